@@ -1,0 +1,7 @@
+//! Rebuilds when a bundled sample is added, removed or changed, because the binary embeds them.
+
+fn main() {
+    for folder in ["props", "scenes", "themes"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

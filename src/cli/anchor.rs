@@ -1,0 +1,238 @@
+//! `stickstage anchor`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use serde_json::Value;
+
+use super::args::{Format, finite, numbers, point, word};
+use super::table::{self, number};
+use super::{Console, Problem};
+use crate::document::Document;
+use crate::document::words::{excerpt, shown};
+use crate::geometry::{Vec2, vec2};
+use crate::prop::edit::{self, Change, Values};
+use crate::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};
+
+/// List, edit and solve the anchors of one prop
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  stickstage anchor list sword.prop --hand left\n  \
+                        stickstage anchor set sword.prop primary_grip --x -4 --rotation 90\n  \
+                        stickstage anchor solve sword.prop primary_grip --target -40,10,0")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the anchors as the game would load them
+    List(List),
+    /// Add an anchor, by default a custom one at the centre of the art
+    Add {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        fields: Fields,
+    },
+    /// Change fields of an anchor
+    Set {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        fields: Fields,
+    },
+    /// Give an anchor another ID
+    Rename {
+        #[command(flatten)]
+        target: Target,
+        /// The new ID, which is made valid and unique
+        new_id: String,
+    },
+    /// Remove an anchor
+    Remove(Target),
+    /// Print the prop transform that puts an anchor on a target
+    Solve(Solve),
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// The prop
+    file: PathBuf,
+    /// The anchor
+    id: String,
+}
+
+#[derive(clap::Args)]
+struct List {
+    /// The prop
+    file: PathBuf,
+    /// Only anchors with this role
+    #[arg(long, value_parser = word::<Role>())]
+    role: Option<Role>,
+    /// Only grips that this hand may take
+    #[arg(long, value_parser = word::<Hand>())]
+    hand: Option<Hand>,
+    /// As they lie on art that is mirrored left to right
+    #[arg(long)]
+    mirror: bool,
+    /// How to print them
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+struct Fields {
+    /// What the anchor is for
+    #[arg(long, value_parser = word::<Role>())]
+    role: Option<Role>,
+    /// Pixels right of the origin
+    #[arg(short, long, value_parser = finite, allow_hyphen_values = true)]
+    x: Option<f64>,
+    /// Pixels below the origin
+    #[arg(short, long, value_parser = finite, allow_hyphen_values = true)]
+    y: Option<f64>,
+    /// Both of those at once
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with_all = ["x", "y"])]
+    at: Option<Vec2>,
+    /// The direction of its +X, in degrees clockwise
+    #[arg(long, alias = "rotation-deg", value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    rotation: Option<f64>,
+    /// Layer against the figure, from -5 (behind) to 5 (in front)
+    #[arg(short, long, alias = "z-index-offset", allow_hyphen_values = true)]
+    #[arg(value_parser = clap::value_parser!(i8).range(i64::from(*Z_RANGE.start())..=i64::from(*Z_RANGE.end())))]
+    z: Option<i8>,
+    /// Which hands may use it
+    #[arg(long, alias = "allowed-hands", value_parser = word::<AllowedHands>())]
+    hands: Option<AllowedHands>,
+}
+
+#[derive(clap::Args)]
+struct Solve {
+    #[command(flatten)]
+    anchor: Target,
+    /// Where the anchor must be, and the direction of its +X
+    #[arg(long, value_name = "X,Y,DEG", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    target: [f64; 3],
+    /// The prop's scale; signs are ignored
+    #[arg(long, value_name = "X,Y", value_parser = point, default_value = "1,1", allow_hyphen_values = true)]
+    scale: Vec2,
+    /// Solve for art that is mirrored left to right
+    #[arg(long)]
+    mirror: bool,
+    /// How to print the transform
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+impl Fields {
+    fn values(&self) -> Values {
+        Values {
+            role: self.role,
+            x: self.x.or(self.at.map(|at| at.x)),
+            y: self.y.or(self.at.map(|at| at.y)),
+            rotation_deg: self.rotation,
+            z_index_offset: self.z,
+            allowed_hands: self.hands,
+        }
+    }
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let (target, verb, change) = match &args.command {
+        Command::List(args) => return list(args, console),
+        Command::Solve(args) => return solve(args, console),
+        Command::Set { fields, .. } if fields.values() == Values::default() => {
+            return Err(Problem::failure(
+                "nothing to set; give --role, --x, --y, --at, --rotation, --z or --hands",
+            ));
+        }
+        Command::Add { target, fields } => {
+            (target, "added", Change::Add { id: &target.id, values: fields.values() })
+        }
+        Command::Set { target, fields } => {
+            (target, "changed", Change::Set { id: &target.id, values: fields.values() })
+        }
+        Command::Rename { target, new_id } => {
+            (target, "renamed to", Change::Rename { id: &target.id, to: new_id })
+        }
+        Command::Remove(target) => (target, "removed", Change::Remove { id: &target.id }),
+    };
+    let path = &target.file;
+    let document = Document::open(path)?;
+    let (prop, _) = Prop::from_document(&document, path)?;
+    let changed =
+        edit::change(&document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
+    let id = changed.ids.concat();
+    if changed.patch.is_empty() {
+        console.line(format!("{}: {id} is already so", shown(path)));
+        return Ok(());
+    }
+    document.patched(&changed.patch).save(path)?;
+    if let Change::Add { id: asked, .. } | Change::Rename { to: asked, .. } = change
+        && asked != id
+    {
+        console.warn(format!("\"{}\" is taken or not a valid ID, so the anchor is \"{id}\"", excerpt(asked)));
+    }
+    console.line(format!("{}: {verb} {id}", shown(path)));
+    Ok(())
+}
+
+/// Loads a prop, and warns where its anchors are not what the file says.
+fn load(path: &Path, console: &mut Console) -> Result<Prop, Problem> {
+    let (prop, diagnostics) = Prop::load(path)?;
+    console.warn_about(path, diagnostics.iter().filter(|found| found.changes_meaning()));
+    Ok(prop)
+}
+
+fn oriented(anchor: &Anchor, mirror: bool) -> Anchor {
+    if mirror { anchor.mirrored() } else { anchor.clone() }
+}
+
+fn list(args: &List, console: &mut Console) -> Result<(), Problem> {
+    let prop = load(&args.file, console)?;
+    let anchors = prop
+        .anchors
+        .iter()
+        .filter(|anchor| args.role.is_none_or(|role| anchor.role == role))
+        .filter(|anchor| args.hand.is_none_or(|hand| anchor.is_grip_for(hand)))
+        .map(|anchor| oriented(anchor, args.mirror));
+    if args.format == Format::Json {
+        console.json(&anchors.map(|anchor| (anchor.id.clone(), anchor.to_json())).collect::<Value>());
+        return Ok(());
+    }
+    let row = |Anchor { id, role, position, rotation_deg, z_index_offset, allowed_hands }| {
+        let [x, y, rotation] = [position.x, position.y, rotation_deg].map(number);
+        [id, role.to_string(), x, y, rotation, z_index_offset.to_string(), allowed_hands.to_string()]
+    };
+    table::print(
+        ["ID", "ROLE", "X", "Y", "ROTATION", "Z", "HANDS"],
+        &anchors.map(row).collect::<Vec<_>>(),
+        console,
+    );
+    Ok(())
+}
+
+fn solve(args: &Solve, console: &mut Console) -> Result<(), Problem> {
+    let Target { file, id } = &args.anchor;
+    let prop = load(file, console)?;
+    let anchor = prop.require_anchor(id).map_err(|refusal| Problem::refused(file, refusal))?;
+    let [x, y, degrees] = args.target;
+    let solved = oriented(anchor, args.mirror).solve(vec2(x, y), degrees, args.scale).tidy();
+    if !solved.origin.is_finite() {
+        return Err(Problem::refused(
+            file,
+            "the anchor or the scale is too large to give a finite transform",
+        ));
+    }
+    if args.format == Format::Json {
+        console.json(&solved);
+        return Ok(());
+    }
+    for (name, Vec2 { x, y }) in
+        [("origin", solved.origin), ("x_axis", solved.x_axis), ("y_axis", solved.y_axis)]
+    {
+        console.line(format!("{name}  {x}, {y}"));
+    }
+    Ok(())
+}

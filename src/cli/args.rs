@@ -1,0 +1,66 @@
+//! Kinds of argument that several subcommands take.
+
+use std::ffi::OsStr;
+use std::marker::PhantomData;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Command, ValueEnum};
+
+use crate::document::limits;
+use crate::document::words::Keyword;
+use crate::geometry::{Vec2, vec2};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+/// Takes a keyword as forgivingly as files do, and lists the choices in help.
+#[derive(Clone)]
+pub(super) struct Word<K>(PhantomData<K>);
+
+pub(super) fn word<K>() -> Word<K> {
+    Word(PhantomData)
+}
+
+impl<K: Keyword + Send + Sync> TypedValueParser for Word<K> {
+    type Value = K;
+
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<K, clap::Error> {
+        match value.to_str().and_then(K::parse) {
+            Some(word) => Ok(word),
+            None => PossibleValuesParser::new(K::ALL.iter().map(|word| word.name()))
+                .try_map(|name| K::parse(&name).ok_or("not one of the choices"))
+                .parse_ref(command, arg, value),
+        }
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(K::ALL.iter().map(|word| PossibleValue::new(word.name()))))
+    }
+}
+
+pub(super) fn finite(text: &str) -> Result<f64, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| "expected a finite number".into())
+}
+
+pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let numbers: Option<Vec<_>> = text.split(',').map(|part| finite(part).ok()).collect();
+    numbers
+        .and_then(|all| all.try_into().ok())
+        .ok_or_else(|| format!("expected {N} finite numbers with commas between"))
+}
+
+pub(super) fn point(text: &str) -> Result<Vec2, String> {
+    numbers(text).map(|[x, y]| vec2(x, y))
+}
+
+pub(super) fn image_side(text: &str) -> Result<u32, String> {
+    let side = text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
+    side.ok_or_else(|| "expected a whole number of pixels from 1 to the limit of 8,192".into())
+}

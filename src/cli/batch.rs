@@ -1,0 +1,74 @@
+//! Finding the files of a batch, and working through them in parallel.
+
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::{Console, Problem};
+use crate::document::words::shown;
+use crate::library::{Asset, Kind, discover};
+
+/// The assets under `paths`. A path that can't be used is reported, and the rest go on.
+pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Vec<Asset> {
+    let discovery = discover(paths, kinds);
+    discovery.failures.into_iter().for_each(|error| console.report(error));
+    for path in discovery.strangers {
+        console.report(Problem::failure(format!("{}: this is not a {} file", shown(&path), names(kinds))));
+    }
+    discovery.assets
+}
+
+/// Like [`search`], but finding nothing is a failure.
+pub(super) fn find(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Result<Vec<Asset>, Problem> {
+    let assets = search(paths, kinds, console);
+    if assets.is_empty() {
+        let places: Vec<_> = paths.iter().map(|path| shown(path)).collect();
+        return Err(Problem::failure(format!("no {} files found in {}", names(kinds), places.join(", "))));
+    }
+    Ok(assets)
+}
+
+/// Like [`find`], with each file once however many links lead to it.
+pub(super) fn find_distinct(
+    paths: &[PathBuf],
+    kinds: &[Kind],
+    console: &mut Console,
+) -> Result<Vec<Asset>, Problem> {
+    Ok(find(paths, kinds, console)?.into_iter().filter(|asset| !asset.is_alias).collect())
+}
+
+fn names(kinds: &[Kind]) -> String {
+    let names: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A bar on stderr that shows only on a terminal, and clears itself.
+pub(super) fn progress(label: &'static str, steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
+    ProgressBar::new(steps as u64).with_style(style).with_message(label)
+}
+
+/// Does `work` for each item in parallel. Results are in the items' order.
+pub(super) fn map<T: Sync, R: Send>(
+    items: &[T],
+    label: Option<&'static str>,
+    console: &Console,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let bar = label.map_or_else(ProgressBar::hidden, |label| progress(label, items.len()));
+    let step = |item| {
+        let result = work(item);
+        bar.inc(1);
+        result
+    };
+    let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
+    let parallel = items.len() > 1 && threads != 1;
+    match parallel.then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
+        Some(Ok(pool)) => pool.install(|| items.par_iter().map(step).collect()),
+        _ => items.iter().map(step).collect(),
+    }
+}

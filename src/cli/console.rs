@@ -1,0 +1,177 @@
+//! Standard output, standard error and the exit code.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::num::NonZeroU8;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstream::AutoStream;
+use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+use serde::Serialize;
+
+use crate::document::words::{is_unsafe, shown};
+use crate::document::{Diagnostic, Error, Severity};
+
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// The exit code. The worst one of a run wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Fine = 0,
+    /// Findings, a failed check, a refused edit or an unusable asset.
+    Findings = 1,
+    /// The job could not be done.
+    Failure = 2,
+}
+
+/// Something that stopped a command, or its work on one file.
+#[derive(Clone, Debug)]
+pub(super) struct Problem {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn failure(message: impl Display) -> Self {
+        Self { status: Status::Failure, message: message.to_string() }
+    }
+
+    pub fn refused(path: &Path, reason: impl Display) -> Self {
+        Self { status: Status::Findings, message: format!("{}: {reason}", shown(path)) }
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let status = if matches!(error, Error::Invalid { .. }) { Status::Findings } else { Status::Failure };
+        Self { status, message: error.to_string() }
+    }
+}
+
+/// Styles text, or leaves it plain where colour is off.
+#[derive(Clone, Copy)]
+pub(super) struct Ink {
+    pub color: bool,
+}
+
+impl Ink {
+    pub fn paint(self, style: Style, text: impl Display) -> String {
+        if self.color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub fn severity(self, severity: Severity) -> String {
+        self.paint(if severity == Severity::Error { RED } else { YELLOW }.bold(), severity)
+    }
+}
+
+pub(super) struct Console {
+    out: BufWriter<AutoStream<io::Stdout>>,
+    /// Set once stdout has failed. The command carries on, so that its exit code is still true.
+    out_closed: bool,
+    /// For stdout.
+    pub ink: Ink,
+    error_ink: Ink,
+    pub jobs: Option<NonZeroU8>,
+    status: Status,
+}
+
+impl Console {
+    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
+        let ink = |detected| Ink {
+            color: match choice {
+                ColorChoice::Auto => detected != anstream::ColorChoice::Never,
+                _ => choice == ColorChoice::Always,
+            },
+        };
+        let (ink, error_ink) =
+            (ink(AutoStream::choice(&io::stdout())), ink(AutoStream::choice(&io::stderr())));
+        // Without colour nothing may be stripped either: a file's own bytes pass through here.
+        let stream =
+            if ink.color { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
+        Self { out: BufWriter::new(stream), out_closed: false, ink, error_ink, jobs, status: Status::Fine }
+    }
+
+    fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if !self.out_closed
+            && let Err(error) = write(&mut self.out)
+        {
+            self.out_closed = true;
+            if error.kind() != ErrorKind::BrokenPipe {
+                self.report(Problem::failure(format!("can't write to standard output: {error}")));
+            }
+        }
+    }
+
+    pub fn print(&mut self, text: impl Display) {
+        self.attempt(|out| write!(out, "{text}"));
+    }
+
+    pub fn line(&mut self, text: impl Display) {
+        self.attempt(|out| writeln!(out, "{text}"));
+    }
+
+    pub fn json(&mut self, value: &impl Serialize) {
+        self.attempt(|out| serde_json::to_writer_pretty(&mut *out, value).map_err(io::Error::from));
+        self.line("");
+    }
+
+    /// Text from a file, exact for a pipe and with control characters escaped for a terminal.
+    pub fn verbatim(&mut self, text: &str) {
+        if !io::stdout().is_terminal() {
+            return self.print(text);
+        }
+        for c in text.chars().filter(|c| *c != '\r') {
+            if is_unsafe(c) && !matches!(c, '\n' | '\t') {
+                self.print(c.escape_default())
+            } else {
+                self.print(c)
+            }
+        }
+    }
+
+    /// A whole file's bytes.
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        match io::stdout().is_terminal() {
+            true => self.verbatim(&String::from_utf8_lossy(bytes)),
+            false => self.attempt(|out| out.write_all(bytes)),
+        }
+    }
+
+    /// A line on stderr, after whatever stdout has so far.
+    pub fn note(&mut self, text: impl Display) {
+        self.attempt(|out| out.flush());
+        let _ = AutoStream::always(io::stderr()).write_all(format!("{text}\n").as_bytes());
+    }
+
+    pub fn warn(&mut self, text: impl Display) {
+        self.note(format!("{}: {text}", self.error_ink.severity(Severity::Warning)));
+    }
+
+    pub fn warn_about<'a>(&mut self, path: &Path, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.warn(format!("{}:{diagnostic}", shown(path)));
+        }
+    }
+
+    pub fn report(&mut self, problem: impl Into<Problem>) {
+        let Problem { status, message } = problem.into();
+        self.note(format!("{}: {message}", self.error_ink.severity(Severity::Error)));
+        self.raise(status);
+    }
+
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    pub fn finish(mut self) -> ExitCode {
+        self.attempt(|out| out.flush());
+        ExitCode::from(self.status as u8)
+    }
+}

@@ -1,0 +1,208 @@
+//! `stickstage normalize`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::args::Format;
+use super::console::{BOLD, DIM, GREEN, Ink, RED, Status, YELLOW};
+use super::report::JsonDiagnostic;
+use super::{Console, Problem, batch, diff};
+use crate::document::words::{counted, excerpt, keywords, portable, shown};
+use crate::document::{Diagnostic, Document};
+use crate::library::Kind;
+use crate::prop;
+
+const STDIN: &str = "-";
+
+/// Repair the anchors of props, changing nothing else
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage normalize props\n  stickstage normalize --check --lossless\n  \
+                        stickstage normalize - < old.prop > new.prop"
+)]
+pub(super) struct Args {
+    /// Files, or folders to search; `-` filters standard input to standard output
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Write nothing, and fail if a file needs repair
+    #[arg(long)]
+    check: bool,
+    /// Like --check, and print the changes as a unified diff
+    #[arg(long)]
+    diff: bool,
+    /// Leave alone, and report, any file where a repair would discard a value
+    #[arg(long)]
+    lossless: bool,
+    /// How to print the repairs
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+keywords! {
+    enum Outcome {
+        Clean = "clean",
+        Repaired = "repaired",
+        NeedsRepair = "needs_repair",
+        Skipped = "skipped",
+        Failed = "failed",
+    }
+}
+
+struct Normalized {
+    outcome: Outcome,
+    /// Those with a repair.
+    repairs: Vec<Diagnostic>,
+    diff: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    path: String,
+    status: Outcome,
+    repairs: Vec<JsonDiagnostic<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let filtering = args.paths.iter().any(|path| path == Path::new(STDIN));
+    let results = if filtering {
+        vec![(PathBuf::from(STDIN), Ok(filter(&args, console)?))]
+    } else {
+        let assets = batch::find_distinct(&args.paths, &[Kind::Prop], console)?;
+        batch::map(&assets, None, console, |asset| (asset.path.clone(), rewrite(&asset.path, &args)))
+    };
+
+    // Where stdout carries a file or a diff, the report goes beside it.
+    let stdout_is_taken =
+        (filtering && !args.check && !args.diff) || (args.diff && args.format == Format::Text);
+    let ink = Ink { color: console.ink.color && !stdout_is_taken };
+    let say = |console: &mut Console, text: String| {
+        if stdout_is_taken { console.note(text) } else { console.line(text) }
+    };
+    for (path, result) in &results {
+        let file = match result {
+            Ok(file) => file,
+            Err(problem) => {
+                console.report(problem.clone());
+                continue;
+            }
+        };
+        if matches!(file.outcome, Outcome::NeedsRepair | Outcome::Skipped) {
+            console.raise(Status::Findings);
+        }
+        match &file.diff {
+            _ if args.format == Format::Json || file.outcome == Outcome::Clean => {}
+            Some(text) => diff::print(text, console),
+            None => say(console, describe(path, file, ink)),
+        }
+    }
+    match args.format {
+        Format::Json => say(console, format!("{:#}", json(&results))),
+        Format::Text if filtering => {}
+        Format::Text => say(console, summary(&results)),
+    }
+    Ok(())
+}
+
+fn rewrite(path: &Path, args: &Args) -> Result<Normalized, Problem> {
+    let mut document = Document::open(path)?;
+    let file = normalize(&mut document, path, args)?;
+    if file.outcome == Outcome::Repaired {
+        document.save(path)?;
+    }
+    Ok(file)
+}
+
+fn filter(args: &Args, console: &mut Console) -> Result<Normalized, Problem> {
+    if args.paths.len() > 1 {
+        return Err(Problem::failure("`-` can't be given with other paths"));
+    }
+    let mut document = Document::from_reader(io::stdin(), 0, Path::new(STDIN))?;
+    let file = normalize(&mut document, Path::new(STDIN), args)?;
+    if !args.check && !args.diff {
+        console.bytes(&document.to_bytes());
+    }
+    Ok(file)
+}
+
+/// Repairs the document in memory, if the options allow it.
+fn normalize(document: &mut Document, path: &Path, args: &Args) -> Result<Normalized, Problem> {
+    let (file, mut repairs) = document.read(prop::read).usable(path)?;
+    repairs.retain(|found| found.repair.is_some());
+    let outcome = if file.repairs.is_empty() {
+        Outcome::Clean
+    } else if args.lossless && repairs.iter().any(is_lossy) {
+        repairs.retain(is_lossy);
+        Outcome::Skipped
+    } else if args.check || args.diff {
+        Outcome::NeedsRepair
+    } else {
+        document.apply(&file.repairs);
+        Outcome::Repaired
+    };
+    let diff =
+        (args.diff && outcome == Outcome::NeedsRepair).then(|| diff::unified(path, document, &file.repairs));
+    Ok(Normalized { outcome, repairs, diff })
+}
+
+fn is_lossy(found: &Diagnostic) -> bool {
+    found.repair.as_ref().is_some_and(|repair| repair.lossy)
+}
+
+fn describe(path: &Path, file: &Normalized, ink: Ink) -> String {
+    let verdict = match file.outcome {
+        Outcome::Skipped => "left alone, because these repairs would discard a value",
+        Outcome::NeedsRepair => "needs repair",
+        _ => "repaired",
+    };
+    let mut text = format!("{}: {verdict}", ink.paint(BOLD, shown(path)));
+    for found in &file.repairs {
+        let Some(repair) = &found.repair else { continue };
+        let pointer = excerpt(if found.pointer.is_empty() { "/anchors" } else { &found.pointer });
+        let old = ink.paint(RED, repair.old.as_deref().unwrap_or("(missing)"));
+        let new = ink.paint(GREEN, repair.new.as_deref().unwrap_or("(removed)"));
+        let rule = ink.paint(DIM, format!("[{}]", found.rule()));
+        let lossy = if repair.lossy { ink.paint(YELLOW, " lossy") } else { String::new() };
+        text += &format!("\n  {}:{} {pointer}: {old} → {new} {rule}{lossy}", found.line, found.column);
+    }
+    text
+}
+
+fn outcome(result: &Result<Normalized, Problem>) -> Outcome {
+    result.as_ref().map_or(Outcome::Failed, |file| file.outcome)
+}
+
+fn summary(results: &[(PathBuf, Result<Normalized, Problem>)]) -> String {
+    let labels = [
+        (Outcome::Repaired, "repaired"),
+        (Outcome::NeedsRepair, "to repair"),
+        (Outcome::Skipped, "left alone"),
+        (Outcome::Failed, "failed"),
+        (Outcome::Clean, "already normal"),
+    ];
+    let parts = labels.into_iter().filter_map(|(wanted, label)| {
+        let count = results.iter().filter(|(_, result)| outcome(result) == wanted).count();
+        (count > 0).then(|| format!("{count} {label}"))
+    });
+    format!("{}: {}", counted(results.len(), "file"), parts.collect::<Vec<_>>().join(", "))
+}
+
+fn json(results: &[(PathBuf, Result<Normalized, Problem>)]) -> serde_json::Value {
+    let files = results.iter().map(|(path, result)| Json {
+        path: portable(path),
+        status: outcome(result),
+        repairs: result
+            .iter()
+            .flat_map(|file| &file.repairs)
+            .map(|found| JsonDiagnostic::new(path, found))
+            .collect(),
+        diff: result.as_ref().ok().and_then(|file| file.diff.as_deref()),
+        error: result.as_ref().err().map(|problem| problem.message.as_str()),
+    });
+    serde_json::json!(files.collect::<Vec<_>>())
+}

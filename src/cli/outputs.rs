@@ -1,0 +1,48 @@
+//! Where the images of a batch go. Names come from input paths, never from inside a file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::Problem;
+use crate::document::words::shown;
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// Each input's relative path without its extension. Inputs that would then share a name, on a file
+/// system that ignores case too, get a number after it.
+pub(super) fn stems<'a>(relatives: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let mut taken = HashSet::new();
+    let unique = |relative: &Path| {
+        let mut candidates = (1..).map(|number| {
+            let mut name = relative.with_extension("").into_os_string();
+            if number > 1 {
+                name.push(format!("~{number}"));
+            }
+            PathBuf::from(name)
+        });
+        candidates.find(|name| taken.insert(name.to_string_lossy().to_lowercase())).unwrap_or_default()
+    };
+    relatives.into_iter().map(unique).collect()
+}
+
+/// One output path for each input: `output` itself if it names a file with one of `extensions`, and
+/// otherwise a mirror of the inputs under it, with the first extension.
+pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
+    let refuse = |reason: String| Err(Problem::failure(format!("{}: {reason}", shown(output))));
+    if has_extension(output, extensions) && !output.is_dir() {
+        return match relatives.len() {
+            1 => Ok(vec![output.into()]),
+            count => refuse(format!("one file can't hold {count} images; give a folder")),
+        };
+    }
+    if output.is_file()
+        || has_extension(output, &["png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp"])
+            && !output.is_dir()
+    {
+        return refuse(format!("the output must be a folder or a .{} file", extensions.join(" or .")));
+    }
+    let place = |stem: PathBuf| output.join(stem.with_added_extension(extensions[0]));
+    Ok(stems(relatives.iter().copied()).into_iter().map(place).collect())
+}

@@ -1,0 +1,70 @@
+//! `stickstage preset`.
+
+use std::path::{Path, PathBuf};
+
+use super::args::word;
+use super::{Console, Problem, batch, diff};
+use crate::document::Document;
+use crate::document::words::shown;
+use crate::library::Kind;
+use crate::prop::edit::{self, Change};
+use crate::prop::{Preset, Prop};
+
+/// Give props a standard anchor layout, fitted to their art
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage preset melee axe.prop\n  stickstage preset tool tools --force --diff"
+)]
+pub(super) struct Args {
+    /// The layout: one grip, two grips, a grip and an emitter, or a grip and an impact point
+    #[arg(value_parser = word::<Preset>())]
+    preset: Preset,
+    /// Files, or folders to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Replace the anchors that a prop already has
+    #[arg(long)]
+    force: bool,
+    /// Write nothing, and print the changes as a unified diff
+    #[arg(long)]
+    diff: bool,
+}
+
+enum Applied {
+    Unchanged,
+    Diff(String),
+    Written(Vec<String>),
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], console)?;
+    let results = batch::map(&assets, None, console, |asset| apply(&asset.path, &args));
+    for (asset, result) in assets.iter().zip(results) {
+        match result {
+            Ok(Applied::Unchanged) if args.diff => {}
+            Ok(Applied::Unchanged) => {
+                console.line(format!("{}: already {}", shown(&asset.path), args.preset))
+            }
+            Ok(Applied::Diff(text)) => diff::print(&text, console),
+            Ok(Applied::Written(ids)) => console.line(format!("{}: {}", shown(&asset.path), ids.join(", "))),
+            Err(problem) => console.report(problem),
+        }
+    }
+    Ok(())
+}
+
+fn apply(path: &Path, args: &Args) -> Result<Applied, Problem> {
+    let document = Document::open(path)?;
+    let (prop, _) = Prop::from_document(&document, path)?;
+    let change = Change::Preset { preset: args.preset, force: args.force };
+    let changed =
+        edit::change(&document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
+    if changed.patch.is_empty() {
+        Ok(Applied::Unchanged)
+    } else if args.diff {
+        Ok(Applied::Diff(diff::unified(path, &document, &changed.patch)))
+    } else {
+        document.patched(&changed.patch).save(path)?;
+        Ok(Applied::Written(changed.ids))
+    }
+}

@@ -1,0 +1,54 @@
+//! Why a file could not be used or written.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Diagnostic;
+use super::words::shown;
+
+/// Why a file could not be used or written. Its message names the file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file could not be read.
+    #[error("{}: can't read it: {source}", shown(path))]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system reported.
+        source: io::Error,
+    },
+    /// The file could not be written. What it held before is still there.
+    #[error("{}: can't write it: {source}", shown(path))]
+    #[non_exhaustive]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system reported.
+        source: io::Error,
+    },
+    /// The file was read, but what it holds can't be used.
+    #[error("{}:{diagnostic}", shown(path))]
+    #[non_exhaustive]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// The place and the cause.
+        diagnostic: Box<Diagnostic>,
+    },
+}
+
+impl Error {
+    pub(crate) fn read(path: &Path, source: io::Error) -> Self {
+        Self::Read { path: path.into(), source }
+    }
+
+    pub(crate) fn write(path: &Path, source: io::Error) -> Self {
+        Self::Write { path: path.into(), source }
+    }
+
+    pub(crate) fn invalid(path: &Path, diagnostic: Diagnostic) -> Self {
+        Self::Invalid { path: path.into(), diagnostic: Box::new(diagnostic) }
+    }
+}

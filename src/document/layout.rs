@@ -1,0 +1,116 @@
+//! How a file lays out its JSON, and writing new values the same way.
+
+use serde_json::Value;
+
+use super::Node;
+
+/// Bytes searched backwards for the start of a line. A longer line has no layout worth copying.
+const LONGEST_LINE: usize = 1024;
+
+/// The habits of one file, taken from its top-level object.
+pub(super) struct Layout<'a> {
+    /// `None` if the top-level object is written on one line.
+    newline: Option<&'static str>,
+    indent: &'a str,
+    colon: &'a str,
+    /// Whether keys are in alphabetical order, as Godot writes them.
+    pub sorted: bool,
+}
+
+/// How to write one new value.
+#[derive(Clone, Copy)]
+pub(super) enum Form<'a> {
+    /// On one line, with or without spaces inside the braces.
+    Inline { padded: bool },
+    /// One item a line, starting on a line that has this indentation.
+    Block(&'a str),
+}
+
+/// The indentation that whitespace between two tokens ends with, if it holds a line break.
+pub(super) fn indentation(gap: &str) -> Option<&str> {
+    let line = &gap[gap.rfind(['\n', '\r'])? + 1..];
+    Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(root: Node<'a>) -> Self {
+        let text = root.source();
+        let mut layout = Self { newline: None, indent: "", colon: ": ", sorted: false };
+        let Some(object) = root.as_object() else { return layout };
+        let (Some(first), Some(last)) = (object.members().next(), object.members().next_back()) else {
+            return layout;
+        };
+        let colon = &text[first.key_span().end..first.value.span().start];
+        if indentation(colon).is_none() && colon.len() <= 3 {
+            layout.colon = colon;
+        }
+        // A file may keep its first key on the line of the brace and still be indented.
+        for member in [last, first] {
+            let before = &text[..member.key_span().start];
+            let gap = &before[before.trim_end().len()..];
+            if let Some(indent) = indentation(gap) {
+                layout.indent = indent;
+                layout.newline = ["\r\n", "\n", "\r"].into_iter().find(|end| gap.contains(end));
+            }
+        }
+        layout.sorted = object.members().len() > 2 && object.members().map(|member| member.key).is_sorted();
+        layout
+    }
+
+    /// The form for a value that replaces or fills `node`.
+    pub fn form_at(&self, node: Node<'a>) -> Form<'a> {
+        let (text, start) = (node.source(), node.span().start);
+        match indentation(&text[text.floor_char_boundary(start.saturating_sub(LONGEST_LINE))..start]) {
+            Some(indent) if self.newline.is_some() => Form::Block(indent),
+            _ => Form::Inline { padded: false },
+        }
+    }
+
+    /// What stands between two items on one line.
+    pub fn comma(&self) -> &'static str {
+        if self.colon.ends_with(' ') { ", " } else { "," }
+    }
+
+    /// A member if there is a key, and otherwise an element or a bare value.
+    pub fn item(&self, key: Option<&str>, value: &Value, form: Form<'_>) -> String {
+        let text = match value {
+            Value::Array(elements) => {
+                self.container("[]", elements.iter().map(|it| (None, it)).collect(), form)
+            }
+            Value::Object(members) => {
+                let mut items: Vec<_> = members.iter().map(|(key, it)| (Some(key.as_str()), it)).collect();
+                if self.sorted {
+                    items.sort_by_key(|(key, _)| *key);
+                }
+                // People keep a point on one line. Godot doesn't.
+                let point = !self.sorted && members.len() == 2 && members.contains_key("x");
+                self.container("{}", items, if point { Form::Inline { padded: false } } else { form })
+            }
+            scalar => scalar.to_string(),
+        };
+        match key {
+            Some(key) => format!("{}{}{text}", Value::from(key), self.colon),
+            None => text,
+        }
+    }
+
+    /// An array or object, as `brackets` says.
+    pub fn container(&self, brackets: &str, items: Vec<(Option<&str>, &Value)>, form: Form<'_>) -> String {
+        if items.is_empty() {
+            return brackets.into();
+        }
+        let (open, close) = brackets.split_at(1);
+        let write = |form| items.iter().map(|(key, value)| self.item(*key, value, form)).collect::<Vec<_>>();
+        match form {
+            Form::Inline { padded } => {
+                let pad = if padded { " " } else { "" };
+                format!("{open}{pad}{}{pad}{close}", write(form).join(self.comma()))
+            }
+            Form::Block(outer) => {
+                let (newline, inner) = (self.newline.unwrap_or("\n"), format!("{outer}{}", self.indent));
+                let lines = write(Form::Block(&inner)).join(&format!(",{newline}{inner}"));
+                format!("{open}{newline}{inner}{lines}{newline}{outer}{close}")
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! JSON files as text with spans.
+//!
+//! A [`Document`] holds exactly what the file holds. Readers lower it to a model and report findings
+//! by span, and editors change it through a [`Patch`] of byte splices, so whatever an edit doesn't
+//! name stays as it was written.
+
+mod diagnostic;
+mod edit;
+mod envelope;
+mod error;
+mod json;
+mod layout;
+pub(crate) mod limits;
+mod patch;
+pub(crate) mod rules;
+mod syntax;
+pub(crate) mod words;
+pub(crate) mod write;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+pub use diagnostic::{Diagnostic, Repair, Severity};
+pub(crate) use diagnostic::{Example, Finding, Findings, Rule};
+pub(crate) use edit::Edit;
+pub use error::Error;
+pub(crate) use json::{Member, Node, Object, Span};
+pub(crate) use patch::Patch;
+
+/// The text of one file, and how it was encoded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Document {
+    /// Without the byte order mark.
+    text: String,
+    /// The encoding that the byte order mark named, if there was one.
+    marked: Option<&'static Encoding>,
+}
+
+/// What a reader made of a document. There is no value if the file can't be used at all.
+pub(crate) struct Reading<T> {
+    pub value: Option<T>,
+    /// In file order.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Reading<T> {
+    /// The value with its diagnostics, or the error that left the file without one.
+    pub fn usable(self, path: &Path) -> Result<(T, Vec<Diagnostic>), Error> {
+        let Some(value) = self.value else {
+            let fatal = self.diagnostics.into_iter().find(|diagnostic| diagnostic.fatal);
+            return Err(Error::invalid(path, fatal.expect("a reader that gives up says why")));
+        };
+        Ok((value, self.diagnostics))
+    }
+}
+
+impl Document {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), marked: None }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(|source| Error::read(path, source))?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        Self::from_reader(file, size, path)
+    }
+
+    /// Reads no more than the size limit, whatever `expected_size` says. `path` only labels errors.
+    pub fn from_reader(reader: impl Read, expected_size: u64, path: &Path) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        if expected_size <= limits::FILE_BYTES {
+            bytes.reserve(expected_size as usize + 1);
+            let read = reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
+            read.map_err(|source| Error::read(path, source))?;
+        }
+        if expected_size.max(bytes.len() as u64) > limits::FILE_BYTES {
+            return Err(Error::invalid(path, limits::file_too_large().locate("")));
+        }
+        Self::decode(&bytes).map_err(|diagnostic| Error::invalid(path, *diagnostic))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, Box<Diagnostic>> {
+        let mut decoder = UTF_8.new_decoder();
+        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut text = String::with_capacity(room.unwrap_or_default());
+        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        if result != DecoderResult::InputEmpty {
+            let problem = format!("the text here is not valid {}", decoder.encoding().name());
+            let finding =
+                rules::INVALID_ENCODING.at(text.len()..text.len(), problem, "save the file as UTF-8");
+            return Err(Box::new(finding.locate(&text)));
+        }
+        Ok(Self { text, marked: Encoding::for_bom(bytes).map(|(encoding, _)| encoding) })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text, with its byte order mark if it had one.
+    pub fn marked_text(&self) -> String {
+        if self.marked.is_some() { format!("\u{feff}{}", self.text) } else { self.text.clone() }
+    }
+
+    /// The file's bytes, in the encoding that it came in.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let text = self.marked_text();
+        match self.marked {
+            Some(encoding) if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(encoding) if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
+            _ => text.into_bytes(),
+        }
+    }
+
+    /// Writes the file atomically, unless an edit has made it too large to read back.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let bytes = self.to_bytes();
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            return Err(Error::write(
+                path,
+                std::io::Error::other("it would be larger than the limit of 16 MiB"),
+            ));
+        }
+        write::durably(path, &bytes)
+    }
+
+    /// Parses the text and hands its root to `reader`, which gives up by returning a finding.
+    pub fn read<T>(&self, reader: impl FnOnce(Node<'_>, &mut Findings) -> Result<T, Finding>) -> Reading<T> {
+        let tree = match syntax::parse(&self.text) {
+            Ok(tree) => tree,
+            Err(finding) => {
+                return Reading { value: None, diagnostics: vec![finding.fatal().locate(&self.text)] };
+            }
+        };
+        let root = Node::root(&tree, &self.text);
+        let mut findings = Findings::default();
+        let value = reader(root, &mut findings).map_err(|finding| findings.push(finding.fatal())).ok();
+        Reading { value, diagnostics: findings.locate(root) }
+    }
+
+    /// Applies a patch that was made for this text, and returns the patch that undoes it.
+    pub fn apply(&mut self, patch: &Patch) -> Patch {
+        let (text, inverse) = patch.apply(&self.text);
+        self.text = text;
+        inverse
+    }
+
+    pub fn patched(&self, patch: &Patch) -> Self {
+        let mut patched = self.clone();
+        patched.apply(patch);
+        patched
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_marked_encoding_comes_back_byte_for_byte() {
+        let text = "\u{feff}{\"name\": \"Épée 🗡\"}\r\n";
+        for bytes in [
+            text.as_bytes().to_vec(),
+            text.as_bytes()[3..].to_vec(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ] {
+            let document = Document::decode(&bytes).unwrap();
+            assert_eq!(document.text(), &text[3..]);
+            assert_eq!(document.to_bytes(), bytes);
+        }
+    }
+
+    #[test]
+    fn a_bad_byte_is_placed_by_line_and_character() {
+        let error = Document::decode(b"{\r\n  \"\xc3\xa9\": \"caf\xe9\"}").unwrap_err();
+        assert_eq!((error.rule(), error.line, error.column), ("invalid-encoding", 2, 12));
+    }
+
+    #[test]
+    fn an_endless_stream_is_refused_at_the_limit() {
+        let error = Document::from_reader(std::io::repeat(b' '), 0, Path::new("-")).unwrap_err();
+        assert!(error.to_string().contains("16 MiB"), "{error}");
+    }
+}

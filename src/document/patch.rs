@@ -1,0 +1,33 @@
+//! An edit as a value: byte splices that can be applied and inverted.
+
+use super::Span;
+
+/// Replacements that don't overlap, in text order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Patch(Vec<(Span, String)>);
+
+impl Patch {
+    pub(super) fn new(mut splices: Vec<(Span, String)>) -> Self {
+        splices.sort_by_key(|(span, _)| (span.start, span.end));
+        Self(splices)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The new text, and the patch that turns it back into `text`.
+    pub(super) fn apply(&self, text: &str) -> (String, Patch) {
+        let mut result = String::with_capacity(text.len());
+        let mut inverse = Vec::new();
+        let mut copied = 0;
+        for (span, replacement) in &self.0 {
+            result.push_str(&text[copied..span.start]);
+            inverse.push((result.len()..result.len() + replacement.len(), text[span.clone()].to_owned()));
+            result.push_str(replacement);
+            copied = span.end;
+        }
+        result.push_str(&text[copied..]);
+        (result, Patch(inverse))
+    }
+}

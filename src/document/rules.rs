@@ -1,0 +1,65 @@
+//! The rules that apply to every kind of file.
+
+use super::{Example, Rule, Severity};
+
+pub(crate) static ALL: &[&Rule] =
+    &[&INVALID_ENCODING, &INVALID_JSON, &LIMIT_EXCEEDED, &NOT_AN_OBJECT, &UNSUPPORTED_VERSION, &REPEATED_KEY];
+
+pub(super) static INVALID_ENCODING: Rule = Rule {
+    name: "invalid-encoding",
+    severity: Severity::Error,
+    why: "Files are UTF-8, or UTF-16 with a byte order mark. Guessing at any other encoding could damage \
+          names, so the file is left untouched.",
+    example: Example::Described {
+        bad: "A file with the name \"Épée\", saved as Windows-1252.",
+        good: "The same file, saved as UTF-8.",
+    },
+};
+
+pub(super) static INVALID_JSON: Rule = Rule {
+    name: "invalid-json",
+    severity: Severity::Error,
+    why: "The game can't load a file that is empty, cut short or not JSON. Trailing commas are fine; \
+          comments are not.",
+    example: Example::File {
+        bad: r#"{"version": "1.0" "shapes": []}"#,
+        good: r#"{"version": "1.0", "shapes": []}"#,
+    },
+};
+
+pub(crate) static LIMIT_EXCEEDED: Rule = Rule {
+    name: "limit-exceeded",
+    severity: Severity::Error,
+    why: "Limits on size, nesting, counts and coordinates keep one file from exhausting time or memory. \
+          The message names the limit, and the file is left untouched.",
+    example: Example::Prop {
+        bad: r#""shapes": [{"shape_type": "circle", "radius": 5000000}]"#,
+        good: r#""shapes": [{"shape_type": "circle", "radius": 50}]"#,
+    },
+};
+
+pub(crate) static NOT_AN_OBJECT: Rule = Rule {
+    name: "not-an-object",
+    severity: Severity::Error,
+    why: "An asset is one JSON object. Any other value at the top of the file loads as nothing.",
+    example: Example::File { bad: r#"[{"version": "1.0"}]"#, good: r#"{"version": "1.0"}"# },
+};
+
+pub(crate) static UNSUPPORTED_VERSION: Rule = Rule {
+    name: "unsupported-version",
+    severity: Severity::Error,
+    why: "The game loads only the format versions that it knows. In another version the keys may mean \
+          something else, so the file is left untouched.",
+    example: Example::Prop { bad: r#""version": "2.0""#, good: r#""version": "1.0""# },
+};
+
+pub(super) static REPEATED_KEY: Rule = Rule {
+    name: "repeated-key",
+    severity: Severity::Warning,
+    why: "When an object has the same key twice, the last one wins and edits to the first do nothing. \
+          A merge often leaves this behind.",
+    example: Example::Prop {
+        bad: r#""material_preset": "wood", "material_preset": "metal""#,
+        good: r#""material_preset": "metal""#,
+    },
+};

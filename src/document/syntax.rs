@@ -1,0 +1,106 @@
+//! Parsing, and saying in plain words why a text is not JSON.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
+
+use super::{Finding, rules};
+
+/// What Godot reads: standard JSON plus trailing commas.
+const OPTIONS: ParseOptions = ParseOptions {
+    allow_trailing_commas: true,
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(super) fn parse(text: &str) -> Result<Value<'_>, Finding> {
+    let parsed =
+        parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|error| explain(text, &error))?;
+    parsed.value.ok_or_else(|| rules::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it"))
+}
+
+fn explain(text: &str, error: &ParseError) -> Finding {
+    let start = text.floor_char_boundary(error.range().start);
+    let span = start..text.ceil_char_boundary(error.range().end).max(start);
+    let rest = &text[start..];
+    let begins = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
+    let unterminated = matches!(
+        error.kind(),
+        Kind::UnterminatedArray
+            | Kind::UnterminatedObject
+            | Kind::String(ParseStringErrorKind::UnterminatedStringLiteral)
+    );
+    let (problem, remedy) = match error.kind() {
+        Kind::NestingDepthExceeded => {
+            let problem = "the JSON is nested deeper than the parser's limit (512 arrays or 256 objects)";
+            return rules::LIMIT_EXCEEDED.at(start..start, problem, "flatten it");
+        }
+        Kind::CommentsNotAllowed => ("JSON has no comments", "remove it, or keep the note as a string value"),
+        Kind::MultipleRootJsonValues => {
+            ("there is more text after the JSON", "remove it, or an extra `}` before it")
+        }
+        _ if unterminated || rest.trim_end().is_empty() => {
+            let end = text.trim_end().len();
+            let remedy = "restore the truncated part, or add the missing bracket or quote";
+            return rules::INVALID_JSON.at(end..end, "the file ends before its JSON is complete", remedy);
+        }
+        _ if begins(&["\0"]) => {
+            ("there is a NUL byte here, as in binary or unmarked UTF-16", "save the file as UTF-8")
+        }
+        _ if begins(&["<<<<<<<", "=======", ">>>>>>>"]) => {
+            ("this is a merge conflict marker", "finish the merge")
+        }
+        _ if begins(&["“", "”", "„", "‘", "’", "'"]) => {
+            ("JSON strings need straight double quotes", "write \" here")
+        }
+        _ if begins(&["version https://git-lfs"]) => ("this is a Git LFS pointer", "run `git lfs pull`"),
+        _ if begins(&["inf", "-inf", "nan", "Infinity", "-Infinity", "NaN"]) => {
+            ("JSON has no infinity or NaN, and Godot can't read them back", "write a finite number")
+        }
+        Kind::ExpectedComma => ("a comma is missing", "add it here"),
+        Kind::ExpectedStringObjectProperty if rest.starts_with(|c: char| c.is_ascii_digit()) => {
+            ("a number stands where a key belongs", "if this is a decimal comma, write a point")
+        }
+        Kind::ExpectedStringObjectProperty => ("this key has no quotes", "put it in double quotes"),
+        kind => {
+            let problem = format!("the JSON is not valid here: {}", kind.to_string().to_lowercase());
+            return rules::INVALID_JSON.at(span, problem, "correct the syntax at this place");
+        }
+    };
+    rules::INVALID_JSON.at(span, problem, remedy)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_mistakes_are_named() {
+        for (text, cause) in [
+            (" \n", "empty"),
+            ("{\"a\": [1, 2", "ends before"),
+            ("{\"a\": \"b", "ends before"),
+            ("{\"a\":", "ends before"),
+            ("{\"a\": 1 \"b\": 2}", "comma is missing"),
+            ("{\"a\": 1,5}", "decimal comma"),
+            ("{\"a\": inf, \"b\": 1}", "infinity"),
+            ("{\"a\": -inf, \"b\": 1}", "infinity"),
+            ("{“a”: 1}", "straight double quotes"),
+            ("{a: 1}", "no quotes"),
+            ("{} // note", "comments"),
+            ("{\n<<<<<<< HEAD\n}", "merge conflict"),
+            ("{\0\"\0a\0", "UTF-16"),
+            (&"[".repeat(100_000), "nested deeper"),
+        ] {
+            let message = parse(text).unwrap_err().locate(text).message();
+            assert!(message.contains(cause), "{text:.40}: {message}");
+        }
+    }
+}

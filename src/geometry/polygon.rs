@@ -1,0 +1,105 @@
+//! Hulls, areas and distances.
+
+use super::Vec2;
+
+/// Square pixels below which a hull counts as a line. It absorbs the rounding in points that were
+/// meant to be collinear.
+const MIN_HULL_AREA: f64 = 1e-6;
+
+/// The sides of a closed polygon, the closing one last.
+pub(crate) fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// Positive for a polygon that runs clockwise on screen.
+pub(crate) fn signed_area(polygon: &[Vec2]) -> f64 {
+    let Some(&base) = polygon.first() else { return 0.0 };
+    edges(polygon).map(|(a, b)| (a - base).cross(b - base)).sum::<f64>() / 2.0
+}
+
+/// The corners of the convex hull, clockwise from the leftmost, or `None` if it has no area.
+pub(crate) fn convex_hull(mut points: Vec<Vec2>) -> Option<Vec<Vec2>> {
+    // Adding zero makes -0 and 0 sort as the one value that they are.
+    points.iter_mut().for_each(|point| *point += Vec2::ZERO);
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut hull = half_hull(points.iter());
+    hull.extend(half_hull(points.iter().rev()));
+    (signed_area(&hull) > MIN_HULL_AREA).then_some(hull)
+}
+
+/// One of the two monotone chains, without its last point.
+fn half_hull<'a>(sorted: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
+    let mut chain: Vec<Vec2> = Vec::new();
+    for &point in sorted {
+        while let [.., a, b] = chain[..]
+            && (b - a).cross(point - a) <= 0.0
+        {
+            chain.pop();
+        }
+        chain.push(point);
+    }
+    chain.pop();
+    chain
+}
+
+fn distance_to_segment(point: Vec2, (a, b): (Vec2, Vec2)) -> f64 {
+    let along = (point - a).dot(b - a) / (b - a).dot(b - a);
+    point.distance(if along.is_finite() { a.lerp(b, along.clamp(0.0, 1.0)) } else { a })
+}
+
+/// The distance to an open chain of points.
+pub(crate) fn distance_to_path(point: Vec2, path: &[Vec2]) -> f64 {
+    path.windows(2).map(|pair| distance_to_segment(point, (pair[0], pair[1]))).fold(f64::INFINITY, f64::min)
+}
+
+/// The distance to a closed polygon, which is zero inside it.
+pub(crate) fn distance_to_polygon(point: Vec2, polygon: &[Vec2]) -> f64 {
+    let winding: i32 = edges(polygon)
+        .map(|(a, b)| match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a)) {
+            (true, false, side) if side > 0.0 => 1,
+            (false, true, side) if side < 0.0 => -1,
+            _ => 0,
+        })
+        .sum();
+    if winding != 0 {
+        return 0.0;
+    }
+    edges(polygon).map(|edge| distance_to_segment(point, edge)).fold(f64::INFINITY, f64::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{godot_cases, vec2};
+
+    fn points(list: &serde_json::Value) -> Vec<Vec2> {
+        let pairs: Vec<[f64; 2]> = serde_json::from_value(list.clone()).unwrap();
+        pairs.into_iter().map(|[x, y]| vec2(x, y)).collect()
+    }
+
+    #[test]
+    fn hulls_agree_with_godot() {
+        for case in godot_cases("hull") {
+            let hull = convex_hull(points(&case["input"]["points"]));
+            assert_eq!(hull.is_none(), case["expected"].is_null(), "{case}");
+            let Some(mut hull) = hull else { continue };
+            assert!((signed_area(&hull) - case["expected"]["area"].as_f64().unwrap()).abs() < 1e-4);
+            hull.sort_by(|a, b| (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap());
+            assert_eq!(hull, points(&case["expected"]["vertices"]), "{case}");
+        }
+    }
+
+    #[test]
+    fn rounding_does_not_give_a_line_an_area() {
+        assert_eq!(convex_hull((0..30).map(|i| vec2(0.1, 0.3) * f64::from(i)).collect()), None);
+    }
+
+    #[test]
+    fn distance_is_zero_inside_and_measured_to_the_nearest_side_outside() {
+        let triangle = [vec2(0.0, 0.0), vec2(40.0, 0.0), vec2(0.0, 30.0)];
+        assert_eq!(distance_to_polygon(vec2(5.0, 5.0), &triangle), 0.0);
+        assert_eq!(distance_to_polygon(vec2(-7.0, 10.0), &triangle), 7.0);
+        assert_eq!(distance_to_polygon(vec2(43.0, -4.0), &triangle), 5.0);
+        assert_eq!(distance_to_path(vec2(5.0, 5.0), &triangle), 5.0);
+    }
+}

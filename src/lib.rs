@@ -1,0 +1,19 @@
+//! Validates, normalizes and renders the assets of a 2D stickman sandbox.
+//!
+//! Start from [`Prop::load`], [`normalize`], [`Anchor::solve`] or [`thumbnail`]. Units are pixels,
+//! seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
+
+mod cli;
+mod document;
+mod geometry;
+mod library;
+mod lint;
+mod prop;
+mod render;
+
+#[doc(hidden)]
+pub use cli::main as cli_main;
+pub use document::{Diagnostic, Error, Repair, Severity};
+pub use geometry::{Transform, Vec2};
+pub use prop::{AllowedHands, Anchor, Hand, Material, Prop, Role, normalize};
+pub use render::{Image, thumbnail};

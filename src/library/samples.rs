@@ -1,0 +1,19 @@
+//! The sample library that is embedded in the binary.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+static FOLDERS: [(&str, Dir<'_>); 1] = [("props", include_dir!("$CARGO_MANIFEST_DIR/props"))];
+
+/// Every sample's relative path and content, in path order.
+pub(crate) fn files() -> Vec<(PathBuf, &'static [u8])> {
+    fn collect(top: &Path, folder: &'static Dir<'_>, files: &mut Vec<(PathBuf, &'static [u8])>) {
+        files.extend(folder.files().map(|file| (top.join(file.path()), file.contents())));
+        folder.dirs().for_each(|inner| collect(top, inner, files));
+    }
+    let mut files = Vec::new();
+    FOLDERS.iter().for_each(|(top, folder)| collect(Path::new(top), folder, &mut files));
+    files.sort();
+    files
+}

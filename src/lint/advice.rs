@@ -1,0 +1,91 @@
+//! Advice on a prop that is valid but unlikely to work as its author means it to.
+
+use super::rules;
+use crate::document::Findings;
+use crate::document::words::Keyword;
+use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
+use crate::prop::{Anchor, Geometry, Hand, PropFile, Role};
+
+/// How far off the art a grip or impact point may be: about a hand's width in pixels, so that a
+/// grip inside a handle's loop passes, or this share of the art's length if that is more.
+const OFF_ART_PIXELS: f64 = 16.0;
+const OFF_ART_SHARE: f64 = 0.05;
+/// Pixels within which two places count as one.
+const SAME_SPOT: f64 = 1.0;
+
+pub(super) fn check(file: &PropFile, findings: &mut Findings) {
+    hull(file, findings);
+    crossings(file, findings);
+    anchors_off_art(file, findings);
+    coincident_grips(file, findings);
+}
+
+fn hull(file: &PropFile, findings: &mut Findings) {
+    let span = file.shapes_span.clone();
+    let Some(hull) = file.prop.hull() else {
+        let problem =
+            "no closed shape encloses an area, so the prop has no hull and is left out of the library";
+        return findings.push(rules::DEGENERATE_HULL.at(span, problem, "add a polygon or a circle"));
+    };
+    let distance = distance_to_polygon(Vec2::ZERO, &hull);
+    if distance > SAME_SPOT {
+        let problem = format!("the origin is {distance:.0} px outside the prop's hull");
+        findings.push(rules::ORIGIN_OUTSIDE_HULL.at(
+            span,
+            problem,
+            "move the art so that it balances on (0, 0)",
+        ));
+    }
+}
+
+fn crossings(file: &PropFile, findings: &mut Findings) {
+    for (shape, span) in file.prop.shapes.iter().zip(&file.shape_spans) {
+        if let Geometry::Polygon(points) = &shape.geometry
+            && let Some(at) = self_crossing(points)
+        {
+            let problem = format!("this polygon crosses itself at ({:.1}, {:.1})", at.x, at.y);
+            findings.push(rules::SELF_CROSSING_POLYGON.at(
+                span.clone(),
+                problem,
+                "reorder its points, or split it in two",
+            ));
+        }
+    }
+}
+
+fn anchors_off_art(file: &PropFile, findings: &mut Findings) {
+    let shapes = &file.prop.shapes;
+    let Some(bounds) = file.prop.painted_bounds(&Transform::IDENTITY) else { return };
+    let allowed = OFF_ART_PIXELS.max(bounds.longest_side() * OFF_ART_SHARE);
+    for (anchor, span) in
+        file.written_anchors().filter(|(anchor, _)| matches!(anchor.role, Role::Grip | Role::Impact))
+    {
+        let nearest = shapes.iter().try_fold(f64::INFINITY, |nearest, shape| {
+            Some(shape.distance(anchor.position).min(nearest)).filter(|distance| *distance > allowed)
+        });
+        if let Some(distance) = nearest {
+            let distance = if distance < 1e6 { format!("{distance:.0}") } else { "over a million".into() };
+            let problem =
+                format!("{} \"{}\" is {distance} px from the nearest shape", anchor.role, anchor.id);
+            findings.push(rules::ANCHOR_OFF_ART.at(span, problem, "move it onto the art"));
+        }
+    }
+}
+
+fn coincident_grips(file: &PropFile, findings: &mut Findings) {
+    let share_a_hand =
+        |a: &Anchor, b: &Anchor| Hand::ALL.iter().any(|hand| a.is_grip_for(*hand) && b.is_grip_for(*hand));
+    for (index, (anchor, span)) in file.written_anchors().enumerate() {
+        let mut earlier = file.written_anchors().take(index).map(|(other, _)| other);
+        if let Some(twin) = earlier
+            .find(|other| share_a_hand(anchor, other) && other.position.distance(anchor.position) < SAME_SPOT)
+        {
+            let problem = format!("grips \"{}\" and \"{}\" are in the same spot", twin.id, anchor.id);
+            findings.push(rules::COINCIDENT_GRIPS.at(
+                span,
+                problem,
+                "move or remove one, or give each its own hand",
+            ));
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Checks that go beyond reading, and the table of every rule.
+
+mod advice;
+pub(crate) mod reference;
+mod rules;
+
+use crate::document::{self, Diagnostic, Document, Rule};
+use crate::library::Kind;
+use crate::prop;
+
+/// Every rule, under the heading that the reference gives it.
+pub(crate) static GROUPS: [(&str, &[&Rule]); 3] =
+    [("Any file", document::rules::ALL), ("Props", prop::rules::ALL), ("Advice on props", rules::ALL)];
+
+pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> + Clone {
+    GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+/// Everything that is wrong with a file, in file order.
+pub(crate) fn check(document: &Document, kind: Kind) -> Vec<Diagnostic> {
+    let reading = document.read(|root, findings| match kind {
+        Kind::Prop => prop::read(root, findings).map(|file| advice::check(&file, findings)),
+    });
+    reading.diagnostics
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Example;
+
+    /// A prop with the given members, and sound ones for those that are not given.
+    fn prop_with(members: &str) -> String {
+        let defaults = [r#""version": "1.0""#, r#""shapes": [{"type": "circle", "radius": 20}]"#];
+        let lacking = defaults.into_iter().filter(|member| !members.contains(&member[..8]));
+        format!("{{{}}}", lacking.chain([members]).collect::<Vec<_>>().join(", "))
+    }
+
+    #[test]
+    fn every_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
+        for rule in all_rules() {
+            let (kind, cases) = match rule.example {
+                Example::Prop { bad, good } => (Kind::Prop, [prop_with(bad), prop_with(good)]),
+                Example::File { bad, good } => (Kind::Prop, [bad.into(), good.into()]),
+                Example::Described { .. } => continue,
+            };
+            let [bad, good] = cases.map(|text| check(&Document::new(text), kind));
+            assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
+            assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);
+        }
+    }
+
+    #[test]
+    fn rule_names_are_unique() {
+        let names: std::collections::BTreeSet<_> = all_rules().map(|rule| rule.name).collect();
+        assert_eq!(names.len(), all_rules().count());
+    }
+}

@@ -1,0 +1,5 @@
+//! The `stickstage` command.
+
+fn main() -> std::process::ExitCode {
+    stickstage::cli_main()
+}

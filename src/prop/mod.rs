@@ -1,0 +1,138 @@
+//! Props: layered vector art with a material and named anchors.
+//!
+//! Reading is forgiving and the model is strict. One reader serves every caller, and the repairs
+//! that it works out along the way are what `normalize` writes.
+
+mod anchor;
+pub(crate) mod edit;
+mod field;
+mod ids;
+mod normalize;
+mod preset;
+mod read;
+mod read_shapes;
+pub(crate) mod rules;
+mod shape;
+
+use std::path::Path;
+
+pub use anchor::{AllowedHands, Anchor, Hand, Role};
+pub(crate) use anchor::{ORIGIN, Z_RANGE};
+pub(crate) use field::Field;
+pub(crate) use preset::Preset;
+pub(crate) use read::{PropFile, read};
+pub(crate) use shape::{Geometry, Shape, Stroke};
+
+use crate::document::words::keywords;
+use crate::document::{Diagnostic, Document, Error};
+use crate::geometry::{Rect, Transform, Vec2, convex_hull};
+
+keywords! {
+    /// What a prop is made of. It sets the physics, and never a custom prop's colours.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Material {
+        /// No particular material.
+        #[default]
+        None = "none",
+        /// Medium weight, little bounce.
+        Wood = "wood",
+        /// Grippy and bouncy.
+        Rubber = "rubber",
+        /// Light.
+        Cardboard = "cardboard",
+        /// Heavy and slippery.
+        Metal = "metal",
+    }
+}
+
+/// A prop as the game would load it, with its anchors normalized.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prop {
+    pub(crate) name: String,
+    pub(crate) material: Material,
+    /// Back to front, without the shapes that could not be understood.
+    pub(crate) shapes: Vec<Shape>,
+    /// The origin first, then the others in file order.
+    pub(crate) anchors: Vec<Anchor>,
+}
+
+impl Prop {
+    /// Reads a `.prop` file, with the defects that reading had to forgive.
+    ///
+    /// ```
+    /// let (sword, diagnostics) = stickstage::Prop::load("props/sword.prop")?;
+    /// assert_eq!(sword.name(), "Sword");
+    /// assert!(diagnostics.is_empty());
+    /// # Ok::<(), stickstage::Error>(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::from_document(&Document::open(path.as_ref())?, path.as_ref())
+    }
+
+    /// A prop without a name is called after its file.
+    pub(crate) fn from_document(document: &Document, path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (PropFile { mut prop, .. }, diagnostics) = document.read(read).usable(path)?;
+        if prop.name.trim().is_empty() {
+            prop.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        Ok((prop, diagnostics))
+    }
+
+    /// The name that people see.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it is made of.
+    pub fn material(&self) -> Material {
+        self.material
+    }
+
+    /// The origin, then the other anchors in file order.
+    pub fn anchors(&self) -> &[Anchor] {
+        &self.anchors
+    }
+
+    /// The anchor with this ID.
+    pub fn anchor(&self, id: &str) -> Option<&Anchor> {
+        self.anchors.iter().find(|anchor| anchor.id == id)
+    }
+
+    /// The convex hull of the closed shapes, clockwise, or `None` if they enclose no area.
+    pub fn hull(&self) -> Option<Vec<Vec2>> {
+        let mut points = Vec::new();
+        for shape in self.shapes.iter().filter(|shape| shape.geometry.is_closed()) {
+            points.extend_from_slice(&shape.geometry.points());
+        }
+        convex_hull(points)
+    }
+
+    /// The bounds of all shape points, without outline width.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        self.shapes.iter().map(|shape| shape.geometry.bounds(&Transform::IDENTITY)).reduce(Rect::union)
+    }
+
+    /// The bounds of everything that is drawn when the prop is placed by `transform`.
+    pub(crate) fn painted_bounds(&self, transform: &Transform) -> Option<Rect> {
+        self.shapes.iter().map(|shape| shape.painted_bounds(transform)).reduce(Rect::union)
+    }
+}
+
+/// Repairs the anchors in the text of a `.prop` file, and changes no other byte.
+///
+/// Returns the new text and the diagnostics of the old. Those with a `repair` are mended.
+///
+/// ```
+/// let legacy = r#"{"version": "1.0", "anchors": {"Tip": {"role": "impact"}}}"#;
+/// let (text, diagnostics) = stickstage::normalize(legacy)?;
+/// assert!(text.contains(r#""tip": {"role": "impact", "x": 0.0"#));
+/// assert_eq!(diagnostics.iter().filter(|found| found.repair.is_some()).count(), 3);
+/// # Ok::<(), stickstage::Error>(())
+/// ```
+pub fn normalize(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
+    let path = Path::new("<text>");
+    let document = Document::from_reader(text.as_bytes(), text.len() as u64, path)?;
+    let (file, diagnostics) = document.read(read).usable(path)?;
+    Ok((document.patched(&file.repairs).marked_text(), diagnostics))
+}

@@ -1,0 +1,73 @@
+//! Lowers a `.prop` document to a [`Prop`].
+
+use super::{Anchor, Material, Prop, normalize, read_shapes, rules};
+use crate::document::words::Keyword;
+use crate::document::{Edit, Finding, Findings, Node, Object, Patch, Span};
+
+/// A prop, with what ties it to its text.
+pub(crate) struct PropFile {
+    pub prop: Prop,
+    /// Applying this normalizes the text.
+    pub repairs: Patch,
+    /// Where to report on the art as a whole.
+    pub shapes_span: Span,
+    /// Where to report on each of `prop.shapes`.
+    pub shape_spans: Vec<Span>,
+    /// Where to report on each of `prop.anchors`. An origin that is not written has no place.
+    anchor_spans: Vec<Option<Span>>,
+}
+
+impl PropFile {
+    /// The anchors that stand in the text, each with the place to report on it.
+    pub fn written_anchors(&self) -> impl Iterator<Item = (&Anchor, Span)> {
+        self.prop
+            .anchors
+            .iter()
+            .zip(&self.anchor_spans)
+            .filter_map(|(anchor, span)| Some((anchor, span.clone()?)))
+    }
+}
+
+pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, Finding> {
+    let root = root.envelope("prop", findings)?;
+    let (shapes, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().unzip();
+    let mut edit = Edit::new(root.node);
+    let (anchors, anchor_spans) = normalize::anchors(root, &mut edit, findings)?
+        .into_iter()
+        .map(|entry| (entry.anchor, entry.member.map(|member| member.key_span())))
+        .unzip();
+    let material = Material::read(root, findings).unwrap_or_default();
+    Ok(PropFile {
+        prop: Prop { name: name(root, findings), material, shapes, anchors },
+        repairs: edit.finish(),
+        shapes_span: root.member("shapes").map_or(root.opening(), |member| member.key_span()),
+        shape_spans,
+        anchor_spans,
+    })
+}
+
+fn name(root: Object<'_>, findings: &mut Findings) -> String {
+    let Some(node) = root.given("prop_name") else { return String::new() };
+    if node.as_str().is_none() {
+        let problem =
+            format!("prop_name is {}, which is not text, so the file's name is used", node.quoted());
+        findings.push(rules::INVALID_NAME.at(node.span(), problem, "put the name in quotes"));
+    }
+    node.as_str().unwrap_or_default().into()
+}
+
+impl Material {
+    /// The `material_preset` of an object, if it has one.
+    pub(crate) fn read(object: Object<'_>, findings: &mut Findings) -> Option<Self> {
+        let node = object.given("material_preset")?;
+        Some(node.as_keyword().unwrap_or_else(|| {
+            let problem = format!("material {} is not known, and acts as \"none\"", node.quoted());
+            findings.push(rules::UNKNOWN_MATERIAL.at(
+                node.span(),
+                problem,
+                Self::advice(node.as_str().unwrap_or_default()),
+            ));
+            Self::None
+        }))
+    }
+}

@@ -1,0 +1,186 @@
+//! Reads `shapes`. One that can't be understood is reported and skipped, and stays in the file.
+
+use super::{Geometry, Shape, Stroke, rules};
+use crate::document::words::{Keyword, keywords};
+use crate::document::{Finding, Findings, Member, Node, Object, Rule, Span, limits};
+use crate::geometry::{Color, Vec2, vec2};
+
+/// The outline of a shape that gives only one of colour and width, or would otherwise not show.
+const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
+
+keywords! {
+    enum Kind {
+        Polygon = "polygon",
+        Circle = "circle",
+        Line = "line",
+    }
+}
+
+/// Why reading a shape stopped.
+enum Stop {
+    /// The shape is left out, and the rest of the prop is still read.
+    Skip(Finding),
+    /// A limit was exceeded.
+    Refuse(Finding),
+}
+
+/// The shapes that can be drawn, each with the place to report on it.
+pub(super) fn shapes(root: Object<'_>, findings: &mut Findings) -> Result<Vec<(Shape, Span)>, Finding> {
+    let Some(list) = root.given("shapes") else { return Ok(Vec::new()) };
+    let Some(nodes) = list.as_array() else {
+        let problem = "\"shapes\" is not a list, so nothing is drawn";
+        findings.push(rules::INVALID_SHAPE.at(list.span(), problem, "put the shapes in [square brackets]"));
+        return Ok(Vec::new());
+    };
+    let mut reader = Reader { index: 0, points: 0 };
+    let mut shapes = Vec::new();
+    for (index, node) in nodes.enumerate() {
+        reader.index = index;
+        match reader.shape(node, findings) {
+            Ok(shape) => shapes.push(shape),
+            Err(Stop::Skip(finding)) => findings.push(finding),
+            Err(Stop::Refuse(finding)) => return Err(finding),
+        }
+    }
+    Ok(shapes)
+}
+
+/// The member with a key or else its other name. `null` counts as left out.
+fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'a>> {
+    keys.into_iter().find_map(|key| object.member(key).filter(|member| !member.value.is_null()))
+}
+
+struct Reader {
+    index: usize,
+    /// Points met so far, in all shapes.
+    points: usize,
+}
+
+impl Reader {
+    fn skip(&self, rule: &'static Rule, span: Span, cause: &str, remedy: &str) -> Stop {
+        Stop::Skip(rule.at(span, format!("shape {} is not drawn: {cause}", self.index), remedy))
+    }
+
+    fn invalid(&self, span: Span, cause: &str, remedy: &str) -> Stop {
+        self.skip(&rules::INVALID_SHAPE, span, cause, remedy)
+    }
+
+    fn shape(&mut self, node: Node<'_>, findings: &mut Findings) -> Result<(Shape, Span), Stop> {
+        let object = node.as_object().ok_or_else(|| {
+            self.invalid(node.span(), "it is not an object", "write {\"shape_type\": …} or remove it")
+        })?;
+        object.report_repeats(findings);
+        let geometry = self.geometry(object)?;
+        let fill = self.color(either(object, ["fill_color", "fill"]))?;
+        let color = self.color(either(object, ["outline_color", "outline"]))?;
+        let width =
+            either(object, ["outline_width", "width"]).map(|member| self.length(member)).transpose()?;
+
+        // A line has nothing to fill, so a fill colour can only be meant for the line itself.
+        let (fill, color) = if geometry.is_closed() { (fill, color) } else { (None, color.or(fill)) };
+        let outline = (color.is_some() || width.is_some() || fill.is_none())
+            .then(|| Stroke {
+                color: color.unwrap_or(DEFAULT_OUTLINE.color),
+                width: width.unwrap_or(DEFAULT_OUTLINE.width),
+            })
+            .filter(|outline| outline.width > 0.0);
+        let span = object.member("points").map_or(object.opening(), Member::key_span);
+        Ok((Shape { geometry, fill, outline }, span))
+    }
+
+    fn geometry(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {
+        let written = either(object, ["shape_type", "type"])
+            .ok_or_else(|| self.invalid(object.opening(), "it has no \"shape_type\"", &Kind::advice("")))?;
+        let kind = written.value.as_keyword().ok_or_else(|| {
+            let cause = format!("{} {} is not known", written.quoted_key(), written.value.quoted());
+            self.invalid(
+                written.value.span(),
+                &cause,
+                &Kind::advice(written.value.as_str().unwrap_or_default()),
+            )
+        })?;
+        let list = object.given("points");
+        let points = list.map(|list| self.point_list(list)).transpose()?.unwrap_or_default();
+        let needed = if kind == Kind::Line { 2 } else { 3 };
+        match kind {
+            Kind::Circle if points.is_empty() => self.circle(object),
+            _ if points.len() < needed => Err(self.invalid(
+                list.map_or(object.opening(), Node::span),
+                &format!("a {kind} needs at least {needed} \"points\", and it has {}", points.len()),
+                "add points, or remove the shape",
+            )),
+            Kind::Line => Ok(Geometry::Line(points)),
+            Kind::Polygon | Kind::Circle => Ok(Geometry::Polygon(points)),
+        }
+    }
+
+    fn circle(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {
+        self.count(1, object.opening())?;
+        let center = object.given("center").map(|node| self.point(node, "\"center\"")).transpose()?;
+        let written = object.member("radius").ok_or_else(|| {
+            self.invalid(object.opening(), "a circle needs a \"radius\" or \"points\"", "add \"radius\"")
+        })?;
+        match self.length(written)? {
+            0.0 => Err(self.invalid(
+                written.value.span(),
+                "\"radius\" is 0",
+                "make it larger, or remove the shape",
+            )),
+            radius => Ok(Geometry::Circle { center: center.unwrap_or_default(), radius }),
+        }
+    }
+
+    fn count(&mut self, points: usize, span: Span) -> Result<(), Stop> {
+        self.points += points;
+        limits::count(self.points, limits::PROP_POINTS, "points in a prop", span).map_err(Stop::Refuse)
+    }
+
+    fn point_list(&mut self, list: Node<'_>) -> Result<Vec<Vec2>, Stop> {
+        let nodes = list.as_array().ok_or_else(|| {
+            self.invalid(list.span(), "\"points\" is not a list", "write [{\"x\": 0, \"y\": 0}, …]")
+        })?;
+        self.count(nodes.len(), list.span())?;
+        let mut points = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            points.push(self.point(node, "one of \"points\"")?);
+        }
+        Ok(points)
+    }
+
+    fn point(&self, node: Node<'_>, what: &str) -> Result<Vec2, Stop> {
+        let Some((x, y)) = node.as_object().and_then(|object| object.member("x").zip(object.member("y")))
+        else {
+            let cause = format!("{what} is {}, which is not an object with \"x\" and \"y\"", node.quoted());
+            return Err(self.invalid(node.span(), &cause, "write it as {\"x\": 0, \"y\": 0}"));
+        };
+        Ok(vec2(self.number(x)?, self.number(y)?))
+    }
+
+    fn number(&self, member: Member<'_>) -> Result<f64, Stop> {
+        let Some(value) = member.value.as_f64() else {
+            let cause =
+                format!("{} is {}, which is not a number", member.quoted_key(), member.value.quoted());
+            return Err(self.invalid(member.value.span(), &cause, "write a number, without quotes"));
+        };
+        limits::coordinate(value, member.value.span()).map_err(Stop::Refuse)
+    }
+
+    fn length(&self, member: Member<'_>) -> Result<f64, Stop> {
+        let length = self.number(member)?;
+        if length < 0.0 {
+            let cause = format!("{} is negative", member.quoted_key());
+            return Err(self.invalid(member.value.span(), &cause, "remove the minus sign"));
+        }
+        Ok(length)
+    }
+
+    fn color(&self, member: Option<Member<'_>>) -> Result<Option<Color>, Stop> {
+        let Some(member) = member else { return Ok(None) };
+        member.value.as_str().and_then(Color::parse).map(Some).ok_or_else(|| {
+            let cause =
+                format!("{} is {}, which is not a colour", member.quoted_key(), member.value.quoted());
+            let remedy = "write 3, 4, 6 or 8 hex digits in quotes, such as \"#8b5a2b\"";
+            self.skip(&rules::INVALID_COLOR, member.value.span(), &cause, remedy)
+        })
+    }
+}

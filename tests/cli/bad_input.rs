@@ -1,0 +1,79 @@
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, anchor, bar, pretty};
+
+#[test]
+fn unusable_files_are_named_and_untouched_and_the_batch_goes_on() {
+    let sandbox = Sandbox::with(&["tests/fixtures/faulty"]);
+    let many: Value = (0..1000).map(|index| (format!("a{index}"), json!({}))).collect();
+    let points = vec![r#"{"x":0,"y":0}"#; 200_001].join(",");
+    sandbox
+        .write("faulty/huge.prop", vec![b' '; 16 * 1024 * 1024 + 1])
+        .write("faulty/deep.prop", "[".repeat(99_999));
+    sandbox.write("faulty/many.prop", bar(many).to_string()).write("faulty/list.prop", "[]");
+    sandbox.write(
+        "faulty/points.prop",
+        format!(r#"{{"version":1,"shapes":[{{"type":"line","points":[{points}]}}]}}"#),
+    );
+    sandbox.write("faulty/far.prop", pretty(&bar(json!({}))).replace("-100", "-1e99999"));
+    let causes = [
+        ("deep", "nested deeper"),
+        ("empty", "is empty"),
+        ("far", "±1,000,000"),
+        ("future", "version \"2.0\""),
+        ("huge", "16 MiB"),
+        ("latin1", "not valid UTF-8"),
+        ("list", "one JSON object"),
+        ("many", "1,000 anchors"),
+        ("points", "200,000 points"),
+        ("truncated", "ends before"),
+    ];
+    let contents = || causes.map(|(name, _)| sandbox.bytes(&format!("faulty/{name}.prop")));
+    let before = contents();
+    for args in ["normalize faulty", "preset tool faulty --force", "thumbnail faulty -o out"] {
+        let stderr = sandbox.run(args).exits(1).stderr;
+        for (name, cause) in causes {
+            let named = stderr
+                .lines()
+                .any(|line| line.contains(&format!("faulty/{name}.prop:")) && line.contains(cause));
+            assert!(named, "{args} doesn't give the cause for {name}:\n{stderr}");
+        }
+    }
+    assert!(contents() == before);
+    assert!(sandbox.text("faulty/legacy.prop").contains("emitter"));
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
+    let sandbox = Sandbox::with(&["tests/fixtures/faulty/anchors.prop"]);
+    for (args, code) in [("validate", 1), ("normalize --check", 1), ("list", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(args).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()), "{args}");
+    }
+}
+
+#[test]
+fn text_from_a_file_stays_text() {
+    let evil = "\x1b]0;title\x07\u{9b}31m\n::error::100%";
+    let mut prop = bar(json!({ evil: anchor(evil, 0.0, 0.0, 0.0) }));
+    prop["prop_name"] = json!(evil);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.prop", pretty(&prop).replace("\\u001b", "\x1b").replace("\\n", "\n"));
+    for args in [
+        "validate",
+        "validate --format short",
+        "validate --format github",
+        "normalize --check",
+        "list",
+        "preset tool .",
+    ] {
+        let output = sandbox.run(args);
+        let text = output.stdout + &output.stderr;
+        assert!(text.contains("title") && !text.contains(['\x1b', '\x07', '\u{9b}']), "{args}: {text:?}");
+        assert!(!text.contains("\n::error::"), "{args}: {text}");
+    }
+}

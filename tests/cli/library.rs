@@ -1,0 +1,49 @@
+//! `list` and `init`.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, bar, column, pretty, repository};
+
+#[test]
+fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
+    let sandbox = Sandbox::with(&["tests/fixtures/faulty/legacy.prop", "tests/fixtures/faulty/future.prop"]);
+    for (file, name) in [("a", "zebra"), ("c", "Apple"), ("b", "apple"), ("Mango", "")] {
+        sandbox.write(&format!("{file}.prop"), pretty(&bar(json!({}))).replace("Bar", name));
+    }
+    let output = sandbox.run("list --format json").exits(0).complains("legacy.prop").complains("future.prop");
+    let entries = output.json();
+    assert_eq!(
+        column(&entries, "id"),
+        ["crate", "ball", "plank", "triangle", "b.prop", "c.prop", "Mango.prop", "a.prop"]
+    );
+    assert_eq!(entries[1]["bounds"], json!({"x": -36.0, "y": -36.0, "w": 72.0, "h": 72.0}));
+    let mango = json!({
+        "id": "Mango.prop", "name": "Mango", "material_preset": "none", "is_custom": true,
+        "bounds": {"x": -100.0, "y": -10.0, "w": 200.0, "h": 20.0},
+        "collision_hull": [[-100.0, -10.0], [100.0, -10.0], [100.0, 10.0], [-100.0, 10.0]],
+    });
+    assert_eq!(entries[6], mango);
+}
+
+#[test]
+fn a_line_widens_the_bounds_but_not_the_hull() {
+    let mut prop = bar(json!({}));
+    let line = json!({"type": "line", "points": [{"x": 0, "y": 0}, {"x": 0, "y": 90}], "width": 8});
+    prop["shapes"].as_array_mut().unwrap().push(line);
+    let entries = Sandbox::new().write("a.prop", pretty(&prop)).run("list --format json").json();
+    assert_eq!(entries[4]["bounds"]["h"], 100.0);
+    assert_eq!(entries[4]["collision_hull"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn init_writes_the_samples_and_overwrites_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("new/props/sword.prop", "mine");
+    sandbox.run("init new").exits(0).says("kept new/props/sword.prop");
+    assert_eq!(sandbox.text("new/props/sword.prop"), "mine");
+    assert_eq!(
+        sandbox.bytes("new/props/staff.prop"),
+        std::fs::read(repository().join("props/staff.prop")).unwrap()
+    );
+    sandbox.run("init new").exits(0).says("Wrote 0 samples");
+}

@@ -1,0 +1,11 @@
+//! Tests of what a user sees: the real binary, run in a fresh folder. They share one test binary,
+//! because linking is the slow part of the build.
+
+mod anchors;
+mod bad_input;
+mod library;
+mod normalize;
+mod normalize_properties;
+mod support;
+mod thumbnail;
+mod validate;

@@ -1,0 +1,176 @@
+//! A scratch folder to run the binary in, and small helpers for its inputs and outputs.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct Sandbox(TempDir);
+
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no {text:?} in stdout:\n{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no {text:?} in stderr:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("stickstage").tempdir().unwrap())
+    }
+
+    /// A sandbox with copies of files or folders of the repository, under their last names.
+    pub fn with(sources: &[&str]) -> Self {
+        fn copy(from: &Path, to: &Path) {
+            if from.is_file() {
+                fs::copy(from, to).unwrap();
+                return;
+            }
+            fs::create_dir_all(to).unwrap();
+            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+                copy(&entry.path(), &to.join(entry.file_name()));
+            }
+        }
+        let sandbox = Self::new();
+        for source in sources {
+            copy(&repository().join(source), &sandbox.path(source.rsplit('/').next().unwrap()));
+        }
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    #[track_caller]
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    pub fn image(&self, name: &str) -> Picture {
+        let mut reader = png::Decoder::new(Cursor::new(self.bytes(name))).read_info().unwrap();
+        let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut rgba).unwrap();
+        assert_eq!(info.color_type, png::ColorType::Rgba);
+        Picture { width: info.width as usize, height: info.height as usize, rgba }
+    }
+
+    /// The binary, with arguments split at spaces and none of the user's own settings.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_stickstage"));
+        command.args(args.split_whitespace()).current_dir(self.0.path());
+        command
+            .env("STICKSTAGE_CACHE_DIR", self.path(".cache"))
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Output {
+        finish(&mut self.command(args), b"")
+    }
+}
+
+pub fn finish(command: &mut Command, stdin: &[u8]) -> Output {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(stdin).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Output { code: output.status.code().unwrap(), stdout, stderr }
+}
+
+#[derive(PartialEq)]
+pub struct Picture {
+    pub width: usize,
+    pub height: usize,
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn at(&self, x: usize, y: usize) -> [u8; 4] {
+        self.rgba.as_chunks().0[y * self.width + x]
+    }
+
+    /// The left, top, right and bottom of the pixels that differ from the top left one.
+    pub fn content(&self) -> [usize; 4] {
+        let all = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)));
+        all.filter(|&(x, y)| self.at(x, y) != self.at(0, 0))
+            .fold([usize::MAX, usize::MAX, 0, 0], |[l, t, r, b], (x, y)| {
+                [l.min(x), t.min(y), r.max(x), b.max(y)]
+            })
+    }
+}
+
+pub fn anchor(role: &str, x: f64, y: f64, rotation_deg: f64) -> Value {
+    json!({"role": role, "x": x, "y": y, "rotation_deg": rotation_deg, "z_index_offset": 0, "allowed_hands": "both"})
+}
+
+/// A clean prop: a red bar, 200 × 20 about its origin, with the given anchors after the origin.
+pub fn bar(anchors: Value) -> Value {
+    let points = [(-100, -10), (100, -10), (100, 10), (-100, 10)].map(|(x, y)| json!({"x": x, "y": y}));
+    let mut all = json!({"origin": anchor("pivot", 0.0, 0.0, 0.0)});
+    all.as_object_mut().unwrap().extend(anchors.as_object().unwrap().clone());
+    json!({
+        "version": "1.0",
+        "prop_name": "Bar",
+        "shapes": [{"shape_type": "polygon", "points": points, "fill_color": "#ff0000"}],
+        "anchors": all,
+    })
+}
+
+pub fn pretty(value: &Value) -> String {
+    format!("{value:#}\n")
+}
+
+/// One key's value from each object of a list.
+pub fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a Value> {
+    rows.as_array().unwrap().iter().map(|row| &row[key]).collect()
+}
