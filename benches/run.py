@@ -7,6 +7,7 @@ Each job and its peer run in turn, as whole processes, on the same seeded inputs
 median wall times, their ratio and stickstage's peak memory. docs/benchmarks.md lists what to install.
 """
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -68,16 +69,53 @@ def thumbnails() -> Iterator[Job]:
     yield Job("1,000 thumbnails, cached rerun", cached, "uncached", uncached)
 
 
+def preview() -> Iterator[Job]:
+    prop = ROOT / "props" / "extinguisher.prop"
+    Path("prop.svg").write_text(as_svg(prop))
+    rsvg = Command(["rsvg-convert", "-w", "512", "-h", "512", "-b", "#394259", "-o", "peer.png", "prop.svg"], output="peer.png")
+    yield Job("One 512 px preview", Command([BINARY, "preview", str(prop), "-o", "ours.png"], output="ours.png"), "`rsvg-convert`", rsvg)
+
+
+def as_svg(prop: Path) -> str:
+    """The prop alone, without a figure."""
+    elements = []
+    for shape in json.loads(prop.read_text())["shapes"]:
+        paint = f'fill="{shape.get("fill_color", "none")}" stroke="{shape.get("outline_color", "none")}"'
+        paint += f' stroke-width="{shape.get("outline_width", 0)}"'
+        if "points" in shape:
+            points = " ".join(f"{point['x']},{point['y']}" for point in shape["points"])
+            elements.append(f'<{"polyline" if shape["shape_type"] == "line" else "polygon"} points="{points}" {paint}/>')
+        else:
+            elements.append(f'<circle cx="{shape["center"]["x"]}" cy="{shape["center"]["y"]}" r="{shape["radius"]}" {paint}/>')
+    frame = 'viewBox="-80 -80 160 160" stroke-linejoin="round" stroke-linecap="round"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{"".join(elements)}</svg>'
+
+
+def crates() -> Iterator[Job]:
+    ours = Command([BINARY, "simulate", inputs("crates", "crates.scene", 1_000), "--pause-at", "10"])
+    godot = Command(["godot3-server", "--fixed-fps", "60", "-s", "bench_physics.gd"], {"N": "1000"})
+    yield Job("1,000 crates, 10 s", ours, "Godot", godot)
+
+
+def ragdolls() -> Iterator[Job]:
+    ours = Command([BINARY, "simulate", inputs("ragdolls", "ragdolls.scene", 50), "--pause-at", "10"])
+    yield Job("50 figures walk, ragdoll and recover, 10 s", ours, "real time", 10.0)
+
+
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "validate": validate,
     "normalize": normalize,
     "thumbnails": thumbnails,
+    "preview": preview,
+    "crates": crates,
+    "ragdolls": ragdolls,
 }
 
 
 def seconds(command: Command, wrapper: tuple[str, ...] = ()) -> float:
     if command.output:
         shutil.rmtree(command.output, ignore_errors=True)
+        Path(command.output).unlink(missing_ok=True)
     start = time.perf_counter()
     done = subprocess.run([*wrapper, *command.args], env=os.environ | command.env, capture_output=True)
     elapsed = time.perf_counter() - start

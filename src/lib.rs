@@ -10,6 +10,9 @@ mod library;
 mod lint;
 mod prop;
 mod render;
+mod rig;
+mod snapshot;
+mod theme;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

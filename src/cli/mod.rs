@@ -8,10 +8,14 @@ mod diff;
 mod explain;
 mod init;
 mod list;
+mod look;
 mod normalize;
 mod outputs;
 mod preset;
+mod preview;
 mod report;
+mod snapshot;
+mod theme;
 
 mod table;
 mod thumbnail;
@@ -51,6 +55,9 @@ enum Command {
     Anchor(anchor::Args),
     List(list::Args),
     Thumbnail(thumbnail::Args),
+    Preview(preview::Args),
+    Snapshot(snapshot::Args),
+    Theme(theme::Args),
     Init(init::Args),
 }
 
@@ -66,6 +73,9 @@ pub fn main() -> ExitCode {
         Command::Anchor(args) => anchor::run(args, &mut console),
         Command::List(args) => list::run(args, &mut console),
         Command::Thumbnail(args) => thumbnail::run(args, &mut console),
+        Command::Preview(args) => preview::run(args, &mut console),
+        Command::Snapshot(args) => snapshot::run(args, &mut console),
+        Command::Theme(args) => theme::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),
     };
     if let Err(problem) = result {

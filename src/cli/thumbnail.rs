@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::{Format, image_side};
+use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs};
 use crate::document::words::{Keyword, counted, portable, shown};
 use crate::document::{Diagnostic, Document, write};
@@ -22,8 +23,13 @@ pub(super) struct Args {
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// A folder that mirrors the input folders, or one .png file
-    #[arg(short, long, value_name = "DIR|FILE.png")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "DIR|FILE.png", required_unless_present = "sheet")]
+    output: Option<PathBuf>,
+    /// Draw them all on one labelled sheet
+    #[arg(long, value_name = "FILE.png")]
+    sheet: Option<PathBuf>,
+    #[command(flatten)]
+    theme: ThemeArg,
     /// The width and height in pixels
     #[arg(long, default_value = "256", value_parser = image_side)]
     size: u32,
@@ -56,32 +62,57 @@ struct Json {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let subjects = subjects(&args.paths, console)?;
-    let relatives: Vec<_> = subjects.iter().map(|subject| subject.relative.as_path()).collect();
-    let jobs: Vec<_> = subjects.iter().zip(outputs::plan(&relatives, &args.output, &["png"])?).collect();
+    let images = match &args.output {
+        Some(output) => {
+            let relatives: Vec<_> = subjects.iter().map(|subject| subject.relative.as_path()).collect();
+            outputs::plan(&relatives, output, &["png"])?.into_iter().map(Some).collect()
+        }
+        None => vec![None; subjects.len()],
+    };
+    if let Some(sheet) = args.sheet.as_ref().filter(|sheet| !outputs::has_extension(sheet, &["png"])) {
+        return Err(Problem::failure(format!("{}: the sheet must be a .png file", shown(sheet))));
+    }
+    let theme = args.theme.load(console);
     let folder = args.cache_dir.or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
     let cache = Cache::new(folder.filter(|_| !args.no_cache).map(|folder| folder.join("thumbnails")));
+    let jobs: Vec<_> = subjects.iter().zip(images).collect();
     let results = batch::map(&jobs, Some("Drawing"), console, |(subject, image)| {
         let mut warnings = Vec::new();
-        let cached = draw(subject, image, args.size, &cache, &mut warnings);
-        (cached, warnings)
+        let drawn = draw(subject, image.as_deref(), args.size, &cache, &mut warnings);
+        (drawn.map(|(prop, cached)| (args.sheet.is_some().then_some(prop), cached)), warnings)
     });
 
-    let mut rows = Vec::new();
+    let (mut rows, mut props) = (Vec::new(), Vec::new());
     for ((subject, image), (result, warnings)) in jobs.iter().zip(results) {
         console.warn_about(&subject.path, &warnings);
-        rows.push(Json {
-            path: portable(&subject.path),
-            image: result.is_ok().then(|| portable(image)),
-            cached: matches!(result, Ok(true)),
-            error: result.as_ref().err().map(|problem| problem.message.clone()),
-        });
-        result.err().into_iter().for_each(|problem| console.report(problem));
+        let mut row = Json { path: portable(&subject.path), image: None, cached: false, error: None };
+        match result {
+            Ok((prop, cached)) => {
+                props.extend(prop);
+                (row.image, row.cached) = (image.as_deref().map(portable), cached);
+            }
+            Err(problem) => {
+                row.error = Some(problem.message.clone());
+                console.report(problem);
+            }
+        }
+        rows.push(row);
     }
-    let drawn = counted(rows.iter().filter(|row| row.image.is_some()).count(), "thumbnail");
-    let cached = rows.iter().filter(|row| row.cached).count();
-    match args.format {
-        Format::Json => console.json(&rows),
-        Format::Text => console.line(format!("{drawn} in {} ({cached} from the cache)", shown(&args.output))),
+    if args.format == Format::Json {
+        console.json(&rows);
+    } else if let Some(output) = &args.output {
+        let drawn = counted(rows.iter().filter(|row| row.image.is_some()).count(), "thumbnail");
+        let cached = rows.iter().filter(|row| row.cached).count();
+        console.line(format!("{drawn} in {} ({cached} from the cache)", shown(output)));
+    }
+    if let Some(path) = args.sheet.filter(|_| !props.is_empty()) {
+        write::derived(
+            &path,
+            &render::contact_sheet(&props, args.size, &theme).map_err(Problem::failure)?.to_png(),
+        )?;
+        if args.format == Format::Text {
+            console.line(format!("{} on {}", counted(props.len(), "prop"), shown(&path)));
+        }
     }
     Ok(())
 }
@@ -106,14 +137,14 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
     Ok(subjects)
 }
 
-/// Writes one image, and says whether it came from the cache.
+/// Loads a prop and writes its image, if it is to have one. Says whether that came from the cache.
 fn draw(
     subject: &Subject,
-    image: &Path,
+    image: Option<&Path>,
     size: u32,
     cache: &Cache,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<bool, Problem> {
+) -> Result<(Prop, bool), Problem> {
     let (prop, content) = match subject.builtin {
         Some(builtin) => (builtin.prop(), Document::new(builtin.name())),
         None => {
@@ -126,8 +157,9 @@ fn draw(
     if prop.shapes.is_empty() {
         return Err(Problem::refused(&subject.path, "it has no shape that can be drawn"));
     }
+    let Some(image) = image else { return Ok((prop, false)) };
     let inputs = [content.text().as_bytes(), &size.to_le_bytes()];
     let (png, cached) = cache.get_or_render(&inputs, || render::thumbnail(&prop, size).to_png());
     write::derived(image, &png)?;
-    Ok(cached)
+    Ok((prop, cached))
 }

@@ -51,7 +51,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = batch::map(&assets.iter().collect::<Vec<_>>(), None, console, |&asset| {
         let (document, diagnostics) = match Document::open(&asset.path) {
             Ok(document) => {
-                let diagnostics = lint::check(&document, asset.kind);
+                let diagnostics = lint::check(&document, asset.kind, &asset.path);
                 (Some(document), diagnostics)
             }
             Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),

@@ -33,7 +33,11 @@ pub(crate) struct Rule {
 pub(crate) enum Example {
     /// Top-level members of a prop.
     Prop { bad: &'static str, good: &'static str },
-    /// A whole file.
+    /// A whole theme.
+    Theme { bad: &'static str, good: &'static str },
+    /// A whole figure.
+    Figure { bad: &'static str, good: &'static str },
+    /// A whole prop.
     File { bad: &'static str, good: &'static str },
     /// For a defect that can't be shown in a few lines of text.
     Described { bad: &'static str, good: &'static str },
@@ -41,7 +45,11 @@ pub(crate) enum Example {
 
 impl Example {
     pub fn cases(&self) -> (&'static str, &'static str) {
-        let (Self::Prop { bad, good } | Self::File { bad, good } | Self::Described { bad, good }) = self;
+        let (Self::Prop { bad, good }
+        | Self::File { bad, good }
+        | Self::Theme { bad, good }
+        | Self::Figure { bad, good }
+        | Self::Described { bad, good }) = self;
         (bad, good)
     }
 }

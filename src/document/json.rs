@@ -1,6 +1,6 @@
 //! A read-only view of parsed JSON. Where a key is repeated, the last one wins, as in Godot.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -57,6 +57,21 @@ impl<'a> Node<'a> {
 
     pub fn as_str(self) -> Option<&'a str> {
         self.value.as_string_lit().map(|literal| literal.value.as_ref())
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        self.value.as_boolean_lit().map(|literal| literal.value)
+    }
+
+    /// The value without its spelling. A number that is too large to hold becomes `null`.
+    pub fn to_value(self) -> serde_json::Value {
+        if let Some(object) = self.as_object() {
+            object.members().map(|member| (member.key, member.value.to_value())).collect()
+        } else if let Some(elements) = self.as_array() {
+            elements.map(Self::to_value).collect()
+        } else {
+            self.as_str().map_or_else(|| self.raw().parse().unwrap_or_default(), Into::into)
+        }
     }
 
     pub fn as_keyword<K: Keyword>(self) -> Option<K> {
@@ -148,6 +163,12 @@ impl<'a> Object<'a> {
             value: Node { value: &member.value, ..self.node },
             name: &member.name,
         })
+    }
+
+    /// In file order, without those that a later one hides.
+    pub fn distinct_members(self) -> impl Iterator<Item = Member<'a>> {
+        let last: HashMap<_, _> = self.members().map(|member| (member.key, member.index)).collect();
+        self.members().filter(move |member| last[member.key] == member.index)
     }
 
     pub fn member(self, key: &str) -> Option<Member<'a>> {

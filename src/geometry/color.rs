@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, de};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Color {
     pub r: u8,
@@ -11,10 +13,33 @@ pub(crate) struct Color {
 }
 
 impl Color {
+    pub const BLACK: Self = Self::hex(0x000000ff);
+    pub const WHITE: Self = Self::hex(0xffffffff);
+
     /// From `0xRRGGBBAA`.
     pub const fn hex(rgba: u32) -> Self {
         let [r, g, b, a] = rgba.to_be_bytes();
         Self { r, g, b, a }
+    }
+
+    pub fn opaque(self) -> Self {
+        Self { a: u8::MAX, ..self }
+    }
+
+    /// With its alpha multiplied by `opacity`.
+    pub fn faded(self, opacity: f64) -> Self {
+        Self { a: (f64::from(self.a) * opacity).round() as u8, ..self }
+    }
+
+    /// This much of the way to another colour, keeping its own alpha.
+    pub fn mixed(self, other: Self, amount: f64) -> Self {
+        let mix = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * amount).round() as u8;
+        Self { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b), ..self }
+    }
+
+    /// Whether white shows on it better than black does.
+    pub fn is_dark(self) -> bool {
+        299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b) < 128_000
     }
 
     /// Reads 3, 4, 6 or 8 hex digits, alpha last, with or without `#`.
@@ -31,6 +56,12 @@ impl Color {
             value = if short { (value << 8) | (digit * 0x11) } else { (value << 4) | digit };
         }
         Some(Self::hex(if matches!(digits.len(), 3 | 6) { (value << 8) | 0xff } else { value }))
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("not a colour"))
     }
 }
 

@@ -13,7 +13,7 @@ mod vec2;
 
 pub(crate) use color::Color;
 pub(crate) use crossing::self_crossing;
-pub(crate) use polygon::{convex_hull, distance_to_path, distance_to_polygon, edges, signed_area};
+pub(crate) use polygon::{convex_hull, distance_to_path, distance_to_polygon};
 pub(crate) use rect::Rect;
 pub(crate) use scalar::{snap, tidy, wrap_degrees};
 pub use transform::Transform;

@@ -7,12 +7,12 @@ use super::Vec2;
 const MIN_HULL_AREA: f64 = 1e-6;
 
 /// The sides of a closed polygon, the closing one last.
-pub(crate) fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
 /// Positive for a polygon that runs clockwise on screen.
-pub(crate) fn signed_area(polygon: &[Vec2]) -> f64 {
+fn signed_area(polygon: &[Vec2]) -> f64 {
     let Some(&base) = polygon.first() else { return 0.0 };
     edges(polygon).map(|(a, b)| (a - base).cross(b - base)).sum::<f64>() / 2.0
 }

@@ -54,6 +54,24 @@ impl Rect {
         [self.min, vec2(self.max.x, self.min.y), self.max, vec2(self.min.x, self.max.y)]
     }
 
+    /// The outline with its corners rounded, clockwise from the top left.
+    pub fn rounded(self, radius: f64) -> Vec<Vec2> {
+        let radius = radius.min(self.size().x.min(self.size().y) / 2.0);
+        let corner = |(center, from): (Vec2, f64)| {
+            (0..=6).map(move |step| center + Vec2::from_degrees(from + 15.0 * f64::from(step)) * radius)
+        };
+        self.grown(-radius).corners().into_iter().zip([180.0, 270.0, 0.0, 90.0]).flat_map(corner).collect()
+    }
+
+    /// Moved as little as it takes to lie inside `outer`, or at its top left if it is too large.
+    pub fn moved_into(self, outer: Self) -> Self {
+        let last = outer.max - self.size();
+        Self::sized(
+            vec2(self.min.x.min(last.x).max(outer.min.x), self.min.y.min(last.y).max(outer.min.y)),
+            self.size(),
+        )
+    }
+
     /// Touching counts.
     pub fn overlaps(self, other: Self) -> bool {
         self.min.x <= other.max.x

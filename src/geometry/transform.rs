@@ -19,6 +19,9 @@ impl Transform {
     pub(crate) const IDENTITY: Self =
         Self { origin: Vec2::ZERO, x_axis: vec2(1.0, 0.0), y_axis: vec2(0.0, 1.0) };
 
+    /// Left to right, about x = 0.
+    pub(crate) const MIRROR: Self = Self { x_axis: vec2(-1.0, 0.0), ..Self::IDENTITY };
+
     /// Scales, then turns clockwise, then moves to `origin`.
     pub fn new(origin: Vec2, rotation_deg: f64, scale: Vec2) -> Self {
         let along = Vec2::from_degrees(rotation_deg);

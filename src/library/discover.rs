@@ -12,6 +12,8 @@ use crate::document::words::keywords;
 keywords! {
     pub(crate) enum Kind {
         Prop = "prop",
+Figure = "figure",
+Theme = "theme",
     }
 }
 
@@ -20,8 +22,20 @@ impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "prop" => Some(Self::Prop),
+            "stk" => Some(Self::Figure),
+            "json" => Some(Self::Theme),
             _ => None,
         }
+    }
+
+    /// Like [`Kind::of`], for a file met in a folder, where most JSON is not a theme.
+    fn of_found(path: &Path) -> Option<Self> {
+        Self::of(path).filter(|kind| {
+            let named = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            *kind != Self::Theme
+                || named(path).ends_with("theme.json")
+                || resolved(path).ancestors().nth(1).is_some_and(|folder| named(folder) == "themes")
+        })
     }
 }
 
@@ -95,6 +109,23 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind]) -> Discovery {
     discovery
 }
 
+/// An absolute path with the links in its folders resolved, as far as those exist. A link to a file
+/// keeps its own name.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let folder = path.ancestors().find(|above| above.is_dir());
+    let real = folder.and_then(|folder| {
+        Some(
+            fs::canonicalize(folder)
+                .ok()?
+                .components()
+                .chain(path.strip_prefix(folder).ok()?.components())
+                .collect(),
+        )
+    });
+    real.unwrap_or(path)
+}
+
 /// The path itself if it is a folder and otherwise its parent, as given and with links resolved.
 fn folder_of(path: &Path) -> io::Result<(&Path, PathBuf)> {
     let folder = if fs::metadata(path)?.is_dir() { path } else { path.parent().unwrap_or(path) };
@@ -115,7 +146,7 @@ fn walk(
     for entry in walker.build() {
         match entry {
             Ok(entry) => {
-                let Some(kind) = Kind::of(entry.path()).filter(|kind| wanted.contains(kind)) else {
+                let Some(kind) = Kind::of_found(entry.path()).filter(|kind| wanted.contains(kind)) else {
                     continue;
                 };
                 let is_link = entry.path_is_symlink();

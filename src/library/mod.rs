@@ -2,7 +2,24 @@
 
 mod builtin;
 mod discover;
+mod roots;
 pub(crate) mod samples;
 
+use std::path::Path;
+
 pub(crate) use builtin::Builtin;
-pub(crate) use discover::{Asset, Kind, discover};
+pub(crate) use discover::{Asset, Kind, discover, resolved};
+pub(crate) use roots::Roots;
+
+use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
+use crate::theme::Theme;
+
+/// Reads the theme at `path`, whose font paths start from there.
+pub(crate) fn read_theme(root: Node<'_>, findings: &mut Findings, path: &Path) -> Result<Theme, Finding> {
+    let locator = Roots::default().locator(path);
+    Theme::read(root, findings, &|font| locator.locate(font))
+}
+
+pub(crate) fn load_theme(path: &Path) -> Result<(Theme, Vec<Diagnostic>), Error> {
+    Document::open(path)?.read(|root, findings| read_theme(root, findings, path)).usable(path)
+}

@@ -4,7 +4,11 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-static FOLDERS: [(&str, Dir<'_>); 1] = [("props", include_dir!("$CARGO_MANIFEST_DIR/props"))];
+static FOLDERS: [(&str, Dir<'_>); 3] = [
+    ("props", include_dir!("$CARGO_MANIFEST_DIR/props")),
+    ("scenes", include_dir!("$CARGO_MANIFEST_DIR/scenes")),
+    ("themes", include_dir!("$CARGO_MANIFEST_DIR/themes")),
+];
 
 /// Every sample's relative path and content, in path order.
 pub(crate) fn files() -> Vec<(PathBuf, &'static [u8])> {

@@ -4,22 +4,32 @@ mod advice;
 pub(crate) mod reference;
 mod rules;
 
+use std::path::Path;
+
 use crate::document::{self, Diagnostic, Document, Rule};
-use crate::library::Kind;
-use crate::prop;
+use crate::library::{self, Kind};
+use crate::rig::{self, Figure};
+use crate::{prop, theme};
 
 /// Every rule, under the heading that the reference gives it.
-pub(crate) static GROUPS: [(&str, &[&Rule]); 3] =
-    [("Any file", document::rules::ALL), ("Props", prop::rules::ALL), ("Advice on props", rules::ALL)];
+pub(crate) static GROUPS: [(&str, &[&Rule]); 5] = [
+    ("Any file", document::rules::ALL),
+    ("Props", prop::rules::ALL),
+    ("Advice on props", rules::ALL),
+    ("Figures", rig::rules::ALL),
+    ("Themes", theme::rules::ALL),
+];
 
 pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> + Clone {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
 }
 
 /// Everything that is wrong with a file, in file order.
-pub(crate) fn check(document: &Document, kind: Kind) -> Vec<Diagnostic> {
+pub(crate) fn check(document: &Document, kind: Kind, path: &Path) -> Vec<Diagnostic> {
     let reading = document.read(|root, findings| match kind {
         Kind::Prop => prop::read(root, findings).map(|file| advice::check(&file, findings)),
+        Kind::Figure => Figure::read(root, findings).map(drop),
+        Kind::Theme => library::read_theme(root, findings, path).map(drop),
     });
     reading.diagnostics
 }
@@ -42,9 +52,11 @@ mod tests {
             let (kind, cases) = match rule.example {
                 Example::Prop { bad, good } => (Kind::Prop, [prop_with(bad), prop_with(good)]),
                 Example::File { bad, good } => (Kind::Prop, [bad.into(), good.into()]),
+                Example::Theme { bad, good } => (Kind::Theme, [bad.into(), good.into()]),
+                Example::Figure { bad, good } => (Kind::Figure, [bad.into(), good.into()]),
                 Example::Described { .. } => continue,
             };
-            let [bad, good] = cases.map(|text| check(&Document::new(text), kind));
+            let [bad, good] = cases.map(|text| check(&Document::new(text), kind, Path::new("example")));
             assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
             assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);
         }

@@ -1,6 +1,9 @@
 //! An anti-aliased drawing surface.
 
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap};
+use tiny_skia::{
+    FillRule, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap, SpreadMode,
+    StrokeDash,
+};
 
 use super::Image;
 use crate::document::limits;
@@ -10,10 +13,18 @@ use crate::prop::{Geometry, Shape, Stroke};
 /// How far a Bézier handle reaches to make a quarter of a unit circle.
 const QUARTER_HANDLE: f64 = 0.551_915_024_5;
 
+/// The share of the canvas's height over which drawing fades out.
+const FADE_SHARE: f64 = 0.09;
+
+/// Pixels across the largest shape that is drawn. Beyond it, an `f32` can't place an edge.
+const MAX_EXTENT: f64 = 1e8;
+
 /// Shapes are placed in `f64` and only then handed to the rasterizer, so that art far from its
 /// origin keeps its precision.
 pub(crate) struct Canvas {
     pixmap: Pixmap,
+    /// The row that drawing fades out above, if it does.
+    fade_end: Option<f64>,
 }
 
 /// The view that centres `subject` in `frame`, as large as fits.
@@ -27,7 +38,16 @@ impl Canvas {
     /// A transparent canvas. Each side is brought within the image limit.
     pub fn new(width: u32, height: u32) -> Self {
         let side = |pixels: u32| pixels.clamp(1, limits::IMAGE_SIDE);
-        Self { pixmap: Pixmap::new(side(width), side(height)).expect("the size is within limits") }
+        Self {
+            pixmap: Pixmap::new(side(width), side(height)).expect("the size is within limits"),
+            fade_end: None,
+        }
+    }
+
+    pub fn filled(width: u32, height: u32, color: Color) -> Self {
+        let mut canvas = Self::new(width, height);
+        canvas.pixmap.fill(skia(color));
+        canvas
     }
 
     pub fn bounds(&self) -> Rect {
@@ -37,31 +57,123 @@ impl Canvas {
     /// Draws shapes back to front, each one's fill and then its outline.
     pub fn shapes(&mut self, shapes: &[Shape], view: &Transform) {
         for shape in shapes {
-            if !shape.painted_bounds(view).grown(1.0).overlaps(self.bounds()) {
-                continue;
-            }
-            let Some(path) = path(&shape.geometry, view) else { continue };
-            if let Some(color) = shape.fill {
-                self.fill(&path, color);
-            }
-            if let Some(outline) = shape.outline {
-                self.stroke(&path, Stroke { width: outline.width * view.zoom(), ..outline });
-            }
+            self.draw(&shape.geometry, view, shape.fill, shape.outline);
         }
     }
 
-    fn fill(&mut self, path: &Path, color: Color) {
-        self.pixmap.fill_path(path, &paint(color), FillRule::Winding, tiny_skia::Transform::identity(), None);
+    pub fn fill(&mut self, geometry: &Geometry, view: &Transform, color: Color) {
+        self.draw(geometry, view, Some(color), None);
     }
 
-    fn stroke(&mut self, path: &Path, Stroke { color, width }: Stroke) {
+    /// The width grows with the view's zoom.
+    pub fn stroke(&mut self, geometry: &Geometry, view: &Transform, stroke: Stroke) {
+        self.draw(geometry, view, None, Some(stroke));
+    }
+
+    pub fn draw(
+        &mut self,
+        geometry: &Geometry,
+        view: &Transform,
+        fill: Option<Color>,
+        outline: Option<Stroke>,
+    ) {
+        let outline = outline.map(|outline| Stroke { width: outline.width * view.zoom(), ..outline });
+        let Some(path) = self.visible_path(geometry, view, outline.map_or(0.0, |outline| outline.width))
+        else {
+            return;
+        };
+        if let Some(color) = fill {
+            self.fill_path(&path, color);
+        }
+        if let Some(outline) = outline {
+            self.stroke_path(&path, outline, None);
+        }
+    }
+
+    /// The width, and the lengths of dash and gap, are in canvas pixels at any zoom.
+    pub fn dashed(&mut self, geometry: &Geometry, view: &Transform, stroke: Stroke, dash: [f64; 2]) {
+        if let Some(path) = self.visible_path(geometry, view, stroke.width) {
+            // Dashes are laid along the whole path, seen or not, so a vast one is drawn solid.
+            let vast = path.bounds().width().max(path.bounds().height()) > 4.0 * limits::IMAGE_SIDE as f32;
+            self.stroke_path(
+                &path,
+                stroke,
+                StrokeDash::new(dash.map(|length| length as f32).into(), 0.0).filter(|_| !vast),
+            );
+        }
+    }
+
+    /// A box with rounded corners, in canvas pixels.
+    pub fn panel(&mut self, rect: Rect, radius: f64, fill: Color, border: Option<Stroke>) {
+        let border = border.filter(|border| border.width > 0.0);
+        self.draw(&Geometry::Polygon(rect.rounded(radius)), &Transform::IDENTITY, Some(fill), border);
+    }
+
+    /// Whatever `draw` draws fades to nothing as it nears the row `end`.
+    pub fn fading_out_at(&mut self, end: Option<f64>, draw: impl FnOnce(&mut Self)) {
+        self.fade_end = end;
+        draw(self);
+        self.fade_end = None;
+    }
+
+    /// `None` for what is off the canvas, or too far out for the rasterizer's numbers.
+    fn visible_path(&self, geometry: &Geometry, view: &Transform, width: f64) -> Option<Path> {
+        let bounds = geometry.bounds(view).grown(width / 2.0 + 1.0);
+        (bounds.overlaps(self.bounds()) && bounds.longest_side() < MAX_EXTENT)
+            .then(|| path(geometry, view))
+            .flatten()
+    }
+
+    pub(super) fn fill_path(&mut self, path: &Path, color: Color) {
+        self.pixmap.fill_path(
+            path,
+            &self.paint(color),
+            FillRule::Winding,
+            tiny_skia::Transform::identity(),
+            None,
+        );
+    }
+
+    fn stroke_path(&mut self, path: &Path, Stroke { color, width }: Stroke, dash: Option<StrokeDash>) {
+        let line_cap = if dash.is_some() { LineCap::Butt } else { LineCap::Round };
         let stroke = tiny_skia::Stroke {
             width: width as f32,
-            line_cap: LineCap::Round,
+            line_cap,
             line_join: LineJoin::Round,
+            dash,
             ..Default::default()
         };
-        self.pixmap.stroke_path(path, &paint(color), &stroke, tiny_skia::Transform::identity(), None);
+        // Filling the outline ourselves keeps thin lines from the rasterizer's rougher hairline mode.
+        let dashed = stroke.dash.as_ref().and_then(|dash| path.dash(dash, 1.0));
+        if let Some(outline) = dashed.as_ref().unwrap_or(path).stroke(&stroke, 1.0) {
+            self.fill_path(&outline, color);
+        }
+    }
+
+    fn paint(&self, color: Color) -> Paint<'static> {
+        let fading = self.fade_end.and_then(|end| {
+            let [from, to] = [end - self.bounds().max.y * FADE_SHARE, end]
+                .map(|y| tiny_skia::Point::from_xy(0.0, y as f32));
+            let stops =
+                vec![GradientStop::new(0.0, skia(color)), GradientStop::new(1.0, skia(color.faded(0.0)))];
+            LinearGradient::new(from, to, stops, SpreadMode::Pad, tiny_skia::Transform::identity())
+        });
+        Paint { shader: fading.unwrap_or(tiny_skia::Shader::SolidColor(skia(color))), ..Paint::default() }
+    }
+
+    /// Mirrors what has been drawn, left to right.
+    pub fn flip(&mut self) {
+        let width = self.pixmap.width() as usize;
+        self.pixmap.pixels_mut().chunks_mut(width).for_each(<[_]>::reverse);
+    }
+
+    /// Copies another canvas in. It must fit.
+    pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
+        let (width, other_width) = (self.pixmap.width() as usize, other.pixmap.width() as usize);
+        let rows = self.pixmap.pixels_mut().chunks_mut(width).skip(y as usize);
+        for (row, source) in rows.zip(other.pixmap.pixels().chunks(other_width)) {
+            row[x as usize..][..other_width].copy_from_slice(source);
+        }
     }
 
     pub fn into_image(self) -> Image {
@@ -78,10 +190,8 @@ impl Canvas {
     }
 }
 
-fn paint(color: Color) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(color.r, color.g, color.b, color.a);
-    paint
+fn skia(color: Color) -> tiny_skia::Color {
+    tiny_skia::Color::from_rgba8(color.r, color.g, color.b, color.a)
 }
 
 fn path(geometry: &Geometry, view: &Transform) -> Option<Path> {

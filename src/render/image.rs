@@ -1,6 +1,10 @@
 //! Finished pixels, and PNG.
 
-use png::{BitDepth, ColorType, Compression, Encoder};
+use std::io::{BufRead, Cursor, Seek, Write};
+
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
+
+use crate::document::limits;
 
 /// 8-bit sRGB pixels with straight (not premultiplied) alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -34,17 +38,69 @@ impl Image {
 
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        self.encode(Compression::Fast)
+        self.encode(Compression::Fast, None)
     }
 
-    fn encode(&self, compression: Compression) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, self.width, self.height);
+    /// A PNG for keeping: slower to make, smaller, and with a note under a keyword.
+    pub(crate) fn to_small_png(&self, keyword: &str, note: &str) -> Vec<u8> {
+        self.encode(Compression::Balanced, Some((keyword, note)))
+    }
+
+    pub(super) fn encoder<W: Write>(
+        out: W,
+        width: u32,
+        height: u32,
+        compression: Compression,
+    ) -> Encoder<'static, W> {
+        let mut encoder = Encoder::new(out, width, height);
         encoder.set_color(ColorType::Rgba);
         encoder.set_depth(BitDepth::Eight);
         encoder.set_compression(compression);
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.rgba));
-        written.expect("the size matches the pixels, and memory takes every write");
+        encoder
+    }
+
+    fn encode(&self, compression: Compression, note: Option<(&str, &str)>) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let write = |mut encoder: Encoder<'_, _>| {
+            note.map(|(keyword, note)| encoder.add_itxt_chunk(keyword.into(), note.into())).transpose()?;
+            encoder.write_header()?.write_image_data(&self.rgba)
+        };
+        write(Self::encoder(&mut bytes, self.width, self.height, compression))
+            .expect("the size matches the pixels, and memory takes every write");
         bytes
+    }
+
+    /// The note that a PNG has under a keyword.
+    pub(crate) fn png_note(file: impl BufRead + Seek, keyword: &str) -> Option<String> {
+        let reader = Decoder::new(file).read_info().ok()?;
+        reader.info().utf8_text.iter().find(|chunk| chunk.keyword == keyword)?.get_text().ok()
+    }
+
+    /// Reads a PNG of any colour type, if it is sound and within the image limit.
+    pub(crate) fn from_png(bytes: &[u8]) -> Option<Self> {
+        let mut decoder = Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+        let mut reader = decoder.read_info().ok()?;
+        let (width, height) = reader.info().size();
+        let mut samples =
+            vec![0; reader.output_buffer_size().filter(|_| width.max(height) <= limits::IMAGE_SIDE)?];
+        let rgba = match reader.next_frame(&mut samples).ok()?.color_type {
+            ColorType::Rgba => samples,
+            _ => samples.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect(),
+        };
+        (rgba.len() == width as usize * height as usize * 4).then_some(Self { width, height, rgba })
+    }
+
+    pub(crate) fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { width, height, rgba: places.flat_map(|(x, y)| pixel(x, y)).collect() }
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
+        self.rgba.as_chunks().0.chunks(self.width as usize)
+    }
+
+    pub(crate) fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
+        (x < self.width && y < self.height).then(|| self.rgba.as_chunks().0[(y * self.width + x) as usize])
     }
 }

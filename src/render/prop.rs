@@ -2,8 +2,10 @@
 
 use super::Image;
 use super::canvas::{Canvas, fit};
+use super::sheet::{self, Caption, TooMany};
 use crate::geometry::Transform;
 use crate::prop::Prop;
+use crate::theme::Theme;
 
 /// The share of a thumbnail's side that is left clear at each edge.
 const MARGIN_SHARE: f64 = 1.0 / 16.0;
@@ -20,10 +22,21 @@ const MARGIN_SHARE: f64 = 1.0 / 16.0;
 /// # Ok::<(), stickstage::Error>(())
 /// ```
 pub fn thumbnail(prop: &Prop, size: u32) -> Image {
-    let mut canvas = Canvas::new(size, size);
+    framed(prop, Canvas::new(size, size)).into_image()
+}
+
+/// Thumbnails with their names and materials, on the theme's backdrop.
+pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<Image, TooMany> {
+    let caption = |prop: &Prop| Caption { title: prop.name.clone(), detail: prop.material.to_string() };
+    sheet::draw(&props.iter().map(caption).collect::<Vec<_>>(), 1, cell, theme, |index, size| {
+        framed(&props[index], Canvas::filled(size, size, theme.stage.style.bg_color.opaque()))
+    })
+}
+
+fn framed(prop: &Prop, mut canvas: Canvas) -> Canvas {
     if let Some(art) = prop.painted_bounds(&Transform::IDENTITY) {
         let frame = canvas.bounds().grown(-canvas.bounds().longest_side() * MARGIN_SHARE);
         canvas.shapes(&prop.shapes, &fit(art, frame));
     }
-    canvas.into_image()
+    canvas
 }

@@ -1,0 +1,66 @@
+//! Resolves the paths that files use to name other files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const PROJECT_FILE: &str = "project.godot";
+
+/// Where `res://` and `user://` start, if the user has said.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roots {
+    pub res: Option<PathBuf>,
+    pub user: Option<PathBuf>,
+}
+
+/// Resolves the references of one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Locator {
+    folder: PathBuf,
+    res: PathBuf,
+    user: Option<PathBuf>,
+}
+
+impl Roots {
+    pub fn locator(&self, file: &Path) -> Locator {
+        let folder = file.parent().unwrap_or(Path::new("")).to_owned();
+        let res = self.res.clone().unwrap_or_else(|| {
+            let real = fs::canonicalize(Path::new(".").join(&folder)).unwrap_or_else(|_| folder.clone());
+            let marked = real.ancestors().find(|above| {
+                [PROJECT_FILE, "stickstage.toml"].iter().any(|name| above.join(name).is_file())
+            });
+            marked.or(real.parent()).unwrap_or(&real).to_owned()
+        });
+        Locator { folder, res, user: self.user.clone() }
+    }
+}
+
+impl Locator {
+    pub fn locate(&self, reference: &str) -> PathBuf {
+        // People on Windows type backslashes, and the file must still open elsewhere.
+        let reference = reference.replace('\\', "/");
+        match reference.split_once("://") {
+            Some(("res", rest)) => self.res.join(rest.trim_start_matches('/')),
+            Some(("user", rest)) => self
+                .user
+                .clone()
+                .unwrap_or_else(|| self.godot_user_folder())
+                .join(rest.trim_start_matches('/')),
+            _ => self.folder.join(reference),
+        }
+    }
+
+    /// Where Godot keeps `user://` for the project at `res://`.
+    fn godot_user_folder(&self) -> PathBuf {
+        let project = fs::read_to_string(self.res.join(PROJECT_FILE)).unwrap_or_default();
+        let name = project
+            .lines()
+            .find_map(|line| line.trim().strip_prefix("config/name="))
+            .map(|name| name.trim_matches('"'));
+        let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
+        dirs::data_dir()
+            .unwrap_or_default()
+            .join(godot)
+            .join("app_userdata")
+            .join(name.unwrap_or("[unnamed project]"))
+    }
+}

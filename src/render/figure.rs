@@ -1,0 +1,70 @@
+//! Draws a stickman.
+
+use super::canvas::Canvas;
+use crate::geometry::{Color, Transform, Vec2};
+use crate::prop::{Geometry, Hand, Stroke};
+use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::theme::Theme;
+
+/// How much of the backdrop is mixed into the limbs on the far side of a figure in profile.
+const FAR_SIDE_DIMMING: f64 = 0.3;
+/// The edge around a figure, in its own pixels, which sets it off from a prop of its own colour.
+pub(super) const EDGE: f64 = 1.5;
+
+pub(crate) struct Stickman<'a> {
+    pub figure: &'a Figure,
+    pub pose: &'a Pose,
+    pub facing: Facing,
+}
+
+impl Stickman<'_> {
+    /// `legs_end` is a canvas row that the legs fade out above.
+    pub fn draw(&self, canvas: &mut Canvas, view: &Transform, theme: &Theme, legs_end: Option<f64>) {
+        let Self { figure, pose, facing } = *self;
+        let backdrop = theme.stage.style.bg_color.opaque();
+        let near = figure.color.unwrap_or(theme.stage.style.text_color);
+        let far = if facing == Facing::Forward { near } else { near.mixed(backdrop, FAR_SIDE_DIMMING) };
+        let edge = backdrop.mixed(Color::BLACK, if backdrop.is_dark() { 0.35 } else { 0.0 });
+        let limb = |upper, lower| {
+            Geometry::Line(vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)])
+        };
+
+        // Edges go under the whole figure, so that they don't cut its joints.
+        for (grow, left, right) in [(EDGE, edge, edge), (0.0, far, near)] {
+            let line = |canvas: &mut Canvas, geometry, color| {
+                canvas.stroke(&geometry, view, Stroke { color, width: figure.line_width + 2.0 * grow });
+            };
+            let disc = |canvas: &mut Canvas, center, radius: f64, color| {
+                canvas.fill(&Geometry::Circle { center, radius: radius + grow }, view, color);
+            };
+            for (side, color) in [(Hand::Left, left), (Hand::Right, right)] {
+                canvas.fading_out_at(legs_end, |canvas| {
+                    line(canvas, limb(Bone::Thigh(side), Bone::Shin(side)), color)
+                });
+                line(canvas, limb(Bone::UpperArm(side), Bone::Forearm(side)), color);
+                disc(canvas, pose.wrist(figure, side), figure.hand_radius(), color);
+            }
+            line(canvas, limb(Bone::Torso, Bone::Head), right);
+            disc(canvas, pose.end(figure, Bone::Head), figure.head_radius, right);
+        }
+        self.face(canvas, view, if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) });
+    }
+
+    fn face(&self, canvas: &mut Canvas, view: &Transform, color: Color) {
+        let Self { figure, pose, facing } = *self;
+        let up = pose[Bone::Head] * figure.head_radius;
+        let (ahead, turned) = match facing {
+            Facing::Forward => (up.perpendicular(), 0.0),
+            Facing::Right => (up.perpendicular(), 0.36),
+            Facing::Left => (-up.perpendicular(), 0.36),
+        };
+        let spread = 0.34 - turned * 0.28;
+        let at = |across: f64, height: f64| -> Vec2 {
+            pose.end(figure, Bone::Head) + ahead * (turned + across) + up * height
+        };
+        for across in [-spread, spread] {
+            let eye = Geometry::Line(vec![at(across, 0.22), at(across, 0.06)]);
+            canvas.stroke(&eye, view, Stroke { color, width: figure.head_radius * 0.2 });
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Anchor markers, their labels and the hull. Markers keep one size on screen at any zoom.
+
+use super::canvas::Canvas;
+use super::text::Typeface;
+use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::prop::{Anchor, Geometry, Prop, Role, Stroke};
+use crate::theme::Theme;
+
+/// Pixels from a marker's centre to its label.
+const LABEL_GAP: f64 = 19.0;
+
+pub(crate) fn role_color(role: Role, theme: &Theme) -> Color {
+    let colors = &theme.gizmos;
+    match role {
+        Role::Pivot => colors.pivot,
+        Role::Grip => colors.grip,
+        Role::Emitter => colors.emitter,
+        Role::Impact => colors.impact,
+        Role::Mount => colors.mount,
+        Role::Custom => colors.custom,
+    }
+}
+
+/// A role's marker in screen pixels, with the anchor's direction along +X.
+fn marker_lines(role: Role) -> Vec<Geometry> {
+    let points = |points: &[(f64, f64)]| points.iter().map(|&(x, y)| vec2(x, y)).collect();
+    let line = |list: &[(f64, f64)]| Geometry::Line(points(list));
+    let ring = |radius| Geometry::Circle { center: Vec2::ZERO, radius };
+    match role {
+        Role::Pivot => vec![line(&[(-9.0, 0.0), (9.0, 0.0)]), line(&[(0.0, -9.0), (0.0, 9.0)])],
+        Role::Grip => [-5.0, 0.0, 5.0]
+            .map(|y: f64| line(&[(7.0 - y.abs() * 0.4, y), (14.0 - y.abs() * 0.4, y)]))
+            .into_iter()
+            .chain([ring(7.0)])
+            .collect(),
+        Role::Emitter => vec![
+            ring(6.0),
+            line(&[(0.0, -10.0), (0.0, -4.0)]),
+            line(&[(0.0, 10.0), (0.0, 4.0)]),
+            line(&[(-10.0, 0.0), (-4.0, 0.0)]),
+            line(&[(4.0, 0.0), (22.0, 0.0)]),
+            line(&[(17.0, -4.0), (22.0, 0.0), (17.0, 4.0)]),
+        ],
+        Role::Impact => vec![
+            Geometry::Polygon(points(&[(8.0, 0.0), (0.0, 8.0), (-8.0, 0.0), (0.0, -8.0)])),
+            line(&[(-8.0, 8.0), (8.0, -8.0)]),
+        ],
+        Role::Mount => vec![ring(8.0), ring(1.0)],
+        Role::Custom => vec![Geometry::Polygon(
+            (0..6).map(|corner| Vec2::from_degrees(60.0 * f64::from(corner)) * 8.0).collect(),
+        )],
+    }
+}
+
+/// `placed` takes the prop's own points to the canvas.
+pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, theme: &Theme) {
+    let degrees = placed.turn(Vec2::from_degrees(anchor.rotation_deg)).degrees();
+    let view = Transform::new(placed.apply(anchor.position), degrees, Vec2::ONE);
+    for (color, width) in [(theme.gizmos.halo, 5.0), (role_color(anchor.role, theme), 2.0)] {
+        marker_lines(anchor.role).iter().for_each(|line| canvas.stroke(line, &view, Stroke { color, width }));
+    }
+}
+
+pub(crate) fn hull(canvas: &mut Canvas, prop: &Prop, placed: &Transform, theme: &Theme) {
+    if let Some(hull) = prop.hull() {
+        canvas.dashed(
+            &Geometry::Polygon(hull),
+            placed,
+            Stroke { color: theme.gizmos.hull, width: 1.5 },
+            [5.0, 5.0],
+        );
+    }
+}
+
+/// Names each anchor beside its marker, in the first place that covers no marker or other label.
+pub(super) fn labels(canvas: &mut Canvas, anchors: &[Anchor], placed: &Transform, theme: &Theme) {
+    let face = Typeface::new(theme.font(&theme.stage.style, None), theme.fonts.sizes.asset_badge);
+    let markers: Vec<_> = anchors.iter().map(|anchor| placed.apply(anchor.position)).collect();
+    let mut taken: Vec<_> = markers.iter().map(|at| Rect::at(*at).grown(10.0)).collect();
+    for (anchor, at) in anchors.iter().zip(markers) {
+        if !canvas.bounds().overlaps(Rect::at(at)) {
+            continue;
+        }
+        let size = vec2(face.width(&anchor.id) + 8.0, face.line_height() + 2.0);
+        let place = |(side, row): (f64, f64)| {
+            let center = at + vec2(side * (LABEL_GAP + size.x / 2.0), row * (size.y + 3.0));
+            Rect::centered(center, size).moved_into(canvas.bounds().grown(-2.0))
+        };
+        let mut places = [-1.0, 1.0, -2.0, 2.0, -3.0, 3.0]
+            .into_iter()
+            .flat_map(|row| [(1.0, row), (-1.0, row)])
+            .map(place);
+        let free = places.find(|label| !taken.iter().any(|other| other.overlaps(*label)));
+        let label = free.unwrap_or_else(|| place((1.0, -1.0)));
+        taken.push(label);
+        let color = role_color(anchor.role, theme);
+        let corner = Rect::at(at).moved_into(label).min;
+        let leader = Geometry::Line(vec![at + (corner - at).direction().unwrap_or_default() * 11.0, corner]);
+        canvas.stroke(&leader, &Transform::IDENTITY, Stroke { color, width: 1.0 });
+        canvas.panel(label, 4.0, theme.gizmos.halo, None);
+        face.draw(canvas, &anchor.id, label.center(), color);
+    }
+}

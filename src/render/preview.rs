@@ -1,0 +1,196 @@
+//! The holding preview: a figure with a prop in its hand.
+
+use super::canvas::{Canvas, fit};
+use super::figure::{EDGE, Stickman};
+use super::sheet::{self, Caption, TooMany};
+use super::text::Typeface;
+use super::{Image, gizmos};
+use crate::document::words::{Keyword, keywords};
+use crate::geometry::{Rect, Transform, vec2};
+use crate::prop::{Anchor, Hand, Prop};
+use crate::rig::{Facing, Figure, Holding, Pose, Reach, SWEEP_SECONDS};
+use crate::theme::Theme;
+
+pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding.";
+/// Pixels left clear around the subject. A tiny picture keeps half of itself for the subject instead.
+const MARGIN: f64 = 32.0;
+/// Poses that stand for the whole sweep when it is framed.
+const SWEEP_SAMPLES: u8 = 60;
+
+keywords! {
+    #[derive(Default)]
+    pub(crate) enum Framing {
+        #[default]
+        Upper = "upper",
+        Full = "full",
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Preview<'a> {
+    pub prop: &'a Prop,
+    pub figure: &'a Figure,
+    pub theme: &'a Theme,
+    /// Without one, the figure stands alone.
+    pub grip: Option<(&'a Anchor, Hand)>,
+    pub facing: Facing,
+    pub reach: Reach,
+    pub framing: Framing,
+    pub gizmos: bool,
+}
+
+impl<'a> Preview<'a> {
+    pub fn new(prop: &'a Prop, figure: &'a Figure, theme: &'a Theme) -> Self {
+        Self {
+            prop,
+            figure,
+            theme,
+            grip: None,
+            facing: Facing::Forward,
+            reach: Reach::Carry,
+            framing: Framing::Upper,
+            gizmos: false,
+        }
+    }
+
+    pub fn holding(&self) -> Option<Holding> {
+        self.grip.map(|(grip, hand)| Holding::new(self.figure, grip, hand, self.facing, self.reach))
+    }
+
+    pub fn pose(&self) -> Pose {
+        self.holding().map_or_else(|| Pose::standing(self.figure, self.facing), |holding| holding.pose)
+    }
+
+    fn unmirrored(&self) -> Self {
+        Self { facing: self.facing.unmirrored(), ..*self }
+    }
+
+    /// What must be in the picture. For a sweep that is every pose of it, so the camera holds still.
+    pub fn subject(&self) -> Rect {
+        let of_pose = |preview: Self| {
+            let pose = preview.pose();
+            let mut body = pose.bounds(self.figure, |_| true).grown(EDGE);
+            if self.framing == Framing::Upper {
+                body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
+            }
+            let art = preview.holding().and_then(|holding| self.prop.painted_bounds(&holding.prop));
+            art.into_iter().fold(body, Rect::union)
+        };
+        let Reach::Sweep { from, .. } = self.reach else { return of_pose(*self) };
+        let seconds =
+            (0..=SWEEP_SAMPLES).map(|step| SWEEP_SECONDS / 2.0 * f64::from(step) / f64::from(SWEEP_SAMPLES));
+        seconds
+            .map(|seconds| of_pose(Self { reach: Reach::Sweep { seconds, from }, ..*self }))
+            .reduce(Rect::union)
+            .unwrap_or_default()
+    }
+
+    /// Draws the figure and the prop, in the order that the grip's z offset asks for.
+    pub fn draw(&self, canvas: &mut Canvas, view: &Transform, legs_end: Option<f64>) {
+        let placed = self.holding().map(|holding| view.after(&holding.prop));
+        let in_front = self.grip.is_some_and(|(grip, _)| grip.z_index_offset > 0);
+        placed.iter().filter(|_| !in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
+        Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing }
+            .draw(canvas, view, self.theme, legs_end);
+        placed.iter().filter(|_| in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
+    }
+
+    pub fn image(&self, size: u32) -> Image {
+        self.canvas(size, self.unmirrored().subject()).into_image()
+    }
+
+    /// `subject` is before mirroring.
+    fn canvas(&self, size: u32, subject: Rect) -> Canvas {
+        let style = &self.theme.stage.style;
+        let mut canvas = Canvas::filled(size, size, style.bg_color.opaque());
+        let bounds = canvas.bounds();
+        let frame = bounds.grown(-MARGIN.min(bounds.longest_side() / 4.0));
+        let mut view = fit(subject, frame);
+
+        // Anti-aliasing is not symmetric, so the left-facing picture is the right-facing one, flipped.
+        let plain = self.unmirrored();
+        plain.draw(&mut canvas, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
+        let prop = plain.holding().map(|holding| holding.prop);
+        if let Some(prop) = prop.filter(|_| self.gizmos) {
+            gizmos::hull(&mut canvas, self.prop, &view.after(&prop), self.theme);
+            self.prop
+                .anchors
+                .iter()
+                .for_each(|anchor| gizmos::marker(&mut canvas, anchor, &view.after(&prop), self.theme));
+        }
+        if self.facing == Facing::Left {
+            canvas.flip();
+            view = Transform { origin: vec2(bounds.max.x, 0.0), ..Transform::MIRROR }.after(&view);
+        }
+
+        match prop {
+            Some(prop) if self.gizmos => {
+                gizmos::labels(&mut canvas, &self.prop.anchors, &view.after(&prop), self.theme)
+            }
+            Some(_) => {}
+            None => {
+                let fonts = || self.theme.font(style, None);
+                let fitting =
+                    (bounds.max.x - 8.0).max(1.0) / Typeface::new(fonts(), 100.0).width(NO_GRIP_HINT) * 100.0;
+                let face = Typeface::new(fonts(), self.theme.fonts.sizes.asset_label.min(fitting));
+                face.draw(
+                    &mut canvas,
+                    NO_GRIP_HINT,
+                    vec2(bounds.center().x, frame.max.y.midpoint(bounds.max.y)),
+                    style.muted_text_color,
+                );
+            }
+        }
+        canvas
+    }
+
+    /// Every grip in every hand that it allows and every facing, all at one scale.
+    pub fn sheet(&self, cell: u32) -> Result<Image, TooMany> {
+        let grips =
+            self.prop.anchors.iter().flat_map(|grip| [Hand::Right, Hand::Left].map(|hand| (grip, hand)));
+        let mut grips: Vec<_> = grips.filter(|(grip, hand)| grip.is_grip_for(*hand)).map(Some).collect();
+        if grips.is_empty() {
+            grips.push(None);
+        }
+        let cells: Vec<_> = grips
+            .into_iter()
+            .flat_map(|grip| Facing::ALL.iter().map(move |&facing| Self { grip, facing, ..*self }))
+            .collect();
+        let caption = |cell: &Self| match cell.grip {
+            Some((grip, hand)) => {
+                Caption { title: grip.id.clone(), detail: format!("{hand} hand, facing {}", cell.facing) }
+            }
+            None => Caption { title: "no grip".into(), detail: format!("facing {}", cell.facing) },
+        };
+        let subjects: Vec<_> = cells.iter().map(|cell| cell.unmirrored().subject()).collect();
+        let side = subjects.iter().map(|subject| subject.longest_side()).fold(0.0, f64::max);
+        sheet::draw(
+            &cells.iter().map(caption).collect::<Vec<_>>(),
+            Facing::ALL.len(),
+            cell,
+            self.theme,
+            |index, size| {
+                // Standing each subject on the bottom of its cell keeps the figures level with each other.
+                let subject = subjects[index];
+                cells[index].canvas(
+                    size,
+                    Rect::centered(vec2(subject.center().x, subject.max.y - side / 2.0), vec2(side, side)),
+                )
+            },
+        )
+    }
+
+    /// The frames of one sweep of the arm.
+    pub fn sweep(&self, size: u32, frames: u32) -> impl Iterator<Item = Image> {
+        let from = match self.reach {
+            Reach::To(target) => Some(target),
+            _ => None,
+        };
+        let at = move |frame| Self {
+            reach: Reach::Sweep { seconds: SWEEP_SECONDS * f64::from(frame) / f64::from(frames), from },
+            ..*self
+        };
+        let subject = at(0).unmirrored().subject();
+        (0..frames).map(move |frame| at(frame).canvas(size, subject).into_image())
+    }
+}

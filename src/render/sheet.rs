@@ -1,0 +1,71 @@
+//! A grid of captioned pictures.
+
+use super::Image;
+use super::canvas::Canvas;
+use super::text::Typeface;
+use crate::document::limits;
+use crate::document::words::grouped;
+use crate::geometry::{Rect, vec2};
+use crate::theme::Theme;
+
+/// Cells shrink to keep a sheet within the image limit, but not below this many pixels.
+const SMALLEST_CELL: u32 = 48;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} pictures don't fit one sheet within the limit of 8,192 px a side", grouped(*.0))]
+pub(crate) struct TooMany(usize);
+
+pub(crate) struct Caption {
+    pub title: String,
+    pub detail: String,
+}
+
+/// `picture(index, size)` draws a square cell. Rows hold whole groups of `group` cells.
+pub(super) fn draw(
+    captions: &[Caption],
+    group: usize,
+    cell: u32,
+    theme: &Theme,
+    picture: impl Fn(usize, u32) -> Canvas,
+) -> Result<Image, TooMany> {
+    let style = &theme.global;
+    let sizes = &theme.fonts.sizes;
+    let [title, detail] =
+        [sizes.asset_label, sizes.asset_badge].map(|size| Typeface::new(theme.font(style, None), size));
+    let gap = style.spacing.round() as u32;
+    let caption_height = (title.line_height() + detail.line_height() + style.padding * 1.5).round() as u32;
+
+    // A little wider than tall suits a screen.
+    let count = captions.len().max(1);
+    let wanted = if group == 1 { (count * 3 / 2).isqrt() + 1 } else { count.isqrt() }
+        .next_multiple_of(group)
+        .min(count);
+    let rows = count.div_ceil(wanted);
+    let columns = count.div_ceil(rows).next_multiple_of(group);
+    let room = |cells: usize, extra: u32| {
+        (limits::IMAGE_SIDE.saturating_sub(gap) / cells as u32).saturating_sub(gap + extra)
+    };
+    let size = cell.min(room(columns, 0)).min(room(rows, caption_height));
+    if size < cell.min(SMALLEST_CELL) {
+        return Err(TooMany(count));
+    }
+
+    let (step_x, step_y) = (size + gap, size + caption_height + gap);
+    let mut sheet =
+        Canvas::filled(gap + step_x * columns as u32, gap + step_y * rows as u32, style.bg_color.opaque());
+    for (index, caption) in captions.iter().enumerate() {
+        let (x, y) = (gap + step_x * (index % columns) as u32, gap + step_y * (index / columns) as u32);
+        let card = Rect::sized(vec2(x.into(), y.into()), vec2(size.into(), (size + caption_height).into()));
+        sheet.panel(card, 0.0, style.surface_color, None);
+        sheet.paste(&picture(index, size), x, y);
+        let mut top = f64::from(y + size) + style.padding * 0.75;
+        for (face, text, color) in
+            [(&title, &caption.title, style.text_color), (&detail, &caption.detail, style.muted_text_color)]
+        {
+            let text = face.shortened(text, card.size().x - 8.0);
+            face.draw(&mut sheet, &text, vec2(card.center().x, top + face.line_height() / 2.0), color);
+            top += face.line_height();
+        }
+    }
+    Ok(sheet.into_image())
+}

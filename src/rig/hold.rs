@@ -1,0 +1,218 @@
+//! A figure holding a prop by one grip.
+
+use super::ik::{self, Bend};
+use super::pose::outward;
+use super::{Bone, Facing, Figure, Pose};
+use crate::document::words::{Keyword, advice, excerpt};
+use crate::geometry::{Transform, Vec2, vec2, wrap_degrees};
+use crate::prop::{Anchor, Hand, Prop, Role};
+
+/// The arm sweep goes out and comes back in this time.
+pub(crate) const SWEEP_SECONDS: f64 = 3.0;
+/// How far the sweep takes the hand outward and up, in pixels.
+const SWEEP_DISTANCE: f64 = 120.0;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum GripRefusal {
+    #[error("there is no grip \"{id}\"; {advice}")]
+    Unknown { id: String, advice: String },
+    #[error("grip \"{id}\" is {allowed}, so the {hand} hand can't hold it")]
+    Forbidden { id: String, allowed: &'static str, hand: Hand },
+}
+
+/// Settles the grip and the hand, either of which may be asked for. Otherwise `primary_grip` and the
+/// right hand are preferred. `None` if the prop has no grip.
+pub(crate) fn choose_grip<'a>(
+    prop: &'a Prop,
+    id: Option<&str>,
+    hand: Option<Hand>,
+) -> Result<Option<(&'a Anchor, Hand)>, GripRefusal> {
+    let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
+    let suits = |grip: &Anchor| hand.is_none_or(|hand| grip.is_grip_for(hand));
+    let grip = match id {
+        None => grips.min_by_key(|grip| (!suits(grip), grip.id != "primary_grip")),
+        Some(id) => Some(grips.clone().find(|grip| grip.id == id).ok_or_else(|| GripRefusal::Unknown {
+            id: excerpt(id),
+            advice: match prop.anchor(id) {
+                Some(other) => format!("that anchor's role is {}", other.role),
+                None if grips.clone().next().is_none() => "this prop has none".into(),
+                None => advice(id, grips.map(|grip| grip.id.as_str())),
+            },
+        })?),
+    };
+    let Some(grip) = grip else { return Ok(None) };
+    match hand.unwrap_or(if grip.is_grip_for(Hand::Right) { Hand::Right } else { Hand::Left }) {
+        hand if grip.is_grip_for(hand) => Ok(Some((grip, hand))),
+        hand => Err(GripRefusal::Forbidden { id: grip.id.clone(), allowed: grip.allowed_hands.name(), hand }),
+    }
+}
+
+/// Where the holding hand goes. Points are relative to the shoulder, before any mirroring.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reach {
+    /// A comfortable pose that shows the prop as upright as it is drawn.
+    Carry,
+    To(Vec2),
+    /// This many seconds into the sweep, which starts from the resting hand unless given a point.
+    Sweep {
+        seconds: f64,
+        from: Option<Vec2>,
+    },
+}
+
+/// A standing figure with one arm posed, its feet at (0, 0).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Holding {
+    pub pose: Pose,
+    /// Where the hand was sent, after clamping.
+    pub target: Vec2,
+    /// Places the prop's own art, so it mirrors when the figure faces left.
+    pub prop: Transform,
+}
+
+impl Holding {
+    pub fn new(figure: &Figure, grip: &Anchor, hand: Hand, facing: Facing, reach: Reach) -> Self {
+        let mut pose = Pose::standing(figure, facing.unmirrored());
+        let shoulder = pose.shoulder(figure);
+        let arm = Arm {
+            bones: [figure.upper_arm, figure.forearm],
+            rest: pose.wrist(figure, hand) - shoulder,
+            hand,
+            facing,
+        };
+        let (target, bend) = match reach {
+            Reach::Carry => arm.aim(arm.carrying(grip.rotation_deg)),
+            Reach::To(target) => arm.aim(target),
+            Reach::Sweep { seconds, from } => arm.sweep(from.unwrap_or(arm.rest), seconds),
+        };
+        [pose[Bone::UpperArm(hand)], pose[Bone::Forearm(hand)]] = ik::solve(arm.bones, target, bend);
+        let prop = grip.solve(pose.wrist(figure, hand), pose[Bone::Forearm(hand)].degrees(), Vec2::ONE);
+        match facing {
+            Facing::Left => Self {
+                pose: pose.mirrored(),
+                target: (shoulder + target).mirrored(),
+                prop: Transform::MIRROR.after(&prop),
+            },
+            _ => Self { pose, target: shoulder + target, prop },
+        }
+    }
+}
+
+struct Arm {
+    bones: [f64; 2],
+    rest: Vec2,
+    hand: Hand,
+    facing: Facing,
+}
+
+impl Arm {
+    /// The clamped target, and the way that an elbow bends to reach it.
+    fn aim(&self, target: Vec2) -> (Vec2, Bend) {
+        let target = ik::clamp_to_ring(self.bones, target, self.rest);
+        if self.facing != Facing::Forward {
+            return (target, Bend::Clockwise);
+        }
+        // Seen from the front, the elbow hangs below the hand's line. Only when the hand is nearly
+        // straight down does it point outward instead.
+        let hanging = target.x.abs() < target.y * 0.6;
+        let to_the_right = if hanging || target.x == 0.0 {
+            (self.hand == Hand::Right) == (target.y > 0.0)
+        } else {
+            target.x > 0.0
+        };
+        (target, if to_the_right { Bend::Clockwise } else { Bend::Anticlockwise })
+    }
+
+    /// The elbow keeps one bend throughout, so that it never jumps.
+    fn sweep(&self, from: Vec2, seconds: f64) -> (Vec2, Bend) {
+        let (far, bend) = self.aim(from + vec2(outward(self.hand), -1.0) * SWEEP_DISTANCE);
+        let eased = (1.0 - Vec2::from_degrees(360.0 * seconds / SWEEP_SECONDS).x) / 2.0;
+        (self.aim(self.aim(from).0.lerp(far, eased)).0, bend)
+    }
+
+    /// The target that best turns the forearm to `forearm_deg` while the upper arm stays relaxed.
+    fn carrying(&self, forearm_deg: f64) -> Vec2 {
+        let relaxed_deg =
+            if self.facing == Facing::Forward { 90.0 - 20.0 * outward(self.hand) } else { 68.0 };
+        let strain = |target: Vec2| {
+            let (target, bend) = self.aim(target);
+            let [upper, forearm] = ik::solve(self.bones, target, bend).map(Vec2::degrees);
+            let (lean, tilt) = (wrap_degrees(upper - relaxed_deg), wrap_degrees(forearm - forearm_deg));
+            // A grip that points backwards can't be shown upright, and mustn't twist the arm trying.
+            lean * lean + 12.0 * tilt.abs() * tilt.abs().min(20.0)
+        };
+        let forearm = Vec2::from_degrees(forearm_deg.clamp(-45.0, 135.0)) * self.bones[1];
+        let targets =
+            (20..=70).map(|step| Vec2::from_degrees(f64::from(step) * 2.0) * self.bones[0] + forearm);
+        targets
+            .map(|target| (strain(target), target))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(self.rest, |(_, target)| target)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grip_is_on_the_wrist_along_the_forearm_and_the_other_arm_rests() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        let figure = Figure::default();
+        for _ in 0..600 {
+            let [x, y, deg, to_x, to_y] = [(); 5].map(|()| rng.f64() * 360.0 - 180.0);
+            let grip = Anchor { position: vec2(x, y), rotation_deg: deg, ..Anchor::new("grip") };
+            let (hand, facing) = (*rng.choice(Hand::ALL).unwrap(), *rng.choice(Facing::ALL).unwrap());
+            let reaches =
+                [Reach::Carry, Reach::To(vec2(to_x, to_y)), Reach::Sweep { seconds: x, from: None }];
+            let Holding { pose, target, prop } =
+                Holding::new(&figure, &grip, hand, facing, reaches[rng.usize(..3)]);
+
+            assert!(prop.apply(grip.position).distance(pose.wrist(&figure, hand)) < 1e-9);
+            assert!(prop.turn(Vec2::from_degrees(deg)).distance(pose[Bone::Forearm(hand)]) < 1e-9);
+            assert!(target.distance(pose.wrist(&figure, hand)) < 1e-9);
+            assert!((11.999..116.001).contains(&target.distance(pose.shoulder(&figure))));
+            assert_eq!(prop.x_axis.cross(prop.y_axis) < 0.0, facing == Facing::Left);
+            let mut others = Bone::ALL
+                .into_iter()
+                .filter(|bone| ![Bone::UpperArm(hand), Bone::Forearm(hand)].contains(bone));
+            assert!(others.all(|bone| pose[bone] == Pose::standing(&figure, facing)[bone]));
+        }
+    }
+
+    #[test]
+    fn the_sweep_goes_outward_and_up_and_back_without_a_jump() {
+        let figure = Figure::default();
+        for (hand, facing) in
+            [(Hand::Left, Facing::Forward), (Hand::Right, Facing::Forward), (Hand::Left, Facing::Right)]
+        {
+            let at = |seconds| {
+                Holding::new(
+                    &figure,
+                    &Anchor::new("grip"),
+                    hand,
+                    facing,
+                    Reach::Sweep { seconds, from: None },
+                )
+            };
+            let moved = at(1.5).target - at(0.0).target;
+            assert!(moved.x * outward(hand) > 60.0 && moved.y < -100.0, "{moved:?}");
+            assert_eq!(at(3.0), at(0.0));
+            let elbow = |step: u8| at(f64::from(step) / 50.0).pose.end(&figure, Bone::UpperArm(hand));
+            assert!((0..150).all(|step| elbow(step).distance(elbow(step + 1)) < 5.0));
+        }
+    }
+
+    #[test]
+    fn a_hand_held_out_has_its_elbow_below_it() {
+        let figure = Figure::default();
+        for (hand, facing, x) in [
+            (Hand::Right, Facing::Right, 80.0),
+            (Hand::Right, Facing::Forward, -80.0),
+            (Hand::Left, Facing::Forward, 80.0),
+        ] {
+            let held = Holding::new(&figure, &Anchor::new("grip"), hand, facing, Reach::To(vec2(x, 0.0)));
+            assert!(held.pose[Bone::UpperArm(hand)].y > 0.5);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The stickman: its proportions, its poses, two-bone IK, and holding a prop.
+
+mod figure;
+mod hold;
+mod ik;
+mod pose;
+pub(crate) mod rules;
+
+pub(crate) use figure::Figure;
+pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, choose_grip};
+pub(crate) use pose::{Bone, Facing, Pose};

@@ -1,0 +1,187 @@
+//! A pose: where the hip is, and which way each of the ten bones points.
+//!
+//! Joints follow from that, so bones keep their lengths however a pose is made or blended.
+
+use std::ops::{Index, IndexMut};
+
+use super::Figure;
+use super::ik::{self, Bend};
+use crate::document::words::keywords;
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::prop::Hand::{self, Left, Right};
+
+keywords! {
+    /// Which way a figure looks. Left is the exact mirror of right.
+    #[derive(Default)]
+    pub(crate) enum Facing {
+        #[default]
+        Forward = "forward",
+        Right = "right",
+        Left = "left",
+    }
+}
+
+impl Facing {
+    /// The facing that this one is drawn from: right for left, and otherwise itself.
+    pub fn unmirrored(self) -> Self {
+        if self == Self::Left { Self::Right } else { self }
+    }
+}
+
+/// Limbs are told apart by the hand on their side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Bone {
+    Torso,
+    Head,
+    UpperArm(Hand),
+    Forearm(Hand),
+    Thigh(Hand),
+    Shin(Hand),
+}
+
+impl Bone {
+    /// Parents come before their children.
+    pub const ALL: [Self; 10] = [
+        Self::Torso,
+        Self::Head,
+        Self::UpperArm(Left),
+        Self::UpperArm(Right),
+        Self::Forearm(Left),
+        Self::Forearm(Right),
+        Self::Thigh(Left),
+        Self::Thigh(Right),
+        Self::Shin(Left),
+        Self::Shin(Right),
+    ];
+
+    /// Its place in [`Bone::ALL`].
+    pub fn index(self) -> usize {
+        match self {
+            Self::Torso => 0,
+            Self::Head => 1,
+            Self::UpperArm(side) => 2 + side as usize,
+            Self::Forearm(side) => 4 + side as usize,
+            Self::Thigh(side) => 6 + side as usize,
+            Self::Shin(side) => 8 + side as usize,
+        }
+    }
+
+    /// The bone at whose end this one starts. The torso and thighs start at the hip.
+    pub fn follows(self) -> Option<Self> {
+        match self {
+            Self::Torso | Self::Thigh(_) => None,
+            Self::Head | Self::UpperArm(_) => Some(Self::Torso),
+            Self::Forearm(side) => Some(Self::UpperArm(side)),
+            Self::Shin(side) => Some(Self::Thigh(side)),
+        }
+    }
+
+    pub fn is_leg(self) -> bool {
+        matches!(self, Self::Thigh(_) | Self::Shin(_))
+    }
+}
+
+/// Which way is away from the body for a figure that faces forward: its left hand is on our right.
+pub(super) fn outward(side: Hand) -> f64 {
+    if side == Left { 1.0 } else { -1.0 }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub hip: Vec2,
+    /// Unit vectors, from each bone's start to its end.
+    directions: [Vec2; 10],
+}
+
+impl Index<Bone> for Pose {
+    type Output = Vec2;
+    fn index(&self, bone: Bone) -> &Vec2 {
+        &self.directions[bone.index()]
+    }
+}
+
+impl IndexMut<Bone> for Pose {
+    fn index_mut(&mut self, bone: Bone) -> &mut Vec2 {
+        &mut self.directions[bone.index()]
+    }
+}
+
+impl Pose {
+    /// At ease, with the ground under its feet at (0, 0).
+    pub fn standing(figure: &Figure, facing: Facing) -> Self {
+        if facing == Facing::Left {
+            return Self::standing(figure, Facing::Right).mirrored();
+        }
+        let forward = facing == Facing::Forward;
+        let ankle_y = -figure.line_width / 2.0;
+        let hip = vec2(0.0, ankle_y - figure.leg() * 0.98);
+        let mut pose = Self { hip, directions: [vec2(0.0, -1.0); 10] };
+        for side in [Left, Right] {
+            let out = outward(side);
+            let (stance, bend, arm) = match forward {
+                true => (
+                    0.19,
+                    if side == Left { Bend::Anticlockwise } else { Bend::Clockwise },
+                    [90.0 - 25.0 * out, 90.0 - 12.0 * out],
+                ),
+                false => (0.13, Bend::Anticlockwise, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
+            };
+            pose.place_foot(figure, side, vec2(out * stance * figure.leg(), ankle_y), bend);
+            [pose[Bone::UpperArm(side)], pose[Bone::Forearm(side)]] = arm.map(Vec2::from_degrees);
+        }
+        pose
+    }
+
+    /// Mirrored about x = 0.
+    pub fn mirrored(&self) -> Self {
+        Self { hip: self.hip.mirrored(), directions: self.directions.map(Vec2::mirrored) }
+    }
+
+    pub fn start(&self, figure: &Figure, bone: Bone) -> Vec2 {
+        bone.follows().map_or(self.hip, |parent| self.end(figure, parent))
+    }
+
+    pub fn end(&self, figure: &Figure, bone: Bone) -> Vec2 {
+        self.start(figure, bone) + self[bone] * figure.length(bone)
+    }
+
+    pub fn shoulder(&self, figure: &Figure) -> Vec2 {
+        self.end(figure, Bone::Torso)
+    }
+
+    pub fn wrist(&self, figure: &Figure, hand: Hand) -> Vec2 {
+        self.end(figure, Bone::Forearm(hand))
+    }
+
+    pub fn place_foot(&mut self, figure: &Figure, side: Hand, ankle: Vec2, bend: Bend) {
+        [self[Bone::Thigh(side)], self[Bone::Shin(side)]] =
+            ik::solve([figure.thigh, figure.shin], ankle - self.hip, bend);
+    }
+
+    /// The bounds of what is drawn for some of the bones.
+    pub fn bounds(&self, figure: &Figure, wanted: impl Fn(Bone) -> bool) -> Rect {
+        let ends = Bone::ALL.into_iter().filter(|bone| wanted(*bone)).map(|bone| {
+            Rect::at(self.end(figure, bone)).grown(match bone {
+                Bone::Head => figure.head_radius.max(figure.line_width / 2.0),
+                Bone::Forearm(_) => figure.hand_radius(),
+                _ => figure.line_width / 2.0,
+            })
+        });
+        ends.fold(Rect::at(self.hip).grown(figure.line_width / 2.0), Rect::union)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::words::Keyword;
+
+    #[test]
+    fn the_built_in_figure_stands_on_the_ground_about_300_px_tall() {
+        for facing in Facing::ALL {
+            let bounds = Pose::standing(&Figure::default(), *facing).bounds(&Figure::default(), |_| true);
+            assert!(bounds.max.y.abs() < 1e-9 && (bounds.min.y + 300.0).abs() < 3.0, "{bounds:?}");
+        }
+        assert!(Bone::ALL.iter().enumerate().all(|(index, bone)| bone.index() == index));
+    }
+}

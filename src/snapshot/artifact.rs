@@ -1,0 +1,62 @@
+//! What is recorded of an asset, and the files that hold it.
+//!
+//! Every file carries a stamp with its own name. That is how a snapshot is told from a file that
+//! somebody else put in the folder, or copied, which must never be removed.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use crate::prop::Prop;
+use crate::render::{self, Image, Preview, TooMany};
+use crate::rig::Figure;
+use crate::theme::Theme;
+
+const STAMP: &str = "stickstage snapshot";
+/// Pixels along a thumbnail, and along each cell of a holding sheet.
+const SIZE: u32 = 256;
+
+#[derive(Clone)]
+pub(crate) enum Artifact {
+    Picture(Image),
+    Text(String),
+}
+
+/// A prop's snapshots, each with what follows the prop's file name in its own.
+pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<(String, Artifact)>, TooMany> {
+    let holding = Preview::new(prop, &Figure::default(), theme).sheet(SIZE)?;
+    let pictures = [("holding.png", holding), ("thumbnail.png", render::thumbnail(prop, SIZE))];
+    Ok(pictures.map(|(suffix, image)| (suffix.into(), Artifact::Picture(image))).into())
+}
+
+fn first_line(name: &str) -> String {
+    format!("<!-- {STAMP}: {} -->", name.escape_default())
+}
+
+impl Artifact {
+    pub fn to_bytes(&self, name: &str) -> Vec<u8> {
+        match self {
+            Self::Picture(image) => image.to_small_png(STAMP, name),
+            Self::Text(text) => format!("{}\n{text}", first_line(name)).into_bytes(),
+        }
+    }
+
+    /// Reads a baseline of the same kind as this. Line ends don't count, since git may convert them.
+    pub(super) fn decode_like(&self, bytes: &[u8]) -> Option<Self> {
+        match self {
+            Self::Picture(_) => Image::from_png(bytes).map(Self::Picture),
+            Self::Text(_) => Some(Self::Text(
+                String::from_utf8_lossy(bytes).lines().skip(1).flat_map(|line| [line, "\n"]).collect(),
+            )),
+        }
+    }
+}
+
+/// Whether the file at `path` was written as the snapshot or report file called `name`.
+pub(super) fn is_stamped(path: &Path, name: &str) -> bool {
+    let Ok(file) = File::open(path).map(BufReader::new) else { return false };
+    if name.ends_with(".png") {
+        return Image::png_note(file, STAMP).is_some_and(|note| note == name);
+    }
+    file.take(8192).lines().next().is_some_and(|line| line.is_ok_and(|line| line == first_line(name)))
+}

@@ -1,0 +1,252 @@
+//! Reads the values of a theme file that are sound, under their version 2 keys.
+
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use super::fonts::FontFiles;
+use super::resolve::{STYLE_DEFAULTS, holds_style};
+use super::rules;
+use crate::document::words::excerpt;
+use crate::document::{Findings, Node, Object};
+use crate::geometry::Color;
+
+/// Pixels. No text or chrome is larger, and the bound keeps drawing quick.
+const MAX_FONT_SIZE: f64 = 512.0;
+const MAX_LENGTH: f64 = 4096.0;
+/// Components and presets in one group. Each component gets a copy of the style that it inherits.
+const MAX_GROUP: usize = 256;
+
+/// The accepted values as a tree, and the fonts that they name.
+pub(super) fn accepted(
+    root: Object<'_>,
+    defaults: &Value,
+    findings: &mut Findings,
+    locate: &dyn Fn(&str) -> PathBuf,
+) -> (Value, FontFiles) {
+    check_version(root, findings);
+    let mut reader = Reader { defaults, findings, locate, fonts: FontFiles::default() };
+    let mut tree = reader.object(root, &[]);
+    tree.shift_remove("version");
+    let mut tree = Value::Object(tree);
+    for (path, node) in aliases(root, defaults) {
+        let path: Vec<_> = path.iter().map(String::as_str).collect();
+        let written = path.iter().try_fold(root.node, |node, key| node.as_object()?.get(key));
+        if written.is_none()
+            && let Some(value) = reader.value(node, &path)
+        {
+            *path.iter().fold(&mut tree, |value, key| &mut value[key]) = value;
+        }
+    }
+    (tree, reader.fonts)
+}
+
+fn check_version(root: Object<'_>, findings: &mut Findings) {
+    let Some(node) = root.given("version") else { return };
+    let major = node.as_str().unwrap_or(node.raw()).split('.').next();
+    if !matches!(major, Some("1" | "2")) {
+        let problem =
+            format!("theme version {} is not known, so only the recognized keys apply", node.quoted());
+        findings.push(rules::UNKNOWN_THEME_VERSION.at(
+            node.span(),
+            problem,
+            "write \"2.0\", or use a newer stickstage",
+        ));
+    }
+}
+
+/// The version 1 keys that are present, each with the version 2 path that it stands for.
+fn aliases<'a>(root: Object<'a>, defaults: &Value) -> Vec<(Vec<String>, Node<'a>)> {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for (old, new) in [
+        ("edit_accent", "edit"),
+        ("direct_accent", "direct"),
+        ("play_accent", "play"),
+        ("guide_line", "guide"),
+    ] {
+        pairs.push((format!("mode_colors.{old}"), format!("mode_colors.{new}")));
+    }
+    for (group, suffix) in [("sizes", "_font_size"), ("flags", "")] {
+        let keys = defaults["fonts"][group].as_object().into_iter().flat_map(Map::keys);
+        pairs.extend(keys.map(|key| (format!("fonts.{key}{suffix}"), format!("fonts.{group}.{key}"))));
+    }
+    for (old, new) in [
+        ("size", "sizes.action_popup"),
+        ("bold", "flags.action_popup_bold"),
+        ("italic", "flags.action_popup_italic"),
+    ] {
+        pairs.push((format!("fonts.action_popup.{old}"), format!("fonts.{new}")));
+    }
+    let find = |path: &str| path.split('.').try_fold(root.node, |node, key| node.as_object()?.get(key));
+    pairs
+        .iter()
+        .filter_map(|(old, new)| Some((new.split('.').map(String::from).collect(), find(old)?)))
+        .collect()
+}
+
+struct Reader<'a> {
+    defaults: &'a Value,
+    findings: &'a mut Findings,
+    locate: &'a dyn Fn(&str) -> PathBuf,
+    fonts: FontFiles,
+}
+
+impl<'a> Reader<'a> {
+    /// A value of the type that belongs at a path, or `Null` if the path means nothing.
+    fn model(&self, path: &[&str]) -> &'a Value {
+        let defaults = self.defaults;
+        let lookup = |path: &[&str]| path.iter().fold(defaults, |value, key| &value[key]);
+        let candidates = match *path {
+            ["fonts", "presets", _, ref rest @ ..] => {
+                vec![lookup(&[&["fonts", "presets", "ui"], rest].concat())]
+            }
+            [ref parent @ .., key] if holds_style(parent) => {
+                let subsystem = &defaults[parent[0]];
+                let mut found = vec![
+                    &defaults["global"][key],
+                    &subsystem[STYLE_DEFAULTS][key],
+                    &subsystem["styles"]["standard"][key],
+                ];
+                // `global` and `style_defaults` reach into components, so they take those keys' types too.
+                found.extend(find_key(if parent[0] == "global" { defaults } else { subsystem }, key));
+                found.extend((key == "font_path").then_some(&defaults["fonts"]["ui_font"]));
+                found
+            }
+            _ => Vec::new(),
+        };
+        [lookup(path)].into_iter().chain(candidates).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+    }
+
+    fn object(&mut self, object: Object<'_>, path: &[&str]) -> Map<String, Value> {
+        object.report_repeats(self.findings);
+        let mut members: Vec<_> = object.distinct_members().collect();
+        if let Some(extra) = members.get(MAX_GROUP) {
+            self.reject(extra.value, path, "an object of at most 256 keys");
+            members.truncate(MAX_GROUP);
+        }
+        let read = |member: crate::document::Member<'_>| {
+            Some((member.key.into(), self.value(member.value, &[path, &[member.key]].concat())?))
+        };
+        members.into_iter().filter_map(read).collect()
+    }
+
+    fn value(&mut self, node: Node<'_>, path: &[&str]) -> Option<Value> {
+        let key = path.last().copied().unwrap_or_default();
+        let (value, expected) = match self.model(path) {
+            _ if path == ["version"] => return None,
+            model
+                if model.is_object()
+                    || (holds_style(path)
+                        && (model.is_null() && node.as_object().is_some() || path.len() == 3)) =>
+            {
+                (node.as_object().map(|object| self.object(object, path).into()), "an object".into())
+            }
+            Value::Null => return Some(node.to_value()),
+            Value::Bool(_) => (node.as_bool().map(Value::from), "true or false".into()),
+            Value::Number(_) => {
+                let (min, max) = range(path);
+                (number(node, min, max), format!("a number from {min} to {max}"))
+            }
+            Value::String(model) if model.starts_with('#') => {
+                (color(node), "a colour such as \"#22C6FF\"".into())
+            }
+            Value::String(_) if key.ends_with("path") || key.contains("_font") => match node.as_str() {
+                Some(written) => return self.font(node, written),
+                None => (None, "a path in quotes".into()),
+            },
+            Value::Array(_) => return self.list(node, path, key),
+            _ => (node.as_str().map(Value::from), "text in quotes".into()),
+        };
+        value.or_else(|| self.reject(node, path, &expected))
+    }
+
+    fn reject(&mut self, node: Node<'_>, path: &[&str], expected: &str) -> Option<Value> {
+        let problem = format!("{} has {}, which is ignored", excerpt(&path.join(".")), node.quoted());
+        self.findings.push(rules::INVALID_THEME_VALUE.at(node.span(), problem, format!("write {expected}")));
+        None
+    }
+
+    fn font(&mut self, node: Node<'_>, written: &str) -> Option<Value> {
+        if !written.is_empty()
+            && let Err(error) = self.fonts.load(written, &(self.locate)(written))
+        {
+            let problem = format!("font {} can't be used: {error}", node.quoted());
+            self.findings.push(rules::UNUSABLE_FONT.at(
+                node.span(),
+                problem,
+                "correct the path, or leave it empty",
+            ));
+            return None;
+        }
+        Some(written.into())
+    }
+
+    /// Keeps a list's sound entries. One with none falls back as a whole.
+    fn list(&mut self, node: Node<'_>, path: &[&str], key: &str) -> Option<Value> {
+        let (entry, expected): (fn(Node<'_>) -> Option<Value>, _) = match key {
+            "swatches" => (color, "a list of colours"),
+            "emoji" => {
+                (|node| node.as_str().filter(|text| !text.is_empty()).map(Value::from), "a list of texts")
+            }
+            "size_presets" => (size_preset, "a list of {\"id\", \"label\", \"value\"}"),
+            _ => {
+                let pair: Option<Vec<_>> =
+                    node.as_array().and_then(|all| all.map(|it| number(it, 0.0, MAX_LENGTH)).collect());
+                return pair
+                    .filter(|pair| pair.len() == 2)
+                    .map(Value::from)
+                    .or_else(|| self.reject(node, path, "two numbers in a list"));
+            }
+        };
+        let Some(nodes) = node.as_array() else { return self.reject(node, path, expected) };
+        if let Some(bad) = nodes.clone().find(|node| entry(*node).is_none()) {
+            self.reject(bad, path, expected);
+        }
+        let mut entries: Vec<_> = nodes.filter_map(entry).take(MAX_GROUP).collect();
+        // Speech falls back to the medium size, so there always is one.
+        if key == "size_presets" && !entries.is_empty() && entries.iter().all(|entry| entry["id"] != "medium")
+        {
+            entries.extend(
+                self.model(path)
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .find(|entry| entry["id"] == "medium")
+                    .cloned(),
+            );
+        }
+        (!entries.is_empty()).then(|| entries.into())
+    }
+}
+
+/// The first value that is not an object and has this key, at any depth of the component styles.
+fn find_key<'a>(tree: &'a Value, key: &str) -> Option<&'a Value> {
+    let members = tree.as_object()?;
+    let deeper =
+        || members.iter().filter(|(name, _)| *name != "fonts").find_map(|(_, inner)| find_key(inner, key));
+    members.get(key).filter(|value| !value.is_object()).or_else(deeper)
+}
+
+fn range(path: &[&str]) -> (f64, f64) {
+    match path {
+        [.., key] if key.ends_with("alpha") => (0.0, 1.0),
+        [.., "font_size"] | ["fonts", "sizes", _] => (1.0, MAX_FONT_SIZE),
+        [.., "snap_size" | "dash_length" | "dash_gap"] => (1.0, MAX_LENGTH),
+        _ => (0.0, MAX_LENGTH),
+    }
+}
+
+fn number(node: Node<'_>, min: f64, max: f64) -> Option<Value> {
+    node.as_f64().filter(|value| (min..=max).contains(value)).map(|_| node.to_value())
+}
+
+fn color(node: Node<'_>) -> Option<Value> {
+    node.as_str().filter(|text| Color::parse(text).is_some()).map(Value::from)
+}
+
+fn size_preset(node: Node<'_>) -> Option<Value> {
+    let object = node.as_object()?;
+    let id = object.get("id")?.as_str()?;
+    let label = object.get("label").and_then(Node::as_str).unwrap_or(id);
+    Some(json!({"id": id, "label": label, "value": number(object.get("value")?, 1.0, MAX_FONT_SIZE)?}))
+}
