@@ -1,6 +1,7 @@
-//! Validates, normalizes and renders the assets of a 2D stickman sandbox.
+//! Validates, normalizes, renders and simulates the assets of a 2D stickman sandbox.
 //!
-//! Start from [`Prop::load`], [`normalize`], [`Anchor::solve`] or [`thumbnail`]. Units are pixels,
+//! Start from [`Prop::load`], [`normalize`], [`Anchor::solve`], [`thumbnail`] or [`Run`].
+//! Units are pixels,
 //! seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
 
 mod cli;
@@ -11,6 +12,8 @@ mod lint;
 mod prop;
 mod render;
 mod rig;
+mod scene;
+mod sim;
 mod snapshot;
 mod theme;
 
@@ -20,3 +23,5 @@ pub use document::{Diagnostic, Error, Repair, Severity};
 pub use geometry::{Transform, Vec2};
 pub use prop::{AllowedHands, Anchor, Hand, Material, Prop, Role, normalize};
 pub use render::{Image, thumbnail};
+pub use scene::Scene;
+pub use sim::{Event, Refusal, Run};

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::marker::PhantomData;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
@@ -9,6 +10,7 @@ use clap::{Arg, Command, ValueEnum};
 use crate::document::limits;
 use crate::document::words::Keyword;
 use crate::geometry::{Vec2, vec2};
+use crate::library::Roots;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
@@ -63,4 +65,35 @@ pub(super) fn point(text: &str) -> Result<Vec2, String> {
 pub(super) fn image_side(text: &str) -> Result<u32, String> {
     let side = text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
     side.ok_or_else(|| "expected a whole number of pixels from 1 to the limit of 8,192".into())
+}
+
+/// `WIDTHxHEIGHT`, or a width alone for 16:9.
+pub(super) fn frame_size(text: &str) -> Result<[u32; 2], String> {
+    match text.split_once(['x', 'X', '×', ',']) {
+        Some((width, height)) => Ok([image_side(width)?, image_side(height)?]),
+        None => image_side(text).map(|width| [width, (width * 9).div_ceil(16)]),
+    }
+}
+
+/// A scene time, as a tick.
+pub(super) fn time(text: &str) -> Result<u32, String> {
+    crate::scene::time::parse(text).ok_or_else(|| {
+        "expected seconds, or a time like 00:04.25, up to the limit of one simulated hour".into()
+    })
+}
+
+#[derive(clap::Args)]
+pub(super) struct RootArgs {
+    /// Where res:// starts [default: the nearest folder up with project.godot or stickstage.toml, else the parent of the scene's folder]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Where user:// starts [default: where Godot keeps it]
+    #[arg(long, value_name = "DIR")]
+    user_dir: Option<PathBuf>,
+}
+
+impl RootArgs {
+    pub fn roots(&self) -> Roots {
+        Roots { res: self.root.clone(), user: self.user_dir.clone() }
+    }
 }

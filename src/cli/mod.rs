@@ -17,8 +17,10 @@ mod report;
 mod snapshot;
 mod theme;
 
+mod simulate;
 mod table;
 mod thumbnail;
+mod trace;
 mod validate;
 
 use std::num::NonZeroU8;
@@ -28,7 +30,7 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 use console::{Console, Problem};
 
-/// Validate, normalize and render the assets of a 2D stickman sandbox.
+/// Validate, normalize, render and simulate the assets of a 2D stickman sandbox.
 #[derive(Parser)]
 #[command(name = "stickstage", version, max_term_width = 100)]
 #[command(
@@ -56,6 +58,7 @@ enum Command {
     List(list::Args),
     Thumbnail(thumbnail::Args),
     Preview(preview::Args),
+    Simulate(Box<simulate::Args>),
     Snapshot(snapshot::Args),
     Theme(theme::Args),
     Init(init::Args),
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::run(args, &mut console),
         Command::Thumbnail(args) => thumbnail::run(args, &mut console),
         Command::Preview(args) => preview::run(args, &mut console),
+        Command::Simulate(args) => simulate::run(*args, &mut console),
         Command::Snapshot(args) => snapshot::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),

@@ -10,6 +10,14 @@ pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
+pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
+    if has_extension(path, &["png"]) {
+        Ok(())
+    } else {
+        Err(Problem::failure(format!("{}: this must be a .png file", shown(path))))
+    }
+}
+
 /// Each input's relative path without its extension. Inputs that would then share a name, on a file
 /// system that ignores case too, get a number after it.
 pub(super) fn stems<'a>(relatives: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
@@ -38,7 +46,7 @@ pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> R
         };
     }
     if output.is_file()
-        || has_extension(output, &["png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp"])
+        || has_extension(output, &["png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp", "mp4", "webm"])
             && !output.is_dir()
     {
         return refuse(format!("the output must be a folder or a .{} file", extensions.join(" or .")));

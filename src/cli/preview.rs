@@ -134,8 +134,7 @@ fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) 
     };
     let size = args.size.unwrap_or(if args.all { 320 } else { 512 });
     if args.animate {
-        let container =
-            if outputs::has_extension(image, &["gif"]) { Container::Gif } else { Container::Apng };
+        let container = Container::of(image).unwrap_or(Container::Apng);
         let count = (SWEEP_SECONDS * f64::from(FPS)) as u32;
         write::streamed(image, |file| {
             animation::write(file, container, FPS, count, preview.sweep(size, count))

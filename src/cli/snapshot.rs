@@ -5,13 +5,14 @@ use std::path::{self, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::args::Format;
+use super::args::{Format, RootArgs};
 use super::console::{GREEN, RED, Status, YELLOW};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch};
 use crate::document::words::{Keyword, counted, keywords, portable, printable, shown};
 use crate::library::{self, Asset, Kind};
 use crate::prop::Prop;
+use crate::scene::Scene;
 use crate::snapshot::{self, Artifact, Mismatch, baselines, report};
 use crate::theme::Theme;
 
@@ -38,6 +39,8 @@ pub(super) struct Args {
     report: Option<PathBuf>,
     #[command(flatten)]
     theme: ThemeArg,
+    #[command(flatten)]
+    roots: RootArgs,
     /// How to print the outcomes
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -75,7 +78,7 @@ struct Session<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find(&args.paths, &[Kind::Prop], console)?;
+    let assets = batch::find(&args.paths, &[Kind::Prop, Kind::Scene], console)?;
     let session = Session::new(&args, args.theme.load(console))?;
     report::clear(&session.report)?;
 
@@ -141,9 +144,13 @@ impl<'a> Session<'a> {
     }
 
     fn check(&self, asset: &Asset) -> Result<Vec<Row>, Problem> {
-        let (prop, _) = Prop::load(&asset.path)?;
-        let artifacts =
-            snapshot::of_prop(&prop, &self.theme).map_err(|error| Problem::refused(&asset.path, error))?;
+        let artifacts = match asset.kind {
+            Kind::Scene => {
+                snapshot::of_scene(&Scene::load_from(&asset.path, &self.args.roots.roots())?.0, &self.theme)
+            }
+            _ => snapshot::of_prop(&Prop::load(&asset.path)?.0, &self.theme)
+                .map_err(|error| Problem::refused(&asset.path, error))?,
+        };
         let place = library::resolved(&asset.path);
         let stem = portable(place.strip_prefix(&self.base).unwrap_or(&asset.relative));
         let check = |(suffix, actual): (String, Artifact)| {

@@ -69,9 +69,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
         None => vec![None; subjects.len()],
     };
-    if let Some(sheet) = args.sheet.as_ref().filter(|sheet| !outputs::has_extension(sheet, &["png"])) {
-        return Err(Problem::failure(format!("{}: the sheet must be a .png file", shown(sheet))));
-    }
+    args.sheet.as_deref().map(outputs::require_png).transpose()?;
     let theme = args.theme.load(console);
     let folder = args.cache_dir.or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
     let cache = Cache::new(folder.filter(|_| !args.no_cache).map(|folder| folder.join("thumbnails")));

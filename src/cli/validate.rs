@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::args::RootArgs;
 use super::console::{BOLD, DIM, GREEN, Status};
 use super::report::{self, Format, JsonDiagnostic};
 use super::{Console, Problem, batch};
@@ -28,6 +29,8 @@ pub(super) struct Args {
     /// How to print findings
     #[arg(long, value_enum, default_value = "full", ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    roots: RootArgs,
 }
 
 #[derive(Serialize)]
@@ -47,11 +50,11 @@ struct Checked<'a> {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, Kind::ALL, console)?;
-    let ink = console.ink;
+    let (ink, roots) = (console.ink, args.roots.roots());
     let results = batch::map(&assets.iter().collect::<Vec<_>>(), None, console, |&asset| {
         let (document, diagnostics) = match Document::open(&asset.path) {
             Ok(document) => {
-                let diagnostics = lint::check(&document, asset.kind, &asset.path);
+                let diagnostics = lint::check(&document, asset.kind, &asset.path, &roots);
                 (Some(document), diagnostics)
             }
             Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),

@@ -33,6 +33,8 @@ pub(crate) struct Rule {
 pub(crate) enum Example {
     /// Top-level members of a prop.
     Prop { bad: &'static str, good: &'static str },
+    /// Top-level members of a scene.
+    Scene { bad: &'static str, good: &'static str },
     /// A whole theme.
     Theme { bad: &'static str, good: &'static str },
     /// A whole figure.
@@ -47,6 +49,7 @@ impl Example {
     pub fn cases(&self) -> (&'static str, &'static str) {
         let (Self::Prop { bad, good }
         | Self::File { bad, good }
+        | Self::Scene { bad, good }
         | Self::Theme { bad, good }
         | Self::Figure { bad, good }
         | Self::Described { bad, good }) = self;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::layout::{Form, Layout, indentation};
@@ -14,6 +16,20 @@ pub(crate) struct Edit<'a> {
     splices: Vec<(Span, String)>,
     /// Commas depend on all of a container's changes, so those are settled together at the end.
     containers: BTreeMap<usize, Changes<'a>>,
+}
+
+/// One element of a list that is being rewritten.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Element {
+    /// The one that is at this place now, exactly as it is written.
+    Kept(usize),
+    New(Arc<Value>),
+}
+
+impl Element {
+    pub fn new(value: Value) -> Self {
+        Self::New(Arc::new(value))
+    }
 }
 
 /// What leaves and enters one array or object.
@@ -67,6 +83,38 @@ impl<'a> Edit<'a> {
         items.insert(at, (Some(key.into()), value));
     }
 
+    /// Makes a member a list of these elements. A list is not added, or put in place of something
+    /// else, only to be empty.
+    pub fn set_list(&mut self, object: Object<'a>, key: &str, elements: &[Element]) {
+        let list = object.get(key).filter(|node| node.as_array().is_some());
+        let spans = list.map(Node::item_spans).unwrap_or_default();
+        if elements.iter().cloned().eq((0..spans.len()).map(Element::Kept)) {
+            return;
+        }
+        let Some(list) = list.filter(|_| !spans.is_empty() && !elements.is_empty()) else {
+            let values = elements.iter().filter_map(|element| {
+                if let Element::New(value) = element { Some(Value::clone(value)) } else { None }
+            });
+            return self.set(object, key, values.collect(), &[]);
+        };
+        let (source, (separator, form)) = (list.source(), style(list, &spans, &self.layout));
+        let mut text = String::new();
+        for (place, element) in elements.iter().enumerate() {
+            text += match (&elements[..place], element) {
+                ([], _) => "",
+                ([.., Element::Kept(before)], Element::Kept(index)) if before + 1 == *index => {
+                    &source[spans[*before].end..spans[*index].start]
+                }
+                _ => &separator,
+            };
+            match element {
+                Element::Kept(index) => text += &source[spans[*index].clone()],
+                Element::New(value) => text += &self.layout.item(None, value, form),
+            }
+        }
+        self.splices.push((spans[0].start..spans[spans.len() - 1].end, text));
+    }
+
     /// Removes an element or member by its position.
     pub fn remove(&mut self, container: Node<'a>, index: usize) {
         self.changes(container).removed.insert(index);
@@ -101,7 +149,7 @@ impl<'a> Changes<'a> {
         }
 
         // One splice covers each stretch between two items that stay.
-        let (separator, form) = self.style(&spans, layout);
+        let (separator, form) = style(self.container, &spans, layout);
         let kept = (0..spans.len()).filter(|index| !self.removed.contains(index));
         let mut splices = Vec::new();
         let mut from = 0;
@@ -123,25 +171,25 @@ impl<'a> Changes<'a> {
         }
         splices
     }
+}
 
-    /// What goes between this container's items, and the form that its last one has.
-    fn style(&self, spans: &[Span], layout: &Layout<'a>) -> (String, Form<'a>) {
-        let text = self.container.source();
-        let opening = &text[self.container.span().start + 1..spans[0].start];
-        let (gap, separator) = match spans {
-            [.., before, last] => (&text[before.end..last.start], text[before.end..last.start].to_owned()),
-            _ if indentation(opening).is_some() => (opening, format!(",{opening}")),
-            _ => (opening, layout.comma().to_owned()),
-        };
-        // Items that are all filled objects are a table, and a new row should look like the others.
-        let is_row = |span: &Span| text[span.clone()].strip_suffix('}').is_some_and(|it| !it.ends_with('{'));
-        let last = &text[spans[spans.len() - 1].clone()];
-        let form = match indentation(gap) {
-            Some(indent) if !spans.iter().all(is_row) || indentation(last).is_some() => Form::Block(indent),
-            _ => Form::Inline { padded: last.ends_with(" }") },
-        };
-        (separator, form)
-    }
+/// What goes between a container's items, and the form that its last one has.
+fn style<'a>(container: Node<'a>, spans: &[Span], layout: &Layout<'a>) -> (String, Form<'a>) {
+    let text = container.source();
+    let opening = &text[container.span().start + 1..spans[0].start];
+    let (gap, separator) = match spans {
+        [.., before, last] => (&text[before.end..last.start], text[before.end..last.start].to_owned()),
+        _ if indentation(opening).is_some() => (opening, format!(",{opening}")),
+        _ => (opening, layout.comma().to_owned()),
+    };
+    // Items that are all filled objects are a table, and a new row should look like the others.
+    let is_row = |span: &Span| text[span.clone()].strip_suffix('}').is_some_and(|it| !it.ends_with('{'));
+    let last = &text[spans[spans.len() - 1].clone()];
+    let form = match indentation(gap) {
+        Some(indent) if !spans.iter().all(is_row) || indentation(last).is_some() => Form::Block(indent),
+        _ => Form::Inline { padded: last.ends_with(" }") },
+    };
+    (separator, form)
 }
 
 #[cfg(test)]
@@ -153,12 +201,7 @@ mod tests {
 
     fn edited(text: &str, change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>)) -> String {
         let mut document = Document::new(text);
-        let reading = document.read(|root, _| {
-            let mut edit = Edit::new(root);
-            change(&mut edit, root.as_object().unwrap());
-            Ok(edit.finish())
-        });
-        let undo = document.apply(&reading.value.unwrap());
+        let undo = document.apply(&document.edit(change));
         assert_eq!(document.patched(&undo).text(), text);
         document.text().into()
     }

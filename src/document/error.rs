@@ -48,6 +48,13 @@ impl Error {
         Self::Write { path: path.into(), source }
     }
 
+    /// The same error, with the file under another name.
+    pub(crate) fn about(mut self, name: &Path) -> Self {
+        let (Self::Read { path, .. } | Self::Write { path, .. } | Self::Invalid { path, .. }) = &mut self;
+        *path = name.into();
+        self
+    }
+
     pub(crate) fn invalid(path: &Path, diagnostic: Diagnostic) -> Self {
         Self::Invalid { path: path.into(), diagnostic: Box::new(diagnostic) }
     }

@@ -181,7 +181,11 @@ impl<'a> Object<'a> {
 
     /// Like `get`, but `null` counts as left out.
     pub fn given(self, key: &str) -> Option<Node<'a>> {
-        self.get(key).filter(|node| !node.is_null())
+        self.given_member(key).map(|member| member.value)
+    }
+
+    pub fn given_member(self, key: &str) -> Option<Member<'a>> {
+        self.member(key).filter(|member| !member.value.is_null())
     }
 
     /// The opening brace: where to report something that the object lacks.

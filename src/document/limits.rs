@@ -6,6 +6,7 @@ use super::{Finding, Span, rules};
 pub(crate) const FILE_BYTES: u64 = 16 * 1024 * 1024;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
+pub(crate) const SCENE_OBJECTS: usize = 20_000;
 /// Pixels from the origin, on either axis.
 pub(crate) const COORDINATE: f64 = 1_000_000.0;
 /// Pixels along one side of an image.

@@ -25,7 +25,7 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub use diagnostic::{Diagnostic, Repair, Severity};
 pub(crate) use diagnostic::{Example, Finding, Findings, Rule};
-pub(crate) use edit::Edit;
+pub(crate) use edit::{Edit, Element};
 pub use error::Error;
 pub(crate) use json::{Member, Node, Object, Span};
 pub(crate) use patch::Patch;
@@ -60,6 +60,12 @@ impl<T> Reading<T> {
 impl Document {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), marked: None }
+    }
+
+    /// The inverse of [`Document::marked_text`], as UTF-8.
+    pub fn from_marked_text(text: &str) -> Self {
+        text.strip_prefix('\u{feff}')
+            .map_or_else(|| Self::new(text), |text| Self { text: text.into(), marked: Some(UTF_8) })
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
@@ -143,6 +149,16 @@ impl Document {
         let mut findings = Findings::default();
         let value = reader(root, &mut findings).map_err(|finding| findings.push(finding.fatal())).ok();
         Reading { value, diagnostics: findings.locate(root) }
+    }
+
+    /// The patch for some changes to the top-level object. It is empty if the text doesn't hold one.
+    pub fn edit(&self, change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>)) -> Patch {
+        let reading = self.read(|root, _| {
+            let mut edit = Edit::new(root);
+            change(&mut edit, root.top_object("JSON")?);
+            Ok(edit.finish())
+        });
+        reading.value.unwrap_or_default()
     }
 
     /// Applies a patch that was made for this text, and returns the patch that undoes it.

@@ -7,7 +7,7 @@ use super::Vec2;
 const MIN_HULL_AREA: f64 = 1e-6;
 
 /// The sides of a closed polygon, the closing one last.
-fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+pub(crate) fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
@@ -15,6 +15,12 @@ fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
 fn signed_area(polygon: &[Vec2]) -> f64 {
     let Some(&base) = polygon.first() else { return 0.0 };
     edges(polygon).map(|(a, b)| (a - base).cross(b - base)).sum::<f64>() / 2.0
+}
+
+/// A polygon's area, and its second moment of area about (0, 0).
+pub(crate) fn mass_moments(polygon: &[Vec2]) -> (f64, f64) {
+    let moment: f64 = edges(polygon).map(|(a, b)| a.cross(b) * (a.dot(a) + a.dot(b) + b.dot(b))).sum();
+    (signed_area(polygon).abs(), moment.abs() / 12.0)
 }
 
 /// The corners of the convex hull, clockwise from the leftmost, or `None` if it has no area.

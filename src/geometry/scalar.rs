@@ -15,6 +15,11 @@ pub(crate) fn snap(value: f64, step: f64) -> f64 {
     if step == 0.0 { value } else { (value / step + 0.5).floor() * step }
 }
 
+/// Eases from 0 to 1, starting and ending slowly.
+pub(crate) fn smoothstep(t: f64) -> f64 {
+    t * t * (3.0 - 2.0 * t)
+}
+
 /// Rounds a computed value to nine decimals, so that `0.1 + 0.2` is written as `0.3`.
 pub(crate) fn tidy(value: f64) -> f64 {
     // Past a million, an `f64` has no ninth decimal to round. Adding zero turns -0 into 0.

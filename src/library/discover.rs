@@ -12,6 +12,7 @@ use crate::document::words::keywords;
 keywords! {
     pub(crate) enum Kind {
         Prop = "prop",
+Scene = "scene",
 Figure = "figure",
 Theme = "theme",
     }
@@ -22,6 +23,7 @@ impl Kind {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "prop" => Some(Self::Prop),
+            "scene" => Some(Self::Scene),
             "stk" => Some(Self::Figure),
             "json" => Some(Self::Theme),
             _ => None,

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::resolved;
+use crate::document::words::portable;
+
 const PROJECT_FILE: &str = "project.godot";
 
 /// Where `res://` and `user://` start, if the user has said.
@@ -20,14 +23,16 @@ pub(crate) struct Locator {
     user: Option<PathBuf>,
 }
 
+fn is_project(folder: &Path) -> bool {
+    [PROJECT_FILE, "stickstage.toml"].iter().any(|name| folder.join(name).is_file())
+}
+
 impl Roots {
     pub fn locator(&self, file: &Path) -> Locator {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         let res = self.res.clone().unwrap_or_else(|| {
             let real = fs::canonicalize(Path::new(".").join(&folder)).unwrap_or_else(|_| folder.clone());
-            let marked = real.ancestors().find(|above| {
-                [PROJECT_FILE, "stickstage.toml"].iter().any(|name| above.join(name).is_file())
-            });
+            let marked = real.ancestors().find(|above| is_project(above));
             marked.or(real.parent()).unwrap_or(&real).to_owned()
         });
         Locator { folder, res, user: self.user.clone() }
@@ -46,6 +51,18 @@ impl Locator {
                 .unwrap_or_else(|| self.godot_user_folder())
                 .join(rest.trim_start_matches('/')),
             _ => self.folder.join(reference),
+        }
+    }
+
+    /// How to refer to a file so that the reference survives a move to another machine: from
+    /// `res://` in a marked project, and otherwise from the referring file's folder.
+    pub fn reference(&self, file: &Path) -> String {
+        let (file, res) = (resolved(file), resolved(&self.res));
+        match file.strip_prefix(&res).ok().filter(|_| is_project(&res)) {
+            Some(inside) => format!("res://{}", portable(inside)),
+            None => portable(
+                &pathdiff::diff_paths(&file, resolved(&Path::new(".").join(&self.folder))).unwrap_or(file),
+            ),
         }
     }
 

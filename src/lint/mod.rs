@@ -7,15 +7,17 @@ mod rules;
 use std::path::Path;
 
 use crate::document::{self, Diagnostic, Document, Rule};
-use crate::library::{self, Kind};
+use crate::library::{self, Kind, Roots};
 use crate::rig::{self, Figure};
+use crate::scene::{self, Assets, Scene};
 use crate::{prop, theme};
 
 /// Every rule, under the heading that the reference gives it.
-pub(crate) static GROUPS: [(&str, &[&Rule]); 5] = [
+pub(crate) static GROUPS: [(&str, &[&Rule]); 6] = [
     ("Any file", document::rules::ALL),
     ("Props", prop::rules::ALL),
     ("Advice on props", rules::ALL),
+    ("Scenes", scene::rules::ALL),
     ("Figures", rig::rules::ALL),
     ("Themes", theme::rules::ALL),
 ];
@@ -25,13 +27,17 @@ pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> + Clone {
 }
 
 /// Everything that is wrong with a file, in file order.
-pub(crate) fn check(document: &Document, kind: Kind, path: &Path) -> Vec<Diagnostic> {
-    let reading = document.read(|root, findings| match kind {
-        Kind::Prop => prop::read(root, findings).map(|file| advice::check(&file, findings)),
-        Kind::Figure => Figure::read(root, findings).map(drop),
-        Kind::Theme => library::read_theme(root, findings, path).map(drop),
-    });
-    reading.diagnostics
+pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots) -> Vec<Diagnostic> {
+    match kind {
+        Kind::Prop => {
+            document
+                .read(|root, findings| prop::read(root, findings).map(|file| advice::check(&file, findings)))
+                .diagnostics
+        }
+        Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
+        Kind::Figure => document.read(Figure::read).diagnostics,
+        Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,
+    }
 }
 
 #[cfg(test)]
@@ -54,9 +60,13 @@ mod tests {
                 Example::File { bad, good } => (Kind::Prop, [bad.into(), good.into()]),
                 Example::Theme { bad, good } => (Kind::Theme, [bad.into(), good.into()]),
                 Example::Figure { bad, good } => (Kind::Figure, [bad.into(), good.into()]),
+                Example::Scene { bad, good } => {
+                    (Kind::Scene, [bad, good].map(|members| format!(r#"{{"version": "1.0", {members}}}"#)))
+                }
                 Example::Described { .. } => continue,
             };
-            let [bad, good] = cases.map(|text| check(&Document::new(text), kind, Path::new("example")));
+            let [bad, good] =
+                cases.map(|text| check(&Document::new(text), kind, Path::new("example"), &Roots::default()));
             assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
             assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);
         }

@@ -56,6 +56,12 @@ keywords! {
     }
 }
 
+impl Hand {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
 impl AllowedHands {
     /// Whether `hand` is one of them.
     pub fn allows(self, hand: Hand) -> bool {

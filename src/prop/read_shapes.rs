@@ -47,7 +47,7 @@ pub(super) fn shapes(root: Object<'_>, findings: &mut Findings) -> Result<Vec<(S
 
 /// The member with a key or else its other name. `null` counts as left out.
 fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'a>> {
-    keys.into_iter().find_map(|key| object.member(key).filter(|member| !member.value.is_null()))
+    keys.into_iter().find_map(|key| object.given_member(key))
 }
 
 struct Reader {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::Image;
 
@@ -9,6 +10,17 @@ use super::Image;
 pub(crate) enum Container {
     Gif,
     Apng,
+}
+
+impl Container {
+    /// What a file's name asks for.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "gif" => Some(Self::Gif),
+            "png" | "apng" => Some(Self::Apng),
+            _ => None,
+        }
+    }
 }
 
 /// The palette index for "as in the last frame".

@@ -1,18 +1,27 @@
 //! Models in, pixels out. Drawing is a plain function of its arguments, and the same on every run.
 
 pub(crate) mod animation;
+mod bubble;
 pub(crate) mod cache;
+mod camera;
 mod canvas;
 mod figure;
 mod gizmos;
 mod image;
+mod overlay;
 mod preview;
 mod prop;
+mod recording;
 mod sheet;
+mod stage;
 mod text;
 
+pub(crate) use camera::{Camera, Survey};
 pub use image::Image;
+pub(crate) use overlay::waypoints;
 pub(crate) use preview::{Framing, Preview};
 pub(crate) use prop::contact_sheet;
 pub use prop::thumbnail;
+pub(crate) use recording::Filming;
 pub(crate) use sheet::TooMany;
+pub(crate) use stage::{Frame, crown};

@@ -78,6 +78,28 @@ impl<'a> Typeface<'a> {
         }
     }
 
+    /// Breaks text into lines at its line ends and between words, or inside a word that is too long.
+    pub fn wrapped(&self, text: &str, room: f64, max_lines: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        for mut rest in text.lines() {
+            while lines.len() <= max_lines {
+                let fits = self.fitting(rest, room);
+                let breaks_a_word = fits.len() < rest.len() && !rest[fits.len()..].starts_with(' ');
+                let end = fits.rfind(' ').filter(|at| breaks_a_word && *at > 0).unwrap_or(fits.len());
+                lines.push(rest[..end].trim_end().to_owned());
+                rest = rest[end..].trim_start();
+                if rest.is_empty() {
+                    break;
+                }
+            }
+        }
+        if lines.len() > max_lines {
+            lines.truncate(max_lines);
+            lines[max_lines - 1] = self.shortened(&format!("{}…", lines[max_lines - 1]), room);
+        }
+        lines
+    }
+
     fn outline(&self, text: &str, center: Vec2) -> Option<Path> {
         let (glyphs, width) = self.set(text);
         let start = vec2((center.x - width / 2.0).round(), (center.y + self.size * BASELINE).round());

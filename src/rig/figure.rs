@@ -112,6 +112,14 @@ impl Figure {
         ]
     }
 
+    /// Every length multiplied, as far as lengths may go.
+    pub fn scaled(mut self, factor: f64) -> Self {
+        self.lengths()
+            .into_iter()
+            .for_each(|(_, length)| *length = (*length * factor).clamp(length.min(1.0), MAX_LENGTH));
+        self
+    }
+
     /// The head's bone runs from the shoulders to the head's centre.
     pub fn length(&self, bone: Bone) -> f64 {
         match bone {
@@ -124,8 +132,9 @@ impl Figure {
         }
     }
 
-    pub fn arm(&self) -> f64 {
-        self.upper_arm + self.forearm
+    /// From the ground to the top of the head, with straight legs.
+    pub fn height(&self) -> f64 {
+        self.line_width / 2.0 + self.leg() + self.torso + self.neck + 2.0 * self.head_radius
     }
 
     pub fn leg(&self) -> f64 {

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use super::Figure;
 use super::ik::{self, Bend};
 use crate::document::words::keywords;
-use crate::geometry::{Rect, Vec2, vec2};
+use crate::geometry::{Rect, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand::{self, Left, Right};
 
 keywords! {
@@ -25,6 +25,15 @@ impl Facing {
     /// The facing that this one is drawn from: right for left, and otherwise itself.
     pub fn unmirrored(self) -> Self {
         if self == Self::Left { Self::Right } else { self }
+    }
+
+    pub fn mirrored(self) -> Self {
+        if self == Self::Right { Self::Left } else { self.unmirrored() }
+    }
+
+    /// Whether the limbs on one side bend as the mirror image of a right-facing figure's do.
+    pub fn mirrors(self, side: Hand) -> bool {
+        self == Self::Left || (self == Self::Forward && side == Right)
     }
 }
 
@@ -86,11 +95,11 @@ pub(super) fn outward(side: Hand) -> f64 {
     if side == Left { 1.0 } else { -1.0 }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Pose {
     pub hip: Vec2,
     /// Unit vectors, from each bone's start to its end.
-    directions: [Vec2; 10],
+    pub directions: [Vec2; 10],
 }
 
 impl Index<Bone> for Pose {
@@ -118,15 +127,11 @@ impl Pose {
         let mut pose = Self { hip, directions: [vec2(0.0, -1.0); 10] };
         for side in [Left, Right] {
             let out = outward(side);
-            let (stance, bend, arm) = match forward {
-                true => (
-                    0.19,
-                    if side == Left { Bend::Anticlockwise } else { Bend::Clockwise },
-                    [90.0 - 25.0 * out, 90.0 - 12.0 * out],
-                ),
-                false => (0.13, Bend::Anticlockwise, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
+            let (stance, arm) = match forward {
+                true => (0.19, [90.0 - 25.0 * out, 90.0 - 12.0 * out]),
+                false => (0.13, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
             };
-            pose.place_foot(figure, side, vec2(out * stance * figure.leg(), ankle_y), bend);
+            pose.place_foot(figure, side, vec2(out * stance * figure.leg(), ankle_y), facing);
             [pose[Bone::UpperArm(side)], pose[Bone::Forearm(side)]] = arm.map(Vec2::from_degrees);
         }
         pose
@@ -135,6 +140,19 @@ impl Pose {
     /// Mirrored about x = 0.
     pub fn mirrored(&self) -> Self {
         Self { hip: self.hip.mirrored(), directions: self.directions.map(Vec2::mirrored) }
+    }
+
+    pub fn moved(&self, by: Vec2) -> Self {
+        Self { hip: self.hip + by, ..*self }
+    }
+
+    /// This much of the way to another pose, each bone turning the short way round.
+    pub fn blended(&self, other: &Self, amount: f64) -> Self {
+        let turn = |index: usize| {
+            let [from, to] = [self, other].map(|pose| pose.directions[index].degrees());
+            Vec2::from_degrees(from + wrap_degrees(to - from) * amount)
+        };
+        Self { hip: self.hip.lerp(other.hip, amount), directions: std::array::from_fn(turn) }
     }
 
     pub fn start(&self, figure: &Figure, bone: Bone) -> Vec2 {
@@ -153,7 +171,8 @@ impl Pose {
         self.end(figure, Bone::Forearm(hand))
     }
 
-    pub fn place_foot(&mut self, figure: &Figure, side: Hand, ankle: Vec2, bend: Bend) {
+    pub fn place_foot(&mut self, figure: &Figure, side: Hand, ankle: Vec2, facing: Facing) {
+        let bend = if facing.mirrors(side) { Bend::Clockwise } else { Bend::Anticlockwise };
         [self[Bone::Thigh(side)], self[Bone::Shin(side)]] =
             ik::solve([figure.thigh, figure.shin], ankle - self.hip, bend);
     }

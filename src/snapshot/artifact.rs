@@ -8,13 +8,20 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::prop::Prop;
-use crate::render::{self, Image, Preview, TooMany};
+use crate::render::{self, Camera, Filming, Image, Preview, Survey, TooMany};
 use crate::rig::Figure;
+use crate::scene::Scene;
+use crate::scene::time::TICKS_PER_SECOND;
+use crate::sim::{Player, summary};
 use crate::theme::Theme;
 
 const STAMP: &str = "stickstage snapshot";
 /// Pixels along a thumbnail, and along each cell of a holding sheet.
 const SIZE: u32 = 256;
+const FRAME_SIZE: [u32; 2] = [640, 360];
+const KEY_FRAMES: u32 = 4;
+/// A scene that is still moving is cut off after a minute.
+const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
 pub(crate) enum Artifact {
@@ -27,6 +34,31 @@ pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<(String, Artifac
     let holding = Preview::new(prop, &Figure::default(), theme).sheet(SIZE)?;
     let pictures = [("holding.png", holding), ("thumbnail.png", render::thumbnail(prop, SIZE))];
     Ok(pictures.map(|(suffix, image)| (suffix.into(), Artifact::Picture(image))).into())
+}
+
+/// A scene's snapshots: its timeline with the final hash, and frames at equal steps through the run.
+pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<(String, Artifact)> {
+    let start = Player::new(scene);
+    let (mut player, mut events, mut survey) = (start.clone(), Vec::new(), Survey::new(&start.run));
+    survey.observe(&player.run, theme);
+    while !player.is_finished() && player.run.tick() < SCENE_TICKS {
+        events.extend(player.step().0);
+        survey.observe(&player.run, theme);
+    }
+    let mut filming = Filming {
+        player: start,
+        camera: Camera::Fixed(survey.bounds(true)),
+        theme,
+        size: FRAME_SIZE,
+        overlay: true,
+    };
+    let frames = (0..KEY_FRAMES).map(|index| {
+        (
+            format!("frame-{index}.png"),
+            Artifact::Picture(filming.shoot(player.run.tick() * index / (KEY_FRAMES - 1))),
+        )
+    });
+    frames.chain([("timeline.txt".into(), Artifact::Text(summary::text(&player.run, &events)))]).collect()
 }
 
 fn first_line(name: &str) -> String {

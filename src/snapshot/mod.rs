@@ -5,5 +5,5 @@ pub(crate) mod baselines;
 mod compare;
 pub(crate) mod report;
 
-pub(crate) use artifact::{Artifact, of_prop};
+pub(crate) use artifact::{Artifact, of_prop, of_scene};
 pub(crate) use compare::{Mismatch, compare};

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 pub(crate) use fonts::FontChain;
 use fonts::FontFiles;
-pub(crate) use tokens::{Style, Tokens};
+pub(crate) use tokens::{BubbleShape, Style, Tokens};
 
 use crate::document::words::keywords;
 use crate::document::{Document, Finding, Findings, Node};

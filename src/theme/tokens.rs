@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::document::words::{Keyword, keywords};
 use crate::geometry::Color;
 
 #[derive(Clone, Deserialize)]
@@ -12,6 +13,11 @@ pub(crate) struct Tokens {
     pub fonts: Fonts,
     pub stage: Stage,
     pub gizmos: Gizmos,
+    pub mode_colors: ModeColors,
+    pub chrome: Chrome,
+    pub overlays: Overlays,
+    pub widgets: Widgets,
+    pub speech_bubbles: SpeechBubbles,
 }
 
 /// What every component inherits from `global`.
@@ -38,6 +44,7 @@ pub(crate) struct Fonts {
     pub emoji_font: String,
     pub presets: BTreeMap<String, FontPreset>,
     pub sizes: FontSizes,
+    pub assignment_badge_radius: f64,
 }
 
 #[derive(Clone, Deserialize)]
@@ -50,6 +57,7 @@ pub(crate) struct FontPreset {
 pub(crate) struct FontSizes {
     pub asset_label: f64,
     pub asset_badge: f64,
+    pub timestamp_badge: f64,
 }
 
 /// The backdrop of previews and scenes. A figure without a colour of its own has its text colour.
@@ -57,6 +65,10 @@ pub(crate) struct FontSizes {
 pub(crate) struct Stage {
     #[serde(flatten)]
     pub style: Style,
+    pub terrain_color: Color,
+    pub terrain_top_color: Color,
+    pub area_color: Color,
+    pub missing_color: Color,
 }
 
 #[derive(Clone, Deserialize)]
@@ -69,4 +81,93 @@ pub(crate) struct Gizmos {
     pub custom: Color,
     pub halo: Color,
     pub hull: Color,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct ModeColors {
+    pub direct: Color,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Chrome {
+    pub timestamp_badge: Style,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Overlays {
+    pub style_defaults: Line,
+    pub completed_path_alpha: f64,
+    pub completed_path_color: Color,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Line {
+    pub line_width: f64,
+    pub dash_length: f64,
+    pub dash_gap: f64,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Widgets {
+    /// One of them is `medium`.
+    pub size_presets: Vec<SizePreset>,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct SizePreset {
+    pub id: String,
+    pub value: f64,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct SpeechBubbles {
+    /// One of them is `standard`.
+    pub styles: BTreeMap<String, BubbleStyle>,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct BubbleStyle {
+    #[serde(flatten)]
+    pub style: Style,
+    /// The bubble's fill.
+    pub color: Color,
+    pub size_preset: String,
+    #[serde(default)]
+    geometry: String,
+}
+
+keywords! {
+    pub(crate) enum BubbleShape {
+        Rounded = "rounded",
+        Burst = "burst",
+        Cloud = "cloud",
+        Dashed = "dashed",
+    }
+}
+
+impl BubbleStyle {
+    pub fn shape(&self) -> BubbleShape {
+        BubbleShape::parse(&self.geometry).unwrap_or(BubbleShape::Rounded)
+    }
+}
+
+impl Tokens {
+    /// The bubble style with this ID, or else the standard one.
+    pub fn bubble(&self, id: Option<&str>) -> &BubbleStyle {
+        let styles = &self.speech_bubbles.styles;
+        let named = id.and_then(|id| styles.iter().find(|(name, _)| name.eq_ignore_ascii_case(id.trim())));
+        named.map_or(&styles["standard"], |(_, style)| style)
+    }
+
+    /// The font size of the first of these presets that exists, or else of the medium one.
+    pub fn speech_size(&self, ids: [Option<&str>; 2]) -> f64 {
+        let find = |id: &str| {
+            self.widgets.size_presets.iter().find(|preset| preset.id.eq_ignore_ascii_case(id.trim()))
+        };
+        ids.into_iter()
+            .flatten()
+            .chain(["medium"])
+            .find_map(find)
+            .map_or(self.global.font_size, |preset| preset.value)
+    }
 }

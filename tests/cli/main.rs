@@ -7,6 +7,7 @@ mod library;
 mod normalize;
 mod normalize_properties;
 mod preview;
+mod simulate;
 mod snapshot;
 mod support;
 mod theme;

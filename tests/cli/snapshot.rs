@@ -18,7 +18,7 @@ fn outcomes(sandbox: &Sandbox, options: &str, code: i32) -> String {
 #[test]
 fn our_own_snapshots_are_current() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("snapshot props --report");
+    let mut command = sandbox.command("snapshot props scenes --report");
     finish(command.arg(sandbox.path("report")).current_dir(repository()), b"").exits(0).says("unchanged");
 }
 

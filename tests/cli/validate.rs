@@ -84,7 +84,7 @@ fn folders_are_walked_in_path_order_honouring_gitignore() {
 #[test]
 fn nothing_to_check_is_a_failure_and_the_rest_goes_on() {
     let sandbox = Sandbox::new();
-    sandbox.run("validate").exits(2).complains("no prop, figure");
+    sandbox.run("validate").exits(2).complains("no prop, scene");
     sandbox.write("a.prop", pretty(&bar(json!({})))).write("notes.txt", "");
     sandbox.run("validate gone a.prop").exits(2).complains("gone").says("Checked 1 file");
     sandbox.run("validate notes.txt a.prop").exits(2).complains("notes.txt: this is not a prop");

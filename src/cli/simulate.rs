@@ -1,0 +1,267 @@
+//! `stickstage simulate`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::args::{Format, RootArgs, frame_size, time};
+use super::console::Status;
+use super::look::ThemeArg;
+use super::{Console, Problem, batch, outputs, trace};
+use crate::document::words::{advice, counted, excerpt, shown};
+use crate::document::{Document, write};
+use crate::library::Kind;
+use crate::render::{Camera, Filming, Survey};
+use crate::scene::Scene;
+use crate::scene::time::timestamp;
+use crate::sim::{Event, Notice, Player, summary, take};
+use crate::theme::Theme;
+
+/// Play a scene or resume a take, with timed edits, and report or record what happens
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
+                        stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
+                        stickstage simulate x.take --edits changes.json --png end.png")]
+pub(super) struct Args {
+    /// A .scene or .take file
+    #[arg(value_name = "SCENE|TAKE")]
+    path: PathBuf,
+    /// Stop at this time, in seconds or as 00:04.25, instead of when everything is at rest
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pause_at: Option<u32>,
+    /// Stop at this time even if something is still moving
+    #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
+    limit: u32,
+    /// A JSON list of timed edits to queues and rules
+    #[arg(long, value_name = "FILE")]
+    edits: Option<PathBuf>,
+    /// Save the paused run, to resume later
+    #[arg(long, value_name = "FILE")]
+    save_take: Option<PathBuf>,
+    /// Save the scene as authored, with the edited queues and rules
+    #[arg(long, value_name = "FILE")]
+    save_scene: Option<PathBuf>,
+    /// Write the events and each tick's hash as JSON lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Compare with a trace, and name the first tick that differs
+    #[arg(long, value_name = "TRACE")]
+    verify: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    roots: RootArgs,
+    /// Draw the last frame
+    #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
+    png: Option<PathBuf>,
+    /// Record the run as a .gif, an animated .png or .apng, or a folder of frames
+    #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
+    record: Option<PathBuf>,
+    /// The size of a frame, or a width for a 16:9 one
+    #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
+    size: [u32; 2],
+    /// Frames per second; a GIF has at most 50
+    #[arg(long, default_value = "30", value_parser = clap::value_parser!(u16).range(1..=60), help_heading = "Pictures")]
+    fps: u16,
+    /// Follow this object, instead of fitting all the action
+    #[arg(long, value_name = "ID", help_heading = "Pictures")]
+    follow: Option<String>,
+    /// Show areas, paths, waypoints and drop lines
+    #[arg(long, help_heading = "Pictures")]
+    overlay: bool,
+    #[command(flatten, next_help_heading = "Pictures")]
+    theme: ThemeArg,
+}
+
+/// One pass through the run, with everything that watches it.
+struct Pass<'a> {
+    args: &'a Args,
+    player: Player,
+    events: Vec<Event>,
+    /// The hashes that are still to be matched.
+    expected: BTreeMap<u32, String>,
+    survey: Option<(Survey, &'a Theme)>,
+    /// Where to stop, and whether to stop sooner once everything is idle.
+    end: (u32, bool),
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let (mut player, resumed_at) = open(&args, console)?;
+    if let Some(path) = &args.edits {
+        schedule(path, &mut player, resumed_at, console)?;
+    }
+    let followed = args.follow.as_deref().map(|id| find(player.run.scene(), id)).transpose()?;
+    let png = args.png.as_deref().map(|path| outputs::require_png(path).map(|()| path)).transpose()?;
+    if let Some(path) = &args.record {
+        outputs::plan(&[Path::new("")], path, &["gif", "png", "apng"])?;
+    }
+    let theme = (png.is_some() || args.record.is_some()).then(|| args.theme.load(console));
+    let expected = args.verify.as_deref().map(trace::read).transpose()?.unwrap_or_default();
+    let end = args
+        .pause_at
+        .or(expected.keys().next_back().copied())
+        .map_or((args.limit.max(resumed_at), true), |tick| (tick, false));
+
+    let start = theme.is_some().then(|| player.clone());
+    let survey = theme.as_ref().map(|theme| (Survey::new(&player.run), theme));
+    let mut pass = Pass { args: &args, player, events: Vec::new(), expected, survey, end };
+    match &args.trace {
+        Some(path) => write::streamed(path, |file| pass.play(Some(file), console))?,
+        None => pass.play(None, console).map_err(Problem::failure)?,
+    }
+    let Pass { player, events, survey, .. } = pass;
+    let run = &player.run;
+    match args.format {
+        Format::Json => console.json(&summary::json(run, &events)),
+        Format::Text => console.print(summary::text(run, &events)),
+    }
+
+    if let Some(path) = &args.save_take {
+        take::of(&player).save(path)?;
+    }
+    if let Some(path) = &args.save_scene {
+        run.scene().relocated(&run.authored(), &args.roots.roots().locator(path)).save(path)?;
+    }
+    let (Some(start), Some((survey, theme))) = (start, survey) else { return Ok(()) };
+    let camera = followed.map_or(Camera::Fixed(survey.bounds(args.overlay)), |object| Camera::Following {
+        object,
+        center: None,
+    });
+    // A fixed camera needs no replay to draw only the last frame.
+    let replays = args.record.is_some() || followed.is_some();
+    let mut filming = Filming {
+        player: if replays { start } else { player.clone() },
+        camera,
+        theme,
+        size: args.size,
+        overlay: args.overlay,
+    };
+    if let Some(path) = &args.record {
+        let bar = batch::progress("Recording", 0);
+        let frames = filming.record(path, run.tick(), args.fps, |done, count| {
+            bar.set_length(count.into());
+            bar.set_position(done.into());
+        })?;
+        bar.finish_and_clear();
+        console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(path)));
+    }
+    Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
+}
+
+/// The player at time zero, and the tick that a take was paused at.
+fn open(args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
+    let path = &args.path;
+    if outputs::has_extension(path, &["take"]) {
+        let (take, diagnostics) = take::open(path)?;
+        console.warn_about(path, &diagnostics);
+        console.warn_about(&path.join("scene"), &take.scene_diagnostics);
+        return Ok((take.player, take.tick));
+    }
+    if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme)) {
+        return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
+    }
+    let (scene, diagnostics) = Scene::load_from(path, &args.roots.roots())?;
+    console.warn_about(path, &diagnostics);
+    Ok((Player::new(&scene), 0))
+}
+
+fn schedule(path: &Path, player: &mut Player, resumed_at: u32, console: &mut Console) -> Result<(), Problem> {
+    let reading = Document::open(path)?.read(|root, findings| player.run.scene().read_edits(root, findings));
+    let ((mut edits, unusable), diagnostics) = reading.usable(path)?;
+    console.warn_about(path, &diagnostics);
+    if unusable > 0 {
+        return Err(Problem::refused(
+            path,
+            format!("{} can't be understood, so nothing was played", counted(unusable, "edit")),
+        ));
+    }
+    // A take remembers its edits, so giving it the same list again must not make them twice.
+    let mut known = BTreeMap::<_, usize>::new();
+    player.upcoming().for_each(|edit| *known.entry((edit.tick, edit.json.to_string())).or_default() += 1);
+    edits.retain(|edit| {
+        known
+            .get_mut(&(edit.tick, edit.json.to_string()))
+            .filter(|count| **count > 0)
+            .map(|count| *count -= 1)
+            .is_none()
+    });
+    if let Some(edit) = edits.iter().find(|edit| edit.tick < resumed_at) {
+        let times = [edit.tick, resumed_at].map(timestamp);
+        return Err(Problem::refused(
+            path,
+            format!("the edit at {} is refused: the take has already played to {}", times[0], times[1]),
+        ));
+    }
+    player.schedule(edits.into_iter().map(Arc::new));
+    Ok(())
+}
+
+fn find(scene: &Scene, id: &str) -> Result<usize, Problem> {
+    scene.find(id).ok_or_else(|| {
+        let advice = advice(id, scene.objects().iter().map(|object| &*object.id));
+        Problem::failure(format!("there is no object \"{}\" to follow; {advice}", excerpt(id)))
+    })
+}
+
+impl Pass<'_> {
+    fn play(&mut self, mut trace: Option<&mut dyn Write>, console: &mut Console) -> io::Result<()> {
+        let (last_tick, until_idle) = self.end;
+        let mut tick = (Vec::new(), self.player.catch_up());
+        loop {
+            let (events, notices) = tick;
+            notices.into_iter().for_each(|notice| self.announce(notice, console));
+            self.verify(console);
+            let run = &self.player.run;
+            trace.iter_mut().try_for_each(|out| trace::write_tick(out, run, &events))?;
+            self.survey.iter_mut().for_each(|(survey, theme)| survey.observe(run, theme));
+            self.events.extend(events);
+            if until_idle && self.player.is_finished() {
+                return Ok(());
+            }
+            if run.tick() >= last_tick {
+                break;
+            }
+            tick = self.player.step();
+        }
+        if until_idle {
+            console.warn(format!(
+                "stopped at the limit of {} with more to play; raise it with --limit",
+                timestamp(last_tick)
+            ));
+        }
+        Ok(())
+    }
+
+    fn announce(&self, notice: Notice, console: &mut Console) {
+        let (path, now) = (&self.args.path, self.player.run.timestamp());
+        match notice {
+            Notice::Refused(edit, refusal) => {
+                let reason = format!("the edit at {now} is refused: {refusal}: {}", excerpt(&edit.json.to_string()));
+                console.report(Problem::refused(self.args.edits.as_ref().unwrap_or(path), reason));
+            }
+            Notice::Diverged { expected, actual } => console.warn(format!(
+                "{}: replaying to {now} gives the hash {actual}, and the take has {}; it was changed, or saved by \
+                 a version that simulates differently, so the run may not be the one that was saved",
+                shown(path),
+                excerpt(&expected),
+            )),
+        }
+    }
+
+    fn verify(&mut self, console: &mut Console) {
+        let run = &self.player.run;
+        let (Some(path), Some(expected)) = (&self.args.verify, self.expected.remove(&run.tick())) else {
+            return;
+        };
+        if expected != run.hash() {
+            let (tick, time, expected) = (run.tick(), run.timestamp(), excerpt(&expected));
+            console.note(format!("{}: tick {tick} ({time}) is the first that differs: the trace has {expected}, and this run {}", shown(path), run.hash()));
+            console.raise(Status::Findings);
+            self.expected.clear();
+        } else if self.expected.is_empty() || run.tick() == self.end.0 {
+            console.note(format!("{}: the run matches to tick {}", shown(path), run.tick()));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Choosing what part of a scene the picture shows.
+
+use super::bubble::Bubble;
+use super::canvas::fit;
+use super::stage::crown;
+use crate::geometry::{Rect, Transform, Vec2, vec2};
+use crate::scene::{ObjectRole, Speech};
+use crate::sim::Run;
+use crate::theme::Theme;
+
+/// Scene pixels of surroundings that are shown beyond the action, where there is terrain.
+const SURROUNDINGS: f64 = 70.0;
+/// The least that a picture shows, in scene pixels, so that one small prop doesn't fill it.
+const SMALLEST_VIEW: Vec2 = vec2(640.0, 360.0);
+/// Scene pixels from the top to the bottom of a picture that follows something.
+const FOLLOW_HEIGHT: f64 = 720.0;
+/// How much of the way to its subject a following camera moves each tick.
+const FOLLOW_EASING: f64 = 0.12;
+
+/// Watches a run tick by tick, and gathers the bounds of everything that moves or speaks.
+pub(crate) struct Survey {
+    action: Option<Rect>,
+    /// Terrain, areas and placeholders.
+    fixed: Vec<(ObjectRole, Rect)>,
+    /// What has dropped below this is falling out of the scene, and is not followed.
+    floor_y: f64,
+    /// Each figure's last speech, with its bubble's bounds about the head.
+    bubbles: Vec<Option<(Speech, Rect)>>,
+}
+
+impl Survey {
+    pub fn new(run: &Run) -> Self {
+        let all = run
+            .scene()
+            .objects()
+            .iter()
+            .enumerate()
+            .map(|(index, object)| (object.role(), run.bounds(index)));
+        let floor_y = all.clone().map(|(_, bounds)| bounds.max.y).fold(f64::MIN, f64::max);
+        let fixed = all.filter(|(role, _)| matches!(role, ObjectRole::Terrain | ObjectRole::Area)).collect();
+        Self { action: None, fixed, floor_y, bubbles: vec![None; run.actors().len()] }
+    }
+
+    pub fn observe(&mut self, run: &Run, theme: &Theme) {
+        let moving = run
+            .scene()
+            .objects()
+            .iter()
+            .enumerate()
+            .filter(|(_, object)| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman));
+        let mut seen: Vec<_> = moving
+            .map(|(index, _)| run.bounds(index))
+            .filter(|bounds| bounds.center().y <= self.floor_y)
+            .collect();
+        for (actor, last) in
+            run.actors().iter().zip(&mut self.bubbles).filter(|(actor, _)| actor.pose.hip.y <= self.floor_y)
+        {
+            let Some(speech) = actor.speech() else { continue };
+            last.take_if(|(last, _)| last != speech);
+            let (_, bounds) = last.get_or_insert_with(|| {
+                (speech.clone(), Bubble::new(speech, Vec2::ZERO, 1.0, theme).bounds())
+            });
+            seen.push(Rect::sized(bounds.min + crown(actor), bounds.size()));
+        }
+        self.action = seen.into_iter().chain(self.action).reduce(Rect::union);
+    }
+
+    /// The part of the scene that holds everything seen, with the ground under it.
+    pub fn bounds(&self, with_areas: bool) -> Rect {
+        let fixed =
+            |wanted| self.fixed.iter().filter(move |(role, _)| *role == wanted).map(|(_, bounds)| *bounds);
+        let areas = fixed(ObjectRole::Area).filter(|_| with_areas);
+        let action = areas
+            .chain(self.action)
+            .reduce(Rect::union)
+            .or_else(|| fixed(ObjectRole::Terrain).reduce(Rect::union))
+            .unwrap_or_default();
+        let under = fixed(ObjectRole::Terrain)
+            .filter(|ground| ground.min.x < action.max.x && ground.max.x > action.min.x);
+        let ground_y = under
+            .map(|ground| ground.min.y)
+            .filter(|top| *top < action.max.y + action.longest_side().max(SMALLEST_VIEW.x))
+            .fold(action.max.y, f64::max);
+        let bounds = Rect {
+            min: action.min - vec2(SURROUNDINGS, SURROUNDINGS / 2.0),
+            max: vec2(action.max.x + SURROUNDINGS, ground_y + SURROUNDINGS * 0.8),
+        };
+        bounds.union(Rect::sized(
+            vec2(bounds.center().x - SMALLEST_VIEW.x / 2.0, bounds.max.y - SMALLEST_VIEW.y),
+            SMALLEST_VIEW,
+        ))
+    }
+}
+
+pub(crate) enum Camera {
+    /// Shows these bounds, with any spare height as sky.
+    Fixed(Rect),
+    Following {
+        object: usize,
+        center: Option<Vec2>,
+    },
+}
+
+impl Camera {
+    /// Call this on every tick, so that the camera's path doesn't depend on the frame rate.
+    pub fn track(&mut self, run: &Run) {
+        if let Self::Following { object, center } = self {
+            let subject = run.transform(*object).origin - vec2(0.0, FOLLOW_HEIGHT * 0.3);
+            let eased = center.unwrap_or(subject).lerp(subject, FOLLOW_EASING);
+            // However fast the subject falls, it stays in the picture.
+            *center = Some(Rect::at(eased).moved_into(Rect::at(subject).grown(FOLLOW_HEIGHT * 0.15)).min);
+        }
+    }
+
+    pub fn view(&self, [width, height]: [u32; 2]) -> Transform {
+        let frame = Rect::sized(Vec2::ZERO, vec2(width.into(), height.into()));
+        match *self {
+            Self::Following { center, .. } => fit(
+                Rect::centered(center.unwrap_or_default(), vec2(FOLLOW_HEIGHT * 0.75, FOLLOW_HEIGHT)),
+                frame,
+            ),
+            Self::Fixed(bounds) => {
+                let view = fit(bounds, frame);
+                Transform { origin: view.origin + vec2(0.0, frame.max.y - view.apply(bounds.max).y), ..view }
+            }
+        }
+    }
+}

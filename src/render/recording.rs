@@ -1,0 +1,70 @@
+//! Plays a run and films it.
+
+use std::path::Path;
+
+use super::animation::{self, Container};
+use super::{Camera, Frame, Image};
+use crate::document::{Error, write};
+use crate::scene::time::TICKS_PER_SECOND;
+use crate::sim::Player;
+use crate::theme::Theme;
+
+/// Frames per second. A GIF can't go faster than 50, because viewers slow shorter delays down.
+const MAX_GIF_FPS: u16 = 50;
+
+pub(crate) struct Filming<'a> {
+    /// At time zero.
+    pub player: Player,
+    pub camera: Camera,
+    pub theme: &'a Theme,
+    pub size: [u32; 2],
+    pub overlay: bool,
+}
+
+impl Filming<'_> {
+    /// Plays on to a tick, and draws it.
+    pub fn shoot(&mut self, tick: u32) -> Image {
+        self.player.catch_up();
+        if self.player.run.tick() == 0 {
+            self.camera.track(&self.player.run);
+        }
+        for _ in self.player.run.tick()..tick {
+            self.player.step();
+            self.camera.track(&self.player.run);
+        }
+        Frame {
+            run: &self.player.run,
+            theme: self.theme,
+            view: self.camera.view(self.size),
+            overlay: self.overlay,
+        }
+        .image(self.size)
+    }
+
+    /// Writes a `.gif`, a `.png` or `.apng`, or otherwise a folder of frames, holding one frame at a
+    /// time. `progress` hears how many frames are done, and how many there are.
+    pub fn record(
+        &mut self,
+        path: &Path,
+        last_tick: u32,
+        fps: u16,
+        progress: impl Fn(u32, u32),
+    ) -> Result<u32, Error> {
+        let container = Container::of(path);
+        let fps = if container == Some(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
+        let count = (last_tick * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
+        let mut frames = (0..count).map(|frame| {
+            progress(frame, count);
+            self.shoot(((frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps)).min(last_tick))
+        });
+        match container {
+            Some(container) => {
+                write::streamed(path, |file| animation::write(file, container, fps, count, frames))?
+            }
+            None => frames.by_ref().enumerate().try_for_each(|(index, frame)| {
+                write::derived(&path.join(format!("frame_{index:06}.png")), &frame.to_png())
+            })?,
+        }
+        Ok(count)
+    }
+}

@@ -1,0 +1,197 @@
+//! One frame of a run.
+
+use super::bubble::Bubble;
+use super::canvas::Canvas;
+use super::figure::Stickman;
+use super::text::Typeface;
+use super::{Image, overlay};
+use crate::geometry::{Rect, Transform, Vec2, convex_hull, edges, vec2};
+use crate::prop::{Geometry, Stroke};
+use crate::rig::Bone;
+use crate::scene::{Kind, Object};
+use crate::sim::{Actor, Run};
+use crate::theme::Theme;
+
+/// Scene pixels of turf on terrain that faces up.
+const TURF: f64 = 7.0;
+/// Bubbles shrink with the scene, but not below this share of their size, so that they stay readable.
+pub(super) const MIN_BUBBLE_ZOOM: f64 = 0.4;
+/// Canvas pixels between the edge and the timestamp.
+const BADGE_MARGIN: f64 = 12.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    pub run: &'a Run,
+    pub theme: &'a Theme,
+    /// From the scene to the canvas.
+    pub view: Transform,
+    /// Whether to show areas, paths, waypoints and drop lines.
+    pub overlay: bool,
+}
+
+/// The point just above a figure's head.
+pub(crate) fn crown(actor: &Actor) -> Vec2 {
+    actor.pose.end(&actor.figure, Bone::Head) - vec2(0.0, actor.figure.head_radius)
+}
+
+impl Frame<'_> {
+    pub fn image(&self, [width, height]: [u32; 2]) -> Image {
+        let mut canvas = Canvas::filled(width, height, self.theme.stage.style.bg_color.opaque());
+        self.scenery(&mut canvas);
+        self.labels(&mut canvas);
+        if self.overlay {
+            overlay::badges(&mut canvas, self.run, &self.view, self.theme);
+        }
+        self.bubbles(&mut canvas);
+        self.timestamp(&mut canvas);
+        canvas.into_image()
+    }
+
+    /// Everything but text: areas, terrain, props and then figures, each in file order.
+    pub fn scenery(&self, canvas: &mut Canvas) {
+        let objects = || self.run.scene().objects().iter().enumerate();
+        let stage = &self.theme.stage;
+        for (_, area) in
+            objects().filter(|(_, object)| self.overlay && matches!(object.kind, Kind::Area { .. }))
+        {
+            self.dashed_box(canvas, area, stage.area_color);
+        }
+        self.terrain(canvas);
+        for (index, object) in objects() {
+            match &object.kind {
+                Kind::Prop { body, .. } => {
+                    canvas.shapes(&body.prop.shapes, &self.view.after(&self.run.transform(index)))
+                }
+                Kind::Placeholder { .. } => {
+                    self.dashed_box(canvas, object, stage.missing_color);
+                    for corner in [vec2(22.0, 22.0), vec2(22.0, -22.0)] {
+                        let cross = Geometry::Line(vec![corner, -corner]);
+                        canvas.stroke(
+                            &cross,
+                            &self.view.after(&object.transform()),
+                            Stroke { color: stage.missing_color, width: 7.0 },
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        if self.overlay {
+            overlay::paths(canvas, self.run, &self.view, self.theme);
+        }
+        for actor in self.run.actors() {
+            Stickman { figure: &actor.figure, pose: &actor.pose, facing: actor.facing }
+                .draw(canvas, &self.view, self.theme, None);
+        }
+    }
+
+    fn dashed_box(&self, canvas: &mut Canvas, object: &Object, color: crate::geometry::Color) {
+        let (outline, view) = (Geometry::Polygon(object.outline()), self.view.after(&object.transform()));
+        let line = &self.theme.overlays.style_defaults;
+        canvas.fill(&outline, &view, color.faded(0.14));
+        canvas.dashed(
+            &outline,
+            &view,
+            Stroke { color, width: line.line_width },
+            [line.dash_length, line.dash_gap],
+        );
+    }
+
+    /// Earth, with turf on the sides that face up.
+    fn terrain(&self, canvas: &mut Canvas) {
+        let stage = &self.theme.stage;
+        // A hairline around each fill closes the seams that anti-aliasing leaves between tiles.
+        let mut solid = |points, color| {
+            canvas.draw(
+                &Geometry::Polygon(points),
+                &self.view,
+                Some(color),
+                Some(Stroke { color, width: 1.4 / self.view.zoom() }),
+            )
+        };
+        let pieces =
+            self.run.scene().objects().iter().filter(|object| matches!(object.kind, Kind::Terrain(_)));
+        let mut outlines: Vec<_> =
+            pieces.filter_map(|object| convex_hull(object.placed(&object.transform()))).collect();
+        // Lower pieces go first, so that one which rests on another covers the turf under it.
+        let top = |outline: &[Vec2]| outline.iter().map(|point| point.y).fold(f64::MAX, f64::min);
+        outlines.sort_by(|a, b| top(b).total_cmp(&top(a)));
+        let strip = |(a, b): (Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF), a + vec2(0.0, TURF)];
+        for outline in outlines {
+            solid(outline.clone(), stage.terrain_color);
+            // The outline runs clockwise, so sides that face down run to the left.
+            let sides = |sign: f64| {
+                edges(&outline).filter(move |(a, b)| (b.x - a.x) * sign > (b.y - a.y).abs() * 0.6)
+            };
+            let rests = |(a, b): &(Vec2, Vec2)| {
+                [0.02, 0.98]
+                    .iter()
+                    .all(|along| self.run.is_terrain(a.lerp(*b, *along) + vec2(0.0, TURF / 2.0)))
+            };
+            sides(-1.0).filter(rests).for_each(|side| solid(strip(side), stage.terrain_color));
+            sides(1.0).for_each(|side| solid(strip(side), stage.terrain_top_color));
+        }
+    }
+
+    /// The names of missing props, and with the overlay the IDs of areas.
+    fn labels(&self, canvas: &mut Canvas) {
+        let stage = &self.theme.stage;
+        let face = Typeface::new(self.theme.font(&stage.style, None), self.theme.fonts.sizes.asset_badge);
+        for (index, object) in self.run.scene().objects().iter().enumerate() {
+            let (text, color) = match &object.kind {
+                Kind::Placeholder { reference } => {
+                    (reference.rsplit(['/', '\\']).next().unwrap_or_default(), stage.missing_color)
+                }
+                Kind::Area { .. } if self.overlay => (&*object.id, stage.area_color),
+                _ => continue,
+            };
+            let bounds = self.run.bounds(index);
+            let above =
+                self.view.apply(vec2(bounds.center().x, bounds.min.y)) - vec2(0.0, face.line_height() * 0.7);
+            if canvas.bounds().grown(200.0).overlaps(Rect::at(above)) {
+                face.draw(canvas, &face.shortened(text, 240.0), above, color);
+            }
+        }
+    }
+
+    fn bubbles(&self, canvas: &mut Canvas) {
+        let mut placed = Vec::new();
+        for (actor, speech) in self.run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
+            let head = self.view.apply(crown(actor));
+            if canvas.bounds().grown(actor.figure.height() * self.view.zoom() / 2.0).overlaps(Rect::at(head))
+            {
+                let mut bubble = Bubble::new(speech, head, self.view.zoom().max(MIN_BUBBLE_ZOOM), self.theme);
+                bubble.place(&placed, canvas.bounds().grown(-4.0));
+                bubble.draw(canvas);
+                placed.push(bubble.bounds());
+            }
+        }
+    }
+
+    fn timestamp(&self, canvas: &mut Canvas) {
+        let style = &self.theme.chrome.timestamp_badge;
+        let face = Typeface::new(self.theme.font(style, None), self.theme.fonts.sizes.timestamp_badge);
+        let (text, icon) = (self.run.timestamp(), face.line_height().round());
+        let size = vec2(face.width(&text).round() + icon + style.padding * 2.0, icon + style.padding);
+        let badge = Rect::sized(vec2(canvas.bounds().max.x - BADGE_MARGIN - size.x, BADGE_MARGIN), size);
+        canvas.panel(
+            badge,
+            style.corner_radius,
+            style.bg_color,
+            Some(Stroke { color: style.border_color, width: style.border_width }),
+        );
+        face.draw(canvas, &text, badge.center() + vec2(icon / 2.0, 0.0), style.text_color);
+
+        // A stopwatch, drawn rather than set, because few fonts have one.
+        let view = Transform::new(
+            vec2(badge.min.x + style.padding + icon * 0.35, badge.center().y + 1.0),
+            0.0,
+            Vec2::ONE * (icon * 0.27),
+        );
+        let hand = Geometry::Line(vec![Vec2::ZERO, vec2(0.35, -0.45)]);
+        let button = Geometry::Line(vec![vec2(-0.3, -1.4), vec2(0.3, -1.4)]);
+        for part in [Geometry::Circle { center: Vec2::ZERO, radius: 1.0 }, hand, button] {
+            canvas.stroke(&part, &view, Stroke { color: style.text_color, width: 0.26 });
+        }
+    }
+}

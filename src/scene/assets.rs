@@ -1,0 +1,103 @@
+//! The props and figures that a scene refers to, each loaded once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::Body;
+use crate::document::{Document, Error};
+use crate::library::{Builtin, Locator};
+use crate::prop::{Material, Prop};
+use crate::rig::Figure;
+
+/// The asset, or why it can't be used.
+type Loaded<T> = Result<Arc<T>, String>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Assets {
+    /// `None` in a take, which has only the files that it brought.
+    locator: Option<Locator>,
+    /// The files that are in use, by reference.
+    files: BTreeMap<String, Arc<Document>>,
+    props: BTreeMap<String, Loaded<Body>>,
+    figures: BTreeMap<String, Loaded<Figure>>,
+    builtins: BTreeMap<(Builtin, Option<Material>), Arc<Body>>,
+}
+
+impl Assets {
+    pub fn on_disk(locator: Locator) -> Self {
+        Self { locator: Some(locator), ..Self::default() }
+    }
+
+    pub fn embedded(files: impl Iterator<Item = (String, Document)>) -> Self {
+        Self {
+            files: files.map(|(reference, file)| (reference, Arc::new(file))).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(reference, file)| (reference.as_str(), file.text()))
+    }
+
+    pub fn locate(&self, reference: &str) -> Option<PathBuf> {
+        self.locator.as_ref().map(|locator| locator.locate(reference))
+    }
+
+    fn load<T>(
+        &mut self,
+        reference: &str,
+        read: impl FnOnce(&Document, &Path) -> Result<T, String>,
+    ) -> Loaded<T> {
+        let label = Path::new(reference);
+        let open = |path: PathBuf| match fs::metadata(&path) {
+            // Reading a pipe or a device might never end.
+            Ok(found) if !found.is_file() => Err(Error::read(label, io::Error::other("it is not a file"))),
+            _ => Document::open(&path).map_err(|error| error.about(label)),
+        };
+        let file = match (self.files.get(reference), self.locate(reference)) {
+            (Some(file), _) => file.clone(),
+            (None, Some(path)) => Arc::new(open(path).map_err(|error| error.to_string())?),
+            (None, None) => return Err(format!("{reference}: it was missing when the take was saved")),
+        };
+        let asset = read(&file, label)?;
+        self.files.insert(reference.into(), file);
+        Ok(Arc::new(asset))
+    }
+
+    pub(super) fn prop(&mut self, reference: &str) -> Loaded<Body> {
+        if !self.props.contains_key(reference) {
+            let loaded = self.load(reference, |file, label| {
+                let (prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
+                let hull =
+                    prop.hull().ok_or_else(|| format!("{reference}: no closed shape encloses an area"))?;
+                Ok(Body { prop, hull, radius: None })
+            });
+            self.props.insert(reference.into(), loaded);
+        }
+        self.props[reference].clone()
+    }
+
+    pub(super) fn figure(&mut self, reference: &str) -> Loaded<Figure> {
+        if !self.figures.contains_key(reference) {
+            let loaded = self.load(reference, |file, label| {
+                file.read(Figure::read)
+                    .usable(label)
+                    .map(|(figure, _)| figure)
+                    .map_err(|error| error.to_string())
+            });
+            self.figures.insert(reference.into(), loaded);
+        }
+        self.figures[reference].clone()
+    }
+
+    pub(super) fn builtin(&mut self, builtin: Builtin, material: Option<Material>) -> Arc<Body> {
+        let make = || {
+            let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
+            let radius = prop.bounds().filter(|_| builtin == Builtin::Ball).map(|bounds| bounds.max.x);
+            Arc::new(Body { hull: prop.hull().unwrap_or_default(), prop, radius })
+        };
+        self.builtins.entry((builtin, material)).or_insert_with(make).clone()
+    }
+}

@@ -1,0 +1,151 @@
+//! Edits to the queues and rules of a paused run, and lists of them with times.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::reader::Reader;
+use super::{Action, ObjectRole, RuleEntry, Scene, Step, rules, time};
+use crate::document::words::keywords;
+use crate::document::{Element, Finding, Findings, Node, Object};
+
+keywords! {
+    enum OpKind {
+        Append = "append",
+        Insert = "insert",
+        Replace = "replace",
+        Move = "move",
+        Remove = "remove",
+        Clear = "clear",
+        AddRule = "add_rule",
+        ReplaceRule = "replace_rule",
+        RemoveRule = "remove_rule",
+    }
+}
+
+/// Positions are in the authored queue as it stands when the edit is made.
+#[derive(Clone, Debug)]
+pub(crate) enum QueueOp {
+    Append(Step),
+    Insert(usize, Step),
+    Replace(usize, Step),
+    Move { from: usize, to: usize },
+    Remove(usize),
+    Clear,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Op {
+    Queue { actor: usize, op: QueueOp },
+    AddRule(RuleEntry),
+    ReplaceRule(String, RuleEntry),
+    RemoveRule(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TimedEdit {
+    pub tick: u32,
+    pub op: Op,
+    /// As it was given, without `at`.
+    pub json: Value,
+}
+
+impl Scene {
+    /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.
+    pub(crate) fn read_edits(
+        &self,
+        list: Node<'_>,
+        findings: &mut Findings,
+    ) -> Result<(Vec<TimedEdit>, usize), Finding> {
+        let nodes = list.as_array().ok_or_else(|| {
+            rules::INVALID_VALUE.at(
+                list.span(),
+                "edits are a JSON list, and this is not one",
+                "put them in [square brackets]",
+            )
+        })?;
+        let mut reader = Reader::new(findings);
+        let edits: Vec<_> = nodes.clone().filter_map(|node| reader.edit(node, None, self)).collect();
+        let unusable = nodes.len() - edits.len();
+        reader.finish((edits, unusable))
+    }
+
+    /// Reads one edit that is made at `tick`, and so needs no `at`.
+    pub(crate) fn read_edit(
+        &self,
+        node: Node<'_>,
+        tick: u32,
+        findings: &mut Findings,
+    ) -> Result<Option<TimedEdit>, Finding> {
+        let mut reader = Reader::new(findings);
+        let edit = reader.edit(node, Some(tick), self);
+        reader.finish(edit)
+    }
+}
+
+impl Reader<'_> {
+    fn edit(&mut self, node: Node<'_>, tick: Option<u32>, scene: &Scene) -> Option<TimedEdit> {
+        let object = self.object(node, "edit")?;
+        self.known_keys(object, &[&["at", "op", "actor", "index", "to", "action", "rule", "rule_id"]]);
+        let tick = tick.or_else(|| {
+            let at = self.required(object, "at")?;
+            let tick = at.value.as_f64().map_or_else(|| at.value.as_str().and_then(time::parse), time::ticks);
+            tick.or_else(|| self.invalid(at, "a time in seconds from 0 to the limit of 3600"))
+        });
+        let op = self.op(object, scene)?;
+        let mut json = node.to_value();
+        json.as_object_mut()?.shift_remove("at");
+        Some(TimedEdit { tick: tick?, op, json })
+    }
+
+    fn op(&mut self, object: Object<'_>, scene: &Scene) -> Option<Op> {
+        let op = match self.required(object, "op").and_then(|member| self.word(member))? {
+            OpKind::AddRule => return self.new_rule(object, scene).map(Op::AddRule),
+            OpKind::RemoveRule => return self.rule_id(object).map(Op::RemoveRule),
+            OpKind::ReplaceRule => {
+                let entry = self.new_rule(object, scene)?;
+                let id = if object.given("rule_id").is_some() {
+                    self.rule_id(object)?
+                } else {
+                    entry.id.to_string()
+                };
+                return Some(Op::ReplaceRule(id, entry));
+            }
+            OpKind::Append => QueueOp::Append(self.step(object)?),
+            OpKind::Insert => QueueOp::Insert(self.index(object, "index")?, self.step(object)?),
+            OpKind::Replace => QueueOp::Replace(self.index(object, "index")?, self.step(object)?),
+            OpKind::Move => {
+                QueueOp::Move { from: self.index(object, "index")?, to: self.index(object, "to")? }
+            }
+            OpKind::Remove => QueueOp::Remove(self.index(object, "index")?),
+            OpKind::Clear => QueueOp::Clear,
+        };
+        let actor = self.required(object, "actor")?;
+        Some(Op::Queue { actor: self.reference(actor, &scene.contents().ids, &[ObjectRole::Stickman])?, op })
+    }
+
+    fn index(&mut self, object: Object<'_>, key: &str) -> Option<usize> {
+        let member = self.required(object, key)?;
+        let index = member.value.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0);
+        index.map(|index| index as usize).or_else(|| self.invalid(member, "a whole number from 0"))
+    }
+
+    fn step(&mut self, object: Object<'_>) -> Option<Step> {
+        let node = self.required(object, "action")?.value;
+        let action = Some(self.queued_action(node)).filter(|action| !matches!(action, Action::Skipped(_)))?;
+        Some(Step { action: Arc::new(action), source: Element::new(node.to_value()) })
+    }
+
+    fn rule_id(&mut self, object: Object<'_>) -> Option<String> {
+        self.required(object, "rule_id").and_then(|member| self.text(member)).map(String::from)
+    }
+
+    /// A rule that is sound in every part.
+    fn new_rule(&mut self, object: Object<'_>, scene: &Scene) -> Option<RuleEntry> {
+        let node = self.required(object, "rule")?.value;
+        let entry = self.rule_entry(node, Element::new(node.to_value()), &scene.contents().ids);
+        let written =
+            node.as_object()?.given("actions").map_or(Some(0), |list| Some(list.as_array()?.len()))?;
+        (entry.rule.as_ref()?.actions.len() == written).then_some(entry)
+    }
+}

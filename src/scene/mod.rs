@@ -1,0 +1,75 @@
+//! Scenes: objects, their action queues, and the rules that connect them.
+//!
+//! This is what was authored, at time zero. Whatever can't be understood is reported and left out
+//! of the model, and stays in the document.
+
+mod action;
+mod assets;
+pub(crate) mod edits;
+mod event_rule;
+mod object;
+mod read;
+mod reader;
+pub(crate) mod rules;
+pub(crate) mod time;
+mod write;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use action::{Action, Speech, Step};
+pub(crate) use assets::Assets;
+pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
+pub(crate) use object::{Body, Kind, Object, Role as ObjectRole};
+
+use crate::document::{Diagnostic, Document, Error, Reading};
+use crate::library::Roots;
+
+/// A scene as it was authored, with the assets that it uses. Clones share their data.
+#[derive(Clone)]
+pub struct Scene(Arc<Contents>);
+
+pub(crate) struct Contents {
+    pub document: Document,
+    pub assets: Assets,
+    pub name: String,
+    /// In file order, without those that are skipped. Everything else refers to them by place here.
+    pub objects: Vec<Object>,
+    /// Every rule in the file, in order.
+    pub rules: Vec<RuleEntry>,
+    ids: Ids,
+}
+
+/// Each ID's place in `objects` and what it can do. `None` for an object that is skipped.
+type Ids = HashMap<Arc<str>, Option<(usize, ObjectRole)>>;
+
+impl Scene {
+    /// Reads a `.scene` file and its assets, with the defects that reading had to forgive.
+    pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::load_from(path.as_ref(), &Roots::default())
+    }
+
+    pub(crate) fn load_from(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::read(&Document::open(path)?, Assets::on_disk(roots.locator(path))).usable(path)
+    }
+
+    pub(crate) fn read(document: &Document, assets: Assets) -> Reading<Self> {
+        document.read(|root, findings| {
+            read::scene(root, document, assets, findings).map(|contents| Self(Arc::new(contents)))
+        })
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.0
+    }
+
+    pub(crate) fn objects(&self) -> &[Object] {
+        &self.0.objects
+    }
+
+    /// An object's place in [`Scene::objects`].
+    pub(crate) fn find(&self, id: &str) -> Option<usize> {
+        self.0.ids.get(id).copied().flatten().map(|(index, _)| index)
+    }
+}

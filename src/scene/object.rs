@@ -1,0 +1,118 @@
+//! The things that stand in a scene.
+
+use std::sync::Arc;
+
+use super::Step;
+use crate::document::words::keywords;
+use crate::geometry::{Rect, Transform, Vec2, vec2};
+use crate::prop::{Material, Prop};
+use crate::rig::{Facing, Figure};
+
+keywords! {
+    /// An object's `type`, which decides what rules may ask of it.
+    pub(crate) enum Role {
+        Terrain = "terrain",
+        Prop = "prop",
+        Area = "area",
+        Stickman = "stickman",
+    }
+}
+
+keywords! {
+    pub(crate) enum Template {
+        Ground = "ground",
+        Ramp = "ramp",
+        Step = "step",
+    }
+}
+
+impl Template {
+    pub fn size(self) -> Vec2 {
+        match self {
+            Self::Ground => vec2(240.0, 60.0),
+            Self::Ramp => vec2(240.0, 120.0),
+            Self::Step => vec2(120.0, 30.0),
+        }
+    }
+
+    /// Clockwise, about its centre. A ramp rises to the right.
+    pub fn outline(self) -> Vec<Vec2> {
+        Rect::centered(Vec2::ZERO, self.size()).corners()[usize::from(self == Self::Ramp)..].into()
+    }
+}
+
+/// A prop that can be placed: one that has a hull.
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub prop: Prop,
+    pub hull: Vec<Vec2>,
+    /// Set for the built-in ball, which rolls on a true circle.
+    pub radius: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Terrain(Template),
+    Prop {
+        body: Arc<Body>,
+        material: Material,
+    },
+    /// A custom prop whose file can't be used. It is drawn, and takes no part in anything.
+    Placeholder {
+        reference: String,
+    },
+    Area {
+        size: Vec2,
+    },
+    /// The figure is already scaled and the facing mirrored.
+    Stickman {
+        figure: Arc<Figure>,
+        facing: Facing,
+        queue: Vec<Step>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub id: Arc<str>,
+    /// Its place in the file's `objects`.
+    pub entry: usize,
+    /// A stickman's feet, a prop's origin, or the centre of anything else.
+    pub position: Vec2,
+    pub rotation_deg: f64,
+    /// Never zero. Negative mirrors.
+    pub scale: Vec2,
+    pub kind: Kind,
+}
+
+impl Object {
+    pub fn transform(&self) -> Transform {
+        Transform::new(self.position, self.rotation_deg, self.scale)
+    }
+
+    pub fn role(&self) -> Role {
+        match self.kind {
+            Kind::Terrain(_) => Role::Terrain,
+            Kind::Prop { .. } | Kind::Placeholder { .. } => Role::Prop,
+            Kind::Area { .. } => Role::Area,
+            Kind::Stickman { .. } => Role::Stickman,
+        }
+    }
+
+    /// Its convex outline before it is placed. A stickman has none.
+    pub fn outline(&self) -> Vec<Vec2> {
+        let rectangle = |size| Rect::centered(Vec2::ZERO, size).corners().into();
+        match &self.kind {
+            Kind::Terrain(template) => template.outline(),
+            Kind::Prop { body, .. } => body.hull.clone(),
+            Kind::Placeholder { .. } => rectangle(vec2(96.0, 96.0)),
+            Kind::Area { size } => rectangle(*size),
+            Kind::Stickman { .. } => Vec::new(),
+        }
+    }
+
+    /// Its outline where `transform` puts it.
+    pub fn placed(&self, transform: &Transform) -> Vec<Vec2> {
+        self.outline().into_iter().map(|point| transform.apply(point)).collect()
+    }
+}

@@ -1,0 +1,179 @@
+//! Lowers a `.scene` document to its contents.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, Step, rules};
+use crate::document::words::{Keyword, excerpt};
+use crate::document::{Document, Element, Finding, Findings, Node, Object, Span, limits};
+use crate::geometry::{Rect, Vec2};
+use crate::library::Builtin;
+use crate::prop::Material;
+use crate::rig::{Facing, Figure};
+
+/// Below this, an object has no size that physics could work with.
+const MIN_SCALE: f64 = 0.001;
+const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"];
+
+pub(super) fn scene(
+    root: Node<'_>,
+    document: &Document,
+    mut assets: Assets,
+    findings: &mut Findings,
+) -> Result<Contents, Finding> {
+    let root = root.envelope("scene", findings)?;
+    let mut reader = Reader::new(findings);
+    reader.known_keys(root, &[&["version", "scene_name", "objects", "rules"]]);
+    let name =
+        root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
+    let nodes = reader.list(root, "objects");
+    let list_span = root.member("objects").map_or(0..0, |member| member.key_span());
+    limits::count(nodes.len(), limits::SCENE_OBJECTS, "objects in a scene", list_span)?;
+
+    let (mut objects, mut ids) = (Vec::new(), Ids::new());
+    for (entry, node) in nodes.into_iter().enumerate() {
+        let Some(object) = reader.object(node, "object") else { continue };
+        let Some(member) = reader.required(object, "id") else { continue };
+        let Some(id) = reader.text(member).map(Arc::<str>::from) else { continue };
+        let placed = reader.placed(object, id.clone(), entry, &mut assets);
+        if ids.contains_key(&id) {
+            reader.findings.push(repeated("object", &id, member.value.span()));
+            continue;
+        }
+        ids.insert(id, placed.as_ref().map(|placed| (objects.len(), placed.role())));
+        objects.extend(placed);
+    }
+    let rules = reader.rules(root, &ids);
+    reader.finish(Contents { document: document.clone(), assets, name, objects, rules, ids })
+}
+
+fn repeated(what: &str, id: &str, span: Span) -> Finding {
+    let problem = format!("an earlier {what} also has the ID \"{}\", so this one is skipped", excerpt(id));
+    rules::REPEATED_ID.at(span, problem, "give it another ID")
+}
+
+impl Reader<'_> {
+    fn rules(&mut self, root: Object<'_>, ids: &Ids) -> Vec<RuleEntry> {
+        let mut seen = HashSet::new();
+        let nodes = self.list(root, "rules");
+        let read = |(index, node): (usize, Node<'_>)| {
+            let mut entry = self.rule_entry(node, Element::Kept(index), ids);
+            if let Some(id) =
+                node.as_object().and_then(|rule| rule.get("id")).filter(|id| id.as_str().is_some())
+                && !seen.insert(entry.id.clone())
+            {
+                entry.rule = self.report(repeated("rule", &entry.id, id.span()));
+            }
+            entry
+        };
+        nodes.into_iter().enumerate().map(read).collect()
+    }
+
+    fn placed(
+        &mut self,
+        object: Object<'_>,
+        id: Arc<str>,
+        entry: usize,
+        assets: &mut Assets,
+    ) -> Option<Placed> {
+        let role = self.required(object, "type").and_then(|member| self.word(member))?;
+        let position = self.required(object, "position").and_then(|member| self.point(member));
+        let rotation_deg =
+            object.given_member("rotation_deg").and_then(|member| self.number(member)).unwrap_or(0.0);
+        let scale = self.nonzero(object, "scale").unwrap_or(Vec2::ONE);
+        let (kind, keys): (_, &[_]) = match role {
+            ObjectRole::Terrain => (
+                self.required(object, "template").and_then(|member| self.word(member)).map(Kind::Terrain),
+                &["template"],
+            ),
+            ObjectRole::Prop => (self.prop(object, assets), &["asset_id", "material_preset"]),
+            ObjectRole::Area => (
+                self.required(object, "size")
+                    .and_then(|_| self.nonzero(object, "size"))
+                    .map(|size| Kind::Area { size }),
+                &["size"],
+            ),
+            ObjectRole::Stickman => {
+                (Some(self.stickman(object, scale, assets)), &["asset_id", "facing", "action_queue"])
+            }
+        };
+        self.known_keys(object, &[COMMON_KEYS, keys]);
+        let placed = Placed { id, entry, position: position?, rotation_deg, scale, kind: kind? };
+        if let Some(node) = object.given("scale") {
+            let size = Rect::around(placed.placed(&placed.transform())).unwrap_or_default().longest_side();
+            self.within_limit(limits::coordinate(size / 2.0, node.span()))?;
+        }
+        Some(placed)
+    }
+
+    fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
+        let member = object.given_member(key)?;
+        let point = self.point(member)?;
+        if point.x.abs().min(point.y.abs()) >= MIN_SCALE {
+            Some(point)
+        } else {
+            self.invalid(member, "at least 0.001 on each axis")
+        }
+    }
+
+    fn prop(&mut self, object: Object<'_>, assets: &mut Assets) -> Option<Kind> {
+        let material = Material::read(object, self.findings);
+        let member = object.given_member("asset_id");
+        let reference = member.map_or(Some(Builtin::Crate.name()), |member| self.text(member))?;
+        let body = match (Builtin::parse(reference), member) {
+            (Some(builtin), _) => assets.builtin(builtin, material),
+            (None, Some(member)) if reference.contains(['/', '\\', '.']) => match assets.prop(reference) {
+                Ok(body) => body,
+                Err(cause) => {
+                    let problem = format!("a placeholder stands in for this prop: {cause}");
+                    self.findings.push(rules::MISSING_PROP.at(
+                        member.value.span(),
+                        problem,
+                        "restore the file, or correct the path",
+                    ));
+                    return Some(Kind::Placeholder { reference: reference.into() });
+                }
+            },
+            (None, member) => {
+                return self.unknown(
+                    member?,
+                    format!("{}, or give the path of a .prop file", Builtin::advice(reference)),
+                );
+            }
+        };
+        Some(Kind::Prop { material: material.unwrap_or(body.prop.material), body })
+    }
+
+    fn stickman(&mut self, object: Object<'_>, scale: Vec2, assets: &mut Assets) -> Kind {
+        let figure = object.given_member("asset_id").and_then(|member| {
+            let loaded = assets.figure(self.text(member).filter(|reference| !reference.is_empty())?);
+            loaded.map_or_else(
+                |cause| {
+                    let problem = format!("the built-in figure stands in for this one: {cause}");
+                    self.report(rules::MISSING_FIGURE.at(
+                        member.value.span(),
+                        problem,
+                        "restore the file, or correct the path",
+                    ))
+                },
+                Some,
+            )
+        });
+        let figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
+        let facing: Facing =
+            object.given_member("facing").and_then(|member| self.word(member)).unwrap_or_default();
+        let nodes = self.list(object, "action_queue").into_iter().enumerate();
+        let queue = nodes
+            .map(|(index, node)| Step {
+                action: Arc::new(self.queued_action(node)),
+                source: Element::Kept(index),
+            })
+            .collect();
+        Kind::Stickman {
+            figure: Arc::new(figure),
+            facing: if scale.x < 0.0 { facing.mirrored() } else { facing },
+            queue,
+        }
+    }
+}

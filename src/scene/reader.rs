@@ -1,0 +1,165 @@
+//! Reading the values that scenes and edit lists are made of.
+//!
+//! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
+//! value was required, and falls back to a default if not.
+
+use super::{Ids, ObjectRole, rules};
+use crate::document::words::{Keyword, advice, nearest};
+use crate::document::{Finding, Findings, Member, Node, Object, limits};
+use crate::geometry::{Vec2, vec2};
+
+/// Up to this many objects, a dangling reference comes with the nearest ID. The search is linear.
+const MAX_IDS_TO_SUGGEST: usize = 500;
+
+pub(super) struct Reader<'a> {
+    pub findings: &'a mut Findings,
+    /// The first limit that was exceeded, which makes the whole file unusable.
+    pub refusal: Option<Finding>,
+}
+
+impl<'f> Reader<'f> {
+    pub fn new(findings: &'f mut Findings) -> Self {
+        Self { findings, refusal: None }
+    }
+
+    pub fn finish<T>(self, value: T) -> Result<T, Finding> {
+        self.refusal.map_or(Ok(value), Err)
+    }
+
+    pub fn report<T>(&mut self, finding: Finding) -> Option<T> {
+        self.findings.push(finding);
+        None
+    }
+
+    pub fn within_limit<T>(&mut self, checked: Result<T, Finding>) -> Option<T> {
+        checked.map_err(|finding| self.refusal.get_or_insert(finding)).ok()
+    }
+
+    /// Reports a member whose value is not `expected`.
+    pub fn invalid<T>(&mut self, member: Member<'_>, expected: &str) -> Option<T> {
+        let problem =
+            format!("{} is {}, which is not {expected}", member.quoted_key(), member.value.quoted());
+        self.report(rules::INVALID_VALUE.at(member.value.span(), problem, format!("write {expected}")))
+    }
+
+    /// `what` names the thing that should be an object, such as "action".
+    pub fn object<'a>(&mut self, node: Node<'a>, what: &str) -> Option<Object<'a>> {
+        let object = node.as_object().or_else(|| {
+            let problem = format!("this {what} is {}, which is not an object", node.quoted());
+            self.report(rules::INVALID_VALUE.at(
+                node.span(),
+                problem,
+                "write its keys in braces, or remove it",
+            ))
+        })?;
+        object.report_repeats(self.findings);
+        Some(object)
+    }
+
+    pub fn required<'a>(&mut self, object: Object<'a>, key: &str) -> Option<Member<'a>> {
+        object.given_member(key).or_else(|| {
+            self.report(rules::INVALID_VALUE.at(
+                object.opening(),
+                format!("\"{key}\" is missing here"),
+                "add it",
+            ))
+        })
+    }
+
+    /// The elements of an optional list.
+    pub fn list<'a>(&mut self, object: Object<'a>, key: &str) -> Vec<Node<'a>> {
+        let member = object.given_member(key);
+        member
+            .and_then(|member| member.value.as_array().or_else(|| self.invalid(member, "a list")))
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub fn text<'a>(&mut self, member: Member<'a>) -> Option<&'a str> {
+        member.value.as_str().or_else(|| self.invalid(member, "text in quotes"))
+    }
+
+    pub fn flag(&mut self, object: Object<'_>, key: &str) -> bool {
+        let member = object.given_member(key);
+        member
+            .and_then(|member| member.value.as_bool().or_else(|| self.invalid(member, "true or false")))
+            .unwrap_or(false)
+    }
+
+    pub fn number(&mut self, member: Member<'_>) -> Option<f64> {
+        member
+            .value
+            .as_f64()
+            .filter(|number| number.is_finite())
+            .or_else(|| self.invalid(member, "a finite number"))
+    }
+
+    pub fn point(&mut self, member: Member<'_>) -> Option<Vec2> {
+        let axis =
+            |key| member.value.as_object()?.get(key).and_then(|node| Some((node.as_f64()?, node.span())));
+        let Some((x, y)) = axis("x").zip(axis("y")) else {
+            return self.invalid(member, "{\"x\": number, \"y\": number}");
+        };
+        Some(vec2(
+            self.within_limit(limits::coordinate(x.0, x.1))?,
+            self.within_limit(limits::coordinate(y.0, y.1))?,
+        ))
+    }
+
+    pub fn word<K: Keyword>(&mut self, member: Member<'_>) -> Option<K> {
+        let text = self.text(member)?;
+        K::parse(text).or_else(|| self.unknown(member, K::advice(text)))
+    }
+
+    pub fn unknown<T>(&mut self, member: Member<'_>, remedy: String) -> Option<T> {
+        let problem = format!("{} {} is not known, and is skipped", member.key, member.value.quoted());
+        self.report(rules::UNKNOWN_TYPE.at(member.value.span(), problem, remedy))
+    }
+
+    /// Warns about each key that is in none of the lists.
+    pub fn known_keys(&mut self, object: Object<'_>, lists: &[&[&str]]) {
+        let known = || lists.iter().flat_map(|list| list.iter().copied());
+        for member in
+            object.members().filter(|member| member.key != "metadata" && known().all(|key| key != member.key))
+        {
+            let remedy = match nearest(member.key, known()) {
+                Some(key) => format!("write \"{key}\" if you meant that"),
+                None => "remove it, or keep it under \"metadata\"".into(),
+            };
+            self.findings.push(rules::UNKNOWN_KEY.at(
+                member.key_span(),
+                format!("key {} is not known here", member.quoted_key()),
+                remedy,
+            ));
+        }
+    }
+
+    /// The object that an ID names. One that is itself skipped has been reported already.
+    pub fn reference(&mut self, member: Member<'_>, ids: &Ids, allowed: &[ObjectRole]) -> Option<usize> {
+        let id = self.text(member)?;
+        let Some(found) = ids.get(id) else {
+            let suits =
+                |found: &Option<(usize, ObjectRole)>| found.is_some_and(|(_, role)| allowed.contains(&role));
+            let few = (ids.len() <= MAX_IDS_TO_SUGGEST).then_some(ids);
+            let mut known: Vec<_> =
+                few.into_iter().flatten().filter(|(_, found)| suits(found)).map(|(id, _)| &**id).collect();
+            known.sort_unstable();
+            let remedy =
+                if known.is_empty() { "correct the ID, or add the object".into() } else { advice(id, known) };
+            let problem = format!("{} is {}, and no object has that ID", member.key, member.value.quoted());
+            return self.report(rules::DANGLING_REFERENCE.at(member.value.span(), problem, remedy));
+        };
+        let (index, role) = (*found)?;
+        if allowed.contains(&role) {
+            return Some(index);
+        }
+        let problem = format!("{} is {}, whose type is {role}", member.key, member.value.quoted());
+        let wanted: Vec<_> = allowed.iter().map(|role| role.name()).collect();
+        self.report(rules::WRONG_KIND_REFERENCE.at(
+            member.value.span(),
+            problem,
+            format!("name an object of type {}", wanted.join(" or ")),
+        ))
+    }
+}

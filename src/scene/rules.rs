@@ -1,0 +1,126 @@
+//! The rules that reading a scene or an edit list applies.
+
+use crate::document::{Example, Rule, Severity};
+
+pub(crate) static ALL: &[&Rule] = &[
+    &INVALID_VALUE,
+    &REPEATED_ID,
+    &DANGLING_REFERENCE,
+    &WRONG_KIND_REFERENCE,
+    &UNKNOWN_TYPE,
+    &UNKNOWN_KEY,
+    &INVALID_DURATION,
+    &MISSING_PROP,
+    &MISSING_FIGURE,
+];
+
+pub(crate) static INVALID_VALUE: Rule = Rule {
+    name: "invalid-value",
+    severity: Severity::Error,
+    why: "A required key is missing, or a value has the wrong type. The object, action or rule that holds \
+          it stays in the file and is skipped; an optional value falls back to its default.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "crate_1", "type": "prop", "asset_id": "crate", "position": [0, 0]}]"#,
+        good: r#""objects": [{"id": "crate_1", "type": "prop", "asset_id": "crate", "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static REPEATED_ID: Rule = Rule {
+    name: "repeated-id",
+    severity: Severity::Error,
+    why: "Rules and edits find objects and rules by ID. When one is repeated, the later holder is skipped.",
+    example: Example::Scene {
+        bad: r#""rules": [{"id": "a", "trigger": {"type": "arrived"}}, {"id": "a", "trigger": {"type": "collided"}}]"#,
+        good: r#""rules": [{"id": "a", "trigger": {"type": "arrived"}}, {"id": "b", "trigger": {"type": "collided"}}]"#,
+    },
+};
+
+pub(super) static DANGLING_REFERENCE: Rule = Rule {
+    name: "dangling-reference",
+    severity: Severity::Error,
+    why: "A rule names an object that the scene doesn't have, so it can never fire or act.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "facing": "left"}],
+"rules": [{"id": "a", "trigger": {"type": "arrived", "source_id": "pam"}}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "facing": "left"}],
+"rules": [{"id": "a", "trigger": {"type": "arrived", "source_id": "sam"}}]"#,
+    },
+};
+
+pub(super) static WRONG_KIND_REFERENCE: Rule = Rule {
+    name: "wrong-kind-reference",
+    severity: Severity::Error,
+    why: "Only stickmen act, arrive and speak; only stickmen and props enter areas; and areas don't \
+          collide. A rule that asks otherwise can never fire or act.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "facing": "left"}],
+"rules": [{"id": "a", "trigger": {"type": "entered_area", "target_id": "sam"}}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "facing": "left"}],
+"rules": [{"id": "a", "trigger": {"type": "entered_area", "source_id": "sam"}}]"#,
+    },
+};
+
+pub(super) static UNKNOWN_TYPE: Rule = Rule {
+    name: "unknown-type",
+    severity: Severity::Warning,
+    why: "An object, action, trigger, terrain or other word that is not known may come from a newer \
+          editor. It stays in the file, and is skipped or falls back to its default.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "dance"}]}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "ragdoll"}]}]"#,
+    },
+};
+
+pub(super) static UNKNOWN_KEY: Rule = Rule {
+    name: "unknown-key",
+    severity: Severity::Warning,
+    why: "A key that is not known stays in the file and changes nothing. It is often a slip. Your own data \
+          can go under `metadata`, in any object.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "actions": []}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": []}]"#,
+    },
+};
+
+pub(super) static INVALID_DURATION: Rule = Rule {
+    name: "invalid-duration",
+    severity: Severity::Error,
+    why: "A duration is a number of seconds from 0 to 3,600. An action with any other is skipped.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "wait", "duration": -1}]}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "wait", "duration": 1}]}]"#,
+    },
+};
+
+pub(super) static MISSING_PROP: Rule = Rule {
+    name: "missing-prop",
+    severity: Severity::Error,
+    why: "The prop's file is missing, can't be read, or has no hull. The scene still plays, with an inert \
+          placeholder that keeps its entry and its rules until the file is back.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "p", "type": "prop", "asset_id": "gone.prop", "position": {"x": 0, "y": 0}}]"#,
+        good: r#""objects": [{"id": "p", "type": "prop", "asset_id": "crate", "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static MISSING_FIGURE: Rule = Rule {
+    name: "missing-figure",
+    severity: Severity::Warning,
+    why: "The stickman's `.stk` file is missing or can't be read, so the built-in figure plays its part.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "asset_id": "gone.stk"}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "asset_id": ""}]"#,
+    },
+};

@@ -1,0 +1,59 @@
+//! Which objects touch or overlap, so that events fire only on the edge.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::EventKind;
+use super::event::Log;
+use crate::scene::ObjectRole;
+
+/// Ticks that two things must be apart before meeting again is a new event. It hides the chatter
+/// of a box that rocks, a prop that is being pushed, and a figure changing into a ragdoll.
+const PARTED_AFTER: u32 = 10;
+
+#[derive(Clone, Default)]
+pub(super) struct Contacts {
+    /// The tick that each pair last touched in.
+    last_touched: BTreeMap<(usize, usize), u32>,
+    /// Pairs that met in this tick.
+    met: Vec<(usize, usize)>,
+}
+
+impl Serialize for Contacts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&self.last_touched)
+    }
+}
+
+impl Contacts {
+    /// Notes a contact that is no news, such as one that is there from the start.
+    pub fn keep(&mut self, a: usize, b: usize, tick: u32) {
+        self.last_touched.insert((a.min(b), a.max(b)), tick);
+    }
+
+    pub fn touch(&mut self, a: usize, b: usize, tick: u32) {
+        if a != b && self.last_touched.insert((a.min(b), a.max(b)), tick).is_none() {
+            self.met.push((a, b));
+        }
+    }
+
+    /// Ends a tick. The livelier of each pair is its event's source: a stickman, then a prop.
+    pub fn report(&mut self, log: &mut Log<'_>) {
+        let role = |index: usize| log.scene.objects()[index].role();
+        let rank = |index| {
+            (
+                [ObjectRole::Stickman, ObjectRole::Prop].iter().take_while(|it| **it != role(index)).count(),
+                index,
+            )
+        };
+        let mut met: Vec<_> =
+            self.met.drain(..).map(|(a, b)| if rank(a) < rank(b) { (a, b) } else { (b, a) }).collect();
+        met.sort_unstable();
+        for (source, target) in met {
+            let is_area = log.scene.objects()[target].role() == ObjectRole::Area;
+            log.add(if is_area { EventKind::EnteredArea } else { EventKind::Collided }, source, Some(target));
+        }
+        self.last_touched.retain(|_, tick| log.tick - *tick < PARTED_AFTER);
+    }
+}

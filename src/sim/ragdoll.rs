@@ -1,0 +1,166 @@
+//! A limp figure: ten bodies and nine limited joints.
+
+use rapier2d::prelude::{
+    ActiveHooks, GenericJointBuilder, Group, JointAxesMask, JointAxis, RigidBodyHandle, SharedShape, Vector,
+};
+use serde::Serialize;
+
+use super::world::{LIMB, World, collider, dynamic_body, frame, vector};
+use crate::geometry::{Vec2, vec2, wrap_degrees};
+use crate::prop::Hand;
+use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::scene::time::TICK;
+
+/// Mass per square pixel, the same for every part. The built-in figure weighs about two wooden crates.
+const DENSITY: f32 = 0.003;
+/// Radians per second about its feet given to a figure that stands still, which would otherwise
+/// sink into a squat and balance there.
+const TOPPLE: f64 = 0.5;
+/// Radians per second. A pose that was mid-turn must not set a limb whirling.
+const MAX_SPIN: f64 = 12.0;
+/// A body whose joints all stay within this many pixels for this many ticks is at rest.
+const REST_DISTANCE: f64 = 1.5;
+const REST_TICKS: u32 = 24;
+
+#[derive(Clone, Serialize)]
+pub(super) struct Ragdoll {
+    /// In the order of [`Bone::ALL`]. Each body starts where its bone does, and lies along its +X.
+    #[serde(skip)]
+    bodies: [RigidBodyHandle; 10],
+    /// The pose that it has stayed close to, and for how many ticks.
+    still: (Pose, u32),
+}
+
+/// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
+fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
+    let forward = facing == Facing::Forward;
+    // Written for a figure that faces right, or for the side of a forward one that is on our right.
+    let (parent, side, [min, max]) = match bone {
+        Bone::Torso => return None,
+        Bone::Head => (Bone::Torso, Hand::Left, [-35.0, 35.0]),
+        Bone::UpperArm(side) => (Bone::Torso, side, [15.0, if forward { 215.0 } else { 255.0 }]),
+        Bone::Forearm(side) => (Bone::UpperArm(side), side, [-140.0, if forward { 140.0 } else { 0.0 }]),
+        Bone::Thigh(side) => (Bone::Torso, side, if forward { [115.0, 205.0] } else { [70.0, 215.0] }),
+        Bone::Shin(side) => (Bone::Thigh(side), side, [0.0, 130.0]),
+    };
+    Some((parent, if facing.mirrors(side) { [-max, -min] } else { [min, max] }))
+}
+
+impl Ragdoll {
+    /// Takes its place from `pose`, and its velocity from how far that moved since `previous`.
+    pub fn new(
+        world: &mut World,
+        owner: usize,
+        figure: &Figure,
+        facing: Facing,
+        pose: &Pose,
+        previous: &Pose,
+    ) -> Self {
+        let feet = vec2(pose.hip.x, pose.bounds(figure, |_| true).max.y);
+        let is_standing = pose.hip.distance(previous.hip) < 0.5 && pose[Bone::Torso].y < -0.9;
+        let topple = if !is_standing {
+            0.0
+        } else if facing == Facing::Left {
+            -TOPPLE
+        } else {
+            TOPPLE
+        };
+        let bodies = Bone::ALL.map(|bone| {
+            let length = figure.length(bone);
+            let (shape, middle) = match bone {
+                Bone::Head => (SharedShape::ball(figure.head_radius as f32), length),
+                _ => (
+                    SharedShape::capsule_x(
+                        length as f32 / 2.0,
+                        (figure.line_width / 2.0).max(figure.height() / 100.0) as f32,
+                    ),
+                    length / 2.0,
+                ),
+            };
+            let center = |pose: &Pose| pose.start(figure, bone) + pose[bone] * middle;
+            let spin = (previous[bone].cross(pose[bone]) / TICK).clamp(-MAX_SPIN, MAX_SPIN) + topple;
+            let velocity =
+                (center(pose) - center(previous)) / TICK + (center(pose) - feet).perpendicular() * topple;
+            let body = dynamic_body(frame(pose.start(figure, bone), pose[bone]))
+                .linvel(vector(velocity))
+                .angvel(spin as f32);
+            let limb = collider(shape, owner, LIMB, Group::ALL);
+            let limb = limb
+                .translation(Vector::X * middle as f32)
+                .density(DENSITY)
+                .friction(0.7)
+                .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+            world.physics.insert(body, limb).0
+        });
+        for bone in Bone::ALL {
+            let Some((parent, [min, max])) = joint(bone, facing) else { continue };
+            // Limits are measured from the middle of the range, and widened to admit the present pose.
+            let middle = min.midpoint(max);
+            let now = wrap_degrees(pose[bone].degrees() - pose[parent].degrees() - middle);
+            let limits =
+                [(min - middle).min(now), (max - middle).max(now)].map(|degrees| degrees.to_radians() as f32);
+            let along = bone.follows().map_or(0.0, |parent| figure.length(parent));
+            let hinge = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+                .local_frame1(frame(vec2(along, 0.0), Vec2::from_degrees(middle)));
+            world.physics.insert_impulse_joint(
+                bodies[parent.index()],
+                bodies[bone.index()],
+                hinge.limits(JointAxis::AngX, limits),
+            );
+        }
+        Self { bodies, still: (*pose, 0) }
+    }
+
+    /// Reads the pose from the bodies, after a tick.
+    pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
+        let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.still.0 };
+        Bone::ALL.into_iter().for_each(|bone| pose[bone] = world.place(self.bodies[bone.index()]).1);
+        let stayed = Bone::ALL
+            .into_iter()
+            .all(|bone| pose.end(figure, bone).distance(self.still.0.end(figure, bone)) < REST_DISTANCE);
+        self.still = if stayed { (self.still.0, (self.still.1 + 1).min(REST_TICKS)) } else { (pose, 0) };
+        // Limbs that are wedged can shiver for ever without going anywhere. Letting them count as
+        // quiet leaves it to the solver to put the whole pile to sleep together.
+        if self.is_at_rest() && self.is_awake(world) {
+            for body in self.bodies {
+                let activation = world.physics.bodies[body].activation_mut();
+                (activation.normalized_linear_threshold, activation.time_until_sleep) = (1.0, 0.05);
+            }
+        } else if !stayed {
+            for body in self
+                .bodies
+                .into_iter()
+                .filter(|body| world.physics.bodies[*body].activation().time_until_sleep < 0.1)
+                .collect::<Vec<_>>()
+            {
+                *world.physics.bodies[body].activation_mut() = Default::default();
+            }
+        }
+        pose
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.still.1 >= REST_TICKS
+    }
+
+    pub fn is_awake(&self, world: &World) -> bool {
+        self.bodies.iter().any(|body| !world.physics.bodies[*body].is_sleeping())
+    }
+
+    pub fn remove(&self, world: &mut World) {
+        for body in self.bodies {
+            world.physics.remove_body(body);
+        }
+    }
+
+    /// How far apart the two sides of its worst joint are, in pixels.
+    #[cfg(test)]
+    pub fn joint_gap(&self, world: &World, figure: &Figure) -> f64 {
+        let gap = |bone: Bone| {
+            let (start, along) = world.place(self.bodies[bone.follows().unwrap_or(Bone::Torso).index()]);
+            let joint = start + along * bone.follows().map_or(0.0, |parent| figure.length(parent));
+            joint.distance(world.place(self.bodies[bone.index()]).0)
+        };
+        Bone::ALL.into_iter().map(gap).fold(0.0, f64::max)
+    }
+}

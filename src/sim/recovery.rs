@@ -1,0 +1,74 @@
+//! Getting up: a blend from where the body lies, through a crouch, to standing.
+
+use serde::Serialize;
+
+use super::walker::body_shape;
+use super::world::World;
+use crate::geometry::{Vec2, smoothstep, vec2};
+use crate::prop::Hand;
+use crate::rig::{Bone, Facing, Figure, Pose};
+
+const TICKS: u32 = 60;
+/// The share of the time that goes to reaching the crouch.
+const GATHERING: f64 = 0.55;
+/// A body this many pixels above the ground is near enough to get up from it.
+const NEAR_GROUND: f64 = 40.0;
+
+#[derive(Clone, Serialize)]
+pub(super) struct Recovery {
+    /// Relative to the feet, so that the blend follows them if they move.
+    from: Pose,
+    ticks: u32,
+}
+
+/// Where a lying figure can stand: as near to its hip as there is ground and room. `None` in mid-air.
+pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose) -> Option<Vec2> {
+    let (shape, bottom) = (body_shape(figure), pose.bounds(figure, |_| true).max.y);
+    let ground = |aside: f64| {
+        let from = pose.hip + vec2(aside, -figure.line_width);
+        world
+            .below(from, bottom - from.y + NEAR_GROUND, |hit| hit.distance > 0.0)
+            .map(|hit| from + vec2(0.0, hit.distance))
+    };
+    let places = (0..=20)
+        .flat_map(|steps| [1.0, -1.0].map(|side| side * f64::from(steps) * figure.height() / 40.0))
+        .filter_map(ground);
+    places.clone().find(|feet| world.is_clear(&*shape, *feet)).or_else(|| places.clone().next())
+}
+
+impl Recovery {
+    pub fn new(pose: &Pose, feet: Vec2) -> Self {
+        Self { from: pose.moved(-feet), ticks: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.ticks >= TICKS
+    }
+
+    /// The next pose, on the way to `standing` with its feet at `feet`.
+    pub fn advance(&mut self, figure: &Figure, facing: Facing, standing: &Pose, feet: Vec2) -> Pose {
+        self.ticks += 1;
+        let (time, standing) = (f64::from(self.ticks) / f64::from(TICKS), standing.moved(-feet));
+        let crouch = crouch(figure, facing, &standing);
+        let pose = match time < GATHERING {
+            true => self.from.blended(&crouch, smoothstep(time / GATHERING)),
+            false => crouch.blended(&standing, smoothstep((time - GATHERING) / (1.0 - GATHERING))),
+        };
+        // Whatever part is lowest stays on the ground, so the figure neither floats nor sinks.
+        let bottom = |pose: &Pose| pose.bounds(figure, |_| true).max.y;
+        let ground = bottom(&self.from) + (bottom(&standing) - bottom(&self.from)) * smoothstep(time);
+        pose.moved(feet + vec2(0.0, ground - bottom(&pose)))
+    }
+}
+
+fn crouch(figure: &Figure, facing: Facing, standing: &Pose) -> Pose {
+    let ahead = if facing == Facing::Left { -1.0 } else { 1.0 };
+    let lean = if facing == Facing::Forward { 0.0 } else { ahead };
+    let mut pose = Pose { hip: vec2(-lean * figure.leg() * 0.15, -figure.leg() * 0.4), ..*standing };
+    pose[Bone::Torso] = Vec2::from_degrees(lean * 48.0 - 90.0);
+    pose[Bone::Head] = Vec2::from_degrees(lean * 40.0 - 90.0);
+    for side in [Hand::Left, Hand::Right] {
+        pose.place_foot(figure, side, standing.end(figure, Bone::Shin(side)), facing);
+    }
+    pose
+}

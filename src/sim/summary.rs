@@ -1,0 +1,124 @@
+//! The state of a run and what led to it, for people and for programs.
+
+use std::fmt::Write;
+
+use serde::{Serialize, Serializer};
+
+use super::{Event, EventKind, Posture, Run, Status};
+use crate::document::words::{counted, excerpt};
+use crate::geometry::{snap, tidy, wrap_degrees};
+use crate::rig::Facing;
+use crate::scene::time::timestamp;
+use crate::scene::{Kind, ObjectRole};
+
+/// More collisions than this in one tick are counted in the timeline instead of listed.
+const MAX_LISTED_COLLISIONS: usize = 6;
+
+#[derive(Serialize)]
+pub(crate) struct Summary<'a> {
+    tick: u32,
+    timestamp: String,
+    hash: String,
+    #[serde(serialize_with = "by_id")]
+    objects: Vec<(&'a str, ObjectState<'a>)>,
+    events: &'a [Event],
+}
+
+fn by_id<S: Serializer>(objects: &[(&str, ObjectState<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(objects.iter().map(|(id, state)| (id, state)))
+}
+
+#[derive(Serialize)]
+struct ObjectState<'a> {
+    r#type: ObjectRole,
+    x: f64,
+    y: f64,
+    rotation_deg: f64,
+    posture: Option<Posture>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    facing: Option<Facing>,
+    queue: Vec<QueueRow<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    missing: bool,
+}
+
+#[derive(Serialize)]
+struct QueueRow<'a> {
+    r#type: &'a str,
+    status: Status,
+}
+
+pub(crate) fn json<'a>(run: &'a Run, events: &'a [Event]) -> Summary<'a> {
+    let objects = run.scene().objects().iter().enumerate().map(|(index, object)| {
+        let (transform, actor) = (run.transform(index), run.actor(index));
+        let unmirrored = if actor.is_some() { 1.0 } else { object.scale.x.signum() };
+        let entries = actor.into_iter().flat_map(|actor| actor.queue.entries());
+        // Physics is in single precision, so further decimals would only be noise.
+        let [x, y, degrees] =
+            [transform.origin.x, transform.origin.y, (transform.x_axis * unmirrored).degrees()]
+                .map(|value| tidy(snap(value, 1e-4)));
+        let state = ObjectState {
+            r#type: object.role(),
+            x,
+            y,
+            rotation_deg: wrap_degrees(degrees),
+            posture: actor.map(|actor| actor.posture()),
+            facing: actor.map(|actor| actor.facing),
+            queue: entries
+                .map(|entry| QueueRow { r#type: entry.step.action.type_name(), status: run.status(entry) })
+                .collect(),
+            missing: matches!(object.kind, Kind::Placeholder { .. }),
+        };
+        (&*object.id, state)
+    });
+    Summary {
+        tick: run.tick(),
+        timestamp: run.timestamp(),
+        hash: run.hash(),
+        objects: objects.collect(),
+        events,
+    }
+}
+
+/// The timeline, each queue's statuses, the time and the hash.
+pub(crate) fn text(run: &Run, events: &[Event]) -> String {
+    let mut lines: Vec<(u32, String)> = Vec::new();
+    for tick in events.chunk_by(|a, b| a.tick == b.tick) {
+        let collisions = tick.iter().filter(|event| event.kind == EventKind::Collided).count();
+        let listed =
+            |event: &&Event| event.kind != EventKind::Collided || collisions <= MAX_LISTED_COLLISIONS;
+        lines.extend(
+            (collisions > MAX_LISTED_COLLISIONS).then(|| (tick[0].tick, counted(collisions, "collision"))),
+        );
+        lines.extend(tick.iter().filter(listed).map(|event| (event.tick, event.to_string())));
+    }
+    lines.extend(
+        run.edits().iter().map(|edit| (edit.tick, format!("edit {}", excerpt(&edit.json.to_string())))),
+    );
+    lines.sort_by_key(|(tick, _)| *tick);
+
+    let mut text = String::new();
+    for (tick, line) in lines {
+        let _ = writeln!(text, "{}  {line}", timestamp(tick));
+    }
+    for actor in run.actors() {
+        let (id, feet) = (excerpt(&run.scene().objects()[actor.object].id), actor.feet());
+        let _ = writeln!(
+            text,
+            "\n{id}: {} at ({}, {})",
+            actor.posture(),
+            tidy(snap(feet.x, 0.1)),
+            tidy(snap(feet.y, 0.1))
+        );
+        for (index, entry) in actor.queue.entries().iter().enumerate() {
+            let _ = writeln!(text, "  {index:>2}  {:11}  {}", run.status(entry), entry.step.action);
+        }
+        for action in actor.queue.reactive() {
+            let _ = writeln!(text, "      from a rule  {action}");
+        }
+    }
+    let state = if run.is_idle() { "At rest" } else { "Paused" };
+    format!("{text}\n{state} at {} (tick {}), hash {}\n", run.timestamp(), run.tick(), run.hash())
+        .trim_start()
+        .into()
+}

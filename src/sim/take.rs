@@ -1,0 +1,84 @@
+//! A paused run on disk.
+//!
+//! A take holds the text of the scene and of its assets, the edits, a tick and a hash. It holds
+//! nothing of the engine: opening one replays it, so it outlives any change to the simulation.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Player;
+use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node, Object};
+use crate::geometry::tidy;
+use crate::scene::time::{self, MAX_TICKS};
+use crate::scene::{Assets, Scene, rules};
+
+pub(crate) struct Take {
+    /// At time zero, with the take's edits scheduled and its hash expected.
+    pub player: Player,
+    /// Where it was paused.
+    pub tick: u32,
+    /// What reading the scene in it had to forgive. Lines are those of the scene's own text.
+    pub scene_diagnostics: Vec<Diagnostic>,
+}
+
+/// The take of a run as it stands. Edits that are still to come are kept, for when it plays on.
+pub(crate) fn of(player: &Player) -> Document {
+    let (run, scene) = (&player.run, player.run.scene().contents());
+    let edits = run.edits().iter().chain(player.upcoming()).map(|edit| {
+        let at = ("at".to_owned(), json!(tidy(time::seconds(edit.tick))));
+        [at].into_iter().chain(edit.json.as_object().cloned().unwrap_or_default()).collect::<Value>()
+    });
+    let take = json!({
+        "version": "1.0",
+        "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
+        "tick": run.tick(),
+        "hash": run.hash(),
+        "edits": edits.collect::<Value>(),
+        "scene": scene.document.marked_text(),
+        "assets": scene.assets.files().collect::<Value>(),
+    });
+    Document::new(format!("{take:#}\n"))
+}
+
+pub(crate) fn open(path: &Path) -> Result<(Take, Vec<Diagnostic>), Error> {
+    Document::open(path)?.read(read).usable(path)
+}
+
+fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
+    let root = root.envelope("take", findings)?;
+    let damaged = |key: &str, cause: &str| {
+        let span = root.get(key).map_or(root.opening(), Node::span);
+        rules::INVALID_VALUE.at(
+            span,
+            format!("this take's \"{key}\" {cause}"),
+            "restore the file, or save the take again",
+        )
+    };
+    let text =
+        |key| root.get(key).and_then(Node::as_str).ok_or_else(|| damaged(key, "is missing or not text"));
+    let tick = root
+        .get("tick")
+        .and_then(Node::as_f64)
+        .filter(|tick| tick.fract() == 0.0 && (0.0..=MAX_TICKS.into()).contains(tick));
+    let tick = tick
+        .ok_or_else(|| damaged("tick", "is not a whole number of ticks within the limit of one hour"))?
+        as u32;
+
+    let files = root.get("assets").and_then(Node::as_object).into_iter().flat_map(Object::members);
+    let assets = Assets::embedded(
+        files.filter_map(|file| Some((file.key.into(), Document::new(file.value.as_str()?)))),
+    );
+    let reading = Scene::read(&Document::from_marked_text(text("scene")?), assets);
+    let (scene, scene_diagnostics) = reading
+        .usable(Path::new("scene"))
+        .map_err(|error| damaged("scene", &format!("can't be read: {error}")))?;
+
+    let mut player = Player::new(&scene);
+    if let Some(list) = root.given("edits") {
+        player.schedule(scene.read_edits(list, findings)?.0.into_iter().map(Arc::new));
+    }
+    player.expect(tick, text("hash")?.into());
+    Ok(Take { player, tick, scene_diagnostics })
+}

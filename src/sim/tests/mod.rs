@@ -1,0 +1,138 @@
+//! Whole runs of small scenes.
+
+mod determinism;
+mod directing;
+mod movement;
+mod ragdolls;
+mod rules;
+
+use serde_json::{Value, json};
+
+use super::{Actor, Event, Posture, Run};
+use crate::document::Document;
+use crate::geometry::{Vec2, vec2};
+use crate::scene::{Assets, Scene};
+
+fn at(x: f64, y: f64) -> Value {
+    json!({"x": x, "y": y})
+}
+
+fn terrain(id: &str, template: &str, [x, y]: [f64; 2], [width, height]: [f64; 2]) -> Value {
+    json!({"id": id, "type": "terrain", "template": template, "position": at(x, y), "scale": at(width, height)})
+}
+
+/// From x = -2400 to 2400, with its top at y = 0.
+fn floor() -> Value {
+    terrain("floor", "ground", [0.0, 30.0], [20.0, 1.0])
+}
+
+fn prop(id: &str, asset: &str, material: &str, x: f64, y: f64) -> Value {
+    json!({"id": id, "type": "prop", "asset_id": asset, "material_preset": material, "position": at(x, y)})
+}
+
+fn area(id: &str, x: f64) -> Value {
+    json!({"id": id, "type": "area", "position": at(x, -100.0), "size": at(50.0, 200.0)})
+}
+
+fn figure(id: &str, x: f64, y: f64, queue: &[Value]) -> Value {
+    json!({"id": id, "type": "stickman", "position": at(x, y), "facing": "right", "action_queue": queue})
+}
+
+fn walk(x: f64) -> Value {
+    json!({"type": "walk_to", "target": at(x, 0.0)})
+}
+
+fn wait(seconds: f64) -> Value {
+    json!({"type": "wait", "duration": seconds})
+}
+
+fn say(text: &str, seconds: f64) -> Value {
+    json!({"type": "speak", "text": text, "duration": seconds})
+}
+
+fn plain(kind: &str) -> Value {
+    json!({"type": kind})
+}
+
+/// A rule whose actions are all for the figure `a`.
+fn rule(id: &str, trigger: Value, actions: &[Value]) -> Value {
+    let for_a = |action: &Value| {
+        let mut params = action.clone();
+        json!({"type": params.as_object_mut().unwrap().remove("type"), "target_id": "a", "params": params})
+    };
+    json!({"id": id, "trigger": trigger, "actions": actions.iter().map(for_a).collect::<Value>()})
+}
+
+fn start(objects: &[Value], rules: &[Value]) -> Run {
+    let text = format!("{:#}", json!({"version": "1.0", "objects": objects, "rules": rules}));
+    let reading = Scene::read(&Document::new(text), Assets::default());
+    assert_eq!(reading.diagnostics, []);
+    Run::start(&reading.value.unwrap())
+}
+
+/// A run with the figure `a` at the origin, on the floor.
+fn solo(queue: &[Value]) -> Run {
+    start(&[floor(), figure("a", 0.0, 0.0, queue)], &[])
+}
+
+impl Run {
+    fn play_to(&mut self, tick: u32) -> Vec<Event> {
+        (self.tick()..tick).flat_map(|_| self.step()).collect()
+    }
+
+    #[track_caller]
+    fn play_out(&mut self) -> Vec<Event> {
+        let mut events = self.step();
+        while !self.is_idle() {
+            assert!(self.tick() < 1800, "it never comes to rest");
+            events.extend(self.step());
+        }
+        events
+    }
+
+    fn a(&self) -> &Actor {
+        &self.actors()[0]
+    }
+
+    /// `a`'s queue, as `type:status` words.
+    fn statuses(&self) -> String {
+        let words = self
+            .a()
+            .queue
+            .entries()
+            .iter()
+            .map(|entry| format!("{}:{}", entry.step.action.type_name(), self.status(entry)));
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Pauses and edits. A queue edit is for `a`.
+    fn direct(&mut self, mut edit: Value) -> Result<(), String> {
+        self.pause();
+        edit["actor"] = json!("a");
+        self.edit(&edit.to_string()).map_err(|refusal| refusal.to_string())
+    }
+}
+
+fn ticks_of(events: &[Event], name: &str) -> Vec<u32> {
+    events.iter().filter(|event| event.name() == name).map(Event::tick).collect()
+}
+
+/// The actions of the events of one type, as the timeline shows them.
+fn actions_of(events: &[Event], name: &str) -> Vec<String> {
+    events
+        .iter()
+        .filter(|event| event.name() == name)
+        .map(|event| event.action.as_ref().unwrap().to_string())
+        .collect()
+}
+
+/// The farthest that any joint of `a` moves in one of the next ticks.
+fn largest_jump(run: &mut Run, ticks: u32) -> f64 {
+    let joints = |run: &Run| crate::rig::Bone::ALL.map(|bone| run.a().pose.end(&run.a().figure, bone));
+    let jump = |_| {
+        let before = joints(run);
+        run.step();
+        before.iter().zip(joints(run)).map(|(old, new): (&Vec2, _)| old.distance(new)).fold(0.0, f64::max)
+    };
+    (0..ticks).map(jump).fold(0.0, f64::max)
+}

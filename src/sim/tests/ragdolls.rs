@@ -1,0 +1,107 @@
+use super::*;
+use crate::sim::actor::Body;
+
+fn joint_gap(run: &Run) -> f64 {
+    let gap = |actor: &Actor| {
+        if let Body::Ragdoll(ragdoll) = &actor.body {
+            ragdoll.joint_gap(&run.world, &actor.figure)
+        } else {
+            0.0
+        }
+    };
+    run.actors().iter().map(gap).fold(0.0, f64::max)
+}
+
+/// Plays until all is at rest, and returns the worst joint gap on the way.
+#[track_caller]
+fn settle(run: &mut Run) -> f64 {
+    let mut worst: f64 = 0.0;
+    while run.tick() == 0 || !run.is_idle() {
+        assert!(run.tick() < 900, "it never comes to rest");
+        run.step();
+        worst = worst.max(joint_gap(run));
+    }
+    worst
+}
+
+#[test]
+fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump() {
+    for facing in ["forward", "left", "right"] {
+        let mut stickman = figure("a", 0.0, 0.0, &[plain("ragdoll"), wait(1.0), plain("recover")]);
+        stickman["facing"] = json!(facing);
+        let mut run = start(&[floor(), stickman], &[]);
+        assert!(largest_jump(&mut run, 2) < 3.0);
+        assert_eq!((run.world.physics.bodies.len(), run.world.physics.impulse_joints.len()), (10, 9));
+        while run.a().posture() == Posture::Ragdoll {
+            assert!(joint_gap(&run) < 2.0 && run.tick() <= 241);
+            let head = crate::render::crown(run.a()).y;
+            assert!(largest_jump(&mut run, 1) < 25.0);
+            assert!(
+                run.a().posture() == Posture::Ragdoll || head > -130.0,
+                "{facing}: it stayed up at {head}"
+            );
+        }
+        assert!(largest_jump(&mut run, 58) < 16.0, "{facing}");
+        assert_eq!(run.a().posture(), Posture::Recovering);
+        assert!(largest_jump(&mut run, 3) < 2.0);
+        assert_eq!((run.a().posture(), run.world.physics.bodies.len()), (Posture::Animated, 1));
+        assert!(run.a().feet().y.abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_walking_figure_keeps_its_speed() {
+    let mut run = solo(&[walk(-300.0), plain("ragdoll")]);
+    run.play_to(90);
+    let before = run.a().pose.hip.x;
+    run.play_to(93);
+    assert!((run.a().pose.hip.x - before + 10.0).abs() < 3.0);
+}
+
+#[test]
+fn at_3000_px_a_second_nothing_tunnels_and_joints_hold() {
+    let thin = terrain("thin", "step", [0.0, 5.0], [40.0, 1.0 / 3.0]);
+    let mut pebble = prop("pebble", "ball", "metal", 900.0, -6200.0);
+    pebble["scale"] = at(0.1, 0.1);
+    let mut run = start(&[thin.clone(), pebble], &[]);
+    run.play_out();
+    assert!(run.position("pebble").unwrap().y < 0.0);
+
+    for (facing, height) in [("forward", 6000.0), ("left", 6130.0), ("right", 6270.0)] {
+        let mut stickman = figure("a", 0.0, -height, &[plain("ragdoll")]);
+        stickman["facing"] = json!(facing);
+        let mut run = start(&[thin.clone(), stickman], &[]);
+        run.play_to(215);
+        assert!(largest_jump(&mut run, 1) * 60.0 > 2900.0);
+        let gap = settle(&mut run);
+        assert!(gap < 2.0 && run.a().bounds().max.y < 6.0, "{facing}: gap {gap}, {:?}", run.a().bounds());
+    }
+}
+
+#[test]
+fn half_inside_the_floor_it_comes_to_rest_on_top() {
+    for depth in [20.0, 59.0, 150.0] {
+        let mut run = start(&[floor(), figure("a", 0.0, depth, &[plain("ragdoll")])], &[]);
+        assert!(settle(&mut run) < 2.0);
+        assert!(run.a().bounds().max.y < 6.0, "from {depth}");
+    }
+}
+
+#[test]
+fn a_pile_comes_to_rest() {
+    for seed in 0..2 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut objects = vec![
+            floor(),
+            terrain("left", "ground", [-280.0, -300.0], [1.0, 10.0]),
+            terrain("right", "ground", [280.0, -300.0], [1.0, 10.0]),
+        ];
+        objects.extend((0..8).map(|n| {
+            figure(&format!("f{n}"), rng.f64() * 120.0 - 60.0, -320.0 * f64::from(n), &[plain("ragdoll")])
+        }));
+        objects.push(prop("box", "crate", "wood", 0.0, -2800.0));
+        let mut run = start(&objects, &[]);
+        let gap = settle(&mut run);
+        assert!(gap < 2.0, "seed {seed}: {gap}");
+    }
+}

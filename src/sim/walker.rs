@@ -1,0 +1,243 @@
+//! A figure on its feet: following the ground, pushing, falling and landing.
+//!
+//! The figure is a point on the ground with a solid body above step height. It only ever moves into
+//! free space, and pushes props with a limited force, so it can't crush one through a wall.
+
+use rapier2d::prelude::*;
+use serde::Serialize;
+
+use super::gait::{Gait, Motion};
+use super::world::{
+    self, AREA, GRAVITY, Hit, LIMB, PRESENCE, PROP, WALKER, World, collider, convex_shape, groups,
+};
+use crate::geometry::{Vec2, vec2};
+use crate::rig::{Facing, Figure, Pose};
+use crate::scene::time::TICK;
+
+/// Pixels per second.
+pub(super) const WALK_SPEED: f64 = 200.0;
+const MAX_FALL_SPEED: f64 = 6000.0;
+/// A landing faster than this, in pixels per second, bends the knees and holds up the queue.
+const HARD_LANDING: f64 = 250.0;
+const LANDING_TICKS: u32 = 18;
+/// Enough to slide two wooden crates, and half of what a metal one needs.
+const PUSH_FORCE: f64 = 18.0 * GRAVITY;
+/// Pixels kept clear between the body and what it walks into.
+const SKIN: f64 = 0.5;
+/// A prop that moves faster than this, in pixels per second, is not stepped onto.
+const STEADY: f64 = 40.0;
+
+/// The highest rise that a figure steps up, and the deepest drop that it steps down.
+fn step_height(figure: &Figure) -> f64 {
+    (figure.leg() * 0.3).max(36.0f64.min(figure.leg() * 0.6))
+}
+
+fn half_width(figure: &Figure) -> f64 {
+    figure.head_radius.min(step_height(figure) * 0.6)
+}
+
+/// Above the feet. The top is pointed, so that nothing comes to rest on a head.
+pub(super) fn body_shape(figure: &Figure) -> SharedShape {
+    let (side, low, top) = (half_width(figure), -step_height(figure), -figure.height());
+    let shoulder = top + figure.head_radius;
+    convex_shape(vec![
+        vec2(-side, low),
+        vec2(side, low),
+        vec2(side, shoulder),
+        vec2(side * 0.1, top),
+        vec2(-side, shoulder),
+    ])
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+enum Footing {
+    /// On this object.
+    On(usize),
+    Falling {
+        speed: f64,
+    },
+}
+
+/// What a walker met in one tick.
+#[derive(Default)]
+pub(super) struct Encounters {
+    /// The object that it walked into.
+    pub bumped: Option<usize>,
+    /// The object that it came down on, and whether that was hard.
+    pub landed: Option<(usize, bool)>,
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct Walker {
+    /// The ground under the middle of the body.
+    pub feet: Vec2,
+    footing: Footing,
+    /// Ticks of landing left, and how deep it is from 0 to 1.
+    landing: (u32, f64),
+    gait: Gait,
+    #[serde(skip)]
+    pub body: RigidBodyHandle,
+    #[serde(skip)]
+    shape: SharedShape,
+}
+
+impl Walker {
+    pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+        let shape = body_shape(figure);
+        let body = world
+            .physics
+            .insert_body(RigidBodyBuilder::kinematic_position_based().translation(world::vector(feet)));
+        let (side, half_height) = (half_width(figure) as f32, figure.height() as f32 / 2.0);
+        // Other figures are noticed but not pushed, so that two can pass on a flat stage.
+        let solid = collider(shape.clone(), owner, WALKER, PROP | WALKER | LIMB)
+            .solver_groups(groups(WALKER, PROP))
+            .friction(0.1);
+        let presence = collider(SharedShape::cuboid(side, half_height), owner, PRESENCE, AREA)
+            .translation(Vector::new(0.0, -half_height));
+        for part in [solid, presence] {
+            world
+                .physics
+                .insert_collider(part.active_collision_types(ActiveCollisionTypes::all()), Some(body));
+        }
+        let mut walker = Self {
+            feet,
+            footing: Footing::Falling { speed: 0.0 },
+            landing: (0, 0.0),
+            gait: Gait::new(figure, feet, facing),
+            body,
+            shape,
+        };
+        if let Some(ground) = world.below(feet - vec2(0.0, 1.0), 2.0, |_| true) {
+            walker.footing = Footing::On(ground.owner);
+        }
+        walker
+    }
+
+    /// Where a figure that is authored at `feet` starts: there, unless that is inside terrain.
+    pub fn surface(world: &World, figure: &Figure, feet: Vec2) -> Vec2 {
+        let terrain = |hit: &Hit| hit.prop.is_none();
+
+        let (head, just_above) = (feet - vec2(0.0, figure.height()), feet - vec2(0.0, 1.0));
+        let supported =
+            world.below(just_above, step_height(figure), terrain).is_some() && !world.is_terrain(just_above);
+        if supported {
+            return feet;
+        }
+        let mut outside = (0..100).map(|heights| head - vec2(0.0, figure.height() * f64::from(heights)));
+        let top = outside.find(|at| !world.is_terrain(*at)).unwrap_or(head);
+        world.below(top, just_above.y - top.y, terrain).map_or(feet, |hit| top + vec2(0.0, hit.distance))
+    }
+
+    pub fn ground(&self) -> Option<usize> {
+        match self.footing {
+            Footing::On(object) => Some(object),
+            Footing::Falling { .. } => None,
+        }
+    }
+
+    pub fn is_landing(&self) -> bool {
+        self.landing.0 > 0
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.ground().is_some() && !self.is_landing() && self.gait.is_settled()
+    }
+
+    /// Moves for one tick, towards `goal_x` if there is one, and returns the new pose.
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        figure: &Figure,
+        facing: Facing,
+        goal_x: Option<f64>,
+    ) -> (Pose, Encounters) {
+        let before = self.feet;
+        self.landing.0 = self.landing.0.saturating_sub(1);
+        let bumped = goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal));
+        let landed = self.settle(world, figure, goal_x.is_some());
+
+        let (ticks_left, depth) = self.landing;
+        let left = f64::from(ticks_left) / f64::from(LANDING_TICKS);
+        let motion = Motion {
+            feet: self.feet,
+            moved: self.feet - before,
+            facing,
+            airborne: self.ground().is_none(),
+            // Down quickly and up slowly.
+            crouch: depth * Vec2::from_degrees(180.0 * left * left).y,
+            // Feet stay out of what the body is pressed against.
+            stop_x: if bumped.is_some() { Some(self.feet.x) } else { goal_x },
+            pushing: bumped.is_some(),
+        };
+        let (rise, feet_y) = (step_height(figure), self.feet.y);
+        let ground_y = |x| {
+            let firm = |hit: &Hit| hit.prop.is_none_or(|prop| world.velocity(prop).length() < STEADY);
+            world
+                .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
+                .filter(|hit| hit.distance > 0.0)
+                .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
+        };
+        (self.gait.advance(figure, &motion, ground_y), Encounters { bumped, landed })
+    }
+
+    /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
+    fn walk(&mut self, world: &mut World, goal_x: f64) -> Option<usize> {
+        let (direction, left) = ((goal_x - self.feet.x).signum(), (goal_x - self.feet.x).abs());
+        // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
+        let arrives = left <= WALK_SPEED * TICK + 1e-6;
+        let stride = if arrives { left } else { WALK_SPEED * TICK };
+        let Some(hit) = world.sweep(&*self.shape, self.feet, direction, stride + SKIN) else {
+            self.feet.x = if arrives { goal_x } else { self.feet.x + direction * stride };
+            return None;
+        };
+        self.feet.x += direction * (hit.distance - SKIN).max(0.0);
+        if let Some(prop) = hit.prop.filter(|_| self.ground().is_some()) {
+            let lag = WALK_SPEED * 1.05 - world.velocity(prop).x * direction;
+            let prop = &mut world.physics.bodies[prop];
+            let impulse = (f64::from(prop.mass()) * lag).clamp(0.0, PUSH_FORCE * TICK);
+            prop.apply_impulse(world::vector(vec2(direction * impulse, 0.0)), true);
+        }
+        Some(hit.owner)
+    }
+
+    /// Follows the ground, or falls until there is some. Returns what it landed on.
+    fn settle(&mut self, world: &World, figure: &Figure, walking: bool) -> Option<(usize, bool)> {
+        let rise = step_height(figure);
+        let (speed, drop) = match self.footing {
+            Footing::On(_) => (None, rise),
+            Footing::Falling { speed } => {
+                let speed = (speed + GRAVITY * TICK).min(MAX_FALL_SPEED);
+                (Some(speed), speed * TICK)
+            }
+        };
+        let bears = |hit: &Hit| match hit.prop {
+            None => true,
+            Some(_) if hit.distance == 0.0 => false,
+            Some(prop) => {
+                self.ground() == Some(hit.owner)
+                    || hit.distance >= rise - 1.0
+                    || (walking && world.velocity(prop).length() < STEADY)
+            }
+        };
+        // The probes to each side carry it over a crack between two pieces of terrain.
+        let probe =
+            |aside: f64| world.below(self.feet + vec2(aside * half_width(figure), -rise), rise + drop, bears);
+        let Some(ground) = probe(0.0)
+            .or_else(|| probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0))
+        else {
+            self.feet.y += speed.unwrap_or(0.0) * TICK;
+            self.footing = Footing::Falling { speed: speed.unwrap_or(0.0) };
+            return None;
+        };
+        // Rays are less precise than positions, and must not make a standing figure tremble.
+        if (ground.distance - rise).abs() > 0.01 {
+            self.feet.y += ground.distance - rise;
+        }
+        self.footing = Footing::On(ground.owner);
+        let speed = speed?;
+        if speed > HARD_LANDING {
+            self.landing = (LANDING_TICKS, (speed / 900.0).min(1.0));
+        }
+        Some((ground.owner, speed > HARD_LANDING))
+    }
+}

@@ -1,0 +1,328 @@
+//! The rigid-body world. Every collider carries the place of its object in the scene.
+//!
+//! Gravity, damping, and how friction and bounce combine are Godot's.
+
+use rapier2d::parry::query::ShapeCastOptions;
+use rapier2d::prelude::*;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::geometry::{Rect, Transform, Vec2, convex_hull, mass_moments, vec2};
+use crate::prop::Material;
+use crate::scene::time::TICK;
+use crate::scene::{Kind, Object};
+
+/// Pixels per second, each second.
+pub(super) const GRAVITY: f64 = 980.0;
+const LINEAR_DAMPING: f32 = 0.1;
+const ANGULAR_DAMPING: f32 = 1.0;
+/// Pixels in what the solver thinks of as a metre.
+const LENGTH_UNIT: f32 = 100.0;
+/// Things this many pixels apart count as touching.
+const TOUCHING: f32 = 1.0;
+/// A hull with more corners is reduced to its outermost points in this many directions.
+const MAX_CORNERS: u8 = 64;
+
+/// How finely one tick is solved. Joints need far more than contacts do to stay together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Precision {
+    steps: u8,
+    iterations: u8,
+}
+
+impl Precision {
+    pub const PROPS: Self = Self { steps: 1, iterations: 4 };
+    pub const JOINTS: Self = Self { steps: 8, iterations: 8 };
+}
+
+pub(super) const TERRAIN: Group = Group::GROUP_1;
+pub(super) const PROP: Group = Group::GROUP_2;
+pub(super) const WALKER: Group = Group::GROUP_3;
+pub(super) const LIMB: Group = Group::GROUP_4;
+pub(super) const AREA: Group = Group::GROUP_5;
+/// A walker's whole height, legs included, which only areas notice.
+pub(super) const PRESENCE: Group = Group::GROUP_6;
+
+pub(super) fn groups(is: Group, meets: Group) -> InteractionGroups {
+    InteractionGroups::new(is, meets, InteractionTestMode::And)
+}
+
+pub(super) fn vector(point: Vec2) -> Vector {
+    Vector::new(point.x as f32, point.y as f32)
+}
+
+pub(super) fn point(vector: Vector) -> Vec2 {
+    vec2(vector.x.into(), vector.y.into())
+}
+
+/// A place, and the unit vector along local +X.
+pub(super) fn frame(origin: Vec2, x_axis: Vec2) -> Pose {
+    Pose::from_parts(vector(origin), Rotation::from_cos_sin_unchecked(x_axis.x as f32, x_axis.y as f32))
+}
+
+pub(super) fn dynamic_body(at: Pose) -> RigidBodyBuilder {
+    RigidBodyBuilder::dynamic()
+        .pose(at)
+        .linear_damping(LINEAR_DAMPING)
+        .angular_damping(ANGULAR_DAMPING)
+        .ccd_enabled(true)
+}
+
+pub(super) fn collider(shape: SharedShape, owner: usize, is: Group, meets: Group) -> ColliderBuilder {
+    ColliderBuilder::new(shape)
+        .user_data(owner as u128)
+        .collision_groups(groups(is, meets))
+        .friction_combine_rule(CoefficientCombineRule::Min)
+        .restitution_combine_rule(CoefficientCombineRule::ClampedSum)
+}
+
+/// The mass of a 96 × 96 px crate of a material, its friction and its bounce.
+fn physics_of(material: Material) -> (f64, f32, f32) {
+    match material {
+        Material::None => (10.0, 0.7, 0.0),
+        Material::Wood => (12.0, 0.6, 0.05),
+        Material::Rubber => (8.0, 0.9, 0.7),
+        Material::Cardboard => (3.0, 0.5, 0.02),
+        Material::Metal => (90.0, 0.4, 0.02),
+    }
+}
+
+/// The shape of a convex outline. One that is too thin to have an area becomes a speck.
+pub(super) fn convex_shape(outline: Vec<Vec2>) -> SharedShape {
+    let mut hull = convex_hull(outline).unwrap_or_default();
+    if hull.len() > MAX_CORNERS.into() {
+        let directions =
+            (0..MAX_CORNERS).map(|step| Vec2::from_degrees(360.0 * f64::from(step) / f64::from(MAX_CORNERS)));
+        let outermost = directions
+            .filter_map(|toward| hull.iter().copied().max_by(|a, b| a.dot(toward).total_cmp(&b.dot(toward))));
+        hull = convex_hull(outermost.collect()).unwrap_or_default();
+    }
+    match Rect::around(hull.iter().copied()) {
+        Some(bounds) if hull == bounds.corners() && bounds.center() == Vec2::ZERO => {
+            SharedShape::cuboid(bounds.max.x as f32, bounds.max.y as f32)
+        }
+        _ => (hull.len() > 2)
+            .then(|| SharedShape::convex_polyline(hull.into_iter().map(vector).collect()))
+            .flatten()
+            .unwrap_or_else(|| SharedShape::ball(0.5)),
+    }
+}
+
+/// Something that a ray or a sweep met.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub distance: f64,
+    pub owner: usize,
+    /// Its body, if it is a prop.
+    pub prop: Option<RigidBodyHandle>,
+}
+
+/// The limbs of one ragdoll pass through each other, which keeps its joints together.
+struct NoSelfContact;
+
+impl PhysicsHooks for NoSelfContact {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        (pair.colliders[pair.collider1].user_data != pair.colliders[pair.collider2].user_data)
+            .then_some(SolverFlags::default())
+    }
+}
+
+pub(super) struct World {
+    pub physics: PhysicsWorld,
+    precision: Precision,
+}
+
+impl Clone for World {
+    /// The pipelines are scratch space, so new ones continue the same run.
+    fn clone(&self) -> Self {
+        let old = &self.physics;
+        let physics = PhysicsWorld {
+            gravity: old.gravity,
+            integration_parameters: old.integration_parameters,
+            islands: old.islands.clone(),
+            broad_phase: old.broad_phase.clone(),
+            narrow_phase: old.narrow_phase.clone(),
+            bodies: old.bodies.clone(),
+            colliders: old.colliders.clone(),
+            impulse_joints: old.impulse_joints.clone(),
+            ccd_solver: old.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { physics, precision: self.precision }
+    }
+}
+
+impl World {
+    pub fn new() -> Self {
+        let mut physics = PhysicsWorld::new();
+        physics.gravity = Vector::new(0.0, GRAVITY as f32);
+        physics.integration_parameters.length_unit = LENGTH_UNIT;
+        physics.integration_parameters.normalized_prediction_distance = 0.1;
+        Self { physics, precision: Precision::PROPS }
+    }
+
+    /// Adds terrain, an area or a prop, and returns the body of a prop.
+    pub fn add(&mut self, owner: usize, object: &Object) -> Option<RigidBodyHandle> {
+        let at = frame(object.position, Vec2::from_degrees(object.rotation_deg));
+        let outline = object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale));
+        let fixed = match &object.kind {
+            Kind::Terrain(_) => collider(convex_shape(outline), owner, TERRAIN, PROP | LIMB).friction(1.0),
+            Kind::Area { .. } => {
+                collider(convex_shape(outline), owner, AREA, PROP | LIMB | PRESENCE).sensor(true)
+            }
+            Kind::Placeholder { .. } | Kind::Stickman { .. } => return None,
+            Kind::Prop { body, material } => {
+                // A prop balances at its origin, wherever the middle of its hull is.
+                let (crate_mass, friction, bounce) = physics_of(*material);
+                let (area, moment) = mass_moments(&outline);
+                let [mass, inertia] =
+                    [area, moment].map(|amount| (amount.max(1.0) * crate_mass / (96.0 * 96.0)) as f32);
+                let shape = match body.radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
+                    Some(radius) => SharedShape::ball((radius * object.scale.x.abs()) as f32),
+                    None => convex_shape(outline),
+                };
+                let solid = collider(shape, owner, PROP, Group::ALL).friction(friction).restitution(bounce);
+                return Some(
+                    self.physics
+                        .insert(
+                            dynamic_body(at),
+                            solid.mass_properties(MassProperties::new(Vector::ZERO, mass, inertia)),
+                        )
+                        .0,
+                );
+            }
+        };
+        self.physics.insert_collider(fixed.position(at), None);
+        None
+    }
+
+    /// Makes what has been added visible to queries and contacts, without moving anything.
+    pub fn refresh(&mut self) {
+        // `detect_collisions` would do, but new bodies that it has seen never join the solver.
+        self.physics.integration_parameters.dt = 0.0;
+        self.physics.step_with_events(&NoSelfContact, &());
+    }
+
+    /// Moves on by one tick. `walkers` glide to their new places, and `touching` is called with each
+    /// pair of objects that touch or overlap along the way.
+    pub fn step(
+        &mut self,
+        precision: Precision,
+        walkers: &[(RigidBodyHandle, Vec2)],
+        mut touching: impl FnMut(usize, usize),
+    ) {
+        let parameters = &mut self.physics.integration_parameters;
+        parameters.dt = TICK as f32 / f32::from(precision.steps);
+        parameters.num_solver_iterations = precision.iterations.into();
+        // Impulses remembered from longer steps would kick resting stacks into the air.
+        parameters.warmstart_coefficient = if precision.steps > self.precision.steps { 0.0 } else { 1.0 };
+        self.precision = precision;
+        for steps_left in (1..=precision.steps).rev() {
+            for &(handle, to) in walkers {
+                let from = self.physics.bodies[handle].translation();
+                if from != vector(to) {
+                    let next = if steps_left == 1 {
+                        vector(to)
+                    } else {
+                        from + (vector(to) - from) / f32::from(steps_left)
+                    };
+                    self.physics.bodies[handle].set_next_kinematic_translation(next);
+                }
+            }
+            self.physics.step_with_events(&NoSelfContact, &());
+            self.physics.integration_parameters.warmstart_coefficient = 1.0;
+            self.touching(&mut touching);
+        }
+    }
+
+    pub fn touching(&self, mut visit: impl FnMut(usize, usize)) {
+        let owner = |handle| {
+            self.physics.colliders.get(handle).filter(|it| it.is_enabled()).map(|it| it.user_data as usize)
+        };
+        for pair in self.physics.contact_pairs() {
+            // A fast bounce can begin and end between two steps, and leaves only its impulse.
+            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
+            if points.any(|point| point.dist <= TOUCHING || point.data.impulse > 0.0)
+                && let Some((a, b)) = owner(pair.collider1).zip(owner(pair.collider2))
+            {
+                visit(a, b);
+            }
+        }
+        for (_, a, _, b, _) in self.physics.intersection_pairs().filter(|pair| pair.4) {
+            visit(a.user_data as usize, b.user_data as usize);
+        }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.physics
+            .active_bodies()
+            .all(|(_, body)| !body.is_dynamic() || body.is_sleeping() || !body.is_enabled())
+    }
+
+    /// A body's place, and the unit vector along its +X.
+    pub fn place(&self, body: RigidBodyHandle) -> (Vec2, Vec2) {
+        let body = &self.physics.bodies[body];
+        let x_axis = vec2(body.rotation().re.into(), body.rotation().im.into());
+        (point(body.translation()), x_axis.direction().unwrap_or(vec2(1.0, 0.0)))
+    }
+
+    pub fn velocity(&self, body: RigidBodyHandle) -> Vec2 {
+        point(self.physics.bodies[body].linvel())
+    }
+
+    fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
+        let collider = &self.physics.colliders[collider];
+        Hit { distance: distance.into(), owner: collider.user_data as usize, prop: collider.parent() }
+    }
+
+    fn solids() -> QueryFilter<'static> {
+        QueryFilter::new().groups(groups(Group::ALL, TERRAIN | PROP))
+    }
+
+    /// The nearest terrain or prop straight below a point that `accept` takes. A distance of zero
+    /// means that the point is inside it.
+    pub fn below(&self, from: Vec2, reach: f64, accept: impl Fn(&Hit) -> bool) -> Option<Hit> {
+        let hits =
+            self.physics.intersect_ray(Ray::new(vector(from), Vector::Y), reach as f32, true, Self::solids());
+        let hits = hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept);
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+    }
+
+    pub fn is_terrain(&self, point: Vec2) -> bool {
+        self.below(point, 0.0, |hit| hit.prop.is_none()).is_some()
+    }
+
+    /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
+    pub fn sweep(&self, shape: &dyn Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
+        let options = ShapeCastOptions {
+            max_time_of_impact: reach as f32,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
+        let found = self.physics.cast_shape(
+            &Pose::from_translation(vector(from)),
+            Vector::X * direction as f32,
+            shape,
+            options,
+            Self::solids(),
+        );
+        found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
+    }
+
+    pub fn is_clear(&self, shape: &dyn Shape, at: Vec2) -> bool {
+        self.physics
+            .intersect_shape(Pose::from_translation(vector(at)), shape, Self::solids())
+            .next()
+            .is_none()
+    }
+
+    pub fn hash_into(&self, hasher: &mut Xxh3Default) {
+        for (_, body) in self.physics.rigid_bodies() {
+            let (at, turn, speed, rest) =
+                (body.translation(), body.rotation(), body.linvel(), body.activation());
+            let state =
+                [at.x, at.y, turn.re, turn.im, speed.x, speed.y, body.angvel(), rest.time_since_can_sleep];
+            hasher.update(state.map(f32::to_le_bytes).as_flattened());
+            hasher.update(&[rest.sleeping.into(), body.is_enabled().into()]);
+        }
+    }
+}
