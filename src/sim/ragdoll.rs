@@ -5,7 +5,7 @@ use rapier2d::prelude::{
 };
 use serde::Serialize;
 
-use super::world::{LIMB, World, collider, dynamic_body, frame, vector};
+use super::world::{LIMB, LINEAR_DAMPING, World, collider, dynamic_body, frame, vector};
 use crate::geometry::{Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
@@ -21,6 +21,10 @@ const MAX_SPIN: f64 = 12.0;
 /// A body whose joints all stay within this many pixels for this many ticks is at rest.
 const REST_DISTANCE: f64 = 1.5;
 const REST_TICKS: u32 = 24;
+/// Once the torso has stayed below this many pixels per second, the limbs are damped hard. A
+/// dangling arm would otherwise swing for half a minute.
+const LYING_SPEED: f64 = 30.0;
+const DANGLING_DAMPING: f32 = 7.0;
 
 #[derive(Clone, Serialize)]
 pub(super) struct Ragdoll {
@@ -29,6 +33,8 @@ pub(super) struct Ragdoll {
     bodies: [RigidBodyHandle; 10],
     /// The pose that it has stayed close to, and for how many ticks.
     still: (Pose, u32),
+    /// Ticks that the torso has been slow for.
+    slow_ticks: u32,
 }
 
 /// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
@@ -108,34 +114,28 @@ impl Ragdoll {
                 hinge.limits(JointAxis::AngX, limits),
             );
         }
-        Self { bodies, still: (*pose, 0) }
+        Self { bodies, still: (*pose, 0), slow_ticks: 0 }
     }
 
     /// Reads the pose from the bodies, after a tick.
     pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
+        let was_lying = self.slow_ticks == REST_TICKS;
+        self.slow_ticks = if world.velocity(self.bodies[0]).length() < LYING_SPEED {
+            (self.slow_ticks + 1).min(REST_TICKS)
+        } else {
+            0
+        };
+        if was_lying != (self.slow_ticks == REST_TICKS) {
+            let damping = if was_lying { LINEAR_DAMPING } else { DANGLING_DAMPING };
+            self.bodies[2..].iter().for_each(|limb| world.physics.bodies[*limb].set_linear_damping(damping));
+        }
+
         let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.still.0 };
         Bone::ALL.into_iter().for_each(|bone| pose[bone] = world.place(self.bodies[bone.index()]).1);
         let stayed = Bone::ALL
             .into_iter()
             .all(|bone| pose.end(figure, bone).distance(self.still.0.end(figure, bone)) < REST_DISTANCE);
         self.still = if stayed { (self.still.0, (self.still.1 + 1).min(REST_TICKS)) } else { (pose, 0) };
-        // Limbs that are wedged can shiver for ever without going anywhere. Letting them count as
-        // quiet leaves it to the solver to put the whole pile to sleep together.
-        if self.is_at_rest() && self.is_awake(world) {
-            for body in self.bodies {
-                let activation = world.physics.bodies[body].activation_mut();
-                (activation.normalized_linear_threshold, activation.time_until_sleep) = (1.0, 0.05);
-            }
-        } else if !stayed {
-            for body in self
-                .bodies
-                .into_iter()
-                .filter(|body| world.physics.bodies[*body].activation().time_until_sleep < 0.1)
-                .collect::<Vec<_>>()
-            {
-                *world.physics.bodies[body].activation_mut() = Default::default();
-            }
-        }
         pose
     }
 

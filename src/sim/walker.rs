@@ -29,7 +29,8 @@ const STEADY: f64 = 40.0;
 
 /// The highest rise that a figure steps up, and the deepest drop that it steps down.
 fn step_height(figure: &Figure) -> f64 {
-    (figure.leg() * 0.3).max(36.0f64.min(figure.leg() * 0.6))
+    // At least enough for a `step` at the top of a `ramp`, unless the figure is tiny.
+    (figure.leg() * 0.32).max(44.0f64.min(figure.leg() * 0.6))
 }
 
 fn half_width(figure: &Figure) -> f64 {

@@ -13,12 +13,17 @@ use crate::scene::{Kind, Object};
 
 /// Pixels per second, each second.
 pub(super) const GRAVITY: f64 = 980.0;
-const LINEAR_DAMPING: f32 = 0.1;
+pub(super) const LINEAR_DAMPING: f32 = 0.1;
 const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels in what the solver thinks of as a metre.
 const LENGTH_UNIT: f32 = 100.0;
 /// Things this many pixels apart count as touching.
 const TOUCHING: f32 = 1.0;
+/// A body shivers if it stays within this many pixels, measured this far from its centre too, for
+/// this many ticks.
+const SHIVER: f32 = 1.5;
+const SHIVER_LEVER: f32 = 40.0;
+const SHIVER_TICKS: u32 = 45;
 /// A hull with more corners is reduced to its outermost points in this many directions.
 const MAX_CORNERS: u8 = 64;
 
@@ -129,6 +134,8 @@ impl PhysicsHooks for NoSelfContact {
 pub(super) struct World {
     pub physics: PhysicsWorld,
     precision: Precision,
+    /// Where each body that is awake has stayed close to, and for how many ticks.
+    quiet: (Vec<(RigidBodyHandle, Vector, Vector)>, u32),
 }
 
 impl Clone for World {
@@ -147,7 +154,7 @@ impl Clone for World {
             ccd_solver: old.ccd_solver.clone(),
             ..PhysicsWorld::new()
         };
-        Self { physics, precision: self.precision }
+        Self { physics, precision: self.precision, quiet: self.quiet.clone() }
     }
 }
 
@@ -157,7 +164,7 @@ impl World {
         physics.gravity = Vector::new(0.0, GRAVITY as f32);
         physics.integration_parameters.length_unit = LENGTH_UNIT;
         physics.integration_parameters.normalized_prediction_distance = 0.1;
-        Self { physics, precision: Precision::PROPS }
+        Self { physics, precision: Precision::PROPS, quiet: Default::default() }
     }
 
     /// Adds terrain, an area or a prop, and returns the body of a prop.
@@ -202,7 +209,7 @@ impl World {
         self.physics.step_with_events(&NoSelfContact, &());
     }
 
-    /// Moves on by one tick. `walkers` glide to their new places, and `touching` is called with each
+    /// Moves on by one tick. `walkers` go to their new places, and `touching` is called with each
     /// pair of objects that touch or overlap along the way.
     pub fn step(
         &mut self,
@@ -216,22 +223,49 @@ impl World {
         // Impulses remembered from longer steps would kick resting stacks into the air.
         parameters.warmstart_coefficient = if precision.steps > self.precision.steps { 0.0 } else { 1.0 };
         self.precision = precision;
-        for steps_left in (1..=precision.steps).rev() {
-            for &(handle, to) in walkers {
-                let from = self.physics.bodies[handle].translation();
-                if from != vector(to) {
-                    let next = if steps_left == 1 {
-                        vector(to)
-                    } else {
-                        from + (vector(to) - from) / f32::from(steps_left)
-                    };
-                    self.physics.bodies[handle].set_next_kinematic_translation(next);
-                }
+        // Placed rather than moved: with a velocity, the solver would let one shove any weight.
+        for &(handle, to) in walkers {
+            if self.physics.bodies[handle].translation() != vector(to) {
+                self.physics.bodies[handle].set_translation(vector(to), true);
             }
+        }
+        for _ in 0..precision.steps {
             self.physics.step_with_events(&NoSelfContact, &());
             self.physics.integration_parameters.warmstart_coefficient = 1.0;
             self.touching(&mut touching);
         }
+        if precision == Precision::JOINTS {
+            self.calm_shivers();
+        }
+    }
+
+    /// Wedged limbs can shiver for ever without going anywhere, which the solver never takes for
+    /// rest. When nothing that is awake has gone anywhere for a while, it is all put to sleep.
+    fn calm_shivers(&mut self) {
+        let awake: Vec<_> = self
+            .awake()
+            .map(|(handle, body)| {
+                (handle, body.center_of_mass(), body.rotation().transform_vector(Vector::X))
+            })
+            .collect();
+        let (before, ticks) = &mut self.quiet;
+        let stayed = before.len() == awake.len()
+            && before.iter().zip(&awake).all(|(old, new)| {
+                old.1.distance(new.1) < SHIVER && old.2.distance(new.2) * SHIVER_LEVER < SHIVER
+            });
+        *ticks += 1;
+        if !stayed {
+            self.quiet = (awake, 0);
+        } else if *ticks >= SHIVER_TICKS {
+            awake.iter().for_each(|(handle, ..)| self.physics.bodies[*handle].sleep());
+            self.quiet = Default::default();
+        }
+    }
+
+    fn awake(&self) -> impl Iterator<Item = (RigidBodyHandle, &RigidBody)> {
+        self.physics
+            .rigid_bodies()
+            .filter(|(_, body)| body.is_dynamic() && body.is_enabled() && !body.is_sleeping())
     }
 
     pub fn touching(&self, mut visit: impl FnMut(usize, usize)) {
@@ -253,9 +287,7 @@ impl World {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.physics
-            .active_bodies()
-            .all(|(_, body)| !body.is_dynamic() || body.is_sleeping() || !body.is_enabled())
+        self.awake().next().is_none()
     }
 
     /// A body's place, and the unit vector along its +X.
@@ -316,6 +348,7 @@ impl World {
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3Default) {
+        hasher.update(&self.quiet.1.to_le_bytes());
         for (_, body) in self.physics.rigid_bodies() {
             let (at, turn, speed, rest) =
                 (body.translation(), body.rotation(), body.linvel(), body.activation());
