@@ -6,6 +6,7 @@
 
 mod cli;
 mod document;
+mod editor;
 mod geometry;
 mod library;
 mod lint;
@@ -16,6 +17,7 @@ mod scene;
 mod sim;
 mod snapshot;
 mod theme;
+mod tui;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

@@ -5,6 +5,7 @@ mod args;
 mod batch;
 mod console;
 mod diff;
+mod edit;
 mod explain;
 mod init;
 mod list;
@@ -61,6 +62,7 @@ enum Command {
     Simulate(Box<simulate::Args>),
     Snapshot(snapshot::Args),
     Theme(theme::Args),
+    Edit(edit::Args),
     Init(init::Args),
 }
 
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(args) => simulate::run(*args, &mut console),
         Command::Snapshot(args) => snapshot::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),
+        Command::Edit(args) => edit::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),
     };
     if let Err(problem) = result {

@@ -136,8 +136,8 @@ fn normalize(document: &mut Document, path: &Path, args: &Args) -> Result<Normal
     repairs.retain(|found| found.repair.is_some());
     let outcome = if file.repairs.is_empty() {
         Outcome::Clean
-    } else if args.lossless && repairs.iter().any(is_lossy) {
-        repairs.retain(is_lossy);
+    } else if args.lossless && repairs.iter().any(Diagnostic::is_lossy) {
+        repairs.retain(Diagnostic::is_lossy);
         Outcome::Skipped
     } else if args.check || args.diff {
         Outcome::NeedsRepair
@@ -148,10 +148,6 @@ fn normalize(document: &mut Document, path: &Path, args: &Args) -> Result<Normal
     let diff =
         (args.diff && outcome == Outcome::NeedsRepair).then(|| diff::unified(path, document, &file.repairs));
     Ok(Normalized { outcome, repairs, diff })
-}
-
-fn is_lossy(found: &Diagnostic) -> bool {
-    found.repair.as_ref().is_some_and(|repair| repair.lossy)
 }
 
 fn describe(path: &Path, file: &Normalized, ink: Ink) -> String {

@@ -11,7 +11,7 @@ use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs, trace};
 use crate::document::words::{advice, counted, excerpt, shown};
 use crate::document::{Document, write};
-use crate::library::Kind;
+use crate::library::{Kind, resolved};
 use crate::render::{Camera, Filming, Survey};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(value_name = "SCENE|TAKE")]
     path: PathBuf,
     /// Stop at this time, in seconds or as 00:04.25, instead of when everything is at rest
-    #[arg(long, value_name = "TIME", value_parser = time)]
+    #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
     pause_at: Option<u32>,
     /// Stop at this time even if something is still moving
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
@@ -88,6 +88,7 @@ struct Pass<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    guard_outputs(&args)?;
     let (mut player, resumed_at) = open(&args, console)?;
     if let Some(path) = &args.edits {
         schedule(path, &mut player, resumed_at, console)?;
@@ -123,6 +124,18 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     }
     if let Some(path) = &args.save_scene {
         run.scene().relocated(&run.authored(), &args.roots.roots().locator(path)).save(path)?;
+        // A take brings its assets' text, but not their files.
+        let known = run.scene().contents().assets.files().map(|(reference, _)| reference);
+        for reference in known.filter(|reference| {
+            run.scene().contents().assets.locate(reference).is_none()
+                && !args.roots.roots().locator(path).locate(reference).is_file()
+        }) {
+            console.warn(format!(
+                "{}: \"{}\" is not found from there; move the scene, or copy that file",
+                shown(path),
+                excerpt(reference)
+            ));
+        }
     }
     let (Some(start), Some((survey, theme))) = (start, survey) else { return Ok(()) };
     let camera = followed.map_or(Camera::Fixed(survey.bounds(args.overlay)), |object| Camera::Following {
@@ -148,6 +161,29 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(path)));
     }
     Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
+}
+
+/// Refuses an output that would destroy one of this run's inputs, or an asset of another kind.
+fn guard_outputs(args: &Args) -> Result<(), Problem> {
+    for (output, own) in [(&args.trace, "jsonl"), (&args.save_take, "take"), (&args.save_scene, "scene")] {
+        let Some(output) = output else { continue };
+        let mut inputs = args
+            .edits
+            .iter()
+            .chain(&args.verify)
+            .chain(Some(&args.path).filter(|path| !outputs::has_extension(path, &[own])));
+        let is_input = inputs.any(|input| resolved(input) == resolved(output));
+        if is_input
+            || (outputs::has_extension(output, &["prop", "scene", "stk", "take"])
+                && !outputs::has_extension(output, &[own]))
+        {
+            return Err(Problem::failure(format!(
+                "{}: this is an input or another kind of asset; give a .{own} file",
+                shown(output)
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// The player at time zero, and the tick that a take was paused at.
@@ -226,8 +262,11 @@ impl Pass<'_> {
             tick = self.player.step();
         }
         if until_idle {
+            let left = self.player.upcoming().next().map_or("more to play".into(), |edit| {
+                format!("an edit at {} still to come", timestamp(edit.tick))
+            });
             console.warn(format!(
-                "stopped at the limit of {} with more to play; raise it with --limit",
+                "stopped at the limit of {} with {left}; raise it with --limit",
                 timestamp(last_tick)
             ));
         }

@@ -129,16 +129,11 @@ impl<'a> Session<'a> {
         // Names must not depend on which assets one run is given, so they start from a fixed folder.
         let scopes: Vec<_> =
             args.paths.iter().filter(|path| path.exists()).map(|path| library::resolved(path)).collect();
-        let first = scopes.first().map_or(Path::new(""), PathBuf::as_path);
         let here = path::absolute(".").map(|here| library::resolved(&here)).unwrap_or_default();
-        let folders = dir
-            .parent()
-            .into_iter()
-            .chain([here.as_path()])
-            .chain(first.ancestors().filter(|above| above.is_dir()));
+        let folders = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
         let base = { folders }
             .find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)))
-            .unwrap_or(first)
+            .unwrap_or(Path::new(""))
             .to_owned();
         Ok(Self { args, theme, report, base, scopes })
     }

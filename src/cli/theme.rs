@@ -36,7 +36,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let value = theme.resolved(&path).ok_or_else(|| {
         let (parent, key) = path.rsplit_once('.').unwrap_or(("", &path));
         let siblings = theme.resolved(parent).or(theme.resolved("")).and_then(Value::as_object);
-        let advice = advice(key, siblings.into_iter().flat_map(|it| it.keys().map(String::as_str)));
+        let prefix = if parent.is_empty() || theme.resolved(parent).is_none() {
+            String::new()
+        } else {
+            format!("{parent}.")
+        };
+        let known: Vec<_> = siblings.into_iter().flatten().map(|(key, _)| format!("{prefix}{key}")).collect();
+        let advice = advice(&format!("{prefix}{key}"), known.iter().map(String::as_str));
         Problem::failure(format!("the theme has no \"{}\"; {advice}", excerpt(&path)))
     })?;
     match format {

@@ -122,6 +122,11 @@ impl Diagnostic {
         format!("{}; {}", self.problem, self.remedy)
     }
 
+    /// Whether its repair discards a written value.
+    pub(crate) fn is_lossy(&self) -> bool {
+        self.repair.as_ref().is_some_and(|repair| repair.lossy)
+    }
+
     /// Whether the model that was read differs here from what the file says.
     pub(crate) fn changes_meaning(&self) -> bool {
         self.severity == Severity::Error

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::layout::{Form, Layout, indentation};
 use super::{Member, Node, Object, Patch, Span};
+use crate::geometry::Vec2;
 
 /// Changes to one parse of a document. Nothing may be changed inside a value that is also replaced
 /// or removed.
@@ -113,6 +114,34 @@ impl<'a> Edit<'a> {
             }
         }
         self.splices.push((spans[0].start..spans[spans.len() - 1].end, text));
+    }
+
+    /// Like [`Edit::set_list`], starting from the elements that the list has.
+    pub fn change_list(&mut self, object: Object<'a>, key: &str, change: impl FnOnce(&mut Vec<Element>)) {
+        let mut elements = (0..object.get(key).and_then(Node::as_array).map_or(0, |list| list.len()))
+            .map(Element::Kept)
+            .collect();
+        change(&mut elements);
+        self.set_list(object, key, &elements);
+    }
+
+    /// Replaces the coordinates of a point that differ.
+    pub fn replace_point(&mut self, node: Node<'a>, point: Vec2) {
+        match node.as_object() {
+            Some(object) => [("x", point.x), ("y", point.y)]
+                .into_iter()
+                .for_each(|(key, value)| self.set(object, key, value.into(), &[])),
+            None => self.replace(node, &point.to_json()),
+        }
+    }
+
+    /// Sets a member that is a point. It is not added only to hold its default.
+    pub fn set_point(&mut self, object: Object<'a>, key: &str, point: Vec2, default: Vec2) {
+        match object.get(key) {
+            Some(node) => self.replace_point(node, point),
+            None if point == default => {}
+            None => self.add(object, key, point.to_json(), &[]),
+        }
     }
 
     /// Removes an element or member by its position.

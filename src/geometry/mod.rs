@@ -13,7 +13,9 @@ mod vec2;
 
 pub(crate) use color::Color;
 pub(crate) use crossing::self_crossing;
-pub(crate) use polygon::{convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments};
+pub(crate) use polygon::{
+    convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
+};
 pub(crate) use rect::Rect;
 pub(crate) use scalar::{smoothstep, snap, tidy, wrap_degrees};
 pub use transform::Transform;

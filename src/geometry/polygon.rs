@@ -48,6 +48,20 @@ fn half_hull<'a>(sorted: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
     chain
 }
 
+/// How far two convex polygons would have to move to part. It is negative if they are apart.
+pub(crate) fn overlap_depth(a: &[Vec2], b: &[Vec2]) -> f64 {
+    let extent = |polygon: &[Vec2], axis: Vec2| {
+        polygon
+            .iter()
+            .map(|point| point.dot(axis))
+            .fold((f64::MAX, f64::MIN), |(min, max), at| (min.min(at), max.max(at)))
+    };
+    let axes = edges(a).chain(edges(b)).filter_map(|(from, to)| (to - from).perpendicular().direction());
+    axes.map(|axis| (extent(a, axis), extent(b, axis)))
+        .map(|(a, b)| (a.1 - b.0).min(b.1 - a.0))
+        .fold(f64::MAX, f64::min)
+}
+
 fn distance_to_segment(point: Vec2, (a, b): (Vec2, Vec2)) -> f64 {
     let along = (point - a).dot(b - a) / (b - a).dot(b - a);
     point.distance(if along.is_finite() { a.lerp(b, along.clamp(0.0, 1.0)) } else { a })

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use serde::{Serialize, Serializer};
 
-use super::scalar::{tidy, wrap_degrees};
+use super::scalar::{snap, tidy, wrap_degrees};
 
 /// A point or direction in pixels, with Y pointing down. It serializes as `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,6 +85,16 @@ impl Vec2 {
 
     pub(crate) fn lerp(self, other: Self, t: f64) -> Self {
         self + (other - self) * t
+    }
+
+    /// The nearest point on a grid.
+    pub(crate) fn snapped(self, step: f64) -> Self {
+        vec2(snap(self.x, step), snap(self.y, step)).tidy()
+    }
+
+    /// As files hold a point.
+    pub(crate) fn to_json(self) -> serde_json::Value {
+        serde_json::json!({"x": self.x, "y": self.y})
     }
 
     pub(crate) fn tidy(self) -> Self {

@@ -6,8 +6,9 @@ mod rules;
 
 use std::path::Path;
 
-use crate::document::{self, Diagnostic, Document, Rule};
+use crate::document::{self, Diagnostic, Document, Reading, Rule};
 use crate::library::{self, Kind, Roots};
+use crate::prop::PropFile;
 use crate::rig::{self, Figure};
 use crate::scene::{self, Assets, Scene};
 use crate::{prop, theme};
@@ -26,14 +27,15 @@ pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> + Clone {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
 }
 
+/// Reads a prop, and adds advice to its findings.
+pub(crate) fn check_prop(document: &Document) -> Reading<PropFile> {
+    document.read(|root, findings| prop::read(root, findings).inspect(|file| advice::check(file, findings)))
+}
+
 /// Everything that is wrong with a file, in file order.
 pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots) -> Vec<Diagnostic> {
     match kind {
-        Kind::Prop => {
-            document
-                .read(|root, findings| prop::read(root, findings).map(|file| advice::check(&file, findings)))
-                .diagnostics
-        }
+        Kind::Prop => check_prop(document).diagnostics,
         Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
         Kind::Figure => document.read(Figure::read).diagnostics,
         Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,

@@ -5,6 +5,7 @@
 
 mod anchor;
 pub(crate) mod edit;
+pub(crate) mod edit_art;
 mod field;
 mod ids;
 mod normalize;

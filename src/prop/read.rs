@@ -2,7 +2,7 @@
 
 use super::{Anchor, Material, Prop, normalize, read_shapes, rules};
 use crate::document::words::Keyword;
-use crate::document::{Edit, Finding, Findings, Node, Object, Patch, Span};
+use crate::document::{Diagnostic, Edit, Finding, Findings, Node, Object, Patch, Span};
 
 /// A prop, with what ties it to its text.
 pub(crate) struct PropFile {
@@ -13,11 +13,26 @@ pub(crate) struct PropFile {
     pub shapes_span: Span,
     /// Where to report on each of `prop.shapes`.
     pub shape_spans: Vec<Span>,
+    /// The place of each of `prop.shapes` in the file's list.
+    pub shape_entries: Vec<usize>,
     /// Where to report on each of `prop.anchors`. An origin that is not written has no place.
     anchor_spans: Vec<Option<Span>>,
 }
 
 impl PropFile {
+    /// The place in `prop.anchors` of the anchor that a diagnostic is about.
+    pub fn anchor_of(&self, found: &Diagnostic) -> Option<usize> {
+        let starts = self
+            .anchor_spans
+            .iter()
+            .enumerate()
+            .filter_map(|(index, span)| Some((span.as_ref()?.start, index)));
+        starts
+            .filter(|(start, _)| *start <= found.span.start && found.pointer.starts_with("/anchors/"))
+            .max()
+            .map(|(_, index)| index)
+    }
+
     /// The anchors that stand in the text, each with the place to report on it.
     pub fn written_anchors(&self) -> impl Iterator<Item = (&Anchor, Span)> {
         self.prop
@@ -30,7 +45,7 @@ impl PropFile {
 
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, Finding> {
     let root = root.envelope("prop", findings)?;
-    let (shapes, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().unzip();
+    let (shapes, shape_entries, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().collect();
     let mut edit = Edit::new(root.node);
     let (anchors, anchor_spans) = normalize::anchors(root, &mut edit, findings)?
         .into_iter()
@@ -42,6 +57,7 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
         repairs: edit.finish(),
         shapes_span: root.member("shapes").map_or(root.opening(), |member| member.key_span()),
         shape_spans,
+        shape_entries,
         anchor_spans,
     })
 }

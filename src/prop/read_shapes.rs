@@ -8,6 +8,11 @@ use crate::geometry::{Color, Vec2, vec2};
 /// The outline of a shape that gives only one of colour and width, or would otherwise not show.
 const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
 
+/// Keys, each with its other name.
+pub(super) const FILL: [&str; 2] = ["fill_color", "fill"];
+pub(super) const OUTLINE: [&str; 2] = ["outline_color", "outline"];
+pub(super) const WIDTH: [&str; 2] = ["outline_width", "width"];
+
 keywords! {
     enum Kind {
         Polygon = "polygon",
@@ -24,8 +29,11 @@ enum Stop {
     Refuse(Finding),
 }
 
-/// The shapes that can be drawn, each with the place to report on it.
-pub(super) fn shapes(root: Object<'_>, findings: &mut Findings) -> Result<Vec<(Shape, Span)>, Finding> {
+/// The shapes that can be drawn, each with its place in the list and the span to report on.
+pub(super) fn shapes(
+    root: Object<'_>,
+    findings: &mut Findings,
+) -> Result<Vec<(Shape, usize, Span)>, Finding> {
     let Some(list) = root.given("shapes") else { return Ok(Vec::new()) };
     let Some(nodes) = list.as_array() else {
         let problem = "\"shapes\" is not a list, so nothing is drawn";
@@ -37,7 +45,7 @@ pub(super) fn shapes(root: Object<'_>, findings: &mut Findings) -> Result<Vec<(S
     for (index, node) in nodes.enumerate() {
         reader.index = index;
         match reader.shape(node, findings) {
-            Ok(shape) => shapes.push(shape),
+            Ok((shape, span)) => shapes.push((shape, index, span)),
             Err(Stop::Skip(finding)) => findings.push(finding),
             Err(Stop::Refuse(finding)) => return Err(finding),
         }
@@ -46,7 +54,7 @@ pub(super) fn shapes(root: Object<'_>, findings: &mut Findings) -> Result<Vec<(S
 }
 
 /// The member with a key or else its other name. `null` counts as left out.
-fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'a>> {
+pub(super) fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'a>> {
     keys.into_iter().find_map(|key| object.given_member(key))
 }
 
@@ -71,10 +79,9 @@ impl Reader {
         })?;
         object.report_repeats(findings);
         let geometry = self.geometry(object)?;
-        let fill = self.color(either(object, ["fill_color", "fill"]))?;
-        let color = self.color(either(object, ["outline_color", "outline"]))?;
-        let width =
-            either(object, ["outline_width", "width"]).map(|member| self.length(member)).transpose()?;
+        let fill = self.color(either(object, FILL))?;
+        let color = self.color(either(object, OUTLINE))?;
+        let width = either(object, WIDTH).map(|member| self.length(member)).transpose()?;
 
         // A line has nothing to fill, so a fill colour can only be meant for the line itself.
         let (fill, color) = if geometry.is_closed() { (fill, color) } else { (None, color.or(fill)) };

@@ -2,6 +2,7 @@
 
 use super::bubble::Bubble;
 use super::canvas::fit;
+use super::overlay::waypoints;
 use super::stage::crown;
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::scene::{ObjectRole, Speech};
@@ -39,6 +40,16 @@ impl Survey {
         let floor_y = all.clone().map(|(_, bounds)| bounds.max.y).fold(f64::MIN, f64::max);
         let fixed = all.filter(|(role, _)| matches!(role, ObjectRole::Terrain | ObjectRole::Area)).collect();
         Self { action: None, fixed, floor_y, bubbles: vec![None; run.actors().len()] }
+    }
+
+    /// The part of the scene to show of a run as it stands, with where its figures are going.
+    pub fn at_a_glance(run: &Run, theme: &Theme) -> Rect {
+        let mut survey = Self::new(run);
+        survey.observe(run, theme);
+        let targets =
+            run.actors().iter().flat_map(|actor| waypoints(run, actor)).map(|waypoint| Rect::at(waypoint.at));
+        survey.action = targets.chain(survey.action).reduce(Rect::union);
+        survey.bounds(true)
     }
 
     pub fn observe(&mut self, run: &Run, theme: &Theme) {

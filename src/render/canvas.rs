@@ -25,6 +25,8 @@ pub(crate) struct Canvas {
     pixmap: Pixmap,
     /// The row that drawing fades out above, if it does.
     fade_end: Option<f64>,
+    /// No line is drawn thinner than this many pixels, so that a coarse picture loses none.
+    pub thinnest: f64,
 }
 
 /// The view that centres `subject` in `frame`, as large as fits.
@@ -41,6 +43,7 @@ impl Canvas {
         Self {
             pixmap: Pixmap::new(side(width), side(height)).expect("the size is within limits"),
             fade_end: None,
+            thinnest: 0.0,
         }
     }
 
@@ -77,7 +80,8 @@ impl Canvas {
         fill: Option<Color>,
         outline: Option<Stroke>,
     ) {
-        let outline = outline.map(|outline| Stroke { width: outline.width * view.zoom(), ..outline });
+        let outline = outline
+            .map(|outline| Stroke { width: (outline.width * view.zoom()).max(self.thinnest), ..outline });
         let Some(path) = self.visible_path(geometry, view, outline.map_or(0.0, |outline| outline.width))
         else {
             return;

@@ -30,9 +30,10 @@ impl Stickman<'_> {
         };
 
         // Edges go under the whole figure, so that they don't cut its joints.
+        let width = figure.line_width.max(2.0 * canvas.thinnest / view.zoom());
         for (grow, left, right) in [(EDGE, edge, edge), (0.0, far, near)] {
             let line = |canvas: &mut Canvas, geometry, color| {
-                canvas.stroke(&geometry, view, Stroke { color, width: figure.line_width + 2.0 * grow });
+                canvas.stroke(&geometry, view, Stroke { color, width: width + 2.0 * grow });
             };
             let disc = |canvas: &mut Canvas, center, radius: f64, color| {
                 canvas.fill(&Geometry::Circle { center, radius: radius + grow }, view, color);
@@ -47,7 +48,10 @@ impl Stickman<'_> {
             line(canvas, limb(Bone::Torso, Bone::Head), right);
             disc(canvas, pose.end(figure, Bone::Head), figure.head_radius, right);
         }
-        self.face(canvas, view, if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) });
+        // On a head of a few dots, eyes would only be noise.
+        if figure.head_radius * view.zoom() > 6.0 * canvas.thinnest {
+            self.face(canvas, view, if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) });
+        }
     }
 
     fn face(&self, canvas: &mut Canvas, view: &Transform, color: Color) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::animation::{self, Container};
-use super::{Camera, Frame, Image};
+use super::{Camera, Frame, Image, Survey};
 use crate::document::{Error, write};
 use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::Player;
@@ -21,7 +21,18 @@ pub(crate) struct Filming<'a> {
     pub overlay: bool,
 }
 
-impl Filming<'_> {
+impl<'a> Filming<'a> {
+    /// With a camera that holds still and shows everything that happens up to a tick.
+    pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: bool) -> Self {
+        let (mut rehearsal, mut survey) = (player.clone(), Survey::new(&player.run));
+        survey.observe(&rehearsal.run, theme);
+        for _ in 0..last_tick {
+            rehearsal.step();
+            survey.observe(&rehearsal.run, theme);
+        }
+        Self { player, camera: Camera::Fixed(survey.bounds(overlay)), theme, size, overlay }
+    }
+
     /// Plays on to a tick, and draws it.
     pub fn shoot(&mut self, tick: u32) -> Image {
         self.player.catch_up();

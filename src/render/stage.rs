@@ -154,7 +154,7 @@ impl Frame<'_> {
         }
     }
 
-    fn bubbles(&self, canvas: &mut Canvas) {
+    pub fn bubbles(&self, canvas: &mut Canvas) {
         let mut placed = Vec::new();
         for (actor, speech) in self.run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
             let head = self.view.apply(crown(actor));

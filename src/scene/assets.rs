@@ -20,6 +20,8 @@ pub(crate) struct Assets {
     locator: Option<Locator>,
     /// The files that are in use, by reference.
     files: BTreeMap<String, Arc<Document>>,
+    /// Whether the files came from a take, so that there may be none on disk.
+    is_embedded: bool,
     props: BTreeMap<String, Loaded<Body>>,
     figures: BTreeMap<String, Loaded<Figure>>,
     builtins: BTreeMap<(Builtin, Option<Material>), Arc<Body>>,
@@ -33,8 +35,28 @@ impl Assets {
     pub fn embedded(files: impl Iterator<Item = (String, Document)>) -> Self {
         Self {
             files: files.map(|(reference, file)| (reference, Arc::new(file))).collect(),
+            is_embedded: true,
             ..Self::default()
         }
+    }
+
+    /// The same files, with any others found from another place.
+    pub fn moved(&self, locator: Locator) -> Self {
+        Self {
+            locator: Some(locator),
+            files: self.files.clone(),
+            is_embedded: self.is_embedded,
+            ..Self::default()
+        }
+    }
+
+    /// Forgets the files that are on disk, so that they are read again.
+    pub fn refreshed(&self) -> Self {
+        let mut files = self.files.clone();
+        files.retain(|reference, _| {
+            self.is_embedded && !self.locate(reference).is_some_and(|path| path.is_file())
+        });
+        Self { locator: self.locator.clone(), files, is_embedded: self.is_embedded, ..Self::default() }
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -33,7 +33,7 @@ impl TriggerKind {
     }
 
     /// The key that narrows it, besides `source_id`.
-    fn filter_key(self) -> &'static [&'static str] {
+    pub fn filter_key(self) -> &'static [&'static str] {
         match self {
             Self::Arrived => &["position"],
             Self::ActionFinished => &["action_type"],

@@ -5,6 +5,7 @@
 
 mod action;
 mod assets;
+mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
 mod object;
@@ -18,10 +19,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use action::{Action, Speech, Step};
+pub(crate) use action::{Action, ActionKind, Speech, Step};
 pub(crate) use assets::Assets;
 pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
-pub(crate) use object::{Body, Kind, Object, Role as ObjectRole};
+pub(crate) use object::{Body, Kind, Object, Role as ObjectRole, Template};
 
 use crate::document::{Diagnostic, Document, Error, Reading};
 use crate::library::Roots;

@@ -306,8 +306,8 @@ impl Actor {
     }
 
     fn get_up(&mut self, world: &mut World, even_in_mid_air: bool) {
-        let Some(feet) =
-            standing_place(world, &self.figure, &self.pose).or(even_in_mid_air.then(|| self.feet()))
+        let Some(feet) = standing_place(world, &self.figure, &self.pose, &self.previous)
+            .or(even_in_mid_air.then(|| self.feet()))
         else {
             return;
         };

@@ -25,7 +25,7 @@ pub use event::Event;
 pub(crate) use event::EventKind;
 pub(crate) use player::{Notice, Player};
 pub use queue::Refusal;
-pub(crate) use queue::Status;
+pub(crate) use queue::{Entry, Status};
 pub use run::Run;
 
 #[cfg(test)]

@@ -11,8 +11,9 @@ use crate::rig::{Bone, Facing, Figure, Pose};
 const TICKS: u32 = 60;
 /// The share of the time that goes to reaching the crouch.
 const GATHERING: f64 = 0.55;
-/// A body this many pixels above the ground is near enough to get up from it.
-const NEAR_GROUND: f64 = 40.0;
+/// Pixels a tick. A body that drops faster must touch the ground before it gets up. A slower one may
+/// be lying on other ragdolls, and gets up from the ground under them.
+const DROPPING: f64 = 1.5;
 
 #[derive(Clone, Serialize)]
 pub(super) struct Recovery {
@@ -22,17 +23,30 @@ pub(super) struct Recovery {
 }
 
 /// Where a lying figure can stand: as near to its hip as there is ground and room. `None` in mid-air.
-pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose) -> Option<Vec2> {
+pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose, previous: &Pose) -> Option<Vec2> {
+    let is_slow = (pose.hip.y - previous.hip.y).abs() < DROPPING;
+    let reach = if is_slow { figure.leg() } else { 1.0 };
     let (shape, bottom) = (body_shape(figure), pose.bounds(figure, |_| true).max.y);
     let ground = |aside: f64| {
         let from = pose.hip + vec2(aside, -figure.line_width);
         world
-            .below(from, bottom - from.y + NEAR_GROUND, |hit| hit.distance > 0.0)
+            .below(from, bottom - from.y + reach, |hit| hit.distance > 0.0)
             .map(|hit| from + vec2(0.0, hit.distance))
     };
-    let places = (0..=20)
-        .flat_map(|steps| [1.0, -1.0].map(|side| side * f64::from(steps) * figure.height() / 40.0))
-        .filter_map(ground);
+    let aside = |steps: u8, side: f64| side * f64::from(steps) * figure.height() / 40.0;
+    // The search stops at a wall, so that nobody gets up on its far side.
+    let room = [1.0, -1.0].map(|side| {
+        (1..=20)
+            .take_while(|steps| !world.is_terrain(pose.hip + vec2(aside(*steps, side), -figure.line_width)))
+            .count()
+    });
+    let offsets = (0..=20u8).flat_map(|steps| {
+        [(1.0, room[0]), (-1.0, room[1])]
+            .into_iter()
+            .filter(move |(_, room)| usize::from(steps) <= *room)
+            .map(move |(side, _)| (steps, side))
+    });
+    let places = offsets.filter_map(|(steps, side)| ground(aside(steps, side)));
     places.clone().find(|feet| world.is_clear(&*shape, *feet)).or_else(|| places.clone().next())
 }
 

@@ -228,6 +228,13 @@ impl Run {
         Ok(())
     }
 
+    /// Roughly how many bytes a copy takes.
+    pub(crate) fn footprint(&self) -> usize {
+        let queued: usize =
+            self.actors.iter().map(|actor| size_of::<Actor>() + size_of_val(actor.queue.entries())).sum();
+        self.world.footprint() + queued + size_of_val(&self.props[..]) + size_of_val(&self.edits[..])
+    }
+
     pub(crate) fn scene(&self) -> &Scene {
         &self.scene
     }

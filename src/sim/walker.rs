@@ -231,7 +231,7 @@ impl Walker {
             return None;
         };
         // Rays are less precise than positions, and must not make a standing figure tremble.
-        if (ground.distance - rise).abs() > 0.01 {
+        if (ground.distance - rise).abs() > 0.01 + self.feet.y.abs() * 5e-7 {
             self.feet.y += ground.distance - rise;
         }
         self.footing = Footing::On(ground.owner);

@@ -24,6 +24,8 @@ const TOUCHING: f32 = 1.0;
 const SHIVER: f32 = 1.5;
 const SHIVER_LEVER: f32 = 40.0;
 const SHIVER_TICKS: u32 = 45;
+/// Pixels per second above which a body's path is checked against areas, and not only its place.
+const FAST: f32 = 240.0;
 /// A hull with more corners is reduced to its outermost points in this many directions.
 const MAX_CORNERS: u8 = 64;
 
@@ -229,10 +231,30 @@ impl World {
                 self.physics.bodies[handle].set_translation(vector(to), true);
             }
         }
+        let starts: Vec<_> = self
+            .awake()
+            .filter(|(_, body)| body.linvel().length() > FAST)
+            .map(|(handle, body)| (handle, body.translation()))
+            .collect();
         for _ in 0..precision.steps {
             self.physics.step_with_events(&NoSelfContact, &());
             self.physics.integration_parameters.warmstart_coefficient = 1.0;
             self.touching(&mut touching);
+        }
+        // A small, fast prop can be on one side of a thin area before a step, and on the other after it.
+        for (handle, from) in starts {
+            let body = &self.physics.bodies[handle];
+            let crossed = self.physics.intersect_ray(
+                Ray::new(from, body.translation() - from),
+                1.0,
+                true,
+                QueryFilter::new().groups(groups(Group::ALL, AREA)),
+            );
+            let owner =
+                body.colliders().first().map(|collider| self.physics.colliders[*collider].user_data as usize);
+            crossed
+                .zip(owner.into_iter().cycle())
+                .for_each(|((_, area, _), owner)| touching(owner, area.user_data as usize));
         }
         if precision == Precision::JOINTS {
             self.calm_shivers();
@@ -345,6 +367,16 @@ impl World {
             .intersect_shape(Pose::from_translation(vector(at)), shape, Self::solids())
             .next()
             .is_none()
+    }
+
+    /// Roughly how many bytes a copy takes, erring high.
+    pub fn footprint(&self) -> usize {
+        let physics = &self.physics;
+        let parts = physics.bodies.len()
+            + physics.colliders.len()
+            + physics.impulse_joints.len()
+            + physics.contact_pairs().count();
+        size_of::<Self>() + 4096 + parts * 1536
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3Default) {

@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use crate::prop::Prop;
-use crate::render::{self, Camera, Filming, Image, Preview, Survey, TooMany};
+use crate::render::{self, Filming, Image, Preview, TooMany};
 use crate::rig::Figure;
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -39,19 +39,11 @@ pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<(String, Artifac
 /// A scene's snapshots: its timeline with the final hash, and frames at equal steps through the run.
 pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<(String, Artifact)> {
     let start = Player::new(scene);
-    let (mut player, mut events, mut survey) = (start.clone(), Vec::new(), Survey::new(&start.run));
-    survey.observe(&player.run, theme);
+    let (mut player, mut events) = (start.clone(), Vec::new());
     while !player.is_finished() && player.run.tick() < SCENE_TICKS {
         events.extend(player.step().0);
-        survey.observe(&player.run, theme);
     }
-    let mut filming = Filming {
-        player: start,
-        camera: Camera::Fixed(survey.bounds(true)),
-        theme,
-        size: FRAME_SIZE,
-        overlay: true,
-    };
+    let mut filming = Filming::fitted(start, player.run.tick(), theme, FRAME_SIZE, true);
     let frames = (0..KEY_FRAMES).map(|index| {
         (
             format!("frame-{index}.png"),

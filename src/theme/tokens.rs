@@ -15,6 +15,8 @@ pub(crate) struct Tokens {
     pub gizmos: Gizmos,
     pub mode_colors: ModeColors,
     pub chrome: Chrome,
+    pub popups: Popups,
+    pub grid: Grid,
     pub overlays: Overlays,
     pub widgets: Widgets,
     pub speech_bubbles: SpeechBubbles,
@@ -51,6 +53,8 @@ pub(crate) struct Fonts {
 pub(crate) struct FontPreset {
     #[serde(default)]
     pub path: String,
+    #[serde(default)]
+    pub label: String,
 }
 
 #[derive(Clone, Deserialize)]
@@ -65,6 +69,7 @@ pub(crate) struct FontSizes {
 pub(crate) struct Stage {
     #[serde(flatten)]
     pub style: Style,
+    pub grid_color: Color,
     pub terrain_color: Color,
     pub terrain_top_color: Color,
     pub area_color: Color,
@@ -85,12 +90,17 @@ pub(crate) struct Gizmos {
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct ModeColors {
+    pub edit: Color,
     pub direct: Color,
+    pub play: Color,
+    pub guide: Color,
 }
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct Chrome {
     pub timestamp_badge: Style,
+    pub top_bar: Style,
+    pub status_bar: Style,
 }
 
 #[derive(Clone, Deserialize)]
@@ -98,6 +108,10 @@ pub(crate) struct Overlays {
     pub style_defaults: Line,
     pub completed_path_alpha: f64,
     pub completed_path_color: Color,
+    pub terrain_guide: Tint,
+    pub valid: Tint,
+    pub same_type: Tint,
+    pub invalid: Tint,
 }
 
 #[derive(Clone, Deserialize)]
@@ -111,11 +125,14 @@ pub(crate) struct Line {
 pub(crate) struct Widgets {
     /// One of them is `medium`.
     pub size_presets: Vec<SizePreset>,
+    pub swatches: Vec<Color>,
+    pub emoji: Vec<String>,
 }
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct SizePreset {
     pub id: String,
+    pub label: String,
     pub value: f64,
 }
 
@@ -133,6 +150,8 @@ pub(crate) struct BubbleStyle {
     pub color: Color,
     pub size_preset: String,
     #[serde(default)]
+    pub label: String,
+    #[serde(default)]
     geometry: String,
 }
 
@@ -143,6 +162,21 @@ keywords! {
         Cloud = "cloud",
         Dashed = "dashed",
     }
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Tint {
+    pub color: Color,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Popups {
+    pub dialog: Style,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Grid {
+    pub snap_size: f64,
 }
 
 impl BubbleStyle {

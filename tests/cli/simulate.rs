@@ -185,3 +185,26 @@ fn an_unknown_bubble_style_is_drawn_as_the_standard_one() {
     let [standard, unknown, yell] = ["standard", "sparkly", "yell"].map(frame);
     assert!(standard == unknown && standard != yell);
 }
+
+#[test]
+fn an_output_never_destroys_an_input_or_another_kind_of_asset() {
+    let sandbox = samples();
+    let before = sandbox.text("scenes/bonk.scene");
+    simulate(&sandbox, "scenes/bonk.scene --pause-at 1 --trace t.jsonl --save-take a.take");
+    for options in [
+        "--trace scenes/bonk.scene",
+        "--save-take scenes/bonk.scene",
+        "--save-scene props/sword.prop",
+        "--verify t.jsonl --trace ./t.jsonl",
+    ] {
+        sandbox
+            .run(&format!("simulate scenes/bonk.scene {options}"))
+            .exits(2)
+            .complains("an input or another kind");
+    }
+    assert_eq!(sandbox.text("scenes/bonk.scene"), before);
+    sandbox
+        .run("simulate a.take --save-take a.take --save-scene b.scene")
+        .exits(0)
+        .complains("\"cast/sprout.stk\" is not found from there");
+}

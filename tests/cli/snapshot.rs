@@ -89,3 +89,12 @@ fn a_damaged_baseline_counts_as_changed() {
     sandbox.write("snapshots/lib/a.prop.holding.png", "not a picture");
     sandbox.run("snapshot lib/a.prop").exits(1).says("not a readable PNG");
 }
+
+#[test]
+fn assets_outside_the_working_folder_keep_their_names_whichever_are_checked() {
+    let sandbox = library();
+    sandbox.write("other/a.prop", sandbox.text("lib/a.prop")).write("work/keep", "");
+    let run = |args| finish(sandbox.command(args).current_dir(sandbox.path("work")), b"");
+    run("snapshot ../lib ../other --update").exits(0);
+    run("snapshot ../other").exits(0).says("2 snapshots, 2 unchanged");
+}

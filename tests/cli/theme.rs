@@ -9,7 +9,7 @@ fn show_prints_resolved_values() {
     assert_eq!((&tooltip["padding"], &tooltip["text_color"]), (&3.into(), &"#123".into()));
     assert_eq!(tooltip["bg_color"], "#101010E6");
     sandbox.run("theme show --theme High-Contrast").exits(0).says("stage.bg_color = \"#000000\"");
-    sandbox.run("theme show chrome.tooltp").exits(2).complains("\"tooltip\"");
+    sandbox.run("theme show chrome.tooltp").exits(2).complains("\"chrome.tooltip\"");
 }
 
 #[test]

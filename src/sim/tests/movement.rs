@@ -124,3 +124,16 @@ fn stacks_settle_upright_and_a_distant_ragdoll_does_not_shake_them() {
     run.play_out();
     assert!(run.position("c9").unwrap().distance(vec2(0.0, -912.0)) < 8.0, "{:?}", run.position("c9"));
 }
+
+#[test]
+fn far_from_the_origin_a_figure_still_comes_to_rest() {
+    let goal = json!({"type": "walk_to", "target": at(300_200.0, 300_000.0)});
+    let mut run = start(
+        &[
+            terrain("floor", "ground", [300_000.0, 300_030.0], [9.0, 1.0]),
+            figure("a", 300_000.0, 300_000.0, &[goal]),
+        ],
+        &[],
+    );
+    assert_eq!(ticks_of(&run.play_out(), "arrived"), [60]);
+}

@@ -105,3 +105,23 @@ fn a_pile_comes_to_rest() {
         assert!(gap < 2.0, "seed {seed}: {gap}");
     }
 }
+
+#[test]
+fn told_to_get_up_in_mid_air_it_hits_the_ground_first() {
+    let mut run = start(&[floor(), figure("a", 0.0, -7000.0, &[plain("ragdoll"), plain("recover")])], &[]);
+    let events = run.play_out();
+    assert!(ticks_of(&events, "collided")[0] < ticks_of(&events, "action_finished")[1]);
+    assert_eq!(run.a().posture(), Posture::Animated);
+}
+
+#[test]
+fn in_a_narrow_shaft_it_gets_up_on_its_own_side_of_the_wall() {
+    let walls =
+        [-1.0, 1.0].map(|side| terrain(&format!("wall{side}"), "ground", [side * 49.0, -300.0], [0.2, 10.0]));
+    let mut run = start(
+        &[&[floor(), figure("a", 0.0, 0.0, &[plain("ragdoll"), plain("recover")])], &walls[..]].concat(),
+        &[],
+    );
+    run.play_out();
+    assert!(run.a().feet().x.abs() < 25.0);
+}

@@ -101,3 +101,17 @@ fn a_rule_that_sets_itself_off_costs_the_same_every_tick() {
     }
     assert!(!run.is_idle());
 }
+
+#[test]
+fn a_fast_pebble_enters_a_thin_area_from_any_height() {
+    let wire = json!({"id": "wire", "type": "area", "position": at(0.0, -200.0), "size": at(500.0, 2.0)});
+    for height in [2000.0, 3000.0, 3010.0, 6000.0] {
+        let mut pebble = prop("pebble", "crate", "metal", 0.0, -height);
+        pebble["scale"] = at(0.1, 0.1);
+        assert_eq!(
+            ticks_of(&start(&[floor(), wire.clone(), pebble], &[]).play_out(), "entered_area").len(),
+            1,
+            "{height}"
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! `stickstage edit`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use super::args::{RootArgs, word};
+use super::console::Status;
+use super::look::ThemeArg;
+use super::{Console, Problem};
+use crate::editor::Store;
+use crate::tui::{self, Graphics, OpenError};
+
+/// Browse a library, or edit a prop or a scene, in the terminal
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage edit props\n  stickstage edit props/sword.prop\n  stickstage edit new.scene"
+)]
+pub(super) struct Args {
+    /// A folder, a .prop or .scene file (which may be new), or a .take
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// How to show pictures
+    #[arg(long, default_value = "auto", value_parser = word::<Graphics>(), env = "STICKSTAGE_GRAPHICS")]
+    graphics: Graphics,
+    /// Where to keep autosaves and settings [default: `stickstage` in your state folder]
+    #[arg(long, value_name = "DIR", env = "STICKSTAGE_STATE_DIR")]
+    state_dir: Option<PathBuf>,
+    #[command(flatten)]
+    theme: ThemeArg,
+    #[command(flatten)]
+    roots: RootArgs,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let home = || {
+        dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("stickstage")
+    };
+    let store = Store::new(args.state_dir.unwrap_or_else(home));
+    let env = tui::Env::new(
+        args.theme.load(console),
+        store,
+        args.roots.roots(),
+        tui::Display::detect(args.graphics, console.ink.color),
+    );
+    let app = tui::App::open(&args.path, env).map_err(|error| match error {
+        OpenError::File(error) => Problem::from(error),
+        other => Problem::failure(other),
+    })?;
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Problem::failure(
+            "the editor needs a terminal; in a script, use `stickstage anchor` or `stickstage simulate`",
+        ));
+    }
+    let farewell = tui::run(app);
+    farewell.notes.iter().for_each(|note| console.note(note));
+    if farewell.interrupted {
+        console.raise(Status::Failure);
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Editing without a terminal: open files with undo and autosave, and what is selected in them.
+//!
+//! The text is the truth. Every change is a patch to it, after which the model is read again, so an
+//! editor can never hold something that saving would lose.
+
+mod file;
+pub(crate) mod prop;
+pub(crate) mod stage;
+mod store;
+
+pub(crate) use file::{Editor, OpenFile, fresh_revision};
+pub(crate) use store::{Settings, Store};
+
+use crate::geometry::{Vec2, snap, tidy};
+
+/// Why something was not done, in words for the user. Nothing has changed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Refused(pub String);
+
+impl<E: std::error::Error> From<E> for Refused {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Refused>;
+
+pub(crate) fn refuse<T>(reason: impl Into<String>) -> Outcome<T> {
+    Err(Refused(reason.into()))
+}
+
+/// A number as it is typed. One with a decimal comma is refused, not guessed at.
+pub(crate) fn typed_number(text: &str) -> Outcome<f64> {
+    let number = text
+        .trim()
+        .trim_end_matches('°')
+        .replace('−', "-")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
+    number.map_or_else(|| refuse("type a number, such as -12.5, with a point for decimals"), Ok)
+}
+
+/// The next multiple of `step` in a direction. A value between two goes to the nearer one that way.
+pub(crate) fn next_multiple(value: f64, step: f64, direction: f64) -> f64 {
+    if direction == 0.0 { value } else { tidy(snap(value + direction * step * 0.501, step)) }
+}
+
+/// A point moved by one key press: by `step`, or to the next grid line when snapping.
+pub(crate) fn nudged(point: Vec2, direction: Vec2, step: f64, grid: Option<f64>) -> Vec2 {
+    match grid {
+        Some(grid) => {
+            Vec2::new(next_multiple(point.x, grid, direction.x), next_multiple(point.y, grid, direction.y))
+        }
+        None => {
+            // The axis that doesn't move keeps every digit that it has.
+            let axis = |value: f64, direction: f64| {
+                if direction == 0.0 { value } else { tidy(value + direction * step) }
+            };
+            Vec2::new(axis(point.x, direction.x), axis(point.y, direction.y))
+        }
+    }
+}
+
+/// One row of an inspector.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Property {
+    pub label: &'static str,
+    pub value: String,
+    /// Whether it does nothing for what is selected, although it is stored.
+    pub muted: bool,
+}
+
+impl Property {
+    fn new(label: &'static str, value: impl ToString) -> Self {
+        Self { label, value: value.to_string(), muted: false }
+    }
+}
+
+/// A change to a row of an inspector.
+#[derive(Clone, Copy)]
+pub(crate) enum Entry<'a> {
+    Typed(&'a str),
+    /// Up or down by this much, or on to the next choice in that direction.
+    Stepped(f64),
+}
+
+impl Entry<'_> {
+    fn number(self, now: f64) -> Outcome<f64> {
+        match self {
+            Self::Typed(text) => typed_number(text),
+            Self::Stepped(by) => Ok(tidy(now + by)),
+        }
+    }
+
+    fn choice<K: crate::document::words::Keyword + PartialEq>(self, now: K, choices: &[K]) -> Outcome<K> {
+        match self {
+            Self::Typed(text) => K::parse(text).map_or_else(|| refuse(K::advice(text)), Ok),
+            Self::Stepped(by) => Ok(choices[cycled(
+                choices.iter().position(|choice| *choice == now),
+                by.signum() as isize,
+                choices.len(),
+            )]),
+        }
+    }
+}
+
+/// The place that is `by` on from `now` in a list of `count`, going round. It is 0 for an empty list.
+pub(crate) fn cycled(now: Option<usize>, by: isize, count: usize) -> usize {
+    (now.map_or(by.min(0), |now| now as isize + by)).rem_euclid(count.max(1) as isize) as usize
+}

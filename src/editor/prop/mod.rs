@@ -1,0 +1,168 @@
+//! Editing one prop.
+
+mod inspector;
+mod shapes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Editor, OpenFile, Outcome, Store, cycled, refuse};
+use crate::document::words::keywords;
+use crate::document::{Diagnostic, Document, Error};
+use crate::geometry::{Vec2, tidy};
+use crate::lint;
+use crate::prop::edit::{self, Change, Values};
+use crate::prop::{Anchor, ORIGIN, Prop, PropFile};
+
+keywords! {
+    pub(crate) enum Mode {
+        Arrange = "Arrange",
+        Reshape = "Reshape",
+        Attach = "Attach",
+    }
+}
+
+pub(crate) struct PropEditor {
+    file: OpenFile,
+    read: PropFile,
+    /// `read.prop`, to share with the thread that draws.
+    pub prop: Arc<Prop>,
+    pub findings: Vec<Diagnostic>,
+    pub mode: Mode,
+    /// Places in the prop's anchors and shapes, and in the selected shape's points. The shape is
+    /// remembered while another mode is active.
+    pub anchor: usize,
+    pub shape: Option<usize>,
+    pub vertex: usize,
+}
+
+impl Editor for PropEditor {
+    fn file(&self) -> &OpenFile {
+        &self.file
+    }
+
+    fn file_mut(&mut self) -> &mut OpenFile {
+        &mut self.file
+    }
+
+    fn reread(&mut self) -> Outcome {
+        let id = self.selected_anchor().id.clone();
+        (self.read, self.findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
+        self.prop = Arc::new(self.read.prop.clone());
+        self.anchor = self.anchor.min(self.prop.anchors.len() - 1);
+        self.select_anchor(&id);
+        self.shape = self.shape.and_then(|shape| Some(shape.min(self.prop.shapes.len().checked_sub(1)?)));
+        self.vertex = self.vertex.min(self.vertices().len().saturating_sub(1));
+        Ok(())
+    }
+}
+
+impl PropEditor {
+    /// A file that doesn't exist yet starts as an empty prop that is named after it.
+    pub fn open(path: &Path, store: &Store) -> Result<Self, Error> {
+        let blank = || {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let anchors = json!({ORIGIN: Anchor::new(ORIGIN).to_json()});
+            let prop = json!({"version": "1.0", "prop_name": name, "material_preset": "none", "shapes": [], "anchors": anchors, "metadata": {}});
+            Document::new(format!("{prop:#}\n"))
+        };
+        let file = OpenFile::open(path, blank, store)?;
+        let (read, findings) = lint::check_prop(file.document()).usable(path)?;
+        let prop = Arc::new(read.prop.clone());
+        let (mode, shape) = if prop.shapes.is_empty() {
+            (Mode::Arrange, None)
+        } else {
+            (Mode::Attach, Some(prop.shapes.len() - 1))
+        };
+        let anchor =
+            prop.anchors.iter().position(|anchor| anchor.role == crate::prop::Role::Grip).unwrap_or(0);
+        Ok(Self { file, read, prop, findings, mode, anchor, shape, vertex: 0 })
+    }
+
+    pub fn selected_anchor(&self) -> &Anchor {
+        &self.prop.anchors[self.anchor]
+    }
+
+    fn select_anchor(&mut self, id: &str) {
+        self.anchor = self.prop.anchors.iter().position(|anchor| anchor.id == id).unwrap_or(self.anchor);
+    }
+
+    /// Selects the next or previous anchor, shape or vertex, as the mode has it.
+    pub fn cycle(&mut self, by: isize) {
+        match self.mode {
+            Mode::Attach => self.anchor = cycled(Some(self.anchor), by, self.prop.anchors.len()),
+            Mode::Arrange => self.cycle_shape(by),
+            Mode::Reshape => self.vertex = cycled(Some(self.vertex), by, self.vertices().len()),
+        }
+    }
+
+    /// Selects the anchor or shape that a finding is about.
+    pub fn go_to(&mut self, finding: &Diagnostic) {
+        if let Some(anchor) = self.read.anchor_of(finding) {
+            (self.mode, self.anchor) = (Mode::Attach, anchor);
+        } else if finding.pointer.starts_with("/shapes") {
+            self.mode = Mode::Arrange;
+            let entry = finding.pointer.split('/').nth(2).and_then(|index| index.parse().ok());
+            self.shape =
+                self.read.shape_entries.iter().position(|known| Some(*known) == entry).or(self.shape);
+        }
+    }
+
+    /// Where the selected anchor, shape or vertex is.
+    pub fn position(&self) -> Option<Vec2> {
+        match self.mode {
+            Mode::Attach => Some(self.selected_anchor().position),
+            Mode::Arrange => self.shape_bounds().map(|bounds| bounds.center().tidy()),
+            Mode::Reshape => self.vertices().get(self.vertex).copied(),
+        }
+    }
+
+    pub fn move_to(&mut self, to: Vec2) -> Outcome {
+        let Some(from) = self.position() else { return refuse("there is no shape yet; add one in Arrange") };
+        match self.mode {
+            Mode::Attach => self.set(Values { x: Some(to.x), y: Some(to.y), ..Values::default() }),
+            Mode::Arrange => self.map_points(|point| (point + to - from).tidy(), 1.0),
+            Mode::Reshape => self.move_vertex(to),
+        }
+    }
+
+    pub fn delete(&mut self) -> Outcome {
+        match self.mode {
+            Mode::Attach => {
+                let (id, before) = (self.selected_anchor().id.clone(), self.anchor.saturating_sub(1));
+                self.change(&Change::Remove { id: &id }).map(|()| self.anchor = before)
+            }
+            Mode::Arrange => self.delete_shape(),
+            Mode::Reshape => self.delete_vertex(),
+        }
+    }
+
+    /// Changes anchors, and selects the first that the change names.
+    pub fn change(&mut self, change: &Change<'_>) -> Outcome {
+        let changed = edit::change(self.file.document(), &self.prop, change)?;
+        self.apply(&changed.patch)?;
+        changed.ids.iter().take(1).for_each(|id| self.select_anchor(id));
+        Ok(())
+    }
+
+    /// Changes fields of the selected anchor.
+    pub fn set(&mut self, values: Values) -> Outcome {
+        let id = self.selected_anchor().id.clone();
+        self.change(&Change::Set { id: &id, values })
+    }
+
+    pub fn turn_anchor_to(&mut self, degrees: f64) -> Outcome {
+        self.set(Values { rotation_deg: Some(tidy(degrees)), ..Values::default() })
+    }
+
+    /// Makes the repairs that `normalize` would, as one step.
+    pub fn normalize(&mut self) -> Outcome {
+        let repairs = self.read.repairs.clone();
+        if repairs.is_empty() { refuse("there is nothing to repair") } else { self.apply(&repairs) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,151 @@
+//! Arranging and reshaping.
+
+use super::PropEditor;
+use crate::editor::{Editor, Outcome, cycled, refuse};
+use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
+use crate::prop::edit_art::{self, ArtChange};
+use crate::prop::{Geometry, Shape};
+
+/// Turned and scaled points are kept to a thousandth of a pixel.
+const PRECISION: f64 = 0.001;
+
+impl PropEditor {
+    pub fn selected_shape(&self) -> Option<&Shape> {
+        self.prop.shapes.get(self.shape?)
+    }
+
+    pub fn shape_bounds(&self) -> Option<Rect> {
+        self.selected_shape().map(|shape| shape.geometry.bounds(&Transform::IDENTITY))
+    }
+
+    /// The selected shape's points. A circle offers the ones that reshaping would give it.
+    pub fn vertices(&self) -> Vec<Vec2> {
+        self.selected_shape().map(|shape| shape.geometry.points().into_owned()).unwrap_or_default()
+    }
+
+    /// The frontmost shape within `reach` of a point.
+    pub fn shape_at(&self, point: Vec2, reach: f64) -> Option<usize> {
+        let within = |reach| self.prop.shapes.iter().rposition(|shape| shape.distance(point) <= reach);
+        within(0.0).or_else(|| within(reach))
+    }
+
+    pub fn cycle_shape(&mut self, by: isize) {
+        (self.shape, self.vertex) = (
+            Some(cycled(self.shape, by, self.prop.shapes.len())).filter(|_| !self.prop.shapes.is_empty()),
+            0,
+        );
+    }
+
+    /// The selected shape's place in the file, and its geometry.
+    pub(super) fn target(&self) -> Outcome<(usize, Geometry)> {
+        match self.shape {
+            Some(index) => Ok((self.read.shape_entries[index], self.prop.shapes[index].geometry.clone())),
+            None => refuse("no shape is selected"),
+        }
+    }
+
+    pub fn change_art(&mut self, change: &ArtChange<'_>) -> Outcome {
+        self.apply(&edit_art::change(self.file.document(), change))
+    }
+
+    /// Adds a polygon, circle or line about a point, in front of the others.
+    pub fn add_shape(&mut self, geometry: Geometry) -> Outcome {
+        self.change_art(&ArtChange::Add(geometry))?;
+        (self.shape, self.vertex) = (self.prop.shapes.len().checked_sub(1), 0);
+        Ok(())
+    }
+
+    pub fn duplicate_shape(&mut self) -> Outcome {
+        self.change_art(&ArtChange::Duplicate(self.target()?.0))?;
+        self.shape = self.shape.map(|index| index + 1);
+        Ok(())
+    }
+
+    pub(super) fn delete_shape(&mut self) -> Outcome {
+        self.change_art(&ArtChange::Remove(self.target()?.0))
+    }
+
+    /// Swaps the selected shape with the one in front of it (+1) or behind it (-1).
+    pub fn reorder_shape(&mut self, by: isize) -> Outcome {
+        let (entry, _) = self.target()?;
+        let Some(other) = self
+            .shape
+            .and_then(|index| index.checked_add_signed(by))
+            .filter(|other| *other < self.prop.shapes.len())
+        else {
+            return refuse(if by > 0 { "it is already in front" } else { "it is already at the back" });
+        };
+        self.change_art(&ArtChange::Swap(entry, self.read.shape_entries[other]))?;
+        self.shape = Some(other);
+        Ok(())
+    }
+
+    /// Turns and scales the selected shape about its centre.
+    pub fn transform_shape(&mut self, degrees: f64, factor: f64) -> Outcome {
+        let center = self.shape_bounds().unwrap_or_default().center();
+        let transform = Transform::new(center, degrees, vec2(factor, factor));
+        self.map_points(|point| transform.apply(point - center).snapped(PRECISION), factor)
+    }
+
+    pub(super) fn map_points(&mut self, map: impl Fn(Vec2) -> Vec2, radius_factor: f64) -> Outcome {
+        let (entry, mut geometry) = self.target()?;
+        match &mut geometry {
+            Geometry::Polygon(points) | Geometry::Line(points) => {
+                points.iter_mut().for_each(|point| *point = map(*point))
+            }
+            Geometry::Circle { center, radius } => {
+                *center = map(*center);
+                if radius_factor != 1.0 {
+                    *radius = tidy(snap(*radius * radius_factor, PRECISION)).max(PRECISION);
+                }
+            }
+        }
+        self.change_art(&ArtChange::Geometry(entry, geometry))
+    }
+
+    /// Writes the selected shape's points after `change`. This is what turns a circle into points.
+    fn rewrite_points(&mut self, change: impl FnOnce(&mut Vec<Vec2>)) -> Outcome {
+        let ((entry, geometry), mut points) = (self.target()?, self.vertices());
+        if matches!(geometry, Geometry::Circle { .. }) {
+            points.iter_mut().for_each(|point| *point = point.snapped(PRECISION));
+        }
+        change(&mut points);
+        self.change_art(&ArtChange::Geometry(entry, Geometry::Line(points)))
+    }
+
+    pub(super) fn move_vertex(&mut self, to: Vec2) -> Outcome {
+        let index = self.vertex;
+        self.rewrite_points(|points| points[index] = to)
+    }
+
+    /// Adds a vertex halfway to the next one. At the end of a line, it extends the line.
+    pub fn insert_vertex(&mut self) -> Outcome {
+        let ((shape, geometry), points, index) = (self.target()?, self.vertices(), self.vertex + 1);
+        let at = match points.get(index) {
+            None if !geometry.is_closed() => points[index - 2].lerp(points[index - 1], 1.5),
+            next => points[index - 1].lerp(*next.unwrap_or(&points[0]), 0.5),
+        };
+        match geometry {
+            Geometry::Circle { .. } => {
+                self.rewrite_points(|points| points.insert(index, at.snapped(PRECISION)))?
+            }
+            _ => self.change_art(&ArtChange::InsertPoint { shape, index, at: at.tidy() })?,
+        }
+        self.vertex = index;
+        Ok(())
+    }
+
+    pub(super) fn delete_vertex(&mut self) -> Outcome {
+        let index = self.vertex;
+        match self.target()? {
+            (_, Geometry::Circle { .. }) => self.rewrite_points(|points| _ = points.remove(index)),
+            (_, Geometry::Polygon(points)) if points.len() <= 3 => {
+                refuse("a polygon needs three points; delete the shape in Arrange")
+            }
+            (_, Geometry::Line(points)) if points.len() <= 2 => {
+                refuse("a line needs two points; delete the shape in Arrange")
+            }
+            (shape, _) => self.change_art(&ArtChange::RemovePoint { shape, index }),
+        }
+    }
+}

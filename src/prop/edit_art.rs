@@ -1,0 +1,110 @@
+//! Deliberate changes to a prop's shapes, name and material, as patches that touch nothing else.
+
+use serde_json::{Value, json};
+
+use super::normalize::PROP_KEYS;
+use super::read_shapes::{FILL, OUTLINE, WIDTH, either};
+use super::{Geometry, Material};
+use crate::document::{Document, Edit, Element, Node, Object, Patch};
+use crate::geometry::{Color, Vec2};
+
+/// Shapes are named by their place in the file's list, where there may be some that can't be drawn.
+pub(crate) enum ArtChange<'a> {
+    Name(&'a str),
+    Material(Material),
+    Add(Geometry),
+    Duplicate(usize),
+    Remove(usize),
+    Swap(usize, usize),
+    /// A circle that is given points keeps its type, and is marked `reshaped`.
+    Geometry(usize, Geometry),
+    InsertPoint {
+        shape: usize,
+        index: usize,
+        at: Vec2,
+    },
+    RemovePoint {
+        shape: usize,
+        index: usize,
+    },
+    Fill(usize, Color),
+    Outline(usize, Color),
+    Width(usize, f64),
+}
+
+fn color(color: Color) -> Value {
+    color.to_string().to_lowercase().into()
+}
+
+fn new_shape(geometry: &Geometry) -> Value {
+    let points = |points: &[Vec2]| points.iter().map(|point| point.to_json()).collect::<Value>();
+    let mut shape = match geometry {
+        Geometry::Polygon(corners) => json!({"shape_type": "polygon", "points": points(corners)}),
+        Geometry::Line(joints) => json!({"shape_type": "line", "points": points(joints)}),
+        Geometry::Circle { center, radius } => {
+            json!({"shape_type": "circle", "center": center.to_json(), "radius": radius})
+        }
+    };
+    if geometry.is_closed() {
+        shape["fill_color"] = json!("#d19a58ff");
+    }
+    shape["outline_color"] = json!(if geometry.is_closed() { "#2b2533ff" } else { "#d19a58ff" });
+    shape["outline_width"] = json!(if geometry.is_closed() { 2.0 } else { 4.0 });
+    shape
+}
+
+pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {
+    document.edit(|edit, root| {
+        let shape = |index: usize| root.get("shapes").and_then(Node::as_array)?.nth(index)?.as_object();
+        let mut style = |index, keys: [&str; 2], value| {
+            if let Some(shape) = shape(index) {
+                edit.set(shape, either(shape, keys).map_or(keys[0], |member| member.key), value, &[]);
+            }
+        };
+        match *change {
+            ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
+            ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
+            ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
+            ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
+            ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
+            ArtChange::Add(ref geometry) => {
+                edit.change_list(root, "shapes", |list| list.push(Element::new(new_shape(geometry))))
+            }
+            ArtChange::Duplicate(index) => {
+                edit.change_list(root, "shapes", |list| list.insert(index, Element::Kept(index)))
+            }
+            ArtChange::Remove(index) => edit.change_list(root, "shapes", |list| drop(list.remove(index))),
+            ArtChange::Swap(a, b) => edit.change_list(root, "shapes", |list| list.swap(a, b)),
+            ArtChange::Geometry(index, ref geometry) => {
+                shape(index).into_iter().for_each(|shape| set_geometry(edit, shape, geometry))
+            }
+            ArtChange::InsertPoint { shape: entry, index, at } => {
+                shape(entry).into_iter().for_each(|shape| {
+                    edit.change_list(shape, "points", |list| list.insert(index, Element::new(at.to_json())))
+                });
+            }
+            ArtChange::RemovePoint { shape: entry, index } => {
+                shape(entry)
+                    .into_iter()
+                    .for_each(|shape| edit.change_list(shape, "points", |list| drop(list.remove(index))));
+            }
+        }
+    })
+}
+
+fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry: &Geometry) {
+    let points = match geometry {
+        Geometry::Circle { center, radius } => {
+            edit.set_point(shape, "center", *center, Vec2::ZERO);
+            return edit.set(shape, "radius", json!(radius), &[]);
+        }
+        Geometry::Polygon(points) | Geometry::Line(points) => points,
+    };
+    match shape.get("points").and_then(Node::as_array).filter(|written| written.len() == points.len()) {
+        Some(written) => written.zip(points).for_each(|(node, point)| edit.replace_point(node, *point)),
+        None => {
+            edit.set(shape, "points", points.iter().map(|point| point.to_json()).collect(), &[]);
+            edit.set(shape, "reshaped", json!(true), &[]);
+        }
+    }
+}

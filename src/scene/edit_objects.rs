@@ -1,0 +1,128 @@
+//! Deliberate changes to a scene's objects, as patches that touch nothing else.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::{Object as Placed, Scene};
+use crate::document::{Edit, Element, Node, Object, Patch};
+use crate::geometry::Vec2;
+
+impl Scene {
+    /// Adds objects, given without IDs. Each gets the first free one of `stem_1`, `stem_2`…
+    pub(crate) fn adding(&self, stem: &str, objects: Vec<Value>) -> (Patch, Vec<String>) {
+        let ids: Vec<_> = (1..)
+            .map(|number| format!("{stem}_{number}"))
+            .filter(|id| !self.0.ids.contains_key(id.as_str()))
+            .take(objects.len())
+            .collect();
+        let with_id = |(id, object): (&String, Value)| {
+            let members = [("id".to_owned(), json!(id))]
+                .into_iter()
+                .chain(object.as_object().cloned().unwrap_or_default());
+            Element::new(members.collect())
+        };
+        let patch = self.0.document.edit(|edit, root| {
+            edit.change_list(root, "objects", |list| list.extend(ids.iter().zip(objects).map(with_id)))
+        });
+        (patch, ids)
+    }
+
+    /// Changes the entry of one object.
+    pub(crate) fn changing(
+        &self,
+        object: &Placed,
+        change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>),
+    ) -> Patch {
+        self.0.document.edit(|edit, root| {
+            if let Some(entry) = root
+                .get("objects")
+                .and_then(Node::as_array)
+                .and_then(|mut list| list.nth(object.entry)?.as_object())
+            {
+                change(edit, entry);
+            }
+        })
+    }
+
+    /// Gives an object another place, rotation and scale. Defaults are not written out.
+    pub(crate) fn placing(&self, object: &Placed) -> Patch {
+        self.changing(object, |edit, entry| {
+            edit.set_point(entry, "position", object.position, Vec2::ZERO);
+            if object.rotation_deg != 0.0 || entry.get("rotation_deg").is_some() {
+                edit.set(
+                    entry,
+                    "rotation_deg",
+                    json!(object.rotation_deg),
+                    &["rotation_deg", "scale", "action_queue"],
+                );
+            }
+            edit.set_point(entry, "scale", object.scale, Vec2::ONE);
+        })
+    }
+
+    /// Removes an object, the rules that it triggers, and its part in the others. A rule that is left
+    /// with nothing to do goes too.
+    pub(crate) fn removing(&self, object: &Placed) -> Patch {
+        let names = |node: Option<Node<'_>>, key| {
+            node.and_then(|node| node.as_object()?.get(key)?.as_str()) == Some(&object.id)
+        };
+        self.0.document.edit(|edit, root| {
+            edit.change_list(root, "objects", |list| drop(list.remove(object.entry)));
+            let Some(list) = root.get("rules").filter(|list| list.as_array().is_some()) else { return };
+            for (index, rule) in list
+                .as_array()
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .filter_map(|(index, rule)| Some((index, rule.as_object()?)))
+            {
+                let actions = rule.get("actions").and_then(Node::as_array).into_iter().flatten();
+                let doomed: HashSet<_> = actions
+                    .clone()
+                    .enumerate()
+                    .filter(|(_, action)| names(Some(*action), "target_id"))
+                    .map(|(index, _)| index)
+                    .collect();
+                let is_trigger =
+                    ["source_id", "target_id"].into_iter().any(|key| names(rule.get("trigger"), key));
+                if is_trigger || (!doomed.is_empty() && doomed.len() == actions.count()) {
+                    edit.remove(list, index);
+                } else {
+                    edit.change_list(rule, "actions", |list| {
+                        list.retain(
+                            |action| !matches!(action, Element::Kept(index) if doomed.contains(index)),
+                        )
+                    });
+                }
+            }
+        })
+    }
+
+    /// The JSON at the end of a path of list keys, each with a place in that list.
+    fn json_at(&self, path: &[(&str, usize)]) -> Value {
+        let reading = self.0.document.read(|root, _| {
+            Ok(path
+                .iter()
+                .try_fold(root, |holder, (key, index)| holder.as_object()?.get(key)?.as_array()?.nth(*index))
+                .map(Node::to_value))
+        });
+        reading.value.flatten().unwrap_or_default()
+    }
+
+    /// An object's `asset_id` as it is written.
+    pub(crate) fn asset_of(&self, object: &Placed) -> Option<String> {
+        self.json_at(&[("objects", object.entry)])["asset_id"].as_str().map(String::from)
+    }
+
+    /// The JSON of a queue entry, given its stickman, or of a rule.
+    pub(crate) fn written(&self, stickman: Option<&Placed>, source: &Element) -> Value {
+        match (source, stickman) {
+            (Element::New(value), _) => Value::clone(value),
+            (Element::Kept(index), Some(stickman)) => {
+                self.json_at(&[("objects", stickman.entry), ("action_queue", *index)])
+            }
+            (Element::Kept(index), None) => self.json_at(&[("rules", *index)]),
+        }
+    }
+}

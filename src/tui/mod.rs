@@ -1,0 +1,25 @@
+//! The terminal interface: a stack of screens, each with a keymap and a stack of dialogs.
+//!
+//! Input goes to the top layer. Keys and clicks both become commands, so everything works by either.
+//! Pictures are drawn on another thread, and nothing waits for them.
+
+mod app;
+mod browser;
+mod dialog;
+mod files;
+mod keymap;
+mod layer;
+mod look;
+mod panels;
+mod picture;
+mod prop;
+mod stage;
+mod surface;
+mod terminal;
+
+pub(crate) use app::{App, Env, OpenError};
+pub(crate) use look::{Display, Graphics};
+pub(crate) use terminal::run;
+
+#[cfg(test)]
+mod tests;

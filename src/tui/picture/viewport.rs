@@ -1,0 +1,198 @@
+//! A window onto a subject, with pan and zoom, and the mapping between its cells and the subject.
+
+use std::ops::RangeInclusive;
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Position, Rect};
+
+use super::Easel;
+use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
+use crate::prop::{Geometry, Stroke};
+use crate::render::fit;
+use crate::tui::look::Display;
+
+/// The share of the window that a fitted subject leaves clear at each edge.
+const MARGIN: f64 = 0.06;
+const ZOOM_STEP: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum ViewCommand {
+    Zoom(i8),
+    Pan(Vec2),
+    Fit,
+}
+
+/// Pan and zoom are relative to the fitted subject, so resizing the window refits it.
+#[derive(Clone)]
+pub(in crate::tui) struct Viewport {
+    /// Where it was last drawn.
+    pub area: Rect,
+    aspect: f64,
+    subject: Bounds,
+    zoom: f64,
+    pub zoom_range: RangeInclusive<f64>,
+    /// In the subject's units.
+    pan: Vec2,
+    /// The point that a middle or right drag holds.
+    grabbed: Option<Vec2>,
+}
+
+impl Viewport {
+    pub fn new(subject: Bounds) -> Self {
+        Self {
+            area: Rect::default(),
+            aspect: 2.0,
+            subject,
+            zoom: 1.0,
+            zoom_range: 0.02..=64.0,
+            pan: Vec2::ZERO,
+            grabbed: None,
+        }
+    }
+
+    pub fn place(&mut self, area: Rect, display: Display) {
+        (self.area, self.aspect) = (area, display.aspect());
+    }
+
+    /// Frames other bounds, keeping the pan and zoom.
+    pub fn reframe(&mut self, subject: Bounds) {
+        self.subject = subject;
+    }
+
+    pub fn fit(&mut self, subject: Bounds) {
+        (self.subject, self.zoom, self.pan) = (subject, 1.0, Vec2::ZERO);
+    }
+
+    pub fn center(&self) -> Vec2 {
+        self.subject.center() + self.pan
+    }
+
+    /// The subject's units across one column.
+    pub fn column(&self) -> f64 {
+        let window =
+            vec2(f64::from(self.area.width.max(1)), f64::from(self.area.height.max(1)) * self.aspect);
+        let subject = Bounds::centered(
+            Vec2::ZERO,
+            vec2(self.subject.size().x.clamp(1.0, 1e9), self.subject.size().y.clamp(1.0, 1e9)),
+        );
+        1.0 / (fit(subject, Bounds::centered(Vec2::ZERO, window * (1.0 - 2.0 * MARGIN))).zoom() * self.zoom)
+    }
+
+    /// The subject's units across and down one cell.
+    pub fn cell(&self) -> Vec2 {
+        vec2(1.0, self.aspect) * self.column()
+    }
+
+    /// The part of the subject that shows.
+    pub fn visible(&self) -> Bounds {
+        Bounds::centered(
+            self.center(),
+            vec2(self.cell().x * f64::from(self.area.width), self.cell().y * f64::from(self.area.height)),
+        )
+    }
+
+    /// From the subject to columns and rows, counted from the window's corner.
+    pub(super) fn to_cells(&self) -> Transform {
+        let scale = Transform::new(Vec2::ZERO, 0.0, vec2(1.0 / self.cell().x, 1.0 / self.cell().y));
+        Transform { origin: -scale.turn(self.visible().min), ..scale }
+    }
+
+    pub fn cell_of(&self, point: Vec2) -> Option<Position> {
+        let Vec2 { x, y } = self.to_cells().apply(point);
+        let inside =
+            (0.0..self.area.width.into()).contains(&x) && (0.0..self.area.height.into()).contains(&y);
+        inside.then(|| Position::new(self.area.x + x as u16, self.area.y + y as u16))
+    }
+
+    pub fn contains(&self, mouse: MouseEvent) -> bool {
+        self.area.contains(Position::new(mouse.column, mouse.row))
+    }
+
+    /// The middle of the cell under the mouse, which may be outside the window.
+    pub fn point(&self, mouse: MouseEvent) -> Vec2 {
+        let [x, y] = [(mouse.column, self.area.x), (mouse.row, self.area.y)]
+            .map(|(at, start)| f64::from(at) - f64::from(start) + 0.5);
+        self.visible().min + vec2(x * self.cell().x, y * self.cell().y)
+    }
+
+    /// Whether a point is in the cell under the mouse, or just beside it.
+    pub fn is_near(&self, mouse: MouseEvent, point: Vec2) -> bool {
+        let apart = self.point(mouse) - point;
+        apart.x.abs() <= self.cell().x * 1.5 && apart.y.abs() <= self.cell().y * 0.75
+    }
+
+    /// Pans just enough to show a point.
+    pub fn reveal(&mut self, point: Vec2) {
+        let inner = self
+            .visible()
+            .grown(-self.cell().y.min(self.visible().size().x / 2.0).min(self.visible().size().y / 2.0));
+        if !self.area.is_empty() && point.length() < 1e9 {
+            self.pan += point - Bounds::at(point).moved_into(inner).min;
+        }
+    }
+
+    /// Zooms, keeping a point where it is.
+    fn zoom_about(&mut self, point: Vec2, direction: i8) {
+        let before = self.zoom;
+        self.zoom = (before * if direction > 0 { ZOOM_STEP } else { 1.0 / ZOOM_STEP })
+            .clamp(*self.zoom_range.start(), *self.zoom_range.end());
+        self.pan += (point - self.center()) * (1.0 - before / self.zoom);
+    }
+
+    /// Zooming keeps `focus` in place if it shows, and fitting frames `subject`.
+    pub fn command(&mut self, command: ViewCommand, focus: Option<Vec2>, subject: Bounds) {
+        match command {
+            ViewCommand::Zoom(direction) => self.zoom_about(
+                focus.filter(|at| self.cell_of(*at).is_some()).unwrap_or(self.center()),
+                direction,
+            ),
+            ViewCommand::Pan(direction) => self.pan += direction * (self.visible().longest_side() / 10.0),
+            ViewCommand::Fit => self.fit(subject),
+        }
+    }
+
+    /// The wheel zooms about the mouse, and a middle or right drag pans. Returns whether it was one of those.
+    pub fn mouse(&mut self, mouse: MouseEvent) -> bool {
+        let (at, inside) = (self.point(mouse), self.contains(mouse));
+        match (mouse.kind, self.grabbed) {
+            (MouseEventKind::ScrollUp, _) if inside => self.zoom_about(at, 1),
+            (MouseEventKind::ScrollDown, _) if inside => self.zoom_about(at, -1),
+            (MouseEventKind::Down(MouseButton::Middle | MouseButton::Right), _) if inside => {
+                self.grabbed = Some(at)
+            }
+            (MouseEventKind::Drag(MouseButton::Middle | MouseButton::Right), Some(held)) => {
+                self.pan += held - at
+            }
+            _ => {
+                self.grabbed = None;
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Draws grid lines over the part of the subject that shows, leaving some out where they would crowd.
+pub(in crate::tui) fn grid(easel: &mut Easel<'_>, visible: Bounds, size: f64) {
+    let zoom = easel.view.zoom();
+    let Some(spacing) =
+        (0..40).map(|doublings| size * (1u64 << doublings) as f64).find(|spacing| spacing * zoom >= 10.0)
+    else {
+        return;
+    };
+    let lines = |min: f64, max: f64| {
+        (0..1000)
+            .map(move |step| ((min / spacing).ceil() + f64::from(step)) * spacing)
+            .take_while(move |at| *at <= max)
+    };
+    let across =
+        lines(visible.min.y, visible.max.y).map(|y| [vec2(visible.min.x, y), vec2(visible.max.x, y)]);
+    let down = lines(visible.min.x, visible.max.x).map(|x| [vec2(x, visible.min.y), vec2(x, visible.max.y)]);
+    for ends in across.chain(down) {
+        easel.canvas.stroke(
+            &Geometry::Line(ends.into()),
+            &easel.view,
+            Stroke { color: easel.theme.stage.grid_color, width: 1.0 / zoom },
+        );
+    }
+}

@@ -1,0 +1,81 @@
+//! The list of anchors or shapes, the inspector, and the findings.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::PropScreen;
+use super::canvas::role_sign;
+use super::keys::Command;
+use crate::editor::prop::Mode;
+use crate::prop::{Anchor, Geometry, ORIGIN};
+use crate::render::gizmos::role_color;
+use crate::theme::Theme;
+use crate::tui::look::Look;
+use crate::tui::panels::{self, Item, finding_sign};
+use crate::tui::surface::Surface;
+
+pub(in crate::tui) fn anchor_item(anchor: &Anchor, look: &Look, theme: &Theme) -> Item {
+    let note = if anchor.id == ORIGIN { "locked".into() } else { anchor.role.to_string() };
+    Item::new(role_sign(anchor.role), look.ink(role_color(anchor.role, theme)), &anchor.id, note)
+}
+
+pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Command>) {
+    let (editor, look, theme) = (&screen.editor, surface.look, surface.env.theme.clone());
+    let properties = editor.properties();
+    let findings_height = (editor.findings.len().clamp(1, 8) as u16 * 2).min(area.height / 7).max(1) + 2;
+    let [list, inspector, findings] = Layout::vertical([
+        Constraint::Min(4),
+        Constraint::Length(properties.len() as u16 + 2),
+        Constraint::Length(findings_height),
+    ])
+    .areas(area);
+
+    let (anchors, shapes) = (&editor.prop.anchors, &editor.prop.shapes);
+    if editor.mode == Mode::Attach {
+        let inner = surface.frame(list, "Anchors", false);
+        panels::list(surface, inner, (Some(editor.anchor), anchors.len()), true, |index| {
+            (anchor_item(&anchors[index], &look, &theme), Command::Select(index))
+        });
+    } else {
+        // The frontmost shape is at the top, as in a list of layers.
+        let inner = surface.frame(list, "Shapes", false);
+        let flipped = |index: usize| shapes.len() - 1 - index;
+        panels::list(surface, inner, (editor.shape.map(flipped), shapes.len()), true, |place| {
+            let shape = &shapes[flipped(place)];
+            let (sign, name, note) = match &shape.geometry {
+                Geometry::Polygon(points) => ("■", "polygon", format!("{} points", points.len())),
+                Geometry::Circle { radius, .. } => ("●", "circle", format!("r {radius}")),
+                Geometry::Line(points) => ("━", "line", format!("{} points", points.len())),
+            };
+            let color = shape
+                .fill
+                .or(shape.outline.map(|outline| outline.color))
+                .map_or(look.muted, |color| look.ink(color.opaque()));
+            (
+                Item::new(sign, color, format!("{} {name}", flipped(place) + 1), note),
+                Command::Select(flipped(place)),
+            )
+        });
+    }
+
+    let inner = surface.frame(inspector, "Inspector", false);
+    panels::inspector(surface, inner, &properties, screen.field, Command::Inspector);
+
+    let title = if editor.findings.is_empty() {
+        "Findings".into()
+    } else {
+        format!("Findings ({})", editor.findings.len())
+    };
+    let mut inner = surface.frame(findings, &title, false);
+    surface.buttons.push((findings, Command::Findings));
+    if editor.findings.is_empty() {
+        surface.text(inner, "✓ none", look.ink(theme.mode_colors.play));
+    }
+    for finding in editor.findings.iter().take(inner.height.into()) {
+        let (sign, style) = finding_sign(finding, &look);
+        let mut line = inner;
+        surface.put(&mut line, &format!("{sign} "), style);
+        let used =
+            surface.paragraph(Rect { height: inner.height.min(2), ..line }, &finding.problem, look.text);
+        (inner.y, inner.height) = (inner.y + used, inner.height - used);
+    }
+}

@@ -1,0 +1,224 @@
+//! Making an action: choosing its kind, filling it in, and delivering it to a queue or a rule.
+
+use serde_json::{Value, json};
+
+use super::StageScreen;
+use super::direct::Pick;
+use crate::document::words::Keyword;
+use crate::editor::{Outcome, refuse, typed_number};
+use crate::geometry::Color;
+use crate::scene::{ActionKind, time};
+use crate::theme::Theme;
+use crate::tui::dialog::{Answers, Choice, Form, Menu};
+use crate::tui::layer::Context;
+
+/// Where an action goes once it is made. A queue entry is named by its ID, never its place, because
+/// the queue may have changed by then.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Destination {
+    Append {
+        actor: usize,
+    },
+    Insert {
+        actor: usize,
+        beside: u32,
+        after: bool,
+    },
+    Replace {
+        actor: usize,
+        id: u32,
+    },
+    /// In the rule that is being drafted: a new action, or in place of one.
+    Rule {
+        actor: usize,
+        replacing: Option<usize>,
+    },
+}
+
+pub(super) fn label(kind: ActionKind) -> (char, &'static str) {
+    match kind {
+        ActionKind::WalkTo => ('w', "Walk to"),
+        ActionKind::Speak => ('s', "Speak"),
+        ActionKind::Wait => ('t', "Wait"),
+        ActionKind::Ragdoll => ('r', "Ragdoll"),
+        ActionKind::Recover => ('u', "Recover (get up)"),
+    }
+}
+
+fn seconds(answers: &Answers, field: usize) -> Outcome<Value> {
+    let seconds = typed_number(answers.text(field).trim().trim_end_matches('s'))?;
+    time::ticks(seconds)
+        .map_or_else(|| refuse("a duration is from 0 to 3600 seconds"), |_| Ok(json!(seconds)))
+}
+
+/// Sets a key, unless it already has that value, or removes it for an empty one.
+fn set_text(object: &mut Value, key: &str, text: &str) {
+    if !text.is_empty() {
+        object[key] = json!(text);
+    } else if let Some(members) = object.as_object_mut() {
+        members.shift_remove(key);
+    }
+}
+
+impl StageScreen {
+    /// Why an action can't go there, if it can't. Asking first spares filling in a form for nothing.
+    pub(super) fn check(&self, destination: Destination) -> Outcome {
+        let queue = |actor| self.editor.run().actor(actor).map(|actor| &actor.queue);
+        match destination {
+            Destination::Insert { actor, beside, after } => {
+                let place = self.editor.place_of(actor, beside)? + usize::from(after);
+                queue(actor).map(|queue| queue.may_insert(place)).transpose()?;
+            }
+            Destination::Replace { actor, id } => {
+                let place = self.editor.place_of(actor, id)?;
+                queue(actor).map(|queue| queue.may_replace(place)).transpose()?;
+            }
+            Destination::Append { .. } | Destination::Rule { .. } => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn choose_action(&mut self, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
+        self.check(destination)?;
+        cx.ask(ActionKind::ALL.iter().fold(Menu::new("Action", ""), |menu, &kind| {
+            menu.item(label(kind).0, label(kind).1, move |screen: &mut Self, cx| {
+                screen.fill_in(json!({"type": kind}), destination, cx)
+            })
+        }))
+    }
+
+    /// Asks for an action's parameters, starting from the ones that it has. Keys that are not asked
+    /// about are kept.
+    pub(super) fn fill_in(
+        &mut self,
+        action: Value,
+        destination: Destination,
+        cx: &mut Context<'_, Self>,
+    ) -> Outcome {
+        self.check(destination)?;
+        let duration = |default: f64| action["duration"].as_f64().unwrap_or(default).to_string();
+        match action["type"].as_str().and_then(ActionKind::parse) {
+            None => self.choose_action(destination, cx),
+            Some(ActionKind::Ragdoll | ActionKind::Recover) => self.deliver(action, destination),
+            Some(ActionKind::WalkTo) => {
+                self.begin_pick(Pick::Target { action, destination });
+                Ok(())
+            }
+            Some(ActionKind::Wait) => {
+                let now = duration(1.0);
+                let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
+                    let mut action = action.clone();
+                    action["duration"] = seconds(answers, 0)?;
+                    screen.deliver(action, destination)
+                };
+                cx.ask(Form::new("Wait", submit).text("Seconds", &now))
+            }
+            Some(ActionKind::Speak) => {
+                cx.ask(speak_form(&action, &duration(2.0), destination, &cx.env.theme.clone()))
+            }
+        }
+    }
+
+    pub(super) fn deliver(&mut self, action: Value, destination: Destination) -> Outcome {
+        let editor = &mut self.editor;
+        let (actor, edit) = match destination {
+            Destination::Append { actor } => (actor, json!({"op": "append", "action": action})),
+            Destination::Insert { actor, beside, after } => (
+                actor,
+                json!({"op": "insert", "index": editor.place_of(actor, beside)? + usize::from(after), "action": action}),
+            ),
+            Destination::Replace { actor, id } => {
+                (actor, json!({"op": "replace", "index": editor.place_of(actor, id)?, "action": action}))
+            }
+            Destination::Rule { actor, replacing } => {
+                let id = editor.scene().objects()[actor].id.clone();
+                self.draft.iter_mut().for_each(|draft| draft.put_action(replacing, &id, &action));
+                return Ok(());
+            }
+        };
+        let ids = |screen: &Self| {
+            screen
+                .editor
+                .run()
+                .actor(actor)
+                .map(|actor| actor.queue.entries().iter().map(|entry| entry.id).collect::<Vec<_>>())
+                .unwrap_or_default()
+        };
+        let before = ids(self);
+        self.editor.direct_actor(actor, edit)?;
+        let made = |id: &u32| {
+            if let Destination::Replace { id: kept, .. } = destination {
+                *id == kept
+            } else {
+                !before.contains(id)
+            }
+        };
+        (self.editor.selected, self.row) = (Some(actor), ids(self).iter().rposition(made).unwrap_or(0));
+        Ok(())
+    }
+}
+
+fn speak_form(action: &Value, duration: &str, destination: Destination, theme: &Theme) -> Form<StageScreen> {
+    const VISUAL_KEYS: [&str; 4] = ["bubble_style", "color", "size_preset", "font_preset"];
+    let choice = |value: &str, label: &str| Choice {
+        value: value.into(),
+        label: if label.is_empty() { value } else { label }.into(),
+        swatch: None,
+    };
+    let or_default = |choices: Vec<Choice>| [choice("", "Default")].into_iter().chain(choices).collect();
+    let styles = theme.speech_bubbles.styles.iter().map(|(id, style)| choice(id, &style.label)).collect();
+    let swatches = theme
+        .widgets
+        .swatches
+        .iter()
+        .map(|color| Choice { value: color.to_string(), label: "  ".into(), swatch: Some(*color) })
+        .collect();
+    let sizes = theme.widgets.size_presets.iter().map(|preset| choice(&preset.id, &preset.label)).collect();
+    let fonts = theme.fonts.presets.iter().map(|(id, preset)| choice(id, &preset.label)).collect();
+    let [style, color, size, font] =
+        VISUAL_KEYS.map(|key| action["visual"][key].as_str().unwrap_or_default().to_owned());
+    let same_color = Color::parse(&color).map_or(color.clone(), |color| color.to_string());
+    let shown = [style, same_color, size, font];
+
+    let (original, before, in_rule) =
+        (action.clone(), shown.clone(), matches!(destination, Destination::Rule { .. }));
+    let submit = move |screen: &mut StageScreen, _: &mut Context<'_, StageScreen>, answers: &Answers| {
+        if answers.text(0).trim().is_empty() {
+            return refuse("type something to say");
+        }
+        let mut action = original.clone();
+        (action["text"], action["duration"]) = (json!(answers.text(0)), seconds(answers, 1)?);
+        for (index, key) in VISUAL_KEYS
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| !answers.text(index + 2).eq_ignore_ascii_case(&before[*index]))
+        {
+            if !action["visual"].is_object() {
+                action["visual"] = json!({});
+            }
+            set_text(&mut action["visual"], key, answers.text(index + 2));
+        }
+        if in_rule && (answers.text(7) == "stop") != (action["stop_current"] == true) {
+            action["stop_current"] = json!(answers.text(7) == "stop");
+        }
+        screen.deliver(action, destination)
+    };
+    let form = Form::new("Speak", submit)
+        .text("Text", action["text"].as_str().unwrap_or_default())
+        .text("Seconds", duration);
+    let form = form.choices("Bubble", or_default(styles), &shown[0]).choices(
+        "Colour",
+        or_default(swatches),
+        &shown[1],
+    );
+    let form = form
+        .choices("Size", or_default(sizes), &shown[2])
+        .choices("Font", or_default(fonts), &shown[3])
+        .inserts("Emoji", &theme.widgets.emoji);
+    let timing = vec![choice("over", "Over what it is doing"), choice("stop", "Instead of it")];
+    if in_rule {
+        form.choices("Speak", timing, if action["stop_current"] == true { "stop" } else { "over" })
+    } else {
+        form
+    }
+}

@@ -1,0 +1,122 @@
+//! Writing to the screen. Everything is clipped, so no size of window can put it out of bounds.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use unicode_width::UnicodeWidthStr;
+
+use super::Env;
+use super::look::Look;
+use crate::document::words::printable;
+
+pub(super) struct Surface<'a, C> {
+    pub buffer: &'a mut Buffer,
+    pub env: &'a mut Env,
+    pub look: Look,
+    /// What a click on each place does. Later ones lie over earlier ones.
+    pub buttons: Vec<(Rect, C)>,
+    /// Whether a dialog lies over this, which pixel graphics can't show through.
+    pub covered: bool,
+    pub cursor: Option<Position>,
+}
+
+/// Row `index` of an area, or an empty one if it has no such row.
+pub(super) fn row(area: Rect, index: usize) -> Rect {
+    match u16::try_from(index) {
+        Ok(index) if index < area.height => Rect { y: area.y + index, height: 1, ..area },
+        _ => Rect { height: 0, ..area },
+    }
+}
+
+/// The first of the rows to show so that `selected` is among them.
+pub(super) fn scroll(selected: usize, count: usize, height: u16) -> usize {
+    selected.saturating_sub(usize::from(height) / 2).min(count.saturating_sub(height.into()))
+}
+
+pub(super) fn width(text: &str) -> u16 {
+    printable(text).width().min(u16::MAX.into()) as u16
+}
+
+impl<'a, C> Surface<'a, C> {
+    pub fn new(buffer: &'a mut Buffer, env: &'a mut Env, look: Look, covered: bool) -> Self {
+        Self { buffer, env, look, buttons: Vec::new(), covered, cursor: None }
+    }
+
+    pub fn fill(&mut self, area: Rect, style: Style) {
+        let area = area.intersection(self.buffer.area);
+        Clear.render(area, self.buffer);
+        self.buffer.set_style(area, style);
+    }
+
+    /// Writes at the start of a row, and takes what was used off the row.
+    pub fn put(&mut self, line: &mut Rect, text: &str, style: Style) -> Rect {
+        *line = line.intersection(self.buffer.area);
+        if line.is_empty() {
+            return *line;
+        }
+        let (end, _) = self.buffer.set_stringn(line.x, line.y, printable(text), line.width.into(), style);
+        let used = Rect { width: end - line.x, height: 1, ..*line };
+        (line.x, line.width) = (end, line.width - used.width);
+        used
+    }
+
+    /// Writes a row's text, with an ellipsis if it doesn't fit.
+    pub fn text(&mut self, mut line: Rect, text: &str, style: Style) {
+        if width(text) > line.width && line.width > 1 {
+            self.put(&mut Rect { width: line.width - 1, ..line }, text, style);
+            self.put(&mut Rect { x: line.right() - 1, width: 1, ..line }, "…", style);
+        } else {
+            self.put(&mut line, text, style);
+        }
+    }
+
+    pub fn button(&mut self, line: &mut Rect, text: &str, style: Style, command: C) {
+        let used = self.put(line, text, style);
+        self.buttons.push((used, command));
+    }
+
+    /// Takes this many columns off the right of a row, and returns them.
+    pub fn right(line: &mut Rect, columns: u16) -> Rect {
+        let columns = columns.min(line.width);
+        line.width -= columns;
+        Rect { x: line.right(), width: columns, ..*line }
+    }
+
+    /// Wraps text into an area, and returns the rows that it took.
+    pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> u16 {
+        let lines = wrapped(text, area.width);
+        lines
+            .iter()
+            .enumerate()
+            .take(area.height.into())
+            .for_each(|(index, line)| self.text(row(area, index), line, style));
+        lines.len().min(area.height.into()) as u16
+    }
+
+    /// Draws a titled border, and returns what is inside it.
+    pub fn frame(&mut self, area: Rect, title: &str, focused: bool) -> Rect {
+        let area = area.intersection(self.buffer.area);
+        let (border, caption) = if focused {
+            (self.look.accent.not_bold(), self.look.accent)
+        } else {
+            (self.look.border, self.look.muted)
+        };
+        let block = Block::bordered().border_type(BorderType::Rounded).border_style(border);
+        let inner = block.inner(area);
+        block.render(area, self.buffer);
+        if !title.is_empty() {
+            self.text(
+                Rect { x: inner.x, width: inner.width, ..row(area, 0) },
+                &format!(" {title} "),
+                caption,
+            );
+        }
+        inner
+    }
+}
+
+pub(super) fn wrapped(text: &str, columns: u16) -> Vec<String> {
+    let safe: Vec<_> = text.lines().map(printable).collect();
+    textwrap::wrap(&safe.join("\n"), usize::from(columns.max(2))).into_iter().map(String::from).collect()
+}
