@@ -102,6 +102,12 @@ def ragdolls() -> Iterator[Job]:
     yield Job("50 figures walk, ragdoll and recover, 10 s", ours, "real time", 10.0)
 
 
+def recording() -> Iterator[Job]:
+    scene = str(ROOT / "scenes" / "follow_the_leader.scene")
+    ours = Command([BINARY, "simulate", scene, "--pause-at", "10", "--record", "run.gif"], output="run.gif")
+    yield Job("Recording 10 s as a 720p GIF", ours, "real time", 10.0)
+
+
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "validate": validate,
     "normalize": normalize,
@@ -109,6 +115,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "preview": preview,
     "crates": crates,
     "ragdolls": ragdolls,
+    "recording": recording,
 }
 
 

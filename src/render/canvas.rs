@@ -96,6 +96,12 @@ impl Canvas {
 
     /// The width, and the lengths of dash and gap, are in canvas pixels at any zoom.
     pub fn dashed(&mut self, geometry: &Geometry, view: &Transform, stroke: Stroke, dash: [f64; 2]) {
+        // On a coarse canvas a pixel is far larger than the theme reckons with.
+        let (stroke, dash) = if self.thinnest > 0.0 {
+            (Stroke { width: self.thinnest, ..stroke }, [3.0, 2.0])
+        } else {
+            (stroke, dash)
+        };
         if let Some(path) = self.visible_path(geometry, view, stroke.width) {
             // Dashes are laid along the whole path, seen or not, so a vast one is drawn solid.
             let vast = path.bounds().width().max(path.bounds().height()) > 4.0 * limits::IMAGE_SIDE as f32;

@@ -29,9 +29,11 @@ impl Stickman<'_> {
             Geometry::Line(vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)])
         };
 
-        // Edges go under the whole figure, so that they don't cut its joints.
-        let width = figure.line_width.max(2.0 * canvas.thinnest / view.zoom());
-        for (grow, left, right) in [(EDGE, edge, edge), (0.0, far, near)] {
+        // Edges go under the whole figure, so that they don't cut its joints. A coarse picture has no room for them.
+        let width = figure.line_width.max(1.4 * canvas.thinnest / view.zoom());
+        for (grow, left, right) in
+            [(EDGE, edge, edge), (0.0, far, near)].into_iter().skip(usize::from(canvas.thinnest > 0.0))
+        {
             let line = |canvas: &mut Canvas, geometry, color| {
                 canvas.stroke(&geometry, view, Stroke { color, width: width + 2.0 * grow });
             };
@@ -49,7 +51,7 @@ impl Stickman<'_> {
             disc(canvas, pose.end(figure, Bone::Head), figure.head_radius, right);
         }
         // On a head of a few dots, eyes would only be noise.
-        if figure.head_radius * view.zoom() > 6.0 * canvas.thinnest {
+        if figure.head_radius * view.zoom() > 8.0 * canvas.thinnest {
             self.face(canvas, view, if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) });
         }
     }

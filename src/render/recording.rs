@@ -47,7 +47,8 @@ impl<'a> Filming<'a> {
             run: &self.player.run,
             theme: self.theme,
             view: self.camera.view(self.size),
-            overlay: self.overlay,
+            areas: self.overlay,
+            paths: self.overlay,
         }
         .image(self.size)
     }

@@ -5,7 +5,7 @@ use super::canvas::Canvas;
 use super::figure::Stickman;
 use super::text::Typeface;
 use super::{Image, overlay};
-use crate::geometry::{Rect, Transform, Vec2, convex_hull, edges, vec2};
+use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, edges, vec2};
 use crate::prop::{Geometry, Stroke};
 use crate::rig::Bone;
 use crate::scene::{Kind, Object};
@@ -25,8 +25,9 @@ pub(crate) struct Frame<'a> {
     pub theme: &'a Theme,
     /// From the scene to the canvas.
     pub view: Transform,
-    /// Whether to show areas, paths, waypoints and drop lines.
-    pub overlay: bool,
+    pub areas: bool,
+    /// Whether to show paths, waypoints and drop lines.
+    pub paths: bool,
 }
 
 /// The point just above a figure's head.
@@ -39,7 +40,7 @@ impl Frame<'_> {
         let mut canvas = Canvas::filled(width, height, self.theme.stage.style.bg_color.opaque());
         self.scenery(&mut canvas);
         self.labels(&mut canvas);
-        if self.overlay {
+        if self.paths {
             overlay::badges(&mut canvas, self.run, &self.view, self.theme);
         }
         self.bubbles(&mut canvas);
@@ -52,7 +53,7 @@ impl Frame<'_> {
         let objects = || self.run.scene().objects().iter().enumerate();
         let stage = &self.theme.stage;
         for (_, area) in
-            objects().filter(|(_, object)| self.overlay && matches!(object.kind, Kind::Area { .. }))
+            objects().filter(|(_, object)| self.areas && matches!(object.kind, Kind::Area { .. }))
         {
             self.dashed_box(canvas, area, stage.area_color);
         }
@@ -76,7 +77,7 @@ impl Frame<'_> {
                 _ => {}
             }
         }
-        if self.overlay {
+        if self.paths {
             overlay::paths(canvas, self.run, &self.view, self.theme);
         }
         for actor in self.run.actors() {
@@ -85,7 +86,7 @@ impl Frame<'_> {
         }
     }
 
-    fn dashed_box(&self, canvas: &mut Canvas, object: &Object, color: crate::geometry::Color) {
+    fn dashed_box(&self, canvas: &mut Canvas, object: &Object, color: Color) {
         let (outline, view) = (Geometry::Polygon(object.outline()), self.view.after(&object.transform()));
         let line = &self.theme.overlays.style_defaults;
         canvas.fill(&outline, &view, color.faded(0.14));
@@ -100,14 +101,11 @@ impl Frame<'_> {
     /// Earth, with turf on the sides that face up.
     fn terrain(&self, canvas: &mut Canvas) {
         let stage = &self.theme.stage;
-        // A hairline around each fill closes the seams that anti-aliasing leaves between tiles.
+        // A hairline around each fill closes the seams that anti-aliasing leaves between tiles. On a
+        // coarse canvas it is the thinnest line there is, which also keeps the turf in sight.
+        let width = if canvas.thinnest > 0.0 { 0.0 } else { 1.4 / self.view.zoom() };
         let mut solid = |points, color| {
-            canvas.draw(
-                &Geometry::Polygon(points),
-                &self.view,
-                Some(color),
-                Some(Stroke { color, width: 1.4 / self.view.zoom() }),
-            )
+            canvas.draw(&Geometry::Polygon(points), &self.view, Some(color), Some(Stroke { color, width }))
         };
         let pieces =
             self.run.scene().objects().iter().filter(|object| matches!(object.kind, Kind::Terrain(_)));
@@ -142,7 +140,7 @@ impl Frame<'_> {
                 Kind::Placeholder { reference } => {
                     (reference.rsplit(['/', '\\']).next().unwrap_or_default(), stage.missing_color)
                 }
-                Kind::Area { .. } if self.overlay => (&*object.id, stage.area_color),
+                Kind::Area { .. } if self.areas => (&*object.id, stage.area_color),
                 _ => continue,
             };
             let bounds = self.run.bounds(index);

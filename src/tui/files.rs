@@ -78,6 +78,11 @@ pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Con
     }
 }
 
+/// What dialogs call a file. Its folder would only crowd out the question.
+fn name(path: &Path) -> String {
+    shown(path.file_name().map_or(path, Path::new))
+}
+
 /// Asks for a path. One without an extension gets this one.
 pub(super) fn ask_path<S>(
     title: &str,
@@ -109,7 +114,7 @@ pub(super) fn overwriting<S: 'static>(
     if !path.exists() {
         return then(screen, cx, &path);
     }
-    cx.ask(Menu::new("Replace the file?", format!("{} already exists.", shown(&path))).cancel().item(
+    cx.ask(Menu::new("Replace the file?", format!("{} already exists.", name(&path))).cancel().item(
         'r',
         "Replace it",
         move |screen, cx| then(screen, cx, &path),
@@ -126,7 +131,7 @@ fn write<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, path: &Path) -> Ou
 fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
     let path = screen.editor().file().path().to_owned();
     let text =
-        format!("{} has changed on disk since it was opened. Saving replaces those changes.", shown(&path));
+        format!("{} has changed on disk since it was opened. Saving replaces those changes.", name(&path));
     let proceed = move |screen: &mut S, cx: &mut Context<'_, S>| {
         write(screen, cx, &path).and_then(|()| then(screen, cx))
     };
@@ -140,7 +145,7 @@ fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> O
 fn leave<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
     let file = screen.editor().file();
     let (is_dirty, text, after_saving) =
-        (file.is_dirty(), format!("{} has unsaved changes.", shown(file.path())), then.clone());
+        (file.is_dirty(), format!("{} has unsaved changes.", name(file.path())), then.clone());
     let discard = move |screen: &mut S, cx: &mut Context<'_, S>| {
         screen.editor().file_mut().discard_autosave();
         then(screen, cx)
@@ -158,7 +163,7 @@ pub(super) fn offer_recovery<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>
     let Some(autosave) = file.recoverable() else { return Ok(()) };
     let menu = Menu::new(
         "Recover unsaved work?",
-        format!("An earlier session left changes to {} that were never saved.", shown(file.path())),
+        format!("An earlier session left changes to {} that were never saved.", name(file.path())),
     );
     let recover = move |screen: &mut S, cx: &mut Context<'_, S>| {
         screen.editor().replace_text(&autosave)?;

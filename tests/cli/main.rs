@@ -3,6 +3,7 @@
 
 mod anchors;
 mod bad_input;
+mod editor;
 mod library;
 mod normalize;
 mod normalize_properties;

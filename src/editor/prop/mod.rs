@@ -71,11 +71,8 @@ impl PropEditor {
         let file = OpenFile::open(path, blank, store)?;
         let (read, findings) = lint::check_prop(file.document()).usable(path)?;
         let prop = Arc::new(read.prop.clone());
-        let (mode, shape) = if prop.shapes.is_empty() {
-            (Mode::Arrange, None)
-        } else {
-            (Mode::Attach, Some(prop.shapes.len() - 1))
-        };
+        let (mode, shape) =
+            if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };
         let anchor =
             prop.anchors.iter().position(|anchor| anchor.role == crate::prop::Role::Grip).unwrap_or(0);
         Ok(Self { file, read, prop, findings, mode, anchor, shape, vertex: 0 })

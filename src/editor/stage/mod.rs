@@ -162,7 +162,7 @@ impl StageEditor {
             Mode::Direct => self.timeline.player.run.pause(),
             Mode::Play => self.timeline.player.run.resume(),
         }
-        if mode == Mode::Direct && self.selected.is_none() {
+        if mode != Mode::Edit && self.selected_actor().is_none() {
             self.selected = self.run().actors().first().map(|actor| actor.object);
         }
     }

@@ -4,7 +4,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::{Browser, Command, Details};
 use crate::document::Severity;
-use crate::document::words::shown;
+
 use crate::geometry::tidy;
 use crate::tui::panels::{self, Item, finding_sign};
 use crate::tui::picture::Slot;
@@ -36,7 +36,7 @@ pub(super) fn draw(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, 
 
 fn files(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, Command>) {
     let look = surface.look;
-    let inner = surface.frame(area, &shown(&browser.folder), browser.finding.is_none());
+    let inner = surface.frame(area, "Library", browser.finding.is_none());
     let [mut filter, rows] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inner);
     surface.buttons.push((filter, Command::Filter));
     surface.put(&mut filter, "/ ", if browser.filtering { look.accent } else { look.muted });

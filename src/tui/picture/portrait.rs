@@ -61,7 +61,9 @@ impl Portrait {
                     facing: Facing::Forward,
                 }
                 .draw(canvas, view, theme, None),
-                Sitter::Scene(run) => Frame { run, theme, view: *view, overlay: true }.scenery(canvas),
+                Sitter::Scene(run) => {
+                    Frame { run, theme, view: *view, areas: true, paths: false }.scenery(canvas)
+                }
             }
         });
     }

@@ -238,9 +238,11 @@ impl Holding {
         surface.paragraph(hint, NO_GRIP_HINT, look.muted);
 
         let (mut first, mut second, wrap) = (row(controls, 0), row(controls, 1), keys::Command::Holding);
-        let roomy = controls.width >= 44;
+        let roomy = controls.width >= 38;
+let hand = hand.unwrap_or(self.hand);
+let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
         let choices = [
-            ("hand ", hand.unwrap_or(self.hand).name(), Command::Hand),
+            ("hand ", hand, Command::Hand),
             ("facing ", facing.name(), Command::Facing),
             ("frame ", self.framing.name(), Command::Framing),
         ];

@@ -166,7 +166,13 @@ impl StageScreen {
                     picture::grid(easel, visible, settings.grid_size);
                 }
                 let Easel { canvas, view, theme, coarse } = easel;
-                let frame = Frame { run: &run, theme, view: *view, overlay: mode != Mode::Play };
+                let frame = Frame {
+                    run: &run,
+                    theme,
+                    view: *view,
+                    areas: mode != Mode::Play,
+                    paths: mode == Mode::Direct,
+                };
                 frame.scenery(canvas);
                 let line = |color| Stroke { color, width: if *coarse { 1.0 } else { 2.0 } / view.zoom() };
                 ghosts.into_iter().for_each(|(outline, color)| {

@@ -144,10 +144,13 @@ impl StageScreen {
                     Command::Record => ("Record as a .gif or an animated .png", "gif", Self::record),
                     _ => ("Save the take as", "take", Self::save_take),
                 };
-                let form =
-                    ask_path(title, &file.with_extension(extension), extension, move |screen, cx, path| {
-                        overwriting(path, screen, cx, save)
-                    });
+                // The scene of `x.take` is called `x.take.scene`.
+                let stem = file.with_extension("");
+                let suggestion = if stem.extension().is_some_and(|it| it == "take") { &stem } else { file }
+                    .with_extension(extension);
+                let form = ask_path(title, &suggestion, extension, move |screen, cx, path| {
+                    overwriting(path, screen, cx, save)
+                });
                 self.editor.set_mode(Mode::Direct);
                 return cx.ask(form);
             }
