@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Where to keep autosaves and settings [default: `stickstage` in your state folder]
     #[arg(long, value_name = "DIR", env = "STICKSTAGE_STATE_DIR")]
     state_dir: Option<PathBuf>,
+    /// Print every key as Markdown, and exit
+    #[arg(long)]
+    keys: bool,
     #[command(flatten)]
     theme: ThemeArg,
     #[command(flatten)]
@@ -32,6 +35,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    if args.keys {
+        console.print(tui::reference::keys());
+        return Ok(());
+    }
     let home = || {
         dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("stickstage")
     };

@@ -13,6 +13,7 @@ mod look;
 mod panels;
 mod picture;
 mod prop;
+pub(crate) mod reference;
 mod stage;
 mod surface;
 mod terminal;

@@ -48,7 +48,7 @@ impl Terminal {
             master: pair.master,
             child,
             output,
-            parser: vt100::Parser::new(24, 80, 0),
+            parser: vt100::Parser::default(),
             raw: Vec::new(),
             modes,
         }

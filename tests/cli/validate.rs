@@ -99,8 +99,9 @@ fn explain_gives_the_reason_and_suggests_for_a_slip() {
 }
 
 #[test]
-fn the_rule_reference_is_current() {
-    let written = std::fs::read_to_string(repository().join("docs/rules.md")).unwrap();
-    let current = Sandbox::new().run("explain --all").stdout;
-    assert!(written == current, "run `cargo run -- explain --all > docs/rules.md`");
+fn the_generated_pages_are_current() {
+    for (page, args) in [("docs/rules.md", "explain --all"), ("docs/keys.md", "edit --keys")] {
+        let written = std::fs::read_to_string(repository().join(page)).unwrap();
+        assert!(written == Sandbox::new().run(args).stdout, "run `cargo run -- {args} > {page}`");
+    }
 }

@@ -239,8 +239,8 @@ impl Holding {
 
         let (mut first, mut second, wrap) = (row(controls, 0), row(controls, 1), keys::Command::Holding);
         let roomy = controls.width >= 38;
-let hand = hand.unwrap_or(self.hand);
-let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
+        let hand = hand.unwrap_or(self.hand);
+        let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
         let choices = [
             ("hand ", hand, Command::Hand),
             ("facing ", facing.name(), Command::Facing),

@@ -284,10 +284,12 @@ impl StageScreen {
             }
             (Command::Clear, Row::Source) => self.set_trigger("source_id", None),
             (Command::Clear, Row::Filter(key)) => self.set_trigger(key, None),
-            (Command::Clear, Row::Action(index)) => Ok(draft.rule["actions"]
-                .as_array_mut()
-                .into_iter()
-                .for_each(|actions| drop(actions.remove(index)))),
+            (Command::Clear, Row::Action(index)) => {
+                if let Some(actions) = draft.rule["actions"].as_array_mut() {
+                    actions.remove(index);
+                }
+                Ok(())
+            }
             (Command::Clear, _) => refuse("this row can't be cleared"),
             (_, Row::Once) => {
                 let once = draft.rule["once"] != true;
@@ -298,7 +300,10 @@ impl StageScreen {
                 let rename = Form::new("Rule name", |screen: &mut Self, _, answers| {
                     match (answers.text(0).trim(), &mut screen.draft) {
                         ("", _) | (_, None) => refuse("type a name"),
-                        (name, Some(draft)) => Ok(set(&mut draft.rule, "id", Some(json!(name)))),
+                        (name, Some(draft)) => {
+                            draft.rule["id"] = json!(name);
+                            Ok(())
+                        }
                     }
                 });
                 cx.ask(rename.text("Name", draft.rule["id"].as_str().unwrap_or_default()))

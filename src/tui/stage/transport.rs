@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use super::{StageScreen, keys};
 use crate::document::words::{counted, shown};
 use crate::editor::stage::Mode;
-use crate::editor::{Editor, Outcome, refuse};
+use crate::editor::{Editor, Outcome, Refused, refuse};
 use crate::render::Filming;
 use crate::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
 use crate::sim::{EventKind, Player, take};
@@ -114,10 +114,10 @@ impl StageScreen {
             }
             Command::Ask => {
                 let seek = Form::new("Go to a time", |screen: &mut Self, _, answers| {
-                    match time::parse(answers.text(0)) {
-                        Some(tick) => Ok(screen.editor.seek(tick)),
-                        None => refuse("type seconds, or a time like 00:04.25, up to one hour"),
-                    }
+                    let tick = time::parse(answers.text(0))
+                        .ok_or(Refused("type seconds, or a time like 00:04.25, up to one hour".into()))?;
+                    screen.editor.seek(tick);
+                    Ok(())
                 });
                 self.editor.set_mode(Mode::Direct);
                 return cx.ask(seek.text("Time", &timestamp(now)));
@@ -131,19 +131,19 @@ impl StageScreen {
                 return cx.ask(near.fold(Menu::new("Go to an event", ""), |menu, event| {
                     let tick = event.tick();
                     menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
-                        Ok(screen.editor.seek(tick))
+                        screen.editor.seek(tick);
+                        Ok(())
                     })
                 }));
             }
             Command::SaveTake | Command::Record => {
-                let (title, extension, save): (
-                    _,
-                    _,
-                    fn(&mut Self, &mut Context<'_, Self>, &Path) -> Outcome,
-                ) = match command {
-                    Command::Record => ("Record as a .gif or an animated .png", "gif", Self::record),
-                    _ => ("Save the take as", "take", Self::save_take),
+                let is_take = command == Command::SaveTake;
+                let (title, extension) = if is_take {
+                    ("Save the take as", "take")
+                } else {
+                    ("Record as a .gif or an animated .png", "gif")
                 };
+                let save = if is_take { Self::save_take } else { Self::record };
                 // The scene of `x.take` is called `x.take.scene`.
                 let stem = file.with_extension("");
                 let suggestion = if stem.extension().is_some_and(|it| it == "take") { &stem } else { file }

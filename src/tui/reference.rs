@@ -1,0 +1,34 @@
+//! The key reference, as Markdown. `docs/keys.md` is this text.
+
+use std::fmt::Write;
+
+use super::browser::Browser;
+use super::layer::Screen;
+use super::prop::PropScreen;
+use super::stage::StageScreen;
+
+pub(crate) fn keys() -> String {
+    let mut text = String::from(
+        "# Keys\n\nThis page is the output of `stickstage edit --keys`. In the editor, `?` lists the keys that work\n\
+         just then. `^` is Ctrl and `⇧` is Shift. Where two sections have a key, the earlier one wins.\n",
+    );
+    describe::<Browser>("Library browser", &mut text);
+    describe::<PropScreen>("Prop editor", &mut text);
+    describe::<StageScreen>("Stage", &mut text);
+    text
+}
+
+fn describe<S: Screen>(name: &str, text: &mut String) {
+    let _ = write!(text, "\n## {name}\n\n| Section | Keys | What they do |\n|---|---|---|\n");
+    for section in S::KEYMAP {
+        for (index, binding) in section.bindings.iter().enumerate() {
+            let _ = writeln!(
+                text,
+                "| {} | `{}` | {} |",
+                if index == 0 { section.title } else { "" },
+                binding.caption(),
+                binding.label
+            );
+        }
+    }
+}
