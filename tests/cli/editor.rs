@@ -128,7 +128,7 @@ fn ctrl_c_and_signals_restore_the_terminal_and_keep_the_work() {
         Terminal::start(&sandbox, "edit sword.prop", &[])
             .expect("Recover unsaved work?")
             .press("r")
-            .expect("y 46")
+            .expect("‹ 46")
             .press("qd")
             .ends_with(0);
     }
