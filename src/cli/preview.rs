@@ -49,6 +49,9 @@ pub(super) struct Args {
     /// A .stk file that changes the figure
     #[arg(long, value_name = "FILE")]
     rig: Option<PathBuf>,
+    /// Let the other hand take a second grip, if one suits it and is in reach
+    #[arg(long)]
+    two_hands: bool,
     /// Draw the anchors, their names and the hull
     #[arg(long)]
     gizmos: bool,
@@ -81,6 +84,9 @@ struct Drawn {
     wrist: Vec2,
     target: Vec2,
     grip_position: Option<Vec2>,
+    /// The grip that the other hand has taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_grip: Option<String>,
     #[serde(skip)]
     warnings: Vec<Diagnostic>,
 }
@@ -130,6 +136,7 @@ fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) 
         reach: args.target.map_or(Reach::Carry, Reach::To),
         framing: args.frame,
         gizmos: args.gizmos,
+        two_hands: args.two_hands,
         ..Preview::new(&prop, figure, theme)
     };
     let size = args.size.unwrap_or(if args.all { 320 } else { 512 });
@@ -165,6 +172,7 @@ fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) 
         grip_position: holding
             .zip(preview.grip)
             .map(|(holding, (grip, _))| holding.prop.apply(grip.position).tidy()),
+        second_grip: holding.and_then(|holding| preview.second_grip(&holding)).map(|grip| grip.id.clone()),
         warnings,
     })
 }

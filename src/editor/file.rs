@@ -32,10 +32,17 @@ pub(crate) fn fresh_revision() -> u64 {
 }
 
 impl OpenFile {
-    /// Opens a file, or starts from `blank` if there is none.
+    /// Opens a file, or starts from `blank` if there is none or it is empty.
     pub fn open(path: &Path, blank: impl FnOnce() -> Document, store: &Store) -> Result<Self, Error> {
         let on_disk = path.exists().then(|| Document::open(path)).transpose()?;
-        Ok(Self { on_disk: on_disk.clone(), ..Self::unsaved(path, on_disk.unwrap_or_else(blank), store) })
+        Ok(Self {
+            on_disk: on_disk.clone(),
+            ..Self::unsaved(
+                path,
+                on_disk.filter(|file| !file.text().trim().is_empty()).unwrap_or_else(blank),
+                store,
+            )
+        })
     }
 
     /// Text that is meant for `path`, whatever is there now.

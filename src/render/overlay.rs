@@ -8,13 +8,15 @@ use crate::scene::Action;
 use crate::sim::{Actor, Run};
 use crate::theme::Theme;
 
-/// The end of one authored walk, and where that walk comes from.
+/// The target of one authored action, and where the figure is before it.
 pub(crate) struct Waypoint {
     /// The action's place in its queue.
     pub index: usize,
     pub from: Vec2,
     pub at: Vec2,
     pub consumed: bool,
+    /// Otherwise it is the target of a throw or an aim, and the figure stays where it is.
+    pub is_walk: bool,
 }
 
 /// Consumed walks chain on from where the figure began. The rest chain on from the ground under it now.
@@ -22,14 +24,15 @@ pub(crate) fn waypoints(run: &Run, actor: &Actor) -> Vec<Waypoint> {
     let mut starts =
         [run.ground_below(actor).unwrap_or(actor.feet()), run.scene().objects()[actor.object].position];
     let walks = actor.queue.entries().iter().enumerate().filter_map(|(index, entry)| {
-        let Action::WalkTo(at) = *entry.step.action else { return None };
         let consumed = entry.status.is_consumed();
-        Some(Waypoint {
-            index,
-            from: std::mem::replace(&mut starts[usize::from(consumed)], at),
-            at,
-            consumed,
-        })
+        let start = &mut starts[usize::from(consumed)];
+        let (at, is_walk) = match *entry.step.action {
+            Action::WalkTo(at) => (at, true),
+            Action::Throw(at) | Action::Aim(at) => (at, false),
+            _ => return None,
+        };
+        let from = if is_walk { std::mem::replace(start, at) } else { *start };
+        Some(Waypoint { index, from, at, consumed, is_walk })
     });
     walks.collect()
 }

@@ -8,7 +8,7 @@ use super::{Image, gizmos};
 use crate::document::words::{Keyword, keywords};
 use crate::geometry::{Rect, Transform, vec2};
 use crate::prop::{Anchor, Hand, Prop};
-use crate::rig::{Facing, Figure, Holding, Pose, Reach, SWEEP_SECONDS};
+use crate::rig::{Facing, Figure, Holding, Pose, Reach, SWEEP_SECONDS, second_grip};
 use crate::theme::Theme;
 
 pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding.";
@@ -37,6 +37,8 @@ pub(crate) struct Preview<'a> {
     pub reach: Reach,
     pub framing: Framing,
     pub gizmos: bool,
+    /// Whether the other hand takes a second grip, if it can.
+    pub two_hands: bool,
 }
 
 impl<'a> Preview<'a> {
@@ -50,11 +52,32 @@ impl<'a> Preview<'a> {
             reach: Reach::Carry,
             framing: Framing::Upper,
             gizmos: false,
+            two_hands: false,
         }
     }
 
     pub fn holding(&self) -> Option<Holding> {
-        self.grip.map(|(grip, hand)| Holding::new(self.figure, grip, hand, self.facing, self.reach))
+        let (grip, hand) = self.grip?;
+        let mut holding = Holding::new(self.figure, grip, hand, self.facing, self.reach);
+        if let Some(second) = self.second_grip(&holding) {
+            holding.pose = holding.pose.reaching(
+                self.figure,
+                hand.other(),
+                self.facing,
+                holding.prop.apply(second.position),
+            );
+        }
+        Some(holding)
+    }
+
+    pub fn second_grip(&self, holding: &Holding) -> Option<&'a Anchor> {
+        second_grip(
+            self.prop,
+            self.grip.filter(|_| self.two_hands)?,
+            &holding.prop,
+            &holding.pose,
+            self.figure,
+        )
     }
 
     pub fn pose(&self) -> Pose {

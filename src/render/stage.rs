@@ -1,5 +1,7 @@
 //! One frame of a run.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::bubble::Bubble;
 use super::canvas::Canvas;
 use super::figure::Stickman;
@@ -58,10 +60,39 @@ impl Frame<'_> {
             self.dashed_box(canvas, area, stage.area_color);
         }
         self.terrain(canvas);
+        // As in the preview, a held prop is behind its figure unless its grip says otherwise.
+        let in_front = |actor: &Actor| {
+            let held = actor.hands.held?;
+            let prop = self.run.scene().objects()[held.prop].prop()?;
+            (prop.anchors[held.grip].z_index_offset > 0).then_some(held.prop)
+        };
+        let later: BTreeSet<_> = self.run.actors().iter().filter_map(in_front).collect();
+        // A mounted prop is drawn just after its host, wherever in the order that is.
+        let (mut hosts, mut riders) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for mount in &self.run.scene().contents().mounts {
+            let root = *hosts.get(&mount.host).unwrap_or(&mount.host);
+            hosts.insert(mount.prop, root);
+            riders.entry(root).or_default().push(mount.prop);
+        }
+        let prop = |canvas: &mut Canvas, root: usize| {
+            for &index in [root].iter().chain(riders.get(&root).into_iter().flatten()) {
+                let shapes = self.run.scene().objects()[index].prop().map_or(&[][..], |prop| &prop.shapes);
+                canvas.shapes(shapes, &self.view.after(&self.run.transform(index)));
+            }
+        };
+        for beam in self.run.actors().iter().filter_map(|actor| actor.hands.beam) {
+            for (width, opacity) in [(22.0, 0.14), (11.0, 0.3), (4.0, 1.0)] {
+                canvas.stroke(
+                    &Geometry::Line(vec![beam.from, beam.to]),
+                    &self.view,
+                    Stroke { color: stage.beam_color.faded(opacity), width },
+                );
+            }
+        }
         for (index, object) in objects() {
             match &object.kind {
-                Kind::Prop { body, .. } => {
-                    canvas.shapes(&body.prop.shapes, &self.view.after(&self.run.transform(index)))
+                Kind::Prop { .. } if !later.contains(&index) && !hosts.contains_key(&index) => {
+                    prop(canvas, index)
                 }
                 Kind::Placeholder { .. } => {
                     self.dashed_box(canvas, object, stage.missing_color);
@@ -83,6 +114,7 @@ impl Frame<'_> {
         for actor in self.run.actors() {
             Stickman { figure: &actor.figure, pose: &actor.pose, facing: actor.facing }
                 .draw(canvas, &self.view, self.theme, None);
+            in_front(actor).into_iter().for_each(|index| prop(canvas, index));
         }
     }
 

@@ -47,6 +47,22 @@ pub(crate) fn choose_grip<'a>(
     }
 }
 
+/// Another grip that suits the free hand, and that it can reach with the prop where it is.
+pub(crate) fn second_grip<'a>(
+    prop: &'a Prop,
+    (grip, hand): (&Anchor, Hand),
+    placed: &Transform,
+    pose: &Pose,
+    figure: &Figure,
+) -> Option<&'a Anchor> {
+    let reach = (figure.upper_arm - figure.forearm).abs()..=figure.upper_arm + figure.forearm;
+    let in_reach =
+        |other: &Anchor| reach.contains(&placed.apply(other.position).distance(pose.shoulder(figure)));
+    prop.anchors
+        .iter()
+        .find(|other| other.id != grip.id && other.is_grip_for(hand.other()) && in_reach(other))
+}
+
 /// Where the holding hand goes. Points are relative to the shoulder, before any mirroring.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Reach {

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 use super::Figure;
 use super::ik::{self, Bend};
 use crate::document::words::keywords;
-use crate::geometry::{Rect, Vec2, vec2, wrap_degrees};
+use crate::geometry::{Rect, Transform, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand::{self, Left, Right};
 
 keywords! {
@@ -146,6 +146,15 @@ impl Pose {
         Self { hip: self.hip + by, ..*self }
     }
 
+    /// Turned clockwise about a point.
+    pub fn turned(&self, about: Vec2, degrees: f64) -> Self {
+        let turn = Transform::new(about, degrees, Vec2::ONE);
+        Self {
+            hip: turn.apply(self.hip - about),
+            directions: self.directions.map(|direction| turn.turn(direction)),
+        }
+    }
+
     /// This much of the way to another pose, each bone turning the short way round.
     pub fn blended(&self, other: &Self, amount: f64) -> Self {
         let turn = |index: usize| {
@@ -175,6 +184,32 @@ impl Pose {
         let bend = if facing.mirrors(side) { Bend::Clockwise } else { Bend::Anticlockwise };
         [self[Bone::Thigh(side)], self[Bone::Shin(side)]] =
             ik::solve([figure.thigh, figure.shin], ankle - self.hip, bend);
+    }
+
+    /// With one wrist on a point, or as near as the arm goes.
+    pub fn reaching(mut self, figure: &Figure, hand: Hand, facing: Facing, point: Vec2) -> Self {
+        let offset = point - self.shoulder(figure);
+        let is_mirrored = if facing == Facing::Forward { offset.x < 0.0 } else { facing == Facing::Left };
+        let bend = if is_mirrored { Bend::Anticlockwise } else { Bend::Clockwise };
+        [self[Bone::UpperArm(hand)], self[Bone::Forearm(hand)]] =
+            ik::solve([figure.upper_arm, figure.forearm], offset, bend);
+        self
+    }
+
+    /// Bent at the knees and the hip with the feet where they are. At 1, the hands reach the ground.
+    pub fn stooped(&self, figure: &Figure, facing: Facing, amount: f64) -> Self {
+        if amount == 0.0 {
+            return *self;
+        }
+        let ahead = if facing == Facing::Left { -1.0 } else { 1.0 };
+        let mut pose = self.moved(vec2(-0.16 * ahead, 0.6) * (figure.leg() * amount));
+        for (bone, degrees) in [(Bone::Torso, 64.0), (Bone::Head, 52.0)] {
+            pose[bone] = Vec2::from_degrees(self[bone].degrees() + ahead * degrees * amount);
+        }
+        for side in [Left, Right] {
+            pose.place_foot(figure, side, self.end(figure, Bone::Shin(side)), facing);
+        }
+        pose
     }
 
     /// The bounds of what is drawn for some of the bones.

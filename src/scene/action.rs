@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::attachment::EQUIP_KEYS;
 use super::reader::Reader;
-use super::{rules, time};
+use super::{Equip, rules, time};
 use crate::document::words::{Keyword, excerpt, keywords};
 use crate::document::{Element, Node, Object};
 use crate::geometry::{Color, Vec2, snap, tidy};
@@ -18,6 +19,12 @@ keywords! {
         Wait = "wait",
         Ragdoll = "ragdoll",
         Recover = "recover",
+Equip = "equip",
+Drop = "drop",
+Throw = "throw",
+Aim = "aim",
+Use = "use",
+Swing = "swing",
     }
 }
 
@@ -25,10 +32,12 @@ impl ActionKind {
     /// Its parameters.
     pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::WalkTo => &["target"],
+            Self::WalkTo | Self::Throw | Self::Aim => &["target"],
+            Self::Equip => EQUIP_KEYS,
+            Self::Use => &["anchor", "duration"],
             Self::Speak => &["text", "duration", "visual", "stop_current"],
             Self::Wait => &["duration"],
-            Self::Ragdoll | Self::Recover => &[],
+            Self::Ragdoll | Self::Recover | Self::Drop | Self::Swing => &[],
         }
     }
 }
@@ -42,6 +51,15 @@ pub(crate) enum Action {
     },
     Ragdoll,
     Recover,
+    Equip(Equip),
+    Drop,
+    Throw(Vec2),
+    Aim(Vec2),
+    Use {
+        anchor: Option<String>,
+        ticks: u32,
+    },
+    Swing,
     /// An entry that could not be understood, under its `type`. It takes no time and does nothing.
     Skipped(String),
 }
@@ -74,6 +92,12 @@ impl Action {
             Self::Wait { .. } => ActionKind::Wait,
             Self::Ragdoll => ActionKind::Ragdoll,
             Self::Recover => ActionKind::Recover,
+            Self::Equip(_) => ActionKind::Equip,
+            Self::Drop => ActionKind::Drop,
+            Self::Throw(_) => ActionKind::Throw,
+            Self::Aim(_) => ActionKind::Aim,
+            Self::Use { .. } => ActionKind::Use,
+            Self::Swing => ActionKind::Swing,
             Self::Skipped(_) => return None,
         })
     }
@@ -92,12 +116,17 @@ impl fmt::Display for Action {
         let short = |value: f64| tidy(snap(value, 0.01));
         f.write_str(&excerpt(self.type_name()))?;
         match self {
-            Self::WalkTo(target) => write!(f, " ({}, {})", short(target.x), short(target.y)),
+            Self::Equip(equip) => write!(f, " {}", excerpt(&equip.prop_id)),
+            Self::WalkTo(target) | Self::Throw(target) | Self::Aim(target) => {
+                write!(f, " ({}, {})", short(target.x), short(target.y))
+            }
             Self::Speak(speech) => {
                 write!(f, " \"{}\" {} s", excerpt(&speech.text), short(time::seconds(speech.ticks)))
             }
-            Self::Wait { ticks } => write!(f, " {} s", short(time::seconds(*ticks))),
-            Self::Ragdoll | Self::Recover => Ok(()),
+            Self::Wait { ticks } | Self::Use { ticks, .. } => {
+                write!(f, " {} s", short(time::seconds(*ticks)))
+            }
+            Self::Ragdoll | Self::Recover | Self::Drop | Self::Swing => Ok(()),
             Self::Skipped(_) => f.write_str(" (skipped)"),
         }
     }
@@ -125,14 +154,25 @@ impl Reader<'_> {
 
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
         Some(match kind {
-            ActionKind::WalkTo => {
-                Action::WalkTo(self.required(params, "target").and_then(|member| self.point(member))?)
-            }
+            ActionKind::WalkTo => Action::WalkTo(self.target(params)?),
+            ActionKind::Throw => Action::Throw(self.target(params)?),
+            ActionKind::Aim => Action::Aim(self.target(params)?),
+            ActionKind::Equip => Action::Equip(self.equip(params)?),
+            ActionKind::Drop => Action::Drop,
+            ActionKind::Swing => Action::Swing,
+            ActionKind::Use => Action::Use {
+                anchor: params.given_member("anchor").and_then(|member| self.text(member)).map(String::from),
+                ticks: self.duration(params, 1.0)?,
+            },
             ActionKind::Speak => Action::Speak(self.speech(params)?),
             ActionKind::Wait => Action::Wait { ticks: self.duration(params, 1.0)? },
             ActionKind::Ragdoll => Action::Ragdoll,
             ActionKind::Recover => Action::Recover,
         })
+    }
+
+    fn target(&mut self, params: Object<'_>) -> Option<Vec2> {
+        self.required(params, "target").and_then(|member| self.point(member))
     }
 
     fn duration(&mut self, params: Object<'_>, default_seconds: f64) -> Option<u32> {

@@ -61,14 +61,43 @@ impl Scene {
         })
     }
 
-    /// Removes an object, the rules that it triggers, and its part in the others. A rule that is left
+    /// Removes an object, the rules that it triggers, and every action, hold or mount that names it. A rule that is left
     /// with nothing to do goes too.
     pub(crate) fn removing(&self, object: &Placed) -> Patch {
         let names = |node: Option<Node<'_>>, key| {
             node.and_then(|node| node.as_object()?.get(key)?.as_str()) == Some(&object.id)
         };
         self.0.document.edit(|edit, root| {
-            edit.change_list(root, "objects", |list| drop(list.remove(object.entry)));
+            let is_about = |action: Node<'_>| {
+                names(Some(action), "target_id")
+                    || names(Some(action), "prop_id")
+                    || names(action.as_object().and_then(|action| action.get("params")), "prop_id")
+            };
+            let Some(objects) = root.get("objects") else { return };
+            edit.remove(objects, object.entry);
+            for other in objects
+                .as_array()
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .filter(|(index, _)| *index != object.entry)
+                .filter_map(|(_, other)| other.as_object())
+            {
+                for member in other.members().filter(|member| {
+                    ["holding", "mounted_on"].contains(&member.key) && is_about(member.value)
+                }) {
+                    edit.remove(other.node, member.index);
+                }
+                if let Some(queue) = other.get("action_queue") {
+                    queue
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .enumerate()
+                        .filter(|(_, action)| is_about(*action))
+                        .for_each(|(index, _)| edit.remove(queue, index));
+                }
+            }
             let Some(list) = root.get("rules").filter(|list| list.as_array().is_some()) else { return };
             for (index, rule) in list
                 .as_array()
@@ -81,7 +110,7 @@ impl Scene {
                 let doomed: HashSet<_> = actions
                     .clone()
                     .enumerate()
-                    .filter(|(_, action)| names(Some(*action), "target_id"))
+                    .filter(|(_, action)| is_about(*action))
                     .map(|(index, _)| index)
                     .collect();
                 let is_trigger =

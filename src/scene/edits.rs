@@ -51,6 +51,10 @@ pub(crate) struct TimedEdit {
 }
 
 impl Scene {
+    fn reader<'a>(&'a self, findings: &'a mut Findings) -> Reader<'a> {
+        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounts)
+    }
+
     /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.
     pub(crate) fn read_edits(
         &self,
@@ -64,8 +68,8 @@ impl Scene {
                 "put them in [square brackets]",
             )
         })?;
-        let mut reader = Reader::new(findings);
-        let edits: Vec<_> = nodes.clone().filter_map(|node| reader.edit(node, None, self)).collect();
+        let mut reader = self.reader(findings);
+        let edits: Vec<_> = nodes.clone().filter_map(|node| reader.edit(node, None)).collect();
         let unusable = nodes.len() - edits.len();
         reader.finish((edits, unusable))
     }
@@ -77,14 +81,14 @@ impl Scene {
         tick: u32,
         findings: &mut Findings,
     ) -> Result<Option<TimedEdit>, Finding> {
-        let mut reader = Reader::new(findings);
-        let edit = reader.edit(node, Some(tick), self);
+        let mut reader = self.reader(findings);
+        let edit = reader.edit(node, Some(tick));
         reader.finish(edit)
     }
 }
 
 impl Reader<'_> {
-    fn edit(&mut self, node: Node<'_>, tick: Option<u32>, scene: &Scene) -> Option<TimedEdit> {
+    fn edit(&mut self, node: Node<'_>, tick: Option<u32>) -> Option<TimedEdit> {
         let object = self.object(node, "edit")?;
         self.known_keys(object, &[&["at", "op", "actor", "index", "to", "action", "rule", "rule_id"]]);
         let tick = tick.or_else(|| {
@@ -92,18 +96,18 @@ impl Reader<'_> {
             let tick = at.value.as_f64().map_or_else(|| at.value.as_str().and_then(time::parse), time::ticks);
             tick.or_else(|| self.invalid(at, "a time in seconds from 0 to the limit of 3600"))
         });
-        let op = self.op(object, scene)?;
+        let op = self.op(object)?;
         let mut json = node.to_value();
         json.as_object_mut()?.shift_remove("at");
         Some(TimedEdit { tick: tick?, op, json })
     }
 
-    fn op(&mut self, object: Object<'_>, scene: &Scene) -> Option<Op> {
+    fn op(&mut self, object: Object<'_>) -> Option<Op> {
         let op = match self.required(object, "op").and_then(|member| self.word(member))? {
-            OpKind::AddRule => return self.new_rule(object, scene).map(Op::AddRule),
+            OpKind::AddRule => return self.new_rule(object).map(Op::AddRule),
             OpKind::RemoveRule => return self.rule_id(object).map(Op::RemoveRule),
             OpKind::ReplaceRule => {
-                let entry = self.new_rule(object, scene)?;
+                let entry = self.new_rule(object)?;
                 let id = if object.given("rule_id").is_some() {
                     self.rule_id(object)?
                 } else {
@@ -121,7 +125,7 @@ impl Reader<'_> {
             OpKind::Clear => QueueOp::Clear,
         };
         let actor = self.required(object, "actor")?;
-        Some(Op::Queue { actor: self.reference(actor, &scene.contents().ids, &[ObjectRole::Stickman])?, op })
+        Some(Op::Queue { actor: self.reference(actor, &[ObjectRole::Stickman])?, op })
     }
 
     fn index(&mut self, object: Object<'_>, key: &str) -> Option<usize> {
@@ -141,9 +145,9 @@ impl Reader<'_> {
     }
 
     /// A rule that is sound in every part.
-    fn new_rule(&mut self, object: Object<'_>, scene: &Scene) -> Option<RuleEntry> {
+    fn new_rule(&mut self, object: Object<'_>) -> Option<RuleEntry> {
         let node = self.required(object, "rule")?.value;
-        let entry = self.rule_entry(node, Element::new(node.to_value()), &scene.contents().ids);
+        let entry = self.rule_entry(node, Element::new(node.to_value()));
         let written =
             node.as_object()?.given("actions").map_or(Some(0), |list| Some(list.as_array()?.len()))?;
         (entry.rule.as_ref()?.actions.len() == written).then_some(entry)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::action::ActionKind;
 use super::reader::Reader;
-use super::{Action, Ids, ObjectRole};
+use super::{Action, ObjectRole};
 use crate::document::words::keywords;
 use crate::document::{Element, Node, Object};
 use crate::geometry::Vec2;
@@ -18,6 +18,8 @@ keywords! {
         SpeechFinished = "speech_finished",
         EnteredArea = "entered_area",
         Collided = "collided",
+EmitterHit = "emitter_hit",
+Impact = "impact",
     }
 }
 
@@ -29,6 +31,7 @@ impl TriggerKind {
             Self::Arrived | Self::ActionFinished | Self::SpeechFinished => [&[Stickman], &[]],
             Self::EnteredArea => [&[Stickman, Prop], &[Area]],
             Self::Collided => [&[Stickman, Prop, Terrain]; 2],
+            Self::EmitterHit | Self::Impact => [&[Prop, Stickman], &[Stickman, Prop, Terrain]],
         }
     }
 
@@ -38,7 +41,7 @@ impl TriggerKind {
             Self::Arrived => &["position"],
             Self::ActionFinished => &["action_type"],
             Self::SpeechFinished => &[],
-            Self::EnteredArea | Self::Collided => &["target_id"],
+            Self::EnteredArea | Self::Collided | Self::EmitterHit | Self::Impact => &["target_id"],
         }
     }
 }
@@ -71,24 +74,24 @@ pub(crate) struct RuleEntry {
 }
 
 impl Reader<'_> {
-    pub(super) fn rule_entry(&mut self, node: Node<'_>, source: Element, ids: &Ids) -> RuleEntry {
+    pub(super) fn rule_entry(&mut self, node: Node<'_>, source: Element) -> RuleEntry {
         let object = self.object(node, "rule");
         let id = object.and_then(|object| self.required(object, "id")).and_then(|member| self.text(member));
-        let rule = object.and_then(|object| self.rule(object, ids)).filter(|_| id.is_some());
+        let rule = object.and_then(|object| self.rule(object)).filter(|_| id.is_some());
         RuleEntry { id: id.unwrap_or_default().into(), rule: rule.map(Arc::new), source }
     }
 
-    fn rule(&mut self, object: Object<'_>, ids: &Ids) -> Option<EventRule> {
+    fn rule(&mut self, object: Object<'_>) -> Option<EventRule> {
         self.known_keys(object, &[&["id", "trigger", "actions", "once"]]);
         let trigger =
             self.required(object, "trigger").and_then(|member| self.object(member.value, "trigger"));
-        let trigger = trigger.and_then(|trigger| self.trigger(trigger, ids));
+        let trigger = trigger.and_then(|trigger| self.trigger(trigger));
         let actions =
-            self.list(object, "actions").into_iter().filter_map(|node| self.rule_action(node, ids)).collect();
+            self.list(object, "actions").into_iter().filter_map(|node| self.rule_action(node)).collect();
         Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
     }
 
-    fn trigger(&mut self, object: Object<'_>, ids: &Ids) -> Option<Trigger> {
+    fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
         let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
         self.known_keys(object, &[&["type", "source_id"], kind.filter_key()]);
         // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
@@ -98,8 +101,8 @@ impl Reader<'_> {
             })
         };
         let [sources, targets] = kind.roles();
-        let source = filter("source_id").map(|member| self.reference(member, ids, sources));
-        let target = filter("target_id").map(|member| self.reference(member, ids, targets));
+        let source = filter("source_id").map(|member| self.reference(member, sources));
+        let target = filter("target_id").map(|member| self.reference(member, targets));
         let position = filter("position").map(|member| self.point(member));
         let action = filter("action_type").map(|member| self.word(member));
         fn sound<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
@@ -114,12 +117,12 @@ impl Reader<'_> {
         })
     }
 
-    fn rule_action(&mut self, node: Node<'_>, ids: &Ids) -> Option<(usize, Arc<Action>)> {
+    fn rule_action(&mut self, node: Node<'_>) -> Option<(usize, Arc<Action>)> {
         let object = self.object(node, "action")?;
         let kind = self.action_kind(object)?;
         let actor = self
             .required(object, "target_id")
-            .and_then(|member| self.reference(member, ids, &[ObjectRole::Stickman]));
+            .and_then(|member| self.reference(member, &[ObjectRole::Stickman]));
         // Without `params`, they may stand beside `type`, as they do in a queue.
         let nested = object.given("params").map(|node| self.object(node, "params"));
         self.known_keys(

@@ -5,6 +5,7 @@
 
 mod action;
 mod assets;
+mod attachment;
 mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 pub(crate) use action::{Action, ActionKind, Speech, Step};
 pub(crate) use assets::Assets;
+pub(crate) use attachment::{Equip, Mount};
 pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
 pub(crate) use object::{Body, Kind, Object, Role as ObjectRole, Template};
 
@@ -39,6 +41,10 @@ pub(crate) struct Contents {
     pub objects: Vec<Object>,
     /// Every rule in the file, in order.
     pub rules: Vec<RuleEntry>,
+    /// Each host comes before what is mounted on it.
+    pub mounts: Vec<Mount>,
+    /// What stickmen start with in their hands.
+    pub holdings: Vec<(usize, Equip)>,
     ids: Ids,
 }
 

@@ -99,6 +99,11 @@ impl Object {
         }
     }
 
+    /// Its art and anchors, if it is a prop that could be loaded.
+    pub fn prop(&self) -> Option<&Prop> {
+        if let Kind::Prop { body, .. } = &self.kind { Some(&body.prop) } else { None }
+    }
+
     /// Its convex outline before it is placed. A stickman has none.
     pub fn outline(&self) -> Vec<Vec2> {
         let rectangle = |size| Rect::centered(Vec2::ZERO, size).corners().into();

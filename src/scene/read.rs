@@ -31,7 +31,7 @@ pub(super) fn scene(
     let list_span = root.member("objects").map_or(0..0, |member| member.key_span());
     limits::count(nodes.len(), limits::SCENE_OBJECTS, "objects in a scene", list_span)?;
 
-    let (mut objects, mut ids) = (Vec::new(), Ids::new());
+    let (mut objects, mut entries, mut ids) = (Vec::new(), Vec::new(), Ids::new());
     for (entry, node) in nodes.into_iter().enumerate() {
         let Some(object) = reader.object(node, "object") else { continue };
         let Some(member) = reader.required(object, "id") else { continue };
@@ -42,10 +42,46 @@ pub(super) fn scene(
             continue;
         }
         ids.insert(id, placed.as_ref().map(|placed| (objects.len(), placed.role())));
+        entries.extend(placed.as_ref().map(|_| object));
         objects.extend(placed);
     }
-    let rules = reader.rules(root, &ids);
-    reader.finish(Contents { document: document.clone(), assets, name, objects, rules, ids })
+    reader.finish(())?;
+
+    // What refers to objects is read once they are all known, since it may name one further down.
+    let of_role = |role| {
+        objects
+            .iter()
+            .zip(&entries)
+            .enumerate()
+            .filter(move |(_, (object, _))| object.role() == role)
+            .map(|(index, (_, entry))| (index, *entry))
+    };
+    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &[]);
+    let mounts = of_role(ObjectRole::Prop).filter_map(|(index, entry)| reader.mount(index, entry)).collect();
+    let mounts = reader.ordered(mounts);
+    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounts);
+    let (mut queues, mut holdings) = (Vec::new(), Vec::new());
+    for (index, entry) in of_role(ObjectRole::Stickman) {
+        holdings.extend(reader.holding(entry, &holdings).map(|equip| (index, equip)));
+        let nodes = reader.list(entry, "action_queue").into_iter().enumerate();
+        queues.push((
+            index,
+            nodes
+                .map(|(place, node)| Step {
+                    action: Arc::new(reader.queued_action(node)),
+                    source: Element::Kept(place),
+                })
+                .collect(),
+        ));
+    }
+    let rules = reader.rules(root);
+    reader.finish(())?;
+    for (index, steps) in queues {
+        if let Kind::Stickman { queue, .. } = &mut objects[index].kind {
+            *queue = steps;
+        }
+    }
+    Ok(Contents { document: document.clone(), assets, name, objects, rules, mounts, holdings, ids })
 }
 
 fn repeated(what: &str, id: &str, span: Span) -> Finding {
@@ -54,11 +90,11 @@ fn repeated(what: &str, id: &str, span: Span) -> Finding {
 }
 
 impl Reader<'_> {
-    fn rules(&mut self, root: Object<'_>, ids: &Ids) -> Vec<RuleEntry> {
+    fn rules(&mut self, root: Object<'_>) -> Vec<RuleEntry> {
         let mut seen = HashSet::new();
         let nodes = self.list(root, "rules");
         let read = |(index, node): (usize, Node<'_>)| {
-            let mut entry = self.rule_entry(node, Element::Kept(index), ids);
+            let mut entry = self.rule_entry(node, Element::Kept(index));
             if let Some(id) =
                 node.as_object().and_then(|rule| rule.get("id")).filter(|id| id.as_str().is_some())
                 && !seen.insert(entry.id.clone())
@@ -87,16 +123,17 @@ impl Reader<'_> {
                 self.required(object, "template").and_then(|member| self.word(member)).map(Kind::Terrain),
                 &["template"],
             ),
-            ObjectRole::Prop => (self.prop(object, assets), &["asset_id", "material_preset"]),
+            ObjectRole::Prop => (self.prop(object, assets), &["asset_id", "material_preset", "mounted_on"]),
             ObjectRole::Area => (
                 self.required(object, "size")
                     .and_then(|_| self.nonzero(object, "size"))
                     .map(|size| Kind::Area { size }),
                 &["size"],
             ),
-            ObjectRole::Stickman => {
-                (Some(self.stickman(object, scale, assets)), &["asset_id", "facing", "action_queue"])
-            }
+            ObjectRole::Stickman => (
+                Some(self.stickman(object, scale, assets)),
+                &["asset_id", "facing", "action_queue", "holding"],
+            ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
         let placed = Placed { id, entry, position: position?, rotation_deg, scale, kind: kind? };
@@ -163,13 +200,7 @@ impl Reader<'_> {
         let figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
         let facing: Facing =
             object.given_member("facing").and_then(|member| self.word(member)).unwrap_or_default();
-        let nodes = self.list(object, "action_queue").into_iter().enumerate();
-        let queue = nodes
-            .map(|(index, node)| Step {
-                action: Arc::new(self.queued_action(node)),
-                source: Element::Kept(index),
-            })
-            .collect();
+        let queue = Vec::new();
         Kind::Stickman {
             figure: Arc::new(figure),
             facing: if scale.x < 0.0 { facing.mirrored() } else { facing },

@@ -3,7 +3,7 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
-use super::{Ids, ObjectRole, rules};
+use super::{Ids, Mount, Object as Placed, ObjectRole, rules};
 use crate::document::words::{Keyword, advice, nearest};
 use crate::document::{Finding, Findings, Member, Node, Object, limits};
 use crate::geometry::{Vec2, vec2};
@@ -15,11 +15,19 @@ pub(super) struct Reader<'a> {
     pub findings: &'a mut Findings,
     /// The first limit that was exceeded, which makes the whole file unusable.
     pub refusal: Option<Finding>,
+    /// What references may name. There is nothing while the objects themselves are being read.
+    ids: Option<&'a Ids>,
+    pub objects: &'a [Placed],
+    pub mounts: &'a [Mount],
 }
 
 impl<'f> Reader<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, refusal: None }
+        Self { findings, refusal: None, ids: None, objects: &[], mounts: &[] }
+    }
+
+    pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounts: &'f [Mount]) -> Self {
+        Self { ids: Some(ids), objects, mounts, ..self }
     }
 
     pub fn finish<T>(self, value: T) -> Result<T, Finding> {
@@ -136,8 +144,8 @@ impl<'f> Reader<'f> {
     }
 
     /// The object that an ID names. One that is itself skipped has been reported already.
-    pub fn reference(&mut self, member: Member<'_>, ids: &Ids, allowed: &[ObjectRole]) -> Option<usize> {
-        let id = self.text(member)?;
+    pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<usize> {
+        let (id, ids) = (self.text(member)?, self.ids?);
         let Some(found) = ids.get(id) else {
             let suits =
                 |found: &Option<(usize, ObjectRole)>| found.is_some_and(|(_, role)| allowed.contains(&role));

@@ -12,6 +12,8 @@ pub(crate) static ALL: &[&Rule] = &[
     &INVALID_DURATION,
     &MISSING_PROP,
     &MISSING_FIGURE,
+    &UNHOLDABLE_PROP,
+    &INVALID_MOUNT,
 ];
 
 pub(crate) static INVALID_VALUE: Rule = Rule {
@@ -122,5 +124,31 @@ pub(super) static MISSING_FIGURE: Rule = Rule {
   "asset_id": "gone.stk"}]"#,
         good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
   "asset_id": ""}]"#,
+    },
+};
+
+pub(super) static UNHOLDABLE_PROP: Rule = Rule {
+    name: "unholdable-prop",
+    severity: Severity::Warning,
+    why: "A prop can be held only by a grip that allows the hand, while it is not mounted or in another's \
+          hand. Otherwise `equip` ends with `action_failed`, and `holding` is ignored.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
+  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "holding": {"prop_id": "box"}}]"#,
+        good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
+  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static INVALID_MOUNT: Rule = Rule {
+    name: "invalid-mount",
+    severity: Severity::Error,
+    why: "`mounted_on` names another prop, and one of its anchors with the role `mount`. Without one, or \
+          if mounts form a circle, the prop is loose.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
+  {"id": "lid", "type": "prop", "position": {"x": 0, "y": 0}, "mounted_on": {"prop_id": "box"}}]"#,
+        good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
+  {"id": "lid", "type": "prop", "position": {"x": 0, "y": 0}}]"#,
     },
 };

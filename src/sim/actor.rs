@@ -7,8 +7,12 @@ use rapier2d::prelude::RigidBodyHandle;
 use serde::Serialize;
 
 use super::contacts::Contacts;
+use super::effects;
 use super::event::Log;
+use super::handling::Workshop;
+use super::hands::Hands;
 use super::perform::{Done, Task};
+use super::props::{Carrier, Props};
 use super::queue::Queue;
 use super::ragdoll::Ragdoll;
 use super::recovery::{Recovery, standing_place};
@@ -19,10 +23,14 @@ use crate::document::words::keywords;
 use crate::geometry::{Rect, Vec2, vec2};
 use crate::rig::{Bone, Facing, Figure, Pose};
 use crate::scene::edits::QueueOp;
-use crate::scene::{Action, ObjectRole, Speech, Step};
+use crate::scene::time::TICK;
+use crate::scene::{Action, Equip, ObjectRole, Speech, Step};
 
 /// A figure that is told to get up in mid-air waits this many ticks for the ground at most.
 const MID_AIR_PATIENCE: u32 = 180;
+
+/// Ticks that a figure staggers back for after a blow. Going limp in that time sends it flying.
+const REELING_TICKS: u32 = 10;
 
 keywords! {
     pub(crate) enum Posture {
@@ -69,11 +77,15 @@ pub(crate) struct Actor {
     pub pose: Pose,
     pub queue: Queue,
     /// The pose of the tick before, which gives a new ragdoll its velocity.
-    previous: Pose,
+    pub(super) previous: Pose,
     pub(super) body: Body,
     /// Speech that shows over whatever else it does. The first is showing.
     overlay: VecDeque<Task>,
     pub(super) orders: Orders,
+
+    pub hands: Hands,
+    /// A blow that it has just taken, and the ticks that it still reels for.
+    reeling: Option<(Vec2, u32)>,
 }
 
 impl Actor {
@@ -98,7 +110,14 @@ impl Actor {
             body,
             overlay: VecDeque::new(),
             orders: Orders::default(),
+            hands: Hands::default(),
+            reeling: None,
         }
+    }
+
+    /// The place of an object's actor in a list that is in the order of the objects.
+    pub(super) fn among(actors: &[Self], object: usize) -> Option<usize> {
+        actors.binary_search_by_key(&object, |actor| actor.object).ok()
     }
 
     pub fn posture(&self) -> Posture {
@@ -149,7 +168,7 @@ impl Actor {
     /// Whether its body has come to rest.
     pub(super) fn is_still(&self) -> bool {
         match &self.body {
-            Body::Animated(walker) => walker.is_still(),
+            Body::Animated(walker) => walker.is_still() && self.hands.is_settled() && self.reeling.is_none(),
             Body::Ragdoll(ragdoll) => ragdoll.is_at_rest(),
             Body::Recovering(..) => false,
             Body::Gone(_) => true,
@@ -158,6 +177,31 @@ impl Actor {
 
     pub(super) fn is_idle(&self) -> bool {
         self.queue.is_idle() && self.overlay.is_empty() && self.orders == Orders::default() && self.is_still()
+    }
+
+    /// Whether it is in the part of a swing that hits.
+    pub(super) fn is_striking(&self) -> bool {
+        self.queue.task.as_ref().is_some_and(Task::is_mid_swing)
+    }
+
+    pub(super) fn shove(&mut self, velocity: Vec2) {
+        self.reeling = (self.posture() == Posture::Animated).then_some((velocity, REELING_TICKS));
+    }
+
+    /// Puts a prop in its hand before the run starts, if it can be held.
+    pub(super) fn start_holding(
+        &mut self,
+        equip: &Equip,
+        world: &mut World,
+        props: &mut Props,
+        log: &mut Log<'_>,
+    ) {
+        if let Ok(held) = (Workshop { actor: self, world, props, log }).plan(equip) {
+            props.carry(held.prop, Carrier::Hand(self.object), world);
+            self.hands.take(held, None);
+            self.pose = self.hands.pose(self.pose, &self.figure, self.facing, log.scene, props, world);
+            self.previous = self.pose;
+        }
     }
 
     /// What its bubble shows.
@@ -184,21 +228,43 @@ impl Actor {
 
     /// The first half of a tick, before physics: takes orders, starts an action and moves.
     /// Returns whether the running action had its turn, which a landing denies it.
-    pub(super) fn act(&mut self, world: &mut World, contacts: &mut Contacts, log: &mut Log<'_>) -> bool {
+    pub(super) fn act(
+        &mut self,
+        world: &mut World,
+        props: &mut Props,
+        contacts: &mut Contacts,
+        log: &mut Log<'_>,
+    ) -> bool {
         self.obey(world, log);
         let has_turn = !self.is_landing();
         if has_turn && let Some(action) = self.queue.start_next() {
             log.about(EventKind::ActionStarted, self.object, action);
         }
-        let task = self.queue.task.as_ref().filter(|_| has_turn);
-        let (intent, waited) = task.map_or((Intent::Stay, 0), |task| (task.intent(), task.ticks));
+        let mut task = self.queue.task.take();
+        let working = task.as_mut().filter(|_| has_turn);
+        let (intent, waited) = working.map_or((Intent::Stay, 0), |task| {
+            (task.work(&mut Workshop { actor: self, world, props, log }), task.ticks)
+        });
+        self.queue.task = task;
         match (intent, &self.body) {
-            (Intent::Collapse, Body::Animated(_)) => self.collapse(world),
+            (Intent::Collapse, Body::Animated(_)) => {
+                Workshop { actor: self, world, props, log }.release(None);
+                self.hands = Hands::default();
+                if let Some((blow, _)) = self.reeling.take() {
+                    // The head goes faster than the feet, so that it topples instead of sliding upright.
+                    let degrees = (blow.x / self.figure.height()).to_degrees();
+                    self.previous =
+                        self.pose.turned(self.feet(), -degrees * TICK).moved(-blow * (TICK / 2.0));
+                }
+                self.collapse(world);
+            }
+            (Intent::Stand { toward_x: Some(_) }, Body::Animated(_)) => self.hands.aim_at(None),
             (Intent::Stand { .. }, Body::Ragdoll(_)) => self.get_up(world, waited >= MID_AIR_PATIENCE),
             _ => {}
         }
         self.previous = self.pose;
         self.animate(intent, world, contacts, log);
+        self.pose = self.hands.pose(self.pose, &self.figure, self.facing, log.scene, props, world);
         has_turn
     }
 
@@ -229,7 +295,8 @@ impl Actor {
         if let Some(x) = toward_x.filter(|x| *x != walker.feet.x) {
             self.facing = if x < walker.feet.x { Facing::Left } else { Facing::Right };
         }
-        let (pose, met) = walker.advance(world, &self.figure, self.facing, toward_x);
+        let staggering = self.reeling.map(|(blow, _)| walker.feet.x + blow.x * TICK);
+        let (pose, met) = walker.advance(world, &self.figure, self.facing, toward_x.or(staggering));
 
         // Walking from one piece of terrain onto the next is no collision. Landing on it is.
         for object in met.bumped.into_iter().chain(met.landed.map(|(object, _)| object)) {
@@ -254,31 +321,42 @@ impl Actor {
     }
 
     /// The second half of a tick, after physics: reads the pose and finishes what is over.
-    pub(super) fn conclude(&mut self, had_turn: bool, abyss_y: f64, world: &mut World, log: &mut Log<'_>) {
+    pub(super) fn conclude(
+        &mut self,
+        had_turn: bool,
+        abyss_y: f64,
+        world: &mut World,
+        props: &mut Props,
+        log: &mut Log<'_>,
+    ) {
         if let Body::Ragdoll(ragdoll) = &mut self.body {
             self.pose = ragdoll.observe(world, &self.figure);
         }
         if self.pose.hip.y > abyss_y && !self.has_fallen_out() {
+            Workshop { actor: self, world, props, log }.release(None);
+            self.hands = Hands::default();
             self.remove_body(world);
             self.body = Body::Gone(self.posture());
             log.add(EventKind::FellOut, self.object, None);
         }
+        effects::beam(self, self.queue.task.as_ref().and_then(|task| task.emitter), props, world, log);
+        self.reeling = self.reeling.and_then(|(blow, ticks)| Some((blow, ticks.checked_sub(1)?)));
         if had_turn && let Some(mut task) = self.queue.task.take() {
             match task.progress(self) {
                 None => self.queue.task = Some(task),
-                Some(Done(event)) => {
+                Some(Done(event, reason)) => {
                     self.queue.end(Status::Completed);
                     event
                         .into_iter()
-                        .chain([EventKind::ActionFinished])
-                        .for_each(|kind| log.about(kind, self.object, &task.action));
+                        .for_each(|kind| log.about(kind, self.object, &task.action).reason = reason);
+                    log.about(EventKind::ActionFinished, self.object, &task.action);
                 }
             }
         }
         if let Some(mut task) = self.overlay.pop_front() {
             match task.progress(self) {
                 None => self.overlay.push_front(task),
-                Some(_) => log.about(EventKind::SpeechFinished, self.object, &task.action),
+                Some(_) => _ = log.about(EventKind::SpeechFinished, self.object, &task.action),
             }
         }
     }

@@ -38,6 +38,11 @@ impl Contacts {
         }
     }
 
+    /// What an object has met in this tick.
+    pub fn just_met(&self, object: usize) -> impl Iterator<Item = usize> {
+        self.met.iter().filter(move |(a, b)| *a == object || *b == object).map(move |(a, b)| a + b - object)
+    }
+
     /// Ends a tick. The livelier of each pair is its event's source: a stickman, then a prop.
     pub fn report(&mut self, log: &mut Log<'_>) {
         let role = |index: usize| log.scene.objects()[index].role();

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::document::words::{Keyword, excerpt, keywords};
+use crate::geometry::Vec2;
+use crate::prop::Anchor;
 use crate::scene::{Action, Scene, TriggerKind};
 
 keywords! {
@@ -21,6 +23,41 @@ keywords! {
         Landed = "landed",
         FellOut = "fell_out",
         RuleFired = "rule_fired",
+ActionFailed = "action_failed",
+Equipped = "equipped",
+Released = "released",
+EmitterHit = "emitter_hit",
+Impact = "impact",
+    }
+}
+
+keywords! {
+    /// Why an action could not be done.
+    pub(crate) enum Reason {
+        NoGrip = "no_grip",
+        AlreadyHeld = "already_held",
+        Mounted = "mounted",
+        Missing = "missing",
+        OutOfReach = "out_of_reach",
+        NothingHeld = "nothing_held",
+        NoEmitter = "no_emitter",
+    }
+}
+
+/// Where an anchor of a wielded prop met something.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Contact {
+    /// The stickman who held or threw it.
+    pub actor: (usize, Arc<str>),
+    pub anchor: String,
+    pub point: Vec2,
+    /// Pixels a second, for an impact.
+    pub speed: Option<f64>,
+}
+
+impl Contact {
+    pub fn new(actor: (usize, Arc<str>), anchor: &Anchor, point: Vec2, speed: Option<f64>) -> Self {
+        Self { actor, anchor: anchor.id.clone(), point: point.snapped(0.01), speed: speed.map(f64::round) }
     }
 }
 
@@ -41,6 +78,8 @@ pub struct Event {
     pub(crate) target: Option<(usize, Arc<str>)>,
     pub(crate) action: Option<Arc<Action>>,
     pub(crate) rule: Option<Arc<str>>,
+    pub(crate) reason: Option<Reason>,
+    pub(crate) contact: Option<Contact>,
 }
 
 impl Event {
@@ -74,6 +113,13 @@ impl Serialize for Event {
         map.serialize_entry("target_id", &self.target_id())?;
         self.action.iter().try_for_each(|action| map.serialize_entry("action_type", action.type_name()))?;
         self.rule.iter().try_for_each(|rule| map.serialize_entry("rule_id", rule))?;
+        self.reason.iter().try_for_each(|reason| map.serialize_entry("reason", reason))?;
+        if let Some(Contact { actor, anchor, point, speed }) = &self.contact {
+            map.serialize_entry("actor_id", &actor.1)?;
+            map.serialize_entry("anchor", anchor)?;
+            map.serialize_entry("point", point)?;
+            speed.iter().try_for_each(|speed| map.serialize_entry("speed", speed))?;
+        }
         map.end()
     }
 }
@@ -87,7 +133,12 @@ impl fmt::Display for Event {
             .into_iter()
             .chain(self.target_id())
             .try_for_each(|id| write!(f, " {}", excerpt(id)))?;
-        self.action.iter().try_for_each(|action| write!(f, ": {action}"))
+        self.action.iter().try_for_each(|action| write!(f, ": {action}"))?;
+        self.reason.iter().try_for_each(|reason| write!(f, " ({})", reason.name().replace('_', " ")))?;
+        self.contact.iter().try_for_each(|Contact { point, speed, .. }| {
+            write!(f, " at ({:.0}, {:.0})", point.x, point.y)?;
+            speed.iter().try_for_each(|speed| write!(f, ", {speed} px/s"))
+        })
     }
 }
 
@@ -99,19 +150,27 @@ pub(super) struct Log<'a> {
 }
 
 impl Log<'_> {
+    pub fn named(&self, object: usize) -> (usize, Arc<str>) {
+        (object, self.scene.objects()[object].id.clone())
+    }
+
     pub fn add(&mut self, kind: EventKind, source: usize, target: Option<usize>) -> &mut Event {
-        let named = |index: usize| (index, self.scene.objects()[index].id.clone());
+        let (source, target) = (self.named(source), target.map(|target| self.named(target)));
         self.events.push_mut(Event {
             tick: self.tick,
             kind,
-            source: named(source),
-            target: target.map(named),
+            source,
+            target,
+            reason: None,
+            contact: None,
             action: None,
             rule: None,
         })
     }
 
-    pub fn about(&mut self, kind: EventKind, actor: usize, action: &Arc<Action>) {
-        self.add(kind, actor, None).action = Some(action.clone());
+    pub fn about(&mut self, kind: EventKind, actor: usize, action: &Arc<Action>) -> &mut Event {
+        let event = self.add(kind, actor, None);
+        event.action = Some(action.clone());
+        event
     }
 }

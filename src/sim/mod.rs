@@ -6,10 +6,14 @@
 
 mod actor;
 mod contacts;
+mod effects;
 mod event;
 mod gait;
+mod handling;
+mod hands;
 mod perform;
 mod player;
+mod props;
 mod queue;
 mod ragdoll;
 mod recovery;

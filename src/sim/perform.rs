@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::actor::Intent;
+use super::event::Reason;
+use super::handling::Workshop;
 use super::{Actor, EventKind, Posture};
 use crate::geometry::Vec2;
 use crate::scene::Action;
@@ -24,46 +26,70 @@ pub(super) struct Task {
     pub ticks: u32,
     /// For a walk: the distance left at its last headway, and the ticks since.
     headway: Option<(f64, u32)>,
+    /// For an action that handles a prop: the ticks of its gesture so far, and its emitter if it uses one.
+    pub phase: u32,
+    #[serde(skip)]
+    pub emitter: Option<usize>,
+    /// Set in the first half of a tick, and taken in the second.
+    #[serde(skip)]
+    pub ended: Option<Done>,
 }
 
 /// How an action ended: with an event of its own before `action_finished`, or without.
-pub(super) struct Done(pub Option<EventKind>);
+#[derive(Clone, Copy)]
+pub(super) struct Done(pub Option<EventKind>, pub Option<Reason>);
+
+impl Done {
+    pub fn plain() -> Self {
+        Self(None, None)
+    }
+
+    pub fn failed(reason: Reason) -> Self {
+        Self(Some(EventKind::ActionFailed), Some(reason))
+    }
+}
 
 impl Action {
     /// Whether a figure that lies on the ground has to get up for it.
     pub(super) fn needs_feet(&self) -> bool {
-        matches!(self, Self::WalkTo(_))
+        matches!(self, Self::WalkTo(_) | Self::Equip(_))
     }
 }
 
 impl Task {
     pub fn new(action: Arc<Action>) -> Self {
-        Self { action, ticks: 0, headway: None }
+        Self { action, ticks: 0, headway: None, phase: 0, emitter: None, ended: None }
     }
 
-    /// What the body should do in this tick.
-    pub fn intent(&self) -> Intent {
+    /// Does the first half of a tick, and says what the body should do in it.
+    pub fn work(&mut self, shop: &mut Workshop<'_, '_>) -> Intent {
         match *self.action {
             Action::WalkTo(target) => Intent::Stand { toward_x: Some(target.x) },
             Action::Recover => Intent::Stand { toward_x: None },
             Action::Ragdoll => Intent::Collapse,
             Action::Speak(_) | Action::Wait { .. } | Action::Skipped(_) => Intent::Stay,
+            Action::Equip(_)
+            | Action::Drop
+            | Action::Throw(_)
+            | Action::Aim(_)
+            | Action::Use { .. }
+            | Action::Swing => self.handle(shop),
         }
     }
 
     /// Counts a tick that has been played, and says whether it was the last.
     pub fn progress(&mut self, actor: &Actor) -> Option<Done> {
         self.ticks += 1;
-        let plainly = |done: bool| done.then_some(Done(None));
+        let plainly = |done: bool| done.then(Done::plain);
         match *self.action {
-            Action::WalkTo(target) => self.walk(actor, target).map(|event| Done(Some(event))),
+            Action::WalkTo(target) => self.walk(actor, target).map(|event| Done(Some(event), None)),
             Action::Speak(ref speech) => {
-                (self.ticks >= speech.ticks).then_some(Done(Some(EventKind::SpeechFinished)))
+                (self.ticks >= speech.ticks).then_some(Done(Some(EventKind::SpeechFinished), None))
             }
             Action::Wait { ticks } => plainly(self.ticks >= ticks),
             Action::Ragdoll => plainly(actor.is_still() || self.ticks >= RAGDOLL_TICKS),
             Action::Recover => plainly(actor.posture() == Posture::Animated || actor.has_fallen_out()),
-            Action::Skipped(_) => plainly(true),
+            _ => self.ended.take(),
         }
     }
 
@@ -83,9 +109,12 @@ impl Task {
                 EventKind::Blocked
             });
         }
-        let waited = self.headway.filter(|(distance, _)| distance - left.x.abs() < HEADWAY);
-        let (_, ticks) =
-            *self.headway.insert(waited.map_or((left.x.abs(), 0), |(distance, ticks)| (distance, ticks + 1)));
-        (ticks >= PATIENCE).then_some(EventKind::Blocked)
+        self.is_stuck(left.x.abs()).then_some(EventKind::Blocked)
+    }
+
+    /// Notes the distance that is left to walk, and says whether it has stopped shrinking.
+    pub fn is_stuck(&mut self, left: f64) -> bool {
+        let waited = self.headway.filter(|(distance, _)| distance - left < HEADWAY);
+        self.headway.insert(waited.map_or((left, 0), |(distance, ticks)| (distance, ticks + 1))).1 >= PATIENCE
     }
 }

@@ -121,6 +121,8 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
     let (source, target) = (Some(event.source.0), event.target.as_ref().map(|(index, _)| *index));
     let pairs =
         [(source, target)].into_iter().chain((event.kind == EventKind::Collided).then_some((target, source)));
+    // A wielded prop's deed is also that of the stickman who wields it.
+    let pairs = pairs.chain(event.contact.as_ref().map(|contact| (Some(contact.actor.0), target)));
     let widened =
         pairs.flat_map(|(source, target)| [(source, target), (source, None), (None, target), (None, None)]);
     event

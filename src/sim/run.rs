@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use rapier2d::prelude::{RigidBodyHandle, Vector};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::actor::Body;
 use super::contacts::Contacts;
 use super::event::Log;
+use super::props::Props;
 use super::queue::Entry;
 use super::rulebook::Rulebook;
 use super::world::{Precision, World};
-use super::{Actor, Event, EventKind, Refusal, Status};
+use super::{Actor, Event, Refusal, Status, effects};
 use crate::document::{Diagnostic, Document};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::scene::edits::{Op, TimedEdit};
@@ -44,8 +44,7 @@ pub struct Run {
     tick: u32,
     paused: bool,
     pub(super) world: World,
-    /// For each object, its body if it is a prop.
-    props: Vec<Option<RigidBodyHandle>>,
+    props: Props,
     /// In the order of their objects.
     actors: Vec<Actor>,
     rules: Rulebook,
@@ -59,9 +58,9 @@ impl Run {
     pub fn start(scene: &Scene) -> Self {
         let mut world = World::new();
         let objects = scene.objects().iter().enumerate();
-        let props = objects.clone().map(|(index, object)| world.add(index, object)).collect();
+        let mut props = Props::new(scene, &mut world);
         world.refresh();
-        let actors: Vec<_> = objects
+        let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {
                 Kind::Stickman { figure, facing, queue } => {
                     Some(Actor::new(&mut world, index, figure.clone(), object.position, *facing, queue))
@@ -69,6 +68,17 @@ impl Run {
                 _ => None,
             })
             .collect();
+        for (holder, equip) in &scene.contents().holdings {
+            if let Some(index) = Actor::among(&actors, *holder) {
+                actors[index].start_holding(
+                    equip,
+                    &mut world,
+                    &mut props,
+                    &mut Log { scene, tick: 0, events: Vec::new() },
+                );
+            }
+        }
+        props.follow_mounts(&mut world);
         world.refresh();
 
         let mut contacts = Contacts::default();
@@ -129,10 +139,11 @@ impl Run {
             return Vec::new();
         }
         self.tick += 1;
-        let Self { world, contacts, actors, tick, .. } = self;
+        let Self { world, props, contacts, actors, tick, .. } = self;
         let mut log = Log { scene: &self.scene, tick: *tick, events: Vec::new() };
 
-        let turns: Vec<_> = actors.iter_mut().map(|actor| actor.act(world, contacts, &mut log)).collect();
+        let turns: Vec<_> =
+            actors.iter_mut().map(|actor| actor.act(world, props, contacts, &mut log)).collect();
         let jointed = actors
             .iter()
             .any(|actor| matches!(&actor.body, Body::Ragdoll(ragdoll) if ragdoll.is_awake(world)));
@@ -141,25 +152,16 @@ impl Run {
             contacts.touch(a, b, *tick)
         });
 
-        for (index, handle) in
-            self.props.iter().enumerate().filter_map(|(index, prop)| Some((index, (*prop)?)))
-        {
-            if f64::from(world.physics.bodies[handle].translation().y) > self.abyss_y
-                && world.physics.bodies[handle].is_enabled()
-            {
-                let body = &mut world.physics.bodies[handle];
-                body.set_linvel(Vector::ZERO, false);
-                body.set_enabled(false);
-                log.add(EventKind::FellOut, index, None);
-            }
-        }
+        let figure_bounds = |object| Actor::among(actors, object).map(|index| actors[index].bounds());
+        props.conclude(self.abyss_y, figure_bounds, world, &mut log);
+        effects::impacts(actors, props, world, contacts, &mut log);
         actors
             .iter_mut()
             .zip(turns)
-            .for_each(|(actor, had_turn)| actor.conclude(had_turn, self.abyss_y, world, &mut log));
+            .for_each(|(actor, had_turn)| actor.conclude(had_turn, self.abyss_y, world, props, &mut log));
         contacts.report(&mut log);
         for (object, orders) in self.rules.fire(&mut log) {
-            if let Ok(index) = actors.binary_search_by_key(&object, |actor| actor.object) {
+            if let Some(index) = Actor::among(actors, object) {
                 actors[index].orders = orders;
             }
         }
@@ -186,8 +188,12 @@ impl Run {
     pub fn hash(&self) -> String {
         let mut hasher = Xxh3Default::new();
         self.world.hash_into(&mut hasher);
-        serde_json::to_writer(&mut hasher, &(self.tick, &self.actors, &self.rules, &self.contacts))
-            .expect("the state is plain data");
+        serde_json::to_writer(
+            &mut hasher,
+            &(self.tick, &self.actors, &self.rules, &self.contacts, &self.props),
+        )
+        .expect("the state is plain data");
+
         format!("{:016x}", hasher.digest())
     }
 
@@ -217,8 +223,8 @@ impl Run {
     pub(super) fn apply(&mut self, edit: &Arc<TimedEdit>) -> Result<(), Refusal> {
         match &edit.op {
             Op::Queue { actor, op } => {
-                let actor = self.actors.iter_mut().find(|it| it.object == *actor);
-                actor.expect("an edit is read against this scene").edit(op, &mut self.world)?;
+                let index = Actor::among(&self.actors, *actor).expect("an edit is read against this scene");
+                self.actors[index].edit(op, &mut self.world)?;
             }
             Op::AddRule(rule) => self.rules.edit(None, Some(rule))?,
             Op::ReplaceRule(id, rule) => self.rules.edit(Some(id), Some(rule))?,
@@ -232,7 +238,7 @@ impl Run {
     pub(crate) fn footprint(&self) -> usize {
         let queued: usize =
             self.actors.iter().map(|actor| size_of::<Actor>() + size_of_val(actor.queue.entries())).sum();
-        self.world.footprint() + queued + size_of_val(&self.props[..]) + size_of_val(&self.edits[..])
+        self.world.footprint() + queued + self.props.footprint() + size_of_val(&self.edits[..])
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -253,7 +259,7 @@ impl Run {
     }
 
     pub(crate) fn actor(&self, object: usize) -> Option<&Actor> {
-        self.actors.binary_search_by_key(&object, |actor| actor.object).ok().map(|index| &self.actors[index])
+        Actor::among(&self.actors, object).map(|index| &self.actors[index])
     }
 
     /// An entry's status as users see it: before the first tick, nothing has started.
@@ -264,14 +270,9 @@ impl Run {
     /// Where an object is now, with its authored scale.
     pub(crate) fn transform(&self, index: usize) -> Transform {
         let object = &self.scene.objects()[index];
-        match (self.props[index], self.actor(index)) {
-            (Some(body), _) if self.tick > 0 => {
-                let (origin, along) = self.world.place(body);
-                Transform {
-                    origin,
-                    x_axis: along * object.scale.x,
-                    y_axis: along.perpendicular() * object.scale.y,
-                }
+        match (self.props.get(index), self.actor(index)) {
+            (Some(state), _) if self.tick > 0 || state.carried.is_some() => {
+                self.props.transform(index, &self.world)
             }
             (_, Some(actor)) => Transform::new(actor.feet(), actor.lean_deg(), Vec2::ONE),
             _ => object.transform(),

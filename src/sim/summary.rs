@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Event, EventKind, Posture, Run, Status};
 use crate::document::words::{counted, excerpt};
-use crate::geometry::{snap, tidy, wrap_degrees};
+use crate::geometry::{Vec2, snap, tidy, wrap_degrees};
+use crate::prop::Hand;
 use crate::rig::Facing;
 use crate::scene::time::timestamp;
 use crate::scene::{Kind, ObjectRole};
@@ -40,6 +41,16 @@ struct ObjectState<'a> {
     queue: Vec<QueueRow<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     missing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    holding: Option<HoldState<'a>>,
+}
+
+#[derive(Serialize)]
+struct HoldState<'a> {
+    prop_id: &'a str,
+    grip: &'a str,
+    hand: Hand,
+    wrist: Vec2,
 }
 
 #[derive(Serialize)]
@@ -51,7 +62,15 @@ struct QueueRow<'a> {
 pub(crate) fn json<'a>(run: &'a Run, events: &'a [Event]) -> Summary<'a> {
     let objects = run.scene().objects().iter().enumerate().map(|(index, object)| {
         let (transform, actor) = (run.transform(index), run.actor(index));
-        let unmirrored = if actor.is_some() { 1.0 } else { object.scale.x.signum() };
+        // A hand may have mirrored a prop, which then shows as a negative X scale would.
+        let is_mirrored = transform.x_axis.cross(transform.y_axis) < 0.0;
+        let unmirrored = if is_mirrored == (object.scale.x * object.scale.y < 0.0) && actor.is_none() {
+            object.scale.x.signum()
+        } else if is_mirrored {
+            -1.0
+        } else {
+            1.0
+        };
         let entries = actor.into_iter().flat_map(|actor| actor.queue.entries());
         // Physics is in single precision, so further decimals would only be noise.
         let [x, y, degrees] =
@@ -67,6 +86,16 @@ pub(crate) fn json<'a>(run: &'a Run, events: &'a [Event]) -> Summary<'a> {
             queue: entries
                 .map(|entry| QueueRow { r#type: entry.step.action.type_name(), status: run.status(entry) })
                 .collect(),
+            holding: actor.and_then(|actor| {
+                let held = actor.hands.held?;
+                let prop = &run.scene().objects()[held.prop];
+                Some(HoldState {
+                    prop_id: &prop.id,
+                    grip: &prop.prop()?.anchors[held.grip].id,
+                    hand: held.hand,
+                    wrist: actor.pose.wrist(&actor.figure, held.hand).snapped(1e-4),
+                })
+            }),
             missing: matches!(object.kind, Kind::Placeholder { .. }),
         };
         (&*object.id, state)

@@ -187,7 +187,7 @@ impl Walker {
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= WALK_SPEED * TICK + 1e-6;
         let stride = if arrives { left } else { WALK_SPEED * TICK };
-        let Some(hit) = world.sweep(&*self.shape, self.feet, direction, stride + SKIN) else {
+        let Some(hit) = world.sweep(self.body, &*self.shape, self.feet, direction, stride + SKIN) else {
             self.feet.x = if arrives { goal_x } else { self.feet.x + direction * stride };
             return None;
         };

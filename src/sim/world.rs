@@ -123,13 +123,24 @@ pub(super) struct Hit {
     pub prop: Option<RigidBodyHandle>,
 }
 
-/// The limbs of one ragdoll pass through each other, which keeps its joints together.
-struct NoSelfContact;
+fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+}
 
-impl PhysicsHooks for NoSelfContact {
+/// A collider's data holds its object, and above that one more than the object that it lets pass.
+fn lets_pass(collider: &Collider, object: usize) -> bool {
+    collider.user_data >> 64 == object as u128 + 1
+}
+
+/// The limbs of one ragdoll pass through each other, which keeps its joints together. A prop passes
+/// through the figure that has just let go of it.
+struct Exemptions;
+
+impl PhysicsHooks for Exemptions {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        (pair.colliders[pair.collider1].user_data != pair.colliders[pair.collider2].user_data)
-            .then_some(SolverFlags::default())
+        let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
+        let [first, second] = [a, b].map(|collider| collider.user_data as usize);
+        (first != second && !lets_pass(a, second) && !lets_pass(b, first)).then_some(SolverFlags::default())
     }
 }
 
@@ -204,11 +215,63 @@ impl World {
         None
     }
 
+    /// Adds a speck that only areas notice, to stand for a carried prop.
+    pub fn add_presence(&mut self, owner: usize, at: Vec2) -> RigidBodyHandle {
+        let speck = collider(SharedShape::ball(8.0), owner, PRESENCE, AREA)
+            .active_collision_types(ActiveCollisionTypes::all());
+        self.physics.insert(RigidBodyBuilder::kinematic_position_based().translation(vector(at)), speck).0
+    }
+
+    /// What is beyond the reach of the solver's numbers stays where it was.
+    pub fn teleport(&mut self, body: RigidBodyHandle, to: Vec2) {
+        if self.physics.bodies[body].translation() != vector(to) && to.length() < 1e9 {
+            self.physics.bodies[body].set_translation(vector(to), true);
+        }
+    }
+
+    /// `spin` is in degrees a second.
+    pub fn launch(&mut self, body: RigidBodyHandle, velocity: Vec2, spin: f64) {
+        self.physics.bodies[body].set_linvel(vector(velocity), true);
+        self.physics.bodies[body].set_angvel(spin.to_radians() as f32, true);
+    }
+
+    /// Gives what was hit a velocity, or less of one if it is heavier than `mass`.
+    pub fn push(&mut self, hit: Hit, velocity: Vec2, mass: f64, at: Vec2) {
+        if let Some(body) =
+            hit.prop.and_then(|body| self.physics.bodies.get_mut(body)).filter(|body| body.is_dynamic())
+        {
+            body.apply_impulse_at_point(
+                vector(velocity * f64::from(body.mass()).min(mass)),
+                vector(at),
+                true,
+            );
+        }
+    }
+
+    /// Lets one figure, or none, pass through a prop.
+    pub fn let_pass(&mut self, body: RigidBodyHandle, figure: Option<usize>) {
+        let collider = &mut self.physics.colliders[self.physics.bodies[body].colliders()[0]];
+        collider.user_data =
+            u128::from(collider.user_data as u64) | figure.map_or(0, |figure| (figure as u128 + 1) << 64);
+        collider.set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+    }
+
+    /// Stops a body that has fallen below a height, and says whether it has just done so.
+    pub fn stop_below(&mut self, body: RigidBodyHandle, y: f64) -> bool {
+        let is_falling_out = self.physics.bodies[body].is_enabled()
+            && f64::from(self.physics.bodies[body].translation().y) > y;
+        if is_falling_out {
+            self.physics.bodies[body].set_linvel(Vector::ZERO, false);
+            self.physics.bodies[body].set_enabled(false);
+        }
+        is_falling_out
+    }
+
     /// Makes what has been added visible to queries and contacts, without moving anything.
     pub fn refresh(&mut self) {
         // `detect_collisions` would do, but new bodies that it has seen never join the solver.
         self.physics.integration_parameters.dt = 0.0;
-        self.physics.step_with_events(&NoSelfContact, &());
+        self.physics.step_with_events(&Exemptions, &());
     }
 
     /// Moves on by one tick. `walkers` go to their new places, and `touching` is called with each
@@ -226,18 +289,14 @@ impl World {
         parameters.warmstart_coefficient = if precision.steps > self.precision.steps { 0.0 } else { 1.0 };
         self.precision = precision;
         // Placed rather than moved: with a velocity, the solver would let one shove any weight.
-        for &(handle, to) in walkers {
-            if self.physics.bodies[handle].translation() != vector(to) {
-                self.physics.bodies[handle].set_translation(vector(to), true);
-            }
-        }
+        walkers.iter().for_each(|(handle, to)| self.teleport(*handle, *to));
         let starts: Vec<_> = self
             .awake()
             .filter(|(_, body)| body.linvel().length() > FAST)
             .map(|(handle, body)| (handle, body.translation()))
             .collect();
         for _ in 0..precision.steps {
-            self.physics.step_with_events(&NoSelfContact, &());
+            self.physics.step_with_events(&Exemptions, &());
             self.physics.integration_parameters.warmstart_coefficient = 1.0;
             self.touching(&mut touching);
         }
@@ -338,7 +397,40 @@ impl World {
         let hits =
             self.physics.intersect_ray(Ray::new(vector(from), Vector::Y), reach as f32, true, Self::solids());
         let hits = hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept);
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+        nearest(hits)
+    }
+
+    /// Terrain, props and the whole of each figure.
+    fn targets() -> QueryFilter<'static> {
+        QueryFilter::new().groups(groups(Group::ALL, TERRAIN | PROP | LIMB | PRESENCE))
+    }
+
+    /// The first thing along a ray whose object `accept` takes.
+    pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
+        let hits = self.physics.intersect_ray(
+            Ray::new(vector(from), vector(along)),
+            reach as f32,
+            true,
+            Self::targets(),
+        );
+        nearest(
+            hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact))
+                .filter(|hit| accept(hit.owner)),
+        )
+    }
+
+    /// Everything within a distance of a point, in the order of the objects.
+    pub fn within(&self, at: Vec2, radius: f64) -> Vec<Hit> {
+        let ball = Ball::new(radius as f32);
+        let mut found: Vec<_> = self
+            .physics
+            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::targets())
+            .map(|(collider, _)| collider)
+            .collect();
+        found.sort_by_key(|collider| {
+            (self.physics.colliders[*collider].user_data as usize, collider.into_raw_parts())
+        });
+        found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
     }
 
     pub fn is_terrain(&self, point: Vec2) -> bool {
@@ -346,18 +438,27 @@ impl World {
     }
 
     /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
-    pub fn sweep(&self, shape: &dyn Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
+    pub fn sweep(
+        &self,
+        mover: RigidBodyHandle,
+        shape: &dyn Shape,
+        from: Vec2,
+        direction: f64,
+        reach: f64,
+    ) -> Option<Hit> {
         let options = ShapeCastOptions {
             max_time_of_impact: reach as f32,
             stop_at_penetration: false,
             ..Default::default()
         };
+        let owner = self.physics.colliders[self.physics.bodies[mover].colliders()[0]].user_data as usize;
+        let blocks = |_, collider: &Collider| !lets_pass(collider, owner);
         let found = self.physics.cast_shape(
             &Pose::from_translation(vector(from)),
             Vector::X * direction as f32,
             shape,
             options,
-            Self::solids(),
+            Self::solids().predicate(&blocks),
         );
         found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
     }

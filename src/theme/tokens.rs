@@ -74,6 +74,7 @@ pub(crate) struct Stage {
     pub terrain_top_color: Color,
     pub area_color: Color,
     pub missing_color: Color,
+    pub beam_color: Color,
 }
 
 #[derive(Clone, Deserialize)]

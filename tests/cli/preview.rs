@@ -176,3 +176,16 @@ fn a_broken_figure_warns_and_the_built_in_one_is_drawn() {
     let (report, _) = preview(&sandbox, "--rig odd.stk");
     assert_eq!([distance(&report, "shoulder", "elbow"), distance(&report, "elbow", "wrist")], [64.0, 1.0]);
 }
+
+#[test]
+fn two_hands_takes_a_second_grip_only_if_it_suits_the_other_hand_and_is_in_reach() {
+    for (x, hands, taken) in [(-90.0, "both", true), (-90.0, "right_only", false), (95.0, "both", false)] {
+        let sandbox = with_grip(|anchors| {
+            anchors["rear"] = anchor("grip", x, 0.0, 0.0);
+            anchors["rear"]["allowed_hands"] = json!(hands);
+        });
+        let [(_, one), (report, two)] =
+            ["", "--two-hands"].map(|option| preview(&sandbox, &format!("--facing right {option}")));
+        assert_eq!((report["second_grip"] == "rear", one != two), (taken, taken), "{x} {hands}");
+    }
+}

@@ -21,7 +21,17 @@ fn the_samples_are_clean_and_always_end_the_same_way() {
         format!("{name} {} {}\n", report["tick"], report["hash"])
     };
     insta::assert_snapshot!(
-        ["bonk", "follow_the_leader", "greeting", "moving_day", "over_the_hill"].map(ending).concat()
+        [
+            "bonk",
+            "follow_the_leader",
+            "greeting",
+            "hammer_time",
+            "moving_day",
+            "night_watch",
+            "over_the_hill"
+        ]
+        .map(ending)
+        .concat()
     );
 }
 

@@ -1,14 +1,16 @@
 //! The rows of the stage's inspector, and changing them.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::StageEditor;
-use crate::document::words::Keyword;
-use crate::editor::{Editor, Entry, Outcome, Property, refuse};
+use crate::document::words::{Keyword, advice};
+use crate::editor::{Editor, Entry, Outcome, Property, Refused, cycled, refuse};
 use crate::geometry::{Vec2, vec2, wrap_degrees};
-use crate::prop::Material;
+use crate::prop::{Material, Role};
 use crate::rig::Facing;
 use crate::scene::{Kind, Object};
+
+const NONE: &str = "none";
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -21,14 +23,16 @@ enum Row {
     Facing(Facing),
     Width(Vec2),
     Height(Vec2),
+    Holding,
+    Mount,
 }
 
 fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
-        Kind::Prop { material, .. } => [&shared[..], &[Row::Material(material)]].concat(),
+        Kind::Prop { material, .. } => [&shared[..], &[Row::Material(material), Row::Mount]].concat(),
         Kind::Area { size } => [&shared[..3], &[Row::Width(size), Row::Height(size)]].concat(),
-        Kind::Stickman { facing, .. } => vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing)],
+        Kind::Stickman { facing, .. } => vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding],
         Kind::Terrain(_) | Kind::Placeholder { .. } => shared.into(),
     }
 }
@@ -46,6 +50,8 @@ impl StageEditor {
             Row::Facing(facing) => Property::new("Facing", facing),
             Row::Width(size) => Property::new("Width", size.x),
             Row::Height(size) => Property::new("Height", size.y),
+            Row::Holding => Property::new("Holding", self.attachments(row).1),
+            Row::Mount => Property::new("Mount", self.attachments(row).1),
         };
         rows(object).into_iter().map(property).collect()
     }
@@ -66,6 +72,7 @@ impl StageEditor {
                     facing
                 })?),
             ),
+            Row::Holding | Row::Mount => return self.attach(row, entry, &object),
             Row::Width(size) => return self.resize(vec2(entry.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, entry.number(size.y)?)),
             Row::X | Row::Y | Row::Rotation | Row::ScaleX | Row::ScaleY => {
@@ -82,6 +89,71 @@ impl StageEditor {
         self.apply(
             &self.scene.changing(&object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"])),
         )
+    }
+
+    /// What the selected object could hold or be mounted on, each with its name and its JSON, and the
+    /// name of the present choice.
+    fn attachments(&self, row: Row) -> (Vec<(String, Option<Value>)>, String) {
+        let (contents, is_hold) = (self.scene.contents(), matches!(row, Row::Holding));
+        let mut choices = vec![(NONE.to_owned(), None)];
+        let mut now = NONE.to_owned();
+        for (index, object) in
+            contents.objects.iter().enumerate().filter(|(index, _)| Some(*index) != self.selected)
+        {
+            let anchors = object.prop().into_iter().flat_map(|prop| prop.anchors.iter().enumerate());
+            for (place, anchor) in anchors
+                .filter(|(_, anchor)| anchor.role == if is_hold { Role::Grip } else { Role::Mount })
+                .take(if is_hold { 1 } else { usize::MAX })
+            {
+                let (name, value, is_now) = match is_hold {
+                    true => (
+                        object.id.to_string(),
+                        json!({"prop_id": *object.id}),
+                        contents
+                            .holdings
+                            .iter()
+                            .any(|(holder, equip)| (Some(*holder), equip.prop) == (self.selected, index)),
+                    ),
+                    false => (
+                        format!("{}.{}", object.id, anchor.id),
+                        json!({"prop_id": *object.id, "anchor": anchor.id}),
+                        contents
+                            .mounts
+                            .iter()
+                            .any(|it| (Some(it.prop), it.host, it.anchor) == (self.selected, index, place)),
+                    ),
+                };
+                now = if is_now { name.clone() } else { now };
+                choices.push((name, Some(value)));
+            }
+        }
+        (choices, now)
+    }
+
+    fn attach(&mut self, row: Row, entry: Entry<'_>, object: &Object) -> Outcome {
+        let ((choices, now), key) =
+            (self.attachments(row), if matches!(row, Row::Holding) { "holding" } else { "mounted_on" });
+        let find = |name: &str| choices.iter().position(|(known, _)| known == name);
+        let chosen = match entry {
+            _ if choices.len() == 1 => {
+                return refuse(format!(
+                    "no other prop in the scene has a {} anchor",
+                    if key == "holding" { "grip" } else { "mount" }
+                ));
+            }
+            Entry::Stepped(by) => cycled(find(&now), by.signum() as isize, choices.len()),
+            Entry::Typed(name) => find(name.trim())
+                .ok_or_else(|| Refused(advice(name, choices.iter().map(|(name, _)| name.as_str()))))?,
+        };
+        self.apply(&self.scene.changing(object, |edit, entry| {
+            match choices[chosen].1.clone() {
+                Some(value) => edit.set(entry, key, value, &[key, "action_queue"]),
+                None => entry
+                    .members()
+                    .filter(|member| member.key == key)
+                    .for_each(|member| edit.remove(entry.node, member.index)),
+            }
+        }))
     }
 
     fn resize(&mut self, size: Vec2) -> Outcome {

@@ -253,6 +253,15 @@ impl StageEditor {
         if object.scale.x.abs().min(object.scale.y.abs()) < 0.01 {
             return refuse("the scale can't be that close to zero");
         }
+        let contents = self.scene.contents();
+        let carried = contents
+            .mounts
+            .iter()
+            .map(|mount| mount.prop)
+            .chain(contents.holdings.iter().map(|(_, equip)| equip.prop));
+        if object.scale == self.editable()?.scale && carried.map(Some).any(|prop| prop == self.selected) {
+            return refuse("this prop is held or mounted, and goes where its carrier does");
+        }
         if object.role() == ObjectRole::Stickman && object.rotation_deg != self.editable()?.rotation_deg {
             return refuse("a stickman always stands upright");
         }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::*;
-use crate::sim::{Player, Status, take};
+use crate::sim::Status;
 
 const TICKS: u32 = 560;
 
@@ -42,16 +42,6 @@ fn random_edit(rng: &mut Rng, serial: u32) -> Value {
         10..13 => json!({"op": "insert", "index": index, "action": action}),
         _ => json!({"op": "append", "action": action}),
     }
-}
-
-fn through_a_take(run: Run) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.take");
-    take::of(&Player::from(run)).save(&path).unwrap();
-    let (mut take, diagnostics) = take::open(&path).unwrap();
-    assert_eq!(diagnostics, []);
-    assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
-    take.player.run
 }
 
 #[test]

@@ -2,15 +2,17 @@
 
 mod determinism;
 mod directing;
+mod handling;
 mod movement;
 mod ragdolls;
 mod rules;
 
 use serde_json::{Value, json};
 
-use super::{Actor, Event, Posture, Run};
+use super::{Actor, Event, Player, Posture, Run, take};
 use crate::document::Document;
 use crate::geometry::{Vec2, vec2};
+use crate::library::Roots;
 use crate::scene::{Assets, Scene};
 
 fn at(x: f64, y: f64) -> Value {
@@ -63,11 +65,28 @@ fn rule(id: &str, trigger: Value, actions: &[Value]) -> Value {
     json!({"id": id, "trigger": trigger, "actions": actions.iter().map(for_a).collect::<Value>()})
 }
 
-fn start(objects: &[Value], rules: &[Value]) -> Run {
+/// A run, and the rules that its scene breaks. Paths start at the repository.
+fn start_with_findings(objects: &[Value], rules: &[Value]) -> (Run, Vec<&'static str>) {
     let text = format!("{:#}", json!({"version": "1.0", "objects": objects, "rules": rules}));
-    let reading = Scene::read(&Document::new(text), Assets::default());
-    assert_eq!(reading.diagnostics, []);
-    Run::start(&reading.value.unwrap())
+    let reading =
+        Scene::read(&Document::new(text), Assets::on_disk(Roots::default().locator("a.scene".as_ref())));
+    (Run::start(&reading.value.unwrap()), reading.diagnostics.iter().map(|found| found.rule()).collect())
+}
+
+fn start(objects: &[Value], rules: &[Value]) -> Run {
+    let (run, findings) = start_with_findings(objects, rules);
+    assert_eq!(findings, [""; 0]);
+    run
+}
+
+fn through_a_take(run: Run) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.take");
+    take::of(&Player::from(run)).save(&path).unwrap();
+    let (mut take, diagnostics) = take::open(&path).unwrap();
+    assert_eq!(diagnostics, []);
+    assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
+    take.player.run
 }
 
 /// A run with the figure `a` at the origin, on the floor.

@@ -29,6 +29,7 @@ pub(in crate::tui) enum Command {
     Hand,
     Facing,
     Framing,
+    TwoHands,
     Animate,
     Reset,
     Nudge(Vec2),
@@ -52,6 +53,7 @@ pub(super) struct Holding {
     facing: Facing,
     framing: Framing,
     reach: Reach,
+    two_hands: bool,
     sweep_began: Option<Instant>,
     figure: Figure,
     viewport: Viewport,
@@ -74,6 +76,7 @@ impl Default for Holding {
             facing: Facing::Forward,
             framing: Framing::Upper,
             reach: Reach::Carry,
+            two_hands: false,
             sweep_began: None,
             figure: Figure::default(),
             viewport,
@@ -94,6 +97,7 @@ impl Holding {
             facing: self.facing,
             reach: self.reach,
             framing: self.framing,
+            two_hands: self.two_hands,
             ..Preview::new(&editor.prop, &self.figure, theme)
         }
     }
@@ -129,6 +133,7 @@ impl Holding {
                 .into_iter()
                 .for_each(|holding| self.aim_at(holding.target + direction * TARGET_STEP, editor, theme)),
             Command::Toggle => (self.shown, self.focused) = (!self.shown, false),
+            Command::TwoHands => self.two_hands ^= true,
             Command::Focus => self.focused ^= true,
             Command::Facing => {
                 self.facing = Facing::ALL[cycled(Some(self.facing as usize), 1, Facing::ALL.len())]
@@ -207,7 +212,16 @@ impl Holding {
             (preview.grip.map(|(_, hand)| hand), matches!(self.reach, Reach::Sweep { .. }));
         let framed_for = format!(
             "{:?}",
-            (editor.file().revision(), editor.anchor, hand, self.facing, self.framing, is_sweeping, picture)
+            (
+                editor.file().revision(),
+                editor.anchor,
+                hand,
+                self.facing,
+                self.framing,
+                is_sweeping,
+                self.two_hands,
+                picture
+            )
         );
         let marks = Vec::from_iter(
             preview.holding().map(|holding| Mark::new(holding.target, "+", theme.gizmos.grip)),
@@ -220,7 +234,7 @@ impl Holding {
         self.areas = [area, shared];
         self.viewport.place(picture, surface.env.display);
 
-        let (facing, reach, anchor) = (self.facing, self.reach, editor.anchor);
+        let (facing, reach, two_hands, anchor) = (self.facing, self.reach, self.two_hands, editor.anchor);
         surface.picture(
             Slot::Preview,
             &self.viewport,
@@ -230,7 +244,7 @@ impl Holding {
                 let (prop, figure) = (editor.prop.clone(), self.figure.clone());
                 move |Easel { canvas, view, theme, .. }: &mut Easel<'_>| {
                     let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
-                    Preview { grip, facing, reach, ..Preview::new(&prop, &figure, theme) }
+                    Preview { grip, facing, reach, two_hands, ..Preview::new(&prop, &figure, theme) }
                         .draw(canvas, view, None);
                 }
             },

@@ -156,6 +156,7 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
             bind("w", &[Holding(Hold::Focus)], "preview", "Give it the keys"),
             bind("b", &[Holding(Hold::Hand)], "", "Other hand"),
             bind("f", &[Holding(Hold::Facing)], "", "Next facing"),
+            bind("t", &[Holding(Hold::TwoHands)], "", "One hand or two"),
             bind("F", &[Holding(Hold::Framing)], "", "Upper body or full figure"),
             bind("space", &[Holding(Hold::Animate)], "", "Animate Arm"),
             bind("R", &[Holding(Hold::Reset)], "", "Reset Arm"),

@@ -1,5 +1,7 @@
 //! Making an action: choosing its kind, filling it in, and delivering it to a queue or a rule.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::StageScreen;
@@ -7,7 +9,8 @@ use super::direct::Pick;
 use crate::document::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
 use crate::geometry::Color;
-use crate::scene::{ActionKind, time};
+use crate::prop::{Hand, Role};
+use crate::scene::{ActionKind, Object, ObjectRole, time};
 use crate::theme::Theme;
 use crate::tui::dialog::{Answers, Choice, Form, Menu};
 use crate::tui::layer::Context;
@@ -42,6 +45,12 @@ pub(super) fn label(kind: ActionKind) -> (char, &'static str) {
         ActionKind::Wait => ('t', "Wait"),
         ActionKind::Ragdoll => ('r', "Ragdoll"),
         ActionKind::Recover => ('u', "Recover (get up)"),
+        ActionKind::Equip => ('e', "Equip a prop"),
+        ActionKind::Drop => ('d', "Drop it"),
+        ActionKind::Throw => ('h', "Throw it"),
+        ActionKind::Aim => ('a', "Aim it"),
+        ActionKind::Use => ('f', "Use (fire) it"),
+        ActionKind::Swing => ('g', "Swing it"),
     }
 }
 
@@ -51,7 +60,16 @@ fn seconds(answers: &Answers, field: usize) -> Outcome<Value> {
         .map_or_else(|| refuse("a duration is from 0 to 3600 seconds"), |_| Ok(json!(seconds)))
 }
 
-/// Sets a key, unless it already has that value, or removes it for an empty one.
+/// Some IDs to choose from, after the choice of leaving it open.
+fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
+    [("", "Any")]
+        .into_iter()
+        .chain(ids.into_iter().map(|id| (id, id)))
+        .map(|(value, label)| Choice { value: value.into(), label: label.into(), swatch: None })
+        .collect()
+}
+
+/// Sets a key, or removes it for an empty value.
 fn set_text(object: &mut Value, key: &str, text: &str) {
     if !text.is_empty() {
         object[key] = json!(text);
@@ -99,8 +117,42 @@ impl StageScreen {
         let duration = |default: f64| action["duration"].as_f64().unwrap_or(default).to_string();
         match action["type"].as_str().and_then(ActionKind::parse) {
             None => self.choose_action(destination, cx),
-            Some(ActionKind::Ragdoll | ActionKind::Recover) => self.deliver(action, destination),
-            Some(ActionKind::WalkTo) => {
+            Some(ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Swing) => {
+                self.deliver(action, destination)
+            }
+            Some(ActionKind::Equip) if self.editor.next_object(None, 1, &[ObjectRole::Prop]).is_none() => {
+                refuse("the scene has no prop yet; add one in Edit")
+            }
+            Some(ActionKind::Equip) => {
+                self.begin_pick(Pick::Prop { action, destination });
+                Ok(())
+            }
+            Some(ActionKind::Use) => {
+                let (now, anchor) = (duration(1.0), action["anchor"].as_str().unwrap_or_default().to_owned());
+                let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
+                    let mut action = action.clone();
+                    action["duration"] = seconds(answers, 0)?;
+                    set_text(&mut action, "anchor", answers.text(1));
+                    screen.deliver(action, destination)
+                };
+                let anchors = self
+                    .editor
+                    .scene()
+                    .objects()
+                    .iter()
+                    .filter_map(Object::prop)
+                    .flat_map(|prop| &prop.anchors);
+                let emitters: BTreeSet<_> = anchors
+                    .filter(|anchor| anchor.role == Role::Emitter)
+                    .map(|anchor| anchor.id.as_str())
+                    .collect();
+                cx.ask(Form::new("Use", submit).text("Seconds", &now).choices(
+                    "Emitter",
+                    or_any(emitters),
+                    &anchor,
+                ))
+            }
+            Some(ActionKind::WalkTo | ActionKind::Throw | ActionKind::Aim) => {
                 self.begin_pick(Pick::Target { action, destination });
                 Ok(())
             }
@@ -117,6 +169,43 @@ impl StageScreen {
                 cx.ask(speak_form(&action, &duration(2.0), destination, &cx.env.theme.clone()))
             }
         }
+    }
+
+    /// Asks which hand and grip an equip uses, once its prop has been picked.
+    pub(super) fn choose_grip(
+        &mut self,
+        mut action: Value,
+        prop: usize,
+        destination: Destination,
+        cx: &mut Context<'_, Self>,
+    ) -> Outcome {
+        let object = &self.editor.scene().objects()[prop];
+        let grips: Vec<_> = object
+            .prop()
+            .iter()
+            .flat_map(|prop| &prop.anchors)
+            .filter(|anchor| anchor.role == Role::Grip)
+            .map(|grip| grip.id.as_str())
+            .collect();
+        if grips.is_empty() {
+            return refuse(format!("{} has no grip to hold it by", object.id));
+        }
+        action["prop_id"] = json!(*object.id);
+        let hand = action["hand"].as_str().unwrap_or_default().to_owned();
+        let grip = action["grip"].as_str().filter(|id| grips.contains(id)).unwrap_or_default().to_owned();
+        let form = Form::new(&format!("Equip {}", object.id), move |screen: &mut Self, _, answers| {
+            let mut action = action.clone();
+            ["hand", "grip"]
+                .into_iter()
+                .enumerate()
+                .for_each(|(field, key)| set_text(&mut action, key, answers.text(field)));
+            screen.deliver(action, destination)
+        });
+        cx.ask(form.choices("Hand", or_any(Hand::ALL.iter().map(|hand| hand.name())), &hand).choices(
+            "Grip",
+            or_any(grips),
+            &grip,
+        ))
     }
 
     pub(super) fn deliver(&mut self, action: Value, destination: Destination) -> Outcome {

@@ -81,7 +81,7 @@ impl StageScreen {
 
     fn marks(&self, theme: &Theme, accent: Color) -> Vec<Mark> {
         let (run, mode) = (self.editor.run(), self.editor.mode());
-        let highlighted = if matches!(self.pick, Some(Pick::Object { .. })) {
+        let highlighted = if matches!(self.pick, Some(Pick::Object { .. } | Pick::Prop { .. })) {
             self.pointed_object()
         } else {
             self.editor.selected.filter(|_| mode != Mode::Play)

@@ -9,7 +9,8 @@ use crate::document::words::{Keyword, counted, keywords};
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
 use crate::geometry::vec2;
-use crate::scene::{Action, ObjectRole, TriggerKind};
+use crate::prop::Role;
+use crate::scene::{Action, Object, ObjectRole, TriggerKind};
 use crate::sim::Entry;
 use crate::tui::dialog::Menu;
 use crate::tui::layer::Context;
@@ -43,7 +44,9 @@ pub(in crate::tui) enum Command {
 /// What the stage is being asked for.
 #[derive(Clone)]
 pub(super) enum Pick {
-    /// The target of this walk.
+    /// The prop of this equip.
+    Prop { action: Value, destination: Destination },
+    /// The target of this walk, throw or aim.
     Target { action: Value, destination: Destination },
     /// An object of one of these kinds, for the rule that is being drafted.
     Object { roles: &'static [ObjectRole], slot: Slot },
@@ -52,7 +55,9 @@ pub(super) enum Pick {
 impl Pick {
     pub fn prompt(&self) -> &'static str {
         match self {
-            Self::Target { .. } => "Pick where to walk to.",
+            Self::Prop { .. } => "Pick the prop to take.",
+            Self::Target { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
+            Self::Target { .. } => "Pick the target.",
             Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",
             Self::Object { slot: Slot::Target, .. } => "Pick what they meet.",
             Self::Object { slot: Slot::Actor, .. } => "Pick the stickman who acts.",
@@ -62,6 +67,7 @@ impl Pick {
     fn roles(&self) -> &'static [ObjectRole] {
         match self {
             Self::Target { .. } => ObjectRole::ALL,
+            Self::Prop { .. } => &[ObjectRole::Prop],
             Self::Object { roles, .. } => roles,
         }
     }
@@ -116,6 +122,22 @@ impl StageScreen {
                 self.cursor = written.filter(|at| at.length() < 2e6).or(ground).unwrap_or(self.cursor);
                 self.viewport.reveal(self.cursor);
             }
+            Pick::Prop { action, .. } => {
+                let scene = self.editor.scene();
+                let has_grip = |object: &Object| {
+                    object
+                        .prop()
+                        .is_some_and(|prop| prop.anchors.iter().any(|anchor| anchor.role == Role::Grip))
+                };
+                let written = action["prop_id"].as_str().and_then(|id| scene.find(id));
+                self.point_at(
+                    written.or(scene.objects().iter().position(has_grip)).or(self.editor.next_object(
+                        None,
+                        1,
+                        pick.roles(),
+                    )),
+                );
+            }
             Pick::Object { roles, .. } => {
                 let selected = self
                     .editor
@@ -160,6 +182,9 @@ impl StageScreen {
             (Some(Pick::Target { mut action, destination }), _) => {
                 action["target"] = self.cursor.to_json();
                 self.deliver(action, destination)
+            }
+            (Some(Pick::Prop { action, destination }), Some(prop)) => {
+                self.choose_grip(action, prop, destination, cx)
             }
             (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
             (pick, _) => {

@@ -59,6 +59,8 @@ fn trigger_label(kind: TriggerKind) -> (char, &'static str) {
         TriggerKind::SpeechFinished => ('s', "finishes speaking"),
         TriggerKind::EnteredArea => ('e', "enters an area"),
         TriggerKind::Collided => ('c', "collides"),
+        TriggerKind::EmitterHit => ('b', "hits with a beam"),
+        TriggerKind::Impact => ('i', "hits with a blow"),
     }
 }
 
@@ -134,7 +136,7 @@ impl RuleDraft {
             Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
             Row::Action(index) => {
                 let action = &self.actions()[index];
-                let detail = ["text", "target", "duration"]
+                let detail = ["text", "target", "prop_id", "duration"]
                     .map(|key| &action["params"][key])
                     .into_iter()
                     .find(|value| !value.is_null());
@@ -233,12 +235,14 @@ impl StageScreen {
         let run = self.editor.run();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| run.scene().find(id));
         let walkers = run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object));
-        let places = walkers.flat_map(|actor| waypoints(run, actor)).map(|waypoint| {
-            (
-                format!("Waypoint {} at ({}, {})", waypoint.index, waypoint.at.x, waypoint.at.y),
-                waypoint.at.to_json(),
-            )
-        });
+        let places = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk).map(
+            |waypoint| {
+                (
+                    format!("Waypoint {} at ({}, {})", waypoint.index, waypoint.at.x, waypoint.at.y),
+                    waypoint.at.to_json(),
+                )
+            },
+        );
         let choices: Vec<_> = if key == "position" {
             places.collect()
         } else {

@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn it_filters_and_shows_the_selected_asset() {
     let mut session = Session::open("");
-    session.keys("/ h a m enter").shows("1 of 20 files").snapshot("browser_prop");
+    session.keys("/ h a m enter").shows("2 of 22 files").snapshot("browser_prop");
     session.keys("esc / g r e e t enter").snapshot("browser_scene");
     fs::write(session.path("greet.prop"), "{").unwrap();
     session.keys("r home").shows("can't be opened").keys("enter").shows("ends before");

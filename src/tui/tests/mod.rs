@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::buffer::Cell;
+use ratatui::buffer::{Buffer, Cell};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -27,6 +27,8 @@ const LEFT: MouseButton = MouseButton::Left;
 struct Session {
     app: App,
     terminal: Terminal<TestBackend>,
+    /// The backend keeps what a wide character has covered, which a real terminal erases.
+    frame: Buffer,
     folder: TempDir,
     now: Instant,
 }
@@ -78,6 +80,7 @@ impl Session {
         let mut session = Self {
             app,
             terminal: Terminal::new(TestBackend::new(80, 24)).unwrap(),
+            frame: Buffer::default(),
             folder,
             now: Instant::now(),
         };
@@ -93,7 +96,7 @@ impl Session {
             deadline = self.app.tick(due);
         }
         self.now = end;
-        self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
+        self.frame = self.terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.clone();
         deadline.is_some()
     }
 
@@ -137,7 +140,7 @@ impl Session {
     }
 
     fn screen(&self) -> String {
-        let buffer = self.terminal.backend().buffer();
+        let buffer = &self.frame;
         // The cell after a wide character is hidden behind it, whatever it holds.
         let visible = |row: &[Cell]| {
             let before = [""].into_iter().chain(row.iter().map(Cell::symbol));

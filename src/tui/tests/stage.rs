@@ -254,3 +254,42 @@ fn a_paused_edit_is_autosaved_with_authored_places() {
     );
     assert_eq!(fs::read_to_string(autosave).unwrap(), expected);
 }
+
+#[test]
+fn a_prop_is_equipped_swung_and_thrown_by_keys_and_deleting_it_cleans_up() {
+    let mut session = Session::open(GREETING);
+    session
+        .keys("d X up enter a e tab enter")
+        .shows("Equip briefcase")
+        .keys("right enter a g a h right right enter");
+    let queue = |session: &mut Session| {
+        session.saved(GREETING)["objects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|object| object["id"] == "sam")
+            .unwrap()["action_queue"]
+            .clone()
+    };
+    assert_eq!(types(&queue(&mut session)), ["equip", "swing", "throw"]);
+    assert_eq!(queue(&mut session)[0], json!({"type": "equip", "prop_id": "briefcase", "hand": "left"}));
+    session
+        .keys("t ctrl-u")
+        .typing("12")
+        .keys("enter E")
+        .shows("sam equipped briefcase")
+        .shows("sam released briefcase");
+    session.keys("esc e esc tab tab x");
+    assert_eq!(types(&queue(&mut session)), ["swing", "throw"]);
+}
+
+#[test]
+fn an_empty_file_opens_as_a_new_one_and_is_written_only_when_saved() {
+    for (name, key) in [("blank.scene", "objects"), ("blank.prop", "shapes")] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(name), "").unwrap();
+        let mut session = Session::within(folder, name);
+        assert_eq!(session.file(name), "");
+        assert!(session.saved(name)[key].is_array());
+    }
+}
