@@ -5,6 +5,7 @@
 //! seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
 
 mod cli;
+mod convert;
 mod document;
 mod editor;
 mod geometry;
@@ -14,6 +15,7 @@ mod prop;
 mod render;
 mod rig;
 mod scene;
+mod schema;
 mod sim;
 mod snapshot;
 mod theme;

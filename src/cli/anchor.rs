@@ -27,8 +27,10 @@ pub(super) struct Args {
 #[derive(Subcommand)]
 enum Command {
     /// Print the anchors as the game would load them
+    #[command(after_help = "Example:\n  stickstage anchor list sword.prop --role grip --format json")]
     List(List),
     /// Add an anchor, by default a custom one at the centre of the art
+    #[command(after_help = "Example:\n  stickstage anchor add sword.prop charm --role mount --at 0,63")]
     Add {
         #[command(flatten)]
         target: Target,
@@ -36,6 +38,7 @@ enum Command {
         fields: Fields,
     },
     /// Change fields of an anchor
+    #[command(after_help = "Example:\n  stickstage anchor set sword.prop primary_grip --rotation 90 --z -1")]
     Set {
         #[command(flatten)]
         target: Target,
@@ -43,6 +46,7 @@ enum Command {
         fields: Fields,
     },
     /// Give an anchor another ID
+    #[command(after_help = "Example:\n  stickstage anchor rename sword.prop charm tassel")]
     Rename {
         #[command(flatten)]
         target: Target,
@@ -50,8 +54,10 @@ enum Command {
         new_id: String,
     },
     /// Remove an anchor
+    #[command(after_help = "Example:\n  stickstage anchor remove sword.prop tassel")]
     Remove(Target),
     /// Print the prop transform that puts an anchor on a target
+    #[command(after_help = "Example:\n  stickstage anchor solve sword.prop primary_grip --target -40,10,0")]
     Solve(Solve),
 }
 

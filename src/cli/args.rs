@@ -51,6 +51,10 @@ pub(super) fn finite(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected a finite number".into())
 }
 
+pub(super) fn positive(text: &str) -> Result<f64, String> {
+    finite(text).ok().filter(|number| *number > 0.0).ok_or_else(|| "expected a number above zero".into())
+}
+
 pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let numbers: Option<Vec<_>> = text.split(',').map(|part| finite(part).ok()).collect();
     numbers

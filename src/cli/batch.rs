@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Console, Problem};
 use crate::document::words::shown;
-use crate::library::{Asset, Kind, discover};
+use crate::library::{Asset, Kind, discover, resolved};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
 pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Vec<Asset> {
@@ -16,7 +16,13 @@ pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -
     for path in discovery.strangers {
         console.report(Problem::failure(format!("{}: this is not a {} file", shown(&path), names(kinds))));
     }
-    discovery.assets
+    let (config, mut assets) = (&console.config, discovery.assets);
+    // What is named outright is wanted, whatever the settings say.
+    let named: Vec<_> = paths.iter().filter(|path| config.ignores(path)).map(|path| resolved(path)).collect();
+    assets.retain(|asset| {
+        !config.ignores(&asset.path) || named.iter().any(|path| resolved(&asset.path).starts_with(path))
+    });
+    assets
 }
 
 /// Like [`search`], but finding nothing is a failure.
@@ -29,13 +35,17 @@ pub(super) fn find(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> 
     Ok(assets)
 }
 
-/// Like [`find`], with each file once however many links lead to it.
+/// Like [`find`], with each file once however many links lead to it. `force_ignore` applies the
+/// settings' `ignore` to what is named outright too, which may leave nothing.
 pub(super) fn find_distinct(
     paths: &[PathBuf],
     kinds: &[Kind],
+    force_ignore: bool,
     console: &mut Console,
 ) -> Result<Vec<Asset>, Problem> {
-    Ok(find(paths, kinds, console)?.into_iter().filter(|asset| !asset.is_alias).collect())
+    let mut assets = find(paths, kinds, console)?;
+    assets.retain(|asset| !(asset.is_alias || force_ignore && console.config.ignores(&asset.path)));
+    Ok(assets)
 }
 
 fn names(kinds: &[Kind]) -> String {
@@ -53,11 +63,11 @@ pub(super) fn progress(label: &'static str, steps: usize) -> ProgressBar {
 }
 
 /// Does `work` for each item in parallel. Results are in the items' order.
-pub(super) fn map<T: Sync, R: Send>(
-    items: &[T],
+pub(super) fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
     label: Option<&'static str>,
     console: &Console,
-    work: impl Fn(&T) -> R + Sync,
+    work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
     let bar = label.map_or_else(ProgressBar::hidden, |label| progress(label, items.len()));
     let step = |item| {

@@ -1,16 +1,18 @@
-//! Standard output, standard error and the exit code.
+//! What every command works with: standard output and error, the exit code and the global options.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::num::NonZeroU8;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 
+use super::config::{Config, ConfigArgs};
 use crate::document::words::{is_unsafe, shown};
 use crate::document::{Diagnostic, Error, Severity};
 
@@ -79,11 +81,13 @@ pub(super) struct Console {
     pub ink: Ink,
     error_ink: Ink,
     pub jobs: Option<NonZeroU8>,
+    config_args: ConfigArgs,
+    pub config: Arc<Config>,
     status: Status,
 }
 
 impl Console {
-    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
+    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>, config_args: ConfigArgs) -> Self {
         let ink = |detected| Ink {
             color: match choice {
                 ColorChoice::Auto => detected != anstream::ColorChoice::Never,
@@ -95,7 +99,26 @@ impl Console {
         // Without colour nothing may be stripped either: a file's own bytes pass through here.
         let stream =
             if ink.color { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
-        Self { out: BufWriter::new(stream), out_closed: false, ink, error_ink, jobs, status: Status::Fine }
+        Self {
+            out: BufWriter::new(stream),
+            out_closed: false,
+            ink,
+            error_ink,
+            jobs,
+            config_args,
+            config: Arc::default(),
+            status: Status::Fine,
+        }
+    }
+
+    pub fn load_config(&mut self) -> Result<(), Problem> {
+        self.config = Arc::new(self.config_args.load()?);
+        Ok(())
+    }
+
+    /// Whether nobody reads stdout any more.
+    pub fn is_closed(&self) -> bool {
+        self.out_closed
     }
 
     fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {

@@ -2,7 +2,7 @@
 
 use super::console::BOLD;
 use super::{Console, Problem};
-use crate::document::words::{excerpt, nearest};
+
 use crate::lint::{self, reference};
 
 /// Say why a rule matters, with an example
@@ -18,17 +18,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.rule {
-        Some(name) => {
-            let wanted = name.trim().to_lowercase().replace('_', "-");
-            let rule = lint::all_rules().find(|rule| rule.name == wanted).ok_or_else(|| {
-                let advice = match nearest(&wanted, lint::all_rules().map(|rule| rule.name)) {
-                    Some(near) => format!("did you mean {near}?"),
-                    None => "`stickstage explain` lists them".into(),
-                };
-                Problem::failure(format!("there is no rule \"{}\"; {advice}", excerpt(&name)))
-            })?;
-            console.print(reference::one(rule));
-        }
+        Some(name) => console.print(reference::one(lint::find_rule(&name).map_err(Problem::failure)?)),
         None if args.all => console.print(reference::all()),
         None => {
             for (heading, rules) in lint::GROUPS {

@@ -11,14 +11,19 @@ use crate::theme::{Bundled, Theme};
 
 #[derive(clap::Args)]
 pub(super) struct ThemeArg {
-    /// A theme file, or dark, light or high-contrast
-    #[arg(long, value_name = "FILE|NAME", default_value = "dark", env = "STICKSTAGE_THEME")]
-    theme: PathBuf,
+    /// A theme file, or dark, light or high-contrast [default: dark]
+    #[arg(long, value_name = "FILE|NAME", env = "STICKSTAGE_THEME")]
+    theme: Option<PathBuf>,
 }
 
 impl ThemeArg {
+    /// The file or name that is asked for, here or in the settings.
+    pub fn chosen(&self, console: &Console) -> Option<PathBuf> {
+        self.theme.clone().or_else(|| console.config.theme.clone())
+    }
+
     pub fn load(&self, console: &mut Console) -> Theme {
-        let path = &self.theme;
+        let Some(path) = &self.chosen(console) else { return Bundled::Dark.theme() };
         if let Some(bundled) = path.to_str().and_then(Bundled::parse).filter(|_| !path.is_file()) {
             return bundled.theme();
         }

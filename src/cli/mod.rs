@@ -3,18 +3,23 @@
 mod anchor;
 mod args;
 mod batch;
+mod config;
 mod console;
 mod diff;
 mod edit;
 mod explain;
+mod export;
+mod import;
 mod init;
 mod list;
 mod look;
+mod manual;
 mod normalize;
 mod outputs;
 mod preset;
 mod preview;
 mod report;
+mod schema;
 mod snapshot;
 mod theme;
 
@@ -23,6 +28,7 @@ mod table;
 mod thumbnail;
 mod trace;
 mod validate;
+mod watch;
 
 use std::num::NonZeroU8;
 use std::process::ExitCode;
@@ -35,7 +41,7 @@ use console::{Console, Problem};
 #[derive(Parser)]
 #[command(name = "stickstage", version, max_term_width = 100)]
 #[command(
-    after_help = "Exit codes: 0 fine; 1 findings, a failed check, a refused edit or an unusable asset; \
+    after_help = "Example:\n  stickstage init demo && stickstage validate demo\n\nExit codes: 0 fine; 1 findings, a failed check, a refused edit or an unusable asset; \
                         2 could not do the job."
 )]
 struct Cli {
@@ -47,6 +53,8 @@ struct Cli {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
     color: ColorChoice,
+    #[command(flatten)]
+    config: config::ConfigArgs,
 }
 
 #[derive(Subcommand)]
@@ -61,16 +69,27 @@ enum Command {
     Preview(preview::Args),
     Simulate(Box<simulate::Args>),
     Snapshot(snapshot::Args),
+    Import(import::Args),
+    Export(export::Args),
     Theme(theme::Args),
     Edit(edit::Args),
     Init(init::Args),
+    Schema(schema::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 /// Runs the command line. This is the binary's entry point, and not part of the library's API.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let mut console = Console::new(cli.color, cli.jobs);
-    let result = match cli.command {
+    let mut console = Console::new(cli.color, cli.jobs, cli.config);
+    // A broken stickstage.toml must not stop the commands that help to mend it.
+    let is_reference = matches!(
+        cli.command,
+        Command::Explain(_) | Command::Schema(_) | Command::Completions(_) | Command::Man(_)
+    );
+    let configured = if is_reference { Ok(()) } else { console.load_config() };
+    let result = configured.and_then(|()| match cli.command {
         Command::Validate(args) => validate::run(args, &mut console),
         Command::Explain(args) => explain::run(args, &mut console),
         Command::Normalize(args) => normalize::run(args, &mut console),
@@ -81,10 +100,15 @@ pub fn main() -> ExitCode {
         Command::Preview(args) => preview::run(args, &mut console),
         Command::Simulate(args) => simulate::run(*args, &mut console),
         Command::Snapshot(args) => snapshot::run(args, &mut console),
+        Command::Import(args) => import::run(args, &mut console),
+        Command::Export(args) => export::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),
         Command::Edit(args) => edit::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),
-    };
+        Command::Schema(args) => schema::run(args, &mut console),
+        Command::Completions(args) => manual::completions(args, &mut console),
+        Command::Man(args) => manual::man(args, &mut console),
+    });
     if let Err(problem) = result {
         console.report(problem);
     }
@@ -98,5 +122,25 @@ mod tests {
     #[test]
     fn the_arguments_are_consistent() {
         super::Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        let mut pending = vec![super::Cli::command()];
+        while let Some(command) = pending.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help
+                .split("stickstage ")
+                .skip(1)
+                .filter_map(|rest| rest.split(['\n', '<', '>', '|', '&', ')']).next())
+                .collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let parsed = super::Cli::command()
+                    .try_get_matches_from(["stickstage"].into_iter().chain(example.split_whitespace()));
+                assert!(parsed.is_ok(), "{example}");
+            }
+            pending.extend(command.get_subcommands().cloned());
+        }
     }
 }

@@ -35,6 +35,9 @@ pub(super) struct Args {
     /// Leave alone, and report, any file where a repair would discard a value
     #[arg(long)]
     lossless: bool,
+    /// Pass over what stickstage.toml ignores even if it is named, as a commit hook should
+    #[arg(long)]
+    force_ignore: bool,
     /// How to print the repairs
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -73,7 +76,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = if filtering {
         vec![(PathBuf::from(STDIN), Ok(filter(&args, console)?))]
     } else {
-        let assets = batch::find_distinct(&args.paths, &[Kind::Prop], console)?;
+        let assets = batch::find_distinct(&args.paths, &[Kind::Prop], args.force_ignore, console)?;
         batch::map(&assets, None, console, |asset| (asset.path.clone(), rewrite(&asset.path, &args)))
     };
 

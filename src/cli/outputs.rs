@@ -1,10 +1,11 @@
-//! Where the images of a batch go. Names come from input paths, never from inside a file.
+//! Where the outputs of a batch go. Names come from input paths, never from inside a file.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::document::words::shown;
+use crate::library::Asset;
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
@@ -42,15 +43,30 @@ pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> R
     if has_extension(output, extensions) && !output.is_dir() {
         return match relatives.len() {
             1 => Ok(vec![output.into()]),
-            count => refuse(format!("one file can't hold {count} images; give a folder")),
+            count => refuse(format!("one file can't hold the output for {count}; give a folder")),
         };
     }
     if output.is_file()
-        || has_extension(output, &["png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp", "mp4", "webm"])
-            && !output.is_dir()
+        || has_extension(
+            output,
+            &[
+                "png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp", "mp4", "webm", "prop", "tscn",
+                "json",
+            ],
+        ) && !output.is_dir()
     {
         return refuse(format!("the output must be a folder or a .{} file", extensions.join(" or .")));
     }
     let place = |stem: PathBuf| output.join(stem.with_added_extension(extensions[0]));
     Ok(stems(relatives.iter().copied()).into_iter().map(place).collect())
+}
+
+/// Each asset with its output, as [`plan`] gives them.
+pub(super) fn pair<'a>(
+    assets: &'a [Asset],
+    output: &Path,
+    extensions: &[&str],
+) -> Result<Vec<(&'a Asset, PathBuf)>, Problem> {
+    let relatives: Vec<_> = assets.iter().map(|asset| asset.relative.as_path()).collect();
+    Ok(assets.iter().zip(plan(&relatives, output, extensions)?).collect())
 }

@@ -37,7 +37,7 @@ enum Applied {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], console)?;
+    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
     let results = batch::map(&assets, None, console, |asset| apply(&asset.path, &args));
     for (asset, result) in assets.iter().zip(results) {
         match result {

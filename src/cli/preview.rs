@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::args::{Format, image_side, point, word};
 use super::look::{self, ThemeArg};
-use super::{Console, Problem, batch, outputs};
+use super::{Console, Problem, batch, outputs, watch};
 use crate::document::words::{portable, shown};
 use crate::document::{Diagnostic, write};
 use crate::geometry::Vec2;
 use crate::library::Kind;
-use crate::prop::{self, Hand, Prop};
+use crate::prop::{Hand, Prop};
 use crate::render::animation::{self, Container};
 use crate::render::{Framing, Preview};
 use crate::rig::{Bone, Facing, Figure, Reach, SWEEP_SECONDS, choose_grip};
@@ -64,6 +64,9 @@ pub(super) struct Args {
     /// The width and height in pixels [default: 512, or 320 for each picture of a sheet]
     #[arg(long, value_parser = image_side)]
     size: Option<u32>,
+    /// Draw again whenever a prop, the theme or the figure changes
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     theme: ThemeArg,
     /// How to print what was drawn
@@ -92,13 +95,20 @@ struct Drawn {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let looks =
+        args.theme.chosen(console).filter(|theme| theme.is_file()).into_iter().chain(args.rig.clone());
+    let inputs: Vec<_> = args.paths.iter().cloned().chain(looks).collect();
+    watch::repeat(args.watch, &inputs, console, |console| draw_all(&args, console))
+}
+
+fn draw_all(args: &Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find(&args.paths, &[Kind::Prop], console)?;
-    let relatives: Vec<_> = assets.iter().map(|asset| asset.relative.as_path()).collect();
+
     let extensions: &[_] = if args.animate { &["png", "apng", "gif"] } else { &["png"] };
-    let jobs: Vec<_> = assets.iter().zip(outputs::plan(&relatives, &args.output, extensions)?).collect();
+    let jobs = outputs::pair(&assets, &args.output, extensions)?;
     let (theme, figure) = (args.theme.load(console), look::figure(args.rig.as_deref(), console));
     let results = batch::map(&jobs, Some("Drawing"), console, |(asset, image)| {
-        draw(&asset.path, image, &args, &figure, &theme)
+        draw(&asset.path, image, args, &figure, &theme)
     });
 
     let mut all = Vec::new();
@@ -127,8 +137,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) -> Result<Drawn, Problem> {
-    let (prop, mut warnings) = Prop::load(path)?;
-    warnings.retain(|found| found.changes_meaning() || prop::rules::hides_art(found));
+    let (prop, warnings) = Prop::load_for_use(path)?;
     let mut preview = Preview {
         grip: choose_grip(&prop, args.grip.as_deref(), args.hand)
             .map_err(|refusal| Problem::refused(path, refusal))?,

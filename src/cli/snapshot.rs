@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use serde::Serialize;
 
 use super::args::{Format, RootArgs};
+use super::config::Config;
 use super::console::{GREEN, RED, Status, YELLOW};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch};
@@ -25,15 +26,15 @@ pub(super) struct Args {
     /// Files, or folders to search
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// The folder of baselines
-    #[arg(long, default_value = "snapshots")]
-    dir: PathBuf,
+    /// The folder of baselines [default: snapshots]
+    #[arg(long)]
+    dir: Option<PathBuf>,
     /// Write new and changed baselines, and remove orphaned ones
     #[arg(long)]
     update: bool,
-    /// How far a pixel's red, green, blue or alpha may be off, from 0 to 255
-    #[arg(long, value_name = "LEVELS", default_value = "0")]
-    tolerance: u8,
+    /// How far a pixel's red, green, blue or alpha may be off, from 0 to 255 [default: 0]
+    #[arg(long, value_name = "LEVELS")]
+    tolerance: Option<u8>,
     /// Where to show mismatches [default: beside the baselines, in `snapshots-report`]
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
@@ -70,6 +71,8 @@ struct Row {
 struct Session<'a> {
     args: &'a Args,
     theme: Theme,
+    dir: PathBuf,
+    tolerance: u8,
     report: PathBuf,
     /// Baselines are named for their asset's path from here.
     base: PathBuf,
@@ -79,7 +82,7 @@ struct Session<'a> {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find(&args.paths, &[Kind::Prop, Kind::Scene], console)?;
-    let session = Session::new(&args, args.theme.load(console))?;
+    let session = Session::new(&args, args.theme.load(console), &console.config)?;
     report::clear(&session.report)?;
 
     let mut rows = Vec::new();
@@ -114,11 +117,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 impl<'a> Session<'a> {
-    fn new(args: &'a Args, theme: Theme) -> Result<Self, Problem> {
-        let dir = library::resolved(&args.dir);
-        let report = args.report.clone().unwrap_or_else(|| {
+    fn new(args: &'a Args, theme: Theme, config: &Config) -> Result<Self, Problem> {
+        let given_dir =
+            args.dir.as_ref().or(config.snapshot_dir.as_ref()).map_or(Path::new("snapshots"), |dir| dir);
+        let dir = library::resolved(given_dir);
+        let report = args.report.clone().or_else(|| config.snapshot_report.clone()).unwrap_or_else(|| {
             let named =
-                if args.dir.file_name().is_some() { args.dir.components().collect() } else { dir.clone() };
+                if given_dir.file_name().is_some() { given_dir.components().collect() } else { dir.clone() };
             let mut name = PathBuf::into_os_string(named);
             name.push("-report");
             name.into()
@@ -135,7 +140,8 @@ impl<'a> Session<'a> {
             .find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)))
             .unwrap_or(Path::new(""))
             .to_owned();
-        Ok(Self { args, theme, report, base, scopes })
+        let tolerance = args.tolerance.or(config.snapshot_tolerance).unwrap_or(0);
+        Ok(Self { args, theme, dir: given_dir.into(), tolerance, report, base, scopes })
     }
 
     fn check(&self, asset: &Asset) -> Result<Vec<Row>, Problem> {
@@ -150,7 +156,7 @@ impl<'a> Session<'a> {
         let stem = portable(place.strip_prefix(&self.base).unwrap_or(&asset.relative));
         let check = |(suffix, actual): (String, Artifact)| {
             let name = format!("{stem}.{suffix}");
-            let (outcome, mismatch) = match baselines::read(&self.args.dir, &name)? {
+            let (outcome, mismatch) = match baselines::read(&self.dir, &name)? {
                 None => (
                     Outcome::New,
                     Mismatch {
@@ -158,7 +164,7 @@ impl<'a> Session<'a> {
                         views: vec![("actual", actual.clone())],
                     },
                 ),
-                Some(baseline) => match snapshot::compare(&baseline, &actual, self.args.tolerance) {
+                Some(baseline) => match snapshot::compare(&baseline, &actual, self.tolerance) {
                     Some(mismatch) => (Outcome::Changed, mismatch),
                     None => {
                         return Ok(Row {
@@ -187,8 +193,8 @@ impl<'a> Session<'a> {
         let mut html = String::new();
         match actual {
             _ if !self.args.update => html = report::section(&self.report, &name, mismatch)?,
-            Some(actual) => baselines::save(&self.args.dir, &name, actual)?,
-            None => baselines::remove(&self.args.dir, &name)?,
+            Some(actual) => baselines::save(&self.dir, &name, actual)?,
+            None => baselines::remove(&self.dir, &name)?,
         }
         Ok(Row { snapshot: name, outcome, detail: mismatch.summary.clone(), updated: self.args.update, html })
     }
@@ -196,7 +202,7 @@ impl<'a> Session<'a> {
     /// Baselines within the given paths that nothing made. Those of an asset that failed to load are kept.
     fn orphans(&self, rows: &[Row], failed: &HashSet<PathBuf>) -> Vec<String> {
         let made: HashSet<_> = rows.iter().map(|row| &row.snapshot).collect();
-        let mut names = baselines::ours(&self.args.dir);
+        let mut names = baselines::ours(&self.dir);
         names.retain(|name| {
             let asset = self.base.join(name).with_extension("").with_extension("");
             !made.contains(name)

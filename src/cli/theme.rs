@@ -19,6 +19,7 @@ pub(super) struct Args {
 #[derive(Subcommand)]
 enum Command {
     /// Print the values that a theme resolves to
+    #[command(after_help = "Example:\n  stickstage theme show stage --format json")]
     Show {
         /// A dotted path, such as chrome.tooltip [default: everything]
         component: Option<String>,

@@ -1,23 +1,24 @@
 //! `stickstage validate`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::args::RootArgs;
-use super::console::{BOLD, DIM, GREEN, Status};
-use super::report::{self, Format, JsonDiagnostic};
-use super::{Console, Problem, batch};
-use crate::document::words::{Keyword, counted, grouped};
-use crate::document::{Diagnostic, Document, Error, Severity};
-use crate::library::{Asset, Kind};
+use super::config::{Config, Level};
+use super::console::{BOLD, DIM, GREEN, Ink, Status};
+use super::report::{self, Checked, Format, JsonDiagnostic};
+use super::{Console, Problem, batch, watch};
+use crate::document::words::{counted, grouped};
+use crate::document::{Diagnostic, Document, Error, Rule, Severity};
+use crate::library::{Kind, Roots};
 use crate::lint;
 
 /// Check assets, and say where each defect is and how to mend it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  stickstage validate props\n  stickstage validate --strict --format github"
+    after_help = "Examples:\n  stickstage validate props\n  stickstage validate --strict --format github\n  stickstage validate --allow missing-field --deny anchor-off-art --watch"
 )]
 pub(super) struct Args {
     /// Files, or folders to search
@@ -26,6 +27,18 @@ pub(super) struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Turn rules off, whatever stickstage.toml says
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = lint::find_rule)]
+    allow: Vec<&'static Rule>,
+    /// Make rules errors, whatever stickstage.toml says
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = lint::find_rule)]
+    deny: Vec<&'static Rule>,
+    /// Pass over what stickstage.toml ignores even if it is named, as a commit hook should
+    #[arg(long)]
+    force_ignore: bool,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
     /// How to print findings
     #[arg(long, value_enum, default_value = "full", ignore_case = true)]
     format: Format,
@@ -41,74 +54,102 @@ struct Json<'a> {
     diagnostics: Vec<JsonDiagnostic<'a>>,
 }
 
-/// The findings of one file, and their text. The text is made while the source is still at hand.
-struct Checked<'a> {
-    asset: &'a Asset,
-    diagnostics: Vec<Diagnostic>,
-    text: String,
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    if let Some(rule) = args.allow.iter().find(|rule| args.deny.contains(rule)) {
+        return Err(Problem::failure(format!("{} is given to both --allow and --deny", rule.name)));
+    }
+    watch::repeat(args.watch, &args.paths, console, |console| validate(&args, console))
 }
 
-pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find_distinct(&args.paths, Kind::ALL, console)?;
-    let (ink, roots) = (console.ink, args.roots.roots());
-    let results = batch::map(&assets.iter().collect::<Vec<_>>(), None, console, |&asset| {
-        let (document, diagnostics) = match Document::open(&asset.path) {
+fn validate(args: &Args, console: &mut Console) -> Result<(), Problem> {
+    let assets = batch::find_distinct(&args.paths, Kind::ASSETS, args.force_ignore, console)?;
+    let checker =
+        Checker { args, config: &console.config.clone(), roots: args.roots.roots(), ink: console.ink };
+    let (mut files, mut problems) = (Vec::new(), Vec::new());
+    for result in batch::map(&assets, None, console, |asset| checker.check(&asset.path, asset.kind)) {
+        match result {
+            Ok(file) => console.print(&files.push_mut(file).text),
+            Err(error) => console.report(problems.push_mut(Problem::from(error)).clone()),
+        }
+    }
+    let failing = if args.strict { Severity::Warning } else { Severity::Error };
+    let all = || files.iter().flat_map(|file| file.diagnostics.iter().map(|found| (file.path, found)));
+    if all().any(|(_, found)| found.severity >= failing) {
+        console.raise(Status::Findings);
+    }
+    let errors = all().filter(|(_, found)| found.severity == Severity::Error).count();
+    let warnings = all().count() - errors;
+    let checked = format!("Checked {}", counted(files.len(), "file"));
+    match args.format {
+        Format::Json => {
+            let diagnostics = all().map(|(path, found)| JsonDiagnostic::new(path, found)).collect();
+            console.json(&Json { files: files.len(), errors, warnings, diagnostics });
+        }
+        Format::Sarif => console.json(&report::sarif::report(&files, &problems)),
+        Format::Junit => console.print(report::junit::report(&files, &problems, failing)),
+        _ if errors + warnings == 0 => {
+            console.line(format!("{checked}: {}", checker.ink.paint(GREEN, "no findings")))
+        }
+        format => {
+            if format != Format::Full {
+                console.line("");
+            }
+            count_by_rule(all().map(|(_, found)| found), console);
+            let tally = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+            console.line(format!("{checked}: {}", checker.ink.paint(BOLD, tally)));
+            let fixable = all().filter(|(_, found)| found.repair.is_some()).count();
+            if fixable > 0 {
+                console.line(format!("`stickstage normalize` can repair {}", counted(fixable, "finding")));
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Checker<'a> {
+    args: &'a Args,
+    config: &'a Config,
+    roots: Roots,
+    ink: Ink,
+}
+
+impl Checker<'_> {
+    fn check<'a>(&self, path: &'a Path, kind: Kind) -> Result<Checked<'a>, Error> {
+        let (document, mut diagnostics) = match Document::open(path) {
             Ok(document) => {
-                let diagnostics = lint::check(&document, asset.kind, &asset.path, &roots);
+                let diagnostics = lint::check(&document, kind, path, &self.roots);
                 (Some(document), diagnostics)
             }
             Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),
             Err(error) => return Err(error),
         };
+        let allowed_here = if diagnostics.is_empty() { Vec::new() } else { self.config.allowed_in(path) };
+        diagnostics.retain_mut(|found| {
+            found.severity = match self.level(found.rule, &allowed_here) {
+                Some(Level::Allow) => return false,
+                Some(Level::Warn) => Severity::Warning,
+                Some(Level::Deny) => Severity::Error,
+                None => found.severity,
+            };
+            true
+        });
         let source = document.as_ref().map(Document::text);
         let text = diagnostics
             .iter()
-            .map(|found| report::render(args.format, &asset.path, source, found, ink))
+            .map(|found| report::render(self.args.format, path, source, found, self.ink))
             .collect();
-        Ok(Checked { asset, diagnostics, text })
-    });
-
-    let mut files = Vec::new();
-    for result in results {
-        match result {
-            Ok(file) => {
-                console.print(&file.text);
-                files.push(file);
-            }
-            Err(error) => console.report(error),
-        }
-    }
-    let all = || files.iter().flat_map(|file| &file.diagnostics);
-    let errors = all().filter(|found| found.severity == Severity::Error).count();
-    let warnings = all().count() - errors;
-    if errors > 0 || (args.strict && warnings > 0) {
-        console.raise(Status::Findings);
+        Ok(Checked { path, diagnostics, text })
     }
 
-    if args.format == Format::Json {
-        let diagnostics = files.iter().flat_map(|file| {
-            file.diagnostics.iter().map(|found| JsonDiagnostic::new(&file.asset.path, found))
-        });
-        console.json(&Json { files: files.len(), errors, warnings, diagnostics: diagnostics.collect() });
-    } else if errors + warnings == 0 {
-        console.line(format!(
-            "Checked {}: {}",
-            counted(files.len(), "file"),
-            ink.paint(GREEN, "no findings")
-        ));
-    } else {
-        if args.format != Format::Full {
-            console.line("");
-        }
-        count_by_rule(all(), console);
-        let tally = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
-        console.line(format!("Checked {}: {}", counted(files.len(), "file"), ink.paint(BOLD, tally)));
-        let fixable = all().filter(|found| found.repair.is_some()).count();
-        if fixable > 0 {
-            console.line(format!("`stickstage normalize` can repair {}", counted(fixable, "finding")));
+    fn level(&self, rule: &'static Rule, allowed_here: &[&str]) -> Option<Level> {
+        if self.args.deny.contains(&rule) {
+            Some(Level::Deny)
+        } else if self.args.allow.contains(&rule) || allowed_here.contains(&rule.name) {
+            Some(Level::Allow)
+        } else {
+            self.config.levels.get(rule.name).copied()
         }
     }
-    Ok(())
 }
 
 /// Prints how often each rule fired, the most frequent first.

@@ -194,7 +194,7 @@ impl Findings {
 }
 
 /// Turns rising byte offsets into lines and columns. LF, CRLF and CR each end a line.
-struct Cursor<'a> {
+pub(super) struct Cursor<'a> {
     text: &'a [u8],
     offset: usize,
     line: usize,
@@ -202,11 +202,11 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self { text: text.as_bytes(), offset: 0, line: 1, column: 1 }
     }
 
-    fn advance(&mut self, to: usize) -> (usize, usize) {
+    pub fn advance(&mut self, to: usize) -> (usize, usize) {
         for at in self.offset..to.min(self.text.len()) {
             match self.text[at] {
                 b'\r' if self.text.get(at + 1) == Some(&b'\n') => {}

@@ -33,6 +33,8 @@ pub(super) fn indentation(gap: &str) -> Option<&str> {
 }
 
 impl<'a> Layout<'a> {
+    pub const NEW: Self = Self { newline: Some("\n"), indent: "  ", colon: ": ", sorted: false };
+
     pub fn of(root: Node<'a>) -> Self {
         let text = root.source();
         let mut layout = Self { newline: None, indent: "", colon: ": ", sorted: false };

@@ -62,6 +62,11 @@ impl Document {
         Self { text: text.into(), marked: None }
     }
 
+    /// A new file: indented by two spaces, with each point on one line.
+    pub fn of(value: &serde_json::Value) -> Self {
+        Self::new(layout::Layout::NEW.item(None, value, layout::Form::Block("")) + "\n")
+    }
+
     /// The inverse of [`Document::marked_text`], as UTF-8.
     pub fn from_marked_text(text: &str) -> Self {
         text.strip_prefix('\u{feff}')
@@ -104,6 +109,11 @@ impl Document {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The line and column of a byte offset.
+    pub fn place(&self, offset: usize) -> (usize, usize) {
+        diagnostic::Cursor::new(&self.text).advance(offset)
     }
 
     /// The text, with its byte order mark if it had one.

@@ -83,6 +83,20 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(escape).collect::<String>().into()
 }
 
+/// Text for XML or HTML content, or an attribute in quotes. What XML can't hold at all is spelled out.
+pub(crate) fn xml(text: &str) -> String {
+    let escape = |c: char| match c {
+        '&' => "&amp;".into(),
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '"' => "&quot;".into(),
+        '\n' | '\t' => c.to_string(),
+        _ if is_unsafe(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => c.escape_default().to_string(),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
 /// JSON text on one line, cut short if it is very long.
 pub(crate) fn excerpt(text: &str) -> String {
     // Looking no further keeps the cost fixed, however long the value is.

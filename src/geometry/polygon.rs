@@ -12,7 +12,7 @@ pub(crate) fn edges(polygon: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
 }
 
 /// Positive for a polygon that runs clockwise on screen.
-fn signed_area(polygon: &[Vec2]) -> f64 {
+pub(crate) fn signed_area(polygon: &[Vec2]) -> f64 {
     let Some(&base) = polygon.first() else { return 0.0 };
     edges(polygon).map(|(a, b)| (a - base).cross(b - base)).sum::<f64>() / 2.0
 }
@@ -72,16 +72,20 @@ pub(crate) fn distance_to_path(point: Vec2, path: &[Vec2]) -> f64 {
     path.windows(2).map(|pair| distance_to_segment(point, (pair[0], pair[1]))).fold(f64::INFINITY, f64::min)
 }
 
-/// The distance to a closed polygon, which is zero inside it.
-pub(crate) fn distance_to_polygon(point: Vec2, polygon: &[Vec2]) -> f64 {
-    let winding: i32 = edges(polygon)
+/// How many times a polygon goes clockwise round a point.
+pub(crate) fn winding(point: Vec2, polygon: &[Vec2]) -> i32 {
+    edges(polygon)
         .map(|(a, b)| match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a)) {
             (true, false, side) if side > 0.0 => 1,
             (false, true, side) if side < 0.0 => -1,
             _ => 0,
         })
-        .sum();
-    if winding != 0 {
+        .sum()
+}
+
+/// The distance to a closed polygon, which is zero inside it.
+pub(crate) fn distance_to_polygon(point: Vec2, polygon: &[Vec2]) -> f64 {
+    if winding(point, polygon) != 0 {
         return 0.0;
     }
     edges(polygon).map(|edge| distance_to_segment(point, edge)).fold(f64::INFINITY, f64::min)

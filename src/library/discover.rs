@@ -15,10 +15,14 @@ keywords! {
 Scene = "scene",
 Figure = "figure",
 Theme = "theme",
+Svg = "SVG",
     }
 }
 
 impl Kind {
+    /// The sandbox's own formats.
+    pub const ASSETS: &[Self] = &[Self::Prop, Self::Scene, Self::Figure, Self::Theme];
+
     /// What a file holds, going by its name.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
@@ -26,6 +30,7 @@ impl Kind {
             "scene" => Some(Self::Scene),
             "stk" => Some(Self::Figure),
             "json" => Some(Self::Theme),
+            "svg" => Some(Self::Svg),
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub(crate) use builtin::Builtin;
 pub(crate) use discover::{Asset, Kind, discover, resolved};
-pub(crate) use roots::{Locator, Roots};
+pub(crate) use roots::{CONFIG_FILE, Locator, Roots};
 
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
 use crate::theme::Theme;

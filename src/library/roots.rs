@@ -7,6 +7,7 @@ use super::resolved;
 use crate::document::words::portable;
 
 const PROJECT_FILE: &str = "project.godot";
+pub(crate) const CONFIG_FILE: &str = "stickstage.toml";
 
 /// Where `res://` and `user://` start, if the user has said.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +25,7 @@ pub(crate) struct Locator {
 }
 
 fn is_project(folder: &Path) -> bool {
-    [PROJECT_FILE, "stickstage.toml"].iter().any(|name| folder.join(name).is_file())
+    [PROJECT_FILE, CONFIG_FILE].iter().any(|name| folder.join(name).is_file())
 }
 
 impl Roots {

@@ -6,6 +6,7 @@ mod rules;
 
 use std::path::Path;
 
+use crate::document::words::{excerpt, nearest};
 use crate::document::{self, Diagnostic, Document, Reading, Rule};
 use crate::library::{self, Kind, Roots};
 use crate::prop::PropFile;
@@ -27,6 +28,18 @@ pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> + Clone {
     GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
 }
 
+/// The rule that a user means, or what to tell them.
+pub(crate) fn find_rule(name: &str) -> Result<&'static Rule, String> {
+    let wanted = name.trim().to_lowercase().replace('_', "-");
+    all_rules().find(|rule| rule.name == wanted).ok_or_else(|| {
+        let advice = match nearest(&wanted, all_rules().map(|rule| rule.name)) {
+            Some(near) => format!("did you mean {near}?"),
+            None => "`stickstage explain` lists them".into(),
+        };
+        format!("there is no rule \"{}\"; {advice}", excerpt(name))
+    })
+}
+
 /// Reads a prop, and adds advice to its findings.
 pub(crate) fn check_prop(document: &Document) -> Reading<PropFile> {
     document.read(|root, findings| prop::read(root, findings).inspect(|file| advice::check(file, findings)))
@@ -38,6 +51,7 @@ pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots)
         Kind::Prop => check_prop(document).diagnostics,
         Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
         Kind::Figure => document.read(Figure::read).diagnostics,
+        Kind::Svg => Vec::new(),
         Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,
     }
 }

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
 use super::read_shapes::{FILL, OUTLINE, WIDTH, either};
-use super::{Geometry, Material};
+use super::write::color;
+use super::{Geometry, Material, Shape, Stroke};
 use crate::document::{Document, Edit, Element, Node, Object, Patch};
 use crate::geometry::{Color, Vec2};
 
@@ -32,25 +33,10 @@ pub(crate) enum ArtChange<'a> {
     Width(usize, f64),
 }
 
-fn color(color: Color) -> Value {
-    color.to_string().to_lowercase().into()
-}
-
 fn new_shape(geometry: &Geometry) -> Value {
-    let points = |points: &[Vec2]| points.iter().map(|point| point.to_json()).collect::<Value>();
-    let mut shape = match geometry {
-        Geometry::Polygon(corners) => json!({"shape_type": "polygon", "points": points(corners)}),
-        Geometry::Line(joints) => json!({"shape_type": "line", "points": points(joints)}),
-        Geometry::Circle { center, radius } => {
-            json!({"shape_type": "circle", "center": center.to_json(), "radius": radius})
-        }
-    };
-    if geometry.is_closed() {
-        shape["fill_color"] = json!("#d19a58ff");
-    }
-    shape["outline_color"] = json!(if geometry.is_closed() { "#2b2533ff" } else { "#d19a58ff" });
-    shape["outline_width"] = json!(if geometry.is_closed() { 2.0 } else { 4.0 });
-    shape
+    let [wood, edge] = [0xd19a58ff, 0x2b2533ff].map(Color::hex);
+    let (fill, color, width) = if geometry.is_closed() { (Some(wood), edge, 2.0) } else { (None, wood, 4.0) };
+    Shape { geometry: geometry.clone(), fill, outline: Some(Stroke { color, width }) }.to_json()
 }
 
 pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {

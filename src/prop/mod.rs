@@ -8,44 +8,27 @@ pub(crate) mod edit;
 pub(crate) mod edit_art;
 mod field;
 mod ids;
+mod material;
 mod normalize;
 mod preset;
 mod read;
 mod read_shapes;
 pub(crate) mod rules;
 mod shape;
+mod write;
 
 use std::path::Path;
 
 pub use anchor::{AllowedHands, Anchor, Hand, Role};
 pub(crate) use anchor::{ORIGIN, Z_RANGE};
 pub(crate) use field::Field;
+pub use material::Material;
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub(crate) use shape::{Geometry, Shape, Stroke};
 
-use crate::document::words::keywords;
 use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Rect, Transform, Vec2, convex_hull};
-
-keywords! {
-    /// What a prop is made of. It sets the physics, and never a custom prop's colours.
-    #[derive(Default)]
-    #[non_exhaustive]
-    pub enum Material {
-        /// No particular material.
-        #[default]
-        None = "none",
-        /// Medium weight, little bounce.
-        Wood = "wood",
-        /// Grippy and bouncy.
-        Rubber = "rubber",
-        /// Light.
-        Cardboard = "cardboard",
-        /// Heavy and slippery.
-        Metal = "metal",
-    }
-}
 
 /// A prop as the game would load it, with its anchors normalized.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +52,13 @@ impl Prop {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         Self::from_document(&Document::open(path.as_ref())?, path.as_ref())
+    }
+
+    /// Like [`Prop::load`], with only the defects that make what is drawn or held differ from the file.
+    pub(crate) fn load_for_use(path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (prop, mut diagnostics) = Self::load(path)?;
+        diagnostics.retain(|found| found.changes_meaning() || rules::hides_art(found));
+        Ok((prop, diagnostics))
     }
 
     /// A prop without a name is called after its file.

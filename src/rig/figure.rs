@@ -8,7 +8,7 @@ use crate::document::{Diagnostic, Document, Error, Finding, Findings, Member, No
 use crate::geometry::Color;
 
 /// Pixels. No bone or line is longer or wider.
-const MAX_LENGTH: f64 = 2000.0;
+pub(crate) const MAX_LENGTH: f64 = 2000.0;
 
 /// All lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,7 +99,7 @@ impl Figure {
         Ok(figure)
     }
 
-    fn lengths(&mut self) -> [(&'static str, &mut f64); 8] {
+    pub fn lengths(&mut self) -> [(&'static str, &mut f64); 8] {
         [
             ("head_radius", &mut self.head_radius),
             ("neck", &mut self.neck),

@@ -10,7 +10,7 @@ use crate::document::words::keywords;
 use crate::document::{Element, Finding, Findings, Node, Object};
 
 keywords! {
-    enum OpKind {
+    pub(crate) enum OpKind {
         Append = "append",
         Insert = "insert",
         Replace = "replace",

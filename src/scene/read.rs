@@ -24,7 +24,7 @@ pub(super) fn scene(
 ) -> Result<Contents, Finding> {
     let root = root.envelope("scene", findings)?;
     let mut reader = Reader::new(findings);
-    reader.known_keys(root, &[&["version", "scene_name", "objects", "rules"]]);
+    reader.known_keys(root, &[&["$schema", "version", "scene_name", "objects", "rules"]]);
     let name =
         root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
     let nodes = reader.list(root, "objects");

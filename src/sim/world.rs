@@ -7,7 +7,7 @@ use rapier2d::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geometry::{Rect, Transform, Vec2, convex_hull, mass_moments, vec2};
-use crate::prop::Material;
+
 use crate::scene::time::TICK;
 use crate::scene::{Kind, Object};
 
@@ -80,17 +80,6 @@ pub(super) fn collider(shape: SharedShape, owner: usize, is: Group, meets: Group
         .collision_groups(groups(is, meets))
         .friction_combine_rule(CoefficientCombineRule::Min)
         .restitution_combine_rule(CoefficientCombineRule::ClampedSum)
-}
-
-/// The mass of a 96 × 96 px crate of a material, its friction and its bounce.
-fn physics_of(material: Material) -> (f64, f32, f32) {
-    match material {
-        Material::None => (10.0, 0.7, 0.0),
-        Material::Wood => (12.0, 0.6, 0.05),
-        Material::Rubber => (8.0, 0.9, 0.7),
-        Material::Cardboard => (3.0, 0.5, 0.02),
-        Material::Metal => (90.0, 0.4, 0.02),
-    }
 }
 
 /// The shape of a convex outline. One that is too thin to have an area becomes a speck.
@@ -192,15 +181,16 @@ impl World {
             Kind::Placeholder { .. } | Kind::Stickman { .. } => return None,
             Kind::Prop { body, material } => {
                 // A prop balances at its origin, wherever the middle of its hull is.
-                let (crate_mass, friction, bounce) = physics_of(*material);
+                let physics = material.physics();
                 let (area, moment) = mass_moments(&outline);
-                let [mass, inertia] =
-                    [area, moment].map(|amount| (amount.max(1.0) * crate_mass / (96.0 * 96.0)) as f32);
+                let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
                 let shape = match body.radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
                     Some(radius) => SharedShape::ball((radius * object.scale.x.abs()) as f32),
                     None => convex_shape(outline),
                 };
-                let solid = collider(shape, owner, PROP, Group::ALL).friction(friction).restitution(bounce);
+                let solid = collider(shape, owner, PROP, Group::ALL)
+                    .friction(physics.friction)
+                    .restitution(physics.bounce);
                 return Some(
                     self.physics
                         .insert(

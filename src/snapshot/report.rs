@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Artifact, Mismatch, baselines};
 use crate::document::Error;
+use crate::document::words::xml;
 
 const PAGE: &str = "index.html";
 const HEAD: &str = "<!doctype html>
@@ -32,7 +33,7 @@ pub(crate) fn clear(folder: &Path) -> Result<(), Error> {
 /// Writes the views of one snapshot, and returns its part of the page.
 pub(crate) fn section(folder: &Path, name: &str, mismatch: &Mismatch) -> Result<String, Error> {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let mut html = format!("<h2>{}</h2>\n<p>{}</p>\n<div>\n", escaped(name), escaped(&mismatch.summary));
+    let mut html = format!("<h2>{}</h2>\n<p>{}</p>\n<div>\n", xml(name), xml(&mismatch.summary));
     for (label, view) in &mismatch.views {
         baselines::save(folder, &format!("{stem}.{label}.{extension}"), view)?;
         let body = match view {
@@ -40,7 +41,7 @@ pub(crate) fn section(folder: &Path, name: &str, mismatch: &Mismatch) -> Result<
                 "<img alt=\"{label}\" src=\"data:image/png;base64,{}\">",
                 BASE64_STANDARD.encode(image.to_png())
             ),
-            Artifact::Text(text) => format!("<pre>{}</pre>", escaped(text)),
+            Artifact::Text(text) => format!("<pre>{}</pre>", xml(text)),
         };
         html += &format!("<figure><figcaption>{label}</figcaption>{body}</figure>\n");
     }
@@ -51,8 +52,4 @@ pub(crate) fn section(folder: &Path, name: &str, mismatch: &Mismatch) -> Result<
 pub(crate) fn page<'a>(folder: &Path, sections: impl Iterator<Item = &'a str>) -> Result<PathBuf, Error> {
     baselines::save(folder, PAGE, &Artifact::Text([HEAD].into_iter().chain(sections).collect()))?;
     Ok(folder.join(PAGE))
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

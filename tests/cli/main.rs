@@ -3,7 +3,11 @@
 
 mod anchors;
 mod bad_input;
+mod config;
 mod editor;
+mod export;
+mod import;
+mod integration;
 mod library;
 mod normalize;
 mod normalize_properties;

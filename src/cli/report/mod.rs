@@ -1,4 +1,7 @@
-//! One diagnostic in each output format.
+//! Findings in each output format.
+
+pub(super) mod junit;
+pub(super) mod sarif;
 
 use std::path::Path;
 
@@ -24,6 +27,17 @@ pub(super) enum Format {
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, with a test case for each file
+    Junit,
+}
+
+/// The findings of one file, and their text. The text is made while the source is still at hand.
+pub(super) struct Checked<'a> {
+    pub path: &'a Path,
+    pub diagnostics: Vec<Diagnostic>,
+    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -56,7 +70,7 @@ impl<'a> JsonDiagnostic<'a> {
     }
 }
 
-/// The lines for one diagnostic. JSON has none, because it is printed as a whole.
+/// The lines for one diagnostic. Formats that are printed as a whole have none.
 pub(super) fn render(
     format: Format,
     path: &Path,
@@ -82,7 +96,7 @@ pub(super) fn render(
                 data(&found.message())
             )
         }
-        Format::Json => String::new(),
+        Format::Json | Format::Sarif | Format::Junit => String::new(),
     }
 }
 

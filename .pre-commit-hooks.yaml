@@ -1,0 +1,15 @@
+- id: stickstage-validate
+  name: stickstage validate
+  description: Check props, scenes, figures and themes.
+  entry: stickstage validate --force-ignore
+  language: rust
+  files: (?i)(\.(prop|scene|stk)|theme\.json|(^|/)themes/[^/]+\.json)$
+  require_serial: true
+
+- id: stickstage-normalize
+  name: stickstage normalize
+  description: Repair the anchors of props, where that discards no value.
+  entry: stickstage normalize --force-ignore --lossless
+  language: rust
+  files: (?i)\.prop$
+  require_serial: true

@@ -1,0 +1,154 @@
+//! `stickstage export`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+
+use super::args::{positive, word};
+use super::{Console, Problem, batch, outputs};
+use crate::convert::atlas::Atlas;
+use crate::convert::godot::{self, Version};
+use crate::convert::svg;
+use crate::document::words::{counted, portable, shown};
+use crate::document::{Diagnostic, Document, write};
+use crate::library::Kind;
+use crate::prop::Prop;
+use crate::theme::Bundled;
+
+/// Write props as SVG, as Godot scenes or as a sprite atlas
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  stickstage export svg sword.prop -o sword.svg\n  \
+    stickstage export godot props -o game/props\n  stickstage export atlas props -o atlas.png")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// SVG with the anchors as markers, which imports back the same
+    #[command(after_help = "Example:\n  stickstage export svg sword.prop -o sword.svg")]
+    Svg(Files),
+    /// A .tscn with a rigid body, its art, its hull and a marker for each anchor
+    #[command(after_help = "Example:\n  stickstage export godot sword.prop -o sword.tscn --godot 3")]
+    Godot {
+        #[command(flatten)]
+        files: Files,
+        /// Godot's major version
+        #[arg(long, value_name = "VERSION", default_value = "4", value_parser = word::<Version>())]
+        godot: Version,
+    },
+    /// One PNG of all the props, and beside it JSON in TexturePacker's hash form
+    #[command(after_help = "Example:\n  stickstage export atlas props -o atlas.png --scale 2")]
+    Atlas {
+        #[command(flatten)]
+        files: Files,
+        /// Atlas pixels for each of a prop's
+        #[arg(long, default_value = "1", value_parser = positive)]
+        scale: f64,
+        /// Clear pixels around each frame
+        #[arg(long, value_name = "PX", default_value = "2")]
+        padding: u8,
+    },
+}
+
+#[derive(clap::Args)]
+struct Files {
+    /// Files, or folders to search
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// One file, or a folder
+    #[arg(short, long, value_name = "FILE|DIR")]
+    output: PathBuf,
+    /// Replace files that stickstage didn't export
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    match args.command {
+        Command::Svg(files) => {
+            let theme = Bundled::Dark.theme();
+            each(&files, "svg", console, |prop| Ok(svg::export(prop, &theme)))
+        }
+        Command::Godot { files, godot } => each(&files, "tscn", console, |prop| {
+            godot::export(prop, godot).ok_or("no closed shape encloses an area, so it can't be a body")
+        }),
+        Command::Atlas { files, scale, padding } => atlas(&files, scale, padding, console),
+    }
+}
+
+fn each(
+    files: &Files,
+    extension: &str,
+    console: &mut Console,
+    export: impl Fn(&Prop) -> Result<String, &'static str> + Sync,
+) -> Result<(), Problem> {
+    let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
+    let jobs = outputs::pair(&assets, &files.output, &[extension])?;
+    let results = batch::map(&jobs, None, console, |(asset, output)| -> Result<Vec<Diagnostic>, Problem> {
+        let (prop, warnings) = Prop::load_for_use(&asset.path)?;
+        let text = export(&prop).map_err(|cause| Problem::refused(&asset.path, cause))?;
+        guard(output, files.force)?;
+        write::derived(output, text.as_bytes())?;
+        Ok(warnings)
+    });
+    for ((asset, output), result) in jobs.iter().zip(results) {
+        let Ok(warnings) = result.map_err(|problem| console.report(problem)) else { continue };
+        console.warn_about(&asset.path, &warnings);
+        console.line(format!("{} → {}", shown(&asset.path), shown(output)));
+    }
+    Ok(())
+}
+
+/// The natural name for an export is also that of the art that the prop came from, or of a scene that
+/// has since been worked on in Godot. Every export names its maker.
+fn guard(output: &Path, force: bool) -> Result<(), Problem> {
+    let is_foreign = |text: String| !text.is_empty() && !text.contains("stickstage");
+    match !force && output.is_file() && fs::read_to_string(output).map_or(true, is_foreign) {
+        true => {
+            Err(Problem::refused(output, "stickstage didn't export this file; use --force to replace it"))
+        }
+        false => Ok(()),
+    }
+}
+
+fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Result<(), Problem> {
+    let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
+    let image =
+        outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
+    let data = image.with_extension("json");
+    guard(&data, files.force)?;
+    let names = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
+    let mut props = Vec::new();
+    for ((asset, name), loaded) in assets
+        .iter()
+        .zip(names)
+        .zip(batch::map(&assets, None, console, |asset| Prop::load_for_use(&asset.path)))
+    {
+        let Ok((prop, warnings)) = loaded.map_err(|error| console.report(error)) else { continue };
+        console.warn_about(&asset.path, &warnings);
+        match prop.shapes.is_empty() {
+            true => console.report(Problem::refused(&asset.path, "it has no shape that can be drawn")),
+            false => props.push((portable(&name), prop)),
+        }
+    }
+    if props.is_empty() {
+        return Err(Problem::refused(&image, "there is nothing to put in it"));
+    }
+    let atlas = Atlas::pack(&props, scale, padding.into()).map_err(Problem::failure)?;
+    write::derived(&image, &atlas.image.to_png())?;
+    write::derived(
+        &data,
+        Document::of(&atlas.json(&image.file_name().unwrap_or_default().to_string_lossy())).text().as_bytes(),
+    )?;
+    let (frames, [width, height]) =
+        (counted(props.len(), "frame"), [atlas.image.width(), atlas.image.height()]);
+    console.line(format!(
+        "{frames} on {} ({width} × {height}), described in {}",
+        shown(&image),
+        shown(&data)
+    ));
+    Ok(())
+}

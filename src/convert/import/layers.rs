@@ -1,0 +1,265 @@
+//! The fills and strokes of an SVG, back to front, each in one flat colour.
+
+use std::borrow::Cow;
+
+use usvg::tiny_skia_path::{Path, PathSegment};
+use usvg::{BlendMode, FillRule, Group, LineCap, LineJoin, Node, PaintOrder};
+
+use super::anchors::Markers;
+use super::flatten::{self, Contour, Detail};
+use super::source::Source;
+use super::{Options, Unusable};
+use crate::document::limits;
+use crate::document::words::counted;
+use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, signed_area};
+use crate::prop::Stroke;
+
+/// A stroke is outlined as finely as if the page were drawn this many pixels wide.
+const OUTLINING_PIXELS: f64 = 2048.0;
+/// The share of the page's area that a backdrop covers at least. Its corners may be rounded.
+const BACKDROP_SHARE: f64 = 0.9;
+
+pub(super) struct Layer<'a> {
+    pub path: Cow<'a, Path>,
+    /// From the path to the viewport.
+    pub placed: Transform,
+    pub fill: Option<(Color, FillRule)>,
+    /// Round at its ends and corners, and as wide as it is in the viewport.
+    pub outline: Option<Stroke>,
+    /// In the viewport, for measuring.
+    pub rough: Vec<Contour>,
+}
+
+impl Layer<'_> {
+    pub fn points(&self) -> impl Iterator<Item = Vec2> {
+        self.rough.iter().flat_map(|contour| contour.points.iter().copied())
+    }
+
+    /// The contours that will be part of the hull.
+    pub fn solid(&self) -> impl Iterator<Item = &Contour> {
+        self.rough.iter().filter(|contour| contour.is_closed || self.fill.is_some())
+    }
+
+    fn bounds(&self) -> Rect {
+        Rect::around(self.points()).unwrap_or_default()
+    }
+
+    fn covers(&self, page: Vec2) -> bool {
+        let (area, size) = (
+            self.rough.iter().map(|contour| signed_area(&contour.points)).sum::<f64>().abs(),
+            self.bounds().size(),
+        );
+        self.fill.is_some()
+            && size.x >= page.x * 0.98
+            && size.y >= page.y * 0.98
+            && area >= size.x * size.y * BACKDROP_SHARE
+    }
+}
+
+pub(super) fn of<'a>(
+    source: &'a Source<'_>,
+    markers: &Markers,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Layer<'a>>, Unusable> {
+    let collect = |solid_lines| {
+        let mut collector = Collector {
+            source,
+            markers,
+            solid_lines,
+            layers: Vec::new(),
+            segments: 0,
+            faded: 0,
+            blended: 0,
+            off_page: 0,
+        };
+        collector.group(source.tree.root(), &Transform::IDENTITY, 1.0)?;
+        let backdrops = collector.layers.iter().take_while(|layer| layer.covers(source.page())).count();
+        // Art that is nothing but a full page is no backdrop to anything.
+        let backdrops = backdrops.min(collector.layers.len().saturating_sub(1));
+        collector.layers.drain(..if options.drop_background { backdrops } else { 0 });
+        Ok((collector, backdrops))
+    };
+    let (mut collector, backdrops) = collect(false)?;
+    // Lines don't collide, so art that is mostly lines would have little or no body.
+    let area = |points| convex_hull(points).map_or(0.0, |hull| signed_area(&hull));
+    let solid = area(
+        collector.layers.iter().flat_map(Layer::solid).flat_map(|contour| contour.points.clone()).collect(),
+    );
+    if markers.origin().is_none()
+        && solid * 2.0 <= area(collector.layers.iter().flat_map(Layer::points).collect())
+    {
+        collector = collect(true)?.0;
+    }
+    if backdrops > 0 && !options.drop_background && markers.origin().is_none() {
+        notes.push("a backdrop fills the page and becomes the hull; --drop-background leaves it out".into());
+    }
+    for (count, noun, fate) in [
+        (collector.faded, "see-through group", "faded shape by shape, so overlaps show"),
+        (collector.blended, "blend mode", "ignored"),
+        (collector.off_page, "shape", "off the page left out"),
+    ] {
+        notes.extend((count > 0).then(|| format!("{} {fate}", counted(count, noun))));
+    }
+    match (collector.layers.is_empty(), &notes[..]) {
+        (false, _) => Ok(collector.layers),
+        (true, []) => Err(Unusable::because("it has no shape that can be drawn")),
+        (true, _) => {
+            Err(Unusable::because(format!("it has no shape that can be drawn ({})", notes.join(", "))))
+        }
+    }
+}
+
+struct Collector<'a, 'b> {
+    source: &'a Source<'a>,
+    markers: &'b Markers,
+    /// Whether open strokes become polygons even where a line would draw the same.
+    solid_lines: bool,
+    layers: Vec<Layer<'a>>,
+    segments: usize,
+    faded: usize,
+    blended: usize,
+    off_page: usize,
+}
+
+impl<'a> Collector<'a, '_> {
+    fn group(&mut self, group: &'a Group, outer: &Transform, opacity: f64) -> Result<(), Unusable> {
+        let (placed, own_opacity) =
+            (outer.after(&flatten::transform(group.transform())), f64::from(group.opacity().get()));
+        let before = self.layers.len();
+        for node in group.children().iter().filter(|node| !self.markers.is_marker(node.id())) {
+            match node {
+                Node::Group(inner) => self.group(inner, &placed, opacity * own_opacity)?,
+                Node::Path(path) => self.path(path, placed, opacity * own_opacity)?,
+                _ => {}
+            }
+        }
+        let paints: usize = self.layers[before..]
+            .iter()
+            .take(2)
+            .map(|layer| usize::from(layer.fill.is_some()) + usize::from(layer.outline.is_some()))
+            .sum();
+        self.faded += usize::from(own_opacity < 1.0 && paints > 1);
+        self.blended += usize::from(group.blend_mode() != BlendMode::Normal);
+        Ok(())
+    }
+
+    fn path(&mut self, path: &'a usvg::Path, placed: Transform, opacity: f64) -> Result<(), Unusable> {
+        // An SVG that marks its origin is a prop already, whose unpainted shapes are part of its hull.
+        let is_prop = self.markers.origin().is_some();
+        let color = |paint, own: usvg::Opacity| {
+            flat(paint)
+                .map(|color| color.faded(opacity * f64::from(own.get())))
+                .filter(|color| color.a > 0 || is_prop)
+        };
+        let fill = path.fill().and_then(|fill| Some((color(fill.paint(), fill.opacity())?, fill.rule())));
+        let stroke =
+            path.stroke().and_then(|stroke| Some((stroke, color(stroke.paint(), stroke.opacity())?)));
+        let layer = |path, fill, outline| Layer { path, placed, fill, outline, rough: Vec::new() };
+        let data = || Cow::Borrowed(path.data());
+        let Some((stroke, color)) = stroke.filter(|_| path.is_visible()) else {
+            let is_kept = if fill.is_some() { path.is_visible() } else { is_prop };
+            return if is_kept { self.add(layer(data(), fill, None)) } else { Ok(()) };
+        };
+        let stroked = match self.is_round(path.data(), stroke, color, &placed) {
+            true => Some(layer(
+                data(),
+                None,
+                Some(Stroke { color, width: f64::from(stroke.width().get()) * placed.zoom() }),
+            )),
+            false => self
+                .outlined(path.data(), stroke, &placed)?
+                .map(|outline| layer(Cow::Owned(outline), Some((color, FillRule::NonZero)), None)),
+        };
+        let filled = fill.map(|fill| layer(data(), Some(fill), None));
+        let layers = match (filled, stroked, path.paint_order()) {
+            (Some(filled), Some(Layer { outline: outline @ Some(_), .. }), PaintOrder::FillAndStroke) => {
+                [Some(Layer { outline, ..filled }), None]
+            }
+            (filled, stroked, PaintOrder::FillAndStroke) => [filled, stroked],
+            (filled, stroked, PaintOrder::StrokeAndFill) => [stroked, filled],
+        };
+        layers.into_iter().flatten().try_for_each(|layer| self.add(layer))
+    }
+
+    /// Whether a prop's own outline, which is round and unbroken, draws the same as this stroke.
+    fn is_round(&self, path: &Path, stroke: &usvg::Stroke, color: Color, placed: &Transform) -> bool {
+        let count = |wanted: fn(&PathSegment) -> bool| path.segments().filter(wanted).count();
+        let (starts, closes) =
+            (count(|it| matches!(it, PathSegment::MoveTo(_))), count(|it| *it == PathSegment::Close));
+        let has_corners = path.len() > 2 * starts && flatten::circle(path, placed).is_none();
+        let is_even = [placed.x_axis, placed.y_axis]
+            .iter()
+            .all(|axis| (axis.length() / placed.zoom() - 1.0).abs() < 0.01);
+        is_even
+            && stroke.dasharray().is_none()
+            && (stroke.linejoin() == LineJoin::Round || !has_corners)
+            && (starts == closes || (stroke.linecap() == LineCap::Round && !self.solid_lines))
+            && (starts == 1 || color.a == u8::MAX)
+    }
+
+    /// The area that a stroke covers.
+    fn outlined(
+        &self,
+        path: &Path,
+        stroke: &usvg::Stroke,
+        placed: &Transform,
+    ) -> Result<Option<Path>, Unusable> {
+        let (stroke, page) = (stroke.to_tiny_skia(), self.source.page());
+        let resolution = (placed.zoom() * OUTLINING_PIXELS / page.x.max(page.y))
+            .min(OUTLINING_PIXELS / f64::from(stroke.width)) as f32;
+        let dashed = match &stroke.dash {
+            Some(dash) => path.dash(dash, resolution).map(Cow::Owned),
+            None => Some(Cow::Borrowed(path)),
+        };
+        match dashed {
+            Some(dashed) if self.segments + dashed.len() <= limits::PROP_POINTS => {
+                Ok(dashed.stroke(&stroke, resolution))
+            }
+            Some(_) => Err(Unusable::too_many_points()),
+            None => Ok(None),
+        }
+    }
+
+    fn add(&mut self, mut layer: Layer<'a>) -> Result<(), Unusable> {
+        self.segments += layer.path.segments().filter(|segment| *segment != PathSegment::Close).count();
+        let rough = (self.segments <= limits::PROP_POINTS)
+            .then(|| flatten::contours(&layer.path, &layer.placed, Detail::Rough, usize::MAX - 1));
+        layer.rough = rough.flatten().ok_or_else(Unusable::too_many_points)?;
+        let painted = layer.bounds().grown(layer.outline.map_or(0.0, |outline| outline.width / 2.0));
+        if layer.points().all(Vec2::is_finite)
+            && (painted.overlaps(Rect::sized(Vec2::ZERO, self.source.viewport()))
+                || self.markers.origin().is_some())
+        {
+            self.layers.push(layer);
+        } else {
+            self.off_page += 1;
+        }
+        Ok(())
+    }
+}
+
+/// A gradient's colour is its mean along its length.
+fn flat(paint: &usvg::Paint) -> Option<Color> {
+    let stops = match paint {
+        usvg::Paint::Color(color) => {
+            return Some(Color { r: color.red, g: color.green, b: color.blue, a: u8::MAX });
+        }
+        usvg::Paint::LinearGradient(gradient) => gradient.stops(),
+        usvg::Paint::RadialGradient(gradient) => gradient.stops(),
+        usvg::Paint::Pattern(_) => return None,
+    };
+    let offset = |index: usize| f64::from(stops[index].offset().get());
+    let mut sums = [0.0; 4];
+    for (index, stop) in stops.iter().enumerate() {
+        let from = if index == 0 { 0.0 } else { offset(index - 1).midpoint(offset(index)) };
+        let to = if index + 1 == stops.len() { 1.0 } else { offset(index).midpoint(offset(index + 1)) };
+        let (weight, usvg::Color { red, green, blue }) =
+            ((to - from) * f64::from(stop.opacity().get()), stop.color());
+        sums.iter_mut()
+            .zip([red, green, blue, 1])
+            .for_each(|(sum, channel)| *sum += weight * f64::from(channel));
+    }
+    let [r, g, b] = [0, 1, 2].map(|channel| (sums[channel] / sums[3]).round() as u8);
+    Some(Color { r, g, b, a: u8::MAX }.faded(sums[3]))
+}

@@ -1,0 +1,52 @@
+//! The text of a whole new prop.
+
+use serde_json::{Value, json};
+
+use super::{Anchor, Geometry, Material, ORIGIN, Prop, Shape, ids};
+use crate::document::Document;
+use crate::geometry::Color;
+
+pub(super) fn color(color: Color) -> Value {
+    color.to_string().to_lowercase().into()
+}
+
+impl Shape {
+    pub(super) fn to_json(&self) -> Value {
+        let points = || self.geometry.points().iter().map(|point| point.to_json()).collect::<Value>();
+        let mut shape = match self.geometry {
+            Geometry::Polygon(_) => json!({"shape_type": "polygon", "points": points()}),
+            Geometry::Line(_) => json!({"shape_type": "line", "points": points()}),
+            Geometry::Circle { center, radius } => {
+                json!({"shape_type": "circle", "center": center.to_json(), "radius": radius})
+            }
+        };
+        if let Some(fill) = self.fill {
+            shape["fill_color"] = color(fill);
+        }
+        if let Some(outline) = self.outline {
+            shape["outline_color"] = color(outline.color);
+        }
+        shape["outline_width"] = json!(self.outline.map_or(0.0, |outline| outline.width));
+        shape
+    }
+}
+
+impl Prop {
+    /// Adds the origin, and makes the other anchors' IDs valid and unique.
+    pub(crate) fn new(name: String, material: Material, shapes: Vec<Shape>, anchors: Vec<Anchor>) -> Self {
+        let keys: Vec<_> = anchors.iter().map(|anchor| anchor.id.as_str()).chain([ORIGIN]).collect();
+        let named = ids::assign(&keys).into_iter().zip(anchors).map(|(id, anchor)| Anchor { id, ..anchor });
+        Self { name, material, shapes, anchors: [Anchor::new(ORIGIN)].into_iter().chain(named).collect() }
+    }
+
+    pub(crate) fn to_document(&self) -> Document {
+        Document::of(&json!({
+            "version": "1.0",
+            "prop_name": self.name,
+            "material_preset": self.material,
+            "shapes": self.shapes.iter().map(Shape::to_json).collect::<Value>(),
+            "anchors": self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect::<Value>(),
+            "metadata": {},
+        }))
+    }
+}

@@ -1,0 +1,142 @@
+//! The schemas of scenes and edit lists.
+
+use serde_json::{Value, json};
+
+use super::{color, described, list, number, object, point, tagged, text, version, with, words};
+use crate::document::words::Keyword;
+use crate::library::Builtin;
+use crate::prop::{Hand, Material};
+use crate::rig::Facing;
+use crate::scene::edits::OpKind;
+use crate::scene::time::{self, MAX_TICKS};
+use crate::scene::{ActionKind, ObjectRole, Template, TriggerKind};
+
+fn defined(name: &str) -> Value {
+    json!({"$ref": format!("#/definitions/{name}")})
+}
+
+fn seconds(description: &str) -> Value {
+    number(description, [0.0, time::seconds(MAX_TICKS)])
+}
+
+fn definitions() -> Value {
+    let kind = || words::<ActionKind>("What to do");
+    let action = tagged("type", object(&["type"], json!({"type": kind()})), parameters);
+    let in_rule =
+        object(&["type", "target_id"], json!({"type": kind(), "target_id": text("The stickman who acts")}));
+    let in_rule = tagged("type", in_rule, |kind| object(&[], json!({"params": parameters(kind)})));
+    let trigger = object(
+        &["type"],
+        json!({"type": words::<TriggerKind>("The event"), "source_id": text("Whom it happens to. Left out, anyone")}),
+    );
+    let trigger = tagged("type", trigger, |kind: TriggerKind| keyed(kind.filter_key(), &[]));
+    let rule = json!({
+        "id": text("Unique among the rules"),
+        "once": {"description": "Whether it fires only once a run", "type": "boolean"},
+        "trigger": trigger,
+        "actions": list(in_rule),
+    });
+    json!({"definitions": {"action": action, "rule": object(&["id", "trigger"], rule)}})
+}
+
+fn parameters(kind: ActionKind) -> Value {
+    keyed(kind.keys(), &["target", "text", "prop_id"])
+}
+
+/// An object with these keys of an action, a trigger or an edit.
+fn keyed(keys: &[&str], required: &[&str]) -> Value {
+    let index = |description| json!({"description": description, "type": "integer", "minimum": 0});
+    let property = |key: &str| match key {
+        "target" => point("A place in the scene"),
+        "text" => text("What the bubble says"),
+        "duration" => seconds("Seconds"),
+        "stop_current" => {
+            json!({"description": "In a rule, take over instead of speaking over", "type": "boolean"})
+        }
+        "visual" => {
+            let style = with(
+                text("A style of the theme"),
+                json!({"examples": ["standard", "yell", "thought", "whisper"]}),
+            );
+            object(
+                &[],
+                json!({"bubble_style": style, "font_preset": text("A font of the theme"), "size_preset": text("A size of the theme"), "color": color()}),
+            )
+        }
+        "prop_id" => text("A prop's ID"),
+        "hand" => words::<Hand>("By default the right, if the grip allows it"),
+        "grip" | "anchor" => text("An anchor's ID"),
+        "position" => point("Only this waypoint"),
+        "action_type" => words::<ActionKind>("Only this kind of action"),
+        "target_id" => text("Only this other object"),
+        "actor" => text("A stickman's ID"),
+        "index" | "to" => index("A place in the queue, from 0"),
+        "action" | "rule" => defined(key),
+        "rule_id" => text("A rule's ID"),
+        _ => unreachable!("{key} has no schema"),
+    };
+    let required: Vec<_> = keys.iter().copied().filter(|key| required.contains(key)).collect();
+    object(&required, keys.iter().map(|key| (*key, property(key))).collect())
+}
+
+fn placed(role: ObjectRole) -> Value {
+    match role {
+        ObjectRole::Terrain => object(&["template"], json!({"template": words::<Template>("Its shape")})),
+        ObjectRole::Area => object(&["size"], json!({"size": point("Width and height")})),
+        ObjectRole::Prop => {
+            let builtins: Vec<_> = Builtin::ALL.iter().map(|builtin| builtin.name()).collect();
+            let properties = json!({
+                "asset_id": with(text("A built-in prop, or the path of a .prop file"), json!({"examples": builtins})),
+                "material_preset": words::<Material>("Instead of the prop's own"),
+                "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
+            });
+            object(&[], properties)
+        }
+        ObjectRole::Stickman => {
+            let properties = json!({
+                "asset_id": text("The path of a .stk file"),
+                "facing": words::<Facing>("Which way it looks"),
+                "holding": described(parameters(ActionKind::Equip), "What it starts with"),
+                "action_queue": list(defined("action")),
+            });
+            object(&[], properties)
+        }
+    }
+}
+
+pub(super) fn scene() -> Value {
+    let common = json!({
+        "id": text("Unique among the objects"),
+        "type": words::<ObjectRole>("What it is"),
+        "position": point("A stickman's feet, a prop's origin, or a centre"),
+        "rotation_deg": {"description": "Clockwise", "type": "number"},
+        "scale": point("Negative mirrors"),
+        "metadata": {"description": "Your own data"},
+    });
+    let properties = json!({
+        "version": version(),
+        "scene_name": text("The name that people see"),
+        "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
+        "rules": list(defined("rule")),
+    });
+    with(object(&["version"], properties), definitions())
+}
+
+pub(super) fn edits() -> Value {
+    let at = json!({"description": "Scene time", "anyOf": [seconds("Seconds"), text("As 00:04.25")]});
+    let edit =
+        tagged("op", object(&["at", "op"], json!({"at": at, "op": words::<OpKind>("The change")})), |op| {
+            let keys: &[_] = match op {
+                OpKind::Append => &["actor", "action"],
+                OpKind::Insert | OpKind::Replace => &["actor", "index", "action"],
+                OpKind::Move => &["actor", "index", "to"],
+                OpKind::Remove => &["actor", "index"],
+                OpKind::Clear => &["actor"],
+                OpKind::AddRule => &["rule"],
+                OpKind::ReplaceRule => return keyed(&["rule", "rule_id"], &["rule"]),
+                OpKind::RemoveRule => &["rule_id"],
+            };
+            keyed(keys, keys)
+        });
+    with(list(edit), definitions())
+}

@@ -1,0 +1,143 @@
+//! What CI systems, shells and editors take from stickstage.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use usvg::roxmltree::Document;
+
+use crate::support::{Sandbox, bar, column, pretty};
+
+fn mixed() -> Sandbox {
+    let sandbox = Sandbox::with(&["props/sword.prop", "tests/fixtures/faulty/legacy.prop"]);
+    sandbox.write("é & <b>.prop", "{\"version\": \"1.0\", \"anchors\": {\"é\": \"]]><\u{ffff}\"}}");
+    sandbox
+}
+
+#[test]
+fn sarif_has_each_finding_with_its_rule_and_place() {
+    let sandbox = mixed();
+    let [sarif, plain] =
+        ["sarif", "json"].map(|format| sandbox.run(&format!("validate --format {format}")).exits(1).json());
+    let (run, expected) = (&sarif["runs"][0], &plain["diagnostics"]);
+    assert_eq!(column(&run["results"], "ruleId"), column(expected, "rule"));
+    assert_eq!(column(&run["results"], "level"), column(expected, "severity"));
+    for result in run["results"].as_array().unwrap() {
+        assert_eq!(
+            run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
+            result["ruleId"]
+        );
+    }
+    let place = &run["results"].as_array().unwrap().last().unwrap()["locations"][0]["physicalLocation"];
+    assert_eq!(
+        *place,
+        json!({"artifactLocation": {"uri": "%C3%A9%20%26%20%3Cb%3E.prop"}, "region": {"startLine": 1, "startColumn": 37}})
+    );
+}
+
+#[test]
+fn junit_has_a_case_for_each_file_that_fails_as_the_exit_code_does() {
+    for (option, failures) in
+        [("", ["é & <b>.prop"].as_slice()), ("--strict", &["legacy.prop", "é & <b>.prop"])]
+    {
+        let text = mixed().run(&format!("validate --format junit {option}")).exits(1).stdout;
+        let xml = Document::parse(&text).unwrap();
+        let failed = xml.descendants().filter(|node| node.has_tag_name("failure"));
+        assert_eq!(
+            failed.map(|node| node.parent().unwrap().attribute("name").unwrap()).collect::<Vec<_>>(),
+            failures
+        );
+        assert_eq!(
+            ["tests", "failures"].map(|key| xml.root_element().attribute(key).unwrap()),
+            ["3", &failures.len().to_string()]
+        );
+    }
+}
+
+#[test]
+fn every_sample_fits_its_schema_and_slips_do_not() {
+    let sandbox = Sandbox::with(&["props", "scenes", "themes"]);
+    let slips = [
+        ("prop", "props", ".prop", ["\"role\": \"grip\"", "\"role\": \"girp\""]),
+        ("scene", "scenes", ".scene", ["\"target\"", "\"goal\""]),
+        ("figure", "scenes/cast", ".stk", ["\"torso\": ", "\"torso\": -"]),
+        ("theme", "themes", ".json", ["\"#", "\"#x"]),
+        ("edits", "scenes", ".edits.json", ["\"actor\"", "\"who\""]),
+    ];
+    for (kind, folder, ending, [right, wrong]) in slips {
+        let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+        compiler.add_resource("schema.json", sandbox.run(&format!("schema {kind}")).exits(0).json()).unwrap();
+        let schema = compiler.compile("schema.json", &mut schemas).unwrap();
+        let names = std::fs::read_dir(sandbox.path(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let texts: Vec<_> = names
+            .filter(|name| name.ends_with(ending))
+            .map(|name| sandbox.text(&format!("{folder}/{name}")))
+            .collect();
+        assert!(!texts.is_empty());
+        for text in texts {
+            let [sample, slipped]: [Value; 2] =
+                [&text, &text.replace(right, wrong)].map(|text| text.parse().unwrap());
+            schemas.validate(&sample, schema).unwrap_or_else(|error| panic!("{kind}: {error:#}"));
+            assert!(schemas.validate(&slipped, schema).is_err(), "{kind}");
+        }
+    }
+}
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        sandbox.run(&format!("completions {shell}")).exits(0).says("drop-background");
+    }
+    sandbox.run("man").exits(0).says(".TH stickstage 1");
+    sandbox.run("man -o man1").exits(0);
+    assert!(sandbox.text("man1/stickstage-export-atlas.1").contains("padding"));
+}
+
+/// A command that is watching, and the lines of its stdout.
+struct Watching(Child, mpsc::Receiver<String>);
+
+impl Watching {
+    fn start(sandbox: &Sandbox, args: &str) -> Self {
+        let mut child = sandbox.command(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (lines, (sender, receiver)) =
+            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self(child, receiver)
+    }
+
+    /// The limit only keeps a failure from hanging.
+    #[track_caller]
+    fn until(&self, text: &str) {
+        while !self.1.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {}
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn watching_follows_edits_new_folders_and_the_settings() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    sandbox.write("stickstage.toml", "");
+    let validating = Watching::start(&sandbox, "validate --watch --format short");
+    validating.until("Checked 1 file: no findings");
+    sandbox.write("new/a.prop", "{");
+    validating.until("Checked 2 files: 1 error");
+    sandbox.write("stickstage.toml", "ignore = [\"new\"]");
+    validating.until("Checked 1 file: no findings");
+
+    let previewing = Watching::start(&sandbox, "preview sword.prop -o a.png --watch");
+    previewing.until("primary_grip in the right hand");
+    sandbox.run("anchor set sword.prop primary_grip --hands left_only").exits(0);
+    previewing.until("primary_grip in the left hand");
+    sandbox.write("sword.prop", pretty(&bar(json!({}))));
+    previewing.until("the figure alone");
+}
