@@ -17,7 +17,7 @@ import termios
 import time
 from pathlib import Path
 
-from run import BINARY, ROOT
+from run import BINARY, ROOT, build
 
 # The editor hides the cursor, or shows it in a text field, at the end of every frame.
 FRAME_ENDS = (b"\x1b[?25l", b"\x1b[?25h")
@@ -101,7 +101,7 @@ def seeking(scene: Path, state: str) -> None:
 
 
 def main() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    build()
     with tempfile.TemporaryDirectory() as scratch:
         folder, state = Path(scratch), f"{scratch}/state"
         subprocess.run([BINARY, "init", scratch], check=True, capture_output=True)

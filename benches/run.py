@@ -21,7 +21,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
-BINARY = str(Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "stickstage")
+BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "stickstage"
+BINARY = os.environ.get("STICKSTAGE_BINARY", str(BUILT))
 
 
 @dataclass
@@ -41,6 +42,11 @@ class Job:
     peer: Command | float
 
 
+def build() -> None:
+    if BINARY == str(BUILT):
+        subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+
+
 def inputs(kind: str, name: str, count: int) -> str:
     if not Path(name).exists():
         subprocess.run([sys.executable, HERE / "make_inputs.py", kind, name, str(count)], check=True)
@@ -51,6 +57,7 @@ def validate() -> Iterator[Job]:
     props = inputs("props", "p10k", 10_000)
     files = sorted(f"p10k/{name}" for name in os.listdir(props))
     yield Job("`validate`, 10,000 props", Command([BINARY, "validate", props]), "`jq empty`", Command(["jq", "empty", *files]))
+    yield Job("`validate`, one prop", Command([BINARY, "validate", files[0]]), "`jq empty`", Command(["jq", "empty", files[0]]))
 
 
 def normalize() -> Iterator[Job]:
@@ -71,30 +78,29 @@ def thumbnails() -> Iterator[Job]:
 
 def preview() -> Iterator[Job]:
     prop = ROOT / "props" / "extinguisher.prop"
-    Path("prop.svg").write_text(as_svg(prop))
+    subprocess.run([BINARY, "export", "svg", prop, "-o", "prop.svg"], check=True, capture_output=True)
     rsvg = Command(["rsvg-convert", "-w", "512", "-h", "512", "-b", "#394259", "-o", "peer.png", "prop.svg"], output="peer.png")
     yield Job("One 512 px preview", Command([BINARY, "preview", str(prop), "-o", "ours.png"], output="ours.png"), "`rsvg-convert`", rsvg)
 
 
-def as_svg(prop: Path) -> str:
-    """The prop alone, without a figure."""
-    elements = []
-    for shape in json.loads(prop.read_text())["shapes"]:
-        paint = f'fill="{shape.get("fill_color", "none")}" stroke="{shape.get("outline_color", "none")}"'
-        paint += f' stroke-width="{shape.get("outline_width", 0)}"'
-        if "points" in shape:
-            points = " ".join(f"{point['x']},{point['y']}" for point in shape["points"])
-            elements.append(f'<{"polyline" if shape["shape_type"] == "line" else "polygon"} points="{points}" {paint}/>')
-        else:
-            elements.append(f'<circle cx="{shape["center"]["x"]}" cy="{shape["center"]["y"]}" r="{shape["radius"]}" {paint}/>')
-    frame = 'viewBox="-80 -80 160 160" stroke-linejoin="round" stroke-linecap="round"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{"".join(elements)}</svg>'
+def icons() -> Iterator[Job]:
+    folder = inputs("icons", "icons", 1_000)
+    ours = Command([BINARY, "import", folder, "-o", "out", "--drop-background"], output="out")
+    # One process draws them all, as pages, so that starting it is not what is measured.
+    files = sorted(f"icons/{name}" for name in os.listdir(folder))
+    yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to one PDF", Command(["rsvg-convert", "-f", "pdf", "-o", "all.pdf", *files]))
+    each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o /dev/null icons/@"
+    yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
 
 
 def crates() -> Iterator[Job]:
-    ours = Command([BINARY, "simulate", inputs("crates", "crates.scene", 1_000), "--pause-at", "10"])
+    play = [BINARY, "simulate", inputs("crates", "crates.scene", 1_000), "--pause-at", "10"]
     godot = Command(["godot3-server", "--fixed-fps", "60", "-s", "bench_physics.gd"], {"N": "1000"})
-    yield Job("1,000 crates, 10 s", ours, "Godot", godot)
+    for title, args in [("1,000 crates, 10 s", play), ("The same, with sleeping off", [*play, "--keep-awake"])]:
+        report = json.loads(subprocess.run([*args, "--format", "json"], check=True, capture_output=True).stdout)
+        if any(abs(crate["rotation_deg"]) > 1 for crate in report["objects"].values()):
+            sys.exit(f"{title}: a stack has toppled")
+        yield Job(title, Command(args), "Godot", godot)
 
 
 def ragdolls() -> Iterator[Job]:
@@ -103,9 +109,10 @@ def ragdolls() -> Iterator[Job]:
 
 
 def recording() -> Iterator[Job]:
-    scene = str(ROOT / "scenes" / "follow_the_leader.scene")
-    ours = Command([BINARY, "simulate", scene, "--pause-at", "10", "--record", "run.gif"], output="run.gif")
-    yield Job("Recording 10 s as a 720p GIF", ours, "real time", 10.0)
+    restless = HERE / "restless.scene"
+    for title, scene, length in [("a sample", ROOT / "scenes" / "follow_the_leader.scene", 10), ("a scene that never rests", restless, 10), ("the same", restless, 100)]:
+        ours = Command([BINARY, "simulate", str(scene), "--pause-at", str(length), "--record", "run.gif"], output="run.gif")
+        yield Job(f"A 720p GIF of {title}, {length} s", ours, "real time", float(length))
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
@@ -113,6 +120,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "normalize": normalize,
     "thumbnails": thumbnails,
     "preview": preview,
+    "icons": icons,
     "crates": crates,
     "ragdolls": ragdolls,
     "recording": recording,
@@ -147,7 +155,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no benchmark called {', '.join(sorted(unknown))}")
-    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    build()
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(HERE / "godot", scratch, dirs_exist_ok=True)
         os.chdir(scratch)

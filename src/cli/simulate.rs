@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// Compare with a trace, and name the first tick that differs
     #[arg(long, value_name = "TRACE")]
     verify: Option<PathBuf>,
+    /// Let no prop fall asleep, which makes a benchmark fair to engines whose stacks never settle
+    #[arg(long, hide = true, conflicts_with = "save_take")]
+    keep_awake: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -90,6 +93,9 @@ struct Pass<'a> {
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     guard_outputs(&args)?;
     let (mut player, resumed_at) = open(&args, console)?;
+    if args.keep_awake {
+        player.run.keep_awake();
+    }
     if let Some(path) = &args.edits {
         schedule(path, &mut player, resumed_at, console)?;
     }

@@ -37,7 +37,7 @@ impl Survey {
             .iter()
             .enumerate()
             .map(|(index, object)| (object.role(), run.bounds(index)));
-        let floor_y = all.clone().map(|(_, bounds)| bounds.max.y).fold(f64::MIN, f64::max);
+        let floor_y = run.scene().lowest_y();
         let fixed = all.filter(|(role, _)| matches!(role, ObjectRole::Terrain | ObjectRole::Area)).collect();
         Self { action: None, fixed, floor_y, bubbles: vec![None; run.actors().len()] }
     }

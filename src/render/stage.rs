@@ -60,13 +60,8 @@ impl Frame<'_> {
             self.dashed_box(canvas, area, stage.area_color);
         }
         self.terrain(canvas);
-        // As in the preview, a held prop is behind its figure unless its grip says otherwise.
-        let in_front = |actor: &Actor| {
-            let held = actor.hands.held?;
-            let prop = self.run.scene().objects()[held.prop].prop()?;
-            (prop.anchors[held.grip].z_index_offset > 0).then_some(held.prop)
-        };
-        let later: BTreeSet<_> = self.run.actors().iter().filter_map(in_front).collect();
+        let held: BTreeSet<_> =
+            self.run.actors().iter().filter_map(|actor| Some(actor.hands.held?.prop)).collect();
         // A mounted prop is drawn just after its host, wherever in the order that is.
         let (mut hosts, mut riders) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         for mount in &self.run.scene().contents().mounts {
@@ -91,7 +86,7 @@ impl Frame<'_> {
         }
         for (index, object) in objects() {
             match &object.kind {
-                Kind::Prop { .. } if !later.contains(&index) && !hosts.contains_key(&index) => {
+                Kind::Prop { .. } if !held.contains(&index) && !hosts.contains_key(&index) => {
                     prop(canvas, index)
                 }
                 Kind::Placeholder { .. } => {
@@ -112,9 +107,18 @@ impl Frame<'_> {
             overlay::paths(canvas, self.run, &self.view, self.theme);
         }
         for actor in self.run.actors() {
+            // As in the preview, a held prop is behind its figure unless its grip says otherwise.
+            let in_hand = |in_front: bool| {
+                actor.hands.held.filter(|held| {
+                    self.run.scene().objects()[held.prop]
+                        .prop()
+                        .is_some_and(|prop| (prop.anchors[held.grip].z_index_offset > 0) == in_front)
+                })
+            };
+            in_hand(false).into_iter().for_each(|held| prop(canvas, held.prop));
             Stickman { figure: &actor.figure, pose: &actor.pose, facing: actor.facing }
                 .draw(canvas, &self.view, self.theme, None);
-            in_front(actor).into_iter().for_each(|index| prop(canvas, index));
+            in_hand(true).into_iter().for_each(|held| prop(canvas, held.prop));
         }
     }
 

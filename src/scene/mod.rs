@@ -75,6 +75,15 @@ impl Scene {
         &self.0.objects
     }
 
+    /// The bottom of the lowest object, as they are authored.
+    pub(crate) fn lowest_y(&self) -> f64 {
+        let places = self
+            .objects()
+            .iter()
+            .flat_map(|object| object.placed(&object.transform()).into_iter().chain([object.position]));
+        places.map(|place| place.y).reduce(f64::max).unwrap_or_default()
+    }
+
     /// An object's place in [`Scene::objects`].
     pub(crate) fn find(&self, id: &str) -> Option<usize> {
         self.0.ids.get(id).copied().flatten().map(|(index, _)| index)

@@ -3,8 +3,9 @@
 use super::contacts::Contacts;
 use super::event::{Contact, Log};
 use super::hands::Beam;
+use super::probe::Hit;
 use super::props::{Props, Strike};
-use super::world::{Hit, World};
+use super::world::World;
 use super::{Actor, EventKind};
 use crate::geometry::{Transform, Vec2, vec2};
 use crate::prop::{Anchor, Role};
@@ -39,8 +40,11 @@ pub(super) fn beam(
         placed.apply(anchor.position),
         placed.turn(Vec2::from_degrees(anchor.rotation_deg)).direction().unwrap_or(vec2(1.0, 0.0)),
     );
-    let hit = world.ray(from, along, BEAM_LENGTH, |owner| {
-        owner != actor.object && props.get(owner).is_none_or(|state| state.carried.is_none())
+    let poked_through = world
+        .wall_between(actor.pose.shoulder(&actor.figure), from)
+        .map(|wall| Hit { distance: 0.0, ..wall });
+    let hit = poked_through.or_else(|| {
+        world.ray(from, along, BEAM_LENGTH, |owner| owner != actor.object && !props.is_carried(owner))
     });
     let to = from + along * hit.map_or(BEAM_LENGTH, |hit| hit.distance);
     if let Some(hit) = hit.filter(|hit| Some(hit.owner) != before) {
@@ -99,12 +103,18 @@ pub(super) fn impacts(
     log: &mut Log<'_>,
 ) {
     for (prop, mut strike) in props.take_strikes() {
-        let is_carried = |object| props.get(object).is_some_and(|state| state.carried.is_some());
-        let (now, is_swung) = (props.transform(prop, world), is_carried(prop));
+        let (now, is_swung) = (props.transform(prop, world), props.is_carried(prop));
         let anchors: Vec<_> =
             props.anchors(prop).iter().filter(|anchor| anchor.role == Role::Impact).collect();
         let mut blows = strike.swept(&anchors, &now, world);
-        if !is_swung {
+        let wielder = Actor::among(actors, strike.by);
+        if let Some(Actor { pose, figure, .. }) = wielder.map(|index| &actors[index]).filter(|_| is_swung) {
+            blows.retain(|blow| {
+                world
+                    .wall_between(pose.shoulder(figure), blow.point)
+                    .is_none_or(|wall| wall.owner == blow.hit.owner)
+            });
+        } else {
             blows.extend(
                 contacts
                     .just_met(prop)
@@ -116,7 +126,7 @@ pub(super) fn impacts(
             if speed < IMPACT_SPEED
                 || [prop, strike.by].contains(&hit.owner)
                 || strike.hit.contains(&hit.owner)
-                || is_carried(hit.owner)
+                || props.is_carried(hit.owner)
             {
                 continue;
             }
@@ -132,7 +142,7 @@ pub(super) fn impacts(
             }
         }
         let is_over = match is_swung {
-            true => Actor::among(actors, strike.by).is_none_or(|index| !actors[index].is_striking()),
+            true => wielder.is_none_or(|index| !actors[index].is_striking()),
             false => now.origin.distance(strike.trail[1].origin) < 0.5 && strike.trail[0] != strike.trail[1],
         };
         if !is_over {

@@ -88,7 +88,9 @@ impl Gait {
             && !motion.airborne
             && !motion.pushing
             && motion.crouch == 0.0;
-        if self.settled && undisturbed {
+        // A foot that was put up on a prop comes down when that is gone.
+        let is_unsupported = |sole: &Vec2| sole.y < motion.feet.y - 1.0 && ground_y(sole.x) > sole.y + 1.0;
+        if self.settled && undisturbed && !self.soles.iter().any(is_unsupported) {
             return self.pose;
         }
         let before = self.clone();

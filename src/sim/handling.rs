@@ -7,7 +7,7 @@ use super::perform::{Done, Task};
 use super::props::{Carrier, Props};
 use super::world::{GRAVITY, LINEAR_DAMPING, World};
 use super::{Actor, EventKind, Posture};
-use crate::geometry::{Vec2, smoothstep, vec2, wrap_degrees};
+use crate::geometry::{Transform, Vec2, smoothstep, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Role};
 use crate::rig::{Bone, Facing, Pose, choose_grip};
 use crate::scene::time::TICK;
@@ -21,10 +21,10 @@ const THROW_SPIN: f64 = 480.0;
 /// Pixels a second. A target that needs more is fallen short of.
 const FASTEST_THROW: f64 = 3000.0;
 
-/// Each part of a gesture: its ticks, and the upper arm's and forearm's directions at its end.
-type Script = [(u32, [f64; 2]); 2];
-const SWING: Script = [(20, [-70.0, -125.0]), (11, [68.0, 62.0])];
-const THROW: Script = [(16, [-105.0, -170.0]), (6, [-40.0, -55.0])];
+/// Each part of a gesture: its ticks, and at its end the upper arm's and forearm's directions and the stoop.
+type Script = [(u32, [f64; 2], f64); 2];
+const SWING: Script = [(20, [-70.0, -125.0], 0.0), (14, [78.0, 82.0], 0.55)];
+const THROW: Script = [(16, [-105.0, -170.0], 0.0), (6, [-40.0, -55.0], 0.0)];
 
 /// What an action that handles a prop works with.
 pub(super) struct Workshop<'a, 'b> {
@@ -52,6 +52,16 @@ impl Workshop<'_, '_> {
     pub fn release(&mut self, launch: Option<(Vec2, f64)>) -> Option<Held> {
         let held = self.actor.hands.let_go()?;
         let (velocity, spin) = launch.unwrap_or_else(|| self.actor.hand_motion(held.hand));
+        // A held prop is not solid, and may have been poked through a wall. It stays on this side.
+        let (placed, shoulder) =
+            (self.props.transform(held.prop, self.world), self.actor.pose.shoulder(&self.actor.figure));
+        if self.world.wall_between(shoulder, placed.origin).is_some() {
+            self.props.place(
+                held.prop,
+                Transform { origin: vec2(shoulder.x, placed.origin.y), ..placed },
+                self.world,
+            );
+        }
         self.props.release(held.prop, velocity, spin, self.world);
         self.log.add(EventKind::Released, self.actor.object, Some(held.prop));
         Some(held)
@@ -60,13 +70,13 @@ impl Workshop<'_, '_> {
     /// Plays a tick of a script. Returns how many ticks ago it ended, once it has.
     fn play(&mut self, script: Script, held: Held, tick: u32) -> Option<u32> {
         let mut left = tick;
-        for (ticks, degrees) in script {
+        for (ticks, degrees, stoop) in script {
             if left < ticks {
                 self.actor.hands.aim_at(None);
                 self.actor.hands.gesture = Some(Gesture {
                     hand: held.hand,
                     goal: ArmGoal::Degrees(degrees),
-                    stoop: 0.0,
+                    stoop,
                     share: eased_share(left, ticks),
                 });
                 return None;

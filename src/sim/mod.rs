@@ -13,6 +13,7 @@ mod handling;
 mod hands;
 mod perform;
 mod player;
+mod probe;
 mod props;
 mod queue;
 mod ragdoll;

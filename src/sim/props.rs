@@ -98,6 +98,10 @@ impl Props {
         self.states[prop].as_ref()
     }
 
+    pub fn is_carried(&self, object: usize) -> bool {
+        self.get(object).is_some_and(|state| state.carried.is_some())
+    }
+
     pub fn footprint(&self) -> usize {
         size_of_val(&self.states[..])
     }

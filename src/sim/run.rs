@@ -87,11 +87,7 @@ impl Run {
             .iter()
             .filter_map(|actor| Some((actor.object, actor.ground()?)))
             .for_each(|(a, b)| contacts.keep(a, b, 0));
-        let places = scene
-            .objects()
-            .iter()
-            .flat_map(|object| object.placed(&object.transform()).into_iter().chain([object.position]));
-        let abyss_y = Rect::around(places).unwrap_or_default().max.y + ABYSS_DEPTH;
+        let abyss_y = scene.lowest_y() + ABYSS_DEPTH;
         let rules = Rulebook::new(scene.contents().rules.clone());
         Self {
             scene: scene.clone(),
@@ -232,6 +228,10 @@ impl Run {
         }
         self.edits.push(edit.clone());
         Ok(())
+    }
+
+    pub(crate) fn keep_awake(&mut self) {
+        self.world.keep_awake();
     }
 
     /// Roughly how many bytes a copy takes.

@@ -7,8 +7,9 @@ use rapier2d::prelude::*;
 use serde::Serialize;
 
 use super::gait::{Gait, Motion};
+use super::probe::Hit;
 use super::world::{
-    self, AREA, GRAVITY, Hit, LIMB, PRESENCE, PROP, WALKER, World, collider, convex_shape, groups,
+    self, AREA, GRAVITY, LIMB, PRESENCE, PROP, WALKER, World, collider, convex_shape, groups,
 };
 use crate::geometry::{Vec2, vec2};
 use crate::rig::{Facing, Figure, Pose};
@@ -172,7 +173,10 @@ impl Walker {
         };
         let (rise, feet_y) = (step_height(figure), self.feet.y);
         let ground_y = |x| {
-            let firm = |hit: &Hit| hit.prop.is_none_or(|prop| world.velocity(prop).length() < STEADY);
+            let firm = |hit: &Hit| {
+                hit.prop.is_none_or(|prop| world.velocity(prop).length() < STEADY)
+                    && !world.is_passable(hit, self.body)
+            };
             world
                 .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
                 .filter(|hit| hit.distance > 0.0)
@@ -213,7 +217,7 @@ impl Walker {
         };
         let bears = |hit: &Hit| match hit.prop {
             None => true,
-            Some(_) if hit.distance == 0.0 => false,
+            Some(_) if hit.distance == 0.0 || world.is_passable(hit, self.body) => false,
             Some(prop) => {
                 self.ground() == Some(hit.owner)
                     || hit.distance >= rise - 1.0

@@ -2,10 +2,10 @@
 //!
 //! Gravity, damping, and how friction and bounce combine are Godot's.
 
-use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::probe::Hit;
 use crate::geometry::{Rect, Transform, Vec2, convex_hull, mass_moments, vec2};
 
 use crate::scene::time::TICK;
@@ -103,21 +103,8 @@ pub(super) fn convex_shape(outline: Vec<Vec2>) -> SharedShape {
     }
 }
 
-/// Something that a ray or a sweep met.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub distance: f64,
-    pub owner: usize,
-    /// Its body, if it is a prop.
-    pub prop: Option<RigidBodyHandle>,
-}
-
-fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
-    hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
-}
-
 /// A collider's data holds its object, and above that one more than the object that it lets pass.
-fn lets_pass(collider: &Collider, object: usize) -> bool {
+pub(super) fn lets_pass(collider: &Collider, object: usize) -> bool {
     collider.user_data >> 64 == object as u128 + 1
 }
 
@@ -357,6 +344,13 @@ impl World {
         }
     }
 
+    pub fn keep_awake(&mut self) {
+        self.physics
+            .bodies
+            .iter_mut()
+            .for_each(|(_, body)| *body.activation_mut() = RigidBodyActivation::cannot_sleep());
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.awake().next().is_none()
     }
@@ -370,94 +364,6 @@ impl World {
 
     pub fn velocity(&self, body: RigidBodyHandle) -> Vec2 {
         point(self.physics.bodies[body].linvel())
-    }
-
-    fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
-        let collider = &self.physics.colliders[collider];
-        Hit { distance: distance.into(), owner: collider.user_data as usize, prop: collider.parent() }
-    }
-
-    fn solids() -> QueryFilter<'static> {
-        QueryFilter::new().groups(groups(Group::ALL, TERRAIN | PROP))
-    }
-
-    /// The nearest terrain or prop straight below a point that `accept` takes. A distance of zero
-    /// means that the point is inside it.
-    pub fn below(&self, from: Vec2, reach: f64, accept: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        let hits =
-            self.physics.intersect_ray(Ray::new(vector(from), Vector::Y), reach as f32, true, Self::solids());
-        let hits = hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept);
-        nearest(hits)
-    }
-
-    /// Terrain, props and the whole of each figure.
-    fn targets() -> QueryFilter<'static> {
-        QueryFilter::new().groups(groups(Group::ALL, TERRAIN | PROP | LIMB | PRESENCE))
-    }
-
-    /// The first thing along a ray whose object `accept` takes.
-    pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
-        let hits = self.physics.intersect_ray(
-            Ray::new(vector(from), vector(along)),
-            reach as f32,
-            true,
-            Self::targets(),
-        );
-        nearest(
-            hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact))
-                .filter(|hit| accept(hit.owner)),
-        )
-    }
-
-    /// Everything within a distance of a point, in the order of the objects.
-    pub fn within(&self, at: Vec2, radius: f64) -> Vec<Hit> {
-        let ball = Ball::new(radius as f32);
-        let mut found: Vec<_> = self
-            .physics
-            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::targets())
-            .map(|(collider, _)| collider)
-            .collect();
-        found.sort_by_key(|collider| {
-            (self.physics.colliders[*collider].user_data as usize, collider.into_raw_parts())
-        });
-        found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
-    }
-
-    pub fn is_terrain(&self, point: Vec2) -> bool {
-        self.below(point, 0.0, |hit| hit.prop.is_none()).is_some()
-    }
-
-    /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
-    pub fn sweep(
-        &self,
-        mover: RigidBodyHandle,
-        shape: &dyn Shape,
-        from: Vec2,
-        direction: f64,
-        reach: f64,
-    ) -> Option<Hit> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: reach as f32,
-            stop_at_penetration: false,
-            ..Default::default()
-        };
-        let owner = self.physics.colliders[self.physics.bodies[mover].colliders()[0]].user_data as usize;
-        let blocks = |_, collider: &Collider| !lets_pass(collider, owner);
-        let found = self.physics.cast_shape(
-            &Pose::from_translation(vector(from)),
-            Vector::X * direction as f32,
-            shape,
-            options,
-            Self::solids().predicate(&blocks),
-        );
-        found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
-    }
-
-    pub fn is_clear(&self, shape: &dyn Shape, at: Vec2) -> bool {
-        self.physics
-            .intersect_shape(Pose::from_translation(vector(at)), shape, Self::solids())
-            .next()
-            .is_none()
     }
 
     /// Roughly how many bytes a copy takes, erring high.

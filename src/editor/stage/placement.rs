@@ -1,5 +1,7 @@
 //! Placing new objects, and painting terrain along a line.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::{Mode, StageEditor};
@@ -35,13 +37,16 @@ pub(crate) enum Fit {
 
 impl Stamp {
     /// The stem of its ID, and its entry without one.
-    pub fn entry(&self, at: Vec2) -> (&'static str, Value) {
+    pub fn entry(&self, at: Vec2) -> (&str, Value) {
         let position = at.to_json();
         match self {
             Self::Terrain(template) => {
                 (template.name(), json!({"type": "terrain", "template": template, "position": position}))
             }
-            Self::Prop(asset) => ("prop", json!({"type": "prop", "asset_id": asset, "position": position})),
+            Self::Prop(asset) => {
+                let stem = Path::new(asset).file_stem().and_then(|stem| stem.to_str()).unwrap_or("prop");
+                (stem, json!({"type": "prop", "asset_id": asset, "position": position}))
+            }
             Self::Area => {
                 ("area", json!({"type": "area", "position": position, "size": AREA_SIZE.to_json()}))
             }

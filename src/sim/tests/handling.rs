@@ -325,3 +325,56 @@ fn an_action_that_is_removed_halfway_leaves_the_figure_at_rest() {
         assert!(Bone::ALL.iter().all(|bone| run.a().pose[*bone].distance(at_ease[*bone]) < 0.02));
     }
 }
+
+#[test]
+fn every_bundled_prop_is_fetched_however_it_has_landed() {
+    for entry in std::fs::read_dir("props").unwrap() {
+        let name = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
+        for degrees in [-100.0, 100.0] {
+            let mut lying = sample(&name, 300.0, -170.0);
+            lying["rotation_deg"] = json!(degrees);
+            let mut run = start(&[floor(), lying, figure("a", 0.0, 0.0, &[wait(2.5), equip()])], &[]);
+            assert_eq!(
+                (failures(&run.play_out()), run.a().feet().y.abs() < 0.1),
+                (vec![], true),
+                "{name} at {degrees}"
+            );
+            let soles =
+                [Hand::Left, Hand::Right].map(|side| run.a().pose.end(&run.a().figure, Bone::Shin(side)).y);
+            assert!(soles.iter().all(|y| *y > -6.0), "{name} at {degrees} leaves a foot in the air");
+        }
+    }
+}
+
+#[test]
+fn a_swing_reaches_a_crate_on_the_ground() {
+    for (name, x) in [("hammer", 170.0), ("sword", 200.0), ("frying_pan", 160.0), ("halberd", 220.0)] {
+        let mut run = start(
+            &[
+                floor(),
+                prop("box", "crate", "wood", x, -48.0),
+                sample(name, 0.0, 0.0),
+                holder(&[plain("swing")]),
+            ],
+            &[],
+        );
+        run.play_out();
+        assert!(run.position("box").unwrap().x > x + 30.0, "{name}");
+    }
+}
+
+#[test]
+fn nothing_is_dropped_struck_or_lit_through_a_wall() {
+    for (name, action) in [("hammer", "swing"), ("staff", "use")] {
+        let objects = [
+            floor(),
+            terrain("wall", "ground", [45.0, -300.0], [0.1, 10.0]),
+            sample(name, 0.0, 0.0),
+            holder(&[plain(action), plain("drop")]),
+            figure("b", 170.0, 0.0, &[]),
+        ];
+        let mut run = start(&objects, &[]);
+        assert!(run.play_out().iter().all(|event| event.target_id() != Some("b")), "{name}");
+        assert!(run.position("it").unwrap().x < 33.0, "{name}");
+    }
+}

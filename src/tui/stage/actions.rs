@@ -38,6 +38,16 @@ pub(super) enum Destination {
     },
 }
 
+impl Destination {
+    pub fn actor(self) -> usize {
+        let (Self::Append { actor }
+        | Self::Insert { actor, .. }
+        | Self::Replace { actor, .. }
+        | Self::Rule { actor, .. }) = self;
+        actor
+    }
+}
+
 pub(super) fn label(kind: ActionKind) -> (char, &'static str) {
     match kind {
         ActionKind::WalkTo => ('w', "Walk to"),

@@ -74,6 +74,16 @@ impl Pick {
 }
 
 impl StageScreen {
+    /// The object whose queue is shown. A pick moves the selection, and the queue stays.
+    pub(super) fn directed(&self) -> Option<usize> {
+        match &self.pick {
+            Some(Pick::Prop { destination, .. } | Pick::Target { destination, .. }) => {
+                Some(destination.actor())
+            }
+            _ => self.editor.selected,
+        }
+    }
+
     pub(super) fn row_count(&self) -> usize {
         match self.panel {
             Panel::Queue => self.editor.selected_actor().map_or(0, |actor| actor.queue.entries().len()),
@@ -104,20 +114,13 @@ impl StageScreen {
     pub(super) fn begin_pick(&mut self, pick: Pick) {
         let run = self.editor.run();
         match &pick {
-            Pick::Target {
-                action,
-                destination:
-                    Destination::Append { actor }
-                    | Destination::Insert { actor, .. }
-                    | Destination::Replace { actor, .. }
-                    | Destination::Rule { actor, .. },
-            } => {
+            Pick::Target { action, destination } => {
                 let written = action["target"]["x"]
                     .as_f64()
                     .zip(action["target"]["y"].as_f64())
                     .map(|(x, y)| vec2(x, y));
                 let ground = run
-                    .actor(*actor)
+                    .actor(destination.actor())
                     .map(|actor| run.ground_below(actor).unwrap_or(actor.feet()).snapped(1.0));
                 self.cursor = written.filter(|at| at.length() < 2e6).or(ground).unwrap_or(self.cursor);
                 self.viewport.reveal(self.cursor);
@@ -184,7 +187,9 @@ impl StageScreen {
                 self.deliver(action, destination)
             }
             (Some(Pick::Prop { action, destination }), Some(prop)) => {
-                self.choose_grip(action, prop, destination, cx)
+                self.choose_grip(action, prop, destination, cx)?;
+                self.editor.selected = Some(destination.actor());
+                Ok(())
             }
             (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
             (pick, _) => {

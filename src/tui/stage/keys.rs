@@ -176,7 +176,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
             bind("E", &[Time(T::Events)], "", "Go to an event"),
             bind("< >", &[Time(T::Speed(0.5)), Time(T::Speed(2.0))], "", "Slower or faster"),
             bind("e R", &[Mode(Mode::Edit)], "reset and edit", "Reset, and go back to Edit"),
-            bind("T", &[Time(T::SaveTake)], "", "Save the run as a take"),
+            bind("T", &[Time(T::SaveTake)], "take", "Save the run as a take"),
             bind("V", &[Time(T::Record)], "", "Record the run so far"),
         ],
     },

@@ -114,6 +114,7 @@ impl StageScreen {
 
     /// Ends the innermost thing that is going on. A paused run stays paused.
     fn escape(&mut self) {
+        self.editor.selected = self.directed();
         let palette = &mut self.palette;
         let ended = self.pick.take().is_some()
             || self.draft.take().is_some()
@@ -292,9 +293,17 @@ impl Screen for StageScreen {
                 "Press 1 to lay some ground, then 5 for a stickman.".into()
             }
             (.., Mode::Edit) => counted(self.editor.scene().objects().len(), "object"),
-            _ => self
-                .latest_event()
-                .unwrap_or_else(|| "Give a figure something to do, then press Space.".into()),
+            _ if self.draft.is_some() => "Fill in the rule, then press o to keep it.".into(),
+            _ => self.latest_event().unwrap_or_else(|| {
+                let is_directed =
+                    self.editor.run().actors().iter().any(|actor| !actor.queue.entries().is_empty());
+                if is_directed {
+                    "Press Space to play."
+                } else {
+                    "Give a figure something to do, then press Space."
+                }
+                .into()
+            }),
         };
         (about, format!("x {:.0}  y {:.0}", self.cursor.x, self.cursor.y))
     }

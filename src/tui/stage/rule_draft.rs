@@ -271,7 +271,10 @@ impl StageScreen {
         match (command, rows[draft.row]) {
             (Command::Move(_), _) => Ok(()),
             (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
-                self.pick_object(&[ObjectRole::Stickman], Slot::Actor)
+                match self.editor.run().actors() {
+                    [only] => self.picked_for_draft(Slot::Actor, only.object, cx),
+                    _ => self.pick_object(&[ObjectRole::Stickman], Slot::Actor),
+                }
             }
             (Command::Commit, _) | (Command::Change(_), Row::Done) => {
                 let (op, id) = (

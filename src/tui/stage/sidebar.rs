@@ -91,7 +91,7 @@ fn draw_palette(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Comm
 
 fn draw_queue(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Command>) {
     let (look, run) = (surface.look, screen.editor.run());
-    let Some(actor) = screen.editor.selected_actor() else {
+    let Some(actor) = screen.directed().and_then(|object| run.actor(object)) else {
         let text = if run.actors().is_empty() {
             "There is no stickman yet. Add one in Edit."
         } else {

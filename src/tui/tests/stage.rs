@@ -192,7 +192,7 @@ fn a_scene_is_built_and_directed_from_nothing_by_keys() {
     session
         .keys("a w")
         .keys(&"right ".repeat(10))
-        .keys("enter r a enter e down down enter enter a enter r o")
+        .keys("enter r a enter e down down enter enter a r o")
         .shows("→ stickman_1 ragdoll");
     let scene = session.saved("new.scene");
     assert_eq!(types(&scene["objects"]), ["terrain", "terrain", "terrain", "stickman", "area"]);
@@ -292,4 +292,16 @@ fn an_empty_file_opens_as_a_new_one_and_is_written_only_when_saved() {
         assert_eq!(session.file(name), "");
         assert!(session.saved(name)[key].is_array());
     }
+}
+
+#[test]
+fn fitting_the_view_leaves_out_what_has_fallen_off_the_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    let objects = json!([
+        {"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}},
+        {"id": "lost", "type": "prop", "position": {"x": 300, "y": 0}},
+    ]);
+    fs::write(folder.path().join("a.scene"), json!({"version": "1.0", "objects": objects}).to_string())
+        .unwrap();
+    Session::within(folder, "a.scene").keys("d t ctrl-u").typing("9").keys("enter 0").shows(&"⠉".repeat(8));
 }

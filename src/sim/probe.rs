@@ -1,0 +1,127 @@
+//! Asking the world what is where: rays, sweeps and overlaps. Ties go to the earlier object.
+
+use rapier2d::parry::query::ShapeCastOptions;
+use rapier2d::prelude::*;
+
+use super::world::{LIMB, PRESENCE, PROP, TERRAIN, World, groups, lets_pass, vector};
+use crate::geometry::{Vec2, vec2};
+
+const SOLIDS: Group = TERRAIN.union(PROP);
+/// What a beam or a blow can meet: solids, and the whole of each figure.
+const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
+
+/// Something that a ray or a sweep met.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub distance: f64,
+    pub owner: usize,
+    /// Its body, if it is a prop.
+    pub prop: Option<RigidBodyHandle>,
+}
+
+impl World {
+    fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
+        let collider = &self.physics.colliders[collider];
+        Hit { distance: distance.into(), owner: collider.user_data as usize, prop: collider.parent() }
+    }
+
+    fn only(kinds: Group) -> QueryFilter<'static> {
+        QueryFilter::new().groups(groups(Group::ALL, kinds))
+    }
+
+    fn cast(
+        &self,
+        from: Vec2,
+        along: Vec2,
+        reach: f64,
+        kinds: Group,
+        accept: impl Fn(&Hit) -> bool,
+    ) -> Option<Hit> {
+        let hits = self.physics.intersect_ray(
+            Ray::new(vector(from), vector(along)),
+            reach as f32,
+            true,
+            Self::only(kinds),
+        );
+        let hits = hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept);
+        hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+    }
+
+    /// The nearest terrain or prop straight below a point that `accept` takes. A distance of zero
+    /// means that the point is inside it.
+    pub fn below(&self, from: Vec2, reach: f64, accept: impl Fn(&Hit) -> bool) -> Option<Hit> {
+        self.cast(from, vec2(0.0, 1.0), reach, SOLIDS, accept)
+    }
+
+    /// The first thing along a ray whose object `accept` takes.
+    pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
+        self.cast(from, along, reach, TARGETS, |hit| accept(hit.owner))
+    }
+
+    /// Everything within a distance of a point, in the order of the objects.
+    pub fn within(&self, at: Vec2, radius: f64) -> Vec<Hit> {
+        let ball = Ball::new(radius as f32);
+        let mut found: Vec<_> = self
+            .physics
+            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TARGETS))
+            .map(|(collider, _)| collider)
+            .collect();
+        found.sort_by_key(|collider| {
+            (self.physics.colliders[*collider].user_data as usize, collider.into_raw_parts())
+        });
+        found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
+    }
+
+    pub fn is_terrain(&self, point: Vec2) -> bool {
+        self.below(point, 0.0, |hit| hit.prop.is_none()).is_some()
+    }
+
+    /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
+    pub fn sweep(
+        &self,
+        mover: RigidBodyHandle,
+        shape: &dyn Shape,
+        from: Vec2,
+        direction: f64,
+        reach: f64,
+    ) -> Option<Hit> {
+        let options = ShapeCastOptions {
+            max_time_of_impact: reach as f32,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
+        let owner = self.first_collider(mover).user_data as usize;
+        let blocks = |_, collider: &Collider| !lets_pass(collider, owner);
+        let found = self.physics.cast_shape(
+            &Pose::from_translation(vector(from)),
+            Vector::X * direction as f32,
+            shape,
+            options,
+            Self::only(SOLIDS).predicate(&blocks),
+        );
+        found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
+    }
+
+    pub fn is_clear(&self, shape: &dyn Shape, at: Vec2) -> bool {
+        self.physics
+            .intersect_shape(Pose::from_translation(vector(at)), shape, Self::only(SOLIDS))
+            .next()
+            .is_none()
+    }
+
+    /// Whether what was hit is a prop that this walker passes through.
+    pub fn is_passable(&self, hit: &Hit, mover: RigidBodyHandle) -> bool {
+        hit.prop.is_some_and(|prop| {
+            lets_pass(self.first_collider(prop), self.first_collider(mover).user_data as usize)
+        })
+    }
+
+    fn first_collider(&self, body: RigidBodyHandle) -> &Collider {
+        &self.physics.colliders[self.physics.bodies[body].colliders()[0]]
+    }
+
+    /// The first terrain on the way from one point to another.
+    pub fn wall_between(&self, from: Vec2, to: Vec2) -> Option<Hit> {
+        self.cast(from, (to - from).direction()?, from.distance(to), TERRAIN, |_| true)
+    }
+}
