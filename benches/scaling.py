@@ -55,7 +55,7 @@ def areas(count: int) -> list[dict]:
 
 
 def figures(count: int, queue: list[dict]) -> list[dict]:
-    return [{"id": f"s{i}", "type": "stickman", "position": at(300 * i, 0), "action_queue": queue} for i in range(count)]
+    return [{"id": f"s{i}", "type": "stickman", "position": at(180 * i, 0), "action_queue": queue} for i in range(count)]
 
 
 def holders(count: int) -> list[dict]:
