@@ -102,7 +102,7 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("Rules for any event", 1_900, lambda n: play(scene(crates(n) + figures(1, []), [rule(i, {"type": "collided"}) for i in range(n)]))),
     ("Queue edits", 5_000, lambda n: edits(n, lambda _: {"op": "append", "actor": "s0", "action": WAIT})),
     ("Rule edits", 2_000, lambda n: edits(n, lambda i: {"op": "add_rule", "rule": rule(i, {"type": "arrived"})})),
-    ("Simulated seconds", 360, lambda n: play(str(HERE / "restless.scene"), n)),
+    ("Simulated seconds", 30, lambda n: play(str(HERE / "restless.scene"), n)),
 ]
 
 

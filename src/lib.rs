@@ -1,13 +1,14 @@
 //! Validates, normalizes, renders and simulates the assets of a 2D stickman sandbox.
 //!
 //! Start from [`Prop::load`], [`normalize`], [`Anchor::solve`], [`thumbnail`] or [`Run`].
-//! Units are pixels,
-//! seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
+//! Units are pixels, seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
 
 mod cli;
 mod convert;
 mod document;
 mod editor;
+#[cfg(test)]
+mod fuzz;
 mod geometry;
 mod library;
 mod lint;

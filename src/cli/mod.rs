@@ -20,11 +20,10 @@ mod preset;
 mod preview;
 mod report;
 mod schema;
-mod snapshot;
-mod theme;
-
 mod simulate;
+mod snapshot;
 mod table;
+mod theme;
 mod thumbnail;
 mod trace;
 mod validate;
@@ -82,6 +81,9 @@ enum Command {
 /// Runs the command line. This is the binary's entry point, and not part of the library's API.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let mut console = Console::new(cli.color, cli.jobs, cli.config);
     // A broken stickstage.toml must not stop the commands that help to mend it.
     let is_reference = matches!(

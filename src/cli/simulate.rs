@@ -15,7 +15,7 @@ use crate::library::{Kind, resolved};
 use crate::render::{Camera, Filming, Survey};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
-use crate::sim::{Event, Notice, Player, summary, take};
+use crate::sim::{History, Notice, Player, summary, take};
 use crate::theme::Theme;
 
 /// Play a scene or resume a take, with timed edits, and report or record what happens
@@ -82,7 +82,7 @@ pub(super) struct Args {
 struct Pass<'a> {
     args: &'a Args,
     player: Player,
-    events: Vec<Event>,
+    history: History,
     /// The hashes that are still to be matched.
     expected: BTreeMap<u32, String>,
     survey: Option<(Survey, &'a Theme)>,
@@ -113,16 +113,16 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 
     let start = theme.is_some().then(|| player.clone());
     let survey = theme.as_ref().map(|theme| (Survey::new(&player.run), theme));
-    let mut pass = Pass { args: &args, player, events: Vec::new(), expected, survey, end };
+    let mut pass = Pass { args: &args, player, history: History::default(), expected, survey, end };
     match &args.trace {
         Some(path) => write::streamed(path, |file| pass.play(Some(file), console))?,
         None => pass.play(None, console).map_err(Problem::failure)?,
     }
-    let Pass { player, events, survey, .. } = pass;
+    let Pass { player, history, survey, .. } = pass;
     let run = &player.run;
     match args.format {
-        Format::Json => console.json(&summary::json(run, &events)),
-        Format::Text => console.print(summary::text(run, &events)),
+        Format::Json => console.json(&summary::json(run, &history)),
+        Format::Text => console.print(summary::text(run, &history)),
     }
 
     if let Some(path) = &args.save_take {
@@ -258,7 +258,7 @@ impl Pass<'_> {
             let run = &self.player.run;
             trace.iter_mut().try_for_each(|out| trace::write_tick(out, run, &events))?;
             self.survey.iter_mut().for_each(|(survey, theme)| survey.observe(run, theme));
-            self.events.extend(events);
+            self.history.extend(events);
             if until_idle && self.player.is_finished() {
                 return Ok(());
             }

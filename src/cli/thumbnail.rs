@@ -73,11 +73,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let theme = args.theme.load(console);
     let folder = args.cache_dir.or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
     let cache = Cache::new(folder.filter(|_| !args.no_cache).map(|folder| folder.join("thumbnails")));
+    let painter = Painter { size: args.size, cache, keeps_props: args.sheet.is_some() };
     let jobs: Vec<_> = subjects.iter().zip(images).collect();
     let results = batch::map(&jobs, Some("Drawing"), console, |(subject, image)| {
         let mut warnings = Vec::new();
-        let drawn = draw(subject, image.as_deref(), args.size, &cache, &mut warnings);
-        (drawn.map(|(prop, cached)| (args.sheet.is_some().then_some(prop), cached)), warnings)
+        (painter.draw(subject, image.as_deref(), &mut warnings), warnings)
     });
 
     let (mut rows, mut props) = (Vec::new(), Vec::new());
@@ -135,29 +135,49 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
     Ok(subjects)
 }
 
-/// Loads a prop and writes its image, if it is to have one. Says whether that came from the cache.
-fn draw(
-    subject: &Subject,
-    image: Option<&Path>,
+/// What is the same for every prop of a batch.
+struct Painter {
     size: u32,
-    cache: &Cache,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(Prop, bool), Problem> {
-    let (prop, content) = match subject.builtin {
-        Some(builtin) => (builtin.prop(), Document::new(builtin.name())),
-        None => {
-            let document = Document::open(&subject.path)?;
-            let (prop, diagnostics) = Prop::from_document(&document, &subject.path)?;
-            warnings.extend(diagnostics.into_iter().filter(prop::rules::hides_art));
-            (prop, document)
+    cache: Cache,
+    /// Whether the props are needed afterwards, for a sheet.
+    keeps_props: bool,
+}
+
+impl Painter {
+    /// Writes a prop's image, if it is to have one. Says whether that came from the cache.
+    fn draw(
+        &self,
+        subject: &Subject,
+        image: Option<&Path>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(Option<Prop>, bool), Problem> {
+        let (builtin, size) = (subject.builtin.map_or("", Builtin::name), self.size.to_le_bytes());
+        let document = if builtin.is_empty() { Document::open(&subject.path)? } else { Document::new("") };
+        let [clean, faulty] =
+            [b"clean", b"fault"].map(|state| [state, builtin.as_bytes(), document.text().as_bytes(), &size]);
+        // What was drawn without a warning has nothing to say, so it needn't be parsed again.
+        let known = image.and_then(|_| self.cache.get(&clean));
+        if let Some((image, png)) = image.zip(known.as_ref()).filter(|_| !self.keeps_props) {
+            write::derived(image, png)?;
+            return Ok((None, true));
         }
-    };
-    if prop.shapes.is_empty() {
-        return Err(Problem::refused(&subject.path, "it has no shape that can be drawn"));
+        let (prop, diagnostics) = match subject.builtin {
+            Some(builtin) => (builtin.prop(), Vec::new()),
+            None => Prop::from_document(&document, &subject.path)?,
+        };
+        warnings.extend(diagnostics.into_iter().filter(prop::rules::hides_art));
+        if prop.shapes.is_empty() {
+            return Err(Problem::refused(&subject.path, "it has no shape that can be drawn"));
+        }
+        let Some(image) = image else { return Ok((Some(prop), false)) };
+        let (inputs, known) =
+            if warnings.is_empty() { (clean, known) } else { (faulty, self.cache.get(&faulty)) };
+        let cached = known.is_some();
+        let png = known.unwrap_or_else(|| render::thumbnail(&prop, self.size).to_png());
+        if !cached {
+            self.cache.put(&inputs, &png);
+        }
+        write::derived(image, &png)?;
+        Ok((self.keeps_props.then_some(prop), cached))
     }
-    let Some(image) = image else { return Ok((prop, false)) };
-    let inputs = [content.text().as_bytes(), &size.to_le_bytes()];
-    let (png, cached) = cache.get_or_render(&inputs, || render::thumbnail(&prop, size).to_png());
-    write::derived(image, &png)?;
-    Ok((prop, cached))
 }

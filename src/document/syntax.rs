@@ -2,9 +2,10 @@
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
-use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, parse_to_ast};
 
-use super::{Finding, rules};
+use super::{Finding, limits, rules};
 
 /// What Godot reads: standard JSON plus trailing commas.
 const OPTIONS: ParseOptions = ParseOptions {
@@ -21,9 +22,23 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 pub(super) fn parse(text: &str) -> Result<Value<'_>, Finding> {
+    // A shorter text has no room for that many brackets.
+    if text.len() > 2 * limits::CONTAINERS {
+        count_containers(text)?;
+    }
     let parsed =
         parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|error| explain(text, &error))?;
     parsed.value.ok_or_else(|| rules::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it"))
+}
+
+fn count_containers(text: &str) -> Result<(), Finding> {
+    let (mut scanner, mut count) = (Scanner::new(text, &Default::default()), 0);
+    while let Ok(Some(token)) = scanner.scan() {
+        count += usize::from(matches!(token, Token::OpenBrace | Token::OpenBracket));
+        let span = scanner.token_start()..scanner.token_end();
+        limits::count(count, limits::CONTAINERS, "JSON lists and objects", span)?;
+    }
+    Ok(())
 }
 
 fn explain(text: &str, error: &ParseError) -> Finding {
@@ -98,6 +113,7 @@ mod tests {
             ("{\n<<<<<<< HEAD\n}", "merge conflict"),
             ("{\0\"\0a\0", "UTF-16"),
             (&"[".repeat(100_000), "nested deeper"),
+(&format!("[{}]", "[],".repeat(1_000_000)), "1,000,000 JSON lists and objects"),
         ] {
             let message = parse(text).unwrap_err().locate(text).message();
             assert!(message.contains(cause), "{text:.40}: {message}");

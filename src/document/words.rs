@@ -5,6 +5,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 /// Characters of a value that a message quotes.
 const EXCERPT_CHARS: usize = 240;
+/// Among up to this many IDs, an unknown one comes with the nearest. The search is linear.
+pub(crate) const MAX_IDS_TO_SUGGEST: usize = 500;
 
 /// An enum whose variants are written as fixed words.
 pub(crate) trait Keyword: Copy + 'static {

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
@@ -28,25 +28,32 @@ impl Cache {
         Self { folder, stored: Mutex::default() }
     }
 
-    /// The bytes for these inputs, and whether they came from the cache.
-    pub fn get_or_render(&self, inputs: &[&[u8]], render: impl FnOnce() -> Vec<u8>) -> (Vec<u8>, bool) {
-        let Some(folder) = &self.folder else { return (render(), false) };
+    /// The bytes for these inputs, if an earlier process stored them.
+    pub fn get(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
         let key = key(inputs);
-        let path = folder.join(format!("{key:032x}"));
-        let checksum = |bytes: &[u8]| xxh3_64_with_seed(bytes, key as u64).to_le_bytes();
-        let stored = || self.stored.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-
-        if let Ok(entry) = fs::read(&path)
-            && let Some((sum, bytes)) = entry.split_first_chunk()
-            && *sum == checksum(bytes)
-        {
-            return (bytes.to_vec(), !stored().contains(&key));
-        }
-        let bytes = render();
-        stored().insert(key);
-        let _ = write::derived(&path, &[&checksum(&bytes), bytes.as_slice()].concat());
-        (bytes, false)
+        let entry = fs::read(self.path(key)?).ok()?;
+        let (sum, bytes) = entry.split_first_chunk()?;
+        (*sum == checksum(key, bytes) && !self.stored().contains(&key)).then(|| bytes.to_vec())
     }
+
+    pub fn put(&self, inputs: &[&[u8]], bytes: &[u8]) {
+        let key = key(inputs);
+        if let Some(path) = self.path(key).filter(|_| self.stored().insert(key)) {
+            let _ = write::derived(&path, &[&checksum(key, bytes), bytes].concat());
+        }
+    }
+
+    fn path(&self, key: u128) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(format!("{key:032x}")))
+    }
+
+    fn stored(&self) -> MutexGuard<'_, HashSet<u128>> {
+        self.stored.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn checksum(key: u128, bytes: &[u8]) -> [u8; 8] {
+    xxh3_64_with_seed(bytes, key as u64).to_le_bytes()
 }
 
 fn key(inputs: &[&[u8]]) -> u128 {

@@ -5,7 +5,7 @@ use tiny_skia::{
     StrokeDash,
 };
 
-use super::Image;
+use super::{Image, dense};
 use crate::document::limits;
 use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::prop::{Geometry, Shape, Stroke};
@@ -135,13 +135,15 @@ impl Canvas {
     }
 
     pub(super) fn fill_path(&mut self, path: &Path, color: Color) {
-        self.pixmap.fill_path(
-            path,
-            &self.paint(color),
-            FillRule::Winding,
-            tiny_skia::Transform::identity(),
-            None,
-        );
+        let (paint, unmoved) = (self.paint(color), tiny_skia::Transform::identity());
+        if path.len() <= dense::MIN_SEGMENTS {
+            return self.pixmap.fill_path(path, &paint, FillRule::Winding, unmoved, None);
+        }
+        let (width, height) = (self.pixmap.width(), self.pixmap.height());
+        let everywhere = tiny_skia::Rect::from_xywh(0.0, 0.0, width as f32, height as f32);
+        if let Some((everywhere, mask)) = everywhere.zip(dense::coverage(path, width, height)) {
+            self.pixmap.fill_rect(everywhere, &paint, unmoved, Some(&mask));
+        }
     }
 
     fn stroke_path(&mut self, path: &Path, Stroke { color, width }: Stroke, dash: Option<StrokeDash>) {

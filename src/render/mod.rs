@@ -5,6 +5,7 @@ mod bubble;
 pub(crate) mod cache;
 mod camera;
 mod canvas;
+mod dense;
 mod figure;
 pub(crate) mod gizmos;
 mod image;

@@ -1,5 +1,7 @@
 //! Props that are held or mounted: the `equip` action, a stickman's `holding` and a prop's `mounted_on`.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::reader::Reader;
@@ -41,11 +43,7 @@ impl Reader<'_> {
         let cause = match object.prop().map(|prop| choose_grip(prop, grip, hand)) {
             Some(Ok(None)) => Some("it has no grip".into()),
             Some(Err(refusal)) => Some(refusal.to_string()),
-            _ => self
-                .mounts
-                .iter()
-                .any(|mount| mount.prop == prop)
-                .then(|| "it is mounted on another prop".into()),
+            _ => self.mounted.binary_search(&prop).is_ok().then(|| "it is mounted on another prop".into()),
         };
         if let Some(cause) = cause {
             let problem = format!("\"{}\" can't be held: {cause}", excerpt(&object.id));
@@ -59,11 +57,11 @@ impl Reader<'_> {
     }
 
     /// What a stickman starts with. `taken` is what earlier ones start with.
-    pub(super) fn holding(&mut self, stickman: Object<'_>, taken: &[(usize, Equip)]) -> Option<Equip> {
+    pub(super) fn holding(&mut self, stickman: Object<'_>, taken: &mut BTreeSet<usize>) -> Option<Equip> {
         let holding = self.object(stickman.given("holding")?, "holding")?;
         self.known_keys(holding, &[EQUIP_KEYS]);
         let equip = self.equip(holding)?;
-        if taken.iter().all(|(_, other)| other.prop != equip.prop) {
+        if taken.insert(equip.prop) {
             return Some(equip);
         }
         let problem =

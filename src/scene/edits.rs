@@ -52,7 +52,7 @@ pub(crate) struct TimedEdit {
 
 impl Scene {
     fn reader<'a>(&'a self, findings: &'a mut Findings) -> Reader<'a> {
-        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounts)
+        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounted)
     }
 
     /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.

@@ -18,8 +18,8 @@ keywords! {
         SpeechFinished = "speech_finished",
         EnteredArea = "entered_area",
         Collided = "collided",
-EmitterHit = "emitter_hit",
-Impact = "impact",
+        EmitterHit = "emitter_hit",
+        Impact = "impact",
     }
 }
 

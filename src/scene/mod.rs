@@ -43,6 +43,8 @@ pub(crate) struct Contents {
     pub rules: Vec<RuleEntry>,
     /// Each host comes before what is mounted on it.
     pub mounts: Vec<Mount>,
+    /// The props that are mounted on others, in order.
+    mounted: Vec<usize>,
     /// What stickmen start with in their hands.
     pub holdings: Vec<(usize, Equip)>,
     ids: Ids,

@@ -1,6 +1,6 @@
 //! Lowers a `.scene` document to its contents.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::reader::Reader;
@@ -59,10 +59,12 @@ pub(super) fn scene(
     let mut reader = Reader::new(findings).with_cast(&ids, &objects, &[]);
     let mounts = of_role(ObjectRole::Prop).filter_map(|(index, entry)| reader.mount(index, entry)).collect();
     let mounts = reader.ordered(mounts);
-    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounts);
-    let (mut queues, mut holdings) = (Vec::new(), Vec::new());
+    let mut mounted: Vec<_> = mounts.iter().map(|mount| mount.prop).collect();
+    mounted.sort_unstable();
+    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounted);
+    let (mut queues, mut holdings, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (index, entry) in of_role(ObjectRole::Stickman) {
-        holdings.extend(reader.holding(entry, &holdings).map(|equip| (index, equip)));
+        holdings.extend(reader.holding(entry, &mut taken).map(|equip| (index, equip)));
         let nodes = reader.list(entry, "action_queue").into_iter().enumerate();
         queues.push((
             index,
@@ -81,7 +83,7 @@ pub(super) fn scene(
             *queue = steps;
         }
     }
-    Ok(Contents { document: document.clone(), assets, name, objects, rules, mounts, holdings, ids })
+    Ok(Contents { document: document.clone(), assets, name, objects, rules, mounts, mounted, holdings, ids })
 }
 
 fn repeated(what: &str, id: &str, span: Span) -> Finding {

@@ -3,13 +3,10 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
-use super::{Ids, Mount, Object as Placed, ObjectRole, rules};
-use crate::document::words::{Keyword, advice, nearest};
+use super::{Ids, Object as Placed, ObjectRole, rules};
+use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
 use crate::document::{Finding, Findings, Member, Node, Object, limits};
 use crate::geometry::{Vec2, vec2};
-
-/// Up to this many objects, a dangling reference comes with the nearest ID. The search is linear.
-const MAX_IDS_TO_SUGGEST: usize = 500;
 
 pub(super) struct Reader<'a> {
     pub findings: &'a mut Findings,
@@ -18,16 +15,17 @@ pub(super) struct Reader<'a> {
     /// What references may name. There is nothing while the objects themselves are being read.
     ids: Option<&'a Ids>,
     pub objects: &'a [Placed],
-    pub mounts: &'a [Mount],
+    /// The props that are mounted on others, in order.
+    pub mounted: &'a [usize],
 }
 
 impl<'f> Reader<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, refusal: None, ids: None, objects: &[], mounts: &[] }
+        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[] }
     }
 
-    pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounts: &'f [Mount]) -> Self {
-        Self { ids: Some(ids), objects, mounts, ..self }
+    pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounted: &'f [usize]) -> Self {
+        Self { ids: Some(ids), objects, mounted, ..self }
     }
 
     pub fn finish<T>(self, value: T) -> Result<T, Finding> {

@@ -23,11 +23,11 @@ keywords! {
         Landed = "landed",
         FellOut = "fell_out",
         RuleFired = "rule_fired",
-ActionFailed = "action_failed",
-Equipped = "equipped",
-Released = "released",
-EmitterHit = "emitter_hit",
-Impact = "impact",
+        ActionFailed = "action_failed",
+        Equipped = "equipped",
+        Released = "released",
+        EmitterHit = "emitter_hit",
+        Impact = "impact",
     }
 }
 

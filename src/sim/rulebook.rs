@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::actor::Orders;
 use super::event::Log;
 use super::{Event, EventKind, Refusal};
-use crate::document::words::{advice, excerpt};
+use crate::document::words::{MAX_IDS_TO_SUGGEST, advice, excerpt};
 use crate::scene::{Action, EventRule, RuleEntry, Trigger, TriggerKind};
 
 /// Pixels within which a trigger's `position` is a walk's target.
@@ -19,86 +19,126 @@ type Key = (TriggerKind, Option<usize>, Option<usize>);
 
 #[derive(Clone)]
 pub(super) struct Rulebook {
-    entries: Arc<Vec<RuleEntry>>,
-    /// The rules that listen for each kind of event, so that an event doesn't have to try them all.
-    index: Arc<BTreeMap<Key, Vec<usize>>>,
+    /// Shared with the run's checkpoints until it is edited.
+    index: Arc<Index>,
     /// The IDs of `once` rules that have fired.
     spent: BTreeSet<Arc<str>>,
+}
+
+/// The rules in file order, found by ID or by what they listen for. The look-ups hold serial numbers,
+/// which rise in file order and, unlike places, stay the same when another rule is removed.
+#[derive(Clone, Default)]
+struct Index {
+    entries: Vec<RuleEntry>,
+    serials: Vec<usize>,
+    by_id: BTreeSet<(Arc<str>, usize)>,
+    by_key: BTreeSet<(Key, usize)>,
+}
+
+fn key_of(entry: &RuleEntry) -> Option<Key> {
+    entry.rule.as_ref().map(|rule| (rule.trigger.kind, rule.trigger.source, rule.trigger.target))
+}
+
+impl Index {
+    fn place(&self, serial: usize) -> usize {
+        self.serials.partition_point(|earlier| *earlier < serial)
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        let first = self.by_id.range((id.into(), 0)..).next();
+        first.filter(|(found, _)| &**found == id).map(|(_, serial)| *serial)
+    }
+
+    fn listening(&self, key: Key) -> impl Iterator<Item = usize> {
+        self.by_key.range((key, 0)..(key, usize::MAX)).map(|(_, serial)| self.place(*serial))
+    }
+
+    /// Without a serial number, it goes last.
+    fn insert(&mut self, serial: Option<usize>, entry: RuleEntry) {
+        let serial = serial.unwrap_or(self.serials.last().map_or(0, |last| last + 1));
+        let place = self.place(serial);
+        self.by_id.insert((entry.id.clone(), serial));
+        self.by_key.extend(key_of(&entry).map(|key| (key, serial)));
+        self.serials.insert(place, serial);
+        self.entries.insert(place, entry);
+    }
+
+    fn remove(&mut self, serial: usize) {
+        let place = self.place(serial);
+        let entry = self.entries.remove(place);
+        self.serials.remove(place);
+        key_of(&entry).map(|key| self.by_key.remove(&(key, serial)));
+        self.by_id.remove(&(entry.id, serial));
+    }
 }
 
 /// Only the rules that can still fire.
 impl Serialize for Rulebook {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.entries.len()).filter_map(|index| self.live(index)))
+        serializer.collect_seq(self.entries().iter().filter_map(|entry| self.live(entry)))
     }
 }
 
 impl Rulebook {
-    pub fn new(entries: Vec<RuleEntry>) -> Self {
-        let mut book = Self { entries: Arc::new(entries), index: Arc::default(), spent: BTreeSet::new() };
-        book.reindex();
-        book
+    pub fn new(entries: &[RuleEntry]) -> Self {
+        let mut index = Index::default();
+        entries.iter().for_each(|entry| index.insert(None, entry.clone()));
+        Self { index: Arc::new(index), spent: BTreeSet::new() }
     }
 
     pub fn entries(&self) -> &[RuleEntry] {
-        &self.entries
+        &self.index.entries
     }
 
-    fn reindex(&mut self) {
-        let mut index = BTreeMap::<_, Vec<_>>::new();
-        for (place, Trigger { kind, source, target, .. }) in self
-            .entries
-            .iter()
-            .enumerate()
-            .filter_map(|(place, entry)| Some((place, &entry.rule.as_ref()?.trigger)))
-        {
-            index.entry((*kind, *source, *target)).or_default().push(place);
-        }
-        self.index = Arc::new(index);
-    }
-
-    fn live(&self, index: usize) -> Option<&EventRule> {
-        let entry = &self.entries[index];
+    fn live<'a>(&self, entry: &'a RuleEntry) -> Option<&'a EventRule> {
         entry.rule.as_deref().filter(|_| !self.spent.contains(&entry.id))
     }
 
     /// Removes the rule `old` if there is one, and adds `new` in its place or at the end.
     pub fn edit(&mut self, old: Option<&str>, new: Option<&RuleEntry>) -> Result<(), Refusal> {
-        let find = |id: &str| self.entries.iter().position(|entry| &*entry.id == id);
-        let missing = |id: &str| match self.entries.is_empty() {
-            true => Refusal(format!("there is no rule \"{}\"", excerpt(id))),
-            false => Refusal(format!(
-                "there is no rule \"{}\"; {}",
-                excerpt(id),
-                advice(id, self.entries.iter().map(|entry| &*entry.id))
-            )),
-        };
-        let place = old.map(|id| find(id).ok_or_else(|| missing(id))).transpose()?;
-        if let Some(new) = new.filter(|new| find(&new.id).is_some() && old != Some(&new.id)) {
+        let serial = old.map(|id| self.index.find(id).ok_or_else(|| self.missing(id))).transpose()?;
+        if let Some(new) = new.filter(|new| self.index.find(&new.id).is_some() && old != Some(&new.id)) {
             return Err(Refusal(format!("there is already a rule \"{}\"", excerpt(&new.id))));
         }
         old.map(|id| self.spent.remove(id));
-        let end = self.entries.len();
-        Arc::make_mut(&mut self.entries)
-            .splice(place.map_or(end..end, |place| place..place + 1), new.cloned());
-        self.reindex();
+        let index = Arc::make_mut(&mut self.index);
+        serial.into_iter().for_each(|serial| index.remove(serial));
+        new.into_iter().for_each(|new| index.insert(serial, new.clone()));
         Ok(())
+    }
+
+    fn missing(&self, id: &str) -> Refusal {
+        let ids = self.entries().iter().map(|entry| &*entry.id);
+        let hint = (1..=MAX_IDS_TO_SUGGEST).contains(&ids.len()).then(|| format!("; {}", advice(id, ids)));
+        Refusal(format!("there is no rule \"{}\"{}", excerpt(id), hint.unwrap_or_default()))
+    }
+
+    /// The place of each rule that the events set off, with the source of the first that does.
+    fn matched(&self, events: &[Event]) -> BTreeMap<usize, usize> {
+        // Grouped first, so that a rule stops at its first event instead of every event trying it.
+        let mut heard = BTreeMap::<_, Vec<_>>::new();
+        for event in events {
+            for key in keys(event).filter(|key| self.index.listening(*key).next().is_some()) {
+                heard.entry(key).or_default().push(event);
+            }
+        }
+        let first = |place: usize, events: &[&Event]| {
+            let rule = self.live(&self.entries()[place])?;
+            let event = events.iter().find(|event| passes_filters(&rule.trigger, event))?;
+            Some((place, event.source.0))
+        };
+        let listeners = heard
+            .iter()
+            .flat_map(|(key, events)| self.index.listening(*key).map(move |place| (place, events)));
+        listeners.filter_map(|(place, events)| first(place, events)).collect()
     }
 
     /// Fires the rules that this tick's events match, in file order and each at most once.
     /// Returns what they ask of each figure, by its place among the objects.
     pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<usize, Orders> {
-        let mut fired = BTreeMap::new();
-        for event in &log.events {
-            for place in keys(event).filter_map(|key| self.index.get(&key)).flatten() {
-                if self.live(*place).is_some_and(|rule| passes_filters(&rule.trigger, event)) {
-                    fired.entry(*place).or_insert(event.source.0);
-                }
-            }
-        }
         let mut orders = BTreeMap::<_, Orders>::new();
-        for (place, source) in fired {
-            let RuleEntry { id, rule: Some(rule), .. } = &self.entries[place] else { continue };
+        for (place, source) in self.matched(&log.events) {
+            let RuleEntry { id, rule: Some(rule), .. } = &self.index.entries[place] else { continue };
             log.add(EventKind::RuleFired, source, None).rule = Some(id.clone());
             if rule.once {
                 self.spent.insert(id.clone());

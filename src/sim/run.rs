@@ -88,7 +88,7 @@ impl Run {
             .filter_map(|actor| Some((actor.object, actor.ground()?)))
             .for_each(|(a, b)| contacts.keep(a, b, 0));
         let abyss_y = scene.lowest_y() + ABYSS_DEPTH;
-        let rules = Rulebook::new(scene.contents().rules.clone());
+        let rules = Rulebook::new(&scene.contents().rules);
         Self {
             scene: scene.clone(),
             tick: 0,

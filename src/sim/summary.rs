@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde::{Serialize, Serializer};
 
-use super::{Event, EventKind, Posture, Run, Status};
-use crate::document::words::{counted, excerpt};
+use super::{Event, EventKind, History, Posture, Run, Status};
+use crate::document::words::{counted, excerpt, grouped};
 use crate::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::Facing;
@@ -23,6 +23,8 @@ pub(crate) struct Summary<'a> {
     #[serde(serialize_with = "by_id")]
     objects: Vec<(&'a str, ObjectState<'a>)>,
     events: &'a [Event],
+    /// How many more there were than are listed.
+    events_omitted: usize,
 }
 
 fn by_id<S: Serializer>(objects: &[(&str, ObjectState<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -59,7 +61,7 @@ struct QueueRow<'a> {
     status: Status,
 }
 
-pub(crate) fn json<'a>(run: &'a Run, events: &'a [Event]) -> Summary<'a> {
+pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
     let objects = run.scene().objects().iter().enumerate().map(|(index, object)| {
         let (transform, actor) = (run.transform(index), run.actor(index));
         // A hand may have mirrored a prop, which then shows as a negative X scale would.
@@ -105,14 +107,15 @@ pub(crate) fn json<'a>(run: &'a Run, events: &'a [Event]) -> Summary<'a> {
         timestamp: run.timestamp(),
         hash: run.hash(),
         objects: objects.collect(),
-        events,
+        events: &history.events,
+        events_omitted: history.omitted,
     }
 }
 
 /// The timeline, each queue's statuses, the time and the hash.
-pub(crate) fn text(run: &Run, events: &[Event]) -> String {
+pub(crate) fn text(run: &Run, history: &History) -> String {
     let mut lines: Vec<(u32, String)> = Vec::new();
-    for tick in events.chunk_by(|a, b| a.tick == b.tick) {
+    for tick in history.events.chunk_by(|a, b| a.tick == b.tick) {
         let collisions = tick.iter().filter(|event| event.kind == EventKind::Collided).count();
         let listed =
             |event: &&Event| event.kind != EventKind::Collided || collisions <= MAX_LISTED_COLLISIONS;
@@ -129,6 +132,14 @@ pub(crate) fn text(run: &Run, events: &[Event]) -> String {
     let mut text = String::new();
     for (tick, line) in lines {
         let _ = writeln!(text, "{}  {line}", timestamp(tick));
+    }
+    if history.omitted > 0 {
+        let _ = writeln!(
+            text,
+            "and {} later, beyond the limit of {}",
+            counted(history.omitted, "event"),
+            grouped(history.events.len())
+        );
     }
     for actor in run.actors() {
         let (id, feet) = (excerpt(&run.scene().objects()[actor.object].id), actor.feet());

@@ -46,7 +46,7 @@ pub(crate) fn open(path: &Path) -> Result<(Take, Vec<Diagnostic>), Error> {
     Document::open(path)?.read(read).usable(path)
 }
 
-fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
+pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
     let root = root.envelope("take", findings)?;
     let damaged = |key: &str, cause: &str| {
         let span = root.get(key).map_or(root.opening(), Node::span);

@@ -12,7 +12,7 @@ use crate::render::{self, Filming, Image, Preview, TooMany};
 use crate::rig::Figure;
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
-use crate::sim::{Player, summary};
+use crate::sim::{History, Player, summary};
 use crate::theme::Theme;
 
 const STAMP: &str = "stickstage snapshot";
@@ -39,9 +39,9 @@ pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<(String, Artifac
 /// A scene's snapshots: its timeline with the final hash, and frames at equal steps through the run.
 pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<(String, Artifact)> {
     let start = Player::new(scene);
-    let (mut player, mut events) = (start.clone(), Vec::new());
+    let (mut player, mut history) = (start.clone(), History::default());
     while !player.is_finished() && player.run.tick() < SCENE_TICKS {
-        events.extend(player.step().0);
+        history.extend(player.step().0);
     }
     let mut filming = Filming::fitted(start, player.run.tick(), theme, FRAME_SIZE, true);
     let frames = (0..KEY_FRAMES).map(|index| {
@@ -50,7 +50,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<(String, Artifact)> 
             Artifact::Picture(filming.shoot(player.run.tick() * index / (KEY_FRAMES - 1))),
         )
     });
-    frames.chain([("timeline.txt".into(), Artifact::Text(summary::text(&player.run, &events)))]).collect()
+    frames.chain([("timeline.txt".into(), Artifact::Text(summary::text(&player.run, &history)))]).collect()
 }
 
 fn first_line(name: &str) -> String {

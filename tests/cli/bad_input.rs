@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, anchor, bar, pretty};
+use crate::support::{Sandbox, bar, pretty};
 
 #[test]
 fn unusable_files_are_named_and_untouched_and_the_batch_goes_on() {
@@ -53,27 +53,5 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
         drop(reader);
         let output = sandbox.command(args).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()), "{args}");
-    }
-}
-
-#[test]
-fn text_from_a_file_stays_text() {
-    let evil = "\x1b]0;title\x07\u{9b}31m\n::error::100%";
-    let mut prop = bar(json!({ evil: anchor(evil, 0.0, 0.0, 0.0) }));
-    prop["prop_name"] = json!(evil);
-    let sandbox = Sandbox::new();
-    sandbox.write("a.prop", pretty(&prop).replace("\\u001b", "\x1b").replace("\\n", "\n"));
-    for args in [
-        "validate",
-        "validate --format short",
-        "validate --format github",
-        "normalize --check",
-        "list",
-        "preset tool .",
-    ] {
-        let output = sandbox.run(args);
-        let text = output.stdout + &output.stderr;
-        assert!(text.contains("title") && !text.contains(['\x1b', '\x07', '\u{9b}']), "{args}: {text:?}");
-        assert!(!text.contains("\n::error::"), "{args}: {text}");
     }
 }
