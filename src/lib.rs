@@ -1,6 +1,15 @@
-//! Validates, normalizes, renders and simulates the assets of a 2D stickman sandbox.
+//! Loads, normalizes, renders and simulates the assets of a 2D stickman sandbox.
 //!
-//! Start from [`Prop::load`], [`normalize`], [`Anchor::solve`], [`thumbnail`] or [`Run`].
+//! | To | Start from |
+//! |---|---|
+//! | Load | [`Prop::load`], [`Scene::load`] |
+//! | Repair anchors | [`normalize`] |
+//! | Attach a prop | [`Anchor::solve`] |
+//! | Draw | [`thumbnail`], [`frame`] |
+//! | Play and direct a scene | [`Run`] |
+//!
+//! What implements `serde::Serialize` gives the JSON that the command line prints.
+//!
 //! Units are pixels, seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
 
 mod cli;
@@ -27,6 +36,6 @@ pub use cli::main as cli_main;
 pub use document::{Diagnostic, Error, Repair, Severity};
 pub use geometry::{Transform, Vec2};
 pub use prop::{AllowedHands, Anchor, Hand, Material, Prop, Role, normalize};
-pub use render::{Image, thumbnail};
+pub use render::{Image, frame, thumbnail};
 pub use scene::Scene;
 pub use sim::{Event, Refusal, Run};

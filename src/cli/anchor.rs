@@ -9,7 +9,7 @@ use super::args::{Format, finite, numbers, point, word};
 use super::table::{self, number};
 use super::{Console, Problem};
 use crate::document::Document;
-use crate::document::words::{excerpt, shown};
+use crate::document::escape::{excerpt, shown};
 use crate::geometry::{Vec2, vec2};
 use crate::prop::edit::{self, Change, Values};
 use crate::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::{Console, Problem};
-use crate::document::words::shown;
+use crate::document::escape::shown;
 use crate::library::{Asset, Kind, discover, resolved};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.

@@ -8,7 +8,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Problem;
-use crate::document::words::{Keyword, advice, excerpt, keywords, printable, shown};
+use crate::document::escape::{excerpt, printable, shown};
+use crate::document::words::{Keyword, advice, keywords};
 use crate::document::{Document, Span};
 use crate::library::{self, CONFIG_FILE};
 use crate::lint;

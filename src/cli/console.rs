@@ -13,7 +13,7 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 use super::config::{Config, ConfigArgs};
-use crate::document::words::{is_unsafe, shown};
+use crate::document::escape::{JsonWriter, is_unsafe, shown};
 use crate::document::{Diagnostic, Error, Severity};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -141,7 +141,7 @@ impl Console {
     }
 
     pub fn json(&mut self, value: &impl Serialize) {
-        self.attempt(|out| serde_json::to_writer_pretty(&mut *out, value).map_err(io::Error::from));
+        self.attempt(|out| serde_json::to_writer_pretty(JsonWriter(out), value).map_err(io::Error::from));
         self.line("");
     }
 

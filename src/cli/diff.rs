@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use super::Console;
 use super::console::{BOLD, CYAN, GREEN, RED};
-use crate::document::words::{printable, shown};
+use crate::document::escape::{printable, shown};
 use crate::document::{Document, Patch};
 
 /// A diff that `patch -p1` and `git apply` take.

@@ -10,10 +10,11 @@ use super::{Console, Problem, batch, outputs};
 use crate::convert::atlas::Atlas;
 use crate::convert::godot::{self, Version};
 use crate::convert::svg;
-use crate::document::words::{counted, portable, shown};
+use crate::document::escape::{portable, shown};
+use crate::document::words::counted;
 use crate::document::{Diagnostic, Document, write};
 use crate::library::Kind;
-use crate::prop::Prop;
+use crate::prop::{NO_HULL, Prop};
 use crate::theme::Bundled;
 
 /// Write props as SVG, as Godot scenes or as a sprite atlas
@@ -66,6 +67,8 @@ struct Files {
     force: bool,
 }
 
+const FOREIGN: &str = "stickstage didn't export this file; use --force to replace it";
+
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.command {
         Command::Svg(files) => {
@@ -73,7 +76,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             each(&files, "svg", console, |prop| Ok(svg::export(prop, &theme)))
         }
         Command::Godot { files, godot } => each(&files, "tscn", console, |prop| {
-            godot::export(prop, godot).ok_or("no closed shape encloses an area, so it can't be a body")
+            godot::export(prop, godot).ok_or_else(|| format!("{NO_HULL}, so it can't be a body"))
         }),
         Command::Atlas { files, scale, padding } => atlas(&files, scale, padding, console),
     }
@@ -83,7 +86,7 @@ fn each(
     files: &Files,
     extension: &str,
     console: &mut Console,
-    export: impl Fn(&Prop) -> Result<String, &'static str> + Sync,
+    export: impl Fn(&Prop) -> Result<String, String> + Sync,
 ) -> Result<(), Problem> {
     let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
     let jobs = outputs::pair(&assets, &files.output, &[extension])?;
@@ -107,9 +110,7 @@ fn each(
 fn guard(output: &Path, force: bool) -> Result<(), Problem> {
     let is_foreign = |text: String| !text.is_empty() && !text.contains("stickstage");
     match !force && output.is_file() && fs::read_to_string(output).map_or(true, is_foreign) {
-        true => {
-            Err(Problem::refused(output, "stickstage didn't export this file; use --force to replace it"))
-        }
+        true => Err(Problem::refused(output, FOREIGN)),
         false => Ok(()),
     }
 }
@@ -120,6 +121,10 @@ fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Resul
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
     let data = image.with_extension("json");
     guard(&data, files.force)?;
+    // A picture that has no description of ours beside it is someone else's.
+    if !files.force && image.is_file() && !data.is_file() {
+        return Err(Problem::refused(&image, FOREIGN));
+    }
     let names = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
     let mut props = Vec::new();
     for ((asset, name), loaded) in assets

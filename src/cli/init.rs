@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Console, Problem};
-use crate::document::words::{counted, shown};
+use crate::document::escape::shown;
+use crate::document::words::counted;
 use crate::document::write;
 use crate::library::samples;
 

@@ -8,10 +8,11 @@ use super::args::Format;
 use super::table::{self, number};
 use super::{Console, Problem, batch};
 use crate::document::Error;
-use crate::document::words::{Keyword, excerpt, portable, printable, shown};
+use crate::document::escape::{excerpt, portable, printable, shown};
+use crate::document::words::Keyword;
 use crate::geometry::{Vec2, tidy};
 use crate::library::{Builtin, Kind};
-use crate::prop::{Material, Prop};
+use crate::prop::{Material, NO_HULL, Prop};
 
 /// List the built-in props, then the usable ones under some paths
 #[derive(clap::Args)]
@@ -68,9 +69,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     for (asset, result) in assets.iter().zip(results) {
         match result {
             Ok(Some(entry)) => custom.push(entry),
-            Ok(None) => {
-                console.warn(format!("skipped {}: no closed shape encloses an area", shown(&asset.path)))
-            }
+            Ok(None) => console.warn(format!("skipped {}: {NO_HULL}", shown(&asset.path))),
             Err(error @ Error::Invalid { .. }) => console.warn(format!("skipped {error}")),
             Err(error) => console.report(error),
         }

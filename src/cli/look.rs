@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Console;
-use crate::document::words::{Keyword, shown};
+use crate::document::escape::shown;
+use crate::document::words::Keyword;
 use crate::document::{Diagnostic, Error};
 use crate::library;
 use crate::rig::Figure;

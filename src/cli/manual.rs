@@ -7,7 +7,8 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::{Cli, Console, Problem};
-use crate::document::words::{counted, shown};
+use crate::document::escape::shown;
+use crate::document::words::counted;
 use crate::document::write;
 
 /// Print a completion script for a shell

@@ -83,7 +83,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let mut console = Console::new(cli.color, cli.jobs, cli.config);
     // A broken stickstage.toml must not stop the commands that help to mend it.
     let is_reference = matches!(

@@ -9,7 +9,8 @@ use super::args::Format;
 use super::console::{BOLD, DIM, GREEN, Ink, RED, Status, YELLOW};
 use super::report::JsonDiagnostic;
 use super::{Console, Problem, batch, diff};
-use crate::document::words::{counted, excerpt, keywords, portable, shown};
+use crate::document::escape::{self, excerpt, portable, shown};
+use crate::document::words::{counted, keywords};
 use crate::document::{Diagnostic, Document};
 use crate::library::Kind;
 use crate::prop;
@@ -105,7 +106,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     match args.format {
-        Format::Json => say(console, format!("{:#}", json(&results))),
+        Format::Json => say(console, escape::json(&format!("{:#}", json(&results))).into_owned()),
         Format::Text if filtering => {}
         Format::Text => say(console, summary(&results)),
     }

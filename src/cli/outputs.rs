@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::document::words::shown;
+use crate::document::escape::shown;
 use crate::library::Asset;
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

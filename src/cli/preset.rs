@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::args::word;
 use super::{Console, Problem, batch, diff};
 use crate::document::Document;
-use crate::document::words::shown;
+use crate::document::escape::shown;
 use crate::library::Kind;
 use crate::prop::edit::{self, Change};
 use crate::prop::{Preset, Prop};

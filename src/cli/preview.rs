@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::args::{Format, image_side, point, word};
 use super::look::{self, ThemeArg};
 use super::{Console, Problem, batch, outputs, watch};
-use crate::document::words::{portable, shown};
+use crate::document::escape::{portable, shown};
 use crate::document::{Diagnostic, write};
 use crate::geometry::Vec2;
 use crate::library::Kind;

@@ -9,13 +9,14 @@ use super::args::{Format, RootArgs, frame_size, time};
 use super::console::Status;
 use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs, trace};
-use crate::document::words::{advice, counted, excerpt, shown};
+use crate::document::escape::{excerpt, shown};
+use crate::document::words::{advice, counted};
 use crate::document::{Document, write};
 use crate::library::{Kind, resolved};
 use crate::render::{Camera, Filming, Survey};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
-use crate::sim::{History, Notice, Player, summary, take};
+use crate::sim::{History, Notice, Player, Run, summary, take};
 use crate::theme::Theme;
 
 /// Play a scene or resume a take, with timed edits, and report or record what happens
@@ -129,19 +130,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         take::of(&player).save(path)?;
     }
     if let Some(path) = &args.save_scene {
-        run.scene().relocated(&run.authored(), &args.roots.roots().locator(path)).save(path)?;
-        // A take brings its assets' text, but not their files.
-        let known = run.scene().contents().assets.files().map(|(reference, _)| reference);
-        for reference in known.filter(|reference| {
-            run.scene().contents().assets.locate(reference).is_none()
-                && !args.roots.roots().locator(path).locate(reference).is_file()
-        }) {
-            console.warn(format!(
-                "{}: \"{}\" is not found from there; move the scene, or copy that file",
-                shown(path),
-                excerpt(reference)
-            ));
-        }
+        save_scene(run, path, &args, console)?;
     }
     let (Some(start), Some((survey, theme))) = (start, survey) else { return Ok(()) };
     let camera = followed.map_or(Camera::Fixed(survey.bounds(args.overlay)), |object| Camera::Following {
@@ -167,6 +156,22 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(path)));
     }
     Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
+}
+
+fn save_scene(run: &Run, path: &Path, args: &Args, console: &mut Console) -> Result<(), Problem> {
+    let (locator, assets) = (args.roots.roots().locator(path), &run.scene().contents().assets);
+    run.scene().relocated(&run.authored(), &locator).save(path)?;
+    // A take brings its assets' text, but not their files.
+    for (reference, _) in assets.files() {
+        if assets.locate(reference).is_none() && !locator.locate(reference).is_file() {
+            console.warn(format!(
+                "{}: \"{}\" is not found from there; move the scene, or copy that file",
+                shown(path),
+                excerpt(reference)
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses an output that would destroy one of this run's inputs, or an asset of another kind.
@@ -300,9 +305,9 @@ impl Pass<'_> {
         let (Some(path), Some(expected)) = (&self.args.verify, self.expected.remove(&run.tick())) else {
             return;
         };
-        if expected != run.hash() {
+        if expected != run.state_hash() {
             let (tick, time, expected) = (run.tick(), run.timestamp(), excerpt(&expected));
-            console.note(format!("{}: tick {tick} ({time}) is the first that differs: the trace has {expected}, and this run {}", shown(path), run.hash()));
+            console.note(format!("{}: tick {tick} ({time}) is the first that differs: the trace has {expected}, and this run {}", shown(path), run.state_hash()));
             console.raise(Status::Findings);
             self.expected.clear();
         } else if self.expected.is_empty() || run.tick() == self.end.0 {

@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::args::Format;
 use super::look::ThemeArg;
 use super::{Console, Problem};
-use crate::document::words::{advice, excerpt, printable};
+use crate::document::escape::{excerpt, printable};
+use crate::document::words::advice;
 
 /// Inspect a theme
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Problem;
 use crate::document::Error;
+use crate::document::escape::JsonWriter;
 use crate::scene::time::MAX_TICKS;
 use crate::sim::{Event, Run};
 
@@ -21,10 +22,10 @@ struct Line {
 
 pub(super) fn write_tick(out: &mut dyn Write, run: &Run, events: &[Event]) -> io::Result<()> {
     for event in events {
-        serde_json::to_writer(&mut *out, event)?;
+        serde_json::to_writer(JsonWriter(&mut *out), event)?;
         writeln!(out)?;
     }
-    serde_json::to_writer(&mut *out, &Line { tick: run.tick(), hash: Some(run.hash()) })?;
+    serde_json::to_writer(&mut *out, &Line { tick: run.tick(), hash: Some(run.state_hash()) })?;
     writeln!(out)
 }
 

@@ -9,7 +9,7 @@ use notify::event::{CreateKind, ModifyKind, RemoveKind};
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::{Console, Problem};
-use crate::document::words::shown;
+use crate::document::escape::shown;
 use crate::library::{Kind, resolved};
 
 /// An editor saves in several steps, so the job waits until they have stopped for this long.

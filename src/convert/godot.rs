@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use crate::document::words::{Keyword, is_unsafe, keywords};
+use crate::document::escape::{self, is_unsafe};
+use crate::document::words::{Keyword, keywords};
 use crate::geometry::{Color, Vec2, mass_moments, snap, tidy};
 use crate::prop::{Anchor, Field, Geometry, Prop, Shape};
 
@@ -86,10 +87,11 @@ impl Scene {
 
     /// JSON's strings and numbers are Godot's too.
     fn metadata(&mut self, entries: &[(&str, Value)]) {
+        let entries = entries.iter().map(|(key, value)| (key, escape::json(&value.to_string()).into_owned()));
         if self.version == Version::Four {
-            return entries.iter().for_each(|(key, value)| self.line(format!("metadata/{key} = {value}")));
+            return entries.for_each(|(key, value)| self.line(format!("metadata/{key} = {value}")));
         }
-        let entries: Vec<_> = entries.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
+        let entries: Vec<_> = entries.map(|(key, value)| format!("\"{key}\": {value}")).collect();
         self.line(format!("__meta__ = {{\n{}\n}}", entries.join(",\n")));
     }
 

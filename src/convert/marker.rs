@@ -3,7 +3,8 @@
 //! Everything but the place and the direction is in the ID, because that is all that every vector
 //! editor keeps.
 
-use crate::document::words::{Keyword, excerpt, nearest};
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, nearest};
 use crate::prop::{AllowedHands, Anchor, Role, Z_RANGE};
 
 pub(super) fn id_of(anchor: &Anchor) -> String {

@@ -1,7 +1,7 @@
 //! A prop as SVG that imports back as the same prop.
 
 use super::marker;
-use crate::document::words::xml;
+use crate::document::escape::xml;
 use crate::geometry::{Color, Rect, Transform, Vec2};
 use crate::prop::{Anchor, Geometry, Prop, Shape};
 use crate::render::gizmos::role_color;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::words::{keywords, printable};
+use super::escape::printable;
+use super::words::keywords;
 use super::{Node, Span, limits};
 
 keywords! {

@@ -4,29 +4,29 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Diagnostic;
-use super::words::shown;
+use super::escape::shown;
 
 /// Why a file could not be used or written. Its message names the file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The file could not be read.
-    #[error("{}: can't read it: {source}", shown(path))]
+    #[error("{}: can't read it: {cause}", shown(path))]
     #[non_exhaustive]
     Read {
         /// The file.
         path: PathBuf,
         /// What the system reported.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The file could not be written. What it held before is still there.
-    #[error("{}: can't write it: {source}", shown(path))]
+    #[error("{}: can't write it: {cause}", shown(path))]
     #[non_exhaustive]
     Write {
         /// The file.
         path: PathBuf,
         /// What the system reported.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The file was read, but what it holds can't be used.
     #[error("{}:{diagnostic}", shown(path))]
@@ -40,12 +40,12 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn read(path: &Path, source: io::Error) -> Self {
-        Self::Read { path: path.into(), source }
+    pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
+        Self::Read { path: path.into(), cause }
     }
 
-    pub(crate) fn write(path: &Path, source: io::Error) -> Self {
-        Self::Write { path: path.into(), source }
+    pub(crate) fn write(path: &Path, cause: io::Error) -> Self {
+        Self::Write { path: path.into(), cause }
     }
 
     /// The same error, with the file under another name.

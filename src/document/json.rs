@@ -7,7 +7,8 @@ use std::ops::Range;
 use jsonc_parser::ast::{self, Value};
 use jsonc_parser::common::Ranged;
 
-use super::words::{Keyword, excerpt};
+use super::escape::excerpt;
+use super::words::Keyword;
 use super::{Findings, rules};
 
 /// Byte offsets into a document's text.

@@ -8,6 +8,7 @@ mod diagnostic;
 mod edit;
 mod envelope;
 mod error;
+pub(crate) mod escape;
 mod json;
 mod layout;
 pub(crate) mod limits;

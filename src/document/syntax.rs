@@ -113,7 +113,7 @@ mod tests {
             ("{\n<<<<<<< HEAD\n}", "merge conflict"),
             ("{\0\"\0a\0", "UTF-16"),
             (&"[".repeat(100_000), "nested deeper"),
-(&format!("[{}]", "[],".repeat(1_000_000)), "1,000,000 JSON lists and objects"),
+            (&format!("[{}]", "[],".repeat(1_000_000)), "1,000,000 JSON lists and objects"),
         ] {
             let message = parse(text).unwrap_err().locate(text).message();
             assert!(message.contains(cause), "{text:.40}: {message}");

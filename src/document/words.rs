@@ -1,10 +1,7 @@
-//! Enumerated words, and making text from a file safe and short enough to show.
+//! Enumerated words, suggestions for slips, and counts.
 
-use std::borrow::Cow;
-use std::path::{MAIN_SEPARATOR, Path};
+use super::escape::excerpt;
 
-/// Characters of a value that a message quotes.
-const EXCERPT_CHARS: usize = 240;
 /// Among up to this many IDs, an unknown one comes with the nearest. The search is linear.
 pub(crate) const MAX_IDS_TO_SUGGEST: usize = 500;
 
@@ -66,60 +63,9 @@ pub(crate) fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) 
 /// A remedy for an unknown word: the nearest of `known`, or else all of them.
 pub(crate) fn advice<'a>(text: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(text, known.clone()) {
-        Some(word) => format!("write \"{word}\" if you meant that"),
+        Some(word) => format!("write \"{}\" if you meant that", excerpt(word)),
         None => format!("use one of {}", excerpt(&known.into_iter().collect::<Vec<_>>().join(", "))),
     }
-}
-
-/// Whether a terminal would act on a character, or reorder text around it, instead of showing it.
-pub(crate) fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Escapes whatever a terminal would act on.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let escape = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(escape).collect::<String>().into()
-}
-
-/// Text for XML or HTML content, or an attribute in quotes. What XML can't hold at all is spelled out.
-pub(crate) fn xml(text: &str) -> String {
-    let escape = |c: char| match c {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        '\n' | '\t' => c.to_string(),
-        _ if is_unsafe(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => c.escape_default().to_string(),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
-}
-
-/// JSON text on one line, cut short if it is very long.
-pub(crate) fn excerpt(text: &str) -> String {
-    // Looking no further keeps the cost fixed, however long the value is.
-    let start = &text[..text.floor_char_boundary(EXCERPT_CHARS * 16)];
-    let mut chars = start.lines().enumerate().flat_map(|(index, line)| {
-        let joint = (index > 0).then_some(' ');
-        joint.into_iter().chain(line.trim_start().chars())
-    });
-    let mut short: String = chars.by_ref().take(EXCERPT_CHARS).collect();
-    short.extend((chars.next().is_some() || start.len() < text.len()).then_some('…'));
-    printable(&short).into_owned()
-}
-
-/// A path as reports give it: with forward slashes on every platform.
-pub(crate) fn portable(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
-}
-
-/// A path that is safe to print.
-pub(crate) fn shown(path: &Path) -> String {
-    printable(&portable(path)).into_owned()
 }
 
 /// `12,345`.
@@ -146,10 +92,5 @@ mod tests {
         assert_eq!(nearest("Emiter", known), Some("emitter"));
         assert_eq!(nearest("left", known), Some("left_only"));
         assert_eq!(nearest("banana", known), None);
-    }
-
-    #[test]
-    fn terminal_controls_are_escaped() {
-        assert_eq!(printable("a\x1b[31m\n\u{9b}\u{202e}é"), "a\\u{1b}[31m\\n\\u{9b}\\u{202e}é");
     }
 }

@@ -87,3 +87,19 @@ impl Store {
         .save(&self.settings_file())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_first_release_stored_is_found() {
+        let store = Store::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/0.1"));
+        assert_eq!(store.settings(15.0), Settings { snap: true, show_grid: true, grid_size: 25.0 });
+        #[cfg(unix)]
+        assert_eq!(
+            store.autosave_of(Path::new("/nowhere/all.prop")),
+            store.folder.join("autosave/a92049679d8ee818-all.prop")
+        );
+    }
+}

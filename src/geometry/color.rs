@@ -42,6 +42,11 @@ impl Color {
         299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b) < 128_000
     }
 
+    /// Black or white, whichever shows on it.
+    pub fn readable_ink(self) -> Self {
+        if self.is_dark() { Self::WHITE } else { Self::BLACK }
+    }
+
     /// Reads 3, 4, 6 or 8 hex digits, alpha last, with or without `#`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();

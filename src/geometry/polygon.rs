@@ -23,6 +23,17 @@ pub(crate) fn mass_moments(polygon: &[Vec2]) -> (f64, f64) {
     (signed_area(polygon).abs(), moment.abs() / 12.0)
 }
 
+/// A hull with more corners than `most` becomes its outermost points in that many directions.
+pub(crate) fn reduced_hull(hull: Vec<Vec2>, most: u16) -> Vec<Vec2> {
+    if hull.len() <= most.into() {
+        return hull;
+    }
+    let directions = (0..most).map(|step| Vec2::from_degrees(360.0 * f64::from(step) / f64::from(most)));
+    let outermost = directions
+        .filter_map(|toward| hull.iter().copied().max_by(|a, b| a.dot(toward).total_cmp(&b.dot(toward))));
+    convex_hull(outermost.collect()).unwrap_or_default()
+}
+
 /// The corners of the convex hull, clockwise from the leftmost, or `None` if it has no area.
 pub(crate) fn convex_hull(mut points: Vec<Vec2>) -> Option<Vec<Vec2>> {
     // Adding zero makes -0 and 0 sort as the one value that they are.

@@ -47,6 +47,11 @@ impl Transform {
         }
     }
 
+    /// -1 if it mirrors, and otherwise 1.
+    pub(crate) fn handedness(&self) -> f64 {
+        self.x_axis.cross(self.y_axis).signum()
+    }
+
     /// How much a line's width grows: the geometric mean of the two scales.
     pub(crate) fn zoom(&self) -> f64 {
         self.x_axis.cross(self.y_axis).abs().sqrt()

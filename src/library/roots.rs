@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::resolved;
-use crate::document::words::portable;
+use crate::document::escape::portable;
 
 const PROJECT_FILE: &str = "project.godot";
 pub(crate) const CONFIG_FILE: &str = "stickstage.toml";

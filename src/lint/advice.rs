@@ -4,7 +4,7 @@ use super::rules;
 use crate::document::Findings;
 use crate::document::words::Keyword;
 use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
-use crate::prop::{Anchor, Geometry, Hand, PropFile, Role};
+use crate::prop::{Anchor, Geometry, Hand, NO_HULL, PropFile, Role};
 
 /// How far off the art a grip or impact point may be: about a hand's width in pixels, so that a
 /// grip inside a handle's loop passes, or this share of the art's length if that is more.
@@ -23,8 +23,7 @@ pub(super) fn check(file: &PropFile, findings: &mut Findings) {
 fn hull(file: &PropFile, findings: &mut Findings) {
     let span = file.shapes_span.clone();
     let Some(hull) = file.prop.hull() else {
-        let problem =
-            "no closed shape encloses an area, so the prop has no hull and is left out of the library";
+        let problem = format!("{NO_HULL}, so the prop has no hull and is left out of the library");
         return findings.push(rules::DEGENERATE_HULL.at(span, problem, "add a polygon or a circle"));
     };
     let distance = distance_to_polygon(Vec2::ZERO, &hull);

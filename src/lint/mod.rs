@@ -6,7 +6,8 @@ mod rules;
 
 use std::path::Path;
 
-use crate::document::words::{excerpt, nearest};
+use crate::document::escape::excerpt;
+use crate::document::words::nearest;
 use crate::document::{self, Diagnostic, Document, Reading, Rule};
 use crate::library::{self, Kind, Roots};
 use crate::prop::PropFile;

@@ -56,6 +56,13 @@ keywords! {
     }
 }
 
+impl Role {
+    /// Whether anything is placed or sent along the +X of such an anchor.
+    pub(crate) fn has_direction(self) -> bool {
+        matches!(self, Self::Grip | Self::Emitter | Self::Mount)
+    }
+}
+
 impl Hand {
     pub(crate) fn other(self) -> Self {
         if self == Self::Left { Self::Right } else { Self::Left }
@@ -133,6 +140,16 @@ impl Anchor {
         let scale = vec2(positive(scale.x), positive(scale.y));
         let basis = Transform::new(Vec2::ZERO, target_deg - self.rotation_deg, scale);
         Transform { origin: target - basis.turn(self.position), ..basis }
+    }
+
+    /// Where its +X points on a placed prop, scaled as the prop is.
+    pub(crate) fn heading(&self, placed: &Transform) -> Vec2 {
+        placed.turn(Vec2::from_degrees(self.rotation_deg))
+    }
+
+    /// Whether a prop that is held by it is drawn in front of the figure.
+    pub(crate) fn is_in_front(&self) -> bool {
+        self.z_index_offset > 0
     }
 
     /// The six fields, as a file holds them.

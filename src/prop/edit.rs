@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 use super::anchor::wrapped;
 use super::normalize::{self, Entry, PROP_KEYS};
 use super::{AllowedHands, Anchor, Field, ORIGIN, Preset, Prop, Role, ids};
-use crate::document::words::{Keyword, advice, excerpt};
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, advice};
 use crate::document::{Document, Edit, Findings, Member, Object, Patch, limits};
 
 /// New values for some of an anchor's fields.

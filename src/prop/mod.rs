@@ -30,6 +30,11 @@ pub(crate) use shape::{Geometry, Shape, Stroke};
 use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Rect, Transform, Vec2, convex_hull};
 
+/// What an error calls text that came from no file.
+const UNNAMED: &str = "<text>";
+/// Why [`Prop::hull`] is `None`.
+pub(crate) const NO_HULL: &str = "no closed shape encloses an area";
+
 /// A prop as the game would load it, with its anchors normalized.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prop {
@@ -52,6 +57,18 @@ impl Prop {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         Self::from_document(&Document::open(path.as_ref())?, path.as_ref())
+    }
+
+    /// Like [`Prop::load`], for the text of a file.
+    ///
+    /// ```
+    /// let (prop, _) = stickstage::Prop::parse(r#"{"version": "1.0", "prop_name": "Air"}"#)?;
+    /// assert_eq!((prop.anchors().len(), prop.hull()), (1, None));
+    /// # Ok::<(), stickstage::Error>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (file, diagnostics) = unnamed(text)?.read(read).usable(Path::new(UNNAMED))?;
+        Ok((file.prop, diagnostics))
     }
 
     /// Like [`Prop::load`], with only the defects that make what is drawn or held differ from the file.
@@ -122,8 +139,11 @@ impl Prop {
 /// # Ok::<(), stickstage::Error>(())
 /// ```
 pub fn normalize(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
-    let path = Path::new("<text>");
-    let document = Document::from_reader(text.as_bytes(), text.len() as u64, path)?;
-    let (file, diagnostics) = document.read(read).usable(path)?;
+    let document = unnamed(text)?;
+    let (file, diagnostics) = document.read(read).usable(Path::new(UNNAMED))?;
     Ok((document.patched(&file.repairs).marked_text(), diagnostics))
+}
+
+fn unnamed(text: &str) -> Result<Document, Error> {
+    Document::from_reader(text.as_bytes(), text.len() as u64, Path::new(UNNAMED))
 }

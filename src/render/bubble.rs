@@ -46,8 +46,7 @@ impl<'a> Bubble<'a> {
         // An action may choose any colour, and its words must stay readable on it.
         let ink = match look.style.text_color {
             ink if ink.is_dark() != fill.is_dark() => ink,
-            _ if fill.is_dark() => Color::WHITE,
-            _ => Color::BLACK,
+            _ => fill.readable_ink(),
         };
         let mut bubble = Self {
             face,

@@ -54,7 +54,7 @@ fn marker_lines(role: Role) -> Vec<Geometry> {
 
 /// `placed` takes the prop's own points to the canvas.
 pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, theme: &Theme) {
-    let degrees = placed.turn(Vec2::from_degrees(anchor.rotation_deg)).degrees();
+    let degrees = anchor.heading(placed).degrees();
     let view = Transform::new(placed.apply(anchor.position), degrees, Vec2::ONE);
     for (color, width) in [(theme.gizmos.halo, 5.0), (role_color(anchor.role, theme), 2.0)] {
         marker_lines(anchor.role).iter().for_each(|line| canvas.stroke(line, &view, Stroke { color, width }));

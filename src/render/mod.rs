@@ -26,6 +26,7 @@ pub(crate) use preview::{Framing, NO_GRIP_HINT, Preview};
 pub(crate) use prop::contact_sheet;
 pub use prop::thumbnail;
 pub(crate) use recording::Filming;
+pub use recording::frame;
 pub(crate) use sheet::TooMany;
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;

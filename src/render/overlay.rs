@@ -71,13 +71,7 @@ pub(super) fn badges(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &T
     for waypoint in run.actors().iter().flat_map(|actor| waypoints(run, actor)) {
         let (center, color) = (view.apply(waypoint.at), waypoint_color(&waypoint, theme));
         canvas.fill(&Geometry::Circle { center, radius }, &Transform::IDENTITY, color);
-        let ink = if waypoint.consumed {
-            color
-        } else if color.is_dark() {
-            Color::WHITE
-        } else {
-            Color::BLACK
-        };
+        let ink = if waypoint.consumed { color } else { color.readable_ink() };
         face.draw(canvas, &waypoint.index.to_string(), center, ink);
     }
 }

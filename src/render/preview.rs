@@ -111,7 +111,7 @@ impl<'a> Preview<'a> {
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
     pub fn draw(&self, canvas: &mut Canvas, view: &Transform, legs_end: Option<f64>) {
         let placed = self.holding().map(|holding| view.after(&holding.prop));
-        let in_front = self.grip.is_some_and(|(grip, _)| grip.z_index_offset > 0);
+        let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         placed.iter().filter(|_| !in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
         Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing }
             .draw(canvas, view, self.theme, legs_end);

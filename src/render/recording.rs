@@ -4,13 +4,33 @@ use std::path::Path;
 
 use super::animation::{self, Container};
 use super::{Camera, Frame, Image, Survey};
-use crate::document::{Error, write};
+use crate::document::{Error, limits, write};
 use crate::scene::time::TICKS_PER_SECOND;
-use crate::sim::Player;
-use crate::theme::Theme;
+use crate::sim::{Player, Run};
+use crate::theme::{Bundled, Theme};
 
 /// Frames per second. A GIF can't go faster than 50, because viewers slow shorter delays down.
 const MAX_GIF_FPS: u16 = 50;
+
+/// A picture of a run as it stands, in the default theme, fitted to its props, its figures and where
+/// they are going.
+///
+/// Each side is brought within 1 to 8,192 px.
+///
+/// ```
+/// let (scene, _) = stickstage::Scene::load("scenes/greeting.scene")?;
+/// let mut run = stickstage::Run::start(&scene);
+/// let before = stickstage::frame(&run, 320, 180);
+/// (0..30).for_each(|_| drop(run.step()));
+/// assert_ne!(stickstage::frame(&run, 320, 180), before);
+/// # Ok::<(), stickstage::Error>(())
+/// ```
+pub fn frame(run: &Run, width: u32, height: u32) -> Image {
+    let (theme, size) =
+        (&Bundled::Dark.theme(), [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE)));
+    let view = Camera::Fixed(Survey::at_a_glance(run, theme)).view(size);
+    Frame { run, theme, view, areas: false, paths: false }.image(size)
+}
 
 pub(crate) struct Filming<'a> {
     /// At time zero.

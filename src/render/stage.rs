@@ -112,7 +112,7 @@ impl Frame<'_> {
                 actor.hands.held.filter(|held| {
                     self.run.scene().objects()[held.prop]
                         .prop()
-                        .is_some_and(|prop| (prop.anchors[held.grip].z_index_offset > 0) == in_front)
+                        .is_some_and(|prop| prop.anchors[held.grip].is_in_front() == in_front)
                 })
             };
             in_hand(false).into_iter().for_each(|held| prop(canvas, held.prop));

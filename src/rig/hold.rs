@@ -3,7 +3,8 @@
 use super::ik::{self, Bend};
 use super::pose::outward;
 use super::{Bone, Facing, Figure, Pose};
-use crate::document::words::{Keyword, advice, excerpt};
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, advice};
 use crate::geometry::{Transform, Vec2, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Prop, Role};
 
@@ -45,6 +46,23 @@ pub(crate) fn choose_grip<'a>(
         hand if grip.is_grip_for(hand) => Ok(Some((grip, hand))),
         hand => Err(GripRefusal::Forbidden { id: grip.id.clone(), allowed: grip.allowed_hands.name(), hand }),
     }
+}
+
+/// The prop's transform with its grip on the wrist and its +X along the forearm, plus `twist`.
+pub(crate) fn in_hand(
+    pose: &Pose,
+    figure: &Figure,
+    facing: Facing,
+    (grip, hand): (&Anchor, Hand),
+    scale: Vec2,
+    twist: f64,
+) -> Transform {
+    let placed = grip.solve(
+        facing.flip(pose.wrist(figure, hand)),
+        facing.flip(pose[Bone::Forearm(hand)]).degrees() + twist,
+        scale,
+    );
+    if facing == Facing::Left { Transform::MIRROR.after(&placed) } else { placed }
 }
 
 /// Another grip that suits the free hand, and that it can reach with the prop where it is.
@@ -102,15 +120,9 @@ impl Holding {
             Reach::Sweep { seconds, from } => arm.sweep(from.unwrap_or(arm.rest), seconds),
         };
         [pose[Bone::UpperArm(hand)], pose[Bone::Forearm(hand)]] = ik::solve(arm.bones, target, bend);
-        let prop = grip.solve(pose.wrist(figure, hand), pose[Bone::Forearm(hand)].degrees(), Vec2::ONE);
-        match facing {
-            Facing::Left => Self {
-                pose: pose.mirrored(),
-                target: (shoulder + target).mirrored(),
-                prop: Transform::MIRROR.after(&prop),
-            },
-            _ => Self { pose, target: shoulder + target, prop },
-        }
+        let pose = if facing == Facing::Left { pose.mirrored() } else { pose };
+        let prop = in_hand(&pose, figure, facing, (grip, hand), Vec2::ONE, 0.0);
+        Self { pose, target: facing.flip(shoulder + target), prop }
     }
 }
 

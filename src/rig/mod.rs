@@ -7,5 +7,5 @@ mod pose;
 pub(crate) mod rules;
 
 pub(crate) use figure::{Figure, MAX_LENGTH};
-pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, choose_grip, second_grip};
+pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, choose_grip, in_hand, second_grip};
 pub(crate) use pose::{Bone, Facing, Pose};

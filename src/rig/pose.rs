@@ -31,6 +31,16 @@ impl Facing {
         if self == Self::Right { Self::Left } else { self.unmirrored() }
     }
 
+    /// -1 for left, and otherwise 1: the way ahead along X, and the sense of a forward turn.
+    pub fn sign(self) -> f64 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+
+    /// Mirrors a point or direction for a figure that faces left.
+    pub fn flip(self, vector: Vec2) -> Vec2 {
+        if self == Self::Left { vector.mirrored() } else { vector }
+    }
+
     /// Whether the limbs on one side bend as the mirror image of a right-facing figure's do.
     pub fn mirrors(self, side: Hand) -> bool {
         self == Self::Left || (self == Self::Forward && side == Right)
@@ -201,7 +211,7 @@ impl Pose {
         if amount == 0.0 {
             return *self;
         }
-        let ahead = if facing == Facing::Left { -1.0 } else { 1.0 };
+        let ahead = facing.sign();
         let mut pose = self.moved(vec2(-0.16 * ahead, 0.6) * (figure.leg() * amount));
         for (bone, degrees) in [(Bone::Torso, 64.0), (Bone::Head, 52.0)] {
             pose[bone] = Vec2::from_degrees(self[bone].degrees() + ahead * degrees * amount);

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::attachment::EQUIP_KEYS;
 use super::reader::Reader;
 use super::{Equip, rules, time};
-use crate::document::words::{Keyword, excerpt, keywords};
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, keywords};
 use crate::document::{Element, Node, Object};
 use crate::geometry::{Color, Vec2, snap, tidy};
 
@@ -29,6 +30,11 @@ Swing = "swing",
 }
 
 impl ActionKind {
+    /// The `duration` of one that has that parameter and leaves it out.
+    pub fn default_seconds(self) -> f64 {
+        if self == Self::Speak { 2.0 } else { 1.0 }
+    }
+
     /// Its parameters.
     pub fn keys(self) -> &'static [&'static str] {
         match self {
@@ -162,10 +168,10 @@ impl Reader<'_> {
             ActionKind::Swing => Action::Swing,
             ActionKind::Use => Action::Use {
                 anchor: params.given_member("anchor").and_then(|member| self.text(member)).map(String::from),
-                ticks: self.duration(params, 1.0)?,
+                ticks: self.duration(params, kind)?,
             },
             ActionKind::Speak => Action::Speak(self.speech(params)?),
-            ActionKind::Wait => Action::Wait { ticks: self.duration(params, 1.0)? },
+            ActionKind::Wait => Action::Wait { ticks: self.duration(params, kind)? },
             ActionKind::Ragdoll => Action::Ragdoll,
             ActionKind::Recover => Action::Recover,
         })
@@ -175,8 +181,8 @@ impl Reader<'_> {
         self.required(params, "target").and_then(|member| self.point(member))
     }
 
-    fn duration(&mut self, params: Object<'_>, default_seconds: f64) -> Option<u32> {
-        let Some(node) = params.given("duration") else { return time::ticks(default_seconds) };
+    fn duration(&mut self, params: Object<'_>, kind: ActionKind) -> Option<u32> {
+        let Some(node) = params.given("duration") else { return time::ticks(kind.default_seconds()) };
         node.as_f64().and_then(time::ticks).or_else(|| {
             let problem = format!("duration is {}, so this action is skipped", node.quoted());
             self.report(rules::INVALID_DURATION.at(
@@ -188,8 +194,10 @@ impl Reader<'_> {
     }
 
     fn speech(&mut self, params: Object<'_>) -> Option<Speech> {
-        let (text, ticks) =
-            (self.required(params, "text").and_then(|member| self.text(member)), self.duration(params, 2.0));
+        let (text, ticks) = (
+            self.required(params, "text").and_then(|member| self.text(member)),
+            self.duration(params, ActionKind::Speak),
+        );
         let mut speech = Speech {
             text: text?.into(),
             ticks: ticks?,

@@ -7,9 +7,13 @@ use std::{fs, io};
 
 use super::Body;
 use crate::document::{Document, Error};
+use crate::geometry::reduced_hull;
 use crate::library::{Builtin, Locator};
-use crate::prop::{Material, Prop};
+use crate::prop::{Material, NO_HULL, Prop};
 use crate::rig::Figure;
+
+/// Every copy of a prop walks its hull on every tick. A circle keeps 99.99% of its area with this many.
+const HULL_CORNERS: u16 = 256;
 
 /// The asset, or why it can't be used.
 type Loaded<T> = Result<Arc<T>, String>;
@@ -92,9 +96,8 @@ impl Assets {
         if !self.props.contains_key(reference) {
             let loaded = self.load(reference, |file, label| {
                 let (prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
-                let hull =
-                    prop.hull().ok_or_else(|| format!("{reference}: no closed shape encloses an area"))?;
-                Ok(Body { prop, hull, radius: None })
+                let hull = prop.hull().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
+                Ok(Body { prop, hull: reduced_hull(hull, HULL_CORNERS), radius: None })
             });
             self.props.insert(reference.into(), loaded);
         }

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::reader::Reader;
 use super::{ObjectRole, rules};
-use crate::document::words::{advice, excerpt};
+use crate::document::escape::excerpt;
+use crate::document::words::advice;
 use crate::document::{Object, Span};
 use crate::prop::{Hand, Role};
 use crate::rig::choose_grip;

@@ -56,6 +56,13 @@ pub(crate) struct Trigger {
     pub action: Option<ActionKind>,
 }
 
+impl Trigger {
+    /// Whether its `position`, if it has one, is within a pixel of a walk's target.
+    pub fn covers(&self, waypoint: Vec2) -> bool {
+        self.position.is_none_or(|position| position.distance(waypoint) <= 1.0)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct EventRule {
     pub trigger: Trigger,

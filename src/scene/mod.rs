@@ -17,6 +17,7 @@ pub(crate) mod time;
 mod write;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ pub(crate) use assets::Assets;
 pub(crate) use attachment::{Equip, Mount};
 pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
 pub(crate) use object::{Body, Kind, Object, Role as ObjectRole, Template};
+pub(crate) use read::MIN_SCALE;
 
 use crate::document::{Diagnostic, Document, Error, Reading};
 use crate::library::Roots;
@@ -53,10 +55,32 @@ pub(crate) struct Contents {
 /// Each ID's place in `objects` and what it can do. `None` for an object that is skipped.
 type Ids = HashMap<Arc<str>, Option<(usize, ObjectRole)>>;
 
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Scene({:?})", self.name())
+    }
+}
+
 impl Scene {
     /// Reads a `.scene` file and its assets, with the defects that reading had to forgive.
+    ///
+    /// ```
+    /// let (scene, _) = stickstage::Scene::load("scenes/greeting.scene")?;
+    /// assert!(scene.object_ids().any(|id| id == "sam"));
+    /// # Ok::<(), stickstage::Error>(())
+    /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         Self::load_from(path.as_ref(), &Roots::default())
+    }
+
+    /// The name that people see.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The IDs of its objects, in file order.
+    pub fn object_ids(&self) -> impl Iterator<Item = &str> {
+        self.objects().iter().map(|object| &*object.id)
     }
 
     pub(crate) fn load_from(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, Step, rules};
-use crate::document::words::{Keyword, excerpt};
+use crate::document::escape::excerpt;
+use crate::document::words::Keyword;
 use crate::document::{Document, Element, Finding, Findings, Node, Object, Span, limits};
 use crate::geometry::{Rect, Vec2};
 use crate::library::Builtin;
@@ -13,7 +14,7 @@ use crate::prop::Material;
 use crate::rig::{Facing, Figure};
 
 /// Below this, an object has no size that physics could work with.
-const MIN_SCALE: f64 = 0.001;
+pub(crate) const MIN_SCALE: f64 = 0.001;
 const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"];
 
 pub(super) fn scene(

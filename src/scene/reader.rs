@@ -8,6 +8,9 @@ use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
 use crate::document::{Finding, Findings, Member, Node, Object, limits};
 use crate::geometry::{Vec2, vec2};
 
+/// Unknown IDs in one file that come with the nearest known one.
+const MAX_SUGGESTIONS: usize = 100;
+
 pub(super) struct Reader<'a> {
     pub findings: &'a mut Findings,
     /// The first limit that was exceeded, which makes the whole file unusable.
@@ -17,11 +20,13 @@ pub(super) struct Reader<'a> {
     pub objects: &'a [Placed],
     /// The props that are mounted on others, in order.
     pub mounted: &'a [usize],
+    /// Unknown IDs so far.
+    dangling: usize,
 }
 
 impl<'f> Reader<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[] }
+        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[], dangling: 0 }
     }
 
     pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounted: &'f [usize]) -> Self {
@@ -147,7 +152,8 @@ impl<'f> Reader<'f> {
         let Some(found) = ids.get(id) else {
             let suits =
                 |found: &Option<(usize, ObjectRole)>| found.is_some_and(|(_, role)| allowed.contains(&role));
-            let few = (ids.len() <= MAX_IDS_TO_SUGGEST).then_some(ids);
+            self.dangling += 1;
+            let few = (ids.len() <= MAX_IDS_TO_SUGGEST && self.dangling <= MAX_SUGGESTIONS).then_some(ids);
             let mut known: Vec<_> =
                 few.into_iter().flatten().filter(|(_, found)| suits(found)).map(|(id, _)| &**id).collect();
             known.sort_unstable();

@@ -40,7 +40,7 @@ pub(super) static REPEATED_ID: Rule = Rule {
 pub(super) static DANGLING_REFERENCE: Rule = Rule {
     name: "dangling-reference",
     severity: Severity::Error,
-    why: "A rule names an object that the scene doesn't have, so it can never fire or act.",
+    why: "A rule, action or mount names an object that the scene doesn't have, so it can never take effect.",
     example: Example::Scene {
         bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
   "facing": "left"}],

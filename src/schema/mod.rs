@@ -1,7 +1,7 @@
 //! JSON Schemas, for completion in editors.
 //!
-//! They describe the tidy spelling of each format and allow other keys, since files keep those. Words
-//! and keys come from the readers' own tables. `validate` checks far more, and forgives more.
+//! They describe the tidy spelling of each format and allow other keys, since files keep those. Most
+//! words and keys come from the readers' own tables. `validate` checks far more, and forgives more.
 
 mod prop;
 mod scene;

@@ -36,10 +36,8 @@ pub(super) fn beam(
     let before = actor.hands.beam.take().and_then(|beam| beam.hit);
     let Some((held, emitter)) = actor.hands.held.zip(emitter) else { return };
     let (placed, anchor) = (props.transform(held.prop, world), &props.anchors(held.prop)[emitter]);
-    let (from, along) = (
-        placed.apply(anchor.position),
-        placed.turn(Vec2::from_degrees(anchor.rotation_deg)).direction().unwrap_or(vec2(1.0, 0.0)),
-    );
+    let (from, along) =
+        (placed.apply(anchor.position), anchor.heading(&placed).direction().unwrap_or(vec2(1.0, 0.0)));
     let poked_through = world
         .wall_between(actor.pose.shoulder(&actor.figure), from)
         .map(|wall| Hit { distance: 0.0, ..wall });
@@ -135,7 +133,7 @@ pub(super) fn impacts(
                 Some(Contact::new(log.named(strike.by), anchor, point, Some(speed)));
             if is_swung {
                 // An overhead blow comes straight down, and would only press things into the ground.
-                let away = vec2(now.x_axis.cross(now.y_axis).signum(), -0.25);
+                let away = vec2(now.handedness(), -0.25);
                 let velocity = away * (speed * PUSH_SHARE).min(HARDEST_PUSH);
                 world.push(hit, velocity, PUSH_MASS, point);
                 Actor::among(actors, hit.owner).into_iter().for_each(|index| actors[index].shove(velocity));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::document::words::{Keyword, excerpt, keywords};
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, keywords};
 use crate::geometry::Vec2;
 use crate::prop::Anchor;
 use crate::scene::{Action, Scene, TriggerKind};
@@ -102,6 +103,21 @@ impl Event {
     pub fn target_id(&self) -> Option<&str> {
         self.target.as_ref().map(|(_, id)| &**id)
     }
+
+    /// The type of the action that it is about, such as `walk_to`.
+    pub fn action_type(&self) -> Option<&str> {
+        self.action.as_deref().map(Action::type_name)
+    }
+
+    /// The ID of the rule that fired.
+    pub fn rule_id(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
+    /// Why an action failed, such as `no_grip`.
+    pub fn reason(&self) -> Option<&'static str> {
+        self.reason.map(Keyword::name)
+    }
 }
 
 impl Serialize for Event {
@@ -111,9 +127,11 @@ impl Serialize for Event {
         map.serialize_entry("type", &self.kind)?;
         map.serialize_entry("source_id", self.source_id())?;
         map.serialize_entry("target_id", &self.target_id())?;
-        self.action.iter().try_for_each(|action| map.serialize_entry("action_type", action.type_name()))?;
-        self.rule.iter().try_for_each(|rule| map.serialize_entry("rule_id", rule))?;
-        self.reason.iter().try_for_each(|reason| map.serialize_entry("reason", reason))?;
+        for (key, word) in
+            [("action_type", self.action_type()), ("rule_id", self.rule_id()), ("reason", self.reason())]
+        {
+            word.iter().try_for_each(|word| map.serialize_entry(key, word))?;
+        }
         if let Some(Contact { actor, anchor, point, speed }) = &self.contact {
             map.serialize_entry("actor_id", &actor.1)?;
             map.serialize_entry("anchor", anchor)?;

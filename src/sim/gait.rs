@@ -212,8 +212,7 @@ impl Gait {
     /// Angles are worked out for a figure that faces right, and mirrored if it doesn't.
     fn upper_body(&mut self, figure: &Figure, motion: &Motion) {
         let [walking, pushing, falling] = self.attitude;
-        let flip =
-            |direction: Vec2| if motion.facing == Facing::Left { direction.mirrored() } else { direction };
+        let flip = |direction: Vec2| motion.facing.flip(direction);
         let profile = if motion.facing == Facing::Forward { 0.0 } else { 1.0 };
         let lean = profile * (4.0 * walking + 7.0 * pushing - 5.0 * falling + 32.0 * motion.crouch);
         self.pose[Bone::Torso] = flip(Vec2::from_degrees(lean - 90.0));

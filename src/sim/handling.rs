@@ -145,7 +145,7 @@ impl Task {
             Action::Throw(target) => {
                 shop.face(target.x);
                 if shop.play(THROW, held, tick).is_some() {
-                    let spin = if shop.actor.facing == Facing::Left { -THROW_SPIN } else { THROW_SPIN };
+                    let spin = shop.actor.facing.sign() * THROW_SPIN;
                     shop.release(Some((
                         arc(target - shop.props.transform(held.prop, shop.world).origin),
                         spin,
@@ -169,7 +169,15 @@ impl Task {
                     Some(shop.props.anchors(held.prop).iter().position(is_wanted).ok_or(Reason::NoEmitter)?);
                 Ok(tick + 1 >= ticks)
             }
-            _ => Ok(shop.release(None).is_some()),
+            Action::Drop => Ok(shop.release(None).is_some()),
+            // These never come here.
+            Action::Equip(_)
+            | Action::WalkTo(_)
+            | Action::Speak(_)
+            | Action::Wait { .. }
+            | Action::Ragdoll
+            | Action::Recover
+            | Action::Skipped(_) => Ok(true),
         }
     }
 
@@ -228,11 +236,10 @@ impl Task {
             });
         } else {
             let twist = wrap_degrees(
-                placed.turn(Vec2::from_degrees(grip.rotation_deg)).degrees()
-                    - shop.actor.pose[Bone::Forearm(held.hand)].degrees(),
+                grip.heading(&placed).degrees() - shop.actor.pose[Bone::Forearm(held.hand)].degrees(),
             );
             shop.props.carry(held.prop, Carrier::Hand(shop.actor.object), shop.world);
-            shop.actor.hands.take(held, Some(if shop.actor.facing == Facing::Left { -twist } else { twist }));
+            shop.actor.hands.take(held, Some(shop.actor.facing.sign() * twist));
             shop.log.add(EventKind::Equipped, shop.actor.object, Some(held.prop));
         }
         self.phase += 1;

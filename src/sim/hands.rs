@@ -8,7 +8,7 @@ use super::props::Props;
 use super::world::World;
 use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Role};
-use crate::rig::{Bone, Facing, Figure, Holding, Pose, Reach, second_grip};
+use crate::rig::{Bone, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
 use crate::scene::Scene;
 
 /// Ticks that an arm takes to come to its carrying, aiming or resting pose.
@@ -68,27 +68,6 @@ pub(crate) struct Hands {
     posed_forward: bool,
 }
 
-fn flip(direction: Vec2, facing: Facing) -> Vec2 {
-    if facing == Facing::Left { direction.mirrored() } else { direction }
-}
-
-/// The prop's transform with its grip on the wrist and its +X along the forearm, plus `twist`.
-fn in_hand(
-    pose: &Pose,
-    figure: &Figure,
-    facing: Facing,
-    (grip, hand): (&Anchor, Hand),
-    scale: Vec2,
-    twist: f64,
-) -> Transform {
-    let placed = grip.solve(
-        flip(pose.wrist(figure, hand), facing),
-        flip(pose[Bone::Forearm(hand)], facing).degrees() + twist,
-        scale,
-    );
-    if facing == Facing::Left { Transform::MIRROR.after(&placed) } else { placed }
-}
-
 impl Hands {
     pub(super) fn is_settled(&self) -> bool {
         self.easing == 0 && self.beam.is_none() && (self.second == 0.0 || self.second == 1.0)
@@ -139,7 +118,7 @@ impl Hands {
 
         let mut pose = gait.stooped(figure, facing, self.stoop);
         let bones = [Bone::UpperArm(hand), Bone::Forearm(hand)];
-        let degrees_of = |pose: &Pose| bones.map(|bone| flip(pose[bone], facing).degrees());
+        let degrees_of = |pose: &Pose| bones.map(|bone| facing.flip(pose[bone]).degrees());
         let held = self.held.and_then(|held| {
             Some((held, scene.objects()[held.prop].prop()?, scene.objects()[held.prop].scale))
         });
@@ -159,7 +138,7 @@ impl Hands {
                         target,
                     )
                 });
-                degrees_of(&pose).map(|degrees| degrees + if facing == Facing::Left { -turn } else { turn })
+                degrees_of(&pose).map(|degrees| degrees + facing.sign() * turn)
             }
         };
         let from = self
@@ -170,7 +149,7 @@ impl Hands {
         bones
             .into_iter()
             .zip(now)
-            .for_each(|(bone, degrees)| pose[bone] = flip(Vec2::from_degrees(degrees), facing));
+            .for_each(|(bone, degrees)| pose[bone] = facing.flip(Vec2::from_degrees(degrees)));
         self.arm = Some((hand, now));
 
         let Some((held, prop, scale)) = held else {

@@ -20,3 +20,21 @@ impl History {
         self.events.append(&mut events);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Run, Scene};
+
+    #[test]
+    fn events_past_the_limit_are_counted_and_the_earliest_kept() {
+        let (scene, _) = Scene::load("scenes/greeting.scene").unwrap();
+        let (first, mut history) = (Run::start(&scene).step().remove(0), History::default());
+        history.extend(vec![first.clone(); MAX_EVENTS - 1]);
+        history.extend([2, 3, 4].map(|tick| Event { tick, ..first.clone() }).into());
+        assert_eq!(
+            (history.events.len(), history.events[MAX_EVENTS - 1].tick, history.omitted),
+            (MAX_EVENTS, 2, 2)
+        );
+    }
+}

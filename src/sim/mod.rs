@@ -21,6 +21,7 @@ mod ragdoll;
 mod recovery;
 mod rulebook;
 mod run;
+mod solver_types;
 pub(crate) mod summary;
 pub(crate) mod take;
 mod walker;

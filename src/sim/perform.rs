@@ -89,7 +89,13 @@ impl Task {
             Action::Wait { ticks } => plainly(self.ticks >= ticks),
             Action::Ragdoll => plainly(actor.is_still() || self.ticks >= RAGDOLL_TICKS),
             Action::Recover => plainly(actor.posture() == Posture::Animated || actor.has_fallen_out()),
-            _ => self.ended.take(),
+            Action::Equip(_)
+            | Action::Drop
+            | Action::Throw(_)
+            | Action::Aim(_)
+            | Action::Use { .. }
+            | Action::Swing
+            | Action::Skipped(_) => self.ended.take(),
         }
     }
 

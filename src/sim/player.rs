@@ -59,7 +59,7 @@ impl Player {
         while let Some((_, cue)) = self.cues.pop_front_if(|(tick, _)| *tick <= self.run.tick()) {
             notices.extend(match cue {
                 Cue::Edit(edit) => self.run.apply(&edit).err().map(|refusal| Notice::Refused(edit, refusal)),
-                Cue::Expect(expected) => Some(self.run.hash())
+                Cue::Expect(expected) => Some(self.run.state_hash())
                     .filter(|actual| *actual != expected)
                     .map(|actual| Notice::Diverged { expected, actual }),
             });

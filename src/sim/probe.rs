@@ -3,7 +3,8 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::world::{LIMB, PRESENCE, PROP, TERRAIN, World, groups, lets_pass, vector};
+use super::solver_types::vector;
+use super::world::{LIMB, PRESENCE, PROP, TERRAIN, World, groups, lets_pass};
 use crate::geometry::{Vec2, vec2};
 
 const SOLIDS: Group = TERRAIN.union(PROP);

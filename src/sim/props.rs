@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 
 use super::EventKind;
 use super::event::Log;
-use super::world::World;
+use super::world::{SOLVER_REACH, World};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::Anchor;
 use crate::scene::{Object, Scene};
@@ -148,12 +148,14 @@ impl Props {
         let Some(state) = &mut self.states[prop] else { return };
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
         let size = self.scene.objects()[prop].scale;
-        let mirror = transform.x_axis.cross(transform.y_axis).signum();
+        let (last_place, _) = world.place(state.body);
+        let mirror = transform.handedness();
         let (scale, rotation_deg) =
             (vec2(size.x.abs() * mirror, size.y.abs()), (transform.x_axis * mirror).degrees());
         world.physics.remove_body(state.body);
-        let loose =
-            Object { position: transform.origin, rotation_deg, scale, ..self.scene.objects()[prop].clone() };
+        // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
+        let position = Some(transform.origin).filter(|at| at.length() < SOLVER_REACH).unwrap_or(last_place);
+        let loose = Object { position, rotation_deg, scale, ..self.scene.objects()[prop].clone() };
         (state.body, state.scale) = (world.add(prop, &loose).unwrap_or(state.body), scale);
         self.strikes.remove(&prop);
         world.launch(state.body, velocity, spin);
@@ -190,9 +192,8 @@ impl Props {
                 &self.anchors(mount.host)[mount.anchor],
                 scene.objects()[mount.prop].scale,
             );
-            let along =
-                host.turn(Vec2::from_degrees(anchor.rotation_deg)).direction().unwrap_or(vec2(1.0, 0.0));
-            let down = along.perpendicular() * host.x_axis.cross(host.y_axis).signum();
+            let along = anchor.heading(&host).direction().unwrap_or(vec2(1.0, 0.0));
+            let down = along.perpendicular() * host.handedness();
             self.place(
                 mount.prop,
                 Transform {

@@ -5,7 +5,8 @@ use rapier2d::prelude::{
 };
 use serde::Serialize;
 
-use super::world::{LIMB, LINEAR_DAMPING, World, collider, dynamic_body, frame, vector};
+use super::solver_types::{frame, vector};
+use super::world::{LIMB, LINEAR_DAMPING, World, collider, dynamic_body};
 use crate::geometry::{Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};

@@ -76,7 +76,7 @@ impl Recovery {
 }
 
 fn crouch(figure: &Figure, facing: Facing, standing: &Pose) -> Pose {
-    let ahead = if facing == Facing::Left { -1.0 } else { 1.0 };
+    let ahead = facing.sign();
     let lean = if facing == Facing::Forward { 0.0 } else { ahead };
     let mut pose = Pose { hip: vec2(-lean * figure.leg() * 0.15, -figure.leg() * 0.4), ..*standing };
     pose[Bone::Torso] = Vec2::from_degrees(lean * 48.0 - 90.0);

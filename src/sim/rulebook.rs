@@ -8,11 +8,9 @@ use serde::{Serialize, Serializer};
 use super::actor::Orders;
 use super::event::Log;
 use super::{Event, EventKind, Refusal};
-use crate::document::words::{MAX_IDS_TO_SUGGEST, advice, excerpt};
+use crate::document::escape::excerpt;
+use crate::document::words::{MAX_IDS_TO_SUGGEST, advice};
 use crate::scene::{Action, EventRule, RuleEntry, Trigger, TriggerKind};
-
-/// Pixels within which a trigger's `position` is a walk's target.
-const SAME_WAYPOINT: f64 = 1.0;
 
 /// A trigger's type, source and target.
 type Key = (TriggerKind, Option<usize>, Option<usize>);
@@ -176,5 +174,6 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
 fn passes_filters(trigger: &Trigger, event: &Event) -> bool {
     let action = event.action.as_deref();
     trigger.action.is_none_or(|kind| action.and_then(Action::kind) == Some(kind))
-        && trigger.position.is_none_or(|position| matches!(action, Some(Action::WalkTo(target)) if target.distance(position) <= SAME_WAYPOINT))
+        && (trigger.position.is_none()
+            || matches!(action, Some(Action::WalkTo(target)) if trigger.covers(*target)))
 }

@@ -1,5 +1,6 @@
 //! One run of a scene.
 
+use std::fmt;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -51,6 +52,12 @@ pub struct Run {
     contacts: Contacts,
     abyss_y: f64,
     edits: Vec<Arc<TimedEdit>>,
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Run({:?} at {})", self.scene.name(), self.timestamp())
+    }
 }
 
 impl Run {
@@ -180,8 +187,8 @@ impl Run {
     }
 
     /// A fingerprint of the bodies, poses, clocks, queues, rules and contacts, as hex digits. Two
-    /// runs of one version of stickstage that agree on it have the same future.
-    pub fn hash(&self) -> String {
+    /// runs of one scene, in one version of stickstage, that agree on it have the same future.
+    pub fn state_hash(&self) -> String {
         let mut hasher = Xxh3Default::new();
         self.world.hash_into(&mut hasher);
         serde_json::to_writer(
@@ -193,9 +200,10 @@ impl Run {
         format!("{:016x}", hasher.digest())
     }
 
-    /// Where the object with this ID is now: a stickman's feet, a prop's origin, or a centre.
-    pub fn position(&self, id: &str) -> Option<Vec2> {
-        self.scene.find(id).map(|index| self.transform(index).origin)
+    /// How the object with this ID is placed now. The origin is a stickman's feet, a prop's origin,
+    /// or the centre of anything else.
+    pub fn transform_of(&self, id: &str) -> Option<Transform> {
+        self.scene.find(id).map(|index| self.transform(index))
     }
 
     /// Edits a queue or a rule of a paused run. `edit` is one object of an edit list, without `at`.

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use serde::{Serialize, Serializer};
 
 use super::{Event, EventKind, History, Posture, Run, Status};
-use crate::document::words::{counted, excerpt, grouped};
+use crate::document::escape::excerpt;
+use crate::document::words::{counted, grouped};
 use crate::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::Facing;
@@ -65,7 +66,7 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
     let objects = run.scene().objects().iter().enumerate().map(|(index, object)| {
         let (transform, actor) = (run.transform(index), run.actor(index));
         // A hand may have mirrored a prop, which then shows as a negative X scale would.
-        let is_mirrored = transform.x_axis.cross(transform.y_axis) < 0.0;
+        let is_mirrored = transform.handedness() < 0.0;
         let unmirrored = if is_mirrored == (object.scale.x * object.scale.y < 0.0) && actor.is_none() {
             object.scale.x.signum()
         } else if is_mirrored {
@@ -105,7 +106,7 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
     Summary {
         tick: run.tick(),
         timestamp: run.timestamp(),
-        hash: run.hash(),
+        hash: run.state_hash(),
         objects: objects.collect(),
         events: &history.events,
         events_omitted: history.omitted,
@@ -158,7 +159,7 @@ pub(crate) fn text(run: &Run, history: &History) -> String {
         }
     }
     let state = if run.is_idle() { "At rest" } else { "Paused" };
-    format!("{text}\n{state} at {} (tick {}), hash {}\n", run.timestamp(), run.tick(), run.hash())
+    format!("{text}\n{state} at {} (tick {}), hash {}\n", run.timestamp(), run.tick(), run.state_hash())
         .trim_start()
         .into()
 }

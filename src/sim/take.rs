@@ -34,7 +34,7 @@ pub(crate) fn of(player: &Player) -> Document {
         "version": "1.0",
         "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
         "tick": run.tick(),
-        "hash": run.hash(),
+        "hash": run.state_hash(),
         "edits": edits.collect::<Value>(),
         "scene": scene.document.marked_text(),
         "assets": scene.assets.files().collect::<Value>(),

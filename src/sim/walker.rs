@@ -8,9 +8,8 @@ use serde::Serialize;
 
 use super::gait::{Gait, Motion};
 use super::probe::Hit;
-use super::world::{
-    self, AREA, GRAVITY, LIMB, PRESENCE, PROP, WALKER, World, collider, convex_shape, groups,
-};
+use super::solver_types::{convex_shape, vector};
+use super::world::{AREA, GRAVITY, LIMB, PRESENCE, PROP, WALKER, World, collider, groups};
 use crate::geometry::{Vec2, vec2};
 use crate::rig::{Facing, Figure, Pose};
 use crate::scene::time::TICK;
@@ -86,9 +85,8 @@ pub(super) struct Walker {
 impl Walker {
     pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
         let shape = body_shape(figure);
-        let body = world
-            .physics
-            .insert_body(RigidBodyBuilder::kinematic_position_based().translation(world::vector(feet)));
+        let body =
+            world.physics.insert_body(RigidBodyBuilder::kinematic_position_based().translation(vector(feet)));
         let (side, half_height) = (half_width(figure) as f32, figure.height() as f32 / 2.0);
         // Other figures are noticed but not pushed, so that two can pass on a flat stage.
         let solid = collider(shape.clone(), owner, WALKER, PROP | WALKER | LIMB)
@@ -200,7 +198,7 @@ impl Walker {
             let lag = WALK_SPEED * 1.05 - world.velocity(prop).x * direction;
             let prop = &mut world.physics.bodies[prop];
             let impulse = (f64::from(prop.mass()) * lag).clamp(0.0, PUSH_FORCE * TICK);
-            prop.apply_impulse(world::vector(vec2(direction * impulse, 0.0)), true);
+            prop.apply_impulse(vector(vec2(direction * impulse, 0.0)), true);
         }
         Some(hit.owner)
     }

@@ -6,8 +6,8 @@ use rapier2d::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::probe::Hit;
-use crate::geometry::{Rect, Transform, Vec2, convex_hull, mass_moments, vec2};
-
+use super::solver_types::{convex_shape, frame, point, vector};
+use crate::geometry::{Transform, Vec2, mass_moments, vec2};
 use crate::scene::time::TICK;
 use crate::scene::{Kind, Object};
 
@@ -26,8 +26,9 @@ const SHIVER_LEVER: f32 = 40.0;
 const SHIVER_TICKS: u32 = 45;
 /// Pixels per second above which a body's path is checked against areas, and not only its place.
 const FAST: f32 = 240.0;
-/// A hull with more corners is reduced to its outermost points in this many directions.
-const MAX_CORNERS: u8 = 64;
+
+/// Pixels from the origin beyond which the solver's numbers are of no use.
+pub(super) const SOLVER_REACH: f64 = 1e9;
 
 /// How finely one tick is solved. Joints need far more than contacts do to stay together.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,19 +54,6 @@ pub(super) fn groups(is: Group, meets: Group) -> InteractionGroups {
     InteractionGroups::new(is, meets, InteractionTestMode::And)
 }
 
-pub(super) fn vector(point: Vec2) -> Vector {
-    Vector::new(point.x as f32, point.y as f32)
-}
-
-pub(super) fn point(vector: Vector) -> Vec2 {
-    vec2(vector.x.into(), vector.y.into())
-}
-
-/// A place, and the unit vector along local +X.
-pub(super) fn frame(origin: Vec2, x_axis: Vec2) -> Pose {
-    Pose::from_parts(vector(origin), Rotation::from_cos_sin_unchecked(x_axis.x as f32, x_axis.y as f32))
-}
-
 pub(super) fn dynamic_body(at: Pose) -> RigidBodyBuilder {
     RigidBodyBuilder::dynamic()
         .pose(at)
@@ -80,27 +68,6 @@ pub(super) fn collider(shape: SharedShape, owner: usize, is: Group, meets: Group
         .collision_groups(groups(is, meets))
         .friction_combine_rule(CoefficientCombineRule::Min)
         .restitution_combine_rule(CoefficientCombineRule::ClampedSum)
-}
-
-/// The shape of a convex outline. One that is too thin to have an area becomes a speck.
-pub(super) fn convex_shape(outline: Vec<Vec2>) -> SharedShape {
-    let mut hull = convex_hull(outline).unwrap_or_default();
-    if hull.len() > MAX_CORNERS.into() {
-        let directions =
-            (0..MAX_CORNERS).map(|step| Vec2::from_degrees(360.0 * f64::from(step) / f64::from(MAX_CORNERS)));
-        let outermost = directions
-            .filter_map(|toward| hull.iter().copied().max_by(|a, b| a.dot(toward).total_cmp(&b.dot(toward))));
-        hull = convex_hull(outermost.collect()).unwrap_or_default();
-    }
-    match Rect::around(hull.iter().copied()) {
-        Some(bounds) if hull == bounds.corners() && bounds.center() == Vec2::ZERO => {
-            SharedShape::cuboid(bounds.max.x as f32, bounds.max.y as f32)
-        }
-        _ => (hull.len() > 2)
-            .then(|| SharedShape::convex_polyline(hull.into_iter().map(vector).collect()))
-            .flatten()
-            .unwrap_or_else(|| SharedShape::ball(0.5)),
-    }
 }
 
 /// A collider's data holds its object, and above that one more than the object that it lets pass.
@@ -199,9 +166,9 @@ impl World {
         self.physics.insert(RigidBodyBuilder::kinematic_position_based().translation(vector(at)), speck).0
     }
 
-    /// What is beyond the reach of the solver's numbers stays where it was.
+    /// A body that would be beyond the solver's reach stays where it was.
     pub fn teleport(&mut self, body: RigidBodyHandle, to: Vec2) {
-        if self.physics.bodies[body].translation() != vector(to) && to.length() < 1e9 {
+        if self.physics.bodies[body].translation() != vector(to) && to.length() < SOLVER_REACH {
             self.physics.bodies[body].set_translation(vector(to), true);
         }
     }

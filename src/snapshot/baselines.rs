@@ -7,7 +7,7 @@ use ignore::WalkBuilder;
 
 use super::Artifact;
 use super::artifact::is_stamped;
-use crate::document::words::portable;
+use crate::document::escape::portable;
 use crate::document::{Error, write};
 
 /// The names of the files under a folder that stickstage made there, in order.

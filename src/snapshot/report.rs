@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Artifact, Mismatch, baselines};
 use crate::document::Error;
-use crate::document::words::xml;
+use crate::document::escape::xml;
 
 const PAGE: &str = "index.html";
 const HEAD: &str = "<!doctype html>

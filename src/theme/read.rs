@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::fonts::FontFiles;
 use super::resolve::{STYLE_DEFAULTS, holds_style};
 use super::rules;
-use crate::document::words::excerpt;
+use crate::document::escape::excerpt;
 use crate::document::{Findings, Node, Object};
 use crate::geometry::Color;
 

@@ -15,7 +15,7 @@ use super::picture::Painter;
 use super::prop::PropScreen;
 use super::stage::StageScreen;
 use crate::document::Error;
-use crate::document::words::shown;
+use crate::document::escape::shown;
 use crate::editor::{Outcome, Settings, Store};
 use crate::library::Roots;
 use crate::theme::Theme;

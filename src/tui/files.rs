@@ -10,7 +10,7 @@ use super::Env;
 use super::dialog::{Form, Menu};
 use super::layer::{Context, Navigation, Screen};
 use super::surface::{Surface, width};
-use crate::document::words::{portable, shown};
+use crate::document::escape::{portable, shown};
 use crate::editor::{Editor, OpenFile, Outcome, refuse};
 
 /// An autosave waits for a pause this long in the editing.

@@ -160,8 +160,7 @@ impl Look {
 
     /// Readable text on a colour.
     pub fn badge(&self, color: Color) -> Style {
-        let ink = if color.is_dark() { Color::WHITE } else { Color::BLACK };
-        let style = Style::reset().fg(self.depth.shade(ink)).bg(self.depth.shade(color));
+        let style = Style::reset().fg(self.depth.shade(color.readable_ink())).bg(self.depth.shade(color));
         if self.depth == Depth::Mono { style.reversed() } else { style }
     }
 }

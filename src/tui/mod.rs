@@ -17,6 +17,7 @@ pub(crate) mod reference;
 mod stage;
 mod surface;
 mod terminal;
+mod turning;
 
 pub(crate) use app::{App, Env, OpenError};
 pub(crate) use look::{Display, Graphics};

@@ -46,7 +46,7 @@ pub(super) fn list<C>(
                 |highlight| if focused { highlight } else { Style { fg: sign.1.fg, ..highlight } },
             );
         surface.put(&mut line, &format!("{} ", sign.0), sign_style);
-        if width(&text) + width(&note) < line.width {
+        if width(&text).saturating_add(width(&note)) < line.width {
             surface.text(
                 Surface::<C>::right(&mut line, width(&note)),
                 &note,

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Env;
 use super::look::Look;
-use crate::document::words::printable;
+use crate::document::escape::printable;
 
 pub(super) struct Surface<'a, C> {
     pub buffer: &'a mut Buffer,

@@ -89,9 +89,12 @@ fn an_atlas_frame_holds_its_art_with_pivot_anchors_and_hull() {
 #[test]
 fn an_export_replaces_its_own_files_and_no_others() {
     let sandbox = Sandbox::with(&["props/sword.prop"]);
-    for (kind, output, guarded) in
-        [("svg", "a.svg", "a.svg"), ("godot", "a.tscn", "a.tscn"), ("atlas", "a.png", "a.json")]
-    {
+    for (kind, output, guarded) in [
+        ("svg", "a.svg", "a.svg"),
+        ("godot", "a.tscn", "a.tscn"),
+        ("atlas", "a.png", "a.json"),
+        ("atlas", "b.png", "b.png"),
+    ] {
         let export = format!("export {kind} sword.prop -o {output}");
         sandbox.write(guarded, "my work").run(&export).exits(1).complains("--force");
         assert_eq!(sandbox.text(guarded), "my work");

@@ -53,7 +53,9 @@ fn in_reports_and_messages() {
         "simulate a/b/x.scene --pause-at 1 --format json",
         "simulate a/b/x.scene --png x.png --follow ../../evil",
     ];
-    for args in formats.map(|it| format!("validate --format {it}")).into_iter().chain(others.map(String::from)) {
+    for args in
+        formats.map(|it| format!("validate --format {it}")).into_iter().chain(others.map(String::from))
+    {
         let output = sandbox.run(&args);
         assert_inert(&(output.stdout + &output.stderr), &args);
     }
@@ -65,7 +67,9 @@ fn in_reports_and_messages() {
 fn in_written_files_and_never_in_their_names() {
     fn files(folder: &Path) -> Vec<String> {
         let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path.display().to_string()] }).collect()
+        paths
+            .flat_map(|path| if path.is_dir() { files(&path) } else { vec![path.display().to_string()] })
+            .collect()
     }
     let sandbox = library();
     for args in [
@@ -80,10 +84,14 @@ fn in_written_files_and_never_in_their_names() {
         sandbox.run(args).exits(0);
     }
     sandbox.run("snapshot a/b").exits(1);
-    for name in ["out/x.svg", "out/x.tscn", "out/trace.jsonl", "snapshots-report/index.html"] {
+    for name in ["out/x.tscn", "out/trace.jsonl"] {
         assert_inert(&sandbox.text(name), name);
     }
-    assert!(["out/x.svg", "snapshots-report/index.html"].iter().all(|name| !sandbox.text(name).contains("<b>")));
+    for name in ["out/x.svg", "snapshots-report/index.html"] {
+        // A line end means nothing in markup.
+        assert_inert(&sandbox.text(name).replace('\n', " "), name);
+        assert!(!sandbox.text(name).contains("<b>"), "{name}");
+    }
     assert!(sandbox.text("out/x.tscn").contains("[node name=\"evil]0;x31m'<b>&error100[node]\" type="));
     assert_eq!(files(&sandbox.path("")).iter().find(|name| name.contains("evil")), None);
 }

@@ -2,7 +2,8 @@
 
 use super::Checked;
 use crate::cli::console::Problem;
-use crate::document::words::{counted, shown, xml};
+use crate::document::escape::{shown, xml};
+use crate::document::words::counted;
 use crate::document::{Diagnostic, Severity};
 
 /// A file fails if it has a finding that is at least `failing`. `problems` are files that couldn't be read.

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::console::{BOLD, DIM, Ink};
-use crate::document::words::{is_unsafe, portable, shown};
+use crate::document::escape::{is_unsafe, portable, shown};
 use crate::document::{Diagnostic, Repair, Severity, Span};
 
 /// Bytes of a line that a snippet shows on each side of a finding's start.

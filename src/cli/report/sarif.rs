@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Checked;
 use crate::cli::console::Problem;
 use crate::document::Rule;
-use crate::document::words::portable;
+use crate::document::escape::portable;
 use crate::lint::reference;
 
 const ESCAPED_IN_PATHS: &AsciiSet =

@@ -11,7 +11,7 @@ use super::placement::Placement;
 use super::source::Source;
 use crate::convert::marker;
 
-use crate::document::words::excerpt;
+use crate::document::escape::excerpt;
 use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2, wrap_degrees};
 use crate::prop::{Anchor, Role};
 
@@ -89,7 +89,7 @@ impl Markers {
     /// The anchors besides the origin, where the prop has them.
     pub fn placed(&self, placement: &Placement) -> Vec<Anchor> {
         let place = |anchor: &Anchor| {
-            let degrees = placement.transform.turn(Vec2::from_degrees(anchor.rotation_deg)).degrees();
+            let degrees = anchor.heading(&placement.transform).degrees();
             let position = placement.transform.apply(anchor.position).snapped(placement.grid);
             Anchor { position, rotation_deg: wrap_degrees(tidy(snap(degrees, ANGLE_GRID))), ..anchor.clone() }
         };

@@ -13,8 +13,9 @@ mod source;
 
 use usvg::roxmltree::TextPos;
 
+use crate::document::escape::excerpt;
 use crate::document::limits;
-use crate::document::words::{excerpt, grouped};
+use crate::document::words::grouped;
 use crate::prop::{Anchor, Material, Preset, Prop, Role};
 
 pub(crate) struct Options {

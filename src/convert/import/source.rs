@@ -7,8 +7,9 @@ use usvg::{ImageHrefResolver, Resolvers, Tree};
 
 use super::Unusable;
 use crate::convert::svg::MATERIAL;
+use crate::document::escape::printable;
 use crate::document::limits;
-use crate::document::words::{Keyword, counted, printable};
+use crate::document::words::{Keyword, counted};
 use crate::geometry::{Vec2, vec2};
 use crate::prop::Material;
 

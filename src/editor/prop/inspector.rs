@@ -58,10 +58,9 @@ impl PropEditor {
                 Row::Role => (Property::new("Role", anchor.role), !locked),
                 Row::X => (Property::new("X", at.x), !locked),
                 Row::Y => (Property::new("Y", at.y), !locked),
-                Row::Rotation => (
-                    Property::new("Rotation", anchor.rotation_deg),
-                    matches!(anchor.role, Role::Grip | Role::Emitter | Role::Mount),
-                ),
+                Row::Rotation => {
+                    (Property::new("Rotation", anchor.rotation_deg), anchor.role.has_direction())
+                }
                 Row::ZOffset => (Property::new("Z offset", anchor.z_index_offset), anchor.role == Role::Grip),
                 Row::Hands => (Property::new("Hands", anchor.allowed_hands), anchor.role == Role::Grip),
                 Row::Fill => (

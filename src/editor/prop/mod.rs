@@ -6,15 +6,13 @@ mod shapes;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{Editor, OpenFile, Outcome, Store, cycled, refuse};
 use crate::document::words::keywords;
-use crate::document::{Diagnostic, Document, Error};
+use crate::document::{Diagnostic, Error};
 use crate::geometry::{Vec2, tidy};
 use crate::lint;
 use crate::prop::edit::{self, Change, Values};
-use crate::prop::{Anchor, ORIGIN, Prop, PropFile};
+use crate::prop::{Anchor, Material, Prop, PropFile};
 
 keywords! {
     pub(crate) enum Mode {
@@ -64,9 +62,7 @@ impl PropEditor {
     pub fn open(path: &Path, store: &Store) -> Result<Self, Error> {
         let blank = || {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let anchors = json!({ORIGIN: Anchor::new(ORIGIN).to_json()});
-            let prop = json!({"version": "1.0", "prop_name": name, "material_preset": "none", "shapes": [], "anchors": anchors, "metadata": {}});
-            Document::new(format!("{prop:#}\n"))
+            Prop::new(name.into(), Material::None, Vec::new(), Vec::new()).to_document()
         };
         let file = OpenFile::open(path, blank, store)?;
         let (read, findings) = lint::check_prop(file.document()).usable(path)?;

@@ -6,6 +6,7 @@ use super::*;
 use crate::editor::{Entry, nudged};
 use crate::geometry::vec2;
 use crate::prop::Geometry;
+use crate::prop::ORIGIN;
 
 const SWORD: &str = include_str!("../../../props/sword.prop");
 

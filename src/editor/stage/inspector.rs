@@ -50,8 +50,8 @@ impl StageEditor {
             Row::Facing(facing) => Property::new("Facing", facing),
             Row::Width(size) => Property::new("Width", size.x),
             Row::Height(size) => Property::new("Height", size.y),
-            Row::Holding => Property::new("Holding", self.attachments(row).1),
-            Row::Mount => Property::new("Mount", self.attachments(row).1),
+            Row::Holding => Property::new("Holding", self.attached()),
+            Row::Mount => Property::new("Mount", self.attached()),
         };
         rows(object).into_iter().map(property).collect()
     }
@@ -91,55 +91,49 @@ impl StageEditor {
         )
     }
 
-    /// What the selected object could hold or be mounted on, each with its name and its JSON, and the
-    /// name of the present choice.
-    fn attachments(&self, row: Row) -> (Vec<(String, Option<Value>)>, String) {
-        let (contents, is_hold) = (self.scene.contents(), matches!(row, Row::Holding));
+    /// The name and the JSON of holding a prop, or of being mounted on one of its anchors.
+    fn attachment(&self, prop: usize, anchor: Option<usize>) -> (String, Option<Value>) {
+        let object = &self.scene.objects()[prop];
+        match object.prop().zip(anchor).map(|(prop, anchor)| &prop.anchors[anchor].id) {
+            Some(anchor) => {
+                (format!("{}.{anchor}", object.id), Some(json!({"prop_id": *object.id, "anchor": anchor})))
+            }
+            None => (object.id.to_string(), Some(json!({"prop_id": *object.id}))),
+        }
+    }
+
+    /// The name of what the selected object holds or is mounted on.
+    fn attached(&self) -> String {
+        let contents = self.scene.contents();
+        let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop, None));
+        let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor)));
+        let found = holds.chain(mounts).find(|(object, ..)| Some(*object) == self.selected);
+        found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).0)
+    }
+
+    /// Nothing, and then each other prop with a grip, or each mount anchor of the other props.
+    fn attachments(&self, role: Role) -> Vec<(String, Option<Value>)> {
         let mut choices = vec![(NONE.to_owned(), None)];
-        let mut now = NONE.to_owned();
-        for (index, object) in
-            contents.objects.iter().enumerate().filter(|(index, _)| Some(*index) != self.selected)
-        {
-            let anchors = object.prop().into_iter().flat_map(|prop| prop.anchors.iter().enumerate());
-            for (place, anchor) in anchors
-                .filter(|(_, anchor)| anchor.role == if is_hold { Role::Grip } else { Role::Mount })
-                .take(if is_hold { 1 } else { usize::MAX })
-            {
-                let (name, value, is_now) = match is_hold {
-                    true => (
-                        object.id.to_string(),
-                        json!({"prop_id": *object.id}),
-                        contents
-                            .holdings
-                            .iter()
-                            .any(|(holder, equip)| (Some(*holder), equip.prop) == (self.selected, index)),
-                    ),
-                    false => (
-                        format!("{}.{}", object.id, anchor.id),
-                        json!({"prop_id": *object.id, "anchor": anchor.id}),
-                        contents
-                            .mounts
-                            .iter()
-                            .any(|it| (Some(it.prop), it.host, it.anchor) == (self.selected, index, place)),
-                    ),
-                };
-                now = if is_now { name.clone() } else { now };
-                choices.push((name, Some(value)));
+        let others =
+            self.scene.objects().iter().enumerate().filter(|(index, _)| Some(*index) != self.selected);
+        for (index, prop) in others.filter_map(|(index, object)| Some((index, object.prop()?))) {
+            let mut places = (0..prop.anchors.len()).filter(|place| prop.anchors[*place].role == role);
+            match role {
+                Role::Grip => choices.extend(places.next().map(|_| self.attachment(index, None))),
+                _ => choices.extend(places.map(|place| self.attachment(index, Some(place)))),
             }
         }
-        (choices, now)
+        choices
     }
 
     fn attach(&mut self, row: Row, entry: Entry<'_>, object: &Object) -> Outcome {
-        let ((choices, now), key) =
-            (self.attachments(row), if matches!(row, Row::Holding) { "holding" } else { "mounted_on" });
+        let (role, key) =
+            if matches!(row, Row::Holding) { (Role::Grip, "holding") } else { (Role::Mount, "mounted_on") };
+        let (choices, now) = (self.attachments(role), self.attached());
         let find = |name: &str| choices.iter().position(|(known, _)| known == name);
         let chosen = match entry {
             _ if choices.len() == 1 => {
-                return refuse(format!(
-                    "no other prop in the scene has a {} anchor",
-                    if key == "holding" { "grip" } else { "mount" }
-                ));
+                return refuse(format!("no other prop in the scene has a {role} anchor"));
             }
             Entry::Stepped(by) => cycled(find(&now), by.signum() as isize, choices.len()),
             Entry::Typed(name) => find(name.trim())

@@ -23,7 +23,7 @@ use crate::geometry::{Vec2, distance_to_path, distance_to_polygon};
 use crate::library::{Builtin, Locator, Roots};
 use crate::rig::Bone;
 use crate::scene::edits::TimedEdit;
-use crate::scene::{Assets, Object, ObjectRole, Scene};
+use crate::scene::{Assets, MIN_SCALE, Object, ObjectRole, Scene};
 use crate::sim::{Actor, Notice, Run, take};
 
 keywords! {
@@ -250,7 +250,7 @@ impl StageEditor {
     pub fn transform(&mut self, change: impl FnOnce(&mut Object)) -> Outcome {
         let mut object = self.editable()?;
         change(&mut object);
-        if object.scale.x.abs().min(object.scale.y.abs()) < 0.01 {
+        if object.scale.x.abs().min(object.scale.y.abs()) < MIN_SCALE {
             return refuse("the scale can't be that close to zero");
         }
         let contents = self.scene.contents();

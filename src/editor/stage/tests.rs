@@ -28,13 +28,13 @@ fn scrubbing_shows_exactly_what_was_played_edits_included() {
         if [0, 60, 101].contains(&tick) {
             wait(&mut editor, tick.into());
         }
-        hashes.push(editor.run().hash());
+        hashes.push(editor.run().state_hash());
         editor.timeline.step();
     }
     let mut rng = fastrand::Rng::with_seed(7);
     for tick in [0, 59, 60, 101].into_iter().chain((0..30).map(|_| rng.u32(..260))) {
         editor.seek(tick);
-        assert_eq!(editor.run().hash(), hashes[tick as usize], "{tick}");
+        assert_eq!(editor.run().state_hash(), hashes[tick as usize], "{tick}");
     }
 }
 
@@ -43,18 +43,18 @@ fn an_edit_in_the_past_drops_the_future_and_undo_brings_its_edits_back() {
     let (_folder, mut editor) = open("scenes/greeting.scene");
     let original = editor.file.document().clone();
     editor.seek(200);
-    let unedited = editor.run().hash();
+    let unedited = editor.run().state_hash();
     wait(&mut editor, 7.0);
-    let edited = editor.run().hash();
+    let edited = editor.run().state_hash();
     editor.seek(100);
     wait(&mut editor, 8.0);
     assert_eq!((editor.timeline.horizon, editor.file.document().text().contains("7.0")), (100, false));
 
     editor.undo().unwrap();
     editor.seek(200);
-    assert_eq!(editor.run().hash(), edited);
+    assert_eq!(editor.run().state_hash(), edited);
     editor.undo().unwrap();
-    assert_eq!((editor.run().hash(), editor.file.document()), (unedited, &original));
+    assert_eq!((editor.run().state_hash(), editor.file.document()), (unedited, &original));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn pauses_copies_and_takes_change_nothing() {
             ));
             broken.resume();
             assert_eq!(broken.advance(), unbroken.step(), "seed {seed}, tick {tick}");
-            assert_eq!(broken.hash(), unbroken.hash(), "seed {seed}, tick {tick}");
+            assert_eq!(broken.state_hash(), unbroken.state_hash(), "seed {seed}, tick {tick}");
         }
     }
     use Posture::{Animated, Ragdoll, Recovering};

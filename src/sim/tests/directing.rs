@@ -31,7 +31,7 @@ fn the_past_and_the_active_action_are_fixed() {
     let mut run = solo(&[wait(0.1), wait(5.0), say("one", 0.1), say("two", 0.1)]);
     assert!(run.edit(r#"{"op": "clear", "actor": "a"}"#).unwrap_err().to_string().contains("pause"));
     run.play_to(20);
-    let hash = run.hash();
+    let hash = run.state_hash();
     for (edit, reason) in [
         (json!({"op": "replace", "index": 0, "action": wait(1.0)}), "already completed"),
         (json!({"op": "insert", "index": 0, "action": wait(1.0)}), "already completed"),
@@ -46,7 +46,7 @@ fn the_past_and_the_active_action_are_fixed() {
         assert!(run.direct(edit.clone()).unwrap_err().contains(reason), "{edit}");
     }
     run.direct(json!({"op": "remove", "index": 0})).unwrap();
-    assert_eq!(run.hash(), hash, "refusals and the past don't affect the future");
+    assert_eq!(run.state_hash(), hash, "refusals and the past don't affect the future");
 
     run.direct(json!({"op": "move", "index": 2, "to": 1})).unwrap();
     run.direct(json!({"op": "insert", "index": 1, "action": say("zero", 0.1)})).unwrap();

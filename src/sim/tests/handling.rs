@@ -77,7 +77,7 @@ fn the_grip_is_on_the_wrist_on_every_tick_in_both_facings() {
                 placed.apply(prop.anchors[held.grip].position).distance(run.wrist(held.hand)) < 0.01,
                 "{name}"
             );
-            assert_eq!(placed.x_axis.cross(placed.y_axis) < 0.0, run.a().facing == Facing::Left);
+            assert_eq!(placed.handedness() < 0.0, run.a().facing == Facing::Left);
             facings.push(run.a().facing);
         }
         assert!(
@@ -252,7 +252,7 @@ fn a_swing_pushes_what_it_hits_and_a_throw_strikes_too() {
     assert!(
         hit.anchor == "face" && hit.speed > Some(500.0) && hit.point.distance(vec2(190.0, -168.0)) < 85.0
     );
-    assert!(swung.position("box").unwrap().x > 260.0);
+    assert!(swung.transform_of("box").unwrap().origin.x > 260.0);
     assert_eq!(impacts(&mut scene("shield", 500.0, toward("throw", 500.0, -190.0))).len(), 1);
     assert_eq!(
         impacts(&mut scene("hammer", 190.0, walk(100.0))),
@@ -274,10 +274,14 @@ fn a_mounted_prop_travels_with_its_host_in_the_hand_and_out_of_it() {
         &[],
     );
     while !run.is_idle() {
-        assert!(run.position("lamp").unwrap().distance(run.anchor_at("tag")) < 1e-6, "tick {}", run.tick());
+        assert!(
+            run.transform_of("lamp").unwrap().origin.distance(run.anchor_at("tag")) < 1e-6,
+            "tick {}",
+            run.tick()
+        );
         run.step();
     }
-    assert!(run.position("lamp").unwrap().x > 300.0);
+    assert!(run.transform_of("lamp").unwrap().origin.x > 300.0);
 }
 
 #[test]
@@ -300,7 +304,7 @@ fn pauses_copies_and_takes_change_nothing_mid_reach_swing_or_throw() {
         }
         broken.resume();
         let expected = unbroken.step();
-        assert_eq!((broken.advance(), broken.hash()), (expected.clone(), unbroken.hash()));
+        assert_eq!((broken.advance(), broken.state_hash()), (expected.clone(), unbroken.state_hash()));
         events.extend(expected);
     }
     assert!(["equipped", "impact", "released"].iter().all(|name| !ticks_of(&events, name).is_empty()));
@@ -359,7 +363,7 @@ fn a_swing_reaches_a_crate_on_the_ground() {
             &[],
         );
         run.play_out();
-        assert!(run.position("box").unwrap().x > x + 30.0, "{name}");
+        assert!(run.transform_of("box").unwrap().origin.x > x + 30.0, "{name}");
     }
 }
 
@@ -375,6 +379,6 @@ fn nothing_is_dropped_struck_or_lit_through_a_wall() {
         ];
         let mut run = start(&objects, &[]);
         assert!(run.play_out().iter().all(|event| event.target_id() != Some("b")), "{name}");
-        assert!(run.position("it").unwrap().x < 33.0, "{name}");
+        assert!(run.transform_of("it").unwrap().origin.x < 33.0, "{name}");
     }
 }

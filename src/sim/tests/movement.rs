@@ -75,9 +75,9 @@ fn a_light_prop_is_pushed_and_a_heavy_or_jammed_one_blocks() {
             1
         );
         assert!(
-            crate_x.contains(&run.position("box").unwrap().x),
+            crate_x.contains(&run.transform_of("box").unwrap().origin.x),
             "{material} to {goal}: {:?}",
-            run.position("box")
+            run.transform_of("box")
         );
         assert_eq!(run.statuses(), "walk_to:completed wait:completed");
     }
@@ -106,9 +106,11 @@ fn materials_set_bounce_and_a_prop_falls_as_in_godot() {
         let mut run = start(&[floor(), prop("ball", "ball", material, 0.0, -536.0)], &[]);
         run.play_to(30);
         // 980 px/s² for half a second, less a little damping.
-        assert!((run.position("ball").unwrap().y + 536.0 - 121.0).abs() < 2.5);
+        assert!((run.transform_of("ball").unwrap().origin.y + 536.0 - 121.0).abs() < 2.5);
         run.play_to(66);
-        (0..60).map(|_| (run.step(), -36.0 - run.position("ball").unwrap().y).1).fold(0.0, f64::max)
+        (0..60)
+            .map(|_| (run.step(), -36.0 - run.transform_of("ball").unwrap().origin.y).1)
+            .fold(0.0, f64::max)
     };
     assert!((180.0..250.0).contains(&bounce("rubber")) && bounce("metal") < 2.0);
 }
@@ -122,7 +124,11 @@ fn stacks_settle_upright_and_a_distant_ragdoll_does_not_shake_them() {
     );
     let mut run = start(&objects, &[]);
     run.play_out();
-    assert!(run.position("c9").unwrap().distance(vec2(0.0, -912.0)) < 8.0, "{:?}", run.position("c9"));
+    assert!(
+        run.transform_of("c9").unwrap().origin.distance(vec2(0.0, -912.0)) < 8.0,
+        "{:?}",
+        run.transform_of("c9")
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn at_3000_px_a_second_nothing_tunnels_and_joints_hold() {
     pebble["scale"] = at(0.1, 0.1);
     let mut run = start(&[thin.clone(), pebble], &[]);
     run.play_out();
-    assert!(run.position("pebble").unwrap().y < 0.0);
+    assert!(run.transform_of("pebble").unwrap().origin.y < 0.0);
 
     for (facing, height) in [("forward", 6000.0), ("left", 6130.0), ("right", 6270.0)] {
         let mut stickman = figure("a", 0.0, -height, &[plain("ragdoll")]);

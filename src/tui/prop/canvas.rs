@@ -1,13 +1,12 @@
-//! The prop editor's canvas: what it shows in each mode, and dragging on it.
+//! What the prop editor's canvas shows in each mode.
 
-use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Rect;
 
+use super::PropScreen;
 use super::keys::Command;
-use super::{PropScreen, SNAP_ANGLE};
+use crate::editor::Editor;
 use crate::editor::prop::Mode;
-use crate::editor::{Editor, Outcome};
-use crate::geometry::{Transform, Vec2, snap, vec2, wrap_degrees};
+use crate::geometry::{Transform, Vec2, vec2};
 use crate::prop::{Anchor, Geometry, Role, Stroke};
 use crate::render::gizmos::{self, role_color};
 use crate::theme::Theme;
@@ -18,15 +17,6 @@ use crate::tui::surface::Surface;
 const HANDLE_DISTANCE: f64 = 7.0;
 /// Vertices that get a mark, counted either way from the selected one.
 const MARKED_VERTICES: usize = 500;
-
-/// What the left button holds. Each remembers where it took hold, so that a drag is one change from there.
-#[derive(Clone, Copy)]
-pub(super) enum Drag {
-    Move { grabbed: Vec2, from: Vec2 },
-    TurnAnchor,
-    TurnShape { grabbed: Vec2, center: Vec2 },
-    ScaleShape { grabbed: Vec2, center: Vec2 },
-}
 
 pub(super) fn role_sign(role: Role) -> &'static str {
     match role {
@@ -50,17 +40,17 @@ pub(in crate::tui) fn anchor_mark(anchor: &Anchor, selected: bool, theme: &Theme
 
 impl PropScreen {
     /// The anchors that show, the selected one last.
-    fn visible_anchors(&self) -> Vec<usize> {
+    pub(super) fn visible_anchors(&self) -> Vec<usize> {
         let others = (0..self.editor.prop.anchors.len())
             .filter(|index| self.show_inactive && *index != self.editor.anchor);
         others.chain([self.editor.anchor]).collect()
     }
 
     /// Where the selected anchor or shape is turned by, if it can be.
-    fn turn_handle(&self) -> Option<Vec2> {
+    pub(super) fn turn_handle(&self) -> Option<Vec2> {
         let anchor = self.editor.selected_anchor();
         match self.editor.mode {
-            Mode::Attach if matches!(anchor.role, Role::Grip | Role::Emitter) => Some(
+            Mode::Attach if anchor.role.has_direction() => Some(
                 anchor.position
                     + Vec2::from_degrees(anchor.rotation_deg) * (HANDLE_DISTANCE * self.canvas.column()),
             ),
@@ -71,7 +61,7 @@ impl PropScreen {
         }
     }
 
-    fn scale_handle(&self) -> Option<Vec2> {
+    pub(super) fn scale_handle(&self) -> Option<Vec2> {
         self.editor
             .shape_bounds()
             .filter(|_| self.editor.mode == Mode::Arrange)
@@ -170,94 +160,5 @@ impl PropScreen {
                 }
             }
         });
-    }
-
-    pub(super) fn canvas_mouse(&mut self, mouse: MouseEvent, grid: Option<f64>) -> Outcome {
-        match (mouse.kind, self.drag) {
-            (MouseEventKind::Down(MouseButton::Left), _) if self.canvas.contains(mouse) => {
-                self.holding.focused = false;
-                self.drag = self.grab(mouse);
-                Ok(())
-            }
-            (MouseEventKind::Drag(MouseButton::Left), Some(drag)) => self.drag_to(drag, mouse, grid),
-            _ => Ok(()),
-        }
-    }
-
-    /// Selects what is under the mouse, and says what dragging from here will do.
-    fn grab(&mut self, mouse: MouseEvent) -> Option<Drag> {
-        let (grabbed, canvas) = (self.canvas.point(mouse), &self.canvas);
-        let nearest = |points: Vec<(usize, Vec2)>| {
-            let near = points.into_iter().rev().filter(|(_, point)| canvas.is_near(mouse, *point));
-            near.min_by(|a, b| a.1.distance(grabbed).total_cmp(&b.1.distance(grabbed)))
-                .map(|(index, _)| index)
-        };
-        let center = self.editor.position().unwrap_or_default();
-        if self.turn_handle().is_some_and(|handle| canvas.is_near(mouse, handle)) {
-            return Some(if self.editor.mode == Mode::Attach {
-                Drag::TurnAnchor
-            } else {
-                Drag::TurnShape { grabbed, center }
-            });
-        }
-        if self.scale_handle().is_some_and(|handle| canvas.is_near(mouse, handle)) {
-            return Some(Drag::ScaleShape { grabbed, center });
-        }
-        let under = self.editor.shape_at(grabbed, canvas.cell().y / 2.0);
-        match self.editor.mode {
-            Mode::Attach => {
-                self.editor.anchor = nearest(
-                    self.visible_anchors()
-                        .into_iter()
-                        .map(|index| (index, self.editor.prop.anchors[index].position))
-                        .collect(),
-                )?
-            }
-            Mode::Arrange => (self.editor.shape, self.editor.vertex) = (under, 0),
-            Mode::Reshape => match nearest(self.editor.vertices().into_iter().enumerate().collect()) {
-                Some(vertex) => self.editor.vertex = vertex,
-                None => {
-                    (self.editor.shape, self.editor.vertex) = (under.or(self.editor.shape), 0);
-                    return None;
-                }
-            },
-        }
-        self.editor.position().map(|from| Drag::Move { grabbed, from })
-    }
-
-    /// Turning is free, and goes by 15° while snapping is on or Ctrl is held.
-    fn drag_to(&mut self, drag: Drag, mouse: MouseEvent, grid: Option<f64>) -> Outcome {
-        self.editor.restart_gesture()?;
-        let at = self.canvas.point(mouse);
-        let angle = |degrees| {
-            wrap_degrees(snap(
-                degrees,
-                if grid.is_some() || mouse.modifiers.contains(KeyModifiers::CONTROL) {
-                    SNAP_ANGLE
-                } else {
-                    1.0
-                },
-            ))
-        };
-        match drag {
-            Drag::Move { grabbed, .. } if grabbed == at => Ok(()),
-            // Without the grid, a place is as fine as the zoom lets the mouse tell apart.
-            Drag::Move { grabbed, from } => self.editor.move_to(
-                (from + at - grabbed).snapped(grid.unwrap_or(if self.canvas.column() < 1.0 {
-                    0.1
-                } else {
-                    1.0
-                })),
-            ),
-            Drag::TurnAnchor => {
-                self.editor.turn_anchor_to(angle((at - self.editor.selected_anchor().position).degrees()))
-            }
-            Drag::TurnShape { grabbed, center } => self
-                .editor
-                .transform_shape(angle((at - center).degrees() - (grabbed - center).degrees()), 1.0),
-            Drag::ScaleShape { grabbed, center } => self
-                .editor
-                .transform_shape(0.0, (at.distance(center) / grabbed.distance(center).max(1e-6)).max(0.05)),
-        }
     }
 }

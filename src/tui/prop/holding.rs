@@ -109,7 +109,7 @@ impl Holding {
     /// Sends the hand to a point of the picture, which also stops the sweep.
     fn aim_at(&mut self, point: Vec2, editor: &PropEditor, theme: &Theme) {
         let offset = point - self.preview(editor, theme).pose().shoulder(&self.figure);
-        self.set_reach(Reach::To(if self.facing == Facing::Left { offset.mirrored() } else { offset }));
+        self.set_reach(Reach::To(self.facing.flip(offset)));
     }
 
     pub fn command(&mut self, command: Command, editor: &PropEditor, theme: &Theme) -> Outcome {

@@ -3,6 +3,7 @@
 mod canvas;
 mod holding;
 mod keys;
+mod mouse;
 mod sidebar;
 
 use std::path::Path;
@@ -11,10 +12,10 @@ use std::time::Instant;
 use crossterm::event::{Event, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use canvas::Drag;
 pub(super) use canvas::anchor_mark;
 use holding::Holding;
 use keys::Command;
+use mouse::Drag;
 pub(super) use sidebar::anchor_item;
 
 use super::Env;
@@ -33,9 +34,7 @@ use crate::editor::{Editor, Entry, Outcome, Property, next_multiple, nudged};
 use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
 use crate::prop::edit::{Change, Refusal, Values};
 use crate::prop::{Geometry, ORIGIN, Preset};
-
-/// Degrees that a snapped rotation goes by.
-const SNAP_ANGLE: f64 = 15.0;
+use crate::tui::turning::SNAP_ANGLE;
 
 pub(super) struct PropScreen {
     editor: PropEditor,

@@ -138,7 +138,10 @@ impl StageScreen {
                 Ok(())
             }
             Some(ActionKind::Use) => {
-                let (now, anchor) = (duration(1.0), action["anchor"].as_str().unwrap_or_default().to_owned());
+                let (now, anchor) = (
+                    duration(ActionKind::Use.default_seconds()),
+                    action["anchor"].as_str().unwrap_or_default().to_owned(),
+                );
                 let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
                     let mut action = action.clone();
                     action["duration"] = seconds(answers, 0)?;
@@ -167,7 +170,7 @@ impl StageScreen {
                 Ok(())
             }
             Some(ActionKind::Wait) => {
-                let now = duration(1.0);
+                let now = duration(ActionKind::Wait.default_seconds());
                 let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
                     let mut action = action.clone();
                     action["duration"] = seconds(answers, 0)?;
@@ -175,9 +178,12 @@ impl StageScreen {
                 };
                 cx.ask(Form::new("Wait", submit).text("Seconds", &now))
             }
-            Some(ActionKind::Speak) => {
-                cx.ask(speak_form(&action, &duration(2.0), destination, &cx.env.theme.clone()))
-            }
+            Some(ActionKind::Speak) => cx.ask(speak_form(
+                &action,
+                &duration(ActionKind::Speak.default_seconds()),
+                destination,
+                &cx.env.theme.clone(),
+            )),
         }
     }
 

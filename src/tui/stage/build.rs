@@ -4,18 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::StageScreen;
-use super::canvas::Drag;
-use crate::document::words::{Keyword, counted, shown};
+use super::mouse::Drag;
+use crate::document::escape::shown;
+use crate::document::words::{Keyword, counted};
 use crate::editor::stage::placement::{self, Stamp};
 use crate::editor::{Outcome, next_multiple, refuse};
 use crate::geometry::{Vec2, tidy, wrap_degrees};
 use crate::library::{self, Builtin, Kind};
-use crate::prop::Prop;
+use crate::prop::{NO_HULL, Prop};
 use crate::rig::Figure;
 use crate::scene::Template;
 use crate::tui::dialog::{Card, Gallery};
 use crate::tui::layer::{Context, Navigation};
 use crate::tui::picture::Portrait;
+use crate::tui::turning::SNAP_ANGLE;
 
 /// Each card's sign and name.
 pub(super) const CARDS: [(&str, &str); 6] =
@@ -82,7 +84,7 @@ impl Palette {
 
 fn prop_card(path: &Path) -> Outcome<(String, Portrait)> {
     match Prop::load(path)?.0 {
-        prop if prop.hull().is_none() => refuse(format!("{}: no closed shape encloses an area", shown(path))),
+        prop if prop.hull().is_none() => refuse(format!("{}: {NO_HULL}", shown(path))),
         prop => Ok((prop.name.clone(), Portrait::prop(Arc::new(prop)))),
     }
 }
@@ -198,7 +200,7 @@ impl StageScreen {
                 cx.say(if self.palette.lock_axis { "Lines keep to one axis" } else { "Lines go any way" })?;
             }
             Command::Rotate(by) => self.editor.transform(|object| {
-                object.rotation_deg = wrap_degrees(next_multiple(object.rotation_deg, 15.0, by))
+                object.rotation_deg = wrap_degrees(next_multiple(object.rotation_deg, SNAP_ANGLE, by))
             })?,
             Command::Scale(by) => self.editor.transform(|object| {
                 object.scale = Vec2::new(grown(object.scale.x, by), grown(object.scale.y, by))

@@ -236,8 +236,7 @@ impl StageScreen {
                 .map(|rule| &rule.trigger)
                 .filter(|trigger| trigger.kind == TriggerKind::Arrived);
             if trigger.is_some_and(|trigger| {
-                trigger.source.is_none_or(|source| source == actor)
-                    && trigger.position.is_none_or(|at| at.distance(target) <= 1.0)
+                trigger.source.is_none_or(|source| source == actor) && trigger.covers(target)
             }) {
                 menu = menu.row("→".into(), format!("Rule {}", entry.id), move |screen: &mut Self, cx| {
                     (screen.panel, screen.row) = (Panel::Rules, row);

@@ -4,7 +4,9 @@ mod actions;
 mod build;
 mod canvas;
 mod direct;
+mod keeping;
 mod keys;
+mod mouse;
 mod rule_draft;
 mod sidebar;
 mod transport;
@@ -16,9 +18,9 @@ use crossterm::event::{Event, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use build::Palette;
-use canvas::Drag;
 use direct::{Panel, Pick};
 use keys::Command;
+use mouse::Drag;
 use rule_draft::RuleDraft;
 use transport::Transport;
 

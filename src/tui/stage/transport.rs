@@ -1,20 +1,15 @@
-//! Time: playing at the clock's pace, the timeline, and keeping a run as a take or a recording.
+//! Time: playing at the clock's pace, and the timeline.
 
-use std::path::Path;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
 use super::{StageScreen, keys};
-use crate::document::words::{counted, shown};
 use crate::editor::stage::Mode;
-use crate::editor::{Editor, Outcome, Refused, refuse};
-use crate::render::Filming;
+use crate::editor::{Outcome, Refused, refuse};
 use crate::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
-use crate::sim::{EventKind, Player, take};
+use crate::sim::EventKind;
 use crate::tui::dialog::{Form, Menu};
-use crate::tui::files::{ask_path, overwriting};
 use crate::tui::layer::Context;
 use crate::tui::surface::Surface;
 
@@ -93,8 +88,7 @@ impl StageScreen {
     }
 
     pub(super) fn travel(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
-        let (now, marks, file) =
-            (self.editor.run().tick(), &self.editor.timeline.marks, self.editor.file().path());
+        let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.marks);
         let tick = match command {
             Command::Step(by) => now.saturating_add_signed(by).min(MAX_TICKS),
             Command::Start => 0,
@@ -136,57 +130,12 @@ impl StageScreen {
                     })
                 }));
             }
-            Command::SaveTake | Command::Record => {
-                let is_take = command == Command::SaveTake;
-                let (title, extension) = if is_take {
-                    ("Save the take as", "take")
-                } else {
-                    ("Record as a .gif or an animated .png", "gif")
-                };
-                let save = if is_take { Self::save_take } else { Self::record };
-                // The scene of `x.take` is called `x.take.scene`.
-                let stem = file.with_extension("");
-                let suggestion = if stem.extension().is_some_and(|it| it == "take") { &stem } else { file }
-                    .with_extension(extension);
-                let form = ask_path(title, &suggestion, extension, move |screen, cx, path| {
-                    overwriting(path, screen, cx, save)
-                });
-                self.editor.set_mode(Mode::Direct);
-                return cx.ask(form);
+            Command::SaveTake => return self.ask_to_keep("Save the take as", "take", Self::save_take, cx),
+            Command::Record => {
+                return self.ask_to_keep("Record as a .gif or an animated .png", "gif", Self::record, cx);
             }
         };
         self.editor.seek(tick);
-        Ok(())
-    }
-
-    fn save_take(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
-        take::of(&self.editor.timeline.player).save(path)?;
-        cx.say(format!(
-            "Saved {} at {}, hash {}",
-            shown(path),
-            self.editor.run().timestamp(),
-            self.editor.run().hash()
-        ))
-    }
-
-    /// Films the run from the start to the present, in the background.
-    fn record(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
-        let (run, theme, path) = (self.editor.run(), cx.env.theme.clone(), path.to_owned());
-        if run.tick() == 0 {
-            return refuse("there is nothing to record yet; play some of the scene first");
-        }
-        let (mut player, last_tick) = (Player::new(run.scene()), run.tick());
-        player.schedule(run.edits().iter().cloned());
-        cx.say(format!("Recording {}…", shown(&path)))?;
-        cx.env.jobs.push(thread::spawn(move || {
-            let frames = Filming::fitted(player, last_tick, &theme, [960, 540], false).record(
-                &path,
-                last_tick,
-                30,
-                |_, _| {},
-            )?;
-            Ok(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(&path)))
-        }));
         Ok(())
     }
 

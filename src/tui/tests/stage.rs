@@ -22,7 +22,7 @@ impl Session {
         self.keys("T ctrl-u").typing(&path.display().to_string()).keys("enter");
         let (mut take, _) = take::open(&path).unwrap();
         assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
-        take.player.run.hash()
+        take.player.run.state_hash()
     }
 }
 

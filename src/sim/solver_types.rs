@@ -1,0 +1,35 @@
+//! Our points and outlines as the solver's vectors and shapes.
+
+use rapier2d::prelude::*;
+
+use crate::geometry::{Rect, Vec2, convex_hull, reduced_hull, vec2};
+
+/// Corners of a collider. The cost of a contact grows with them.
+const MAX_CORNERS: u16 = 64;
+
+pub(super) fn vector(point: Vec2) -> Vector {
+    Vector::new(point.x as f32, point.y as f32)
+}
+
+pub(super) fn point(vector: Vector) -> Vec2 {
+    vec2(vector.x.into(), vector.y.into())
+}
+
+/// A place, and the unit vector along local +X.
+pub(super) fn frame(origin: Vec2, x_axis: Vec2) -> Pose {
+    Pose::from_parts(vector(origin), Rotation::from_cos_sin_unchecked(x_axis.x as f32, x_axis.y as f32))
+}
+
+/// The shape of a convex outline. One that is too thin to have an area becomes a speck.
+pub(super) fn convex_shape(outline: Vec<Vec2>) -> SharedShape {
+    let hull = reduced_hull(convex_hull(outline).unwrap_or_default(), MAX_CORNERS);
+    match Rect::around(hull.iter().copied()) {
+        Some(bounds) if hull == bounds.corners() && bounds.center() == Vec2::ZERO => {
+            SharedShape::cuboid(bounds.max.x as f32, bounds.max.y as f32)
+        }
+        _ => (hull.len() > 2)
+            .then(|| SharedShape::convex_polyline(hull.into_iter().map(vector).collect()))
+            .flatten()
+            .unwrap_or_else(|| SharedShape::ball(0.5)),
+    }
+}
