@@ -76,13 +76,12 @@ JOBS: list[tuple[str, int, str, Maker]] = [
     ("Shape coordinates", 1_000_000, "1,000,000", lambda n: draw(save("a.prop", shapes=[{"type": "polygon", "points": [at(-n, n), at(n, n), at(0, 0)]}]))),
     ("Scene coordinates", 1_000_000, "1,000,000", lambda n: [*play(scene([crates(1)[0] | {"position": at(n, -n)}])), "--png", "a.png"]),
     ("Objects, as crates", 20_000, "20,000 objects", still(crates)),
-    ("Objects, as crates in one spot", 20_000, "20,000 objects", still(heap)),
+    ("Crates on one spot", 632, "200,000 pairs", still(heap)),
     ("Objects, as walkers", 20_000, "20,000 objects", still(lambda n: spread(n, [WALK]))),
-    ("Objects, as ragdolls", 20_000, "20,000 objects", still(lambda n: spread(n, [{"type": "ragdoll"}]))),
-    ("Image side, `thumbnail`", 8_192, "8192", lambda n: draw(SWORD, n)),
-    ("Image side, `preview`", 8_192, "8192", lambda n: ["preview", SWORD, "-o", "a.png", "--size", str(n)]),
-    ("Image side, a GIF", 8_192, "8192", lambda n: ["simulate", str(HERE / "restless.scene"), "--pause-at", "0.1", "--record", "a.gif", "--size", f"{n}x{n}"]),
-    ("Simulated seconds", 3_600, "hour", lambda n: play(str(HERE / "restless.scene"), n)),
+    ("Image side, `thumbnail`", 8_192, "8,192", lambda n: draw(SWORD, n)),
+    ("Image side, `preview`", 8_192, "8,192", lambda n: ["preview", SWORD, "-o", "a.png", "--size", str(n)]),
+    ("Image side, a GIF", 8_192, "8,192", lambda n: ["simulate", str(HERE / "restless.scene"), "--pause-at", "0.1", "--record", "a.gif", "--size", f"{n}x{n}"]),
+    ("Simulated seconds", 3_600, "hour", lambda n: play(str(ROOT / "scenes" / "bonk.scene"), n)),
 ]
 
 

@@ -97,6 +97,7 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("Props in a scene", 1_900, lambda n: play(scene(crates(n)))),
     ("Props and areas", 990, lambda n: play(scene(crates(n) + areas(n)))),
     ("Walking figures", 500, lambda n: play(scene(figures(n, [WALK])))),
+    ("Ragdolls", 200, lambda n: play(scene(figures(n, [{"type": "ragdoll"}])))),
     ("Figures who swing props", 500, lambda n: play(scene(holders(n)))),
     ("Rules and events", 1_900, lambda n: play(scene(crates(n) + figures(1, []), [rule(i, {"type": "collided", "source_id": f"p{i}"}) for i in range(n)]))),
     ("Rules for any event", 1_900, lambda n: play(scene(crates(n) + figures(1, []), [rule(i, {"type": "collided"}) for i in range(n)]))),

@@ -6,6 +6,7 @@
 mod action;
 mod assets;
 mod attachment;
+mod crowding;
 mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
@@ -89,7 +90,8 @@ impl Scene {
 
     pub(crate) fn read(document: &Document, assets: Assets) -> Reading<Self> {
         document.read(|root, findings| {
-            read::scene(root, document, assets, findings).map(|contents| Self(Arc::new(contents)))
+            let contents = read::scene(root, document, assets, findings)?;
+            crowding::check(root, &contents.objects).map(|()| Self(Arc::new(contents)))
         })
     }
 

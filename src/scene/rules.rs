@@ -14,6 +14,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &MISSING_FIGURE,
     &UNHOLDABLE_PROP,
     &INVALID_MOUNT,
+    &CROWDED_SCENE,
 ];
 
 pub(crate) static INVALID_VALUE: Rule = Rule {
@@ -150,5 +151,16 @@ pub(super) static INVALID_MOUNT: Rule = Rule {
   {"id": "lid", "type": "prop", "position": {"x": 0, "y": 0}, "mounted_on": {"prop_id": "box"}}]"#,
         good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
   {"id": "lid", "type": "prop", "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static CROWDED_SCENE: Rule = Rule {
+    name: "crowded-scene",
+    severity: Severity::Warning,
+    why: "Physics keeps a record for each pair of objects whose bounds overlap. stickstage refuses to play \
+          or edit a scene that starts with more than 200,000 such pairs.",
+    example: Example::Described {
+        bad: "A thousand crates, all at one position.",
+        good: "The same crates, in stacks.",
     },
 };

@@ -61,10 +61,10 @@ impl Serialize for Props {
 }
 
 impl Props {
-    /// Adds every object but the stickmen to the world.
+    /// Adds the props to the world.
     pub fn new(scene: &Scene, world: &mut World) -> Self {
         let state = |(index, object): (usize, &Object)| {
-            world.add(index, object).map(|body| PropState {
+            world.add_prop(index, object).map(|body| PropState {
                 body,
                 scale: object.scale,
                 carried: None,
@@ -156,7 +156,7 @@ impl Props {
         // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
         let position = Some(transform.origin).filter(|at| at.length() < SOLVER_REACH).unwrap_or(last_place);
         let loose = Object { position, rotation_deg, scale, ..self.scene.objects()[prop].clone() };
-        (state.body, state.scale) = (world.add(prop, &loose).unwrap_or(state.body), scale);
+        (state.body, state.scale) = (world.add_prop(prop, &loose).unwrap_or(state.body), scale);
         self.strikes.remove(&prop);
         world.launch(state.body, velocity, spin);
         self.ignore(prop, Some(holder), world);

@@ -64,6 +64,7 @@ impl Run {
     /// A run at time zero, playing.
     pub fn start(scene: &Scene) -> Self {
         let mut world = World::new();
+        world.add_fixed(scene.objects());
         let objects = scene.objects().iter().enumerate();
         let mut props = Props::new(scene, &mut world);
         world.refresh();

@@ -30,6 +30,12 @@ const FAST: f32 = 240.0;
 /// Pixels from the origin beyond which the solver's numbers are of no use.
 pub(super) const SOLVER_REACH: f64 = 1e9;
 
+/// The most colliders that a figure has.
+const LIMBS: usize = 10;
+
+/// With fewer that move, free places would save no time and only make checkpoints larger.
+const MANY_COLLIDERS: usize = 2_000;
+
 /// How finely one tick is solved. Joints need far more than contacts do to stay together.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Precision {
@@ -68,6 +74,14 @@ pub(super) fn collider(shape: SharedShape, owner: usize, is: Group, meets: Group
         .collision_groups(groups(is, meets))
         .friction_combine_rule(CoefficientCombineRule::Min)
         .restitution_combine_rule(CoefficientCombineRule::ClampedSum)
+}
+
+fn place_of(object: &Object) -> Pose {
+    frame(object.position, Vec2::from_degrees(object.rotation_deg))
+}
+
+fn scaled_outline(object: &Object) -> Vec<Vec2> {
+    object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale))
 }
 
 /// A collider's data holds its object, and above that one more than the object that it lets pass.
@@ -123,40 +137,49 @@ impl World {
         Self { physics, precision: Precision::PROPS, quiet: Default::default() }
     }
 
-    /// Adds terrain, an area or a prop, and returns the body of a prop.
-    pub fn add(&mut self, owner: usize, object: &Object) -> Option<RigidBodyHandle> {
-        let at = frame(object.position, Vec2::from_degrees(object.rotation_deg));
-        let outline = object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale));
-        let fixed = match &object.kind {
-            Kind::Terrain(_) => collider(convex_shape(outline), owner, TERRAIN, PROP | LIMB).friction(1.0),
-            Kind::Area { .. } => {
-                collider(convex_shape(outline), owner, AREA, PROP | LIMB | PRESENCE).sensor(true)
-            }
-            Kind::Placeholder { .. } | Kind::Stickman { .. } => return None,
-            Kind::Prop { body, material } => {
-                // A prop balances at its origin, wherever the middle of its hull is.
-                let physics = material.physics();
-                let (area, moment) = mass_moments(&outline);
-                let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
-                let shape = match body.radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
-                    Some(radius) => SharedShape::ball((radius * object.scale.x.abs()) as f32),
-                    None => convex_shape(outline),
-                };
-                let solid = collider(shape, owner, PROP, Group::ALL)
-                    .friction(physics.friction)
-                    .restitution(physics.bounce);
-                return Some(
-                    self.physics
-                        .insert(
-                            dynamic_body(at),
-                            solid.mass_properties(MassProperties::new(Vector::ZERO, mass, inertia)),
-                        )
-                        .0,
-                );
-            }
+    /// Adds terrain and areas, behind free places for the colliders of things that move. To
+    /// record a new contact, the solver searches those of whichever collider comes first, and a floor
+    /// may have thousands.
+    pub fn add_fixed(&mut self, objects: &[Object]) {
+        let moving: usize = objects
+            .iter()
+            .map(|object| match object.kind {
+                Kind::Stickman { .. } => LIMBS,
+                Kind::Prop { .. } => 1,
+                _ => 0,
+            })
+            .sum();
+        let spare = if moving >= MANY_COLLIDERS { moving } else { 0 };
+        let filler = ColliderBuilder::ball(1.0).build();
+        let places: Vec<_> = (0..spare).map(|_| self.physics.insert_collider(filler.clone(), None)).collect();
+        for (owner, object) in objects.iter().enumerate() {
+            let shape = || convex_shape(scaled_outline(object));
+            let fixed = match object.kind {
+                Kind::Terrain(_) => collider(shape(), owner, TERRAIN, PROP | LIMB).friction(1.0),
+                Kind::Area { .. } => collider(shape(), owner, AREA, PROP | LIMB | PRESENCE).sensor(true),
+                Kind::Prop { .. } | Kind::Placeholder { .. } | Kind::Stickman { .. } => continue,
+            };
+            self.physics.insert_collider(fixed.position(place_of(object)), None);
+        }
+        places.into_iter().rev().for_each(|place| _ = self.physics.remove_collider(place));
+    }
+
+    /// Adds an object as a loose body, if it is a prop.
+    pub fn add_prop(&mut self, owner: usize, object: &Object) -> Option<RigidBodyHandle> {
+        let Kind::Prop { body, material } = &object.kind else { return None };
+        let (outline, physics) = (scaled_outline(object), material.physics());
+        let (area, moment) = mass_moments(&outline);
+        let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
+        let shape = match body.radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
+            Some(radius) => SharedShape::ball((radius * object.scale.x.abs()) as f32),
+            None => convex_shape(outline),
         };
-        self.physics.insert_collider(fixed.position(at), None);
-        None
+        // A prop balances at its origin, wherever the middle of its hull is.
+        let solid = collider(shape, owner, PROP, Group::ALL)
+            .friction(physics.friction)
+            .restitution(physics.bounce)
+            .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
+        Some(self.physics.insert(dynamic_body(place_of(object)), solid).0)
     }
 
     /// Adds a speck that only areas notice, to stand for a carried prop.

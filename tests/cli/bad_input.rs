@@ -55,3 +55,20 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
         assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()), "{args}");
     }
 }
+
+#[test]
+fn a_heap_of_objects_is_refused_by_name_and_the_same_objects_in_a_row_play() {
+    let sandbox = Sandbox::new();
+    for (name, gap) in [("heap.scene", 0), ("row.scene", 100)] {
+        let crates = (0..700)
+            .map(|at| json!({"id": format!("c{at}"), "type": "prop", "position": {"x": at * gap, "y": 0}}));
+        sandbox.write(name, pretty(&json!({"version": "1.0", "objects": crates.collect::<Value>()})));
+    }
+    sandbox
+        .run("simulate heap.scene")
+        .exits(1)
+        .complains("heap.scene:5060:5")
+        .complains("\"c632\", more than the limit of 200,000 pairs");
+    sandbox.run("validate heap.scene").exits(0).says("crowded-scene");
+    sandbox.run("simulate row.scene --pause-at 0.1").exits(0);
+}
