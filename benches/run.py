@@ -89,7 +89,7 @@ def icons() -> Iterator[Job]:
     # One process draws them all, as pages, so that starting it is not what is measured.
     files = sorted(f"icons/{name}" for name in os.listdir(folder))
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to one PDF", Command(["rsvg-convert", "-f", "pdf", "-o", "all.pdf", *files]))
-    each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o /dev/null icons/@"
+    each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o @.png icons/@"
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
 
 
