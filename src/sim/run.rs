@@ -11,7 +11,7 @@ use super::event::Log;
 use super::props::Props;
 use super::queue::Entry;
 use super::rulebook::Rulebook;
-use super::world::{Precision, World};
+use super::world::World;
 use super::{Actor, Event, Refusal, Status, effects};
 use crate::document::{Diagnostic, Document};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
@@ -152,9 +152,7 @@ impl Run {
             .iter()
             .any(|actor| matches!(&actor.body, Body::Ragdoll(ragdoll) if ragdoll.is_awake(world)));
         let walkers: Vec<_> = actors.iter().filter_map(Actor::destination).collect();
-        world.step(if jointed { Precision::JOINTS } else { Precision::PROPS }, &walkers, |a, b| {
-            contacts.touch(a, b, *tick)
-        });
+        world.step(jointed, &walkers, |a, b| contacts.touch(a, b, *tick));
 
         let figure_bounds = |object| Actor::among(actors, object).map(|index| actors[index].bounds());
         props.conclude(self.abyss_y, figure_bounds, world, &mut log);

@@ -36,16 +36,22 @@ const LIMBS: usize = 10;
 /// With fewer that move, free places would save no time and only make checkpoints larger.
 const MANY_COLLIDERS: usize = 2_000;
 
+/// Pixels per second.
+const HARD_KNOCK: f32 = 1000.0;
+
 /// How finely one tick is solved. Joints need far more than contacts do to stay together.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Precision {
+struct Precision {
     steps: u8,
     iterations: u8,
 }
 
 impl Precision {
-    pub const PROPS: Self = Self { steps: 1, iterations: 4 };
-    pub const JOINTS: Self = Self { steps: 8, iterations: 8 };
+    const PROPS: Self = Self { steps: 1, iterations: 4 };
+    /// For limbs that are slower than [`HARD_KNOCK`], while no prop moves.
+    const JOINTS: Self = Self { steps: 2, iterations: 12 };
+    /// For a fast fall, or a prop that may be far heavier than the limb that it lands on.
+    const STRAINED_JOINTS: Self = Self { steps: 8, iterations: 8 };
 }
 
 pub(super) const TERRAIN: Group = Group::GROUP_1;
@@ -241,14 +247,15 @@ impl World {
         self.physics.step_with_events(&Exemptions, &());
     }
 
-    /// Moves on by one tick. `walkers` go to their new places, and `touching` is called with each
-    /// pair of objects that touch or overlap along the way.
+    /// Moves on by one tick. `jointed` says whether a ragdoll is awake. `walkers` go to their new places,
+    /// and `touching` is called with each pair of objects that touch or overlap along the way.
     pub fn step(
         &mut self,
-        precision: Precision,
+        jointed: bool,
         walkers: &[(RigidBodyHandle, Vec2)],
         mut touching: impl FnMut(usize, usize),
     ) {
+        let precision = self.precision_for(jointed);
         let parameters = &mut self.physics.integration_parameters;
         parameters.dt = TICK as f32 / f32::from(precision.steps);
         parameters.num_solver_iterations = precision.iterations.into();
@@ -282,8 +289,21 @@ impl World {
                 .zip(owner.into_iter().cycle())
                 .for_each(|((_, area, _), owner)| touching(owner, area.user_data as usize));
         }
-        if precision == Precision::JOINTS {
+        if jointed {
             self.calm_shivers();
+        }
+    }
+
+    fn precision_for(&self, jointed: bool) -> Precision {
+        let is_prop = |body: &RigidBody| {
+            self.physics.colliders[body.colliders()[0]].collision_groups().memberships == PROP
+        };
+        match jointed {
+            false => Precision::PROPS,
+            true if self.awake().any(|(_, body)| is_prop(body) || body.linvel().length() > HARD_KNOCK) => {
+                Precision::STRAINED_JOINTS
+            }
+            true => Precision::JOINTS,
         }
     }
 

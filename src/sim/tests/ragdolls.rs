@@ -125,3 +125,18 @@ fn in_a_narrow_shaft_it_gets_up_on_its_own_side_of_the_wall() {
     run.play_out();
     assert!(run.a().feet().x.abs() < 25.0);
 }
+
+#[test]
+fn joints_hold_after_any_fall_and_under_any_weight() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for case in 0..9 {
+        let mut fallen = figure("a", 0.0, -rng.f64() * 700.0, &[plain("ragdoll")]);
+        fallen["facing"] = json!(rng.choice(["forward", "left", "right"]));
+        let (x, y) = (rng.f64() * 200.0 - 100.0, -1100.0 - rng.f64() * 400.0);
+        let mut giant = figure("b", x + 150.0, 0.0, &[wait(2.0), plain("ragdoll")]);
+        (giant["scale"], giant["facing"]) = (at(2.5, 2.5), json!("left"));
+        let other = [prop("box", "crate", "metal", x, y), giant, figure("b", x, y, &[plain("ragdoll")])];
+        let gap = settle(&mut start(&[floor(), fallen, other[case % 3].clone()], &[]));
+        assert!(gap < 2.0, "case {case}: {gap}");
+    }
+}
