@@ -75,9 +75,22 @@ impl<'a> Layout<'a> {
 
     /// A member if there is a key, and otherwise an element or a bare value.
     pub fn item(&self, key: Option<&str>, value: &Value, form: Form<'_>) -> String {
-        let text = match value {
+        written(|out| self.write_item(out, key, value, form))
+    }
+
+    /// An array or object, as `brackets` says.
+    pub fn container(&self, brackets: &str, items: Vec<(Option<&str>, &Value)>, form: Form<'_>) -> String {
+        written(|out| self.write_container(out, brackets, items, form))
+    }
+
+    fn write_item(&self, out: &mut Vec<u8>, key: Option<&str>, value: &Value, form: Form<'_>) {
+        if let Some(key) = key {
+            let _ = serde_json::to_writer(&mut *out, key);
+            out.extend(self.colon.bytes());
+        }
+        match value {
             Value::Array(elements) => {
-                self.container("[]", elements.iter().map(|it| (None, it)).collect(), form)
+                self.write_container(out, "[]", elements.iter().map(|it| (None, it)).collect(), form)
             }
             Value::Object(members) => {
                 let mut items: Vec<_> = members.iter().map(|(key, it)| (Some(key.as_str()), it)).collect();
@@ -85,34 +98,52 @@ impl<'a> Layout<'a> {
                     items.sort_by_key(|(key, _)| *key);
                 }
                 // People keep a point on one line. Godot doesn't.
-                let point = !self.sorted && members.len() == 2 && members.contains_key("x");
-                self.container("{}", items, if point { Form::Inline { padded: false } } else { form })
+                let point =
+                    !self.sorted && items.len() == 2 && items.iter().any(|(key, _)| *key == Some("x"));
+                self.write_container(
+                    out,
+                    "{}",
+                    items,
+                    if point { Form::Inline { padded: false } } else { form },
+                )
             }
-            scalar => scalar.to_string(),
-        };
-        match key {
-            Some(key) => format!("{}{}{text}", Value::from(key), self.colon),
-            None => text,
+            scalar => _ = serde_json::to_writer(out, scalar),
         }
     }
 
-    /// An array or object, as `brackets` says.
-    pub fn container(&self, brackets: &str, items: Vec<(Option<&str>, &Value)>, form: Form<'_>) -> String {
-        if items.is_empty() {
-            return brackets.into();
-        }
-        let (open, close) = brackets.split_at(1);
-        let write = |form| items.iter().map(|(key, value)| self.item(*key, value, form)).collect::<Vec<_>>();
-        match form {
+    fn write_container(
+        &self,
+        out: &mut Vec<u8>,
+        brackets: &str,
+        items: Vec<(Option<&str>, &Value)>,
+        form: Form<'_>,
+    ) {
+        let ((open, close), newline) = (brackets.split_at(1), self.newline.unwrap_or("\n"));
+        let inner;
+        let (before, between, after, form) = match form {
             Form::Inline { padded } => {
                 let pad = if padded { " " } else { "" };
-                format!("{open}{pad}{}{pad}{close}", write(form).join(self.comma()))
+                ([pad, ""], [self.comma(), "", ""], [pad, ""], form)
             }
             Form::Block(outer) => {
-                let (newline, inner) = (self.newline.unwrap_or("\n"), format!("{outer}{}", self.indent));
-                let lines = write(Form::Block(&inner)).join(&format!(",{newline}{inner}"));
-                format!("{open}{newline}{inner}{lines}{newline}{outer}{close}")
+                inner = format!("{outer}{}", self.indent);
+                ([newline, &inner], [",", newline, &inner], [newline, outer], Form::Block(&inner))
             }
+        };
+        let put =
+            |out: &mut Vec<u8>, parts: &[&str]| parts.iter().for_each(|part| out.extend(part.as_bytes()));
+        put(out, &[open]);
+        for (index, (key, value)) in items.iter().enumerate() {
+            put(out, if index == 0 { &before } else { &between });
+            self.write_item(out, *key, value, form);
         }
+        put(out, if items.is_empty() { &[] } else { &after });
+        put(out, &[close]);
     }
+}
+
+fn written(write: impl FnOnce(&mut Vec<u8>)) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes);
+    String::from_utf8(bytes).expect("only text was written")
 }

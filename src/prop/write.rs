@@ -12,10 +12,16 @@ pub(super) fn color(color: Color) -> Value {
 
 impl Shape {
     pub(super) fn to_json(&self) -> Value {
-        let points = || self.geometry.points().iter().map(|point| point.to_json()).collect::<Value>();
+        // `json!` would copy every point again.
+        let path = |kind: &str| {
+            Value::from_iter([
+                ("shape_type", kind.into()),
+                ("points", self.geometry.points().iter().map(|point| point.to_json()).collect::<Value>()),
+            ])
+        };
         let mut shape = match self.geometry {
-            Geometry::Polygon(_) => json!({"shape_type": "polygon", "points": points()}),
-            Geometry::Line(_) => json!({"shape_type": "line", "points": points()}),
+            Geometry::Polygon(_) => path("polygon"),
+            Geometry::Line(_) => path("line"),
             Geometry::Circle { center, radius } => {
                 json!({"shape_type": "circle", "center": center.to_json(), "radius": radius})
             }
@@ -40,13 +46,13 @@ impl Prop {
     }
 
     pub(crate) fn to_document(&self) -> Document {
-        Document::of(&json!({
-            "version": "1.0",
-            "prop_name": self.name,
-            "material_preset": self.material,
-            "shapes": self.shapes.iter().map(Shape::to_json).collect::<Value>(),
-            "anchors": self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect::<Value>(),
-            "metadata": {},
-        }))
+        Document::of(&Value::from_iter([
+            ("version", json!("1.0")),
+            ("prop_name", json!(self.name)),
+            ("material_preset", json!(self.material)),
+            ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
+            ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
+            ("metadata", json!({})),
+        ]))
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::Body;
-use crate::document::{Document, Error};
-use crate::geometry::reduced_hull;
+use crate::document::{Document, Error, limits};
+use crate::geometry::{reduced_hull, vec2};
 use crate::library::{Builtin, Locator};
 use crate::prop::{Material, NO_HULL, Prop};
 use crate::rig::Figure;
@@ -95,7 +95,12 @@ impl Assets {
     pub(super) fn prop(&mut self, reference: &str) -> Loaded<Body> {
         if !self.props.contains_key(reference) {
             let loaded = self.load(reference, |file, label| {
-                let (prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
+                let (mut prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
+                // A file's anchor may be any finite distance away, which would overflow once it is placed.
+                let within = |at: f64| at.clamp(-limits::COORDINATE, limits::COORDINATE);
+                for anchor in &mut prop.anchors {
+                    anchor.position = vec2(within(anchor.position.x), within(anchor.position.y));
+                }
                 let hull = prop.hull().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
                 Ok(Body { prop, hull: reduced_hull(hull, HULL_CORNERS), radius: None })
             });

@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, bar, pretty};
+use crate::support::{Sandbox, anchor, bar, pretty};
 
 #[test]
 fn unusable_files_are_named_and_untouched_and_the_batch_goes_on() {
@@ -71,4 +71,22 @@ fn a_heap_of_objects_is_refused_by_name_and_the_same_objects_in_a_row_play() {
         .complains("\"c632\", more than the limit of 200,000 pairs");
     sandbox.run("validate heap.scene").exits(0).says("crowded-scene");
     sandbox.run("simulate row.scene --pause-at 0.1").exits(0);
+}
+
+#[test]
+fn a_prop_that_is_held_by_an_absurdly_distant_grip_still_has_a_place() {
+    let (sandbox, place) = (Sandbox::new(), json!({"x": 0, "y": 0}));
+    let scene = json!({"version": "1.0", "objects": [
+        {"id": "bar", "type": "prop", "asset_id": "bar.prop", "position": place},
+        {"id": "sam", "type": "stickman", "position": place, "holding": {"prop_id": "bar"},
+         "action_queue": [{"type": "wait", "duration": 0.1}, {"type": "drop"}]},
+    ]});
+    sandbox
+        .write("bar.prop", pretty(&bar(json!({"grip": anchor("grip", 0.0, -1e308, 0.0)}))))
+        .write("a.scene", pretty(&scene));
+    for time in ["0", "1"] {
+        let bar = &sandbox.run(&format!("simulate a.scene --pause-at {time} --format json")).exits(0).json()
+            ["objects"]["bar"];
+        assert!(bar["y"].as_f64().is_some_and(|y| (9e5..1.1e6).contains(&y)), "{bar}");
+    }
 }
