@@ -52,7 +52,8 @@ pub(super) fn man(args: ManArgs, console: &mut Console) -> Result<(), Problem> {
 
 /// A page's file name and content.
 fn page(command: &Command) -> (String, Vec<u8>) {
-    let (man, mut roff) = (Man::new(command.clone()), Vec::new());
+    let man = Man::new(command.clone()).source(concat!("stickstage ", env!("CARGO_PKG_VERSION")));
+    let mut roff = Vec::new();
     man.render(&mut roff).expect("memory takes every write");
     (man.get_filename(), roff)
 }

@@ -178,6 +178,9 @@ fn outcome(result: &Result<Normalized, Problem>) -> Outcome {
 }
 
 fn summary(results: &[(PathBuf, Result<Normalized, Problem>)]) -> String {
+    if results.is_empty() {
+        return "No files to normalize".into();
+    }
     let labels = [
         (Outcome::Repaired, "repaired"),
         (Outcome::NeedsRepair, "to repair"),

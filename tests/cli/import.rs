@@ -261,3 +261,18 @@ fn a_prop_is_replaced_only_by_force() {
     }
     assert_eq!(sandbox.json("a.prop")["shapes"][0]["radius"], 64.0);
 }
+
+#[test]
+fn a_label_alone_marks_an_anchor_and_a_preset_adds_the_rest() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:i="http://www.inkscape.org/namespaces/inkscape" viewBox="0 0 128 128">
+<rect y="54" width="128" height="20" i:label="Note: art"/><circle i:label='grip:handle' cx="100" cy="64" r="3"/></svg>"#,
+    );
+    sandbox
+        .run("import a.svg -o a.prop --preset two-handed")
+        .exits(0)
+        .says("1 shape; origin, handle, secondary_grip");
+    assert_eq!(sandbox.json("a.prop")["anchors"]["handle"]["x"], 36.0);
+}

@@ -19,6 +19,25 @@ const INKSCAPE_LABEL: (&str, &str) = ("http://www.inkscape.org/namespaces/inksca
 /// Degrees. An SVG's numbers are single precision, so further decimals would be noise.
 const ANGLE_GRID: f64 = 0.001;
 
+/// The text with an ID for each element that only its label names, since usvg keeps no other name.
+/// `None` if there is no such element.
+pub(super) fn with_labels_as_ids(source: &Source<'_>) -> Option<String> {
+    let unnamed = source.xml.descendants().filter(|node| !node.has_attribute("id"));
+    let labels = unnamed
+        .filter_map(|node| node.attribute_node(INKSCAPE_LABEL))
+        .filter(|label| label.value().contains(':'));
+    let (old, mut text, mut copied) = (source.xml.input_text(), String::new(), 0);
+    for label in labels {
+        let quoted = label.range_value().start - 1..label.range_value().end + 1;
+        // An element that comes from an entity lies earlier in the text, and is passed over.
+        if let Some(before) = old.get(copied..quoted.end).filter(|before| !before.is_empty()) {
+            copied = quoted.end;
+            text.extend([before, " id=", old.get(quoted)?]);
+        }
+    }
+    (copied > 0).then(|| text + &old[copied..])
+}
+
 #[derive(Default)]
 pub(super) struct Markers {
     /// In file order, and in the coordinates of the viewport.

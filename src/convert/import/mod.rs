@@ -62,6 +62,9 @@ impl Unusable {
 pub(crate) fn import(text: &str, name: &str, options: &Options) -> Result<(Prop, Vec<String>), Unusable> {
     let mut notes = Vec::new();
     let source = source::Source::parse(text, &mut notes)?;
+    let relabelled = anchors::with_labels_as_ids(&source);
+    let source =
+        relabelled.as_ref().map_or(Ok(source), |text| source::Source::parse(text, &mut Vec::new()))?;
     let markers = anchors::Markers::find(&source, &mut notes)?;
     let layers = layers::of(&source, &markers, options, &mut notes)?;
     let placement = placement::of(&layers, markers.origin(), options)?;
@@ -78,8 +81,11 @@ pub(crate) fn import(text: &str, name: &str, options: &Options) -> Result<(Prop,
     );
     let mut anchors = markers.placed(&placement);
     let preset = options.preset.iter().flat_map(|preset| preset.layout(art.bounds().unwrap_or_default()));
-    let marked: Vec<Role> = anchors.iter().map(|anchor| anchor.role).collect();
-    anchors.extend(preset.filter(|anchor| !marked.contains(&anchor.role)));
+    let mut marked: Vec<Role> = anchors.iter().map(|anchor| anchor.role).collect();
+    // Each marker stands in for one of the preset's anchors of its role.
+    anchors.extend(preset.filter(|anchor| {
+        marked.iter().position(|role| *role == anchor.role).map(|at| marked.remove(at)).is_none()
+    }));
     let prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
     Unusable::unless_few_anchors(prop.anchors.len())?;
     for (Anchor { id: old, .. }, new) in
