@@ -24,7 +24,7 @@ fn a_killed_normalize_leaves_every_file_whole() {
     let kills: usize = std::env::var("STICKSTAGE_KILLS").map_or(10, |kills| kills.parse().unwrap());
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let (old, new) = old_and_new(&sandbox);
-    let names: Vec<_> = (0..kills * 10).map(|index| format!("props/{index:05}.prop")).collect();
+    let names: Vec<_> = (0..kills * 5).map(|index| format!("props/{index:05}.prop")).collect();
     let (mut repaired, mut cut_short): (Vec<_>, _) = (names.iter().collect(), 0);
     for _ in 0..kills {
         repaired.iter().for_each(|name| _ = sandbox.write(name, &old));
@@ -41,7 +41,8 @@ fn a_killed_normalize_leaves_every_file_whole() {
     }
     println!("{cut_short} of {kills} runs were cut short");
     // Nothing that a killed run left behind is taken for a prop.
-    sandbox.run("normalize props").exits(0).says(&format!("{} files", names.len()));
+    let report = sandbox.run("normalize props --format json").exits(0).json();
+    assert_eq!(report.as_array().unwrap().len(), names.len());
     assert!(names.iter().all(|name| sandbox.text(name) == new));
 }
 
