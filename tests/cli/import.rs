@@ -276,3 +276,16 @@ fn a_label_alone_marks_an_anchor_and_a_preset_adds_the_rest() {
         .says("1 shape; origin, handle, secondary_grip");
     assert_eq!(sandbox.json("a.prop")["anchors"]["handle"]["x"], 36.0);
 }
+
+#[test]
+fn a_vast_arc_is_refused_before_it_is_cut_into_pieces() {
+    for data in ["M0 0a2 2 0 1 0 1 -1e60", "M1e60 0A2 2 0 1 0 1 1", "M0 0a1e60 1e60 0 1 0 1 1"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.svg", svg(&format!(r#"<path d="{data}"/>"#)));
+        sandbox
+            .run("import a.svg -o a.prop")
+            .exits(1)
+            .complains("a.svg:1:")
+            .complains("has arcs, and a number beyond");
+    }
+}

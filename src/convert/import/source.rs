@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use svgtypes::{PathParser, PathSegment};
 use usvg::roxmltree::{self, Document, Node, ParsingOptions};
 use usvg::{ImageHrefResolver, Resolvers, Tree};
 
@@ -18,6 +19,8 @@ const MAX_DEPTH: usize = 100;
 const MAX_ELEMENTS: u64 = 100_000;
 /// Each selector of a style sheet is tried on each element, and on its ancestors.
 const MAX_SELECTOR_TRIES: u64 = 50_000_000;
+/// In a path with arcs. usvg cuts an arc into more pieces the larger it is, without end.
+const MAX_ARC_NUMBER: f64 = 1e9;
 /// How many entities the XML parser lets one reference expand to.
 const ENTITIES_PER_REFERENCE: u64 = 256;
 
@@ -185,6 +188,9 @@ fn check_cost(xml: &Document<'_>) -> Result<(), Unusable> {
             () if tries > MAX_SELECTOR_TRIES => {
                 "its style sheets have too many selectors for this many elements"
             }
+            () if node.attribute("d").is_some_and(has_vast_arc) => {
+                "this path has arcs, and a number beyond the limit of ±1,000,000,000"
+            }
             () => "",
         };
         if !cause.is_empty() {
@@ -195,6 +201,23 @@ fn check_cost(xml: &Document<'_>) -> Result<(), Unusable> {
         pending.extend(node.children().filter(Node::is_element).chain(used).map(|child| (child, depth + 1)));
     }
     Ok(())
+}
+
+fn has_vast_arc(data: &str) -> bool {
+    use PathSegment::*;
+    let largest = |segment| match segment {
+        EllipticalArc { rx, ry, x, y, .. } => [rx, ry, x, y].map(f64::abs).into_iter().fold(0.0, f64::max),
+        MoveTo { x, y, .. }
+        | LineTo { x, y, .. }
+        | CurveTo { x, y, .. }
+        | SmoothCurveTo { x, y, .. }
+        | Quadratic { x, y, .. }
+        | SmoothQuadratic { x, y, .. } => x.abs().max(y.abs()),
+        HorizontalLineTo { x: at, .. } | VerticalLineTo { y: at, .. } => at.abs(),
+        ClosePath { .. } => 0.0,
+    };
+    data.contains(['a', 'A'])
+        && PathParser::from(data).map_while(Result::ok).any(|segment| largest(segment) > MAX_ARC_NUMBER)
 }
 
 fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {
