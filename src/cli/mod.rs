@@ -46,7 +46,7 @@ use console::{Console, Problem};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Threads to use [default: one for each core]
+    /// Files to work on at once [default: one for each core]
     #[arg(short, long, global = true, value_name = "N", help_heading = "Global options")]
     jobs: Option<NonZeroU8>,
     /// When to use colour; `auto` honours NO_COLOR

@@ -33,7 +33,7 @@ pub(crate) fn derived(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Like [`derived`], for output that is too large to hold in memory.
 pub(crate) fn streamed<T>(
     path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    fill: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>,
 ) -> Result<T, Error> {
     let buffered = |file: &File| {
         let mut writer = BufWriter::new(file);

@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 
 use super::Image;
 
@@ -26,9 +29,12 @@ impl Container {
 /// The palette index for "as in the last frame".
 const UNCHANGED: u8 = 255;
 
+/// Pixels that are compared at once, because most of a frame is as it was.
+const BLOCK: usize = 64;
+
 /// Writes `count` opaque frames of one size.
 pub(crate) fn write(
-    out: &mut dyn Write,
+    out: &mut (dyn Write + Send),
     container: Container,
     fps: u16,
     count: u32,
@@ -46,27 +52,39 @@ pub(crate) fn write(
                 writer.reset_frame_position()?;
                 writer.set_frame_dimension(change.width, change.height)?;
                 writer.set_frame_position(change.left, change.top)?;
-                Ok(writer.write_image_data(
-                    change.pixels(change.now).copied().collect::<Vec<_>>().as_flattened(),
-                )?)
+                Ok(writer
+                    .write_image_data(change.rows(change.now).collect::<Vec<_>>().concat().as_flattened())?)
             })?;
             Ok(writer.finish()?)
         }
-        Container::Gif => {
-            let mut encoder =
-                gif::Encoder::new(out, width as u16, height as u16, &[]).map_err(io::Error::other)?;
-            encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-            // Delays are whole hundredths of a second, so they vary to keep the total true.
-            let mut delays = (0u64..)
-                .map(|frame| ((frame + 1) * 100 / u64::from(fps) - frame * 100 / u64::from(fps)) as u16);
-            each_change(frames, |change| {
-                encoder
-                    .write_frame(&gif::Frame { delay: delays.next().unwrap_or(0), ..change.indexed() })
-                    .map_err(io::Error::other)
-            })?;
-            encoder.into_inner().map(drop).map_err(io::Error::other)
-        }
+        // Compressing a frame takes about as long as drawing the next, so the two overlap.
+        Container::Gif => thread::scope(|scope| {
+            let (sender, indexed) = mpsc::sync_channel(0);
+            let compressor = thread::Builder::new()
+                .spawn_scoped(scope, move || write_gif(out, width, height, fps, indexed))?;
+            let sent =
+                each_change(frames, move |change| sender.send(change.indexed()).map_err(io::Error::other));
+            let written = compressor.join().unwrap_or_else(|panic| resume_unwind(panic));
+            written.map_err(io::Error::other).and(sent)
+        }),
     }
+}
+
+fn write_gif(
+    out: &mut dyn Write,
+    width: u32,
+    height: u32,
+    fps: u16,
+    frames: impl IntoIterator<Item = gif::Frame<'static>>,
+) -> Result<(), gif::EncodingError> {
+    let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    // Delays are whole hundredths of a second, so they vary to keep the total true.
+    let start = |index: u64| index * 100 / u64::from(fps);
+    for (frame, index) in frames.into_iter().zip(0..) {
+        encoder.write_frame(&gif::Frame { delay: (start(index + 1) - start(index)) as u16, ..frame })?;
+    }
+    encoder.into_inner().map(drop)
 }
 
 fn each_change(
@@ -106,27 +124,37 @@ impl<'a> Change<'a> {
         Self { before, now, left, top, width: right - left + 1, height: bottom - top + 1 }
     }
 
-    fn pixels(&self, image: &'a Image) -> impl Iterator<Item = &'a [u8; 4]> + use<'a> {
+    fn rows(&self, image: &'a Image) -> impl Iterator<Item = &'a [[u8; 4]]> + use<'a> {
         let columns = self.left as usize..(self.left + self.width) as usize;
-        image
-            .rows()
-            .skip(self.top as usize)
-            .take(self.height as usize)
-            .flat_map(move |row| &row[columns.clone()])
+        image.rows().skip(self.top as usize).take(self.height as usize).map(move |row| &row[columns.clone()])
+    }
+
+    /// Each stretch of one colour, or of pixels that are unchanged, with its length.
+    fn runs(&self) -> Vec<(Option<[u8; 4]>, usize)> {
+        let mut runs = Vec::new();
+        let mut extend = |color, pixels| match runs.last_mut() {
+            Some((last, length)) if *last == color => *length += pixels,
+            _ => runs.push((color, pixels)),
+        };
+        let blocks = |image| self.rows(image).flat_map(|row| row.chunks(BLOCK));
+        let mut old_blocks = self.before.into_iter().flat_map(blocks);
+        for new in blocks(self.now) {
+            let old = old_blocks.next().unwrap_or_default();
+            if old == new {
+                extend(None, new.len());
+            } else {
+                for (x, pixel) in new.iter().enumerate() {
+                    extend((old.get(x) != Some(pixel)).then_some(*pixel), 1);
+                }
+            }
+        }
+        runs
     }
 
     /// The frame with its own palette. The most common colours are kept exactly, so flat art doesn't
     /// flicker, and the rest take the nearest of those.
     fn indexed(&self) -> gif::Frame<'static> {
-        let mut old = self.before.map(|before| self.pixels(before));
-        let mut runs: Vec<(Option<[u8; 4]>, usize)> = Vec::new();
-        for pixel in self.pixels(self.now) {
-            let color = (old.as_mut().and_then(Iterator::next) != Some(pixel)).then_some(*pixel);
-            match runs.last_mut() {
-                Some((last, length)) if *last == color => *length += 1,
-                _ => runs.push((color, 1)),
-            }
-        }
+        let runs = self.runs();
         let mut counts: HashMap<[u8; 4], usize> = HashMap::new();
         runs.iter()
             .filter_map(|(color, length)| Some(((*color)?, length)))
@@ -166,5 +194,56 @@ impl<'a> Change<'a> {
             buffer: buffer.into(),
             ..gif::Frame::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WIDTH: usize = 150;
+
+    /// Twelve frames in which up to three pixels change at a time.
+    fn speckles(seed: u64) -> Vec<Image> {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut pixels = vec![[9, 9, 9, 255]; WIDTH * 5];
+        let frame = |_| {
+            for _ in 0..rng.usize(..4) {
+                pixels[rng.usize(..WIDTH * 5)] = [rng.u8(..), rng.u8(..), rng.u8(..), 255];
+            }
+            Image { width: WIDTH as u32, height: 5, rgba: pixels.concat() }
+        };
+        (0..12).map(frame).collect()
+    }
+
+    #[test]
+    fn a_gif_of_few_colours_plays_back_exactly_and_on_time() {
+        for seed in 0..20 {
+            let (frames, mut bytes) = (speckles(seed), Vec::new());
+            write(&mut bytes, Container::Gif, 30, 12, frames.iter().cloned()).unwrap();
+            let mut options = gif::DecodeOptions::new();
+            options.set_color_output(gif::ColorOutput::RGBA);
+            let mut decoder = options.read_info(&bytes[..]).unwrap();
+            let (mut screen, mut hundredths) = (vec![[0; 4]; WIDTH * 5], 0);
+            for expected in &frames {
+                let frame = decoder.read_next_frame().unwrap().unwrap();
+                let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
+                for (at, pixel) in frame.buffer.as_chunks::<4>().0.iter().enumerate() {
+                    if pixel[3] != 0 {
+                        screen[(top + at / width) * WIDTH + left + at % width] = *pixel;
+                    }
+                }
+                hundredths += frame.delay;
+                assert_eq!(screen.concat(), expected.rgba, "seed {seed}");
+            }
+            assert_eq!(hundredths, 40);
+        }
+    }
+
+    #[test]
+    fn a_full_disk_stops_an_endless_gif_with_its_own_error() {
+        let endless = speckles(1).into_iter().cycle();
+        let error = write(&mut &mut [0; 2000][..], Container::Gif, 30, u32::MAX, endless).unwrap_err();
+        assert!(error.to_string().contains("failed to write whole buffer"), "{error}");
     }
 }
