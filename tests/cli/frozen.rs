@@ -56,7 +56,9 @@ fn the_scene_with_its_edits_and_the_take_play_everything() {
     ["all.prop", "all.stk", "all.scene"]
         .iter()
         .for_each(|name| std::fs::remove_file(sandbox.path(name)).unwrap());
-    let report = sandbox.run("simulate all.take --format json").exits(0).json();
+    let from_take = sandbox.run("simulate all.take --format json").exits(0);
+    assert_eq!(from_take.stderr, "");
+    let report = from_take.json();
     assert_eq!(report, from_scene.json());
 
     assert_eq!(report["objects"].as_object().unwrap().len(), 13);
@@ -74,6 +76,20 @@ fn the_scene_with_its_edits_and_the_take_play_everything() {
         ["on_arrived", "on_finished", "on_speech", "on_entered", "on_collided", "on_impact", "renamed"]
     {
         assert!(fired.contains(&&json!(rule)), "{rule}");
+    }
+}
+
+#[test]
+fn the_take_replays_to_its_hash_at_its_tick() {
+    let sandbox = first_release();
+    let take = sandbox.json("all.take");
+    let paused = sandbox.run("simulate all.take --pause-at 1 --format json").exits(0).json();
+    assert_eq!([&paused["tick"], &paused["hash"]], [&take["tick"], &take["hash"]]);
+    for (key, value) in [("hash", json!("0000000000000000")), ("tick", json!(61))] {
+        let mut changed = take.clone();
+        changed[key] = value;
+        sandbox.write("changed.take", changed.to_string());
+        sandbox.run("simulate changed.take").complains("may not be the one that was saved");
     }
 }
 

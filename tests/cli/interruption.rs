@@ -24,22 +24,29 @@ fn a_killed_normalize_leaves_every_file_whole() {
     let kills: usize = std::env::var("STICKSTAGE_KILLS").map_or(10, |kills| kills.parse().unwrap());
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let (old, new) = old_and_new(&sandbox);
-    let names: Vec<_> = (0..kills * 5).map(|index| format!("props/{index:05}.prop")).collect();
-    let (mut repaired, mut cut_short): (Vec<_>, _) = (names.iter().collect(), 0);
-    for _ in 0..kills {
-        repaired.iter().for_each(|name| _ = sandbox.write(name, &old));
+    let names: Vec<_> = (0..200).map(|index| format!("props/{index:05}.prop")).collect();
+    let mut repaired: Vec<_> = names.iter().collect();
+    let (mut attempts, mut cut_short) = (0, 0);
+    // Only a kill that lands between the first write and the last shows anything.
+    while cut_short < kills {
+        attempts += 1;
+        assert!(attempts <= kills * 30, "only {cut_short} of {attempts} kills landed part-way");
+        for name in &repaired {
+            sandbox.write(name, &old);
+        }
         let mut child = sandbox.command("normalize props").stdout(Stdio::null()).spawn().unwrap();
-        let watched = &names[rng.usize(..names.len() / 2)];
+        let watched = &names[rng.usize(..names.len() / 4)];
         while sandbox.text(watched) == old && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_micros(rng.u64(..500)));
         }
         child.kill().unwrap();
-        child.wait().unwrap();
+        let was_killed = child.wait().unwrap().code().is_none();
         repaired = names.iter().filter(|name| sandbox.text(name) != old).collect();
         assert!(repaired.iter().all(|name| sandbox.text(name) == new));
-        cut_short += usize::from(repaired.len() < names.len());
+        if was_killed && (1..names.len()).contains(&repaired.len()) {
+            cut_short += 1;
+        }
     }
-    println!("{cut_short} of {kills} runs were cut short");
     // Nothing that a killed run left behind is taken for a prop.
     let report = sandbox.run("normalize props --format json").exits(0).json();
     assert_eq!(report.as_array().unwrap().len(), names.len());

@@ -15,6 +15,7 @@ mod library;
 mod normalize;
 mod normalize_properties;
 mod preview;
+mod release;
 mod simulate;
 mod snapshot;
 mod support;

@@ -12,6 +12,13 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The relative path of everything under a folder but its folders, in order.
+pub fn files_under(folder: &Path) -> Vec<String> {
+    let walk = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+    let files = walk.map(Result::unwrap).filter(|entry| !entry.file_type().unwrap().is_dir());
+    files.map(|file| file.path().strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/")).collect()
+}
+
 pub struct Sandbox(TempDir);
 
 pub struct Output {
@@ -53,21 +60,22 @@ impl Sandbox {
 
     /// A sandbox with copies of files or folders of the repository, under their last names.
     pub fn with(sources: &[&str]) -> Self {
-        fn copy(from: &Path, to: &Path) {
-            if from.is_file() {
-                fs::copy(from, to).unwrap();
-                return;
-            }
-            fs::create_dir_all(to).unwrap();
-            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-                copy(&entry.path(), &to.join(entry.file_name()));
-            }
-        }
         let sandbox = Self::new();
         for source in sources {
-            copy(&repository().join(source), &sandbox.path(source.rsplit('/').next().unwrap()));
+            sandbox.copy_in(&repository().join(source), source.rsplit('/').next().unwrap());
         }
         sandbox
+    }
+
+    /// Copies a file or a folder to `name`.
+    pub fn copy_in(&self, source: &Path, name: &str) {
+        if source.is_file() {
+            self.write(name, fs::read(source).unwrap());
+            return;
+        }
+        for file in files_under(source) {
+            self.copy_in(&source.join(&file), Path::new(name).join(&file).to_str().unwrap());
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,0 +1,95 @@
+//! The first release's command lines give the same exit codes, JSON and files, and what it wrote is still accepted.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{Sandbox, files_under, repository};
+
+const FROZEN: &str = "tests/frozen/0.1";
+
+/// The release's inputs, with or without the files that it wrote.
+fn project(folders: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for folder in folders {
+        sandbox.copy_in(&repository().join(FROZEN).join(folder), "");
+    }
+    sandbox
+}
+
+/// Every stored key is still there with its value. New keys are allowed.
+#[track_caller]
+fn assert_holds(now: &Value, stored: &Value, place: &str) {
+    match (now, stored) {
+        (Value::Object(now), Value::Object(stored)) => {
+            for (key, value) in stored {
+                let now = now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone"));
+                assert_holds(now, value, &format!("{place}/{key}"));
+            }
+        }
+        (Value::Array(now), Value::Array(stored)) => {
+            assert_eq!(now.len(), stored.len(), "{place}");
+            for (index, (now, stored)) in now.iter().zip(stored).enumerate() {
+                assert_holds(now, stored, &format!("{place}/{index}"));
+            }
+        }
+        _ => assert_eq!(now, stored, "{place}"),
+    }
+}
+
+#[test]
+fn its_commands_give_the_same_exit_codes_json_and_files() {
+    let sandbox = project(&["project"]);
+    let commands = fs::read(repository().join(FROZEN).join("commands.json")).unwrap();
+    for command in serde_json::from_slice::<Vec<Value>>(&commands).unwrap() {
+        let args = command["args"].as_str().unwrap();
+        let output = sandbox.run(args);
+        assert_eq!(output.code, command["exit"], "{args}: {}", output.stderr);
+        if let Some(stored) = command.get("json") {
+            assert_holds(&output.json(), stored, args);
+        }
+    }
+    let stored = project(&["written"]);
+    for name in files_under(&stored.path("")) {
+        match name.rsplit('.').next().unwrap() {
+            "png" => assert!(sandbox.image(&name) == stored.image(&name), "{name}"),
+            "json" | "take" => assert_holds(&sandbox.json(&name), &stored.json(&name), &name),
+            "svg" | "tscn" => assert!(sandbox.text(&name).starts_with(&stored.text(&name)), "{name}"),
+            _ => assert_eq!(sandbox.text(&name), stored.text(&name), "{name}"),
+        }
+    }
+}
+
+#[test]
+fn its_baselines_pass_and_still_catch_a_change() {
+    let sandbox = project(&["project", "written"]);
+    sandbox.run("snapshot").exits(0);
+    sandbox.write(
+        "scenes/chat.scene",
+        sandbox.text("scenes/chat.scene").replace("\"duration\": 0.5}", "\"duration\": 1}"),
+    );
+    sandbox.run("snapshot").exits(1).says("changed  scenes/chat.scene.timeline.txt");
+}
+
+#[test]
+fn its_take_replays_to_its_trace() {
+    let sandbox = project(&["project", "written"]);
+    let output = sandbox.run("simulate out/chat.take --verify out/chat.jsonl").exits(0);
+    assert!(!output.stderr.contains("warning"), "{}", output.stderr);
+    output.complains("the run matches");
+}
+
+#[test]
+fn its_outputs_are_replaced_without_force() {
+    let sandbox = project(&["project", "written"]);
+    for args in [
+        "export svg props/sword.prop -o out/sword.svg",
+        "export godot props/sword.prop -o out/sword.tscn",
+        "export atlas props -o out/atlas.png",
+        "thumbnail props -o out/thumbs",
+        "simulate scenes/chat.scene --trace out/chat.jsonl --save-take out/chat.take --save-scene out/chat.scene",
+        "snapshot --update --theme dark",
+    ] {
+        sandbox.run(args).exits(0);
+    }
+}
