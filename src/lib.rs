@@ -21,6 +21,7 @@ mod fuzz;
 mod geometry;
 mod library;
 mod lint;
+mod project;
 mod prop;
 mod render;
 mod rig;

@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::args::{Format, finite, numbers, point, word};
 use super::table::{self, number};
 use super::{Console, Problem};
-use crate::document::Document;
 use crate::document::escape::{excerpt, shown};
 use crate::geometry::{Vec2, vec2};
+use crate::project;
 use crate::prop::edit::{self, Change, Values};
 use crate::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};
 
@@ -165,16 +165,17 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         Command::Remove(target) => (target, "removed", Change::Remove { id: &target.id }),
     };
     let path = &target.file;
-    let document = Document::open(path)?;
-    let (prop, _) = Prop::from_document(&document, path)?;
-    let changed =
-        edit::change(&document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
-    let id = changed.ids.concat();
-    if changed.patch.is_empty() {
+    let (id, is_unchanged) = project::change::rewrite::<_, Problem>(path, |document| {
+        let (prop, _) = Prop::from_document(document, path)?;
+        let changed =
+            edit::change(document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
+        let outcome = (changed.ids.concat(), changed.patch.is_empty());
+        Ok((changed.patch, outcome))
+    })?;
+    if is_unchanged {
         console.line(format!("{}: {id} is already so", shown(path)));
         return Ok(());
     }
-    document.patched(&changed.patch).save(path)?;
     if let Change::Add { id: asked, .. } | Change::Rename { to: asked, .. } = change
         && asked != id
     {

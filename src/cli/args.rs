@@ -11,6 +11,7 @@ use crate::document::limits;
 use crate::document::words::Keyword;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
+use crate::project::ConfigChoice;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
@@ -99,5 +100,25 @@ pub(super) struct RootArgs {
 impl RootArgs {
     pub fn roots(&self) -> Roots {
         Roots { res: self.root.clone(), user: self.user_dir.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ConfigArgs {
+    /// Settings for every file [default: its nearest stickstage.toml, else the working folder's]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Global options")]
+    config: Option<PathBuf>,
+    /// Use no stickstage.toml
+    #[arg(long, global = true, conflicts_with = "config", help_heading = "Global options")]
+    no_config: bool,
+}
+
+impl ConfigArgs {
+    pub fn choice(self) -> ConfigChoice {
+        match self.config {
+            Some(file) => ConfigChoice::File(file),
+            None if self.no_config => ConfigChoice::None,
+            None => ConfigChoice::Nearest,
+        }
     }
 }

@@ -7,22 +7,23 @@ use rayon::prelude::*;
 
 use super::{Console, Problem};
 use crate::document::escape::shown;
-use crate::library::{Asset, Kind, discover, resolved};
+use crate::document::special::has_other_names;
+use crate::library::Kind;
+use crate::project::{Asset, discover};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
 pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Vec<Asset> {
-    let discovery = discover(paths, kinds);
-    discovery.failures.into_iter().for_each(|error| console.report(error));
+    let discovery = discover(paths, kinds, &console.configs);
+    for error in discovery.failures {
+        console.report(error);
+    }
+    for error in discovery.broken_configs {
+        console.report(error);
+    }
     for path in discovery.strangers {
         console.report(Problem::failure(format!("{}: this is not a {} file", shown(&path), names(kinds))));
     }
-    let (config, mut assets) = (&console.config, discovery.assets);
-    // What is named outright is wanted, whatever the settings say.
-    let named: Vec<_> = paths.iter().filter(|path| config.ignores(path)).map(|path| resolved(path)).collect();
-    assets.retain(|asset| {
-        !config.ignores(&asset.path) || named.iter().any(|path| resolved(&asset.path).starts_with(path))
-    });
-    assets
+    discovery.assets
 }
 
 /// Like [`search`], but finding nothing is a failure.
@@ -44,7 +45,7 @@ pub(super) fn find_distinct(
     console: &mut Console,
 ) -> Result<Vec<Asset>, Problem> {
     let mut assets = find(paths, kinds, console)?;
-    assets.retain(|asset| !(asset.is_alias || force_ignore && console.config.ignores(&asset.path)));
+    assets.retain(|asset| !(asset.is_alias || force_ignore && asset.is_ignored));
     Ok(assets)
 }
 
@@ -80,5 +81,19 @@ pub(super) fn map<'a, T: Sync, R: Send>(
     match parallel.then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
         Some(Ok(pool)) => pool.install(|| items.par_iter().map(step).collect()),
         _ => items.iter().map(step).collect(),
+    }
+}
+
+/// Like [`map`], for work that rewrites its asset. Hard links are worked on in order, so that which of
+/// a file's names reports the change doesn't depend on the threads.
+pub(super) fn map_rewriting<R: Send>(
+    assets: &[Asset],
+    console: &Console,
+    work: impl Fn(&Asset) -> R + Sync,
+) -> Vec<R> {
+    if assets.iter().any(|asset| asset.path.metadata().is_ok_and(|file| has_other_names(&file))) {
+        assets.iter().map(work).collect()
+    } else {
+        map(assets, None, console, work)
     }
 }

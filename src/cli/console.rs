@@ -12,9 +12,9 @@ use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::config::{Config, ConfigArgs};
 use crate::document::escape::{JsonWriter, is_unsafe, shown};
-use crate::document::{Diagnostic, Error, Severity};
+use crate::document::{Diagnostic, Error, Severity, special};
+use crate::project::{ConfigChoice, ConfigError, Configs};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -57,6 +57,12 @@ impl From<Error> for Problem {
     }
 }
 
+impl From<ConfigError> for Problem {
+    fn from(error: ConfigError) -> Self {
+        Self::failure(error)
+    }
+}
+
 /// Styles text, or leaves it plain where colour is off.
 #[derive(Clone, Copy)]
 pub(super) struct Ink {
@@ -74,20 +80,19 @@ impl Ink {
 }
 
 pub(super) struct Console {
-    out: BufWriter<AutoStream<io::Stdout>>,
+    out: Box<dyn Write + Sync>,
     /// Set once stdout has failed. The command carries on, so that its exit code is still true.
     out_closed: bool,
     /// For stdout.
     pub ink: Ink,
     error_ink: Ink,
     pub jobs: Option<NonZeroU8>,
-    config_args: ConfigArgs,
-    pub config: Arc<Config>,
+    pub configs: Arc<Configs>,
     status: Status,
 }
 
 impl Console {
-    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>, config_args: ConfigArgs) -> Self {
+    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
         let ink = |detected| Ink {
             color: match choice {
                 ColorChoice::Auto => detected != anstream::ColorChoice::Never,
@@ -100,20 +105,32 @@ impl Console {
         let stream =
             if ink.color { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
         Self {
-            out: BufWriter::new(stream),
+            out: Box::new(BufWriter::new(stream)),
             out_closed: false,
             ink,
             error_ink,
             jobs,
-            config_args,
-            config: Arc::default(),
+            configs: Arc::default(),
             status: Status::Fine,
         }
     }
 
-    pub fn load_config(&mut self) -> Result<(), Problem> {
-        self.config = Arc::new(self.config_args.load()?);
+    pub fn load_configs(&mut self, choice: ConfigChoice) -> Result<(), Problem> {
+        self.configs = Arc::new(Configs::load(choice)?);
         Ok(())
+    }
+
+    pub fn reload_configs(&mut self) -> Result<(), Problem> {
+        self.configs = Arc::new(self.configs.reloaded()?);
+        Ok(())
+    }
+
+    /// If a file is to be written to stdout, sends everything else to stderr, so that the file stays whole.
+    pub fn make_way_for(&mut self, output: &Path) {
+        if special::is_stdout(output) {
+            self.attempt(|out| out.flush());
+            (self.out, self.ink) = (Box::new(AutoStream::always(io::stderr())), self.error_ink);
+        }
     }
 
     /// Whether nobody reads stdout any more.

@@ -7,7 +7,7 @@ use super::args::{RootArgs, word};
 use super::console::Status;
 use super::look::ThemeArg;
 use super::{Console, Problem};
-use crate::editor::Store;
+use crate::editor::{Store, Workspace};
 use crate::tui::{self, Graphics, OpenError};
 
 /// Browse a library, or edit a prop or a scene, in the terminal
@@ -43,10 +43,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("stickstage")
     };
     let store = Store::new(args.state_dir.unwrap_or_else(home));
+    let config = console.configs.of(&args.path)?;
     let env = tui::Env::new(
-        args.theme.load(console),
-        store,
-        args.roots.roots(),
+        args.theme.load(&config, console),
+        Workspace { store, roots: args.roots.roots(), configs: console.configs.clone() },
         tui::Display::detect(args.graphics, console.ink.color),
     );
     let app = tui::App::open(&args.path, env).map_err(|error| match error {

@@ -1,6 +1,5 @@
 //! `stickstage export`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
@@ -8,12 +7,15 @@ use clap::Subcommand;
 use super::args::{positive, word};
 use super::{Console, Problem, batch, outputs};
 use crate::convert::atlas::Atlas;
+use crate::convert::existing::{self, Existing};
 use crate::convert::godot::{self, Version};
 use crate::convert::svg;
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, write};
+use crate::document::{Diagnostic, Document, special, write};
 use crate::library::Kind;
+use crate::project::checksum::Comment;
+use crate::project::output;
 use crate::prop::{NO_HULL, Prop};
 use crate::theme::Bundled;
 
@@ -62,20 +64,18 @@ struct Files {
     /// One file, or a folder
     #[arg(short, long, value_name = "FILE|DIR")]
     output: PathBuf,
-    /// Replace files that stickstage didn't export
+    /// Replace files that stickstage didn't export, or that were edited since
     #[arg(long)]
     force: bool,
 }
-
-const FOREIGN: &str = "stickstage didn't export this file; use --force to replace it";
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.command {
         Command::Svg(files) => {
             let theme = Bundled::Dark.theme();
-            each(&files, "svg", console, |prop| Ok(svg::export(prop, &theme)))
+            each(&files, "svg", Comment::Xml, console, |prop| Ok(svg::export(prop, &theme)))
         }
-        Command::Godot { files, godot } => each(&files, "tscn", console, |prop| {
+        Command::Godot { files, godot } => each(&files, "tscn", Comment::Godot, console, |prop| {
             godot::export(prop, godot).ok_or_else(|| format!("{NO_HULL}, so it can't be a body"))
         }),
         Command::Atlas { files, scale, padding } => atlas(&files, scale, padding, console),
@@ -85,16 +85,20 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 fn each(
     files: &Files,
     extension: &str,
+    comment: Comment,
     console: &mut Console,
     export: impl Fn(&Prop) -> Result<String, String> + Sync,
 ) -> Result<(), Problem> {
     let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
     let jobs = outputs::pair(&assets, &files.output, &[extension])?;
+    console.make_way_for(&files.output);
     let results = batch::map(&jobs, None, console, |(asset, output)| -> Result<Vec<Diagnostic>, Problem> {
         let (prop, warnings) = Prop::load_for_use(&asset.path)?;
         let text = export(&prop).map_err(|cause| Problem::refused(&asset.path, cause))?;
-        guard(output, files.force)?;
-        write::derived(output, text.as_bytes())?;
+        if !files.force {
+            check(output, Existing::of_text(output, comment, &text)?)?;
+        }
+        write::derived(output, comment.seal(&text).as_bytes())?;
         Ok(warnings)
     });
     for ((asset, output), result) in jobs.iter().zip(results) {
@@ -106,13 +110,22 @@ fn each(
 }
 
 /// The natural name for an export is also that of the art that the prop came from, or of a scene that
-/// has since been worked on in Godot. Every export names its maker.
-fn guard(output: &Path, force: bool) -> Result<(), Problem> {
-    let is_foreign = |text: String| !text.is_empty() && !text.contains("stickstage");
-    match !force && output.is_file() && fs::read_to_string(output).map_or(true, is_foreign) {
-        true => Err(Problem::refused(output, FOREIGN)),
-        false => Ok(()),
-    }
+/// has since been worked on in Godot.
+fn check(output: &Path, existing: Existing) -> Result<(), Problem> {
+    const FOREIGN: &str = "stickstage didn't export this file";
+    let reason = match existing {
+        Existing::Replaceable => return Ok(()),
+        // Scripts rely on exit code 1 here.
+        Existing::Unrelated => {
+            return Err(Problem::refused(output, format!("{FOREIGN}; use --force to replace it")));
+        }
+        Existing::Foreign => FOREIGN,
+        Existing::Edited => "it has been edited since it was exported",
+        Existing::Unverifiable => {
+            "it differs from this export, and has no checksum to show that nobody edited it"
+        }
+    };
+    Err(output::occupied(output, reason).into())
 }
 
 fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Result<(), Problem> {
@@ -120,10 +133,11 @@ fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Resul
     let image =
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
     let data = image.with_extension("json");
-    guard(&data, files.force)?;
-    // A picture that has no description of ours beside it is someone else's.
-    if !files.force && image.is_file() && !data.is_file() {
-        return Err(Problem::refused(&image, FOREIGN));
+    if special::is_stream(&files.output) {
+        return Err(Problem::failure(format!(
+            "{}: an atlas is two files; give a .png file or a folder",
+            shown(&files.output)
+        )));
     }
     let names = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
     let mut props = Vec::new();
@@ -143,11 +157,16 @@ fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Resul
         return Err(Problem::refused(&image, "there is nothing to put in it"));
     }
     let atlas = Atlas::pack(&props, scale, padding.into()).map_err(Problem::failure)?;
+    let json = atlas.json(&image.file_name().unwrap_or_default().to_string_lossy());
+    if !files.force {
+        let [old_data, old_image] = Existing::of_atlas(&data, &image, &json, &atlas.image)?;
+        check(&data, old_data)?;
+        check(&image, old_image)?;
+    }
+    output::check_distinct([image.as_path(), &data])?;
+    output::check_writable(&data)?;
     write::derived(&image, &atlas.image.to_png())?;
-    write::derived(
-        &data,
-        Document::of(&atlas.json(&image.file_name().unwrap_or_default().to_string_lossy())).text().as_bytes(),
-    )?;
+    write::derived(&data, Document::of(&existing::seal_atlas(json, &atlas.image)).text().as_bytes())?;
     let (frames, [width, height]) =
         (counted(props.len(), "frame"), [atlas.image.width(), atlas.image.height()]);
     console.line(format!(

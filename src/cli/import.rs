@@ -11,6 +11,7 @@ use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
 use crate::document::{Document, write};
 use crate::library::Kind;
+use crate::project::output;
 use crate::prop::{Material, Preset};
 
 /// Turn SVG art into props
@@ -67,6 +68,7 @@ struct Imported {
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find(&args.paths, &[Kind::Svg], console)?;
     let jobs = outputs::pair(&assets, &args.output, &["prop"])?;
+    console.make_way_for(&args.output);
     let options = Options {
         size: args.size,
         tolerance: args.tolerance,
@@ -103,7 +105,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn convert(path: &Path, output: &Path, options: &Options, force: bool) -> Result<Imported, Problem> {
-    if !force && output.symlink_metadata().is_ok() {
+    if !force && !output::is_vacant(output)? {
         return Err(Problem::refused(output, "it already exists; use --force to replace it"));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -1,14 +1,14 @@
 //! `stickstage init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Console, Problem};
 use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::document::write;
-use crate::library::samples;
+use crate::library::{CONFIG_FILE, samples};
 
-/// Write the bundled samples into a folder, overwriting nothing
+/// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  stickstage init my-stage")]
 pub(super) struct Args {
@@ -17,18 +17,44 @@ pub(super) struct Args {
     dir: PathBuf,
 }
 
+/// Also marks the folder as the start of `res://`, which the sample scenes use.
+const SETTINGS: &str = r#"# Settings for the files under this folder, which is also where res:// starts.
+
+# theme = "dark"
+# ignore = ["drafts/"]
+
+# [rules]
+# missing-field = "allow"
+
+# [snapshot]
+# dir = "snapshots"
+"#;
+const GITIGNORE: &str = "/snapshots-report/\n/thumbs/\n";
+
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let mut written = 0;
     for (relative, content) in samples::files() {
-        let path = args.dir.join(relative);
-        // A link counts as a file here, even if it leads nowhere.
-        if path.symlink_metadata().is_ok() {
-            console.line(format!("kept {}, which already exists", shown(&path)));
-        } else {
-            write::durably(&path, content)?;
+        if write_new(&args.dir.join(relative), content, console)? {
             written += 1;
         }
     }
     console.line(format!("Wrote {} to {}", counted(written, "sample"), shown(&args.dir)));
+    for (name, content) in [(CONFIG_FILE, SETTINGS), (".gitignore", GITIGNORE)] {
+        let path = args.dir.join(name);
+        if write_new(&path, content.as_bytes(), console)? {
+            console.line(format!("Wrote {}", shown(&path)));
+        }
+    }
     Ok(())
+}
+
+/// Says whether the file was written.
+fn write_new(path: &Path, content: &[u8], console: &mut Console) -> Result<bool, Problem> {
+    // A link counts as a file here, even if it leads nowhere.
+    if path.symlink_metadata().is_ok() {
+        console.line(format!("kept {}, which already exists", shown(path)));
+        return Ok(false);
+    }
+    write::durably(path, content)?;
+    Ok(true)
 }

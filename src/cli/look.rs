@@ -1,12 +1,15 @@
 //! The theme and the figure that a command draws with. A broken one warns, and never stops it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Console;
 use crate::document::escape::shown;
 use crate::document::words::Keyword;
 use crate::document::{Diagnostic, Error};
 use crate::library;
+use crate::project::{Asset, Config};
 use crate::rig::Figure;
 use crate::theme::{Bundled, Theme};
 
@@ -19,12 +22,21 @@ pub(super) struct ThemeArg {
 
 impl ThemeArg {
     /// The file or name that is asked for, here or in the settings.
-    pub fn chosen(&self, console: &Console) -> Option<PathBuf> {
-        self.theme.clone().or_else(|| console.config.theme.clone())
+    pub fn chosen<'a>(&'a self, config: &'a Config) -> Option<&'a Path> {
+        self.theme.as_deref().or(config.theme.as_deref())
     }
 
-    pub fn load(&self, console: &mut Console) -> Theme {
-        let Some(path) = &self.chosen(console) else { return Bundled::Dark.theme() };
+    /// The theme of each asset, in order. Each theme is loaded once.
+    pub fn load_for(&self, assets: &[Asset], console: &mut Console) -> Vec<Arc<Theme>> {
+        let mut loaded = BTreeMap::new();
+        let mut theme_of = |config| {
+            loaded.entry(self.chosen(config)).or_insert_with(|| Arc::new(self.load(config, console))).clone()
+        };
+        assets.iter().map(|asset| theme_of(&asset.config)).collect()
+    }
+
+    pub fn load(&self, config: &Config, console: &mut Console) -> Theme {
+        let Some(path) = self.chosen(config) else { return Bundled::Dark.theme() };
         if let Some(bundled) = path.to_str().and_then(Bundled::parse).filter(|_| !path.is_file()) {
             return bundled.theme();
         }

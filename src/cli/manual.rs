@@ -10,6 +10,7 @@ use super::{Cli, Console, Problem};
 use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::document::write;
+use crate::project::output::OutputKind;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub(super) struct ManArgs {
     /// A folder for the pages
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Replace files that are not pages of stickstage
+    #[arg(long)]
+    force: bool,
 }
 
 pub(super) fn completions(args: CompletionsArgs, console: &mut Console) -> Result<(), Problem> {
@@ -43,7 +47,7 @@ pub(super) fn man(args: ManArgs, console: &mut Console) -> Result<(), Problem> {
     match args.output {
         None => console.bytes(&page(&command).1),
         Some(folder) => {
-            let count = write_pages(&command, &folder)?;
+            let count = write_pages(&command, &folder, args.force)?;
             console.line(format!("Wrote {} to {}", counted(count, "page"), shown(&folder)));
         }
     }
@@ -58,8 +62,10 @@ fn page(command: &Command) -> (String, Vec<u8>) {
     (man.get_filename(), roff)
 }
 
-fn write_pages(command: &Command, folder: &Path) -> Result<usize, Problem> {
+fn write_pages(command: &Command, folder: &Path, force: bool) -> Result<usize, Problem> {
     let (name, roff) = page(command);
-    write::derived(&folder.join(name), &roff)?;
-    command.get_subcommands().try_fold(1, |count, inner| Ok(count + write_pages(inner, folder)?))
+    let path = folder.join(name);
+    OutputKind::ManPage.check(&path, force)?;
+    write::derived(&path, &roff)?;
+    command.get_subcommands().try_fold(1, |count, inner| Ok(count + write_pages(inner, folder, force)?))
 }

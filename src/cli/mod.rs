@@ -3,7 +3,6 @@
 mod anchor;
 mod args;
 mod batch;
-mod config;
 mod console;
 mod diff;
 mod edit;
@@ -53,7 +52,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
     color: ColorChoice,
     #[command(flatten)]
-    config: config::ConfigArgs,
+    config: args::ConfigArgs,
 }
 
 #[derive(Subcommand)]
@@ -84,13 +83,13 @@ pub fn main() -> ExitCode {
     // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let mut console = Console::new(cli.color, cli.jobs, cli.config);
+    let mut console = Console::new(cli.color, cli.jobs);
     // A broken stickstage.toml must not stop the commands that help to mend it.
     let is_reference = matches!(
         cli.command,
         Command::Explain(_) | Command::Schema(_) | Command::Completions(_) | Command::Man(_)
     );
-    let configured = if is_reference { Ok(()) } else { console.load_config() };
+    let configured = if is_reference { Ok(()) } else { console.load_configs(cli.config.choice()) };
     let result = configured.and_then(|()| match cli.command {
         Command::Validate(args) => validate::run(args, &mut console),
         Command::Explain(args) => explain::run(args, &mut console),

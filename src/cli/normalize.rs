@@ -11,8 +11,9 @@ use super::report::JsonDiagnostic;
 use super::{Console, Problem, batch, diff};
 use crate::document::escape::{self, excerpt, portable, shown};
 use crate::document::words::{counted, keywords};
-use crate::document::{Diagnostic, Document};
+use crate::document::{Diagnostic, Document, Patch};
 use crate::library::Kind;
+use crate::project::{Asset, change};
 use crate::prop;
 
 const STDIN: &str = "-";
@@ -78,7 +79,12 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         vec![(PathBuf::from(STDIN), Ok(filter(&args, console)?))]
     } else {
         let assets = batch::find_distinct(&args.paths, &[Kind::Prop], args.force_ignore, console)?;
-        batch::map(&assets, None, console, |asset| (asset.path.clone(), rewrite(&asset.path, &args)))
+        let work = |asset: &Asset| (asset.path.clone(), rewrite(&asset.path, &args));
+        if args.check || args.diff {
+            batch::map(&assets, None, console, work)
+        } else {
+            batch::map_rewriting(&assets, console, work)
+        }
     };
 
     // Where stdout carries a file or a diff, the report goes beside it.
@@ -114,28 +120,23 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn rewrite(path: &Path, args: &Args) -> Result<Normalized, Problem> {
-    let mut document = Document::open(path)?;
-    let file = normalize(&mut document, path, args)?;
-    if file.outcome == Outcome::Repaired {
-        document.save(path)?;
-    }
-    Ok(file)
+    change::rewrite(path, |document| normalize(document, path, args))
 }
 
 fn filter(args: &Args, console: &mut Console) -> Result<Normalized, Problem> {
     if args.paths.len() > 1 {
         return Err(Problem::failure("`-` can't be given with other paths"));
     }
-    let mut document = Document::from_reader(io::stdin(), 0, Path::new(STDIN))?;
-    let file = normalize(&mut document, Path::new(STDIN), args)?;
+    let document = Document::from_reader(io::stdin(), 0, Path::new(STDIN))?;
+    let (patch, file) = normalize(&document, Path::new(STDIN), args)?;
     if !args.check && !args.diff {
-        console.bytes(&document.to_bytes());
+        console.bytes(&document.patched(&patch).to_bytes());
     }
     Ok(file)
 }
 
-/// Repairs the document in memory, if the options allow it.
-fn normalize(document: &mut Document, path: &Path, args: &Args) -> Result<Normalized, Problem> {
+/// The repairs that the options allow, and what to report.
+fn normalize(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Normalized), Problem> {
     let (file, mut repairs) = document.read(prop::read).usable(path)?;
     repairs.retain(|found| found.repair.is_some());
     let outcome = if file.repairs.is_empty() {
@@ -146,12 +147,12 @@ fn normalize(document: &mut Document, path: &Path, args: &Args) -> Result<Normal
     } else if args.check || args.diff {
         Outcome::NeedsRepair
     } else {
-        document.apply(&file.repairs);
         Outcome::Repaired
     };
     let diff =
         (args.diff && outcome == Outcome::NeedsRepair).then(|| diff::unified(path, document, &file.repairs));
-    Ok(Normalized { outcome, repairs, diff })
+    let patch = if outcome == Outcome::Repaired { file.repairs } else { Patch::default() };
+    Ok((patch, Normalized { outcome, repairs, diff }))
 }
 
 fn describe(path: &Path, file: &Normalized, ink: Ink) -> String {

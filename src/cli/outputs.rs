@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::document::escape::shown;
-use crate::library::Asset;
-
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
+use crate::document::special;
+use crate::project::Asset;
+use crate::project::output::{Destination, has_extension};
 
 pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
-    if has_extension(path, &["png"]) {
+    if has_extension(path, &["png"]) || special::is_stream(path) {
         Ok(())
     } else {
         Err(Problem::failure(format!("{}: this must be a .png file", shown(path))))
@@ -39,23 +37,13 @@ pub(super) fn stems<'a>(relatives: impl IntoIterator<Item = &'a Path>) -> Vec<Pa
 /// One output path for each input: `output` itself if it names a file with one of `extensions`, and
 /// otherwise a mirror of the inputs under it, with the first extension.
 pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
-    let refuse = |reason: String| Err(Problem::failure(format!("{}: {reason}", shown(output))));
-    if has_extension(output, extensions) && !output.is_dir() {
-        return match relatives.len() {
-            1 => Ok(vec![output.into()]),
-            count => refuse(format!("one file can't hold the output for {count}; give a folder")),
-        };
-    }
-    if output.is_file()
-        || has_extension(
-            output,
-            &[
-                "png", "apng", "gif", "jpg", "jpeg", "webp", "svg", "bmp", "mp4", "webm", "prop", "tscn",
-                "json",
-            ],
-        ) && !output.is_dir()
-    {
-        return refuse(format!("the output must be a folder or a .{} file", extensions.join(" or .")));
+    if Destination::of(output, extensions)? == Destination::File {
+        let count = relatives.len();
+        if count > 1 {
+            let reason = format!("one file can't hold the output for {count}; give a folder");
+            return Err(Problem::failure(format!("{}: {reason}", shown(output))));
+        }
+        return Ok(vec![output.into(); count]);
     }
     let place = |stem: PathBuf| output.join(stem.with_added_extension(extensions[0]));
     Ok(stems(relatives.iter().copied()).into_iter().map(place).collect())

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::args::word;
 use super::{Console, Problem, batch, diff};
-use crate::document::Document;
 use crate::document::escape::shown;
+use crate::document::{Document, Patch};
 use crate::library::Kind;
+use crate::project::change;
 use crate::prop::edit::{self, Change};
 use crate::prop::{Preset, Prop};
 
@@ -38,7 +39,9 @@ enum Applied {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
-    let results = batch::map(&assets, None, console, |asset| apply(&asset.path, &args));
+    let results = batch::map_rewriting(&assets, console, |asset| {
+        change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
+    });
     for (asset, result) in assets.iter().zip(results) {
         match result {
             Ok(Applied::Unchanged) if args.diff => {}
@@ -53,18 +56,16 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-fn apply(path: &Path, args: &Args) -> Result<Applied, Problem> {
-    let document = Document::open(path)?;
-    let (prop, _) = Prop::from_document(&document, path)?;
+fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied), Problem> {
+    let (prop, _) = Prop::from_document(document, path)?;
     let change = Change::Preset { preset: args.preset, force: args.force };
     let changed =
-        edit::change(&document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
-    if changed.patch.is_empty() {
-        Ok(Applied::Unchanged)
+        edit::change(document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
+    Ok(if changed.patch.is_empty() {
+        (Patch::default(), Applied::Unchanged)
     } else if args.diff {
-        Ok(Applied::Diff(diff::unified(path, &document, &changed.patch)))
+        (Patch::default(), Applied::Diff(diff::unified(path, document, &changed.patch)))
     } else {
-        document.patched(&changed.patch).save(path)?;
-        Ok(Applied::Written(changed.ids))
-    }
+        (changed.patch, Applied::Written(changed.ids))
+    })
 }

@@ -1,5 +1,6 @@
 //! `stickstage preview`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -64,6 +65,9 @@ pub(super) struct Args {
     /// The width and height in pixels [default: 512, or 320 for each picture of a sheet]
     #[arg(long, value_parser = image_side)]
     size: Option<u32>,
+    /// Replace files that are not images of the same format
+    #[arg(long)]
+    force: bool,
     /// Draw again whenever a prop, the theme or the figure changes
     #[arg(long)]
     watch: bool,
@@ -95,24 +99,27 @@ struct Drawn {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let looks =
-        args.theme.chosen(console).filter(|theme| theme.is_file()).into_iter().chain(args.rig.clone());
-    let inputs: Vec<_> = args.paths.iter().cloned().chain(looks).collect();
-    watch::repeat(args.watch, &inputs, console, |console| draw_all(&args, console))
+    console.make_way_for(&args.output);
+    watch::repeat(args.watch, &args.paths, console, |console, used| draw_all(&args, console, used))
 }
 
-fn draw_all(args: &Args, console: &mut Console) -> Result<(), Problem> {
+fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<(), Problem> {
     let assets = batch::find(&args.paths, &[Kind::Prop], console)?;
+    let theme_files: BTreeSet<_> =
+        assets.iter().filter_map(|asset| args.theme.chosen(&asset.config)).collect();
+    used.extend(theme_files.into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
+    used.extend(assets.iter().map(|asset| asset.path.clone()));
 
     let extensions: &[_] = if args.animate { &["png", "apng", "gif"] } else { &["png"] };
-    let jobs = outputs::pair(&assets, &args.output, extensions)?;
-    let (theme, figure) = (args.theme.load(console), look::figure(args.rig.as_deref(), console));
-    let results = batch::map(&jobs, Some("Drawing"), console, |(asset, image)| {
-        draw(&asset.path, image, args, &figure, &theme)
+    let images = outputs::pair(&assets, &args.output, extensions)?;
+    let jobs: Vec<_> = images.into_iter().zip(args.theme.load_for(&assets, console)).collect();
+    let figure = look::figure(args.rig.as_deref(), console);
+    let results = batch::map(&jobs, Some("Drawing"), console, |((asset, image), theme)| {
+        draw(&asset.path, image, args, &figure, theme)
     });
 
     let mut all = Vec::new();
-    for ((asset, image), result) in jobs.iter().zip(results) {
+    for (((asset, image), _), result) in jobs.iter().zip(results) {
         let Ok(drawn) = result.map_err(|problem| console.report(problem)) else { continue };
         console.warn_about(&asset.path, &drawn.warnings);
         let what = match &drawn.grip {
@@ -137,6 +144,8 @@ fn draw_all(args: &Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) -> Result<Drawn, Problem> {
+    let container = Container::of(image).unwrap_or(Container::Apng);
+    container.output_kind().check(image, args.force)?;
     let (prop, warnings) = Prop::load_for_use(path)?;
     let mut preview = Preview {
         grip: choose_grip(&prop, args.grip.as_deref(), args.hand)
@@ -150,7 +159,6 @@ fn draw(path: &Path, image: &Path, args: &Args, figure: &Figure, theme: &Theme) 
     };
     let size = args.size.unwrap_or(if args.all { 320 } else { 512 });
     if args.animate {
-        let container = Container::of(image).unwrap_or(Container::Apng);
         let count = (SWEEP_SECONDS * f64::from(FPS)) as u32;
         write::streamed(image, |file| {
             animation::write(file, container, FPS, count, preview.sweep(size, count))

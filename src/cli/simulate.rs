@@ -12,8 +12,10 @@ use super::{Console, Problem, batch, outputs, trace};
 use crate::document::escape::{excerpt, shown};
 use crate::document::words::{advice, counted};
 use crate::document::{Document, write};
-use crate::library::{Kind, resolved};
-use crate::render::{Camera, Filming, Survey};
+use crate::library::Kind;
+use crate::project::change;
+use crate::project::output::{self, OutputKind, has_extension};
+use crate::render::{Camera, Filming, Recording, Survey};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
 use crate::sim::{History, Notice, Player, Run, summary, take};
@@ -49,6 +51,9 @@ pub(super) struct Args {
     /// Compare with a trace, and name the first tick that differs
     #[arg(long, value_name = "TRACE")]
     verify: Option<PathBuf>,
+    /// Replace files of another kind with the outputs
+    #[arg(long)]
+    force: bool,
     /// Let no prop fall asleep, which makes a benchmark fair to engines whose stacks never settle
     #[arg(long, hide = true, conflicts_with = "save_take")]
     keep_awake: bool,
@@ -92,7 +97,12 @@ struct Pass<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    guard_outputs(&args)?;
+    let recording = args.record.as_deref().map(Recording::to).transpose()?;
+    check_outputs(&args, recording.as_ref())?;
+    for path in args.png.iter().chain(&args.record) {
+        console.make_way_for(path);
+    }
+    let config = console.configs.of(&args.path)?;
     let (mut player, resumed_at) = open(&args, console)?;
     if args.keep_awake {
         player.run.keep_awake();
@@ -101,11 +111,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         schedule(path, &mut player, resumed_at, console)?;
     }
     let followed = args.follow.as_deref().map(|id| find(player.run.scene(), id)).transpose()?;
-    let png = args.png.as_deref().map(|path| outputs::require_png(path).map(|()| path)).transpose()?;
-    if let Some(path) = &args.record {
-        outputs::plan(&[Path::new("")], path, &["gif", "png", "apng"])?;
-    }
-    let theme = (png.is_some() || args.record.is_some()).then(|| args.theme.load(console));
+    let png = args.png.as_deref();
+    let theme = (png.is_some() || args.record.is_some()).then(|| args.theme.load(&config, console));
     let expected = args.verify.as_deref().map(trace::read).transpose()?.unwrap_or_default();
     let end = args
         .pause_at
@@ -146,21 +153,26 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         size: args.size,
         overlay: args.overlay,
     };
-    if let Some(path) = &args.record {
+    if let Some(recording) = &recording {
         let bar = batch::progress("Recording", 0);
-        let frames = filming.record(path, run.tick(), args.fps, |done, count| {
+        let frames = filming.record(recording, run.tick(), args.fps, |done, count| {
             bar.set_length(count.into());
             bar.set_position(done.into());
         })?;
         bar.finish_and_clear();
-        console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(path)));
+        console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(&recording.path)));
     }
     Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
 }
 
 fn save_scene(run: &Run, path: &Path, args: &Args, console: &mut Console) -> Result<(), Problem> {
     let (locator, assets) = (args.roots.roots().locator(path), &run.scene().contents().assets);
-    run.scene().relocated(&run.authored(), &locator).save(path)?;
+    let scene = run.scene().relocated(&run.authored(), &locator);
+    if output::is_same_file(path, &args.path) {
+        change::replace(path, &run.scene().contents().document, &scene)?;
+    } else {
+        scene.save(path)?;
+    }
     // A take brings its assets' text, but not their files.
     for (reference, _) in assets.files() {
         if assets.locate(reference).is_none() && !locator.locate(reference).is_file() {
@@ -174,39 +186,55 @@ fn save_scene(run: &Run, path: &Path, args: &Args, console: &mut Console) -> Res
     Ok(())
 }
 
-/// Refuses an output that would destroy one of this run's inputs, or an asset of another kind.
-fn guard_outputs(args: &Args) -> Result<(), Problem> {
-    for (output, own) in [(&args.trace, "jsonl"), (&args.save_take, "take"), (&args.save_scene, "scene")] {
-        let Some(output) = output else { continue };
-        let mut inputs = args
-            .edits
-            .iter()
-            .chain(&args.verify)
-            .chain(Some(&args.path).filter(|path| !outputs::has_extension(path, &[own])));
-        let is_input = inputs.any(|input| resolved(input) == resolved(output));
-        if is_input
-            || (outputs::has_extension(output, &["prop", "scene", "stk", "take"])
-                && !outputs::has_extension(output, &[own]))
-        {
-            return Err(Problem::failure(format!(
-                "{}: this is an input or another kind of asset; give a .{own} file",
-                shown(output)
-            )));
-        }
+/// Refuses, before anything is played, an output that would destroy an input, another output or a
+/// file of another kind.
+fn check_outputs(args: &Args, recording: Option<&Recording>) -> Result<(), Problem> {
+    if let Some(path) = &args.png {
+        outputs::require_png(path)?;
     }
-    Ok(())
+    let files = [
+        (&args.trace, OutputKind::Trace, "jsonl"),
+        (&args.save_take, OutputKind::Take, "take"),
+        (&args.save_scene, OutputKind::Scene, "scene"),
+        (&args.png, OutputKind::Png, "png"),
+    ];
+    for (path, kind, extension) in files {
+        let Some(path) = path else { continue };
+        let refuse = |reason: &str| Err(Problem::failure(format!("{}: {reason}", shown(path))));
+        // A scene or a take may be saved over itself.
+        let played = Some(&args.path).filter(|played| !has_extension(played, &[extension]));
+        if args.edits.iter().chain(&args.verify).chain(played).any(|input| output::is_same_file(input, path))
+        {
+            return refuse("this is an input of the run; give another path");
+        }
+        if recording.is_some_and(|recording| recording.has_frame(path)) {
+            return refuse("a frame of the recording goes there; give another path");
+        }
+        let is_misnamed =
+            has_extension(path, &["prop", "scene", "stk", "take"]) && !has_extension(path, &[extension]);
+        if is_misnamed && !args.force {
+            return refuse(&format!(
+                "this names another kind of asset; give a .{extension} file, or use --force"
+            ));
+        }
+        kind.check(path, args.force)?;
+        output::check_writable(path)?;
+    }
+    let paths = files.iter().filter_map(|(path, ..)| path.as_deref());
+    output::check_distinct(paths.chain(args.record.as_deref()))?;
+    Ok(recording.map_or(Ok(()), |recording| recording.check(args.force))?)
 }
 
 /// The player at time zero, and the tick that a take was paused at.
 fn open(args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
     let path = &args.path;
-    if outputs::has_extension(path, &["take"]) {
+    if has_extension(path, &["take"]) {
         let (take, diagnostics) = take::open(path)?;
         console.warn_about(path, &diagnostics);
         console.warn_about(&path.join("scene"), &take.scene_diagnostics);
         return Ok((take.player, take.tick));
     }
-    if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme)) {
+    if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme | Kind::Edits)) {
         return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
     }
     let (scene, diagnostics) = Scene::load_from(path, &args.roots.roots())?;

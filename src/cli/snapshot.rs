@@ -1,21 +1,22 @@
 //! `stickstage snapshot`.
 
 use std::collections::HashSet;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::args::{Format, RootArgs};
-use super::config::Config;
 use super::console::{GREEN, RED, Status, YELLOW};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch};
-use crate::document::escape::{portable, printable, shown};
+use crate::document::escape::{printable, shown};
 use crate::document::words::{Keyword, counted, keywords};
-use crate::library::{self, Asset, Kind};
+use crate::library::{Kind, resolved};
+use crate::project::{Asset, Config};
 use crate::prop::Prop;
 use crate::scene::Scene;
-use crate::snapshot::{self, Artifact, Mismatch, baselines, report};
+use crate::snapshot::{self, Artifact, Baselines, Folder, Mismatch, Report, Section};
 use crate::theme::Theme;
 
 /// Compare renders of your assets with the baselines in a folder
@@ -39,6 +40,9 @@ pub(super) struct Args {
     /// Where to show mismatches [default: beside the baselines, in `snapshots-report`]
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
+    /// Replace files of another kind with baselines or the report
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     theme: ThemeArg,
     #[command(flatten)]
@@ -66,121 +70,155 @@ struct Row {
     /// Whether `--update` wrote or removed it.
     updated: bool,
     #[serde(skip)]
-    html: String,
+    section: Option<Section>,
 }
 
-struct Session<'a> {
+/// The assets that share a folder of baselines. There is one for each project that names its own.
+struct Suite<'a> {
     args: &'a Args,
-    theme: Theme,
-    dir: PathBuf,
-    tolerance: u8,
-    report: PathBuf,
-    /// Baselines are named for their asset's path from here.
-    base: PathBuf,
-    /// The paths that were given, resolved.
-    scopes: Vec<PathBuf>,
+    baselines: Baselines,
+    report: Report,
+    /// Why the report can't be written, if it can't.
+    obstacle: Option<Problem>,
+    assets: Vec<(&'a Asset, Arc<Theme>)>,
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find(&args.paths, &[Kind::Prop, Kind::Scene], console)?;
-    let session = Session::new(&args, args.theme.load(console), &console.config)?;
-    report::clear(&session.report)?;
-
+    let suites = suites(&args, &assets, console)?;
+    for suite in &suites {
+        suite.report.clear()?;
+    }
     let mut rows = Vec::new();
-    let mut failed = HashSet::new();
-    for (asset, result) in
-        assets.iter().zip(batch::map(&assets, Some("Comparing"), console, |asset| session.check(asset)))
-    {
-        match result {
-            Ok(checked) => rows.extend(checked),
-            Err(problem) => {
-                failed.insert(library::resolved(&asset.path));
-                console.report(problem);
+    let mut reports: Vec<(&Suite<'_>, Vec<Section>)> = Vec::new();
+    for suite in &suites {
+        let mut checked = suite.check_all(console)?;
+        if !args.update && checked.iter().any(|row| row.outcome != Outcome::Unchanged) {
+            let sections = checked.iter_mut().filter_map(|row| row.section.take());
+            match reports.iter_mut().find(|(other, _)| other.report.0 == suite.report.0) {
+                Some((_, shared)) => shared.extend(sections),
+                None => reports.push((suite, sections.collect())),
             }
         }
+        rows.extend(checked);
     }
-    for name in session.orphans(&rows, &failed) {
-        let mismatch = Mismatch { summary: "no asset makes it any more".into(), views: Vec::new() };
-        rows.push(session.settle(name, Outcome::Orphaned, &mismatch, None)?);
-    }
-
-    let failing = !args.update && rows.iter().any(|row| row.outcome != Outcome::Unchanged);
     match args.format {
         Format::Json => console.json(&rows),
         Format::Text => print(&rows, args.update, console),
     }
-    if failing {
-        let page = report::page(&session.report, rows.iter().map(|row| row.html.as_str()))?;
-        console.note(format!("See {}, and accept the changes with --update", shown(&page)));
+    for (suite, sections) in reports {
         console.raise(Status::Findings);
+        match &suite.obstacle {
+            Some(problem) => console.report(problem.clone()),
+            None => {
+                let page = suite.report.page(&sections)?;
+                console.note(format!("See {}, and accept the changes with --update", shown(&page)));
+            }
+        }
     }
     Ok(())
 }
 
-impl<'a> Session<'a> {
-    fn new(args: &'a Args, theme: Theme, config: &Config) -> Result<Self, Problem> {
-        let given_dir =
-            args.dir.as_ref().or(config.snapshot_dir.as_ref()).map_or(Path::new("snapshots"), |dir| dir);
-        let dir = library::resolved(given_dir);
+fn suites<'a>(args: &'a Args, assets: &'a [Asset], console: &mut Console) -> Result<Vec<Suite<'a>>, Problem> {
+    let working = console.configs.working().clone();
+    let mut suites: Vec<(&Arc<Config>, Suite<'a>)> = Vec::new();
+    for (asset, theme) in assets.iter().zip(args.theme.load_for(assets, console)) {
+        let has_own_folder = args.dir.is_none() && asset.config.snapshot_dir.is_some();
+        let owner = if has_own_folder { &asset.config } else { &working };
+        let index = match suites.iter().position(|(other, _)| Arc::ptr_eq(other, owner)) {
+            Some(index) => index,
+            None => {
+                let project = owner.folder().filter(|_| !Arc::ptr_eq(owner, &working));
+                suites.push((owner, Suite::new(args, owner, project)?));
+                suites.len() - 1
+            }
+        };
+        suites[index].1.assets.push((asset, theme));
+    }
+    Ok(suites.into_iter().map(|(_, suite)| suite).collect())
+}
+
+impl<'a> Suite<'a> {
+    /// With `project`, it covers only what is under that folder.
+    fn new(args: &'a Args, config: &Config, project: Option<&Path>) -> Result<Self, Problem> {
+        let dir = args.dir.as_deref().or(config.snapshot_dir.as_deref()).unwrap_or(Path::new("snapshots"));
         let report = args.report.clone().or_else(|| config.snapshot_report.clone()).unwrap_or_else(|| {
-            let named =
-                if given_dir.file_name().is_some() { given_dir.components().collect() } else { dir.clone() };
-            let mut name = PathBuf::into_os_string(named);
+            let named = if dir.file_name().is_some() { dir.components().collect() } else { resolved(dir) };
+            let mut name = named.into_os_string();
             name.push("-report");
             name.into()
         });
-        if library::resolved(&report).starts_with(&dir) || dir.starts_with(library::resolved(&report)) {
+        if resolved(&report).starts_with(resolved(dir)) || resolved(dir).starts_with(resolved(&report)) {
             return Err(Problem::failure("the report and the baselines need folders apart from each other"));
         }
-        // Names must not depend on which assets one run is given, so they start from a fixed folder.
-        let scopes: Vec<_> =
-            args.paths.iter().filter(|path| path.exists()).map(|path| library::resolved(path)).collect();
-        let here = path::absolute(".").map(|here| library::resolved(&here)).unwrap_or_default();
-        let folders = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
-        let base = { folders }
-            .find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)))
-            .unwrap_or(Path::new(""))
-            .to_owned();
-        let tolerance = args.tolerance.or(config.snapshot_tolerance).unwrap_or(0);
-        Ok(Self { args, theme, dir: given_dir.into(), tolerance, report, base, scopes })
+        let given = args.paths.iter().filter(|path| path.exists()).map(|path| resolved(path));
+        let scopes = given.filter_map(|scope| match project {
+            Some(project) if project.starts_with(&scope) => Some(project.to_owned()),
+            Some(project) if !scope.starts_with(project) => None,
+            _ => Some(scope),
+        });
+        let baselines = Baselines::new(Folder { path: dir.into(), force: args.force }, scopes.collect());
+        let report = Report(Folder { path: report, force: args.force });
+        let obstacle = report.check().err().map(Problem::from);
+        Ok(Self { args, baselines, report, obstacle, assets: Vec::new() })
     }
 
-    fn check(&self, asset: &Asset) -> Result<Vec<Row>, Problem> {
+    fn check_all(&self, console: &mut Console) -> Result<Vec<Row>, Problem> {
+        let mut rows = Vec::new();
+        for result in
+            batch::map(&self.assets, Some("Comparing"), console, |(asset, theme)| self.check(asset, theme))
+        {
+            match result {
+                Ok(checked) => rows.extend(checked),
+                Err(problem) => console.report(problem),
+            }
+        }
+        // A name that is not valid text doesn't lead back to its asset.
+        let stems: HashSet<_> = self.assets.iter().map(|(asset, _)| self.baselines.stem(asset)).collect();
+        for name in self.baselines.orphans() {
+            if !name.rsplitn(3, '.').last().is_some_and(|stem| stems.contains(stem)) {
+                let mismatch = Mismatch { summary: "no asset makes it any more".into(), views: Vec::new() };
+                rows.push(self.settle(name, Outcome::Orphaned, &mismatch, None)?);
+            }
+        }
+        if self.args.update {
+            self.baselines.folder.hide_from_godot()?;
+        }
+        Ok(rows)
+    }
+
+    fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
         let artifacts = match asset.kind {
             Kind::Scene => {
-                snapshot::of_scene(&Scene::load_from(&asset.path, &self.args.roots.roots())?.0, &self.theme)
+                snapshot::of_scene(&Scene::load_from(&asset.path, &self.args.roots.roots())?.0, theme)
             }
-            _ => snapshot::of_prop(&Prop::load(&asset.path)?.0, &self.theme)
+            _ => snapshot::of_prop(&Prop::load(&asset.path)?.0, theme)
                 .map_err(|error| Problem::refused(&asset.path, error))?,
         };
-        let place = library::resolved(&asset.path);
-        let stem = portable(place.strip_prefix(&self.base).unwrap_or(&asset.relative));
-        let check = |(suffix, actual): (String, Artifact)| {
-            let name = format!("{stem}.{suffix}");
-            let (outcome, mismatch) = match baselines::read(&self.dir, &name)? {
-                None => (
-                    Outcome::New,
-                    Mismatch {
-                        summary: "there is no baseline yet".into(),
-                        views: vec![("actual", actual.clone())],
-                    },
-                ),
-                Some(baseline) => match snapshot::compare(&baseline, &actual, self.tolerance) {
-                    Some(mismatch) => (Outcome::Changed, mismatch),
-                    None => {
-                        return Ok(Row {
-                            snapshot: name,
-                            outcome: Outcome::Unchanged,
-                            detail: String::new(),
-                            updated: false,
-                            html: String::new(),
-                        });
-                    }
-                },
-            };
-            self.settle(name, outcome, &mismatch, Some(&actual))
+        let stem = self.baselines.stem(asset);
+        let tolerance = self.args.tolerance.or(asset.config.snapshot_tolerance).unwrap_or(0);
+        let rows = artifacts
+            .into_iter()
+            .map(|(suffix, actual)| self.compare(format!("{stem}.{suffix}"), &actual, tolerance));
+        rows.collect()
+    }
+
+    fn compare(&self, name: String, actual: &Artifact, tolerance: u8) -> Result<Row, Problem> {
+        let Some(baseline) = self.baselines.folder.read(&name)? else {
+            let views = vec![("actual", actual.clone())];
+            let mismatch = Mismatch { summary: "there is no baseline yet".into(), views };
+            return self.settle(name, Outcome::New, &mismatch, Some(actual));
         };
-        artifacts.into_iter().map(check).collect()
+        match snapshot::compare(&baseline, actual, tolerance) {
+            Some(mismatch) => self.settle(name, Outcome::Changed, &mismatch, Some(actual)),
+            None => Ok(Row {
+                snapshot: name,
+                outcome: Outcome::Unchanged,
+                detail: String::new(),
+                updated: false,
+                section: None,
+            }),
+        }
     }
 
     /// Updates the baseline, or reports the mismatch.
@@ -191,26 +229,14 @@ impl<'a> Session<'a> {
         mismatch: &Mismatch,
         actual: Option<&Artifact>,
     ) -> Result<Row, Problem> {
-        let mut html = String::new();
+        let (mut section, updated) = (None, self.args.update);
         match actual {
-            _ if !self.args.update => html = report::section(&self.report, &name, mismatch)?,
-            Some(actual) => baselines::save(&self.dir, &name, actual)?,
-            None => baselines::remove(&self.dir, &name)?,
+            Some(actual) if updated => self.baselines.folder.save(&name, actual)?,
+            None if updated => self.baselines.folder.remove(&name)?,
+            _ if self.obstacle.is_none() => section = Some(self.report.section(&name, mismatch)?),
+            _ => {}
         }
-        Ok(Row { snapshot: name, outcome, detail: mismatch.summary.clone(), updated: self.args.update, html })
-    }
-
-    /// Baselines within the given paths that nothing made. Those of an asset that failed to load are kept.
-    fn orphans(&self, rows: &[Row], failed: &HashSet<PathBuf>) -> Vec<String> {
-        let made: HashSet<_> = rows.iter().map(|row| &row.snapshot).collect();
-        let mut names = baselines::ours(&self.dir);
-        names.retain(|name| {
-            let asset = self.base.join(name).with_extension("").with_extension("");
-            !made.contains(name)
-                && !failed.contains(&asset)
-                && self.scopes.iter().any(|scope| asset.starts_with(scope))
-        });
-        names
+        Ok(Row { snapshot: name, outcome, detail: mismatch.summary.clone(), updated, section })
     }
 }
 

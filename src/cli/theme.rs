@@ -34,7 +34,8 @@ enum Command {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let Command::Show { component, theme, format } = args.command;
-    let (theme, path) = (theme.load(console), component.unwrap_or_default());
+    let (theme, path) =
+        (theme.load(&console.configs.working().clone(), console), component.unwrap_or_default());
     let value = theme.resolved(&path).ok_or_else(|| {
         let (parent, key) = path.rsplit_once('.').unwrap_or(("", &path));
         let siblings = theme.resolved(parent).or(theme.resolved("")).and_then(Value::as_object);

@@ -1,6 +1,7 @@
 //! `stickstage thumbnail`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -11,6 +12,8 @@ use crate::document::escape::{portable, shown};
 use crate::document::words::{Keyword, counted};
 use crate::document::{Diagnostic, Document, write};
 use crate::library::{Builtin, Kind};
+use crate::project::Config;
+use crate::project::output::{self, OutputKind};
 use crate::prop::{self, Prop};
 use crate::render::{self, cache::Cache};
 
@@ -34,6 +37,9 @@ pub(super) struct Args {
     /// The width and height in pixels
     #[arg(long, default_value = "256", value_parser = image_side)]
     size: u32,
+    /// Replace files that are not PNG images
+    #[arg(long)]
+    force: bool,
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
@@ -50,6 +56,7 @@ struct Subject {
     path: PathBuf,
     relative: PathBuf,
     builtin: Option<Builtin>,
+    config: Arc<Config>,
 }
 
 #[derive(Serialize)]
@@ -63,18 +70,27 @@ struct Json {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let subjects = subjects(&args.paths, console)?;
-    let images = match &args.output {
+    let images: Vec<_> = match &args.output {
         Some(output) => {
             let relatives: Vec<_> = subjects.iter().map(|subject| subject.relative.as_path()).collect();
             outputs::plan(&relatives, output, &["png"])?.into_iter().map(Some).collect()
         }
         None => vec![None; subjects.len()],
     };
-    args.sheet.as_deref().map(outputs::require_png).transpose()?;
-    let theme = args.theme.load(console);
+    if let Some(sheet) = &args.sheet {
+        outputs::require_png(sheet)?;
+        OutputKind::Png.check(sheet, args.force)?;
+        output::check_distinct(images.iter().flatten().chain([sheet]).map(PathBuf::as_path))?;
+    }
+    for path in args.output.iter().chain(&args.sheet) {
+        console.make_way_for(path);
+    }
+    // A sheet has one background, however many projects its props come from.
+    let config = subjects.last().map_or(console.configs.working(), |subject| &subject.config).clone();
+    let theme = args.theme.load(&config, console);
     let folder = args.cache_dir.or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
     let cache = Cache::new(folder.filter(|_| !args.no_cache).map(|folder| folder.join("thumbnails")));
-    let painter = Painter { size: args.size, cache, keeps_props: args.sheet.is_some() };
+    let painter = Painter { size: args.size, cache, keeps_props: args.sheet.is_some(), force: args.force };
     let jobs: Vec<_> = subjects.iter().zip(images).collect();
     let results = batch::map(&jobs, Some("Drawing"), console, |(subject, image)| {
         let mut warnings = Vec::new();
@@ -121,7 +137,12 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
     let builtin = |path: &PathBuf| path.to_str().and_then(Builtin::parse).filter(|_| !path.exists());
     let named = Builtin::ALL.iter().copied().filter(|it| paths.iter().any(|path| builtin(path) == Some(*it)));
     let mut subjects: Vec<_> = named
-        .map(|it| Subject { path: it.name().into(), relative: it.name().into(), builtin: Some(it) })
+        .map(|it| Subject {
+            path: it.name().into(),
+            relative: it.name().into(),
+            builtin: Some(it),
+            config: console.configs.working().clone(),
+        })
         .collect();
     let files: Vec<_> = paths.iter().filter(|path| builtin(path).is_none()).cloned().collect();
     let assets = match subjects.is_empty() {
@@ -132,6 +153,7 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
         path: asset.path,
         relative: asset.relative,
         builtin: None,
+        config: asset.config,
     }));
     Ok(subjects)
 }
@@ -142,6 +164,7 @@ struct Painter {
     cache: Cache,
     /// Whether the props are needed afterwards, for a sheet.
     keeps_props: bool,
+    force: bool,
 }
 
 impl Painter {
@@ -152,6 +175,9 @@ impl Painter {
         image: Option<&Path>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(Option<Prop>, bool), Problem> {
+        if let Some(image) = image {
+            OutputKind::Png.check(image, self.force)?;
+        }
         let (builtin, size) = (subject.builtin.map_or("", Builtin::name), self.size.to_le_bytes());
         let document = if builtin.is_empty() { Document::open(&subject.path)? } else { Document::new("") };
         let [clean, faulty] =

@@ -1,14 +1,13 @@
 //! Traces: JSON lines with each tick's events and then its state hash.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
-use crate::document::Error;
+use crate::document;
 use crate::document::escape::JsonWriter;
 use crate::scene::time::MAX_TICKS;
 use crate::sim::{Event, Run};
@@ -31,7 +30,7 @@ pub(super) fn write_tick(out: &mut dyn Write, run: &Run, events: &[Event]) -> io
 
 /// Each tick's hash. There is at least one.
 pub(super) fn read(path: &Path) -> Result<BTreeMap<u32, String>, Problem> {
-    let file = File::open(path).map_err(|source| Error::read(path, source))?;
+    let (file, _) = document::open(path)?;
     let mut hashes = BTreeMap::new();
     for line in serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter() {
         let Line { tick, hash } =

@@ -1,12 +1,11 @@
 //! `stickstage validate`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::args::RootArgs;
-use super::config::{Config, Level};
 use super::console::{BOLD, DIM, GREEN, Ink, Status};
 use super::report::{self, Checked, Format, JsonDiagnostic};
 use super::{Console, Problem, batch, watch};
@@ -14,6 +13,7 @@ use crate::document::words::{counted, grouped};
 use crate::document::{Diagnostic, Document, Error, Rule, Severity};
 use crate::library::{Kind, Roots};
 use crate::lint;
+use crate::project::{Asset, Level};
 
 /// Check assets, and say where each defect is and how to mend it
 #[derive(clap::Args)]
@@ -58,18 +58,28 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     if let Some(rule) = args.allow.iter().find(|rule| args.deny.contains(rule)) {
         return Err(Problem::failure(format!("{} is given to both --allow and --deny", rule.name)));
     }
-    watch::repeat(args.watch, &args.paths, console, |console| validate(&args, console))
+    watch::repeat(args.watch, &args.paths, console, |console, used| validate(&args, console, used))
 }
 
-fn validate(args: &Args, console: &mut Console) -> Result<(), Problem> {
+fn validate(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, Kind::ASSETS, args.force_ignore, console)?;
-    let checker =
-        Checker { args, config: &console.config.clone(), roots: args.roots.roots(), ink: console.ink };
+    used.extend(assets.iter().map(|asset| asset.path.clone()));
+    let allowed = args.allow.iter().map(|rule| (*rule, Level::Allow));
+    let levels = allowed.chain(args.deny.iter().map(|rule| (*rule, Level::Deny))).collect();
+    let checker = Checker { format: args.format, levels, roots: args.roots.roots(), ink: console.ink };
     let (mut files, mut problems) = (Vec::new(), Vec::new());
-    for result in batch::map(&assets, None, console, |asset| checker.check(&asset.path, asset.kind)) {
+    for result in batch::map(&assets, None, console, |asset| checker.check(asset)) {
         match result {
-            Ok(file) => console.print(&files.push_mut(file).text),
-            Err(error) => console.report(problems.push_mut(Problem::from(error)).clone()),
+            Ok((file, references)) => {
+                console.print(&file.text);
+                files.push(file);
+                used.extend(references);
+            }
+            Err(error) => {
+                let problem = Problem::from(error);
+                console.report(problem.clone());
+                problems.push(problem);
+            }
         }
     }
     let failing = if args.strict { Severity::Warning } else { Severity::Error };
@@ -106,49 +116,33 @@ fn validate(args: &Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-struct Checker<'a> {
-    args: &'a Args,
-    config: &'a Config,
+struct Checker {
+    format: Format,
+    /// Those that the options give.
+    levels: Vec<(&'static Rule, Level)>,
     roots: Roots,
     ink: Ink,
 }
 
-impl Checker<'_> {
-    fn check<'a>(&self, path: &'a Path, kind: Kind) -> Result<Checked<'a>, Error> {
-        let (document, mut diagnostics) = match Document::open(path) {
+impl Checker {
+    /// The findings about an asset, and the files that it refers to.
+    fn check<'a>(&self, asset: &'a Asset) -> Result<(Checked<'a>, Vec<PathBuf>), Error> {
+        let path = &asset.path;
+        let (document, lint::Report { mut diagnostics, references }) = match Document::open(path) {
             Ok(document) => {
-                let diagnostics = lint::check(&document, kind, path, &self.roots);
-                (Some(document), diagnostics)
+                let report = lint::check(&document, asset.kind, path, &self.roots);
+                (Some(document), report)
             }
-            Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),
+            Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic].into()),
             Err(error) => return Err(error),
         };
-        let allowed_here = if diagnostics.is_empty() { Vec::new() } else { self.config.allowed_in(path) };
-        diagnostics.retain_mut(|found| {
-            found.severity = match self.level(found.rule, &allowed_here) {
-                Some(Level::Allow) => return false,
-                Some(Level::Warn) => Severity::Warning,
-                Some(Level::Deny) => Severity::Error,
-                None => found.severity,
-            };
-            true
-        });
+        asset.config.apply_levels(path, &self.levels, &mut diagnostics);
         let source = document.as_ref().map(Document::text);
         let text = diagnostics
             .iter()
-            .map(|found| report::render(self.args.format, path, source, found, self.ink))
+            .map(|found| report::render(self.format, path, source, found, self.ink))
             .collect();
-        Ok(Checked { path, diagnostics, text })
-    }
-
-    fn level(&self, rule: &'static Rule, allowed_here: &[&str]) -> Option<Level> {
-        if self.args.deny.contains(&rule) {
-            Some(Level::Deny)
-        } else if self.args.allow.contains(&rule) || allowed_here.contains(&rule.name) {
-            Some(Level::Allow)
-        } else {
-            self.config.levels.get(rule.name).copied()
-        }
+        Ok((Checked { path, diagnostics, text }, references))
     }
 }
 

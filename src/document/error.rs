@@ -41,6 +41,13 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
+        let cause = match path.read_link() {
+            Ok(target) if cause.kind() == io::ErrorKind::NotFound => io::Error::new(
+                cause.kind(),
+                format!("it is a link to {}, which doesn't exist", shown(&target)),
+            ),
+            _ => cause,
+        };
         Self::Read { path: path.into(), cause }
     }
 

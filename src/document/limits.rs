@@ -9,6 +9,8 @@ pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;
+/// Figures that may go limp in one run. Each takes about 90 KB while it is.
+pub(crate) const RAGDOLLS: usize = 8_000;
 /// Pairs of objects that overlap at the start of a scene.
 pub(crate) const OVERLAPS: usize = 200_000;
 /// Pixels from the origin, on either axis.

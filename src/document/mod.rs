@@ -14,12 +14,13 @@ mod layout;
 pub(crate) mod limits;
 mod patch;
 pub(crate) mod rules;
+pub(crate) mod special;
 mod syntax;
 pub(crate) mod words;
 pub(crate) mod write;
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -58,6 +59,16 @@ impl<T> Reading<T> {
     }
 }
 
+/// Opens a file or a pipe for reading, and gives its size if it has one.
+pub(crate) fn open(path: &Path) -> Result<(File, u64), Error> {
+    let opened = match fs::metadata(path) {
+        Ok(found) if found.is_file() => File::open(path).map(|file| (file, found.len())),
+        Ok(_) => special::open_stream(path, File::options().read(true)).map(|stream| (stream, 0)),
+        Err(cause) => Err(cause),
+    };
+    opened.map_err(|cause| Error::read(path, cause))
+}
+
 impl Document {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), marked: None }
@@ -75,8 +86,7 @@ impl Document {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file = File::open(path).map_err(|source| Error::read(path, source))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        let (file, size) = open(path)?;
         Self::from_reader(file, size, path)
     }
 
@@ -140,10 +150,7 @@ impl Document {
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let bytes = self.to_bytes();
         if bytes.len() as u64 > limits::FILE_BYTES {
-            return Err(Error::write(
-                path,
-                std::io::Error::other("it would be larger than the limit of 16 MiB"),
-            ));
+            return Err(Error::write(path, io::Error::other("it would be larger than the limit of 16 MiB")));
         }
         write::durably(path, &bytes)
     }

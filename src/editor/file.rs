@@ -1,11 +1,42 @@
 //! A file that is being edited: its text, its history, and its copies on disk.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Outcome, Store, refuse};
-use crate::document::{Document, Error, Patch};
+use similar::TextMerge;
+
+use super::autosave::{Slot, Work};
+use super::store::Store;
+use crate::document::{Diagnostic, Document, Error, Patch, write};
+use crate::library::Roots;
+use crate::project::{Configs, change};
+
+/// What every open file is read and kept with.
+#[derive(Clone)]
+pub(crate) struct Workspace {
+    pub store: Store,
+    pub roots: Roots,
+    pub configs: Arc<Configs>,
+}
+
+#[cfg(test)]
+impl Workspace {
+    pub fn in_folder(state: PathBuf) -> Self {
+        let configs = Configs::load(crate::project::ConfigChoice::Nearest).unwrap();
+        Self { store: Store::new(state), roots: Roots::default(), configs: Arc::new(configs) }
+    }
+}
+
+/// Names a place in a file's history. Undo and redo come back to the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct StepId(pub u64);
+
+/// A way to another place in the history.
+pub(super) struct Step {
+    pub patch: Patch,
+    pub leads_to: StepId,
+}
 
 /// History is linear, and lasts until the file is closed.
 pub(crate) struct OpenFile {
@@ -13,16 +44,33 @@ pub(crate) struct OpenFile {
     document: Document,
     /// The text when it was last opened or saved.
     clean: Document,
-    /// What was on disk then. `None` for a file that has never been saved.
-    on_disk: Option<Document>,
-    undo: Vec<Patch>,
-    redo: Vec<Patch>,
+    /// The text on disk that the changes started from. `None` if there was none, or it is not known.
+    base: Option<Document>,
+    pub(super) step: StepId,
+    pub(super) undo: Vec<Step>,
+    pub(super) redo: Vec<Step>,
     /// While a drag lasts: whether it has made its one step yet.
-    gesture: Option<bool>,
+    pub(super) gesture: Option<bool>,
     revision: u64,
-    store: Store,
-    /// Whether the autosave on disk is this session's to replace or remove.
-    owns_autosave: bool,
+    pub(super) workspace: Workspace,
+    autosave: Option<Slot>,
+}
+
+/// Unsaved work that an earlier session left. No other editor is offered it while this is held.
+pub(crate) struct Leftover {
+    pub(super) slot: Slot,
+    pub(super) work: Work,
+}
+
+/// How recovered work stands to the file on disk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Recovery {
+    /// The file is as the work left it.
+    Plain,
+    /// The file has changed since, and the recovered text has those changes too.
+    Merged,
+    /// The file has changes that the recovered text lacks, so saving will ask first.
+    Conflicting,
 }
 
 /// A number that no other text has had in this process, for keying pictures.
@@ -31,34 +79,34 @@ pub(crate) fn fresh_revision() -> u64 {
     LAST.fetch_add(1, Ordering::Relaxed)
 }
 
+impl Leftover {
+    pub fn discard(self) {
+        self.slot.discard();
+    }
+}
+
 impl OpenFile {
     /// Opens a file, or starts from `blank` if there is none or it is empty.
-    pub fn open(path: &Path, blank: impl FnOnce() -> Document, store: &Store) -> Result<Self, Error> {
-        let on_disk = path.exists().then(|| Document::open(path)).transpose()?;
-        Ok(Self {
-            on_disk: on_disk.clone(),
-            ..Self::unsaved(
-                path,
-                on_disk.filter(|file| !file.text().trim().is_empty()).unwrap_or_else(blank),
-                store,
-            )
-        })
+    pub fn open(path: &Path, blank: impl FnOnce() -> Document, workspace: &Workspace) -> Result<Self, Error> {
+        let base = path.exists().then(|| Document::open(path)).transpose()?;
+        let document = base.clone().filter(|file| !file.text().trim().is_empty()).unwrap_or_else(blank);
+        Ok(Self { base, ..Self::unsaved(path, document, workspace) })
     }
 
     /// Text that is meant for `path`, whatever is there now.
-    pub fn unsaved(path: &Path, document: Document, store: &Store) -> Self {
-        let (path, store, clean) = (path.into(), store.clone(), document.clone());
+    pub fn unsaved(path: &Path, document: Document, workspace: &Workspace) -> Self {
         Self {
-            path,
+            path: path.into(),
+            clean: document.clone(),
             document,
-            clean,
-            on_disk: None,
+            base: None,
+            step: StepId(fresh_revision()),
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
             revision: fresh_revision(),
-            store,
-            owns_autosave: false,
+            workspace: workspace.clone(),
+            autosave: None,
         }
     }
 
@@ -78,122 +126,118 @@ impl OpenFile {
         self.document != self.clean
     }
 
-    fn splice(&mut self, patch: &Patch) -> Patch {
+    /// The findings at the levels that the file's settings give them.
+    pub(super) fn leveled(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if let Ok(config) = self.workspace.configs.of(&self.path) {
+            config.apply_levels(&self.path, &[], &mut findings);
+        }
+        findings
+    }
+
+    /// Takes a step, and returns the step back.
+    pub(super) fn take_step(&mut self, patch: &Patch, leads_to: StepId) -> Step {
         self.revision = fresh_revision();
-        self.document.apply(patch)
+        Step { patch: self.document.apply(patch), leads_to: std::mem::replace(&mut self.step, leads_to) }
     }
 
     /// Whether saving would overwrite something that this session hasn't seen.
     pub fn changed_on_disk(&self) -> bool {
-        self.path.exists() && Document::open(&self.path).ok().is_none_or(|now| Some(now) != self.on_disk)
+        self.path.exists() && Document::open(&self.path).ok().is_none_or(|now| Some(now) != self.base)
     }
 
-    /// A file that already holds this text is not written. After a failure, nothing has changed.
-    pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
-        if !path.is_file() || Document::open(path).ok().as_ref() != Some(&self.document) {
-            self.document.save(path)?;
+    /// Saves the file, unless another program has changed it. After a failure, nothing has changed.
+    pub fn save(&mut self) -> Result<(), Error> {
+        match &self.base {
+            Some(base) if self.path.exists() && *base != self.document => {
+                change::replace(&self.path, base, &self.document)?;
+            }
+            _ => write_unless_same(&self.path, &self.document)?,
         }
-        self.discard_autosave();
-        (self.path, self.clean, self.on_disk) =
-            (path.into(), self.document.clone(), Some(self.document.clone()));
+        self.mark_saved(self.path.clone(), self.document.clone());
         Ok(())
     }
 
-    /// Unsaved work that an earlier session left.
-    pub fn recoverable(&self) -> Option<Document> {
-        Document::open(&self.store.autosave_of(&self.path))
-            .ok()
-            .filter(|autosave| autosave.text() != self.document.text())
+    /// Writes `text` over whatever is at `path`, and makes that the file that is being edited.
+    pub(super) fn save_text_as(&mut self, path: &Path, text: &Document) -> Result<(), Error> {
+        write_unless_same(path, text)?;
+        self.mark_saved(path.into(), text.clone());
+        Ok(())
     }
 
-    /// Makes the autosave this session's, once the user has said what to do with it.
-    pub fn claim_autosave(&mut self) {
-        self.owns_autosave = true;
+    fn mark_saved(&mut self, path: PathBuf, text: Document) {
+        self.discard_autosave();
+        (self.path, self.clean, self.base) = (path, text.clone(), Some(text));
+    }
+
+    /// The most recent work that an earlier session left unsaved.
+    pub fn leftover(&self) -> Option<Leftover> {
+        let autosaves = self.workspace.store.autosaves();
+        for slot in autosaves.abandoned(&self.path, self.base.as_ref()) {
+            match slot.read() {
+                Ok(work) if self.base.as_ref().is_some_and(|base| base.text() == work.text.text()) => {
+                    slot.discard()
+                }
+                Ok(work) => return Some(Leftover { slot, work }),
+                Err(_) => {}
+            }
+        }
+        None
+    }
+
+    /// The leftover's text with the changes that the file has had since, if those touch other lines.
+    pub(super) fn reconcile(&self, leftover: &Leftover) -> (Document, Recovery) {
+        let Work { text, base, .. } = &leftover.work;
+        let Some(on_disk) = &self.base else { return (text.clone(), Recovery::Plain) };
+        match base {
+            Some(base) if base == on_disk => (text.clone(), Recovery::Plain),
+            Some(base) => {
+                let merge = TextMerge::from_lines(base.text(), text.text(), on_disk.text());
+                if merge.is_conflicted() {
+                    (text.clone(), Recovery::Conflicting)
+                } else {
+                    (Document::new(merge.to_string()), Recovery::Merged)
+                }
+            }
+            None if leftover.slot.is_older_than(&self.path) => (text.clone(), Recovery::Conflicting),
+            None => (text.clone(), Recovery::Plain),
+        }
+    }
+
+    /// Makes a leftover this session's autosave, once its text has been recovered.
+    pub(super) fn adopt(&mut self, leftover: Leftover, recovery: Recovery) {
+        if recovery == Recovery::Conflicting {
+            self.base = leftover.work.base;
+        }
+        self.discard_autosave();
+        self.autosave = Some(leftover.slot);
     }
 
     /// Brings the autosave up to date: a copy of unsaved work, and otherwise none.
-    pub fn autosave(&mut self) -> Result<(), Error> {
+    pub(super) fn autosave(&mut self, run: Option<Document>) -> Result<(), Error> {
         if !self.is_dirty() {
             self.discard_autosave();
             return Ok(());
         }
-        self.owns_autosave = true;
-        self.document.save(&self.store.autosave_of(&self.path))
+        let slot = match self.autosave.take() {
+            Some(slot) => slot,
+            None => self.workspace.store.autosaves().vacant_slot(&self.path)?,
+        };
+        let work = Work { text: self.document.clone(), base: self.base.clone(), run };
+        self.autosave.insert(slot).write(&self.path, &work)
     }
 
     pub fn discard_autosave(&mut self) {
-        if std::mem::take(&mut self.owns_autosave) {
-            let _ = fs::remove_file(self.store.autosave_of(&self.path));
+        if let Some(slot) = self.autosave.take() {
+            slot.discard();
         }
     }
 }
 
-/// An open file with a model that is read from it.
-pub(crate) trait Editor {
-    fn file(&self) -> &OpenFile;
-    fn file_mut(&mut self) -> &mut OpenFile;
-    /// Reads the model from the text again. If that fails, the old model stays.
-    fn reread(&mut self) -> Outcome;
-
-    /// Makes one step of history, unless the result can't be read or nothing changes.
-    fn apply(&mut self, patch: &Patch) -> Outcome {
-        if patch.is_empty() {
-            return Ok(());
-        }
-        let inverse = self.file_mut().splice(patch);
-        if let Err(refusal) = self.reread() {
-            self.file_mut().splice(&inverse);
-            return Err(refusal);
-        }
-        let file = self.file_mut();
-        file.undo.push(inverse);
-        file.redo.clear();
-        file.gesture = file.gesture.map(|_| true);
-        Ok(())
+fn write_unless_same(path: &Path, text: &Document) -> Result<(), Error> {
+    if path.is_file() && Document::open(path).is_ok_and(|old| old == *text) {
+        return Ok(());
     }
-
-    fn undo(&mut self) -> Outcome {
-        let file = self.file_mut();
-        let Some(patch) = file.undo.pop() else { return refuse("there is nothing to undo") };
-        let inverse = file.splice(&patch);
-        file.redo.push(inverse);
-        file.gesture = None;
-        self.reread()
-    }
-
-    fn redo(&mut self) -> Outcome {
-        let file = self.file_mut();
-        let Some(patch) = file.redo.pop() else { return refuse("there is nothing to redo") };
-        let inverse = file.splice(&patch);
-        file.undo.push(inverse);
-        file.gesture = None;
-        self.reread()
-    }
-
-    /// Call this before each change of a drag. It takes the drag's last change back, so that the
-    /// whole drag is one step from where it began.
-    fn restart_gesture(&mut self) -> Outcome {
-        let file = self.file_mut();
-        if file.gesture.replace(false) == Some(true)
-            && let Some(patch) = file.undo.pop()
-        {
-            file.splice(&patch);
-            return self.reread();
-        }
-        Ok(())
-    }
-
-    fn end_gesture(&mut self) {
-        self.file_mut().gesture = None;
-    }
-
-    /// Replaces the whole text, as one step.
-    fn replace_text(&mut self, new: &Document) -> Outcome {
-        self.apply(&Patch::between(self.file().document.text(), new.text()))
-    }
-
-    /// Called before the text is saved at another place.
-    fn prepare_move(&mut self, _to: &Path) -> Outcome {
-        Ok(())
-    }
+    // A pipe or a device would swallow the work, and the editor would call it saved.
+    write::open_to_replace(path).map_err(|cause| Error::write(path, cause))?;
+    text.save(path)
 }

@@ -3,31 +3,21 @@
 //! The text is the truth. Every change is a patch to it, after which the model is read again, so an
 //! editor can never hold something that saving would lose.
 
+mod autosave;
 mod file;
+mod history;
+mod outcome;
 pub(crate) mod prop;
 pub(crate) mod stage;
 mod store;
 
-pub(crate) use file::{Editor, OpenFile, fresh_revision};
+pub(crate) use autosave::Stray;
+pub(crate) use file::{OpenFile, Recovery, Workspace, fresh_revision};
+pub(crate) use history::Editor;
+pub(crate) use outcome::{Outcome, Refused, refuse};
 pub(crate) use store::{Settings, Store};
 
 use crate::geometry::{Vec2, snap, tidy};
-
-/// Why something was not done, in words for the user. Nothing has changed.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Refused(pub String);
-
-impl<E: std::error::Error> From<E> for Refused {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
-    }
-}
-
-pub(crate) type Outcome<T = ()> = Result<T, Refused>;
-
-pub(crate) fn refuse<T>(reason: impl Into<String>) -> Outcome<T> {
-    Err(Refused(reason.into()))
-}
 
 /// A number as it is typed. One with a decimal comma is refused, not guessed at.
 pub(crate) fn typed_number(text: &str) -> Outcome<f64> {

@@ -1,13 +1,11 @@
 //! What the editor keeps for itself, outside the user's library: autosaves and settings.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::autosave::Autosaves;
 use crate::document::{Document, Error};
-use crate::library;
 
 #[derive(Clone)]
 pub(crate) struct Store {
@@ -34,17 +32,8 @@ impl Store {
         Self { folder }
     }
 
-    /// An autosave is a plain copy of the file, so that it can be recovered by hand too.
-    pub(super) fn autosave_of(&self, file: &Path) -> PathBuf {
-        let real = fs::canonicalize(file).unwrap_or_else(|_| library::resolved(file));
-        let name: String =
-            real.file_name().unwrap_or_default().to_string_lossy().chars().rev().take(48).collect();
-        let name = format!(
-            "{:016x}-{}",
-            xxh3_64(real.to_string_lossy().as_bytes()),
-            name.chars().rev().collect::<String>()
-        );
-        self.folder.join("autosave").join(name)
+    pub fn autosaves(&self) -> Autosaves {
+        Autosaves { state_folder: self.folder.clone() }
     }
 
     fn settings_file(&self) -> PathBuf {
@@ -90,16 +79,16 @@ impl Store {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::editor::autosave::slot_name;
 
     #[test]
     fn what_the_first_release_stored_is_found() {
         let store = Store::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/0.1"));
         assert_eq!(store.settings(15.0), Settings { snap: true, show_grid: true, grid_size: 25.0 });
         #[cfg(unix)]
-        assert_eq!(
-            store.autosave_of(Path::new("/nowhere/all.prop")),
-            store.folder.join("autosave/a92049679d8ee818-all.prop")
-        );
+        assert_eq!(slot_name(Path::new("/nowhere/all.prop"), 1), "a92049679d8ee818-all.prop");
     }
 }

@@ -1,14 +1,15 @@
-//! Finding assets: files under paths, the built-in props and the bundled samples.
+//! Naming assets: kinds of file, the paths by which they refer to each other, built-in props and samples.
 
 mod builtin;
-mod discover;
+pub(crate) mod godot;
+mod kind;
 mod roots;
 pub(crate) mod samples;
 
 use std::path::Path;
 
 pub(crate) use builtin::Builtin;
-pub(crate) use discover::{Asset, Kind, discover, resolved};
+pub(crate) use kind::{Kind, resolved};
 pub(crate) use roots::{CONFIG_FILE, Locator, Roots};
 
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::resolved;
+use super::godot::{self, PROJECT_FILE};
+use super::kind::resolved;
 use crate::document::escape::portable;
 
-const PROJECT_FILE: &str = "project.godot";
 pub(crate) const CONFIG_FILE: &str = "stickstage.toml";
 
 /// Where `res://` and `user://` start, if the user has said.
@@ -49,7 +49,7 @@ impl Locator {
             Some(("user", rest)) => self
                 .user
                 .clone()
-                .unwrap_or_else(|| self.godot_user_folder())
+                .unwrap_or_else(|| godot::user_folder(&self.res))
                 .join(rest.trim_start_matches('/')),
             _ => self.folder.join(reference),
         }
@@ -65,20 +65,5 @@ impl Locator {
                 &pathdiff::diff_paths(&file, resolved(&Path::new(".").join(&self.folder))).unwrap_or(file),
             ),
         }
-    }
-
-    /// Where Godot keeps `user://` for the project at `res://`.
-    fn godot_user_folder(&self) -> PathBuf {
-        let project = fs::read_to_string(self.res.join(PROJECT_FILE)).unwrap_or_default();
-        let name = project
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("config/name="))
-            .map(|name| name.trim_matches('"'));
-        let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
-        dirs::data_dir()
-            .unwrap_or_default()
-            .join(godot)
-            .join("app_userdata")
-            .join(name.unwrap_or("[unnamed project]"))
     }
 }

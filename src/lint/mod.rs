@@ -4,16 +4,19 @@ mod advice;
 pub(crate) mod reference;
 mod rules;
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 
 use crate::document::escape::excerpt;
 use crate::document::words::nearest;
 use crate::document::{self, Diagnostic, Document, Reading, Rule};
-use crate::library::{self, Kind, Roots};
+use crate::library::{Kind, Roots};
+use crate::prop;
 use crate::prop::PropFile;
 use crate::rig::{self, Figure};
 use crate::scene::{self, Assets, Scene};
-use crate::{prop, theme};
+use crate::sim::take;
+use crate::theme::{self, Theme};
 
 /// Every rule, under the heading that the reference gives it.
 pub(crate) static GROUPS: [(&str, &[&Rule]); 6] = [
@@ -46,15 +49,56 @@ pub(crate) fn check_prop(document: &Document) -> Reading<PropFile> {
     document.read(|root, findings| prop::read(root, findings).inspect(|file| advice::check(file, findings)))
 }
 
-/// Everything that is wrong with a file, in file order.
-pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots) -> Vec<Diagnostic> {
-    match kind {
-        Kind::Prop => check_prop(document).diagnostics,
-        Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
-        Kind::Figure => document.read(Figure::read).diagnostics,
-        Kind::Svg => Vec::new(),
-        Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,
+pub(crate) struct Report {
+    /// In file order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The other files that were read or looked for.
+    pub references: Vec<PathBuf>,
+}
+
+impl From<Vec<Diagnostic>> for Report {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, references: Vec::new() }
     }
+}
+
+/// Everything that is wrong with a file.
+pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots) -> Report {
+    match kind {
+        Kind::Prop => check_prop(document).diagnostics.into(),
+        Kind::Scene => {
+            let Reading { value, diagnostics } = Scene::read(document, Assets::on_disk(roots.locator(path)));
+            let references = value.map(|scene| scene.contents().assets.paths()).unwrap_or_default();
+            Report { diagnostics, references }
+        }
+        Kind::Figure => document.read(Figure::read).diagnostics.into(),
+        Kind::Theme => check_theme(document, path),
+        Kind::Take => document.read(take::read).diagnostics.into(),
+        Kind::Edits => check_edits(document, path, roots),
+        Kind::Svg => Vec::new().into(),
+    }
+}
+
+fn check_theme(document: &Document, path: &Path) -> Report {
+    let (locator, fonts) = (Roots::default().locator(path), RefCell::new(Vec::new()));
+    let locate = |font: &str| {
+        let file = locator.locate(font);
+        fonts.borrow_mut().push(file.clone());
+        file
+    };
+    let diagnostics = document.read(|root, findings| Theme::read(root, findings, &locate)).diagnostics;
+    Report { diagnostics, references: fonts.into_inner() }
+}
+
+/// The IDs in `x.edits.json` are checked against `x.scene`, if there is one.
+fn check_edits(document: &Document, path: &Path, roots: &Roots) -> Report {
+    let scene_path = path.with_extension("").with_extension("scene");
+    let scene = scene_path.is_file().then(|| Scene::load_from(&scene_path, roots).ok()).flatten();
+    let reading = document.read(|root, findings| match &scene {
+        Some((scene, _)) => scene.read_edits(root, findings).map(drop),
+        None => scene::edits::check_without_scene(root, findings),
+    });
+    Report { diagnostics: reading.diagnostics, references: vec![scene_path] }
 }
 
 #[cfg(test)]
@@ -82,8 +126,9 @@ mod tests {
                 }
                 Example::Described { .. } => continue,
             };
-            let [bad, good] =
-                cases.map(|text| check(&Document::new(text), kind, Path::new("example"), &Roots::default()));
+            let [bad, good] = cases.map(|text| {
+                check(&Document::new(text), kind, Path::new("example"), &Roots::default()).diagnostics
+            });
             assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
             assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);
         }

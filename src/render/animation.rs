@@ -8,6 +8,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::Image;
+use crate::project::output::OutputKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Container {
@@ -22,6 +23,13 @@ impl Container {
             "gif" => Some(Self::Gif),
             "png" | "apng" => Some(Self::Apng),
             _ => None,
+        }
+    }
+
+    pub fn output_kind(self) -> OutputKind {
+        match self {
+            Self::Gif => OutputKind::Gif,
+            Self::Apng => OutputKind::Png,
         }
     }
 }

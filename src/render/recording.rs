@@ -1,10 +1,12 @@
 //! Plays a run and films it.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::animation::{self, Container};
 use super::{Camera, Frame, Image, Survey};
-use crate::document::{Error, limits, write};
+use crate::document::{Error, limits, special, write};
+use crate::project::output::{self, Destination, OutputKind};
 use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::{Player, Run};
 use crate::theme::{Bundled, Theme};
@@ -30,6 +32,52 @@ pub fn frame(run: &Run, width: u32, height: u32) -> Image {
         (&Bundled::Dark.theme(), [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE)));
     let view = Camera::Fixed(Survey::at_a_glance(run, theme)).view(size);
     Frame { run, theme, view, areas: false, paths: false }.image(size)
+}
+
+/// Where a recording goes.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    pub path: PathBuf,
+    /// `None` for a folder of frames.
+    container: Option<Container>,
+}
+
+impl Recording {
+    /// A `.gif`, a `.png` or `.apng`, a device, which gets a GIF, or a folder of frames.
+    pub fn to(path: &Path) -> Result<Self, Error> {
+        let container = match Destination::of(path, &["gif", "png", "apng"])? {
+            Destination::File => Some(Container::of(path).unwrap_or(Container::Gif)),
+            Destination::Folder => None,
+        };
+        Ok(Self { path: path.into(), container })
+    }
+
+    /// Refuses to replace anything but pictures of the same format.
+    pub fn check(&self, force: bool) -> Result<(), Error> {
+        let check = |path: &Path, kind: OutputKind| {
+            kind.check(path, force).and_then(|()| output::check_writable(path))
+        };
+        if let Some(container) = self.container {
+            return check(&self.path, container.output_kind());
+        }
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut frames: Vec<_> =
+            entries.map(|entry| entry.path()).filter(|path| self.has_frame(path)).collect();
+        frames.sort();
+        frames.iter().try_for_each(|frame| check(frame, OutputKind::Png))
+    }
+
+    /// Whether one of the frames may be written to a path.
+    pub fn has_frame(&self, path: &Path) -> bool {
+        let index = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix("frame_")?.parse().ok());
+        self.container.is_none()
+            && !special::is_stream(path)
+            && index.is_some_and(|index| output::is_same_file(&self.frame(index), path))
+    }
+
+    fn frame(&self, index: usize) -> PathBuf {
+        self.path.join(format!("frame_{index:06}.png"))
+    }
 }
 
 pub(crate) struct Filming<'a> {
@@ -73,16 +121,16 @@ impl<'a> Filming<'a> {
         .image(self.size)
     }
 
-    /// Writes a `.gif`, a `.png` or `.apng`, or otherwise a folder of frames, holding one frame at a
-    /// time. `progress` hears how many frames are done, and how many there are.
+    /// Holds one frame at a time. `progress` hears how many frames are done, and how many there are.
     pub fn record(
         &mut self,
-        path: &Path,
+        recording: &Recording,
         last_tick: u32,
         fps: u16,
         progress: impl Fn(u32, u32),
     ) -> Result<u32, Error> {
-        let container = Container::of(path);
+        let Recording { path, container } = recording;
+        let container = *container;
         let fps = if container == Some(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
         let count = (last_tick * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
         let mut frames = (0..count).map(|frame| {
@@ -93,9 +141,10 @@ impl<'a> Filming<'a> {
             Some(container) => {
                 write::streamed(path, |file| animation::write(file, container, fps, count, frames))?
             }
-            None => frames.by_ref().enumerate().try_for_each(|(index, frame)| {
-                write::derived(&path.join(format!("frame_{index:06}.png")), &frame.to_png())
-            })?,
+            None => frames
+                .by_ref()
+                .enumerate()
+                .try_for_each(|(index, frame)| write::derived(&recording.frame(index), &frame.to_png()))?,
         }
         Ok(count)
     }

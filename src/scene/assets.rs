@@ -67,6 +67,11 @@ impl Assets {
         self.files.iter().map(|(reference, file)| (reference.as_str(), file.text()))
     }
 
+    /// Where each file that the scene names is, or would be.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.props.keys().chain(self.figures.keys()).filter_map(|reference| self.locate(reference)).collect()
+    }
+
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {
         self.locator.as_ref().map(|locator| locator.locate(reference))
     }

@@ -1,7 +1,9 @@
-//! Refusing to play a heap. Physics tracks every pair of objects that overlap, at about 3 KB a pair,
-//! so a few hundred objects on one spot would take all the memory there is.
+//! Refusing to play what would take all the memory there is. Physics tracks every pair of objects that
+//! overlap, at about 3 KB a pair, and every ragdoll is ten bodies with nine joints.
 
-use super::{Kind, Object, rules};
+use std::collections::BTreeSet;
+
+use super::{Action, Contents, Kind, Object, RuleEntry, rules};
 use crate::document::escape::excerpt;
 use crate::document::words::grouped;
 use crate::document::{Finding, Node, limits};
@@ -10,20 +12,43 @@ use crate::geometry::{Rect, vec2};
 /// Pixels around each object within which physics looks for another.
 const MARGIN: f64 = 6.0;
 
-pub(super) fn check(root: Node<'_>, objects: &[Object]) -> Result<(), Finding> {
-    let Some(object) = last_straw(objects) else { return Ok(()) };
-    let entry =
-        root.as_object().and_then(|root| root.get("objects")?.as_array()?.nth(object.entry)?.as_object());
-    let problem = format!(
-        "with \"{}\", more than the limit of {} pairs of objects overlap, so the scene can't be played",
-        excerpt(&object.id),
-        grouped(limits::OVERLAPS)
-    );
-    Err(rules::CROWDED_SCENE.at(entry.map_or(0..0, |entry| entry.opening()), problem, "spread them out"))
+pub(super) fn check(root: Node<'_>, scene: &Contents) -> Result<(), Finding> {
+    let refuse = |object: &Object, limit: usize, things: &str, advice: &str| {
+        let entry = root.as_object().and_then(|root| root.get("objects")?.as_array()?.nth(object.entry));
+        let span = entry.and_then(Node::as_object).map_or(0..0, |entry| entry.opening());
+        let problem = format!(
+            "with \"{}\", more than the limit of {} {things}, so the scene can't be played",
+            excerpt(&object.id),
+            grouped(limit)
+        );
+        Err(rules::CROWDED_SCENE.at(span, problem, advice))
+    };
+    if let Some(figure) = ragdolls(scene).into_iter().nth(limits::RAGDOLLS) {
+        let advice = "remove some `ragdoll` actions, or split the scene";
+        return refuse(&scene.objects[figure], limits::RAGDOLLS, "figures go limp", advice);
+    }
+    match first_past_overlap_limit(&scene.objects) {
+        Some(object) => refuse(object, limits::OVERLAPS, "pairs of objects overlap", "spread them out"),
+        None => Ok(()),
+    }
 }
 
-/// The object with which the count of overlapping pairs passes the limit.
-fn last_straw(objects: &[Object]) -> Option<&Object> {
+/// The figures that a queue or a rule tells to go limp.
+pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<usize> {
+    let goes_limp = |object: &Object| match &object.kind {
+        Kind::Stickman { queue, .. } => queue.iter().any(|step| *step.action == Action::Ragdoll),
+        _ => false,
+    };
+    let queued = (0..scene.objects.len()).filter(|index| goes_limp(&scene.objects[*index]));
+    queued.chain(scene.rules.iter().flat_map(ragdolls_of_rule)).collect()
+}
+
+pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = usize> {
+    let actions = entry.rule.iter().flat_map(|rule| &rule.actions);
+    actions.filter(|(_, action)| **action == Action::Ragdoll).map(|(figure, _)| *figure)
+}
+
+fn first_past_overlap_limit(objects: &[Object]) -> Option<&Object> {
     if objects.len() * objects.len() / 2 <= limits::OVERLAPS {
         return None;
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::reader::Reader;
-use super::{Action, ObjectRole, RuleEntry, Scene, Step, rules, time};
+use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, rules, time};
 use crate::document::words::keywords;
-use crate::document::{Element, Finding, Findings, Node, Object};
+use crate::document::{Element, Finding, Findings, Node, Object, limits};
 
 keywords! {
     pub(crate) enum OpKind {
@@ -42,6 +42,20 @@ pub(crate) enum Op {
     RemoveRule(String),
 }
 
+impl Op {
+    /// The figures that it tells to go limp.
+    fn ragdolls(&self) -> Vec<usize> {
+        match self {
+            Self::Queue {
+                actor,
+                op: QueueOp::Append(step) | QueueOp::Insert(_, step) | QueueOp::Replace(_, step),
+            } if *step.action == Action::Ragdoll => vec![*actor],
+            Self::AddRule(rule) | Self::ReplaceRule(_, rule) => crowding::ragdolls_of_rule(rule).collect(),
+            Self::Queue { .. } | Self::RemoveRule(_) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct TimedEdit {
     pub tick: u32,
@@ -61,17 +75,11 @@ impl Scene {
         list: Node<'_>,
         findings: &mut Findings,
     ) -> Result<(Vec<TimedEdit>, usize), Finding> {
-        let nodes = list.as_array().ok_or_else(|| {
-            rules::INVALID_VALUE.at(
-                list.span(),
-                "edits are a JSON list, and this is not one",
-                "put them in [square brackets]",
-            )
-        })?;
-        let mut reader = self.reader(findings);
-        let edits: Vec<_> = nodes.clone().filter_map(|node| reader.edit(node, None)).collect();
-        let unusable = nodes.len() - edits.len();
-        reader.finish((edits, unusable))
+        let (edits, unusable) = self.reader(findings).edits(list)?;
+        let mut ragdolls = crowding::ragdolls(&self.0);
+        ragdolls.extend(edits.iter().flat_map(|edit| edit.op.ragdolls()));
+        limits::count(ragdolls.len(), limits::RAGDOLLS, "figures that go limp", list.span())?;
+        Ok((edits, unusable))
     }
 
     /// Reads one edit that is made at `tick`, and so needs no `at`.
@@ -87,7 +95,25 @@ impl Scene {
     }
 }
 
+/// Reports what is wrong with a list of edits whichever scene it is for.
+pub(crate) fn check_without_scene(list: Node<'_>, findings: &mut Findings) -> Result<(), Finding> {
+    Reader::new(findings).edits(list).map(drop)
+}
+
 impl Reader<'_> {
+    fn edits(mut self, list: Node<'_>) -> Result<(Vec<TimedEdit>, usize), Finding> {
+        let nodes = list.as_array().ok_or_else(|| {
+            rules::INVALID_VALUE.at(
+                list.span(),
+                "edits are a JSON list, and this is not one",
+                "put them in [square brackets]",
+            )
+        })?;
+        let edits: Vec<_> = nodes.clone().filter_map(|node| self.edit(node, None)).collect();
+        let unusable = nodes.len() - edits.len();
+        self.finish((edits, unusable))
+    }
+
     fn edit(&mut self, node: Node<'_>, tick: Option<u32>) -> Option<TimedEdit> {
         let object = self.object(node, "edit")?;
         self.known_keys(object, &[&["at", "op", "actor", "index", "to", "action", "rule", "rule_id"]]);

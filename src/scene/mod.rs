@@ -91,8 +91,13 @@ impl Scene {
     pub(crate) fn read(document: &Document, assets: Assets) -> Reading<Self> {
         document.read(|root, findings| {
             let contents = read::scene(root, document, assets, findings)?;
-            crowding::check(root, &contents.objects).map(|()| Self(Arc::new(contents)))
+            crowding::check(root, &contents).map(|()| Self(Arc::new(contents)))
         })
+    }
+
+    /// Whether both are clones of one reading.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn contents(&self) -> &Contents {

@@ -158,7 +158,8 @@ pub(super) static CROWDED_SCENE: Rule = Rule {
     name: "crowded-scene",
     severity: Severity::Warning,
     why: "Physics keeps a record for each pair of objects whose bounds overlap. stickstage refuses to play \
-          or edit a scene that starts with more than 200,000 such pairs.",
+          or edit a scene that starts with more than 200,000 such pairs, or in which more than 8,000 \
+          figures are told to go limp.",
     example: Example::Described {
         bad: "A thousand crates, all at one position.",
         good: "The same crates, in stacks.",

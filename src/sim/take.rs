@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::Player;
-use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node, Object};
+use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
 use crate::geometry::tidy;
 use crate::scene::time::{self, MAX_TICKS};
 use crate::scene::{Assets, Scene, rules};
@@ -66,10 +66,22 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
         .ok_or_else(|| damaged("tick", "is not a whole number of ticks within the limit of one hour"))?
         as u32;
 
-    let files = root.get("assets").and_then(Node::as_object).into_iter().flat_map(Object::members);
-    let assets = Assets::embedded(
-        files.filter_map(|file| Some((file.key.into(), Document::new(file.value.as_str()?)))),
-    );
+    let mut files = Vec::new();
+    if let Some(assets) = root.given("assets") {
+        let mut report = |cause| findings.push(damaged("assets", cause));
+        match assets.as_object() {
+            Some(assets) => {
+                for file in assets.members() {
+                    match file.value.as_str() {
+                        Some(text) => files.push((file.key.into(), Document::new(text))),
+                        None => report("has an entry that is not a file's text"),
+                    }
+                }
+            }
+            None => report("is not an object"),
+        }
+    }
+    let assets = Assets::embedded(files.into_iter());
     let reading = Scene::read(&Document::from_marked_text(text("scene")?), assets);
     let (scene, scene_diagnostics) = reading
         .usable(Path::new("scene"))

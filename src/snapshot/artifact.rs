@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use crate::project::output::{SNAPSHOT_STAMP as STAMP, has_extension};
 use crate::prop::Prop;
 use crate::render::{self, Filming, Image, Preview, TooMany};
 use crate::rig::Figure;
@@ -15,7 +16,6 @@ use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::{History, Player, summary};
 use crate::theme::Theme;
 
-const STAMP: &str = "stickstage snapshot";
 /// Pixels along a thumbnail, and along each cell of a holding sheet.
 const SIZE: u32 = 256;
 const FRAME_SIZE: [u32; 2] = [640, 360];
@@ -76,11 +76,49 @@ impl Artifact {
     }
 }
 
-/// Whether the file at `path` was written as the snapshot or report file called `name`.
-pub(super) fn is_stamped(path: &Path, name: &str) -> bool {
-    let Ok(file) = File::open(path).map(BufReader::new) else { return false };
-    if name.ends_with(".png") {
-        return Image::png_note(file, STAMP).is_some_and(|note| note == name);
+/// The name under which the file at `path` was written as a snapshot or a report file.
+pub(super) fn stamp_of(path: &Path) -> Option<String> {
+    let file = BufReader::new(File::open(path).ok()?);
+    if has_extension(path, &["png"]) {
+        return Image::png_note(file, STAMP);
     }
-    file.take(8192).lines().next().is_some_and(|line| line.is_ok_and(|line| line == first_line(name)))
+    let line = file.take(8192).lines().next()?.ok()?;
+    let escaped = line.strip_prefix(&format!("<!-- {STAMP}: "))?.strip_suffix(" -->")?;
+    unescaped(escaped)
+}
+
+/// The inverse of [`str::escape_default`].
+fn unescaped(mut escaped: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((plain, escape)) = escaped.split_once('\\') {
+        let (code, rest) = escape.split_at_checked(1)?;
+        let (character, rest) = match code {
+            "u" => {
+                let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
+                (char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest)
+            }
+            "n" => ('\n', rest),
+            "r" => ('\r', rest),
+            "t" => ('\t', rest),
+            _ => (code.chars().next()?, rest),
+        };
+        text.push_str(plain);
+        text.push(character);
+        escaped = rest;
+    }
+    Some(text + escaped)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_is_read_back_from_its_stamp() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for name in ["a.txt", "é/🗡 \"x\" 'y'\\u{41}\t\r\n --> .txt"] {
+            std::fs::write(&file, Artifact::Text("text".into()).to_bytes(name)).unwrap();
+            assert_eq!(stamp_of(file.path()).as_deref(), Some(name));
+        }
+    }
 }

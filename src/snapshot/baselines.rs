@@ -1,41 +1,55 @@
-//! The files in a snapshot or report folder.
+//! Which baseline belongs to which asset.
 
-use std::path::Path;
-use std::{fs, io};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
-
-use super::Artifact;
-use super::artifact::is_stamped;
+use super::Folder;
 use crate::document::escape::portable;
-use crate::document::{Error, write};
+use crate::library::resolved;
+use crate::project::Asset;
 
-/// The names of the files under a folder that stickstage made there, in order.
-pub(crate) fn ours(folder: &Path) -> Vec<String> {
-    let entries =
-        WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    let named = files.filter_map(|file| Some((portable(file.path().strip_prefix(folder).ok()?), file)));
-    named.filter(|(name, file)| is_stamped(file.path(), name)).map(|(name, _)| name).collect()
+pub(crate) struct Baselines {
+    pub folder: Folder,
+    /// Baselines are named for their asset's path from here.
+    base: PathBuf,
+    /// The files and folders that are being checked, with links resolved.
+    scopes: Vec<PathBuf>,
 }
 
-/// `None` if there is no such baseline yet.
-pub(crate) fn read(folder: &Path, name: &str) -> Result<Option<Vec<u8>>, Error> {
-    match fs::read(folder.join(name)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).map_err(|source| Error::read(&folder.join(name), source)),
+impl Baselines {
+    pub fn new(folder: Folder, scopes: Vec<PathBuf>) -> Self {
+        // Names must not depend on which assets one run is given, so they start from a fixed folder.
+        let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
+        let mut candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
+        let base = candidates.find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)));
+        Self { folder, base: base.unwrap_or(Path::new("")).into(), scopes }
+    }
+
+    /// What the names of an asset's baselines start with.
+    pub fn stem(&self, asset: &Asset) -> String {
+        portable(resolved(&asset.path).strip_prefix(&self.base).unwrap_or(&asset.relative))
+    }
+
+    /// The baselines, within the scopes, whose assets are known to be gone.
+    pub fn orphans(&self) -> Vec<String> {
+        let mut names = self.folder.names();
+        names.retain(|name| {
+            let asset = self.base.join(name).with_extension("").with_extension("");
+            self.scopes.iter().any(|scope| asset.starts_with(scope)) && is_gone(&asset)
+        });
+        names
     }
 }
 
-pub(crate) fn save(folder: &Path, name: &str, artifact: &Artifact) -> Result<(), Error> {
-    write::derived(&folder.join(name), &artifact.to_bytes(name))
-}
-
-/// Removes a file, and the folders that this leaves empty, up to and including `folder`.
-pub(crate) fn remove(folder: &Path, name: &str) -> Result<(), Error> {
-    let path = folder.join(name);
-    fs::remove_file(&path).map_err(|source| Error::write(&path, source))?;
-    let _ =
-        path.ancestors().skip(1).take_while(|above| above.starts_with(folder)).try_for_each(fs::remove_dir);
-    Ok(())
+/// Whether a readable folder says that there is no such file. Behind a broken link, or in a folder
+/// that is closed to this user, it may only be out of reach.
+fn is_gone(path: &Path) -> bool {
+    match path.symlink_metadata() {
+        Ok(found) => found.is_dir(),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok());
+            nearest.is_some_and(Path::exists)
+        }
+        Err(_) => false,
+    }
 }

@@ -1,24 +1,18 @@
-//! The stack of screens, and what they share.
+//! The stack of screens.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyEventKind, MouseEventKind};
 use ratatui::Frame;
 
-use super::Display;
+use super::Env;
 use super::browser::Browser;
 use super::layer::{AnyLayer, Layer, Navigation};
-use super::picture::Painter;
 use super::prop::PropScreen;
 use super::stage::StageScreen;
 use crate::document::Error;
 use crate::document::escape::shown;
-use crate::editor::{Outcome, Settings, Store};
-use crate::library::Roots;
-use crate::theme::Theme;
 
 /// How often a background job is checked on.
 const JOB_POLL: Duration = Duration::from_millis(100);
@@ -29,41 +23,6 @@ pub(crate) enum OpenError {
     File(#[from] Error),
     #[error("{}: this is not a folder, or a .prop, .scene or .take file", shown(.0))]
     Unknown(PathBuf),
-}
-
-pub(crate) struct Env {
-    pub(super) theme: Arc<Theme>,
-    pub(super) store: Store,
-    pub(super) roots: Roots,
-    pub(super) display: Display,
-    pub(super) settings: Settings,
-    pub(super) painter: Painter,
-    /// Shown until the next key or click.
-    pub(super) message: Option<Outcome<String>>,
-    /// Slow work, such as a recording, which ends with a message.
-    pub(super) jobs: Vec<JoinHandle<Outcome<String>>>,
-}
-
-impl Env {
-    pub fn new(theme: Theme, store: Store, roots: Roots, display: Display) -> Self {
-        let settings = store.settings(theme.grid.snap_size);
-        Self {
-            theme: Arc::new(theme),
-            store,
-            roots,
-            display,
-            settings,
-            painter: Painter::default(),
-            message: None,
-            jobs: Vec::new(),
-        }
-    }
-
-    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Outcome {
-        let before = self.settings;
-        change(&mut self.settings);
-        Ok(self.store.save_settings(before, self.settings)?)
-    }
 }
 
 pub(crate) struct App {
@@ -88,6 +47,9 @@ impl App {
                 Some("take") => Layer::boxed(StageScreen::open_take(path, &mut self.env)?),
                 _ => return Err(OpenError::Unknown(path.into())),
             };
+        if let Err(error) = self.env.workspace.configs.of(path) {
+            self.env.message = Some(Err(error.into()));
+        }
         layer.shown(true, &mut self.env);
         self.layers.push(layer);
         Ok(())
@@ -114,11 +76,15 @@ impl App {
         let opened = match navigation {
             Navigation::Open(path, finding) => self.push(&path, finding),
             Navigation::Replace(path) => {
-                self.push(&path, None).map(|()| drop(self.layers.remove(self.layers.len() - 2)))
+                self.push(&path, None).map(|()| self.layers.remove(self.layers.len() - 2).close())
             }
             Navigation::Back => {
-                self.layers.pop();
-                self.layers.last_mut().into_iter().for_each(|layer| layer.shown(false, &mut self.env));
+                if let Some(mut closed) = self.layers.pop() {
+                    closed.close();
+                }
+                if let Some(layer) = self.layers.last_mut() {
+                    layer.shown(false, &mut self.env);
+                }
                 Ok(())
             }
         };

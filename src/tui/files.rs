@@ -1,20 +1,16 @@
-//! What both editors do with their file: history, saving, autosave, recovery and leaving.
+//! What both editors do with their file: history, saving and leaving.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
-use super::Env;
 use super::dialog::{Form, Menu};
 use super::layer::{Context, Navigation, Screen};
 use super::surface::{Surface, width};
 use crate::document::escape::{portable, shown};
-use crate::editor::{Editor, OpenFile, Outcome, refuse};
-
-/// An autosave waits for a pause this long in the editing.
-const AUTOSAVE_DELAY: Duration = Duration::from_secs(1);
+use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
+use crate::project::output::has_extension;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum FileCommand {
@@ -61,25 +57,37 @@ pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Con
         FileCommand::Save => save(screen, cx, Rc::new(|_, _| Ok(()))),
         FileCommand::Close => leave(screen, cx, Rc::new(|_, cx| cx.go(Navigation::Back))),
         FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, S::EXTENSION, |screen: &mut S, cx, to| {
-            overwriting(to, screen, cx, |screen, cx, to| {
-                screen.editor().prepare_move(to).and_then(|()| write(screen, cx, to))
-            })
+            require_extension(&to, S::EXTENSION)?;
+            overwriting(to, screen, cx, |screen, cx, to| report_saved(screen.editor().save_as(to), to, cx))
         })),
-        FileCommand::New | FileCommand::Open => {
-            let title = if command == FileCommand::New { "New file" } else { "Open" };
-            cx.ask(ask_path(title, &folder, S::EXTENSION, move |screen: &mut S, cx, path| {
-                match (command, path.exists()) {
-                    (FileCommand::New, true) => refuse(format!("{} already exists", shown(&path))),
-                    (FileCommand::Open, false) => refuse(format!("there is no {}", shown(&path))),
-                    _ => leave(screen, cx, Rc::new(move |_, cx| cx.go(Navigation::Replace(path.clone())))),
+        FileCommand::New => {
+            cx.ask(ask_path("New file", &folder, S::EXTENSION, |screen: &mut S, cx, path| {
+                if path.exists() {
+                    return refuse(format!("{} already exists", shown(&path)));
                 }
+                leave_for(path, screen, cx)
             }))
         }
+        FileCommand::Open => cx.ask(ask_path("Open", &folder, S::EXTENSION, |screen: &mut S, cx, path| {
+            if !path.exists() {
+                return refuse(format!("there is no {}", shown(&path)));
+            }
+            leave_for(path, screen, cx)
+        })),
+    }
+}
+
+/// Refuses a name under which the file could not be opened again.
+pub(super) fn require_extension(path: &Path, extension: &str) -> Outcome {
+    if has_extension(path, &[extension]) {
+        Ok(())
+    } else {
+        refuse(format!("the name must end in .{extension}"))
     }
 }
 
 /// What dialogs call a file. Its folder would only crowd out the question.
-fn name(path: &Path) -> String {
+pub(super) fn name(path: &Path) -> String {
     shown(path.file_name().map_or(path, Path::new))
 }
 
@@ -121,91 +129,45 @@ pub(super) fn overwriting<S: 'static>(
     ))
 }
 
-fn write<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, path: &Path) -> Outcome {
-    match screen.editor().file_mut().save_as(path) {
+fn report_saved<S>(saved: Outcome, path: &Path, cx: &mut Context<'_, S>) -> Outcome {
+    match saved {
         Ok(()) => cx.say(format!("Saved {}", shown(path))),
-        Err(error) => refuse(format!("Not saved, and your changes are still here. {error}")),
+        Err(Refused(reason)) => refuse(format!("Not saved, and your changes are still here. {reason}")),
     }
 }
 
 fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
-    let path = screen.editor().file().path().to_owned();
+    let file = screen.editor().file_mut();
+    let path = file.path().to_owned();
+    if !file.changed_on_disk() {
+        report_saved(file.save().map_err(Refused::from), &path, cx)?;
+        return then(screen, cx);
+    }
     let text =
         format!("{} has changed on disk since it was opened. Saving replaces those changes.", name(&path));
-    let proceed = move |screen: &mut S, cx: &mut Context<'_, S>| {
-        write(screen, cx, &path).and_then(|()| then(screen, cx))
+    let overwrite = move |screen: &mut S, cx: &mut Context<'_, S>| {
+        report_saved(screen.editor().save_as(&path), &path, cx)?;
+        then(screen, cx)
     };
-    if !screen.editor().file().changed_on_disk() {
-        return proceed(screen, cx);
-    }
-    let menu = Menu::new("Overwrite the file?", text).cancel().item('o', "Overwrite it", proceed);
+    let menu = Menu::new("Overwrite the file?", text).cancel().item('o', "Overwrite it", overwrite);
     cx.ask(menu.item('a', "Save as another file", |screen, cx| run(FileCommand::SaveAs, screen, cx)))
 }
 
+fn leave_for<S: Editing>(path: PathBuf, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+    leave(screen, cx, Rc::new(move |_, cx| cx.go(Navigation::Replace(path.clone()))))
+}
+
+/// Discarded work keeps its autosave until the screen has really closed.
 fn leave<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
     let file = screen.editor().file();
-    let (is_dirty, text, after_saving) =
-        (file.is_dirty(), format!("{} has unsaved changes.", name(file.path())), then.clone());
-    let discard = move |screen: &mut S, cx: &mut Context<'_, S>| {
-        screen.editor().file_mut().discard_autosave();
-        then(screen, cx)
-    };
-    if !is_dirty {
-        return discard(screen, cx);
+    if !file.is_dirty() {
+        return then(screen, cx);
     }
-    let menu = Menu::new("Save first?", text)
-        .item('s', "Save", move |screen, cx| save(screen, cx, after_saving.clone()));
-    cx.ask(menu.item('d', "Discard the changes", discard).cancel())
-}
-
-pub(super) fn offer_recovery<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
-    let file = screen.editor().file();
-    let Some(autosave) = file.recoverable() else { return Ok(()) };
-    let menu = Menu::new(
-        "Recover unsaved work?",
-        format!("An earlier session left changes to {} that were never saved.", name(file.path())),
-    );
-    let recover = move |screen: &mut S, cx: &mut Context<'_, S>| {
-        screen.editor().replace_text(&autosave)?;
-        screen.editor().file_mut().claim_autosave();
-        cx.say("Recovered. Save to keep it, or undo to go back to the file.")
-    };
-    cx.ask(menu.item('r', "Recover them", recover).item('d', "Discard them", |screen: &mut S, _| {
-        screen.editor().file_mut().claim_autosave();
-        screen.editor().file_mut().discard_autosave();
-        Ok(())
-    }))
-}
-
-/// Writes the autosave a moment after the last change.
-#[derive(Default)]
-pub(super) struct Autosaver {
-    seen: Option<u64>,
-    due: Option<Instant>,
-}
-
-impl Autosaver {
-    pub fn tick(&mut self, file: &mut OpenFile, now: Instant, env: &mut Env) -> Option<Instant> {
-        if self.seen.replace(file.revision()).is_some_and(|seen| seen != file.revision()) {
-            self.due = Some(now + AUTOSAVE_DELAY);
-        }
-        if self.due.take_if(|due| *due <= now).is_some()
-            && let Err(error) = file.autosave()
-        {
-            env.message = Some(refuse(format!("The autosave failed. {error}")));
-        }
-        self.due
-    }
-}
-
-pub(super) fn rescue(file: &mut OpenFile) -> Option<String> {
-    let name = shown(file.path());
-    match file.autosave() {
-        Ok(()) => file
-            .is_dirty()
-            .then(|| format!("Unsaved changes were kept. Run `stickstage edit {name}` to recover them.")),
-        Err(error) => Some(format!("Unsaved changes to {name} could not be kept: {error}")),
-    }
+    let after_saving = then.clone();
+    let menu = Menu::new("Save first?", format!("{} has unsaved changes.", name(file.path())))
+        .item('s', "Save", move |screen, cx| save(screen, cx, after_saving.clone()))
+        .item('d', "Discard the changes", move |screen, cx| then(screen, cx));
+    cx.ask(menu.cancel())
 }
 
 /// The file's name at the right of the top bar, as far as there is room, with a dot if it is unsaved.

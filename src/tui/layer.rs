@@ -80,6 +80,9 @@ pub(super) trait Screen: Sized + 'static {
         None
     }
 
+    /// Called once the user has left the screen, having saved or dropped its work.
+    fn close(&mut self) {}
+
     /// Puts unsaved work somewhere safe, and says where.
     fn rescue(&mut self) -> Option<String> {
         None
@@ -92,6 +95,7 @@ pub(super) trait AnyLayer {
     fn shown(&mut self, first: bool, env: &mut Env);
     fn draw(&mut self, buffer: &mut Buffer, env: &mut Env) -> Option<Position>;
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant>;
+    fn close(&mut self);
     fn rescue(&mut self) -> Option<String>;
 }
 
@@ -286,6 +290,10 @@ impl<S: Screen> AnyLayer for Layer<S> {
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         self.screen.tick(now, env)
+    }
+
+    fn close(&mut self) {
+        self.screen.close();
     }
 
     fn rescue(&mut self) -> Option<String> {

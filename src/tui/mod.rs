@@ -6,6 +6,7 @@
 mod app;
 mod browser;
 mod dialog;
+mod env;
 mod files;
 mod keymap;
 mod layer;
@@ -13,13 +14,15 @@ mod look;
 mod panels;
 mod picture;
 mod prop;
+mod recovery;
 pub(crate) mod reference;
 mod stage;
 mod surface;
 mod terminal;
 mod turning;
 
-pub(crate) use app::{App, Env, OpenError};
+pub(crate) use app::{App, OpenError};
+pub(crate) use env::Env;
 pub(crate) use look::{Display, Graphics};
 pub(crate) use terminal::run;
 

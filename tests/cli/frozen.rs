@@ -14,7 +14,7 @@ fn first_release() -> Sandbox {
 #[test]
 fn the_prop_and_the_figure_keep_every_value() {
     let sandbox = first_release();
-    sandbox.run("validate --strict").exits(0).says("5 files");
+    sandbox.run("validate --strict").exits(0).says("7 files");
     sandbox.run("normalize --check").exits(0);
     let (listed, stored) =
         (sandbox.run("anchor list all.prop --format json").json(), sandbox.json("all.prop"));

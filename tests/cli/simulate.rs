@@ -207,10 +207,7 @@ fn an_output_never_destroys_an_input_or_another_kind_of_asset() {
         "--save-scene props/sword.prop",
         "--verify t.jsonl --trace ./t.jsonl",
     ] {
-        sandbox
-            .run(&format!("simulate scenes/bonk.scene {options}"))
-            .exits(2)
-            .complains("an input or another kind");
+        sandbox.run(&format!("simulate scenes/bonk.scene {options}")).exits(2).complains("give a");
     }
     assert_eq!(sandbox.text("scenes/bonk.scene"), before);
     sandbox

@@ -6,7 +6,7 @@ mod shapes;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Editor, OpenFile, Outcome, Store, cycled, refuse};
+use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
 use crate::document::words::keywords;
 use crate::document::{Diagnostic, Error};
 use crate::geometry::{Vec2, tidy};
@@ -47,7 +47,8 @@ impl Editor for PropEditor {
 
     fn reread(&mut self) -> Outcome {
         let id = self.selected_anchor().id.clone();
-        (self.read, self.findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
+        let (read, findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
+        (self.read, self.findings) = (read, self.file.leveled(findings));
         self.prop = Arc::new(self.read.prop.clone());
         self.anchor = self.anchor.min(self.prop.anchors.len() - 1);
         self.select_anchor(&id);
@@ -59,13 +60,14 @@ impl Editor for PropEditor {
 
 impl PropEditor {
     /// A file that doesn't exist yet starts as an empty prop that is named after it.
-    pub fn open(path: &Path, store: &Store) -> Result<Self, Error> {
+    pub fn open(path: &Path, workspace: &Workspace) -> Result<Self, Error> {
         let blank = || {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             Prop::new(name.into(), Material::None, Vec::new(), Vec::new()).to_document()
         };
-        let file = OpenFile::open(path, blank, store)?;
+        let file = OpenFile::open(path, blank, workspace)?;
         let (read, findings) = lint::check_prop(file.document()).usable(path)?;
+        let findings = file.leveled(findings);
         let prop = Arc::new(read.prop.clone());
         let (mode, shape) =
             if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };

@@ -11,7 +11,8 @@ use crate::prop::ORIGIN;
 const SWORD: &str = include_str!("../../../props/sword.prop");
 
 fn open_in(folder: &TempDir) -> PropEditor {
-    PropEditor::open(&folder.path().join("a.prop"), &Store::new(folder.path().join("state"))).unwrap()
+    PropEditor::open(&folder.path().join("a.prop"), &Workspace::in_folder(folder.path().join("state")))
+        .unwrap()
 }
 
 fn open(text: &str) -> (TempDir, PropEditor) {
@@ -121,16 +122,19 @@ fn shapes_are_edited_around_one_that_is_not_understood() {
 fn unsaved_work_is_recoverable_until_it_is_saved() {
     let (folder, mut editor) = open(SWORD);
     editor.move_to(vec2(7.0, 45.0)).unwrap();
-    editor.file.autosave().unwrap();
+    editor.autosave().unwrap();
+    let unsaved = editor.text().to_owned();
+    assert!(open_in(&folder).file.leftover().is_none(), "its editor is still running");
+    drop(editor);
 
-    let mut next = open_in(&folder);
-    let autosave = next.file.recoverable().unwrap();
-    next.replace_text(&autosave).unwrap();
-    next.file.claim_autosave();
-    assert!(next.file.is_dirty() && next.text() == editor.text());
+    let (mut next, other) = (open_in(&folder), open_in(&folder));
+    next.recover(next.file.leftover().unwrap()).unwrap();
+    assert!(next.file.is_dirty() && next.text() == unsaved);
 
-    assert!(next.file.save_as(&folder.path().join("a.prop/inside")).is_err() && next.file.is_dirty());
-    next.file.save_as(&folder.path().join("a.prop")).unwrap();
-    assert!(!next.file.is_dirty() && !next.file.changed_on_disk() && editor.file.changed_on_disk());
-    assert_eq!(fs::read_dir(folder.path().join("state/autosave")).unwrap().count(), 0);
+    assert!(next.save_as(&folder.path().join("a.prop/inside")).is_err() && next.file.is_dirty());
+    next.file.save().unwrap();
+    assert!(!next.file.is_dirty() && !next.file.changed_on_disk() && other.file.changed_on_disk());
+    for kept in ["state/autosave", "state/sessions"] {
+        assert_eq!(fs::read_dir(folder.path().join(kept)).unwrap().count(), 0);
+    }
 }

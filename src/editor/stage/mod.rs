@@ -9,22 +9,21 @@ mod timeline;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_128;
 
+use timeline::Script;
 pub(crate) use timeline::Timeline;
 
-use super::{Editor, OpenFile, Outcome, Store, cycled, refuse};
+use super::file::{StepId, fresh_revision};
+use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
 use crate::document::words::{Keyword, keywords};
-use crate::document::{Diagnostic, Document, Error};
+use crate::document::{Diagnostic, Document, Error, Patch};
 use crate::geometry::{Vec2, distance_to_path, distance_to_polygon};
-use crate::library::{Builtin, Locator, Roots};
+use crate::library::{Builtin, Locator};
 use crate::rig::Bone;
-use crate::scene::edits::TimedEdit;
 use crate::scene::{Assets, MIN_SCALE, Object, ObjectRole, Scene};
-use crate::sim::{Actor, Notice, Run, take};
+use crate::sim::{Actor, Notice, Player, Run, take};
 
 keywords! {
     pub(crate) enum Mode {
@@ -36,20 +35,15 @@ keywords! {
 
 pub(crate) struct StageEditor {
     file: OpenFile,
-    roots: Roots,
     /// The text as it stands. A live run's own scene is the one from before its edits.
     scene: Scene,
     pub findings: Vec<Diagnostic>,
     pub timeline: Timeline,
-    /// The edits that lead from the run's scene to each text it has had, so that undo keeps the run.
-    scripts: HashMap<u128, Vec<Arc<TimedEdit>>>,
+    /// The run that gave the text at each step of the history, so that undo brings that run back.
+    scripts: HashMap<StepId, Script>,
     mode: Mode,
     /// A place among the scene's objects.
     pub selected: Option<usize>,
-}
-
-fn fingerprint(document: &Document) -> u128 {
-    xxh3_128(document.text().as_bytes())
 }
 
 impl Editor for StageEditor {
@@ -63,24 +57,69 @@ impl Editor for StageEditor {
 
     fn reread(&mut self) -> Outcome {
         self.read_with(self.scene.contents().assets.clone())?;
-        match self.scripts.get(&fingerprint(self.file.document())).filter(|_| self.mode != Mode::Edit) {
-            Some(script) => self.timeline.rewrite(script.clone()),
-            None => self.reset(),
+        if self.mode == Mode::Edit {
+            self.reset();
+        } else {
+            // A step from before this run has no edits of its own, and is played to the same time.
+            let unedited = || Script { scene: self.scene.clone(), edits: Vec::new() };
+            let script = self.scripts.entry(self.file.step).or_insert_with(unedited).clone();
+            self.timeline.rewrite(script);
         }
         Ok(())
     }
 
-    fn prepare_move(&mut self, to: &Path) -> Outcome {
-        let there = self.roots.locator(to);
-        let moved = self.scene.relocated(self.file.document(), &there);
-        self.read_with(self.scene.contents().assets.moved(there))?;
-        self.replace_text(&moved)
+    fn live_run(&self) -> Option<Document> {
+        (self.mode != Mode::Edit).then(|| take::of(&self.timeline.player))
     }
+
+    fn paused_at(&self) -> Option<u32> {
+        (self.mode == Mode::Direct).then(|| self.run().tick())
+    }
+
+    fn resume_run(&mut self, take: &Document) {
+        let Some(mut take) = take.read(take::read).value else { return };
+        play_all_edits(&mut take.player, 0);
+        let run = &take.player.run;
+        if run.authored().text() == self.file.document().text() {
+            let assets = run.scene().contents().assets.moved(self.locator()).refreshed();
+            let scene = Scene::read(&run.scene().contents().document, assets).value;
+            let edits = run.edits().to_vec();
+            let script = scene.and_then(|scene| Script { scene: run.scene().clone(), edits }.moved_to(scene));
+            if let Some(script) = script {
+                self.take_up(script, take.tick);
+            }
+        }
+    }
+
+    fn save_as(&mut self, path: &Path) -> Outcome {
+        let there = self.file.workspace.roots.locator(path);
+        let text = self.scene.relocated(self.file.document(), &there);
+        self.file.save_text_as(path, &text)?;
+
+        // The run goes on, with its own scene's references mended in the same way.
+        let (script, assets) = (self.timeline.script(), self.scene.contents().assets.moved(there.clone()));
+        let start = self.scene.relocated(&script.scene.contents().document, &there);
+        let moved = Scene::read(&start, assets.clone()).value.and_then(|scene| script.moved_to(scene));
+        self.read_with(assets)?;
+        match moved {
+            Some(script) => self.commit(&text, script),
+            None => self.replace_text(&text),
+        }
+    }
+}
+
+/// Plays to a tick, and on until every edit has been made.
+fn play_all_edits(player: &mut Player, tick: u32) -> Vec<Notice> {
+    let mut notices = player.catch_up();
+    while player.run.tick() < tick || player.upcoming().next().is_some() {
+        notices.extend(player.step().1);
+    }
+    notices
 }
 
 impl StageEditor {
     /// A file that doesn't exist yet, or is empty, starts as an empty scene.
-    pub fn open(path: &Path, roots: &Roots, store: &Store) -> Result<Self, Error> {
+    pub fn open(path: &Path, workspace: &Workspace) -> Result<Self, Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let blank = || {
             Document::new(format!(
@@ -88,47 +127,52 @@ impl StageEditor {
                 json!({"version": "1.0", "scene_name": name, "objects": [], "rules": []})
             ))
         };
-        Self::new(OpenFile::open(path, blank, store)?, Assets::on_disk(roots.locator(path)), roots)
+        Self::new(OpenFile::open(path, blank, workspace)?, Assets::on_disk(workspace.roots.locator(path)))
     }
 
     /// Opens a take where it was paused. Its scene is saved beside it, under a name of its own.
     /// Also says whether replaying it gave the hash that it was saved with.
-    pub fn open_take(path: &Path, roots: &Roots, store: &Store) -> Result<(Self, bool), Error> {
+    pub fn open_take(path: &Path, workspace: &Workspace) -> Result<(Self, bool), Error> {
         let (mut take, _) = take::open(path)?;
-        let mut notices = take.player.catch_up();
-        while take.player.run.tick() < take.tick || take.player.upcoming().next().is_some() {
-            notices.extend(take.player.step().1);
-        }
+        let notices = play_all_edits(&mut take.player, take.tick);
         let (run, scene_path) = (&take.player.run, path.with_added_extension("scene"));
-        let assets = run.scene().contents().assets.moved(roots.locator(path));
-        let mut editor = Self::new(OpenFile::unsaved(&scene_path, run.authored(), store), assets, roots)?;
-        editor.timeline = Timeline::new(run.scene());
-        editor.timeline.rewrite(run.edits().to_vec());
-        editor.timeline.seek(take.tick);
-        editor.scripts = HashMap::from([(fingerprint(editor.file.document()), run.edits().to_vec())]);
-        editor.set_mode(Mode::Direct);
+        let assets = run.scene().contents().assets.moved(workspace.roots.locator(path));
+        let mut editor = Self::new(OpenFile::unsaved(&scene_path, run.authored(), workspace), assets)?;
+        editor.take_up(Script { scene: run.scene().clone(), edits: run.edits().to_vec() }, take.tick);
         Ok((editor, !notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. }))))
     }
 
-    fn new(file: OpenFile, assets: Assets, roots: &Roots) -> Result<Self, Error> {
+    fn new(file: OpenFile, assets: Assets) -> Result<Self, Error> {
         let (scene, findings) = Scene::read(file.document(), assets).usable(file.path())?;
-        let (timeline, scripts) =
-            (Timeline::new(&scene), HashMap::from([(fingerprint(file.document()), Vec::new())]));
-        Ok(Self {
-            file,
-            roots: roots.clone(),
-            scene,
-            findings,
-            timeline,
-            scripts,
-            mode: Mode::Edit,
-            selected: None,
-        })
+        let timeline = Timeline::new(&scene);
+        let (findings, scripts) = (file.leveled(findings), HashMap::from([(file.step, timeline.script())]));
+        Ok(Self { file, scene, findings, timeline, scripts, mode: Mode::Edit, selected: None })
+    }
+
+    /// Makes a run that leads to the present text the live one, paused at a tick.
+    fn take_up(&mut self, script: Script, tick: u32) {
+        self.scripts.insert(self.file.step, script.clone());
+        self.timeline.seek(0);
+        self.timeline.rewrite(script);
+        self.seek(tick);
+    }
+
+    /// Makes one step of history out of a text and the run that leads to it.
+    fn commit(&mut self, text: &Document, script: Script) -> Outcome {
+        let patch = Patch::between(self.file.document().text(), text.text());
+        if patch.is_empty() {
+            self.scripts.insert(self.file.step, script);
+            return self.reread();
+        }
+        let step = StepId(fresh_revision());
+        self.scripts.insert(step, script);
+        self.apply_as(&patch, step)
     }
 
     fn read_with(&mut self, assets: Assets) -> Outcome {
         let id = self.selected_object().map(|object| object.id.clone());
-        (self.scene, self.findings) = Scene::read(self.file.document(), assets).usable(self.file.path())?;
+        let (scene, findings) = Scene::read(self.file.document(), assets).usable(self.file.path())?;
+        (self.scene, self.findings) = (scene, self.file.leveled(findings));
         self.selected = id.and_then(|id| self.scene.find(&id));
         Ok(())
     }
@@ -139,7 +183,7 @@ impl StageEditor {
     }
 
     pub fn locator(&self) -> Locator {
-        self.roots.locator(self.file.path())
+        self.file.workspace.roots.locator(self.file.path())
     }
 
     pub fn scene(&self) -> &Scene {
@@ -170,7 +214,7 @@ impl StageEditor {
     /// Starts over from the text, which has every edit that was made.
     fn reset(&mut self) {
         self.timeline = Timeline::new(&self.scene);
-        self.scripts = HashMap::from([(fingerprint(self.file.document()), Vec::new())]);
+        self.scripts = HashMap::from([(self.file.step, self.timeline.script())]);
         self.mode = self.mode.min(Mode::Direct);
     }
 
@@ -275,9 +319,7 @@ impl StageEditor {
     /// Edits a queue or a rule at the present tick. `edit` is an entry of an edit list.
     pub fn direct(&mut self, edit: &Value) -> Outcome {
         self.timeline.edit(edit)?;
-        let authored = self.run().authored();
-        self.scripts.insert(fingerprint(&authored), self.timeline.script().to_vec());
-        self.replace_text(&authored)
+        self.commit(&self.run().authored(), self.timeline.script())
     }
 
     /// Where the action with this ID is in a figure's queue now.

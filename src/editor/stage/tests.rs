@@ -7,8 +7,7 @@ use crate::scene::Template;
 
 fn open(sample: &str) -> (TempDir, StageEditor) {
     let folder = tempfile::tempdir().unwrap();
-    let editor =
-        StageEditor::open(Path::new(sample), &Roots::default(), &Store::new(folder.path().into())).unwrap();
+    let editor = StageEditor::open(Path::new(sample), &Workspace::in_folder(folder.path().into())).unwrap();
     (folder, editor)
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::document::Document;
 use crate::editor::file::fresh_revision;
 use crate::scene::Scene;
 use crate::scene::edits::TimedEdit;
@@ -13,6 +14,25 @@ const CHECKPOINT_BUDGET: usize = 96 << 20;
 const CHECKPOINT_SPACING: u32 = 30;
 /// Events that are kept for marks. A rule that sets itself off would otherwise fill the memory.
 const MAX_MARKS: usize = 50_000;
+
+/// All that decides a run.
+#[derive(Clone)]
+pub(super) struct Script {
+    pub scene: Scene,
+    pub edits: Vec<Arc<TimedEdit>>,
+}
+
+impl Script {
+    /// The same edits, for another reading of the scene. `None` if one of them doesn't fit it.
+    pub fn moved_to(self, scene: Scene) -> Option<Self> {
+        let reread = |edit: &Arc<TimedEdit>| {
+            let text = Document::new(edit.json.to_string());
+            text.read(|root, findings| scene.read_edit(root, edit.tick, findings)).value?.map(Arc::new)
+        };
+        let edits = self.edits.iter().map(reread).collect::<Option<_>>()?;
+        Some(Self { scene, edits })
+    }
+}
 
 pub(crate) struct Timeline {
     pub player: Player,
@@ -50,8 +70,8 @@ impl Timeline {
         &self.player.run
     }
 
-    pub(super) fn script(&self) -> &[Arc<TimedEdit>] {
-        &self.script
+    pub(super) fn script(&self) -> Script {
+        Script { scene: self.run().scene().clone(), edits: self.script.clone() }
     }
 
     pub fn step(&mut self) {
@@ -110,8 +130,21 @@ impl Timeline {
         Ok(())
     }
 
-    /// Replays to the present tick with other edits.
-    pub(super) fn rewrite(&mut self, script: Vec<Arc<TimedEdit>>) {
+    /// Replays to the present tick with another script.
+    pub(super) fn rewrite(&mut self, script: Script) {
+        if self.run().scene().is(&script.scene) {
+            return self.rewrite_edits(script.edits);
+        }
+        let (now, is_paused) = (self.run().tick(), self.run().is_paused());
+        *self = Self::new(&script.scene);
+        self.rewrite_edits(script.edits);
+        self.seek(now);
+        if !is_paused {
+            self.player.run.resume();
+        }
+    }
+
+    fn rewrite_edits(&mut self, script: Vec<Arc<TimedEdit>>) {
         let same = self.script.iter().zip(&script).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
         let Some(first_change) =
             self.script.get(same).into_iter().chain(script.get(same)).map(|edit| edit.tick).min()

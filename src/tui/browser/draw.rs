@@ -64,6 +64,8 @@ fn files(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, Command>) 
                 .map(|finding| finding_sign(finding, &look));
             let (sign, style) = if browser.marked.contains(&entry.asset.path) {
                 ("●", look.accent)
+            } else if entry.stray.is_some() {
+                ("●", look.warning)
             } else {
                 worst.unwrap_or((" ", look.text))
             };

@@ -1,6 +1,7 @@
 //! The library browser: props and scenes under a folder, with the selected one's picture and findings.
 
 mod draw;
+mod entry;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,22 +11,22 @@ use crossterm::event::{Event, MouseEvent, MouseEventKind};
 use ratatui::layout::Rect;
 use tui_input::Input;
 
+use entry::{Details, Entry};
+
 use super::dialog::{Menu, edit_text};
 use super::keymap::{Section, bind};
 use super::layer::{Context, Navigation, Screen};
-use super::picture::Portrait;
-use super::prop::{anchor_mark, preset_menu};
+use super::prop::preset_menu;
 use super::surface::Surface;
 use super::{Env, files};
-use crate::document::escape::{portable, shown};
+use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, Error};
-use crate::editor::{Outcome, Refused, cycled, refuse};
-use crate::library::{self, Asset, Kind};
+use crate::document::{Diagnostic, Document, Error, Patch};
+use crate::editor::{Outcome, Refused, Stray, cycled, refuse};
+use crate::library::Kind;
+use crate::project::{self, change};
 use crate::prop::edit::{self, Change};
 use crate::prop::{self, Preset, Prop};
-use crate::scene::Scene;
-use crate::sim::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -48,25 +49,6 @@ pub(super) enum Command {
     Quit,
 }
 
-/// What is shown of one file. It is read when its row first comes into view.
-#[derive(Default)]
-struct Details {
-    title: String,
-    prop: Option<Arc<Prop>>,
-    scene: Option<Scene>,
-    /// Made when the row is first selected.
-    portrait: Option<Portrait>,
-    findings: Vec<Diagnostic>,
-    /// Why it can't be read, if that is not a finding.
-    failure: Option<String>,
-}
-
-struct Entry {
-    asset: Asset,
-    name: String,
-    details: Option<Details>,
-}
-
 pub(super) struct Browser {
     folder: PathBuf,
     entries: Vec<Entry>,
@@ -78,53 +60,6 @@ pub(super) struct Browser {
     marked: BTreeSet<PathBuf>,
     filter: Input,
     filtering: bool,
-}
-
-impl Entry {
-    fn details(&mut self, env: &Env) -> &mut Details {
-        let path = &self.asset.path;
-        let read = || match self.asset.kind {
-            Kind::Scene => Scene::load_from(path, &env.roots).map(|(scene, findings)| Details {
-                title: scene.contents().name.clone(),
-                scene: Some(scene),
-                findings,
-                ..Details::default()
-            }),
-            _ => {
-                let (file, findings) = crate::lint::check_prop(&Document::open(path)?).usable(path)?;
-                let title = format!("{} · {}", file.prop.name, file.prop.material);
-                Ok(Details { title, prop: Some(Arc::new(file.prop)), findings, ..Details::default() })
-            }
-        };
-        self.details.get_or_insert_with(|| {
-            read().unwrap_or_else(|error| match error {
-                Error::Invalid { diagnostic, .. } => {
-                    Details { findings: vec![*diagnostic], ..Details::default() }
-                }
-                other => Details { failure: Some(other.to_string()), ..Details::default() },
-            })
-        })
-    }
-}
-
-impl Details {
-    fn portrait(&mut self, env: &Env) -> Option<&Portrait> {
-        let of_prop = |prop: &Arc<Prop>| {
-            let mut portrait = Portrait::prop(prop.clone());
-            portrait.marks =
-                prop.anchors.iter().map(|anchor| anchor_mark(anchor, false, &env.theme)).collect();
-            portrait.marks.iter_mut().for_each(|mark| mark.pictured = false);
-            portrait
-        };
-        if self.portrait.is_none() {
-            self.portrait = self
-                .prop
-                .as_ref()
-                .map(of_prop)
-                .or_else(|| self.scene.as_ref().map(|scene| Portrait::scene(Run::start(scene))));
-        }
-        self.portrait.as_ref()
-    }
 }
 
 impl Browser {
@@ -147,17 +82,52 @@ impl Browser {
     }
 
     /// Looks at the folder again, keeping the selection on its file.
-    fn scan(&mut self) -> Outcome {
+    fn scan(&mut self, env: &mut Env) -> Outcome {
         let was = self.current().map(|entry| entry.asset.path.clone());
-        let found = library::discover(std::slice::from_ref(&self.folder), &[Kind::Prop, Kind::Scene]);
-        self.entries = found
-            .assets
-            .into_iter()
-            .map(|asset| Entry { name: portable(&asset.relative), asset, details: None })
-            .collect();
-        self.marked.retain(|path| path.exists());
+        let reloaded =
+            env.workspace.configs.reloaded().map(|configs| env.workspace.configs = Arc::new(configs));
+        let found = project::discover(
+            std::slice::from_ref(&self.folder),
+            &[Kind::Prop, Kind::Scene],
+            &env.workspace.configs,
+        );
+        let strays =
+            env.workspace.store.autosaves().strays(found.assets.iter().map(|asset| asset.path.as_path()));
+        let strays = strays.into_iter().filter_map(Entry::of_stray);
+        self.entries = strays.chain(found.assets.into_iter().map(Entry::of)).collect();
+        let listed: BTreeSet<_> = self.entries.iter().map(|entry| &entry.asset.path).collect();
+        self.marked.retain(|path| listed.contains(path));
         self.apply_filter(was);
+
+        reloaded?;
+        if let Some(error) = found.broken_configs.into_iter().next() {
+            return Err(error.into());
+        }
         found.failures.into_iter().next().map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    fn open(&mut self, finding: Option<usize>, cx: &mut Context<'_, Self>) -> Outcome {
+        let Some(entry) = self.current() else {
+            return refuse("there is nothing to open; n makes a new prop");
+        };
+        let Some(stray) = entry.stray.clone() else {
+            return cx.go(Navigation::Open(entry.asset.path.clone(), finding));
+        };
+        let home = self.home_for(&stray);
+        cx.env.workspace.store.autosaves().reassign(&stray, &home)?;
+        cx.go(Navigation::Open(home, None))
+    }
+
+    /// Where unsaved work was meant to go, or else a free name in this folder.
+    fn home_for(&self, stray: &Stray) -> PathBuf {
+        if stray.origin.is_absolute() && stray.origin.parent().is_some_and(Path::is_dir) {
+            return stray.origin.clone();
+        }
+        let mut name = stray.origin.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        while self.folder.join(&name).symlink_metadata().is_ok() {
+            name.insert_str(0, "recovered-");
+        }
+        self.folder.join(name)
     }
 
     fn apply_filter(&mut self, keep: Option<PathBuf>) {
@@ -181,7 +151,10 @@ impl Browser {
         if paths.is_empty() {
             paths.extend(self.current().map(|entry| entry.asset.path.clone()));
         }
-        paths.retain(|path| Kind::of(path) == Some(Kind::Prop));
+        let strays: Vec<_> = self.entries.iter().filter_map(|entry| entry.stray.as_ref()).collect();
+        paths.retain(|path| {
+            Kind::of(path) == Some(Kind::Prop) && strays.iter().all(|stray| stray.copy != *path)
+        });
         if paths.is_empty() { refuse("select or mark some props first") } else { Ok(paths) }
     }
 
@@ -190,19 +163,18 @@ impl Browser {
         &mut self,
         paths: &[PathBuf],
         cx: &mut Context<'_, Self>,
-        patch: impl Fn(&Document, &Path) -> Outcome<crate::document::Patch>,
+        patch: impl Fn(&Document, &Path) -> Outcome<Patch>,
     ) -> Outcome {
         let rewrite = |path: &PathBuf| -> Outcome<bool> {
-            let document = Document::open(path)?;
-            let patch = patch(&document, path)?;
-            if !patch.is_empty() {
-                document.patched(&patch).save(path)?;
-            }
-            Ok(!patch.is_empty())
+            change::rewrite(path, |document| {
+                let patch = patch(document, path)?;
+                let is_change = !patch.is_empty();
+                Ok((patch, is_change))
+            })
         };
         let results: Vec<_> = paths.iter().map(rewrite).collect();
         self.marked.clear();
-        self.scan()?;
+        self.scan(cx.env)?;
         let changed = format!(
             "Changed {} of {}",
             results.iter().filter(|result| **result == Ok(true)).count(),
@@ -310,14 +282,8 @@ impl Screen for Browser {
         match command {
             Command::Move(by) => self.select(self.selected.saturating_add_signed(by)),
             Command::Row(row) if row != self.selected => self.select(row),
-            Command::Row(_) | Command::Open => {
-                return path.map_or(refuse("there is nothing to open; n makes a new prop"), |path| {
-                    cx.go(Navigation::Open(path, self.finding))
-                });
-            }
-            Command::OpenFinding(finding) => {
-                return path.map_or(Ok(()), |path| cx.go(Navigation::Open(path, Some(finding))));
-            }
+            Command::Row(_) | Command::Open => return self.open(self.finding, cx),
+            Command::OpenFinding(finding) => return self.open(Some(finding), cx),
             Command::Finding(by) => {
                 let count = self.current().map_or(0, |entry| entry.details(cx.env).findings.len());
                 self.finding = (count > 0).then(|| cycled(self.finding, by, count));
@@ -343,7 +309,7 @@ impl Screen for Browser {
             }
             Command::Refresh => {
                 return self
-                    .scan()
+                    .scan(cx.env)
                     .and_then(|()| cx.say(format!("Found {}", counted(self.entries.len(), "file"))));
             }
             Command::New(extension) => {
@@ -390,8 +356,8 @@ impl Screen for Browser {
         }
     }
 
-    fn shown(&mut self, _first: bool, _: &mut Context<'_, Self>) -> Outcome {
-        self.scan()
+    fn shown(&mut self, _first: bool, cx: &mut Context<'_, Self>) -> Outcome {
+        self.scan(cx.env)
     }
 
     fn draw(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {

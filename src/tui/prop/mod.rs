@@ -20,12 +20,13 @@ pub(super) use sidebar::anchor_item;
 
 use super::Env;
 use super::dialog::{Form, Menu};
-use super::files::{self, Autosaver, Editing};
+use super::files::{self, Editing};
 use super::keymap::Section;
 use super::layer::{Context, Screen};
 use super::look::Look;
 use super::panels::{self, Inspecting, finding_sign};
 use super::picture::{ViewCommand, Viewport};
+use super::recovery::{self, Autosaver};
 use super::surface::Surface;
 use crate::document::Error;
 use crate::document::words::{Keyword, counted};
@@ -61,7 +62,7 @@ pub(super) fn preset_menu<S: 'static>(apply: fn(&mut S, &mut Context<'_, S>, Pre
 
 impl PropScreen {
     pub fn open(path: &Path, finding: Option<usize>, env: &Env) -> Result<Self, Error> {
-        let mut editor = PropEditor::open(path, &env.store)?;
+        let mut editor = PropEditor::open(path, &env.workspace)?;
         if let Some(finding) = finding.and_then(|index| editor.findings.get(index).cloned()) {
             editor.go_to(&finding);
         }
@@ -348,15 +349,19 @@ impl Screen for PropScreen {
     }
 
     fn shown(&mut self, first: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        if first { files::offer_recovery(self, cx) } else { Ok(()) }
+        if first { recovery::offer(self, cx) } else { Ok(()) }
     }
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         let animation = self.shows_preview().then(|| self.holding.tick(now)).flatten();
-        self.autosaver.tick(self.editor.file_mut(), now, env).into_iter().chain(animation).min()
+        self.autosaver.tick(&mut self.editor, now, env).into_iter().chain(animation).min()
+    }
+
+    fn close(&mut self) {
+        self.editor.file_mut().discard_autosave();
     }
 
     fn rescue(&mut self) -> Option<String> {
-        files::rescue(self.editor.file_mut())
+        recovery::rescue(&mut self.editor)
     }
 }

@@ -10,7 +10,8 @@ use crate::document::words::{Keyword, counted};
 use crate::editor::stage::placement::{self, Stamp};
 use crate::editor::{Outcome, next_multiple, refuse};
 use crate::geometry::{Vec2, tidy, wrap_degrees};
-use crate::library::{self, Builtin, Kind};
+use crate::library::{Builtin, Kind};
+use crate::project::{self, Configs};
 use crate::prop::{NO_HULL, Prop};
 use crate::rig::Figure;
 use crate::scene::Template;
@@ -102,7 +103,7 @@ impl StageScreen {
         let locator = self.editor.locator();
         let folders =
             [".", "res://props", "res://stickmen"].map(|folder| Path::new(".").join(locator.locate(folder)));
-        let assets = library::discover(&folders, &[kind]).assets;
+        let assets = project::discover(&folders, &[kind], &Configs::default()).assets;
         let card = |path: &Path| {
             load(path).ok().map(|(name, portrait)| Card { name, value: locator.reference(path), portrait })
         };

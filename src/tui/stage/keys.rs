@@ -84,7 +84,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
             bind("enter", &[Draft(R::Change(None))], "change", "Change the row"),
             bind("a", &[Draft(R::AddAction)], "add action", "Add an action"),
             bind("x delete", &[Draft(R::Clear)], "clear", "Remove the action, or match anything"),
-            bind("o ctrl-s", &[Draft(R::Commit)], "done", "Keep the rule"),
+            bind("o", &[Draft(R::Commit)], "done", "Keep the rule"),
             bind("esc", &[Escape], "cancel", "Drop the changes"),
         ],
     },

@@ -4,10 +4,10 @@ mod actions;
 mod build;
 mod canvas;
 mod direct;
-mod keeping;
 mod keys;
 mod mouse;
 mod rule_draft;
+mod saving;
 mod sidebar;
 mod transport;
 
@@ -22,16 +22,18 @@ use direct::{Panel, Pick};
 use keys::Command;
 use mouse::Drag;
 use rule_draft::RuleDraft;
+use saving::FINISH_FIRST;
 use transport::Transport;
 
 use super::Env;
 use super::dialog::Menu;
-use super::files::{self, Autosaver, Editing};
+use super::files::{self, Editing};
 use super::keymap::Section;
 use super::layer::{Context, Screen};
 use super::look::Look;
 use super::panels::{self, Inspecting};
 use super::picture::Viewport;
+use super::recovery::{self, Autosaver};
 use super::surface::Surface;
 use crate::document::Error;
 use crate::document::words::{Keyword, counted};
@@ -63,11 +65,11 @@ pub(super) struct StageScreen {
 
 impl StageScreen {
     pub fn open(path: &Path, env: &Env) -> Result<Self, Error> {
-        StageEditor::open(path, &env.roots, &env.store).map(|editor| Self::new(editor, env))
+        StageEditor::open(path, &env.workspace).map(|editor| Self::new(editor, env))
     }
 
     pub fn open_take(path: &Path, env: &mut Env) -> Result<Self, Error> {
-        let (editor, matches) = StageEditor::open_take(path, &env.roots, &env.store)?;
+        let (editor, matches) = StageEditor::open_take(path, &env.workspace)?;
         if !matches {
             env.message = Some(refuse(
                 "Replaying this take doesn't give the hash that it was saved with, so the run may differ.",
@@ -199,9 +201,10 @@ impl Screen for StageScreen {
 
     fn command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         match command {
+            Command::Mode(_) if self.draft.is_some() => return refuse(FINISH_FIRST),
             Command::Mode(mode) => self.set_mode(mode),
             Command::PlayPause if self.pick.is_some() || self.draft.is_some() => {
-                return refuse("finish this first, or cancel it with Esc");
+                return refuse(FINISH_FIRST);
             }
             Command::PlayPause => {
                 self.set_mode(if self.editor.mode() == Mode::Play { Mode::Direct } else { Mode::Play })
@@ -222,11 +225,7 @@ impl Screen for StageScreen {
                 self.is_pointing().then_some(self.cursor),
                 Self::subject(&self.editor, cx.env),
             ),
-            Command::File(command) => {
-                // Undo may take away what a half-made action or rule refers to.
-                (self.pick, self.draft) = (None, None);
-                files::run(command, self, cx)?;
-            }
+            Command::File(command) => self.file_command(command, cx)?,
         }
         Ok(())
     }
@@ -311,15 +310,21 @@ impl Screen for StageScreen {
     }
 
     fn shown(&mut self, first: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        if first { files::offer_recovery(self, cx) } else { self.editor.refresh_assets() }
+        if first { recovery::offer(self, cx) } else { self.editor.refresh_assets() }
     }
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         let playing = self.play(now);
-        self.autosaver.tick(self.editor.file_mut(), now, env).into_iter().chain(playing).min()
+        self.autosaver.tick(&mut self.editor, now, env).into_iter().chain(playing).min()
+    }
+
+    fn close(&mut self) {
+        self.editor.file_mut().discard_autosave();
     }
 
     fn rescue(&mut self) -> Option<String> {
-        files::rescue(self.editor.file_mut())
+        // A rule that is complete enough to keep is kept.
+        let _ = self.commit_draft();
+        recovery::rescue(&mut self.editor)
     }
 }

@@ -257,6 +257,17 @@ impl StageScreen {
         })
     }
 
+    /// Puts the rule that is being written, if there is one, in the scene.
+    pub(super) fn commit_draft(&mut self) -> Outcome {
+        let Some(draft) = &self.draft else { return Ok(()) };
+        let op = if draft.replaces.is_some() { "replace_rule" } else { "add_rule" };
+        self.editor.direct(&json!({"op": op, "rule_id": draft.replaces, "rule": draft.rule}))?;
+        self.row =
+            self.editor.run().rules().iter().position(|rule| draft.rule["id"] == *rule.id).unwrap_or(0);
+        (self.draft, self.pick, self.panel) = (None, None, Panel::Rules);
+        Ok(())
+    }
+
     pub(super) fn edit_draft(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(draft) = &mut self.draft else { return Ok(()) };
         let rows = draft.rows();
@@ -276,19 +287,7 @@ impl StageScreen {
                     _ => self.pick_object(&[ObjectRole::Stickman], Slot::Actor),
                 }
             }
-            (Command::Commit, _) | (Command::Change(_), Row::Done) => {
-                let (op, id) = (
-                    if draft.replaces.is_some() { "replace_rule" } else { "add_rule" },
-                    draft.rule["id"].clone(),
-                );
-                self.editor.direct(&json!({"op": op, "rule_id": draft.replaces, "rule": draft.rule}))?;
-                (self.draft, self.panel, self.row) = (
-                    None,
-                    Panel::Rules,
-                    self.editor.run().rules().iter().position(|rule| id == *rule.id).unwrap_or(0),
-                );
-                Ok(())
-            }
+            (Command::Commit, _) | (Command::Change(_), Row::Done) => self.commit_draft(),
             (Command::Clear, Row::Source) => self.set_trigger("source_id", None),
             (Command::Clear, Row::Filter(key)) => self.set_trigger(key, None),
             (Command::Clear, Row::Action(index)) => {

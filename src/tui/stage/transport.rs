@@ -130,9 +130,9 @@ impl StageScreen {
                     })
                 }));
             }
-            Command::SaveTake => return self.ask_to_keep("Save the take as", "take", Self::save_take, cx),
+            Command::SaveTake => return self.ask_to_save("Save the take as", "take", Self::save_take, cx),
             Command::Record => {
-                return self.ask_to_keep("Record as a .gif or an animated .png", "gif", Self::record, cx);
+                return self.ask_to_save("Record as a .gif or an animated .png", "gif", Self::record, cx);
             }
         };
         self.editor.seek(tick);

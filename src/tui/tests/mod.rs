@@ -3,10 +3,12 @@
 mod browser;
 mod prop;
 mod random;
+mod recovery;
 mod stage;
 
 use std::fs;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
@@ -18,8 +20,9 @@ use tempfile::TempDir;
 
 use super::look::Depth;
 use super::{App, Display, Env, Graphics};
-use crate::editor::Store;
-use crate::library::{Roots, samples};
+use crate::editor::Workspace;
+use crate::library::samples;
+use crate::sim::take;
 use crate::theme::Bundled;
 
 const LEFT: MouseButton = MouseButton::Left;
@@ -29,7 +32,7 @@ struct Session {
     terminal: Terminal<TestBackend>,
     /// The backend keeps what a wide character has covered, which a real terminal erases.
     frame: Buffer,
-    folder: TempDir,
+    folder: Rc<TempDir>,
     now: Instant,
 }
 
@@ -67,15 +70,12 @@ impl Session {
         Self::within(folder, path)
     }
 
-    fn within(folder: TempDir, path: &str) -> Self {
+    fn within(folder: impl Into<Rc<TempDir>>, path: &str) -> Self {
+        let folder = folder.into();
         // Without colour, pictures are braille, which shows their shapes in a text snapshot.
         let display = Display { graphics: Graphics::Blocks, depth: Depth::Mono, cell: [10, 20] };
-        let env = Env::new(
-            Bundled::Dark.theme(),
-            Store::new(folder.path().join(".state")),
-            Roots::default(),
-            display,
-        );
+        let env =
+            Env::new(Bundled::Dark.theme(), Workspace::in_folder(folder.path().join(".state")), display);
         let app = App::open(&folder.path().join(path), env).unwrap();
         let mut session = Self {
             app,
@@ -198,6 +198,27 @@ impl Session {
     /// Saves, and reads the file back.
     fn saved(&mut self, relative: &str) -> Value {
         self.keys("ctrl-s").file(relative).parse().unwrap()
+    }
+}
+
+impl Session {
+    fn play_for(&mut self, seconds: f64) -> &mut Self {
+        self.keys("space").pass(seconds + 0.001);
+        self.keys("space")
+    }
+
+    /// Saves a take, replays it as `simulate` would, and returns its hash.
+    fn take_hash(&mut self) -> String {
+        self.take_hash_in("a.take")
+    }
+
+    fn take_hash_in(&mut self, name: &str) -> String {
+        let path = self.path(name);
+        let _ = fs::remove_file(&path);
+        self.keys("T ctrl-u").typing(&path.display().to_string()).keys("enter");
+        let (mut take, _) = take::open(&path).unwrap();
+        assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
+        take.player.run.state_hash()
     }
 }
 

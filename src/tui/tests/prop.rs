@@ -108,22 +108,6 @@ fn shapes_move_by_mouse_only_in_arrange() {
 }
 
 #[test]
-fn work_is_autosaved_after_a_pause_and_offered_back() {
-    let mut session = Session::open(SWORD);
-    let autosaves =
-        |session: &Session| fs::read_dir(session.path(".state/autosave")).map_or(0, Iterator::count);
-    session.keys("right").pass(0.9);
-    session.keys("right").pass(0.9);
-    assert_eq!(autosaves(&session), 0);
-    assert!(!session.pass(0.2));
-    assert_eq!(autosaves(&session), 1);
-
-    let mut session = Session::within(session.folder, SWORD);
-    session.snapshot("recovery").keys("r").shows("sword.prop ●");
-    assert_eq!((grip(&mut session)[0], autosaves(&session)), (2.0, 0));
-}
-
-#[test]
 fn saving_asks_before_overwriting_and_a_failure_keeps_the_work() {
     let mut session = Session::open(SWORD);
     fs::write(session.path(SWORD), "theirs").unwrap();

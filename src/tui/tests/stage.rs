@@ -1,29 +1,11 @@
 use serde_json::json;
 
 use super::*;
-use crate::sim::take;
 
 const GREETING: &str = "scenes/greeting.scene";
 
 fn types(queue: &Value) -> Vec<&str> {
     queue.as_array().unwrap().iter().map(|action| action["type"].as_str().unwrap()).collect()
-}
-
-impl Session {
-    fn play_for(&mut self, seconds: f64) -> &mut Self {
-        self.keys("space").pass(seconds + 0.001);
-        self.keys("space")
-    }
-
-    /// Saves a take, replays it as `simulate` would, and returns its hash.
-    fn take_hash(&mut self) -> String {
-        let path = self.path("a.take");
-        let _ = fs::remove_file(&path);
-        self.keys("T ctrl-u").typing(&path.display().to_string()).keys("enter");
-        let (mut take, _) = take::open(&path).unwrap();
-        assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
-        take.player.run.state_hash()
-    }
 }
 
 #[test]

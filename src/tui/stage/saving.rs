@@ -1,4 +1,4 @@
-//! Keeping a run, as a take or a recording.
+//! The stage's file commands, and saving a run as a take or a recording.
 
 use std::path::Path;
 use std::thread;
@@ -8,13 +8,56 @@ use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Editor, Outcome, refuse};
-use crate::render::Filming;
+use crate::render::{Filming, Recording};
 use crate::sim::{Player, take};
-use crate::tui::files::{ask_path, overwriting};
+use crate::tui::dialog::Menu;
+use crate::tui::files::{self, FileCommand, ask_path, overwriting, require_extension};
 use crate::tui::layer::Context;
 
+pub(super) const FINISH_FIRST: &str = "finish this first, or cancel it with Esc";
+
 impl StageScreen {
-    pub(super) fn ask_to_keep(
+    pub(super) fn file_command(&mut self, command: FileCommand, cx: &mut Context<'_, Self>) -> Outcome {
+        match command {
+            // Undo may take away what the rule refers to.
+            FileCommand::Undo | FileCommand::Redo if self.draft.is_some() => return refuse(FINISH_FIRST),
+            FileCommand::Undo | FileCommand::Redo => return self.step_through_history(command, cx),
+            FileCommand::Save | FileCommand::SaveAs => self.commit_draft()?,
+            _ if self.draft.is_some() => return cx.ask(Self::ask_about_draft(command)),
+            FileCommand::New | FileCommand::Open | FileCommand::Close => {}
+        }
+        self.pick = None;
+        files::run(command, self, cx)
+    }
+
+    fn step_through_history(&mut self, command: FileCommand, cx: &mut Context<'_, Self>) -> Outcome {
+        let scene = self.editor.run().scene().clone();
+        self.pick = None;
+        files::run(command, self, cx)?;
+        let run = self.editor.run();
+        if run.tick() > 0 && !run.scene().is(&scene) {
+            return cx.say(format!(
+                "That changed how the scene starts, so it was played again to {}",
+                run.timestamp()
+            ));
+        }
+        Ok(())
+    }
+
+    fn ask_about_draft(then: FileCommand) -> Menu<Self> {
+        Menu::new("Keep the rule?", "The rule that you are writing is not in the scene yet.")
+            .item('k', "Keep it", move |screen: &mut Self, cx| {
+                screen.commit_draft()?;
+                screen.file_command(then, cx)
+            })
+            .item('d', "Drop it", move |screen: &mut Self, cx| {
+                screen.draft = None;
+                screen.file_command(then, cx)
+            })
+            .cancel()
+    }
+
+    pub(super) fn ask_to_save(
         &mut self,
         title: &'static str,
         extension: &'static str,
@@ -34,6 +77,7 @@ impl StageScreen {
     }
 
     pub(super) fn save_take(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
+        require_extension(path, "take")?;
         take::of(&self.editor.timeline.player).save(path)?;
         cx.say(format!(
             "Saved {} at {}, hash {}",
@@ -46,6 +90,7 @@ impl StageScreen {
     /// Films the run from the start to the present, in the background.
     pub(super) fn record(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
         let (run, theme, path) = (self.editor.run(), cx.env.theme.clone(), path.to_owned());
+        let recording = Recording::to(&path)?;
         if run.tick() == 0 {
             return refuse("there is nothing to record yet; play some of the scene first");
         }
@@ -54,7 +99,7 @@ impl StageScreen {
         cx.say(format!("Recording {}…", shown(&path)))?;
         cx.env.jobs.push(thread::spawn(move || {
             let frames = Filming::fitted(player, last_tick, &theme, [960, 540], false).record(
-                &path,
+                &recording,
                 last_tick,
                 30,
                 |_, _| {},

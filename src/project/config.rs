@@ -7,38 +7,34 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Problem;
 use crate::document::escape::{excerpt, printable, shown};
 use crate::document::words::{Keyword, advice, keywords};
-use crate::document::{Document, Span};
-use crate::library::{self, CONFIG_FILE};
+use crate::document::{Diagnostic, Document, Rule, Severity, Span};
+use crate::library;
 use crate::lint;
 use crate::theme::Bundled;
 
 keywords! {
-    pub(super) enum Level {
+    pub(crate) enum Level {
         Allow = "allow",
         Warn = "warn",
         Deny = "deny",
     }
 }
 
-#[derive(clap::Args, Clone)]
-pub(super) struct ConfigArgs {
-    /// Settings to use [default: the nearest stickstage.toml, from the working folder up]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Global options")]
-    config: Option<PathBuf>,
-    /// Use no stickstage.toml
-    #[arg(long, global = true, conflicts_with = "config", help_heading = "Global options")]
-    no_config: bool,
-}
+/// Why a file of settings can't be used, with its name and the place.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct ConfigError(String);
 
-/// Paths are ready to use from the working folder.
-#[derive(Default)]
-pub(super) struct Config {
+/// One file of settings. Paths are ready to use from the working folder.
+#[derive(Debug, Default)]
+pub(crate) struct Config {
     pub file: Option<PathBuf>,
+    /// The file's folder, with links resolved.
+    folder: Option<PathBuf>,
     pub theme: Option<PathBuf>,
-    pub levels: BTreeMap<&'static str, Level>,
+    levels: BTreeMap<&'static str, Level>,
     pub snapshot_dir: Option<PathBuf>,
     pub snapshot_report: Option<PathBuf>,
     pub snapshot_tolerance: Option<u8>,
@@ -46,39 +42,54 @@ pub(super) struct Config {
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
 }
 
-impl ConfigArgs {
-    pub fn load(&self) -> Result<Config, Problem> {
-        let nearest = || {
-            let here = std::env::current_dir().ok().filter(|_| !self.no_config)?;
-            let steps_up = here.ancestors().position(|folder| folder.join(CONFIG_FILE).is_file())?;
-            Some(std::iter::repeat_n("..", steps_up).chain([CONFIG_FILE]).collect())
-        };
-        let Some(file) = self.config.clone().or_else(nearest) else { return Ok(Config::default()) };
-        let document = Document::open(&file).map_err(Problem::failure)?;
-        let reader = Reader { folder: file.parent().unwrap_or(Path::new("")) };
-        let config = reader.config(document.text()).map_err(|Fault(span, cause)| {
-            let (line, column) = document.place(span.start);
-            Problem::failure(format!("{}:{line}:{column}: {}", shown(&file), printable(&cause)))
-        })?;
-        Ok(Config { file: Some(file), ..config })
-    }
-}
-
-fn matches(patterns: &Gitignore, path: &Path) -> bool {
-    let path = library::resolved(path);
-    let inside = path.strip_prefix(patterns.path());
-    inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, path.is_dir()).is_ignore())
+fn matches(patterns: &Gitignore, place: &Path) -> bool {
+    let inside = place.strip_prefix(patterns.path());
+    inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
 }
 
 impl Config {
-    pub fn ignores(&self, path: &Path) -> bool {
-        self.ignore.as_ref().is_some_and(|patterns| matches(patterns, path))
+    pub(super) fn open(file: &Path) -> Result<Self, ConfigError> {
+        let document = Document::open(file).map_err(|error| ConfigError(error.to_string()))?;
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let real_folder = library::resolved(&Path::new(".").join(folder));
+        let reader = Reader { folder, real_folder: &real_folder };
+        let config = reader.config(document.text()).map_err(|Fault(span, cause)| {
+            let (line, column) = document.place(span.start);
+            ConfigError(format!("{}:{line}:{column}: {}", shown(file), printable(&cause)))
+        })?;
+        Ok(Self { file: Some(file.into()), folder: Some(real_folder), ..config })
     }
 
-    /// The rules that are off for one file.
-    pub fn allowed_in(&self, path: &Path) -> Vec<&'static str> {
-        let entries = self.per_file_ignores.iter().filter(|(patterns, _)| matches(patterns, path));
-        entries.flat_map(|(_, rules)| rules.iter().copied()).collect()
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// `place` has the links in its folders resolved.
+    pub(super) fn ignores(&self, place: &Path) -> bool {
+        self.ignore.as_ref().is_some_and(|patterns| matches(patterns, place))
+    }
+
+    /// Drops the findings about a file that are allowed, and gives the rest their severities.
+    /// `overrides` win over these settings.
+    pub fn apply_levels(&self, path: &Path, overrides: &[(&Rule, Level)], findings: &mut Vec<Diagnostic>) {
+        if findings.is_empty() {
+            return;
+        }
+        let mut levels = self.levels.clone();
+        for (patterns, rules) in &self.per_file_ignores {
+            if matches(patterns, &library::resolved(path)) {
+                levels.extend(rules.iter().map(|rule| (*rule, Level::Allow)));
+            }
+        }
+        levels.extend(overrides.iter().map(|(rule, level)| (rule.name, *level)));
+        findings.retain(|found| levels.get(found.rule()) != Some(&Level::Allow));
+        for found in findings {
+            match levels.get(found.rule()) {
+                Some(Level::Warn) => found.severity = Severity::Warning,
+                Some(Level::Deny) => found.severity = Severity::Error,
+                Some(Level::Allow) | None => {}
+            }
+        }
     }
 }
 
@@ -118,6 +129,7 @@ fn rule((name, span): (&str, Span)) -> Result<&'static str, Fault> {
 
 struct Reader<'a> {
     folder: &'a Path,
+    real_folder: &'a Path,
 }
 
 impl Reader<'_> {
@@ -187,7 +199,7 @@ impl Reader<'_> {
 
     fn patterns(&self, lines: Vec<(&str, Span)>) -> Result<Gitignore, Fault> {
         let invalid = |span, error| Fault(span, format!("this is not a valid pattern: {error}"));
-        let mut builder = GitignoreBuilder::new(library::resolved(&Path::new(".").join(self.folder)));
+        let mut builder = GitignoreBuilder::new(self.real_folder);
         for (line, span) in lines {
             // As a pattern, `./old` would match nothing at all.
             let line = line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);

@@ -2,49 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use ignore::WalkBuilder;
 
+use super::config::{Config, ConfigError};
+use super::configs::Configs;
 use crate::document::Error;
-use crate::document::words::keywords;
-
-keywords! {
-    pub(crate) enum Kind {
-        Prop = "prop",
-Scene = "scene",
-Figure = "figure",
-Theme = "theme",
-Svg = "SVG",
-    }
-}
-
-impl Kind {
-    /// The sandbox's own formats.
-    pub const ASSETS: &[Self] = &[Self::Prop, Self::Scene, Self::Figure, Self::Theme];
-
-    /// What a file holds, going by its name.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "prop" => Some(Self::Prop),
-            "scene" => Some(Self::Scene),
-            "stk" => Some(Self::Figure),
-            "json" => Some(Self::Theme),
-            "svg" => Some(Self::Svg),
-            _ => None,
-        }
-    }
-
-    /// Like [`Kind::of`], for a file met in a folder, where most JSON is not a theme.
-    fn of_found(path: &Path) -> Option<Self> {
-        Self::of(path).filter(|kind| {
-            let named = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            *kind != Self::Theme
-                || named(path).ends_with("theme.json")
-                || resolved(path).ancestors().nth(1).is_some_and(|folder| named(folder) == "themes")
-        })
-    }
-}
+use crate::library::{Kind, resolved};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Asset {
@@ -53,8 +19,11 @@ pub(crate) struct Asset {
     pub kind: Kind,
     /// Its place under the deepest folder that holds every given path. Output folders mirror this.
     pub relative: PathBuf,
-    /// Whether it is another name, through a symlink, for an asset that is also in the list.
+    /// Whether it is another name, through a symlink, for an asset that was also found.
     pub is_alias: bool,
+    /// Whether settings ignore it, so that it is here only because it, or its folder, was named.
+    pub is_ignored: bool,
+    pub config: Arc<Config>,
 }
 
 #[derive(Default)]
@@ -63,21 +32,25 @@ pub(crate) struct Discovery {
     pub assets: Vec<Asset>,
     /// Paths and folders that could not be read.
     pub failures: Vec<Error>,
+    /// Settings that can't be used, each once. Their files are left out.
+    pub broken_configs: Vec<ConfigError>,
     /// Files that were named outright, but are not of a wanted kind.
     pub strangers: Vec<PathBuf>,
 }
 
-/// An asset on its way into the list.
+/// A file on its way into the list.
 struct Found {
-    asset: Asset,
-    /// With every link resolved.
-    identity: PathBuf,
-    is_link: bool,
+    path: PathBuf,
+    kind: Kind,
+    /// With the links in its folders resolved.
+    place: PathBuf,
+    /// What it leads to, if it is a link that is not broken.
+    link_target: Option<PathBuf>,
 }
 
-/// Walks folders recursively. Hidden files, what `.gitignore` excludes and links to folders are
-/// passed over, unless they are named outright.
-pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind]) -> Discovery {
+/// Walks folders recursively. Hidden files, links to folders and whatever `.gitignore` or the
+/// settings exclude are passed over, unless they are named outright.
+pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind], configs: &Configs) -> Discovery {
     let mut discovery = Discovery::default();
     let mut found = Vec::new();
     let mut common: Option<PathBuf> = None;
@@ -90,14 +63,11 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind]) -> Discovery {
             }
         };
         let mut add = |file: &Path, kind, is_link: bool| {
-            let place = real_folder.join(file.strip_prefix(folder).unwrap_or(file));
-            let identity =
-                is_link.then(|| fs::canonicalize(file).ok()).flatten().unwrap_or_else(|| place.clone());
-            let path = file.components().filter(|part| *part != Component::CurDir).collect();
             found.push(Found {
-                asset: Asset { path, kind, relative: place, is_alias: false },
-                identity,
-                is_link,
+                path: file.components().filter(|part| *part != Component::CurDir).collect(),
+                kind,
+                place: real_folder.join(file.strip_prefix(folder).unwrap_or(file)),
+                link_target: if is_link { fs::canonicalize(file).ok() } else { None },
             });
         };
         if folder == path {
@@ -112,25 +82,8 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind]) -> Discovery {
             |old: PathBuf| old.iter().zip(&real_folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
         common = Some(common.map_or_else(|| real_folder.clone(), shared));
     }
-    discovery.assets = settle(found, &common.unwrap_or_default());
+    discovery.admit(found, paths, &common.unwrap_or_default(), configs);
     discovery
-}
-
-/// An absolute path with the links in its folders resolved, as far as those exist. A link to a file
-/// keeps its own name.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let folder = path.ancestors().find(|above| above.is_dir());
-    let real = folder.and_then(|folder| {
-        Some(
-            fs::canonicalize(folder)
-                .ok()?
-                .components()
-                .chain(path.strip_prefix(folder).ok()?.components())
-                .collect(),
-        )
-    });
-    real.unwrap_or(path)
 }
 
 /// The path itself if it is a folder and otherwise its parent, as given and with links resolved.
@@ -174,17 +127,37 @@ fn walk(
     }
 }
 
-/// Sorts, drops files that were reached twice, marks aliases, and makes `relative` relative.
-fn settle(mut found: Vec<Found>, common: &Path) -> Vec<Asset> {
-    found.sort_by(|a, b| a.asset.path.cmp(&b.asset.path));
-    let mut places = HashSet::new();
-    found.retain(|file| places.insert(file.asset.relative.clone().into_os_string()));
-    let mut targets = HashSet::new();
-    let finish = |Found { mut asset, identity, is_link }| {
-        asset.is_alias = is_link && (places.contains(identity.as_os_str()) || !targets.insert(identity));
-        let below = asset.relative.strip_prefix(common).unwrap_or(&asset.relative);
-        asset.relative = below.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        asset
-    };
-    found.into_iter().map(finish).collect()
+impl Discovery {
+    /// Sorts the files, and leaves out those that were reached twice or that settings ignore.
+    fn admit(&mut self, mut found: Vec<Found>, named: &[PathBuf], common: &Path, configs: &Configs) {
+        found.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut places = HashSet::new();
+        found.retain(|file| places.insert(file.place.clone().into_os_string()));
+        let scope_of = |place: &Path| configs.scope(place.parent().unwrap_or(place));
+        let named_though_ignored: HashSet<_> =
+            named.iter().map(|path| resolved(path)).filter(|place| scope_of(place).ignores(place)).collect();
+
+        let mut link_targets = HashSet::new();
+        for Found { path, kind, place, link_target } in found {
+            let is_alias = match link_target {
+                Some(target) if places.contains(target.as_os_str()) => true,
+                Some(target) => !link_targets.insert(target),
+                None => false,
+            };
+            let scope = scope_of(&place);
+            let is_ignored = scope.ignores(&place);
+            if is_ignored && !place.ancestors().any(|above| named_though_ignored.contains(above)) {
+                continue;
+            }
+            match scope.config {
+                Ok(config) => {
+                    let below = place.strip_prefix(common).unwrap_or(&place).components();
+                    let relative = below.filter(|part| matches!(part, Component::Normal(_))).collect();
+                    self.assets.push(Asset { path, kind, relative, is_alias, is_ignored, config });
+                }
+                Err(error) if !self.broken_configs.contains(&error) => self.broken_configs.push(error),
+                Err(_) => {}
+            }
+        }
+    }
 }

@@ -1,0 +1,104 @@
+//! What is already at the place of an export, and whether replacing it would lose anything.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::document::{Document, Error};
+use crate::project::checksum::{self, Comment};
+use crate::project::output::is_vacant;
+use crate::render::Image;
+
+/// The comment in every SVG and Godot scene that stickstage writes.
+const MAKER: &str = "Exported by stickstage";
+/// Keys under an atlas's `meta`: of the rest of the JSON, and of the picture's pixels.
+const DATA_CHECKSUM: &str = "checksum";
+const IMAGE_CHECKSUM: &str = "image_checksum";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Existing {
+    /// Nothing, or an export that is as it was written.
+    Replaceable,
+    /// An export that has changed since.
+    Edited,
+    /// An export without a checksum, which is not what would be exported now.
+    Unverifiable,
+    /// A file that mentions stickstage, and is not an export.
+    Foreign,
+    /// Any other file.
+    Unrelated,
+}
+
+impl Existing {
+    /// `new` is the export, without its checksum.
+    pub fn of_text(path: &Path, comment: Comment, new: &str) -> Result<Self, Error> {
+        if is_vacant(path)? {
+            return Ok(Self::Replaceable);
+        }
+        let old = read_text(path)?;
+        Ok(if checksum::is_sealed(&old) {
+            if comment.is_intact(&old) { Self::Replaceable } else { Self::Edited }
+        } else if old.contains(MAKER) {
+            if checksum::same_text(&old, new) { Self::Replaceable } else { Self::Unverifiable }
+        } else {
+            Self::of_stranger(&old)
+        })
+    }
+
+    /// For an atlas's JSON and its picture. `new_data` is without its checksums.
+    pub fn of_atlas(
+        data: &Path,
+        image: &Path,
+        new_data: &Value,
+        new_image: &Image,
+    ) -> Result<[Self; 2], Error> {
+        let has_image = !is_vacant(image)?;
+        if is_vacant(data)? {
+            // A picture that has no description of ours beside it is someone else's.
+            return Ok([Self::Replaceable, if has_image { Self::Unrelated } else { Self::Replaceable }]);
+        }
+        let text = read_text(data)?;
+        let mut old: Value = serde_json::from_str(&text).unwrap_or_default();
+        if old["meta"]["app"] != "stickstage" {
+            return Ok([Self::of_stranger(&text); 2]);
+        }
+        let mut take = |key| old["meta"].as_object_mut()?.shift_remove(key);
+        let (data_sum, image_sum) = (take(DATA_CHECKSUM), take(IMAGE_CHECKSUM));
+        let verdict = |stored: Option<Value>, old_sum: String, new_sum: String| match stored {
+            _ if old_sum == new_sum => Self::Replaceable,
+            Some(stored) if stored == old_sum => Self::Replaceable,
+            Some(_) => Self::Edited,
+            None => Self::Unverifiable,
+        };
+        let of_data = verdict(data_sum, json_checksum(&old), json_checksum(new_data));
+        if !has_image {
+            return Ok([of_data, Self::Replaceable]);
+        }
+        let bytes = fs::read(image).map_err(|cause| Error::read(image, cause))?;
+        let old_sum = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
+        Ok([of_data, verdict(image_sum, old_sum, checksum::of(new_image.rgba()))])
+    }
+
+    fn of_stranger(text: &str) -> Self {
+        if text.contains("stickstage") { Self::Foreign } else { Self::Unrelated }
+    }
+}
+
+/// An atlas's JSON, with the checksums added.
+pub(crate) fn seal_atlas(mut data: Value, image: &Image) -> Value {
+    data["meta"][DATA_CHECKSUM] = json_checksum(&data).into();
+    data["meta"][IMAGE_CHECKSUM] = checksum::of(image.rgba()).into();
+    data
+}
+
+/// Of the values as a new file holds them, whatever their layout is now.
+fn json_checksum(value: &Value) -> String {
+    checksum::of(Document::of(value).text().as_bytes())
+}
+
+/// An export can be larger than the limit for an asset, so it is not read as a document.
+fn read_text(path: &Path) -> Result<String, Error> {
+    let bytes = fs::read(path).map_err(|cause| Error::read(path, cause))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

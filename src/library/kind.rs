@@ -1,0 +1,65 @@
+//! Telling files apart by their names and places.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::document::words::keywords;
+
+keywords! {
+    pub(crate) enum Kind {
+        Prop = "prop",
+        Scene = "scene",
+        Figure = "figure",
+        Theme = "theme",
+        Take = "take",
+        Edits = "edit list",
+        Svg = "SVG",
+    }
+}
+
+/// How the name of an edit list ends.
+const EDITS_SUFFIX: &str = ".edits.json";
+
+fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Kind {
+    /// The sandbox's own formats.
+    pub const ASSETS: &[Self] =
+        &[Self::Prop, Self::Scene, Self::Figure, Self::Theme, Self::Take, Self::Edits];
+
+    /// What a file holds, going by its name.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "prop" => Some(Self::Prop),
+            "scene" => Some(Self::Scene),
+            "stk" => Some(Self::Figure),
+            "take" => Some(Self::Take),
+            "json" if lowercase_name(path).ends_with(EDITS_SUFFIX) => Some(Self::Edits),
+            "json" => Some(Self::Theme),
+            "svg" => Some(Self::Svg),
+            _ => None,
+        }
+    }
+
+    /// Like [`Kind::of`], for a file met in a folder, where most JSON is not a theme.
+    pub fn of_found(path: &Path) -> Option<Self> {
+        Self::of(path).filter(|kind| {
+            *kind != Self::Theme
+                || lowercase_name(path).ends_with("theme.json")
+                || resolved(path).parent().is_some_and(|folder| lowercase_name(folder) == "themes")
+        })
+    }
+}
+
+/// An absolute path with the links in its folders resolved, as far as those exist. A link to a file
+/// keeps its own name.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let real = path.ancestors().find(|above| above.is_dir()).and_then(|folder| {
+        let below = path.strip_prefix(folder).ok()?;
+        Some(fs::canonicalize(folder).ok()?.components().chain(below.components()).collect())
+    });
+    real.unwrap_or(path)
+}

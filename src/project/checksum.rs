@@ -1,0 +1,68 @@
+//! Telling an export that is as stickstage left it from one that someone has since worked on.
+//!
+//! An export ends with a comment that has the checksum of everything above it. Line ends and a byte
+//! order mark don't count, because git and editors change those unasked.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+const LABEL: &str = "stickstage checksum";
+
+/// How a format writes a comment of one line.
+#[derive(Clone, Copy)]
+pub(crate) enum Comment {
+    Xml,
+    Godot,
+}
+
+pub(crate) fn of(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+fn plain(text: &str) -> String {
+    text.trim_end().replace("\r\n", "\n")
+}
+
+impl Comment {
+    /// The text, with its checksum as a last line.
+    pub fn seal(self, text: &str) -> String {
+        let sum = of(plain(text).as_bytes());
+        match self {
+            Self::Xml => format!("{text}<!-- {LABEL} {sum} -->\n"),
+            Self::Godot => format!("{text}; {LABEL} {sum}\n"),
+        }
+    }
+
+    /// Whether a sealed text is as it was sealed.
+    pub fn is_intact(self, sealed: &str) -> bool {
+        let sealed = plain(sealed);
+        let last_line = sealed.rfind('\n').map_or(0, |end| end + 1);
+        plain(&self.seal(&sealed[..last_line])) == sealed
+    }
+}
+
+pub(crate) fn is_sealed(text: &str) -> bool {
+    text.contains(LABEL)
+}
+
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    plain(a) == plain(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_edit_but_one_to_line_ends_breaks_the_seal() {
+        for comment in [Comment::Xml, Comment::Godot] {
+            let sealed = comment.seal("one\ntwo\n");
+            assert!(comment.is_intact(&sealed) && comment.is_intact(sealed.replace('\n', "\r\n").trim_end()));
+            for place in 0..sealed.len() {
+                let mut edited = sealed.clone();
+                edited.insert(place, 'x');
+                assert!(!comment.is_intact(&edited), "{edited}");
+            }
+            assert!(!comment.is_intact(&format!("{sealed}three\n")) && !comment.is_intact(""));
+        }
+    }
+}

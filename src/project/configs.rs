@@ -1,0 +1,102 @@
+//! Which `stickstage.toml` applies to a file: the nearest one above it, or else the working folder's.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::config::{Config, ConfigError};
+use crate::library::{CONFIG_FILE, resolved};
+
+#[derive(Clone, Default)]
+pub(crate) enum ConfigChoice {
+    Nearest,
+    /// This file, for every asset.
+    File(PathBuf),
+    #[default]
+    None,
+}
+
+/// The settings of every folder. Each file of settings is read once.
+#[derive(Default)]
+pub(crate) struct Configs {
+    choice: ConfigChoice,
+    working: Arc<Config>,
+    /// By folder, with links resolved.
+    scopes: Mutex<HashMap<PathBuf, Scope>>,
+}
+
+/// What applies in one folder.
+#[derive(Clone)]
+pub(super) struct Scope {
+    pub config: Result<Arc<Config>, ConfigError>,
+    /// Whether settings further up ignore the folder that these are in.
+    is_excluded: bool,
+}
+
+impl Scope {
+    /// `place` has the links in its folders resolved.
+    pub fn ignores(&self, place: &Path) -> bool {
+        self.is_excluded || self.config.as_ref().is_ok_and(|config| config.ignores(place))
+    }
+}
+
+/// A path as the user would type it from the working folder.
+fn from_here(place: &Path) -> PathBuf {
+    let relative = env::current_dir().ok().and_then(|here| pathdiff::diff_paths(place, resolved(&here)));
+    relative.unwrap_or_else(|| place.into())
+}
+
+impl Configs {
+    pub fn load(choice: ConfigChoice) -> Result<Self, ConfigError> {
+        let file = match &choice {
+            ConfigChoice::Nearest => {
+                let here = resolved(Path::new("."));
+                let mut candidates = here.ancestors().map(|folder| folder.join(CONFIG_FILE));
+                candidates.find(|file| file.is_file()).map(|file| from_here(&file))
+            }
+            ConfigChoice::File(file) => Some(file.clone()),
+            ConfigChoice::None => None,
+        };
+        let working = file.map(|file| Config::open(&file)).transpose()?.unwrap_or_default();
+        Ok(Self { choice, working: Arc::new(working), scopes: Mutex::default() })
+    }
+
+    /// The same choice, with every file read again.
+    pub fn reloaded(&self) -> Result<Self, ConfigError> {
+        Self::load(self.choice.clone())
+    }
+
+    /// The settings of the working folder.
+    pub fn working(&self) -> &Arc<Config> {
+        &self.working
+    }
+
+    /// The settings of a file or a folder.
+    pub fn of(&self, path: &Path) -> Result<Arc<Config>, ConfigError> {
+        self.scope(&resolved(path)).config
+    }
+
+    pub(super) fn scope(&self, folder: &Path) -> Scope {
+        let scopes = || self.scopes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = scopes().get(folder) {
+            return known.clone();
+        }
+        let scope = self.read_scope(folder);
+        scopes().insert(folder.into(), scope.clone());
+        scope
+    }
+
+    fn read_scope(&self, folder: &Path) -> Scope {
+        let working = Scope { config: Ok(self.working.clone()), is_excluded: false };
+        if !matches!(self.choice, ConfigChoice::Nearest) || self.working.folder() == Some(folder) {
+            return working;
+        }
+        let outer = folder.parent().map_or(working, |parent| self.scope(parent));
+        let file = folder.join(CONFIG_FILE);
+        if !file.is_file() {
+            return outer;
+        }
+        Scope { config: Config::open(&from_here(&file)).map(Arc::new), is_excluded: outer.ignores(folder) }
+    }
+}

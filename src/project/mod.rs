@@ -1,0 +1,17 @@
+//! A user's files as a whole: which settings apply to them, finding them, and changing them safely.
+//!
+//! The command line and the editor both go through here, so they skip, refuse and keep the same things.
+
+pub(crate) mod change;
+pub(crate) mod checksum;
+mod config;
+mod configs;
+mod discover;
+mod lock;
+pub(crate) mod output;
+pub(crate) mod watch;
+
+pub(crate) use config::{Config, ConfigError, Level};
+pub(crate) use configs::{ConfigChoice, Configs};
+pub(crate) use discover::{Asset, discover};
+pub(crate) use lock::Lock;

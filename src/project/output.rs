@@ -1,0 +1,163 @@
+//! What an output may replace: nothing, an empty file, or a file of its own kind.
+//!
+//! A file's kind is told from its content, since a name can be a slip or a link.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::document::{Document, Error, Object, special, write};
+use crate::library::resolved;
+
+/// Bytes at the start of a file that tell a picture or a text output from anything else.
+const HEAD_BYTES: u64 = 1 << 16;
+/// What the first line of a baseline or a report starts with, in a comment.
+pub(crate) const SNAPSHOT_STAMP: &str = "stickstage snapshot";
+
+/// Extensions of pictures, videos and other single files, which are never taken for a folder's name.
+const FILE_EXTENSIONS: &[&str] = &[
+    "3gp", "apng", "avi", "avif", "bmp", "dds", "exr", "flv", "gif", "gifv", "hdr", "heic", "heif", "ico",
+    "jfif", "jp2", "jpeg", "jpg", "json", "jxl", "ktx", "m2ts", "m4v", "mkv", "mng", "mov", "mp4", "mpeg",
+    "mpg", "mts", "ogg", "ogv", "pdf", "png", "ppm", "prop", "psd", "qoi", "svg", "svgz", "tga", "tif",
+    "tiff", "tscn", "webm", "webp", "wmv", "y4m",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum OutputKind {
+    Png,
+    Gif,
+    Trace,
+    Take,
+    Scene,
+    ManPage,
+    /// A baseline or a report that is text.
+    SnapshotText,
+}
+
+impl OutputKind {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Png => "a PNG image",
+            Self::Gif => "a GIF image",
+            Self::Trace => "a trace",
+            Self::Take => "a take",
+            Self::Scene => "a scene",
+            Self::ManPage => "a manual page of stickstage",
+            Self::SnapshotText => "a file that `snapshot` wrote",
+        }
+    }
+
+    fn is_in(self, path: &Path) -> io::Result<bool> {
+        let mut head = Vec::new();
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let text = String::from_utf8_lossy(&head);
+        let first_line = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+        let holds_object = |test: fn(Object<'_>) -> bool| {
+            let reading =
+                Document::open(path).map(|file| file.read(|root, _| Ok(root.as_object().map(test))));
+            reading.is_ok_and(|reading| reading.value == Some(Some(true)))
+        };
+        Ok(match self {
+            Self::Png => head.starts_with(b"\x89PNG"),
+            Self::Gif => head.starts_with(b"GIF8"),
+            Self::Trace => serde_json::from_str::<serde_json::Value>(first_line).is_ok_and(|line| {
+                line["tick"] == 0
+                    && line["hash"].is_string()
+                    && line["objects"].is_null()
+                    && line["scene"].is_null()
+            }),
+            Self::Take => {
+                holds_object(|root| ["tick", "hash", "scene"].iter().all(|key| root.get(key).is_some()))
+            }
+            Self::Scene => holds_object(|root| {
+                let has_objects = root.get("objects").is_some_and(|objects| objects.as_array().is_some());
+                root.get("version").is_some() && (has_objects || root.get("scene_name").is_some())
+            }),
+            Self::ManPage => text.lines().any(|line| line.starts_with(".TH stickstage")),
+            Self::SnapshotText => first_line.starts_with(&format!("<!-- {SNAPSHOT_STAMP}")),
+        })
+    }
+
+    /// Refuses to put this kind of output at `path`, if that would destroy a file of another kind.
+    pub fn check(self, path: &Path, force: bool) -> Result<(), Error> {
+        if force || is_vacant(path)? || self.is_in(path).map_err(|cause| Error::read(path, cause))? {
+            return Ok(());
+        }
+        Err(occupied(path, &format!("the file that is there is not {}", self.description())))
+    }
+}
+
+/// Whether writing at `path` replaces nothing.
+pub(crate) fn is_vacant(path: &Path) -> Result<bool, Error> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(Error::write(path, io::Error::other("it is a folder"))),
+        Ok(found) => Ok(found.len() == 0 || special::is_stream(path)),
+        Err(_) => Ok(true),
+    }
+}
+
+/// The error for a file that only `--force` replaces.
+pub(crate) fn occupied(path: &Path, reason: &str) -> Error {
+    Error::write(path, io::Error::other(format!("{reason}; give another path, or use --force to replace it")))
+}
+
+/// Fails now where a write would fail after long work, or after other outputs were written.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
+    if special::is_stream(path) {
+        return Ok(());
+    }
+    write::open_to_replace(path).map(drop).map_err(|cause| Error::write(path, cause))
+}
+
+/// Whether two paths name one file, which may not exist yet.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let are_linked = || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
+    !special::is_stream(a) && (place_of(a) == place_of(b) || are_linked())
+}
+
+fn place_of(path: &Path) -> std::path::PathBuf {
+    resolved(&special::link_target(path))
+}
+
+/// Refuses outputs of which one would replace another.
+pub(crate) fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
+    let (mut places, mut hard_links) = (HashSet::new(), Vec::new());
+    for path in paths.into_iter().filter(|path| !special::is_stream(path)) {
+        let is_new = places.insert(place_of(path));
+        if !is_new || hard_links.iter().any(|other: &&Path| is_same_file(path, other)) {
+            return Err(Error::write(path, io::Error::other("two outputs go there; give each its own path")));
+        }
+        if fs::metadata(path).is_ok_and(|found| found.is_file() && special::has_other_names(&found)) {
+            hard_links.push(path);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// What a path means where either one file or a folder of them may be given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Destination {
+    File,
+    Folder,
+}
+
+impl Destination {
+    /// `extensions` are those that the one file may have.
+    pub fn of(path: &Path, extensions: &[&str]) -> Result<Self, Error> {
+        if path.is_dir() {
+            Ok(Self::Folder)
+        } else if has_extension(path, extensions) || special::is_stream(path) {
+            Ok(Self::File)
+        } else if path.exists() || has_extension(path, FILE_EXTENSIONS) {
+            let reason = format!("the output must be a folder or a .{} file", extensions.join(" or ."));
+            Err(Error::write(path, io::Error::other(reason)))
+        } else {
+            Ok(Self::Folder)
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A folder of stamped files: the baselines, or a report.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::artifact::{Artifact, stamp_of};
+use crate::document::escape::portable;
+use crate::document::{Error, write};
+use crate::library::godot;
+use crate::project::checksum;
+use crate::project::output::{OutputKind, has_extension};
+
+/// The longest file name that common file systems take, in bytes.
+const MAX_NAME_BYTES: usize = 255;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    /// Whether a file of another kind may be replaced.
+    pub force: bool,
+}
+
+/// Where the snapshot with a name is kept under its folder. A name that is too long for a file loses
+/// its middle, and its stamp keeps the whole.
+pub(super) fn file_name(name: &str) -> String {
+    let start = name.rfind('/').map_or(0, |slash| slash + 1);
+    if name.len() - start <= MAX_NAME_BYTES {
+        return name.into();
+    }
+    let head = &name[..name.floor_char_boundary(start + 160)];
+    let tail = &name[name.ceil_char_boundary(name.len() - 60)..];
+    format!("{head}~{}~{tail}", checksum::of(name.as_bytes()))
+}
+
+impl Folder {
+    pub(super) fn file(&self, name: &str) -> PathBuf {
+        self.path.join(file_name(name))
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let walk = WalkBuilder::new(&self.path).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+        let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        files.map(|file| file.into_path())
+    }
+
+    /// The name of the snapshot in a file, if stickstage wrote it at that very place.
+    fn name_of(&self, file: &Path) -> Option<String> {
+        let place = portable(file.strip_prefix(&self.path).ok()?);
+        stamp_of(file).filter(|name| file_name(name) == place)
+    }
+
+    /// The names of the files that stickstage made here, in order.
+    pub fn names(&self) -> Vec<String> {
+        self.files().filter_map(|file| self.name_of(&file)).collect()
+    }
+
+    /// `None` if there is no such file.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let path = self.file(name);
+        let bytes = match fs::metadata(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Ok(found) if !found.is_file() => Err(std::io::Error::other("it is not a file")),
+            _ => fs::read(&path),
+        };
+        bytes.map(Some).map_err(|cause| Error::read(&path, cause))
+    }
+
+    pub(super) fn check(&self, name: &str) -> Result<(), Error> {
+        let kind = if name.ends_with(".png") { OutputKind::Png } else { OutputKind::SnapshotText };
+        kind.check(&self.file(name), self.force)
+    }
+
+    pub fn save(&self, name: &str, artifact: &Artifact) -> Result<(), Error> {
+        self.check(name)?;
+        write::derived(&self.file(name), &artifact.to_bytes(name))
+    }
+
+    /// Removes a file, and the folders that this leaves empty, up to and including this one.
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        let path = self.file(name);
+        fs::remove_file(&path).map_err(|cause| Error::write(&path, cause))?;
+        for folder in path.ancestors().skip(1).take_while(|above| above.starts_with(&self.path)) {
+            if folder == self.path {
+                self.remove_lone_marker();
+            }
+            if fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_lone_marker(&self) {
+        let marker = self.path.join(godot::IGNORE_FILE);
+        let is_alone = fs::read_dir(&self.path).is_ok_and(|entries| entries.take(2).count() == 1);
+        if is_alone && fs::metadata(&marker).is_ok_and(|marker| marker.len() == 0) {
+            let _ = fs::remove_file(marker);
+        }
+    }
+
+    /// Keeps Godot from importing the pictures, unless that would hide files of the game too.
+    pub fn hide_from_godot(&self) -> Result<(), Error> {
+        let marker = self.path.join(godot::IGNORE_FILE);
+        if !self.path.is_dir() || marker.symlink_metadata().is_ok() || !godot::is_in_project(&self.path) {
+            return Ok(());
+        }
+        let is_no_resource = |file: PathBuf| {
+            let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            is_hidden || has_extension(&file, &["import", "md"]) || self.name_of(&file).is_some()
+        };
+        if self.files().all(is_no_resource) { write::derived(&marker, b"") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,107 @@
+//! One row of the browser, and what is shown of its file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::document::escape::{portable, shown};
+use crate::document::{Diagnostic, Document, Error};
+use crate::editor::Stray;
+use crate::library::Kind;
+use crate::project::Asset;
+use crate::prop::Prop;
+use crate::scene::Scene;
+use crate::sim::Run;
+use crate::tui::Env;
+use crate::tui::picture::Portrait;
+use crate::tui::prop::anchor_mark;
+
+/// What is shown of one file. It is read when its row first comes into view.
+#[derive(Default)]
+pub(super) struct Details {
+    pub title: String,
+    pub prop: Option<Arc<Prop>>,
+    scene: Option<Scene>,
+    /// Made when the row is first selected.
+    portrait: Option<Portrait>,
+    pub findings: Vec<Diagnostic>,
+    /// Why it can't be read, if that is not a finding.
+    pub failure: Option<String>,
+}
+
+pub(super) struct Entry {
+    pub asset: Asset,
+    pub name: String,
+    /// For unsaved work whose file is gone. The asset is then the autosave.
+    pub stray: Option<Stray>,
+    pub details: Option<Details>,
+}
+
+impl Entry {
+    pub fn of(asset: Asset) -> Self {
+        Self { name: portable(&asset.relative), asset, stray: None, details: None }
+    }
+
+    pub fn of_stray(stray: Stray) -> Option<Self> {
+        let file_name = PathBuf::from(stray.origin.file_name()?);
+        let name = format!("unsaved: {}", portable(&file_name));
+        let asset = Asset {
+            path: stray.copy.clone(),
+            kind: Kind::of(&stray.copy)?,
+            relative: file_name,
+            is_alias: false,
+            is_ignored: false,
+            config: Arc::default(),
+        };
+        Some(Self { name, asset, stray: Some(stray), details: None })
+    }
+
+    pub fn details(&mut self, env: &Env) -> &mut Details {
+        let path = &self.asset.path;
+        let read = || match self.asset.kind {
+            Kind::Scene => Scene::load_from(path, &env.workspace.roots).map(|(scene, findings)| Details {
+                title: scene.contents().name.clone(),
+                scene: Some(scene),
+                findings,
+                ..Details::default()
+            }),
+            _ => {
+                let (file, findings) = crate::lint::check_prop(&Document::open(path)?).usable(path)?;
+                let title = format!("{} · {}", file.prop.name, file.prop.material);
+                Ok(Details { title, prop: Some(Arc::new(file.prop)), findings, ..Details::default() })
+            }
+        };
+        self.details.get_or_insert_with(|| {
+            let mut details = read().unwrap_or_else(|error| match error {
+                Error::Invalid { diagnostic, .. } => {
+                    Details { findings: vec![*diagnostic], ..Details::default() }
+                }
+                other => Details { failure: Some(other.to_string()), ..Details::default() },
+            });
+            self.asset.config.apply_levels(path, &[], &mut details.findings);
+            if let Some(stray) = &self.stray {
+                details.title = format!("Unsaved work on {}", shown(&stray.origin));
+            }
+            details
+        })
+    }
+}
+
+impl Details {
+    pub fn portrait(&mut self, env: &Env) -> Option<&Portrait> {
+        let of_prop = |prop: &Arc<Prop>| {
+            let mut portrait = Portrait::prop(prop.clone());
+            portrait.marks =
+                prop.anchors.iter().map(|anchor| anchor_mark(anchor, false, &env.theme)).collect();
+            portrait.marks.iter_mut().for_each(|mark| mark.pictured = false);
+            portrait
+        };
+        if self.portrait.is_none() {
+            self.portrait = self
+                .prop
+                .as_ref()
+                .map(of_prop)
+                .or_else(|| self.scene.as_ref().map(|scene| Portrait::scene(Run::start(scene))));
+        }
+        self.portrait.as_ref()
+    }
+}
