@@ -1,14 +1,9 @@
 //! What CI systems, shells and editors take from stickstage.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use usvg::roxmltree::Document;
 
-use crate::support::{Sandbox, bar, column, pretty};
+use crate::support::{Sandbox, column};
 
 fn mixed() -> Sandbox {
     let sandbox = Sandbox::with(&["props/sword.prop", "tests/fixtures/faulty/legacy.prop"]);
@@ -96,48 +91,4 @@ fn completions_and_man_pages_cover_the_commands() {
     sandbox.run("man").exits(0).says(".TH stickstage 1");
     sandbox.run("man -o man1").exits(0);
     assert!(sandbox.text("man1/stickstage-export-atlas.1").contains("padding"));
-}
-
-/// A command that is watching, and the lines of its stdout.
-struct Watching(Child, mpsc::Receiver<String>);
-
-impl Watching {
-    fn start(sandbox: &Sandbox, args: &str) -> Self {
-        let mut child = sandbox.command(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let (lines, (sender, receiver)) =
-            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
-        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self(child, receiver)
-    }
-
-    /// The limit only keeps a failure from hanging.
-    #[track_caller]
-    fn until(&self, text: &str) {
-        while !self.1.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {}
-    }
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-#[test]
-fn watching_follows_edits_new_folders_and_the_settings() {
-    let sandbox = Sandbox::with(&["props/sword.prop"]);
-    sandbox.write("stickstage.toml", "");
-    let validating = Watching::start(&sandbox, "validate --watch --format short");
-    validating.until("Checked 1 file: no findings");
-    sandbox.write("new/a.prop", "{");
-    validating.until("Checked 2 files: 1 error");
-    sandbox.write("stickstage.toml", "ignore = [\"new\"]");
-    validating.until("Checked 1 file: no findings");
-
-    let previewing = Watching::start(&sandbox, "preview sword.prop -o a.png --watch");
-    previewing.until("primary_grip in the right hand");
-    sandbox.run("anchor set sword.prop primary_grip --hands left_only").exits(0);
-    previewing.until("primary_grip in the left hand");
-    sandbox.write("sword.prop", pretty(&bar(json!({}))));
-    previewing.until("the figure alone");
 }

@@ -1,0 +1,328 @@
+//! Every command that writes, against everything that may be in the place where it writes.
+#![cfg(unix)]
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::support::{Output, Sandbox, bar, files_under, pretty};
+
+/// How a command comes by the file that it writes.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    /// It reads the file, and writes it back changed.
+    Rewritten,
+    /// The command line names the file.
+    Named,
+    /// The command chooses the name, in a folder.
+    InFolder,
+}
+use Target::{InFolder, Named, Rewritten};
+
+struct Writer {
+    /// `{}` stands for the file.
+    args: &'static str,
+    file: &'static str,
+    target: Target,
+    /// The exit code when it has written the file, and when a file of another kind is in the way.
+    success: i32,
+    refusal: i32,
+}
+
+const fn writer(args: &'static str, file: &'static str, target: Target) -> Writer {
+    Writer { args, file, target, success: 0, refusal: 2 }
+}
+
+const WRITERS: &[Writer] = &[
+    writer("normalize {}", "out.prop", Rewritten),
+    writer("preset melee {} --force", "out.prop", Rewritten),
+    writer("anchor add {} tip --role impact --at 1,2", "out.prop", Rewritten),
+    writer("anchor set {} grip --at 1,2", "out.prop", Rewritten),
+    writer("anchor rename {} grip handle", "out.prop", Rewritten),
+    writer("anchor remove {} grip", "out.prop", Rewritten),
+    writer("thumbnail a.prop -o {}", "out.png", Named),
+    writer("thumbnail a.prop --sheet {}", "out.png", Named),
+    writer("thumbnail a.prop -o out", "out/a.png", InFolder),
+    writer("preview a.prop --size 64 -o {}", "out.png", Named),
+    writer("preview a.prop --size 32 --animate -o {}", "out.gif", Named),
+    writer("simulate a.scene --trace {}", "out.jsonl", Named),
+    writer("simulate a.scene --save-take {}", "out.take", Named),
+    writer("simulate a.scene --save-scene {}", "out.scene", Named),
+    writer("simulate a.scene --size 64 --png {}", "out.png", Named),
+    writer("simulate a.scene --size 64 --record {}", "out.gif", Named),
+    writer("simulate a.scene --size 64 --record {}", "out.apng", Named),
+    writer("simulate a.scene --size 64 --record out", "out/frame_000000.png", InFolder),
+    writer("export svg a.prop -o {}", "out.svg", Named),
+    writer("export godot a.prop -o {}", "out.tscn", Named),
+    writer("export atlas a.prop -o out.png", "out.json", InFolder),
+    Writer { refusal: 1, ..writer("import a.svg -o {}", "out.prop", Named) },
+    writer("snapshot a.scene --update --dir out", "out/a.scene.timeline.txt", InFolder),
+    Writer { success: 1, ..writer("snapshot a.prop --report out", "out/index.html", InFolder) },
+    writer("man -o out", "out/stickstage.1", InFolder),
+];
+
+const NOTES: &str = "My notes on stickstage.\n";
+
+struct Trial {
+    sandbox: Sandbox,
+    writer: &'static Writer,
+}
+
+impl Trial {
+    fn new(writer: &'static Writer) -> Self {
+        let sandbox = Sandbox::new();
+        let figure = json!({"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}});
+        let floor =
+            json!({"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}});
+        sandbox.write("a.prop", pretty(&bar(json!({}))));
+        sandbox.write("a.scene", pretty(&json!({"version": "1.0", "objects": [figure, floor]})));
+        sandbox
+            .write("a.svg", r#"<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/></svg>"#);
+        fs::create_dir_all(sandbox.path(writer.file).parent().unwrap()).unwrap();
+        Self { sandbox, writer }
+    }
+
+    /// Puts a file there that the command may replace, and returns its content.
+    fn place_own_file(&self, name: &str) -> Vec<u8> {
+        let content = match self.writer.target {
+            Rewritten => pretty(&bar(json!({"grip": {"role": "GRIP"}}))),
+            Named | InFolder => String::new(),
+        };
+        self.sandbox.write(name, &content);
+        content.into()
+    }
+
+    fn run_on(&self, file: &str, options: &str) -> Output {
+        self.sandbox.run(&format!("{} {options}", self.writer.args.replace("{}", file)))
+    }
+
+    fn run(&self) -> Output {
+        self.run_on(self.writer.file, "")
+    }
+
+    #[track_caller]
+    fn writes(&self) -> Vec<u8> {
+        self.run().exits(self.writer.success);
+        self.sandbox.bytes(self.writer.file)
+    }
+
+    fn link_to(&self, name: &str) {
+        symlink(self.sandbox.path(name), self.sandbox.path(self.writer.file)).unwrap();
+    }
+
+    fn metadata(&self) -> fs::Metadata {
+        self.sandbox.path(self.writer.file).symlink_metadata().unwrap()
+    }
+}
+
+/// Tries a hazard on each writer whose target is one of `targets`. None may leave a temporary file.
+fn try_writers(targets: &[Target], hazard: fn(&Trial)) {
+    for writer in WRITERS.iter().filter(|writer| targets.contains(&writer.target)) {
+        println!("stickstage {}", writer.args);
+        let trial = Trial::new(writer);
+        hazard(&trial);
+        assert!(!files_under(&trial.sandbox.path("")).iter().any(|file| file.contains(".tmp")));
+    }
+}
+
+const ALL: &[Target] = &[Rewritten, Named, InFolder];
+
+#[test]
+fn a_file_of_another_kind_is_replaced_only_with_force() {
+    try_writers(&[Named, InFolder], |trial| {
+        let Trial { sandbox, writer } = trial;
+        sandbox.write(writer.file, NOTES);
+        trial.run().exits(writer.refusal).complains("--force");
+        assert_eq!(sandbox.text(writer.file), NOTES);
+        trial.run_on(writer.file, "--force").exits(writer.success);
+        assert_ne!(sandbox.bytes(writer.file), NOTES.as_bytes());
+    });
+}
+
+#[test]
+fn a_link_to_a_file_of_another_kind_is_refused() {
+    try_writers(&[Named, InFolder], |trial| {
+        trial.sandbox.write("notes.md", NOTES);
+        trial.link_to("notes.md");
+        trial.run().exits(trial.writer.refusal);
+        assert_eq!(trial.sandbox.text("notes.md"), NOTES);
+    });
+}
+
+#[test]
+fn an_empty_file_and_then_the_earlier_output_are_replaced() {
+    try_writers(&[Named, InFolder], |trial| {
+        trial.place_own_file(trial.writer.file);
+        let first = trial.writes();
+        assert!(!first.is_empty());
+        // An imported prop is a source, which people go on to edit.
+        if !trial.writer.args.starts_with("import") {
+            assert_eq!(trial.writes(), first);
+        }
+    });
+}
+
+#[test]
+fn a_read_only_file_is_refused() {
+    try_writers(ALL, |trial| {
+        let old = trial.place_own_file(trial.writer.file);
+        fs::set_permissions(trial.sandbox.path(trial.writer.file), Permissions::from_mode(0o444)).unwrap();
+        trial.run().exits(2).complains("read-only");
+        assert_eq!(trial.sandbox.bytes(trial.writer.file), old);
+    });
+}
+
+#[test]
+fn the_mode_and_the_owner_are_kept() {
+    try_writers(ALL, |trial| {
+        let (old, path) = (trial.place_own_file(trial.writer.file), trial.sandbox.path(trial.writer.file));
+        fs::set_permissions(&path, Permissions::from_mode(0o660)).unwrap();
+        // Only an administrator can give a file away. For anyone else, the owner is trivially kept.
+        let _ = chown(&path, Some(1234), Some(5678));
+        let access = |file: fs::Metadata| (file.mode(), file.uid(), file.gid());
+        let before = access(trial.metadata());
+        assert_ne!(trial.writes(), old);
+        assert_eq!(access(trial.metadata()), before);
+    });
+}
+
+#[test]
+fn a_hard_link_gets_the_new_content_too() {
+    try_writers(ALL, |trial| {
+        let old = trial.place_own_file("twin");
+        fs::hard_link(trial.sandbox.path("twin"), trial.sandbox.path(trial.writer.file)).unwrap();
+        let new = trial.writes();
+        assert_ne!(new, old);
+        assert_eq!(trial.sandbox.bytes("twin"), new);
+    });
+}
+
+#[test]
+fn a_link_stays_a_link() {
+    try_writers(ALL, |trial| {
+        let old = trial.place_own_file("target");
+        trial.link_to("target");
+        assert_ne!(trial.writes(), old);
+        assert!(trial.metadata().is_symlink());
+    });
+}
+
+#[test]
+fn a_dangling_link_gets_a_target_with_an_ordinary_mode() {
+    try_writers(&[Named, InFolder], |trial| {
+        trial.link_to("target");
+        assert!(!trial.writes().is_empty());
+        assert!(trial.metadata().is_symlink());
+        let mode = |name| trial.sandbox.path(name).metadata().unwrap().mode();
+        assert_eq!(mode("target"), mode("a.prop"));
+    });
+}
+
+#[test]
+fn the_longest_names_work() {
+    try_writers(&[Rewritten, Named], |trial| {
+        let name = format!("{:n>255}", trial.writer.file);
+        let old = trial.place_own_file(&name);
+        trial.run_on(&name, "").exits(0);
+        assert_ne!(trial.sandbox.bytes(&name), old);
+    });
+}
+
+#[test]
+fn a_folder_in_the_way_keeps_its_files() {
+    try_writers(&[InFolder], |trial| {
+        let inner = format!("{}/notes.md", trial.writer.file);
+        trial.sandbox.write(&inner, NOTES);
+        trial.run_on(trial.writer.file, "--force").exits(2);
+        assert_eq!(trial.sandbox.text(&inner), NOTES);
+    });
+}
+
+#[test]
+fn a_pipe_with_nothing_at_its_other_end_is_refused() {
+    // Each waits for the other end, so they wait together.
+    std::thread::scope(|threads| {
+        for writer in WRITERS {
+            threads.spawn(move || {
+                let trial = Trial::new(writer);
+                let made = Command::new("mkfifo").arg(trial.sandbox.path(writer.file)).status();
+                assert!(made.unwrap().success());
+                assert_eq!(trial.run().code, 2, "{}", writer.args);
+                assert!(trial.metadata().file_type().is_fifo());
+            });
+        }
+    });
+}
+
+#[test]
+fn a_device_is_written_into() {
+    try_writers(&[Named], |trial| {
+        trial.link_to("/dev/null");
+        trial.run().exits(0);
+        assert!(trial.metadata().is_symlink());
+    });
+    let sandbox = Trial::new(&WRITERS[0]).sandbox;
+    sandbox.run("simulate a.scene --trace /dev/stdout").exits(0).says("{\"tick\":0,");
+    sandbox.run("export svg a.prop -o /dev/stdout").exits(0).says("<svg");
+}
+
+#[test]
+fn two_outputs_need_two_paths() {
+    let sandbox = Trial::new(&WRITERS[0]).sandbox;
+    symlink("one", sandbox.path("alias")).unwrap();
+    for outputs in
+        ["--trace one --save-take ./one", "--trace one --save-scene alias", "--png x.png --record x.png"]
+    {
+        sandbox.run(&format!("simulate a.scene {outputs} --force")).exits(2).complains("two outputs");
+    }
+    assert_eq!(files_under(&sandbox.path("")), ["a.prop", "a.scene", "a.svg", "alias"]);
+}
+
+#[test]
+fn a_picture_or_video_format_that_is_not_written_is_an_error() {
+    let sandbox = Trial::new(&WRITERS[0]).sandbox;
+    for args in
+        ["simulate a.scene --record out.mov", "thumbnail a.prop -o out.jpg", "preview a.prop -o out.WEBP"]
+    {
+        sandbox.run(args).exits(2).complains("must be");
+    }
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn writers_at_the_same_time_all_keep_their_changes() {
+    let sandbox = Trial::new(&WRITERS[0]).sandbox;
+    let start = |number| {
+        let args = format!("anchor add a.prop mount_{number} --role mount --at {number},0");
+        sandbox.command(&args).stdout(Stdio::null()).spawn().unwrap()
+    };
+    let children: Vec<_> = (0..20).map(start).collect();
+    for mut child in children {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(sandbox.json("a.prop")["anchors"].as_object().unwrap().len(), 21);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_recording_that_is_killed_leaves_nothing() {
+    let sandbox = Trial::new(&WRITERS[0]).sandbox;
+    let mut command = sandbox.command("simulate a.scene --pause-at 600 --record out.gif");
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    let folder = sandbox.path("").canonicalize().unwrap();
+    let is_writing = |pid: u32| {
+        let open_files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
+        let mut targets = open_files.filter_map(|file| fs::read_link(file.path()).ok());
+        targets.any(|target| target.starts_with(&folder) && !target.ends_with("a.scene"))
+    };
+    while !is_writing(child.id()) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it could be killed");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(files_under(&folder), ["a.prop", "a.scene", "a.svg"]);
+}

@@ -1,0 +1,108 @@
+//! `--watch` notices every change that could alter its result.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::support::{Sandbox, bar, pretty};
+
+/// A command that is watching, and the lines of its stdout.
+struct Watching(Child, mpsc::Receiver<String>);
+
+impl Watching {
+    fn start(sandbox: &Sandbox, args: &str) -> Self {
+        let mut child = sandbox.command(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (lines, (sender, receiver)) =
+            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self(child, receiver)
+    }
+
+    /// The limit only keeps a failure from hanging.
+    #[track_caller]
+    fn until(&self, text: &str) {
+        while !self.1.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {}
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn watching_follows_edits_new_folders_and_the_settings() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    sandbox.write("stickstage.toml", "");
+    let validating = Watching::start(&sandbox, "validate --watch --format short");
+    validating.until("Checked 1 file: no findings");
+    sandbox.write("new/a.prop", "{");
+    validating.until("Checked 2 files: 1 error");
+    sandbox.write("stickstage.toml", "ignore = [\"new\"]");
+    validating.until("Checked 1 file: no findings");
+
+    let previewing = Watching::start(&sandbox, "preview sword.prop -o a.png --watch");
+    previewing.until("primary_grip in the right hand");
+    sandbox.run("anchor set sword.prop primary_grip --hands left_only").exits(0);
+    previewing.until("primary_grip in the left hand");
+    sandbox.write("sword.prop", pretty(&bar(json!({}))));
+    previewing.until("the figure alone");
+}
+
+#[test]
+fn a_new_settings_file_or_gitignore_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("props/a.prop", "{").write("props/b.prop", "{").write("props/c.prop", "{");
+    let validating = Watching::start(&sandbox, "validate props --watch --format short");
+    validating.until("Checked 3 files");
+    sandbox.write("stickstage.toml", "ignore = [\"a.prop\"]");
+    validating.until("Checked 2 files");
+    sandbox.write(".gitignore", "b.prop");
+    validating.until("Checked 1 file");
+}
+
+#[test]
+fn a_folder_that_is_moved_in_or_made_anew_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("props/a.prop", "{").write("elsewhere/pack.v2/b.prop", "{");
+    let validating = Watching::start(&sandbox, "validate props --watch --format short");
+    validating.until("Checked 1 file: 1 error");
+    fs::rename(sandbox.path("elsewhere/pack.v2"), sandbox.path("props/pack.v2")).unwrap();
+    validating.until("Checked 2 files");
+    fs::remove_dir_all(sandbox.path("props")).unwrap();
+    sandbox.write("props/c.prop", pretty(&bar(json!({}))));
+    validating.until("Checked 1 file: no findings");
+    sandbox.write("props/c.prop", "{");
+    validating.until("Checked 1 file: 1 error");
+}
+
+#[test]
+fn an_asset_that_a_scene_uses_elsewhere_is_noticed() {
+    let sandbox = Sandbox::new();
+    let object =
+        json!({"id": "a", "type": "prop", "asset_id": "../art/a.prop", "position": {"x": 0, "y": 0}});
+    sandbox.write("scenes/a.scene", pretty(&json!({"version": "1.0", "objects": [object]})));
+    let validating = Watching::start(&sandbox, "validate scenes --watch --format short");
+    validating.until("missing-prop");
+    sandbox.write("art/a.prop", pretty(&bar(json!({}))));
+    validating.until("no findings");
+    sandbox.write("art/a.prop", "{");
+    validating.until("missing-prop");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_target_of_a_link_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("art/a.prop", pretty(&bar(json!({})))).write("props/.keep", "");
+    std::os::unix::fs::symlink("../art/a.prop", sandbox.path("props/a.prop")).unwrap();
+    let validating = Watching::start(&sandbox, "validate props --watch --format short");
+    validating.until("no findings");
+    sandbox.write("art/a.prop", "{");
+    validating.until("1 error");
+}
