@@ -19,7 +19,7 @@ use crate::prop::{Hand, Prop};
 use crate::render::{self, Filming, Preview};
 use crate::rig::Figure;
 use crate::scene::{Assets, Scene};
-use crate::sim::{History, Player, summary, take};
+use crate::sim::{History, Player, Until, summary, take};
 use crate::theme::{Bundled, Theme};
 use crate::{lint, normalize};
 
@@ -142,7 +142,7 @@ fn hold(prop: &Prop, figure: &Figure, theme: &Theme) {
 
 fn play(mut player: Player, ticks: u32, theme: &Theme) {
     let mut history = History::default();
-    (0..ticks).for_each(|_| history.extend(player.step().0));
+    player.play(Until::Tick(ticks), |moment| history.extend(moment.events));
     let report = json!(summary::json(&player.run, &history));
     for (id, state) in report["objects"].as_object().unwrap() {
         assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");

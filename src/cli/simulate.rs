@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::args::{Format, RootArgs, frame_size, time};
 use super::console::Status;
 use super::look::ThemeArg;
-use super::{Console, Problem, batch, outputs, trace};
+use super::trace::{self, Trace};
+use super::{Console, Problem, batch, outputs};
 use crate::document::escape::{excerpt, shown};
 use crate::document::words::{advice, counted};
 use crate::document::{Document, write};
@@ -18,7 +19,7 @@ use crate::project::output::{self, OutputKind, has_extension};
 use crate::render::{Camera, Filming, Recording, Survey};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
-use crate::sim::{History, Notice, Player, Run, summary, take};
+use crate::sim::{History, Moment, Notice, Player, Run, Timing, Until, summary, take};
 use crate::theme::Theme;
 
 /// Play a scene or resume a take, with timed edits, and report or record what happens
@@ -45,6 +46,9 @@ pub(super) struct Args {
     /// Save the scene as authored, with the edited queues and rules
     #[arg(long, value_name = "FILE")]
     save_scene: Option<PathBuf>,
+    /// Give an action that an edit set going its "at" in the saved scene, so that it starts when it did
+    #[arg(long, requires = "save_scene")]
+    keep_timing: bool,
     /// Write the events and each tick's hash as JSON lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -84,16 +88,13 @@ pub(super) struct Args {
     theme: ThemeArg,
 }
 
-/// One pass through the run, with everything that watches it.
-struct Pass<'a> {
+/// Everything that watches the run.
+struct Watchers<'a> {
     args: &'a Args,
-    player: Player,
     history: History,
-    /// The hashes that are still to be matched.
-    expected: BTreeMap<u32, String>,
+    /// Until the run first differs from it.
+    expected: Option<Trace>,
     survey: Option<(Survey, &'a Theme)>,
-    /// Where to stop, and whether to stop sooner once everything is idle.
-    end: (u32, bool),
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -113,20 +114,20 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let followed = args.follow.as_deref().map(|id| find(player.run.scene(), id)).transpose()?;
     let png = args.png.as_deref();
     let theme = (png.is_some() || args.record.is_some()).then(|| args.theme.load(&config, console));
-    let expected = args.verify.as_deref().map(trace::read).transpose()?.unwrap_or_default();
-    let end = args
-        .pause_at
-        .or(expected.keys().next_back().copied())
-        .map_or((args.limit.max(resumed_at), true), |tick| (tick, false));
+    let expected = args.verify.as_deref().map(Trace::read).transpose()?;
+    let until = match args.pause_at.or(expected.as_ref().map(Trace::last_tick)) {
+        Some(tick) => Until::Tick(tick),
+        None => Until::Rest { limit: args.limit.max(resumed_at) },
+    };
 
     let start = theme.is_some().then(|| player.clone());
     let survey = theme.as_ref().map(|theme| (Survey::new(&player.run), theme));
-    let mut pass = Pass { args: &args, player, history: History::default(), expected, survey, end };
+    let mut watchers = Watchers { args: &args, history: History::default(), expected, survey };
     match &args.trace {
-        Some(path) => write::streamed(path, |file| pass.play(Some(file), console))?,
-        None => pass.play(None, console).map_err(Problem::failure)?,
+        Some(path) => write::streamed(path, |file| watchers.watch(&mut player, until, Some(file), console))?,
+        None => watchers.watch(&mut player, until, None, console).map_err(Problem::failure)?,
     }
-    let Pass { player, history, survey, .. } = pass;
+    let Watchers { history, survey, .. } = watchers;
     let run = &player.run;
     match args.format {
         Format::Json => console.json(&summary::json(run, &history)),
@@ -137,7 +138,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         take::of(&player).save(path)?;
     }
     if let Some(path) = &args.save_scene {
-        save_scene(run, path, &args, console)?;
+        save_scene(run, &history, path, &args, console)?;
     }
     let (Some(start), Some((survey, theme))) = (start, survey) else { return Ok(()) };
     let camera = followed.map_or(Camera::Fixed(survey.bounds(args.overlay)), |object| Camera::Following {
@@ -165,13 +166,35 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
 }
 
-fn save_scene(run: &Run, path: &Path, args: &Args, console: &mut Console) -> Result<(), Problem> {
+fn save_scene(
+    run: &Run,
+    history: &History,
+    path: &Path,
+    args: &Args,
+    console: &mut Console,
+) -> Result<(), Problem> {
     let (locator, assets) = (args.roots.roots().locator(path), &run.scene().contents().assets);
-    let scene = run.scene().relocated(&run.authored(), &locator);
+    let authored = run.authored(if args.keep_timing { Timing::Kept } else { Timing::Dropped });
+    let scene = run.scene().relocated(&authored, &locator);
     if output::is_same_file(path, &args.path) {
         change::replace(path, &run.scene().contents().document, &scene)?;
     } else {
         scene.save(path)?;
+    }
+    if args.keep_timing {
+        if let Some(tick) = first_departure(&authored, run, history) {
+            console.warn(format!(
+                "{}: it plays differently from {} on, because a scene can't say when a rule was edited or a \
+                 started action was changed; a take keeps every edit",
+                shown(path),
+                timestamp(tick)
+            ));
+        }
+    } else if authored != run.authored(Timing::Kept) {
+        console.note(format!(
+            "{}: edited actions may start sooner than they did; --keep-timing keeps their times",
+            shown(path)
+        ));
     }
     // A take brings its assets' text, but not their files.
     for (reference, _) in assets.files() {
@@ -184,6 +207,14 @@ fn save_scene(run: &Run, path: &Path, args: &Args, console: &mut Console) -> Res
         }
     }
     Ok(())
+}
+
+/// The first tick in which a scene's events differ from those of the run that it was saved from.
+fn first_departure(saved: &Document, run: &Run, history: &History) -> Option<u32> {
+    let scene = Scene::read(saved, run.scene().contents().assets.clone()).value?;
+    let mut replayed = History::default();
+    Player::new(&scene).play(Until::Tick(run.tick()), |moment| replayed.extend(moment.events));
+    history.first_difference(&replayed)
 }
 
 /// Refuses, before anything is played, an output that would destroy an input, another output or a
@@ -232,6 +263,9 @@ fn open(args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
         let (take, diagnostics) = take::open(path)?;
         console.warn_about(path, &diagnostics);
         console.warn_about(&path.join("scene"), &take.scene_diagnostics);
+        if let Some(note) = take.revision_note() {
+            console.note(format!("{}: {note}", shown(path)));
+        }
         return Ok((take.player, take.tick));
     }
     if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme | Kind::Edits)) {
@@ -280,66 +314,68 @@ fn find(scene: &Scene, id: &str) -> Result<usize, Problem> {
     })
 }
 
-impl Pass<'_> {
-    fn play(&mut self, mut trace: Option<&mut dyn Write>, console: &mut Console) -> io::Result<()> {
-        let (last_tick, until_idle) = self.end;
-        let mut tick = (Vec::new(), self.player.catch_up());
-        loop {
-            let (events, notices) = tick;
-            notices.into_iter().for_each(|notice| self.announce(notice, console));
-            self.verify(console);
-            let run = &self.player.run;
-            trace.iter_mut().try_for_each(|out| trace::write_tick(out, run, &events))?;
-            self.survey.iter_mut().for_each(|(survey, theme)| survey.observe(run, theme));
-            self.history.extend(events);
-            if until_idle && self.player.is_finished() {
-                return Ok(());
-            }
-            if run.tick() >= last_tick {
-                break;
-            }
-            tick = self.player.step();
+impl Watchers<'_> {
+    fn watch(
+        &mut self,
+        player: &mut Player,
+        until: Until,
+        mut trace: Option<&mut dyn Write>,
+        console: &mut Console,
+    ) -> io::Result<()> {
+        let verified = self.args.verify.as_deref().map(shown).unwrap_or_default();
+        if let Some(note) = self.expected.as_ref().and_then(Trace::revision_note) {
+            console.note(format!("{verified}: {note}"));
         }
-        if until_idle {
-            let left = self.player.upcoming().next().map_or("more to play".into(), |edit| {
+        player.try_play(until, |Moment { run, events, notices }| {
+            for notice in notices {
+                self.announce(notice, run, console);
+            }
+            if let Some(difference) = self.expected.as_ref().and_then(|trace| trace.difference(run, &events))
+            {
+                let (tick, time) = (run.tick(), run.timestamp());
+                console.note(format!(
+                    "{verified}: tick {tick} ({time}) is the first that differs: {difference}"
+                ));
+                console.raise(Status::Findings);
+                self.expected = None;
+            }
+            if let Some(out) = &mut trace {
+                trace::write_tick(out, run, &events)?;
+            }
+            if let Some((survey, theme)) = &mut self.survey {
+                survey.observe(run, theme);
+            }
+            self.history.extend(events);
+            io::Result::Ok(())
+        })?;
+
+        if let Some(expected) = &self.expected {
+            let tick = expected.last_tick().min(player.run.tick());
+            console.note(format!("{verified}: the run matches to tick {tick}"));
+        }
+        if matches!(until, Until::Rest { .. }) && !player.is_finished() {
+            let left = player.upcoming().next().map_or("more to play".into(), |edit| {
                 format!("an edit at {} still to come", timestamp(edit.tick))
             });
-            console.warn(format!(
-                "stopped at the limit of {} with {left}; raise it with --limit",
-                timestamp(last_tick)
-            ));
+            let limit = player.run.timestamp();
+            console.warn(format!("stopped at the limit of {limit} with {left}; raise it with --limit"));
         }
         Ok(())
     }
 
-    fn announce(&self, notice: Notice, console: &mut Console) {
-        let (path, now) = (&self.args.path, self.player.run.timestamp());
+    fn announce(&self, notice: Notice, run: &Run, console: &mut Console) {
+        let (path, now) = (&self.args.path, run.timestamp());
         match notice {
             Notice::Refused(edit, refusal) => {
                 let reason = format!("the edit at {now} is refused: {refusal}: {}", excerpt(&edit.json.to_string()));
                 console.report(Problem::refused(self.args.edits.as_ref().unwrap_or(path), reason));
             }
             Notice::Diverged { expected, actual } => console.warn(format!(
-                "{}: replaying to {now} gives the hash {actual}, and the take has {}; it was changed, or saved by \
-                 a version that simulates differently, so the run may not be the one that was saved",
+                "{}: replaying to {now} gives the hash {actual}, and the take has {}; it was changed, so the run \
+                 may not be the one that was saved",
                 shown(path),
                 excerpt(&expected),
             )),
-        }
-    }
-
-    fn verify(&mut self, console: &mut Console) {
-        let run = &self.player.run;
-        let (Some(path), Some(expected)) = (&self.args.verify, self.expected.remove(&run.tick())) else {
-            return;
-        };
-        if expected != run.state_hash() {
-            let (tick, time, expected) = (run.tick(), run.timestamp(), excerpt(&expected));
-            console.note(format!("{}: tick {tick} ({time}) is the first that differs: the trace has {expected}, and this run {}", shown(path), run.state_hash()));
-            console.raise(Status::Findings);
-            self.expected.clear();
-        } else if self.expected.is_empty() || run.tick() == self.end.0 {
-            console.note(format!("{}: the run matches to tick {}", shown(path), run.tick()));
         }
     }
 }

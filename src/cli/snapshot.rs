@@ -10,13 +10,14 @@ use super::args::{Format, RootArgs};
 use super::console::{GREEN, RED, Status, YELLOW};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch};
+use crate::document::Document;
 use crate::document::escape::{printable, shown};
 use crate::document::words::{Keyword, counted, keywords};
 use crate::library::{Kind, resolved};
 use crate::project::{Asset, Config};
 use crate::prop::Prop;
 use crate::scene::Scene;
-use crate::snapshot::{self, Artifact, Baselines, Folder, Mismatch, Report, Section};
+use crate::snapshot::{self, Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot};
 use crate::theme::Theme;
 
 /// Compare renders of your assets with the baselines in a folder
@@ -178,7 +179,10 @@ impl<'a> Suite<'a> {
         for name in self.baselines.orphans() {
             if !name.rsplitn(3, '.').last().is_some_and(|stem| stems.contains(stem)) {
                 let mismatch = Mismatch { summary: "no asset makes it any more".into(), views: Vec::new() };
-                rows.push(self.settle(name, Outcome::Orphaned, &mismatch, None)?);
+                if self.args.update {
+                    self.baselines.folder.remove(&name)?;
+                }
+                rows.push(self.mismatched(name, Outcome::Orphaned, &mismatch)?);
             }
         }
         if self.args.update {
@@ -188,54 +192,64 @@ impl<'a> Suite<'a> {
     }
 
     fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
-        let artifacts = match asset.kind {
-            Kind::Scene => {
-                snapshot::of_scene(&Scene::load_from(&asset.path, &self.args.roots.roots())?.0, theme)
-            }
-            _ => snapshot::of_prop(&Prop::load(&asset.path)?.0, theme)
-                .map_err(|error| Problem::refused(&asset.path, error))?,
+        let (snapshots, provenance) = if asset.kind == Kind::Scene {
+            let (scene, _) = Scene::load_from(&asset.path, &self.args.roots.roots())?;
+            let files = scene.contents().assets.files().map(|(_, text)| text);
+            let provenance = Provenance::of(files.chain([scene.contents().document.text()]), theme);
+            (snapshot::of_scene(&scene, theme), provenance)
+        } else {
+            let document = Document::open(&asset.path)?;
+            let (prop, _) = Prop::from_document(&document, &asset.path)?;
+            let snapshots =
+                snapshot::of_prop(&prop, theme).map_err(|error| Problem::refused(&asset.path, error))?;
+            (snapshots, Provenance::of([document.text()], theme))
         };
         let stem = self.baselines.stem(asset);
         let tolerance = self.args.tolerance.or(asset.config.snapshot_tolerance).unwrap_or(0);
-        let rows = artifacts
-            .into_iter()
-            .map(|(suffix, actual)| self.compare(format!("{stem}.{suffix}"), &actual, tolerance));
-        rows.collect()
+        snapshots.iter().map(|snapshot| self.compare(&stem, snapshot, &provenance, tolerance)).collect()
     }
 
-    fn compare(&self, name: String, actual: &Artifact, tolerance: u8) -> Result<Row, Problem> {
-        let Some(baseline) = self.baselines.folder.read(&name)? else {
-            let views = vec![("actual", actual.clone())];
-            let mismatch = Mismatch { summary: "there is no baseline yet".into(), views };
-            return self.settle(name, Outcome::New, &mismatch, Some(actual));
-        };
-        match snapshot::compare(&baseline, actual, tolerance) {
-            Some(mismatch) => self.settle(name, Outcome::Changed, &mismatch, Some(actual)),
-            None => Ok(Row {
-                snapshot: name,
-                outcome: Outcome::Unchanged,
-                detail: String::new(),
-                updated: false,
-                section: None,
-            }),
-        }
-    }
-
-    /// Updates the baseline, or reports the mismatch.
-    fn settle(
+    fn compare(
         &self,
-        name: String,
-        outcome: Outcome,
-        mismatch: &Mismatch,
-        actual: Option<&Artifact>,
+        stem: &str,
+        actual: &Snapshot,
+        provenance: &Provenance,
+        tolerance: u8,
     ) -> Result<Row, Problem> {
-        let (mut section, updated) = (None, self.args.update);
-        match actual {
-            Some(actual) if updated => self.baselines.folder.save(&name, actual)?,
-            None if updated => self.baselines.folder.remove(&name)?,
-            _ if self.obstacle.is_none() => section = Some(self.report.section(&name, mismatch)?),
-            _ => {}
+        let (name, folder) = (format!("{stem}.{}", actual.suffix), &self.baselines.folder);
+        let comparison =
+            folder.read(&name)?.map(|bytes| snapshot::compare(&bytes, actual, provenance, tolerance));
+        let updated = self.args.update && !matches!(comparison, Some(Comparison::Same));
+        if updated {
+            folder.save(&name, &actual.artifact, Some(provenance))?;
         }
+        let unchanged = |detail: &str| Row {
+            snapshot: name.clone(),
+            outcome: Outcome::Unchanged,
+            detail: detail.into(),
+            updated,
+            section: None,
+        };
+        match comparison {
+            Some(Comparison::Same) => Ok(unchanged("")),
+            Some(Comparison::Outdated) => Ok(unchanged("from another revision, so its hash is not compared")),
+            Some(Comparison::Different(mismatch)) => self.mismatched(name, Outcome::Changed, &mismatch),
+            None => {
+                let views = vec![("actual", actual.artifact.clone())];
+                self.mismatched(
+                    name,
+                    Outcome::New,
+                    &Mismatch { summary: "there is no baseline yet".into(), views },
+                )
+            }
+        }
+    }
+
+    /// Puts a mismatch in the report, unless the baselines are being updated.
+    fn mismatched(&self, name: String, outcome: Outcome, mismatch: &Mismatch) -> Result<Row, Problem> {
+        let updated = self.args.update;
+        let is_reported = !updated && self.obstacle.is_none();
+        let section = is_reported.then(|| self.report.section(&name, mismatch)).transpose()?;
         Ok(Row { snapshot: name, outcome, detail: mismatch.summary.clone(), updated, section })
     }
 }

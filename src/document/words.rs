@@ -8,20 +8,24 @@ pub(crate) const MAX_IDS_TO_SUGGEST: usize = 500;
 /// An enum whose variants are written as fixed words.
 pub(crate) trait Keyword: Copy + 'static {
     const ALL: &'static [Self];
+    const NAMES: &'static [&'static str];
 
     fn name(self) -> &'static str;
 
-    /// Forgives letter case, outer spaces, and a space or hyphen in place of `_`.
     fn parse(text: &str) -> Option<Self> {
-        let fold = |byte: u8| if matches!(byte, b' ' | b'-') { b'_' } else { byte.to_ascii_lowercase() };
-        let text = text.trim();
-        Self::ALL.iter().copied().find(|word| word.name().bytes().map(fold).eq(text.bytes().map(fold)))
+        Self::ALL.iter().copied().find(|word| spells(text, word.name()))
     }
 
     /// A remedy for an unknown word: the nearest known one, or else all of them.
     fn advice(text: &str) -> String {
-        advice(text, Self::ALL.iter().map(|word| word.name()))
+        advice(text, Self::NAMES.iter().copied())
     }
+}
+
+/// Whether a text is a word, forgiving letter case, outer spaces, and a space or hyphen in place of `_`.
+pub(crate) fn spells(text: &str, word: &str) -> bool {
+    let fold = |byte: u8| if matches!(byte, b' ' | b'-') { b'_' } else { byte.to_ascii_lowercase() };
+    word.bytes().map(fold).eq(text.trim().bytes().map(fold))
 }
 
 /// Declares an enum with its words, and implements `Keyword`, `Display` and `Serialize` for it.
@@ -33,6 +37,7 @@ macro_rules! keywords {
 
         impl $crate::document::words::Keyword for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
+            const NAMES: &'static [&'static str] = &[$($word),+];
 
             fn name(self) -> &'static str {
                 match self { $(Self::$variant => $word,)+ }

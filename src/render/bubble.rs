@@ -33,16 +33,16 @@ pub(crate) struct Bubble<'a> {
 impl<'a> Bubble<'a> {
     /// Above `head`, at `zoom` times the theme's sizes.
     pub fn new(speech: &Speech, head: Vec2, zoom: f64, theme: &'a Theme) -> Self {
-        let look = theme.bubble(speech.bubble_style.as_deref());
-        let unit = theme.speech_size([speech.size_preset.as_deref(), Some(&look.size_preset)]) * zoom;
-        let face = Typeface::new(theme.font(&look.style, speech.font_preset.as_deref()), unit);
+        let look = theme.bubble(speech.visual.bubble_style.as_deref());
+        let unit = theme.speech_size([speech.visual.size_preset.as_deref(), Some(&look.size_preset)]) * zoom;
+        let face = Typeface::new(theme.font(&look.style, speech.visual.font_preset.as_deref()), unit);
         let lines = face.wrapped(&speech.text, unit * LINE_WIDTH, MAX_LINES);
         let text = vec2(
             lines.iter().map(|line| face.width(line)).fold(unit, f64::max),
             face.line_height() * lines.len().max(1) as f64,
         );
         let size = text + vec2(2.0, 1.4) * (look.style.padding * zoom);
-        let fill = speech.color.unwrap_or(look.color);
+        let fill = speech.visual.color.unwrap_or(look.color);
         // An action may choose any colour, and its words must stay readable on it.
         let ink = match look.style.text_color {
             ink if ink.is_dark() != fill.is_dark() => ink,

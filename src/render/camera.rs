@@ -63,8 +63,11 @@ impl Survey {
             .map(|(index, _)| run.bounds(index))
             .filter(|bounds| bounds.center().y <= self.floor_y)
             .collect();
-        for (actor, last) in
-            run.actors().iter().zip(&mut self.bubbles).filter(|(actor, _)| actor.pose.hip.y <= self.floor_y)
+        for (actor, last) in run
+            .actors()
+            .iter()
+            .zip(&mut self.bubbles)
+            .filter(|(actor, _)| actor.body.pose().hip.y <= self.floor_y)
         {
             let Some(speech) = actor.speech() else { continue };
             last.take_if(|(last, _)| last != speech);

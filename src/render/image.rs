@@ -38,12 +38,12 @@ impl Image {
 
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        self.encode(Compression::Fast, None)
+        self.encode(Compression::Fast, &[])
     }
 
-    /// A PNG for keeping: slower to make, smaller, and with a note under a keyword.
-    pub(crate) fn to_small_png(&self, keyword: &str, note: &str) -> Vec<u8> {
-        self.encode(Compression::Balanced, Some((keyword, note)))
+    /// A PNG for keeping: slower to make, smaller, and with notes under keywords.
+    pub(crate) fn to_small_png(&self, notes: &[(&str, &str)]) -> Vec<u8> {
+        self.encode(Compression::Balanced, notes)
     }
 
     pub(super) fn encoder<W: Write>(
@@ -59,10 +59,12 @@ impl Image {
         encoder
     }
 
-    fn encode(&self, compression: Compression, note: Option<(&str, &str)>) -> Vec<u8> {
+    fn encode(&self, compression: Compression, notes: &[(&str, &str)]) -> Vec<u8> {
         let mut bytes = Vec::new();
         let write = |mut encoder: Encoder<'_, _>| {
-            note.map(|(keyword, note)| encoder.add_itxt_chunk(keyword.into(), note.into())).transpose()?;
+            for (keyword, note) in notes {
+                encoder.add_itxt_chunk((*keyword).into(), (*note).into())?;
+            }
             encoder.write_header()?.write_image_data(&self.rgba)
         };
         write(Self::encoder(&mut bytes, self.width, self.height, compression))

@@ -30,3 +30,6 @@ pub(crate) use recording::{Filming, Recording};
 pub(crate) use sheet::TooMany;
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;
+
+/// Rises with each release that draws the same thing differently. Baselines record it.
+pub(crate) const REVISION: u32 = 1;

@@ -5,6 +5,7 @@ use super::text::Typeface;
 use crate::geometry::{Color, Transform, Vec2};
 use crate::prop::{Geometry, Stroke};
 use crate::scene::Action;
+use crate::scene::action::{Aim, Throw, WalkTo};
 use crate::sim::{Actor, Run};
 use crate::theme::Theme;
 
@@ -21,14 +22,16 @@ pub(crate) struct Waypoint {
 
 /// Consumed walks chain on from where the figure began. The rest chain on from the ground under it now.
 pub(crate) fn waypoints(run: &Run, actor: &Actor) -> Vec<Waypoint> {
-    let mut starts =
-        [run.ground_below(actor).unwrap_or(actor.feet()), run.scene().objects()[actor.object].position];
+    let mut starts = [
+        run.ground_below(&actor.body).unwrap_or(actor.body.feet()),
+        run.scene().objects()[actor.object()].position,
+    ];
     let walks = actor.queue.entries().iter().enumerate().filter_map(|(index, entry)| {
         let consumed = entry.status.is_consumed();
         let start = &mut starts[usize::from(consumed)];
         let (at, is_walk) = match *entry.step.action {
-            Action::WalkTo(at) => (at, true),
-            Action::Throw(at) | Action::Aim(at) => (at, false),
+            Action::WalkTo(WalkTo { target }) => (target, true),
+            Action::Throw(Throw { target }) | Action::Aim(Aim { target }) => (target, false),
             _ => return None,
         };
         let from = if is_walk { std::mem::replace(start, at) } else { *start };
@@ -55,8 +58,10 @@ pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Th
         );
     };
     for actor in run.actors() {
-        if let Some(ground) = run.ground_below(actor).filter(|ground| ground.y > actor.feet().y + 1.0) {
-            dashed(actor.feet(), ground, theme.global.muted_text_color.faded(0.7));
+        if let Some(ground) =
+            run.ground_below(&actor.body).filter(|ground| ground.y > actor.body.feet().y + 1.0)
+        {
+            dashed(actor.body.feet(), ground, theme.global.muted_text_color.faded(0.7));
         }
         waypoints(run, actor)
             .iter()

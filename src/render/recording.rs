@@ -8,7 +8,7 @@ use super::{Camera, Frame, Image, Survey};
 use crate::document::{Error, limits, special, write};
 use crate::project::output::{self, Destination, OutputKind};
 use crate::scene::time::TICKS_PER_SECOND;
-use crate::sim::{Player, Run};
+use crate::sim::{Player, Run, Until};
 use crate::theme::{Bundled, Theme};
 
 /// Frames per second. A GIF can't go faster than 50, because viewers slow shorter delays down.
@@ -93,24 +93,13 @@ impl<'a> Filming<'a> {
     /// With a camera that holds still and shows everything that happens up to a tick.
     pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: bool) -> Self {
         let (mut rehearsal, mut survey) = (player.clone(), Survey::new(&player.run));
-        survey.observe(&rehearsal.run, theme);
-        for _ in 0..last_tick {
-            rehearsal.step();
-            survey.observe(&rehearsal.run, theme);
-        }
+        rehearsal.play(Until::Tick(last_tick), |moment| survey.observe(moment.run, theme));
         Self { player, camera: Camera::Fixed(survey.bounds(overlay)), theme, size, overlay }
     }
 
     /// Plays on to a tick, and draws it.
     pub fn shoot(&mut self, tick: u32) -> Image {
-        self.player.catch_up();
-        if self.player.run.tick() == 0 {
-            self.camera.track(&self.player.run);
-        }
-        for _ in self.player.run.tick()..tick {
-            self.player.step();
-            self.camera.track(&self.player.run);
-        }
+        self.player.play(Until::Tick(tick), |moment| self.camera.track(moment.run));
         Frame {
             run: &self.player.run,
             theme: self.theme,

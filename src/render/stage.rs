@@ -34,7 +34,7 @@ pub(crate) struct Frame<'a> {
 
 /// The point just above a figure's head.
 pub(crate) fn crown(actor: &Actor) -> Vec2 {
-    actor.pose.end(&actor.figure, Bone::Head) - vec2(0.0, actor.figure.head_radius)
+    actor.body.pose().end(&actor.body.figure, Bone::Head) - vec2(0.0, actor.body.figure.head_radius)
 }
 
 impl Frame<'_> {
@@ -61,7 +61,7 @@ impl Frame<'_> {
         }
         self.terrain(canvas);
         let held: BTreeSet<_> =
-            self.run.actors().iter().filter_map(|actor| Some(actor.hands.held?.prop)).collect();
+            self.run.actors().iter().filter_map(|actor| Some(actor.body.held()?.prop)).collect();
         // A mounted prop is drawn just after its host, wherever in the order that is.
         let (mut hosts, mut riders) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         for mount in &self.run.scene().contents().mounts {
@@ -75,7 +75,7 @@ impl Frame<'_> {
                 canvas.shapes(shapes, &self.view.after(&self.run.transform(index)));
             }
         };
-        for beam in self.run.actors().iter().filter_map(|actor| actor.hands.beam) {
+        for beam in self.run.actors().iter().filter_map(|actor| actor.beam) {
             for (width, opacity) in [(22.0, 0.14), (11.0, 0.3), (4.0, 1.0)] {
                 canvas.stroke(
                     &Geometry::Line(vec![beam.from, beam.to]),
@@ -109,14 +109,14 @@ impl Frame<'_> {
         for actor in self.run.actors() {
             // As in the preview, a held prop is behind its figure unless its grip says otherwise.
             let in_hand = |in_front: bool| {
-                actor.hands.held.filter(|held| {
+                actor.body.held().filter(|held| {
                     self.run.scene().objects()[held.prop]
                         .prop()
                         .is_some_and(|prop| prop.anchors[held.grip].is_in_front() == in_front)
                 })
             };
             in_hand(false).into_iter().for_each(|held| prop(canvas, held.prop));
-            Stickman { figure: &actor.figure, pose: &actor.pose, facing: actor.facing }
+            Stickman { figure: &actor.body.figure, pose: actor.body.pose(), facing: actor.body.facing }
                 .draw(canvas, &self.view, self.theme, None);
             in_hand(true).into_iter().for_each(|held| prop(canvas, held.prop));
         }
@@ -192,7 +192,10 @@ impl Frame<'_> {
         let mut placed = Vec::new();
         for (actor, speech) in self.run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
             let head = self.view.apply(crown(actor));
-            if canvas.bounds().grown(actor.figure.height() * self.view.zoom() / 2.0).overlaps(Rect::at(head))
+            if canvas
+                .bounds()
+                .grown(actor.body.figure.height() * self.view.zoom() / 2.0)
+                .overlaps(Rect::at(head))
             {
                 let mut bubble = Bubble::new(speech, head, self.view.zoom().max(MIN_BUBBLE_ZOOM), self.theme);
                 bubble.place(&placed, canvas.bounds().grown(-4.0));

@@ -1,113 +1,164 @@
 //! What a stickman can be told to do.
+//!
+//! The table here drives the reader, the known keys, the schema, the state hash, the editor's menu
+//! and forms, and what goes when an object is deleted.
 
 use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::attachment::EQUIP_KEYS;
-use super::reader::Reader;
-use super::{Equip, rules, time};
+use super::parameter::{Argument, Field, ObjectRef, Parameter, ParameterKind as Kind, Visual};
+use super::role::ObjectRole;
+use super::time;
+use crate::document::Element;
 use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, keywords};
-use crate::document::{Element, Node, Object};
-use crate::geometry::{Color, Vec2, snap, tidy};
+use crate::geometry::{Vec2, snap, tidy};
+use crate::prop::{Hand, Role};
 
-keywords! {
-    pub(crate) enum ActionKind {
-        WalkTo = "walk_to",
-        Speak = "speak",
-        Wait = "wait",
-        Ragdoll = "ragdoll",
-        Recover = "recover",
-Equip = "equip",
-Drop = "drop",
-Throw = "throw",
-Aim = "aim",
-Use = "use",
-Swing = "swing",
-    }
+/// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
+/// the action's word, its key and label in the editor's menu, and a parameter for each field.
+macro_rules! actions {
+    ($(
+        $variant:ident = $word:literal, $shortcut:literal, $label:literal
+        $(=> $fields:ident { $($field:ident: $type:ty = $parameter:expr,)+ })?;
+    )+) => {
+        keywords! {
+            pub(crate) enum ActionKind { $($variant = $word,)+ }
+        }
+
+        $($(
+            #[derive(Clone, Debug, PartialEq)]
+            pub(crate) struct $fields { $(pub $field: $type,)+ }
+        )?)+
+
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) enum Action {
+            $($variant $(($fields))?,)+
+            /// An entry that could not be understood, under its `type`. It takes no time and does nothing.
+            Skipped(String),
+        }
+
+        impl ActionKind {
+            pub fn parameters(self) -> &'static [Parameter] {
+                match self { $(Self::$variant => const { &[$($($parameter),+)?] },)+ }
+            }
+
+            pub fn shortcut(self) -> char {
+                match self { $(Self::$variant => $shortcut,)+ }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$variant => $label,)+ }
+            }
+        }
+
+        impl Action {
+            /// Takes an argument for each parameter. `None` if a required one is absent.
+            pub(super) fn new(kind: ActionKind, arguments: Vec<Argument>) -> Option<Self> {
+                let mut arguments = arguments.into_iter();
+                Some(match kind {$(
+                    ActionKind::$variant => Self::$variant $(($fields {
+                        $($field: Field::from_argument(arguments.next()?)?,)+
+                    }))?,
+                )+})
+            }
+
+            /// `None` if it is skipped.
+            pub fn kind(&self) -> Option<ActionKind> {
+                match self {
+                    $(Self::$variant { .. } => Some(ActionKind::$variant),)+
+                    Self::Skipped(_) => None,
+                }
+            }
+
+            /// One for each of its kind's parameters.
+            pub fn arguments(&self) -> Vec<Argument> {
+                match self {
+                    $(Self::$variant $(($fields { $($field),+ }))? => vec![$($($field.to_argument()),+)?],)+
+                    Self::Skipped(_) => Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+const TARGET: Parameter = Parameter::required("target", Kind::Place, "Target", "A place in the scene");
+const TEXT: Parameter = Parameter::required("text", Kind::Text, "Text", "What the bubble says");
+const VISUAL: Parameter = Parameter::optional("visual", Kind::Visual, "Bubble", "How the bubble looks");
+const STOP_CURRENT: Parameter =
+    Parameter::optional("stop_current", Kind::Flag, "Speak", "In a rule, take over instead of speaking over");
+const PROP: Parameter =
+    Parameter::required("prop_id", Kind::Object(&[ObjectRole::Prop]), "Prop", "A prop's ID");
+const HAND: Parameter = Parameter::optional(
+    "hand",
+    Kind::Word(Hand::NAMES),
+    "Hand",
+    "By default the right, if the grip allows it",
+);
+const GRIP: Parameter = Parameter::optional("grip", Kind::Anchor(Role::Grip), "Grip", "An anchor's ID");
+const EMITTER: Parameter =
+    Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "Emitter", "An anchor's ID");
+
+const fn duration(default: f64) -> Parameter {
+    Parameter::optional("duration", Kind::Seconds { default }, "Seconds", "Seconds")
+}
+
+actions! {
+    WalkTo = "walk_to", 'w', "Walk to" => WalkTo {
+        target: Vec2 = TARGET,
+    };
+    Speak = "speak", 's', "Speak" => Speech {
+        text: String = TEXT,
+        ticks: u32 = duration(2.0),
+        visual: Visual = VISUAL,
+        stop_current: bool = STOP_CURRENT,
+    };
+    Wait = "wait", 't', "Wait" => Wait {
+        ticks: u32 = duration(1.0),
+    };
+    Ragdoll = "ragdoll", 'r', "Ragdoll";
+    Recover = "recover", 'u', "Recover (get up)";
+    Equip = "equip", 'e', "Equip a prop" => Equip {
+        prop: ObjectRef = PROP,
+        hand: Option<Hand> = HAND,
+        grip: Option<String> = GRIP,
+    };
+    Drop = "drop", 'd', "Drop it";
+    Throw = "throw", 'h', "Throw it" => Throw {
+        target: Vec2 = TARGET,
+    };
+    Aim = "aim", 'a', "Aim it" => Aim {
+        target: Vec2 = TARGET,
+    };
+    Use = "use", 'f', "Use (fire) it" => Use {
+        ticks: u32 = duration(1.0),
+        anchor: Option<String> = EMITTER,
+    };
+    Swing = "swing", 'g', "Swing it";
 }
 
 impl ActionKind {
-    /// The `duration` of one that has that parameter and leaves it out.
-    pub fn default_seconds(self) -> f64 {
-        if self == Self::Speak { 2.0 } else { 1.0 }
+    pub fn keys(self) -> Vec<&'static str> {
+        self.parameters().iter().map(|parameter| parameter.key).collect()
     }
 
-    /// Its parameters.
-    pub fn keys(self) -> &'static [&'static str] {
-        match self {
-            Self::WalkTo | Self::Throw | Self::Aim => &["target"],
-            Self::Equip => EQUIP_KEYS,
-            Self::Use => &["anchor", "duration"],
-            Self::Speak => &["text", "duration", "visual", "stop_current"],
-            Self::Wait => &["duration"],
-            Self::Ragdoll | Self::Recover | Self::Drop | Self::Swing => &[],
-        }
+    /// The keys whose values are the IDs of objects.
+    pub fn object_keys(self) -> impl Iterator<Item = &'static str> {
+        let references = self.parameters().iter().filter(|it| matches!(it.kind, Kind::Object(_)));
+        references.map(|parameter| parameter.key)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) enum Action {
-    WalkTo(Vec2),
-    Speak(Speech),
-    Wait {
-        ticks: u32,
-    },
-    Ragdoll,
-    Recover,
-    Equip(Equip),
-    Drop,
-    Throw(Vec2),
-    Aim(Vec2),
-    Use {
-        anchor: Option<String>,
-        ticks: u32,
-    },
-    Swing,
-    /// An entry that could not be understood, under its `type`. It takes no time and does nothing.
-    Skipped(String),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Speech {
-    pub text: String,
-    pub ticks: u32,
-    /// In a rule, whether this takes over instead of showing over what the figure is doing.
-    pub stop_current: bool,
-    /// These four override the theme. One that the theme doesn't know falls back to it.
-    pub bubble_style: Option<String>,
-    pub font_preset: Option<String>,
-    pub size_preset: Option<String>,
-    pub color: Option<Color>,
 }
 
 /// One entry of an authored queue, with the text that it came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub action: Arc<Action>,
+    /// The scene time, in ticks, before which it doesn't start.
+    pub at: Option<u32>,
     pub source: Element,
 }
 
 impl Action {
-    pub fn kind(&self) -> Option<ActionKind> {
-        Some(match self {
-            Self::WalkTo(_) => ActionKind::WalkTo,
-            Self::Speak(_) => ActionKind::Speak,
-            Self::Wait { .. } => ActionKind::Wait,
-            Self::Ragdoll => ActionKind::Ragdoll,
-            Self::Recover => ActionKind::Recover,
-            Self::Equip(_) => ActionKind::Equip,
-            Self::Drop => ActionKind::Drop,
-            Self::Throw(_) => ActionKind::Throw,
-            Self::Aim(_) => ActionKind::Aim,
-            Self::Use { .. } => ActionKind::Use,
-            Self::Swing => ActionKind::Swing,
-            Self::Skipped(_) => return None,
-        })
-    }
-
     pub fn type_name(&self) -> &str {
         match self {
             Self::Skipped(name) => name,
@@ -116,108 +167,33 @@ impl Action {
     }
 }
 
+fn rounded(value: f64) -> f64 {
+    tidy(snap(value, 0.01))
+}
+
 /// One line that is safe to print.
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let short = |value: f64| tidy(snap(value, 0.01));
         f.write_str(&excerpt(self.type_name()))?;
-        match self {
-            Self::Equip(equip) => write!(f, " {}", excerpt(&equip.prop_id)),
-            Self::WalkTo(target) | Self::Throw(target) | Self::Aim(target) => {
-                write!(f, " ({}, {})", short(target.x), short(target.y))
+        let Some(kind) = self.kind() else { return f.write_str(" (skipped)") };
+        for (parameter, argument) in kind.parameters().iter().zip(self.arguments()) {
+            match argument {
+                Argument::Place(place) => write!(f, " ({}, {})", rounded(place.x), rounded(place.y))?,
+                Argument::Ticks(ticks) => write!(f, " {} s", rounded(time::seconds(ticks)))?,
+                Argument::Text(text) if parameter.kind == Kind::Text => write!(f, " \"{}\"", excerpt(&text))?,
+                Argument::Object(object) => write!(f, " {}", excerpt(&object.id))?,
+                _ => {}
             }
-            Self::Speak(speech) => {
-                write!(f, " \"{}\" {} s", excerpt(&speech.text), short(time::seconds(speech.ticks)))
-            }
-            Self::Wait { ticks } | Self::Use { ticks, .. } => {
-                write!(f, " {} s", short(time::seconds(*ticks)))
-            }
-            Self::Ragdoll | Self::Recover | Self::Drop | Self::Swing => Ok(()),
-            Self::Skipped(_) => f.write_str(" (skipped)"),
         }
+        Ok(())
     }
 }
 
-impl Reader<'_> {
-    /// An action as a queue holds it, with its parameters beside its `type`.
-    pub(super) fn queued_action(&mut self, node: Node<'_>) -> Action {
-        let mut read = || {
-            let object = self.object(node, "action")?;
-            let kind = self.action_kind(object)?;
-            self.known_keys(object, &[&["type"], kind.keys()]);
-            self.action(kind, object)
-        };
-        read().unwrap_or_else(|| {
-            Action::Skipped(
-                node.as_object().and_then(|object| object.get("type")?.as_str()).unwrap_or("unknown").into(),
-            )
-        })
-    }
-
-    pub(super) fn action_kind(&mut self, object: Object<'_>) -> Option<ActionKind> {
-        self.required(object, "type").and_then(|member| self.word(member))
-    }
-
-    pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
-        Some(match kind {
-            ActionKind::WalkTo => Action::WalkTo(self.target(params)?),
-            ActionKind::Throw => Action::Throw(self.target(params)?),
-            ActionKind::Aim => Action::Aim(self.target(params)?),
-            ActionKind::Equip => Action::Equip(self.equip(params)?),
-            ActionKind::Drop => Action::Drop,
-            ActionKind::Swing => Action::Swing,
-            ActionKind::Use => Action::Use {
-                anchor: params.given_member("anchor").and_then(|member| self.text(member)).map(String::from),
-                ticks: self.duration(params, kind)?,
-            },
-            ActionKind::Speak => Action::Speak(self.speech(params)?),
-            ActionKind::Wait => Action::Wait { ticks: self.duration(params, kind)? },
-            ActionKind::Ragdoll => Action::Ragdoll,
-            ActionKind::Recover => Action::Recover,
-        })
-    }
-
-    fn target(&mut self, params: Object<'_>) -> Option<Vec2> {
-        self.required(params, "target").and_then(|member| self.point(member))
-    }
-
-    fn duration(&mut self, params: Object<'_>, kind: ActionKind) -> Option<u32> {
-        let Some(node) = params.given("duration") else { return time::ticks(kind.default_seconds()) };
-        node.as_f64().and_then(time::ticks).or_else(|| {
-            let problem = format!("duration is {}, so this action is skipped", node.quoted());
-            self.report(rules::INVALID_DURATION.at(
-                node.span(),
-                problem,
-                "write a number of seconds from 0 to 3600, without quotes",
-            ))
-        })
-    }
-
-    fn speech(&mut self, params: Object<'_>) -> Option<Speech> {
-        let (text, ticks) = (
-            self.required(params, "text").and_then(|member| self.text(member)),
-            self.duration(params, ActionKind::Speak),
-        );
-        let mut speech = Speech {
-            text: text?.into(),
-            ticks: ticks?,
-            stop_current: self.flag(params, "stop_current"),
-            ..Speech::default()
-        };
-        if let Some(visual) = params.given("visual").and_then(|node| self.object(node, "visual")) {
-            self.known_keys(visual, &[&["bubble_style", "font_preset", "size_preset", "color"]]);
-            [speech.bubble_style, speech.font_preset, speech.size_preset] =
-                ["bubble_style", "font_preset", "size_preset"].map(|key| {
-                    visual.given_member(key).and_then(|member| self.text(member)).map(String::from)
-                });
-            speech.color = visual.given_member("color").and_then(|member| {
-                member
-                    .value
-                    .as_str()
-                    .and_then(Color::parse)
-                    .or_else(|| self.invalid(member, "a colour such as \"#FFB300\""))
-            });
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.at {
+            Some(tick) => write!(f, "{} at {}", self.action, time::timestamp(tick)),
+            None => self.action.fmt(f),
         }
-        Some(speech)
     }
 }

@@ -1,30 +1,17 @@
-//! Props that are held or mounted: the `equip` action, a stickman's `holding` and a prop's `mounted_on`.
+//! Props that are held or mounted: a stickman's `holding` and a prop's `mounted_on`.
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-
+use super::action::{Action, ActionKind, Equip};
 use super::reader::Reader;
 use super::{ObjectRole, rules};
 use crate::document::escape::excerpt;
 use crate::document::words::advice;
 use crate::document::{Object, Span};
-use crate::prop::{Hand, Role};
-use crate::rig::choose_grip;
+use crate::prop::Role;
 
-pub(super) const EQUIP_KEYS: &[&str] = &["prop_id", "hand", "grip"];
 /// The longest chain of props that are mounted on each other.
 const MAX_DEPTH: usize = 64;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Equip {
-    pub prop: usize,
-    /// For showing. The place in `prop` is what counts.
-    #[serde(skip)]
-    pub prop_id: String,
-    pub hand: Option<Hand>,
-    pub grip: Option<String>,
-}
 
 /// A prop's origin is fixed to an anchor of its host, by that anchor's place in the host's anchors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,38 +22,16 @@ pub(crate) struct Mount {
 }
 
 impl Reader<'_> {
-    pub(super) fn equip(&mut self, params: Object<'_>) -> Option<Equip> {
-        let member = self.required(params, "prop_id")?;
-        let prop = self.reference(member, &[ObjectRole::Prop])?;
-        let hand = params.given_member("hand").and_then(|member| self.word(member));
-        let grip = params.given_member("grip").and_then(|member| self.text(member));
-        let object = &self.objects[prop];
-        let cause = match object.prop().map(|prop| choose_grip(prop, grip, hand)) {
-            Some(Ok(None)) => Some("it has no grip".into()),
-            Some(Err(refusal)) => Some(refusal.to_string()),
-            _ => self.mounted.binary_search(&prop).is_ok().then(|| "it is mounted on another prop".into()),
-        };
-        if let Some(cause) = cause {
-            let problem = format!("\"{}\" can't be held: {cause}", excerpt(&object.id));
-            self.findings.push(rules::UNHOLDABLE_PROP.at(
-                member.value.span(),
-                problem,
-                "choose another prop, hand or grip, or give the prop a grip",
-            ));
-        }
-        Some(Equip { prop, prop_id: object.id.to_string(), hand, grip: grip.map(String::from) })
-    }
-
     /// What a stickman starts with. `taken` is what earlier ones start with.
     pub(super) fn holding(&mut self, stickman: Object<'_>, taken: &mut BTreeSet<usize>) -> Option<Equip> {
         let holding = self.object(stickman.given("holding")?, "holding")?;
-        self.known_keys(holding, &[EQUIP_KEYS]);
-        let equip = self.equip(holding)?;
-        if taken.insert(equip.prop) {
+        self.known_keys(holding, &[&ActionKind::Equip.keys()]);
+        let Action::Equip(equip) = self.action(ActionKind::Equip, holding)? else { return None };
+        if taken.insert(equip.prop.index) {
             return Some(equip);
         }
         let problem =
-            format!("\"{}\" can't be held: an earlier stickman starts with it", excerpt(&equip.prop_id));
+            format!("\"{}\" can't be held: an earlier stickman starts with it", excerpt(&equip.prop.id));
         self.report(rules::UNHOLDABLE_PROP.at(holding.opening(), problem, "give this one another prop"))
     }
 

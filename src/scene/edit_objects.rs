@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Object as Placed, Scene};
+use super::{ActionKind, Object as Placed, Scene};
+use crate::document::words::Keyword;
 use crate::document::{Edit, Element, Node, Object, Patch};
 use crate::geometry::Vec2;
 
@@ -69,9 +70,10 @@ impl Scene {
         };
         self.0.document.edit(|edit, root| {
             let is_about = |action: Node<'_>| {
+                let params = action.as_object().and_then(|action| action.get("params"));
+                let mut keys = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys());
                 names(Some(action), "target_id")
-                    || names(Some(action), "prop_id")
-                    || names(action.as_object().and_then(|action| action.get("params")), "prop_id")
+                    || keys.any(|key| names(Some(action), key) || names(params, key))
             };
             let Some(objects) = root.get("objects") else { return };
             edit.remove(objects, object.entry);

@@ -1,13 +1,14 @@
 //! Edits to the queues and rules of a paused run, and lists of them with times.
 
-use std::sync::Arc;
+use std::fmt;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::reader::Reader;
-use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, rules, time};
+use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, rules};
+use crate::document::escape::excerpt;
 use crate::document::words::keywords;
-use crate::document::{Element, Finding, Findings, Node, Object, limits};
+use crate::document::{Diagnostic, Document, Element, Finding, Findings, Node, Object, limits};
 
 keywords! {
     pub(crate) enum OpKind {
@@ -34,15 +35,53 @@ pub(crate) enum QueueOp {
     Clear,
 }
 
+impl fmt::Display for QueueOp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Append(step) | Self::Insert(_, step) => write!(f, "add {step}"),
+            Self::Replace(index, step) => write!(f, "change action {index} to {step}"),
+            Self::Move { from, to } => write!(f, "move action {from} to {to}"),
+            Self::Remove(index) => write!(f, "delete action {index}"),
+            Self::Clear => f.write_str("clear the queue"),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
     Queue { actor: usize, op: QueueOp },
     AddRule(RuleEntry),
-    ReplaceRule(String, RuleEntry),
-    RemoveRule(String),
+    ReplaceRule(RuleName, RuleEntry),
+    RemoveRule(RuleName),
+}
+
+/// Which rule an edit is about.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RuleName {
+    pub id: String,
+    /// How many earlier rules have the same ID. Only a faulty file has any.
+    pub occurrence: usize,
+}
+
+impl RuleName {
+    /// The name of the rule at a place in a list.
+    pub fn of(rules: &[RuleEntry], place: usize) -> Self {
+        let id = &rules[place].id;
+        Self { id: id.to_string(), occurrence: rules[..place].iter().filter(|rule| rule.id == *id).count() }
+    }
 }
 
 impl Op {
+    /// One line that is safe to print.
+    pub fn describe(&self, scene: &Scene) -> String {
+        match self {
+            Self::Queue { actor, op } => format!("{}: {op}", excerpt(&scene.objects()[*actor].id)),
+            Self::AddRule(rule) => format!("add the rule {}", excerpt(&rule.id)),
+            Self::ReplaceRule(name, _) => format!("change the rule {}", excerpt(&name.id)),
+            Self::RemoveRule(name) => format!("delete the rule {}", excerpt(&name.id)),
+        }
+    }
+
     /// The figures that it tells to go limp.
     fn ragdolls(&self) -> Vec<usize> {
         match self {
@@ -64,6 +103,46 @@ pub(crate) struct TimedEdit {
     pub json: Value,
 }
 
+impl TimedEdit {
+    /// The actions and rules in `op` are new ones, as [`Scene::step_from`] and [`Scene::rule_from`] give them.
+    pub fn new(scene: &Scene, tick: u32, op: Op) -> Self {
+        let action = |step: &Step| scene.written(None, &step.source);
+        let rule = |entry: &RuleEntry| scene.written(None, &entry.source);
+        let mut json = match &op {
+            Op::Queue { actor, op } => {
+                let actor = &*scene.objects()[*actor].id;
+                match op {
+                    QueueOp::Append(step) => {
+                        json!({"op": OpKind::Append, "actor": actor, "action": action(step)})
+                    }
+                    QueueOp::Insert(index, step) => {
+                        json!({"op": OpKind::Insert, "actor": actor, "index": index, "action": action(step)})
+                    }
+                    QueueOp::Replace(index, step) => {
+                        json!({"op": OpKind::Replace, "actor": actor, "index": index, "action": action(step)})
+                    }
+                    QueueOp::Move { from, to } => {
+                        json!({"op": OpKind::Move, "actor": actor, "index": from, "to": to})
+                    }
+                    QueueOp::Remove(index) => json!({"op": OpKind::Remove, "actor": actor, "index": index}),
+                    QueueOp::Clear => json!({"op": OpKind::Clear, "actor": actor}),
+                }
+            }
+            Op::AddRule(entry) => json!({"op": OpKind::AddRule, "rule": rule(entry)}),
+            Op::ReplaceRule(name, entry) => {
+                json!({"op": OpKind::ReplaceRule, "rule_id": name.id, "rule": rule(entry)})
+            }
+            Op::RemoveRule(name) => json!({"op": OpKind::RemoveRule, "rule_id": name.id}),
+        };
+        if let Op::ReplaceRule(name, _) | Op::RemoveRule(name) = &op
+            && name.occurrence > 0
+        {
+            json["occurrence"] = name.occurrence.into();
+        }
+        Self { tick, op, json }
+    }
+}
+
 impl Scene {
     fn reader<'a>(&'a self, findings: &'a mut Findings) -> Reader<'a> {
         Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounted)
@@ -82,16 +161,35 @@ impl Scene {
         Ok((edits, unusable))
     }
 
-    /// Reads one edit that is made at `tick`, and so needs no `at`.
-    pub(crate) fn read_edit(
+    /// Reads one edit that is made at `tick`, and so needs no `at`. The error says why it is unusable.
+    pub(crate) fn read_edit(&self, text: &str, tick: u32) -> Result<TimedEdit, String> {
+        self.read_part(text, |reader, node| reader.edit(node, Some(tick)))
+    }
+
+    /// The queue entry that this JSON stands for. It keeps the keys that mean nothing to us.
+    pub(crate) fn step_from(&self, action: &Value) -> Result<Step, String> {
+        self.read_part(&action.to_string(), |reader, node| reader.new_step(node))
+    }
+
+    /// Like [`Scene::step_from`], for a rule.
+    pub(crate) fn rule_from(&self, rule: &Value) -> Result<RuleEntry, String> {
+        self.read_part(&rule.to_string(), |reader, node| reader.new_rule(node))
+    }
+
+    fn read_part<T>(
         &self,
-        node: Node<'_>,
-        tick: u32,
-        findings: &mut Findings,
-    ) -> Result<Option<TimedEdit>, Finding> {
-        let mut reader = self.reader(findings);
-        let edit = reader.edit(node, Some(tick));
-        reader.finish(edit)
+        text: &str,
+        read: impl Fn(&mut Reader<'_>, Node<'_>) -> Option<T>,
+    ) -> Result<T, String> {
+        let reading = Document::new(text).read(|root, findings| {
+            let mut reader = self.reader(findings);
+            let part = read(&mut reader, root);
+            reader.finish(part)
+        });
+        reading.value.flatten().ok_or_else(|| {
+            let reasons: Vec<_> = reading.diagnostics.iter().map(Diagnostic::message).collect();
+            if reasons.is_empty() { "it names an object that is skipped".into() } else { reasons.join("; ") }
+        })
     }
 }
 
@@ -116,12 +214,11 @@ impl Reader<'_> {
 
     fn edit(&mut self, node: Node<'_>, tick: Option<u32>) -> Option<TimedEdit> {
         let object = self.object(node, "edit")?;
-        self.known_keys(object, &[&["at", "op", "actor", "index", "to", "action", "rule", "rule_id"]]);
-        let tick = tick.or_else(|| {
-            let at = self.required(object, "at")?;
-            let tick = at.value.as_f64().map_or_else(|| at.value.as_str().and_then(time::parse), time::ticks);
-            tick.or_else(|| self.invalid(at, "a time in seconds from 0 to the limit of 3600"))
-        });
+        self.known_keys(
+            object,
+            &[&["at", "op", "actor", "index", "to", "action", "rule", "rule_id", "occurrence"]],
+        );
+        let tick = tick.or_else(|| self.required(object, "at").and_then(|member| self.time(member)));
         let op = self.op(object)?;
         let mut json = node.to_value();
         json.as_object_mut()?.shift_remove("at");
@@ -130,20 +227,15 @@ impl Reader<'_> {
 
     fn op(&mut self, object: Object<'_>) -> Option<Op> {
         let op = match self.required(object, "op").and_then(|member| self.word(member))? {
-            OpKind::AddRule => return self.new_rule(object).map(Op::AddRule),
-            OpKind::RemoveRule => return self.rule_id(object).map(Op::RemoveRule),
+            OpKind::AddRule => return self.rule_of(object).map(Op::AddRule),
+            OpKind::RemoveRule => return self.rule_name(object, None).map(Op::RemoveRule),
             OpKind::ReplaceRule => {
-                let entry = self.new_rule(object)?;
-                let id = if object.given("rule_id").is_some() {
-                    self.rule_id(object)?
-                } else {
-                    entry.id.to_string()
-                };
-                return Some(Op::ReplaceRule(id, entry));
+                let entry = self.rule_of(object)?;
+                return Some(Op::ReplaceRule(self.rule_name(object, Some(&entry.id))?, entry));
             }
-            OpKind::Append => QueueOp::Append(self.step(object)?),
-            OpKind::Insert => QueueOp::Insert(self.index(object, "index")?, self.step(object)?),
-            OpKind::Replace => QueueOp::Replace(self.index(object, "index")?, self.step(object)?),
+            OpKind::Append => QueueOp::Append(self.step_of(object)?),
+            OpKind::Insert => QueueOp::Insert(self.index(object, "index")?, self.step_of(object)?),
+            OpKind::Replace => QueueOp::Replace(self.index(object, "index")?, self.step_of(object)?),
             OpKind::Move => {
                 QueueOp::Move { from: self.index(object, "index")?, to: self.index(object, "to")? }
             }
@@ -160,19 +252,29 @@ impl Reader<'_> {
         index.map(|index| index as usize).or_else(|| self.invalid(member, "a whole number from 0"))
     }
 
-    fn step(&mut self, object: Object<'_>) -> Option<Step> {
-        let node = self.required(object, "action")?.value;
-        let action = Some(self.queued_action(node)).filter(|action| !matches!(action, Action::Skipped(_)))?;
-        Some(Step { action: Arc::new(action), source: Element::new(node.to_value()) })
+    fn step_of(&mut self, edit: Object<'_>) -> Option<Step> {
+        self.required(edit, "action").and_then(|member| self.new_step(member.value))
     }
 
-    fn rule_id(&mut self, object: Object<'_>) -> Option<String> {
-        self.required(object, "rule_id").and_then(|member| self.text(member)).map(String::from)
+    fn new_step(&mut self, node: Node<'_>) -> Option<Step> {
+        Some(self.step(node, Element::new(node.to_value()))).filter(|step| step.action.kind().is_some())
+    }
+
+    fn rule_name(&mut self, edit: Object<'_>, default_id: Option<&str>) -> Option<RuleName> {
+        let id = match default_id {
+            Some(id) if edit.given("rule_id").is_none() => id,
+            _ => self.required(edit, "rule_id").and_then(|member| self.text(member))?,
+        };
+        let occurrence = if edit.given("occurrence").is_some() { self.index(edit, "occurrence")? } else { 0 };
+        Some(RuleName { id: id.into(), occurrence })
+    }
+
+    fn rule_of(&mut self, edit: Object<'_>) -> Option<RuleEntry> {
+        self.required(edit, "rule").and_then(|member| self.new_rule(member.value))
     }
 
     /// A rule that is sound in every part.
-    fn new_rule(&mut self, object: Object<'_>) -> Option<RuleEntry> {
-        let node = self.required(object, "rule")?.value;
+    fn new_rule(&mut self, node: Node<'_>) -> Option<RuleEntry> {
         let entry = self.rule_entry(node, Element::new(node.to_value()));
         let written =
             node.as_object()?.given("actions").map_or(Some(0), |list| Some(list.as_array()?.len()))?;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::action::ActionKind;
 use super::reader::Reader;
 use super::{Action, ObjectRole};
@@ -47,7 +45,7 @@ impl TriggerKind {
 }
 
 /// A filter that is left out matches anything.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trigger {
     pub kind: TriggerKind,
     pub source: Option<usize>,
@@ -63,7 +61,7 @@ impl Trigger {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct EventRule {
     pub trigger: Trigger,
     pub once: bool,
@@ -132,15 +130,10 @@ impl Reader<'_> {
             .and_then(|member| self.reference(member, &[ObjectRole::Stickman]));
         // Without `params`, they may stand beside `type`, as they do in a queue.
         let nested = object.given("params").map(|node| self.object(node, "params"));
-        self.known_keys(
-            object,
-            &[
-                &["type", "target_id", "params", "stop_current"],
-                if nested.is_none() { kind.keys() } else { &[] },
-            ],
-        );
+        let beside_type = if nested.is_none() { kind.keys() } else { Vec::new() };
+        self.known_keys(object, &[&["type", "target_id", "params", "stop_current"], &beside_type]);
         if let Some(params) = nested.flatten() {
-            self.known_keys(params, &[kind.keys()]);
+            self.known_keys(params, &[&kind.keys()]);
         }
         let mut action = self.action(kind, nested.unwrap_or(Some(object))?)?;
         if let (Action::Speak(speech), Some(_)) = (&mut action, nested) {

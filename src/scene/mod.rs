@@ -3,7 +3,7 @@
 //! This is what was authored, at time zero. Whatever can't be understood is reported and left out
 //! of the model, and stays in the document.
 
-mod action;
+pub(crate) mod action;
 mod assets;
 mod attachment;
 mod crowding;
@@ -11,8 +11,11 @@ mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
 mod object;
+mod parameter;
 mod read;
+mod read_action;
 mod reader;
+mod role;
 pub(crate) mod rules;
 pub(crate) mod time;
 mod write;
@@ -22,12 +25,14 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use action::{Action, ActionKind, Speech, Step};
+pub(crate) use action::{Action, ActionKind, Equip, Speech, Step};
 pub(crate) use assets::Assets;
-pub(crate) use attachment::{Equip, Mount};
+pub(crate) use attachment::Mount;
 pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
-pub(crate) use object::{Body, Kind, Object, Role as ObjectRole, Template};
+pub(crate) use object::{Body, Kind, Object, Template};
+pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
+pub(crate) use role::ObjectRole;
 
 use crate::document::{Diagnostic, Document, Error, Reading};
 use crate::library::Roots;

@@ -2,21 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Step;
+use super::action::Step;
+use super::role::ObjectRole;
 use crate::document::words::keywords;
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::{Material, Prop};
 use crate::rig::{Facing, Figure};
-
-keywords! {
-    /// An object's `type`, which decides what rules may ask of it.
-    pub(crate) enum Role {
-        Terrain = "terrain",
-        Prop = "prop",
-        Area = "area",
-        Stickman = "stickman",
-    }
-}
 
 keywords! {
     pub(crate) enum Template {
@@ -90,12 +81,12 @@ impl Object {
         Transform::new(self.position, self.rotation_deg, self.scale)
     }
 
-    pub fn role(&self) -> Role {
+    pub fn role(&self) -> ObjectRole {
         match self.kind {
-            Kind::Terrain(_) => Role::Terrain,
-            Kind::Prop { .. } | Kind::Placeholder { .. } => Role::Prop,
-            Kind::Area { .. } => Role::Area,
-            Kind::Stickman { .. } => Role::Stickman,
+            Kind::Terrain(_) => ObjectRole::Terrain,
+            Kind::Prop { .. } | Kind::Placeholder { .. } => ObjectRole::Prop,
+            Kind::Area { .. } => ObjectRole::Area,
+            Kind::Stickman { .. } => ObjectRole::Stickman,
         }
     }
 

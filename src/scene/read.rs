@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::reader::Reader;
-use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, Step, rules};
+use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, rules};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
 use crate::document::{Document, Element, Finding, Findings, Node, Object, Span, limits};
@@ -67,15 +67,7 @@ pub(super) fn scene(
     for (index, entry) in of_role(ObjectRole::Stickman) {
         holdings.extend(reader.holding(entry, &mut taken).map(|equip| (index, equip)));
         let nodes = reader.list(entry, "action_queue").into_iter().enumerate();
-        queues.push((
-            index,
-            nodes
-                .map(|(place, node)| Step {
-                    action: Arc::new(reader.queued_action(node)),
-                    source: Element::Kept(place),
-                })
-                .collect(),
-        ));
+        queues.push((index, nodes.map(|(place, node)| reader.step(node, Element::Kept(place))).collect()));
     }
     let rules = reader.rules(root);
     reader.finish(())?;

@@ -3,7 +3,7 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
-use super::{Ids, Object as Placed, ObjectRole, rules};
+use super::{Ids, Object as Placed, ObjectRole, rules, time};
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
 use crate::document::{Finding, Findings, Member, Node, Object, limits};
 use crate::geometry::{Vec2, vec2};
@@ -104,6 +104,13 @@ impl<'f> Reader<'f> {
             .as_f64()
             .filter(|number| number.is_finite())
             .or_else(|| self.invalid(member, "a finite number"))
+    }
+
+    /// A scene time, in seconds or as `00:04.25`.
+    pub fn time(&mut self, member: Member<'_>) -> Option<u32> {
+        let written = || member.value.as_str().and_then(time::parse);
+        let tick = member.value.as_f64().map_or_else(written, time::ticks);
+        tick.or_else(|| self.invalid(member, "a time in seconds from 0 to the limit of 3600"))
     }
 
     pub fn point(&mut self, member: Member<'_>) -> Option<Vec2> {

@@ -16,6 +16,11 @@ pub(crate) fn seconds(ticks: u32) -> f64 {
     f64::from(ticks) / f64::from(TICKS_PER_SECOND)
 }
 
+/// Seconds to three decimals, which is enough to read back as the same tick.
+pub(crate) fn short_seconds(ticks: u32) -> f64 {
+    (seconds(ticks) * 1000.0).round() / 1000.0
+}
+
 /// `00:04.25`, cut to hundredths of a second.
 pub(crate) fn timestamp(tick: u32) -> String {
     let hundredths = u64::from(tick) * 100 / u64::from(TICKS_PER_SECOND);
@@ -40,6 +45,7 @@ mod tests {
             [0, 1, 255, 3599, 360_000].map(timestamp),
             ["00:00.00", "00:00.01", "00:04.25", "00:59.98", "100:00.00"]
         );
+        assert!((0..4000).all(|tick| ticks(short_seconds(tick)) == Some(tick)));
         assert!((0..4000).all(|tick| parse(&timestamp(tick)) == Some(tick)));
         assert_eq!(
             ["4.26s", "3600", "3601", "-1", "nan"].map(parse),

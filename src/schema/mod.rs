@@ -64,7 +64,7 @@ fn number(description: &str, [minimum, maximum]: [f64; 2]) -> Value {
 }
 
 fn words<K: Keyword>(description: &str) -> Value {
-    json!({"description": description, "enum": K::ALL.iter().map(|word| word.name()).collect::<Vec<_>>()})
+    json!({"description": description, "enum": K::NAMES})
 }
 
 fn point(description: &str) -> Value {

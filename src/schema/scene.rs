@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::{color, described, list, number, object, point, tagged, text, version, with, words};
 use crate::document::words::Keyword;
 use crate::library::Builtin;
-use crate::prop::{Hand, Material};
+use crate::prop::Material;
 use crate::rig::Facing;
 use crate::scene::edits::OpKind;
 use crate::scene::time::{self, MAX_TICKS};
-use crate::scene::{ActionKind, ObjectRole, Template, TriggerKind};
+use crate::scene::{ActionKind, ObjectRole, Parameter, ParameterKind, Template, TriggerKind};
 
 fn defined(name: &str) -> Value {
     json!({"$ref": format!("#/definitions/{name}")})
@@ -19,9 +19,14 @@ fn seconds(description: &str) -> Value {
     number(description, [0.0, time::seconds(MAX_TICKS)])
 }
 
+fn scene_time(description: &str) -> Value {
+    json!({"description": description, "anyOf": [seconds("Seconds"), text("As 00:04.25")]})
+}
+
 fn definitions() -> Value {
     let kind = || words::<ActionKind>("What to do");
-    let action = tagged("type", object(&["type"], json!({"type": kind()})), parameters);
+    let action = object(&["type"], json!({"type": kind(), "at": scene_time("It starts no earlier")}));
+    let action = tagged("type", action, parameters);
     let in_rule =
         object(&["type", "target_id"], json!({"type": kind(), "target_id": text("The stickman who acts")}));
     let in_rule = tagged("type", in_rule, |kind| object(&[], json!({"params": parameters(kind)})));
@@ -40,32 +45,37 @@ fn definitions() -> Value {
 }
 
 fn parameters(kind: ActionKind) -> Value {
-    keyed(kind.keys(), &["target", "text", "prop_id"])
+    let required: Vec<_> = kind.parameters().iter().filter(|it| it.is_required).map(|it| it.key).collect();
+    object(&required, kind.parameters().iter().map(|it| (it.key, parameter(it))).collect())
 }
 
-/// An object with these keys of an action, a trigger or an edit.
+fn parameter(parameter: &Parameter) -> Value {
+    let description = parameter.description;
+    match parameter.kind {
+        ParameterKind::Place => point(description),
+        ParameterKind::Seconds { .. } => seconds(description),
+        ParameterKind::Text | ParameterKind::Object(_) | ParameterKind::Anchor(_) => text(description),
+        ParameterKind::Flag => json!({"description": description, "type": "boolean"}),
+        ParameterKind::Word(words) => json!({"description": description, "enum": words}),
+        ParameterKind::Visual => {
+            let styles = json!({"examples": ["standard", "yell", "thought", "whisper"]});
+            let properties = json!({
+                "bubble_style": with(text("A style of the theme"), styles),
+                "font_preset": text("A font of the theme"),
+                "size_preset": text("A size of the theme"),
+                "color": color(),
+            });
+            described(object(&[], properties), description)
+        }
+    }
+}
+
+/// An object with these keys of a mount, a trigger or an edit.
 fn keyed(keys: &[&str], required: &[&str]) -> Value {
     let index = |description| json!({"description": description, "type": "integer", "minimum": 0});
     let property = |key: &str| match key {
-        "target" => point("A place in the scene"),
-        "text" => text("What the bubble says"),
-        "duration" => seconds("Seconds"),
-        "stop_current" => {
-            json!({"description": "In a rule, take over instead of speaking over", "type": "boolean"})
-        }
-        "visual" => {
-            let style = with(
-                text("A style of the theme"),
-                json!({"examples": ["standard", "yell", "thought", "whisper"]}),
-            );
-            object(
-                &[],
-                json!({"bubble_style": style, "font_preset": text("A font of the theme"), "size_preset": text("A size of the theme"), "color": color()}),
-            )
-        }
         "prop_id" => text("A prop's ID"),
-        "hand" => words::<Hand>("By default the right, if the grip allows it"),
-        "grip" | "anchor" => text("An anchor's ID"),
+        "anchor" => text("An anchor's ID"),
         "position" => point("Only this waypoint"),
         "action_type" => words::<ActionKind>("Only this kind of action"),
         "target_id" => text("Only this other object"),
@@ -73,6 +83,7 @@ fn keyed(keys: &[&str], required: &[&str]) -> Value {
         "index" | "to" => index("A place in the queue, from 0"),
         "action" | "rule" => defined(key),
         "rule_id" => text("A rule's ID"),
+        "occurrence" => index("Which of several rules with that ID, from 0"),
         _ => unreachable!("{key} has no schema"),
     };
     let required: Vec<_> = keys.iter().copied().filter(|key| required.contains(key)).collect();
@@ -123,7 +134,7 @@ pub(super) fn scene() -> Value {
 }
 
 pub(super) fn edits() -> Value {
-    let at = json!({"description": "Scene time", "anyOf": [seconds("Seconds"), text("As 00:04.25")]});
+    let at = scene_time("Scene time");
     let edit =
         tagged("op", object(&["at", "op"], json!({"at": at, "op": words::<OpKind>("The change")})), |op| {
             let keys: &[_] = match op {
@@ -133,8 +144,8 @@ pub(super) fn edits() -> Value {
                 OpKind::Remove => &["actor", "index"],
                 OpKind::Clear => &["actor"],
                 OpKind::AddRule => &["rule"],
-                OpKind::ReplaceRule => return keyed(&["rule", "rule_id"], &["rule"]),
-                OpKind::RemoveRule => &["rule_id"],
+                OpKind::ReplaceRule => return keyed(&["rule", "rule_id", "occurrence"], &["rule"]),
+                OpKind::RemoveRule => return keyed(&["rule_id", "occurrence"], &["rule_id"]),
             };
             keyed(keys, keys)
         });

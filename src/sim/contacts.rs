@@ -1,11 +1,9 @@
-//! Which objects touch or overlap, so that events fire only on the edge.
+//! Which objects touch or overlap, so that an event fires once, when a contact begins.
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
-
-use super::EventKind;
-use super::event::Log;
+use super::event::{EventKind, Log};
+use super::hash::hash_fields;
 use crate::scene::ObjectRole;
 
 /// Ticks that two things must be apart before meeting again is a new event. It hides the chatter
@@ -20,11 +18,8 @@ pub(super) struct Contacts {
     met: Vec<(usize, usize)>,
 }
 
-impl Serialize for Contacts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(&self.last_touched)
-    }
-}
+// `met` is empty between ticks.
+hash_fields!(Contacts { last_touched } except { met });
 
 impl Contacts {
     /// Notes a contact that is no news, such as one that is there from the start.
@@ -33,24 +28,29 @@ impl Contacts {
     }
 
     pub fn touch(&mut self, a: usize, b: usize, tick: u32) {
-        if a != b && self.last_touched.insert((a.min(b), a.max(b)), tick).is_none() {
+        if a == b {
+            return;
+        }
+        let before = self.last_touched.insert((a.min(b), a.max(b)), tick);
+        if before.is_none() {
             self.met.push((a, b));
         }
     }
 
     /// What an object has met in this tick.
     pub fn just_met(&self, object: usize) -> impl Iterator<Item = usize> {
-        self.met.iter().filter(move |(a, b)| *a == object || *b == object).map(move |(a, b)| a + b - object)
+        self.met
+            .iter()
+            .filter(move |(a, b)| *a == object || *b == object)
+            .map(move |&(a, b)| if a == object { b } else { a })
     }
 
     /// Ends a tick. The livelier of each pair is its event's source: a stickman, then a prop.
     pub fn report(&mut self, log: &mut Log<'_>) {
-        let role = |index: usize| log.scene.objects()[index].role();
-        let rank = |index| {
-            (
-                [ObjectRole::Stickman, ObjectRole::Prop].iter().take_while(|it| **it != role(index)).count(),
-                index,
-            )
+        let rank = |index: usize| match log.scene.objects()[index].role() {
+            ObjectRole::Stickman => (0, index),
+            ObjectRole::Prop => (1, index),
+            ObjectRole::Terrain | ObjectRole::Area => (2, index),
         };
         let mut met: Vec<_> =
             self.met.drain(..).map(|(a, b)| if rank(a) < rank(b) { (a, b) } else { (b, a) }).collect();

@@ -11,6 +11,9 @@ use crate::geometry::Vec2;
 use crate::prop::Anchor;
 use crate::scene::{Action, Scene, TriggerKind};
 
+/// The revision of the simulation in whatever doesn't record one.
+pub(crate) const FIRST_REVISION: u32 = 1;
+
 keywords! {
     pub(crate) enum EventKind {
         ActionStarted = "action_started",
@@ -42,14 +45,24 @@ keywords! {
         OutOfReach = "out_of_reach",
         NothingHeld = "nothing_held",
         NoEmitter = "no_emitter",
+        Obstacle = "obstacle",
+        FellOut = "fell_out",
     }
+}
+
+/// An object that an event is about.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Party {
+    /// Its place among the scene's objects.
+    pub object: usize,
+    pub id: Arc<str>,
 }
 
 /// Where an anchor of a wielded prop met something.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contact {
     /// The stickman who held or threw it.
-    pub actor: (usize, Arc<str>),
+    pub actor: Party,
     pub anchor: String,
     pub point: Vec2,
     /// Pixels a second, for an impact.
@@ -57,7 +70,7 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    pub fn new(actor: (usize, Arc<str>), anchor: &Anchor, point: Vec2, speed: Option<f64>) -> Self {
+    pub fn new(actor: Party, anchor: &Anchor, point: Vec2, speed: Option<f64>) -> Self {
         Self { actor, anchor: anchor.id.clone(), point: point.snapped(0.01), speed: speed.map(f64::round) }
     }
 }
@@ -74,13 +87,15 @@ impl EventKind {
 pub struct Event {
     pub(crate) tick: u32,
     pub(crate) kind: EventKind,
-    /// Each object is its place in the scene and its ID.
-    pub(crate) source: (usize, Arc<str>),
-    pub(crate) target: Option<(usize, Arc<str>)>,
+    pub(crate) source: Party,
+    pub(crate) target: Option<Party>,
     pub(crate) action: Option<Arc<Action>>,
     pub(crate) rule: Option<Arc<str>>,
     pub(crate) reason: Option<Reason>,
     pub(crate) contact: Option<Contact>,
+    /// The first revision of the simulation that reported it. One that a later revision added sets
+    /// off no rule, so that older scenes keep their meaning.
+    pub(crate) since: u32,
 }
 
 impl Event {
@@ -96,12 +111,12 @@ impl Event {
 
     /// The ID of the object that it happened to.
     pub fn source_id(&self) -> &str {
-        &self.source.1
+        &self.source.id
     }
 
     /// The ID of the other object, if there is one.
     pub fn target_id(&self) -> Option<&str> {
-        self.target.as_ref().map(|(_, id)| &**id)
+        self.target.as_ref().map(|target| &*target.id)
     }
 
     /// The type of the action that it is about, such as `walk_to`.
@@ -133,7 +148,7 @@ impl Serialize for Event {
             word.iter().try_for_each(|word| map.serialize_entry(key, word))?;
         }
         if let Some(Contact { actor, anchor, point, speed }) = &self.contact {
-            map.serialize_entry("actor_id", &actor.1)?;
+            map.serialize_entry("actor_id", &actor.id)?;
             map.serialize_entry("anchor", anchor)?;
             map.serialize_entry("point", point)?;
             speed.iter().try_for_each(|speed| map.serialize_entry("speed", speed))?;
@@ -168,12 +183,12 @@ pub(super) struct Log<'a> {
 }
 
 impl Log<'_> {
-    pub fn named(&self, object: usize) -> (usize, Arc<str>) {
-        (object, self.scene.objects()[object].id.clone())
+    pub fn party(&self, object: usize) -> Party {
+        Party { object, id: self.scene.objects()[object].id.clone() }
     }
 
     pub fn add(&mut self, kind: EventKind, source: usize, target: Option<usize>) -> &mut Event {
-        let (source, target) = (self.named(source), target.map(|target| self.named(target)));
+        let (source, target) = (self.party(source), target.map(|target| self.party(target)));
         self.events.push_mut(Event {
             tick: self.tick,
             kind,
@@ -183,6 +198,7 @@ impl Log<'_> {
             contact: None,
             action: None,
             rule: None,
+            since: FIRST_REVISION,
         })
     }
 

@@ -1,6 +1,6 @@
 //! The events of a run, up to a limit, since rules that set each other off can make any number.
 
-use super::Event;
+use super::event::Event;
 
 const MAX_EVENTS: usize = 1_000_000;
 
@@ -18,6 +18,12 @@ impl History {
         self.omitted += events.len().saturating_sub(room);
         events.truncate(room);
         self.events.append(&mut events);
+    }
+
+    /// The tick of the first event that only one of the two has.
+    pub fn first_difference(&self, other: &Self) -> Option<u32> {
+        let same = self.events.iter().zip(&other.events).take_while(|(ours, theirs)| ours == theirs).count();
+        self.events.get(same).into_iter().chain(other.events.get(same)).map(Event::tick).min()
     }
 }
 

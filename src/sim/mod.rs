@@ -1,40 +1,39 @@
 //! Playing a scene.
 //!
-//! A run is a pure function of the scene and its timed edits. Pausing is only not stepping, so
-//! nothing is frozen or restored, and a copy of a run continues bit for bit like the original.
+//! A run is a pure function of the scene and its timed edits. While it is paused no ticks are played,
+//! so nothing is frozen or restored, and a copy of a run continues bit for bit like the original.
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
+//!
+//! Each of these imports only those before it: `hash`, `event`, `physics`, `contacts`, `props`,
+//! `figure`, `strikes`, `actions`, `queue`, `actor`, `rulebook`, `run`, `player`.
 
+mod actions;
 mod actor;
 mod contacts;
-mod effects;
 mod event;
-mod gait;
-mod handling;
-mod hands;
+mod figure;
+mod hash;
 mod history;
-mod perform;
+mod physics;
 mod player;
-mod probe;
 mod props;
 mod queue;
-mod ragdoll;
-mod recovery;
 mod rulebook;
 mod run;
-mod solver_types;
+mod strikes;
 pub(crate) mod summary;
 pub(crate) mod take;
-mod walker;
-mod world;
 
-pub(crate) use actor::{Actor, Posture};
+pub(crate) use actions::Ending;
+pub(crate) use actor::Actor;
 pub use event::Event;
-pub(crate) use event::EventKind;
+pub(crate) use event::{EventKind, FIRST_REVISION};
 pub(crate) use history::History;
-pub(crate) use player::{Notice, Player};
+pub(crate) use player::{Moment, Notice, Player, Until};
 pub use queue::Refusal;
-pub(crate) use queue::{Entry, Status};
+pub(crate) use queue::{Entry, EntryId, Queue, Status};
 pub use run::Run;
+pub(crate) use run::{REVISION, Timing};
 
 #[cfg(test)]
 mod tests;

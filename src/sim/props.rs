@@ -3,62 +3,50 @@
 //! A carried prop is placed exactly where its carrier says. It is not solid then, since nothing could
 //! push back on it, but areas still notice it.
 
-use std::collections::BTreeMap;
-
-use rapier2d::prelude::RigidBodyHandle;
-use serde::{Serialize, Serializer};
-
-use super::EventKind;
-use super::event::Log;
-use super::world::{SOLVER_REACH, World};
+use super::event::{EventKind, Log};
+use super::hash::{HashState, StateHasher, hash_fields};
+use super::physics::{BodyId, SOLVER_REACH, World};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::Anchor;
 use crate::scene::{Object, Scene};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Carrier {
     /// By its stickman's object.
     Hand(usize),
     Mount,
 }
 
-#[derive(Clone, Serialize)]
-pub(super) struct PropState {
-    #[serde(skip)]
-    body: RigidBodyHandle,
+impl HashState for Carrier {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Hand(figure) => hasher.add("hand").add(figure),
+            Self::Mount => hasher.add("mount"),
+        };
+    }
+}
+
+#[derive(Clone)]
+struct PropState {
+    body: BodyId,
     /// A hand may have mirrored it since it was placed.
     scale: Vec2,
-    pub carried: Option<(Carrier, Transform)>,
+    carried: Option<(Carrier, Transform)>,
     /// A figure that it passes through until the two have parted: one that let go of it or is fetching it.
     ignores: Option<usize>,
 }
 
-/// A swing or a throw, during which impact anchors are live.
-#[derive(Clone, Serialize)]
-pub(super) struct Strike {
-    /// The stickman's object.
-    pub by: usize,
-    /// Where it was a tick ago, and two ticks ago.
-    pub trail: [Transform; 2],
-    /// Each object is hit once.
-    pub hit: Vec<usize>,
-}
+// The world hashes the body.
+hash_fields!(PropState { scale, carried, ignores } except { body });
 
 #[derive(Clone)]
 pub(super) struct Props {
     scene: Scene,
     /// By object.
     states: Vec<Option<PropState>>,
-    /// The props that are being swung, or are in flight from a throw.
-    strikes: BTreeMap<usize, Strike>,
 }
 
-/// Only props that have been handled. The world covers the rest.
-impl Serialize for Props {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.handled().collect::<Vec<_>>(), &self.strikes).serialize(serializer)
-    }
-}
+hash_fields!(Props { states } except { scene });
 
 impl Props {
     /// Adds the props to the world.
@@ -71,35 +59,24 @@ impl Props {
                 ignores: None,
             })
         };
-        let mut props = Self {
-            states: scene.objects().iter().enumerate().map(state).collect(),
-            scene: scene.clone(),
-            strikes: BTreeMap::new(),
-        };
+        let mut props =
+            Self { states: scene.objects().iter().enumerate().map(state).collect(), scene: scene.clone() };
         for mount in &scene.contents().mounts {
             props.carry(mount.prop, Carrier::Mount, world);
         }
         props
     }
 
-    fn iter(&self) -> impl Iterator<Item = (usize, &PropState)> {
-        self.states.iter().enumerate().filter_map(|(index, state)| Some((index, state.as_ref()?)))
-    }
-
-    fn handled(&self) -> impl Iterator<Item = (usize, &PropState)> {
-        self.iter().filter(|(index, state)| {
-            state.carried.is_some()
-                || state.ignores.is_some()
-                || state.scale != self.scene.objects()[*index].scale
-        })
-    }
-
-    pub fn get(&self, prop: usize) -> Option<&PropState> {
+    fn get(&self, prop: usize) -> Option<&PropState> {
         self.states[prop].as_ref()
     }
 
+    pub fn carrier(&self, object: usize) -> Option<Carrier> {
+        self.get(object)?.carried.map(|(carrier, _)| carrier)
+    }
+
     pub fn is_carried(&self, object: usize) -> bool {
-        self.get(object).is_some_and(|state| state.carried.is_some())
+        self.carrier(object).is_some()
     }
 
     pub fn footprint(&self) -> usize {
@@ -124,14 +101,13 @@ impl Props {
     pub fn carry(&mut self, prop: usize, carrier: Carrier, world: &mut World) {
         let transform = self.transform(prop, world);
         if let Some(state) = &mut self.states[prop] {
-            world.physics.remove_body(state.body);
+            world.remove(state.body);
             *state = PropState {
                 body: world.add_presence(prop, transform.origin),
                 carried: Some((carrier, transform)),
                 ignores: None,
                 scale: state.scale,
             };
-            self.strikes.remove(&prop);
         }
     }
 
@@ -143,8 +119,8 @@ impl Props {
         }
     }
 
-    /// Makes a held prop a body again, exactly where it is. `spin` is in degrees a second.
-    pub fn release(&mut self, prop: usize, velocity: Vec2, spin: f64, world: &mut World) {
+    /// Makes a held prop a body again, exactly where it is.
+    pub fn release(&mut self, prop: usize, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
         let size = self.scene.objects()[prop].scale;
@@ -152,35 +128,27 @@ impl Props {
         let mirror = transform.handedness();
         let (scale, rotation_deg) =
             (vec2(size.x.abs() * mirror, size.y.abs()), (transform.x_axis * mirror).degrees());
-        world.physics.remove_body(state.body);
+        world.remove(state.body);
         // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
         let position = Some(transform.origin).filter(|at| at.length() < SOLVER_REACH).unwrap_or(last_place);
         let loose = Object { position, rotation_deg, scale, ..self.scene.objects()[prop].clone() };
         (state.body, state.scale) = (world.add_prop(prop, &loose).unwrap_or(state.body), scale);
-        self.strikes.remove(&prop);
-        world.launch(state.body, velocity, spin);
-        self.ignore(prop, Some(holder), world);
+        self.let_pass(prop, Some(holder), world);
     }
 
-    pub fn ignore(&mut self, prop: usize, figure: Option<usize>, world: &mut World) {
+    /// `spin` is in degrees a second.
+    pub fn launch(&self, prop: usize, velocity: Vec2, spin: f64, world: &mut World) {
+        if let Some(state) = self.get(prop) {
+            world.launch(state.body, velocity, spin);
+        }
+    }
+
+    /// Lets one figure pass through a prop, until the two have parted.
+    pub fn let_pass(&mut self, prop: usize, figure: Option<usize>, world: &mut World) {
         if let Some(state) = self.states[prop].as_mut().filter(|state| state.ignores != figure) {
             state.ignores = figure;
             world.let_pass(state.body, figure);
         }
-    }
-
-    /// Begins a strike by a stickman.
-    pub fn strike(&mut self, prop: usize, by: usize, world: &World) {
-        self.keep_strike(prop, Strike { by, trail: [self.transform(prop, world); 2], hit: Vec::new() });
-    }
-
-    pub fn keep_strike(&mut self, prop: usize, strike: Strike) {
-        self.strikes.insert(prop, strike);
-    }
-
-    /// Ends every strike. Those that go on are handed back with [`Props::keep_strike`].
-    pub fn take_strikes(&mut self) -> BTreeMap<usize, Strike> {
-        std::mem::take(&mut self.strikes)
     }
 
     /// Brings mounted props along. Mounts are in an order in which each host comes first.
@@ -216,14 +184,15 @@ impl Props {
     ) {
         for index in 0..self.states.len() {
             let Some(&PropState { body, ignores, carried: None, .. }) = self.get(index) else { continue };
-            if world.stop_below(body, abyss_y) {
+            if world.is_falling_past(body, abyss_y) {
+                world.stop(body);
                 log.add(EventKind::FellOut, index, None);
             }
             if let Some(figure) = ignores.and_then(&figure_bounds)
                 && Rect::around(self.scene.objects()[index].placed(&self.transform(index, world)))
                     .is_none_or(|bounds| !bounds.overlaps(figure))
             {
-                self.ignore(index, None, world);
+                self.let_pass(index, None, world);
             }
         }
         self.follow_mounts(world);

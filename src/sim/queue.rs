@@ -7,9 +7,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::ser::{Serialize, Serializer};
-
-use super::perform::Task;
+use super::actions::Ending;
+use super::hash::{HashState, StateHasher};
 use crate::document::Element;
 use crate::document::words::keywords;
 use crate::scene::edits::QueueOp;
@@ -40,12 +39,19 @@ impl Status {
 #[error("{0}")]
 pub struct Refusal(pub(super) String);
 
+/// Stays with an entry through every edit of one run, and is never saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct EntryId(u32);
+
 #[derive(Clone)]
 pub(crate) struct Entry {
-    /// Stays with the entry through every edit of one run, and is never saved.
-    pub id: u32,
+    pub id: EntryId,
     pub step: Step,
     pub status: Status,
+    /// Once it has run to its end.
+    pub ending: Option<Ending>,
+    /// The tick of an edit that let it start. In a saved scene, only `at` would hold it back until then.
+    pub cued_at: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -55,24 +61,27 @@ pub(crate) struct Queue {
     next: usize,
     /// From rules. They go before the authored entries.
     reactive: VecDeque<Arc<Action>>,
-    /// Authored if the entry before `next` is active.
-    pub(super) task: Option<Task>,
     ids_given: u32,
 }
 
 /// Only what is still to come, because the past doesn't affect the future.
-impl Serialize for Queue {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pending: Vec<_> = self.entries[self.next..].iter().map(|entry| &entry.step.action).collect();
-        (&self.task, &self.reactive, pending).serialize(serializer)
+impl HashState for Queue {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        let Self { entries, next, reactive, ids_given: _ } = self;
+        hasher.add(reactive).add(&(entries.len() - next));
+        for entry in &entries[*next..] {
+            let Step { action, at, source: _ } = &entry.step;
+            hasher.add(action).add(at);
+        }
     }
 }
 
 impl Queue {
     pub(super) fn new(steps: &[Step]) -> Self {
-        let mut queue =
-            Self { entries: Vec::new(), next: 0, reactive: VecDeque::new(), task: None, ids_given: 0 };
-        steps.iter().for_each(|step| queue.insert(queue.entries.len(), step.clone()));
+        let mut queue = Self { entries: Vec::new(), next: 0, reactive: VecDeque::new(), ids_given: 0 };
+        for step in steps {
+            queue.insert(queue.entries.len(), step.clone());
+        }
         queue
     }
 
@@ -80,53 +89,67 @@ impl Queue {
         &self.entries
     }
 
-    /// What a rule has the figure doing now, if anything, and then what rules have lined up.
-    pub fn reactive(&self) -> impl Iterator<Item = &Action> {
-        let active = self.task.as_ref().filter(|_| self.active().is_none()).map(|task| &task.action);
-        active.into_iter().chain(&self.reactive).map(|action| &**action)
+    pub fn place_of(&self, id: EntryId) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.id == id)
     }
 
-    pub(super) fn is_idle(&self) -> bool {
-        self.task.is_none() && self.reactive.is_empty() && self.next == self.entries.len()
+    /// What rules have lined up.
+    pub(super) fn reactive(&self) -> impl Iterator<Item = &Action> {
+        self.reactive.iter().map(|action| &**action)
     }
 
-    fn active(&self) -> Option<usize> {
+    /// Whether anything has still to start.
+    pub(super) fn has_more(&self) -> bool {
+        !self.reactive.is_empty() || self.next < self.entries.len()
+    }
+
+    /// The place of the entry that is running.
+    pub(super) fn active(&self) -> Option<usize> {
         self.next.checked_sub(1).filter(|index| self.entries[*index].status == Status::Active)
     }
 
-    /// Starts the next action if none is running, and returns it.
-    pub(super) fn start_next(&mut self) -> Option<&Arc<Action>> {
-        if self.task.is_some() {
-            return None;
+    /// Hands out the next action, if it may start once `ticks_played` have been played.
+    pub(super) fn start_next(&mut self, ticks_played: u32) -> Option<Arc<Action>> {
+        if let Some(action) = self.reactive.pop_front() {
+            return Some(action);
         }
-        let mut action = self.reactive.pop_front();
-        while action.is_none() {
+        loop {
             let entry = self.entries.get_mut(self.next)?;
+            let is_skipped = entry.step.action.kind().is_none();
+            if !is_skipped && entry.step.at.is_some_and(|at| ticks_played < at) {
+                return None;
+            }
             self.next += 1;
-            action = entry.step.action.kind().map(|_| entry.step.action.clone());
-            entry.status = if action.is_some() { Status::Active } else { Status::Completed };
+            entry.status = if is_skipped { Status::Completed } else { Status::Active };
+            if !is_skipped {
+                return Some(entry.step.action.clone());
+            }
         }
-        self.task = action.map(Task::new);
-        self.task.as_ref().map(|task| &task.action)
     }
 
-    /// Ends the running action, and returns it.
-    pub(super) fn end(&mut self, status: Status) -> Option<Arc<Action>> {
+    /// Notes that the action which was last handed out has come to its end.
+    pub(super) fn finish(&mut self, ending: Ending) {
         if let Some(index) = self.active() {
-            self.entries[index].status = status;
+            self.entries[index].status = Status::Completed;
+            self.entries[index].ending = Some(ending);
         }
-        self.task.take().map(|task| task.action)
     }
 
-    /// Puts a rule's actions before everything else, and returns the action that they interrupt.
-    pub(super) fn take_over(&mut self, actions: Vec<Arc<Action>>) -> Option<Arc<Action>> {
+    /// Puts a rule's actions before everything else, which interrupts the active entry.
+    pub(super) fn take_over(&mut self, actions: Vec<Arc<Action>>) {
         self.reactive.truncate(MAX_WAITING);
-        actions.into_iter().rev().for_each(|action| self.reactive.push_front(action));
-        self.end(Status::Interrupted)
+        for action in actions.into_iter().rev() {
+            self.reactive.push_front(action);
+        }
+        if let Some(index) = self.active() {
+            self.entries[index].status = Status::Interrupted;
+        }
     }
 
     fn insert(&mut self, index: usize, step: Step) {
-        self.entries.insert(index, Entry { id: self.ids_given, step, status: Status::Pending });
+        let entry =
+            Entry { id: EntryId(self.ids_given), step, status: Status::Pending, ending: None, cued_at: None };
+        self.entries.insert(index, entry);
         self.ids_given += 1;
     }
 
@@ -170,7 +193,7 @@ impl Queue {
             QueueOp::Replace(index, ref step) => {
                 self.may_replace(index)?;
                 if self.active() == Some(index) {
-                    self.end(Status::Pending);
+                    self.entries[index].status = Status::Pending;
                     self.next = index;
                 }
                 self.entries[index].step = step.clone();
@@ -189,9 +212,7 @@ impl Queue {
                 self.entries.insert(to, entry);
             }
             QueueOp::Remove(index) => {
-                if self.status(index)? == Status::Active {
-                    self.task = None;
-                }
+                self.status(index)?;
                 self.entries.remove(index);
                 self.next -= usize::from(index < self.next);
             }
@@ -200,19 +221,25 @@ impl Queue {
         Ok(None)
     }
 
-    /// Puts a `recover` before a new action that needs the figure on its feet, unless one is there.
-    pub(super) fn add_recover_barrier(&mut self, index: usize) {
-        let is_barrier = |entry: &Entry| *entry.step.action == Action::Recover && !entry.status.is_consumed();
-        if self.entries[index].step.action.needs_feet()
-            && !self.entries[..index].last().is_some_and(is_barrier)
-        {
-            self.insert(
-                index,
-                Step {
-                    action: Arc::new(Action::Recover),
-                    source: Element::new(serde_json::json!({"type": "recover"})),
-                },
-            );
+    /// The entry that would start now, if no entry is running.
+    pub(super) fn ready(&self) -> Option<usize> {
+        let mut pending = self.next..self.entries.len();
+        pending
+            .find(|index| self.entries[*index].step.action.kind().is_some())
+            .filter(|_| self.active().is_none())
+    }
+
+    pub(super) fn cue(&mut self, index: usize, tick: u32) {
+        self.entries[index].cued_at = Some(tick);
+    }
+
+    /// Puts a `recover` before an entry, unless one is there.
+    pub(super) fn ensure_recover_before(&mut self, index: usize) {
+        let will_recover =
+            |entry: &Entry| *entry.step.action == Action::Recover && !entry.status.is_consumed();
+        if !self.entries[..index].last().is_some_and(will_recover) {
+            let source = Element::new(serde_json::json!({"type": "recover"}));
+            self.insert(index, Step { action: Arc::new(Action::Recover), at: None, source });
         }
     }
 }

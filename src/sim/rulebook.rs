@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
-
 use super::actor::Orders;
-use super::event::Log;
-use super::{Event, EventKind, Refusal};
+use super::event::{Event, EventKind, FIRST_REVISION, Log};
+use super::hash::{HashState, StateHasher};
+use super::queue::Refusal;
 use crate::document::escape::excerpt;
 use crate::document::words::{MAX_IDS_TO_SUGGEST, advice};
+use crate::scene::edits::RuleName;
 use crate::scene::{Action, EventRule, RuleEntry, Trigger, TriggerKind};
 
 /// A trigger's type, source and target.
@@ -42,9 +42,9 @@ impl Index {
         self.serials.partition_point(|earlier| *earlier < serial)
     }
 
-    fn find(&self, id: &str) -> Option<usize> {
-        let first = self.by_id.range((id.into(), 0)..).next();
-        first.filter(|(found, _)| &**found == id).map(|(_, serial)| *serial)
+    /// The serial numbers of the rules with an ID.
+    fn named(&self, id: &str) -> impl Iterator<Item = usize> {
+        self.by_id.range((id.into(), 0)..(id.into(), usize::MAX)).map(|(_, serial)| *serial)
     }
 
     fn listening(&self, key: Key) -> impl Iterator<Item = usize> {
@@ -65,15 +65,18 @@ impl Index {
         let place = self.place(serial);
         let entry = self.entries.remove(place);
         self.serials.remove(place);
-        key_of(&entry).map(|key| self.by_key.remove(&(key, serial)));
+        if let Some(key) = key_of(&entry) {
+            self.by_key.remove(&(key, serial));
+        }
         self.by_id.remove(&(entry.id, serial));
     }
 }
 
 /// Only the rules that can still fire.
-impl Serialize for Rulebook {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.entries().iter().filter_map(|entry| self.live(entry)))
+impl HashState for Rulebook {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        let Self { index, spent: _ } = self;
+        hasher.add_all(index.entries.iter().filter_map(|entry| self.live(entry)));
     }
 }
 
@@ -93,19 +96,33 @@ impl Rulebook {
     }
 
     /// Removes the rule `old` if there is one, and adds `new` in its place or at the end.
-    pub fn edit(&mut self, old: Option<&str>, new: Option<&RuleEntry>) -> Result<(), Refusal> {
-        let serial = old.map(|id| self.index.find(id).ok_or_else(|| self.missing(id))).transpose()?;
-        if let Some(new) = new.filter(|new| self.index.find(&new.id).is_some() && old != Some(&new.id)) {
+    pub fn edit(&mut self, old: Option<&RuleName>, new: Option<&RuleEntry>) -> Result<(), Refusal> {
+        let find = |name: &RuleName| {
+            self.index.named(&name.id).nth(name.occurrence).ok_or_else(|| self.missing(name))
+        };
+        let serial = old.map(find).transpose()?;
+        // The first of several with one ID is the one that counts, so it may keep that ID.
+        let keeps_id = |new: &RuleEntry| old.is_some_and(|old| *old.id == *new.id && old.occurrence == 0);
+        if let Some(new) = new.filter(|new| self.index.named(&new.id).next().is_some() && !keeps_id(new)) {
             return Err(Refusal(format!("there is already a rule \"{}\"", excerpt(&new.id))));
         }
-        old.map(|id| self.spent.remove(id));
+        if let Some(old) = old.filter(|old| old.occurrence == 0) {
+            self.spent.remove(old.id.as_str());
+        }
         let index = Arc::make_mut(&mut self.index);
-        serial.into_iter().for_each(|serial| index.remove(serial));
-        new.into_iter().for_each(|new| index.insert(serial, new.clone()));
+        if let Some(serial) = serial {
+            index.remove(serial);
+        }
+        if let Some(new) = new {
+            index.insert(serial, new.clone());
+        }
         Ok(())
     }
 
-    fn missing(&self, id: &str) -> Refusal {
+    fn missing(&self, RuleName { id, occurrence }: &RuleName) -> Refusal {
+        if self.index.named(id).next().is_some() {
+            return Refusal(format!("there is no occurrence {occurrence} of the rule \"{}\"", excerpt(id)));
+        }
         let ids = self.entries().iter().map(|entry| &*entry.id);
         let hint = (1..=MAX_IDS_TO_SUGGEST).contains(&ids.len()).then(|| format!("; {}", advice(id, ids)));
         Refusal(format!("there is no rule \"{}\"{}", excerpt(id), hint.unwrap_or_default()))
@@ -115,7 +132,7 @@ impl Rulebook {
     fn matched(&self, events: &[Event]) -> BTreeMap<usize, usize> {
         // Grouped first, so that a rule stops at its first event instead of every event trying it.
         let mut heard = BTreeMap::<_, Vec<_>>::new();
-        for event in events {
+        for event in events.iter().filter(|event| event.since == FIRST_REVISION) {
             for key in keys(event).filter(|key| self.index.listening(*key).next().is_some()) {
                 heard.entry(key).or_default().push(event);
             }
@@ -123,7 +140,7 @@ impl Rulebook {
         let first = |place: usize, events: &[&Event]| {
             let rule = self.live(&self.entries()[place])?;
             let event = events.iter().find(|event| passes_filters(&rule.trigger, event))?;
-            Some((place, event.source.0))
+            Some((place, event.source.object))
         };
         let listeners = heard
             .iter()
@@ -156,11 +173,11 @@ impl Rulebook {
 
 /// Every key that a trigger which matches the event could have. A collision matches either way round.
 fn keys(event: &Event) -> impl Iterator<Item = Key> {
-    let (source, target) = (Some(event.source.0), event.target.as_ref().map(|(index, _)| *index));
+    let (source, target) = (Some(event.source.object), event.target.as_ref().map(|target| target.object));
     let pairs =
         [(source, target)].into_iter().chain((event.kind == EventKind::Collided).then_some((target, source)));
     // A wielded prop's deed is also that of the stickman who wields it.
-    let pairs = pairs.chain(event.contact.as_ref().map(|contact| (Some(contact.actor.0), target)));
+    let pairs = pairs.chain(event.contact.as_ref().map(|contact| (Some(contact.actor.object), target)));
     let widened =
         pairs.flat_map(|(source, target)| [(source, target), (source, None), (None, target), (None, None)]);
     event
@@ -175,5 +192,5 @@ fn passes_filters(trigger: &Trigger, event: &Event) -> bool {
     let action = event.action.as_deref();
     trigger.action.is_none_or(|kind| action.and_then(Action::kind) == Some(kind))
         && (trigger.position.is_none()
-            || matches!(action, Some(Action::WalkTo(target)) if trigger.covers(*target)))
+            || matches!(action, Some(Action::WalkTo(walk)) if trigger.covers(walk.target)))
 }

@@ -3,24 +3,36 @@
 use std::fmt;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
-use super::actor::Body;
+use super::actions::plan_hold;
+use super::actor::Actor;
 use super::contacts::Contacts;
-use super::event::Log;
+use super::event::{Event, Log};
+use super::figure::{Body, Posture, Surroundings};
+use super::hash::{StateHasher, hash_fields};
+use super::physics::World;
 use super::props::Props;
-use super::queue::Entry;
+use super::queue::{Entry, Refusal, Status};
 use super::rulebook::Rulebook;
-use super::world::World;
-use super::{Actor, Event, Refusal, Status, effects};
-use crate::document::{Diagnostic, Document};
+use super::strikes::Strikes;
+use crate::document::{Document, Element};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::scene::edits::{Op, TimedEdit};
 use crate::scene::time::{self, MAX_TICKS};
 use crate::scene::{Kind, RuleEntry, Scene};
 
+/// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
+pub(crate) const REVISION: u32 = 2;
+
 /// Whatever falls this many pixels below the lowest object has left the world, and stops.
 const ABYSS_DEPTH: f64 = 10_000.0;
+
+/// Whether a saved scene says when its edits were made.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Timing {
+    /// An action that an edit set going gets `at`.
+    Kept,
+    Dropped,
+}
 
 /// A scene being played. Cloning one makes a checkpoint that continues exactly as the original does.
 ///
@@ -50,9 +62,12 @@ pub struct Run {
     actors: Vec<Actor>,
     rules: Rulebook,
     contacts: Contacts,
+    strikes: Strikes,
     abyss_y: f64,
     edits: Vec<Arc<TimedEdit>>,
 }
+
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, abyss_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -71,30 +86,29 @@ impl Run {
         let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {
                 Kind::Stickman { figure, facing, queue } => {
-                    Some(Actor::new(&mut world, index, figure.clone(), object.position, *facing, queue))
+                    let body = Body::new(&mut world, index, figure.clone(), object.position, *facing);
+                    Some(Actor::new(body, queue))
                 }
                 _ => None,
             })
             .collect();
+        let mut contacts = Contacts::default();
+        let log = Log { scene, tick: 0, events: Vec::new() };
+        let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
         for (holder, equip) in &scene.contents().holdings {
-            if let Some(index) = Actor::among(&actors, *holder) {
-                actors[index].start_holding(
-                    equip,
-                    &mut world,
-                    &mut props,
-                    &mut Log { scene, tick: 0, events: Vec::new() },
-                );
+            if let Some((index, held)) = Actor::among(&actors, *holder).zip(plan_hold(equip, &around).ok()) {
+                actors[index].body.start_holding(held, &mut around);
             }
         }
         props.follow_mounts(&mut world);
         world.refresh();
 
-        let mut contacts = Contacts::default();
         world.touching(|a, b| contacts.keep(a, b, 0));
-        actors
-            .iter()
-            .filter_map(|actor| Some((actor.object, actor.ground()?)))
-            .for_each(|(a, b)| contacts.keep(a, b, 0));
+        for actor in &actors {
+            if let Some(ground) = actor.body.ground() {
+                contacts.keep(actor.object(), ground, 0);
+            }
+        }
         let abyss_y = scene.lowest_y() + ABYSS_DEPTH;
         let rules = Rulebook::new(&scene.contents().rules);
         Self {
@@ -106,6 +120,7 @@ impl Run {
             actors,
             rules,
             contacts,
+            strikes: Strikes::default(),
             abyss_y,
             edits: Vec::new(),
         }
@@ -128,7 +143,7 @@ impl Run {
 
     /// Goes back to time zero, paused. Edits to queues and rules are kept, as part of the scene.
     pub fn reset(&mut self) {
-        let edited = Scene::read(&self.authored(), self.scene.contents().assets.clone()).value;
+        let edited = Scene::read(&self.authored(Timing::Dropped), self.scene.contents().assets.clone()).value;
         *self = Self { paused: true, ..Self::start(edited.as_ref().unwrap_or(&self.scene)) };
     }
 
@@ -139,35 +154,42 @@ impl Run {
 
     /// Plays one tick, paused or not, and returns what happened. Time stops at one hour.
     pub fn step(&mut self) -> Vec<Event> {
-        if self.tick == MAX_TICKS {
+        if self.is_out_of_time() {
             return Vec::new();
         }
         self.tick += 1;
-        let Self { world, props, contacts, actors, tick, .. } = self;
-        let mut log = Log { scene: &self.scene, tick: *tick, events: Vec::new() };
+        let Self { scene, world, props, contacts, strikes, actors, .. } = self;
+        let (tick, abyss_y) = (self.tick, self.abyss_y);
+        let mut around =
+            Surroundings { world, props, contacts, log: Log { scene, tick, events: Vec::new() } };
 
-        let turns: Vec<_> =
-            actors.iter_mut().map(|actor| actor.act(world, props, contacts, &mut log)).collect();
-        let jointed = actors
-            .iter()
-            .any(|actor| matches!(&actor.body, Body::Ragdoll(ragdoll) if ragdoll.is_awake(world)));
-        let walkers: Vec<_> = actors.iter().filter_map(Actor::destination).collect();
-        world.step(jointed, &walkers, |a, b| contacts.touch(a, b, *tick));
+        for actor in actors.iter_mut() {
+            actor.act(strikes, &mut around);
+        }
+        around.world.step(|a, b| around.contacts.touch(a, b, tick));
 
-        let figure_bounds = |object| Actor::among(actors, object).map(|index| actors[index].bounds());
-        props.conclude(self.abyss_y, figure_bounds, world, &mut log);
-        effects::impacts(actors, props, world, contacts, &mut log);
-        actors
-            .iter_mut()
-            .zip(turns)
-            .for_each(|(actor, had_turn)| actor.conclude(had_turn, self.abyss_y, world, props, &mut log));
-        contacts.report(&mut log);
-        for (object, orders) in self.rules.fire(&mut log) {
+        let body_of = |object| Actor::among(actors, object).map(|index| &actors[index].body);
+        around.props.conclude(
+            abyss_y,
+            |object| body_of(object).map(Body::bounds),
+            around.world,
+            &mut around.log,
+        );
+        for shove in strikes.follow(|object| body_of(object).map(Body::shoulder), &mut around) {
+            if let Some(index) = Actor::among(actors, shove.object) {
+                actors[index].body.shove(shove.velocity);
+            }
+        }
+        for actor in actors.iter_mut() {
+            actor.conclude(abyss_y, &mut around);
+        }
+        around.contacts.report(&mut around.log);
+        for (object, orders) in self.rules.fire(&mut around.log) {
             if let Some(index) = Actor::among(actors, object) {
                 actors[index].orders = orders;
             }
         }
-        log.events
+        around.log.events
     }
 
     /// Ticks played, at 60 a second.
@@ -188,15 +210,7 @@ impl Run {
     /// A fingerprint of the bodies, poses, clocks, queues, rules and contacts, as hex digits. Two
     /// runs of one scene, in one version of stickstage, that agree on it have the same future.
     pub fn state_hash(&self) -> String {
-        let mut hasher = Xxh3Default::new();
-        self.world.hash_into(&mut hasher);
-        serde_json::to_writer(
-            &mut hasher,
-            &(self.tick, &self.actors, &self.rules, &self.contacts, &self.props),
-        )
-        .expect("the state is plain data");
-
-        format!("{:016x}", hasher.digest())
+        StateHasher::default().add(self).hex()
     }
 
     /// How the object with this ID is placed now. The origin is a stickman's feet, a prop's origin,
@@ -210,31 +224,26 @@ impl Run {
         if !self.paused {
             return Err(Refusal("the run is playing; pause it first".into()));
         }
-        let reading =
-            Document::new(edit).read(|root, findings| self.scene.read_edit(root, self.tick, findings));
-        let Some(edit) = reading.value.flatten() else {
-            let reasons: Vec<_> = reading.diagnostics.iter().map(Diagnostic::message).collect();
-            return Err(Refusal(if reasons.is_empty() {
-                "it names an object that is skipped".into()
-            } else {
-                reasons.join("; ")
-            }));
-        };
+        let edit = self.scene.read_edit(edit, self.tick).map_err(Refusal)?;
         self.apply(&Arc::new(edit))
     }
 
-    pub(super) fn apply(&mut self, edit: &Arc<TimedEdit>) -> Result<(), Refusal> {
+    pub(crate) fn apply(&mut self, edit: &Arc<TimedEdit>) -> Result<(), Refusal> {
         match &edit.op {
             Op::Queue { actor, op } => {
                 let index = Actor::among(&self.actors, *actor).expect("an edit is read against this scene");
-                self.actors[index].edit(op, &mut self.world)?;
+                self.actors[index].edit(op, self.tick, &mut self.world)?;
             }
             Op::AddRule(rule) => self.rules.edit(None, Some(rule))?,
-            Op::ReplaceRule(id, rule) => self.rules.edit(Some(id), Some(rule))?,
-            Op::RemoveRule(id) => self.rules.edit(Some(id), None)?,
+            Op::ReplaceRule(name, rule) => self.rules.edit(Some(name), Some(rule))?,
+            Op::RemoveRule(name) => self.rules.edit(Some(name), None)?,
         }
         self.edits.push(edit.clone());
         Ok(())
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.tick == MAX_TICKS
     }
 
     pub(crate) fn keep_awake(&mut self) {
@@ -277,19 +286,17 @@ impl Run {
     /// Where an object is now, with its authored scale.
     pub(crate) fn transform(&self, index: usize) -> Transform {
         let object = &self.scene.objects()[index];
-        match (self.props.get(index), self.actor(index)) {
-            (Some(state), _) if self.tick > 0 || state.carried.is_some() => {
-                self.props.transform(index, &self.world)
-            }
-            (_, Some(actor)) => Transform::new(actor.feet(), actor.lean_deg(), Vec2::ONE),
-            _ => object.transform(),
+        match self.actor(index) {
+            Some(actor) => Transform::new(actor.body.feet(), actor.body.lean_deg(), Vec2::ONE),
+            None if self.tick > 0 || self.props.is_carried(index) => self.props.transform(index, &self.world),
+            None => object.transform(),
         }
     }
 
     pub(crate) fn bounds(&self, index: usize) -> Rect {
         let outline =
             || Rect::around(self.scene.objects()[index].placed(&self.transform(index))).unwrap_or_default();
-        self.actor(index).map_or_else(outline, Actor::bounds)
+        self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
     }
 
     pub(crate) fn is_terrain(&self, point: Vec2) -> bool {
@@ -297,22 +304,31 @@ impl Run {
     }
 
     /// The terrain under a figure that is off its feet, if there is any.
-    pub(crate) fn ground_below(&self, actor: &Actor) -> Option<Vec2> {
-        if !actor.is_airborne() && actor.posture() == super::Posture::Animated {
+    pub(crate) fn ground_below(&self, body: &Body) -> Option<Vec2> {
+        if !body.is_airborne() && body.posture() == Posture::Animated {
             return None;
         }
-        let from = actor.pose.hip;
+        let from = body.pose().hip;
         self.world
-            .below(from, self.abyss_y - from.y, |hit| hit.prop.is_none())
+            .below(from, self.abyss_y - from.y, |hit| hit.body.is_none())
             .map(|hit| from + vec2(0.0, hit.distance))
     }
 
     /// The scene's text with the edited queues and rules. Transforms are the authored ones.
-    pub(crate) fn authored(&self) -> Document {
-        let sources = |actor: &Actor| {
-            (actor.object, actor.queue.entries().iter().map(|entry| entry.step.source.clone()).collect())
+    pub(crate) fn authored(&self, timing: Timing) -> Document {
+        let queue = |actor: &Actor| {
+            let stickman = &self.scene.objects()[actor.object()];
+            let source = |entry: &Entry| match entry.cued_at {
+                Some(tick) if timing == Timing::Kept && tick > entry.step.at.unwrap_or(0) => {
+                    let mut action = self.scene.written(Some(stickman), &entry.step.source);
+                    action["at"] = time::short_seconds(tick).into();
+                    Element::new(action)
+                }
+                _ => entry.step.source.clone(),
+            };
+            (actor.object(), actor.queue.entries().iter().map(source).collect())
         };
         let rules: Vec<_> = self.rules().iter().map(|entry| entry.source.clone()).collect();
-        self.scene.with_direction(self.actors.iter().map(sources), &rules)
+        self.scene.with_direction(self.actors.iter().map(queue), &rules)
     }
 }

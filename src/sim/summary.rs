@@ -4,23 +4,31 @@ use std::fmt::Write;
 
 use serde::{Serialize, Serializer};
 
-use super::{Event, EventKind, History, Posture, Run, Status};
+use super::actions::{Ending, Outcome};
+use super::event::{Event, EventKind, Reason};
+use super::figure::Posture;
+use super::history::History;
+use super::queue::{Entry, Status};
+use super::run::{REVISION, Run};
 use crate::document::escape::excerpt;
 use crate::document::words::{counted, grouped};
 use crate::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::Facing;
-use crate::scene::time::timestamp;
+use crate::scene::time::{short_seconds, timestamp};
 use crate::scene::{Kind, ObjectRole};
 
 /// More collisions than this in one tick are counted in the timeline instead of listed.
 const MAX_LISTED_COLLISIONS: usize = 6;
+/// The revision since which the text says what went wrong with an action.
+const OUTCOMES_REVISION: u32 = 2;
 
 #[derive(Serialize)]
 pub(crate) struct Summary<'a> {
     tick: u32,
     timestamp: String,
     hash: String,
+    revision: u32,
     #[serde(serialize_with = "by_id")]
     objects: Vec<(&'a str, ObjectState<'a>)>,
     events: &'a [Event],
@@ -60,6 +68,24 @@ struct HoldState<'a> {
 struct QueueRow<'a> {
     r#type: &'a str,
     status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+}
+
+impl<'a> QueueRow<'a> {
+    fn new(entry: &'a Entry, run: &Run) -> Self {
+        Self {
+            r#type: entry.step.action.type_name(),
+            status: run.status(entry),
+            at: entry.step.at.map(short_seconds),
+            outcome: entry.ending.map(Ending::outcome),
+            reason: entry.ending.and_then(Ending::reason),
+        }
+    }
 }
 
 pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
@@ -84,19 +110,17 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
             x,
             y,
             rotation_deg: wrap_degrees(degrees),
-            posture: actor.map(|actor| actor.posture()),
-            facing: actor.map(|actor| actor.facing),
-            queue: entries
-                .map(|entry| QueueRow { r#type: entry.step.action.type_name(), status: run.status(entry) })
-                .collect(),
+            posture: actor.map(|actor| actor.body.posture()),
+            facing: actor.map(|actor| actor.body.facing),
+            queue: entries.map(|entry| QueueRow::new(entry, run)).collect(),
             holding: actor.and_then(|actor| {
-                let held = actor.hands.held?;
+                let held = actor.body.held()?;
                 let prop = &run.scene().objects()[held.prop];
                 Some(HoldState {
                     prop_id: &prop.id,
                     grip: &prop.prop()?.anchors[held.grip].id,
                     hand: held.hand,
-                    wrist: actor.pose.wrist(&actor.figure, held.hand).snapped(1e-4),
+                    wrist: actor.body.pose().wrist(&actor.body.figure, held.hand).snapped(1e-4),
                 })
             }),
             missing: matches!(object.kind, Kind::Placeholder { .. }),
@@ -107,6 +131,7 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
         tick: run.tick(),
         timestamp: run.timestamp(),
         hash: run.state_hash(),
+        revision: REVISION,
         objects: objects.collect(),
         events: &history.events,
         events_omitted: history.omitted,
@@ -115,11 +140,18 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
 
 /// The timeline, each queue's statuses, the time and the hash.
 pub(crate) fn text(run: &Run, history: &History) -> String {
+    text_as_of(REVISION, run, history)
+}
+
+/// Like [`text`], without the events and outcomes that an earlier revision didn't report.
+pub(crate) fn text_as_of(revision: u32, run: &Run, history: &History) -> String {
     let mut lines: Vec<(u32, String)> = Vec::new();
     for tick in history.events.chunk_by(|a, b| a.tick == b.tick) {
         let collisions = tick.iter().filter(|event| event.kind == EventKind::Collided).count();
-        let listed =
-            |event: &&Event| event.kind != EventKind::Collided || collisions <= MAX_LISTED_COLLISIONS;
+        let listed = |event: &&Event| {
+            event.since <= revision
+                && (event.kind != EventKind::Collided || collisions <= MAX_LISTED_COLLISIONS)
+        };
         lines.extend(
             (collisions > MAX_LISTED_COLLISIONS).then(|| (tick[0].tick, counted(collisions, "collision"))),
         );
@@ -143,18 +175,20 @@ pub(crate) fn text(run: &Run, history: &History) -> String {
         );
     }
     for actor in run.actors() {
-        let (id, feet) = (excerpt(&run.scene().objects()[actor.object].id), actor.feet());
+        let (id, feet) = (excerpt(&run.scene().objects()[actor.object()].id), actor.body.feet());
         let _ = writeln!(
             text,
             "\n{id}: {} at ({}, {})",
-            actor.posture(),
+            actor.body.posture(),
             tidy(snap(feet.x, 0.1)),
             tidy(snap(feet.y, 0.1))
         );
         for (index, entry) in actor.queue.entries().iter().enumerate() {
-            let _ = writeln!(text, "  {index:>2}  {:11}  {}", run.status(entry), entry.step.action);
+            let trouble = entry.ending.and_then(Ending::trouble).filter(|_| revision >= OUTCOMES_REVISION);
+            let trouble = trouble.map(|trouble| format!(" ({trouble})")).unwrap_or_default();
+            let _ = writeln!(text, "  {index:>2}  {:11}  {}{trouble}", run.status(entry), entry.step);
         }
-        for action in actor.queue.reactive() {
+        for action in actor.reactive() {
             let _ = writeln!(text, "      from a rule  {action}");
         }
     }

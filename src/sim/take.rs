@@ -8,19 +8,36 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Player;
+use super::event::FIRST_REVISION;
+use super::player::Player;
+use super::run::REVISION;
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
 use crate::geometry::tidy;
 use crate::scene::time::{self, MAX_TICKS};
 use crate::scene::{Assets, Scene, rules};
 
 pub(crate) struct Take {
-    /// At time zero, with the take's edits scheduled and its hash expected.
+    /// At time zero, with the take's edits scheduled. Its hash is expected if it is of this revision.
     pub player: Player,
+    /// Of the simulation that saved it.
+    pub revision: u32,
     /// Where it was paused.
     pub tick: u32,
     /// What reading the scene in it had to forgive. Lines are those of the scene's own text.
     pub scene_diagnostics: Vec<Diagnostic>,
+}
+
+impl Take {
+    /// What to tell the user, if it is from another revision.
+    pub fn revision_note(&self) -> Option<String> {
+        (self.revision != REVISION).then(|| {
+            format!(
+                "this take is from revision {} of the simulation and is replayed by revision {REVISION}, so its \
+                 hash is not compared",
+                self.revision
+            )
+        })
+    }
 }
 
 /// The take of a run as it stands. Edits that are still to come are kept, for when it plays on.
@@ -33,6 +50,7 @@ pub(crate) fn of(player: &Player) -> Document {
     let take = json!({
         "version": "1.0",
         "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
+        "revision": REVISION,
         "tick": run.tick(),
         "hash": run.state_hash(),
         "edits": edits.collect::<Value>(),
@@ -44,6 +62,11 @@ pub(crate) fn of(player: &Player) -> Document {
 
 pub(crate) fn open(path: &Path) -> Result<(Take, Vec<Diagnostic>), Error> {
     Document::open(path)?.read(read).usable(path)
+}
+
+fn whole_number(node: Node<'_>, most: u32) -> Option<u32> {
+    let number = node.as_f64().filter(|number| number.fract() == 0.0 && (0.0..=most.into()).contains(number));
+    number.map(|number| number as u32)
 }
 
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
@@ -58,13 +81,9 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
     };
     let text =
         |key| root.get(key).and_then(Node::as_str).ok_or_else(|| damaged(key, "is missing or not text"));
-    let tick = root
-        .get("tick")
-        .and_then(Node::as_f64)
-        .filter(|tick| tick.fract() == 0.0 && (0.0..=MAX_TICKS.into()).contains(tick));
-    let tick = tick
-        .ok_or_else(|| damaged("tick", "is not a whole number of ticks within the limit of one hour"))?
-        as u32;
+    let tick = root.get("tick").and_then(|node| whole_number(node, MAX_TICKS));
+    let tick =
+        tick.ok_or_else(|| damaged("tick", "is not a whole number of ticks within the limit of one hour"))?;
 
     let mut files = Vec::new();
     if let Some(assets) = root.given("assets") {
@@ -91,6 +110,13 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
     if let Some(list) = root.given("edits") {
         player.schedule(scene.read_edits(list, findings)?.0.into_iter().map(Arc::new));
     }
-    player.expect(tick, text("hash")?.into());
-    Ok(Take { player, tick, scene_diagnostics })
+    let hash = text("hash")?;
+    let revision = match root.given("revision") {
+        Some(node) => {
+            whole_number(node, u32::MAX).ok_or_else(|| damaged("revision", "is not a whole number"))?
+        }
+        None => FIRST_REVISION,
+    };
+    player.pause_at(tick, (revision == REVISION).then(|| hash.into()));
+    Ok(Take { player, revision, tick, scene_diagnostics })
 }

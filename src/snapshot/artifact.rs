@@ -1,27 +1,18 @@
-//! What is recorded of an asset, and the files that hold it.
+//! The files that hold snapshots.
 //!
 //! Every file carries a stamp with its own name. That is how a snapshot is told from a file that
 //! somebody else put in the folder, or copied, which must never be removed.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
+use super::provenance::Provenance;
 use crate::project::output::{SNAPSHOT_STAMP as STAMP, has_extension};
-use crate::prop::Prop;
-use crate::render::{self, Filming, Image, Preview, TooMany};
-use crate::rig::Figure;
-use crate::scene::Scene;
-use crate::scene::time::TICKS_PER_SECOND;
-use crate::sim::{History, Player, summary};
-use crate::theme::Theme;
+use crate::render::Image;
 
-/// Pixels along a thumbnail, and along each cell of a holding sheet.
-const SIZE: u32 = 256;
-const FRAME_SIZE: [u32; 2] = [640, 360];
-const KEY_FRAMES: u32 = 4;
-/// A scene that is still moving is cut off after a minute.
-const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
+/// The keyword of a PNG's provenance, and what starts the last line of a text, which has it.
+const MADE_BY: &str = "made by stickstage";
 
 #[derive(Clone)]
 pub(crate) enum Artifact {
@@ -29,50 +20,47 @@ pub(crate) enum Artifact {
     Text(String),
 }
 
-/// A prop's snapshots, each with what follows the prop's file name in its own.
-pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<(String, Artifact)>, TooMany> {
-    let holding = Preview::new(prop, &Figure::default(), theme).sheet(SIZE)?;
-    let pictures = [("holding.png", holding), ("thumbnail.png", render::thumbnail(prop, SIZE))];
-    Ok(pictures.map(|(suffix, image)| (suffix.into(), Artifact::Picture(image))).into())
-}
-
-/// A scene's snapshots: its timeline with the final hash, and frames at equal steps through the run.
-pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<(String, Artifact)> {
-    let start = Player::new(scene);
-    let (mut player, mut history) = (start.clone(), History::default());
-    while !player.is_finished() && player.run.tick() < SCENE_TICKS {
-        history.extend(player.step().0);
-    }
-    let mut filming = Filming::fitted(start, player.run.tick(), theme, FRAME_SIZE, true);
-    let frames = (0..KEY_FRAMES).map(|index| {
-        (
-            format!("frame-{index}.png"),
-            Artifact::Picture(filming.shoot(player.run.tick() * index / (KEY_FRAMES - 1))),
-        )
-    });
-    frames.chain([("timeline.txt".into(), Artifact::Text(summary::text(&player.run, &history)))]).collect()
-}
-
 fn first_line(name: &str) -> String {
     format!("<!-- {STAMP}: {} -->", name.escape_default())
 }
 
 impl Artifact {
-    pub fn to_bytes(&self, name: &str) -> Vec<u8> {
+    /// A baseline has a provenance, and a file of a report has none.
+    pub fn to_bytes(&self, name: &str, provenance: Option<&Provenance>) -> Vec<u8> {
+        let provenance = provenance.map(Provenance::to_string);
         match self {
-            Self::Picture(image) => image.to_small_png(STAMP, name),
-            Self::Text(text) => format!("{}\n{text}", first_line(name)).into_bytes(),
+            Self::Picture(image) => {
+                let mut notes = vec![(STAMP, name)];
+                notes.extend(provenance.as_deref().map(|provenance| (MADE_BY, provenance)));
+                image.to_small_png(&notes)
+            }
+            Self::Text(text) => {
+                let last_line = provenance.map(|provenance| format!("<!-- {MADE_BY}: {provenance} -->\n"));
+                format!("{}\n{text}{}", first_line(name), last_line.unwrap_or_default()).into_bytes()
+            }
         }
     }
 
     /// Reads a baseline of the same kind as this. Line ends don't count, since git may convert them.
-    pub(super) fn decode_like(&self, bytes: &[u8]) -> Option<Self> {
-        match self {
-            Self::Picture(_) => Image::from_png(bytes).map(Self::Picture),
-            Self::Text(_) => Some(Self::Text(
-                String::from_utf8_lossy(bytes).lines().skip(1).flat_map(|line| [line, "\n"]).collect(),
-            )),
-        }
+    pub(super) fn decode_like(&self, bytes: &[u8]) -> Option<(Self, Provenance)> {
+        let (artifact, provenance) = match self {
+            Self::Picture(_) => {
+                let note = Image::png_note(Cursor::new(bytes), MADE_BY);
+                (Self::Picture(Image::from_png(bytes)?), note.as_deref().and_then(Provenance::parse))
+            }
+            Self::Text(_) => {
+                let text = String::from_utf8_lossy(bytes);
+                let mut lines: Vec<_> = text.lines().skip(1).collect();
+                let provenance = lines.last().and_then(|line| {
+                    Provenance::parse(line.strip_prefix(&format!("<!-- {MADE_BY}: "))?.strip_suffix(" -->")?)
+                });
+                if provenance.is_some() {
+                    lines.pop();
+                }
+                (Self::Text(lines.into_iter().flat_map(|line| [line, "\n"]).collect()), provenance)
+            }
+        };
+        Some((artifact, provenance.unwrap_or(Provenance::UNRECORDED)))
     }
 }
 
@@ -117,7 +105,7 @@ mod tests {
     fn any_name_is_read_back_from_its_stamp() {
         let file = tempfile::NamedTempFile::new().unwrap();
         for name in ["a.txt", "é/🗡 \"x\" 'y'\\u{41}\t\r\n --> .txt"] {
-            std::fs::write(&file, Artifact::Text("text".into()).to_bytes(name)).unwrap();
+            std::fs::write(&file, Artifact::Text("text".into()).to_bytes(name, None)).unwrap();
             assert_eq!(stamp_of(file.path()).as_deref(), Some(name));
         }
     }

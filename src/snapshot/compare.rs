@@ -2,9 +2,12 @@
 
 use similar::TextDiff;
 
-use super::Artifact;
+use super::artifact::Artifact;
+use super::capture::{Snapshot, Subject};
+use super::provenance::Provenance;
 use crate::document::words::counted;
 use crate::render::Image;
+use crate::sim::summary;
 
 const HIGHLIGHT: [u8; 4] = [255, 0, 128, 255];
 
@@ -14,30 +17,54 @@ pub(crate) struct Mismatch {
     pub views: Vec<(&'static str, Artifact)>,
 }
 
-/// `None` if they agree. Pixels agree when no channel differs by more than `tolerance`.
-pub(crate) fn compare(baseline: &[u8], actual: &Artifact, tolerance: u8) -> Option<Mismatch> {
-    let expected = actual.decode_like(baseline);
-    let (summary, difference) = match (&expected, actual) {
-        (Some(Artifact::Picture(old)), Artifact::Picture(new)) => pictures(old, new, tolerance)?,
-        (Some(Artifact::Text(old)), Artifact::Text(new)) if old == new => return None,
-        (Some(Artifact::Text(old)), Artifact::Text(new)) => {
-            let line = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 2;
-            (
-                format!("differs from line {line}"),
-                Artifact::Text(TextDiff::from_lines(old, new).unified_diff().to_string()),
-            )
-        }
-        _ => {
-            return Some(Mismatch {
-                summary: "the baseline is not a readable PNG".into(),
-                views: vec![("actual", actual.clone())],
-            });
-        }
+pub(crate) enum Comparison {
+    Same,
+    /// The same, as far as a baseline from another revision can tell.
+    Outdated,
+    Different(Mismatch),
+}
+
+/// Pixels agree when no channel differs by more than `tolerance`.
+pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tolerance: u8) -> Comparison {
+    let Some((expected, then)) = actual.artifact.decode_like(baseline) else {
+        let views = vec![("actual", actual.artifact.clone())];
+        return Comparison::Different(Mismatch {
+            summary: "the baseline is not a readable PNG".into(),
+            views,
+        });
     };
-    Some(Mismatch {
-        summary,
-        views: vec![("expected", expected?), ("actual", actual.clone()), ("difference", difference)],
-    })
+    let difference = match (&expected, &actual.artifact, &actual.subject) {
+        (Artifact::Text(old), _, Subject::Timeline(played)) if then.simulation != now.simulation => {
+            let (run, history) = &**played;
+            let new = summary::text_as_of(then.simulation, run, history);
+            let Some(difference) = texts(&without_hash(old), &without_hash(&new)) else {
+                return Comparison::Outdated;
+            };
+            Some(difference)
+        }
+        (Artifact::Text(old), Artifact::Text(new), _) => texts(old, new),
+        (Artifact::Picture(old), Artifact::Picture(new), _) => pictures(old, new, tolerance),
+        _ => unreachable!("a baseline is decoded as the kind of its snapshot"),
+    };
+    let Some((mut summary, difference)) = difference else { return Comparison::Same };
+    if let Some(blame) = now.blame(&then, !matches!(actual.subject, Subject::Prop)) {
+        summary = format!("{summary}; {blame}");
+    }
+    let views = vec![("expected", expected), ("actual", actual.artifact.clone()), ("difference", difference)];
+    Comparison::Different(Mismatch { summary, views })
+}
+
+fn without_hash(timeline: &str) -> String {
+    format!("{}\n", timeline.rsplit_once(", hash ").map_or(timeline, |(rest, _hash)| rest))
+}
+
+fn texts(old: &str, new: &str) -> Option<(String, Artifact)> {
+    if old == new {
+        return None;
+    }
+    let line = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 2;
+    let difference = TextDiff::from_lines(old, new).unified_diff().to_string();
+    Some((format!("differs from line {line}"), Artifact::Text(difference)))
 }
 
 fn pictures(old: &Image, new: &Image, tolerance: u8) -> Option<(String, Artifact)> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use super::artifact::{Artifact, stamp_of};
+use super::provenance::Provenance;
 use crate::document::escape::portable;
 use crate::document::{Error, write};
 use crate::library::godot;
@@ -73,9 +74,14 @@ impl Folder {
         kind.check(&self.file(name), self.force)
     }
 
-    pub fn save(&self, name: &str, artifact: &Artifact) -> Result<(), Error> {
+    pub fn save(
+        &self,
+        name: &str,
+        artifact: &Artifact,
+        provenance: Option<&Provenance>,
+    ) -> Result<(), Error> {
         self.check(name)?;
-        write::derived(&self.file(name), &artifact.to_bytes(name))
+        write::derived(&self.file(name), &artifact.to_bytes(name, provenance))
     }
 
     /// Removes a file, and the folders that this leaves empty, up to and including this one.

@@ -2,12 +2,16 @@
 
 mod artifact;
 mod baselines;
+mod capture;
 mod compare;
 mod folder;
+mod provenance;
 mod report;
 
-pub(crate) use artifact::{Artifact, of_prop, of_scene};
+pub(crate) use artifact::Artifact;
 pub(crate) use baselines::Baselines;
-pub(crate) use compare::{Mismatch, compare};
+pub(crate) use capture::{Snapshot, of_prop, of_scene};
+pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;
+pub(crate) use provenance::Provenance;
 pub(crate) use report::{Report, Section};

@@ -68,7 +68,7 @@ impl Report {
         let mut views = Vec::new();
         for (label, artifact) in &mismatch.views {
             let name = format!("{stem}.{label}.{extension}");
-            self.0.save(&name, artifact)?;
+            self.0.save(&name, artifact, None)?;
             let size = match artifact {
                 Artifact::Picture(image) => Some([image.width(), image.height()]),
                 Artifact::Text(_) => None,
@@ -92,7 +92,7 @@ impl Report {
             }
             html += "</div>\n</section>\n";
         }
-        self.0.save(PAGE, &Artifact::Text(html))?;
+        self.0.save(PAGE, &Artifact::Text(html), None)?;
         self.0.hide_from_godot()?;
         Ok(self.0.file(PAGE))
     }

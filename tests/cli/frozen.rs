@@ -57,7 +57,10 @@ fn the_scene_with_its_edits_and_the_take_play_everything() {
         .iter()
         .for_each(|name| std::fs::remove_file(sandbox.path(name)).unwrap());
     let from_take = sandbox.run("simulate all.take --format json").exits(0);
-    assert_eq!(from_take.stderr, "");
+    assert_eq!(
+        from_take.stderr,
+        "all.take: this take is from revision 1 of the simulation and is replayed by revision 2, so its hash is not compared\n"
+    );
     let report = from_take.json();
     assert_eq!(report, from_scene.json());
 
@@ -80,11 +83,14 @@ fn the_scene_with_its_edits_and_the_take_play_everything() {
 }
 
 #[test]
-fn the_take_replays_to_its_hash_at_its_tick() {
+fn the_take_is_saved_again_whole_with_a_hash_that_is_checked() {
     let sandbox = first_release();
-    let take = sandbox.json("all.take");
-    let paused = sandbox.run("simulate all.take --pause-at 1 --format json").exits(0).json();
-    assert_eq!([&paused["tick"], &paused["hash"]], [&take["tick"], &take["hash"]]);
+    sandbox.run("simulate all.take --pause-at 1 --save-take again.take").exits(0);
+    let (old, take) = (sandbox.json("all.take"), sandbox.json("again.take"));
+    for key in ["tick", "edits", "scene", "assets"] {
+        assert_eq!(take[key], old[key], "{key}");
+    }
+    assert_eq!(sandbox.run("simulate again.take").exits(0).stderr, "");
     for (key, value) in [("hash", json!("0000000000000000")), ("tick", json!(61))] {
         let mut changed = take.clone();
         changed[key] = value;

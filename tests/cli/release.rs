@@ -17,12 +17,12 @@ fn project(folders: &[&str]) -> Sandbox {
     sandbox
 }
 
-/// Every stored key is still there with its value. New keys are allowed.
+/// Every stored key is still there with its value. New keys are allowed. Hashes belong to one revision.
 #[track_caller]
 fn assert_holds(now: &Value, stored: &Value, place: &str) {
     match (now, stored) {
         (Value::Object(now), Value::Object(stored)) => {
-            for (key, value) in stored {
+            for (key, value) in stored.iter().filter(|(key, _)| *key != "hash") {
                 let now = now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone"));
                 assert_holds(now, value, &format!("{place}/{key}"));
             }
@@ -55,6 +55,8 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
             "png" => assert!(sandbox.image(&name) == stored.image(&name), "{name}"),
             "json" | "take" => assert_holds(&sandbox.json(&name), &stored.json(&name), &name),
             "svg" | "tscn" => assert!(sandbox.text(&name).starts_with(&stored.text(&name)), "{name}"),
+            // The tests below compare these by meaning.
+            "jsonl" | "txt" => assert!(sandbox.path(&name).is_file(), "{name}"),
             _ => assert_eq!(sandbox.text(&name), stored.text(&name), "{name}"),
         }
     }
@@ -64,6 +66,11 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
 fn its_baselines_pass_and_still_catch_a_change() {
     let sandbox = project(&["project", "written"]);
     sandbox.run("snapshot").exits(0);
+    let timeline = "baselines/scenes/chat.scene.timeline.txt";
+    let stored = sandbox.text(timeline);
+    sandbox.run("snapshot --update").exits(0);
+    assert!(sandbox.text(timeline).contains("made by stickstage: simulation 2, renderer 1"));
+    sandbox.write(timeline, stored);
     sandbox.write(
         "scenes/chat.scene",
         sandbox.text("scenes/chat.scene").replace("\"duration\": 0.5}", "\"duration\": 1}"),
@@ -76,7 +83,14 @@ fn its_take_replays_to_its_trace() {
     let sandbox = project(&["project", "written"]);
     let output = sandbox.run("simulate out/chat.take --verify out/chat.jsonl").exits(0);
     assert!(!output.stderr.contains("warning"), "{}", output.stderr);
-    output.complains("the run matches");
+    output.complains("its events are compared").complains("the run matches");
+    sandbox.write(
+        "scenes/chat.scene",
+        sandbox.text("scenes/chat.scene").replace("\"duration\": 0.5}", "\"duration\": 1}"),
+    );
+    let changed =
+        sandbox.run("simulate scenes/chat.scene --edits scenes/chat.edits.json --verify out/chat.jsonl");
+    changed.exits(1).complains("is the first that differs: the trace has {");
 }
 
 #[test]

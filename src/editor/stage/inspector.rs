@@ -105,7 +105,7 @@ impl StageEditor {
     /// The name of what the selected object holds or is mounted on.
     fn attached(&self) -> String {
         let contents = self.scene.contents();
-        let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop, None));
+        let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop.index, None));
         let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor)));
         let found = holds.chain(mounts).find(|(object, ..)| Some(*object) == self.selected);
         found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).0)

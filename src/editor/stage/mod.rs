@@ -5,13 +5,15 @@
 
 mod inspector;
 pub(crate) mod placement;
+mod rebase;
 mod timeline;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use rebase::Conflict;
 use timeline::Script;
 pub(crate) use timeline::Timeline;
 
@@ -22,8 +24,9 @@ use crate::document::{Diagnostic, Document, Error, Patch};
 use crate::geometry::{Vec2, distance_to_path, distance_to_polygon};
 use crate::library::{Builtin, Locator};
 use crate::rig::Bone;
+use crate::scene::edits::Op;
 use crate::scene::{Assets, MIN_SCALE, Object, ObjectRole, Scene};
-use crate::sim::{Actor, Notice, Player, Run, take};
+use crate::sim::{Actor, EntryId, Notice, Player, Run, Timing, Until, take};
 
 keywords! {
     pub(crate) enum Mode {
@@ -31,6 +34,21 @@ keywords! {
         Direct = "Direct",
         Play = "Play",
     }
+}
+
+#[derive(Clone, Copy)]
+struct Origin {
+    step_before: StepId,
+    tick: u32,
+    horizon: u32,
+}
+
+/// An edit that the run allows, worked out but not yet made.
+pub(crate) struct Plan {
+    text: Document,
+    script: Script,
+    /// The later edits that would be dropped.
+    pub conflicts: Vec<Conflict>,
 }
 
 pub(crate) struct StageEditor {
@@ -41,6 +59,10 @@ pub(crate) struct StageEditor {
     pub timeline: Timeline,
     /// The run that gave the text at each step of the history, so that undo brings that run back.
     scripts: HashMap<StepId, Script>,
+    /// Where the run stood when each step was made.
+    origins: HashMap<StepId, Origin>,
+    /// The step of the history that the timeline is of.
+    shown: StepId,
     mode: Mode,
     /// A place among the scene's objects.
     pub selected: Option<usize>,
@@ -63,7 +85,14 @@ impl Editor for StageEditor {
             // A step from before this run has no edits of its own, and is played to the same time.
             let unedited = || Script { scene: self.scene.clone(), edits: Vec::new() };
             let script = self.scripts.entry(self.file.step).or_insert_with(unedited).clone();
-            self.timeline.rewrite(script);
+            let step = self.file.step;
+            let undone = self.origins.get(&self.shown).filter(|origin| origin.step_before == step).copied();
+            let made = self.origins.get(&step).filter(|origin| origin.step_before == self.shown).copied();
+            self.timeline.rewrite(script, undone.or(made).map_or(self.run().tick(), |origin| origin.tick));
+            if let Some(origin) = undone {
+                self.timeline.seek_within(origin.tick, origin.horizon);
+            }
+            self.shown = step;
         }
         Ok(())
     }
@@ -80,7 +109,8 @@ impl Editor for StageEditor {
         let Some(mut take) = take.read(take::read).value else { return };
         play_all_edits(&mut take.player, 0);
         let run = &take.player.run;
-        if run.authored().text() == self.file.document().text() {
+        let leads_to_text = |timing| run.authored(timing).text() == self.file.document().text();
+        if leads_to_text(Timing::Kept) || leads_to_text(Timing::Dropped) {
             let assets = run.scene().contents().assets.moved(self.locator()).refreshed();
             let scene = Scene::read(&run.scene().contents().document, assets).value;
             let edits = run.edits().to_vec();
@@ -110,10 +140,8 @@ impl Editor for StageEditor {
 
 /// Plays to a tick, and on until every edit has been made.
 fn play_all_edits(player: &mut Player, tick: u32) -> Vec<Notice> {
-    let mut notices = player.catch_up();
-    while player.run.tick() < tick || player.upcoming().next().is_some() {
-        notices.extend(player.step().1);
-    }
+    let mut notices = Vec::new();
+    player.play(Until::Tick(tick.max(player.last_edit_tick())), |moment| notices.extend(moment.notices));
     notices
 }
 
@@ -131,29 +159,45 @@ impl StageEditor {
     }
 
     /// Opens a take where it was paused. Its scene is saved beside it, under a name of its own.
-    /// Also says whether replaying it gave the hash that it was saved with.
-    pub fn open_take(path: &Path, workspace: &Workspace) -> Result<(Self, bool), Error> {
+    /// Also gives what to tell the user about its replay.
+    pub fn open_take(path: &Path, workspace: &Workspace) -> Result<(Self, Option<Outcome<String>>), Error> {
         let (mut take, _) = take::open(path)?;
         let notices = play_all_edits(&mut take.player, take.tick);
         let (run, scene_path) = (&take.player.run, path.with_added_extension("scene"));
         let assets = run.scene().contents().assets.moved(workspace.roots.locator(path));
-        let mut editor = Self::new(OpenFile::unsaved(&scene_path, run.authored(), workspace), assets)?;
+        let mut editor =
+            Self::new(OpenFile::unsaved(&scene_path, run.authored(Timing::Kept), workspace), assets)?;
         editor.take_up(Script { scene: run.scene().clone(), edits: run.edits().to_vec() }, take.tick);
-        Ok((editor, !notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. }))))
+        if notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. })) {
+            let warning =
+                "Replaying this take doesn't give the hash that it was saved with, so the run may differ.";
+            return Ok((editor, Some(refuse(warning))));
+        }
+        Ok((editor, take.revision_note().map(|note| Ok(format!("Note: {note}")))))
     }
 
     fn new(file: OpenFile, assets: Assets) -> Result<Self, Error> {
         let (scene, findings) = Scene::read(file.document(), assets).usable(file.path())?;
         let timeline = Timeline::new(&scene);
         let (findings, scripts) = (file.leveled(findings), HashMap::from([(file.step, timeline.script())]));
-        Ok(Self { file, scene, findings, timeline, scripts, mode: Mode::Edit, selected: None })
+        let (origins, shown) = (HashMap::new(), file.step);
+        Ok(Self {
+            file,
+            scene,
+            findings,
+            timeline,
+            scripts,
+            origins,
+            shown,
+            mode: Mode::Edit,
+            selected: None,
+        })
     }
 
     /// Makes a run that leads to the present text the live one, paused at a tick.
     fn take_up(&mut self, script: Script, tick: u32) {
         self.scripts.insert(self.file.step, script.clone());
-        self.timeline.seek(0);
-        self.timeline.rewrite(script);
+        self.timeline.rewrite(script, tick);
         self.seek(tick);
     }
 
@@ -165,7 +209,9 @@ impl StageEditor {
             return self.reread();
         }
         let step = StepId(fresh_revision());
+        let (tick, horizon) = (self.run().tick(), self.timeline.played.horizon);
         self.scripts.insert(step, script);
+        self.origins.insert(step, Origin { step_before: self.file.step, tick, horizon });
         self.apply_as(&patch, step)
     }
 
@@ -207,7 +253,7 @@ impl StageEditor {
             Mode::Play => self.timeline.player.run.resume(),
         }
         if mode != Mode::Edit && self.selected_actor().is_none() {
-            self.selected = self.run().actors().first().map(|actor| actor.object);
+            self.selected = self.run().actors().first().map(|actor| actor.object());
         }
     }
 
@@ -215,6 +261,8 @@ impl StageEditor {
     fn reset(&mut self) {
         self.timeline = Timeline::new(&self.scene);
         self.scripts = HashMap::from([(self.file.step, self.timeline.script())]);
+        self.origins.clear();
+        self.shown = self.file.step;
         self.mode = self.mode.min(Mode::Direct);
     }
 
@@ -258,7 +306,8 @@ impl StageEditor {
     pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<usize> {
         let run = self.run();
         let distance = |index: usize| match run.actor(index) {
-            Some(Actor { pose, figure, .. }) => {
+            Some(Actor { body, .. }) => {
+                let (pose, figure) = (body.pose(), &body.figure);
                 let to_bone = |bone| {
                     distance_to_path(point, &[pose.start(figure, bone), pose.end(figure, bone)])
                         - if bone == Bone::Head { figure.head_radius } else { figure.line_width }
@@ -302,7 +351,7 @@ impl StageEditor {
             .mounts
             .iter()
             .map(|mount| mount.prop)
-            .chain(contents.holdings.iter().map(|(_, equip)| equip.prop));
+            .chain(contents.holdings.iter().map(|(_, equip)| equip.prop.index));
         if object.scale == self.editable()?.scale && carried.map(Some).any(|prop| prop == self.selected) {
             return refuse("this prop is held or mounted, and goes where its carrier does");
         }
@@ -316,26 +365,34 @@ impl StageEditor {
         self.apply(&self.scene.removing(&self.editable()?))
     }
 
-    /// Edits a queue or a rule at the present tick. `edit` is an entry of an edit list.
-    pub fn direct(&mut self, edit: &Value) -> Outcome {
-        self.timeline.edit(edit)?;
-        self.commit(&self.run().authored(), self.timeline.script())
+    /// Works out an edit of a queue or a rule at the present tick. Later edits are kept where they can be.
+    pub fn plan(&self, op: Op) -> Outcome<Plan> {
+        let rebase::Rebased { run, conflicts } = rebase::rebase(&self.timeline.player, op)?;
+        let script = Script { scene: run.scene().clone(), edits: run.edits().to_vec() };
+        Ok(Plan { text: run.authored(Timing::Kept), script, conflicts })
     }
 
-    /// Where the action with this ID is in a figure's queue now.
-    pub fn place_of(&self, actor: usize, action_id: u32) -> Outcome<usize> {
-        let place = self
-            .run()
-            .actor(actor)
-            .and_then(|actor| actor.queue.entries().iter().position(|entry| entry.id == action_id));
+    pub fn carry_out(&mut self, plan: &Plan) -> Outcome {
+        self.commit(&plan.text, plan.script.clone())
+    }
+
+    /// Where an action is in a figure's queue now.
+    pub fn place_of(&self, actor: usize, id: EntryId) -> Outcome<usize> {
+        let place = self.run().actor(actor).and_then(|actor| actor.queue.place_of(id));
         place.map_or_else(|| refuse("that action is no longer in the queue"), Ok)
     }
 
-    /// Like [`StageEditor::direct`], for a figure's queue.
-    pub fn direct_actor(&mut self, actor: usize, mut edit: Value) -> Outcome {
-        let Some(object) = self.scene.objects().get(actor) else { return refuse("that figure is gone") };
-        edit["actor"] = json!(*object.id);
-        self.direct(&edit)
+    /// An ID that no rule has, now or after a later edit.
+    pub fn free_rule_id(&self) -> String {
+        let later = self.timeline.player.upcoming().filter_map(|edit| match &edit.op {
+            Op::AddRule(rule) | Op::ReplaceRule(_, rule) => Some(rule),
+            _ => None,
+        });
+        let taken: HashSet<_> = self.run().rules().iter().chain(later).map(|rule| &*rule.id).collect();
+        (1..)
+            .map(|number| format!("rule_{number}"))
+            .find(|id| !taken.contains(id.as_str()))
+            .unwrap_or_default()
     }
 }
 

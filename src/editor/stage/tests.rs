@@ -1,9 +1,12 @@
+use std::collections::BTreeSet;
+
 use tempfile::TempDir;
 
 use super::placement::{Fit, Stamp, stroke};
 use super::*;
 use crate::geometry::vec2;
-use crate::scene::Template;
+use crate::scene::edits::QueueOp;
+use crate::scene::{Step, Template};
 
 fn open(sample: &str) -> (TempDir, StageEditor) {
     let folder = tempfile::tempdir().unwrap();
@@ -11,11 +14,13 @@ fn open(sample: &str) -> (TempDir, StageEditor) {
     (folder, editor)
 }
 
+fn edit(editor: &StageEditor, op: impl FnOnce(Step) -> QueueOp, seconds: f64) -> Plan {
+    let step = editor.scene().step_from(&json!({"type": "wait", "duration": seconds})).unwrap();
+    editor.plan(Op::Queue { actor: editor.scene().find("sam").unwrap(), op: op(step) }).unwrap()
+}
+
 fn wait(editor: &mut StageEditor, seconds: f64) {
-    let sam = editor.scene().find("sam").unwrap();
-    editor
-        .direct_actor(sam, json!({"op": "append", "action": {"type": "wait", "duration": seconds}}))
-        .unwrap();
+    editor.carry_out(&edit(editor, QueueOp::Append, seconds)).unwrap();
 }
 
 #[test]
@@ -38,22 +43,84 @@ fn scrubbing_shows_exactly_what_was_played_edits_included() {
 }
 
 #[test]
-fn an_edit_in_the_past_drops_the_future_and_undo_brings_its_edits_back() {
+fn an_edit_in_the_past_keeps_later_ones_and_undo_restores_the_run_where_it_stood() {
     let (_folder, mut editor) = open("scenes/greeting.scene");
     let original = editor.file.document().clone();
     editor.seek(200);
     let unedited = editor.run().state_hash();
     wait(&mut editor, 7.0);
-    let edited = editor.run().state_hash();
+    editor.seek(400);
     editor.seek(100);
+    let before = editor.run().state_hash();
     wait(&mut editor, 8.0);
-    assert_eq!((editor.timeline.horizon, editor.file.document().text().contains("7.0")), (100, false));
+    assert!(["7.0", "8.0"].iter().all(|duration| editor.file.document().text().contains(duration)));
+    assert_eq!((editor.run().tick(), editor.timeline.played.horizon), (100, 200));
+    let after = editor.run().state_hash();
 
+    editor.seek(300);
     editor.undo().unwrap();
-    editor.seek(200);
-    assert_eq!(editor.run().state_hash(), edited);
+    assert_eq!((editor.run().state_hash(), editor.timeline.played.horizon), (before, 400));
     editor.undo().unwrap();
     assert_eq!((editor.run().state_hash(), editor.file.document()), (unedited, &original));
+    editor.redo().unwrap();
+    editor.redo().unwrap();
+    assert_eq!(editor.run().state_hash(), after);
+}
+
+/// Every action is a wait that is unlike any other, so the file shows which are there.
+#[test]
+fn random_edits_in_any_order_lose_no_action_without_saying_so() {
+    let (mut kept, mut asked) = (0, 0);
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (_folder, mut editor) = open("scenes/greeting.scene");
+        let sam = editor.scene().find("sam").unwrap();
+        let mut expected = BTreeSet::new();
+        for serial in 1..16 {
+            editor.seek(rng.u32(..120));
+            let entries = editor.run().actor(sam).unwrap().queue.entries();
+            let (index, to) = (rng.usize(..entries.len()), rng.usize(..entries.len()));
+            let target = entries[index].step.action.to_string();
+            let action = json!({"type": "wait", "duration": 100 + serial});
+            let step = editor.scene().step_from(&action).unwrap();
+            let new = step.action.to_string();
+            let (op, gained, lost) = match rng.u8(..6) {
+                0 if entries.len() > 2 => (QueueOp::Remove(index), None, Some(target)),
+                1 => (QueueOp::Replace(index, step), Some(new), Some(target)),
+                2 => (QueueOp::Move { from: index, to }, None, None),
+                3 => (QueueOp::Insert(index, step), Some(new), None),
+                _ => (QueueOp::Append(step), Some(new), None),
+            };
+            let Ok(plan) = editor.plan(Op::Queue { actor: sam, op }) else { continue };
+            if !plan.conflicts.is_empty() {
+                asked += 1;
+                continue;
+            }
+            kept += editor.timeline.player.upcoming().count();
+            editor.carry_out(&plan).unwrap();
+            expected.retain(|action| Some(action) != lost.as_ref());
+            expected.extend(gained);
+            let saved = Run::start(editor.scene());
+            let actions =
+                saved.actor(sam).unwrap().queue.entries().iter().map(|it| it.step.action.to_string());
+            let waits: BTreeSet<_> = actions.filter(|action| action.starts_with("wait 1")).collect();
+            assert_eq!(waits, expected, "seed {seed}, edit {serial}");
+        }
+    }
+    assert!(kept > 100 && asked > 2, "{kept} {asked}");
+}
+
+#[test]
+fn a_later_edit_whose_action_is_deleted_is_named() {
+    let (_folder, mut editor) = open("scenes/greeting.scene");
+    editor.seek(60);
+    editor.carry_out(&edit(&editor, |step| QueueOp::Replace(1, step), 7.0)).unwrap();
+    editor.seek(0);
+    let conflicts = edit(&editor, |_| QueueOp::Remove(1), 0.0).conflicts;
+    assert_eq!(
+        conflicts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["00:01.00 sam: change action 1 to wait 7 s (that action would be gone)"]
+    );
 }
 
 #[test]
@@ -62,7 +129,7 @@ fn checkpoints_stay_within_their_budget() {
     let places: Vec<_> = (0..1500).map(|index| vec2(f64::from(index) * 300.0, 0.0)).collect();
     editor.place(&Stamp::Area, &places).unwrap();
     editor.seek(3000);
-    assert!((20 << 20..=96 << 20).contains(&editor.timeline.checkpoint_bytes()));
+    assert!((20 << 20..=96 << 20).contains(&editor.timeline.played.checkpoint_bytes()));
     editor.seek(1234);
     assert_eq!(editor.run().tick(), 1234);
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::document::Document;
 use crate::editor::file::fresh_revision;
 use crate::scene::Scene;
 use crate::scene::edits::TimedEdit;
-use crate::sim::{Event, EventKind, Player, Refusal, Run};
+use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 
 /// Bytes that checkpoints may take. When they would take more, every other one is dropped.
 const CHECKPOINT_BUDGET: usize = 96 << 20;
@@ -25,68 +24,35 @@ pub(super) struct Script {
 impl Script {
     /// The same edits, for another reading of the scene. `None` if one of them doesn't fit it.
     pub fn moved_to(self, scene: Scene) -> Option<Self> {
-        let reread = |edit: &Arc<TimedEdit>| {
-            let text = Document::new(edit.json.to_string());
-            text.read(|root, findings| scene.read_edit(root, edit.tick, findings)).value?.map(Arc::new)
-        };
+        let reread =
+            |edit: &Arc<TimedEdit>| scene.read_edit(&edit.json.to_string(), edit.tick).ok().map(Arc::new);
         let edits = self.edits.iter().map(reread).collect::<Option<_>>()?;
         Some(Self { scene, edits })
     }
 }
 
-pub(crate) struct Timeline {
-    pub player: Player,
-    /// Every edit of the run, those after the present tick too.
-    script: Vec<Arc<TimedEdit>>,
+/// What has been played of a run.
+pub(crate) struct Played {
+    /// The latest tick.
+    pub horizon: u32,
+    /// The notable events.
+    pub marks: Vec<Event>,
     /// In order. The first is at time zero, before any edit.
     checkpoints: Vec<Run>,
     spacing: u32,
-    /// The latest tick that has been played.
-    pub horizon: u32,
-    /// The notable events up to the horizon.
-    pub marks: Vec<Event>,
-    /// Changes whenever what a tick looks like may have.
-    pub revision: u64,
 }
 
-impl Timeline {
-    /// Paused at time zero.
-    pub fn new(scene: &Scene) -> Self {
-        let mut player = Player::new(scene);
-        player.run.pause();
-        let checkpoints = vec![player.run.clone()];
-        Self {
-            player,
-            script: Vec::new(),
-            checkpoints,
-            spacing: CHECKPOINT_SPACING,
-            horizon: 0,
-            marks: Vec::new(),
-            revision: fresh_revision(),
-        }
-    }
-
-    pub fn run(&self) -> &Run {
-        &self.player.run
-    }
-
-    pub(super) fn script(&self) -> Script {
-        Script { scene: self.run().scene().clone(), edits: self.script.clone() }
-    }
-
-    pub fn step(&mut self) {
-        let (events, _) = self.player.step();
-        let tick = self.run().tick();
-        if tick <= self.horizon {
+impl Played {
+    fn record(&mut self, Moment { run, events, .. }: Moment<'_>) {
+        if run.tick() <= self.horizon {
             return;
         }
-        self.horizon = tick;
-        let notable = events
-            .into_iter()
-            .filter(|event| !matches!(event.kind, EventKind::ActionStarted | EventKind::ActionFinished));
-        self.marks.extend(notable.take(MAX_MARKS - self.marks.len()));
-        if tick.is_multiple_of(self.spacing) {
-            self.checkpoints.push(self.player.run.clone());
+        self.horizon = run.tick();
+        let is_notable =
+            |event: &Event| !matches!(event.kind, EventKind::ActionStarted | EventKind::ActionFinished);
+        self.marks.extend(events.into_iter().filter(is_notable).take(MAX_MARKS - self.marks.len()));
+        if run.tick().is_multiple_of(self.spacing) {
+            self.checkpoints.push(run.clone());
             while self.checkpoint_bytes() > CHECKPOINT_BUDGET && self.checkpoints.len() > 1 {
                 self.spacing *= 2;
                 self.checkpoints.retain(|checkpoint| checkpoint.tick().is_multiple_of(self.spacing));
@@ -98,17 +64,68 @@ impl Timeline {
         self.checkpoints.iter().map(Run::footprint).sum()
     }
 
+    fn forget_after(&mut self, tick: u32) {
+        self.checkpoints.retain(|checkpoint| checkpoint.tick() <= tick);
+        self.marks.retain(|event| event.tick() <= tick);
+        self.horizon = self.horizon.min(tick);
+    }
+}
+
+pub(crate) struct Timeline {
+    pub player: Player,
+    pub played: Played,
+    /// Every edit of the run, those after the present tick too.
+    script: Vec<Arc<TimedEdit>>,
+    /// Changes whenever what a tick looks like may have.
+    pub revision: u64,
+}
+
+impl Timeline {
+    /// Paused at time zero.
+    pub fn new(scene: &Scene) -> Self {
+        let mut player = Player::new(scene);
+        player.run.pause();
+        let checkpoints = vec![player.run.clone()];
+        let played = Played { horizon: 0, marks: Vec::new(), checkpoints, spacing: CHECKPOINT_SPACING };
+        Self { player, played, script: Vec::new(), revision: fresh_revision() }
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.player.run
+    }
+
+    pub(super) fn script(&self) -> Script {
+        Script { scene: self.run().scene().clone(), edits: self.script.clone() }
+    }
+
+    pub fn step(&mut self) {
+        self.play_to(self.run().tick() + 1);
+    }
+
+    fn play_to(&mut self, tick: u32) {
+        self.player.play(Until::Tick(tick), |moment| self.played.record(moment));
+    }
+
     /// Goes to a tick, playing on if that is past the horizon.
     pub fn seek(&mut self, tick: u32) {
-        let nearest = self.checkpoints.partition_point(|checkpoint| checkpoint.tick() <= tick) - 1;
-        if !(self.checkpoints[nearest].tick()..=tick).contains(&self.run().tick()) {
+        let checkpoints = &self.played.checkpoints;
+        let nearest = checkpoints.partition_point(|checkpoint| checkpoint.tick() <= tick) - 1;
+        if !(checkpoints[nearest].tick()..=tick).contains(&self.run().tick()) {
             self.restore(nearest);
         }
-        (self.run().tick()..tick).for_each(|_| self.step());
+        self.play_to(tick);
+    }
+
+    /// Goes to a tick, having played at least as far as `horizon`.
+    pub(super) fn seek_within(&mut self, tick: u32, horizon: u32) {
+        if self.played.horizon < horizon {
+            self.seek(horizon);
+        }
+        self.seek(tick);
     }
 
     fn restore(&mut self, checkpoint: usize) {
-        let mut run = self.checkpoints[checkpoint].clone();
+        let mut run = self.played.checkpoints[checkpoint].clone();
         if self.run().is_paused() {
             run.pause()
         } else {
@@ -117,51 +134,28 @@ impl Timeline {
         let made = run.edits().len();
         self.player = run.into();
         self.player.schedule(self.script[made..].iter().cloned());
-        self.player.catch_up();
     }
 
-    /// Edits the present. What had been played after it is dropped, with its edits.
-    pub(super) fn edit(&mut self, edit: &serde_json::Value) -> Result<(), Refusal> {
-        let mut run = self.run().clone();
-        run.edit(&edit.to_string())?;
-        self.script = run.edits().to_vec();
-        self.forget_after(run.tick());
-        self.player = run.into();
-        Ok(())
-    }
-
-    /// Replays to the present tick with another script.
-    pub(super) fn rewrite(&mut self, script: Script) {
-        if self.run().scene().is(&script.scene) {
-            return self.rewrite_edits(script.edits);
+    /// Replays with another script, through all of its edits, and goes to a tick.
+    pub(super) fn rewrite(&mut self, script: Script, tick: u32) {
+        if !self.run().scene().is(&script.scene) {
+            let is_paused = self.run().is_paused();
+            *self = Self::new(&script.scene);
+            if !is_paused {
+                self.player.run.resume();
+            }
         }
-        let (now, is_paused) = (self.run().tick(), self.run().is_paused());
-        *self = Self::new(&script.scene);
-        self.rewrite_edits(script.edits);
-        self.seek(now);
-        if !is_paused {
-            self.player.run.resume();
+        let edits = script.edits;
+        let same = self.script.iter().zip(&edits).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
+        let first_change =
+            self.script.get(same).into_iter().chain(edits.get(same)).map(|edit| edit.tick).min();
+        if let Some(first_change) = first_change {
+            self.script = edits;
+            self.revision = fresh_revision();
+            self.played.forget_after(first_change);
+            self.played.checkpoints.retain(|checkpoint| checkpoint.edits().len() <= same);
+            self.restore(self.played.checkpoints.len() - 1);
         }
-    }
-
-    fn rewrite_edits(&mut self, script: Vec<Arc<TimedEdit>>) {
-        let same = self.script.iter().zip(&script).take_while(|(old, new)| Arc::ptr_eq(old, new)).count();
-        let Some(first_change) =
-            self.script.get(same).into_iter().chain(script.get(same)).map(|edit| edit.tick).min()
-        else {
-            return;
-        };
-        let now = self.run().tick();
-        self.script = script;
-        self.forget_after(first_change.min(self.horizon));
-        self.checkpoints.retain(|checkpoint| checkpoint.edits().len() <= same);
-        self.restore(self.checkpoints.len() - 1);
-        self.seek(now);
-    }
-
-    fn forget_after(&mut self, tick: u32) {
-        self.checkpoints.retain(|checkpoint| checkpoint.tick() <= tick);
-        self.marks.retain(|event| event.tick() <= tick);
-        (self.horizon, self.revision) = (tick, fresh_revision());
+        self.seek_within(tick, self.script.last().map_or(0, |edit| edit.tick));
     }
 }

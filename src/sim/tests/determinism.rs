@@ -64,13 +64,10 @@ fn pauses_copies_and_takes_change_nothing() {
                 }
                 _ => {}
             }
-            let (actor, landing) = (
-                broken.a(),
-                matches!(&broken.a().body, crate::sim::actor::Body::Animated(walker) if walker.is_landing()),
-            );
+            let (actor, landing) = (broken.a(), broken.a().body.is_landing());
             interrupted_while.insert((
-                actor.posture(),
-                actor.is_airborne(),
+                actor.body.posture(),
+                actor.body.is_airborne(),
                 landing,
                 actor.speech().is_some(),
             ));
@@ -101,10 +98,9 @@ fn under_random_edits_nothing_consumed_is_played_again() {
             if rng.u8(..12) == 0 {
                 let _ = run.direct(random_edit(&mut rng, tick));
             }
-            for action in actions_of(&run.step(), "action_finished")
-                .into_iter()
-                .filter(|action| action.starts_with(['s']) || action.starts_with("walk"))
-            {
+            for action in actions_of(&run.step(), "action_finished").into_iter().filter(|action| {
+                action.starts_with(['s', 'w']) && !action.starts_with("wait") && !action.contains("Gate")
+            }) {
                 assert!(finished.insert(action), "seed {seed}");
             }
             let entries = run.a().queue.entries();

@@ -65,40 +65,40 @@ fn an_idle_figure_takes_a_new_action_and_clear_all_stops_everything() {
     assert_eq!(actions_of(&run.step(), "action_started"), [r#"speak "More" 9 s"#]);
     run.direct(json!({"op": "clear"})).unwrap();
     assert_eq!((run.statuses().as_str(), run.a().speech(), run.is_idle()), ("", None, true));
-    assert!(run.authored().text().contains("\"action_queue\": []"));
+    assert!(run.authored(crate::sim::Timing::Dropped).text().contains("\"action_queue\": []"));
 }
 
 #[test]
 fn a_walk_given_to_a_ragdoll_gets_one_recover_before_it() {
     let mut run = solo(&[plain("ragdoll")]);
     run.play_to(50);
-    let pose = run.a().pose;
+    let pose = *run.a().body.pose();
     run.direct(json!({"op": "replace", "index": 0, "action": walk(400.0)})).unwrap();
-    assert_eq!((run.statuses().as_str(), run.a().pose), ("recover:pending walk_to:pending", pose));
+    assert_eq!((run.statuses().as_str(), *run.a().body.pose()), ("recover:pending walk_to:pending", pose));
     run.direct(json!({"op": "replace", "index": 1, "action": walk(300.0)})).unwrap();
     assert_eq!(run.statuses(), "recover:pending walk_to:pending");
 
     // Even without the barrier, a walk gets up first.
     run.direct(json!({"op": "remove", "index": 0})).unwrap();
     run.step();
-    assert_eq!(run.a().posture(), Posture::Recovering);
+    assert_eq!(run.a().body.posture(), Posture::Recovering);
     run.play_out();
-    assert_eq!(run.a().feet().x, 300.0);
+    assert_eq!(run.a().body.feet().x, 300.0);
 }
 
 #[test]
 fn a_cancelled_recovery_goes_limp_in_the_pose_that_it_had_reached() {
     let mut run = solo(&[plain("ragdoll"), plain("recover")]);
-    while run.a().posture() != Posture::Recovering {
+    while run.a().body.posture() != Posture::Recovering {
         run.step();
     }
     run.play_to(run.tick() + 30);
-    let pose = run.a().pose;
+    let pose = *run.a().body.pose();
     run.direct(json!({"op": "remove", "index": 1})).unwrap();
-    assert_eq!((run.a().posture(), run.a().pose), (Posture::Ragdoll, pose));
+    assert_eq!((run.a().body.posture(), *run.a().body.pose()), (Posture::Ragdoll, pose));
     assert!(largest_jump(&mut run, 1) < 3.0);
     run.play_out();
-    assert_eq!(run.a().posture(), Posture::Ragdoll);
+    assert_eq!(run.a().body.posture(), Posture::Ragdoll);
 }
 
 #[test]
@@ -108,5 +108,5 @@ fn paths_start_from_the_ground_under_a_falling_figure() {
     assert!(waypoints(&run, run.a())[0].from.distance(vec2(50.0, 0.0)) < 0.01);
     let mut run = start(&[figure("a", 50.0, -900.0, &[wait(9.0), walk(300.0)])], &[]);
     run.play_to(20);
-    assert_eq!(waypoints(&run, run.a())[0].from, run.a().feet());
+    assert_eq!(waypoints(&run, run.a())[0].from, run.a().body.feet());
 }

@@ -46,7 +46,7 @@ impl Run {
     }
 
     fn wrist(&self, hand: Hand) -> Vec2 {
-        self.a().pose.wrist(&self.a().figure, hand)
+        self.a().body.pose().wrist(&self.a().body.figure, hand)
     }
 }
 
@@ -71,14 +71,14 @@ fn the_grip_is_on_the_wrist_on_every_tick_in_both_facings() {
         let mut facings = Vec::new();
         while !run.is_idle() {
             assert_eq!(failures(&run.step()), [""; 0], "{name}");
-            let Some(held) = run.a().hands.held else { continue };
+            let Some(held) = run.a().body.held() else { continue };
             let (prop, placed) = run.it();
             assert!(
                 placed.apply(prop.anchors[held.grip].position).distance(run.wrist(held.hand)) < 0.01,
                 "{name}"
             );
-            assert_eq!(placed.handedness() < 0.0, run.a().facing == Facing::Left);
-            facings.push(run.a().facing);
+            assert_eq!(placed.handedness() < 0.0, run.a().body.facing == Facing::Left);
+            facings.push(run.a().body.facing);
         }
         assert!(
             [Facing::Left, Facing::Right].iter().all(|facing| facings
@@ -95,7 +95,7 @@ fn the_hand_is_on_the_grip_when_it_takes_it() {
     let mut run =
         start(&[floor(), sample("sword", 250.0, -120.0), figure("a", 0.0, 0.0, &[wait(2.0), equip()])], &[]);
     let mut lying_at = Vec2::ZERO;
-    while run.a().hands.held.is_none() {
+    while run.a().body.held().is_none() {
         lying_at = run.anchor_at("primary_grip");
         assert!(!run.is_idle());
         run.step();
@@ -113,19 +113,19 @@ fn a_held_prop_is_posed_as_the_preview_shows_it_with_two_hands_where_they_fit() 
             let mut run = holding(name, &[walk(x)]);
             run.play_out();
             let ((prop, placed), actor) = (run.it(), run.a());
-            let held = actor.hands.held.unwrap();
+            let held = actor.body.held().unwrap();
             let grip = Some((&prop.anchors[held.grip], held.hand));
             let preview =
-                Preview { grip, facing, two_hands: true, ..Preview::new(prop, &actor.figure, &theme) };
+                Preview { grip, facing, two_hands: true, ..Preview::new(prop, &actor.body.figure, &theme) };
             let shown = preview.holding().unwrap();
             assert_eq!(preview.second_grip(&shown).map(|grip| grip.id.as_str()), second);
-            assert!(placed.origin.distance(shown.prop.origin + actor.feet()) < 0.1, "{name}");
+            assert!(placed.origin.distance(shown.prop.origin + actor.body.feet()) < 0.1, "{name}");
             assert!(
                 placed.x_axis.distance(shown.prop.x_axis) < 1e-6
                     && placed.y_axis.distance(shown.prop.y_axis) < 1e-6
             );
             for bone in [Hand::Left, Hand::Right].map(Bone::Forearm) {
-                assert!(actor.pose[bone].distance(shown.pose[bone]) < 1e-3, "{name}");
+                assert!(actor.body.pose()[bone].distance(shown.pose[bone]) < 1e-3, "{name}");
             }
             assert!(second.is_none_or(|id| run.anchor_at(id).distance(run.wrist(held.hand.other())) < 0.01));
         }
@@ -143,7 +143,7 @@ fn a_throw_passes_through_its_target_spinning() {
             nearest = nearest
                 .min(crate::geometry::distance_to_path(vec2(x, y), &[before.origin, run.it().1.origin]));
             turned += before.x_axis.cross(run.it().1.x_axis)
-                * f64::from(u8::from(nearest > 30.0 && run.a().hands.held.is_none()));
+                * f64::from(u8::from(nearest > 30.0 && run.a().body.held().is_none()));
         }
         assert!(nearest < 12.0 && turned * x.signum() > 2.0, "({x}, {y}): {nearest} px off, turned {turned}");
     }
@@ -156,7 +156,7 @@ fn a_prop_is_a_body_again_when_it_is_dropped_or_its_holder_goes_limp() {
         run.play_to(30);
         let in_hand = run.it().1.origin;
         let events = run.play_to(31);
-        assert_eq!((ticks_of(&events, "released"), run.a().hands.held.is_none()), (vec![31], true));
+        assert_eq!((ticks_of(&events, "released"), run.a().body.held().is_none()), (vec![31], true));
         assert!((1.0..8.0).contains(&(run.it().1.origin.x - in_hand.x)), "it keeps the hand's speed");
         run.play_out();
         assert!(run.it().1.origin.y > -70.0, "{action}");
@@ -213,7 +213,7 @@ fn an_aimed_beam_meets_the_first_thing_in_its_way_and_sets_off_a_rule() {
         let events = run.play_to(30);
         let hits: Vec<_> = events.iter().filter(|event| event.name() == "emitter_hit").collect();
         assert_eq!(hits.iter().map(|hit| hit.target_id()).collect::<Vec<_>>(), [Some("near")]);
-        let beam = run.a().hands.beam.unwrap();
+        let beam = run.a().beam.unwrap();
         assert!(beam.from.distance(run.anchor_at("lens")) < 1e-9 && (beam.to.x - side * 452.0).abs() < 0.1);
         assert!(
             (beam.to - beam.from).direction().unwrap().cross(vec2(side * 500.0, -48.0) - beam.from).abs()
@@ -221,7 +221,7 @@ fn an_aimed_beam_meets_the_first_thing_in_its_way_and_sets_off_a_rule() {
         );
         assert_eq!(ticks_of(&events, "rule_fired"), [hits[0].tick()]);
         run.play_out();
-        assert!(run.a().hands.beam.is_none());
+        assert!(run.a().beam.is_none());
     }
 }
 
@@ -321,12 +321,12 @@ fn an_action_that_is_removed_halfway_leaves_the_figure_at_rest() {
                 start(&[floor(), sample("flashlight", 70.0, -20.0), figure("a", 0.0, 0.0, &[action])], &[])
             }
         };
-        let at_ease = run.a().pose;
+        let at_ease = *run.a().body.pose();
         run.play_to(14);
         run.direct(json!({"op": "remove", "index": 0})).unwrap();
         run.play_out();
-        assert_eq!((run.a().hands.held.is_some(), run.a().hands.beam.is_none()), (still_held, true));
-        assert!(Bone::ALL.iter().all(|bone| run.a().pose[*bone].distance(at_ease[*bone]) < 0.02));
+        assert_eq!((run.a().body.held().is_some(), run.a().beam.is_none()), (still_held, true));
+        assert!(Bone::ALL.iter().all(|bone| run.a().body.pose()[*bone].distance(at_ease[*bone]) < 0.02));
     }
 }
 
@@ -339,12 +339,12 @@ fn every_bundled_prop_is_fetched_however_it_has_landed() {
             lying["rotation_deg"] = json!(degrees);
             let mut run = start(&[floor(), lying, figure("a", 0.0, 0.0, &[wait(2.5), equip()])], &[]);
             assert_eq!(
-                (failures(&run.play_out()), run.a().feet().y.abs() < 0.1),
+                (failures(&run.play_out()), run.a().body.feet().y.abs() < 0.1),
                 (vec![], true),
                 "{name} at {degrees}"
             );
-            let soles =
-                [Hand::Left, Hand::Right].map(|side| run.a().pose.end(&run.a().figure, Bone::Shin(side)).y);
+            let soles = [Hand::Left, Hand::Right]
+                .map(|side| run.a().body.pose().end(&run.a().body.figure, Bone::Shin(side)).y);
             assert!(soles.iter().all(|y| *y > -6.0), "{name} at {degrees} leaves a foot in the air");
         }
     }

@@ -9,7 +9,8 @@ mod rules;
 
 use serde_json::{Value, json};
 
-use super::{Actor, Event, Player, Posture, Run, take};
+use super::figure::Posture;
+use super::{Actor, Event, Player, Run, Until, take};
 use crate::document::Document;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
@@ -85,7 +86,7 @@ fn through_a_take(run: Run) -> Run {
     take::of(&Player::from(run)).save(&path).unwrap();
     let (mut take, diagnostics) = take::open(&path).unwrap();
     assert_eq!(diagnostics, []);
-    assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
+    take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
     take.player.run
 }
 
@@ -147,7 +148,8 @@ fn actions_of(events: &[Event], name: &str) -> Vec<String> {
 
 /// The farthest that any joint of `a` moves in one of the next ticks.
 fn largest_jump(run: &mut Run, ticks: u32) -> f64 {
-    let joints = |run: &Run| crate::rig::Bone::ALL.map(|bone| run.a().pose.end(&run.a().figure, bone));
+    let joints =
+        |run: &Run| crate::rig::Bone::ALL.map(|bone| run.a().body.pose().end(&run.a().body.figure, bone));
     let jump = |_| {
         let before = joints(run);
         run.step();

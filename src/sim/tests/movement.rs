@@ -8,14 +8,15 @@ fn walking_is_200_px_a_second_and_durations_are_exact() {
     let events = run.play_out();
     assert_eq!(ticks_of(&events, "action_finished"), [210, 270, 300, 330]);
     assert_eq!(ticks_of(&events, "arrived"), [210, 330]);
-    assert_eq!((run.a().feet(), run.a().facing), (vec2(600.0, 0.0), Facing::Left));
+    assert_eq!((run.a().body.feet(), run.a().body.facing), (vec2(600.0, 0.0), Facing::Left));
 }
 
 #[test]
 fn one_foot_is_always_planted_and_the_arms_swing() {
     let mut run = solo(&[walk(900.0)]);
-    let ankles =
-        |run: &Run| [Hand::Left, Hand::Right].map(|side| run.a().pose.end(&run.a().figure, Bone::Shin(side)));
+    let ankles = |run: &Run| {
+        [Hand::Left, Hand::Right].map(|side| run.a().body.pose().end(&run.a().body.figure, Bone::Shin(side)))
+    };
     let mut wrists = Vec::new();
     for _ in 0..300 {
         let before = ankles(&run);
@@ -25,7 +26,7 @@ fn one_foot_is_always_planted_and_the_arms_swing() {
             .zip(ankles(&run))
             .any(|(old, new)| old.distance(new) < 1e-6 && (new.y + 4.5).abs() < 0.01);
         assert!(planted, "both feet move in tick {}", run.tick());
-        wrists.push(run.a().pose.wrist(&run.a().figure, Hand::Left).x - run.a().feet().x);
+        wrists.push(run.a().body.pose().wrist(&run.a().body.figure, Hand::Left).x - run.a().body.feet().x);
     }
     assert!(wrists.iter().any(|x| *x > 50.0) && wrists.iter().any(|x| *x < -25.0));
 }
@@ -41,9 +42,9 @@ fn it_climbs_a_ramp_and_a_step_then_falls_and_the_landing_holds_up_the_queue() {
         &[],
     );
     run.play_to(66);
-    assert!(run.a().feet().distance(vec2(220.0, -60.0)) < 0.01);
+    assert!(run.a().body.feet().distance(vec2(220.0, -60.0)) < 0.01);
     let events = run.play_to(120);
-    assert!(run.a().feet().distance(vec2(400.0, -150.0)) < 0.01);
+    assert!(run.a().body.feet().distance(vec2(400.0, -150.0)) < 0.01);
     assert_eq!(ticks_of(&events, "collided"), [0; 0], "changing ground is no collision");
     let events = run.play_out();
     let landed = ticks_of(&events, "landed")[0];

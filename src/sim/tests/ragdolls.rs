@@ -1,15 +1,7 @@
 use super::*;
-use crate::sim::actor::Body;
 
 fn joint_gap(run: &Run) -> f64 {
-    let gap = |actor: &Actor| {
-        if let Body::Ragdoll(ragdoll) = &actor.body {
-            ragdoll.joint_gap(&run.world, &actor.figure)
-        } else {
-            0.0
-        }
-    };
-    run.actors().iter().map(gap).fold(0.0, f64::max)
+    run.actors().iter().map(|actor| actor.body.joint_gap(&run.world)).fold(0.0, f64::max)
 }
 
 /// Plays until all is at rest, and returns the worst joint gap on the way.
@@ -31,21 +23,21 @@ fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump(
         stickman["facing"] = json!(facing);
         let mut run = start(&[floor(), stickman], &[]);
         assert!(largest_jump(&mut run, 2) < 3.0);
-        assert_eq!((run.world.physics.bodies.len(), run.world.physics.impulse_joints.len()), (10, 9));
-        while run.a().posture() == Posture::Ragdoll {
+        assert_eq!(run.world.count_bodies_and_joints(), (10, 9));
+        while run.a().body.posture() == Posture::Ragdoll {
             assert!(joint_gap(&run) < 2.0 && run.tick() <= 241);
             let head = crate::render::crown(run.a()).y;
             assert!(largest_jump(&mut run, 1) < 25.0);
             assert!(
-                run.a().posture() == Posture::Ragdoll || head > -130.0,
+                run.a().body.posture() == Posture::Ragdoll || head > -130.0,
                 "{facing}: it stayed up at {head}"
             );
         }
         assert!(largest_jump(&mut run, 58) < 16.0, "{facing}");
-        assert_eq!(run.a().posture(), Posture::Recovering);
+        assert_eq!(run.a().body.posture(), Posture::Recovering);
         assert!(largest_jump(&mut run, 3) < 2.0);
-        assert_eq!((run.a().posture(), run.world.physics.bodies.len()), (Posture::Animated, 1));
-        assert!(run.a().feet().y.abs() < 0.01);
+        assert_eq!((run.a().body.posture(), run.world.count_bodies_and_joints().0), (Posture::Animated, 1));
+        assert!(run.a().body.feet().y.abs() < 0.01);
     }
 }
 
@@ -53,9 +45,9 @@ fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump(
 fn a_walking_figure_keeps_its_speed() {
     let mut run = solo(&[walk(-300.0), plain("ragdoll")]);
     run.play_to(90);
-    let before = run.a().pose.hip.x;
+    let before = run.a().body.pose().hip.x;
     run.play_to(93);
-    assert!((run.a().pose.hip.x - before + 10.0).abs() < 3.0);
+    assert!((run.a().body.pose().hip.x - before + 10.0).abs() < 3.0);
 }
 
 #[test]
@@ -74,7 +66,11 @@ fn at_3000_px_a_second_nothing_tunnels_and_joints_hold() {
         run.play_to(215);
         assert!(largest_jump(&mut run, 1) * 60.0 > 2900.0);
         let gap = settle(&mut run);
-        assert!(gap < 2.0 && run.a().bounds().max.y < 6.0, "{facing}: gap {gap}, {:?}", run.a().bounds());
+        assert!(
+            gap < 2.0 && run.a().body.bounds().max.y < 6.0,
+            "{facing}: gap {gap}, {:?}",
+            run.a().body.bounds()
+        );
     }
 }
 
@@ -83,7 +79,7 @@ fn half_inside_the_floor_it_comes_to_rest_on_top() {
     for depth in [20.0, 59.0, 150.0] {
         let mut run = start(&[floor(), figure("a", 0.0, depth, &[plain("ragdoll")])], &[]);
         assert!(settle(&mut run) < 2.0);
-        assert!(run.a().bounds().max.y < 6.0, "from {depth}");
+        assert!(run.a().body.bounds().max.y < 6.0, "from {depth}");
     }
 }
 
@@ -111,7 +107,7 @@ fn told_to_get_up_in_mid_air_it_hits_the_ground_first() {
     let mut run = start(&[floor(), figure("a", 0.0, -7000.0, &[plain("ragdoll"), plain("recover")])], &[]);
     let events = run.play_out();
     assert!(ticks_of(&events, "collided")[0] < ticks_of(&events, "action_finished")[1]);
-    assert_eq!(run.a().posture(), Posture::Animated);
+    assert_eq!(run.a().body.posture(), Posture::Animated);
 }
 
 #[test]
@@ -123,7 +119,7 @@ fn in_a_narrow_shaft_it_gets_up_on_its_own_side_of_the_wall() {
         &[],
     );
     run.play_out();
-    assert!(run.a().feet().x.abs() < 25.0);
+    assert!(run.a().body.feet().x.abs() < 25.0);
 }
 
 #[test]

@@ -33,11 +33,16 @@ enum Widget {
 }
 
 /// What was filled in, by field.
-pub(in crate::tui) struct Answers(Vec<String>);
+pub(in crate::tui) struct Answers(Vec<(&'static str, String)>);
 
 impl Answers {
     pub fn text(&self, field: usize) -> &str {
-        &self.0[field]
+        &self.0[field].1
+    }
+
+    /// The field with a label. It is empty if the form has none.
+    pub fn of(&self, label: &str) -> &str {
+        self.0.iter().find(|(field, _)| *field == label).map_or("", |(_, answer)| answer)
     }
 }
 
@@ -175,13 +180,14 @@ impl<S> Form<S> {
         match (name.as_str(), click) {
             ("esc", _) | (_, Some(Click::Cancel)) => return Some(Ok(())),
             ("enter", _) | (_, Some(Click::Submit)) => {
-                let value = |(_, widget): &(_, Widget)| match widget {
+                let value = |widget: &Widget| match widget {
                     Widget::Text { input, .. } => input.value().to_owned(),
                     Widget::Choices(choices, selected) | Widget::Inserts(choices, selected) => {
                         choices[*selected].value.clone()
                     }
                 };
-                match (self.submit)(screen, cx, &Answers(self.fields.iter().map(value).collect())) {
+                let answers = self.fields.iter().map(|(label, widget)| (*label, value(widget))).collect();
+                match (self.submit)(screen, cx, &Answers(answers)) {
                     Ok(()) => return Some(Ok(())),
                     Err(refused) => self.refusal = refused.0,
                 }

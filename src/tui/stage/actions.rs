@@ -1,19 +1,21 @@
 //! Making an action: choosing its kind, filling it in, and delivering it to a queue or a rule.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::StageScreen;
+use super::action_form::ActionForm;
 use super::direct::Pick;
-use crate::document::words::Keyword;
-use crate::editor::{Outcome, refuse, typed_number};
-use crate::geometry::Color;
-use crate::prop::{Hand, Role};
-use crate::scene::{ActionKind, Object, ObjectRole, time};
-use crate::theme::Theme;
-use crate::tui::dialog::{Answers, Choice, Form, Menu};
+use crate::document::words::{Keyword, counted};
+use crate::editor::stage::Plan;
+use crate::editor::{Outcome, Refused, refuse};
+use crate::scene::edits::{Op, QueueOp};
+use crate::scene::{ActionKind, ParameterKind, time};
+use crate::sim::EntryId;
+use crate::tui::dialog::{Form, Menu};
 use crate::tui::layer::Context;
+
+/// Later edits that a question about dropping them lists.
+const MAX_LISTED_CONFLICTS: usize = 5;
 
 /// Where an action goes once it is made. A queue entry is named by its ID, never its place, because
 /// the queue may have changed by then.
@@ -24,12 +26,12 @@ pub(super) enum Destination {
     },
     Insert {
         actor: usize,
-        beside: u32,
+        beside: EntryId,
         after: bool,
     },
     Replace {
         actor: usize,
-        id: u32,
+        id: EntryId,
     },
     /// In the rule that is being drafted: a new action, or in place of one.
     Rule {
@@ -45,46 +47,6 @@ impl Destination {
         | Self::Replace { actor, .. }
         | Self::Rule { actor, .. }) = self;
         actor
-    }
-}
-
-pub(super) fn label(kind: ActionKind) -> (char, &'static str) {
-    match kind {
-        ActionKind::WalkTo => ('w', "Walk to"),
-        ActionKind::Speak => ('s', "Speak"),
-        ActionKind::Wait => ('t', "Wait"),
-        ActionKind::Ragdoll => ('r', "Ragdoll"),
-        ActionKind::Recover => ('u', "Recover (get up)"),
-        ActionKind::Equip => ('e', "Equip a prop"),
-        ActionKind::Drop => ('d', "Drop it"),
-        ActionKind::Throw => ('h', "Throw it"),
-        ActionKind::Aim => ('a', "Aim it"),
-        ActionKind::Use => ('f', "Use (fire) it"),
-        ActionKind::Swing => ('g', "Swing it"),
-    }
-}
-
-fn seconds(answers: &Answers, field: usize) -> Outcome<Value> {
-    let seconds = typed_number(answers.text(field).trim().trim_end_matches('s'))?;
-    time::ticks(seconds)
-        .map_or_else(|| refuse("a duration is from 0 to 3600 seconds"), |_| Ok(json!(seconds)))
-}
-
-/// Some IDs to choose from, after the choice of leaving it open.
-fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
-    [("", "Any")]
-        .into_iter()
-        .chain(ids.into_iter().map(|id| (id, id)))
-        .map(|(value, label)| Choice { value: value.into(), label: label.into(), swatch: None })
-        .collect()
-}
-
-/// Sets a key, or removes it for an empty value.
-fn set_text(object: &mut Value, key: &str, text: &str) {
-    if !text.is_empty() {
-        object[key] = json!(text);
-    } else if let Some(members) = object.as_object_mut() {
-        members.shift_remove(key);
     }
 }
 
@@ -109,7 +71,7 @@ impl StageScreen {
     pub(super) fn choose_action(&mut self, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
         self.check(destination)?;
         cx.ask(ActionKind::ALL.iter().fold(Menu::new("Action", ""), |menu, &kind| {
-            menu.item(label(kind).0, label(kind).1, move |screen: &mut Self, cx| {
+            menu.item(kind.shortcut(), kind.label(), move |screen: &mut Self, cx| {
                 screen.fill_in(json!({"type": kind}), destination, cx)
             })
         }))
@@ -124,206 +86,130 @@ impl StageScreen {
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
         self.check(destination)?;
-        let duration = |default: f64| action["duration"].as_f64().unwrap_or(default).to_string();
-        match action["type"].as_str().and_then(ActionKind::parse) {
-            None => self.choose_action(destination, cx),
-            Some(ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Swing) => {
-                self.deliver(action, destination)
-            }
-            Some(ActionKind::Equip) if self.editor.next_object(None, 1, &[ObjectRole::Prop]).is_none() => {
-                refuse("the scene has no prop yet; add one in Edit")
-            }
-            Some(ActionKind::Equip) => {
-                self.begin_pick(Pick::Prop { action, destination });
-                Ok(())
-            }
-            Some(ActionKind::Use) => {
-                let (now, anchor) = (
-                    duration(ActionKind::Use.default_seconds()),
-                    action["anchor"].as_str().unwrap_or_default().to_owned(),
-                );
-                let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
-                    let mut action = action.clone();
-                    action["duration"] = seconds(answers, 0)?;
-                    set_text(&mut action, "anchor", answers.text(1));
-                    screen.deliver(action, destination)
-                };
-                let anchors = self
-                    .editor
-                    .scene()
-                    .objects()
-                    .iter()
-                    .filter_map(Object::prop)
-                    .flat_map(|prop| &prop.anchors);
-                let emitters: BTreeSet<_> = anchors
-                    .filter(|anchor| anchor.role == Role::Emitter)
-                    .map(|anchor| anchor.id.as_str())
-                    .collect();
-                cx.ask(Form::new("Use", submit).text("Seconds", &now).choices(
-                    "Emitter",
-                    or_any(emitters),
-                    &anchor,
-                ))
-            }
-            Some(ActionKind::WalkTo | ActionKind::Throw | ActionKind::Aim) => {
-                self.begin_pick(Pick::Target { action, destination });
-                Ok(())
-            }
-            Some(ActionKind::Wait) => {
-                let now = duration(ActionKind::Wait.default_seconds());
-                let submit = move |screen: &mut Self, _: &mut Context<'_, Self>, answers: &Answers| {
-                    let mut action = action.clone();
-                    action["duration"] = seconds(answers, 0)?;
-                    screen.deliver(action, destination)
-                };
-                cx.ask(Form::new("Wait", submit).text("Seconds", &now))
-            }
-            Some(ActionKind::Speak) => cx.ask(speak_form(
-                &action,
-                &duration(ActionKind::Speak.default_seconds()),
-                destination,
-                &cx.env.theme.clone(),
-            )),
-        }
+        self.fill_in_from(0, action, destination, cx)
     }
 
-    /// Asks which hand and grip an equip uses, once its prop has been picked.
-    pub(super) fn choose_grip(
+    /// Goes on to the first pick from the parameter at `first`, or else to the form.
+    pub(super) fn fill_in_from(
         &mut self,
-        mut action: Value,
-        prop: usize,
+        first: usize,
+        action: Value,
         destination: Destination,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
-        let object = &self.editor.scene().objects()[prop];
-        let grips: Vec<_> = object
-            .prop()
-            .iter()
-            .flat_map(|prop| &prop.anchors)
-            .filter(|anchor| anchor.role == Role::Grip)
-            .map(|grip| grip.id.as_str())
-            .collect();
-        if grips.is_empty() {
-            return refuse(format!("{} has no grip to hold it by", object.id));
+        let Some(kind) = action["type"].as_str().and_then(ActionKind::parse) else {
+            return self.choose_action(destination, cx);
+        };
+        for (index, parameter) in kind.parameters().iter().enumerate().skip(first) {
+            if let ParameterKind::Object(roles) = parameter.kind {
+                self.require_object(roles)?;
+            } else if parameter.kind != ParameterKind::Place {
+                continue;
+            }
+            self.begin_pick(Pick::Argument { action, parameter, index, destination });
+            return Ok(());
         }
-        action["prop_id"] = json!(*object.id);
-        let hand = action["hand"].as_str().unwrap_or_default().to_owned();
-        let grip = action["grip"].as_str().filter(|id| grips.contains(id)).unwrap_or_default().to_owned();
-        let form = Form::new(&format!("Equip {}", object.id), move |screen: &mut Self, _, answers| {
-            let mut action = action.clone();
-            ["hand", "grip"]
-                .into_iter()
-                .enumerate()
-                .for_each(|(field, key)| set_text(&mut action, key, answers.text(field)));
-            screen.deliver(action, destination)
+        let fields =
+            ActionForm { kind, action, is_for_rule: matches!(destination, Destination::Rule { .. }) };
+        if fields.is_empty() {
+            return self.deliver(fields.action, destination, cx);
+        }
+        let (scene, asked) = (self.editor.scene(), fields.clone());
+        let form = Form::new(&fields.title(scene), move |screen: &mut Self, cx, answers| {
+            screen.deliver(asked.answered(answers)?, destination, cx)
         });
-        cx.ask(form.choices("Hand", or_any(Hand::ALL.iter().map(|hand| hand.name())), &hand).choices(
-            "Grip",
-            or_any(grips),
-            &grip,
-        ))
+        let form = fields.lay_out(form, scene, &cx.env.theme)?;
+        cx.ask(form)
     }
 
-    pub(super) fn deliver(&mut self, action: Value, destination: Destination) -> Outcome {
-        let editor = &mut self.editor;
-        let (actor, edit) = match destination {
-            Destination::Append { actor } => (actor, json!({"op": "append", "action": action})),
-            Destination::Insert { actor, beside, after } => (
-                actor,
-                json!({"op": "insert", "index": editor.place_of(actor, beside)? + usize::from(after), "action": action}),
-            ),
-            Destination::Replace { actor, id } => {
-                (actor, json!({"op": "replace", "index": editor.place_of(actor, id)?, "action": action}))
+    /// Asks for the time before which a queued action doesn't start.
+    pub(super) fn ask_start_time(
+        &mut self,
+        action: Value,
+        at: Option<u32>,
+        destination: Destination,
+        cx: &mut Context<'_, Self>,
+    ) -> Outcome {
+        self.check(destination)?;
+        let form = Form::new("Start no earlier than", move |screen: &mut Self, cx, answers| {
+            let mut action = action.clone();
+            match (answers.of("Time").trim(), action.as_object_mut()) {
+                ("", Some(members)) => _ = members.shift_remove("at"),
+                (text, members) => {
+                    let (Some(tick), Some(members)) = (time::parse(text), members) else {
+                        return refuse("type seconds or a time like 00:04.25, or nothing for no wait");
+                    };
+                    members.insert("at".into(), time::short_seconds(tick).into());
+                }
             }
-            Destination::Rule { actor, replacing } => {
-                let id = editor.scene().objects()[actor].id.clone();
-                self.draft.iter_mut().for_each(|draft| draft.put_action(replacing, &id, &action));
+            screen.deliver(action, destination, cx)
+        });
+        cx.ask(form.text("Time", &at.map(time::timestamp).unwrap_or_default()))
+    }
+
+    fn deliver(&mut self, action: Value, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
+        let (editor, actor) = (&self.editor, destination.actor());
+        let Some(queue) = editor.run().actor(actor).map(|actor| &actor.queue) else {
+            return refuse("that figure is gone");
+        };
+        let step = || editor.run().scene().step_from(&action).map_err(Refused);
+        let (place, op) = match destination {
+            Destination::Append { .. } => (queue.entries().len(), QueueOp::Append(step()?)),
+            Destination::Insert { beside, after, .. } => {
+                let place = editor.place_of(actor, beside)? + usize::from(after);
+                (place, QueueOp::Insert(place, step()?))
+            }
+            Destination::Replace { id, .. } => {
+                let place = editor.place_of(actor, id)?;
+                (place, QueueOp::Replace(place, step()?))
+            }
+            Destination::Rule { replacing, .. } => {
+                if let Some(draft) = &mut self.draft {
+                    draft.put_action(replacing, &editor.scene().objects()[actor].id, &action);
+                }
                 return Ok(());
             }
         };
-        let ids = |screen: &Self| {
-            screen
-                .editor
-                .run()
-                .actor(actor)
-                .map(|actor| actor.queue.entries().iter().map(|entry| entry.id).collect::<Vec<_>>())
-                .unwrap_or_default()
+        // Counted from the end, because a `recover` may be put in before it.
+        let followers = queue.entries().len() - place - usize::from(matches!(op, QueueOp::Replace(..)));
+        self.edit_run(Op::Queue { actor, op }, cx, move |screen, _| {
+            screen.editor.selected = Some(actor);
+            let count = screen.editor.selected_actor().map_or(0, |actor| actor.queue.entries().len());
+            screen.row = count.saturating_sub(followers + 1);
+            Ok(())
+        })
+    }
+
+    /// Edits a queue or a rule, and then calls `then`. If that would drop later edits, it asks first.
+    pub(super) fn edit_run(
+        &mut self,
+        op: Op,
+        cx: &mut Context<'_, Self>,
+        then: impl Fn(&mut Self, &mut Context<'_, Self>) -> Outcome + 'static,
+    ) -> Outcome {
+        let plan = self.editor.plan(op)?;
+        let question = conflict_question(&plan);
+        let make = move |screen: &mut Self, cx: &mut Context<'_, Self>| {
+            screen.editor.carry_out(&plan)?;
+            then(screen, cx)
         };
-        let before = ids(self);
-        self.editor.direct_actor(actor, edit)?;
-        let made = |id: &u32| {
-            if let Destination::Replace { id: kept, .. } = destination {
-                *id == kept
-            } else {
-                !before.contains(id)
-            }
-        };
-        (self.editor.selected, self.row) = (Some(actor), ids(self).iter().rposition(made).unwrap_or(0));
-        Ok(())
+        match question {
+            None => make(self, cx),
+            Some(question) => cx.ask(
+                Menu::new("Drop later edits?", question)
+                    .item('d', "Drop them, and make this change", make)
+                    .cancel(),
+            ),
+        }
     }
 }
 
-fn speak_form(action: &Value, duration: &str, destination: Destination, theme: &Theme) -> Form<StageScreen> {
-    const VISUAL_KEYS: [&str; 4] = ["bubble_style", "color", "size_preset", "font_preset"];
-    let choice = |value: &str, label: &str| Choice {
-        value: value.into(),
-        label: if label.is_empty() { value } else { label }.into(),
-        swatch: None,
-    };
-    let or_default = |choices: Vec<Choice>| [choice("", "Default")].into_iter().chain(choices).collect();
-    let styles = theme.speech_bubbles.styles.iter().map(|(id, style)| choice(id, &style.label)).collect();
-    let swatches = theme
-        .widgets
-        .swatches
-        .iter()
-        .map(|color| Choice { value: color.to_string(), label: "  ".into(), swatch: Some(*color) })
-        .collect();
-    let sizes = theme.widgets.size_presets.iter().map(|preset| choice(&preset.id, &preset.label)).collect();
-    let fonts = theme.fonts.presets.iter().map(|(id, preset)| choice(id, &preset.label)).collect();
-    let [style, color, size, font] =
-        VISUAL_KEYS.map(|key| action["visual"][key].as_str().unwrap_or_default().to_owned());
-    let same_color = Color::parse(&color).map_or(color.clone(), |color| color.to_string());
-    let shown = [style, same_color, size, font];
-
-    let (original, before, in_rule) =
-        (action.clone(), shown.clone(), matches!(destination, Destination::Rule { .. }));
-    let submit = move |screen: &mut StageScreen, _: &mut Context<'_, StageScreen>, answers: &Answers| {
-        if answers.text(0).trim().is_empty() {
-            return refuse("type something to say");
-        }
-        let mut action = original.clone();
-        (action["text"], action["duration"]) = (json!(answers.text(0)), seconds(answers, 1)?);
-        for (index, key) in VISUAL_KEYS
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| !answers.text(index + 2).eq_ignore_ascii_case(&before[*index]))
-        {
-            if !action["visual"].is_object() {
-                action["visual"] = json!({});
-            }
-            set_text(&mut action["visual"], key, answers.text(index + 2));
-        }
-        if in_rule && (answers.text(7) == "stop") != (action["stop_current"] == true) {
-            action["stop_current"] = json!(answers.text(7) == "stop");
-        }
-        screen.deliver(action, destination)
-    };
-    let form = Form::new("Speak", submit)
-        .text("Text", action["text"].as_str().unwrap_or_default())
-        .text("Seconds", duration);
-    let form = form.choices("Bubble", or_default(styles), &shown[0]).choices(
-        "Colour",
-        or_default(swatches),
-        &shown[1],
-    );
-    let form = form
-        .choices("Size", or_default(sizes), &shown[2])
-        .choices("Font", or_default(fonts), &shown[3])
-        .inserts("Emoji", &theme.widgets.emoji);
-    let timing = vec![choice("over", "Over what it is doing"), choice("stop", "Instead of it")];
-    if in_rule {
-        form.choices("Speak", timing, if action["stop_current"] == true { "stop" } else { "over" })
-    } else {
-        form
+fn conflict_question(plan: &Plan) -> Option<String> {
+    let count = plan.conflicts.len();
+    let mut lines = vec![format!("With this change, {} can no longer apply:", counted(count, "later edit"))];
+    lines.extend(plan.conflicts.iter().take(MAX_LISTED_CONFLICTS).map(ToString::to_string));
+    if count > MAX_LISTED_CONFLICTS {
+        lines.push(format!("and {} more", count - MAX_LISTED_CONFLICTS));
     }
+    (count > 0).then(|| lines.join("\n"))
 }

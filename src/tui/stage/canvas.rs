@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Position, Rect};
 
-use super::direct::{Panel, Pick};
+use super::direct::Panel;
 use super::mouse::Drag;
 use super::{StageScreen, keys};
 use crate::document::words::Keyword;
@@ -55,7 +55,7 @@ impl StageScreen {
 
     fn marks(&self, theme: &Theme, accent: Color) -> Vec<Mark> {
         let (run, mode) = (self.editor.run(), self.editor.mode());
-        let highlighted = if matches!(self.pick, Some(Pick::Object { .. } | Pick::Prop { .. })) {
+        let highlighted = if self.pick.as_ref().is_some_and(|pick| !pick.is_for_place()) {
             self.pointed_object()
         } else {
             self.editor.selected.filter(|_| mode != Mode::Play)
@@ -83,7 +83,9 @@ impl StageScreen {
         }
         for actor in run.actors().iter().filter(|_| mode == Mode::Direct) {
             let is_chosen = |index| {
-                Some(actor.object) == self.editor.selected && self.panel == Panel::Queue && index == self.row
+                Some(actor.object()) == self.editor.selected
+                    && self.panel == Panel::Queue
+                    && index == self.row
             };
             marks.extend(waypoints(run, actor).iter().map(|waypoint| Mark {
                 selected: is_chosen(waypoint.index) && !waypoint.consumed,
@@ -124,11 +126,11 @@ impl StageScreen {
         let (ghosts, marks) = (self.ghosts(&theme), self.marks(&theme, accent));
         let outline =
             self.editor.selected.filter(|_| mode == Mode::Edit).map(|index| match run.actor(index) {
-                Some(actor) => actor.bounds().corners().into(),
+                Some(actor) => actor.body.bounds().corners().into(),
                 None => run.scene().objects()[index].placed(&run.transform(index)),
             });
         let guide = match &self.pick {
-            Some(Pick::Target { .. }) => self.editor.selected_actor().map(|actor| actor.feet()),
+            Some(pick) if pick.is_for_place() => self.editor.selected_actor().map(|actor| actor.body.feet()),
             _ => self.palette.line_start,
         };
         let guide = guide.map(|from| vec![from, self.cursor]);
@@ -175,8 +177,8 @@ impl StageScreen {
             self.editor.run().actors().iter().filter_map(|actor| Some((actor, actor.speech()?)))
         {
             let Some(head) = self.viewport.cell_of(crown(actor)) else { continue };
-            let look = theme.bubble(speech.bubble_style.as_deref());
-            let style = surface.look.badge(speech.color.unwrap_or(look.color).opaque());
+            let look = theme.bubble(speech.visual.bubble_style.as_deref());
+            let style = surface.look.badge(speech.visual.color.unwrap_or(look.color).opaque());
             let (open, close, tail, style) = match look.shape() {
                 BubbleShape::Rounded => (" ", " ", "▼", style),
                 BubbleShape::Burst => ("»", "«", "▼", style.bold()),

@@ -10,7 +10,9 @@ use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
 use crate::geometry::vec2;
 use crate::prop::Role;
-use crate::scene::{Action, Object, ObjectRole, TriggerKind};
+use crate::scene::action::WalkTo;
+use crate::scene::edits::{Op, QueueOp, RuleName};
+use crate::scene::{Action, Object, ObjectRole, Parameter, ParameterKind, TriggerKind};
 use crate::sim::Entry;
 use crate::tui::dialog::Menu;
 use crate::tui::layer::Context;
@@ -34,6 +36,7 @@ pub(in crate::tui) enum Command {
     },
     Edit,
     Replace,
+    StartTime,
     Delete,
     Reorder(isize),
     Clear,
@@ -44,10 +47,8 @@ pub(in crate::tui) enum Command {
 /// What the stage is being asked for.
 #[derive(Clone)]
 pub(super) enum Pick {
-    /// The prop of this equip.
-    Prop { action: Value, destination: Destination },
-    /// The target of this walk, throw or aim.
-    Target { action: Value, destination: Destination },
+    /// A place or an object for an action. `index` is that of the parameter.
+    Argument { action: Value, parameter: &'static Parameter, index: usize, destination: Destination },
     /// An object of one of these kinds, for the rule that is being drafted.
     Object { roles: &'static [ObjectRole], slot: Slot },
 }
@@ -55,9 +56,9 @@ pub(super) enum Pick {
 impl Pick {
     pub fn prompt(&self) -> &'static str {
         match self {
-            Self::Prop { .. } => "Pick the prop to take.",
-            Self::Target { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
-            Self::Target { .. } => "Pick the target.",
+            Self::Argument { .. } if !self.is_for_place() => "Pick the prop to take.",
+            Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
+            Self::Argument { .. } => "Pick the target.",
             Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",
             Self::Object { slot: Slot::Target, .. } => "Pick what they meet.",
             Self::Object { slot: Slot::Actor, .. } => "Pick the stickman who acts.",
@@ -66,10 +67,14 @@ impl Pick {
 
     fn roles(&self) -> &'static [ObjectRole] {
         match self {
-            Self::Target { .. } => ObjectRole::ALL,
-            Self::Prop { .. } => &[ObjectRole::Prop],
-            Self::Object { roles, .. } => roles,
+            Self::Argument { parameter: Parameter { kind: ParameterKind::Object(roles), .. }, .. }
+            | Self::Object { roles, .. } => roles,
+            Self::Argument { .. } => ObjectRole::ALL,
         }
+    }
+
+    pub fn is_for_place(&self) -> bool {
+        matches!(self, Self::Argument { parameter, .. } if parameter.kind == ParameterKind::Place)
     }
 }
 
@@ -77,9 +82,7 @@ impl StageScreen {
     /// The object whose queue is shown. A pick moves the selection, and the queue stays.
     pub(super) fn directed(&self) -> Option<usize> {
         match &self.pick {
-            Some(Pick::Prop { destination, .. } | Pick::Target { destination, .. }) => {
-                Some(destination.actor())
-            }
+            Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
             _ => self.editor.selected,
         }
     }
@@ -93,7 +96,7 @@ impl StageScreen {
 
     fn actor(&self) -> Outcome<usize> {
         match self.editor.selected_actor() {
-            Some(actor) => Ok(actor.object),
+            Some(actor) => Ok(actor.object()),
             None if self.editor.run().actors().is_empty() => {
                 refuse("there is no stickman yet; add one in Edit")
             }
@@ -110,29 +113,35 @@ impl StageScreen {
         )
     }
 
+    pub(super) fn require_object(&self, roles: &[ObjectRole]) -> Outcome {
+        match (self.editor.next_object(None, 1, roles), roles.first()) {
+            (Some(_), _) => Ok(()),
+            (None, Some(role)) => refuse(format!("the scene has no {role} yet; add one in Edit")),
+            (None, None) => refuse("the scene has no such object yet; add one in Edit"),
+        }
+    }
+
     /// Starts a pick, with the cursor where the answer is most likely to be.
     pub(super) fn begin_pick(&mut self, pick: Pick) {
         let run = self.editor.run();
         match &pick {
-            Pick::Target { action, destination } => {
-                let written = action["target"]["x"]
-                    .as_f64()
-                    .zip(action["target"]["y"].as_f64())
-                    .map(|(x, y)| vec2(x, y));
+            Pick::Argument { action, parameter, destination, .. } if pick.is_for_place() => {
+                let place = &action[parameter.key];
+                let written = place["x"].as_f64().zip(place["y"].as_f64()).map(|(x, y)| vec2(x, y));
                 let ground = run
                     .actor(destination.actor())
-                    .map(|actor| run.ground_below(actor).unwrap_or(actor.feet()).snapped(1.0));
+                    .map(|actor| run.ground_below(&actor.body).unwrap_or(actor.body.feet()).snapped(1.0));
                 self.cursor = written.filter(|at| at.length() < 2e6).or(ground).unwrap_or(self.cursor);
                 self.viewport.reveal(self.cursor);
             }
-            Pick::Prop { action, .. } => {
+            Pick::Argument { action, parameter, .. } => {
                 let scene = self.editor.scene();
                 let has_grip = |object: &Object| {
                     object
                         .prop()
                         .is_some_and(|prop| prop.anchors.iter().any(|anchor| anchor.role == Role::Grip))
                 };
-                let written = action["prop_id"].as_str().and_then(|id| scene.find(id));
+                let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
                 self.point_at(
                     written.or(scene.objects().iter().position(has_grip)).or(self.editor.next_object(
                         None,
@@ -156,10 +165,10 @@ impl StageScreen {
         self.editor.selected = object.or(self.editor.selected);
         if let Some(index) = object {
             let run = self.editor.run();
-            self.cursor = if matches!(self.pick, Some(Pick::Target { .. })) {
+            self.cursor = if self.pick.as_ref().is_some_and(Pick::is_for_place) {
                 run.transform(index).origin
             } else {
-                run.actor(index).map_or(run.transform(index).origin, |actor| actor.pose.hip)
+                run.actor(index).map_or(run.transform(index).origin, |actor| actor.body.pose().hip)
             }
             .snapped(1.0);
             self.viewport.reveal(self.cursor);
@@ -182,14 +191,16 @@ impl StageScreen {
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let object = self.pointed_object();
         match (self.pick.take(), object) {
-            (Some(Pick::Target { mut action, destination }), _) => {
-                action["target"] = self.cursor.to_json();
-                self.deliver(action, destination)
+            (Some(Pick::Argument { mut action, parameter, index, destination }), _)
+                if parameter.kind == ParameterKind::Place =>
+            {
+                action[parameter.key] = self.cursor.to_json();
+                self.fill_in_from(index + 1, action, destination, cx)
             }
-            (Some(Pick::Prop { action, destination }), Some(prop)) => {
-                self.choose_grip(action, prop, destination, cx)?;
+            (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {
+                action[parameter.key] = json!(*self.editor.scene().objects()[object].id);
                 self.editor.selected = Some(destination.actor());
-                Ok(())
+                self.fill_in_from(index + 1, action, destination, cx)
             }
             (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
             (pick, _) => {
@@ -210,7 +221,7 @@ impl StageScreen {
                 screen.direct(command, cx)
             }
         };
-        let mut menu = Menu::new(format!("{} ({})", entry.step.action, self.editor.run().status(&entry)), "");
+        let mut menu = Menu::new(format!("{} ({})", entry.step, self.editor.run().status(&entry)), "");
         if !entry.status.is_consumed() {
             let choices = [
                 ('e', "Edit", Command::Edit),
@@ -219,6 +230,7 @@ impl StageScreen {
             ];
             let more = [
                 ('I', "Insert after", Command::Insert { after: true }),
+                ('t', "Start no earlier than…", Command::StartTime),
                 ('K', "Move up", Command::Reorder(-1)),
                 ('J', "Move down", Command::Reorder(1)),
             ];
@@ -228,7 +240,7 @@ impl StageScreen {
                 .fold(menu, |menu, (key, label, command)| menu.item(key, label, on_it(command)));
         }
         menu = menu.item('x', "Delete", on_it(Command::Delete));
-        let Action::WalkTo(target) = *entry.step.action else { return cx.ask(menu) };
+        let Action::WalkTo(WalkTo { target }) = *entry.step.action else { return cx.ask(menu) };
         for (row, entry) in self.editor.run().rules().iter().enumerate() {
             let trigger = entry
                 .rule
@@ -264,22 +276,21 @@ impl StageScreen {
                 self.pick.as_ref().map_or(&[], Pick::roles),
             )),
             _ if self.editor.mode() == Mode::Play => refuse("pause first, with Space")?,
-            _ if self.panel == Panel::Rules => self.direct_rules(command)?,
+            _ if self.panel == Panel::Rules => self.direct_rules(command, cx)?,
             _ => self.direct_queue(command, cx)?,
         }
         Ok(())
     }
 
-    fn direct_rules(&mut self, command: Command) -> Outcome {
-        match (command, self.editor.run().rules().get(self.row)) {
+    fn direct_rules(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        let run = self.editor.run();
+        let name = || RuleName::of(run.rules(), self.row);
+        match (command, run.rules().get(self.row)) {
             (Command::Add, _) => self.draft = Some(RuleDraft::new(&self.editor, None)),
             (_, None) => refuse("there are no rules yet; a adds one")?,
-            (Command::Delete, Some(rule)) => {
-                self.editor.direct(&json!({"op": "remove_rule", "rule_id": *rule.id}))?
-            }
+            (Command::Delete, Some(_)) => self.edit_run(Op::RemoveRule(name()), cx, |_, _| Ok(()))?,
             (_, Some(rule)) => {
-                self.draft =
-                    Some(RuleDraft::of(&rule.id, self.editor.run().scene().written(None, &rule.source)))
+                self.draft = Some(RuleDraft::of(name(), run.scene().written(None, &rule.source)))
             }
         }
         Ok(())
@@ -291,7 +302,7 @@ impl StageScreen {
         }
         if let (Command::Clear, Some(actor)) = (command, self.editor.selected_actor()) {
             let (object, text) = (
-                actor.object,
+                actor.object(),
                 format!(
                     "This deletes {}, and stops what the figure is doing.",
                     counted(self.row_count(), "action")
@@ -299,14 +310,16 @@ impl StageScreen {
             );
             return cx.ask(
                 Menu::new("Clear All?", text)
-                    .item('x', "Clear All", move |screen: &mut Self, _| {
-                        screen.editor.direct_actor(object, json!({"op": "clear"}))
+                    .item('x', "Clear All", move |screen: &mut Self, cx| {
+                        screen.edit_run(Op::Queue { actor: object, op: QueueOp::Clear }, cx, |_, _| Ok(()))
                     })
                     .cancel(),
             );
         }
         let ((actor, entry), index) = (self.entry()?, self.row);
         let replace = Destination::Replace { actor, id: entry.id };
+        let scene = self.editor.run().scene().clone();
+        let written = || scene.written(Some(&scene.objects()[actor]), &entry.step.source);
         match command {
             Command::Insert { after } => {
                 self.choose_action(Destination::Insert { actor, beside: entry.id, after }, cx)
@@ -316,16 +329,19 @@ impl StageScreen {
             Command::Edit if entry.step.action.kind().is_none_or(|kind| kind.keys().is_empty()) => {
                 self.choose_action(replace, cx)
             }
-            Command::Edit => {
-                let scene = self.editor.run().scene();
-                self.fill_in(scene.written(Some(&scene.objects()[actor]), &entry.step.source), replace, cx)
+            Command::Edit => self.fill_in(written(), replace, cx),
+            Command::StartTime => self.ask_start_time(written(), entry.step.at, replace, cx),
+            Command::Delete => {
+                self.edit_run(Op::Queue { actor, op: QueueOp::Remove(index) }, cx, |_, _| Ok(()))
             }
-            Command::Delete => self.editor.direct_actor(actor, json!({"op": "remove", "index": index})),
             Command::Reorder(by) => match index.checked_add_signed(by).filter(|to| *to < self.row_count()) {
-                Some(to) => self
-                    .editor
-                    .direct_actor(actor, json!({"op": "move", "index": index, "to": to}))
-                    .map(|()| self.row = to),
+                Some(to) => {
+                    let op = QueueOp::Move { from: index, to };
+                    self.edit_run(Op::Queue { actor, op }, cx, move |screen, _| {
+                        screen.row = to;
+                        Ok(())
+                    })
+                }
                 None => refuse("it is already at that end of the queue"),
             },
             _ => self.action_menu(cx),

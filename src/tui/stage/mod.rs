@@ -1,5 +1,6 @@
 //! The stage: building a scene, playing it, and directing it while it is paused.
 
+mod action_form;
 mod actions;
 mod build;
 mod canvas;
@@ -69,11 +70,9 @@ impl StageScreen {
     }
 
     pub fn open_take(path: &Path, env: &mut Env) -> Result<Self, Error> {
-        let (editor, matches) = StageEditor::open_take(path, &env.workspace)?;
-        if !matches {
-            env.message = Some(refuse(
-                "Replaying this take doesn't give the hash that it was saved with, so the run may differ.",
-            ));
+        let (editor, message) = StageEditor::open_take(path, &env.workspace)?;
+        if message.is_some() {
+            env.message = message;
         }
         Ok(Self::new(editor, env))
     }
@@ -323,8 +322,11 @@ impl Screen for StageScreen {
     }
 
     fn rescue(&mut self) -> Option<String> {
-        // A rule that is complete enough to keep is kept.
-        let _ = self.commit_draft();
+        // A rule that is complete enough to keep is kept, unless that would cost later edits.
+        let plan = self.draft.as_ref().map(|draft| self.editor.plan(draft.op(&self.editor)?));
+        if let Some(plan) = plan.and_then(Result::ok).filter(|plan| plan.conflicts.is_empty()) {
+            let _ = self.editor.carry_out(&plan);
+        }
         recovery::rescue(&mut self.editor)
     }
 }

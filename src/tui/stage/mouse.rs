@@ -97,7 +97,7 @@ impl StageScreen {
         let mut all = run
             .actors()
             .iter()
-            .flat_map(|actor| waypoints(run, actor).into_iter().map(|waypoint| (actor.object, waypoint)));
+            .flat_map(|actor| waypoints(run, actor).into_iter().map(|waypoint| (actor.object(), waypoint)));
         let waypoint = all
             .rfind(|(_, waypoint)| viewport.is_near(mouse, waypoint.at))
             .filter(|_| self.editor.mode() == Mode::Direct && self.draft.is_none());

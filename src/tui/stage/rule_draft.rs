@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::StageScreen;
-use super::actions::{self, Destination};
+use super::actions::Destination;
 use super::direct::{Panel, Pick};
 use crate::document::words::Keyword;
 use crate::editor::stage::StageEditor;
-use crate::editor::{Outcome, refuse};
+use crate::editor::{Outcome, Refused, refuse};
 use crate::geometry::Vec2;
 use crate::render::waypoints;
+use crate::scene::edits::{Op, RuleName};
 use crate::scene::{ActionKind, ObjectRole, TriggerKind};
 use crate::tui::dialog::{Form, Menu};
 use crate::tui::layer::Context;
@@ -46,8 +47,8 @@ enum Row {
 }
 
 pub(super) struct RuleDraft {
-    /// The ID of the rule that this will replace.
-    replaces: Option<String>,
+    /// The rule that this will replace.
+    replaces: Option<RuleName>,
     rule: Value,
     pub row: usize,
 }
@@ -77,8 +78,7 @@ fn set(object: &mut Value, key: &str, value: Option<Value>) {
 impl RuleDraft {
     /// A rule for when the selected figure arrives, anywhere or at one waypoint.
     pub fn new(editor: &StageEditor, waypoint: Option<Vec2>) -> Self {
-        let is_free = |id: &String| editor.run().rules().iter().all(|rule| *rule.id != **id);
-        let id = (1..).map(|number| format!("rule_{number}")).find(is_free);
+        let id = editor.free_rule_id();
         let mut trigger = json!({"type": TriggerKind::Arrived});
         set(
             &mut trigger,
@@ -90,7 +90,7 @@ impl RuleDraft {
     }
 
     /// A rule that is too broken to show gets empty parts to start from.
-    pub fn of(id: &str, rule: Value) -> Self {
+    pub fn of(name: RuleName, rule: Value) -> Self {
         let mut rule = if rule.is_object() { rule } else { json!({}) };
         if !rule["trigger"].is_object() {
             rule["trigger"] = json!({});
@@ -98,7 +98,16 @@ impl RuleDraft {
         if !rule["actions"].is_array() {
             rule["actions"] = json!([]);
         }
-        Self { replaces: Some(id.into()), rule, row: 1 }
+        Self { replaces: Some(name), rule, row: 1 }
+    }
+
+    /// The edit that puts it in the scene.
+    pub fn op(&self, editor: &StageEditor) -> Outcome<Op> {
+        let rule = editor.run().scene().rule_from(&self.rule).map_err(Refused)?;
+        Ok(match &self.replaces {
+            Some(name) => Op::ReplaceRule(name.clone(), rule),
+            None => Op::AddRule(rule),
+        })
     }
 
     fn kind(&self) -> Option<TriggerKind> {
@@ -208,12 +217,7 @@ impl StageScreen {
     }
 
     fn pick_object(&mut self, roles: &'static [ObjectRole], slot: Slot) -> Outcome {
-        if self.editor.next_object(None, 1, roles).is_none() {
-            return refuse(format!(
-                "the scene has no {} yet; add one in Edit",
-                roles.first().map_or("such object", |role| role.name())
-            ));
-        }
+        self.require_object(roles)?;
         self.begin_pick(Pick::Object { roles, slot });
         Ok(())
     }
@@ -234,7 +238,8 @@ impl StageScreen {
     fn filter_menu(&self, key: &'static str, draft: &RuleDraft) -> Menu<Self> {
         let run = self.editor.run();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| run.scene().find(id));
-        let walkers = run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object));
+        let walkers =
+            run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object()));
         let places = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk).map(
             |waypoint| {
                 (
@@ -246,7 +251,7 @@ impl StageScreen {
         let choices: Vec<_> = if key == "position" {
             places.collect()
         } else {
-            ActionKind::ALL.iter().map(|kind| (actions::label(*kind).1.to_owned(), json!(kind))).collect()
+            ActionKind::ALL.iter().map(|kind| (kind.label().to_owned(), json!(kind))).collect()
         };
         let menu = Menu::new("Only for", "")
             .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));
@@ -257,15 +262,19 @@ impl StageScreen {
         })
     }
 
-    /// Puts the rule that is being written, if there is one, in the scene.
-    pub(super) fn commit_draft(&mut self) -> Outcome {
-        let Some(draft) = &self.draft else { return Ok(()) };
-        let op = if draft.replaces.is_some() { "replace_rule" } else { "add_rule" };
-        self.editor.direct(&json!({"op": op, "rule_id": draft.replaces, "rule": draft.rule}))?;
-        self.row =
-            self.editor.run().rules().iter().position(|rule| draft.rule["id"] == *rule.id).unwrap_or(0);
-        (self.draft, self.pick, self.panel) = (None, None, Panel::Rules);
-        Ok(())
+    /// Puts the rule that is being written, if there is one, in the scene, and then calls `then`.
+    pub(super) fn commit_draft(
+        &mut self,
+        cx: &mut Context<'_, Self>,
+        then: impl Fn(&mut Self, &mut Context<'_, Self>) -> Outcome + 'static,
+    ) -> Outcome {
+        let Some(draft) = &self.draft else { return then(self, cx) };
+        let id = draft.rule["id"].clone();
+        self.edit_run(draft.op(&self.editor)?, cx, move |screen, cx| {
+            screen.row = screen.editor.run().rules().iter().position(|rule| id == *rule.id).unwrap_or(0);
+            (screen.draft, screen.pick, screen.panel) = (None, None, Panel::Rules);
+            then(screen, cx)
+        })
     }
 
     pub(super) fn edit_draft(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
@@ -283,11 +292,11 @@ impl StageScreen {
             (Command::Move(_), _) => Ok(()),
             (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
                 match self.editor.run().actors() {
-                    [only] => self.picked_for_draft(Slot::Actor, only.object, cx),
+                    [only] => self.picked_for_draft(Slot::Actor, only.object(), cx),
                     _ => self.pick_object(&[ObjectRole::Stickman], Slot::Actor),
                 }
             }
-            (Command::Commit, _) | (Command::Change(_), Row::Done) => self.commit_draft(),
+            (Command::Commit, _) | (Command::Change(_), Row::Done) => self.commit_draft(cx, |_, _| Ok(())),
             (Command::Clear, Row::Source) => self.set_trigger("source_id", None),
             (Command::Clear, Row::Filter(key)) => self.set_trigger(key, None),
             (Command::Clear, Row::Action(index)) => {

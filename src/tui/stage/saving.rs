@@ -22,9 +22,11 @@ impl StageScreen {
             // Undo may take away what the rule refers to.
             FileCommand::Undo | FileCommand::Redo if self.draft.is_some() => return refuse(FINISH_FIRST),
             FileCommand::Undo | FileCommand::Redo => return self.step_through_history(command, cx),
-            FileCommand::Save | FileCommand::SaveAs => self.commit_draft()?,
+            FileCommand::Save | FileCommand::SaveAs if self.draft.is_some() => {
+                return self.commit_draft(cx, move |screen, cx| screen.file_command(command, cx));
+            }
             _ if self.draft.is_some() => return cx.ask(Self::ask_about_draft(command)),
-            FileCommand::New | FileCommand::Open | FileCommand::Close => {}
+            _ => {}
         }
         self.pick = None;
         files::run(command, self, cx)
@@ -47,8 +49,7 @@ impl StageScreen {
     fn ask_about_draft(then: FileCommand) -> Menu<Self> {
         Menu::new("Keep the rule?", "The rule that you are writing is not in the scene yet.")
             .item('k', "Keep it", move |screen: &mut Self, cx| {
-                screen.commit_draft()?;
-                screen.file_command(then, cx)
+                screen.commit_draft(cx, move |screen, cx| screen.file_command(then, cx))
             })
             .item('d', "Drop it", move |screen: &mut Self, cx| {
                 screen.draft = None;

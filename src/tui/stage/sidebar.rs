@@ -9,8 +9,10 @@ use super::keys::Command;
 use super::rule_draft::{self, RuleDraft};
 use crate::document::words::Keyword;
 use crate::editor::stage::Mode;
+use crate::scene::edits::Op;
+use crate::scene::time::timestamp;
 use crate::scene::{Action, RuleEntry, Scene};
-use crate::sim::Status;
+use crate::sim::{Ending, Status};
 use crate::tui::panels::{self, Item};
 use crate::tui::surface::{Surface, row};
 
@@ -100,18 +102,36 @@ fn draw_queue(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Comman
         surface.paragraph(area, text, look.muted);
         return;
     };
-    let (entries, reactive) = (actor.queue.entries(), actor.queue.reactive().take(3).collect::<Vec<_>>());
+    let (entries, reactive) = (actor.queue.entries(), actor.reactive().take(3).collect::<Vec<_>>());
+    let later: Vec<_> = (screen.editor.timeline.player.upcoming())
+        .filter_map(|edit| match &edit.op {
+            Op::Queue { actor: edited, op } if *edited == actor.object() => {
+                Some(format!("◆ {} {op}", timestamp(edit.tick)))
+            }
+            _ => None,
+        })
+        .take(3)
+        .collect();
     let heights = [
         Constraint::Length(1),
         Constraint::Length(reactive.len() as u16),
         Constraint::Fill(1),
+        Constraint::Length(later.len() as u16),
         Constraint::Length(3),
     ];
-    let [mut header, from_rules, rows, detail] = Layout::vertical(heights).areas(area);
-    surface.button(&mut header, &run.scene().objects()[actor.object].id, look.text.bold(), Command::Cycle(1));
-    surface.put(&mut header, &format!(" {}", actor.posture()), look.muted);
+    let [mut header, from_rules, rows, to_come, detail] = Layout::vertical(heights).areas(area);
+    surface.button(
+        &mut header,
+        &run.scene().objects()[actor.object()].id,
+        look.text.bold(),
+        Command::Cycle(1),
+    );
+    surface.put(&mut header, &format!(" {}", actor.body.posture()), look.muted);
     for (index, action) in reactive.iter().enumerate() {
         surface.text(row(from_rules, index), &format!("» rule: {action}"), look.warning);
+    }
+    for (index, edit) in later.iter().enumerate() {
+        surface.text(row(to_come, index), edit, look.warning);
     }
     if entries.is_empty() {
         surface.paragraph(rows, "Nothing to do yet. Press a to add an action.", look.muted);
@@ -125,7 +145,9 @@ fn draw_queue(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Comman
         screen.editor.mode() == Mode::Direct && screen.pick.is_none(),
         |index| {
             let status = run.status(&entries[index]);
+            let trouble = entries[index].ending.filter(|ending| ending.reason().is_some());
             let (sign, style) = match status {
+                Status::Completed if trouble.is_some() => ("!", look.error),
                 Status::Completed => ("✓", look.muted),
                 Status::Interrupted => ("✗", look.muted),
                 Status::Active => ("►", look.accent),
@@ -134,8 +156,12 @@ fn draw_queue(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Comman
             let item = Item::new(
                 sign,
                 style,
-                format!("{index} {}", entries[index].step.action),
-                if status == Status::NotStarted { "" } else { status.name() },
+                format!("{index} {}", entries[index].step),
+                match trouble {
+                    Some(ending) => ending.outcome().name(),
+                    None if status == Status::NotStarted => "",
+                    None => status.name(),
+                },
             );
             (Item { muted: status.is_consumed(), ..item }, Command::Direct(direct::Command::Row(index)))
         },
@@ -147,7 +173,14 @@ fn draw_queue(screen: &StageScreen, area: Rect, surface: &mut Surface<'_, Comman
     } else {
         entry.step.action.to_string()
     };
-    surface.paragraph(detail, &format!("{}{allowed}: {what}", status.name().replace('_', " ")), look.muted);
+    let from = entry.step.at.map(|tick| format!(", from {}", timestamp(tick))).unwrap_or_default();
+    match entry.ending.and_then(Ending::trouble) {
+        Some(trouble) => surface.paragraph(detail, &format!("{trouble}\n{what}"), look.error),
+        None => {
+            let status = status.name().replace('_', " ");
+            surface.paragraph(detail, &format!("{status}{from}{allowed}: {what}"), look.muted)
+        }
+    };
 }
 
 fn describe(entry: &RuleEntry, scene: &Scene) -> String {

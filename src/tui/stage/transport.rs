@@ -67,7 +67,8 @@ impl StageScreen {
 
     /// The ticks that the timeline spans. It grows in steps, so that it doesn't creep while playing.
     fn span(&self) -> u32 {
-        (self.editor.timeline.horizon.div_ceil(SHORTEST_SPAN).max(1).next_power_of_two() * SHORTEST_SPAN)
+        (self.editor.timeline.played.horizon.div_ceil(SHORTEST_SPAN).max(1).next_power_of_two()
+            * SHORTEST_SPAN)
             .min(MAX_TICKS)
     }
 
@@ -77,22 +78,22 @@ impl StageScreen {
         let tick = u32::from(column.saturating_sub(track.x).min(track.width)) * self.span()
             / u32::from(track.width.max(2) - 1);
         self.pick = None;
-        self.editor.seek(tick.min(self.editor.timeline.horizon));
+        self.editor.seek(tick.min(self.editor.timeline.played.horizon));
     }
 
     pub(super) fn latest_event(&self) -> Option<String> {
-        let (marks, now) = (&self.editor.timeline.marks, self.editor.run().tick());
+        let (marks, now) = (&self.editor.timeline.played.marks, self.editor.run().tick());
         marks[..marks.partition_point(|event| event.tick() <= now)]
             .last()
             .map(|event| format!("{}  {event}", timestamp(event.tick())))
     }
 
     pub(super) fn travel(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
-        let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.marks);
+        let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.played.marks);
         let tick = match command {
             Command::Step(by) => now.saturating_add_signed(by).min(MAX_TICKS),
             Command::Start => 0,
-            Command::End => self.editor.timeline.horizon,
+            Command::End => self.editor.timeline.played.horizon,
             Command::Event(direction) => {
                 let mut ticks = marks.iter().map(|event| event.tick());
                 let found = if direction < 0 {
@@ -186,7 +187,7 @@ impl StageScreen {
             return;
         }
         let column = |tick: u32| (tick * u32::from(line.width - 1) / span) as usize;
-        let (now, horizon) = (column(timeline.run().tick()), column(timeline.horizon));
+        let (now, horizon) = (column(timeline.run().tick()), column(timeline.played.horizon));
         let mut cells: Vec<_> = (0..usize::from(line.width))
             .map(|at| {
                 if at <= now {
@@ -198,7 +199,7 @@ impl StageScreen {
                 }
             })
             .collect();
-        for event in &timeline.marks {
+        for event in &timeline.played.marks {
             cells[column(event.tick())] =
                 ("╋", if event.kind == EventKind::RuleFired { look.warning } else { look.text });
         }

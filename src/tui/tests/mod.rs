@@ -22,7 +22,7 @@ use super::look::Depth;
 use super::{App, Display, Env, Graphics};
 use crate::editor::Workspace;
 use crate::library::samples;
-use crate::sim::take;
+use crate::sim::{Until, take};
 use crate::theme::Bundled;
 
 const LEFT: MouseButton = MouseButton::Left;
@@ -217,7 +217,7 @@ impl Session {
         let _ = fs::remove_file(&path);
         self.keys("T ctrl-u").typing(&path.display().to_string()).keys("enter");
         let (mut take, _) = take::open(&path).unwrap();
-        assert!(take.player.catch_up().is_empty() && (0..take.tick).all(|_| take.player.step().1.is_empty()));
+        take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
         take.player.run.state_hash()
     }
 }

@@ -144,15 +144,13 @@ fn a_recovered_take_has_its_time_and_the_timing_of_its_edits() {
 }
 
 #[test]
-fn undo_and_save_as_leave_a_paused_run_where_it_is() {
+fn save_as_leaves_a_paused_run_where_it_is_and_undo_goes_to_the_edit() {
     let mut session = Session::open(GREETING);
     session.keys("tab right").play_for(1.0).keys("x").play_for(1.0);
     let hash = session.take_hash();
     session.save_as("elsewhere/copy.scene").shows("00:02.00");
     assert_eq!(session.take_hash(), hash);
-    for _ in 0..3 {
-        session.keys("u").shows("00:02.00");
-    }
+    session.keys("u").shows("00:02.00").keys("u").shows("00:01.00").keys("u").shows("00:01.00");
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn the_queue_panel_follows_the_paused_edit_policy() {
     assert_eq!(types(&sam["action_queue"]), ["speak", "speak", "wait", "ragdoll", "wait", "walk_to", "wait"]);
     assert_eq!(
         sam["action_queue"][0],
-        json!({"type": "speak", "text": "Changed😀", "duration": 1.5, "visual": {"bubble_style": "standard", "color": "#111111FF"}})
+        json!({"type": "speak", "text": "Changed😀", "duration": 1.5, "visual": {"bubble_style": "standard", "color": "#111111FF"}, "at": 3.5})
     );
     assert_eq!(sam["position"], authored);
 

@@ -3,19 +3,15 @@
 //! The figure is a point on the ground with a solid body above step height. It only ever moves into
 //! free space, and pushes props with a limited force, so it can't crush one through a wall.
 
-use rapier2d::prelude::*;
-use serde::Serialize;
-
-use super::gait::{Gait, Motion};
-use super::probe::Hit;
-use super::solver_types::{convex_shape, vector};
-use super::world::{AREA, GRAVITY, LIMB, PRESENCE, PROP, WALKER, World, collider, groups};
+use super::gait::{Gait, Stride};
 use crate::geometry::{Vec2, vec2};
 use crate::rig::{Facing, Figure, Pose};
 use crate::scene::time::TICK;
+use crate::sim::hash::{HashState, StateHasher, hash_fields};
+use crate::sim::physics::{GRAVITY, Hit, Shape, WalkerBody, World};
 
 /// Pixels per second.
-pub(super) const WALK_SPEED: f64 = 200.0;
+const WALK_SPEED: f64 = 200.0;
 const MAX_FALL_SPEED: f64 = 6000.0;
 /// A landing faster than this, in pixels per second, bends the knees and holds up the queue.
 const HARD_LANDING: f64 = 250.0;
@@ -38,10 +34,10 @@ fn half_width(figure: &Figure) -> f64 {
 }
 
 /// Above the feet. The top is pointed, so that nothing comes to rest on a head.
-pub(super) fn body_shape(figure: &Figure) -> SharedShape {
+pub(super) fn body_shape(figure: &Figure) -> Shape {
     let (side, low, top) = (half_width(figure), -step_height(figure), -figure.height());
     let shoulder = top + figure.head_radius;
-    convex_shape(vec![
+    Shape::convex(vec![
         vec2(-side, low),
         vec2(side, low),
         vec2(side, shoulder),
@@ -50,7 +46,7 @@ pub(super) fn body_shape(figure: &Figure) -> SharedShape {
     ])
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq)]
 enum Footing {
     /// On this object.
     On(usize),
@@ -59,50 +55,61 @@ enum Footing {
     },
 }
 
+impl HashState for Footing {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::On(object) => hasher.add("on").add(object),
+            Self::Falling { speed } => hasher.add("falling").add(speed),
+        };
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    pub ground: usize,
+    pub is_hard: bool,
+}
+
+/// The bend of the knees after a hard landing.
+#[derive(Clone, Copy, Default)]
+struct Crouch {
+    ticks_left: u32,
+    /// From 0 to 1.
+    depth: f64,
+}
+
+hash_fields!(Crouch { ticks_left, depth });
+
 /// What a walker met in one tick.
-#[derive(Default)]
 pub(super) struct Encounters {
     /// The object that it walked into.
     pub bumped: Option<usize>,
-    /// The object that it came down on, and whether that was hard.
-    pub landed: Option<(usize, bool)>,
+    pub landing: Option<Landing>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub(super) struct Walker {
     /// The ground under the middle of the body.
     pub feet: Vec2,
     footing: Footing,
-    /// Ticks of landing left, and how deep it is from 0 to 1.
-    landing: (u32, f64),
+    crouch: Crouch,
     gait: Gait,
-    #[serde(skip)]
-    pub body: RigidBodyHandle,
-    #[serde(skip)]
-    shape: SharedShape,
+    owner: usize,
+    body: WalkerBody,
+    shape: Shape,
 }
+
+hash_fields!(Walker { feet, footing, crouch, gait } except { owner, body, shape });
 
 impl Walker {
     pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
         let shape = body_shape(figure);
-        let body =
-            world.physics.insert_body(RigidBodyBuilder::kinematic_position_based().translation(vector(feet)));
-        let (side, half_height) = (half_width(figure) as f32, figure.height() as f32 / 2.0);
-        // Other figures are noticed but not pushed, so that two can pass on a flat stage.
-        let solid = collider(shape.clone(), owner, WALKER, PROP | WALKER | LIMB)
-            .solver_groups(groups(WALKER, PROP))
-            .friction(0.1);
-        let presence = collider(SharedShape::cuboid(side, half_height), owner, PRESENCE, AREA)
-            .translation(Vector::new(0.0, -half_height));
-        for part in [solid, presence] {
-            world
-                .physics
-                .insert_collider(part.active_collision_types(ActiveCollisionTypes::all()), Some(body));
-        }
+        let body = world.add_walker(owner, &shape, vec2(2.0 * half_width(figure), figure.height()), feet);
         let mut walker = Self {
             feet,
             footing: Footing::Falling { speed: 0.0 },
-            landing: (0, 0.0),
+            crouch: Crouch::default(),
+            owner,
             gait: Gait::new(figure, feet, facing),
             body,
             shape,
@@ -115,7 +122,7 @@ impl Walker {
 
     /// Where a figure that is authored at `feet` starts: there, unless that is inside terrain.
     pub fn surface(world: &World, figure: &Figure, feet: Vec2) -> Vec2 {
-        let terrain = |hit: &Hit| hit.prop.is_none();
+        let terrain = |hit: &Hit| hit.body.is_none();
 
         let (head, just_above) = (feet - vec2(0.0, figure.height()), feet - vec2(0.0, 1.0));
         let supported =
@@ -128,6 +135,10 @@ impl Walker {
         world.below(top, just_above.y - top.y, terrain).map_or(feet, |hit| top + vec2(0.0, hit.distance))
     }
 
+    pub fn remove(&self, world: &mut World) {
+        world.remove_walker(self.body);
+    }
+
     pub fn ground(&self) -> Option<usize> {
         match self.footing {
             Footing::On(object) => Some(object),
@@ -136,7 +147,7 @@ impl Walker {
     }
 
     pub fn is_landing(&self) -> bool {
-        self.landing.0 > 0
+        self.crouch.ticks_left > 0
     }
 
     pub fn is_still(&self) -> bool {
@@ -152,13 +163,15 @@ impl Walker {
         goal_x: Option<f64>,
     ) -> (Pose, Encounters) {
         let before = self.feet;
-        self.landing.0 = self.landing.0.saturating_sub(1);
+        self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
         let bumped = goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal));
-        let landed = self.settle(world, figure, goal_x.is_some());
+        let landing = self.settle(world, figure, goal_x.is_some());
 
-        let (ticks_left, depth) = self.landing;
+        world.move_walker(self.body, self.feet);
+
+        let Crouch { ticks_left, depth } = self.crouch;
         let left = f64::from(ticks_left) / f64::from(LANDING_TICKS);
-        let motion = Motion {
+        let stride = Stride {
             feet: self.feet,
             moved: self.feet - before,
             facing,
@@ -172,15 +185,15 @@ impl Walker {
         let (rise, feet_y) = (step_height(figure), self.feet.y);
         let ground_y = |x| {
             let firm = |hit: &Hit| {
-                hit.prop.is_none_or(|prop| world.velocity(prop).length() < STEADY)
-                    && !world.is_passable(hit, self.body)
+                hit.body.is_none_or(|prop| world.velocity(prop).length() < STEADY)
+                    && !world.is_passable(hit, self.owner)
             };
             world
                 .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
                 .filter(|hit| hit.distance > 0.0)
                 .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
         };
-        (self.gait.advance(figure, &motion, ground_y), Encounters { bumped, landed })
+        (self.gait.advance(figure, &stride, ground_y), Encounters { bumped, landing })
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
@@ -189,22 +202,21 @@ impl Walker {
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= WALK_SPEED * TICK + 1e-6;
         let stride = if arrives { left } else { WALK_SPEED * TICK };
-        let Some(hit) = world.sweep(self.body, &*self.shape, self.feet, direction, stride + SKIN) else {
+        let Some(hit) = world.sweep(self.owner, &self.shape, self.feet, direction, stride + SKIN) else {
             self.feet.x = if arrives { goal_x } else { self.feet.x + direction * stride };
             return None;
         };
         self.feet.x += direction * (hit.distance - SKIN).max(0.0);
-        if let Some(prop) = hit.prop.filter(|_| self.ground().is_some()) {
+        if let Some(prop) = hit.body.filter(|_| self.ground().is_some()) {
             let lag = WALK_SPEED * 1.05 - world.velocity(prop).x * direction;
-            let prop = &mut world.physics.bodies[prop];
-            let impulse = (f64::from(prop.mass()) * lag).clamp(0.0, PUSH_FORCE * TICK);
-            prop.apply_impulse(vector(vec2(direction * impulse, 0.0)), true);
+            let impulse = (world.mass(prop) * lag).clamp(0.0, PUSH_FORCE * TICK);
+            world.apply_impulse(prop, vec2(direction * impulse, 0.0));
         }
         Some(hit.owner)
     }
 
     /// Follows the ground, or falls until there is some. Returns what it landed on.
-    fn settle(&mut self, world: &World, figure: &Figure, walking: bool) -> Option<(usize, bool)> {
+    fn settle(&mut self, world: &World, figure: &Figure, walking: bool) -> Option<Landing> {
         let rise = step_height(figure);
         let (speed, drop) = match self.footing {
             Footing::On(_) => (None, rise),
@@ -213,9 +225,9 @@ impl Walker {
                 (Some(speed), speed * TICK)
             }
         };
-        let bears = |hit: &Hit| match hit.prop {
+        let bears = |hit: &Hit| match hit.body {
             None => true,
-            Some(_) if hit.distance == 0.0 || world.is_passable(hit, self.body) => false,
+            Some(_) if hit.distance == 0.0 || world.is_passable(hit, self.owner) => false,
             Some(prop) => {
                 self.ground() == Some(hit.owner)
                     || hit.distance >= rise - 1.0
@@ -239,8 +251,8 @@ impl Walker {
         self.footing = Footing::On(ground.owner);
         let speed = speed?;
         if speed > HARD_LANDING {
-            self.landing = (LANDING_TICKS, (speed / 900.0).min(1.0));
+            self.crouch = Crouch { ticks_left: LANDING_TICKS, depth: (speed / 900.0).min(1.0) };
         }
-        Some((ground.owner, speed > HARD_LANDING))
+        Some(Landing { ground: ground.owner, is_hard: speed > HARD_LANDING })
     }
 }

@@ -1,12 +1,11 @@
 //! Getting up: a blend from where the body lies, through a crouch, to standing.
 
-use serde::Serialize;
-
 use super::walker::body_shape;
-use super::world::World;
 use crate::geometry::{Vec2, smoothstep, vec2};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::sim::hash::hash_fields;
+use crate::sim::physics::World;
 
 const TICKS: u32 = 60;
 /// The share of the time that goes to reaching the crouch.
@@ -15,12 +14,14 @@ const GATHERING: f64 = 0.55;
 /// be lying on other ragdolls, and gets up from the ground under them.
 const DROPPING: f64 = 1.5;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub(super) struct Recovery {
     /// Relative to the feet, so that the blend follows them if they move.
     from: Pose,
     ticks: u32,
 }
+
+hash_fields!(Recovery { from, ticks });
 
 /// Where a lying figure can stand: as near to its hip as there is ground and room. `None` in mid-air.
 pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose, previous: &Pose) -> Option<Vec2> {
@@ -47,7 +48,7 @@ pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose, previo
             .map(move |(side, _)| (steps, side))
     });
     let places = offsets.filter_map(|(steps, side)| ground(aside(steps, side)));
-    places.clone().find(|feet| world.is_clear(&*shape, *feet)).or_else(|| places.clone().next())
+    places.clone().find(|feet| world.is_clear(&shape, *feet)).or_else(|| places.clone().next())
 }
 
 impl Recovery {

@@ -3,11 +3,10 @@
 //! One foot at a time swings, and the other stays exactly where it was put down. Steps are paced by
 //! distance while walking, and by time when the feet only need tidying.
 
-use serde::Serialize;
-
 use crate::geometry::{Vec2, smoothstep, vec2, wrap_degrees};
 use crate::prop::Hand::{self, Left, Right};
 use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::sim::hash::hash_fields;
 
 /// In leg lengths: how far a foot lands ahead of the hip, how high it is lifted, and how far a
 /// full landing drops the hip.
@@ -21,7 +20,8 @@ const TIDYING_STEP: f64 = 1.0 / 9.0;
 const EASING: f64 = 0.18;
 const TURN_TICKS: u8 = 7;
 
-pub(super) struct Motion {
+/// How a walker moved in one tick.
+pub(super) struct Stride {
     pub feet: Vec2,
     /// Since the last tick.
     pub moved: Vec2,
@@ -34,27 +34,48 @@ pub(super) struct Motion {
     pub pushing: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq)]
 struct Swing {
     side: Hand,
     /// From 0 to 1.
     progress: f64,
 }
 
-#[derive(Clone, PartialEq, Serialize)]
+hash_fields!(Swing { side, progress });
+
+/// How far into each of these the upper body is, from 0 to 1.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Attitude {
+    walking: f64,
+    pushing: f64,
+    falling: f64,
+}
+
+hash_fields!(Attitude { walking, pushing, falling });
+
+/// Blending away from the pose before a turn.
+#[derive(Clone, Copy, PartialEq)]
+struct Turn {
+    from: Pose,
+    ticks_left: u8,
+}
+
+hash_fields!(Turn { from, ticks_left });
+
+#[derive(Clone, PartialEq)]
 pub(super) struct Gait {
     /// The ground under each foot, left then right.
     soles: [Vec2; 2],
     swing: Option<Swing>,
     hip_y: f64,
-    /// How far into walking, pushing and falling the upper body is, each from 0 to 1.
-    attitude: [f64; 3],
+    attitude: Attitude,
     facing: Facing,
-    /// The pose before a turn, and the ticks left of blending from it.
-    turn: Option<(Pose, u8)>,
+    turn: Option<Turn>,
     pose: Pose,
     settled: bool,
 }
+
+hash_fields!(Gait { soles, swing, hip_y, attitude, facing, turn, pose, settled });
 
 /// Moves part of the way, and arrives once it is close.
 fn ease(value: f64, goal: f64, share: f64, close: f64) -> f64 {
@@ -69,7 +90,7 @@ impl Gait {
             soles,
             swing: None,
             hip_y: pose.hip.y,
-            attitude: [0.0; 3],
+            attitude: Attitude::default(),
             facing,
             turn: None,
             pose,
@@ -82,45 +103,49 @@ impl Gait {
     }
 
     /// `ground_y` gives the height at which a foot would rest.
-    pub fn advance(&mut self, figure: &Figure, motion: &Motion, ground_y: impl Fn(f64) -> f64) -> Pose {
-        let undisturbed = motion.moved == Vec2::ZERO
-            && motion.facing == self.facing
-            && !motion.airborne
-            && !motion.pushing
-            && motion.crouch == 0.0;
+    pub fn advance(&mut self, figure: &Figure, stride: &Stride, ground_y: impl Fn(f64) -> f64) -> Pose {
+        let undisturbed = stride.moved == Vec2::ZERO
+            && stride.facing == self.facing
+            && !stride.airborne
+            && !stride.pushing
+            && stride.crouch == 0.0;
         // A foot that was put up on a prop comes down when that is gone.
-        let is_unsupported = |sole: &Vec2| sole.y < motion.feet.y - 1.0 && ground_y(sole.x) > sole.y + 1.0;
+        let is_unsupported = |sole: &Vec2| sole.y < stride.feet.y - 1.0 && ground_y(sole.x) > sole.y + 1.0;
         if self.settled && undisturbed && !self.soles.iter().any(is_unsupported) {
             return self.pose;
         }
         let before = self.clone();
-        if motion.facing != self.facing {
-            (self.facing, self.turn) = (motion.facing, Some((self.pose, TURN_TICKS)));
+        if stride.facing != self.facing {
+            self.facing = stride.facing;
+            self.turn = Some(Turn { from: self.pose, ticks_left: TURN_TICKS });
         }
-        let rest = Pose::standing(figure, motion.facing);
+        let rest = Pose::standing(figure, stride.facing);
         let stance = [Left, Right].map(|side| rest.end(figure, Bone::Shin(side)).x);
-        let walking = !motion.airborne && motion.moved.x.abs() > 0.01;
-        if motion.airborne {
-            self.dangle(figure, motion, stance);
+        let walking = !stride.airborne && stride.moved.x.abs() > 0.01;
+        if stride.airborne {
+            self.dangle(figure, stride, stance);
         } else {
-            if before.attitude[2] > 0.0 && self.swing.is_none() {
+            if before.attitude.falling > 0.0 && self.swing.is_none() {
                 self.soles.iter_mut().for_each(|sole| sole.y = ground_y(sole.x));
             }
-            self.step(figure, motion, stance, walking, ground_y);
+            self.step(figure, stride, stance, walking, ground_y);
         }
-        for (amount, on) in self.attitude.iter_mut().zip([walking, motion.pushing, motion.airborne]) {
-            *amount = ease(*amount, f64::from(u8::from(on)), EASING, 0.01);
-        }
+        let eased = |amount, is_on: bool| ease(amount, if is_on { 1.0 } else { 0.0 }, EASING, 0.01);
+        self.attitude = Attitude {
+            walking: eased(self.attitude.walking, walking),
+            pushing: eased(self.attitude.pushing, stride.pushing),
+            falling: eased(self.attitude.falling, stride.airborne),
+        };
 
         self.pose = rest;
-        self.legs(figure, motion, rest.hip.y);
-        self.upper_body(figure, motion);
-        if let Some((from, ticks_left)) = self.turn {
+        self.legs(figure, stride, rest.hip.y);
+        self.upper_body(figure, stride);
+        if let Some(Turn { from, ticks_left }) = self.turn {
             self.pose = Pose {
                 hip: self.pose.hip,
                 ..self.pose.blended(&from, f64::from(ticks_left - 1) / f64::from(TURN_TICKS))
             };
-            self.turn = (ticks_left > 1).then_some((from, ticks_left - 1));
+            self.turn = (ticks_left > 1).then_some(Turn { from, ticks_left: ticks_left - 1 });
         }
         self.settled = false;
         self.settled = undisturbed && *self == before;
@@ -128,23 +153,23 @@ impl Gait {
     }
 
     /// In the air the feet travel with the body, one drawn up.
-    fn dangle(&mut self, figure: &Figure, motion: &Motion, stance: [f64; 2]) {
+    fn dangle(&mut self, figure: &Figure, stride: &Stride, stance: [f64; 2]) {
         self.swing = None;
-        self.hip_y += motion.moved.y;
+        self.hip_y += stride.moved.y;
         for ((sole, x), lift) in self.soles.iter_mut().zip(stance).zip([0.14, 0.04]) {
-            *sole = (*sole + motion.moved).lerp(motion.feet + vec2(x * 1.4, -lift * figure.leg()), EASING);
+            *sole = (*sole + stride.moved).lerp(stride.feet + vec2(x * 1.4, -lift * figure.leg()), EASING);
         }
     }
 
     fn step(
         &mut self,
         figure: &Figure,
-        motion: &Motion,
+        stride: &Stride,
         stance: [f64; 2],
         walking: bool,
         ground_y: impl Fn(f64) -> f64,
     ) {
-        let (x, direction) = (motion.feet.x, motion.moved.x.signum());
+        let (x, direction) = (stride.feet.x, stride.moved.x.signum());
         let rest = |side: Hand| vec2(x + stance[side as usize], ground_y(x + stance[side as usize]));
         let ahead = |side: Hand| (self.soles[side as usize].x - x) * direction;
         let next = || match walking {
@@ -163,11 +188,11 @@ impl Gait {
             // The step ends when the planted foot has been left half a step behind.
             let half = HALF_STEP * figure.leg();
             let to_go = (ahead(side.other()) + half).max(0.0);
-            let room = motion.stop_x.map_or(f64::INFINITY, |stop| (stop - x) * direction + stance[0].abs());
-            let goal_x = x + direction * (to_go + half).min(if motion.pushing { to_go + room } else { room });
+            let room = stride.stop_x.map_or(f64::INFINITY, |stop| (stop - x) * direction + stance[0].abs());
+            let goal_x = x + direction * (to_go + half).min(if stride.pushing { to_go + room } else { room });
             (
                 vec2(goal_x, ground_y(goal_x)),
-                ((1.0 - progress) * motion.moved.x.abs() / (to_go + motion.moved.x.abs())).min(FASTEST_STEP),
+                ((1.0 - progress) * stride.moved.x.abs() / (to_go + stride.moved.x.abs())).min(FASTEST_STEP),
             )
         } else {
             (rest(side), TIDYING_STEP)
@@ -184,43 +209,46 @@ impl Gait {
         self.swing = (!done).then_some(Swing { side, progress: reached });
     }
 
-    fn legs(&mut self, figure: &Figure, motion: &Motion, standing_hip_y: f64) {
+    fn legs(&mut self, figure: &Figure, stride: &Stride, standing_hip_y: f64) {
         let ankles = [Left, Right].map(|side| {
             let arc = self
                 .swing
                 .filter(|swing| swing.side == side)
                 .map_or(0.0, |swing| Vec2::from_degrees(180.0 * swing.progress).y);
             self.soles[side as usize]
-                - vec2(0.0, figure.line_width / 2.0 + arc * LIFT * figure.leg() * self.attitude[0].max(0.3))
+                - vec2(
+                    0.0,
+                    figure.line_width / 2.0 + arc * LIFT * figure.leg() * self.attitude.walking.max(0.3),
+                )
         });
         // The hip rides as high as it likes, but never so high that a foot would leave its place.
         let reach = figure.leg() * 0.995;
         let highest = |ankle: Vec2| {
             ankle.y
-                - (reach * reach - (ankle.x - motion.feet.x) * (ankle.x - motion.feet.x))
+                - (reach * reach - (ankle.x - stride.feet.x) * (ankle.x - stride.feet.x))
                     .max(reach * reach / 4.0)
                     .sqrt()
         };
-        let wanted = motion.feet.y + standing_hip_y + figure.leg() * 0.015 * self.attitude[0];
+        let wanted = stride.feet.y + standing_hip_y + figure.leg() * 0.015 * self.attitude.walking;
         self.hip_y = ankles.into_iter().map(highest).fold(ease(self.hip_y, wanted, 0.22, 0.05), f64::max);
-        self.pose.hip = vec2(motion.feet.x, self.hip_y + motion.crouch * CROUCH * figure.leg());
+        self.pose.hip = vec2(stride.feet.x, self.hip_y + stride.crouch * CROUCH * figure.leg());
         for side in [Left, Right] {
-            self.pose.place_foot(figure, side, ankles[side as usize], motion.facing);
+            self.pose.place_foot(figure, side, ankles[side as usize], stride.facing);
         }
     }
 
     /// Angles are worked out for a figure that faces right, and mirrored if it doesn't.
-    fn upper_body(&mut self, figure: &Figure, motion: &Motion) {
-        let [walking, pushing, falling] = self.attitude;
-        let flip = |direction: Vec2| motion.facing.flip(direction);
-        let profile = if motion.facing == Facing::Forward { 0.0 } else { 1.0 };
-        let lean = profile * (4.0 * walking + 7.0 * pushing - 5.0 * falling + 32.0 * motion.crouch);
+    fn upper_body(&mut self, figure: &Figure, stride: &Stride) {
+        let Attitude { walking, pushing, falling } = self.attitude;
+        let flip = |direction: Vec2| stride.facing.flip(direction);
+        let profile = if stride.facing == Facing::Forward { 0.0 } else { 1.0 };
+        let lean = profile * (4.0 * walking + 7.0 * pushing - 5.0 * falling + 32.0 * stride.crouch);
         self.pose[Bone::Torso] = flip(Vec2::from_degrees(lean - 90.0));
         self.pose[Bone::Head] = flip(Vec2::from_degrees(lean * 0.6 - 90.0));
         for side in [Left, Right] {
             // An arm swings back as the foot on its side goes forward.
             let swing = 30.0
-                * (flip(self.soles[side as usize] - motion.feet).x / (HALF_STEP * figure.leg()))
+                * (flip(self.soles[side as usize] - stride.feet).x / (HALF_STEP * figure.leg()))
                     .clamp(-1.2, 1.2);
             let flung = if side == Left { [-15.0, -60.0] } else { [185.0, 225.0] };
             let attitudes = [
@@ -233,7 +261,7 @@ impl Gait {
                 let degrees = attitudes
                     .iter()
                     .fold(rest, |degrees, (goal, amount)| degrees + (goal[index] - degrees) * amount);
-                self.pose[bone] = flip(Vec2::from_degrees(degrees - profile * 40.0 * motion.crouch));
+                self.pose[bone] = flip(Vec2::from_degrees(degrees - profile * 40.0 * stride.crouch));
             }
         }
     }

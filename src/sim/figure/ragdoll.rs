@@ -1,19 +1,12 @@
 //! A limp figure: ten bodies and nine limited joints.
 
-use rapier2d::prelude::{
-    ActiveHooks, GenericJointBuilder, Group, JointAxesMask, JointAxis, RigidBodyHandle, SharedShape, Vector,
-};
-use serde::Serialize;
-
-use super::solver_types::{frame, vector};
-use super::world::{LIMB, LINEAR_DAMPING, World, collider, dynamic_body};
-use crate::geometry::{Vec2, vec2, wrap_degrees};
+use crate::geometry::{vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
 use crate::scene::time::TICK;
+use crate::sim::hash::hash_fields;
+use crate::sim::physics::{BodyId, Hinge, LINEAR_DAMPING, Limb, Shape, World};
 
-/// Mass per square pixel, the same for every part. The built-in figure weighs about two wooden crates.
-const DENSITY: f32 = 0.003;
 /// Radians per second about its feet given to a figure that stands still, which would otherwise
 /// sink into a squat and balance there.
 const TOPPLE: f64 = 0.5;
@@ -27,16 +20,19 @@ const REST_TICKS: u32 = 24;
 const LYING_SPEED: f64 = 30.0;
 const DANGLING_DAMPING: f32 = 7.0;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub(super) struct Ragdoll {
-    /// In the order of [`Bone::ALL`]. Each body starts where its bone does, and lies along its +X.
-    #[serde(skip)]
-    bodies: [RigidBodyHandle; 10],
+    /// In the order of [`Bone::ALL`].
+    bodies: [BodyId; 10],
     /// The pose that it has stayed close to, and for how many ticks.
-    still: (Pose, u32),
+    resting_pose: Pose,
+    resting_ticks: u32,
     /// Ticks that the torso has been slow for.
     slow_ticks: u32,
 }
+
+// The world hashes the bodies.
+hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks } except { bodies });
 
 /// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
 fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
@@ -75,12 +71,9 @@ impl Ragdoll {
         let bodies = Bone::ALL.map(|bone| {
             let length = figure.length(bone);
             let (shape, middle) = match bone {
-                Bone::Head => (SharedShape::ball(figure.head_radius as f32), length),
+                Bone::Head => (Shape::disc(figure.head_radius), length),
                 _ => (
-                    SharedShape::capsule_x(
-                        length as f32 / 2.0,
-                        (figure.line_width / 2.0).max(figure.height() / 100.0) as f32,
-                    ),
+                    Shape::capsule(length, (figure.line_width / 2.0).max(figure.height() / 100.0)),
                     length / 2.0,
                 ),
             };
@@ -88,34 +81,23 @@ impl Ragdoll {
             let spin = (previous[bone].cross(pose[bone]) / TICK).clamp(-MAX_SPIN, MAX_SPIN) + topple;
             let velocity =
                 (center(pose) - center(previous)) / TICK + (center(pose) - feet).perpendicular() * topple;
-            let body = dynamic_body(frame(pose.start(figure, bone), pose[bone]))
-                .linvel(vector(velocity))
-                .angvel(spin as f32);
-            let limb = collider(shape, owner, LIMB, Group::ALL);
-            let limb = limb
-                .translation(Vector::X * middle as f32)
-                .density(DENSITY)
-                .friction(0.7)
-                .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-            world.physics.insert(body, limb).0
+            let start = pose.start(figure, bone);
+            world.add_limb(owner, Limb { start, direction: pose[bone], shape, middle, velocity, spin })
         });
         for bone in Bone::ALL {
             let Some((parent, [min, max])) = joint(bone, facing) else { continue };
             // Limits are measured from the middle of the range, and widened to admit the present pose.
             let middle = min.midpoint(max);
             let now = wrap_degrees(pose[bone].degrees() - pose[parent].degrees() - middle);
-            let limits =
-                [(min - middle).min(now), (max - middle).max(now)].map(|degrees| degrees.to_radians() as f32);
-            let along = bone.follows().map_or(0.0, |parent| figure.length(parent));
-            let hinge = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-                .local_frame1(frame(vec2(along, 0.0), Vec2::from_degrees(middle)));
-            world.physics.insert_impulse_joint(
-                bodies[parent.index()],
-                bodies[bone.index()],
-                hinge.limits(JointAxis::AngX, limits),
-            );
+            world.add_hinge(Hinge {
+                parent: bodies[parent.index()],
+                child: bodies[bone.index()],
+                along: bone.follows().map_or(0.0, |parent| figure.length(parent)),
+                middle,
+                limits: [(min - middle).min(now), (max - middle).max(now)],
+            });
         }
-        Self { bodies, still: (*pose, 0), slow_ticks: 0 }
+        Self { bodies, resting_pose: *pose, resting_ticks: 0, slow_ticks: 0 }
     }
 
     /// Reads the pose from the bodies, after a tick.
@@ -128,29 +110,32 @@ impl Ragdoll {
         };
         if was_lying != (self.slow_ticks == REST_TICKS) {
             let damping = if was_lying { LINEAR_DAMPING } else { DANGLING_DAMPING };
-            self.bodies[2..].iter().for_each(|limb| world.physics.bodies[*limb].set_linear_damping(damping));
+            for limb in &self.bodies[2..] {
+                world.set_damping(*limb, damping);
+            }
         }
 
-        let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.still.0 };
+        let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.resting_pose };
         Bone::ALL.into_iter().for_each(|bone| pose[bone] = world.place(self.bodies[bone.index()]).1);
         let stayed = Bone::ALL
             .into_iter()
-            .all(|bone| pose.end(figure, bone).distance(self.still.0.end(figure, bone)) < REST_DISTANCE);
-        self.still = if stayed { (self.still.0, (self.still.1 + 1).min(REST_TICKS)) } else { (pose, 0) };
+            .all(|bone| pose.end(figure, bone).distance(self.resting_pose.end(figure, bone)) < REST_DISTANCE);
+        if stayed {
+            self.resting_ticks = (self.resting_ticks + 1).min(REST_TICKS);
+        } else {
+            self.resting_pose = pose;
+            self.resting_ticks = 0;
+        }
         pose
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.still.1 >= REST_TICKS
-    }
-
-    pub fn is_awake(&self, world: &World) -> bool {
-        self.bodies.iter().any(|body| !world.physics.bodies[*body].is_sleeping())
+        self.resting_ticks >= REST_TICKS
     }
 
     pub fn remove(&self, world: &mut World) {
         for body in self.bodies {
-            world.physics.remove_body(body);
+            world.remove(body);
         }
     }
 

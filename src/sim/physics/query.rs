@@ -3,8 +3,9 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::solver_types::vector;
-use super::world::{LIMB, PRESENCE, PROP, TERRAIN, World, groups, lets_pass};
+use super::layers::{LIMB, PRESENCE, PROP, TERRAIN, groups, lets_pass, owner};
+use super::shape::{Shape, vector};
+use super::world::{BodyId, World};
 use crate::geometry::{Vec2, vec2};
 
 const SOLIDS: Group = TERRAIN.union(PROP);
@@ -13,17 +14,17 @@ const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
 
 /// Something that a ray or a sweep met.
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
+pub(in crate::sim) struct Hit {
     pub distance: f64,
     pub owner: usize,
-    /// Its body, if it is a prop.
-    pub prop: Option<RigidBodyHandle>,
+    /// Its body, unless it is terrain.
+    pub body: Option<BodyId>,
 }
 
 impl World {
     fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
         let collider = &self.physics.colliders[collider];
-        Hit { distance: distance.into(), owner: collider.user_data as usize, prop: collider.parent() }
+        Hit { distance: distance.into(), owner: owner(collider), body: collider.parent().map(BodyId) }
     }
 
     fn only(kinds: Group) -> QueryFilter<'static> {
@@ -67,58 +68,53 @@ impl World {
             .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TARGETS))
             .map(|(collider, _)| collider)
             .collect();
-        found.sort_by_key(|collider| {
-            (self.physics.colliders[*collider].user_data as usize, collider.into_raw_parts())
-        });
+        found.sort_by_key(|collider| (owner(&self.physics.colliders[*collider]), collider.into_raw_parts()));
         found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
     }
 
     pub fn is_terrain(&self, point: Vec2) -> bool {
-        self.below(point, 0.0, |hit| hit.prop.is_none()).is_some()
+        self.below(point, 0.0, |hit| hit.body.is_none()).is_some()
     }
 
     /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
-    pub fn sweep(
-        &self,
-        mover: RigidBodyHandle,
-        shape: &dyn Shape,
-        from: Vec2,
-        direction: f64,
-        reach: f64,
-    ) -> Option<Hit> {
+    pub fn sweep(&self, figure: usize, shape: &Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
         let options = ShapeCastOptions {
             max_time_of_impact: reach as f32,
             stop_at_penetration: false,
             ..Default::default()
         };
-        let owner = self.first_collider(mover).user_data as usize;
-        let blocks = |_, collider: &Collider| !lets_pass(collider, owner);
+        let blocks = |_, collider: &Collider| !lets_pass(collider, figure);
         let found = self.physics.cast_shape(
             &Pose::from_translation(vector(from)),
             Vector::X * direction as f32,
-            shape,
+            &*shape.0,
             options,
             Self::only(SOLIDS).predicate(&blocks),
         );
         found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
     }
 
-    pub fn is_clear(&self, shape: &dyn Shape, at: Vec2) -> bool {
+    pub fn is_clear(&self, shape: &Shape, at: Vec2) -> bool {
         self.physics
-            .intersect_shape(Pose::from_translation(vector(at)), shape, Self::only(SOLIDS))
+            .intersect_shape(Pose::from_translation(vector(at)), &*shape.0, Self::only(SOLIDS))
             .next()
             .is_none()
     }
 
     /// Whether what was hit is a prop that this walker passes through.
-    pub fn is_passable(&self, hit: &Hit, mover: RigidBodyHandle) -> bool {
-        hit.prop.is_some_and(|prop| {
-            lets_pass(self.first_collider(prop), self.first_collider(mover).user_data as usize)
-        })
+    pub fn is_passable(&self, hit: &Hit, figure: usize) -> bool {
+        hit.body.is_some_and(|prop| lets_pass(self.first_collider(prop), figure))
     }
 
-    fn first_collider(&self, body: RigidBodyHandle) -> &Collider {
-        &self.physics.colliders[self.physics.bodies[body].colliders()[0]]
+    fn first_collider(&self, body: BodyId) -> &Collider {
+        &self.physics.colliders[self.physics.bodies[body.0].colliders()[0]]
+    }
+
+    /// Knocks what was hit, if it is loose.
+    pub fn push(&mut self, hit: Hit, velocity: Vec2, mass: f64, at: Vec2) {
+        if let Some(body) = hit.body {
+            self.knock(body, velocity, mass, at);
+        }
     }
 
     /// The first terrain on the way from one point to another.

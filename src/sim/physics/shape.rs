@@ -7,6 +7,25 @@ use crate::geometry::{Rect, Vec2, convex_hull, reduced_hull, vec2};
 /// Corners of a collider. The cost of a contact grows with them.
 const MAX_CORNERS: u16 = 64;
 
+/// A convex shape about its own origin. Clones share their data.
+#[derive(Clone)]
+pub(in crate::sim) struct Shape(pub(super) SharedShape);
+
+impl Shape {
+    pub fn convex(outline: Vec<Vec2>) -> Self {
+        Self(convex_shape(outline))
+    }
+
+    pub fn disc(radius: f64) -> Self {
+        Self(SharedShape::ball(radius as f32))
+    }
+
+    /// Along X. The rounded ends come on top of its length.
+    pub fn capsule(length: f64, radius: f64) -> Self {
+        Self(SharedShape::capsule_x(length as f32 / 2.0, radius as f32))
+    }
+}
+
 pub(super) fn vector(point: Vec2) -> Vector {
     Vector::new(point.x as f32, point.y as f32)
 }

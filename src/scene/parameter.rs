@@ -1,0 +1,131 @@
+//! What the parameters of an action can be, and the values that they take.
+
+use std::sync::Arc;
+
+use super::role::ObjectRole;
+use crate::document::words::Keyword;
+use crate::geometry::{Color, Vec2};
+use crate::prop::Role;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub key: &'static str,
+    /// In the editor's forms.
+    pub label: &'static str,
+    /// In the schema.
+    pub description: &'static str,
+    pub kind: ParameterKind,
+    /// An action is skipped if this is missing or unusable.
+    pub is_required: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ParameterKind {
+    /// A point in the scene.
+    Place,
+    Seconds {
+        default: f64,
+    },
+    Text,
+    Flag,
+    /// How a bubble looks.
+    Visual,
+    /// One of these.
+    Word(&'static [&'static str]),
+    /// The ID of an object of one of these types.
+    Object(&'static [ObjectRole]),
+    /// The ID of an anchor with this role, on the prop that the action handles.
+    Anchor(Role),
+}
+
+impl Parameter {
+    pub(super) const fn optional(
+        key: &'static str,
+        kind: ParameterKind,
+        label: &'static str,
+        description: &'static str,
+    ) -> Self {
+        Self { key, label, description, kind, is_required: false }
+    }
+
+    pub(super) const fn required(
+        key: &'static str,
+        kind: ParameterKind,
+        label: &'static str,
+        description: &'static str,
+    ) -> Self {
+        Self { key, label, description, kind, is_required: true }
+    }
+}
+
+/// An object of the scene.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ObjectRef {
+    /// Its place among the scene's objects.
+    pub index: usize,
+    pub id: Arc<str>,
+}
+
+/// Overrides the theme for one bubble. A name that the theme doesn't know falls back to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Visual {
+    pub bubble_style: Option<String>,
+    pub font_preset: Option<String>,
+    pub size_preset: Option<String>,
+    pub color: Option<Color>,
+}
+
+/// The value of one parameter, for code that treats all actions alike.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Argument {
+    Absent,
+    Place(Vec2),
+    Ticks(u32),
+    Text(String),
+    Flag(bool),
+    Visual(Visual),
+    Word(&'static str),
+    Object(ObjectRef),
+}
+
+/// The type of a field of an action.
+pub(super) trait Field: Sized {
+    fn from_argument(argument: Argument) -> Option<Self>;
+    fn to_argument(&self) -> Argument;
+}
+
+macro_rules! fields {
+    ($($variant:ident($type:ty)),+) => {$(
+        impl Field for $type {
+            fn from_argument(argument: Argument) -> Option<Self> {
+                if let Argument::$variant(value) = argument { Some(value) } else { None }
+            }
+
+            fn to_argument(&self) -> Argument {
+                Argument::$variant(self.clone())
+            }
+        }
+    )+};
+}
+
+fields!(Place(Vec2), Ticks(u32), Text(String), Flag(bool), Visual(Visual), Object(ObjectRef));
+
+impl<K: Keyword> Field for K {
+    fn from_argument(argument: Argument) -> Option<Self> {
+        if let Argument::Word(word) = argument { K::parse(word) } else { None }
+    }
+
+    fn to_argument(&self) -> Argument {
+        Argument::Word(self.name())
+    }
+}
+
+impl<T: Field> Field for Option<T> {
+    fn from_argument(argument: Argument) -> Option<Self> {
+        Some(T::from_argument(argument))
+    }
+
+    fn to_argument(&self) -> Argument {
+        self.as_ref().map_or(Argument::Absent, T::to_argument)
+    }
+}

@@ -1,0 +1,61 @@
+//! Walking up to something, and noticing when that gets nowhere.
+
+use super::context::ActionContext;
+use crate::sim::figure::Motion;
+use crate::sim::hash::hash_fields;
+
+/// A walk that gains fewer pixels than this in this many ticks on the ground is stuck.
+const HEADWAY: f64 = 5.0;
+const PATIENCE: u32 = 30;
+/// Pixels too far that are not worth a step.
+const CLOSE_ENOUGH: f64 = 0.5;
+
+#[derive(Clone, Default)]
+pub(super) struct Headway {
+    /// The distance that was left when it last gained some.
+    best: Option<f64>,
+    ticks_since: u32,
+}
+
+hash_fields!(Headway { best, ticks_since });
+
+pub(super) enum Approach {
+    Walking,
+    InReach,
+    Stuck,
+}
+
+impl Headway {
+    /// Notes the distance that is left to walk.
+    pub fn note(&mut self, left: f64) {
+        if self.best.is_some_and(|best| best - left < HEADWAY) {
+            self.ticks_since += 1;
+        } else {
+            *self = Self { best: Some(left), ticks_since: 0 };
+        }
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.ticks_since >= PATIENCE
+    }
+
+    /// One tick of walking until the feet are on the ground, within `reach` of `x`.
+    pub fn walk_into_reach(&mut self, x: f64, reach: f64, cx: &mut ActionContext<'_, '_>) -> Approach {
+        let feet_x = cx.body.feet().x;
+        let too_far = (x - feet_x).abs() - reach;
+        if !too_far.is_finite() {
+            return Approach::Stuck;
+        }
+        if too_far > CLOSE_ENOUGH {
+            cx.controls.motion = Motion::Walk { toward_x: feet_x + (x - feet_x).signum() * too_far };
+        }
+        if cx.body.is_airborne() {
+            return Approach::Walking;
+        }
+        if too_far <= CLOSE_ENOUGH {
+            return Approach::InReach;
+        }
+        self.note(too_far);
+        if self.is_stuck() { Approach::Stuck } else { Approach::Walking }
+    }
+}

@@ -1,0 +1,21 @@
+//! `recover`: getting up.
+
+use super::context::{ActionContext, Ending, Performer};
+use crate::sim::figure::{Body, Motion, Posture};
+use crate::sim::hash::hash_fields;
+
+#[derive(Clone)]
+pub(super) struct Recover;
+
+hash_fields!(Recover {});
+
+impl Performer for Recover {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        cx.controls.motion = Motion::Stand;
+        None
+    }
+
+    fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
+        (body.posture() == Posture::Animated || body.has_fallen_out()).then_some(Ending::Done)
+    }
+}

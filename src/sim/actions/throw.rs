@@ -1,0 +1,49 @@
+//! `throw`: sending the held prop on an arc through a place.
+
+use super::context::{ActionContext, Ending, Performer};
+use crate::geometry::{Vec2, vec2};
+use crate::sim::figure::{Clip, Keyframe};
+use crate::sim::hash::hash_fields;
+use crate::sim::physics::{GRAVITY, LINEAR_DAMPING};
+
+const THROW: Clip = Clip(&[
+    Keyframe { ticks: 16, arm: [-105.0, -170.0], stoop: 0.0 },
+    Keyframe { ticks: 6, arm: [-40.0, -55.0], stoop: 0.0 },
+]);
+/// Degrees a second, forwards.
+const SPIN: f64 = 480.0;
+/// Pixels a second. A target that needs more is fallen short of.
+const FASTEST: f64 = 3000.0;
+
+#[derive(Clone)]
+pub(super) struct Throw {
+    pub target: Vec2,
+}
+
+hash_fields!(Throw { target });
+
+impl Performer for Throw {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        cx.wielding(|cx, held| {
+            cx.body.face(self.target.x);
+            cx.controls.stance = THROW.step(held.hand, cx.tick);
+            if cx.controls.stance.is_none() {
+                cx.body.release(cx.around);
+                let from = cx.around.props.transform(held.prop, cx.around.world).origin;
+                let spin = cx.body.facing.sign() * SPIN;
+                cx.around.props.launch(held.prop, arc(self.target - from), spin, cx.around.world);
+                cx.strikes.throw(held.prop, cx.body.object, cx.around);
+            }
+            None
+        })
+    }
+}
+
+/// The velocity that carries a body through `offset` on an arc a little steeper than 45°, allowing for damping.
+fn arc(offset: Vec2) -> Vec2 {
+    let (seconds, damping) = ((3.0 * offset.length() / GRAVITY).sqrt().max(0.3), f64::from(LINEAR_DAMPING));
+    let terminal = vec2(0.0, GRAVITY / damping);
+    let velocity =
+        terminal + (offset - terminal * seconds) * (damping / (1.0 - libm::exp(-damping * seconds)));
+    velocity * (FASTEST / velocity.length()).min(1.0)
+}

@@ -1,0 +1,30 @@
+//! `use`: casting a beam from an emitter of the held prop.
+
+use super::context::{ActionContext, Ending, Performer};
+use crate::prop::{Anchor, Role};
+use crate::sim::event::Reason;
+use crate::sim::hash::hash_fields;
+
+#[derive(Clone)]
+pub(super) struct Use {
+    pub ticks: u32,
+    /// Without one, the first emitter is used.
+    pub anchor: Option<String>,
+}
+
+hash_fields!(Use { ticks, anchor });
+
+impl Performer for Use {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        let is_wanted = |anchor: &Anchor| {
+            anchor.role == Role::Emitter && self.anchor.as_ref().is_none_or(|id| *id == anchor.id)
+        };
+        cx.wielding(|cx, held| {
+            cx.emitter = cx.around.props.anchors(held.prop).iter().position(is_wanted);
+            if cx.emitter.is_none() {
+                return Some(Ending::Failed(Reason::NoEmitter));
+            }
+            (cx.tick + 1 >= self.ticks).then_some(Ending::Done)
+        })
+    }
+}

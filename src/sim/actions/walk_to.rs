@@ -1,0 +1,50 @@
+//! `walk_to`: straight to a place, over whatever can be stepped over or pushed.
+
+use super::approach::Headway;
+use super::context::{ActionContext, Ending, Performer};
+use crate::geometry::Vec2;
+use crate::sim::event::Reason;
+use crate::sim::figure::{Body, Motion, Posture};
+use crate::sim::hash::hash_fields;
+
+#[derive(Clone)]
+pub(super) struct WalkTo {
+    target: Vec2,
+    headway: Headway,
+}
+
+hash_fields!(WalkTo { target, headway });
+
+impl WalkTo {
+    pub fn new(target: Vec2) -> Self {
+        Self { target, headway: Headway::default() }
+    }
+}
+
+impl Performer for WalkTo {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        cx.controls.motion = Motion::Walk { toward_x: self.target.x };
+        None
+    }
+
+    fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
+        if body.has_fallen_out() {
+            return Some(Ending::Blocked(Reason::FellOut));
+        }
+        if body.posture() != Posture::Animated || body.is_airborne() {
+            return None;
+        }
+        let left = self.target - body.feet();
+        if left.x == 0.0 {
+            // A target is clicked near the ground rather than on it, but another storey is out of reach.
+            let is_level = left.y.abs() <= body.figure.height();
+            return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
+        }
+        self.headway.note(left.x.abs());
+        self.headway.is_stuck().then_some(Ending::Blocked(Reason::Obstacle))
+    }
+
+    fn needs_feet(&self) -> bool {
+        true
+    }
+}

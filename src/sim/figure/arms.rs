@@ -1,0 +1,168 @@
+//! The top layer of a pose: carrying and aiming a prop, and easing an arm back to the gait.
+
+use super::clip::{ArmAngles, EASE_TICKS};
+use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
+use crate::prop::{Anchor, Hand, Role};
+use crate::rig::{Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
+use crate::scene::Scene;
+use crate::sim::hash::hash_fields;
+
+/// How much of the way the free hand comes to a second grip each tick.
+const SECOND_HAND_STEP: f64 = 0.125;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Held {
+    pub prop: usize,
+    /// A place in the prop's anchors.
+    pub grip: usize,
+    pub hand: Hand,
+}
+
+hash_fields!(Held { prop, grip, hand });
+
+#[derive(Clone, Default)]
+pub(super) struct Arms {
+    pub held: Option<Held>,
+    /// Where the held prop points, until the figure does something else with its body.
+    aim: Option<Vec2>,
+    /// The arm that is not left to the gait.
+    pub posed: Option<ArmAngles>,
+    /// Degrees that a prop which has just been picked up has still to turn in the hand.
+    twist: f64,
+    /// How far the free hand has come to a second grip, from 0 to 1.
+    second_hand: f64,
+    /// Ticks left of easing. At zero the arm is exactly where it should be.
+    easing: u32,
+    /// Whether the figure faced forward when the arm was last posed.
+    faced_forward: bool,
+}
+
+hash_fields!(Arms { held, aim, posed, twist, second_hand, easing, faced_forward });
+
+/// The figure that the arms belong to.
+#[derive(Clone, Copy)]
+pub(super) struct Bearer<'a> {
+    pub figure: &'a Figure,
+    pub facing: Facing,
+    pub scene: &'a Scene,
+}
+
+impl Arms {
+    /// With a prop that is in hand already.
+    pub fn holding(held: Held) -> Self {
+        Self { held: Some(held), second_hand: 1.0, ..Self::default() }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.easing == 0 && (self.second_hand == 0.0 || self.second_hand == 1.0)
+    }
+
+    /// Picks up a prop, which turns by `twist` degrees from how it lies as the arm comes up.
+    pub fn take(&mut self, held: Held, twist: f64) {
+        *self = Self { held: Some(held), aim: None, twist, second_hand: 0.0, easing: EASE_TICKS, ..*self };
+    }
+
+    pub fn let_go(&mut self) {
+        let easing = if self.posed.is_some() { EASE_TICKS } else { 0 };
+        *self = Self { held: None, aim: None, twist: 0.0, second_hand: 0.0, easing, ..*self };
+    }
+
+    pub fn aim_at(&mut self, target: Option<Vec2>) {
+        if self.aim != target {
+            self.aim = target;
+            self.easing = EASE_TICKS;
+        }
+    }
+
+    /// Poses the arms, and returns where that puts the held prop. `scripted` is an arm that a clip moves.
+    pub fn apply(
+        &mut self,
+        pose: &mut Pose,
+        scripted: Option<ArmAngles>,
+        bearer: Bearer<'_>,
+    ) -> Option<Transform> {
+        let facing = bearer.facing;
+        let hand =
+            scripted.map(|arm| arm.hand).or(self.held.map(|it| it.hand)).or(self.posed.map(|it| it.hand))?;
+        let faces_forward = facing == Facing::Forward;
+        if scripted.is_some() || (self.posed.is_some() && self.faced_forward != faces_forward) {
+            self.easing = EASE_TICKS;
+        }
+        self.faced_forward = faces_forward;
+        let share = 1.0 / f64::from(self.easing.max(1));
+        self.twist -= self.twist * share;
+
+        let arm = scripted.unwrap_or_else(|| {
+            self.easing = self.easing.saturating_sub(1);
+            let goal = self.carrying(*pose, bearer).unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
+            ArmAngles::resumed(self.posed, pose, hand, facing).toward(goal, share)
+        });
+        arm.write(pose, facing);
+        self.posed = Some(arm);
+        if self.held.is_none() && self.easing == 0 {
+            *self = Self::default();
+        }
+        self.hold(pose, bearer)
+    }
+
+    /// The angles of an arm that carries or aims the held prop.
+    fn carrying(&self, mut pose: Pose, Bearer { figure, facing, scene }: Bearer<'_>) -> Option<[f64; 2]> {
+        let Held { prop, grip, hand } = self.held?;
+        let object = &scene.objects()[prop];
+        let anchors = &object.prop()?.anchors;
+        let grip = &anchors[grip];
+        let carrying = Holding::new(figure, grip, hand, facing, Reach::Carry).pose;
+        for bone in ArmAngles::bones(hand) {
+            pose[bone] = carrying[bone];
+        }
+        let turn = self.aim.map_or(0.0, |target| {
+            let placed = in_hand(&pose, figure, facing, (grip, hand), object.scale, 0.0);
+            turn_to_aim(pose.shoulder(figure), pointer(&placed, anchors, grip, &object.outline()), target)
+        });
+        Some(ArmAngles::of(&pose, hand, facing).degrees.map(|degrees| degrees + facing.sign() * turn))
+    }
+
+    /// Puts the held prop in the hand, and brings the free hand to its second grip.
+    fn hold(&mut self, pose: &mut Pose, Bearer { figure, facing, scene }: Bearer<'_>) -> Option<Transform> {
+        let Held { prop, grip, hand } = self.held?;
+        let object = &scene.objects()[prop];
+        let prop = object.prop()?;
+        let grip = &prop.anchors[grip];
+        let placed = in_hand(pose, figure, facing, (grip, hand), object.scale, self.twist);
+        let Some(second) = second_grip(prop, (grip, hand), &placed, pose, figure) else {
+            self.second_hand = 0.0;
+            return Some(placed);
+        };
+        self.second_hand = tidy(self.second_hand + SECOND_HAND_STEP).min(1.0);
+        let both = pose.reaching(figure, hand.other(), facing, placed.apply(second.position));
+        let blend = if self.second_hand < 1.0 { pose.blended(&both, self.second_hand) } else { both };
+        for bone in ArmAngles::bones(hand.other()) {
+            pose[bone] = blend[bone];
+        }
+        Some(placed)
+    }
+}
+
+/// Where a prop points from, and which way: its emitter, or else from its grip to its far end.
+fn pointer(placed: &Transform, anchors: &[Anchor], grip: &Anchor, hull: &[Vec2]) -> (Vec2, Vec2) {
+    let far_end = || {
+        hull.iter()
+            .map(|corner| *corner - grip.position)
+            .max_by(|a, b| a.length().total_cmp(&b.length()))
+            .unwrap_or_default()
+    };
+    let emitter = anchors.iter().find(|anchor| anchor.role == Role::Emitter);
+    let (from, along) = emitter.map_or_else(
+        || (grip.position, far_end()),
+        |emitter| (emitter.position, Vec2::from_degrees(emitter.rotation_deg)),
+    );
+    (placed.apply(from), placed.turn(along).direction().unwrap_or(vec2(1.0, 0.0)))
+}
+
+/// How far to turn a ray about the shoulder so that it passes through the target.
+fn turn_to_aim(shoulder: Vec2, (from, along): (Vec2, Vec2), target: Vec2) -> f64 {
+    let sine = along.cross(from - shoulder) / target.distance(shoulder).max(1e-9);
+    wrap_degrees(
+        (target - shoulder).degrees() - libm::asin(sine.clamp(-1.0, 1.0)).to_degrees() - along.degrees(),
+    )
+}

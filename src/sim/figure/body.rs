@@ -1,0 +1,425 @@
+//! Controls in, pose out. This is the only writer of a figure's pose: the base, then a clip, then the arms.
+
+use std::sync::Arc;
+
+use super::arms::{Arms, Bearer, Held};
+use super::clip::{ClipLayer, StanceStep};
+use super::ragdoll::Ragdoll;
+use super::recovery::{Recovery, standing_place};
+use super::walker::{Encounters, Walker};
+use crate::document::words::keywords;
+use crate::geometry::{Rect, Transform, Vec2, vec2, wrap_degrees};
+use crate::prop::Hand;
+use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::scene::ObjectRole;
+use crate::scene::time::TICK;
+use crate::sim::contacts::Contacts;
+use crate::sim::event::{EventKind, Log};
+use crate::sim::hash::{HashState, StateHasher, hash_fields};
+use crate::sim::physics::World;
+use crate::sim::props::{Carrier, Props};
+
+/// A figure that is told to get up in mid-air waits this many ticks for the ground at most.
+const MID_AIR_PATIENCE: u32 = 180;
+/// Ticks that a figure staggers back for after a blow. Going limp in that time sends it flying.
+const STAGGER_TICKS: u32 = 10;
+/// Pixels a second. A wrist only seems faster in the tick of a turn, which mirrors the arm.
+const FASTEST_HAND: f64 = 3000.0;
+
+keywords! {
+    pub(crate) enum Posture {
+        Animated = "animated",
+        Ragdoll = "ragdoll",
+        Recovering = "recovering",
+    }
+}
+
+/// What a body moves in, and reports to.
+pub(in crate::sim) struct Surroundings<'a> {
+    pub world: &'a mut World,
+    pub props: &'a mut Props,
+    pub contacts: &'a mut Contacts,
+    pub log: Log<'a>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::sim) enum Motion {
+    #[default]
+    Stay,
+    /// Get up, if it is lying.
+    Stand,
+    /// Get up if need be, and then walk.
+    Walk {
+        toward_x: f64,
+    },
+    Collapse,
+}
+
+/// What is asked of a body for one tick.
+#[derive(Clone, Copy, Default)]
+pub(in crate::sim) struct Controls {
+    pub motion: Motion,
+    pub stance: Option<StanceStep>,
+}
+
+/// What gives the base of the pose.
+#[derive(Clone)]
+enum Base {
+    Animated(Walker),
+    Ragdoll(Ragdoll),
+    Recovering(Walker, Recovery),
+    /// It fell out of the world in this posture, and has stopped.
+    Gone(Posture),
+}
+
+impl HashState for Base {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Animated(walker) => hasher.add("animated").add(walker),
+            Self::Ragdoll(ragdoll) => hasher.add("ragdoll").add(ragdoll),
+            Self::Recovering(walker, recovery) => hasher.add("recovering").add(walker).add(recovery),
+            Self::Gone(posture) => hasher.add("gone").add(posture),
+        };
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stagger {
+    velocity: Vec2,
+    ticks_left: u32,
+}
+
+hash_fields!(Stagger { velocity, ticks_left });
+
+#[derive(Clone)]
+pub(crate) struct Body {
+    /// Its place among the scene's objects.
+    pub object: usize,
+    pub figure: Arc<Figure>,
+    pub facing: Facing,
+    pose: Pose,
+    /// The pose of the tick before, which gives a new ragdoll and a dropped prop their velocity.
+    previous: Pose,
+    base: Base,
+    clip: ClipLayer,
+    arms: Arms,
+    stagger: Option<Stagger>,
+    /// Ticks that it has been asked to get up for, without finding a place to stand.
+    ticks_down: u32,
+}
+
+hash_fields!(Body { object, facing, pose, previous, base, clip, arms, stagger, ticks_down } except { figure });
+
+impl Body {
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    pub fn held(&self) -> Option<Held> {
+        self.arms.held
+    }
+
+    pub fn posture(&self) -> Posture {
+        match self.base {
+            Base::Animated(_) => Posture::Animated,
+            Base::Ragdoll(_) => Posture::Ragdoll,
+            Base::Recovering(..) => Posture::Recovering,
+            Base::Gone(posture) => posture,
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.pose.bounds(&self.figure, |_| true)
+    }
+
+    pub fn shoulder(&self) -> Vec2 {
+        self.pose.shoulder(&self.figure)
+    }
+
+    /// Where it stands. Off its feet, that is under its hip and level with its lowest part.
+    pub fn feet(&self) -> Vec2 {
+        match &self.base {
+            Base::Animated(walker) => walker.feet,
+            _ => vec2(self.pose.hip.x, self.bounds().max.y),
+        }
+    }
+
+    /// How far its torso is from upright, in degrees clockwise, when it is off its feet.
+    pub fn lean_deg(&self) -> f64 {
+        if self.posture() == Posture::Animated {
+            0.0
+        } else {
+            self.pose[Bone::Torso].perpendicular().degrees()
+        }
+    }
+
+    fn walker(&self) -> Option<&Walker> {
+        match &self.base {
+            Base::Animated(walker) | Base::Recovering(walker, _) => Some(walker),
+            Base::Ragdoll(_) | Base::Gone(_) => None,
+        }
+    }
+
+    /// The object that it stands on.
+    pub fn ground(&self) -> Option<usize> {
+        self.walker()?.ground()
+    }
+
+    pub fn is_airborne(&self) -> bool {
+        self.walker().is_some_and(|walker| walker.ground().is_none())
+    }
+
+    pub fn is_landing(&self) -> bool {
+        self.walker().is_some_and(Walker::is_landing)
+    }
+
+    pub fn has_fallen_out(&self) -> bool {
+        matches!(self.base, Base::Gone(_))
+    }
+
+    pub fn are_arms_settled(&self) -> bool {
+        self.arms.is_settled()
+    }
+
+    pub fn is_still(&self) -> bool {
+        match &self.base {
+            Base::Animated(walker) => walker.is_still() && self.arms.is_settled() && self.stagger.is_none(),
+            Base::Ragdoll(ragdoll) => ragdoll.is_at_rest(),
+            Base::Recovering(..) => false,
+            Base::Gone(_) => true,
+        }
+    }
+
+    /// How far apart the two sides of its worst joint are, in pixels.
+    #[cfg(test)]
+    pub(in crate::sim) fn joint_gap(&self, world: &World) -> f64 {
+        if let Base::Ragdoll(ragdoll) = &self.base { ragdoll.joint_gap(world, &self.figure) } else { 0.0 }
+    }
+}
+
+/// What an action or a blow can do to it.
+impl Body {
+    /// Turns to a place, unless it is side-on already and the place is right under it.
+    pub(in crate::sim) fn face(&mut self, x: f64) {
+        let apart = x - self.feet().x;
+        if apart.abs() > 1.0 || self.facing == Facing::Forward {
+            self.facing = if apart < 0.0 { Facing::Left } else { Facing::Right };
+        }
+    }
+
+    pub(in crate::sim) fn aim_at(&mut self, target: Option<Vec2>) {
+        self.arms.aim_at(target);
+    }
+
+    pub(in crate::sim) fn shove(&mut self, velocity: Vec2) {
+        if self.posture() == Posture::Animated {
+            self.stagger = Some(Stagger { velocity, ticks_left: STAGGER_TICKS });
+        }
+    }
+
+    /// Puts a prop in its hand before the run starts.
+    pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
+        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        self.arms = Arms::holding(held);
+        self.compose(self.pose, None, around);
+        self.previous = self.pose;
+    }
+
+    /// Takes a prop from where it lies.
+    pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
+        let grip = &around.props.anchors(held.prop)[held.grip];
+        let heading = grip.heading(&around.props.transform(held.prop, around.world));
+        let twist = wrap_degrees(heading.degrees() - self.pose[Bone::Forearm(held.hand)].degrees());
+        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        self.arms.take(held, self.facing.sign() * twist);
+        around.log.add(EventKind::Equipped, self.object, Some(held.prop));
+    }
+
+    /// Lets go of whatever is held, which keeps the hand's motion.
+    pub(in crate::sim) fn release(&mut self, around: &mut Surroundings<'_>) {
+        let Some(held) = self.arms.held else { return };
+        self.arms.let_go();
+        let (placed, shoulder) = (around.props.transform(held.prop, around.world), self.shoulder());
+        if around.world.wall_between(shoulder, placed.origin).is_some() {
+            let origin = vec2(shoulder.x, placed.origin.y);
+            around.props.place(held.prop, Transform { origin, ..placed }, around.world);
+        }
+        around.props.release(held.prop, around.world);
+        let (velocity, spin) = self.hand_motion(held.hand);
+        around.props.launch(held.prop, velocity, spin, around.world);
+        around.log.add(EventKind::Released, self.object, Some(held.prop));
+    }
+
+    /// A hand's velocity, and its forearm's spin in degrees a second.
+    fn hand_motion(&self, hand: Hand) -> (Vec2, f64) {
+        let [before, now] = [&self.previous, &self.pose];
+        let turn = wrap_degrees(now[Bone::Forearm(hand)].degrees() - before[Bone::Forearm(hand)].degrees());
+        let velocity = (now.wrist(&self.figure, hand) - before.wrist(&self.figure, hand)) / TICK;
+        if velocity.length() > FASTEST_HAND { (Vec2::ZERO, 0.0) } else { (velocity, turn / TICK) }
+    }
+
+    /// A figure that is stopped halfway up goes limp again, in the pose that it had reached.
+    pub(in crate::sim) fn abandon_recovery(&mut self, world: &mut World) {
+        if matches!(self.base, Base::Recovering(..)) {
+            self.previous = self.pose;
+            self.go_limp(world);
+        }
+    }
+}
+
+/// A tick.
+impl Body {
+    pub(in crate::sim) fn new(
+        world: &mut World,
+        object: usize,
+        figure: Arc<Figure>,
+        at: Vec2,
+        facing: Facing,
+    ) -> Self {
+        let feet = Walker::surface(world, &figure, at);
+        let pose = Pose::standing(&figure, facing).moved(feet);
+        Self {
+            object,
+            base: Base::Animated(Walker::new(world, object, &figure, feet, facing)),
+            figure,
+            facing,
+            pose,
+            previous: pose,
+            clip: ClipLayer::default(),
+            arms: Arms::default(),
+            stagger: None,
+            ticks_down: 0,
+        }
+    }
+
+    /// Before physics: changes posture if the controls ask for it, moves, and takes its new pose.
+    pub(in crate::sim) fn advance(&mut self, controls: Controls, around: &mut Surroundings<'_>) {
+        match (controls.motion, &self.base) {
+            (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
+            (Motion::Walk { .. }, Base::Animated(_)) => self.arms.aim_at(None),
+            (Motion::Stand | Motion::Walk { .. }, Base::Ragdoll(_)) => self.get_up(around.world),
+            _ => self.ticks_down = 0,
+        }
+        if controls.stance.is_some() {
+            self.arms.aim_at(None);
+        }
+        self.previous = self.pose;
+        let base = self.move_on_foot(controls.motion, around).unwrap_or(self.pose);
+        self.compose(base, controls.stance, around);
+    }
+
+    /// After physics: reads a ragdoll's pose, and stops below `abyss_y`.
+    pub(in crate::sim) fn conclude(&mut self, abyss_y: f64, around: &mut Surroundings<'_>) {
+        if let Base::Ragdoll(ragdoll) = &mut self.base {
+            let base = ragdoll.observe(around.world, &self.figure);
+            self.compose(base, None, around);
+        }
+        if self.pose.hip.y > abyss_y && !self.has_fallen_out() {
+            self.empty_hands(around);
+            self.leave_world(around.world);
+            self.base = Base::Gone(self.posture());
+            around.log.add(EventKind::FellOut, self.object, None);
+        }
+        self.stagger = self.stagger.filter(|stagger| stagger.ticks_left > 0);
+        if let Some(stagger) = &mut self.stagger {
+            stagger.ticks_left -= 1;
+        }
+    }
+
+    fn compose(&mut self, base: Pose, stance: Option<StanceStep>, around: &mut Surroundings<'_>) {
+        let (figure, facing) = (&*self.figure, self.facing);
+        let (mut pose, scripted) = self.clip.apply(&base, stance, self.arms.posed, figure, facing);
+        let placed = self.arms.apply(&mut pose, scripted, Bearer { figure, facing, scene: around.log.scene });
+        if let Some((held, placed)) = self.arms.held.zip(placed) {
+            around.props.place(held.prop, placed, around.world);
+        }
+        self.pose = pose;
+    }
+
+    /// The base pose of a figure that is on its feet or getting there.
+    fn move_on_foot(&mut self, motion: Motion, around: &mut Surroundings<'_>) -> Option<Pose> {
+        let (walker, recovery) = match &mut self.base {
+            Base::Animated(walker) => (walker, None),
+            Base::Recovering(walker, recovery) => (walker, Some(recovery)),
+            Base::Ragdoll(_) | Base::Gone(_) => return None,
+        };
+        let toward_x = match motion {
+            Motion::Walk { toward_x } if recovery.is_none() => Some(toward_x),
+            _ => None,
+        };
+        if let Some(x) = toward_x.filter(|x| *x != walker.feet.x) {
+            self.facing = if x < walker.feet.x { Facing::Left } else { Facing::Right };
+        }
+        let staggering = self.stagger.map(|stagger| walker.feet.x + stagger.velocity.x * TICK);
+        let (pose, met) = walker.advance(around.world, &self.figure, self.facing, toward_x.or(staggering));
+        report(self.object, &met, walker.ground(), around);
+
+        let Some(recovery) = recovery else { return Some(pose) };
+        let pose = recovery.advance(&self.figure, self.facing, &pose, walker.feet);
+        if recovery.is_done() {
+            self.base = Base::Animated(walker.clone());
+        }
+        Some(pose)
+    }
+
+    fn empty_hands(&mut self, around: &mut Surroundings<'_>) {
+        self.release(around);
+        self.clip = ClipLayer::default();
+        self.arms = Arms::default();
+    }
+
+    fn collapse(&mut self, around: &mut Surroundings<'_>) {
+        self.empty_hands(around);
+        if let Some(Stagger { velocity, .. }) = self.stagger.take() {
+            // The head goes faster than the feet, so that it topples instead of sliding upright.
+            let degrees = (velocity.x / self.figure.height()).to_degrees();
+            self.previous = self.pose.turned(self.feet(), -degrees * TICK).moved(-velocity * (TICK / 2.0));
+        }
+        self.go_limp(around.world);
+    }
+
+    fn go_limp(&mut self, world: &mut World) {
+        self.leave_world(world);
+        let ragdoll = Ragdoll::new(world, self.object, &self.figure, self.facing, &self.pose, &self.previous);
+        self.base = Base::Ragdoll(ragdoll);
+    }
+
+    fn get_up(&mut self, world: &mut World) {
+        let in_mid_air = (self.ticks_down >= MID_AIR_PATIENCE).then(|| self.feet());
+        let Some(feet) = standing_place(world, &self.figure, &self.pose, &self.previous).or(in_mid_air)
+        else {
+            self.ticks_down += 1;
+            return;
+        };
+        self.ticks_down = 0;
+        self.leave_world(world);
+        let walker = Walker::new(world, self.object, &self.figure, feet, self.facing);
+        self.base = Base::Recovering(walker, Recovery::new(&self.pose, feet));
+    }
+
+    fn leave_world(&self, world: &mut World) {
+        match &self.base {
+            Base::Animated(walker) | Base::Recovering(walker, _) => walker.remove(world),
+            Base::Ragdoll(ragdoll) => ragdoll.remove(world),
+            Base::Gone(_) => {}
+        }
+    }
+}
+
+/// Walking from one piece of terrain onto the next is no collision. Landing on it is.
+fn report(figure: usize, met: &Encounters, ground: Option<usize>, around: &mut Surroundings<'_>) {
+    let Surroundings { contacts, log, .. } = around;
+    for object in met.bumped.into_iter().chain(met.landing.map(|landing| landing.ground)) {
+        contacts.touch(figure, object, log.tick);
+    }
+    match ground {
+        Some(prop) if log.scene.objects()[prop].role() == ObjectRole::Prop => {
+            contacts.touch(figure, prop, log.tick)
+        }
+        Some(terrain) => contacts.keep(figure, terrain, log.tick),
+        None => {}
+    }
+    if let Some(landing) = met.landing.filter(|landing| landing.is_hard) {
+        log.add(EventKind::Landed, figure, Some(landing.ground));
+    }
+}

@@ -1,0 +1,15 @@
+//! The rigid-body world. Nothing outside this module knows which solver it uses.
+//!
+//! Gravity, damping, and how friction and bounce combine are Godot's.
+
+mod bodies;
+mod layers;
+mod query;
+mod shape;
+mod step;
+mod world;
+
+pub(super) use bodies::{Hinge, Limb, WalkerBody};
+pub(super) use query::Hit;
+pub(super) use shape::Shape;
+pub(super) use world::{BodyId, GRAVITY, LINEAR_DAMPING, SOLVER_REACH, World};

@@ -1,0 +1,193 @@
+//! The world's state, and what can be done to one body.
+
+use rapier2d::prelude::*;
+
+use super::shape::{point, vector};
+use crate::geometry::{Vec2, vec2};
+use crate::sim::hash::{HashState, StateHasher};
+
+/// Pixels per second, each second.
+pub(in crate::sim) const GRAVITY: f64 = 980.0;
+pub(in crate::sim) const LINEAR_DAMPING: f32 = 0.1;
+/// Pixels in what the solver thinks of as a metre.
+const LENGTH_UNIT: f32 = 100.0;
+/// Pixels from the origin beyond which the solver's numbers are of no use.
+pub(in crate::sim) const SOLVER_REACH: f64 = 1e9;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::sim) struct BodyId(pub(super) RigidBodyHandle);
+
+/// How finely one tick is solved. Joints need far more than contacts do to stay together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Precision {
+    pub steps: u8,
+    pub iterations: u8,
+}
+
+impl Precision {
+    pub const PROPS: Self = Self { steps: 1, iterations: 4 };
+    /// For limbs that are slower than [`HARD_KNOCK`], while no prop moves.
+    pub const JOINTS: Self = Self { steps: 2, iterations: 12 };
+    /// For a fast fall, or a prop that may be far heavier than the limb that it lands on.
+    pub const STRAINED_JOINTS: Self = Self { steps: 8, iterations: 8 };
+}
+
+pub(in crate::sim) struct World {
+    pub(super) physics: PhysicsWorld,
+    pub(super) precision: Precision,
+    /// Where each body that is awake has stayed close to, and for how many ticks.
+    pub(super) quiet: (Vec<(RigidBodyHandle, Vector, Vector)>, u32),
+}
+
+impl Clone for World {
+    /// The pipelines are scratch space, so new ones continue the same run.
+    fn clone(&self) -> Self {
+        let old = &self.physics;
+        let physics = PhysicsWorld {
+            gravity: old.gravity,
+            integration_parameters: old.integration_parameters,
+            islands: old.islands.clone(),
+            broad_phase: old.broad_phase.clone(),
+            narrow_phase: old.narrow_phase.clone(),
+            bodies: old.bodies.clone(),
+            colliders: old.colliders.clone(),
+            impulse_joints: old.impulse_joints.clone(),
+            ccd_solver: old.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { physics, precision: self.precision, quiet: self.quiet.clone() }
+    }
+}
+
+impl World {
+    pub fn new() -> Self {
+        let mut physics = PhysicsWorld::new();
+        physics.gravity = Vector::new(0.0, GRAVITY as f32);
+        physics.integration_parameters.length_unit = LENGTH_UNIT;
+        physics.integration_parameters.normalized_prediction_distance = 0.1;
+        Self { physics, precision: Precision::PROPS, quiet: Default::default() }
+    }
+
+    pub fn remove(&mut self, body: BodyId) {
+        self.physics.remove_body(body.0);
+    }
+
+    /// A body's place, and the unit vector along its +X.
+    pub fn place(&self, body: BodyId) -> (Vec2, Vec2) {
+        let body = &self.physics.bodies[body.0];
+        let x_axis = vec2(body.rotation().re.into(), body.rotation().im.into());
+        (point(body.translation()), x_axis.direction().unwrap_or(vec2(1.0, 0.0)))
+    }
+
+    pub fn velocity(&self, body: BodyId) -> Vec2 {
+        point(self.physics.bodies[body.0].linvel())
+    }
+
+    pub fn mass(&self, body: BodyId) -> f64 {
+        self.physics.bodies[body.0].mass().into()
+    }
+
+    /// A body that would be beyond the solver's reach stays where it was.
+    pub fn teleport(&mut self, body: BodyId, to: Vec2) {
+        if self.physics.bodies[body.0].translation() != vector(to) && to.length() < SOLVER_REACH {
+            self.physics.bodies[body.0].set_translation(vector(to), true);
+        }
+    }
+
+    /// `spin` is in degrees a second.
+    pub fn launch(&mut self, body: BodyId, velocity: Vec2, spin: f64) {
+        let body = &mut self.physics.bodies[body.0];
+        body.set_linvel(vector(velocity), true);
+        body.set_angvel(spin.to_radians() as f32, true);
+    }
+
+    /// Pushes a body at its centre of mass.
+    pub fn apply_impulse(&mut self, body: BodyId, impulse: Vec2) {
+        self.physics.bodies[body.0].apply_impulse(vector(impulse), true);
+    }
+
+    /// Gives a loose body a velocity, or less of one if it is heavier than `mass`.
+    pub fn knock(&mut self, body: BodyId, velocity: Vec2, mass: f64, at: Vec2) {
+        if let Some(body) = self.physics.bodies.get_mut(body.0).filter(|body| body.is_dynamic()) {
+            let impulse = velocity * f64::from(body.mass()).min(mass);
+            body.apply_impulse_at_point(vector(impulse), vector(at), true);
+        }
+    }
+
+    pub fn set_damping(&mut self, body: BodyId, damping: f32) {
+        self.physics.bodies[body.0].set_linear_damping(damping);
+    }
+
+    /// Lets one figure, or none, pass through a prop.
+    pub fn let_pass(&mut self, body: BodyId, figure: Option<usize>) {
+        let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
+        collider.user_data =
+            u128::from(collider.user_data as u64) | figure.map_or(0, |figure| (figure as u128 + 1) << 64);
+        collider.set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+    }
+
+    /// Whether a body is below a height and has not been stopped.
+    pub fn is_falling_past(&self, body: BodyId, y: f64) -> bool {
+        let body = &self.physics.bodies[body.0];
+        body.is_enabled() && f64::from(body.translation().y) > y
+    }
+
+    /// Takes a body out of play, where it is.
+    pub fn stop(&mut self, body: BodyId) {
+        let body = &mut self.physics.bodies[body.0];
+        body.set_linvel(Vector::ZERO, false);
+        body.set_enabled(false);
+    }
+
+    pub(super) fn awake(&self) -> impl Iterator<Item = (RigidBodyHandle, &RigidBody)> {
+        self.physics
+            .rigid_bodies()
+            .filter(|(_, body)| body.is_dynamic() && body.is_enabled() && !body.is_sleeping())
+    }
+
+    pub fn keep_awake(&mut self) {
+        self.physics
+            .bodies
+            .iter_mut()
+            .for_each(|(_, body)| *body.activation_mut() = RigidBodyActivation::cannot_sleep());
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.awake().next().is_none()
+    }
+
+    /// Roughly how many bytes a copy takes, erring high.
+    pub fn footprint(&self) -> usize {
+        let physics = &self.physics;
+        let parts = physics.bodies.len()
+            + physics.colliders.len()
+            + physics.impulse_joints.len()
+            + physics.contact_pairs().count();
+        size_of::<Self>() + 4096 + parts * 1536
+    }
+
+    #[cfg(test)]
+    pub fn count_bodies_and_joints(&self) -> (usize, usize) {
+        (self.physics.bodies.len(), self.physics.impulse_joints.len())
+    }
+}
+
+impl HashState for World {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        for (_, body) in self.physics.rigid_bodies() {
+            let (at, turn, speed, rest) =
+                (body.translation(), body.rotation(), body.linvel(), body.activation());
+            hasher.add(&[
+                at.x,
+                at.y,
+                turn.re,
+                turn.im,
+                speed.x,
+                speed.y,
+                body.angvel(),
+                rest.time_since_can_sleep,
+            ]);
+            hasher.add(&[rest.sleeping, body.is_enabled()]);
+        }
+    }
+}

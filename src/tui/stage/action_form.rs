@@ -1,0 +1,162 @@
+//! The form for an action's parameters, laid out by the table of actions.
+//!
+//! It works on the action's own JSON, so keys that it doesn't ask about are kept.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::editor::{Outcome, refuse, typed_number};
+use crate::geometry::Color;
+use crate::scene::{ActionKind, Object, Parameter, ParameterKind, Scene, time};
+use crate::theme::Theme;
+use crate::tui::dialog::{Answers, Choice, Form};
+
+/// The label of each field of a bubble's look, and its key.
+const VISUAL_FIELDS: [(&str, &str); 4] =
+    [("Bubble", "bubble_style"), ("Colour", "color"), ("Size", "size_preset"), ("Font", "font_preset")];
+
+#[derive(Clone)]
+pub(super) struct ActionForm {
+    pub kind: ActionKind,
+    pub action: Value,
+    pub is_for_rule: bool,
+}
+
+fn choice(value: &str, label: &str) -> Choice {
+    Choice { value: value.into(), label: if label.is_empty() { value } else { label }.into(), swatch: None }
+}
+
+/// Some IDs to choose from, after the choice of leaving it open.
+fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
+    [choice("", "Any")].into_iter().chain(ids.into_iter().map(|id| choice(id, id))).collect()
+}
+
+/// Sets a key, or removes it for an empty value.
+fn set_text(object: &mut Value, key: &str, text: &str) {
+    if !text.is_empty() {
+        object[key] = json!(text);
+    } else if let Some(members) = object.as_object_mut() {
+        members.shift_remove(key);
+    }
+}
+
+impl ActionForm {
+    /// Places and objects are picked on the stage instead, and a flag only matters in a rule.
+    fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        self.kind.parameters().iter().filter(|parameter| match parameter.kind {
+            ParameterKind::Place | ParameterKind::Object(_) => false,
+            ParameterKind::Flag => self.is_for_rule,
+            _ => true,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parameters().next().is_none()
+    }
+
+    /// The object that the action names, if it names one.
+    fn object<'a>(&self, scene: &'a Scene) -> Option<&'a Object> {
+        let index = self.kind.object_keys().find_map(|key| scene.find(self.action[key].as_str()?))?;
+        Some(&scene.objects()[index])
+    }
+
+    pub fn title(&self, scene: &Scene) -> String {
+        let verb = self.kind.label().split(' ').next().unwrap_or_default();
+        self.object(scene).map_or(verb.into(), |object| format!("{verb} {}", object.id))
+    }
+
+    /// Adds a field for each parameter, with the value that the action has.
+    pub fn lay_out<S>(&self, mut form: Form<S>, scene: &Scene, theme: &Theme) -> Outcome<Form<S>> {
+        for &Parameter { key, label, kind, .. } in self.parameters() {
+            let value = &self.action[key];
+            let text = value.as_str().unwrap_or_default();
+            form = match kind {
+                ParameterKind::Text => form.text(label, text),
+                ParameterKind::Seconds { default } => {
+                    form.text(label, &value.as_f64().unwrap_or(default).to_string())
+                }
+                ParameterKind::Word(words) => form.choices(label, or_any(words.iter().copied()), text),
+                ParameterKind::Flag => {
+                    let choices =
+                        vec![choice("false", "Over what it is doing"), choice("true", "Instead of it")];
+                    form.choices(label, choices, &(*value == true).to_string())
+                }
+                ParameterKind::Visual => lay_out_visual(form, value, theme),
+                ParameterKind::Anchor(role) => {
+                    let named = self.object(scene);
+                    let objects = named.map_or(scene.objects(), std::slice::from_ref);
+                    let anchors = objects.iter().filter_map(Object::prop).flat_map(|prop| &prop.anchors);
+                    let ids: BTreeSet<_> =
+                        anchors.filter(|it| it.role == role).map(|it| it.id.as_str()).collect();
+                    match named {
+                        Some(object) if ids.is_empty() => {
+                            return refuse(format!("{} has no {role} to hold it by", object.id));
+                        }
+                        Some(_) if !ids.contains(text) => form.choices(label, or_any(ids), ""),
+                        _ => form.choices(label, or_any(ids), text),
+                    }
+                }
+                ParameterKind::Place | ParameterKind::Object(_) => form,
+            };
+        }
+        Ok(form)
+    }
+
+    /// The action, with what was filled in.
+    pub fn answered(&self, answers: &Answers) -> Outcome<Value> {
+        let mut action = self.action.clone();
+        for &Parameter { key, label, kind, .. } in self.parameters() {
+            let answer = answers.of(label);
+            match kind {
+                ParameterKind::Text if answer.trim().is_empty() => return refuse("type something to say"),
+                ParameterKind::Text | ParameterKind::Word(_) | ParameterKind::Anchor(_) => {
+                    set_text(&mut action, key, answer);
+                }
+                ParameterKind::Seconds { .. } => action[key] = json!(seconds(answer)?),
+                ParameterKind::Flag if (answer == "true") != (self.action[key] == true) => {
+                    action[key] = json!(answer == "true");
+                }
+                ParameterKind::Visual => {
+                    for (label, field) in VISUAL_FIELDS {
+                        if !answers.of(label).eq_ignore_ascii_case(&shown_visual(&self.action[key], field)) {
+                            if !action[key].is_object() {
+                                action[key] = json!({});
+                            }
+                            set_text(&mut action[key], field, answers.of(label));
+                        }
+                    }
+                }
+                ParameterKind::Flag | ParameterKind::Place | ParameterKind::Object(_) => {}
+            }
+        }
+        Ok(action)
+    }
+}
+
+fn seconds(answer: &str) -> Outcome<f64> {
+    let seconds = typed_number(answer.trim().trim_end_matches('s'))?;
+    time::ticks(seconds).map_or_else(|| refuse("a duration is from 0 to 3600 seconds"), |_| Ok(seconds))
+}
+
+/// One key of a bubble's look, spelt as the form's choices are.
+fn shown_visual(visual: &Value, key: &str) -> String {
+    let text = visual[key].as_str().unwrap_or_default();
+    Color::parse(text).filter(|_| key == "color").map_or(text.into(), |color| color.to_string())
+}
+
+fn lay_out_visual<S>(mut form: Form<S>, visual: &Value, theme: &Theme) -> Form<S> {
+    let swatch =
+        |color: &Color| Choice { value: color.to_string(), label: "  ".into(), swatch: Some(*color) };
+    let choices: [Vec<Choice>; 4] = [
+        theme.speech_bubbles.styles.iter().map(|(id, style)| choice(id, &style.label)).collect(),
+        theme.widgets.swatches.iter().map(swatch).collect(),
+        theme.widgets.size_presets.iter().map(|preset| choice(&preset.id, &preset.label)).collect(),
+        theme.fonts.presets.iter().map(|(id, preset)| choice(id, &preset.label)).collect(),
+    ];
+    for ((label, key), choices) in VISUAL_FIELDS.into_iter().zip(choices) {
+        let choices = [choice("", "Default")].into_iter().chain(choices).collect();
+        form = form.choices(label, choices, &shown_visual(visual, key));
+    }
+    form.inserts("Emoji", &theme.widgets.emoji)
+}
