@@ -45,6 +45,7 @@ keywords! {
         OutOfReach = "out_of_reach",
         NothingHeld = "nothing_held",
         NoEmitter = "no_emitter",
+        NoRoom = "no_room",
         Obstacle = "obstacle",
         FellOut = "fell_out",
     }

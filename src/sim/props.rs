@@ -5,7 +5,7 @@
 
 use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
-use super::physics::{BodyId, SOLVER_REACH, World};
+use super::physics::{BodyId, SOLVER_REACH, Shape, World};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::Anchor;
 use crate::scene::{Object, Scene};
@@ -119,20 +119,25 @@ impl Props {
         }
     }
 
-    /// Makes a held prop a body again, exactly where it is.
-    pub fn release(&mut self, prop: usize, world: &mut World) {
+    /// Makes a held prop a body again: where it is, or else at the nearest place that is free of terrain
+    /// and on the same side of every wall as the holder's `chest`.
+    pub fn release(&mut self, prop: usize, chest: Vec2, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
-        let size = self.scene.objects()[prop].scale;
-        let (last_place, _) = world.place(state.body);
+        let object = &self.scene.objects()[prop];
         let mirror = transform.handedness();
-        let (scale, rotation_deg) =
-            (vec2(size.x.abs() * mirror, size.y.abs()), (transform.x_axis * mirror).degrees());
+        let (last_place, _) = world.place(state.body);
+        let mut loose = Object {
+            // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
+            position: if transform.origin.length() < SOLVER_REACH { transform.origin } else { last_place },
+            rotation_deg: (transform.x_axis * mirror).degrees(),
+            scale: vec2(object.scale.x.abs() * mirror, object.scale.y.abs()),
+            ..object.clone()
+        };
+        move_clear_of_terrain(&mut loose, chest, world);
         world.remove(state.body);
-        // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
-        let position = Some(transform.origin).filter(|at| at.length() < SOLVER_REACH).unwrap_or(last_place);
-        let loose = Object { position, rotation_deg, scale, ..self.scene.objects()[prop].clone() };
-        (state.body, state.scale) = (world.add_prop(prop, &loose).unwrap_or(state.body), scale);
+        state.body = world.add_prop(prop, &loose).unwrap_or(state.body);
+        state.scale = loose.scale;
         self.let_pass(prop, Some(holder), world);
     }
 
@@ -196,5 +201,48 @@ impl Props {
             }
         }
         self.follow_mounts(world);
+    }
+}
+
+/// A held prop is not solid, and may have been poked into a wall or right through it.
+fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &World) {
+    /// How many distances are tried, each in this many directions.
+    const RINGS: u8 = 24;
+    const DIRECTIONS: u8 = 16;
+
+    let (shape, outline) = (Shape::of_prop(prop), prop.outline());
+    let middle = outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64;
+    let held_at = prop.transform().apply(middle);
+    let placed =
+        |center: Vec2, degrees: f64| center - Transform::new(Vec2::ZERO, degrees, prop.scale).apply(middle);
+    let is_free = |&(center, degrees): &(Vec2, f64)| {
+        world.wall_between(chest, center).is_none()
+            && world.is_clear_of_terrain(&shape, placed(center, degrees), Vec2::from_degrees(degrees))
+    };
+    if is_free(&(held_at, prop.rotation_deg)) {
+        return;
+    }
+    let size = Rect::around(prop.placed(&prop.transform())).unwrap_or_default().longest_side();
+    let farthest = held_at.distance(chest) + size;
+    let around = |center: Vec2, degrees: f64| {
+        (0..=RINGS).flat_map(move |ring| {
+            let share = f64::from(ring) / f64::from(RINGS);
+            let step = 360.0 / f64::from(DIRECTIONS);
+            (0..DIRECTIONS).map(move |way| {
+                (
+                    center + Vec2::from_degrees(f64::from(way) * step - 90.0) * (farthest * share * share),
+                    degrees,
+                )
+            })
+        })
+    };
+    // In a narrow place it may only fit another way round.
+    let turned = (0..12).flat_map(|turns| around(chest, 15.0 * f64::from(turns)));
+    let (center, degrees) =
+        around(held_at, prop.rotation_deg).chain(turned).find(is_free).unwrap_or((chest, prop.rotation_deg));
+    let position = placed(center, degrees);
+    if position.length() < SOLVER_REACH {
+        prop.position = position;
+        prop.rotation_deg = degrees;
     }
 }

@@ -78,10 +78,10 @@ impl fmt::Debug for Run {
 impl Run {
     /// A run at time zero, playing.
     pub fn start(scene: &Scene) -> Self {
-        let mut world = World::new();
-        world.add_fixed(scene.objects());
+        let mut world = World::new(scene.objects());
         let objects = scene.objects().iter().enumerate();
         let mut props = Props::new(scene, &mut world);
+        world.add_fixed(scene.objects());
         world.refresh();
         let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {

@@ -49,7 +49,7 @@ impl Headway {
         if too_far > CLOSE_ENOUGH {
             cx.controls.motion = Motion::Walk { toward_x: feet_x + (x - feet_x).signum() * too_far };
         }
-        if cx.body.is_airborne() {
+        if cx.body.is_airborne() || cx.body.is_staggering() {
             return Approach::Walking;
         }
         if too_far <= CLOSE_ENOUGH {

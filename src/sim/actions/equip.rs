@@ -3,11 +3,13 @@
 use super::approach::{Approach, Headway};
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::Vec2;
-use crate::rig::{Pose, choose_grip};
+use crate::prop::Hand;
+use crate::rig::{Bone, Pose, choose_grip};
 use crate::scene::Equip as Request;
 use crate::sim::event::Reason;
 use crate::sim::figure::{Body, Held, Motion, Posture, StanceStep, Surroundings};
 use crate::sim::hash::hash_fields;
+use crate::sim::physics::World;
 use crate::sim::props::Carrier;
 
 /// How far from a grip a figure stops to pick it up, in arm lengths.
@@ -15,6 +17,8 @@ const STAND_OFF: f64 = 0.58;
 /// An arm is stretched further than this share of its length only if no stoop would help.
 const EASY_REACH: f64 = 0.92;
 const REACH_TICKS: u32 = 24;
+/// Pixels that a grip may have sunk into the ground.
+const SUNK: f64 = 2.0;
 
 #[derive(Clone)]
 pub(super) struct Equip {
@@ -54,6 +58,9 @@ impl Equip {
         if cx.body.has_fallen_out() {
             return Err(Reason::OutOfReach);
         }
+        if cx.body.is_trapped() {
+            return Err(Reason::NoRoom);
+        }
         cx.controls.motion = Motion::Stand;
         if cx.body.posture() != Posture::Animated {
             return Ok(());
@@ -69,9 +76,10 @@ impl Equip {
                 Approach::InReach => {}
             }
         }
-        cx.body.release(cx.around);
         cx.body.face(grip.x);
-        let stoop = stoop_to_reach(cx.body, grip).ok_or(Reason::OutOfReach)?;
+        let origin = cx.around.props.transform(held.prop, cx.around.world).origin;
+        let stoop = stoop_to_reach(cx.body, grip, origin, cx.around.world).ok_or(Reason::OutOfReach)?;
+        cx.body.release(cx.around);
         if self.reached < REACH_TICKS {
             cx.controls.stance =
                 Some(StanceStep::reaching(held.hand, grip, stoop, self.reached, REACH_TICKS));
@@ -101,15 +109,28 @@ fn arm_length(body: &Body) -> f64 {
     body.figure.upper_arm + body.figure.forearm
 }
 
-/// The least stoop that brings a point within reach.
-fn stoop_to_reach(body: &Body, point: Vec2) -> Option<f64> {
-    let figure = &body.figure;
-    let standing = Pose::standing(figure, body.facing).moved(body.feet());
-    let least_within = |reach: f64| {
-        let mut stoops = (0..=20).map(|step| f64::from(step) / 20.0);
-        stoops.find(|stoop| {
-            standing.stooped(figure, body.facing, *stoop).shoulder(figure).distance(point) <= reach
-        })
+/// The least stoop that brings a grip within reach, with no terrain in the arm's way. An anchor may lie
+/// outside its art, and so under the floor: then it is enough that the way to the prop's `origin` is free.
+fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Option<f64> {
+    let (figure, facing) = (&body.figure, body.facing);
+    let standing = Pose::standing(figure, facing).moved(body.feet());
+    let is_open = |from: Vec2, to: Vec2| {
+        world.wall_between(from, to).is_none_or(|wall| wall.distance > from.distance(to) - SUNK)
     };
+    let reaches = |stoop: f64, reach: f64| {
+        let pose = standing.stooped(figure, facing, stoop);
+        let shoulder = pose.shoulder(figure);
+        let elbow = |facing| {
+            pose.reaching(figure, Hand::Right, facing, grip).end(figure, Bone::UpperArm(Hand::Right))
+        };
+        let is_open_by = |elbow: Vec2| is_open(shoulder, elbow) && is_open(elbow, grip);
+        shoulder.distance(grip) <= reach
+            && is_open(body.chest(), shoulder)
+            && (is_open(shoulder, grip)
+                || is_open(shoulder, origin)
+                || [facing, facing.mirrored()].map(elbow).into_iter().any(is_open_by))
+    };
+    let least_within =
+        |reach| (0..=20).map(|step| f64::from(step) / 20.0).find(|stoop| reaches(*stoop, reach));
     least_within(arm_length(body) * EASY_REACH).or_else(|| least_within(arm_length(body)))
 }

@@ -1,6 +1,7 @@
 //! `recover`: getting up.
 
 use super::context::{ActionContext, Ending, Performer};
+use crate::sim::event::Reason;
 use crate::sim::figure::{Body, Motion, Posture};
 use crate::sim::hash::hash_fields;
 
@@ -16,6 +17,9 @@ impl Performer for Recover {
     }
 
     fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
+        if body.is_trapped() {
+            return Some(Ending::Failed(Reason::NoRoom));
+        }
         (body.posture() == Posture::Animated || body.has_fallen_out()).then_some(Ending::Done)
     }
 }

@@ -31,7 +31,10 @@ impl Performer for WalkTo {
         if body.has_fallen_out() {
             return Some(Ending::Blocked(Reason::FellOut));
         }
-        if body.posture() != Posture::Animated || body.is_airborne() {
+        if body.is_trapped() {
+            return Some(Ending::Blocked(Reason::NoRoom));
+        }
+        if body.posture() != Posture::Animated || body.is_airborne() || body.is_staggering() {
             return None;
         }
         let left = self.target - body.feet();

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::arms::{Arms, Bearer, Held};
 use super::clip::{ClipLayer, StanceStep};
-use super::ragdoll::Ragdoll;
-use super::recovery::{Recovery, standing_place};
+use super::ragdoll::{Ragdoll, untangled};
+use super::recovery::{Recovery, StandingPlace, standing_place};
 use super::walker::{Encounters, Walker};
 use crate::document::words::keywords;
-use crate::geometry::{Rect, Transform, Vec2, vec2, wrap_degrees};
+use crate::geometry::{Rect, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
 use crate::scene::ObjectRole;
@@ -106,9 +106,10 @@ pub(crate) struct Body {
     stagger: Option<Stagger>,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
     ticks_down: u32,
+    is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, clip, arms, stagger, ticks_down } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, clip, arms, stagger, ticks_down, is_trapped } except { figure });
 
 impl Body {
     pub fn pose(&self) -> &Pose {
@@ -177,6 +178,15 @@ impl Body {
         matches!(self.base, Base::Gone(_))
     }
 
+    pub fn is_staggering(&self) -> bool {
+        self.stagger.is_some()
+    }
+
+    /// Whether it has been asked to get up, and there is no room to.
+    pub fn is_trapped(&self) -> bool {
+        self.is_trapped
+    }
+
     pub fn are_arms_settled(&self) -> bool {
         self.arms.is_settled()
     }
@@ -239,15 +249,18 @@ impl Body {
     pub(in crate::sim) fn release(&mut self, around: &mut Surroundings<'_>) {
         let Some(held) = self.arms.held else { return };
         self.arms.let_go();
-        let (placed, shoulder) = (around.props.transform(held.prop, around.world), self.shoulder());
-        if around.world.wall_between(shoulder, placed.origin).is_some() {
-            let origin = vec2(shoulder.x, placed.origin.y);
-            around.props.place(held.prop, Transform { origin, ..placed }, around.world);
-        }
-        around.props.release(held.prop, around.world);
+        around.props.release(held.prop, self.chest(), around.world);
         let (velocity, spin) = self.hand_motion(held.hand);
         around.props.launch(held.prop, velocity, spin, around.world);
         around.log.add(EventKind::Released, self.object, Some(held.prop));
+    }
+
+    /// A point that is on the figure's own side of every wall, even when it stoops.
+    pub(in crate::sim) fn chest(&self) -> Vec2 {
+        match &self.base {
+            Base::Animated(walker) => vec2(walker.feet.x, self.pose.hip.lerp(self.shoulder(), 0.5).y),
+            _ => self.pose.hip,
+        }
     }
 
     /// A hand's velocity, and its forearm's spin in degrees a second.
@@ -289,11 +302,13 @@ impl Body {
             arms: Arms::default(),
             stagger: None,
             ticks_down: 0,
+            is_trapped: false,
         }
     }
 
     /// Before physics: changes posture if the controls ask for it, moves, and takes its new pose.
     pub(in crate::sim) fn advance(&mut self, controls: Controls, around: &mut Surroundings<'_>) {
+        self.is_trapped = false;
         match (controls.motion, &self.base) {
             (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
             (Motion::Walk { .. }, Base::Animated(_)) => self.arms.aim_at(None),
@@ -344,7 +359,7 @@ impl Body {
             Base::Ragdoll(_) | Base::Gone(_) => return None,
         };
         let toward_x = match motion {
-            Motion::Walk { toward_x } if recovery.is_none() => Some(toward_x),
+            Motion::Walk { toward_x } if recovery.is_none() && self.stagger.is_none() => Some(toward_x),
             _ => None,
         };
         if let Some(x) = toward_x.filter(|x| *x != walker.feet.x) {
@@ -380,16 +395,32 @@ impl Body {
 
     fn go_limp(&mut self, world: &mut World) {
         self.leave_world(world);
+        let free = untangled(world, &self.figure, &self.pose);
+        if free != self.pose {
+            // A limb that is brought back through a wall is not moving that fast.
+            self.previous = Pose { hip: self.previous.hip, ..free };
+            self.pose = free;
+        }
         let ragdoll = Ragdoll::new(world, self.object, &self.figure, self.facing, &self.pose, &self.previous);
         self.base = Base::Ragdoll(ragdoll);
     }
 
     fn get_up(&mut self, world: &mut World) {
-        let in_mid_air = (self.ticks_down >= MID_AIR_PATIENCE).then(|| self.feet());
-        let Some(feet) = standing_place(world, &self.figure, &self.pose, &self.previous).or(in_mid_air)
-        else {
-            self.ticks_down += 1;
-            return;
+        let is_impatient = self.ticks_down >= MID_AIR_PATIENCE;
+        let feet = match standing_place(
+            world,
+            self.object,
+            &self.figure,
+            &self.pose,
+            &self.previous,
+            is_impatient,
+        ) {
+            StandingPlace::At(feet) => feet,
+            place => {
+                self.ticks_down += 1;
+                self.is_trapped = is_impatient || (place == StandingPlace::NoRoom && self.is_still());
+                return;
+            }
         };
         self.ticks_down = 0;
         self.leave_world(world);

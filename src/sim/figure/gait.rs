@@ -102,6 +102,16 @@ impl Gait {
         self.settled
     }
 
+    /// Moves it whole, as the ground under it has moved.
+    pub fn carry(&mut self, by: Vec2) {
+        if by == Vec2::ZERO {
+            return;
+        }
+        self.soles = self.soles.map(|sole| sole + by);
+        self.hip_y += by.y;
+        self.pose = self.pose.moved(by);
+    }
+
     /// `ground_y` gives the height at which a foot would rest.
     pub fn advance(&mut self, figure: &Figure, stride: &Stride, ground_y: impl Fn(f64) -> f64) -> Pose {
         let undisturbed = stride.moved == Vec2::ZERO

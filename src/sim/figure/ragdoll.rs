@@ -1,6 +1,6 @@
 //! A limp figure: ten bodies and nine limited joints.
 
-use crate::geometry::{vec2, wrap_degrees};
+use crate::geometry::{Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
 use crate::scene::time::TICK;
@@ -19,6 +19,17 @@ const REST_TICKS: u32 = 24;
 /// dangling arm would otherwise swing for half a minute.
 const LYING_SPEED: f64 = 30.0;
 const DANGLING_DAMPING: f32 = 7.0;
+/// A body that keeps moving while its hip stays within this many pixels for this many ticks is wedged
+/// and shaking, and is damped hard all over.
+const LINGERING_DISTANCE: f64 = 30.0;
+const LINGERING_TICKS: u32 = 240;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Damping {
+    Usual,
+    Limbs,
+    Whole,
+}
 
 #[derive(Clone)]
 pub(super) struct Ragdoll {
@@ -29,10 +40,13 @@ pub(super) struct Ragdoll {
     resting_ticks: u32,
     /// Ticks that the torso has been slow for.
     slow_ticks: u32,
+    /// Where the hip has stayed close to without the body coming to rest, and for how many ticks.
+    lingering_at: Vec2,
+    lingering_ticks: u32,
 }
 
 // The world hashes the bodies.
-hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks } except { bodies });
+hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks, lingering_at, lingering_ticks } except { bodies });
 
 /// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
 fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
@@ -47,6 +61,23 @@ fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
         Bone::Shin(side) => (Bone::Thigh(side), side, [0.0, 130.0]),
     };
     Some((parent, if facing.mirrors(side) { [-max, -min] } else { [min, max] }))
+}
+
+/// The pose with no bone through terrain. An arm or a stooping back is not solid while the figure is on
+/// its feet, and would be caught on the far side of a wall.
+pub(super) fn untangled(world: &World, figure: &Figure, pose: &Pose) -> Pose {
+    let mut pose = *pose;
+    for bone in Bone::ALL {
+        let (start, degrees) = (pose.start(figure, bone), pose[bone].degrees());
+        let length = figure.length(bone) + if bone == Bone::Head { figure.head_radius / 2.0 } else { 0.0 };
+        let is_free = |direction: &Vec2| world.wall_between(start, start + *direction * length).is_none();
+        if !is_free(&pose[bone]) {
+            let turns = (1..=18).flat_map(|steps| [10.0, -10.0].map(|turn| turn * f64::from(steps)));
+            pose[bone] =
+                turns.map(|turn| Vec2::from_degrees(degrees + turn)).find(is_free).unwrap_or(pose[bone]);
+        }
+    }
+    pose
 }
 
 impl Ragdoll {
@@ -97,24 +128,19 @@ impl Ragdoll {
                 limits: [(min - middle).min(now), (max - middle).max(now)],
             });
         }
-        Self { bodies, resting_pose: *pose, resting_ticks: 0, slow_ticks: 0 }
+        Self {
+            bodies,
+            resting_pose: *pose,
+            resting_ticks: 0,
+            slow_ticks: 0,
+            lingering_at: pose.hip,
+            lingering_ticks: 0,
+        }
     }
 
     /// Reads the pose from the bodies, after a tick.
     pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
-        let was_lying = self.slow_ticks == REST_TICKS;
-        self.slow_ticks = if world.velocity(self.bodies[0]).length() < LYING_SPEED {
-            (self.slow_ticks + 1).min(REST_TICKS)
-        } else {
-            0
-        };
-        if was_lying != (self.slow_ticks == REST_TICKS) {
-            let damping = if was_lying { LINEAR_DAMPING } else { DANGLING_DAMPING };
-            for limb in &self.bodies[2..] {
-                world.set_damping(*limb, damping);
-            }
-        }
-
+        self.damp(world);
         let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.resting_pose };
         Bone::ALL.into_iter().for_each(|bone| pose[bone] = world.place(self.bodies[bone.index()]).1);
         let stayed = Bone::ALL
@@ -127,6 +153,36 @@ impl Ragdoll {
             self.resting_ticks = 0;
         }
         pose
+    }
+
+    fn damping(&self) -> Damping {
+        match self {
+            Self { lingering_ticks: LINGERING_TICKS, .. } => Damping::Whole,
+            Self { slow_ticks: REST_TICKS, .. } => Damping::Limbs,
+            _ => Damping::Usual,
+        }
+    }
+
+    fn damp(&mut self, world: &mut World) {
+        let (torso, before) = (self.bodies[0], self.damping());
+        let is_slow = world.velocity(torso).length() < LYING_SPEED;
+        self.slow_ticks = if is_slow { (self.slow_ticks + 1).min(REST_TICKS) } else { 0 };
+        let (hip, _) = world.place(torso);
+        if hip.distance(self.lingering_at) < LINGERING_DISTANCE && !self.is_at_rest() {
+            self.lingering_ticks = (self.lingering_ticks + 1).min(LINGERING_TICKS);
+        } else {
+            self.lingering_at = hip;
+            self.lingering_ticks = 0;
+        }
+        let now = self.damping();
+        if now == before {
+            return;
+        }
+        for (bone, body) in Bone::ALL.into_iter().zip(self.bodies) {
+            let is_trunk = matches!(bone, Bone::Torso | Bone::Head);
+            let is_damped = now == Damping::Whole || (now == Damping::Limbs && !is_trunk);
+            world.set_damping(body, if is_damped { DANGLING_DAMPING } else { LINEAR_DAMPING });
+        }
     }
 
     pub fn is_at_rest(&self) -> bool {

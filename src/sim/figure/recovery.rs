@@ -18,42 +18,66 @@ const DROPPING: f64 = 1.5;
 pub(super) struct Recovery {
     /// Relative to the feet, so that the blend follows them if they move.
     from: Pose,
+    /// The height of the feet at first.
+    first_y: f64,
     ticks: u32,
 }
 
-hash_fields!(Recovery { from, ticks });
+hash_fields!(Recovery { from, first_y, ticks });
 
-/// Where a lying figure can stand: as near to its hip as there is ground and room. `None` in mid-air.
-pub(super) fn standing_place(world: &World, figure: &Figure, pose: &Pose, previous: &Pose) -> Option<Vec2> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum StandingPlace {
+    At(Vec2),
+    InMidAir,
+    /// A roof is too low.
+    NoRoom,
+}
+
+/// Where a lying figure can stand: as near to its hip as there is ground and room.
+pub(super) fn standing_place(
+    world: &World,
+    owner: usize,
+    figure: &Figure,
+    pose: &Pose,
+    previous: &Pose,
+    even_in_mid_air: bool,
+) -> StandingPlace {
     let is_slow = (pose.hip.y - previous.hip.y).abs() < DROPPING;
     let reach = if is_slow { figure.leg() } else { 1.0 };
     let (shape, bottom) = (body_shape(figure), pose.bounds(figure, |_| true).max.y);
     let ground = |aside: f64| {
         let from = pose.hip + vec2(aside, -figure.line_width);
         world
-            .below(from, bottom - from.y + reach, |hit| hit.distance > 0.0)
+            .below(from, bottom - from.y + reach, |hit| hit.distance > 0.0 && !world.is_passable(hit, owner))
             .map(|hit| from + vec2(0.0, hit.distance))
     };
-    let aside = |steps: u8, side: f64| side * f64::from(steps) * figure.height() / 40.0;
+    let offsets =
+        (0..=20u8).flat_map(|steps| [1.0, -1.0].map(|side| side * f64::from(steps) * figure.height() / 40.0));
     // The search stops at a wall, so that nobody gets up on its far side.
-    let room = [1.0, -1.0].map(|side| {
-        (1..=20)
-            .take_while(|steps| !world.is_terrain(pose.hip + vec2(aside(*steps, side), -figure.line_width)))
-            .count()
-    });
-    let offsets = (0..=20u8).flat_map(|steps| {
-        [(1.0, room[0]), (-1.0, room[1])]
-            .into_iter()
-            .filter(move |(_, room)| usize::from(steps) <= *room)
-            .map(move |(side, _)| (steps, side))
-    });
-    let places = offsets.filter_map(|(steps, side)| ground(aside(steps, side)));
-    places.clone().find(|feet| world.is_clear(&shape, *feet)).or_else(|| places.clone().next())
+    let above_hip = pose.hip - vec2(0.0, figure.line_width);
+    let near = offsets.filter(|aside| world.wall_between(pose.hip, above_hip + vec2(*aside, 0.0)).is_none());
+    let mut places: Vec<_> = near.filter_map(ground).collect();
+    if places.is_empty() && !even_in_mid_air {
+        return StandingPlace::InMidAir;
+    }
+    if even_in_mid_air {
+        places.push(pose.hip);
+    }
+    let has_headroom = |feet: &Vec2| {
+        world.wall_between(*feet - vec2(0.0, 1.0), *feet - vec2(0.0, figure.height())).is_none()
+    };
+    places.retain(has_headroom);
+    let clear = places.iter().find(|feet| world.is_clear(&shape, **feet));
+    let among_props = || places.iter().find(|feet| world.is_clear_of_terrain(&shape, **feet, vec2(1.0, 0.0)));
+    clear
+        .or_else(among_props)
+        .or(places.first())
+        .map_or(StandingPlace::NoRoom, |feet| StandingPlace::At(*feet))
 }
 
 impl Recovery {
     pub fn new(pose: &Pose, feet: Vec2) -> Self {
-        Self { from: pose.moved(-feet), ticks: 0 }
+        Self { from: pose.moved(-feet), first_y: feet.y, ticks: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -71,7 +95,9 @@ impl Recovery {
         };
         // Whatever part is lowest stays on the ground, so the figure neither floats nor sinks.
         let bottom = |pose: &Pose| pose.bounds(figure, |_| true).max.y;
-        let ground = bottom(&self.from) + (bottom(&standing) - bottom(&self.from)) * smoothstep(time);
+        // A part that lay lower than the feet does not follow them down, as when a prop slips from under them.
+        let lay = bottom(&self.from).min((bottom(&self.from) + self.first_y - feet.y).max(0.0));
+        let ground = lay + (bottom(&standing) - lay) * smoothstep(time);
         pose.moved(feet + vec2(0.0, ground - bottom(&pose)))
     }
 }

@@ -8,7 +8,7 @@ use crate::geometry::{Vec2, vec2};
 use crate::rig::{Facing, Figure, Pose};
 use crate::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
-use crate::sim::physics::{GRAVITY, Hit, Shape, WalkerBody, World};
+use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
 
 /// Pixels per second.
 const WALK_SPEED: f64 = 200.0;
@@ -22,6 +22,8 @@ const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 const SKIN: f64 = 0.5;
 /// A prop that moves faster than this, in pixels per second, is not stepped onto.
 const STEADY: f64 = 40.0;
+/// Pixels that a prop must have moved to take its rider along. Less is the solver's noise.
+const CARRIED: f64 = 0.05;
 
 /// The highest rise that a figure steps up, and the deepest drop that it steps down.
 fn step_height(figure: &Figure) -> f64 {
@@ -70,6 +72,16 @@ pub(super) struct Landing {
     pub is_hard: bool,
 }
 
+/// The point of a prop that a figure stands on.
+#[derive(Clone, Copy)]
+struct Perch {
+    prop: BodyId,
+    /// In the prop's own frame.
+    point: Vec2,
+}
+
+hash_fields!(Perch { point } except { prop });
+
 /// The bend of the knees after a hard landing.
 #[derive(Clone, Copy, Default)]
 struct Crouch {
@@ -92,6 +104,7 @@ pub(super) struct Walker {
     /// The ground under the middle of the body.
     pub feet: Vec2,
     footing: Footing,
+    perch: Option<Perch>,
     crouch: Crouch,
     gait: Gait,
     owner: usize,
@@ -99,7 +112,7 @@ pub(super) struct Walker {
     shape: Shape,
 }
 
-hash_fields!(Walker { feet, footing, crouch, gait } except { owner, body, shape });
+hash_fields!(Walker { feet, footing, perch, crouch, gait } except { owner, body, shape });
 
 impl Walker {
     pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
@@ -108,6 +121,7 @@ impl Walker {
         let mut walker = Self {
             feet,
             footing: Footing::Falling { speed: 0.0 },
+            perch: None,
             crouch: Crouch::default(),
             owner,
             gait: Gait::new(figure, feet, facing),
@@ -115,7 +129,7 @@ impl Walker {
             shape,
         };
         if let Some(ground) = world.below(feet - vec2(0.0, 1.0), 2.0, |_| true) {
-            walker.footing = Footing::On(ground.owner);
+            walker.stand_on(ground, world);
         }
         walker
     }
@@ -162,11 +176,24 @@ impl Walker {
         facing: Facing,
         goal_x: Option<f64>,
     ) -> (Pose, Encounters) {
-        let before = self.feet;
+        let start = self.feet;
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
-        let bumped = goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal));
-        let landing = self.settle(world, figure, goal_x.is_some());
-
+        self.ride(world);
+        let mut before = self.feet;
+        let mut bumped = goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal));
+        let (footing, perch) = (self.footing, self.perch);
+        let mut landing = self.settle(world, figure, goal_x.is_some());
+        if let Some(roof) = self.roof(world, start.y) {
+            // There is no room to step up, so it stays where it was, or drops there.
+            (self.feet, before) = (start, start);
+            (self.footing, self.perch) = (footing, perch);
+            bumped = goal_x.and(Some(roof));
+            landing = self.settle(world, figure, false);
+            if self.roof(world, start.y).is_some() {
+                self.feet = start;
+            }
+        }
+        self.gait.carry(before - start);
         world.move_walker(self.body, self.feet);
 
         let Crouch { ticks_left, depth } = self.crouch;
@@ -194,6 +221,39 @@ impl Walker {
                 .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
         };
         (self.gait.advance(figure, &stride, ground_y), Encounters { bumped, landing })
+    }
+
+    fn stand_on(&mut self, ground: Hit, world: &World) {
+        self.footing = Footing::On(ground.owner);
+        self.perch = ground.body.and_then(|prop| {
+            let frame = world.frame(prop)?;
+            // The old point is kept while it is still underfoot, so that a slow drift adds up.
+            let is_underfoot =
+                |old: &Perch| old.prop == prop && frame.apply(old.point).distance(self.feet) < CARRIED;
+            let offset = self.feet - frame.origin;
+            let point = vec2(offset.dot(frame.x_axis), offset.dot(frame.y_axis));
+            self.perch.filter(is_underfoot).or(Some(Perch { prop, point }))
+        });
+    }
+
+    /// Goes across with the prop that it stands on, as far as there is room.
+    fn ride(&mut self, world: &World) {
+        let Some(underfoot) = self.perch.and_then(|perch| Some(world.frame(perch.prop)?.apply(perch.point)))
+        else {
+            return;
+        };
+        let (direction, distance) = ((underfoot.x - self.feet.x).signum(), (underfoot.x - self.feet.x).abs());
+        if distance >= CARRIED {
+            let hit = world.sweep(self.owner, &self.shape, self.feet, direction, distance + SKIN);
+            self.feet.x += direction * hit.map_or(distance, |hit| (hit.distance - SKIN).max(0.0));
+        }
+    }
+
+    /// The terrain that its head has run into by rising from `height`.
+    fn roof(&self, world: &World, height: f64) -> Option<usize> {
+        let rise = height - self.feet.y;
+        let from = vec2(self.feet.x, height);
+        (rise > 0.0).then(|| world.ceiling(&self.shape, from, rise)).flatten().map(|roof| roof.owner)
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
@@ -242,13 +302,14 @@ impl Walker {
         else {
             self.feet.y += speed.unwrap_or(0.0) * TICK;
             self.footing = Footing::Falling { speed: speed.unwrap_or(0.0) };
+            self.perch = None;
             return None;
         };
         // Rays are less precise than positions, and must not make a standing figure tremble.
         if (ground.distance - rise).abs() > 0.01 + self.feet.y.abs() * 5e-7 {
             self.feet.y += ground.distance - rise;
         }
-        self.footing = Footing::On(ground.owner);
+        self.stand_on(ground, world);
         let speed = speed?;
         if speed > HARD_LANDING {
             self.crouch = Crouch { ticks_left: LANDING_TICKS, depth: (speed / 900.0).min(1.0) };

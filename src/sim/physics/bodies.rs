@@ -2,17 +2,15 @@
 
 use rapier2d::prelude::*;
 
-use super::layers::{AREA, LIMB, PRESENCE, PROP, TERRAIN, WALKER, collider, groups};
-use super::shape::{Shape, convex_shape, frame, vector};
+use super::layers::{AREA, LIMB, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider};
+use super::shape::{Shape, convex_shape, frame, scaled_outline, vector};
 use super::world::{BodyId, LINEAR_DAMPING, World};
-use crate::geometry::{Transform, Vec2, mass_moments, vec2};
+use crate::geometry::{Rect, Vec2, mass_moments, vec2};
 use crate::scene::{Kind, Object};
 
 const ANGULAR_DAMPING: f32 = 1.0;
 /// Mass per square pixel of a limb. The built-in figure weighs about two wooden crates.
 const LIMB_DENSITY: f32 = 0.003;
-const LIMBS: usize = 10;
-const MANY_COLLIDERS: usize = 2_000;
 
 /// One part of a ragdoll. It starts where its bone does, and lies along its own +X.
 pub(in crate::sim) struct Limb {
@@ -41,74 +39,68 @@ pub(in crate::sim) struct Hinge {
 /// What stands for a figure on its feet.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct WalkerBody {
+    /// It moves through each step with a velocity, which is how props feel it.
     solid: BodyId,
+    /// It is at the walker's new place from the start of the step.
+    presence: BodyId,
 }
 
 fn dynamic_body(at: Pose) -> RigidBodyBuilder {
-    RigidBodyBuilder::dynamic()
-        .pose(at)
-        .linear_damping(LINEAR_DAMPING)
-        .angular_damping(ANGULAR_DAMPING)
-        .ccd_enabled(true)
+    RigidBodyBuilder::dynamic().pose(at).linear_damping(LINEAR_DAMPING).angular_damping(ANGULAR_DAMPING)
 }
 
 fn place_of(object: &Object) -> Pose {
     frame(object.position, Vec2::from_degrees(object.rotation_deg))
 }
 
-fn scaled_outline(object: &Object) -> Vec<Vec2> {
-    object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale))
-}
-
 impl World {
-    /// Adds terrain and areas, behind free places for the colliders of things that move. To
-    /// record a new contact, the solver searches those of whichever collider comes first, and a floor
-    /// may have thousands.
+    /// Adds terrain and areas. This comes after the props: to record a new contact, the solver searches
+    /// those of whichever collider came first, and a floor may have thousands.
     pub fn add_fixed(&mut self, objects: &[Object]) {
-        let moving: usize = objects
-            .iter()
-            .map(|object| match object.kind {
-                Kind::Stickman { .. } => LIMBS,
-                Kind::Prop { .. } => 1,
-                _ => 0,
-            })
-            .sum();
-        let spare = if moving >= MANY_COLLIDERS { moving } else { 0 };
-        let filler = ColliderBuilder::ball(1.0).build();
-        let places: Vec<_> = (0..spare).map(|_| self.physics.insert_collider(filler.clone(), None)).collect();
-        for (owner, object) in objects.iter().enumerate() {
-            let shape = || convex_shape(scaled_outline(object));
-            let fixed = match object.kind {
-                Kind::Terrain(_) => collider(shape(), owner, TERRAIN, PROP | LIMB).friction(1.0),
-                Kind::Area { .. } => collider(shape(), owner, AREA, PROP | LIMB | PRESENCE).sensor(true),
-                Kind::Prop { .. } | Kind::Placeholder { .. } | Kind::Stickman { .. } => continue,
+        let placed = |owner: usize, tag, is, meets| {
+            let object = &objects[owner];
+            collider(convex_shape(scaled_outline(object)), tag, is, meets).position(place_of(object))
+        };
+        for (index, slab) in self.terrain.slabs.iter().enumerate() {
+            let tag = Tag { slab: Some(index), ..Tag::new(slab.owners[0]) };
+            let solid = if let [owner] = slab.owners[..] {
+                placed(owner, tag, SLAB | TERRAIN, PROP | LIMB)
+            } else {
+                for &owner in &slab.owners {
+                    self.physics.insert_collider(placed(owner, Tag::new(owner), TERRAIN, Group::NONE), None);
+                }
+                let center = Rect::around(slab.outline.iter().copied()).unwrap_or_default().center();
+                let shape = convex_shape(slab.outline.iter().map(|corner| *corner - center).collect());
+                collider(shape, tag, SLAB, PROP | LIMB).translation(vector(center))
             };
-            self.physics.insert_collider(fixed.position(place_of(object)), None);
+            let hooks =
+                if slab.has_seams { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
+            self.physics.insert_collider(solid.friction(1.0).active_hooks(hooks), None);
         }
-        places.into_iter().rev().for_each(|place| _ = self.physics.remove_collider(place));
+        for owner in (0..objects.len()).filter(|owner| matches!(objects[*owner].kind, Kind::Area { .. })) {
+            let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE).sensor(true);
+            self.physics.insert_collider(area, None);
+        }
     }
 
     /// Adds an object as a loose body, if it is a prop.
     pub fn add_prop(&mut self, owner: usize, object: &Object) -> Option<BodyId> {
-        let Kind::Prop { body, material } = &object.kind else { return None };
+        let Kind::Prop { material, .. } = &object.kind else { return None };
         let (outline, physics) = (scaled_outline(object), material.physics());
         let (area, moment) = mass_moments(&outline);
         let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
-        let shape = match body.radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
-            Some(radius) => SharedShape::ball((radius * object.scale.x.abs()) as f32),
-            None => convex_shape(outline),
-        };
         // A prop balances at its origin, wherever the middle of its hull is.
-        let solid = collider(shape, owner, PROP, Group::ALL)
-            .friction(physics.friction)
-            .restitution(physics.bounce)
-            .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
+        let solid =
+            collider(Shape::of_prop(object).0, Tag::new(owner), PROP, SLAB | PROP | LIMB | WALKER | AREA)
+                .friction(physics.friction)
+                .restitution(physics.bounce)
+                .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
         Some(BodyId(self.physics.insert(dynamic_body(place_of(object)), solid).0))
     }
 
     /// Adds a speck that only areas notice, to stand for a carried prop.
     pub fn add_presence(&mut self, owner: usize, at: Vec2) -> BodyId {
-        let speck = collider(SharedShape::ball(8.0), owner, PRESENCE, AREA)
+        let speck = collider(SharedShape::ball(8.0), Tag::new(owner), PRESENCE, AREA)
             .active_collision_types(ActiveCollisionTypes::all());
         BodyId(
             self.physics
@@ -121,7 +113,7 @@ impl World {
         let body = dynamic_body(frame(limb.start, limb.direction))
             .linvel(vector(limb.velocity))
             .angvel(limb.spin as f32);
-        let solid = collider(limb.shape.0, owner, LIMB, Group::ALL)
+        let solid = collider(limb.shape.0, Tag::new(owner), LIMB, SLAB | PROP | LIMB | PASSER_BY | AREA)
             .translation(Vector::X * limb.middle as f32)
             .density(LIMB_DENSITY)
             .friction(0.7)
@@ -138,27 +130,37 @@ impl World {
 
     /// `shape` is solid, and areas notice a box of `size` that stands on `feet`.
     pub fn add_walker(&mut self, owner: usize, shape: &Shape, size: Vec2, feet: Vec2) -> WalkerBody {
-        let body =
-            self.physics.insert_body(RigidBodyBuilder::kinematic_position_based().translation(vector(feet)));
-        let half = vector(size / 2.0);
-        // Other figures are noticed but not pushed, so that two can pass on a flat stage.
-        let solid = collider(shape.0.clone(), owner, WALKER, PROP | WALKER | LIMB)
-            .solver_groups(groups(WALKER, PROP))
-            .friction(0.1);
-        let presence = collider(SharedShape::cuboid(half.x, half.y), owner, PRESENCE, AREA)
+        let (tag, half) = (Tag::new(owner), vector(size / 2.0));
+        let body = || RigidBodyBuilder::kinematic_position_based().translation(vector(feet));
+        let solid = collider(shape.0.clone(), tag, WALKER, PROP)
+            .friction(0.1)
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        let (solid, _) = self.physics.insert(body(), solid);
+
+        let presence = self.physics.insert_body(body());
+        let passer_by = collider(shape.0.clone(), tag, PASSER_BY, PASSER_BY | LIMB)
+            .solver_groups(InteractionGroups::none());
+        let whole_height = collider(SharedShape::cuboid(half.x, half.y), tag, PRESENCE, AREA)
             .translation(Vector::new(0.0, -half.y));
-        for part in [solid, presence] {
+        for part in [passer_by, whole_height] {
             self.physics
-                .insert_collider(part.active_collision_types(ActiveCollisionTypes::all()), Some(body));
+                .insert_collider(part.active_collision_types(ActiveCollisionTypes::all()), Some(presence));
         }
-        WalkerBody { solid: BodyId(body) }
+        WalkerBody { solid: BodyId(solid), presence: BodyId(presence) }
     }
 
+    /// Only the way across has a velocity. A step up or a fall would crush whatever it met.
     pub fn move_walker(&mut self, walker: WalkerBody, feet: Vec2) {
-        self.teleport(walker.solid, feet);
+        let (from, _) = self.place(walker.solid);
+        self.teleport(walker.presence, feet);
+        self.teleport(walker.solid, vec2(from.x, feet.y));
+        if self.physics.bodies[walker.solid.0].translation().x != vector(feet).x {
+            self.physics.bodies[walker.solid.0].set_next_kinematic_translation(vector(feet));
+        }
     }
 
     pub fn remove_walker(&mut self, walker: WalkerBody) {
         self.remove(walker.solid);
+        self.remove(walker.presence);
     }
 }

@@ -1,44 +1,63 @@
-//! What meets what. Every collider carries the place of its object in the scene.
+//! What meets what, and what a collider knows about its object.
 
 use rapier2d::prelude::*;
 
-pub(super) const TERRAIN: Group = Group::GROUP_1;
-pub(super) const PROP: Group = Group::GROUP_2;
-pub(super) const WALKER: Group = Group::GROUP_3;
+/// Terrain as bodies meet it, merged into slabs.
+pub(super) const SLAB: Group = Group::GROUP_1;
+/// Terrain as queries find it, object by object.
+pub(super) const TERRAIN: Group = Group::GROUP_2;
+pub(super) const PROP: Group = Group::GROUP_3;
 pub(super) const LIMB: Group = Group::GROUP_4;
 pub(super) const AREA: Group = Group::GROUP_5;
-/// A walker's whole height, legs included, which only areas notice.
-pub(super) const PRESENCE: Group = Group::GROUP_6;
+/// A walker as props meet it.
+pub(super) const WALKER: Group = Group::GROUP_6;
+/// A walker as other figures notice it. They pass through each other, so that two can pass on a flat stage.
+pub(super) const PASSER_BY: Group = Group::GROUP_7;
+/// What areas, beams and blows notice of a walker or a carried prop.
+pub(super) const PRESENCE: Group = Group::GROUP_8;
+/// What every query is a member of.
+pub(super) const QUERY: Group = Group::GROUP_9;
 
 pub(super) fn groups(is: Group, meets: Group) -> InteractionGroups {
     InteractionGroups::new(is, meets, InteractionTestMode::And)
 }
 
-pub(super) fn collider(shape: SharedShape, owner: usize, is: Group, meets: Group) -> ColliderBuilder {
+pub(super) fn collider(shape: SharedShape, tag: Tag, is: Group, meets: Group) -> ColliderBuilder {
     ColliderBuilder::new(shape)
-        .user_data(owner as u128)
-        .collision_groups(groups(is, meets))
+        .user_data(tag.packed())
+        .collision_groups(groups(is, meets | QUERY))
         .friction_combine_rule(CoefficientCombineRule::Min)
         .restitution_combine_rule(CoefficientCombineRule::ClampedSum)
 }
 
-pub(super) fn owner(collider: &Collider) -> usize {
-    collider.user_data as u32 as usize
+pub(super) fn is_in(collider: &Collider, layers: Group) -> bool {
+    collider.collision_groups().memberships.intersects(layers)
 }
 
-/// A collider's data holds its object, and above that one more than the object that it lets pass.
-pub(super) fn lets_pass(collider: &Collider, object: usize) -> bool {
-    collider.user_data >> 64 == object as u128 + 1
+/// What a collider's user data holds.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    /// Its place among the scene's objects.
+    pub owner: usize,
+    /// Its place among the terrain's slabs.
+    pub slab: Option<usize>,
+    /// A figure that passes through it.
+    pub lets_pass: Option<usize>,
 }
 
-/// The limbs of one ragdoll pass through each other, which keeps its joints together. A prop passes
-/// through the figure that has just let go of it.
-pub(super) struct Exemptions;
+impl Tag {
+    pub fn new(owner: usize) -> Self {
+        Self { owner, slab: None, lets_pass: None }
+    }
 
-impl PhysicsHooks for Exemptions {
-    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
-        let [first, second] = [a, b].map(owner);
-        (first != second && !lets_pass(a, second) && !lets_pass(b, first)).then_some(SolverFlags::default())
+    pub fn of(collider: &Collider) -> Self {
+        let field = |place: u32| ((collider.user_data >> (32 * place)) as u32 as usize).checked_sub(1);
+        Self { owner: field(0).unwrap_or_default(), slab: field(1), lets_pass: field(2) }
+    }
+
+    pub fn packed(self) -> u128 {
+        let field =
+            |value: Option<usize>, place: u32| value.map_or(0, |value| (value as u128 + 1) << (32 * place));
+        field(Some(self.owner), 0) | field(self.slab, 1) | field(self.lets_pass, 2)
     }
 }

@@ -3,10 +3,13 @@
 //! Gravity, damping, and how friction and bounce combine are Godot's.
 
 mod bodies;
+mod hooks;
 mod layers;
 mod query;
 mod shape;
+mod sleep;
 mod step;
+mod terrain;
 mod world;
 
 pub(super) use bodies::{Hinge, Limb, WalkerBody};

@@ -3,8 +3,8 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::layers::{LIMB, PRESENCE, PROP, TERRAIN, groups, lets_pass, owner};
-use super::shape::{Shape, vector};
+use super::layers::{LIMB, PRESENCE, PROP, QUERY, TERRAIN, Tag, groups};
+use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
 use crate::geometry::{Vec2, vec2};
 
@@ -24,11 +24,11 @@ pub(in crate::sim) struct Hit {
 impl World {
     fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
         let collider = &self.physics.colliders[collider];
-        Hit { distance: distance.into(), owner: owner(collider), body: collider.parent().map(BodyId) }
+        Hit { distance: distance.into(), owner: Tag::of(collider).owner, body: collider.parent().map(BodyId) }
     }
 
     fn only(kinds: Group) -> QueryFilter<'static> {
-        QueryFilter::new().groups(groups(Group::ALL, kinds))
+        QueryFilter::new().groups(groups(QUERY, kinds))
     }
 
     fn cast(
@@ -68,7 +68,9 @@ impl World {
             .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TARGETS))
             .map(|(collider, _)| collider)
             .collect();
-        found.sort_by_key(|collider| (owner(&self.physics.colliders[*collider]), collider.into_raw_parts()));
+        found.sort_by_key(|collider| {
+            (Tag::of(&self.physics.colliders[*collider]).owner, collider.into_raw_parts())
+        });
         found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
     }
 
@@ -76,34 +78,56 @@ impl World {
         self.below(point, 0.0, |hit| hit.body.is_none()).is_some()
     }
 
-    /// The first terrain or prop in the way of a shape that moves left (-1) or right (+1).
-    pub fn sweep(&self, figure: usize, shape: &Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
+    fn sweep_through(
+        &self,
+        filter: QueryFilter<'_>,
+        shape: &Shape,
+        from: Vec2,
+        along: Vec2,
+        reach: f64,
+    ) -> Option<Hit> {
         let options = ShapeCastOptions {
             max_time_of_impact: reach as f32,
             stop_at_penetration: false,
             ..Default::default()
         };
-        let blocks = |_, collider: &Collider| !lets_pass(collider, figure);
         let found = self.physics.cast_shape(
             &Pose::from_translation(vector(from)),
-            Vector::X * direction as f32,
+            vector(along),
             &*shape.0,
             options,
-            Self::only(SOLIDS).predicate(&blocks),
+            filter,
         );
         found.map(|(collider, found)| self.hit(collider, found.time_of_impact))
     }
 
-    pub fn is_clear(&self, shape: &Shape, at: Vec2) -> bool {
-        self.physics
-            .intersect_shape(Pose::from_translation(vector(at)), &*shape.0, Self::only(SOLIDS))
-            .next()
-            .is_none()
+    /// The first terrain or prop in the way of a figure's shape that moves left (-1) or right (+1).
+    pub fn sweep(&self, figure: usize, shape: &Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
+        let blocks = |_, collider: &Collider| Tag::of(collider).lets_pass != Some(figure);
+        self.sweep_through(Self::only(SOLIDS).predicate(&blocks), shape, from, vec2(direction, 0.0), reach)
     }
 
-    /// Whether what was hit is a prop that this walker passes through.
+    /// The first terrain in the way of a shape that moves up.
+    pub fn ceiling(&self, shape: &Shape, from: Vec2, reach: f64) -> Option<Hit> {
+        self.sweep_through(Self::only(TERRAIN), shape, from, vec2(0.0, -1.0), reach)
+    }
+
+    fn overlaps(&self, kinds: Group, shape: &Shape, at: Vec2, x_axis: Vec2) -> bool {
+        self.physics.intersect_shape(frame(at, x_axis), &*shape.0, Self::only(kinds)).next().is_some()
+    }
+
+    /// Whether an upright shape is free of terrain and props.
+    pub fn is_clear(&self, shape: &Shape, at: Vec2) -> bool {
+        !self.overlaps(SOLIDS, shape, at, vec2(1.0, 0.0))
+    }
+
+    pub fn is_clear_of_terrain(&self, shape: &Shape, at: Vec2, x_axis: Vec2) -> bool {
+        !self.overlaps(TERRAIN, shape, at, x_axis)
+    }
+
+    /// Whether what was hit is a prop that a figure passes through.
     pub fn is_passable(&self, hit: &Hit, figure: usize) -> bool {
-        hit.body.is_some_and(|prop| lets_pass(self.first_collider(prop), figure))
+        hit.body.is_some_and(|prop| Tag::of(self.first_collider(prop)).lets_pass == Some(figure))
     }
 
     fn first_collider(&self, body: BodyId) -> &Collider {

@@ -2,7 +2,8 @@
 
 use rapier2d::prelude::*;
 
-use crate::geometry::{Rect, Vec2, convex_hull, reduced_hull, vec2};
+use crate::geometry::{Rect, Transform, Vec2, convex_hull, reduced_hull, vec2};
+use crate::scene::{Kind, Object};
 
 /// Corners of a collider. The cost of a contact grows with them.
 const MAX_CORNERS: u16 = 64;
@@ -16,6 +17,15 @@ impl Shape {
         Self(convex_shape(outline))
     }
 
+    /// A prop's hull, scaled but not placed.
+    pub fn of_prop(object: &Object) -> Self {
+        let radius = if let Kind::Prop { body, .. } = &object.kind { body.radius } else { None };
+        match radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
+            Some(radius) => Self::disc(radius * object.scale.x.abs()),
+            None => Self::convex(scaled_outline(object)),
+        }
+    }
+
     pub fn disc(radius: f64) -> Self {
         Self(SharedShape::ball(radius as f32))
     }
@@ -24,6 +34,10 @@ impl Shape {
     pub fn capsule(length: f64, radius: f64) -> Self {
         Self(SharedShape::capsule_x(length as f32 / 2.0, radius as f32))
     }
+}
+
+pub(super) fn scaled_outline(object: &Object) -> Vec<Vec2> {
+    object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale))
 }
 
 pub(super) fn vector(point: Vec2) -> Vector {

@@ -1,124 +1,152 @@
-//! Moving the world on.
+//! Moving the world on, and finding what touches.
+//!
+//! How far ahead a body looks and how finely it is solved depend only on that body and on what it
+//! touches, so objects that are far apart never affect each other.
 
 use rapier2d::prelude::*;
 
-use super::layers::*;
-use super::world::{Precision, World};
+use super::hooks::{ContactRules, PREDICTION};
+use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
+use super::shape::point;
+use super::sleep::set_consent;
+use super::world::World;
 use crate::scene::time::TICK;
+
 /// Things this many pixels apart count as touching.
 const TOUCHING: f32 = 1.0;
-/// A body shivers if it stays within this many pixels, measured this far from its centre too, for
-/// this many ticks.
-const SHIVER: f32 = 1.5;
-const SHIVER_LEVER: f32 = 40.0;
-const SHIVER_TICKS: u32 = 45;
 /// Pixels per second above which a body's path is checked against areas, and not only its place.
 const FAST: f32 = 240.0;
-
+/// The most pixels that a body looks ahead in one tick.
+const LOOK_AHEAD: f32 = 1000.0;
+/// Substeps that a ragdoll and what it touches get beyond the usual four. Joints need far more than
+/// contacts do to stay together.
+const JOINT_SUBSTEPS: usize = 20;
+/// For a limb faster than [`HARD_KNOCK`], or near a moving body that may be far heavier than it is.
+const STRAINED_JOINT_SUBSTEPS: usize = 60;
+/// For a prop faster than that, which would otherwise drive a light one deep into the floor.
+const KNOCK_SUBSTEPS: usize = 12;
+/// Pixels per second.
 const HARD_KNOCK: f32 = 1000.0;
+
 impl World {
     /// Makes what has been added visible to queries and contacts, without moving anything.
     pub fn refresh(&mut self) {
         // `detect_collisions` would do, but new bodies that it has seen never join the solver.
-        self.physics.integration_parameters.dt = 0.0;
-        self.physics.step_with_events(&Exemptions, &());
+        self.solve(0.0);
     }
 
-    /// Moves on by one tick. `jointed` says whether a ragdoll is awake. `walkers` go to their new places,
-    /// and `touching` is called with each pair of objects that touch or overlap along the way.
+    fn solve(&mut self, seconds: f32) {
+        self.physics.integration_parameters.dt = seconds;
+        self.physics.step_with_events(&ContactRules(&self.terrain), &());
+    }
+
+    /// Moves on by one tick. `touching` is called with each pair of objects that touch or overlap on the way.
     pub fn step(&mut self, mut touching: impl FnMut(usize, usize)) {
-        let jointed = self.awake().any(|(_, body)| {
-            self.physics.colliders[body.colliders()[0]].collision_groups().memberships == LIMB
-        });
-        let precision = self.precision_for(jointed);
-        let parameters = &mut self.physics.integration_parameters;
-        parameters.dt = TICK as f32 / f32::from(precision.steps);
-        parameters.num_solver_iterations = precision.iterations.into();
-        // Impulses remembered from longer steps would kick resting stacks into the air.
-        parameters.warmstart_coefficient = if precision.steps > self.precision.steps { 0.0 } else { 1.0 };
-        self.precision = precision;
-        // Placed rather than moved: with a velocity, the solver would let one shove any weight.
-        let starts: Vec<_> = self
-            .awake()
-            .filter(|(_, body)| body.linvel().length() > FAST)
-            .map(|(handle, body)| (handle, body.translation()))
-            .collect();
-        for _ in 0..precision.steps {
-            self.physics.step_with_events(&Exemptions, &());
-            self.physics.integration_parameters.warmstart_coefficient = 1.0;
-            self.touching(&mut touching);
-        }
-        // A small, fast prop can be on one side of a thin area before a step, and on the other after it.
-        for (handle, from) in starts {
+        let awake: Vec<_> = self.awake().map(|(handle, _)| handle).collect();
+        let mut fast = Vec::new();
+        for &handle in &awake {
+            self.adapt(handle);
             let body = &self.physics.bodies[handle];
-            let crossed = self.physics.intersect_ray(
-                Ray::new(from, body.translation() - from),
-                1.0,
-                true,
-                QueryFilter::new().groups(groups(Group::ALL, AREA)),
-            );
-            let owner =
-                body.colliders().first().map(|collider| self.physics.colliders[*collider].user_data as usize);
-            crossed
-                .zip(owner.into_iter().cycle())
-                .for_each(|((_, area, _), owner)| touching(owner, area.user_data as usize));
-        }
-        if jointed {
-            self.calm_shivers();
-        }
-    }
-
-    fn precision_for(&self, jointed: bool) -> Precision {
-        let is_prop = |body: &RigidBody| {
-            self.physics.colliders[body.colliders()[0]].collision_groups().memberships == PROP
-        };
-        match jointed {
-            false => Precision::PROPS,
-            true if self.awake().any(|(_, body)| is_prop(body) || body.linvel().length() > HARD_KNOCK) => {
-                Precision::STRAINED_JOINTS
+            if body.linvel().length() > FAST {
+                fast.push((handle, body.translation()));
             }
-            true => Precision::JOINTS,
+        }
+        let jittering =
+            if self.may_sleep { self.jitter.watch(&awake, &self.physics.bodies) } else { Vec::new() };
+        set_consent(&mut self.physics.bodies, &jittering, true);
+        self.solve(TICK as f32);
+        set_consent(&mut self.physics.bodies, &jittering, false);
+
+        for &handle in &awake {
+            self.brace_if_asleep(handle);
+        }
+
+        self.touching(&mut touching);
+        // A small, fast prop can be on one side of a thin area before a step, and on the other after it.
+        for (handle, from) in fast {
+            let body = &self.physics.bodies[handle];
+            let owner = Tag::of(&self.physics.colliders[body.colliders()[0]]).owner;
+            let path = Ray::new(from, body.translation() - from);
+            for (_, area, _) in
+                self.physics.intersect_ray(path, 1.0, true, QueryFilter::new().groups(groups(QUERY, AREA)))
+            {
+                touching(owner, Tag::of(area).owner);
+            }
         }
     }
 
-    /// Wedged limbs can shiver for ever without going anywhere, which the solver never takes for
-    /// rest. When nothing that is awake has gone anywhere for a while, it is all put to sleep.
-    fn calm_shivers(&mut self) {
-        let awake: Vec<_> = self
-            .awake()
-            .map(|(handle, body)| {
-                (handle, body.center_of_mass(), body.rotation().transform_vector(Vector::X))
-            })
-            .collect();
-        let (before, ticks) = &mut self.quiet;
-        let stayed = before.len() == awake.len()
-            && before.iter().zip(&awake).all(|(old, new)| {
-                old.1.distance(new.1) < SHIVER && old.2.distance(new.2) * SHIVER_LEVER < SHIVER
-            });
-        *ticks += 1;
-        if !stayed {
-            self.quiet = (awake, 0);
-        } else if *ticks >= SHIVER_TICKS {
-            awake.iter().for_each(|(handle, ..)| self.physics.bodies[*handle].sleep());
-            self.quiet = Default::default();
+    /// Sets how far ahead a body looks for contacts, and how finely it is solved.
+    fn adapt(&mut self, handle: RigidBodyHandle) {
+        let body = &self.physics.bodies[handle];
+        let (collider, speed) = (body.colliders()[0], body.linvel().length());
+        let is_fast = speed * TICK as f32 > PREDICTION;
+        let is_limb = is_in(&self.physics.colliders[collider], LIMB);
+        let substeps = match is_limb {
+            true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,
+            true => JOINT_SUBSTEPS,
+            false if speed > HARD_KNOCK => KNOCK_SUBSTEPS,
+            false => 0,
+        };
+        if (is_fast, substeps) == (body.soft_ccd_prediction() > 0.0, body.additional_solver_iterations()) {
+            return;
         }
+        let body = &mut self.physics.bodies[handle];
+        body.set_additional_solver_iterations(substeps);
+        // Looking ahead finds whatever is in the way now. The sweep catches what that misses, such as
+        // the tip of a spinning plank, but not against other swept props. A limb is
+        // only ever swept against terrain.
+        body.set_soft_ccd_prediction(if is_fast { LOOK_AHEAD } else { 0.0 });
+        body.enable_ccd(is_fast && !is_limb);
+        let collider = &mut self.physics.colliders[collider];
+        let mut hooks = collider.active_hooks();
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_fast);
+        collider.set_active_hooks(hooks);
+    }
+
+    /// A sleeping limb is woken in the middle of a step, by a blow of any strength.
+    fn brace_if_asleep(&mut self, handle: RigidBodyHandle) {
+        let body = &self.physics.bodies[handle];
+        if body.is_sleeping() && is_in(&self.physics.colliders[body.colliders()[0]], LIMB) {
+            self.physics.bodies[handle].set_additional_solver_iterations(STRAINED_JOINT_SUBSTEPS);
+        }
+    }
+
+    /// Whether a limb is near a prop or another figure's limb that is awake.
+    fn is_near_moving_body(&self, limb: ColliderHandle) -> bool {
+        let owner = Tag::of(&self.physics.colliders[limb]).owner;
+        self.physics.narrow_phase.contact_pairs_with(limb).any(|pair| {
+            let other = if pair.collider1 == limb { pair.collider2 } else { pair.collider1 };
+            let other = self.physics.colliders.get(other);
+            let loose = other.filter(|other| is_in(other, PROP | LIMB) && Tag::of(other).owner != owner);
+            loose.and_then(Collider::parent).is_some_and(|body| !self.physics.bodies[body].is_sleeping())
+        })
     }
 
     pub fn touching(&self, mut visit: impl FnMut(usize, usize)) {
-        let owner = |handle| {
-            self.physics.colliders.get(handle).filter(|it| it.is_enabled()).map(|it| it.user_data as usize)
+        let enabled = |handle| self.physics.colliders.get(handle).filter(|collider| collider.is_enabled());
+        let owner = |collider: &Collider, local_point: Vector| match Tag::of(collider) {
+            Tag { slab: Some(slab), .. } => {
+                self.terrain.owner_at(slab, point(*collider.position() * local_point))
+            }
+            Tag { owner, .. } => owner,
         };
         for pair in self.physics.contact_pairs() {
-            // A fast bounce can begin and end between two steps, and leaves only its impulse.
-            let mut points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
-            if points.any(|point| point.dist <= TOUCHING || point.data.impulse > 0.0)
-                && let Some((a, b)) = owner(pair.collider1).zip(owner(pair.collider2))
-            {
-                visit(a, b);
+            // A fast bounce can begin and end within a step, and leaves only its impulse.
+            let points = pair.manifolds().iter().flat_map(|manifold| &manifold.points);
+            let mut last = None;
+            for contact in points.filter(|contact| contact.dist <= TOUCHING || contact.data.impulse > 0.0) {
+                let Some((a, b)) = enabled(pair.collider1).zip(enabled(pair.collider2)) else { break };
+                let owners = (owner(a, contact.local_p1), owner(b, contact.local_p2));
+                if last != Some(owners) {
+                    visit(owners.0, owners.1);
+                }
+                last = Some(owners);
             }
         }
-        for (_, a, _, b, _) in self.physics.intersection_pairs().filter(|pair| pair.4) {
-            visit(a.user_data as usize, b.user_data as usize);
+        for (_, a, _, b, is_overlapping) in self.physics.intersection_pairs() {
+            if is_overlapping {
+                visit(Tag::of(a).owner, Tag::of(b).owner);
+            }
         }
     }
 }

@@ -1,9 +1,16 @@
 //! The world's state, and what can be done to one body.
 
+use std::sync::Arc;
+
 use rapier2d::prelude::*;
 
+use super::hooks::PREDICTION;
+use super::layers::Tag;
 use super::shape::{point, vector};
-use crate::geometry::{Vec2, vec2};
+use super::sleep::JitterWatch;
+use super::terrain::Terrain;
+use crate::geometry::{Transform, Vec2, vec2};
+use crate::scene::Object;
 use crate::sim::hash::{HashState, StateHasher};
 
 /// Pixels per second, each second.
@@ -17,26 +24,11 @@ pub(in crate::sim) const SOLVER_REACH: f64 = 1e9;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::sim) struct BodyId(pub(super) RigidBodyHandle);
 
-/// How finely one tick is solved. Joints need far more than contacts do to stay together.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Precision {
-    pub steps: u8,
-    pub iterations: u8,
-}
-
-impl Precision {
-    pub const PROPS: Self = Self { steps: 1, iterations: 4 };
-    /// For limbs that are slower than [`HARD_KNOCK`], while no prop moves.
-    pub const JOINTS: Self = Self { steps: 2, iterations: 12 };
-    /// For a fast fall, or a prop that may be far heavier than the limb that it lands on.
-    pub const STRAINED_JOINTS: Self = Self { steps: 8, iterations: 8 };
-}
-
 pub(in crate::sim) struct World {
     pub(super) physics: PhysicsWorld,
-    pub(super) precision: Precision,
-    /// Where each body that is awake has stayed close to, and for how many ticks.
-    pub(super) quiet: (Vec<(RigidBodyHandle, Vector, Vector)>, u32),
+    pub(super) terrain: Arc<Terrain>,
+    pub(super) jitter: JitterWatch,
+    pub(super) may_sleep: bool,
 }
 
 impl Clone for World {
@@ -55,17 +47,28 @@ impl Clone for World {
             ccd_solver: old.ccd_solver.clone(),
             ..PhysicsWorld::new()
         };
-        Self { physics, precision: self.precision, quiet: self.quiet.clone() }
+        Self {
+            physics,
+            terrain: self.terrain.clone(),
+            jitter: self.jitter.clone(),
+            may_sleep: self.may_sleep,
+        }
     }
 }
 
 impl World {
-    pub fn new() -> Self {
+    /// With nothing in it yet.
+    pub fn new(objects: &[Object]) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::new(0.0, GRAVITY as f32);
         physics.integration_parameters.length_unit = LENGTH_UNIT;
-        physics.integration_parameters.normalized_prediction_distance = 0.1;
-        Self { physics, precision: Precision::PROPS, quiet: Default::default() }
+        physics.integration_parameters.normalized_prediction_distance = PREDICTION / LENGTH_UNIT;
+        Self {
+            physics,
+            terrain: Arc::new(Terrain::new(objects)),
+            jitter: JitterWatch::default(),
+            may_sleep: true,
+        }
     }
 
     pub fn remove(&mut self, body: BodyId) {
@@ -77,6 +80,12 @@ impl World {
         let body = &self.physics.bodies[body.0];
         let x_axis = vec2(body.rotation().re.into(), body.rotation().im.into());
         (point(body.translation()), x_axis.direction().unwrap_or(vec2(1.0, 0.0)))
+    }
+
+    /// Like [`World::place`], for a body that may have been removed.
+    pub fn frame(&self, body: BodyId) -> Option<Transform> {
+        let (origin, x_axis) = self.physics.bodies.contains(body.0).then(|| self.place(body))?;
+        Some(Transform { origin, x_axis, y_axis: x_axis.perpendicular() })
     }
 
     pub fn velocity(&self, body: BodyId) -> Vec2 {
@@ -121,9 +130,8 @@ impl World {
     /// Lets one figure, or none, pass through a prop.
     pub fn let_pass(&mut self, body: BodyId, figure: Option<usize>) {
         let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
-        collider.user_data =
-            u128::from(collider.user_data as u64) | figure.map_or(0, |figure| (figure as u128 + 1) << 64);
-        collider.set_active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        collider.user_data = Tag { lets_pass: figure, ..Tag::of(collider) }.packed();
+        collider.set_active_hooks(collider.active_hooks() | ActiveHooks::FILTER_CONTACT_PAIRS);
     }
 
     /// Whether a body is below a height and has not been stopped.
@@ -146,6 +154,7 @@ impl World {
     }
 
     pub fn keep_awake(&mut self) {
+        self.may_sleep = false;
         self.physics
             .bodies
             .iter_mut()
@@ -166,6 +175,17 @@ impl World {
         size_of::<Self>() + 4096 + parts * 1536
     }
 
+    /// The kinetic and potential energy of the loose bodies, and their mass.
+    #[cfg(test)]
+    pub fn energy_and_mass(&self) -> (f64, f64) {
+        let loose = self.physics.rigid_bodies().map(|(_, body)| body).filter(|body| body.is_dynamic());
+        loose.fold((0.0, 0.0), |(energy, total), body| {
+            let mass = f64::from(body.mass());
+            let height = -f64::from(body.center_of_mass().y);
+            (energy + f64::from(body.kinetic_energy()) + mass * GRAVITY * height, total + mass)
+        })
+    }
+
     #[cfg(test)]
     pub fn count_bodies_and_joints(&self) -> (usize, usize) {
         (self.physics.bodies.len(), self.physics.impulse_joints.len())
@@ -174,7 +194,9 @@ impl World {
 
 impl HashState for World {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        for (_, body) in self.physics.rigid_bodies() {
+        let Self { physics, terrain: _, jitter, may_sleep: _ } = self;
+        hasher.add(jitter);
+        for (_, body) in physics.rigid_bodies() {
             let (at, turn, speed, rest) =
                 (body.translation(), body.rotation(), body.linvel(), body.activation());
             hasher.add(&[

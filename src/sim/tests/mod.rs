@@ -2,7 +2,11 @@
 
 mod determinism;
 mod directing;
+mod faults;
+mod generated;
+mod generator;
 mod handling;
+mod invariants;
 mod movement;
 mod ragdolls;
 mod rules;

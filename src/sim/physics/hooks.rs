@@ -1,0 +1,90 @@
+//! Which contacts count.
+
+use rapier2d::parry::query::{ShapeCastOptions, cast_shapes};
+use rapier2d::prelude::*;
+
+use super::layers::{LIMB, Tag, WALKER, is_in};
+use super::shape::point;
+use super::terrain::Terrain;
+use crate::scene::time::TICK;
+
+/// Pixels within which any two bodies are given a contact. A fast one looks farther ahead.
+pub(super) const PREDICTION: f32 = 2.0;
+/// The most pixels of overlap that a walker answers. Nothing pushes back on a walker, so one that
+/// drops or gets up beside a prop would otherwise squeeze it through a wall.
+const WALKER_OVERLAP: f32 = 1.0;
+
+pub(super) struct ContactRules<'a>(pub &'a Terrain);
+
+impl PhysicsHooks for ContactRules<'_> {
+    /// The limbs of one ragdoll pass through each other, which keeps its joints together. A prop passes
+    /// through the figure that has just let go of it.
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|handle| Tag::of(&pair.colliders[handle]));
+        let passes = a.owner == b.owner || a.lets_pass == Some(b.owner) || b.lets_pass == Some(a.owner);
+        let [first, second] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
+        let is_spared = || are_crossed(first, second) || is_needless_sweep(first, second, pair.bodies);
+        (!passes && !is_spared()).then_some(SolverFlags::default())
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        let bodies = pair.bodies;
+        let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
+        let Some(manifold) = pair.rigid_mut() else { return };
+        // From the first collider towards the second.
+        let normal = *manifold.normal;
+        let contacts = &mut *manifold.solver_contacts;
+        if let Some(slab) = Tag::of(a).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
+            contacts.retain(|it| !self.0.is_inner(slab, point(it.anchor1), point(normal)));
+        }
+        if let Some(slab) = Tag::of(b).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
+            contacts.retain(|it| !self.0.is_inner(slab, point(it.anchor2), point(-normal)));
+        }
+        if is_in(a, WALKER) || is_in(b, WALKER) {
+            for contact in contacts.iter_mut() {
+                contact.dist = contact.dist.max(-WALKER_OVERLAP);
+            }
+        }
+        let gap = contacts.iter().map(|contact| contact.dist).fold(f32::MAX, f32::min);
+        if gap > PREDICTION && passes_by(a, b, normal, gap, bodies) {
+            contacts.clear();
+        }
+    }
+}
+
+/// Whether two limbs lie right across each other, as when a figure goes limp inside another. There is no
+/// short way out of that, and a contact would shake them for ever, so they are left to slide apart.
+fn are_crossed(a: &Collider, b: &Collider) -> bool {
+    let bone = |limb: &Collider| Some(limb.shape().as_capsule()?.segment.transformed(limb.position()));
+    let Some((a, b)) = bone(a).zip(bone(b)) else { return false };
+    let straddles = |bone: &Segment, other: &Segment| {
+        let side = |end: Vector| (bone.b - bone.a).perp_dot(end - bone.a);
+        side(other.a) * side(other.b) < 0.0
+    };
+    straddles(&a, &b) && straddles(&b, &a)
+}
+
+/// After each step the solver sweeps fast bodies, and holds each back on its own where it first touches
+/// something. That tears a joint open, so a limb is only held back if its middle would go in.
+fn is_needless_sweep(swept: &Collider, other: &Collider, bodies: &RigidBodySet) -> bool {
+    let Some(limb) = swept.parent().filter(|_| is_in(swept, LIMB)).map(|body| &bodies[body]) else {
+        return false;
+    };
+    let [from, to] =
+        [limb.position(), limb.next_position()].map(|place| *place * limb.local_center_of_mass());
+    // Outside a sweep, a body is where it is going to be.
+    from != to && !other.shape().intersects_ray(other.position(), &Ray::new(from, to - from), 1.0)
+}
+
+/// Whether two colliders close a gap within this tick and yet miss each other. The solver takes a
+/// contact for an endless wall, so one with a corner would stop a body that flies past it.
+fn passes_by(a: &Collider, b: &Collider, normal: Vector, gap: f32, bodies: &RigidBodySet) -> bool {
+    let [travel_a, travel_b] = [a, b]
+        .map(|collider| collider.parent().map_or(Vector::ZERO, |body| bodies[body].linvel() * TICK as f32));
+    if (travel_a - travel_b).dot(normal) < gap {
+        return false;
+    }
+    let options = ShapeCastOptions { max_time_of_impact: 1.5, target_distance: 0.5, ..Default::default() };
+    let hit = cast_shapes(a.position(), travel_a, a.shape(), b.position(), travel_b, b.shape(), options);
+    matches!(hit, Ok(None))
+}

@@ -1,0 +1,208 @@
+//! Terrain as one solid, however many pieces it is made of.
+//!
+//! Pieces whose union is convex, such as a row of tiles, are merged into one slab. Where other pieces
+//! meet, a contact with a side or a corner that lies inside the solid is told from a real one.
+
+use rapier2d::parry::bounding_volume::Aabb;
+use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
+
+use super::shape::vector;
+use crate::geometry::{Rect, Vec2, convex_hull, distance_to_path, distance_to_polygon, edges, overlap_depth};
+use crate::scene::{Kind, Object};
+
+/// Pixels of gap or step between two pieces that a merge smooths over.
+const MERGE_TOLERANCE: f64 = 0.05;
+/// A slab with more corners would make each of its contacts slow.
+const MAX_CORNERS: usize = 16;
+/// Pixels of gap or step between two pieces that count as a closed seam.
+const SEAM_TOLERANCE: f64 = 0.5;
+/// Pixels to each side of a contact at which the neighbouring pieces are looked for.
+const PROBE_DISTANCE: f64 = 2.0;
+/// The cosine of the angle within which a contact's normal is that of a side.
+const PARALLEL: f64 = 0.99999;
+
+struct Piece {
+    owner: usize,
+    /// Clockwise.
+    outline: Vec<Vec2>,
+    slab: usize,
+}
+
+pub(super) struct Slab {
+    /// Clockwise.
+    pub outline: Vec<Vec2>,
+    /// The objects that it is made of, in order.
+    pub owners: Vec<usize>,
+    /// Whether it touches another slab.
+    pub has_seams: bool,
+}
+
+pub(super) struct Terrain {
+    pieces: Vec<Piece>,
+    index: Bvh,
+    /// In the order of their first objects.
+    pub slabs: Vec<Slab>,
+}
+
+fn aabb(points: &[Vec2], margin: f64) -> Aabb {
+    let bounds = Rect::around(points.iter().copied()).unwrap_or_default().grown(margin);
+    Aabb::new(vector(bounds.min), vector(bounds.max))
+}
+
+impl Terrain {
+    pub fn new(objects: &[Object]) -> Self {
+        let terrain =
+            objects.iter().enumerate().filter(|(_, object)| matches!(object.kind, Kind::Terrain(_)));
+        let piece = |(owner, object): (usize, &Object)| {
+            let corners = object.placed(&object.transform());
+            Piece { owner, outline: convex_hull(corners.clone()).unwrap_or(corners), slab: 0 }
+        };
+        let pieces: Vec<_> = terrain.map(piece).collect();
+        let bounds: Vec<_> = pieces.iter().map(|piece| aabb(&piece.outline, SEAM_TOLERANCE)).collect();
+        let index = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        let mut terrain = Self { pieces, index, slabs: Vec::new() };
+        terrain.merge();
+        terrain
+    }
+
+    fn near(&self, points: &[Vec2], margin: f64) -> Vec<usize> {
+        self.index.intersect_aabb(&aabb(points, margin)).map(|piece| piece as usize).collect()
+    }
+
+    /// The pairs of pieces that touch. Those side by side come first, so that floors become long slabs.
+    fn seams(&self) -> Vec<(usize, usize)> {
+        let outline = |piece: usize| &self.pieces[piece].outline;
+        let mut seams = Vec::new();
+        for piece in 0..self.pieces.len() {
+            let touches = |other: &usize| {
+                *other > piece && overlap_depth(outline(piece), outline(*other)) > -SEAM_TOLERANCE
+            };
+            seams.extend(
+                self.near(outline(piece), 0.0).into_iter().filter(touches).map(|other| (piece, other)),
+            );
+        }
+        let top = |piece: usize| outline(piece).iter().map(|corner| corner.y).fold(f64::MAX, f64::min);
+        seams.sort_by_cached_key(|&(a, b)| ((top(a) - top(b)).abs() > MERGE_TOLERANCE, a, b));
+        seams
+    }
+
+    fn merge(&mut self) {
+        let seams = self.seams();
+        // Each piece points to an earlier one of its slab, and the first of a slab has its outline.
+        let mut earlier: Vec<usize> = (0..self.pieces.len()).collect();
+        let mut outlines: Vec<_> = self.pieces.iter().map(|piece| piece.outline.clone()).collect();
+        for &(a, b) in &seams {
+            let [a, b] = [a, b].map(|piece| first_of_slab(&mut earlier, piece));
+            if a != b
+                && let Some(union) = convex_union(&outlines[a], &outlines[b])
+            {
+                earlier[a.max(b)] = a.min(b);
+                outlines[a.min(b)] = union;
+            }
+        }
+        for (piece, outline) in outlines.into_iter().enumerate() {
+            let first = first_of_slab(&mut earlier, piece);
+            if first == piece {
+                self.pieces[piece].slab = self.slabs.len();
+                self.slabs.push(Slab { outline, owners: Vec::new(), has_seams: false });
+            }
+            self.pieces[piece].slab = self.pieces[first].slab;
+            self.slabs[self.pieces[piece].slab].owners.push(self.pieces[piece].owner);
+        }
+        for (a, b) in seams {
+            let [a, b] = [a, b].map(|piece| self.pieces[piece].slab);
+            if a != b {
+                self.slabs[a].has_seams = true;
+                self.slabs[b].has_seams = true;
+            }
+        }
+    }
+
+    /// The object of a slab that a point of its surface belongs to.
+    pub fn owner_at(&self, slab: usize, point: Vec2) -> usize {
+        let owners = &self.slabs[slab].owners;
+        if owners.len() == 1 {
+            return owners[0];
+        }
+        let near = self.near(&[point], PROBE_DISTANCE).into_iter().map(|piece| &self.pieces[piece]);
+        let distances = near
+            .filter(|piece| piece.slab == slab)
+            .map(|piece| (distance_to_polygon(point, &piece.outline), piece.owner));
+        distances.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(owners[0], |(_, owner)| owner)
+    }
+
+    /// Whether a contact at a point of a slab, with this outward normal, is with the inside of a seam.
+    pub fn is_inner(&self, slab: usize, point: Vec2, normal: Vec2) -> bool {
+        let near = self.near(&[point], PROBE_DISTANCE);
+        let others = || near.iter().map(|piece| &self.pieces[*piece]).filter(|piece| piece.slab != slab);
+        let is_covered =
+            |probe: Vec2| others().any(|piece| distance_to_polygon(probe, &piece.outline) == 0.0);
+        if others().next().is_none() {
+            return false;
+        }
+        let side = edges(&self.slabs[slab].outline)
+            .filter_map(|(from, to)| Some((from, (to - from).direction()?, from.distance(to))))
+            .find(|(_, along, _)| -along.perpendicular().dot(normal) > PARALLEL);
+        match side {
+            // A side is inner where it is covered on both hands. A wall that stands on a floor is not.
+            Some((from, along, length)) => [-PROBE_DISTANCE, PROBE_DISTANCE].into_iter().all(|aside| {
+                let inset = SEAM_TOLERANCE.min(length / 2.0);
+                let distance = ((point - from).dot(along) + aside).clamp(inset, length - inset);
+                is_covered(from + along * distance + normal * SEAM_TOLERANCE)
+            }),
+            // A corner is inner if the solid goes on past the line that the contact would hold things behind.
+            None => [-PROBE_DISTANCE, PROBE_DISTANCE]
+                .into_iter()
+                .any(|aside| is_covered(point + normal.perpendicular() * aside + normal * MERGE_TOLERANCE)),
+        }
+    }
+}
+
+fn first_of_slab(earlier: &mut [usize], mut piece: usize) -> usize {
+    while earlier[piece] != piece {
+        earlier[piece] = earlier[earlier[piece]];
+        piece = earlier[piece];
+    }
+    piece
+}
+
+/// The union of two convex outlines, if that is convex too.
+fn convex_union(a: &[Vec2], b: &[Vec2]) -> Option<Vec<Vec2>> {
+    let mut hull = convex_hull([a, b].concat())?;
+    let is_covered = |edge: (Vec2, Vec2)| {
+        let mut parts: Vec<_> = [a, b].into_iter().filter_map(|outline| part_inside(edge, outline)).collect();
+        parts.sort_by(|a, b| a.start.total_cmp(&b.start));
+        parts
+            .iter()
+            .fold(0.0, |reached, part| if part.start <= reached { part.end.max(reached) } else { reached })
+            >= 1.0
+    };
+    if !edges(&hull).all(is_covered) {
+        return None;
+    }
+    // Rounding leaves a corner where a turned side runs on straight.
+    let is_straight = |hull: &[Vec2], at: usize| {
+        let neighbours = [hull[(at + hull.len() - 1) % hull.len()], hull[(at + 1) % hull.len()]];
+        distance_to_path(hull[at], &neighbours) < MERGE_TOLERANCE / 10.0
+    };
+    while let Some(straight) = (0..hull.len()).find(|at| hull.len() > 3 && is_straight(&hull, *at)) {
+        hull.remove(straight);
+    }
+    (hull.len() <= MAX_CORNERS).then_some(hull)
+}
+
+/// The stretch of a segment, from 0 to 1, that is within the merge tolerance of a convex outline.
+fn part_inside((from, to): (Vec2, Vec2), outline: &[Vec2]) -> Option<std::ops::Range<f64>> {
+    let mut part = 0.0..1.0_f64;
+    for (corner, next) in edges(outline) {
+        let inward = (next - corner).perpendicular().direction()?;
+        let [start, end] = [from, to].map(|point| (point - corner).dot(inward) + MERGE_TOLERANCE);
+        match (start < 0.0, end < 0.0) {
+            (true, true) => return None,
+            (true, false) => part.start = (start / (start - end)).max(part.start),
+            (false, true) => part.end = part.end.min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    (part.start <= part.end).then_some(part)
+}
