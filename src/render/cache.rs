@@ -10,10 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
+use super::REVISION;
 use crate::document::write;
-
-/// Raise this when the same input starts to give other pixels within one version of the crate.
-const RENDERER_REVISION: u8 = 1;
 
 pub(crate) struct Cache {
     /// `None` turns the cache off.
@@ -58,7 +56,7 @@ fn checksum(key: u128, bytes: &[u8]) -> [u8; 8] {
 
 fn key(inputs: &[&[u8]]) -> u128 {
     let mut hasher = Xxh3Default::new();
-    for part in [env!("CARGO_PKG_VERSION").as_bytes(), &[RENDERER_REVISION]].iter().chain(inputs) {
+    for part in [env!("CARGO_PKG_VERSION").as_bytes(), &REVISION.to_le_bytes()].iter().chain(inputs) {
         hasher.update(&(part.len() as u64).to_le_bytes());
         hasher.update(part);
     }

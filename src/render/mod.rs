@@ -31,5 +31,5 @@ pub(crate) use sheet::TooMany;
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;
 
-/// Rises with each release that draws the same thing differently. Baselines record it.
+/// Rises with each release that draws the same thing differently. Baselines and the cache record it.
 pub(crate) const REVISION: u32 = 1;

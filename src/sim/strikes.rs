@@ -149,7 +149,9 @@ impl Strike {
         let scene = around.log.scene;
         let now = around.props.transform(prop, around.world);
         let all_anchors = scene.objects()[prop].prop().into_iter().flat_map(|prop| &prop.anchors);
-        let anchors: Vec<_> = all_anchors.filter(|anchor| anchor.role == Role::Impact).collect();
+        let mut anchors: Vec<_> = all_anchors.filter(|anchor| anchor.role == Role::Impact).collect();
+        // Which of two strikes first must not depend on the order of the file's keys.
+        anchors.sort_by_key(|anchor| &anchor.id);
         let mut blows = self.swept(&anchors, &now, around);
         match shoulder {
             Some(shoulder) => blows.retain(|blow| {

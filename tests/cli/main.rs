@@ -4,6 +4,7 @@
 mod anchors;
 mod bad_input;
 mod config;
+mod direction;
 mod editor;
 mod export;
 mod frozen;

@@ -18,7 +18,8 @@ pub(crate) struct Held {
     pub hand: Hand,
 }
 
-hash_fields!(Held { prop, grip, hand });
+// The grip's place depends on the order of the file's keys. Where it puts the prop is hashed with the props.
+hash_fields!(Held { prop, hand } except { grip });
 
 #[derive(Clone, Default)]
 pub(super) struct Arms {

@@ -4,7 +4,7 @@ use rapier2d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier2d::prelude::*;
 
 use super::layers::{LIMB, Tag, WALKER, is_in};
-use super::shape::point;
+use super::shape::{point, vector};
 use super::terrain::Terrain;
 use crate::scene::time::TICK;
 
@@ -31,15 +31,14 @@ impl PhysicsHooks for ContactRules<'_> {
         let bodies = pair.bodies;
         let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let Some(manifold) = pair.rigid_mut() else { return };
+        for (collider, is_first) in [(a, true), (b, false)] {
+            if let Some(slab) = Tag::of(collider).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
+                self.close_seams(slab, is_first, manifold);
+            }
+        }
         // From the first collider towards the second.
         let normal = *manifold.normal;
         let contacts = &mut *manifold.solver_contacts;
-        if let Some(slab) = Tag::of(a).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
-            contacts.retain(|it| !self.0.is_inner(slab, point(it.anchor1), point(normal)));
-        }
-        if let Some(slab) = Tag::of(b).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
-            contacts.retain(|it| !self.0.is_inner(slab, point(it.anchor2), point(-normal)));
-        }
         if is_in(a, WALKER) || is_in(b, WALKER) {
             for contact in contacts.iter_mut() {
                 contact.dist = contact.dist.max(-WALKER_OVERLAP);
@@ -48,6 +47,37 @@ impl PhysicsHooks for ContactRules<'_> {
         let gap = contacts.iter().map(|contact| contact.dist).fold(f32::MAX, f32::min);
         if gap > PREDICTION && passes_by(a, b, normal, gap, bodies) {
             contacts.clear();
+        }
+    }
+}
+
+impl ContactRules<'_> {
+    /// Drops the contacts with the inside of a seam. If a body has only those and has got in, as a sharp
+    /// corner can, they are turned to push it out through the open side.
+    fn close_seams(&self, slab: usize, is_first: bool, manifold: &mut ModifiableManifold<'_>) {
+        let sign = if is_first { 1.0 } else { -1.0 };
+        let outward = point(*manifold.normal * sign);
+        let on_slab =
+            |contact: &SolverContact| point(if is_first { contact.anchor1 } else { contact.anchor2 });
+        let is_inner = |contact: &SolverContact| self.0.is_inner(slab, on_slab(contact), outward);
+        let contacts = &mut *manifold.solver_contacts;
+        if !contacts.iter().filter(|contact| contact.dist < 0.0).all(is_inner) {
+            return contacts.retain(|contact| !is_inner(contact));
+        }
+        let deepest =
+            contacts.iter().filter(|contact| contact.dist < 0.0).min_by(|a, b| a.dist.total_cmp(&b.dist));
+        let Some(side) = deepest.and_then(|contact| self.0.way_out(slab, on_slab(contact))) else {
+            return contacts.retain(|contact| !is_inner(contact));
+        };
+        contacts.retain(|contact| contact.dist < 0.0);
+        let outward = vector(side.normal());
+        *manifold.normal = outward * sign;
+        for contact in contacts.iter_mut() {
+            let on_body = if is_first { contact.anchor2 } else { contact.anchor1 };
+            contact.dist = side.height_of(point(on_body)) as f32;
+            let on_side = on_body - outward * contact.dist;
+            (contact.anchor1, contact.anchor2) =
+                if is_first { (on_side, on_body) } else { (on_body, on_side) };
         }
     }
 }

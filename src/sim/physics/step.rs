@@ -20,7 +20,7 @@ const FAST: f32 = 240.0;
 const LOOK_AHEAD: f32 = 1000.0;
 /// Substeps that a ragdoll and what it touches get beyond the usual four. Joints need far more than
 /// contacts do to stay together.
-const JOINT_SUBSTEPS: usize = 20;
+const JOINT_SUBSTEPS: usize = 14;
 /// For a limb faster than [`HARD_KNOCK`], or near a moving body that may be far heavier than it is.
 const STRAINED_JOINT_SUBSTEPS: usize = 60;
 /// For a prop faster than that, which would otherwise drive a light one deep into the floor.

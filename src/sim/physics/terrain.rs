@@ -131,30 +131,72 @@ impl Terrain {
         distances.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(owners[0], |(_, owner)| owner)
     }
 
+    /// Tells whether a probe near a point of a slab is inside another slab.
+    fn cover(&self, slab: usize, point: Vec2) -> impl Fn(Vec2) -> bool {
+        let mut others = self.near(&[point], PROBE_DISTANCE);
+        others.retain(|piece| self.pieces[*piece].slab != slab);
+        move |probe| {
+            others.iter().any(|piece| distance_to_polygon(probe, &self.pieces[*piece].outline) == 0.0)
+        }
+    }
+
+    fn sides(&self, slab: usize) -> impl Iterator<Item = Side> {
+        edges(&self.slabs[slab].outline).filter_map(|(from, to)| {
+            Some(Side { from, along: (to - from).direction()?, length: from.distance(to) })
+        })
+    }
+
+    /// Whether a side is covered on both hands of a point. A wall that stands on a floor is not.
+    fn is_covered(&self, slab: usize, side: &Side, point: Vec2) -> bool {
+        let is_covered = self.cover(slab, side.nearest(point, 0.0));
+        let probe =
+            |aside| side.nearest(point + side.along * aside, SEAM_TOLERANCE) + side.normal() * SEAM_TOLERANCE;
+        is_covered(probe(-PROBE_DISTANCE)) && is_covered(probe(PROBE_DISTANCE))
+    }
+
     /// Whether a contact at a point of a slab, with this outward normal, is with the inside of a seam.
     pub fn is_inner(&self, slab: usize, point: Vec2, normal: Vec2) -> bool {
-        let near = self.near(&[point], PROBE_DISTANCE);
-        let others = || near.iter().map(|piece| &self.pieces[*piece]).filter(|piece| piece.slab != slab);
-        let is_covered =
-            |probe: Vec2| others().any(|piece| distance_to_polygon(probe, &piece.outline) == 0.0);
-        if others().next().is_none() {
-            return false;
-        }
-        let side = edges(&self.slabs[slab].outline)
-            .filter_map(|(from, to)| Some((from, (to - from).direction()?, from.distance(to))))
-            .find(|(_, along, _)| -along.perpendicular().dot(normal) > PARALLEL);
-        match side {
-            // A side is inner where it is covered on both hands. A wall that stands on a floor is not.
-            Some((from, along, length)) => [-PROBE_DISTANCE, PROBE_DISTANCE].into_iter().all(|aside| {
-                let inset = SEAM_TOLERANCE.min(length / 2.0);
-                let distance = ((point - from).dot(along) + aside).clamp(inset, length - inset);
-                is_covered(from + along * distance + normal * SEAM_TOLERANCE)
-            }),
+        let Some(side) = self.sides(slab).find(|side| side.normal().dot(normal) > PARALLEL) else {
             // A corner is inner if the solid goes on past the line that the contact would hold things behind.
-            None => [-PROBE_DISTANCE, PROBE_DISTANCE]
-                .into_iter()
-                .any(|aside| is_covered(point + normal.perpendicular() * aside + normal * MERGE_TOLERANCE)),
-        }
+            let is_covered = self.cover(slab, point);
+            let probe = |aside| point + normal.perpendicular() * aside + normal * MERGE_TOLERANCE;
+            return is_covered(probe(-PROBE_DISTANCE)) || is_covered(probe(PROBE_DISTANCE));
+        };
+        // A floor still bears what has been wedged under the thin end of a ramp.
+        let is_floor =
+            normal.y < -0.7 && side.nearest(point, 2.0 * PROBE_DISTANCE).distance(point) < SEAM_TOLERANCE;
+        !is_floor && self.is_covered(slab, &side, point)
+    }
+
+    /// The nearest side of a slab that is open to the air, which is the way out of a seam.
+    pub fn way_out(&self, slab: usize, point: Vec2) -> Option<Side> {
+        let open = self.sides(slab).filter(|side| !self.is_covered(slab, side, point));
+        let distance = |side: &Side| side.nearest(point, 0.0).distance(point);
+        open.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
+
+pub(super) struct Side {
+    from: Vec2,
+    along: Vec2,
+    length: f64,
+}
+
+impl Side {
+    /// Outward.
+    pub fn normal(&self) -> Vec2 {
+        -self.along.perpendicular()
+    }
+
+    /// How far outside its line a point is.
+    pub fn height_of(&self, point: Vec2) -> f64 {
+        (point - self.from).dot(self.normal())
+    }
+
+    /// Its nearest point that is at least `inset` from its ends.
+    fn nearest(&self, point: Vec2, inset: f64) -> Vec2 {
+        let inset = inset.min(self.length / 2.0);
+        self.from + self.along * (point - self.from).dot(self.along).clamp(inset, self.length - inset)
     }
 }
 

@@ -249,3 +249,14 @@ fn a_far_off_ragdoll_and_a_prop_do_not_affect_each_other() {
         }
     }
 }
+
+#[test]
+fn a_corner_that_falls_into_a_seam_does_not_go_in() {
+    for (x, height) in spread(10, -1.0, 1.0).chain([0.0]).zip(spread(11, 70.0, 900.0)) {
+        let mut diamond = prop("it", "crate", "metal", x, -height);
+        diamond["rotation_deg"] = json!(45);
+        let mut run = start(&[tiles(true), vec![diamond]].concat(), &[]);
+        run.play_out();
+        assert!(run.bounds(20).max.y < 2.0, "{x} from {height}: {:?}", run.bounds(20));
+    }
+}

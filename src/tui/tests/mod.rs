@@ -1,6 +1,7 @@
 //! The interface, driven by keys and clicks on a screen in memory.
 
 mod browser;
+mod direction;
 mod prop;
 mod random;
 mod recovery;
