@@ -12,6 +12,7 @@
 //!
 //! Units are pixels, seconds and degrees. Y points down and positive angles turn clockwise, as in Godot.
 
+mod changes;
 mod cli;
 mod convert;
 mod document;

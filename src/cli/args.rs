@@ -12,6 +12,7 @@ use crate::document::words::Keyword;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
 use crate::project::ConfigChoice;
+use crate::render::cache::Cache;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
@@ -100,6 +101,30 @@ pub(super) struct RootArgs {
 impl RootArgs {
     pub fn roots(&self) -> Roots {
         Roots { res: self.root.clone(), user: self.user_dir.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct CacheArgs {
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+    /// Where to keep the cache [default: `stickstage` in your cache folder]
+    #[arg(long, value_name = "DIR", env = "STICKSTAGE_CACHE_DIR")]
+    cache_dir: Option<PathBuf>,
+    /// The most that this command's cache may take; the oldest entries go first
+    #[arg(long, value_name = "MB", env = "STICKSTAGE_CACHE_SIZE", default_value = "256", value_parser = positive)]
+    cache_size: f64,
+}
+
+impl CacheArgs {
+    pub fn open(&self, name: &str) -> Cache {
+        let folder = self.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
+        Cache::new(folder.filter(|_| !self.no_cache).map(|folder| folder.join(name)))
+    }
+
+    pub fn prune(&self, cache: &Cache) {
+        cache.prune((self.cache_size * 1e6) as u64);
     }
 }
 

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use crate::document::escape::{JsonWriter, is_unsafe, shown};
 use crate::document::{Diagnostic, Error, Severity, special};
+use crate::project::git::GitError;
 use crate::project::{ConfigChoice, ConfigError, Configs};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -59,6 +60,12 @@ impl From<Error> for Problem {
 
 impl From<ConfigError> for Problem {
     fn from(error: ConfigError) -> Self {
+        Self::failure(error)
+    }
+}
+
+impl From<GitError> for Problem {
+    fn from(error: GitError) -> Self {
         Self::failure(error)
     }
 }

@@ -2,7 +2,9 @@
 
 mod anchor;
 mod args;
+mod baseline;
 mod batch;
+mod changed;
 mod console;
 mod diff;
 mod edit;
@@ -15,6 +17,7 @@ mod look;
 mod manual;
 mod normalize;
 mod outputs;
+mod patch;
 mod preset;
 mod preview;
 mod report;
@@ -22,6 +25,7 @@ mod schema;
 mod simulate;
 mod snapshot;
 mod table;
+mod test;
 mod theme;
 mod thumbnail;
 mod trace;
@@ -67,6 +71,8 @@ enum Command {
     Preview(preview::Args),
     Simulate(Box<simulate::Args>),
     Snapshot(snapshot::Args),
+    Test(test::Args),
+    Diff(diff::Args),
     Import(import::Args),
     Export(export::Args),
     Theme(theme::Args),
@@ -101,6 +107,8 @@ pub fn main() -> ExitCode {
         Command::Preview(args) => preview::run(args, &mut console),
         Command::Simulate(args) => simulate::run(*args, &mut console),
         Command::Snapshot(args) => snapshot::run(args, &mut console),
+        Command::Test(args) => test::run(args, &mut console),
+        Command::Diff(args) => diff::run(args, &mut console),
         Command::Import(args) => import::run(args, &mut console),
         Command::Export(args) => export::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),

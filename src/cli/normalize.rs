@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::args::Format;
 use super::console::{BOLD, DIM, GREEN, Ink, RED, Status, YELLOW};
 use super::report::JsonDiagnostic;
-use super::{Console, Problem, batch, diff};
+use super::{Console, Problem, batch, patch};
 use crate::document::escape::{self, excerpt, portable, shown};
 use crate::document::words::{counted, keywords};
 use crate::document::{Diagnostic, Document, Patch};
@@ -107,7 +107,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
         match &file.diff {
             _ if args.format == Format::Json || file.outcome == Outcome::Clean => {}
-            Some(text) => diff::print(text, console),
+            Some(text) => patch::print(text, console),
             None => say(console, describe(path, file, ink)),
         }
     }
@@ -150,7 +150,7 @@ fn normalize(document: &Document, path: &Path, args: &Args) -> Result<(Patch, No
         Outcome::Repaired
     };
     let diff =
-        (args.diff && outcome == Outcome::NeedsRepair).then(|| diff::unified(path, document, &file.repairs));
+        (args.diff && outcome == Outcome::NeedsRepair).then(|| patch::unified(path, document, &file.repairs));
     let patch = if outcome == Outcome::Repaired { file.repairs } else { Patch::default() };
     Ok((patch, Normalized { outcome, repairs, diff }))
 }

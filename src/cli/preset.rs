@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::word;
-use super::{Console, Problem, batch, diff};
+use super::{Console, Problem, batch, patch};
 use crate::document::escape::shown;
 use crate::document::{Document, Patch};
 use crate::library::Kind;
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             Ok(Applied::Unchanged) => {
                 console.line(format!("{}: already {}", shown(&asset.path), args.preset))
             }
-            Ok(Applied::Diff(text)) => diff::print(&text, console),
+            Ok(Applied::Diff(text)) => patch::print(&text, console),
             Ok(Applied::Written(ids)) => console.line(format!("{}: {}", shown(&asset.path), ids.join(", "))),
             Err(problem) => console.report(problem),
         }
@@ -64,7 +64,7 @@ fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied
     Ok(if changed.patch.is_empty() {
         (Patch::default(), Applied::Unchanged)
     } else if args.diff {
-        (Patch::default(), Applied::Diff(diff::unified(path, document, &changed.patch)))
+        (Patch::default(), Applied::Diff(patch::unified(path, document, &changed.patch)))
     } else {
         (changed.patch, Applied::Written(changed.ids))
     })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::args::{Format, image_side};
+use super::args::{CacheArgs, Format, image_side};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs};
 use crate::document::escape::{portable, shown};
@@ -40,12 +40,8 @@ pub(super) struct Args {
     /// Replace files that are not PNG images
     #[arg(long)]
     force: bool,
-    /// Neither read nor write the cache
-    #[arg(long)]
-    no_cache: bool,
-    /// Where to keep the cache [default: `stickstage` in your cache folder]
-    #[arg(long, value_name = "DIR", env = "STICKSTAGE_CACHE_DIR")]
-    cache_dir: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheArgs,
     /// How to print what was drawn
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -88,14 +84,15 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     // A sheet has one background, however many projects its props come from.
     let config = subjects.last().map_or(console.configs.working(), |subject| &subject.config).clone();
     let theme = args.theme.load(&config, console);
-    let folder = args.cache_dir.or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
-    let cache = Cache::new(folder.filter(|_| !args.no_cache).map(|folder| folder.join("thumbnails")));
+    let cache = args.cache.open("thumbnails");
     let painter = Painter { size: args.size, cache, keeps_props: args.sheet.is_some(), force: args.force };
     let jobs: Vec<_> = subjects.iter().zip(images).collect();
     let results = batch::map(&jobs, Some("Drawing"), console, |(subject, image)| {
         let mut warnings = Vec::new();
         (painter.draw(subject, image.as_deref(), &mut warnings), warnings)
     });
+
+    args.cache.prune(&painter.cache);
 
     let (mut rows, mut props) = (Vec::new(), Vec::new());
     for ((subject, image), (result, warnings)) in jobs.iter().zip(results) {

@@ -178,6 +178,10 @@ impl Findings {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.kept.len() + self.dropped
+    }
+
     /// Sorts by position, so that one pass over the text places them all.
     pub(super) fn locate(mut self, root: Node<'_>) -> Vec<Diagnostic> {
         if self.dropped > 0 {

@@ -8,7 +8,7 @@ use jsonc_parser::ast::{self, Value};
 use jsonc_parser::common::Ranged;
 
 use super::escape::excerpt;
-use super::words::Keyword;
+use super::words::{Keyword, near_miss};
 use super::{Findings, rules};
 
 /// Byte offsets into a document's text.
@@ -193,6 +193,23 @@ impl<'a> Object<'a> {
     pub fn opening(self) -> Span {
         let start = self.node.span().start;
         start..start + 1
+    }
+
+    /// Reports each key that is none of `known`, and is nearly one that the object lacks.
+    pub fn report_near_misses(self, known: &[&str], findings: &mut Findings) {
+        for member in self.members().filter(|member| !known.contains(&member.key)) {
+            self.report_near_miss(member, known, findings);
+        }
+    }
+
+    pub fn report_near_miss(self, member: Member<'_>, known: &[&str], findings: &mut Findings) {
+        if let Some(meant) =
+            near_miss(member.key, known.iter().copied()).filter(|meant| self.get(meant).is_none())
+        {
+            let problem = format!("key {} is not known, and has no effect", member.quoted_key());
+            let remedy = format!("write \"{meant}\" if you meant that");
+            findings.push(rules::MISSPELLED_KEY.at(member.key_span(), problem, remedy));
+        }
     }
 
     /// Reports each member that a later one with the same key hides.

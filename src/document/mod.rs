@@ -19,6 +19,7 @@ mod syntax;
 pub(crate) mod words;
 pub(crate) mod write;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -167,6 +168,36 @@ impl Document {
         let mut findings = Findings::default();
         let value = reader(root, &mut findings).map_err(|finding| findings.push(finding.fatal())).ok();
         Reading { value, diagnostics: findings.locate(root) }
+    }
+
+    /// What we forgive in a text that holds JSON, and Godot doesn't.
+    pub fn unreadable_in_godot(&self) -> Option<Diagnostic> {
+        if self.marked.is_some_and(|encoding| encoding != UTF_8) {
+            let problem = "this file is UTF-16, which Godot can't read";
+            return Some(rules::UNREADABLE_IN_GODOT.at(0..0, problem, "save it as UTF-8").locate(&self.text));
+        }
+        let mut spaces = syntax::foreign_spaces(&self.text);
+        let (at, space) = spaces.next()?;
+        let more = match spaces.count() {
+            0 => String::new(),
+            count => format!(", and at {}", words::counted(count, "later place")),
+        };
+        let problem =
+            format!("there is a U+{:04X} space here{more}, which Godot can't read", u32::from(space));
+        let finding =
+            rules::UNREADABLE_IN_GODOT.at(at..at + space.len_utf8(), problem, "write a plain space");
+        Some(finding.locate(&self.text))
+    }
+
+    /// The JSON in the text, without its spelling.
+    pub fn to_value(&self) -> Option<serde_json::Value> {
+        self.read(|root, _| Ok(root.to_value())).value
+    }
+
+    /// The lines and columns of some byte offsets, in one pass.
+    pub fn places(&self, offsets: impl IntoIterator<Item = usize>) -> BTreeMap<usize, (usize, usize)> {
+        let mut cursor = diagnostic::Cursor::new(&self.text);
+        BTreeSet::from_iter(offsets).into_iter().map(|offset| (offset, cursor.advance(offset))).collect()
     }
 
     /// The patch for some changes to the top-level object. It is empty if the text doesn't hold one.

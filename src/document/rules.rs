@@ -2,8 +2,16 @@
 
 use super::{Example, Rule, Severity};
 
-pub(crate) static ALL: &[&Rule] =
-    &[&INVALID_ENCODING, &INVALID_JSON, &LIMIT_EXCEEDED, &NOT_AN_OBJECT, &UNSUPPORTED_VERSION, &REPEATED_KEY];
+pub(crate) static ALL: &[&Rule] = &[
+    &INVALID_ENCODING,
+    &INVALID_JSON,
+    &LIMIT_EXCEEDED,
+    &NOT_AN_OBJECT,
+    &UNSUPPORTED_VERSION,
+    &REPEATED_KEY,
+    &MISSPELLED_KEY,
+    &UNREADABLE_IN_GODOT,
+];
 
 pub(super) static INVALID_ENCODING: Rule = Rule {
     name: "invalid-encoding",
@@ -61,5 +69,24 @@ pub(super) static REPEATED_KEY: Rule = Rule {
     example: Example::Prop {
         bad: r#""material_preset": "wood", "material_preset": "metal""#,
         good: r#""material_preset": "metal""#,
+    },
+};
+
+pub(super) static MISSPELLED_KEY: Rule = Rule {
+    name: "misspelled-key",
+    severity: Severity::Warning,
+    why: "A key that is nearly a known one, which the object lacks, is most likely a slip, and its value has no \
+          effect. Keys that resemble nothing are yours, and are left alone.",
+    example: Example::Prop { bad: r#""material": "metal""#, good: r#""material_preset": "metal""# },
+};
+
+pub(super) static UNREADABLE_IN_GODOT: Rule = Rule {
+    name: "unreadable-in-godot",
+    severity: Severity::Error,
+    why: "Godot reads no UTF-16, and only plain spaces, tabs and line ends between values. Text that was pasted \
+          from a web page or a chat often has no-break spaces. stickstage itself still reads the file.",
+    example: Example::Described {
+        bad: "A file with a no-break space (U+00A0) after a colon, or one saved as UTF-16.",
+        good: "The same file with a plain space, saved as UTF-8.",
     },
 };

@@ -31,6 +31,19 @@ pub(super) fn parse(text: &str) -> Result<Value<'_>, Finding> {
     parsed.value.ok_or_else(|| rules::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it"))
 }
 
+/// The white space outside strings that is not ASCII, with its offsets.
+pub(super) fn foreign_spaces(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let text = if text.is_ascii() { "" } else { text };
+    text.char_indices().filter(move |(_, c)| {
+        if *c == '"' && !is_escaped {
+            is_in_string = !is_in_string;
+        }
+        is_escaped = *c == '\\' && !is_escaped;
+        !is_in_string && !c.is_ascii() && (c.is_whitespace() || *c == '\u{feff}')
+    })
+}
+
 fn count_containers(text: &str) -> Result<(), Finding> {
     let (mut scanner, mut count) = (Scanner::new(text, &Default::default()), 0);
     while let Ok(Some(token)) = scanner.scan() {

@@ -65,6 +65,28 @@ pub(crate) fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) 
     scored.filter(|(score, _)| *score >= 0.6).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, word)| word)
 }
 
+/// The known key that `key` is a slip for: a letter or two off, or only its first or last words. This is
+/// stricter than [`nearest`], because most keys that we don't know are somebody's own.
+pub(crate) fn near_miss<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let key = key.trim().chars().take(64).collect::<String>().to_lowercase().replace([' ', '-'], "_");
+    let slips = |word: &str| {
+        let is_part = word.strip_prefix(&key).is_some_and(|rest| rest.starts_with('_'))
+            || word.strip_suffix(&key).is_some_and(|rest| rest.ends_with('_'));
+        let allowed = match word.len() {
+            0..4 => 0,
+            4..9 => 1,
+            _ => 2,
+        };
+        let distance = strsim::damerau_levenshtein(&key, word);
+        (distance <= allowed || (is_part && key.len() >= 4)).then_some(distance)
+    };
+    known
+        .into_iter()
+        .filter_map(|word| Some((slips(word)?, word)))
+        .min_by_key(|(slips, _)| *slips)
+        .map(|(_, word)| word)
+}
+
 /// A remedy for an unknown word: the nearest of `known`, or else all of them.
 pub(crate) fn advice<'a>(text: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(text, known.clone()) {

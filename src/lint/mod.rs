@@ -1,11 +1,15 @@
 //! Checks that go beyond reading, and the table of every rule.
 
 mod advice;
+mod house;
+pub(crate) mod known;
 pub(crate) mod reference;
 mod rules;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+
+pub(crate) use house::Requirement;
 
 use crate::document::escape::excerpt;
 use crate::document::words::nearest;
@@ -46,7 +50,18 @@ pub(crate) fn find_rule(name: &str) -> Result<&'static Rule, String> {
 
 /// Reads a prop, and adds advice to its findings.
 pub(crate) fn check_prop(document: &Document) -> Reading<PropFile> {
-    document.read(|root, findings| prop::read(root, findings).inspect(|file| advice::check(file, findings)))
+    check_prop_against(document, &[])
+}
+
+fn check_prop_against(document: &Document, requirements: &[&Requirement]) -> Reading<PropFile> {
+    document.read(|root, findings| {
+        let file = prop::read(root, findings)?;
+        advice::check(&file, findings);
+        for requirement in requirements {
+            requirement.check(&file, root.top_object("prop")?, findings);
+        }
+        Ok(file)
+    })
 }
 
 pub(crate) struct Report {
@@ -63,9 +78,31 @@ impl From<Vec<Diagnostic>> for Report {
 }
 
 /// Everything that is wrong with a file.
-pub(crate) fn check(document: &Document, kind: Kind, path: &Path, roots: &Roots) -> Report {
+pub(crate) fn check(
+    document: &Document,
+    kind: Kind,
+    path: &Path,
+    roots: &Roots,
+    requirements: &[&Requirement],
+) -> Report {
+    let mut report = read(document, kind, path, roots, requirements);
+    let is_for_godot = matches!(kind, Kind::Prop | Kind::Scene | Kind::Figure | Kind::Theme);
+    if is_for_godot && !report.diagnostics.iter().any(|found| found.fatal) {
+        report.diagnostics.extend(document.unreadable_in_godot());
+        report.diagnostics.sort_by_key(|found| found.span.start);
+    }
+    report
+}
+
+fn read(
+    document: &Document,
+    kind: Kind,
+    path: &Path,
+    roots: &Roots,
+    requirements: &[&Requirement],
+) -> Report {
     match kind {
-        Kind::Prop => check_prop(document).diagnostics.into(),
+        Kind::Prop => check_prop_against(document, requirements).diagnostics.into(),
         Kind::Scene => {
             let Reading { value, diagnostics } = Scene::read(document, Assets::on_disk(roots.locator(path)));
             let references = value.map(|scene| scene.contents().assets.paths()).unwrap_or_default();
@@ -127,7 +164,7 @@ mod tests {
                 Example::Described { .. } => continue,
             };
             let [bad, good] = cases.map(|text| {
-                check(&Document::new(text), kind, Path::new("example"), &Roots::default()).diagnostics
+                check(&Document::new(text), kind, Path::new("example"), &Roots::default(), &[]).diagnostics
             });
             assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
             assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);

@@ -2,8 +2,14 @@
 
 use crate::document::{Example, Rule, Severity};
 
-pub(crate) static ALL: &[&Rule] =
-    &[&DEGENERATE_HULL, &ORIGIN_OUTSIDE_HULL, &SELF_CROSSING_POLYGON, &ANCHOR_OFF_ART, &COINCIDENT_GRIPS];
+pub(crate) static ALL: &[&Rule] = &[
+    &DEGENERATE_HULL,
+    &ORIGIN_OUTSIDE_HULL,
+    &SELF_CROSSING_POLYGON,
+    &ANCHOR_OFF_ART,
+    &COINCIDENT_GRIPS,
+    &HOUSE_RULE,
+];
 
 pub(super) static DEGENERATE_HULL: Rule = Rule {
     name: "degenerate-hull",
@@ -61,5 +67,16 @@ pub(super) static COINCIDENT_GRIPS: Rule = Rule {
     example: Example::Prop {
         bad: r#""anchors": {"front": {"role": "grip", "x": 10}, "back": {"role": "grip", "x": 10}}"#,
         good: r#""anchors": {"front": {"role": "grip", "x": 10}, "back": {"role": "grip", "x": -10}}"#,
+    },
+};
+
+pub(super) static HOUSE_RULE: Rule = Rule {
+    name: "house-rule",
+    severity: Severity::Error,
+    why: "The project's `stickstage.toml` asks more of this prop, in a `[[require]]` table: anchors, roles, a \
+          material, a size, a number of points or metadata.",
+    example: Example::Described {
+        bad: "A weapon without an impact anchor, where the settings require `roles = [\"impact\"]`.",
+        good: "The same weapon with one.",
     },
 };

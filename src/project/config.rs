@@ -11,7 +11,7 @@ use crate::document::escape::{excerpt, printable, shown};
 use crate::document::words::{Keyword, advice, keywords};
 use crate::document::{Diagnostic, Document, Rule, Severity, Span};
 use crate::library;
-use crate::lint;
+use crate::lint::{self, Requirement};
 use crate::theme::Bundled;
 
 keywords! {
@@ -40,6 +40,8 @@ pub(crate) struct Config {
     pub snapshot_tolerance: Option<u8>,
     ignore: Option<Gitignore>,
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
+    /// Without patterns, one applies to every prop.
+    requirements: Vec<(Option<Gitignore>, Requirement)>,
 }
 
 fn matches(patterns: &Gitignore, place: &Path) -> bool {
@@ -67,6 +69,18 @@ impl Config {
     /// `place` has the links in its folders resolved.
     pub(super) fn ignores(&self, place: &Path) -> bool {
         self.ignore.as_ref().is_some_and(|patterns| matches(patterns, place))
+    }
+
+    /// The house rules for a prop.
+    pub fn requirements(&self, path: &Path) -> Vec<&Requirement> {
+        let applies = |files: &Option<Gitignore>| {
+            files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
+        };
+        self.requirements
+            .iter()
+            .filter(|(files, _)| applies(files))
+            .map(|(_, requirement)| requirement)
+            .collect()
     }
 
     /// Drops the findings about a file that are allowed, and gives the rest their severities.
@@ -123,6 +137,27 @@ fn texts<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
     list.iter().map(|item| Ok((text(item)?, item.span()))).collect()
 }
 
+fn one_or_more<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
+    value.get_ref().as_str().map_or_else(|| texts(value), |one| Ok(vec![(one, value.span())]))
+}
+
+fn words<K: Keyword>(value: &Value<'_>, what: &str) -> Result<Vec<K>, Fault> {
+    let word = |(word, span)| {
+        K::parse(word)
+            .ok_or_else(|| Fault(span, format!("\"{}\" is not a {what}; {}", excerpt(word), K::advice(word))))
+    };
+    one_or_more(value)?.into_iter().map(word).collect()
+}
+
+fn amount(value: &Value<'_>) -> Result<f64, Fault> {
+    let number = match value.get_ref() {
+        DeValue::Integer(whole) => u32::from_str_radix(whole.as_str(), whole.radix()).ok().map(f64::from),
+        DeValue::Float(number) => number.as_str().parse().ok(),
+        _ => None,
+    };
+    number.filter(|number| *number > 0.0).ok_or_else(|| expected(value, "a number above zero"))
+}
+
 fn rule((name, span): (&str, Span)) -> Result<&'static str, Fault> {
     lint::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault(span, cause))
 }
@@ -161,17 +196,46 @@ impl Reader<'_> {
                         config.per_file_ignores.push((self.patterns(vec![(pattern, span)])?, rules));
                     }
                 }
+                "require" => {
+                    let tables = value
+                        .get_ref()
+                        .as_array()
+                        .ok_or_else(|| expected(value, "written as [[require]]"))?;
+                    for value in tables {
+                        config.requirements.push(self.requirement(table(value)?)?);
+                    }
+                }
                 "snapshot" => self.snapshot(table(value)?, &mut config)?,
                 _ => {
                     return Err(unknown_key(
                         key,
                         span,
-                        &["theme", "ignore", "rules", "per-file-ignores", "snapshot"],
+                        &["theme", "ignore", "rules", "per-file-ignores", "require", "snapshot"],
                     ));
                 }
             }
         }
         Ok(config)
+    }
+
+    fn requirement(&self, table: &DeTable<'_>) -> Result<(Option<Gitignore>, Requirement), Fault> {
+        const KEYS: [&str; 7] =
+            ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
+        let (mut files, mut requirement) = (None, Requirement::default());
+        for (key, span, value) in entries(table) {
+            let names = || Ok(one_or_more(value)?.into_iter().map(|(name, _)| name.into()).collect());
+            match key {
+                "files" => files = Some(self.patterns(one_or_more(value)?)?),
+                "anchors" => requirement.anchors = names()?,
+                "metadata" => requirement.metadata = names()?,
+                "roles" => requirement.roles = words(value, "role")?,
+                "materials" => requirement.materials = words(value, "material")?,
+                "max_size" => requirement.max_size = Some(amount(value)?),
+                "max_points" => requirement.max_points = Some(amount(value)? as usize),
+                _ => return Err(unknown_key(key, span, &KEYS)),
+            }
+        }
+        Ok((files, requirement))
     }
 
     fn snapshot(&self, table: &DeTable<'_>, config: &mut Config) -> Result<(), Fault> {

@@ -42,7 +42,7 @@ impl Scope {
 }
 
 /// A path as the user would type it from the working folder.
-fn from_here(place: &Path) -> PathBuf {
+pub(crate) fn from_here(place: &Path) -> PathBuf {
     let relative = env::current_dir().ok().and_then(|here| pathdiff::diff_paths(place, resolved(&here)));
     relative.unwrap_or_else(|| place.into())
 }
@@ -75,6 +75,12 @@ impl Configs {
     /// The settings of a file or a folder.
     pub fn of(&self, path: &Path) -> Result<Arc<Config>, ConfigError> {
         self.scope(&resolved(path)).config
+    }
+
+    /// Whether the settings pass over a file, which need not exist.
+    pub fn ignores(&self, file: &Path) -> bool {
+        let place = resolved(file);
+        self.scope(place.parent().unwrap_or(&place)).ignores(&place)
     }
 
     pub(super) fn scope(&self, folder: &Path) -> Scope {

@@ -7,11 +7,12 @@ pub(crate) mod checksum;
 mod config;
 mod configs;
 mod discover;
+pub(crate) mod git;
 mod lock;
 pub(crate) mod output;
 pub(crate) mod watch;
 
 pub(crate) use config::{Config, ConfigError, Level};
-pub(crate) use configs::{ConfigChoice, Configs};
+pub(crate) use configs::{ConfigChoice, Configs, from_here};
 pub(crate) use discover::{Asset, discover};
 pub(crate) use lock::Lock;

@@ -31,6 +31,7 @@ pub(crate) enum OutputKind {
     Take,
     Scene,
     ManPage,
+    KnownFindings,
     /// A baseline or a report that is text.
     SnapshotText,
 }
@@ -43,6 +44,7 @@ impl OutputKind {
             Self::Trace => "a trace",
             Self::Take => "a take",
             Self::Scene => "a scene",
+            Self::KnownFindings => "a baseline of findings",
             Self::ManPage => "a manual page of stickstage",
             Self::SnapshotText => "a file that `snapshot` wrote",
         }
@@ -74,6 +76,7 @@ impl OutputKind {
                 let has_objects = root.get("objects").is_some_and(|objects| objects.as_array().is_some());
                 root.get("version").is_some() && (has_objects || root.get("scene_name").is_some())
             }),
+            Self::KnownFindings => holds_object(|root| root.get("known_findings").is_some()),
             Self::ManPage => text.lines().any(|line| line.starts_with(".TH stickstage")),
             Self::SnapshotText => first_line.starts_with(&format!("<!-- {SNAPSHOT_STAMP}")),
         })

@@ -116,6 +116,20 @@ impl Prop {
         convex_hull(points)
     }
 
+    /// The anchors whose order in the file decides which is used, if there is any choice.
+    pub(crate) fn precedence(&self) -> Vec<(Role, Vec<&str>)> {
+        let rivals = |role: Role| {
+            let anchors =
+                self.anchors.iter().filter(|anchor| anchor.role == role && anchor.id != "primary_grip");
+            (role, anchors.map(|anchor| anchor.id.as_str()).collect::<Vec<_>>())
+        };
+        [Role::Grip, Role::Emitter, Role::Mount]
+            .into_iter()
+            .map(rivals)
+            .filter(|(_, ids)| ids.len() > 1)
+            .collect()
+    }
+
     /// The bounds of all shape points, without outline width.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         self.shapes.iter().map(|shape| shape.geometry.bounds(&Transform::IDENTITY)).reduce(Rect::union)

@@ -45,6 +45,7 @@ impl PropFile {
 
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, Finding> {
     let root = root.envelope("prop", findings)?;
+    root.report_near_misses(&normalize::PROP_KEYS, findings);
     let (shapes, shape_entries, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().collect();
     let mut edit = Edit::new(root.node);
     let (anchors, anchor_spans) = normalize::anchors(root, &mut edit, findings)?

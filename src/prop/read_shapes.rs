@@ -9,6 +9,7 @@ use crate::geometry::{Color, Vec2, vec2};
 const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
 
 /// Keys, each with its other name.
+const TYPE: [&str; 2] = ["shape_type", "type"];
 pub(super) const FILL: [&str; 2] = ["fill_color", "fill"];
 pub(super) const OUTLINE: [&str; 2] = ["outline_color", "outline"];
 pub(super) const WIDTH: [&str; 2] = ["outline_width", "width"];
@@ -58,6 +59,20 @@ pub(super) fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'
     keys.into_iter().find_map(|key| object.given_member(key))
 }
 
+fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {
+    const TWO_NAMES: [[&str; 2]; 4] = [TYPE, FILL, OUTLINE, WIDTH];
+    const OTHERS: [&str; 3] = ["points", "center", "radius"];
+    let is_known = |key| OTHERS.contains(&key) || TWO_NAMES.as_flattened().contains(&key);
+    for member in shape.members().filter(|member| !is_known(member.key)) {
+        let lacking = TWO_NAMES.iter().filter(|names| either(shape, **names).is_none());
+        shape.report_near_miss(
+            member,
+            &lacking.flatten().copied().chain(OTHERS).collect::<Vec<_>>(),
+            findings,
+        );
+    }
+}
+
 struct Reader {
     index: usize,
     /// Points met so far, in all shapes.
@@ -78,6 +93,7 @@ impl Reader {
             self.invalid(node.span(), "it is not an object", "write {\"shape_type\": …} or remove it")
         })?;
         object.report_repeats(findings);
+        report_near_misses(object, findings);
         let geometry = self.geometry(object)?;
         let fill = self.color(either(object, FILL))?;
         let color = self.color(either(object, OUTLINE))?;
@@ -96,7 +112,7 @@ impl Reader {
     }
 
     fn geometry(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {
-        let written = either(object, ["shape_type", "type"])
+        let written = either(object, TYPE)
             .ok_or_else(|| self.invalid(object.opening(), "it has no \"shape_type\"", &Kind::advice("")))?;
         let kind = written.value.as_keyword().ok_or_else(|| {
             let cause = format!("{} {} is not known", written.quoted_key(), written.value.quoted());

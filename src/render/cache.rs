@@ -1,4 +1,4 @@
-//! Rendered files on disk, keyed by everything that went into them.
+//! Rendered files and verdicts on disk, keyed by everything that went into them.
 //!
 //! An entry is a checksum and then the file. One that is missing, damaged or unwritable only costs
 //! a render, so nothing here fails.
@@ -12,6 +12,9 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use super::REVISION;
 use crate::document::write;
+
+/// A file takes at least this much of a disk.
+const BLOCK_BYTES: u64 = 4096;
 
 pub(crate) struct Cache {
     /// `None` turns the cache off.
@@ -38,6 +41,33 @@ impl Cache {
         let key = key(inputs);
         if let Some(path) = self.path(key).filter(|_| self.stored().insert(key)) {
             let _ = write::derived(&path, &[&checksum(key, bytes), bytes].concat());
+        }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// If this process has added anything, removes the oldest entries until the rest fit `most_bytes`.
+    pub fn prune(&self, most_bytes: u64) {
+        let Some(folder) = self.folder.as_ref().filter(|_| !self.stored().is_empty()) else { return };
+        let entry = |file: fs::DirEntry| {
+            let is_ours = file
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.len() == 32 && u128::from_str_radix(name, 16).is_ok());
+            let found = file.metadata().ok().filter(|_| is_ours)?;
+            Some((found.modified().ok()?, file.path(), found.len().next_multiple_of(BLOCK_BYTES)))
+        };
+        let mut entries: Vec<_> =
+            fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect();
+        entries.sort();
+        let mut total = 0;
+        for (_, path, bytes) in entries.into_iter().rev() {
+            total += bytes;
+            if total > most_bytes {
+                let _ = fs::remove_file(path);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use tiny_skia::{
     StrokeDash,
 };
 
-use super::{Image, dense};
+use super::{Image, dense, spans};
 use crate::document::limits;
 use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::prop::{Geometry, Shape, Stroke};
@@ -21,6 +21,7 @@ const MAX_EXTENT: f64 = 1e8;
 
 /// Shapes are placed in `f64` and only then handed to the rasterizer, so that art far from its
 /// origin keeps its precision.
+#[derive(Clone)]
 pub(crate) struct Canvas {
     pixmap: Pixmap,
     /// The row that drawing fades out above, if it does.
@@ -135,6 +136,10 @@ impl Canvas {
     }
 
     pub(super) fn fill_path(&mut self, path: &Path, color: Color) {
+        let is_plain = self.fade_end.is_none() && path.len() <= dense::MIN_SEGMENTS;
+        if is_plain && spans::fill(&mut self.pixmap, path, skia(color)).is_some() {
+            return;
+        }
         let (paint, unmoved) = (self.paint(color), tiny_skia::Transform::identity());
         if path.len() <= dense::MIN_SEGMENTS {
             return self.pixmap.fill_path(path, &paint, FillRule::Winding, unmoved, None);

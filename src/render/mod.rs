@@ -14,6 +14,7 @@ mod preview;
 mod prop;
 mod recording;
 mod sheet;
+mod spans;
 mod stage;
 mod text;
 
@@ -23,8 +24,8 @@ pub(crate) use figure::Stickman;
 pub use image::Image;
 pub(crate) use overlay::{waypoint_color, waypoints};
 pub(crate) use preview::{Framing, NO_GRIP_HINT, Preview};
-pub(crate) use prop::contact_sheet;
 pub use prop::thumbnail;
+pub(crate) use prop::{annotated, contact_sheet};
 pub use recording::frame;
 pub(crate) use recording::{Filming, Recording};
 pub(crate) use sheet::TooMany;

@@ -187,6 +187,7 @@ impl<'a> Preview<'a> {
         };
         let subjects: Vec<_> = cells.iter().map(|cell| cell.unmirrored().subject()).collect();
         let side = subjects.iter().map(|subject| subject.longest_side()).fold(0.0, f64::max);
+        let mut profile = None;
         sheet::draw(
             &cells.iter().map(caption).collect::<Vec<_>>(),
             Facing::ALL.len(),
@@ -195,10 +196,20 @@ impl<'a> Preview<'a> {
             |index, size| {
                 // Standing each subject on the bottom of its cell keeps the figures level with each other.
                 let subject = subjects[index];
-                cells[index].canvas(
-                    size,
-                    Rect::centered(vec2(subject.center().x, subject.max.y - side / 2.0), vec2(side, side)),
-                )
+                let square =
+                    Rect::centered(vec2(subject.center().x, subject.max.y - side / 2.0), vec2(side, side));
+                let cell = &cells[index];
+                if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos {
+                    return cell.canvas(size, square);
+                }
+                // Without words in it, one profile of a grip and hand is the other, flipped.
+                match profile.take() {
+                    Some(mut other) => {
+                        Canvas::flip(&mut other);
+                        other
+                    }
+                    None => profile.insert(cell.canvas(size, square)).clone(),
+                }
             },
         )
     }

@@ -1,9 +1,9 @@
 //! A prop on its own.
 
-use super::Image;
 use super::canvas::{Canvas, fit};
 use super::sheet::{self, Caption, TooMany};
-use crate::geometry::Transform;
+use super::{Image, gizmos};
+use crate::geometry::{Rect, Transform};
 use crate::prop::Prop;
 use crate::theme::Theme;
 
@@ -31,6 +31,19 @@ pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<
     sheet::draw(&props.iter().map(caption).collect::<Vec<_>>(), 1, cell, theme, |index, size| {
         framed(&props[index], Canvas::filled(size, size, theme.stage.style.bg_color.opaque()))
     })
+}
+
+/// A prop with its hull and its anchors marked. `subject` is what must be in view.
+pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) -> Image {
+    let mut canvas = Canvas::filled(size, size, theme.stage.style.bg_color.opaque());
+    let view = fit(subject, canvas.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
+    canvas.shapes(&prop.shapes, &view);
+    gizmos::hull(&mut canvas, prop, &view, theme);
+    for anchor in &prop.anchors {
+        gizmos::marker(&mut canvas, anchor, &view, theme);
+    }
+    gizmos::labels(&mut canvas, &prop.anchors, &view, theme);
+    canvas.into_image()
 }
 
 fn framed(prop: &Prop, mut canvas: Canvas) -> Canvas {

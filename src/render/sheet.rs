@@ -26,7 +26,7 @@ pub(super) fn draw(
     group: usize,
     cell: u32,
     theme: &Theme,
-    picture: impl Fn(usize, u32) -> Canvas,
+    mut picture: impl FnMut(usize, u32) -> Canvas,
 ) -> Result<Image, TooMany> {
     let style = &theme.global;
     let sizes = &theme.fonts.sizes;

@@ -52,6 +52,10 @@ impl Figure {
 
     pub fn read(root: Node<'_>, findings: &mut Findings) -> Result<Self, Finding> {
         let root = root.envelope("figure", findings)?;
+        root.report_near_misses(
+            &["version", "stickman_name", "color", "line_width", "proportions"],
+            findings,
+        );
         let mut figure = Self::default();
         let mut unknown = Vec::new();
         let mut reject = |member: Member<'_>, expected: &str| {

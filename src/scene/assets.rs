@@ -69,7 +69,12 @@ impl Assets {
 
     /// Where each file that the scene names is, or would be.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.props.keys().chain(self.figures.keys()).filter_map(|reference| self.locate(reference)).collect()
+        self.references().filter_map(|reference| self.locate(reference)).collect()
+    }
+
+    /// How the scene names each file, whether or not it could be loaded.
+    pub fn references(&self) -> impl Iterator<Item = &str> {
+        self.props.keys().chain(self.figures.keys()).map(String::as_str)
     }
 
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {

@@ -9,6 +9,13 @@ use crate::document::words::Keyword;
 use crate::document::{Edit, Element, Node, Object, Patch};
 use crate::geometry::Vec2;
 
+/// Each object of a list, with the list and its place there.
+fn entries<'a>(root: Object<'a>, key: &str) -> impl Iterator<Item = (Node<'a>, usize, Object<'a>)> + use<'a> {
+    let list = root.get(key);
+    let items = list.and_then(Node::as_array).into_iter().flatten().enumerate();
+    items.filter_map(move |(index, item)| Some((list?, index, item.as_object()?)))
+}
+
 impl Scene {
     /// Adds objects, given without IDs. Each gets the first free one of `stem_1`, `stem_2`…
     pub(crate) fn adding(&self, stem: &str, objects: Vec<Value>) -> (Patch, Vec<String>) {
@@ -62,8 +69,8 @@ impl Scene {
         })
     }
 
-    /// Removes an object, the rules that it triggers, and every action, hold or mount that names it. A rule that is left
-    /// with nothing to do goes too.
+    /// Removes an object, the rules that it triggers, and every action, hold, mount or expectation that
+    /// names it. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &Placed) -> Patch {
         let names = |node: Option<Node<'_>>, key| {
             node.and_then(|node| node.as_object()?.get(key)?.as_str()) == Some(&object.id)
@@ -100,14 +107,8 @@ impl Scene {
                         .for_each(|(index, _)| edit.remove(queue, index));
                 }
             }
-            let Some(list) = root.get("rules").filter(|list| list.as_array().is_some()) else { return };
-            for (index, rule) in list
-                .as_array()
-                .into_iter()
-                .flatten()
-                .enumerate()
-                .filter_map(|(index, rule)| Some((index, rule.as_object()?)))
-            {
+            let mut removed_rules = Vec::new();
+            for (list, index, rule) in entries(root, "rules") {
                 let actions = rule.get("actions").and_then(Node::as_array).into_iter().flatten();
                 let doomed: HashSet<_> = actions
                     .clone()
@@ -119,12 +120,23 @@ impl Scene {
                     ["source_id", "target_id"].into_iter().any(|key| names(rule.get("trigger"), key));
                 if is_trigger || (!doomed.is_empty() && doomed.len() == actions.count()) {
                     edit.remove(list, index);
+                    removed_rules.extend(rule.get("id").and_then(Node::as_str));
                 } else {
                     edit.change_list(rule, "actions", |list| {
                         list.retain(
                             |action| !matches!(action, Element::Kept(index) if doomed.contains(index)),
                         )
                     });
+                }
+            }
+            for (list, index, expectation) in entries(root, "expect") {
+                let event = expectation.get("event").or(expectation.get("never"));
+                let rule = event.and_then(|event| event.as_object()?.get("rule_id")?.as_str());
+                if ["object", "holding", "inside"].into_iter().any(|key| names(Some(expectation.node), key))
+                    || ["source_id", "target_id", "actor_id"].into_iter().any(|key| names(event, key))
+                    || rule.is_some_and(|rule| removed_rules.contains(&rule))
+                {
+                    edit.remove(list, index);
                 }
             }
         })

@@ -247,9 +247,7 @@ impl Reader<'_> {
     }
 
     fn index(&mut self, object: Object<'_>, key: &str) -> Option<usize> {
-        let member = self.required(object, key)?;
-        let index = member.value.as_f64().filter(|index| *index >= 0.0 && index.fract() == 0.0);
-        index.map(|index| index as usize).or_else(|| self.invalid(member, "a whole number from 0"))
+        self.required(object, key).and_then(|member| self.whole_number(member))
     }
 
     fn step_of(&mut self, edit: Object<'_>) -> Option<Step> {

@@ -10,6 +10,7 @@ mod crowding;
 mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
+pub(crate) mod expectation;
 mod object;
 mod parameter;
 mod read;
@@ -18,12 +19,16 @@ mod reader;
 mod role;
 pub(crate) mod rules;
 pub(crate) mod time;
+mod vocabulary;
+mod wielding;
 mod write;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use action::{Action, ActionKind, Equip, Speech, Step};
 pub(crate) use assets::Assets;
@@ -33,6 +38,7 @@ pub(crate) use object::{Body, Kind, Object, Template};
 pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
+pub(crate) use vocabulary::{EventKind, Posture, Reason};
 
 use crate::document::{Diagnostic, Document, Error, Reading};
 use crate::library::Roots;
@@ -41,6 +47,7 @@ use crate::library::Roots;
 #[derive(Clone)]
 pub struct Scene(Arc<Contents>);
 
+#[derive(Clone)]
 pub(crate) struct Contents {
     pub document: Document,
     pub assets: Assets,
@@ -55,6 +62,8 @@ pub(crate) struct Contents {
     mounted: Vec<usize>,
     /// What stickmen start with in their hands.
     pub holdings: Vec<(usize, Equip)>,
+    /// Every entry of `expect`, in order.
+    pub expectations: Vec<expectation::Expectation>,
     ids: Ids,
 }
 
@@ -98,6 +107,20 @@ impl Scene {
             let contents = read::scene(root, document, assets, findings)?;
             crowding::check(root, &contents).map(|()| Self(Arc::new(contents)))
         })
+    }
+
+    /// The scene with each prop and stickman moved sideways by up to a pixel, as a seed has it.
+    pub(crate) fn nudged(&self, seed: u64) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        for object in contents
+            .objects
+            .iter_mut()
+            .filter(|it| matches!(it.role(), ObjectRole::Prop | ObjectRole::Stickman))
+        {
+            let share = xxh3_64_with_seed(object.id.as_bytes(), seed) as f64 / u64::MAX as f64;
+            object.position.x += 2.0 * share - 1.0;
+        }
+        Self(Arc::new(contents))
     }
 
     /// Whether both are clones of one reading.

@@ -25,7 +25,7 @@ pub(super) fn scene(
 ) -> Result<Contents, Finding> {
     let root = root.envelope("scene", findings)?;
     let mut reader = Reader::new(findings);
-    reader.known_keys(root, &[&["$schema", "version", "scene_name", "objects", "rules"]]);
+    reader.known_keys(root, &[&["$schema", "version", "scene_name", "objects", "rules", "expect"]]);
     let name =
         root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
     let nodes = reader.list(root, "objects");
@@ -70,13 +70,27 @@ pub(super) fn scene(
         queues.push((index, nodes.map(|(place, node)| reader.step(node, Element::Kept(place))).collect()));
     }
     let rules = reader.rules(root);
+    let stickmen: Vec<_> = of_role(ObjectRole::Stickman).collect();
+    reader.check_emitters(&stickmen, &queues, &holdings, root, &rules);
+    let expectations = reader.expectations(root, &rules);
     reader.finish(())?;
     for (index, steps) in queues {
         if let Kind::Stickman { queue, .. } = &mut objects[index].kind {
             *queue = steps;
         }
     }
-    Ok(Contents { document: document.clone(), assets, name, objects, rules, mounts, mounted, holdings, ids })
+    Ok(Contents {
+        document: document.clone(),
+        assets,
+        name,
+        objects,
+        rules,
+        mounts,
+        mounted,
+        holdings,
+        expectations,
+        ids,
+    })
 }
 
 fn repeated(what: &str, id: &str, span: Span) -> Finding {

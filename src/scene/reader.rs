@@ -106,6 +106,11 @@ impl<'f> Reader<'f> {
             .or_else(|| self.invalid(member, "a finite number"))
     }
 
+    pub fn whole_number(&mut self, member: Member<'_>) -> Option<usize> {
+        let number = member.value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        number.map(|number| number as usize).or_else(|| self.invalid(member, "a whole number from 0"))
+    }
+
     /// A scene time, in seconds or as `00:04.25`.
     pub fn time(&mut self, member: Member<'_>) -> Option<u32> {
         let written = || member.value.as_str().and_then(time::parse);

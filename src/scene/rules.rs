@@ -13,6 +13,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &MISSING_PROP,
     &MISSING_FIGURE,
     &UNHOLDABLE_PROP,
+    &MISSING_ANCHOR,
     &INVALID_MOUNT,
     &CROWDED_SCENE,
 ];
@@ -138,6 +139,17 @@ pub(super) static UNHOLDABLE_PROP: Rule = Rule {
   {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "holding": {"prop_id": "box"}}]"#,
         good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
   {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static MISSING_ANCHOR: Rule = Rule {
+    name: "missing-anchor",
+    severity: Severity::Warning,
+    why: "A `use` that names an anchor needs an emitter of that ID on the held prop. Otherwise it ends with \
+          `action_failed`.",
+    example: Example::Described {
+        bad: "A figure holds a torch whose emitter is `beam`, and its `use` has `\"anchor\": \"bean\"`.",
+        good: "The same action with `\"anchor\": \"beam\"`.",
     },
 };
 

@@ -9,7 +9,9 @@ use crate::prop::Material;
 use crate::rig::Facing;
 use crate::scene::edits::OpKind;
 use crate::scene::time::{self, MAX_TICKS};
-use crate::scene::{ActionKind, ObjectRole, Parameter, ParameterKind, Template, TriggerKind};
+use crate::scene::{
+    ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template, TriggerKind,
+};
 
 fn defined(name: &str) -> Value {
     json!({"$ref": format!("#/definitions/{name}")})
@@ -115,6 +117,39 @@ fn placed(role: ObjectRole) -> Value {
     }
 }
 
+fn expectation() -> Value {
+    let pattern = |description| {
+        let properties = json!({
+            "type": words::<EventKind>("The event"),
+            "source_id": text("Whom it happens to"),
+            "target_id": text("The other object"),
+            "action_type": words::<ActionKind>("Only this kind of action"),
+            "position": point("Only this waypoint"),
+            "rule_id": text("Only this rule"),
+            "reason": words::<Reason>("Only for this reason"),
+            "actor_id": text("The stickman who wields the prop"),
+            "anchor": text("Only with this anchor"),
+        });
+        described(object(&["type"], properties), description)
+    };
+    let properties = json!({
+        "event": pattern("What must happen"),
+        "never": pattern("What must not happen"),
+        "before": scene_time("No later than this"),
+        "after": scene_time("No earlier than this"),
+        "count": {"description": "Exactly this often", "type": "integer", "minimum": 0},
+        "object": text("The object to look at"),
+        "at": scene_time("When to look. Left out, at rest"),
+        "posture": words::<Posture>("A stickman's posture"),
+        "facing": words::<Facing>("Which way a stickman looks"),
+        "near": point("Where it is"),
+        "within": {"description": "Pixels from there", "type": "number", "minimum": 0},
+        "inside": text("An area's ID"),
+        "holding": {"description": "A prop's ID, or null for nothing", "type": ["string", "null"]},
+    });
+    object(&[], properties)
+}
+
 pub(super) fn scene() -> Value {
     let common = json!({
         "id": text("Unique among the objects"),
@@ -129,6 +164,7 @@ pub(super) fn scene() -> Value {
         "scene_name": text("The name that people see"),
         "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
         "rules": list(defined("rule")),
+        "expect": list(expectation()),
     });
     with(object(&["version"], properties), definitions())
 }

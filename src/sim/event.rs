@@ -6,50 +6,14 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::document::escape::excerpt;
-use crate::document::words::{Keyword, keywords};
+use crate::document::words::Keyword;
 use crate::geometry::Vec2;
 use crate::prop::Anchor;
-use crate::scene::{Action, Scene, TriggerKind};
+use crate::scene::{Action, Scene};
+pub(crate) use crate::scene::{EventKind, Reason};
 
 /// The revision of the simulation in whatever doesn't record one.
 pub(crate) const FIRST_REVISION: u32 = 1;
-
-keywords! {
-    pub(crate) enum EventKind {
-        ActionStarted = "action_started",
-        ActionFinished = "action_finished",
-        ActionInterrupted = "action_interrupted",
-        Arrived = "arrived",
-        Blocked = "blocked",
-        SpeechFinished = "speech_finished",
-        EnteredArea = "entered_area",
-        Collided = "collided",
-        Landed = "landed",
-        FellOut = "fell_out",
-        RuleFired = "rule_fired",
-        ActionFailed = "action_failed",
-        Equipped = "equipped",
-        Released = "released",
-        EmitterHit = "emitter_hit",
-        Impact = "impact",
-    }
-}
-
-keywords! {
-    /// Why an action could not be done.
-    pub(crate) enum Reason {
-        NoGrip = "no_grip",
-        AlreadyHeld = "already_held",
-        Mounted = "mounted",
-        Missing = "missing",
-        OutOfReach = "out_of_reach",
-        NothingHeld = "nothing_held",
-        NoEmitter = "no_emitter",
-        NoRoom = "no_room",
-        Obstacle = "obstacle",
-        FellOut = "fell_out",
-    }
-}
 
 /// An object that an event is about.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,13 +40,6 @@ impl Contact {
     }
 }
 
-impl EventKind {
-    /// The trigger that listens for it, if one does.
-    pub fn trigger(self) -> Option<TriggerKind> {
-        TriggerKind::parse(self.name())
-    }
-}
-
 /// Something that happened in a tick. It serializes as `simulate --format json` shows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -100,6 +57,15 @@ pub struct Event {
 }
 
 impl Event {
+    /// Each source and target that it counts as having, for rules and expectations. A collision counts
+    /// either way round, and a wielded prop's deed is also that of the stickman who wields it.
+    pub(crate) fn roles(&self) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + use<> {
+        let (source, target) = (Some(self.source.object), self.target.as_ref().map(|target| target.object));
+        let reversed = (self.kind == EventKind::Collided).then_some((target, source));
+        let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
+        [(source, target)].into_iter().chain(reversed).chain(wielded)
+    }
+
     /// The tick that it happened in.
     pub fn tick(&self) -> u32 {
         self.tick

@@ -11,6 +11,7 @@ mod actions;
 mod actor;
 mod contacts;
 mod event;
+pub(crate) mod expect;
 mod figure;
 mod hash;
 mod history;

@@ -12,7 +12,7 @@ use super::hash::{HashState, StateHasher};
 use crate::document::Element;
 use crate::document::words::keywords;
 use crate::scene::edits::QueueOp;
-use crate::scene::{Action, Step};
+use crate::scene::{Action, Reason, Step};
 
 /// Actions from earlier takeovers that may wait behind a new one. A rule that sets itself off
 /// would otherwise grow the list for ever.
@@ -120,10 +120,12 @@ impl Queue {
                 return None;
             }
             self.next += 1;
-            entry.status = if is_skipped { Status::Completed } else { Status::Active };
             if !is_skipped {
+                entry.status = Status::Active;
                 return Some(entry.step.action.clone());
             }
+            entry.status = Status::Completed;
+            entry.ending = Some(Ending::Failed(Reason::NotUnderstood));
         }
     }
 

@@ -8,7 +8,7 @@ use super::event::{Event, EventKind, FIRST_REVISION, Log};
 use super::hash::{HashState, StateHasher};
 use super::queue::Refusal;
 use crate::document::escape::excerpt;
-use crate::document::words::{MAX_IDS_TO_SUGGEST, advice};
+use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
 use crate::scene::edits::RuleName;
 use crate::scene::{Action, EventRule, RuleEntry, Trigger, TriggerKind};
 
@@ -171,18 +171,12 @@ impl Rulebook {
     }
 }
 
-/// Every key that a trigger which matches the event could have. A collision matches either way round.
+/// Every key that a trigger which matches the event could have.
 fn keys(event: &Event) -> impl Iterator<Item = Key> {
-    let (source, target) = (Some(event.source.object), event.target.as_ref().map(|target| target.object));
-    let pairs =
-        [(source, target)].into_iter().chain((event.kind == EventKind::Collided).then_some((target, source)));
-    // A wielded prop's deed is also that of the stickman who wields it.
-    let pairs = pairs.chain(event.contact.as_ref().map(|contact| (Some(contact.actor.object), target)));
+    let pairs = event.roles();
     let widened =
         pairs.flat_map(|(source, target)| [(source, target), (source, None), (None, target), (None, None)]);
-    event
-        .kind
-        .trigger()
+    TriggerKind::parse(event.kind.name())
         .map(|kind| widened.map(move |(source, target)| (kind, source, target)))
         .into_iter()
         .flatten()

@@ -71,6 +71,10 @@ fn whole_number(node: Node<'_>, most: u32) -> Option<u32> {
 
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
     let root = root.envelope("take", findings)?;
+    root.report_near_misses(
+        &["version", "made_with", "revision", "tick", "hash", "edits", "scene", "assets"],
+        findings,
+    );
     let damaged = |key: &str, cause: &str| {
         let span = root.get(key).map_or(root.opening(), Node::span);
         rules::INVALID_VALUE.at(

@@ -2,10 +2,13 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::Folder;
+use super::artifact::has_provenance;
+use super::capture::{GAMEPLAY, THUMBNAIL};
+use super::folder::Folder;
 use crate::document::escape::portable;
-use crate::library::resolved;
+use crate::library::{Kind, resolved};
 use crate::project::Asset;
 
 pub(crate) struct Baselines {
@@ -14,6 +17,8 @@ pub(crate) struct Baselines {
     base: PathBuf,
     /// The files and folders that are being checked, with links resolved.
     scopes: Vec<PathBuf>,
+    /// Whether all of them are from before there were gameplay baselines.
+    predates_gameplay: OnceLock<bool>,
 }
 
 impl Baselines {
@@ -22,7 +27,12 @@ impl Baselines {
         let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
         let mut candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
         let base = candidates.find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)));
-        Self { folder, base: base.unwrap_or(Path::new("")).into(), scopes }
+        Self {
+            folder,
+            base: base.unwrap_or(Path::new("")).into(),
+            scopes,
+            predates_gameplay: OnceLock::new(),
+        }
     }
 
     /// What the names of an asset's baselines start with.
@@ -30,9 +40,25 @@ impl Baselines {
         portable(resolved(&asset.path).strip_prefix(&self.base).unwrap_or(&asset.relative))
     }
 
-    /// The baselines, within the scopes, whose assets are known to be gone.
-    pub fn orphans(&self) -> Vec<String> {
-        let mut names = self.folder.names();
+    /// Whether a missing baseline is of a kind that the release which made the others didn't have.
+    pub fn is_unrecorded(&self, asset: &Asset, suffix: &str) -> bool {
+        let is_old = |name: &str| {
+            self.folder.read(name).ok().flatten().is_some_and(|bytes| !has_provenance(name, &bytes))
+        };
+        let is_all_old = || {
+            let names = self.folder.names();
+            !names.is_empty() && names.iter().all(|name| !name.ends_with(GAMEPLAY) && is_old(name))
+        };
+        match asset.kind {
+            _ if suffix != GAMEPLAY => false,
+            Kind::Prop => is_old(&format!("{}.{THUMBNAIL}", self.stem(asset))),
+            _ => *self.predates_gameplay.get_or_init(is_all_old),
+        }
+    }
+
+    /// The baselines, within the scopes, whose assets are known to be gone. Those `in_use` are not looked at.
+    pub fn orphans(&self, in_use: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut names = self.folder.names_except(in_use);
         names.retain(|name| {
             let asset = self.base.join(name).with_extension("").with_extension("");
             self.scopes.iter().any(|scope| asset.starts_with(scope)) && is_gone(&asset)

@@ -1,8 +1,10 @@
 //! What is recorded of an asset.
 
 use super::artifact::Artifact;
-use crate::prop::Prop;
-use crate::render::{self, Filming, Preview, TooMany};
+use super::gameplay;
+use crate::library::Kind;
+use crate::prop::{Prop, Role};
+use crate::render::{self, Filming, Image, Preview, TooMany};
 use crate::rig::Figure;
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -16,46 +18,83 @@ const KEY_FRAMES: u32 = 4;
 /// A scene that is still moving is cut off after a minute.
 const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
+const HOLDING: &str = "holding.png";
+pub(super) const THUMBNAIL: &str = "thumbnail.png";
+pub(super) const GAMEPLAY: &str = "gameplay.txt";
+const TIMELINE: &str = "timeline.txt";
+/// What starts a timeline.
+pub(super) const FIRST_HASH: &str = "Starts with hash ";
+
 pub(crate) struct Snapshot {
-    /// What follows the asset's file name in its own.
-    pub suffix: String,
     pub artifact: Artifact,
     pub(super) subject: Subject,
 }
 
 /// What a snapshot shows, as far as comparing it with another revision's depends on that.
 pub(super) enum Subject {
-    Prop,
+    /// A prop or a figure on its own.
+    Still,
+    /// A holding sheet. A baseline without a provenance has its grips in the order of the file.
+    ReorderedSheet {
+        in_file_order: Image,
+    },
     Frame,
     Timeline(Box<(Run, History)>),
 }
 
-pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
-    let holding = Preview::new(prop, &Figure::default(), theme).sheet(SIZE)?;
-    let pictures = [("holding.png", holding), ("thumbnail.png", render::thumbnail(prop, SIZE))];
-    let snapshot = |(suffix, image): (&str, _)| Snapshot {
-        suffix: suffix.into(),
-        artifact: Artifact::Picture(image),
-        subject: Subject::Prop,
-    };
-    Ok(pictures.map(snapshot).into())
+/// The grips of a sheet go by ID, so that the order of a file's keys doesn't matter.
+fn holding_sheet(prop: &Prop, theme: &Theme) -> Result<(Image, Subject), TooMany> {
+    let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
+    let sheet = |prop: &Prop| Preview::new(prop, &Figure::default(), theme).sheet(SIZE);
+    if grips.is_sorted_by_key(|grip| &grip.id) {
+        return Ok((sheet(prop)?, Subject::Still));
+    }
+    let mut sorted = prop.clone();
+    sorted.anchors.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok((sheet(&sorted)?, Subject::ReorderedSheet { in_file_order: sheet(prop)? }))
 }
 
-/// Frames at equal steps through the run, and its timeline with the final hash.
+pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
+    let (holding, subject) = holding_sheet(prop, theme)?;
+    let thumbnail = Artifact::Picture(render::thumbnail(prop, SIZE));
+    Ok(vec![
+        Snapshot { artifact: Artifact::Picture(holding), subject },
+        Snapshot { artifact: thumbnail, subject: Subject::Still },
+        Snapshot { artifact: Artifact::Text(gameplay::of_prop(prop)), subject: Subject::Still },
+    ])
+}
+
+pub(crate) fn of_figure(figure: &Figure) -> Vec<Snapshot> {
+    let artifact = Artifact::Text(gameplay::of_figure(figure));
+    vec![Snapshot { artifact, subject: Subject::Still }]
+}
+
+/// What follows the file name in each baseline of an asset, in the order of its snapshots.
+pub(crate) fn suffixes(kind: Kind) -> Vec<String> {
+    match kind {
+        Kind::Scene => {
+            (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()
+        }
+        Kind::Figure => vec![GAMEPLAY.into()],
+        _ => [HOLDING, THUMBNAIL, GAMEPLAY].map(String::from).into(),
+    }
+}
+
+/// Frames at equal steps through the run, and its timeline with the first and last hashes.
 pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     let start = Player::new(scene);
     let (mut player, mut history) = (start.clone(), History::default());
     player.play(Until::Rest { limit: SCENE_TICKS }, |moment| history.extend(moment.events));
     let last_tick = player.run.tick();
+    // The last hash knows nothing of actions that are over, such as a bubble that no frame shows.
+    let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
     let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, true);
     let frames = (0..KEY_FRAMES).map(|index| Snapshot {
-        suffix: format!("frame-{index}.png"),
         artifact: Artifact::Picture(filming.shoot(last_tick * index / (KEY_FRAMES - 1))),
         subject: Subject::Frame,
     });
     let timeline = Snapshot {
-        suffix: "timeline.txt".into(),
-        artifact: Artifact::Text(summary::text(&player.run, &history)),
+        artifact: Artifact::Text(first_line + &summary::text(&player.run, &history)),
         subject: Subject::Timeline(Box::new((player.run, history))),
     };
     frames.chain([timeline]).collect()

@@ -3,7 +3,7 @@
 use similar::TextDiff;
 
 use super::artifact::Artifact;
-use super::capture::{Snapshot, Subject};
+use super::capture::{FIRST_HASH, Snapshot, Subject};
 use super::provenance::Provenance;
 use crate::document::words::counted;
 use crate::render::Image;
@@ -37,24 +37,31 @@ pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tole
         (Artifact::Text(old), _, Subject::Timeline(played)) if then.simulation != now.simulation => {
             let (run, history) = &**played;
             let new = summary::text_as_of(then.simulation, run, history);
-            let Some(difference) = texts(&without_hash(old), &without_hash(&new)) else {
+            let Some(difference) = texts(&without_hashes(old), &without_hashes(&new)) else {
                 return Comparison::Outdated;
             };
             Some(difference)
+        }
+        (Artifact::Picture(old), _, Subject::ReorderedSheet { in_file_order })
+            if then == Provenance::UNRECORDED && pictures(old, in_file_order, tolerance).is_none() =>
+        {
+            return Comparison::Outdated;
         }
         (Artifact::Text(old), Artifact::Text(new), _) => texts(old, new),
         (Artifact::Picture(old), Artifact::Picture(new), _) => pictures(old, new, tolerance),
         _ => unreachable!("a baseline is decoded as the kind of its snapshot"),
     };
     let Some((mut summary, difference)) = difference else { return Comparison::Same };
-    if let Some(blame) = now.blame(&then, !matches!(actual.subject, Subject::Prop)) {
+    if let Some(blame) = now.blame(&then, matches!(actual.subject, Subject::Frame | Subject::Timeline(_))) {
         summary = format!("{summary}; {blame}");
     }
     let views = vec![("expected", expected), ("actual", actual.artifact.clone()), ("difference", difference)];
     Comparison::Different(Mismatch { summary, views })
 }
 
-fn without_hash(timeline: &str) -> String {
+fn without_hashes(timeline: &str) -> String {
+    let after_first = timeline.strip_prefix(FIRST_HASH).and_then(|rest| rest.split_once("\n\n"));
+    let timeline = after_first.map_or(timeline, |(_hash, rest)| rest);
     format!("{}\n", timeline.rsplit_once(", hash ").map_or(timeline, |(rest, _hash)| rest))
 }
 
@@ -62,7 +69,12 @@ fn texts(old: &str, new: &str) -> Option<(String, Artifact)> {
     if old == new {
         return None;
     }
-    let line = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 2;
+    // A hash tells nobody what changed, so any other line is named first.
+    let differing = || {
+        (2..).zip(old.lines().chain([""]).zip(new.lines().chain([""]))).filter(|(_, (old, new))| old != new)
+    };
+    let telling = differing().find(|(_, (old, _))| !old.starts_with(FIRST_HASH));
+    let line = telling.or(differing().next()).map_or(2, |(line, _)| line);
     let difference = TextDiff::from_lines(old, new).unified_diff().to_string();
     Some((format!("differs from line {line}"), Artifact::Text(difference)))
 }

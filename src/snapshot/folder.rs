@@ -37,7 +37,7 @@ pub(super) fn file_name(name: &str) -> String {
 }
 
 impl Folder {
-    pub(super) fn file(&self, name: &str) -> PathBuf {
+    pub fn file(&self, name: &str) -> PathBuf {
         self.path.join(file_name(name))
     }
 
@@ -55,7 +55,15 @@ impl Folder {
 
     /// The names of the files that stickstage made here, in order.
     pub fn names(&self) -> Vec<String> {
-        self.files().filter_map(|file| self.name_of(&file)).collect()
+        self.names_except(|_| false)
+    }
+
+    /// Like [`Folder::names`], without opening the files at some places under the folder.
+    pub(super) fn names_except(&self, is_left_out: impl Fn(&str) -> bool) -> Vec<String> {
+        let is_wanted =
+            |file: &PathBuf| !file.strip_prefix(&self.path).is_ok_and(|place| is_left_out(&portable(place)));
+        let names = self.files().filter(is_wanted).filter_map(|file| self.name_of(&file));
+        names.filter(|name| !is_left_out(name)).collect()
     }
 
     /// `None` if there is no such file.

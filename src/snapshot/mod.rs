@@ -5,12 +5,13 @@ mod baselines;
 mod capture;
 mod compare;
 mod folder;
+mod gameplay;
 mod provenance;
 mod report;
 
 pub(crate) use artifact::Artifact;
 pub(crate) use baselines::Baselines;
-pub(crate) use capture::{Snapshot, of_prop, of_scene};
+pub(crate) use capture::{Snapshot, of_figure, of_prop, of_scene, suffixes};
 pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;
 pub(crate) use provenance::Provenance;

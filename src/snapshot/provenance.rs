@@ -20,7 +20,7 @@ impl Provenance {
 
     /// For what this release makes of some texts in a theme. Line ends don't count.
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>, theme: &Theme) -> Self {
-        let mut source = theme.resolved("").map(ToString::to_string).unwrap_or_default();
+        let mut source = format!("{:x}", theme.checksum());
         source.extend(texts.into_iter().flat_map(str::lines));
         Self {
             simulation: sim::REVISION,

@@ -20,19 +20,17 @@ const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').re
 const HEAD: &str = "<!doctype html>
 <html lang=\"en\">
 <meta charset=\"utf-8\">
-<title>Snapshot report</title>
 <style>
 body { font: 15px system-ui, sans-serif; margin: 2rem; background: #171b24; color: #f5f7fa }
 section { content-visibility: auto; contain-intrinsic-size: auto 24rem }
 h2 { font-size: 1rem; margin: 2rem 0 .2rem }
-p, figcaption { color: #aab2c0; margin: .3rem 0 }
+p, figcaption { color: #aab2c0; margin: .3rem 0; white-space: pre-line }
 a { color: #8ab4ff }
 div { display: flex; gap: 1rem }
 figure { margin: 0; min-width: 0 }
 img { max-width: 100%; height: auto; background: repeating-conic-gradient(#444 0 25%, #555 0 50%) 0 0 / 16px 16px }
 pre { overflow: auto; max-height: 30rem; background: #252b38; padding: .5rem }
 </style>
-<h1>Snapshot report</h1>
 ";
 
 pub(crate) struct Report(pub Folder);
@@ -42,6 +40,12 @@ pub(crate) struct Section {
     name: String,
     summary: String,
     views: Vec<View>,
+}
+
+impl Section {
+    pub fn titled(self, name: String) -> Self {
+        Self { name, ..self }
+    }
 }
 
 struct View {
@@ -55,6 +59,12 @@ impl Report {
     /// Removes what an earlier run reported, so that the folder never shows a failure that is gone.
     pub fn clear(&self) -> Result<(), Error> {
         self.0.names().iter().try_for_each(|name| self.0.remove(name))
+    }
+
+    /// Like [`Report::clear`], for only the views with these labels.
+    pub fn clear_views(&self, labels: &[&str]) -> Result<(), Error> {
+        let is_view = |name: &&String| name.rsplit('.').nth(1).is_some_and(|label| labels.contains(&label));
+        self.0.names().iter().filter(is_view).try_for_each(|name| self.0.remove(name))
     }
 
     /// Fails if the page would replace one that is not a report.
@@ -79,8 +89,9 @@ impl Report {
     }
 
     /// Writes the page, and returns its path.
-    pub fn page(&self, sections: &[Section]) -> Result<PathBuf, Error> {
-        let (mut html, mut budget) = (HEAD.to_owned(), EMBEDDING_BUDGET);
+    pub fn page(&self, title: &str, sections: &[Section]) -> Result<PathBuf, Error> {
+        let (mut html, mut budget) =
+            (format!("{HEAD}<title>{title}</title>\n<h1>{title}</h1>\n"), EMBEDDING_BUDGET);
         for Section { name, summary, views } in sections {
             html += &format!("<section>\n<h2>{}</h2>\n<p>{}</p>\n<div>\n", xml(name), xml(summary));
             for view in views {

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR};
 use skrifa::{FontRef, MetadataProvider};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// Room for a whole CJK collection.
 const MAX_FONT_BYTES: u64 = 128 * 1024 * 1024;
@@ -36,6 +37,13 @@ impl FontFiles {
         }
         self.0.insert(written.into(), bytes.into());
         Ok(())
+    }
+
+    pub fn checksum_with(&self, text: &str) -> u128 {
+        let mut hasher = Xxh3Default::new();
+        hasher.update(text.as_bytes());
+        self.0.values().for_each(|font| hasher.update(font));
+        hasher.digest128()
     }
 
     pub fn chain(&self, paths: &[&str]) -> FontChain<'_> {

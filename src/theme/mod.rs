@@ -52,6 +52,7 @@ pub(crate) struct Theme {
     /// The same values as a tree, with the keys that mean nothing here too.
     tree: Value,
     font_files: FontFiles,
+    checksum: u128,
 }
 
 impl Deref for Theme {
@@ -74,7 +75,13 @@ impl Theme {
         let (loaded, font_files) = read::accepted(root.top_object("theme")?, &defaults, findings, locate);
         let tree = resolve::tree(&defaults, &loaded);
         let tokens = Tokens::deserialize(&tree).expect("only values of the default's types are accepted");
-        Ok(Self { tokens, tree, font_files })
+        let checksum = font_files.checksum_with(&tree.to_string());
+        Ok(Self { tokens, tree, font_files, checksum })
+    }
+
+    /// Changes with any value, and with the content of any font.
+    pub fn checksum(&self) -> u128 {
+        self.checksum
     }
 
     /// The resolved values under a dotted path, or all of them for an empty one.

@@ -8,7 +8,7 @@ use super::fonts::FontFiles;
 use super::resolve::{STYLE_DEFAULTS, holds_style};
 use super::rules;
 use crate::document::escape::excerpt;
-use crate::document::{Findings, Node, Object};
+use crate::document::{Findings, Member, Node, Object};
 use crate::geometry::Color;
 
 /// Pixels. No text or chrome is larger, and the bound keeps drawing quick.
@@ -124,10 +124,25 @@ impl<'a> Reader<'a> {
             self.reject(extra.value, path, "an object of at most 256 keys");
             members.truncate(MAX_GROUP);
         }
-        let read = |member: crate::document::Member<'_>| {
+        for member in &members {
+            self.check_spelling(object, *member, path);
+        }
+        let read = |member: Member<'_>| {
             Some((member.key.into(), self.value(member.value, &[path, &[member.key]].concat())?))
         };
         members.into_iter().filter_map(read).collect()
+    }
+
+    fn check_spelling(&mut self, object: Object<'_>, member: Member<'_>, path: &[&str]) {
+        // Font presets and speech styles have names of the user's choosing.
+        let is_free_name = matches!(path, ["fonts", "presets"] | ["speech_bubbles", "styles"]);
+        if is_free_name || !self.model(&[path, &[member.key]].concat()).is_null() {
+            return;
+        }
+        let inherited = holds_style(path).then(|| &self.defaults["global"]);
+        let models = [self.model(path)].into_iter().chain(inherited).filter_map(Value::as_object);
+        let known: Vec<_> = models.flat_map(Map::keys).map(String::as_str).collect();
+        object.report_near_miss(member, &known, self.findings);
     }
 
     fn value(&mut self, node: Node<'_>, path: &[&str]) -> Option<Value> {

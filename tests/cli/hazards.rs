@@ -61,6 +61,8 @@ const WRITERS: &[Writer] = &[
     Writer { refusal: 1, ..writer("import a.svg -o {}", "out.prop", Named) },
     writer("snapshot a.scene --update --dir out", "out/a.scene.timeline.txt", InFolder),
     Writer { success: 1, ..writer("snapshot a.prop --report out", "out/index.html", InFolder) },
+    writer("validate a.prop --write-baseline {}", "out.json", Named),
+    writer("diff --files a.prop a.prop --report out", "out/index.html", InFolder),
     writer("man -o out", "out/stickstage.1", InFolder),
 ];
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use usvg::roxmltree::Document;
 
-use crate::support::{Sandbox, column};
+use crate::support::{Sandbox, column, finish};
 
 fn mixed() -> Sandbox {
     let sandbox = Sandbox::with(&["props/sword.prop", "tests/fixtures/faulty/legacy.prop"]);
@@ -28,7 +28,7 @@ fn sarif_has_each_finding_with_its_rule_and_place() {
     let place = &run["results"].as_array().unwrap().last().unwrap()["locations"][0]["physicalLocation"];
     assert_eq!(
         *place,
-        json!({"artifactLocation": {"uri": "%C3%A9%20%26%20%3Cb%3E.prop"}, "region": {"startLine": 1, "startColumn": 37}})
+        json!({"artifactLocation": {"uri": "%C3%A9%20%26%20%3Cb%3E.prop"}, "region": {"startLine": 1, "startColumn": 37, "endLine": 1, "endColumn": 44}})
     );
 }
 
@@ -91,4 +91,31 @@ fn completions_and_man_pages_cover_the_commands() {
     sandbox.run("man").exits(0).says(".TH stickstage 1");
     sandbox.run("man -o man1").exits(0);
     assert!(sandbox.text("man1/stickstage-export-atlas.1").contains("padding"));
+}
+
+#[test]
+fn reports_give_paths_from_the_top_of_the_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game/props/a.prop", "{\n  nonsense").commit();
+    let run = |format: &str| {
+        let mut command = sandbox.command(&format!("validate --format {format}"));
+        finish(command.current_dir(sandbox.path("game/props")), b"").exits(1)
+    };
+    run("github").says("::error file=game/props/a.prop,line=2,col=3,").says("::game/props/a.prop:2:3: ");
+    run("sarif").says("\"uri\": \"game/props/a.prop\"");
+    run("junit").says("name=\"game/props/a.prop\"");
+}
+
+#[test]
+fn github_is_told_when_there_are_more_findings_than_it_annotates() {
+    let sandbox = Sandbox::new();
+    for index in 0..10 {
+        sandbox.write(&format!("{index}.prop"), "{");
+    }
+    assert!(!sandbox.run("validate --format github").exits(1).stdout.contains("::notice"));
+    sandbox.write("10.prop", "{");
+    sandbox
+        .run("validate --format github")
+        .exits(1)
+        .says("::notice title=stickstage::11 errors and 0 warnings.");
 }

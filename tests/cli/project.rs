@@ -132,8 +132,11 @@ fn only_baselines_whose_asset_is_known_to_be_gone_are_removed() {
     let rows = sandbox.run("snapshot --update --format json").json();
     let orphans = rows.as_array().unwrap().iter().filter(|row| row["outcome"] == "orphaned");
     let orphans: Vec<_> = orphans.map(|row| &row["snapshot"]).collect();
-    assert_eq!(orphans, ["props/gone.prop.holding.png", "props/gone.prop.thumbnail.png"]);
-    assert_eq!(crate::support::files_under(&sandbox.path("snapshots")).len(), 10);
+    assert_eq!(
+        orphans,
+        ["props/gone.prop.gameplay.txt", "props/gone.prop.holding.png", "props/gone.prop.thumbnail.png"]
+    );
+    assert_eq!(crate::support::files_under(&sandbox.path("snapshots")).len(), 15);
 }
 
 #[test]

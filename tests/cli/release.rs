@@ -46,7 +46,14 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
         let output = sandbox.run(args);
         assert_eq!(output.code, command["exit"], "{args}: {}", output.stderr);
         if let Some(stored) = command.get("json") {
-            assert_holds(&output.json(), stored, args);
+            let mut json = output.json();
+            if let Some(rows) = json.as_array_mut() {
+                // The release had no such baselines.
+                rows.retain(|row| {
+                    !row["snapshot"].as_str().is_some_and(|name| name.ends_with(".gameplay.txt"))
+                });
+            }
+            assert_holds(&json, stored, args);
         }
     }
     let stored = project(&["written"]);
@@ -65,11 +72,13 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
 #[test]
 fn its_baselines_pass_and_still_catch_a_change() {
     let sandbox = project(&["project", "written"]);
-    sandbox.run("snapshot").exits(0);
+    let notes = sandbox.run("snapshot").exits(0).says("unrecorded").stderr;
+    assert_eq!(notes.matches("--update adds").count(), 1, "{notes}");
     let timeline = "baselines/scenes/chat.scene.timeline.txt";
     let stored = sandbox.text(timeline);
     sandbox.run("snapshot --update").exits(0);
     assert!(sandbox.text(timeline).contains("made by stickstage: simulation 2, renderer 1"));
+    assert!(!sandbox.run("snapshot").exits(0).stdout.contains("unrecorded"));
     sandbox.write(timeline, stored);
     sandbox.write(
         "scenes/chat.scene",

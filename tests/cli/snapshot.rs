@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Sandbox, anchor, bar, column, finish, pretty, repository};
+use crate::support::{Sandbox, anchor, bar, finish, pretty, repository};
 
 fn library() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -10,15 +10,18 @@ fn library() -> Sandbox {
     sandbox
 }
 
+/// Those of the pictures.
 fn outcomes(sandbox: &Sandbox, options: &str, code: i32) -> String {
     let rows = sandbox.run(&format!("snapshot --format json {options}")).exits(code).json();
-    column(&rows, "outcome").iter().map(|outcome| outcome.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    let pictures =
+        rows.as_array().unwrap().iter().filter(|row| row["snapshot"].as_str().unwrap().ends_with(".png"));
+    pictures.map(|row| row["outcome"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn our_own_snapshots_are_current() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("snapshot props scenes --report");
+    let mut command = sandbox.command("snapshot props scenes --no-cache --report");
     finish(command.arg(sandbox.path("report")).current_dir(repository()), b"").exits(0).says("unchanged");
 }
 
@@ -96,5 +99,28 @@ fn assets_outside_the_working_folder_keep_their_names_whichever_are_checked() {
     sandbox.write("other/a.prop", sandbox.text("lib/a.prop")).write("work/keep", "");
     let run = |args| finish(sandbox.command(args).current_dir(sandbox.path("work")), b"");
     run("snapshot ../lib ../other --update").exits(0);
-    run("snapshot ../other").exits(0).says("2 snapshots, 2 unchanged");
+    run("snapshot ../other").exits(0).says("3 snapshots, 3 unchanged");
+}
+
+#[test]
+fn gameplay_is_recorded_as_text_and_its_change_is_shown() {
+    let sandbox = library();
+    sandbox.run("anchor add lib/a.prop tip --role impact --at 100,0").exits(0);
+    outcomes(&sandbox, "--update", 0);
+    let text = sandbox.text("snapshots/lib/a.prop.gameplay.txt");
+    for line in [
+        "material  none",
+        "mass      4.",
+        "  tip: impact at (100, 0), turned 0°, z 0, hands both",
+        "  (-100, -10)",
+    ] {
+        assert!(text.contains(line), "no {line:?} in:\n{text}");
+    }
+    sandbox.run("anchor set lib/a.prop tip --at -100,0").exits(0);
+    sandbox.run("snapshot").exits(1).says("changed  lib/a.prop.gameplay.txt").says("1 changed");
+
+    // A baseline that is lost is not taken for one that was never made.
+    outcomes(&sandbox, "--update", 0);
+    std::fs::remove_file(sandbox.path("snapshots/lib/a.prop.gameplay.txt")).unwrap();
+    sandbox.run("snapshot").exits(1).says("new      lib/a.prop.gameplay.txt");
 }

@@ -121,6 +121,41 @@ impl Sandbox {
         command
     }
 
+    /// Replaces the first `old` in a file.
+    #[track_caller]
+    pub fn replace(&self, name: &str, old: &str, new: &str) -> &Self {
+        let text = self.text(name);
+        assert!(text.contains(old), "no {old:?} in {name}");
+        self.write(name, text.replacen(old, new, 1))
+    }
+
+    /// Changes a JSON file, which also lays it out afresh.
+    pub fn edit(&self, name: &str, change: impl FnOnce(&mut Value)) -> &Self {
+        let mut json = self.json(name);
+        change(&mut json);
+        self.write(name, pretty(&json))
+    }
+
+    /// Runs git with none of the user's own settings.
+    #[track_caller]
+    pub fn git(&self, args: &str) -> Output {
+        let mut command = Command::new("git");
+        command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        command.args(args.split_whitespace()).current_dir(self.0.path());
+        command.env("GIT_CONFIG_GLOBAL", self.path(".git/no-settings")).env("GIT_CONFIG_NOSYSTEM", "1");
+        finish(&mut command, b"").exits(0)
+    }
+
+    /// Commits everything, to a new repository if there is none.
+    pub fn commit(&self) -> &Self {
+        for args in
+            ["init --initial-branch main", "add --all -- . :!.cache", "commit --allow-empty -m assets"]
+        {
+            self.git(args);
+        }
+        self
+    }
+
     pub fn run(&self, args: &str) -> Output {
         finish(&mut self.command(args), b"")
     }

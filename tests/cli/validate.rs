@@ -105,3 +105,85 @@ fn the_generated_pages_are_current() {
         assert!(written == Sandbox::new().run(args).stdout, "run `cargo run -- {args} > {page}`");
     }
 }
+
+#[test]
+fn a_near_miss_names_the_key_that_was_meant_and_another_key_is_silent() {
+    let sandbox = Sandbox::with(&["tests/fixtures/faults/typos.prop", "scenes", "props", "themes"]);
+    let output = sandbox.run("validate --strict typos.prop").exits(1);
+    output.says("\"prop_name\"").says("\"material_preset\"").says("\"fill_color\"");
+    for (file, right, wrong) in [
+        ("scenes/bonk.scene", "scene_name", "scene_nmae"),
+        ("scenes/cast/sprout.stk", "line_width", "linewidth"),
+        ("themes/dark.json", "bg_color", "bg_colour"),
+        ("props/sword.prop", "metadata", "meta_data"),
+    ] {
+        if !file.ends_with(".scene") {
+            sandbox.edit(file, |json| json["studio_notes"] = json!(1));
+        }
+        if !sandbox.text(file).contains(right) {
+            sandbox.edit(file, |json| json[right] = json!({}));
+        }
+        sandbox.run(&format!("validate --strict {file}")).exits(0);
+        let sound = sandbox.text(file);
+        sandbox.replace(file, &format!("\"{right}\""), &format!("\"{wrong}\""));
+        sandbox.run(&format!("validate --strict {file}")).exits(1).says(wrong).says(&format!("\"{right}\""));
+        sandbox.write(file, sound);
+    }
+}
+
+#[test]
+fn what_godot_cannot_read_is_an_error_that_stops_no_other_command() {
+    let sandbox = Sandbox::with(&["tests/fixtures/faults/nbsp.prop"]);
+    let text = sandbox.text("nbsp.prop");
+    let plain = text.replace('\u{a0}', " ");
+    let utf16: Vec<_> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let spaced = ["\u{a0}", "\u{3000}", "\u{2028}"].map(|space| text.replace('\u{a0}', space).into_bytes());
+    for bytes in spaced.into_iter().chain([utf16]) {
+        sandbox.write("a.prop", bytes);
+        sandbox.run("validate a.prop").exits(1).says("unreadable-in-godot");
+        sandbox.run("list a.prop").exits(0).says("Pebble");
+    }
+    sandbox.write("a.prop", plain.replace("Pebble", "A\u{a0}pebble"));
+    sandbox.run("validate --strict a.prop").exits(0);
+}
+
+#[test]
+fn a_use_that_names_a_missing_anchor_is_found() {
+    let sandbox = Sandbox::with(&["props/flashlight.prop"]);
+    let scene = |anchor: &str| {
+        let at = json!({"x": 0, "y": 0});
+        let torch = json!({"id": "torch", "type": "prop", "asset_id": "flashlight.prop", "position": at});
+        let queue = json!([{"type": "equip", "prop_id": "torch"}, {"type": "use", "anchor": anchor}]);
+        let sam = json!({"id": "sam", "type": "stickman", "position": at, "action_queue": queue});
+        json!({"version": "1.0", "objects": [torch, sam]}).to_string()
+    };
+    sandbox.write("a.scene", scene("lens")).run("validate --strict a.scene").exits(0);
+    let output = sandbox.write("a.scene", scene("lense")).run("validate --strict a.scene");
+    output.exits(1).says("missing-anchor").says("\"lens\"");
+}
+
+#[test]
+fn house_rules_apply_to_the_files_that_they_name() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    sandbox.write("weapons/bar.prop", pretty(&bar(json!({})))).write("bar.prop", pretty(&bar(json!({}))));
+    let problems = |rule: &str| {
+        sandbox.write("stickstage.toml", format!("[[require]]\nfiles = \"weapons/**\"\n{rule}\n"));
+        let found = sandbox.run("validate --format json").json()["diagnostics"].take();
+        assert!(column(&found, "path").iter().all(|path| *path == "weapons/bar.prop"));
+        assert!(column(&found, "rule").iter().all(|rule| *rule == "house-rule"));
+        column(&found, "message").iter().map(|message| message.as_str().unwrap()).collect::<String>()
+    };
+    for (met, broken, message) in [
+        ("anchors = ['origin']", "anchors = ['primary_grip']", "no anchor \"primary_grip\""),
+        ("roles = ['pivot']", "roles = ['impact']", "no anchor with the role impact"),
+        ("materials = ['none', 'wood']", "materials = ['metal']", "material is none"),
+        ("max_size = 200", "max_size = 199.5", "200.00 px long"),
+        ("max_points = 4", "max_points = 3", "has 4 points"),
+        ("metadata = []", "metadata = ['licence']", "has no \"licence\""),
+    ] {
+        assert_eq!(problems(met), "");
+        assert!(problems(broken).contains(message), "{broken}");
+    }
+    sandbox.write("stickstage.toml", "[[require]]\nroles = ['impakt']");
+    sandbox.run("validate").exits(2).complains("stickstage.toml:2:10").complains("\"impact\"");
+}

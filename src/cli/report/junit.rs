@@ -1,47 +1,56 @@
 //! JUnit XML.
 
-use super::Checked;
+use super::{Checked, from_repository};
 use crate::cli::console::Problem;
-use crate::document::escape::{shown, xml};
+use crate::document::escape::xml;
 use crate::document::words::counted;
 use crate::document::{Diagnostic, Severity};
 
-/// A file fails if it has a finding that is at least `failing`. `problems` are files that couldn't be read.
-pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem], failing: Severity) -> String {
-    let fails = |file: &Checked<'_>| file.diagnostics.iter().any(|found| found.severity >= failing);
-    let case = |file: &Checked<'_>| {
-        let name = xml(&shown(file.path));
+/// One file's result.
+pub(in crate::cli) struct Case {
+    pub file: String,
+    /// Why it failed, in a few words.
+    pub failure: Option<String>,
+    pub lines: Vec<String>,
+}
+
+impl Case {
+    /// A file fails if it has a finding that is at least `failing`.
+    pub fn of_findings(checked: &Checked<'_>, failing: Severity) -> Self {
+        let file = from_repository(checked.path);
         let line = |found: &Diagnostic| {
-            format!(
-                "{name}:{}:{}: {}[{}]: {}\n",
-                found.line,
-                found.column,
-                found.severity,
-                found.rule(),
-                xml(&found.message())
-            )
+            let Diagnostic { line, column, severity, .. } = found;
+            format!("{file}:{line}:{column}: {severity}[{}]: {}", found.rule(), found.message())
         };
-        let lines: String = file.diagnostics.iter().map(line).collect();
-        let body = match file.diagnostics.len() {
-            0 => String::new(),
-            count if fails(file) => {
-                format!("<failure message=\"{}\">{lines}</failure>", counted(count, "finding"))
-            }
-            _ => format!("<system-out>{lines}</system-out>"),
+        let fails = checked.diagnostics.iter().any(|found| found.severity >= failing);
+        let failure = fails.then(|| counted(checked.diagnostics.len(), "finding"));
+        Self { lines: checked.diagnostics.iter().map(line).collect(), file, failure }
+    }
+}
+
+/// `problems` are files that couldn't be read.
+pub(in crate::cli) fn report(command: &str, cases: &[Case], problems: &[Problem]) -> String {
+    let case = |case: &Case| {
+        let name = xml(&case.file);
+        let lines: String = case.lines.iter().map(|line| xml(line) + "\n").collect();
+        let body = match &case.failure {
+            Some(message) => format!("<failure message=\"{}\">{lines}</failure>", xml(message)),
+            None if lines.is_empty() => String::new(),
+            None => format!("<system-out>{lines}</system-out>"),
         };
-        format!("    <testcase classname=\"validate\" name=\"{name}\" file=\"{name}\">{body}</testcase>\n")
+        format!("    <testcase classname=\"{command}\" name=\"{name}\" file=\"{name}\">{body}</testcase>\n")
     };
     let unread = |problem: &Problem| {
         let message = xml(&problem.message);
         format!(
-            "    <testcase classname=\"validate\" name=\"{message}\"><error message=\"{message}\"/></testcase>\n"
+            "    <testcase classname=\"{command}\" name=\"{message}\"><error message=\"{message}\"/></testcase>\n"
         )
     };
-    let cases: String = files.iter().map(case).chain(problems.iter().map(unread)).collect();
-    let (tests, failures, errors) =
-        (files.len() + problems.len(), files.iter().filter(|file| fails(file)).count(), problems.len());
+    let body: String = cases.iter().map(case).chain(problems.iter().map(unread)).collect();
+    let (tests, errors) = (cases.len() + problems.len(), problems.len());
+    let failures = cases.iter().filter(|case| case.failure.is_some()).count();
     let counts = format!("name=\"stickstage\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>\n{cases}  </testsuite>\n</testsuites>\n"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>\n{body}  </testsuite>\n</testsuites>\n"
     )
 }

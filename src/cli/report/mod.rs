@@ -1,5 +1,6 @@
 //! Findings in each output format.
 
+pub(super) mod github;
 pub(super) mod junit;
 pub(super) mod sarif;
 
@@ -11,7 +12,9 @@ use serde::Serialize;
 
 use super::console::{BOLD, DIM, Ink};
 use crate::document::escape::{is_unsafe, portable, shown};
-use crate::document::{Diagnostic, Repair, Severity, Span};
+use crate::document::{Diagnostic, Document, Repair, Severity, Span};
+use crate::library::resolved;
+use crate::project::git;
 
 /// Bytes of a line that a snippet shows on each side of a finding's start.
 const CONTEXT: usize = 120;
@@ -33,11 +36,17 @@ pub(super) enum Format {
     Junit,
 }
 
-/// The findings of one file, and their text. The text is made while the source is still at hand.
 pub(super) struct Checked<'a> {
     pub path: &'a Path,
+    /// Kept only if there are findings.
+    pub document: Option<Document>,
     pub diagnostics: Vec<Diagnostic>,
-    pub text: String,
+}
+
+/// A path as services want it: from the top of its repository, wherever the command runs.
+pub(super) fn from_repository(path: &Path) -> String {
+    let inside = git::top_of(path).and_then(|top| Some(resolved(path).strip_prefix(top).ok()?.to_owned()));
+    portable(inside.as_deref().unwrap_or(path))
 }
 
 #[derive(Serialize)]
@@ -86,15 +95,16 @@ pub(super) fn render(
             format!("{place} {}{rule}: {}\n", ink.severity(found.severity), found.message())
         }
         Format::Github => {
-            let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-            let file =
-                data(&portable(path)).replace(':', "%3A").replace(',', "%2C").replace(is_unsafe, "\u{fffd}");
-            let Diagnostic { severity, line, column, .. } = found;
-            format!(
-                "::{severity} file={file},line={line},col={column},title={}::{}\n",
-                found.rule(),
-                data(&found.message())
-            )
+            let &Diagnostic { severity, line, column, .. } = found;
+            github::Annotation {
+                severity,
+                path,
+                line,
+                column,
+                title: found.rule(),
+                message: &found.message(),
+            }
+            .command()
         }
         Format::Json | Format::Sarif | Format::Junit => String::new(),
     }

@@ -6,10 +6,9 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use super::Checked;
+use super::{Checked, from_repository};
 use crate::cli::console::Problem;
 use crate::document::Rule;
-use crate::document::escape::portable;
 use crate::lint::reference;
 
 const ESCAPED_IN_PATHS: &AsciiSet =
@@ -17,16 +16,28 @@ const ESCAPED_IN_PATHS: &AsciiSet =
 
 /// `problems` are files that couldn't be read.
 pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Value {
-    let all = || files.iter().flat_map(|file| file.diagnostics.iter().map(|found| (file.path, found)));
-    let rules: BTreeMap<_, _> = all().map(|(_, found)| (found.rule(), found.rule)).collect();
-    let results = all().map(|(path, found)| {
-        let region = json!({"startLine": found.line, "startColumn": found.column});
+    let all = files.iter().flat_map(|file| &file.diagnostics);
+    let rules: BTreeMap<_, _> = all.map(|found| (found.rule(), found.rule)).collect();
+    let located = files.iter().filter(|file| !file.diagnostics.is_empty()).flat_map(|file| {
+        let ends = file.diagnostics.iter().map(|found| found.span.end);
+        let ends = file.document.as_ref().map(|document| document.places(ends)).unwrap_or_default();
+        let uri = uri(file.path);
+        file.diagnostics.iter().map(move |found| (uri.clone(), found, ends.get(&found.span.end).copied()))
+    });
+    let results = located.map(|(uri, found, end)| {
+        let (end_line, end_column) = end.unwrap_or((found.line, found.column));
+        let region = json!({
+            "startLine": found.line,
+            "startColumn": found.column,
+            "endLine": end_line,
+            "endColumn": end_column,
+        });
         json!({
             "ruleId": found.rule(),
             "ruleIndex": rules.keys().position(|name| *name == found.rule()),
             "level": found.severity,
             "message": {"text": found.message()},
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(path)}, "region": region}}],
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
             "properties": {"pointer": found.pointer, "fixable": found.repair.is_some()},
         })
     });
@@ -54,6 +65,11 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn uri(path: &Path) -> String {
-    let encoded = percent_encode(portable(path).as_bytes(), ESCAPED_IN_PATHS).to_string();
-    if path.is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded }
+    let path = from_repository(path);
+    let encoded = percent_encode(path.as_bytes(), ESCAPED_IN_PATHS).to_string();
+    if Path::new(&path).is_absolute() {
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    } else {
+        encoded
+    }
 }

@@ -6,13 +6,12 @@ use super::arms::{Arms, Bearer, Held};
 use super::clip::{ClipLayer, StanceStep};
 use super::ragdoll::{Ragdoll, untangled};
 use super::recovery::{Recovery, StandingPlace, standing_place};
-use super::walker::{Encounters, Walker};
-use crate::document::words::keywords;
+use super::walker::{Encounters, WALK_SPEED, Walker};
 use crate::geometry::{Rect, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
-use crate::scene::ObjectRole;
 use crate::scene::time::TICK;
+use crate::scene::{ObjectRole, Posture};
 use crate::sim::contacts::Contacts;
 use crate::sim::event::{EventKind, Log};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
@@ -25,14 +24,6 @@ const MID_AIR_PATIENCE: u32 = 180;
 const STAGGER_TICKS: u32 = 10;
 /// Pixels a second. A wrist only seems faster in the tick of a turn, which mirrors the arm.
 const FASTEST_HAND: f64 = 3000.0;
-
-keywords! {
-    pub(crate) enum Posture {
-        Animated = "animated",
-        Ragdoll = "ragdoll",
-        Recovering = "recovering",
-    }
-}
 
 /// What a body moves in, and reports to.
 pub(in crate::sim) struct Surroundings<'a> {
@@ -365,8 +356,18 @@ impl Body {
         if let Some(x) = toward_x.filter(|x| *x != walker.feet.x) {
             self.facing = if x < walker.feet.x { Facing::Left } else { Facing::Right };
         }
-        let staggering = self.stagger.map(|stagger| walker.feet.x + stagger.velocity.x * TICK);
-        let (pose, met) = walker.advance(around.world, &self.figure, self.facing, toward_x.or(staggering));
+        // A blow stops a walk towards it, and adds to one away from it.
+        let staggering = self.stagger.map(|Stagger { velocity, .. }| {
+            let is_fleeing =
+                matches!(motion, Motion::Walk { toward_x } if (toward_x - walker.feet.x) * velocity.x > 0.0);
+            velocity.x.clamp(-WALK_SPEED, WALK_SPEED)
+                + if is_fleeing { WALK_SPEED.copysign(velocity.x) } else { 0.0 }
+        });
+        let (goal_x, speed) = match staggering {
+            Some(velocity) => (Some(walker.feet.x + velocity * TICK), velocity.abs()),
+            None => (toward_x, WALK_SPEED),
+        };
+        let (pose, met) = walker.advance(around.world, &self.figure, self.facing, goal_x, speed);
         report(self.object, &met, walker.ground(), around);
 
         let Some(recovery) = recovery else { return Some(pose) };

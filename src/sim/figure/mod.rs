@@ -8,7 +8,7 @@ mod ragdoll;
 mod recovery;
 mod walker;
 
+pub(crate) use crate::scene::Posture;
 pub(super) use arms::Held;
-pub(crate) use body::Posture;
 pub(super) use body::{Body, Controls, Motion, Surroundings};
 pub(super) use clip::{Clip, EASE_TICKS, Keyframe, StanceStep};

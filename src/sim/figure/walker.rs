@@ -11,7 +11,7 @@ use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
 
 /// Pixels per second.
-const WALK_SPEED: f64 = 200.0;
+pub(super) const WALK_SPEED: f64 = 200.0;
 const MAX_FALL_SPEED: f64 = 6000.0;
 /// A landing faster than this, in pixels per second, bends the knees and holds up the queue.
 const HARD_LANDING: f64 = 250.0;
@@ -168,19 +168,21 @@ impl Walker {
         self.ground().is_some() && !self.is_landing() && self.gait.is_settled()
     }
 
-    /// Moves for one tick, towards `goal_x` if there is one, and returns the new pose.
+    /// Moves for one tick, towards `goal_x` at `speed` if there is one, and returns the new pose.
     pub fn advance(
         &mut self,
         world: &mut World,
         figure: &Figure,
         facing: Facing,
         goal_x: Option<f64>,
+        speed: f64,
     ) -> (Pose, Encounters) {
         let start = self.feet;
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
         self.ride(world);
         let mut before = self.feet;
-        let mut bumped = goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal));
+        let mut bumped =
+            goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal, speed));
         let (footing, perch) = (self.footing, self.perch);
         let mut landing = self.settle(world, figure, goal_x.is_some());
         if let Some(roof) = self.roof(world, start.y) {
@@ -257,11 +259,11 @@ impl Walker {
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
-    fn walk(&mut self, world: &mut World, goal_x: f64) -> Option<usize> {
+    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<usize> {
         let (direction, left) = ((goal_x - self.feet.x).signum(), (goal_x - self.feet.x).abs());
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
-        let arrives = left <= WALK_SPEED * TICK + 1e-6;
-        let stride = if arrives { left } else { WALK_SPEED * TICK };
+        let arrives = left <= speed * TICK + 1e-6;
+        let stride = if arrives { left } else { speed * TICK };
         let Some(hit) = world.sweep(self.owner, &self.shape, self.feet, direction, stride + SKIN) else {
             self.feet.x = if arrives { goal_x } else { self.feet.x + direction * stride };
             return None;

@@ -9,6 +9,9 @@ use crate::geometry::{Rect, Vec2, mass_moments, vec2};
 use crate::scene::{Kind, Object};
 
 const ANGULAR_DAMPING: f32 = 1.0;
+/// Pixels. The solver refreshes a contact every few pixels from where it first sees it, so the tick in
+/// which two walkers collide depends on how far off that is. With this it is 10 px in every release.
+const PASSER_BY_SKIN: f32 = 2.5;
 /// Mass per square pixel of a limb. The built-in figure weighs about two wooden crates.
 const LIMB_DENSITY: f32 = 0.003;
 
@@ -139,7 +142,8 @@ impl World {
 
         let presence = self.physics.insert_body(body());
         let passer_by = collider(shape.0.clone(), tag, PASSER_BY, PASSER_BY | LIMB)
-            .solver_groups(InteractionGroups::none());
+            .solver_groups(InteractionGroups::none())
+            .contact_skin(PASSER_BY_SKIN);
         let whole_height = collider(SharedShape::cuboid(half.x, half.y), tag, PRESENCE, AREA)
             .translation(Vector::new(0.0, -half.y));
         for part in [passer_by, whole_height] {

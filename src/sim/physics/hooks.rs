@@ -8,11 +8,13 @@ use super::shape::{point, vector};
 use super::terrain::Terrain;
 use crate::scene::time::TICK;
 
-/// Pixels within which any two bodies are given a contact. A fast one looks farther ahead.
-pub(super) const PREDICTION: f32 = 2.0;
+/// A body that moves more pixels than this in a tick looks ahead along its path.
+pub(super) const SHORT_STEP: f32 = 2.0;
 /// The most pixels of overlap that a walker answers. Nothing pushes back on a walker, so one that
 /// drops or gets up beside a prop would otherwise squeeze it through a wall.
 const WALKER_OVERLAP: f32 = 1.0;
+/// Pixels per second above which a prop is coming at a walker.
+const ONCOMING: f32 = 10.0;
 
 pub(super) struct ContactRules<'a>(pub &'a Terrain);
 
@@ -40,12 +42,18 @@ impl PhysicsHooks for ContactRules<'_> {
         let normal = *manifold.normal;
         let contacts = &mut *manifold.solver_contacts;
         if is_in(a, WALKER) || is_in(b, WALKER) {
+            let (prop, to_walker) = if is_in(a, WALKER) { (b, -normal) } else { (a, normal) };
+            // A walker stops short of what is in its way. The solver can't know that, and would give a prop
+            // of any weight the walker's speed.
+            if prop.parent().is_some_and(|prop| bodies[prop].linvel().dot(to_walker) < ONCOMING) {
+                contacts.retain(|contact| contact.dist <= 0.0);
+            }
             for contact in contacts.iter_mut() {
                 contact.dist = contact.dist.max(-WALKER_OVERLAP);
             }
         }
         let gap = contacts.iter().map(|contact| contact.dist).fold(f32::MAX, f32::min);
-        if gap > PREDICTION && passes_by(a, b, normal, gap, bodies) {
+        if gap > SHORT_STEP && passes_by(a, b, normal, gap, bodies) {
             contacts.clear();
         }
     }

@@ -5,7 +5,7 @@
 
 use rapier2d::prelude::*;
 
-use super::hooks::{ContactRules, PREDICTION};
+use super::hooks::{ContactRules, SHORT_STEP};
 use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::set_consent;
@@ -79,7 +79,7 @@ impl World {
     fn adapt(&mut self, handle: RigidBodyHandle) {
         let body = &self.physics.bodies[handle];
         let (collider, speed) = (body.colliders()[0], body.linvel().length());
-        let is_fast = speed * TICK as f32 > PREDICTION;
+        let is_fast = speed * TICK as f32 > SHORT_STEP;
         let is_limb = is_in(&self.physics.colliders[collider], LIMB);
         let substeps = match is_limb {
             true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,

@@ -18,8 +18,8 @@ const MAX_CORNERS: usize = 16;
 const SEAM_TOLERANCE: f64 = 0.5;
 /// Pixels to each side of a contact at which the neighbouring pieces are looked for.
 const PROBE_DISTANCE: f64 = 2.0;
-/// The cosine of the angle within which a contact's normal is that of a side.
-const PARALLEL: f64 = 0.99999;
+/// Radians within which a contact's normal is that of a side.
+const PARALLEL: f64 = 0.001;
 
 struct Piece {
     owner: usize,
@@ -156,10 +156,10 @@ impl Terrain {
 
     /// Whether a contact at a point of a slab, with this outward normal, is with the inside of a seam.
     pub fn is_inner(&self, slab: usize, point: Vec2, normal: Vec2) -> bool {
-        let Some(side) = self.sides(slab).find(|side| side.normal().dot(normal) > PARALLEL) else {
+        let Some(side) = self.sides(slab).find(|side| side.normal().distance(normal) < PARALLEL) else {
             // A corner is inner if the solid goes on past the line that the contact would hold things behind.
             let is_covered = self.cover(slab, point);
-            let probe = |aside| point + normal.perpendicular() * aside + normal * MERGE_TOLERANCE;
+            let probe = |aside| point + normal.perpendicular() * aside + normal * PARALLEL;
             return is_covered(probe(-PROBE_DISTANCE)) || is_covered(probe(PROBE_DISTANCE));
         };
         // A floor still bears what has been wedged under the thin end of a ramp.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rapier2d::prelude::*;
 
-use super::hooks::PREDICTION;
 use super::layers::Tag;
 use super::shape::{point, vector};
 use super::sleep::JitterWatch;
@@ -18,6 +17,9 @@ pub(in crate::sim) const GRAVITY: f64 = 980.0;
 pub(in crate::sim) const LINEAR_DAMPING: f32 = 0.1;
 /// Pixels in what the solver thinks of as a metre.
 const LENGTH_UNIT: f32 = 100.0;
+/// Pixels within which any two colliders are given a contact. Any less would make the solver refresh the
+/// contact of two walkers more often, and change the tick of their collision.
+const CONTACT_DISTANCE: f32 = 5.0;
 /// Pixels from the origin beyond which the solver's numbers are of no use.
 pub(in crate::sim) const SOLVER_REACH: f64 = 1e9;
 
@@ -62,7 +64,7 @@ impl World {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::new(0.0, GRAVITY as f32);
         physics.integration_parameters.length_unit = LENGTH_UNIT;
-        physics.integration_parameters.normalized_prediction_distance = PREDICTION / LENGTH_UNIT;
+        physics.integration_parameters.normalized_prediction_distance = CONTACT_DISTANCE / LENGTH_UNIT;
         Self {
             physics,
             terrain: Arc::new(Terrain::new(objects)),

@@ -51,7 +51,7 @@ fn a_ball_dropped_near_a_seam_rests_where_it_fell() {
     let mut run = fault("seam", |_| {});
     run.play_out();
     assert!((place(&run, "ball").x - 10.0).abs() < 0.01);
-    for (x, height) in spread(12, -50.0, 50.0).zip(spread(13, 100.0, 3000.0)) {
+    for (x, height) in spread(12, -50.0, 50.0).chain(spread(12, -1.5, 1.5)).zip(spread(24, 100.0, 3000.0)) {
         let mut run = start(&[tiles(true), vec![prop("ball", "ball", "wood", x, -height)]].concat(), &[]);
         run.play_out();
         assert!((place(&run, "ball").x - x).abs() < 1.0, "{x} from {height}: {:?}", place(&run, "ball"));
@@ -259,4 +259,25 @@ fn a_corner_that_falls_into_a_seam_does_not_go_in() {
         run.play_out();
         assert!(run.bounds(20).max.y < 2.0, "{x} from {height}: {:?}", run.bounds(20));
     }
+}
+
+#[test]
+fn a_blow_from_behind_speeds_a_walker_on() {
+    let mut run = fault("hit-walker", |objects| {
+        objects[3]["position"] = at(60.0, 0.0);
+        objects[3]["action_queue"] = json!([walk(600.0)]);
+    });
+    let events = run.play_out();
+    assert!(!ticks_of(&events, "impact").is_empty());
+    assert_eq!(ticks_of(&events, "arrived"), [152]);
+}
+
+/// The ticks are those of the first release.
+#[test]
+fn two_walkers_collide_in_the_same_tick_in_every_release() {
+    let meeting = |x: i32| {
+        let cast = [floor(), figure("a", 0.0, 0.0, &[walk(300.0)]), figure("b", x.into(), 0.0, &[])];
+        ticks_of(&start(&cast, &[]).play_out(), "collided")[0]
+    };
+    assert_eq!((100..112).map(meeting).collect::<Vec<_>>(), [15, 15, 17, 17, 17, 17, 17, 17, 19, 19, 19, 19]);
 }

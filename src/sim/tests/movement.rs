@@ -85,6 +85,17 @@ fn a_light_prop_is_pushed_and_a_heavy_or_jammed_one_blocks() {
 }
 
 #[test]
+fn a_heavy_prop_stays_put_wherever_in_a_stride_it_is_met() {
+    for step in 0..17 {
+        let x = 200.0 + f64::from(step) * 0.2;
+        let cast = [floor(), prop("box", "crate", "metal", x, -48.0), figure("a", 0.0, 0.0, &[walk(300.0)])];
+        let mut run = start(&cast, &[]);
+        run.play_out();
+        assert!((run.transform_of("box").unwrap().origin.x - x).abs() < 1.0, "{x}");
+    }
+}
+
+#[test]
 fn a_walk_that_cannot_arrive_is_blocked() {
     let sky = json!({"type": "walk_to", "target": at(50.0, -900.0)});
     let wall = terrain("wall", "ground", [320.0, -30.0], [1.0, 1.0]);

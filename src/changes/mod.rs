@@ -1,0 +1,111 @@
+//! How two versions of an asset differ in meaning. Layout, key order and the spelling of numbers don't count.
+
+mod change;
+mod json;
+mod prop;
+mod scene;
+
+use std::path::Path;
+
+use change::What;
+pub(crate) use change::{Change, code};
+use serde_json::{Value, json};
+
+use crate::document::Document;
+use crate::library::Kind;
+use crate::prop::Prop;
+use crate::rig::Figure;
+use crate::scene::{Assets, Scene};
+
+/// One version of a file.
+pub(crate) struct Version {
+    /// `Null` if the file is not JSON.
+    json: Value,
+    text: String,
+    pub model: Model,
+}
+
+pub(crate) enum Model {
+    Prop(Prop),
+    Scene(Scene),
+    Figure(Figure),
+    /// A file that is compared as plain JSON.
+    Other,
+    /// With the cause.
+    Unusable(String),
+}
+
+impl Version {
+    /// `assets` is asked for only if it is a scene.
+    pub fn read(document: &Document, kind: Kind, assets: impl FnOnce() -> Assets) -> Self {
+        let (label, json) = (Path::new(""), document.to_value());
+        let model = match kind {
+            Kind::Prop => {
+                document.read(crate::prop::read).usable(label).map(|(file, _)| Model::Prop(file.prop))
+            }
+            Kind::Scene => {
+                Scene::read(document, assets()).usable(label).map(|(scene, _)| Model::Scene(scene))
+            }
+            Kind::Figure => {
+                document.read(Figure::read).usable(label).map(|(figure, _)| Model::Figure(figure))
+            }
+            _ => document.read(|_, _| Ok(Model::Other)).usable(label).map(|(model, _)| model),
+        };
+        let model =
+            model.unwrap_or_else(|error| Model::Unusable(error.to_string().trim_start_matches(':').into()));
+        Self { json: json::canonical(json.unwrap_or_default()), text: document.text().into(), model }
+    }
+
+    /// For bytes that are not even text.
+    pub fn unusable(cause: String) -> Self {
+        Self { json: Value::Null, text: cause.clone(), model: Model::Unusable(cause) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Differences {
+    pub changes: Vec<Change>,
+    /// For a scene, the first tick whose events differ.
+    pub first_tick: Option<u32>,
+}
+
+pub(crate) fn between(old: &Version, new: &Version) -> Differences {
+    let mut found = Differences::default();
+    let changes = &mut found.changes;
+    let readable = |old: bool, new: bool, message| {
+        Change::new(What::Other, None, Some("readable"), json!(old), json!(new), message)
+    };
+    match (&old.model, &new.model) {
+        (Model::Prop(before), Model::Prop(after)) => {
+            prop::compare((before, &old.json), (after, &new.json), changes)
+        }
+        (Model::Scene(before), Model::Scene(after)) => {
+            scene::compare(&old.json, &new.json, changes);
+            if let Some((tick, change)) = scene::first_difference_in_play(before, after) {
+                found.first_tick = Some(tick);
+                changes.push(change);
+            }
+        }
+        (Model::Figure(before), Model::Figure(after)) => {
+            json::compare(&figure_json(before, &old.json), &figure_json(after, &new.json), "", changes);
+        }
+        (Model::Unusable(_), Model::Unusable(_)) if old.text == new.text => {}
+        (before, Model::Unusable(cause)) => {
+            let was_usable = !matches!(before, Model::Unusable(_));
+            changes.push(readable(was_usable, false, format!("it can't be read: {}", code(cause))));
+        }
+        (Model::Unusable(_), _) => changes.push(readable(false, true, "it can be read again".into())),
+        _ => json::compare(&old.json, &new.json, "", changes),
+    }
+    found
+}
+
+/// With every length, whether the file gives it or not.
+fn figure_json(figure: &Figure, written: &Value) -> Value {
+    let mut json = json::without(written, &["version", "proportions", "color"]);
+    for (key, length) in figure.clone().lengths() {
+        json[key] = json::canonical(json!(*length));
+    }
+    json["color"] = json!(figure.color.map(|color| color.to_string()));
+    json
+}

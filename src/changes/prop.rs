@@ -1,0 +1,132 @@
+//! How two props differ, as the game would load them.
+
+use serde_json::{Value, json};
+
+use super::change::{Change, Subject, What, amount, as_point, code};
+use super::json::{self, Pairing, canonical, pairings};
+use crate::geometry::Vec2;
+use crate::prop::{Anchor, Geometry, Prop, Shape};
+
+/// Each prop comes with its file's JSON, for the keys that mean nothing to the game.
+pub(super) fn compare(
+    (old, old_json): (&Prop, &Value),
+    (new, new_json): (&Prop, &Value),
+    changes: &mut Vec<Change>,
+) {
+    let own_fields = |prop: &Prop| json!({"prop_name": prop.name, "material_preset": prop.material});
+    let subject = Subject { what: What::Prop, id: None, name: "the prop".into() };
+    changes.extend(subject.changed_fields(&own_fields(old), &own_fields(new)));
+    anchors(old, new, changes);
+    shapes(old, new, changes);
+    let rest = |json| json::without(json, &["version", "prop_name", "material_preset", "shapes", "anchors"]);
+    json::compare(&rest(old_json), &rest(new_json), "", changes);
+}
+
+fn anchor_json(anchor: &Anchor) -> Value {
+    canonical(json!({
+        "role": anchor.role,
+        "position": anchor.position.to_json(),
+        "rotation_deg": anchor.rotation_deg,
+        "z_index_offset": anchor.z_index_offset,
+        "allowed_hands": anchor.allowed_hands,
+    }))
+}
+
+fn anchor_subject(anchor: &Anchor) -> Subject<'_> {
+    Subject { what: What::Anchor, id: Some(&anchor.id), name: format!("anchor {}", code(&anchor.id)) }
+}
+
+fn anchors(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
+    let earlier = changes.len();
+    let mut added: Vec<_> = new.anchors.iter().filter(|anchor| old.anchor(&anchor.id).is_none()).collect();
+    for anchor in &old.anchors {
+        let (subject, before) = (anchor_subject(anchor), anchor_json(anchor));
+        if let Some(after) = new.anchor(&anchor.id) {
+            changes.extend(subject.changed_fields(&before, &anchor_json(after)));
+        } else if let Some(twin) =
+            added.iter().position(|other| Anchor { id: anchor.id.clone(), ..(*other).clone() } == *anchor)
+        {
+            changes.push(subject.changed("id", &json!(anchor.id), &json!(added.remove(twin).id)));
+        } else {
+            changes.push(subject.removed(&before));
+        }
+    }
+    for anchor in added {
+        let detail = format!(": {} at ({}, {})", anchor.role, anchor.position.x, anchor.position.y);
+        changes.push(anchor_subject(anchor).added(&anchor_json(anchor), &detail));
+    }
+    if changes.len() == earlier && old.precedence() != new.precedence() {
+        let message =
+            "the anchors are in another order, which decides the one that is used by default".into();
+        changes.push(Change::new(
+            What::Anchor,
+            None,
+            Some("order"),
+            json!(old.precedence()),
+            json!(new.precedence()),
+            message,
+        ));
+    }
+}
+
+fn shape_json(shape: &Shape) -> Value {
+    let listed = |points: &[Vec2]| points.iter().map(|point| point.to_json()).collect::<Value>();
+    let mut json = match &shape.geometry {
+        Geometry::Polygon(points) => json!({"type": "polygon", "points": listed(points)}),
+        Geometry::Line(points) => json!({"type": "line", "points": listed(points)}),
+        Geometry::Circle { center, radius } => {
+            json!({"type": "circle", "center": center.to_json(), "radius": radius})
+        }
+    };
+    json["fill_color"] = json!(shape.fill.map(|color| color.to_string()));
+    json["outline_color"] = json!(shape.outline.map(|outline| outline.color.to_string()));
+    json["outline_width"] = json!(shape.outline.map(|outline| outline.width));
+    canonical(json)
+}
+
+fn shapes(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
+    let [old, new] = [old, new].map(|prop| prop.shapes.iter().map(shape_json).collect::<Vec<_>>());
+    for pairing in pairings(&old, &new) {
+        let index = pairing.index();
+        let id = index.to_string();
+        let subject = Subject { what: What::Shape, id: Some(&id), name: format!("shape {index}") };
+        match pairing {
+            Pairing::Added(_) => changes.push(
+                subject
+                    .added(&new[index], &format!(": a {}", new[index]["type"].as_str().unwrap_or_default())),
+            ),
+            Pairing::Removed(_) => changes.push(subject.removed(&old[index])),
+            Pairing::Moved { old, .. } => changes.push(subject.changed("index", &json!(old), &json!(index))),
+            Pairing::Changed { old: was, .. } => {
+                let (before, after) = (&old[was], &new[index]);
+                changes.extend(
+                    subject.changed_fields(
+                        &json::without(before, &["points"]),
+                        &json::without(after, &["points"]),
+                    ),
+                );
+                if before["points"] != after["points"] {
+                    let mut change = subject.changed("points", &before["points"], &after["points"]);
+                    change.message =
+                        format!("{} {}", subject.name, reshaped(&before["points"], &after["points"]));
+                    changes.push(change);
+                }
+            }
+        }
+    }
+}
+
+fn reshaped(old: &Value, new: &Value) -> String {
+    let [old, new] =
+        [old, new].map(|list| list.as_array().into_iter().flatten().filter_map(as_point).collect::<Vec<_>>());
+    if old.len() != new.len() {
+        return format!("has {} points, and had {}", new.len(), old.len());
+    }
+    let shifts: Vec<_> = old.iter().zip(&new).map(|(old, new)| *new - *old).collect();
+    let farthest = amount(shifts.iter().map(|shift| shift.length()).fold(0.0, f64::max));
+    if shifts.iter().all(|shift| shift.distance(shifts[0]) < 1e-6) {
+        return format!("moved {farthest} px");
+    }
+    let moved = shifts.iter().filter(|shift| shift.length() > 0.0).count();
+    format!("has {moved} of its {} points moved, by up to {farthest} px", new.len())
+}

@@ -1,0 +1,94 @@
+//! `validate --baseline` and `--write-baseline`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Problem;
+use crate::document::escape::{portable, shown};
+use crate::document::{Diagnostic, Document};
+use crate::library::resolved;
+use crate::lint::known::{Entry, Fingerprint, KnownFindings};
+
+/// A file of known findings, as one run of `validate` works through it.
+pub(super) struct Baseline {
+    folder: PathBuf,
+    known: KnownFindings,
+    /// The files that this run has checked.
+    checked: BTreeSet<String>,
+    /// How many findings it has hidden.
+    pub hidden: usize,
+}
+
+pub(super) fn fingerprints(document: Option<&Document>, diagnostics: &[Diagnostic]) -> Vec<Fingerprint> {
+    let json = document.and_then(Document::to_value);
+    diagnostics.iter().map(|found| Fingerprint::of(found, json.as_ref())).collect()
+}
+
+impl Baseline {
+    pub fn empty(path: &Path) -> Self {
+        let folder = resolved(path).parent().map(Path::to_owned).unwrap_or_default();
+        Self { folder, known: KnownFindings::default(), checked: BTreeSet::new(), hidden: 0 }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let advice = "make one with --write-baseline";
+        let document =
+            Document::open(path).map_err(|error| Problem::failure(format!("{error}; {advice}")))?;
+        let known = KnownFindings::read(&document).map_err(|cause| {
+            Problem::failure(format!(
+                "{}: this is not a baseline of findings: {cause}; {advice}",
+                shown(path)
+            ))
+        })?;
+        Ok(Self { known, ..Self::empty(path) })
+    }
+
+    fn name_of(&mut self, file: &Path) -> String {
+        let file = resolved(file);
+        let name = portable(&pathdiff::diff_paths(&file, &self.folder).unwrap_or(file));
+        self.checked.insert(name.clone());
+        name
+    }
+
+    /// Takes the known findings out of a file's.
+    pub fn hide(&mut self, file: &Path, diagnostics: &mut Vec<Diagnostic>, fingerprints: &[Fingerprint]) {
+        let name = self.name_of(file);
+        for (found, fingerprint) in std::mem::take(diagnostics).into_iter().zip(fingerprints) {
+            if self.known.take(&name, fingerprint) {
+                self.hidden += 1;
+            } else {
+                diagnostics.push(found);
+            }
+        }
+    }
+
+    /// Makes a file's present findings its known ones.
+    pub fn accept(&mut self, file: &Path, fingerprints: &[Fingerprint]) {
+        let name = self.name_of(file);
+        let findings = self.known.0.entry(name).or_default();
+        findings.clear();
+        for fingerprint in fingerprints {
+            *findings.entry(fingerprint.clone()).or_default() += 1;
+        }
+    }
+
+    fn is_gone(&self, name: &str) -> bool {
+        self.folder.join(name).symlink_metadata().is_err()
+    }
+
+    /// The entries that no longer occur. Nothing is known of files that were not checked.
+    pub fn stale(&self) -> Vec<Entry> {
+        self.known
+            .entries()
+            .filter(|entry| self.checked.contains(&entry.path) || self.is_gone(&entry.path))
+            .collect()
+    }
+
+    /// Writes it without the entries of files that are gone, and returns how many findings it has.
+    pub fn save(mut self, path: &Path) -> Result<usize, Problem> {
+        let files = std::mem::take(&mut self.known.0);
+        self.known.0 = files.into_iter().filter(|(name, _)| !self.is_gone(name)).collect();
+        self.known.to_document().save(path)?;
+        Ok(self.known.entries().map(|entry| entry.count).sum())
+    }
+}

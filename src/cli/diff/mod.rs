@@ -1,0 +1,241 @@
+//! `stickstage diff`.
+
+mod pictures;
+mod sources;
+
+use std::path::{Component, Path, PathBuf};
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::args::RootArgs;
+use super::console::{BOLD, GREEN, RED, Status as Exit, YELLOW};
+use super::look::ThemeArg;
+use super::{Console, Problem, batch};
+use crate::changes::{self, Change, Differences, code};
+use crate::document::escape::{portable, printable, shown};
+use crate::document::words::{counted, keywords};
+use crate::project::git::Revision;
+use crate::snapshot::{Folder, Mismatch, Report, Section};
+use crate::theme::Theme;
+use sources::{Pair, Side};
+
+/// Bytes of Markdown. GitHub refuses a comment of more than 65,536 characters.
+const COMMENT_BYTES: usize = 60_000;
+
+/// Say what has changed in your assets, by meaning and not by line
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage diff\n  stickstage diff origin/main --format markdown --report changes -- props\n  \
+                        stickstage diff --files old.prop new.prop"
+)]
+pub(super) struct Args {
+    /// The git revision to compare your files with. `main...` is where this branch began
+    #[arg(value_name = "REV", default_value = "HEAD")]
+    revision: String,
+    /// Only these files and folders [default: the working folder]
+    #[arg(value_name = "PATH", last = true)]
+    paths: Vec<PathBuf>,
+    /// Compare two files instead
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], conflicts_with_all = ["revision", "paths"])]
+    files: Vec<PathBuf>,
+    /// Act as git's diff driver, with the arguments that git gives one
+    #[arg(long, num_args = 1..=9, value_name = "ARG", allow_hyphen_values = true, conflicts_with_all = ["revision", "paths", "files"])]
+    git_driver: Vec<std::ffi::OsString>,
+    /// Write a page with pictures of each asset before and after
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Replace files of another kind with the report
+    #[arg(long, requires = "report")]
+    force: bool,
+    /// Exit 1 if anything has changed
+    #[arg(long)]
+    exit_code: bool,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    theme: ThemeArg,
+    #[command(flatten)]
+    roots: RootArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a comment on a pull request
+    Markdown,
+}
+
+keywords! {
+    enum Status {
+        Added = "added",
+        Removed = "removed",
+        Renamed = "renamed",
+        Changed = "changed",
+    }
+}
+
+#[derive(Serialize)]
+struct Compared {
+    path: String,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old_path: Option<String>,
+    changes: Vec<Change>,
+    #[serde(skip)]
+    section: Option<Section>,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let driver: Vec<_> = args.git_driver.iter().map(Path::new).collect();
+    let (pairs, revision) = match (&args.files[..], &driver[..]) {
+        ([old, new], _) => (vec![Pair::of_files([old, new], None)?], None),
+        (_, [path]) => {
+            console.line(format!("{} has an unresolved merge", shown(path)));
+            return Ok(());
+        }
+        (_, [path, old, _, _, new, _, _, renamed @ ..]) => {
+            (vec![Pair::of_files([old, new], Some([path, renamed.first().unwrap_or(path)]))?], None)
+        }
+        (_, [_, ..]) => {
+            return Err(Problem::failure("--git-driver takes the 7 or 9 arguments that git gives it"));
+        }
+        _ => {
+            let paths = if args.paths.is_empty() { vec![PathBuf::from(".")] } else { args.paths.clone() };
+            let revision = Revision::find(&args.revision, &paths[0])?;
+            (Pair::since(&revision, &paths, &console.configs)?, Some(revision))
+        }
+    };
+    let report = args.report.clone().map(|path| Report(Folder { path, force: args.force }));
+    let theme = report.as_ref().map(|_| args.theme.load(&console.configs.working().clone(), console));
+    if let Some(report) = &report {
+        report.check()?;
+        report.clear_views(&pictures::LABELS)?;
+    }
+    let comparer =
+        Comparer { args: &args, revision: revision.as_ref(), report: report.as_ref().zip(theme.as_ref()) };
+    let mut files = Vec::new();
+    for result in batch::map(&pairs, Some("Comparing"), console, |pair| comparer.compare(pair)) {
+        match result {
+            Ok(compared) => files.extend(compared),
+            Err(problem) => console.report(problem),
+        }
+    }
+    match args.format {
+        Format::Json => console.json(&files),
+        Format::Markdown => console.print(markdown(&files)),
+        Format::Text => print(&files, driver.is_empty(), console),
+    }
+    if args.exit_code && !files.is_empty() {
+        console.raise(Exit::Findings);
+    }
+    if let Some(report) = &report {
+        let sections: Vec<_> = files.into_iter().filter_map(|file| file.section).collect();
+        console.note(format!("See {}", shown(&report.page("Changes", &sections)?)));
+    }
+    Ok(())
+}
+
+struct Comparer<'a> {
+    args: &'a Args,
+    revision: Option<&'a Revision>,
+    report: Option<(&'a Report, &'a Theme)>,
+}
+
+impl Comparer<'_> {
+    /// `None` if the two mean the same.
+    fn compare(&self, pair: &Pair) -> Result<Option<Compared>, Problem> {
+        let read = |side: &Option<Side>| {
+            side.as_ref().map(|side| side.read(pair.kind, self.revision, &self.args.roots.roots()))
+        };
+        let (old, new) = (read(&pair.old).transpose()?, read(&pair.new).transpose()?);
+        let Differences { changes, first_tick } =
+            old.as_ref().zip(new.as_ref()).map(|(old, new)| changes::between(old, new)).unwrap_or_default();
+        let old_path = pair
+            .old
+            .as_ref()
+            .map(|old| &old.path)
+            .filter(|old| *old != pair.path() && self.args.files.is_empty());
+        let status = match (&old, &new) {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ if old_path.is_some() => Status::Renamed,
+            _ if changes.is_empty() => return Ok(None),
+            _ => Status::Changed,
+        };
+        let mut section = None;
+        if let Some((report, theme)) = self.report {
+            let lines =
+                [status.to_string()].into_iter().chain(changes.iter().map(|change| change.message.clone()));
+            let views = pictures::views([old.as_ref(), new.as_ref()], first_tick.unwrap_or(0), theme);
+            // The report's files stay inside its folder, wherever the asset is.
+            let inside: PathBuf =
+                pair.path().components().filter(|part| matches!(part, Component::Normal(_))).collect();
+            let mismatch = Mismatch { summary: lines.collect::<Vec<_>>().join("\n"), views };
+            section = Some(
+                report
+                    .section(&format!("{}.png", portable(&inside)), &mismatch)?
+                    .titled(portable(pair.path())),
+            );
+        }
+        Ok(Some(Compared {
+            path: portable(pair.path()),
+            status,
+            old_path: old_path.map(|path| portable(path)),
+            changes,
+            section,
+        }))
+    }
+}
+
+fn print(files: &[Compared], with_total: bool, console: &mut Console) {
+    for file in files {
+        let style = match file.status {
+            Status::Added => GREEN,
+            Status::Removed => RED,
+            Status::Renamed | Status::Changed => YELLOW,
+        };
+        let from = file.old_path.as_ref().map(|old| format!(", from {}", printable(old))).unwrap_or_default();
+        let (status, path) = (
+            console.ink.paint(style, format!("{:7}", file.status)),
+            console.ink.paint(BOLD, printable(&file.path)),
+        );
+        console.line(format!("{status} {path}{from}"));
+        for change in &file.changes {
+            console.line(format!("  {}", change.message));
+        }
+    }
+    if with_total {
+        console.line(total(files));
+    }
+}
+
+fn total(files: &[Compared]) -> String {
+    if files.is_empty() {
+        "No asset has changed in meaning".into()
+    } else {
+        format!("{} changed", counted(files.len(), "asset"))
+    }
+}
+
+fn markdown(files: &[Compared]) -> String {
+    let lines = files.iter().flat_map(|file| {
+        let from = file.old_path.as_ref().map(|old| format!(" from {}", code(old))).unwrap_or_default();
+        let changes = file.changes.iter().map(|change| format!("  - {}\n", change.message));
+        [format!("- **{}** {}{from}\n", file.status, code(&file.path))].into_iter().chain(changes)
+    });
+    let (mut text, mut omitted) = (format!("### {}\n\n", total(files)), 0);
+    for line in lines {
+        if omitted == 0 && text.len() + line.len() <= COMMENT_BYTES {
+            text += &line;
+        } else {
+            omitted += 1;
+        }
+    }
+    if omitted > 0 {
+        text += &format!("\nAnd {} that would not fit a comment.\n", counted(omitted, "more line"));
+    }
+    text
+}

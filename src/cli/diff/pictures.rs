@@ -1,0 +1,66 @@
+//! The pictures of `diff --report`: each asset before and after, at one scale.
+
+use crate::changes::{Model, Version};
+use crate::geometry::{Rect, Transform};
+use crate::render::{self, Camera, Canvas, Filming, Image, Stickman, Survey, fit};
+use crate::rig::{Facing, Pose};
+use crate::sim::{Player, Until};
+use crate::snapshot::Artifact;
+use crate::theme::Theme;
+
+pub(super) const LABELS: [&str; 2] = ["before", "after"];
+const SIZE: u32 = 420;
+const FRAME_SIZE: [u32; 2] = [640, 360];
+
+/// A scene is shown at `tick`.
+pub(super) fn views(
+    versions: [Option<&Version>; 2],
+    tick: u32,
+    theme: &Theme,
+) -> Vec<(&'static str, Artifact)> {
+    let models = versions.map(|version| version.map(|version| &version.model));
+    let bounds = models.iter().flatten().filter_map(|model| subject(model, tick, theme)).reduce(Rect::union);
+    let view = |(label, model): (_, Option<&Model>)| {
+        Some((label, Artifact::Picture(picture(model?, bounds?, tick, theme)?)))
+    };
+    LABELS.into_iter().zip(models).filter_map(view).collect()
+}
+
+fn subject(model: &Model, tick: u32, theme: &Theme) -> Option<Rect> {
+    match model {
+        Model::Prop(prop) => {
+            let anchors = Rect::around(prop.anchors.iter().map(|anchor| anchor.position));
+            anchors.into_iter().chain(prop.painted_bounds(&Transform::IDENTITY)).reduce(Rect::union)
+        }
+        Model::Figure(figure) => Some(Pose::standing(figure, Facing::Forward).bounds(figure, |_| true)),
+        Model::Scene(scene) => {
+            let mut player = Player::new(scene);
+            let mut survey = Survey::new(&player.run);
+            player.play(Until::Tick(tick), |moment| survey.observe(moment.run, theme));
+            Some(survey.bounds(true))
+        }
+        Model::Other | Model::Unusable(_) => None,
+    }
+}
+
+fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Image> {
+    match model {
+        Model::Prop(prop) => Some(render::annotated(prop, subject, SIZE, theme)),
+        Model::Figure(figure) => {
+            let mut canvas = Canvas::filled(SIZE, SIZE, theme.stage.style.bg_color.opaque());
+            let (view, facing) = (fit(subject, canvas.bounds().grown(-24.0)), Facing::Forward);
+            Stickman { figure, pose: &Pose::standing(figure, facing), facing }.draw(
+                &mut canvas,
+                &view,
+                theme,
+                None,
+            );
+            Some(canvas.into_image())
+        }
+        Model::Scene(scene) => {
+            let (player, camera) = (Player::new(scene), Camera::Fixed(subject));
+            Some(Filming { player, camera, theme, size: FRAME_SIZE, overlay: true }.shoot(tick))
+        }
+        Model::Other | Model::Unusable(_) => None,
+    }
+}

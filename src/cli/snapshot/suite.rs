@@ -1,0 +1,263 @@
+//! Checking the assets that share a folder of baselines.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::{env, fs};
+
+use serde::Serialize;
+
+use crate::cli::{Console, Problem, batch};
+use crate::document::Document;
+use crate::document::words::keywords;
+use crate::library::{Kind, Roots, resolved};
+use crate::project::{Asset, Config};
+use crate::prop::Prop;
+use crate::render::cache::Cache;
+use crate::rig::Figure;
+use crate::scene::{Assets, Scene};
+use crate::snapshot::{self, Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot};
+use crate::theme::Theme;
+
+/// Tells one build of stickstage from another of the same version, for the cache.
+static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let program = env::current_exe().and_then(fs::metadata);
+    format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())
+});
+
+keywords! {
+    pub(super) enum Outcome {
+        Unchanged = "unchanged",
+        Changed = "changed",
+        New = "new",
+        Orphaned = "orphaned",
+        Unrecorded = "unrecorded",
+    }
+}
+
+impl Outcome {
+    pub(super) fn fails(self) -> bool {
+        !matches!(self, Self::Unchanged | Self::Unrecorded)
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Row {
+    /// Under the folder of baselines.
+    pub snapshot: String,
+    pub outcome: Outcome,
+    pub detail: String,
+    /// Whether `--update` wrote or removed it.
+    pub updated: bool,
+    #[serde(skip)]
+    pub section: Option<Section>,
+}
+
+impl Row {
+    fn new(snapshot: String, outcome: Outcome, detail: &str, updated: bool) -> Self {
+        Self { snapshot, outcome, detail: detail.into(), updated, section: None }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Options<'a> {
+    pub paths: &'a [PathBuf],
+    pub dir: Option<&'a Path>,
+    pub report: Option<&'a Path>,
+    pub update: bool,
+    pub force: bool,
+    pub tolerance: Option<u8>,
+    pub cache: &'a Cache,
+}
+
+/// There is one for each project that names its own folder of baselines.
+pub(super) struct Suite<'a> {
+    options: Options<'a>,
+    roots: Roots,
+    baselines: Baselines,
+    pub report: Report,
+    /// Why the report can't be written, if it can't.
+    pub obstacle: Option<Problem>,
+    pub assets: Vec<(&'a Asset, Arc<Theme>)>,
+}
+
+/// What became of a snapshot that doesn't fail.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    Same,
+    Outdated,
+    Unrecorded,
+}
+
+impl Pass {
+    const ALL: [Self; 3] = [Self::Same, Self::Outdated, Self::Unrecorded];
+
+    fn row(self, name: String, updated: bool) -> Row {
+        match self {
+            Self::Same => Row::new(name, Outcome::Unchanged, "", updated),
+            Self::Outdated => {
+                Row::new(name, Outcome::Unchanged, "from another release; --update renews it", updated)
+            }
+            Self::Unrecorded => {
+                Row::new(name, Outcome::Unrecorded, "the release that made these had none", updated)
+            }
+        }
+    }
+}
+
+impl<'a> Suite<'a> {
+    /// With `project`, it covers only what is under that folder.
+    pub fn new(
+        options: Options<'a>,
+        roots: Roots,
+        config: &Config,
+        project: Option<&Path>,
+    ) -> Result<Self, Problem> {
+        let dir = options.dir.or(config.snapshot_dir.as_deref()).unwrap_or(Path::new("snapshots"));
+        let report =
+            options.report.map(Path::to_owned).or_else(|| config.snapshot_report.clone()).unwrap_or_else(
+                || {
+                    let named =
+                        if dir.file_name().is_some() { dir.components().collect() } else { resolved(dir) };
+                    let mut name = named.into_os_string();
+                    name.push("-report");
+                    name.into()
+                },
+            );
+        if resolved(&report).starts_with(resolved(dir)) || resolved(dir).starts_with(resolved(&report)) {
+            return Err(Problem::failure("the report and the baselines need folders apart from each other"));
+        }
+        let given = options.paths.iter().filter(|path| path.exists()).map(|path| resolved(path));
+        let scopes = given.filter_map(|scope| match project {
+            Some(project) if project.starts_with(&scope) => Some(project.to_owned()),
+            Some(project) if !scope.starts_with(project) => None,
+            _ => Some(scope),
+        });
+        let baselines = Baselines::new(Folder { path: dir.into(), force: options.force }, scopes.collect());
+        let report = Report(Folder { path: report, force: options.force });
+        let obstacle = report.check().err().map(Problem::from);
+        Ok(Self { options, roots, baselines, report, obstacle, assets: Vec::new() })
+    }
+
+    pub fn baseline_files(&self, asset: &Asset) -> impl Iterator<Item = PathBuf> {
+        self.names(asset).into_iter().map(|name| self.baselines.folder.file(&name))
+    }
+
+    fn names(&self, asset: &Asset) -> Vec<String> {
+        let stem = self.baselines.stem(asset);
+        snapshot::suffixes(asset.kind).iter().map(|suffix| format!("{stem}.{suffix}")).collect()
+    }
+
+    pub fn check_all(&self, console: &mut Console) -> Result<Vec<Row>, Problem> {
+        let mut rows = Vec::new();
+        for result in
+            batch::map(&self.assets, Some("Comparing"), console, |(asset, theme)| self.check(asset, theme))
+        {
+            match result {
+                Ok(checked) => rows.extend(checked),
+                Err(problem) => console.report(problem),
+            }
+        }
+        // A name that is not valid text doesn't lead back to its asset.
+        let stems: HashSet<_> = self.assets.iter().map(|(asset, _)| self.baselines.stem(asset)).collect();
+        for name in self
+            .baselines
+            .orphans(|name| name.rsplitn(3, '.').last().is_some_and(|stem| stems.contains(stem)))
+        {
+            if self.options.update {
+                self.baselines.folder.remove(&name)?;
+            }
+            let mismatch = Mismatch { summary: "no asset makes it any more".into(), views: Vec::new() };
+            rows.push(self.mismatched(name, Outcome::Orphaned, &mismatch)?);
+        }
+        if self.options.update {
+            self.baselines.folder.hide_from_godot()?;
+        }
+        Ok(rows)
+    }
+
+    fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
+        let (path, document) = (&asset.path, Document::open(&asset.path)?);
+        let read_scene = || Scene::read(&document, Assets::on_disk(self.roots.locator(path))).usable(path);
+        let scene = (asset.kind == Kind::Scene).then(read_scene).transpose()?.map(|(scene, _)| scene);
+        let used = scene.iter().flat_map(|scene| scene.contents().assets.files());
+        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text()]).collect();
+        let names = self.names(asset);
+        let baselines =
+            names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;
+        let is_unrecorded = |suffix: &String| self.baselines.is_unrecorded(asset, suffix);
+        let suffixes = snapshot::suffixes(asset.kind);
+        let excused: Vec<_> = suffixes
+            .iter()
+            .zip(&baselines)
+            .map(|(suffix, bytes)| u8::from(bytes.is_none() && is_unrecorded(suffix)))
+            .collect();
+        let tolerance = self.options.tolerance.or(asset.config.snapshot_tolerance).unwrap_or(0);
+
+        // The key has everything that the verdicts depend on, so the cache can't hide a change.
+        let settings =
+            format!("{} {} {:x} {tolerance} {}", *BUILD, asset.kind, theme.checksum(), texts.len());
+        let key: Vec<&[u8]> = [settings.as_bytes(), &excused]
+            .into_iter()
+            .chain(texts.iter().map(|text| text.as_bytes()))
+            .chain(baselines.iter().map(|bytes| bytes.as_deref().unwrap_or_default()))
+            .collect();
+        if let Some(passes) = self.remembered(&key) {
+            return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
+        }
+
+        let snapshots = match (&scene, asset.kind) {
+            (Some(scene), _) => snapshot::of_scene(scene, theme),
+            (_, Kind::Figure) => snapshot::of_figure(&document.read(Figure::read).usable(path)?.0),
+            _ => snapshot::of_prop(&Prop::from_document(&document, path)?.0, theme)
+                .map_err(|error| Problem::refused(path, error))?,
+        };
+        let provenance = Provenance::of(texts.iter().copied(), theme);
+        let (mut rows, mut passes) = (Vec::new(), Vec::new());
+        for (index, (name, actual)) in names.into_iter().zip(&snapshots).enumerate() {
+            let verdict = match &baselines[index] {
+                Some(bytes) => match snapshot::compare(bytes, actual, &provenance, tolerance) {
+                    Comparison::Same => Ok(Pass::Same),
+                    Comparison::Outdated => Ok(Pass::Outdated),
+                    Comparison::Different(mismatch) => Err((Outcome::Changed, mismatch)),
+                },
+                None if excused[index] == 1 => Ok(Pass::Unrecorded),
+                None => Err((Outcome::New, without_baseline(actual))),
+            };
+            let updated = self.options.update && !matches!(verdict, Ok(Pass::Same));
+            if updated {
+                self.baselines.folder.save(&name, &actual.artifact, Some(&provenance))?;
+            }
+            rows.push(match verdict {
+                Ok(pass) => {
+                    passes.push(pass as u8);
+                    pass.row(name, updated)
+                }
+                Err((outcome, mismatch)) => self.mismatched(name, outcome, &mismatch)?,
+            });
+        }
+        if passes.len() == rows.len() {
+            self.options.cache.put(&key, &passes);
+        }
+        Ok(rows)
+    }
+
+    /// How the same inputs passed before, unless `--update` has something to write.
+    fn remembered(&self, key: &[&[u8]]) -> Option<Vec<Pass>> {
+        let codes = self.options.cache.is_on().then(|| self.options.cache.get(key))??;
+        let passes: Vec<_> =
+            codes.iter().map(|code| Pass::ALL.get(usize::from(*code)).copied()).collect::<Option<_>>()?;
+        (!self.options.update || passes.iter().all(|pass| *pass == Pass::Same)).then_some(passes)
+    }
+
+    /// Puts a mismatch in the report, unless the baselines are being updated.
+    fn mismatched(&self, name: String, outcome: Outcome, mismatch: &Mismatch) -> Result<Row, Problem> {
+        let is_reported = !self.options.update && self.obstacle.is_none();
+        let section = is_reported.then(|| self.report.section(&name, mismatch)).transpose()?;
+        Ok(Row { section, ..Row::new(name, outcome, &mismatch.summary, self.options.update) })
+    }
+}
+
+fn without_baseline(actual: &Snapshot) -> Mismatch {
+    Mismatch { summary: "there is no baseline yet".into(), views: vec![("actual", actual.artifact.clone())] }
+}

@@ -1,0 +1,55 @@
+//! What a run sees of a prop or a figure, as text for people to read and review.
+//!
+//! Numbers are exact, since any change could alter a run. Nothing depends on how the file is laid out.
+
+use std::fmt::Write;
+
+use crate::geometry::{Vec2, mass_moments, tidy};
+use crate::prop::Prop;
+use crate::rig::Figure;
+
+/// Adding zero turns -0 into 0.
+fn point(at: Vec2) -> String {
+    format!("({}, {})", at.x + 0.0, at.y + 0.0)
+}
+
+pub(super) fn of_prop(prop: &Prop) -> String {
+    let (hull, physics) = (prop.hull().unwrap_or_default(), prop.material.physics());
+    let mut text = format!("material  {}\n", prop.material);
+    if !hull.is_empty() {
+        let (area, _) = mass_moments(&hull);
+        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(area)));
+    }
+    let _ = writeln!(text, "friction  {}\nbounce    {}\n\nanchors", physics.friction, physics.bounce);
+    let mut anchors: Vec<_> = prop.anchors.iter().collect();
+    anchors.sort_by_key(|anchor| &anchor.id);
+    for anchor in anchors {
+        let _ = writeln!(
+            text,
+            "  {}: {} at {}, turned {}°, z {}, hands {}",
+            anchor.id,
+            anchor.role,
+            point(anchor.position),
+            anchor.rotation_deg + 0.0,
+            anchor.z_index_offset,
+            anchor.allowed_hands
+        );
+    }
+    for (role, ids) in prop.precedence() {
+        let _ = writeln!(text, "  order of each {role}: {}", ids.join(", "));
+    }
+    text += if hull.is_empty() { "\nno hull\n" } else { "\nhull\n" };
+    for corner in hull {
+        let _ = writeln!(text, "  {}", point(corner));
+    }
+    text
+}
+
+pub(super) fn of_figure(figure: &Figure) -> String {
+    let mut text = String::new();
+    for (key, length) in figure.clone().lengths() {
+        let _ = writeln!(text, "{key:12} {length}");
+    }
+    let color = figure.color.map_or("the theme's".into(), |color| color.to_string());
+    format!("{text}{:12} {:.2}\n{:12} {color}\n", "height", figure.height(), "color")
+}

@@ -1,0 +1,131 @@
+//! `test`.
+
+use serde_json::{Value, json};
+use usvg::roxmltree::Document;
+
+use crate::support::{Output, Sandbox, column, pretty};
+
+/// Sam walks for two seconds, into an area.
+fn scene(expect: Value) -> Sandbox {
+    let objects = json!([
+        {"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}, "scale": {"x": 9, "y": 1}},
+        {"id": "goal", "type": "area", "position": {"x": 400, "y": -50}, "size": {"x": 100, "y": 100}},
+        {"id": "box", "type": "prop", "position": {"x": -300, "y": -48}},
+        {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+         "action_queue": [{"type": "walk_to", "target": {"x": 400, "y": 0}}]},
+    ]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scene", pretty(&json!({"version": "1.0", "objects": objects, "expect": expect})));
+    sandbox
+}
+
+fn test(expectation: Value) -> Output {
+    scene(json!([expectation])).run("test")
+}
+
+#[test]
+fn every_bundled_scene_has_expectations_that_hold_without_luck() {
+    let scenes = Sandbox::with(&["props", "scenes"]).run("test --jitter 1 --format json").exits(0).json();
+    assert_eq!(column(&scenes, "passed"), [true; 7]);
+    assert!(column(&scenes, "expectations").iter().all(|count| count.as_u64() >= Some(3)));
+}
+
+#[test]
+fn expectations_that_hold_pass() {
+    let sandbox = scene(json!([
+        {"event": {"type": "arrived", "source_id": "sam"}, "after": 2, "before": 2, "count": 1},
+        {"event": {"type": "entered_area", "source_id": "sam", "target_id": "goal"}},
+        {"never": {"type": "collided", "source_id": "sam", "target_id": "box"}},
+        {"never": {"type": "arrived"}, "before": 1.9},
+        {"object": "sam", "at": 0, "near": {"x": 0, "y": 0}, "within": 0},
+        {"object": "sam", "at": 1, "near": {"x": 200, "y": 0}, "within": 1, "posture": "animated"},
+        {"object": "sam", "inside": "goal", "holding": null, "facing": "right"},
+        {"object": "box", "at": 30, "near": {"x": -300, "y": -48}},
+    ]));
+    sandbox.run("test").exits(0).says("a.scene: 8 expectations");
+}
+
+#[test]
+fn a_failure_says_what_was_expected_and_the_nearest_thing_that_happened() {
+    for (expectation, message) in [
+        (
+            json!({"event": {"type": "arrived"}, "before": 1}),
+            "expected `arrived` before 1.0 s, but `arrived` came at 2.0 s",
+        ),
+        (
+            json!({"event": {"type": "arrived"}, "count": 2}),
+            "expected `arrived` 2 times, but it came 1 time, first at 2.0 s",
+        ),
+        (json!({"event": {"type": "impact"}}), "no `impact` came at all"),
+        (
+            json!({"event": {"type": "entered_area", "source_id": "box"}}),
+            "the nearest is that `entered_area` came at",
+        ),
+        (json!({"never": {"type": "arrived"}}), "expected no `arrived`, but `arrived` came at 2.0 s"),
+        (json!({"object": "sam", "at": 1, "near": {"x": 400, "y": 0}}), "it was at (200, 0), 200.0 px away"),
+        (json!({"object": "sam", "posture": "ragdoll"}), "to be `ragdoll` at rest, but it was `animated`"),
+        (json!({"object": "sam", "holding": "box"}), "but it was holding nothing"),
+        (json!({"object": "box", "inside": "goal"}), "650.0 px outside"),
+    ] {
+        test(expectation).exits(1).says(message);
+    }
+}
+
+#[test]
+fn a_slip_in_an_expectation_fails_whatever_the_settings_allow() {
+    for (expectation, message) in [
+        (json!({"never": {"type": "arived"}}), "\"arrived\""),
+        (json!({"never": {"type": "arrived", "source_id": "sma"}}), "\"sam\""),
+        (json!({"never": {"type": "arrived", "source_id": "floor"}}), "floor"),
+        (json!({"never": {"type": "blocked", "sorce_id": "sam"}}), "\"source_id\""),
+        (json!({"never": {"type": "rule_fired", "rule_id": "trip"}}), "no rule has that ID"),
+        (json!({"nevr": {"type": "blocked"}}), "\"never\""),
+        (json!({"never": {"type": "blocked"}, "after": 3, "before": 1}), "no earlier than"),
+        (json!({"object": "sam"}), "expects nothing"),
+    ] {
+        let sandbox = scene(json!([expectation]));
+        sandbox.run("validate --strict").exits(1);
+        sandbox.write("stickstage.toml", "[rules]\ndangling-reference = 'allow'\ninvalid-value = 'allow'");
+        sandbox.run("test").exits(1).says(message);
+        sandbox.run("simulate a.scene").exits(0);
+    }
+}
+
+#[test]
+fn a_misspelt_list_is_not_taken_for_a_pass() {
+    let sandbox = scene(json!([{"event": {"type": "impact"}}]));
+    sandbox.replace("a.scene", "\"expect\"", "\"expects\"");
+    sandbox.run("test").exits(1).says("\"expect\"");
+}
+
+#[test]
+fn each_format_gives_the_line() {
+    let sandbox = scene(json!([{"event": {"type": "arrived"}}, {"never": {"type": "arrived"}}]));
+    let line = sandbox.text("a.scene").lines().position(|line| line.contains("never")).unwrap();
+    let json = sandbox.run("test --format json").exits(1).json();
+    assert_eq!([&json[0]["path"], &json[0]["passed"]], [&json!("a.scene"), &json!(false)]);
+    assert_eq!([&json[0]["failures"][0]["index"], &json[0]["failures"][0]["line"]], [1, line]);
+    sandbox.run("test").says(&format!("a.scene:{line}: expected no"));
+    sandbox.run("test --format github").exits(1).says(&format!("::error file=a.scene,line={line},"));
+    let text = sandbox.run("test --format junit").exits(1).stdout;
+    let xml = Document::parse(&text).unwrap();
+    let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();
+    assert!(failure.text().unwrap().contains(&format!("a.scene:{line}: ")));
+}
+
+#[test]
+fn jitter_shows_what_works_only_by_luck() {
+    let sandbox = scene(json!([]));
+    sandbox.edit("a.scene", |scene| {
+        // One ball balances on another.
+        for (id, y) in [("base", -36), ("ball", -108)] {
+            let ball = json!({"id": id, "type": "prop", "asset_id": "ball", "position": {"x": -600, "y": y}});
+            scene["objects"].as_array_mut().unwrap().push(ball);
+        }
+        scene["expect"] = json!([{"object": "ball", "at": 4, "near": {"x": -600, "y": -108}}]);
+    });
+    sandbox.run("test").exits(0);
+    let output =
+        sandbox.run("test --jitter 6").exits(1).says("with jitter this fails in ").says(" of 6 runs");
+    assert_eq!(output.stdout, sandbox.run("test --jitter 6 --jobs 1").stdout);
+}
