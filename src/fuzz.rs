@@ -15,6 +15,8 @@ use serde_json::{Value, json};
 use crate::convert::{godot, import, svg};
 use crate::document::Document;
 use crate::library::{self, Roots};
+use crate::project::settings::ImportSettings;
+use crate::prop::Preset;
 use crate::prop::{Hand, Prop};
 use crate::render::{self, Filming, Preview};
 use crate::rig::Figure;
@@ -241,18 +243,17 @@ fn edit_lists() {
 
 #[test]
 fn svg_art() {
-    let options = import::Options {
-        size: None,
-        tolerance: 0.05,
-        drop_background: true,
-        upright: true,
-        rotation_deg: 0.0,
-        preset: None,
-        material: None,
+    let asked = Some(true);
+    let settings = ImportSettings {
+        drop_background: asked,
+        upright: asked,
+        preset: Some(Preset::Auto),
+        ..Default::default()
     };
+    let options = import::Options::new(&settings, None);
     let exported = svg::export(&sound_prop(), &Bundled::Dark.theme());
     fuzz(&[samples(&["docs/images"], ".svg"), vec![exported]].concat(), |file| {
-        let (prop, _) = import::import(file.text(), "art", &options).ok()?;
+        let prop = import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
         let reading = lint::check_prop(&prop.to_document());
         assert!(reading.value.is_some(), "{:?}", reading.diagnostics);
         render::thumbnail(&prop, 48);

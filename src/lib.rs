@@ -20,6 +20,7 @@ mod editor;
 #[cfg(test)]
 mod fuzz;
 mod geometry;
+mod handle;
 mod library;
 mod lint;
 mod project;

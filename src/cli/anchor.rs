@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::args::{Format, finite, numbers, point, word};
 use super::table::{self, number};
-use super::{Console, Problem};
+use super::{Console, Problem, suggest};
 use crate::document::escape::{excerpt, shown};
 use crate::geometry::{Vec2, vec2};
 use crate::project;
@@ -29,6 +29,9 @@ enum Command {
     /// Print the anchors as the game would load them
     #[command(after_help = "Example:\n  stickstage anchor list sword.prop --role grip --format json")]
     List(List),
+    /// Say where a hand would hold the art, and which way round
+    #[command(after_help = "Example:\n  stickstage anchor suggest axe.prop --format json")]
+    Suggest(suggest::Args),
     /// Add an anchor, by default a custom one at the centre of the art
     #[command(after_help = "Example:\n  stickstage anchor add sword.prop charm --role mount --at 0,63")]
     Add {
@@ -147,6 +150,7 @@ impl Fields {
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let (target, verb, change) = match &args.command {
         Command::List(args) => return list(args, console),
+        Command::Suggest(args) => return suggest::run(args, console),
         Command::Solve(args) => return solve(args, console),
         Command::Set { fields, .. } if fields.values() == Values::default() => {
             return Err(Problem::failure(

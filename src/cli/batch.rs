@@ -1,5 +1,6 @@
 //! Finding the files of a batch, and working through them in parallel.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -47,6 +48,16 @@ pub(super) fn find_distinct(
     let mut assets = find(paths, kinds, console)?;
     assets.retain(|asset| !(asset.is_alias || force_ignore && asset.is_ignored));
     Ok(assets)
+}
+
+/// With only the first name of a file that has several.
+pub(super) fn without_hard_links(mut assets: Vec<Asset>) -> Vec<Asset> {
+    let mut seen = HashSet::new();
+    assets.retain(|asset| {
+        let is_linked = asset.path.metadata().is_ok_and(|file| has_other_names(&file));
+        !is_linked || same_file::Handle::from_path(&asset.path).map_or(true, |file| seen.insert(file))
+    });
+    assets
 }
 
 fn names(kinds: &[Kind]) -> String {

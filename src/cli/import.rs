@@ -1,25 +1,30 @@
 //! `stickstage import`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::args::{Format, finite, positive, word};
-use super::{Console, Problem, batch, outputs};
-use crate::convert::import::{self, Options};
-use crate::document::escape::{portable, shown};
+use super::{Console, Problem, batch, outputs, patch, suggest};
+use crate::convert::import::{self, Art, Earlier, Imported, Options, Unusable};
+use crate::document::escape::{excerpt, portable, shown};
 use crate::document::words::counted;
-use crate::document::{Document, write};
+use crate::document::{self, Document, Patch, write};
+use crate::handle::Suggestion;
 use crate::library::Kind;
-use crate::project::output;
-use crate::prop::{Material, Preset};
+use crate::lint;
+use crate::project::settings::{ImportSettings, Mirror, Tracing};
+use crate::project::{Asset, change, output};
+use crate::prop::{ImportRecord, Material, Preset, Prop, edit_art};
 
-/// Turn SVG art into props
+/// Turn SVG and PNG art into props
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  stickstage import axe.svg -o axe.prop --upright --preset melee\n  \
-    stickstage import icons -o props --drop-background --size 96")]
+#[command(after_help = "Examples:\n  stickstage import art -o props --preset auto --mirror auto\n  \
+    stickstage import art -o props --update\n  stickstage import sheet.svg -o axe.prop --select axe --size 96")]
 pub(super) struct Args {
-    /// SVG files, or folders to search
+    /// SVG or PNG files, or folders to search
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// One .prop file, or a folder that mirrors the input folders
@@ -28,101 +33,268 @@ pub(super) struct Args {
     /// The longer side in pixels [default: 128, or as drawn if the SVG marks a pivot]
     #[arg(long, value_name = "PX", value_parser = positive)]
     size: Option<f64>,
-    /// How far a side may stray from its curve, in the prop's pixels
-    #[arg(long, value_name = "PX", default_value = "0.05", value_parser = positive)]
-    tolerance: f64,
+    /// How far a side may stray from its curve, in the prop's pixels [default: 0.05]
+    #[arg(long, value_name = "PX", value_parser = positive)]
+    tolerance: Option<f64>,
     /// Leave out a backdrop that fills the page
     #[arg(long)]
     drop_background: bool,
+    /// Take only the element with this ID or label. Repeat it for a prop from each of several
+    #[arg(long, value_name = "ID")]
+    select: Vec<String>,
+    /// How to read a PNG [default: whichever suits it]
+    #[arg(long, value_parser = word::<Tracing>())]
+    trace: Option<Tracing>,
     /// Turn the art's long axis onto X
     #[arg(long)]
     upright: bool,
-    /// Turn the art clockwise, after --upright
-    #[arg(long, value_name = "DEG", default_value = "0", value_parser = finite, allow_hyphen_values = true)]
-    rotate: f64,
-    /// Add this layout's anchors, for the roles that the SVG doesn't mark
+    /// Turn the art to rest on its base
+    #[arg(long, conflicts_with = "upright")]
+    stand: bool,
+    /// Turn the art clockwise, after --upright or --stand
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
+    rotate: Option<f64>,
+    /// Mirror the art, after turning it. `auto` mirrors what faces left [default: x, if given alone]
+    #[arg(long, num_args = 0..=1, default_missing_value = "x", value_parser = word::<Mirror>())]
+    mirror: Option<Mirror>,
+    /// Add this layout's anchors, for the roles that the SVG doesn't mark. `auto` finds the handle
     #[arg(long, value_parser = word::<Preset>())]
     preset: Option<Preset>,
+    /// Put the preset's anchors on the handle and the tip that are found
+    #[arg(long)]
+    fit: bool,
     /// What the props are made of
     #[arg(long, value_parser = word::<Material>())]
     material: Option<Material>,
-    /// Replace props that already exist
+    /// Give props that already exist the new art, in the same place, and keep all else
     #[arg(long)]
+    update: bool,
+    /// Replace props that already exist
+    #[arg(long, conflicts_with = "update")]
     force: bool,
+    /// Write nothing, and print what --update would change as a unified diff
+    #[arg(long, requires = "update")]
+    diff: bool,
     /// How to print what was made
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
+impl Args {
+    fn settings(&self) -> ImportSettings {
+        let asked = |flag: bool| flag.then_some(true);
+        ImportSettings {
+            size: self.size,
+            tolerance: self.tolerance,
+            drop_background: asked(self.drop_background),
+            upright: asked(self.upright),
+            stand: asked(self.stand),
+            rotate: self.rotate,
+            mirror: self.mirror,
+            select: Some(self.select.clone()).filter(|ids| !ids.is_empty()),
+            trace: self.trace,
+            preset: self.preset,
+            fit: asked(self.fit),
+            material: self.material,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Created,
+    Updated,
+    Unchanged,
+    #[default]
+    Failed,
+}
+
 #[derive(Default, Serialize)]
-struct Imported {
+struct Row {
     path: String,
     prop: Option<String>,
     shapes: usize,
     anchors: Vec<String>,
     notes: Vec<String>,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    suggestion: Option<Suggestion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
-pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find(&args.paths, &[Kind::Svg], console)?;
-    let jobs = outputs::pair(&assets, &args.output, &["prop"])?;
-    console.make_way_for(&args.output);
-    let options = Options {
-        size: args.size,
-        tolerance: args.tolerance,
-        drop_background: args.drop_background,
-        upright: args.upright,
-        rotation_deg: args.rotate,
-        preset: args.preset,
-        material: args.material,
-    };
-    let results = batch::map(&jobs, Some("Importing"), console, |(asset, prop)| {
-        convert(&asset.path, prop, &options, args.force)
-    });
-    let mut rows = Vec::new();
-    for ((asset, prop), result) in jobs.iter().zip(results) {
-        let row = result.unwrap_or_else(|problem| {
-            console.report(problem.clone());
-            Imported { error: Some(problem.message), ..Imported::default() }
-        });
-        row.notes.iter().for_each(|note| console.warn(format!("{}: {note}", shown(&asset.path))));
-        if args.format == Format::Text && row.error.is_none() {
-            console.line(format!(
-                "{}: {}; {}",
-                shown(prop),
-                counted(row.shapes, "shape"),
-                row.anchors.join(", ")
-            ));
-        }
-        rows.push(Imported { path: portable(&asset.path), ..row });
+fn as_json<S: serde::Serializer>(suggestion: &Option<Suggestion>, serializer: S) -> Result<S::Ok, S::Error> {
+    suggestion.as_ref().map_or(Value::Null, suggest::to_json).serialize(serializer)
+}
+
+impl Row {
+    fn new(prop: &Prop, status: Status, notes: Vec<String>) -> Self {
+        let anchors = prop.anchors.iter().map(|anchor| anchor.id.clone()).collect();
+        Self { shapes: prop.shapes.len(), anchors, notes, status, ..Self::default() }
     }
-    if args.format == Format::Json {
-        console.json(&rows);
+}
+
+/// One prop to make.
+struct Job<'a> {
+    art: &'a Asset,
+    options: Options,
+    output: PathBuf,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let mut assets = batch::find(&args.paths, &[Kind::Svg, Kind::Png], console)?;
+    // A PNG beside an SVG of the same name is a picture of it.
+    let drawings: HashSet<_> =
+        assets.iter().filter(|it| it.kind == Kind::Svg).map(|it| it.path.with_extension("")).collect();
+    let is_named = |asset: &Asset| args.paths.iter().any(|path| output::is_same_file(path, &asset.path));
+    assets
+        .retain(|it| it.kind == Kind::Svg || !drawings.contains(&it.path.with_extension("")) || is_named(it));
+    let jobs = jobs(&assets, &args)?;
+    console.make_way_for(&args.output);
+    let results = batch::map(&jobs, Some("Importing"), console, |job| job.run(&args));
+    let mut rows = Vec::new();
+    for (Job { art, output, .. }, result) in jobs.iter().zip(results) {
+        let mut row = result.unwrap_or_else(|problem| {
+            console.report(problem.clone());
+            Row { error: Some(problem.message), ..Row::default() }
+        });
+        (row.path, row.prop) = (portable(&art.path), row.error.is_none().then(|| portable(output)));
+        for note in &row.notes {
+            console.warn(format!("{}: {note}", shown(&art.path)));
+        }
+        if args.format == Format::Text {
+            print(&row, output, console);
+        }
+        rows.push(row);
+    }
+    match args.format {
+        Format::Json => console.json(&rows),
+        Format::Text => {
+            suggest::explain(rows.iter().flat_map(|row| &row.suggestion), "--mirror auto", console)
+        }
     }
     Ok(())
 }
 
-fn convert(path: &Path, output: &Path, options: &Options, force: bool) -> Result<Imported, Problem> {
-    if !force && !output::is_vacant(output)? {
-        return Err(Problem::refused(output, "it already exists; use --force to replace it"));
+fn print(row: &Row, output: &Path, console: &mut Console) {
+    let (name, shapes) = (shown(output), counted(row.shapes, "shape"));
+    match (&row.diff, row.status) {
+        (Some(diff), _) => patch::print(diff, console),
+        (_, Status::Failed) => {}
+        (_, Status::Unchanged) => console.line(format!("{name}: unchanged")),
+        (_, Status::Updated) => console.line(format!("{name}: updated, {shapes}")),
+        (_, Status::Created) => console.line(format!(
+            "{name}: {shapes}; {}{}",
+            row.anchors.join(", "),
+            suggest::remark(row.suggestion.as_ref())
+        )),
     }
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let (prop, notes) = import::import(Document::open(path)?.text(), &name, options).map_err(|unusable| {
-        match unusable.place {
-            Some(place) => Problem::refused(Path::new(&format!("{}:{place}", path.display())), unusable),
-            None => Problem::refused(path, unusable),
+}
+
+/// One for each file, or for each of its elements that is selected.
+fn jobs<'a>(assets: &'a [Asset], args: &Args) -> Result<Vec<Job<'a>>, Problem> {
+    let (mut wanted, mut names) = (Vec::new(), Vec::new());
+    for art in assets {
+        let settings = args.settings().or(art.config.import_settings(&art.path));
+        let ids = settings.select.as_deref().unwrap_or_default();
+        if ids.len() <= 1 {
+            wanted.push((art, Options::new(&settings, ids.first().map(String::as_str))));
+            names.push(art.relative.clone());
+            continue;
         }
-    })?;
-    // It can be made again from the SVG, so a batch needn't wait for the disk after each file.
-    write::derived(output, prop.to_document().text().as_bytes())?;
-    let anchors = prop.anchors.into_iter().map(|anchor| anchor.id).collect();
-    Ok(Imported {
-        prop: Some(portable(output)),
-        shapes: prop.shapes.len(),
-        anchors,
-        notes,
-        ..Imported::default()
-    })
+        for id in ids {
+            let mut name = art.relative.with_extension("").into_os_string();
+            name.push(format!("-{}.svg", id.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")));
+            wanted.push((art, Options::new(&settings, Some(id))));
+            names.push(name.into());
+        }
+    }
+    let outputs =
+        outputs::plan(&names.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &args.output, &["prop"])?;
+    Ok(wanted.into_iter().zip(outputs).map(|((art, options), output)| Job { art, options, output }).collect())
+}
+
+impl Job<'_> {
+    fn refusal(&self, unusable: Unusable) -> Problem {
+        match unusable.place {
+            Some(place) => {
+                Problem::refused(Path::new(&format!("{}:{place}", self.art.path.display())), unusable)
+            }
+            None => Problem::refused(&self.art.path, unusable),
+        }
+    }
+
+    fn read_art(&self) -> Result<Art, Problem> {
+        let bytes = document::read_bytes(&self.art.path)?;
+        if self.art.kind == Kind::Png {
+            return Art::png(&bytes).map_err(|unusable| self.refusal(unusable));
+        }
+        let xml = Art::unpacked(bytes).map_err(|unusable| self.refusal(unusable))?;
+        let encoding = Art::declared_encoding(&xml).unwrap_or(encoding_rs::UTF_8);
+        Ok(Art::Svg(Document::from_bytes(&xml, encoding, &self.art.path)?.text().into()))
+    }
+
+    fn import(&self, art: &Art, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
+        let name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
+        import::import(art, &name, options, earlier).map_err(|unusable| self.refusal(unusable))
+    }
+
+    fn run(&self, args: &Args) -> Result<Row, Problem> {
+        if !args.force && !output::is_vacant(&self.output)? {
+            if !args.update {
+                return Err(Problem::refused(
+                    &self.output,
+                    "it already exists; use --update to renew its art, or --force to replace it",
+                ));
+            }
+            let art = self.read_art()?;
+            return change::rewrite(&self.output, |document| self.update(&art, document, args.diff));
+        }
+        let Imported { prop, record, suggestion, notes } =
+            self.import(&self.read_art()?, &self.options, None)?;
+        let (document, row) = (
+            prop.to_imported_document(&record),
+            Row { suggestion, ..Row::new(&prop, Status::Created, notes) },
+        );
+        if args.diff {
+            let diff = patch::unified(&self.output, &Document::new(""), &Patch::between("", document.text()));
+            return Ok(Row { diff: Some(diff), ..row });
+        }
+        // It can be made again from the art, so a batch needn't wait for the disk after each file.
+        write::derived(&self.output, document.text().as_bytes())?;
+        Ok(row)
+    }
+
+    fn update(&self, art: &Art, document: &Document, is_diff: bool) -> Result<(Patch, Row), Problem> {
+        let (old, _) = Prop::from_document(document, &self.output)?;
+        let earlier = Earlier { record: ImportRecord::of(document), bounds: old.bounds() };
+        let mut options = self.options.clone();
+        if let Some(record) = &earlier.record {
+            options.select = options.select.or(record.select.clone());
+            options.drop_background |= record.drop_background;
+        }
+        let Imported { prop, record, mut notes, .. } = self.import(art, &options, Some(&earlier))?;
+        let new = Prop { shapes: prop.shapes, ..old.clone() };
+        let were_off = lint::off_art(&old);
+        for (anchor, _) in lint::off_art(&new)
+            .into_iter()
+            .filter(|(anchor, _)| were_off.iter().all(|(was, _)| was != anchor))
+        {
+            notes.push(format!("anchor \"{}\" is no longer on the art", excerpt(&anchor.id)));
+        }
+        let patch = if new.shapes == old.shapes {
+            Patch::default()
+        } else {
+            edit_art::replace_shapes(document, &new.shapes, &record)
+        };
+        let status = if patch.is_empty() { Status::Unchanged } else { Status::Updated };
+        let row = Row {
+            diff: is_diff.then(|| patch::unified(&self.output, document, &patch)),
+            ..Row::new(&new, status, notes)
+        };
+        Ok((if is_diff { Patch::default() } else { patch }, row))
+    }
 }

@@ -23,6 +23,15 @@ const SETTINGS: &str = r#"# Settings for the files under this folder, which is a
 # theme = "dark"
 # ignore = ["drafts/"]
 
+[preview]
+pose = "natural"
+sweep = "outward"
+
+# [[import]]
+# files = "art/**"
+# preset = "auto"
+# mirror = "auto"
+
 # [rules]
 # missing-field = "allow"
 

@@ -24,11 +24,13 @@ mod report;
 mod schema;
 mod simulate;
 mod snapshot;
+mod suggest;
 mod table;
 mod test;
 mod theme;
 mod thumbnail;
 mod trace;
+mod transform;
 mod validate;
 mod watch;
 
@@ -66,6 +68,7 @@ enum Command {
     Normalize(normalize::Args),
     Preset(preset::Args),
     Anchor(anchor::Args),
+    Transform(transform::Args),
     List(list::Args),
     Thumbnail(thumbnail::Args),
     Preview(preview::Args),
@@ -102,6 +105,7 @@ pub fn main() -> ExitCode {
         Command::Normalize(args) => normalize::run(args, &mut console),
         Command::Preset(args) => preset::run(args, &mut console),
         Command::Anchor(args) => anchor::run(args, &mut console),
+        Command::Transform(args) => transform::run(args, &mut console),
         Command::List(args) => list::run(args, &mut console),
         Command::Thumbnail(args) => thumbnail::run(args, &mut console),
         Command::Preview(args) => preview::run(args, &mut console),

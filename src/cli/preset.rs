@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::args::word;
-use super::{Console, Problem, batch, patch};
+use super::{Console, Problem, batch, patch, suggest};
 use crate::document::escape::shown;
 use crate::document::{Document, Patch};
+use crate::handle::{self, NO_ART, Suggestion};
 use crate::library::Kind;
 use crate::project::change;
 use crate::prop::edit::{self, Change};
@@ -14,15 +15,18 @@ use crate::prop::{Preset, Prop};
 /// Give props a standard anchor layout, fitted to their art
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  stickstage preset melee axe.prop\n  stickstage preset tool tools --force --diff"
+    after_help = "Examples:\n  stickstage preset auto props\n  stickstage preset melee axe.prop --fit\n  stickstage preset tool tools --force --diff"
 )]
 pub(super) struct Args {
-    /// The layout: one grip, two grips, a grip and an emitter, or a grip and an impact point
+    /// The layout: one grip, two grips, a grip and an emitter, a grip and an impact point, or a grip on the handle that is found
     #[arg(value_parser = word::<Preset>())]
     preset: Preset,
     /// Files, or folders to search
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// Put the anchors on the handle and the tip that are found
+    #[arg(long)]
+    fit: bool,
     /// Replace the anchors that a prop already has
     #[arg(long)]
     force: bool,
@@ -34,7 +38,7 @@ pub(super) struct Args {
 enum Applied {
     Unchanged,
     Diff(String),
-    Written(Vec<String>),
+    Written(Vec<String>, Option<Suggestion>),
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -42,6 +46,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = batch::map_rewriting(&assets, console, |asset| {
         change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
     });
+    let mut taken = Vec::new();
     for (asset, result) in assets.iter().zip(results) {
         match result {
             Ok(Applied::Unchanged) if args.diff => {}
@@ -49,16 +54,27 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
                 console.line(format!("{}: already {}", shown(&asset.path), args.preset))
             }
             Ok(Applied::Diff(text)) => patch::print(&text, console),
-            Ok(Applied::Written(ids)) => console.line(format!("{}: {}", shown(&asset.path), ids.join(", "))),
+            Ok(Applied::Written(ids, suggestion)) => {
+                console.line(format!(
+                    "{}: {}{}",
+                    shown(&asset.path),
+                    ids.join(", "),
+                    suggest::remark(suggestion.as_ref())
+                ));
+                taken.extend(suggestion);
+            }
             Err(problem) => console.report(problem),
         }
     }
+    suggest::explain(taken.iter(), "`stickstage transform --mirror x`", console);
     Ok(())
 }
 
 fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied), Problem> {
     let (prop, _) = Prop::from_document(document, path)?;
-    let change = Change::Preset { preset: args.preset, force: args.force };
+    let (anchors, suggestion) =
+        handle::layout(&prop, args.preset, args.fit).ok_or_else(|| Problem::refused(path, NO_ART))?;
+    let change = Change::Preset { preset: args.preset, anchors: &anchors, force: args.force };
     let changed =
         edit::change(document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
     Ok(if changed.patch.is_empty() {
@@ -66,6 +82,6 @@ fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied
     } else if args.diff {
         (Patch::default(), Applied::Diff(patch::unified(path, document, &changed.patch)))
     } else {
-        (changed.patch, Applied::Written(changed.ids))
+        (changed.patch, Applied::Written(changed.ids, suggestion))
     })
 }

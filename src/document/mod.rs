@@ -70,6 +70,25 @@ pub(crate) fn open(path: &Path) -> Result<(File, u64), Error> {
     opened.map_err(|cause| Error::read(path, cause))
 }
 
+fn read_within_limit(reader: impl Read, expected_size: u64, path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    if expected_size <= limits::FILE_BYTES {
+        bytes.reserve(expected_size as usize + 1);
+        let read = reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
+        read.map_err(|source| Error::read(path, source))?;
+    }
+    if expected_size.max(bytes.len() as u64) > limits::FILE_BYTES {
+        return Err(Error::invalid(path, limits::file_too_large().locate("")));
+    }
+    Ok(bytes)
+}
+
+/// The whole of a file that is within the size limit.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let (file, size) = open(path)?;
+    read_within_limit(file, size, path)
+}
+
 impl Document {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), marked: None }
@@ -93,20 +112,16 @@ impl Document {
 
     /// Reads no more than the size limit, whatever `expected_size` says. `path` only labels errors.
     pub fn from_reader(reader: impl Read, expected_size: u64, path: &Path) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        if expected_size <= limits::FILE_BYTES {
-            bytes.reserve(expected_size as usize + 1);
-            let read = reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
-            read.map_err(|source| Error::read(path, source))?;
-        }
-        if expected_size.max(bytes.len() as u64) > limits::FILE_BYTES {
-            return Err(Error::invalid(path, limits::file_too_large().locate("")));
-        }
-        Self::decode(&bytes).map_err(|diagnostic| Error::invalid(path, *diagnostic))
+        Self::from_bytes(&read_within_limit(reader, expected_size, path)?, UTF_8, path)
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, Box<Diagnostic>> {
-        let mut decoder = UTF_8.new_decoder();
+    /// A byte order mark wins over `encoding`. `path` only labels errors.
+    pub fn from_bytes(bytes: &[u8], encoding: &'static Encoding, path: &Path) -> Result<Self, Error> {
+        Self::decode(bytes, encoding).map_err(|diagnostic| Error::invalid(path, *diagnostic))
+    }
+
+    fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<Self, Box<Diagnostic>> {
+        let mut decoder = encoding.new_decoder();
         let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
         let mut text = String::with_capacity(room.unwrap_or_default());
         let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
@@ -237,7 +252,7 @@ mod tests {
             text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
-            let document = Document::decode(&bytes).unwrap();
+            let document = Document::decode(&bytes, UTF_8).unwrap();
             assert_eq!(document.text(), &text[3..]);
             assert_eq!(document.to_bytes(), bytes);
         }
@@ -245,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_bad_byte_is_placed_by_line_and_character() {
-        let error = Document::decode(b"{\r\n  \"\xc3\xa9\": \"caf\xe9\"}").unwrap_err();
+        let error = Document::decode(b"{\r\n  \"\xc3\xa9\": \"caf\xe9\"}", UTF_8).unwrap_err();
         assert_eq!((error.rule(), error.line, error.column), ("invalid-encoding", 2, 12));
     }
 

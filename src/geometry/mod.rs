@@ -16,8 +16,8 @@ pub(crate) use crossing::self_crossing;
 #[cfg(test)]
 pub(crate) use polygon::winding;
 pub(crate) use polygon::{
-    convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth, reduced_hull,
-    signed_area,
+    centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
+    reduced_hull, signed_area, simplified,
 };
 pub(crate) use rect::Rect;
 pub(crate) use scalar::{smoothstep, snap, tidy, wrap_degrees};

@@ -23,6 +23,28 @@ pub(crate) fn mass_moments(polygon: &[Vec2]) -> (f64, f64) {
     (signed_area(polygon).abs(), moment.abs() / 12.0)
 }
 
+/// The centre of a polygon's area.
+pub(crate) fn centroid(polygon: &[Vec2]) -> Vec2 {
+    let Some(&base) = polygon.first() else { return Vec2::ZERO };
+    let moments = edges(polygon).map(|(a, b)| (a - base + (b - base)) * (a - base).cross(b - base));
+    base + moments.fold(Vec2::ZERO, |sum, moment| sum + moment) * (1.0 / (6.0 * signed_area(polygon)))
+}
+
+/// A path without the points that are within `tolerance` of the rest, by Douglas and Peucker's method.
+pub(crate) fn simplified(path: &[Vec2], tolerance: f64) -> Vec<Vec2> {
+    let mut kept = Vec::from_iter(path.first().copied());
+    let mut pending = Vec::from_iter((path.len() > 1).then_some(path));
+    while let Some(stretch) = pending.pop() {
+        let ends = [stretch[0], stretch[stretch.len() - 1]];
+        let strays = stretch.iter().map(|point| distance_to_path(*point, &ends)).enumerate();
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, stray)| *stray > tolerance) {
+            Some((farthest, _)) => pending.extend([&stretch[farthest..], &stretch[..=farthest]]),
+            None => kept.push(ends[1]),
+        }
+    }
+    kept
+}
+
 /// A hull with more corners than `most` becomes its outermost points in that many directions.
 pub(crate) fn reduced_hull(hull: Vec<Vec2>, most: u16) -> Vec<Vec2> {
     if hull.len() <= most.into() {

@@ -47,6 +47,18 @@ impl Transform {
         }
     }
 
+    /// The transform that undoes it.
+    pub(crate) fn inverse(&self) -> Self {
+        let Self { origin, x_axis, y_axis } = *self;
+        let scale = 1.0 / x_axis.cross(y_axis);
+        let basis = Self {
+            origin,
+            x_axis: vec2(y_axis.y, -x_axis.y) * scale,
+            y_axis: vec2(-y_axis.x, x_axis.x) * scale,
+        };
+        Self { origin: -basis.turn(origin), ..basis }
+    }
+
     /// -1 if it mirrors, and otherwise 1.
     pub(crate) fn handedness(&self) -> f64 {
         self.x_axis.cross(self.y_axis).signum()

@@ -14,6 +14,7 @@ keywords! {
         Take = "take",
         Edits = "edit list",
         Svg = "SVG",
+        Png = "PNG",
     }
 }
 
@@ -38,7 +39,8 @@ impl Kind {
             "take" => Some(Self::Take),
             "json" if lowercase_name(path).ends_with(EDITS_SUFFIX) => Some(Self::Edits),
             "json" => Some(Self::Theme),
-            "svg" => Some(Self::Svg),
+            "svg" | "svgz" => Some(Self::Svg),
+            "png" => Some(Self::Png),
             _ => None,
         }
     }

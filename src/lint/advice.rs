@@ -4,7 +4,7 @@ use super::rules;
 use crate::document::Findings;
 use crate::document::words::Keyword;
 use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
-use crate::prop::{Anchor, Geometry, Hand, NO_HULL, PropFile, Role};
+use crate::prop::{Anchor, Geometry, Hand, NO_HULL, Prop, PropFile, Role};
 
 /// How far off the art a grip or impact point may be: about a hand's width in pixels, so that a
 /// grip inside a handle's loop passes, or this share of the art's length if that is more.
@@ -52,17 +52,22 @@ fn crossings(file: &PropFile, findings: &mut Findings) {
     }
 }
 
-fn anchors_off_art(file: &PropFile, findings: &mut Findings) {
-    let shapes = &file.prop.shapes;
-    let Some(bounds) = file.prop.painted_bounds(&Transform::IDENTITY) else { return };
+/// The grips and impact points that are far from every shape, each with its distance.
+pub(crate) fn off_art(prop: &Prop) -> Vec<(&Anchor, f64)> {
+    let Some(bounds) = prop.painted_bounds(&Transform::IDENTITY) else { return Vec::new() };
     let allowed = OFF_ART_PIXELS.max(bounds.longest_side() * OFF_ART_SHARE);
-    for (anchor, span) in
-        file.written_anchors().filter(|(anchor, _)| matches!(anchor.role, Role::Grip | Role::Impact))
-    {
-        let nearest = shapes.iter().try_fold(f64::INFINITY, |nearest, shape| {
+    let distance = |anchor: &Anchor| {
+        prop.shapes.iter().try_fold(f64::INFINITY, |nearest, shape| {
             Some(shape.distance(anchor.position).min(nearest)).filter(|distance| *distance > allowed)
-        });
-        if let Some(distance) = nearest {
+        })
+    };
+    let anchors = prop.anchors.iter().filter(|anchor| matches!(anchor.role, Role::Grip | Role::Impact));
+    anchors.filter_map(|anchor| Some((anchor, distance(anchor)?))).collect()
+}
+
+fn anchors_off_art(file: &PropFile, findings: &mut Findings) {
+    for (anchor, distance) in off_art(&file.prop) {
+        if let Some((_, span)) = file.written_anchors().find(|(written, _)| written.id == anchor.id) {
             let distance = if distance < 1e6 { format!("{distance:.0}") } else { "over a million".into() };
             let problem =
                 format!("{} \"{}\" is {distance} px from the nearest shape", anchor.role, anchor.id);

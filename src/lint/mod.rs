@@ -9,6 +9,7 @@ mod rules;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+pub(crate) use advice::off_art;
 pub(crate) use house::Requirement;
 
 use crate::document::escape::excerpt;
@@ -112,7 +113,7 @@ fn read(
         Kind::Theme => check_theme(document, path),
         Kind::Take => document.read(take::read).diagnostics.into(),
         Kind::Edits => check_edits(document, path, roots),
-        Kind::Svg => Vec::new().into(),
+        Kind::Svg | Kind::Png => Vec::new().into(),
     }
 }
 

@@ -1,14 +1,18 @@
-//! `stickstage.toml`: a project's rule levels, ignored paths, theme and snapshot settings.
+//! `stickstage.toml`: a project's rule levels, ignored paths, theme and settings for commands.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
-use crate::document::escape::{excerpt, printable, shown};
-use crate::document::words::{Keyword, advice, keywords};
+use super::settings::{ImportSettings, PreviewSettings};
+use super::values::{
+    Fault, Value, amount, entries, expected, names, one_or_more, table, tables, text, texts, unknown_key,
+    word, words,
+};
+use crate::document::escape::{printable, shown};
+use crate::document::words::{Keyword, keywords};
 use crate::document::{Diagnostic, Document, Rule, Severity, Span};
 use crate::library;
 use crate::lint::{self, Requirement};
@@ -42,11 +46,21 @@ pub(crate) struct Config {
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
     /// Without patterns, one applies to every prop.
     requirements: Vec<(Option<Gitignore>, Requirement)>,
+    imports: Vec<(Option<Gitignore>, ImportSettings)>,
+    pub preview: PreviewSettings,
 }
 
 fn matches(patterns: &Gitignore, place: &Path) -> bool {
     let inside = place.strip_prefix(patterns.path());
     inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
+}
+
+/// Those of some tables whose `files` match a path.
+fn applying<'a, T>(tables: &'a [(Option<Gitignore>, T)], path: &Path) -> impl Iterator<Item = &'a T> {
+    let applies = |files: &Option<Gitignore>| {
+        files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
+    };
+    tables.iter().filter(move |(files, _)| applies(files)).map(|(_, table)| table)
 }
 
 impl Config {
@@ -73,14 +87,13 @@ impl Config {
 
     /// The house rules for a prop.
     pub fn requirements(&self, path: &Path) -> Vec<&Requirement> {
-        let applies = |files: &Option<Gitignore>| {
-            files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
-        };
-        self.requirements
-            .iter()
-            .filter(|(files, _)| applies(files))
-            .map(|(_, requirement)| requirement)
-            .collect()
+        applying(&self.requirements, path).collect()
+    }
+
+    /// How to import a file of art. Later tables win.
+    pub fn import_settings(&self, path: &Path) -> ImportSettings {
+        applying(&self.imports, path)
+            .fold(ImportSettings::default(), |earlier, later| later.clone().or(earlier))
     }
 
     /// Drops the findings about a file that are allowed, and gives the rest their severities.
@@ -107,57 +120,6 @@ impl Config {
     }
 }
 
-struct Fault(Span, String);
-
-type Value<'a> = Spanned<DeValue<'a>>;
-
-/// Each key of a table, with its span and its value.
-fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = (&'a str, Span, &'a Value<'a>)> {
-    table.iter().map(|(key, value)| (key.get_ref().as_ref(), key.span(), value))
-}
-
-fn expected(value: &Value<'_>, what: &str) -> Fault {
-    Fault(value.span(), format!("this must be {what}"))
-}
-
-fn unknown_key(key: &str, span: Span, known: &[&str]) -> Fault {
-    Fault(span, format!("there is no setting \"{}\"; {}", excerpt(key), advice(key, known.iter().copied())))
-}
-
-fn table<'a>(value: &'a Value<'a>) -> Result<&'a DeTable<'a>, Fault> {
-    value.get_ref().as_table().ok_or_else(|| expected(value, "a [table]"))
-}
-
-fn text<'a>(value: &'a Value<'a>) -> Result<&'a str, Fault> {
-    value.get_ref().as_str().ok_or_else(|| expected(value, "text in quotes"))
-}
-
-fn texts<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
-    let list = value.get_ref().as_array().ok_or_else(|| expected(value, "a list in [square brackets]"))?;
-    list.iter().map(|item| Ok((text(item)?, item.span()))).collect()
-}
-
-fn one_or_more<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
-    value.get_ref().as_str().map_or_else(|| texts(value), |one| Ok(vec![(one, value.span())]))
-}
-
-fn words<K: Keyword>(value: &Value<'_>, what: &str) -> Result<Vec<K>, Fault> {
-    let word = |(word, span)| {
-        K::parse(word)
-            .ok_or_else(|| Fault(span, format!("\"{}\" is not a {what}; {}", excerpt(word), K::advice(word))))
-    };
-    one_or_more(value)?.into_iter().map(word).collect()
-}
-
-fn amount(value: &Value<'_>) -> Result<f64, Fault> {
-    let number = match value.get_ref() {
-        DeValue::Integer(whole) => u32::from_str_radix(whole.as_str(), whole.radix()).ok().map(f64::from),
-        DeValue::Float(number) => number.as_str().parse().ok(),
-        _ => None,
-    };
-    number.filter(|number| *number > 0.0).ok_or_else(|| expected(value, "a number above zero"))
-}
-
 fn rule((name, span): (&str, Span)) -> Result<&'static str, Fault> {
     lint::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault(span, cause))
 }
@@ -180,14 +142,7 @@ impl Reader<'_> {
                 "ignore" => config.ignore = Some(self.patterns(texts(value)?)?),
                 "rules" => {
                     for (name, span, value) in entries(table(value)?) {
-                        let word = text(value)?;
-                        let unknown = || {
-                            Fault(
-                                value.span(),
-                                format!("\"{}\" is not a level; {}", excerpt(word), Level::advice(word)),
-                            )
-                        };
-                        config.levels.insert(rule((name, span))?, Level::parse(word).ok_or_else(unknown)?);
+                        config.levels.insert(rule((name, span))?, word(value, "level")?);
                     }
                 }
                 "per-file-ignores" => {
@@ -197,20 +152,33 @@ impl Reader<'_> {
                     }
                 }
                 "require" => {
-                    let tables = value
-                        .get_ref()
-                        .as_array()
-                        .ok_or_else(|| expected(value, "written as [[require]]"))?;
-                    for value in tables {
-                        config.requirements.push(self.requirement(table(value)?)?);
+                    for table in tables(value)? {
+                        config.requirements.push(self.requirement(table)?);
                     }
                 }
+                "import" => {
+                    for table in tables(value)? {
+                        let files =
+                            table.get("files").map(|files| self.patterns(one_or_more(files)?)).transpose()?;
+                        config.imports.push((files, ImportSettings::read(table)?));
+                    }
+                }
+                "preview" => config.preview = PreviewSettings::read(table(value)?)?,
                 "snapshot" => self.snapshot(table(value)?, &mut config)?,
                 _ => {
                     return Err(unknown_key(
                         key,
                         span,
-                        &["theme", "ignore", "rules", "per-file-ignores", "require", "snapshot"],
+                        &[
+                            "theme",
+                            "ignore",
+                            "rules",
+                            "per-file-ignores",
+                            "require",
+                            "import",
+                            "preview",
+                            "snapshot",
+                        ],
                     ));
                 }
             }
@@ -223,11 +191,10 @@ impl Reader<'_> {
             ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
         let (mut files, mut requirement) = (None, Requirement::default());
         for (key, span, value) in entries(table) {
-            let names = || Ok(one_or_more(value)?.into_iter().map(|(name, _)| name.into()).collect());
             match key {
                 "files" => files = Some(self.patterns(one_or_more(value)?)?),
-                "anchors" => requirement.anchors = names()?,
-                "metadata" => requirement.metadata = names()?,
+                "anchors" => requirement.anchors = names(value)?,
+                "metadata" => requirement.metadata = names(value)?,
                 "roles" => requirement.roles = words(value, "role")?,
                 "materials" => requirement.materials = words(value, "material")?,
                 "max_size" => requirement.max_size = Some(amount(value)?),

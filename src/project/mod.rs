@@ -10,6 +10,8 @@ mod discover;
 pub(crate) mod git;
 mod lock;
 pub(crate) mod output;
+pub(crate) mod settings;
+mod values;
 pub(crate) mod watch;
 
 pub(crate) use config::{Config, ConfigError, Level};

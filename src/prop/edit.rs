@@ -40,9 +40,11 @@ pub(crate) enum Change<'a> {
     Remove {
         id: &'a str,
     },
-    /// Replaces everything but the origin. Only `force` allows it to discard anchors.
+    /// Replaces everything but the origin with a preset's anchors, or for `auto` only its grip. Only `force`
+    /// allows it to discard any.
     Preset {
         preset: Preset,
+        anchors: &'a [Anchor],
         force: bool,
     },
 }
@@ -146,7 +148,8 @@ impl<'a> Editor<'a> {
                 self.pin_other_ids(member, None);
                 anchor.id
             }
-            Change::Preset { preset, force } => return self.preset(preset, force),
+            Change::Preset { preset: Preset::Auto, anchors: [grip], force } => self.set_grip(grip, force)?,
+            Change::Preset { anchors, force, .. } => return self.preset(anchors, force),
         };
         Ok(vec![id])
     }
@@ -238,8 +241,26 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn preset(&mut self, preset: Preset, force: bool) -> Result<Vec<String>, Refusal> {
-        let layout = preset.layout(self.prop.bounds().unwrap_or_default());
+    fn set_grip(&mut self, grip: &Anchor, force: bool) -> Result<String, Refusal> {
+        let rivals = self.prop.anchors.iter().filter(|other| other.role == Role::Grip || other.id == grip.id);
+        let rivals: Vec<_> = rivals.map(|rival| rival.id.as_str()).collect();
+        let values = Values {
+            role: Some(grip.role),
+            x: Some(grip.position.x),
+            y: Some(grip.position.y),
+            rotation_deg: Some(grip.rotation_deg),
+            ..Values::default()
+        };
+        if !force && !rivals.is_empty() && !self.prop.anchors.contains(grip) {
+            return Err(Refusal::WouldReplace(excerpt(&rivals.join(", "))));
+        }
+        if self.prop.anchor(&grip.id).is_none() {
+            return self.add(&grip.id, values);
+        }
+        Ok(self.change(&Change::Set { id: &grip.id, values })?.concat())
+    }
+
+    fn preset(&mut self, layout: &[Anchor], force: bool) -> Result<Vec<String>, Refusal> {
         let origin = self.entries[0].member.map(|member| member.index);
         let others: Vec<_> = self.members().filter(|member| Some(member.index) != origin).collect();
         let already =
@@ -255,7 +276,7 @@ impl<'a> Editor<'a> {
         }
 
         // An anchor that the preset also has is changed in place, which keeps its unknown keys.
-        let mut new = layout.clone();
+        let mut new = layout.to_vec();
         for member in others.into_iter().rev() {
             match new.iter().position(|anchor| anchor.id == member.key && member.value.as_object().is_some())
             {
@@ -264,6 +285,6 @@ impl<'a> Editor<'a> {
             }
         }
         self.append(&new);
-        Ok(layout.into_iter().map(|anchor| anchor.id).collect())
+        Ok(layout.iter().map(|anchor| anchor.id.clone()).collect())
     }
 }

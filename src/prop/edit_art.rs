@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::normalize::PROP_KEYS;
 use super::read_shapes::{FILL, OUTLINE, WIDTH, either};
 use super::write::color;
-use super::{Geometry, Material, Shape, Stroke};
+use super::{Geometry, ImportRecord, Material, Shape, Stroke};
 use crate::document::{Document, Edit, Element, Node, Object, Patch};
 use crate::geometry::{Color, Vec2};
 
@@ -78,7 +78,15 @@ pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {
     })
 }
 
-fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry: &Geometry) {
+/// New art, with the record of where it came from.
+pub(crate) fn replace_shapes(document: &Document, shapes: &[Shape], record: &ImportRecord) -> Patch {
+    document.edit(|edit, root| {
+        edit.set(root, "shapes", shapes.iter().map(Shape::to_json).collect(), &PROP_KEYS);
+        record.write(edit, root);
+    })
+}
+
+pub(super) fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry: &Geometry) {
     let points = match geometry {
         Geometry::Circle { center, radius } => {
             edit.set_point(shape, "center", *center, Vec2::ZERO);

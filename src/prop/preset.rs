@@ -1,4 +1,4 @@
-//! The four standard anchor layouts.
+//! The standard anchor layouts.
 
 use super::{Anchor, Role};
 use crate::document::words::keywords;
@@ -14,6 +14,8 @@ keywords! {
         TwoHanded = "two-handed",
         Tool = "tool",
         Melee = "melee",
+        /// One grip, on the handle that is found.
+        Auto = "auto",
     }
 }
 
@@ -29,7 +31,7 @@ impl Preset {
         let end = bounds.longest_side() / 2.0;
         let offset = (bounds.longest_side() * HAND_OFFSET_SHARE).min(MAX_HAND_OFFSET);
         match self {
-            Self::OneHanded => vec![primary(0.0)],
+            Self::OneHanded | Self::Auto => vec![primary(0.0)],
             Self::TwoHanded => vec![primary(offset), anchor("secondary_grip", Role::Grip, -offset)],
             Self::Tool => vec![primary(0.0), anchor("emitter", Role::Emitter, end)],
             Self::Melee => vec![primary(0.0), anchor("impact", Role::Impact, end)],

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Anchor, Geometry, Material, ORIGIN, Prop, Shape, ids};
+use super::{Anchor, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
 use crate::document::Document;
 use crate::geometry::Color;
 
@@ -46,13 +46,21 @@ impl Prop {
     }
 
     pub(crate) fn to_document(&self) -> Document {
+        self.to_document_with(json!({}))
+    }
+
+    pub(crate) fn to_imported_document(&self, record: &ImportRecord) -> Document {
+        self.to_document_with(json!({"import": record.to_json()}))
+    }
+
+    fn to_document_with(&self, metadata: Value) -> Document {
         Document::of(&Value::from_iter([
             ("version", json!("1.0")),
             ("prop_name", json!(self.name)),
             ("material_preset", json!(self.material)),
             ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
             ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
-            ("metadata", json!({})),
+            ("metadata", metadata),
         ]))
     }
 }

@@ -72,11 +72,17 @@ pub(crate) fn hull(canvas: &mut Canvas, prop: &Prop, placed: &Transform, theme: 
     }
 }
 
-/// Names each anchor beside its marker, in the first place that covers no marker or other label.
-pub(super) fn labels(canvas: &mut Canvas, anchors: &[Anchor], placed: &Transform, theme: &Theme) {
+/// Names each anchor beside its marker, in the first place that covers no marker and nothing that is `taken`.
+pub(super) fn labels(
+    canvas: &mut Canvas,
+    anchors: &[Anchor],
+    placed: &Transform,
+    theme: &Theme,
+    taken: &mut Vec<Rect>,
+) {
     let face = Typeface::new(theme.font(&theme.stage.style, None), theme.fonts.sizes.asset_badge);
     let markers: Vec<_> = anchors.iter().map(|anchor| placed.apply(anchor.position)).collect();
-    let mut taken: Vec<_> = markers.iter().map(|at| Rect::at(*at).grown(10.0)).collect();
+    taken.extend(markers.iter().map(|at| Rect::at(*at).grown(10.0)));
     for (anchor, at) in anchors.iter().zip(markers) {
         if !canvas.bounds().overlaps(Rect::at(at)) {
             continue;
@@ -86,12 +92,12 @@ pub(super) fn labels(canvas: &mut Canvas, anchors: &[Anchor], placed: &Transform
             let center = at + vec2(side * (LABEL_GAP + size.x / 2.0), row * (size.y + 3.0));
             Rect::centered(center, size).moved_into(canvas.bounds().grown(-2.0))
         };
-        let mut places = [-1.0, 1.0, -2.0, 2.0, -3.0, 3.0]
-            .into_iter()
+        let mut places = (1..=12)
+            .flat_map(|row| [-f64::from(row), f64::from(row)])
             .flat_map(|row| [(1.0, row), (-1.0, row)])
             .map(place);
         let free = places.find(|label| !taken.iter().any(|other| other.overlaps(*label)));
-        let label = free.unwrap_or_else(|| place((1.0, -1.0)));
+        let Some(label) = free else { continue };
         taken.push(label);
         let color = role_color(anchor.role, theme);
         let corner = Rect::at(at).moved_into(label).min;

@@ -5,6 +5,7 @@ use std::io::{BufRead, Cursor, Seek, Write};
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
 
 use crate::document::limits;
+use crate::document::words::grouped;
 
 /// 8-bit sRGB pixels with straight (not premultiplied) alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -84,17 +85,32 @@ impl Image {
 
     /// Reads a PNG of any colour type, if it is sound and within the image limit.
     pub(crate) fn from_png(bytes: &[u8]) -> Option<Self> {
+        Self::decode(bytes, limits::IMAGE_SIDE).ok()
+    }
+
+    /// Like [`Image::from_png`], with another limit. The error is the cause.
+    pub(crate) fn decode(bytes: &[u8], max_side: u32) -> Result<Self, String> {
+        let unreadable = |error: png::DecodingError| format!("this is not a readable PNG: {error}");
         let mut decoder = Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-        let mut reader = decoder.read_info().ok()?;
-        let (width, height) = reader.info().size();
-        let mut samples =
-            vec![0; reader.output_buffer_size().filter(|_| width.max(height) <= limits::IMAGE_SIDE)?];
-        let rgba = match reader.next_frame(&mut samples).ok()?.color_type {
+        let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
+        if width.max(height) > max_side {
+            return Err(format!(
+                "it is {width} × {height} px, and the limit is {} px a side",
+                grouped(max_side as usize)
+            ));
+        }
+        let mut reader = decoder.read_info().map_err(unreadable)?;
+        let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
+        let rgba = match frame.color_type {
             ColorType::Rgba => samples,
             _ => samples.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect(),
         };
-        (rgba.len() == width as usize * height as usize * 4).then_some(Self { width, height, rgba })
+        if (frame.width, frame.height, rgba.len()) != (width, height, width as usize * height as usize * 4) {
+            return Err("its first frame doesn't fill the picture".into());
+        }
+        Ok(Self { width, height, rgba })
     }
 
     pub(crate) fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {

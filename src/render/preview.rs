@@ -2,13 +2,16 @@
 
 use super::canvas::{Canvas, fit};
 use super::figure::{EDGE, Stickman};
+use super::grid::Grid;
 use super::sheet::{self, Caption, TooMany};
 use super::text::Typeface;
 use super::{Image, gizmos};
-use crate::document::words::{Keyword, keywords};
-use crate::geometry::{Rect, Transform, vec2};
+use crate::document::words::Keyword;
+use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::{Anchor, Hand, Prop};
-use crate::rig::{Facing, Figure, Holding, Pose, Reach, SWEEP_SECONDS, second_grip};
+use crate::rig::{
+    Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, second_grip,
+};
 use crate::theme::Theme;
 
 pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding.";
@@ -16,15 +19,6 @@ pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding."
 const MARGIN: f64 = 32.0;
 /// Poses that stand for the whole sweep when it is framed.
 const SWEEP_SAMPLES: u8 = 60;
-
-keywords! {
-    #[derive(Default)]
-    pub(crate) enum Framing {
-        #[default]
-        Upper = "upper",
-        Full = "full",
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Preview<'a> {
@@ -37,6 +31,8 @@ pub(crate) struct Preview<'a> {
     pub reach: Reach,
     pub framing: Framing,
     pub gizmos: bool,
+    /// Whether the prop's coordinates are drawn. A prop without a grip is then shown on its own.
+    pub grid: bool,
     /// Whether the other hand takes a second grip, if it can.
     pub two_hands: bool,
 }
@@ -52,8 +48,26 @@ impl<'a> Preview<'a> {
             reach: Reach::Carry,
             framing: Framing::Upper,
             gizmos: false,
+            grid: false,
             two_hands: false,
         }
+    }
+
+    pub fn held(self, grip: &'a Anchor, Stance { hand, facing, reach }: Stance) -> Self {
+        Self { grip: Some((grip, hand)), facing, reach, ..self }
+    }
+
+    fn is_prop_alone(&self) -> bool {
+        self.grid && self.grip.is_none() && !self.prop.shapes.is_empty()
+    }
+
+    /// Where the prop is, if it is shown.
+    fn placement(&self) -> Option<Transform> {
+        self.holding().map(|holding| holding.prop).or(self.is_prop_alone().then_some(Transform::IDENTITY))
+    }
+
+    fn grid(&self) -> Option<Grid> {
+        Grid::over(self.prop).filter(|_| self.grid)
     }
 
     pub fn holding(&self) -> Option<Holding> {
@@ -96,20 +110,25 @@ impl<'a> Preview<'a> {
             if self.framing == Framing::Upper {
                 body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
             }
-            let art = preview.holding().and_then(|holding| self.prop.painted_bounds(&holding.prop));
-            art.into_iter().fold(body, Rect::union)
+            let Some(placed) = preview.placement() else { return body };
+            let art =
+                self.grid().map(|grid| grid.bounds(&placed)).or_else(|| self.prop.painted_bounds(&placed));
+            art.map_or(body, |art| if self.is_prop_alone() { art } else { body.union(art) })
         };
-        let Reach::Sweep { from, .. } = self.reach else { return of_pose(*self) };
+        let Reach::Sweep { path, from, .. } = self.reach else { return of_pose(*self) };
         let seconds =
             (0..=SWEEP_SAMPLES).map(|step| SWEEP_SECONDS / 2.0 * f64::from(step) / f64::from(SWEEP_SAMPLES));
         seconds
-            .map(|seconds| of_pose(Self { reach: Reach::Sweep { seconds, from }, ..*self }))
+            .map(|seconds| of_pose(Self { reach: Reach::Sweep { path, seconds, from }, ..*self }))
             .reduce(Rect::union)
             .unwrap_or_default()
     }
 
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
     pub fn draw(&self, canvas: &mut Canvas, view: &Transform, legs_end: Option<f64>) {
+        if self.is_prop_alone() {
+            return canvas.shapes(&self.prop.shapes, view);
+        }
         let placed = self.holding().map(|holding| view.after(&holding.prop));
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         placed.iter().filter(|_| !in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
@@ -119,21 +138,21 @@ impl<'a> Preview<'a> {
     }
 
     pub fn image(&self, size: u32) -> Image {
-        self.canvas(size, self.unmirrored().subject()).into_image()
+        self.canvas(size, self.unmirrored().subject(), MARGIN).into_image()
     }
 
     /// `subject` is before mirroring.
-    fn canvas(&self, size: u32, subject: Rect) -> Canvas {
+    fn canvas(&self, size: u32, subject: Rect, margin: f64) -> Canvas {
         let style = &self.theme.stage.style;
         let mut canvas = Canvas::filled(size, size, style.bg_color.opaque());
         let bounds = canvas.bounds();
-        let frame = bounds.grown(-MARGIN.min(bounds.longest_side() / 4.0));
+        let frame = bounds.grown(-margin.min(bounds.longest_side() / 4.0));
         let mut view = fit(subject, frame);
 
         // Anti-aliasing is not symmetric, so the left-facing picture is the right-facing one, flipped.
         let plain = self.unmirrored();
         plain.draw(&mut canvas, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
-        let prop = plain.holding().map(|holding| holding.prop);
+        let prop = plain.placement();
         if let Some(prop) = prop.filter(|_| self.gizmos) {
             gizmos::hull(&mut canvas, self.prop, &view.after(&prop), self.theme);
             self.prop
@@ -141,16 +160,29 @@ impl<'a> Preview<'a> {
                 .iter()
                 .for_each(|anchor| gizmos::marker(&mut canvas, anchor, &view.after(&prop), self.theme));
         }
-        if self.facing == Facing::Left {
+        if self.facing == Facing::Left && !self.is_prop_alone() {
             canvas.flip();
             view = Transform { origin: vec2(bounds.max.x, 0.0), ..Transform::MIRROR }.after(&view);
         }
 
         match prop {
-            Some(prop) if self.gizmos => {
-                gizmos::labels(&mut canvas, &self.prop.anchors, &view.after(&prop), self.theme)
+            Some(prop) => {
+                let head = view.apply(plain.pose().end(self.figure, Bone::Head));
+                let face = Rect::centered(head, Vec2::ONE * (2.0 * self.figure.head_radius * view.zoom()));
+                let mut taken = Vec::from_iter((!self.is_prop_alone()).then_some(face));
+                if let Some(grid) = self.grid() {
+                    grid.draw(&mut canvas, &view.after(&prop), self.theme, &mut taken);
+                }
+                if self.gizmos {
+                    gizmos::labels(
+                        &mut canvas,
+                        &self.prop.anchors,
+                        &view.after(&prop),
+                        self.theme,
+                        &mut taken,
+                    );
+                }
             }
-            Some(_) => {}
             None => {
                 let fonts = || self.theme.font(style, None);
                 let fitting =
@@ -185,8 +217,7 @@ impl<'a> Preview<'a> {
             }
             None => Caption { title: "no grip".into(), detail: format!("facing {}", cell.facing) },
         };
-        let subjects: Vec<_> = cells.iter().map(|cell| cell.unmirrored().subject()).collect();
-        let side = subjects.iter().map(|subject| subject.longest_side()).fold(0.0, f64::max);
+        let squares = squares(&cells);
         let mut profile = None;
         sheet::draw(
             &cells.iter().map(caption).collect::<Vec<_>>(),
@@ -194,13 +225,9 @@ impl<'a> Preview<'a> {
             cell,
             self.theme,
             |index, size| {
-                // Standing each subject on the bottom of its cell keeps the figures level with each other.
-                let subject = subjects[index];
-                let square =
-                    Rect::centered(vec2(subject.center().x, subject.max.y - side / 2.0), vec2(side, side));
-                let cell = &cells[index];
-                if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos {
-                    return cell.canvas(size, square);
+                let (cell, square) = (&cells[index], squares[index]);
+                if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos || cell.grid {
+                    return cell.canvas(size, square, MARGIN);
                 }
                 // Without words in it, one profile of a grip and hand is the other, flipped.
                 match profile.take() {
@@ -208,23 +235,51 @@ impl<'a> Preview<'a> {
                         Canvas::flip(&mut other);
                         other
                     }
-                    None => profile.insert(cell.canvas(size, square)).clone(),
+                    None => profile.insert(cell.canvas(size, square, MARGIN)).clone(),
                 }
             },
         )
     }
 
     /// The frames of one sweep of the arm.
-    pub fn sweep(&self, size: u32, frames: u32) -> impl Iterator<Item = Image> {
+    pub fn sweep(&self, path: Sweep, size: u32, frames: u32) -> impl Iterator<Item = Image> {
         let from = match self.reach {
             Reach::To(target) => Some(target),
             _ => None,
         };
         let at = move |frame| Self {
-            reach: Reach::Sweep { seconds: SWEEP_SECONDS * f64::from(frame) / f64::from(frames), from },
+            reach: Reach::Sweep { path, seconds: SWEEP_SECONDS * f64::from(frame) / f64::from(frames), from },
             ..*self
         };
         let subject = at(0).unmirrored().subject();
-        (0..frames).map(move |frame| at(frame).canvas(size, subject).into_image())
+        (0..frames).map(move |frame| at(frame).canvas(size, subject, MARGIN).into_image())
     }
+}
+
+/// What to frame of each, so that all have one scale. Standing each on the bottom of its square keeps the
+/// figures level with each other.
+fn squares(previews: &[Preview<'_>]) -> Vec<Rect> {
+    let subjects: Vec<_> = previews.iter().map(|preview| preview.unmirrored().subject()).collect();
+    let side = subjects.iter().map(|subject| subject.longest_side()).fold(0.0, f64::max);
+    let square = |subject: &Rect| {
+        Rect::centered(vec2(subject.center().x, subject.max.y - side / 2.0), vec2(side, side))
+    };
+    subjects.iter().map(square).collect()
+}
+
+/// Many props in hand at one scale, each over its name and the detail that goes with it.
+pub(crate) fn holding_sheet(
+    cells: &[(Preview<'_>, String)],
+    cell: u32,
+    theme: &Theme,
+) -> Result<Image, TooMany> {
+    let squares = squares(&cells.iter().map(|(preview, _)| *preview).collect::<Vec<_>>());
+    let caption = |(preview, detail): &(Preview<'_>, String)| Caption {
+        title: preview.prop.name.clone(),
+        detail: detail.clone(),
+    };
+    let captions: Vec<_> = cells.iter().map(caption).collect();
+    sheet::draw(&captions, 1, cell, theme, |index, size| {
+        cells[index].0.canvas(size, squares[index], f64::from(size) / 24.0)
+    })
 }

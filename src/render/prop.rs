@@ -42,7 +42,7 @@ pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) ->
     for anchor in &prop.anchors {
         gizmos::marker(&mut canvas, anchor, &view, theme);
     }
-    gizmos::labels(&mut canvas, &prop.anchors, &view, theme);
+    gizmos::labels(&mut canvas, &prop.anchors, &view, theme, &mut Vec::new());
     canvas.into_image()
 }
 

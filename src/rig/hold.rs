@@ -4,7 +4,7 @@ use super::ik::{self, Bend};
 use super::pose::outward;
 use super::{Bone, Facing, Figure, Pose};
 use crate::document::escape::excerpt;
-use crate::document::words::{Keyword, advice};
+use crate::document::words::{Keyword, advice, keywords};
 use crate::geometry::{Transform, Vec2, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Prop, Role};
 
@@ -12,6 +12,18 @@ use crate::prop::{Anchor, Hand, Prop, Role};
 pub(crate) const SWEEP_SECONDS: f64 = 3.0;
 /// How far the sweep takes the hand outward and up, in pixels.
 const SWEEP_DISTANCE: f64 = 120.0;
+/// Degrees that the outward sweep lifts the upper arm, and tilts the forearm.
+const OUTWARD_LIFT: f64 = 48.0;
+const OUTWARD_TILT: f64 = 14.0;
+
+keywords! {
+    pub(crate) enum Sweep {
+        /// The hand rises to shoulder height, and the prop turns with the forearm.
+        Up = "up",
+        /// The arm lifts to the side, and the prop stays about upright.
+        Outward = "outward",
+    }
+}
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum GripRefusal {
@@ -87,8 +99,10 @@ pub(crate) enum Reach {
     /// A comfortable pose that shows the prop as upright as it is drawn.
     Carry,
     To(Vec2),
-    /// This many seconds into the sweep, which starts from the resting hand unless given a point.
+    /// This many seconds into a sweep. Unless given a point, it starts from the resting hand if it goes up,
+    /// and otherwise from the carry.
     Sweep {
+        path: Sweep,
         seconds: f64,
         from: Option<Vec2>,
     },
@@ -114,16 +128,23 @@ impl Holding {
             hand,
             facing,
         };
+        let start = |from: Option<Vec2>| arm.aim(from.unwrap_or_else(|| arm.carrying(grip.rotation_deg)));
         let (target, bend) = match reach {
-            Reach::Carry => arm.aim(arm.carrying(grip.rotation_deg)),
-            Reach::To(target) => arm.aim(target),
-            Reach::Sweep { seconds, from } => arm.sweep(from.unwrap_or(arm.rest), seconds),
+            Reach::Carry => start(None),
+            Reach::To(target) => start(Some(target)),
+            Reach::Sweep { path: Sweep::Up, seconds, from } => arm.sweep(from.unwrap_or(arm.rest), seconds),
+            Reach::Sweep { path: Sweep::Outward, seconds, from } => arm.lift(start(from), seconds),
         };
         [pose[Bone::UpperArm(hand)], pose[Bone::Forearm(hand)]] = ik::solve(arm.bones, target, bend);
         let pose = if facing == Facing::Left { pose.mirrored() } else { pose };
         let prop = in_hand(&pose, figure, facing, (grip, hand), Vec2::ONE, 0.0);
         Self { pose, target: facing.flip(shoulder + target), prop }
     }
+}
+
+/// How far out a sweep is, from 0 to 1.
+fn swept(seconds: f64) -> f64 {
+    (1.0 - Vec2::from_degrees(360.0 * seconds / SWEEP_SECONDS).x) / 2.0
 }
 
 struct Arm {
@@ -154,8 +175,16 @@ impl Arm {
     /// The elbow keeps one bend throughout, so that it never jumps.
     fn sweep(&self, from: Vec2, seconds: f64) -> (Vec2, Bend) {
         let (far, bend) = self.aim(from + vec2(outward(self.hand), -1.0) * SWEEP_DISTANCE);
-        let eased = (1.0 - Vec2::from_degrees(360.0 * seconds / SWEEP_SECONDS).x) / 2.0;
-        (self.aim(self.aim(from).0.lerp(far, eased)).0, bend)
+        (self.aim(self.aim(from).0.lerp(far, swept(seconds))).0, bend)
+    }
+
+    fn lift(&self, (from, bend): (Vec2, Bend), seconds: f64) -> (Vec2, Bend) {
+        let side = if self.facing == Facing::Forward { outward(self.hand) } else { 1.0 };
+        let [upper, forearm] = ik::solve(self.bones, from, bend).map(Vec2::degrees);
+        let raised = |degrees: f64, by: f64| Vec2::from_degrees(degrees - side * by * swept(seconds));
+        let target =
+            raised(upper, OUTWARD_LIFT) * self.bones[0] + raised(forearm, OUTWARD_TILT) * self.bones[1];
+        (self.aim(target).0, bend)
     }
 
     /// The target that best turns the forearm to `forearm_deg` while the upper arm stays relaxed.
@@ -191,8 +220,11 @@ mod tests {
             let [x, y, deg, to_x, to_y] = [(); 5].map(|()| rng.f64() * 360.0 - 180.0);
             let grip = Anchor { position: vec2(x, y), rotation_deg: deg, ..Anchor::new("grip") };
             let (hand, facing) = (*rng.choice(Hand::ALL).unwrap(), *rng.choice(Facing::ALL).unwrap());
-            let reaches =
-                [Reach::Carry, Reach::To(vec2(to_x, to_y)), Reach::Sweep { seconds: x, from: None }];
+            let reaches = [
+                Reach::Carry,
+                Reach::To(vec2(to_x, to_y)),
+                Reach::Sweep { path: *rng.choice(Sweep::ALL).unwrap(), seconds: x, from: None },
+            ];
             let Holding { pose, target, prop } =
                 Holding::new(&figure, &grip, hand, facing, reaches[rng.usize(..3)]);
 
@@ -220,7 +252,7 @@ mod tests {
                     &Anchor::new("grip"),
                     hand,
                     facing,
-                    Reach::Sweep { seconds, from: None },
+                    Reach::Sweep { path: Sweep::Up, seconds, from: None },
                 )
             };
             let moved = at(1.5).target - at(0.0).target;

@@ -10,6 +10,7 @@ use super::Env;
 use super::browser::Browser;
 use super::layer::{AnyLayer, Layer, Navigation};
 use super::prop::PropScreen;
+use super::review::Review;
 use super::stage::StageScreen;
 use crate::document::Error;
 use crate::document::escape::shown;
@@ -77,6 +78,13 @@ impl App {
             Navigation::Open(path, finding) => self.push(&path, finding),
             Navigation::Replace(path) => {
                 self.push(&path, None).map(|()| self.layers.remove(self.layers.len() - 2).close())
+            }
+            Navigation::Review(paths) => {
+                match Review::open(&paths) {
+                    Ok(review) => self.layers.push(Layer::boxed(review)),
+                    Err(refused) => self.env.message = Some(Err(refused)),
+                }
+                Ok(())
             }
             Navigation::Back => {
                 if let Some(mut closed) = self.layers.pop() {

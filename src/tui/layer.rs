@@ -20,6 +20,8 @@ pub(super) enum Navigation {
     Open(PathBuf, Option<usize>),
     /// Opens a file in this screen's place.
     Replace(PathBuf),
+    /// Reviews the grips of those among some props that have none.
+    Review(Vec<PathBuf>),
     Back,
 }
 

@@ -16,6 +16,7 @@ mod picture;
 mod prop;
 mod recovery;
 pub(crate) mod reference;
+mod review;
 mod stage;
 mod surface;
 mod terminal;

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::browser::Browser;
 use super::layer::Screen;
 use super::prop::PropScreen;
+use super::review::Review;
 use super::stage::StageScreen;
 
 pub(crate) fn keys() -> String {
@@ -13,6 +14,7 @@ pub(crate) fn keys() -> String {
          just then. `^` is Ctrl and `⇧` is Shift. Where two sections have a key, the earlier one wins.\n",
     );
     describe::<Browser>("Library browser", &mut text);
+    describe::<Review>("Grip review", &mut text);
     describe::<PropScreen>("Prop editor", &mut text);
     describe::<StageScreen>("Stage", &mut text);
     text

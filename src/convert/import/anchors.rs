@@ -5,38 +5,18 @@ use std::collections::{HashMap, HashSet};
 use usvg::tiny_skia_path::PathSegment;
 use usvg::{Group, Node};
 
-use super::Unusable;
 use super::flatten::{point, transform};
 use super::placement::Placement;
+use super::selection::{self, Selected};
 use super::source::Source;
+use super::unusable::Unusable;
 use crate::convert::marker;
-
 use crate::document::escape::excerpt;
 use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2, wrap_degrees};
 use crate::prop::{Anchor, Role};
 
-const INKSCAPE_LABEL: (&str, &str) = ("http://www.inkscape.org/namespaces/inkscape", "label");
 /// Degrees. An SVG's numbers are single precision, so further decimals would be noise.
 const ANGLE_GRID: f64 = 0.001;
-
-/// The text with an ID for each element that only its label names, since usvg keeps no other name.
-/// `None` if there is no such element.
-pub(super) fn with_labels_as_ids(source: &Source<'_>) -> Option<String> {
-    let unnamed = source.xml.descendants().filter(|node| !node.has_attribute("id"));
-    let labels = unnamed
-        .filter_map(|node| node.attribute_node(INKSCAPE_LABEL))
-        .filter(|label| label.value().contains(':'));
-    let (old, mut text, mut copied) = (source.xml.input_text(), String::new(), 0);
-    for label in labels {
-        let quoted = label.range_value().start - 1..label.range_value().end + 1;
-        // An element that comes from an entity lies earlier in the text, and is passed over.
-        if let Some(before) = old.get(copied..quoted.end).filter(|before| !before.is_empty()) {
-            copied = quoted.end;
-            text.extend([before, " id=", old.get(quoted)?]);
-        }
-    }
-    (copied > 0).then(|| text + &old[copied..])
-}
 
 #[derive(Default)]
 pub(super) struct Markers {
@@ -47,16 +27,20 @@ pub(super) struct Markers {
 }
 
 impl Markers {
-    /// They count whether they are hidden or not.
-    pub fn find(source: &Source<'_>, notes: &mut Vec<String>) -> Result<Self, Unusable> {
-        let named = source.xml.descendants().filter_map(|node| {
-            let id = node.attribute("id")?;
+    /// They count whether they are hidden or not. Of those outside the selected element, none does.
+    pub fn find(
+        source: &Source<'_>,
+        selected: Option<&Selected>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Unusable> {
+        let is_selected = |node: &usvg::roxmltree::Node<'_, '_>| {
+            selected.is_some_and(|it| node.attribute("id") == Some(&it.id))
+        };
+        let scope = source.xml.descendants().find(is_selected).unwrap_or(source.xml.root());
+        let named = scope.descendants().filter_map(|node| {
             Some((
-                id,
-                node.attribute(INKSCAPE_LABEL)
-                    .into_iter()
-                    .chain([id])
-                    .find_map(|name| marker::parse(name, notes))?,
+                node.attribute("id")?,
+                selection::names(node).find_map(|name| marker::parse(&name, notes))?,
             ))
         });
         let named: Vec<_> = named.collect();

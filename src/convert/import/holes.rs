@@ -11,8 +11,8 @@ use i_overlay::core::overlay::{ContourDirection, IntOverlayOptions};
 use i_overlay::core::simplify::Simplify;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::Unusable;
 use super::flatten::Contour;
+use super::unusable::Unusable;
 use crate::geometry::{Vec2, vec2};
 
 /// Sides or corners that may be looked at for one file: about a second's work.
@@ -68,17 +68,24 @@ impl Filler {
         Self { grid, work_left: WORK, meetings_left: MEETINGS }
     }
 
+    /// Takes what it costs to untangle some contours from the budget, and gives them in whole steps of the grid.
+    pub fn charge(&mut self, contours: &[Contour]) -> Result<Vec<Vec<IntPoint>>, Unusable> {
+        let whole = |point: &Vec2| {
+            IntPoint::new((point.x / self.grid).round() as i32, (point.y / self.grid).round() as i32)
+        };
+        let rings: Vec<Vec<_>> =
+            contours.iter().map(|contour| contour.points.iter().map(whole).collect()).collect();
+        self.count_meetings(&rings)?;
+        Ok(rings)
+    }
+
     pub fn polygons(
         &mut self,
         contours: &[Contour],
         rule: usvg::FillRule,
     ) -> Result<Vec<Vec<Vec2>>, Unusable> {
         let grid = self.grid;
-        let whole =
-            |point: &Vec2| IntPoint::new((point.x / grid).round() as i32, (point.y / grid).round() as i32);
-        let rings: Vec<Vec<_>> =
-            contours.iter().map(|contour| contour.points.iter().map(whole).collect()).collect();
-        self.count_meetings(&rings)?;
+        let rings = self.charge(contours)?;
         let rule = if rule == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
         // The library has Y up, so this is clockwise on screen.
         let options = IntOverlayOptions {

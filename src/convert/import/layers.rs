@@ -6,9 +6,14 @@ use usvg::tiny_skia_path::{Path, PathSegment};
 use usvg::{BlendMode, FillRule, Group, LineCap, LineJoin, Node, PaintOrder};
 
 use super::anchors::Markers;
-use super::flatten::{self, Contour, Detail};
+use super::clip::{Clipper, Region};
+use super::flatten::{self, Detail};
+use super::gradient::flat;
+use super::layer::Layer;
+use super::options::Options;
+use super::selection::Selected;
 use super::source::Source;
-use super::{Options, Unusable};
+use super::unusable::Unusable;
 use crate::document::limits;
 use crate::document::words::counted;
 use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, signed_area};
@@ -16,49 +21,11 @@ use crate::prop::Stroke;
 
 /// A stroke is outlined as finely as if the page were drawn this many pixels wide.
 const OUTLINING_PIXELS: f64 = 2048.0;
-/// The share of the page's area that a backdrop covers at least. Its corners may be rounded.
-const BACKDROP_SHARE: f64 = 0.9;
-
-pub(super) struct Layer<'a> {
-    pub path: Cow<'a, Path>,
-    /// From the path to the viewport.
-    pub placed: Transform,
-    pub fill: Option<(Color, FillRule)>,
-    /// Round at its ends and corners, and as wide as it is in the viewport.
-    pub outline: Option<Stroke>,
-    /// In the viewport, for measuring.
-    pub rough: Vec<Contour>,
-}
-
-impl Layer<'_> {
-    pub fn points(&self) -> impl Iterator<Item = Vec2> {
-        self.rough.iter().flat_map(|contour| contour.points.iter().copied())
-    }
-
-    /// The contours that will be part of the hull.
-    pub fn solid(&self) -> impl Iterator<Item = &Contour> {
-        self.rough.iter().filter(|contour| contour.is_closed || self.fill.is_some())
-    }
-
-    fn bounds(&self) -> Rect {
-        Rect::around(self.points()).unwrap_or_default()
-    }
-
-    fn covers(&self, page: Vec2) -> bool {
-        let (area, size) = (
-            self.rough.iter().map(|contour| signed_area(&contour.points)).sum::<f64>().abs(),
-            self.bounds().size(),
-        );
-        self.fill.is_some()
-            && size.x >= page.x * 0.98
-            && size.y >= page.y * 0.98
-            && area >= size.x * size.y * BACKDROP_SHARE
-    }
-}
 
 pub(super) fn of<'a>(
     source: &'a Source<'_>,
     markers: &Markers,
+    selected: Option<&Selected>,
     options: &Options,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Layer<'a>>, Unusable> {
@@ -66,14 +33,23 @@ pub(super) fn of<'a>(
         let mut collector = Collector {
             source,
             markers,
+            selected: selected.map(Selected::drawn_id),
+            clipper: Clipper::new(source.page()),
             solid_lines,
+            soft_masks: 0,
             layers: Vec::new(),
             segments: 0,
             faded: 0,
             blended: 0,
             off_page: 0,
         };
-        collector.group(source.tree.root(), &Transform::IDENTITY, 1.0)?;
+        let page = Inherited {
+            placed: Transform::IDENTITY,
+            opacity: 1.0,
+            window: None,
+            is_taken: selected.is_none(),
+        };
+        collector.group(source.tree.root(), page)?;
         let backdrops = collector.layers.iter().take_while(|layer| layer.covers(source.page())).count();
         // Art that is nothing but a full page is no backdrop to anything.
         let backdrops = backdrops.min(collector.layers.len().saturating_sub(1));
@@ -96,6 +72,7 @@ pub(super) fn of<'a>(
     }
     for (count, noun, fate) in [
         (collector.faded, "see-through group", "faded shape by shape, so overlaps show"),
+        (collector.soft_masks, "mask", "that is not plain black and white ignored"),
         (collector.blended, "blend mode", "ignored"),
         (collector.off_page, "shape", "off the page left out"),
     ] {
@@ -113,24 +90,48 @@ pub(super) fn of<'a>(
 struct Collector<'a, 'b> {
     source: &'a Source<'a>,
     markers: &'b Markers,
+    /// The ID of the one element to take.
+    selected: Option<&'b str>,
+    clipper: Clipper,
     /// Whether open strokes become polygons even where a line would draw the same.
     solid_lines: bool,
     layers: Vec<Layer<'a>>,
     segments: usize,
+    soft_masks: usize,
     faded: usize,
     blended: usize,
     off_page: usize,
 }
 
+/// What an element gets from the groups around it.
+#[derive(Clone, Copy)]
+struct Inherited<'a> {
+    placed: Transform,
+    opacity: f64,
+    /// What its clips and masks leave to be seen.
+    window: Option<&'a Region>,
+    /// Whether it is within what is imported.
+    is_taken: bool,
+}
+
 impl<'a> Collector<'a, '_> {
-    fn group(&mut self, group: &'a Group, outer: &Transform, opacity: f64) -> Result<(), Unusable> {
-        let (placed, own_opacity) =
-            (outer.after(&flatten::transform(group.transform())), f64::from(group.opacity().get()));
+    fn group(&mut self, group: &'a Group, outer: Inherited<'_>) -> Result<(), Unusable> {
+        let placed = outer.placed.after(&flatten::transform(group.transform()));
+        let own_opacity = f64::from(group.opacity().get());
+        let is_clipped = group.clip_path().is_some() || group.mask().is_some();
+        let own_window = if is_clipped {
+            self.clipper.window(group, &placed, outer.window, &mut self.soft_masks)?
+        } else {
+            None
+        };
+        let window = own_window.as_ref().or(outer.window);
         let before = self.layers.len();
         for node in group.children().iter().filter(|node| !self.markers.is_marker(node.id())) {
+            let is_taken = outer.is_taken || Some(node.id()) == self.selected;
+            let inherited = Inherited { placed, opacity: outer.opacity * own_opacity, window, is_taken };
             match node {
-                Node::Group(inner) => self.group(inner, &placed, opacity * own_opacity)?,
-                Node::Path(path) => self.path(path, placed, opacity * own_opacity)?,
+                Node::Group(inner) => self.group(inner, inherited)?,
+                Node::Path(path) if is_taken => self.path(path, inherited)?,
                 _ => {}
             }
         }
@@ -144,17 +145,24 @@ impl<'a> Collector<'a, '_> {
         Ok(())
     }
 
-    fn path(&mut self, path: &'a usvg::Path, placed: Transform, opacity: f64) -> Result<(), Unusable> {
+    fn path(&mut self, path: &'a usvg::Path, inherited: Inherited<'_>) -> Result<(), Unusable> {
+        let Inherited { placed, opacity, window, .. } = inherited;
         // An SVG that marks its origin is a prop already, whose unpainted shapes are part of its hull.
         let is_prop = self.markers.origin().is_some();
-        let color = |paint, own: usvg::Opacity| {
-            flat(paint)
+        let color = |paint, own: usvg::Opacity, is_fill| {
+            flat(paint, path, is_fill)
                 .map(|color| color.faded(opacity * f64::from(own.get())))
                 .filter(|color| color.a > 0 || is_prop)
         };
-        let fill = path.fill().and_then(|fill| Some((color(fill.paint(), fill.opacity())?, fill.rule())));
+        let fill =
+            path.fill().and_then(|fill| Some((color(fill.paint(), fill.opacity(), true)?, fill.rule())));
         let stroke =
-            path.stroke().and_then(|stroke| Some((stroke, color(stroke.paint(), stroke.opacity())?)));
+            path.stroke().and_then(|stroke| Some((stroke, color(stroke.paint(), stroke.opacity(), false)?)));
+        if let Some(window) = window.filter(|_| path.is_visible())
+            && self.add_if_cut(path, fill, stroke, &placed, window)?
+        {
+            return Ok(());
+        }
         let layer = |path, fill, outline| Layer { path, placed, fill, outline, rough: Vec::new() };
         let data = || Cow::Borrowed(path.data());
         let Some((stroke, color)) = stroke.filter(|_| path.is_visible()) else {
@@ -180,6 +188,41 @@ impl<'a> Collector<'a, '_> {
             (filled, stroked, PaintOrder::StrokeAndFill) => [stroked, filled],
         };
         layers.into_iter().flatten().try_for_each(|layer| self.add(layer))
+    }
+
+    /// Adds what a window leaves of a path's fill and stroke, unless that is all of them. Says whether it did.
+    fn add_if_cut(
+        &mut self,
+        path: &usvg::Path,
+        fill: Option<(Color, FillRule)>,
+        stroke: Option<(&usvg::Stroke, Color)>,
+        placed: &Transform,
+        window: &Region,
+    ) -> Result<bool, Unusable> {
+        let mut parts = Vec::new();
+        if let Some((color, rule)) = fill {
+            parts.push((self.clipper.filled(path.data(), placed, rule)?, color));
+        }
+        if let Some((stroke, color)) = stroke
+            && let Some(outline) = self.outlined(path.data(), stroke, placed)?
+        {
+            parts.push((self.clipper.filled(&outline, placed, FillRule::NonZero)?, color));
+        }
+        if path.paint_order() == PaintOrder::StrokeAndFill {
+            parts.reverse();
+        }
+        let mut is_cut = false;
+        for (area, _) in &mut parts {
+            if let Some(left) = self.clipper.cut(area, window)? {
+                (*area, is_cut) = (left, true);
+            }
+        }
+        if is_cut {
+            for layer in parts.iter().filter_map(|(area, color)| Layer::filled(area.rings(), *color)) {
+                self.add(layer)?;
+            }
+        }
+        Ok(is_cut)
     }
 
     /// Whether a prop's own outline, which is round and unbroken, draws the same as this stroke.
@@ -229,7 +272,8 @@ impl<'a> Collector<'a, '_> {
         let painted = layer.bounds().grown(layer.outline.map_or(0.0, |outline| outline.width / 2.0));
         if layer.points().all(Vec2::is_finite)
             && (painted.overlaps(Rect::sized(Vec2::ZERO, self.source.viewport()))
-                || self.markers.origin().is_some())
+                || self.markers.origin().is_some()
+                || self.selected.is_some())
         {
             self.layers.push(layer);
         } else {
@@ -237,29 +281,4 @@ impl<'a> Collector<'a, '_> {
         }
         Ok(())
     }
-}
-
-/// A gradient's colour is its mean along its length.
-fn flat(paint: &usvg::Paint) -> Option<Color> {
-    let stops = match paint {
-        usvg::Paint::Color(color) => {
-            return Some(Color { r: color.red, g: color.green, b: color.blue, a: u8::MAX });
-        }
-        usvg::Paint::LinearGradient(gradient) => gradient.stops(),
-        usvg::Paint::RadialGradient(gradient) => gradient.stops(),
-        usvg::Paint::Pattern(_) => return None,
-    };
-    let offset = |index: usize| f64::from(stops[index].offset().get());
-    let mut sums = [0.0; 4];
-    for (index, stop) in stops.iter().enumerate() {
-        let from = if index == 0 { 0.0 } else { offset(index - 1).midpoint(offset(index)) };
-        let to = if index + 1 == stops.len() { 1.0 } else { offset(index).midpoint(offset(index + 1)) };
-        let (weight, usvg::Color { red, green, blue }) =
-            ((to - from) * f64::from(stop.opacity().get()), stop.color());
-        sums.iter_mut()
-            .zip([red, green, blue, 1])
-            .for_each(|(sum, channel)| *sum += weight * f64::from(channel));
-    }
-    let [r, g, b] = [0, 1, 2].map(|channel| (sums[channel] / sums[3]).round() as u8);
-    Some(Color { r, g, b, a: u8::MAX }.faded(sums[3]))
 }

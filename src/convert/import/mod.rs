@@ -1,101 +1,145 @@
-//! SVG art as a prop.
+//! SVG and PNG art as a prop.
 //!
-//! usvg resolves styles, units and references. Its paths become [`layers`], which are [`placement`]d,
-//! [`flatten`]ed, and have their [`holes`] joined to their outlines. No other file is ever read.
+//! Either becomes [`layers`] of flat colour: by way of usvg, which resolves styles, units and references, or by
+//! [`trace`]. The layers are given a [`placement`], are [`flatten`]ed, and have their [`holes`] joined to their
+//! outlines. No other file is ever read.
 
 mod anchors;
+mod art;
+mod clip;
+mod cost;
 mod flatten;
+mod gradient;
 mod holes;
+mod layer;
 mod layers;
+mod options;
+mod palette;
 mod placement;
+mod selection;
 mod shapes;
 mod source;
+mod trace;
+mod unusable;
 
-use usvg::roxmltree::TextPos;
+pub(crate) use art::Art;
+pub(crate) use options::{Earlier, Options};
+pub(crate) use unusable::Unusable;
 
 use crate::document::escape::excerpt;
-use crate::document::limits;
-use crate::document::words::grouped;
-use crate::prop::{Anchor, Material, Preset, Prop, Role};
+use crate::geometry::Transform;
+use crate::handle::{self, Suggestion};
+use crate::project::settings::Mirror;
+use crate::prop::{Anchor, ImportRecord, Material, Prop, Role};
+use anchors::Markers;
+use layer::Layer;
 
-pub(crate) struct Options {
-    /// The longer side in pixels. `None` keeps the size of an SVG that marks its origin.
-    pub size: Option<f64>,
-    /// How far a side may be from the curve that it stands for, in pixels.
-    pub tolerance: f64,
-    pub drop_background: bool,
-    pub upright: bool,
-    /// Clockwise, after `upright`.
-    pub rotation_deg: f64,
-    pub preset: Option<Preset>,
-    pub material: Option<Material>,
+pub(crate) struct Imported {
+    pub prop: Prop,
+    pub record: ImportRecord,
+    /// What placed its grip, if that was found.
+    pub suggestion: Option<Suggestion>,
+    /// One for each kind of thing that was approximated or left out.
+    pub notes: Vec<String>,
 }
 
-/// Why an SVG can't be imported.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub(crate) struct Unusable {
-    pub place: Option<TextPos>,
-    cause: String,
+/// What either kind of file gives.
+struct Drawing<'a> {
+    name: &'a str,
+    material: Option<Material>,
+    layers: Vec<Layer<'a>>,
+    markers: Markers,
+    /// From the layers' coordinates to those that stay the same when the page is resized.
+    to_source: Transform,
 }
 
-impl Unusable {
-    fn because(cause: impl Into<String>) -> Self {
-        Self { place: None, cause: cause.into() }
-    }
-
-    fn unless_few_anchors(count: usize) -> Result<(), Self> {
-        let too_many = || Self::because("there would be more than the limit of 1,000 anchors in a prop");
-        (count <= limits::PROP_ANCHORS).then_some(()).ok_or_else(too_many)
-    }
-
-    fn too_many_points() -> Self {
-        let limit = grouped(limits::PROP_POINTS);
-        Self::because(format!(
-            "the art needs more than the limit of {limit} points in a prop; simplify it, or raise --tolerance"
-        ))
-    }
-}
-
-/// The prop, and a note for each kind of thing that was approximated or left out. `name` is for an SVG
-/// without a title.
-pub(crate) fn import(text: &str, name: &str, options: &Options) -> Result<(Prop, Vec<String>), Unusable> {
+/// `name` is for art without a title. With `earlier`, the art is placed as that prop's was.
+pub(crate) fn import(
+    art: &Art,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
     let mut notes = Vec::new();
+    let text = match art {
+        Art::Svg(text) => text,
+        Art::Png(image) => {
+            let layers = trace::layers(image, options, &mut notes)?;
+            let (markers, to_source) = (Markers::default(), Transform::IDENTITY);
+            return Drawing { name, material: None, layers, markers, to_source }
+                .place(options, earlier, notes);
+        }
+    };
     let source = source::Source::parse(text, &mut notes)?;
-    let relabelled = anchors::with_labels_as_ids(&source);
+    let relabelled = selection::with_labels_as_ids(&source, options.select.as_deref());
     let source =
         relabelled.as_ref().map_or(Ok(source), |text| source::Source::parse(text, &mut Vec::new()))?;
-    let markers = anchors::Markers::find(&source, &mut notes)?;
-    let layers = layers::of(&source, &markers, options, &mut notes)?;
-    let placement = placement::of(&layers, markers.origin(), options)?;
-    let shapes = shapes::of(&layers, &placement, options.tolerance, markers.origin().is_some())?;
-    if shapes.is_empty() {
-        return Err(Unusable::because("the art is too small to draw; raise --size"));
-    }
+    let selected = options.select.as_deref().map(|name| selection::find(&source, name)).transpose()?;
+    let shown = selected.as_ref().map(|selected| selected.shown(&source));
+    let source = shown.as_ref().map_or(Ok(source), |text| source::Source::parse(text, &mut Vec::new()))?;
+    let markers = Markers::find(&source, selected.as_ref(), &mut notes)?;
+    let drawing = Drawing {
+        name: options.select.as_deref().or(source.title()).unwrap_or(name),
+        material: source.material(),
+        layers: layers::of(&source, &markers, selected.as_ref(), options, &mut notes)?,
+        to_source: source.to_user_units(),
+        markers,
+    };
+    drawing.place(options, earlier, notes)
+}
 
-    let art = Prop::new(
-        source.title().unwrap_or(name).into(),
-        options.material.or(source.material()).unwrap_or_default(),
-        shapes,
-        Vec::new(),
-    );
-    let mut anchors = markers.placed(&placement);
-    let preset = options.preset.iter().flat_map(|preset| preset.layout(art.bounds().unwrap_or_default()));
-    let mut marked: Vec<Role> = anchors.iter().map(|anchor| anchor.role).collect();
-    // Each marker stands in for one of the preset's anchors of its role.
-    anchors.extend(preset.filter(|anchor| {
-        marked.iter().position(|role| *role == anchor.role).map(|at| marked.remove(at)).is_none()
-    }));
-    let prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
-    Unusable::unless_few_anchors(prop.anchors.len())?;
-    for (Anchor { id: old, .. }, new) in
-        anchors.iter().zip(&prop.anchors[1..]).filter(|(old, new)| old.id != new.id)
-    {
-        notes.push(format!(
-            "\"{}\" is taken or not a valid ID, so the anchor is \"{}\"",
-            excerpt(old),
-            new.id
-        ));
+impl Drawing<'_> {
+    fn place(
+        &self,
+        options: &Options,
+        earlier: Option<&Earlier>,
+        mut notes: Vec<String>,
+    ) -> Result<Imported, Unusable> {
+        let origin = self.markers.origin();
+        let (placement, record) =
+            placement::of(&self.layers, origin, &self.to_source, options, earlier, &mut notes)?;
+        let shapes = shapes::of(&self.layers, &placement, options.tolerance, origin.is_some())?;
+        if shapes.is_empty() {
+            return Err(Unusable::because("the art is too small to draw; raise --size"));
+        }
+        let material = options.material.or(self.material).unwrap_or_default();
+        let art = Prop::new(self.name.into(), material, shapes, Vec::new());
+        let mut anchors = self.markers.placed(&placement);
+        let mut marked: Vec<Role> = anchors.iter().map(|anchor| anchor.role).collect();
+        let is_new = earlier.is_none();
+        if options.mirror == Some(Mirror::Auto) && is_new && !marked.contains(&Role::Grip) && faces_left(&art)
+        {
+            let mut mirrored =
+                self.place(&Options { mirror: Some(Mirror::X), ..options.clone() }, None, notes)?;
+            mirrored.record.options = record.options;
+            return Ok(mirrored);
+        }
+
+        let preset =
+            options.preset.filter(|_| is_new).and_then(|preset| handle::layout(&art, preset, options.fit));
+        let (preset, suggestion) = preset.unwrap_or_default();
+        let suggestion = suggestion.filter(|_| !marked.contains(&Role::Grip));
+        // Each marker stands in for one of the preset's anchors of its role.
+        for anchor in preset {
+            match marked.iter().position(|role| *role == anchor.role) {
+                Some(marker) => _ = marked.remove(marker),
+                None => anchors.push(anchor),
+            }
+        }
+        let prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
+        Unusable::unless_few_anchors(prop.anchors.len())?;
+        for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
+            if old != new {
+                notes.push(format!(
+                    "\"{}\" is taken or not a valid ID, so the anchor is \"{new}\"",
+                    excerpt(old)
+                ));
+            }
+        }
+        Ok(Imported { prop, record, suggestion, notes })
     }
-    Ok((prop, notes))
+}
+
+fn faces_left(art: &Prop) -> bool {
+    handle::suggest(art).first().is_some_and(|best| best.faces_left)
 }

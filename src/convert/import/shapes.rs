@@ -2,11 +2,11 @@
 
 use usvg::FillRule;
 
-use super::Unusable;
 use super::flatten::{self, Contour, Detail};
 use super::holes::Filler;
-use super::layers::Layer;
+use super::layer::Layer;
 use super::placement::Placement;
+use super::unusable::Unusable;
 use crate::document::limits;
 use crate::geometry::{signed_area, snap, tidy};
 use crate::prop::{Geometry, Shape, Stroke};

@@ -21,8 +21,9 @@ use super::surface::Surface;
 use super::{Env, files};
 use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, Error, Patch};
+use crate::document::{Diagnostic, Document, Patch};
 use crate::editor::{Outcome, Refused, Stray, cycled, refuse};
+use crate::handle::{self, NO_ART};
 use crate::library::Kind;
 use crate::project::{self, change};
 use crate::prop::edit::{self, Change};
@@ -46,6 +47,7 @@ pub(super) enum Command {
     New(&'static str),
     Normalize,
     Preset,
+    Review,
     Quit,
 }
 
@@ -209,16 +211,14 @@ impl Browser {
     fn preset(&mut self, preset: Preset, force: bool, cx: &mut Context<'_, Self>) -> Outcome {
         let paths = self.targets()?;
         let change = |document: &Document, path: &Path, force| {
-            Ok::<_, Error>(edit::change(
-                document,
-                &Prop::from_document(document, path)?.0,
-                &Change::Preset { preset, force },
-            ))
+            let (prop, _) = Prop::from_document(document, path)?;
+            let Some((anchors, _)) = handle::layout(&prop, preset, false) else {
+                return refuse(format!("{}: {NO_ART}", shown(path)));
+            };
+            Ok(edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force }))
         };
         let would_replace = |path: &&PathBuf| {
-            Document::open(path)
-                .and_then(|document| change(&document, path, false))
-                .is_ok_and(|changed| changed.is_err())
+            Document::open(path).is_ok_and(|document| matches!(change(&document, path, false), Ok(Err(_))))
         };
         let count = paths.iter().filter(would_replace).count();
         if count > 0 && !force {
@@ -268,6 +268,7 @@ impl Screen for Browser {
                     bind("a", &[MarkAll], "", "Mark all, or none"),
                     bind("N", &[Normalize], "normalize", "Normalize the marked props"),
                     bind("p", &[Preset], "preset", "Apply a preset to the marked props"),
+                    bind("g", &[Review], "grips", "Review suggested grips for the props that have none"),
                     bind("n", &[New("prop")], "new", "New prop"),
                     bind("s", &[New("scene")], "", "New scene"),
                     bind("r f5", &[Refresh], "refresh", "Read the folder again"),
@@ -334,6 +335,16 @@ impl Screen for Browser {
                 return self.targets().and_then(|_| {
                     cx.ask(preset_menu(|browser: &mut Self, cx, preset| browser.preset(preset, false, cx)))
                 });
+            }
+            Command::Review => {
+                let listed = self.visible.iter().map(|index| &self.entries[*index]);
+                let props = listed.filter(|entry| {
+                    entry.asset.kind == Kind::Prop && entry.stray.is_none() && !entry.asset.is_alias
+                });
+                let paths = props.map(|entry| entry.asset.path.clone());
+                return cx.go(Navigation::Review(
+                    paths.filter(|path| self.marked.is_empty() || self.marked.contains(path)).collect(),
+                ));
             }
             Command::Quit => return cx.go(Navigation::Back),
         }

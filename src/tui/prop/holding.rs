@@ -11,8 +11,8 @@ use crate::editor::prop::PropEditor;
 use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::geometry::{Rect as Bounds, Vec2};
 use crate::prop::{Hand, Role};
-use crate::render::{Framing, NO_GRIP_HINT, Preview};
-use crate::rig::{Facing, Figure, Reach};
+use crate::render::{NO_GRIP_HINT, Preview};
+use crate::rig::{Facing, Figure, Framing, Reach, Sweep};
 use crate::theme::Theme;
 use crate::tui::panels;
 use crate::tui::picture::{Easel, Mark, Slot, ViewCommand, Viewport};
@@ -127,7 +127,7 @@ impl Holding {
             },
             Command::Animate | Command::Nudge(_) if holding.is_none() => return refuse(NO_GRIP_HINT),
             Command::Animate if matches!(self.reach, Reach::Sweep { .. }) => self.set_reach(Reach::Carry),
-            Command::Animate => self.set_reach(Reach::Sweep { seconds: 0.0, from: None }),
+            Command::Animate => self.set_reach(Reach::Sweep { path: Sweep::Up, seconds: 0.0, from: None }),
             Command::Reset => self.set_reach(Reach::Carry),
             Command::Nudge(direction) => holding
                 .into_iter()

@@ -31,8 +31,9 @@ use super::surface::Surface;
 use crate::document::Error;
 use crate::document::words::{Keyword, counted};
 use crate::editor::prop::{Mode, PropEditor};
-use crate::editor::{Editor, Entry, Outcome, Property, next_multiple, nudged};
+use crate::editor::{Editor, Entry, Outcome, Property, next_multiple, nudged, refuse};
 use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
+use crate::handle::{self, NO_ART};
 use crate::prop::edit::{Change, Refusal, Values};
 use crate::prop::{Geometry, ORIGIN, Preset};
 use crate::tui::turning::SNAP_ANGLE;
@@ -54,7 +55,13 @@ pub(super) struct PropScreen {
 
 /// The four layouts, to choose from.
 pub(super) fn preset_menu<S: 'static>(apply: fn(&mut S, &mut Context<'_, S>, Preset) -> Outcome) -> Menu<S> {
-    let labels = [('1', "One-Handed"), ('2', "Two-Handed"), ('t', "Tool / Nozzle"), ('m', "Melee Edge")];
+    let labels = [
+        ('1', "One-Handed"),
+        ('2', "Two-Handed"),
+        ('t', "Tool / Nozzle"),
+        ('m', "Melee Edge"),
+        ('a', "Auto: find the handle"),
+    ];
     Preset::ALL.iter().zip(labels).fold(Menu::new("Preset", ""), |menu, (&preset, (key, label))| {
         menu.item(key, label, move |screen, cx| apply(screen, cx, preset))
     })
@@ -93,13 +100,16 @@ impl PropScreen {
     }
 
     fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
-        let apply = move |screen: &mut Self, _: &mut Context<'_, Self>| {
-            screen.editor.change(&Change::Preset { preset, force: true })
+        let Some((anchors, _)) = handle::layout(&self.editor.prop, preset, false) else {
+            return refuse(NO_ART);
         };
-        let others = self.editor.prop.anchors.len() - 1;
-        if self.editor.change(&Change::Preset { preset, force: false }).is_ok() {
+        if self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false }).is_ok() {
             return Ok(());
         }
+        let apply = move |screen: &mut Self, _: &mut Context<'_, Self>| {
+            screen.editor.change(&Change::Preset { preset, anchors: &anchors, force: true })
+        };
+        let others = if preset == Preset::Auto { 1 } else { self.editor.prop.anchors.len() - 1 };
         cx.ask(
             Menu::new(
                 "Replace the anchors?",

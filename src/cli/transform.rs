@@ -1,0 +1,149 @@
+//! `stickstage transform`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, ValueEnum};
+use serde::Serialize;
+
+use super::args::{Format, finite, point, positive};
+use super::{Console, Problem, batch, patch};
+use crate::document::escape::{portable, shown};
+use crate::document::{Document, Patch};
+use crate::geometry::{Rect, Transform, Vec2, centroid, snap, tidy, vec2};
+use crate::library::Kind;
+use crate::project::change;
+use crate::prop::{self, NO_HULL, Prop};
+
+/// Scale, turn, mirror or re-centre props, moving art and anchors together
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage transform axe.prop --size 160 --rotate -45\n  stickstage transform props --mirror x --diff\n  \
+                  stickstage transform bucket.prop --origin centroid"
+)]
+#[command(group(ArgGroup::new("change").required(true).multiple(true)))]
+pub(super) struct Args {
+    /// Files, or folders to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Multiply every length by this
+    #[arg(long, value_name = "F", value_parser = positive, allow_hyphen_values = true, group = "change")]
+    scale: Option<f64>,
+    /// Make the longer side this many pixels, once it is turned
+    #[arg(long, value_name = "PX", value_parser = positive, group = "change", conflicts_with = "scale")]
+    size: Option<f64>,
+    /// Turn clockwise about the origin
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true, group = "change")]
+    rotate: Option<f64>,
+    /// Negate this coordinate, after turning
+    #[arg(long, value_enum, ignore_case = true, group = "change")]
+    mirror: Option<Axis>,
+    /// First make this point the origin, or the point that the hull balances on
+    #[arg(long, value_name = "X,Y|centroid", value_parser = origin, allow_hyphen_values = true, group = "change")]
+    origin: Option<Origin>,
+    /// Write nothing, and print the changes as a unified diff
+    #[arg(long)]
+    diff: bool,
+    /// How to print what was changed
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Axis {
+    X,
+    Y,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    At(Vec2),
+    Centroid,
+}
+
+fn origin(text: &str) -> Result<Origin, String> {
+    if text.trim().eq_ignore_ascii_case("centroid") {
+        return Ok(Origin::Centroid);
+    }
+    point(text).map(Origin::At).map_err(|_| "expected X,Y or centroid".into())
+}
+
+#[derive(Default, Serialize)]
+struct Transformed {
+    path: String,
+    changed: bool,
+    /// Of the art's points.
+    width: f64,
+    height: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
+    // Unlike a repair, a transform must not be made twice to a file with two names.
+    let assets = batch::without_hard_links(assets);
+    let results = batch::map(&assets, None, console, |asset| {
+        change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
+    });
+    let mut rows = Vec::new();
+    for (asset, result) in assets.iter().zip(results) {
+        let row = result.unwrap_or_else(|problem: Problem| {
+            console.report(problem.clone());
+            Transformed { error: Some(problem.message), ..Transformed::default() }
+        });
+        let Transformed { changed, width, height, .. } = row;
+        match &row.diff {
+            _ if args.format == Format::Json || row.error.is_some() => {}
+            Some(diff) => patch::print(diff, console),
+            None if changed => console.line(format!("{}: {width} × {height} px", shown(&asset.path))),
+            None => console.line(format!("{}: already so", shown(&asset.path))),
+        }
+        rows.push(Transformed { path: portable(&asset.path), ..row });
+    }
+    if args.format == Format::Json {
+        console.json(&rows);
+    }
+    Ok(())
+}
+
+fn bounds(prop: &Prop, transform: &Transform) -> Rect {
+    prop.shapes.iter().map(|shape| shape.geometry.bounds(transform)).reduce(Rect::union).unwrap_or_default()
+}
+
+fn transform_of(prop: &Prop, args: &Args) -> Result<Transform, String> {
+    let origin = match args.origin {
+        None => Vec2::ZERO,
+        Some(Origin::At(point)) => point,
+        Some(Origin::Centroid) => {
+            centroid(&prop.hull().ok_or(format!("{NO_HULL}, so it has no centroid"))?).snapped(1e-4)
+        }
+    };
+    let flip = match args.mirror {
+        None => Vec2::ONE,
+        Some(Axis::X) => vec2(-1.0, 1.0),
+        Some(Axis::Y) => vec2(1.0, -1.0),
+    };
+    let turn = Transform::new(Vec2::ZERO, args.rotate.unwrap_or(0.0), Vec2::ONE);
+    let scale = match (args.size, bounds(prop, &turn).longest_side()) {
+        (None, _) => args.scale.unwrap_or(1.0),
+        (Some(_), 0.0) => return Err("it has no art to give a size".into()),
+        (Some(size), now) if (size - now).abs() < 1e-5 => 1.0,
+        (Some(size), now) => size / now,
+    };
+    let basis = Transform::new(Vec2::ZERO, 0.0, flip * scale).after(&turn);
+    Ok(Transform { origin: -basis.turn(origin), ..basis })
+}
+
+fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Transformed), Problem> {
+    let (file, _) = document.read(prop::read).usable(path)?;
+    let transform = transform_of(&file.prop, args).map_err(|cause| Problem::refused(path, cause))?;
+    let patch = prop::transform::patch(document, &file, &transform)
+        .map_err(|refusal| Problem::refused(path, refusal))?;
+    let size = bounds(&file.prop, &transform).size();
+    let [width, height] = [size.x, size.y].map(|side| tidy(snap(side, 0.01)));
+    let diff = args.diff.then(|| patch::unified(path, document, &patch));
+    let row = Transformed { changed: !patch.is_empty(), width, height, diff, ..Transformed::default() };
+    Ok((if args.diff { Patch::default() } else { patch }, row))
+}

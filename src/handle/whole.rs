@@ -1,0 +1,49 @@
+//! Grips that follow from the whole outline: that of a pistol, and the body of a plain object.
+
+use super::candidate::{Candidate, HandleKind, level_towards, ramp};
+use super::silhouette::Silhouette;
+use crate::geometry::{Vec2, vec2};
+
+/// A bar along the top, and one stub that reaches down near an end of it. Guns, drills and megaphones are
+/// drawn level, so only that is looked for.
+pub(super) fn pistol(art: &Silhouette) -> Option<Candidate> {
+    let size = art.bounds.size();
+    let barrel = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
+        .map(|share| art.row(share))
+        .into_iter()
+        .max_by_key(Vec::len)?;
+    let stub = |share: f64| {
+        let row = art.row(share);
+        Some((row.first()?.lerp(*row.last()?, 0.5), (row.last()?.x - row.first()?.x + 1.0) / size.x))
+    };
+    let ((upper, upper_width), (lower, lower_width)) = (stub(0.82)?, stub(0.9)?);
+    let (width, aside) = (upper_width.midpoint(lower_width), (art.bounds.center().x - upper.x) / size.x);
+    let has_barrel = ramp(barrel.len() as f64 / size.x, 0.65, 0.85);
+    let fits_a_hand = ramp(width, 0.06, 0.12) * ramp(width, 0.5, 0.38);
+    let is_wide = ramp(size.x / size.y, 0.85, 1.05) * ramp(size.x / size.y, 4.5, 3.5);
+    Some(Candidate {
+        kind: HandleKind::Pistol,
+        score: 1.15 * has_barrel * fits_a_hand * is_wide * ramp(aside.abs(), 0.08, 0.18),
+        grip: Some(upper + (upper - lower)).filter(|higher| art.solid.has(*higher)).unwrap_or(upper),
+        forearm_deg: level_towards(aside),
+        tip: Some(art.end(vec2(aside.signum(), 0.0))),
+        faces_left: aside < 0.0,
+    })
+}
+
+/// Anything can be held by its middle, and something plump and plain usually is.
+pub(super) fn body(art: &Silhouette) -> Candidate {
+    let deepest =
+        art.solid.members().max_by(|a, b| art.depth[*a].total_cmp(&art.depth[*b])).unwrap_or_default();
+    let is_plump = ramp(art.solidity, 0.7, 0.9) * ramp(art.depth[deepest] / art.length, 0.08, 0.16);
+    let top: Vec2 = if art.axis.y > 0.0 { -art.axis } else { art.axis };
+    let is_tilted = art.elongation > 1.4 && top.x.abs().min(top.y.abs()) > 0.25;
+    Candidate {
+        kind: HandleKind::Body,
+        score: 0.15 + 0.4 * is_plump,
+        grip: if art.solid.has(art.centroid) { art.centroid } else { art.solid.center(deepest) },
+        forearm_deg: if is_tilted { top.degrees() + 90.0 } else { 0.0 },
+        tip: None,
+        faces_left: false,
+    }
+}

@@ -1,0 +1,161 @@
+//! The `[preview]` and `[[import]]` tables. What is `None` is left to the command's default.
+
+use toml::de::DeTable;
+
+use super::values::{self, Fault, entries, unknown_key};
+use crate::document::limits;
+use crate::document::words::keywords;
+use crate::geometry::Vec2;
+use crate::prop::{Hand, Material, Preset};
+use crate::rig::{Carrying, Facing, Framing, Sweep};
+
+keywords! {
+    pub(crate) enum Mirror {
+        X = "x",
+        Y = "y",
+        /// Left to right, if the art could otherwise only be held upside down.
+        Auto = "auto",
+    }
+}
+
+keywords! {
+    pub(crate) enum Tracing {
+        Pixels = "pixels",
+        Smooth = "smooth",
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PreviewSettings {
+    pub pose: Option<Carrying>,
+    pub sweep: Option<Sweep>,
+    pub hand: Option<Hand>,
+    pub facing: Option<Facing>,
+    pub frame: Option<Framing>,
+    pub target: Option<Vec2>,
+    pub size: Option<u32>,
+}
+
+impl PreviewSettings {
+    pub(super) fn read(table: &DeTable<'_>) -> Result<Self, Fault> {
+        let mut settings = Self::default();
+        for (key, span, value) in entries(table) {
+            match key {
+                "pose" => settings.pose = Some(values::word(value, "pose")?),
+                "sweep" => settings.sweep = Some(values::word(value, "sweep")?),
+                "hand" => settings.hand = Some(values::word(value, "hand")?),
+                "facing" => settings.facing = Some(values::word(value, "facing")?),
+                "frame" => settings.frame = Some(values::word(value, "frame")?),
+                "target" => settings.target = Some(values::point(value)?),
+                "size" => {
+                    let side = Some(values::amount(value)? as u32)
+                        .filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
+                    settings.size = Some(side.ok_or_else(|| values::expected(value, "from 1 to 8,192"))?);
+                }
+                _ => {
+                    return Err(unknown_key(
+                        key,
+                        span,
+                        &["pose", "sweep", "hand", "facing", "frame", "target", "size"],
+                    ));
+                }
+            }
+        }
+        Ok(settings)
+    }
+
+    /// These, with `fallback` for what they leave open.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            pose: self.pose.or(fallback.pose),
+            sweep: self.sweep.or(fallback.sweep),
+            hand: self.hand.or(fallback.hand),
+            facing: self.facing.or(fallback.facing),
+            frame: self.frame.or(fallback.frame),
+            // A pose that is asked for outright wins over a target.
+            target: self.target.or(fallback.target.filter(|_| self.pose.is_none())),
+            size: self.size.or(fallback.size),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ImportSettings {
+    pub size: Option<f64>,
+    pub tolerance: Option<f64>,
+    pub drop_background: Option<bool>,
+    pub upright: Option<bool>,
+    pub stand: Option<bool>,
+    pub rotate: Option<f64>,
+    pub mirror: Option<Mirror>,
+    pub select: Option<Vec<String>>,
+    pub trace: Option<Tracing>,
+    pub preset: Option<Preset>,
+    pub fit: Option<bool>,
+    pub material: Option<Material>,
+}
+
+impl ImportSettings {
+    /// The caller reads `files`.
+    pub(super) fn read(table: &DeTable<'_>) -> Result<Self, Fault> {
+        const KEYS: [&str; 13] = [
+            "files",
+            "size",
+            "tolerance",
+            "drop_background",
+            "upright",
+            "stand",
+            "rotate",
+            "mirror",
+            "select",
+            "trace",
+            "preset",
+            "fit",
+            "material",
+        ];
+        let mut settings = Self::default();
+        for (key, span, value) in entries(table) {
+            match key {
+                "files" => {}
+                "size" => settings.size = Some(values::amount(value)?),
+                "tolerance" => settings.tolerance = Some(values::amount(value)?),
+                "drop_background" | "drop-background" => {
+                    settings.drop_background = Some(values::flag(value)?)
+                }
+                "upright" => settings.upright = Some(values::flag(value)?),
+                "stand" => settings.stand = Some(values::flag(value)?),
+                "rotate" => settings.rotate = Some(values::number(value)?),
+                "mirror" if value.get_ref().is_bool() => {
+                    settings.mirror = values::flag(value)?.then_some(Mirror::X)
+                }
+                "mirror" => settings.mirror = Some(values::word(value, "way to mirror")?),
+                "select" => settings.select = Some(values::names(value)?),
+                "trace" => settings.trace = Some(values::word(value, "way to trace")?),
+                "preset" => settings.preset = Some(values::word(value, "preset")?),
+                "fit" => settings.fit = Some(values::flag(value)?),
+                "material" => settings.material = Some(values::word(value, "material")?),
+                _ => return Err(unknown_key(key, span, &KEYS)),
+            }
+        }
+        Ok(settings)
+    }
+
+    /// These, with `fallback` for what they leave open.
+    pub fn or(self, fallback: Self) -> Self {
+        let is_turned = self.upright == Some(true) || self.stand == Some(true);
+        Self {
+            size: self.size.or(fallback.size),
+            tolerance: self.tolerance.or(fallback.tolerance),
+            drop_background: self.drop_background.or(fallback.drop_background),
+            upright: self.upright.or(fallback.upright.filter(|_| !is_turned)),
+            stand: self.stand.or(fallback.stand.filter(|_| !is_turned)),
+            rotate: self.rotate.or(fallback.rotate),
+            mirror: self.mirror.or(fallback.mirror),
+            select: self.select.or(fallback.select),
+            trace: self.trace.or(fallback.trace),
+            preset: self.preset.or(fallback.preset),
+            fit: self.fit.or(fallback.fit),
+            material: self.material.or(fallback.material),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Reading the values of `stickstage.toml`, with the place of whatever is wrong.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::document::Span;
+use crate::document::escape::excerpt;
+use crate::document::words::{Keyword, advice};
+use crate::geometry::{Vec2, vec2};
+
+/// Where the settings are wrong, and how.
+pub(super) struct Fault(pub Span, pub String);
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+/// Each key of a table, with its span and its value.
+pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = (&'a str, Span, &'a Value<'a>)> {
+    table.iter().map(|(key, value)| (key.get_ref().as_ref(), key.span(), value))
+}
+
+pub(super) fn expected(value: &Value<'_>, what: &str) -> Fault {
+    Fault(value.span(), format!("this must be {what}"))
+}
+
+pub(super) fn unknown_key(key: &str, span: Span, known: &[&str]) -> Fault {
+    Fault(span, format!("there is no setting \"{}\"; {}", excerpt(key), advice(key, known.iter().copied())))
+}
+
+pub(super) fn table<'a>(value: &'a Value<'a>) -> Result<&'a DeTable<'a>, Fault> {
+    value.get_ref().as_table().ok_or_else(|| expected(value, "a [table]"))
+}
+
+pub(super) fn text<'a>(value: &'a Value<'a>) -> Result<&'a str, Fault> {
+    value.get_ref().as_str().ok_or_else(|| expected(value, "text in quotes"))
+}
+
+pub(super) fn texts<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
+    let list = value.get_ref().as_array().ok_or_else(|| expected(value, "a list in [square brackets]"))?;
+    list.iter().map(|item| Ok((text(item)?, item.span()))).collect()
+}
+
+pub(super) fn one_or_more<'a>(value: &'a Value<'a>) -> Result<Vec<(&'a str, Span)>, Fault> {
+    value.get_ref().as_str().map_or_else(|| texts(value), |one| Ok(vec![(one, value.span())]))
+}
+
+pub(super) fn names(value: &Value<'_>) -> Result<Vec<String>, Fault> {
+    Ok(one_or_more(value)?.into_iter().map(|(name, _)| name.into()).collect())
+}
+
+fn keyword<K: Keyword>((word, span): (&str, Span), what: &str) -> Result<K, Fault> {
+    K::parse(word)
+        .ok_or_else(|| Fault(span, format!("\"{}\" is not a {what}; {}", excerpt(word), K::advice(word))))
+}
+
+pub(super) fn word<K: Keyword>(value: &Value<'_>, what: &str) -> Result<K, Fault> {
+    keyword((text(value)?, value.span()), what)
+}
+
+pub(super) fn words<K: Keyword>(value: &Value<'_>, what: &str) -> Result<Vec<K>, Fault> {
+    one_or_more(value)?.into_iter().map(|word| keyword(word, what)).collect()
+}
+
+pub(super) fn flag(value: &Value<'_>) -> Result<bool, Fault> {
+    value.get_ref().as_bool().ok_or_else(|| expected(value, "true or false"))
+}
+
+pub(super) fn number(value: &Value<'_>) -> Result<f64, Fault> {
+    let number = match value.get_ref() {
+        DeValue::Integer(whole) => i32::from_str_radix(whole.as_str(), whole.radix()).ok().map(f64::from),
+        DeValue::Float(number) => number.as_str().parse().ok(),
+        _ => None,
+    };
+    number.filter(|number| number.is_finite()).ok_or_else(|| expected(value, "a number"))
+}
+
+pub(super) fn amount(value: &Value<'_>) -> Result<f64, Fault> {
+    number(value).ok().filter(|number| *number > 0.0).ok_or_else(|| expected(value, "a number above zero"))
+}
+
+pub(super) fn point(value: &Value<'_>) -> Result<Vec2, Fault> {
+    match value.get_ref().as_array().map(|list| &list[..]) {
+        Some([x, y]) => Ok(vec2(number(x)?, number(y)?)),
+        _ => Err(expected(value, "two numbers, as in [90, -30]")),
+    }
+}
+
+/// The tables of a `[[key]]`, or that of a `[key]`.
+pub(super) fn tables<'a>(value: &'a Value<'a>) -> Result<Vec<&'a DeTable<'a>>, Fault> {
+    match value.get_ref().as_array() {
+        Some(list) => list.iter().map(table).collect(),
+        None => Ok(vec![table(value)?]),
+    }
+}

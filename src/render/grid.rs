@@ -1,0 +1,75 @@
+//! A prop's own coordinates, drawn over it with labels.
+
+use super::canvas::Canvas;
+use super::text::Typeface;
+use crate::geometry::{Rect, Transform, Vec2, tidy, vec2};
+use crate::prop::{Geometry, Prop, Stroke};
+use crate::theme::Theme;
+
+/// There are no more than about this many lines along the art.
+const MAX_LINES: f64 = 7.0;
+
+pub(super) struct Grid {
+    step: f64,
+    /// In whole steps.
+    lines: Rect,
+}
+
+impl Grid {
+    /// Over the art, in steps of 1, 2, 2.5 or 5 times a power of ten.
+    pub fn over(prop: &Prop) -> Option<Self> {
+        let art = prop.painted_bounds(&Transform::IDENTITY)?;
+        let powers = std::iter::successors(Some(0.001), |power| Some(tidy(power * 10.0))).take(12);
+        let mut steps = powers.flat_map(|power| [1.0, 2.0, 2.5, 5.0].map(|digit| digit * power));
+        let step = steps.find(|step| art.longest_side() / step <= MAX_LINES)?;
+        let [min, max] = [art.min, art.max].map(|corner| corner * (1.0 / step));
+        Some(Self {
+            step,
+            lines: Rect { min: vec2(min.x.floor(), min.y.floor()), max: vec2(max.x.ceil(), max.y.ceil()) },
+        })
+    }
+
+    /// With a margin for the labels.
+    pub fn bounds(&self, placed: &Transform) -> Rect {
+        let corners = self.lines.grown(0.6).corners().map(|corner| placed.apply(corner * self.step));
+        Rect::around(corners).unwrap_or_default()
+    }
+
+    /// A label goes at either end of its line, and is left out if both places are `taken`.
+    pub fn draw(&self, canvas: &mut Canvas, placed: &Transform, theme: &Theme, taken: &mut Vec<Rect>) {
+        let Rect { min, max } = self.lines;
+        let columns =
+            (min.x as i64..=max.x as i64).map(|x| ("x", x, [max.y, min.y].map(|y| vec2(x as f64, y))));
+        let rows = (min.y as i64..=max.y as i64).map(|y| ("y", y, [max.x, min.x].map(|x| vec2(x, y as f64))));
+        let on_canvas = |(axis, index, ends): (_, i64, [Vec2; 2])| {
+            (axis, index, ends.map(|end| placed.apply(end * self.step)))
+        };
+        let lines: Vec<_> = columns.chain(rows).map(on_canvas).collect();
+        let style = &theme.stage.style;
+        for (_, index, ends) in &lines {
+            let (line, opacity) = (Geometry::Line(ends.into()), if *index == 0 { 0.9 } else { 0.45 });
+            for (color, width) in
+                [(theme.gizmos.halo.faded(0.35), 2.5), (style.text_color.faded(opacity), 1.0)]
+            {
+                canvas.stroke(&line, &Transform::IDENTITY, Stroke { color, width });
+            }
+        }
+        let face = Typeface::new(theme.font(style, None), theme.fonts.sizes.asset_badge);
+        for (axis, index, [near, far]) in lines {
+            let text = format!("{axis} {}", tidy(index as f64 * self.step));
+            let size = vec2(face.width(&text) + 4.0, face.line_height());
+            let beyond = |end: Vec2, other: Vec2| {
+                let outward = (end - other).direction()?;
+                let clearance = (size.x / 2.0 / outward.x.abs()).min(size.y / 2.0 / outward.y.abs());
+                let label =
+                    Rect::centered(end + outward * (clearance + 3.0), size).moved_into(canvas.bounds());
+                taken.iter().all(|other| !other.overlaps(label)).then_some(label)
+            };
+            if let Some(label) = beyond(near, far).or_else(|| beyond(far, near)) {
+                canvas.panel(label, 3.0, theme.gizmos.halo, None);
+                face.draw(canvas, &text, label.center(), theme.gizmos.halo.opaque().readable_ink());
+                taken.push(label);
+            }
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Stepping through the props that have no grip, each shown in hand with a suggested one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crossterm::event::MouseEvent;
+use ratatui::layout::{Constraint, Layout, Rect};
+use rayon::prelude::*;
+
+use super::Env;
+use super::keymap::{Section, bind};
+use super::layer::{Context, Navigation, Screen};
+use super::panels::{self, Item};
+use super::picture::{Easel, Mark, Slot, Viewport};
+use super::surface::Surface;
+use crate::document::escape::shown;
+use crate::document::words::counted;
+use crate::document::{Document, Patch};
+use crate::editor::{Outcome, fresh_revision, refuse};
+use crate::geometry::{Transform, wrap_degrees};
+use crate::handle::{self, Suggestion};
+use crate::project::change;
+use crate::prop::edit::{self, Change};
+use crate::prop::{self, Anchor, Preset, Prop, Role};
+use crate::render::Preview;
+use crate::rig::{Figure, Stance};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Command {
+    Accept,
+    Next,
+    Choose(usize),
+    Turn,
+    Mirror,
+    Edit,
+    Move(isize),
+    Row(usize),
+    Undo,
+    Quit,
+}
+
+/// One prop, and the grip that is on offer for it.
+struct Case {
+    path: PathBuf,
+    /// As it is on disk.
+    document: Document,
+    prop: Arc<Prop>,
+    suggestions: Vec<Suggestion>,
+    choice: usize,
+    is_turned: bool,
+    is_mirrored: bool,
+    /// Changes with whatever its picture shows.
+    revision: u64,
+}
+
+fn has_grip(prop: &Prop) -> bool {
+    prop.anchors.iter().any(|anchor| anchor.role == Role::Grip)
+}
+
+impl Case {
+    /// `None` if the file can't be read, or draws nothing. A prop that has a grip gets no suggestions.
+    fn open(path: &Path) -> Option<Self> {
+        let document = Document::open(path).ok()?;
+        let (prop, _) = Prop::from_document(&document, path).ok()?;
+        let suggestions = if has_grip(&prop) {
+            Vec::new()
+        } else {
+            Some(handle::suggest(&prop)).filter(|it| !it.is_empty())?
+        };
+        let (path, prop, revision) = (path.into(), Arc::new(prop), fresh_revision());
+        Some(Self {
+            path,
+            document,
+            prop,
+            suggestions,
+            choice: 0,
+            is_turned: false,
+            is_mirrored: false,
+            revision,
+        })
+    }
+
+    fn is_done(&self) -> bool {
+        self.suggestions.is_empty()
+    }
+
+    /// The grip that is shown, and the one that the arm is posed for. Turning it round leaves the arm where it is.
+    fn grips(&self) -> Option<[Anchor; 2]> {
+        let Some(suggestion) = self.suggestions.get(self.choice) else {
+            let own = self.prop.anchors.iter().find(|anchor| anchor.role == Role::Grip)?;
+            return Some([own.clone(), own.clone()]);
+        };
+        let turn = if self.is_turned { 180.0 } else { 0.0 };
+        let rotation_deg = wrap_degrees(suggestion.grip.rotation_deg + turn);
+        Some([Anchor { rotation_deg, ..suggestion.grip.clone() }, suggestion.grip.clone()])
+    }
+
+    fn mirror(&mut self) {
+        self.prop = Arc::new(self.prop.transformed(&Transform::MIRROR));
+        self.is_mirrored ^= true;
+        // The other hand would hold it as the mirror image. The same hand needs a grip of its own.
+        let was = self.suggestions[self.choice].grip.position.mirrored();
+        self.suggestions = handle::suggest(&self.prop);
+        let distance = |index: &usize| self.suggestions[*index].grip.position.distance(was);
+        self.choice =
+            (0..self.suggestions.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    }
+
+    /// The file with what is shown.
+    fn accepted(&self) -> Outcome<Document> {
+        let mut document = self.document.clone();
+        if self.is_mirrored {
+            let (file, _) = document.read(prop::read).usable(&self.path)?;
+            document.apply(&prop::transform::patch(&document, &file, &Transform::MIRROR)?);
+        }
+        let anchors: Vec<_> = self.grips().into_iter().map(|[grip, _]| grip).collect();
+        let patch: Patch = edit::change(
+            &document,
+            &self.prop,
+            &Change::Preset { preset: Preset::Auto, anchors: &anchors, force: false },
+        )?
+        .patch;
+        Ok(document.patched(&patch))
+    }
+}
+
+pub(super) struct Review {
+    /// The least certain first.
+    cases: Vec<Case>,
+    current: usize,
+    /// The cases that were accepted, each with its file as it was before.
+    undo: Vec<(usize, Document)>,
+}
+
+impl Review {
+    pub fn open(paths: &[PathBuf]) -> Outcome<Self> {
+        let mut cases: Vec<_> =
+            paths.par_iter().filter_map(|path| Case::open(path)).filter(|case| !case.is_done()).collect();
+        if cases.is_empty() {
+            return refuse("there is no prop here that lacks a grip");
+        }
+        cases.sort_by(|a, b| a.suggestions[0].confidence.total_cmp(&b.suggestions[0].confidence));
+        Ok(Self { cases, current: 0, undo: Vec::new() })
+    }
+
+    fn reload(&mut self) -> Outcome {
+        let case = &mut self.cases[self.current];
+        match Case::open(&case.path) {
+            Some(fresh) if fresh.document != case.document => *case = fresh,
+            Some(_) => {}
+            None => return refuse(format!("{} can no longer be used", shown(&case.path))),
+        }
+        Ok(())
+    }
+
+    fn left(&self) -> usize {
+        self.cases.iter().filter(|case| !case.is_done()).count()
+    }
+
+    fn move_on(&mut self) {
+        let mut onward = (self.current..self.cases.len()).chain(0..self.current);
+        self.current = onward.find(|index| !self.cases[*index].is_done()).unwrap_or(self.current);
+    }
+
+    fn accept(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let case = &self.cases[self.current];
+        if !case.is_done() {
+            let written = change::replace(&case.path, &case.document, &case.accepted()?);
+            if written.is_ok() {
+                self.undo.push((self.current, case.document.clone()));
+            }
+            self.reload()?;
+            written?;
+        }
+        self.move_on();
+        if self.left() == 0 { cx.say("Every prop has a grip. q goes back to the library") } else { Ok(()) }
+    }
+
+    fn undo(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let Some((index, before)) = self.undo.pop() else { return refuse("nothing has been accepted") };
+        self.current = index;
+        change::replace(&self.cases[index].path, &self.cases[index].document, &before)?;
+        self.reload()?;
+        cx.say(format!("{} is as it was", shown(&self.cases[index].path)))
+    }
+
+    fn draw_lists(&self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let (look, case) = (surface.look, &self.cases[self.current]);
+        let [top, bottom] = Layout::vertical([Constraint::Fill(1), Constraint::Length(5)]).areas(area);
+        let percent = |suggestion: &Suggestion| format!("{:.0}%", suggestion.confidence * 100.0);
+        let inner = surface.frame(top, "Without a grip", true);
+        panels::list(surface, inner, (Some(self.current), self.cases.len()), true, |index| {
+            let other = &self.cases[index];
+            let name = other.path.file_stem().unwrap_or_default().to_string_lossy();
+            let (sign, note) =
+                other.suggestions.first().map_or(("✓", String::new()), |best| (" ", percent(best)));
+            (Item::new(sign, look.accent, name, note), Command::Row(index))
+        });
+        let inner = surface.frame(bottom, "Suggestions", false);
+        panels::list(surface, inner, (Some(case.choice), case.suggestions.len()), false, |index| {
+            let suggestion = &case.suggestions[index];
+            let turned = if case.is_turned && index == case.choice { ", turned" } else { "" };
+            (
+                Item::new(index + 1, look.muted, format!("{}{turned}", suggestion.kind), percent(suggestion)),
+                Command::Choose(index),
+            )
+        });
+    }
+
+    fn draw_picture(&self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let (case, theme, figure) = (&self.cases[self.current], surface.env.theme.clone(), Figure::default());
+        let title = format!("{}{}", case.prop.name, if case.is_mirrored { ", mirrored" } else { "" });
+        let inner = surface.frame(area, &title, false);
+        let Some([grip, posed_for]) = case.grips() else { return };
+        let stance = Stance::natural(&case.prop, &posed_for, &figure, None, None);
+        let preview = Preview::new(&case.prop, &figure, &theme).held(&grip, stance);
+        let marks = Vec::from_iter(
+            preview.holding().map(|holding| Mark::new(holding.target, "◉", theme.gizmos.grip)),
+        );
+        let mut viewport = Viewport::new(preview.subject());
+        viewport.place(inner, surface.env.display);
+        surface.picture(Slot::Main, &viewport, (&case.path, case.revision), &marks, || {
+            let prop = case.prop.clone();
+            move |Easel { canvas, view, theme, .. }: &mut Easel<'_>| {
+                Preview::new(&prop, &figure, theme).held(&grip, stance).draw(canvas, view, None);
+            }
+        });
+    }
+}
+
+impl Screen for Review {
+    type Command = Command;
+    const KEYMAP: &'static [Section<Self, Command>] = {
+        use Command::*;
+        &[Section {
+            title: "Review",
+            when: |_| true,
+            bindings: &[
+                bind("enter a", &[Accept], "accept", "Write this grip, and go to the next prop"),
+                bind("n space tab", &[Next], "next try", "Try the next suggestion"),
+                bind("t", &[Turn], "turn round", "Turn it round in the hand"),
+                bind("m", &[Mirror], "mirror", "Mirror the art"),
+                bind("e", &[Edit], "edit", "Open it in the prop editor"),
+                bind("up down k j", &[Move(-1), Move(1)], "skip", "Another prop"),
+                bind("u ctrl-z", &[Undo], "undo", "Take back the last grip that was written"),
+                bind("q esc ctrl-q", &[Quit], "back", "Back to the library"),
+            ],
+        }]
+    };
+
+    fn command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        let last = self.cases.len() - 1;
+        let case = &mut self.cases[self.current];
+        case.revision = fresh_revision();
+        match command {
+            Command::Next | Command::Choose(_) | Command::Turn | Command::Mirror if case.is_done() => {
+                return refuse("it has a grip now; e edits it");
+            }
+            Command::Next => {
+                (case.choice, case.is_turned) = ((case.choice + 1) % case.suggestions.len(), false)
+            }
+            Command::Choose(index) => (case.choice, case.is_turned) = (index, false),
+            Command::Turn => case.is_turned ^= true,
+            Command::Mirror => case.mirror(),
+            Command::Edit => return cx.go(Navigation::Open(case.path.clone(), None)),
+            Command::Move(by) => self.current = self.current.saturating_add_signed(by).min(last),
+            Command::Row(index) => self.current = index,
+            Command::Accept => return self.accept(cx),
+            Command::Undo => return self.undo(cx),
+            Command::Quit => return cx.go(Navigation::Back),
+        }
+        Ok(())
+    }
+
+    fn mouse(&mut self, _: MouseEvent, _: &mut Context<'_, Self>) -> Outcome {
+        Ok(())
+    }
+
+    fn shown(&mut self, first: bool, _: &mut Context<'_, Self>) -> Outcome {
+        if !first {
+            let before = self.cases[self.current].document.clone();
+            self.reload()?;
+            // What was saved in the editor is not for this screen to take back.
+            let is_edited = self.cases[self.current].document != before;
+            self.undo.retain(|(index, _)| !is_edited || *index != self.current);
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let [left, right] =
+            Layout::horizontal([Constraint::Length((area.width / 3).clamp(24, 40)), Constraint::Fill(1)])
+                .areas(area);
+        self.draw_lists(left, surface);
+        self.draw_picture(right, surface);
+    }
+
+    fn status(&self, _: &Env) -> (String, String) {
+        let case = &self.cases[self.current];
+        let advice = match case.suggestions.get(case.choice) {
+            Some(suggestion) if suggestion.faces_left => {
+                "It faces left, so scenes need it mirrored: m".into()
+            }
+            _ => shown(&case.path),
+        };
+        (advice, format!("{} of {} left", self.left(), counted(self.cases.len(), "prop")))
+    }
+}
