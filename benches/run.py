@@ -76,6 +76,12 @@ def thumbnails() -> Iterator[Job]:
     yield Job("1,000 thumbnails, cached rerun", cached, "uncached", uncached)
 
 
+def snapshots() -> Iterator[Job]:
+    check = [BINARY, "snapshot", inputs("props", "p1k", 1_000)]
+    subprocess.run([*check, "--update", "--no-cache"], check=True, capture_output=True)
+    yield Job("`snapshot`, 1,000 props, cached rerun", Command([*check, "--cache-dir", "cache"]), "uncached", Command([*check, "--no-cache"]))
+
+
 def preview() -> Iterator[Job]:
     prop = ROOT / "props" / "extinguisher.prop"
     subprocess.run([BINARY, "export", "svg", prop, "-o", "prop.svg"], check=True, capture_output=True)
@@ -119,6 +125,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "validate": validate,
     "normalize": normalize,
     "thumbnails": thumbnails,
+    "snapshots": snapshots,
     "preview": preview,
     "icons": icons,
     "crates": crates,

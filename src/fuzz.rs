@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::convert::{godot, import, svg};
 use crate::document::Document;
 use crate::library::{self, Roots};
-use crate::project::settings::ImportSettings;
+use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::Preset;
 use crate::prop::{Hand, Prop};
 use crate::render::{self, Filming, Preview};
@@ -252,11 +252,57 @@ fn svg_art() {
     };
     let options = import::Options::new(&settings, None);
     let exported = svg::export(&sound_prop(), &Bundled::Dark.theme());
-    fuzz(&[samples(&["docs/images"], ".svg"), vec![exported]].concat(), |file| {
-        let prop = import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
-        let reading = lint::check_prop(&prop.to_document());
-        assert!(reading.value.is_some(), "{:?}", reading.diagnostics);
-        render::thumbnail(&prop, 48);
-        Some(())
-    });
+    fuzz(
+        &[
+            samples(&["docs/images"], ".svg"),
+            samples(&["tests/fixtures/faults"], "clip.svg"),
+            samples(&["tests/fixtures/faults"], "gradient.svg"),
+            vec![exported],
+        ]
+        .concat(),
+        |file| {
+            let prop =
+                import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
+            let reading = lint::check_prop(&prop.to_document());
+            assert!(reading.value.is_some(), "{:?}", reading.diagnostics);
+            render::thumbnail(&prop, 48);
+            Some(())
+        },
+    );
+}
+
+#[test]
+fn png_art() {
+    // A damaged PNG mostly fails its checksum, so these are sound files with senseless pictures.
+    let seconds = std::env::var("STICKSTAGE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let (start, mut seed) = (Instant::now(), 0);
+    while seed < 12 || start.elapsed().as_secs() < seconds {
+        println!("seed {seed}");
+        let (mut rng, began) = (Rng::with_seed(seed), Instant::now());
+        let [width, height] = [0; 2].map(|_| rng.choice([1, 2, 7, 40, 300]).unwrap());
+        let color =
+            |rng: &mut Rng| [rng.u8(..), rng.u8(..), rng.u8(..), rng.choice([0, 1, 128, 255, 255]).unwrap()];
+        let palette: Vec<_> = (0..rng.choice([1, 2, 5, 400]).unwrap()).map(|_| color(&mut rng)).collect();
+        let (mut pixels, longest_run) = (Vec::new(), rng.choice([1, 9, 500]).unwrap());
+        while pixels.len() < width * height {
+            pixels.extend([*rng.choice(&palette).unwrap()].repeat(rng.usize(1..=longest_run)));
+        }
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header().unwrap().write_image_data(pixels[..width * height].as_flattened()).unwrap();
+        let settings = ImportSettings {
+            drop_background: Some(rng.bool()),
+            stand: Some(rng.bool()),
+            trace: rng.choice([None, Some(Tracing::Pixels), Some(Tracing::Smooth)]).unwrap(),
+            preset: Some(Preset::Auto),
+            ..Default::default()
+        };
+        let art = import::Art::png(&bytes).unwrap();
+        if let Ok(imported) = import::import(&art, "art", &import::Options::new(&settings, None), None) {
+            assert!(lint::check_prop(&imported.prop.to_document()).value.is_some());
+        }
+        assert!(seconds == 0 || began.elapsed() < SLOW);
+        seed += 1;
+    }
 }

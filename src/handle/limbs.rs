@@ -111,7 +111,7 @@ impl<'a> Limb<'a> {
             let has_no_head = length > 0.85 || self.shoulder + 3 >= self.line.len();
             score *= factor(ramp(self.shoulder as f64 / width, 1.0, 3.0), 0.25);
             score *= factor(ramp(length, 0.1, 0.3), 0.3) * factor(blunt, 0.35);
-            for (is_so, doubt) in [(is_blade, 0.6), (has_no_head, 0.6), (self.is_neck(), 0.5)] {
+            for (is_so, doubt) in [(is_blade, 0.6), (has_no_head, 0.6), (self.is_neck(), 0.4)] {
                 score *= if is_so { doubt } else { 1.0 };
             }
         }

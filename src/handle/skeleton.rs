@@ -58,6 +58,13 @@ fn ends(art: &Silhouette, next: &Grid<usize>, core: usize) -> Vec<usize> {
         ends.push(*end);
         covered = way(next, *end);
     }
+    // An end that is also the deepest part, such as a screwdriver's handle, sticks out from nothing.
+    let away = ends.first().and_then(|first| (art.centroid - center(*first)).direction());
+    if let Some(opposite) = away.map(|direction| art.farthest(direction))
+        && ends.iter().all(|end| center(*end).distance(center(opposite)) > 0.2 * art.length)
+    {
+        ends.push(opposite);
+    }
     ends
 }
 

@@ -107,10 +107,11 @@ fn what_is_drawn_upright_stays_upright_in_the_hand() {
 }
 
 #[test]
-fn confidence_is_low_where_either_end_would_do() {
-    let confidence = |art: &Prop| suggest(art)[0].confidence;
-    assert!(confidence(&prop(vec![block(-4, -80, 4, 80)])) < 0.5);
-    assert!(confidence(&tools()[0].1) > 0.8);
+fn confidence_is_shared_where_either_end_would_do() {
+    let rod = suggest(&prop(vec![block(-4, -80, 4, 80)]));
+    assert!(rod[0].grip.position.y > 20.0 && rod[1].grip.position.y < -20.0, "{rod:?}");
+    assert!(rod[0].confidence < 0.55 && rod[1].confidence > 0.2, "{rod:?}");
+    assert!(suggest(&tools()[0].1)[0].confidence > 0.8);
 }
 
 #[test]

@@ -8,22 +8,23 @@ use crate::geometry::{Vec2, vec2};
 /// drawn level, so only that is looked for.
 pub(super) fn pistol(art: &Silhouette) -> Option<Candidate> {
     let size = art.bounds.size();
-    let barrel = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
-        .map(|share| art.row(share))
-        .into_iter()
-        .max_by_key(Vec::len)?;
+    let widest_of =
+        |shares: &[f64]| shares.iter().map(|share| art.row(*share).len()).max().unwrap_or(0) as f64;
+    let barrel = widest_of(&[0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]);
     let stub = |share: f64| {
         let row = art.row(share);
         Some((row.first()?.lerp(*row.last()?, 0.5), (row.last()?.x - row.first()?.x + 1.0) / size.x))
     };
     let ((upper, upper_width), (lower, lower_width)) = (stub(0.82)?, stub(0.9)?);
     let (width, aside) = (upper_width.midpoint(lower_width), (art.bounds.center().x - upper.x) / size.x);
-    let has_barrel = ramp(barrel.len() as f64 / size.x, 0.65, 0.85);
+    let has_barrel = ramp(barrel / size.x, 0.65, 0.85);
+    // The head of a hammer that lies level reaches as far up as down.
+    let is_top_heavy = ramp((art.bounds.center().y - art.centroid.y) / size.y, 0.02, 0.06);
     let fits_a_hand = ramp(width, 0.06, 0.12) * ramp(width, 0.5, 0.38);
     let is_wide = ramp(size.x / size.y, 0.85, 1.05) * ramp(size.x / size.y, 4.5, 3.5);
     Some(Candidate {
         kind: HandleKind::Pistol,
-        score: 1.15 * has_barrel * fits_a_hand * is_wide * ramp(aside.abs(), 0.08, 0.18),
+        score: 1.15 * has_barrel * is_top_heavy * fits_a_hand * is_wide * ramp(aside.abs(), 0.08, 0.18),
         grip: Some(upper + (upper - lower)).filter(|higher| art.solid.has(*higher)).unwrap_or(upper),
         forearm_deg: level_towards(aside),
         tip: Some(art.end(vec2(aside.signum(), 0.0))),

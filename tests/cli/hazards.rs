@@ -39,6 +39,9 @@ const fn writer(args: &'static str, file: &'static str, target: Target) -> Write
 const WRITERS: &[Writer] = &[
     writer("normalize {}", "out.prop", Rewritten),
     writer("preset melee {} --force", "out.prop", Rewritten),
+    writer("preset auto {} --force", "out.prop", Rewritten),
+    writer("transform {} --scale 2", "out.prop", Rewritten),
+    writer("import a.svg --update -o {}", "out.prop", Rewritten),
     writer("anchor add {} tip --role impact --at 1,2", "out.prop", Rewritten),
     writer("anchor set {} grip --at 1,2", "out.prop", Rewritten),
     writer("anchor rename {} grip handle", "out.prop", Rewritten),
@@ -47,6 +50,7 @@ const WRITERS: &[Writer] = &[
     writer("thumbnail a.prop --sheet {}", "out.png", Named),
     writer("thumbnail a.prop -o out", "out/a.png", InFolder),
     writer("preview a.prop --size 64 -o {}", "out.png", Named),
+    writer("preview a.prop --size 64 --sheet {}", "out.png", Named),
     writer("preview a.prop --size 32 --animate -o {}", "out.gif", Named),
     writer("simulate a.scene --trace {}", "out.jsonl", Named),
     writer("simulate a.scene --save-take {}", "out.take", Named),

@@ -2,10 +2,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Picture, Sandbox, anchor, column};
 
-const RED: [u8; 4] = [255, 0, 0, 255];
-const CLEAR: [u8; 4] = [0; 4];
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const CLEAR: [u8; 4] = [0; 4];
 
-fn svg(body: &str) -> String {
+pub fn svg(body: &str) -> String {
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 100 100">{body}</svg>"#
     )
@@ -13,7 +13,7 @@ fn svg(body: &str) -> String {
 
 /// The prop, and what was said about it on stderr.
 #[track_caller]
-fn import(body: &str, options: &str) -> (Sandbox, Value, String) {
+pub fn import(body: &str, options: &str) -> (Sandbox, Value, String) {
     let sandbox = Sandbox::new();
     let notes =
         sandbox.write("a.svg", svg(body)).run(&format!("import a.svg -o a.prop {options}")).exits(0).stderr;
@@ -22,7 +22,7 @@ fn import(body: &str, options: &str) -> (Sandbox, Value, String) {
 }
 
 /// Art that is 100 units across is 700 px here, from 50 px in.
-fn picture(body: &str) -> impl Fn(usize, usize) -> [u8; 4] + use<> {
+pub fn picture(body: &str) -> impl Fn(usize, usize) -> [u8; 4] + use<> {
     let picture = drawn(body);
     move |x, y| picture.at(50 + 7 * x, 50 + 7 * y)
 }
@@ -34,7 +34,7 @@ fn drawn(body: &str) -> Picture {
     sandbox.image("a.png")
 }
 
-fn bounds(sandbox: &Sandbox) -> [f64; 4] {
+pub fn bounds(sandbox: &Sandbox) -> [f64; 4] {
     let entries = sandbox.run("list a.prop --format json").json();
     ["x", "y", "w", "h"].map(|key| entries[4]["bounds"][key].as_f64().unwrap())
 }
@@ -170,7 +170,7 @@ fn what_is_lost_is_reported_and_no_other_file_is_read() {
     let sandbox = Sandbox::new();
     sandbox.write("other.svg", svg(r#"<rect id="x" width="9" height="9" fill="blue"/>"#));
     let body = r##"<linearGradient id="g"><stop stop-color="#000"/><stop offset="1" stop-color="#fff"/></linearGradient>
-        <clipPath id="c"><rect width="1" height="1"/></clipPath><mask id="unused"/>
+        <clipPath id="c"><rect width="60" height="60"/></clipPath><mask id="unused"/>
         <rect width="50" height="50" fill="url(#g)" style="clip-path: url('#c')"/><text>Hi</text><rect x="500" width="9" height="9"/>
         <image href="other.svg" width="90" height="90"/><use xlink:href="other.svg#x"/>"##;
     let report =
@@ -179,7 +179,6 @@ fn what_is_lost_is_reported_and_no_other_file_is_read() {
         "1 text element left out; convert text to paths first",
         "1 image left out",
         "1 gradient approximated by one colour",
-        "1 clip path ignored",
         "1 reference to another file left out",
         "1 shape off the page left out",
     ];

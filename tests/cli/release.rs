@@ -61,6 +61,10 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
         match name.rsplit('.').next().unwrap() {
             "png" => assert!(sandbox.image(&name) == stored.image(&name), "{name}"),
             "json" | "take" => assert_holds(&sandbox.json(&name), &stored.json(&name), &name),
+            // An import now records where it put the art.
+            "prop" if sandbox.text(&name).contains("\"import\"") => {
+                assert_holds(&sandbox.json(&name), &stored.json(&name), &name)
+            }
             "svg" | "tscn" => assert!(sandbox.text(&name).starts_with(&stored.text(&name)), "{name}"),
             // The tests below compare these by meaning.
             "jsonl" | "txt" => assert!(sandbox.path(&name).is_file(), "{name}"),

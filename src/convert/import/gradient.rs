@@ -69,7 +69,8 @@ fn mean(gradient: &BaseGradient, samples: &[(Vec2, f64)], offset_of: impl Fn(Vec
         }
         total += weight;
     }
-    let [r, g, b] = [0, 1, 2].map(|channel| (sums[channel] / sums[3]).round() as u8);
+    // Halfway between two levels rounds up, whatever the sums' last digits.
+    let [r, g, b] = [0, 1, 2].map(|channel| (sums[channel] / sums[3] + 1e-3).round() as u8);
     Color { r, g, b, a: u8::MAX }.faded(sums[3] / total)
 }
 

@@ -5,6 +5,7 @@ mod direction;
 mod prop;
 mod random;
 mod recovery;
+mod review;
 mod stage;
 
 use std::fs;

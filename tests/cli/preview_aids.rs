@@ -1,0 +1,109 @@
+//! Pictures to judge a hold by: the sheet, the grid, and the natural pose.
+
+use serde_json::{Value, json};
+
+use crate::grips::{BUCKET, HAMMER, drawings};
+use crate::support::{Picture, Sandbox, anchor, bar, column, pretty};
+
+fn x_and_y(report: &Value, joint: &str) -> [f64; 2] {
+    [0, 1].map(|axis| report[joint][axis].as_f64().unwrap())
+}
+
+/// The columns from the first that has this colour to the last. An arm may cover some between them.
+fn columns_with(picture: &Picture, color: [u8; 4]) -> usize {
+    let has_color = |x: &usize| (0..picture.height).any(|y| picture.at(*x, y) == color);
+    let columns: Vec<_> = (0..picture.width).filter(has_color).collect();
+    columns[columns.len() - 1] + 1 - columns[0]
+}
+
+#[test]
+fn a_sheet_shows_a_folder_at_one_scale() {
+    let sandbox = Sandbox::new();
+    let prop = pretty(&bar(json!({"primary_grip": anchor("grip", -90.0, 0.0, 0.0)})));
+    sandbox.write("long.prop", &prop).write("short.prop", prop.replace("#ff0000", "#00ff00"));
+    sandbox.run("transform short.prop --scale 0.5").exits(0);
+    sandbox.write("bad.prop", "{");
+    let rows = sandbox.run("preview --sheet all.png --format json").exits(1).complains("bad.prop").json();
+    assert_eq!(column(&rows, "path"), ["long.prop", "short.prop"]);
+    let sheet = sandbox.image("all.png");
+    let [long, short] = [[255, 0, 0, 255], [0, 255, 0, 255]].map(|color| columns_with(&sheet, color));
+    // The hand hides the same few columns at the near end of each.
+    assert!(short > 30 && (0..=25).contains(&(long - 2 * short)), "{long} and {short}");
+}
+
+#[test]
+fn the_natural_pose_keeps_the_hand_clear_of_the_body_and_lets_a_bucket_hang() {
+    let sandbox = drawings(&[("bucket", BUCKET), ("hammer", HAMMER)], "--preset auto");
+    let rows = sandbox.run("preview props -o out --pose natural --format json").exits(0).json();
+    for (row, is_hanging) in [(&rows[0], true), (&rows[1], false)] {
+        let ([elbow_x, elbow_y], [x, y]) = (x_and_y(row, "elbow"), x_and_y(row, "wrist"));
+        assert!(x * elbow_x > 0.0 && x.abs() > 40.0, "{row}");
+        assert!(if is_hanging { (x - elbow_x).abs() } else { (y - elbow_y).abs() } < 0.01, "{row}");
+    }
+}
+
+#[test]
+fn settings_choose_the_pose_and_options_win() {
+    let sandbox = drawings(&[("hammer", HAMMER)], "--preset auto");
+    let report = |options: &str| {
+        sandbox.run(&format!("preview props/hammer.prop -o a.png --format json {options}")).exits(0).json()
+    };
+    let (upright, natural) = (report(""), report("--pose natural"));
+    assert_ne!(upright, natural);
+    sandbox.run("init").exits(0);
+    assert_eq!(
+        [report(""), report("--pose upright"), report("--no-config")],
+        [natural, upright.clone(), upright]
+    );
+
+    sandbox.write("stickstage.toml", "[preview]\nfacing = \"left\"\ntarget = [90, -30]\nsize = 100\n");
+    assert_eq!(report(""), report("--no-config --facing left --target 90,-30 --size 100"));
+    assert_eq!(sandbox.image("a.png").width, 100);
+    sandbox.write("stickstage.toml", "[preview]\npose = \"natrual\"\n");
+    sandbox.run("preview props -o out").exits(2).complains("write \"natural\" if you meant that");
+}
+
+#[test]
+fn the_outward_sweep_keeps_the_head_of_a_prop_up() {
+    let sandbox =
+        drawings(&[("hammer", &HAMMER.replace("#a62", "#f00").replace("#889", "#0f0"))], "--preset auto");
+    sandbox.run("preview props/hammer.prop -o a.gif --animate --sweep outward --size 160").exits(0);
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let bytes = sandbox.bytes("a.gif");
+    let (mut decoder, mut screen, mut heights) =
+        (options.read_info(&bytes[..]).unwrap(), vec![[0; 4]; 160 * 160], Vec::new());
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let (left, top, width) = (usize::from(frame.left), usize::from(frame.top), usize::from(frame.width));
+        for (at, pixel) in
+            frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0)
+        {
+            screen[(top + at / width) * 160 + left + at % width] = *pixel;
+        }
+        let mean_row = |channel: usize| {
+            let has_color = |at: &usize| {
+                screen[*at][channel] > 200 && screen[*at][2] < 60 && screen[*at][1 - channel] < 60
+            };
+            let rows: Vec<_> = (0..screen.len()).filter(has_color).map(|at| at / 160).collect();
+            rows.iter().sum::<usize>() / rows.len()
+        };
+        assert!(mean_row(1) + 10 < mean_row(0), "frame {}", heights.len());
+        heights.push(mean_row(1));
+    }
+    assert!(heights.iter().max().unwrap() - heights.iter().min().unwrap() > 5, "{heights:?}");
+}
+
+#[test]
+fn the_grid_is_drawn_only_when_asked_and_a_prop_without_a_grip_is_shown_alone() {
+    let sandbox = drawings(&[("bucket", BUCKET)], "");
+    let output = sandbox.run("preview props/bucket.prop -o grid.png --grid").exits(0).says("the prop alone");
+    assert_eq!(output.stderr, "");
+    assert!(columns_with(&sandbox.image("grid.png"), [255, 0, 0, 255]) > 150);
+    sandbox.run("preset auto props").exits(0);
+    let [plain, gridded] = ["", "--grid"].map(|option| {
+        let report =
+            sandbox.run(&format!("preview props/bucket.prop -o a.png --format json {option}")).json();
+        (report, sandbox.image("a.png"))
+    });
+    assert!(plain.0 == gridded.0 && plain.1 != gridded.1);
+}
