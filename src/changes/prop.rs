@@ -13,12 +13,14 @@ pub(super) fn compare(
     (new, new_json): (&Prop, &Value),
     changes: &mut Vec<Change>,
 ) {
-    let own_fields = |prop: &Prop| json!({"prop_name": prop.name, "material_preset": prop.material});
+    let own_fields = |prop: &Prop| json!({"prop_name": prop.name, "material_preset": prop.material, "collision": prop.collision});
     let subject = Subject { what: What::Prop, id: None, name: "the prop".into() };
     changes.extend(subject.changed_fields(&own_fields(old), &own_fields(new)));
     anchors(old, new, changes);
     shapes(old, new, changes);
-    let rest = |json| json::without(json, &["version", "prop_name", "material_preset", "shapes", "anchors"]);
+    let rest = |json| {
+        json::without(json, &["version", "prop_name", "material_preset", "collision", "shapes", "anchors"])
+    };
     json::compare(&rest(old_json), &rest(new_json), "", changes);
 }
 
@@ -81,6 +83,7 @@ fn shape_json(shape: &Shape) -> Value {
     json["fill_color"] = json!(shape.fill.map(|color| color.to_string()));
     json["outline_color"] = json!(shape.outline.map(|outline| outline.color.to_string()));
     json["outline_width"] = json!(shape.outline.map(|outline| outline.width));
+    json["solid"] = json!(shape.is_solid);
     canonical(json)
 }
 

@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use serde_json::Value;
 
-use super::args::{Format, finite, numbers, point, word};
+use super::apply::ApplyArgs;
+use super::args::{Format, RootArgs, finite, numbers, point, word};
 use super::table::{self, number};
-use super::{Console, Problem, suggest};
-use crate::document::escape::{excerpt, shown};
+use super::{Console, Problem, batch, suggest};
+use crate::document::escape::excerpt;
 use crate::geometry::{Vec2, vec2};
-use crate::project;
-use crate::prop::edit::{self, Change, Values};
+use crate::library::Kind;
+use crate::prop::edit::{Change, Values};
 use crate::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};
+use crate::refactor::anchors::{self, Request};
 
-/// List, edit and solve the anchors of one prop
+/// List, edit and solve anchors
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage anchor list sword.prop --hand left\n  \
                         stickstage anchor set sword.prop primary_grip --x -4 --rotation 90\n  \
@@ -48,13 +50,16 @@ enum Command {
         #[command(flatten)]
         fields: Fields,
     },
-    /// Give an anchor another ID
+    /// Give an anchor another ID, in the scenes that name it too
     #[command(after_help = "Example:\n  stickstage anchor rename sword.prop charm tassel")]
     Rename {
         #[command(flatten)]
         target: Target,
         /// The new ID, which is made valid and unique
         new_id: String,
+        /// Go on though a scene can't be mended
+        #[arg(long)]
+        force: bool,
     },
     /// Remove an anchor
     #[command(after_help = "Example:\n  stickstage anchor remove sword.prop tassel")]
@@ -66,10 +71,14 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Target {
-    /// The prop
-    file: PathBuf,
+    /// A prop, or a folder of them
+    path: PathBuf,
     /// The anchor
     id: String,
+    #[command(flatten)]
+    apply: ApplyArgs,
+    #[command(flatten)]
+    roots: RootArgs,
 }
 
 #[derive(clap::Args)]
@@ -118,8 +127,10 @@ struct Fields {
 
 #[derive(clap::Args)]
 struct Solve {
-    #[command(flatten)]
-    anchor: Target,
+    /// The prop
+    file: PathBuf,
+    /// The anchor
+    id: String,
     /// Where the anchor must be, and the direction of its +X
     #[arg(long, value_name = "X,Y,DEG", value_parser = numbers::<3>, allow_hyphen_values = true)]
     target: [f64; 3],
@@ -148,7 +159,7 @@ impl Fields {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let (target, verb, change) = match &args.command {
+    let (target, change) = match &args.command {
         Command::List(args) => return list(args, console),
         Command::Suggest(args) => return suggest::run(args, console),
         Command::Solve(args) => return solve(args, console),
@@ -157,36 +168,26 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
                 "nothing to set; give --role, --x, --y, --at, --rotation, --z or --hands",
             ));
         }
-        Command::Add { target, fields } => {
-            (target, "added", Change::Add { id: &target.id, values: fields.values() })
-        }
-        Command::Set { target, fields } => {
-            (target, "changed", Change::Set { id: &target.id, values: fields.values() })
-        }
-        Command::Rename { target, new_id } => {
-            (target, "renamed to", Change::Rename { id: &target.id, to: new_id })
-        }
-        Command::Remove(target) => (target, "removed", Change::Remove { id: &target.id }),
+        Command::Add { target, fields } => (target, Change::Add { id: &target.id, values: fields.values() }),
+        Command::Set { target, fields } => (target, Change::Set { id: &target.id, values: fields.values() }),
+        Command::Rename { target, new_id, .. } => (target, Change::Rename { id: &target.id, to: new_id }),
+        Command::Remove(target) => (target, Change::Remove { id: &target.id }),
     };
-    let path = &target.file;
-    let (id, is_unchanged) = project::change::rewrite::<_, Problem>(path, |document| {
-        let (prop, _) = Prop::from_document(document, path)?;
-        let changed =
-            edit::change(document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;
-        let outcome = (changed.ids.concat(), changed.patch.is_empty());
-        Ok((changed.patch, outcome))
-    })?;
-    if is_unchanged {
-        console.line(format!("{}: {id} is already so", shown(path)));
-        return Ok(());
+    let is_batch = target.path.is_dir();
+    let mut props = vec![target.path.clone()];
+    if is_batch {
+        let assets = batch::without_hard_links(batch::find_distinct(&props, &[Kind::Prop], false, console)?);
+        props = assets.into_iter().map(|asset| asset.path).collect();
     }
-    if let Change::Add { id: asked, .. } | Change::Rename { to: asked, .. } = change
-        && asked != id
-    {
-        console.warn(format!("\"{}\" is taken or not a valid ID, so the anchor is \"{id}\"", excerpt(asked)));
+    let force = matches!(args.command, Command::Rename { force: true, .. });
+    let request = Request { props: &props, is_batch, change: &change, roots: &target.roots.roots(), force };
+    match target.apply.run(console, || anchors::plan(&request)) {
+        Some(plan) if plan.rewrites.is_empty() => Err(Problem::refused(
+            &target.path,
+            format!("no prop here has an anchor \"{}\"", excerpt(&target.id)),
+        )),
+        _ => Ok(()),
     }
-    console.line(format!("{}: {verb} {id}", shown(path)));
-    Ok(())
 }
 
 /// Loads a prop, and warns where its anchors are not what the file says.
@@ -225,7 +226,7 @@ fn list(args: &List, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn solve(args: &Solve, console: &mut Console) -> Result<(), Problem> {
-    let Target { file, id } = &args.anchor;
+    let Solve { file, id, .. } = args;
     let prop = load(file, console)?;
     let anchor = prop.require_anchor(id).map_err(|refusal| Problem::refused(file, refusal))?;
     let [x, y, degrees] = args.target;

@@ -95,6 +95,15 @@ pub(super) fn map<'a, T: Sync, R: Send>(
     }
 }
 
+/// Does work whose parallel parts should keep to `--jobs`.
+pub(super) fn in_pool<R: Send>(console: &Console, work: impl FnOnce() -> R + Send) -> R {
+    let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}
+
 /// Like [`map`], for work that rewrites its asset. Hard links are worked on in order, so that which of
 /// a file's names reports the change doesn't depend on the threads.
 pub(super) fn map_rewriting<R: Send>(

@@ -5,11 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::document::Document;
 use crate::library::{Kind, Roots, resolved};
-use crate::lint;
 use crate::project::Asset;
 use crate::project::git::{self, Revision};
+use crate::project::index::used_by_file;
 
 #[derive(clap::Args)]
 pub(super) struct ChangedArg {
@@ -50,17 +49,6 @@ impl Changed {
 
     /// Whether a file, or one that it uses, has changed.
     pub fn reaches(&self, file: &Path, kind: Kind, roots: &Roots) -> bool {
-        if self.has(file) {
-            return true;
-        }
-        if !matches!(kind, Kind::Scene | Kind::Edits | Kind::Theme) || !file.is_file() {
-            return false;
-        }
-        let Ok(document) = Document::open(file) else { return false };
-        let references = lint::check(&document, kind, file, roots, &[]).references;
-        references.iter().any(|used| match kind {
-            Kind::Edits => self.reaches(used, Kind::Scene, roots),
-            _ => self.has(used),
-        })
+        self.has(file) || used_by_file(file, kind, roots).iter().any(|used| self.has(used))
     }
 }

@@ -19,13 +19,20 @@ use crate::project::output;
 use crate::prop::{NO_HULL, Prop};
 use crate::theme::Bundled;
 
+const FOREIGN: &str = "stickstage didn't export this file";
+const EDITED: &str = "it has been edited since it was exported";
+
 /// Write props as SVG, as Godot scenes or as a sprite atlas
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage export svg sword.prop -o sword.svg\n  \
-    stickstage export godot props -o game/props\n  stickstage export atlas props -o atlas.png")]
+    stickstage export godot props -o game/props\n  stickstage export atlas props -o atlas.png\n  \
+    stickstage export godot props -o game/props --check")]
 pub(super) struct Args {
     #[command(subcommand)]
     command: Command,
+    /// Write nothing, and fail if an export is missing or stale
+    #[arg(long, global = true)]
+    check: bool,
 }
 
 #[derive(Subcommand)]
@@ -33,7 +40,7 @@ enum Command {
     /// SVG with the anchors as markers, which imports back the same
     #[command(after_help = "Example:\n  stickstage export svg sword.prop -o sword.svg")]
     Svg(Files),
-    /// A .tscn with a rigid body, its art, its hull and a marker for each anchor
+    /// A .tscn with a rigid body, its art, its collider and a marker for each anchor
     #[command(after_help = "Example:\n  stickstage export godot sword.prop -o sword.tscn --godot 3")]
     Godot {
         #[command(flatten)]
@@ -41,6 +48,9 @@ enum Command {
         /// Godot's major version
         #[arg(long, value_name = "VERSION", default_value = "4", value_parser = word::<Version>())]
         godot: Version,
+        /// Also write stickstage_attach.gd, which attaches a prop to a node by an anchor. With -o FILE.gd, only that
+        #[arg(long)]
+        helper: bool,
     },
     /// One PNG of all the props, and beside it JSON in TexturePacker's hash form
     #[command(after_help = "Example:\n  stickstage export atlas props -o atlas.png --scale 2")]
@@ -70,22 +80,88 @@ struct Files {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let (Command::Svg(files) | Command::Godot { files, .. } | Command::Atlas { files, .. }) = &args.command;
+    let mode = match (args.check, files.force) {
+        (true, _) => Mode::Check,
+        (false, true) => Mode::Force,
+        (false, false) => Mode::Write,
+    };
     match args.command {
-        Command::Svg(files) => {
+        Command::Svg(_) => {
             let theme = Bundled::Dark.theme();
-            each(&files, "svg", Comment::Xml, console, |prop| Ok(svg::export(prop, &theme)))
+            each(files, "svg", Comment::Xml, mode, console, |prop| Ok(svg::export(prop, &theme)))
         }
-        Command::Godot { files, godot } => each(&files, "tscn", Comment::Godot, console, |prop| {
-            godot::export(prop, godot).ok_or_else(|| format!("{NO_HULL}, so it can't be a body"))
-        }),
-        Command::Atlas { files, scale, padding } => atlas(&files, scale, padding, console),
+        Command::Godot { godot, helper, .. } => scenes(files, godot, helper, mode, console),
+        Command::Atlas { scale, padding, .. } => atlas(files, scale, padding, mode, console),
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Write,
+    Force,
+    Check,
+}
+
+impl Mode {
+    /// Whether the export may go on, given what is in its place.
+    fn admit(self, output: &Path, existing: Existing) -> Result<(), Problem> {
+        match self {
+            Self::Write => require_replaceable(output, existing),
+            Self::Force => Ok(()),
+            Self::Check => require_current(output, existing),
+        }
+    }
+
+    fn deliver(self, output: &Path, comment: Comment, text: &str) -> Result<(), Problem> {
+        if self != Self::Force {
+            self.admit(output, Existing::of_text(output, comment, text)?)?;
+        }
+        if self != Self::Check {
+            write::derived(output, comment.seal(text).as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn scenes(
+    files: &Files,
+    version: Version,
+    helper: bool,
+    mode: Mode,
+    console: &mut Console,
+) -> Result<(), Problem> {
+    let ends_in = |extension| files.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    if helper && special::is_stream(&files.output) {
+        return Err(Problem::failure(format!(
+            "{}: with --helper, give a file or a folder",
+            shown(&files.output)
+        )));
+    }
+    let script = match (ends_in("gd"), ends_in("tscn")) {
+        (true, _) => files.output.clone(),
+        (_, true) => files.output.with_file_name(godot::HELPER_NAME),
+        _ => files.output.join(godot::HELPER_NAME),
+    };
+    if !(helper && ends_in("gd")) {
+        each(files, "tscn", Comment::Godot, mode, console, |prop| {
+            godot::export(prop, version).ok_or_else(|| format!("{NO_HULL}, so it can't be a body"))
+        })?;
+    }
+    if helper {
+        mode.deliver(&script, Comment::Script, &godot::helper(version))?;
+        if mode != Mode::Check {
+            console.line(format!("helper script → {}", shown(&script)));
+        }
+    }
+    Ok(())
 }
 
 fn each(
     files: &Files,
     extension: &str,
     comment: Comment,
+    mode: Mode,
     console: &mut Console,
     export: impl Fn(&Prop) -> Result<String, String> + Sync,
 ) -> Result<(), Problem> {
@@ -95,32 +171,45 @@ fn each(
     let results = batch::map(&jobs, None, console, |(asset, output)| -> Result<Vec<Diagnostic>, Problem> {
         let (prop, warnings) = Prop::load_for_use(&asset.path)?;
         let text = export(&prop).map_err(|cause| Problem::refused(&asset.path, cause))?;
-        if !files.force {
-            check(output, Existing::of_text(output, comment, &text)?)?;
-        }
-        write::derived(output, comment.seal(&text).as_bytes())?;
+        mode.deliver(output, comment, &text)?;
         Ok(warnings)
     });
+    let succeeded = results.iter().flatten().count();
     for ((asset, output), result) in jobs.iter().zip(results) {
         let Ok(warnings) = result.map_err(|problem| console.report(problem)) else { continue };
         console.warn_about(&asset.path, &warnings);
-        console.line(format!("{} → {}", shown(&asset.path), shown(output)));
+        if mode != Mode::Check {
+            console.line(format!("{} → {}", shown(&asset.path), shown(output)));
+        }
+    }
+    if mode == Mode::Check {
+        console.line(format!("{succeeded} of {} up to date", counted(jobs.len(), "export")));
     }
     Ok(())
 }
 
+fn require_current(output: &Path, existing: Existing) -> Result<(), Problem> {
+    let reason = match existing {
+        Existing::Current => return Ok(()),
+        Existing::Nothing => "it is missing; export again",
+        Existing::Stale | Existing::Unverifiable => "it is stale; export again",
+        Existing::Edited => EDITED,
+        Existing::Foreign | Existing::Unrelated => FOREIGN,
+    };
+    Err(Problem::refused(output, reason))
+}
+
 /// The natural name for an export is also that of the art that the prop came from, or of a scene that
 /// has since been worked on in Godot.
-fn check(output: &Path, existing: Existing) -> Result<(), Problem> {
-    const FOREIGN: &str = "stickstage didn't export this file";
+fn require_replaceable(output: &Path, existing: Existing) -> Result<(), Problem> {
     let reason = match existing {
-        Existing::Replaceable => return Ok(()),
+        Existing::Nothing | Existing::Current | Existing::Stale => return Ok(()),
         // Scripts rely on exit code 1 here.
         Existing::Unrelated => {
             return Err(Problem::refused(output, format!("{FOREIGN}; use --force to replace it")));
         }
         Existing::Foreign => FOREIGN,
-        Existing::Edited => "it has been edited since it was exported",
+        Existing::Edited => EDITED,
         Existing::Unverifiable => {
             "it differs from this export, and has no checksum to show that nobody edited it"
         }
@@ -128,7 +217,7 @@ fn check(output: &Path, existing: Existing) -> Result<(), Problem> {
     Err(output::occupied(output, reason).into())
 }
 
-fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Result<(), Problem> {
+fn atlas(files: &Files, scale: f64, padding: u8, mode: Mode, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
     let image =
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
@@ -158,10 +247,14 @@ fn atlas(files: &Files, scale: f64, padding: u8, console: &mut Console) -> Resul
     }
     let atlas = Atlas::pack(&props, scale, padding.into()).map_err(Problem::failure)?;
     let json = atlas.json(&image.file_name().unwrap_or_default().to_string_lossy());
-    if !files.force {
+    if mode != Mode::Force {
         let [old_data, old_image] = Existing::of_atlas(&data, &image, &json, &atlas.image)?;
-        check(&data, old_data)?;
-        check(&image, old_image)?;
+        mode.admit(&data, old_data)?;
+        mode.admit(&image, old_image)?;
+    }
+    if mode == Mode::Check {
+        console.line(format!("{} and {} are up to date", shown(&image), shown(&data)));
+        return Ok(());
     }
     output::check_distinct([image.as_path(), &data])?;
     output::check_writable(&data)?;

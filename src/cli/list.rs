@@ -3,37 +3,81 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use serde_json::Value;
 
-use super::args::Format;
+use super::args::{Format, RootArgs, word};
 use super::table::{self, number};
 use super::{Console, Problem, batch};
 use crate::document::Error;
 use crate::document::escape::{excerpt, portable, printable, shown};
-use crate::document::words::Keyword;
-use crate::geometry::{Vec2, tidy};
+use crate::document::words::{Keyword, counted};
+use crate::geometry::{Rect, Vec2, snap, tidy};
 use crate::library::{Builtin, Kind};
-use crate::prop::{Material, NO_HULL, Prop};
+use crate::project::Index;
+use crate::project::filter::{Filter, Standing, art_fingerprint, duplicate_groups};
+use crate::project::index::User;
+use crate::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 
 /// List the built-in props, then the usable ones under some paths
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  stickstage list props --format json")]
+#[command(after_help = "Examples:\n  stickstage list props --format json\n  \
+                        stickstage list --without-role grip --material metal\n  stickstage list --unused")]
 pub(super) struct Args {
     /// Files, or folders to search
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
+    /// Only props that have an anchor with this role
+    #[arg(long, value_parser = word::<Role>(), value_delimiter = ',')]
+    role: Vec<Role>,
+    /// Only props that have none with this role
+    #[arg(long, value_name = "ROLE", value_parser = word::<Role>(), value_delimiter = ',')]
+    without_role: Vec<Role>,
+    /// Only props of this material, or of one of several
+    #[arg(long, value_parser = word::<Material>(), value_delimiter = ',')]
+    material: Vec<Material>,
+    /// Only files that no scene of the project uses
+    #[arg(long)]
+    unused: bool,
+    /// Only files that have the same art as another, in groups
+    #[arg(long)]
+    duplicates: bool,
+    #[command(flatten)]
+    roots: RootArgs,
     /// How to print them
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
-#[derive(Serialize)]
-struct Entry {
+/// A prop that can be placed in a scene.
+struct Entry<'a> {
     id: String,
-    name: String,
+    /// Without its shapes, which would fill the memory.
+    prop: Prop,
+    collider: Collider,
+    bounds: Rect,
+    is_custom: bool,
+    used_by: Vec<&'a User>,
+    is_unused: bool,
+    art: Option<u128>,
+    /// The ID of the first prop with the same art.
+    group: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    id: &'a str,
+    name: &'a str,
     material_preset: Material,
     is_custom: bool,
     bounds: Bounds,
-    collision_hull: Vec<Vec2>,
+    collision_hull: &'a [Vec2],
+    collision: Collision,
+    collision_parts: &'a [Vec<Vec2>],
+    mass: f64,
+    anchors: Value,
+    used_by: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duplicate_group: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -44,60 +88,127 @@ struct Bounds {
     h: f64,
 }
 
-impl Entry {
-    /// `None` for a prop without a hull.
-    fn new(id: String, prop: Prop, is_custom: bool) -> Option<Self> {
-        let (collision_hull, bounds) = (prop.hull()?, prop.bounds()?);
-        let [x, y, w, h] = [bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y].map(tidy);
+impl<'a> Entry<'a> {
+    /// `None` for a prop without a collider.
+    fn new(id: String, prop: Prop, used_by: Vec<&'a User>) -> Option<Self> {
+        let (collider, bounds) = (prop.collider()?, prop.bounds()?);
+        let prop = Prop { shapes: Vec::new(), ..prop };
         Some(Self {
             id,
-            name: prop.name,
-            material_preset: prop.material,
-            is_custom,
-            bounds: Bounds { x, y, w, h },
-            collision_hull,
+            prop,
+            collider,
+            bounds,
+            is_custom: false,
+            used_by,
+            is_unused: false,
+            art: None,
+            group: None,
         })
+    }
+
+    fn bounds(&self) -> Bounds {
+        let (corner, size) = (self.bounds.min.tidy(), self.bounds.size().tidy());
+        Bounds { x: corner.x, y: corner.y, w: size.x, h: size.y }
+    }
+
+    fn json(&self) -> Json<'_> {
+        Json {
+            id: &self.id,
+            name: &self.prop.name,
+            material_preset: self.prop.material,
+            is_custom: self.is_custom,
+            bounds: self.bounds(),
+            collision_hull: &self.collider.hull,
+            collision: self.prop.collision,
+            collision_parts: self.collider.parts(),
+            mass: tidy(snap(self.prop.material.physics().mass_of(self.collider.area()), 0.001)),
+            anchors: self.prop.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect(),
+            used_by: self.used_by.iter().map(|scene| portable(&scene.path)).collect(),
+            duplicate_group: self.group.as_deref(),
+        }
+    }
+
+    fn row(&self) -> [String; 6] {
+        let Bounds { x, y, w, h } = self.bounds();
+        let collider = match &self.collider.outline {
+            Some(outline) => counted(outline.parts.len(), "part"),
+            None => format!("{} corners", self.collider.hull.len()),
+        };
+        let copy =
+            self.group.as_ref().filter(|first| **first != self.id).map(|first| format!(" (as {first})"));
+        [
+            excerpt(&printable(&self.prop.name)),
+            self.prop.material.to_string(),
+            format!("{} × {} at {}, {}", number(w), number(h), number(x), number(y)),
+            collider,
+            self.used_by.len().to_string(),
+            printable(&format!("{}{}", self.id, copy.unwrap_or_default())).into_owned(),
+        ]
     }
 }
 
-pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+/// In order of name, or of group if duplicates are wanted.
+fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> Vec<Entry<'a>> {
     let assets = batch::search(&args.paths, &[Kind::Prop], console);
     let results = batch::map(&assets, None, console, |asset| {
-        Prop::load(&asset.path).map(|(prop, _)| Entry::new(portable(&asset.path), prop, true))
+        let (prop, _) = Prop::load(&asset.path)?;
+        let art = (args.duplicates && !asset.is_alias).then(|| art_fingerprint(&prop));
+        let entry = Entry::new(portable(&asset.path), prop, index.users_of(&asset.place));
+        Ok(entry.map(|entry| Entry {
+            is_custom: true,
+            is_unused: index.is_unused(&asset.place),
+            art,
+            ..entry
+        }))
     });
-    let mut custom = Vec::new();
+    let mut entries = Vec::new();
     for (asset, result) in assets.iter().zip(results) {
         match result {
-            Ok(Some(entry)) => custom.push(entry),
+            Ok(Some(entry)) => entries.push(entry),
             Ok(None) => console.warn(format!("skipped {}: {NO_HULL}", shown(&asset.path))),
             Err(error @ Error::Invalid { .. }) => console.warn(format!("skipped {error}")),
             Err(error) => console.report(error),
         }
     }
-    // The sort is stable, so equal names stay in path order.
-    custom.sort_by_cached_key(|entry| entry.name.to_lowercase());
-    let builtins =
-        Builtin::ALL.iter().filter_map(|builtin| Entry::new(builtin.to_string(), builtin.prop(), false));
-    let entries: Vec<_> = builtins.chain(custom).collect();
-
-    if args.format == Format::Json {
-        console.json(&entries);
-        return Ok(());
+    // The sorts are stable, so equal names stay in path order.
+    entries.sort_by_cached_key(|entry| entry.prop.name.to_lowercase());
+    if args.duplicates {
+        let groups = duplicate_groups(&entries.iter().map(|entry| entry.art).collect::<Vec<_>>());
+        for (place, first) in groups.into_iter().enumerate() {
+            entries[place].group = first.map(|first| entries[first].id.clone());
+        }
+        entries.sort_by(|a, b| a.group.cmp(&b.group));
     }
-    let row = |entry: &Entry| {
-        let Bounds { x, y, w, h } = entry.bounds;
-        [
-            excerpt(&printable(&entry.name)),
-            entry.material_preset.to_string(),
-            format!("{} × {} at {}, {}", number(w), number(h), number(x), number(y)),
-            format!("{} corners", entry.collision_hull.len()),
-            printable(&entry.id).into_owned(),
-        ]
+    entries
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let index = batch::in_pool(console, || Index::around(&args.paths, &args.roots.roots()));
+    for scene in index.unread.iter().filter(|_| args.unused) {
+        console.warn(format!("{}; a prop whose name is in it counts as used", scene.error));
+    }
+    let builtins = Builtin::ALL.iter().filter_map(|builtin| {
+        let users = index.users.iter().filter(|user| user.builtins.contains(builtin));
+        Entry::new(builtin.to_string(), builtin.prop(), users.collect())
+    });
+    let mut entries: Vec<_> = builtins.chain(custom_entries(&args, &index, console)).collect();
+    let filter = Filter {
+        roles: args.role,
+        without_roles: args.without_role,
+        materials: args.material,
+        unused: args.unused,
+        duplicates: args.duplicates,
     };
-    table::print(
-        ["NAME", "MATERIAL", "BOUNDS", "HULL", "ID"],
-        &entries.iter().map(row).collect::<Vec<_>>(),
-        console,
-    );
+    entries.retain(|it| {
+        filter.admits(&it.prop, Standing { is_unused: it.is_unused, is_duplicate: it.group.is_some() })
+    });
+    match args.format {
+        Format::Json => console.json(&entries.iter().map(Entry::json).collect::<Vec<_>>()),
+        Format::Text => table::print(
+            ["NAME", "MATERIAL", "BOUNDS", "HULL", "SCENES", "ID"],
+            &entries.iter().map(Entry::row).collect::<Vec<_>>(),
+            console,
+        ),
+    }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, and the plumbing that they share.
 
 mod anchor;
+mod apply;
 mod args;
 mod baseline;
 mod batch;
@@ -10,11 +11,14 @@ mod diff;
 mod edit;
 mod explain;
 mod export;
+mod fmt;
 mod import;
 mod init;
 mod list;
 mod look;
 mod manual;
+mod merge;
+mod mv;
 mod normalize;
 mod outputs;
 mod patch;
@@ -22,6 +26,7 @@ mod preset;
 mod preview;
 mod report;
 mod schema;
+mod set;
 mod simulate;
 mod snapshot;
 mod suggest;
@@ -66,9 +71,12 @@ enum Command {
     Validate(validate::Args),
     Explain(explain::Args),
     Normalize(normalize::Args),
+    Fmt(fmt::Args),
     Preset(preset::Args),
     Anchor(anchor::Args),
     Transform(transform::Args),
+    Set(set::Args),
+    Mv(mv::Args),
     List(list::Args),
     Thumbnail(thumbnail::Args),
     Preview(preview::Args),
@@ -76,6 +84,7 @@ enum Command {
     Snapshot(snapshot::Args),
     Test(test::Args),
     Diff(diff::Args),
+    Merge(merge::Args),
     Import(import::Args),
     Export(export::Args),
     Theme(theme::Args),
@@ -106,6 +115,10 @@ pub fn main() -> ExitCode {
         Command::Preset(args) => preset::run(args, &mut console),
         Command::Anchor(args) => anchor::run(args, &mut console),
         Command::Transform(args) => transform::run(args, &mut console),
+        Command::Fmt(args) => fmt::run(args, &mut console),
+        Command::Set(args) => set::run(args, &mut console),
+        Command::Merge(args) => merge::run(args, &mut console),
+        Command::Mv(args) => mv::run(args, &mut console),
         Command::List(args) => list::run(args, &mut console),
         Command::Thumbnail(args) => thumbnail::run(args, &mut console),
         Command::Preview(args) => preview::run(args, &mut console),

@@ -269,7 +269,10 @@ fn draw(
         Some(image) if args.all => {
             write::derived(
                 image,
-                &preview.sheet(size).map_err(|error| Problem::refused(path, error))?.to_png(),
+                &preview
+                    .sheet(size, &render::Sheets::default())
+                    .map_err(|error| Problem::refused(path, error))?
+                    .to_png(),
             )?;
         }
         Some(image) => write::derived(image, &preview.image(size).to_png())?,

@@ -18,6 +18,7 @@ use crate::document::{Diagnostic, Document, Error, Rule, Severity};
 use crate::library::{Kind, Roots};
 use crate::lint;
 use crate::lint::known::{Entry, Fingerprint};
+use crate::project::index::used_by_file;
 use crate::project::output::OutputKind;
 use crate::project::{Asset, Level};
 
@@ -202,22 +203,24 @@ struct Inspected<'a> {
     text: Option<String>,
     /// One for each finding, if there is a baseline.
     fingerprints: Vec<Fingerprint>,
-    /// The files that it refers to.
+    /// The files that it refers to, if they are to be watched.
     references: Vec<PathBuf>,
 }
 
 impl Checker<'_> {
     fn check<'a>(&self, asset: &'a Asset) -> Result<Inspected<'a>, Error> {
         let path = &asset.path;
-        let (document, lint::Report { mut diagnostics, references }) = match Document::open(path) {
+        let (document, mut diagnostics) = match Document::open(path) {
             Ok(document) => {
                 let report =
                     lint::check(&document, asset.kind, path, &self.roots, &asset.config.requirements(path));
                 (Some(document), report)
             }
-            Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic].into()),
+            Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),
             Err(error) => return Err(error),
         };
+        let references =
+            if self.args.watch { used_by_file(path, asset.kind, &self.roots) } else { Vec::new() };
         asset.config.apply_levels(path, &self.levels, &mut diagnostics);
         let mut checked =
             Checked { path, document: document.filter(|_| !diagnostics.is_empty()), diagnostics };

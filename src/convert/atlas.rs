@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::bleed::bled;
 use crate::document::limits;
 use crate::geometry::{Transform, Vec2, vec2};
 use crate::prop::{Anchor, Prop};
@@ -41,19 +42,28 @@ impl<'a> Sprite<'a> {
         let anchors = self.prop.anchors.iter().map(|anchor| {
             (&anchor.id, Anchor { position: place(anchor.position), ..anchor.clone() }.to_json())
         });
-        json!({
+        let pivot = vec2(origin.x / f64::from(w), origin.y / f64::from(h)).tidy().to_json();
+        let collider = self.prop.collider().unwrap_or_default();
+        let placed = |points: &Vec<Vec2>| points.iter().copied().map(place).collect::<Vec<_>>();
+        let mut frame = json!({
             "frame": {"x": x, "y": y, "w": w, "h": h},
             "rotated": false,
             "trimmed": false,
             "spriteSourceSize": {"x": 0, "y": 0, "w": w, "h": h},
             "sourceSize": {"w": w, "h": h},
-            "pivot": vec2(origin.x / f64::from(w), origin.y / f64::from(h)).tidy().to_json(),
+            "pivot": pivot,
+            // The same, under the name that PixiJS reads.
+            "anchor": pivot,
             "pivot_px": origin.to_json(),
             "anchors": anchors.collect::<Value>(),
-            "hull": self.prop.hull().into_iter().flatten().map(place).collect::<Vec<_>>(),
+            "hull": placed(&collider.hull),
             "prop_name": self.prop.name,
             "material_preset": self.prop.material,
-        })
+        });
+        if let Some(outline) = &collider.outline {
+            frame["parts"] = json!(outline.parts.iter().map(placed).collect::<Vec<_>>());
+        }
+        frame
     }
 }
 
@@ -97,7 +107,7 @@ impl Atlas {
             .iter()
             .zip(sprites.iter().zip(corners))
             .map(|((name, _), (sprite, corner))| (name, sprite.json(corner)));
-        Ok(Self { image: sheet.into_image(), frames: frames.collect(), scale })
+        Ok(Self { image: bled(&sheet.into_image()), frames: frames.collect(), scale })
     }
 
     pub fn json(&self, image_name: &str) -> Value {

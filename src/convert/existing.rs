@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::{bleed, godot};
 use crate::document::{Document, Error};
 use crate::project::checksum::{self, Comment};
 use crate::project::output::is_vacant;
 use crate::render::Image;
 
-/// The comment in every SVG and Godot scene that stickstage writes.
+/// The comment in every SVG, Godot scene and script that stickstage writes.
 const MAKER: &str = "Exported by stickstage";
 /// Keys under an atlas's `meta`: of the rest of the JSON, and of the picture's pixels.
 const DATA_CHECKSUM: &str = "checksum";
@@ -18,8 +19,11 @@ const IMAGE_CHECKSUM: &str = "image_checksum";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Existing {
-    /// Nothing, or an export that is as it was written.
-    Replaceable,
+    Nothing,
+    /// What would be exported now.
+    Current,
+    /// An export that is as it was written, from other props or by another release.
+    Stale,
     /// An export that has changed since.
     Edited,
     /// An export without a checksum, which is not what would be exported now.
@@ -34,13 +38,19 @@ impl Existing {
     /// `new` is the export, without its checksum.
     pub fn of_text(path: &Path, comment: Comment, new: &str) -> Result<Self, Error> {
         if is_vacant(path)? {
-            return Ok(Self::Replaceable);
+            return Ok(Self::Nothing);
         }
         let old = read_text(path)?;
-        Ok(if checksum::is_sealed(&old) {
-            if comment.is_intact(&old) { Self::Replaceable } else { Self::Edited }
+        Ok(if checksum::same_text(&old, &comment.seal(new)) || checksum::same_text(&old, new) {
+            Self::Current
+        } else if checksum::is_sealed(&old) {
+            if comment.is_intact(&old) { Self::Stale } else { Self::Edited }
         } else if old.contains(MAKER) {
-            if checksum::same_text(&old, new) { Self::Replaceable } else { Self::Unverifiable }
+            if checksum::same_text(&old, &godot::without_triangles(new)) {
+                Self::Stale
+            } else {
+                Self::Unverifiable
+            }
         } else {
             Self::of_stranger(&old)
         })
@@ -56,7 +66,7 @@ impl Existing {
         let has_image = !is_vacant(image)?;
         if is_vacant(data)? {
             // A picture that has no description of ours beside it is someone else's.
-            return Ok([Self::Replaceable, if has_image { Self::Unrelated } else { Self::Replaceable }]);
+            return Ok([Self::Nothing, if has_image { Self::Unrelated } else { Self::Nothing }]);
         }
         let text = read_text(data)?;
         let mut old: Value = serde_json::from_str(&text).unwrap_or_default();
@@ -65,19 +75,24 @@ impl Existing {
         }
         let mut take = |key| old["meta"].as_object_mut()?.shift_remove(key);
         let (data_sum, image_sum) = (take(DATA_CHECKSUM), take(IMAGE_CHECKSUM));
-        let verdict = |stored: Option<Value>, old_sum: String, new_sum: String| match stored {
-            _ if old_sum == new_sum => Self::Replaceable,
-            Some(stored) if stored == old_sum => Self::Replaceable,
-            Some(_) => Self::Edited,
-            None => Self::Unverifiable,
-        };
-        let of_data = verdict(data_sum, json_checksum(&old), json_checksum(new_data));
+        // `first_form` is the checksum that the first release's export of the same props would have.
+        let verdict =
+            |stored: Option<Value>, old: String, new: String, first_form: &dyn Fn() -> String| match stored {
+                _ if old == new => Self::Current,
+                Some(stored) if stored == old => Self::Stale,
+                Some(_) => Self::Edited,
+                None if old == first_form() => Self::Stale,
+                None => Self::Unverifiable,
+            };
+        let first_data = || json_checksum(&without_frame_anchors(new_data.clone()));
+        let of_data = verdict(data_sum, json_checksum(&old), json_checksum(new_data), &first_data);
         if !has_image {
-            return Ok([of_data, Self::Replaceable]);
+            return Ok([of_data, Self::Nothing]);
         }
         let bytes = fs::read(image).map_err(|cause| Error::read(image, cause))?;
         let old_sum = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
-        Ok([of_data, verdict(image_sum, old_sum, checksum::of(new_image.rgba()))])
+        let first_image = || checksum::of(bleed::unbled(new_image).rgba());
+        Ok([of_data, verdict(image_sum, old_sum, checksum::of(new_image.rgba()), &first_image)])
     }
 
     fn of_stranger(text: &str) -> Self {
@@ -89,6 +104,14 @@ impl Existing {
 pub(crate) fn seal_atlas(mut data: Value, image: &Image) -> Value {
     data["meta"][DATA_CHECKSUM] = json_checksum(&data).into();
     data["meta"][IMAGE_CHECKSUM] = checksum::of(image.rgba()).into();
+    data
+}
+
+fn without_frame_anchors(mut data: Value) -> Value {
+    let frames = data["frames"].as_object_mut().into_iter().flat_map(|frames| frames.values_mut());
+    for frame in frames.filter_map(Value::as_object_mut) {
+        frame.shift_remove("anchor");
+    }
     data
 }
 

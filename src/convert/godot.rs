@@ -1,12 +1,13 @@
-//! A prop as a Godot scene: a rigid body with its art, its hull and a marker for each anchor.
+//! A prop as a Godot scene: a rigid body with its art, its collider and a marker for each anchor.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use serde_json::Value;
 
 use crate::document::escape::{self, is_unsafe};
 use crate::document::words::{Keyword, keywords};
-use crate::geometry::{Color, Vec2, mass_moments, snap, tidy};
+use crate::geometry::{Color, Mesh, Region, Vec2, snap, tidy};
 use crate::prop::{Anchor, Field, Geometry, Prop, Shape};
 
 keywords! {
@@ -18,6 +19,9 @@ keywords! {
 
 /// Godot's number for round joints and for round caps.
 const ROUND: u8 = 2;
+/// How the line with a fill's triangles starts.
+const TRIANGLES: &str = "polygons = ";
+pub(crate) const HELPER_NAME: &str = "stickstage_attach.gd";
 
 struct Scene {
     version: Version,
@@ -26,7 +30,7 @@ struct Scene {
 
 /// `None` for a prop without a hull, which can't be a body.
 pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
-    let (hull, physics) = (prop.hull()?, prop.material.physics());
+    let (collider, physics) = (prop.collider()?, prop.material.physics());
     let mut scene = Scene { version, text: String::new() };
     let (format, id, reference) =
         scene.choose((2, "1", "SubResource( 1 )"), (3, "\"1\"", "SubResource(\"1\")"));
@@ -34,7 +38,7 @@ pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
     scene.line(format!("[sub_resource type=\"PhysicsMaterial\" id={id}]"));
     scene.line(format!("friction = {:?}\nbounce = {:?}", physics.friction, physics.bounce));
     scene.line(format!("\n[node name=\"{}\" type=\"RigidBody2D\"]", node_name(&prop.name)));
-    scene.line(format!("mass = {:?}", tidy(snap(physics.mass_of(mass_moments(&hull).0), 0.001)).max(0.01)));
+    scene.line(format!("mass = {:?}", tidy(snap(physics.mass_of(collider.area()), 0.001)).max(0.01)));
     scene.line(format!("physics_material_override = {reference}"));
     if version == Version::Four {
         // A custom centre of mass, which is (0, 0) unless set. Godot 3 always balances there.
@@ -45,10 +49,44 @@ pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
         ("material_preset", prop.material.name().into()),
     ]);
     prop.shapes.iter().enumerate().for_each(|(index, shape)| scene.layer(index, shape));
-    scene.node("Hull", "CollisionPolygon2D");
-    scene.points("polygon", &hull);
+    for (index, part) in collider.parts().iter().enumerate() {
+        let name = if collider.outline.is_some() { format!("Part{index}") } else { "Hull".into() };
+        scene.node(&name, "CollisionPolygon2D");
+        scene.points("polygon", part);
+    }
     prop.anchors.iter().for_each(|anchor| scene.marker(anchor));
     Some(scene.text)
+}
+
+/// The script that attaches a prop to a node.
+pub(crate) fn helper(version: Version) -> String {
+    let (hold, release) = match version {
+        Version::Three => ("prop.mode = RigidBody2D.MODE_KINEMATIC", "prop.mode = RigidBody2D.MODE_RIGID"),
+        Version::Four => ("prop.freeze = true", "prop.freeze = false"),
+    };
+    include_str!("attach.gd").replace("HOLD_BODY", hold).replace("RELEASE_BODY", release)
+}
+
+/// A scene as releases wrote it that left the triangles to Godot.
+pub(super) fn without_triangles(scene: &str) -> String {
+    scene.split_inclusive('\n').filter(|line| !line.starts_with(TRIANGLES)).collect()
+}
+
+/// Its points start with the outline's, so that Godot's editor shows that. Those where it crosses itself follow.
+fn mesh_of(outline: &[Vec2]) -> Option<Mesh> {
+    let found = Region::covered_by(&[outline.to_vec()])?.mesh();
+    let key = |point: Vec2| [point.x, point.y].map(|pixels| (pixels * 1000.0).round() as i64);
+    let mut points = outline.to_vec();
+    let mut places: HashMap<_, _> = outline.iter().map(|point| key(*point)).zip(0..).collect();
+    let mut place = |corner: u32| {
+        let point = found.points[corner as usize];
+        *places.entry(key(point)).or_insert_with(|| {
+            points.push(point);
+            points.len() as u32 - 1
+        })
+    };
+    let triangles: Vec<_> = found.triangles.iter().map(|corners| corners.map(&mut place)).collect();
+    (!triangles.is_empty()).then_some(Mesh { points, triangles })
 }
 
 /// Without what Godot forbids in a node's name, or what would need escaping.
@@ -95,12 +133,26 @@ impl Scene {
         self.line(format!("__meta__ = {{\n{}\n}}", entries.join(",\n")));
     }
 
+    /// Godot's own triangulator gives up on an outline that touches or crosses itself, and draws nothing.
+    fn filled(&mut self, outline: &[Vec2]) {
+        let Some(Mesh { points, triangles }) = mesh_of(outline) else {
+            return self.points("polygon", outline);
+        };
+        self.points("polygon", &points);
+        let array = self.choose("PoolIntArray", "PackedInt32Array");
+        let triangles: Vec<_> = triangles.iter().map(|[a, b, c]| format!("{array}({a}, {b}, {c})")).collect();
+        self.line(format!("{TRIANGLES}[{}]", triangles.join(", ")));
+        if points.len() > outline.len() {
+            self.line(format!("internal_vertex_count = {}", points.len() - outline.len()));
+        }
+    }
+
     fn layer(&mut self, index: usize, shape: &Shape) {
         let mut points = shape.geometry.points().into_owned();
         if let Some(fill) = shape.fill {
             self.node(&format!("Fill{index}"), "Polygon2D");
             self.color("color", fill);
-            self.points("polygon", &points);
+            self.filled(&points);
         }
         let Some(outline) = shape.outline else { return };
         self.node(&format!("Outline{index}"), "Line2D");

@@ -3,12 +3,16 @@
 use super::marker;
 use crate::document::escape::xml;
 use crate::geometry::{Color, Rect, Transform, Vec2};
-use crate::prop::{Anchor, Geometry, Prop, Shape};
+use crate::prop::{Anchor, Collision, Geometry, Prop, Shape};
 use crate::render::gizmos::role_color;
 use crate::theme::Theme;
 
 /// The root's attribute for the material, which SVG has no place for.
 pub(super) const MATERIAL: &str = "data-material";
+/// The root's attribute for a collider other than the hull.
+pub(super) const COLLISION: &str = "data-collision";
+/// How the ID of an element starts that is left out of the collider.
+pub(super) const NOT_SOLID: &str = "not-solid";
 /// Pixels from an anchor to the tip of its marker.
 const MARKER_LENGTH: f64 = 10.0;
 
@@ -22,11 +26,15 @@ pub(crate) fn export(prop: &Prop, theme: &Theme) -> String {
         .grown(2.0);
     let [x, y] = [bounds.min.x, bounds.min.y].map(f64::floor);
     let [width, height] = [bounds.max.x - x, bounds.max.y - y].map(f64::ceil);
-    let art: String = prop.shapes.iter().map(shape).collect();
+    let art: String = prop.shapes.iter().enumerate().map(|(index, it)| shape(index, it)).collect();
+    let collision = match prop.collision {
+        Collision::Hull => String::new(),
+        other => format!(r#" {COLLISION}="{other}""#),
+    };
     let anchors: String = prop.anchors.iter().map(|anchor| anchor_marker(anchor, theme)).collect();
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
-     width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" {MATERIAL}="{}">
+     width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" {MATERIAL}="{}"{collision}>
   <!-- Exported by stickstage -->
   <title>{}</title>
   <g id="art" inkscape:groupmode="layer" inkscape:label="Art" stroke-linecap="round" stroke-linejoin="round">
@@ -50,7 +58,7 @@ fn paint(property: &str, color: Option<Color>) -> String {
     format!(r##" {property}="#{r:02x}{g:02x}{b:02x}"{opacity}"##)
 }
 
-fn shape(shape: &Shape) -> String {
+fn shape(index: usize, shape: &Shape) -> String {
     let list =
         |points: &[Vec2]| points.iter().map(|Vec2 { x, y }| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
     let element = match &shape.geometry {
@@ -63,7 +71,8 @@ fn shape(shape: &Shape) -> String {
     let outline = shape.outline.map(|outline| {
         format!(r#"{} stroke-width="{}""#, paint("stroke", Some(outline.color)), outline.width)
     });
-    format!("    <{element}{}{}/>\n", paint("fill", shape.fill), outline.unwrap_or_default())
+    let id = if shape.is_solid { String::new() } else { format!(r#" id="{NOT_SOLID}-{index}""#) };
+    format!("    <{element}{id}{}{}/>\n", paint("fill", shape.fill), outline.unwrap_or_default())
 }
 
 fn anchor_marker(anchor: &Anchor, theme: &Theme) -> String {

@@ -203,7 +203,7 @@ impl<'a> Changes<'a> {
 }
 
 /// What goes between a container's items, and the form that its last one has.
-fn style<'a>(container: Node<'a>, spans: &[Span], layout: &Layout<'a>) -> (String, Form<'a>) {
+pub(super) fn style<'a>(container: Node<'a>, spans: &[Span], layout: &Layout<'a>) -> (String, Form<'a>) {
     let text = container.source();
     let opening = &text[container.span().start + 1..spans[0].start];
     let (gap, separator) = match spans {

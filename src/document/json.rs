@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use jsonc_parser::ast::{self, Value};
 use jsonc_parser::common::Ranged;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::escape::excerpt;
 use super::words::{Keyword, near_miss};
@@ -72,6 +73,22 @@ impl<'a> Node<'a> {
             elements.map(Self::to_value).collect()
         } else {
             self.as_str().map_or_else(|| self.raw().parse().unwrap_or_default(), Into::into)
+        }
+    }
+
+    /// Equal for values that mean the same, however their numbers, strings and keys are spelled and ordered.
+    pub fn fingerprint(self) -> u128 {
+        let of = |tag: u64, bytes: &[u8]| xxh3_128_with_seed(bytes, tag);
+        if let Some(object) = self.as_object() {
+            object.distinct_members().map(Member::fingerprint).fold(0, u128::wrapping_add)
+        } else if let Some(elements) = self.as_array() {
+            of(1, &elements.flat_map(|element| element.fingerprint().to_le_bytes()).collect::<Vec<_>>())
+        } else if let Some(text) = self.as_str() {
+            of(2, text.as_bytes())
+        } else {
+            // Above this, two whole numbers can be one `f64`.
+            let exact = self.as_f64().filter(|number| number.abs() < 9e15);
+            exact.map_or_else(|| of(3, self.raw().as_bytes()), |number| of(4, &(number + 0.0).to_le_bytes()))
         }
     }
 
@@ -143,7 +160,16 @@ pub(crate) struct Member<'a> {
     name: &'a ast::ObjectPropName<'a>,
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    /// The key as it is written, in its quotes.
+    pub(super) fn raw_key(self) -> &'a str {
+        &self.value.source[self.key_span()]
+    }
+
+    pub fn fingerprint(self) -> u128 {
+        xxh3_128_with_seed(&self.value.fingerprint().to_le_bytes(), xxh3_64(self.key.as_bytes()))
+    }
+
     /// Includes the quotes.
     pub fn key_span(self) -> Span {
         span_of(self.name)
@@ -151,7 +177,7 @@ impl Member<'_> {
 
     /// The key in its quotes, short enough for a message.
     pub fn quoted_key(self) -> String {
-        excerpt(&self.value.source[self.key_span()])
+        excerpt(self.raw_key())
     }
 }
 
@@ -178,6 +204,20 @@ impl<'a> Object<'a> {
 
     pub fn get(self, key: &str) -> Option<Node<'a>> {
         self.member(key).map(|member| member.value)
+    }
+
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        self.get(key)?.as_str()
+    }
+
+    /// A member that is an object.
+    pub fn child(self, key: &str) -> Option<Self> {
+        self.get(key)?.as_object()
+    }
+
+    /// The objects in a member that is a list.
+    pub fn children(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.get(key).and_then(Node::as_array).into_iter().flatten().filter_map(Node::as_object)
     }
 
     /// Like `get`, but `null` counts as left out.

@@ -8,11 +8,12 @@ use super::Node;
 const LONGEST_LINE: usize = 1024;
 
 /// The habits of one file, taken from its top-level object.
+#[derive(PartialEq)]
 pub(super) struct Layout<'a> {
     /// `None` if the top-level object is written on one line.
-    newline: Option<&'static str>,
-    indent: &'a str,
-    colon: &'a str,
+    pub newline: Option<&'static str>,
+    pub indent: &'a str,
+    pub colon: &'a str,
     /// Whether keys are in alphabetical order, as Godot writes them.
     pub sorted: bool,
 }

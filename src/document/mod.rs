@@ -4,6 +4,7 @@
 //! by span, and editors change it through a [`Patch`] of byte splices, so whatever an edit doesn't
 //! name stays as it was written.
 
+pub(crate) mod assemble;
 mod diagnostic;
 mod edit;
 mod envelope;
@@ -13,6 +14,7 @@ mod json;
 mod layout;
 pub(crate) mod limits;
 mod patch;
+mod relayout;
 pub(crate) mod rules;
 pub(crate) mod special;
 mod syntax;
@@ -202,6 +204,14 @@ impl Document {
         let finding =
             rules::UNREADABLE_IN_GODOT.at(at..at + space.len_utf8(), problem, "write a plain space");
         Some(finding.locate(&self.text))
+    }
+
+    /// The patch that lays the text out as a new file is, and changes only white space.
+    pub fn formatting(&self) -> Reading<Patch> {
+        self.read(|root, _| {
+            let text = layout::Layout::NEW.relaid(root, layout::Form::Block("")) + "\n";
+            Ok(Patch::between(&self.text, &text))
+        })
     }
 
     /// The JSON in the text, without its spelling.

@@ -12,6 +12,12 @@ impl Patch {
         Self(splices)
     }
 
+    /// Puts a quoted string in place of each span. JSON and TOML both read it.
+    pub fn of_strings(strings: impl IntoIterator<Item = (Span, String)>) -> Self {
+        let quoted = |(span, text)| (span, serde_json::Value::String(text).to_string());
+        Self::new(strings.into_iter().map(quoted).collect())
+    }
+
     /// The one splice that turns one text into another.
     pub fn between(old: &str, new: &str) -> Self {
         let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());

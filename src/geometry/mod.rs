@@ -7,6 +7,7 @@ mod color;
 mod crossing;
 mod polygon;
 mod rect;
+mod region;
 mod scalar;
 mod transform;
 mod vec2;
@@ -20,6 +21,7 @@ pub(crate) use polygon::{
     reduced_hull, signed_area, simplified,
 };
 pub(crate) use rect::Rect;
+pub(crate) use region::{Mesh, Region};
 pub(crate) use scalar::{smoothstep, snap, tidy, wrap_degrees};
 pub use transform::Transform;
 pub use vec2::Vec2;

@@ -42,7 +42,10 @@ fn painted(prop: &Prop, bounds: Rect) -> (Grid<bool>, Transform) {
     let mut canvas = Canvas::new(size.x.round() as u32, size.y.round() as u32);
     let middle = canvas.bounds().center();
     canvas.thinnest = 1.0;
-    canvas.shapes(&prop.shapes, &Transform::new(middle - bounds.center() * zoom, 0.0, Vec2::ONE * zoom));
+    // Nobody holds a glow or a flame.
+    let has_solid = prop.shapes.iter().any(|shape| shape.is_solid);
+    let held: Vec<_> = prop.shapes.iter().filter(|shape| shape.is_solid || !has_solid).cloned().collect();
+    canvas.shapes(&held, &Transform::new(middle - bounds.center() * zoom, 0.0, Vec2::ONE * zoom));
     let image = canvas.into_image();
     let alphas = || image.rgba().iter().skip(3).step_by(4);
     // Art that is see-through all over goes by its own most opaque part.

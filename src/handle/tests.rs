@@ -8,7 +8,7 @@ use crate::geometry::{Color, Rect, Transform, Vec2, distance_to_path, vec2, wrap
 use crate::prop::{Geometry, Material, Prop, Shape, Stroke};
 
 fn filled(geometry: Geometry) -> Shape {
-    Shape { geometry, fill: Some(Color::BLACK), outline: None }
+    Shape::new(geometry, Some(Color::BLACK), None)
 }
 
 fn points(points: &[(i32, i32)]) -> Vec<Vec2> {
@@ -24,11 +24,7 @@ fn block(left: i32, top: i32, right: i32, bottom: i32) -> Shape {
 }
 
 fn wire(path: &[(i32, i32)], width: f64) -> Shape {
-    Shape {
-        geometry: Geometry::Line(points(path)),
-        fill: None,
-        outline: Some(Stroke { color: Color::BLACK, width }),
-    }
+    Shape::new(Geometry::Line(points(path)), None, Some(Stroke { color: Color::BLACK, width }))
 }
 
 fn prop(shapes: Vec<Shape>) -> Prop {

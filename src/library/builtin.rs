@@ -2,7 +2,7 @@
 
 use crate::document::words::keywords;
 use crate::geometry::{Color, Rect, Vec2, vec2};
-use crate::prop::{Anchor, Geometry, Material, ORIGIN, Prop, Shape, Stroke};
+use crate::prop::{Geometry, Material, Prop, Shape, Stroke};
 
 keywords! {
     pub(crate) enum Builtin {
@@ -26,11 +26,10 @@ impl Builtin {
     pub fn made_of(self, material: Material) -> Prop {
         let [light, body, edge] = tints(material);
         let outline = Some(Stroke { color: edge, width: 2.0 });
-        let solid = |geometry, fill| Shape { geometry, fill: Some(fill), outline };
-        let line = |points: &[(f64, f64)], color, width| Shape {
-            geometry: Geometry::Line(points.iter().map(|&(x, y)| vec2(x, y)).collect()),
-            fill: None,
-            outline: Some(Stroke { color, width }),
+        let solid = |geometry, fill| Shape::new(geometry, Some(fill), outline);
+        let line = |points: &[(f64, f64)], color, width| {
+            let path = Geometry::Line(points.iter().map(|&(x, y)| vec2(x, y)).collect());
+            Shape::new(path, None, Some(Stroke { color, width }))
         };
         let polygon =
             |points: &[(f64, f64)]| Geometry::Polygon(points.iter().map(|&(x, y)| vec2(x, y)).collect());
@@ -53,11 +52,7 @@ impl Builtin {
                 // The two light wedges show the ball turning.
                 let wedge = |from: f64| {
                     let rim = (0..=9).map(|step| Vec2::from_degrees(from + f64::from(step) * 7.5) * 35.0);
-                    Shape {
-                        geometry: Geometry::Polygon(rim.chain([Vec2::ZERO]).collect()),
-                        fill: Some(light),
-                        outline: None,
-                    }
+                    Shape::new(Geometry::Polygon(rim.chain([Vec2::ZERO]).collect()), Some(light), None)
                 };
                 (
                     "Ball",
@@ -86,7 +81,7 @@ impl Builtin {
                 ("Triangle", vec![solid(outer, light), solid(inner, body)])
             }
         };
-        Prop { name: name.into(), material, shapes, anchors: vec![Anchor::new(ORIGIN)] }
+        Prop::new(name.into(), material, shapes, Vec::new())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Telling files apart by their names and places.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::document::words::keywords;
 
@@ -55,6 +55,28 @@ impl Kind {
     }
 }
 
+/// The scene that `x.edits.json` is for.
+pub(crate) fn scene_of_edits(edits: &Path) -> PathBuf {
+    edits.with_extension("").with_extension("scene")
+}
+
+pub(crate) fn edits_of_scene(scene: &Path) -> PathBuf {
+    scene.with_extension(&EDITS_SUFFIX[1..])
+}
+
+/// A path with each `..` taken out together with the folder before it.
+pub(crate) fn flattened(path: &Path) -> PathBuf {
+    let mut flat = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir if flat.file_name().is_some() => _ = flat.pop(),
+            Component::CurDir => {}
+            part => flat.push(part),
+        }
+    }
+    flat
+}
+
 /// An absolute path with the links in its folders resolved, as far as those exist. A link to a file
 /// keeps its own name.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
@@ -63,5 +85,5 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
         let below = path.strip_prefix(folder).ok()?;
         Some(fs::canonicalize(folder).ok()?.components().chain(below.components()).collect())
     });
-    real.unwrap_or(path)
+    flattened(&real.unwrap_or(path))
 }

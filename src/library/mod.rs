@@ -9,8 +9,8 @@ pub(crate) mod samples;
 use std::path::Path;
 
 pub(crate) use builtin::Builtin;
-pub(crate) use kind::{Kind, resolved};
-pub(crate) use roots::{CONFIG_FILE, Locator, Roots};
+pub(crate) use kind::{Kind, edits_of_scene, flattened, resolved, scene_of_edits};
+pub(crate) use roots::{CONFIG_FILE, Locator, Roots, is_project};
 
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
 use crate::theme::Theme;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::godot::{self, PROJECT_FILE};
-use super::kind::resolved;
+use super::kind::{flattened, resolved};
 use crate::document::escape::portable;
 
 pub(crate) const CONFIG_FILE: &str = "stickstage.toml";
@@ -24,7 +24,7 @@ pub(crate) struct Locator {
     user: Option<PathBuf>,
 }
 
-fn is_project(folder: &Path) -> bool {
+pub(crate) fn is_project(folder: &Path) -> bool {
     [PROJECT_FILE, CONFIG_FILE].iter().any(|name| folder.join(name).is_file())
 }
 
@@ -41,6 +41,39 @@ impl Roots {
 }
 
 impl Locator {
+    /// For the same file once it is at `place`. `moved` says where any other place will then be.
+    pub fn after_move(&self, roots: &Roots, place: &Path, moved: impl Fn(&Path) -> PathBuf) -> Self {
+        let (res, locator) = (resolved(&self.res), roots.locator(place));
+        let project_moves_too = is_project(&res) && moved(&res) != res && place.starts_with(moved(&res));
+        Self { res: if project_moves_too { moved(&res) } else { resolved(&locator.res) }, ..locator }
+    }
+
+    /// A reference to `target` in the style of `written`: with the same scheme where that can reach it, the same
+    /// slashes, and as much of the same start as makes it no longer.
+    pub fn respelled(&self, written: &str, target: &Path) -> String {
+        let plain = written.replace('\\', "/");
+        let leading_to = |start: &str| {
+            let folder = self.locate(start);
+            let below = [flattened(&folder), resolved(&folder)]
+                .into_iter()
+                .find_map(|folder| Some(target.strip_prefix(folder).ok()?.to_owned()))?;
+            Some(format!("{start}{}", portable(&below)))
+        };
+        let scheme_end = plain.find("://").map_or(0, |at| at + 2);
+        let starts =
+            plain.rmatch_indices('/').filter(|(at, _)| *at >= scheme_end).map(|(at, _)| &plain[..=at]);
+        let depth = |reference: &String| reference.trim_start_matches("./").split('/').count();
+        let kept = starts.filter_map(leading_to).min_by_key(depth);
+        let relative = pathdiff::diff_paths(target, resolved(&self.folder)).unwrap_or_else(|| target.into());
+        let relative = portable(&relative);
+        let is_rooted = scheme_end > 0 || Path::new(&plain).is_absolute();
+        let reference = kept.filter(|kept| is_rooted || depth(kept) <= depth(&relative)).unwrap_or(relative);
+        if !written.contains('\\') {
+            return reference;
+        }
+        reference.replace('/', "\\").replacen(":\\\\", "://", 1)
+    }
+
     pub fn locate(&self, reference: &str) -> PathBuf {
         // People on Windows type backslashes, and the file must still open elsewhere.
         let reference = reference.replace('\\', "/");

@@ -4,7 +4,7 @@ use super::rules;
 use crate::document::Findings;
 use crate::document::words::Keyword;
 use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
-use crate::prop::{Anchor, Geometry, Hand, NO_HULL, Prop, PropFile, Role};
+use crate::prop::{self, Anchor, Collider, Collision, Geometry, Hand, NO_HULL, Prop, PropFile, Role};
 
 /// How far off the art a grip or impact point may be: about a hand's width in pixels, so that a
 /// grip inside a handle's loop passes, or this share of the art's length if that is more.
@@ -22,10 +22,18 @@ pub(super) fn check(file: &PropFile, findings: &mut Findings) {
 
 fn hull(file: &PropFile, findings: &mut Findings) {
     let span = file.shapes_span.clone();
-    let Some(hull) = file.prop.hull() else {
+    let Some(Collider { hull, outline }) = file.prop.collider() else {
         let problem = format!("{NO_HULL}, so the prop has no hull and is left out of the library");
-        return findings.push(rules::DEGENERATE_HULL.at(span, problem, "add a polygon or a circle"));
+        let is_all_solid = file.prop.shapes.iter().all(|shape| shape.is_solid);
+        let remedy =
+            if is_all_solid { "add a polygon or a circle" } else { "leave a polygon or a circle solid" };
+        return findings.push(rules::DEGENERATE_HULL.at(span, problem, remedy));
     };
+    if file.prop.collision == Collision::Outline && outline.is_none() {
+        let problem = "the art is too intricate to outline, so the prop collides as its hull";
+        let remedy = "give the details \"solid\": false";
+        findings.push(prop::rules::INVALID_COLLISION.at(span.clone(), problem, remedy));
+    }
     let distance = distance_to_polygon(Vec2::ZERO, &hull);
     if distance > SAME_SPOT {
         let problem = format!("the origin is {distance:.0} px outside the prop's hull");

@@ -6,8 +6,7 @@ pub(crate) mod known;
 pub(crate) mod reference;
 mod rules;
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(crate) use advice::off_art;
 pub(crate) use house::Requirement;
@@ -15,13 +14,13 @@ pub(crate) use house::Requirement;
 use crate::document::escape::excerpt;
 use crate::document::words::nearest;
 use crate::document::{self, Diagnostic, Document, Reading, Rule};
-use crate::library::{Kind, Roots};
+use crate::library::{self, Kind, Roots};
 use crate::prop;
 use crate::prop::PropFile;
 use crate::rig::{self, Figure};
 use crate::scene::{self, Assets, Scene};
 use crate::sim::take;
-use crate::theme::{self, Theme};
+use crate::theme;
 
 /// Every rule, under the heading that the reference gives it.
 pub(crate) static GROUPS: [(&str, &[&Rule]); 6] = [
@@ -65,34 +64,21 @@ fn check_prop_against(document: &Document, requirements: &[&Requirement]) -> Rea
     })
 }
 
-pub(crate) struct Report {
-    /// In file order.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The other files that were read or looked for.
-    pub references: Vec<PathBuf>,
-}
-
-impl From<Vec<Diagnostic>> for Report {
-    fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, references: Vec::new() }
-    }
-}
-
-/// Everything that is wrong with a file.
+/// Everything that is wrong with a file, in file order.
 pub(crate) fn check(
     document: &Document,
     kind: Kind,
     path: &Path,
     roots: &Roots,
     requirements: &[&Requirement],
-) -> Report {
-    let mut report = read(document, kind, path, roots, requirements);
+) -> Vec<Diagnostic> {
+    let mut diagnostics = read(document, kind, path, roots, requirements);
     let is_for_godot = matches!(kind, Kind::Prop | Kind::Scene | Kind::Figure | Kind::Theme);
-    if is_for_godot && !report.diagnostics.iter().any(|found| found.fatal) {
-        report.diagnostics.extend(document.unreadable_in_godot());
-        report.diagnostics.sort_by_key(|found| found.span.start);
+    if is_for_godot && !diagnostics.iter().any(|found| found.fatal) {
+        diagnostics.extend(document.unreadable_in_godot());
+        diagnostics.sort_by_key(|found| found.span.start);
     }
-    report
+    diagnostics
 }
 
 fn read(
@@ -101,42 +87,27 @@ fn read(
     path: &Path,
     roots: &Roots,
     requirements: &[&Requirement],
-) -> Report {
+) -> Vec<Diagnostic> {
     match kind {
-        Kind::Prop => check_prop_against(document, requirements).diagnostics.into(),
-        Kind::Scene => {
-            let Reading { value, diagnostics } = Scene::read(document, Assets::on_disk(roots.locator(path)));
-            let references = value.map(|scene| scene.contents().assets.paths()).unwrap_or_default();
-            Report { diagnostics, references }
-        }
-        Kind::Figure => document.read(Figure::read).diagnostics.into(),
-        Kind::Theme => check_theme(document, path),
-        Kind::Take => document.read(take::read).diagnostics.into(),
+        Kind::Prop => check_prop_against(document, requirements).diagnostics,
+        Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
+        Kind::Figure => document.read(Figure::read).diagnostics,
+        Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,
+        Kind::Take => document.read(take::read).diagnostics,
         Kind::Edits => check_edits(document, path, roots),
-        Kind::Svg | Kind::Png => Vec::new().into(),
+        Kind::Svg | Kind::Png => Vec::new(),
     }
 }
 
-fn check_theme(document: &Document, path: &Path) -> Report {
-    let (locator, fonts) = (Roots::default().locator(path), RefCell::new(Vec::new()));
-    let locate = |font: &str| {
-        let file = locator.locate(font);
-        fonts.borrow_mut().push(file.clone());
-        file
-    };
-    let diagnostics = document.read(|root, findings| Theme::read(root, findings, &locate)).diagnostics;
-    Report { diagnostics, references: fonts.into_inner() }
-}
-
 /// The IDs in `x.edits.json` are checked against `x.scene`, if there is one.
-fn check_edits(document: &Document, path: &Path, roots: &Roots) -> Report {
-    let scene_path = path.with_extension("").with_extension("scene");
+fn check_edits(document: &Document, path: &Path, roots: &Roots) -> Vec<Diagnostic> {
+    let scene_path = library::scene_of_edits(path);
     let scene = scene_path.is_file().then(|| Scene::load_from(&scene_path, roots).ok()).flatten();
     let reading = document.read(|root, findings| match &scene {
         Some((scene, _)) => scene.read_edits(root, findings).map(drop),
         None => scene::edits::check_without_scene(root, findings),
     });
-    Report { diagnostics: reading.diagnostics, references: vec![scene_path] }
+    reading.diagnostics
 }
 
 #[cfg(test)]
@@ -164,9 +135,8 @@ mod tests {
                 }
                 Example::Described { .. } => continue,
             };
-            let [bad, good] = cases.map(|text| {
-                check(&Document::new(text), kind, Path::new("example"), &Roots::default(), &[]).diagnostics
-            });
+            let [bad, good] = cases
+                .map(|text| check(&Document::new(text), kind, Path::new("example"), &Roots::default(), &[]));
             assert!(bad.iter().any(|found| found.rule == rule), "{} is quiet on its bad example", rule.name);
             assert!(!good.iter().any(|found| found.rule == rule || found.fatal), "{}: {good:?}", rule.name);
         }

@@ -10,7 +10,7 @@ use super::lock::Lock;
 use crate::document::{Document, Error, Patch, write};
 
 /// How long a writer waits for others to finish with a file.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 const RETRY_DELAY: Duration = Duration::from_millis(2);
 
 /// Reads a file, and writes it with the patch that `plan` makes, unless that is empty. If another

@@ -12,6 +12,7 @@ const LABEL: &str = "stickstage checksum";
 pub(crate) enum Comment {
     Xml,
     Godot,
+    Script,
 }
 
 pub(crate) fn of(bytes: &[u8]) -> String {
@@ -29,6 +30,7 @@ impl Comment {
         match self {
             Self::Xml => format!("{text}<!-- {LABEL} {sum} -->\n"),
             Self::Godot => format!("{text}; {LABEL} {sum}\n"),
+            Self::Script => format!("{text}# {LABEL} {sum}\n"),
         }
     }
 
@@ -54,7 +56,7 @@ mod tests {
 
     #[test]
     fn any_edit_but_one_to_line_ends_breaks_the_seal() {
-        for comment in [Comment::Xml, Comment::Godot] {
+        for comment in [Comment::Xml, Comment::Godot, Comment::Script] {
             let sealed = comment.seal("one\ntwo\n");
             assert!(comment.is_intact(&sealed) && comment.is_intact(sealed.replace('\n', "\r\n").trim_end()));
             for place in 0..sealed.len() {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::de::DeTable;
 
+use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings};
 use super::values::{
     Fault, Value, amount, entries, expected, names, one_or_more, table, tables, text, texts, unknown_key,
@@ -48,6 +49,8 @@ pub(crate) struct Config {
     requirements: Vec<(Option<Gitignore>, Requirement)>,
     imports: Vec<(Option<Gitignore>, ImportSettings)>,
     pub preview: PreviewSettings,
+    /// The paths that it gives.
+    pub references: Vec<Reference>,
 }
 
 fn matches(patterns: &Gitignore, place: &Path) -> bool {
@@ -138,7 +141,7 @@ impl Reader<'_> {
         for (key, span, value) in entries(root.get_ref()) {
             match key {
                 "theme" if Bundled::parse(text(value)?).is_some() => config.theme = Some(text(value)?.into()),
-                "theme" => config.theme = Some(self.path(value)?),
+                "theme" => config.theme = Some(self.path(value, &mut config)?),
                 "ignore" => config.ignore = Some(self.patterns(texts(value)?)?),
                 "rules" => {
                     for (name, span, value) in entries(table(value)?) {
@@ -208,8 +211,8 @@ impl Reader<'_> {
     fn snapshot(&self, table: &DeTable<'_>, config: &mut Config) -> Result<(), Fault> {
         for (key, span, value) in entries(table) {
             match key {
-                "dir" => config.snapshot_dir = Some(self.path(value)?),
-                "report" => config.snapshot_report = Some(self.path(value)?),
+                "dir" => config.snapshot_dir = Some(self.path(value, config)?),
+                "report" => config.snapshot_report = Some(self.path(value, config)?),
                 "tolerance" => {
                     let levels = value
                         .get_ref()
@@ -224,8 +227,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn path(&self, value: &Value<'_>) -> Result<PathBuf, Fault> {
-        Ok(self.folder.join(text(value)?.replace('\\', "/")))
+    fn path(&self, value: &Value<'_>, config: &mut Config) -> Result<PathBuf, Fault> {
+        let written = text(value)?.to_owned();
+        let path = self.folder.join(written.replace('\\', "/"));
+        config.references.push(Reference { span: value.span(), written, place: library::resolved(&path) });
+        Ok(path)
     }
 
     fn patterns(&self, lines: Vec<(&str, Span)>) -> Result<Gitignore, Fault> {

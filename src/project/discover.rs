@@ -17,6 +17,8 @@ pub(crate) struct Asset {
     /// As it was reached from the user's path, without a leading `./`.
     pub path: PathBuf,
     pub kind: Kind,
+    /// With the links in its folders resolved.
+    pub place: PathBuf,
     /// Its place under the deepest folder that holds every given path. Output folders mirror this.
     pub relative: PathBuf,
     /// Whether it is another name, through a symlink, for an asset that was also found.
@@ -153,7 +155,7 @@ impl Discovery {
                 Ok(config) => {
                     let below = place.strip_prefix(common).unwrap_or(&place).components();
                     let relative = below.filter(|part| matches!(part, Component::Normal(_))).collect();
-                    self.assets.push(Asset { path, kind, relative, is_alias, is_ignored, config });
+                    self.assets.push(Asset { path, kind, place, relative, is_alias, is_ignored, config });
                 }
                 Err(error) if !self.broken_configs.contains(&error) => self.broken_configs.push(error),
                 Err(_) => {}

@@ -72,6 +72,11 @@ pub(crate) struct Changed {
 }
 
 impl Prop {
+    /// Whether it has the anchor that this text would become the ID of.
+    pub(crate) fn has_anchor_named(&self, text: &str) -> bool {
+        self.anchor(&ids::stem(text)).is_some()
+    }
+
     /// The anchor with this ID, or a refusal that suggests another.
     pub(crate) fn require_anchor(&self, id: &str) -> Result<&Anchor, Refusal> {
         self.anchor(id).ok_or_else(|| Refusal::Unknown {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::normalize::PROP_KEYS;
 use super::read_shapes::{FILL, OUTLINE, WIDTH, either};
 use super::write::color;
-use super::{Geometry, ImportRecord, Material, Shape, Stroke};
+use super::{Collision, Geometry, ImportRecord, Material, Shape, Stroke};
 use crate::document::{Document, Edit, Element, Node, Object, Patch};
 use crate::geometry::{Color, Vec2};
 
@@ -13,6 +13,7 @@ use crate::geometry::{Color, Vec2};
 pub(crate) enum ArtChange<'a> {
     Name(&'a str),
     Material(Material),
+    Collision(Collision),
     Add(Geometry),
     Duplicate(usize),
     Remove(usize),
@@ -31,12 +32,13 @@ pub(crate) enum ArtChange<'a> {
     Fill(usize, Color),
     Outline(usize, Color),
     Width(usize, f64),
+    Solid(usize, bool),
 }
 
 fn new_shape(geometry: &Geometry) -> Value {
     let [wood, edge] = [0xd19a58ff, 0x2b2533ff].map(Color::hex);
     let (fill, color, width) = if geometry.is_closed() { (Some(wood), edge, 2.0) } else { (None, wood, 4.0) };
-    Shape { geometry: geometry.clone(), fill, outline: Some(Stroke { color, width }) }.to_json()
+    Shape::new(geometry.clone(), fill, Some(Stroke { color, width })).to_json()
 }
 
 pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {
@@ -51,6 +53,8 @@ pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {
             ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
             ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
             ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
+            ArtChange::Solid(index, is_solid) => style(index, ["solid"; 2], json!(is_solid)),
+            ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
             ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
             ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
             ArtChange::Add(ref geometry) => {

@@ -4,6 +4,7 @@
 //! that it works out along the way are what `normalize` writes.
 
 mod anchor;
+mod collider;
 pub(crate) mod edit;
 pub(crate) mod edit_art;
 mod field;
@@ -12,6 +13,7 @@ mod import_record;
 mod material;
 mod normalize;
 mod preset;
+pub(crate) mod properties;
 mod read;
 mod read_shapes;
 pub(crate) mod rules;
@@ -23,6 +25,7 @@ use std::path::Path;
 
 pub use anchor::{AllowedHands, Anchor, Hand, Role};
 pub(crate) use anchor::{ORIGIN, Z_RANGE};
+pub(crate) use collider::{Collider, Collision};
 pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;
 pub use material::Material;
@@ -43,6 +46,7 @@ pub(crate) const NO_HULL: &str = "no closed shape encloses an area";
 pub struct Prop {
     pub(crate) name: String,
     pub(crate) material: Material,
+    pub(crate) collision: Collision,
     /// Back to front, without the shapes that could not be understood.
     pub(crate) shapes: Vec<Shape>,
     /// The origin first, then the others in file order.
@@ -110,10 +114,10 @@ impl Prop {
         self.anchors.iter().find(|anchor| anchor.id == id)
     }
 
-    /// The convex hull of the closed shapes, clockwise, or `None` if they enclose no area.
+    /// The convex hull of the closed, solid shapes, clockwise, or `None` if they enclose no area.
     pub fn hull(&self) -> Option<Vec<Vec2>> {
         let mut points = Vec::new();
-        for shape in self.shapes.iter().filter(|shape| shape.geometry.is_closed()) {
+        for shape in self.shapes.iter().filter(|shape| shape.is_solid && shape.geometry.is_closed()) {
             points.extend_from_slice(&shape.geometry.points());
         }
         convex_hull(points)

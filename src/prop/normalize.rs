@@ -7,8 +7,8 @@ use crate::document::words::{Keyword, nearest};
 use crate::document::{Edit, Finding, Findings, Member, Object, Repair, limits};
 
 /// The top-level keys, in the order that new text has them.
-pub(super) const PROP_KEYS: [&str; 6] =
-    ["version", "prop_name", "material_preset", "shapes", "anchors", "metadata"];
+pub(super) const PROP_KEYS: [&str; 7] =
+    ["version", "prop_name", "material_preset", "collision", "shapes", "anchors", "metadata"];
 
 const RUN_NORMALIZE: &str = "run `stickstage normalize`";
 

@@ -1,6 +1,6 @@
 //! Lowers a `.prop` document to a [`Prop`].
 
-use super::{Anchor, Material, Prop, normalize, read_shapes, rules};
+use super::{Anchor, Collision, Material, Prop, normalize, read_shapes, rules};
 use crate::document::words::Keyword;
 use crate::document::{Diagnostic, Edit, Finding, Findings, Node, Object, Patch, Span};
 
@@ -54,7 +54,13 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
         .unzip();
     let material = Material::read(root, findings).unwrap_or_default();
     Ok(PropFile {
-        prop: Prop { name: name(root, findings), material, shapes, anchors },
+        prop: Prop {
+            name: name(root, findings),
+            material,
+            collision: collision(root, findings),
+            shapes,
+            anchors,
+        },
         repairs: edit.finish(),
         shapes_span: root.member("shapes").map_or(root.opening(), |member| member.key_span()),
         shape_spans,
@@ -71,6 +77,18 @@ fn name(root: Object<'_>, findings: &mut Findings) -> String {
         findings.push(rules::INVALID_NAME.at(node.span(), problem, "put the name in quotes"));
     }
     node.as_str().unwrap_or_default().into()
+}
+
+/// A value that is not a word may be somebody's own data, and is left alone.
+fn collision(root: Object<'_>, findings: &mut Findings) -> Collision {
+    let Some((node, word)) = root.get("collision").and_then(|node| Some((node, node.as_str()?))) else {
+        return Collision::Hull;
+    };
+    Collision::parse(word).unwrap_or_else(|| {
+        let problem = format!("collision {} is not known, and acts as \"hull\"", node.quoted());
+        findings.push(rules::INVALID_COLLISION.at(node.span(), problem, Collision::advice(word)));
+        Collision::Hull
+    })
 }
 
 impl Material {

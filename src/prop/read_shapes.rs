@@ -61,7 +61,7 @@ pub(super) fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'
 
 fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {
     const TWO_NAMES: [[&str; 2]; 4] = [TYPE, FILL, OUTLINE, WIDTH];
-    const OTHERS: [&str; 3] = ["points", "center", "radius"];
+    const OTHERS: [&str; 4] = ["points", "center", "radius", "solid"];
     let is_known = |key| OTHERS.contains(&key) || TWO_NAMES.as_flattened().contains(&key);
     for member in shape.members().filter(|member| !is_known(member.key)) {
         let lacking = TWO_NAMES.iter().filter(|names| either(shape, **names).is_none());
@@ -71,6 +71,19 @@ fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {
             findings,
         );
     }
+}
+
+fn is_solid(shape: Object<'_>, findings: &mut Findings) -> bool {
+    let Some(node) = shape.given("solid") else { return true };
+    node.as_bool().unwrap_or_else(|| {
+        let problem = format!("\"solid\" is {}, so the shape is solid", node.quoted());
+        findings.push(rules::INVALID_COLLISION.at(
+            node.span(),
+            problem,
+            "write true or false, without quotes",
+        ));
+        true
+    })
 }
 
 struct Reader {
@@ -108,7 +121,7 @@ impl Reader {
             })
             .filter(|outline| outline.width > 0.0);
         let span = object.member("points").map_or(object.opening(), Member::key_span);
-        Ok((Shape { geometry, fill, outline }, span))
+        Ok((Shape { geometry, fill, outline, is_solid: is_solid(object, findings) }, span))
     }
 
     fn geometry(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {

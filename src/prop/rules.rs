@@ -21,6 +21,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &UNKNOWN_ANCHOR_KEY,
     &INVALID_NAME,
     &UNKNOWN_MATERIAL,
+    &INVALID_COLLISION,
     &INVALID_SHAPE,
     &INVALID_COLOR,
 ];
@@ -220,6 +221,14 @@ pub(super) static UNKNOWN_MATERIAL: Rule = Rule {
     why: "The materials are `none`, `wood`, `rubber`, `cardboard` and `metal`. Any other is kept in the \
           file and acts as `none`.",
     example: Example::Prop { bad: r#""material_preset": "steel""#, good: r#""material_preset": "metal""# },
+};
+
+pub(crate) static INVALID_COLLISION: Rule = Rule {
+    name: "invalid-collision",
+    severity: Severity::Warning,
+    why: "A prop's `collision` is `hull` or `outline`, and a shape's `solid` is `true` or `false`. With anything \
+          else, or with art too intricate to outline, the prop collides as the hull of its shapes.",
+    example: Example::Prop { bad: r#""collision": "outlines""#, good: r#""collision": "outline""# },
 };
 
 pub(super) static INVALID_SHAPE: Rule = Rule {

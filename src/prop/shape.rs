@@ -31,6 +31,8 @@ pub(crate) struct Shape {
     pub geometry: Geometry,
     pub fill: Option<Color>,
     pub outline: Option<Stroke>,
+    /// Whether it is part of the collider.
+    pub is_solid: bool,
 }
 
 impl Geometry {
@@ -63,6 +65,10 @@ impl Geometry {
 }
 
 impl Shape {
+    pub fn new(geometry: Geometry, fill: Option<Color>, outline: Option<Stroke>) -> Self {
+        Self { geometry, fill, outline, is_solid: true }
+    }
+
     fn half_width(&self) -> f64 {
         self.outline.map_or(0.0, |outline| outline.width / 2.0)
     }

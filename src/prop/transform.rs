@@ -74,6 +74,7 @@ impl Prop {
         Self {
             name: self.name.clone(),
             material: self.material,
+            collision: self.collision,
             shapes: self.shapes.iter().map(|shape| mover.shape(shape)).collect(),
             anchors: self.anchors.iter().map(|anchor| mover.anchor(anchor)).collect(),
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Anchor, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
+use super::{Anchor, Collision, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
 use crate::document::Document;
 use crate::geometry::Color;
 
@@ -33,6 +33,9 @@ impl Shape {
             shape["outline_color"] = color(outline.color);
         }
         shape["outline_width"] = json!(self.outline.map_or(0.0, |outline| outline.width));
+        if !self.is_solid {
+            shape["solid"] = json!(false);
+        }
         shape
     }
 }
@@ -42,7 +45,8 @@ impl Prop {
     pub(crate) fn new(name: String, material: Material, shapes: Vec<Shape>, anchors: Vec<Anchor>) -> Self {
         let keys: Vec<_> = anchors.iter().map(|anchor| anchor.id.as_str()).chain([ORIGIN]).collect();
         let named = ids::assign(&keys).into_iter().zip(anchors).map(|(id, anchor)| Anchor { id, ..anchor });
-        Self { name, material, shapes, anchors: [Anchor::new(ORIGIN)].into_iter().chain(named).collect() }
+        let anchors = [Anchor::new(ORIGIN)].into_iter().chain(named).collect();
+        Self { name, material, collision: Collision::Hull, shapes, anchors }
     }
 
     pub(crate) fn to_document(&self) -> Document {
@@ -54,13 +58,16 @@ impl Prop {
     }
 
     fn to_document_with(&self, metadata: Value) -> Document {
-        Document::of(&Value::from_iter([
+        let members = [
             ("version", json!("1.0")),
             ("prop_name", json!(self.name)),
             ("material_preset", json!(self.material)),
+            ("collision", json!(self.collision)),
             ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
             ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
             ("metadata", metadata),
-        ]))
+        ];
+        let is_needed = |(key, _): &(&str, Value)| *key != "collision" || self.collision != Collision::Hull;
+        Document::of(&members.into_iter().filter(is_needed).collect())
     }
 }

@@ -1,8 +1,8 @@
 //! An anti-aliased drawing surface.
 
 use tiny_skia::{
-    FillRule, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap, SpreadMode,
-    StrokeDash,
+    FillRule, GradientStop, IntSize, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
+    SpreadMode, StrokeDash,
 };
 
 use super::{Image, dense, spans};
@@ -24,6 +24,8 @@ const MAX_EXTENT: f64 = 1e8;
 #[derive(Clone)]
 pub(crate) struct Canvas {
     pixmap: Pixmap,
+    /// Whether every pixel is known to be opaque. Drawing keeps it so.
+    is_opaque: bool,
     /// The row that drawing fades out above, if it does.
     fade_end: Option<f64>,
     /// No line is drawn thinner than this many pixels, so that a coarse picture loses none.
@@ -38,20 +40,25 @@ pub(crate) fn fit(subject: Rect, frame: Rect) -> Transform {
 }
 
 impl Canvas {
-    /// A transparent canvas. Each side is brought within the image limit.
+    /// A transparent canvas.
     pub fn new(width: u32, height: u32) -> Self {
-        let side = |pixels: u32| pixels.clamp(1, limits::IMAGE_SIDE);
+        Self::filled(width, height, Color::hex(0))
+    }
+
+    /// Each side is brought within the image limit.
+    pub fn filled(width: u32, height: u32, color: Color) -> Self {
+        let [width, height] = [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE));
+        let color = skia(color).premultiply().to_color_u8();
+        let pixels =
+            vec![[color.red(), color.green(), color.blue(), color.alpha()]; (width * height) as usize];
+        let pixmap =
+            IntSize::from_wh(width, height).and_then(|size| Pixmap::from_vec(pixels.into_flattened(), size));
         Self {
-            pixmap: Pixmap::new(side(width), side(height)).expect("the size is within limits"),
+            pixmap: pixmap.expect("the size is within limits"),
+            is_opaque: color.is_opaque(),
             fade_end: None,
             thinnest: 0.0,
         }
-    }
-
-    pub fn filled(width: u32, height: u32, color: Color) -> Self {
-        let mut canvas = Self::new(width, height);
-        canvas.pixmap.fill(skia(color));
-        canvas
     }
 
     pub fn bounds(&self) -> Rect {
@@ -186,6 +193,7 @@ impl Canvas {
 
     /// Copies another canvas in. It must fit.
     pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
+        self.is_opaque &= other.is_opaque;
         let (width, other_width) = (self.pixmap.width() as usize, other.pixmap.width() as usize);
         let rows = self.pixmap.pixels_mut().chunks_mut(width).skip(y as usize);
         for (row, source) in rows.zip(other.pixmap.pixels().chunks(other_width)) {
@@ -196,11 +204,21 @@ impl Canvas {
     pub fn into_image(self) -> Image {
         let (width, height) = (self.pixmap.width(), self.pixmap.height());
         let mut rgba = self.pixmap.take();
+        if self.is_opaque {
+            return Image { width, height, rgba };
+        }
         // Clear and opaque pixels, which are nearly all, are the same with and without premultiplying.
-        for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
-            let alpha = u32::from(pixel[3]);
-            for channel in &mut pixel[..3] {
-                *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+        for run in rgba.as_chunks_mut::<4>().0.chunks_mut(64) {
+            let alphas = run.iter().map(|pixel| u32::from_le_bytes(*pixel) >> 24);
+            let (in_all, in_any) = alphas.fold((255, 0), |(all, any), alpha| (all & alpha, any | alpha));
+            if in_all == 255 || in_any == 0 {
+                continue;
+            }
+            for pixel in run.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
+                let alpha = u32::from(pixel[3]);
+                for channel in &mut pixel[..3] {
+                    *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+                }
             }
         }
         Image { width, height, rgba }

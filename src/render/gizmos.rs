@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use super::text::Typeface;
 use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::prop::{Anchor, Geometry, Prop, Role, Stroke};
+use crate::prop::{Anchor, Collider, Geometry, Prop, Role, Stroke};
 use crate::theme::Theme;
 
 /// Pixels from a marker's centre to its label.
@@ -61,14 +61,18 @@ pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, t
     }
 }
 
-pub(crate) fn hull(canvas: &mut Canvas, prop: &Prop, placed: &Transform, theme: &Theme) {
-    if let Some(hull) = prop.hull() {
-        canvas.dashed(
-            &Geometry::Polygon(hull),
+pub(crate) fn collider(canvas: &mut Canvas, prop: &Prop, placed: &Transform, theme: &Theme) {
+    let Some(Collider { hull, outline }) = prop.collider() else { return };
+    let color = theme.gizmos.hull;
+    for part in outline.iter().flat_map(|outline| &outline.parts) {
+        canvas.stroke(
+            &Geometry::Polygon(part.clone()),
             placed,
-            Stroke { color: theme.gizmos.hull, width: 1.5 },
-            [5.0, 5.0],
+            Stroke { color: color.faded(0.4), width: 1.0 },
         );
+    }
+    for border in outline.map_or(vec![hull], |outline| outline.borders) {
+        canvas.dashed(&Geometry::Polygon(border), placed, Stroke { color, width: 1.5 }, [5.0, 5.0]);
     }
 }
 

@@ -29,7 +29,7 @@ pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
 pub use recording::frame;
 pub(crate) use recording::{Filming, Recording};
-pub(crate) use sheet::TooMany;
+pub(crate) use sheet::{Sheets, TooMany};
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;
 

@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, fit};
 use super::figure::{EDGE, Stickman};
 use super::grid::Grid;
-use super::sheet::{self, Caption, TooMany};
+use super::sheet::{self, Caption, Sheets, TooMany};
 use super::text::Typeface;
 use super::{Image, gizmos};
 use crate::document::words::Keyword;
@@ -154,7 +154,7 @@ impl<'a> Preview<'a> {
         plain.draw(&mut canvas, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
         let prop = plain.placement();
         if let Some(prop) = prop.filter(|_| self.gizmos) {
-            gizmos::hull(&mut canvas, self.prop, &view.after(&prop), self.theme);
+            gizmos::collider(&mut canvas, self.prop, &view.after(&prop), self.theme);
             self.prop
                 .anchors
                 .iter()
@@ -200,7 +200,7 @@ impl<'a> Preview<'a> {
     }
 
     /// Every grip in every hand that it allows and every facing, all at one scale.
-    pub fn sheet(&self, cell: u32) -> Result<Image, TooMany> {
+    pub fn sheet(&self, cell: u32, sheets: &Sheets) -> Result<Image, TooMany> {
         let grips =
             self.prop.anchors.iter().flat_map(|grip| [Hand::Right, Hand::Left].map(|hand| (grip, hand)));
         let mut grips: Vec<_> = grips.filter(|(grip, hand)| grip.is_grip_for(*hand)).map(Some).collect();
@@ -219,8 +219,8 @@ impl<'a> Preview<'a> {
         };
         let squares = squares(&cells);
         let mut profile = None;
-        sheet::draw(
-            &cells.iter().map(caption).collect::<Vec<_>>(),
+        sheets.draw(
+            cells.iter().map(caption).collect(),
             Facing::ALL.len(),
             cell,
             self.theme,

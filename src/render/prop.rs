@@ -38,7 +38,7 @@ pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) ->
     let mut canvas = Canvas::filled(size, size, theme.stage.style.bg_color.opaque());
     let view = fit(subject, canvas.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
     canvas.shapes(&prop.shapes, &view);
-    gizmos::hull(&mut canvas, prop, &view, theme);
+    gizmos::collider(&mut canvas, prop, &view, theme);
     for anchor in &prop.anchors {
         gizmos::marker(&mut canvas, anchor, &view, theme);
     }

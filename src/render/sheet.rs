@@ -1,5 +1,7 @@
 //! A grid of captioned pictures.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::Image;
 use super::canvas::Canvas;
 use super::text::Typeface;
@@ -15,9 +17,74 @@ const SMALLEST_CELL: u32 = 48;
 #[error("{} pictures don't fit one sheet within the limit of 8,192 px a side", grouped(*.0))]
 pub(crate) struct TooMany(usize);
 
+#[derive(Clone, PartialEq)]
 pub(crate) struct Caption {
     pub title: String,
     pub detail: String,
+}
+
+/// A sheet with its cards and captions, and no pictures yet.
+#[derive(Clone)]
+struct Blank {
+    canvas: Canvas,
+    /// The top left corner of each cell.
+    corners: Vec<[u32; 2]>,
+    cell: u32,
+}
+
+impl Blank {
+    fn fill(mut self, mut picture: impl FnMut(usize, u32) -> Canvas) -> Image {
+        for (index, [x, y]) in self.corners.into_iter().enumerate() {
+            self.canvas.paste(&picture(index, self.cell), x, y);
+        }
+        self.canvas.into_image()
+    }
+}
+
+/// What a blank sheet depends on.
+#[derive(PartialEq)]
+struct Form {
+    captions: Vec<Caption>,
+    group: usize,
+    cell: u32,
+    theme: u128,
+}
+
+/// Draws sheets. Most props of a library have the same grips, so it keeps a few small blank ones to use again.
+#[derive(Default)]
+pub(crate) struct Sheets(Mutex<Vec<(Form, Arc<Blank>)>>);
+
+impl Sheets {
+    const MAX_KEPT: usize = 8;
+    const MAX_CELLS: usize = 12;
+
+    /// Like [`draw`].
+    pub(super) fn draw(
+        &self,
+        captions: Vec<Caption>,
+        group: usize,
+        cell: u32,
+        theme: &Theme,
+        picture: impl FnMut(usize, u32) -> Canvas,
+    ) -> Result<Image, TooMany> {
+        if captions.len() > Self::MAX_CELLS {
+            return draw(&captions, group, cell, theme, picture);
+        }
+        let form = Form { captions, group, cell, theme: theme.checksum() };
+        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept().iter().find(|(other, _)| *other == form).map(|(_, blank)| blank.clone());
+        let blank = match known {
+            Some(blank) => blank,
+            None => {
+                let blank = Arc::new(blank(&form.captions, group, cell, theme)?);
+                let mut kept = kept();
+                kept.insert(0, (form, blank.clone()));
+                kept.truncate(Self::MAX_KEPT);
+                blank
+            }
+        };
+        Ok(Blank::clone(&blank).fill(picture))
+    }
 }
 
 /// `picture(index, size)` draws a square cell. Rows hold whole groups of `group` cells.
@@ -26,8 +93,12 @@ pub(super) fn draw(
     group: usize,
     cell: u32,
     theme: &Theme,
-    mut picture: impl FnMut(usize, u32) -> Canvas,
+    picture: impl FnMut(usize, u32) -> Canvas,
 ) -> Result<Image, TooMany> {
+    Ok(blank(captions, group, cell, theme)?.fill(picture))
+}
+
+fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result<Blank, TooMany> {
     let style = &theme.global;
     let sizes = &theme.fonts.sizes;
     let [title, detail] =
@@ -53,11 +124,12 @@ pub(super) fn draw(
     let (step_x, step_y) = (size + gap, size + caption_height + gap);
     let mut sheet =
         Canvas::filled(gap + step_x * columns as u32, gap + step_y * rows as u32, style.bg_color.opaque());
+    let mut corners = Vec::new();
     for (index, caption) in captions.iter().enumerate() {
         let (x, y) = (gap + step_x * (index % columns) as u32, gap + step_y * (index / columns) as u32);
         let card = Rect::sized(vec2(x.into(), y.into()), vec2(size.into(), (size + caption_height).into()));
         sheet.panel(card, 0.0, style.surface_color, None);
-        sheet.paste(&picture(index, size), x, y);
+        corners.push([x, y]);
         let mut top = f64::from(y + size) + style.padding * 0.75;
         for (face, text, color) in
             [(&title, &caption.title, style.text_color), (&detail, &caption.detail, style.muted_text_color)]
@@ -67,5 +139,5 @@ pub(super) fn draw(
             top += face.line_height();
         }
     }
-    Ok(sheet.into_image())
+    Ok(Blank { canvas: sheet, corners, cell: size })
 }

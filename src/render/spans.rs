@@ -4,6 +4,7 @@
 //! thumbnail takes. This samples and rounds exactly as it does, which a test holds it to, and blends
 //! directly. Any path that it is not sure of is left to tiny-skia.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use tiny_skia::{Color, Path, PathSegment, Pixmap, Point};
@@ -39,12 +40,12 @@ struct Edge {
     winding: i32,
 }
 
-#[derive(Default)]
 struct Outline(Vec<Edge>);
 
 impl Outline {
     fn of(path: &Path) -> Option<Self> {
-        let (mut outline, mut start, mut at) = (Self::default(), Point::zero(), Point::zero());
+        let (mut outline, mut start, mut at) =
+            (Self(Vec::with_capacity(4 * path.len())), Point::zero(), Point::zero());
         for segment in path.segments().chain([PathSegment::Close]) {
             match segment {
                 PathSegment::MoveTo(_) | PathSegment::Close => outline.line(at, start)?,
@@ -230,21 +231,25 @@ fn blend(pixels: &mut [[u8; 4]], color: [u16; 4], covered: u16) {
     if (alpha, covered) == (255, 255) {
         return pixels.fill([red as u8, green as u8, blue as u8, 255]);
     }
-    // All four channels are worked out at once, in the 16-bit lanes of one number.
-    const ONES: u64 = 0x0001_0001_0001_0001;
-    let lanes =
-        |[a, b, c, d]: [u16; 4]| u64::from(a) | u64::from(b) << 16 | u64::from(c) << 32 | u64::from(d) << 48;
-    let scaled = |lanes: u64| ((lanes + 255 * ONES) >> 8) & (255 * ONES);
-    let tint = lanes(color) * u64::from(covered);
+    let scaled = |product: u16| (product + 255) >> 8;
+    let tint = color.map(|channel| channel * covered);
     // tiny-skia rounds an opaque colour once, and any other twice.
     let (added_before, added_after, kept) = match alpha {
-        255 => (tint, 0, 255 - u64::from(covered)),
-        _ => (0, scaled(tint), 255 - (scaled(tint) >> 48)),
+        255 => (tint, [0; 4], 255 - covered),
+        _ => ([0; 4], tint.map(scaled), 255 - scaled(tint[3])),
     };
-    for pixel in pixels {
-        let old = lanes([pixel[0].into(), pixel[1].into(), pixel[2].into(), pixel[3].into()]);
-        let new = scaled(old * kept + added_before) + added_after;
-        *pixel = [new as u8, (new >> 16) as u8, (new >> 32) as u8, (new >> 48) as u8];
+    let blended = |old: u8, before: u16, after: u16| (scaled(u16::from(old) * kept + before) + after) as u8;
+    // Four pixels at a time, which the compiler turns into vector instructions.
+    let (fours, rest) = pixels.as_flattened_mut().as_chunks_mut::<16>();
+    if !fours.is_empty() {
+        let [before, after]: [[u16; 16]; 2] =
+            [added_before, added_after].map(|added| from_fn(|at| added[at % 4]));
+        for four in fours {
+            *four = from_fn(|at| blended(four[at], before[at], after[at]));
+        }
+    }
+    for pixel in rest.as_chunks_mut::<4>().0 {
+        *pixel = from_fn(|at| blended(pixel[at], added_before[at], added_after[at]));
     }
 }
 

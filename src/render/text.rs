@@ -1,6 +1,8 @@
 //! Lines of text as outlines. Characters are set one by one, left to right, without shaping.
 
-use skrifa::outline::{DrawSettings, OutlinePen};
+use skrifa::charmap::Charmap;
+use skrifa::metrics::GlyphMetrics;
+use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
 use skrifa::prelude::{LocationRef, Size};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
@@ -17,13 +19,25 @@ const BASELINE: f64 = 0.36;
 
 /// Fonts at one size.
 pub(crate) struct Typeface<'a> {
-    fonts: FontChain<'a>,
+    fonts: Vec<Font<'a>>,
     size: f64,
+}
+
+/// The tables of one font, each looked up once.
+struct Font<'a> {
+    charmap: Charmap<'a>,
+    metrics: GlyphMetrics<'a>,
+    outlines: OutlineGlyphCollection<'a>,
 }
 
 impl<'a> Typeface<'a> {
     pub fn new(fonts: FontChain<'a>, size: f64) -> Self {
-        Self { fonts, size }
+        let font = |file: &FontRef<'a>| Font {
+            charmap: file.charmap(),
+            metrics: file.glyph_metrics(Size::new(size as f32), LocationRef::default()),
+            outlines: file.outline_glyphs(),
+        };
+        Self { fonts: fonts.iter().map(font).collect(), size }
     }
 
     pub fn line_height(&self) -> f64 {
@@ -32,10 +46,10 @@ impl<'a> Typeface<'a> {
 
     /// Each visible character's font, glyph and offset, and the width of them all. A character that
     /// no font has is the first font's box.
-    fn set(&self, text: &str) -> (Vec<(&FontRef<'a>, GlyphId, f64)>, f64) {
+    fn set(&self, text: &str) -> (Vec<(&Font<'a>, GlyphId, f64)>, f64) {
         let (mut glyphs, mut width, mut previous) = (Vec::new(), 0.0, 0.0);
         for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
-            let found = self.fonts.iter().find_map(|font| Some((font, font.charmap().map(c)?)));
+            let found = self.fonts.iter().find_map(|font| Some((font, font.charmap.map(c)?)));
             let is_mark = c.width() == Some(0);
             let is_joiner =
                 matches!(c, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}');
@@ -43,8 +57,7 @@ impl<'a> Typeface<'a> {
                 continue;
             }
             let (font, glyph) = found.unwrap_or((&self.fonts[0], GlyphId::NOTDEF));
-            let metrics = font.glyph_metrics(Size::new(self.size as f32), LocationRef::default());
-            let advance = f64::from(metrics.advance_width(glyph).unwrap_or(0.0));
+            let advance = f64::from(font.metrics.advance_width(glyph).unwrap_or(0.0));
             if is_mark {
                 // A monospaced font draws its accents in a cell of their own, to be put over the last.
                 glyphs.push((font, glyph, if advance > 0.0 { previous } else { width }));
@@ -108,7 +121,7 @@ impl<'a> Typeface<'a> {
             pen.x = (start.x + offset) as f32;
             let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
             // A damaged glyph in a user's font leaves a gap.
-            let _ = font.outline_glyphs().get(glyph).map(|outline| outline.draw(settings, &mut pen));
+            let _ = font.outlines.get(glyph).map(|outline| outline.draw(settings, &mut pen));
         }
         pen.path.finish()
     }

@@ -111,8 +111,9 @@ impl Assets {
                 for anchor in &mut prop.anchors {
                     anchor.position = vec2(within(anchor.position.x), within(anchor.position.y));
                 }
-                let hull = prop.hull().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
-                Ok(Body { prop, hull: reduced_hull(hull, HULL_CORNERS), radius: None })
+                let mut collider = prop.collider().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
+                collider.hull = reduced_hull(collider.hull, HULL_CORNERS);
+                Ok(Body { prop, collider, radius: None })
             });
             self.props.insert(reference.into(), loaded);
         }
@@ -136,7 +137,7 @@ impl Assets {
         let make = || {
             let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
             let radius = prop.bounds().filter(|_| builtin == Builtin::Ball).map(|bounds| bounds.max.x);
-            Arc::new(Body { hull: prop.hull().unwrap_or_default(), prop, radius })
+            Arc::new(Body { collider: prop.collider().unwrap_or_default(), prop, radius })
         };
         self.builtins.entry((builtin, material)).or_insert_with(make).clone()
     }

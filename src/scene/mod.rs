@@ -11,6 +11,7 @@ mod edit_objects;
 pub(crate) mod edits;
 mod event_rule;
 pub(crate) mod expectation;
+pub(crate) mod mentions;
 mod object;
 mod parameter;
 mod read;

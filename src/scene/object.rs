@@ -6,7 +6,7 @@ use super::action::Step;
 use super::role::ObjectRole;
 use crate::document::words::keywords;
 use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::prop::{Material, Prop};
+use crate::prop::{Collider, Material, Prop};
 use crate::rig::{Facing, Figure};
 
 keywords! {
@@ -36,7 +36,7 @@ impl Template {
 #[derive(Debug)]
 pub(crate) struct Body {
     pub prop: Prop,
-    pub hull: Vec<Vec2>,
+    pub collider: Collider,
     /// Set for the built-in ball, which rolls on a true circle.
     pub radius: Option<f64>,
 }
@@ -100,11 +100,21 @@ impl Object {
         let rectangle = |size| Rect::centered(Vec2::ZERO, size).corners().into();
         match &self.kind {
             Kind::Terrain(template) => template.outline(),
-            Kind::Prop { body, .. } => body.hull.clone(),
+            Kind::Prop { body, .. } => body.collider.hull.clone(),
             Kind::Placeholder { .. } => rectangle(vec2(96.0, 96.0)),
             Kind::Area { size } => rectangle(*size),
             Kind::Stickman { .. } => Vec::new(),
         }
+    }
+
+    /// The convex parts of its collider, where `transform` puts them.
+    pub fn placed_parts(&self, transform: &Transform) -> Vec<Vec<Vec2>> {
+        let Kind::Prop { body, .. } = &self.kind else { return vec![self.placed(transform)] };
+        body.collider
+            .parts()
+            .iter()
+            .map(|part| part.iter().map(|point| transform.apply(*point)).collect())
+            .collect()
     }
 
     /// Its outline where `transform` puts it.

@@ -39,7 +39,7 @@ pub(super) static REPEATED_ID: Rule = Rule {
     },
 };
 
-pub(super) static DANGLING_REFERENCE: Rule = Rule {
+pub(crate) static DANGLING_REFERENCE: Rule = Rule {
     name: "dangling-reference",
     severity: Severity::Error,
     why: "A rule, action or mount names an object that the scene doesn't have, so it can never take effect.",
@@ -53,7 +53,7 @@ pub(super) static DANGLING_REFERENCE: Rule = Rule {
     },
 };
 
-pub(super) static WRONG_KIND_REFERENCE: Rule = Rule {
+pub(crate) static WRONG_KIND_REFERENCE: Rule = Rule {
     name: "wrong-kind-reference",
     severity: Severity::Error,
     why: "Only stickmen act, arrive and speak; only stickmen and props enter areas; and areas don't \
@@ -129,7 +129,7 @@ pub(super) static MISSING_FIGURE: Rule = Rule {
     },
 };
 
-pub(super) static UNHOLDABLE_PROP: Rule = Rule {
+pub(crate) static UNHOLDABLE_PROP: Rule = Rule {
     name: "unholdable-prop",
     severity: Severity::Warning,
     why: "A prop can be held only by a grip that allows the hand, while it is not mounted or in another's \

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{color, described, list, number, object, point, text, version, with, words};
 use crate::document::limits;
-use crate::prop::{AllowedHands, Material, Role, Z_RANGE};
+use crate::prop::{AllowedHands, Collision, Material, Role, Z_RANGE};
 use crate::rig::{Figure, MAX_LENGTH};
 
 pub(super) fn prop() -> Value {
@@ -17,6 +17,7 @@ pub(super) fn prop() -> Value {
         "fill_color": color(),
         "outline_color": color(),
         "outline_width": length("Pixels"),
+        "solid": {"description": "With false it is drawn, and left out of the collider", "type": "boolean", "default": true},
     });
     let anchor = json!({
         "role": words::<Role>("What it is for. Only `origin` is a pivot"),
@@ -37,6 +38,7 @@ pub(super) fn prop() -> Value {
         "version": version(),
         "prop_name": text("The name that people see"),
         "material_preset": words::<Material>("Sets mass, friction and bounce"),
+        "collision": words::<Collision>("Whether it collides as the hull of its shapes, the default, or as their outline"),
         "shapes": described(list(object(&[], shape)), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},

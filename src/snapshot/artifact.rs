@@ -8,6 +8,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use super::provenance::Provenance;
+use super::seal;
 use crate::project::output::{SNAPSHOT_STAMP as STAMP, has_extension};
 use crate::render::Image;
 
@@ -32,7 +33,7 @@ impl Artifact {
             Self::Picture(image) => {
                 let mut notes = vec![(STAMP, name)];
                 notes.extend(provenance.as_deref().map(|provenance| (MADE_BY, provenance)));
-                image.to_small_png(&notes)
+                seal::added(image.to_small_png(&notes), image)
             }
             Self::Text(text) => {
                 let last_line = provenance.map(|provenance| format!("<!-- {MADE_BY}: {provenance} -->\n"));
@@ -62,6 +63,16 @@ impl Artifact {
         };
         Some((artifact, provenance.unwrap_or(Provenance::UNRECORDED)))
     }
+}
+
+/// The same baseline, stamped with another name. `None` if it can't be read.
+pub(super) fn restamped(bytes: &[u8], name: &str) -> Option<Vec<u8>> {
+    if name.ends_with(".png") {
+        let provenance = Image::png_note(Cursor::new(bytes), MADE_BY).as_deref().and_then(Provenance::parse);
+        return Some(Artifact::Picture(Image::from_png(bytes)?).to_bytes(name, provenance.as_ref()));
+    }
+    let stamp_end = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n'))?;
+    Some([first_line(name).as_bytes(), &bytes[stamp_end..]].concat())
 }
 
 /// Whether a baseline records what made it, which those of the first release don't.

@@ -4,12 +4,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::artifact::has_provenance;
-use super::capture::{GAMEPLAY, THUMBNAIL};
+use super::artifact::{has_provenance, restamped};
+use super::capture::{GAMEPLAY, THUMBNAIL, suffixes};
 use super::folder::Folder;
+use crate::document::Error;
 use crate::document::escape::portable;
 use crate::library::{Kind, resolved};
 use crate::project::Asset;
+use crate::project::plan::Reissue;
 
 pub(crate) struct Baselines {
     pub folder: Folder,
@@ -21,18 +23,43 @@ pub(crate) struct Baselines {
     predates_gameplay: OnceLock<bool>,
 }
 
+/// Where names may start from, the first choice first. They must not depend on which assets one run is given.
+fn bases(folder: &Folder) -> Vec<PathBuf> {
+    let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
+    let candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
+    candidates.map(Path::to_owned).collect()
+}
+
+/// Plans to take an asset's baselines along when it moves between two places, which have their links resolved.
+pub(crate) fn follow(
+    folders: [&Folder; 2],
+    kind: Kind,
+    from: &Path,
+    to: &Path,
+) -> Result<Vec<Reissue>, Error> {
+    let [old_folder, new_folder] = folders;
+    let name = |place: &Path, base: &Path, suffix: &str| {
+        Some(format!("{}.{suffix}", portable(place.strip_prefix(base).ok()?)))
+    };
+    let (old_bases, mut reissues) = (bases(old_folder), Vec::new());
+    for suffix in suffixes(kind) {
+        let mut names = old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?)));
+        let Some((base, old_name)) = names.find(|(_, name)| old_folder.has(name)) else { continue };
+        let new_bases = if new_folder == old_folder { vec![base.clone()] } else { bases(new_folder) };
+        let Some(new_name) = new_bases.iter().find_map(|base| name(to, base, &suffix)) else { continue };
+        let Some(bytes) = old_folder.read(&old_name)?.and_then(|old| restamped(&old, &new_name)) else {
+            continue;
+        };
+        new_folder.check(&new_name)?;
+        reissues.push(Reissue { from: old_folder.file(&old_name), to: new_folder.file(&new_name), bytes });
+    }
+    Ok(reissues)
+}
+
 impl Baselines {
     pub fn new(folder: Folder, scopes: Vec<PathBuf>) -> Self {
-        // Names must not depend on which assets one run is given, so they start from a fixed folder.
-        let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
-        let mut candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
-        let base = candidates.find(|folder| scopes.iter().all(|scope| scope.starts_with(folder)));
-        Self {
-            folder,
-            base: base.unwrap_or(Path::new("")).into(),
-            scopes,
-            predates_gameplay: OnceLock::new(),
-        }
+        let base = bases(&folder).into_iter().find(|base| scopes.iter().all(|scope| scope.starts_with(base)));
+        Self { folder, base: base.unwrap_or_default(), scopes, predates_gameplay: OnceLock::new() }
     }
 
     /// What the names of an asset's baselines start with.

@@ -4,7 +4,7 @@ use super::artifact::Artifact;
 use super::gameplay;
 use crate::library::Kind;
 use crate::prop::{Prop, Role};
-use crate::render::{self, Filming, Image, Preview, TooMany};
+use crate::render::{self, Filming, Image, Preview, Sheets, TooMany};
 use crate::rig::Figure;
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -43,9 +43,9 @@ pub(super) enum Subject {
 }
 
 /// The grips of a sheet go by ID, so that the order of a file's keys doesn't matter.
-fn holding_sheet(prop: &Prop, theme: &Theme) -> Result<(Image, Subject), TooMany> {
+fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<(Image, Subject), TooMany> {
     let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
-    let sheet = |prop: &Prop| Preview::new(prop, &Figure::default(), theme).sheet(SIZE);
+    let sheet = |prop: &Prop| Preview::new(prop, &Figure::default(), theme).sheet(SIZE, sheets);
     if grips.is_sorted_by_key(|grip| &grip.id) {
         return Ok((sheet(prop)?, Subject::Still));
     }
@@ -54,8 +54,8 @@ fn holding_sheet(prop: &Prop, theme: &Theme) -> Result<(Image, Subject), TooMany
     Ok((sheet(&sorted)?, Subject::ReorderedSheet { in_file_order: sheet(prop)? }))
 }
 
-pub(crate) fn of_prop(prop: &Prop, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
-    let (holding, subject) = holding_sheet(prop, theme)?;
+pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
+    let (holding, subject) = holding_sheet(prop, theme, sheets)?;
     let thumbnail = Artifact::Picture(render::thumbnail(prop, SIZE));
     Ok(vec![
         Snapshot { artifact: Artifact::Picture(holding), subject },

@@ -5,6 +5,7 @@ use similar::TextDiff;
 use super::artifact::Artifact;
 use super::capture::{FIRST_HASH, Snapshot, Subject};
 use super::provenance::Provenance;
+use super::seal;
 use crate::document::words::counted;
 use crate::render::Image;
 use crate::sim::summary;
@@ -26,6 +27,11 @@ pub(crate) enum Comparison {
 
 /// Pixels agree when no channel differs by more than `tolerance`.
 pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tolerance: u8) -> Comparison {
+    if let (Artifact::Picture(picture), Subject::Still | Subject::Frame) = (&actual.artifact, &actual.subject)
+        && seal::vouches_for(baseline, picture)
+    {
+        return Comparison::Same;
+    }
     let Some((expected, then)) = actual.artifact.decode_like(baseline) else {
         let views = vec![("actual", actual.artifact.clone())];
         return Comparison::Different(Mismatch {

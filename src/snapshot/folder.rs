@@ -53,6 +53,11 @@ impl Folder {
         stamp_of(file).filter(|name| file_name(name) == place)
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        let file = self.file(name);
+        file.is_file() && self.name_of(&file).is_some()
+    }
+
     /// The names of the files that stickstage made here, in order.
     pub fn names(&self) -> Vec<String> {
         self.names_except(|_| false)

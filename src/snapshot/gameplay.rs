@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 
-use crate::geometry::{Vec2, mass_moments, tidy};
+use crate::geometry::{Vec2, tidy};
 use crate::prop::Prop;
 use crate::rig::Figure;
 
@@ -14,11 +14,10 @@ fn point(at: Vec2) -> String {
 }
 
 pub(super) fn of_prop(prop: &Prop) -> String {
-    let (hull, physics) = (prop.hull().unwrap_or_default(), prop.material.physics());
+    let (collider, physics) = (prop.collider().unwrap_or_default(), prop.material.physics());
     let mut text = format!("material  {}\n", prop.material);
-    if !hull.is_empty() {
-        let (area, _) = mass_moments(&hull);
-        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(area)));
+    if !collider.hull.is_empty() {
+        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(collider.area())));
     }
     let _ = writeln!(text, "friction  {}\nbounce    {}\n\nanchors", physics.friction, physics.bounce);
     let mut anchors: Vec<_> = prop.anchors.iter().collect();
@@ -38,9 +37,15 @@ pub(super) fn of_prop(prop: &Prop) -> String {
     for (role, ids) in prop.precedence() {
         let _ = writeln!(text, "  order of each {role}: {}", ids.join(", "));
     }
-    text += if hull.is_empty() { "\nno hull\n" } else { "\nhull\n" };
-    for corner in hull {
-        let _ = writeln!(text, "  {}", point(corner));
+    text += if collider.hull.is_empty() { "\nno hull\n" } else { "\nhull\n" };
+    for corner in &collider.hull {
+        let _ = writeln!(text, "  {}", point(*corner));
+    }
+    if let Some(outline) = collider.outline {
+        text += "\nconvex parts\n";
+        for part in outline.parts {
+            let _ = writeln!(text, "  {}", part.into_iter().map(point).collect::<Vec<_>>().join(" "));
+        }
     }
     text
 }

@@ -8,9 +8,10 @@ mod folder;
 mod gameplay;
 mod provenance;
 mod report;
+mod seal;
 
 pub(crate) use artifact::Artifact;
-pub(crate) use baselines::Baselines;
+pub(crate) use baselines::{Baselines, follow};
 pub(crate) use capture::{Snapshot, of_figure, of_prop, of_scene, suffixes};
 pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;

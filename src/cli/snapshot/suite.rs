@@ -13,6 +13,7 @@ use crate::document::words::keywords;
 use crate::library::{Kind, Roots, resolved};
 use crate::project::{Asset, Config};
 use crate::prop::Prop;
+use crate::render::Sheets;
 use crate::render::cache::Cache;
 use crate::rig::Figure;
 use crate::scene::{Assets, Scene};
@@ -75,6 +76,7 @@ pub(super) struct Suite<'a> {
     options: Options<'a>,
     roots: Roots,
     baselines: Baselines,
+    sheets: Sheets,
     pub report: Report,
     /// Why the report can't be written, if it can't.
     pub obstacle: Option<Problem>,
@@ -136,7 +138,15 @@ impl<'a> Suite<'a> {
         let baselines = Baselines::new(Folder { path: dir.into(), force: options.force }, scopes.collect());
         let report = Report(Folder { path: report, force: options.force });
         let obstacle = report.check().err().map(Problem::from);
-        Ok(Self { options, roots, baselines, report, obstacle, assets: Vec::new() })
+        Ok(Self {
+            options,
+            roots,
+            baselines,
+            sheets: Sheets::default(),
+            report,
+            obstacle,
+            assets: Vec::new(),
+        })
     }
 
     pub fn baseline_files(&self, asset: &Asset) -> impl Iterator<Item = PathBuf> {
@@ -209,7 +219,7 @@ impl<'a> Suite<'a> {
         let snapshots = match (&scene, asset.kind) {
             (Some(scene), _) => snapshot::of_scene(scene, theme),
             (_, Kind::Figure) => snapshot::of_figure(&document.read(Figure::read).usable(path)?.0),
-            _ => snapshot::of_prop(&Prop::from_document(&document, path)?.0, theme)
+            _ => snapshot::of_prop(&Prop::from_document(&document, path)?.0, theme, &self.sheets)
                 .map_err(|error| Problem::refused(path, error))?,
         };
         let provenance = Provenance::of(texts.iter().copied(), theme);

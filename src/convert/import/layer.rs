@@ -21,6 +21,7 @@ pub(super) struct Layer<'a> {
     pub outline: Option<Stroke>,
     /// In the viewport, for measuring.
     pub rough: Vec<Contour>,
+    pub is_solid: bool,
 }
 
 impl Layer<'_> {
@@ -42,6 +43,7 @@ impl Layer<'_> {
             fill: Some((color, FillRule::EvenOdd)),
             outline: None,
             rough,
+            is_solid: true,
         })
     }
 

@@ -14,6 +14,7 @@ use super::options::Options;
 use super::selection::Selected;
 use super::source::Source;
 use super::unusable::Unusable;
+use crate::convert::svg::NOT_SOLID;
 use crate::document::limits;
 use crate::document::words::counted;
 use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, signed_area};
@@ -129,10 +130,16 @@ impl<'a> Collector<'a, '_> {
         for node in group.children().iter().filter(|node| !self.markers.is_marker(node.id())) {
             let is_taken = outer.is_taken || Some(node.id()) == self.selected;
             let inherited = Inherited { placed, opacity: outer.opacity * own_opacity, window, is_taken };
+            let first = self.layers.len();
             match node {
                 Node::Group(inner) => self.group(inner, inherited)?,
                 Node::Path(path) if is_taken => self.path(path, inherited)?,
                 _ => {}
+            }
+            if node.id().starts_with(NOT_SOLID) {
+                for layer in &mut self.layers[first..] {
+                    layer.is_solid = false;
+                }
             }
         }
         let paints: usize = self.layers[before..]
@@ -163,7 +170,8 @@ impl<'a> Collector<'a, '_> {
         {
             return Ok(());
         }
-        let layer = |path, fill, outline| Layer { path, placed, fill, outline, rough: Vec::new() };
+        let layer =
+            |path, fill, outline| Layer { path, placed, fill, outline, rough: Vec::new(), is_solid: true };
         let data = || Cow::Borrowed(path.data());
         let Some((stroke, color)) = stroke.filter(|_| path.is_visible()) else {
             let is_kept = if fill.is_some() { path.is_visible() } else { is_prop };

@@ -30,7 +30,7 @@ use crate::document::escape::excerpt;
 use crate::geometry::Transform;
 use crate::handle::{self, Suggestion};
 use crate::project::settings::Mirror;
-use crate::prop::{Anchor, ImportRecord, Material, Prop, Role};
+use crate::prop::{Anchor, Collision, ImportRecord, Material, Prop, Role};
 use anchors::Markers;
 use layer::Layer;
 
@@ -47,6 +47,7 @@ pub(crate) struct Imported {
 struct Drawing<'a> {
     name: &'a str,
     material: Option<Material>,
+    collision: Collision,
     layers: Vec<Layer<'a>>,
     markers: Markers,
     /// From the layers' coordinates to those that stay the same when the page is resized.
@@ -66,7 +67,7 @@ pub(crate) fn import(
         Art::Png(image) => {
             let layers = trace::layers(image, options, &mut notes)?;
             let (markers, to_source) = (Markers::default(), Transform::IDENTITY);
-            return Drawing { name, material: None, layers, markers, to_source }
+            return Drawing { name, material: None, collision: Collision::Hull, layers, markers, to_source }
                 .place(options, earlier, notes);
         }
     };
@@ -81,6 +82,7 @@ pub(crate) fn import(
     let drawing = Drawing {
         name: options.select.as_deref().or(source.title()).unwrap_or(name),
         material: source.material(),
+        collision: source.collision(),
         layers: layers::of(&source, &markers, selected.as_ref(), options, &mut notes)?,
         to_source: source.to_user_units(),
         markers,
@@ -126,7 +128,8 @@ impl Drawing<'_> {
                 None => anchors.push(anchor),
             }
         }
-        let prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
+        let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
+        prop.collision = self.collision;
         Unusable::unless_few_anchors(prop.anchors.len())?;
         for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
             if old != new {

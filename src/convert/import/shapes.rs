@@ -26,13 +26,11 @@ pub(super) fn of(
         let outline = layer
             .outline
             .map(|outline| Stroke { width: length(outline.width * placement.transform.zoom()), ..outline });
+        let shape = |geometry, fill, outline| Shape { geometry, fill, outline, is_solid: layer.is_solid };
         let before = shapes.len();
         if let Some((center, radius)) = flatten::circle(&layer.path, &placed) {
-            shapes.push(Shape {
-                geometry: Geometry::Circle { center: center.snapped(placement.grid), radius: length(radius) },
-                fill,
-                outline,
-            });
+            let circle = Geometry::Circle { center: center.snapped(placement.grid), radius: length(radius) };
+            shapes.push(shape(circle, fill, outline));
         } else {
             let mut contours = flatten::contours(&layer.path, &placed, Detail::Within(tolerance), room)
                 .ok_or_else(Unusable::too_many_points)?;
@@ -52,21 +50,17 @@ pub(super) fn of(
                         && polygon.len() <= only.points.len()
                         && same_area(polygon, &only.points) =>
                 {
-                    shapes.push(Shape { geometry: Geometry::Polygon(only.points.clone()), fill, outline });
+                    shapes.push(shape(Geometry::Polygon(only.points.clone()), fill, outline));
                 }
                 // Otherwise the outline is drawn apart, or it would run along the slits to the holes.
                 _ => {
-                    shapes.extend(polygons.into_iter().map(|polygon| Shape {
-                        geometry: Geometry::Polygon(polygon),
-                        fill,
-                        outline: None,
-                    }));
+                    shapes.extend(
+                        polygons.into_iter().map(|polygon| shape(Geometry::Polygon(polygon), fill, None)),
+                    );
                     let outlined = contours.into_iter().filter(|_| outline.is_some() || fill.is_none());
-                    shapes.extend(outlined.map(|contour| Shape {
-                        geometry: contour.into_outline(fill.is_some()),
-                        fill: None,
-                        outline,
-                    }));
+                    shapes.extend(
+                        outlined.map(|contour| shape(contour.into_outline(fill.is_some()), None, outline)),
+                    );
                 }
             }
         }

@@ -7,11 +7,11 @@ use usvg::{ImageHrefResolver, Resolvers, Tree};
 
 use super::cost::{self, MAX_ELEMENTS, href};
 use super::unusable::Unusable;
-use crate::convert::svg::MATERIAL;
+use crate::convert::svg::{COLLISION, MATERIAL};
 use crate::document::escape::printable;
 use crate::document::words::{Keyword, counted};
 use crate::geometry::{Transform, Vec2, vec2};
-use crate::prop::Material;
+use crate::prop::{Collision, Material};
 
 /// Turns off what is left out anyway, since usvg would copy its content for each element that uses it.
 const PLAIN: &str = "* { filter: none !important; \
@@ -71,6 +71,10 @@ impl<'a> Source<'a> {
 
     pub fn material(&self) -> Option<Material> {
         self.xml.root_element().attribute(MATERIAL).and_then(Material::parse)
+    }
+
+    pub fn collision(&self) -> Collision {
+        self.xml.root_element().attribute(COLLISION).and_then(Collision::parse).unwrap_or_default()
     }
 
     pub fn viewport(&self) -> Vec2 {

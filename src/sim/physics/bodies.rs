@@ -3,7 +3,7 @@
 use rapier2d::prelude::*;
 
 use super::layers::{AREA, LIMB, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider};
-use super::shape::{Shape, convex_shape, frame, scaled_outline, vector};
+use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{BodyId, LINEAR_DAMPING, World};
 use crate::geometry::{Rect, Vec2, mass_moments, vec2};
 use crate::scene::{Kind, Object};
@@ -89,8 +89,11 @@ impl World {
     /// Adds an object as a loose body, if it is a prop.
     pub fn add_prop(&mut self, owner: usize, object: &Object) -> Option<BodyId> {
         let Kind::Prop { material, .. } = &object.kind else { return None };
-        let (outline, physics) = (scaled_outline(object), material.physics());
-        let (area, moment) = mass_moments(&outline);
+        let (physics, mut area, mut moment) = (material.physics(), 0.0, 0.0);
+        for (part_area, part_moment) in scaled_parts(object).iter().map(|part| mass_moments(part)) {
+            area += part_area;
+            moment += part_moment;
+        }
         let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
         // A prop balances at its origin, wherever the middle of its hull is.
         let solid =

@@ -1,5 +1,6 @@
 //! Our points and outlines as the solver's vectors and shapes.
 
+use rapier2d::parry::shape::CompoundFlags;
 use rapier2d::prelude::*;
 
 use crate::geometry::{Rect, Transform, Vec2, convex_hull, reduced_hull, vec2};
@@ -8,7 +9,7 @@ use crate::scene::{Kind, Object};
 /// Corners of a collider. The cost of a contact grows with them.
 const MAX_CORNERS: u16 = 64;
 
-/// A convex shape about its own origin. Clones share their data.
+/// A shape about its own origin. Clones share their data.
 #[derive(Clone)]
 pub(in crate::sim) struct Shape(pub(super) SharedShape);
 
@@ -17,12 +18,27 @@ impl Shape {
         Self(convex_shape(outline))
     }
 
-    /// A prop's hull, scaled but not placed.
+    /// A prop's collider, scaled but not placed.
     pub fn of_prop(object: &Object) -> Self {
         let radius = if let Kind::Prop { body, .. } = &object.kind { body.radius } else { None };
         match radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
             Some(radius) => Self::disc(radius * object.scale.x.abs()),
-            None => Self::convex(scaled_outline(object)),
+            None => Self::of_parts(scaled_parts(object)),
+        }
+    }
+
+    fn of_parts(parts: Vec<Vec<Vec2>>) -> Self {
+        if parts.len() == 1 {
+            return Self::convex(parts.concat());
+        }
+        let parts =
+            parts.into_iter().filter_map(convex_hull).map(|part| (Pose::IDENTITY, convex_shape(part)));
+        match parts.collect::<Vec<_>>() {
+            none if none.is_empty() => Self::convex(Vec::new()),
+            // Otherwise what slides along the prop would catch on the seams between its parts.
+            parts => {
+                Self(SharedShape::new(Compound::with_flags(parts, CompoundFlags::FIX_INTERNAL_EDGES, None)))
+            }
         }
     }
 
@@ -38,6 +54,10 @@ impl Shape {
 
 pub(super) fn scaled_outline(object: &Object) -> Vec<Vec2> {
     object.placed(&Transform::new(Vec2::ZERO, 0.0, object.scale))
+}
+
+pub(super) fn scaled_parts(object: &Object) -> Vec<Vec<Vec2>> {
+    object.placed_parts(&Transform::new(Vec2::ZERO, 0.0, object.scale))
 }
 
 pub(super) fn vector(point: Vec2) -> Vector {

@@ -3,13 +3,15 @@
 //! How far ahead a body looks and how finely it is solved depend only on that body and on what it
 //! touches, so objects that are far apart never affect each other.
 
+use std::sync::Arc;
+
 use rapier2d::prelude::*;
 
 use super::hooks::{ContactRules, SHORT_STEP};
 use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::set_consent;
-use super::world::World;
+use super::world::{RestingContacts, World};
 use crate::scene::time::TICK;
 
 /// Things this many pixels apart count as touching.
@@ -61,7 +63,10 @@ impl World {
             self.brace_if_asleep(handle);
         }
 
-        self.touching(&mut touching);
+        match self.resting_contacts() {
+            Some(resting) => resting.pairs.iter().for_each(|&(a, b)| touching(a, b)),
+            None => self.touching(&mut touching),
+        }
         // A small, fast prop can be on one side of a thin area before a step, and on the other after it.
         for (handle, from) in fast {
             let body = &self.physics.bodies[handle];
@@ -73,6 +78,23 @@ impl World {
                 touching(owner, Tag::of(area).owner);
             }
         }
+    }
+
+    /// While every body sleeps, the same things touch, so they are looked for only once.
+    fn resting_contacts(&mut self) -> Option<Arc<RestingContacts>> {
+        let (known, colliders) = (self.asleep.take(), self.physics.colliders.len());
+        if self.physics.islands.active_bodies().next().is_some() {
+            return None;
+        }
+        let find = || {
+            let mut pairs = Vec::new();
+            self.touching(|a, b| pairs.push((a, b)));
+            pairs
+        };
+        let known = known.filter(|known| known.colliders == colliders);
+        debug_assert!(known.as_ref().is_none_or(|known| known.pairs == find()));
+        self.asleep = Some(known.unwrap_or_else(|| Arc::new(RestingContacts { colliders, pairs: find() })));
+        self.asleep.clone()
     }
 
     /// Sets how far ahead a body looks for contacts, and how finely it is solved.

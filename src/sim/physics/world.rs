@@ -31,6 +31,13 @@ pub(in crate::sim) struct World {
     pub(super) terrain: Arc<Terrain>,
     pub(super) jitter: JitterWatch,
     pub(super) may_sleep: bool,
+    /// What touched in the last step, if every body was asleep then.
+    pub(super) asleep: Option<Arc<RestingContacts>>,
+}
+
+pub(super) struct RestingContacts {
+    pub colliders: usize,
+    pub pairs: Vec<(usize, usize)>,
 }
 
 impl Clone for World {
@@ -54,6 +61,7 @@ impl Clone for World {
             terrain: self.terrain.clone(),
             jitter: self.jitter.clone(),
             may_sleep: self.may_sleep,
+            asleep: self.asleep.clone(),
         }
     }
 }
@@ -70,6 +78,7 @@ impl World {
             terrain: Arc::new(Terrain::new(objects)),
             jitter: JitterWatch::default(),
             may_sleep: true,
+            asleep: None,
         }
     }
 
@@ -196,7 +205,7 @@ impl World {
 
 impl HashState for World {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let Self { physics, terrain: _, jitter, may_sleep: _ } = self;
+        let Self { physics, terrain: _, jitter, may_sleep: _, asleep: _ } = self;
         hasher.add(jitter);
         for (_, body) in physics.rigid_bodies() {
             let (at, turn, speed, rest) =

@@ -47,6 +47,7 @@ impl Entry {
         let asset = Asset {
             path: stray.copy.clone(),
             kind: Kind::of(&stray.copy)?,
+            place: stray.copy.clone(),
             relative: file_name,
             is_alias: false,
             is_ignored: false,

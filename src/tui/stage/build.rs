@@ -85,7 +85,7 @@ impl Palette {
 
 fn prop_card(path: &Path) -> Outcome<(String, Portrait)> {
     match Prop::load(path)?.0 {
-        prop if prop.hull().is_none() => refuse(format!("{}: {NO_HULL}", shown(path))),
+        prop if prop.collider().is_none() => refuse(format!("{}: {NO_HULL}", shown(path))),
         prop => Ok((prop.name.clone(), Portrait::prop(Arc::new(prop)))),
     }
 }

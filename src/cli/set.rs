@@ -1,0 +1,101 @@
+//! `stickstage set`.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgGroup;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::apply::ApplyArgs;
+use super::args::word;
+use super::{Console, Problem, batch};
+use crate::document::Document;
+use crate::geometry::Color;
+use crate::library::Kind;
+use crate::project::plan::{Obstacle, Plan, Rewrite};
+use crate::prop::properties::{Properties, Recoloring};
+use crate::prop::{Collision, Material, Prop};
+
+/// Set the material, name, colours, metadata or collision of props
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  stickstage set props/weapons --material metal --metadata licence=CC0\n  \
+                  stickstage set props --color 8b5a2b=6b4a2b --diff\n  stickstage set tub.prop --collision outline"
+)]
+#[command(group(ArgGroup::new("change").required(true).multiple(true)))]
+pub(super) struct Args {
+    /// Files, or folders to search
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// What it is made of
+    #[arg(long, value_parser = word::<Material>(), group = "change")]
+    material: Option<Material>,
+    /// The name that people see
+    #[arg(long, group = "change")]
+    name: Option<String>,
+    /// Replace a colour in every fill and outline; may be repeated
+    #[arg(long = "color", alias = "colour", id = "recolor", value_name = "OLD=NEW", value_parser = recoloring, group = "change")]
+    recolorings: Vec<Recoloring>,
+    /// Set a key of the metadata to some text; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = text_entry, group = "change")]
+    metadata: Vec<(String, Value)>,
+    /// The same, for a number, a list or any other JSON
+    #[arg(long, value_name = "KEY=JSON", value_parser = json_entry, group = "change")]
+    metadata_json: Vec<(String, Value)>,
+    /// Remove a key of the metadata
+    #[arg(long, value_name = "KEY", group = "change")]
+    remove_metadata: Vec<String>,
+    /// Whether it collides as the hull of its shapes, or as their outline
+    #[arg(long, value_parser = word::<Collision>(), group = "change")]
+    collision: Option<Collision>,
+    #[command(flatten)]
+    apply: ApplyArgs,
+}
+
+fn recoloring(text: &str) -> Result<Recoloring, String> {
+    let parse = |(old, new)| Some(Recoloring { old: Color::parse(old)?, new: Color::parse(new)? });
+    text.split_once('=')
+        .and_then(parse)
+        .ok_or_else(|| "expected two colours in hex, such as #8b5a2b=#654".into())
+}
+
+fn text_entry(text: &str) -> Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=VALUE")?;
+    Ok((key.into(), value.into()))
+}
+
+fn json_entry(text: &str) -> Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=JSON")?;
+    Ok((key.into(), serde_json::from_str(value).map_err(|error| format!("that is not JSON: {error}"))?))
+}
+
+fn plan_prop(path: &Path, properties: &Properties) -> Result<Rewrite, Obstacle> {
+    let document = Document::open(path)?;
+    Prop::from_document(&document, path)?;
+    let (patch, changes) = properties.patch(&document).map_err(|cause| Obstacle::refused(path, cause))?;
+    let summary = if patch.is_empty() { "already so".into() } else { format!("set {}", changes.join(", ")) };
+    Ok(Rewrite::new(path, document, patch, summary))
+}
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    let assets = batch::without_hard_links(batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?);
+    let entries = args.metadata.into_iter().chain(args.metadata_json).map(|(key, value)| (key, Some(value)));
+    let properties = Properties {
+        name: args.name,
+        material: args.material,
+        collision: args.collision,
+        recolorings: args.recolorings,
+        metadata: args.remove_metadata.into_iter().map(|key| (key, None)).chain(entries).collect(),
+    };
+    args.apply.run(console, || {
+        let mut plan = Plan::default();
+        for result in assets.par_iter().map(|asset| plan_prop(&asset.path, &properties)).collect::<Vec<_>>() {
+            match result {
+                Ok(rewrite) => plan.rewrites.push(rewrite),
+                Err(obstacle) => plan.passed_over.push(obstacle),
+            }
+        }
+        plan
+    });
+    Ok(())
+}

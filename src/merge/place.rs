@@ -1,0 +1,72 @@
+//! Where in a prop or a scene a value is, and what that means for merging it.
+
+use crate::document::escape::excerpt;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// The table of anchors, whose order decides which is used by default.
+    Anchors,
+    /// An anchor, an object or a rule. Two that were added under one ID are not blended.
+    Named,
+    /// A list in which things have IDs.
+    ById,
+    /// A list of steps. If both sides add some at one spot, nobody has said which come first.
+    Steps,
+    /// A list that only makes sense whole.
+    Whole,
+    Other,
+}
+
+#[derive(Clone)]
+pub(super) struct Place {
+    pub kind: Kind,
+    /// What one item of this list is called.
+    noun: &'static str,
+    /// From the inside out. The top level has none.
+    name: Option<String>,
+    /// The name of what holds it.
+    holder: Option<String>,
+}
+
+fn within(name: String, holder: Option<&String>) -> Option<String> {
+    Some(holder.map_or(name.clone(), |holder| format!("{name} of {holder}")))
+}
+
+impl Place {
+    pub const TOP: Self = Self { kind: Kind::Other, noun: "item", name: None, holder: None };
+
+    pub fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| "the file".into())
+    }
+
+    pub fn is_top(&self) -> bool {
+        self.name.is_none()
+    }
+
+    pub fn member(&self, key: &str) -> Self {
+        let quoted = format!("`{}`", excerpt(key));
+        if self.kind == Kind::Anchors {
+            return Self { kind: Kind::Named, name: Some(format!("anchor {quoted}")), ..Self::TOP };
+        }
+        let (kind, noun) = match (key, self.is_top()) {
+            ("anchors", true) => (Kind::Anchors, "anchor"),
+            ("objects", true) => (Kind::ById, "object"),
+            ("rules", true) => (Kind::ById, "rule"),
+            ("shapes", true) => (Kind::Other, "shape"),
+            ("expect", true) => (Kind::Other, "expectation"),
+            ("action_queue" | "actions", _) => (Kind::Steps, "action"),
+            ("points", _) => (Kind::Whole, "item"),
+            _ => (Kind::Other, "item"),
+        };
+        Self { kind, noun, name: within(quoted, self.name.as_ref()), holder: self.name.clone() }
+    }
+
+    pub fn element(&self, index: usize, id: Option<&str>) -> Self {
+        let holder = if self.noun == "item" { &self.name } else { &self.holder };
+        let (kind, label) = match id.filter(|_| self.kind == Kind::ById) {
+            Some(id) => (Kind::Named, format!("`{}`", excerpt(id))),
+            None => (Kind::Other, index.to_string()),
+        };
+        Self { kind, name: within(format!("{} {label}", self.noun), holder.as_ref()), ..Self::TOP }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a prop collides with: the hull of its solid shapes, or their outline in convex parts.
+
+use super::{Geometry, Prop, Shape};
+use crate::document::words::keywords;
+use crate::geometry::{Region, Vec2, convex_hull, mass_moments, simplified};
+
+/// An outline is simplified until it has no more corners than this, since each costs time in every tick.
+const MAX_CORNERS: usize = 160;
+/// Pixels that an outline may stray from the art to begin with.
+const TOLERANCE: f64 = 0.25;
+/// Pixels. A hairline would be too thin for the solver.
+const MIN_LINE_WIDTH: f64 = 2.0;
+
+keywords! {
+    #[derive(Default)]
+    pub(crate) enum Collision {
+        #[default]
+        Hull = "hull",
+        Outline = "outline",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Collider {
+    /// Round the whole of it, clockwise.
+    pub hull: Vec<Vec2>,
+    /// `None` if it is the hull.
+    pub outline: Option<Outline>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outline {
+    /// Convex and clockwise. They don't overlap.
+    pub parts: Vec<Vec<Vec2>>,
+    /// Round its pieces and its holes.
+    pub borders: Vec<Vec<Vec2>>,
+}
+
+impl Collider {
+    pub fn parts(&self) -> &[Vec<Vec2>] {
+        self.outline.as_ref().map_or(std::slice::from_ref(&self.hull), |outline| &outline.parts)
+    }
+
+    pub fn area(&self) -> f64 {
+        self.parts().iter().map(|part| mass_moments(part).0).sum()
+    }
+}
+
+/// A closed shape's area, or a bar with blunt ends for each stretch of a line.
+fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
+    let Geometry::Line(path) = &shape.geometry else { return vec![shape.geometry.points().into_owned()] };
+    let Some(stroke) = shape.outline else { return Vec::new() };
+    let radius = stroke.width.max(MIN_LINE_WIDTH) / 2.0;
+    let bar = |ends: &[Vec2]| {
+        let along = (ends[1] - ends[0]).direction()?.degrees();
+        let around = (0..8).map(|corner| Vec2::from_degrees(along + 45.0 * f64::from(corner)) * radius);
+        convex_hull(around.flat_map(|offset| [ends[0] + offset, ends[1] + offset]).collect())
+    };
+    // Long stretches are simplified in pieces, because the work can grow with the square of their length.
+    let pieces = (0..path.len() - 1).step_by(256).map(|start| &path[start..path.len().min(start + 257)]);
+    pieces
+        .flat_map(|piece| simplified(piece, TOLERANCE).windows(2).filter_map(bar).collect::<Vec<_>>())
+        .collect()
+}
+
+impl Prop {
+    /// `None` if nothing solid has an area. An outline that is too intricate gives way to the hull.
+    pub(crate) fn collider(&self) -> Option<Collider> {
+        match (self.collision == Collision::Outline).then(|| self.outline()).flatten() {
+            Some(outline) => {
+                Some(Collider { hull: convex_hull(outline.parts.concat())?, outline: Some(outline) })
+            }
+            None => Some(Collider { hull: self.hull()?, outline: None }),
+        }
+    }
+
+    fn outline(&self) -> Option<Outline> {
+        let solid: Vec<_> = self.shapes.iter().filter(|shape| shape.is_solid).flat_map(polygons).collect();
+        let exact = Region::covered_by(&solid).filter(|region| region.corners() <= 100 * MAX_CORNERS)?;
+        // Small art is held to a finer tolerance, so that it keeps its form when a scene enlarges it.
+        let finest = TOLERANCE.min(self.bounds()?.longest_side() / 400.0);
+        let mut tries = (0..12).map(|step| exact.simplified(finest * libm::pow(1.5, f64::from(step))));
+        let region = tries.find(|region| region.corners() <= MAX_CORNERS)?;
+        let parts = region.convex_parts();
+        (!parts.is_empty()).then(|| Outline { parts, borders: region.borders() })
+    }
+}

@@ -1,0 +1,118 @@
+//! Setting what belongs to a prop as a whole, as a patch that touches nothing else.
+
+use serde_json::{Value, json};
+
+use super::normalize::PROP_KEYS;
+use super::read_shapes::{FILL, OUTLINE};
+use super::write::color;
+use super::{Collision, Material};
+use crate::document::words::{Keyword, counted};
+use crate::document::{Document, Edit, Node, Object, Patch};
+use crate::geometry::Color;
+
+/// What is `None` or empty is left as it is.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub name: Option<String>,
+    pub material: Option<Material>,
+    pub collision: Option<Collision>,
+    pub recolorings: Vec<Recoloring>,
+    /// A value of `None` removes its key.
+    pub metadata: Vec<(String, Option<Value>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Recoloring {
+    pub old: Color,
+    pub new: Color,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("its \"metadata\" is not an object, and would be lost")]
+pub(crate) struct UnusableMetadata;
+
+impl Properties {
+    /// Also says what changes, in a few words each.
+    pub fn patch(&self, document: &Document) -> Result<(Patch, Vec<String>), UnusableMetadata> {
+        let mut changes = Ok(Vec::new());
+        let patch = document.edit(|edit, root| changes = self.apply(edit, root));
+        Ok((patch, changes?))
+    }
+
+    fn apply<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<Vec<String>, UnusableMetadata> {
+        let mut changes = Vec::new();
+        if let Some(name) = self.name.as_deref().filter(|name| root.text("prop_name") != Some(name)) {
+            edit.set(root, "prop_name", json!(name), &PROP_KEYS);
+            changes.push("name".into());
+        }
+        changes.extend(
+            set_word(edit, root, "material_preset", self.material).map(|it| format!("material {it}")),
+        );
+        changes.extend(set_word(edit, root, "collision", self.collision).map(|it| format!("collision {it}")));
+        let recolored = self.recolor(edit, root);
+        changes.extend((recolored > 0).then(|| counted(recolored, "colour")));
+        changes.extend(self.set_metadata(edit, root)?.then(|| "metadata".into()));
+        Ok(changes)
+    }
+
+    /// All at once, so that two colours can be swapped.
+    fn recolor<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> usize {
+        let keys = [FILL, OUTLINE].concat();
+        let mut count = 0;
+        for member in root.children("shapes").flat_map(Object::members).filter(|it| keys.contains(&it.key)) {
+            let old = member.value.as_str().and_then(Color::parse);
+            let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old);
+            if let Some(Recoloring { new, .. }) = wanted.filter(|it| it.old != it.new) {
+                edit.replace(member.value, &color(*new));
+                count += 1;
+            }
+        }
+        count
+    }
+
+    fn set_metadata<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<bool, UnusableMetadata> {
+        // Where a key is given twice, the last counts.
+        let is_last =
+            |index: usize| self.metadata[index + 1..].iter().all(|it| it.0 != self.metadata[index].0);
+        let wanted =
+            (0..self.metadata.len()).filter(|index| is_last(*index)).map(|index| &self.metadata[index]);
+        let Some(table) = root.child("metadata") else {
+            let added: serde_json::Map<_, _> =
+                wanted.filter_map(|(key, it)| Some((key.clone(), it.clone()?))).collect();
+            if added.is_empty() {
+                return Ok(false);
+            }
+            if root.given("metadata").is_some() {
+                return Err(UnusableMetadata);
+            }
+            edit.set(root, "metadata", Value::Object(added), &PROP_KEYS);
+            return Ok(true);
+        };
+        let mut is_changed = false;
+        for (key, value) in wanted {
+            is_changed |= table.get(key).map(Node::to_value) != *value;
+            match value {
+                Some(value) => edit.set(table, key, value.clone(), &[]),
+                None => {
+                    for member in table.members().filter(|member| member.key == key) {
+                        edit.remove(table.node, member.index);
+                    }
+                }
+            }
+        }
+        Ok(is_changed)
+    }
+}
+
+/// Gives the word if it was written. A default is not added.
+fn set_word<'a, K: Keyword + Default + PartialEq>(
+    edit: &mut Edit<'a>,
+    root: Object<'a>,
+    key: &str,
+    word: Option<K>,
+) -> Option<K> {
+    let now = root.get(key).map_or(Some(K::default()), Node::as_keyword);
+    let word = word.filter(|word| now != Some(*word))?;
+    edit.set(root, key, word.name().into(), &PROP_KEYS);
+    Some(word)
+}

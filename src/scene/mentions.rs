@@ -1,0 +1,205 @@
+//! Where the text of a scene or an edit list names a file or an anchor.
+//!
+//! This loads no asset, and looks into entries that the reader would skip, so a scene with other faults
+//! keeps its references when a file moves.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::action::ActionKind;
+use super::parameter::ParameterKind;
+use super::role::ObjectRole;
+use crate::document::words::Keyword;
+use crate::document::{Node, Object};
+use crate::library::Builtin;
+use crate::prop::Hand;
+
+/// The IDs of some props.
+type Props = BTreeSet<String>;
+
+/// A place that names an anchor, or that leaves a grip to be chosen.
+pub(crate) struct AnchorMention<'a> {
+    pub holder: Object<'a>,
+    pub key: &'static str,
+    /// The `asset_id` of each prop that it could be about.
+    pub assets: BTreeSet<String>,
+}
+
+impl AnchorMention<'_> {
+    pub fn id(&self) -> Option<&str> {
+        self.holder.text(self.key)
+    }
+
+    pub fn is_default_grip(&self) -> bool {
+        self.key == "grip" && self.id().is_none()
+    }
+
+    pub fn hand(&self) -> Option<Hand> {
+        self.holder.get("hand")?.as_keyword()
+    }
+}
+
+/// An action with its parameters, wherever those stand.
+#[derive(Clone, Copy)]
+struct Order<'a> {
+    kind: ActionKind,
+    params: Object<'a>,
+}
+
+impl<'a> Order<'a> {
+    fn of(action: Object<'a>) -> Option<Self> {
+        Some(Self {
+            kind: action.get("type")?.as_keyword()?,
+            params: action.child("params").unwrap_or(action),
+        })
+    }
+
+    fn equipped(self) -> Option<&'a str> {
+        self.params.text("prop_id").filter(|_| self.kind == ActionKind::Equip)
+    }
+}
+
+/// What a figure starts with, and then its queue.
+fn own_orders(figure: Object<'_>) -> impl Iterator<Item = Order<'_>> {
+    let holding = figure.child("holding").map(|params| Order { kind: ActionKind::Equip, params });
+    holding.into_iter().chain(figure.children("action_queue").filter_map(Order::of))
+}
+
+/// Each with the figure that it is for.
+fn orders_of_rule(rule: Object<'_>) -> impl Iterator<Item = (&str, Order<'_>)> {
+    rule.children("actions").filter_map(|action| action.text("target_id").zip(Order::of(action)))
+}
+
+fn orders_of_edits(list: Node<'_>) -> Vec<(&str, Order<'_>)> {
+    let mut orders = Vec::new();
+    for edit in list.as_array().into_iter().flatten().filter_map(Node::as_object) {
+        orders.extend(edit.text("actor").zip(edit.child("action").and_then(Order::of)));
+        orders.extend(edit.child("rule").into_iter().flat_map(orders_of_rule));
+    }
+    orders
+}
+
+/// The `asset_id` of an object, if that is the path of a file.
+fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
+    let node = object.get("asset_id")?;
+    let written = node.as_str()?;
+    let is_path = match object.get("type").and_then(Node::as_keyword) {
+        Some(ObjectRole::Stickman) => !written.is_empty(),
+        _ => Builtin::parse(written).is_none() && written.contains(['/', '\\', '.']),
+    };
+    is_path.then_some(node)
+}
+
+/// The strings of a scene that are paths.
+pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
+    scene.children("objects").filter_map(asset_file).collect()
+}
+
+pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {
+    let props = scene
+        .children("objects")
+        .filter(|it| it.get("type").and_then(Node::as_keyword) == Some(ObjectRole::Prop));
+    props.filter_map(|prop| prop.text("asset_id").map_or(Some(Builtin::Crate), Builtin::parse)).collect()
+}
+
+/// Which props a scene has, and who could come to hold them.
+#[derive(Clone, Default)]
+pub(crate) struct Cast {
+    /// The `asset_id` of each prop, by its ID.
+    assets: BTreeMap<String, String>,
+    /// By figure: what a rule may put in its hand at any time.
+    handed: BTreeMap<String, Props>,
+    /// By figure: all that it ever holds.
+    held: BTreeMap<String, Props>,
+}
+
+impl Cast {
+    pub fn of(scene: Object<'_>) -> Self {
+        let mut cast = Self::default();
+        for (figure, order) in scene.children("rules").flat_map(orders_of_rule) {
+            cast.handed.entry(figure.into()).or_default().extend(order.equipped().map(String::from));
+        }
+        cast.held = cast.handed.clone();
+        for object in scene.children("objects") {
+            let Some(id) = object.text("id") else { continue };
+            if object.get("type").and_then(Node::as_keyword) == Some(ObjectRole::Prop) {
+                let asset = object.text("asset_id").unwrap_or(Builtin::Crate.name());
+                cast.assets.entry(id.into()).or_insert_with(|| asset.into());
+            } else {
+                let equipped = own_orders(object).filter_map(Order::equipped);
+                cast.held.entry(id.into()).or_default().extend(equipped.map(String::from));
+            }
+        }
+        cast
+    }
+
+    fn mention<'a, 'p>(
+        &self,
+        holder: Object<'a>,
+        key: &'static str,
+        props: impl IntoIterator<Item = &'p str>,
+    ) -> AnchorMention<'a> {
+        let assets = props.into_iter().filter_map(|prop| self.assets.get(prop).cloned()).collect();
+        AnchorMention { holder, key, assets }
+    }
+
+    /// `in_hand` is what its figure could be holding.
+    fn in_order<'a, 'p>(
+        &self,
+        order: Order<'a>,
+        in_hand: impl Iterator<Item = &'p str>,
+    ) -> Option<AnchorMention<'a>> {
+        let anchor = order.kind.parameters().iter().find(|it| matches!(it.kind, ParameterKind::Anchor(_)))?;
+        Some(match order.equipped() {
+            Some(prop) => self.mention(order.params, anchor.key, [prop]),
+            None => self.mention(order.params, anchor.key, in_hand),
+        })
+    }
+
+    fn in_event<'a>(&self, event: Object<'a>) -> AnchorMention<'a> {
+        let (source, actor) = (event.text("source_id"), event.text("actor_id"));
+        match (source.filter(|id| self.assets.contains_key(*id)), actor.or(source)) {
+            (Some(prop), _) => self.mention(event, "anchor", [prop]),
+            (None, Some(figure)) => self.mention(event, "anchor", props_of(&self.held, figure)),
+            (None, None) => self.mention(event, "anchor", self.assets.keys().map(String::as_str)),
+        }
+    }
+
+    /// `scene` is the one that this cast is of.
+    pub fn anchors_in_scene<'a>(&self, scene: Object<'a>) -> Vec<AnchorMention<'a>> {
+        let mut mentions = Vec::new();
+        for object in scene.children("objects") {
+            if let Some(mount) = object.child("mounted_on") {
+                mentions.push(self.mention(mount, "anchor", mount.text("prop_id")));
+            }
+            let (figure, mut in_hand) = (object.text("id").unwrap_or_default(), None);
+            for order in own_orders(object) {
+                in_hand = order.equipped().or(in_hand);
+                mentions.extend(self.in_order(order, props_of(&self.handed, figure).chain(in_hand)));
+            }
+        }
+        for (figure, order) in scene.children("rules").flat_map(orders_of_rule) {
+            mentions.extend(self.in_order(order, props_of(&self.held, figure)));
+        }
+        let events =
+            scene.children("expect").filter_map(|entry| entry.child("event").or(entry.child("never")));
+        mentions
+            .extend(events.filter(|event| event.text("anchor").is_some()).map(|event| self.in_event(event)));
+        mentions
+    }
+
+    /// In a list of edits to this cast's scene.
+    pub fn anchors_in_edits<'a>(&self, list: Node<'a>) -> Vec<AnchorMention<'a>> {
+        let (orders, mut held) = (orders_of_edits(list), self.held.clone());
+        for (figure, order) in &orders {
+            held.entry((*figure).into()).or_default().extend(order.equipped().map(String::from));
+        }
+        orders.iter().filter_map(|(figure, order)| self.in_order(*order, props_of(&held, figure))).collect()
+    }
+}
+
+fn props_of<'a>(
+    by_figure: &'a BTreeMap<String, Props>,
+    figure: &str,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    by_figure.get(figure).into_iter().flatten().map(String::as_str)
+}
