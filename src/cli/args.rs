@@ -5,14 +5,36 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Arg, Command, ValueEnum};
+use clap::{Arg, ColorChoice, Command, ValueEnum};
 
 use crate::document::limits;
 use crate::document::words::Keyword;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
 use crate::project::ConfigChoice;
+use crate::prop::properties::Recoloring;
 use crate::render::cache::Cache;
+
+/// A value of `--color`. `set` gives the global option a second meaning, and clap wants one type for both.
+#[derive(Clone, Copy)]
+pub(super) enum ColorArg {
+    When(ColorChoice),
+    Replace(Recoloring),
+}
+
+impl ColorArg {
+    pub fn parser() -> impl TypedValueParser<Value = Self> {
+        clap::builder::EnumValueParser::new().map(Self::When)
+    }
+
+    pub fn choice(self) -> ColorChoice {
+        if let Self::When(choice) = self { choice } else { ColorChoice::Auto }
+    }
+
+    pub fn recoloring(self) -> Option<Recoloring> {
+        if let Self::Replace(recoloring) = self { Some(recoloring) } else { None }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {

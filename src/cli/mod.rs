@@ -42,7 +42,7 @@ mod watch;
 use std::num::NonZeroU8;
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use console::{Console, Problem};
 
@@ -61,7 +61,8 @@ struct Cli {
     jobs: Option<NonZeroU8>,
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
-    color: ColorChoice,
+    #[arg(value_parser = args::ColorArg::parser())]
+    color: args::ColorArg,
     #[command(flatten)]
     config: args::ConfigArgs,
 }
@@ -101,7 +102,7 @@ pub fn main() -> ExitCode {
     // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let mut console = Console::new(cli.color, cli.jobs);
+    let mut console = Console::new(cli.color.choice(), cli.jobs);
     // A broken stickstage.toml must not stop the commands that help to mend it.
     let is_reference = matches!(
         cli.command,

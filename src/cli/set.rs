@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ArgGroup;
+use clap::{ArgGroup, ColorChoice, ValueEnum};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::apply::ApplyArgs;
-use super::args::word;
+use super::args::{ColorArg, word};
 use super::{Console, Problem, batch};
 use crate::document::Document;
 use crate::geometry::Color;
@@ -34,8 +34,8 @@ pub(super) struct Args {
     #[arg(long, group = "change")]
     name: Option<String>,
     /// Replace a colour in every fill and outline; may be repeated
-    #[arg(long = "color", alias = "colour", id = "recolor", value_name = "OLD=NEW", value_parser = recoloring, group = "change")]
-    recolorings: Vec<Recoloring>,
+    #[arg(long, value_name = "OLD=NEW", value_parser = color_arg, group = "change")]
+    color: Vec<ColorArg>,
     /// Set a key of the metadata to some text; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = text_entry, group = "change")]
     metadata: Vec<(String, Value)>,
@@ -52,11 +52,11 @@ pub(super) struct Args {
     apply: ApplyArgs,
 }
 
-fn recoloring(text: &str) -> Result<Recoloring, String> {
+fn color_arg(text: &str) -> Result<ColorArg, String> {
     let parse = |(old, new)| Some(Recoloring { old: Color::parse(old)?, new: Color::parse(new)? });
-    text.split_once('=')
-        .and_then(parse)
-        .ok_or_else(|| "expected two colours in hex, such as #8b5a2b=#654".into())
+    let when = || ColorChoice::from_str(text, true).ok().map(ColorArg::When);
+    let replace = text.split_once('=').and_then(parse).map(ColorArg::Replace);
+    replace.or_else(when).ok_or_else(|| "expected two colours in hex, such as #8b5a2b=#654".into())
 }
 
 fn text_entry(text: &str) -> Result<(String, Value), String> {
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         name: args.name,
         material: args.material,
         collision: args.collision,
-        recolorings: args.recolorings,
+        recolorings: args.color.into_iter().filter_map(ColorArg::recoloring).collect(),
         metadata: args.remove_metadata.into_iter().map(|key| (key, None)).chain(entries).collect(),
     };
     args.apply.run(console, || {

@@ -10,13 +10,15 @@ use crate::document::{Document, Edit, Element, Node, Object, Patch};
 use crate::geometry::{Color, Vec2};
 
 /// Shapes are named by their place in the file's list, where there may be some that can't be drawn.
+/// Several are named in ascending order.
 pub(crate) enum ArtChange<'a> {
     Name(&'a str),
     Material(Material),
     Collision(Collision),
     Add(Geometry),
-    Duplicate(usize),
-    Remove(usize),
+    /// The copies go together, in front of the last of them.
+    Duplicate(&'a [usize]),
+    Remove(&'a [usize]),
     Swap(usize, usize),
     /// A circle that is given points keeps its type, and is marked `reshaped`.
     Geometry(usize, Geometry),
@@ -41,45 +43,60 @@ fn new_shape(geometry: &Geometry) -> Value {
     Shape::new(geometry.clone(), fill, Some(Stroke { color, width })).to_json()
 }
 
-pub(crate) fn change(document: &Document, change: &ArtChange<'_>) -> Patch {
+/// At most one of the changes may be to the list of shapes itself.
+pub(crate) fn change(document: &Document, changes: &[ArtChange<'_>]) -> Patch {
     document.edit(|edit, root| {
-        let shape = |index: usize| root.get("shapes").and_then(Node::as_array)?.nth(index)?.as_object();
-        let mut style = |index, keys: [&str; 2], value| {
-            if let Some(shape) = shape(index) {
-                edit.set(shape, either(shape, keys).map_or(keys[0], |member| member.key), value, &[]);
-            }
-        };
-        match *change {
-            ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
-            ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
-            ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
-            ArtChange::Solid(index, is_solid) => style(index, ["solid"; 2], json!(is_solid)),
-            ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
-            ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
-            ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
-            ArtChange::Add(ref geometry) => {
-                edit.change_list(root, "shapes", |list| list.push(Element::new(new_shape(geometry))))
-            }
-            ArtChange::Duplicate(index) => {
-                edit.change_list(root, "shapes", |list| list.insert(index, Element::Kept(index)))
-            }
-            ArtChange::Remove(index) => edit.change_list(root, "shapes", |list| drop(list.remove(index))),
-            ArtChange::Swap(a, b) => edit.change_list(root, "shapes", |list| list.swap(a, b)),
-            ArtChange::Geometry(index, ref geometry) => {
-                shape(index).into_iter().for_each(|shape| set_geometry(edit, shape, geometry))
-            }
-            ArtChange::InsertPoint { shape: entry, index, at } => {
-                shape(entry).into_iter().for_each(|shape| {
-                    edit.change_list(shape, "points", |list| list.insert(index, Element::new(at.to_json())))
-                });
-            }
-            ArtChange::RemovePoint { shape: entry, index } => {
-                shape(entry)
-                    .into_iter()
-                    .for_each(|shape| edit.change_list(shape, "points", |list| drop(list.remove(index))));
-            }
+        let shapes: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
+        for change in changes {
+            make(change, edit, root, &shapes);
         }
     })
+}
+
+fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shapes: &[Node<'a>]) {
+    let shape = |index: usize| shapes.get(index)?.as_object();
+    let mut style = |index, keys: [&str; 2], value| {
+        if let Some(shape) = shape(index) {
+            edit.set(shape, either(shape, keys).map_or(keys[0], |member| member.key), value, &[]);
+        }
+    };
+    match *change {
+        ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
+        ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
+        ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
+        ArtChange::Solid(index, is_solid) => style(index, ["solid"; 2], json!(is_solid)),
+        ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
+        ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
+        ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
+        ArtChange::Add(ref geometry) => {
+            edit.change_list(root, "shapes", |list| list.push(Element::new(new_shape(geometry))))
+        }
+        ArtChange::Duplicate(places) => edit.change_list(root, "shapes", |list| {
+            let after = places.last().map_or(0, |last| last + 1);
+            list.splice(after..after, places.iter().map(|place| Element::Kept(*place)));
+        }),
+        ArtChange::Remove(places) => edit.change_list(root, "shapes", |list| {
+            for place in places.iter().rev() {
+                list.remove(*place);
+            }
+        }),
+        ArtChange::Swap(a, b) => edit.change_list(root, "shapes", |list| list.swap(a, b)),
+        ArtChange::Geometry(index, ref geometry) => {
+            if let Some(shape) = shape(index) {
+                set_geometry(edit, shape, geometry);
+            }
+        }
+        ArtChange::InsertPoint { shape: entry, index, at } => {
+            if let Some(shape) = shape(entry) {
+                edit.change_list(shape, "points", |list| list.insert(index, Element::new(at.to_json())));
+            }
+        }
+        ArtChange::RemovePoint { shape: entry, index } => {
+            if let Some(shape) = shape(entry) {
+                edit.change_list(shape, "points", |list| drop(list.remove(index)));
+            }
+        }
+    }
 }
 
 /// New art, with the record of where it came from.

@@ -67,11 +67,6 @@ impl Assets {
         self.files.iter().map(|(reference, file)| (reference.as_str(), file.text()))
     }
 
-    /// Where each file that the scene names is, or would be.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.references().filter_map(|reference| self.locate(reference)).collect()
-    }
-
     /// How the scene names each file, whether or not it could be loaded.
     pub fn references(&self) -> impl Iterator<Item = &str> {
         self.props.keys().chain(self.figures.keys()).map(String::as_str)

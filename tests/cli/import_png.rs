@@ -72,7 +72,7 @@ fn pixels_of_one_colour_merge_whatever_the_kind_of_png() {
 fn smooth_art_is_traced_in_its_own_colours() {
     // A red disc with a blue middle, and soft edges.
     let disc = |x: usize, y: usize| {
-        let radius = ((x as f64 - 149.5).powi(2) + (y as f64 - 149.5).powi(2)).sqrt();
+        let radius = libm::hypot(x as f64 - 149.5, y as f64 - 149.5);
         let [inner, outer] =
             [60.0, 140.0].map(|edge: f64| ((edge + 0.5 - radius).clamp(0.0, 1.0) * 255.0) as u8);
         [255 - inner, 0, inner, outer]
@@ -85,8 +85,7 @@ fn smooth_art_is_traced_in_its_own_colours() {
         let points = shapes[shape]["points"].as_array().unwrap();
         assert!((20..200).contains(&points.len()), "{} points", points.len());
         for point in points {
-            let distance =
-                ["x", "y"].map(|key| point[key].as_f64().unwrap().powi(2)).iter().sum::<f64>().sqrt();
+            let distance = libm::hypot(point["x"].as_f64().unwrap(), point["y"].as_f64().unwrap());
             assert!((distance - radius).abs() < 1.0, "{point}");
         }
     }

@@ -21,6 +21,11 @@ fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
         "id": "Mango.prop", "name": "Mango", "material_preset": "none", "is_custom": true,
         "bounds": {"x": -100.0, "y": -10.0, "w": 200.0, "h": 20.0},
         "collision_hull": [[-100.0, -10.0], [100.0, -10.0], [100.0, 10.0], [-100.0, 10.0]],
+        "collision": "hull",
+        "collision_parts": [[[-100.0, -10.0], [100.0, -10.0], [100.0, 10.0], [-100.0, 10.0]]],
+        "mass": 4.0,
+        "anchors": {"origin": crate::support::anchor("pivot", 0.0, 0.0, 0.0)},
+        "used_by": [],
     });
     assert_eq!(entries[6], mango);
 }

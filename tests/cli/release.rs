@@ -59,13 +59,23 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
     let stored = project(&["written"]);
     for name in files_under(&stored.path("")) {
         match name.rsplit('.').next().unwrap() {
+            // An atlas now has colour in its clear pixels.
+            "png" if name.ends_with("atlas.png") => {
+                assert!(sandbox.image(&name).seen() == stored.image(&name).seen())
+            }
             "png" => assert!(sandbox.image(&name) == stored.image(&name), "{name}"),
             "json" | "take" => assert_holds(&sandbox.json(&name), &stored.json(&name), &name),
             // An import now records where it put the art.
             "prop" if sandbox.text(&name).contains("\"import\"") => {
                 assert_holds(&sandbox.json(&name), &stored.json(&name), &name)
             }
-            "svg" | "tscn" => assert!(sandbox.text(&name).starts_with(&stored.text(&name)), "{name}"),
+            // These now end with a checksum, and a scene's fills have triangles.
+            "svg" | "tscn" => {
+                let text = sandbox.text(&name);
+                let kept: String =
+                    text.split_inclusive('\n').filter(|line| !line.starts_with("polygons")).collect();
+                assert!(kept.starts_with(&stored.text(&name)), "{name}");
+            }
             // The tests below compare these by meaning.
             "jsonl" | "txt" => assert!(sandbox.path(&name).is_file(), "{name}"),
             _ => assert_eq!(sandbox.text(&name), stored.text(&name), "{name}"),

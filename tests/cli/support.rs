@@ -182,6 +182,11 @@ impl Picture {
         self.rgba.as_chunks().0[y * self.width + x]
     }
 
+    /// The pixels that are not clear, each with its place.
+    pub fn seen(&self) -> Vec<(usize, [u8; 4])> {
+        self.rgba.as_chunks().0.iter().copied().enumerate().filter(|(_, pixel)| pixel[3] > 0).collect()
+    }
+
     /// The left, top, right and bottom of the pixels that differ from the top left one.
     pub fn content(&self) -> [usize; 4] {
         let all = (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)));

@@ -1,12 +1,12 @@
 //! The rows of the prop editor's inspector, and changing them.
 
 use super::{Mode, PropEditor};
-use crate::document::words::Keyword;
+use crate::document::words::{Keyword, keywords};
 use crate::editor::{Entry, Outcome, Property, cycled, refuse};
 use crate::geometry::{Color, vec2};
 use crate::prop::edit::Values;
 use crate::prop::edit_art::ArtChange;
-use crate::prop::{AllowedHands, Material, ORIGIN, Role, Z_RANGE};
+use crate::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -21,6 +21,15 @@ enum Row {
     Width,
     Name,
     Material,
+    Solid,
+    Collider,
+}
+
+keywords! {
+    enum YesNo {
+        Yes = "yes",
+        No = "no",
+    }
 }
 
 impl PropEditor {
@@ -29,22 +38,39 @@ impl PropEditor {
             (Mode::Attach, _) => {
                 &[Row::Role, Row::X, Row::Y, Row::Rotation, Row::ZOffset, Row::Hands, Row::Material]
             }
-            (_, None) => &[Row::Name, Row::Material],
-            (Mode::Arrange, _) => {
-                &[Row::X, Row::Y, Row::Fill, Row::Outline, Row::Width, Row::Name, Row::Material]
-            }
+            (_, None) => &[Row::Name, Row::Material, Row::Collider],
+            (Mode::Arrange, _) => &[
+                Row::X,
+                Row::Y,
+                Row::Fill,
+                Row::Outline,
+                Row::Width,
+                Row::Name,
+                Row::Material,
+                Row::Solid,
+                Row::Collider,
+            ],
             (Mode::Reshape, _) => &[Row::X, Row::Y],
         }
     }
 
+    /// Of several, the frontmost stands for them all.
+    fn inspected_shape(&self) -> Option<&Shape> {
+        self.prop.shapes.get(self.selection().pop()?)
+    }
+
     /// The selected shape's fill or outline colour, if it has one.
     fn color(&self, row: Row) -> Option<Color> {
-        let shape = self.selected_shape()?;
+        let shape = self.inspected_shape()?;
         if matches!(row, Row::Fill) { shape.fill } else { shape.outline.map(|outline| outline.color) }
     }
 
+    fn solid(&self) -> YesNo {
+        if self.inspected_shape().is_some_and(|shape| shape.is_solid) { YesNo::Yes } else { YesNo::No }
+    }
+
     fn outline_width(&self) -> f64 {
-        self.selected_shape().and_then(|shape| shape.outline).map_or(0.0, |outline| outline.width)
+        self.inspected_shape().and_then(|shape| shape.outline).map_or(0.0, |outline| outline.width)
     }
 
     pub fn properties(&self) -> Vec<Property> {
@@ -65,12 +91,14 @@ impl PropEditor {
                 Row::Hands => (Property::new("Hands", anchor.allowed_hands), anchor.role == Role::Grip),
                 Row::Fill => (
                     color("Fill", *row),
-                    self.selected_shape().is_some_and(|shape| shape.geometry.is_closed()),
+                    self.inspected_shape().is_some_and(|shape| shape.geometry.is_closed()),
                 ),
                 Row::Outline => (color("Outline", *row), true),
                 Row::Width => (Property::new("Width", self.outline_width()), true),
                 Row::Name => (Property::new("Name", &self.prop.name), true),
                 Row::Material => (Property::new("Material", self.prop.material), true),
+                Row::Solid => (Property::new("Solid", self.solid()), true),
+                Row::Collider => (Property::new("Collider", self.prop.collision), true),
             };
             Property { muted: !matters, ..property }
         };
@@ -113,11 +141,20 @@ impl PropEditor {
                 allowed_hands: Some(entry.choice(anchor.allowed_hands, AllowedHands::ALL)?),
                 ..none
             }),
-            Row::Fill => self.change_art(&ArtChange::Fill(self.target()?.0, color()?)),
-            Row::Outline => self.change_art(&ArtChange::Outline(self.target()?.0, color()?)),
+            Row::Fill => color().and_then(|color| self.change_each(|shape| ArtChange::Fill(shape, color))),
+            Row::Outline => {
+                color().and_then(|color| self.change_each(|shape| ArtChange::Outline(shape, color)))
+            }
+            Row::Solid => {
+                let is_solid = entry.choice(self.solid(), YesNo::ALL)? == YesNo::Yes;
+                self.change_each(|shape| ArtChange::Solid(shape, is_solid))
+            }
+            Row::Collider => {
+                self.change_art(&ArtChange::Collision(entry.choice(self.prop.collision, Collision::ALL)?))
+            }
             Row::Width => match entry.number(self.outline_width())? {
                 ..0.0 => refuse("the width can't be negative"),
-                width => self.change_art(&ArtChange::Width(self.target()?.0, width)),
+                width => self.change_each(|shape| ArtChange::Width(shape, width)),
             },
             Row::Name => match entry {
                 Entry::Typed(name) => self.change_art(&ArtChange::Name(name.trim())),

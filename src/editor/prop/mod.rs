@@ -1,8 +1,10 @@
 //! Editing one prop.
 
 mod inspector;
+mod selection;
 mod shapes;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,6 +36,8 @@ pub(crate) struct PropEditor {
     pub anchor: usize,
     pub shape: Option<usize>,
     pub vertex: usize,
+    /// Shapes that are arranged together.
+    pub ticked: BTreeSet<usize>,
 }
 
 impl Editor for PropEditor {
@@ -49,6 +53,9 @@ impl Editor for PropEditor {
         let id = self.selected_anchor().id.clone();
         let (read, findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
         (self.read, self.findings) = (read, self.file.leveled(findings));
+        if self.read.prop.shapes.len() != self.prop.shapes.len() {
+            self.ticked.clear();
+        }
         self.prop = Arc::new(self.read.prop.clone());
         self.anchor = self.anchor.min(self.prop.anchors.len() - 1);
         self.select_anchor(&id);
@@ -73,7 +80,7 @@ impl PropEditor {
             if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };
         let anchor =
             prop.anchors.iter().position(|anchor| anchor.role == crate::prop::Role::Grip).unwrap_or(0);
-        Ok(Self { file, read, prop, findings, mode, anchor, shape, vertex: 0 })
+        Ok(Self { file, read, prop, findings, mode, anchor, shape, vertex: 0, ticked: BTreeSet::new() })
     }
 
     pub fn selected_anchor(&self) -> &Anchor {
@@ -99,6 +106,7 @@ impl PropEditor {
             (self.mode, self.anchor) = (Mode::Attach, anchor);
         } else if finding.pointer.starts_with("/shapes") {
             self.mode = Mode::Arrange;
+            self.ticked.clear();
             let entry = finding.pointer.split('/').nth(2).and_then(|index| index.parse().ok());
             self.shape =
                 self.read.shape_entries.iter().position(|known| Some(*known) == entry).or(self.shape);
@@ -109,7 +117,7 @@ impl PropEditor {
     pub fn position(&self) -> Option<Vec2> {
         match self.mode {
             Mode::Attach => Some(self.selected_anchor().position),
-            Mode::Arrange => self.shape_bounds().map(|bounds| bounds.center().tidy()),
+            Mode::Arrange => self.selection_bounds().map(|bounds| bounds.center().tidy()),
             Mode::Reshape => self.vertices().get(self.vertex).copied(),
         }
     }
@@ -118,7 +126,7 @@ impl PropEditor {
         let Some(from) = self.position() else { return refuse("there is no shape yet; add one in Arrange") };
         match self.mode {
             Mode::Attach => self.set(Values { x: Some(to.x), y: Some(to.y), ..Values::default() }),
-            Mode::Arrange => self.map_points(|point| (point + to - from).tidy(), 1.0),
+            Mode::Arrange => self.shift_selection(to - from),
             Mode::Reshape => self.move_vertex(to),
         }
     }
@@ -129,7 +137,7 @@ impl PropEditor {
                 let (id, before) = (self.selected_anchor().id.clone(), self.anchor.saturating_sub(1));
                 self.change(&Change::Remove { id: &id }).map(|()| self.anchor = before)
             }
-            Mode::Arrange => self.delete_shape(),
+            Mode::Arrange => self.delete_selection(),
             Mode::Reshape => self.delete_vertex(),
         }
     }

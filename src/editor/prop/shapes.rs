@@ -1,21 +1,17 @@
-//! Arranging and reshaping.
+//! Adding, ordering and reshaping one shape.
 
 use super::PropEditor;
 use crate::editor::{Editor, Outcome, cycled, refuse};
-use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
+use crate::geometry::Vec2;
 use crate::prop::edit_art::{self, ArtChange};
 use crate::prop::{Geometry, Shape};
 
 /// Turned and scaled points are kept to a thousandth of a pixel.
-const PRECISION: f64 = 0.001;
+pub(super) const PRECISION: f64 = 0.001;
 
 impl PropEditor {
     pub fn selected_shape(&self) -> Option<&Shape> {
         self.prop.shapes.get(self.shape?)
-    }
-
-    pub fn shape_bounds(&self) -> Option<Rect> {
-        self.selected_shape().map(|shape| shape.geometry.bounds(&Transform::IDENTITY))
     }
 
     /// The selected shape's points. A circle offers the ones that reshaping would give it.
@@ -45,7 +41,7 @@ impl PropEditor {
     }
 
     pub fn change_art(&mut self, change: &ArtChange<'_>) -> Outcome {
-        self.apply(&edit_art::change(self.file.document(), change))
+        self.apply(&edit_art::change(self.file.document(), std::slice::from_ref(change)))
     }
 
     /// Adds a polygon, circle or line about a point, in front of the others.
@@ -55,18 +51,12 @@ impl PropEditor {
         Ok(())
     }
 
-    pub fn duplicate_shape(&mut self) -> Outcome {
-        self.change_art(&ArtChange::Duplicate(self.target()?.0))?;
-        self.shape = self.shape.map(|index| index + 1);
-        Ok(())
-    }
-
-    pub(super) fn delete_shape(&mut self) -> Outcome {
-        self.change_art(&ArtChange::Remove(self.target()?.0))
-    }
-
     /// Swaps the selected shape with the one in front of it (+1) or behind it (-1).
     pub fn reorder_shape(&mut self, by: isize) -> Outcome {
+        if self.selection().len() > 1 {
+            return refuse("shapes change their order one at a time");
+        }
+        self.shape = self.selection().pop();
         let (entry, _) = self.target()?;
         let Some(other) = self
             .shape
@@ -76,31 +66,8 @@ impl PropEditor {
             return refuse(if by > 0 { "it is already in front" } else { "it is already at the back" });
         };
         self.change_art(&ArtChange::Swap(entry, self.read.shape_entries[other]))?;
-        self.shape = Some(other);
+        self.select_only(Some(other));
         Ok(())
-    }
-
-    /// Turns and scales the selected shape about its centre.
-    pub fn transform_shape(&mut self, degrees: f64, factor: f64) -> Outcome {
-        let center = self.shape_bounds().unwrap_or_default().center();
-        let transform = Transform::new(center, degrees, vec2(factor, factor));
-        self.map_points(|point| transform.apply(point - center).snapped(PRECISION), factor)
-    }
-
-    pub(super) fn map_points(&mut self, map: impl Fn(Vec2) -> Vec2, radius_factor: f64) -> Outcome {
-        let (entry, mut geometry) = self.target()?;
-        match &mut geometry {
-            Geometry::Polygon(points) | Geometry::Line(points) => {
-                points.iter_mut().for_each(|point| *point = map(*point))
-            }
-            Geometry::Circle { center, radius } => {
-                *center = map(*center);
-                if radius_factor != 1.0 {
-                    *radius = tidy(snap(*radius * radius_factor, PRECISION)).max(PRECISION);
-                }
-            }
-        }
-        self.change_art(&ArtChange::Geometry(entry, geometry))
     }
 
     /// Writes the selected shape's points after `change`. This is what turns a circle into points.

@@ -93,14 +93,14 @@ fn shapes_are_edited_around_one_that_is_not_understood() {
     );
     editor.mode = Mode::Arrange;
     editor.enter(2, Entry::Typed("0f0"), &[]).unwrap();
-    editor.transform_shape(0.0, 1.5).unwrap();
+    editor.transform_selection(0.0, 1.5).unwrap();
     editor.move_to(vec2(3.0, 0.0)).unwrap();
     let circle =
         r##"{"type": "circle", "radius": 15.0, "fill": "#00ff00ff", "center": {"x": 3.0, "y": 0.0}}"##;
     assert_eq!(editor.text(), format!(r#"{{"version": "1.0", "shapes": [{{"type": "star"}}, {circle}]}}"#));
 
     editor.add_shape(Geometry::Line(vec![vec2(-10.0, 0.0), vec2(10.0, 0.0)])).unwrap();
-    editor.transform_shape(90.0, 1.0).unwrap();
+    editor.transform_selection(90.0, 1.0).unwrap();
     editor.reorder_shape(-1).unwrap();
     editor.mode = Mode::Reshape;
     editor.insert_vertex().unwrap();

@@ -1,13 +1,17 @@
 //! One row of the browser, and what is shown of its file.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use crate::document::escape::{portable, shown};
 use crate::document::{Diagnostic, Document, Error};
 use crate::editor::Stray;
 use crate::library::Kind;
 use crate::project::Asset;
+use crate::project::filter::art_fingerprint;
 use crate::prop::Prop;
 use crate::scene::Scene;
 use crate::sim::Run;
@@ -28,17 +32,26 @@ pub(super) struct Details {
     pub failure: Option<String>,
 }
 
+/// What the filters need of a prop.
+pub(super) struct Summary {
+    /// Without its shapes, which would fill the memory.
+    pub prop: Prop,
+    pub art: u128,
+}
+
 pub(super) struct Entry {
     pub asset: Asset,
     pub name: String,
     /// For unsaved work whose file is gone. The asset is then the autosave.
     pub stray: Option<Stray>,
     pub details: Option<Details>,
+    /// Read when a filter first needs it. There is none for what is not a readable prop.
+    summary: OnceCell<Option<Summary>>,
 }
 
 impl Entry {
     pub fn of(asset: Asset) -> Self {
-        Self { name: portable(&asset.relative), asset, stray: None, details: None }
+        Self { name: portable(&asset.relative), asset, stray: None, details: None, summary: OnceCell::new() }
     }
 
     pub fn of_stray(stray: Stray) -> Option<Self> {
@@ -53,7 +66,24 @@ impl Entry {
             is_ignored: false,
             config: Arc::default(),
         };
-        Some(Self { name, asset, stray: Some(stray), details: None })
+        Some(Self { name, asset, stray: Some(stray), details: None, summary: OnceCell::new() })
+    }
+
+    /// Reads the summaries of many at once.
+    pub fn summarize(entries: &[Self]) {
+        let unread: Vec<_> = entries.iter().filter(|entry| entry.summary.get().is_none()).collect();
+        let assets: Vec<_> = unread.iter().map(|entry| &entry.asset).collect();
+        let read = |asset: &&Asset| {
+            let (prop, _) = (asset.kind == Kind::Prop).then(|| Prop::load(&asset.path))?.ok()?;
+            Some(Summary { art: art_fingerprint(&prop), prop: Prop { shapes: Vec::new(), ..prop } })
+        };
+        for (entry, summary) in unread.iter().zip(assets.par_iter().map(read).collect::<Vec<_>>()) {
+            entry.summary.get_or_init(|| summary);
+        }
+    }
+
+    pub fn summary(&self) -> Option<&Summary> {
+        self.summary.get()?.as_ref()
     }
 
     pub fn details(&mut self, env: &Env) -> &mut Details {

@@ -2,6 +2,9 @@
 
 mod draw;
 mod entry;
+mod marked;
+mod moving;
+mod query;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,6 +15,7 @@ use ratatui::layout::Rect;
 use tui_input::Input;
 
 use entry::{Details, Entry};
+use query::Query;
 
 use super::dialog::{Menu, edit_text};
 use super::keymap::{Section, bind};
@@ -21,13 +25,9 @@ use super::surface::Surface;
 use super::{Env, files};
 use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, Patch};
-use crate::editor::{Outcome, Refused, Stray, cycled, refuse};
-use crate::handle::{self, NO_ART};
+use crate::editor::{Outcome, Stray, cycled, refuse};
 use crate::library::Kind;
-use crate::project::{self, change};
-use crate::prop::edit::{self, Change};
-use crate::prop::{self, Preset, Prop};
+use crate::project::{self, Index};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -43,6 +43,8 @@ pub(super) enum Command {
     EndFilter {
         keep: bool,
     },
+    Filters,
+    MoveFile,
     Refresh,
     New(&'static str),
     Normalize,
@@ -54,6 +56,7 @@ pub(super) enum Command {
 pub(super) struct Browser {
     folder: PathBuf,
     entries: Vec<Entry>,
+    index: Index,
     /// The entries that pass the filter.
     visible: Vec<usize>,
     /// A place in `visible`.
@@ -70,6 +73,7 @@ impl Browser {
         Self {
             folder: folder.into(),
             entries,
+            index: Index::default(),
             visible,
             selected: 0,
             finding: None,
@@ -97,6 +101,7 @@ impl Browser {
             env.workspace.store.autosaves().strays(found.assets.iter().map(|asset| asset.path.as_path()));
         let strays = strays.into_iter().filter_map(Entry::of_stray);
         self.entries = strays.chain(found.assets.into_iter().map(Entry::of)).collect();
+        self.index = Index::around(std::slice::from_ref(&self.folder), &env.workspace.roots);
         let listed: BTreeSet<_> = self.entries.iter().map(|entry| &entry.asset.path).collect();
         self.marked.retain(|path| listed.contains(path));
         self.apply_filter(was);
@@ -133,109 +138,33 @@ impl Browser {
     }
 
     fn apply_filter(&mut self, keep: Option<PathBuf>) {
-        let wanted = self.filter.value().to_lowercase();
-        let passes = |index: &usize| {
-            wanted.split_whitespace().all(|word| self.entries[*index].name.to_lowercase().contains(word))
-        };
-        self.visible = (0..self.entries.len()).filter(passes).collect();
+        self.visible = Query::parse(self.filter.value()).run(&self.entries, &self.index);
         let kept =
             self.visible.iter().position(|index| Some(&self.entries[*index].asset.path) == keep.as_ref());
         self.select(kept.unwrap_or(0));
     }
 
+    /// The usual filters, which also show how one is typed.
+    fn filters() -> Menu<Self> {
+        let terms = [
+            ('u', "Unused by any scene", "is:unused"),
+            ('d', "Same art as another", "is:duplicate"),
+            ('g', "Without a grip", "without-role:grip"),
+            ('r', "With a role…", "role:"),
+            ('m', "Of a material…", "material:"),
+        ];
+        terms.into_iter().fold(Menu::new("Only props", ""), |menu, (key, label, term)| {
+            menu.item(key, label, move |browser: &mut Self, _| {
+                browser.filter = Input::new(format!("{} {term}", browser.filter.value()).trim_start().into());
+                browser.filtering = term.ends_with(':');
+                browser.apply_filter(None);
+                Ok(())
+            })
+        })
+    }
+
     fn select(&mut self, row: usize) {
         (self.selected, self.finding) = (row.min(self.visible.len().saturating_sub(1)), None);
-    }
-
-    /// The marked props, or else the selected one.
-    fn targets(&mut self) -> Outcome<Vec<PathBuf>> {
-        let mut paths: Vec<_> = self.marked.iter().cloned().collect();
-        if paths.is_empty() {
-            paths.extend(self.current().map(|entry| entry.asset.path.clone()));
-        }
-        let strays: Vec<_> = self.entries.iter().filter_map(|entry| entry.stray.as_ref()).collect();
-        paths.retain(|path| {
-            Kind::of(path) == Some(Kind::Prop) && strays.iter().all(|stray| stray.copy != *path)
-        });
-        if paths.is_empty() { refuse("select or mark some props first") } else { Ok(paths) }
-    }
-
-    /// Rewrites files one by one. One that fails doesn't stop the rest.
-    fn rewrite(
-        &mut self,
-        paths: &[PathBuf],
-        cx: &mut Context<'_, Self>,
-        patch: impl Fn(&Document, &Path) -> Outcome<Patch>,
-    ) -> Outcome {
-        let rewrite = |path: &PathBuf| -> Outcome<bool> {
-            change::rewrite(path, |document| {
-                let patch = patch(document, path)?;
-                let is_change = !patch.is_empty();
-                Ok((patch, is_change))
-            })
-        };
-        let results: Vec<_> = paths.iter().map(rewrite).collect();
-        self.marked.clear();
-        self.scan(cx.env)?;
-        let changed = format!(
-            "Changed {} of {}",
-            results.iter().filter(|result| **result == Ok(true)).count(),
-            counted(paths.len(), "file")
-        );
-        match results.into_iter().find_map(Result::err) {
-            Some(Refused(reason)) => refuse(format!("{changed}. {reason}")),
-            None => cx.say(changed),
-        }
-    }
-
-    fn normalize(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
-        let paths = self.targets()?;
-        let findings =
-            paths.iter().filter_map(|path| Prop::load(path).ok()).flat_map(|(_, findings)| findings);
-        let lossy: Vec<_> = findings.filter(Diagnostic::is_lossy).collect();
-        let question = lossy.first().map(|first| {
-            format!("{} would discard a value. The first: {}.", counted(lossy.len(), "repair"), first.problem)
-        });
-        let repair = move |browser: &mut Self, cx: &mut Context<'_, Self>| {
-            browser
-                .rewrite(&paths, cx, |document, path| Ok(document.read(prop::read).usable(path)?.0.repairs))
-        };
-        match question {
-            Some(question) => {
-                cx.ask(Menu::new("Normalize?", question).cancel().item('n', "Normalize anyway", repair))
-            }
-            None => repair(self, cx),
-        }
-    }
-
-    fn preset(&mut self, preset: Preset, force: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        let paths = self.targets()?;
-        let change = |document: &Document, path: &Path, force| {
-            let (prop, _) = Prop::from_document(document, path)?;
-            let Some((anchors, _)) = handle::layout(&prop, preset, false) else {
-                return refuse(format!("{}: {NO_ART}", shown(path)));
-            };
-            Ok(edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force }))
-        };
-        let would_replace = |path: &&PathBuf| {
-            Document::open(path).is_ok_and(|document| matches!(change(&document, path, false), Ok(Err(_))))
-        };
-        let count = paths.iter().filter(would_replace).count();
-        if count > 0 && !force {
-            let menu = Menu::new(
-                "Replace anchors?",
-                format!(
-                    "The {preset} preset replaces the anchors of {}. This can't be undone.",
-                    counted(count, "file")
-                ),
-            );
-            return cx.ask(
-                menu.cancel().item('r', "Replace them", move |browser: &mut Self, cx| {
-                    browser.preset(preset, true, cx)
-                }),
-            );
-        }
-        self.rewrite(&paths, cx, |document, path| Ok(change(document, path, force)??.patch))
     }
 }
 
@@ -263,6 +192,8 @@ impl Screen for Browser {
                     bind("enter", &[Open], "edit", "Edit, on the selected finding"),
                     bind("tab backtab", &[Finding(1), Finding(-1)], "finding", "Next or previous finding"),
                     bind("/", &[Filter], "filter", "Filter by path"),
+                    bind("f", &[Filters], "", "Filter by use, art, role or material"),
+                    bind("m f2", &[MoveFile], "", "Move or rename, and mend the scenes"),
                     bind("esc", &[EndFilter { keep: false }], "", "Clear the filter"),
                     bind("space", &[Mark], "mark", "Mark or unmark"),
                     bind("a", &[MarkAll], "", "Mark all, or none"),
@@ -308,6 +239,8 @@ impl Screen for Browser {
                     self.apply_filter(path);
                 }
             }
+            Command::Filters => return cx.ask(Self::filters()),
+            Command::MoveFile => return self.ask_where_to(cx),
             Command::Refresh => {
                 return self
                     .scan(cx.env)
@@ -376,6 +309,9 @@ impl Screen for Browser {
     }
 
     fn status(&self, _: &Env) -> (String, String) {
+        if let Some(advice) = Query::parse(self.filter.value()).advice {
+            return (advice, String::new());
+        }
         let marked =
             if self.marked.is_empty() { String::new() } else { format!(", {} marked", self.marked.len()) };
         (format!("{} of {}{marked}", self.visible.len(), counted(self.entries.len(), "file")), String::new())

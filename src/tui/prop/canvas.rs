@@ -4,6 +4,7 @@ use ratatui::layout::Rect;
 
 use super::PropScreen;
 use super::keys::Command;
+use super::mouse::Drag;
 use crate::editor::Editor;
 use crate::editor::prop::Mode;
 use crate::geometry::{Transform, Vec2, vec2};
@@ -54,7 +55,7 @@ impl PropScreen {
                 anchor.position
                     + Vec2::from_degrees(anchor.rotation_deg) * (HANDLE_DISTANCE * self.canvas.column()),
             ),
-            Mode::Arrange => self.editor.shape_bounds().map(|bounds| {
+            Mode::Arrange => self.editor.selection_bounds().map(|bounds| {
                 vec2(bounds.max.x, bounds.min.y) + vec2(self.canvas.cell().x, -self.canvas.cell().y)
             }),
             _ => None,
@@ -63,7 +64,7 @@ impl PropScreen {
 
     pub(super) fn scale_handle(&self) -> Option<Vec2> {
         self.editor
-            .shape_bounds()
+            .selection_bounds()
             .filter(|_| self.editor.mode == Mode::Arrange)
             .map(|bounds| bounds.max + self.canvas.cell())
     }
@@ -93,6 +94,10 @@ impl PropScreen {
                     .map(|index| anchor_mark(&editor.prop.anchors[index], index == editor.anchor, theme)),
             );
         }
+        if editor.is_whole() {
+            let unpictured = |anchor| Mark { pictured: false, ..anchor_mark(anchor, false, theme) };
+            marks.extend(editor.prop.anchors.iter().map(unpictured));
+        }
         marks
     }
 
@@ -102,14 +107,14 @@ impl PropScreen {
         self.canvas.place(inner, surface.env.display);
         let (editor, settings, visible) = (&self.editor, surface.env.settings, self.canvas.visible());
         let anchors = if editor.mode == Mode::Attach { self.visible_anchors() } else { Vec::new() };
-        let (shape, handle) = (
-            editor.shape.filter(|_| editor.mode != Mode::Attach),
-            self.turn_handle().filter(|_| editor.mode == Mode::Attach),
-        );
-        let state = (editor.file().revision(), settings, &anchors, shape, handle);
+        let selection = if editor.mode == Mode::Attach { Vec::new() } else { editor.selection() };
+        let handle = self.turn_handle().filter(|_| editor.mode == Mode::Attach);
+        let lasso = if let Some(Drag::Lasso { area, .. }) = self.drag { Some(area) } else { None };
+        let show_collider = self.show_collider;
+        let state = (editor.file().revision(), settings, &anchors, &selection, handle, lasso, show_collider);
         let marks = self.marks(&surface.env.theme);
         surface.picture(Slot::Main, &self.canvas, (editor.file().path(), state), &marks, || {
-            let (prop, anchors) = (editor.prop.clone(), anchors.clone());
+            let (prop, anchors, selection) = (editor.prop.clone(), anchors.clone(), selection.clone());
             move |easel: &mut Easel<'_>| {
                 if settings.show_grid {
                     picture::grid(easel, visible, settings.grid_size);
@@ -130,8 +135,18 @@ impl PropScreen {
                     );
                 }
                 canvas.shapes(&prop.shapes, view);
-                if let Some(shape) = shape {
-                    canvas.stroke(&prop.shapes[shape].geometry, view, line(theme.mode_colors.guide, 2.0));
+                for shape in &selection {
+                    canvas.stroke(&prop.shapes[*shape].geometry, view, line(theme.mode_colors.guide, 2.0));
+                }
+                if show_collider {
+                    gizmos::collider(canvas, &prop, view, theme);
+                }
+                if let Some(area) = lasso {
+                    canvas.stroke(
+                        &Geometry::Polygon(area.corners().into()),
+                        view,
+                        line(theme.mode_colors.guide, 1.0),
+                    );
                 }
                 if let Some((selected, handle)) =
                     anchors.last().map(|index| prop.anchors[*index].position).zip(handle)

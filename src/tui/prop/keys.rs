@@ -3,7 +3,7 @@
 use super::PropScreen;
 use super::holding::Command as Hold;
 use crate::editor::prop::Mode;
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, vec2};
 use crate::tui::files::{FileCommand, file_keys};
 use crate::tui::keymap::{ARROWS, Section, bind};
 use crate::tui::panels::{GridCommand, InspectorCommand, inspector_keys, view_keys};
@@ -23,6 +23,12 @@ pub(in crate::tui) enum Command {
         snapped: bool,
     },
     Scale(f64),
+    /// -1 on the axis that is reversed.
+    Mirror(Vec2),
+    Tick,
+    TickAll,
+    Untick,
+    Collider,
     Reorder(isize),
     Add,
     Duplicate,
@@ -112,10 +118,19 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
         bindings: &[
             bind("tab backtab", &[Cycle(1), Cycle(-1)], "shape", "Next or previous shape"),
             bind("a", &[Add], "add", "Add a polygon, circle or line"),
-            bind("left right up down", NUDGES, "move", "Move the shape"),
+            bind("left right up down", NUDGES, "move", "Move the selection"),
+            bind("space", &[Tick], "tick", "Tick the shape, to select several"),
+            bind("A ctrl-a", &[TickAll], "all", "Select the whole prop, with its anchors"),
+            bind("esc", &[Untick], "", "Untick all"),
             bind("[ ]", SNAPPED_TURNS, "turn", "Turn by 15°"),
             bind("{ }", FINE_TURNS, "", "Turn by one step"),
             bind("< >", &[Scale(1.0 / 1.1), Scale(1.1)], "scale", "Scale down or up"),
+            bind(
+                "m M",
+                &[Mirror(vec2(-1.0, 1.0)), Mirror(vec2(1.0, -1.0))],
+                "",
+                "Mirror across or upside down",
+            ),
             bind("J K pagedown pageup", &[Reorder(-1), Reorder(1)], "order", "Send back or bring forward"),
             bind("d", &[Duplicate], "", "Duplicate it"),
             bind("x delete", &[Delete], "delete", "Delete it"),
@@ -145,6 +160,7 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
                 "Arrange, Reshape or Attach",
             ),
             bind(".", &[StepSize], "", "Step by 1, 10 or 0.1"),
+            bind("c", &[Collider], "", "Show or hide the collider"),
             bind("!", &[Findings], "", "List the findings"),
             bind("N", &[Normalize], "", "Normalize the anchors"),
         ],

@@ -47,6 +47,7 @@ pub(super) struct PropScreen {
     /// How far one key press moves or steps.
     step: f64,
     show_inactive: bool,
+    show_collider: bool,
     drag: Option<Drag>,
     /// Where the mouse was last over the canvas.
     pointer: Option<Vec2>,
@@ -81,6 +82,7 @@ impl PropScreen {
             field: 1,
             step: 1.0,
             show_inactive: true,
+            show_collider: false,
             drag: None,
             pointer: None,
             autosaver: Autosaver::default(),
@@ -196,9 +198,16 @@ impl PropScreen {
                 editor.anchor = index.min(editor.prop.anchors.len() - 1)
             }
             Command::Select(index) => {
-                (editor.shape, editor.vertex) =
-                    (Some(index).filter(|index| *index < editor.prop.shapes.len()), 0)
+                editor.select_only(Some(index).filter(|index| *index < editor.prop.shapes.len()))
             }
+            Command::Tick => match editor.shape {
+                Some(shape) => editor.toggle_tick(shape),
+                None => refuse("no shape is selected")?,
+            },
+            Command::TickAll => editor.toggle_whole(),
+            Command::Untick => editor.ticked.clear(),
+            Command::Mirror(signs) => editor.mirror_selection(signs)?,
+            Command::Collider => self.show_collider ^= true,
             Command::Nudge(direction) => editor.move_to(nudged(
                 editor.position().unwrap_or_default(),
                 direction,
@@ -215,11 +224,11 @@ impl PropScreen {
                 })?;
             }
             Command::Rotate { by, snapped } => {
-                editor.transform_shape(by * if snapped { SNAP_ANGLE } else { self.step }, 1.0)?
+                editor.transform_selection(by * if snapped { SNAP_ANGLE } else { self.step }, 1.0)?
             }
-            Command::Scale(factor) => editor.transform_shape(0.0, factor)?,
+            Command::Scale(factor) => editor.transform_selection(0.0, factor)?,
             Command::Reorder(by) => editor.reorder_shape(by)?,
-            Command::Duplicate => editor.duplicate_shape()?,
+            Command::Duplicate => editor.duplicate_selection()?,
             Command::Delete => editor.delete()?,
             Command::Normalize => {
                 editor.normalize().and_then(|()| cx.say("Repaired. Undo takes it back."))?
@@ -344,6 +353,10 @@ impl Screen for PropScreen {
             Mode::Attach if anchor.id == ORIGIN => "Origin is the fixed prop pivot.".into(),
             Mode::Attach => format!("{} \"{}\"", anchor.role, anchor.id),
             _ if editor.shape.is_none() => "Add a shape in Arrange, or select one.".into(),
+            Mode::Arrange if editor.is_whole() => "The whole prop, with its anchors".into(),
+            Mode::Arrange if !editor.ticked.is_empty() => {
+                format!("{} of {} ticked", editor.ticked.len(), counted(editor.prop.shapes.len(), "shape"))
+            }
             Mode::Arrange => {
                 format!("Shape {} of {}", editor.shape.unwrap_or(0) + 1, editor.prop.shapes.len())
             }

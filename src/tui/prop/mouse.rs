@@ -1,20 +1,34 @@
 //! Dragging on the prop editor's canvas.
 
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 use super::PropScreen;
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome};
-use crate::geometry::Vec2;
+use crate::geometry::{Rect, Vec2};
 use crate::tui::turning::dragged_angle;
 
 /// What the left button holds. Each remembers where it took hold, so that a drag is one change from there.
 #[derive(Clone, Copy)]
 pub(super) enum Drag {
-    Move { grabbed: Vec2, from: Vec2 },
+    Move {
+        grabbed: Vec2,
+        from: Vec2,
+    },
     TurnAnchor,
-    TurnShape { grabbed: Vec2, center: Vec2 },
-    ScaleShape { grabbed: Vec2, center: Vec2 },
+    TurnShape {
+        grabbed: Vec2,
+        center: Vec2,
+    },
+    ScaleShape {
+        grabbed: Vec2,
+        center: Vec2,
+    },
+    /// A box that selects what is in it.
+    Lasso {
+        grabbed: Vec2,
+        area: Rect,
+    },
 }
 
 impl PropScreen {
@@ -59,7 +73,19 @@ impl PropScreen {
                         .collect(),
                 )?
             }
-            Mode::Arrange => (self.editor.shape, self.editor.vertex) = (under, 0),
+            Mode::Arrange => match under {
+                None => {
+                    self.editor.select_only(None);
+                    return Some(Drag::Lasso { grabbed, area: Rect::at(grabbed) });
+                }
+                Some(shape) if mouse.modifiers.intersects(KeyModifiers::SHIFT | KeyModifiers::CONTROL) => {
+                    self.editor.ticked = self.editor.selection().into_iter().collect();
+                    self.editor.toggle_tick(shape);
+                    return None;
+                }
+                Some(shape) if self.editor.ticked.contains(&shape) => self.editor.shape = under,
+                Some(_) => self.editor.select_only(under),
+            },
             Mode::Reshape => match nearest(self.editor.vertices().into_iter().enumerate().collect()) {
                 Some(vertex) => self.editor.vertex = vertex,
                 None => {
@@ -85,15 +111,22 @@ impl PropScreen {
                     1.0
                 })),
             ),
+            Drag::Lasso { grabbed, .. } => {
+                let area = Rect::at(grabbed).union(Rect::at(at));
+                self.drag = Some(Drag::Lasso { grabbed, area });
+                self.editor.tick_within(area);
+                Ok(())
+            }
             Drag::TurnAnchor => {
                 self.editor.turn_anchor_to(angle((at - self.editor.selected_anchor().position).degrees()))
             }
             Drag::TurnShape { grabbed, center } => self
                 .editor
-                .transform_shape(angle((at - center).degrees() - (grabbed - center).degrees()), 1.0),
-            Drag::ScaleShape { grabbed, center } => self
-                .editor
-                .transform_shape(0.0, (at.distance(center) / grabbed.distance(center).max(1e-6)).max(0.05)),
+                .transform_selection(angle((at - center).degrees() - (grabbed - center).degrees()), 1.0),
+            Drag::ScaleShape { grabbed, center } => self.editor.transform_selection(
+                0.0,
+                (at.distance(center) / grabbed.distance(center).max(1e-6)).max(0.05),
+            ),
         }
     }
 }

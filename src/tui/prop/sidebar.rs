@@ -46,12 +46,20 @@ pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Co
                 Geometry::Circle { radius, .. } => ("●", "circle", format!("r {radius}")),
                 Geometry::Line(points) => ("━", "line", format!("{} points", points.len())),
             };
+            let is_ticked = editor.mode == Mode::Arrange && editor.ticked.contains(&flipped(place));
+            let sign = if is_ticked { "✓" } else { sign };
+            let note = if shape.is_solid { note } else { "not solid".into() };
             let color = shape
                 .fill
                 .or(shape.outline.map(|outline| outline.color))
                 .map_or(look.muted, |color| look.ink(color.opaque()));
             (
-                Item::new(sign, color, format!("{} {name}", flipped(place) + 1), note),
+                Item::new(
+                    sign,
+                    if is_ticked { look.accent } else { color },
+                    format!("{} {name}", flipped(place) + 1),
+                    note,
+                ),
                 Command::Select(flipped(place)),
             )
         });

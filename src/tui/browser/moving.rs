@@ -1,0 +1,52 @@
+//! Moving a file from the browser, as `mv` does.
+
+use std::path::Path;
+
+use super::Browser;
+use crate::document::escape::shown;
+use crate::document::words::counted;
+use crate::editor::{Outcome, refuse};
+use crate::library::Kind;
+use crate::refactor::moving::{self, Request};
+use crate::tui::files;
+use crate::tui::layer::Context;
+
+impl Browser {
+    pub(super) fn ask_where_to(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let Some(entry) = self.current().filter(|entry| entry.stray.is_none()) else {
+            return refuse("select a file first");
+        };
+        let from = entry.asset.path.clone();
+        let extension = if entry.asset.kind == Kind::Prop { "prop" } else { "scene" };
+        let form =
+            files::ask_path("Move to", &entry.asset.path, extension, move |browser: &mut Self, cx, to| {
+                browser.move_file(&from, &to, cx)
+            });
+        cx.ask(form)
+    }
+
+    fn move_file(&mut self, from: &Path, to: &Path, cx: &mut Context<'_, Self>) -> Outcome {
+        let workspace = &cx.env.workspace;
+        let mut plan = moving::plan(&Request {
+            sources: &[from.into()],
+            destination: to,
+            roots: &workspace.roots,
+            configs: &workspace.configs,
+            baselines: None,
+            force: false,
+        });
+        plan.check_writable();
+        if let Some(obstacle) = plan.obstacles.first() {
+            return refuse(obstacle.to_string());
+        }
+        let outcomes = plan.carry_out();
+        self.scan(cx.env)?;
+        self.apply_filter(Some(to.into()));
+        match outcomes.errors().next() {
+            Some(error) => refuse(format!("{} failed. {error}", counted(outcomes.errors().count(), "step"))),
+            None => {
+                cx.say(format!("Moved to {}, and mended {}", shown(to), counted(plan.rewrites.len(), "file")))
+            }
+        }
+    }
+}
