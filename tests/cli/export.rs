@@ -102,3 +102,37 @@ fn an_export_replaces_its_own_files_and_no_others() {
         sandbox.run(&export).exits(0);
     }
 }
+
+#[test]
+fn check_fails_for_an_export_that_is_missing_stale_or_edited() {
+    for (export, written) in [
+        ("svg sword.prop -o a.svg", "a.svg"),
+        ("godot sword.prop -o out --helper", "out/stickstage_attach.gd"),
+        ("atlas sword.prop -o a.png", "a.json"),
+    ] {
+        let sandbox = Sandbox::with(&["props/sword.prop"]);
+        let (export, check) = (format!("export {export}"), format!("export {export} --check"));
+        sandbox.run(&check).exits(1);
+        assert!(!sandbox.path(written).exists());
+        sandbox.run(&export).exits(0);
+        sandbox.run(&check).exits(0);
+        sandbox.run("anchor set sword.prop primary_grip --at 1,2").exits(0);
+        sandbox.run(&check).exits(1);
+        sandbox.run(&export).exits(0);
+        sandbox.run(&check).exits(0);
+        sandbox.write(written, sandbox.text(written).replacen('0', "1", 1)).run(&check).exits(1);
+    }
+}
+
+#[test]
+fn an_atlas_has_colour_beyond_the_edges_and_an_anchor_for_pixijs() {
+    let sandbox = Sandbox::new();
+    let disc =
+        json!({"shape_type": "circle", "center": {"x": 10, "y": 0}, "radius": 20, "fill_color": "#ffcc00"});
+    sandbox.write("a.prop", pretty(&json!({"version": "1.0", "shapes": [disc]})));
+    sandbox.run("export atlas a.prop -o a.png").exits(0);
+    assert_eq!(sandbox.json("a.json")["frames"]["a"]["anchor"], json!({"x": 0.25, "y": 0.5}));
+    let image = sandbox.image("a.png");
+    let [red, green, blue, alpha] = image.at(5, 5);
+    assert!(red == 255 && green.abs_diff(204) < 16 && blue == 0 && alpha == 0, "{:?}", image.at(5, 5));
+}

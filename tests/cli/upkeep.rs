@@ -1,0 +1,74 @@
+//! `set`, `fmt` and the filters of `list`.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, anchor, bar, column, pretty};
+
+#[test]
+fn set_changes_the_values_that_it_is_given_and_no_others() {
+    let sandbox = Sandbox::new();
+    let mut prop = bar(json!({}));
+    prop["metadata"] = json!({"old": 1, "kept": 2});
+    sandbox.write("p/a.prop", pretty(&prop)).write("p/broken.prop", "{");
+    let set = "set p --material metal --name Rod --color #f00=#0000ff --collision outline \
+               --metadata pack=tools --metadata-json price=12 --remove-metadata old";
+    sandbox.run(&format!("{set} --diff")).says("+  \"prop_name\": \"Rod\"");
+    assert_eq!(sandbox.text("p/a.prop"), pretty(&prop));
+
+    sandbox.run(set).exits(1).complains("p/broken.prop");
+    prop["material_preset"] = json!("metal");
+    prop["prop_name"] = json!("Rod");
+    prop["collision"] = json!("outline");
+    prop["shapes"][0]["fill_color"] = json!("#0000ff");
+    prop["metadata"] = json!({"kept": 2, "pack": "tools", "price": 12});
+    assert_eq!(sandbox.json("p/a.prop"), prop);
+    let again = sandbox.run("set p/a.prop --material metal --format json").exits(0).json();
+    assert_eq!(column(&again, "changed"), [false]);
+}
+
+#[test]
+fn fmt_gives_one_layout_and_keeps_every_token() {
+    let sandbox = Sandbox::new();
+    let tokens = r#"{"version":"1.0","b":[1.50,1e2,{}],"a":"\u00e9  x","a":{"x":1,"y":2}}"#;
+    let spread = tokens.replace(',', " ,\r\n\r\n\t").replace(':', "  :");
+    sandbox.write("a.prop", tokens).write("b.prop", &spread);
+    sandbox.run("fmt --check").exits(1).says("Would format 2 of 2 files");
+    assert_eq!(sandbox.text("b.prop"), spread);
+    sandbox.run("fmt").exits(0);
+    sandbox.run("fmt --check").exits(0);
+    let formatted = sandbox.text("a.prop");
+    assert_eq!(formatted, sandbox.text("b.prop"));
+    assert!(formatted.contains("é  x".replace('é', r"\u00e9").as_str()) && formatted.ends_with("\n}\n"));
+    assert_eq!(formatted.replace(char::is_whitespace, ""), tokens.replace(' ', ""));
+    sandbox.write("c.scene", "{\"a\": ").run("fmt").exits(1).complains("c.scene:1:");
+}
+
+#[test]
+fn list_filters_by_role_material_use_and_art() {
+    let sandbox = Sandbox::new();
+    let mut held = bar(json!({"grip": anchor("grip", 0.0, 0.0, 0.0)}));
+    held["material_preset"] = json!("metal");
+    let mut blue = bar(json!({}));
+    blue["shapes"][0]["fill_color"] = json!("#00f");
+    let object =
+        json!({"id": "a", "type": "prop", "asset_id": "res://props/held.prop", "position": {"x": 0, "y": 0}});
+    sandbox
+        .write("props/held.prop", pretty(&held))
+        .write("props/copy.prop", bar(json!({})).to_string())
+        .write("props/blue.prop", pretty(&blue))
+        .write("scenes/a.scene", pretty(&json!({"version": "1.0", "objects": [object]})));
+    let listed = |filter: &str| sandbox.run(&format!("list props {filter} --format json")).exits(0).json();
+    for (filter, ids) in [
+        ("--material metal", &["props/held.prop"][..]),
+        ("--unused", &["props/blue.prop", "props/copy.prop"]),
+        ("--duplicates", &["props/copy.prop", "props/held.prop"]),
+        ("--duplicates --role grip", &["props/held.prop"]),
+        ("--duplicates --without-role grip", &["props/copy.prop"]),
+    ] {
+        assert_eq!(column(&listed(filter), "id"), ids, "{filter}");
+    }
+    assert_eq!(listed("--material metal")[0]["used_by"], json!(["scenes/a.scene"]));
+
+    sandbox.write("scenes/broken.scene", "{\"../props/blue.prop\"");
+    assert_eq!(column(&listed("--unused"), "id"), ["props/copy.prop"]);
+}
