@@ -132,7 +132,7 @@ fn scenes(
     console: &mut Console,
 ) -> Result<(), Problem> {
     let ends_in = |extension| files.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-    if helper && special::is_stream(&files.output) {
+    if helper && !ends_in("gd") && special::is_stream(&files.output) {
         return Err(Problem::failure(format!(
             "{}: with --helper, give a file or a folder",
             shown(&files.output)

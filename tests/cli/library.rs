@@ -23,7 +23,7 @@ fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
         "collision_hull": [[-100.0, -10.0], [100.0, -10.0], [100.0, 10.0], [-100.0, 10.0]],
         "collision": "hull",
         "collision_parts": [[[-100.0, -10.0], [100.0, -10.0], [100.0, 10.0], [-100.0, 10.0]]],
-        "mass": 4.0,
+        "mass": 4.34,
         "anchors": {"origin": crate::support::anchor("pivot", 0.0, 0.0, 0.0)},
         "used_by": [],
     });

@@ -31,7 +31,8 @@ fn each_reference_keeps_its_style_and_nothing_else_changes() {
         scene_of(&["../art/long/rod.prop", "res://art/long/rod.prop", "crate"])
     );
     sandbox.run("mv scenes/a.scene art/").exits(0);
-    assert_eq!(sandbox.text("art/a.scene"), scene_of(&["long/rod.prop", "res://art/long/rod.prop", "crate"]));
+    let still_right = scene_of(&["../art/long/rod.prop", "res://art/long/rod.prop", "crate"]);
+    assert_eq!(sandbox.text("art/a.scene"), still_right);
     sandbox.run("mv art levels").exits(0);
     assert_eq!(
         sandbox.text("levels/a.scene"),

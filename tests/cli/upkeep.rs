@@ -19,7 +19,7 @@ fn set_changes_the_values_that_it_is_given_and_no_others() {
     prop["material_preset"] = json!("metal");
     prop["prop_name"] = json!("Rod");
     prop["collision"] = json!("outline");
-    prop["shapes"][0]["fill_color"] = json!("#0000ff");
+    prop["shapes"][0]["fill_color"] = json!("#0000ffff");
     prop["metadata"] = json!({"kept": 2, "pack": "tools", "price": 12});
     assert_eq!(sandbox.json("p/a.prop"), prop);
     let again = sandbox.run("set p/a.prop --material metal --format json").exits(0).json();

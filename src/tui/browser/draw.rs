@@ -4,7 +4,6 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::{Browser, Command, Details};
 use crate::document::Severity;
-use crate::document::escape::portable;
 use crate::geometry::tidy;
 use crate::tui::panels::{self, Item, finding_sign};
 use crate::tui::picture::Slot;
@@ -18,7 +17,7 @@ pub(super) fn draw(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, 
     files(browser, left, surface);
     let finding = browser.finding;
     let place = browser.current().map(|entry| entry.asset.place.clone()).unwrap_or_default();
-    let users: Vec<_> = browser.index.users_of(&place).iter().map(|user| portable(&user.path)).collect();
+    let users = browser.users_of(&place);
     let height = if users.is_empty() { 0 } else { users.len().min((area.height / 8).into()) as u16 + 2 };
     let [right, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(right);
     let inner = surface.frame(below, &format!("Used by ({})", users.len()), false);

@@ -23,10 +23,10 @@ use super::layer::{Context, Navigation, Screen};
 use super::prop::preset_menu;
 use super::surface::Surface;
 use super::{Env, files};
-use crate::document::escape::shown;
+use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
 use crate::editor::{Outcome, Stray, cycled, refuse};
-use crate::library::Kind;
+use crate::library::{Kind, resolved};
 use crate::project::{self, Index};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +85,13 @@ impl Browser {
 
     fn current(&mut self) -> Option<&mut Entry> {
         self.entries.get_mut(*self.visible.get(self.selected)?)
+    }
+
+    /// The scenes that use a file, named from the browser's folder.
+    fn users_of(&self, place: &Path) -> Vec<String> {
+        let folder = resolved(&self.folder);
+        let name = |path: &Path| pathdiff::diff_paths(resolved(path), &folder).unwrap_or_else(|| path.into());
+        self.index.users_of(place).iter().map(|user| portable(&name(&user.path))).collect()
     }
 
     /// Looks at the folder again, keeping the selection on its file.
