@@ -31,6 +31,8 @@ class Command:
     env: dict[str, str] = field(default_factory=dict)
     # Removed before each run, so that no run finds another's output.
     output: str | None = None
+    # Run after each run, and not timed, to put the inputs back.
+    undo: list[str] | None = None
 
 
 @dataclass
@@ -64,6 +66,15 @@ def normalize() -> Iterator[Job]:
     props = inputs("props", "p10k", 10_000)
     godot = Command(["godot3-server", "-s", "bench_normalize.gd"], {"PROPS": props})
     yield Job("`normalize --check`, 10,000 props", Command([BINARY, "normalize", "--check", props]), "Godot", godot)
+
+
+def library() -> Iterator[Job]:
+    root = inputs("library", "library", 10_000)
+    peer = Command([BINARY, "validate", root])
+    yield Job("`list --unused`, 10,000 props and 1,000 scenes", Command([BINARY, "list", root, "--unused"]), "`validate`", peer)
+    for title, old, new in [("one prop", "props/prop_00000.prop", "props/moved.prop"), ("all the props", "props", "moved")]:
+        old, new = f"{root}/{old}", f"{root}/{new}"
+        yield Job(f"`mv` of {title}, the same library", Command([BINARY, "mv", old, new], undo=[BINARY, "mv", new, old]), "`validate`", peer)
 
 
 def thumbnails() -> Iterator[Job]:
@@ -124,6 +135,7 @@ def recording() -> Iterator[Job]:
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "validate": validate,
     "normalize": normalize,
+    "library": library,
     "thumbnails": thumbnails,
     "snapshots": snapshots,
     "preview": preview,
@@ -143,6 +155,8 @@ def seconds(command: Command, wrapper: tuple[str, ...] = ()) -> float:
     elapsed = time.perf_counter() - start
     if done.returncode != 0:
         sys.exit(f"{' '.join(command.args[:4])} failed:\n{done.stderr.decode()[-2000:]}")
+    if command.undo:
+        subprocess.run(command.undo, check=True, capture_output=True)
     return elapsed
 
 
