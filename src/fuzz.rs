@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use crate::convert::{godot, import, svg};
 use crate::document::Document;
 use crate::library::{self, Roots};
+use crate::merge::{Side, Version, merge};
 use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::Preset;
 use crate::prop::{Hand, Prop};
@@ -193,6 +194,23 @@ fn scenes() {
     fuzz(&samples, |file| {
         let scene = Scene::read(file, Assets::on_disk(locator.clone())).value?;
         play(Player::new(&scene), 240, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn merging_and_formatting() {
+    let samples = [samples(&["props"], ".prop"), samples(&["scenes"], ".scene")].concat();
+    fuzz(&samples, |ours| {
+        let formatted = ours.patched(&ours.formatting().value?);
+        assert_eq!(formatted.to_value(), ours.to_value());
+        assert!(formatted.formatting().value?.is_empty());
+
+        let mut rng = Rng::with_seed(ours.text().len() as u64);
+        let [base, theirs] = [(); 2].map(|()| Document::new(damaged(ours.text(), &mut rng)));
+        let versions = [&base, ours, &theirs].map(|document| Version { document, path: Path::new("x") });
+        let merged = merge(versions, Some(Side::Theirs)).ok()?;
+        assert!(ours.patched(&merged.patch).to_value().is_some());
         Some(())
     });
 }

@@ -175,3 +175,44 @@ impl Scene {
         self.metadata(&Field::ALL.iter().map(|field| (field.name(), field.get(anchor))).collect::<Vec<_>>());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::vec2;
+
+    /// How many times an outline goes round a point.
+    fn winding(outline: &[Vec2], point: Vec2) -> i32 {
+        let sides = outline.iter().zip(outline.iter().cycle().skip(1));
+        let crossing = |(from, to): (&Vec2, &Vec2)| {
+            let is_left = (*to - *from).cross(point - *from) > 0.0;
+            match (from.y <= point.y, to.y <= point.y) {
+                (true, false) if is_left => 1,
+                (false, true) if !is_left => -1,
+                _ => 0,
+            }
+        };
+        sides.map(crossing).sum()
+    }
+
+    #[test]
+    fn triangles_cover_a_fill_once_even_if_its_outline_crosses_itself() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut anywhere = || vec2(rng.f64(), rng.f64()) * 100.0;
+        let (mut inside, mut wrong) = (0, 0);
+        for corners in (3..13).cycle().take(60) {
+            let outline: Vec<_> = (0..corners).map(|_| anywhere().snapped(1.0)).collect();
+            let mesh = mesh_of(&outline).unwrap();
+            assert_eq!(mesh.points[..corners], outline);
+            for point in (0..100).map(|_| anywhere()) {
+                let covers = |triangle: &&[u32; 3]| {
+                    winding(&triangle.map(|corner| mesh.points[corner as usize]), point) != 0
+                };
+                let expected = usize::from(winding(&outline, point) != 0);
+                inside += expected;
+                wrong += usize::from(mesh.triangles.iter().filter(covers).count() != expected);
+            }
+        }
+        assert!(inside > 1000 && wrong == 0, "{wrong} points are wrong, with {inside} inside");
+    }
+}

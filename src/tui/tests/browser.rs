@@ -43,3 +43,22 @@ fn a_new_prop_is_written_when_it_is_saved() {
     assert_eq!(session.saved("props/wand.prop")["shapes"][0]["shape_type"], "circle");
     session.keys("q").shows("wand.prop");
 }
+
+#[test]
+fn it_filters_by_use_and_names_the_scenes_that_use_a_prop() {
+    let mut session = Session::open("");
+    session.keys("f u").shows("a_faulty.prop").lacks("hammer.prop").lacks("bonk.scene");
+    session.keys("esc /").typing("material:metal role:impact hammer").keys("enter");
+    session.shows("1 of 22 files").shows("Used by").shows("hammer_time.scene");
+    session.keys("esc /").typing("role:grab").shows("role:grab:");
+}
+
+#[test]
+fn moving_a_prop_mends_the_scenes_that_use_it() {
+    let mut session = Session::open("");
+    let before = session.file("scenes/hammer_time.scene");
+    let target = session.path("props/mallet.prop").display().to_string();
+    session.keys("/").typing("hammer.prop").keys("enter m ctrl-u").typing(&target).keys("enter");
+    assert!(session.path("props/mallet.prop").exists() && !session.path("props/hammer.prop").exists());
+    assert_eq!(session.file("scenes/hammer_time.scene"), before.replace("hammer.prop", "mallet.prop"));
+}

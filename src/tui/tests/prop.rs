@@ -135,3 +135,36 @@ fn saving_asks_before_overwriting_and_a_failure_keeps_the_work() {
         .keys("q");
     assert!(session.app.is_over());
 }
+
+/// The x of each shape's first point or centre, and then that of the grip.
+fn xs(session: &mut Session) -> Vec<f64> {
+    let prop = session.saved(SWORD);
+    let first = |shape: &Value| shape["points"][0]["x"].as_f64().or(shape["center"]["x"].as_f64());
+    let shapes = prop["shapes"].as_array().unwrap().iter().map(|shape| first(shape).unwrap_or(0.0));
+    shapes.chain(prop["anchors"]["primary_grip"]["x"].as_f64()).collect()
+}
+
+#[test]
+fn ticked_shapes_move_together_and_the_whole_prop_takes_its_anchors() {
+    let mut session = Session::open(SWORD);
+    let before = xs(&mut session);
+    let moves = |session: &mut Session| -> Vec<f64> {
+        xs(session).iter().zip(&before).map(|(now, before)| (now - before).round()).collect()
+    };
+    session.keys("1 space tab space right right").shows("2 of");
+    let moved = moves(&mut session);
+    assert_eq!(moved.iter().filter(|by| **by == 2.0).count(), 2);
+    assert_eq!((moved.iter().sum::<f64>(), moved.last()), (4.0, Some(&0.0)));
+
+    session.keys("u u A").shows("The whole prop").keys("left");
+    assert_eq!(moves(&mut session), vec![-1.0; before.len()]);
+    session.keys("u m m");
+    assert_eq!(xs(&mut session), before);
+}
+
+#[test]
+fn a_box_selects_the_shapes_inside_it() {
+    let mut session = Session::open(SWORD);
+    session.keys("1 - -").drag((2, 2), (50, 19)).shows("The whole prop");
+    session.drag((2, 2), (5, 5)).lacks("The whole prop").lacks("ticked");
+}
