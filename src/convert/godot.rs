@@ -179,21 +179,7 @@ impl Scene {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::vec2;
-
-    /// How many times an outline goes round a point.
-    fn winding(outline: &[Vec2], point: Vec2) -> i32 {
-        let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-        let crossing = |(from, to): (&Vec2, &Vec2)| {
-            let is_left = (*to - *from).cross(point - *from) > 0.0;
-            match (from.y <= point.y, to.y <= point.y) {
-                (true, false) if is_left => 1,
-                (false, true) if !is_left => -1,
-                _ => 0,
-            }
-        };
-        sides.map(crossing).sum()
-    }
+    use crate::geometry::{vec2, winding};
 
     #[test]
     fn triangles_cover_a_fill_once_even_if_its_outline_crosses_itself() {
@@ -206,9 +192,9 @@ mod tests {
             assert_eq!(mesh.points[..corners], outline);
             for point in (0..100).map(|_| anywhere()) {
                 let covers = |triangle: &&[u32; 3]| {
-                    winding(&triangle.map(|corner| mesh.points[corner as usize]), point) != 0
+                    winding(point, &triangle.map(|corner| mesh.points[corner as usize])) != 0
                 };
-                let expected = usize::from(winding(&outline, point) != 0);
+                let expected = usize::from(winding(point, &outline) != 0);
                 inside += expected;
                 wrong += usize::from(mesh.triangles.iter().filter(covers).count() != expected);
             }
