@@ -100,6 +100,20 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
     found
 }
 
+/// How two texts of a prop differ.
+pub(crate) fn in_prop(old: &Document, new: &Document) -> Vec<Change> {
+    let [old, new] = [old, new].map(|document| Version::read(document, Kind::Prop, Assets::default));
+    between(&old, &new).changes
+}
+
+/// How two texts of a scene differ. Neither is played.
+pub(crate) fn in_scene(old: &Document, new: &Document) -> Vec<Change> {
+    let [old, new] = [old, new].map(|document| json::canonical(document.to_value().unwrap_or_default()));
+    let mut changes = Vec::new();
+    scene::compare(&old, &new, &mut changes);
+    changes
+}
+
 /// With every length, whether the file gives it or not.
 fn figure_json(figure: &Figure, written: &Value) -> Value {
     let mut json = json::without(written, &["version", "proportions", "color"]);

@@ -1,13 +1,14 @@
 //! `stickstage edit`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::args::{RootArgs, word};
 use super::console::Status;
-use super::look::ThemeArg;
+use super::look::{self, ThemeArg};
 use super::{Console, Problem};
 use crate::editor::{Store, Workspace};
+use crate::library::Roots;
 use crate::tui::{self, Graphics, OpenError};
 
 /// Browse a library, or edit a prop or a scene, in the terminal
@@ -22,6 +23,9 @@ pub(super) struct Args {
     /// How to show pictures
     #[arg(long, default_value = "auto", value_parser = word::<Graphics>(), env = "STICKSTAGE_GRAPHICS")]
     graphics: Graphics,
+    /// A .stk figure to hold props in previews [default: the built-in figure]
+    #[arg(long, value_name = "FILE")]
+    rig: Option<PathBuf>,
     /// Where to keep autosaves and settings [default: `stickstage` in your state folder]
     #[arg(long, value_name = "DIR", env = "STICKSTAGE_STATE_DIR")]
     state_dir: Option<PathBuf>,
@@ -34,6 +38,12 @@ pub(super) struct Args {
     roots: RootArgs,
 }
 
+/// The theme file of the Godot editor, if the project has one.
+fn sandbox_theme(path: &Path, roots: &Roots) -> Option<PathBuf> {
+    let inside = if path.is_dir() { path.join("any") } else { path.into() };
+    Some(roots.locator(&inside).locate("res://sandbox_theme.json")).filter(|file| file.is_file())
+}
+
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     if args.keys {
         console.print(tui::reference::keys());
@@ -44,9 +54,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     };
     let store = Store::new(args.state_dir.unwrap_or_else(home));
     let config = console.configs.of(&args.path)?;
+    let roots = args.roots.roots();
     let env = tui::Env::new(
-        args.theme.load(&config, console),
-        Workspace { store, roots: args.roots.roots(), configs: console.configs.clone() },
+        args.theme.or(sandbox_theme(&args.path, &roots), &config).load(&config, console),
+        look::figure(args.rig.as_deref(), console),
+        Workspace { store, roots, configs: console.configs.clone() },
         tui::Display::detect(args.graphics, console.ink.color),
     );
     let app = tui::App::open(&args.path, env).map_err(|error| match error {

@@ -26,6 +26,11 @@ impl ThemeArg {
         self.theme.as_deref().or(config.theme.as_deref())
     }
 
+    /// With a file to use if no theme is asked for.
+    pub fn or(&self, default: Option<PathBuf>, config: &Config) -> Self {
+        Self { theme: self.chosen(config).map(PathBuf::from).or(default) }
+    }
+
     /// The theme of each asset, in order. Each theme is loaded once.
     pub fn load_for(&self, assets: &[Asset], console: &mut Console) -> Vec<Arc<Theme>> {
         let mut loaded = BTreeMap::new();

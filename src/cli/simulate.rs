@@ -156,7 +156,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     };
     if let Some(recording) = &recording {
         let bar = batch::progress("Recording", 0);
-        let frames = filming.record(recording, run.tick(), args.fps, |done, count| {
+        let frames = filming.record(recording, 0..=run.tick(), args.fps, |done, count| {
             bar.set_length(count.into());
             bar.set_position(done.into());
         })?;

@@ -164,6 +164,12 @@ impl OpenFile {
         Ok(())
     }
 
+    /// `on_disk` has the present text, though perhaps in another encoding.
+    pub(super) fn mark_reloaded(&mut self, on_disk: Document) {
+        self.document = on_disk.clone();
+        self.mark_saved(self.path.clone(), on_disk);
+    }
+
     fn mark_saved(&mut self, path: PathBuf, text: Document) {
         self.discard_autosave();
         (self.path, self.clean, self.base) = (path, text.clone(), Some(text));

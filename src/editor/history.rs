@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::file::{Leftover, OpenFile, Recovery, StepId, fresh_revision};
 use super::outcome::{Outcome, refuse};
+use crate::changes::Change;
 use crate::document::{Document, Error, Patch};
 
 /// An open file with a model that is read from it.
@@ -12,6 +13,24 @@ pub(crate) trait Editor {
     fn file_mut(&mut self) -> &mut OpenFile;
     /// Reads the model from the text again. If that fails, the old model stays.
     fn reread(&mut self) -> Outcome;
+
+    /// How two texts of this kind of file differ.
+    fn changes(&self, old: &Document, new: &Document) -> Vec<Change>;
+
+    /// Adds what a saved file should have, as a step of history.
+    fn prepare_to_save(&mut self) -> Outcome {
+        Ok(())
+    }
+
+    /// Takes up what another program has saved, as one step. Returns whether anything changed.
+    fn reload(&mut self) -> Outcome<bool> {
+        let path = self.file().path().to_owned();
+        let text = Document::open(&path)?;
+        let is_changed = text.text() != self.file().document().text();
+        self.replace_text(&text)?;
+        self.file_mut().mark_reloaded(text);
+        Ok(is_changed)
+    }
 
     /// The run that is being directed, as a take.
     fn live_run(&self) -> Option<Document> {
@@ -90,6 +109,7 @@ pub(crate) trait Editor {
 
     /// Saves over whatever is at `path`. After a failure, nothing has changed.
     fn save_as(&mut self, path: &Path) -> Outcome {
+        self.prepare_to_save()?;
         let text = self.file().document().clone();
         self.file_mut().save_text_as(path, &text)?;
         // Other settings may apply there.

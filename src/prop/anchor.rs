@@ -95,6 +95,10 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    pub(crate) fn is_secondary_grip(&self) -> bool {
+        self.role == Role::Grip && self.id.starts_with("secondary")
+    }
+
     /// An anchor with the values that a field gets when it is left out.
     pub(crate) fn new(id: &str) -> Self {
         Self {

@@ -77,6 +77,15 @@ impl Prop {
         self.anchor(&ids::stem(text)).is_some()
     }
 
+    /// The free ID that typed text comes to, for the anchor that is now called `old`.
+    pub(crate) fn id_for_typed(&self, text: &str, old: &str) -> String {
+        if text == old {
+            return old.into();
+        }
+        let taken = self.anchors.iter().map(|anchor| anchor.id.as_str()).filter(|id| *id != old);
+        ids::Namer::new(taken).fresh(&ids::collapsed(text))
+    }
+
     /// The anchor with this ID, or a refusal that suggests another.
     pub(crate) fn require_anchor(&self, id: &str) -> Result<&Anchor, Refusal> {
         self.anchor(id).ok_or_else(|| Refusal::Unknown {
@@ -120,6 +129,22 @@ pub(crate) fn change(document: &Document, prop: &Prop, change: &Change<'_>) -> R
         Ok(editor.change(change).map(|ids| Changed { patch: editor.edit.finish(), ids }))
     });
     reading.value.expect("the document has been read as a prop")
+}
+
+/// Writes the origin into a file that lacks it. An `anchors` that is not an object is left for `normalize`.
+pub(crate) fn add_origin(document: &Document) -> Patch {
+    document.edit(|edit, root| match root.child("anchors") {
+        Some(table) if table.member(ORIGIN).is_none() => normalize::add_origin(table, edit),
+        None if root.given("anchors").is_none() => {
+            edit.set(
+                root,
+                "anchors",
+                serde_json::json!({ ORIGIN: Anchor::new(ORIGIN).to_json() }),
+                &PROP_KEYS,
+            );
+        }
+        _ => {}
+    })
 }
 
 struct Editor<'a> {

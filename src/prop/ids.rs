@@ -17,6 +17,11 @@ pub(super) fn stem(text: &str) -> String {
     if is_valid(text) {
         return text.into();
     }
+    collapsed(text)
+}
+
+/// The ASCII words of some text, with one `_` between each two.
+pub(super) fn collapsed(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(MAX_LENGTH).collect::<Vec<_>>().join("_").to_ascii_lowercase();
     match stem.bytes().next() {

@@ -2,7 +2,7 @@
 
 use tiny_skia::{
     FillRule, GradientStop, IntSize, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
-    SpreadMode, StrokeDash,
+    PremultipliedColorU8, SpreadMode, StrokeDash,
 };
 
 use super::{Image, dense, spans};
@@ -30,6 +30,16 @@ pub(crate) struct Canvas {
     fade_end: Option<f64>,
     /// No line is drawn thinner than this many pixels, so that a coarse picture loses none.
     pub thinnest: f64,
+    dots: Option<Dots>,
+}
+
+/// The grid of a canvas that will become block characters. A dot is one pixel wide.
+#[derive(Clone)]
+struct Dots {
+    /// Pixels.
+    height: u32,
+    /// For each pixel, the colour that a limb gave it.
+    limbs: Vec<Option<PremultipliedColorU8>>,
 }
 
 /// The view that centres `subject` in `frame`, as large as fits.
@@ -58,6 +68,7 @@ impl Canvas {
             is_opaque: color.is_opaque(),
             fade_end: None,
             thinnest: 0.0,
+            dots: None,
         }
     }
 
@@ -183,6 +194,46 @@ impl Canvas {
             LinearGradient::new(from, to, stops, SpreadMode::Pad, tiny_skia::Transform::identity())
         });
         Paint { shader: fading.unwrap_or(tiny_skia::Shader::SolidColor(skia(color))), ..Paint::default() }
+    }
+
+    /// Makes it a canvas for block characters, on which figures are drawn in whole dots.
+    pub fn use_dots(&mut self, height: u32) {
+        self.thinnest = 1.0;
+        self.dots = Some(Dots { height, limbs: vec![None; self.pixmap.pixels().len()] });
+    }
+
+    pub(super) fn dot_height(&self) -> Option<u32> {
+        self.dots.as_ref().map(|dots| dots.height)
+    }
+
+    /// The places of a dot's pixels. One that is off the canvas has none.
+    fn pixels_of(&self, dot: Vec2) -> impl Iterator<Item = usize> + use<> {
+        let (width, height) = (self.pixmap.width(), self.dot_height().unwrap_or(1));
+        let is_inside = (0.0..width.into()).contains(&dot.x)
+            && (0.0..(self.pixmap.height() / height).into()).contains(&dot.y);
+        (0..if is_inside { height } else { 0 })
+            .map(move |row| ((dot.y as u32 * height + row) * width + dot.x as u32) as usize)
+    }
+
+    pub(super) fn dot(&mut self, dot: Vec2, color: Color) {
+        for pixel in self.pixels_of(dot) {
+            self.pixmap.pixels_mut()[pixel] = skia(color.opaque()).premultiply().to_color_u8();
+        }
+    }
+
+    pub(super) fn limb_dot(&mut self, dot: Vec2, color: Color) {
+        self.dot(dot, color);
+        for pixel in self.pixels_of(dot) {
+            if let Some(dots) = &mut self.dots {
+                dots.limbs[pixel] = Some(self.pixmap.pixels()[pixel]);
+            }
+        }
+    }
+
+    /// For each pixel of a canvas with dots, whether it shows a limb that nothing was drawn over.
+    pub fn limbs(&self) -> Vec<bool> {
+        let limbs = self.dots.iter().flat_map(|dots| &dots.limbs);
+        limbs.zip(self.pixmap.pixels()).map(|(limb, pixel)| *limb == Some(*pixel)).collect()
     }
 
     /// Mirrors what has been drawn, left to right.

@@ -1,6 +1,7 @@
 //! Draws a stickman.
 
 use super::canvas::Canvas;
+use super::dots::{Colors, DotFigure};
 use crate::geometry::{Color, Transform, Vec2};
 use crate::prop::{Geometry, Hand, Stroke};
 use crate::rig::{Bone, Facing, Figure, Pose};
@@ -24,18 +25,21 @@ impl Stickman<'_> {
         let backdrop = theme.stage.style.bg_color.opaque();
         let near = figure.color.unwrap_or(theme.stage.style.text_color);
         let far = if facing == Facing::Forward { near } else { near.mixed(backdrop, FAR_SIDE_DIMMING) };
+        let eyes = if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) };
+        if let Some(dotted) = DotFigure::on(canvas, view, figure, pose, facing) {
+            return dotted.draw(canvas, &Colors { near, far, eyes });
+        }
         let edge = backdrop.mixed(Color::BLACK, if backdrop.is_dark() { 0.35 } else { 0.0 });
         let limb = |upper, lower| {
             Geometry::Line(vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)])
         };
 
         // Edges go under the whole figure, so that they don't cut its joints. A coarse picture has no room for them.
-        let width = figure.line_width.max(1.4 * canvas.thinnest / view.zoom());
         for (grow, left, right) in
             [(EDGE, edge, edge), (0.0, far, near)].into_iter().skip(usize::from(canvas.thinnest > 0.0))
         {
             let line = |canvas: &mut Canvas, geometry, color| {
-                canvas.stroke(&geometry, view, Stroke { color, width: width + 2.0 * grow });
+                canvas.stroke(&geometry, view, Stroke { color, width: figure.line_width + 2.0 * grow });
             };
             let disc = |canvas: &mut Canvas, center, radius: f64, color| {
                 canvas.fill(&Geometry::Circle { center, radius: radius + grow }, view, color);
@@ -52,7 +56,7 @@ impl Stickman<'_> {
         }
         // On a head of a few dots, eyes would only be noise.
         if figure.head_radius * view.zoom() > 8.0 * canvas.thinnest {
-            self.face(canvas, view, if near.is_dark() { Color::WHITE } else { Color::hex(0x232936ff) });
+            self.face(canvas, view, eyes);
         }
     }
 

@@ -4,6 +4,7 @@ use super::canvas::Canvas;
 use super::text::Typeface;
 use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::prop::{Anchor, Collider, Geometry, Prop, Role, Stroke};
+use crate::rig::Figure;
 use crate::theme::Theme;
 
 /// Pixels from a marker's centre to its label.
@@ -19,6 +20,22 @@ pub(crate) fn role_color(role: Role, theme: &Theme) -> Color {
         Role::Mount => colors.mount,
         Role::Custom => colors.custom,
     }
+}
+
+/// Its role's colour, except that a secondary grip has one of its own.
+pub(crate) fn anchor_color(anchor: &Anchor, theme: &Theme) -> Color {
+    if anchor.is_secondary_grip() { theme.gizmos.secondary_grip } else { role_color(anchor.role, theme) }
+}
+
+/// A see-through forearm and hand on a grip, at the figure's size.
+pub(crate) fn hand(canvas: &mut Canvas, grip: &Anchor, figure: &Figure, view: &Transform, color: Color) {
+    let (radius, half_width) = (figure.hand_radius(), figure.line_width / 2.0);
+    // One outline, so that no part is tinted twice.
+    let wrist = vec2(-(radius * radius - half_width * half_width).max(0.0).sqrt(), half_width).degrees();
+    let around = (0..=24).map(|step| Vec2::from_degrees(wrist * (f64::from(step) / 12.0 - 1.0)) * radius);
+    let elbow = [vec2(-figure.forearm, half_width), vec2(-figure.forearm, -half_width)];
+    let placed = view.after(&Transform::new(grip.position, grip.rotation_deg, Vec2::ONE));
+    canvas.fill(&Geometry::Polygon(around.chain(elbow).collect()), &placed, color.faded(0.45));
 }
 
 /// A role's marker in screen pixels, with the anchor's direction along +X.
@@ -56,7 +73,7 @@ fn marker_lines(role: Role) -> Vec<Geometry> {
 pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, theme: &Theme) {
     let degrees = anchor.heading(placed).degrees();
     let view = Transform::new(placed.apply(anchor.position), degrees, Vec2::ONE);
-    for (color, width) in [(theme.gizmos.halo, 5.0), (role_color(anchor.role, theme), 2.0)] {
+    for (color, width) in [(theme.gizmos.halo, 5.0), (anchor_color(anchor, theme), 2.0)] {
         marker_lines(anchor.role).iter().for_each(|line| canvas.stroke(line, &view, Stroke { color, width }));
     }
 }
@@ -103,7 +120,7 @@ pub(super) fn labels(
         let free = places.find(|label| !taken.iter().any(|other| other.overlaps(*label)));
         let Some(label) = free else { continue };
         taken.push(label);
-        let color = role_color(anchor.role, theme);
+        let color = anchor_color(anchor, theme);
         let corner = Rect::at(at).moved_into(label).min;
         let leader = Geometry::Line(vec![at + (corner - at).direction().unwrap_or_default() * 11.0, corner]);
         canvas.stroke(&leader, &Transform::IDENTITY, Stroke { color, width: 1.0 });

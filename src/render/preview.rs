@@ -10,7 +10,7 @@ use crate::document::words::Keyword;
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::{Anchor, Hand, Prop};
 use crate::rig::{
-    Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, second_grip,
+    Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, in_hand, second_grip,
 };
 use crate::theme::Theme;
 
@@ -35,6 +35,15 @@ pub(crate) struct Preview<'a> {
     pub grid: bool,
     /// Whether the other hand takes a second grip, if it can.
     pub two_hands: bool,
+    pub easing: Option<Easing>,
+}
+
+/// A pose that the figure is still leaving.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Easing {
+    pub from: Pose,
+    /// From 0 to 1.
+    pub progress: f64,
 }
 
 impl<'a> Preview<'a> {
@@ -50,6 +59,7 @@ impl<'a> Preview<'a> {
             gizmos: false,
             grid: false,
             two_hands: false,
+            easing: None,
         }
     }
 
@@ -73,6 +83,11 @@ impl<'a> Preview<'a> {
     pub fn holding(&self) -> Option<Holding> {
         let (grip, hand) = self.grip?;
         let mut holding = Holding::new(self.figure, grip, hand, self.facing, self.reach);
+        if let Some(Easing { from, progress }) = self.easing {
+            holding.pose = from.blended(&holding.pose, progress);
+            holding.prop = in_hand(&holding.pose, self.figure, self.facing, (grip, hand), Vec2::ONE, 0.0);
+            holding.target = holding.pose.wrist(self.figure, hand);
+        }
         if let Some(second) = self.second_grip(&holding) {
             holding.pose = holding.pose.reaching(
                 self.figure,

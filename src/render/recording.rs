@@ -1,6 +1,7 @@
 //! Plays a run and films it.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::animation::{self, Container};
@@ -114,17 +115,19 @@ impl<'a> Filming<'a> {
     pub fn record(
         &mut self,
         recording: &Recording,
-        last_tick: u32,
+        ticks: RangeInclusive<u32>,
         fps: u16,
         progress: impl Fn(u32, u32),
     ) -> Result<u32, Error> {
         let Recording { path, container } = recording;
         let container = *container;
         let fps = if container == Some(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
-        let count = (last_tick * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
+        let (first_tick, last_tick) = ticks.into_inner();
+        let count = ((last_tick - first_tick) * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
         let mut frames = (0..count).map(|frame| {
             progress(frame, count);
-            self.shoot(((frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps)).min(last_tick))
+            let tick = first_tick + (frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps);
+            self.shoot(tick.min(last_tick))
         });
         match container {
             Some(container) => {

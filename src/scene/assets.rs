@@ -108,7 +108,7 @@ impl Assets {
                 }
                 let mut collider = prop.collider().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
                 collider.hull = reduced_hull(collider.hull, HULL_CORNERS);
-                Ok(Body { prop, collider, radius: None })
+                Ok(Body::new(prop, collider, None))
             });
             self.props.insert(reference.into(), loaded);
         }
@@ -132,7 +132,8 @@ impl Assets {
         let make = || {
             let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
             let radius = prop.bounds().filter(|_| builtin == Builtin::Ball).map(|bounds| bounds.max.x);
-            Arc::new(Body { collider: prop.collider().unwrap_or_default(), prop, radius })
+            let collider = prop.collider().unwrap_or_default();
+            Arc::new(Body::new(prop, collider, radius))
         };
         self.builtins.entry((builtin, material)).or_insert_with(make).clone()
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{ActionKind, Object as Placed, Scene};
+use super::{ActionKind, Object as Placed, Scene, mentions};
 use crate::document::words::Keyword;
 use crate::document::{Edit, Element, Node, Object, Patch};
 use crate::geometry::Vec2;
@@ -140,6 +140,33 @@ impl Scene {
                 }
             }
         })
+    }
+
+    /// Whether any object has this ID, even one that is skipped.
+    pub(crate) fn has_id(&self, id: &str) -> bool {
+        self.0.ids.contains_key(id)
+    }
+
+    /// Gives an object another ID, in its own entry and wherever it is named.
+    pub(crate) fn renaming(&self, object: &Placed, id: &str) -> Patch {
+        self.0.document.edit(|edit, root| {
+            let own = entries(root, "objects").find(|(_, index, _)| *index == object.entry);
+            let own = own.and_then(|(_, _, entry)| entry.get("id"));
+            let mentions =
+                mentions::objects(root).into_iter().filter(|node| node.as_str() == Some(&object.id));
+            for node in own.into_iter().chain(mentions) {
+                edit.replace(node, &json!(id));
+            }
+        })
+    }
+
+    /// An object's entry, for a copy of it. A prop is held by one figure, and a mount carries one prop.
+    pub(crate) fn entry_to_copy(&self, object: &Placed) -> Value {
+        let mut entry = self.json_at(&[("objects", object.entry)]);
+        if let Some(members) = entry.as_object_mut() {
+            members.retain(|key, _| !["id", "holding", "mounted_on"].contains(&key.as_str()));
+        }
+        entry
     }
 
     /// The JSON at the end of a path of list keys, each with a place in that list.

@@ -1,4 +1,4 @@
-//! Where the text of a scene or an edit list names a file or an anchor.
+//! Where the text of a scene or an edit list names a file, an object or an anchor.
 //!
 //! This loads no asset, and looks into entries that the reader would skip, so a scene with other faults
 //! keeps its references when a file moves.
@@ -92,6 +92,38 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
     scene.children("objects").filter_map(asset_file).collect()
+}
+
+/// The strings of a scene that refer to objects by their IDs.
+pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
+    let mut found = Vec::new();
+    let mut take = |holder: Option<Object<'a>>, keys: &[&str]| {
+        found.extend(keys.iter().filter_map(|key| holder?.get(key)));
+    };
+    let parameters: BTreeSet<_> = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys()).collect();
+    let parameters = Vec::from_iter(parameters);
+    let parties = ["source_id", "target_id", "actor_id"];
+    let mut actions = Vec::new();
+    for object in scene.children("objects") {
+        take(object.child("holding"), &["prop_id"]);
+        take(object.child("mounted_on"), &["prop_id"]);
+        actions.extend(object.children("action_queue"));
+    }
+    for rule in scene.children("rules") {
+        take(rule.child("trigger"), &parties);
+        actions.extend(rule.children("actions"));
+    }
+    for action in actions {
+        take(Some(action), &["target_id"]);
+        take(Some(action), &parameters);
+        take(action.child("params"), &parameters);
+    }
+    for expectation in scene.children("expect") {
+        take(Some(expectation), &["object", "holding", "inside"]);
+        take(expectation.child("event"), &parties);
+        take(expectation.child("never"), &parties);
+    }
+    found
 }
 
 pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {

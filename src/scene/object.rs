@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::action::Step;
 use super::role::ObjectRole;
 use crate::document::words::keywords;
-use crate::geometry::{Rect, Transform, Vec2, vec2};
+use crate::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
 use crate::prop::{Collider, Material, Prop};
 use crate::rig::{Facing, Figure};
+
+const OVERHANG_CORNERS: u16 = 32;
 
 keywords! {
     pub(crate) enum Template {
@@ -39,6 +41,28 @@ pub(crate) struct Body {
     pub collider: Collider,
     /// Set for the built-in ball, which rolls on a true circle.
     pub radius: Option<f64>,
+    /// The convex hull of the lines and the shapes that aren't solid, where they reach out of the collider's.
+    pub overhang: Option<Vec<Vec2>>,
+}
+
+impl Body {
+    pub fn new(prop: Prop, collider: Collider, radius: Option<f64>) -> Self {
+        let loose = prop.shapes.iter().filter(|shape| !shape.is_solid || !shape.geometry.is_closed());
+        let mut points = Vec::new();
+        for shape in loose {
+            let corners = Rect::at(Vec2::ZERO)
+                .grown(shape.outline.map_or(0.5, |line| line.width / 2.0).max(0.5))
+                .corners();
+            let own = shape.geometry.points();
+            let own = convex_hull(own.to_vec())
+                .map_or_else(|| own.to_vec(), |hull| reduced_hull(hull, OVERHANG_CORNERS));
+            if own.iter().any(|point| distance_to_polygon(*point, &collider.hull) > 1.0) {
+                points.extend(own.iter().flat_map(|point| corners.map(|corner| *point + corner)));
+            }
+        }
+        let overhang = convex_hull(points).map(|hull| reduced_hull(hull, OVERHANG_CORNERS));
+        Self { prop, collider, radius, overhang }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +129,20 @@ impl Object {
             Kind::Area { size } => rectangle(*size),
             Kind::Stickman { .. } => Vec::new(),
         }
+    }
+
+    /// The convex outline of all that is drawn of it, where `transform` puts it.
+    pub fn silhouette(&self, transform: &Transform) -> Vec<Vec2> {
+        let mut points = self.placed(transform);
+        let Some(overhang) = self.overhang(transform) else { return points };
+        points.extend(overhang);
+        convex_hull(points).unwrap_or_default()
+    }
+
+    /// A prop's [`Body::overhang`], where `transform` puts it.
+    pub fn overhang(&self, transform: &Transform) -> Option<Vec<Vec2>> {
+        let Kind::Prop { body, .. } = &self.kind else { return None };
+        Some(body.overhang.as_ref()?.iter().map(|point| transform.apply(*point)).collect())
     }
 
     /// The convex parts of its collider, where `transform` puts them.

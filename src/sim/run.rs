@@ -299,6 +299,11 @@ impl Run {
         self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
     }
 
+    /// Whether an object is a prop that is held or mounted.
+    pub(crate) fn is_carried(&self, index: usize) -> bool {
+        self.props.is_carried(index)
+    }
+
     pub(crate) fn is_terrain(&self, point: Vec2) -> bool {
         self.world.is_terrain(point)
     }

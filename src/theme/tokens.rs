@@ -16,6 +16,7 @@ pub(crate) struct Tokens {
     pub mode_colors: ModeColors,
     pub chrome: Chrome,
     pub popups: Popups,
+    pub palette: Palette,
     pub grid: Grid,
     pub overlays: Overlays,
     pub widgets: Widgets,
@@ -46,7 +47,25 @@ pub(crate) struct Fonts {
     pub emoji_font: String,
     pub presets: BTreeMap<String, FontPreset>,
     pub sizes: FontSizes,
+    pub flags: FontFlags,
     pub assignment_badge_radius: f64,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct FontFlags {
+    pub panel_title_bold: bool,
+    pub rule_label_bold: bool,
+    pub badge_bold: bool,
+    pub action_popup_bold: bool,
+    pub action_popup_italic: bool,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Palette {
+    #[serde(flatten)]
+    pub style: Style,
+    /// Screen pixels that a card moves before a click on it becomes a drag.
+    pub drag_threshold: f64,
 }
 
 #[derive(Clone, Deserialize)]
@@ -81,6 +100,7 @@ pub(crate) struct Stage {
 pub(crate) struct Gizmos {
     pub pivot: Color,
     pub grip: Color,
+    pub secondary_grip: Color,
     pub emitter: Color,
     pub impact: Color,
     pub mount: Color,
@@ -102,6 +122,8 @@ pub(crate) struct Chrome {
     pub timestamp_badge: Style,
     pub top_bar: Style,
     pub status_bar: Style,
+    pub mode_badge: Style,
+    pub tooltip: Style,
 }
 
 #[derive(Clone, Deserialize)]
@@ -109,7 +131,7 @@ pub(crate) struct Overlays {
     pub style_defaults: Line,
     pub completed_path_alpha: f64,
     pub completed_path_color: Color,
-    pub terrain_guide: Tint,
+    pub terrain_guide: Guide,
     pub valid: Tint,
     pub same_type: Tint,
     pub invalid: Tint,
@@ -173,6 +195,23 @@ pub(crate) struct Tint {
 #[derive(Clone, Deserialize)]
 pub(crate) struct Popups {
     pub dialog: Style,
+    pub action_menu: Style,
+    pub asset_selector: Selector,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Selector {
+    #[serde(flatten)]
+    pub style: Style,
+    /// How much the screen behind it is dimmed, from 0 to 1.
+    pub backdrop_alpha: f64,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Guide {
+    #[serde(flatten)]
+    pub line: Line,
+    pub color: Color,
 }
 
 #[derive(Clone, Deserialize)]

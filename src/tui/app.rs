@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEventKind, MouseEventKind};
 use ratatui::Frame;
 
-use super::Env;
 use super::browser::Browser;
-use super::layer::{AnyLayer, Layer, Navigation};
+use super::context::Navigation;
+use super::env::Env;
+use super::layer::{AnyLayer, Layer};
 use super::prop::PropScreen;
 use super::review::Review;
 use super::stage::StageScreen;
 use crate::document::Error;
 use crate::document::escape::shown;
+use crate::editor::Outcome;
 
 /// How often a background job is checked on.
 const JOB_POLL: Duration = Duration::from_millis(100);
@@ -30,11 +32,13 @@ pub(crate) struct App {
     /// The last one is shown. The app is over when there are none.
     layers: Vec<Box<dyn AnyLayer>>,
     pub(super) env: Env,
+    /// The file that the user's text editor is to be opened on.
+    pub(super) text_to_edit: Option<PathBuf>,
 }
 
 impl App {
     pub fn open(path: &Path, env: Env) -> Result<Self, OpenError> {
-        let mut app = Self { layers: Vec::new(), env };
+        let mut app = Self { layers: Vec::new(), env, text_to_edit: None };
         app.push(path, None)?;
         Ok(app)
     }
@@ -54,6 +58,26 @@ impl App {
         layer.shown(true, &mut self.env);
         self.layers.push(layer);
         Ok(())
+    }
+
+    fn replace(&mut self, path: &Path) -> Result<(), OpenError> {
+        self.push(path, None)?;
+        let place = self.layers.len() - 2;
+        let mut previous = self.layers.remove(place);
+        self.layers[place].inherit(&*previous);
+        previous.close();
+        Ok(())
+    }
+
+    /// Takes up what the text editor has saved. It may have saved something even if it failed.
+    pub(super) fn text_edited(&mut self, outcome: Outcome) {
+        self.env.painter.forget();
+        if let Some(layer) = self.layers.last_mut() {
+            layer.reload(&mut self.env);
+        }
+        if let Err(refused) = outcome {
+            self.env.message = Some(Err(refused));
+        }
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -76,8 +100,10 @@ impl App {
         };
         let opened = match navigation {
             Navigation::Open(path, finding) => self.push(&path, finding),
-            Navigation::Replace(path) => {
-                self.push(&path, None).map(|()| self.layers.remove(self.layers.len() - 2).close())
+            Navigation::Replace(path) => self.replace(&path),
+            Navigation::EditText(path) => {
+                self.text_to_edit = Some(path);
+                Ok(())
             }
             Navigation::Review(paths) => {
                 match Review::open(&paths) {

@@ -3,13 +3,18 @@
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use super::look::Display;
-use super::picture::Painter;
+use super::display::Display;
+use super::look::Look;
+use super::raster::Painter;
 use crate::editor::{Outcome, Settings, Workspace};
-use crate::theme::Theme;
+use crate::geometry::Color;
+use crate::rig::Figure;
+use crate::theme::{Style, Theme};
 
 pub(crate) struct Env {
     pub(super) theme: Arc<Theme>,
+    /// Who holds a prop in its preview.
+    pub(super) figure: Figure,
     pub(super) workspace: Workspace,
     pub(super) display: Display,
     pub(super) settings: Settings,
@@ -21,10 +26,11 @@ pub(crate) struct Env {
 }
 
 impl Env {
-    pub fn new(theme: Theme, workspace: Workspace, display: Display) -> Self {
+    pub fn new(theme: Theme, figure: Figure, workspace: Workspace, display: Display) -> Self {
         let settings = workspace.store.settings(theme.grid.snap_size);
         Self {
             theme: Arc::new(theme),
+            figure,
             workspace,
             display,
             settings,
@@ -32,6 +38,10 @@ impl Env {
             message: None,
             jobs: Vec::new(),
         }
+    }
+
+    pub(super) fn look(&self, style: &Style, accent: Color) -> Look {
+        Look::new(style, accent, &self.theme, self.display.depth)
     }
 
     pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Outcome {

@@ -5,12 +5,18 @@ use std::rc::Rc;
 
 use ratatui::layout::Rect;
 
-use super::dialog::{Form, Menu};
-use super::layer::{Context, Navigation, Screen};
-use super::surface::{Surface, width};
+use super::context::{Context, Navigation};
+use super::dialog::{Answers, Form, Listing, Menu, typed_path};
+use super::screen::Screen;
+use super::surface::{Surface, take_right, width};
+use super::text_editor;
+use crate::document::Document;
 use crate::document::escape::{portable, shown};
 use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
 use crate::project::output::has_extension;
+
+/// The changes that a message spells out.
+const NAMED_CHANGES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum FileCommand {
@@ -20,6 +26,7 @@ pub(super) enum FileCommand {
     SaveAs,
     New,
     Open,
+    EditText,
     Close,
 }
 
@@ -34,6 +41,7 @@ macro_rules! file_keys {
             bind("S", &[$command::File(SaveAs)], "", "Save as"),
             bind("ctrl-n", &[$command::File(New)], "", "New file"),
             bind("ctrl-o", &[$command::File(Open)], "", "Open a file"),
+            bind("ctrl-e", &[$command::File(EditText)], "", "Open the text in $EDITOR"),
             bind("q ctrl-q", &[$command::File(Close)], "close", "Close"),
         ]
     }};
@@ -42,7 +50,8 @@ pub(super) use file_keys;
 
 /// A screen that edits a file.
 pub(super) trait Editing: Screen {
-    const EXTENSION: &'static str;
+    /// Of the files that it opens. It saves the first kind.
+    const EXTENSIONS: &'static [&'static str];
     fn editor(&mut self) -> &mut dyn Editor;
 }
 
@@ -50,30 +59,93 @@ type Then<S> = Rc<dyn Fn(&mut S, &mut Context<'_, S>) -> Outcome>;
 
 pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let path = screen.editor().file().path().to_owned();
-    let folder = path.with_file_name("");
+    let (folder, saved) = (path.with_file_name(""), &S::EXTENSIONS[..1]);
     match command {
-        FileCommand::Undo => screen.editor().undo(),
-        FileCommand::Redo => screen.editor().redo(),
+        FileCommand::Undo => {
+            let editor = screen.editor();
+            let newer = editor.file().document().clone();
+            editor.undo()?;
+            cx.say(describe("Undid", editor, editor.file().document(), &newer))
+        }
+        FileCommand::Redo => {
+            let editor = screen.editor();
+            let older = editor.file().document().clone();
+            editor.redo()?;
+            cx.say(describe("Redid", editor, &older, editor.file().document()))
+        }
         FileCommand::Save => save(screen, cx, Rc::new(|_, _| Ok(()))),
         FileCommand::Close => leave(screen, cx, Rc::new(|_, cx| cx.go(Navigation::Back))),
-        FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, S::EXTENSION, |screen: &mut S, cx, to| {
-            require_extension(&to, S::EXTENSION)?;
+        FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, saved, |screen: &mut S, cx, to| {
+            require_extension(&to, saved[0])?;
             overwriting(to, screen, cx, |screen, cx, to| report_saved(screen.editor().save_as(to), to, cx))
         })),
-        FileCommand::New => {
-            cx.ask(ask_path("New file", &folder, S::EXTENSION, |screen: &mut S, cx, path| {
-                if path.exists() {
-                    return refuse(format!("{} already exists", shown(&path)));
-                }
-                leave_for(path, screen, cx)
-            }))
-        }
-        FileCommand::Open => cx.ask(ask_path("Open", &folder, S::EXTENSION, |screen: &mut S, cx, path| {
-            if !path.exists() {
-                return refuse(format!("there is no {}", shown(&path)));
+        FileCommand::New => cx.ask(ask_path("New file", &folder, saved, |screen: &mut S, cx, path| {
+            if path.exists() {
+                return refuse(format!("{} already exists", shown(&path)));
             }
             leave_for(path, screen, cx)
         })),
+        FileCommand::Open => {
+            let form = Form::new("Open", |screen: &mut S, cx, answers| {
+                match answered_path(answers, S::EXTENSIONS)? {
+                    path if path.exists() => leave_for(path, screen, cx),
+                    path => refuse(format!("there is no {}", shown(&path))),
+                }
+            });
+            cx.ask(form.path("File", &portable(&folder), S::EXTENSIONS, Listing::Always))
+        }
+        FileCommand::EditText => edit_text(screen, cx),
+    }
+}
+
+/// Says what has changed between two texts, after `verb`.
+fn describe(verb: &str, editor: &dyn Editor, old: &Document, new: &Document) -> String {
+    let changes = editor.changes(old, new);
+    let mut parts: Vec<_> =
+        changes.iter().take(NAMED_CHANGES).map(|change| change.message.replace('`', "")).collect();
+    if changes.len() > NAMED_CHANGES {
+        parts.push(format!("and {} more", changes.len() - NAMED_CHANGES));
+    }
+    if parts.is_empty() {
+        format!("{verb} a change to the text alone")
+    } else {
+        format!("{verb}: {}", parts.join("; "))
+    }
+}
+
+/// Makes a change, and says what it did.
+pub(super) fn reporting<S: Editing>(
+    verb: &str,
+    screen: &mut S,
+    cx: &mut Context<'_, S>,
+    change: fn(&mut S) -> Outcome,
+) -> Outcome {
+    let before = screen.editor().file().document().clone();
+    change(screen)?;
+    let editor = screen.editor();
+    cx.say(describe(verb, editor, &before, editor.file().document()))
+}
+
+fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+    text_editor::command_line()?;
+    let file = screen.editor().file();
+    let path = file.path().to_owned();
+    if !file.is_dirty() && path.exists() {
+        return cx.go(Navigation::EditText(path));
+    }
+    let menu = Menu::new("Save first?", format!("Your text editor opens {} as it is on disk.", name(&path)));
+    let open: Then<S> = Rc::new(move |_, cx| cx.go(Navigation::EditText(path.clone())));
+    cx.ask(menu.item('s', "Save, and open it", move |screen, cx| save(screen, cx, open.clone())).cancel())
+}
+
+/// Takes up what the text editor has saved.
+pub(super) fn reload<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+    let editor = screen.editor();
+    let before = editor.file().document().clone();
+    match editor.reload() {
+        Ok(true) => cx.say(describe("Reloaded", editor, &before, editor.file().document())),
+        Ok(false) => cx.say("The text is as it was"),
+        Err(Refused(reason)) => refuse(format!("Not reloaded; ^e opens it again. {reason}")),
     }
 }
 
@@ -91,25 +163,40 @@ pub(super) fn name(path: &Path) -> String {
     shown(path.file_name().map_or(path, Path::new))
 }
 
-/// Asks for a path. One without an extension gets this one.
-pub(super) fn ask_path<S>(
+/// The path in a form's `File`. One without an extension gets the first of these.
+pub(super) fn answered_path(answers: &Answers<'_>, extensions: &[&str]) -> Outcome<PathBuf> {
+    let (typed, path) = (answers.of("File").trim(), typed_path(answers.of("File")));
+    if path.as_os_str().is_empty() || typed.ends_with(['/', '\\']) {
+        return refuse("type a file name");
+    }
+    Ok(if path.extension().is_none() { path.with_added_extension(extensions[0]) } else { path })
+}
+
+/// Asks for a path to write to.
+pub(super) fn ask_path<S: 'static>(
     title: &str,
     start: &Path,
-    extension: &'static str,
-    then: impl Fn(&mut S, &mut Context<'_, S>, PathBuf) -> Outcome + 'static,
+    extensions: &'static [&'static str],
+    then: impl Fn(&mut S, &mut Context<'_, S>, PathBuf) -> Outcome + Clone + 'static,
 ) -> Form<S> {
-    Form::new(title, move |screen, cx, answers| {
-        let typed = answers.text(0).trim().trim_matches(['"', '\'']);
-        if typed.is_empty() || typed.ends_with(['/', '\\']) {
-            return refuse("type a file name");
-        }
-        let path = typed
-            .strip_prefix("~/")
-            .and_then(|rest| Some(dirs::home_dir()?.join(rest)))
-            .unwrap_or_else(|| typed.into());
-        then(screen, cx, if path.extension().is_none() { path.with_added_extension(extension) } else { path })
-    })
-    .path("File", &portable(start))
+    let form = Form::new(title, move |screen, cx, answers| {
+        in_folder(answered_path(answers, extensions)?, screen, cx, then.clone())
+    });
+    form.path("File", &portable(start), extensions, Listing::AfterTab)
+}
+
+/// Does `then` with a path whose folder exists, or once the user has agreed to have it made.
+pub(super) fn in_folder<S: 'static>(
+    path: PathBuf,
+    screen: &mut S,
+    cx: &mut Context<'_, S>,
+    then: impl Fn(&mut S, &mut Context<'_, S>, PathBuf) -> Outcome + 'static,
+) -> Outcome {
+    let Some(folder) = path.parent().filter(|folder| !Path::new(".").join(folder).exists()) else {
+        return then(screen, cx, path);
+    };
+    let menu = Menu::new("Make the folder?", format!("There is no folder {}.", shown(folder)));
+    cx.ask(menu.item('m', "Make it", move |screen, cx| then(screen, cx, path.clone())).cancel())
 }
 
 /// Does `then` with a path, once the user has agreed to lose whatever is there.
@@ -137,10 +224,11 @@ fn report_saved<S>(saved: Outcome, path: &Path, cx: &mut Context<'_, S>) -> Outc
 }
 
 fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
-    let file = screen.editor().file_mut();
+    let file = screen.editor().file();
     let path = file.path().to_owned();
     if !file.changed_on_disk() {
-        report_saved(file.save().map_err(Refused::from), &path, cx)?;
+        screen.editor().prepare_to_save()?;
+        report_saved(screen.editor().file_mut().save().map_err(Refused::from), &path, cx)?;
         return then(screen, cx);
     }
     let text =
@@ -173,7 +261,7 @@ fn leave<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> 
 /// The file's name at the right of the top bar, as far as there is room, with a dot if it is unsaved.
 pub(super) fn title<C>(file: &OpenFile, mut line: Rect, surface: &mut Surface<'_, C>) {
     let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-    let dot = Surface::<C>::right(&mut line, 3);
+    let dot = take_right(&mut line, 3);
     surface.text(dot, if file.is_dirty() { " ●" } else { "" }, surface.look.warning);
-    surface.text(Surface::<C>::right(&mut line, width(&name)), &name, surface.look.text.bold());
+    surface.text(take_right(&mut line, width(&name)), &name, surface.look.text.bold());
 }

@@ -8,6 +8,8 @@ use crate::geometry::{Vec2, vec2};
 pub(super) struct Section<S: 'static, C: 'static> {
     pub title: &'static str,
     pub when: fn(&S) -> bool,
+    /// Commands that make `when` hold, by which the palette offers these keys from another mode.
+    pub opened_by: &'static [C],
     pub bindings: &'static [Binding<C>],
 }
 
@@ -16,7 +18,8 @@ pub(super) struct Binding<C: 'static> {
     /// names for the same.
     pub keys: &'static str,
     pub commands: &'static [C],
-    pub label: &'static str,
+    /// For several commands, it has a word for each, like `{next|previous} shape`.
+    wording: &'static str,
     /// Its word in the hint bar, if it matters enough to be there.
     pub hint: &'static str,
 }
@@ -25,9 +28,9 @@ pub(super) const fn bind<C>(
     keys: &'static str,
     commands: &'static [C],
     hint: &'static str,
-    label: &'static str,
+    wording: &'static str,
 ) -> Binding<C> {
-    Binding { keys, commands, label, hint }
+    Binding { keys, commands, wording, hint }
 }
 
 impl<C: Copy> Binding<C> {
@@ -36,6 +39,26 @@ impl<C: Copy> Binding<C> {
             .split(' ')
             .position(|name| name == key)
             .map(|index| self.commands[index % self.commands.len()])
+    }
+
+    /// Its wording, with `choose` given the alternatives.
+    fn worded(&self, choose: impl Fn(&[&str]) -> String) -> String {
+        let mut text = String::new();
+        for (index, part) in self.wording.split(['{', '}']).enumerate() {
+            text += &if index % 2 == 0 { part.into() } else { choose(&part.split('|').collect::<Vec<_>>()) };
+        }
+        let mut letters = text.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// What all of its keys do.
+    pub fn label(&self) -> String {
+        self.worded(|words| format!("{} or {}", words[..words.len() - 1].join(", "), words[words.len() - 1]))
+    }
+
+    /// What one of its commands does.
+    pub fn name_of(&self, command: usize) -> String {
+        self.worded(|words| words[command].into())
     }
 
     /// Each command with its key as it is shown.
@@ -49,6 +72,28 @@ impl<C: Copy> Binding<C> {
     }
 }
 
+/// The bindings that work just now, each with its section's title. One whose key an earlier one has is left out.
+pub(super) fn active_bindings<S, C: Copy>(
+    keymap: &'static [Section<S, C>],
+    screen: &S,
+) -> Vec<(&'static str, &'static Binding<C>)> {
+    let mut active: Vec<(_, &Binding<C>)> = Vec::new();
+    for section in keymap.iter().filter(|section| (section.when)(screen)) {
+        for binding in section.bindings {
+            let key = binding.keys.split(' ').next().unwrap_or_default();
+            if active.iter().all(|(_, earlier)| earlier.command_for(key).is_none()) {
+                active.push((section.title, binding));
+            }
+        }
+    }
+    active
+}
+
+pub(super) fn command_for<S, C: Copy>(keymap: &[Section<S, C>], screen: &S, key: &str) -> Option<C> {
+    let active = keymap.iter().filter(|section| (section.when)(screen));
+    active.flat_map(|section| section.bindings).find_map(|binding| binding.command_for(key))
+}
+
 fn shown(name: &str) -> String {
     let replacements = [("shift-", "⇧"), ("ctrl-", "^"), ("left", "←"), ("right", "→"), ("backtab", "⇧tab")];
     match name {
@@ -60,6 +105,13 @@ fn shown(name: &str) -> String {
 
 /// A key as the tables name it: `a`, `A`, `ctrl-s`, `shift-left`, `space`.
 pub(super) fn name(key: KeyEvent) -> String {
+    // On Windows, AltGr arrives as Ctrl and Alt, with the character that it types.
+    if let KeyCode::Char(c) = key.code
+        && key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
+        && !c.is_ascii_alphanumeric()
+    {
+        return c.into();
+    }
     let base = match key.code {
         KeyCode::Char(' ') => "space".into(),
         KeyCode::Char(c) => c.to_string(),

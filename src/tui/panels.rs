@@ -3,10 +3,10 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::context::Context;
 use super::dialog::Form;
-use super::layer::Context;
 use super::look::Look;
-use super::surface::{Surface, row, scroll, width};
+use super::surface::{Surface, row, scroll, take_right, width};
 use crate::document::{Diagnostic, Severity};
 use crate::editor::{Entry, Outcome, Property, cycled, refuse, typed_number};
 use crate::geometry::Color;
@@ -16,12 +16,13 @@ pub(super) struct Item {
     pub sign: (String, Style),
     pub text: String,
     pub note: String,
-    pub muted: bool,
+    /// Of the text, if it is not the usual one.
+    pub style: Option<Style>,
 }
 
 impl Item {
     pub fn new(sign: impl ToString, style: Style, text: impl ToString, note: impl ToString) -> Self {
-        Self { sign: (sign.to_string(), style), text: text.to_string(), note: note.to_string(), muted: false }
+        Self { sign: (sign.to_string(), style), text: text.to_string(), note: note.to_string(), style: None }
     }
 }
 
@@ -35,7 +36,7 @@ pub(super) fn list<C>(
 ) {
     let (look, first) = (surface.look, scroll(selected.unwrap_or(0), count, area.height));
     for index in (first..count).take(area.height.into()) {
-        let ((Item { sign, text, note, muted }, command), mut line) = (item(index), row(area, index - first));
+        let ((Item { sign, text, note, style }, command), mut line) = (item(index), row(area, index - first));
         let highlight =
             (Some(index) == selected).then_some(if focused { look.selected } else { look.marked });
         surface.fill(line, highlight.unwrap_or(look.text));
@@ -47,13 +48,9 @@ pub(super) fn list<C>(
             );
         surface.put(&mut line, &format!("{} ", sign.0), sign_style);
         if width(&text).saturating_add(width(&note)) < line.width {
-            surface.text(
-                Surface::<C>::right(&mut line, width(&note)),
-                &note,
-                highlight.unwrap_or(look.muted),
-            );
+            surface.text(take_right(&mut line, width(&note)), &note, highlight.unwrap_or(look.muted));
         }
-        surface.text(line, &text, highlight.unwrap_or(if muted { look.muted } else { look.text }));
+        surface.text(line, &text, highlight.or(style).unwrap_or(look.text));
     }
 }
 
@@ -78,13 +75,13 @@ macro_rules! inspector_keys {
                 "j k",
                 &[$command::Inspector(Focus(1)), $command::Inspector(Focus(-1))],
                 "field",
-                "Next or previous field",
+                "{next|previous} field",
             ),
             bind(
                 "h l",
                 &[$command::Inspector(Step(None, -1.0)), $command::Inspector(Step(None, 1.0))],
                 "step",
-                "Step the field down or up",
+                "Step the field {down|up}",
             ),
             bind("enter", &[$command::Inspector(Type(None))], "type", "Type the field's value"),
         ]
@@ -117,10 +114,10 @@ pub(super) fn inspect<S: Inspecting>(
         InspectorCommand::Focus(_) => Ok(()),
         InspectorCommand::Step(_, direction) => screen.enter(row, Entry::Stepped(direction * step), cx),
         InspectorCommand::Type(_) => {
-            let Property { label, value, .. } = &properties[row];
+            let Property { label, ref value, .. } = properties[row];
             cx.ask(
                 Form::new(label, move |screen: &mut S, cx, answers| {
-                    screen.enter(row, Entry::Typed(answers.text(0)), cx)
+                    screen.enter(row, Entry::Typed(answers.of(label)), cx)
                 })
                 .text(label, value),
             )
@@ -160,7 +157,7 @@ pub(super) fn inspector<C>(
         );
         surface.button(&mut line, " ‹ ", arrows, wrap(InspectorCommand::Step(Some(index), -1.0)));
         surface.button(
-            &mut Surface::<C>::right(&mut line, 2),
+            &mut take_right(&mut line, 2),
             " ›",
             arrows,
             wrap(InspectorCommand::Step(Some(index), 1.0)),
@@ -179,13 +176,13 @@ pub(super) enum GridCommand {
     Size,
 }
 
-pub(super) fn grid<S>(command: GridCommand, cx: &mut Context<'_, S>) -> Outcome {
+pub(super) fn grid<S: 'static>(command: GridCommand, cx: &mut Context<'_, S>) -> Outcome {
     match command {
         GridCommand::Show => cx.env.change_settings(|settings| settings.show_grid ^= true),
         GridCommand::Snap => cx.env.change_settings(|settings| settings.snap ^= true),
         GridCommand::Size => {
             let form =
-                Form::new("Grid size", |_: &mut S, cx, answers| match typed_number(answers.text(0))? {
+                Form::new("Grid size", |_: &mut S, cx, answers| match typed_number(answers.of("Pixels"))? {
                     size @ 1.0..=4096.0 => cx.env.change_settings(|settings| settings.grid_size = size),
                     _ => refuse("the grid size is from 1 to 4096 px"),
                 });
@@ -228,13 +225,14 @@ pub(super) fn tabs<C, T: Copy + PartialEq + std::fmt::Display>(
     surface.put(line, "]", look.muted);
 }
 
-/// The same keys in both editors, for a command type with `View` and `Grid` variants.
+/// The same keys in both editors, for a command type with `View`, `Grid` and `Fullscreen` variants.
 macro_rules! view_keys {
     ($command:ident) => {{
         use $crate::tui::keymap::ARROWS;
         use $crate::tui::picture::ViewCommand::*;
         &[
-            bind("+ - =", &[$command::View(Zoom(1)), $command::View(Zoom(-1))], "zoom", "Zoom in or out"),
+            bind("+ - =", &[$command::View(Zoom(1)), $command::View(Zoom(-1))], "zoom", "Zoom {in|out}"),
+            bind("z", &[$command::Fullscreen], "", "Give the picture the whole screen"),
             bind("0", &[$command::View(Fit)], "", "Fit everything"),
             bind(
                 "shift-left shift-right shift-up shift-down",
@@ -245,7 +243,7 @@ macro_rules! view_keys {
                     $command::View(Pan(ARROWS[3])),
                 ],
                 "",
-                "Pan",
+                "Pan {left|right|up|down}",
             ),
             bind("g", &[$command::Grid(GridCommand::Show)], "", "Show or hide the grid"),
             bind("s", &[$command::Grid(GridCommand::Snap)], "", "Snap to the grid, or not"),

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::Env;
+use super::context::Context;
 use super::dialog::Menu;
+use super::env::Env;
 use super::files::{Editing, name};
-use super::layer::Context;
 use crate::document::escape::shown;
 use crate::editor::{Editor, Outcome, Recovery, refuse};
 

@@ -3,15 +3,15 @@
 use std::fmt::Write;
 
 use super::browser::Browser;
-use super::layer::Screen;
 use super::prop::PropScreen;
 use super::review::Review;
+use super::screen::Screen;
 use super::stage::StageScreen;
 
 pub(crate) fn keys() -> String {
     let mut text = String::from(
         "# Keys\n\nThis page is the output of `stickstage edit --keys`. In the editor, `?` lists the keys that work\n\
-         just then. `^` is Ctrl and `⇧` is Shift. Where two sections have a key, the earlier one wins.\n",
+         just then, and `:` finds any command by its name. `^` is Ctrl and `⇧` is Shift.\nWhere two sections have a key, the earlier one wins.\n",
     );
     describe::<Browser>("Library browser", &mut text);
     describe::<Review>("Grip review", &mut text);
@@ -29,7 +29,7 @@ fn describe<S: Screen>(name: &str, text: &mut String) {
                 "| {} | `{}` | {} |",
                 if index == 0 { section.title } else { "" },
                 binding.caption(),
-                binding.label
+                binding.label()
             );
         }
     }

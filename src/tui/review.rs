@@ -7,11 +7,13 @@ use crossterm::event::MouseEvent;
 use ratatui::layout::{Constraint, Layout, Rect};
 use rayon::prelude::*;
 
-use super::Env;
+use super::context::{Context, Navigation};
+use super::env::Env;
 use super::keymap::{Section, bind};
-use super::layer::{Context, Navigation, Screen};
 use super::panels::{self, Item};
-use super::picture::{Easel, Mark, Slot, Viewport};
+use super::picture::Viewport;
+use super::raster::{DrawContext, Mark, Slot};
+use super::screen::{Screen, Status};
 use super::surface::Surface;
 use crate::document::escape::shown;
 use crate::document::words::counted;
@@ -23,7 +25,7 @@ use crate::project::change;
 use crate::prop::edit::{self, Change};
 use crate::prop::{self, Anchor, Preset, Prop, Role};
 use crate::render::Preview;
-use crate::rig::{Figure, Stance};
+use crate::rig::Stance;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -208,7 +210,8 @@ impl Review {
     }
 
     fn draw_picture(&self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let (case, theme, figure) = (&self.cases[self.current], surface.env.theme.clone(), Figure::default());
+        let (case, theme, figure) =
+            (&self.cases[self.current], surface.env.theme.clone(), surface.env.figure.clone());
         let title = format!("{}{}", case.prop.name, if case.is_mirrored { ", mirrored" } else { "" });
         let inner = surface.frame(area, &title, false);
         let Some([grip, posed_for]) = case.grips() else { return };
@@ -221,7 +224,7 @@ impl Review {
         viewport.place(inner, surface.env.display);
         surface.picture(Slot::Main, &viewport, (&case.path, case.revision), &marks, || {
             let prop = case.prop.clone();
-            move |Easel { canvas, view, theme, .. }: &mut Easel<'_>| {
+            move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
                 Preview::new(&prop, &figure, theme).held(&grip, stance).draw(canvas, view, None);
             }
         });
@@ -235,13 +238,14 @@ impl Screen for Review {
         &[Section {
             title: "Review",
             when: |_| true,
+            opened_by: &[],
             bindings: &[
                 bind("enter a", &[Accept], "accept", "Write this grip, and go to the next prop"),
                 bind("n space tab", &[Next], "next try", "Try the next suggestion"),
                 bind("t", &[Turn], "turn round", "Turn it round in the hand"),
                 bind("m", &[Mirror], "mirror", "Mirror the art"),
                 bind("e", &[Edit], "edit", "Open it in the prop editor"),
-                bind("up down k j", &[Move(-1), Move(1)], "skip", "Another prop"),
+                bind("up down k j", &[Move(-1), Move(1)], "skip", "{previous|next} prop"),
                 bind("u ctrl-z", &[Undo], "undo", "Take back the last grip that was written"),
                 bind("q esc ctrl-q", &[Quit], "back", "Back to the library"),
             ],
@@ -295,7 +299,7 @@ impl Screen for Review {
         self.draw_picture(right, surface);
     }
 
-    fn status(&self, _: &Env) -> (String, String) {
+    fn status(&self, _: &Env) -> Status {
         let case = &self.cases[self.current];
         let advice = match case.suggestions.get(case.choice) {
             Some(suggestion) if suggestion.faces_left => {
@@ -303,6 +307,7 @@ impl Screen for Review {
             }
             _ => shown(&case.path),
         };
-        (advice, format!("{} of {} left", self.left(), counted(self.cases.len(), "prop")))
+        let detail = format!("{} of {} left", self.left(), counted(self.cases.len(), "prop"));
+        Status { detail, ..Status::of(advice) }
     }
 }

@@ -1,14 +1,16 @@
 //! Writing to the screen. Everything is clipped, so no size of window can put it out of bounds.
 
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, BorderType, Clear, Widget};
+use ratatui::widgets::{Block, BorderType, Borders, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::Env;
-use super::look::Look;
+use super::env::Env;
+use super::look::{Look, bold_if};
 use crate::document::escape::printable;
+use crate::geometry::Color;
 
 pub(super) struct Surface<'a, C> {
     pub buffer: &'a mut Buffer,
@@ -16,6 +18,8 @@ pub(super) struct Surface<'a, C> {
     pub look: Look,
     /// What a click on each place does. Later ones lie over earlier ones.
     pub buttons: Vec<(Rect, C)>,
+    /// What is shown while the mouse rests on each place.
+    pub tooltips: Vec<(Rect, String)>,
     /// Whether a dialog lies over this, which pixel graphics can't show through.
     pub covered: bool,
     pub cursor: Option<Position>,
@@ -34,13 +38,26 @@ pub(super) fn scroll(selected: usize, count: usize, height: u16) -> usize {
     selected.saturating_sub(usize::from(height) / 2).min(count.saturating_sub(height.into()))
 }
 
+/// Takes this many columns off the right of a row, and returns them.
+pub(super) fn take_right(line: &mut Rect, columns: u16) -> Rect {
+    let columns = columns.min(line.width);
+    line.width -= columns;
+    Rect { x: line.right(), width: columns, ..*line }
+}
+
+/// What a left click lands on.
+pub(super) fn clicked<C: Copy>(buttons: &[(Rect, C)], mouse: MouseEvent) -> Option<C> {
+    let under = buttons.iter().rfind(|(area, _)| area.contains(Position::new(mouse.column, mouse.row)));
+    under.filter(|_| mouse.kind == MouseEventKind::Down(MouseButton::Left)).map(|(_, command)| *command)
+}
+
 pub(super) fn width(text: &str) -> u16 {
     printable(text).width().min(u16::MAX.into()) as u16
 }
 
 impl<'a, C> Surface<'a, C> {
     pub fn new(buffer: &'a mut Buffer, env: &'a mut Env, look: Look, covered: bool) -> Self {
-        Self { buffer, env, look, buttons: Vec::new(), covered, cursor: None }
+        Self { buffer, env, look, buttons: Vec::new(), tooltips: Vec::new(), covered, cursor: None }
     }
 
     pub fn fill(&mut self, area: Rect, style: Style) {
@@ -76,11 +93,13 @@ impl<'a, C> Surface<'a, C> {
         self.buttons.push((used, command));
     }
 
-    /// Takes this many columns off the right of a row, and returns them.
-    pub fn right(line: &mut Rect, columns: u16) -> Rect {
-        let columns = columns.min(line.width);
-        line.width -= columns;
-        Rect { x: line.right(), width: columns, ..*line }
+    /// The name of a mode, on its colour.
+    pub fn mode_badge(&mut self, line: &mut Rect, name: &str, accent: Color) {
+        let (style, flags) = (&self.env.theme.chrome.mode_badge, &self.env.theme.fonts.flags);
+        let ink =
+            [style.bg_color, style.text_color].into_iter().find(|ink| ink.is_dark() != accent.is_dark());
+        let ink = self.env.display.depth.shade(ink.unwrap_or(accent.readable_ink()));
+        self.put(line, &format!(" {name} "), bold_if(flags.badge_bold, self.look.badge(accent).fg(ink)));
     }
 
     /// Wraps text into an area, and returns the rows that it took.
@@ -96,16 +115,22 @@ impl<'a, C> Surface<'a, C> {
 
     /// Draws a titled border, and returns what is inside it.
     pub fn frame(&mut self, area: Rect, title: &str, focused: bool) -> Rect {
+        self.bordered(area, Borders::ALL, title, focused)
+    }
+
+    /// Like [`Surface::frame`], with only some of the sides. The title is on the top one.
+    pub fn bordered(&mut self, area: Rect, sides: Borders, title: &str, focused: bool) -> Rect {
         let area = area.intersection(self.buffer.area);
         let (border, caption) = if focused {
             (self.look.accent.not_bold(), self.look.accent)
         } else {
             (self.look.border, self.look.muted)
         };
-        let block = Block::bordered().border_type(BorderType::Rounded).border_style(border);
+        let block = Block::new().borders(sides).border_type(BorderType::Rounded).border_style(border);
         let inner = block.inner(area);
         block.render(area, self.buffer);
-        if !title.is_empty() {
+        if !title.is_empty() && sides.contains(Borders::TOP) {
+            let caption = bold_if(self.env.theme.fonts.flags.panel_title_bold, caption);
             self.text(
                 Rect { x: inner.x, width: inner.width, ..row(area, 0) },
                 &format!(" {title} "),

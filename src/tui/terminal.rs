@@ -1,6 +1,9 @@
 //! Owning the terminal: the event loop, and giving the terminal back however the loop ends.
 
-use std::io::{self, BufWriter};
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Stdout};
+use std::mem::ManuallyDrop;
+use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
@@ -12,16 +15,18 @@ use crossterm::{cursor, execute, terminal};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use super::{App, keymap};
+use super::app::App;
+use super::{keymap, text_editor};
 
 /// Input that is already waiting is handled before drawing, but for no longer than this.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
 
 enum Wake {
-    Input(Event),
+    /// All that was waiting. No more is read until it has been handled, so none is taken from a text editor.
+    Input(Vec<Event>),
     /// A picture is ready.
     Picture,
-    /// Ctrl-C, a signal, or a terminal that has gone away.
+    /// A signal, or a terminal that has gone away.
     Stop,
 }
 
@@ -65,10 +70,8 @@ fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
-/// Returns whether the user left by the front door.
-fn drive(app: &mut App) -> io::Result<bool> {
-    let (sender, wakes) = mpsc::channel();
-    listen_for_signals(sender.clone())?;
+/// Giving it back is left to `restore`, because dropping one that has hung up would print, and panic.
+fn take_terminal() -> io::Result<ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>> {
     terminal::enable_raw_mode()?;
     execute!(
         io::stdout(),
@@ -77,45 +80,81 @@ fn drive(app: &mut App) -> io::Result<bool> {
         event::EnableFocusChange,
         event::EnableBracketedPaste
     )?;
-    // Left to `restore`, because dropping it on a terminal that has hung up would print, and panic.
-    let mut terminal = std::mem::ManuallyDrop::new(Terminal::new(CrosstermBackend::new(
-        BufWriter::with_capacity(1 << 18, io::stdout()),
-    ))?);
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))
+        .map(ManuallyDrop::new)
+}
 
+fn read_waiting_input() -> io::Result<Vec<Event>> {
+    let mut events = vec![event::read()?];
+    // With no time at all, `poll` would not look at what has already been read from the terminal.
+    while events.len() < 1000 && event::poll(Duration::from_micros(100))? {
+        events.push(event::read()?);
+    }
+    Ok(events)
+}
+
+/// Returns whether the user closed the editor, and didn't interrupt it.
+fn drive(app: &mut App) -> io::Result<bool> {
+    let ((sender, wakes), (ask_for_input, requests)) = (mpsc::channel(), mpsc::channel());
+    listen_for_signals(sender.clone())?;
+    let mut terminal = take_terminal()?;
     let pictures = sender.clone();
     app.env.painter.start_thread(move || drop(pictures.send(Wake::Picture)));
-    thread::spawn(move || while sender.send(event::read().map_or(Wake::Stop, Wake::Input)).is_ok() {});
+    thread::spawn(move || {
+        for () in requests {
+            let _ = sender.send(read_waiting_input().map_or(Wake::Stop, Wake::Input));
+        }
+    });
 
-    let mut held = None;
+    let (mut input, mut is_reading) = (VecDeque::new(), false);
     while !app.is_over() {
-        let deadline = app.tick(Instant::now());
+        if let Some(path) = app.text_to_edit.take() {
+            restore();
+            let outcome = text_editor::run(&path);
+            terminal = take_terminal()?;
+            execute!(io::stdout(), terminal::Clear(terminal::ClearType::All))?;
+            app.text_edited(outcome);
+        }
+        let mut deadline = app.tick(Instant::now());
         terminal.draw(|frame| app.draw(frame))?;
-        let mut wake = held.take().or_else(|| wait(&wakes, deadline));
-        let (began, mut is_first) = (Instant::now(), true);
-        while let Some(now) = wake {
-            match now {
+        if !input.is_empty() {
+            deadline = Some(Instant::now());
+        } else if !is_reading {
+            is_reading = ask_for_input.send(()).is_ok();
+        }
+        for wake in wait(&wakes, deadline).into_iter().chain(wakes.try_iter()) {
+            match wake {
                 Wake::Stop => return Ok(false),
-                Wake::Input(Event::Key(key))
-                    if key.kind != KeyEventKind::Release && keymap::name(key) == "ctrl-c" =>
-                {
-                    return Ok(false);
-                }
-                // A click means what is under it on a frame that shows everything before it.
-                Wake::Input(Event::Mouse(mouse))
-                    if !is_first && matches!(mouse.kind, MouseEventKind::Down(_)) =>
-                {
-                    held = Some(now);
-                    break;
-                }
-                Wake::Input(event) => app.handle(&event),
+                Wake::Input(events) => (input, is_reading) = (events.into(), false),
                 Wake::Picture => {}
             }
-            is_first = false;
-            wake =
-                (began.elapsed() < LONGEST_BATCH && !app.is_over()).then(|| wakes.try_recv().ok()).flatten();
+        }
+        if handle_some(app, &mut input).is_break() {
+            return Ok(false);
         }
     }
     Ok(true)
+}
+
+/// Handles input until a frame is due. It breaks on Ctrl-C.
+fn handle_some(app: &mut App, input: &mut VecDeque<Event>) -> ControlFlow<()> {
+    let began = Instant::now();
+    while let Some(event) = input.pop_front() {
+        if event
+            .as_key_event()
+            .is_some_and(|key| key.kind != KeyEventKind::Release && keymap::name(key) == "ctrl-c")
+        {
+            return ControlFlow::Break(());
+        }
+        app.handle(&event);
+        // A click means what is under it on a frame that shows everything before it.
+        let next = input.front().and_then(Event::as_mouse_event);
+        let is_click_next = next.is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Down(_)));
+        if is_click_next || app.is_over() || app.text_to_edit.is_some() || began.elapsed() > LONGEST_BATCH {
+            break;
+        }
+    }
+    ControlFlow::Continue(())
 }
 
 fn wait(wakes: &Receiver<Wake>, deadline: Option<Instant>) -> Option<Wake> {

@@ -9,8 +9,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
+use crate::changes;
 use crate::document::words::keywords;
-use crate::document::{Diagnostic, Error};
+use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Vec2, tidy};
 use crate::lint;
 use crate::prop::edit::{self, Change, Values};
@@ -47,6 +48,14 @@ impl Editor for PropEditor {
 
     fn file_mut(&mut self) -> &mut OpenFile {
         &mut self.file
+    }
+
+    fn changes(&self, old: &Document, new: &Document) -> Vec<changes::Change> {
+        changes::in_prop(old, new)
+    }
+
+    fn prepare_to_save(&mut self) -> Outcome {
+        self.apply(&edit::add_origin(self.file.document()))
     }
 
     fn reread(&mut self) -> Outcome {
@@ -148,6 +157,12 @@ impl PropEditor {
         self.apply(&changed.patch)?;
         changed.ids.iter().take(1).for_each(|id| self.select_anchor(id));
         Ok(())
+    }
+
+    /// Gives the selected anchor the ID that some typed text comes to.
+    pub fn rename_anchor(&mut self, typed: &str) -> Outcome {
+        let id = self.selected_anchor().id.clone();
+        self.change(&Change::Rename { id: &id, to: &self.prop.id_for_typed(typed, &id) })
     }
 
     /// Changes fields of the selected anchor.

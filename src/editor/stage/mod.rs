@@ -3,29 +3,32 @@
 //! The text holds what is authored. While a run is live, queue and rule edits go to the run first,
 //! under its policy, and the text follows what the run then says is authored.
 
+mod forecast;
 mod inspector;
+mod objects;
 pub(crate) mod placement;
 mod rebase;
+mod surface;
 mod timeline;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::json;
 
+pub(crate) use forecast::Bar;
 use rebase::Conflict;
 use timeline::Script;
 pub(crate) use timeline::Timeline;
 
 use super::file::{StepId, fresh_revision};
-use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
-use crate::document::words::{Keyword, keywords};
+use super::{Editor, OpenFile, Outcome, Workspace, refuse};
+use crate::changes::{self, Change};
+use crate::document::words::keywords;
 use crate::document::{Diagnostic, Document, Error, Patch};
-use crate::geometry::{Vec2, distance_to_path, distance_to_polygon};
-use crate::library::{Builtin, Locator};
-use crate::rig::Bone;
+use crate::library::Locator;
 use crate::scene::edits::Op;
-use crate::scene::{Assets, MIN_SCALE, Object, ObjectRole, Scene};
+use crate::scene::{Assets, Object, Scene};
 use crate::sim::{Actor, EntryId, Notice, Player, Run, Timing, Until, take};
 
 keywords! {
@@ -64,6 +67,7 @@ pub(crate) struct StageEditor {
     /// The step of the history that the timeline is of.
     shown: StepId,
     mode: Mode,
+    buried: Vec<usize>,
     /// A place among the scene's objects.
     pub selected: Option<usize>,
 }
@@ -75,6 +79,10 @@ impl Editor for StageEditor {
 
     fn file_mut(&mut self) -> &mut OpenFile {
         &mut self.file
+    }
+
+    fn changes(&self, old: &Document, new: &Document) -> Vec<Change> {
+        changes::in_scene(old, new)
     }
 
     fn reread(&mut self) -> Outcome {
@@ -182,6 +190,7 @@ impl StageEditor {
         let (findings, scripts) = (file.leveled(findings), HashMap::from([(file.step, timeline.script())]));
         let (origins, shown) = (HashMap::new(), file.step);
         Ok(Self {
+            buried: surface::buried(timeline.run()),
             file,
             scene,
             findings,
@@ -260,6 +269,7 @@ impl StageEditor {
     /// Starts over from the text, which has every edit that was made.
     fn reset(&mut self) {
         self.timeline = Timeline::new(&self.scene);
+        self.buried = surface::buried(self.run());
         self.scripts = HashMap::from([(self.file.step, self.timeline.script())]);
         self.origins.clear();
         self.shown = self.file.step;
@@ -280,89 +290,9 @@ impl StageEditor {
         self.run().actor(self.selected?)
     }
 
-    /// The file of the selected custom prop.
-    pub fn selected_prop_file(&self) -> Outcome<PathBuf> {
-        let entry = self
-            .selected_object()
-            .filter(|object| object.role() == ObjectRole::Prop)
-            .map(|object| self.scene.asset_of(object));
-        match entry.flatten().filter(|reference| Builtin::parse(reference).is_none()) {
-            Some(reference) => Ok(self.locator().locate(&reference)),
-            None => refuse("select a custom prop first; the built-in ones have no file"),
-        }
-    }
-
-    /// The next or previous object of some kinds.
-    pub fn next_object(&self, from: Option<usize>, by: isize, roles: &[ObjectRole]) -> Option<usize> {
-        let objects = self.scene.objects();
-        let candidates: Vec<_> =
-            (0..objects.len()).filter(|index| roles.contains(&objects[*index].role())).collect();
-        candidates
-            .get(cycled(candidates.iter().position(|index| Some(*index) == from), by, candidates.len()))
-            .copied()
-    }
-
-    /// The frontmost object of some kinds within `reach` of a point. Any limb stands for its figure.
-    pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<usize> {
-        let run = self.run();
-        let distance = |index: usize| match run.actor(index) {
-            Some(Actor { body, .. }) => {
-                let (pose, figure) = (body.pose(), &body.figure);
-                let to_bone = |bone| {
-                    distance_to_path(point, &[pose.start(figure, bone), pose.end(figure, bone)])
-                        - if bone == Bone::Head { figure.head_radius } else { figure.line_width }
-                };
-                Bone::ALL.into_iter().map(to_bone).fold(f64::MAX, f64::min)
-            }
-            None => distance_to_polygon(point, &self.scene.objects()[index].placed(&run.transform(index))),
-        };
-        let depth = |role| {
-            [ObjectRole::Stickman, ObjectRole::Prop, ObjectRole::Area]
-                .iter()
-                .take_while(|front| **front != role)
-                .count()
-        };
-        let objects = self.scene.objects().iter().enumerate().rev();
-        objects
-            .filter(|(index, object)| roles.contains(&object.role()) && distance(*index) <= reach)
-            .min_by_key(|(_, object)| depth(object.role()))
-            .map(|(index, _)| index)
-    }
-
-    fn editable(&self) -> Outcome<Object> {
-        match self.selected_object() {
-            _ if self.mode != Mode::Edit => {
-                refuse("objects can only be changed in Edit, which starts the run over")
-            }
-            Some(object) => Ok(object.clone()),
-            None => refuse("nothing is selected"),
-        }
-    }
-
-    /// Changes the selected object's position, rotation or scale.
-    pub fn transform(&mut self, change: impl FnOnce(&mut Object)) -> Outcome {
-        let mut object = self.editable()?;
-        change(&mut object);
-        if object.scale.x.abs().min(object.scale.y.abs()) < MIN_SCALE {
-            return refuse("the scale can't be that close to zero");
-        }
-        let contents = self.scene.contents();
-        let carried = contents
-            .mounts
-            .iter()
-            .map(|mount| mount.prop)
-            .chain(contents.holdings.iter().map(|(_, equip)| equip.prop.index));
-        if object.scale == self.editable()?.scale && carried.map(Some).any(|prop| prop == self.selected) {
-            return refuse("this prop is held or mounted, and goes where its carrier does");
-        }
-        if object.role() == ObjectRole::Stickman && object.rotation_deg != self.editable()?.rotation_deg {
-            return refuse("a stickman always stands upright");
-        }
-        self.apply(&self.scene.placing(&object))
-    }
-
-    pub fn delete_object(&mut self) -> Outcome {
-        self.apply(&self.scene.removing(&self.editable()?))
+    /// The figures and props that start inside terrain, in order.
+    pub fn buried(&self) -> &[usize] {
+        &self.buried
     }
 
     /// Works out an edit of a queue or a rule at the present tick. Later edits are kept where they can be.

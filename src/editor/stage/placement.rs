@@ -6,10 +6,13 @@ use serde_json::{Value, json};
 
 use super::{Mode, StageEditor};
 use crate::document::Document;
+use crate::document::escape::shown;
 use crate::document::words::Keyword;
 use crate::editor::{Editor, Outcome, refuse};
 use crate::geometry::{Rect, Vec2, overlap_depth, vec2};
-use crate::rig::Pose;
+use crate::library::Builtin;
+use crate::prop::{NO_HULL, Prop};
+use crate::rig::{Figure, Pose};
 use crate::scene::{Kind, Object, ObjectRole, Scene, Template};
 
 /// The most pieces that one stroke paints.
@@ -61,6 +64,12 @@ impl Stamp {
     }
 }
 
+/// Refuses a prop that can't be placed in a scene.
+pub(crate) fn load_prop(path: &Path) -> Outcome<Prop> {
+    let (prop, _) = Prop::load(path)?;
+    if prop.collider().is_none() { refuse(format!("{}: {NO_HULL}", shown(path))) } else { Ok(prop) }
+}
+
 /// The centres of the pieces on a line, each one stride of the piece's size from the last.
 pub(crate) fn stroke(template: Template, from: Vec2, to: Vec2, lock_axis: bool) -> Vec<Vec2> {
     let (stride, reach) = (template.size(), to - from);
@@ -77,19 +86,42 @@ pub(crate) fn stroke(template: Template, from: Vec2, to: Vec2, lock_axis: bool) 
 }
 
 impl StageEditor {
-    /// The outline of what a stamp places, about the point that it is placed at.
-    pub fn outline_of(&self, stamp: &Stamp) -> Vec<Vec2> {
-        let mut entry = stamp.entry(Vec2::ZERO).1;
+    /// What a stamp would add at a point.
+    fn ghost(&self, stamp: &Stamp, at: Vec2) -> Option<Object> {
+        let mut entry = stamp.entry(at).1;
         entry["id"] = json!("ghost");
         let text = json!({"version": "1.0", "objects": [entry]}).to_string();
-        let ghost = Scene::read(&Document::new(text), self.scene.contents().assets.clone()).value;
-        let outline = |object: &Object| match &object.kind {
+        Scene::read(&Document::new(text), self.scene.contents().assets.clone())
+            .value?
+            .objects()
+            .first()
+            .cloned()
+    }
+
+    /// The outline of what a stamp places, about the point that it is placed at.
+    pub fn outline_of(&self, stamp: &Stamp) -> Vec<Vec2> {
+        let outline = |object: Object| match &object.kind {
             Kind::Stickman { figure, facing, .. } => {
                 Pose::standing(figure, *facing).bounds(figure, |_| true).corners().into()
             }
-            _ => object.outline(),
+            _ => object.silhouette(&object.transform()),
         };
-        ghost.and_then(|scene| scene.objects().first().map(outline)).unwrap_or_default()
+        self.ghost(stamp, Vec2::ZERO).map(outline).unwrap_or_default()
+    }
+
+    /// Where a figure or a prop lands if it is let go at a point. Anything else stays there.
+    pub fn landing(&self, stamp: &Stamp, at: Vec2) -> Vec2 {
+        self.ghost(stamp, at).and_then(|ghost| self.resting_place(&ghost, None)).unwrap_or(at)
+    }
+
+    /// Refuses a prop or a figure whose file has gone or broken since it was chosen.
+    fn check_asset(&self, stamp: &Stamp) -> Outcome {
+        let path = |reference: &str| self.locator().locate(reference);
+        match stamp {
+            Stamp::Prop(asset) if Builtin::parse(asset).is_none() => load_prop(&path(asset)).map(drop),
+            Stamp::Stickman(asset) if !asset.is_empty() => Ok(Figure::load(&path(asset)).map(drop)?),
+            _ => Ok(()),
+        }
     }
 
     /// Only terrain can fail to fit. Pieces that just touch don't overlap.
@@ -126,6 +158,7 @@ impl StageEditor {
         if self.mode != Mode::Edit {
             return refuse("objects can only be placed in Edit");
         }
+        self.check_asset(stamp)?;
         let entries: Vec<_> = places
             .iter()
             .filter(|at| self.fit(stamp, **at) == Fit::Free)

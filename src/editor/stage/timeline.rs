@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::forecast::{Forecast, Forecasting, STRETCH};
 use crate::editor::file::fresh_revision;
 use crate::scene::Scene;
 use crate::scene::edits::TimedEdit;
@@ -78,6 +79,11 @@ pub(crate) struct Timeline {
     script: Vec<Arc<TimedEdit>>,
     /// Changes whenever what a tick looks like may have.
     pub revision: u64,
+    /// It may be of an earlier revision, until the one that is being made comes.
+    pub forecast: Forecast,
+    forecasting: Option<Forecasting>,
+    /// The revision and the limit that the last forecast was asked for with.
+    forecast_for: Option<(u64, u32)>,
 }
 
 impl Timeline {
@@ -87,7 +93,15 @@ impl Timeline {
         player.run.pause();
         let checkpoints = vec![player.run.clone()];
         let played = Played { horizon: 0, marks: Vec::new(), checkpoints, spacing: CHECKPOINT_SPACING };
-        Self { player, played, script: Vec::new(), revision: fresh_revision() }
+        Self {
+            player,
+            played,
+            script: Vec::new(),
+            revision: fresh_revision(),
+            forecast: Forecast::default(),
+            forecasting: None,
+            forecast_for: None,
+        }
     }
 
     pub fn run(&self) -> &Run {
@@ -96,6 +110,32 @@ impl Timeline {
 
     pub(super) fn script(&self) -> Script {
         Script { scene: self.run().scene().clone(), edits: self.script.clone() }
+    }
+
+    /// The whole run at time zero, with every edit to come.
+    pub fn replay(&self) -> Player {
+        let mut player = Player::from(self.played.checkpoints[0].clone());
+        player.schedule(self.script.iter().cloned());
+        player
+    }
+
+    /// Asks for a forecast if the run has changed, and takes in any that has come. Returns whether one did.
+    pub fn update_forecast(&mut self, waits: bool) -> bool {
+        let limit = (self.played.horizon / STRETCH + 1) * STRETCH;
+        if self.forecast_for != Some((self.revision, limit)) {
+            self.forecast_for = Some((self.revision, limit));
+            self.forecast.is_complete = false;
+            self.forecasting = Some(Forecasting::start(self.replay(), limit));
+        }
+        let mut newest = None;
+        self.forecasting.take_if(|forecasting| !forecasting.collect(waits, &mut newest));
+        let Some(newest) = newest else { return false };
+        self.forecast = newest;
+        true
+    }
+
+    pub fn is_forecasting(&self) -> bool {
+        self.forecasting.is_some()
     }
 
     pub fn step(&mut self) {

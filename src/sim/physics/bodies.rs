@@ -2,10 +2,12 @@
 
 use rapier2d::prelude::*;
 
-use super::layers::{AREA, LIMB, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider};
+use super::layers::{
+    AREA, LIMB, OVERHANG, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider, groups,
+};
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{BodyId, LINEAR_DAMPING, World};
-use crate::geometry::{Rect, Vec2, mass_moments, vec2};
+use crate::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
 use crate::scene::{Kind, Object};
 
 const ANGULAR_DAMPING: f32 = 1.0;
@@ -81,7 +83,7 @@ impl World {
             self.physics.insert_collider(solid.friction(1.0).active_hooks(hooks), None);
         }
         for owner in (0..objects.len()).filter(|owner| matches!(objects[*owner].kind, Kind::Area { .. })) {
-            let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE).sensor(true);
+            let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE | OVERHANG).sensor(true);
             self.physics.insert_collider(area, None);
         }
     }
@@ -101,7 +103,14 @@ impl World {
                 .friction(physics.friction)
                 .restitution(physics.bounce)
                 .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
-        Some(BodyId(self.physics.insert(dynamic_body(place_of(object)), solid).0))
+        let (body, _) = self.physics.insert(dynamic_body(place_of(object)), solid);
+        let overhang = object.overhang(&Transform::new(Vec2::ZERO, 0.0, object.scale));
+        if let Some(outline) = overhang.filter(|_| self.has_areas) {
+            let art = collider(convex_shape(outline), Tag::new(owner), OVERHANG, AREA);
+            self.physics
+                .insert_collider(art.collision_groups(groups(OVERHANG, AREA)).density(0.0), Some(body));
+        }
+        Some(BodyId(body))
     }
 
     /// Adds a speck that only areas notice, to stand for a carried prop.

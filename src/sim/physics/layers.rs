@@ -17,6 +17,8 @@ pub(super) const PASSER_BY: Group = Group::GROUP_7;
 pub(super) const PRESENCE: Group = Group::GROUP_8;
 /// What every query is a member of.
 pub(super) const QUERY: Group = Group::GROUP_9;
+/// A prop's art outside its collider, which only areas notice.
+pub(super) const OVERHANG: Group = Group::GROUP_10;
 
 pub(super) fn groups(is: Group, meets: Group) -> InteractionGroups {
     InteractionGroups::new(is, meets, InteractionTestMode::And)

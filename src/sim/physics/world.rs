@@ -9,7 +9,7 @@ use super::shape::{point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
 use crate::geometry::{Transform, Vec2, vec2};
-use crate::scene::Object;
+use crate::scene::{Object, ObjectRole};
 use crate::sim::hash::{HashState, StateHasher};
 
 /// Pixels per second, each second.
@@ -31,6 +31,7 @@ pub(in crate::sim) struct World {
     pub(super) terrain: Arc<Terrain>,
     pub(super) jitter: JitterWatch,
     pub(super) may_sleep: bool,
+    pub(super) has_areas: bool,
     /// What touched in the last step, if every body was asleep then.
     pub(super) asleep: Option<Arc<RestingContacts>>,
 }
@@ -61,6 +62,7 @@ impl Clone for World {
             terrain: self.terrain.clone(),
             jitter: self.jitter.clone(),
             may_sleep: self.may_sleep,
+            has_areas: self.has_areas,
             asleep: self.asleep.clone(),
         }
     }
@@ -78,6 +80,7 @@ impl World {
             terrain: Arc::new(Terrain::new(objects)),
             jitter: JitterWatch::default(),
             may_sleep: true,
+            has_areas: objects.iter().any(|object| object.role() == ObjectRole::Area),
             asleep: None,
         }
     }
@@ -205,7 +208,7 @@ impl World {
 
 impl HashState for World {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let Self { physics, terrain: _, jitter, may_sleep: _, asleep: _ } = self;
+        let Self { physics, terrain: _, jitter, may_sleep: _, asleep: _, has_areas: _ } = self;
         hasher.add(jitter);
         for (_, body) in physics.rigid_bodies() {
             let (at, turn, speed, rest) =

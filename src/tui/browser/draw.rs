@@ -2,12 +2,13 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Browser, Command, Details};
+use super::entry::Details;
+use super::state::{Browser, Command};
 use crate::document::Severity;
 use crate::geometry::tidy;
+use crate::tui::anchors::anchor_item;
 use crate::tui::panels::{self, Item, finding_sign};
-use crate::tui::picture::Slot;
-use crate::tui::prop::anchor_item;
+use crate::tui::raster::Slot;
 use crate::tui::surface::Surface;
 
 pub(super) fn draw(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, Command>) {
@@ -45,11 +46,10 @@ fn files(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, Command>) 
     let [mut filter, rows] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inner);
     surface.buttons.push((filter, Command::Filter));
     surface.put(&mut filter, "/ ", if browser.filtering { look.accent } else { look.muted });
-    match browser.filter.value() {
-        "" if !browser.filtering => surface.put(&mut filter, "filter", look.muted),
-        text => surface.put(&mut filter, text, look.text),
-    };
-    surface.cursor = (browser.filtering && !filter.is_empty()).then(|| filter.as_position());
+    match browser.filter.text() {
+        "" if !browser.filtering => surface.text(filter, "filter", look.muted),
+        _ => browser.filter.draw(surface, filter, look.text, browser.filtering),
+    }
 
     let first = crate::tui::surface::scroll(browser.selected, browser.visible.len(), rows.height);
     for index in browser.visible.iter().skip(first).take(rows.height.into()) {

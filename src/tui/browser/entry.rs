@@ -15,9 +15,9 @@ use crate::project::filter::art_fingerprint;
 use crate::prop::Prop;
 use crate::scene::Scene;
 use crate::sim::Run;
-use crate::tui::Env;
+use crate::tui::anchors::anchor_mark;
+use crate::tui::env::Env;
 use crate::tui::picture::Portrait;
-use crate::tui::prop::anchor_mark;
 
 /// What is shown of one file. It is read when its row first comes into view.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Browser;
+use super::state::Browser;
 use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::document::{Diagnostic, Document, Patch};
@@ -12,8 +12,8 @@ use crate::library::Kind;
 use crate::project::change;
 use crate::prop::edit::{self, Change};
 use crate::prop::{self, Preset, Prop};
+use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
-use crate::tui::layer::Context;
 
 impl Browser {
     /// The marked props, or else the selected one.

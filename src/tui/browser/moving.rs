@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::Browser;
+use super::state::Browser;
 use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::editor::{Outcome, refuse};
 use crate::library::Kind;
 use crate::refactor::moving::{self, Request};
+use crate::tui::context::Context;
 use crate::tui::files;
-use crate::tui::layer::Context;
 
 impl Browser {
     pub(super) fn ask_where_to(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
@@ -17,7 +17,7 @@ impl Browser {
             return refuse("select a file first");
         };
         let from = entry.asset.path.clone();
-        let extension = if entry.asset.kind == Kind::Prop { "prop" } else { "scene" };
+        let extension = if entry.asset.kind == Kind::Prop { &["prop"] } else { &["scene"] };
         let form =
             files::ask_path("Move to", &entry.asset.path, extension, move |browser: &mut Self, cx, to| {
                 browser.move_file(&from, &to, cx)

@@ -5,6 +5,7 @@ use crate::document::words::Keyword;
 use crate::library::Kind;
 use crate::project::Index;
 use crate::project::filter::{Filter, Standing, duplicate_groups};
+use crate::tui::fuzzy;
 
 #[derive(Default)]
 pub(super) struct Query {
@@ -41,11 +42,23 @@ impl Query {
         Ok(())
     }
 
+    /// The entries whose paths have every word or, if none has, those that match loosely.
+    fn named(&self, entries: &[Entry]) -> Vec<usize> {
+        let has_words =
+            |place: &usize| self.words.iter().all(|word| entries[*place].name.to_lowercase().contains(word));
+        let exact: Vec<_> = (0..entries.len()).filter(has_words).collect();
+        if exact.is_empty() {
+            fuzzy::ranked(&self.words.join(" "), entries.iter().map(|entry| &entry.name))
+        } else {
+            exact
+        }
+    }
+
     /// The places of the entries that pass.
     pub fn run(&self, entries: &[Entry], index: &Index) -> Vec<usize> {
-        let is_named = |entry: &Entry| self.words.iter().all(|word| entry.name.to_lowercase().contains(word));
+        let named = self.named(entries);
         if self.filter == Filter::default() {
-            return (0..entries.len()).filter(|place| is_named(&entries[*place])).collect();
+            return named;
         }
         Entry::summarize(entries);
         let art =
@@ -56,10 +69,9 @@ impl Query {
             let is_unused = index.is_unused(&entry.asset.place);
             let standing = Standing { is_unused, is_duplicate: groups[*place].is_some() };
             entry.asset.kind == Kind::Prop
-                && is_named(entry)
                 && entry.summary().is_some_and(|summary| self.filter.admits(&summary.prop, standing))
         };
-        let mut passing: Vec<_> = (0..entries.len()).filter(passes).collect();
+        let mut passing: Vec<_> = named.into_iter().filter(passes).collect();
         if self.filter.duplicates {
             passing.sort_by_key(|place| groups[*place]);
         }

@@ -1,19 +1,22 @@
-//! Fields to fill in: text, one of some choices, or a grid of things to type.
+//! Fields to fill in: text, a path, one of some choices, or a grid of things to type.
 
-use crossterm::event::{Event, KeyCode, KeyModifiers};
+use crossterm::event::Event;
+use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
-use tui_input::{Input, InputRequest};
-use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Dialog, window};
+use super::path_field::{Listing, PathField};
+use super::text_field::TextField;
+use super::window::window;
 use crate::editor::{Outcome, cycled};
 use crate::geometry::Color;
+use crate::tui::context::{Context, Dialog};
+use crate::tui::env::Env;
 use crate::tui::keymap;
-use crate::tui::layer::{Context, clicked};
-use crate::tui::surface::{Surface, row, width, wrapped};
+use crate::tui::surface::{Surface, clicked, row, scroll, take_right, width, wrapped};
 
 const WIDTH: u16 = 58;
-const LABEL_WIDTH: u16 = 9;
+const LABEL_WIDTH: usize = 9;
+const LISTED_FILES: usize = 8;
 
 pub(in crate::tui) struct Choice {
     pub value: String,
@@ -21,92 +24,67 @@ pub(in crate::tui) struct Choice {
     pub swatch: Option<Color>,
 }
 
-enum Widget {
-    /// `fresh` until it is touched: typing then replaces the whole text.
-    Text {
-        input: Input,
-        fresh: bool,
-    },
-    Choices(Vec<Choice>, usize),
-    /// Picking one types it into the first field.
-    Inserts(Vec<Choice>, usize),
+struct Choices {
+    all: Vec<Choice>,
+    selected: usize,
+    /// Whether picking one types it into the first field.
+    inserts: bool,
 }
 
-/// What was filled in, by field.
-pub(in crate::tui) struct Answers(Vec<(&'static str, String)>);
+enum Widget {
+    Text(TextField),
+    Path(PathField),
+    Choices(Choices),
+}
 
-impl Answers {
-    pub fn text(&self, field: usize) -> &str {
-        &self.0[field].1
-    }
+struct Field {
+    label: &'static str,
+    widget: Widget,
+}
 
+/// What was filled in.
+pub(in crate::tui) struct Answers<'a>(&'a [Field]);
+
+impl Answers<'_> {
     /// The field with a label. It is empty if the form has none.
     pub fn of(&self, label: &str) -> &str {
-        self.0.iter().find(|(field, _)| *field == label).map_or("", |(_, answer)| answer)
+        match self.0.iter().find(|field| field.label == label).map(|field| &field.widget) {
+            Some(Widget::Text(field) | Widget::Path(PathField { field, .. })) => field.text(),
+            Some(Widget::Choices(choices)) => choices.all.get(choices.selected).map_or("", |it| &it.value),
+            None => "",
+        }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Click {
-    Field(usize, Option<usize>),
+enum Click {
+    Field(usize),
+    /// A choice or a listed file.
+    Item {
+        field: usize,
+        index: usize,
+    },
     Submit,
     Cancel,
 }
 
-type Submit<S> = Box<dyn Fn(&mut S, &mut Context<'_, S>, &Answers) -> Outcome>;
+type Submit<S> = Box<dyn Fn(&mut S, &mut Context<'_, S>, &Answers<'_>) -> Outcome>;
 
 /// A refusal is shown in the form, which stays open with what was typed.
 pub(in crate::tui) struct Form<S> {
     title: String,
-    fields: Vec<(&'static str, Widget)>,
+    fields: Vec<Field>,
     focus: usize,
     submit: Submit<S>,
+    /// It is shown until something is changed.
     refusal: String,
     buttons: Vec<(Rect, Click)>,
-}
-
-impl<S> From<Form<S>> for Dialog<S> {
-    fn from(form: Form<S>) -> Self {
-        Self::Form(form)
-    }
-}
-
-/// Applies a key or a paste to a line of text. Returns whether it was one that edits text.
-pub(in crate::tui) fn edit_text(input: &mut Input, event: &Event) -> bool {
-    let requests = match event {
-        Event::Paste(text) => text
-            .chars()
-            .take(4096)
-            .map(|c| InputRequest::InsertChar(if c.is_control() { ' ' } else { c }))
-            .collect(),
-        Event::Key(key) => vec![match (keymap::name(*key).as_str(), key.code) {
-            ("backspace" | "ctrl-h", _) => InputRequest::DeletePrevChar,
-            ("delete", _) => InputRequest::DeleteNextChar,
-            ("left", _) => InputRequest::GoToPrevChar,
-            ("right", _) => InputRequest::GoToNextChar,
-            ("home" | "ctrl-a", _) => InputRequest::GoToStart,
-            ("end" | "ctrl-e", _) => InputRequest::GoToEnd,
-            ("ctrl-w", _) => InputRequest::DeletePrevWord,
-            ("ctrl-u", _) => InputRequest::DeleteLine,
-            // Control and Alt together are AltGr, which types.
-            (_, KeyCode::Char(c))
-                if key.modifiers.contains(KeyModifiers::CONTROL)
-                    == key.modifiers.contains(KeyModifiers::ALT) =>
-            {
-                InputRequest::InsertChar(c)
-            }
-            _ => return false,
-        }],
-        _ => return false,
-    };
-    requests.into_iter().for_each(|request| _ = input.handle(request));
-    true
 }
 
 impl<S> Form<S> {
     pub fn new(
         title: &str,
-        submit: impl Fn(&mut S, &mut Context<'_, S>, &Answers) -> Outcome + 'static,
+        submit: impl Fn(&mut S, &mut Context<'_, S>, &Answers<'_>) -> Outcome + 'static,
     ) -> Self {
         Self {
             title: title.into(),
@@ -119,207 +97,200 @@ impl<S> Form<S> {
     }
 
     fn with(mut self, label: &'static str, widget: Widget) -> Self {
-        self.fields.push((label, widget));
+        self.fields.push(Field { label, widget });
         self
     }
 
+    /// A value that typing replaces.
     pub fn text(self, label: &'static str, value: &str) -> Self {
-        self.with(label, Widget::Text { input: Input::new(value.into()), fresh: true })
+        self.with(label, Widget::Text(TextField::selected_from(value, 0)))
     }
 
-    /// Text that typing adds to.
-    pub fn path(self, label: &'static str, start: &str) -> Self {
-        self.with(label, Widget::Text { input: Input::new(start.into()), fresh: false })
+    /// Words that typing adds to.
+    pub fn prose(self, label: &'static str, value: &str) -> Self {
+        self.with(label, Widget::Text(TextField::new(value)))
+    }
+
+    pub fn path(
+        self,
+        label: &'static str,
+        start: &str,
+        extensions: &'static [&'static str],
+        listing: Listing,
+    ) -> Self {
+        self.with(label, Widget::Path(PathField::new(start, extensions, listing)))
     }
 
     /// A present value that is not among the choices is offered too, so that it isn't lost.
-    pub fn choices(self, label: &'static str, mut choices: Vec<Choice>, value: &str) -> Self {
-        let selected = choices
-            .iter()
-            .position(|choice| choice.value.eq_ignore_ascii_case(value))
-            .unwrap_or(choices.len());
-        choices.extend((selected == choices.len()).then(|| Choice {
-            value: value.into(),
-            label: value.into(),
-            swatch: Color::parse(value),
-        }));
-        self.with(label, Widget::Choices(choices, selected))
+    pub fn choices(self, label: &'static str, mut all: Vec<Choice>, value: &str) -> Self {
+        let selected =
+            all.iter().position(|choice| choice.value.eq_ignore_ascii_case(value)).unwrap_or(all.len());
+        if selected == all.len() {
+            all.push(Choice { value: value.into(), label: value.into(), swatch: Color::parse(value) });
+        }
+        self.with(label, Widget::Choices(Choices { all, selected, inserts: false }))
     }
 
     pub fn inserts(self, label: &'static str, texts: &[String]) -> Self {
-        self.with(
-            label,
-            Widget::Inserts(
-                texts
-                    .iter()
-                    .map(|text| Choice { value: text.clone(), label: text.clone(), swatch: None })
-                    .collect(),
-                0,
-            ),
-        )
+        let all = texts
+            .iter()
+            .map(|text| Choice { value: text.clone(), label: text.clone(), swatch: None })
+            .collect();
+        self.with(label, Widget::Choices(Choices { all, selected: 0, inserts: true }))
     }
 
-    pub(super) fn hints(&self) -> &'static str {
-        match self.fields[self.focus].1 {
-            Widget::Text { .. } if self.fields.len() == 1 => " enter OK   esc cancel",
-            Widget::Text { .. } => " ↑↓ field   enter OK   esc cancel",
-            Widget::Choices(..) => " ←→ choose   ↑↓ field   enter OK   esc cancel",
-            Widget::Inserts(..) => " ←→ choose   space add it to the text   ↑↓ field   enter OK   esc cancel",
+    /// Gives an input to the focused field, and returns whether it took it.
+    fn edit(&mut self, event: &Event, key: &str, item: Option<usize>) -> bool {
+        let is_alone = self.fields.len() == 1;
+        let mut inserted = None;
+        match (&mut self.fields[self.focus].widget, key) {
+            (Widget::Text(field), _) => return field.handle(event),
+            (Widget::Path(path), "tab") => path.complete(),
+            (Widget::Path(path), "down") if is_alone => path.step(1),
+            (Widget::Path(path), "up" | "backtab") if is_alone => path.step(-1),
+            (Widget::Path(path), "enter") if path.has_chosen_folder() => path.list(),
+            (Widget::Path(path), _) => {
+                let Some(index) = item else { return path.handle(event) };
+                path.choose(index);
+                if path.has_chosen_folder() {
+                    path.list();
+                }
+            }
+            (Widget::Choices(choices), "left" | "right") => {
+                choices.selected =
+                    cycled(Some(choices.selected), if key == "left" { -1 } else { 1 }, choices.all.len());
+            }
+            (Widget::Choices(choices), _) if key == "space" || item.is_some() => {
+                choices.selected = item.unwrap_or(choices.selected);
+                inserted =
+                    choices.all.get(choices.selected).filter(|_| choices.inserts).map(|it| it.value.clone());
+            }
+            (Widget::Choices(_), _) => return false,
+        }
+        if let (Some(text), Widget::Text(first)) = (inserted, &mut self.fields[0].widget) {
+            first.handle(&Event::Paste(text));
+        }
+        true
+    }
+
+    /// The path field whose files are shown, with its place.
+    fn listed(&self) -> Option<(usize, &PathField)> {
+        self.fields.iter().enumerate().find_map(|(place, field)| match &field.widget {
+            Widget::Path(path) if path.listing == Listing::Always => Some((place, path)),
+            _ => None,
+        })
+    }
+}
+
+impl<S> Dialog<S> for Form<S> {
+    fn hints(&self) -> &'static str {
+        match (&self.fields[self.focus].widget, self.fields.len()) {
+            (Widget::Text(_), 1) => " enter OK   esc cancel",
+            (Widget::Text(_), _) => " ↑↓ field   enter OK   esc cancel",
+            (Widget::Path(_), 1) => " tab complete   ↑↓ choose   enter OK   esc cancel",
+            (Widget::Path(_), _) => " tab complete   ↑↓ field   enter OK   esc cancel",
+            (Widget::Choices(Choices { inserts: false, .. }), _) => {
+                " ←→ choose   ↑↓ field   enter OK   esc cancel"
+            }
+            (Widget::Choices(_), _) => {
+                " ←→ choose   space add it to the text   ↑↓ field   enter OK   esc cancel"
+            }
         }
     }
 
-    /// `Some` once it closes.
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        screen: &mut S,
-        cx: &mut Context<'_, S>,
-    ) -> Option<Outcome> {
-        let name = if let Event::Key(key) = event { keymap::name(*key) } else { String::new() };
-        let click = if let Event::Mouse(mouse) = event { clicked(&self.buttons, *mouse) } else { None };
-        match (name.as_str(), click) {
+    fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
+        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
+        let click = event.as_mouse_event().and_then(|mouse| clicked(&self.buttons, mouse));
+        let mut item = None;
+        match click {
+            Some(Click::Field(field)) => self.focus = field,
+            Some(Click::Item { field, index }) => (self.focus, item) = (field, Some(index)),
+            _ => {}
+        }
+        if self.edit(event, &key, item) {
+            self.refusal.clear();
+            return None;
+        }
+        match (key.as_str(), click) {
             ("esc", _) | (_, Some(Click::Cancel)) => return Some(Ok(())),
             ("enter", _) | (_, Some(Click::Submit)) => {
-                let value = |widget: &Widget| match widget {
-                    Widget::Text { input, .. } => input.value().to_owned(),
-                    Widget::Choices(choices, selected) | Widget::Inserts(choices, selected) => {
-                        choices[*selected].value.clone()
-                    }
-                };
-                let answers = self.fields.iter().map(|(label, widget)| (*label, value(widget))).collect();
-                match (self.submit)(screen, cx, &Answers(answers)) {
+                match (self.submit)(screen, cx, &Answers(&self.fields)) {
                     Ok(()) => return Some(Ok(())),
                     Err(refused) => self.refusal = refused.0,
                 }
             }
             ("tab" | "down", _) => self.focus = cycled(Some(self.focus), 1, self.fields.len()),
             ("backtab" | "up", _) => self.focus = cycled(Some(self.focus), -1, self.fields.len()),
-            (_, Some(Click::Field(field, choice))) => {
-                self.focus = field;
-                self.choose(|now, _| choice.unwrap_or(now), choice.is_some());
-            }
-            _ => match &mut self.fields[self.focus].1 {
-                Widget::Text { input, fresh } => {
-                    let mut edited = if *fresh && !matches!(name.as_str(), "left" | "right" | "home" | "end")
-                    {
-                        Input::default()
-                    } else {
-                        input.clone()
-                    };
-                    if edit_text(&mut edited, event) {
-                        (*input, *fresh) = (edited, false);
-                    }
-                }
-                _ => self.choose(
-                    |now, count| {
-                        cycled(Some(now), isize::from(name == "right") - isize::from(name == "left"), count)
-                    },
-                    name == "space",
-                ),
-            },
+            _ => {}
         }
         None
     }
 
-    fn choose(&mut self, pick: impl Fn(usize, usize) -> usize, insert: bool) {
-        let (Widget::Choices(choices, selected) | Widget::Inserts(choices, selected)) =
-            &mut self.fields[self.focus].1
-        else {
-            return;
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
+        let look = env.look(&env.theme.popups.dialog, accent);
+        let mut surface = Surface::new(buffer, env, look, true);
+        let refusal = match self.refusal.as_str() {
+            "" => 0,
+            text => wrapped(text, WIDTH.min(area.width.saturating_sub(4))).len(),
         };
-        *selected = pick(*selected, choices.len());
-        let text = choices[*selected].value.clone();
-        if insert
-            && matches!(self.fields[self.focus].1, Widget::Inserts(..))
-            && let Widget::Text { input, fresh } = &mut self.fields[0].1
-        {
-            *fresh = !edit_text(input, &Event::Paste(text));
-        }
-    }
-
-    pub(super) fn draw(&mut self, area: Rect, mut surface: Surface<'_, Click>) -> Option<Position> {
-        let look = surface.look;
-        let refusal = if self.refusal.is_empty() {
-            0
-        } else {
-            wrapped(&self.refusal, WIDTH.min(area.width.saturating_sub(4))).len()
-        };
-        let inner =
-            window(&mut surface, area, &self.title, [WIDTH, (self.fields.len() + refusal + 2) as u16]);
-        for (field, (label, widget)) in self.fields.iter().enumerate() {
-            let (mut line, focused) = (row(inner, field), field == self.focus);
-            surface.buttons.push((line, Click::Field(field, None)));
+        let listed = if self.listed().is_some() { LISTED_FILES } else { 0 };
+        let rows = self.fields.len() + listed + refusal + 2;
+        let inner = window(&mut surface, area, &self.title, [WIDTH, rows as u16]);
+        for (place, field) in self.fields.iter().enumerate() {
+            let (mut line, focused) = (row(inner, place), place == self.focus);
+            surface.buttons.push((line, Click::Field(place)));
             surface.put(
                 &mut line,
-                &format!("{label:0$}", usize::from(LABEL_WIDTH)),
+                &format!("{:LABEL_WIDTH$}", field.label),
                 if focused { look.accent } else { look.muted },
             );
-            match widget {
-                Widget::Text { input, fresh } => {
-                    surface.fill(line, look.marked);
-                    // Only as much before the cursor as fits is shown.
-                    let cursor = input
-                        .value()
-                        .char_indices()
-                        .nth(input.cursor())
-                        .map_or(input.value().len(), |(at, _)| at);
-                    let (before, after) = input.value().split_at(cursor);
-                    let starts = before
-                        .grapheme_indices(true)
-                        .rev()
-                        .map(|(at, _)| at)
-                        .take_while(|at| width(&before[*at..]) < line.width);
-                    let start = starts.last().unwrap_or(cursor);
-                    let style = if *fresh && focused { look.selected } else { look.marked };
-                    surface.put(&mut line, &before[start..], style);
-                    surface.cursor =
-                        surface.cursor.or((focused && !line.is_empty()).then(|| line.as_position()));
-                    surface.put(&mut line, after, style);
+            match &field.widget {
+                Widget::Text(field) | Widget::Path(PathField { field, .. }) => {
+                    field.draw(&mut surface, line, look.marked, focused)
                 }
-                Widget::Choices(choices, selected) | Widget::Inserts(choices, selected) => {
-                    let fits = |first: &usize| {
-                        choices[*first..=*selected]
-                            .iter()
-                            .map(|choice| usize::from(width(&choice.label)) + 2)
-                            .sum::<usize>()
-                            <= line.width.into()
-                    };
-                    for (index, choice) in
-                        choices.iter().enumerate().skip((0..*selected).find(fits).unwrap_or(*selected))
-                    {
-                        let chosen = index == *selected && (focused || matches!(widget, Widget::Choices(..)));
-                        let plain = if !chosen {
-                            look.text
-                        } else if focused {
-                            look.selected
-                        } else {
-                            look.marked
-                        };
-                        let text = if chosen {
-                            format!("[{}]", choice.label)
-                        } else {
-                            format!(" {} ", choice.label)
-                        };
-                        surface.button(
-                            &mut line,
-                            &text,
-                            choice.swatch.map_or(plain, |color| look.badge(color)),
-                            Click::Field(field, Some(index)),
-                        );
-                    }
-                }
+                Widget::Choices(choices) => choices.draw(&mut surface, line, place, focused),
             }
         }
-        let below = row(inner, self.fields.len());
+        if let Some((field, path)) = self.listed() {
+            let first = scroll(path.chosen.unwrap_or(0), path.names.len(), LISTED_FILES as u16);
+            for (index, name) in path.names.iter().enumerate().skip(first).take(LISTED_FILES) {
+                let mut line = row(inner, self.fields.len() + index - first);
+                surface.put(&mut line, &" ".repeat(LABEL_WIDTH), look.text);
+                surface.buttons.push((line, Click::Item { field, index }));
+                surface.text(line, name, if path.chosen == Some(index) { look.selected } else { look.text });
+            }
+        }
+        let below = row(inner, self.fields.len() + listed);
         surface.paragraph(
             Rect { height: refusal as u16, ..below }.intersection(inner),
             &self.refusal,
             look.error,
         );
-        let mut buttons = Surface::<Click>::right(&mut row(inner, self.fields.len() + refusal + 1), 16);
+        let mut buttons = take_right(&mut row(inner, rows - 1), 16);
         surface.button(&mut buttons, "  OK  ", look.selected, Click::Submit);
         surface.button(&mut buttons, "  Cancel  ", look.text, Click::Cancel);
         self.buttons = surface.buttons;
         surface.cursor
+    }
+}
+
+impl Choices {
+    fn draw(&self, surface: &mut Surface<'_, Click>, mut line: Rect, field: usize, focused: bool) {
+        let look = surface.look;
+        let columns_from = |first: usize| -> usize {
+            self.all[first..=self.selected].iter().map(|choice| usize::from(width(&choice.label)) + 2).sum()
+        };
+        let first = (0..self.selected)
+            .find(|first| columns_from(*first) <= line.width.into())
+            .unwrap_or(self.selected);
+        for (index, choice) in self.all.iter().enumerate().skip(first) {
+            let (text, style) = match (index == self.selected, focused) {
+                (true, true) => (format!("[{}]", choice.label), look.selected),
+                (true, false) if !self.inserts => (format!("[{}]", choice.label), look.marked),
+                _ => (format!(" {} ", choice.label), look.text),
+            };
+            let style = choice.swatch.map_or(style, |color| look.badge(color));
+            surface.button(&mut line, &text, style, Click::Item { field, index });
+        }
     }
 }

@@ -1,30 +1,54 @@
 //! Choosing an asset from pages of thumbnails, or by its path.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use crossterm::event::{Event, MouseEventKind};
-use ratatui::layout::Rect;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
 
-use super::{Dialog, Form, window};
-use crate::editor::{Outcome, cycled};
-use crate::tui::keymap;
-use crate::tui::layer::{Context, clicked};
-use crate::tui::picture::{Portrait, Slot};
-use crate::tui::surface::{Surface, row, width};
+use super::form::Form;
+use super::path_field::Listing;
+use super::text_field::TextField;
+use super::window::window;
+use crate::editor::{Outcome, Refused, cycled};
+use crate::geometry::Color;
+use crate::tui::context::{Context, Dialog};
+use crate::tui::env::Env;
+use crate::tui::picture::Portrait;
+use crate::tui::raster::Slot;
+use crate::tui::surface::{Surface, clicked, row, take_right, width};
+use crate::tui::{fuzzy, keymap};
 
 const COLUMNS: usize = 4;
 const PAGE: usize = 12;
+/// Keys that work the gallery as long as nothing has been typed into it.
+const SHORTCUTS: [&str; 6] = ["b", "r", "q", "[", "]", "space"];
 
 pub(in crate::tui) struct Card {
     pub name: String,
+    /// Such as a prop's material.
+    pub note: String,
     /// What choosing it gives.
     pub value: String,
-    pub portrait: Portrait,
+    /// Or why the file can't be used.
+    pub portrait: Outcome<Portrait>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Click {
+/// Where the cards come from.
+pub(in crate::tui) struct Source<S> {
+    pub title: &'static str,
+    pub extensions: &'static [&'static str],
+    pub scan: fn(&S) -> Vec<Card>,
+    /// Checks a typed path, and gives the value for it.
+    pub browse: fn(&S, &str) -> Outcome<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Click {
+    /// A place among those that are shown.
     Card(usize),
+    Move(isize),
     Page(isize),
     Browse,
     Refresh,
@@ -32,157 +56,223 @@ pub(super) enum Click {
 }
 
 type Choose<S> = Rc<dyn Fn(&mut S, &str) -> Outcome>;
-/// Checks a typed path, and gives the value for it.
-type Browse<S> = fn(&S, &str) -> Outcome<String>;
 
 pub(in crate::tui) struct Gallery<S> {
-    title: &'static str,
-    scan: fn(&S) -> Vec<Card>,
-    browse: Browse<S>,
+    source: Source<S>,
     choose: Choose<S>,
     cards: Vec<Card>,
+    /// Once a search has begun.
+    typed: Option<TextField>,
+    /// The places of the cards that match.
+    shown: Vec<usize>,
+    /// A place in `shown`.
     selected: usize,
     /// While a path is being typed. It belongs here so that a bad one leaves the gallery open.
     path: Option<Form<S>>,
-    chosen: Rc<std::cell::Cell<bool>>,
+    is_path_chosen: Rc<Cell<bool>>,
     buttons: Vec<(Rect, Click)>,
 }
 
-impl<S> From<Gallery<S>> for Dialog<S> {
-    fn from(gallery: Gallery<S>) -> Self {
-        Self::Gallery(gallery)
-    }
-}
-
-impl<S> Gallery<S> {
+impl<S: 'static> Gallery<S> {
     pub fn new(
-        title: &'static str,
+        source: Source<S>,
         screen: &S,
         current: &str,
-        scan: fn(&S) -> Vec<Card>,
-        browse: Browse<S>,
         choose: impl Fn(&mut S, &str) -> Outcome + 'static,
     ) -> Self {
-        let cards = scan(screen);
-        let selected = cards.iter().position(|card| card.value == current).unwrap_or(0);
-        Self {
-            title,
-            scan,
-            browse,
+        let mut gallery = Self {
+            cards: (source.scan)(screen),
+            source,
             choose: Rc::new(choose),
-            cards,
-            selected,
+            typed: None,
+            shown: Vec::new(),
+            selected: 0,
             path: None,
-            chosen: Rc::default(),
+            is_path_chosen: Rc::default(),
             buttons: Vec::new(),
-        }
+        };
+        gallery.filter(Some(current));
+        gallery
     }
 
     fn pages(&self) -> usize {
-        self.cards.len().div_ceil(PAGE)
+        self.shown.len().div_ceil(PAGE).max(1)
+    }
+
+    fn card(&self, place: usize) -> Option<&Card> {
+        self.shown.get(place).map(|index| &self.cards[*index])
+    }
+
+    /// Selects the card with the value `keep`, or else the best match.
+    fn filter(&mut self, keep: Option<&str>) {
+        let typed = self.typed.as_ref().map_or("", TextField::text);
+        self.shown = fuzzy::ranked(typed, self.cards.iter().map(|card| &card.name));
+        if self.shown.is_empty() {
+            self.shown =
+                fuzzy::ranked(typed, self.cards.iter().map(|card| format!("{} {}", card.note, card.value)));
+        }
+        self.selected =
+            self.shown.iter().position(|index| Some(&*self.cards[*index].value) == keep).unwrap_or(0);
+    }
+
+    /// Returns whether the input was for the search.
+    fn type_in(&mut self, event: &Event, key: &str) -> bool {
+        if matches!(key, "left" | "right") || (self.typed.is_none() && SHORTCUTS.contains(&key)) {
+            return false;
+        }
+        let mut typed = self.typed.clone().unwrap_or_default();
+        let is_opening = key == "/" && self.typed.is_none();
+        if !is_opening && !typed.handle(event) {
+            return false;
+        }
+        self.typed = Some(typed).filter(|typed| is_opening || !typed.text().is_empty());
+        self.filter(None);
+        true
+    }
+
+    fn click_of(&self, event: &Event, key: &str) -> Option<Click> {
+        if let Event::Mouse(mouse) = *event {
+            return match mouse.kind {
+                MouseEventKind::ScrollUp => Some(Click::Page(-1)),
+                MouseEventKind::ScrollDown => Some(Click::Page(1)),
+                _ => clicked(&self.buttons, mouse),
+            };
+        }
+        Some(match key {
+            "esc" | "q" => Click::Close,
+            "enter" | "space" => Click::Card(self.selected),
+            "[" | "pageup" => Click::Page(-1),
+            "]" | "pagedown" => Click::Page(1),
+            "b" => Click::Browse,
+            "r" => Click::Refresh,
+            "left" => Click::Move(-1),
+            "right" => Click::Move(1),
+            "up" => Click::Move(-(COLUMNS as isize)),
+            "down" => Click::Move(COLUMNS as isize),
+            _ => return None,
+        })
+    }
+
+    fn draw_card(&self, surface: &mut Surface<'_, Click>, area: Rect, place: usize) {
+        let (look, card) = (surface.look, &self.cards[self.shown[place]]);
+        let picture = Rect { height: area.height.saturating_sub(1), ..area };
+        match &card.portrait {
+            Ok(portrait) => portrait.show(surface, Slot::Card(place % PAGE), picture),
+            Err(Refused(reason)) => _ = surface.paragraph(picture, &format!("✗ {reason}"), look.error),
+        }
+        let mut label = row(area, picture.height.into());
+        let [name, note] = if place == self.selected { [look.selected; 2] } else { [look.text, look.muted] };
+        surface.fill(label, name);
+        if width(&card.name).saturating_add(width(&card.note)) < label.width {
+            surface.text(take_right(&mut label, width(&card.note)), &card.note, note);
+        } else {
+            let mut corner = row(picture, usize::from(picture.height).saturating_sub(1));
+            surface.text(take_right(&mut corner, width(&card.note)), &card.note, note);
+        }
+        surface.text(label, &card.name, name);
+        surface.buttons.push((area, Click::Card(place)));
     }
 }
 
-impl<S: 'static> Gallery<S> {
-    /// `Some` once it closes.
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        screen: &mut S,
-        cx: &mut Context<'_, S>,
-    ) -> Option<Outcome> {
+impl<S: 'static> Dialog<S> for Gallery<S> {
+    fn hints(&self) -> &'static str {
+        match (&self.path, &self.typed) {
+            (Some(form), _) => form.hints(),
+            (None, Some(_)) => " type to filter   ←→↑↓ choose   enter use it   esc close",
+            (None, None) => " / filter  ←→↑↓ choose  enter use it  [ ] page  b browse  r refresh  esc close",
+        }
+    }
+
+    fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
         if let Some(form) = &mut self.path {
             form.handle(event, screen, cx)?.ok()?;
             self.path = None;
-            return self.chosen.get().then_some(Ok(()));
+            return self.is_path_chosen.get().then_some(Ok(()));
         }
-        let click = match *event {
-            Event::Key(key) => match keymap::name(key).as_str() {
-                "esc" | "q" => Click::Close,
-                "enter" | "space" => Click::Card(self.selected),
-                "[" | "pageup" => Click::Page(-1),
-                "]" | "pagedown" => Click::Page(1),
-                "b" => Click::Browse,
-                "r" => Click::Refresh,
-                name => {
-                    let moves =
-                        [("left", -1), ("right", 1), ("up", -(COLUMNS as isize)), ("down", COLUMNS as isize)];
-                    let by = moves.into_iter().find(|(key, _)| *key == name)?.1;
-                    self.selected = self.selected.saturating_add_signed(by).min(self.cards.len() - 1);
-                    return None;
-                }
-            },
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => Click::Page(-1),
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => Click::Page(1),
-            Event::Mouse(mouse) => clicked(&self.buttons, mouse)?,
-            _ => return None,
-        };
-        match click {
+        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
+        if self.type_in(event, &key) {
+            return None;
+        }
+        match self.click_of(event, &key)? {
             Click::Close => return Some(Ok(())),
-            Click::Card(index) => return Some((self.choose)(screen, &self.cards.get(index)?.value)),
+            Click::Card(place) => {
+                let card = self.card(place)?;
+                // The file may have gone since the cards were read.
+                match card.portrait.clone().and_then(|_| (self.choose)(screen, &card.value)) {
+                    Ok(()) => return Some(Ok(())),
+                    Err(refused) => cx.env.message = Some(Err(refused)),
+                }
+            }
+            Click::Move(by) => {
+                self.selected =
+                    self.selected.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
+            }
             Click::Page(by) => self.selected = cycled(Some(self.selected / PAGE), by, self.pages()) * PAGE,
             Click::Refresh => {
-                let old = std::mem::replace(&mut self.cards, (self.scan)(screen));
-                self.selected =
-                    self.cards.iter().position(|card| card.value == old[self.selected].value).unwrap_or(0);
+                let kept = self.card(self.selected).map(|card| card.value.clone());
+                self.cards = (self.source.scan)(screen);
+                self.filter(kept.as_deref());
             }
             Click::Browse => {
-                let (browse, choose, chosen) = (self.browse, self.choose.clone(), self.chosen.clone());
+                let (browse, choose, is_chosen) =
+                    (self.source.browse, self.choose.clone(), self.is_path_chosen.clone());
                 let form = Form::new("Browse", move |screen: &mut S, _, answers| {
-                    choose(screen, &browse(screen, answers.text(0).trim())?).map(|()| chosen.set(true))
+                    choose(screen, &browse(screen, answers.of("File").trim())?)?;
+                    is_chosen.set(true);
+                    Ok(())
                 });
-                self.path = Some(form.path("File", ""));
+                self.path = Some(form.path("File", "", self.source.extensions, Listing::Always));
             }
         }
         None
     }
 
-    pub(super) fn draw(
-        &mut self,
-        area: Rect,
-        mut surface: Surface<'_, Click>,
-    ) -> Option<ratatui::layout::Position> {
-        let (look, page) = (surface.look, self.selected / PAGE);
-        let inner = window(&mut surface, area, self.title, [area.width.min(120), area.height.min(40)]);
-        let size = [inner.width / COLUMNS as u16, inner.height.saturating_sub(1) / (PAGE / COLUMNS) as u16];
-        for (place, (index, card)) in self.cards.iter().enumerate().skip(page * PAGE).take(PAGE).enumerate() {
-            let cell = Rect::new(
-                inner.x + size[0] * (place % COLUMNS) as u16,
-                inner.y + size[1] * (place / COLUMNS) as u16,
-                size[0].saturating_sub(1),
-                size[1],
-            );
-            card.portrait.show(
-                &mut surface,
-                Slot::Card(place),
-                Rect { height: cell.height.saturating_sub(1), ..cell },
-            );
-            let (mut label, style) = (
-                row(cell, usize::from(cell.height).saturating_sub(1)),
-                if index == self.selected { look.selected } else { look.text },
-            );
-            surface.fill(label, style);
-            surface.put(
-                &mut label,
-                &" ".repeat(usize::from(cell.width.saturating_sub(width(&card.name)) / 2)),
-                style,
-            );
-            surface.text(label, &card.name, style);
-            surface.buttons.push((cell, Click::Card(index)));
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
+        let (selector, depth) = (&env.theme.popups.asset_selector, env.display.depth);
+        for position in area.positions() {
+            let cell = &mut buffer[position];
+            [cell.fg, cell.bg] = [cell.fg, cell.bg].map(|shade| depth.dimmed(shade, selector.backdrop_alpha));
         }
+        let (look, page) = (env.look(&selector.style, accent), self.selected / PAGE);
+        let mut surface = Surface::new(buffer, env, look, true);
+        let inner = window(&mut surface, area, self.source.title, [area.width.min(120), area.height.min(40)]);
+        let (across, down) =
+            (inner.width / COLUMNS as u16, inner.height.saturating_sub(1) / (PAGE / COLUMNS) as u16);
+        for place in (page * PAGE..self.shown.len()).take(PAGE) {
+            let (column, line) = ((place % COLUMNS) as u16, (place % PAGE / COLUMNS) as u16);
+            let card =
+                Rect::new(inner.x + across * column, inner.y + down * line, across.saturating_sub(1), down);
+            self.draw_card(&mut surface, card, place);
+        }
+        if self.shown.is_empty() {
+            surface.text(row(inner, 0), "Nothing matches.", look.muted);
+        }
+
         let mut footer = row(inner, usize::from(inner.height).saturating_sub(1));
         surface.button(&mut footer, " ‹ ", look.accent, Click::Page(-1));
         surface.put(&mut footer, &format!("Page {} of {}", page + 1, self.pages()), look.muted);
-        for (label, click) in [
+        let buttons = [
             (" › ", Click::Page(1)),
             ("  Browse ", Click::Browse),
             (" Refresh ", Click::Refresh),
             (" Close ", Click::Close),
-        ] {
+        ];
+        for (label, click) in buttons {
             surface.button(&mut footer, label, look.accent, click);
         }
-        let Surface { buffer, env, buttons, .. } = surface;
+        let unusable = self.cards.iter().filter(|card| card.portrait.is_err()).count();
+        match &self.typed {
+            Some(typed) => {
+                surface.put(&mut footer, " / ", look.accent);
+                typed.draw(&mut surface, footer, look.marked, true);
+            }
+            None if unusable > 0 => {
+                surface.text(footer, &format!("  ✗ {unusable} can't be used"), look.error)
+            }
+            None => {}
+        }
+        let Surface { buttons, cursor, .. } = surface;
         self.buttons = buttons;
-        self.path.as_mut()?.draw(area, Surface::new(buffer, env, look, true))
+        self.path.as_mut().map_or(cursor, |form| form.draw(area, buffer, env, accent))
     }
 }

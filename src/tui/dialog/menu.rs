@@ -1,22 +1,42 @@
-//! A question with a list of answers. The help and the list of findings are menus too.
+//! A question with a list of answers. The help, the palette and the list of findings are menus too.
 
 use crossterm::event::{Event, MouseEventKind};
-use ratatui::layout::Rect;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
 
-use super::{Dialog, window};
+use super::text_field::TextField;
+use super::window::window;
 use crate::editor::Outcome;
-use crate::tui::keymap;
-use crate::tui::layer::{Context, clicked};
-use crate::tui::surface::{Surface, row, scroll, width, wrapped};
+use crate::geometry::Color;
+use crate::tui::context::{Context, Dialog};
+use crate::tui::env::Env;
+use crate::tui::look::{Look, bold_if};
+use crate::tui::surface::{Surface, clicked, row, scroll, width, wrapped};
+use crate::tui::{fuzzy, keymap};
 
 type Action<S> = Box<dyn Fn(&mut S, &mut Context<'_, S>) -> Outcome>;
 
 /// Columns of text in a menu that has a question.
 const QUESTION_WIDTH: u16 = 50;
+/// The fewest columns of a menu that can be searched.
+const SEARCH_WIDTH: u16 = 36;
+/// Keys that work a menu as long as nothing has been typed into it.
+const SHORTCUTS: [&str; 7] = ["j", "k", "q", "?", "space", "left", "right"];
+
+/// Which keys start a search.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::tui) enum Search {
+    Never,
+    /// `/`, and any letter that is not a shortcut.
+    AfterShortcuts,
+    Always,
+}
 
 struct Entry<S> {
-    /// What is shown before the label, and whether that is a key that picks the entry.
-    caption: (String, bool),
+    /// What is shown before the label.
+    caption: String,
+    /// Whether the caption is a key that picks it.
+    has_key: bool,
     label: String,
     /// A heading has none.
     action: Option<Action<S>>,
@@ -26,15 +46,14 @@ pub(in crate::tui) struct Menu<S> {
     title: String,
     question: String,
     entries: Vec<Entry<S>>,
+    search: Search,
+    /// Once a search has begun.
+    typed: Option<TextField>,
+    /// The places of the entries that are shown.
+    shown: Vec<usize>,
+    /// A place in `shown`.
     selected: usize,
     buttons: Vec<(Rect, Option<usize>)>,
-}
-
-impl<S> From<Menu<S>> for Dialog<S> {
-    fn from(mut menu: Menu<S>) -> Self {
-        menu.selected = menu.entries.iter().position(|entry| entry.action.is_some()).unwrap_or(0);
-        Self::Menu(menu)
-    }
 }
 
 impl<S> Menu<S> {
@@ -43,156 +62,212 @@ impl<S> Menu<S> {
             title: title.into(),
             question: question.into(),
             entries: Vec::new(),
+            search: Search::Never,
+            typed: None,
+            shown: Vec::new(),
             selected: 0,
             buttons: Vec::new(),
         }
     }
 
+    pub fn searchable(self, search: Search) -> Self {
+        Self { search, typed: (search == Search::Always).then(TextField::default), ..self }
+    }
+
+    fn with(mut self, entry: Entry<S>) -> Self {
+        if entry.action.is_none() && self.selected == self.entries.len() {
+            self.selected += 1;
+        }
+        self.shown.push(self.entries.len());
+        self.entries.push(entry);
+        self
+    }
+
     /// An answer that a key picks at once.
     pub fn item(
-        mut self,
-        key: char,
+        self,
+        key: impl Into<String>,
         label: impl Into<String>,
         action: impl Fn(&mut S, &mut Context<'_, S>) -> Outcome + 'static,
     ) -> Self {
-        self.entries.push(Entry {
-            caption: (key.into(), true),
+        self.with(Entry {
+            caption: key.into(),
+            has_key: true,
             label: label.into(),
             action: Some(Box::new(action)),
-        });
-        self
+        })
     }
 
     /// An answer whose caption is only shown.
     pub fn row(
-        mut self,
+        self,
         caption: String,
         label: impl Into<String>,
         action: impl Fn(&mut S, &mut Context<'_, S>) -> Outcome + 'static,
     ) -> Self {
-        self.entries.push(Entry {
-            caption: (caption, false),
-            label: label.into(),
-            action: Some(Box::new(action)),
-        });
-        self
+        self.with(Entry { caption, has_key: false, label: label.into(), action: Some(Box::new(action)) })
     }
 
-    pub fn heading(mut self, label: &str) -> Self {
-        self.entries.push(Entry { caption: (String::new(), false), label: label.into(), action: None });
-        self
+    pub fn heading(self, label: &str) -> Self {
+        self.with(Entry { caption: String::new(), has_key: false, label: label.into(), action: None })
     }
 
     pub fn cancel(self) -> Self {
         self.item('c', "Cancel", |_, _| Ok(()))
     }
 
+    fn is_choosable(&self, place: usize) -> bool {
+        self.shown.get(place).is_some_and(|entry| self.entries[*entry].action.is_some())
+    }
+
     fn step(&mut self, by: isize) {
-        let places = (1..=self.entries.len())
+        let places = (1..=self.shown.len())
             .filter_map(|times| self.selected.checked_add_signed(by.signum() * times as isize));
-        let choosable =
-            places.filter(|index| self.entries.get(*index).is_some_and(|entry| entry.action.is_some()));
+        let choosable = places.filter(|place| self.is_choosable(*place));
         self.selected = choosable.take(by.unsigned_abs()).last().unwrap_or(self.selected);
     }
 
-    /// `Some` once it closes.
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        screen: &mut S,
-        cx: &mut Context<'_, S>,
-    ) -> Option<Outcome> {
-        let (mut picked, mut by) = (None, 0);
-        match *event {
-            Event::Key(key) => {
-                let name = keymap::name(key);
-                picked = self.entries.iter().position(|entry| entry.caption.1 && entry.caption.0 == name);
-                match name.as_str() {
-                    _ if picked.is_some() => {}
-                    "esc" | "q" | "?" => return Some(Ok(())),
-                    "enter" | "space" => picked = Some(self.selected),
-                    "up" | "k" | "backtab" => by = -1,
-                    "down" | "j" | "tab" => by = 1,
-                    "pageup" | "left" => by = -15,
-                    "pagedown" | "right" => by = 15,
-                    _ => {}
-                }
-            }
-            Event::Mouse(mouse) => match (mouse.kind, clicked(&self.buttons, mouse)) {
-                (MouseEventKind::ScrollUp, _) => by = -1,
-                (MouseEventKind::ScrollDown, _) => by = 1,
+    /// Returns whether the input was for the search.
+    fn type_in(&mut self, event: &Event, key: &str) -> bool {
+        if self.search == Search::Never || (self.typed.is_none() && SHORTCUTS.contains(&key)) {
+            return false;
+        }
+        let mut typed = self.typed.clone().unwrap_or_default();
+        let is_opening = key == "/" && self.typed.is_none();
+        if !is_opening && !typed.handle(event) {
+            return false;
+        }
+        let texts = self.entries.iter().map(|entry| format!("{} {}", entry.label, entry.caption));
+        self.shown = fuzzy::ranked(typed.text(), texts);
+        self.shown.retain(|entry| typed.text().trim().is_empty() || self.entries[*entry].action.is_some());
+        self.selected = (0..self.shown.len()).find(|place| self.is_choosable(*place)).unwrap_or(0);
+        self.typed = Some(typed);
+        true
+    }
+
+    /// A question looks like a dialog, and any other menu like the menu of actions.
+    fn look(&self, env: &Env, accent: Color) -> Look {
+        let (popups, flags) = (&env.theme.popups, &env.theme.fonts.flags);
+        if !self.question.is_empty() {
+            return env.look(&popups.dialog, accent);
+        }
+        let mut look = env.look(&popups.action_menu, accent);
+        look.text = bold_if(flags.action_popup_bold, look.text);
+        if flags.action_popup_italic {
+            (look.text, look.selected) = (look.text.italic(), look.selected.italic());
+        }
+        look
+    }
+
+    fn draw_entry(
+        &self,
+        surface: &mut Surface<'_, Option<usize>>,
+        mut line: Rect,
+        place: usize,
+        captions: u16,
+    ) {
+        let (look, entry) = (surface.look, &self.entries[self.shown[place]]);
+        if entry.action.is_none() {
+            return surface.text(line, &entry.label, look.muted.bold());
+        }
+        let [key, label] = if place == self.selected { [look.selected; 2] } else { [look.accent, look.text] };
+        surface.fill(line, label);
+        surface.buttons.push((line, Some(self.shown[place])));
+        let padding = " ".repeat((captions - width(&entry.caption)).into());
+        surface.put(&mut line, &format!(" {}{padding} ", entry.caption), key);
+        surface.text(line, &entry.label, label);
+    }
+}
+
+impl<S> Dialog<S> for Menu<S> {
+    fn hints(&self) -> &'static str {
+        match self.search {
+            Search::Never => " ↑↓ choose   enter do it   esc close",
+            _ => " type to filter   ↑↓ choose   enter do it   esc close",
+        }
+    }
+
+    fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
+        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
+        if self.type_in(event, &key) {
+            return None;
+        }
+        let mut picked = self.entries.iter().position(|entry| entry.has_key && entry.caption == key);
+        match key.as_str() {
+            _ if picked.is_some() => {}
+            "esc" | "q" | "?" => return Some(Ok(())),
+            "enter" | "space" => picked = self.shown.get(self.selected).copied(),
+            "up" | "k" | "backtab" | "ctrl-p" => self.step(-1),
+            "down" | "j" | "tab" | "ctrl-n" => self.step(1),
+            "pageup" | "left" => self.step(-15),
+            "pagedown" | "right" => self.step(15),
+            _ => {}
+        }
+        if let Event::Mouse(mouse) = *event {
+            match (mouse.kind, clicked(&self.buttons, mouse)) {
+                (MouseEventKind::ScrollUp, _) => self.step(-1),
+                (MouseEventKind::ScrollDown, _) => self.step(1),
                 (_, Some(entry)) => picked = entry,
                 (MouseEventKind::Down(_), None) => return Some(Ok(())),
                 _ => {}
-            },
-            _ => {}
+            }
         }
-        self.step(by);
-        self.entries.get(picked?)?.action.as_ref().map(|action| action(screen, cx))
+        self.entries[picked?].action.as_ref().map(|action| action(screen, cx))
     }
 
-    pub(super) fn draw(&mut self, area: Rect, mut surface: Surface<'_, Option<usize>>) {
-        let look = surface.look;
-        let captions = self.entries.iter().map(|entry| width(&entry.caption.0)).max().unwrap_or(0);
-        let labels = self
-            .entries
-            .iter()
-            .map(|entry| width(&entry.label))
-            .max()
-            .unwrap_or(0)
-            .saturating_add(captions + 3);
-        let column = labels
-            .max(if self.question.is_empty() { width(&self.title) + 2 } else { QUESTION_WIDTH })
-            .min(area.width.saturating_sub(4));
-        let question = if self.question.is_empty() { 0 } else { wrapped(&self.question, column).len() + 1 };
-
-        // A long list spreads over as many columns as there is room for, and scrolls after that.
-        let tallest = usize::from(area.height.saturating_sub(2)).saturating_sub(question).max(1);
-        let columns = self
-            .entries
-            .len()
-            .div_ceil(tallest)
-            .clamp(1, usize::from(area.width.saturating_sub(4) / column.max(1)).max(1));
-        let rows = self.entries.len().div_ceil(columns).min(tallest);
-        let first = scroll(self.selected, self.entries.len(), (rows * columns) as u16);
-        let more = if rows * columns < self.entries.len() {
-            format!(" ({} of {})", self.selected + 1, self.entries.len())
-        } else {
-            String::new()
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
+        let look = self.look(env, accent);
+        let mut surface = Surface::new(buffer, env, look, true);
+        let captions = self.entries.iter().map(|entry| width(&entry.caption)).max().unwrap_or(0);
+        let labels = self.entries.iter().map(|entry| width(&entry.label)).max().unwrap_or(0);
+        let narrowest = match self.search {
+            Search::Never if self.question.is_empty() => width(&self.title).saturating_add(2),
+            Search::Never => QUESTION_WIDTH,
+            _ => SEARCH_WIDTH,
         };
-        let inner = window(
-            &mut surface,
-            area,
-            &format!("{}{more}", self.title),
-            [column * columns as u16, (question + rows) as u16],
-        );
+        let room = area.width.saturating_sub(4);
+        let column = labels.saturating_add(captions + 3).max(narrowest).min(room);
+        let header = match self.question.as_str() {
+            "" => usize::from(self.search != Search::Never),
+            question => wrapped(question, column).len() + 1,
+        };
+
+        // A long list spreads over as many columns as there is room for, and scrolls after that. The box is
+        // measured for every entry, so that it holds still during a search.
+        let tallest = usize::from(area.height.saturating_sub(2)).saturating_sub(header).max(1);
+        let most_columns =
+            if self.search == Search::Always { 1 } else { usize::from(room / column.max(1)).max(1) };
+        let columns = self.entries.len().div_ceil(tallest).clamp(1, most_columns);
+        let rows = self.entries.len().div_ceil(columns).min(tallest);
+        let mut title = self.title.clone();
+        if rows * columns < self.shown.len() {
+            title += &format!(" ({} of {})", self.selected + 1, self.shown.len());
+        }
+        let inner = window(&mut surface, area, &title, [column * columns as u16, (header + rows) as u16]);
         surface.buttons.push((inner, None));
         surface.paragraph(inner, &self.question, look.text);
+        if self.search != Search::Never {
+            let mut line = row(inner, 0);
+            surface.put(&mut line, " / ", look.accent);
+            match &self.typed {
+                Some(typed) => typed.draw(&mut surface, line, look.marked, true),
+                None => surface.text(line, "type to filter", look.muted),
+            }
+        }
+        if self.shown.is_empty() {
+            surface.text(row(inner, header), " Nothing matches.", look.muted);
+        }
 
-        for (place, (index, entry)) in
-            self.entries.iter().enumerate().skip(first).take(rows * columns).enumerate()
-        {
-            let mut line = Rect {
-                x: inner.x + column * (place / rows) as u16,
+        let first = scroll(self.selected, self.shown.len(), (rows * columns) as u16);
+        for (slot, place) in (first..self.shown.len()).take(rows * columns).enumerate() {
+            let line = Rect {
+                x: inner.x + column * (slot / rows) as u16,
                 width: column,
-                ..row(inner, question + place % rows)
-            }
-            .intersection(inner);
-            if entry.action.is_none() {
-                surface.text(line, &entry.label, look.muted.bold());
-                continue;
-            }
-            let [key, label] =
-                if index == self.selected { [look.selected; 2] } else { [look.accent, look.text] };
-            surface.fill(line, label);
-            surface.buttons.push((line, Some(index)));
-            surface.put(
-                &mut line,
-                &format!(" {}{} ", entry.caption.0, " ".repeat((captions - width(&entry.caption.0)).into())),
-                key,
-            );
-            surface.text(line, &entry.label, label);
+                ..row(inner, header + slot % rows)
+            };
+            self.draw_entry(&mut surface, line.intersection(inner), place, captions);
         }
         self.buttons = surface.buttons;
+        surface.cursor
     }
 }

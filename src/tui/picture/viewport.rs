@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::Easel;
 use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
 use crate::prop::{Geometry, Stroke};
-use crate::render::fit;
-use crate::tui::look::Display;
+use crate::tui::display::Display;
+use crate::tui::raster::DrawContext;
 
 /// The share of the window that a fitted subject leaves clear at each edge.
 const MARGIN: f64 = 0.06;
@@ -35,6 +34,10 @@ pub(in crate::tui) struct Viewport {
     pan: Vec2,
     /// The point that a middle or right drag holds.
     grabbed: Option<Vec2>,
+    /// Whether the subject has its own margins, and stands on the bottom edge with any spare height above it.
+    is_grounded: bool,
+    /// Whether the user has panned or zoomed since it was last fitted.
+    pub is_steered: bool,
 }
 
 impl Viewport {
@@ -47,7 +50,14 @@ impl Viewport {
             zoom_range: 0.02..=64.0,
             pan: Vec2::ZERO,
             grabbed: None,
+            is_grounded: false,
+            is_steered: false,
         }
+    }
+
+    /// For a scene, which has sky above it and nothing below.
+    pub fn grounded(subject: Bounds) -> Self {
+        Self { is_grounded: true, ..Self::new(subject) }
     }
 
     pub fn place(&mut self, area: Rect, display: Display) {
@@ -61,21 +71,35 @@ impl Viewport {
 
     pub fn fit(&mut self, subject: Bounds) {
         (self.subject, self.zoom, self.pan) = (subject, 1.0, Vec2::ZERO);
+        self.is_steered = false;
     }
 
     pub fn center(&self) -> Vec2 {
-        self.subject.center() + self.pan
+        let mut center = self.subject.center();
+        if self.is_grounded && !self.area.is_empty() {
+            center.y = self.subject.max.y - self.window().y * self.fitted_column() / 2.0;
+        }
+        center + self.pan
+    }
+
+    /// Its size, in widths of a column.
+    fn window(&self) -> Vec2 {
+        vec2(f64::from(self.area.width.max(1)), f64::from(self.area.height.max(1)) * self.aspect)
+    }
+
+    fn fitted_column(&self) -> f64 {
+        let room = self.window() * if self.is_grounded { 1.0 } else { 1.0 - 2.0 * MARGIN };
+        let size = self.subject.size();
+        (size.x.clamp(1.0, 1e9) / room.x).max(size.y.clamp(1.0, 1e9) / room.y)
     }
 
     /// The subject's units across one column.
     pub fn column(&self) -> f64 {
-        let window =
-            vec2(f64::from(self.area.width.max(1)), f64::from(self.area.height.max(1)) * self.aspect);
-        let subject = Bounds::centered(
-            Vec2::ZERO,
-            vec2(self.subject.size().x.clamp(1.0, 1e9), self.subject.size().y.clamp(1.0, 1e9)),
-        );
-        1.0 / (fit(subject, Bounds::centered(Vec2::ZERO, window * (1.0 - 2.0 * MARGIN))).zoom() * self.zoom)
+        self.fitted_column() / self.zoom
+    }
+
+    pub fn shows(&self, bounds: Bounds) -> bool {
+        self.visible().union(bounds) == self.visible()
     }
 
     /// The subject's units across and down one cell.
@@ -131,9 +155,15 @@ impl Viewport {
         }
     }
 
+    fn pan_by(&mut self, shift: Vec2) {
+        self.pan += shift;
+        self.is_steered = true;
+    }
+
     /// Zooms, keeping a point where it is.
     fn zoom_about(&mut self, point: Vec2, direction: i8) {
         let before = self.zoom;
+        self.is_steered = true;
         self.zoom = (before * if direction > 0 { ZOOM_STEP } else { 1.0 / ZOOM_STEP })
             .clamp(*self.zoom_range.start(), *self.zoom_range.end());
         self.pan += (point - self.center()) * (1.0 - before / self.zoom);
@@ -146,7 +176,7 @@ impl Viewport {
                 focus.filter(|at| self.cell_of(*at).is_some()).unwrap_or(self.center()),
                 direction,
             ),
-            ViewCommand::Pan(direction) => self.pan += direction * (self.visible().longest_side() / 10.0),
+            ViewCommand::Pan(direction) => self.pan_by(direction * (self.visible().longest_side() / 10.0)),
             ViewCommand::Fit => self.fit(subject),
         }
     }
@@ -161,7 +191,7 @@ impl Viewport {
                 self.grabbed = Some(at)
             }
             (MouseEventKind::Drag(MouseButton::Middle | MouseButton::Right), Some(held)) => {
-                self.pan += held - at
+                self.pan_by(held - at)
             }
             _ => {
                 self.grabbed = None;
@@ -173,8 +203,8 @@ impl Viewport {
 }
 
 /// Draws grid lines over the part of the subject that shows, leaving some out where they would crowd.
-pub(in crate::tui) fn grid(easel: &mut Easel<'_>, visible: Bounds, size: f64) {
-    let zoom = easel.view.zoom();
+pub(in crate::tui) fn grid(cx: &mut DrawContext<'_>, visible: Bounds, size: f64) {
+    let zoom = cx.view.zoom();
     let Some(spacing) =
         (0..40).map(|doublings| size * (1u64 << doublings) as f64).find(|spacing| spacing * zoom >= 10.0)
     else {
@@ -189,10 +219,10 @@ pub(in crate::tui) fn grid(easel: &mut Easel<'_>, visible: Bounds, size: f64) {
         lines(visible.min.y, visible.max.y).map(|y| [vec2(visible.min.x, y), vec2(visible.max.x, y)]);
     let down = lines(visible.min.x, visible.max.x).map(|x| [vec2(x, visible.min.y), vec2(x, visible.max.y)]);
     for ends in across.chain(down) {
-        easel.canvas.stroke(
+        cx.canvas.stroke(
             &Geometry::Line(ends.into()),
-            &easel.view,
-            Stroke { color: easel.theme.stage.grid_color, width: 1.0 / zoom },
+            &cx.view,
+            Stroke { color: cx.theme.stage.grid_color, width: 1.0 / zoom },
         );
     }
 }

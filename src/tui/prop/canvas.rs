@@ -2,16 +2,17 @@
 
 use ratatui::layout::Rect;
 
-use super::PropScreen;
-use super::keys::Command;
-use super::mouse::Drag;
+use super::command::Command;
+use super::state::{Drag, PropScreen};
 use crate::editor::Editor;
 use crate::editor::prop::Mode;
 use crate::geometry::{Transform, Vec2, vec2};
-use crate::prop::{Anchor, Geometry, Role, Stroke};
-use crate::render::gizmos::{self, role_color};
+use crate::prop::{Geometry, Role, Stroke};
+use crate::render::gizmos;
 use crate::theme::Theme;
-use crate::tui::picture::{self, Easel, Mark, Slot};
+use crate::tui::anchors::anchor_mark;
+use crate::tui::picture;
+use crate::tui::raster::{DrawContext, Mark, Slot};
 use crate::tui::surface::Surface;
 
 /// Columns from an anchor to its rotation handle.
@@ -19,31 +20,11 @@ const HANDLE_DISTANCE: f64 = 7.0;
 /// Vertices that get a mark, counted either way from the selected one.
 const MARKED_VERTICES: usize = 500;
 
-pub(super) fn role_sign(role: Role) -> &'static str {
-    match role {
-        Role::Pivot => "┼",
-        Role::Grip => "◉",
-        Role::Emitter => "◎",
-        Role::Impact => "◆",
-        Role::Mount => "○",
-        Role::Custom => "◇",
-    }
-}
-
-pub(in crate::tui) fn anchor_mark(anchor: &Anchor, selected: bool, theme: &Theme) -> Mark {
-    Mark {
-        label: anchor.id.clone(),
-        selected,
-        pictured: true,
-        ..Mark::new(anchor.position, role_sign(anchor.role), role_color(anchor.role, theme))
-    }
-}
-
 impl PropScreen {
     /// The anchors that show, the selected one last.
     pub(super) fn visible_anchors(&self) -> Vec<usize> {
         let others = (0..self.editor.prop.anchors.len())
-            .filter(|index| self.show_inactive && *index != self.editor.anchor);
+            .filter(|index| self.tools.show_inactive && *index != self.editor.anchor);
         others.chain([self.editor.anchor]).collect()
     }
 
@@ -110,16 +91,29 @@ impl PropScreen {
         let selection = if editor.mode == Mode::Attach { Vec::new() } else { editor.selection() };
         let handle = self.turn_handle().filter(|_| editor.mode == Mode::Attach);
         let lasso = if let Some(Drag::Lasso { area, .. }) = self.drag { Some(area) } else { None };
-        let show_collider = self.show_collider;
-        let state = (editor.file().revision(), settings, &anchors, &selection, handle, lasso, show_collider);
+        let show_collider = self.tools.show_collider;
+        let has_hand = self.tools.show_hand
+            && editor.mode == Mode::Attach
+            && editor.selected_anchor().role == Role::Grip;
+        let hand = has_hand.then(|| (editor.selected_anchor().clone(), surface.env.figure.clone()));
+        let state = (
+            editor.file().revision(),
+            settings,
+            &anchors,
+            &selection,
+            handle,
+            lasso,
+            show_collider,
+            has_hand,
+        );
         let marks = self.marks(&surface.env.theme);
         surface.picture(Slot::Main, &self.canvas, (editor.file().path(), state), &marks, || {
             let (prop, anchors, selection) = (editor.prop.clone(), anchors.clone(), selection.clone());
-            move |easel: &mut Easel<'_>| {
+            move |cx: &mut DrawContext<'_>| {
                 if settings.show_grid {
-                    picture::grid(easel, visible, settings.grid_size);
+                    picture::grid(cx, visible, settings.grid_size);
                 }
-                let Easel { canvas, view, theme, coarse } = easel;
+                let DrawContext { canvas, view, theme, coarse } = cx;
                 let line = |color, pixels: f64| Stroke {
                     color,
                     width: if *coarse { 1.0 } else { pixels } / view.zoom(),
@@ -134,7 +128,16 @@ impl PropScreen {
                         line(theme.stage.style.text_color.faded(0.12), 1.0),
                     );
                 }
-                canvas.shapes(&prop.shapes, view);
+                let is_prop_in_front = hand.as_ref().is_some_and(|(grip, _)| grip.is_in_front());
+                if !is_prop_in_front {
+                    canvas.shapes(&prop.shapes, view);
+                }
+                if let Some((grip, figure)) = &hand {
+                    gizmos::hand(canvas, grip, figure, view, theme.stage.style.text_color);
+                }
+                if is_prop_in_front {
+                    canvas.shapes(&prop.shapes, view);
+                }
                 for shape in &selection {
                     canvas.stroke(&prop.shapes[*shape].geometry, view, line(theme.mode_colors.guide, 2.0));
                 }

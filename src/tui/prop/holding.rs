@@ -5,36 +5,49 @@ use std::time::{Duration, Instant};
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::keys;
+use super::command::{self, HoldingCommand as Command};
 use crate::document::words::Keyword;
 use crate::editor::prop::PropEditor;
 use crate::editor::{Editor, Outcome, cycled, refuse};
-use crate::geometry::{Rect as Bounds, Vec2};
+use crate::geometry::{Rect as Bounds, Transform, Vec2};
 use crate::prop::{Hand, Role};
-use crate::render::{NO_GRIP_HINT, Preview};
+use crate::render::{Easing, NO_GRIP_HINT, Preview};
 use crate::rig::{Facing, Figure, Framing, Reach, Sweep};
 use crate::theme::Theme;
 use crate::tui::panels;
-use crate::tui::picture::{Easel, Mark, Slot, ViewCommand, Viewport};
+use crate::tui::picture::{ViewCommand, Viewport};
+use crate::tui::raster::{DrawContext, Mark, Slot};
 use crate::tui::surface::{Surface, row};
 
 const FRAME: Duration = Duration::from_millis(33);
 /// Pixels that one key press moves the hand target.
 const TARGET_STEP: f64 = 8.0;
+/// Seconds in which the arm goes from where it was into the sweep.
+const EASING_SECONDS: f64 = 0.4;
 
+/// A sweep that is running.
+#[derive(Clone, Copy)]
+struct Animation {
+    began: Option<Instant>,
+    /// How far the sweep had come when it was last stopped.
+    first_second: f64,
+}
+
+/// What the camera is set for. The arm is no part of it, so that it holds still.
+#[derive(Clone, Copy, PartialEq)]
+struct Shot {
+    art: Option<Bounds>,
+    framing: Framing,
+    area: Rect,
+}
+
+/// What is held and how. A change only moves the camera if the figure would leave the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::tui) enum Command {
-    Toggle,
-    Focus,
-    Hand,
-    Facing,
-    Framing,
-    TwoHands,
-    Animate,
-    Reset,
-    Nudge(Vec2),
-    Resize(i16),
-    View(ViewCommand),
+struct Hold {
+    anchor: usize,
+    hand: Option<Hand>,
+    facing: Facing,
+    two_hands: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +56,7 @@ enum Held {
     Divider,
 }
 
+#[derive(Clone)]
 pub(super) struct Holding {
     pub shown: bool,
     pub focused: bool,
@@ -54,18 +68,20 @@ pub(super) struct Holding {
     framing: Framing,
     reach: Reach,
     two_hands: bool,
-    sweep_began: Option<Instant>,
+    animation: Option<Animation>,
+    easing: Option<Easing>,
     figure: Figure,
     viewport: Viewport,
-    /// What the view was last framed for. Moving the arm is not part of it, so the camera holds still.
-    framed_for: String,
+    /// As they were last drawn.
+    shot: Option<Shot>,
+    hold: Option<Hold>,
     held: Option<Held>,
     /// Its frame, and the area that it shares with the canvas.
     areas: [Rect; 2],
 }
 
-impl Default for Holding {
-    fn default() -> Self {
+impl Holding {
+    pub fn new(figure: Figure) -> Self {
         let mut viewport = Viewport::new(Bounds::default());
         viewport.zoom_range = 0.3..=3.0;
         Self {
@@ -77,17 +93,21 @@ impl Default for Holding {
             framing: Framing::Upper,
             reach: Reach::Carry,
             two_hands: false,
-            sweep_began: None,
-            figure: Figure::default(),
+            animation: None,
+            easing: None,
+            figure,
             viewport,
-            framed_for: String::new(),
+            shot: None,
+            hold: None,
             held: None,
             areas: Default::default(),
         }
     }
-}
 
-impl Holding {
+    pub fn for_another_prop(&self) -> Self {
+        Self { shot: None, hold: None, held: None, ..self.clone() }
+    }
+
     fn preview<'a>(&'a self, editor: &'a PropEditor, theme: &'a Theme) -> Preview<'a> {
         let grip = Some(editor.selected_anchor()).filter(|anchor| anchor.role == Role::Grip);
         let grip =
@@ -98,12 +118,13 @@ impl Holding {
             reach: self.reach,
             framing: self.framing,
             two_hands: self.two_hands,
+            easing: self.easing,
             ..Preview::new(&editor.prop, &self.figure, theme)
         }
     }
 
     fn set_reach(&mut self, reach: Reach) {
-        (self.reach, self.sweep_began) = (reach, None);
+        (self.reach, self.animation, self.easing) = (reach, None, None);
     }
 
     /// Sends the hand to a point of the picture, which also stops the sweep.
@@ -114,7 +135,7 @@ impl Holding {
 
     pub fn command(&mut self, command: Command, editor: &PropEditor, theme: &Theme) -> Outcome {
         let preview = self.preview(editor, theme);
-        let (holding, subject) = (preview.holding(), preview.subject());
+        let (holding, subject, pose) = (preview.holding(), preview.subject(), preview.pose());
         match command {
             Command::Hand => match preview.grip {
                 Some((grip, hand)) if !grip.is_grip_for(hand.other()) => {
@@ -126,17 +147,25 @@ impl Holding {
                 }
             },
             Command::Animate | Command::Nudge(_) if holding.is_none() => return refuse(NO_GRIP_HINT),
-            Command::Animate if matches!(self.reach, Reach::Sweep { .. }) => self.set_reach(Reach::Carry),
-            Command::Animate => self.set_reach(Reach::Sweep { path: Sweep::Up, seconds: 0.0, from: None }),
+            Command::Animate if self.animation.is_some() => self.animation = None,
+            Command::Animate => {
+                let first_second = if let Reach::Sweep { seconds, .. } = self.reach { seconds } else { 0.0 };
+                self.reach = Reach::Sweep { path: Sweep::Up, seconds: first_second, from: None };
+                self.animation = Some(Animation { began: None, first_second });
+                self.easing = Some(Easing { from: pose, progress: 0.0 });
+            }
             Command::Reset => self.set_reach(Reach::Carry),
-            Command::Nudge(direction) => holding
-                .into_iter()
-                .for_each(|holding| self.aim_at(holding.target + direction * TARGET_STEP, editor, theme)),
+            Command::Nudge(direction) => {
+                if let Some(holding) = holding {
+                    self.aim_at(holding.target + direction * TARGET_STEP, editor, theme);
+                }
+            }
             Command::Toggle => (self.shown, self.focused) = (!self.shown, false),
             Command::TwoHands => self.two_hands ^= true,
             Command::Focus => self.focused ^= true,
             Command::Facing => {
-                self.facing = Facing::ALL[cycled(Some(self.facing as usize), 1, Facing::ALL.len())]
+                self.facing = Facing::ALL[cycled(Some(self.facing as usize), 1, Facing::ALL.len())];
+                self.easing = None;
             }
             Command::Framing => {
                 self.framing = if self.framing == Framing::Upper { Framing::Full } else { Framing::Upper }
@@ -148,11 +177,16 @@ impl Holding {
     }
 
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
-        let Reach::Sweep { seconds, .. } = &mut self.reach else { return None };
+        let (Reach::Sweep { seconds, .. }, Some(animation)) = (&mut self.reach, &mut self.animation) else {
+            return None;
+        };
         // Whole frames, so that being woken between two doesn't ask for a picture of its own.
-        let began = *self.sweep_began.get_or_insert(now);
+        let began = *animation.began.get_or_insert(now);
         let frames = now.duration_since(began).div_duration_f64(FRAME) as u32;
-        *seconds = (FRAME * frames).as_secs_f64();
+        let elapsed = (FRAME * frames).as_secs_f64();
+        *seconds = animation.first_second + elapsed;
+        let progress = elapsed / EASING_SECONDS;
+        self.easing = self.easing.filter(|_| progress < 1.0).map(|easing| Easing { progress, ..easing });
         Some(began + FRAME * (frames + 1))
     }
 
@@ -188,76 +222,73 @@ impl Holding {
         }
     }
 
+    /// Takes up a change of grip, art or size.
+    fn follow(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> Hold {
+        let hand = self.preview(editor, theme).grip.map(|(_, hand)| hand);
+        let hold = Hold { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
+        let shot =
+            Shot { art: editor.prop.painted_bounds(&Transform::IDENTITY), framing: self.framing, area };
+        let hand_before = self.hold.and_then(|before| before.hand);
+        if hand.is_some() && hand_before.is_some_and(|before| Some(before) != hand) {
+            self.set_reach(Reach::Carry);
+        }
+        if (self.shot, self.hold) != (Some(shot), Some(hold)) {
+            let subject = self.preview(editor, theme).subject();
+            if self.shot != Some(shot) || !(self.viewport.is_steered || self.viewport.shows(subject)) {
+                self.viewport.reframe(subject);
+            }
+        }
+        self.shot = Some(shot);
+        // An anchor that is no grip doesn't make the arm forget which hand it is.
+        self.hold = Some(Hold { hand: hand.or(hand_before), ..hold });
+        hold
+    }
+
     pub fn draw(
         &mut self,
         area: Rect,
         shared: Rect,
         editor: &PropEditor,
-        surface: &mut Surface<'_, keys::Command>,
+        surface: &mut Surface<'_, command::Command>,
     ) {
-        let (look, theme) = (surface.look, surface.env.theme.clone());
+        let theme = surface.env.theme.clone();
         let inner = surface.frame(area, "Holding Preview", self.focused);
-        let preview = self.preview(editor, &theme);
-        let hint_rows = if preview.grip.is_some() {
-            0
-        } else if inner.width < 40 {
-            2
-        } else {
-            1
+        let hint_rows = match editor.selected_anchor().role {
+            Role::Grip => 0,
+            _ if inner.width < 40 => 2,
+            _ => 1,
         };
         let [picture, hint, controls] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows), Constraint::Length(2)])
                 .areas(inner);
-        let (hand, is_sweeping) =
-            (preview.grip.map(|(_, hand)| hand), matches!(self.reach, Reach::Sweep { .. }));
-        let framed_for = format!(
-            "{:?}",
-            (
-                editor.file().revision(),
-                editor.anchor,
-                hand,
-                self.facing,
-                self.framing,
-                is_sweeping,
-                self.two_hands,
-                picture
-            )
-        );
-        let marks = Vec::from_iter(
-            preview.holding().map(|holding| Mark::new(holding.target, "+", theme.gizmos.grip)),
-        );
-        if framed_for != self.framed_for {
-            let subject = preview.subject();
-            self.viewport.reframe(subject);
-            self.framed_for = framed_for;
-        }
         self.areas = [area, shared];
         self.viewport.place(picture, surface.env.display);
+        let hold = self.follow(picture, editor, &theme);
 
-        let (facing, reach, two_hands, anchor) = (self.facing, self.reach, self.two_hands, editor.anchor);
-        surface.picture(
-            Slot::Preview,
-            &self.viewport,
-            (editor.file().path(), (&self.framed_for, reach)),
-            &marks,
-            || {
-                let (prop, figure) = (editor.prop.clone(), self.figure.clone());
-                move |Easel { canvas, view, theme, .. }: &mut Easel<'_>| {
-                    let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
-                    Preview { grip, facing, reach, two_hands, ..Preview::new(&prop, &figure, theme) }
-                        .draw(canvas, view, None);
-                }
-            },
-        );
-        surface.paragraph(hint, NO_GRIP_HINT, look.muted);
+        let target = self.preview(editor, &theme).holding().map(|holding| holding.target);
+        let marks = Vec::from_iter(target.map(|at| Mark::new(at, "+", theme.gizmos.grip)));
+        let (reach, easing) = (self.reach, self.easing);
+        let state = (editor.file().revision(), hold, reach, easing);
+        surface.picture(Slot::Preview, &self.viewport, (editor.file().path(), state), &marks, || {
+            let (prop, figure) = (editor.prop.clone(), self.figure.clone());
+            move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
+                let Hold { anchor, hand, facing, two_hands } = hold;
+                let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
+                Preview { grip, facing, reach, two_hands, easing, ..Preview::new(&prop, &figure, theme) }
+                    .draw(canvas, view, None);
+            }
+        });
+        surface.paragraph(hint, NO_GRIP_HINT, surface.look.muted);
+        self.draw_controls(controls, hold.hand.unwrap_or(self.hand), surface);
+    }
 
-        let (mut first, mut second, wrap) = (row(controls, 0), row(controls, 1), keys::Command::Holding);
-        let roomy = controls.width >= 38;
-        let hand = hand.unwrap_or(self.hand);
+    fn draw_controls(&self, area: Rect, hand: Hand, surface: &mut Surface<'_, command::Command>) {
+        let (mut first, mut second, wrap) = (row(area, 0), row(area, 1), command::Command::Holding);
+        let (look, roomy) = (surface.look, area.width >= 38);
         let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
         let choices = [
             ("hand ", hand, Command::Hand),
-            ("facing ", facing.name(), Command::Facing),
+            ("facing ", self.facing.name(), Command::Facing),
             ("frame ", self.framing.name(), Command::Framing),
         ];
         for (label, value, command) in choices {
@@ -273,7 +304,7 @@ impl Holding {
             surface,
             &mut second,
             if roomy { "Animate Arm" } else { "Animate" },
-            is_sweeping,
+            self.animation.is_some(),
             wrap(Command::Animate),
         );
         surface.button(&mut second, "  Reset Arm", look.muted, wrap(Command::Reset));

@@ -1,49 +1,13 @@
-//! The prop editor's commands and keys.
+//! The prop editor's keys.
 
-use super::PropScreen;
-use super::holding::Command as Hold;
+use super::command::{Command, HoldingCommand as Hold};
+use super::state::PropScreen;
 use crate::editor::prop::Mode;
-use crate::geometry::{Vec2, vec2};
-use crate::tui::files::{FileCommand, file_keys};
+use crate::geometry::vec2;
+use crate::tui::files::file_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
-use crate::tui::panels::{GridCommand, InspectorCommand, inspector_keys, view_keys};
+use crate::tui::panels::{GridCommand, inspector_keys, view_keys};
 use crate::tui::picture::ViewCommand;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::tui) enum Command {
-    Mode(Mode),
-    Cycle(isize),
-    CycleShape(isize),
-    /// An anchor or a shape, as the mode has it.
-    Select(usize),
-    Nudge(Vec2),
-    StepSize,
-    Rotate {
-        by: f64,
-        snapped: bool,
-    },
-    Scale(f64),
-    /// -1 on the axis that is reversed.
-    Mirror(Vec2),
-    Tick,
-    TickAll,
-    Untick,
-    Collider,
-    Reorder(isize),
-    Add,
-    Duplicate,
-    Delete,
-    Rename,
-    Presets,
-    Inactive,
-    Findings,
-    Normalize,
-    Inspector(InspectorCommand),
-    Holding(Hold),
-    View(ViewCommand),
-    Grid(GridCommand),
-    File(FileCommand),
-}
 
 use Command::*;
 
@@ -59,6 +23,7 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
     Section {
         title: "In the preview",
         when: |screen| screen.shows_preview() && screen.holding.focused,
+        opened_by: &[],
         bindings: &[
             bind(
                 "left right up down",
@@ -69,7 +34,7 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
                     Holding(Hold::Nudge(ARROWS[3])),
                 ],
                 "hand target",
-                "Move the hand target",
+                "Move the hand target {left|right|up|down}",
             ),
             bind("w esc", &[Holding(Hold::Focus)], "back to canvas", "Back to the canvas"),
             bind("b", &[Holding(Hold::Hand)], "hand", "Other hand"),
@@ -80,9 +45,9 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
                 "+ - =",
                 &[hold_view(ViewCommand::Zoom(1)), hold_view(ViewCommand::Zoom(-1))],
                 "zoom",
-                "Zoom the preview",
+                "Zoom the preview {in|out}",
             ),
-            bind("0", &[hold_view(ViewCommand::Fit)], "", "Reset its view"),
+            bind("0", &[hold_view(ViewCommand::Fit)], "", "Reset the preview's view"),
             bind(
                 "shift-left shift-right shift-up shift-down",
                 &[
@@ -92,72 +57,77 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
                     hold_view(ViewCommand::Pan(ARROWS[3])),
                 ],
                 "",
-                "Pan the preview",
+                "Pan the preview {left|right|up|down}",
             ),
         ],
     },
     Section {
         title: "Attach",
         when: |screen| screen.editor.mode == Mode::Attach,
+        opened_by: &[Mode(Mode::Attach)],
         bindings: &[
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "anchor", "Next or previous anchor"),
-            bind("left right up down", NUDGES, "move", "Move the anchor"),
-            bind("[ ]", SNAPPED_TURNS, "turn", "Turn to the next 15°"),
-            bind("{ }", FINE_TURNS, "", "Turn by one step"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "anchor", "{next|previous} anchor"),
+            bind("left right up down", NUDGES, "move", "Move the anchor {left|right|up|down}"),
+            bind("[ ]", SNAPPED_TURNS, "turn", "Turn {left|right} to the next 15°"),
+            bind("{ }", FINE_TURNS, "", "Turn {left|right} by one step"),
             bind("a", &[Add], "add", "Add an anchor"),
-            bind("r f2", &[Rename], "rename", "Rename it"),
-            bind("x delete", &[Delete], "delete", "Delete it"),
+            bind("r f2", &[Rename], "rename", "Rename the anchor"),
+            bind("x delete", &[Delete], "delete", "Delete the anchor"),
             bind("p", &[Presets], "preset", "Apply a preset"),
             bind("i", &[Inactive], "", "Show or hide other gizmos"),
+            bind("H", &[Hand], "", "Show or hide the hand on a grip"),
             bind("v", &[Holding(Hold::Toggle)], "", "Show or hide the preview"),
         ],
     },
     Section {
         title: "Arrange",
         when: |screen| screen.editor.mode == Mode::Arrange,
+        opened_by: &[Mode(Mode::Arrange)],
         bindings: &[
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "shape", "Next or previous shape"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "shape", "{next|previous} shape"),
             bind("a", &[Add], "add", "Add a polygon, circle or line"),
-            bind("left right up down", NUDGES, "move", "Move the selection"),
+            bind("left right up down", NUDGES, "move", "Move the selection {left|right|up|down}"),
             bind("space", &[Tick], "tick", "Tick the shape, to select several"),
             bind("A ctrl-a", &[TickAll], "all", "Select the whole prop, with its anchors"),
             bind("esc", &[Untick], "", "Untick all"),
-            bind("[ ]", SNAPPED_TURNS, "turn", "Turn by 15°"),
-            bind("{ }", FINE_TURNS, "", "Turn by one step"),
-            bind("< >", &[Scale(1.0 / 1.1), Scale(1.1)], "scale", "Scale down or up"),
+            bind("[ ]", SNAPPED_TURNS, "turn", "Turn {left|right} by 15°"),
+            bind("{ }", FINE_TURNS, "", "Turn {left|right} by one step"),
+            bind("< >", &[Scale(1.0 / 1.1), Scale(1.1)], "scale", "Scale {down|up}"),
             bind(
                 "m M",
                 &[Mirror(vec2(-1.0, 1.0)), Mirror(vec2(1.0, -1.0))],
                 "",
-                "Mirror across or upside down",
+                "Mirror {across|upside down}",
             ),
-            bind("J K pagedown pageup", &[Reorder(-1), Reorder(1)], "order", "Send back or bring forward"),
-            bind("d", &[Duplicate], "", "Duplicate it"),
-            bind("x delete", &[Delete], "delete", "Delete it"),
+            bind("J K pagedown pageup", &[Reorder(-1), Reorder(1)], "order", "{send back|bring forward}"),
+            bind("d", &[Duplicate], "", "Duplicate the selection"),
+            bind("x delete", &[Delete], "delete", "Delete the selection"),
         ],
     },
     Section {
         title: "Reshape",
         when: |screen| screen.editor.mode == Mode::Reshape,
+        opened_by: &[Mode(Mode::Reshape)],
         bindings: &[
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "vertex", "Next or previous vertex"),
-            bind("[ ]", &[CycleShape(1), CycleShape(-1)], "shape", "Next or previous shape"),
-            bind("left right up down", NUDGES, "move", "Move the vertex"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "vertex", "{next|previous} vertex"),
+            bind("[ ]", &[CycleShape(1), CycleShape(-1)], "shape", "{next|previous} shape"),
+            bind("left right up down", NUDGES, "move", "Move the vertex {left|right|up|down}"),
             bind("a insert", &[Add], "insert", "Insert a vertex after it"),
-            bind("x delete", &[Delete], "delete", "Delete it"),
+            bind("x delete", &[Delete], "delete", "Delete the vertex"),
         ],
     },
-    Section { title: "Inspector", when: |_| true, bindings: inspector_keys!(Command) },
-    Section { title: "File", when: |_| true, bindings: file_keys!(Command) },
+    Section { title: "Inspector", when: |_| true, opened_by: &[], bindings: inspector_keys!(Command) },
+    Section { title: "File", when: |_| true, opened_by: &[], bindings: file_keys!(Command) },
     Section {
         title: "Editor",
         when: |_| true,
+        opened_by: &[],
         bindings: &[
             bind(
                 "1 2 3",
                 &[Mode(Mode::Arrange), Mode(Mode::Reshape), Mode(Mode::Attach)],
                 "mode",
-                "Arrange, Reshape or Attach",
+                "Go to {Arrange|Reshape|Attach}",
             ),
             bind(".", &[StepSize], "", "Step by 1, 10 or 0.1"),
             bind("c", &[Collider], "", "Show or hide the collider"),
@@ -168,16 +138,22 @@ pub(super) const KEYMAP: &[Section<PropScreen, Command>] = &[
     Section {
         title: "Preview",
         when: PropScreen::shows_preview,
+        opened_by: &[],
         bindings: &[
-            bind("w", &[Holding(Hold::Focus)], "preview", "Give it the keys"),
+            bind("w", &[Holding(Hold::Focus)], "preview", "Give the keys to the preview"),
             bind("b", &[Holding(Hold::Hand)], "", "Other hand"),
             bind("f", &[Holding(Hold::Facing)], "", "Next facing"),
             bind("t", &[Holding(Hold::TwoHands)], "", "One hand or two"),
             bind("F", &[Holding(Hold::Framing)], "", "Upper body or full figure"),
             bind("space", &[Holding(Hold::Animate)], "", "Animate Arm"),
             bind("R", &[Holding(Hold::Reset)], "", "Reset Arm"),
-            bind("< >", &[Holding(Hold::Resize(5)), Holding(Hold::Resize(-5))], "", "Move the divider"),
+            bind(
+                "< >",
+                &[Holding(Hold::Resize(5)), Holding(Hold::Resize(-5))],
+                "",
+                "Make the preview {wider|narrower}",
+            ),
         ],
     },
-    Section { title: "View", when: |_| true, bindings: view_keys!(Command) },
+    Section { title: "View", when: |_| true, opened_by: &[], bindings: view_keys!(Command) },
 ];

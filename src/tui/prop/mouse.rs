@@ -1,47 +1,71 @@
-//! Dragging on the prop editor's canvas.
+//! The mouse in the prop editor.
 
 use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Position;
 
-use super::PropScreen;
+use super::command::Command;
+use super::state::{Drag, PropScreen};
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome};
-use crate::geometry::{Rect, Vec2};
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::tui::commands::menu_of;
+use crate::tui::context::Context;
 use crate::tui::turning::dragged_angle;
 
-/// What the left button holds. Each remembers where it took hold, so that a drag is one change from there.
-#[derive(Clone, Copy)]
-pub(super) enum Drag {
-    Move {
-        grabbed: Vec2,
-        from: Vec2,
-    },
-    TurnAnchor,
-    TurnShape {
-        grabbed: Vec2,
-        center: Vec2,
-    },
-    ScaleShape {
-        grabbed: Vec2,
-        center: Vec2,
-    },
-    /// A box that selects what is in it.
-    Lasso {
-        grabbed: Vec2,
-        area: Rect,
-    },
-}
-
 impl PropScreen {
-    pub(super) fn canvas_mouse(&mut self, mouse: MouseEvent, grid: Option<f64>) -> Outcome {
+    pub(super) fn handle_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+        let is_right_click = self.is_right_click && mouse.kind == MouseEventKind::Up(MouseButton::Right);
+        self.is_right_click = mouse.kind == MouseEventKind::Down(MouseButton::Right);
+        if self.shows_preview()
+            && self.drag.is_none()
+            && self.holding.mouse(mouse, &self.editor, &cx.env.theme)
+        {
+            return Ok(());
+        }
+        self.pointer = self.canvas.contains(mouse).then(|| self.canvas.point(mouse));
         match (mouse.kind, self.drag) {
+            _ if self.canvas.mouse(mouse) => Ok(()),
+            _ if is_right_click => self.open_menu(mouse, cx),
             (MouseEventKind::Down(MouseButton::Left), _) if self.canvas.contains(mouse) => {
                 self.holding.focused = false;
                 self.drag = self.grab(mouse);
                 Ok(())
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(drag)) => self.drag_to(drag, mouse, grid),
+            (MouseEventKind::Drag(MouseButton::Left), Some(drag)) => {
+                self.drag_to(drag, mouse, cx.env.settings.grid())
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Selects what is under the mouse, on the canvas or in the list, and offers what can be done with it.
+    fn open_menu(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+        use Command::{Add, Delete, Duplicate, Mirror, Presets, Rename, Reorder, Select, TickAll};
+        let row = self.rows.iter().find(|(place, _)| place.contains(Position::new(mouse.column, mouse.row)));
+        match row {
+            Some(&(_, index)) => self.edit(Select(index), cx)?,
+            None if self.canvas.contains(mouse) => _ = self.grab(mouse),
+            None => return Ok(()),
+        }
+        self.holding.focused = false;
+        let (title, commands): (&str, &[Command]) = match self.editor.mode {
+            Mode::Attach => (&self.editor.selected_anchor().id, &[Rename, Delete, Add, Presets]),
+            Mode::Arrange if self.editor.shape.is_none() => ("Canvas", &[Add, TickAll]),
+            Mode::Arrange => (
+                "Shape",
+                &[
+                    Duplicate,
+                    Reorder(1),
+                    Reorder(-1),
+                    Mirror(vec2(-1.0, 1.0)),
+                    Mirror(vec2(1.0, -1.0)),
+                    Delete,
+                    Add,
+                ],
+            ),
+            Mode::Reshape => ("Vertex", &[Add, Delete]),
+        };
+        cx.ask(menu_of(title, self, commands))
     }
 
     /// Selects what is under the mouse, and says what dragging from here will do.

@@ -2,21 +2,13 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::PropScreen;
-use super::canvas::role_sign;
-use super::keys::Command;
+use super::command::Command;
+use super::state::PropScreen;
 use crate::editor::prop::Mode;
-use crate::prop::{Anchor, Geometry, ORIGIN};
-use crate::render::gizmos::role_color;
-use crate::theme::Theme;
-use crate::tui::look::Look;
+use crate::prop::Geometry;
+use crate::tui::anchors::anchor_item;
 use crate::tui::panels::{self, Item, finding_sign};
 use crate::tui::surface::Surface;
-
-pub(in crate::tui) fn anchor_item(anchor: &Anchor, look: &Look, theme: &Theme) -> Item {
-    let note = if anchor.id == ORIGIN { "locked".into() } else { anchor.role.to_string() };
-    Item::new(role_sign(anchor.role), look.ink(role_color(anchor.role, theme)), &anchor.id, note)
-}
 
 pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Command>) {
     let (editor, look, theme) = (&screen.editor, surface.look, surface.env.theme.clone());

@@ -72,7 +72,7 @@ impl ActionForm {
             let value = &self.action[key];
             let text = value.as_str().unwrap_or_default();
             form = match kind {
-                ParameterKind::Text => form.text(label, text),
+                ParameterKind::Text => form.prose(label, text),
                 ParameterKind::Seconds { default } => {
                     form.text(label, &value.as_f64().unwrap_or(default).to_string())
                 }
@@ -104,7 +104,7 @@ impl ActionForm {
     }
 
     /// The action, with what was filled in.
-    pub fn answered(&self, answers: &Answers) -> Outcome<Value> {
+    pub fn answered(&self, answers: &Answers<'_>) -> Outcome<Value> {
         let mut action = self.action.clone();
         for &Parameter { key, label, kind, .. } in self.parameters() {
             let answer = answers.of(label);

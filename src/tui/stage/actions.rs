@@ -2,53 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::StageScreen;
 use super::action_form::ActionForm;
-use super::direct::Pick;
+use super::activity::{Destination, Pick};
+use super::state::StageScreen;
 use crate::document::words::{Keyword, counted};
 use crate::editor::stage::Plan;
 use crate::editor::{Outcome, Refused, refuse};
 use crate::scene::edits::{Op, QueueOp};
 use crate::scene::{ActionKind, ParameterKind, time};
-use crate::sim::EntryId;
+use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
-use crate::tui::layer::Context;
 
 /// Later edits that a question about dropping them lists.
 const MAX_LISTED_CONFLICTS: usize = 5;
-
-/// Where an action goes once it is made. A queue entry is named by its ID, never its place, because
-/// the queue may have changed by then.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Destination {
-    Append {
-        actor: usize,
-    },
-    Insert {
-        actor: usize,
-        beside: EntryId,
-        after: bool,
-    },
-    Replace {
-        actor: usize,
-        id: EntryId,
-    },
-    /// In the rule that is being drafted: a new action, or in place of one.
-    Rule {
-        actor: usize,
-        replacing: Option<usize>,
-    },
-}
-
-impl Destination {
-    pub fn actor(self) -> usize {
-        let (Self::Append { actor }
-        | Self::Insert { actor, .. }
-        | Self::Replace { actor, .. }
-        | Self::Rule { actor, .. }) = self;
-        actor
-    }
-}
 
 impl StageScreen {
     /// Why an action can't go there, if it can't. Asking first spares filling in a form for nothing.
@@ -164,7 +130,7 @@ impl StageScreen {
                 (place, QueueOp::Replace(place, step()?))
             }
             Destination::Rule { replacing, .. } => {
-                if let Some(draft) = &mut self.draft {
+                if let Some(draft) = self.activity.draft_mut() {
                     draft.put_action(replacing, &editor.scene().objects()[actor].id, &action);
                 }
                 return Ok(());

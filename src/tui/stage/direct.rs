@@ -1,92 +1,20 @@
-//! Direct mode: the queue and rule panels, waypoint menus, and picking on the stage.
+//! Direct mode: changing a figure's queue and the rules.
 
-use serde_json::{Value, json};
-
-use super::StageScreen;
-use super::actions::Destination;
-use super::rule_draft::{RuleDraft, Slot};
-use crate::document::words::{Keyword, counted, keywords};
+use super::activity::{Activity, Destination, Drag, Pick};
+use super::command::{DirectCommand as Command, Panel};
+use super::draft::RuleDraft;
+use super::state::StageScreen;
+use crate::document::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
-use crate::geometry::vec2;
-use crate::prop::Role;
 use crate::scene::action::WalkTo;
 use crate::scene::edits::{Op, QueueOp, RuleName};
-use crate::scene::{Action, Object, ObjectRole, Parameter, ParameterKind, TriggerKind};
+use crate::scene::{Action, TriggerKind};
 use crate::sim::Entry;
+use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
-use crate::tui::layer::Context;
-
-keywords! {
-    pub(in crate::tui) enum Panel {
-        Queue = "Queue",
-        Rules = "Rules",
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::tui) enum Command {
-    Show(Panel),
-    Move(isize),
-    /// A second click on a row opens its menu.
-    Row(usize),
-    Add,
-    Insert {
-        after: bool,
-    },
-    Edit,
-    Replace,
-    StartTime,
-    Delete,
-    Reorder(isize),
-    Clear,
-    Pick,
-    Hop(isize),
-}
-
-/// What the stage is being asked for.
-#[derive(Clone)]
-pub(super) enum Pick {
-    /// A place or an object for an action. `index` is that of the parameter.
-    Argument { action: Value, parameter: &'static Parameter, index: usize, destination: Destination },
-    /// An object of one of these kinds, for the rule that is being drafted.
-    Object { roles: &'static [ObjectRole], slot: Slot },
-}
-
-impl Pick {
-    pub fn prompt(&self) -> &'static str {
-        match self {
-            Self::Argument { .. } if !self.is_for_place() => "Pick the prop to take.",
-            Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
-            Self::Argument { .. } => "Pick the target.",
-            Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",
-            Self::Object { slot: Slot::Target, .. } => "Pick what they meet.",
-            Self::Object { slot: Slot::Actor, .. } => "Pick the stickman who acts.",
-        }
-    }
-
-    fn roles(&self) -> &'static [ObjectRole] {
-        match self {
-            Self::Argument { parameter: Parameter { kind: ParameterKind::Object(roles), .. }, .. }
-            | Self::Object { roles, .. } => roles,
-            Self::Argument { .. } => ObjectRole::ALL,
-        }
-    }
-
-    pub fn is_for_place(&self) -> bool {
-        matches!(self, Self::Argument { parameter, .. } if parameter.kind == ParameterKind::Place)
-    }
-}
 
 impl StageScreen {
-    /// The object whose queue is shown. A pick moves the selection, and the queue stays.
-    pub(super) fn directed(&self) -> Option<usize> {
-        match &self.pick {
-            Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
-            _ => self.editor.selected,
-        }
-    }
-
     pub(super) fn row_count(&self) -> usize {
         match self.panel {
             Panel::Queue => self.editor.selected_actor().map_or(0, |actor| actor.queue.entries().len()),
@@ -113,106 +41,8 @@ impl StageScreen {
         )
     }
 
-    pub(super) fn require_object(&self, roles: &[ObjectRole]) -> Outcome {
-        match (self.editor.next_object(None, 1, roles), roles.first()) {
-            (Some(_), _) => Ok(()),
-            (None, Some(role)) => refuse(format!("the scene has no {role} yet; add one in Edit")),
-            (None, None) => refuse("the scene has no such object yet; add one in Edit"),
-        }
-    }
-
-    /// Starts a pick, with the cursor where the answer is most likely to be.
-    pub(super) fn begin_pick(&mut self, pick: Pick) {
-        let run = self.editor.run();
-        match &pick {
-            Pick::Argument { action, parameter, destination, .. } if pick.is_for_place() => {
-                let place = &action[parameter.key];
-                let written = place["x"].as_f64().zip(place["y"].as_f64()).map(|(x, y)| vec2(x, y));
-                let ground = run
-                    .actor(destination.actor())
-                    .map(|actor| run.ground_below(&actor.body).unwrap_or(actor.body.feet()).snapped(1.0));
-                self.cursor = written.filter(|at| at.length() < 2e6).or(ground).unwrap_or(self.cursor);
-                self.viewport.reveal(self.cursor);
-            }
-            Pick::Argument { action, parameter, .. } => {
-                let scene = self.editor.scene();
-                let has_grip = |object: &Object| {
-                    object
-                        .prop()
-                        .is_some_and(|prop| prop.anchors.iter().any(|anchor| anchor.role == Role::Grip))
-                };
-                let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
-                self.point_at(
-                    written.or(scene.objects().iter().position(has_grip)).or(self.editor.next_object(
-                        None,
-                        1,
-                        pick.roles(),
-                    )),
-                );
-            }
-            Pick::Object { roles, .. } => {
-                let selected = self
-                    .editor
-                    .selected
-                    .filter(|index| roles.contains(&self.editor.scene().objects()[*index].role()));
-                self.point_at(selected.or(self.editor.next_object(None, 1, roles)));
-            }
-        }
-        self.pick = Some(pick);
-    }
-
-    fn point_at(&mut self, object: Option<usize>) {
-        self.editor.selected = object.or(self.editor.selected);
-        if let Some(index) = object {
-            let run = self.editor.run();
-            self.cursor = if self.pick.as_ref().is_some_and(Pick::is_for_place) {
-                run.transform(index).origin
-            } else {
-                run.actor(index).map_or(run.transform(index).origin, |actor| actor.body.pose().hip)
-            }
-            .snapped(1.0);
-            self.viewport.reveal(self.cursor);
-        }
-    }
-
-    /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.
-    pub(super) fn pointed_object(&self) -> Option<usize> {
-        let (roles, run) = (self.pick.as_ref()?.roles(), self.editor.run());
-        let stays = |index: &usize| {
-            roles.contains(&self.editor.scene().objects()[*index].role())
-                && run.transform(*index).origin.snapped(1.0) == self.cursor
-        };
-        self.editor
-            .selected
-            .filter(stays)
-            .or_else(|| self.editor.object_at(self.cursor, self.viewport.cell().y, roles))
-    }
-
-    pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
-        let object = self.pointed_object();
-        match (self.pick.take(), object) {
-            (Some(Pick::Argument { mut action, parameter, index, destination }), _)
-                if parameter.kind == ParameterKind::Place =>
-            {
-                action[parameter.key] = self.cursor.to_json();
-                self.fill_in_from(index + 1, action, destination, cx)
-            }
-            (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {
-                action[parameter.key] = json!(*self.editor.scene().objects()[object].id);
-                self.editor.selected = Some(destination.actor());
-                self.fill_in_from(index + 1, action, destination, cx)
-            }
-            (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
-            (pick, _) => {
-                let kinds: Vec<_> = pick.iter().flat_map(Pick::roles).map(|role| role.name()).collect();
-                self.pick = pick;
-                refuse(format!("there is no {} here; Tab goes to the next", kinds.join(" or ")))
-            }
-        }
-    }
-
     /// The menu of the selected action, from its row or its waypoint. Each choice is checked when it is made.
-    pub(super) fn action_menu(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+    fn action_menu(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let (actor, entry) = self.entry()?;
         let on_it = move |command| {
             move |screen: &mut Self, cx: &mut Context<'_, Self>| {
@@ -222,7 +52,9 @@ impl StageScreen {
             }
         };
         let mut menu = Menu::new(format!("{} ({})", entry.step, self.editor.run().status(&entry)), "");
-        if !entry.status.is_consumed() {
+        if entry.status.is_consumed() {
+            menu = menu.item('w', "Rewind here and edit", on_it(Command::Rewind));
+        } else {
             let choices = [
                 ('e', "Edit", Command::Edit),
                 ('c', "Change to another kind", Command::Replace),
@@ -257,7 +89,7 @@ impl StageScreen {
             }
         }
         cx.ask(menu.item('r', "New rule for arriving here", move |screen: &mut Self, _| {
-            screen.draft = Some(RuleDraft::new(&screen.editor, Some(target)));
+            screen.activity = Activity::Drafting(RuleDraft::new(&screen.editor, Some(target)));
             Ok(())
         }))
     }
@@ -268,12 +100,15 @@ impl StageScreen {
         match command {
             Command::Show(panel) => (self.panel, self.row) = (panel, 0),
             Command::Move(by) => self.row = self.row.saturating_add_signed(by).min(last),
-            Command::Row(row) if row != self.row => self.row = row.min(last),
+            Command::Press(row) => {
+                self.begin_drag(Drag::Row { from: row, to: row, was_selected: row == self.row });
+                self.row = row.min(last);
+            }
             Command::Pick => self.finish_pick(cx)?,
             Command::Hop(by) => self.point_at(self.editor.next_object(
                 self.editor.selected,
                 by,
-                self.pick.as_ref().map_or(&[], Pick::roles),
+                self.activity.pick().map_or(&[], Pick::roles),
             )),
             _ if self.editor.mode() == Mode::Play => refuse("pause first, with Space")?,
             _ if self.panel == Panel::Rules => self.direct_rules(command, cx)?,
@@ -282,15 +117,31 @@ impl StageScreen {
         Ok(())
     }
 
+    /// Goes back to where an action was about to begin, which makes it one that can be changed.
+    fn rewind_and_edit(&mut self, actor: usize, entry: &Entry, cx: &mut Context<'_, Self>) -> Outcome {
+        if entry.status.is_consumed() {
+            let Some(bar) = self.editor.timeline.forecast.bar_of(actor, entry.id) else {
+                return refuse("its start is not known yet; go back with ← or Home");
+            };
+            self.editor.seek(bar.ticks.start);
+            self.row = self.editor.place_of(actor, entry.id)?;
+        }
+        self.direct_queue(Command::Edit, cx)
+    }
+
     fn direct_rules(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         let run = self.editor.run();
         let name = || RuleName::of(run.rules(), self.row);
         match (command, run.rules().get(self.row)) {
-            (Command::Add, _) => self.draft = Some(RuleDraft::new(&self.editor, None)),
+            (Command::Add, _) => self.activity = Activity::Drafting(RuleDraft::new(&self.editor, None)),
             (_, None) => refuse("there are no rules yet; a adds one")?,
-            (Command::Delete, Some(_)) => self.edit_run(Op::RemoveRule(name()), cx, |_, _| Ok(()))?,
+            (Command::Delete, Some(rule)) => {
+                let message = format!("Deleted the rule {}", rule.id);
+                self.edit_run(Op::RemoveRule(name()), cx, move |_, cx| cx.say(&message))?;
+            }
             (_, Some(rule)) => {
-                self.draft = Some(RuleDraft::of(name(), run.scene().written(None, &rule.source)))
+                self.activity =
+                    Activity::Drafting(RuleDraft::of(name(), run.scene().written(None, &rule.source)))
             }
         }
         Ok(())
@@ -320,7 +171,14 @@ impl StageScreen {
         let replace = Destination::Replace { actor, id: entry.id };
         let scene = self.editor.run().scene().clone();
         let written = || scene.written(Some(&scene.objects()[actor]), &entry.step.source);
+        let status = entry.status;
         match command {
+            Command::Rewind => self.rewind_and_edit(actor, &entry, cx),
+            Command::Insert { .. } | Command::Edit | Command::Replace | Command::StartTime
+                if status.is_consumed() =>
+            {
+                refuse(format!("action {index} is already {status}; w rewinds to it and edits it"))
+            }
             Command::Insert { after } => {
                 self.choose_action(Destination::Insert { actor, beside: entry.id, after }, cx)
             }
@@ -332,7 +190,10 @@ impl StageScreen {
             Command::Edit => self.fill_in(written(), replace, cx),
             Command::StartTime => self.ask_start_time(written(), entry.step.at, replace, cx),
             Command::Delete => {
-                self.edit_run(Op::Queue { actor, op: QueueOp::Remove(index) }, cx, |_, _| Ok(()))
+                let message = format!("Deleted {} from {}", entry.step, scene.objects()[actor].id);
+                self.edit_run(Op::Queue { actor, op: QueueOp::Remove(index) }, cx, move |_, cx| {
+                    cx.say(&message)
+                })
             }
             Command::Reorder(by) => match index.checked_add_signed(by).filter(|to| *to < self.row_count()) {
                 Some(to) => {

@@ -1,59 +1,36 @@
-//! The stage's commands and keys.
+//! The stage's keys.
 
-use super::StageScreen;
-use super::build::Command as B;
-use super::direct::{Command as D, Panel};
-use super::rule_draft::Command as R;
-use super::transport::Command as T;
+use super::activity::Activity;
+use super::command::{
+    BuildCommand as B, Command, DirectCommand as D, DraftCommand as R, Panel, TimeCommand as T, Tool,
+};
+use super::state::StageScreen;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
-use crate::geometry::Vec2;
-use crate::tui::files::{FileCommand, file_keys};
+use crate::tui::files::file_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
-use crate::tui::panels::{GridCommand, InspectorCommand, inspector_keys, view_keys};
-use crate::tui::picture::ViewCommand;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::tui) enum Command {
-    Mode(Mode),
-    PlayPause,
-    Escape,
-    Cycle(isize),
-    /// The cursor while placing or picking, and otherwise the selected object.
-    Nudge(Vec2),
-    StepSize,
-    Findings,
-    Build(B),
-    Direct(D),
-    Draft(R),
-    Time(T),
-    Inspector(InspectorCommand),
-    View(ViewCommand),
-    Grid(GridCommand),
-    File(FileCommand),
-}
+use crate::tui::panels::{GridCommand, inspector_keys, view_keys};
 
 use Command::*;
 
 const NUDGES: &[Command] = &[Nudge(ARROWS[0]), Nudge(ARROWS[1]), Nudge(ARROWS[2]), Nudge(ARROWS[3])];
 
-impl StageScreen {
-    fn is_in(&self, mode: Mode) -> bool {
-        self.editor.mode() == mode && !self.is_pointing() && self.draft.is_none()
-    }
+fn armed(screen: &StageScreen) -> Option<&Stamp> {
+    screen.activity.placing().map(|placing| &placing.stamp)
 }
 
 pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     Section {
         title: "Picking",
-        when: |screen| screen.pick.is_some(),
+        when: |screen| screen.activity.pick().is_some(),
+        opened_by: &[],
         bindings: &[
-            bind("left right up down", NUDGES, "move", "Move the cursor"),
+            bind("left right up down", NUDGES, "move", "Move the cursor {left|right|up|down}"),
             bind(
                 "tab backtab",
                 &[Direct(D::Hop(1)), Direct(D::Hop(-1))],
                 "next object",
-                "Go to the next or previous object",
+                "Go to the {next|previous} object",
             ),
             bind("enter", &[Direct(D::Pick)], "pick", "Pick what is at the cursor"),
             bind("esc", &[Escape], "cancel", "Cancel"),
@@ -61,26 +38,40 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     },
     Section {
         title: "Placing",
-        when: |screen| screen.palette.armed.is_some(),
+        when: |screen| armed(screen).is_some(),
+        opened_by: &[],
         bindings: &[
-            bind("left right up down", NUDGES, "move", "Move the cursor"),
+            bind("left right up down", NUDGES, "move", "Move the cursor {left|right|up|down}"),
             bind("enter", &[Build(B::Place)], "place", "Place it"),
             bind("esc", &[Escape], "done", "Stop placing"),
         ],
     },
     Section {
         title: "Painting",
-        when: |screen| matches!(screen.palette.armed, Some(Stamp::Terrain(_))),
+        when: |screen| matches!(armed(screen), Some(Stamp::Terrain(_))),
+        opened_by: &[],
         bindings: &[
             bind("v", &[Build(B::Line)], "start a line", "Start a line here"),
-            bind("L", &[Build(B::LockAxis)], "lock axis", "Lock the line to an axis, as Shift does"),
+            bind(
+                "L",
+                &[Build(B::LockAxis)],
+                "lock axis",
+                "Lock the line to an axis, as Ctrl does with the mouse",
+            ),
         ],
     },
     Section {
+        title: "Dropping",
+        when: |screen| matches!(armed(screen), Some(Stamp::Prop(_) | Stamp::Stickman(_))),
+        opened_by: &[],
+        bindings: &[bind("f", &[Build(B::MidAir)], "mid-air", "Leave it in mid-air, or let it drop")],
+    },
+    Section {
         title: "Rule",
-        when: |screen| screen.draft.is_some() && screen.pick.is_none(),
+        when: |screen| matches!(screen.activity, Activity::Drafting(_)),
+        opened_by: &[],
         bindings: &[
-            bind("up down k j", &[Draft(R::Move(-1)), Draft(R::Move(1))], "row", "Previous or next row"),
+            bind("up down k j", &[Draft(R::Move(-1)), Draft(R::Move(1))], "row", "{previous|next} row"),
             bind("enter", &[Draft(R::Change(None))], "change", "Change the row"),
             bind("a", &[Draft(R::AddAction)], "add action", "Add an action"),
             bind("x delete", &[Draft(R::Clear)], "clear", "Remove the action, or match anything"),
@@ -91,32 +82,43 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     Section {
         title: "Palette",
         when: |screen| screen.editor.mode() == Mode::Edit,
+        opened_by: &[Mode(Mode::Edit)],
         bindings: &[bind(
             "1 2 3 4 5 6",
             &[
-                Build(B::Arm(0)),
-                Build(B::Arm(1)),
-                Build(B::Arm(2)),
-                Build(B::Arm(3)),
-                Build(B::Arm(4)),
-                Build(B::Arm(5)),
+                Build(B::Arm(Tool::Ground)),
+                Build(B::Arm(Tool::Ramp)),
+                Build(B::Arm(Tool::Step)),
+                Build(B::Arm(Tool::Prop)),
+                Build(B::Arm(Tool::Stickman)),
+                Build(B::Arm(Tool::Area)),
             ],
             "add",
-            "Ground, ramp, step, prop, stickman, area",
+            "Add {ground|a ramp|a step|a prop|a stickman|an area}",
         )],
     },
     Section {
         title: "Edit",
         when: |screen| screen.is_in(Mode::Edit),
+        opened_by: &[Mode(Mode::Edit)],
         bindings: &[
             bind("d", &[Mode(Mode::Direct)], "direct", "Direct"),
             bind("space", &[PlayPause], "play", "Play"),
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "select", "Next or previous object"),
-            bind("left right up down", NUDGES, "move", "Move it"),
-            bind("[ ]", &[Build(B::Rotate(-1.0)), Build(B::Rotate(1.0))], "turn", "Turn to the next 15°"),
-            bind("< >", &[Build(B::Scale(-1.0)), Build(B::Scale(1.0))], "", "Scale down or up"),
-            bind("m", &[Build(B::Mirror)], "", "Mirror it"),
-            bind("x delete", &[Build(B::Delete)], "delete", "Delete it, with its rules"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "select", "{next|previous} object"),
+            bind("left right up down", NUDGES, "move", "Move the object {left|right|up|down}"),
+            bind("r f2", &[Build(B::Rename)], "rename", "Rename the object"),
+            bind("D", &[Build(B::Duplicate)], "copy", "Duplicate the object"),
+            bind("f", &[Build(B::PutDown)], "", "Put the object down on the surface"),
+            bind("/", &[Build(B::Find)], "", "Find an object by name"),
+            bind(
+                "[ ]",
+                &[Build(B::Rotate(-1.0)), Build(B::Rotate(1.0))],
+                "turn",
+                "Turn {left|right} to the next 15°",
+            ),
+            bind("< >", &[Build(B::Scale(-1.0)), Build(B::Scale(1.0))], "", "Scale {down|up}"),
+            bind("m", &[Build(B::Mirror)], "", "Mirror the object"),
+            bind("x delete", &[Build(B::Delete)], "delete", "Delete the object, with its rules"),
             bind("o", &[Build(B::OpenProp)], "", "Open its prop in the prop editor"),
             bind("f5", &[Build(B::Refresh)], "", "Load props and figures again"),
             bind(".", &[StepSize], "", "Step by 10, 100 or 1"),
@@ -125,66 +127,73 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     Section {
         title: "Inspector",
         when: |screen| screen.is_in(Mode::Edit) && screen.editor.selected.is_some(),
+        opened_by: &[],
         bindings: inspector_keys!(Command),
     },
     Section {
         title: "Play",
         when: |screen| screen.is_in(Mode::Play),
+        opened_by: &[],
         bindings: &[
             bind("space esc", &[PlayPause], "pause", "Pause"),
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "figure", "Next or previous figure"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "figure", "{next|previous} figure"),
         ],
     },
     Section {
         title: "Queue",
         when: |screen| screen.is_in(Mode::Direct) && screen.panel == Panel::Queue,
+        opened_by: &[Mode(Mode::Direct), Direct(D::Show(Panel::Queue))],
         bindings: &[
             bind("space", &[PlayPause], "play", "Play on"),
             bind("a", &[Direct(D::Add)], "add", "Add an action at the end"),
-            bind("i", &[Direct(D::Insert { after: false })], "", "Insert before this one"),
-            bind("I", &[Direct(D::Insert { after: true })], "", "Insert after this one"),
-            bind("enter", &[Direct(D::Edit)], "edit", "Edit it"),
-            bind("c", &[Direct(D::Replace)], "", "Change it to another kind"),
-            bind("x delete", &[Direct(D::Delete)], "delete", "Delete it"),
-            bind("K J", &[Direct(D::Reorder(-1)), Direct(D::Reorder(1))], "", "Move it up or down"),
+            bind("i", &[Direct(D::Insert { after: false })], "", "Insert an action before this one"),
+            bind("I", &[Direct(D::Insert { after: true })], "", "Insert an action after this one"),
+            bind("enter", &[Direct(D::Edit)], "edit", "Edit the action"),
+            bind("w", &[Direct(D::Rewind)], "", "Rewind here and edit"),
+            bind("c", &[Direct(D::Replace)], "", "Change the action to another kind"),
+            bind("x delete", &[Direct(D::Delete)], "delete", "Delete the action"),
+            bind("K J", &[Direct(D::Reorder(-1)), Direct(D::Reorder(1))], "", "Move the action {up|down}"),
             bind("X", &[Direct(D::Clear)], "", "Clear All"),
-            bind("tab backtab", &[Cycle(1), Cycle(-1)], "figure", "Next or previous figure"),
+            bind("tab backtab", &[Cycle(1), Cycle(-1)], "figure", "{next|previous} figure"),
             bind("r", &[Direct(D::Show(Panel::Rules))], "rules", "Show the rules"),
         ],
     },
     Section {
         title: "Rules",
         when: |screen| screen.is_in(Mode::Direct) && screen.panel == Panel::Rules,
+        opened_by: &[Mode(Mode::Direct), Direct(D::Show(Panel::Rules))],
         bindings: &[
             bind("space", &[PlayPause], "play", "Play on"),
             bind("a", &[Direct(D::Add)], "add", "Add a rule"),
-            bind("enter", &[Direct(D::Edit)], "edit", "Edit it"),
-            bind("x delete", &[Direct(D::Delete)], "delete", "Delete it"),
+            bind("enter", &[Direct(D::Edit)], "edit", "Edit the rule"),
+            bind("x delete", &[Direct(D::Delete)], "delete", "Delete the rule"),
             bind("r", &[Direct(D::Show(Panel::Queue))], "queue", "Show the queue"),
         ],
     },
     Section {
         title: "Time",
         when: |screen| screen.is_in(Mode::Direct) || screen.is_in(Mode::Play),
+        opened_by: &[Mode(Mode::Direct)],
         bindings: &[
-            bind("up down k j", &[Direct(D::Move(-1)), Direct(D::Move(1))], "", "Previous or next row"),
-            bind("left right", &[Time(T::Step(-60)), Time(T::Step(60))], "second", "Back or on a second"),
-            bind(", .", &[Time(T::Step(-1)), Time(T::Step(1))], "tick", "Back or on a tick"),
-            bind("[ ]", &[Time(T::Event(-1)), Time(T::Event(1))], "event", "Previous or next event"),
-            bind("home end", &[Time(T::Start), Time(T::End)], "", "The start, or as far as was played"),
+            bind("V", &[Time(T::Record)], "record", "Record the run as a GIF"),
+            bind("up down k j", &[Direct(D::Move(-1)), Direct(D::Move(1))], "", "{previous|next} row"),
+            bind("left right", &[Time(T::Step(-60)), Time(T::Step(60))], "second", "{back|on} a second"),
+            bind(", .", &[Time(T::Step(-1)), Time(T::Step(1))], "tick", "{back|on} a tick"),
+            bind("[ ]", &[Time(T::Event(-1)), Time(T::Event(1))], "", "{previous|next} event"),
+            bind("home end", &[Time(T::Start), Time(T::End)], "", "Go to {the start|as far as was played}"),
             bind("t", &[Time(T::Ask)], "", "Go to a time"),
             bind("E", &[Time(T::Events)], "", "Go to an event"),
-            bind("< >", &[Time(T::Speed(0.5)), Time(T::Speed(2.0))], "", "Slower or faster"),
-            bind("e R", &[Mode(Mode::Edit)], "reset and edit", "Reset, and go back to Edit"),
-            bind("T", &[Time(T::SaveTake)], "take", "Save the run as a take"),
-            bind("V", &[Time(T::Record)], "", "Record the run so far"),
+            bind("< >", &[Time(T::Speed(0.5)), Time(T::Speed(2.0))], "", "{slower|faster}"),
+            bind("e R", &[Mode(Mode::Edit)], "build", "Reset, and go back to Edit"),
+            bind("T", &[Time(T::SaveTake)], "", "Save the run as a take"),
         ],
     },
-    Section { title: "File", when: |_| true, bindings: file_keys!(Command) },
-    Section { title: "View", when: |_| true, bindings: view_keys!(Command) },
+    Section { title: "File", when: |_| true, opened_by: &[], bindings: file_keys!(Command) },
+    Section { title: "View", when: |_| true, opened_by: &[], bindings: view_keys!(Command) },
     Section {
         title: "Stage",
         when: |_| true,
+        opened_by: &[],
         bindings: &[
             bind("d", &[Mode(Mode::Direct)], "", "Direct"),
             bind("space", &[PlayPause], "", "Play or pause"),

@@ -1,137 +1,182 @@
 //! The mouse on the stage.
 
-use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::StageScreen;
-use super::direct::Panel;
+use super::activity::{Activity, Drag, Placing};
+use super::command::{DirectCommand, Panel};
+use super::state::StageScreen;
 use crate::document::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Editor, Outcome};
-use crate::geometry::Vec2;
+use crate::geometry::vec2;
 use crate::render::waypoints;
 use crate::scene::ObjectRole;
-use crate::tui::layer::Context;
+use crate::tui::context::Context;
 use crate::tui::turning::dragged_angle;
 
-#[derive(Clone, Copy)]
-pub(super) enum Drag {
-    Move {
-        grabbed: Vec2,
-        from: Vec2,
-    },
-    Turn {
-        grabbed: Vec2,
-        center: Vec2,
-        from: f64,
-    },
-    Scale {
-        grabbed: Vec2,
-        center: Vec2,
-        from: Vec2,
-    },
-    /// `over_stage` is `None` until the mouse has moved.
-    Card {
-        card: usize,
-        over_stage: Option<bool>,
-    },
-    Paint,
-    Timeline,
+/// Many terminals keep Shift with the mouse for selecting text, so Ctrl does the same.
+fn locks_axis(mouse: MouseEvent) -> bool {
+    mouse.modifiers.intersects(KeyModifiers::SHIFT | KeyModifiers::CONTROL)
 }
 
 impl StageScreen {
-    pub(super) fn stage_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
-        let (at, inside, grid) =
-            (self.viewport.point(mouse), self.viewport.contains(mouse), cx.env.settings.grid());
-        let shift = mouse.modifiers.contains(KeyModifiers::SHIFT);
-        if inside {
-            self.cursor = at.snapped(grid.filter(|_| self.pick.is_none()).unwrap_or(1.0));
-            if let (true, Some(start), Some(Drag::Paint)) = (shift, self.palette.line_start, self.drag) {
-                self.cursor = self.palette.places(self.cursor, true).pop().unwrap_or(start);
-            }
+    /// Any input but the drag itself cancels a drag. Returns whether that is all that the input was for.
+    pub(super) fn follow_drag(&mut self, event: &Event) -> bool {
+        let mouse = event.as_mouse_event();
+        let kind = mouse.map(|mouse| mouse.kind);
+        if !matches!(kind, Some(MouseEventKind::Drag(_))) {
+            self.editor.end_gesture();
         }
-        match (mouse.kind, self.drag) {
-            (MouseEventKind::Down(MouseButton::Right), _) if self.is_pointing() => self.escape(),
+        match mouse {
+            Some(MouseEvent { kind: MouseEventKind::Drag(_) | MouseEventKind::Up(_), .. }) => return false,
+            Some(MouseEvent { kind: MouseEventKind::Down(MouseButton::Left), column, row, .. }) => {
+                self.pressed_at = Position::new(column, row);
+            }
+            _ => {}
+        }
+        let is_cancel = kind == Some(MouseEventKind::Down(MouseButton::Right))
+            || event.as_key_event().is_some_and(|key| key.code == KeyCode::Esc);
+        self.activity.end_drag() && is_cancel
+    }
+
+    pub(super) fn stage_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+        let is_inside = self.viewport.contains(mouse);
+        if is_inside {
+            let grid = cx.env.settings.grid().filter(|_| self.activity.pick().is_none());
+            self.cursor = self.viewport.point(mouse).snapped(grid.unwrap_or(1.0));
+        }
+        let is_on_timeline = self.transport.track.contains(Position::new(mouse.column, mouse.row));
+        match mouse.kind {
+            MouseEventKind::Down(MouseButton::Right) if self.activity.is_pointing() => self.escape(),
             _ if self.viewport.mouse(mouse) => {}
-            (MouseEventKind::Down(MouseButton::Left), _) if inside => return self.press(mouse, cx),
-            (MouseEventKind::Down(MouseButton::Left), _)
-                if !self.transport.track.contains(Position::new(mouse.column, mouse.row)) => {}
-            (MouseEventKind::Down(MouseButton::Left), _)
-            | (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Timeline)) => {
-                self.drag = Some(Drag::Timeline);
+            MouseEventKind::Down(MouseButton::Left) if is_inside => self.press(mouse, cx)?,
+            MouseEventKind::Down(MouseButton::Left) if is_on_timeline => {
                 self.scrub(mouse.column);
+                self.begin_drag(Drag::Timeline);
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Card { card, .. })) => {
-                self.drag = Some(Drag::Card { card, over_stage: Some(inside) })
-            }
-            (MouseEventKind::Drag(MouseButton::Left), Some(drag)) => return self.drag_to(drag, mouse, grid),
-            (MouseEventKind::Up(MouseButton::Left), Some(drag)) => {
-                self.drag = None;
-                match drag {
-                    Drag::Card { card, over_stage: None } => self.arm(card, cx)?,
-                    Drag::Card { card, .. } if inside => {
-                        _ = self.editor.place(&self.palette.stamp(card), &[self.cursor])?
-                    }
-                    Drag::Paint => self.place(shift, cx)?,
-                    _ => {}
-                }
-            }
+            MouseEventKind::Drag(MouseButton::Left) => self.drag(mouse, cx)?,
+            MouseEventKind::Up(MouseButton::Left) => self.let_go(mouse, cx)?,
             _ => {}
         }
         Ok(())
     }
 
+    /// A rule that is being written stays, and then nothing is dragged.
+    pub(super) fn begin_drag(&mut self, drag: Drag) {
+        if matches!(self.activity, Activity::Idle) {
+            self.activity = Activity::Dragging(drag);
+        }
+    }
+
     fn press(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
-        match self.palette.armed {
-            _ if self.pick.is_some() => return self.finish_pick(cx),
-            Some(Stamp::Terrain(_)) => {
-                (self.palette.line_start, self.drag) =
-                    (self.palette.line_start.or(Some(self.cursor)), Some(Drag::Paint));
+        match &mut self.activity {
+            Activity::Picking { .. } => return self.finish_pick(cx),
+            Activity::Placing(Placing { stamp: Stamp::Terrain(_), line_start, is_painting }) => {
+                (*line_start, *is_painting) = (line_start.or(Some(self.cursor)), true);
                 return Ok(());
             }
-            Some(_) => return self.place(false, cx),
-            None => {}
+            Activity::Placing(_) => return self.place(false, cx),
+            _ => {}
         }
-        let (grabbed, run, viewport) = (self.viewport.point(mouse), self.editor.run(), &self.viewport);
-        let mut all = run
-            .actors()
-            .iter()
-            .flat_map(|actor| waypoints(run, actor).into_iter().map(|waypoint| (actor.object(), waypoint)));
-        let waypoint = all
-            .rfind(|(_, waypoint)| viewport.is_near(mouse, waypoint.at))
-            .filter(|_| self.editor.mode() == Mode::Direct && self.draft.is_none());
-        if let Some((actor, waypoint)) = waypoint {
-            (self.editor.selected, self.panel, self.row) = (Some(actor), Panel::Queue, waypoint.index);
-            return self.action_menu(cx);
+        if let Some((actor, row)) = self.waypoint_under(mouse) {
+            (self.editor.selected, self.panel, self.row) = (Some(actor), Panel::Queue, row);
+            return self.direct(DirectCommand::Menu, cx);
         }
-        if let Some(([turn, scale], object)) = self.handles().zip(self.editor.selected_object()) {
-            self.drag = viewport.is_near(mouse, turn).then_some(Drag::Turn {
-                grabbed,
-                center: object.position,
-                from: object.rotation_deg,
-            });
-            self.drag = self.drag.or(viewport.is_near(mouse, scale).then_some(Drag::Scale {
-                grabbed,
-                center: object.position,
-                from: object.scale,
-            }));
-        }
-        if self.drag.is_none() {
-            let roles =
-                if self.editor.mode() == Mode::Edit { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
-            let under = self.editor.object_at(grabbed, viewport.cell().y / 2.0, roles);
-            let kept = self.editor.selected.filter(|_| self.editor.mode() != Mode::Edit);
-            self.editor.selected = under.or(kept);
-            self.drag = under
-                .map(|index| Drag::Move { grabbed, from: self.editor.scene().objects()[index].position });
+        if let Some(drag) = self.grab_handle(mouse).or_else(|| self.grab_object(mouse)) {
+            self.begin_drag(drag);
         }
         Ok(())
     }
 
-    fn drag_to(&mut self, drag: Drag, mouse: MouseEvent, grid: Option<f64>) -> Outcome {
-        let at = self.viewport.point(mouse);
+    /// Its figure, and its row in the queue.
+    fn waypoint_under(&self, mouse: MouseEvent) -> Option<(usize, usize)> {
+        let run = self.editor.run();
+        run.actors().iter().rev().filter(|_| self.is_in(Mode::Direct)).find_map(|actor| {
+            let mut all = waypoints(run, actor).into_iter();
+            let waypoint = all.rfind(|waypoint| self.viewport.is_near(mouse, self.sign_place(waypoint)))?;
+            Some((actor.object(), waypoint.index))
+        })
+    }
 
+    fn grab_handle(&self, mouse: MouseEvent) -> Option<Drag> {
+        let ([turn, scale], object) = self.handles().zip(self.editor.selected_object())?;
+        let (grabbed, center) = (self.viewport.point(mouse), object.position);
+        if self.viewport.is_near(mouse, turn) {
+            return Some(Drag::Turn { grabbed, center, from: object.rotation_deg });
+        }
+        self.viewport.is_near(mouse, scale).then_some(Drag::Scale { grabbed, center, from: object.scale })
+    }
+
+    fn grab_object(&mut self, mouse: MouseEvent) -> Option<Drag> {
+        let (grabbed, is_editing) = (self.viewport.point(mouse), self.editor.mode() == Mode::Edit);
+        let roles = if is_editing { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
+        let under = self.editor.object_at(grabbed, self.viewport.cell().y / 2.0, roles);
+        self.editor.selected = under.or(self.editor.selected.filter(|_| !is_editing));
+        under.map(|index| Drag::Move { grabbed, from: self.editor.scene().objects()[index].position })
+    }
+
+    fn drag(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+        let columns = isize::from(mouse.column.cast_signed()) - isize::from(self.pressed_at.x.cast_signed());
+        let rows = isize::from(mouse.row.cast_signed()) - isize::from(self.pressed_at.y.cast_signed());
+        let last_row = self.row_count().saturating_sub(1);
+        match &mut self.activity {
+            Activity::DraggingCard { has_moved, is_over_stage, .. } => {
+                let [cell_width, cell_height] = cx.env.display.cell.map(f64::from);
+                let moved = vec2(columns as f64 * cell_width, rows as f64 * cell_height);
+                *has_moved |= moved.length() >= cx.env.theme.palette.drag_threshold;
+                *is_over_stage = *has_moved && self.viewport.contains(mouse);
+            }
+            Activity::Placing(Placing { line_start: Some(start), is_painting: true, .. })
+                if locks_axis(mouse) =>
+            {
+                let reach = self.cursor - *start;
+                self.cursor = *start
+                    + if reach.x.abs() >= reach.y.abs() { vec2(reach.x, 0.0) } else { vec2(0.0, reach.y) };
+            }
+            Activity::Dragging(Drag::Timeline) => self.scrub(mouse.column),
+            Activity::Dragging(Drag::Row { from, to, .. }) => {
+                *to = from.saturating_add_signed(rows).min(last_row)
+            }
+            &mut Activity::Dragging(drag) => self.drag_object(drag, mouse, cx.env.settings.grid())?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn let_go(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+        match self.activity {
+            Activity::Placing(Placing { is_painting: true, .. }) => self.place(locks_axis(mouse), cx),
+            Activity::DraggingCard { tool, has_moved, .. } => {
+                self.activity.end_drag();
+                if !has_moved {
+                    return self.arm(tool, cx);
+                }
+                if self.viewport.contains(mouse) {
+                    let stamp = self.palette.stamp(tool);
+                    self.editor.place(&stamp, &self.places(&stamp, None, false))?;
+                }
+                Ok(())
+            }
+            Activity::Dragging(drag) => {
+                self.activity = Activity::Idle;
+                match drag {
+                    Drag::Row { from, to, .. } if from != to && self.panel == Panel::Queue => {
+                        self.direct(DirectCommand::Reorder(to.cast_signed() - from.cast_signed()), cx)
+                    }
+                    Drag::Row { from, to, was_selected: true } if from == to => {
+                        self.direct(DirectCommand::Menu, cx)
+                    }
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn drag_object(&mut self, drag: Drag, mouse: MouseEvent, grid: Option<f64>) -> Outcome {
+        let at = self.viewport.point(mouse);
         self.editor.restart_gesture()?;
         match drag {
             Drag::Move { grabbed, from } if grabbed != at => self

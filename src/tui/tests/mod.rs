@@ -20,12 +20,13 @@ use ratatui::buffer::{Buffer, Cell};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::look::Depth;
-use super::{App, Display, Env, Graphics};
+use super::display::{Depth, Glyphs};
+use super::{App, Display, Env};
 use crate::editor::Workspace;
 use crate::library::samples;
+use crate::rig::Figure;
 use crate::sim::{Until, take};
-use crate::theme::Bundled;
+use crate::theme::{Bundled, Theme};
 
 const LEFT: MouseButton = MouseButton::Left;
 
@@ -73,11 +74,14 @@ impl Session {
     }
 
     fn within(folder: impl Into<Rc<TempDir>>, path: &str) -> Self {
-        let folder = folder.into();
         // Without colour, pictures are braille, which shows their shapes in a text snapshot.
-        let display = Display { graphics: Graphics::Blocks, depth: Depth::Mono, cell: [10, 20] };
-        let env =
-            Env::new(Bundled::Dark.theme(), Workspace::in_folder(folder.path().join(".state")), display);
+        let display = Display { protocol: None, glyphs: Glyphs::Octants, depth: Depth::Mono, cell: [10, 20] };
+        Self::styled(folder.into(), path, Bundled::Dark.theme(), display)
+    }
+
+    fn styled(folder: Rc<TempDir>, path: &str, theme: Theme, display: Display) -> Self {
+        let workspace = Workspace::in_folder(folder.path().join(".state"));
+        let env = Env::new(theme, Figure::default(), workspace, display);
         let app = App::open(&folder.path().join(path), env).unwrap();
         let mut session = Self {
             app,
@@ -222,23 +226,4 @@ impl Session {
         take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
         take.player.run.state_hash()
     }
-}
-
-#[test]
-fn the_display_is_chosen_from_the_environment() {
-    let choose = |color, variables: &[(&str, &str)]| {
-        let lookup = |name: &str| {
-            variables
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map_or(String::new(), |(_, value)| value.to_string())
-        };
-        let display = Display::from_variables(Graphics::Auto, color, lookup);
-        (display.graphics, display.depth)
-    };
-    assert_eq!(choose(true, &[("TERM", "xterm-256color")]), (Graphics::Blocks, Depth::Indexed));
-    assert_eq!(choose(true, &[("TERM", "xterm-kitty")]), (Graphics::Kitty, Depth::TrueColor));
-    assert_eq!(choose(true, &[("TERM", "foot")]), (Graphics::Sixel, Depth::TrueColor));
-    assert_eq!(choose(true, &[("TERM", "tmux-256color"), ("LC_TERMINAL", "iterm2")]).0, Graphics::Blocks);
-    assert_eq!(choose(false, &[("TERM_PROGRAM", "iterm.app")]), (Graphics::Blocks, Depth::Mono));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::Picture;
+use super::paint::Picture;
 
 /// Block pictures that are remembered. Graphics are not, since a terminal keeps one image a slot.
 const CACHED: usize = 64;
@@ -20,7 +20,7 @@ pub(in crate::tui) enum Slot {
 
 impl Slot {
     /// What kitty knows its image by. Using one again replaces the last, so none pile up.
-    pub(super) fn image_id(self) -> u32 {
+    pub fn image_id(self) -> u32 {
         0x0073_7300 + u32::from(self == Self::Preview)
     }
 }
@@ -74,7 +74,18 @@ impl Painter {
         self.thread = Some((jobs, results));
     }
 
-    pub(super) fn get(
+    /// Whether slow work is done at once, and not on other threads.
+    pub fn is_synchronous(&self) -> bool {
+        self.thread.is_none()
+    }
+
+    /// Has every picture drawn again, for a terminal that has lost them.
+    pub fn forget(&mut self) {
+        self.slots.clear();
+        self.cache.clear();
+    }
+
+    pub fn get(
         &mut self,
         slot: Slot,
         lineage: u64,

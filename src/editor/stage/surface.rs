@@ -1,0 +1,81 @@
+//! Resting things on what is under them, and finding those that are buried.
+
+use crate::geometry::{Rect, Vec2, centroid, convex_hull, edges, vec2};
+use crate::rig::{Bone, Pose};
+use crate::scene::{Kind, ObjectRole};
+use crate::sim::Run;
+
+/// Pixels that two outlines may overlap or be apart, and still just touch.
+const SLACK: f64 = 0.05;
+
+/// The shifts straight down for which a moving outline would be inside a solid.
+struct Overlap {
+    from: f64,
+    to: f64,
+}
+
+/// Both outlines are convex.
+fn overlap(moving: &[Vec2], solid: &[Vec2]) -> Option<Overlap> {
+    // The outlines overlap for just the shifts that lie in this hull.
+    let shifts = convex_hull(solid.iter().flat_map(|to| moving.iter().map(|from| *to - *from)).collect())?;
+    let crossings = edges(&shifts).filter(|(a, b)| (a.x <= 0.0) != (b.x <= 0.0));
+    let heights = crossings.map(|(a, b)| a.lerp(b, a.x / (a.x - b.x)));
+    Rect::around(heights).map(|span| Overlap { from: span.min.y, to: span.max.y })
+}
+
+/// How far down an outline goes to rest on terrain or a prop. It is negative for one that must come up out of
+/// something, and `None` if there is nothing under it. `own` is the object that it belongs to.
+pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<usize>) -> Option<f64> {
+    let span = Rect::around(outline.iter().copied())?;
+    let mut overlaps = Vec::new();
+    for (index, object) in run.scene().objects().iter().enumerate() {
+        let is_solid = matches!(object.kind, Kind::Terrain(_) | Kind::Prop { .. }) && !run.is_carried(index);
+        if !is_solid || Some(index) == own {
+            continue;
+        }
+        let bounds = run.bounds(index);
+        if bounds.min.x + SLACK < span.max.x && bounds.max.x - SLACK > span.min.x {
+            overlaps.extend(
+                object.placed_parts(&object.transform()).iter().filter_map(|part| overlap(outline, part)),
+            );
+        }
+    }
+    // From the lowest solid upward, so that a stack is left by its top.
+    overlaps.sort_by(|a, b| b.from.total_cmp(&a.from));
+    let mut rest = overlaps.iter().rfind(|overlap| overlap.to > SLACK)?.from;
+    for overlap in &overlaps {
+        if overlap.from < rest && overlap.to > rest - SLACK {
+            rest = overlap.from;
+        }
+    }
+    Some(rest)
+}
+
+/// What stands for a figure when it is put down: the point between its feet.
+pub(super) fn footprint(feet: Vec2) -> Vec<Vec2> {
+    vec![feet, feet + vec2(-0.5, -1.0), feet + vec2(0.5, -1.0)]
+}
+
+/// The figures and loose props that start well inside terrain.
+pub(super) fn buried(run: &Run) -> Vec<usize> {
+    let is_buried = |index: &usize| {
+        let object = &run.scene().objects()[*index];
+        let probes = match &object.kind {
+            Kind::Stickman { figure, facing, .. } => {
+                let pose = Pose::standing(figure, *facing).moved(object.position);
+                vec![object.position - vec2(0.0, figure.shin / 4.0), pose.hip, pose.end(figure, Bone::Head)]
+            }
+            _ if object.role() != ObjectRole::Prop || run.is_carried(*index) => Vec::new(),
+            _ => {
+                let parts = object.placed_parts(&object.transform());
+                let inner = |part: &Vec<Vec2>| {
+                    let (middle, lowest) = (centroid(part), part.iter().max_by(|a, b| a.y.total_cmp(&b.y)));
+                    [middle, lowest.map_or(middle, |lowest| middle.lerp(*lowest, 0.75))]
+                };
+                parts.iter().flat_map(inner).collect()
+            }
+        };
+        probes.into_iter().any(|probe| run.is_terrain(probe))
+    };
+    (0..run.scene().objects().len()).filter(is_buried).collect()
+}

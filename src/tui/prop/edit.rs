@@ -1,0 +1,163 @@
+//! Carrying out the prop editor's commands.
+
+use super::command::Command;
+use super::state::PropScreen;
+use crate::document::words::counted;
+use crate::editor::prop::Mode;
+use crate::editor::{Outcome, next_multiple, nudged, refuse};
+use crate::geometry::{Rect as Bounds, vec2};
+use crate::handle::{self, NO_ART};
+use crate::prop::edit::{Change, Refusal, Values};
+use crate::prop::{Geometry, ORIGIN, Preset};
+use crate::tui::anchors::preset_menu;
+use crate::tui::context::Context;
+use crate::tui::dialog::{Form, Menu};
+use crate::tui::files;
+use crate::tui::panels::{self, finding_sign};
+use crate::tui::turning::SNAP_ANGLE;
+
+impl PropScreen {
+    fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
+        let Some((anchors, _)) = handle::layout(&self.editor.prop, preset, false) else {
+            return refuse(NO_ART);
+        };
+        if self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false }).is_ok() {
+            return Ok(());
+        }
+        let apply = move |screen: &mut Self, _: &mut Context<'_, Self>| {
+            screen.editor.change(&Change::Preset { preset, anchors: &anchors, force: true })
+        };
+        let others = if preset == Preset::Auto { 1 } else { self.editor.prop.anchors.len() - 1 };
+        cx.ask(
+            Menu::new(
+                "Replace the anchors?",
+                format!("This replaces {}. The origin stays.", counted(others, "anchor")),
+            )
+            .item('r', "Replace them", apply)
+            .cancel(),
+        )
+    }
+
+    fn add(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        match self.editor.mode {
+            Mode::Attach => self
+                .editor
+                .change(&Change::Add { id: "anchor", values: Values::default() })
+                .map(|()| self.field = 0),
+            Mode::Reshape => self.editor.insert_vertex(),
+            Mode::Arrange => {
+                let center = self.canvas.center().snapped(cx.env.settings.grid().unwrap_or(1.0));
+                let radius = (self.canvas.visible().size().y / 6.0).round().clamp(1.0, 500.0);
+                let shapes = [
+                    ('p', "Polygon", Geometry::Polygon(Bounds::at(center).grown(radius).corners().into())),
+                    ('c', "Circle", Geometry::Circle { center, radius }),
+                    (
+                        'l',
+                        "Line",
+                        Geometry::Line(vec![center - vec2(radius, 0.0), center + vec2(radius, 0.0)]),
+                    ),
+                ];
+                cx.ask(shapes.into_iter().fold(Menu::new("Add a shape", ""), |menu, (key, label, shape)| {
+                    menu.item(key, label, move |screen: &mut Self, _| screen.editor.add_shape(shape.clone()))
+                }))
+            }
+        }
+    }
+
+    fn rename(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let id = self.editor.selected_anchor().id.clone();
+        if id == ORIGIN {
+            return Err(Refusal::Origin.into());
+        }
+        let form = Form::new("Rename", |screen: &mut Self, _, answers| {
+            screen.editor.rename_anchor(answers.of("ID"))
+        });
+        cx.ask(form.text("ID", &id))
+    }
+
+    fn findings(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        if self.editor.findings.is_empty() {
+            return cx.say("No findings");
+        }
+        let look = cx.env.look(&cx.env.theme.global, cx.env.theme.mode_colors.edit);
+        let menu = self.editor.findings.iter().take(500).cloned().fold(
+            Menu::new("Findings", ""),
+            |menu, finding| {
+                menu.row(
+                    finding_sign(&finding, &look).0.into(),
+                    finding.problem.clone(),
+                    move |screen: &mut Self, cx| {
+                        screen.editor.go_to(&finding);
+                        cx.say(finding.message())
+                    },
+                )
+            },
+        );
+        cx.ask(menu)
+    }
+
+    pub(super) fn edit(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        let editor = &mut self.editor;
+        match command {
+            Command::Mode(mode) => (editor.mode, self.holding.focused) = (mode, false),
+            Command::Cycle(by) => editor.cycle(by),
+            Command::CycleShape(by) => editor.cycle_shape(by),
+            Command::Select(index) if editor.mode == Mode::Attach => {
+                editor.anchor = index.min(editor.prop.anchors.len() - 1)
+            }
+            Command::Select(index) => {
+                editor.select_only(Some(index).filter(|index| *index < editor.prop.shapes.len()))
+            }
+            Command::Tick => match editor.shape {
+                Some(shape) => editor.toggle_tick(shape),
+                None => refuse("no shape is selected")?,
+            },
+            Command::TickAll => editor.toggle_whole(),
+            Command::Untick => editor.ticked.clear(),
+            Command::Mirror(signs) => editor.mirror_selection(signs)?,
+            Command::Collider => self.tools.show_collider ^= true,
+            Command::Nudge(direction) => editor.move_to(nudged(
+                editor.position().unwrap_or_default(),
+                direction,
+                self.tools.step,
+                cx.env.settings.grid(),
+            ))?,
+            Command::StepSize => {
+                self.tools.step = if self.tools.step >= 10.0 { 0.1 } else { self.tools.step * 10.0 }
+            }
+            Command::Rotate { by, snapped } if editor.mode == Mode::Attach => {
+                let now = editor.selected_anchor().rotation_deg;
+                editor.turn_anchor_to(if snapped {
+                    next_multiple(now, SNAP_ANGLE, by)
+                } else {
+                    now + by * self.tools.step
+                })?;
+            }
+            Command::Rotate { by, snapped } => {
+                editor.transform_selection(by * if snapped { SNAP_ANGLE } else { self.tools.step }, 1.0)?
+            }
+            Command::Scale(factor) => editor.transform_selection(0.0, factor)?,
+            Command::Reorder(by) => editor.reorder_shape(by)?,
+            Command::Duplicate => editor.duplicate_selection()?,
+            Command::Delete => files::reporting("Deleted", self, cx, |screen| screen.editor.delete())?,
+            Command::Normalize => {
+                editor.normalize().and_then(|()| cx.say("Repaired. Undo takes it back."))?
+            }
+            Command::Add => self.add(cx)?,
+            Command::Rename => self.rename(cx)?,
+            Command::Presets => cx.ask(preset_menu(Self::preset))?,
+            Command::Findings => self.findings(cx)?,
+            Command::Inactive => self.tools.show_inactive ^= true,
+            Command::Hand => self.tools.show_hand ^= true,
+            Command::Fullscreen => self.tools.is_fullscreen ^= true,
+            Command::Inspector(command) => panels::inspect(command, self, cx)?,
+            Command::Grid(command) => panels::grid(command, cx)?,
+            Command::File(command) => files::run(command, self, cx)?,
+            Command::Holding(command) => self.holding.command(command, &self.editor, &cx.env.theme)?,
+            Command::View(command) => {
+                self.canvas.command(command, self.editor.position(), Self::subject(&self.editor))
+            }
+        }
+        Ok(())
+    }
+}

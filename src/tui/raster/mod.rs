@@ -1,0 +1,8 @@
+//! Turning what the renderer draws into something that a terminal shows: pixel graphics, or block characters.
+
+mod blocks;
+mod paint;
+mod painter;
+
+pub(super) use paint::{DrawContext, Mark, Order, Picture};
+pub(super) use painter::{Painter, Slot};

@@ -1,0 +1,122 @@
+//! Drawing one picture, and encoding it for the terminal.
+
+use std::sync::Arc;
+
+use image::{DynamicImage, RgbaImage};
+use ratatui::layout::Size;
+use ratatui_image::protocol::{self, iterm2::Iterm2, kitty::Kitty, sixel::Sixel};
+
+use super::blocks::{Cell, Raster};
+use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::render::{Canvas, Typeface};
+use crate::theme::Theme;
+use crate::tui::display::{Depth, Display, Glyphs, Protocol};
+
+pub(in crate::tui) enum Picture {
+    Cells(Vec<Cell>),
+    Pixels(protocol::Protocol),
+}
+
+/// What a drawing function is given.
+pub(in crate::tui) struct DrawContext<'a> {
+    pub canvas: &'a mut Canvas,
+    /// From the subject to the canvas.
+    pub view: Transform,
+    pub theme: &'a Theme,
+    /// Whether it becomes block characters, which are too coarse for small markers and text.
+    pub coarse: bool,
+}
+
+/// Something that must stay crisp: a character for a point, and a label beside it.
+#[derive(Clone, Debug)]
+pub(in crate::tui) struct Mark {
+    pub at: Vec2,
+    /// Without one, the label is a tag that stands over the point.
+    pub sign: String,
+    /// Whether the picture has a marker of its own here, so that graphics need no sign.
+    pub pictured: bool,
+    pub label: String,
+    pub color: Color,
+    pub selected: bool,
+}
+
+impl Mark {
+    pub fn new(at: Vec2, sign: impl ToString, color: Color) -> Self {
+        Self { at, sign: sign.to_string(), pictured: false, label: String::new(), color, selected: false }
+    }
+
+    pub fn tag(over: Vec2, label: impl ToString, color: Color) -> Self {
+        Self { label: label.to_string(), ..Self::new(over, "", color) }
+    }
+}
+
+/// All that a picture needs besides its drawing function.
+pub(in crate::tui) struct Order {
+    pub size: Size,
+    pub display: Display,
+    pub theme: Arc<Theme>,
+    /// From the subject to columns and rows.
+    pub to_cells: Transform,
+    /// Drawn into pixel graphics, which characters can't lie over.
+    pub marks: Vec<Mark>,
+    pub kitty_id: u32,
+}
+
+impl Order {
+    pub fn paint(&self, draw: impl FnOnce(&mut DrawContext<'_>)) -> Option<Picture> {
+        let Self { size, display, .. } = *self;
+        let backdrop = self.theme.stage.style.bg_color.opaque();
+        let glyphs = if display.depth == Depth::Mono { Glyphs::Octants } else { display.glyphs };
+        let coarse = display.protocol.is_none();
+        let [across, down] = if coarse { [2, glyphs.rows()] } else { display.cell.map(u32::from) };
+        let mut canvas =
+            Canvas::filled(across * u32::from(size.width), down * u32::from(size.height), backdrop);
+        if coarse {
+            canvas.use_dots(glyphs.dot_height());
+        }
+        let view = Transform::new(Vec2::ZERO, 0.0, vec2(across.into(), down.into())).after(&self.to_cells);
+        draw(&mut DrawContext { canvas: &mut canvas, view, theme: &self.theme, coarse });
+
+        let Some(protocol) = display.protocol else {
+            let raster = Raster { limbs: canvas.limbs(), image: canvas.into_image(), size, glyphs, backdrop };
+            let is_mono = display.depth == Depth::Mono;
+            return Some(Picture::Cells(if is_mono {
+                raster.in_braille()
+            } else {
+                raster.in_color(display.depth)
+            }));
+        };
+        for mark in &self.marks {
+            draw_mark(&mut canvas, mark, view.apply(mark.at), f64::from(down), &self.theme);
+        }
+        let image = canvas.into_image();
+        let pixels =
+            DynamicImage::from(RgbaImage::from_raw(image.width(), image.height(), image.rgba().to_vec())?);
+        Some(Picture::Pixels(match protocol {
+            Protocol::Kitty => {
+                protocol::Protocol::Kitty(Kitty::new(pixels, size, self.kitty_id, false, true, false).ok()?)
+            }
+            Protocol::Iterm2 => protocol::Protocol::ITerm2(Iterm2::new(pixels, size, false).ok()?),
+            Protocol::Sixel => protocol::Protocol::Sixel(Sixel::new(pixels, size, false).ok()?),
+        }))
+    }
+}
+
+fn draw_mark(canvas: &mut Canvas, mark: &Mark, at: Vec2, cell_height: f64, theme: &Theme) {
+    if !canvas.bounds().overlaps(Rect::at(at)) {
+        return;
+    }
+    let face = Typeface::new(theme.font(&theme.stage.style, None), cell_height * 0.75);
+    let (paper, ink) =
+        if mark.selected { (mark.color, theme.gizmos.halo) } else { (theme.gizmos.halo, mark.color) };
+    let aside = if mark.sign.is_empty() { 0.0 } else { cell_height * 1.2 + face.width(&mark.label) / 2.0 };
+    let label_center = at + vec2(aside, -cell_height * 0.8);
+    for (text, center) in [(if mark.pictured { "" } else { &mark.sign }, at), (&mark.label, label_center)] {
+        if !text.is_empty() {
+            let tag = Rect::centered(center, vec2(face.width(text) + 6.0, cell_height * 0.9))
+                .moved_into(canvas.bounds());
+            canvas.panel(tag, 4.0, paper, None);
+            face.draw(canvas, text, tag.center(), ink);
+        }
+    }
+}

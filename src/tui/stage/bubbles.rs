@@ -1,0 +1,66 @@
+//! Speech as characters, over a picture that is too coarse to hold text.
+
+use ratatui::layout::{Position, Rect};
+
+use super::command::Command;
+use super::state::StageScreen;
+use crate::render::crown;
+use crate::theme::{BubbleShape, Theme};
+use crate::tui::surface::{Surface, width, wrapped};
+
+/// Columns of text in a bubble that has room above the head.
+const USUAL_WIDTH: u16 = 24;
+const MAX_LINES: usize = 4;
+
+/// A bubble grows wider before it would come down over its speaker.
+fn lines_within(text: &str, headroom: u16, columns: u16) -> Vec<String> {
+    let text = &text[..text.floor_char_boundary(400)];
+    let most = usize::from(headroom).clamp(1, MAX_LINES);
+    let mut tries = (USUAL_WIDTH..columns).step_by(4).map(|columns| wrapped(text, columns));
+    let mut lines = tries.find(|lines| lines.len() <= most).unwrap_or_else(|| wrapped(text, columns));
+    lines.truncate(MAX_LINES);
+    lines
+}
+
+impl StageScreen {
+    /// Brackets stand for a bubble's shape.
+    pub(super) fn draw_bubbles(&self, surface: &mut Surface<'_, Command>, theme: &Theme) {
+        let area = self.viewport.area;
+        for (actor, speech) in
+            self.editor.run().actors().iter().filter_map(|actor| Some((actor, actor.speech()?)))
+        {
+            let Some(head) = self.viewport.cell_of(crown(actor)) else { continue };
+            let look = theme.bubble(speech.visual.bubble_style.as_deref());
+            let style = surface.look.badge(speech.visual.color.unwrap_or(look.color).opaque());
+            let (open, close, tail, style) = match look.shape() {
+                BubbleShape::Rounded => (" ", " ", "▼", style),
+                BubbleShape::Burst => ("»", "«", "▼", style.bold()),
+                BubbleShape::Cloud => ("(", ")", "°", style),
+                BubbleShape::Dashed => ("┆", "┆", "┆", style.italic()),
+            };
+            let lines = lines_within(&speech.text, head.y - area.y, area.width.saturating_sub(4));
+            let columns = lines.iter().map(|line| width(line)).max().unwrap_or(0);
+            let (left, top) = (
+                head.x
+                    .saturating_sub(columns / 2 + 2)
+                    .min(area.right().saturating_sub(columns + 4))
+                    .max(area.x),
+                head.y.saturating_sub(lines.len() as u16 + 1).max(area.y),
+            );
+            for (line, y) in lines.iter().zip(top..) {
+                let padding = " ".repeat(usize::from(columns - width(line)));
+                surface.put(
+                    &mut Rect::new(left, y, columns + 4, 1).intersection(area),
+                    &format!("{open} {line}{padding} {close}"),
+                    style,
+                );
+            }
+            let below = Position::new(head.x, top + lines.len() as u16);
+            if let Some(cell) =
+                surface.buffer.cell_mut(below).filter(|_| area.contains(below) && below.y < head.y)
+            {
+                cell.set_symbol(tail).set_fg(style.bg.unwrap_or_default());
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What the stage can be told to do.
+
+use crate::document::words::keywords;
+use crate::editor::stage::Mode;
+use crate::geometry::Vec2;
+use crate::tui::files::FileCommand;
+use crate::tui::panels::{GridCommand, InspectorCommand};
+use crate::tui::picture::ViewCommand;
+
+keywords! {
+    pub(in crate::tui) enum Panel {
+        Queue = "Queue",
+        Rules = "Rules",
+    }
+}
+
+keywords! {
+    /// A card of the palette.
+    pub(in crate::tui) enum Tool {
+        Ground = "Ground",
+        Ramp = "Ramp",
+        Step = "Step",
+        Prop = "Prop",
+        Stickman = "Stickman",
+        Area = "Area",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum Command {
+    Mode(Mode),
+    PlayPause,
+    Escape,
+    Cycle(isize),
+    /// The cursor while placing or picking, and otherwise the selected object.
+    Nudge(Vec2),
+    StepSize,
+    Findings,
+    Fullscreen,
+    Build(BuildCommand),
+    Direct(DirectCommand),
+    Draft(DraftCommand),
+    Time(TimeCommand),
+    Inspector(InspectorCommand),
+    View(ViewCommand),
+    Grid(GridCommand),
+    File(FileCommand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum BuildCommand {
+    Arm(Tool),
+    /// The button went down on a card, which may become a click or a drag.
+    Press(Tool),
+    Place,
+    Line,
+    LockAxis,
+    MidAir,
+    Select(usize),
+    Find,
+    Rename,
+    Duplicate,
+    PutDown,
+    Rotate(f64),
+    Scale(f64),
+    Mirror,
+    Delete,
+    OpenProp,
+    Refresh,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum DirectCommand {
+    Show(Panel),
+    Move(isize),
+    /// The button went down on a row, which may become a click or a drag.
+    Press(usize),
+    Menu,
+    Add,
+    Insert {
+        after: bool,
+    },
+    Edit,
+    Rewind,
+    Replace,
+    StartTime,
+    Delete,
+    Reorder(isize),
+    Clear,
+    Pick,
+    Hop(isize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum DraftCommand {
+    Move(isize),
+    /// The selected row, or this one.
+    Change(Option<usize>),
+    Clear,
+    AddAction,
+    Commit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::tui) enum TimeCommand {
+    Step(i32),
+    Event(i8),
+    Start,
+    End,
+    /// The start of one of the forecast's bars.
+    Bar(usize),
+    /// A figure's lane.
+    Lane(usize),
+    Ask,
+    Events,
+    Speed(f64),
+    SaveTake,
+    Record,
+}

@@ -1,0 +1,173 @@
+//! A rule that is being written. It is the rule's own JSON, so keys that the editor doesn't show are kept.
+
+use serde_json::{Value, json};
+
+use crate::document::words::Keyword;
+use crate::editor::stage::StageEditor;
+use crate::editor::{Outcome, Refused};
+use crate::geometry::Vec2;
+use crate::scene::TriggerKind;
+use crate::scene::edits::{Op, RuleName};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Row {
+    Name,
+    Trigger,
+    Source,
+    /// Whatever narrows this kind of trigger, by its key.
+    Filter(&'static str),
+    Once,
+    Action(usize),
+    AddAction,
+    Done,
+}
+
+pub(super) struct RuleDraft {
+    /// The rule that this will replace.
+    replaces: Option<RuleName>,
+    pub rule: Value,
+    pub row: usize,
+}
+
+pub(super) fn trigger_label(kind: TriggerKind) -> (char, &'static str) {
+    match kind {
+        TriggerKind::Arrived => ('a', "arrives"),
+        TriggerKind::ActionFinished => ('f', "finishes an action"),
+        TriggerKind::SpeechFinished => ('s', "finishes speaking"),
+        TriggerKind::EnteredArea => ('e', "enters an area"),
+        TriggerKind::Collided => ('c', "collides"),
+        TriggerKind::EmitterHit => ('b', "hits with a beam"),
+        TriggerKind::Impact => ('i', "hits with a blow"),
+    }
+}
+
+/// Sets a member of an object, or removes it for `None`.
+pub(super) fn set(object: &mut Value, key: &str, value: Option<Value>) {
+    if let Some(members) = object.as_object_mut() {
+        match value {
+            Some(value) => members.insert(key.into(), value),
+            None => members.shift_remove(key),
+        };
+    }
+}
+
+impl RuleDraft {
+    /// A rule for when the selected figure arrives, anywhere or at one waypoint.
+    pub fn new(editor: &StageEditor, waypoint: Option<Vec2>) -> Self {
+        let id = editor.free_rule_id();
+        let mut trigger = json!({"type": TriggerKind::Arrived});
+        set(
+            &mut trigger,
+            "source_id",
+            editor.selected_actor().and(editor.selected_object()).map(|object| json!(*object.id)),
+        );
+        set(&mut trigger, "position", waypoint.map(Vec2::to_json));
+        Self { replaces: None, rule: json!({"id": id, "trigger": trigger, "actions": []}), row: 1 }
+    }
+
+    /// A rule that is too broken to show gets empty parts to start from.
+    pub fn of(name: RuleName, rule: Value) -> Self {
+        let mut rule = if rule.is_object() { rule } else { json!({}) };
+        if !rule["trigger"].is_object() {
+            rule["trigger"] = json!({});
+        }
+        if !rule["actions"].is_array() {
+            rule["actions"] = json!([]);
+        }
+        Self { replaces: Some(name), rule, row: 1 }
+    }
+
+    /// The edit that puts it in the scene.
+    pub fn op(&self, editor: &StageEditor) -> Outcome<Op> {
+        let rule = editor.run().scene().rule_from(&self.rule).map_err(Refused)?;
+        Ok(match &self.replaces {
+            Some(name) => Op::ReplaceRule(name.clone(), rule),
+            None => Op::AddRule(rule),
+        })
+    }
+
+    pub fn kind(&self) -> Option<TriggerKind> {
+        self.rule["trigger"]["type"].as_str().and_then(TriggerKind::parse)
+    }
+
+    pub fn actions(&self) -> &[Value] {
+        self.rule["actions"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let filter = self.kind().into_iter().flat_map(TriggerKind::filter_key).map(|key| Row::Filter(key));
+        let head = [Row::Name, Row::Trigger, Row::Source].into_iter().chain(filter).chain([Row::Once]);
+        head.chain((0..self.actions().len()).map(Row::Action)).chain([Row::AddAction, Row::Done]).collect()
+    }
+
+    /// Each row's label and value.
+    pub fn lines(&self) -> Vec<(&'static str, String)> {
+        let text = |value: &Value, none: &str| match value {
+            Value::Null => none.to_owned(),
+            Value::String(text) => text.clone(),
+            Value::Object(_) => {
+                format!("({}, {})", value["x"].as_f64().unwrap_or(0.0), value["y"].as_f64().unwrap_or(0.0))
+            }
+            other => other.to_string(),
+        };
+        let trigger = &self.rule["trigger"];
+        let line = |row| match row {
+            Row::Name => ("Name", text(&self.rule["id"], "")),
+            Row::Trigger => ("When", self.kind().map_or("(choose)", |kind| trigger_label(kind).1).into()),
+            Row::Source => ("Who", text(&trigger["source_id"], "anyone")),
+            Row::Filter(key) => {
+                (if key == "position" { "Where" } else { "Which" }, text(&trigger[key], "any"))
+            }
+            Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
+            Row::Action(index) => {
+                let action = &self.actions()[index];
+                let detail = ["text", "target", "prop_id", "duration"]
+                    .map(|key| &action["params"][key])
+                    .into_iter()
+                    .find(|value| !value.is_null());
+                (
+                    "Then",
+                    format!(
+                        "{} {} {}",
+                        text(&action["target_id"], "?"),
+                        text(&action["type"], "?"),
+                        detail.map_or(String::new(), |value| text(value, ""))
+                    ),
+                )
+            }
+            Row::AddAction => ("", "+ Add an action".into()),
+            Row::Done => ("", "✓ Done".into()),
+        };
+        self.rows().into_iter().map(line).collect()
+    }
+
+    /// Takes an action in a queue's form, with its parameters beside its type.
+    pub fn put_action(&mut self, replacing: Option<usize>, actor: &str, action: &Value) {
+        let mut params = action.as_object().cloned().unwrap_or_default();
+        let mut entry = json!({"type": params.shift_remove("type"), "target_id": actor});
+        set(
+            &mut entry,
+            "metadata",
+            replacing.and_then(|index| self.actions().get(index)?.get("metadata").cloned()),
+        );
+        set(&mut entry, "params", (!params.is_empty()).then(|| params.into()));
+        let Some(actions) = self.rule["actions"].as_array_mut() else { return };
+        match replacing.and_then(|index| actions.get_mut(index)) {
+            Some(old) => *old = entry,
+            None => {
+                actions.push(entry);
+                self.row = self.rows().len() - 1;
+            }
+        }
+    }
+
+    /// One of its actions in a queue's form.
+    pub fn flat_action(&self, index: usize) -> Value {
+        let entry = &self.actions()[index];
+        let members = [entry, &entry["params"]].into_iter().filter_map(Value::as_object).flatten();
+        members
+            .filter(|(key, _)| !["target_id", "params", "metadata"].contains(&key.as_str()))
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    }
+}

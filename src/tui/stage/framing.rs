@@ -1,0 +1,51 @@
+//! The part of a scene that the stage shows until the user steers it.
+
+use crate::editor::stage::{Mode, StageEditor};
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::render::waypoints;
+use crate::scene::ObjectRole;
+
+/// Scene pixels: beside the action, over it for tags and speech, and under it for a strip of ground.
+const BESIDE: f64 = 70.0;
+const HEADROOM: f64 = 65.0;
+const FOOTROOM: f64 = 35.0;
+/// The least that is shown, which has room for a figure.
+const SMALLEST: Vec2 = vec2(480.0, 360.0);
+const EMPTY_STAGE: Rect = Rect { min: vec2(0.0, 20.0), max: vec2(1200.0, 400.0) };
+/// Scene pixels. Ground that is farther below the action is not what it will land on.
+const LONGEST_DROP: f64 = 1000.0;
+
+/// The figures and props, and everywhere that the figures go. Terrain only counts where there is nothing else.
+pub(super) fn subject(editor: &StageEditor) -> Rect {
+    let (run, is_editing) = (editor.run(), editor.mode() == Mode::Edit);
+    let floor_y = run.scene().lowest_y();
+    let (mut action, mut terrain) = (Vec::new(), Vec::new());
+    for (index, object) in run.scene().objects().iter().enumerate() {
+        let bounds = run.bounds(index);
+        match object.role() {
+            ObjectRole::Terrain => terrain.push(bounds),
+            ObjectRole::Area if !is_editing => {}
+            _ if run.tick() > 0 && bounds.center().y > floor_y => {}
+            _ => action.push(bounds),
+        }
+    }
+    let targets = run.actors().iter().flat_map(|actor| waypoints(run, actor));
+    action.extend(targets.filter(|waypoint| waypoint.is_walk).map(|waypoint| Rect::at(waypoint.at)));
+    action.extend(editor.timeline.forecast.figures.filter(|_| !is_editing));
+
+    let all = |parts: &[Rect]| parts.iter().copied().reduce(Rect::union);
+    let Some(action) = all(&action).or(all(&terrain)) else { return EMPTY_STAGE };
+    let under = terrain.iter().filter(|ground| ground.min.x < action.max.x && ground.max.x > action.min.x);
+    let tops = under.map(|ground| ground.min.y).filter(|top| *top < action.max.y + LONGEST_DROP);
+    let bottom = tops.fold(action.max.y, f64::max) + FOOTROOM;
+    let half_width = (action.size().x / 2.0 + BESIDE).max(SMALLEST.x / 2.0);
+    Rect {
+        min: vec2(action.center().x - half_width, (action.min.y - HEADROOM).min(bottom - SMALLEST.y)),
+        max: vec2(action.center().x + half_width, bottom),
+    }
+}
+
+/// Low in the picture, so that ground that is laid there leaves room for a figure.
+pub(super) fn first_cursor(subject: Rect) -> Vec2 {
+    vec2(subject.center().x, subject.max.y - FOOTROOM - 5.0).snapped(10.0)
+}

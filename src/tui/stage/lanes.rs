@@ -1,0 +1,214 @@
+//! The timeline, a lane for each figure with its actions as bars, and a word on the selected row.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::Borders;
+
+use super::command::{Command, Panel, TimeCommand};
+use super::state::StageScreen;
+use crate::document::words::Keyword;
+use crate::editor::stage::Bar;
+use crate::scene::time::timestamp;
+use crate::scene::{Action, RuleEntry, Scene};
+use crate::sim::{Ending, EventKind};
+use crate::tui::look::Look;
+use crate::tui::surface::{Surface, row, scroll, take_right, width};
+
+/// Columns for a figure's name, at most.
+const NAME_WIDTH: u16 = 11;
+/// Columns for the time at the end of the timeline.
+const END_WIDTH: u16 = 6;
+
+/// From ticks to columns.
+#[derive(Clone, Copy)]
+struct Scale {
+    track: Rect,
+    span: u32,
+}
+
+impl Scale {
+    fn column(self, tick: u32) -> u16 {
+        (tick.min(self.span) * u32::from(self.track.width.max(1) - 1) / self.span) as u16
+    }
+
+    /// At least one.
+    fn cells(self, bar: &Bar, y: u16) -> Rect {
+        let start = self.column(bar.ticks.start);
+        Rect::new(self.track.x + start, y, (self.column(bar.ticks.end) - start).max(1), 1)
+    }
+}
+
+/// What a bar has room to say.
+fn caption(action: &Action) -> String {
+    match action {
+        Action::Speak(speech) => format!("\"{}\"", speech.text.chars().take(200).collect::<String>()),
+        Action::WalkTo(_) => "walk".into(),
+        _ => action.to_string(),
+    }
+}
+
+fn describe(entry: &RuleEntry, scene: &Scene) -> String {
+    let Some(rule) = &entry.rule else { return "This rule has a fault, and is skipped.".into() };
+    let name = |index: Option<usize>, none| index.map_or(none, |index| &*scene.objects()[index].id);
+    let trigger = &rule.trigger;
+    let place = trigger
+        .position
+        .map(|at| format!("({}, {})", at.x, at.y))
+        .or(trigger.action.map(|kind| kind.to_string()));
+    let when = format!(
+        "{} {} {} {}",
+        if rule.once { "Once, when" } else { "When" },
+        name(trigger.source, "anyone"),
+        trigger.kind,
+        place.as_deref().unwrap_or(name(trigger.target, ""))
+    );
+    rule.actions
+        .iter()
+        .take(12)
+        .fold(when, |text, (actor, action)| format!("{text}\n→ {} {action}", name(Some(*actor), "")))
+}
+
+impl StageScreen {
+    /// What has been played is a heavy line. Events are marks on it, and edits are diamonds.
+    pub(super) fn draw_timeline(&mut self, mut line: Rect, surface: &mut Surface<'_, Command>) {
+        let (look, span, timeline) = (surface.look, self.span(), &self.editor.timeline);
+        surface.text(take_right(&mut line, END_WIDTH), &format!(" {:.5}", timestamp(span)), look.muted);
+        self.transport.track = line;
+        if line.is_empty() {
+            return;
+        }
+        let column = |tick| usize::from(Scale { track: line, span }.column(tick));
+        let now = column(timeline.run().tick());
+        let mut cells = vec![("─", look.border); line.width.into()];
+        cells[..=column(timeline.played.horizon)].fill(("━", look.muted));
+        cells[..now].fill(("━", look.accent));
+        for event in &timeline.played.marks {
+            cells[column(event.tick())] =
+                ("╋", if event.kind == EventKind::RuleFired { look.warning } else { look.text });
+        }
+        for edit in timeline.run().edits().iter().chain(timeline.player.upcoming()) {
+            cells[column(edit.tick)] = ("◆", look.warning);
+        }
+        cells[now] = ("●", look.selected);
+        for (sign, style) in cells {
+            surface.put(&mut line, sign, style);
+        }
+    }
+
+    pub(super) fn draw_lanes(&mut self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
+        let inner = surface.bordered(area, sides, "Lanes", false);
+        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
+        let longest_name = actors.iter().map(|actor| width(&objects[actor.object()].id)).max().unwrap_or(0);
+        let names = (longest_name.clamp(7, NAME_WIDTH) + 1).min(inner.width);
+        let lane_rows = actors.len().min(usize::from(inner.height.saturating_sub(2).max(1))) as u16;
+        let [lanes, detail] =
+            Layout::vertical([Constraint::Length(lane_rows), Constraint::Fill(1)]).areas(inner);
+        self.draw_timeline(Rect { x: inner.x + names, width: inner.width - names, ..row(area, 0) }, surface);
+
+        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
+        let chosen = actors.iter().position(|actor| Some(actor.object()) == self.directed());
+        let first = scroll(chosen.unwrap_or(0), actors.len(), lanes.height);
+        for (index, actor) in actors.iter().enumerate().skip(first).take(lanes.height.into()) {
+            let line = row(lanes, index - first);
+            let name = Rect { width: names.saturating_sub(1), ..line };
+            let style = if Some(index) == chosen { surface.look.accent } else { surface.look.muted };
+            surface.text(name, &objects[actor.object()].id, style);
+            surface.buttons.push((name, Command::Time(TimeCommand::Lane(actor.object()))));
+            self.draw_lane(actor.object(), line, surface);
+        }
+        self.draw_detail(detail, surface);
+    }
+
+    fn draw_lane(&self, actor: usize, line: Rect, surface: &mut Surface<'_, Command>) {
+        let (look, scale) = (surface.look, Scale { track: self.transport.track, span: self.span() });
+        if scale.track.is_empty() {
+            return;
+        }
+        let now = scale.track.x + scale.column(self.editor.run().tick());
+        surface.text(Rect::new(now, line.y, 1, 1), "┊", look.accent);
+        let mut bars: Vec<_> = self
+            .editor
+            .timeline
+            .forecast
+            .bars
+            .iter()
+            .enumerate()
+            .filter(|(_, bar)| bar.actor == actor)
+            .collect();
+        // A long run has many bars to a column.
+        bars.dedup_by_key(|(_, bar)| (scale.cells(bar, 0), bar.trouble.is_some()));
+        // Failures lie over all else, so that none is hidden.
+        bars.sort_by_key(|(_, bar)| bar.trouble.is_some());
+        for &(index, bar) in &bars {
+            let (mut cells, style) = (scale.cells(bar, line.y), self.bar_style(bar, surface));
+            let mut tooltip = format!("{} {}", timestamp(bar.ticks.start), bar.action);
+            let mut text = format!("▏{}", caption(&bar.action));
+            if let Some(trouble) = &bar.trouble {
+                tooltip = format!("{tooltip}\n{trouble}");
+                text = format!("✗ {trouble}");
+                // The reason runs on past its bar, as far as the lane is free.
+                let starts = bars.iter().map(|(_, other)| scale.cells(other, line.y).x);
+                let free_until = starts.filter(|x| *x > cells.x).min().unwrap_or(line.right());
+                cells.width = cells.width.max(width(&text).min(free_until.saturating_sub(cells.x)));
+            }
+            surface.fill(cells, style);
+            surface.text(cells, &text, style);
+            surface.buttons.push((cells, Command::Time(TimeCommand::Bar(index))));
+            surface.tooltips.push((cells, tooltip));
+        }
+    }
+
+    fn bar_style(&self, bar: &Bar, surface: &Surface<'_, Command>) -> Style {
+        let (look, theme) = (surface.look, &surface.env.theme);
+        let selected = self
+            .editor
+            .selected_actor()
+            .filter(|actor| actor.object() == bar.actor && self.panel == Panel::Queue);
+        let selected_entry = selected.and_then(|actor| actor.queue.entries().get(self.row));
+        let dimmed = |color| look.badge(theme.global.bg_color.opaque().mixed(color, 0.4));
+        match bar.entry {
+            _ if bar.trouble.is_some() => look.badge(theme.stage.missing_color.opaque()).bold(),
+            Some(id) if selected_entry.is_some_and(|entry| entry.id == id) => look.selected,
+            Some(_) => dimmed(theme.mode_colors.edit),
+            None => dimmed(theme.mode_colors.direct).italic(),
+        }
+    }
+
+    fn draw_detail(&self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let (look, run) = (surface.look, self.editor.run());
+        let detail = match self.panel {
+            _ if self.activity.draft().is_some() => None,
+            Panel::Queue => self.about_action(&look),
+            Panel::Rules => run
+                .rules()
+                .get(self.row)
+                .or(run.rules().last())
+                .map(|rule| (describe(rule, run.scene()), look.muted)),
+        };
+        if let Some((text, style)) = detail {
+            let gap = u16::from(area.height > 3 && self.panel == Panel::Queue);
+            surface.paragraph(Rect { y: area.y + gap, height: area.height - gap, ..area }, &text, style);
+        }
+    }
+
+    fn about_action(&self, look: &Look) -> Option<(String, Style)> {
+        let actor = self.editor.run().actor(self.directed()?)?;
+        let entry = actor.queue.entries().get(self.row).or(actor.queue.entries().last())?;
+        let status = self.editor.run().status(entry);
+        let bar = self.editor.timeline.forecast.bar_of(actor.object(), entry.id);
+        let what = match &*entry.step.action {
+            Action::Speak(_) => caption(&entry.step.action),
+            action => action.to_string(),
+        };
+        let when = bar.map(|bar| format!(", {} to {}", timestamp(bar.ticks.start), timestamp(bar.ticks.end)));
+        let offer = if status.is_consumed() { "\nw rewinds to its start, and edits it." } else { "" };
+        let foreseen = bar.and_then(|bar| bar.trouble.clone()).filter(|_| !status.is_consumed());
+        Some(match entry.ending.and_then(Ending::trouble).or(foreseen) {
+            Some(trouble) => (format!("{trouble}: {what}{offer}"), look.error),
+            None => {
+                let status = status.name().replace('_', " ");
+                (format!("{status}{}: {what}{offer}", when.unwrap_or_default()), look.muted)
+            }
+        })
+    }
+}

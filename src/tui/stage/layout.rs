@@ -1,0 +1,123 @@
+//! Where each part of the stage's screen goes.
+//!
+//! A small terminal has the picture across its whole width, with a row of panes under it. A large one has a sidebar.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect, Size};
+use ratatui::widgets::Borders;
+
+use super::command::{Command, TimeCommand, Tool};
+use super::state::StageScreen;
+use crate::document::words::Keyword;
+use crate::editor::Editor;
+use crate::editor::stage::Mode;
+use crate::tui::surface::{Surface, row};
+use crate::tui::{files, panels};
+
+/// The least terminal that has a sidebar.
+const ROOMY: Size = Size::new(110, 30);
+/// Rows of the panes under a compact picture, at least and at most.
+const PANE_ROWS: (u16, u16) = (7, 14);
+const MAX_LANES: usize = 8;
+
+pub(super) fn is_compact(size: Size) -> bool {
+    size.width < ROOMY.width || size.height < ROOMY.height
+}
+
+impl StageScreen {
+    /// A rule can't be written without its pane.
+    pub(super) fn shows_picture_alone(&self) -> bool {
+        let is_playing_small = self.room.is_compact && self.editor.mode() == Mode::Play;
+        let is_wanted = if is_playing_small { self.room.plays_fullscreen } else { self.room.is_fullscreen };
+        is_wanted && self.activity.draft().is_none()
+    }
+
+    pub(super) fn toggle_fullscreen(&mut self) {
+        if self.room.is_compact && self.editor.mode() == Mode::Play {
+            self.room.plays_fullscreen ^= true;
+        } else {
+            self.room.is_fullscreen ^= true;
+        }
+    }
+
+    pub(super) fn draw_all(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
+        self.transport.track = Rect::default();
+        if self.shows_picture_alone() {
+            let timeline_rows = u16::from(self.editor.mode() != Mode::Edit);
+            let [picture, timeline] = Layout::vertical([Fill(1), Length(timeline_rows)]).areas(area);
+            self.draw_stage(picture, surface);
+            return self.draw_timeline(timeline, surface);
+        }
+        let [top, body] = Layout::vertical([Length(1), Fill(1)]).areas(area);
+        self.draw_top_bar(top, surface);
+        if self.room.is_compact { self.draw_compact(body, surface) } else { self.draw_roomy(body, surface) }
+    }
+
+    fn draw_compact(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let rows = (area.height / 3).clamp(PANE_ROWS.0, PANE_ROWS.1).min(area.height * 2 / 3);
+        let [picture, panes] = Layout::vertical([Fill(1), Length(rows)]).areas(area);
+        let (first, next) = (Borders::TOP, Borders::TOP | Borders::LEFT);
+        self.draw_stage(picture, surface);
+        if self.editor.mode() == Mode::Edit {
+            let [palette, objects, inspector] =
+                Layout::horizontal([Fill(9), Fill(10), Fill(11)]).areas(panes);
+            self.draw_palette(palette, first, surface);
+            self.draw_objects(objects, next, surface);
+            self.draw_inspector(inspector, next, surface);
+        } else {
+            let [panel, lanes] = Layout::horizontal([Fill(2), Fill(3)]).areas(panes);
+            self.draw_panel(panel, first, surface);
+            self.draw_lanes(lanes, next, surface);
+        }
+    }
+
+    fn draw_roomy(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
+        let is_editing = self.editor.mode() == Mode::Edit;
+        let [main, side] = Layout::horizontal([Fill(1), Length((area.width / 4).clamp(30, 44))]).areas(area);
+        let lane_rows = if is_editing { 0 } else { self.editor.run().actors().len().clamp(1, MAX_LANES) + 5 };
+        let [stage, lanes] = Layout::vertical([Fill(1), Length(lane_rows as u16)]).areas(main);
+
+        let picture = surface.frame(stage, "", true);
+        let mut title = Rect { x: picture.x, width: picture.width, ..row(stage, 0) };
+        surface.mode_badge(&mut title, &self.badge(), self.mode_color(&surface.env.theme));
+        surface.put(&mut title, &format!(" {} ", self.editor.scene().contents().name), surface.look.muted);
+        self.draw_stage(picture, surface);
+        if is_editing {
+            let heights = [Length(Tool::ALL.len() as u16 + 2), Fill(1), Length(9)];
+            let [palette, objects, inspector] = Layout::vertical(heights).areas(side);
+            self.draw_palette(palette, Borders::ALL, surface);
+            self.draw_objects(objects, Borders::ALL, surface);
+            self.draw_inspector(inspector, Borders::ALL, surface);
+        } else {
+            self.draw_panel(side, Borders::ALL, surface);
+            self.draw_lanes(lanes, Borders::ALL, surface);
+        }
+    }
+
+    fn draw_top_bar(&self, mut line: Rect, surface: &mut Surface<'_, Command>) {
+        let (body_look, mode, run) = (surface.look, self.editor.mode(), self.editor.run());
+        let look = surface.env.look(&surface.env.theme.chrome.top_bar, self.mode_color(&surface.env.theme));
+        surface.look = look;
+        surface.fill(line, look.text);
+        panels::tabs(surface, &mut line, Mode::ALL, mode, Command::Mode);
+        surface.button(
+            &mut line,
+            &format!(" {} ", run.timestamp()),
+            look.text.bold(),
+            Command::Time(TimeCommand::Ask),
+        );
+        if mode == Mode::Edit {
+            panels::grid_switches(surface, &mut line, Command::Grid);
+        } else {
+            let play = if mode == Mode::Play { " ‖ Pause " } else { " ► Play  " };
+            surface.button(&mut line, play, look.accent, Command::PlayPause);
+            let reset_style = if run.tick() == 0 { look.muted } else { look.text };
+            surface.button(&mut line, " « Reset ", reset_style, Command::Mode(Mode::Edit));
+            let speed = self.transport.speed;
+            let next_speed = TimeCommand::Speed(if speed >= 2.0 { 0.25 } else { 2.0 });
+            surface.button(&mut line, &format!(" {speed}× "), look.muted, Command::Time(next_speed));
+        }
+        files::title(self.editor.file(), line, surface);
+        surface.look = body_look;
+    }
+}

@@ -1,0 +1,138 @@
+//! Picking a place or an object on the stage.
+
+use serde_json::json;
+
+use super::activity::{Destination, Pick};
+use super::state::StageScreen;
+use crate::document::words::Keyword;
+use crate::editor::{Outcome, refuse};
+use crate::geometry::{Vec2, vec2};
+use crate::prop::Role;
+use crate::render::waypoints;
+use crate::scene::{Object, ObjectRole, ParameterKind};
+use crate::tui::context::Context;
+
+impl StageScreen {
+    /// Where the figure will be when it comes to the action that a place is being picked for.
+    pub(super) fn start_of_pick(&self, pick: &Pick) -> Option<Vec2> {
+        let Pick::Argument { destination, .. } = Some(pick).filter(|pick| pick.is_for_place())? else {
+            return None;
+        };
+        let (run, object) = (self.editor.run(), destination.actor());
+        let actor = run.actor(object)?;
+        let row = match *destination {
+            Destination::Append { .. } => actor.queue.entries().len(),
+            Destination::Insert { beside, after, .. } => actor.queue.place_of(beside)? + usize::from(after),
+            Destination::Replace { id, .. } => actor.queue.place_of(id)?,
+            Destination::Rule { .. } => 0,
+        };
+        let mut all = waypoints(run, actor).into_iter();
+        let last_walk = all.rfind(|waypoint| waypoint.is_walk && !waypoint.consumed && waypoint.index < row);
+        Some(
+            last_walk
+                .map(|walk| walk.at)
+                .or(run.ground_below(&actor.body))
+                .unwrap_or(actor.body.feet())
+                .snapped(1.0),
+        )
+    }
+
+    pub(super) fn require_object(&self, roles: &[ObjectRole]) -> Outcome {
+        match (self.editor.next_object(None, 1, roles), roles.first()) {
+            (Some(_), _) => Ok(()),
+            (None, Some(role)) => refuse(format!("the scene has no {role} yet; add one in Edit")),
+            (None, None) => refuse("the scene has no such object yet; add one in Edit"),
+        }
+    }
+
+    /// Starts a pick, with the cursor where the answer is most likely to be.
+    pub(super) fn begin_pick(&mut self, pick: Pick) {
+        match &pick {
+            Pick::Argument { action, parameter, .. } if pick.is_for_place() => {
+                let place = &action[parameter.key];
+                let written = place["x"].as_f64().zip(place["y"].as_f64()).map(|(x, y)| vec2(x, y));
+                self.cursor = written
+                    .filter(|at| at.length() < 2e6)
+                    .or(self.start_of_pick(&pick))
+                    .unwrap_or(self.cursor);
+                self.viewport.reveal(self.cursor);
+            }
+            Pick::Argument { action, parameter, .. } => {
+                let scene = self.editor.scene();
+                let has_grip = |object: &Object| {
+                    object
+                        .prop()
+                        .is_some_and(|prop| prop.anchors.iter().any(|anchor| anchor.role == Role::Grip))
+                };
+                let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
+                self.point_at(
+                    written.or(scene.objects().iter().position(has_grip)).or(self.editor.next_object(
+                        None,
+                        1,
+                        pick.roles(),
+                    )),
+                );
+            }
+            Pick::Object { roles, .. } => {
+                let selected = self
+                    .editor
+                    .selected
+                    .filter(|index| roles.contains(&self.editor.scene().objects()[*index].role()));
+                self.point_at(selected.or(self.editor.next_object(None, 1, roles)));
+            }
+        }
+        self.activity.begin_pick(pick);
+    }
+
+    pub(super) fn point_at(&mut self, object: Option<usize>) {
+        self.editor.selected = object.or(self.editor.selected);
+        if let Some(index) = object {
+            let run = self.editor.run();
+            self.cursor = if self.activity.pick().is_some_and(Pick::is_for_place) {
+                run.transform(index).origin
+            } else {
+                run.actor(index).map_or(run.transform(index).origin, |actor| actor.body.pose().hip)
+            }
+            .snapped(1.0);
+            self.viewport.reveal(self.cursor);
+        }
+    }
+
+    /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.
+    pub(super) fn pointed_object(&self) -> Option<usize> {
+        let (roles, run) = (self.activity.pick()?.roles(), self.editor.run());
+        let stays = |index: &usize| {
+            roles.contains(&self.editor.scene().objects()[*index].role())
+                && run.transform(*index).origin.snapped(1.0) == self.cursor
+        };
+        self.editor
+            .selected
+            .filter(stays)
+            .or_else(|| self.editor.object_at(self.cursor, self.viewport.cell().y, roles))
+    }
+
+    pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let (pick, object) = (self.activity.pick().cloned(), self.pointed_object());
+        if pick.as_ref().is_some_and(|pick| pick.is_for_place() || object.is_some()) {
+            self.activity.end_pick();
+        }
+        match (pick, object) {
+            (Some(Pick::Argument { mut action, parameter, index, destination }), _)
+                if parameter.kind == ParameterKind::Place =>
+            {
+                action[parameter.key] = self.cursor.to_json();
+                self.fill_in_from(index + 1, action, destination, cx)
+            }
+            (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {
+                action[parameter.key] = json!(*self.editor.scene().objects()[object].id);
+                self.editor.selected = Some(destination.actor());
+                self.fill_in_from(index + 1, action, destination, cx)
+            }
+            (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
+            (pick, _) => {
+                let kinds: Vec<_> = pick.iter().flat_map(Pick::roles).map(|role| role.name()).collect();
+                refuse(format!("there is no {} here; Tab goes to the next", kinds.join(" or ")))
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Changing the rule that is being written.
+
+use serde_json::{Value, json};
+
+use super::activity::{Activity, Destination, Pick, Slot};
+use super::command::{DraftCommand as Command, Panel};
+use super::draft::{Row, RuleDraft, set, trigger_label};
+use super::state::StageScreen;
+use crate::document::words::Keyword;
+use crate::editor::{Outcome, refuse};
+use crate::render::waypoints;
+use crate::scene::{ActionKind, ObjectRole, TriggerKind};
+use crate::tui::context::Context;
+use crate::tui::dialog::{Form, Menu};
+
+impl StageScreen {
+    fn set_trigger(&mut self, key: &str, value: Option<Value>) -> Outcome {
+        if let Some(draft) = self.activity.draft_mut() {
+            set(&mut draft.rule["trigger"], key, value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn picked_for_draft(
+        &mut self,
+        slot: Slot,
+        object: usize,
+        cx: &mut Context<'_, Self>,
+    ) -> Outcome {
+        let id = Some(json!(*self.editor.scene().objects()[object].id));
+        match slot {
+            Slot::Source => self.set_trigger("source_id", id),
+            Slot::Target => self.set_trigger("target_id", id),
+            Slot::Actor => self.choose_action(Destination::Rule { actor: object, replacing: None }, cx),
+        }
+    }
+
+    fn pick_object(&mut self, roles: &'static [ObjectRole], slot: Slot) -> Outcome {
+        self.require_object(roles)?;
+        self.begin_pick(Pick::Object { roles, slot });
+        Ok(())
+    }
+
+    fn set_kind(&mut self, kind: TriggerKind) -> Outcome {
+        let Some(draft) = self.activity.draft_mut().filter(|draft| draft.kind() != Some(kind)) else {
+            return Ok(());
+        };
+        let scene = self.editor.scene();
+        let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
+        let unfit = source.is_some_and(|index| !kind.roles()[0].contains(&scene.objects()[index].role()));
+        for key in ["position", "action_type", "target_id"].into_iter().chain(unfit.then_some("source_id")) {
+            set(&mut draft.rule["trigger"], key, None);
+        }
+        self.set_trigger("type", Some(json!(kind)))
+    }
+
+    fn filter_menu(&self, key: &'static str, draft: &RuleDraft) -> Menu<Self> {
+        let run = self.editor.run();
+        let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| run.scene().find(id));
+        let walkers =
+            run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object()));
+        let places = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk).map(
+            |waypoint| {
+                (
+                    format!("Waypoint {} at ({}, {})", waypoint.index, waypoint.at.x, waypoint.at.y),
+                    waypoint.at.to_json(),
+                )
+            },
+        );
+        let choices: Vec<_> = if key == "position" {
+            places.collect()
+        } else {
+            ActionKind::ALL.iter().map(|kind| (kind.label().to_owned(), json!(kind))).collect()
+        };
+        let menu = Menu::new("Only for", "")
+            .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));
+        choices.into_iter().fold(menu, |menu, (label, value)| {
+            menu.row(String::new(), label, move |screen: &mut Self, _| {
+                screen.set_trigger(key, Some(value.clone()))
+            })
+        })
+    }
+
+    /// Puts the rule that is being written, if there is one, in the scene, and then calls `then`.
+    pub(super) fn commit_draft(
+        &mut self,
+        cx: &mut Context<'_, Self>,
+        then: impl Fn(&mut Self, &mut Context<'_, Self>) -> Outcome + 'static,
+    ) -> Outcome {
+        let Some(draft) = self.activity.draft() else { return then(self, cx) };
+        let id = draft.rule["id"].clone();
+        self.edit_run(draft.op(&self.editor)?, cx, move |screen, cx| {
+            screen.row = screen.editor.run().rules().iter().position(|rule| id == *rule.id).unwrap_or(0);
+            (screen.activity, screen.panel) = (Activity::Idle, Panel::Rules);
+            then(screen, cx)
+        })
+    }
+
+    pub(super) fn edit_draft(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        self.activity.end_pick();
+        let Some(draft) = self.activity.draft_mut() else { return Ok(()) };
+        let rows = draft.rows();
+        draft.row = match command {
+            Command::Move(by) => draft.row.saturating_add_signed(by),
+            Command::Change(row) => row.unwrap_or(draft.row),
+            _ => draft.row,
+        }
+        .min(rows.len() - 1);
+        let [sources, targets] = draft.kind().map_or([&[][..]; 2], TriggerKind::roles);
+        match (command, rows[draft.row]) {
+            (Command::Move(_), _) => Ok(()),
+            (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
+                match self.editor.run().actors() {
+                    [only] => self.picked_for_draft(Slot::Actor, only.object(), cx),
+                    _ => self.pick_object(&[ObjectRole::Stickman], Slot::Actor),
+                }
+            }
+            (Command::Commit, _) | (Command::Change(_), Row::Done) => self.commit_draft(cx, |_, _| Ok(())),
+            (Command::Clear, Row::Source) => self.set_trigger("source_id", None),
+            (Command::Clear, Row::Filter(key)) => self.set_trigger(key, None),
+            (Command::Clear, Row::Action(index)) => {
+                if let Some(actions) = draft.rule["actions"].as_array_mut() {
+                    actions.remove(index);
+                }
+                Ok(())
+            }
+            (Command::Clear, _) => refuse("this row can't be cleared"),
+            (_, Row::Once) => {
+                let once = draft.rule["once"] != true;
+                set(&mut draft.rule, "once", once.then_some(json!(true)));
+                Ok(())
+            }
+            (_, Row::Name) => {
+                let rename = Form::new("Rule name", |screen: &mut Self, _, answers| {
+                    match (answers.of("Name").trim(), screen.activity.draft_mut()) {
+                        ("", _) | (_, None) => refuse("type a name"),
+                        (name, Some(draft)) => {
+                            draft.rule["id"] = json!(name);
+                            Ok(())
+                        }
+                    }
+                });
+                cx.ask(rename.text("Name", draft.rule["id"].as_str().unwrap_or_default()))
+            }
+            (_, Row::Trigger) => {
+                cx.ask(TriggerKind::ALL.iter().fold(Menu::new("When someone…", ""), |menu, &kind| {
+                    menu.item(trigger_label(kind).0, trigger_label(kind).1, move |screen: &mut Self, _| {
+                        screen.set_kind(kind)
+                    })
+                }))
+            }
+            (_, Row::Source) => self.pick_object(sources, Slot::Source),
+            (_, Row::Filter("target_id")) => self.pick_object(targets, Slot::Target),
+            (_, Row::Filter(key)) => {
+                self.activity.draft().map_or(Ok(()), |draft| cx.ask(self.filter_menu(key, draft)))
+            }
+            (_, Row::Action(index)) => {
+                let (action, actor) = (
+                    draft.flat_action(index),
+                    draft.actions()[index]["target_id"].as_str().and_then(|id| self.editor.scene().find(id)),
+                );
+                let Some(actor) = actor else {
+                    return refuse("this action's figure is not in the scene; remove it with x");
+                };
+                self.fill_in(action, Destination::Rule { actor, replacing: Some(index) }, cx)
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What the stage remembers.
+
+use std::path::Path;
+use std::time::Instant;
+
+use ratatui::layout::{Position, Rect};
+
+use super::activity::{Activity, Pick};
+use super::command::Panel;
+use super::framing;
+use super::palette::Palette;
+use crate::document::Error;
+use crate::editor::stage::{Mode, StageEditor};
+use crate::geometry::{Color, Vec2};
+use crate::theme::Theme;
+use crate::tui::env::Env;
+use crate::tui::picture::Viewport;
+use crate::tui::recovery::Autosaver;
+
+pub(super) const FINISH_FIRST: &str = "finish this first, or cancel it with Esc";
+
+pub(super) struct Transport {
+    pub speed: f64,
+    /// When the next tick is due, while playing.
+    pub due: Option<Instant>,
+    /// Whether Play goes on although all is at rest, because it was started then.
+    pub is_idling: bool,
+    /// Where the timeline was last drawn.
+    pub track: Rect,
+}
+
+/// How the screen is shared out.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    /// Whether the terminal is too small for panes beside the picture.
+    pub is_compact: bool,
+    pub is_fullscreen: bool,
+    /// Whether Play takes the whole of a compact screen.
+    pub plays_fullscreen: bool,
+}
+
+pub(in crate::tui) struct StageScreen {
+    pub(super) editor: StageEditor,
+    pub(super) activity: Activity,
+    pub(super) viewport: Viewport,
+    /// Where placing and picking happen. The mouse and the arrow keys both move it.
+    pub(super) cursor: Vec2,
+    /// Where the left button last went down.
+    pub(super) pressed_at: Position,
+    /// How far one key press moves an object.
+    pub(super) step: f64,
+    /// The inspector's row.
+    pub(super) field: usize,
+    pub(super) palette: Palette,
+    pub(super) panel: Panel,
+    /// The row of the queue or rule panel.
+    pub(super) row: usize,
+    pub(super) room: Room,
+    pub(super) transport: Transport,
+    pub(super) autosaver: Autosaver,
+}
+
+impl StageScreen {
+    pub fn open(path: &Path, env: &Env) -> Result<Self, Error> {
+        StageEditor::open(path, &env.workspace).map(Self::new)
+    }
+
+    pub fn open_take(path: &Path, env: &mut Env) -> Result<Self, Error> {
+        let (editor, message) = StageEditor::open_take(path, &env.workspace)?;
+        if message.is_some() {
+            env.message = message;
+        }
+        Ok(Self::new(editor))
+    }
+
+    fn new(editor: StageEditor) -> Self {
+        let subject = framing::subject(&editor);
+        Self {
+            editor,
+            activity: Activity::Idle,
+            viewport: Viewport::grounded(subject),
+            cursor: framing::first_cursor(subject),
+            pressed_at: Position::ORIGIN,
+            step: 10.0,
+            field: 0,
+            palette: Palette::default(),
+            panel: Panel::Queue,
+            row: 0,
+            room: Room { is_compact: false, is_fullscreen: false, plays_fullscreen: true },
+            transport: Transport { speed: 1.0, due: None, is_idling: false, track: Rect::default() },
+            autosaver: Autosaver::default(),
+        }
+    }
+
+    pub(super) fn set_mode(&mut self, mode: Mode) {
+        let is_new = mode != self.editor.mode();
+        self.activity = Activity::Idle;
+        self.editor.set_mode(mode);
+        self.transport.is_idling = self.editor.run().tick() > 0 && self.editor.timeline.player.is_finished();
+        if is_new && !self.viewport.is_steered {
+            self.viewport.fit(framing::subject(&self.editor));
+        }
+    }
+
+    /// Whether this is the mode, with no tool, pick or rule in hand.
+    pub(super) fn is_in(&self, mode: Mode) -> bool {
+        self.editor.mode() == mode && matches!(self.activity, Activity::Idle | Activity::Dragging(_))
+    }
+
+    pub(super) fn mode_color(&self, theme: &Theme) -> Color {
+        match self.editor.mode() {
+            Mode::Edit => theme.mode_colors.edit,
+            Mode::Direct => theme.mode_colors.direct,
+            Mode::Play => theme.mode_colors.play,
+        }
+    }
+
+    /// The object whose queue is shown. A pick moves the selection, and the queue stays.
+    pub(super) fn directed(&self) -> Option<usize> {
+        match self.activity.pick() {
+            Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
+            _ => self.editor.selected,
+        }
+    }
+
+    /// Ends the innermost thing that is going on. A paused run stays paused.
+    pub(super) fn escape(&mut self) {
+        self.editor.selected = self.directed();
+        if self.activity.step_back() {
+            return;
+        }
+        match self.editor.mode() {
+            Mode::Play => self.set_mode(Mode::Direct),
+            Mode::Edit => self.editor.selected = None,
+            Mode::Direct => {}
+        }
+    }
+
+    pub(super) fn select(&mut self, object: Option<usize>) {
+        (self.editor.selected, self.row) = (object, 0);
+        if let Some(index) = object {
+            self.viewport.reveal(self.editor.run().transform(index).origin);
+        }
+    }
+}
