@@ -39,6 +39,11 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// Whether it is about a scene as a whole, and not about one of the things in it.
+    pub(crate) fn is_of_scene(&self) -> bool {
+        matches!(self.what, What::Scene)
+    }
+
     pub(super) fn new(
         what: What,
         id: Option<&str>,

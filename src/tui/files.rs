@@ -10,13 +10,14 @@ use super::dialog::{Answers, Form, Listing, Menu, typed_path};
 use super::screen::Screen;
 use super::surface::{Surface, take_right, width};
 use super::text_editor;
+use crate::changes::Change;
 use crate::document::Document;
 use crate::document::escape::{portable, shown};
 use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
 use crate::project::output::has_extension;
 
 /// The changes that a message spells out.
-const NAMED_CHANGES: usize = 3;
+const NAMED_CHANGES: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum FileCommand {
@@ -100,7 +101,8 @@ pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Con
 
 /// Says what has changed between two texts, after `verb`.
 fn describe(verb: &str, editor: &dyn Editor, old: &Document, new: &Document) -> String {
-    let changes = editor.changes(old, new);
+    let mut changes = editor.changes(old, new);
+    changes.sort_by_key(Change::is_of_scene);
     let mut parts: Vec<_> =
         changes.iter().take(NAMED_CHANGES).map(|change| change.message.replace('`', "")).collect();
     if changes.len() > NAMED_CHANGES {
@@ -115,7 +117,6 @@ fn describe(verb: &str, editor: &dyn Editor, old: &Document, new: &Document) -> 
 
 /// Makes a change, and says what it did.
 pub(super) fn reporting<S: Editing>(
-    verb: &str,
     screen: &mut S,
     cx: &mut Context<'_, S>,
     change: fn(&mut S) -> Outcome,
@@ -123,7 +124,7 @@ pub(super) fn reporting<S: Editing>(
     let before = screen.editor().file().document().clone();
     change(screen)?;
     let editor = screen.editor();
-    cx.say(describe(verb, editor, &before, editor.file().document()))
+    cx.say(describe("Done", editor, &before, editor.file().document()))
 }
 
 fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {

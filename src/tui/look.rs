@@ -14,6 +14,8 @@ pub(super) struct Look {
     pub text: Style,
     pub muted: Style,
     pub border: Style,
+    /// The border of what has the keys: the theme's border colour over the accent.
+    pub focused_border: Style,
     pub accent: Style,
     /// The row or tab that is chosen and has the keys.
     pub selected: Style,
@@ -36,6 +38,10 @@ impl Look {
             text: on(style.text_color, background),
             muted: on(style.muted_text_color, background).add_modifier(without_color(Modifier::DIM)),
             border: on(style.border_color, background),
+            focused_border: on(
+                accent.mixed(style.border_color.opaque(), f64::from(style.border_color.a) / 255.0),
+                background,
+            ),
             accent: on(accent, background).bold(),
             selected: Style::reset(),
             marked: on(style.text_color, style.surface_color.opaque().mixed(accent, 0.2))

@@ -122,7 +122,7 @@ impl<'a, C> Surface<'a, C> {
     pub fn bordered(&mut self, area: Rect, sides: Borders, title: &str, focused: bool) -> Rect {
         let area = area.intersection(self.buffer.area);
         let (border, caption) = if focused {
-            (self.look.accent.not_bold(), self.look.accent)
+            (self.look.focused_border, self.look.accent)
         } else {
             (self.look.border, self.look.muted)
         };

@@ -57,6 +57,21 @@ fn a_hook_that_is_drawn_as_a_line_hangs_from_a_peg() {
 }
 
 #[test]
+fn an_area_notices_a_line_that_sticks_out_of_a_hull() {
+    let sandbox = Sandbox::new();
+    let body = json!({"shape_type": "polygon", "points": points(&[(-20, -20), (20, -20), (20, 20), (-20, 20)]), "fill_color": "#888"});
+    let aerial = json!({"shape_type": "line", "points": points(&[(0, 0), (200, 0)]), "outline_width": 4});
+    sandbox.write("radio.prop", pretty(&json!({"version": "1.0", "shapes": [body, aerial]})));
+    for (x, is_noticed) in [(150, true), (300, false)] {
+        let area = json!({"id": "zone", "type": "area", "position": {"x": x, "y": -100}, "size": {"x": 40, "y": 40}});
+        let height = resting_height(&sandbox, vec![area, object("it", "radio.prop", 0, -300)]);
+        assert!((height + 20.0).abs() < 1.0, "{height}");
+        let report = sandbox.run("simulate a.scene --format json").exits(0).json();
+        assert_eq!(report["events"].to_string().contains("entered_area"), is_noticed, "at {x}");
+    }
+}
+
+#[test]
 fn mass_and_exports_follow_the_collider() {
     let sandbox = Sandbox::new();
     let listed = |name: &str| sandbox.run(&format!("list {name} --format json")).exits(0).json()[4].take();

@@ -111,6 +111,20 @@ fn a_prop_is_opened_edited_saved_and_closed() {
 }
 
 #[test]
+fn the_text_editor_gets_the_terminal_and_its_change_is_one_step() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    let before = sandbox.text("sword.prop");
+    sandbox
+        .write("my editor.sh", r#"echo Name it; read name; sed "s/Sword/$name/" "$1" > new; cat new > "$1""#);
+    let variables = [("EDITOR", "sh 'my editor.sh'"), ("PATH", "/usr/bin:/bin")];
+    let mut terminal = Terminal::start(&sandbox, "edit sword.prop", &variables);
+    terminal.expect("Anchors").press("\x05").expect("Name it").press("Sabre\r").expect("Reloaded");
+    assert_eq!(sandbox.text("sword.prop"), before.replace("Sword", "Sabre"));
+    terminal.press("u").expect("Undid").press("\x13").expect("Saved").press("q").ends_with(0);
+    assert_eq!(sandbox.text("sword.prop"), before);
+}
+
+#[test]
 fn ctrl_c_and_signals_restore_the_terminal_and_keep_the_work() {
     for ending in ["\x03", "-TERM", "-HUP"] {
         let sandbox = Sandbox::with(&["props/sword.prop"]);
@@ -161,7 +175,7 @@ fn a_run_that_is_directed_here_resumes_in_simulate_with_the_same_hash() {
         .expect("00:02.00")
         .press("ar\x1b[CT\r")
         .expect("Saved")
-        .press("V\r")
+        .press("V\x1b[B\x1b[B3\r")
         .expect("Recorded 91 frames");
     terminal.press("qd").ends_with(0);
     let report = sandbox.run("simulate scenes/bonk.take --pause-at 3 --format json").exits(0);

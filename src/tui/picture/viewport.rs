@@ -34,7 +34,7 @@ pub(in crate::tui) struct Viewport {
     pan: Vec2,
     /// The point that a middle or right drag holds.
     grabbed: Option<Vec2>,
-    /// Whether the subject has its own margins, and stands on the bottom edge with any spare height above it.
+    /// Whether the subject has its own margins, and stands on a strip of ground with any spare height above it.
     is_grounded: bool,
     /// Whether the user has panned or zoomed since it was last fitted.
     pub is_steered: bool,
@@ -77,9 +77,15 @@ impl Viewport {
     pub fn center(&self) -> Vec2 {
         let mut center = self.subject.center();
         if self.is_grounded && !self.area.is_empty() {
-            center.y = self.subject.max.y - self.window().y * self.fitted_column() / 2.0;
+            center.y =
+                self.subject.max.y + (self.ground_strip() - self.window().y / 2.0) * self.fitted_column();
         }
         center + self.pan
+    }
+
+    /// The height under a grounded subject, in widths of a column. It is whole rows, so that the ground is crisp.
+    fn ground_strip(&self) -> f64 {
+        f64::from((self.area.height + 2) / 12) * self.aspect
     }
 
     /// Its size, in widths of a column.
@@ -88,7 +94,11 @@ impl Viewport {
     }
 
     fn fitted_column(&self) -> f64 {
-        let room = self.window() * if self.is_grounded { 1.0 } else { 1.0 - 2.0 * MARGIN };
+        let room = if self.is_grounded {
+            self.window() - vec2(0.0, self.ground_strip())
+        } else {
+            self.window() * (1.0 - 2.0 * MARGIN)
+        };
         let size = self.subject.size();
         (size.x.clamp(1.0, 1e9) / room.x).max(size.y.clamp(1.0, 1e9) / room.y)
     }
@@ -99,7 +109,8 @@ impl Viewport {
     }
 
     pub fn shows(&self, bounds: Bounds) -> bool {
-        self.visible().union(bounds) == self.visible()
+        let visible = self.visible().grown(self.column() / 2.0);
+        visible.union(bounds) == visible
     }
 
     /// The subject's units across and down one cell.
@@ -145,12 +156,12 @@ impl Viewport {
         apart.x.abs() <= self.cell().x * 1.5 && apart.y.abs() <= self.cell().y * 0.75
     }
 
-    /// Pans just enough to show a point.
+    /// Pans to a point that is out of sight.
     pub fn reveal(&mut self, point: Vec2) {
         let inner = self
             .visible()
             .grown(-self.cell().y.min(self.visible().size().x / 2.0).min(self.visible().size().y / 2.0));
-        if !self.area.is_empty() && point.length() < 1e9 {
+        if !self.area.is_empty() && point.length() < 1e9 && self.cell_of(point).is_none() {
             self.pan += point - Bounds::at(point).moved_into(inner).min;
         }
     }

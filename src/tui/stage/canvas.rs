@@ -44,7 +44,7 @@ impl StageScreen {
 
     /// Where a waypoint's number is. That of a walk is in the ground, clear of the feet that go there.
     pub(super) fn sign_place(&self, waypoint: &Waypoint) -> Vec2 {
-        let below = waypoint.at + vec2(0.0, self.viewport.cell().y * 0.9);
+        let below = waypoint.at + vec2(0.0, self.viewport.cell().y / 2.0);
         if waypoint.is_walk && self.viewport.cell_of(below).is_some() { below } else { waypoint.at }
     }
 
@@ -122,10 +122,16 @@ impl StageScreen {
         let mut marks = self.tags(theme);
         for actor in run.actors().iter().filter(|_| self.editor.mode() == Mode::Direct) {
             let is_shown = Some(actor.object()) == self.directed() && self.panel == Panel::Queue;
-            marks.extend(waypoints(run, actor).iter().map(|waypoint| Mark {
-                selected: is_shown && waypoint.index == self.row && !waypoint.consumed,
-                ..Mark::new(self.sign_place(waypoint), waypoint.index, waypoint_color(waypoint, theme))
-            }));
+            for waypoint in waypoints(run, actor) {
+                let is_aside = !is_shown && !waypoint.consumed;
+                let color = if is_aside {
+                    theme.stage.style.muted_text_color
+                } else {
+                    waypoint_color(&waypoint, theme)
+                };
+                let selected = is_shown && waypoint.index == self.row && !waypoint.consumed;
+                marks.push(Mark { selected, ..Mark::new(self.sign_place(&waypoint), waypoint.index, color) });
+            }
         }
         if let Some([turn, scale]) = self.handles() {
             marks.extend([Mark::new(turn, "●", accent), Mark::new(scale, "■", accent)]);
@@ -168,7 +174,8 @@ impl StageScreen {
                     theme,
                     view: *view,
                     areas: mode != Mode::Play,
-                    paths: mode == Mode::Direct,
+                    // In blocks, a path would only blur the ground and the feet.
+                    paths: mode == Mode::Direct && !*coarse,
                 };
                 frame.scenery(canvas);
                 let line = |color, pixels: f64| Stroke {

@@ -5,15 +5,16 @@ use crate::geometry::{Rect, Vec2, vec2};
 use crate::render::waypoints;
 use crate::scene::ObjectRole;
 
-/// Scene pixels: beside the action, over it for tags and speech, and under it for a strip of ground.
+/// Scene pixels: beside the action, and over it for tags and speech.
 const BESIDE: f64 = 70.0;
 const HEADROOM: f64 = 65.0;
-const FOOTROOM: f64 = 35.0;
 /// The least that is shown, which has room for a figure.
-const SMALLEST: Vec2 = vec2(480.0, 360.0);
-const EMPTY_STAGE: Rect = Rect { min: vec2(0.0, 20.0), max: vec2(1200.0, 400.0) };
+const SMALLEST: Vec2 = vec2(480.0, 330.0);
+const EMPTY_STAGE: Rect = Rect { min: vec2(0.0, 30.0), max: vec2(1200.0, 390.0) };
 /// Scene pixels. Ground that is farther below the action is not what it will land on.
 const LONGEST_DROP: f64 = 1000.0;
+/// Scene pixels that the bounds of something that stands on the ground may reach into it.
+const SINKING: f64 = 20.0;
 
 /// The figures and props, and everywhere that the figures go. Terrain only counts where there is nothing else.
 pub(super) fn subject(editor: &StageEditor) -> Rect {
@@ -34,10 +35,14 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
     action.extend(editor.timeline.forecast.figures.filter(|_| !is_editing));
 
     let all = |parts: &[Rect]| parts.iter().copied().reduce(Rect::union);
-    let Some(action) = all(&action).or(all(&terrain)) else { return EMPTY_STAGE };
+    // Bare terrain is shown whole, with room for a figure on it.
+    let bare =
+        all(&terrain).map(|bounds| bounds.union(Rect::at(bounds.min - vec2(0.0, SMALLEST.y - HEADROOM))));
+    let Some(action) = all(&action).or(bare) else { return EMPTY_STAGE };
     let under = terrain.iter().filter(|ground| ground.min.x < action.max.x && ground.max.x > action.min.x);
     let tops = under.map(|ground| ground.min.y).filter(|top| *top < action.max.y + LONGEST_DROP);
-    let bottom = tops.fold(action.max.y, f64::max) + FOOTROOM;
+    let ground_y = tops.reduce(f64::max).filter(|top| *top > action.max.y - SINKING);
+    let bottom = ground_y.unwrap_or(action.max.y);
     let half_width = (action.size().x / 2.0 + BESIDE).max(SMALLEST.x / 2.0);
     Rect {
         min: vec2(action.center().x - half_width, (action.min.y - HEADROOM).min(bottom - SMALLEST.y)),
@@ -47,5 +52,5 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
 
 /// Low in the picture, so that ground that is laid there leaves room for a figure.
 pub(super) fn first_cursor(subject: Rect) -> Vec2 {
-    vec2(subject.center().x, subject.max.y - FOOTROOM - 5.0).snapped(10.0)
+    vec2(subject.center().x, subject.max.y - 30.0).snapped(10.0)
 }

@@ -152,7 +152,8 @@ impl StageScreen {
                 cells.width = cells.width.max(width(&text).min(free_until.saturating_sub(cells.x)));
             }
             surface.fill(cells, style);
-            surface.text(cells, &text, style);
+            let mut room = cells;
+            surface.put(&mut room, &text, style);
             surface.buttons.push((cells, Command::Time(TimeCommand::Bar(index))));
             surface.tooltips.push((cells, tooltip));
         }

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::activity::{Destination, Pick};
 use super::state::StageScreen;
 use crate::document::words::Keyword;
+use crate::editor::stage::placement::Stamp;
 use crate::editor::{Outcome, refuse};
 use crate::geometry::{Vec2, vec2};
 use crate::prop::Role;
@@ -111,6 +112,12 @@ impl StageScreen {
             .or_else(|| self.editor.object_at(self.cursor, self.viewport.cell().y, roles))
     }
 
+    /// The cursor, or the surface that it is within a cell of, since the mouse can't point any finer.
+    fn footing(&self) -> Vec2 {
+        let surface = self.editor.landing(&Stamp::Stickman(String::new()), self.cursor);
+        if surface.distance(self.cursor) <= self.viewport.cell().y { surface } else { self.cursor }
+    }
+
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let (pick, object) = (self.activity.pick().cloned(), self.pointed_object());
         if pick.as_ref().is_some_and(|pick| pick.is_for_place() || object.is_some()) {
@@ -120,7 +127,8 @@ impl StageScreen {
             (Some(Pick::Argument { mut action, parameter, index, destination }), _)
                 if parameter.kind == ParameterKind::Place =>
             {
-                action[parameter.key] = self.cursor.to_json();
+                action[parameter.key] =
+                    if action["type"] == "walk_to" { self.footing() } else { self.cursor }.to_json();
                 self.fill_in_from(index + 1, action, destination, cx)
             }
             (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {

@@ -138,7 +138,8 @@ impl StageScreen {
 
     pub(super) fn select(&mut self, object: Option<usize>) {
         (self.editor.selected, self.row) = (object, 0);
-        if let Some(index) = object {
+        let is_hidden = |index: &usize| !self.editor.run().bounds(*index).overlaps(self.viewport.visible());
+        if let Some(index) = object.filter(is_hidden) {
             self.viewport.reveal(self.editor.run().transform(index).origin);
         }
     }

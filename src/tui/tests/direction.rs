@@ -6,12 +6,6 @@ use super::*;
 
 const GREETING: &str = "scenes/greeting.scene";
 
-impl Session {
-    fn go_to(&mut self, time: &str) -> &mut Self {
-        self.keys("t").typing(time).keys("enter")
-    }
-}
-
 #[test]
 fn a_line_added_later_is_saved_with_its_time_and_outlives_an_earlier_edit() {
     let mut session = Session::open(GREETING);

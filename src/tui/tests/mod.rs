@@ -1,12 +1,17 @@
 //! The interface, driven by keys and clicks on a screen in memory.
 
 mod browser;
+mod building;
 mod direction;
+mod finding;
+mod holding;
+mod lanes;
 mod prop;
 mod random;
 mod recovery;
 mod review;
 mod stage;
+mod themes;
 
 use std::fs;
 use std::path::PathBuf;
@@ -210,7 +215,28 @@ impl Session {
 impl Session {
     fn play_for(&mut self, seconds: f64) -> &mut Self {
         self.keys("space").pass(seconds + 0.001);
-        self.keys("space")
+        self.keys("d")
+    }
+
+    fn go_to(&mut self, time: &str) -> &mut Self {
+        self.keys("t").typing(time).keys("enter")
+    }
+
+    fn right_click(&mut self, at: (u16, u16)) -> &mut Self {
+        self.mouse(MouseEventKind::Down(MouseButton::Right), at)
+            .mouse(MouseEventKind::Up(MouseButton::Right), at)
+    }
+
+    /// Saves a scene, and gives one of its objects.
+    fn saved_object(&mut self, scene: &str, id: &str) -> Value {
+        let saved = self.saved(scene);
+        saved["objects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|object| object["id"] == id)
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Saves a take, replays it as `simulate` would, and returns its hash.

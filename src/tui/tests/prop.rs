@@ -114,7 +114,13 @@ fn saving_asks_before_overwriting_and_a_failure_keeps_the_work() {
     session.keys("right ctrl-s").snapshot("changed_on_disk").keys("enter");
     assert_eq!(session.file(SWORD), "theirs");
 
-    session.keys("S").typing("/inside").keys("enter").shows("Not saved").keys("esc").shows("sword.prop ●");
+    session
+        .keys("S")
+        .typing("sword.prop/inside")
+        .keys("enter")
+        .shows("Not saved")
+        .keys("esc")
+        .shows("sword.prop ●");
     let staff = session.path("props/staff").display().to_string();
     session
         .keys("S ctrl-u")

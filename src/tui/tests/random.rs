@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 
 /// Everything but the keys that leave a file or write one.
-const KEYS: &str = "1 2 3 4 5 6 a a a b c d d e f F g G h i I j J k K l L m N p r R s t u U v w x X E enter enter enter enter esc esc tab tab \
+const KEYS: &str = "1 2 3 4 5 6 a a a b c d d D e f F g G h H i I j J k K l L m N p r R s t u U v w x X z E enter enter enter enter esc esc tab tab \
                     backtab left right up down shift-left shift-up home end pageup space [ ] { } < > + - 0 . , ! ? / backspace";
 const TEXTS: [&str; 8] = ["3", "-0.5", "1e308", "nan", "日本語e\u{301}\u{200d}👩‍👩‍👧", "\x1b[31m\n", "#f80", ""];
 
@@ -35,6 +35,7 @@ fn stumble(session: &mut Session, rng: &mut Rng, steps: usize) {
                     .mouse(MouseEventKind::Down(MouseButton::Right), at)
                     .mouse(MouseEventKind::Drag(MouseButton::Right), to)
             }
+            16 => _ = session.right_click(at),
             // The help has entries for the keys that are left out above.
             _ if session.screen().contains("Keys")
                 || area.width < 30
@@ -55,6 +56,9 @@ fn nonsense_never_panics_and_undoing_it_all_restores_the_bytes() {
     for seed in 0..seeds {
         for path in ["props/halberd.prop", "props/a_faulty.prop", "scenes/greeting.scene"] {
             let mut session = Session::open(path);
+            // Saving gives a prop the origin that it lacks.
+            session.keys("ctrl-s");
+            let mut session = Session::within(session.folder, path);
             let original = session.file(path);
             stumble(&mut session, &mut Rng::with_seed(seed), 350);
             session.resize(80, 24).keys("esc esc esc");

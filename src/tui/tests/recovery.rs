@@ -148,7 +148,7 @@ fn save_as_leaves_a_paused_run_where_it_is_and_undo_goes_to_the_edit() {
     let mut session = Session::open(GREETING);
     session.keys("tab right").play_for(1.0).keys("x").play_for(1.0);
     let hash = session.take_hash();
-    session.save_as("elsewhere/copy.scene").shows("00:02.00");
+    session.save_as("elsewhere/copy.scene").shows("Make the folder?").keys("m").shows("00:02.00");
     assert_eq!(session.take_hash(), hash);
     session.keys("u").shows("00:02.00").keys("u").shows("00:01.00").keys("u").shows("00:01.00");
 }

@@ -77,8 +77,11 @@ fn pausing_and_scrubbing_leave_the_run_as_it_was() {
     let mut unbroken = Session::open("scenes/bonk.scene");
     let mut broken = Session::open("scenes/bonk.scene");
     unbroken.play_for(6.0);
-    (0..12).for_each(|_| _ = broken.play_for(0.5).keys("left").drag((30, 20), (10, 20)).keys("end"));
-    assert_eq!(broken.screen(), unbroken.screen());
+    for half_seconds in 1..=12 {
+        let time = (f64::from(half_seconds) / 2.0).to_string();
+        broken.play_for(0.5).keys("left").drag((50, 14), (42, 14)).go_to(&time);
+    }
+    assert_eq!(broken.keys("0").screen(), unbroken.keys("0").screen());
     assert_eq!(broken.take_hash(), unbroken.take_hash());
 }
 
@@ -88,8 +91,9 @@ fn the_queue_panel_follows_the_paused_edit_policy() {
     let authored = session.saved(GREETING)["objects"][3]["position"].clone();
     session.play_for(3.5);
     for (keys, reason) in [
-        ("enter", "already completed, so it can only be removed"),
-        ("i", "nothing can go before"),
+        ("enter", "already completed; w rewinds"),
+        ("i", "already completed"),
+        ("I", "already completed"),
         ("J", "only pending"),
         ("down i", "already active"),
         ("down K", "already active"),
@@ -97,7 +101,7 @@ fn the_queue_panel_follows_the_paused_edit_policy() {
         session.keys(keys).shows(reason);
     }
     session
-        .keys("J I r up up up enter")
+        .keys("J I r up up up enter ctrl-u")
         .typing("Changed")
         .keys("down down right down right right down down down space enter up x a t enter");
     let sam = session.saved(GREETING)["objects"][3].clone();
@@ -149,12 +153,12 @@ fn a_waypoint_has_the_same_menu_under_the_same_policy() {
 #[test]
 fn a_limb_selects_its_ragdoll_and_nothing_moves_in_direct() {
     let mut session = Session::open("scenes/bonk.scene");
-    session.resize(160, 50).keys("d t").typing("3").keys("enter tab").shows("sprout animated");
+    session.resize(160, 50).keys("d t").typing("3").keys("enter tab").shows("] sprout");
     let before = session.file("scenes/bonk.scene");
-    let limb = (28..38)
+    let limb = (24..40)
         .rev()
-        .flat_map(|y| (15..30).map(move |x| (x * 3, y)))
-        .find(|at| session.click(*at).keys("esc").screen().contains("sam ragdoll"))
+        .flat_map(|y| (5..39).map(move |x| (x * 3, y)))
+        .find(|at| session.click(*at).keys("esc").screen().contains("] sam"))
         .unwrap();
     session.drag(limb, (limb.0 + 9, limb.1)).shows("only be changed in Edit").keys("ctrl-s");
     assert_eq!(session.file("scenes/bonk.scene"), before);
@@ -164,16 +168,14 @@ fn a_limb_selects_its_ragdoll_and_nothing_moves_in_direct() {
 fn a_scene_is_built_and_directed_from_nothing_by_keys() {
     let mut session = Session::open("new.scene");
     session
-        .keys("1 v")
-        .keys(&"right ".repeat(16))
-        .keys("enter up 5 enter")
-        .keys(&"left ".repeat(14))
-        .keys("up enter 6")
-        .keys(&"right ".repeat(5))
+        .keys("1 enter enter enter 5 enter")
+        .keys(&"left ".repeat(20))
+        .keys("enter 6 up up")
+        .keys(&"right ".repeat(8))
         .keys("enter esc d");
     session
         .keys("a w")
-        .keys(&"right ".repeat(10))
+        .keys(&"right ".repeat(15))
         .keys("enter r a enter e down down enter enter a r o")
         .shows("→ stickman_1 ragdoll");
     let scene = session.saved("new.scene");
@@ -183,7 +185,7 @@ fn a_scene_is_built_and_directed_from_nothing_by_keys() {
         scene["rules"],
         json!([{"id": "rule_1", "trigger": trigger, "actions": [{"type": "ragdoll", "target_id": "stickman_1"}]}])
     );
-    session.play_for(2.0).keys("r").shows("stickman_1 ragdoll").shows("interrupted");
+    session.play_for(2.0).keys("r").shows("ragdoll").shows("interrupted");
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn the_selector_pages_and_stays_open_on_a_bad_file() {
 
     session.keys("o").shows("Holding Preview").keys("q").shows("Palette");
     fs::remove_file(good).unwrap();
-    session.send(Event::Key(KeyCode::F(5).into())).shows("missing ../props/sword.prop");
+    session.send(Event::Key(KeyCode::F(5).into())).resize(160, 50).shows("missing ../props/sword.prop");
 }
 
 #[test]
