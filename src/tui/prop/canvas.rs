@@ -155,7 +155,9 @@ impl PropScreen {
                     anchors.last().map(|index| prop.anchors[*index].position).zip(handle)
                 {
                     let ring = Geometry::Circle { center: selected, radius: selected.distance(handle) };
-                    canvas.stroke(&ring, view, line(theme.gizmos.pivot.faded(0.3), 1.5));
+                    if !*coarse {
+                        canvas.stroke(&ring, view, line(theme.gizmos.pivot.faded(0.3), 1.5));
+                    }
                     canvas.stroke(
                         &Geometry::Line(vec![selected, handle]),
                         view,

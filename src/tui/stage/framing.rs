@@ -9,8 +9,10 @@ use crate::scene::ObjectRole;
 const BESIDE: f64 = 70.0;
 const HEADROOM: f64 = 65.0;
 /// The least that is shown, which has room for a figure.
-const SMALLEST: Vec2 = vec2(480.0, 330.0);
-const EMPTY_STAGE: Rect = Rect { min: vec2(0.0, 30.0), max: vec2(1200.0, 390.0) };
+const SMALLEST: Vec2 = vec2(480.0, 370.0);
+const EMPTY_STAGE: Rect = Rect { min: vec2(0.0, -55.0), max: vec2(1200.0, 365.0) };
+/// Low and to the left, so that ground that is laid from there fills the picture and leaves room for a figure.
+const FIRST_PIECE: Vec2 = vec2(240.0, 360.0);
 /// Scene pixels. Ground that is farther below the action is not what it will land on.
 const LONGEST_DROP: f64 = 1000.0;
 /// Scene pixels that the bounds of something that stands on the ground may reach into it.
@@ -50,7 +52,11 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
     }
 }
 
-/// Low in the picture, so that ground that is laid there leaves room for a figure.
+/// Just above the ground, or where an empty stage is begun.
 pub(super) fn first_cursor(subject: Rect) -> Vec2 {
-    vec2(subject.center().x, subject.max.y - 30.0).snapped(10.0)
+    if subject == EMPTY_STAGE {
+        FIRST_PIECE
+    } else {
+        vec2(subject.center().x, subject.max.y - 30.0).snapped(10.0)
+    }
 }

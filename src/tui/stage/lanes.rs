@@ -147,8 +147,9 @@ impl StageScreen {
                 tooltip = format!("{tooltip}\n{trouble}");
                 text = format!("✗ {trouble}");
                 // The reason runs on past its bar, as far as the lane is free.
-                let starts = bars.iter().map(|(_, other)| scale.cells(other, line.y).x);
-                let free_until = starts.filter(|x| *x > cells.x).min().unwrap_or(line.right());
+                let later = bars.iter().filter(|(other, _)| *other > index);
+                let free_until =
+                    later.map(|(_, other)| scale.cells(other, line.y).x).min().unwrap_or(line.right());
                 cells.width = cells.width.max(width(&text).min(free_until.saturating_sub(cells.x)));
             }
             surface.fill(cells, style);
@@ -161,15 +162,10 @@ impl StageScreen {
 
     fn bar_style(&self, bar: &Bar, surface: &Surface<'_, Command>) -> Style {
         let (look, theme) = (surface.look, &surface.env.theme);
-        let selected = self
-            .editor
-            .selected_actor()
-            .filter(|actor| actor.object() == bar.actor && self.panel == Panel::Queue);
-        let selected_entry = selected.and_then(|actor| actor.queue.entries().get(self.row));
         let dimmed = |color| look.badge(theme.global.bg_color.opaque().mixed(color, 0.4));
         match bar.entry {
             _ if bar.trouble.is_some() => look.badge(theme.stage.missing_color.opaque()).bold(),
-            Some(id) if selected_entry.is_some_and(|entry| entry.id == id) => look.selected,
+            _ if self.is_selected(bar) => look.selected,
             Some(_) => dimmed(theme.mode_colors.edit),
             None => dimmed(theme.mode_colors.direct).italic(),
         }
@@ -186,10 +182,31 @@ impl StageScreen {
                 .or(run.rules().last())
                 .map(|rule| (describe(rule, run.scene()), look.muted)),
         };
-        if let Some((text, style)) = detail {
-            let gap = u16::from(area.height > 3 && self.panel == Panel::Queue);
-            surface.paragraph(Rect { y: area.y + gap, height: area.height - gap, ..area }, &text, style);
+        let failure = self.failure_elsewhere().filter(|_| area.height > 2 && self.panel == Panel::Queue);
+        let [above, below] =
+            Layout::vertical([Constraint::Length(failure.is_some().into()), Constraint::Fill(1)]).areas(area);
+        if let Some((index, text)) = failure {
+            surface.text(above, &text, look.error);
+            surface.buttons.push((above, Command::Time(TimeCommand::Bar(index))));
         }
+        if let Some((text, style)) = detail {
+            surface.paragraph(below, &text, style);
+        }
+    }
+
+    /// The first bar that fails and is not the selected one, with its reason, which may not fit in its lane.
+    fn failure_elsewhere(&self) -> Option<(usize, String)> {
+        let bars = self.editor.timeline.forecast.bars.iter().enumerate();
+        bars.filter(|(_, bar)| !self.is_selected(bar)).find_map(|(index, bar)| {
+            let (trouble, figure) = (bar.trouble.as_ref()?, self.editor.scene().objects().get(bar.actor)?);
+            Some((index, format!("✗ {} {} {trouble}", figure.id, bar.action.type_name())))
+        })
+    }
+
+    fn is_selected(&self, bar: &Bar) -> bool {
+        let actor = self.editor.selected_actor().filter(|actor| actor.object() == bar.actor);
+        let entry = actor.and_then(|actor| actor.queue.entries().get(self.row));
+        self.panel == Panel::Queue && entry.is_some_and(|entry| Some(entry.id) == bar.entry)
     }
 
     fn about_action(&self, look: &Look) -> Option<(String, Style)> {

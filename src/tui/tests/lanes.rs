@@ -19,6 +19,7 @@ fn a_click_on_a_bar_goes_to_the_start_of_its_action() {
 fn a_failure_shows_with_its_reason_before_it_is_played() {
     let mut session = Session::open(GREETING);
     session.keys("d tab a d").shows("00:00.00").shows("will fail").shows("failed: nothing held: drop");
+    session.keys("a t enter").shows("✗ sprout drop failed: nothing held");
 }
 
 #[test]

@@ -287,5 +287,5 @@ fn fitting_the_view_leaves_out_what_has_fallen_off_the_stage() {
     ]);
     fs::write(folder.path().join("a.scene"), json!({"version": "1.0", "objects": objects}).to_string())
         .unwrap();
-    Session::within(folder, "a.scene").keys("d t ctrl-u").typing("9").keys("enter 0").shows(&"⠉".repeat(8));
+    Session::within(folder, "a.scene").keys("d t ctrl-u").typing("9").keys("enter 0").shows(&"⠛".repeat(8));
 }
