@@ -78,6 +78,15 @@ def prop_editor(folder: Path) -> None:
     editor.close()
 
 
+def stage_keys(scene: Path, state: str) -> None:
+    """Each key changes the queue, so the lanes are worked out again."""
+    editor = Editor(scene, state)
+    editor.answer("d")
+    keys = [editor.answer("JK"[press % 2]) for press in range(300)]
+    print(f"| A queue edit reaches the screen, 99th percentile | {percentile(keys, 0.99):.1f} ms |")
+    editor.close()
+
+
 def frame_rate(scene: Path, state: str) -> float:
     """The best second, because a picture is only sent when something in it moves."""
     editor = Editor(scene, state)
@@ -107,6 +116,7 @@ def main() -> None:
         subprocess.run([BINARY, "init", scratch], check=True, capture_output=True)
         print("| Measure | Result |\n|---|---|")
         prop_editor(folder)
+        stage_keys(folder / "scenes" / "greeting.scene", f"{scratch}/state-stage")
         rates = [frame_rate(scene, state) for scene in sorted((folder / "scenes").glob("*.scene"))]
         print(f"| Pictures a second while playing, slowest sample | {min(rates):.0f} |")
         seeking(Path(shutil.copy(ROOT / "benches" / "restless.scene", scratch)), state)

@@ -38,12 +38,23 @@ pub(crate) struct Change {
     pub message: String,
 }
 
-impl Change {
-    /// Whether it is about a scene as a whole, and not about one of the things in it.
-    pub(crate) fn is_of_scene(&self) -> bool {
-        matches!(self.what, What::Scene)
+/// What one step of an editor did, most telling first. An object that has a new ID is one rename, without the
+/// references that followed it.
+pub(crate) fn of_one_step(mut changes: Vec<Change>) -> Vec<Change> {
+    let whole: Vec<_> =
+        changes.iter().filter(|it| matches!(it.what, What::Object) && it.field.is_none()).collect();
+    if let [gone, come] = whole[..]
+        && let (Some(old), Some(new)) = (gone.old["id"].as_str(), come.new["id"].as_str())
+        && ["type", "position"].iter().all(|key| gone.old[key] == come.new[key])
+    {
+        let subject = Subject { what: What::Object, id: Some(old), name: format!("object {}", code(old)) };
+        return vec![subject.changed("id", &old.into(), &new.into())];
     }
+    changes.sort_by_key(|change| matches!(change.what, What::Scene));
+    changes
+}
 
+impl Change {
     pub(super) fn new(
         what: What,
         id: Option<&str>,

@@ -8,7 +8,7 @@ mod scene;
 use std::path::Path;
 
 use change::What;
-pub(crate) use change::{Change, code};
+pub(crate) use change::{Change, code, of_one_step};
 use serde_json::{Value, json};
 
 use crate::document::Document;

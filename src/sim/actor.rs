@@ -164,6 +164,7 @@ impl Actor {
     pub(super) fn edit(&mut self, op: &QueueOp, tick: u32, world: &mut World) -> Result<(), Refusal> {
         let was_active = self.queue.active().is_some();
         let was_ready = self.queue.ready().map(|index| self.queue.entries()[index].id);
+        let had_time = self.queue.ready().is_some_and(|index| self.queue.entries()[index].step.at.is_some());
         let added = self.queue.edit(op)?;
         if matches!(op, QueueOp::Clear) {
             self.orders.takeover.clear();
@@ -180,8 +181,9 @@ impl Actor {
         {
             self.queue.ensure_recover_before(index);
         }
+        // An action that was about to start anyway needs no time of its own, unless it had one.
         if let Some(ready) = self.queue.ready()
-            && (added == Some(ready) || was_ready != Some(self.queue.entries()[ready].id))
+            && (added == Some(ready) && had_time || was_ready != Some(self.queue.entries()[ready].id))
         {
             self.queue.cue(ready, tick);
         }

@@ -10,7 +10,7 @@ use super::dialog::{Answers, Form, Listing, Menu, typed_path};
 use super::screen::Screen;
 use super::surface::{Surface, take_right, width};
 use super::text_editor;
-use crate::changes::Change;
+use crate::changes;
 use crate::document::Document;
 use crate::document::escape::{portable, shown};
 use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
@@ -62,18 +62,8 @@ pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Con
     let path = screen.editor().file().path().to_owned();
     let (folder, saved) = (path.with_file_name(""), &S::EXTENSIONS[..1]);
     match command {
-        FileCommand::Undo => {
-            let editor = screen.editor();
-            let newer = editor.file().document().clone();
-            editor.undo()?;
-            cx.say(describe("Undid", editor, editor.file().document(), &newer))
-        }
-        FileCommand::Redo => {
-            let editor = screen.editor();
-            let older = editor.file().document().clone();
-            editor.redo()?;
-            cx.say(describe("Redid", editor, &older, editor.file().document()))
-        }
+        FileCommand::Undo => reporting("After undo", screen, cx, |screen| screen.editor().undo()),
+        FileCommand::Redo => reporting("After redo", screen, cx, |screen| screen.editor().redo()),
         FileCommand::Save => save(screen, cx, Rc::new(|_, _| Ok(()))),
         FileCommand::Close => leave(screen, cx, Rc::new(|_, cx| cx.go(Navigation::Back))),
         FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, saved, |screen: &mut S, cx, to| {
@@ -99,24 +89,24 @@ pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Con
     }
 }
 
-/// Says what has changed between two texts, after `verb`.
-fn describe(verb: &str, editor: &dyn Editor, old: &Document, new: &Document) -> String {
-    let mut changes = editor.changes(old, new);
-    changes.sort_by_key(Change::is_of_scene);
+/// Says what has changed between two texts, after a heading.
+fn describe(heading: &str, editor: &dyn Editor, old: &Document, new: &Document) -> String {
+    let changes = changes::of_one_step(editor.changes(old, new));
     let mut parts: Vec<_> =
         changes.iter().take(NAMED_CHANGES).map(|change| change.message.replace('`', "")).collect();
     if changes.len() > NAMED_CHANGES {
         parts.push(format!("and {} more", changes.len() - NAMED_CHANGES));
     }
     if parts.is_empty() {
-        format!("{verb} a change to the text alone")
+        format!("{heading}: only the text has changed")
     } else {
-        format!("{verb}: {}", parts.join("; "))
+        format!("{heading}: {}", parts.join("; "))
     }
 }
 
 /// Makes a change, and says what it did.
 pub(super) fn reporting<S: Editing>(
+    heading: &str,
     screen: &mut S,
     cx: &mut Context<'_, S>,
     change: fn(&mut S) -> Outcome,
@@ -124,7 +114,7 @@ pub(super) fn reporting<S: Editing>(
     let before = screen.editor().file().document().clone();
     change(screen)?;
     let editor = screen.editor();
-    cx.say(describe("Done", editor, &before, editor.file().document()))
+    cx.say(describe(heading, editor, &before, editor.file().document()))
 }
 
 fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {

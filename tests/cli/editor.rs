@@ -120,7 +120,9 @@ fn the_text_editor_gets_the_terminal_and_its_change_is_one_step() {
     let mut terminal = Terminal::start(&sandbox, "edit sword.prop", &variables);
     terminal.expect("Anchors").press("\x05").expect("Name it").press("Sabre\r").expect("Reloaded");
     assert_eq!(sandbox.text("sword.prop"), before.replace("Sword", "Sabre"));
-    terminal.press("u").expect("Undid").press("\x13").expect("Saved").press("q").ends_with(0);
+    // The terminal has been restored once already, for the text editor.
+    terminal.raw.clear();
+    terminal.press("u").expect("After undo").press("\x13").expect("Saved").press("q").ends_with(0);
     assert_eq!(sandbox.text("sword.prop"), before);
 }
 

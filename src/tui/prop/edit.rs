@@ -139,7 +139,7 @@ impl PropScreen {
             Command::Scale(factor) => editor.transform_selection(0.0, factor)?,
             Command::Reorder(by) => editor.reorder_shape(by)?,
             Command::Duplicate => editor.duplicate_selection()?,
-            Command::Delete => files::reporting(self, cx, |screen| screen.editor.delete())?,
+            Command::Delete => files::reporting("After delete", self, cx, |screen| screen.editor.delete())?,
             Command::Normalize => {
                 editor.normalize().and_then(|()| cx.say("Repaired. Undo takes it back."))?
             }

@@ -157,7 +157,9 @@ impl StageScreen {
                 object.scale = Vec2::new(grown(object.scale.x, by), grown(object.scale.y, by))
             })?,
             Command::Mirror => self.editor.transform(|object| object.scale.x = -object.scale.x)?,
-            Command::Delete => files::reporting(self, cx, |screen| screen.editor.delete_object())?,
+            Command::Delete => {
+                files::reporting("After delete", self, cx, |screen| screen.editor.delete_object())?
+            }
             Command::Refresh => {
                 self.editor.refresh_assets().and_then(|()| cx.say("Loaded the props and figures again"))?
             }

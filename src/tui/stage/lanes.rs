@@ -219,13 +219,15 @@ impl StageScreen {
             action => action.to_string(),
         };
         let when = bar.map(|bar| format!(", {} to {}", timestamp(bar.ticks.start), timestamp(bar.ticks.end)));
+        let pin =
+            entry.step.at.map(|tick| format!(", no earlier than {}", timestamp(tick))).unwrap_or_default();
         let offer = if status.is_consumed() { "\nw rewinds to its start, and edits it." } else { "" };
         let foreseen = bar.and_then(|bar| bar.trouble.clone()).filter(|_| !status.is_consumed());
         Some(match entry.ending.and_then(Ending::trouble).or(foreseen) {
             Some(trouble) => (format!("{trouble}: {what}{offer}"), look.error),
             None => {
                 let status = status.name().replace('_', " ");
-                (format!("{status}{}: {what}{offer}", when.unwrap_or_default()), look.muted)
+                (format!("{status}{}{pin}: {what}{offer}", when.unwrap_or_default()), look.muted)
             }
         })
     }

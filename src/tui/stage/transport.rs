@@ -83,13 +83,16 @@ impl StageScreen {
     }
 
     /// Selects a bar's figure and row, and goes to where its action is about to begin.
-    fn select_bar(&mut self, index: usize) -> Outcome {
+    fn select_bar(&mut self, index: usize, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(bar) = self.editor.timeline.forecast.bars.get(index).cloned() else { return Ok(()) };
         self.activity.end_pick();
         self.editor.seek(bar.ticks.start);
         self.select(Some(bar.actor));
         if let Some(row) = bar.entry.and_then(|id| self.editor.place_of(bar.actor, id).ok()) {
             (self.panel, self.row) = (Panel::Queue, row);
+        }
+        if bar.entry.is_none() {
+            return cx.say(format!("From a rule, which r lists: {}", bar.action));
         }
         Ok(())
     }
@@ -99,7 +102,7 @@ impl StageScreen {
         let tick = match command {
             Command::Step(by) => now.saturating_add_signed(by).min(MAX_TICKS),
             Command::Start => 0,
-            Command::Bar(index) => return self.select_bar(index),
+            Command::Bar(index) => return self.select_bar(index, cx),
             Command::Lane(actor) => {
                 self.activity.end_pick();
                 self.select(Some(actor));

@@ -19,7 +19,10 @@ fn a_renamed_object_takes_every_reference_with_it_in_one_step() {
     session.select("sprt").keys("r").typing("sam").keys("enter").shows("another object is called");
     session.keys("ctrl-u").typing("Zoë").lacks("another object").keys("enter ctrl-s");
     assert_eq!(session.file(GREETING), before.replace("\"sprout\"", "\"Zoë\""));
-    assert_eq!(session.keys("u ctrl-s").file(GREETING), before);
+    assert_eq!(
+        session.keys("u").shows("object Zoë was renamed sprout").keys("ctrl-s").file(GREETING),
+        before
+    );
 }
 
 #[test]
@@ -65,7 +68,7 @@ fn a_buried_figure_is_flagged_and_one_key_lifts_it_out() {
 fn delete_and_undo_name_the_rules_that_went_with_a_figure() {
     let mut session = Session::open(GREETING);
     session.resize(200, 50).select("sprout").keys("x").shows("was removed").shows("faint");
-    session.keys("u").shows("Undid").shows("sprout").shows("faint");
+    session.keys("u").shows("After undo").shows("sprout").shows("faint");
 }
 
 #[test]

@@ -27,7 +27,9 @@ fn a_finished_row_rewinds_and_is_edited_where_it_began() {
     let mut session = Session::open(GREETING);
     session.keys("d").go_to("8").keys("down").shows("w rewinds").keys("w").shows("00:03.00");
     session.keys("end").typing(" Again").keys("enter");
-    let line = queue(&mut session, "sam")[1]["text"].clone();
+    let action = queue(&mut session, "sam").remove(1);
+    assert_eq!(action.get("at"), None);
+    let line = &action["text"];
     assert!(
         line.as_str().unwrap().starts_with("Hello, Sprout!") && line.as_str().unwrap().ends_with(" Again"),
         "{line}"
