@@ -163,8 +163,9 @@ impl Actor {
 
     pub(super) fn edit(&mut self, op: &QueueOp, tick: u32, world: &mut World) -> Result<(), Refusal> {
         let was_active = self.queue.active().is_some();
-        let was_ready = self.queue.ready().map(|index| self.queue.entries()[index].id);
-        let had_time = self.queue.ready().is_some_and(|index| self.queue.entries()[index].step.at.is_some());
+        let ready = self.queue.ready().map(|index| &self.queue.entries()[index]);
+        let (was_ready, had_time) =
+            (ready.map(|entry| entry.id), ready.is_some_and(|entry| entry.step.at.is_some()));
         let added = self.queue.edit(op)?;
         if matches!(op, QueueOp::Clear) {
             self.orders.takeover.clear();

@@ -14,6 +14,7 @@ use crate::changes;
 use crate::document::Document;
 use crate::document::escape::{portable, shown};
 use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
+use crate::geometry::Color;
 use crate::project::output::has_extension;
 
 /// The changes that a message spells out.
@@ -249,10 +250,21 @@ fn leave<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> 
     cx.ask(menu.cancel())
 }
 
-/// The file's name at the right of the top bar, as far as there is room, with a dot if it is unsaved.
-pub(super) fn title<C>(file: &OpenFile, mut line: Rect, surface: &mut Surface<'_, C>) {
+/// Draws an editor's `controls`, and the file's name at the right as far as there is room, with a dot if it is unsaved.
+pub(super) fn top_bar<C>(
+    file: &OpenFile,
+    mut line: Rect,
+    accent: Color,
+    surface: &mut Surface<'_, C>,
+    controls: impl FnOnce(&mut Surface<'_, C>, &mut Rect),
+) {
+    let body_look = surface.look;
+    surface.look = surface.env.look(&surface.env.theme.chrome.top_bar, accent);
+    surface.fill(line, surface.look.text);
+    controls(surface, &mut line);
     let name = file.path().file_name().unwrap_or_default().to_string_lossy();
     let dot = take_right(&mut line, 3);
     surface.text(dot, if file.is_dirty() { " ●" } else { "" }, surface.look.warning);
     surface.text(take_right(&mut line, width(&name)), &name, surface.look.text.bold());
+    surface.look = body_look;
 }

@@ -1,6 +1,6 @@
 //! Keys as data. One table per screen drives dispatch, the hint bar and the help.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::geometry::{Vec2, vec2};
 
@@ -126,6 +126,11 @@ pub(super) fn name(key: KeyEvent) -> String {
         (is_shifted, "shift-"),
     ];
     prefixes.into_iter().filter(|(held, _)| *held).map(|(_, prefix)| prefix).chain([base.as_str()]).collect()
+}
+
+/// The [`name`] of a key, and empty for any other event.
+pub(super) fn name_of_event(event: &Event) -> String {
+    event.as_key_event().map(name).unwrap_or_default()
 }
 
 /// The directions of `left right up down`.

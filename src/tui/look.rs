@@ -29,7 +29,7 @@ impl Look {
     pub fn new(style: &theme::Style, accent: Color, theme: &Theme, depth: Depth) -> Self {
         let background = style.bg_color.opaque();
         let on = |ink: Color, paper: Color| {
-            Style::reset().fg(depth.shade(paper.mixed(ink, f64::from(ink.a) / 255.0))).bg(depth.shade(paper))
+            Style::reset().fg(depth.shade(over(paper, ink))).bg(depth.shade(paper))
         };
         let without_color = |modifier| if depth == Depth::Mono { modifier } else { Modifier::empty() };
         let mut look = Self {
@@ -38,10 +38,7 @@ impl Look {
             text: on(style.text_color, background),
             muted: on(style.muted_text_color, background).add_modifier(without_color(Modifier::DIM)),
             border: on(style.border_color, background),
-            focused_border: on(
-                accent.mixed(style.border_color.opaque(), f64::from(style.border_color.a) / 255.0),
-                background,
-            ),
+            focused_border: on(over(accent, style.border_color), background),
             accent: on(accent, background).bold(),
             selected: Style::reset(),
             marked: on(style.text_color, style.surface_color.opaque().mixed(accent, 0.2))
@@ -55,7 +52,7 @@ impl Look {
 
     /// Text in a colour.
     pub fn ink(&self, color: Color) -> Style {
-        self.text.fg(self.depth.shade(self.background.mixed(color, f64::from(color.a) / 255.0)))
+        self.text.fg(self.depth.shade(over(self.background, color)))
     }
 
     /// Readable text on a colour.
@@ -63,6 +60,11 @@ impl Look {
         let style = Style::reset().fg(self.depth.shade(color.readable_ink())).bg(self.depth.shade(color));
         if self.depth == Depth::Mono { style.reversed() } else { style }
     }
+}
+
+/// What a translucent ink looks like on some paper.
+fn over(paper: Color, ink: Color) -> Color {
+    paper.mixed(ink, f64::from(ink.a) / 255.0)
 }
 
 pub(super) fn bold_if(is_bold: bool, style: Style) -> Style {

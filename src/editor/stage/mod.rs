@@ -16,7 +16,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-pub(crate) use forecast::Bar;
+pub(crate) use forecast::{Bar, STRETCH};
 use rebase::Conflict;
 use timeline::Script;
 pub(crate) use timeline::Timeline;
@@ -67,6 +67,7 @@ pub(crate) struct StageEditor {
     /// The step of the history that the timeline is of.
     shown: StepId,
     mode: Mode,
+    /// In order.
     buried: Vec<usize>,
     /// A place among the scene's objects.
     pub selected: Option<usize>,
@@ -290,9 +291,9 @@ impl StageEditor {
         self.run().actor(self.selected?)
     }
 
-    /// The figures and props that start inside terrain, in order.
-    pub fn buried(&self) -> &[usize] {
-        &self.buried
+    /// Whether an object is a figure or a prop that starts inside terrain.
+    pub fn is_buried(&self, object: usize) -> bool {
+        self.buried.binary_search(&object).is_ok()
     }
 
     /// Works out an edit of a queue or a rule at the present tick. Later edits are kept where they can be.

@@ -111,6 +111,9 @@ impl StageEditor {
 
     /// Where a figure or a prop lands if it is let go at a point. Anything else stays there.
     pub fn landing(&self, stamp: &Stamp, at: Vec2) -> Vec2 {
+        if matches!(stamp, Stamp::Terrain(_) | Stamp::Area) {
+            return at;
+        }
         self.ghost(stamp, at).and_then(|ghost| self.resting_place(&ghost, None)).unwrap_or(at)
     }
 

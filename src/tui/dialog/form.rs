@@ -199,7 +199,7 @@ impl<S> Dialog<S> for Form<S> {
     }
 
     fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
-        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
+        let key = keymap::name_of_event(event);
         let click = event.as_mouse_event().and_then(|mouse| clicked(&self.buttons, mouse));
         let mut item = None;
         match click {

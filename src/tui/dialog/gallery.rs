@@ -117,14 +117,13 @@ impl<S: 'static> Gallery<S> {
 
     /// Returns whether the input was for the search.
     fn type_in(&mut self, event: &Event, key: &str) -> bool {
-        if matches!(key, "left" | "right") || (self.typed.is_none() && SHORTCUTS.contains(&key)) {
+        if matches!(key, "left" | "right") {
             return false;
         }
-        let mut typed = self.typed.clone().unwrap_or_default();
+        let Some(typed) = TextField::search_after(self.typed.as_ref(), event, &SHORTCUTS) else {
+            return false;
+        };
         let is_opening = key == "/" && self.typed.is_none();
-        if !is_opening && !typed.handle(event) {
-            return false;
-        }
         self.typed = Some(typed).filter(|typed| is_opening || !typed.text().is_empty());
         self.filter(None);
         true
@@ -189,7 +188,7 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             self.path = None;
             return self.is_path_chosen.get().then_some(Ok(()));
         }
-        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
+        let key = keymap::name_of_event(event);
         if self.type_in(event, &key) {
             return None;
         }

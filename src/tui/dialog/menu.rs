@@ -128,15 +128,13 @@ impl<S> Menu<S> {
     }
 
     /// Returns whether the input was for the search.
-    fn type_in(&mut self, event: &Event, key: &str) -> bool {
-        if self.search == Search::Never || (self.typed.is_none() && SHORTCUTS.contains(&key)) {
+    fn type_in(&mut self, event: &Event) -> bool {
+        if self.search == Search::Never {
             return false;
         }
-        let mut typed = self.typed.clone().unwrap_or_default();
-        let is_opening = key == "/" && self.typed.is_none();
-        if !is_opening && !typed.handle(event) {
+        let Some(typed) = TextField::search_after(self.typed.as_ref(), event, &SHORTCUTS) else {
             return false;
-        }
+        };
         let texts = self.entries.iter().map(|entry| format!("{} {}", entry.label, entry.caption));
         self.shown = fuzzy::ranked(typed.text(), texts);
         self.shown.retain(|entry| typed.text().trim().is_empty() || self.entries[*entry].action.is_some());
@@ -188,8 +186,8 @@ impl<S> Dialog<S> for Menu<S> {
     }
 
     fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
-        let key = event.as_key_event().map(keymap::name).unwrap_or_default();
-        if self.type_in(event, &key) {
+        let key = keymap::name_of_event(event);
+        if self.type_in(event) {
             return None;
         }
         let mut picked = self.entries.iter().position(|entry| entry.has_key && entry.caption == key);

@@ -51,6 +51,20 @@ impl TextField {
         Self { selection: Some(byte), ..Self::new(text) }
     }
 
+    /// A search as an input leaves it, or `None` if the input is not for it. Until the search has begun, `/` begins
+    /// it and `shortcuts` keep their meaning.
+    pub(super) fn search_after(search: Option<&Self>, event: &Event, shortcuts: &[&str]) -> Option<Self> {
+        let key = keymap::name_of_event(event);
+        match search {
+            None if shortcuts.contains(&key.as_str()) => None,
+            None if key == "/" => Some(Self::default()),
+            _ => {
+                let mut search = search.cloned().unwrap_or_default();
+                search.handle(event).then_some(search)
+            }
+        }
+    }
+
     pub fn text(&self) -> &str {
         self.input.value()
     }

@@ -32,18 +32,13 @@ use crate::editor::{Editor, Entry, Outcome, Property};
 use crate::prop::ORIGIN;
 
 impl PropScreen {
-    fn draw_top_bar(&self, mut line: Rect, surface: &mut Surface<'_, Command>) {
-        let look = surface.look;
-        surface.look = surface.env.look(&surface.env.theme.chrome.top_bar, self.accent(surface.env));
-        surface.fill(line, surface.look.text);
-        panels::tabs(surface, &mut line, Mode::ALL, self.editor.mode, Command::Mode);
-        panels::grid_switches(surface, &mut line, Command::Grid);
+    fn draw_controls(&self, surface: &mut Surface<'_, Command>, line: &mut Rect) {
+        panels::tabs(surface, line, Mode::ALL, self.editor.mode, Command::Mode);
+        panels::grid_switches(surface, line, Command::Grid);
         if self.editor.mode == Mode::Attach {
             let toggle = Command::Holding(HoldingCommand::Toggle);
-            panels::switch(surface, &mut line, "preview ", self.holding.shown, toggle);
+            panels::switch(surface, line, "preview ", self.holding.shown, toggle);
         }
-        files::title(self.editor.file(), line, surface);
-        surface.look = look;
     }
 
     /// The canvas, and the preview if it shows.
@@ -134,7 +129,9 @@ impl Screen for PropScreen {
         let side_width = (area.width / 4).clamp(25, 36);
         let [work, side] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(side_width)]).areas(body);
-        self.draw_top_bar(top, surface);
+        files::top_bar(self.editor.file(), top, self.accent(surface.env), surface, |surface, line| {
+            self.draw_controls(surface, line)
+        });
         self.draw_pictures(work, surface);
         sidebar::draw(self, side, surface);
         for &(place, command) in &surface.buttons {

@@ -69,14 +69,9 @@ impl StageScreen {
     }
 
     /// The top of an object, or of what it holds up.
-    fn tag_place(&self, index: usize) -> Vec2 {
-        let run = self.editor.run();
-        let bounds = run.bounds(index);
-        let held = (0..run.scene().objects().len())
-            .filter(|prop| run.is_carried(*prop))
-            .map(|prop| run.bounds(prop));
-        let top =
-            held.filter(|held| held.overlaps(bounds)).map(|held| held.min.y).fold(bounds.min.y, f64::min);
+    fn tag_place(&self, bounds: Bounds, carried: &[Bounds]) -> Vec2 {
+        let held = carried.iter().filter(|held| held.overlaps(bounds));
+        let top = held.map(|held| held.min.y).fold(bounds.min.y, f64::min);
         vec2(
             bounds.center().x,
             top.max(self.viewport.visible().min.y + self.viewport.cell().y / 2.0).min(bounds.max.y),
@@ -91,9 +86,11 @@ impl StageScreen {
             None => self.editor.selected.filter(|_| mode != Mode::Play && self.activity.placing().is_none()),
         };
         let names_figures = mode != Mode::Play && run.actors().len() <= MAX_TAGGED_FIGURES;
+        let carried = (0..run.scene().objects().len()).filter(|prop| run.is_carried(*prop));
+        let carried: Vec<_> = carried.map(|prop| run.bounds(prop)).collect();
         let (mut tags, visible) = (Vec::new(), self.viewport.visible());
         for (index, object) in run.scene().objects().iter().enumerate() {
-            let is_buried = mode == Mode::Edit && self.editor.buried().binary_search(&index).is_ok();
+            let is_buried = mode == Mode::Edit && self.editor.is_buried(index);
             let (label, color) = match &object.kind {
                 Kind::Placeholder { reference } => {
                     (format!("missing {reference}"), theme.stage.missing_color)
@@ -110,7 +107,10 @@ impl StageScreen {
             let is_speaking = run.actor(index).is_some_and(|actor| actor.speech().is_some());
             let selected = Some(index) == highlighted;
             if !is_speaking && (selected || tags.len() < 100) && run.bounds(index).overlaps(visible) {
-                tags.push(Mark { selected, ..Mark::tag(self.tag_place(index), label, color) });
+                tags.push(Mark {
+                    selected,
+                    ..Mark::tag(self.tag_place(run.bounds(index), &carried), label, color)
+                });
             }
         }
         tags.sort_by_key(|tag| tag.selected);

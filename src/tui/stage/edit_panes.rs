@@ -65,9 +65,7 @@ impl StageScreen {
             };
             let item = match object.kind {
                 Kind::Placeholder { .. } => Item::new("✗", look.error, &object.id, "missing"),
-                _ if self.editor.buried().contains(&index) => {
-                    Item::new("!", look.error, &object.id, "buried")
-                }
+                _ if self.editor.is_buried(index) => Item::new("!", look.error, &object.id, "buried"),
                 _ => Item::new(tool.sign(), look.muted, &object.id, ""),
             };
             (item, Command::Build(BuildCommand::Select(index)))

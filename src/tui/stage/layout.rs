@@ -49,7 +49,10 @@ impl StageScreen {
             return self.draw_timeline(timeline, surface);
         }
         let [top, body] = Layout::vertical([Length(1), Fill(1)]).areas(area);
-        self.draw_top_bar(top, surface);
+        let accent = self.mode_color(&surface.env.theme);
+        files::top_bar(self.editor.file(), top, accent, surface, |surface, line| {
+            self.draw_controls(surface, line)
+        });
         if self.room.is_compact { self.draw_compact(body, surface) } else { self.draw_roomy(body, surface) }
     }
 
@@ -94,30 +97,25 @@ impl StageScreen {
         }
     }
 
-    fn draw_top_bar(&self, mut line: Rect, surface: &mut Surface<'_, Command>) {
-        let (body_look, mode, run) = (surface.look, self.editor.mode(), self.editor.run());
-        let look = surface.env.look(&surface.env.theme.chrome.top_bar, self.mode_color(&surface.env.theme));
-        surface.look = look;
-        surface.fill(line, look.text);
-        panels::tabs(surface, &mut line, Mode::ALL, mode, Command::Mode);
+    fn draw_controls(&self, surface: &mut Surface<'_, Command>, line: &mut Rect) {
+        let (look, mode, run) = (surface.look, self.editor.mode(), self.editor.run());
+        panels::tabs(surface, line, Mode::ALL, mode, Command::Mode);
         surface.button(
-            &mut line,
+            line,
             &format!(" {} ", run.timestamp()),
             look.text.bold(),
             Command::Time(TimeCommand::Ask),
         );
         if mode == Mode::Edit {
-            panels::grid_switches(surface, &mut line, Command::Grid);
+            panels::grid_switches(surface, line, Command::Grid);
         } else {
             let play = if mode == Mode::Play { " ‖ Pause " } else { " ► Play  " };
-            surface.button(&mut line, play, look.accent, Command::PlayPause);
+            surface.button(line, play, look.accent, Command::PlayPause);
             let reset_style = if run.tick() == 0 { look.muted } else { look.text };
-            surface.button(&mut line, " « Reset ", reset_style, Command::Mode(Mode::Edit));
+            surface.button(line, " « Reset ", reset_style, Command::Mode(Mode::Edit));
             let speed = self.transport.speed;
             let next_speed = TimeCommand::Speed(if speed >= 2.0 { 0.25 } else { 2.0 });
-            surface.button(&mut line, &format!(" {speed}× "), look.muted, Command::Time(next_speed));
+            surface.button(line, &format!(" {speed}× "), look.muted, Command::Time(next_speed));
         }
-        files::title(self.editor.file(), line, surface);
-        surface.look = body_look;
     }
 }

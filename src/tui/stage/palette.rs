@@ -7,7 +7,6 @@ use crate::library::Builtin;
 use crate::scene::Template;
 use crate::theme::Theme;
 
-#[derive(Clone)]
 pub(super) struct Palette {
     pub lock_axis: bool,
     /// Whether figures and props stay where the cursor is, and don't drop.

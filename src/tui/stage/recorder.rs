@@ -6,10 +6,10 @@ use std::thread;
 use super::state::StageScreen;
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
-use crate::editor::stage::Mode;
+use crate::editor::stage::{Mode, STRETCH};
 use crate::editor::{Outcome, refuse};
 use crate::render::{Filming, Recording};
-use crate::scene::time::{self, TICKS_PER_SECOND, timestamp};
+use crate::scene::time::{self, timestamp};
 use crate::sim::Until;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Form, Listing};
@@ -20,8 +20,6 @@ const SIZE: [u32; 2] = [960, 540];
 const FPS: u16 = 30;
 /// Typed for a time, it is where the run comes to rest.
 const END: &str = "end";
-/// Where a run that never rests is cut.
-const LONGEST_RUN: u32 = 120 * TICKS_PER_SECOND;
 
 #[derive(Clone, Copy)]
 struct Range {
@@ -71,7 +69,7 @@ impl StageScreen {
         cx.env.jobs.push(thread::spawn(move || {
             let to = range.to.unwrap_or_else(|| {
                 let mut rehearsal = player.clone();
-                rehearsal.play(Until::Rest { limit: LONGEST_RUN }, |_| {});
+                rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
                 rehearsal.run.tick().max(range.from)
             });
             let frames = Filming::fitted(player, to, &theme, SIZE, false).record(

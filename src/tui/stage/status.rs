@@ -45,7 +45,7 @@ impl StageScreen {
 
     fn about_scene(&self) -> String {
         let (editor, objects) = (&self.editor, self.editor.scene().objects());
-        let buried = editor.selected.filter(|index| editor.buried().contains(index));
+        let buried = editor.selected.filter(|index| editor.is_buried(*index));
         let count = counted(objects.len(), "object");
         if let Some(index) = buried {
             format!("{} is buried in terrain; f lifts it out.", objects[index].id)
