@@ -127,6 +127,21 @@ fn the_text_editor_gets_the_terminal_and_its_change_is_one_step() {
 }
 
 #[test]
+fn the_project_theme_is_the_default_and_a_rig_holds_the_prop() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    sandbox.write("sandbox_theme.json", r##"{"version": "2.0", "mode_colors": {"edit": "#0a0b0c"}}"##);
+    sandbox.write("stickstage.toml", "");
+    sandbox.write("green.stk", r##"{"version": "1.0", "color": "#01fe02"}"##);
+    let true_color = [("COLORTERM", "truecolor")];
+    let mut terminal = Terminal::start(&sandbox, "edit sword.prop --rig green.stk", &true_color);
+    terminal.expect_bytes("2;10;11;12").expect_bytes("2;1;254;2").press("q").ends_with(0);
+
+    let mut terminal = Terminal::start(&sandbox, "edit sword.prop --theme dark", &true_color);
+    terminal.expect("Anchors").press("q").ends_with(0);
+    assert!(!String::from_utf8_lossy(&terminal.raw).contains("2;10;11;12"));
+}
+
+#[test]
 fn ctrl_c_and_signals_restore_the_terminal_and_keep_the_work() {
     for ending in ["\x03", "-TERM", "-HUP"] {
         let sandbox = Sandbox::with(&["props/sword.prop"]);

@@ -42,6 +42,20 @@ fn moving_the_grip_leaves_the_camera_still() {
 }
 
 #[test]
+fn a_grip_for_the_other_hand_does_not_keep_the_old_target() {
+    let session = Session::open(SWORD);
+    let mut prop: Value = session.file(SWORD).parse().unwrap();
+    prop["anchors"]["tip"] = prop["anchors"]["primary_grip"].clone();
+    prop["anchors"]["tip"]["allowed_hands"] = "left_only".into();
+    fs::write(session.path(SWORD), prop.to_string()).unwrap();
+    let mut session = Session::within(session.folder, SWORD);
+    let carrying = session.preview();
+    assert!(session.keys("w up up up w").moved_since(&carrying) > 0);
+    let in_left_hand = session.keys("tab tab").shows("L hand").preview();
+    assert_eq!(session.keys("R").moved_since(&in_left_hand), 0);
+}
+
+#[test]
 fn the_mode_and_the_preview_go_on_to_the_next_file() {
     let mut session = Session::open(SWORD);
     session.keys("f F b 2 ctrl-o").typing("hammer").keys("enter").shows("Hammer").shows("Vertex 1");
