@@ -14,6 +14,7 @@
 
 mod changes;
 mod cli;
+mod clip;
 mod convert;
 mod document;
 mod editor;

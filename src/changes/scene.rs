@@ -121,7 +121,7 @@ fn action_fields(action: &Value) -> Value {
         return if action.is_object() { action.clone() } else { json!({"type": action}) };
     };
     let defaults = kind.parameters().iter().filter_map(|parameter| match parameter.kind {
-        ParameterKind::Seconds { default } => Some((parameter.key, json!(default))),
+        ParameterKind::Seconds { default: Some(default) } => Some((parameter.key, json!(default))),
         ParameterKind::Flag => Some((parameter.key, json!(false))),
         _ => None,
     });

@@ -49,7 +49,7 @@ fn plan(asset: &Asset, document: &Document, args: &Args) -> Result<(Patch, Row),
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Theme, Kind::Edits];
+    let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip, Kind::Theme, Kind::Edits];
     let assets = batch::find_distinct(&args.paths, &kinds, args.force_ignore, console)?;
     let results = batch::map_rewriting(&assets, console, |asset| {
         change::rewrite(&asset.path, |document| plan(asset, document, &args))

@@ -24,6 +24,7 @@ mod outputs;
 mod patch;
 mod preset;
 mod preview;
+mod preview_clips;
 mod report;
 mod schema;
 mod set;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::args::{Format, image_side, point, word};
 use super::look::{self, ThemeArg};
-use super::{Console, Problem, batch, outputs, watch};
+use super::{Console, Problem, batch, outputs, preview_clips, watch};
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
 use crate::document::{Diagnostic, write};
@@ -25,13 +25,14 @@ use crate::theme::Theme;
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 25;
 
-/// Draw a stickman holding a prop
+/// Draw a stickman holding a prop, or playing a clip
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage preview sword.prop -o sword.png --facing right --gizmos\n  \
                         stickstage preview props --sheet held.png\n  stickstage preview sword.prop -o sword.png --grid\n  \
-                        stickstage preview sword.prop -o swing.gif --animate --sweep outward")]
+                        stickstage preview sword.prop -o swing.gif --animate --sweep outward\n  \
+                        stickstage preview wave -o strip.png\n  stickstage preview hop.clip -o hop.gif")]
 pub(super) struct Args {
-    /// Files, or folders to search
+    /// Props or clips, folders to search, or the names of built-in clips
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// One .png file (or .gif or .apng, to animate), or a folder that mirrors the input folders
@@ -49,7 +50,7 @@ pub(super) struct Args {
     /// The hand [default: right, if the grip allows it]
     #[arg(long, value_parser = word::<Hand>())]
     hand: Option<Hand>,
-    /// Which way the figure looks [default: forward]
+    /// Which way the figure looks [default: forward, or right for a clip]
     #[arg(long, value_parser = word::<Facing>())]
     facing: Option<Facing>,
     /// Where the hand goes, from the shoulder, before mirroring [default: where the prop is upright]
@@ -73,7 +74,7 @@ pub(super) struct Args {
     /// Draw one sheet of every grip, allowed hand and facing
     #[arg(long, conflicts_with_all = ["grip", "hand", "facing", "animate"])]
     all: bool,
-    /// Write a 3 s sweep of the arm, as a GIF or an APNG
+    /// Write a 3 s sweep of the arm, or the clip, as a GIF or an APNG
     #[arg(long)]
     animate: bool,
     /// Where --animate takes the hand. `outward` keeps the prop upright [default: up]
@@ -119,6 +120,41 @@ struct Drawn {
 }
 
 impl Args {
+    fn for_clips(&self) -> Result<preview_clips::Options<'_>, Problem> {
+        let for_props = [
+            ("--sheet", self.sheet.is_some()),
+            ("--pose", self.pose.is_some()),
+            ("--grip", self.grip.is_some()),
+            ("--hand", self.hand.is_some()),
+            ("--target", self.target.is_some()),
+            ("--sweep", self.sweep.is_some()),
+            ("--two-hands", self.two_hands),
+            ("--gizmos", self.gizmos),
+            ("--grid", self.grid),
+            ("--all", self.all),
+        ];
+        match (for_props.into_iter().find(|(_, is_given)| *is_given), &self.output) {
+            (None, Some(output)) => {
+                let Self { facing, animate, size, force, format, ref paths, ref theme, .. } = *self;
+                Ok(preview_clips::Options {
+                    paths,
+                    output,
+                    facing,
+                    rig: self.rig.as_deref(),
+                    animate,
+                    size,
+                    force,
+                    theme,
+                    format,
+                })
+            }
+            (given, _) => {
+                let flag = given.map_or("--sheet", |(flag, _)| flag);
+                Err(Problem::failure(format!("{flag} is for props, and these are clips")))
+            }
+        }
+    }
+
     fn settings(&self, asset: &Asset) -> PreviewSettings {
         let Self { pose, sweep, hand, facing, frame, target, size, .. } = *self;
         PreviewSettings { pose, sweep, hand, facing, frame, target, size }.or(asset.config.preview)
@@ -128,6 +164,12 @@ impl Args {
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     for path in args.output.iter().chain(&args.sheet) {
         console.make_way_for(path);
+    }
+    if preview_clips::are_clips(&args.paths) {
+        let options = args.for_clips()?;
+        return watch::repeat(args.watch, &args.paths, console, |console, used| {
+            preview_clips::draw_all(&options, console, used)
+        });
     }
     watch::repeat(args.watch, &args.paths, console, |console, used| draw_all(&args, console, used))
 }

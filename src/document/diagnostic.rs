@@ -40,6 +40,8 @@ pub(crate) enum Example {
     Theme { bad: &'static str, good: &'static str },
     /// A whole figure.
     Figure { bad: &'static str, good: &'static str },
+    /// A whole clip.
+    Clip { bad: &'static str, good: &'static str },
     /// A whole prop.
     File { bad: &'static str, good: &'static str },
     /// For a defect that can't be shown in a few lines of text.
@@ -53,6 +55,7 @@ impl Example {
         | Self::Scene { bad, good }
         | Self::Theme { bad, good }
         | Self::Figure { bad, good }
+        | Self::Clip { bad, good }
         | Self::Described { bad, good }) = self;
         (bad, good)
     }

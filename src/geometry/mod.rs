@@ -5,6 +5,7 @@
 
 mod color;
 mod crossing;
+mod curve;
 mod polygon;
 mod rect;
 mod region;
@@ -14,6 +15,7 @@ mod vec2;
 
 pub(crate) use color::Color;
 pub(crate) use crossing::self_crossing;
+pub(crate) use curve::curve;
 #[cfg(test)]
 pub(crate) use polygon::winding;
 pub(crate) use polygon::{

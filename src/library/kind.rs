@@ -1,6 +1,7 @@
 //! Telling files apart by their names and places.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use crate::document::words::keywords;
@@ -10,6 +11,7 @@ keywords! {
         Prop = "prop",
         Scene = "scene",
         Figure = "figure",
+        Clip = "clip",
         Theme = "theme",
         Take = "take",
         Edits = "edit list",
@@ -28,7 +30,7 @@ fn lowercase_name(path: &Path) -> String {
 impl Kind {
     /// The sandbox's own formats.
     pub const ASSETS: &[Self] =
-        &[Self::Prop, Self::Scene, Self::Figure, Self::Theme, Self::Take, Self::Edits];
+        &[Self::Prop, Self::Scene, Self::Figure, Self::Clip, Self::Theme, Self::Take, Self::Edits];
 
     /// What a file holds, going by its name.
     pub fn of(path: &Path) -> Option<Self> {
@@ -36,6 +38,7 @@ impl Kind {
             "prop" => Some(Self::Prop),
             "scene" => Some(Self::Scene),
             "stk" => Some(Self::Figure),
+            "clip" => Some(Self::Clip),
             "take" => Some(Self::Take),
             "json" if lowercase_name(path).ends_with(EDITS_SUFFIX) => Some(Self::Edits),
             "json" => Some(Self::Theme),
@@ -45,14 +48,24 @@ impl Kind {
         }
     }
 
-    /// Like [`Kind::of`], for a file met in a folder, where most JSON is not a theme.
+    /// Like [`Kind::of`], for a file met in a folder, where most JSON is not a theme and a `.clip` may be art.
     pub fn of_found(path: &Path) -> Option<Self> {
-        Self::of(path).filter(|kind| {
-            *kind != Self::Theme
-                || lowercase_name(path).ends_with("theme.json")
-                || resolved(path).parent().is_some_and(|folder| lowercase_name(folder) == "themes")
+        Self::of(path).filter(|kind| match kind {
+            Self::Theme => {
+                lowercase_name(path).ends_with("theme.json")
+                    || resolved(path).parent().is_some_and(|folder| lowercase_name(folder) == "themes")
+            }
+            Self::Clip => !is_clip_studio_drawing(path),
+            _ => true,
         })
     }
+}
+
+/// Clip Studio Paint saves its drawings as `.clip`, and they may lie beside the props that were made from them.
+fn is_clip_studio_drawing(path: &Path) -> bool {
+    let mut start = [0; 8];
+    let read = |mut file: fs::File| file.read_exact(&mut start);
+    path.is_file() && fs::File::open(path).and_then(read).is_ok() && start == *b"CSFCHUNK"
 }
 
 /// The scene that `x.edits.json` is for.

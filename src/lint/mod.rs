@@ -4,6 +4,7 @@ mod advice;
 mod house;
 pub(crate) mod known;
 pub(crate) mod reference;
+mod routes;
 mod rules;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use std::path::Path;
 pub(crate) use advice::off_art;
 pub(crate) use house::Requirement;
 
+use crate::clip::{self, Clip};
 use crate::document::escape::excerpt;
 use crate::document::words::nearest;
 use crate::document::{self, Diagnostic, Document, Reading, Rule};
@@ -23,12 +25,13 @@ use crate::sim::take;
 use crate::theme;
 
 /// Every rule, under the heading that the reference gives it.
-pub(crate) static GROUPS: [(&str, &[&Rule]); 6] = [
+pub(crate) static GROUPS: [(&str, &[&Rule]); 7] = [
     ("Any file", document::rules::ALL),
     ("Props", prop::rules::ALL),
     ("Advice on props", rules::ALL),
     ("Scenes", scene::rules::ALL),
     ("Figures", rig::rules::ALL),
+    ("Clips", clip::rules::ALL),
     ("Themes", theme::rules::ALL),
 ];
 
@@ -90,8 +93,12 @@ fn read(
 ) -> Vec<Diagnostic> {
     match kind {
         Kind::Prop => check_prop_against(document, requirements).diagnostics,
-        Kind::Scene => Scene::read(document, Assets::on_disk(roots.locator(path))).diagnostics,
+        Kind::Scene => {
+            let assets = Assets::on_disk(roots.locator(path));
+            Scene::read_and_check(document, assets, routes::check).diagnostics
+        }
         Kind::Figure => document.read(Figure::read).diagnostics,
+        Kind::Clip => document.read(Clip::read).diagnostics,
         Kind::Theme => document.read(|root, findings| library::read_theme(root, findings, path)).diagnostics,
         Kind::Take => document.read(take::read).diagnostics,
         Kind::Edits => check_edits(document, path, roots),
@@ -130,6 +137,7 @@ mod tests {
                 Example::File { bad, good } => (Kind::Prop, [bad.into(), good.into()]),
                 Example::Theme { bad, good } => (Kind::Theme, [bad.into(), good.into()]),
                 Example::Figure { bad, good } => (Kind::Figure, [bad.into(), good.into()]),
+                Example::Clip { bad, good } => (Kind::Clip, [bad.into(), good.into()]),
                 Example::Scene { bad, good } => {
                     (Kind::Scene, [bad, good].map(|members| format!(r#"{{"version": "1.0", {members}}}"#)))
                 }

@@ -1,4 +1,5 @@
-//! Which files refer to which: scenes to props and figures, themes to fonts, and edit lists to their scenes.
+//! Which files refer to which: scenes to props, figures and clips, themes to fonts, and edit lists to their
+//! scenes and clips.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crate::document::{Document, Error, Node};
 use crate::library::{Builtin, Kind, Locator, Roots, is_project, resolved, scene_of_edits};
 use crate::scene::mentions;
 
-/// A scene or a theme.
+/// A scene, a theme or an edit list.
 pub(crate) struct User {
     /// From the working folder.
     pub path: PathBuf,
@@ -43,6 +44,8 @@ impl User {
             let (mut nodes, mut builtins) = (Vec::new(), BTreeSet::new());
             if kind == Kind::Theme {
                 font_paths(root, &mut nodes);
+            } else if kind == Kind::Edits {
+                nodes = mentions::files_in_edits(root);
             } else {
                 let scene = root.envelope("scene", findings)?;
                 nodes = mentions::files(scene);
@@ -75,7 +78,8 @@ pub(crate) fn used_by_file(path: &Path, kind: Kind, roots: &Roots) -> Vec<PathBu
     match kind {
         Kind::Edits => {
             let scene = scene_of_edits(path);
-            [vec![resolved(&scene)], used_by_file(&scene, Kind::Scene, roots)].concat()
+            let clips = User::read(path, kind, roots).map(|user| user.files()).unwrap_or_default();
+            [vec![resolved(&scene)], used_by_file(&scene, Kind::Scene, roots), clips].concat()
         }
         Kind::Scene | Kind::Theme if path.is_file() => {
             User::read(path, kind, roots).map(|user| user.files()).unwrap_or_default()
@@ -142,8 +146,12 @@ impl Index {
         projects.dedup_by(|inner, outer| inner.starts_with(outer));
         let projects: Vec<_> =
             projects.iter().map(|project| Path::new(".").join(from_here(project))).collect();
-        let mut found = discover(&projects, &[Kind::Scene, Kind::Theme], &Configs::default()).assets;
-        found.retain(|file| !file.is_alias);
+        let mut found =
+            discover(&projects, &[Kind::Scene, Kind::Theme, Kind::Edits], &Configs::default()).assets;
+        // An edit list names no file but a clip.
+        let plays_clip =
+            |path: &Path| Document::open(path).is_ok_and(|list| list.text().contains("\"clip\""));
+        found.retain(|file| !file.is_alias && (file.kind != Kind::Edits || plays_clip(&file.path)));
 
         let read = |path: &Path, kind| User::read(path, kind, roots).map(|user| (user.files(), user));
         let readings: Vec<_> = found.par_iter().map(|file| read(&file.path, file.kind)).collect();

@@ -145,7 +145,7 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
         return plan;
     }
 
-    let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Theme];
+    let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip, Kind::Theme];
     let assets = discover(request.sources, &kinds, &Configs::default()).assets;
     let index = Index::around(request.sources, request.roots);
     let mut mover = Mover { request, mapping, plan };

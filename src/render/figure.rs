@@ -16,12 +16,14 @@ pub(crate) struct Stickman<'a> {
     pub figure: &'a Figure,
     pub pose: &'a Pose,
     pub facing: Facing,
+    /// Where the eyes go, from -1 to 1 on each axis.
+    pub look: Vec2,
 }
 
 impl Stickman<'_> {
     /// `legs_end` is a canvas row that the legs fade out above.
     pub fn draw(&self, canvas: &mut Canvas, view: &Transform, theme: &Theme, legs_end: Option<f64>) {
-        let Self { figure, pose, facing } = *self;
+        let Self { figure, pose, facing, .. } = *self;
         let backdrop = theme.stage.style.bg_color.opaque();
         let near = figure.color.unwrap_or(theme.stage.style.text_color);
         let far = if facing == Facing::Forward { near } else { near.mixed(backdrop, FAR_SIDE_DIMMING) };
@@ -61,16 +63,20 @@ impl Stickman<'_> {
     }
 
     fn face(&self, canvas: &mut Canvas, view: &Transform, color: Color) {
-        let Self { figure, pose, facing } = *self;
+        let Self { figure, pose, facing, look } = *self;
         let up = pose[Bone::Head] * figure.head_radius;
         let (ahead, turned) = match facing {
             Facing::Forward => (up.perpendicular(), 0.0),
             Facing::Right => (up.perpendicular(), 0.36),
             Facing::Left => (-up.perpendicular(), 0.36),
         };
-        let spread = 0.34 - turned * 0.28;
+        // Eyes that are at the front of the head already have farther to go back than on.
+        let turned = (turned + look.x * (0.4 + turned * 0.6)).clamp(-0.48, 0.48);
+        let spread = 0.34 - turned.abs() * 0.28;
         let at = |across: f64, height: f64| -> Vec2 {
-            pose.end(figure, Bone::Head) + ahead * (turned + across) + up * height
+            pose.end(figure, Bone::Head)
+                + ahead * (turned + across)
+                + up * (height - look.y.clamp(-1.0, 1.0) * 0.36)
         };
         for across in [-spread, spread] {
             let eye = Geometry::Line(vec![at(across, 0.22), at(across, 0.06)]);

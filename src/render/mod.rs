@@ -5,6 +5,7 @@ mod bubble;
 pub(crate) mod cache;
 mod camera;
 mod canvas;
+mod clip;
 mod dense;
 mod dots;
 mod figure;
@@ -22,6 +23,7 @@ mod text;
 
 pub(crate) use camera::{Camera, Survey};
 pub(crate) use canvas::{Canvas, fit};
+pub(crate) use clip::ClipPreview;
 pub(crate) use figure::Stickman;
 pub use image::Image;
 pub(crate) use overlay::{Waypoint, waypoint_color, waypoints};

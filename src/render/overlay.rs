@@ -1,11 +1,11 @@
-//! The director's overlay: paths, waypoints and drop lines.
+//! The director's overlay: paths, routes, waypoints and drop lines.
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Color, Transform, Vec2};
+use crate::geometry::{Color, Transform, Vec2, vec2};
 use crate::prop::{Geometry, Stroke};
 use crate::scene::Action;
-use crate::scene::action::{Aim, Throw, WalkTo};
+use crate::scene::action::{Aim, GoTo, Jump, Throw, WalkTo};
 use crate::sim::{Actor, Run};
 use crate::theme::Theme;
 
@@ -30,7 +30,14 @@ pub(crate) fn waypoints(run: &Run, actor: &Actor) -> Vec<Waypoint> {
         let consumed = entry.status.is_consumed();
         let start = &mut starts[usize::from(consumed)];
         let (at, is_walk) = match *entry.step.action {
-            Action::WalkTo(WalkTo { target }) => (target, true),
+            Action::WalkTo(WalkTo { target, .. })
+            | Action::GoTo(GoTo { target: Some(target), .. })
+            | Action::Jump(Jump { target: Some(target) }) => (target, true),
+            Action::GoTo(GoTo { object: Some(ref object), .. }) => {
+                let bounds = run.bounds(object.index);
+                *start = vec2(bounds.center().x, bounds.max.y);
+                return None;
+            }
             Action::Throw(Throw { target }) | Action::Aim(Aim { target }) => (target, false),
             _ => return None,
         };
@@ -49,9 +56,9 @@ pub(crate) fn waypoint_color(waypoint: &Waypoint, theme: &Theme) -> Color {
 
 pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Theme) {
     let line = &theme.overlays.style_defaults;
-    let mut dashed = |from, to, color| {
+    let mut dashed = |points: Vec<Vec2>, color| {
         canvas.dashed(
-            &Geometry::Line(vec![from, to]),
+            &Geometry::Line(points),
             view,
             Stroke { color, width: line.line_width },
             [line.dash_length, line.dash_gap],
@@ -61,11 +68,21 @@ pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Th
         if let Some(ground) =
             run.ground_below(&actor.body).filter(|ground| ground.y > actor.body.feet().y + 1.0)
         {
-            dashed(actor.body.feet(), ground, theme.global.muted_text_color.faded(0.7));
+            dashed(vec![actor.body.feet(), ground], theme.global.muted_text_color.faded(0.7));
         }
-        waypoints(run, actor)
-            .iter()
-            .for_each(|waypoint| dashed(waypoint.from, waypoint.at, waypoint_color(waypoint, theme)));
+        let journeys = run.journeys(actor);
+        for waypoint in waypoints(run, actor) {
+            let is_routed = matches!(*actor.queue.entries()[waypoint.index].step.action, Action::GoTo(_));
+            if !is_routed {
+                dashed(vec![waypoint.from, waypoint.at], waypoint_color(&waypoint, theme));
+            } else if journeys.iter().any(|journey| journey.index == waypoint.index && journey.path.is_none())
+            {
+                dashed(vec![waypoint.from, waypoint.at], theme.stage.missing_color);
+            }
+        }
+        for path in journeys.into_iter().filter_map(|journey| journey.path).filter(|path| path.len() > 1) {
+            dashed(path, theme.mode_colors.direct);
+        }
     }
 }
 

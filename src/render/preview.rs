@@ -147,7 +147,7 @@ impl<'a> Preview<'a> {
         let placed = self.holding().map(|holding| view.after(&holding.prop));
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         placed.iter().filter(|_| !in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
-        Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing }
+        Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing, look: Vec2::ZERO }
             .draw(canvas, view, self.theme, legs_end);
         placed.iter().filter(|_| in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
     }

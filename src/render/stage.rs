@@ -69,10 +69,10 @@ impl Frame<'_> {
             hosts.insert(mount.prop, root);
             riders.entry(root).or_default().push(mount.prop);
         }
-        let prop = |canvas: &mut Canvas, root: usize| {
+        let prop = |canvas: &mut Canvas, root: usize, view: &Transform| {
             for &index in [root].iter().chain(riders.get(&root).into_iter().flatten()) {
                 let shapes = self.run.scene().objects()[index].prop().map_or(&[][..], |prop| &prop.shapes);
-                canvas.shapes(shapes, &self.view.after(&self.run.transform(index)));
+                canvas.shapes(shapes, &view.after(&self.run.transform(index)));
             }
         };
         for beam in self.run.actors().iter().filter_map(|actor| actor.beam) {
@@ -87,7 +87,7 @@ impl Frame<'_> {
         for (index, object) in objects() {
             match &object.kind {
                 Kind::Prop { .. } if !held.contains(&index) && !hosts.contains_key(&index) => {
-                    prop(canvas, index)
+                    prop(canvas, index, &self.view)
                 }
                 Kind::Placeholder { .. } => {
                     self.dashed_box(canvas, object, stage.missing_color);
@@ -107,18 +107,21 @@ impl Frame<'_> {
             overlay::paths(canvas, self.run, &self.view, self.theme);
         }
         for actor in self.run.actors() {
+            let (body, id) = (&actor.body, &self.run.scene().objects()[actor.object()].id);
+            let (figure, pose) = (&*body.figure, &actor.drawn_pose(id, self.run.tick()));
             // As in the preview, a held prop is behind its figure unless its grip says otherwise.
-            let in_hand = |in_front: bool| {
-                actor.body.held().filter(|held| {
-                    self.run.scene().objects()[held.prop]
-                        .prop()
-                        .is_some_and(|prop| prop.anchors[held.grip].is_in_front() == in_front)
-                })
+            let in_hand = |canvas: &mut Canvas, in_front: bool| {
+                let Some(held) = body.held() else { return };
+                let art = self.run.scene().objects()[held.prop].prop();
+                if art.is_some_and(|art| art.anchors[held.grip].is_in_front() == in_front) {
+                    let swayed = pose.wrist(figure, held.hand) - body.pose().wrist(figure, held.hand);
+                    prop(canvas, held.prop, &Transform { origin: self.view.apply(swayed), ..self.view });
+                }
             };
-            in_hand(false).into_iter().for_each(|held| prop(canvas, held.prop));
-            Stickman { figure: &actor.body.figure, pose: actor.body.pose(), facing: actor.body.facing }
+            in_hand(canvas, false);
+            Stickman { figure, pose, facing: body.facing, look: body.look() }
                 .draw(canvas, &self.view, self.theme, None);
-            in_hand(true).into_iter().for_each(|held| prop(canvas, held.prop));
+            in_hand(canvas, true);
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Bone, rules};
 use crate::document::words::advice;
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Member, Node};
-use crate::geometry::Color;
+use crate::geometry::{Color, Vec2};
 
 /// Pixels. No bone or line is longer or wider.
 pub(crate) const MAX_LENGTH: f64 = 2000.0;
@@ -28,24 +28,26 @@ pub(crate) struct Figure {
 }
 
 impl Default for Figure {
-    /// The built-in figure, about 300 px tall.
     fn default() -> Self {
-        Self {
-            name: "Stickman".into(),
-            head_radius: 25.0,
-            neck: 9.0,
-            torso: 100.0,
-            upper_arm: 64.0,
-            forearm: 60.0,
-            thigh: 70.0,
-            shin: 70.0,
-            line_width: 9.0,
-            color: None,
-        }
+        Self { name: "Stickman".into(), ..Self::BUILT_IN }
     }
 }
 
 impl Figure {
+    /// About 300 px tall.
+    pub const BUILT_IN: Self = Self {
+        name: String::new(),
+        head_radius: 25.0,
+        neck: 9.0,
+        torso: 100.0,
+        upper_arm: 64.0,
+        forearm: 60.0,
+        thigh: 70.0,
+        shin: 70.0,
+        line_width: 9.0,
+        color: None,
+    };
+
     pub fn load(path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
         Document::open(path)?.read(Self::read).usable(path)
     }
@@ -143,6 +145,16 @@ impl Figure {
 
     pub fn leg(&self) -> f64 {
         self.thigh + self.shin
+    }
+
+    pub fn arm(&self) -> f64 {
+        self.upper_arm + self.forearm
+    }
+
+    /// The least Y that a hip above `x` can have without pulling an ankle from its place.
+    pub fn highest_hip(&self, x: f64, ankle: Vec2) -> f64 {
+        let reach = self.leg() * 0.995;
+        ankle.y - (reach * reach - (ankle.x - x) * (ankle.x - x)).max(reach * reach / 4.0).sqrt()
     }
 
     pub fn hand_radius(&self) -> f64 {

@@ -45,6 +45,16 @@ impl Facing {
     pub fn mirrors(self, side: Hand) -> bool {
         self == Self::Left || (self == Self::Forward && side == Right)
     }
+
+    /// The way that the limbs on one side point. For a figure that faces forward, that is outward.
+    pub fn of_limbs(self, side: Hand) -> Self {
+        if self.mirrors(side) { Self::Left } else { Self::Right }
+    }
+
+    /// Side-on, the way that a distance along X goes.
+    pub fn along(distance: f64) -> Self {
+        if distance < 0.0 { Self::Left } else { Self::Right }
+    }
 }
 
 /// Limbs are told apart by the hand on their side.

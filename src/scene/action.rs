@@ -6,14 +6,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::parameter::{Argument, Field, ObjectRef, Parameter, ParameterKind as Kind, Visual};
+use super::parameter::{Argument, ClipRef, Field, ObjectRef, Pace, Parameter, ParameterKind as Kind, Visual};
 use super::role::ObjectRole;
 use super::time;
+use super::trigger::Trigger;
 use crate::document::Element;
 use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, keywords};
 use crate::geometry::{Vec2, snap, tidy};
 use crate::prop::{Hand, Role};
+use crate::rig::Facing;
 
 /// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
 /// the action's word, its key and label in the editor's menu, and a parameter for each field.
@@ -99,13 +101,41 @@ const GRIP: Parameter = Parameter::optional("grip", Kind::Anchor(Role::Grip), "G
 const EMITTER: Parameter =
     Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "Emitter", "An anchor's ID");
 
+const PACE: Parameter = Parameter::optional("pace", Kind::Word(Pace::NAMES), "Pace", "By default it walks");
+const FACING: Parameter =
+    Parameter::optional("facing", Kind::Word(Facing::NAMES), "Facing", "Which way to look");
+const OBJECT: Parameter =
+    Parameter::optional("object_id", Kind::Object(ObjectRole::ALL), "Object", "An object's ID");
+const VICTIM: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(&[ObjectRole::Stickman, ObjectRole::Prop, ObjectRole::Terrain]),
+    "Object",
+    "What to step up to and hit",
+);
+const STRENGTH: Parameter =
+    Parameter::optional("strength", Kind::Share, "Strength", "By default 0.5. At 1 it knocks a figure down");
+const CLIP: Parameter =
+    Parameter::required("clip", Kind::Clip, "Clip", "A built-in clip, or the path of a .clip file");
+const CLIP_DURATION: Parameter =
+    Parameter::optional("duration", Kind::Seconds { default: None }, "Seconds", "By default the clip's own");
+const RECEIVER: Parameter =
+    Parameter::required("to_id", Kind::Object(&[ObjectRole::Stickman]), "To", "A stickman's ID");
+const EVENT: Parameter = Parameter::required("event", Kind::Trigger, "Event", "As a rule's trigger");
+const TIMEOUT: Parameter = Parameter::optional(
+    "timeout",
+    Kind::Seconds { default: None },
+    "Timeout",
+    "Seconds after which it fails",
+);
+
 const fn duration(default: f64) -> Parameter {
-    Parameter::optional("duration", Kind::Seconds { default }, "Seconds", "Seconds")
+    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "Seconds", "Seconds")
 }
 
 actions! {
     WalkTo = "walk_to", 'w', "Walk to" => WalkTo {
         target: Vec2 = TARGET,
+        pace: Option<Pace> = PACE,
     };
     Speak = "speak", 's', "Speak" => Speech {
         text: String = TEXT,
@@ -134,12 +164,46 @@ actions! {
         ticks: u32 = duration(1.0),
         anchor: Option<String> = EMITTER,
     };
-    Swing = "swing", 'g', "Swing it";
+    Swing = "swing", 'g', "Swing it" => Swing {
+        object: Option<ObjectRef> = VICTIM,
+        strength: Option<f64> = STRENGTH,
+    };
+    Give = "give", 'v', "Give it" => Give {
+        receiver: ObjectRef = RECEIVER,
+    };
+    GoTo = "go_to", 'o', "Go to (by any route)" => GoTo {
+        target: Option<Vec2> = TARGET.as_alternative(),
+        object: Option<ObjectRef> = OBJECT.as_alternative(),
+        pace: Option<Pace> = PACE,
+    };
+    Jump = "jump", 'm', "Jump" => Jump {
+        target: Option<Vec2> = TARGET.or_left_out(),
+    };
+    Face = "face", 'c', "Face" => Face {
+        facing: Option<Facing> = FACING.as_alternative(),
+        object: Option<ObjectRef> = OBJECT.as_alternative(),
+    };
+    Play = "play", 'p', "Play a clip" => Play {
+        clip: ClipRef = CLIP,
+        ticks: Option<u32> = CLIP_DURATION,
+        object: Option<ObjectRef> = OBJECT,
+        strength: Option<f64> = STRENGTH,
+    };
+    WaitFor = "wait_for", 'n', "Wait for an event" => WaitFor {
+        event: Trigger = EVENT,
+        timeout: Option<u32> = TIMEOUT,
+    };
 }
 
 impl ActionKind {
     pub fn keys(self) -> Vec<&'static str> {
         self.parameters().iter().map(|parameter| parameter.key).collect()
+    }
+
+    /// Two keys, of which it takes exactly one.
+    pub fn alternatives(self) -> Option<[&'static str; 2]> {
+        let mut keys = self.parameters().iter().filter(|it| it.is_alternative).map(|it| it.key);
+        Some([keys.next()?, keys.next()?])
     }
 
     /// The keys whose values are the IDs of objects.
@@ -159,6 +223,15 @@ pub(crate) struct Step {
 }
 
 impl Action {
+    /// The place that it ends with `arrived` at, if it names one.
+    pub fn waypoint(&self) -> Option<Vec2> {
+        match self {
+            Self::WalkTo(walk) => Some(walk.target),
+            Self::GoTo(go) => go.target,
+            _ => None,
+        }
+    }
+
     pub fn type_name(&self) -> &str {
         match self {
             Self::Skipped(name) => name,
@@ -182,6 +255,10 @@ impl fmt::Display for Action {
                 Argument::Ticks(ticks) => write!(f, " {} s", rounded(time::seconds(ticks)))?,
                 Argument::Text(text) if parameter.kind == Kind::Text => write!(f, " \"{}\"", excerpt(&text))?,
                 Argument::Object(object) => write!(f, " {}", excerpt(&object.id))?,
+                Argument::Clip(clip) => write!(f, " {}", excerpt(&clip.name))?,
+                Argument::Trigger(trigger) => write!(f, " {}", trigger.kind)?,
+                Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
+                Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
                 _ => {}
             }
         }

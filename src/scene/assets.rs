@@ -1,11 +1,13 @@
-//! The props and figures that a scene refers to, each loaded once.
+//! The props, figures and clips that a scene refers to, each loaded once.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::Body;
+use super::object::Body;
+use super::parameter::ClipRef;
+use crate::clip::Clip;
 use crate::document::{Document, Error, limits};
 use crate::geometry::{reduced_hull, vec2};
 use crate::library::{Builtin, Locator};
@@ -28,7 +30,13 @@ pub(crate) struct Assets {
     is_embedded: bool,
     props: BTreeMap<String, Loaded<Body>>,
     figures: BTreeMap<String, Loaded<Figure>>,
+    clips: BTreeMap<String, Result<ClipRef, String>>,
     builtins: BTreeMap<(Builtin, Option<Material>), Arc<Body>>,
+}
+
+/// Whether a reference names a file, and not something built in.
+pub(super) fn is_path(reference: &str) -> bool {
+    reference.contains(['/', '\\', '.'])
 }
 
 impl Assets {
@@ -69,7 +77,7 @@ impl Assets {
 
     /// How the scene names each file, whether or not it could be loaded.
     pub fn references(&self) -> impl Iterator<Item = &str> {
-        self.props.keys().chain(self.figures.keys()).map(String::as_str)
+        self.props.keys().chain(self.figures.keys()).chain(self.clips.keys()).map(String::as_str)
     }
 
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {
@@ -126,6 +134,17 @@ impl Assets {
             self.figures.insert(reference.into(), loaded);
         }
         self.figures[reference].clone()
+    }
+
+    pub(super) fn clip(&mut self, reference: &str) -> Result<ClipRef, String> {
+        if !self.clips.contains_key(reference) {
+            let loaded = self.load(reference, |file, label| {
+                file.read(Clip::read).usable(label).map(|(clip, _)| clip).map_err(|error| error.to_string())
+            });
+            let file = self.files.get(reference).cloned();
+            self.clips.insert(reference.into(), loaded.map(|clip| ClipRef::new(reference, Some(clip), file)));
+        }
+        self.clips[reference].clone()
     }
 
     pub(super) fn builtin(&mut self, builtin: Builtin, material: Option<Material>) -> Arc<Body> {

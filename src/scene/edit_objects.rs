@@ -79,7 +79,10 @@ impl Scene {
             let is_about = |action: Node<'_>| {
                 let params = action.as_object().and_then(|action| action.get("params"));
                 let mut keys = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys());
+                let event = params.unwrap_or(action).as_object().and_then(|params| params.get("event"));
                 names(Some(action), "target_id")
+                    || names(event, "source_id")
+                    || names(event, "target_id")
                     || keys.any(|key| names(Some(action), key) || names(params, key))
             };
             let Some(objects) = root.get("objects") else { return };

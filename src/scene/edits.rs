@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
+use super::assets::Assets;
 use super::reader::Reader;
 use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, rules};
 use crate::document::escape::excerpt;
@@ -82,6 +83,24 @@ impl Op {
         }
     }
 
+    /// The name and the text of each clip file that it plays.
+    pub fn clip_files(&self) -> Vec<(&str, &str)> {
+        let actions: Vec<_> = match self {
+            Self::Queue {
+                op: QueueOp::Append(step) | QueueOp::Insert(_, step) | QueueOp::Replace(_, step),
+                ..
+            } => vec![&step.action],
+            Self::AddRule(entry) | Self::ReplaceRule(_, entry) => {
+                entry.rule.iter().flat_map(|rule| &rule.actions).map(|(_, action)| action).collect()
+            }
+            Self::Queue { .. } | Self::RemoveRule(_) => Vec::new(),
+        };
+        let plays = actions
+            .into_iter()
+            .filter_map(|it| if let Action::Play(play) = &**it { Some(play) } else { None });
+        plays.filter_map(|play| Some((&*play.clip.name, play.clip.file.as_ref()?.text()))).collect()
+    }
+
     /// The figures that it tells to go limp.
     fn ragdolls(&self) -> Vec<usize> {
         match self {
@@ -144,8 +163,9 @@ impl TimedEdit {
 }
 
 impl Scene {
-    fn reader<'a>(&'a self, findings: &'a mut Findings) -> Reader<'a> {
-        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounted)
+    /// `assets` is a copy of the scene's, since an edit may bring a clip that the scene doesn't use.
+    fn reader<'a>(&'a self, findings: &'a mut Findings, assets: &'a mut Assets) -> Reader<'a> {
+        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounted).with_assets(assets)
     }
 
     /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.
@@ -154,7 +174,7 @@ impl Scene {
         list: Node<'_>,
         findings: &mut Findings,
     ) -> Result<(Vec<TimedEdit>, usize), Finding> {
-        let (edits, unusable) = self.reader(findings).edits(list)?;
+        let (edits, unusable) = self.reader(findings, &mut self.0.assets.clone()).edits(list)?;
         let mut ragdolls = crowding::ragdolls(&self.0);
         ragdolls.extend(edits.iter().flat_map(|edit| edit.op.ragdolls()));
         limits::count(ragdolls.len(), limits::RAGDOLLS, "figures that go limp", list.span())?;
@@ -182,7 +202,8 @@ impl Scene {
         read: impl Fn(&mut Reader<'_>, Node<'_>) -> Option<T>,
     ) -> Result<T, String> {
         let reading = Document::new(text).read(|root, findings| {
-            let mut reader = self.reader(findings);
+            let mut assets = self.0.assets.clone();
+            let mut reader = self.reader(findings, &mut assets);
             let part = read(&mut reader, root);
             reader.finish(part)
         });

@@ -27,6 +27,13 @@ pub(crate) struct Expectation {
     pub check: Option<Check>,
 }
 
+impl Expectation {
+    /// Whether it asks for an event of this kind to come.
+    pub fn expects(&self, kind: EventKind) -> bool {
+        matches!(&self.check, Some(Check::Event(check)) if check.pattern.kind == kind && check.count != Some(0))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Check {
     Event(EventCheck),

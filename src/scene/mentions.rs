@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::action::ActionKind;
+use super::assets::is_path;
 use super::parameter::ParameterKind;
 use super::role::ObjectRole;
 use crate::document::words::Keyword;
@@ -56,6 +57,16 @@ impl<'a> Order<'a> {
     fn equipped(self) -> Option<&'a str> {
         self.params.text("prop_id").filter(|_| self.kind == ActionKind::Equip)
     }
+
+    fn receiver(self) -> Option<&'a str> {
+        self.params.text("to_id").filter(|_| self.kind == ActionKind::Give)
+    }
+
+    fn clip_file(self) -> Option<Node<'a>> {
+        self.params
+            .get("clip")
+            .filter(|clip| self.kind == ActionKind::Play && clip.as_str().is_some_and(is_path))
+    }
 }
 
 /// What a figure starts with, and then its queue.
@@ -67,6 +78,11 @@ fn own_orders(figure: Object<'_>) -> impl Iterator<Item = Order<'_>> {
 /// Each with the figure that it is for.
 fn orders_of_rule(rule: Object<'_>) -> impl Iterator<Item = (&str, Order<'_>)> {
     rule.children("actions").filter_map(|action| action.text("target_id").zip(Order::of(action)))
+}
+
+fn orders_of_scene(scene: Object<'_>) -> impl Iterator<Item = Order<'_>> {
+    let in_rules = scene.children("rules").flat_map(orders_of_rule).map(|(_, order)| order);
+    scene.children("objects").flat_map(own_orders).chain(in_rules)
 }
 
 fn orders_of_edits(list: Node<'_>) -> Vec<(&str, Order<'_>)> {
@@ -82,16 +98,24 @@ fn orders_of_edits(list: Node<'_>) -> Vec<(&str, Order<'_>)> {
 fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
     let node = object.get("asset_id")?;
     let written = node.as_str()?;
-    let is_path = match object.get("type").and_then(Node::as_keyword) {
+    let names_file = match object.get("type").and_then(Node::as_keyword) {
         Some(ObjectRole::Stickman) => !written.is_empty(),
-        _ => Builtin::parse(written).is_none() && written.contains(['/', '\\', '.']),
+        _ => Builtin::parse(written).is_none() && is_path(written),
     };
-    is_path.then_some(node)
+    names_file.then_some(node)
 }
 
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
-    scene.children("objects").filter_map(asset_file).collect()
+    let clips = orders_of_scene(scene).filter_map(Order::clip_file);
+    let mut files: Vec<_> = scene.children("objects").filter_map(asset_file).chain(clips).collect();
+    files.sort_by_key(|node| node.span().start);
+    files
+}
+
+/// The strings of an edit list that are paths.
+pub(crate) fn files_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
+    orders_of_edits(list).into_iter().filter_map(|(_, order)| order.clip_file()).collect()
 }
 
 /// The strings of a scene that refer to objects by their IDs.
@@ -117,6 +141,7 @@ pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
         take(Some(action), &["target_id"]);
         take(Some(action), &parameters);
         take(action.child("params"), &parameters);
+        take(action.child("params").unwrap_or(action).child("event"), &parties);
     }
     for expectation in scene.children("expect") {
         take(Some(expectation), &["object", "holding", "inside"]);
@@ -138,7 +163,7 @@ pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {
 pub(crate) struct Cast {
     /// The `asset_id` of each prop, by its ID.
     assets: BTreeMap<String, String>,
-    /// By figure: what a rule may put in its hand at any time.
+    /// By figure: what a rule or another figure may put in its hand at any time.
     handed: BTreeMap<String, Props>,
     /// By figure: all that it ever holds.
     held: BTreeMap<String, Props>,
@@ -149,6 +174,10 @@ impl Cast {
         let mut cast = Self::default();
         for (figure, order) in scene.children("rules").flat_map(orders_of_rule) {
             cast.handed.entry(figure.into()).or_default().extend(order.equipped().map(String::from));
+        }
+        let ever_held: Props = orders_of_scene(scene).filter_map(Order::equipped).map(String::from).collect();
+        for receiver in orders_of_scene(scene).filter_map(Order::receiver).collect::<BTreeSet<_>>() {
+            cast.handed.insert(receiver.into(), ever_held.clone());
         }
         cast.held = cast.handed.clone();
         for object in scene.children("objects") {

@@ -20,6 +20,7 @@ mod reader;
 mod role;
 pub(crate) mod rules;
 pub(crate) mod time;
+mod trigger;
 mod vocabulary;
 mod wielding;
 mod write;
@@ -34,14 +35,15 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(crate) use action::{Action, ActionKind, Equip, Speech, Step};
 pub(crate) use assets::Assets;
 pub(crate) use attachment::Mount;
-pub(crate) use event_rule::{EventRule, RuleEntry, Trigger, TriggerKind};
-pub(crate) use object::{Body, Kind, Object, Template};
-pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
+pub(crate) use event_rule::{EventRule, RuleEntry};
+pub(crate) use object::{Kind, Object, Template};
+pub(crate) use parameter::{Argument, Pace, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
+pub(crate) use trigger::{Trigger, TriggerKind};
 pub(crate) use vocabulary::{EventKind, Posture, Reason};
 
-use crate::document::{Diagnostic, Document, Error, Reading};
+use crate::document::{Diagnostic, Document, Error, Findings, Node, Reading};
 use crate::library::Roots;
 
 /// A scene as it was authored, with the assets that it uses. Clones share their data.
@@ -53,6 +55,8 @@ pub(crate) struct Contents {
     pub document: Document,
     pub assets: Assets,
     pub name: String,
+    /// Whether figures are drawn breathing and gesturing.
+    pub is_lively: bool,
     /// In file order, without those that are skipped. Everything else refers to them by place here.
     pub objects: Vec<Object>,
     /// Every rule in the file, in order.
@@ -104,9 +108,21 @@ impl Scene {
     }
 
     pub(crate) fn read(document: &Document, assets: Assets) -> Reading<Self> {
+        Self::read_and_check(document, assets, |_, _, _| {})
+    }
+
+    /// `check` may add findings of its own, from the scene and the top of its text.
+    pub(crate) fn read_and_check(
+        document: &Document,
+        assets: Assets,
+        check: impl FnOnce(&Self, Node<'_>, &mut Findings),
+    ) -> Reading<Self> {
         document.read(|root, findings| {
             let contents = read::scene(root, document, assets, findings)?;
-            crowding::check(root, &contents).map(|()| Self(Arc::new(contents)))
+            crowding::check(root, &contents)?;
+            let scene = Self(Arc::new(contents));
+            check(&scene, root, findings);
+            Ok(scene)
         })
     }
 

@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::role::ObjectRole;
-use crate::document::words::Keyword;
+use super::trigger::Trigger;
+use crate::clip::Clip;
+use crate::document::Document;
+use crate::document::words::{Keyword, keywords};
 use crate::geometry::{Color, Vec2};
 use crate::prop::Role;
 
@@ -17,6 +22,8 @@ pub(crate) struct Parameter {
     pub kind: ParameterKind,
     /// An action is skipped if this is missing or unusable.
     pub is_required: bool,
+    /// An action has none or two of these, and takes exactly one of the two.
+    pub is_alternative: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +31,11 @@ pub(crate) enum ParameterKind {
     /// A point in the scene.
     Place,
     Seconds {
-        default: f64,
+        /// Without one, the action decides.
+        default: Option<f64>,
     },
+    /// From 0 to 1.
+    Share,
     Text,
     Flag,
     /// How a bubble looks.
@@ -36,6 +46,10 @@ pub(crate) enum ParameterKind {
     Object(&'static [ObjectRole]),
     /// The ID of an anchor with this role, on the prop that the action handles.
     Anchor(Role),
+    /// A built-in clip's name, or a path.
+    Clip,
+    /// An event to listen for.
+    Trigger,
 }
 
 impl Parameter {
@@ -45,7 +59,7 @@ impl Parameter {
         label: &'static str,
         description: &'static str,
     ) -> Self {
-        Self { key, label, description, kind, is_required: false }
+        Self { key, label, description, kind, is_required: false, is_alternative: false }
     }
 
     pub(super) const fn required(
@@ -54,7 +68,15 @@ impl Parameter {
         label: &'static str,
         description: &'static str,
     ) -> Self {
-        Self { key, label, description, kind, is_required: true }
+        Self { key, label, description, kind, is_required: true, is_alternative: false }
+    }
+
+    pub(super) const fn or_left_out(self) -> Self {
+        Self { is_required: false, ..self }
+    }
+
+    pub(super) const fn as_alternative(self) -> Self {
+        Self { is_required: false, is_alternative: true, ..self }
     }
 }
 
@@ -64,6 +86,40 @@ pub(crate) struct ObjectRef {
     /// Its place among the scene's objects.
     pub index: usize,
     pub id: Arc<str>,
+}
+
+keywords! {
+    #[derive(Default)]
+    pub(crate) enum Pace {
+        #[default]
+        Walk = "walk",
+        Run = "run",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ClipRef {
+    /// As it is written.
+    pub name: Arc<str>,
+    /// `None` if its file can't be used.
+    pub clip: Option<Arc<Clip>>,
+    /// `None` for a built-in one.
+    pub file: Option<Arc<Document>>,
+    /// Of the clip's values, whatever it is called.
+    pub checksum: u64,
+}
+
+impl ClipRef {
+    pub(super) fn new(name: &str, clip: Option<Arc<Clip>>, file: Option<Arc<Document>>) -> Self {
+        let checksum = clip.as_ref().map_or(0, |clip| xxh3_64(clip.values().as_bytes()));
+        Self { name: name.into(), clip, file, checksum }
+    }
+}
+
+impl PartialEq for ClipRef {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.checksum == other.checksum
+    }
 }
 
 /// Overrides the theme for one bubble. A name that the theme doesn't know falls back to it.
@@ -81,11 +137,14 @@ pub(crate) enum Argument {
     Absent,
     Place(Vec2),
     Ticks(u32),
+    Number(f64),
     Text(String),
     Flag(bool),
     Visual(Visual),
     Word(&'static str),
     Object(ObjectRef),
+    Clip(ClipRef),
+    Trigger(Trigger),
 }
 
 /// The type of a field of an action.
@@ -108,7 +167,17 @@ macro_rules! fields {
     )+};
 }
 
-fields!(Place(Vec2), Ticks(u32), Text(String), Flag(bool), Visual(Visual), Object(ObjectRef));
+fields!(
+    Place(Vec2),
+    Ticks(u32),
+    Text(String),
+    Flag(bool),
+    Visual(Visual),
+    Object(ObjectRef),
+    Number(f64),
+    Clip(ClipRef),
+    Trigger(Trigger)
+);
 
 impl<K: Keyword> Field for K {
     fn from_argument(argument: Argument) -> Option<Self> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use super::assets::is_path;
 use super::reader::Reader;
 use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, rules};
 use crate::document::escape::excerpt;
@@ -25,9 +26,10 @@ pub(super) fn scene(
 ) -> Result<Contents, Finding> {
     let root = root.envelope("scene", findings)?;
     let mut reader = Reader::new(findings);
-    reader.known_keys(root, &[&["$schema", "version", "scene_name", "objects", "rules", "expect"]]);
+    reader.known_keys(root, &[&["$schema", "version", "scene_name", "lively", "objects", "rules", "expect"]]);
     let name =
         root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
+    let is_lively = reader.flag(root, "lively");
     let nodes = reader.list(root, "objects");
     let list_span = root.member("objects").map_or(0..0, |member| member.key_span());
     limits::count(nodes.len(), limits::SCENE_OBJECTS, "objects in a scene", list_span)?;
@@ -62,7 +64,7 @@ pub(super) fn scene(
     let mounts = reader.ordered(mounts);
     let mut mounted: Vec<_> = mounts.iter().map(|mount| mount.prop).collect();
     mounted.sort_unstable();
-    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounted);
+    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounted).with_assets(&mut assets);
     let (mut queues, mut holdings, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (index, entry) in of_role(ObjectRole::Stickman) {
         holdings.extend(reader.holding(entry, &mut taken).map(|equip| (index, equip)));
@@ -83,6 +85,7 @@ pub(super) fn scene(
         document: document.clone(),
         assets,
         name,
+        is_lively,
         objects,
         rules,
         mounts,
@@ -169,7 +172,7 @@ impl Reader<'_> {
         let reference = member.map_or(Some(Builtin::Crate.name()), |member| self.text(member))?;
         let body = match (Builtin::parse(reference), member) {
             (Some(builtin), _) => assets.builtin(builtin, material),
-            (None, Some(member)) if reference.contains(['/', '\\', '.']) => match assets.prop(reference) {
+            (None, Some(member)) if is_path(reference) => match assets.prop(reference) {
                 Ok(body) => body,
                 Err(cause) => {
                     let problem = format!("a placeholder stands in for this prop: {cause}");

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use super::action::{Action, ActionKind, Equip, Step};
-use super::parameter::{Argument, ObjectRef, Parameter, ParameterKind, Visual};
+use super::assets::is_path;
+use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
+use super::trigger::{Trigger, TriggerKind};
 use super::{rules, time};
+use crate::clip::BundledClip;
 use crate::document::escape::excerpt;
-use crate::document::words::{advice, spells};
+use crate::document::words::{Keyword, advice, spells};
 use crate::document::{Element, Member, Node, Object};
 use crate::geometry::Color;
 use crate::rig::choose_grip;
@@ -32,16 +35,18 @@ impl Reader<'_> {
     }
 
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
-        let arguments = kind.parameters().iter().map(|parameter| self.argument(parameter, params));
-        let action = Action::new(kind, arguments.collect())?;
+        let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
+        let is_clear = self.has_one_alternative(kind, params);
+        let action = Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_clear)?;
         if let Action::Equip(equip) = &action {
             self.check_holdable(equip, params.get("prop_id")?);
         }
         Some(action)
     }
 
-    /// An unusable value is reported, and counts as absent.
-    fn argument(&mut self, parameter: &Parameter, params: Object<'_>) -> Argument {
+    /// An unusable value is reported. If it says where, when or what, there is no action; if not, it
+    /// counts as absent.
+    fn argument(&mut self, parameter: &Parameter, params: Object<'_>) -> Option<Argument> {
         let Parameter { key, kind, is_required, .. } = *parameter;
         let member = if is_required { self.required(params, key) } else { params.given_member(key) };
         let argument = match (kind, member) {
@@ -49,19 +54,91 @@ impl Reader<'_> {
             (ParameterKind::Visual, _) => {
                 Some(Argument::Visual(member.and_then(|member| self.visual(member)).unwrap_or_default()))
             }
-            (ParameterKind::Seconds { default }, None) => time::ticks(default).map(Argument::Ticks),
+            (ParameterKind::Seconds { default }, None) => default.and_then(time::ticks).map(Argument::Ticks),
             (_, None) => None,
-            (ParameterKind::Seconds { .. }, Some(member)) => self.duration(member).map(Argument::Ticks),
-            (ParameterKind::Place, Some(member)) => self.point(member).map(Argument::Place),
+            (ParameterKind::Seconds { .. }, Some(member)) => Some(Argument::Ticks(self.duration(member)?)),
+            (ParameterKind::Place, Some(member)) => Some(Argument::Place(self.point(member)?)),
+            (ParameterKind::Share, Some(member)) => {
+                let share = member.value.as_f64().filter(|share| (0.0..=1.0).contains(share));
+                share.or_else(|| self.invalid(member, "a number from 0 to 1")).map(Argument::Number)
+            }
             (ParameterKind::Text | ParameterKind::Anchor(_), Some(member)) => {
                 self.text(member).map(|text| Argument::Text(text.into()))
             }
+            (ParameterKind::Word(words), Some(member)) if parameter.is_alternative => {
+                Some(Argument::Word(self.one_of(words, member)?))
+            }
             (ParameterKind::Word(words), Some(member)) => self.one_of(words, member).map(Argument::Word),
-            (ParameterKind::Object(roles), Some(member)) => self
-                .reference(member, roles)
-                .map(|index| Argument::Object(ObjectRef { index, id: self.objects[index].id.clone() })),
+            (ParameterKind::Object(roles), Some(member)) => {
+                let index = self.reference(member, roles)?;
+                Some(Argument::Object(ObjectRef { index, id: self.objects[index].id.clone() }))
+            }
+            (ParameterKind::Clip, Some(member)) => self.clip(member).map(Argument::Clip),
+            (ParameterKind::Trigger, Some(member)) => {
+                let event = self.object(member.value, "event")?;
+                self.trigger(event).map(Argument::Trigger)
+            }
         };
-        argument.unwrap_or(Argument::Absent)
+        Some(argument.unwrap_or(Argument::Absent))
+    }
+
+    pub(super) fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
+        let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
+        self.known_keys(object, &[&["type", "source_id"], kind.filter_key()]);
+        // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
+        let filter = |key| {
+            object.given_member(key).filter(|member| {
+                member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key() == [key])
+            })
+        };
+        let [sources, targets] = kind.roles();
+        let source = filter("source_id").map(|member| self.reference(member, sources));
+        let target = filter("target_id").map(|member| self.reference(member, targets));
+        let position = filter("position").map(|member| self.point(member));
+        let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
+        fn sound<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
+            filter.map_or(Some(None), |value| value.map(Some))
+        }
+        Some(Trigger {
+            kind,
+            source: sound(source)?,
+            target: sound(target)?,
+            position: sound(position)?,
+            action: sound(action)?,
+        })
+    }
+
+    /// A built-in clip's name, or the path of a file.
+    fn clip(&mut self, member: Member<'_>) -> Option<ClipRef> {
+        let name = self.text(member)?;
+        if let Some(bundled) = BundledClip::parse(name) {
+            return Some(ClipRef::new(name, Some(bundled.clip()), None));
+        }
+        if !is_path(name) {
+            let remedy = format!("{}, or give the path of a .clip file", BundledClip::advice(name));
+            return self.unknown(member, remedy);
+        }
+        match self.assets.as_mut()?.clip(name) {
+            Ok(found) => Some(found),
+            Err(cause) => {
+                let (problem, remedy) =
+                    (format!("this clip can't be played: {cause}"), "restore the file, or correct the path");
+                self.findings.push(rules::MISSING_CLIP.at(member.value.span(), problem, remedy));
+                Some(ClipRef::new(name, None, None))
+            }
+        }
+    }
+
+    /// Whether exactly one of the keys that stand for each other is given.
+    fn has_one_alternative(&mut self, kind: ActionKind, params: Object<'_>) -> bool {
+        let Some([first, second]) = kind.alternatives() else { return true };
+        let (problem, remedy) = match [first, second].map(|key| params.given(key).is_some()) {
+            [false, false] => (format!("\"{first}\" or \"{second}\" is missing here"), "add one"),
+            [true, true] => (format!("\"{first}\" and \"{second}\" are both given here"), "remove one"),
+            _ => return true,
+        };
+        self.findings.push(rules::INVALID_VALUE.at(params.opening(), problem, remedy));
+        false
     }
 
     fn one_of(&mut self, words: &[&'static str], member: Member<'_>) -> Option<&'static str> {

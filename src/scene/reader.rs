@@ -3,6 +3,7 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
+use super::assets::Assets;
 use super::{Ids, Object as Placed, ObjectRole, rules, time};
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
 use crate::document::{Finding, Findings, Member, Node, Object, limits};
@@ -20,17 +21,23 @@ pub(super) struct Reader<'a> {
     pub objects: &'a [Placed],
     /// The props that are mounted on others, in order.
     pub mounted: &'a [usize],
+    /// Where clips are found. An edit list that is read without its scene has none.
+    pub assets: Option<&'a mut Assets>,
     /// Unknown IDs so far.
     dangling: usize,
 }
 
 impl<'f> Reader<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[], dangling: 0 }
+        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[], assets: None, dangling: 0 }
     }
 
     pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounted: &'f [usize]) -> Self {
         Self { ids: Some(ids), objects, mounted, ..self }
+    }
+
+    pub fn with_assets(self, assets: &'f mut Assets) -> Self {
+        Self { assets: Some(assets), ..self }
     }
 
     pub fn finish<T>(self, value: T) -> Result<T, Finding> {

@@ -12,9 +12,11 @@ pub(crate) static ALL: &[&Rule] = &[
     &INVALID_DURATION,
     &MISSING_PROP,
     &MISSING_FIGURE,
+    &MISSING_CLIP,
     &UNHOLDABLE_PROP,
     &MISSING_ANCHOR,
     &INVALID_MOUNT,
+    &NO_ROUTE,
     &CROWDED_SCENE,
 ];
 
@@ -126,6 +128,33 @@ pub(super) static MISSING_FIGURE: Rule = Rule {
   "asset_id": "gone.stk"}]"#,
         good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
   "asset_id": ""}]"#,
+    },
+};
+
+pub(super) static MISSING_CLIP: Rule = Rule {
+    name: "missing-clip",
+    severity: Severity::Error,
+    why: "The `.clip` file of a `play` is missing or can't be read, so the action ends with `action_failed`.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "play", "clip": "gone.clip"}]}]"#,
+        good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+  "action_queue": [{"type": "play", "clip": "wave"}]}]"#,
+    },
+};
+
+pub(crate) static NO_ROUTE: Rule = Rule {
+    name: "no-route",
+    severity: Severity::Warning,
+    why: "A queued `go_to` has no route to its target, with the props where they start or without them, so \
+          it ends with `blocked`. A scene that expects or reacts to `blocked` is not warned about.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}},
+  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+   "action_queue": [{"type": "go_to", "target": {"x": 900, "y": 0}}]}]"#,
+        good: r#""objects": [{"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}},
+  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
+   "action_queue": [{"type": "go_to", "target": {"x": 90, "y": 0}}]}]"#,
     },
 };
 

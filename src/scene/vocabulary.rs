@@ -36,6 +36,11 @@ keywords! {
         NoRoom = "no_room",
         NotUnderstood = "not_understood",
         Obstacle = "obstacle",
+        NoRoute = "no_route",
+        HandsFull = "hands_full",
+        NotStanding = "not_standing",
+        Missed = "missed",
+        Timeout = "timeout",
         FellOut = "fell_out",
     }
 }

@@ -38,15 +38,27 @@ impl Reader<'_> {
         rules: &[RuleEntry],
     ) {
         let rule_actions = || rules.iter().flat_map(|entry| &entry.rule).flat_map(|rule| &rule.actions);
-        let mut by_rules = Holdings::new();
+        let mut at_any_time = Holdings::new();
         for (figure, action) in rule_actions() {
             if let Action::Equip(equip) = &**action {
-                by_rules.entry(*figure).or_default().insert(equip.prop.index);
+                at_any_time.entry(*figure).or_default().insert(equip.prop.index);
             }
         }
         let first: BTreeMap<_, _> =
             holdings.iter().map(|(figure, equip)| (*figure, equip.prop.index)).collect();
-        let mut ever = by_rules.clone();
+        let queued = queues.iter().flat_map(|(_, steps)| steps).map(|step| &*step.action);
+        let (mut ever_held, mut receivers) = (BTreeSet::from_iter(first.values().copied()), BTreeSet::new());
+        for action in queued.chain(rule_actions().map(|(_, action)| &**action)) {
+            match action {
+                Action::Equip(equip) => _ = ever_held.insert(equip.prop.index),
+                Action::Give(give) => _ = receivers.insert(give.receiver.index),
+                _ => {}
+            }
+        }
+        for receiver in receivers {
+            at_any_time.entry(receiver).or_default().extend(ever_held.iter().take(MAX_PROPS + 1));
+        }
+        let mut ever = at_any_time.clone();
         for ((figure, entry), (_, steps)) in stickmen.iter().zip(queues) {
             let mut held = first.get(figure).copied();
             for (step, node) in steps.iter().zip(elements(Some(*entry), "action_queue")) {
@@ -54,7 +66,7 @@ impl Reader<'_> {
                 match (&*step.action, anchor_of(node)) {
                     (Action::Equip(equip), _) => held = Some(equip.prop.index),
                     (Action::Use(_), Some(anchor)) => {
-                        let props = by_rules.get(figure).into_iter().flatten().copied().chain(held);
+                        let props = at_any_time.get(figure).into_iter().flatten().copied().chain(held);
                         self.check_emitter(anchor, props.take(MAX_PROPS + 1).collect());
                     }
                     _ => {}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Scene;
+use super::{Scene, mentions};
 use crate::document::{Document, Edit, Element, Node, Object};
 use crate::library::Locator;
 
@@ -38,8 +38,8 @@ impl Scene {
     /// A version of this scene's text, made fit to be saved at another place: a reference that would
     /// find nothing from there is rewritten to find the file that it finds now.
     pub(crate) fn relocated(&self, document: &Document, there: &Locator) -> Document {
-        Self::rewritten(document, |edit, _, entries| {
-            for node in entries.iter().filter_map(|entry| entry.as_object()?.get("asset_id")) {
+        Self::rewritten(document, |edit, root, _| {
+            for node in mentions::files(root) {
                 let Some(reference) = node.as_str() else { continue };
                 let file = self.0.assets.locate(reference).filter(|file| Path::is_file(file));
                 if let Some(file) = file.filter(|_| !there.locate(reference).is_file()) {

@@ -3,6 +3,7 @@
 //! They describe the tidy spelling of each format and allow other keys, since files keep those. Most
 //! words and keys come from the readers' own tables. `validate` checks far more, and forgives more.
 
+mod clip;
 mod prop;
 mod scene;
 mod theme;
@@ -17,6 +18,7 @@ keywords! {
         Prop = "prop",
         Scene = "scene",
         Figure = "figure",
+        Clip = "clip",
         Theme = "theme",
         Edits = "edits",
     }
@@ -30,6 +32,7 @@ impl Subject {
             Self::Prop => prop::prop(),
             Self::Scene => scene::scene(),
             Self::Figure => prop::figure(),
+            Self::Clip => clip::clip(),
             Self::Theme => theme::theme(),
             Self::Edits => scene::edits(),
         };

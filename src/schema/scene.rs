@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{color, described, list, number, object, point, tagged, text, version, with, words};
+use crate::clip::BundledClip;
 use crate::document::words::Keyword;
 use crate::library::Builtin;
 use crate::prop::Material;
@@ -32,23 +33,30 @@ fn definitions() -> Value {
     let in_rule =
         object(&["type", "target_id"], json!({"type": kind(), "target_id": text("The stickman who acts")}));
     let in_rule = tagged("type", in_rule, |kind| object(&[], json!({"params": parameters(kind)})));
-    let trigger = object(
-        &["type"],
-        json!({"type": words::<TriggerKind>("The event"), "source_id": text("Whom it happens to. Left out, anyone")}),
-    );
-    let trigger = tagged("type", trigger, |kind: TriggerKind| keyed(kind.filter_key(), &[]));
     let rule = json!({
         "id": text("Unique among the rules"),
         "once": {"description": "Whether it fires only once a run", "type": "boolean"},
-        "trigger": trigger,
+        "trigger": trigger(),
         "actions": list(in_rule),
     });
     json!({"definitions": {"action": action, "rule": object(&["id", "trigger"], rule)}})
 }
 
+fn trigger() -> Value {
+    let trigger = object(
+        &["type"],
+        json!({"type": words::<TriggerKind>("The event"), "source_id": text("Whom it happens to. Left out, anyone")}),
+    );
+    tagged("type", trigger, |kind: TriggerKind| keyed(kind.filter_key(), &[]))
+}
+
 fn parameters(kind: ActionKind) -> Value {
     let required: Vec<_> = kind.parameters().iter().filter(|it| it.is_required).map(|it| it.key).collect();
-    object(&required, kind.parameters().iter().map(|it| (it.key, parameter(it))).collect())
+    let schema = object(&required, kind.parameters().iter().map(|it| (it.key, parameter(it))).collect());
+    match kind.alternatives() {
+        Some(keys) => with(schema, json!({"oneOf": keys.map(|key| json!({"required": [key]}))})),
+        None => schema,
+    }
 }
 
 fn parameter(parameter: &Parameter) -> Value {
@@ -57,6 +65,9 @@ fn parameter(parameter: &Parameter) -> Value {
         ParameterKind::Place => point(description),
         ParameterKind::Seconds { .. } => seconds(description),
         ParameterKind::Text | ParameterKind::Object(_) | ParameterKind::Anchor(_) => text(description),
+        ParameterKind::Share => number(description, [0.0, 1.0]),
+        ParameterKind::Clip => with(text(description), json!({"examples": BundledClip::NAMES})),
+        ParameterKind::Trigger => described(trigger(), description),
         ParameterKind::Flag => json!({"description": description, "type": "boolean"}),
         ParameterKind::Word(words) => json!({"description": description, "enum": words}),
         ParameterKind::Visual => {
@@ -162,6 +173,7 @@ pub(super) fn scene() -> Value {
     let properties = json!({
         "version": version(),
         "scene_name": text("The name that people see"),
+        "lively": {"description": "Whether figures are drawn breathing and gesturing", "type": "boolean"},
         "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
         "rules": list(defined("rule")),
         "expect": list(expectation()),

@@ -4,13 +4,17 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::actions::{self, ActionContext, Ending, Running};
+use super::actions::{self, ActionContext, Ending, Others, Running};
+use super::beam::Beam;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Controls, Posture, Surroundings};
 use super::hash::hash_fields;
+use super::lively::Liveliness;
 use super::physics::World;
 use super::queue::{Queue, Refusal};
-use super::strikes::{Beam, Strikes};
+use super::route::Planner;
+use super::strikes::{Shove, Strikes};
+use crate::rig::Pose;
 use crate::scene::edits::QueueOp;
 use crate::scene::{Action, Speech, Step};
 
@@ -35,13 +39,14 @@ pub(crate) struct Actor {
     running: Option<Running>,
     /// Speech that shows over whatever else it does. The first is showing.
     overlay: VecDeque<Running>,
-    /// Whether the running action has its turn in this tick, which a landing denies it.
+    /// Whether the running action has its turn in this tick, which a landing or a climb may deny it.
     has_turn: bool,
     /// The anchor that it casts a beam from in this tick.
     emitter: Option<usize>,
+    liveliness: Liveliness,
 }
 
-hash_fields!(Actor { body, queue, beam, orders, running, overlay } except { has_turn, emitter });
+hash_fields!(Actor { body, queue, beam, orders, running, overlay } except { has_turn, emitter, liveliness });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
@@ -54,6 +59,7 @@ impl Actor {
             overlay: VecDeque::new(),
             has_turn: false,
             emitter: None,
+            liveliness: Liveliness::default(),
         }
     }
 
@@ -68,8 +74,15 @@ impl Actor {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        let has_work = self.running.is_some() || self.queue.has_more() || !self.overlay.is_empty();
+        let has_actions =
+            self.running.as_ref().map_or(self.queue.has_more(), |running| !running.is_dormant());
+        let has_work = has_actions || !self.overlay.is_empty();
         !has_work && self.orders == Orders::default() && self.beam.is_none() && self.body.is_still()
+    }
+
+    /// Its pose with the life that is only drawn.
+    pub fn drawn_pose(&self, id: &str, tick: u32) -> Pose {
+        self.liveliness.pose(&self.body, id, tick)
     }
 
     /// What its bubble shows.
@@ -87,7 +100,13 @@ impl Actor {
     }
 
     /// The first half of a tick, before physics: takes orders, starts an action and moves.
-    pub(super) fn act(&mut self, strikes: &mut Strikes, around: &mut Surroundings<'_>) {
+    pub(super) fn act(
+        &mut self,
+        others: &mut dyn Others,
+        planner: &Planner,
+        strikes: &mut Strikes,
+        around: &mut Surroundings<'_>,
+    ) {
         let Orders { takeover, overlay } = std::mem::take(&mut self.orders);
         self.show_overlay(overlay, &mut around.log);
         self.take_over(takeover, around);
@@ -100,12 +119,22 @@ impl Actor {
             around.log.about(EventKind::ActionStarted, self.object(), &action);
             self.running = Some(Running::new(action));
         }
+        self.has_turn &=
+            !(self.body.is_climbing() && self.running.as_ref().is_some_and(Running::needs_hands));
         let mut controls = Controls::default();
         self.emitter = None;
         if let Some(running) = self.running.as_mut().filter(|_| self.has_turn) {
             let body = &mut self.body;
-            let mut cx =
-                ActionContext { body, around, strikes, tick: running.ticks, controls, emitter: None };
+            let mut cx = ActionContext {
+                body,
+                others,
+                planner,
+                around,
+                strikes,
+                tick: running.ticks,
+                controls,
+                emitter: None,
+            };
             running.act(&mut cx);
             controls = cx.controls;
             self.emitter = cx.emitter;
@@ -146,18 +175,42 @@ impl Actor {
 
         let (object, log) = (self.object(), &mut around.log);
         if self.has_turn
-            && let Some(running) = &mut self.running
-            && let Some(ending) = running.review(&self.body)
+            && let Some(ending) = self.running.as_mut().and_then(|running| running.review(&self.body))
         {
-            report_end(ending, object, &running.action, log);
-            self.queue.finish(ending);
-            self.running = None;
+            self.finish(ending, log);
         }
         if let Some(showing) = self.overlay.front_mut()
             && let Some(ending) = showing.review(&self.body)
         {
             report_end(ending, object, &showing.action, log).since = OVERLAY_EVENTS_REVISION;
             self.overlay.pop_front();
+        }
+        if log.scene.contents().is_lively {
+            let is_speaking = self.speech().is_some();
+            self.liveliness.update(&self.body, is_speaking);
+        }
+    }
+
+    fn finish(&mut self, ending: Ending, log: &mut Log<'_>) {
+        if let Some(running) = self.running.take() {
+            report_end(ending, self.object(), &running.action, log);
+            self.queue.finish(ending);
+        }
+    }
+
+    /// Ends a `wait_for` if one of this tick's events, from the one at `first` on, is what it waits for.
+    pub(super) fn listen(&mut self, first: usize, log: &mut Log<'_>) {
+        let awaited = self.running.as_ref().and_then(Running::awaited);
+        if awaited.is_some_and(|trigger| log.events[first..].iter().any(|event| event.sets_off(trigger))) {
+            self.finish(Ending::Done, log);
+        }
+    }
+
+    /// A blow that knocks it down takes over as a rule's `ragdoll` would.
+    pub(super) fn take_blow(&mut self, shove: &Shove) {
+        self.body.shove(shove.velocity);
+        if shove.knocks_down && !self.body.has_fallen_out() {
+            self.orders.takeover = vec![Arc::new(Action::Ragdoll)];
         }
     }
 
@@ -198,4 +251,17 @@ fn report_end<'a>(ending: Ending, actor: usize, action: &Arc<Action>, log: &'a m
         log.about(kind, actor, action).reason = ending.reason().filter(|_| kind == EventKind::ActionFailed);
     }
     log.about(EventKind::ActionFinished, actor, action)
+}
+
+/// The actors before and after the one that acts.
+pub(super) struct Bystanders<'a>(pub [&'a mut [Actor]; 2]);
+
+impl Others for Bystanders<'_> {
+    fn body(&self, object: usize) -> Option<&Body> {
+        self.0.iter().find_map(|actors| Some(&actors[Actor::among(actors, object)?].body))
+    }
+
+    fn body_mut(&mut self, object: usize) -> Option<&mut Body> {
+        self.0.iter_mut().find_map(|actors| Some(&mut actors[Actor::among(actors, object)?].body))
+    }
 }

@@ -8,8 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
 use crate::geometry::Vec2;
-use crate::prop::Anchor;
-use crate::scene::{Action, Scene};
+use crate::scene::{Action, Scene, Trigger};
 pub(crate) use crate::scene::{EventKind, Reason};
 
 /// The revision of the simulation in whatever doesn't record one.
@@ -23,7 +22,7 @@ pub(crate) struct Party {
     pub id: Arc<str>,
 }
 
-/// Where an anchor of a wielded prop met something.
+/// Where an anchor of a wielded prop, a fist or a foot met something.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contact {
     /// The stickman who held or threw it.
@@ -35,8 +34,8 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    pub fn new(actor: Party, anchor: &Anchor, point: Vec2, speed: Option<f64>) -> Self {
-        Self { actor, anchor: anchor.id.clone(), point: point.snapped(0.01), speed: speed.map(f64::round) }
+    pub fn new(actor: Party, anchor: &str, point: Vec2, speed: Option<f64>) -> Self {
+        Self { actor, anchor: anchor.into(), point: point.snapped(0.01), speed: speed.map(f64::round) }
     }
 }
 
@@ -64,6 +63,18 @@ impl Event {
         let reversed = (self.kind == EventKind::Collided).then_some((target, source));
         let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
         [(source, target)].into_iter().chain(reversed).chain(wielded)
+    }
+
+    pub(crate) fn sets_off(&self, trigger: &Trigger) -> bool {
+        let suits = |wanted: Option<usize>, found| wanted.is_none() || wanted == found;
+        let action = self.action.as_deref();
+        self.kind.name() == trigger.kind.name()
+            && self
+                .roles()
+                .any(|(source, target)| suits(trigger.source, source) && suits(trigger.target, target))
+            && trigger.action.is_none_or(|word| action.map(Action::type_name) == Some(word))
+            && (trigger.position.is_none()
+                || action.and_then(Action::waypoint).is_some_and(|at| trigger.covers(at)))
     }
 
     /// The tick that it happened in.

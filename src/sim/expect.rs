@@ -212,7 +212,9 @@ fn filters_missed(pattern: &EventPattern, event: &Event) -> usize {
         usize::from(wanted.is_some() && wanted != found)
     }
     let (action, contact) = (event.action.as_deref(), event.contact.as_ref());
-    let is_at = |position: Vec2| matches!(action, Some(Action::WalkTo(walk)) if walk.target.distance(position) <= SAME_SPOT);
+    let is_at = |position: Vec2| {
+        action.and_then(Action::waypoint).is_some_and(|at| at.distance(position) <= SAME_SPOT)
+    };
     let parties =
         event.roles().map(|(source, target)| misses(pattern.source, source) + misses(pattern.target, target));
     parties.min().unwrap_or_default()

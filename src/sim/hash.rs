@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::clip::{Aim, Gesture, PartialPose};
 use crate::document::words::Keyword;
 use crate::geometry::{Color, Transform, Vec2};
-use crate::rig::Pose;
+use crate::rig::{ArmAngles, Pose};
 use crate::scene::{Action, Argument, EventRule, Trigger, Visual};
 
 #[derive(Default)]
@@ -94,6 +95,12 @@ impl HashState for str {
     }
 }
 
+impl HashState for &str {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(*self);
+    }
+}
+
 impl HashState for String {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(self.as_str());
@@ -136,6 +143,10 @@ hash_fields!(Vec2 { x, y });
 hash_fields!(Transform { origin, x_axis, y_axis });
 hash_fields!(Color { r, g, b, a });
 hash_fields!(Pose { hip, directions });
+hash_fields!(ArmAngles { hand, degrees });
+hash_fields!(Aim { lowered, stoop });
+hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look });
+hash_fields!(Gesture { pose, weight, stoop });
 hash_fields!(Visual { bubble_style, font_preset, size_preset, color });
 hash_fields!(Trigger { kind, source, target, position, action });
 hash_fields!(EventRule { trigger, once, actions });
@@ -150,6 +161,9 @@ impl HashState for Action {
                 Argument::Absent => continue,
                 Argument::Place(place) => hasher.add(&place),
                 Argument::Ticks(ticks) => hasher.add(&ticks),
+                Argument::Number(number) => hasher.add(&number),
+                Argument::Clip(clip) => hasher.add(&clip.checksum),
+                Argument::Trigger(trigger) => hasher.add(&trigger),
                 Argument::Text(text) => hasher.add(&text),
                 Argument::Flag(flag) => hasher.add(&flag),
                 Argument::Visual(visual) => hasher.add(&visual),

@@ -5,20 +5,25 @@
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
 //!
 //! Each of these imports only those before it: `hash`, `event`, `physics`, `contacts`, `props`,
-//! `figure`, `strikes`, `actions`, `queue`, `actor`, `rulebook`, `run`, `player`.
+//! `figure`, `beam`, `strikes`, `route`, `actions`, `queue`, `lively`, `actor`, `rulebook`, `run`,
+//! `itinerary`, `player`.
 
 mod actions;
 mod actor;
+mod beam;
 mod contacts;
 mod event;
 pub(crate) mod expect;
 mod figure;
 mod hash;
 mod history;
+mod itinerary;
+mod lively;
 mod physics;
 mod player;
 mod props;
 mod queue;
+mod route;
 mod rulebook;
 mod run;
 mod strikes;

@@ -79,6 +79,19 @@ impl Props {
         self.carrier(object).is_some()
     }
 
+    /// The loose props that a figure can't pass through.
+    pub fn solid_to(&self, figure: usize) -> impl Iterator<Item = usize> {
+        let is_solid = move |state: &PropState| state.carried.is_none() && state.ignores != Some(figure);
+        (0..self.states.len()).filter(move |prop| self.get(*prop).is_some_and(is_solid))
+    }
+
+    /// Zero for anything but a loose prop.
+    pub fn velocity(&self, object: usize, world: &World) -> Vec2 {
+        self.get(object)
+            .filter(|state| state.carried.is_none())
+            .map_or(Vec2::ZERO, |state| world.velocity(state.body))
+    }
+
     pub fn footprint(&self) -> usize {
         size_of_val(&self.states[..])
     }

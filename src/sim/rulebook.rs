@@ -10,7 +10,7 @@ use super::queue::Refusal;
 use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
 use crate::scene::edits::RuleName;
-use crate::scene::{Action, EventRule, RuleEntry, Trigger, TriggerKind};
+use crate::scene::{Action, EventRule, RuleEntry, TriggerKind};
 
 /// A trigger's type, source and target.
 type Key = (TriggerKind, Option<usize>, Option<usize>);
@@ -139,7 +139,7 @@ impl Rulebook {
         }
         let first = |place: usize, events: &[&Event]| {
             let rule = self.live(&self.entries()[place])?;
-            let event = events.iter().find(|event| passes_filters(&rule.trigger, event))?;
+            let event = events.iter().find(|event| event.sets_off(&rule.trigger))?;
             Some((place, event.source.object))
         };
         let listeners = heard
@@ -180,11 +180,4 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
         .map(|kind| widened.map(move |(source, target)| (kind, source, target)))
         .into_iter()
         .flatten()
-}
-
-fn passes_filters(trigger: &Trigger, event: &Event) -> bool {
-    let action = event.action.as_deref();
-    trigger.action.is_none_or(|kind| action.and_then(Action::kind) == Some(kind))
-        && (trigger.position.is_none()
-            || matches!(action, Some(Action::WalkTo(walk)) if trigger.covers(walk.target)))
 }

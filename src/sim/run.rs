@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::actions::plan_hold;
-use super::actor::Actor;
+use super::actor::{Actor, Bystanders};
 use super::contacts::Contacts;
 use super::event::{Event, Log};
 use super::figure::{Body, Posture, Surroundings};
@@ -12,6 +12,7 @@ use super::hash::{StateHasher, hash_fields};
 use super::physics::World;
 use super::props::Props;
 use super::queue::{Entry, Refusal, Status};
+use super::route::Planner;
 use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::document::{Document, Element};
@@ -21,7 +22,7 @@ use crate::scene::time::{self, MAX_TICKS};
 use crate::scene::{Kind, RuleEntry, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
-pub(crate) const REVISION: u32 = 2;
+pub(crate) const REVISION: u32 = 3;
 
 /// Whatever falls this many pixels below the lowest object has left the world, and stops.
 const ABYSS_DEPTH: f64 = 10_000.0;
@@ -57,17 +58,18 @@ pub struct Run {
     tick: u32,
     paused: bool,
     pub(super) world: World,
-    props: Props,
+    pub(super) props: Props,
     /// In the order of their objects.
     actors: Vec<Actor>,
     rules: Rulebook,
     contacts: Contacts,
     strikes: Strikes,
+    pub(super) planner: Planner,
     abyss_y: f64,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, abyss_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, abyss_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -121,6 +123,7 @@ impl Run {
             rules,
             contacts,
             strikes: Strikes::default(),
+            planner: Planner::default(),
             abyss_y,
             edits: Vec::new(),
         }
@@ -158,13 +161,15 @@ impl Run {
             return Vec::new();
         }
         self.tick += 1;
-        let Self { scene, world, props, contacts, strikes, actors, .. } = self;
+        let Self { scene, world, props, contacts, strikes, actors, planner, .. } = self;
         let (tick, abyss_y) = (self.tick, self.abyss_y);
         let mut around =
             Surroundings { world, props, contacts, log: Log { scene, tick, events: Vec::new() } };
 
-        for actor in actors.iter_mut() {
-            actor.act(strikes, &mut around);
+        for index in 0..actors.len() {
+            let (before, rest) = actors.split_at_mut(index);
+            let (actor, after) = rest.split_first_mut().expect("the index is in range");
+            actor.act(&mut Bystanders([before, after]), planner, strikes, &mut around);
         }
         around.world.step(|a, b| around.contacts.touch(a, b, tick));
 
@@ -175,18 +180,27 @@ impl Run {
             around.world,
             &mut around.log,
         );
-        for shove in strikes.follow(|object| body_of(object).map(Body::shoulder), &mut around) {
+        for shove in strikes.follow(body_of, &mut around) {
             if let Some(index) = Actor::among(actors, shove.object) {
-                actors[index].body.shove(shove.velocity);
+                actors[index].take_blow(&shove);
             }
         }
         for actor in actors.iter_mut() {
             actor.conclude(abyss_y, &mut around);
         }
         around.contacts.report(&mut around.log);
+        // The end of one wait may be what another is waiting for.
+        let mut heard = 0;
+        while heard < around.log.events.len() {
+            let first = std::mem::replace(&mut heard, around.log.events.len());
+            for actor in actors.iter_mut() {
+                actor.listen(first, &mut around.log);
+            }
+        }
         for (object, orders) in self.rules.fire(&mut around.log) {
             if let Some(index) = Actor::among(actors, object) {
-                actors[index].orders = orders;
+                actors[index].orders.takeover.extend(orders.takeover);
+                actors[index].orders.overlay = orders.overlay;
             }
         }
         around.log.events

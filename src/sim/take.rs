@@ -3,6 +3,7 @@
 //! A take holds the text of the scene and of its assets, the edits, a tick and a hash. It holds
 //! nothing of the engine: opening one replays it, so it outlives any change to the simulation.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -47,6 +48,9 @@ pub(crate) fn of(player: &Player) -> Document {
         let at = ("at".to_owned(), json!(tidy(time::seconds(edit.tick))));
         [at].into_iter().chain(edit.json.as_object().cloned().unwrap_or_default()).collect::<Value>()
     });
+    let all_edits = run.edits().iter().chain(player.upcoming());
+    let mut files: BTreeMap<_, _> = scene.assets.files().collect();
+    files.extend(all_edits.flat_map(|edit| edit.op.clip_files()));
     let take = json!({
         "version": "1.0",
         "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
@@ -55,7 +59,7 @@ pub(crate) fn of(player: &Player) -> Document {
         "hash": run.state_hash(),
         "edits": edits.collect::<Value>(),
         "scene": scene.document.marked_text(),
-        "assets": scene.assets.files().collect::<Value>(),
+        "assets": files,
     });
     Document::new(format!("{take:#}\n"))
 }

@@ -2,10 +2,11 @@
 
 use super::artifact::Artifact;
 use super::gameplay;
+use crate::clip::Clip;
 use crate::library::Kind;
 use crate::prop::{Prop, Role};
-use crate::render::{self, Filming, Image, Preview, Sheets, TooMany};
-use crate::rig::Figure;
+use crate::render::{self, ClipPreview, Filming, Image, Preview, Sheets, TooMany};
+use crate::rig::{Facing, Figure};
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::{History, Player, Run, Until, summary};
@@ -13,6 +14,7 @@ use crate::theme::Theme;
 
 /// Pixels along a thumbnail, and along each cell of a holding sheet.
 const SIZE: u32 = 256;
+const STRIP_SIZE: u32 = 128;
 const FRAME_SIZE: [u32; 2] = [640, 360];
 const KEY_FRAMES: u32 = 4;
 /// A scene that is still moving is cut off after a minute.
@@ -21,6 +23,7 @@ const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 const HOLDING: &str = "holding.png";
 pub(super) const THUMBNAIL: &str = "thumbnail.png";
 pub(super) const GAMEPLAY: &str = "gameplay.txt";
+const STRIP: &str = "strip.png";
 const TIMELINE: &str = "timeline.txt";
 /// What starts a timeline.
 pub(super) const FIRST_HASH: &str = "Starts with hash ";
@@ -32,7 +35,7 @@ pub(crate) struct Snapshot {
 
 /// What a snapshot shows, as far as comparing it with another revision's depends on that.
 pub(super) enum Subject {
-    /// A prop or a figure on its own.
+    /// A prop, a figure or a clip on its own.
     Still,
     /// A holding sheet. A baseline without a provenance has its grips in the order of the file.
     ReorderedSheet {
@@ -69,12 +72,21 @@ pub(crate) fn of_figure(figure: &Figure) -> Vec<Snapshot> {
     vec![Snapshot { artifact, subject: Subject::Still }]
 }
 
+/// A strip, and the values that twelve frames can't show.
+pub(crate) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
+    let strip =
+        ClipPreview { clip, figure: &Figure::default(), facing: Facing::Right, theme }.strip(STRIP_SIZE)?;
+    let artifacts = [Artifact::Picture(strip), Artifact::Text(gameplay::of_clip(clip))];
+    Ok(artifacts.map(|artifact| Snapshot { artifact, subject: Subject::Still }).into())
+}
+
 /// What follows the file name in each baseline of an asset, in the order of its snapshots.
 pub(crate) fn suffixes(kind: Kind) -> Vec<String> {
     match kind {
         Kind::Scene => {
             (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()
         }
+        Kind::Clip => vec![STRIP.into(), GAMEPLAY.into()],
         Kind::Figure => vec![GAMEPLAY.into()],
         _ => [HOLDING, THUMBNAIL, GAMEPLAY].map(String::from).into(),
     }

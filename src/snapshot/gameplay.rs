@@ -1,9 +1,10 @@
-//! What a run sees of a prop or a figure, as text for people to read and review.
+//! What a run sees of a prop, a figure or a clip, as text for people to read and review.
 //!
 //! Numbers are exact, since any change could alter a run. Nothing depends on how the file is laid out.
 
 use std::fmt::Write;
 
+use crate::clip::Clip;
 use crate::geometry::{Vec2, tidy};
 use crate::prop::Prop;
 use crate::rig::Figure;
@@ -57,4 +58,8 @@ pub(super) fn of_figure(figure: &Figure) -> String {
     }
     let color = figure.color.map_or("the theme's".into(), |color| color.to_string());
     format!("{text}{:12} {:.2}\n{:12} {color}\n", "height", figure.height(), "color")
+}
+
+pub(super) fn of_clip(clip: &Clip) -> String {
+    clip.values()
 }

@@ -12,7 +12,7 @@ mod seal;
 
 pub(crate) use artifact::Artifact;
 pub(crate) use baselines::{Baselines, follow};
-pub(crate) use capture::{Snapshot, of_figure, of_prop, of_scene, suffixes};
+pub(crate) use capture::{Snapshot, of_clip, of_figure, of_prop, of_scene, suffixes};
 pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;
 pub(crate) use provenance::Provenance;

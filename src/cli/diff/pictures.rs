@@ -49,12 +49,8 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
         Model::Figure(figure) => {
             let mut canvas = Canvas::filled(SIZE, SIZE, theme.stage.style.bg_color.opaque());
             let (view, facing) = (fit(subject, canvas.bounds().grown(-24.0)), Facing::Forward);
-            Stickman { figure, pose: &Pose::standing(figure, facing), facing }.draw(
-                &mut canvas,
-                &view,
-                theme,
-                None,
-            );
+            Stickman { look: Default::default(), figure, pose: &Pose::standing(figure, facing), facing }
+                .draw(&mut canvas, &view, theme, None);
             Some(canvas.into_image())
         }
         Model::Scene(scene) => {

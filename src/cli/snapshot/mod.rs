@@ -57,7 +57,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let changed = args.changed.since(&args.paths)?;
-    let assets = batch::find(&args.paths, &[Kind::Prop, Kind::Scene, Kind::Figure], console)?;
+    let assets = batch::find(&args.paths, &[Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip], console)?;
     let cache = args.cache.open("snapshots");
     let suites = suites(&args, &assets, changed.as_ref(), &cache, console)?;
     for suite in &suites {

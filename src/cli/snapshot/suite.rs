@@ -8,6 +8,7 @@ use std::{env, fs};
 use serde::Serialize;
 
 use crate::cli::{Console, Problem, batch};
+use crate::clip::Clip;
 use crate::document::Document;
 use crate::document::words::keywords;
 use crate::library::{Kind, Roots, resolved};
@@ -218,6 +219,10 @@ impl<'a> Suite<'a> {
 
         let snapshots = match (&scene, asset.kind) {
             (Some(scene), _) => snapshot::of_scene(scene, theme),
+            (_, Kind::Clip) => {
+                let (clip, _) = document.read(Clip::read).usable(path)?;
+                snapshot::of_clip(&clip, theme).map_err(|error| Problem::refused(path, error))?
+            }
             (_, Kind::Figure) => snapshot::of_figure(&document.read(Figure::read).usable(path)?.0),
             _ => snapshot::of_prop(&Prop::from_document(&document, path)?.0, theme, &self.sheets)
                 .map_err(|error| Problem::refused(path, error))?,

@@ -161,7 +161,7 @@ impl StageEditor {
         let blank = || {
             Document::new(format!(
                 "{:#}\n",
-                json!({"version": "1.0", "scene_name": name, "objects": [], "rules": []})
+                json!({"version": "1.0", "scene_name": name, "lively": true, "objects": [], "rules": []})
             ))
         };
         Self::new(OpenFile::open(path, blank, workspace)?, Assets::on_disk(workspace.roots.locator(path)))

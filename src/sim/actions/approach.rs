@@ -12,7 +12,7 @@ const CLOSE_ENOUGH: f64 = 0.5;
 
 #[derive(Clone, Default)]
 pub(super) struct Headway {
-    /// The distance that was left when it last gained some.
+    /// The distance that was left, or the place, when it last gained some.
     best: Option<f64>,
     ticks_since: u32,
 }
@@ -35,6 +35,15 @@ impl Headway {
         }
     }
 
+    /// Notes where the figure is, for a walk whose end may move.
+    pub fn note_place(&mut self, x: f64) {
+        if self.best.is_some_and(|last| (last - x).abs() < HEADWAY) {
+            self.ticks_since += 1;
+        } else {
+            *self = Self { best: Some(x), ticks_since: 0 };
+        }
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.ticks_since >= PATIENCE
     }
@@ -49,7 +58,7 @@ impl Headway {
         if too_far > CLOSE_ENOUGH {
             cx.controls.motion = Motion::Walk { toward_x: feet_x + (x - feet_x).signum() * too_far };
         }
-        if cx.body.is_airborne() || cx.body.is_staggering() {
+        if !cx.body.has_footing() || (too_far <= CLOSE_ENOUGH && !cx.body.is_standing()) {
             return Approach::Walking;
         }
         if too_far <= CLOSE_ENOUGH {

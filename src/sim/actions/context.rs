@@ -1,9 +1,12 @@
 //! What every action works with, and what it has to provide.
 
 use crate::document::words::{Keyword, keywords};
+use crate::geometry::Rect;
+use crate::scene::Trigger;
 use crate::sim::event::{EventKind, Reason};
-use crate::sim::figure::{Body, Controls, Held, Surroundings};
+use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
+use crate::sim::route::{Goal, Obstacles, Planner, Request, Whereabouts};
 use crate::sim::strikes::Strikes;
 
 keywords! {
@@ -57,8 +60,16 @@ impl Ending {
     }
 }
 
+/// The bodies of all figures but the one that acts, by their objects.
+pub(in crate::sim) trait Others {
+    fn body(&self, object: usize) -> Option<&Body>;
+    fn body_mut(&mut self, object: usize) -> Option<&mut Body>;
+}
+
 pub(in crate::sim) struct ActionContext<'a, 'b> {
     pub body: &'a mut Body,
+    pub others: &'a mut dyn Others,
+    pub planner: &'a Planner,
     pub around: &'a mut Surroundings<'b>,
     pub strikes: &'a mut Strikes,
     /// Ticks that the action has run for, before this one.
@@ -70,6 +81,38 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
 }
 
 impl ActionContext<'_, '_> {
+    /// Why the figure can't get to its feet, if it can't.
+    pub fn helplessness(&self) -> Option<Reason> {
+        self.body
+            .has_fallen_out()
+            .then_some(Reason::FellOut)
+            .or(self.body.is_trapped().then_some(Reason::NoRoom))
+    }
+
+    fn locate<T>(&self, ask: impl FnOnce(Whereabouts<'_>) -> T) -> T {
+        let body_of =
+            |object| if object == self.body.object { Some(&*self.body) } else { self.others.body(object) };
+        let Surroundings { world, props, log, .. } = &*self.around;
+        ask(Whereabouts { scene: log.scene, world, props, body_of: &body_of })
+    }
+
+    pub fn bounds_of(&self, object: usize) -> Rect {
+        self.locate(|whereabouts| whereabouts.bounds(object))
+    }
+
+    pub fn goal_at(&self, object: usize) -> Option<Goal> {
+        self.locate(|whereabouts| whereabouts.goal(object, &Build::of(&self.body.figure)))
+    }
+
+    pub fn obstacles(&self) -> Obstacles {
+        Obstacles::of(self.around.props, self.around.world, self.body.object)
+    }
+
+    pub fn request<'r>(&'r self, obstacles: &'r Obstacles) -> Request<'r> {
+        let build = Build::of(&self.body.figure);
+        Request { scene: self.around.log.scene, world: self.around.world, build, obstacles }
+    }
+
     /// Runs a tick of an action that needs a prop in hand. If the prop goes after the action has begun,
     /// the action lasts until the empty arm has come down.
     pub fn wielding(&mut self, act: impl FnOnce(&mut Self, Held) -> Option<Ending>) -> Option<Ending> {
@@ -94,6 +137,16 @@ pub(super) trait Performer: HashState + CloneBoxed + Send + Sync {
     }
 
     fn needs_feet(&self) -> bool {
+        false
+    }
+
+    /// An event that ends it.
+    fn awaited(&self) -> Option<&Trigger> {
+        None
+    }
+
+    /// Whether nothing but that event can end it. It then doesn't keep a run from coming to rest.
+    fn is_dormant(&self) -> bool {
         false
     }
 }

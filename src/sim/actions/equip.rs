@@ -70,7 +70,7 @@ impl Equip {
         // It must not kick away what it has come for.
         props.let_pass(held.prop, Some(cx.body.object), world);
         if self.reached == 0 {
-            match self.headway.walk_into_reach(grip.x, STAND_OFF * arm_length(cx.body), cx) {
+            match self.headway.walk_into_reach(grip.x, STAND_OFF * cx.body.figure.arm(), cx) {
                 Approach::Walking => return Ok(()),
                 Approach::Stuck => return Err(Reason::OutOfReach),
                 Approach::InReach => {}
@@ -105,10 +105,6 @@ impl Performer for Equip {
     }
 }
 
-fn arm_length(body: &Body) -> f64 {
-    body.figure.upper_arm + body.figure.forearm
-}
-
 /// The least stoop that brings a grip within reach, with no terrain in the arm's way. An anchor may lie
 /// outside its art, and so under the floor: then it is enough that the way to the prop's `origin` is free.
 fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Option<f64> {
@@ -132,5 +128,5 @@ fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Optio
     };
     let least_within =
         |reach| (0..=20).map(|step| f64::from(step) / 20.0).find(|stoop| reaches(*stoop, reach));
-    least_within(arm_length(body) * EASY_REACH).or_else(|| least_within(arm_length(body)))
+    least_within(figure.arm() * EASY_REACH).or_else(|| least_within(figure.arm()))
 }

@@ -2,32 +2,40 @@
 
 mod aim;
 mod approach;
+mod closing;
 mod context;
 mod drop;
 mod equip;
+mod face;
+mod give;
+mod go_to;
+mod jump;
+mod play;
 mod ragdoll;
 mod recover;
 mod speak;
 mod swing;
 mod throw;
+mod travel;
 mod use_emitter;
 mod wait;
+mod wait_for;
 mod walk_to;
 
 use std::sync::Arc;
 
-pub(super) use context::ActionContext;
 use context::Performer;
+pub(super) use context::{ActionContext, Others};
 pub(crate) use context::{Ending, Outcome};
 pub(super) use equip::plan_hold;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::scene::Action;
+use crate::scene::{Action, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {
-        Action::WalkTo(walk) => Box::new(walk_to::WalkTo::new(walk.target)),
+        Action::WalkTo(walk) => Box::new(walk_to::WalkTo::new(walk.target, walk.pace.unwrap_or_default())),
         Action::Speak(speech) => Box::new(speak::Speak { ticks: speech.ticks }),
         Action::Wait(wait) => Box::new(wait::Wait { ticks: wait.ticks }),
         Action::Ragdoll => Box::new(ragdoll::Ragdoll),
@@ -37,7 +45,13 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Throw(throw) => Box::new(throw::Throw { target: throw.target }),
         Action::Aim(aim) => Box::new(aim::Aim { target: aim.target }),
         Action::Use(using) => Box::new(use_emitter::Use { ticks: using.ticks, anchor: using.anchor.clone() }),
-        Action::Swing => Box::new(swing::Swing),
+        Action::Swing(swing) => Box::new(swing::Swing::new(swing.clone())),
+        Action::Give(give) => Box::new(give::Give::new(give.receiver.index)),
+        Action::GoTo(go) => Box::new(go_to::GoTo::new(go.clone())),
+        Action::Jump(jump) => Box::new(jump::Jump::new(jump.target)),
+        Action::Face(face) => Box::new(face::Face::new(face.clone())),
+        Action::Play(play) => Box::new(play::Play::new(play.clone())),
+        Action::WaitFor(wait) => Box::new(wait_for::WaitFor { request: wait.clone() }),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }
@@ -68,6 +82,21 @@ impl HashState for Running {
 impl Running {
     pub fn new(action: Arc<Action>) -> Self {
         Self { performer: performer(&action), action, ticks: 0, ending: None }
+    }
+
+    /// The event that ends it.
+    pub fn awaited(&self) -> Option<&Trigger> {
+        self.performer.awaited()
+    }
+
+    /// Whether only an event can end it.
+    pub fn is_dormant(&self) -> bool {
+        self.performer.is_dormant()
+    }
+
+    /// Whether it has to wait for a climb to end.
+    pub fn needs_hands(&self) -> bool {
+        matches!(*self.action, Action::Throw(_) | Action::Aim(_) | Action::Use(_) | Action::Swing(_))
     }
 
     /// The half of a tick before physics.

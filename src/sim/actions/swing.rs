@@ -1,27 +1,143 @@
-//! `swing`: an overhead blow with the held prop.
+//! `swing`: an overhead blow with the held prop. Given an object, the figure first steps into reach of it.
 
+use super::closing::{Closing, misfit};
 use super::context::{ActionContext, Ending, Performer};
-use crate::sim::figure::{Clip, EASE_TICKS, Keyframe};
+use crate::geometry::Vec2;
+use crate::rig::{ArmAngles, Facing, Pose, in_hand};
+use crate::scene::Reason;
+use crate::scene::action::Swing as Request;
+use crate::sim::figure::{EASE_TICKS, Held, Keyframe, Stances};
 use crate::sim::hash::hash_fields;
+use crate::sim::strikes::{Intent, striking_points};
 
 const WIND_UP: Keyframe = Keyframe { ticks: 20, arm: [-70.0, -125.0], stoop: 0.0 };
 const BLOW: Keyframe = Keyframe { ticks: 14, arm: [78.0, 82.0], stoop: 0.55 };
-const SWING: Clip = Clip(&[WIND_UP, BLOW]);
+/// How far a blow may stoop, the usual one first.
+const STOOPS: [f64; 3] = [BLOW.stoop, 0.8, 1.0];
+/// The share of a blow that is fast enough to be counted on, and how finely that is searched.
+const FAST_PART: f64 = 0.96;
+const SAMPLES: u8 = 48;
+/// Pixels that a blow is aimed into its target.
+const BITE: f64 = 8.0;
+
+/// A blow that will land.
+#[derive(Clone, Copy)]
+struct Aimed {
+    stoop: f64,
+    /// Where the prop meets the target, from the feet of a figure that faces right.
+    contact: Vec2,
+}
+
+hash_fields!(Aimed { stoop, contact });
 
 #[derive(Clone)]
-pub(super) struct Swing;
+pub(super) struct Swing {
+    request: Request,
+    closing: Closing,
+    aimed: Option<Aimed>,
+    /// Ticks since the wind-up began.
+    swung: u32,
+    has_hit: bool,
+}
 
-hash_fields!(Swing {});
+// The request is hashed with the action.
+hash_fields!(Swing { closing, aimed, swung, has_hit } except { request });
+
+impl Swing {
+    pub fn new(request: Request) -> Self {
+        Self { request, closing: Closing::default(), aimed: None, swung: 0, has_hit: false }
+    }
+
+    /// Returns whether the figure stands where its blow will land.
+    fn step_into_reach(
+        &mut self,
+        object: usize,
+        held: Held,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<bool, Reason> {
+        if object == cx.body.object || cx.around.props.is_carried(object) {
+            return Err(Reason::OutOfReach);
+        }
+        let blows = blows(held, cx);
+        let reach = blows.iter().map(|blow| blow.contact.x).fold(cx.body.figure.arm(), f64::max);
+        if !self.closing.come_near(object, reach, cx)? {
+            return Ok(false);
+        }
+        let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
+        let rated = blows.into_iter().filter_map(|blow| {
+            // It stoops deeper only if it must.
+            Some((
+                misfit(blow.contact, feet, target)? + (blow.stoop - BLOW.stoop) * target.size().y * 4.0,
+                blow,
+            ))
+        });
+        let (_, aimed) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
+        self.aimed = Some(aimed);
+        Ok(self.closing.line_up(object, aimed.contact, cx))
+    }
+
+    fn swing(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        let target = self.request.object.as_ref().map(|object| object.index);
+        let stances =
+            Stances([WIND_UP, Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| it.stoop), ..BLOW }]);
+        if let Some(object) = target.filter(|_| self.swung > 0) {
+            self.has_hit |= cx.strikes.has_hit(held.prop, object);
+            // It keeps up with a target that moves.
+            if let Some(aimed) = self.aimed.filter(|_| !self.has_hit && self.swung < stances.ticks()) {
+                self.closing.line_up(object, aimed.contact, cx);
+            }
+        }
+        cx.body.face(cx.body.feet().x);
+        cx.controls.stance = stances.step(held.hand, self.swung);
+        if (WIND_UP.ticks..stances.ticks()).contains(&self.swung) {
+            let intent = Intent::new(target, self.request.strength);
+            cx.strikes.swing(held.prop, cx.body.object, intent, cx.around);
+        }
+        self.swung += 1;
+        let has_missed = target.is_some() && !self.has_hit;
+        let ending = if has_missed { Ending::Failed(Reason::Missed) } else { Ending::Done };
+        (self.swung >= stances.ticks() + EASE_TICKS).then_some(ending)
+    }
+}
 
 impl Performer for Swing {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         cx.wielding(|cx, held| {
-            cx.body.face(cx.body.feet().x);
-            cx.controls.stance = SWING.step(held.hand, cx.tick);
-            if (WIND_UP.ticks..SWING.ticks()).contains(&cx.tick) {
-                cx.strikes.swing(held.prop, cx.body.object, cx.around);
+            if let Some(object) = self.request.object.as_ref().filter(|_| self.swung == 0) {
+                match self.step_into_reach(object.index, held, cx) {
+                    Ok(true) => {}
+                    Ok(false) => return None,
+                    Err(reason) => return Some(Ending::Failed(reason)),
+                }
             }
-            (cx.tick + 1 >= SWING.ticks() + EASE_TICKS).then_some(Ending::Done)
+            self.swing(held, cx)
         })
     }
+}
+
+/// Every place ahead of the figure that the prop passes in a blow.
+fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
+    let (figure, object) = (&cx.body.figure, &cx.around.log.scene.objects()[held.prop]);
+    let grip = &cx.around.props.anchors(held.prop)[held.grip];
+    let points = striking_points(object, grip.position);
+    let farthest = points
+        .iter()
+        .map(|point| point.position)
+        .max_by(|a, b| a.distance(grip.position).total_cmp(&b.distance(grip.position)));
+    let standing = Pose::standing(figure, Facing::Right);
+    let wound_up = ArmAngles { hand: held.hand, degrees: WIND_UP.arm };
+    let mut blows = Vec::new();
+    for stoop in STOOPS {
+        for share in (1..=SAMPLES).map(|sample| FAST_PART * f64::from(sample) / f64::from(SAMPLES)) {
+            let mut pose = standing.stooped(figure, Facing::Right, stoop * share);
+            wound_up.toward(BLOW.arm, share).write(&mut pose, Facing::Right);
+            let placed = in_hand(&pose, figure, Facing::Right, (grip, held.hand), object.scale, 0.0);
+            let mut contact = placed.apply(farthest.unwrap_or(grip.position));
+            contact.x -= BITE;
+            if contact.x > figure.arm() * 0.4 {
+                blows.push(Aimed { stoop, contact });
+            }
+        }
+    }
+    blows
 }

@@ -2,11 +2,11 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::{Vec2, vec2};
-use crate::sim::figure::{Clip, Keyframe};
+use crate::sim::figure::{Keyframe, Stances};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{GRAVITY, LINEAR_DAMPING};
 
-const THROW: Clip = Clip(&[
+const THROW: Stances = Stances([
     Keyframe { ticks: 16, arm: [-105.0, -170.0], stoop: 0.0 },
     Keyframe { ticks: 6, arm: [-40.0, -55.0], stoop: 0.0 },
 ]);

@@ -3,27 +3,32 @@
 use super::approach::Headway;
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::Vec2;
+use crate::scene::Pace;
 use crate::sim::event::Reason;
-use crate::sim::figure::{Body, Motion, Posture};
+use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone)]
 pub(super) struct WalkTo {
     target: Vec2,
+    pace: Pace,
     headway: Headway,
 }
 
-hash_fields!(WalkTo { target, headway });
+hash_fields!(WalkTo { target, pace, headway });
 
 impl WalkTo {
-    pub fn new(target: Vec2) -> Self {
-        Self { target, headway: Headway::default() }
+    pub fn new(target: Vec2, pace: Pace) -> Self {
+        Self { target, pace, headway: Headway::default() }
     }
 }
 
 impl Performer for WalkTo {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        cx.controls.motion = Motion::Walk { toward_x: self.target.x };
+        cx.controls.motion = match self.pace {
+            Pace::Walk => Motion::Walk { toward_x: self.target.x },
+            Pace::Run => Motion::Run { toward_x: self.target.x, brakes: true },
+        };
         None
     }
 
@@ -34,7 +39,7 @@ impl Performer for WalkTo {
         if body.is_trapped() {
             return Some(Ending::Blocked(Reason::NoRoom));
         }
-        if body.posture() != Posture::Animated || body.is_airborne() || body.is_staggering() {
+        if !body.has_footing() {
             return None;
         }
         let left = self.target - body.feet();
@@ -42,6 +47,9 @@ impl Performer for WalkTo {
             // A target is clicked near the ground rather than on it, but another storey is out of reach.
             let is_level = left.y.abs() <= body.figure.height();
             return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
+        }
+        if body.bound_for().is_some() {
+            return None;
         }
         self.headway.note(left.x.abs());
         self.headway.is_stuck().then_some(Ending::Blocked(Reason::Obstacle))

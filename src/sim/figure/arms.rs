@@ -1,9 +1,9 @@
-//! The top layer of a pose: carrying and aiming a prop, and easing an arm back to the gait.
+//! The layer of a pose for carrying and aiming a prop, and easing an arm back to the gait.
 
-use super::clip::{ArmAngles, EASE_TICKS};
+use super::stance::EASE_TICKS;
 use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Role};
-use crate::rig::{Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
+use crate::rig::{ArmAngles, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
 use crate::scene::Scene;
 use crate::sim::hash::hash_fields;
 
@@ -75,16 +75,12 @@ impl Arms {
         }
     }
 
-    /// Poses the arms, and returns where that puts the held prop. `scripted` is an arm that a clip moves.
-    pub fn apply(
-        &mut self,
-        pose: &mut Pose,
-        scripted: Option<ArmAngles>,
-        bearer: Bearer<'_>,
-    ) -> Option<Transform> {
+    /// `scripted` is an arm that a stance moves.
+    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, bearer: Bearer<'_>) {
         let facing = bearer.facing;
         let hand =
-            scripted.map(|arm| arm.hand).or(self.held.map(|it| it.hand)).or(self.posed.map(|it| it.hand))?;
+            scripted.map(|arm| arm.hand).or(self.held.map(|it| it.hand)).or(self.posed.map(|it| it.hand));
+        let Some(hand) = hand else { return };
         let faces_forward = facing == Facing::Forward;
         if scripted.is_some() || (self.posed.is_some() && self.faced_forward != faces_forward) {
             self.easing = EASE_TICKS;
@@ -103,7 +99,27 @@ impl Arms {
         if self.held.is_none() && self.easing == 0 {
             *self = Self::default();
         }
-        self.hold(pose, bearer)
+        self.take_second_grip(pose, bearer);
+    }
+
+    pub fn is_free(&self, hand: Hand) -> bool {
+        self.held.is_none_or(|held| held.hand != hand && self.second_hand == 0.0)
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.aim.is_some()
+    }
+
+    pub fn grip<'a>(&self, bearer: Bearer<'a>) -> Option<&'a Anchor> {
+        let held = self.held?;
+        Some(&bearer.scene.objects()[held.prop].prop()?.anchors[held.grip])
+    }
+
+    /// Where a pose puts the held prop.
+    pub fn placed(&self, pose: &Pose, bearer: Bearer<'_>) -> Option<Transform> {
+        let Held { prop, hand, .. } = self.held?;
+        let scale = bearer.scene.objects()[prop].scale;
+        Some(in_hand(pose, bearer.figure, bearer.facing, (self.grip(bearer)?, hand), scale, self.twist))
     }
 
     /// The angles of an arm that carries or aims the held prop.
@@ -123,16 +139,18 @@ impl Arms {
         Some(ArmAngles::of(&pose, hand, facing).degrees.map(|degrees| degrees + facing.sign() * turn))
     }
 
-    /// Puts the held prop in the hand, and brings the free hand to its second grip.
-    fn hold(&mut self, pose: &mut Pose, Bearer { figure, facing, scene }: Bearer<'_>) -> Option<Transform> {
-        let Held { prop, grip, hand } = self.held?;
-        let object = &scene.objects()[prop];
-        let prop = object.prop()?;
-        let grip = &prop.anchors[grip];
-        let placed = in_hand(pose, figure, facing, (grip, hand), object.scale, self.twist);
-        let Some(second) = second_grip(prop, (grip, hand), &placed, pose, figure) else {
+    /// Brings the free hand to the prop's second grip, if it has one in reach.
+    fn take_second_grip(&mut self, pose: &mut Pose, bearer: Bearer<'_>) {
+        let Bearer { figure, facing, scene } = bearer;
+        let Some((Held { prop, grip, hand }, placed)) = self.held.zip(self.placed(pose, bearer)) else {
+            return;
+        };
+        let prop = scene.objects()[prop].prop();
+        let Some(second) =
+            prop.and_then(|prop| second_grip(prop, (&prop.anchors[grip], hand), &placed, pose, figure))
+        else {
             self.second_hand = 0.0;
-            return Some(placed);
+            return;
         };
         self.second_hand = tidy(self.second_hand + SECOND_HAND_STEP).min(1.0);
         let both = pose.reaching(figure, hand.other(), facing, placed.apply(second.position));
@@ -140,7 +158,6 @@ impl Arms {
         for bone in ArmAngles::bones(hand.other()) {
             pose[bone] = blend[bone];
         }
-        Some(placed)
     }
 }
 

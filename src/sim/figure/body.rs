@@ -1,12 +1,16 @@
-//! Controls in, pose out. This is the only writer of a figure's pose: the base, then a clip, then the arms.
+//! Controls in, pose out. This is the only writer of a figure's pose: a base, and the layers over it.
 
 use std::sync::Arc;
 
 use super::arms::{Arms, Bearer, Held};
-use super::clip::{ClipLayer, StanceStep};
+use super::build::WALK_SPEED;
+use super::controls::{Controls, Motion, Offer};
+use super::layers::{BasePose, Layers};
+use super::locomotion::{Drive, Locomotion};
 use super::ragdoll::{Ragdoll, untangled};
 use super::recovery::{Recovery, StandingPlace, standing_place};
-use super::walker::{Encounters, WALK_SPEED, Walker};
+use super::transition::Style;
+use super::walker::{Encounters, Walker};
 use crate::geometry::{Rect, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
@@ -33,32 +37,12 @@ pub(in crate::sim) struct Surroundings<'a> {
     pub log: Log<'a>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(in crate::sim) enum Motion {
-    #[default]
-    Stay,
-    /// Get up, if it is lying.
-    Stand,
-    /// Get up if need be, and then walk.
-    Walk {
-        toward_x: f64,
-    },
-    Collapse,
-}
-
-/// What is asked of a body for one tick.
-#[derive(Clone, Copy, Default)]
-pub(in crate::sim) struct Controls {
-    pub motion: Motion,
-    pub stance: Option<StanceStep>,
-}
-
 /// What gives the base of the pose.
 #[derive(Clone)]
 enum Base {
-    Animated(Walker),
+    Animated(Locomotion),
     Ragdoll(Ragdoll),
-    Recovering(Walker, Recovery),
+    Recovering(Locomotion, Recovery),
     /// It fell out of the world in this posture, and has stopped.
     Gone(Posture),
 }
@@ -66,9 +50,9 @@ enum Base {
 impl HashState for Base {
     fn hash_state(&self, hasher: &mut StateHasher) {
         match self {
-            Self::Animated(walker) => hasher.add("animated").add(walker),
+            Self::Animated(legs) => hasher.add("animated").add(legs),
             Self::Ragdoll(ragdoll) => hasher.add("ragdoll").add(ragdoll),
-            Self::Recovering(walker, recovery) => hasher.add("recovering").add(walker).add(recovery),
+            Self::Recovering(legs, recovery) => hasher.add("recovering").add(legs).add(recovery),
             Self::Gone(posture) => hasher.add("gone").add(posture),
         };
     }
@@ -92,23 +76,33 @@ pub(crate) struct Body {
     /// The pose of the tick before, which gives a new ragdoll and a dropped prop their velocity.
     previous: Pose,
     base: Base,
-    clip: ClipLayer,
-    arms: Arms,
+    layers: Layers,
+    /// What another figure holds out to it, for its next tick.
+    offer: Option<Offer>,
+    /// The figure whose offer it took up in its last tick.
+    giver: Option<usize>,
+    /// Whether its own action asked nothing of it in its last tick.
+    is_unoccupied: bool,
     stagger: Option<Stagger>,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
     ticks_down: u32,
     is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, clip, arms, stagger, ticks_down, is_trapped } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, is_unoccupied, stagger, ticks_down, is_trapped } except { figure });
 
 impl Body {
     pub fn pose(&self) -> &Pose {
         &self.pose
     }
 
+    /// The pose of the tick before.
+    pub(in crate::sim) fn previous_pose(&self) -> &Pose {
+        &self.previous
+    }
+
     pub fn held(&self) -> Option<Held> {
-        self.arms.held
+        self.layers.arms.held
     }
 
     pub fn posture(&self) -> Posture {
@@ -131,7 +125,7 @@ impl Body {
     /// Where it stands. Off its feet, that is under its hip and level with its lowest part.
     pub fn feet(&self) -> Vec2 {
         match &self.base {
-            Base::Animated(walker) => walker.feet,
+            Base::Animated(legs) => legs.walker.feet,
             _ => vec2(self.pose.hip.x, self.bounds().max.y),
         }
     }
@@ -145,24 +139,83 @@ impl Body {
         }
     }
 
-    fn walker(&self) -> Option<&Walker> {
+    fn legs(&self) -> Option<&Locomotion> {
         match &self.base {
-            Base::Animated(walker) | Base::Recovering(walker, _) => Some(walker),
+            Base::Animated(legs) | Base::Recovering(legs, _) => Some(legs),
             Base::Ragdoll(_) | Base::Gone(_) => None,
         }
     }
 
     /// The object that it stands on.
     pub fn ground(&self) -> Option<usize> {
-        self.walker()?.ground()
+        self.legs()?.walker.ground()
     }
 
     pub fn is_airborne(&self) -> bool {
-        self.walker().is_some_and(|walker| walker.ground().is_none())
+        self.legs().is_some_and(|legs| legs.walker.ground().is_none())
     }
 
     pub fn is_landing(&self) -> bool {
-        self.walker().is_some_and(Walker::is_landing)
+        self.legs().is_some_and(Locomotion::is_landing)
+    }
+
+    /// Where a leap or a climb that is under way will end.
+    pub fn bound_for(&self) -> Option<Vec2> {
+        self.legs()?.bound_for()
+    }
+
+    /// Whether a leap has begun, and could still be called off.
+    pub fn is_crouching(&self) -> bool {
+        self.legs().is_some_and(Locomotion::is_crouching)
+    }
+
+    pub fn is_climbing(&self) -> bool {
+        matches!(self.style(), Style::Gripping | Style::Rising)
+    }
+
+    fn style(&self) -> Style {
+        self.legs().map_or(Style::Walking, Locomotion::style)
+    }
+
+    /// Whether it is up and on the ground, and is not being moved by a blow.
+    pub fn has_footing(&self) -> bool {
+        matches!(self.base, Base::Animated(_)) && !self.is_airborne() && !self.is_staggering()
+    }
+
+    /// Whether it has its footing and is done with any run, leap or climb, so that it could turn.
+    pub fn is_standing(&self) -> bool {
+        self.has_footing() && self.legs().is_some_and(Locomotion::may_turn)
+    }
+
+    /// Whether it stands, and its own action asks nothing of its body.
+    pub fn is_unoccupied(&self) -> bool {
+        self.is_standing() && self.is_unoccupied
+    }
+
+    /// Whether it stands still, with nothing to do and nothing to aim at.
+    pub fn is_at_ease(&self) -> bool {
+        self.is_unoccupied()
+            && self.giver.is_none()
+            && !self.layers.arms.is_aiming()
+            && self.layers.is_settled()
+    }
+
+    pub fn is_hand_free(&self, hand: Hand) -> bool {
+        self.layers.arms.is_free(hand)
+    }
+
+    pub fn is_turning(&self) -> bool {
+        self.layers.is_turning()
+    }
+
+    /// Pixels before a take-off at which it has to begin its crouch.
+    pub fn run_up(&self) -> f64 {
+        self.legs().map_or(0.0, Locomotion::run_up)
+    }
+
+    /// Where its eyes go, from -1 to 1 on each axis.
+    pub fn look(&self) -> Vec2 {
+        self.layers.gestures.look()
     }
 
     pub fn has_fallen_out(&self) -> bool {
@@ -179,12 +232,12 @@ impl Body {
     }
 
     pub fn are_arms_settled(&self) -> bool {
-        self.arms.is_settled()
+        self.layers.arms.is_settled()
     }
 
     pub fn is_still(&self) -> bool {
         match &self.base {
-            Base::Animated(walker) => walker.is_still() && self.arms.is_settled() && self.stagger.is_none(),
+            Base::Animated(legs) => legs.is_still() && self.layers.is_settled() && self.stagger.is_none(),
             Base::Ragdoll(ragdoll) => ragdoll.is_at_rest(),
             Base::Recovering(..) => false,
             Base::Gone(_) => true,
@@ -204,12 +257,22 @@ impl Body {
     pub(in crate::sim) fn face(&mut self, x: f64) {
         let apart = x - self.feet().x;
         if apart.abs() > 1.0 || self.facing == Facing::Forward {
-            self.facing = if apart < 0.0 { Facing::Left } else { Facing::Right };
+            self.facing = Facing::along(apart);
         }
     }
 
+    /// Holds a prop out to it for one tick. Returns whether it is reaching for that giver's prop.
+    pub(in crate::sim) fn offer(&mut self, offer: Offer) -> bool {
+        let is_first = |giver: Option<usize>| giver.is_none_or(|giver| giver == offer.giver);
+        let is_open = self.is_unoccupied() && is_first(self.giver) && is_first(self.offer.map(|it| it.giver));
+        if is_open {
+            self.offer = Some(offer);
+        }
+        is_open
+    }
+
     pub(in crate::sim) fn aim_at(&mut self, target: Option<Vec2>) {
-        self.arms.aim_at(target);
+        self.layers.arms.aim_at(target);
     }
 
     pub(in crate::sim) fn shove(&mut self, velocity: Vec2) {
@@ -221,25 +284,32 @@ impl Body {
     /// Puts a prop in its hand before the run starts.
     pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
-        self.arms = Arms::holding(held);
-        self.compose(self.pose, None, around);
+        self.layers.arms = Arms::holding(held);
+        self.compose(self.pose, &Controls::default(), around);
         self.previous = self.pose;
     }
 
     /// Takes a prop from where it lies.
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
-        let grip = &around.props.anchors(held.prop)[held.grip];
-        let heading = grip.heading(&around.props.transform(held.prop, around.world));
-        let twist = wrap_degrees(heading.degrees() - self.pose[Bone::Forearm(held.hand)].degrees());
+        let from = around.props.transform(held.prop, around.world);
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
-        self.arms.take(held, self.facing.sign() * twist);
+        let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        self.layers.take(held, from, &self.pose, bearer);
+        self.offer = None;
         around.log.add(EventKind::Equipped, self.object, Some(held.prop));
+    }
+
+    /// Lets go of a prop that another figure takes in this tick.
+    pub(in crate::sim) fn hand_over(&mut self, around: &mut Surroundings<'_>) {
+        let Some(held) = self.layers.arms.held else { return };
+        self.layers.arms.let_go();
+        around.log.add(EventKind::Released, self.object, Some(held.prop));
     }
 
     /// Lets go of whatever is held, which keeps the hand's motion.
     pub(in crate::sim) fn release(&mut self, around: &mut Surroundings<'_>) {
-        let Some(held) = self.arms.held else { return };
-        self.arms.let_go();
+        let Some(held) = self.layers.arms.held else { return };
+        self.layers.arms.let_go();
         around.props.release(held.prop, self.chest(), around.world);
         let (velocity, spin) = self.hand_motion(held.hand);
         around.props.launch(held.prop, velocity, spin, around.world);
@@ -249,7 +319,7 @@ impl Body {
     /// A point that is on the figure's own side of every wall, even when it stoops.
     pub(in crate::sim) fn chest(&self) -> Vec2 {
         match &self.base {
-            Base::Animated(walker) => vec2(walker.feet.x, self.pose.hip.lerp(self.shoulder(), 0.5).y),
+            Base::Animated(legs) => vec2(legs.walker.feet.x, self.pose.hip.lerp(self.shoulder(), 0.5).y),
             _ => self.pose.hip,
         }
     }
@@ -284,13 +354,15 @@ impl Body {
         let pose = Pose::standing(&figure, facing).moved(feet);
         Self {
             object,
-            base: Base::Animated(Walker::new(world, object, &figure, feet, facing)),
+            base: Base::Animated(Locomotion::new(world, object, &figure, feet, facing)),
             figure,
             facing,
             pose,
             previous: pose,
-            clip: ClipLayer::default(),
-            arms: Arms::default(),
+            layers: Layers::new(facing),
+            offer: None,
+            giver: None,
+            is_unoccupied: true,
             stagger: None,
             ticks_down: 0,
             is_trapped: false,
@@ -298,27 +370,35 @@ impl Body {
     }
 
     /// Before physics: changes posture if the controls ask for it, moves, and takes its new pose.
-    pub(in crate::sim) fn advance(&mut self, controls: Controls, around: &mut Surroundings<'_>) {
+    pub(in crate::sim) fn advance(&mut self, mut controls: Controls, around: &mut Surroundings<'_>) {
         self.is_trapped = false;
+        self.is_unoccupied = controls.are_idle();
+        let offer = self.offer.take().filter(|_| self.is_unoccupied());
+        self.giver = offer.map(|offer| offer.giver);
+        if let Some(offer) = offer {
+            self.facing = offer.facing;
+            controls.stance = offer.reach;
+        }
         match (controls.motion, &self.base) {
             (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
-            (Motion::Walk { .. }, Base::Animated(_)) => self.arms.aim_at(None),
-            (Motion::Stand | Motion::Walk { .. }, Base::Ragdoll(_)) => self.get_up(around.world),
+            (Motion::Stay | Motion::Collapse, _) | (Motion::Stand, Base::Animated(_)) => self.ticks_down = 0,
+            (_, Base::Animated(_)) => self.layers.arms.aim_at(None),
+            (_, Base::Ragdoll(_)) => self.get_up(around.world),
             _ => self.ticks_down = 0,
         }
-        if controls.stance.is_some() {
-            self.arms.aim_at(None);
+        if controls.stance.is_some() || controls.gesture.is_some() {
+            self.layers.arms.aim_at(None);
         }
         self.previous = self.pose;
         let base = self.move_on_foot(controls.motion, around).unwrap_or(self.pose);
-        self.compose(base, controls.stance, around);
+        self.compose(base, &controls, around);
     }
 
     /// After physics: reads a ragdoll's pose, and stops below `abyss_y`.
     pub(in crate::sim) fn conclude(&mut self, abyss_y: f64, around: &mut Surroundings<'_>) {
         if let Base::Ragdoll(ragdoll) = &mut self.base {
             let base = ragdoll.observe(around.world, &self.figure);
-            self.compose(base, None, around);
+            self.compose(base, &Controls::default(), around);
         }
         if self.pose.hip.y > abyss_y && !self.has_fallen_out() {
             self.empty_hands(around);
@@ -332,11 +412,11 @@ impl Body {
         }
     }
 
-    fn compose(&mut self, base: Pose, stance: Option<StanceStep>, around: &mut Surroundings<'_>) {
-        let (figure, facing) = (&*self.figure, self.facing);
-        let (mut pose, scripted) = self.clip.apply(&base, stance, self.arms.posed, figure, facing);
-        let placed = self.arms.apply(&mut pose, scripted, Bearer { figure, facing, scene: around.log.scene });
-        if let Some((held, placed)) = self.arms.held.zip(placed) {
+    fn compose(&mut self, base: Pose, controls: &Controls, around: &mut Surroundings<'_>) {
+        let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        let base = BasePose { pose: base, style: self.style() };
+        let (pose, placed) = self.layers.apply(base, &self.pose, controls, bearer);
+        if let Some((held, placed)) = self.layers.arms.held.zip(placed) {
             around.props.place(held.prop, placed, around.world);
         }
         self.pose = pose;
@@ -344,44 +424,37 @@ impl Body {
 
     /// The base pose of a figure that is on its feet or getting there.
     fn move_on_foot(&mut self, motion: Motion, around: &mut Surroundings<'_>) -> Option<Pose> {
-        let (walker, recovery) = match &mut self.base {
-            Base::Animated(walker) => (walker, None),
-            Base::Recovering(walker, recovery) => (walker, Some(recovery)),
+        let (legs, recovery) = match &mut self.base {
+            Base::Animated(legs) => (legs, None),
+            Base::Recovering(legs, recovery) => (legs, Some(recovery)),
             Base::Ragdoll(_) | Base::Gone(_) => return None,
         };
-        let toward_x = match motion {
-            Motion::Walk { toward_x } if recovery.is_none() && self.stagger.is_none() => Some(toward_x),
-            _ => None,
-        };
-        if let Some(x) = toward_x.filter(|x| *x != walker.feet.x) {
-            self.facing = if x < walker.feet.x { Facing::Left } else { Facing::Right };
+        let x = legs.walker.feet.x;
+        let motion = if recovery.is_some() { Motion::Stay } else { motion };
+        if let Some(heading) = motion.heading(x).filter(|_| self.stagger.is_none() && legs.may_turn()) {
+            self.facing = heading;
         }
         // A blow stops a walk towards it, and adds to one away from it.
-        let staggering = self.stagger.map(|Stagger { velocity, .. }| {
-            let is_fleeing =
-                matches!(motion, Motion::Walk { toward_x } if (toward_x - walker.feet.x) * velocity.x > 0.0);
+        let stagger = self.stagger.map(|Stagger { velocity, .. }| {
+            let is_fleeing = motion.goal_x().is_some_and(|goal_x| (goal_x - x) * velocity.x > 0.0);
             velocity.x.clamp(-WALK_SPEED, WALK_SPEED)
                 + if is_fleeing { WALK_SPEED.copysign(velocity.x) } else { 0.0 }
         });
-        let (goal_x, speed) = match staggering {
-            Some(velocity) => (Some(walker.feet.x + velocity * TICK), velocity.abs()),
-            None => (toward_x, WALK_SPEED),
-        };
-        let (pose, met) = walker.advance(around.world, &self.figure, self.facing, goal_x, speed);
-        report(self.object, &met, walker.ground(), around);
+        let drive = Drive { figure: &self.figure, facing: self.facing, motion, stagger };
+        let (pose, met) = legs.advance(around.world, drive);
+        report(self.object, &met, legs.walker.ground(), around);
 
         let Some(recovery) = recovery else { return Some(pose) };
-        let pose = recovery.advance(&self.figure, self.facing, &pose, walker.feet);
+        let pose = recovery.advance(&self.figure, self.facing, &pose, legs.walker.feet);
         if recovery.is_done() {
-            self.base = Base::Animated(walker.clone());
+            self.base = Base::Animated(legs.clone());
         }
         Some(pose)
     }
 
     fn empty_hands(&mut self, around: &mut Surroundings<'_>) {
         self.release(around);
-        self.clip = ClipLayer::default();
-        self.arms = Arms::default();
+        self.layers = Layers::new(self.facing);
     }
 
     fn collapse(&mut self, around: &mut Surroundings<'_>) {
@@ -425,13 +498,13 @@ impl Body {
         };
         self.ticks_down = 0;
         self.leave_world(world);
-        let walker = Walker::new(world, self.object, &self.figure, feet, self.facing);
-        self.base = Base::Recovering(walker, Recovery::new(&self.pose, feet));
+        let legs = Locomotion::new(world, self.object, &self.figure, feet, self.facing);
+        self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet));
     }
 
     fn leave_world(&self, world: &mut World) {
         match &self.base {
-            Base::Animated(walker) | Base::Recovering(walker, _) => walker.remove(world),
+            Base::Animated(legs) | Base::Recovering(legs, _) => legs.walker.remove(world),
             Base::Ragdoll(ragdoll) => ragdoll.remove(world),
             Base::Gone(_) => {}
         }

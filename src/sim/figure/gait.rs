@@ -18,7 +18,6 @@ const FASTEST_STEP: f64 = 1.0 / 6.0;
 const TIDYING_STEP: f64 = 1.0 / 9.0;
 /// How much of the way the upper body eases to a new attitude each tick.
 const EASING: f64 = 0.18;
-const TURN_TICKS: u8 = 7;
 
 /// How a walker moved in one tick.
 pub(super) struct Stride {
@@ -53,15 +52,6 @@ struct Attitude {
 
 hash_fields!(Attitude { walking, pushing, falling });
 
-/// Blending away from the pose before a turn.
-#[derive(Clone, Copy, PartialEq)]
-struct Turn {
-    from: Pose,
-    ticks_left: u8,
-}
-
-hash_fields!(Turn { from, ticks_left });
-
 #[derive(Clone, PartialEq)]
 pub(super) struct Gait {
     /// The ground under each foot, left then right.
@@ -70,12 +60,11 @@ pub(super) struct Gait {
     hip_y: f64,
     attitude: Attitude,
     facing: Facing,
-    turn: Option<Turn>,
     pose: Pose,
     settled: bool,
 }
 
-hash_fields!(Gait { soles, swing, hip_y, attitude, facing, turn, pose, settled });
+hash_fields!(Gait { soles, swing, hip_y, attitude, facing, pose, settled });
 
 /// Moves part of the way, and arrives once it is close.
 fn ease(value: f64, goal: f64, share: f64, close: f64) -> f64 {
@@ -92,8 +81,21 @@ impl Gait {
             hip_y: pose.hip.y,
             attitude: Attitude::default(),
             facing,
-            turn: None,
             pose,
+            settled: false,
+        }
+    }
+
+    /// Takes over from a pose that has both feet down, or both in the air.
+    pub fn resumed(figure: &Figure, pose: &Pose, facing: Facing, is_airborne: bool) -> Self {
+        let sole = |side| pose.end(figure, Bone::Shin(side)) + vec2(0.0, figure.line_width / 2.0);
+        Self {
+            soles: [Left, Right].map(sole),
+            swing: None,
+            hip_y: pose.hip.y,
+            attitude: Attitude { falling: if is_airborne { EASING } else { 0.0 }, ..Attitude::default() },
+            facing,
+            pose: *pose,
             settled: false,
         }
     }
@@ -125,10 +127,7 @@ impl Gait {
             return self.pose;
         }
         let before = self.clone();
-        if stride.facing != self.facing {
-            self.facing = stride.facing;
-            self.turn = Some(Turn { from: self.pose, ticks_left: TURN_TICKS });
-        }
+        self.facing = stride.facing;
         let rest = Pose::standing(figure, stride.facing);
         let stance = [Left, Right].map(|side| rest.end(figure, Bone::Shin(side)).x);
         let walking = !stride.airborne && stride.moved.x.abs() > 0.01;
@@ -150,13 +149,6 @@ impl Gait {
         self.pose = rest;
         self.legs(figure, stride, rest.hip.y);
         self.upper_body(figure, stride);
-        if let Some(Turn { from, ticks_left }) = self.turn {
-            self.pose = Pose {
-                hip: self.pose.hip,
-                ..self.pose.blended(&from, f64::from(ticks_left - 1) / f64::from(TURN_TICKS))
-            };
-            self.turn = (ticks_left > 1).then_some(Turn { from, ticks_left: ticks_left - 1 });
-        }
         self.settled = false;
         self.settled = undisturbed && *self == before;
         self.pose
@@ -232,13 +224,7 @@ impl Gait {
                 )
         });
         // The hip rides as high as it likes, but never so high that a foot would leave its place.
-        let reach = figure.leg() * 0.995;
-        let highest = |ankle: Vec2| {
-            ankle.y
-                - (reach * reach - (ankle.x - stride.feet.x) * (ankle.x - stride.feet.x))
-                    .max(reach * reach / 4.0)
-                    .sqrt()
-        };
+        let highest = |ankle| figure.highest_hip(stride.feet.x, ankle);
         let wanted = stride.feet.y + standing_hip_y + figure.leg() * 0.015 * self.attitude.walking;
         self.hip_y = ankles.into_iter().map(highest).fold(ease(self.hip_y, wanted, 0.22, 0.05), f64::max);
         self.pose.hip = vec2(stride.feet.x, self.hip_y + stride.crouch * CROUCH * figure.leg());

@@ -1,14 +1,28 @@
-//! A figure's body: walking, going limp, getting up, and what its arms do. It knows no action.
+//! A figure's body: walking, running, leaping and climbing, going limp and getting up, and what its
+//! arms do. It knows no action.
 
 mod arms;
 mod body;
-mod clip;
+mod build;
+mod climbing;
+mod controls;
+mod foot;
 mod gait;
+mod gestures;
+mod layers;
+mod leaping;
+mod locomotion;
 mod ragdoll;
 mod recovery;
+mod running;
+mod stance;
+mod transition;
 mod walker;
 
 pub(crate) use crate::scene::Posture;
 pub(super) use arms::Held;
-pub(super) use body::{Body, Controls, Motion, Surroundings};
-pub(super) use clip::{Clip, EASE_TICKS, Keyframe, StanceStep};
+pub(super) use body::{Body, Surroundings};
+pub(super) use build::Build;
+pub(super) use controls::{Controls, GestureStep, Leap, Ledge, Motion, Offer};
+pub(super) use stance::{EASE_TICKS, Keyframe, StanceStep, Stances};
+pub(super) use walker::STEADY;

@@ -3,15 +3,14 @@
 //! The figure is a point on the ground with a solid body above step height. It only ever moves into
 //! free space, and pushes props with a limited force, so it can't crush one through a wall.
 
-use super::gait::{Gait, Stride};
+use super::build::{Build, WALK_SPEED};
 use crate::geometry::{Vec2, vec2};
-use crate::rig::{Facing, Figure, Pose};
+use crate::rig::Figure;
 use crate::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
 
 /// Pixels per second.
-pub(super) const WALK_SPEED: f64 = 200.0;
 const MAX_FALL_SPEED: f64 = 6000.0;
 /// A landing faster than this, in pixels per second, bends the knees and holds up the queue.
 const HARD_LANDING: f64 = 250.0;
@@ -21,23 +20,14 @@ const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 /// Pixels kept clear between the body and what it walks into.
 const SKIN: f64 = 0.5;
 /// A prop that moves faster than this, in pixels per second, is not stepped onto.
-const STEADY: f64 = 40.0;
+pub(in crate::sim) const STEADY: f64 = 40.0;
 /// Pixels that a prop must have moved to take its rider along. Less is the solver's noise.
 const CARRIED: f64 = 0.05;
 
-/// The highest rise that a figure steps up, and the deepest drop that it steps down.
-fn step_height(figure: &Figure) -> f64 {
-    // At least enough for a `step` at the top of a `ramp`, unless the figure is tiny.
-    (figure.leg() * 0.32).max(44.0f64.min(figure.leg() * 0.6))
-}
-
-fn half_width(figure: &Figure) -> f64 {
-    figure.head_radius.min(step_height(figure) * 0.6)
-}
-
 /// Above the feet. The top is pointed, so that nothing comes to rest on a head.
 pub(super) fn body_shape(figure: &Figure) -> Shape {
-    let (side, low, top) = (half_width(figure), -step_height(figure), -figure.height());
+    let build = Build::of(figure);
+    let (side, low, top) = (build.half_width, -build.step_height, -build.height);
     let shoulder = top + figure.head_radius;
     Shape::convex(vec![
         vec2(-side, low),
@@ -93,10 +83,20 @@ struct Crouch {
 hash_fields!(Crouch { ticks_left, depth });
 
 /// What a walker met in one tick.
+#[derive(Default)]
 pub(super) struct Encounters {
     /// The object that it walked into.
     pub bumped: Option<usize>,
     pub landing: Option<Landing>,
+}
+
+/// One tick of a walker.
+pub(super) struct Progress {
+    /// By the prop that it stands on.
+    pub carried: Vec2,
+    /// By itself.
+    pub moved: Vec2,
+    pub met: Encounters,
 }
 
 #[derive(Clone)]
@@ -106,32 +106,36 @@ pub(super) struct Walker {
     footing: Footing,
     perch: Option<Perch>,
     crouch: Crouch,
-    gait: Gait,
     owner: usize,
     body: WalkerBody,
     shape: Shape,
 }
 
-hash_fields!(Walker { feet, footing, perch, crouch, gait } except { owner, body, shape });
+hash_fields!(Walker { feet, footing, perch, crouch } except { owner, body, shape });
 
 impl Walker {
-    pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+    pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2) -> Self {
         let shape = body_shape(figure);
-        let body = world.add_walker(owner, &shape, vec2(2.0 * half_width(figure), figure.height()), feet);
+        let body =
+            world.add_walker(owner, &shape, vec2(2.0 * Build::of(figure).half_width, figure.height()), feet);
         let mut walker = Self {
             feet,
             footing: Footing::Falling { speed: 0.0 },
             perch: None,
             crouch: Crouch::default(),
             owner,
-            gait: Gait::new(figure, feet, facing),
             body,
             shape,
         };
-        if let Some(ground) = world.below(feet - vec2(0.0, 1.0), 2.0, |_| true) {
-            walker.stand_on(ground, world);
-        }
+        walker.find_footing(world, 1.0);
         walker
+    }
+
+    /// Stands on whatever is within `slack` pixels of its feet.
+    pub fn find_footing(&mut self, world: &World, slack: f64) {
+        if let Some(ground) = world.below(self.feet - vec2(0.0, slack), 2.0 * slack, |_| true) {
+            self.stand_on(ground, world);
+        }
     }
 
     /// Where a figure that is authored at `feet` starts: there, unless that is inside terrain.
@@ -139,8 +143,8 @@ impl Walker {
         let terrain = |hit: &Hit| hit.body.is_none();
 
         let (head, just_above) = (feet - vec2(0.0, figure.height()), feet - vec2(0.0, 1.0));
-        let supported =
-            world.below(just_above, step_height(figure), terrain).is_some() && !world.is_terrain(just_above);
+        let supported = world.below(just_above, Build::of(figure).step_height, terrain).is_some()
+            && !world.is_terrain(just_above);
         if supported {
             return feet;
         }
@@ -164,19 +168,38 @@ impl Walker {
         self.crouch.ticks_left > 0
     }
 
-    pub fn is_still(&self) -> bool {
-        self.ground().is_some() && !self.is_landing() && self.gait.is_settled()
+    /// How far a hard landing has bent the knees, from 0 to 1: down quickly, and up slowly.
+    pub fn crouch(&self) -> f64 {
+        let left = f64::from(self.crouch.ticks_left) / f64::from(LANDING_TICKS);
+        self.crouch.depth * Vec2::from_degrees(180.0 * left * left).y
     }
 
-    /// Moves for one tick, towards `goal_x` at `speed` if there is one, and returns the new pose.
+    /// Does without that, for a landing that has a pose of its own.
+    pub fn stand_firm(&mut self) {
+        self.crouch = Crouch::default();
+    }
+
+    /// `speed` is in pixels a second, downward.
+    pub fn take_off(&mut self, speed: f64) {
+        self.footing = Footing::Falling { speed };
+        self.perch = None;
+    }
+
+    /// Puts it somewhere in the air for this tick. The way there is known to be free.
+    pub fn hang_at(&mut self, feet: Vec2, world: &mut World) {
+        self.take_off(0.0);
+        self.feet = feet;
+        world.move_walker(self.body, feet);
+    }
+
+    /// Moves for one tick, towards `goal_x` at `speed` if there is one.
     pub fn advance(
         &mut self,
         world: &mut World,
         figure: &Figure,
-        facing: Facing,
         goal_x: Option<f64>,
         speed: f64,
-    ) -> (Pose, Encounters) {
+    ) -> Progress {
         let start = self.feet;
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
         self.ride(world);
@@ -195,34 +218,21 @@ impl Walker {
                 self.feet = start;
             }
         }
-        self.gait.carry(before - start);
         world.move_walker(self.body, self.feet);
+        Progress { carried: before - start, moved: self.feet - before, met: Encounters { bumped, landing } }
+    }
 
-        let Crouch { ticks_left, depth } = self.crouch;
-        let left = f64::from(ticks_left) / f64::from(LANDING_TICKS);
-        let stride = Stride {
-            feet: self.feet,
-            moved: self.feet - before,
-            facing,
-            airborne: self.ground().is_none(),
-            // Down quickly and up slowly.
-            crouch: depth * Vec2::from_degrees(180.0 * left * left).y,
-            // Feet stay out of what the body is pressed against.
-            stop_x: if bumped.is_some() { Some(self.feet.x) } else { goal_x },
-            pushing: bumped.is_some(),
+    /// The height at which a foot would rest.
+    pub fn ground_y(&self, world: &World, figure: &Figure, x: f64) -> f64 {
+        let (rise, feet_y) = (Build::of(figure).step_height, self.feet.y);
+        let firm = |hit: &Hit| {
+            hit.body.is_none_or(|prop| world.velocity(prop).length() < STEADY)
+                && !world.is_passable(hit, self.owner)
         };
-        let (rise, feet_y) = (step_height(figure), self.feet.y);
-        let ground_y = |x| {
-            let firm = |hit: &Hit| {
-                hit.body.is_none_or(|prop| world.velocity(prop).length() < STEADY)
-                    && !world.is_passable(hit, self.owner)
-            };
-            world
-                .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
-                .filter(|hit| hit.distance > 0.0)
-                .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
-        };
-        (self.gait.advance(figure, &stride, ground_y), Encounters { bumped, landing })
+        world
+            .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
+            .filter(|hit| hit.distance > 0.0)
+            .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
     }
 
     fn stand_on(&mut self, ground: Hit, world: &World) {
@@ -251,8 +261,9 @@ impl Walker {
         }
     }
 
-    /// The terrain that its head has run into by rising from `height`.
+    /// The terrain that its head has run into by stepping up from `height`.
     fn roof(&self, world: &World, height: f64) -> Option<usize> {
+        self.ground()?;
         let rise = height - self.feet.y;
         let from = vec2(self.feet.x, height);
         (rise > 0.0).then(|| world.ceiling(&self.shape, from, rise)).flatten().map(|roof| roof.owner)
@@ -277,9 +288,17 @@ impl Walker {
         Some(hit.owner)
     }
 
+    /// One tick of the way up in a leap, which a roof ends.
+    fn ascend(&mut self, world: &World, speed: f64) {
+        let height = -speed * TICK;
+        let roof = world.ceiling(&self.shape, self.feet, height + SKIN);
+        self.feet.y -= roof.map_or(height, |roof| (roof.distance - SKIN).max(0.0));
+        self.footing = Footing::Falling { speed: if roof.is_some() { 0.0 } else { speed } };
+    }
+
     /// Follows the ground, or falls until there is some. Returns what it landed on.
     fn settle(&mut self, world: &World, figure: &Figure, walking: bool) -> Option<Landing> {
-        let rise = step_height(figure);
+        let rise = Build::of(figure).step_height;
         let (speed, drop) = match self.footing {
             Footing::On(_) => (None, rise),
             Footing::Falling { speed } => {
@@ -287,6 +306,10 @@ impl Walker {
                 (Some(speed), speed * TICK)
             }
         };
+        if let Some(speed) = speed.filter(|speed| *speed < 0.0) {
+            self.ascend(world, speed);
+            return None;
+        }
         let bears = |hit: &Hit| match hit.body {
             None => true,
             Some(_) if hit.distance == 0.0 || world.is_passable(hit, self.owner) => false,
@@ -297,8 +320,9 @@ impl Walker {
             }
         };
         // The probes to each side carry it over a crack between two pieces of terrain.
-        let probe =
-            |aside: f64| world.below(self.feet + vec2(aside * half_width(figure), -rise), rise + drop, bears);
+        let probe = |aside: f64| {
+            world.below(self.feet + vec2(aside * Build::of(figure).half_width, -rise), rise + drop, bears)
+        };
         let Some(ground) = probe(0.0)
             .or_else(|| probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0))
         else {

@@ -4,6 +4,7 @@
 
 mod bodies;
 mod hooks;
+mod index;
 mod layers;
 mod query;
 mod shape;
@@ -13,6 +14,7 @@ mod terrain;
 mod world;
 
 pub(super) use bodies::{Hinge, Limb, WalkerBody};
+pub(super) use index::BoxIndex;
 pub(super) use query::Hit;
 pub(super) use shape::Shape;
 pub(super) use world::{BodyId, GRAVITY, LINEAR_DAMPING, SOLVER_REACH, World};

@@ -55,6 +55,11 @@ impl World {
         self.cast(from, vec2(0.0, 1.0), reach, SOLIDS, accept)
     }
 
+    /// The first terrain or prop along a ray.
+    pub fn solid_along(&self, from: Vec2, along: Vec2, reach: f64) -> Option<Hit> {
+        self.cast(from, along, reach, SOLIDS, |_| true)
+    }
+
     /// The first thing along a ray whose object `accept` takes.
     pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
         self.cast(from, along, reach, TARGETS, |hit| accept(hit.owner))
@@ -72,6 +77,11 @@ impl World {
             (Tag::of(&self.physics.colliders[*collider]).owner, collider.into_raw_parts())
         });
         found.into_iter().map(|collider| self.hit(collider, 0.0)).collect()
+    }
+
+    /// The terrain as convex outlines, which run clockwise.
+    pub fn terrain_outlines(&self) -> impl Iterator<Item = &[Vec2]> {
+        self.terrain.slabs.iter().map(|slab| &slab.outline[..])
     }
 
     pub fn is_terrain(&self, point: Vec2) -> bool {

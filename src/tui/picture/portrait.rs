@@ -57,6 +57,7 @@ impl Portrait {
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| match &subject {
                 Subject::Prop(prop) => canvas.shapes(&prop.shapes, view),
                 Subject::Figure(figure) => Stickman {
+                    look: Default::default(),
                     figure,
                     pose: &Pose::standing(figure, Facing::Forward),
                     facing: Facing::Forward,

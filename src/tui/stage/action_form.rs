@@ -6,9 +6,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::draft::trigger_label;
+use crate::clip::BundledClip;
+use crate::document::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
 use crate::geometry::Color;
-use crate::scene::{ActionKind, Object, Parameter, ParameterKind, Scene, time};
+use crate::scene::{
+    ActionKind, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
+};
 use crate::theme::Theme;
 use crate::tui::dialog::{Answers, Choice, Form};
 
@@ -21,6 +26,19 @@ pub(super) struct ActionForm {
     pub kind: ActionKind,
     pub action: Value,
     pub is_for_rule: bool,
+    /// The figure who acts.
+    pub actor: usize,
+    /// The clips to offer after the built-in ones.
+    pub clip_files: Vec<String>,
+}
+
+/// Whether a parameter is picked on the stage. An object that may be left out is chosen in the form.
+pub(super) fn is_picked(parameter: &Parameter) -> bool {
+    match parameter.kind {
+        ParameterKind::Place => true,
+        ParameterKind::Object(_) => parameter.is_required || parameter.is_alternative,
+        _ => false,
+    }
 }
 
 fn choice(value: &str, label: &str) -> Choice {
@@ -42,10 +60,11 @@ fn set_text(object: &mut Value, key: &str, text: &str) {
 }
 
 impl ActionForm {
-    /// Places and objects are picked on the stage instead, and a flag only matters in a rule.
+    /// A flag only matters in a rule.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
         self.kind.parameters().iter().filter(|parameter| match parameter.kind {
-            ParameterKind::Place | ParameterKind::Object(_) => false,
+            _ if is_picked(parameter) => false,
+            _ if parameter.is_alternative => !self.action[parameter.key].is_null(),
             ParameterKind::Flag => self.is_for_rule,
             _ => true,
         })
@@ -68,13 +87,40 @@ impl ActionForm {
 
     /// Adds a field for each parameter, with the value that the action has.
     pub fn lay_out<S>(&self, mut form: Form<S>, scene: &Scene, theme: &Theme) -> Outcome<Form<S>> {
-        for &Parameter { key, label, kind, .. } in self.parameters() {
+        for &Parameter { key, label, kind, is_alternative, .. } in self.parameters() {
             let value = &self.action[key];
             let text = value.as_str().unwrap_or_default();
             form = match kind {
                 ParameterKind::Text => form.prose(label, text),
                 ParameterKind::Seconds { default } => {
-                    form.text(label, &value.as_f64().unwrap_or(default).to_string())
+                    form.text(label, &value.as_f64().or(default).map_or(String::new(), |it| it.to_string()))
+                }
+                ParameterKind::Share => {
+                    form.text(label, &value.as_f64().map_or(String::new(), |it| it.to_string()))
+                }
+                ParameterKind::Clip => {
+                    let names =
+                        BundledClip::NAMES.iter().copied().chain(self.clip_files.iter().map(String::as_str));
+                    form.choices(
+                        label,
+                        names.map(|name| choice(name, "")).collect(),
+                        if text.is_empty() { BundledClip::NAMES[0] } else { text },
+                    )
+                }
+                ParameterKind::Trigger => lay_out_event(form, value, scene),
+                ParameterKind::Object(_) => {
+                    let others = movable_ids(scene).filter(|id| **id != *scene.objects()[self.actor].id);
+                    let choices = [choice("", "None")].into_iter().chain(others.map(|id| choice(id, "")));
+                    form.choices(label, choices.collect(), text)
+                }
+                ParameterKind::Word(words) if is_alternative => form.choices(
+                    label,
+                    words.iter().map(|word| choice(word, "")).collect(),
+                    if text.is_empty() { words[0] } else { text },
+                ),
+                ParameterKind::Word(_) if key == "pace" => {
+                    let choices = vec![choice("", "Walk"), choice(Pace::Run.name(), "Run")];
+                    form.choices(label, choices, if text == Pace::Run.name() { text } else { "" })
                 }
                 ParameterKind::Word(words) => form.choices(label, or_any(words.iter().copied()), text),
                 ParameterKind::Flag => {
@@ -97,7 +143,7 @@ impl ActionForm {
                         _ => form.choices(label, or_any(ids), text),
                     }
                 }
-                ParameterKind::Place | ParameterKind::Object(_) => form,
+                ParameterKind::Place => form,
             };
         }
         Ok(form)
@@ -110,9 +156,20 @@ impl ActionForm {
             let answer = answers.of(label);
             match kind {
                 ParameterKind::Text if answer.trim().is_empty() => return refuse("type something to say"),
-                ParameterKind::Text | ParameterKind::Word(_) | ParameterKind::Anchor(_) => {
+                ParameterKind::Text
+                | ParameterKind::Word(_)
+                | ParameterKind::Anchor(_)
+                | ParameterKind::Clip
+                | ParameterKind::Object(_) => {
                     set_text(&mut action, key, answer);
                 }
+                ParameterKind::Seconds { default: None } | ParameterKind::Share
+                    if answer.trim().is_empty() =>
+                {
+                    set_text(&mut action, key, "");
+                }
+                ParameterKind::Share => action[key] = json!(typed_number(answer.trim())?),
+                ParameterKind::Trigger => answer_event(&mut action[key], answers),
                 ParameterKind::Seconds { .. } => action[key] = json!(seconds(answer)?),
                 ParameterKind::Flag if (answer == "true") != (self.action[key] == true) => {
                     action[key] = json!(answer == "true");
@@ -127,10 +184,42 @@ impl ActionForm {
                         }
                     }
                 }
-                ParameterKind::Flag | ParameterKind::Place | ParameterKind::Object(_) => {}
+                ParameterKind::Flag | ParameterKind::Place => {}
             }
         }
         Ok(action)
+    }
+}
+
+/// The stickmen, and then the props.
+fn movable_ids(scene: &Scene) -> impl Iterator<Item = &str> {
+    let of_role = |role| scene.objects().iter().filter(move |object| object.role() == role);
+    of_role(ObjectRole::Stickman).chain(of_role(ObjectRole::Prop)).map(|object| &*object.id)
+}
+
+fn lay_out_event<S>(form: Form<S>, event: &Value, scene: &Scene) -> Form<S> {
+    let text = |key: &str| event[key].as_str().unwrap_or_default();
+    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_label(*kind).1));
+    let areas = scene.objects().iter().filter(|it| it.role() == ObjectRole::Area).map(|it| &*it.id);
+    form.choices("Who", or_any(movable_ids(scene)), text("source_id"))
+        .choices("Event", kinds.collect(), event["type"].as_str().unwrap_or(TriggerKind::Arrived.name()))
+        .choices("Action", or_any(ActionKind::NAMES.iter().copied()), text("action_type"))
+        .choices("With", or_any(movable_ids(scene).chain(areas)), text("target_id"))
+}
+
+/// A filter that the chosen event doesn't have is left out.
+fn answer_event(event: &mut Value, answers: &Answers<'_>) {
+    if !event.is_object() {
+        *event = json!({});
+    }
+    let filters = TriggerKind::parse(answers.of("Event")).map_or(&[][..], TriggerKind::filter_key);
+    set_text(event, "type", answers.of("Event"));
+    set_text(event, "source_id", answers.of("Who"));
+    for (label, key) in [("Action", "action_type"), ("With", "target_id")] {
+        set_text(event, key, if filters.contains(&key) { answers.of(label) } else { "" });
+    }
+    if !filters.contains(&"position") {
+        set_text(event, "position", "");
     }
 }
 

@@ -1,13 +1,20 @@
 //! Making an action: choosing its kind, filling it in, and delivering it to a queue or a rule.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use super::action_form::ActionForm;
+use super::action_form::{ActionForm, is_picked};
 use super::activity::{Destination, Pick};
+use super::draft::set;
 use super::state::StageScreen;
+use crate::clip::BundledClip;
+use crate::document::Document;
 use crate::document::words::{Keyword, counted};
 use crate::editor::stage::Plan;
 use crate::editor::{Outcome, Refused, refuse};
+use crate::library::Kind;
+use crate::project::{self, Configs};
 use crate::scene::edits::{Op, QueueOp};
 use crate::scene::{ActionKind, ParameterKind, time};
 use crate::tui::context::Context;
@@ -15,6 +22,27 @@ use crate::tui::dialog::{Form, Menu};
 
 /// Later edits that a question about dropping them lists.
 const MAX_LISTED_CONFLICTS: usize = 5;
+
+/// One of the ways that an action can be given, by the key that it then has.
+struct ActionVariant {
+    shortcut: char,
+    label: &'static str,
+    key: Option<&'static str>,
+}
+
+fn variants_of(kind: ActionKind) -> &'static [ActionVariant] {
+    const PLACE: ActionVariant = ActionVariant { shortcut: 'p', label: "A place", key: Some("target") };
+    const OBJECT: ActionVariant = ActionVariant { shortcut: 'o', label: "An object", key: Some("object_id") };
+    const DIRECTION: ActionVariant =
+        ActionVariant { shortcut: 'd', label: "A direction", key: Some("facing") };
+    const ON_THE_SPOT: ActionVariant = ActionVariant { shortcut: 's', label: "On the spot", key: None };
+    match kind {
+        ActionKind::GoTo => &[PLACE, OBJECT],
+        ActionKind::Jump => &[PLACE, ON_THE_SPOT],
+        ActionKind::Face => &[DIRECTION, OBJECT],
+        _ => &[],
+    }
+}
 
 impl StageScreen {
     /// Why an action can't go there, if it can't. Asking first spares filling in a form for nothing.
@@ -52,7 +80,29 @@ impl StageScreen {
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
         self.check(destination)?;
-        self.fill_in_from(0, action, destination, cx)
+        let kind = action["type"].as_str().and_then(ActionKind::parse);
+        let Some((kind, variants)) =
+            kind.map(|kind| (kind, variants_of(kind))).filter(|(_, variants)| !variants.is_empty())
+        else {
+            return self.fill_in_from(0, action, destination, cx);
+        };
+        cx.ask(variants.iter().fold(
+            Menu::new(kind.label(), ""),
+            |menu, &ActionVariant { shortcut, label, key }| {
+                let mut action = action.clone();
+                for other in
+                    variants.iter().filter_map(|variant| variant.key).filter(|other| Some(*other) != key)
+                {
+                    set(&mut action, other, None);
+                }
+                if let Some(key) = key.filter(|key| action[*key].is_null()) {
+                    action[key] = json!("");
+                }
+                menu.item(shortcut, label, move |screen: &mut Self, cx| {
+                    screen.fill_in_from(0, action.clone(), destination, cx)
+                })
+            },
+        ))
     }
 
     /// Goes on to the first pick from the parameter at `first`, or else to the form.
@@ -67,16 +117,18 @@ impl StageScreen {
             return self.choose_action(destination, cx);
         };
         for (index, parameter) in kind.parameters().iter().enumerate().skip(first) {
+            if !is_picked(parameter) || (!parameter.is_required && action[parameter.key].is_null()) {
+                continue;
+            }
             if let ParameterKind::Object(roles) = parameter.kind {
                 self.require_object(roles)?;
-            } else if parameter.kind != ParameterKind::Place {
-                continue;
             }
             self.begin_pick(Pick::Argument { action, parameter, index, destination });
             return Ok(());
         }
-        let fields =
-            ActionForm { kind, action, is_for_rule: matches!(destination, Destination::Rule { .. }) };
+        let is_for_rule = matches!(destination, Destination::Rule { .. });
+        let clip_files = if kind == ActionKind::Play { self.clip_files() } else { Vec::new() };
+        let fields = ActionForm { kind, action, is_for_rule, actor: destination.actor(), clip_files };
         if fields.is_empty() {
             return self.deliver(fields.action, destination, cx);
         }
@@ -86,6 +138,18 @@ impl StageScreen {
         });
         let form = fields.lay_out(form, scene, &cx.env.theme)?;
         cx.ask(form)
+    }
+
+    /// As the scene would name them.
+    fn clip_files(&self) -> Vec<String> {
+        let locator = self.editor.locator();
+        let folders = [".", "res://clips"].map(|folder| Path::new(".").join(locator.locate(folder)));
+        let found = project::discover(&folders, &[Kind::Clip], &Configs::default()).assets;
+        let is_copy = |path: &Path| {
+            let bundled = path.file_stem().and_then(|stem| BundledClip::parse(stem.to_str()?));
+            bundled.is_some_and(|it| Document::open(path).is_ok_and(|file| file.text() == it.text()))
+        };
+        found.iter().filter(|it| !is_copy(&it.path)).map(|it| locator.reference(&it.path)).collect()
     }
 
     /// Asks for the time before which a queued action doesn't start.

@@ -133,7 +133,11 @@ pub(super) enum Pick {
 impl Pick {
     pub fn prompt(&self) -> &'static str {
         match self {
-            Self::Argument { .. } if !self.is_for_place() => "Pick the prop to take.",
+            Self::Argument { parameter, .. } if parameter.key == "prop_id" => "Pick the prop to take.",
+            Self::Argument { parameter, .. } if parameter.key == "to_id" => "Pick who gets it.",
+            Self::Argument { action, .. } if action["type"] == "face" => "Pick what to face.",
+            Self::Argument { action, .. } if action["type"] == "go_to" => "Pick where to go.",
+            Self::Argument { action, .. } if action["type"] == "jump" => "Pick where to land.",
             Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
             Self::Argument { .. } => "Pick the target.",
             Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",

@@ -7,9 +7,8 @@ use super::state::StageScreen;
 use crate::document::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
-use crate::scene::action::WalkTo;
+use crate::scene::TriggerKind;
 use crate::scene::edits::{Op, QueueOp, RuleName};
-use crate::scene::{Action, TriggerKind};
 use crate::sim::Entry;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
@@ -72,7 +71,7 @@ impl StageScreen {
                 .fold(menu, |menu, (key, label, command)| menu.item(key, label, on_it(command)));
         }
         menu = menu.item('x', "Delete", on_it(Command::Delete));
-        let Action::WalkTo(WalkTo { target }) = *entry.step.action else { return cx.ask(menu) };
+        let Some(target) = entry.step.action.waypoint() else { return cx.ask(menu) };
         for (row, entry) in self.editor.run().rules().iter().enumerate() {
             let trigger = entry
                 .rule

@@ -38,6 +38,12 @@ pub(super) fn trigger_label(kind: TriggerKind) -> (char, &'static str) {
         TriggerKind::Collided => ('c', "collides"),
         TriggerKind::EmitterHit => ('b', "hits with a beam"),
         TriggerKind::Impact => ('i', "hits with a blow"),
+        TriggerKind::Equipped => ('t', "takes a prop"),
+        TriggerKind::Released => ('r', "lets go of a prop"),
+        TriggerKind::Landed => ('l', "lands"),
+        TriggerKind::Blocked => ('o', "is blocked"),
+        TriggerKind::ActionFailed => ('x', "fails at an action"),
+        TriggerKind::FellOut => ('w', "falls out of the world"),
     }
 }
 
@@ -121,10 +127,11 @@ impl RuleDraft {
             Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
             Row::Action(index) => {
                 let action = &self.actions()[index];
-                let detail = ["text", "target", "prop_id", "duration"]
-                    .map(|key| &action["params"][key])
-                    .into_iter()
-                    .find(|value| !value.is_null());
+                let detail =
+                    ["text", "target", "clip", "prop_id", "object_id", "to_id", "facing", "duration"]
+                        .map(|key| &action["params"][key])
+                        .into_iter()
+                        .find(|value| !value.is_null());
                 (
                     "Then",
                     format!(

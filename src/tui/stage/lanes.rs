@@ -9,7 +9,7 @@ use super::state::StageScreen;
 use crate::document::words::Keyword;
 use crate::editor::stage::Bar;
 use crate::scene::time::timestamp;
-use crate::scene::{Action, RuleEntry, Scene};
+use crate::scene::{Action, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
 use crate::tui::look::Look;
 use crate::tui::surface::{Surface, row, scroll, take_right, width};
@@ -42,7 +42,11 @@ impl Scale {
 fn caption(action: &Action) -> String {
     match action {
         Action::Speak(speech) => format!("\"{}\"", speech.text.chars().take(200).collect::<String>()),
+        Action::WalkTo(walk) if walk.pace == Some(Pace::Run) => "run".into(),
         Action::WalkTo(_) => "walk".into(),
+        Action::GoTo(go) if go.object.is_none() => "go".into(),
+        Action::Jump(_) => "jump".into(),
+        Action::Play(play) => play.clip.name.to_string(),
         _ => action.to_string(),
     }
 }

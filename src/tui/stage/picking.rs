@@ -58,21 +58,17 @@ impl StageScreen {
                     .unwrap_or(self.cursor);
                 self.viewport.reveal(self.cursor);
             }
-            Pick::Argument { action, parameter, .. } => {
+            Pick::Argument { action, parameter, destination, .. } => {
                 let scene = self.editor.scene();
-                let has_grip = |object: &Object| {
-                    object
-                        .prop()
-                        .is_some_and(|prop| prop.anchors.iter().any(|anchor| anchor.role == Role::Grip))
+                let is_likely = |(index, object): &(usize, &Object)| match parameter.key {
+                    "prop_id" => {
+                        object.prop().is_some_and(|prop| prop.anchors.iter().any(|it| it.role == Role::Grip))
+                    }
+                    _ => object.role() == ObjectRole::Stickman && *index != destination.actor(),
                 };
                 let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
-                self.point_at(
-                    written.or(scene.objects().iter().position(has_grip)).or(self.editor.next_object(
-                        None,
-                        1,
-                        pick.roles(),
-                    )),
-                );
+                let likely = scene.objects().iter().enumerate().find(is_likely).map(|(index, _)| index);
+                self.point_at(written.or(likely).or(self.editor.next_object(None, 1, pick.roles())));
             }
             Pick::Object { roles, .. } => {
                 let selected = self
@@ -127,8 +123,8 @@ impl StageScreen {
             (Some(Pick::Argument { mut action, parameter, index, destination }), _)
                 if parameter.kind == ParameterKind::Place =>
             {
-                action[parameter.key] =
-                    if action["type"] == "walk_to" { self.footing() } else { self.cursor }.to_json();
+                let is_on_foot = ["walk_to", "go_to", "jump"].iter().any(|kind| action["type"] == *kind);
+                action[parameter.key] = if is_on_foot { self.footing() } else { self.cursor }.to_json();
                 self.fill_in_from(index + 1, action, destination, cx)
             }
             (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {

@@ -1,50 +1,14 @@
 //! Scripted movement over the gait: a stoop, and where one arm goes.
-//!
-//! Angles are for a figure that faces right. They are not wrapped, so an arm can go the long way round.
 
 use crate::geometry::{Vec2, smoothstep};
 use crate::prop::Hand;
-use crate::rig::{Bone, Facing, Figure, Pose};
-use crate::sim::hash::hash_fields;
+use crate::rig::{ArmAngles, Facing, Figure, Pose};
+use crate::sim::hash::{HashState, StateHasher, hash_fields};
 
 /// Ticks that an arm or the back takes to come to its carrying, aiming or resting pose.
 pub(in crate::sim) const EASE_TICKS: u32 = 18;
 
-/// The directions of one upper arm and forearm, in degrees.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct ArmAngles {
-    pub hand: Hand,
-    pub degrees: [f64; 2],
-}
-
-hash_fields!(ArmAngles { hand, degrees });
-
-impl ArmAngles {
-    pub fn bones(hand: Hand) -> [Bone; 2] {
-        [Bone::UpperArm(hand), Bone::Forearm(hand)]
-    }
-
-    pub fn of(pose: &Pose, hand: Hand, facing: Facing) -> Self {
-        Self { hand, degrees: Self::bones(hand).map(|bone| facing.flip(pose[bone]).degrees()) }
-    }
-
-    /// Where an arm starts from: as it was last posed, or else as the gait has it.
-    pub fn resumed(last: Option<Self>, gait: &Pose, hand: Hand, facing: Facing) -> Self {
-        last.filter(|last| last.hand == hand).unwrap_or_else(|| Self::of(gait, hand, facing))
-    }
-
-    pub fn toward(self, goal: [f64; 2], share: f64) -> Self {
-        let degrees = [0, 1].map(|bone| self.degrees[bone] + (goal[bone] - self.degrees[bone]) * share);
-        Self { degrees, ..self }
-    }
-
-    pub fn write(self, pose: &mut Pose, facing: Facing) {
-        for (bone, degrees) in Self::bones(self.hand).into_iter().zip(self.degrees) {
-            pose[bone] = facing.flip(Vec2::from_degrees(degrees));
-        }
-    }
-}
-
+#[derive(Clone, Copy)]
 pub(in crate::sim) struct Keyframe {
     /// Since the keyframe before.
     pub ticks: u32,
@@ -55,16 +19,16 @@ pub(in crate::sim) struct Keyframe {
 }
 
 /// It eases from whatever pose the figure has through each keyframe.
-pub(in crate::sim) struct Clip(pub &'static [Keyframe]);
+pub(in crate::sim) struct Stances(pub [Keyframe; 2]);
 
-impl Clip {
+impl Stances {
     pub fn ticks(&self) -> u32 {
         self.0.iter().map(|keyframe| keyframe.ticks).sum()
     }
 
     /// One tick of it, or `None` once it is over.
     pub fn step(&self, hand: Hand, mut tick: u32) -> Option<StanceStep> {
-        for &Keyframe { ticks, arm, stoop } in self.0 {
+        for Keyframe { ticks, arm, stoop } in self.0 {
             if tick < ticks {
                 return Some(StanceStep {
                     hand,
@@ -86,6 +50,15 @@ enum ArmGoal {
     Point(Vec2),
 }
 
+impl HashState for ArmGoal {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Degrees(degrees) => hasher.add("degrees").add(degrees),
+            Self::Point(point) => hasher.add("point").add(point),
+        };
+    }
+}
+
 /// One tick of moving towards a stance.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct StanceStep {
@@ -95,6 +68,8 @@ pub(in crate::sim) struct StanceStep {
     /// How much of the way that is left to go now.
     share: f64,
 }
+
+hash_fields!(StanceStep { hand, arm, stoop, share });
 
 impl StanceStep {
     /// One tick of a reach that takes `ticks`.
@@ -111,15 +86,15 @@ fn eased_share(tick: u32, ticks: u32) -> f64 {
 
 /// The layer of a pose between the gait and the arms.
 #[derive(Clone, Default)]
-pub(super) struct ClipLayer {
+pub(super) struct StanceLayer {
     stoop: f64,
     /// Ticks left of straightening up.
     easing: u32,
 }
 
-hash_fields!(ClipLayer { stoop, easing });
+hash_fields!(StanceLayer { stoop, easing });
 
-impl ClipLayer {
+impl StanceLayer {
     /// Returns the stooped pose, and the arm that the step moves.
     pub fn apply(
         &mut self,

@@ -1,0 +1,89 @@
+//! One moment of a clip, laid over a figure's own pose.
+
+use super::model::{Limb, PartialPose};
+use crate::geometry::{Vec2, vec2};
+use crate::prop::Hand::{Left, Right};
+use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
+
+/// A foot that moves along the ground is lifted, so that it steps instead of sliding: by this many times
+/// the distance that it moves in a tick, and by this many leg lengths at most.
+const LIFT_FOR_SPEED: f64 = 6.0;
+const HIGHEST_LIFT: f64 = 0.08;
+/// Degrees of aim that bring a kick down to the ground.
+const KICK_TO_GROUND: f64 = 90.0;
+
+/// How a clip is bent to point at something or to hit it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Aim {
+    /// Degrees that the limb is lowered by.
+    pub lowered: f64,
+    /// From 0 to 1.
+    pub stoop: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Gesture {
+    pub pose: PartialPose,
+    /// How far the figure is into it, from 0 to 1.
+    pub weight: f64,
+    pub stoop: f64,
+}
+
+impl Gesture {
+    pub fn aimed(mut self, limb: Limb, aim: Aim) -> Self {
+        let side = limb.side() as usize;
+        if limb.is_hand() {
+            let angles = self.pose.upper_arms[side].iter_mut().chain(&mut self.pose.forearms[side]);
+            for degrees in angles {
+                *degrees += aim.lowered;
+            }
+        } else if let Some(foot) = &mut self.pose.feet[side] {
+            foot.y *= 1.0 - aim.lowered / KICK_TO_GROUND;
+        }
+        Self { stoop: aim.stoop, ..self }
+    }
+
+    pub fn look(&self) -> Vec2 {
+        self.pose.look.unwrap_or_default() * self.weight
+    }
+
+    fn foot(&self, side: usize) -> Vec2 {
+        self.pose.feet[side].unwrap_or_default() * self.weight
+    }
+
+    /// `before` is the gesture of a tick ago.
+    pub fn apply(&self, before: &Self, base: &Pose, figure: &Figure, facing: Facing) -> Pose {
+        let mut pose = base.stooped(figure, facing, self.stoop * self.weight);
+        let lean = self.pose.torso.unwrap_or(0.0);
+        for (bone, degrees) in [(Bone::Torso, lean), (Bone::Head, lean + self.pose.head.unwrap_or(0.0))] {
+            pose[bone] = Vec2::from_degrees(pose[bone].degrees() + facing.sign() * degrees * self.weight);
+        }
+        for side in [Left, Right].into_iter().filter(|side| self.pose.moves_arm(*side)) {
+            let outward = facing.of_limbs(side);
+            let own = ArmAngles::unwrapped(base, side, outward);
+            let upper = self.pose.upper_arms[side as usize].unwrap_or(own.degrees[0]);
+            // A forearm that the clip leaves out keeps its bend.
+            let fore = self.pose.forearms[side as usize].unwrap_or(upper + own.degrees[1] - own.degrees[0]);
+            own.toward([upper, fore], self.weight).write(&mut pose, outward);
+        }
+        if self.pose.hip.is_some() || self.pose.feet != [None; 2] {
+            self.move_legs(before, &mut pose, figure, facing);
+        }
+        pose
+    }
+
+    fn move_legs(&self, before: &Self, pose: &mut Pose, figure: &Figure, facing: Facing) {
+        let ankles = [Left, Right].map(|side| {
+            let offset = self.foot(side as usize);
+            let speed = (offset.x - before.foot(side as usize).x).abs();
+            let lifted = vec2(offset.x, offset.y.min(-(speed * LIFT_FOR_SPEED).min(HIGHEST_LIFT)));
+            pose.end(figure, Bone::Shin(side)) + facing.of_limbs(side).flip(lifted) * figure.leg()
+        });
+        pose.hip += facing.flip(self.pose.hip.unwrap_or_default()) * (self.weight * figure.leg());
+        pose.hip.y =
+            ankles.iter().map(|ankle| figure.highest_hip(pose.hip.x, *ankle)).fold(pose.hip.y, f64::max);
+        for side in [Left, Right] {
+            pose.place_foot(figure, side, ankles[side as usize], facing);
+        }
+    }
+}

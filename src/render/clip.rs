@@ -1,0 +1,75 @@
+//! A figure that plays a clip, as a strip of frames or as an animation.
+
+use super::Image;
+use super::canvas::{Canvas, fit};
+use super::figure::Stickman;
+use super::sheet::{self, Caption, TooMany};
+use crate::clip::{Clip, Playback};
+use crate::geometry::{Rect, Transform, Vec2, vec2};
+use crate::prop::{Geometry, Stroke};
+use crate::rig::{Facing, Figure, Pose};
+use crate::scene::time::TICK;
+use crate::theme::Theme;
+
+const STRIP_FRAMES: u32 = 12;
+/// Moments that are looked at to frame the figure.
+const FRAMING_MOMENTS: u32 = 96;
+
+pub(crate) struct ClipPreview<'a> {
+    pub clip: &'a Clip,
+    pub figure: &'a Figure,
+    pub facing: Facing,
+    pub theme: &'a Theme,
+}
+
+impl ClipPreview<'_> {
+    /// The pose, and where the eyes go.
+    fn moment(&self, seconds: f64) -> (Pose, Vec2) {
+        let playback = Playback::new(self.clip, self.clip.duration);
+        let [before, now] =
+            [(seconds - TICK).max(0.0), seconds].map(|time| playback.gesture(time, self.facing));
+        (now.apply(&before, &Pose::standing(self.figure, self.facing), self.figure, self.facing), now.look())
+    }
+
+    /// All that the figure covers.
+    fn bounds(&self) -> Rect {
+        let at = |moment| self.clip.duration * f64::from(moment) / f64::from(FRAMING_MOMENTS);
+        let all = (0..FRAMING_MOMENTS).map(|moment| self.moment(at(moment)).0.bounds(self.figure, |_| true));
+        all.fold(Rect::at(Vec2::ZERO), Rect::union)
+    }
+
+    fn canvas(&self, seconds: f64, bounds: Rect, size: u32) -> Canvas {
+        let stage = &self.theme.stage;
+        let mut canvas = Canvas::filled(size, size, stage.style.bg_color.opaque());
+        let view = fit(bounds, canvas.bounds().grown(-f64::from(size) * 0.07));
+        let (ground_y, width) = (view.origin.y, (f64::from(size) / 80.0).max(1.0));
+        let ground = [0.0, f64::from(size)].map(|x| vec2(x, ground_y + width / 2.0));
+        let turf = Stroke { color: stage.terrain_top_color, width };
+        canvas.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);
+        let (pose, look) = self.moment(seconds);
+        Stickman { figure: self.figure, pose: &pose, facing: self.facing, look }.draw(
+            &mut canvas,
+            &view,
+            self.theme,
+            None,
+        );
+        canvas
+    }
+
+    /// Frames at equal steps, each with its time.
+    pub fn strip(&self, size: u32) -> Result<Image, TooMany> {
+        let seconds = |frame: usize| self.clip.duration * (frame as f64 + 0.5) / f64::from(STRIP_FRAMES);
+        let caption =
+            |frame| Caption { title: format!("{:.2} s", seconds(frame)), detail: self.clip.name.clone() };
+        let captions: Vec<_> = (0..STRIP_FRAMES as usize).map(caption).collect();
+        let bounds = self.bounds();
+        sheet::draw(&captions, captions.len() / 2, size, self.theme, |frame, size| {
+            self.canvas(seconds(frame), bounds, size)
+        })
+    }
+
+    pub fn frames(&self, size: u32, fps: u16, count: u32) -> impl Iterator<Item = Image> {
+        let bounds = self.bounds();
+        (0..count).map(move |frame| self.canvas(f64::from(frame) / f64::from(fps), bounds, size).into_image())
+    }
+}

@@ -1,0 +1,98 @@
+//! Closing in on something, to stand at a chosen distance from it and face it.
+
+use super::context::ActionContext;
+use super::travel::{Travel, Traveller};
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::scene::{Pace, Reason};
+use crate::sim::figure::{Build, Motion};
+use crate::sim::hash::hash_fields;
+
+/// Pixels off the chosen distance that are not worth a step.
+const CLOSE_ENOUGH: f64 = 6.0;
+/// In its own heights: how much farther than the chosen distance a thing may get before it is chased again.
+const GETAWAY: f64 = 0.4;
+/// Ticks that it shuffles for at most.
+const PATIENCE: u32 = 120;
+
+#[derive(Clone, Default)]
+pub(super) struct Closing {
+    traveller: Traveller,
+    is_near: bool,
+    /// Ticks that it has been near for.
+    ticks_near: u32,
+    /// Where its feet were when it last asked for a step.
+    stepped_from: Option<f64>,
+}
+
+hash_fields!(Closing { traveller, is_near, ticks_near, stepped_from });
+
+impl Closing {
+    /// One tick of getting to within about `distance` of an object. Returns whether it stands there.
+    pub fn come_near(
+        &mut self,
+        object: usize,
+        distance: f64,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<bool, Reason> {
+        let (bounds, feet) = (cx.bounds_of(object), cx.body.feet());
+        let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
+        if self.is_near && (apart > distance + GETAWAY * cx.body.figure.height() || !cx.body.has_footing()) {
+            self.is_near = false;
+            self.traveller.forget_route();
+        }
+        if !self.is_near {
+            let goal = cx.goal_at(object).map(|goal| goal.within(distance));
+            let pace = if self.traveller.is_goal_moving() { Pace::Run } else { Pace::Walk };
+            match self.traveller.advance(goal, pace, cx) {
+                Travel::UnderWay => return Ok(false),
+                Travel::Stopped(Reason::NoRoute | Reason::Obstacle) => return Err(Reason::OutOfReach),
+                Travel::Stopped(reason) => return Err(reason),
+                Travel::Arrived => (self.is_near, self.stepped_from) = (true, None),
+            }
+        }
+        self.ticks_near += 1;
+        cx.controls.motion = Motion::Stand;
+        if cx.body.is_standing() {
+            cx.body.face(bounds.center().x);
+        }
+        Ok(true)
+    }
+
+    /// One tick of stepping forward or back to `x`, and never off an edge. Returns whether it is as near as it gets.
+    pub fn step_to(&mut self, x: f64, cx: &mut ActionContext<'_, '_>) -> bool {
+        let (feet, build) = (cx.body.feet(), Build::of(&cx.body.figure));
+        let ahead = feet + vec2((x - feet.x).signum() * build.leg * 0.2, -build.step_height);
+        let has_ground =
+            cx.around.world.below(ahead, 2.0 * build.step_height, |hit| hit.distance > 0.0).is_some();
+        let is_stopped = self.stepped_from.take().is_some_and(|from| (from - feet.x).abs() < 0.1);
+        let left = (x - feet.x).abs();
+        if left > 1.0 && has_ground && !is_stopped {
+            cx.controls.motion = Motion::Step { toward_x: x };
+            self.stepped_from = Some(feet.x);
+        }
+        let is_there = left <= CLOSE_ENOUGH || !has_ground || is_stopped || self.ticks_near > PATIENCE;
+        is_there && (cx.body.is_standing() || self.ticks_near > PATIENCE)
+    }
+
+    /// Like [`Closing::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
+    /// the feet of a figure that faces right.
+    pub fn line_up(&mut self, object: usize, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
+        let (bounds, facing) = (cx.bounds_of(object), cx.body.facing);
+        let near_x = if facing.sign() > 0.0 { bounds.min.x } else { bounds.max.x };
+        let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);
+        let surface =
+            cx.around.world.ray(from, facing.flip(vec2(1.0, 0.0)), bounds.size().x, |owner| owner == object);
+        let depth = surface.map_or(bounds.size().x / 2.0, |hit| hit.distance);
+        self.step_to(from.x + facing.sign() * (depth - contact.x), cx)
+    }
+}
+
+/// How badly a blow that ends at `contact`, from a figure's feet, suits a target: 0 high on it, and
+/// `None` if it would pass above or below.
+pub(super) fn misfit(contact: Vec2, feet: Vec2, target: Rect) -> Option<f64> {
+    /// Pixels above a thing at which a blow still meets it.
+    const GRAZE: f64 = 6.0;
+    let (y, height) = (feet.y + contact.y, target.size().y);
+    let best_y = target.min.y + (height * 0.4).min(30.0);
+    (target.min.y - GRAZE..=target.max.y).contains(&y).then_some((y - best_y).abs())
+}

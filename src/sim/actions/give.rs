@@ -1,0 +1,132 @@
+//! `give`: walking up to another figure, both reaching, and the prop changing hands where their hands meet.
+
+use super::closing::Closing;
+use super::context::{ActionContext, Ending, Performer};
+use crate::geometry::{Vec2, vec2};
+use crate::rig::{Facing, Figure, Pose, choose_grip};
+use crate::scene::Reason;
+use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep};
+use crate::sim::hash::hash_fields;
+
+/// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
+const APART: f64 = 0.62;
+const FARTHEST: f64 = 0.94;
+const REACH_TICKS: u32 = 26;
+/// Ticks that both hands are on the prop.
+const HOLD_TICKS: u32 = 8;
+/// Ticks that it waits for a figure that is lying down.
+const PATIENCE: u32 = 240;
+
+#[derive(Clone)]
+pub(super) struct Give {
+    receiver: usize,
+    closing: Closing,
+    /// Ticks that both have reached for.
+    reached: u32,
+    /// Ticks that the receiver has been down for.
+    waited: u32,
+    is_given: bool,
+}
+
+hash_fields!(Give { receiver, closing, reached, waited, is_given });
+
+/// Where two hands meet, and how far each figure stoops for that.
+struct Meeting {
+    point: Vec2,
+    giver_stoop: f64,
+    receiver_stoop: f64,
+}
+
+impl Give {
+    pub fn new(receiver: usize) -> Self {
+        Self { receiver, closing: Closing::default(), reached: 0, waited: 0, is_given: false }
+    }
+
+    /// Returns whether the two stand face to face, at the right distance.
+    fn come_up(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
+        let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
+        let (x, distance) = (receiver.feet().x, APART * (cx.body.figure.arm() + receiver.figure.arm()));
+        if !self.closing.come_near(self.receiver, distance, cx)? {
+            return Ok(false);
+        }
+        Ok(self.closing.step_to(x - cx.body.facing.sign() * distance, cx) && !cx.body.is_turning())
+    }
+
+    fn hand_over(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
+        let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
+        if receiver.held().is_some() {
+            return Err(Reason::HandsFull);
+        }
+        self.waited = if receiver.posture() == Posture::Ragdoll { self.waited + 1 } else { 0 };
+        if self.waited > PATIENCE || receiver.has_fallen_out() {
+            return Err(Reason::NotStanding);
+        }
+        if !cx.body.is_standing() {
+            self.reached = 0;
+        }
+        if self.reached == 0 && !self.come_up(cx)? {
+            return Ok(());
+        }
+
+        let prop = cx.around.log.scene.objects()[held.prop].prop().ok_or(Reason::Missing)?;
+        let chosen = choose_grip(prop, Some(&prop.anchors[held.grip].id), None).ok().flatten();
+        let taken = Held { hand: chosen.ok_or(Reason::NoGrip)?.1, ..held };
+        let receiver = cx.others.body_mut(self.receiver).ok_or(Reason::AlreadyHeld)?;
+        if !receiver.is_unoccupied() {
+            self.reached = 0;
+            return Ok(());
+        }
+        let facing = cx.body.facing.mirrored();
+        let Meeting { point, giver_stoop, receiver_stoop } =
+            meeting(cx.body, receiver).ok_or(Reason::OutOfReach)?;
+        if self.reached == REACH_TICKS + HOLD_TICKS {
+            cx.body.hand_over(cx.around);
+            receiver.pick_up(taken, cx.around);
+            self.is_given = true;
+            return Ok(());
+        }
+        let tick = self.reached.min(REACH_TICKS - 1);
+        let reach = |hand, stoop| StanceStep::reaching(hand, point, stoop, tick, REACH_TICKS);
+        let offer = Offer { giver: cx.body.object, facing, reach: Some(reach(taken.hand, receiver_stoop)) };
+        if receiver.offer(offer) {
+            cx.controls.stance = Some(reach(held.hand, giver_stoop));
+            self.reached += 1;
+        } else {
+            self.reached = 0;
+        }
+        Ok(())
+    }
+}
+
+impl Performer for Give {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        if self.is_given {
+            return cx.body.are_arms_settled().then_some(Ending::Done);
+        }
+        let Some(held) = cx.body.held() else { return Some(Ending::Failed(Reason::NothingHeld)) };
+        self.hand_over(held, cx).err().map(Ending::Failed)
+    }
+}
+
+/// The one whose shoulders are higher stoops as little as will do.
+fn meeting(giver: &Body, receiver: &Body) -> Option<Meeting> {
+    let shoulder = |figure: &Figure, feet: Vec2, facing: Facing, stoop: f64| {
+        Pose::standing(figure, facing).moved(feet).stooped(figure, facing, stoop).shoulder(figure)
+    };
+    let shoulders = |giver_stoop, receiver_stoop| {
+        let theirs = shoulder(&receiver.figure, receiver.feet(), giver.facing.mirrored(), receiver_stoop);
+        (shoulder(&giver.figure, giver.feet(), giver.facing, giver_stoop), theirs)
+    };
+    let (ours, theirs) = shoulders(0.0, 0.0);
+    let is_giver_higher = ours.y < theirs.y;
+    let arms = giver.figure.arm() + receiver.figure.arm();
+    (0..=20).map(|step| f64::from(step) / 20.0).find_map(|stoop| {
+        let (giver_stoop, receiver_stoop) = if is_giver_higher { (stoop, 0.0) } else { (0.0, stoop) };
+        let (ours, theirs) = shoulders(giver_stoop, receiver_stoop);
+        let slack = FARTHEST - ours.distance(theirs) / arms;
+        // With slack to spare, the hands meet below the shoulders.
+        let sag = slack.min(0.35) * giver.figure.arm().min(receiver.figure.arm());
+        let point = ours.lerp(theirs, giver.figure.arm() / arms) + vec2(0.0, sag);
+        (slack >= 0.0).then_some(Meeting { point, giver_stoop, receiver_stoop })
+    })
+}

@@ -1,0 +1,186 @@
+//! `play`: a clip. Given an object, the figure turns to it, and points at it or steps up and hits it.
+
+use std::sync::Arc;
+
+use super::closing::{Closing, misfit};
+use super::context::{ActionContext, Ending, Performer};
+use crate::clip::{Aim, Clip, Gesture, Limb, Playback};
+use crate::geometry::{Vec2, wrap_degrees};
+use crate::rig::{Facing, Figure, Pose};
+use crate::scene::action::Play as Request;
+use crate::scene::{Reason, time};
+use crate::sim::figure::{GestureStep, Motion};
+use crate::sim::hash::hash_fields;
+use crate::sim::strikes::Intent;
+
+/// The ways that a blow is bent to land: degrees that the limb is lowered by, and how far the figure stoops.
+const LOWERINGS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, 60.0, 75.0, 85.0];
+const STOOPS: [f64; 4] = [0.0, 0.35, 0.7, 1.0];
+/// Pixels that a blow is aimed into its target.
+const BITE: f64 = 4.0;
+/// Degrees above or below level that an arm points at most, and that it follows a moving thing by in a tick.
+const STEEPEST_POINT: f64 = 88.0;
+const FASTEST_POINT: f64 = 5.0;
+
+#[derive(Clone)]
+pub(super) struct Play {
+    request: Request,
+    /// The clip as it is played, once it has begun. It may have changed hands.
+    clip: Option<Arc<Clip>>,
+    closing: Closing,
+    aim: Aim,
+    /// Where a blow meets its target, from the feet of a figure that faces right.
+    contact: Option<Vec2>,
+    /// Ticks since the clip began.
+    played: u32,
+    has_hit: bool,
+}
+
+// The request is hashed with the action, and the clip follows from it and the hand that holds a prop.
+hash_fields!(Play { closing, aim, contact, played, has_hit } except { request, clip });
+
+impl Play {
+    pub fn new(request: Request) -> Self {
+        let closing = Closing::default();
+        Self { request, clip: None, closing, aim: Aim::default(), contact: None, played: 0, has_hit: false }
+    }
+
+    fn object(&self) -> Option<usize> {
+        self.request.object.as_ref().map(|object| object.index)
+    }
+
+    fn ticks(&self, clip: &Clip) -> u32 {
+        self.request.ticks.or(time::ticks(clip.duration)).unwrap_or_default().max(1)
+    }
+
+    fn playback<'a>(&self, clip: &'a Clip) -> Playback<'a> {
+        Playback::new(clip, time::seconds(self.ticks(clip)))
+    }
+
+    /// Gets the figure up, turned and into place. Returns the clip once it can begin.
+    fn prepare(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Option<Arc<Clip>>, Reason> {
+        let written = self.request.clip.clip.as_ref().ok_or(Reason::Missing)?;
+        let freed = cx.body.held().and_then(|held| written.freeing(held.hand));
+        let clip = freed.map_or_else(|| written.clone(), Arc::new);
+        cx.controls.motion = Motion::Stand;
+        let is_ready = match (self.object(), clip.limb.zip(self.playback(&clip).end_of_strike())) {
+            (Some(object), Some((limb, seconds))) => {
+                let blow = self.playback(&clip).gesture(seconds, Facing::Right);
+                self.step_into_reach(object, limb, blow, cx)?
+            }
+            _ if !cx.body.is_standing() => false,
+            (Some(object), None) => {
+                cx.body.face(cx.bounds_of(object).center().x);
+                true
+            }
+            (None, _) => {
+                if clip.is_side_on {
+                    cx.body.face(cx.body.feet().x);
+                }
+                true
+            }
+        };
+        Ok(is_ready.then_some(clip))
+    }
+
+    fn step_into_reach(
+        &mut self,
+        object: usize,
+        limb: Limb,
+        blow: Gesture,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<bool, Reason> {
+        if object == cx.body.object || cx.around.props.is_carried(object) {
+            return Err(Reason::OutOfReach);
+        }
+        let figure = cx.body.figure.clone();
+        let reach = contact(&figure, blow, limb, Aim::default()).x.max(figure.arm() * 0.5);
+        if !self.closing.come_near(object, reach, cx)? {
+            return Ok(false);
+        }
+        let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
+        let stoops = if limb.is_hand() { &STOOPS[..] } else { &STOOPS[..1] };
+        let aims = stoops.iter().flat_map(|stoop| LOWERINGS.map(|lowered| Aim { lowered, stoop: *stoop }));
+        let rated = aims.filter_map(|aim| {
+            let contact = contact(&figure, blow, limb, aim);
+            // The clip is bent no more than it has to be.
+            let bending = aim.lowered.abs() + 60.0 * aim.stoop;
+            Some((bending + 40.0 * misfit(contact, feet, target)? / target.size().y.max(1.0), aim, contact))
+        });
+        let (_, aim, contact) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
+        (self.aim, self.contact) = (aim, Some(contact));
+        Ok(self.closing.line_up(object, contact, cx))
+    }
+
+    fn point_at(&mut self, object: usize, cx: &ActionContext<'_, '_>) {
+        let bounds = cx.bounds_of(object);
+        let mut at = bounds.center();
+        at.y = at.y.min(bounds.min.y + cx.body.figure.torso);
+        let degrees = wrap_degrees(cx.body.facing.flip(at - cx.body.shoulder()).degrees());
+        let goal = degrees.clamp(-STEEPEST_POINT, STEEPEST_POINT);
+        let most = if self.played == 0 { f64::INFINITY } else { FASTEST_POINT };
+        self.aim.lowered += (goal - self.aim.lowered).clamp(-most, most);
+    }
+
+    fn play(&mut self, clip: &Clip, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        let playback = self.playback(clip);
+        let [from, to] = [self.played, self.played + 1].map(time::seconds);
+        match (self.object(), self.contact) {
+            (Some(object), Some(contact)) if self.played > 0 => {
+                self.has_hit |= cx.strikes.has_hit(cx.body.object, object);
+                // It keeps up with a target that moves.
+                if !self.has_hit && playback.end_of_strike().is_some_and(|end| from < end) {
+                    self.closing.line_up(object, contact, cx);
+                }
+            }
+            (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
+            _ => {}
+        }
+        let mut gesture = playback.gesture(to, cx.body.facing);
+        if let Some(limb) = clip.limb {
+            gesture = gesture.aimed(limb, self.aim);
+            if playback.strikes_between(from, to) {
+                cx.strikes.blow(
+                    cx.body.object,
+                    limb,
+                    Intent::new(self.object(), self.request.strength),
+                    cx.around,
+                );
+            }
+        }
+        cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0 });
+        self.played += 1;
+        let has_missed = self.contact.is_some() && !self.has_hit;
+        let ending = if has_missed { Ending::Failed(Reason::Missed) } else { Ending::Done };
+        (self.played >= self.ticks(clip)).then_some(ending)
+    }
+}
+
+impl Performer for Play {
+    fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
+        if let Some(reason) = cx.helplessness() {
+            return Some(Ending::Failed(reason));
+        }
+        if self.clip.is_none() {
+            match self.prepare(cx) {
+                Ok(clip) => self.clip = clip,
+                Err(reason) => return Some(Ending::Failed(reason)),
+            }
+        }
+        let clip = self.clip.clone()?;
+        self.play(&clip, cx)
+    }
+
+    fn needs_feet(&self) -> bool {
+        true
+    }
+}
+
+/// Where a limb is at the end of a blow, from the feet of a figure that faces right.
+fn contact(figure: &Figure, blow: Gesture, limb: Limb, aim: Aim) -> Vec2 {
+    let aimed = blow.aimed(limb, aim);
+    let pose = aimed.apply(&aimed, &Pose::standing(figure, Facing::Right), figure, Facing::Right);
+    let mut contact = pose.end(figure, limb.bone());
+    contact.x -= BITE;
+    contact
+}

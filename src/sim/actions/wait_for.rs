@@ -1,0 +1,29 @@
+//! `wait_for`: doing nothing until an event comes.
+
+use super::context::{Ending, Performer};
+use crate::scene::action::WaitFor as Request;
+use crate::scene::{Reason, Trigger};
+use crate::sim::figure::Body;
+use crate::sim::hash::hash_fields;
+
+#[derive(Clone)]
+pub(super) struct WaitFor {
+    pub request: Request,
+}
+
+// The request is hashed with the action.
+hash_fields!(WaitFor {} except { request });
+
+impl Performer for WaitFor {
+    fn review(&mut self, _body: &Body, ticks: u32) -> Option<Ending> {
+        self.request.timeout.filter(|timeout| ticks >= *timeout).map(|_| Ending::Failed(Reason::Timeout))
+    }
+
+    fn awaited(&self) -> Option<&Trigger> {
+        Some(&self.request.event)
+    }
+
+    fn is_dormant(&self) -> bool {
+        self.request.timeout.is_none()
+    }
+}

@@ -1,0 +1,47 @@
+//! The beam of an emitter anchor.
+
+use super::event::{Contact, EventKind};
+use super::figure::{Body, Surroundings};
+use super::hash::hash_fields;
+use super::physics::Hit;
+use crate::geometry::{Vec2, vec2};
+
+/// Pixels.
+const BEAM_LENGTH: f64 = 3000.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Beam {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub hit: Option<usize>,
+}
+
+hash_fields!(Beam { from, to, hit });
+
+impl Beam {
+    /// Casts the beam of an emitter of the held prop. It reports each thing as it comes to rest on it.
+    pub(super) fn cast(
+        body: &Body,
+        emitter: usize,
+        last: Option<Self>,
+        around: &mut Surroundings<'_>,
+    ) -> Option<Self> {
+        let Surroundings { world, props, log, .. } = around;
+        let prop = body.held()?.prop;
+        let (placed, anchor) = (props.transform(prop, world), &props.anchors(prop)[emitter]);
+        let from = placed.apply(anchor.position);
+        let along = anchor.heading(&placed).direction().unwrap_or(vec2(1.0, 0.0));
+        let poked_through =
+            world.wall_between(body.shoulder(), from).map(|wall| Hit { distance: 0.0, ..wall });
+        let hit = poked_through.or_else(|| {
+            world.ray(from, along, BEAM_LENGTH, |owner| owner != body.object && !props.is_carried(owner))
+        });
+        let to = from + along * hit.map_or(BEAM_LENGTH, |hit| hit.distance);
+        let hit = hit.map(|hit| hit.owner);
+        if hit.is_some() && hit != last.and_then(|beam| beam.hit) {
+            let contact = Contact::new(log.party(body.object), &anchor.id, to, None);
+            log.add(EventKind::EmitterHit, prop, hit).contact = Some(contact);
+        }
+        Some(Self { from, to, hit })
+    }
+}

@@ -1,0 +1,66 @@
+//! The layer of a pose for clips. One that is cut short fades out from where it was.
+
+use super::controls::GestureStep;
+use crate::clip::Gesture;
+use crate::geometry::{Vec2, smoothstep};
+use crate::rig::{Facing, Figure, Pose};
+use crate::sim::hash::hash_fields;
+
+/// Ticks to fade out in, and more for each leg length that the hip has to come back.
+const FADE_TICKS: f64 = 18.0;
+const FADE_TICKS_A_LEG: f64 = 16.0;
+
+#[derive(Clone, Copy)]
+struct Fading {
+    gesture: Gesture,
+    ticks_left: u32,
+    ticks: u32,
+}
+
+hash_fields!(Fading { gesture, ticks_left, ticks });
+
+impl Fading {
+    fn gesture(&self) -> Gesture {
+        let left = smoothstep(f64::from(self.ticks_left) / f64::from(self.ticks));
+        Gesture { weight: self.gesture.weight * left, ..self.gesture }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Gestures {
+    playing: Option<Gesture>,
+    fading: Vec<Fading>,
+}
+
+hash_fields!(Gestures { playing, fading });
+
+impl Gestures {
+    pub fn is_settled(&self) -> bool {
+        self.playing.is_none() && self.fading.is_empty()
+    }
+
+    /// Where the eyes go.
+    pub fn look(&self) -> Vec2 {
+        let all = self.fading.iter().map(Fading::gesture).chain(self.playing);
+        all.fold(Vec2::ZERO, |look, gesture| look + gesture.look())
+    }
+
+    pub fn apply(&mut self, pose: &mut Pose, step: Option<GestureStep>, figure: &Figure, facing: Facing) {
+        let stopped = self.playing.take_if(|_| step.is_none_or(|step| step.is_first));
+        if let Some(gesture) = stopped.filter(|gesture| gesture.weight > 1e-6) {
+            let hip = gesture.pose.hip.unwrap_or_default().length() + gesture.stoop;
+            let ticks = (FADE_TICKS + FADE_TICKS_A_LEG * hip * gesture.weight) as u32;
+            self.fading.push(Fading { gesture, ticks_left: ticks, ticks });
+        }
+        for fading in &mut self.fading {
+            let before = fading.gesture();
+            fading.ticks_left -= 1;
+            *pose = fading.gesture().apply(&before, pose, figure, facing);
+        }
+        self.fading.retain(|fading| fading.ticks_left > 0);
+        if let Some(GestureStep { gesture, .. }) = step {
+            *pose = gesture.apply(&self.playing.unwrap_or_default(), pose, figure, facing);
+            self.playing = Some(gesture);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! The pose of a run: a lean, pumping arms, and a flight between two footfalls.
+//!
+//! It takes over from any pose, so it also brings a figure from a leap or a climb back onto both feet.
+
+use super::gait::Stride;
+use crate::geometry::{Vec2, curve, smoothstep, vec2};
+use crate::prop::Hand::{self, Left, Right};
+use crate::rig::{ArmAngles, Bone, Figure, Pose};
+use crate::sim::hash::hash_fields;
+
+/// In leg lengths: how far ahead of the hip a foot lands, how far behind it leaves the ground, and how
+/// far the body flies at full speed before the other lands.
+const LANDS_AHEAD: f64 = 0.28;
+const LEAVES_BEHIND: f64 = 0.42;
+const FLIGHT: f64 = 0.5;
+/// In leg lengths: how much lower the hip is at full speed, and how far it bobs.
+const CROUCH: f64 = 0.075;
+const BOB: f64 = 0.07;
+/// How high a foot is through its swing. The heel comes up first, and then the knee.
+const LIFT: &[(f64, f64)] = &[(0.0, 0.0), (0.3, 1.0), (0.72, 0.66), (1.0, 0.0)];
+/// Degrees at full speed.
+const LEAN: f64 = 17.0;
+/// The share of a swing that one tick takes at least, at most, and when the body has stopped.
+const SLOWEST_SWING: f64 = 1.0 / 45.0;
+const FASTEST_SWING: f64 = 1.0 / 5.0;
+const STOPPING_SWING: f64 = 1.0 / 11.0;
+/// Leg lengths that a foot moves in a tick at most, besides keeping up with the body.
+const FASTEST_FOOT: f64 = 0.1;
+/// How much of the way the hip and the effort ease each tick.
+const EASING: f64 = 0.25;
+
+#[derive(Clone, Copy)]
+struct Swing {
+    /// From 0 to 1.
+    progress: f64,
+    /// Pixels.
+    height: f64,
+}
+
+hash_fields!(Swing { progress, height });
+
+#[derive(Clone, Copy)]
+struct Leg {
+    /// The ankle, before it is lifted.
+    track: Vec2,
+    /// Where it was last planted.
+    planted_x: f64,
+    swing: Option<Swing>,
+}
+
+hash_fields!(Leg { track, planted_x, swing });
+
+impl Leg {
+    fn ankle(&self) -> Vec2 {
+        self.track - vec2(0.0, self.swing.map_or(0.0, |swing| swing.height * curve(LIFT, swing.progress)))
+    }
+
+    /// Covers a share of the swing, or less if that would take the foot farther than `most`.
+    fn swing_toward(&mut self, goal: Vec2, gain: f64, most: f64) {
+        let Some(swing) = &mut self.swing else { return };
+        let before = smoothstep(swing.progress);
+        let share_of = |gain: f64| (smoothstep((swing.progress + gain).min(1.0)) - before) / (1.0 - before);
+        let mut gain = gain;
+        while share_of(gain) * self.track.distance(goal) > most && gain > 0.001 {
+            gain *= 0.8;
+        }
+        self.track = self.track.lerp(goal, share_of(gain));
+        swing.progress += gain;
+        if swing.progress > 0.995 {
+            *self = Self { track: goal, planted_x: goal.x, swing: None };
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Running {
+    /// Left, then right.
+    legs: [Leg; 2],
+    /// The foot that lands next.
+    lead: Hand,
+    hip_y: f64,
+    /// Pixels that the hip is still to one side of the feet, from the pose before.
+    hip_aside: f64,
+    /// From 0 at a walk to 1 at full speed.
+    effort: f64,
+}
+
+hash_fields!(Running { legs, lead, hip_y, hip_aside, effort });
+
+impl Running {
+    /// `ground_y` gives the height at which a foot would rest.
+    pub fn new(figure: &Figure, pose: &Pose, feet: Vec2, ahead: f64, ground_y: impl Fn(f64) -> f64) -> Self {
+        let legs = [Left, Right].map(|side| {
+            let ankle = pose.end(figure, Bone::Shin(side));
+            let is_planted = ankle.y + figure.line_width / 2.0 > ground_y(ankle.x) - 0.5;
+            let swing = (!is_planted).then_some(Swing { progress: 0.0, height: figure.leg() * 0.05 });
+            Leg { track: ankle, planted_x: ankle.x, swing }
+        });
+        let front = if (legs[0].track.x - legs[1].track.x) * ahead > 0.0 { Left } else { Right };
+        let lead = if legs[front as usize].swing.is_some() { front } else { front.other() };
+        Self { legs, lead, hip_y: pose.hip.y, hip_aside: pose.hip.x - feet.x, effort: 0.0 }
+    }
+
+    /// Whether it is squarely on both feet.
+    pub fn is_planted(&self) -> bool {
+        self.legs.iter().all(|leg| leg.swing.is_none()) && self.hip_aside.abs() < 1.0
+    }
+
+    /// `effort` is from 0 at a walk to 1 at full speed.
+    pub fn advance(
+        &mut self,
+        figure: &Figure,
+        stride: &Stride,
+        effort: f64,
+        ground_y: impl Fn(f64) -> f64,
+    ) -> Pose {
+        self.effort += (effort - self.effort) * EASING;
+        let mut pose = Pose::standing(figure, stride.facing);
+        let step_left = self.move_feet(figure, stride, &pose, ground_y);
+
+        // The hip is lowest over the planted foot, and highest in the middle of the flight.
+        let bob = BOB * Vec2::from_degrees(360.0 * (1.08 - step_left)).y;
+        let wanted = stride.feet.y + pose.hip.y + figure.leg() * (CROUCH + bob) * self.effort;
+        self.hip_aside *= 1.0 - EASING;
+        let (x, ankles) = (stride.feet.x + self.hip_aside, self.legs.map(|leg| leg.ankle()));
+        let eased = self.hip_y + (wanted - self.hip_y) * EASING;
+        self.hip_y = ankles.iter().map(|ankle| figure.highest_hip(x, *ankle)).fold(eased, f64::max);
+        pose.hip = vec2(x, self.hip_y);
+        for side in [Left, Right] {
+            pose.place_foot(figure, side, ankles[side as usize], stride.facing);
+        }
+        self.upper_body(&mut pose, figure, stride);
+        pose
+    }
+
+    /// Returns the share of a step that is left until the next foot lands.
+    fn move_feet(
+        &mut self,
+        figure: &Figure,
+        stride: &Stride,
+        standing: &Pose,
+        ground_y: impl Fn(f64) -> f64,
+    ) -> f64 {
+        let (leg, x, direction) = (figure.leg(), stride.feet.x, stride.facing.sign());
+        let moved = (stride.moved.x * direction).max(0.0);
+        let is_moving = moved > 0.01;
+        let ahead = |place: f64| (place - x) * direction;
+        let room = if is_moving { stride.stop_x.map_or(f64::INFINITY, ahead) } else { 0.0 };
+        let flight = (FLIGHT + 0.08) * self.effort - 0.08;
+        let step = (LANDS_AHEAD + LEAVES_BEHIND + flight) * leg;
+
+        // The distance that the body covers before each foot lands.
+        let (lead, trail) = (self.lead, self.lead.other());
+        let lead_lands =
+            (ahead(self.legs[trail as usize].planted_x) + (LEAVES_BEHIND + flight) * leg).max(0.0);
+        for (side, lands, slack) in [(lead, lead_lands, 0.0), (trail, lead_lands + step, leg * 0.4)] {
+            let stance = standing.end(figure, Bone::Shin(side)).x * direction;
+            let distance = (lands + LANDS_AHEAD * leg).min(room + stance);
+            // Far ahead, the ground is not known yet.
+            let goal_y = ground_y(x + direction * distance.min(leg * 0.6)) - figure.line_width / 2.0;
+            let goal = vec2(x + direction * distance, goal_y);
+
+            let foot = &mut self.legs[side as usize];
+            let is_stretched = vec2(x, self.hip_y).distance(foot.track) > leg * 0.99;
+            let may_trail = if is_stretched { LEAVES_BEHIND * 0.6 } else { LEAVES_BEHIND };
+            let is_due = ahead(foot.track.x) < -may_trail * leg || (side == lead && self.effort > 0.2);
+            let length = foot.track.distance(goal);
+            if foot.swing.is_none() && is_moving && is_due && length > leg * 0.1 {
+                let height = (length * 0.21).clamp(leg * 0.06, leg * 0.5);
+                foot.swing = Some(Swing { progress: 0.0, height });
+            }
+            let Some(Swing { progress, .. }) = foot.swing else { continue };
+            let paced = (1.0 - progress) * moved / (lands.min(room + slack) + moved);
+            let gain = if is_moving { paced.clamp(SLOWEST_SWING, FASTEST_SWING) } else { STOPPING_SWING };
+            foot.swing_toward(goal, gain, FASTEST_FOOT * leg + 1.5 * moved);
+            if foot.swing.is_none() {
+                self.lead = side.other();
+            }
+        }
+        lead_lands / step
+    }
+
+    fn upper_body(&self, pose: &mut Pose, figure: &Figure, stride: &Stride) {
+        let facing = stride.facing;
+        let lean = LEAN * self.effort;
+        pose[Bone::Torso] = facing.flip(Vec2::from_degrees(lean - 90.0));
+        pose[Bone::Head] = facing.flip(Vec2::from_degrees(lean * 0.55 - 90.0));
+        // An arm swings back as the foot on its side goes ahead of the other.
+        let apart = facing.flip(self.legs[0].track - self.legs[1].track).x / figure.leg();
+        for (side, back) in [(Left, apart), (Right, -apart)] {
+            let back = libm::tanh(back * 1.3);
+            let upper = 98.0 + 62.0 * back;
+            let pumping = [upper, upper - 88.0 + 14.0 * back];
+            let amount = (self.effort * 1.5).min(1.0);
+            ArmAngles::unwrapped(pose, side, facing).toward(pumping, amount).write(pose, facing);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Carrying a pose smoothly over a sudden change: a turn, or another way of moving.
+
+use crate::document::words::keywords;
+use crate::geometry::{Transform, Vec2, smoothstep, wrap_degrees};
+use crate::prop::Hand::{Left, Right};
+use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
+use crate::sim::hash::hash_fields;
+
+/// Ticks that a knee takes to bend the other way.
+const KNEE_TICKS: u8 = 7;
+
+keywords! {
+    /// What gives the base of a pose. Each has its own idea of where the arms are.
+    #[derive(Default)]
+    pub(super) enum Style {
+        #[default]
+        Walking = "walking",
+        Running = "running",
+        Leaping = "leaping",
+        /// Both hands reach for a ledge or hold it, with or without a prop.
+        Gripping = "gripping",
+        Rising = "rising",
+    }
+}
+
+/// Which way each knee bends, from 0 when it faces right to [`KNEE_TICKS`] when it faces left.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Knees {
+    turned: [u8; 2],
+}
+
+hash_fields!(Knees { turned });
+
+impl Knees {
+    pub fn new(facing: Facing) -> Self {
+        Self { turned: [Left, Right].map(|side| if facing.mirrors(side) { KNEE_TICKS } else { 0 }) }
+    }
+
+    pub fn face(&self, facing: Facing) -> bool {
+        *self == Self::new(facing)
+    }
+
+    /// A knee straightens to bend the other way. The hip rises for that, so that the foot stays put.
+    pub fn apply(&mut self, pose: Pose, figure: &Figure, facing: Facing) -> Pose {
+        let goal = Self::new(facing);
+        for (turned, goal) in self.turned.iter_mut().zip(goal.turned) {
+            *turned = *turned + u8::from(*turned < goal) - u8::from(*turned > goal);
+        }
+        if *self == goal {
+            return pose;
+        }
+        let ankles = [Left, Right].map(|side| pose.end(figure, Bone::Shin(side)));
+        let is_turning = [0, 1].map(|side| self.turned[side] != goal.turned[side]);
+        let (mut result, mut overshoots) = (pose, Vec::new());
+        for side in [Left, Right].into_iter().filter(|side| is_turning[*side as usize]) {
+            let [mut right, mut left] = [pose; 2];
+            right.place_foot(figure, side, ankles[side as usize], Facing::Right);
+            left.place_foot(figure, side, ankles[side as usize], Facing::Left);
+            let between = right.blended(&left, f64::from(self.turned[side as usize]) / f64::from(KNEE_TICKS));
+            for bone in [Bone::Thigh(side), Bone::Shin(side)] {
+                result[bone] = between[bone];
+            }
+            overshoots.push(result.end(figure, Bone::Shin(side)) - ankles[side as usize]);
+        }
+        let least = overshoots.into_iter().min_by(|a, b| a.length().total_cmp(&b.length()));
+        result.hip.y -= least.unwrap_or_default().y;
+        for side in [Left, Right].into_iter().filter(|side| !is_turning[*side as usize]) {
+            result.place_foot(figure, side, ankles[side as usize], facing);
+        }
+        result
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Countdown {
+    ticks_left: u32,
+    ticks: u32,
+}
+
+hash_fields!(Countdown { ticks_left, ticks });
+
+impl Countdown {
+    /// Counts a tick, and returns how much is left of what there was before, from 1 down to 0.
+    fn tick(&mut self) -> f64 {
+        self.ticks_left -= 1;
+        smoothstep(f64::from(self.ticks_left) / f64::from(self.ticks))
+    }
+}
+
+/// How far the upper body was from its new pose at a change, in degrees. That dies away.
+#[derive(Clone, Copy)]
+pub(super) struct Transition {
+    /// The torso and the head.
+    trunk: [f64; 2],
+    /// The upper arm and the forearm, on each side.
+    arms: [[f64; 2]; 2],
+    countdown: Countdown,
+}
+
+hash_fields!(Transition { trunk, arms, countdown });
+
+impl Transition {
+    pub fn new(before: &Pose, after: &Pose, facing: Facing, ticks: u32) -> Self {
+        let trunk = [Bone::Torso, Bone::Head]
+            .map(|bone| wrap_degrees(before[bone].degrees() - after[bone].degrees()));
+        let arms = [Left, Right].map(|side| {
+            let [old, new] =
+                [before, after].map(|pose| ArmAngles::unwrapped(pose, side, facing.of_limbs(side)));
+            [0, 1].map(|bone| old.degrees[bone] - new.degrees[bone])
+        });
+        Self { trunk, arms, countdown: Countdown { ticks_left: ticks, ticks } }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.countdown.ticks_left == 0
+    }
+
+    pub fn apply(&mut self, pose: &mut Pose, facing: Facing) {
+        let left = self.countdown.tick();
+        for (bone, degrees) in [Bone::Torso, Bone::Head].into_iter().zip(self.trunk) {
+            pose[bone] = Vec2::from_degrees(pose[bone].degrees() + degrees * left);
+        }
+        for side in [Left, Right] {
+            let arm = ArmAngles::of(pose, side, facing.of_limbs(side));
+            let before = [0, 1].map(|bone| arm.degrees[bone] + self.arms[side as usize][bone]);
+            arm.toward(before, left).write(pose, facing.of_limbs(side));
+        }
+    }
+}
+
+/// A held prop that becomes its mirror image. It narrows and widens again, as if it turned out of the page.
+#[derive(Clone, Copy)]
+pub(super) struct Flip {
+    from: Transform,
+    countdown: Countdown,
+}
+
+hash_fields!(Flip { from, countdown });
+
+impl Flip {
+    /// With an odd number of `ticks`, the prop is never exactly edge-on.
+    pub fn new(from: Transform, ticks: u32) -> Self {
+        Self { from, countdown: Countdown { ticks_left: ticks, ticks } }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.countdown.ticks_left == 0
+    }
+
+    /// On its way to lying as `to` has it, with its `grip` on the `wrist`.
+    pub fn apply(&mut self, to: &Transform, grip: Vec2, wrist: Vec2) -> Transform {
+        let left = self.countdown.tick();
+        let (x_axis, y_axis) =
+            (to.x_axis.lerp(self.from.x_axis, left), to.y_axis.lerp(self.from.y_axis, left));
+        Transform { origin: wrist - x_axis * grip.x - y_axis * grip.y, x_axis, y_axis }
+    }
+}

@@ -1,0 +1,58 @@
+//! The routes that a figure's queue would take from where things are now.
+
+use super::actor::Actor;
+use super::figure::Build;
+use super::route::{Goal, Obstacles, Request, Whereabouts};
+use super::run::Run;
+use crate::geometry::Vec2;
+use crate::scene::Action;
+use crate::scene::action::{Equip, Give, GoTo, Jump, Swing};
+
+/// One `go_to` that is still to end.
+pub(crate) struct Journey {
+    /// Its place in the queue.
+    pub index: usize,
+    /// Where the feet go. `None` if there is no route.
+    pub path: Option<Vec<Vec2>>,
+}
+
+impl Run {
+    /// Each starts where the action before it would end.
+    pub(crate) fn journeys(&self, actor: &Actor) -> Vec<Journey> {
+        let entries =
+            actor.queue.entries().iter().enumerate().filter(|(_, entry)| !entry.status.is_consumed());
+        let actions: Vec<_> = entries.map(|(index, entry)| (index, &*entry.step.action)).collect();
+        if !actions.iter().any(|(_, action)| matches!(action, Action::GoTo(_))) {
+            return Vec::new();
+        }
+        let (body, scene, world) = (&actor.body, self.scene(), &self.world);
+        let (build, obstacles) = (Build::of(&body.figure), Obstacles::of(&self.props, world, body.object));
+        let request = Request { scene, world, build, obstacles: &obstacles };
+        let body_of = |object| self.actor(object).map(|actor| &actor.body);
+        let whereabouts = Whereabouts { scene, world, props: &self.props, body_of: &body_of };
+
+        let mut from = body.bound_for().or(self.ground_below(body)).unwrap_or(body.feet());
+        let mut journeys = Vec::new();
+        for (index, action) in actions {
+            let object = match action {
+                Action::GoTo(GoTo { object: Some(object), .. })
+                | Action::Swing(Swing { object: Some(object), .. })
+                | Action::Equip(Equip { prop: object, .. })
+                | Action::Give(Give { receiver: object }) => Some(object.index),
+                _ => None,
+            };
+            let place = if let Action::Jump(Jump { target }) = action { *target } else { action.waypoint() };
+            let goal = place.map(Goal::Place).or_else(|| whereabouts.goal(object?, &build));
+            match goal {
+                Some(goal) if matches!(action, Action::GoTo(_)) => {
+                    let path = self.planner.path(request, from, &goal);
+                    from = path.iter().flatten().copied().last().unwrap_or(from);
+                    journeys.push(Journey { index, path });
+                }
+                Some(goal) => from = goal.base(),
+                None => {}
+            }
+        }
+        journeys
+    }
+}

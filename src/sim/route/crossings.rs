@@ -1,0 +1,156 @@
+//! Getting from one floor to another. Each way is tried in a few forms, the most natural first.
+
+use super::floors::Floor;
+use super::solids::{Silhouette, Solids};
+use crate::geometry::{Vec2, vec2};
+use crate::rig::Facing;
+use crate::sim::figure::{Build, Leap, Ledge, Motion};
+use crate::sim::hash::{HashState, StateHasher};
+
+/// Straight pieces that stand for an arc.
+const ARC_PIECES: u8 = 10;
+/// In leg lengths: how far from the ends of a floor a figure takes off and lands.
+const EDGE_MARGIN: f64 = 0.15;
+/// In leg lengths: how far before the edge a leap begins, and how far into the other floor it ends.
+const OVER_A_GAP: [(f64, f64); 4] = [(0.15, 0.3), (0.6, 0.75), (0.15, 0.9), (1.0, 0.3)];
+const DOWN_A_WALL: [(f64, f64); 5] = [(0.15, 0.85), (0.15, 1.4), (0.7, 0.85), (0.15, 0.45), (1.1, 1.1)];
+const UP_A_WALL: [(f64, f64); 4] = [(0.75, 0.35), (1.15, 0.35), (0.45, 0.2), (0.75, 0.8)];
+/// No leap goes across faster than this many times the speed of a run.
+const FASTEST_LEAP: f64 = 1.9;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::sim) enum Crossing {
+    Leap(Leap),
+    Climb { from: Vec2, ledge: Ledge },
+}
+
+impl HashState for Crossing {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Leap(leap) => hasher.add("leap").add(leap),
+            Self::Climb { from, ledge } => hasher.add("climb").add(from).add(ledge),
+        };
+    }
+}
+
+impl Crossing {
+    pub fn start(&self) -> Vec2 {
+        match self {
+            Self::Leap(leap) => leap.from,
+            Self::Climb { from, .. } => *from,
+        }
+    }
+
+    pub fn end(&self) -> Vec2 {
+        match self {
+            Self::Leap(leap) => leap.end(),
+            Self::Climb { ledge, .. } => ledge.top,
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        match *self {
+            Self::Leap(leap) => Motion::Leap(leap),
+            Self::Climb { ledge, .. } => Motion::Climb(ledge),
+        }
+    }
+
+    /// Where the feet go.
+    pub fn path(&self) -> Vec<Vec2> {
+        let (mut path, ledge) = match *self {
+            Self::Leap(leap) => (leap.path(ARC_PIECES).collect(), leap.ledge),
+            Self::Climb { from, ledge } => (vec![from], Some(ledge)),
+        };
+        if let Some((ledge, below)) = ledge.zip(path.last().copied()) {
+            path.extend([vec2(below.x, ledge.corner.y.min(ledge.top.y) - 1.0), ledge.top]);
+        }
+        path
+    }
+}
+
+/// One end of a floor.
+#[derive(Clone, Copy)]
+pub(super) struct Edge<'a> {
+    pub floor: &'a Floor,
+    /// The way off the floor.
+    pub outward: Facing,
+}
+
+impl Edge<'_> {
+    pub fn corner(&self) -> Vec2 {
+        if self.outward == Facing::Left { self.floor.left() } else { self.floor.right() }
+    }
+
+    /// The first point of another floor that is beyond this edge.
+    pub fn facing_point(&self, other: &Floor) -> Vec2 {
+        other.at(self.corner().x)
+    }
+}
+
+pub(super) struct Crossings<'a> {
+    pub solids: &'a Solids,
+    pub build: &'a Build,
+}
+
+impl Crossings<'_> {
+    pub fn is_clear(&self, crossing: &Crossing) -> bool {
+        self.solids.let_through(&Silhouette::of(self.build), &crossing.path())
+    }
+
+    /// The first arc between two points that is clear.
+    pub fn leap(&self, from: Vec2, to: Vec2, ledge: Option<Ledge>) -> Option<Crossing> {
+        let (leg, offset) = (self.build.leg, to - from);
+        let least = if ledge.is_some() { 0.06 } else { 0.2 };
+        let natural = (0.22 * offset.x.abs() - 0.25 * offset.y.abs()).max(least * leg);
+        let heights = [natural, natural + 0.4 * leg, natural + 0.9 * leg, natural * 0.55, natural * 0.3];
+        let leaps = heights.into_iter().map(|height| Leap { from, to, height, ledge });
+        let possible = leaps.filter(|leap| leap.velocity().x.abs() <= FASTEST_LEAP * self.build.run_speed());
+        possible.map(Crossing::Leap).find(|crossing| self.is_clear(crossing))
+    }
+
+    /// Off an edge, onto a floor that is lower or not much higher.
+    pub fn off(&self, edge: Edge<'_>, onto: &Floor) -> Option<Crossing> {
+        let (leg, out) = (self.build.leg, edge.outward.sign());
+        let (corner, near) = (edge.corner(), edge.facing_point(onto));
+        let is_gap = (near.x - corner.x) * out > 0.5 * leg;
+        let forms: &[_] = if is_gap { &OVER_A_GAP } else { &DOWN_A_WALL };
+        forms.iter().find_map(|(before, into)| {
+            let from = edge.floor.within(corner.x - out * before * leg, EDGE_MARGIN * leg);
+            self.leap(from, onto.within(near.x + out * into * leg, EDGE_MARGIN * leg), None)
+        })
+    }
+
+    /// From a lower floor, up over an edge.
+    pub fn up(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
+        let is_high = edge.facing_point(from).y - edge.corner().y > self.build.hop_height();
+        // Where there is nothing to hold, as on a steep slope, it jumps all the way.
+        is_high.then(|| self.climb(from, edge)).flatten().or_else(|| self.hop(from, edge))
+    }
+
+    fn hop(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
+        let (leg, out, corner) = (self.build.leg, edge.outward.sign(), edge.corner());
+        let farther = (edge.facing_point(from).x + out * 0.6 * leg - corner.x) * out / leg;
+        UP_A_WALL.into_iter().chain([(farther, 0.35)]).find_map(|(before, into)| {
+            let start = from.within(corner.x + out * before * leg, EDGE_MARGIN * leg);
+            self.leap(start, edge.floor.within(corner.x - out * into * leg, EDGE_MARGIN * leg), None)
+        })
+    }
+
+    fn climb(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
+        let (build, out, corner) = (self.build, edge.outward.sign(), edge.corner());
+        let top = edge.floor.within(corner.x - out * 0.3 * build.leg, EDGE_MARGIN * build.leg);
+        let ledge = Ledge { corner, top, facing: edge.outward.mirrored() };
+        let beside_x = corner.x + out * build.wall_distance();
+        let start = from.within(beside_x, 0.0);
+        let rise = start.y - corner.y;
+        if (start.x - beside_x) * out <= 0.1 * build.arm && rise <= build.standing_reach() {
+            return Some(Crossing::Climb { from: start, ledge }).filter(|climb| self.is_clear(climb));
+        }
+        let hanging_x = if (start.x - beside_x) * out < 0.0 { start.x } else { beside_x };
+        let hanging = vec2(hanging_x, corner.y + (rise - 0.2 * build.leg).min(build.standing_reach() * 0.95));
+        [0.0, 0.5].into_iter().find_map(|before| {
+            let start = from.within(start.x + out * before * build.leg, EDGE_MARGIN * build.leg);
+            self.leap(start, hanging, Some(ledge))
+        })
+    }
+}

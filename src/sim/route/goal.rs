@@ -1,0 +1,162 @@
+//! Where a route is to end.
+
+use super::map::Map;
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::scene::{ObjectRole, Posture, Scene};
+use crate::sim::figure::{Body, Build, STEADY};
+use crate::sim::hash::{HashState, StateHasher, hash_fields};
+use crate::sim::physics::World;
+use crate::sim::props::{Carrier, Props};
+
+/// In arm lengths: how far from a prop a figure stops, and from another figure for each of the two.
+const BESIDE_A_PROP: f64 = 0.45;
+const BESIDE_A_FIGURE: f64 = 0.5;
+/// In its own heights: how far below a thing a figure may stand, and still be beside it.
+const LOWEST_STAND: f64 = 0.45;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::sim) enum Goal {
+    Place(Vec2),
+    /// Anywhere within `distance` across from a thing, about level with its bottom.
+    Beside {
+        bounds: Rect,
+        distance: f64,
+    },
+}
+
+impl HashState for Goal {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        match self {
+            Self::Place(place) => hasher.add("place").add(place),
+            Self::Beside { bounds, distance } => {
+                hasher.add("beside").add(&bounds.min).add(&bounds.max).add(distance)
+            }
+        };
+    }
+}
+
+/// A part of a floor that will do.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Spot {
+    pub(super) floor: usize,
+    pub left: f64,
+    pub right: f64,
+}
+
+// The floor is a place in one map.
+hash_fields!(Spot { left, right } except { floor });
+
+impl Spot {
+    pub fn nearest_x(&self, x: f64) -> f64 {
+        x.clamp(self.left, self.right)
+    }
+}
+
+impl Goal {
+    /// Where it meets the ground.
+    pub fn base(&self) -> Vec2 {
+        match self {
+            Self::Place(place) => *place,
+            Self::Beside { bounds, .. } => vec2(bounds.center().x, bounds.max.y),
+        }
+    }
+
+    /// The same thing, from another distance.
+    pub fn within(self, distance: f64) -> Self {
+        match self {
+            Self::Beside { bounds, .. } => Self::Beside { bounds, distance },
+            place => place,
+        }
+    }
+
+    pub(super) fn spots(&self, map: &Map) -> Vec<Spot> {
+        let (bounds, distance) = match *self {
+            Self::Place(place) => {
+                let spot = |floor: usize| {
+                    let x = map.floors[floor].at(place.x).x;
+                    Spot { floor, left: x, right: x }
+                };
+                return map.floor_near(place).map(spot).into_iter().collect();
+            }
+            Self::Beside { bounds, distance } => (bounds, distance),
+        };
+        let (build, base) = (&map.build, self.base());
+        let window = Rect {
+            min: vec2(bounds.min.x - distance, base.y - build.step_height * 1.3),
+            max: vec2(bounds.max.x + distance, base.y + build.height * LOWEST_STAND),
+        };
+        let spot = |floor: usize| {
+            let nearest = map.floors[floor].at(base.x);
+            let chest = nearest - vec2(0.0, build.height * 0.7);
+            let is_beside = window.overlaps(Rect::at(nearest).grown(1e-6))
+                && !map.solids.is_terrain_between(chest, bounds.center());
+            let [left, right] = [window.min.x, window.max.x].map(|x| map.floors[floor].at(x).x);
+            is_beside.then_some(Spot { floor, left, right })
+        };
+        map.floors_meeting(window).into_iter().filter_map(spot).collect()
+    }
+}
+
+/// What tells where the objects of a run are.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Whereabouts<'a> {
+    pub scene: &'a Scene,
+    pub world: &'a World,
+    pub props: &'a Props,
+    /// The body of a stickman, by its object.
+    pub body_of: &'a dyn Fn(usize) -> Option<&'a Body>,
+}
+
+impl Whereabouts<'_> {
+    /// The bounds of an object. Those of a figure on its feet leave its limbs out.
+    pub fn bounds(&self, object: usize) -> Rect {
+        match (self.body_of)(object) {
+            Some(body) if body.posture() == Posture::Ragdoll => body.bounds(),
+            Some(body) => {
+                let (feet, Build { half_width, height, .. }) = (body.feet(), Build::of(&body.figure));
+                Rect { min: feet - vec2(half_width, height), max: feet + vec2(half_width, 0.0) }
+            }
+            None => {
+                let placed = self.scene.objects()[object].placed(&self.props.transform(object, self.world));
+                Rect::around(placed).unwrap_or_default()
+            }
+        }
+    }
+
+    /// Where a figure goes to be at an object. `None` while that is flying or falling.
+    pub fn goal(&self, object: usize, build: &Build) -> Option<Goal> {
+        let bounds = self.bounds(object);
+        if let Some(body) = (self.body_of)(object) {
+            let distance = BESIDE_A_FIGURE * (build.arm + body.figure.arm());
+            let feet = match body.posture() {
+                Posture::Ragdoll if !body.is_still() => return None,
+                Posture::Ragdoll => {
+                    return Some(Goal::Beside { bounds, distance: BESIDE_A_PROP * build.arm });
+                }
+                _ => body.bound_for().or((!body.is_airborne()).then(|| body.feet()))?,
+            };
+            let upright = Rect { min: feet - vec2(0.0, body.figure.height()), max: feet };
+            return Some(Goal::Beside { bounds: upright, distance });
+        }
+        match (self.scene.objects()[object].role(), self.props.carrier(object)) {
+            (ObjectRole::Terrain, _) => Some(Goal::Place(self.top_of(bounds))),
+            (ObjectRole::Area, _) => Some(Goal::Place(self.ground_in(bounds))),
+            (_, Some(Carrier::Hand(holder))) if (self.body_of)(holder).is_some() => self.goal(holder, build),
+            _ if self.props.velocity(object, self.world).y.abs() > 4.0 * STEADY => None,
+            _ => Some(Goal::Beside { bounds, distance: BESIDE_A_PROP * build.arm }),
+        }
+    }
+
+    fn top_of(&self, bounds: Rect) -> Vec2 {
+        let from = vec2(bounds.center().x, bounds.min.y - 1.0);
+        let surface = self.world.below(from, bounds.size().y + 1.0, |hit| hit.body.is_none());
+        from + vec2(0.0, surface.map_or(1.0, |hit| hit.distance))
+    }
+
+    /// The ground under the middle of an area, or else its bottom.
+    fn ground_in(&self, bounds: Rect) -> Vec2 {
+        let depth = bounds.size().y / 2.0;
+        let ground = self.world.below(bounds.center(), depth, |hit| hit.body.is_none());
+        bounds.center() + vec2(0.0, ground.map_or(depth, |hit| hit.distance))
+    }
+}

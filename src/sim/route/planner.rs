@@ -1,0 +1,151 @@
+//! Planning in a run, with the maps that have been made so far.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::crossings::Crossing;
+use super::goal::Goal;
+use super::map::Map;
+use super::search::{Route, search};
+use super::solids::{Solid, Solids};
+use crate::geometry::{Transform, Vec2, convex_hull, reduced_hull};
+use crate::scene::{Reason, Scene};
+use crate::sim::figure::{Build, Leap, STEADY};
+use crate::sim::hash::hash_fields;
+use crate::sim::physics::World;
+use crate::sim::props::Props;
+
+/// Maps that are kept: one for each build of figure, and each way that the props lie.
+const MAX_MAPS: usize = 64;
+/// A round prop is within a pixel of an outline with this many corners.
+const PROP_CORNERS: u16 = 16;
+/// Pixels, and shares of a unit vector, that a prop's place is rounded to. Less is the solver's noise.
+const PLACE_STEP: f64 = 0.25;
+const AXIS_STEP: f64 = 0.002;
+/// Pixels that a prop has to move for a route to be planned again.
+const MOVED: f64 = 2.0;
+/// In its ranges: the farthest that a figure jumps from a standstill, feet to feet.
+const LONGEST_JUMP: f64 = 1.5;
+
+/// The loose props that are at rest, each with where it lies.
+#[derive(Clone, Default, PartialEq)]
+pub(in crate::sim) struct Obstacles {
+    resting: Arc<Vec<(usize, Transform)>>,
+}
+
+hash_fields!(Obstacles { resting });
+
+impl Obstacles {
+    /// Without any that the figure passes through.
+    pub fn of(props: &Props, world: &World, figure: usize) -> Self {
+        let resting = props.solid_to(figure).filter(|prop| props.velocity(*prop, world).length() < STEADY);
+        let rounded = |prop| {
+            let Transform { origin, x_axis, y_axis } = props.transform(prop, world);
+            let [x_axis, y_axis] = [x_axis, y_axis].map(|axis| axis.snapped(AXIS_STEP));
+            (prop, Transform { origin: origin.snapped(PLACE_STEP), x_axis, y_axis })
+        };
+        Self { resting: Arc::new(resting.map(rounded).collect()) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.resting.is_empty()
+    }
+
+    /// Whether a prop that `matters` has come, gone or moved.
+    pub fn differ(&self, other: &Self, matters: impl Fn(usize, &Transform) -> bool) -> bool {
+        let lacks = |ours: &Self, theirs: &Self| {
+            ours.resting.iter().any(|(prop, placed)| {
+                let found = theirs.resting.binary_search_by_key(prop, |(prop, _)| *prop).ok();
+                let is_same = |there: &Transform| {
+                    there.origin.distance(placed.origin) < MOVED
+                        && there.x_axis.distance(placed.x_axis) < 10.0 * AXIS_STEP
+                };
+                !found.is_some_and(|index| is_same(&theirs.resting[index].1)) && matters(*prop, placed)
+            })
+        };
+        lacks(self, other) || lacks(other, self)
+    }
+}
+
+/// Who plans, and among what.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Request<'a> {
+    pub scene: &'a Scene,
+    pub world: &'a World,
+    pub build: Build,
+    pub obstacles: &'a Obstacles,
+}
+
+struct KeptMap {
+    among: Obstacles,
+    map: Arc<Map>,
+}
+
+/// Copies of a run share its maps.
+#[derive(Clone, Default)]
+pub(in crate::sim) struct Planner {
+    /// The one that was used last comes first.
+    maps: Arc<Mutex<Vec<KeptMap>>>,
+}
+
+impl Planner {
+    fn map(&self, Request { scene, world, build, obstacles }: Request<'_>) -> Arc<Map> {
+        let mut maps = self.maps.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = maps.iter().position(|KeptMap { among, map }| map.build == build && among == obstacles);
+        let map = known.map(|index| maps.remove(index).map).unwrap_or_else(|| {
+            let terrain = world.terrain_outlines().map(|outline| Solid::new(outline.into(), true));
+            let parts = obstacles
+                .resting
+                .iter()
+                .flat_map(|(prop, placed)| scene.objects()[*prop].placed_parts(placed));
+            let props =
+                parts.filter_map(convex_hull).map(|hull| Solid::new(reduced_hull(hull, PROP_CORNERS), false));
+            // The props have moved on, so this build's map of how they lay is of no more use.
+            maps.retain(|KeptMap { among, map }| map.build != build || among.is_empty() || obstacles.is_empty());
+            Arc::new(Map::new(build, Solids::new(terrain.chain(props).collect())))
+        });
+        maps.insert(0, KeptMap { among: obstacles.clone(), map: map.clone() });
+        maps.truncate(MAX_MAPS);
+        map
+    }
+
+    fn find(&self, request: Request<'_>, from: Vec2, goal: &Goal) -> Option<(Route, Arc<Map>)> {
+        let map = self.map(request);
+        if let Some(route) = search(&map, from, goal) {
+            return Some((route, map));
+        }
+        if request.obstacles.is_empty() {
+            return None;
+        }
+        let map = self.map(Request { obstacles: &Obstacles::default(), ..request });
+        let mut route = search(&map, from, goal)?;
+        route.ignores_props = true;
+        Some((route, map))
+    }
+
+    /// Over the props if there is such a way, and otherwise through them.
+    pub fn route(&self, request: Request<'_>, from: Vec2, goal: &Goal) -> Option<Route> {
+        self.find(request, from, goal).map(|(route, _)| route)
+    }
+
+    /// Where the feet go on that route.
+    pub fn path(&self, request: Request<'_>, from: Vec2, goal: &Goal) -> Option<Vec<Vec2>> {
+        self.find(request, from, goal).map(|(route, map)| route.path(&map, from))
+    }
+
+    pub fn is_clear(&self, request: Request<'_>, crossing: &Crossing) -> bool {
+        self.map(request).crossings().is_clear(crossing)
+    }
+
+    /// One leap to the ground at a place. Where there is none, it goes through the place itself.
+    pub fn jump(&self, request: Request<'_>, from: Vec2, place: Vec2) -> Result<Leap, Reason> {
+        let (map, range) = (self.map(request), request.build.range());
+        let to = map.floor_near(place).map_or(place, |floor| map.floors[floor].at(place.x));
+        if (to.x - from.x).abs() > LONGEST_JUMP * range || from.y - to.y > range {
+            return Err(Reason::OutOfReach);
+        }
+        match map.crossings().leap(from, to, None) {
+            Some(Crossing::Leap(leap)) => Ok(leap),
+            _ => Err(Reason::Obstacle),
+        }
+    }
+}

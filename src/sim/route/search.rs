@@ -1,0 +1,179 @@
+//! The shortest way through a map, by A*.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+
+use super::crossings::Crossing;
+use super::goal::{Goal, Spot};
+use super::map::Map;
+use crate::geometry::Vec2;
+use crate::sim::hash::hash_fields;
+
+/// A figure walks to each crossing in turn, and then to the end.
+#[derive(Clone)]
+pub(in crate::sim) struct Route {
+    pub crossings: VecDeque<Crossing>,
+    pub end: Spot,
+    /// Whether it was found without the props, which are then pushed along.
+    pub ignores_props: bool,
+    /// The floor that each crossing starts from.
+    floors: Vec<usize>,
+}
+
+hash_fields!(Route { crossings, end, ignores_props } except { floors });
+
+impl Route {
+    /// Where the feet go, for a route that has just been found in this map.
+    pub(super) fn path(&self, map: &Map, from: Vec2) -> Vec<Vec2> {
+        let (mut path, mut x) = (Vec::new(), from.x);
+        for (crossing, floor) in self.crossings.iter().zip(&self.floors) {
+            path.extend(map.floors[*floor].walk(x, crossing.start().x));
+            path.extend(crossing.path());
+            x = crossing.end().x;
+        }
+        path.extend(map.floors[self.end.floor].walk(x, self.end.nearest_x(x)));
+        path.dedup();
+        path
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Node {
+    /// The spot on this floor.
+    End(usize),
+    Port(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Arrival {
+    FromStart,
+    /// From a port of the same floor.
+    OnFoot(usize),
+    /// By the link that leaves from this port.
+    Crossing(usize),
+}
+
+struct Candidate {
+    /// The cost so far, and the least that is left.
+    estimate: f64,
+    cost: f64,
+    node: Node,
+    arrival: Arrival,
+}
+
+/// The heap gives the greatest first, so the cheapest is the greatest.
+impl Ord for Candidate {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_estimate = other.estimate.total_cmp(&self.estimate);
+        by_estimate.then_with(|| (other.node, other.arrival).cmp(&(self.node, self.arrival)))
+    }
+}
+
+impl PartialOrd for Candidate {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Candidate {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Candidate {}
+
+struct Search<'a> {
+    map: &'a Map,
+    /// By floor.
+    spots: BTreeMap<usize, Spot>,
+    /// From the leftmost spot to the rightmost.
+    extent: Spot,
+    open: BinaryHeap<Candidate>,
+    /// How each port was best reached.
+    reached: Vec<Option<Arrival>>,
+}
+
+pub(super) fn search(map: &Map, from: Vec2, goal: &Goal) -> Option<Route> {
+    let (floor, spots) = (map.floor_near(from)?, goal.spots(map));
+    let extent = spots.iter().copied().reduce(|a, b| Spot {
+        left: a.left.min(b.left),
+        right: a.right.max(b.right),
+        ..a
+    })?;
+    let spots = spots.into_iter().map(|spot| (spot.floor, spot)).collect();
+    let mut search =
+        Search { map, spots, extent, open: BinaryHeap::new(), reached: vec![None; map.ports.len()] };
+    let next = map.ports.partition_point(|port| (port.floor, port.x) < (floor, from.x));
+    search.walk_from(floor, from.x, 0.0, Arrival::FromStart, [next.checked_sub(1), Some(next)]);
+    search.run()
+}
+
+impl Search<'_> {
+    fn offer(&mut self, node: Node, x: f64, cost: f64, arrival: Arrival) {
+        let estimate = cost + (self.extent.nearest_x(x) - x).abs();
+        self.open.push(Candidate { estimate, cost, node, arrival });
+    }
+
+    /// Offers the floor's spot, and the ports to each side.
+    fn walk_from(&mut self, floor: usize, x: f64, cost: f64, arrival: Arrival, beside: [Option<usize>; 2]) {
+        if let Some(end_x) = self.spots.get(&floor).map(|spot| spot.nearest_x(x)) {
+            self.offer(Node::End(floor), end_x, cost + (end_x - x).abs(), arrival);
+        }
+        for index in beside.into_iter().flatten() {
+            if let Some(port) = self.map.ports.get(index).filter(|port| port.floor == floor)
+                && self.reached[index].is_none()
+            {
+                self.offer(Node::Port(index), port.x, cost + (port.x - x).abs(), arrival);
+            }
+        }
+    }
+
+    fn run(mut self) -> Option<Route> {
+        let map = self.map;
+        while let Some(Candidate { cost, node, arrival, .. }) = self.open.pop() {
+            let index = match node {
+                Node::End(floor) => return Some(self.route(self.spots[&floor], arrival)),
+                Node::Port(index) => index,
+            };
+            let is_barred =
+                || matches!(arrival, Arrival::Crossing(exit) if map.crossing(map.ports[exit].link).is_none());
+            if self.reached[index].is_some() || is_barred() {
+                continue;
+            }
+            self.reached[index] = Some(arrival);
+            let port = map.ports[index];
+            self.walk_from(
+                port.floor,
+                port.x,
+                cost,
+                Arrival::OnFoot(index),
+                [index.checked_sub(1), Some(index + 1)],
+            );
+            let link = &map.links[port.link];
+            if port.is_exit && self.reached[link.arrival].is_none() {
+                let x = map.ports[link.arrival].x;
+                self.offer(Node::Port(link.arrival), x, cost + link.cost, Arrival::Crossing(index));
+            }
+        }
+        None
+    }
+
+    /// Follows the arrivals back to the start.
+    fn route(&self, end: Spot, last: Arrival) -> Route {
+        let mut route = Route { crossings: VecDeque::new(), end, ignores_props: false, floors: Vec::new() };
+        let mut arrival = Some(last);
+        while let Some(Arrival::OnFoot(port) | Arrival::Crossing(port)) = arrival {
+            let link = self.map.ports[port].link;
+            if let Some(crossing) =
+                arrival.filter(|it| *it == Arrival::Crossing(port)).and_then(|_| self.map.crossing(link))
+            {
+                route.crossings.push_front(crossing);
+                route.floors.push(self.map.links[link].from_floor);
+            }
+            arrival = self.reached[port];
+        }
+        route.floors.reverse();
+        route
+    }
+}
