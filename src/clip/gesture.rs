@@ -47,6 +47,10 @@ impl Gesture {
         self.pose.look.unwrap_or_default() * self.weight
     }
 
+    pub fn moves_legs(&self) -> bool {
+        self.pose.hip.is_some() || self.pose.feet != [None; 2] || self.stoop > 0.0
+    }
+
     fn foot(&self, side: usize) -> Vec2 {
         self.pose.feet[side].unwrap_or_default() * self.weight
     }
@@ -66,7 +70,7 @@ impl Gesture {
             let fore = self.pose.forearms[side as usize].unwrap_or(upper + own.degrees[1] - own.degrees[0]);
             own.toward([upper, fore], self.weight).write(&mut pose, outward);
         }
-        if self.pose.hip.is_some() || self.pose.feet != [None; 2] {
+        if self.moves_legs() {
             self.move_legs(before, &mut pose, figure, facing);
         }
         pose

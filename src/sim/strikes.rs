@@ -28,7 +28,7 @@ const LIMB_PUSH: f64 = 300.0;
 /// The strength at which those pushes are as they are given here.
 const USUAL_STRENGTH: f64 = 0.5;
 /// Pixels a second that the middle of a figure flies off at when it is knocked down.
-const KNOCKDOWN: Vec2 = vec2(620.0, -260.0);
+const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
 /// What an `impact` names as its anchor when a prop has none with that role.
 const FAR_END: &str = "far_end";
 /// A throw is over once the prop has moved less than this many pixels in each of this many ticks.
@@ -256,6 +256,8 @@ impl Strike {
         let anchors = aimed.map_or_else(|| impact_anchors(object), |(_, grip)| striking_points(object, grip));
         let mut blows = self.swept(&anchors, &now, around);
         if let Some((target, grip)) = aimed {
+            // Its follow-through may brush the ground, which is no impact.
+            blows.retain(|blow| blow.hit.body.is_some());
             // A target that is too near for the head is hit by the shaft.
             let along_shaft = |point: &StrikingPoint<'_>| {
                 [0.25, 0.5, 0.75, 1.0].map(|share| point.position.lerp(grip, share))

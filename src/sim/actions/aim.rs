@@ -20,4 +20,8 @@ impl Performer for Aim {
             (cx.tick + 1 >= EASE_TICKS).then_some(Ending::Done)
         })
     }
+
+    fn needs_hands(&self) -> bool {
+        true
+    }
 }

@@ -64,7 +64,9 @@ impl Headway {
         if too_far <= CLOSE_ENOUGH {
             return Approach::InReach;
         }
-        self.note(too_far);
+        if !cx.body.is_held_up() {
+            self.note(too_far);
+        }
         if self.is_stuck() { Approach::Stuck } else { Approach::Walking }
     }
 }

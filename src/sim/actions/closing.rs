@@ -11,6 +11,8 @@ use crate::sim::hash::hash_fields;
 const CLOSE_ENOUGH: f64 = 6.0;
 /// In its own heights: how much farther than the chosen distance a thing may get before it is chased again.
 const GETAWAY: f64 = 0.4;
+/// Times that it sets out again before it gives up.
+const MAX_CHASES: u32 = 20;
 /// Ticks that it shuffles for at most.
 const PATIENCE: u32 = 120;
 
@@ -18,13 +20,14 @@ const PATIENCE: u32 = 120;
 pub(super) struct Closing {
     traveller: Traveller,
     is_near: bool,
+    chases: u32,
     /// Ticks that it has been near for.
     ticks_near: u32,
     /// Where its feet were when it last asked for a step.
     stepped_from: Option<f64>,
 }
 
-hash_fields!(Closing { traveller, is_near, ticks_near, stepped_from });
+hash_fields!(Closing { traveller, is_near, chases, ticks_near, stepped_from });
 
 impl Closing {
     /// One tick of getting to within about `distance` of an object. Returns whether it stands there.
@@ -38,7 +41,11 @@ impl Closing {
         let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
         if self.is_near && (apart > distance + GETAWAY * cx.body.figure.height() || !cx.body.has_footing()) {
             self.is_near = false;
+            self.chases += 1;
             self.traveller.forget_route();
+        }
+        if self.chases > MAX_CHASES {
+            return Err(Reason::OutOfReach);
         }
         if !self.is_near {
             let goal = cx.goal_at(object).map(|goal| goal.within(distance));
@@ -47,7 +54,7 @@ impl Closing {
                 Travel::UnderWay => return Ok(false),
                 Travel::Stopped(Reason::NoRoute | Reason::Obstacle) => return Err(Reason::OutOfReach),
                 Travel::Stopped(reason) => return Err(reason),
-                Travel::Arrived => (self.is_near, self.stepped_from) = (true, None),
+                Travel::Arrived => (self.is_near, self.ticks_near, self.stepped_from) = (true, 0, None),
             }
         }
         self.ticks_near += 1;
@@ -61,10 +68,12 @@ impl Closing {
     /// One tick of stepping forward or back to `x`, and never off an edge. Returns whether it is as near as it gets.
     pub fn step_to(&mut self, x: f64, cx: &mut ActionContext<'_, '_>) -> bool {
         let (feet, build) = (cx.body.feet(), Build::of(&cx.body.figure));
-        let ahead = feet + vec2((x - feet.x).signum() * build.leg * 0.2, -build.step_height);
-        let has_ground =
-            cx.around.world.below(ahead, 2.0 * build.step_height, |hit| hit.distance > 0.0).is_some();
-        let is_stopped = self.stepped_from.take().is_some_and(|from| (from - feet.x).abs() < 0.1);
+        let has_ground = [4.0, build.leg * 0.1, build.leg * 0.2].into_iter().all(|ahead| {
+            let above = feet + vec2((x - feet.x).signum() * ahead, -build.step_height);
+            cx.around.world.below(above, 2.0 * build.step_height, |hit| hit.distance > 0.0).is_some()
+        });
+        let is_stopped =
+            self.stepped_from.take().is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.is_held_up();
         let left = (x - feet.x).abs();
         if left > 1.0 && has_ground && !is_stopped {
             cx.controls.motion = Motion::Step { toward_x: x };

@@ -140,6 +140,11 @@ pub(super) trait Performer: HashState + CloneBoxed + Send + Sync {
         false
     }
 
+    /// Whether it has to wait while the figure climbs.
+    fn needs_hands(&self) -> bool {
+        false
+    }
+
     /// An event that ends it.
     fn awaited(&self) -> Option<&Trigger> {
         None

@@ -61,7 +61,7 @@ impl Give {
         if self.waited > PATIENCE || receiver.has_fallen_out() {
             return Err(Reason::NotStanding);
         }
-        if !cx.body.is_standing() {
+        if !cx.body.has_footing() {
             self.reached = 0;
         }
         if self.reached == 0 && !self.come_up(cx)? {

@@ -96,7 +96,7 @@ impl Running {
 
     /// Whether it has to wait for a climb to end.
     pub fn needs_hands(&self) -> bool {
-        matches!(*self.action, Action::Throw(_) | Action::Aim(_) | Action::Use(_) | Action::Swing(_))
+        self.performer.needs_hands()
     }
 
     /// The half of a tick before physics.

@@ -80,7 +80,7 @@ impl Play {
                 true
             }
         };
-        Ok(is_ready.then_some(clip))
+        Ok((is_ready && !cx.body.is_turning()).then_some(clip))
     }
 
     fn step_into_reach(

@@ -73,7 +73,7 @@ impl Swing {
         });
         let (_, aimed) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
         self.aimed = Some(aimed);
-        Ok(self.closing.line_up(object, aimed.contact, cx))
+        Ok(self.closing.line_up(object, aimed.contact, cx) && !cx.body.is_turning())
     }
 
     fn swing(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
@@ -112,6 +112,11 @@ impl Performer for Swing {
             }
             self.swing(held, cx)
         })
+    }
+
+    /// On the way to an object, the climb is its own.
+    fn needs_hands(&self) -> bool {
+        self.request.object.is_none()
     }
 }
 

@@ -37,6 +37,10 @@ impl Performer for Throw {
             None
         })
     }
+
+    fn needs_hands(&self) -> bool {
+        true
+    }
 }
 
 /// The velocity that carries a body through `offset` on an arc a little steeper than 45°, allowing for damping.

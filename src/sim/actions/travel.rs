@@ -178,7 +178,9 @@ impl Traveller {
             Pace::Run => Motion::Run { toward_x, brakes },
         };
         self.waited = 0;
-        self.headway.note_place(x);
+        if !cx.body.is_held_up() {
+            self.headway.note_place(x);
+        }
         if self.headway.is_stuck() {
             (self.plan, self.headway) = (None, Headway::default());
             self.setbacks += 1;

@@ -27,4 +27,8 @@ impl Performer for Use {
             (cx.tick + 1 >= self.ticks).then_some(Ending::Done)
         })
     }
+
+    fn needs_hands(&self) -> bool {
+        true
+    }
 }

@@ -48,7 +48,7 @@ impl Performer for WalkTo {
             let is_level = left.y.abs() <= body.figure.height();
             return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
         }
-        if body.bound_for().is_some() {
+        if body.is_held_up() || body.bound_for().is_some() {
             return None;
         }
         self.headway.note(left.x.abs());

@@ -184,12 +184,22 @@ impl Body {
 
     /// Whether it has its footing and is done with any run, leap or climb, so that it could turn.
     pub fn is_standing(&self) -> bool {
-        self.has_footing() && self.legs().is_some_and(Locomotion::may_turn)
+        self.has_footing() && self.may_turn()
+    }
+
+    /// Not in a run, a leap or a climb, nor while its knees are bent for something else.
+    fn may_turn(&self) -> bool {
+        self.legs().is_some_and(Locomotion::may_turn) && !self.is_held_up() && !self.layers.is_stooping()
+    }
+
+    /// Whether a clip has its legs, or is still giving them back, so that it can't set off.
+    pub fn is_held_up(&self) -> bool {
+        self.layers.gestures.moves_legs()
     }
 
     /// Whether it stands, and its own action asks nothing of its body.
     pub fn is_unoccupied(&self) -> bool {
-        self.is_standing() && self.is_unoccupied
+        self.is_unoccupied && self.has_footing() && (self.may_turn() || self.giver.is_some())
     }
 
     /// Whether it stands still, with nothing to do and nothing to aim at.
@@ -205,7 +215,7 @@ impl Body {
     }
 
     pub fn is_turning(&self) -> bool {
-        self.layers.is_turning()
+        self.layers.is_turning() || self.layers.facing != self.facing
     }
 
     /// Pixels before a take-off at which it has to begin its crouch.
@@ -390,7 +400,9 @@ impl Body {
             self.layers.arms.aim_at(None);
         }
         self.previous = self.pose;
-        let base = self.move_on_foot(controls.motion, around).unwrap_or(self.pose);
+        let motion =
+            if self.is_held_up() && controls.gesture.is_none() { Motion::Stay } else { controls.motion };
+        let base = self.move_on_foot(motion, around).unwrap_or(self.pose);
         self.compose(base, &controls, around);
     }
 
@@ -414,7 +426,11 @@ impl Body {
 
     fn compose(&mut self, base: Pose, controls: &Controls, around: &mut Surroundings<'_>) {
         let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
-        let base = BasePose { pose: base, style: self.style() };
+        let base = BasePose {
+            pose: base,
+            style: self.style(),
+            is_sudden: self.legs().is_some_and(Locomotion::is_catching_up),
+        };
         let (pose, placed) = self.layers.apply(base, &self.pose, controls, bearer);
         if let Some((held, placed)) = self.layers.arms.held.zip(placed) {
             around.props.place(held.prop, placed, around.world);
@@ -424,6 +440,7 @@ impl Body {
 
     /// The base pose of a figure that is on its feet or getting there.
     fn move_on_foot(&mut self, motion: Motion, around: &mut Surroundings<'_>) -> Option<Pose> {
+        let may_turn = self.may_turn() && self.stagger.is_none();
         let (legs, recovery) = match &mut self.base {
             Base::Animated(legs) => (legs, None),
             Base::Recovering(legs, recovery) => (legs, Some(recovery)),
@@ -431,7 +448,7 @@ impl Body {
         };
         let x = legs.walker.feet.x;
         let motion = if recovery.is_some() { Motion::Stay } else { motion };
-        if let Some(heading) = motion.heading(x).filter(|_| self.stagger.is_none() && legs.may_turn()) {
+        if let Some(heading) = motion.heading(x).filter(|_| may_turn) {
             self.facing = heading;
         }
         // A blow stops a walk towards it, and adds to one away from it.

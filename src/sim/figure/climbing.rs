@@ -23,8 +23,8 @@ const STEP_OVER_TICKS: u32 = 17;
 /// Where the pull ends.
 const OVER_THE_EDGE: f64 = 287.0;
 /// By angle: the distance of the shoulders from the hands in arm lengths, and the lean in degrees.
-const DISTANCE: &[(f64, f64)] = &[(110.0, 0.92), (180.0, 0.54), (240.0, 0.66), (OVER_THE_EDGE, 0.9)];
-const LEAN: &[(f64, f64)] = &[(110.0, 2.0), (180.0, 8.0), (250.0, 30.0), (OVER_THE_EDGE, 60.0)];
+const DISTANCE: &[(f64, f64)] = &[(110.0, 0.92), (180.0, 0.54), (240.0, 0.66), (OVER_THE_EDGE, 0.97)];
+const LEAN: &[(f64, f64)] = &[(110.0, 2.0), (180.0, 8.0), (250.0, 30.0), (OVER_THE_EDGE, 54.0)];
 
 /// The hip and the lean, which decide where the shoulders are.
 #[derive(Clone, Copy)]
@@ -57,6 +57,8 @@ pub(super) struct Climbing {
     feet: [Foot; 2],
     /// Which feet hang free.
     dangling: [bool; 2],
+    /// A foot that hangs stays above this, clear of the ground.
+    lowest_y: f64,
 }
 
 hash_fields!(Climbing {
@@ -69,7 +71,8 @@ hash_fields!(Climbing {
     first_angle,
     first_distance,
     feet,
-    dangling
+    dangling,
+    lowest_y
 });
 
 impl Climbing {
@@ -95,6 +98,7 @@ impl Climbing {
             first_distance: shoulder.length().min(figure.arm() * 0.92),
             feet: [Left, Right].map(|side| Foot::at(pose.end(figure, Bone::Shin(side)))),
             dangling: [velocity.is_some(); 2],
+            lowest_y: feet.y - figure.line_width / 2.0 - if velocity.is_some() { -figure.leg() } else { 1.0 },
         };
         for foot in climbing.feet.iter_mut().filter(|_| velocity.is_none()) {
             // A foot that is still in its last step comes down.
@@ -209,7 +213,9 @@ impl Climbing {
         }
         if self.dangling[index] {
             let hanging = if side == Right { vec2(0.12, 0.72) } else { vec2(-0.12, 0.9) };
-            self.feet[index].ankle = foot.ankle.lerp(hip + facing.flip(hanging) * leg, 0.15);
+            let mut ankle = foot.ankle.lerp(hip + facing.flip(hanging) * leg, 0.15);
+            ankle.y = ankle.y.min(self.lowest_y);
+            self.feet[index].ankle = ankle;
         }
         self.feet[index].advance();
     }

@@ -9,15 +9,19 @@ use crate::sim::hash::hash_fields;
 /// Ticks to fade out in, and more for each leg length that the hip has to come back.
 const FADE_TICKS: f64 = 18.0;
 const FADE_TICKS_A_LEG: f64 = 16.0;
+/// A clip with less weight than this is over.
+const FAINTEST: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 struct Fading {
     gesture: Gesture,
+    /// As it was played.
+    facing: Facing,
     ticks_left: u32,
     ticks: u32,
 }
 
-hash_fields!(Fading { gesture, ticks_left, ticks });
+hash_fields!(Fading { gesture, facing, ticks_left, ticks });
 
 impl Fading {
     fn gesture(&self) -> Gesture {
@@ -29,14 +33,20 @@ impl Fading {
 #[derive(Clone, Default)]
 pub(super) struct Gestures {
     playing: Option<Gesture>,
+    facing: Facing,
     fading: Vec<Fading>,
 }
 
-hash_fields!(Gestures { playing, fading });
+hash_fields!(Gestures { playing, facing, fading });
 
 impl Gestures {
     pub fn is_settled(&self) -> bool {
         self.playing.is_none() && self.fading.is_empty()
+    }
+
+    pub fn moves_legs(&self) -> bool {
+        let mut all = self.fading.iter().map(Fading::gesture).chain(self.playing);
+        all.any(|gesture| gesture.weight > FAINTEST && gesture.moves_legs())
     }
 
     /// Where the eyes go.
@@ -47,20 +57,20 @@ impl Gestures {
 
     pub fn apply(&mut self, pose: &mut Pose, step: Option<GestureStep>, figure: &Figure, facing: Facing) {
         let stopped = self.playing.take_if(|_| step.is_none_or(|step| step.is_first));
-        if let Some(gesture) = stopped.filter(|gesture| gesture.weight > 1e-6) {
+        if let Some(gesture) = stopped.filter(|gesture| gesture.weight > FAINTEST) {
             let hip = gesture.pose.hip.unwrap_or_default().length() + gesture.stoop;
             let ticks = (FADE_TICKS + FADE_TICKS_A_LEG * hip * gesture.weight) as u32;
-            self.fading.push(Fading { gesture, ticks_left: ticks, ticks });
+            self.fading.push(Fading { gesture, facing: self.facing, ticks_left: ticks, ticks });
         }
         for fading in &mut self.fading {
             let before = fading.gesture();
             fading.ticks_left -= 1;
-            *pose = fading.gesture().apply(&before, pose, figure, facing);
+            *pose = fading.gesture().apply(&before, pose, figure, fading.facing);
         }
         self.fading.retain(|fading| fading.ticks_left > 0);
         if let Some(GestureStep { gesture, .. }) = step {
             *pose = gesture.apply(&self.playing.unwrap_or_default(), pose, figure, facing);
-            self.playing = Some(gesture);
+            (self.playing, self.facing) = (Some(gesture), facing);
         }
     }
 }

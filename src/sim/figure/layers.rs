@@ -13,6 +13,7 @@ use crate::sim::hash::hash_fields;
 /// Ticks that the upper body takes to turn round or to change its style, and the hands to go to a ledge or from it.
 const TURN_TICKS: u32 = 13;
 const GRIP_TICKS: u32 = 18;
+const CATCH_UP_TICKS: u32 = 7;
 /// Ticks that a prop takes to turn in the hand that has just taken it.
 const TAKE_TICKS: u32 = 17;
 
@@ -24,22 +25,29 @@ pub(super) struct Layers {
     transition: Option<Transition>,
     flip: Option<Flip>,
     /// As they were in the last tick.
-    facing: Facing,
+    pub facing: Facing,
     style: Style,
+    was_sudden: bool,
     prop: Option<Transform>,
 }
 
-hash_fields!(Layers { stance, arms, gestures, transition, flip, facing, style, prop });
+hash_fields!(Layers { stance, arms, gestures, transition, flip, facing, style, was_sudden, prop });
 
 /// The pose under the layers.
 pub(super) struct BasePose {
     pub pose: Pose,
     pub style: Style,
+    /// Whether it has jumped since the last tick.
+    pub is_sudden: bool,
 }
 
 impl Layers {
     pub fn new(facing: Facing) -> Self {
         Self { facing, ..Self::default() }
+    }
+
+    pub fn is_stooping(&self) -> bool {
+        self.stance.is_stooping()
     }
 
     pub fn is_turning(&self) -> bool {
@@ -88,7 +96,12 @@ impl Layers {
             let ticks =
                 if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
             self.transition = Some(Transition::new(last, &sudden, facing, ticks));
+        } else if base.is_sudden && !self.was_sudden && (scripted.is_none() || self.transition.is_none()) {
+            let ticks = self.transition.map_or(0, |it| it.ticks_left()).max(CATCH_UP_TICKS);
+            self.transition =
+                Some(Transition::new(last, &sudden, facing, ticks).without(scripted.map(|arm| arm.hand)));
         }
+        self.was_sudden = base.is_sudden;
         if facing.sign() != self.facing.sign() {
             self.flip = self.prop.map(|from| Flip::new(from, TURN_TICKS));
         }
@@ -96,7 +109,7 @@ impl Layers {
         if let Some(transition) = &mut self.transition {
             transition.apply(&mut pose, facing);
         }
-        self.transition.take_if(|transition| transition.is_over());
+        self.transition.take_if(|transition| transition.ticks_left() == 0);
         self.prop = self.place_prop(&pose, &sudden, bearer);
         (pose, self.prop)
     }

@@ -8,7 +8,7 @@ use super::controls::{Leap, Motion};
 use super::gait::{Gait, Stride};
 use super::leaping::{CROUCH_TICKS, Leaping, Phase};
 use super::running::Running;
-use super::transition::{Knees, Style};
+use super::transition::{Follower, Knees, Style};
 use super::walker::{Encounters, Walker};
 use crate::geometry::Vec2;
 use crate::rig::{Facing, Figure, Pose};
@@ -57,20 +57,23 @@ pub(super) struct Locomotion {
     pub walker: Walker,
     mode: Mode,
     pose: Pose,
+    follower: Follower,
     knees: Knees,
     /// Pixels a second that it went at in the last tick.
     speed: f64,
     wary_ticks: u32,
 }
 
-hash_fields!(Locomotion { walker, mode, pose, knees, speed, wary_ticks });
+hash_fields!(Locomotion { walker, mode, pose, follower, knees, speed, wary_ticks });
 
 impl Locomotion {
     pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+        let pose = Pose::standing(figure, facing).moved(feet);
         Self {
             walker: Walker::new(world, owner, figure, feet),
             mode: Mode::Walking(Gait::new(figure, feet, facing)),
-            pose: Pose::standing(figure, facing).moved(feet),
+            pose,
+            follower: Follower::new(&pose, figure),
             knees: Knees::new(facing),
             speed: 0.0,
             wary_ticks: 0,
@@ -84,6 +87,7 @@ impl Locomotion {
             Mode::Leaping(Leaping { leap: Leap { ledge: Some(_), .. }, phase: Phase::Air, .. }) => {
                 Style::Gripping
             }
+            Mode::Leaping(Leaping { phase: Phase::Landing, .. }) => Style::Landing,
             Mode::Leaping(_) => Style::Leaping,
             Mode::Climbing(climbing) if climbing.has_hands_on_ledge() => Style::Gripping,
             Mode::Climbing(_) => Style::Rising,
@@ -108,13 +112,18 @@ impl Locomotion {
         self.walker.is_landing() || matches!(&self.mode, Mode::Leaping(leaping) if leaping.is_absorbing())
     }
 
+    /// Whether the legs are catching up with a sudden change, which the arms have had too.
+    pub fn is_catching_up(&self) -> bool {
+        self.follower.is_behind() && self.may_turn()
+    }
+
     pub fn may_turn(&self) -> bool {
         matches!(self.mode, Mode::Walking(_))
     }
 
     pub fn is_still(&self) -> bool {
         let is_settled = matches!(&self.mode, Mode::Walking(gait) if gait.is_settled());
-        is_settled && self.walker.ground().is_some() && !self.is_landing()
+        is_settled && !self.follower.is_behind() && self.walker.ground().is_some() && !self.is_landing()
     }
 
     /// Pixels before a take-off at which the crouch begins.
@@ -128,13 +137,18 @@ impl Locomotion {
             drive.motion = Motion::Stand;
         }
         self.change_mode(world, drive);
+        let (before, was_airborne) = (self.walker.feet, self.walker.ground().is_none());
         let (pose, met) = match self.mode {
             Mode::Walking(_) | Mode::Running(_) => self.go_on_foot(world, drive),
             Mode::Leaping(_) => self.leap(world, drive),
             Mode::Climbing(_) => self.climb(world, drive),
         };
-        self.pose = pose;
-        (self.knees.apply(pose, drive.figure, drive.facing), met)
+        let moved = self.walker.feet - before;
+        // A step in the ground is not part of the pace.
+        let pace =
+            if was_airborne || self.walker.ground().is_none() { moved.length() } else { moved.x.abs() };
+        self.pose = self.follower.apply(pose, pace, drive.figure, drive.facing);
+        (self.knees.apply(self.pose, drive.figure, drive.facing), met)
     }
 
     fn change_mode(&mut self, world: &World, Drive { figure, facing, motion, stagger }: Drive<'_>) {

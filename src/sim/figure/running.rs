@@ -17,13 +17,15 @@ const FLIGHT: f64 = 0.5;
 const CROUCH: f64 = 0.075;
 const BOB: f64 = 0.07;
 /// How high a foot is through its swing. The heel comes up first, and then the knee.
-const LIFT: &[(f64, f64)] = &[(0.0, 0.0), (0.3, 1.0), (0.72, 0.66), (1.0, 0.0)];
+const LIFT: &[(f64, f64)] = &[(0.0, 0.0), (0.3, 1.0), (0.72, 0.66), (0.93, 0.2), (1.0, 0.0)];
 /// Degrees at full speed.
 const LEAN: f64 = 17.0;
 /// The share of a swing that one tick takes at least, at most, and when the body has stopped.
 const SLOWEST_SWING: f64 = 1.0 / 45.0;
 const FASTEST_SWING: f64 = 1.0 / 5.0;
 const STOPPING_SWING: f64 = 1.0 / 11.0;
+/// After this share of a swing, a foot lands where it was going.
+const COMMITTED: f64 = 0.75;
 /// Leg lengths that a foot moves in a tick at most, besides keeping up with the body.
 const FASTEST_FOOT: f64 = 0.1;
 /// How much of the way the hip and the effort ease each tick.
@@ -35,9 +37,11 @@ struct Swing {
     progress: f64,
     /// Pixels.
     height: f64,
+    /// Where the ankle will land.
+    goal: Vec2,
 }
 
-hash_fields!(Swing { progress, height });
+hash_fields!(Swing { progress, height, goal });
 
 #[derive(Clone, Copy)]
 struct Leg {
@@ -51,14 +55,19 @@ struct Leg {
 hash_fields!(Leg { track, planted_x, swing });
 
 impl Leg {
-    fn ankle(&self) -> Vec2 {
-        self.track - vec2(0.0, self.swing.map_or(0.0, |swing| swing.height * curve(LIFT, swing.progress)))
+    /// It is lifted no higher than `ceiling_y`.
+    fn ankle(&self, ceiling_y: f64) -> Vec2 {
+        let lift = self.swing.map_or(0.0, |swing| swing.height * curve(LIFT, swing.progress));
+        self.track - vec2(0.0, lift.min((self.track.y - ceiling_y).max(lift * 0.3)))
     }
 
     /// Covers a share of the swing, or less if that would take the foot farther than `most`.
     fn swing_toward(&mut self, goal: Vec2, gain: f64, most: f64) {
         let Some(swing) = &mut self.swing else { return };
-        let before = smoothstep(swing.progress);
+        if swing.progress < COMMITTED {
+            swing.goal = goal;
+        }
+        let (goal, before) = (swing.goal, smoothstep(swing.progress));
         let share_of = |gain: f64| (smoothstep((swing.progress + gain).min(1.0)) - before) / (1.0 - before);
         let mut gain = gain;
         while share_of(gain) * self.track.distance(goal) > most && gain > 0.001 {
@@ -93,7 +102,8 @@ impl Running {
         let legs = [Left, Right].map(|side| {
             let ankle = pose.end(figure, Bone::Shin(side));
             let is_planted = ankle.y + figure.line_width / 2.0 > ground_y(ankle.x) - 0.5;
-            let swing = (!is_planted).then_some(Swing { progress: 0.0, height: figure.leg() * 0.05 });
+            let swing =
+                (!is_planted).then_some(Swing { progress: 0.0, height: figure.leg() * 0.05, goal: ankle });
             Leg { track: ankle, planted_x: ankle.x, swing }
         });
         let front = if (legs[0].track.x - legs[1].track.x) * ahead > 0.0 { Left } else { Right };
@@ -122,7 +132,10 @@ impl Running {
         let bob = BOB * Vec2::from_degrees(360.0 * (1.08 - step_left)).y;
         let wanted = stride.feet.y + pose.hip.y + figure.leg() * (CROUCH + bob) * self.effort;
         self.hip_aside *= 1.0 - EASING;
-        let (x, ankles) = (stride.feet.x + self.hip_aside, self.legs.map(|leg| leg.ankle()));
+        let (x, ankles) = (
+            stride.feet.x + self.hip_aside,
+            self.legs.map(|leg| leg.ankle(self.hip_y + figure.leg() * 0.36)),
+        );
         let eased = self.hip_y + (wanted - self.hip_y) * EASING;
         self.hip_y = ankles.iter().map(|ankle| figure.highest_hip(x, *ankle)).fold(eased, f64::max);
         pose.hip = vec2(x, self.hip_y);
@@ -157,7 +170,7 @@ impl Running {
             let stance = standing.end(figure, Bone::Shin(side)).x * direction;
             let distance = (lands + LANDS_AHEAD * leg).min(room + stance);
             // Far ahead, the ground is not known yet.
-            let goal_y = ground_y(x + direction * distance.min(leg * 0.6)) - figure.line_width / 2.0;
+            let goal_y = ground_y(x + direction * distance.min(leg * 0.9)) - figure.line_width / 2.0;
             let goal = vec2(x + direction * distance, goal_y);
 
             let foot = &mut self.legs[side as usize];
@@ -167,7 +180,7 @@ impl Running {
             let length = foot.track.distance(goal);
             if foot.swing.is_none() && is_moving && is_due && length > leg * 0.1 {
                 let height = (length * 0.21).clamp(leg * 0.06, leg * 0.5);
-                foot.swing = Some(Swing { progress: 0.0, height });
+                foot.swing = Some(Swing { progress: 0.0, height, goal });
             }
             let Some(Swing { progress, .. }) = foot.swing else { continue };
             let paced = (1.0 - progress) * moved / (lands.min(room + slack) + moved);

@@ -95,6 +95,10 @@ pub(super) struct StanceLayer {
 hash_fields!(StanceLayer { stoop, easing });
 
 impl StanceLayer {
+    pub fn is_stooping(&self) -> bool {
+        self.stoop > 0.05
+    }
+
     /// Returns the stooped pose, and the arm that the step moves.
     pub fn apply(
         &mut self,

@@ -2,12 +2,16 @@
 
 use crate::document::words::keywords;
 use crate::geometry::{Transform, Vec2, smoothstep, wrap_degrees};
-use crate::prop::Hand::{Left, Right};
+use crate::prop::Hand::{self, Left, Right};
 use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
 use crate::sim::hash::hash_fields;
 
 /// Ticks that a knee takes to bend the other way.
 const KNEE_TICKS: u8 = 7;
+/// Leg lengths that a foot or the hip moves in a tick at most, besides keeping up with the figure, and the
+/// share of that at which one that has fallen behind catches up.
+const FASTEST_LEG: f64 = 0.15;
+const CATCHING_UP: f64 = 0.8;
 
 keywords! {
     /// What gives the base of a pose. Each has its own idea of where the arms are.
@@ -17,6 +21,7 @@ keywords! {
         Walking = "walking",
         Running = "running",
         Leaping = "leaping",
+        Landing = "landing",
         /// Both hands reach for a ledge or hold it, with or without a prop.
         Gripping = "gripping",
         Rising = "rising",
@@ -71,6 +76,55 @@ impl Knees {
     }
 }
 
+/// Keeps the feet and the hip from being snatched, as when a step is called off or lands over an edge.
+#[derive(Clone, Copy)]
+pub(super) struct Follower {
+    /// As they were last shown.
+    hip: Vec2,
+    ankles: [Vec2; 2],
+    is_behind: bool,
+}
+
+hash_fields!(Follower { hip, ankles, is_behind });
+
+impl Follower {
+    pub fn new(pose: &Pose, figure: &Figure) -> Self {
+        Self {
+            hip: pose.hip,
+            ankles: [Left, Right].map(|side| pose.end(figure, Bone::Shin(side))),
+            is_behind: false,
+        }
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// `pace` is the pixels that the whole figure has moved in this tick.
+    pub fn apply(&mut self, pose: Pose, pace: f64, figure: &Figure, facing: Facing) -> Pose {
+        let (wanted, most) = (Self::new(&pose, figure), FASTEST_LEG * figure.leg() + 1.5 * pace);
+        let is_near = |side: usize| wanted.ankles[side].distance(self.ankles[side]) <= most;
+        if is_near(0) && is_near(1) && (wanted.hip.y - self.hip.y).abs() <= most {
+            *self = wanted;
+            return pose;
+        }
+        let mut shown = pose;
+        shown.hip.y = pose.hip.y.clamp(self.hip.y - most * CATCHING_UP, self.hip.y + most * CATCHING_UP);
+        for side in [Left, Right] {
+            let (from, to) = (self.ankles[side as usize], wanted.ankles[side as usize]);
+            let mut ankle = to;
+            if !is_near(side as usize) {
+                ankle = from.lerp(to, most * CATCHING_UP / from.distance(to));
+                // It steps the rest of the way, and doesn't slide.
+                ankle.y = ankle.y.min(from.y.max(to.y) - figure.leg() * 0.03);
+            }
+            shown.place_foot(figure, side, ankle, facing);
+        }
+        *self = Self { is_behind: true, ..Self::new(&shown, figure) };
+        shown
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Countdown {
     ticks_left: u32,
@@ -111,8 +165,16 @@ impl Transition {
         Self { trunk, arms, countdown: Countdown { ticks_left: ticks, ticks } }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.countdown.ticks_left == 0
+    /// Leaves an arm alone that is being moved on purpose.
+    pub fn without(mut self, arm: Option<Hand>) -> Self {
+        if let Some(side) = arm {
+            self.arms[side as usize] = [0.0; 2];
+        }
+        self
+    }
+
+    pub fn ticks_left(&self) -> u32 {
+        self.countdown.ticks_left
     }
 
     pub fn apply(&mut self, pose: &mut Pose, facing: Facing) {

@@ -1,6 +1,6 @@
 //! Getting from one floor to another. Each way is tried in a few forms, the most natural first.
 
-use super::floors::Floor;
+use super::floors::{BRINK, Floor};
 use super::solids::{Silhouette, Solids};
 use crate::geometry::{Vec2, vec2};
 use crate::rig::Facing;
@@ -13,7 +13,8 @@ const ARC_PIECES: u8 = 10;
 const EDGE_MARGIN: f64 = 0.15;
 /// In leg lengths: how far before the edge a leap begins, and how far into the other floor it ends.
 const OVER_A_GAP: [(f64, f64); 4] = [(0.15, 0.3), (0.6, 0.75), (0.15, 0.9), (1.0, 0.3)];
-const DOWN_A_WALL: [(f64, f64); 5] = [(0.15, 0.85), (0.15, 1.4), (0.7, 0.85), (0.15, 0.45), (1.1, 1.1)];
+const DOWN_A_WALL: [(f64, f64); 6] =
+    [(0.15, 0.85), (0.15, 1.4), (0.7, 0.85), (0.15, 0.45), (1.1, 1.1), (0.03, 0.85)];
 const UP_A_WALL: [(f64, f64); 4] = [(0.75, 0.35), (1.15, 0.35), (0.45, 0.2), (0.75, 0.8)];
 /// No leap goes across faster than this many times the speed of a run.
 const FASTEST_LEAP: f64 = 1.9;
@@ -115,7 +116,7 @@ impl Crossings<'_> {
         let is_gap = (near.x - corner.x) * out > 0.5 * leg;
         let forms: &[_] = if is_gap { &OVER_A_GAP } else { &DOWN_A_WALL };
         forms.iter().find_map(|(before, into)| {
-            let from = edge.floor.within(corner.x - out * before * leg, EDGE_MARGIN * leg);
+            let from = edge.floor.within(corner.x - out * before * leg, EDGE_MARGIN.min(*before) * leg);
             self.leap(from, onto.within(near.x + out * into * leg, EDGE_MARGIN * leg), None)
         })
     }
@@ -141,7 +142,7 @@ impl Crossings<'_> {
         let top = edge.floor.within(corner.x - out * 0.3 * build.leg, EDGE_MARGIN * build.leg);
         let ledge = Ledge { corner, top, facing: edge.outward.mirrored() };
         let beside_x = corner.x + out * build.wall_distance();
-        let start = from.within(beside_x, 0.0);
+        let start = from.within(beside_x, BRINK);
         let rise = start.y - corner.y;
         if (start.x - beside_x) * out <= 0.1 * build.arm && rise <= build.standing_reach() {
             return Some(Crossing::Climb { from: start, ledge }).filter(|climb| self.is_clear(climb));

@@ -9,6 +9,9 @@ const STEEPEST: f64 = 1.8;
 /// In half widths of the body: the widest crack that a walker is carried over.
 const CRACK: f64 = 0.45;
 
+/// Pixels from the end of a floor within which nobody is sent, since it would be luck not to fall.
+pub(super) const BRINK: f64 = 1.0;
+
 /// A straight part of a surface on which the figure has room to stand.
 #[derive(Clone, Copy)]
 struct Span {

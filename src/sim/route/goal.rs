@@ -1,5 +1,6 @@
 //! Where a route is to end.
 
+use super::floors::BRINK;
 use super::map::Map;
 use crate::geometry::{Rect, Vec2, vec2};
 use crate::scene::{ObjectRole, Posture, Scene};
@@ -13,6 +14,9 @@ const BESIDE_A_PROP: f64 = 0.45;
 const BESIDE_A_FIGURE: f64 = 0.5;
 /// In its own heights: how far below a thing a figure may stand, and still be beside it.
 const LOWEST_STAND: f64 = 0.45;
+
+/// Places around a thing at which a floor is looked at.
+const SPOT_SAMPLES: u8 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::sim) enum Goal {
@@ -73,7 +77,7 @@ impl Goal {
         let (bounds, distance) = match *self {
             Self::Place(place) => {
                 let spot = |floor: usize| {
-                    let x = map.floors[floor].at(place.x).x;
+                    let x = map.floors[floor].within(place.x, BRINK).x;
                     Spot { floor, left: x, right: x }
                 };
                 return map.floor_near(place).map(spot).into_iter().collect();
@@ -86,12 +90,18 @@ impl Goal {
             max: vec2(bounds.max.x + distance, base.y + build.height * LOWEST_STAND),
         };
         let spot = |floor: usize| {
-            let nearest = map.floors[floor].at(base.x);
-            let chest = nearest - vec2(0.0, build.height * 0.7);
-            let is_beside = window.overlaps(Rect::at(nearest).grown(1e-6))
-                && !map.solids.is_terrain_between(chest, bounds.center());
-            let [left, right] = [window.min.x, window.max.x].map(|x| map.floors[floor].at(x).x);
-            is_beside.then_some(Spot { floor, left, right })
+            let is_beside = |feet: &Vec2| {
+                let chest = *feet - vec2(0.0, build.height * 0.7);
+                window.grown(1e-6).overlaps(Rect::at(*feet))
+                    && !map.solids.is_terrain_between(chest, bounds.center())
+            };
+            // A floor may go on over the thing itself, or up a slope.
+            let across = (0..=SPOT_SAMPLES)
+                .map(|sample| window.min.lerp(window.max, f64::from(sample) / f64::from(SPOT_SAMPLES)));
+            let mut beside =
+                across.map(|point| map.floors[floor].within(point.x, build.leg * 0.15)).filter(is_beside);
+            let left = beside.next()?.x;
+            Some(Spot { floor, left, right: beside.next_back().map_or(left, |feet| feet.x) })
         };
         map.floors_meeting(window).into_iter().filter_map(spot).collect()
     }

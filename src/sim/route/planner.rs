@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::crossings::Crossing;
+use super::floors::BRINK;
 use super::goal::Goal;
 use super::map::Map;
 use super::search::{Route, search};
@@ -100,7 +101,9 @@ impl Planner {
             let props =
                 parts.filter_map(convex_hull).map(|hull| Solid::new(reduced_hull(hull, PROP_CORNERS), false));
             // The props have moved on, so this build's map of how they lay is of no more use.
-            maps.retain(|KeptMap { among, map }| map.build != build || among.is_empty() || obstacles.is_empty());
+            maps.retain(|KeptMap { among, map }| {
+                map.build != build || among.is_empty() || obstacles.is_empty()
+            });
             Arc::new(Map::new(build, Solids::new(terrain.chain(props).collect())))
         });
         maps.insert(0, KeptMap { among: obstacles.clone(), map: map.clone() });
@@ -139,7 +142,7 @@ impl Planner {
     /// One leap to the ground at a place. Where there is none, it goes through the place itself.
     pub fn jump(&self, request: Request<'_>, from: Vec2, place: Vec2) -> Result<Leap, Reason> {
         let (map, range) = (self.map(request), request.build.range());
-        let to = map.floor_near(place).map_or(place, |floor| map.floors[floor].at(place.x));
+        let to = map.floor_near(place).map_or(place, |floor| map.floors[floor].within(place.x, BRINK));
         if (to.x - from.x).abs() > LONGEST_JUMP * range || from.y - to.y > range {
             return Err(Reason::OutOfReach);
         }
