@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::clip::Clip;
 use crate::convert::{godot, import, svg};
 use crate::document::Document;
 use crate::library::{self, Roots};
@@ -20,7 +21,7 @@ use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::Preset;
 use crate::prop::{Hand, Prop};
 use crate::render::{self, Filming, Preview};
-use crate::rig::Figure;
+use crate::rig::{Facing, Figure};
 use crate::scene::{Assets, Scene};
 use crate::sim::{History, Player, Until, summary, take};
 use crate::theme::{Bundled, Theme};
@@ -234,6 +235,34 @@ fn figures() {
     fuzz(&samples(&["scenes/cast", "tests/frozen/0.1"], ".stk"), |file| {
         hold(&prop, &file.read(Figure::read).value?, &theme);
         play(scene_with("all.stk", file), 240, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn clips() {
+    let theme = Bundled::Dark.theme();
+    let queue = r#"[{"type": "play", "clip": "x.clip", "duration": 1}, {"type": "play", "clip": "x.clip", "object_id": "b"}]"#;
+    let figure = |id, x, queue| {
+        format!(
+            r#"{{"id": "{id}", "type": "stickman", "position": {{"x": {x}, "y": 0}}, "action_queue": {queue}}}"#
+        )
+    };
+    let floor = r#"{"id": "f", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}}"#;
+    let objects = [floor.into(), figure("a", -100, queue), figure("b", 100, "[]")].join(", ");
+    let scene = Document::new(format!(r#"{{"version": "1.0", "objects": [{objects}]}}"#));
+    fuzz(&samples(&["scenes/clips"], ".clip"), |file| {
+        let clip = file.read(Clip::read).value?;
+        render::ClipPreview {
+            clip: &clip,
+            figure: &Figure::default(),
+            facing: Facing::Forward,
+            theme: &theme,
+        }
+        .strip(32)
+        .unwrap();
+        let assets = Assets::embedded([("x.clip".into(), file.clone())].into_iter());
+        play(Player::new(&Scene::read(&scene, assets).value.unwrap()), 150, &theme);
         Some(())
     });
 }

@@ -9,6 +9,8 @@ use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
 /// the distance that it moves in a tick, and by this many leg lengths at most.
 const LIFT_FOR_SPEED: f64 = 6.0;
 const HIGHEST_LIFT: f64 = 0.08;
+/// Leg lengths.
+const FREE_FOOT: f64 = 0.25;
 /// Degrees of aim that bring a kick down to the ground.
 const KICK_TO_GROUND: f64 = 90.0;
 
@@ -81,7 +83,11 @@ impl Gesture {
             let offset = self.foot(side as usize);
             let speed = (offset.x - before.foot(side as usize).x).abs();
             let lifted = vec2(offset.x, offset.y.min(-(speed * LIFT_FOR_SPEED).min(HIGHEST_LIFT)));
-            pose.end(figure, Bone::Shin(side)) + facing.of_limbs(side).flip(lifted) * figure.leg()
+            // A foot that is well off the ground has left the steps that the figure may be taking.
+            let stance = Pose::standing(figure, facing).end(figure, Bone::Shin(side));
+            let mut own = pose.end(figure, Bone::Shin(side));
+            own.x += (pose.hip.x + stance.x - own.x) * (-offset.y / FREE_FOOT).clamp(0.0, 1.0);
+            own + facing.of_limbs(side).flip(lifted) * figure.leg()
         });
         pose.hip += facing.flip(self.pose.hip.unwrap_or_default()) * (self.weight * figure.leg());
         pose.hip.y =

@@ -137,6 +137,8 @@ pub(crate) struct Clip {
     pub front_keys: Vec<Key>,
     /// Whether a figure that faces forward turns side-on first.
     pub is_side_on: bool,
+    /// Whether it moves an arm that holds a prop.
+    pub moves_prop: bool,
     /// From the last key until the figure has its own pose back.
     pub release: f64,
     /// How long it plays for unless it is told otherwise.
@@ -155,8 +157,21 @@ impl Clip {
 
     /// Every value that decides how it plays, as text, with a line for each key.
     pub fn values(&self) -> String {
-        let Self { name: _, keys, front_keys, is_side_on, release, duration, repeat, limb, strike } = self;
-        let mut text = format!("duration {duration}\nrelease {release}\nside_on {is_side_on}\n");
+        let Self {
+            name: _,
+            keys,
+            front_keys,
+            is_side_on,
+            moves_prop,
+            release,
+            duration,
+            repeat,
+            limb,
+            strike,
+        } = self;
+        let mut text = format!(
+            "duration {duration}\nrelease {release}\nside_on {is_side_on}\nmoves_prop {moves_prop}\n"
+        );
         if let Some(limb) = limb {
             let _ = writeln!(text, "limb {limb}");
         }
@@ -174,22 +189,28 @@ impl Clip {
         text
     }
 
-    /// The same clip for a figure with a prop in one hand. What one arm does alone goes to the free arm.
-    pub fn freeing(&self, busy: Hand) -> Option<Self> {
+    /// The same clip for a figure with a prop in one hand. What that arm would do alone goes to the free
+    /// arm, and it goes on carrying.
+    pub fn with_prop_in(&self, busy: Hand) -> Self {
         let moves = |side| self.keys.iter().any(|key| key.pose.moves_arm(side));
-        let needs_busy_arm = match self.limb {
+        let swaps = match self.limb {
             Some(limb) => limb.is_hand() && limb.side() == busy,
-            None => moves(busy) && !moves(busy.other()),
+            None => moves(busy) && !moves(busy.other()) && !self.moves_prop,
         };
-        if !needs_busy_arm {
-            return None;
+        let mut fitted = self.clone();
+        if swaps {
+            fitted.limb = self.limb.map(Limb::with_hands_swapped);
         }
-        let mut swapped = self.clone();
-        swapped.limb = self.limb.map(Limb::with_hands_swapped);
-        for key in swapped.keys.iter_mut().chain(&mut swapped.front_keys) {
-            key.pose.upper_arms.reverse();
-            key.pose.forearms.reverse();
+        for key in fitted.keys.iter_mut().chain(&mut fitted.front_keys) {
+            for angles in [&mut key.pose.upper_arms, &mut key.pose.forearms] {
+                if swaps {
+                    angles.reverse();
+                }
+                if !self.moves_prop {
+                    angles[busy as usize] = None;
+                }
+            }
         }
-        Some(swapped)
+        fitted
     }
 }

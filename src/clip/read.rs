@@ -22,6 +22,7 @@ const TOP_KEYS: &[&str] = &[
     "version",
     "clip_name",
     "side_on",
+    "moves_prop",
     "duration",
     "release",
     "repeat",
@@ -60,13 +61,14 @@ impl Clip {
         });
         let name = given("clip_name")
             .and_then(|it| it.value.as_str().or_else(|| reader.reject(it, "write text in quotes")));
-        let is_side_on = given("side_on")
-            .and_then(|it| it.value.as_bool().or_else(|| reader.reject(it, "write true or false")));
+        let [is_side_on, moves_prop] =
+            ["side_on", "moves_prop"].map(|key| given(key).and_then(|it| reader.flag(it)));
         Ok(Self {
             name: name.unwrap_or_default().into(),
             keys,
             front_keys,
             is_side_on: is_side_on.unwrap_or(false) || limb.is_some(),
+            moves_prop: moves_prop.unwrap_or(false),
             release,
             duration: duration.unwrap_or((last_time + release).min(MAX_SECONDS)),
             repeat: given("repeat").and_then(|it| reader.part(it, last_time)),
@@ -93,6 +95,10 @@ impl Reader<'_> {
         number.or_else(|| {
             self.reject(member, &format!("write {unit} from {} to {}", range.start(), range.end()))
         })
+    }
+
+    fn flag(&mut self, member: Member<'_>) -> Option<bool> {
+        member.value.as_bool().or_else(|| self.reject(member, "write true or false"))
     }
 
     fn word<K: Keyword>(&mut self, member: Member<'_>) -> Option<K> {

@@ -46,6 +46,7 @@ pub(super) fn clip() -> Value {
         "keys": with(keys.clone(), json!({"minItems": 1})),
         "front_keys": described(keys, "What a figure that faces forward plays instead"),
         "side_on": {"description": "Whether a figure that faces forward turns first", "type": "boolean"},
+        "moves_prop": {"description": "Whether it moves an arm that holds a prop", "type": "boolean"},
         "release": seconds("From the last key until the figure has its own pose back"),
         "duration": seconds("How long it plays for, unless the action says"),
         "repeat": stretch("The part that is played again to fill a longer time"),

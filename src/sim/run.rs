@@ -260,6 +260,12 @@ impl Run {
         self.tick == MAX_TICKS
     }
 
+    #[cfg(test)]
+    pub(super) fn shove(&mut self, id: &str, velocity: Vec2) {
+        let index = Actor::among(&self.actors, self.scene.find(id).unwrap()).unwrap();
+        self.actors[index].body.shove(velocity);
+    }
+
     pub(crate) fn keep_awake(&mut self) {
         self.world.keep_awake();
     }

@@ -9,7 +9,7 @@ use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
-const APART: f64 = 0.62;
+const APART: f64 = 0.78;
 const FARTHEST: f64 = 0.94;
 const REACH_TICKS: u32 = 26;
 /// Ticks that both hands are on the prop.

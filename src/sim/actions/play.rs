@@ -60,8 +60,8 @@ impl Play {
     /// Gets the figure up, turned and into place. Returns the clip once it can begin.
     fn prepare(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Option<Arc<Clip>>, Reason> {
         let written = self.request.clip.clip.as_ref().ok_or(Reason::Missing)?;
-        let freed = cx.body.held().and_then(|held| written.freeing(held.hand));
-        let clip = freed.map_or_else(|| written.clone(), Arc::new);
+        let clip =
+            cx.body.held().map_or_else(|| written.clone(), |held| Arc::new(written.with_prop_in(held.hand)));
         cx.controls.motion = Motion::Stand;
         let is_ready = match (self.object(), clip.limb.zip(self.playback(&clip).end_of_strike())) {
             (Some(object), Some((limb, seconds))) => {

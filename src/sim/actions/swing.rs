@@ -2,7 +2,7 @@
 
 use super::closing::{Closing, misfit};
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, vec2};
 use crate::rig::{ArmAngles, Facing, Pose, in_hand};
 use crate::scene::Reason;
 use crate::scene::action::Swing as Request;
@@ -65,11 +65,9 @@ impl Swing {
         }
         let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
         let rated = blows.into_iter().filter_map(|blow| {
-            // It stoops deeper only if it must.
-            Some((
-                misfit(blow.contact, feet, target)? + (blow.stoop - BLOW.stoop) * target.size().y * 4.0,
-                blow,
-            ))
+            // It swings at full stretch, and stoops deeper only if it must.
+            let (cramping, stooping) = (reach - blow.contact.x, (blow.stoop - BLOW.stoop) * target.size().y);
+            Some((misfit(blow.contact, feet, target)? + 2.5 * cramping + 4.0 * stooping, blow))
         });
         let (_, aimed) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
         self.aimed = Some(aimed);
@@ -137,10 +135,12 @@ fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
             let mut pose = standing.stooped(figure, Facing::Right, stoop * share);
             wound_up.toward(BLOW.arm, share).write(&mut pose, Facing::Right);
             let placed = in_hand(&pose, figure, Facing::Right, (grip, held.hand), object.scale, 0.0);
-            let mut contact = placed.apply(farthest.unwrap_or(grip.position));
-            contact.x -= BITE;
-            if contact.x > figure.arm() * 0.4 {
-                blows.push(Aimed { stoop, contact });
+            // What the head can't get to is hit with the grip.
+            for point in farthest.into_iter().chain([grip.position]) {
+                let contact = placed.apply(point) - vec2(BITE, 0.0);
+                if contact.x > figure.arm() * 0.4 {
+                    blows.push(Aimed { stoop, contact });
+                }
             }
         }
     }

@@ -39,6 +39,8 @@ pub(super) struct BasePose {
     pub style: Style,
     /// Whether it has jumped since the last tick.
     pub is_sudden: bool,
+    /// Whether it has blended its own turn.
+    pub is_plain: bool,
 }
 
 impl Layers {
@@ -92,7 +94,7 @@ impl Layers {
         }
 
         let sudden = pose;
-        if facing != self.facing || base.style != self.style {
+        if (facing != self.facing && !base.is_plain) || base.style != self.style {
             let ticks =
                 if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
             self.transition = Some(Transition::new(last, &sudden, facing, ticks));

@@ -8,7 +8,7 @@ use super::controls::{Leap, Motion};
 use super::gait::{Gait, Stride};
 use super::leaping::{CROUCH_TICKS, Leaping, Phase};
 use super::running::Running;
-use super::transition::{Follower, Knees, Style};
+use super::transition::{Follower, Knees, PlainTurn, Style};
 use super::walker::{Encounters, Walker};
 use crate::geometry::Vec2;
 use crate::rig::{Facing, Figure, Pose};
@@ -50,6 +50,8 @@ pub(super) struct Drive<'a> {
     pub motion: Motion,
     /// Pixels a second that a blow moves it across at.
     pub stagger: Option<f64>,
+    /// Whether it turns with a [`PlainTurn`], and its feet go wherever the gait puts them.
+    pub is_plain: bool,
 }
 
 #[derive(Clone)]
@@ -59,12 +61,13 @@ pub(super) struct Locomotion {
     pose: Pose,
     follower: Follower,
     knees: Knees,
+    plain_turn: Option<PlainTurn>,
     /// Pixels a second that it went at in the last tick.
     speed: f64,
     wary_ticks: u32,
 }
 
-hash_fields!(Locomotion { walker, mode, pose, follower, knees, speed, wary_ticks });
+hash_fields!(Locomotion { walker, mode, pose, follower, knees, plain_turn, speed, wary_ticks });
 
 impl Locomotion {
     pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
@@ -75,6 +78,7 @@ impl Locomotion {
             pose,
             follower: Follower::new(&pose, figure),
             knees: Knees::new(facing),
+            plain_turn: None,
             speed: 0.0,
             wary_ticks: 0,
         }
@@ -117,6 +121,10 @@ impl Locomotion {
         self.follower.is_behind() && self.may_turn()
     }
 
+    pub fn is_turning(&self) -> bool {
+        self.plain_turn.is_some()
+    }
+
     pub fn may_turn(&self) -> bool {
         matches!(self.mode, Mode::Walking(_))
     }
@@ -143,6 +151,9 @@ impl Locomotion {
             Mode::Leaping(_) => self.leap(world, drive),
             Mode::Climbing(_) => self.climb(world, drive),
         };
+        if drive.is_plain || self.plain_turn.is_some() {
+            return (self.turn_plainly(pose, drive), met);
+        }
         let moved = self.walker.feet - before;
         // A step in the ground is not part of the pace.
         let pace =
@@ -151,13 +162,28 @@ impl Locomotion {
         (self.knees.apply(self.pose, drive.figure, drive.facing), met)
     }
 
-    fn change_mode(&mut self, world: &World, Drive { figure, facing, motion, stagger }: Drive<'_>) {
+    fn turn_plainly(&mut self, pose: Pose, Drive { figure, facing, .. }: Drive<'_>) -> Pose {
+        if !self.knees.face(facing) {
+            self.knees = Knees::new(facing);
+            self.plain_turn = Some(PlainTurn::new(self.pose));
+        }
+        self.pose = self.plain_turn.as_mut().map_or(pose, |turn| turn.apply(pose));
+        self.plain_turn.take_if(|turn| turn.is_over());
+        self.follower = Follower::new(&self.pose, figure);
+        self.pose
+    }
+
+    fn change_mode(&mut self, world: &World, Drive { figure, facing, motion, stagger, .. }: Drive<'_>) {
         let (walker, pose) = (&self.walker, &self.pose);
         let ground_y = |x| walker.ground_y(world, figure, x);
         let running = || Mode::Running(Running::new(figure, pose, walker.feet, facing.sign(), ground_y));
         let walking = |is_airborne| Mode::Walking(Gait::resumed(figure, pose, facing, is_airborne));
         let is_grounded = walker.ground().is_some();
-        let is_ready = is_grounded && stagger.is_none() && !walker.is_landing() && self.knees.face(facing);
+        let is_ready = is_grounded
+            && stagger.is_none()
+            && !walker.is_landing()
+            && self.knees.face(facing)
+            && self.plain_turn.is_none();
         let wants_to_run = matches!(motion, Motion::Run { toward_x, .. } if toward_x != walker.feet.x)
             && self.wary_ticks == 0;
         self.mode = match (&self.mode, motion) {
@@ -194,7 +220,7 @@ impl Locomotion {
     fn go_on_foot(
         &mut self,
         world: &mut World,
-        Drive { figure, facing, motion, stagger }: Drive<'_>,
+        Drive { figure, facing, motion, stagger, .. }: Drive<'_>,
     ) -> (Pose, Encounters) {
         let (build, x) = (Build::of(figure), self.walker.feet.x);
         let may_run = matches!(self.mode, Mode::Running(_)) || self.walker.ground().is_none();

@@ -28,6 +28,31 @@ keywords! {
     }
 }
 
+/// The turn of a figure that has only walked, waited and spoken: a blend from the pose that it had. Its feet
+/// slide a little, but baselines of such scenes depend on every pose, so it must not change.
+#[derive(Clone, Copy)]
+pub(super) struct PlainTurn {
+    from: Pose,
+    ticks_left: u8,
+}
+
+hash_fields!(PlainTurn { from, ticks_left });
+
+impl PlainTurn {
+    pub fn new(from: Pose) -> Self {
+        Self { from, ticks_left: KNEE_TICKS }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ticks_left == 0
+    }
+
+    pub fn apply(&mut self, pose: Pose) -> Pose {
+        self.ticks_left -= 1;
+        Pose { hip: pose.hip, ..pose.blended(&self.from, f64::from(self.ticks_left) / f64::from(KNEE_TICKS)) }
+    }
+}
+
 /// Which way each knee bends, from 0 when it faces right to [`KNEE_TICKS`] when it faces left.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Knees {

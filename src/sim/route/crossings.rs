@@ -12,10 +12,12 @@ const ARC_PIECES: u8 = 10;
 /// In leg lengths: how far from the ends of a floor a figure takes off and lands.
 const EDGE_MARGIN: f64 = 0.15;
 /// In leg lengths: how far before the edge a leap begins, and how far into the other floor it ends.
-const OVER_A_GAP: [(f64, f64); 4] = [(0.15, 0.3), (0.6, 0.75), (0.15, 0.9), (1.0, 0.3)];
+const OVER_A_GAP: [(f64, f64); 4] = [(0.15, 0.3), (0.65, 0.7), (0.15, 0.9), (1.0, 0.3)];
 const DOWN_A_WALL: [(f64, f64); 6] =
     [(0.15, 0.85), (0.15, 1.4), (0.7, 0.85), (0.15, 0.45), (1.1, 1.1), (0.03, 0.85)];
 const UP_A_WALL: [(f64, f64); 4] = [(0.75, 0.35), (1.15, 0.35), (0.45, 0.2), (0.75, 0.8)];
+/// The heights of arc to try: a share of the natural one, and leg lengths more.
+const HEIGHTS: [(f64, f64); 5] = [(1.0, 0.0), (1.0, 0.4), (1.0, 0.9), (0.55, 0.0), (0.3, 0.0)];
 /// No leap goes across faster than this many times the speed of a run.
 const FASTEST_LEAP: f64 = 1.9;
 
@@ -98,13 +100,20 @@ impl Crossings<'_> {
         self.solids.let_through(&Silhouette::of(self.build), &crossing.path())
     }
 
-    /// The first arc between two points that is clear.
-    pub fn leap(&self, from: Vec2, to: Vec2, ledge: Option<Ledge>) -> Option<Crossing> {
-        let (leg, offset) = (self.build.leg, to - from);
+    /// The most natural arc that is clear, between any of these pairs of points.
+    pub fn leap(
+        &self,
+        ends: impl Iterator<Item = (Vec2, Vec2)> + Clone,
+        ledge: Option<Ledge>,
+    ) -> Option<Crossing> {
+        let leg = self.build.leg;
         let least = if ledge.is_some() { 0.06 } else { 0.2 };
-        let natural = (0.22 * offset.x.abs() - 0.25 * offset.y.abs()).max(least * leg);
-        let heights = [natural, natural + 0.4 * leg, natural + 0.9 * leg, natural * 0.55, natural * 0.3];
-        let leaps = heights.into_iter().map(|height| Leap { from, to, height, ledge });
+        let leaps = HEIGHTS.into_iter().flat_map(|(share, more)| {
+            ends.clone().map(move |(from, to)| {
+                let natural = (0.22 * (to.x - from.x).abs() - 0.25 * (to.y - from.y).abs()).max(least * leg);
+                Leap { from, to, height: natural * share + more * leg, ledge }
+            })
+        });
         let possible = leaps.filter(|leap| leap.velocity().x.abs() <= FASTEST_LEAP * self.build.run_speed());
         possible.map(Crossing::Leap).find(|crossing| self.is_clear(crossing))
     }
@@ -115,10 +124,11 @@ impl Crossings<'_> {
         let (corner, near) = (edge.corner(), edge.facing_point(onto));
         let is_gap = (near.x - corner.x) * out > 0.5 * leg;
         let forms: &[_] = if is_gap { &OVER_A_GAP } else { &DOWN_A_WALL };
-        forms.iter().find_map(|(before, into)| {
+        let ends = forms.iter().map(|(before, into)| {
             let from = edge.floor.within(corner.x - out * before * leg, EDGE_MARGIN.min(*before) * leg);
-            self.leap(from, onto.within(near.x + out * into * leg, EDGE_MARGIN * leg), None)
-        })
+            (from, onto.within(near.x + out * into * leg, EDGE_MARGIN * leg))
+        });
+        self.leap(ends, None)
     }
 
     /// From a lower floor, up over an edge.
@@ -131,10 +141,11 @@ impl Crossings<'_> {
     fn hop(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
         let (leg, out, corner) = (self.build.leg, edge.outward.sign(), edge.corner());
         let farther = (edge.facing_point(from).x + out * 0.6 * leg - corner.x) * out / leg;
-        UP_A_WALL.into_iter().chain([(farther, 0.35)]).find_map(|(before, into)| {
+        let ends = UP_A_WALL.into_iter().chain([(farther, 0.35)]).map(|(before, into)| {
             let start = from.within(corner.x + out * before * leg, EDGE_MARGIN * leg);
-            self.leap(start, edge.floor.within(corner.x - out * into * leg, EDGE_MARGIN * leg), None)
-        })
+            (start, edge.floor.within(corner.x - out * into * leg, EDGE_MARGIN * leg))
+        });
+        self.leap(ends, None)
     }
 
     fn climb(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
@@ -149,9 +160,8 @@ impl Crossings<'_> {
         }
         let hanging_x = if (start.x - beside_x) * out < 0.0 { start.x } else { beside_x };
         let hanging = vec2(hanging_x, corner.y + (rise - 0.2 * build.leg).min(build.standing_reach() * 0.95));
-        [0.0, 0.5].into_iter().find_map(|before| {
-            let start = from.within(start.x + out * before * build.leg, EDGE_MARGIN * build.leg);
-            self.leap(start, hanging, Some(ledge))
-        })
+        let starts =
+            [0.0, 0.5].map(|before| from.within(start.x + out * before * build.leg, EDGE_MARGIN * build.leg));
+        self.leap(starts.into_iter().map(|start| (start, hanging)), Some(ledge))
     }
 }

@@ -146,7 +146,7 @@ impl Planner {
         if (to.x - from.x).abs() > LONGEST_JUMP * range || from.y - to.y > range {
             return Err(Reason::OutOfReach);
         }
-        match map.crossings().leap(from, to, None) {
+        match map.crossings().leap([(from, to)].into_iter(), None) {
             Some(Crossing::Leap(leap)) => Ok(leap),
             _ => Err(Reason::Obstacle),
         }

@@ -14,12 +14,6 @@ use super::*;
 
 const LAST_TICK: u32 = 7200;
 
-fn seeds() -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("STICKSTAGE_SEEDS") else { return 0..40 };
-    let (first, end) = range.split_once("..").expect("seeds are given as 0..5000");
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
 fn check(seed: u64) -> Watch {
     let (scene, mut rng) = (Generated::new(seed), Rng::with_seed(seed));
     let mut run = start(&scene.objects, &scene.rules);
@@ -50,7 +44,7 @@ fn check(seed: u64) -> Watch {
 
 #[test]
 fn every_invariant_holds_in_generated_scenes() {
-    let watches: Vec<_> = seeds().into_par_iter().map(|seed| (seed, check(seed))).collect();
+    let watches: Vec<_> = seeds(40).into_par_iter().map(|seed| (seed, check(seed))).collect();
     let mut counts = BTreeMap::<_, u32>::new();
     for (seed, watch) in watches {
         for (invariant, detail) in watch.breaches {

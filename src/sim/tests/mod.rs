@@ -1,5 +1,6 @@
 //! Whole runs of small scenes.
 
+mod acting;
 mod determinism;
 mod directing;
 mod faults;
@@ -7,18 +8,28 @@ mod generated;
 mod generator;
 mod handling;
 mod invariants;
+mod levels;
+mod motion;
 mod movement;
 mod ragdolls;
+mod routes;
 mod rules;
 
 use serde_json::{Value, json};
 
 use super::figure::Posture;
-use super::{Actor, Event, Player, Run, Until, take};
+use super::{Actor, Event, Player, Run, Status, Until, take};
 use crate::document::Document;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
 use crate::scene::{Assets, Scene};
+
+/// The range in `STICKSTAGE_SEEDS`, or else the first `count`.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("STICKSTAGE_SEEDS") else { return 0..count };
+    let (first, end) = range.split_once("..").expect("seeds are given as 0..5000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
 
 fn at(x: f64, y: f64) -> Value {
     json!({"x": x, "y": y})

@@ -1,0 +1,114 @@
+//! What an action or a blow can do to a body.
+
+use super::{Base, Body, Stagger, Surroundings};
+use crate::geometry::{Vec2, vec2, wrap_degrees};
+use crate::prop::Hand;
+use crate::rig::{Bone, Facing};
+use crate::scene::Posture;
+use crate::scene::time::TICK;
+use crate::sim::event::EventKind;
+use crate::sim::figure::arms::{Arms, Bearer, Held};
+use crate::sim::figure::controls::{Controls, Offer};
+use crate::sim::physics::World;
+use crate::sim::props::Carrier;
+
+/// Ticks that a figure staggers back for after a blow. Going limp in that time sends it flying.
+const STAGGER_TICKS: u32 = 10;
+/// Pixels a second. A wrist only seems faster in the tick of a turn, which mirrors the arm.
+const FASTEST_HAND: f64 = 3000.0;
+
+impl Body {
+    /// Turns to a place, unless it is side-on already and the place is right under it.
+    pub(in crate::sim) fn face(&mut self, x: f64) {
+        let apart = x - self.feet().x;
+        if apart.abs() > 1.0 || self.facing == Facing::Forward {
+            self.facing = Facing::along(apart);
+        }
+    }
+
+    /// Holds a prop out to it for one tick. Returns whether it is reaching for that giver's prop.
+    pub(in crate::sim) fn offer(&mut self, offer: Offer) -> bool {
+        let is_first = |giver: Option<usize>| giver.is_none_or(|giver| giver == offer.giver);
+        let is_open = self.is_unoccupied() && is_first(self.giver) && is_first(self.offer.map(|it| it.giver));
+        if is_open {
+            self.offer = Some(offer);
+            self.move_smoothly();
+        }
+        is_open
+    }
+
+    /// From now on, it turns on planted feet and never snatches a limb.
+    pub(in crate::sim) fn move_smoothly(&mut self) {
+        self.is_plain = false;
+    }
+
+    pub(in crate::sim) fn aim_at(&mut self, target: Option<Vec2>) {
+        self.layers.arms.aim_at(target);
+    }
+
+    pub(in crate::sim) fn shove(&mut self, velocity: Vec2) {
+        if self.posture() == Posture::Animated {
+            self.stagger = Some(Stagger { velocity, ticks_left: STAGGER_TICKS });
+        }
+    }
+
+    /// Puts a prop in its hand before the run starts.
+    pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
+        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        self.layers.arms = Arms::holding(held);
+        self.move_smoothly();
+        self.compose(self.pose, &Controls::default(), around);
+        self.previous = self.pose;
+    }
+
+    /// Takes a prop from where it lies.
+    pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
+        let from = around.props.transform(held.prop, around.world);
+        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        self.layers.take(held, from, &self.pose, bearer);
+        self.offer = None;
+        around.log.add(EventKind::Equipped, self.object, Some(held.prop));
+    }
+
+    /// Lets go of a prop that another figure takes in this tick.
+    pub(in crate::sim) fn hand_over(&mut self, around: &mut Surroundings<'_>) {
+        let Some(held) = self.layers.arms.held else { return };
+        self.layers.arms.let_go();
+        around.log.add(EventKind::Released, self.object, Some(held.prop));
+    }
+
+    /// Lets go of whatever is held, which keeps the hand's motion.
+    pub(in crate::sim) fn release(&mut self, around: &mut Surroundings<'_>) {
+        let Some(held) = self.layers.arms.held else { return };
+        self.layers.arms.let_go();
+        around.props.release(held.prop, self.chest(), around.world);
+        let (velocity, spin) = self.hand_motion(held.hand);
+        around.props.launch(held.prop, velocity, spin, around.world);
+        around.log.add(EventKind::Released, self.object, Some(held.prop));
+    }
+
+    /// A point that is on the figure's own side of every wall, even when it stoops.
+    pub(in crate::sim) fn chest(&self) -> Vec2 {
+        match &self.base {
+            Base::Animated(legs) => vec2(legs.walker.feet.x, self.pose.hip.lerp(self.shoulder(), 0.5).y),
+            _ => self.pose.hip,
+        }
+    }
+
+    /// A hand's velocity, and its forearm's spin in degrees a second.
+    fn hand_motion(&self, hand: Hand) -> (Vec2, f64) {
+        let [before, now] = [&self.previous, &self.pose];
+        let turn = wrap_degrees(now[Bone::Forearm(hand)].degrees() - before[Bone::Forearm(hand)].degrees());
+        let velocity = (now.wrist(&self.figure, hand) - before.wrist(&self.figure, hand)) / TICK;
+        if velocity.length() > FASTEST_HAND { (Vec2::ZERO, 0.0) } else { (velocity, turn / TICK) }
+    }
+
+    /// A figure that is stopped halfway up goes limp again, in the pose that it had reached.
+    pub(in crate::sim) fn abandon_recovery(&mut self, world: &mut World) {
+        if matches!(self.base, Base::Recovering(..)) {
+            self.previous = self.pose;
+            self.go_limp(world);
+        }
+    }
+}

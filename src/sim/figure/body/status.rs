@@ -1,0 +1,182 @@
+//! What can be asked about a body.
+
+use super::{Base, Body};
+use crate::geometry::{Rect, Vec2, vec2};
+use crate::prop::Hand;
+use crate::rig::{Bone, Pose};
+use crate::scene::Posture;
+use crate::sim::figure::arms::Held;
+use crate::sim::figure::locomotion::Locomotion;
+use crate::sim::figure::transition::Style;
+
+impl Body {
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// The pose of the tick before.
+    pub(in crate::sim) fn previous_pose(&self) -> &Pose {
+        &self.previous
+    }
+
+    pub fn held(&self) -> Option<Held> {
+        self.layers.arms.held
+    }
+
+    pub fn posture(&self) -> Posture {
+        match self.base {
+            Base::Animated(_) => Posture::Animated,
+            Base::Ragdoll(_) => Posture::Ragdoll,
+            Base::Recovering(..) => Posture::Recovering,
+            Base::Gone(posture) => posture,
+        }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.pose.bounds(&self.figure, |_| true)
+    }
+
+    pub fn shoulder(&self) -> Vec2 {
+        self.pose.shoulder(&self.figure)
+    }
+
+    /// Where it stands. Off its feet, that is under its hip and level with its lowest part.
+    pub fn feet(&self) -> Vec2 {
+        match &self.base {
+            Base::Animated(legs) => legs.walker.feet,
+            _ => vec2(self.pose.hip.x, self.bounds().max.y),
+        }
+    }
+
+    /// How far its torso is from upright, in degrees clockwise, when it is off its feet.
+    pub fn lean_deg(&self) -> f64 {
+        if self.posture() == Posture::Animated {
+            0.0
+        } else {
+            self.pose[Bone::Torso].perpendicular().degrees()
+        }
+    }
+
+    pub(super) fn legs(&self) -> Option<&Locomotion> {
+        match &self.base {
+            Base::Animated(legs) | Base::Recovering(legs, _) => Some(legs),
+            Base::Ragdoll(_) | Base::Gone(_) => None,
+        }
+    }
+
+    /// The object that it stands on.
+    pub fn ground(&self) -> Option<usize> {
+        self.legs()?.walker.ground()
+    }
+
+    pub fn is_airborne(&self) -> bool {
+        self.legs().is_some_and(|legs| legs.walker.ground().is_none())
+    }
+
+    pub fn is_landing(&self) -> bool {
+        self.legs().is_some_and(Locomotion::is_landing)
+    }
+
+    /// Where a leap or a climb that is under way will end.
+    pub fn bound_for(&self) -> Option<Vec2> {
+        self.legs()?.bound_for()
+    }
+
+    /// Whether a leap has begun, and could still be called off.
+    pub fn is_crouching(&self) -> bool {
+        self.legs().is_some_and(Locomotion::is_crouching)
+    }
+
+    pub fn is_climbing(&self) -> bool {
+        matches!(self.style(), Style::Gripping | Style::Rising)
+    }
+
+    pub(super) fn style(&self) -> Style {
+        self.legs().map_or(Style::Walking, Locomotion::style)
+    }
+
+    /// Whether it is up and on the ground, and is not being moved by a blow.
+    pub fn has_footing(&self) -> bool {
+        matches!(self.base, Base::Animated(_)) && !self.is_airborne() && !self.is_staggering()
+    }
+
+    /// Whether it has its footing and is done with any run, leap or climb, so that it could turn.
+    pub fn is_standing(&self) -> bool {
+        self.has_footing() && self.may_turn()
+    }
+
+    /// Not in a run, a leap or a climb, nor while its knees are bent for something else.
+    pub(super) fn may_turn(&self) -> bool {
+        self.legs().is_some_and(Locomotion::may_turn) && !self.is_held_up() && !self.layers.is_stooping()
+    }
+
+    /// Whether a clip has its legs, or is still giving them back, so that it can't set off.
+    pub fn is_held_up(&self) -> bool {
+        self.layers.gestures.moves_legs()
+    }
+
+    /// Whether it stands, and its own action asks nothing of its body.
+    pub fn is_unoccupied(&self) -> bool {
+        self.is_unoccupied && self.has_footing() && (self.may_turn() || self.giver.is_some())
+    }
+
+    /// Whether it stands still, with nothing to do and nothing to aim at.
+    pub fn is_at_ease(&self) -> bool {
+        self.is_unoccupied()
+            && self.giver.is_none()
+            && !self.layers.arms.is_aiming()
+            && self.layers.is_settled()
+    }
+
+    pub fn is_hand_free(&self, hand: Hand) -> bool {
+        self.layers.arms.is_free(hand)
+    }
+
+    pub fn is_turning(&self) -> bool {
+        self.layers.is_turning()
+            || self.layers.facing != self.facing
+            || self.legs().is_some_and(Locomotion::is_turning)
+    }
+
+    /// Pixels before a take-off at which it has to begin its crouch.
+    pub fn run_up(&self) -> f64 {
+        self.legs().map_or(0.0, Locomotion::run_up)
+    }
+
+    /// Where its eyes go, from -1 to 1 on each axis.
+    pub fn look(&self) -> Vec2 {
+        self.layers.gestures.look()
+    }
+
+    pub fn has_fallen_out(&self) -> bool {
+        matches!(self.base, Base::Gone(_))
+    }
+
+    pub fn is_staggering(&self) -> bool {
+        self.stagger.is_some()
+    }
+
+    /// Whether it has been asked to get up, and there is no room to.
+    pub fn is_trapped(&self) -> bool {
+        self.is_trapped
+    }
+
+    pub fn are_arms_settled(&self) -> bool {
+        self.layers.arms.is_settled()
+    }
+
+    pub fn is_still(&self) -> bool {
+        match &self.base {
+            Base::Animated(legs) => legs.is_still() && self.layers.is_settled() && self.stagger.is_none(),
+            Base::Ragdoll(ragdoll) => ragdoll.is_at_rest(),
+            Base::Recovering(..) => false,
+            Base::Gone(_) => true,
+        }
+    }
+
+    /// How far apart the two sides of its worst joint are, in pixels.
+    #[cfg(test)]
+    pub(in crate::sim) fn joint_gap(&self, world: &crate::sim::physics::World) -> f64 {
+        if let Base::Ragdoll(ragdoll) = &self.base { ragdoll.joint_gap(world, &self.figure) } else { 0.0 }
+    }
+}
