@@ -125,6 +125,11 @@ def ragdolls() -> Iterator[Job]:
     yield Job("50 figures walk, ragdoll and recover, 10 s", ours, "real time", 10.0)
 
 
+def routes() -> Iterator[Job]:
+    ours = Command([BINARY, "simulate", inputs("routes", "routes.scene", 1000), "--pause-at", "10"])
+    yield Job("50 figures find routes over 1,000 platforms, 10 s", ours, "real time", 10.0)
+
+
 def recording() -> Iterator[Job]:
     restless = HERE / "restless.scene"
     for title, scene, length in [("a sample", ROOT / "scenes" / "follow_the_leader.scene", 10), ("a scene that never rests", restless, 10), ("the same", restless, 100)]:
@@ -142,6 +147,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "icons": icons,
     "crates": crates,
     "ragdolls": ragdolls,
+    "routes": routes,
     "recording": recording,
 }
 

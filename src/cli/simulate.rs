@@ -241,8 +241,8 @@ fn check_outputs(args: &Args, recording: Option<&Recording>) -> Result<(), Probl
         if recording.is_some_and(|recording| recording.has_frame(path)) {
             return refuse("a frame of the recording goes there; give another path");
         }
-        let is_misnamed =
-            has_extension(path, &["prop", "scene", "stk", "take"]) && !has_extension(path, &[extension]);
+        let is_misnamed = has_extension(path, &["prop", "scene", "stk", "clip", "take"])
+            && !has_extension(path, &[extension]);
         if is_misnamed && !args.force {
             return refuse(&format!(
                 "this names another kind of asset; give a .{extension} file, or use --force"

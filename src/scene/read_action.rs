@@ -31,7 +31,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn action_kind(&mut self, object: Object<'_>) -> Option<ActionKind> {
-        self.required(object, "type").and_then(|member| self.word(member))
+        let member = self.required(object, "type")?;
+        match member.value.as_keyword::<BundledClip>() {
+            Some(clip) => self.unknown(member, format!("write \"type\": \"play\", \"clip\": \"{clip}\"")),
+            None => self.word(member),
+        }
     }
 
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {

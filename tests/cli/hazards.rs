@@ -54,6 +54,8 @@ const WRITERS: &[Writer] = &[
     writer("preview a.prop --size 64 -o {}", "out.png", Named),
     writer("preview a.prop --size 64 --sheet {}", "out.png", Named),
     writer("preview a.prop --size 32 --animate -o {}", "out.gif", Named),
+    writer("preview wave --size 32 -o {}", "out.png", Named),
+    writer("preview nod --size 32 -o {}", "out.gif", Named),
     writer("simulate a.scene --trace {}", "out.jsonl", Named),
     writer("simulate a.scene --save-take {}", "out.take", Named),
     writer("simulate a.scene --save-scene {}", "out.scene", Named),

@@ -56,7 +56,8 @@ fn every_sample_fits_its_schema_and_slips_do_not() {
     let sandbox = Sandbox::with(&["props", "scenes", "themes"]);
     let slips = [
         ("prop", "props", ".prop", ["\"role\": \"grip\"", "\"role\": \"girp\""]),
-        ("scene", "scenes", ".scene", ["\"target\"", "\"goal\""]),
+        ("scene", "scenes", ".scene", ["\"position\"", "\"place\""]),
+        ("clip", "scenes/clips", ".clip", ["\"time\"", "\"at\""]),
         ("figure", "scenes/cast", ".stk", ["\"torso\": ", "\"torso\": -"]),
         ("theme", "themes", ".json", ["\"#", "\"#x"]),
         ("edits", "scenes", ".edits.json", ["\"actor\"", "\"who\""]),

@@ -4,6 +4,7 @@
 mod anchors;
 mod bad_input;
 mod changed;
+mod clips;
 mod colliders;
 mod config;
 mod diff;

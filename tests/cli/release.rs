@@ -33,6 +33,10 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
                 assert_holds(now, stored, &format!("{place}/{index}"));
             }
         }
+        // The advice for an unknown word depends on which words there are.
+        (Value::String(now), Value::String(stored)) if stored.contains("is not known, and is skipped;") => {
+            assert_eq!(now.split(';').next(), stored.split(';').next(), "{place}");
+        }
         _ => assert_eq!(now, stored, "{place}"),
     }
 }
@@ -91,7 +95,7 @@ fn its_baselines_pass_and_still_catch_a_change() {
     let timeline = "baselines/scenes/chat.scene.timeline.txt";
     let stored = sandbox.text(timeline);
     sandbox.run("snapshot --update").exits(0);
-    assert!(sandbox.text(timeline).contains("made by stickstage: simulation 2, renderer 1"));
+    assert!(sandbox.text(timeline).contains("made by stickstage: simulation 3, renderer 1"));
     assert!(!sandbox.run("snapshot").exits(0).stdout.contains("unrecorded"));
     sandbox.write(timeline, stored);
     sandbox.write(

@@ -94,18 +94,21 @@ impl Layers {
         }
 
         let sudden = pose;
+        let ticks_were_left = self.transition.map_or(0, |transition| transition.ticks_left());
         if (facing != self.facing && !base.is_plain) || base.style != self.style {
             let ticks =
                 if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
             self.transition = Some(Transition::new(last, &sudden, facing, ticks));
         } else if base.is_sudden && !self.was_sudden && (scripted.is_none() || self.transition.is_none()) {
-            let ticks = self.transition.map_or(0, |it| it.ticks_left()).max(CATCH_UP_TICKS);
+            let ticks = ticks_were_left.max(CATCH_UP_TICKS);
             self.transition =
                 Some(Transition::new(last, &sudden, facing, ticks).without(scripted.map(|arm| arm.hand)));
         }
         self.was_sudden = base.is_sudden;
-        if facing.sign() != self.facing.sign() {
-            self.flip = self.prop.map(|from| Flip::new(from, TURN_TICKS));
+        // A flip ends with the transition, even if that has begun again.
+        let ticks_left = self.transition.map_or(0, |transition| transition.ticks_left());
+        if facing.sign() != self.facing.sign() || (self.flip.is_some() && ticks_left > ticks_were_left) {
+            self.flip = self.prop.map(|from| Flip::new(from, ticks_left));
         }
         (self.facing, self.style) = (facing, base.style);
         if let Some(transition) = &mut self.transition {

@@ -225,8 +225,9 @@ pub(super) struct Flip {
 hash_fields!(Flip { from, countdown });
 
 impl Flip {
-    /// With an odd number of `ticks`, the prop is never exactly edge-on.
     pub fn new(from: Transform, ticks: u32) -> Self {
+        // With an odd number of ticks, the prop is never exactly edge-on.
+        let ticks = if ticks.is_multiple_of(2) { ticks + 1 } else { ticks };
         Self { from, countdown: Countdown { ticks_left: ticks, ticks } }
     }
 

@@ -179,9 +179,16 @@ fn a_prop_changes_hands_without_a_jump() {
             |run: &Run| run.transform(held.prop).apply(run.props.anchors(held.prop)[held.grip].position);
         while !run.is_idle() {
             let (grip_before, before) = (grip(&run), run.transform(held.prop));
+            let hands = |actor: &Actor| {
+                [Hand::Left, Hand::Right].map(|hand| actor.body.pose().wrist(&actor.body.figure, hand))
+            };
+            let receiver = run.actor(run.scene().find("b").unwrap()).unwrap();
+            let hands_apart =
+                hands(receiver).map(|wrist| wrist.distance(grip_before)).into_iter().fold(f64::MAX, f64::min);
             let happened = run.step();
             let is_handover = !ticks_of(&happened, "equipped").is_empty();
-            assert!(grip(&run).distance(grip_before) < if is_handover { 10.0 } else { 45.0 }, "seed {seed}");
+            assert!(grip(&run).distance(grip_before) < 45.0, "seed {seed}");
+            assert!(!is_handover || hands_apart < 3.0, "seed {seed}: {hands_apart}");
             assert!(run.transform(held.prop).x_axis.distance(before.x_axis) < 0.45, "seed {seed}");
             events.extend(happened);
         }

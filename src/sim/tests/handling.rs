@@ -77,7 +77,10 @@ fn the_grip_is_on_the_wrist_on_every_tick_in_both_facings() {
                 placed.apply(prop.anchors[held.grip].position).distance(run.wrist(held.hand)) < 0.01,
                 "{name}"
             );
-            assert_eq!(placed.handedness() < 0.0, run.a().body.facing == Facing::Left);
+            assert!(
+                run.a().body.is_turning()
+                    || (placed.handedness() < 0.0) == (run.a().body.facing == Facing::Left)
+            );
             facings.push(run.a().body.facing);
         }
         assert!(

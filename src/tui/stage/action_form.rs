@@ -60,10 +60,13 @@ fn set_text(object: &mut Value, key: &str, text: &str) {
 }
 
 impl ActionForm {
-    /// A flag only matters in a rule.
+    /// A flag only matters in a rule. A bare walk or swing needs no form.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
-        self.kind.parameters().iter().filter(|parameter| match parameter.kind {
-            _ if is_picked(parameter) => false,
+        let mut optional = self.kind.parameters().iter().filter(|parameter| !parameter.is_required);
+        let is_bare = matches!(self.kind, ActionKind::WalkTo | ActionKind::Swing)
+            && optional.all(|parameter| self.action[parameter.key].is_null());
+        self.kind.parameters().iter().filter(move |parameter| match parameter.kind {
+            _ if is_bare || is_picked(parameter) => false,
             _ if parameter.is_alternative => !self.action[parameter.key].is_null(),
             ParameterKind::Flag => self.is_for_rule,
             _ => true,

@@ -16,7 +16,7 @@ use crate::editor::{Outcome, Refused, refuse};
 use crate::library::Kind;
 use crate::project::{self, Configs};
 use crate::scene::edits::{Op, QueueOp};
-use crate::scene::{ActionKind, ParameterKind, time};
+use crate::scene::{ActionKind, Pace, ParameterKind, time};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
@@ -64,9 +64,15 @@ impl StageScreen {
 
     pub(super) fn choose_action(&mut self, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
         self.check(destination)?;
-        cx.ask(ActionKind::ALL.iter().fold(Menu::new("Action", ""), |menu, &kind| {
-            menu.item(kind.shortcut(), kind.label(), move |screen: &mut Self, cx| {
-                screen.fill_in(json!({"type": kind}), destination, cx)
+        let mut choices: Vec<_> = ActionKind::ALL
+            .iter()
+            .map(|kind| (kind.shortcut(), kind.label(), json!({"type": kind})))
+            .collect();
+        choices.push(('W', "Run to", json!({"type": ActionKind::WalkTo, "pace": Pace::Run})));
+        choices.push(('G', "Swing it at something", json!({"type": ActionKind::Swing, "object_id": ""})));
+        cx.ask(choices.into_iter().fold(Menu::new("Action", ""), |menu, (shortcut, label, action)| {
+            menu.item(shortcut, label, move |screen: &mut Self, cx| {
+                screen.fill_in(action.clone(), destination, cx)
             })
         }))
     }

@@ -1,5 +1,6 @@
 //! The interface, driven by keys and clicks on a screen in memory.
 
+mod acting;
 mod browser;
 mod building;
 mod direction;
