@@ -26,7 +26,7 @@ pub(crate) use canvas::{Canvas, fit};
 pub(crate) use clip::ClipPreview;
 pub(crate) use figure::Stickman;
 pub use image::Image;
-pub(crate) use overlay::{Waypoint, waypoint_color, waypoints};
+pub(crate) use overlay::{Waypoint, routes, waypoint_color, waypoints};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};

@@ -54,34 +54,46 @@ pub(crate) fn waypoint_color(waypoint: &Waypoint, theme: &Theme) -> Color {
     }
 }
 
-pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Theme) {
+fn dashed(canvas: &mut Canvas, points: Vec<Vec2>, view: &Transform, color: Color, theme: &Theme) {
     let line = &theme.overlays.style_defaults;
-    let mut dashed = |points: Vec<Vec2>, color| {
-        canvas.dashed(
-            &Geometry::Line(points),
-            view,
-            Stroke { color, width: line.line_width },
-            [line.dash_length, line.dash_gap],
-        );
-    };
+    let stroke = Stroke { color, width: line.line_width };
+    canvas.dashed(&Geometry::Line(points), view, stroke, [line.dash_length, line.dash_gap]);
+}
+
+pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Theme) {
     for actor in run.actors() {
         if let Some(ground) =
             run.ground_below(&actor.body).filter(|ground| ground.y > actor.body.feet().y + 1.0)
         {
-            dashed(vec![actor.body.feet(), ground], theme.global.muted_text_color.faded(0.7));
+            dashed(
+                canvas,
+                vec![actor.body.feet(), ground],
+                view,
+                theme.global.muted_text_color.faded(0.7),
+                theme,
+            );
         }
-        let journeys = run.journeys(actor);
-        for waypoint in waypoints(run, actor) {
-            let is_routed = matches!(*actor.queue.entries()[waypoint.index].step.action, Action::GoTo(_));
-            if !is_routed {
-                dashed(vec![waypoint.from, waypoint.at], waypoint_color(&waypoint, theme));
-            } else if journeys.iter().any(|journey| journey.index == waypoint.index && journey.path.is_none())
-            {
-                dashed(vec![waypoint.from, waypoint.at], theme.stage.missing_color);
+        let is_straight = |waypoint: &Waypoint| {
+            !matches!(*actor.queue.entries()[waypoint.index].step.action, Action::GoTo(_))
+        };
+        for waypoint in waypoints(run, actor).into_iter().filter(is_straight) {
+            dashed(canvas, vec![waypoint.from, waypoint.at], view, waypoint_color(&waypoint, theme), theme);
+        }
+    }
+    routes(canvas, run, view, theme);
+}
+
+/// The route of each `go_to` that is still to end. A goal that has none gets a straight line in another colour.
+pub(crate) fn routes(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Theme) {
+    for actor in run.actors() {
+        for journey in run.journeys(actor) {
+            let (points, color) = match journey.path {
+                Some(path) => (path, theme.mode_colors.direct),
+                None => (vec![journey.from, journey.to], theme.stage.missing_color),
+            };
+            if points.len() > 1 {
+                dashed(canvas, points, view, color, theme);
             }
-        }
-        for path in journeys.into_iter().filter_map(|journey| journey.path).filter(|path| path.len() > 1) {
-            dashed(path, theme.mode_colors.direct);
         }
     }
 }

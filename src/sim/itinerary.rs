@@ -12,6 +12,8 @@ use crate::scene::action::{Equip, Give, GoTo, Jump, Swing};
 pub(crate) struct Journey {
     /// Its place in the queue.
     pub index: usize,
+    pub from: Vec2,
+    pub to: Vec2,
     /// Where the feet go. `None` if there is no route.
     pub path: Option<Vec<Vec2>>,
 }
@@ -46,10 +48,11 @@ impl Run {
             match goal {
                 Some(goal) if matches!(action, Action::GoTo(_)) => {
                     let path = self.planner.path(request, from, &goal);
-                    from = path.iter().flatten().copied().last().unwrap_or(from);
-                    journeys.push(Journey { index, path });
+                    let end = path.iter().flatten().copied().last().unwrap_or(from);
+                    journeys.push(Journey { index, from, to: goal.base(), path });
+                    from = end;
                 }
-                Some(goal) => from = goal.base(),
+                Some(goal) => from = self.planner.ground_at(request, goal.base()),
                 None => {}
             }
         }

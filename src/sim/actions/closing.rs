@@ -11,6 +11,10 @@ use crate::sim::hash::hash_fields;
 const CLOSE_ENOUGH: f64 = 6.0;
 /// In its own heights: how much farther than the chosen distance a thing may get before it is chased again.
 const GETAWAY: f64 = 0.4;
+/// Ticks that it backs away for at most, since the other may be following.
+const BACKING_TICKS: u32 = 60;
+/// Pixels a tick. What moves faster can't be kept up with during a blow, so it is chased until it slows.
+const FASTEST_TARGET: f64 = 3.6;
 /// Times that it sets out again before it gives up.
 const MAX_CHASES: u32 = 20;
 /// Ticks that it shuffles for at most.
@@ -21,13 +25,15 @@ pub(super) struct Closing {
     traveller: Traveller,
     is_near: bool,
     chases: u32,
+    /// Where the object was a tick ago.
+    last_x: Option<f64>,
     /// Ticks that it has been near for.
     ticks_near: u32,
     /// Where its feet were when it last asked for a step.
     stepped_from: Option<f64>,
 }
 
-hash_fields!(Closing { traveller, is_near, chases, ticks_near, stepped_from });
+hash_fields!(Closing { traveller, is_near, chases, last_x, ticks_near, stepped_from });
 
 impl Closing {
     /// One tick of getting to within about `distance` of an object. Returns whether it stands there.
@@ -38,10 +44,12 @@ impl Closing {
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
         let (bounds, feet) = (cx.bounds_of(object), cx.body.feet());
+        let last_x = self.last_x.replace(bounds.center().x);
+        let is_too_fast = last_x.is_some_and(|x| (x - bounds.center().x).abs() > FASTEST_TARGET);
         let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
         if self.is_near && (apart > distance + GETAWAY * cx.body.figure.height() || !cx.body.has_footing()) {
             self.is_near = false;
-            self.chases += 1;
+            self.chases += u32::from(!is_too_fast);
             self.traveller.forget_route();
         }
         if self.chases > MAX_CHASES {
@@ -57,8 +65,11 @@ impl Closing {
                 Travel::Arrived => (self.is_near, self.ticks_near, self.stepped_from) = (true, 0, None),
             }
         }
-        self.ticks_near += 1;
         cx.controls.motion = Motion::Stand;
+        if is_too_fast {
+            return Ok(false);
+        }
+        self.ticks_near += 1;
         if cx.body.is_standing() {
             cx.body.face(bounds.center().x);
         }
@@ -74,6 +85,8 @@ impl Closing {
         });
         let is_stopped =
             self.stepped_from.take().is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.is_held_up();
+        let is_backing = (x - feet.x) * cx.body.facing.sign() < 0.0;
+        let is_stopped = is_stopped || (is_backing && self.ticks_near > BACKING_TICKS);
         let left = (x - feet.x).abs();
         if left > 1.0 && has_ground && !is_stopped {
             cx.controls.motion = Motion::Step { toward_x: x };

@@ -46,7 +46,8 @@ impl Give {
     fn come_up(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
         let (x, distance) = (receiver.feet().x, APART * (cx.body.figure.arm() + receiver.figure.arm()));
-        if !self.closing.come_near(self.receiver, distance, cx)? {
+        let is_busy = !receiver.is_unoccupied();
+        if !self.closing.come_near(self.receiver, distance, cx)? || is_busy {
             return Ok(false);
         }
         Ok(self.closing.step_to(x - cx.body.facing.sign() * distance, cx) && !cx.body.is_turning())

@@ -2,11 +2,12 @@
 
 use super::approach::Headway;
 use super::context::ActionContext;
-use crate::geometry::{Rect, Transform, Vec2};
+use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::rig::Facing;
 use crate::scene::{Pace, Reason};
 use crate::sim::figure::{Build, Motion, STEADY};
 use crate::sim::hash::hash_fields;
+use crate::sim::physics::GRAVITY;
 use crate::sim::route::{Crossing, Goal, Obstacles, Route};
 
 /// Ticks between looks at the goal and the props. All figures look in the same ticks, and so share maps.
@@ -15,6 +16,9 @@ const LOOK_EVERY: u32 = 10;
 const OUTLOOK: f64 = 2.0;
 /// Ticks that it waits for a goal to land, or for moving props to settle, before it gives up.
 const PATIENCE: u32 = 240;
+/// Ticks that it waits for moving props to clear a crossing, and seconds ahead that it looks for them.
+const THREAT_PATIENCE: u32 = 900;
+const FORESIGHT: f64 = 3.0;
 /// Times that it may get stuck, or come down somewhere else than it meant to.
 const MAX_SETBACKS: u32 = 3;
 /// Until this tick, a prop that starts in mid-air is too slow to be told from one at rest.
@@ -90,10 +94,10 @@ impl Traveller {
         if self.setbacks > MAX_SETBACKS {
             return Travel::Stopped(Reason::Obstacle);
         }
-        let Some(goal) = goal else { return self.wait(Reason::NoRoute) };
+        let Some(goal) = goal else { return self.wait(Reason::NoRoute, PATIENCE) };
         if self.is_out_of_date(&goal, cx) {
             if self.plan.is_none() && !self.waited.is_multiple_of(LOOK_EVERY) {
-                return self.wait(Reason::NoRoute);
+                return self.wait(Reason::NoRoute, PATIENCE);
             }
             let obstacles = cx.obstacles();
             let route = cx.planner.route(cx.request(&obstacles), cx.body.feet(), &goal);
@@ -102,21 +106,25 @@ impl Traveller {
         match &self.plan {
             Some(plan) => self.follow(plan.next(), pace, cx),
             // What is still moving may yet open a way.
-            None if self.is_goal_moving || !cx.around.world.is_at_rest() => self.wait(Reason::NoRoute),
+            None if self.is_goal_moving || !cx.around.world.is_at_rest() => {
+                self.wait(Reason::NoRoute, PATIENCE)
+            }
             None => Travel::Stopped(Reason::NoRoute),
         }
     }
 
-    fn wait(&mut self, reason: Reason) -> Travel {
+    fn wait(&mut self, reason: Reason, patience: u32) -> Travel {
         self.waited += 1;
-        if self.waited > PATIENCE { Travel::Stopped(reason) } else { Travel::UnderWay }
+        if self.waited > patience { Travel::Stopped(reason) } else { Travel::UnderWay }
     }
 
     /// Sees a crossing through. Returns whether the figure is on the ground and free to go on.
     fn is_ready(&mut self, cx: &mut ActionContext<'_, '_>) -> bool {
         let body = &*cx.body;
         if let Some(crossing) = self.crossing.filter(|_| body.is_crouching()) {
-            cx.controls.motion = crossing.motion();
+            if !is_threatened(&crossing, cx) {
+                cx.controls.motion = crossing.motion();
+            }
             return false;
         }
         if !body.has_footing() {
@@ -190,15 +198,9 @@ impl Traveller {
 
     fn cross(&mut self, crossing: Crossing, is_checked: bool, cx: &mut ActionContext<'_, '_>) -> Travel {
         let obstacles = cx.obstacles();
-        let around = &cx.around;
-        let way = Rect::around(crossing.path()).unwrap_or_default().grown(cx.body.figure.leg());
-        let is_moving_there = |prop: usize| {
-            around.props.velocity(prop, around.world).length() >= STEADY
-                && is_within(way, prop, &around.props.transform(prop, around.world), cx)
-        };
-        let is_too_early = around.log.tick < PROPS_ARE_KNOWN && !obstacles.is_empty();
-        if is_too_early || around.props.solid_to(cx.body.object).any(is_moving_there) {
-            return self.wait(Reason::Obstacle);
+        let is_too_early = cx.around.log.tick < PROPS_ARE_KNOWN && !obstacles.is_empty();
+        if is_too_early || is_threatened(&crossing, cx) {
+            return self.wait(Reason::Obstacle, THREAT_PATIENCE);
         }
         if !is_checked && !cx.planner.is_clear(cx.request(&obstacles), &crossing) {
             return Travel::Stopped(Reason::Obstacle);
@@ -246,4 +248,25 @@ impl Plan {
 fn is_within(area: Rect, prop: usize, placed: &Transform, cx: &ActionContext<'_, '_>) -> bool {
     Rect::around(cx.around.log.scene.objects()[prop].placed(placed))
         .is_some_and(|bounds| bounds.overlaps(area))
+}
+
+/// Whether a moving prop could come into the way of a crossing before it is over, if nothing stopped it.
+fn is_threatened(crossing: &Crossing, cx: &ActionContext<'_, '_>) -> bool {
+    const MOMENTS: u8 = 30;
+    let (props, world, figure) = (&*cx.around.props, &*cx.around.world, &cx.body.figure);
+    let mut way = Rect::around(crossing.path()).unwrap_or_default().grown(figure.leg() * 0.5);
+    way.min.y -= figure.height();
+    props.solid_to(cx.body.object).any(|prop| {
+        let velocity = props.velocity(prop, world);
+        if velocity.length() < STEADY {
+            return false;
+        }
+        let bounds = cx.bounds_of(prop);
+        let moved = |moment: u8| {
+            let seconds = FORESIGHT * f64::from(moment) / f64::from(MOMENTS);
+            let by = velocity * seconds + vec2(0.0, GRAVITY * seconds * seconds / 2.0);
+            Rect { min: bounds.min + by, max: bounds.max + by }
+        };
+        (0..MOMENTS).any(|moment| moved(moment).union(moved(moment + 1)).overlaps(way))
+    })
 }

@@ -88,8 +88,12 @@ pub(super) fn floors(solids: &Solids, build: &Build) -> Vec<Floor> {
     let (mut floors, mut open) = (Vec::<Floor>::new(), Vec::<usize>::new());
     for span in spans {
         open.retain(|floor| floors[*floor].right().x >= span.left.x - CRACK * build.half_width);
-        let goes_on =
-            |floor: &&usize| (floors[**floor].at(span.left.x).y - span.left.y).abs() < build.step_height;
+        let goes_on = |floor: &&usize| {
+            let before = floors[**floor].at(span.left.x);
+            // A floor that ends just short of a step may end there because the body is against it.
+            let share = if span.left.x - before.x > 0.01 { 0.8 } else { 1.0 };
+            (before.y - span.left.y).abs() < build.step_height * share
+        };
         let Some(floor) = open.iter().find(goes_on).map(|floor| &mut floors[*floor]) else {
             open.push(floors.len());
             floors.push(Floor { spans: vec![span] });

@@ -113,10 +113,19 @@ impl Map {
         })
     }
 
+    /// The floor that a figure stands on. It has none where it lacks the room to stand.
+    pub fn floor_under(&self, feet: Vec2) -> Option<usize> {
+        self.nearest_floor(feet, self.build.step_height)
+    }
+
     /// The floor that a place most likely means: one just under it, or else the nearest within the
     /// figure's height.
     pub fn floor_near(&self, place: Vec2) -> Option<usize> {
-        let reach = vec2(2.0 * self.build.half_width, self.build.height);
+        self.nearest_floor(place, self.build.height)
+    }
+
+    fn nearest_floor(&self, place: Vec2, height: f64) -> Option<usize> {
+        let reach = vec2(2.0 * self.build.half_width, height);
         let distance = |floor: usize| {
             let offset = self.floors[floor].at(place.x) - place;
             let is_near = offset.x.abs() <= reach.x && offset.y.abs() <= reach.y;

@@ -135,18 +135,23 @@ impl Planner {
         self.find(request, from, goal).map(|(route, map)| route.path(&map, from))
     }
 
+    /// The ground that a place means, or else the place itself.
+    pub fn ground_at(&self, request: Request<'_>, place: Vec2) -> Vec2 {
+        let map = self.map(request);
+        map.floor_near(place).map_or(place, |floor| map.floors[floor].within(place.x, BRINK))
+    }
+
     pub fn is_clear(&self, request: Request<'_>, crossing: &Crossing) -> bool {
         self.map(request).crossings().is_clear(crossing)
     }
 
     /// One leap to the ground at a place. Where there is none, it goes through the place itself.
     pub fn jump(&self, request: Request<'_>, from: Vec2, place: Vec2) -> Result<Leap, Reason> {
-        let (map, range) = (self.map(request), request.build.range());
-        let to = map.floor_near(place).map_or(place, |floor| map.floors[floor].within(place.x, BRINK));
+        let (to, range) = (self.ground_at(request, place), request.build.range());
         if (to.x - from.x).abs() > LONGEST_JUMP * range || from.y - to.y > range {
             return Err(Reason::OutOfReach);
         }
-        match map.crossings().leap([(from, to)].into_iter(), None) {
+        match self.map(request).crossings().leap([(from, to)].into_iter(), None) {
             Some(Crossing::Leap(leap)) => Ok(leap),
             _ => Err(Reason::Obstacle),
         }

@@ -95,7 +95,7 @@ struct Search<'a> {
 }
 
 pub(super) fn search(map: &Map, from: Vec2, goal: &Goal) -> Option<Route> {
-    let (floor, spots) = (map.floor_near(from)?, goal.spots(map));
+    let (floor, spots) = (map.floor_under(from)?, goal.spots(map));
     let extent = spots.iter().copied().reduce(|a, b| Spot {
         left: a.left.min(b.left),
         right: a.right.max(b.right),

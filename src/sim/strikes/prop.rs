@@ -101,18 +101,11 @@ impl Strike {
         let object = &scene.objects()[prop];
         let anchors = aimed.map_or_else(|| impact_anchors(object), |(_, grip)| striking_points(object, grip));
         let mut blows = self.swept(&anchors, &now, around);
-        if let Some((target, grip)) = aimed {
+        if let Some(((target, grip), body)) = aimed.zip(swinger) {
             // Its follow-through may brush the ground, which is no impact.
             blows.retain(|blow| blow.hit.body.is_some());
-            // A target that is too near for the head is hit by the shaft.
-            let along_shaft = |point: &StrikingPoint<'_>| {
-                [0.25, 0.5, 0.75, 1.0].map(|share| point.position.lerp(grip, share))
-            };
-            let shaft = anchors
-                .iter()
-                .flat_map(|point| along_shaft(point).map(|position| StrikingPoint { position, ..*point }));
-            let by_shaft = self.swept(&shaft.collect::<Vec<_>>(), &now, around);
-            blows.extend(by_shaft.into_iter().filter(|blow| blow.hit.owner == target));
+            let close = self.at_close_quarters(&anchors, grip, body, &now, around);
+            blows.extend(close.into_iter().filter(|blow| blow.hit.owner == target));
         }
         let shoulder = swinger.map(Body::shoulder);
         match shoulder {
@@ -147,6 +140,29 @@ impl Strike {
         self.velocity = moved / TICK;
         self.last = now;
         shoves
+    }
+
+    /// What the shaft and the arm meet. An aimed swing hits with those what is too near for the head.
+    fn at_close_quarters<'a>(
+        &self,
+        anchors: &[StrikingPoint<'a>],
+        grip: Vec2,
+        swinger: &Body,
+        now: &Transform,
+        around: &Surroundings<'_>,
+    ) -> Vec<Blow<'a>> {
+        let along_shaft = |point: &StrikingPoint<'a>| {
+            [0.25, 0.5, 0.75, 1.0]
+                .map(|share| StrikingPoint { position: point.position.lerp(grip, share), ..*point })
+        };
+        let mut blows = self.swept(&anchors.iter().flat_map(along_shaft).collect::<Vec<_>>(), now, around);
+        let (wrist, shoulder) = (now.apply(grip), swinger.shoulder());
+        if let Some(anchor) = anchors.first().filter(|_| wrist.y > shoulder.y) {
+            let speed = wrist.distance(self.last.apply(grip)) / TICK;
+            let met = passed(wrist, shoulder, around.world);
+            blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));
+        }
+        blows
     }
 
     /// What the anchors passed close to on their way to `now`, in the order of their paths.

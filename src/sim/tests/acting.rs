@@ -318,3 +318,32 @@ fn life_is_only_drawn() {
     }
     assert!(lively.is_idle());
 }
+
+#[test]
+fn a_giver_does_not_back_away_from_a_receiver_who_comes_to_it() {
+    let a = holding(figure("a", 0.0, 0.0, &[json!({"type": "give", "to_id": "b"})]), "p");
+    let b = figure("b", 800.0, 0.0, &[json!({"type": "go_to", "object_id": "a"})]);
+    let events = start(&[floor(), a, b, sample("p", "sword")], &[]).play_out();
+    assert!(ticks_of(&events, "equipped")[0] < 200);
+}
+
+#[test]
+fn a_blow_lands_on_a_runner_who_passes_and_on_a_target_with_no_room_before_it() {
+    for blow in [
+        json!({"type": "swing", "object_id": "b"}),
+        json!({"type": "play", "clip": "punch", "object_id": "b"}),
+    ] {
+        let a = holding(figure("a", 0.0, 0.0, &[blow]), "p");
+        let runner =
+            figure("b", 800.0, 0.0, &[json!({"type": "walk_to", "target": at(-900.0, 0.0), "pace": "run"})]);
+        let over_a_gap = [
+            figure("b", 320.0, 0.0, &[]),
+            block("near", [-200.0, 80.0], 0.0, 60.0),
+            block("far", [280.0, 900.0], 0.0, 60.0),
+        ];
+        for others in [&[runner, floor()][..], &over_a_gap] {
+            let events = start(&[&[a.clone(), sample("p", "sword")], others].concat(), &[]).play_out();
+            assert_eq!((impacts(&events).len(), reasons(&events)), (1, vec![]));
+        }
+    }
+}

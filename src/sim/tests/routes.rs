@@ -284,3 +284,41 @@ fn a_leap_or_a_climb_that_is_interrupted_runs_its_course_unless_the_figure_goes_
         assert_eq!(limp.a().body.posture(), Posture::Ragdoll);
     }
 }
+
+#[test]
+fn it_does_not_leap_into_a_prop_that_is_falling_towards_its_arc() {
+    for (asset, x) in [("crate", 540.0), ("ball", 350.0)] {
+        for height in [300.0, 700.0, 1100.0, 1800.0] {
+            assert_gets_to(
+                vec2(1200.0, 0.0),
+                &[near_side(), far_side(300.0, 0.0), prop("p", asset, "wood", x, -height)],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_figure_with_its_head_in_a_shelf_is_not_on_that_shelf() {
+    let objects =
+        [figure("a", 0.0, 0.0, &[to(0.0, -280.0)]), floor(), block("shelf", [-200.0, 200.0], -280.0, 20.0)];
+    let mut run = start(&objects, &[]);
+    run.play_out();
+    assert_eq!(endings(&run), ["blocked: no route"]);
+}
+
+#[test]
+fn a_lip_of_about_a_step_at_the_foot_of_a_ramp_is_crossed() {
+    for lip in 40..56 {
+        let mut beyond = block("beyond", [440.0, 1000.0], 120.0 - f64::from(lip), 200.0);
+        beyond["rotation_deg"] = json!(1.7);
+        let objects = [
+            figure("a", 0.0, 0.0, &[to(800.0, 80.0)]),
+            near_side(),
+            terrain("ramp", "ramp", [320.0, 60.0], [-1.0, 1.0]),
+            beyond,
+        ];
+        let mut run = start(&objects, &[]);
+        run.play_out();
+        assert_eq!(endings(&run), ["done"], "{lip}");
+    }
+}

@@ -8,9 +8,9 @@ use super::state::StageScreen;
 use crate::editor::Editor;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Fit;
-use crate::geometry::{Color, Rect as Bounds, Vec2, vec2};
+use crate::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
 use crate::prop::{Geometry, Stroke};
-use crate::render::{Frame, Waypoint, waypoint_color, waypoints};
+use crate::render::{Frame, Waypoint, routes, waypoint_color, waypoints};
 use crate::scene::Kind;
 use crate::theme::Theme;
 use crate::tui::picture;
@@ -178,6 +178,10 @@ impl StageScreen {
                     paths: mode == Mode::Direct && !*coarse,
                 };
                 frame.scenery(canvas);
+                if mode == Mode::Direct && *coarse {
+                    // A route is worth seeing even so, a little above the ground.
+                    routes(canvas, &run, &Transform { origin: view.origin - vec2(0.0, 2.0), ..*view }, theme);
+                }
                 let line = |color, pixels: f64| Stroke {
                     color,
                     width: if *coarse { 1.0 } else { pixels } / view.zoom(),
