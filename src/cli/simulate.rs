@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,9 +15,10 @@ use crate::document::escape::{excerpt, shown};
 use crate::document::words::{advice, counted};
 use crate::document::{Document, write};
 use crate::library::Kind;
+use crate::lint;
 use crate::project::change;
 use crate::project::output::{self, OutputKind, has_extension};
-use crate::render::{Camera, Filming, Recording, Survey};
+use crate::render::{Camera, Filming, Recording, Survey, aspect};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
 use crate::sim::{History, Moment, Notice, Player, Run, Timing, Until, summary, take};
@@ -25,6 +27,7 @@ use crate::theme::Theme;
 /// Play a scene or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
+                        stickstage simulate x.scene --record x.mp4 --size 1920 --no-timestamp\n  \
                         stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
                         stickstage simulate x.take --edits changes.json --png end.png")]
 pub(super) struct Args {
@@ -69,16 +72,22 @@ pub(super) struct Args {
     /// Draw the last frame
     #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
     png: Option<PathBuf>,
-    /// Record the run as a .gif, an animated .png or .apng, or a folder of frames
+    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png or .apng, or a folder of frames
     #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
     record: Option<PathBuf>,
+    /// Start the recording at this time
+    #[arg(long, value_name = "TIME", value_parser = time, requires = "record", help_heading = "Pictures")]
+    from: Option<u32>,
+    /// Leave the time out of the picture
+    #[arg(long, help_heading = "Pictures")]
+    no_timestamp: bool,
     /// The size of a frame, or a width for a 16:9 one
     #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
     size: [u32; 2],
     /// Frames per second; a GIF has at most 50
     #[arg(long, default_value = "30", value_parser = clap::value_parser!(u16).range(1..=60), help_heading = "Pictures")]
     fps: u16,
-    /// Follow this object, instead of fitting all the action
+    /// Follow this object, instead of using the scene's camera or fitting all the action
     #[arg(long, value_name = "ID", help_heading = "Pictures")]
     follow: Option<String>,
     /// Show areas, paths, waypoints and drop lines
@@ -114,6 +123,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let followed = args.follow.as_deref().map(|id| find(player.run.scene(), id)).transpose()?;
     let png = args.png.as_deref();
     let theme = (png.is_some() || args.record.is_some()).then(|| args.theme.load(&config, console));
+    if let Some(theme) = &theme {
+        let missing = lint::missing_glyphs(&player.run.scene().contents().document, theme);
+        console.warn_about(&args.path, &missing);
+        if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
+            console.warn_about(path, &lint::missing_glyphs(&Document::open(path)?, theme));
+        }
+    }
     let expected = args.verify.as_deref().map(Trace::read).transpose()?;
     let until = match args.pause_at.or(expected.as_ref().map(Trace::last_tick)) {
         Some(tick) => Until::Tick(tick),
@@ -141,29 +157,61 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         save_scene(run, &history, path, &args, console)?;
     }
     let (Some(start), Some((survey, theme))) = (start, survey) else { return Ok(()) };
-    let camera = followed.map_or(Camera::Fixed(survey.bounds(args.overlay)), |object| Camera::Following {
-        object,
-        center: None,
-    });
+    let last_tick = run.tick();
+    let camera = match followed {
+        Some(object) => Camera::Following { object, center: None },
+        None => Camera::directed_or(survey.bounds(args.overlay), &start, last_tick, aspect(args.size), theme),
+    };
     // A fixed camera needs no replay to draw only the last frame.
-    let replays = args.record.is_some() || followed.is_some();
+    let replays = args.record.is_some() || !matches!(camera, Camera::Fixed(_));
+    let (size, overlay, has_timestamp) = (args.size, args.overlay, !args.no_timestamp);
     let mut filming = Filming {
         player: if replays { start } else { player.clone() },
         camera,
         theme,
-        size: args.size,
-        overlay: args.overlay,
+        size,
+        overlay,
+        has_timestamp,
     };
     if let Some(recording) = &recording {
-        let bar = batch::progress("Recording", 0);
-        let frames = filming.record(recording, 0..=run.tick(), args.fps, |done, count| {
-            bar.set_length(count.into());
-            bar.set_position(done.into());
-        })?;
-        bar.finish_and_clear();
-        console.note(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(&recording.path)));
+        record(&mut filming, recording, last_tick, &args, console)?;
     }
-    Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(run.tick()).to_png()))?)
+    Ok(png.map_or(Ok(()), |path| write::derived(path, &filming.shoot(last_tick).to_png()))?)
+}
+
+fn record(
+    filming: &mut Filming<'_>,
+    recording: &Recording,
+    last_tick: u32,
+    args: &Args,
+    console: &mut Console,
+) -> Result<(), Problem> {
+    let first_tick = args.from.unwrap_or(0);
+    if first_tick > last_tick {
+        let [from, end] = [first_tick, last_tick].map(timestamp);
+        return Err(Problem::failure(format!(
+            "--from is {from}, and the run ends at {end}; give an earlier time, or a later --pause-at"
+        )));
+    }
+    let bar = batch::progress("Recording", 0);
+    let frames = filming.record(recording, first_tick..=last_tick, args.fps, |done, count| {
+        bar.set_length(count.into());
+        bar.set_position(done.into());
+        ControlFlow::Continue(())
+    })?;
+    bar.finish_and_clear();
+    let [width, height] = recording.size_for(args.size);
+    let resized = if [width, height] == args.size {
+        String::new()
+    } else {
+        format!(", at {width}x{height}, since video has even sides")
+    };
+    console.note(format!(
+        "Recorded {} in {}{resized}",
+        counted(frames as usize, "frame"),
+        shown(&recording.path)
+    ));
+    Ok(())
 }
 
 fn save_scene(

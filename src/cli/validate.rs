@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
@@ -9,18 +10,21 @@ use super::args::RootArgs;
 use super::baseline::{self, Baseline};
 use super::changed::ChangedArg;
 use super::console::{BOLD, DIM, GREEN, Ink, Status};
+use super::look::ThemeArg;
 use super::report::junit::Case;
 use super::report::{self, Checked, Format, JsonDiagnostic};
 use super::{Console, Problem, batch, watch};
 use crate::document::escape::{printable, shown};
 use crate::document::words::{counted, grouped};
 use crate::document::{Diagnostic, Document, Error, Rule, Severity};
+use crate::library;
 use crate::library::{Kind, Roots};
 use crate::lint;
 use crate::lint::known::{Entry, Fingerprint};
 use crate::project::index::used_by_file;
 use crate::project::output::OutputKind;
 use crate::project::{Asset, Level};
+use crate::theme::{Bundled, Theme};
 
 /// Check assets, and say where each defect is and how to mend it
 #[derive(clap::Args)]
@@ -62,6 +66,8 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     roots: RootArgs,
+    #[command(flatten)]
+    theme: ThemeArg,
 }
 
 #[derive(Serialize)]
@@ -99,7 +105,7 @@ fn validate(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Resu
     assets.retain(|asset| changed.as_ref().is_none_or(|changed| changed.affects(asset, &roots)));
     let allowed = args.allow.iter().map(|rule| (*rule, Level::Allow));
     let levels = allowed.chain(args.deny.iter().map(|rule| (*rule, Level::Deny))).collect();
-    let checker = Checker { args, levels, roots, ink: console.ink };
+    let checker = Checker { args, levels, roots, ink: console.ink, themes: Mutex::default() };
     let (mut files, mut problems) = (Vec::new(), Vec::new());
     for result in batch::map(&assets, None, console, |asset| checker.check(asset)) {
         match result {
@@ -195,6 +201,8 @@ struct Checker<'a> {
     levels: Vec<(&'static Rule, Level)>,
     roots: Roots,
     ink: Ink,
+    /// Those whose fonts have been needed so far.
+    themes: Mutex<BTreeMap<Option<PathBuf>, Arc<Theme>>>,
 }
 
 struct Inspected<'a> {
@@ -212,8 +220,12 @@ impl Checker<'_> {
         let path = &asset.path;
         let (document, mut diagnostics) = match Document::open(path) {
             Ok(document) => {
-                let report =
+                let mut report =
                     lint::check(&document, asset.kind, path, &self.roots, &asset.config.requirements(path));
+                if matches!(asset.kind, Kind::Scene | Kind::Edits) && lint::may_lack_glyphs(&document) {
+                    report.extend(lint::missing_glyphs(&document, &self.theme_of(asset)));
+                    report.sort_by_key(|found| found.span.start);
+                }
                 (Some(document), report)
             }
             Err(Error::Invalid { diagnostic, .. }) => (None, vec![*diagnostic]),
@@ -232,6 +244,20 @@ impl Checker<'_> {
         // Only SARIF needs the text again, and a library's worth of it would fill the memory.
         checked.document = checked.document.filter(|_| self.args.format == Format::Sarif);
         Ok(Inspected { checked, text, fingerprints: Vec::new(), references })
+    }
+
+    /// A theme that can't be used has findings of its own, and the default one stands in.
+    fn theme_of(&self, asset: &Asset) -> Arc<Theme> {
+        let chosen = self.args.theme.chosen(&asset.config);
+        let load = || {
+            Arc::new(
+                chosen
+                    .and_then(|path| library::load_theme(path).ok())
+                    .map_or_else(|| Bundled::Dark.theme(), |(theme, _)| theme),
+            )
+        };
+        let mut themes = self.themes.lock().unwrap_or_else(PoisonError::into_inner);
+        themes.entry(chosen.map(PathBuf::from)).or_insert_with(load).clone()
     }
 
     fn render(&self, file: &Checked<'_>) -> String {

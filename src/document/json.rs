@@ -161,6 +161,11 @@ pub(crate) struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
+    /// One item of its list, under its key.
+    pub fn with_value(self, value: Node<'a>) -> Self {
+        Self { value, ..self }
+    }
+
     /// The key as it is written, in its quotes.
     pub(super) fn raw_key(self) -> &'a str {
         &self.value.source[self.key_span()]

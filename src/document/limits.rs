@@ -9,6 +9,7 @@ pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
 pub(crate) const CLIP_KEYS: usize = 10_000;
+pub(crate) const SHOTS: usize = 1_000;
 pub(crate) const EXPECTATIONS: usize = 1_000;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;
 /// Figures that may go limp in one run. Each takes about 90 KB while it is.

@@ -1,6 +1,7 @@
 //! Checks that go beyond reading, and the table of every rule.
 
 mod advice;
+mod glyphs;
 mod house;
 pub(crate) mod known;
 pub(crate) mod reference;
@@ -10,6 +11,7 @@ mod rules;
 use std::path::Path;
 
 pub(crate) use advice::off_art;
+pub(crate) use glyphs::{may_lack_glyphs, missing_glyphs};
 pub(crate) use house::Requirement;
 
 use crate::clip::{self, Clip};

@@ -27,6 +27,8 @@ const FILE_EXTENSIONS: &[&str] = &[
 pub(crate) enum OutputKind {
     Png,
     Gif,
+    Mp4,
+    Webm,
     Trace,
     Take,
     Scene,
@@ -41,6 +43,8 @@ impl OutputKind {
         match self {
             Self::Png => "a PNG image",
             Self::Gif => "a GIF image",
+            Self::Mp4 => "an MP4 video",
+            Self::Webm => "a WebM video",
             Self::Trace => "a trace",
             Self::Take => "a take",
             Self::Scene => "a scene",
@@ -63,6 +67,8 @@ impl OutputKind {
         Ok(match self {
             Self::Png => head.starts_with(b"\x89PNG"),
             Self::Gif => head.starts_with(b"GIF8"),
+            Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
+            Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
             Self::Trace => serde_json::from_str::<serde_json::Value>(first_line).is_ok_and(|line| {
                 line["tick"] == 0
                     && line["hash"].is_string()

@@ -12,6 +12,9 @@ const LINE_WIDTH: f64 = 12.0;
 const MAX_LINES: usize = 10;
 /// From the speaker's head to the text's box, in font sizes.
 const TAIL: f64 = 1.15;
+/// Canvas pixels between a bubble and what it makes way for, and how many of those it tries to go round.
+const GAP: f64 = 2.0;
+const MAX_DODGED: usize = 8;
 
 /// A bubble laid out on the canvas.
 pub(crate) struct Bubble<'a> {
@@ -28,6 +31,7 @@ pub(crate) struct Bubble<'a> {
     fill: Color,
     ink: Color,
     border: Stroke,
+    is_displaced: bool,
 }
 
 impl<'a> Bubble<'a> {
@@ -58,6 +62,7 @@ impl<'a> Bubble<'a> {
             unit,
             fill,
             ink,
+            is_displaced: false,
             border: Stroke { color: look.style.border_color, width: look.style.border_width * zoom },
         };
         bubble.body = Rect::centered(head - vec2(0.0, unit * TAIL + bubble.fringe() + size.y / 2.0), size);
@@ -77,15 +82,59 @@ impl<'a> Bubble<'a> {
         self.body.grown(self.fringe() + self.border.width)
     }
 
-    /// Moves it above the bubbles that it would cover, and then into the frame.
-    pub fn place(&mut self, others: &[Rect], frame: Rect) {
-        let mut bounds = self.bounds().moved_into(frame);
-        for other in others {
-            if bounds.overlaps(*other) {
-                bounds = Rect::sized(vec2(bounds.min.x, other.min.y - bounds.size().y - 2.0), bounds.size());
-            }
+    /// Like [`Bubble::new`], and smaller if it would not fit the frame.
+    pub fn fitting(speech: &Speech, head: Vec2, zoom: f64, frame: Rect, theme: &'a Theme) -> Self {
+        let bubble = Self::new(speech, head, zoom, theme);
+        let (size, room) = (bubble.bounds().size(), frame.size());
+        let share = (room.x / size.x).min(room.y / size.y);
+        if share >= 1.0 { bubble } else { Self::new(speech, head, zoom * share.max(0.01) * 0.98, theme) }
+    }
+
+    /// Moves it into the frame, and as little as it takes to be off the other bubbles and off the faces.
+    pub fn place(&mut self, bubbles: &[Rect], faces: &[Rect], frame: Rect) {
+        let wanted = self.bounds().moved_into(frame);
+        let mut obstacles: Vec<_> = bubbles.iter().chain(faces).copied().collect();
+        let mut best = wanted;
+        if obstacles.iter().any(|obstacle| obstacle.overlaps(wanted)) {
+            obstacles.sort_by(|a, b| a.center().distance(self.tip).total_cmp(&b.center().distance(self.tip)));
+            let (size, nearest) = (wanted.size(), &obstacles[..obstacles.len().min(MAX_DODGED)]);
+            let xs =
+                nearest.iter().flat_map(|it| [it.min.x - size.x - GAP, it.max.x + GAP]).chain([wanted.min.x]);
+            let ys =
+                nearest.iter().flat_map(|it| [it.min.y - size.y - GAP, it.max.y + GAP]).chain([wanted.min.y]);
+            let places =
+                xs.flat_map(|x| ys.clone().map(move |y| Rect::sized(vec2(x, y), size).moved_into(frame)));
+            let cost = |place: &Rect| {
+                let covered: f64 =
+                    obstacles.iter().take(4 * MAX_DODGED).map(|it| shared_area(*it, *place)).sum();
+                let (moved, sunk) = (place.min - wanted.min, (place.max.y - self.tip.y).max(0.0));
+                10.0 * covered + 1.5 * moved.x.abs() + moved.y.abs() + 2.0 * sunk
+            };
+            best = places
+                .map(|place| (cost(&place), place))
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map_or(wanted, |(_, place)| place);
+            self.is_displaced = true;
         }
-        self.body = Rect::centered(bounds.moved_into(frame).center(), self.body.size());
+        self.body = Rect::centered(best.center(), self.body.size());
+    }
+
+    /// Whether it had to make way for something.
+    pub fn is_displaced(&self) -> bool {
+        self.is_displaced
+    }
+
+    /// The tail of a bubble that is beside its speaker, or below.
+    fn draw_side_tail(&self, canvas: &mut Canvas, border: Option<Stroke>) {
+        let inside = self.body.grown(-self.unit * 0.6);
+        let mouth = self.tip + vec2(0.0, self.unit);
+        let root = Rect::at(mouth).moved_into(inside).min;
+        let Some(along) = (mouth - root).direction() else { return };
+        let length =
+            (root.distance(mouth) - self.unit).clamp(self.unit * 0.6, self.unit * 1.6 + self.fringe());
+        let aside = along.perpendicular() * (self.unit * 0.5);
+        let tail = Geometry::Polygon(vec![root + aside, root + along * length, root - aside]);
+        canvas.draw(&tail, &Transform::IDENTITY, Some(self.fill), border);
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -95,6 +144,9 @@ impl<'a> Bubble<'a> {
             self.tip.x.min(self.body.max.x - self.unit).max(self.body.min.x + self.unit),
             self.body.max.y,
         );
+        if self.is_displaced && self.tip.y <= root.y && self.shape != BubbleShape::Cloud {
+            self.draw_side_tail(canvas, border);
+        }
         match self.shape {
             BubbleShape::Rounded => canvas.draw(&self.with_tail(root), view, Some(self.fill), border),
             BubbleShape::Dashed => {
@@ -185,4 +237,10 @@ impl<'a> Bubble<'a> {
         };
         Geometry::Polygon(joints.iter().zip(joints.iter().cycle().skip(1)).flat_map(puff).collect())
     }
+}
+
+fn shared_area(a: Rect, b: Rect) -> f64 {
+    let (width, height) =
+        (a.max.x.min(b.max.x) - a.min.x.max(b.min.x), a.max.y.min(b.max.y) - a.min.y.max(b.min.y));
+    width.max(0.0) * height.max(0.0)
 }

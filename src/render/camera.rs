@@ -4,9 +4,10 @@ use super::bubble::Bubble;
 use super::canvas::fit;
 use super::overlay::waypoints;
 use super::stage::crown;
+use super::track::{Framing, Track};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::scene::{ObjectRole, Speech};
-use crate::sim::Run;
+use crate::sim::{Player, Run, Until};
 use crate::theme::Theme;
 
 /// Scene pixels of surroundings that are shown beyond the action, where there is terrain.
@@ -113,11 +114,37 @@ pub(crate) enum Camera {
         object: usize,
         center: Option<Vec2>,
     },
+    /// The scene's own.
+    Directed {
+        track: Track,
+        tick: u32,
+    },
 }
 
 impl Camera {
+    /// The scene's own if it has one, and otherwise one that holds still and shows everything that happens up
+    /// to a tick. `player` is at time zero.
+    pub fn of_scene(player: &Player, last_tick: u32, aspect: f64, theme: &Theme, with_areas: bool) -> Self {
+        let (mut rehearsal, mut survey) = (player.clone(), Survey::new(&player.run));
+        rehearsal.play(Until::Tick(last_tick), |moment| survey.observe(moment.run, theme));
+        Self::directed_or(survey.bounds(with_areas), player, last_tick, aspect, theme)
+    }
+
+    /// Like [`Camera::of_scene`], given the bounds of everything that happens.
+    pub fn directed_or(overview: Rect, player: &Player, last_tick: u32, aspect: f64, theme: &Theme) -> Self {
+        if player.run.scene().contents().shots.is_empty() {
+            return Self::Fixed(overview);
+        }
+        let height = overview.size().y.max(overview.size().x / aspect);
+        let overview = Framing { center: vec2(overview.center().x, overview.max.y - height / 2.0), height };
+        Self::Directed { track: Track::new(player, last_tick, overview, aspect, theme), tick: 0 }
+    }
+
     /// Call this on every tick, so that the camera's path doesn't depend on the frame rate.
     pub fn track(&mut self, run: &Run) {
+        if let Self::Directed { tick, .. } = self {
+            *tick = run.tick();
+        }
         if let Self::Following { object, center } = self {
             let subject = run.transform(*object).origin - vec2(0.0, FOLLOW_HEIGHT * 0.3);
             let eased = center.unwrap_or(subject).lerp(subject, FOLLOW_EASING);
@@ -133,6 +160,9 @@ impl Camera {
                 Rect::centered(center.unwrap_or_default(), vec2(FOLLOW_HEIGHT * 0.75, FOLLOW_HEIGHT)),
                 frame,
             ),
+            Self::Directed { ref track, tick } => {
+                fit(track.at(tick).bounds(frame.max.x / frame.max.y), frame)
+            }
             Self::Fixed(bounds) => {
                 let view = fit(bounds, frame);
                 Transform { origin: view.origin + vec2(0.0, frame.max.y - view.apply(bounds.max).y), ..view }

@@ -76,6 +76,14 @@ impl Canvas {
         Rect::sized(Vec2::ZERO, vec2(self.pixmap.width().into(), self.pixmap.height().into()))
     }
 
+    /// Covers it with opaque rows. `color_at` is given how far down each is, from 0 to 1.
+    pub fn fill_rows(&mut self, color_at: impl Fn(f64) -> Color) {
+        let (width, height) = (self.pixmap.width() as usize, f64::from(self.pixmap.height()));
+        for (row, y) in self.pixmap.pixels_mut().chunks_mut(width).zip(0u32..) {
+            row.fill(skia(color_at((f64::from(y) + 0.5) / height)).premultiply().to_color_u8());
+        }
+    }
+
     /// Draws shapes back to front, each one's fill and then its outline.
     pub fn shapes(&mut self, shapes: &[Shape], view: &Transform) {
         for shape in shapes {

@@ -16,10 +16,14 @@ mod overlay;
 mod preview;
 mod prop;
 mod recording;
+mod scenery;
+mod shaping;
 mod sheet;
 mod spans;
 mod stage;
 mod text;
+mod track;
+mod video;
 
 pub(crate) use camera::{Camera, Survey};
 pub(crate) use canvas::{Canvas, fit};
@@ -31,10 +35,11 @@ pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
 pub use recording::frame;
-pub(crate) use recording::{Filming, Recording};
+pub(crate) use recording::{Filming, Recording, aspect};
 pub(crate) use sheet::{Sheets, TooMany};
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;
+pub(crate) use track::{FULL_HEIGHT, Track};
 
 /// Rises with each release that draws the same thing differently. Baselines and the cache record it.
 pub(crate) const REVISION: u32 = 1;

@@ -1,12 +1,17 @@
 //! Plays a run and films it.
 
-use std::fs;
-use std::ops::RangeInclusive;
+use std::cell::Cell;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rayon::prelude::*;
 
 use super::animation::{self, Container};
+use super::video::{self, Codec};
 use super::{Camera, Frame, Image, Survey};
 use crate::document::{Error, limits, special, write};
+use crate::geometry::Transform;
 use crate::project::output::{self, Destination, OutputKind};
 use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::{Player, Run, Until};
@@ -32,34 +37,55 @@ pub fn frame(run: &Run, width: u32, height: u32) -> Image {
     let (theme, size) =
         (&Bundled::Dark.theme(), [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE)));
     let view = Camera::Fixed(Survey::at_a_glance(run, theme)).view(size);
-    Frame { run, theme, view, areas: false, paths: false }.image(size)
+    Frame { run, theme, view, areas: false, paths: false }.image(size, true)
 }
 
 /// Where a recording goes.
 #[derive(Clone)]
 pub(crate) struct Recording {
     pub path: PathBuf,
-    /// `None` for a folder of frames.
-    container: Option<Container>,
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Animation(Container),
+    Video(Codec),
+    /// A folder of PNG files.
+    Frames,
 }
 
 impl Recording {
-    /// A `.gif`, a `.png` or `.apng`, a device, which gets a GIF, or a folder of frames.
+    /// A `.gif`, a `.png` or `.apng`, an `.mp4` or `.webm`, a device, which gets a GIF, or a folder of frames.
     pub fn to(path: &Path) -> Result<Self, Error> {
-        let container = match Destination::of(path, &["gif", "png", "apng"])? {
-            Destination::File => Some(Container::of(path).unwrap_or(Container::Gif)),
-            Destination::Folder => None,
+        let format = match Destination::of(path, &["gif", "png", "apng", "mp4", "webm"])? {
+            Destination::File if output::has_extension(path, &["mp4"]) => Format::Video(Codec::Mp4),
+            Destination::File if output::has_extension(path, &["webm"]) => Format::Video(Codec::Webm),
+            Destination::File => Format::Animation(Container::of(path).unwrap_or(Container::Gif)),
+            Destination::Folder => Format::Frames,
         };
-        Ok(Self { path: path.into(), container })
+        if matches!(format, Format::Video(_)) {
+            video::check_installed().map_err(|cause| Error::write(path, cause))?;
+        }
+        Ok(Self { path: path.into(), format })
     }
 
-    /// Refuses to replace anything but pictures of the same format.
+    /// The size of its frames. Those of a video have even sides.
+    pub fn size_for(&self, wanted: [u32; 2]) -> [u32; 2] {
+        wanted
+            .map(|side| if matches!(self.format, Format::Video(_)) { side.next_multiple_of(2) } else { side })
+    }
+
+    /// Refuses to replace anything but recordings of the same format.
     pub fn check(&self, force: bool) -> Result<(), Error> {
         let check = |path: &Path, kind: OutputKind| {
             kind.check(path, force).and_then(|()| output::check_writable(path))
         };
-        if let Some(container) = self.container {
-            return check(&self.path, container.output_kind());
+        match self.format {
+            Format::Animation(container) => return check(&self.path, container.output_kind()),
+            Format::Video(Codec::Mp4) => return check(&self.path, OutputKind::Mp4),
+            Format::Video(Codec::Webm) => return check(&self.path, OutputKind::Webm),
+            Format::Frames => {}
         }
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let mut frames: Vec<_> =
@@ -71,7 +97,7 @@ impl Recording {
     /// Whether one of the frames may be written to a path.
     pub fn has_frame(&self, path: &Path) -> bool {
         let index = path.file_stem().and_then(|stem| stem.to_str()?.strip_prefix("frame_")?.parse().ok());
-        self.container.is_none()
+        self.format == Format::Frames
             && !special::is_stream(path)
             && index.is_some_and(|index| output::is_same_file(&self.frame(index), path))
     }
@@ -88,56 +114,84 @@ pub(crate) struct Filming<'a> {
     pub theme: &'a Theme,
     pub size: [u32; 2],
     pub overlay: bool,
+    pub has_timestamp: bool,
 }
 
 impl<'a> Filming<'a> {
-    /// With a camera that holds still and shows everything that happens up to a tick.
+    /// With the camera of [`Camera::of_scene`], and a timestamp.
     pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: bool) -> Self {
-        let (mut rehearsal, mut survey) = (player.clone(), Survey::new(&player.run));
-        rehearsal.play(Until::Tick(last_tick), |moment| survey.observe(moment.run, theme));
-        Self { player, camera: Camera::Fixed(survey.bounds(overlay)), theme, size, overlay }
+        let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
+        Self { player, camera, theme, size, overlay, has_timestamp: true }
+    }
+
+    /// Plays on to a tick, and returns the view there.
+    fn advance(&mut self, tick: u32, size: [u32; 2]) -> Transform {
+        self.player.play(Until::Tick(tick), |moment| self.camera.track(moment.run));
+        self.camera.view(size)
+    }
+
+    fn draw(&self, run: &Run, view: Transform, size: [u32; 2]) -> Image {
+        Frame { run, theme: self.theme, view, areas: self.overlay, paths: self.overlay }
+            .image(size, self.has_timestamp)
     }
 
     /// Plays on to a tick, and draws it.
     pub fn shoot(&mut self, tick: u32) -> Image {
-        self.player.play(Until::Tick(tick), |moment| self.camera.track(moment.run));
-        Frame {
-            run: &self.player.run,
-            theme: self.theme,
-            view: self.camera.view(self.size),
-            areas: self.overlay,
-            paths: self.overlay,
-        }
-        .image(self.size)
+        let view = self.advance(tick, self.size);
+        self.draw(&self.player.run, view, self.size)
     }
 
-    /// Holds one frame at a time. `progress` hears how many frames are done, and how many there are.
+    /// Holds a few frames at a time, and returns how many there were. `progress` hears how many are done and
+    /// how many there are, and may stop it. No file is then written.
     pub fn record(
         &mut self,
         recording: &Recording,
         ticks: RangeInclusive<u32>,
         fps: u16,
-        progress: impl Fn(u32, u32),
+        progress: impl Fn(u32, u32) -> ControlFlow<()>,
     ) -> Result<u32, Error> {
-        let Recording { path, container } = recording;
-        let container = *container;
-        let fps = if container == Some(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
+        let (path, size) = (&recording.path, recording.size_for(self.size));
+        let fps =
+            if recording.format == Format::Animation(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
         let (first_tick, last_tick) = ticks.into_inner();
         let count = ((last_tick - first_tick) * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
-        let mut frames = (0..count).map(|frame| {
-            progress(frame, count);
-            let tick = first_tick + (frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps);
-            self.shoot(tick.min(last_tick))
+        let tick_of = |frame: u32| {
+            last_tick.min(first_tick + (frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps))
+        };
+
+        let (is_stopped, batch) = (Cell::new(false), animation::frames_at_once(size));
+        let batches = (0..count).step_by(batch).map_while(|first| {
+            is_stopped.set(progress(first, count).is_break());
+            let moment = |frame| (self.advance(tick_of(frame), size), self.player.run.clone());
+            let moments: Vec<_> =
+                (first..count).take(batch).filter(|_| !is_stopped.get()).map(moment).collect();
+            let images: Vec<_> =
+                moments.into_par_iter().map(|(view, run)| self.draw(&run, view, size)).collect();
+            (!images.is_empty()).then_some(images)
         });
-        match container {
-            Some(container) => {
-                write::streamed(path, |file| animation::write(file, container, fps, count, frames))?
+        let frames = batches.flatten();
+        let unless_stopped = |written| {
+            if is_stopped.get() { Err(io::Error::other("the recording was stopped")) } else { written }
+        };
+        match recording.format {
+            Format::Animation(container) => {
+                write::streamed(path, |file| {
+                    unless_stopped(animation::write(file, container, fps, count, frames))
+                })?;
             }
-            None => frames
-                .by_ref()
-                .enumerate()
-                .try_for_each(|(index, frame)| write::derived(&recording.frame(index), &frame.to_png()))?,
+            Format::Video(codec) => {
+                write::streamed(path, |file| unless_stopped(video::write(file, codec, size, fps, frames)))?;
+            }
+            Format::Frames => {
+                for (index, frame) in frames.enumerate() {
+                    write::derived(&recording.frame(index), &frame.to_png())?;
+                }
+            }
         }
         Ok(count)
     }
+}
+
+pub(crate) fn aspect([width, height]: [u32; 2]) -> f64 {
+    f64::from(width) / f64::from(height)
 }

@@ -6,10 +6,11 @@ use super::bubble::Bubble;
 use super::canvas::Canvas;
 use super::figure::Stickman;
 use super::text::Typeface;
-use super::{Image, overlay};
+use super::{Image, overlay, scenery};
 use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, edges, vec2};
 use crate::prop::{Geometry, Stroke};
 use crate::rig::Bone;
+use crate::scene::scenery::Depth;
 use crate::scene::{Kind, Object};
 use crate::sim::{Actor, Run};
 use crate::theme::Theme;
@@ -38,7 +39,7 @@ pub(crate) fn crown(actor: &Actor) -> Vec2 {
 }
 
 impl Frame<'_> {
-    pub fn image(&self, [width, height]: [u32; 2]) -> Image {
+    pub fn image(&self, [width, height]: [u32; 2], has_timestamp: bool) -> Image {
         let mut canvas = Canvas::filled(width, height, self.theme.stage.style.bg_color.opaque());
         self.scenery(&mut canvas);
         self.labels(&mut canvas);
@@ -46,20 +47,25 @@ impl Frame<'_> {
             overlay::badges(&mut canvas, self.run, &self.view, self.theme);
         }
         self.bubbles(&mut canvas);
-        self.timestamp(&mut canvas);
+        if has_timestamp {
+            self.timestamp(&mut canvas);
+        }
         canvas.into_image()
     }
 
-    /// Everything but text: areas, terrain, props and then figures, each in file order.
+    /// Everything but text: the backdrop, areas, terrain, props, figures and the foreground, each in file order.
     pub fn scenery(&self, canvas: &mut Canvas) {
         let objects = || self.run.scene().objects().iter().enumerate();
         let stage = &self.theme.stage;
+        scenery::sky(canvas, self.run);
+        scenery::decorations(canvas, self.run, &self.view, Depth::Behind);
         for (_, area) in
             objects().filter(|(_, object)| self.areas && matches!(object.kind, Kind::Area { .. }))
         {
             self.dashed_box(canvas, area, stage.area_color);
         }
         self.terrain(canvas);
+        scenery::shadows(canvas, self.run, &self.view);
         let held: BTreeSet<_> =
             self.run.actors().iter().filter_map(|actor| Some(actor.body.held()?.prop)).collect();
         // A mounted prop is drawn just after its host, wherever in the order that is.
@@ -123,6 +129,8 @@ impl Frame<'_> {
                 .draw(canvas, &self.view, self.theme, None);
             in_hand(canvas, true);
         }
+        scenery::impact_marks(canvas, self.run, &self.view);
+        scenery::decorations(canvas, self.run, &self.view, Depth::Front);
     }
 
     fn dashed_box(&self, canvas: &mut Canvas, object: &Object, color: Color) {
@@ -192,19 +200,26 @@ impl Frame<'_> {
     }
 
     pub fn bubbles(&self, canvas: &mut Canvas) {
-        let mut placed = Vec::new();
+        let (frame, zoom) = (canvas.bounds().grown(-4.0), self.view.zoom());
+        let face = |actor: &Actor| {
+            let center = self.view.apply(actor.body.pose().end(&actor.body.figure, Bone::Head));
+            Rect::at(center).grown(actor.body.figure.head_radius * zoom)
+        };
+        let faces: Vec<_> = self.run.actors().iter().map(face).filter(|face| face.overlaps(frame)).collect();
+        let mut bubbles = Vec::<Bubble<'_>>::new();
         for (actor, speech) in self.run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
             let head = self.view.apply(crown(actor));
-            if canvas
-                .bounds()
-                .grown(actor.body.figure.height() * self.view.zoom() / 2.0)
-                .overlaps(Rect::at(head))
-            {
-                let mut bubble = Bubble::new(speech, head, self.view.zoom().max(MIN_BUBBLE_ZOOM), self.theme);
-                bubble.place(&placed, canvas.bounds().grown(-4.0));
-                bubble.draw(canvas);
-                placed.push(bubble.bounds());
+            if canvas.bounds().grown(actor.body.figure.height() * zoom / 2.0).overlaps(Rect::at(head)) {
+                let mut bubble = Bubble::fitting(speech, head, zoom.max(MIN_BUBBLE_ZOOM), frame, self.theme);
+                bubble.place(&bubbles.iter().map(Bubble::bounds).collect::<Vec<_>>(), &faces, frame);
+                bubbles.push(bubble);
             }
+        }
+        // A tail that has to pass another bubble goes behind it.
+        let is_raised = |bubble: &&Bubble<'_>| bubble.is_displaced();
+        for bubble in bubbles.iter().filter(is_raised).rev().chain(bubbles.iter().filter(|it| !is_raised(it)))
+        {
+            bubble.draw(canvas);
         }
     }
 

@@ -1,15 +1,14 @@
-//! Lines of text as outlines. Characters are set one by one, left to right, without shaping.
+//! Text as outlines: measuring it, breaking it into lines, and drawing those.
 
-use skrifa::charmap::Charmap;
-use skrifa::metrics::GlyphMetrics;
+use skrifa::MetadataProvider;
 use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
 use skrifa::prelude::{LocationRef, Size};
-use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
+use unicode_bidi::{Direction, get_base_direction};
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthChar;
 
 use super::canvas::Canvas;
+use super::shaping::{Line, Shaper};
 use crate::geometry::{Color, Vec2, vec2};
 use crate::theme::FontChain;
 
@@ -19,58 +18,24 @@ const BASELINE: f64 = 0.36;
 
 /// Fonts at one size.
 pub(crate) struct Typeface<'a> {
-    fonts: Vec<Font<'a>>,
+    shaper: Shaper<'a>,
+    /// For each font.
+    outlines: Vec<OutlineGlyphCollection<'a>>,
     size: f64,
-}
-
-/// The tables of one font, each looked up once.
-struct Font<'a> {
-    charmap: Charmap<'a>,
-    metrics: GlyphMetrics<'a>,
-    outlines: OutlineGlyphCollection<'a>,
 }
 
 impl<'a> Typeface<'a> {
     pub fn new(fonts: FontChain<'a>, size: f64) -> Self {
-        let font = |file: &FontRef<'a>| Font {
-            charmap: file.charmap(),
-            metrics: file.glyph_metrics(Size::new(size as f32), LocationRef::default()),
-            outlines: file.outline_glyphs(),
-        };
-        Self { fonts: fonts.iter().map(font).collect(), size }
+        let outlines = fonts.0.iter().map(|font| font.tables.outline_glyphs()).collect();
+        Self { shaper: Shaper::new(fonts, size), outlines, size }
     }
 
     pub fn line_height(&self) -> f64 {
         self.size * LINE_HEIGHT
     }
 
-    /// Each visible character's font, glyph and offset, and the width of them all. A character that
-    /// no font has is the first font's box.
-    fn set(&self, text: &str) -> (Vec<(&Font<'a>, GlyphId, f64)>, f64) {
-        let (mut glyphs, mut width, mut previous) = (Vec::new(), 0.0, 0.0);
-        for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
-            let found = self.fonts.iter().find_map(|font| Some((font, font.charmap.map(c)?)));
-            let is_mark = c.width() == Some(0);
-            let is_joiner =
-                matches!(c, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}');
-            if is_joiner || (is_mark && found.is_none()) {
-                continue;
-            }
-            let (font, glyph) = found.unwrap_or((&self.fonts[0], GlyphId::NOTDEF));
-            let advance = f64::from(font.metrics.advance_width(glyph).unwrap_or(0.0));
-            if is_mark {
-                // A monospaced font draws its accents in a cell of their own, to be put over the last.
-                glyphs.push((font, glyph, if advance > 0.0 { previous } else { width }));
-            } else {
-                glyphs.push((font, glyph, width));
-                (previous, width) = (width, width + advance);
-            }
-        }
-        (glyphs, width)
-    }
-
     pub fn width(&self, text: &str) -> f64 {
-        self.set(text).1
+        self.shaper.line(text).width
     }
 
     /// The longest start of `text` that fits, and at least one character.
@@ -95,11 +60,15 @@ impl<'a> Typeface<'a> {
     pub fn wrapped(&self, text: &str, room: f64, max_lines: usize) -> Vec<String> {
         let mut lines = Vec::new();
         for mut rest in text.lines() {
+            // Each line keeps the direction of its paragraph, whatever word it begins with.
+            let mark = match get_base_direction(rest) {
+                _ if rest.is_ascii() => "",
+                Direction::Rtl => "\u{200f}",
+                Direction::Ltr | Direction::Mixed => "\u{200e}",
+            };
             while lines.len() <= max_lines {
-                let fits = self.fitting(rest, room);
-                let breaks_a_word = fits.len() < rest.len() && !rest[fits.len()..].starts_with(' ');
-                let end = fits.rfind(' ').filter(|at| breaks_a_word && *at > 0).unwrap_or(fits.len());
-                lines.push(rest[..end].trim_end().to_owned());
+                let end = line_end(rest, self.fitting(rest, room).len());
+                lines.push(format!("{mark}{}", rest[..end].trim_end()));
                 rest = rest[end..].trim_start();
                 if rest.is_empty() {
                     break;
@@ -114,14 +83,14 @@ impl<'a> Typeface<'a> {
     }
 
     fn outline(&self, text: &str, center: Vec2) -> Option<Path> {
-        let (glyphs, width) = self.set(text);
+        let Line { glyphs, width } = self.shaper.line(text);
         let start = vec2((center.x - width / 2.0).round(), (center.y + self.size * BASELINE).round());
         let mut pen = Pen { path: PathBuilder::new(), x: 0.0, y: start.y as f32 };
-        for (font, glyph, offset) in glyphs {
-            pen.x = (start.x + offset) as f32;
+        for glyph in glyphs {
+            (pen.x, pen.y) = ((start.x + glyph.offset.x) as f32, (start.y + glyph.offset.y) as f32);
             let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
             // A damaged glyph in a user's font leaves a gap.
-            let _ = font.outlines.get(glyph).map(|outline| outline.draw(settings, &mut pen));
+            let _ = self.outlines[glyph.font].get(glyph.id).map(|outline| outline.draw(settings, &mut pen));
         }
         pen.path.finish()
     }
@@ -132,6 +101,21 @@ impl<'a> Typeface<'a> {
             canvas.fill_path(&path, color);
         }
     }
+}
+
+/// Where to end a line of which `fits` bytes have room. Scripts with spaces break at those, and Chinese and
+/// Japanese wherever Unicode allows, which is never before a comma or a closing bracket.
+fn line_end(text: &str, fits: usize) -> usize {
+    if fits == text.len() || text[fits..].starts_with(' ') {
+        return fits;
+    }
+    let is_unspaced = |c: char| matches!(c, '\u{200b}' | '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}');
+    let is_by_unspaced =
+        |at: &usize| text[..*at].ends_with(is_unspaced) || text[*at..].starts_with(is_unspaced);
+    let seen = &text[..text.ceil_char_boundary(fits + 8)];
+    let allowed = unicode_linebreak::linebreaks(seen).map(|(at, _)| at).take_while(|at| *at <= fits);
+    let space = text[..fits].rfind(' ').filter(|at| *at > 0);
+    space.max(allowed.filter(is_by_unspaced).last()).unwrap_or(fits)
 }
 
 /// Turns a glyph's outline, which has Y up, into a path at a place on the canvas.

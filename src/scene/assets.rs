@@ -30,6 +30,8 @@ pub(crate) struct Assets {
     is_embedded: bool,
     props: BTreeMap<String, Loaded<Body>>,
     figures: BTreeMap<String, Loaded<Figure>>,
+    /// Props that are only drawn, and so need no hull.
+    art: BTreeMap<String, Loaded<Prop>>,
     clips: BTreeMap<String, Result<ClipRef, String>>,
     builtins: BTreeMap<(Builtin, Option<Material>), Arc<Body>>,
 }
@@ -77,7 +79,12 @@ impl Assets {
 
     /// How the scene names each file, whether or not it could be loaded.
     pub fn references(&self) -> impl Iterator<Item = &str> {
-        self.props.keys().chain(self.figures.keys()).chain(self.clips.keys()).map(String::as_str)
+        self.props
+            .keys()
+            .chain(self.figures.keys())
+            .chain(self.clips.keys())
+            .chain(self.art.keys())
+            .map(String::as_str)
     }
 
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {
@@ -121,6 +128,16 @@ impl Assets {
             self.props.insert(reference.into(), loaded);
         }
         self.props[reference].clone()
+    }
+
+    pub(super) fn art(&mut self, reference: &str) -> Loaded<Prop> {
+        if !self.art.contains_key(reference) {
+            let loaded = self.load(reference, |file, label| {
+                Prop::from_document(file, label).map(|(prop, _)| prop).map_err(|error| error.to_string())
+            });
+            self.art.insert(reference.into(), loaded);
+        }
+        self.art[reference].clone()
     }
 
     pub(super) fn figure(&mut self, reference: &str) -> Loaded<Figure> {

@@ -69,7 +69,7 @@ impl Scene {
         })
     }
 
-    /// Removes an object, the rules that it triggers, and every action, hold, mount or expectation that
+    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot or expectation that
     /// names it. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &Placed) -> Patch {
         let names = |node: Option<Node<'_>>, key| {
@@ -130,6 +130,16 @@ impl Scene {
                             |action| !matches!(action, Element::Kept(index) if doomed.contains(index)),
                         )
                     });
+                }
+            }
+            for (list, index, shot) in entries(root, "camera") {
+                let Some(follow) = shot.get("follow") else { continue };
+                let ids: Vec<_> = follow.as_array().map_or(vec![follow], Iterator::collect);
+                let is_it = |id: &Node<'_>| id.as_str() == Some(&object.id);
+                if !ids.is_empty() && ids.iter().all(is_it) {
+                    edit.remove(list, index);
+                } else if let Some(place) = ids.iter().position(is_it) {
+                    edit.remove(follow, place);
                 }
             }
             for (list, index, expectation) in entries(root, "expect") {

@@ -9,6 +9,7 @@ use super::action::ActionKind;
 use super::assets::is_path;
 use super::parameter::ParameterKind;
 use super::role::ObjectRole;
+use super::shots::AUTO;
 use crate::document::words::Keyword;
 use crate::document::{Node, Object};
 use crate::library::Builtin;
@@ -108,9 +109,21 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
     let clips = orders_of_scene(scene).filter_map(Order::clip_file);
-    let mut files: Vec<_> = scene.children("objects").filter_map(asset_file).chain(clips).collect();
+    let mut files: Vec<_> = scene
+        .children("objects")
+        .chain(scene.children("scenery"))
+        .filter_map(asset_file)
+        .chain(clips)
+        .collect();
     files.sort_by_key(|node| node.span().start);
     files
+}
+
+/// The parameters of each `speak` in a scene or an edit list.
+pub(crate) fn speeches(root: Node<'_>) -> Vec<Object<'_>> {
+    let in_edits = orders_of_edits(root).into_iter().map(|(_, order)| order);
+    let orders = root.as_object().into_iter().flat_map(orders_of_scene).chain(in_edits);
+    orders.filter(|order| order.kind == ActionKind::Speak).map(|order| order.params).collect()
 }
 
 /// The strings of an edit list that are paths.
@@ -148,6 +161,10 @@ pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
         take(expectation.child("event"), &parties);
         take(expectation.child("never"), &parties);
     }
+    for follow in scene.children("camera").filter_map(|shot| shot.get("follow")) {
+        found.extend(follow.as_array().into_iter().flatten());
+        found.extend(follow.as_str().filter(|id| *id != AUTO).map(|_| follow));
+    }
     found
 }
 
@@ -155,7 +172,10 @@ pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {
     let props = scene
         .children("objects")
         .filter(|it| it.get("type").and_then(Node::as_keyword) == Some(ObjectRole::Prop));
-    props.filter_map(|prop| prop.text("asset_id").map_or(Some(Builtin::Crate), Builtin::parse)).collect()
+    props
+        .chain(scene.children("scenery"))
+        .filter_map(|prop| prop.text("asset_id").map_or(Some(Builtin::Crate), Builtin::parse))
+        .collect()
 }
 
 /// Which props a scene has, and who could come to hold them.

@@ -19,6 +19,8 @@ mod read_action;
 mod reader;
 mod role;
 pub(crate) mod rules;
+pub(crate) mod scenery;
+pub(crate) mod shots;
 pub(crate) mod time;
 mod trigger;
 mod vocabulary;
@@ -57,6 +59,9 @@ pub(crate) struct Contents {
     pub name: String,
     /// Whether figures are drawn breathing and gesturing.
     pub is_lively: bool,
+    /// In order of time. Without any, a picture is fitted to all the action.
+    pub shots: Vec<shots::Shot>,
+    pub scenery: scenery::Scenery,
     /// In file order, without those that are skipped. Everything else refers to them by place here.
     pub objects: Vec<Object>,
     /// Every rule in the file, in order.

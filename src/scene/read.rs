@@ -16,6 +16,20 @@ use crate::rig::{Facing, Figure};
 
 /// Below this, an object has no size that physics could work with.
 pub(crate) const MIN_SCALE: f64 = 0.001;
+const TOP_KEYS: &[&str] = &[
+    "$schema",
+    "version",
+    "scene_name",
+    "lively",
+    "camera",
+    "sky",
+    "scenery",
+    "shadows",
+    "impact_marks",
+    "objects",
+    "rules",
+    "expect",
+];
 const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"];
 
 pub(super) fn scene(
@@ -26,7 +40,7 @@ pub(super) fn scene(
 ) -> Result<Contents, Finding> {
     let root = root.envelope("scene", findings)?;
     let mut reader = Reader::new(findings);
-    reader.known_keys(root, &[&["$schema", "version", "scene_name", "lively", "objects", "rules", "expect"]]);
+    reader.known_keys(root, &[TOP_KEYS]);
     let name =
         root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
     let is_lively = reader.flag(root, "lively");
@@ -75,6 +89,7 @@ pub(super) fn scene(
     let stickmen: Vec<_> = of_role(ObjectRole::Stickman).collect();
     reader.check_emitters(&stickmen, &queues, &holdings, root, &rules);
     let expectations = reader.expectations(root, &rules);
+    let (shots, scenery) = (reader.shots(root), reader.scenery(root));
     reader.finish(())?;
     for (index, steps) in queues {
         if let Kind::Stickman { queue, .. } = &mut objects[index].kind {
@@ -86,6 +101,8 @@ pub(super) fn scene(
         assets,
         name,
         is_lively,
+        shots,
+        scenery,
         objects,
         rules,
         mounts,
@@ -156,7 +173,7 @@ impl Reader<'_> {
         Some(placed)
     }
 
-    fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
+    pub(super) fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
         let member = object.given_member(key)?;
         let point = self.point(member)?;
         if point.x.abs().min(point.y.abs()) >= MIN_SCALE {

@@ -40,7 +40,7 @@ impl Reader<'_> {
 
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
         let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
-        let is_clear = self.has_one_alternative(kind, params);
+        let is_clear = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
         let action = Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_clear)?;
         if let Action::Equip(equip) = &action {
             self.check_holdable(equip, params.get("prop_id")?);
@@ -62,10 +62,7 @@ impl Reader<'_> {
             (_, None) => None,
             (ParameterKind::Seconds { .. }, Some(member)) => Some(Argument::Ticks(self.duration(member)?)),
             (ParameterKind::Place, Some(member)) => Some(Argument::Place(self.point(member)?)),
-            (ParameterKind::Share, Some(member)) => {
-                let share = member.value.as_f64().filter(|share| (0.0..=1.0).contains(share));
-                share.or_else(|| self.invalid(member, "a number from 0 to 1")).map(Argument::Number)
-            }
+            (ParameterKind::Share, Some(member)) => self.number_in(member, 0.0..=1.0).map(Argument::Number),
             (ParameterKind::Text | ParameterKind::Anchor(_), Some(member)) => {
                 self.text(member).map(|text| Argument::Text(text.into()))
             }
@@ -131,18 +128,6 @@ impl Reader<'_> {
                 Some(ClipRef::new(name, None, None))
             }
         }
-    }
-
-    /// Whether exactly one of the keys that stand for each other is given.
-    fn has_one_alternative(&mut self, kind: ActionKind, params: Object<'_>) -> bool {
-        let Some([first, second]) = kind.alternatives() else { return true };
-        let (problem, remedy) = match [first, second].map(|key| params.given(key).is_some()) {
-            [false, false] => (format!("\"{first}\" or \"{second}\" is missing here"), "add one"),
-            [true, true] => (format!("\"{first}\" and \"{second}\" are both given here"), "remove one"),
-            _ => return true,
-        };
-        self.findings.push(rules::INVALID_VALUE.at(params.opening(), problem, remedy));
-        false
     }
 
     fn one_of(&mut self, words: &[&'static str], member: Member<'_>) -> Option<&'static str> {

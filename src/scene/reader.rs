@@ -3,6 +3,8 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
+use std::ops::RangeInclusive;
+
 use super::assets::Assets;
 use super::{Ids, Object as Placed, ObjectRole, rules, time};
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
@@ -111,6 +113,22 @@ impl<'f> Reader<'f> {
             .as_f64()
             .filter(|number| number.is_finite())
             .or_else(|| self.invalid(member, "a finite number"))
+    }
+
+    pub fn number_in(&mut self, member: Member<'_>, range: RangeInclusive<f64>) -> Option<f64> {
+        let number = member.value.as_f64().filter(|number| range.contains(number));
+        number
+            .or_else(|| self.invalid(member, &format!("a number from {} to {}", range.start(), range.end())))
+    }
+
+    /// The one of two keys that is given, which stand for each other.
+    pub fn exactly_one<'a>(&mut self, object: Object<'a>, [first, second]: [&str; 2]) -> Option<Member<'a>> {
+        let (problem, remedy) = match [first, second].map(|key| object.given_member(key)) {
+            [None, None] => (format!("\"{first}\" or \"{second}\" is missing here"), "add one"),
+            [Some(_), Some(_)] => (format!("\"{first}\" and \"{second}\" are both given here"), "remove one"),
+            [first, second] => return first.or(second),
+        };
+        self.report(rules::INVALID_VALUE.at(object.opening(), problem, remedy))
     }
 
     pub fn whole_number(&mut self, member: Member<'_>) -> Option<usize> {

@@ -16,6 +16,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &UNHOLDABLE_PROP,
     &MISSING_ANCHOR,
     &INVALID_MOUNT,
+    &MISSING_GLYPH,
     &NO_ROUTE,
     &CROWDED_SCENE,
 ];
@@ -140,6 +141,17 @@ pub(super) static MISSING_CLIP: Rule = Rule {
   "action_queue": [{"type": "play", "clip": "gone.clip"}]}]"#,
         good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
   "action_queue": [{"type": "play", "clip": "wave"}]}]"#,
+    },
+};
+
+pub(crate) static MISSING_GLYPH: Rule = Rule {
+    name: "missing-glyph",
+    severity: Severity::Warning,
+    why: "Neither the theme's fonts nor the embedded ones have a character of a speech, so it is drawn as a \
+          box. The system's fonts are never used. Each character is named once in a file.",
+    example: Example::Described {
+        bad: "A line in Japanese, with the default theme.",
+        good: "The same line, with a theme whose `fonts.ui_font` is a Japanese font.",
     },
 };
 

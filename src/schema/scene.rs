@@ -9,6 +9,8 @@ use crate::library::Builtin;
 use crate::prop::Material;
 use crate::rig::Facing;
 use crate::scene::edits::OpKind;
+use crate::scene::scenery::{Depth, PARALLAXES};
+use crate::scene::shots::{AUTO, LONGEST_MOVE, ZOOMS};
 use crate::scene::time::{self, MAX_TICKS};
 use crate::scene::{
     ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template, TriggerKind,
@@ -161,6 +163,29 @@ fn expectation() -> Value {
     object(&[], properties)
 }
 
+fn shot() -> Value {
+    let properties = json!({
+        "at": scene_time("When it begins"),
+        "follow": {"description": "Objects' IDs, or \"auto\"", "anyOf": [text("An ID"), list(text("An ID"))]},
+        "position": point("The middle of the picture"),
+        "zoom": number("At 1, the picture is 720 px high", [*ZOOMS.start(), *ZOOMS.end()]),
+        "move": number("Seconds that the move takes. 0 is a cut", [0.0, LONGEST_MOVE]),
+    });
+    with(object(&[], properties), json!({"oneOf": [{"required": ["follow"]}, {"required": ["position"]}]}))
+}
+
+fn decoration() -> Value {
+    let properties = json!({
+        "asset_id": text("A built-in prop, or the path of a .prop file"),
+        "position": point("Where it is when the camera is centred on it"),
+        "rotation_deg": {"description": "Clockwise", "type": "number"},
+        "scale": point("Negative mirrors"),
+        "layer": words::<Depth>("Behind the scene, or in front of it"),
+        "parallax": number("How fast it passes: 1 with the scene", [*PARALLAXES.start(), *PARALLAXES.end()]),
+    });
+    object(&["asset_id", "position"], properties)
+}
+
 pub(super) fn scene() -> Value {
     let common = json!({
         "id": text("Unique among the objects"),
@@ -174,6 +199,11 @@ pub(super) fn scene() -> Value {
         "version": version(),
         "scene_name": text("The name that people see"),
         "lively": {"description": "Whether figures are drawn breathing and gesturing", "type": "boolean"},
+        "camera": {"description": "What recordings show", "anyOf": [{"const": AUTO}, list(shot())]},
+        "sky": {"anyOf": [color(), object(&["top", "bottom"], json!({"top": color(), "bottom": color()}))]},
+        "scenery": list(decoration()),
+        "shadows": {"description": "Whether things cast shadows on the ground", "type": "boolean"},
+        "impact_marks": {"description": "Whether each impact is marked with a star", "type": "boolean"},
         "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
         "rules": list(defined("rule")),
         "expect": list(expectation()),

@@ -85,6 +85,11 @@ impl Actor {
         self.liveliness.pose(&self.body, id, tick)
     }
 
+    /// The action that is running.
+    pub fn doing(&self) -> Option<&Action> {
+        self.running.as_ref().map(|running| &*running.action)
+    }
+
     /// What its bubble shows.
     pub fn speech(&self) -> Option<&Speech> {
         self.overlay.front().into_iter().chain(&self.running).find_map(|running| match &*running.action {

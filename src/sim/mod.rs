@@ -39,7 +39,7 @@ pub(crate) use player::{Moment, Notice, Player, Until};
 pub use queue::Refusal;
 pub(crate) use queue::{Entry, EntryId, Queue, Status};
 pub use run::Run;
-pub(crate) use run::{REVISION, Timing};
+pub(crate) use run::{IMPACT_MARK_TICKS, REVISION, Timing};
 
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::actions::plan_hold;
 use super::actor::{Actor, Bystanders};
 use super::contacts::Contacts;
-use super::event::{Event, Log};
+use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Posture, Surroundings};
 use super::hash::{StateHasher, hash_fields};
 use super::physics::World;
@@ -26,6 +26,15 @@ pub(crate) const REVISION: u32 = 3;
 
 /// Whatever falls this many pixels below the lowest object has left the world, and stops.
 const ABYSS_DEPTH: f64 = 10_000.0;
+
+/// Ticks that an impact is remembered for, to be drawn.
+pub(crate) const IMPACT_MARK_TICKS: u32 = 14;
+
+#[derive(Clone, Copy)]
+pub(crate) struct ImpactMark {
+    pub tick: u32,
+    pub point: Vec2,
+}
 
 /// Whether a saved scene says when its edits were made.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,11 +74,12 @@ pub struct Run {
     contacts: Contacts,
     strikes: Strikes,
     pub(super) planner: Planner,
+    recent_impacts: Vec<ImpactMark>,
     abyss_y: f64,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, abyss_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, recent_impacts, abyss_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -124,6 +134,7 @@ impl Run {
             contacts,
             strikes: Strikes::default(),
             planner: Planner::default(),
+            recent_impacts: Vec::new(),
             abyss_y,
             edits: Vec::new(),
         }
@@ -203,7 +214,12 @@ impl Run {
                 actors[index].orders.overlay = orders.overlay;
             }
         }
-        around.log.events
+        let events = around.log.events;
+        self.recent_impacts.retain(|mark| tick - mark.tick < IMPACT_MARK_TICKS);
+        let impacts = events.iter().filter(|event| event.kind == EventKind::Impact);
+        self.recent_impacts
+            .extend(impacts.filter_map(|it| Some(ImpactMark { tick, point: it.contact.as_ref()?.point })));
+        events
     }
 
     /// Ticks played, at 60 a second.
@@ -317,6 +333,27 @@ impl Run {
         let outline =
             || Rect::around(self.scene.objects()[index].placed(&self.transform(index))).unwrap_or_default();
         self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
+    }
+
+    /// Like [`Run::bounds`], without the swing of the limbs of a figure that is on its feet.
+    pub(crate) fn steady_bounds(&self, index: usize) -> Rect {
+        match self.actor(index).map(|actor| &actor.body).filter(|body| body.posture() == Posture::Animated) {
+            Some(body) => {
+                let size = vec2(body.figure.leg() * 0.5, body.figure.height());
+                Rect::centered(body.feet() - vec2(0.0, size.y / 2.0), size)
+            }
+            None => self.bounds(index),
+        }
+    }
+
+    pub(crate) fn recent_impacts(&self) -> &[ImpactMark] {
+        &self.recent_impacts
+    }
+
+    /// The surface of the terrain under a point that is in the open.
+    pub(crate) fn terrain_below(&self, from: Vec2, reach: f64) -> Option<Vec2> {
+        let hit = self.world.below(from, reach, |hit| hit.body.is_none()).filter(|hit| hit.distance > 0.0)?;
+        Some(from + vec2(0.0, hit.distance))
     }
 
     /// Whether an object is a prop that is held or mounted.

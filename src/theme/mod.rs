@@ -15,8 +15,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub(crate) use fonts::FontChain;
 use fonts::FontFiles;
+pub(crate) use fonts::{FontChain, is_invisible};
 pub(crate) use tokens::{BubbleShape, Style, Tokens};
 
 use crate::document::words::keywords;

@@ -85,7 +85,7 @@ fn fonts_fall_back_from_the_component_to_the_embedded_one() {
     });
     let first = |theme: &Value| {
         let (theme, _) = read(theme);
-        theme.font(&theme.stage.style, None)[0].data().len()
+        theme.font(&theme.stage.style, None).0[0].tables.data().len()
     };
     let mut theme = json!({"global": {"font_preset": "comic"}});
     assert_eq!(first(&theme), HACK_REGULAR.len());

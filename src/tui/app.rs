@@ -129,8 +129,16 @@ impl App {
 
     /// Does what is due, and says when to be called again. `None` means that only input can change anything.
     pub(super) fn tick(&mut self, now: Instant) -> Option<Instant> {
-        for job in self.env.jobs.extract_if(.., |job| job.is_finished()) {
-            self.env.message = job.join().ok();
+        for job in self.env.jobs.extract_if(.., |job| job.thread.is_finished()) {
+            self.env.message = job.thread.join().ok();
+        }
+        if let Some(job) = self.env.jobs.first() {
+            let is_status = |message: &crate::editor::Outcome<String>| {
+                message.as_ref().is_ok_and(|text| text.starts_with(&job.title))
+            };
+            if self.env.message.as_ref().is_none_or(is_status) {
+                self.env.message = Some(Ok(job.status()));
+            }
         }
         let polling = (!self.env.jobs.is_empty()).then_some(now + JOB_POLL);
         self.layers.iter_mut().filter_map(|layer| layer.tick(now, &mut self.env)).chain(polling).min()

@@ -1,6 +1,7 @@
 //! What every screen shares.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
 use super::display::Display;
@@ -22,7 +23,27 @@ pub(crate) struct Env {
     /// Shown until the next key or click.
     pub(super) message: Option<Outcome<String>>,
     /// Slow work, such as a recording, which ends with a message.
-    pub(super) jobs: Vec<JoinHandle<Outcome<String>>>,
+    pub(super) jobs: Vec<Job>,
+}
+
+/// What a job and the screen tell each other.
+#[derive(Default)]
+pub(super) struct Progress {
+    pub percent: AtomicU32,
+    pub is_stopped: AtomicBool,
+}
+
+pub(super) struct Job {
+    /// What it is doing, such as "Recording a.gif".
+    pub title: String,
+    pub progress: Arc<Progress>,
+    pub thread: JoinHandle<Outcome<String>>,
+}
+
+impl Job {
+    pub fn status(&self) -> String {
+        format!("{}: {}%. V stops it.", self.title, self.progress.percent.load(Ordering::Relaxed))
+    }
 }
 
 impl Env {

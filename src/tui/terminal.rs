@@ -52,7 +52,7 @@ pub(crate) fn run(mut app: App) -> Farewell {
     notes.extend(ending.ok().and_then(Result::err).map(|error| format!("the terminal failed: {error}")));
     notes.extend(panics.lock().map(|log| log.clone()).unwrap_or_default());
     if !interrupted {
-        let jobs = app.env.jobs.drain(..).filter_map(|job| job.join().ok());
+        let jobs = app.env.jobs.drain(..).filter_map(|job| job.thread.join().ok());
         notes.extend(jobs.map(|outcome| outcome.unwrap_or_else(|refused| refused.0)));
     }
     Farewell { notes, interrupted }

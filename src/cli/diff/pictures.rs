@@ -55,7 +55,10 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
         }
         Model::Scene(scene) => {
             let (player, camera) = (Player::new(scene), Camera::Fixed(subject));
-            Some(Filming { player, camera, theme, size: FRAME_SIZE, overlay: true }.shoot(tick))
+            Some(
+                Filming { has_timestamp: true, player, camera, theme, size: FRAME_SIZE, overlay: true }
+                    .shoot(tick),
+            )
         }
         Model::Other | Model::Unusable(_) => None,
     }

@@ -28,6 +28,7 @@ use crate::document::words::keywords;
 use crate::document::{Diagnostic, Document, Error, Patch};
 use crate::library::Locator;
 use crate::scene::edits::Op;
+use crate::scene::shots;
 use crate::scene::{Assets, Object, Scene};
 use crate::sim::{Actor, EntryId, Notice, Player, Run, Timing, Until, take};
 
@@ -305,6 +306,15 @@ impl StageEditor {
 
     pub fn carry_out(&mut self, plan: &Plan) -> Outcome {
         self.commit(&plan.text, plan.script.clone())
+    }
+
+    /// Puts a shot at the present time, in place of any that is there. The run's edits stay as they are.
+    pub fn set_shot(&mut self, shot: Option<&serde_json::Value>) -> Outcome {
+        let (tick, mut script) = (self.run().tick(), self.timeline.script());
+        let played = script.scene.contents();
+        let reading = Scene::read(&shots::with_shot(&played.document, tick, shot), played.assets.clone());
+        script.scene = reading.usable(self.file.path())?.0;
+        self.commit(&shots::with_shot(self.file.document(), tick, shot), script)
     }
 
     /// Where an action is in a figure's queue now.

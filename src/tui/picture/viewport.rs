@@ -74,6 +74,14 @@ impl Viewport {
         self.is_steered = false;
     }
 
+    /// Shows these bounds, in the middle and as large as they fit, with no margin.
+    pub fn show_exactly(&mut self, bounds: Bounds) {
+        self.fit(bounds);
+        let (size, window) = (bounds.size(), self.window());
+        self.zoom = self.fitted_column() / (size.x / window.x).max(size.y / window.y);
+        self.pan = bounds.center() - self.center();
+    }
+
     pub fn center(&self) -> Vec2 {
         let mut center = self.subject.center();
         if self.is_grounded && !self.area.is_empty() {

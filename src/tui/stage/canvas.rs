@@ -154,6 +154,7 @@ impl StageScreen {
 
     pub(super) fn draw_stage(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
         self.viewport.place(area, surface.env.display);
+        self.look_through_camera(&surface.env.theme);
         let (mode, theme) = (self.editor.mode(), surface.env.theme.clone());
         let (run, settings, visible) = (self.editor.run(), surface.env.settings, self.viewport.visible());
         let (ghosts, marks, guide) = (self.ghosts(&theme), self.marks(&theme), self.guide());

@@ -114,6 +114,8 @@ pub(in crate::tui) enum TimeCommand {
     Ask,
     Events,
     Speed(f64),
+    Shot,
+    Viewfinder,
     SaveTake,
     Record,
 }

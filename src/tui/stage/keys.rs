@@ -175,7 +175,9 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
         when: |screen| screen.is_in(Mode::Direct) || screen.is_in(Mode::Play),
         opened_by: &[Mode(Mode::Direct)],
         bindings: &[
-            bind("V", &[Time(T::Record)], "record", "Record the run as a GIF"),
+            bind("V", &[Time(T::Record)], "record", "Record the run, or stop recording"),
+            bind("C", &[Time(T::Shot)], "", "Make this view a shot of the camera"),
+            bind("L", &[Time(T::Viewfinder)], "", "Look through the camera"),
             bind("up down k j", &[Direct(D::Move(-1)), Direct(D::Move(1))], "", "{previous|next} row"),
             bind("left right", &[Time(T::Step(-60)), Time(T::Step(60))], "second", "{back|on} a second"),
             bind(", .", &[Time(T::Step(-1)), Time(T::Step(1))], "tick", "{back|on} a tick"),

@@ -93,6 +93,9 @@ impl StageScreen {
         for edit in timeline.run().edits().iter().chain(timeline.player.upcoming()) {
             cells[column(edit.tick)] = ("◆", look.warning);
         }
+        for shot in self.editor.scene().contents().shots.iter().filter(|shot| shot.at <= span) {
+            cells[column(shot.at)] = ("▼", look.accent);
+        }
         cells[now] = ("●", look.selected);
         for (sign, style) in cells {
             surface.put(&mut line, sign, style);

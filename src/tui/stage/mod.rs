@@ -5,6 +5,7 @@ mod actions;
 mod activity;
 mod bubbles;
 mod build;
+mod camera;
 mod canvas;
 mod command;
 mod direct;

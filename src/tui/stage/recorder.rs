@@ -1,6 +1,9 @@
 //! Filming a run from the stage.
 
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread;
 
 use super::state::StageScreen;
@@ -10,25 +13,30 @@ use crate::editor::stage::{Mode, STRETCH};
 use crate::editor::{Outcome, refuse};
 use crate::render::{Filming, Recording};
 use crate::scene::time::{self, timestamp};
-use crate::sim::Until;
+use crate::sim::{Player, Until};
+use crate::theme::Theme;
 use crate::tui::context::Context;
-use crate::tui::dialog::{Answers, Form, Listing};
+use crate::tui::dialog::{Answers, Choice, Form, Listing};
+use crate::tui::env::{Job, Progress};
 use crate::tui::files::{answered_path, in_folder, overwriting};
 
-const EXTENSIONS: &[&str] = &["gif", "png"];
-const SIZE: [u32; 2] = [960, 540];
+const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm"];
+/// The heights of 16:9 frames to choose from.
+const HEIGHTS: [&str; 3] = ["540", "720", "1080"];
 const FPS: u16 = 30;
 /// Typed for a time, it is where the run comes to rest.
 const END: &str = "end";
 
 #[derive(Clone, Copy)]
-struct Range {
+struct Request {
+    size: [u32; 2],
+    has_timestamp: bool,
     from: u32,
     /// `None` for where the run comes to rest.
     to: Option<u32>,
 }
 
-fn answered_range(answers: &Answers<'_>) -> Outcome<Range> {
+fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
     let tick = |label: &str| match time::parse(answers.of(label).trim()) {
         Some(tick) => Ok(tick),
         None => refuse(format!("{label} takes seconds, or a time like 00:04.25")),
@@ -38,12 +46,22 @@ fn answered_range(answers: &Answers<'_>) -> Outcome<Range> {
     if to.is_some_and(|to| to <= from) {
         refuse("To must be later than From")
     } else {
-        Ok(Range { from, to })
+        let height = answers.of("Size").parse().unwrap_or(540);
+        Ok(Request {
+            size: [height * 16 / 9, height],
+            has_timestamp: answers.of("Timestamp") == "Shown",
+            from,
+            to,
+        })
     }
 }
 
 impl StageScreen {
     pub(super) fn ask_to_record(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        if let Some(job) = cx.env.jobs.first() {
+            job.progress.is_stopped.store(true, Ordering::Relaxed);
+            return Ok(());
+        }
         self.editor.set_mode(Mode::Direct);
         let forecast = &self.editor.timeline.forecast;
         let last_tick = forecast.end.max(self.editor.run().tick());
@@ -51,35 +69,56 @@ impl StageScreen {
             return refuse("there is nothing to record yet; give a figure something to do");
         }
         let to = if forecast.is_complete { timestamp(last_tick) } else { END.into() };
-        let form = Form::new("Record as a .gif or an animated .png", |screen: &mut Self, cx, answers| {
-            let (path, range) = (answered_path(answers, EXTENSIONS)?, answered_range(answers)?);
+        let form = Form::new("Record as .gif, .mp4, .webm or .png", |screen: &mut Self, cx, answers| {
+            let (path, request) = (answered_path(answers, EXTENSIONS)?, answered_request(answers)?);
             in_folder(path, screen, cx, move |screen, cx, path| {
-                overwriting(path, screen, cx, move |screen, cx, path| screen.record(path, range, cx))
+                overwriting(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
             })
         });
         let form = form.path("File", &portable(&self.suggested_path("gif")), EXTENSIONS, Listing::AfterTab);
-        cx.ask(form.text("From", &timestamp(0)).text("To", &to))
+        let choice = |value: &str, unit: &str| Choice {
+            value: value.into(),
+            label: format!("{value}{unit}"),
+            swatch: None,
+        };
+        let form = form.text("From", &timestamp(0)).text("To", &to);
+        let form = form.choices("Size", HEIGHTS.map(|height| choice(height, "p")).into(), HEIGHTS[0]);
+        cx.ask(form.choices("Timestamp", vec![choice("Shown", ""), choice("Hidden", "")], "Shown"))
     }
 
     /// Films in the background.
-    fn record(&self, path: &Path, range: Range, cx: &mut Context<'_, Self>) -> Outcome {
-        let recording = Recording::to(path)?;
-        let (player, theme, path) = (self.editor.timeline.replay(), cx.env.theme.clone(), path.to_owned());
-        cx.say(format!("Recording {}…", shown(&path)))?;
-        cx.env.jobs.push(thread::spawn(move || {
-            let to = range.to.unwrap_or_else(|| {
-                let mut rehearsal = player.clone();
-                rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
-                rehearsal.run.tick().max(range.from)
-            });
-            let frames = Filming::fitted(player, to, &theme, SIZE, false).record(
-                &recording,
-                range.from..=to,
-                FPS,
-                |_, _| {},
-            )?;
-            Ok(format!("Recorded {} in {}", counted(frames as usize, "frame"), shown(&path)))
-        }));
+    fn record(&self, path: &Path, request: Request, cx: &mut Context<'_, Self>) -> Outcome {
+        let (recording, progress) = (Recording::to(path)?, Arc::new(Progress::default()));
+        let (player, theme, shared) = (self.editor.timeline.replay(), cx.env.theme.clone(), progress.clone());
+        let thread = thread::spawn(move || film(player, &theme, &recording, request, &shared));
+        let job = Job { title: format!("Recording {}", shown(path)), progress, thread };
+        cx.say(job.status())?;
+        cx.env.jobs.push(job);
         Ok(())
     }
+}
+
+fn film(
+    player: Player,
+    theme: &Theme,
+    recording: &Recording,
+    request: Request,
+    progress: &Progress,
+) -> Outcome<String> {
+    let Request { size, has_timestamp, from, to } = request;
+    let to = to.unwrap_or_else(|| {
+        let mut rehearsal = player.clone();
+        rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
+        rehearsal.run.tick().max(from)
+    });
+    let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
+    let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, false) };
+    let recorded = filming.record(recording, from..=to, FPS, |done, count| {
+        progress.percent.store(done * 100 / count, Ordering::Relaxed);
+        if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    if recorded.is_err() && is_stopped() {
+        return Ok(format!("Stopped, and {} was not written", shown(&recording.path)));
+    }
+    Ok(format!("Recorded {} in {}", counted(recorded? as usize, "frame"), shown(&recording.path)))
 }

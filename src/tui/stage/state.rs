@@ -12,6 +12,7 @@ use super::palette::Palette;
 use crate::document::Error;
 use crate::editor::stage::{Mode, StageEditor};
 use crate::geometry::{Color, Vec2};
+use crate::render::Track;
 use crate::theme::Theme;
 use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
@@ -27,6 +28,12 @@ pub(super) struct Transport {
     pub is_idling: bool,
     /// Where the timeline was last drawn.
     pub track: Rect,
+}
+
+/// The camera's path for one version of the scene.
+pub(super) struct Viewfinder {
+    pub text: String,
+    pub track: Option<Track>,
 }
 
 /// How the screen is shared out.
@@ -57,6 +64,8 @@ pub(in crate::tui) struct StageScreen {
     pub(super) row: usize,
     pub(super) room: Room,
     pub(super) transport: Transport,
+    /// While the stage looks through the camera.
+    pub(super) viewfinder: Option<Viewfinder>,
     pub(super) autosaver: Autosaver,
 }
 
@@ -88,6 +97,7 @@ impl StageScreen {
             row: 0,
             room: Room { is_compact: false, is_fullscreen: false, plays_fullscreen: true },
             transport: Transport { speed: 1.0, due: None, is_idling: false, track: Rect::default() },
+            viewfinder: None,
             autosaver: Autosaver::default(),
         }
     }

@@ -146,6 +146,8 @@ impl StageScreen {
                     })
                 }));
             }
+            Command::Shot => return self.make_shot(cx),
+            Command::Viewfinder => return self.toggle_viewfinder(cx),
             Command::SaveTake => return self.ask_to_save_take(cx),
             Command::Record => return self.ask_to_record(cx),
         };

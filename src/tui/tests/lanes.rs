@@ -70,7 +70,7 @@ fn the_recorder_offers_the_whole_run_and_films_the_range_that_is_typed() {
     session.keys("d V").shows("From").shows("00:12.").typing("clip").keys("down").typing("2");
     session.keys("down").typing("1").keys("enter").shows("later than From");
     session.keys("ctrl-u").typing("2.1").keys("enter");
-    let message = session.app.env.jobs.pop().unwrap().join().unwrap().unwrap();
+    let message = session.app.env.jobs.pop().unwrap().thread.join().unwrap().unwrap();
     assert!(message.starts_with("Recorded 4 frames"), "{message}");
     assert!(fs::read(session.path("scenes/clip.gif")).unwrap().starts_with(b"GIF89a"));
 }

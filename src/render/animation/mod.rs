@@ -1,11 +1,14 @@
 //! Looping GIF and APNG files, written a frame at a time. Each frame holds only what changed.
 
-use std::collections::HashMap;
+mod lzw;
+mod palette;
+
 use std::io::{self, Write};
-use std::panic::resume_unwind;
 use std::path::Path;
-use std::sync::mpsc;
-use std::thread;
+
+use foldhash::HashMap;
+use palette::Palette;
+use rayon::prelude::*;
 
 use super::Image;
 use crate::project::output::OutputKind;
@@ -40,6 +43,12 @@ const UNCHANGED: u8 = 255;
 /// Pixels that are compared at once, because most of a frame is as it was.
 const BLOCK: usize = 64;
 
+/// How many frames of a size are worked on at once: enough for every core, within some 64 MB.
+pub(super) fn frames_at_once([width, height]: [u32; 2]) -> usize {
+    let affordable = (16 << 20) / (width as usize * height as usize).max(1);
+    affordable.clamp(1, 3 * rayon::current_num_threads())
+}
+
 /// Writes `count` opaque frames of one size.
 pub(crate) fn write(
     out: &mut (dyn Write + Send),
@@ -65,34 +74,38 @@ pub(crate) fn write(
             })?;
             Ok(writer.finish()?)
         }
-        // Compressing a frame takes about as long as drawing the next, so the two overlap.
-        Container::Gif => thread::scope(|scope| {
-            let (sender, indexed) = mpsc::sync_channel(0);
-            let compressor = thread::Builder::new()
-                .spawn_scoped(scope, move || write_gif(out, width, height, fps, indexed))?;
-            let sent =
-                each_change(frames, move |change| sender.send(change.indexed()).map_err(io::Error::other));
-            let written = compressor.join().unwrap_or_else(|panic| resume_unwind(panic));
-            written.map_err(io::Error::other).and(sent)
-        }),
+        Container::Gif => write_gif(out, [width, height], fps, frames).map_err(io::Error::other),
     }
 }
 
 fn write_gif(
     out: &mut dyn Write,
-    width: u32,
-    height: u32,
+    size: [u32; 2],
     fps: u16,
-    frames: impl IntoIterator<Item = gif::Frame<'static>>,
+    mut frames: impl Iterator<Item = Image>,
 ) -> Result<(), gif::EncodingError> {
-    let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &[])?;
+    let mut encoder = gif::Encoder::new(out, size[0] as u16, size[1] as u16, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second, so they vary to keep the total true.
     let start = |index: u64| index * 100 / u64::from(fps);
-    for (frame, index) in frames.into_iter().zip(0..) {
-        encoder.write_frame(&gif::Frame { delay: (start(index + 1) - start(index)) as u16, ..frame })?;
+    let (mut last, mut index) = (None, 0);
+    loop {
+        let mut batch: Vec<_> = frames.by_ref().take(frames_at_once(size)).collect();
+        let before = |at: usize| at.checked_sub(1).map(|before| &batch[before]).or(last.as_ref());
+        let compressed: Vec<_> =
+            batch.par_iter().enumerate().map(|(at, now)| Change::new(before(at), now).compressed()).collect();
+        for frame in compressed {
+            encoder.write_lzw_pre_encoded_frame(&gif::Frame {
+                delay: (start(index + 1) - start(index)) as u16,
+                ..frame
+            })?;
+            index += 1;
+        }
+        last = batch.pop();
+        if last.is_none() {
+            return encoder.into_inner().map(drop);
+        }
     }
-    encoder.into_inner().map(drop)
 }
 
 fn each_change(
@@ -124,8 +137,13 @@ impl<'a> Change<'a> {
         };
         let changed_rows = old.rows().zip(now.rows()).zip(0u32..).filter(|((old, new), _)| old != new);
         let spans = changed_rows.map(|((old, new), y)| {
-            let differs = |x: &u32| old[*x as usize] != new[*x as usize];
-            [(0..now.width).find(differs).unwrap_or(0), y, (0..now.width).rfind(differs).unwrap_or(0), y]
+            let blocks = || old.chunks(BLOCK).zip(new.chunks(BLOCK));
+            let first = blocks().position(|(old, new)| old != new).unwrap_or(0) * BLOCK;
+            let end = old.len().min((blocks().rposition(|(old, new)| old != new).unwrap_or(0) + 1) * BLOCK);
+            let differs = |x: &usize| old[*x] != new[*x];
+            let [left, right] =
+                [(first..end).find(differs), (first..end).rfind(differs)].map(|x| x.unwrap_or(0) as u32);
+            [left, y, right, y]
         });
         let [left, top, right, bottom] =
             spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]).unwrap_or_default();
@@ -159,35 +177,27 @@ impl<'a> Change<'a> {
         runs
     }
 
-    /// The frame with its own palette. The most common colours are kept exactly, so flat art doesn't
-    /// flicker, and the rest take the nearest of those.
-    fn indexed(&self) -> gif::Frame<'static> {
-        let runs = self.runs();
-        let mut counts: HashMap<[u8; 4], usize> = HashMap::new();
-        runs.iter()
-            .filter_map(|(color, length)| Some(((*color)?, length)))
-            .for_each(|(color, length)| *counts.entry(color).or_default() += length);
-        let mut colors: Vec<_> =
-            counts.iter().map(|(color, count)| (std::cmp::Reverse(*count), *color)).collect();
-        colors.sort_unstable();
-        let palette: Vec<_> = colors.iter().take(UNCHANGED.into()).map(|(_, color)| *color).collect();
-        let nearest = |color: [u8; 4]| {
-            let distance = |other: &[u8; 4]| {
-                (0..3).map(|channel| u32::from(color[channel].abs_diff(other[channel])).pow(2)).sum::<u32>()
-            };
-            palette
-                .iter()
-                .zip(0..UNCHANGED)
-                .min_by_key(|(other, _)| distance(other))
-                .map_or(0, |(_, index)| index)
+    /// The frame with its own palette, ready to be written.
+    fn compressed(&self) -> gif::Frame<'static> {
+        let (mut places, mut colors) = (HashMap::default(), Vec::<([u8; 3], usize)>::new());
+        let mut count = |[red, green, blue, _]: [u8; 4], pixels: usize| {
+            let place = *places.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert(colors.len());
+            if place == colors.len() {
+                colors.push(([red, green, blue], 0));
+            }
+            colors[place].1 += pixels;
+            place
         };
-        let indices: HashMap<_, _> = colors.iter().map(|(_, color)| (*color, nearest(*color))).collect();
-
-        let mut buffer = Vec::with_capacity((self.width * self.height) as usize);
-        for (color, length) in runs {
-            buffer.resize(buffer.len() + length, color.map_or(UNCHANGED, |color| indices[&color]));
-        }
-        let mut palette: Vec<_> = palette.iter().flat_map(|color| &color[..3]).copied().collect();
+        let runs: Vec<_> = self
+            .runs()
+            .into_iter()
+            .map(|(color, pixels)| (color.map(|it| count(it, pixels)), pixels))
+            .collect();
+        let Palette { entries, nearest } = Palette::new(&colors);
+        let buffer = lzw::compress(
+            runs.into_iter().map(|(place, pixels)| (place.map_or(UNCHANGED, |it| nearest[it]), pixels)),
+        );
+        let mut palette = entries.into_flattened();
         palette.resize(256 * 3, 0);
         let [left, top, width, height] =
             [self.left, self.top, self.width, self.height].map(|pixels| pixels as u16);

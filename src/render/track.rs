@@ -1,0 +1,279 @@
+//! Where a scene's own camera is in each tick.
+//!
+//! The run is rehearsed first, so the camera knows what is coming. What a shot has to show is widened over
+//! the ticks around each one and then averaged over no more than those. That keeps it in the picture, moves
+//! early, and has no sudden change of speed.
+
+use std::ops::Range;
+
+use super::bubble::Bubble;
+use super::stage::crown;
+use crate::geometry::{Rect, Vec2, smoothstep, vec2};
+use crate::scene::shots::{Shot, Subject};
+use crate::scene::{Action, ObjectRole, Posture, Speech};
+use crate::sim::{Actor, Player, Run, Until};
+use crate::theme::Theme;
+
+/// Scene pixels from the top to the bottom of a picture at a zoom of 1.
+pub(crate) const FULL_HEIGHT: f64 = 720.0;
+/// The least that a shot without a zoom shows.
+const CLOSEST: f64 = 620.0;
+/// Scene pixels that are kept around a subject.
+const MARGIN: Vec2 = vec2(110.0, 60.0);
+/// How much of a picture's spare height is below its subject.
+const SHARE_BELOW: f64 = 0.3;
+/// Ticks to each side that one pass of averaging covers. There are two passes.
+const BLUR: usize = 24;
+/// Ticks before and after one that its view depends on.
+const INFLUENCE: u32 = 8 * BLUR as u32;
+/// Scene pixels. A figure that is this near to the action is part of it.
+const COMPANY: f64 = 260.0;
+/// Pixels a tick. A loose prop that is faster is part of the action.
+const FLYING: f64 = 2.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Framing {
+    pub center: Vec2,
+    /// Scene pixels from the top to the bottom.
+    pub height: f64,
+}
+
+impl Framing {
+    pub fn bounds(&self, aspect: f64) -> Rect {
+        Rect::centered(self.center, vec2(self.height * aspect, self.height))
+    }
+
+    fn toward(self, other: Self, share: f64) -> Self {
+        Self {
+            center: self.center.lerp(other.center, share),
+            height: self.height + (other.height - self.height) * share,
+        }
+    }
+}
+
+/// One framing for each tick from zero.
+#[derive(Clone)]
+pub(crate) struct Track(Vec<Framing>);
+
+impl Track {
+    /// `player` is at time zero. `overview` is what shows until the first shot.
+    pub fn new(player: &Player, last_tick: u32, overview: Framing, aspect: f64, theme: &Theme) -> Self {
+        let shots = &player.run.scene().contents().shots;
+        let mut takes: Vec<_> =
+            shots.iter().zip(spans(shots, last_tick)).map(|(shot, shown)| Take::new(shot, shown)).collect();
+        takes.retain(|take| !take.shown.is_empty());
+        let mut watcher = Watcher::new(&player.run, theme);
+        player.clone().play(Until::Tick(last_tick + INFLUENCE), |moment| {
+            watcher.observe(moment.run);
+            for take in takes.iter_mut().filter(|take| take.watched.contains(&moment.run.tick())) {
+                take.subjects.push(watcher.bounds_of(&take.shot.subject));
+            }
+        });
+        let mut framings = vec![overview; last_tick as usize + 1];
+        for take in &takes {
+            let own = take.framings(aspect);
+            for tick in take.shown.clone() {
+                let moved = f64::from(tick - take.shot.at + 1) / f64::from(take.shot.move_ticks + 1);
+                let wanted = own[((tick - take.watched.start) as usize).min(own.len() - 1)];
+                let before = framings[tick as usize];
+                framings[tick as usize] =
+                    if moved < 1.0 { before.toward(wanted, smoothstep(moved)) } else { wanted };
+            }
+        }
+        Self(framings)
+    }
+
+    pub fn at(&self, tick: u32) -> Framing {
+        self.0[(tick as usize).min(self.0.len() - 1)]
+    }
+}
+
+/// The ticks in which each shot shows: until the camera has finished its move to a later one.
+fn spans(shots: &[Shot], last_tick: u32) -> Vec<Range<u32>> {
+    let (mut spans, mut end) = (Vec::new(), last_tick + 1);
+    for shot in shots.iter().rev() {
+        spans.push(shot.at..end);
+        end = end.min(shot.at + shot.move_ticks);
+    }
+    spans.reverse();
+    spans
+}
+
+/// One shot, with what it has to show.
+struct Take<'a> {
+    shot: &'a Shot,
+    shown: Range<u32>,
+    watched: Range<u32>,
+    /// For each watched tick.
+    subjects: Vec<Rect>,
+}
+
+impl<'a> Take<'a> {
+    fn new(shot: &'a Shot, shown: Range<u32>) -> Self {
+        let watched = shown.start.saturating_sub(INFLUENCE)..shown.end + INFLUENCE;
+        Self { shot, shown, watched, subjects: Vec::new() }
+    }
+
+    /// For each watched tick.
+    fn framings(&self, aspect: f64) -> Vec<Framing> {
+        let series = |of: &dyn Fn(&Rect) -> f64| self.subjects.iter().map(of).collect::<Vec<_>>();
+        let ticks = 0..self.subjects.len();
+        let height = FULL_HEIGHT / self.shot.zoom.unwrap_or(1.0);
+        match (&self.shot.subject, self.shot.zoom) {
+            (Subject::Place(center), _) => vec![Framing { center: *center, height }],
+            (_, Some(_)) => {
+                // A close-up keeps the top of its subject, where faces and speech are.
+                let middle_y = |subject: &Rect| {
+                    let spare = height - subject.size().y;
+                    if spare > 0.16 * height {
+                        subject.center().y - (spare - 0.16 * height) * (0.5 - SHARE_BELOW)
+                    } else {
+                        subject.min.y + 0.42 * height
+                    }
+                };
+                let (x, y) = (averaged(&series(&|subject| subject.center().x)), averaged(&series(&middle_y)));
+                ticks.map(|tick| Framing { center: vec2(x[tick], y[tick]), height }).collect()
+            }
+            (_, None) => {
+                let [left, top] = [series(&|it| MARGIN.x - it.min.x), series(&|it| MARGIN.y - it.min.y)]
+                    .map(|it| at_least(&it));
+                let [right, bottom] = [series(&|it| it.max.x + MARGIN.x), series(&|it| it.max.y + MARGIN.y)]
+                    .map(|it| at_least(&it));
+                let size = |tick: usize| vec2(left[tick] + right[tick], top[tick] + bottom[tick]);
+                let needed = ticks.clone().map(|tick| size(tick).y.max(size(tick).x / aspect).max(CLOSEST));
+                let heights = at_least(&needed.collect::<Vec<_>>());
+                let framing = |tick: usize| {
+                    let lowest = bottom[tick] + (heights[tick] - size(tick).y) * SHARE_BELOW;
+                    Framing {
+                        center: vec2((right[tick] - left[tick]) / 2.0, lowest - heights[tick] / 2.0),
+                        height: heights[tick],
+                    }
+                };
+                ticks.map(framing).collect()
+            }
+        }
+    }
+}
+
+/// Each value becomes what `of` makes of those within `reach` of it. The ends are repeated.
+fn filtered(values: &[f64], reach: usize, of: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+    let padded: Vec<_> = (0..values.len() + 2 * reach)
+        .map(|at| values[at.saturating_sub(reach).min(values.len() - 1)])
+        .collect();
+    padded.windows(2 * reach + 1).map(of).collect()
+}
+
+fn averaged(values: &[f64]) -> Vec<f64> {
+    let mean = |window: &[f64]| window.iter().sum::<f64>() / window.len() as f64;
+    filtered(&filtered(values, BLUR, mean), BLUR, mean)
+}
+
+/// A smooth series that is nowhere below this one.
+fn at_least(values: &[f64]) -> Vec<f64> {
+    averaged(&filtered(values, 2 * BLUR, |window| window.iter().copied().fold(f64::MIN, f64::max)))
+}
+
+/// Follows a run, to say where its objects and its action are.
+struct Watcher<'a> {
+    theme: &'a Theme,
+    /// What has dropped below this is falling out of the scene, and is not followed.
+    floor_y: f64,
+    /// Each object, with its bubble, as it was last seen above that.
+    bounds: Vec<Rect>,
+    /// By object: a figure's last speech, with its bubble's bounds about the head.
+    bubbles: Vec<Option<(Speech, Rect)>>,
+    /// As it was when something last happened.
+    action: Rect,
+}
+
+impl<'a> Watcher<'a> {
+    fn new(run: &Run, theme: &'a Theme) -> Self {
+        let objects = run.scene().objects();
+        let bounds: Vec<_> = (0..objects.len()).map(|index| run.steady_bounds(index)).collect();
+        let all = |role| {
+            objects
+                .iter()
+                .zip(&bounds)
+                .filter(|(it, _)| it.role() == role)
+                .map(|(_, it)| *it)
+                .reduce(Rect::union)
+        };
+        let action = all(ObjectRole::Stickman)
+            .or(all(ObjectRole::Prop))
+            .or(all(ObjectRole::Terrain))
+            .unwrap_or_default();
+        Self { theme, floor_y: run.scene().lowest_y(), bubbles: vec![None; bounds.len()], bounds, action }
+    }
+
+    fn observe(&mut self, run: &Run) {
+        let mut active = Vec::new();
+        for (index, object) in run.scene().objects().iter().enumerate() {
+            if !matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman) {
+                continue;
+            }
+            let bounds = run.steady_bounds(index);
+            if run.tick() > 0 && bounds.min.y > self.floor_y {
+                continue;
+            }
+            let has_moved = bounds.center().distance(self.bounds[index].center()) > FLYING;
+            self.bounds[index] = bounds;
+            match run.actor(index) {
+                Some(actor) => {
+                    self.bounds[index] = self.with_bubble(actor, bounds);
+                    active.extend(is_acting(actor).then_some(index));
+                    active.extend(actor.doing().and_then(partner));
+                }
+                // A prop that only drops into place at the start is no action.
+                None if has_moved && !run.is_carried(index) && run.tick() > 2 * BLUR as u32 => {
+                    active.push(index)
+                }
+                None => {}
+            }
+        }
+        let Some(action) = active.into_iter().map(|index| self.bounds[index]).reduce(Rect::union) else {
+            return;
+        };
+        let figures = run.actors().iter().map(|actor| self.bounds[actor.object()]);
+        self.action =
+            figures.filter(|figure| figure.overlaps(action.grown(COMPANY))).fold(action, Rect::union);
+    }
+
+    fn with_bubble(&mut self, actor: &Actor, bounds: Rect) -> Rect {
+        let Some(speech) = actor.speech() else { return bounds };
+        let last = &mut self.bubbles[actor.object()];
+        last.take_if(|(last, _)| last != speech);
+        let (_, bubble) = last.get_or_insert_with(|| {
+            (speech.clone(), Bubble::new(speech, Vec2::ZERO, 1.0, self.theme).bounds())
+        });
+        let head = if actor.body.posture() == Posture::Animated {
+            vec2(bounds.center().x, bounds.min.y)
+        } else {
+            crown(actor)
+        };
+        bounds.union(Rect::sized(bubble.min + head, bubble.size()))
+    }
+
+    fn bounds_of(&self, subject: &Subject) -> Rect {
+        match subject {
+            Subject::Action => self.action,
+            Subject::Objects(objects) => {
+                objects.iter().map(|index| self.bounds[*index]).reduce(Rect::union).unwrap_or_default()
+            }
+            Subject::Place(place) => Rect::at(*place),
+        }
+    }
+}
+
+fn is_acting(actor: &Actor) -> bool {
+    let is_busy = actor.doing().is_some_and(|action| !matches!(action, Action::Wait(_) | Action::WaitFor(_)));
+    is_busy || actor.speech().is_some() || actor.body.is_airborne() || actor.body.is_staggering()
+}
+
+/// Whom an action is done to.
+fn partner(action: &Action) -> Option<usize> {
+    match action {
+        Action::Give(give) => Some(give.receiver.index),
+        Action::Swing(swing) => swing.object.as_ref().map(|object| object.index),
+        _ => None,
+    }
+}

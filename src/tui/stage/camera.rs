@@ -1,0 +1,81 @@
+//! Making shots, and looking through the scene's camera.
+
+use serde_json::{Value, json};
+
+use super::framing;
+use super::state::{StageScreen, Viewfinder};
+use crate::editor::stage::{Mode, STRETCH};
+use crate::editor::{Outcome, refuse};
+use crate::geometry::{snap, tidy};
+use crate::render::{Camera, FULL_HEIGHT};
+use crate::scene::shots::ZOOMS;
+use crate::scene::time;
+use crate::sim::Until;
+use crate::theme::Theme;
+use crate::tui::context::Context;
+use crate::tui::dialog::Menu;
+
+/// Of what the recorder films.
+const ASPECT: f64 = 16.0 / 9.0;
+/// Seconds.
+const EASED_MOVE: f64 = 0.8;
+
+impl StageScreen {
+    /// Makes the present view a shot at the present time. If there is one already, it asks what to do.
+    pub(super) fn make_shot(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        self.editor.set_mode(Mode::Direct);
+        let (tick, visible) = (self.editor.run().tick(), self.viewport.visible());
+        let height = visible.size().y.max(visible.size().x / ASPECT);
+        let zoom = tidy(snap(FULL_HEIGHT / height, 0.01)).clamp(*ZOOMS.start(), *ZOOMS.end());
+        let cut = json!({"at": time::short_seconds(tick), "position": visible.center().snapped(1.0).to_json(), "zoom": zoom});
+        let put = move |shot: Option<Value>, said: &'static str| {
+            move |screen: &mut Self, cx: &mut Context<'_, Self>| {
+                screen.editor.set_shot(shot.as_ref())?;
+                cx.say(format!("{said} at {}", time::timestamp(tick)))
+            }
+        };
+        if self.editor.scene().contents().shots.iter().all(|shot| shot.at != tick) {
+            return put(Some(cut), "The camera cuts to this view")(self, cx);
+        }
+        let mut eased = cut.clone();
+        eased["move"] = json!(EASED_MOVE);
+        let menu = Menu::new("Shot", "There is a shot at this time already.")
+            .item('c', "Cut to this view", put(Some(cut), "The camera cuts to this view"))
+            .item('m', "Move to this view", put(Some(eased), "The camera moves to this view"))
+            .item('x', "Delete the shot", put(None, "There is no shot"));
+        cx.ask(menu.cancel())
+    }
+
+    pub(super) fn toggle_viewfinder(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        if self.viewfinder.take().is_some() {
+            self.viewport.fit(framing::subject(&self.editor));
+            return cx.say("Looking at the stage");
+        }
+        if self.editor.scene().contents().shots.is_empty() {
+            return refuse("the scene has no camera yet; C makes this view a shot");
+        }
+        self.viewfinder = Some(Viewfinder { text: String::new(), track: None });
+        self.viewport.fit(framing::subject(&self.editor));
+        cx.say("Looking through the camera")
+    }
+
+    /// Points the view where the camera is. Panning, zooming or going back to Edit stops that.
+    pub(super) fn look_through_camera(&mut self, theme: &Theme) {
+        self.viewfinder.take_if(|_| self.viewport.is_steered || self.editor.mode() == Mode::Edit);
+        let Some(viewfinder) = &mut self.viewfinder else { return };
+        let text = self.editor.scene().contents().document.text();
+        if viewfinder.text != text {
+            let player = self.editor.timeline.replay();
+            let mut rehearsal = player.clone();
+            rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
+            let track = match Camera::of_scene(&player, rehearsal.run.tick(), ASPECT, theme, false) {
+                Camera::Directed { track, .. } => Some(track),
+                _ => None,
+            };
+            *viewfinder = Viewfinder { text: text.into(), track };
+        }
+        if let Some(track) = &viewfinder.track {
+            self.viewport.show_exactly(track.at(self.editor.run().tick()).bounds(ASPECT));
+        }
+    }
+}
