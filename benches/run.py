@@ -135,6 +135,10 @@ def recording() -> Iterator[Job]:
     for title, scene, length in [("a sample", ROOT / "scenes" / "follow_the_leader.scene", 10), ("a scene that never rests", restless, 10), ("the same", restless, 100)]:
         ours = Command([BINARY, "simulate", str(scene), "--pause-at", str(length), "--record", "run.gif"], output="run.gif")
         yield Job(f"A 720p GIF of {title}, {length} s", ours, "real time", float(length))
+    skit = str(ROOT / "scenes" / "special_delivery.scene")
+    for title, size, name in [("A 720p GIF", "1280", "run.gif"), ("A 1080p MP4", "1920", "run.mp4")]:
+        ours = Command([BINARY, "simulate", skit, "--pause-at", "16", "--size", size, "--record", name], output=name)
+        yield Job(f"{title} of the skit, with its camera and scenery, 16 s", ours, "real time", 16.0)
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {

@@ -12,7 +12,7 @@ const LINE_WIDTH: f64 = 12.0;
 const MAX_LINES: usize = 10;
 /// From the speaker's head to the text's box, in font sizes.
 const TAIL: f64 = 1.15;
-/// Canvas pixels between a bubble and what it makes way for, and how many of those it tries to go round.
+/// Canvas pixels above or below what a bubble makes way for, and how many of those it tries to go round.
 const GAP: f64 = 2.0;
 const MAX_DODGED: usize = 8;
 
@@ -98,8 +98,10 @@ impl<'a> Bubble<'a> {
         if obstacles.iter().any(|obstacle| obstacle.overlaps(wanted)) {
             obstacles.sort_by(|a, b| a.center().distance(self.tip).total_cmp(&b.center().distance(self.tip)));
             let (size, nearest) = (wanted.size(), &obstacles[..obstacles.len().min(MAX_DODGED)]);
-            let xs =
-                nearest.iter().flat_map(|it| [it.min.x - size.x - GAP, it.max.x + GAP]).chain([wanted.min.x]);
+            let xs = nearest
+                .iter()
+                .flat_map(|it| [it.min.x - size.x - self.unit * 0.8, it.max.x + self.unit * 0.8])
+                .chain([wanted.min.x]);
             let ys =
                 nearest.iter().flat_map(|it| [it.min.y - size.y - GAP, it.max.y + GAP]).chain([wanted.min.y]);
             let places =
@@ -108,7 +110,8 @@ impl<'a> Bubble<'a> {
                 let covered: f64 =
                     obstacles.iter().take(4 * MAX_DODGED).map(|it| shared_area(*it, *place)).sum();
                 let (moved, sunk) = (place.min - wanted.min, (place.max.y - self.tip.y).max(0.0));
-                10.0 * covered + 1.5 * moved.x.abs() + moved.y.abs() + 2.0 * sunk
+                let blocking = if covered > 0.0 { 1e6 + 10.0 * covered } else { 0.0 };
+                blocking + 1.5 * moved.x.abs() + moved.y.abs() + 2.0 * sunk
             };
             best = places
                 .map(|place| (cost(&place), place))
@@ -131,7 +134,7 @@ impl<'a> Bubble<'a> {
         let root = Rect::at(mouth).moved_into(inside).min;
         let Some(along) = (mouth - root).direction() else { return };
         let length =
-            (root.distance(mouth) - self.unit).clamp(self.unit * 0.6, self.unit * 1.6 + self.fringe());
+            (root.distance(mouth) - self.unit).clamp(self.unit * 1.25, self.unit * 1.6 + self.fringe());
         let aside = along.perpendicular() * (self.unit * 0.5);
         let tail = Geometry::Polygon(vec![root + aside, root + along * length, root - aside]);
         canvas.draw(&tail, &Transform::IDENTITY, Some(self.fill), border);

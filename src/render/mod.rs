@@ -42,4 +42,7 @@ pub(crate) use text::Typeface;
 pub(crate) use track::{FULL_HEIGHT, Track};
 
 /// Rises with each release that draws the same thing differently. Baselines and the cache record it.
-pub(crate) const REVISION: u32 = 1;
+pub(crate) const REVISION: u32 = 2;
+
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,7 @@ use skrifa::metrics::GlyphMetrics;
 use skrifa::prelude::{LocationRef, Size};
 use skrifa::{GlyphId, MetadataProvider};
 use unicode_bidi::ParagraphBidiInfo;
+use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -50,7 +51,7 @@ impl<'a> Shaper<'a> {
 
     /// Left to right, as it is seen.
     pub fn line(&self, text: &str) -> Line {
-        let text: String = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let text: String = text.nfc().map(|c| if c.is_control() { ' ' } else { c }).collect();
         let mut line = Line::default();
         if text.is_ascii() {
             self.set_plainly(&text, &mut line);
@@ -64,7 +65,7 @@ impl<'a> Shaper<'a> {
                 runs.reverse();
             }
             for run in runs {
-                match run.text.is_ascii() && !is_rtl {
+                match run.text.chars().all(is_plain) && !is_rtl {
                     true => self.set_plainly(&run.text, &mut line),
                     false => self.shape(&run, is_rtl, &mut line),
                 }
@@ -104,7 +105,7 @@ impl<'a> Shaper<'a> {
 
     /// One glyph after another, with no kerning or ligatures, so that English has the same pixels in every release.
     fn set_plainly(&self, text: &str, line: &mut Line) {
-        for c in text.chars() {
+        for c in text.chars().filter(|c| !is_invisible(*c)) {
             let found =
                 self.fonts.0.iter().enumerate().find_map(|(index, font)| Some((index, font.charmap.map(c)?)));
             let (font, id) = found.unwrap_or((0, GlyphId::NOTDEF));
@@ -144,4 +145,9 @@ impl<'a> Shaper<'a> {
 
 fn is_skin_tone(c: char) -> bool {
     ('\u{1f3fb}'..='\u{1f3ff}').contains(&c)
+}
+
+/// ASCII, the dashes, quotes and ellipsis of English, and the mark that starts a left-to-right line.
+fn is_plain(c: char) -> bool {
+    c.is_ascii() || matches!(c, '\u{200e}' | '\u{2010}'..='\u{2027}')
 }

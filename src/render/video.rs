@@ -27,7 +27,7 @@ pub(super) enum Codec {
 impl Codec {
     fn options(self) -> &'static str {
         match self {
-            Self::Mp4 => "-c:v libx264 -preset veryfast -tune animation -crf 19 -movflags +faststart -f mp4",
+            Self::Mp4 => "-c:v libx264 -preset superfast -crf 20 -movflags +faststart -f mp4",
             Self::Webm => "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0 -f webm",
         }
     }

@@ -13,6 +13,7 @@ mod editor;
 mod every_field;
 mod expectations;
 mod export;
+mod filming;
 mod frozen;
 mod grips;
 mod hazards;

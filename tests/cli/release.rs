@@ -95,7 +95,7 @@ fn its_baselines_pass_and_still_catch_a_change() {
     let timeline = "baselines/scenes/chat.scene.timeline.txt";
     let stored = sandbox.text(timeline);
     sandbox.run("snapshot --update").exits(0);
-    assert!(sandbox.text(timeline).contains("made by stickstage: simulation 3, renderer 1"));
+    assert!(sandbox.text(timeline).contains("made by stickstage: simulation 3, renderer 2"));
     assert!(!sandbox.run("snapshot").exits(0).stdout.contains("unrecorded"));
     sandbox.write(timeline, stored);
     sandbox.write(

@@ -259,6 +259,29 @@ mod tests {
     }
 
     #[test]
+    fn runs_of_any_lengths_decode_to_their_pixels() {
+        for seed in 0..60 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let (indices, longest) = ([2, 9, 255][rng.usize(..3)], [2, 30, 900][rng.usize(..3)]);
+            let runs: Vec<_> =
+                (0..rng.usize(1..9000)).map(|_| (rng.u8(..=indices), rng.usize(1..longest))).collect();
+            let mut pixels: Vec<_> =
+                runs.iter().flat_map(|(index, count)| std::iter::repeat_n(*index, *count)).collect();
+            let (width, height) = (100, pixels.len().div_ceil(100));
+            let padding = (0, width * height - pixels.len());
+            pixels.resize(width * height, 0);
+            let buffer = lzw::compress(runs.into_iter().chain([padding])).into();
+            let frame =
+                gif::Frame { width: width as u16, height: height as u16, buffer, ..gif::Frame::default() };
+            let mut encoder = gif::Encoder::new(Vec::new(), frame.width, frame.height, &[0; 768]).unwrap();
+            encoder.write_lzw_pre_encoded_frame(&frame).unwrap();
+            let bytes = encoder.into_inner().unwrap();
+            let mut decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
+            assert!(decoder.read_next_frame().unwrap().unwrap().buffer == pixels, "seed {seed}");
+        }
+    }
+
+    #[test]
     fn a_full_disk_stops_an_endless_gif_with_its_own_error() {
         let endless = speckles(1).into_iter().cycle();
         let error = write(&mut &mut [0; 2000][..], Container::Gif, 30, u32::MAX, endless).unwrap_err();

@@ -25,7 +25,8 @@ impl StageScreen {
     pub(super) fn make_shot(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         self.editor.set_mode(Mode::Direct);
         let (tick, visible) = (self.editor.run().tick(), self.viewport.visible());
-        let height = visible.size().y.max(visible.size().x / ASPECT);
+        // The shot is the largest 16:9 part of the view.
+        let height = visible.size().y.min(visible.size().x / ASPECT);
         let zoom = tidy(snap(FULL_HEIGHT / height, 0.01)).clamp(*ZOOMS.start(), *ZOOMS.end());
         let cut = json!({"at": time::short_seconds(tick), "position": visible.center().snapped(1.0).to_json(), "zoom": zoom});
         let put = move |shot: Option<Value>, said: &'static str| {

@@ -3,6 +3,7 @@
 mod acting;
 mod browser;
 mod building;
+mod camera;
 mod direction;
 mod finding;
 mod holding;

@@ -38,8 +38,14 @@ impl FontFile {
     }
 }
 
-static EMBEDDED: LazyLock<Vec<FontFile>> =
-    LazyLock::new(|| [HACK_REGULAR, NOTO_EMOJI_REGULAR].into_iter().filter_map(FontFile::new).collect());
+/// The Latin, Greek and Cyrillic that Hack lacks, such as Vietnamese. It was cut from Noto Sans Mono by
+/// `pyftsubset --unicodes=U+20-7E,U+A0-24F,U+2B0-52F,U+1E00-1FFF,U+20AB --no-hinting
+/// --layout-features=ccmp,mark,mkmk --name-IDs=*`.
+const NOTO_SANS_MONO: &[u8] = include_bytes!("NotoSansMono-Subset.ttf");
+
+static EMBEDDED: LazyLock<Vec<FontFile>> = LazyLock::new(|| {
+    [HACK_REGULAR, NOTO_EMOJI_REGULAR, NOTO_SANS_MONO].into_iter().filter_map(FontFile::new).collect()
+});
 
 pub(crate) struct Font<'a> {
     pub tables: FontRef<'a>,
