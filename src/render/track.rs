@@ -69,6 +69,8 @@ impl Track {
                 take.subjects.push(watcher.bounds_of(&take.shot.subject));
             }
         });
+        // A run ends at the time limit, so a shot that comes after it has seen nothing.
+        takes.retain(|take| !take.subjects.is_empty());
         let mut framings = vec![overview; last_tick as usize + 1];
         for take in &takes {
             let own = take.framings(aspect);

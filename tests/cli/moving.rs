@@ -182,7 +182,7 @@ fn random_moves_and_renames_leave_every_scene_valid_with_the_same_events() {
                 (0 | 1, _) if ending == ".prop" => {
                     let anchors = sandbox.json(&file)["anchors"].take();
                     let ids = anchors.as_object().unwrap().keys().filter(|id| *id != "origin");
-                    let id = random.choice(Vec::from_iter(ids)).unwrap();
+                    let Some(id) = random.choice(Vec::from_iter(ids)) else { continue };
                     let scope = if random.bool() { &file } else { "." };
                     format!("anchor rename {scope} {id} {}_v{step}", id.split("_v").next().unwrap())
                 }

@@ -181,7 +181,7 @@ fn a_run_is_recorded_as_gif_apng_or_frames() {
     );
     record("--png overlay.png --overlay");
     assert!(sandbox.image("plain.png") != sandbox.image("overlay.png"));
-    sandbox.run("simulate scenes/greeting.scene --record a.mp4").exits(2).complains(".gif");
+    sandbox.run("simulate scenes/greeting.scene --record a.mov").exits(2).complains(".gif");
 }
 
 #[test]
