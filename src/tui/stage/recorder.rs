@@ -49,7 +49,7 @@ fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
         let height = answers.of("Size").parse().unwrap_or(540);
         Ok(Request {
             size: [height * 16 / 9, height],
-            has_timestamp: answers.of("Timestamp") == "Shown",
+            has_timestamp: answers.of("Clock") == "Shown",
             from,
             to,
         })
@@ -83,7 +83,7 @@ impl StageScreen {
         };
         let form = form.text("From", &timestamp(0)).text("To", &to);
         let form = form.choices("Size", HEIGHTS.map(|height| choice(height, "p")).into(), HEIGHTS[0]);
-        cx.ask(form.choices("Timestamp", vec![choice("Shown", ""), choice("Hidden", "")], "Shown"))
+        cx.ask(form.choices("Clock", vec![choice("Shown", ""), choice("Hidden", "")], "Shown"))
     }
 
     /// Films in the background.
