@@ -3,6 +3,7 @@
 //! Units are pixels and degrees. Y points down and positive angles turn clockwise. All trigonometry
 //! goes through `libm`, so every platform computes the same bits.
 
+mod box_tree;
 mod color;
 mod crossing;
 mod curve;
@@ -13,6 +14,7 @@ mod scalar;
 mod transform;
 mod vec2;
 
+pub(crate) use box_tree::BoxTree;
 pub(crate) use color::Color;
 pub(crate) use crossing::self_crossing;
 pub(crate) use curve::curve;
@@ -20,7 +22,7 @@ pub(crate) use curve::curve;
 pub(crate) use polygon::winding;
 pub(crate) use polygon::{
     centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
-    reduced_hull, signed_area, simplified,
+    reduced_hull, signed_area, simplified, winding_of_side,
 };
 pub(crate) use rect::Rect;
 pub(crate) use region::{Mesh, Region};

@@ -107,13 +107,16 @@ pub(crate) fn distance_to_path(point: Vec2, path: &[Vec2]) -> f64 {
 
 /// How many times a polygon goes clockwise round a point.
 pub(crate) fn winding(point: Vec2, polygon: &[Vec2]) -> i32 {
-    edges(polygon)
-        .map(|(a, b)| match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a)) {
-            (true, false, side) if side > 0.0 => 1,
-            (false, true, side) if side < 0.0 => -1,
-            _ => 0,
-        })
-        .sum()
+    edges(polygon).map(|side| winding_of_side(point, side)).sum()
+}
+
+/// What one side adds to its polygon's winding: 1 or -1 if it passes to the right of the point.
+pub(crate) fn winding_of_side(point: Vec2, (a, b): (Vec2, Vec2)) -> i32 {
+    match (a.y <= point.y, b.y <= point.y, (b - a).cross(point - a)) {
+        (true, false, turn) if turn > 0.0 => 1,
+        (false, true, turn) if turn < 0.0 => -1,
+        _ => 0,
+    }
 }
 
 /// The distance to a closed polygon, which is zero inside it.

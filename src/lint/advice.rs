@@ -4,12 +4,16 @@ use super::rules;
 use crate::document::Findings;
 use crate::document::words::Keyword;
 use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
-use crate::prop::{self, Anchor, Collider, Collision, Geometry, Hand, NO_HULL, Prop, PropFile, Role};
+use crate::prop::{
+    self, Anchor, ArtIndex, Collider, Collision, Geometry, Hand, NO_HULL, Prop, PropFile, Role,
+};
 
 /// How far off the art a grip or impact point may be: about a hand's width in pixels, so that a
 /// grip inside a handle's loop passes, or this share of the art's length if that is more.
 const OFF_ART_PIXELS: f64 = 16.0;
 const OFF_ART_SHARE: f64 = 0.05;
+/// With more anchors than this, an index of the art saves more time than it takes.
+const FEW_ANCHORS: usize = 16;
 /// Pixels within which two places count as one.
 const SAME_SPOT: f64 = 1.0;
 
@@ -64,7 +68,11 @@ fn crossings(file: &PropFile, findings: &mut Findings) {
 pub(crate) fn off_art(prop: &Prop) -> Vec<(&Anchor, f64)> {
     let Some(bounds) = prop.painted_bounds(&Transform::IDENTITY) else { return Vec::new() };
     let allowed = OFF_ART_PIXELS.max(bounds.longest_side() * OFF_ART_SHARE);
+    let index = if prop.anchors.len() > FEW_ANCHORS { ArtIndex::new(&prop.shapes) } else { None };
     let distance = |anchor: &Anchor| {
+        if let Some(index) = &index {
+            return Some(index.distance(anchor.position)).filter(|distance| *distance > allowed);
+        }
         prop.shapes.iter().try_fold(f64::INFINITY, |nearest, shape| {
             Some(shape.distance(anchor.position).min(nearest)).filter(|distance| *distance > allowed)
         })

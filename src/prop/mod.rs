@@ -4,6 +4,7 @@
 //! that it works out along the way are what `normalize` writes.
 
 mod anchor;
+mod art_index;
 mod collider;
 pub(crate) mod edit;
 pub(crate) mod edit_art;
@@ -25,6 +26,7 @@ use std::path::Path;
 
 pub use anchor::{AllowedHands, Anchor, Hand, Role};
 pub(crate) use anchor::{ORIGIN, Z_RANGE};
+pub(crate) use art_index::ArtIndex;
 pub(crate) use collider::{Collider, Collision};
 pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;

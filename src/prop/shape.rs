@@ -69,7 +69,7 @@ impl Shape {
         Self { geometry, fill, outline, is_solid: true }
     }
 
-    fn half_width(&self) -> f64 {
+    pub(super) fn half_width(&self) -> f64 {
         self.outline.map_or(0.0, |outline| outline.width / 2.0)
     }
 
