@@ -1,6 +1,6 @@
 //! Finds items by place, without looking at each.
 
-use super::{Rect, Vec2, vec2};
+use super::{Rect, Vec2};
 
 /// The most items that a leaf holds.
 const LEAF: usize = 8;
@@ -35,8 +35,7 @@ impl<T: Copy> BoxTree<T> {
 
     /// Visits every item whose bounds touch `area`, and a few beside them.
     pub fn visit(&self, area: Rect, visitor: &mut impl FnMut(&T)) {
-        let Rect { min, max } = self.bounds;
-        if max.x < area.min.x || min.x > area.max.x || max.y < area.min.y || min.y > area.max.y {
+        if !self.bounds.overlaps(area) {
             return;
         }
         match &self.node {
@@ -66,7 +65,6 @@ impl<T: Copy> BoxTree<T> {
 
     /// The distance from a point to the bounds.
     fn gap(&self, point: Vec2) -> f64 {
-        let Rect { min, max } = self.bounds;
-        point.distance(vec2(point.x.max(min.x).min(max.x), point.y.max(min.y).min(max.y)))
+        point.distance(Rect::at(point).moved_into(self.bounds).min)
     }
 }

@@ -65,7 +65,10 @@ pub(super) fn shadows(canvas: &mut Canvas, run: &Run, view: &Transform) {
 
 /// A star that bursts where a blow has just landed.
 pub(super) fn impact_marks(canvas: &mut Canvas, run: &Run, view: &Transform) {
-    for mark in run.recent_impacts().iter().filter(|_| run.scene().contents().scenery.marks_impacts) {
+    if !run.scene().contents().scenery.marks_impacts {
+        return;
+    }
+    for mark in run.recent_impacts() {
         let age = f64::from(run.tick() - mark.tick) / f64::from(IMPACT_MARK_TICKS);
         let radius = MARK_RADIUS * (0.6 + 0.4 * (age * 3.0).min(1.0)) * (1.0 - age * age * age * 0.7);
         let corner = |index: u8| {
