@@ -43,9 +43,9 @@ impl Baseline {
         Ok(Self { known, ..Self::empty(path) })
     }
 
+    /// `file` has the links in its folders resolved.
     fn name_of(&mut self, file: &Path) -> String {
-        let file = resolved(file);
-        let name = portable(&pathdiff::diff_paths(&file, &self.folder).unwrap_or(file));
+        let name = portable(&pathdiff::diff_paths(file, &self.folder).unwrap_or_else(|| file.into()));
         self.checked.insert(name.clone());
         name
     }
@@ -65,7 +65,7 @@ impl Baseline {
     /// Makes a file's present findings its known ones.
     pub fn accept(&mut self, file: &Path, fingerprints: &[Fingerprint]) {
         let name = self.name_of(file);
-        let findings = self.known.0.entry(name).or_default();
+        let findings = self.known.by_file.entry(name).or_default();
         findings.clear();
         for fingerprint in fingerprints {
             *findings.entry(fingerprint.clone()).or_default() += 1;
@@ -86,8 +86,8 @@ impl Baseline {
 
     /// Writes it without the entries of files that are gone, and returns how many findings it has.
     pub fn save(mut self, path: &Path) -> Result<usize, Problem> {
-        let files = std::mem::take(&mut self.known.0);
-        self.known.0 = files.into_iter().filter(|(name, _)| !self.is_gone(name)).collect();
+        let files = std::mem::take(&mut self.known.by_file);
+        self.known.by_file = files.into_iter().filter(|(name, _)| !self.is_gone(name)).collect();
         self.known.to_document().save(path)?;
         Ok(self.known.entries().map(|entry| entry.count).sum())
     }

@@ -21,6 +21,10 @@ pub(super) struct ChangedArg {
 pub(super) struct Changed(HashSet<PathBuf>);
 
 impl ChangedArg {
+    pub fn is_given(&self) -> bool {
+        self.changed.is_some()
+    }
+
     /// `None` without the option. Each path may be in another repository.
     pub fn since(&self, paths: &[PathBuf]) -> Result<Option<Changed>, Problem> {
         let Some(name) = &self.changed else { return Ok(None) };

@@ -96,6 +96,7 @@ pub(super) struct Console {
     pub jobs: Option<NonZeroU8>,
     pub configs: Arc<Configs>,
     status: Status,
+    problems_reported: usize,
 }
 
 impl Console {
@@ -119,6 +120,7 @@ impl Console {
             jobs,
             configs: Arc::default(),
             status: Status::Fine,
+            problems_reported: 0,
         }
     }
 
@@ -211,6 +213,11 @@ impl Console {
         let Problem { status, message } = problem.into();
         self.note(format!("{}: {message}", self.error_ink.severity(Severity::Error)));
         self.raise(status);
+        self.problems_reported += 1;
+    }
+
+    pub fn problems_reported(&self) -> usize {
+        self.problems_reported
     }
 
     pub fn raise(&mut self, status: Status) {

@@ -1,10 +1,11 @@
 //! `--watch`: doing a job again whenever one of its files changes.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::{Console, Problem};
-use crate::project::watch::Watch;
+use crate::project::watch::{Changes, Reach, Watch};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
@@ -16,28 +17,50 @@ pub(super) fn repeat(
     console: &mut Console,
     job: impl Fn(&mut Console, &mut Vec<PathBuf>) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    let mut used = Vec::new();
     if !watch {
-        return job(console, &mut used);
+        return job(console, &mut Vec::new());
     }
-    let mut watch = Watch::new();
+    on_each_change(inputs, console, |console, _, used| job(console, used))
+}
+
+/// Like [`repeat`], for a job that redoes only what has changed. It lists the files that it read this time.
+pub(super) fn on_each_change(
+    inputs: &[PathBuf],
+    console: &mut Console,
+    mut job: impl FnMut(&mut Console, &Changes, &mut Vec<PathBuf>) -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    let mut watch = Watch::new().map_err(Problem::failure)?;
+    let mut used = BTreeSet::new();
+    let mut changes = Changes { reach: Reach::Everything, ..Changes::default() };
     loop {
-        watch.follow(inputs.iter().chain(&used)).map_err(Problem::failure)?;
         if io::stdout().is_terminal() {
             console.print(CLEAR_SCREEN);
         }
-        let mut used_now = Vec::from_iter(console.configs.working().file.clone());
-        if let Err(problem) = console.reload_configs().and_then(|()| job(console, &mut used_now)) {
-            console.report(problem);
+        let mut used_now = Vec::new();
+        let mut outcome = Ok(());
+        if changes.reach == Reach::Everything {
+            watch.follow_only(inputs.iter().chain(&used)).map_err(Problem::failure)?;
+            used.clear();
+            outcome = console.reload_configs();
+            used_now.extend(console.configs.working().file.clone());
         }
-        if used_now != used {
-            used = used_now;
-            watch.follow(inputs.iter().chain(&used)).map_err(Problem::failure)?;
+        let outcome = outcome.and_then(|()| job(console, &changes, &mut used_now));
+        for path in used_now {
+            watch.follow(&path).map_err(Problem::failure)?;
+            used.insert(path);
+        }
+        let has_failed = outcome.is_err();
+        if let Err(problem) = outcome {
+            console.report(problem);
         }
         console.note("Watching for changes. Press Ctrl-C to stop.");
         if console.is_closed() {
             return Ok(());
         }
-        watch.wait();
+        changes = watch.wait();
+        let settings = console.configs.working().file.as_ref();
+        if has_failed || settings.is_some_and(|file| changes.files.contains(file)) {
+            changes.reach = Reach::Everything;
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! Turns changes to JSON values into the smallest splices that make them, in the file's own layout.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -128,9 +127,10 @@ impl<'a> Edit<'a> {
     /// Replaces the coordinates of a point that differ.
     pub fn replace_point(&mut self, node: Node<'a>, point: Vec2) {
         match node.as_object() {
-            Some(object) => [("x", point.x), ("y", point.y)]
-                .into_iter()
-                .for_each(|(key, value)| self.set(object, key, value.into(), &[])),
+            Some(object) => {
+                self.set(object, "x", point.x.into(), &[]);
+                self.set(object, "y", point.y.into(), &[]);
+            }
             None => self.replace(node, &point.to_json()),
         }
     }

@@ -1,51 +1,51 @@
 //! A read-only view of parsed JSON. Where a key is repeated, the last one wins, as in Godot.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt::Write;
-use std::ops::Range;
 
-use jsonc_parser::ast::{self, Value};
-use jsonc_parser::common::Ranged;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::escape::excerpt;
-use super::words::{Keyword, near_miss};
-use super::{Findings, rules};
-
-/// Byte offsets into a document's text.
-pub(crate) type Span = Range<usize>;
+use super::tree::{Item, Kind, Span, Tree};
+use super::words::Keyword;
 
 /// Bytes. A pointer stops short of a longer key, which every finding below it would have to repeat.
 const LONGEST_POINTER_KEY: usize = 512;
+/// Above this, two whole numbers can be one `f64`.
+const EXACT_WHOLE_NUMBERS: f64 = 9e15;
 
-fn span_of(node: &impl Ranged) -> Span {
-    node.start()..node.end()
+/// Keeps apart the fingerprints of different kinds of value that have the same bytes.
+enum Seed {
+    Array = 1,
+    String,
+    AsWritten,
+    Number,
 }
 
 /// Any JSON value.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
-    value: &'a Value<'a>,
-    source: &'a str,
+    item: &'a Item,
+    tree: &'a Tree<'a>,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(value: &'a Value<'a>, source: &'a str) -> Self {
-        Self { value, source }
+    pub(super) fn root(tree: &'a Tree<'a>) -> Self {
+        Self { item: tree.root(), tree }
     }
 
     /// The text of the whole document.
     pub(super) fn source(self) -> &'a str {
-        self.source
+        self.tree.source
     }
 
     pub fn span(self) -> Span {
-        span_of(self.value)
+        self.item.span.get()
     }
 
     /// The value as it is written.
     pub fn raw(self) -> &'a str {
-        &self.source[self.span()]
+        &self.source()[self.span()]
     }
 
     /// The value as it is written, on one line and short enough for a message.
@@ -54,15 +54,16 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_null(self) -> bool {
-        matches!(self.value, Value::NullKeyword(_))
+        self.item.kind == Kind::Null
     }
 
     pub fn as_str(self) -> Option<&'a str> {
-        self.value.as_string_lit().map(|literal| literal.value.as_ref())
+        let Kind::String { has_escapes } = self.item.kind else { return None };
+        Some(self.tree.text(self.item.span, has_escapes))
     }
 
     pub fn as_bool(self) -> Option<bool> {
-        self.value.as_boolean_lit().map(|literal| literal.value)
+        if let Kind::Bool(value) = self.item.kind { Some(value) } else { None }
     }
 
     /// The value without its spelling. A number that is too large to hold becomes `null`.
@@ -78,17 +79,19 @@ impl<'a> Node<'a> {
 
     /// Equal for values that mean the same, however their numbers, strings and keys are spelled and ordered.
     pub fn fingerprint(self) -> u128 {
-        let of = |tag: u64, bytes: &[u8]| xxh3_128_with_seed(bytes, tag);
+        let of = |seed: Seed, bytes: &[u8]| xxh3_128_with_seed(bytes, seed as u64);
         if let Some(object) = self.as_object() {
             object.distinct_members().map(Member::fingerprint).fold(0, u128::wrapping_add)
         } else if let Some(elements) = self.as_array() {
-            of(1, &elements.flat_map(|element| element.fingerprint().to_le_bytes()).collect::<Vec<_>>())
+            let bytes: Vec<_> = elements.flat_map(|element| element.fingerprint().to_le_bytes()).collect();
+            of(Seed::Array, &bytes)
         } else if let Some(text) = self.as_str() {
-            of(2, text.as_bytes())
+            of(Seed::String, text.as_bytes())
+        } else if let Some(number) = self.as_f64().filter(|number| number.abs() < EXACT_WHOLE_NUMBERS) {
+            // Adding zero turns -0 into 0.
+            of(Seed::Number, &(number + 0.0).to_le_bytes())
         } else {
-            // Above this, two whole numbers can be one `f64`.
-            let exact = self.as_f64().filter(|number| number.abs() < 9e15);
-            exact.map_or_else(|| of(3, self.raw().as_bytes()), |number| of(4, &(number + 0.0).to_le_bytes()))
+            of(Seed::AsWritten, self.raw().as_bytes())
         }
     }
 
@@ -98,48 +101,42 @@ impl<'a> Node<'a> {
 
     /// Infinite if it is too large to hold, as `1e99999` is.
     pub fn as_f64(self) -> Option<f64> {
-        self.value.as_number_lit().and_then(|literal| literal.value.parse().ok())
+        if self.item.kind == Kind::Number { self.raw().parse().ok() } else { None }
     }
 
     pub fn as_array(self) -> Option<impl ExactSizeIterator<Item = Node<'a>> + Clone> {
-        Some(self.value.as_array()?.elements.iter().map(move |value| Node { value, ..self }))
+        (self.item.kind == Kind::Array).then(|| self.children().iter().map(move |item| Node { item, ..self }))
     }
 
     pub fn as_object(self) -> Option<Object<'a>> {
-        Some(Object { node: self, members: &self.value.as_object()?.properties })
+        (self.item.kind == Kind::Object).then_some(Object { node: self })
+    }
+
+    fn children(self) -> &'a [Item] {
+        self.tree.children(self.item)
     }
 
     /// The spans of an array's elements, or of an object's members with their keys.
     pub(super) fn item_spans(self) -> Vec<Span> {
-        match self.value {
-            Value::Object(object) => object.properties.iter().map(span_of).collect(),
-            Value::Array(array) => array.elements.iter().map(span_of).collect(),
-            _ => Vec::new(),
-        }
+        self.children().iter().map(Item::whole_span).collect()
     }
 
     /// The JSON pointer of the innermost member or element that covers an offset.
     pub(super) fn pointer_to(self, offset: usize) -> String {
-        fn covering<T: Ranged>(items: &[T], offset: usize) -> Option<(usize, &T)> {
-            let index = items.partition_point(|item| item.end() <= offset);
-            items.get(index).filter(|item| item.start() <= offset).map(|item| (index, item))
-        }
         let mut pointer = String::new();
-        let mut value = self.value;
+        let mut node = self;
         loop {
-            if let Some((_, member)) = value.as_object().and_then(|it| covering(&it.properties, offset))
-                && member.name.as_str().len() <= LONGEST_POINTER_KEY
-            {
-                let _ = write!(pointer, "/{}", member.name.as_str().replace('~', "~0").replace('/', "~1"));
-                value = &member.value;
-            } else if let Some((index, element)) =
-                value.as_array().and_then(|it| covering(&it.elements, offset))
-            {
+            let index = node.children().partition_point(|item| item.span.get().end <= offset);
+            let covering = node.children().get(index).filter(|item| item.whole_span().start <= offset);
+            let Some(item) = covering else { return pointer };
+            if node.item.kind == Kind::Array {
                 let _ = write!(pointer, "/{index}");
-                value = element;
+            } else if self.tree.key(item).len() <= LONGEST_POINTER_KEY {
+                let _ = write!(pointer, "/{}", self.tree.key(item).replace('~', "~0").replace('/', "~1"));
             } else {
                 return pointer;
             }
+            node.item = item;
         }
     }
 }
@@ -147,7 +144,6 @@ impl<'a> Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Object<'a> {
     pub node: Node<'a>,
-    members: &'a [ast::ObjectProp<'a>],
 }
 
 /// One `"key": value` of an object.
@@ -157,7 +153,8 @@ pub(crate) struct Member<'a> {
     pub index: usize,
     pub key: &'a str,
     pub value: Node<'a>,
-    name: &'a ast::ObjectPropName<'a>,
+    /// The item that holds the key, which `value` may be only a part of.
+    item: &'a Item,
 }
 
 impl<'a> Member<'a> {
@@ -168,7 +165,7 @@ impl<'a> Member<'a> {
 
     /// The key as it is written, in its quotes.
     pub(super) fn raw_key(self) -> &'a str {
-        &self.value.source[self.key_span()]
+        &self.value.source()[self.key_span()]
     }
 
     pub fn fingerprint(self) -> u128 {
@@ -177,7 +174,7 @@ impl<'a> Member<'a> {
 
     /// Includes the quotes.
     pub fn key_span(self) -> Span {
-        span_of(self.name)
+        self.item.key.span.get()
     }
 
     /// The key in its quotes, short enough for a message.
@@ -189,12 +186,10 @@ impl<'a> Member<'a> {
 impl<'a> Object<'a> {
     /// In file order, repeated keys included.
     pub fn members(self) -> impl DoubleEndedIterator<Item = Member<'a>> + ExactSizeIterator {
-        self.members.iter().enumerate().map(move |(index, member)| Member {
-            index,
-            key: member.name.as_str(),
-            value: Node { value: &member.value, ..self.node },
-            name: &member.name,
-        })
+        let tree = self.node.tree;
+        let member =
+            move |(index, item)| Member { index, key: tree.key(item), value: Node { item, tree }, item };
+        self.node.children().iter().enumerate().map(member)
     }
 
     /// In file order, without those that a later one hides.
@@ -203,6 +198,7 @@ impl<'a> Object<'a> {
         self.members().filter(move |member| last[member.key] == member.index)
     }
 
+    #[inline]
     pub fn member(self, key: &str) -> Option<Member<'a>> {
         self.members().rfind(|member| member.key == key)
     }
@@ -238,41 +234,5 @@ impl<'a> Object<'a> {
     pub fn opening(self) -> Span {
         let start = self.node.span().start;
         start..start + 1
-    }
-
-    /// Reports each key that is none of `known`, and is nearly one that the object lacks.
-    pub fn report_near_misses(self, known: &[&str], findings: &mut Findings) {
-        for member in self.members().filter(|member| !known.contains(&member.key)) {
-            self.report_near_miss(member, known, findings);
-        }
-    }
-
-    pub fn report_near_miss(self, member: Member<'_>, known: &[&str], findings: &mut Findings) {
-        if let Some(meant) =
-            near_miss(member.key, known.iter().copied()).filter(|meant| self.get(meant).is_none())
-        {
-            let problem = format!("key {} is not known, and has no effect", member.quoted_key());
-            let remedy = format!("write \"{meant}\" if you meant that");
-            findings.push(rules::MISSPELLED_KEY.at(member.key_span(), problem, remedy));
-        }
-    }
-
-    /// Reports each member that a later one with the same key hides.
-    pub fn report_repeats(self, findings: &mut Findings) {
-        // Most objects are so small that comparing every pair is faster than hashing.
-        let small = self.members.len() <= 8;
-        let mut seen = HashSet::new();
-        for member in self.members().rev() {
-            let later = &self.members[member.index + 1..];
-            let hidden = match small {
-                true => later.iter().any(|other| other.name.as_str() == member.key),
-                false => !seen.insert(member.key),
-            };
-            if hidden {
-                let problem =
-                    format!("{} appears again later, and only the last counts", member.quoted_key());
-                findings.push(rules::REPEATED_KEY.at(member.key_span(), problem, "remove this one"));
-            }
-        }
     }
 }

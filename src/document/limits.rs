@@ -4,7 +4,7 @@ use super::words::grouped;
 use super::{Finding, Span, rules};
 
 pub(crate) const FILE_BYTES: u64 = 16 * 1024 * 1024;
-/// Lists and objects in one file. Each takes some hundreds of bytes once it is parsed.
+/// Lists and objects in one file. Each may take some hundreds of bytes while it is parsed.
 pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;

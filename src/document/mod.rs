@@ -10,7 +10,9 @@ mod edit;
 mod envelope;
 mod error;
 pub(crate) mod escape;
+mod findings;
 mod json;
+mod keys;
 mod layout;
 pub(crate) mod limits;
 mod patch;
@@ -18,6 +20,7 @@ mod relayout;
 pub(crate) mod rules;
 pub(crate) mod special;
 mod syntax;
+mod tree;
 pub(crate) mod words;
 pub(crate) mod write;
 
@@ -29,11 +32,13 @@ use std::path::Path;
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub use diagnostic::{Diagnostic, Repair, Severity};
-pub(crate) use diagnostic::{Example, Finding, Findings, Rule};
+pub(crate) use diagnostic::{Example, Finding, Rule};
 pub(crate) use edit::{Edit, Element};
 pub use error::Error;
-pub(crate) use json::{Member, Node, Object, Span};
+pub(crate) use findings::Findings;
+pub(crate) use json::{Member, Node, Object};
 pub(crate) use patch::Patch;
+pub(crate) use tree::Span;
 
 /// The text of one file, and how it was encoded.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +117,11 @@ impl Document {
         Self::from_reader(file, size, path)
     }
 
+    /// Text that was never read from a file, held to the same limit. `path` only labels errors.
+    pub fn from_text(text: &str, path: &Path) -> Result<Self, Error> {
+        Self::from_reader(text.as_bytes(), text.len() as u64, path)
+    }
+
     /// Reads no more than the size limit, whatever `expected_size` says. `path` only labels errors.
     pub fn from_reader(reader: impl Read, expected_size: u64, path: &Path) -> Result<Self, Error> {
         Self::from_bytes(&read_within_limit(reader, expected_size, path)?, UTF_8, path)
@@ -181,7 +191,7 @@ impl Document {
                 return Reading { value: None, diagnostics: vec![finding.fatal().locate(&self.text)] };
             }
         };
-        let root = Node::root(&tree, &self.text);
+        let root = Node::root(&tree);
         let mut findings = Findings::default();
         let value = reader(root, &mut findings).map_err(|finding| findings.push(finding.fatal())).ok();
         Reading { value, diagnostics: findings.locate(root) }
@@ -193,7 +203,7 @@ impl Document {
             let problem = "this file is UTF-16, which Godot can't read";
             return Some(rules::UNREADABLE_IN_GODOT.at(0..0, problem, "save it as UTF-8").locate(&self.text));
         }
-        let mut spaces = syntax::foreign_spaces(&self.text);
+        let mut spaces = syntax::foreign_spaces(&self.text).into_iter();
         let (at, space) = spaces.next()?;
         let more = match spaces.count() {
             0 => String::new(),

@@ -20,13 +20,15 @@ impl Patch {
 
     /// The one splice that turns one text into another.
     pub fn between(old: &str, new: &str) -> Self {
+        if old == new {
+            return Self::default();
+        }
         let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count());
         let shared_end =
             old[start..].bytes().rev().zip(new[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
         let end = old.ceil_char_boundary(old.len() - shared_end);
-        Self(Vec::from_iter(
-            (old != new).then(|| (start..end, new[start..new.len() - (old.len() - end)].to_owned())),
-        ))
+        let new_end = new.len() - (old.len() - end);
+        Self(vec![(start..end, new[start..new_end].to_owned())])
     }
 
     pub fn is_empty(&self) -> bool {

@@ -53,8 +53,11 @@ pub(super) fn open_stream(path: &Path, options: &OpenOptions) -> io::Result<File
 
 /// Whether the file has another name too, as a hard link.
 pub(crate) fn has_other_names(file: &fs::Metadata) -> bool {
-    cfg_select! {
-        unix => { std::os::unix::fs::MetadataExt::nlink(file) > 1 }
-        _ => { let _ = file; false }
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(file) > 1;
+    #[cfg(not(unix))]
+    {
+        let _ = file;
+        false
     }
 }

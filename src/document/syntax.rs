@@ -1,10 +1,10 @@
 //! Parsing, and saying in plain words why a text is not JSON.
 
-use jsonc_parser::ast::Value;
 use jsonc_parser::errors::{ParseError, ParseErrorKind as Kind};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, parse_to_ast};
 
+use super::tree::Tree;
 use super::{Finding, limits, rules};
 
 /// What Godot reads: standard JSON plus trailing commas.
@@ -21,27 +21,38 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) fn parse(text: &str) -> Result<Value<'_>, Finding> {
+pub(super) fn parse(text: &str) -> Result<Tree<'_>, Finding> {
+    Tree::of_strict_json(text, limits::CONTAINERS).map_or_else(|| parse_leniently(text), Ok)
+}
+
+fn parse_leniently(text: &str) -> Result<Tree<'_>, Finding> {
     // A shorter text has no room for that many brackets.
     if text.len() > 2 * limits::CONTAINERS {
         count_containers(text)?;
     }
     let parsed =
         parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|error| explain(text, &error))?;
-    parsed.value.ok_or_else(|| rules::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it"))
+    let empty = || rules::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it");
+    Ok(Tree::of_ast(text, &parsed.value.ok_or_else(empty)?))
 }
 
 /// The white space outside strings that is not ASCII, with its offsets.
-pub(super) fn foreign_spaces(text: &str) -> impl Iterator<Item = (usize, char)> {
+pub(super) fn foreign_spaces(text: &str) -> Vec<(usize, char)> {
+    let mut found = Vec::new();
+    if text.is_ascii() {
+        return found;
+    }
     let (mut is_in_string, mut is_escaped) = (false, false);
-    let text = if text.is_ascii() { "" } else { text };
-    text.char_indices().filter(move |(_, c)| {
-        if *c == '"' && !is_escaped {
+    for (at, c) in text.char_indices() {
+        if c == '"' && !is_escaped {
             is_in_string = !is_in_string;
         }
-        is_escaped = *c == '\\' && !is_escaped;
-        !is_in_string && !c.is_ascii() && (c.is_whitespace() || *c == '\u{feff}')
-    })
+        is_escaped = c == '\\' && !is_escaped;
+        if !is_in_string && !c.is_ascii() && (c.is_whitespace() || c == '\u{feff}') {
+            found.push((at, c));
+        }
+    }
+    found
 }
 
 fn count_containers(text: &str) -> Result<(), Finding> {
@@ -108,6 +119,59 @@ fn explain(text: &str, error: &ParseError) -> Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn whatever_the_strict_parser_reads_the_lenient_one_reads_the_same() {
+        let sample = r#" {"a\"b" : [1, -0.5e+3, 1e99999, true, null, {}, [ ]], "é\u00e9\ud83d\udde1":{"":"x\\\/\n"}} "#;
+        let pieces = [
+            "\"",
+            "\\",
+            "\\u",
+            "\\ud800",
+            "\\udc00",
+            ",",
+            ":",
+            "[",
+            "]",
+            "{",
+            "}",
+            "0",
+            "-",
+            ".",
+            "e",
+            "E",
+            "+",
+            " ",
+            "\n",
+            "\r",
+            "\t",
+            "\0",
+            "\u{7f}",
+            "\u{a0}",
+            "\u{2028}",
+            "é",
+            "NaN",
+            "Infinity",
+            "false",
+            "123456789012345678901234567890",
+            "",
+        ];
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut accepted = 0;
+        for _ in 0..30_000 {
+            let mut text = sample.to_owned();
+            for _ in 0..rng.u8(1..4) {
+                let start = text.floor_char_boundary(rng.usize(..text.len()));
+                let end = text.floor_char_boundary(start + rng.usize(..3));
+                text.replace_range(start..end, rng.choice(pieces).unwrap());
+            }
+            if let Some(tree) = Tree::of_strict_json(&text, limits::CONTAINERS) {
+                assert_eq!(Some(tree), parse_leniently(&text).ok(), "{text}");
+                accepted += 1;
+            }
+        }
+        assert!(accepted > 2000, "{accepted}");
+    }
 
     #[test]
     fn common_mistakes_are_named() {

@@ -59,7 +59,9 @@ pub(crate) fn reduced_hull(hull: Vec<Vec2>, most: u16) -> Vec<Vec2> {
 /// The corners of the convex hull, clockwise from the leftmost, or `None` if it has no area.
 pub(crate) fn convex_hull(mut points: Vec<Vec2>) -> Option<Vec<Vec2>> {
     // Adding zero makes -0 and 0 sort as the one value that they are.
-    points.iter_mut().for_each(|point| *point += Vec2::ZERO);
+    for point in &mut points {
+        *point += Vec2::ZERO;
+    }
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut hull = half_hull(points.iter());
     hull.extend(half_hull(points.iter().rev()));
@@ -91,7 +93,7 @@ pub(crate) fn overlap_depth(a: &[Vec2], b: &[Vec2]) -> f64 {
     };
     let axes = edges(a).chain(edges(b)).filter_map(|(from, to)| (to - from).perpendicular().direction());
     axes.map(|axis| (extent(a, axis), extent(b, axis)))
-        .map(|(a, b)| (a.1 - b.0).min(b.1 - a.0))
+        .map(|((a_min, a_max), (b_min, b_max))| (a_max - b_min).min(b_max - a_min))
         .fold(f64::MAX, f64::min)
 }
 

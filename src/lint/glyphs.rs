@@ -1,20 +1,32 @@
 //! Warning of characters in speech that no font has.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use crate::document::{Diagnostic, Document};
+use crate::library::Kind;
 use crate::scene::{mentions, rules};
 use crate::theme::Theme;
 
 /// A file with more missing characters lacks a whole script, which these already show.
 const MAX_NAMED: usize = 200;
 
-/// Whether a scene or an edit list could hold anything but ASCII, which the embedded fonts have.
-pub(crate) fn may_lack_glyphs(document: &Document) -> bool {
-    !document.text().is_ascii() || document.text().contains("\\u")
+/// Adds the [`missing_glyphs`] of a scene or an edit list to its other findings.
+/// `theme` is called only for a file that could hold more than ASCII, which the embedded fonts have.
+pub(crate) fn add_missing_glyphs(
+    document: &Document,
+    kind: Kind,
+    theme: impl FnOnce() -> Arc<Theme>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let may_lack_glyphs = || !document.text().is_ascii() || document.text().contains("\\u");
+    if matches!(kind, Kind::Scene | Kind::Edits) && may_lack_glyphs() {
+        diagnostics.extend(missing_glyphs(document, &theme()));
+        diagnostics.sort_by_key(|found| found.span.start);
+    }
 }
 
-/// One warning for each such character of a scene or an edit list, where it is first said.
+/// One warning for each such character, where it is first said.
 pub(crate) fn missing_glyphs(document: &Document, theme: &Theme) -> Vec<Diagnostic> {
     let reading = document.read(|root, findings| {
         let mut named = BTreeSet::new();

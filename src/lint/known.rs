@@ -58,7 +58,9 @@ pub(crate) struct Entry {
 
 /// How often each finding is known, by file.
 #[derive(Default)]
-pub(crate) struct KnownFindings(pub BTreeMap<String, BTreeMap<Fingerprint, usize>>);
+pub(crate) struct KnownFindings {
+    pub by_file: BTreeMap<String, BTreeMap<Fingerprint, usize>>,
+}
 
 impl KnownFindings {
     /// The error says why the text is not such a file.
@@ -74,14 +76,14 @@ impl KnownFindings {
         }
         let mut known = Self::default();
         for Entry { path, fingerprint, count } in file.known_findings {
-            let total = known.0.entry(path).or_default().entry(fingerprint).or_default();
+            let total = known.by_file.entry(path).or_default().entry(fingerprint).or_default();
             *total = total.saturating_add(count);
         }
         Ok(known)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.0.iter().flat_map(|(path, findings)| {
+        self.by_file.iter().flat_map(|(path, findings)| {
             let left = findings.iter().filter(|(_, count)| **count > 0);
             left.map(|(fingerprint, count)| Entry {
                 path: path.clone(),
@@ -102,7 +104,7 @@ impl KnownFindings {
 
     /// Crosses off one occurrence of a finding, if one is left.
     pub fn take(&mut self, path: &str, fingerprint: &Fingerprint) -> bool {
-        match self.0.get_mut(path).and_then(|findings| findings.get_mut(fingerprint)) {
+        match self.by_file.get_mut(path).and_then(|findings| findings.get_mut(fingerprint)) {
             Some(count) if *count > 0 => {
                 *count -= 1;
                 true

@@ -11,7 +11,7 @@ mod rules;
 use std::path::Path;
 
 pub(crate) use advice::off_art;
-pub(crate) use glyphs::{may_lack_glyphs, missing_glyphs};
+pub(crate) use glyphs::{add_missing_glyphs, missing_glyphs};
 pub(crate) use house::Requirement;
 
 use crate::clip::{self, Clip};

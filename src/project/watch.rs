@@ -1,6 +1,6 @@
 //! Waiting for a change to any file that a job depends on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::document::escape::shown;
-use crate::document::special::link_chain;
+use crate::document::special::{has_other_names, link_chain};
 use crate::library::{CONFIG_FILE, Kind, godot, resolved};
 
 /// An editor saves in several steps, so a change is over when they have stopped for this long.
-const QUIET: Duration = Duration::from_millis(80);
+const QUIET: Duration = Duration::from_millis(10);
 /// Files that decide what is found under their folder, and how it is read.
 const STEERING_FILES: [&str; 4] = [CONFIG_FILE, ".gitignore", ".ignore", godot::PROJECT_FILE];
 
@@ -23,14 +23,45 @@ pub(crate) struct WatchError {
     cause: notify::Error,
 }
 
+/// What has changed since a job was last done.
+#[derive(Debug, Default)]
+pub(crate) struct Changes {
+    /// The followed files that were written, made or removed, named as they were given.
+    pub files: HashSet<PathBuf>,
+    pub reach: Reach,
+}
+
+/// How much of a job's earlier work a change puts in doubt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    /// Only what some files hold.
+    #[default]
+    Contents,
+    /// Which files there are, too.
+    Listing,
+    /// A folder, a link or a file of settings has changed.
+    Everything,
+}
+
+/// A file or a folder that matters. It may not exist.
+#[derive(Default)]
+struct Place {
+    /// The followed paths that lead to it or through it.
+    paths: Vec<PathBuf>,
+    is_link: bool,
+}
+
 pub(crate) struct Watch {
     sender: Sender<notify::Result<Event>>,
     events: Receiver<notify::Result<Event>>,
-    watcher: Option<RecommendedWatcher>,
-    /// The files and folders that matter, which may not exist, and every link on the way to them.
-    places: BTreeSet<PathBuf>,
-    /// Those that are folders, in which a new asset matters too.
+    watcher: RecommendedWatcher,
+    followed: HashSet<PathBuf>,
+    /// Those of the followed paths, and of every link on the way to them.
+    places: BTreeMap<PathBuf, Place>,
+    /// The places that are folders, in which a new asset matters too.
     folders: Vec<PathBuf>,
+    /// The folders above the places.
+    ancestors: HashSet<PathBuf>,
 }
 
 /// A path with no link resolved, with those in its folders resolved, and with each further link followed.
@@ -38,54 +69,122 @@ fn places_of(path: &Path) -> impl Iterator<Item = PathBuf> {
     link_chain(path).flat_map(|step| [resolved(&step), step])
 }
 
+fn new_watcher(sender: &Sender<notify::Result<Event>>) -> Result<RecommendedWatcher, WatchError> {
+    notify::recommended_watcher(sender.clone()).map_err(|cause| WatchError { path: ".".into(), cause })
+}
+
 impl Watch {
-    pub fn new() -> Self {
+    pub fn new() -> Result<Self, WatchError> {
         let (sender, events) = mpsc::channel();
-        Self { sender, events, watcher: None, places: BTreeSet::new(), folders: Vec::new() }
+        Ok(Self {
+            watcher: new_watcher(&sender)?,
+            sender,
+            events,
+            followed: HashSet::new(),
+            places: BTreeMap::new(),
+            folders: Vec::new(),
+            ancestors: HashSet::new(),
+        })
     }
 
-    /// Watches these files and folders, as they are now, in place of the earlier ones.
-    pub fn follow<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), WatchError> {
-        self.places = paths.flat_map(|path| places_of(path)).collect();
-        let is_real_folder = |place: &&PathBuf| place.is_dir() && resolved(place) == **place;
-        self.folders = self.places.iter().filter(is_real_folder).cloned().collect();
+    /// Follows these files and folders, as they are now, in place of the earlier ones.
+    pub fn follow_only<'a>(
+        &mut self,
+        mut paths: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), WatchError> {
+        // The old watcher lasts until the new one is ready, so that no change falls between them.
+        let _old = std::mem::replace(&mut self.watcher, new_watcher(&self.sender)?);
+        self.followed.clear();
+        self.places.clear();
+        self.folders.clear();
+        self.ancestors.clear();
+        paths.try_for_each(|path| self.follow(path))
+    }
 
-        let failed = |path: &Path, cause| WatchError { path: path.into(), cause };
-        let mut watcher = notify::recommended_watcher(self.sender.clone())
-            .map_err(|cause| failed(Path::new("."), cause))?;
-        // Saving often replaces a file, and a folder may be replaced too, so everything above is watched.
-        let above: BTreeSet<_> = self.places.iter().flat_map(|place| place.ancestors().skip(1)).collect();
-        let above: BTreeSet<_> = above.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect();
-        for folder in above.iter().filter(|folder| !self.folders.iter().any(|top| folder.starts_with(top))) {
-            // Folders far above may be closed to this user.
-            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+    /// Follows one more file or folder.
+    pub fn follow(&mut self, path: &Path) -> Result<(), WatchError> {
+        if !self.followed.insert(path.into()) {
+            return Ok(());
         }
-        for folder in &self.folders {
-            match watcher.watch(folder, RecursiveMode::Recursive) {
-                Err(cause) if !is_gone(&cause) => return Err(failed(folder, cause)),
-                _ => {}
+        for place in places_of(path).collect::<BTreeSet<_>>() {
+            self.watch_ancestors(&place);
+            let kind = place.symlink_metadata().map(|found| found.file_type());
+            if kind.as_ref().is_ok_and(|kind| kind.is_dir()) && resolved(&place) == place {
+                self.watch_folder(&place)?;
             }
+            let place = self.places.entry(place).or_default();
+            place.is_link = kind.is_ok_and(|kind| kind.is_symlink());
+            place.paths.push(path.into());
         }
-        self.watcher = Some(watcher);
         Ok(())
     }
 
-    /// Returns once something that matters has changed, and then stopped changing.
-    pub fn wait(&self) {
-        self.events.iter().find(|event| self.matters(event));
-        let mut quiet_from = Instant::now() + QUIET;
-        while let Ok(event) = self.events.recv_timeout(quiet_from.saturating_duration_since(Instant::now())) {
-            if self.matters(&event) {
-                quiet_from = Instant::now() + QUIET;
+    fn watch_folder(&mut self, folder: &Path) -> Result<(), WatchError> {
+        self.folders.push(folder.into());
+        match self.watcher.watch(folder, RecursiveMode::Recursive) {
+            Err(cause) if !is_gone(&cause) => Err(WatchError { path: folder.into(), cause }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Saving often replaces a file, and a folder may be replaced too, so everything above a place is watched.
+    fn watch_ancestors(&mut self, place: &Path) {
+        for ancestor in place.ancestors().skip(1) {
+            if !self.ancestors.insert(ancestor.into()) {
+                return;
+            }
+            if let Ok(folder) = ancestor.canonicalize()
+                && !self.folders.iter().any(|top| folder.starts_with(top))
+            {
+                // Folders far above may be closed to this user.
+                let _ = self.watcher.watch(&folder, RecursiveMode::NonRecursive);
             }
         }
     }
 
-    fn matters(&self, event: &notify::Result<Event>) -> bool {
-        event.as_ref().is_ok_and(|event| {
+    /// Returns once something that matters has changed, and then stopped changing.
+    pub fn wait(&self) -> Changes {
+        let mut changed = BTreeSet::new();
+        let mut lost_events = false;
+        let mut quiet_from: Option<Instant> = None;
+        loop {
+            let event = match quiet_from {
+                None => self.events.recv().ok(),
+                Some(time) => self.events.recv_timeout(time.saturating_duration_since(Instant::now())).ok(),
+            };
+            let Some(event) = event else { break };
+            let Ok(event) = event else { continue };
             let is_change = !matches!(event.kind, EventKind::Access(_));
-            event.need_rescan() || (is_change && event.paths.iter().any(|path| self.depends_on(path)))
-        })
+            let paths: Vec<_> =
+                event.paths.iter().filter(|path| is_change && self.depends_on(path)).collect();
+            if event.need_rescan() || !paths.is_empty() {
+                lost_events |= event.need_rescan();
+                changed.extend(paths.into_iter().cloned());
+                quiet_from = Some(Instant::now() + QUIET);
+            }
+        }
+        let farthest = changed.iter().map(|place| self.reach_of(place)).max().unwrap_or_default();
+        let places = changed.iter().filter_map(|place| self.places.get(place));
+        Changes {
+            files: places.flat_map(|place| place.paths.iter().cloned()).collect(),
+            reach: if lost_events { Reach::Everything } else { farthest },
+        }
+    }
+
+    fn reach_of(&self, changed: &Path) -> Reach {
+        let place = self.places.get(changed);
+        let was_plain_file = !self.ancestors.contains(changed)
+            && !self.folders.iter().any(|folder| folder == changed)
+            && place.is_none_or(|place| !place.is_link);
+        if !was_plain_file || is_steering_file(changed) {
+            return Reach::Everything;
+        }
+        match changed.symlink_metadata() {
+            // A hard link changes under its other names too, with no event for those.
+            Ok(found) if !found.is_file() || has_other_names(&found) => Reach::Everything,
+            Ok(_) if place.is_some() => Reach::Contents,
+            _ => Reach::Listing,
+        }
     }
 
     /// A job's own pictures and temporary files don't count.
@@ -94,7 +193,7 @@ impl Watch {
             return true;
         }
         let mut inside = self.folders.iter().filter_map(|folder| changed.strip_prefix(folder).ok());
-        if changed.file_name().is_some_and(|name| STEERING_FILES.iter().any(|steering| name == *steering)) {
+        if is_steering_file(changed) {
             return inside.next().is_some()
                 || changed.parent().is_some_and(|folder| self.has_place_under(folder));
         }
@@ -105,8 +204,12 @@ impl Watch {
 
     /// Whether the path is one of the places, or a folder above one.
     fn has_place_under(&self, path: &Path) -> bool {
-        self.places.range(path.to_owned()..).next().is_some_and(|place| place.starts_with(path))
+        self.places.range(path.to_owned()..).next().is_some_and(|(place, _)| place.starts_with(path))
     }
+}
+
+fn is_steering_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| STEERING_FILES.iter().any(|steering| name == *steering))
 }
 
 /// A folder that is removed while it is being registered gives an event of its own.

@@ -2,10 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
-
-use super::Field;
-use crate::document::words::{Keyword, keywords};
+use crate::document::words::keywords;
 use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
 
 /// The ID of the fixed pivot that every prop has.
@@ -155,11 +152,6 @@ impl Anchor {
     pub(crate) fn is_in_front(&self) -> bool {
         self.z_index_offset > 0
     }
-
-    /// The six fields, as a file holds them.
-    pub(crate) fn to_json(&self) -> Value {
-        Field::ALL.iter().map(|field| (field.name(), field.get(self))).collect()
-    }
 }
 
 /// A computed angle, tidied and in [-180, 180). The second wrap catches rounding up to 180.
@@ -169,6 +161,8 @@ pub(super) fn wrapped(degrees: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
     use crate::geometry::godot_cases;
 

@@ -8,6 +8,13 @@ use crate::geometry::{Region, Vec2, convex_hull, mass_moments, simplified};
 const MAX_CORNERS: usize = 160;
 /// Pixels that an outline may stray from the art to begin with.
 const TOLERANCE: f64 = 0.25;
+/// Each try at simplifying an outline allows this many times the tolerance of the one before.
+const TOLERANCE_GROWTH: f64 = 1.5;
+const MAX_TRIES: u8 = 12;
+/// Art with more corners than this is too intricate to try.
+const MAX_EXACT_CORNERS: usize = 100 * MAX_CORNERS;
+/// Sides of a line that are simplified at a time. The work can grow with the square of this.
+const SIDES_AT_ONCE: usize = 256;
 /// Pixels. A hairline would be too thin for the solver.
 const MIN_LINE_WIDTH: f64 = 2.0;
 
@@ -56,8 +63,9 @@ fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
         let around = (0..8).map(|corner| Vec2::from_degrees(along + 45.0 * f64::from(corner)) * radius);
         convex_hull(around.flat_map(|offset| [ends[0] + offset, ends[1] + offset]).collect())
     };
-    // Long stretches are simplified in pieces, because the work can grow with the square of their length.
-    let pieces = (0..path.len() - 1).step_by(256).map(|start| &path[start..path.len().min(start + 257)]);
+    let pieces = (0..path.len() - 1)
+        .step_by(SIDES_AT_ONCE)
+        .map(|start| &path[start..path.len().min(start + SIDES_AT_ONCE + 1)]);
     pieces
         .flat_map(|piece| simplified(piece, TOLERANCE).windows(2).filter_map(bar).collect::<Vec<_>>())
         .collect()
@@ -76,10 +84,11 @@ impl Prop {
 
     fn outline(&self) -> Option<Outline> {
         let solid: Vec<_> = self.shapes.iter().filter(|shape| shape.is_solid).flat_map(polygons).collect();
-        let exact = Region::covered_by(&solid).filter(|region| region.corners() <= 100 * MAX_CORNERS)?;
+        let exact = Region::covered_by(&solid).filter(|region| region.corners() <= MAX_EXACT_CORNERS)?;
         // Small art is held to a finer tolerance, so that it keeps its form when a scene enlarges it.
         let finest = TOLERANCE.min(self.bounds()?.longest_side() / 400.0);
-        let mut tries = (0..12).map(|step| exact.simplified(finest * libm::pow(1.5, f64::from(step))));
+        let mut tries = (0..MAX_TRIES)
+            .map(|step| exact.simplified(finest * libm::pow(TOLERANCE_GROWTH, f64::from(step))));
         let region = tries.find(|region| region.corners() <= MAX_CORNERS)?;
         let parts = region.convex_parts();
         (!parts.is_empty()).then(|| Outline { parts, borders: region.borders() })

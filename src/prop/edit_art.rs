@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
-use super::read_shapes::{FILL, OUTLINE, WIDTH, either};
+use super::read_shapes::{FILL, OUTLINE, ShapeKey, WIDTH};
 use super::write::color;
 use super::{Collision, Geometry, ImportRecord, Material, Shape, Stroke};
 use crate::document::{Document, Edit, Element, Node, Object, Patch};
@@ -55,16 +55,20 @@ pub(crate) fn change(document: &Document, changes: &[ArtChange<'_>]) -> Patch {
 
 fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shapes: &[Node<'a>]) {
     let shape = |index: usize| shapes.get(index)?.as_object();
-    let mut style = |index, keys: [&str; 2], value| {
+    let mut style = |index, key: ShapeKey, value| {
         if let Some(shape) = shape(index) {
-            edit.set(shape, either(shape, keys).map_or(keys[0], |member| member.key), value, &[]);
+            edit.set(shape, key.spelled_in(shape), value, &[]);
         }
     };
     match *change {
         ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
         ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
         ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
-        ArtChange::Solid(index, is_solid) => style(index, ["solid"; 2], json!(is_solid)),
+        ArtChange::Solid(index, is_solid) => {
+            if let Some(shape) = shape(index) {
+                edit.set(shape, "solid", json!(is_solid), &[]);
+            }
+        }
         ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
         ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
         ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
@@ -116,7 +120,11 @@ pub(super) fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry:
         Geometry::Polygon(points) | Geometry::Line(points) => points,
     };
     match shape.get("points").and_then(Node::as_array).filter(|written| written.len() == points.len()) {
-        Some(written) => written.zip(points).for_each(|(node, point)| edit.replace_point(node, *point)),
+        Some(written) => {
+            for (node, point) in written.zip(points) {
+                edit.replace_point(node, *point);
+            }
+        }
         None => {
             edit.set(shape, "points", points.iter().map(|point| point.to_json()).collect(), &[]);
             edit.set(shape, "reshaped", json!(true), &[]);

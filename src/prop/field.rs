@@ -38,6 +38,13 @@ impl Fault {
     }
 }
 
+impl Anchor {
+    /// The six fields, as a file holds them.
+    pub(crate) fn to_json(&self) -> Value {
+        Field::ALL.iter().map(|field| (field.name(), field.get(self))).collect()
+    }
+}
+
 impl Field {
     /// The keys, in the order that new text has them.
     pub const KEYS: [&str; 6] = ["role", "x", "y", "rotation_deg", "z_index_offset", "allowed_hands"];

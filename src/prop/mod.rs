@@ -168,5 +168,5 @@ pub fn normalize(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
 }
 
 fn unnamed(text: &str) -> Result<Document, Error> {
-    Document::from_reader(text.as_bytes(), text.len() as u64, Path::new(UNNAMED))
+    Document::from_text(text, Path::new(UNNAMED))
 }

@@ -7,7 +7,7 @@ use super::read_shapes::{FILL, OUTLINE};
 use super::write::color;
 use super::{Collision, Material};
 use crate::document::words::{Keyword, counted};
-use crate::document::{Document, Edit, Node, Object, Patch};
+use crate::document::{Document, Edit, Member, Node, Object, Patch};
 use crate::geometry::Color;
 
 /// What is `None` or empty is left as it is.
@@ -45,21 +45,27 @@ impl Properties {
             edit.set(root, "prop_name", json!(name), &PROP_KEYS);
             changes.push("name".into());
         }
-        changes.extend(
-            set_word(edit, root, "material_preset", self.material).map(|it| format!("material {it}")),
-        );
-        changes.extend(set_word(edit, root, "collision", self.collision).map(|it| format!("collision {it}")));
+        if let Some(material) = set_word(edit, root, "material_preset", self.material) {
+            changes.push(format!("material {material}"));
+        }
+        if let Some(collision) = set_word(edit, root, "collision", self.collision) {
+            changes.push(format!("collision {collision}"));
+        }
         let recolored = self.recolor(edit, root);
-        changes.extend((recolored > 0).then(|| counted(recolored, "colour")));
-        changes.extend(self.set_metadata(edit, root)?.then(|| "metadata".into()));
+        if recolored > 0 {
+            changes.push(counted(recolored, "colour"));
+        }
+        if self.set_metadata(edit, root)? {
+            changes.push("metadata".into());
+        }
         Ok(changes)
     }
 
     /// All at once, so that two colours can be swapped.
     fn recolor<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> usize {
-        let keys = [FILL, OUTLINE].concat();
+        let is_color = |member: &Member<'_>| FILL.matches(member.key) || OUTLINE.matches(member.key);
         let mut count = 0;
-        for member in root.children("shapes").flat_map(Object::members).filter(|it| keys.contains(&it.key)) {
+        for member in root.children("shapes").flat_map(Object::members).filter(is_color) {
             let old = member.value.as_str().and_then(Color::parse);
             let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old);
             if let Some(Recoloring { new, .. }) = wanted.filter(|it| it.old != it.new) {
@@ -72,13 +78,14 @@ impl Properties {
 
     fn set_metadata<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<bool, UnusableMetadata> {
         // Where a key is given twice, the last counts.
-        let is_last =
-            |index: usize| self.metadata[index + 1..].iter().all(|it| it.0 != self.metadata[index].0);
-        let wanted =
-            (0..self.metadata.len()).filter(|index| is_last(*index)).map(|index| &self.metadata[index]);
+        let mut wanted: Vec<&(String, Option<Value>)> = Vec::new();
+        for entry @ (key, _) in &self.metadata {
+            wanted.retain(|(earlier, _)| earlier != key);
+            wanted.push(entry);
+        }
         let Some(table) = root.child("metadata") else {
             let added: serde_json::Map<_, _> =
-                wanted.filter_map(|(key, it)| Some((key.clone(), it.clone()?))).collect();
+                wanted.into_iter().filter_map(|(key, it)| Some((key.clone(), it.clone()?))).collect();
             if added.is_empty() {
                 return Ok(false);
             }

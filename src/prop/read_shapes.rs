@@ -8,11 +8,33 @@ use crate::geometry::{Color, Vec2, vec2};
 /// The outline of a shape that gives only one of colour and width, or would otherwise not show.
 const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
 
-/// Keys, each with its other name.
-const TYPE: [&str; 2] = ["shape_type", "type"];
-pub(super) const FILL: [&str; 2] = ["fill_color", "fill"];
-pub(super) const OUTLINE: [&str; 2] = ["outline_color", "outline"];
-pub(super) const WIDTH: [&str; 2] = ["outline_width", "width"];
+/// A key that may also be written by a shorter name.
+#[derive(Clone, Copy)]
+pub(super) struct ShapeKey {
+    pub name: &'static str,
+    pub alias: &'static str,
+}
+
+const TYPE: ShapeKey = ShapeKey { name: "shape_type", alias: "type" };
+pub(super) const FILL: ShapeKey = ShapeKey { name: "fill_color", alias: "fill" };
+pub(super) const OUTLINE: ShapeKey = ShapeKey { name: "outline_color", alias: "outline" };
+pub(super) const WIDTH: ShapeKey = ShapeKey { name: "outline_width", alias: "width" };
+
+impl ShapeKey {
+    /// The member with its name, or else its alias. `null` counts as left out.
+    pub fn find(self, shape: Object<'_>) -> Option<Member<'_>> {
+        shape.given_member(self.name).or_else(|| shape.given_member(self.alias))
+    }
+
+    /// The spelling that a shape uses, or should be given.
+    pub fn spelled_in(self, shape: Object<'_>) -> &str {
+        self.find(shape).map_or(self.name, |member| member.key)
+    }
+
+    pub fn matches(self, key: &str) -> bool {
+        key == self.name || key == self.alias
+    }
+}
 
 keywords! {
     enum Kind {
@@ -54,22 +76,14 @@ pub(super) fn shapes(
     Ok(shapes)
 }
 
-/// The member with a key or else its other name. `null` counts as left out.
-pub(super) fn either<'a>(object: Object<'a>, keys: [&str; 2]) -> Option<Member<'a>> {
-    keys.into_iter().find_map(|key| object.given_member(key))
-}
-
 fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {
-    const TWO_NAMES: [[&str; 2]; 4] = [TYPE, FILL, OUTLINE, WIDTH];
+    const ALIASED: [ShapeKey; 4] = [TYPE, FILL, OUTLINE, WIDTH];
     const OTHERS: [&str; 4] = ["points", "center", "radius", "solid"];
-    let is_known = |key| OTHERS.contains(&key) || TWO_NAMES.as_flattened().contains(&key);
+    let is_known = |key| OTHERS.contains(&key) || ALIASED.iter().any(|known| known.matches(key));
     for member in shape.members().filter(|member| !is_known(member.key)) {
-        let lacking = TWO_NAMES.iter().filter(|names| either(shape, **names).is_none());
-        shape.report_near_miss(
-            member,
-            &lacking.flatten().copied().chain(OTHERS).collect::<Vec<_>>(),
-            findings,
-        );
+        let lacking = ALIASED.iter().filter(|key| key.find(shape).is_none());
+        let candidates: Vec<_> = lacking.flat_map(|key| [key.name, key.alias]).chain(OTHERS).collect();
+        shape.report_near_miss(member, &candidates, findings);
     }
 }
 
@@ -108,9 +122,9 @@ impl Reader {
         object.report_repeats(findings);
         report_near_misses(object, findings);
         let geometry = self.geometry(object)?;
-        let fill = self.color(either(object, FILL))?;
-        let color = self.color(either(object, OUTLINE))?;
-        let width = either(object, WIDTH).map(|member| self.length(member)).transpose()?;
+        let fill = self.color(FILL.find(object))?;
+        let color = self.color(OUTLINE.find(object))?;
+        let width = WIDTH.find(object).map(|member| self.length(member)).transpose()?;
 
         // A line has nothing to fill, so a fill colour can only be meant for the line itself.
         let (fill, color) = if geometry.is_closed() { (fill, color) } else { (None, color.or(fill)) };
@@ -125,7 +139,8 @@ impl Reader {
     }
 
     fn geometry(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {
-        let written = either(object, TYPE)
+        let written = TYPE
+            .find(object)
             .ok_or_else(|| self.invalid(object.opening(), "it has no \"shape_type\"", &Kind::advice("")))?;
         let kind = written.value.as_keyword().ok_or_else(|| {
             let cause = format!("{} {} is not known", written.quoted_key(), written.value.quoted());

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::edit_art::set_geometry;
-use super::read_shapes::{WIDTH, either};
+use super::read_shapes::WIDTH;
 use super::{Anchor, Field, Geometry, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, normalize};
 use crate::document::words::Keyword;
 use crate::document::{Document, Edit, Findings, Node, Patch, limits};
@@ -22,25 +22,31 @@ pub(crate) enum Refusal {
     TooSmall,
 }
 
-/// Turns, mirrors, moves and scales evenly.
-struct Mover<'a>(&'a Transform);
+/// A transform that only turns, mirrors, moves and scales evenly, applied with tidy rounding.
+struct Similarity<'a> {
+    transform: &'a Transform,
+}
 
-impl Mover<'_> {
+impl Similarity<'_> {
     fn is_exact(&self) -> bool {
-        [self.0.x_axis.x, self.0.x_axis.y].iter().all(|part| [0.0, 1.0].contains(&part.abs()))
+        [self.transform.x_axis.x, self.transform.x_axis.y].iter().all(|part| [0.0, 1.0].contains(&part.abs()))
     }
 
     fn point(&self, point: Vec2) -> Vec2 {
-        let moved = self.0.apply(point);
+        let moved = self.transform.apply(point);
         match self.is_exact() {
-            true if self.0.origin == Vec2::ZERO => moved + Vec2::ZERO,
+            true if self.transform.origin == Vec2::ZERO => moved + Vec2::ZERO,
             true => moved.tidy(),
             false => moved.snapped(GRID),
         }
     }
 
     fn length(&self, length: f64) -> f64 {
-        if (self.0.zoom() - 1.0).abs() < 1e-12 { length } else { tidy(snap(length * self.0.zoom(), GRID)) }
+        if (self.transform.zoom() - 1.0).abs() < 1e-12 {
+            length
+        } else {
+            tidy(snap(length * self.transform.zoom(), GRID))
+        }
     }
 
     fn shape(&self, shape: &Shape) -> Shape {
@@ -60,8 +66,9 @@ impl Mover<'_> {
         if anchor.id == ORIGIN {
             return anchor.clone();
         }
-        let degrees = wrap_degrees(tidy(snap(anchor.heading(self.0).degrees(), GRID)));
-        let is_turned = self.0.x_axis.y != 0.0 || self.0.x_axis.x < 0.0 || self.0.y_axis.y < 0.0;
+        let degrees = wrap_degrees(tidy(snap(anchor.heading(self.transform).degrees(), GRID)));
+        let is_turned =
+            self.transform.x_axis.y != 0.0 || self.transform.x_axis.x < 0.0 || self.transform.y_axis.y < 0.0;
         let rotation_deg = if is_turned { tidy(degrees) } else { anchor.rotation_deg };
         Anchor { position: self.point(anchor.position), rotation_deg, ..anchor.clone() }
     }
@@ -70,13 +77,13 @@ impl Mover<'_> {
 impl Prop {
     /// The origin stays at (0, 0).
     pub(crate) fn transformed(&self, transform: &Transform) -> Self {
-        let mover = Mover(transform);
+        let similarity = Similarity { transform };
         Self {
             name: self.name.clone(),
             material: self.material,
             collision: self.collision,
-            shapes: self.shapes.iter().map(|shape| mover.shape(shape)).collect(),
-            anchors: self.anchors.iter().map(|anchor| mover.anchor(anchor)).collect(),
+            shapes: self.shapes.iter().map(|shape| similarity.shape(shape)).collect(),
+            anchors: self.anchors.iter().map(|anchor| similarity.anchor(anchor)).collect(),
         }
     }
 }
@@ -113,7 +120,7 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
         {
             set_geometry(edit, entry, &shape.geometry);
             if let Some(outline) = shape.outline.filter(|_| shape.outline != before.outline) {
-                let key = either(entry, WIDTH).map_or(WIDTH[0], |member| member.key);
+                let key = WIDTH.spelled_in(entry);
                 edit.set(entry, key, json!(outline.width), &[]);
             }
             // A circle that was given points still has these, which the game's editor may read.
@@ -121,7 +128,7 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
                 && let Some((node, radius)) =
                     entry.get("radius").and_then(|node| Some((node, node.as_f64()?)))
             {
-                edit.replace(node, &json!(Mover(transform).length(radius)));
+                edit.replace(node, &json!(Similarity { transform }.length(radius)));
             }
         }
         let anchors =

@@ -167,7 +167,7 @@ impl Log<'_> {
 
     pub fn add(&mut self, kind: EventKind, source: usize, target: Option<usize>) -> &mut Event {
         let (source, target) = (self.party(source), target.map(|target| self.party(target)));
-        self.events.push_mut(Event {
+        self.events.push(Event {
             tick: self.tick,
             kind,
             source,
@@ -177,7 +177,8 @@ impl Log<'_> {
             action: None,
             rule: None,
             since: FIRST_REVISION,
-        })
+        });
+        self.events.last_mut().expect("one was just added")
     }
 
     pub fn about(&mut self, kind: EventKind, actor: usize, action: &Arc<Action>) -> &mut Event {

@@ -142,7 +142,10 @@ impl Ragdoll {
     pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
         self.damp(world);
         let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.resting_pose };
-        Bone::ALL.into_iter().for_each(|bone| pose[bone] = world.place(self.bodies[bone.index()]).1);
+        for bone in Bone::ALL {
+            let (_, direction) = world.place(self.bodies[bone.index()]);
+            pose[bone] = direction;
+        }
         let stayed = Bone::ALL
             .into_iter()
             .all(|bone| pose.end(figure, bone).distance(self.resting_pose.end(figure, bone)) < REST_DISTANCE);

@@ -16,7 +16,9 @@ const WALKER_OVERLAP: f32 = 1.0;
 /// Pixels per second above which a prop is coming at a walker.
 const ONCOMING: f32 = 10.0;
 
-pub(super) struct ContactRules<'a>(pub &'a Terrain);
+pub(super) struct ContactRules<'a> {
+    pub terrain: &'a Terrain,
+}
 
 impl PhysicsHooks for ContactRules<'_> {
     /// The limbs of one ragdoll pass through each other, which keeps its joints together. A prop passes
@@ -34,7 +36,7 @@ impl PhysicsHooks for ContactRules<'_> {
         let [a, b] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let Some(manifold) = pair.rigid_mut() else { return };
         for (collider, is_first) in [(a, true), (b, false)] {
-            if let Some(slab) = Tag::of(collider).slab.filter(|slab| self.0.slabs[*slab].has_seams) {
+            if let Some(slab) = Tag::of(collider).slab.filter(|slab| self.terrain.slabs[*slab].has_seams) {
                 self.close_seams(slab, is_first, manifold);
             }
         }
@@ -67,14 +69,14 @@ impl ContactRules<'_> {
         let outward = point(*manifold.normal * sign);
         let on_slab =
             |contact: &SolverContact| point(if is_first { contact.anchor1 } else { contact.anchor2 });
-        let is_inner = |contact: &SolverContact| self.0.is_inner(slab, on_slab(contact), outward);
+        let is_inner = |contact: &SolverContact| self.terrain.is_inner(slab, on_slab(contact), outward);
         let contacts = &mut *manifold.solver_contacts;
         if !contacts.iter().filter(|contact| contact.dist < 0.0).all(is_inner) {
             return contacts.retain(|contact| !is_inner(contact));
         }
         let deepest =
             contacts.iter().filter(|contact| contact.dist < 0.0).min_by(|a, b| a.dist.total_cmp(&b.dist));
-        let Some(side) = deepest.and_then(|contact| self.0.way_out(slab, on_slab(contact))) else {
+        let Some(side) = deepest.and_then(|contact| self.terrain.way_out(slab, on_slab(contact))) else {
             return contacts.retain(|contact| !is_inner(contact));
         };
         contacts.retain(|contact| contact.dist < 0.0);

@@ -1,7 +1,7 @@
 //! Letting bodies sleep that jitter without going anywhere, as wedged limbs can for ever.
 //!
-//! Such a body only gives its consent. The solver puts a group of touching bodies to sleep together,
-//! once all of them agree: one that slept alone would lose its contacts and fall through the floor.
+//! Such a body is only marked as ready to sleep. The solver puts a group of touching bodies to sleep together,
+//! once all are ready. One that slept alone would lose its contacts and fall through the floor.
 
 use rapier2d::prelude::*;
 
@@ -71,10 +71,17 @@ impl JitterWatch {
     }
 }
 
-/// Consent lasts for one step, so that a body which is woken later stays awake.
-pub(super) fn set_consent(bodies: &mut RigidBodySet, jittering: &[RigidBodyHandle], consents: bool) {
-    let wait = if consents { 0.0 } else { RigidBodyActivation::default_time_until_sleep() };
-    for body in jittering {
-        bodies[*body].activation_mut().time_until_sleep = wait;
+pub(super) fn allow_sleep_at_once(bodies: &mut RigidBodySet, jittering: &[RigidBodyHandle]) {
+    set_sleep_delay(bodies, jittering, 0.0);
+}
+
+/// This follows every step, so that a body which is woken later stays awake.
+pub(super) fn restore_sleep_delay(bodies: &mut RigidBodySet, jittering: &[RigidBodyHandle]) {
+    set_sleep_delay(bodies, jittering, RigidBodyActivation::default_time_until_sleep());
+}
+
+fn set_sleep_delay(bodies: &mut RigidBodySet, handles: &[RigidBodyHandle], seconds: f32) {
+    for handle in handles {
+        bodies[*handle].activation_mut().time_until_sleep = seconds;
     }
 }

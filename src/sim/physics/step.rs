@@ -10,7 +10,7 @@ use rapier2d::prelude::*;
 use super::hooks::{ContactRules, SHORT_STEP};
 use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
-use super::sleep::set_consent;
+use super::sleep::{allow_sleep_at_once, restore_sleep_delay};
 use super::world::{RestingContacts, World};
 use crate::scene::time::TICK;
 
@@ -39,7 +39,7 @@ impl World {
 
     fn solve(&mut self, seconds: f32) {
         self.physics.integration_parameters.dt = seconds;
-        self.physics.step_with_events(&ContactRules(&self.terrain), &());
+        self.physics.step_with_events(&ContactRules { terrain: &self.terrain }, &());
     }
 
     /// Moves on by one tick. `touching` is called with each pair of objects that touch or overlap on the way.
@@ -55,16 +55,20 @@ impl World {
         }
         let jittering =
             if self.may_sleep { self.jitter.watch(&awake, &self.physics.bodies) } else { Vec::new() };
-        set_consent(&mut self.physics.bodies, &jittering, true);
+        allow_sleep_at_once(&mut self.physics.bodies, &jittering);
         self.solve(TICK as f32);
-        set_consent(&mut self.physics.bodies, &jittering, false);
+        restore_sleep_delay(&mut self.physics.bodies, &jittering);
 
         for &handle in &awake {
             self.brace_if_asleep(handle);
         }
 
-        match self.resting_contacts() {
-            Some(resting) => resting.pairs.iter().for_each(|&(a, b)| touching(a, b)),
+        match self.contacts_if_all_sleep() {
+            Some(resting) => {
+                for &(a, b) in &resting.pairs {
+                    touching(a, b);
+                }
+            }
             None => self.touching(&mut touching),
         }
         // A small, fast prop can be on one side of a thin area before a step, and on the other after it.
@@ -81,8 +85,8 @@ impl World {
     }
 
     /// While every body sleeps, the same things touch, so they are looked for only once.
-    fn resting_contacts(&mut self) -> Option<Arc<RestingContacts>> {
-        let (known, colliders) = (self.asleep.take(), self.physics.colliders.len());
+    fn contacts_if_all_sleep(&mut self) -> Option<Arc<RestingContacts>> {
+        let (known, colliders) = (self.resting_contacts.take(), self.physics.colliders.len());
         if self.physics.islands.active_bodies().next().is_some() {
             return None;
         }
@@ -93,8 +97,9 @@ impl World {
         };
         let known = known.filter(|known| known.colliders == colliders);
         debug_assert!(known.as_ref().is_none_or(|known| known.pairs == find()));
-        self.asleep = Some(known.unwrap_or_else(|| Arc::new(RestingContacts { colliders, pairs: find() })));
-        self.asleep.clone()
+        self.resting_contacts =
+            Some(known.unwrap_or_else(|| Arc::new(RestingContacts { colliders, pairs: find() })));
+        self.resting_contacts.clone()
     }
 
     /// Sets how far ahead a body looks for contacts, and how finely it is solved.

@@ -33,7 +33,7 @@ pub(in crate::sim) struct World {
     pub(super) may_sleep: bool,
     pub(super) has_areas: bool,
     /// What touched in the last step, if every body was asleep then.
-    pub(super) asleep: Option<Arc<RestingContacts>>,
+    pub(super) resting_contacts: Option<Arc<RestingContacts>>,
 }
 
 pub(super) struct RestingContacts {
@@ -63,7 +63,7 @@ impl Clone for World {
             jitter: self.jitter.clone(),
             may_sleep: self.may_sleep,
             has_areas: self.has_areas,
-            asleep: self.asleep.clone(),
+            resting_contacts: self.resting_contacts.clone(),
         }
     }
 }
@@ -81,7 +81,7 @@ impl World {
             jitter: JitterWatch::default(),
             may_sleep: true,
             has_areas: objects.iter().any(|object| object.role() == ObjectRole::Area),
-            asleep: None,
+            resting_contacts: None,
         }
     }
 
@@ -208,7 +208,7 @@ impl World {
 
 impl HashState for World {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let Self { physics, terrain: _, jitter, may_sleep: _, asleep: _, has_areas: _ } = self;
+        let Self { physics, terrain: _, jitter, may_sleep: _, resting_contacts: _, has_areas: _ } = self;
         hasher.add(jitter);
         for (_, body) in physics.rigid_bodies() {
             let (at, turn, speed, rest) =

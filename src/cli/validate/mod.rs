@@ -1,0 +1,39 @@
+//! `stickstage validate`.
+
+mod args;
+mod check;
+mod library;
+mod summary;
+
+pub(super) use args::Args;
+
+use self::library::Library;
+use super::{Console, Problem, watch};
+use crate::project::output::OutputKind;
+
+pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
+    if let Some(rule) = args.allow.iter().find(|rule| args.deny.contains(rule)) {
+        return Err(Problem::failure(format!("{} is given to both --allow and --deny", rule.name)));
+    }
+    if args.watch {
+        return keep_watching(&args, console);
+    }
+    let baseline = summary::open_baseline(&args)?;
+    if let Some(path) = &args.write_baseline {
+        OutputKind::KnownFindings.check(path, args.force)?;
+        console.make_way_for(path);
+    }
+    let assets = library::find(&args, console, &mut Vec::new())?;
+    let results = check::all(&args, &assets.iter().collect::<Vec<_>>(), console);
+    summary::print(&args, baseline, assets.iter().zip(results), console)
+}
+
+fn keep_watching(args: &Args, console: &mut Console) -> Result<(), Problem> {
+    let mut library = Library::default();
+    watch::on_each_change(&args.paths, console, |console, changes, used| {
+        used.extend(args.baseline.clone());
+        let baseline = summary::open_baseline(args)?;
+        library.update(args, changes, console, used)?;
+        summary::print(args, baseline, library.results(), console)
+    })
+}
