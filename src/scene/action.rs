@@ -106,7 +106,7 @@ const FACING: Parameter =
     Parameter::optional("facing", Kind::Word(Facing::NAMES), "Facing", "Which way to look");
 const OBJECT: Parameter =
     Parameter::optional("object_id", Kind::Object(ObjectRole::ALL), "Object", "An object's ID");
-const VICTIM: Parameter = Parameter::optional(
+const SWING_TARGET: Parameter = Parameter::optional(
     "object_id",
     Kind::Object(&[ObjectRole::Stickman, ObjectRole::Prop, ObjectRole::Terrain]),
     "Object",
@@ -165,7 +165,7 @@ actions! {
         anchor: Option<String> = EMITTER,
     };
     Swing = "swing", 'g', "Swing it" => Swing {
-        object: Option<ObjectRef> = VICTIM,
+        object: Option<ObjectRef> = SWING_TARGET,
         strength: Option<f64> = STRENGTH,
     };
     Give = "give", 'v', "Give it" => Give {
@@ -177,7 +177,7 @@ actions! {
         pace: Option<Pace> = PACE,
     };
     Jump = "jump", 'm', "Jump" => Jump {
-        target: Option<Vec2> = TARGET.or_left_out(),
+        target: Option<Vec2> = TARGET.as_optional(),
     };
     Face = "face", 'c', "Face" => Face {
         facing: Option<Facing> = FACING.as_alternative(),

@@ -1,8 +1,9 @@
-//! Refusing to play what would take all the memory there is. Physics tracks every pair of objects that
+//! Refusing to play a scene that would use too much memory. Physics tracks every pair of objects that
 //! overlap, at about 3 KB a pair, and every ragdoll is ten bodies with nine joints.
 
 use std::collections::BTreeSet;
 
+use super::ids::ObjectIndex;
 use super::{Action, Contents, Kind, Object, RuleEntry, rules};
 use crate::document::escape::excerpt;
 use crate::document::words::grouped;
@@ -34,7 +35,7 @@ pub(super) fn check(root: Node<'_>, scene: &Contents) -> Result<(), Finding> {
 }
 
 /// The figures that a queue or a rule tells to go limp.
-pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<usize> {
+pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<ObjectIndex> {
     let goes_limp = |object: &Object| match &object.kind {
         Kind::Stickman { queue, .. } => queue.iter().any(|step| *step.action == Action::Ragdoll),
         _ => false,
@@ -43,7 +44,7 @@ pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<usize> {
     queued.chain(scene.rules.iter().flat_map(ragdolls_of_rule)).collect()
 }
 
-pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = usize> {
+pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = ObjectIndex> {
     let actions = entry.rule.iter().flat_map(|rule| &rule.actions);
     actions.filter(|(_, action)| **action == Action::Ragdoll).map(|(figure, _)| *figure)
 }
@@ -56,14 +57,18 @@ fn first_past_overlap_limit(objects: &[Object]) -> Option<&Object> {
     // Sweeping along the longer side of the scene keeps few boxes open at a time.
     let spread = Rect::around(objects.iter().map(|object| object.position))?.size();
     let along = if spread.x >= spread.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
-    boxes.sort_by(|a, b| a.0.min.dot(along).total_cmp(&b.0.min.dot(along)));
-    let (mut open, mut pairs) = (Vec::<Rect>::new(), 0);
-    boxes.into_iter().find_map(|(bounds, object)| {
+    boxes.sort_by(|(a, _), (b, _)| a.min.dot(along).total_cmp(&b.min.dot(along)));
+    let mut open = Vec::<Rect>::new();
+    let mut pairs = 0;
+    for (bounds, object) in boxes {
         open.retain(|other| other.max.dot(along) >= bounds.min.dot(along));
         pairs += open.iter().filter(|other| other.overlaps(bounds)).count();
+        if pairs > limits::OVERLAPS {
+            return Some(object);
+        }
         open.push(bounds);
-        (pairs > limits::OVERLAPS).then_some(object)
-    })
+    }
+    None
 }
 
 fn bounds(object: &Object) -> Rect {

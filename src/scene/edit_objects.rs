@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{ActionKind, Object as Placed, Scene, mentions};
+use super::{ActionKind, Object as SceneObject, Scene, mentions};
 use crate::document::words::Keyword;
 use crate::document::{Edit, Element, Node, Object, Patch};
 use crate::geometry::Vec2;
@@ -39,7 +39,7 @@ impl Scene {
     /// Changes the entry of one object.
     pub(crate) fn changing(
         &self,
-        object: &Placed,
+        object: &SceneObject,
         change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>),
     ) -> Patch {
         self.0.document.edit(|edit, root| {
@@ -54,7 +54,7 @@ impl Scene {
     }
 
     /// Gives an object another place, rotation and scale. Defaults are not written out.
-    pub(crate) fn placing(&self, object: &Placed) -> Patch {
+    pub(crate) fn placing(&self, object: &SceneObject) -> Patch {
         self.changing(object, |edit, entry| {
             edit.set_point(entry, "position", object.position, Vec2::ZERO);
             if object.rotation_deg != 0.0 || entry.get("rotation_deg").is_some() {
@@ -71,87 +71,19 @@ impl Scene {
 
     /// Removes an object, the rules that it triggers, and every action, hold, mount, shot or expectation that
     /// names it. A rule that is left with nothing to do goes too.
-    pub(crate) fn removing(&self, object: &Placed) -> Patch {
-        let names = |node: Option<Node<'_>>, key| {
-            node.and_then(|node| node.as_object()?.get(key)?.as_str()) == Some(&object.id)
-        };
+    pub(crate) fn removing(&self, object: &SceneObject) -> Patch {
+        let id = &*object.id;
         self.0.document.edit(|edit, root| {
-            let is_about = |action: Node<'_>| {
-                let params = action.as_object().and_then(|action| action.get("params"));
-                let mut keys = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys());
-                let event = params.unwrap_or(action).as_object().and_then(|params| params.get("event"));
-                names(Some(action), "target_id")
-                    || names(event, "source_id")
-                    || names(event, "target_id")
-                    || keys.any(|key| names(Some(action), key) || names(params, key))
-            };
             let Some(objects) = root.get("objects") else { return };
             edit.remove(objects, object.entry);
-            for other in objects
-                .as_array()
-                .into_iter()
-                .flatten()
-                .enumerate()
-                .filter(|(index, _)| *index != object.entry)
-                .filter_map(|(_, other)| other.as_object())
-            {
-                for member in other.members().filter(|member| {
-                    ["holding", "mounted_on"].contains(&member.key) && is_about(member.value)
-                }) {
-                    edit.remove(other.node, member.index);
-                }
-                if let Some(queue) = other.get("action_queue") {
-                    queue
-                        .as_array()
-                        .into_iter()
-                        .flatten()
-                        .enumerate()
-                        .filter(|(_, action)| is_about(*action))
-                        .for_each(|(index, _)| edit.remove(queue, index));
+            for (_, index, other) in entries(root, "objects") {
+                if index != object.entry {
+                    remove_from_object(edit, other, id);
                 }
             }
-            let mut removed_rules = Vec::new();
-            for (list, index, rule) in entries(root, "rules") {
-                let actions = rule.get("actions").and_then(Node::as_array).into_iter().flatten();
-                let doomed: HashSet<_> = actions
-                    .clone()
-                    .enumerate()
-                    .filter(|(_, action)| is_about(*action))
-                    .map(|(index, _)| index)
-                    .collect();
-                let is_trigger =
-                    ["source_id", "target_id"].into_iter().any(|key| names(rule.get("trigger"), key));
-                if is_trigger || (!doomed.is_empty() && doomed.len() == actions.count()) {
-                    edit.remove(list, index);
-                    removed_rules.extend(rule.get("id").and_then(Node::as_str));
-                } else {
-                    edit.change_list(rule, "actions", |list| {
-                        list.retain(
-                            |action| !matches!(action, Element::Kept(index) if doomed.contains(index)),
-                        )
-                    });
-                }
-            }
-            for (list, index, shot) in entries(root, "camera") {
-                let Some(follow) = shot.get("follow") else { continue };
-                let ids: Vec<_> = follow.as_array().map_or(vec![follow], Iterator::collect);
-                let is_it = |id: &Node<'_>| id.as_str() == Some(&object.id);
-                if !ids.is_empty() && ids.iter().all(is_it) {
-                    edit.remove(list, index);
-                } else if let Some(place) = ids.iter().position(is_it) {
-                    edit.remove(follow, place);
-                }
-            }
-            for (list, index, expectation) in entries(root, "expect") {
-                let event = expectation.get("event").or(expectation.get("never"));
-                let rule = event.and_then(|event| event.as_object()?.get("rule_id")?.as_str());
-                if ["object", "holding", "inside"].into_iter().any(|key| names(Some(expectation.node), key))
-                    || ["source_id", "target_id", "actor_id"].into_iter().any(|key| names(event, key))
-                    || rule.is_some_and(|rule| removed_rules.contains(&rule))
-                {
-                    edit.remove(list, index);
-                }
-            }
+            let removed_rules = remove_from_rules(edit, root, id);
+            remove_from_shots(edit, root, id);
+            remove_from_expectations(edit, root, id, &removed_rules);
         })
     }
 
@@ -161,7 +93,7 @@ impl Scene {
     }
 
     /// Gives an object another ID, in its own entry and wherever it is named.
-    pub(crate) fn renaming(&self, object: &Placed, id: &str) -> Patch {
+    pub(crate) fn renaming(&self, object: &SceneObject, id: &str) -> Patch {
         self.0.document.edit(|edit, root| {
             let own = entries(root, "objects").find(|(_, index, _)| *index == object.entry);
             let own = own.and_then(|(_, _, entry)| entry.get("id"));
@@ -173,8 +105,8 @@ impl Scene {
         })
     }
 
-    /// An object's entry, for a copy of it. A prop is held by one figure, and a mount carries one prop.
-    pub(crate) fn entry_to_copy(&self, object: &Placed) -> Value {
+    /// An object's entry, without what a copy of it can't share: its ID, its held prop and its mount.
+    pub(crate) fn entry_to_copy(&self, object: &SceneObject) -> Value {
         let mut entry = self.json_at(&[("objects", object.entry)]);
         if let Some(members) = entry.as_object_mut() {
             members.retain(|key, _| !["id", "holding", "mounted_on"].contains(&key.as_str()));
@@ -194,18 +126,95 @@ impl Scene {
     }
 
     /// An object's `asset_id` as it is written.
-    pub(crate) fn asset_of(&self, object: &Placed) -> Option<String> {
+    pub(crate) fn asset_of(&self, object: &SceneObject) -> Option<String> {
         self.json_at(&[("objects", object.entry)])["asset_id"].as_str().map(String::from)
     }
 
     /// The JSON of a queue entry, given its stickman, or of a rule.
-    pub(crate) fn written(&self, stickman: Option<&Placed>, source: &Element) -> Value {
+    pub(crate) fn written(&self, stickman: Option<&SceneObject>, source: &Element) -> Value {
         match (source, stickman) {
             (Element::New(value), _) => Value::clone(value),
             (Element::Kept(index), Some(stickman)) => {
                 self.json_at(&[("objects", stickman.entry), ("action_queue", *index)])
             }
             (Element::Kept(index), None) => self.json_at(&[("rules", *index)]),
+        }
+    }
+}
+
+/// Whether `node` is a JSON object that has `id` under any of `keys`.
+fn names(node: Option<Node<'_>>, keys: &[&str], id: &str) -> bool {
+    let Some(holder) = node.and_then(Node::as_object) else { return false };
+    keys.iter().any(|key| holder.get(key).and_then(Node::as_str) == Some(id))
+}
+
+/// Whether an action, a `holding` or a `mounted_on` names an object.
+fn is_about(action: Node<'_>, id: &str) -> bool {
+    let params = action.as_object().and_then(|action| action.get("params"));
+    let event = params.unwrap_or(action).as_object().and_then(|params| params.get("event"));
+    let mut object_keys = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys());
+    names(Some(action), &["target_id"], id)
+        || names(event, &["source_id", "target_id"], id)
+        || object_keys.any(|key| names(Some(action), &[key], id) || names(params, &[key], id))
+}
+
+/// Removes the hold, the mount and the queued actions of `entry` that name another object.
+fn remove_from_object<'a>(edit: &mut Edit<'a>, entry: Object<'a>, id: &str) {
+    for member in entry.members() {
+        if ["holding", "mounted_on"].contains(&member.key) && is_about(member.value, id) {
+            edit.remove(entry.node, member.index);
+        }
+    }
+    for (queue, index, action) in entries(entry, "action_queue") {
+        if is_about(action.node, id) {
+            edit.remove(queue, index);
+        }
+    }
+}
+
+/// Returns the IDs of the rules that are removed whole.
+fn remove_from_rules<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) -> Vec<&'a str> {
+    let mut removed_rules = Vec::new();
+    for (rules, index, rule) in entries(root, "rules") {
+        let actions: Vec<_> = rule.get("actions").and_then(Node::as_array).into_iter().flatten().collect();
+        let to_remove: HashSet<_> =
+            (0..actions.len()).filter(|index| is_about(actions[*index], id)).collect();
+        let loses_every_action = !to_remove.is_empty() && to_remove.len() == actions.len();
+        if loses_every_action || names(rule.get("trigger"), &["source_id", "target_id"], id) {
+            edit.remove(rules, index);
+            removed_rules.extend(rule.get("id").and_then(Node::as_str));
+        } else {
+            let stays =
+                |action: &Element| !matches!(action, Element::Kept(index) if to_remove.contains(index));
+            edit.change_list(rule, "actions", |list| list.retain(stays));
+        }
+    }
+    removed_rules
+}
+
+/// A shot that follows nothing else is removed whole.
+fn remove_from_shots<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
+    for (shots, index, shot) in entries(root, "camera") {
+        let Some(follow) = shot.get("follow") else { continue };
+        let followed: Vec<_> = follow.as_array().map_or(vec![follow], Iterator::collect);
+        let is_removed = |node: &Node<'_>| node.as_str() == Some(id);
+        if !followed.is_empty() && followed.iter().all(is_removed) {
+            edit.remove(shots, index);
+        } else if let Some(index) = followed.iter().position(is_removed) {
+            edit.remove(follow, index);
+        }
+    }
+}
+
+fn remove_from_expectations<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str, removed_rules: &[&str]) {
+    for (expectations, index, expectation) in entries(root, "expect") {
+        let event = expectation.get("event").or(expectation.get("never"));
+        let rule = event.and_then(|event| event.as_object()?.get("rule_id")?.as_str());
+        if names(Some(expectation.node), &["object", "holding", "inside"], id)
+            || names(event, &["source_id", "target_id", "actor_id"], id)
+            || rule.is_some_and(|rule| removed_rules.contains(&rule))
+        {
+            edit.remove(expectations, index);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::assets::Assets;
+use super::ids::ObjectIndex;
 use super::reader::Reader;
 use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, rules};
 use crate::document::escape::excerpt;
@@ -50,7 +51,7 @@ impl fmt::Display for QueueOp {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
-    Queue { actor: usize, op: QueueOp },
+    Queue { actor: ObjectIndex, op: QueueOp },
     AddRule(RuleEntry),
     ReplaceRule(RuleName, RuleEntry),
     RemoveRule(RuleName),
@@ -102,7 +103,7 @@ impl Op {
     }
 
     /// The figures that it tells to go limp.
-    fn ragdolls(&self) -> Vec<usize> {
+    fn ragdolls(&self) -> Vec<ObjectIndex> {
         match self {
             Self::Queue {
                 actor,
@@ -165,7 +166,7 @@ impl TimedEdit {
 impl Scene {
     /// `assets` is a copy of the scene's, since an edit may bring a clip that the scene doesn't use.
     fn reader<'a>(&'a self, findings: &'a mut Findings, assets: &'a mut Assets) -> Reader<'a> {
-        Reader::new(findings).with_cast(&self.0.ids, &self.0.objects, &self.0.mounted).with_assets(assets)
+        Reader::new(findings).with_objects(&self.0.ids, &self.0.objects, &self.0.mounted).with_assets(assets)
     }
 
     /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.
@@ -186,7 +187,7 @@ impl Scene {
         self.read_part(text, |reader, node| reader.edit(node, Some(tick)))
     }
 
-    /// The queue entry that this JSON stands for. It keeps the keys that mean nothing to us.
+    /// The queue entry that this JSON stands for. It keeps the keys that are not known.
     pub(crate) fn step_from(&self, action: &Value) -> Result<Step, String> {
         self.read_part(&action.to_string(), |reader, node| reader.new_step(node))
     }
@@ -292,11 +293,13 @@ impl Reader<'_> {
         self.required(edit, "rule").and_then(|member| self.new_rule(member.value))
     }
 
-    /// A rule that is sound in every part.
+    /// `None` if the rule, or any of its actions, would be skipped.
     fn new_rule(&mut self, node: Node<'_>) -> Option<RuleEntry> {
         let entry = self.rule_entry(node, Element::new(node.to_value()));
-        let written =
-            node.as_object()?.given("actions").map_or(Some(0), |list| Some(list.as_array()?.len()))?;
-        (entry.rule.as_ref()?.actions.len() == written).then_some(entry)
+        let written_actions = match node.as_object()?.given("actions") {
+            Some(list) => list.as_array()?.len(),
+            None => 0,
+        };
+        (entry.rule.as_ref()?.actions.len() == written_actions).then_some(entry)
     }
 }

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use super::ids::ObjectIndex;
 use super::reader::Reader;
 use super::trigger::Trigger;
 use super::{Action, ObjectRole};
 use crate::document::{Element, Node, Object};
+
+const RULE_ACTION_KEYS: &[&str] = &["type", "target_id", "params", "stop_current"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct EventRule {
     pub trigger: Trigger,
     pub once: bool,
     /// Each with the stickman who does it.
-    pub actions: Vec<(usize, Arc<Action>)>,
+    pub actions: Vec<(ObjectIndex, Arc<Action>)>,
 }
 
 /// One entry of `rules`.
@@ -42,21 +45,24 @@ impl Reader<'_> {
         Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
     }
 
-    fn rule_action(&mut self, node: Node<'_>) -> Option<(usize, Arc<Action>)> {
+    fn rule_action(&mut self, node: Node<'_>) -> Option<(ObjectIndex, Arc<Action>)> {
         let object = self.object(node, "action")?;
         let kind = self.action_kind(object)?;
         let actor = self
             .required(object, "target_id")
             .and_then(|member| self.reference(member, &[ObjectRole::Stickman]));
-        // Without `params`, they may stand beside `type`, as they do in a queue.
-        let nested = object.given("params").map(|node| self.object(node, "params"));
-        let beside_type = if nested.is_none() { kind.keys() } else { Vec::new() };
-        self.known_keys(object, &[&["type", "target_id", "params", "stop_current"], &beside_type]);
-        if let Some(params) = nested.flatten() {
-            self.known_keys(params, &[&kind.keys()]);
-        }
-        let mut action = self.action(kind, nested.unwrap_or(Some(object))?)?;
-        if let (Action::Speak(speech), Some(_)) = (&mut action, nested) {
+        // Without `params`, the parameters may stand beside `type`, as they do in a queue.
+        let Some(nested) = object.given("params") else {
+            self.known_keys(object, &[RULE_ACTION_KEYS, &kind.keys()]);
+            let action = self.action(kind, object)?;
+            return Some((actor?, Arc::new(action)));
+        };
+        let params = self.object(nested, "params");
+        self.known_keys(object, &[RULE_ACTION_KEYS]);
+        let params = params?;
+        self.known_keys(params, &[&kind.keys()]);
+        let mut action = self.action(kind, params)?;
+        if let Action::Speak(speech) = &mut action {
             speech.stop_current |= self.flag(object, "stop_current");
         }
         Some((actor?, Arc::new(action)))

@@ -4,10 +4,11 @@
 
 use super::action::ActionKind;
 use super::event_rule::RuleEntry;
+use super::ids::ObjectIndex;
 use super::reader::Reader;
-use super::role::ObjectRole::{self, Area, Prop, Stickman, Terrain};
+use super::role::ObjectRole::{self, Area, Prop, Stickman};
 use super::rules;
-use super::vocabulary::{EventKind, Posture, Reason};
+use super::vocabulary::{EventKind, EventRoles, Posture, Reason};
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
 use crate::document::{Member, Node, Object, Span, limits};
 use crate::geometry::Vec2;
@@ -44,13 +45,13 @@ pub(crate) enum Check {
 #[derive(Clone, Debug)]
 pub(crate) struct EventPattern {
     pub kind: EventKind,
-    pub source: Option<usize>,
-    pub target: Option<usize>,
+    pub source: Option<ObjectIndex>,
+    pub target: Option<ObjectIndex>,
     pub action: Option<ActionKind>,
     pub position: Option<Vec2>,
     pub rule: Option<String>,
     pub reason: Option<Reason>,
-    pub actor: Option<usize>,
+    pub actor: Option<ObjectIndex>,
     pub anchor: Option<String>,
 }
 
@@ -66,7 +67,7 @@ pub(crate) struct EventCheck {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ObjectCheck {
-    pub object: usize,
+    pub object: ObjectIndex,
     /// `None` for when the run is at rest.
     pub at: Option<u32>,
     pub conditions: Vec<Condition>,
@@ -77,24 +78,11 @@ pub(crate) enum Condition {
     Posture(Posture),
     Facing(Facing),
     Near { place: Vec2, within: f64 },
-    Inside { area: usize },
-    Holding(Option<usize>),
+    Inside { area: ObjectIndex },
+    Holding(Option<ObjectIndex>),
 }
 
 impl EventKind {
-    /// What may be its source, and its target.
-    fn roles(self) -> [&'static [ObjectRole]; 2] {
-        match self {
-            Self::EnteredArea => [&[Stickman, Prop], &[Area]],
-            Self::Collided => [&[Stickman, Prop, Terrain]; 2],
-            Self::EmitterHit | Self::Impact => [&[Prop, Stickman], &[Stickman, Prop, Terrain]],
-            Self::Landed => [&[Stickman], &[Prop, Terrain]],
-            Self::Equipped | Self::Released => [&[Stickman], &[Prop]],
-            Self::FellOut | Self::RuleFired => [&[Stickman, Prop], &[]],
-            _ => [&[Stickman], &[]],
-        }
-    }
-
     /// The keys that narrow it, besides `source_id`.
     fn filter_keys(self) -> &'static [&'static str] {
         match self {
@@ -120,9 +108,10 @@ impl Reader<'_> {
         self.within_limit(limits::count(nodes.len(), limits::EXPECTATIONS, "expectations in a scene", span));
         nodes.truncate(limits::EXPECTATIONS);
         let read = |node: Node<'_>| {
-            let earlier = self.findings.count();
+            let findings_before = self.findings.count();
             let check = self.check(node, rules);
-            Expectation { span: node.span(), check: check.filter(|_| self.findings.count() == earlier) }
+            let has_fault = self.findings.count() != findings_before;
+            Expectation { span: node.span(), check: if has_fault { None } else { check } }
         };
         nodes.into_iter().map(read).collect()
     }
@@ -163,7 +152,7 @@ impl Reader<'_> {
     fn pattern(&mut self, pattern: Object<'_>, rules: &[RuleEntry]) -> Option<EventPattern> {
         let kind: EventKind = self.required(pattern, "type").and_then(|member| self.word(member))?;
         self.known_keys(pattern, &[&["type", "source_id"], kind.filter_keys()]);
-        let [sources, targets] = kind.roles();
+        let EventRoles { sources, targets } = kind.roles();
         let objects = self.objects;
         let rule_ids = || rules.iter().filter(|entry| entry.rule.is_some()).map(|entry| &*entry.id).collect();
         let anchor_ids = || {
@@ -179,7 +168,7 @@ impl Reader<'_> {
             kind,
             source: self.optional(pattern, "source_id", |reader, id| reader.reference(id, sources))?,
             target: self.optional(pattern, "target_id", |reader, id| {
-                has_target.then(|| reader.reference(id, targets))?
+                if has_target { reader.reference(id, targets) } else { None }
             })?,
             action: self.optional(pattern, "action_type", Self::word)?,
             position: self.optional(pattern, "position", Self::point)?,
@@ -217,8 +206,10 @@ impl Reader<'_> {
             self.required(entry, "near")?;
         }
         let holding = match entry.member("holding") {
-            Some(nothing) if nothing.value.is_null() || nothing.value.as_bool() == Some(false) => Some(None),
-            Some(prop) => Some(Some(self.reference(prop, &[Prop])?)),
+            Some(member) if member.value.is_null() || member.value.as_bool() == Some(false) => {
+                Some(Condition::Holding(None))
+            }
+            Some(member) => Some(Condition::Holding(Some(self.reference(member, &[Prop])?))),
             None => None,
         };
         let near = |place| Condition::Near { place, within: within.unwrap_or(DEFAULT_WITHIN) };
@@ -228,7 +219,7 @@ impl Reader<'_> {
             self.optional(entry, "near", Self::point)?.map(near),
             self.optional(entry, "inside", |reader, id| reader.reference(id, &[Area]))?
                 .map(|area| Condition::Inside { area }),
-            holding.map(Condition::Holding),
+            holding,
         ];
         let conditions: Vec<_> = conditions.into_iter().flatten().collect();
         if conditions.is_empty() {

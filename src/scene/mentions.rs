@@ -15,15 +15,18 @@ use crate::document::{Node, Object};
 use crate::library::Builtin;
 use crate::prop::Hand;
 
-/// The IDs of some props.
-type Props = BTreeSet<String>;
+/// An object's `id`, as it is written.
+type ObjectId = String;
+/// A prop's `asset_id`: the name of a built-in one, or a path.
+type AssetId = String;
+type Props = BTreeSet<ObjectId>;
 
 /// A place that names an anchor, or that leaves a grip to be chosen.
 pub(crate) struct AnchorMention<'a> {
     pub holder: Object<'a>,
     pub key: &'static str,
     /// The `asset_id` of each prop that it could be about.
-    pub assets: BTreeSet<String>,
+    pub assets: BTreeSet<AssetId>,
 }
 
 impl AnchorMention<'_> {
@@ -42,12 +45,12 @@ impl AnchorMention<'_> {
 
 /// An action with its parameters, wherever those stand.
 #[derive(Clone, Copy)]
-struct Order<'a> {
+struct WrittenAction<'a> {
     kind: ActionKind,
     params: Object<'a>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> WrittenAction<'a> {
     fn of(action: Object<'a>) -> Option<Self> {
         Some(Self {
             kind: action.get("type")?.as_keyword()?,
@@ -71,28 +74,28 @@ impl<'a> Order<'a> {
 }
 
 /// What a figure starts with, and then its queue.
-fn own_orders(figure: Object<'_>) -> impl Iterator<Item = Order<'_>> {
-    let holding = figure.child("holding").map(|params| Order { kind: ActionKind::Equip, params });
-    holding.into_iter().chain(figure.children("action_queue").filter_map(Order::of))
+fn own_actions(figure: Object<'_>) -> impl Iterator<Item = WrittenAction<'_>> {
+    let holding = figure.child("holding").map(|params| WrittenAction { kind: ActionKind::Equip, params });
+    holding.into_iter().chain(figure.children("action_queue").filter_map(WrittenAction::of))
 }
 
 /// Each with the figure that it is for.
-fn orders_of_rule(rule: Object<'_>) -> impl Iterator<Item = (&str, Order<'_>)> {
-    rule.children("actions").filter_map(|action| action.text("target_id").zip(Order::of(action)))
+fn actions_of_rule(rule: Object<'_>) -> impl Iterator<Item = (&str, WrittenAction<'_>)> {
+    rule.children("actions").filter_map(|action| action.text("target_id").zip(WrittenAction::of(action)))
 }
 
-fn orders_of_scene(scene: Object<'_>) -> impl Iterator<Item = Order<'_>> {
-    let in_rules = scene.children("rules").flat_map(orders_of_rule).map(|(_, order)| order);
-    scene.children("objects").flat_map(own_orders).chain(in_rules)
+fn actions_of_scene(scene: Object<'_>) -> impl Iterator<Item = WrittenAction<'_>> {
+    let in_rules = scene.children("rules").flat_map(actions_of_rule).map(|(_, action)| action);
+    scene.children("objects").flat_map(own_actions).chain(in_rules)
 }
 
-fn orders_of_edits(list: Node<'_>) -> Vec<(&str, Order<'_>)> {
-    let mut orders = Vec::new();
+fn actions_of_edits(list: Node<'_>) -> Vec<(&str, WrittenAction<'_>)> {
+    let mut actions = Vec::new();
     for edit in list.as_array().into_iter().flatten().filter_map(Node::as_object) {
-        orders.extend(edit.text("actor").zip(edit.child("action").and_then(Order::of)));
-        orders.extend(edit.child("rule").into_iter().flat_map(orders_of_rule));
+        actions.extend(edit.text("actor").zip(edit.child("action").and_then(WrittenAction::of)));
+        actions.extend(edit.child("rule").into_iter().flat_map(actions_of_rule));
     }
-    orders
+    actions
 }
 
 /// The `asset_id` of an object, if that is the path of a file.
@@ -108,7 +111,7 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
 
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
-    let clips = orders_of_scene(scene).filter_map(Order::clip_file);
+    let clips = actions_of_scene(scene).filter_map(WrittenAction::clip_file);
     let mut files: Vec<_> = scene
         .children("objects")
         .chain(scene.children("scenery"))
@@ -121,20 +124,20 @@ pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
 
 /// The parameters of each `speak` in a scene or an edit list.
 pub(crate) fn speeches(root: Node<'_>) -> Vec<Object<'_>> {
-    let in_edits = orders_of_edits(root).into_iter().map(|(_, order)| order);
-    let orders = root.as_object().into_iter().flat_map(orders_of_scene).chain(in_edits);
-    orders.filter(|order| order.kind == ActionKind::Speak).map(|order| order.params).collect()
+    let in_edits = actions_of_edits(root).into_iter().map(|(_, action)| action);
+    let actions = root.as_object().into_iter().flat_map(actions_of_scene).chain(in_edits);
+    actions.filter(|action| action.kind == ActionKind::Speak).map(|action| action.params).collect()
 }
 
 /// The strings of an edit list that are paths.
 pub(crate) fn files_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
-    orders_of_edits(list).into_iter().filter_map(|(_, order)| order.clip_file()).collect()
+    actions_of_edits(list).into_iter().filter_map(|(_, action)| action.clip_file()).collect()
 }
 
 /// The strings of a scene that refer to objects by their IDs.
 pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
     let mut found = Vec::new();
-    let mut take = |holder: Option<Object<'a>>, keys: &[&str]| {
+    let mut collect = |holder: Option<Object<'a>>, keys: &[&str]| {
         found.extend(keys.iter().filter_map(|key| holder?.get(key)));
     };
     let parameters: BTreeSet<_> = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys()).collect();
@@ -142,24 +145,24 @@ pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
     let parties = ["source_id", "target_id", "actor_id"];
     let mut actions = Vec::new();
     for object in scene.children("objects") {
-        take(object.child("holding"), &["prop_id"]);
-        take(object.child("mounted_on"), &["prop_id"]);
+        collect(object.child("holding"), &["prop_id"]);
+        collect(object.child("mounted_on"), &["prop_id"]);
         actions.extend(object.children("action_queue"));
     }
     for rule in scene.children("rules") {
-        take(rule.child("trigger"), &parties);
+        collect(rule.child("trigger"), &parties);
         actions.extend(rule.children("actions"));
     }
     for action in actions {
-        take(Some(action), &["target_id"]);
-        take(Some(action), &parameters);
-        take(action.child("params"), &parameters);
-        take(action.child("params").unwrap_or(action).child("event"), &parties);
+        collect(Some(action), &["target_id"]);
+        collect(Some(action), &parameters);
+        collect(action.child("params"), &parameters);
+        collect(action.child("params").unwrap_or(action).child("event"), &parties);
     }
     for expectation in scene.children("expect") {
-        take(Some(expectation), &["object", "holding", "inside"]);
-        take(expectation.child("event"), &parties);
-        take(expectation.child("never"), &parties);
+        collect(Some(expectation), &["object", "holding", "inside"]);
+        collect(expectation.child("event"), &parties);
+        collect(expectation.child("never"), &parties);
     }
     for follow in scene.children("camera").filter_map(|shot| shot.get("follow")) {
         found.extend(follow.as_array().into_iter().flatten());
@@ -182,21 +185,22 @@ pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {
 #[derive(Clone, Default)]
 pub(crate) struct Cast {
     /// The `asset_id` of each prop, by its ID.
-    assets: BTreeMap<String, String>,
+    assets: BTreeMap<ObjectId, AssetId>,
     /// By figure: what a rule or another figure may put in its hand at any time.
-    handed: BTreeMap<String, Props>,
+    handed: BTreeMap<ObjectId, Props>,
     /// By figure: all that it ever holds.
-    held: BTreeMap<String, Props>,
+    held: BTreeMap<ObjectId, Props>,
 }
 
 impl Cast {
     pub fn of(scene: Object<'_>) -> Self {
         let mut cast = Self::default();
-        for (figure, order) in scene.children("rules").flat_map(orders_of_rule) {
-            cast.handed.entry(figure.into()).or_default().extend(order.equipped().map(String::from));
+        for (figure, action) in scene.children("rules").flat_map(actions_of_rule) {
+            cast.handed.entry(figure.into()).or_default().extend(action.equipped().map(String::from));
         }
-        let ever_held: Props = orders_of_scene(scene).filter_map(Order::equipped).map(String::from).collect();
-        for receiver in orders_of_scene(scene).filter_map(Order::receiver).collect::<BTreeSet<_>>() {
+        let ever_held: Props =
+            actions_of_scene(scene).filter_map(WrittenAction::equipped).map(String::from).collect();
+        for receiver in actions_of_scene(scene).filter_map(WrittenAction::receiver).collect::<BTreeSet<_>>() {
             cast.handed.insert(receiver.into(), ever_held.clone());
         }
         cast.held = cast.handed.clone();
@@ -206,7 +210,7 @@ impl Cast {
                 let asset = object.text("asset_id").unwrap_or(Builtin::Crate.name());
                 cast.assets.entry(id.into()).or_insert_with(|| asset.into());
             } else {
-                let equipped = own_orders(object).filter_map(Order::equipped);
+                let equipped = own_actions(object).filter_map(WrittenAction::equipped);
                 cast.held.entry(id.into()).or_default().extend(equipped.map(String::from));
             }
         }
@@ -224,15 +228,16 @@ impl Cast {
     }
 
     /// `in_hand` is what its figure could be holding.
-    fn in_order<'a, 'p>(
+    fn in_action<'a, 'p>(
         &self,
-        order: Order<'a>,
+        action: WrittenAction<'a>,
         in_hand: impl Iterator<Item = &'p str>,
     ) -> Option<AnchorMention<'a>> {
-        let anchor = order.kind.parameters().iter().find(|it| matches!(it.kind, ParameterKind::Anchor(_)))?;
-        Some(match order.equipped() {
-            Some(prop) => self.mention(order.params, anchor.key, [prop]),
-            None => self.mention(order.params, anchor.key, in_hand),
+        let anchor =
+            action.kind.parameters().iter().find(|it| matches!(it.kind, ParameterKind::Anchor(_)))?;
+        Some(match action.equipped() {
+            Some(prop) => self.mention(action.params, anchor.key, [prop]),
+            None => self.mention(action.params, anchor.key, in_hand),
         })
     }
 
@@ -253,13 +258,13 @@ impl Cast {
                 mentions.push(self.mention(mount, "anchor", mount.text("prop_id")));
             }
             let (figure, mut in_hand) = (object.text("id").unwrap_or_default(), None);
-            for order in own_orders(object) {
-                in_hand = order.equipped().or(in_hand);
-                mentions.extend(self.in_order(order, props_of(&self.handed, figure).chain(in_hand)));
+            for action in own_actions(object) {
+                in_hand = action.equipped().or(in_hand);
+                mentions.extend(self.in_action(action, props_of(&self.handed, figure).chain(in_hand)));
             }
         }
-        for (figure, order) in scene.children("rules").flat_map(orders_of_rule) {
-            mentions.extend(self.in_order(order, props_of(&self.held, figure)));
+        for (figure, action) in scene.children("rules").flat_map(actions_of_rule) {
+            mentions.extend(self.in_action(action, props_of(&self.held, figure)));
         }
         let events =
             scene.children("expect").filter_map(|entry| entry.child("event").or(entry.child("never")));
@@ -270,16 +275,19 @@ impl Cast {
 
     /// In a list of edits to this cast's scene.
     pub fn anchors_in_edits<'a>(&self, list: Node<'a>) -> Vec<AnchorMention<'a>> {
-        let (orders, mut held) = (orders_of_edits(list), self.held.clone());
-        for (figure, order) in &orders {
-            held.entry((*figure).into()).or_default().extend(order.equipped().map(String::from));
+        let (actions, mut held) = (actions_of_edits(list), self.held.clone());
+        for (figure, action) in &actions {
+            held.entry((*figure).into()).or_default().extend(action.equipped().map(String::from));
         }
-        orders.iter().filter_map(|(figure, order)| self.in_order(*order, props_of(&held, figure))).collect()
+        actions
+            .iter()
+            .filter_map(|(figure, action)| self.in_action(*action, props_of(&held, figure)))
+            .collect()
     }
 }
 
 fn props_of<'a>(
-    by_figure: &'a BTreeMap<String, Props>,
+    by_figure: &'a BTreeMap<ObjectId, Props>,
     figure: &str,
 ) -> impl Iterator<Item = &'a str> + use<'a> {
     by_figure.get(figure).into_iter().flatten().map(String::as_str)

@@ -6,11 +6,14 @@
 pub(crate) mod action;
 mod assets;
 mod attachment;
+mod contents;
 mod crowding;
 mod edit_objects;
 pub(crate) mod edits;
+mod emitter_check;
 mod event_rule;
 pub(crate) mod expectation;
+mod ids;
 pub(crate) mod mentions;
 mod object;
 mod parameter;
@@ -24,10 +27,8 @@ pub(crate) mod shots;
 pub(crate) mod time;
 mod trigger;
 mod vocabulary;
-mod wielding;
 mod write;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -36,14 +37,15 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use action::{Action, ActionKind, Equip, Speech, Step};
 pub(crate) use assets::Assets;
-pub(crate) use attachment::Mount;
+pub(crate) use contents::Contents;
 pub(crate) use event_rule::{EventRule, RuleEntry};
+pub(crate) use ids::{AnchorIndex, ObjectIndex};
 pub(crate) use object::{Kind, Object, Template};
 pub(crate) use parameter::{Argument, Pace, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
 pub(crate) use trigger::{Trigger, TriggerKind};
-pub(crate) use vocabulary::{EventKind, Posture, Reason};
+pub(crate) use vocabulary::{EventKind, EventRoles, Posture, Reason};
 
 use crate::document::{Diagnostic, Document, Error, Findings, Node, Reading};
 use crate::library::Roots;
@@ -51,34 +53,6 @@ use crate::library::Roots;
 /// A scene as it was authored, with the assets that it uses. Clones share their data.
 #[derive(Clone)]
 pub struct Scene(Arc<Contents>);
-
-#[derive(Clone)]
-pub(crate) struct Contents {
-    pub document: Document,
-    pub assets: Assets,
-    pub name: String,
-    /// Whether figures are drawn breathing and gesturing.
-    pub is_lively: bool,
-    /// In order of time. Without any, a picture is fitted to all the action.
-    pub shots: Vec<shots::Shot>,
-    pub scenery: scenery::Scenery,
-    /// In file order, without those that are skipped. Everything else refers to them by place here.
-    pub objects: Vec<Object>,
-    /// Every rule in the file, in order.
-    pub rules: Vec<RuleEntry>,
-    /// Each host comes before what is mounted on it.
-    pub mounts: Vec<Mount>,
-    /// The props that are mounted on others, in order.
-    mounted: Vec<usize>,
-    /// What stickmen start with in their hands.
-    pub holdings: Vec<(usize, Equip)>,
-    /// Every entry of `expect`, in order.
-    pub expectations: Vec<expectation::Expectation>,
-    ids: Ids,
-}
-
-/// Each ID's place in `objects` and what it can do. `None` for an object that is skipped.
-type Ids = HashMap<Arc<str>, Option<(usize, ObjectRole)>>;
 
 impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -131,14 +105,11 @@ impl Scene {
         })
     }
 
-    /// The scene with each prop and stickman moved sideways by up to a pixel, as a seed has it.
+    /// The scene with each prop and stickman moved sideways by up to a pixel, depending on `seed`.
     pub(crate) fn nudged(&self, seed: u64) -> Self {
         let mut contents = Contents::clone(&self.0);
-        for object in contents
-            .objects
-            .iter_mut()
-            .filter(|it| matches!(it.role(), ObjectRole::Prop | ObjectRole::Stickman))
-        {
+        let can_move = |object: &Object| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman);
+        for object in contents.objects.iter_mut().filter(|object| can_move(object)) {
             let share = xxh3_64_with_seed(object.id.as_bytes(), seed) as f64 / u64::MAX as f64;
             object.position.x += 2.0 * share - 1.0;
         }
@@ -167,8 +138,8 @@ impl Scene {
         places.map(|place| place.y).reduce(f64::max).unwrap_or_default()
     }
 
-    /// An object's place in [`Scene::objects`].
-    pub(crate) fn find(&self, id: &str) -> Option<usize> {
-        self.0.ids.get(id).copied().flatten().map(|(index, _)| index)
+    /// The object with this ID, unless it is skipped.
+    pub(crate) fn find(&self, id: &str) -> Option<ObjectIndex> {
+        self.0.ids.get(id).copied().flatten().map(|object| object.index)
     }
 }

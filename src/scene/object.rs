@@ -9,7 +9,14 @@ use crate::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, r
 use crate::prop::{Collider, Material, Prop};
 use crate::rig::{Facing, Figure};
 
+/// The most corners that the hull of an overhang keeps.
 const OVERHANG_CORNERS: u16 = 32;
+/// Pixels. A shape that reaches no farther than this out of the collider has no overhang.
+const OVERHANG_TOLERANCE: f64 = 1.0;
+/// Pixels that a shape is drawn beyond its points at least.
+const MIN_STROKE_RADIUS: f64 = 0.5;
+/// Pixels: the box that stands in for a prop whose file can't be used.
+const PLACEHOLDER_SIZE: Vec2 = vec2(96.0, 96.0);
 
 keywords! {
     pub(crate) enum Template {
@@ -30,7 +37,12 @@ impl Template {
 
     /// Clockwise, about its centre. A ramp rises to the right.
     pub fn outline(self) -> Vec<Vec2> {
-        Rect::centered(Vec2::ZERO, self.size()).corners()[usize::from(self == Self::Ramp)..].into()
+        let [top_left, top_right, bottom_right, bottom_left] =
+            Rect::centered(Vec2::ZERO, self.size()).corners();
+        match self {
+            Self::Ground | Self::Step => vec![top_left, top_right, bottom_right, bottom_left],
+            Self::Ramp => vec![top_right, bottom_right, bottom_left],
+        }
     }
 }
 
@@ -50,13 +62,12 @@ impl Body {
         let loose = prop.shapes.iter().filter(|shape| !shape.is_solid || !shape.geometry.is_closed());
         let mut points = Vec::new();
         for shape in loose {
-            let corners = Rect::at(Vec2::ZERO)
-                .grown(shape.outline.map_or(0.5, |line| line.width / 2.0).max(0.5))
-                .corners();
+            let stroke_radius = shape.outline.map_or(0.0, |line| line.width / 2.0).max(MIN_STROKE_RADIUS);
+            let corners = Rect::at(Vec2::ZERO).grown(stroke_radius).corners();
             let own = shape.geometry.points();
             let own = convex_hull(own.to_vec())
                 .map_or_else(|| own.to_vec(), |hull| reduced_hull(hull, OVERHANG_CORNERS));
-            if own.iter().any(|point| distance_to_polygon(*point, &collider.hull) > 1.0) {
+            if own.iter().any(|point| distance_to_polygon(*point, &collider.hull) > OVERHANG_TOLERANCE) {
                 points.extend(own.iter().flat_map(|point| corners.map(|corner| *point + corner)));
             }
         }
@@ -125,7 +136,7 @@ impl Object {
         match &self.kind {
             Kind::Terrain(template) => template.outline(),
             Kind::Prop { body, .. } => body.collider.hull.clone(),
-            Kind::Placeholder { .. } => rectangle(vec2(96.0, 96.0)),
+            Kind::Placeholder { .. } => rectangle(PLACEHOLDER_SIZE),
             Kind::Area { size } => rectangle(*size),
             Kind::Stickman { .. } => Vec::new(),
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::ids::ObjectIndex;
 use super::role::ObjectRole;
 use super::trigger::Trigger;
 use crate::clip::Clip;
@@ -71,7 +72,7 @@ impl Parameter {
         Self { key, label, description, kind, is_required: true, is_alternative: false }
     }
 
-    pub(super) const fn or_left_out(self) -> Self {
+    pub(super) const fn as_optional(self) -> Self {
         Self { is_required: false, ..self }
     }
 
@@ -83,8 +84,7 @@ impl Parameter {
 /// An object of the scene.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ObjectRef {
-    /// Its place among the scene's objects.
-    pub index: usize,
+    pub index: ObjectIndex,
     pub id: Arc<str>,
 }
 

@@ -4,11 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::assets::is_path;
+use super::emitter_check::StickmanEntry;
+use super::ids::{KnownObject, ObjectIndex, ObjectsById};
 use super::reader::Reader;
-use super::{Assets, Contents, Ids, Kind, Object as Placed, ObjectRole, RuleEntry, rules};
+use super::{Assets, Contents, Kind, Object as SceneObject, ObjectRole, RuleEntry, rules};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
-use crate::document::{Document, Element, Finding, Findings, Node, Object, Span, limits};
+use crate::document::{Document, Element, Finding, Findings, Member, Node, Object, Span, limits};
 use crate::geometry::{Rect, Vec2};
 use crate::library::Builtin;
 use crate::prop::Material;
@@ -32,6 +34,15 @@ const TOP_KEYS: &[&str] = &[
 ];
 const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"];
 
+/// The objects that could be read. Stickmen have empty queues so far.
+#[derive(Default)]
+struct ObjectList<'a> {
+    objects: Vec<SceneObject>,
+    /// The JSON of each of `objects`.
+    entries: Vec<Object<'a>>,
+    ids: ObjectsById,
+}
+
 pub(super) fn scene(
     root: Node<'_>,
     document: &Document,
@@ -48,52 +59,40 @@ pub(super) fn scene(
     let list_span = root.member("objects").map_or(0..0, |member| member.key_span());
     limits::count(nodes.len(), limits::SCENE_OBJECTS, "objects in a scene", list_span)?;
 
-    let (mut objects, mut entries, mut ids) = (Vec::new(), Vec::new(), Ids::new());
-    for (entry, node) in nodes.into_iter().enumerate() {
-        let Some(object) = reader.object(node, "object") else { continue };
-        let Some(member) = reader.required(object, "id") else { continue };
-        let Some(id) = reader.text(member).map(Arc::<str>::from) else { continue };
-        let placed = reader.placed(object, id.clone(), entry, &mut assets);
-        if ids.contains_key(&id) {
-            reader.findings.push(repeated("object", &id, member.value.span()));
-            continue;
-        }
-        ids.insert(id, placed.as_ref().map(|placed| (objects.len(), placed.role())));
-        entries.extend(placed.as_ref().map(|_| object));
-        objects.extend(placed);
-    }
+    let ObjectList { mut objects, entries, ids } = reader.object_list(nodes, &mut assets);
     reader.finish(())?;
 
     // What refers to objects is read once they are all known, since it may name one further down.
-    let of_role = |role| {
-        objects
-            .iter()
-            .zip(&entries)
-            .enumerate()
-            .filter(move |(_, (object, _))| object.role() == role)
-            .map(|(index, (_, entry))| (index, *entry))
+    let of_role = |role: ObjectRole| -> Vec<(ObjectIndex, Object<'_>)> {
+        entries.iter().copied().enumerate().filter(|(index, _)| objects[*index].role() == role).collect()
     };
-    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &[]);
-    let mounts = of_role(ObjectRole::Prop).filter_map(|(index, entry)| reader.mount(index, entry)).collect();
+    let mut reader = Reader::new(findings).with_objects(&ids, &objects, &[]);
+    let mounts = of_role(ObjectRole::Prop)
+        .into_iter()
+        .filter_map(|(index, entry)| reader.mount(index, entry))
+        .collect();
     let mounts = reader.ordered(mounts);
     let mut mounted: Vec<_> = mounts.iter().map(|mount| mount.prop).collect();
     mounted.sort_unstable();
-    let mut reader = Reader::new(findings).with_cast(&ids, &objects, &mounted).with_assets(&mut assets);
-    let (mut queues, mut holdings, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for (index, entry) in of_role(ObjectRole::Stickman) {
-        holdings.extend(reader.holding(entry, &mut taken).map(|equip| (index, equip)));
+    let mut reader = Reader::new(findings).with_objects(&ids, &objects, &mounted).with_assets(&mut assets);
+    let mut stickmen = Vec::new();
+    let mut held_props = BTreeSet::new();
+    for (object, entry) in of_role(ObjectRole::Stickman) {
+        let holding = reader.holding(entry, &mut held_props);
         let nodes = reader.list(entry, "action_queue").into_iter().enumerate();
-        queues.push((index, nodes.map(|(place, node)| reader.step(node, Element::Kept(place))).collect()));
+        let queue = nodes.map(|(index, node)| reader.step(node, Element::Kept(index))).collect();
+        stickmen.push(StickmanEntry { object, entry, holding, queue });
     }
     let rules = reader.rules(root);
-    let stickmen: Vec<_> = of_role(ObjectRole::Stickman).collect();
-    reader.check_emitters(&stickmen, &queues, &holdings, root, &rules);
+    reader.check_emitters(&stickmen, root, &rules);
     let expectations = reader.expectations(root, &rules);
     let (shots, scenery) = (reader.shots(root), reader.scenery(root));
     reader.finish(())?;
-    for (index, steps) in queues {
-        if let Kind::Stickman { queue, .. } = &mut objects[index].kind {
-            *queue = steps;
+    let mut holdings = Vec::new();
+    for stickman in stickmen {
+        holdings.extend(stickman.holding.map(|equip| (stickman.object, equip)));
+        if let Kind::Stickman { queue, .. } = &mut objects[stickman.object].kind {
+            *queue = stickman.queue;
         }
     }
     Ok(Contents {
@@ -119,29 +118,52 @@ fn repeated(what: &str, id: &str, span: Span) -> Finding {
 }
 
 impl Reader<'_> {
-    fn rules(&mut self, root: Object<'_>) -> Vec<RuleEntry> {
-        let mut seen = HashSet::new();
-        let nodes = self.list(root, "rules");
-        let read = |(index, node): (usize, Node<'_>)| {
-            let mut entry = self.rule_entry(node, Element::Kept(index));
-            if let Some(id) =
-                node.as_object().and_then(|rule| rule.get("id")).filter(|id| id.as_str().is_some())
-                && !seen.insert(entry.id.clone())
-            {
-                entry.rule = self.report(repeated("rule", &entry.id, id.span()));
+    fn object_list<'a>(&mut self, nodes: Vec<Node<'a>>, assets: &mut Assets) -> ObjectList<'a> {
+        let mut list = ObjectList::default();
+        for (index_in_file, node) in nodes.into_iter().enumerate() {
+            let Some(entry) = self.object(node, "object") else { continue };
+            let Some(member) = self.required(entry, "id") else { continue };
+            let Some(id) = self.text(member).map(Arc::<str>::from) else { continue };
+            let object = self.scene_object(entry, id.clone(), index_in_file, assets);
+            if list.ids.contains_key(&id) {
+                self.findings.push(repeated("object", &id, member.value.span()));
+                continue;
             }
-            entry
-        };
-        nodes.into_iter().enumerate().map(read).collect()
+            let index = list.objects.len();
+            list.ids.insert(id, object.as_ref().map(|object| KnownObject { index, role: object.role() }));
+            if let Some(object) = object {
+                list.objects.push(object);
+                list.entries.push(entry);
+            }
+        }
+        list
     }
 
-    fn placed(
+    fn rules(&mut self, root: Object<'_>) -> Vec<RuleEntry> {
+        let mut entries = Vec::new();
+        let mut seen_ids = HashSet::new();
+        for (index, node) in self.list(root, "rules").into_iter().enumerate() {
+            let mut entry = self.rule_entry(node, Element::Kept(index));
+            let id = node.as_object().and_then(|rule| rule.get("id")).filter(|id| id.as_str().is_some());
+            if let Some(id) = id {
+                let is_new = seen_ids.insert(entry.id.clone());
+                if !is_new {
+                    self.findings.push(repeated("rule", &entry.id, id.span()));
+                    entry.rule = None;
+                }
+            }
+            entries.push(entry);
+        }
+        entries
+    }
+
+    fn scene_object(
         &mut self,
         object: Object<'_>,
         id: Arc<str>,
         entry: usize,
         assets: &mut Assets,
-    ) -> Option<Placed> {
+    ) -> Option<SceneObject> {
         let role = self.required(object, "type").and_then(|member| self.word(member))?;
         let position = self.required(object, "position").and_then(|member| self.point(member));
         let rotation_deg =
@@ -165,12 +187,12 @@ impl Reader<'_> {
             ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
-        let placed = Placed { id, entry, position: position?, rotation_deg, scale, kind: kind? };
+        let result = SceneObject { id, entry, position: position?, rotation_deg, scale, kind: kind? };
         if let Some(node) = object.given("scale") {
-            let size = Rect::around(placed.placed(&placed.transform())).unwrap_or_default().longest_side();
+            let size = Rect::around(result.placed(&result.transform())).unwrap_or_default().longest_side();
             self.within_limit(limits::coordinate(size / 2.0, node.span()))?;
         }
-        Some(placed)
+        Some(result)
     }
 
     pub(super) fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
@@ -193,11 +215,7 @@ impl Reader<'_> {
                 Ok(body) => body,
                 Err(cause) => {
                     let problem = format!("a placeholder stands in for this prop: {cause}");
-                    self.findings.push(rules::MISSING_PROP.at(
-                        member.value.span(),
-                        problem,
-                        "restore the file, or correct the path",
-                    ));
+                    self.report_unusable_file(&rules::MISSING_PROP, member, problem);
                     return Some(Kind::Placeholder { reference: reference.into() });
                 }
             },
@@ -211,21 +229,21 @@ impl Reader<'_> {
         Some(Kind::Prop { material: material.unwrap_or(body.prop.material), body })
     }
 
+    /// The figure that a stickman's `asset_id` names, if it names one that can be used.
+    fn figure(&mut self, member: Member<'_>, assets: &mut Assets) -> Option<Arc<Figure>> {
+        let reference = self.text(member).filter(|reference| !reference.is_empty())?;
+        match assets.figure(reference) {
+            Ok(figure) => Some(figure),
+            Err(cause) => {
+                let problem = format!("the built-in figure stands in for this one: {cause}");
+                self.report_unusable_file(&rules::MISSING_FIGURE, member, problem);
+                None
+            }
+        }
+    }
+
     fn stickman(&mut self, object: Object<'_>, scale: Vec2, assets: &mut Assets) -> Kind {
-        let figure = object.given_member("asset_id").and_then(|member| {
-            let loaded = assets.figure(self.text(member).filter(|reference| !reference.is_empty())?);
-            loaded.map_or_else(
-                |cause| {
-                    let problem = format!("the built-in figure stands in for this one: {cause}");
-                    self.report(rules::MISSING_FIGURE.at(
-                        member.value.span(),
-                        problem,
-                        "restore the file, or correct the path",
-                    ))
-                },
-                Some,
-            )
-        });
+        let figure = object.given_member("asset_id").and_then(|member| self.figure(member, assets));
         let figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
         let facing: Facing =
             object.given_member("facing").and_then(|member| self.word(member)).unwrap_or_default();

@@ -7,6 +7,7 @@ use super::assets::is_path;
 use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
 use super::trigger::{Trigger, TriggerKind};
+use super::vocabulary::EventRoles;
 use super::{rules, time};
 use crate::clip::BundledClip;
 use crate::document::escape::excerpt;
@@ -40,16 +41,17 @@ impl Reader<'_> {
 
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
         let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
-        let is_clear = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
-        let action = Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_clear)?;
+        let is_unambiguous = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
+        let action =
+            Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_unambiguous)?;
         if let Action::Equip(equip) = &action {
             self.check_holdable(equip, params.get("prop_id")?);
         }
         Some(action)
     }
 
-    /// An unusable value is reported. If it says where, when or what, there is no action; if not, it
-    /// counts as absent.
+    /// An unusable value is reported. If it is a place, a duration, an object, an event or one of two
+    /// alternatives, this gives `None` and the action is skipped. Any other counts as absent.
     fn argument(&mut self, parameter: &Parameter, params: Object<'_>) -> Option<Argument> {
         let Parameter { key, kind, is_required, .. } = *parameter;
         let member = if is_required { self.required(params, key) } else { params.given_member(key) };
@@ -92,20 +94,20 @@ impl Reader<'_> {
                 member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key() == [key])
             })
         };
-        let [sources, targets] = kind.roles();
+        let EventRoles { sources, targets } = kind.roles();
         let source = filter("source_id").map(|member| self.reference(member, sources));
         let target = filter("target_id").map(|member| self.reference(member, targets));
         let position = filter("position").map(|member| self.point(member));
         let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
-        fn sound<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
+        fn usable<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
             filter.map_or(Some(None), |value| value.map(Some))
         }
         Some(Trigger {
             kind,
-            source: sound(source)?,
-            target: sound(target)?,
-            position: sound(position)?,
-            action: sound(action)?,
+            source: usable(source)?,
+            target: usable(target)?,
+            position: usable(position)?,
+            action: usable(action)?,
         })
     }
 
@@ -122,9 +124,8 @@ impl Reader<'_> {
         match self.assets.as_mut()?.clip(name) {
             Ok(found) => Some(found),
             Err(cause) => {
-                let (problem, remedy) =
-                    (format!("this clip can't be played: {cause}"), "restore the file, or correct the path");
-                self.findings.push(rules::MISSING_CLIP.at(member.value.span(), problem, remedy));
+                let problem = format!("this clip can't be played: {cause}");
+                self.report_unusable_file(&rules::MISSING_CLIP, member, problem);
                 Some(ClipRef::new(name, None, None))
             }
         }

@@ -6,9 +6,10 @@
 use std::ops::RangeInclusive;
 
 use super::assets::Assets;
-use super::{Ids, Object as Placed, ObjectRole, rules, time};
+use super::ids::{KnownObject, ObjectIndex, ObjectsById};
+use super::{Object as SceneObject, ObjectRole, rules, time};
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
-use crate::document::{Finding, Findings, Member, Node, Object, limits};
+use crate::document::{Finding, Findings, Member, Node, Object, Rule, limits};
 use crate::geometry::{Vec2, vec2};
 
 /// Unknown IDs in one file that come with the nearest known one.
@@ -19,22 +20,35 @@ pub(super) struct Reader<'a> {
     /// The first limit that was exceeded, which makes the whole file unusable.
     pub refusal: Option<Finding>,
     /// What references may name. There is nothing while the objects themselves are being read.
-    ids: Option<&'a Ids>,
-    pub objects: &'a [Placed],
+    ids: Option<&'a ObjectsById>,
+    pub objects: &'a [SceneObject],
     /// The props that are mounted on others, in order.
-    pub mounted: &'a [usize],
+    pub mounted: &'a [ObjectIndex],
     /// Where clips are found. An edit list that is read without its scene has none.
     pub assets: Option<&'a mut Assets>,
     /// Unknown IDs so far.
-    dangling: usize,
+    unknown_id_count: usize,
 }
 
 impl<'f> Reader<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, refusal: None, ids: None, objects: &[], mounted: &[], assets: None, dangling: 0 }
+        Self {
+            findings,
+            refusal: None,
+            ids: None,
+            objects: &[],
+            mounted: &[],
+            assets: None,
+            unknown_id_count: 0,
+        }
     }
 
-    pub fn with_cast(self, ids: &'f Ids, objects: &'f [Placed], mounted: &'f [usize]) -> Self {
+    pub fn with_objects(
+        self,
+        ids: &'f ObjectsById,
+        objects: &'f [SceneObject],
+        mounted: &'f [ObjectIndex],
+    ) -> Self {
         Self { ids: Some(ids), objects, mounted, ..self }
     }
 
@@ -51,8 +65,20 @@ impl<'f> Reader<'f> {
         None
     }
 
+    /// Gives the value if it is within its limit, and otherwise notes the refusal.
     pub fn within_limit<T>(&mut self, checked: Result<T, Finding>) -> Option<T> {
-        checked.map_err(|finding| self.refusal.get_or_insert(finding)).ok()
+        match checked {
+            Ok(value) => Some(value),
+            Err(finding) => {
+                self.refusal.get_or_insert(finding);
+                None
+            }
+        }
+    }
+
+    /// Reports that the file which a member names can't be used.
+    pub fn report_unusable_file(&mut self, rule: &'static Rule, member: Member<'_>, problem: String) {
+        self.findings.push(rule.at(member.value.span(), problem, "restore the file, or correct the path"));
     }
 
     /// Reports a member whose value is not `expected`.
@@ -121,7 +147,7 @@ impl<'f> Reader<'f> {
             .or_else(|| self.invalid(member, &format!("a number from {} to {}", range.start(), range.end())))
     }
 
-    /// The one of two keys that is given, which stand for each other.
+    /// The one of two keys that is given, where exactly one must be.
     pub fn exactly_one<'a>(&mut self, object: Object<'a>, [first, second]: [&str; 2]) -> Option<Member<'a>> {
         let (problem, remedy) = match [first, second].map(|key| object.given_member(key)) {
             [None, None] => (format!("\"{first}\" or \"{second}\" is missing here"), "add one"),
@@ -146,12 +172,12 @@ impl<'f> Reader<'f> {
     pub fn point(&mut self, member: Member<'_>) -> Option<Vec2> {
         let axis =
             |key| member.value.as_object()?.get(key).and_then(|node| Some((node.as_f64()?, node.span())));
-        let Some((x, y)) = axis("x").zip(axis("y")) else {
+        let Some(((x, x_span), (y, y_span))) = axis("x").zip(axis("y")) else {
             return self.invalid(member, "{\"x\": number, \"y\": number}");
         };
         Some(vec2(
-            self.within_limit(limits::coordinate(x.0, x.1))?,
-            self.within_limit(limits::coordinate(y.0, y.1))?,
+            self.within_limit(limits::coordinate(x, x_span))?,
+            self.within_limit(limits::coordinate(y, y_span))?,
         ))
     }
 
@@ -184,22 +210,18 @@ impl<'f> Reader<'f> {
     }
 
     /// The object that an ID names. One that is itself skipped has been reported already.
-    pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<usize> {
+    pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<ObjectIndex> {
         let (id, ids) = (self.text(member)?, self.ids?);
         let Some(found) = ids.get(id) else {
-            let suits =
-                |found: &Option<(usize, ObjectRole)>| found.is_some_and(|(_, role)| allowed.contains(&role));
-            self.dangling += 1;
-            let few = (ids.len() <= MAX_IDS_TO_SUGGEST && self.dangling <= MAX_SUGGESTIONS).then_some(ids);
-            let mut known: Vec<_> =
-                few.into_iter().flatten().filter(|(_, found)| suits(found)).map(|(id, _)| &**id).collect();
-            known.sort_unstable();
+            self.unknown_id_count += 1;
+            let may_suggest = ids.len() <= MAX_IDS_TO_SUGGEST && self.unknown_id_count <= MAX_SUGGESTIONS;
+            let known = if may_suggest { ids_with_roles(ids, allowed) } else { Vec::new() };
             let remedy =
                 if known.is_empty() { "correct the ID, or add the object".into() } else { advice(id, known) };
             let problem = format!("{} is {}, and no object has that ID", member.key, member.value.quoted());
             return self.report(rules::DANGLING_REFERENCE.at(member.value.span(), problem, remedy));
         };
-        let (index, role) = (*found)?;
+        let KnownObject { index, role } = (*found)?;
         if allowed.contains(&role) {
             return Some(index);
         }
@@ -211,4 +233,12 @@ impl<'f> Reader<'f> {
             format!("name an object of type {}", wanted.join(" or ")),
         ))
     }
+}
+
+/// In alphabetical order.
+fn ids_with_roles<'a>(ids: &'a ObjectsById, roles: &[ObjectRole]) -> Vec<&'a str> {
+    let suitable = ids.iter().filter(|(_, object)| object.is_some_and(|object| roles.contains(&object.role)));
+    let mut suitable: Vec<_> = suitable.map(|(id, _)| &**id).collect();
+    suitable.sort_unstable();
+    suitable
 }

@@ -52,13 +52,11 @@ impl Reader<'_> {
     pub(super) fn scenery(&mut self, root: Object<'_>) -> Scenery {
         let nodes = self.list(root, "scenery");
         let span = root.member("scenery").map_or(0..0, |member| member.key_span());
-        let is_within =
-            self.within_limit(limits::count(nodes.len(), limits::SCENE_OBJECTS, "pieces of scenery", span));
+        let count = limits::count(nodes.len(), limits::SCENE_OBJECTS, "pieces of scenery", span);
+        let nodes = if self.within_limit(count).is_some() { nodes } else { Vec::new() };
         Scenery {
             sky: root.given_member("sky").and_then(|member| self.sky(member)),
-            decorations: is_within.map_or_else(Vec::new, |()| {
-                nodes.into_iter().filter_map(|node| self.decoration(node)).collect()
-            }),
+            decorations: nodes.into_iter().filter_map(|node| self.decoration(node)).collect(),
             has_shadows: self.flag(root, "shadows"),
             marks_impacts: self.flag(root, "impact_marks"),
         }
@@ -98,14 +96,16 @@ impl Reader<'_> {
                 format!("{}, or give the path of a .prop file", Builtin::advice(reference)),
             );
         }
-        let loaded = self.assets.as_mut()?.art(reference);
-        loaded.map_or_else(
-            |cause| {
-                let (problem, remedy) =
-                    (format!("this scenery is left out: {cause}"), "restore the file, or correct the path");
-                self.report(rules::MISSING_PROP.at(member.value.span(), problem, remedy))
-            },
-            Some,
-        )
+        match self.assets.as_mut()?.art(reference) {
+            Ok(art) => Some(art),
+            Err(cause) => {
+                self.report_unusable_file(
+                    &rules::MISSING_PROP,
+                    member,
+                    format!("this scenery is left out: {cause}"),
+                );
+                None
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::ids::ObjectIndex;
 use super::reader::Reader;
 use super::role::ObjectRole;
 use super::time;
@@ -18,7 +19,7 @@ pub(crate) const LONGEST_MOVE: f64 = 60.0;
 pub(crate) enum Subject {
     /// Whoever acts or speaks.
     Action,
-    Objects(Vec<usize>),
+    Objects(Vec<ObjectIndex>),
     /// The middle of the picture.
     Place(Vec2),
 }
@@ -91,14 +92,12 @@ pub(crate) fn with_shot(scene: &Document, tick: u32, shot: Option<&Value>) -> Do
             None => Some(0),
         };
         let Some(list) = root.get("camera").and_then(Node::as_array) else {
+            // An automatic camera stays so until the new shot begins.
             let was_automatic = root.text("camera").is_some_and(|text| spells(text, AUTO)) && tick > 0;
             let first = was_automatic.then(|| json!({"at": 0, "follow": AUTO}));
-            return edit.set(
-                root,
-                "camera",
-                first.into_iter().chain(shot.cloned()).collect(),
-                &["camera", "objects"],
-            );
+            let shots = first.into_iter().chain(shot.cloned()).collect();
+            edit.set(root, "camera", shots, &["camera", "objects"]);
+            return;
         };
         let others: Vec<_> = list.map(start).enumerate().filter(|(_, at)| *at != Some(tick)).collect();
         let place = others.iter().position(|(_, at)| *at > Some(tick)).unwrap_or(others.len());

@@ -1,6 +1,7 @@
 //! Which events a rule or a `wait_for` listens for.
 
-use super::role::ObjectRole;
+use super::ids::ObjectIndex;
+use super::vocabulary::{EventKind, EventRoles};
 use crate::document::words::keywords;
 use crate::geometry::Vec2;
 
@@ -23,22 +24,27 @@ keywords! {
 }
 
 impl TriggerKind {
-    /// What may be its source, and its target.
-    pub fn roles(self) -> [&'static [ObjectRole]; 2] {
-        use ObjectRole::{Area, Prop, Stickman, Terrain};
+    /// The kind of event that it listens for.
+    pub fn event_kind(self) -> EventKind {
         match self {
-            Self::Arrived
-            | Self::ActionFinished
-            | Self::SpeechFinished
-            | Self::Blocked
-            | Self::ActionFailed => [&[Stickman], &[]],
-            Self::Equipped | Self::Released => [&[Stickman], &[Prop]],
-            Self::Landed => [&[Stickman], &[Prop, Terrain]],
-            Self::FellOut => [&[Stickman, Prop], &[]],
-            Self::EnteredArea => [&[Stickman, Prop], &[Area]],
-            Self::Collided => [&[Stickman, Prop, Terrain]; 2],
-            Self::EmitterHit | Self::Impact => [&[Prop, Stickman], &[Stickman, Prop, Terrain]],
+            Self::Arrived => EventKind::Arrived,
+            Self::ActionFinished => EventKind::ActionFinished,
+            Self::SpeechFinished => EventKind::SpeechFinished,
+            Self::EnteredArea => EventKind::EnteredArea,
+            Self::Collided => EventKind::Collided,
+            Self::EmitterHit => EventKind::EmitterHit,
+            Self::Impact => EventKind::Impact,
+            Self::Equipped => EventKind::Equipped,
+            Self::Released => EventKind::Released,
+            Self::Landed => EventKind::Landed,
+            Self::Blocked => EventKind::Blocked,
+            Self::ActionFailed => EventKind::ActionFailed,
+            Self::FellOut => EventKind::FellOut,
         }
+    }
+
+    pub fn roles(self) -> EventRoles {
+        self.event_kind().roles()
     }
 
     /// The key that narrows it, besides `source_id`.
@@ -62,8 +68,8 @@ impl TriggerKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trigger {
     pub kind: TriggerKind,
-    pub source: Option<usize>,
-    pub target: Option<usize>,
+    pub source: Option<ObjectIndex>,
+    pub target: Option<ObjectIndex>,
     pub position: Option<Vec2>,
     /// The `type` of an action.
     pub action: Option<&'static str>,

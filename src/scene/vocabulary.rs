@@ -1,5 +1,6 @@
 //! The words for what happens in a run, which rules and expectations use too.
 
+use super::role::ObjectRole::{self, Area, Prop, Stickman, Terrain};
 use crate::document::words::keywords;
 
 keywords! {
@@ -20,6 +21,30 @@ keywords! {
         Released = "released",
         EmitterHit = "emitter_hit",
         Impact = "impact",
+    }
+}
+
+/// The types of object that an event can be about.
+#[derive(Default)]
+pub(crate) struct EventRoles {
+    pub sources: &'static [ObjectRole],
+    /// Empty for an event that has no target.
+    pub targets: &'static [ObjectRole],
+}
+
+impl EventKind {
+    pub(super) fn roles(self) -> EventRoles {
+        const SOLIDS: &[ObjectRole] = &[Stickman, Prop, Terrain];
+        let (sources, targets): (&[_], &[_]) = match self {
+            Self::EnteredArea => (&[Stickman, Prop], &[Area]),
+            Self::Collided => (SOLIDS, SOLIDS),
+            Self::EmitterHit | Self::Impact => (&[Prop, Stickman], SOLIDS),
+            Self::Landed => (&[Stickman], &[Prop, Terrain]),
+            Self::Equipped | Self::Released => (&[Stickman], &[Prop]),
+            Self::FellOut | Self::RuleFired => (&[Stickman, Prop], &[]),
+            _ => (&[Stickman], &[]),
+        };
+        EventRoles { sources, targets }
     }
 }
 

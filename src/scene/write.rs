@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::ids::ObjectIndex;
 use super::{Scene, mentions};
 use crate::document::{Document, Edit, Element, Node, Object};
 use crate::library::Locator;
@@ -22,7 +23,7 @@ impl Scene {
     /// The scene's text with these queues, by object, and these rules. All else stays as written.
     pub(crate) fn with_direction(
         &self,
-        queues: impl Iterator<Item = (usize, Vec<Element>)>,
+        queues: impl Iterator<Item = (ObjectIndex, Vec<Element>)>,
         rules: &[Element],
     ) -> Document {
         Self::rewritten(&self.0.document, |edit, root, entries| {

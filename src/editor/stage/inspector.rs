@@ -106,7 +106,7 @@ impl StageEditor {
     fn attached(&self) -> String {
         let contents = self.scene.contents();
         let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop.index, None));
-        let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor)));
+        let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor.into())));
         let found = holds.chain(mounts).find(|(object, ..)| Some(*object) == self.selected);
         found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).0)
     }

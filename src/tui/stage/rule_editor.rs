@@ -9,7 +9,7 @@ use super::state::StageScreen;
 use crate::document::words::Keyword;
 use crate::editor::{Outcome, refuse};
 use crate::render::waypoints;
-use crate::scene::{ActionKind, ObjectRole, TriggerKind};
+use crate::scene::{ActionKind, EventRoles, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
@@ -47,7 +47,8 @@ impl StageScreen {
         };
         let scene = self.editor.scene();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
-        let unfit = source.is_some_and(|index| !kind.roles()[0].contains(&scene.objects()[index].role()));
+        let unfit =
+            source.is_some_and(|index| !kind.roles().sources.contains(&scene.objects()[index].role()));
         for key in ["position", "action_type", "target_id"].into_iter().chain(unfit.then_some("source_id")) {
             set(&mut draft.rule["trigger"], key, None);
         }
@@ -106,7 +107,7 @@ impl StageScreen {
             _ => draft.row,
         }
         .min(rows.len() - 1);
-        let [sources, targets] = draft.kind().map_or([&[][..]; 2], TriggerKind::roles);
+        let EventRoles { sources, targets } = draft.kind().map(TriggerKind::roles).unwrap_or_default();
         match (command, rows[draft.row]) {
             (Command::Move(_), _) => Ok(()),
             (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
