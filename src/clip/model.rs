@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use crate::document::words::{Keyword, keywords};
 use crate::geometry::{Vec2, smoothstep};
 use crate::prop::Hand;
-use crate::rig::Bone;
+use crate::rig::{Bone, PerSide};
 
 keywords! {
-    /// How the way to a key is covered.
+    /// The easing curve of the move to a key.
     #[derive(Default)]
     pub(crate) enum Ease {
         #[default]
@@ -79,7 +79,7 @@ keywords! {
     }
 }
 
-/// A part that is left out stays as the figure has it. Pairs are left, then right.
+/// A part that is left out stays as the figure has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PartialPose {
     /// Degrees of forward lean.
@@ -87,18 +87,18 @@ pub(crate) struct PartialPose {
     /// Degrees forward from the torso.
     pub head: Option<f64>,
     /// Directions in degrees: 0 is ahead, 90 is down and -90 is up.
-    pub upper_arms: [Option<f64>; 2],
-    pub forearms: [Option<f64>; 2],
+    pub upper_arms: PerSide<Option<f64>>,
+    pub forearms: PerSide<Option<f64>>,
     /// Leg lengths from where it would be.
     pub hip: Option<Vec2>,
-    pub feet: [Option<Vec2>; 2],
+    pub feet: PerSide<Option<Vec2>>,
     /// Where the eyes go, from -1 to 1 on each axis.
     pub look: Option<Vec2>,
 }
 
 impl PartialPose {
     pub fn moves_arm(&self, side: Hand) -> bool {
-        self.upper_arms[side as usize].or(self.forearms[side as usize]).is_some()
+        self.upper_arms[side].or(self.forearms[side]).is_some()
     }
 
     fn described(&self, part: PosePart) -> Option<String> {
@@ -107,13 +107,13 @@ impl PartialPose {
         match part {
             PosePart::Torso => angle(self.torso),
             PosePart::Head => angle(self.head),
-            PosePart::LeftUpperArm => angle(self.upper_arms[0]),
-            PosePart::RightUpperArm => angle(self.upper_arms[1]),
-            PosePart::LeftForearm => angle(self.forearms[0]),
-            PosePart::RightForearm => angle(self.forearms[1]),
+            PosePart::LeftUpperArm => angle(self.upper_arms.left),
+            PosePart::RightUpperArm => angle(self.upper_arms.right),
+            PosePart::LeftForearm => angle(self.forearms.left),
+            PosePart::RightForearm => angle(self.forearms.right),
             PosePart::Hip => point(self.hip),
-            PosePart::LeftFoot => point(self.feet[0]),
-            PosePart::RightFoot => point(self.feet[1]),
+            PosePart::LeftFoot => point(self.feet.left),
+            PosePart::RightFoot => point(self.feet.right),
             PosePart::Look => point(self.look),
         }
     }
@@ -189,8 +189,8 @@ impl Clip {
         text
     }
 
-    /// The same clip for a figure with a prop in one hand. What that arm would do alone goes to the free
-    /// arm, and it goes on carrying.
+    /// The same clip for a figure with a prop in one hand. A move of that arm alone is given to the free
+    /// arm. The busy arm keeps carrying, unless the clip has `moves_prop`.
     pub fn with_prop_in(&self, busy: Hand) -> Self {
         let moves = |side| self.keys.iter().any(|key| key.pose.moves_arm(side));
         let swaps = match self.limb {
@@ -204,10 +204,10 @@ impl Clip {
         for key in fitted.keys.iter_mut().chain(&mut fitted.front_keys) {
             for angles in [&mut key.pose.upper_arms, &mut key.pose.forearms] {
                 if swaps {
-                    angles.reverse();
+                    angles.swap_sides();
                 }
                 if !self.moves_prop {
-                    angles[busy as usize] = None;
+                    angles[busy] = None;
                 }
             }
         }

@@ -5,12 +5,12 @@ use std::ops::{Add, Mul, Sub};
 use super::gesture::Gesture;
 use super::model::{Clip, Key, PartialPose};
 use crate::geometry::smoothstep;
-use crate::rig::Facing;
+use crate::rig::{Facing, PerSide};
 
 /// Seconds. A figure takes at least this long to come into a clip, and to cross the seam of a repeat.
 const SHORTEST_BLEND: f64 = 0.2;
 /// A clip is sped up by this much at most. If that doesn't fit it in the time, it is cut off.
-const FASTEST: f64 = 1.3;
+const MAX_RATE: f64 = 1.3;
 
 pub(crate) struct Playback<'a> {
     clip: &'a Clip,
@@ -34,7 +34,7 @@ impl<'a> Playback<'a> {
         let period = clip.repeat.as_ref().map(|part| part.end() - part.start());
         let repeats = period.map_or(0.0, |period| ((seconds - once) / period).round().max(0.0));
         let unrolled = once + repeats * period.unwrap_or(0.0);
-        Self { clip, repeats, rate: (unrolled / seconds).min(FASTEST) }
+        Self { clip, repeats, rate: (unrolled / seconds).min(MAX_RATE) }
     }
 
     fn position(&self, seconds: f64) -> Position {
@@ -71,10 +71,10 @@ impl<'a> Playback<'a> {
         let pose = PartialPose {
             torso: track.value(|pose| pose.torso),
             head: track.value(|pose| pose.head),
-            upper_arms: [0, 1].map(|side| track.value(|pose| pose.upper_arms[side])),
-            forearms: [0, 1].map(|side| track.value(|pose| pose.forearms[side])),
+            upper_arms: PerSide::from_fn(|side| track.value(|pose| pose.upper_arms[side])),
+            forearms: PerSide::from_fn(|side| track.value(|pose| pose.forearms[side])),
             hip: track.value(|pose| pose.hip),
-            feet: [0, 1].map(|side| track.value(|pose| pose.feet[side])),
+            feet: PerSide::from_fn(|side| track.value(|pose| pose.feet[side])),
             look: track.value(|pose| pose.look),
         };
         Gesture { pose, weight, stoop: 0.0 }

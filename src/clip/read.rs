@@ -16,7 +16,9 @@ pub(crate) const MAX_DEGREES: f64 = 720.0;
 pub(crate) const MAX_LEGS: f64 = 3.0;
 /// Seconds.
 const DEFAULT_RELEASE: f64 = 0.3;
-const SHORTEST_PART: f64 = 0.05;
+const MIN_DURATION: f64 = 0.05;
+/// Seconds. Playback divides by the length of a `repeat`.
+const MIN_TIME_RANGE: f64 = 0.01;
 
 const TOP_KEYS: &[&str] = &[
     "version",
@@ -50,19 +52,20 @@ impl Clip {
             ));
         };
         let given = |key| root.given_member(key);
-        let length = SHORTEST_PART..=MAX_SECONDS;
-        let release = given("release").and_then(|it| reader.number(it, length.clone(), "seconds"));
+        let length = MIN_DURATION..=MAX_SECONDS;
+        let release = given("release").and_then(|member| reader.number(member, length.clone(), "seconds"));
         let release = release.unwrap_or(DEFAULT_RELEASE);
-        let duration = given("duration").and_then(|it| reader.number(it, length, "seconds"));
-        let limb = given("limb").and_then(|it| reader.word(it));
+        let duration = given("duration").and_then(|member| reader.number(member, length, "seconds"));
+        let limb = given("limb").and_then(|member| reader.word(member));
         let strike = given("strike").and_then(|member| match limb {
-            Some(_) => reader.part(member, last_time),
+            Some(_) => reader.time_range(member, last_time),
             None => reader.reject(member, "add a \"limb\" that strikes"),
         });
-        let name = given("clip_name")
-            .and_then(|it| it.value.as_str().or_else(|| reader.reject(it, "write text in quotes")));
+        let name = given("clip_name").and_then(|member| {
+            member.value.as_str().or_else(|| reader.reject(member, "write text in quotes"))
+        });
         let [is_side_on, moves_prop] =
-            ["side_on", "moves_prop"].map(|key| given(key).and_then(|it| reader.flag(it)));
+            ["side_on", "moves_prop"].map(|key| given(key).and_then(|member| reader.flag(member)));
         Ok(Self {
             name: name.unwrap_or_default().into(),
             keys,
@@ -71,7 +74,7 @@ impl Clip {
             moves_prop: moves_prop.unwrap_or(false),
             release,
             duration: duration.unwrap_or((last_time + release).min(MAX_SECONDS)),
-            repeat: given("repeat").and_then(|it| reader.part(it, last_time)),
+            repeat: given("repeat").and_then(|member| reader.time_range(member, last_time)),
             limb,
             strike,
         })
@@ -120,11 +123,12 @@ impl Reader<'_> {
     }
 
     /// A stretch of the clip's time.
-    fn part(&mut self, member: Member<'_>, last_time: f64) -> Option<RangeInclusive<f64>> {
+    fn time_range(&mut self, member: Member<'_>, last_time: f64) -> Option<RangeInclusive<f64>> {
         let time = |key| member.value.as_object()?.get(key)?.as_f64();
-        let is_sound = |(from, to): &(f64, f64)| *from >= 0.0 && to - from >= 0.01 && *to <= last_time;
+        let is_valid =
+            |(from, to): &(f64, f64)| *from >= 0.0 && to - from >= MIN_TIME_RANGE && *to <= last_time;
         let remedy = format!("write {{\"from\": seconds, \"to\": later seconds}}, from 0 to {last_time}");
-        let part = time("from").zip(time("to")).filter(is_sound);
+        let part = time("from").zip(time("to")).filter(is_valid);
         part.map(|(from, to)| from..=to).or_else(|| self.reject(member, &remedy))
     }
 
@@ -173,13 +177,13 @@ impl Reader<'_> {
             match part {
                 PosePart::Torso => pose.torso = angle(),
                 PosePart::Head => pose.head = angle(),
-                PosePart::LeftUpperArm => pose.upper_arms[0] = angle(),
-                PosePart::RightUpperArm => pose.upper_arms[1] = angle(),
-                PosePart::LeftForearm => pose.forearms[0] = angle(),
-                PosePart::RightForearm => pose.forearms[1] = angle(),
+                PosePart::LeftUpperArm => pose.upper_arms.left = angle(),
+                PosePart::RightUpperArm => pose.upper_arms.right = angle(),
+                PosePart::LeftForearm => pose.forearms.left = angle(),
+                PosePart::RightForearm => pose.forearms.right = angle(),
                 PosePart::Hip => pose.hip = self.point(member, MAX_LEGS),
-                PosePart::LeftFoot => pose.feet[0] = self.point(member, MAX_LEGS),
-                PosePart::RightFoot => pose.feet[1] = self.point(member, MAX_LEGS),
+                PosePart::LeftFoot => pose.feet.left = self.point(member, MAX_LEGS),
+                PosePart::RightFoot => pose.feet.right = self.point(member, MAX_LEGS),
                 PosePart::Look => pose.look = self.point(member, 1.0),
             }
         }

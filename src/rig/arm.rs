@@ -9,11 +9,31 @@ use crate::prop::Hand;
 /// Degrees. An upper arm turns both ways from here, and never through the opposite: up and a little back.
 const MIDDLE_OF_RANGE: f64 = 60.0;
 
+/// The directions of the upper arm and the forearm: 0 is ahead, 90 is down and -90 is up.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct ArmDegrees {
+    pub upper: f64,
+    pub fore: f64,
+}
+
+impl ArmDegrees {
+    /// The whole arm turned about the shoulder.
+    pub fn turned(self, degrees: f64) -> Self {
+        Self { upper: self.upper + degrees, fore: self.fore + degrees }
+    }
+
+    pub fn toward(self, goal: Self, share: f64) -> Self {
+        Self {
+            upper: self.upper + (goal.upper - self.upper) * share,
+            fore: self.fore + (goal.fore - self.fore) * share,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ArmAngles {
     pub hand: Hand,
-    /// The directions of the upper arm and the forearm.
-    pub degrees: [f64; 2],
+    pub degrees: ArmDegrees,
 }
 
 impl ArmAngles {
@@ -22,14 +42,15 @@ impl ArmAngles {
     }
 
     pub fn of(pose: &Pose, hand: Hand, facing: Facing) -> Self {
-        Self { hand, degrees: Self::bones(hand).map(|bone| facing.flip(pose[bone]).degrees()) }
+        let [upper, fore] = Self::bones(hand).map(|bone| facing.flip(pose[bone]).degrees());
+        Self { hand, degrees: ArmDegrees { upper, fore } }
     }
 
-    /// With angles that blend into any other arm's the way that a shoulder and an elbow move.
+    /// Like [`ArmAngles::of`], with angles that keep the joints in their natural range during a blend.
     pub fn unwrapped(pose: &Pose, hand: Hand, facing: Facing) -> Self {
-        let [upper, fore] = Self::of(pose, hand, facing).degrees;
+        let ArmDegrees { upper, fore } = Self::of(pose, hand, facing).degrees;
         let upper = MIDDLE_OF_RANGE + wrap_degrees(upper - MIDDLE_OF_RANGE);
-        Self { hand, degrees: [upper, upper + wrap_degrees(fore - upper)] }
+        Self { hand, degrees: ArmDegrees { upper, fore: upper + wrap_degrees(fore - upper) } }
     }
 
     /// Where an arm starts from: as it was last posed, or else as the gait has it.
@@ -37,14 +58,12 @@ impl ArmAngles {
         last.filter(|last| last.hand == hand).unwrap_or_else(|| Self::of(gait, hand, facing))
     }
 
-    pub fn toward(self, goal: [f64; 2], share: f64) -> Self {
-        let degrees = [0, 1].map(|bone| self.degrees[bone] + (goal[bone] - self.degrees[bone]) * share);
-        Self { degrees, ..self }
+    pub fn toward(self, goal: ArmDegrees, share: f64) -> Self {
+        Self { degrees: self.degrees.toward(goal, share), ..self }
     }
 
     pub fn write(self, pose: &mut Pose, facing: Facing) {
-        for (bone, degrees) in Self::bones(self.hand).into_iter().zip(self.degrees) {
-            pose[bone] = facing.flip(Vec2::from_degrees(degrees));
-        }
+        pose[Bone::UpperArm(self.hand)] = facing.flip(Vec2::from_degrees(self.degrees.upper));
+        pose[Bone::Forearm(self.hand)] = facing.flip(Vec2::from_degrees(self.degrees.fore));
     }
 }

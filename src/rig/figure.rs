@@ -9,6 +9,8 @@ use crate::geometry::{Color, Vec2};
 
 /// Pixels. No bone or line is longer or wider.
 pub(crate) const MAX_LENGTH: f64 = 2000.0;
+/// The share of its length that a leg stretches to, so that a knee never locks.
+const STRAIGHTEST_LEG: f64 = 0.995;
 
 /// All lengths are in pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,19 +61,7 @@ impl Figure {
             findings,
         );
         let mut figure = Self::default();
-        let mut unknown = Vec::new();
-        let mut reject = |member: Member<'_>, expected: &str| {
-            let problem = format!(
-                "{} is {}, so the built-in figure's is used",
-                member.quoted_key(),
-                member.value.quoted()
-            );
-            findings.push(rules::INVALID_FIGURE_VALUE.at(
-                member.value.span(),
-                problem,
-                format!("write {expected}"),
-            ));
-        };
+        let mut reject = |member: Member<'_>, expected: &str| findings.push(invalid_value(member, expected));
         let mut lengths = Vec::new();
         for member in root.distinct_members().filter(|member| !member.value.is_null()) {
             match (member.key, member.value.as_str(), member.value.as_object()) {
@@ -87,13 +77,24 @@ impl Figure {
                 _ => {}
             }
         }
-        let mut slots = figure.lengths();
-        for member in lengths {
+        figure.read_lengths(lengths, findings);
+        Ok(figure)
+    }
+
+    fn read_lengths(&mut self, members: Vec<Member<'_>>, findings: &mut Findings) {
+        let mut slots = self.lengths();
+        let mut unknown = Vec::new();
+        for member in members {
             let min = if member.key == "neck" { 0.0 } else { 1.0 };
             let length = member.value.as_f64().filter(|length| (min..=MAX_LENGTH).contains(length));
             match (slots.iter_mut().find(|(key, _)| *key == member.key), length) {
                 (Some((_, slot)), Some(length)) => **slot = length,
-                (Some(_), None) => reject(member, &format!("a number of pixels from {min} to {MAX_LENGTH}")),
+                (Some(_), None) => {
+                    findings.push(invalid_value(
+                        member,
+                        &format!("a number of pixels from {min} to {MAX_LENGTH}"),
+                    ));
+                }
                 (None, _) => unknown.push(member),
             }
         }
@@ -102,7 +103,6 @@ impl Figure {
             let remedy = advice(member.key, slots.iter().map(|(key, _)| *key));
             findings.push(rules::UNKNOWN_PROPORTION.at(member.key_span(), problem, remedy));
         }
-        Ok(figure)
     }
 
     pub fn lengths(&mut self) -> [(&'static str, &mut f64); 8] {
@@ -118,11 +118,11 @@ impl Figure {
         ]
     }
 
-    /// Every length multiplied, as far as lengths may go.
+    /// Every length multiplied, and kept within the limits that a file has.
     pub fn scaled(mut self, factor: f64) -> Self {
-        self.lengths()
-            .into_iter()
-            .for_each(|(_, length)| *length = (*length * factor).clamp(length.min(1.0), MAX_LENGTH));
+        for (_, length) in self.lengths() {
+            *length = (*length * factor).clamp(length.min(1.0), MAX_LENGTH);
+        }
         self
     }
 
@@ -153,11 +153,20 @@ impl Figure {
 
     /// The least Y that a hip above `x` can have without pulling an ankle from its place.
     pub fn highest_hip(&self, x: f64, ankle: Vec2) -> f64 {
-        let reach = self.leg() * 0.995;
-        ankle.y - (reach * reach - (ankle.x - x) * (ankle.x - x)).max(reach * reach / 4.0).sqrt()
+        let reach = self.leg() * STRAIGHTEST_LEG;
+        let across = ankle.x - x;
+        // However far aside the ankle is, the hip stays half a leg above it.
+        let height_squared = (reach * reach - across * across).max(reach * reach / 4.0);
+        ankle.y - height_squared.sqrt()
     }
 
     pub fn hand_radius(&self) -> f64 {
         self.line_width * 0.8
     }
+}
+
+fn invalid_value(member: Member<'_>, expected: &str) -> Finding {
+    let problem =
+        format!("{} is {}, so the built-in figure's is used", member.quoted_key(), member.value.quoted());
+    rules::INVALID_FIGURE_VALUE.at(member.value.span(), problem, format!("write {expected}"))
 }

@@ -33,6 +33,22 @@ pub(crate) enum GripRefusal {
     Forbidden { id: String, allowed: &'static str, hand: Hand },
 }
 
+fn grips(prop: &Prop) -> impl Iterator<Item = &Anchor> + Clone {
+    prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip)
+}
+
+fn named_grip<'a>(prop: &'a Prop, id: &str) -> Result<&'a Anchor, GripRefusal> {
+    if let Some(grip) = grips(prop).find(|grip| grip.id == id) {
+        return Ok(grip);
+    }
+    let advice = match prop.anchor(id) {
+        Some(other) => format!("that anchor's role is {}", other.role),
+        None if grips(prop).next().is_none() => "this prop has none".into(),
+        None => advice(id, grips(prop).map(|grip| grip.id.as_str())),
+    };
+    Err(GripRefusal::Unknown { id: excerpt(id), advice })
+}
+
 /// Settles the grip and the hand, either of which may be asked for. Otherwise `primary_grip` and the
 /// right hand are preferred. `None` if the prop has no grip.
 pub(crate) fn choose_grip<'a>(
@@ -40,18 +56,10 @@ pub(crate) fn choose_grip<'a>(
     id: Option<&str>,
     hand: Option<Hand>,
 ) -> Result<Option<(&'a Anchor, Hand)>, GripRefusal> {
-    let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
     let suits = |grip: &Anchor| hand.is_none_or(|hand| grip.is_grip_for(hand));
     let grip = match id {
-        None => grips.min_by_key(|grip| (!suits(grip), grip.id != "primary_grip")),
-        Some(id) => Some(grips.clone().find(|grip| grip.id == id).ok_or_else(|| GripRefusal::Unknown {
-            id: excerpt(id),
-            advice: match prop.anchor(id) {
-                Some(other) => format!("that anchor's role is {}", other.role),
-                None if grips.clone().next().is_none() => "this prop has none".into(),
-                None => advice(id, grips.map(|grip| grip.id.as_str())),
-            },
-        })?),
+        None => grips(prop).min_by_key(|grip| (!suits(grip), grip.id != "primary_grip")),
+        Some(id) => Some(named_grip(prop, id)?),
     };
     let Some(grip) = grip else { return Ok(None) };
     match hand.unwrap_or(if grip.is_grip_for(Hand::Right) { Hand::Right } else { Hand::Left }) {
@@ -148,16 +156,28 @@ fn swept(seconds: f64) -> f64 {
 }
 
 struct Arm {
+    /// The lengths of the upper arm and the forearm.
     bones: [f64; 2],
+    /// Where the hand hangs, from the shoulder.
     rest: Vec2,
     hand: Hand,
     facing: Facing,
 }
 
 impl Arm {
+    /// From the shoulder, given the direction of each bone.
+    fn wrist(&self, upper_arm: Vec2, forearm: Vec2) -> Vec2 {
+        let [upper_arm_length, forearm_length] = self.bones;
+        upper_arm * upper_arm_length + forearm * forearm_length
+    }
+
+    fn clamped(&self, target: Vec2) -> Vec2 {
+        ik::clamp_to_ring(self.bones, target, self.rest)
+    }
+
     /// The clamped target, and the way that an elbow bends to reach it.
     fn aim(&self, target: Vec2) -> (Vec2, Bend) {
-        let target = ik::clamp_to_ring(self.bones, target, self.rest);
+        let target = self.clamped(target);
         if self.facing != Facing::Forward {
             return (target, Bend::Clockwise);
         }
@@ -175,16 +195,15 @@ impl Arm {
     /// The elbow keeps one bend throughout, so that it never jumps.
     fn sweep(&self, from: Vec2, seconds: f64) -> (Vec2, Bend) {
         let (far, bend) = self.aim(from + vec2(outward(self.hand), -1.0) * SWEEP_DISTANCE);
-        (self.aim(self.aim(from).0.lerp(far, swept(seconds))).0, bend)
+        (self.clamped(self.clamped(from).lerp(far, swept(seconds))), bend)
     }
 
     fn lift(&self, (from, bend): (Vec2, Bend), seconds: f64) -> (Vec2, Bend) {
         let side = if self.facing == Facing::Forward { outward(self.hand) } else { 1.0 };
         let [upper, forearm] = ik::solve(self.bones, from, bend).map(Vec2::degrees);
         let raised = |degrees: f64, by: f64| Vec2::from_degrees(degrees - side * by * swept(seconds));
-        let target =
-            raised(upper, OUTWARD_LIFT) * self.bones[0] + raised(forearm, OUTWARD_TILT) * self.bones[1];
-        (self.aim(target).0, bend)
+        let target = self.wrist(raised(upper, OUTWARD_LIFT), raised(forearm, OUTWARD_TILT));
+        (self.clamped(target), bend)
     }
 
     /// The target that best turns the forearm to `forearm_deg` while the upper arm stays relaxed.
@@ -198,12 +217,12 @@ impl Arm {
             // A grip that points backwards can't be shown upright, and mustn't twist the arm trying.
             lean * lean + 12.0 * tilt.abs() * tilt.abs().min(20.0)
         };
-        let forearm = Vec2::from_degrees(forearm_deg.clamp(-45.0, 135.0)) * self.bones[1];
-        let targets =
-            (20..=70).map(|step| Vec2::from_degrees(f64::from(step) * 2.0) * self.bones[0] + forearm);
+        let forearm = Vec2::from_degrees(forearm_deg.clamp(-45.0, 135.0));
+        let upper_arms = (40..=140).step_by(2).map(|degrees| Vec2::from_degrees(f64::from(degrees)));
+        let targets = upper_arms.map(|upper_arm| self.wrist(upper_arm, forearm));
         targets
             .map(|target| (strain(target), target))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .min_by(|(a, _), (b, _)| a.total_cmp(b))
             .map_or(self.rest, |(_, target)| target)
     }
 }

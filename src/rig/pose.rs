@@ -4,11 +4,22 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::Figure;
 use super::ik::{self, Bend};
+use super::{Bone, Figure, PerSide};
 use crate::document::words::keywords;
 use crate::geometry::{Rect, Transform, Vec2, vec2, wrap_degrees};
 use crate::prop::Hand::{self, Left, Right};
+
+/// In leg lengths: the height of a standing hip, which leaves the knees a little bent.
+const STANDING_HIP: f64 = 0.98;
+/// In leg lengths: how far from the middle each foot stands, seen from the front and from the side.
+const STANCE_FROM_FRONT: f64 = 0.19;
+const STANCE_FROM_SIDE: f64 = 0.13;
+/// At a full stoop: leg lengths that the hip goes back and down, and degrees that the torso and the head lean.
+const STOOP_HIP_BACK: f64 = 0.16;
+const STOOP_HIP_DOWN: f64 = 0.6;
+const STOOP_TORSO_LEAN: f64 = 64.0;
+const STOOP_HEAD_LEAN: f64 = 52.0;
 
 keywords! {
     /// Which way a figure looks. Left is the exact mirror of right.
@@ -57,59 +68,6 @@ impl Facing {
     }
 }
 
-/// Limbs are told apart by the hand on their side.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Bone {
-    Torso,
-    Head,
-    UpperArm(Hand),
-    Forearm(Hand),
-    Thigh(Hand),
-    Shin(Hand),
-}
-
-impl Bone {
-    /// Parents come before their children.
-    pub const ALL: [Self; 10] = [
-        Self::Torso,
-        Self::Head,
-        Self::UpperArm(Left),
-        Self::UpperArm(Right),
-        Self::Forearm(Left),
-        Self::Forearm(Right),
-        Self::Thigh(Left),
-        Self::Thigh(Right),
-        Self::Shin(Left),
-        Self::Shin(Right),
-    ];
-
-    /// Its place in [`Bone::ALL`].
-    pub fn index(self) -> usize {
-        match self {
-            Self::Torso => 0,
-            Self::Head => 1,
-            Self::UpperArm(side) => 2 + side as usize,
-            Self::Forearm(side) => 4 + side as usize,
-            Self::Thigh(side) => 6 + side as usize,
-            Self::Shin(side) => 8 + side as usize,
-        }
-    }
-
-    /// The bone at whose end this one starts. The torso and thighs start at the hip.
-    pub fn follows(self) -> Option<Self> {
-        match self {
-            Self::Torso | Self::Thigh(_) => None,
-            Self::Head | Self::UpperArm(_) => Some(Self::Torso),
-            Self::Forearm(side) => Some(Self::UpperArm(side)),
-            Self::Shin(side) => Some(Self::Thigh(side)),
-        }
-    }
-
-    pub fn is_leg(self) -> bool {
-        matches!(self, Self::Thigh(_) | Self::Shin(_))
-    }
-}
-
 /// Which way is away from the body for a figure that faces forward: its left hand is on our right.
 pub(super) fn outward(side: Hand) -> f64 {
     if side == Left { 1.0 } else { -1.0 }
@@ -143,13 +101,13 @@ impl Pose {
         }
         let forward = facing == Facing::Forward;
         let ankle_y = -figure.line_width / 2.0;
-        let hip = vec2(0.0, ankle_y - figure.leg() * 0.98);
+        let hip = vec2(0.0, ankle_y - figure.leg() * STANDING_HIP);
         let mut pose = Self { hip, directions: [vec2(0.0, -1.0); 10] };
         for side in [Left, Right] {
             let out = outward(side);
             let (stance, arm) = match forward {
-                true => (0.19, [90.0 - 25.0 * out, 90.0 - 12.0 * out]),
-                false => (0.13, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
+                true => (STANCE_FROM_FRONT, [90.0 - 25.0 * out, 90.0 - 12.0 * out]),
+                false => (STANCE_FROM_SIDE, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
             };
             pose.place_foot(figure, side, vec2(out * stance * figure.leg(), ankle_y), facing);
             [pose[Bone::UpperArm(side)], pose[Bone::Forearm(side)]] = arm.map(Vec2::from_degrees);
@@ -200,6 +158,26 @@ impl Pose {
         self.end(figure, Bone::Forearm(hand))
     }
 
+    pub fn ankle(&self, figure: &Figure, side: Hand) -> Vec2 {
+        self.end(figure, Bone::Shin(side))
+    }
+
+    pub fn ankles(&self, figure: &Figure) -> PerSide<Vec2> {
+        PerSide::from_fn(|side| self.ankle(figure, side))
+    }
+
+    /// Leans the torso `degrees` forward from upright, and the head by a share of that.
+    pub fn set_lean(&mut self, facing: Facing, degrees: f64, head_share: f64) {
+        self[Bone::Torso] = facing.flip(Vec2::from_degrees(degrees - 90.0));
+        self[Bone::Head] = facing.flip(Vec2::from_degrees(degrees * head_share - 90.0));
+    }
+
+    pub fn place_feet(&mut self, figure: &Figure, ankles: PerSide<Vec2>, facing: Facing) {
+        for side in [Left, Right] {
+            self.place_foot(figure, side, ankles[side], facing);
+        }
+    }
+
     pub fn place_foot(&mut self, figure: &Figure, side: Hand, ankle: Vec2, facing: Facing) {
         let bend = if facing.mirrors(side) { Bend::Clockwise } else { Bend::Anticlockwise };
         [self[Bone::Thigh(side)], self[Bone::Shin(side)]] =
@@ -222,12 +200,12 @@ impl Pose {
             return *self;
         }
         let ahead = facing.sign();
-        let mut pose = self.moved(vec2(-0.16 * ahead, 0.6) * (figure.leg() * amount));
-        for (bone, degrees) in [(Bone::Torso, 64.0), (Bone::Head, 52.0)] {
+        let mut pose = self.moved(vec2(-STOOP_HIP_BACK * ahead, STOOP_HIP_DOWN) * (figure.leg() * amount));
+        for (bone, degrees) in [(Bone::Torso, STOOP_TORSO_LEAN), (Bone::Head, STOOP_HEAD_LEAN)] {
             pose[bone] = Vec2::from_degrees(self[bone].degrees() + ahead * degrees * amount);
         }
         for side in [Left, Right] {
-            pose.place_foot(figure, side, self.end(figure, Bone::Shin(side)), facing);
+            pose.place_foot(figure, side, self.ankle(figure, side), facing);
         }
         pose
     }

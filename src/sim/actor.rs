@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::actions::{self, ActionContext, Ending, Others, Running};
+use super::actions::{self, ActionContext, Ending, Others, RunningAction};
 use super::beam::Beam;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Controls, Posture, Surroundings};
@@ -16,7 +16,7 @@ use super::route::Planner;
 use super::strikes::{Shove, Strikes};
 use crate::rig::Pose;
 use crate::scene::edits::QueueOp;
-use crate::scene::{Action, Speech, Step};
+use crate::scene::{Action, AnchorIndex, ObjectIndex, Speech, Step};
 
 /// The revision since which speech that shows over another action reports its start and end in full.
 const OVERLAY_EVENTS_REVISION: u32 = 2;
@@ -36,13 +36,13 @@ pub(crate) struct Actor {
     pub queue: Queue,
     pub beam: Option<Beam>,
     pub(super) orders: Orders,
-    running: Option<Running>,
+    running: Option<RunningAction>,
     /// Speech that shows over whatever else it does. The first is showing.
-    overlay: VecDeque<Running>,
+    overlay: VecDeque<RunningAction>,
     /// Whether the running action has its turn in this tick, which a landing or a climb may deny it.
     has_turn: bool,
     /// The anchor that it casts a beam from in this tick.
-    emitter: Option<usize>,
+    emitter: Option<AnchorIndex>,
     liveliness: Liveliness,
 }
 
@@ -63,13 +63,12 @@ impl Actor {
         }
     }
 
-    /// The place of an object's actor in a list that is in the order of the objects.
-    pub(super) fn among(actors: &[Self], object: usize) -> Option<usize> {
+    /// The index of an object's actor in a list that is in the order of the objects.
+    pub(super) fn index_in(actors: &[Self], object: ObjectIndex) -> Option<usize> {
         actors.binary_search_by_key(&object, Self::object).ok()
     }
 
-    /// Its place among the scene's objects.
-    pub fn object(&self) -> usize {
+    pub fn object(&self) -> ObjectIndex {
         self.body.object
     }
 
@@ -80,7 +79,7 @@ impl Actor {
         !has_work && self.orders == Orders::default() && self.beam.is_none() && self.body.is_still()
     }
 
-    /// Its pose with the life that is only drawn.
+    /// Its pose with breathing and the gestures of speech, which are only drawn.
     pub fn drawn_pose(&self, id: &str, tick: u32) -> Pose {
         self.liveliness.pose(&self.body, id, tick)
     }
@@ -121,11 +120,12 @@ impl Actor {
             && self.running.is_none()
             && let Some(action) = self.queue.start_next(around.log.tick - 1)
         {
-            around.log.about(EventKind::ActionStarted, self.object(), &action);
-            self.running = Some(Running::new(action));
+            around.log.add_for_action(EventKind::ActionStarted, self.object(), &action);
+            self.running = Some(RunningAction::new(action));
         }
-        self.has_turn &=
-            !(self.body.is_climbing() && self.running.as_ref().is_some_and(Running::needs_hands));
+        if self.body.is_climbing() && self.running.as_ref().is_some_and(RunningAction::needs_hands) {
+            self.has_turn = false;
+        }
         let mut controls = Controls::default();
         self.emitter = None;
         if let Some(running) = self.running.as_mut().filter(|_| self.has_turn) {
@@ -152,13 +152,14 @@ impl Actor {
         let object = self.object();
         if let Some(first) = new.first() {
             if let Some(showing) = self.overlay.front().filter(|showing| showing.ticks > 0) {
-                log.about(EventKind::ActionInterrupted, object, &showing.action).since =
+                log.add_for_action(EventKind::ActionInterrupted, object, &showing.action).since =
                     OVERLAY_EVENTS_REVISION;
             }
-            log.about(EventKind::ActionStarted, object, first);
-            self.overlay = new.into_iter().map(Running::new).collect();
+            log.add_for_action(EventKind::ActionStarted, object, first);
+            self.overlay = new.into_iter().map(RunningAction::new).collect();
         } else if let Some(next) = self.overlay.front().filter(|next| next.ticks == 0) {
-            log.about(EventKind::ActionStarted, object, &next.action).since = OVERLAY_EVENTS_REVISION;
+            log.add_for_action(EventKind::ActionStarted, object, &next.action).since =
+                OVERLAY_EVENTS_REVISION;
         }
     }
 
@@ -168,14 +169,14 @@ impl Actor {
         }
         self.queue.take_over(actions);
         if let Some(interrupted) = self.running.take() {
-            around.log.about(EventKind::ActionInterrupted, self.object(), &interrupted.action);
+            around.log.add_for_action(EventKind::ActionInterrupted, self.object(), &interrupted.action);
             self.body.abandon_recovery(around.world);
         }
     }
 
     /// The second half of a tick, after physics: finishes what is over.
-    pub(super) fn conclude(&mut self, abyss_y: f64, around: &mut Surroundings<'_>) {
-        self.body.conclude(abyss_y, around);
+    pub(super) fn conclude(&mut self, kill_plane_y: f64, around: &mut Surroundings<'_>) {
+        self.body.conclude(kill_plane_y, around);
         self.beam = self.emitter.and_then(|emitter| Beam::cast(&self.body, emitter, self.beam, around));
 
         let (object, log) = (self.object(), &mut around.log);
@@ -204,9 +205,9 @@ impl Actor {
     }
 
     /// Ends a `wait_for` if one of this tick's events, from the one at `first` on, is what it waits for.
-    pub(super) fn listen(&mut self, first: usize, log: &mut Log<'_>) {
-        let awaited = self.running.as_ref().and_then(Running::awaited);
-        if awaited.is_some_and(|trigger| log.events[first..].iter().any(|event| event.sets_off(trigger))) {
+    pub(super) fn end_wait_for(&mut self, first: usize, log: &mut Log<'_>) {
+        let awaited = self.running.as_ref().and_then(RunningAction::awaited);
+        if awaited.is_some_and(|trigger| log.events[first..].iter().any(|event| event.matches(trigger))) {
             self.finish(Ending::Done, log);
         }
     }
@@ -222,8 +223,8 @@ impl Actor {
     pub(super) fn edit(&mut self, op: &QueueOp, tick: u32, world: &mut World) -> Result<(), Refusal> {
         let was_active = self.queue.active().is_some();
         let ready = self.queue.ready().map(|index| &self.queue.entries()[index]);
-        let (was_ready, had_time) =
-            (ready.map(|entry| entry.id), ready.is_some_and(|entry| entry.step.at.is_some()));
+        let was_ready = ready.map(|entry| entry.id);
+        let had_time = ready.is_some_and(|entry| entry.step.at.is_some());
         let added = self.queue.edit(op)?;
         if matches!(op, QueueOp::Clear) {
             self.orders.takeover.clear();
@@ -241,32 +242,47 @@ impl Actor {
             self.queue.ensure_recover_before(index);
         }
         // An action that was about to start anyway needs no time of its own, unless it had one.
-        if let Some(ready) = self.queue.ready()
-            && (added == Some(ready) && had_time || was_ready != Some(self.queue.entries()[ready].id))
-        {
-            self.queue.cue(ready, tick);
+        if let Some(ready) = self.queue.ready() {
+            let is_newly_ready = was_ready != Some(self.queue.entries()[ready].id);
+            let replaces_timed_action = added == Some(ready) && had_time;
+            if is_newly_ready || replaces_timed_action {
+                self.queue.cue(ready, tick);
+            }
         }
         Ok(())
     }
 }
 
 /// Returns the `action_finished` event.
-fn report_end<'a>(ending: Ending, actor: usize, action: &Arc<Action>, log: &'a mut Log<'_>) -> &'a mut Event {
+fn report_end<'a>(
+    ending: Ending,
+    actor: ObjectIndex,
+    action: &Arc<Action>,
+    log: &'a mut Log<'_>,
+) -> &'a mut Event {
     if let Some(kind) = ending.event() {
-        log.about(kind, actor, action).reason = ending.reason().filter(|_| kind == EventKind::ActionFailed);
+        log.add_for_action(kind, actor, action).reason =
+            ending.reason().filter(|_| kind == EventKind::ActionFailed);
     }
-    log.about(EventKind::ActionFinished, actor, action)
+    log.add_for_action(EventKind::ActionFinished, actor, action)
 }
 
 /// The actors before and after the one that acts.
-pub(super) struct Bystanders<'a>(pub [&'a mut [Actor]; 2]);
+pub(super) struct OtherActors<'a> {
+    pub before: &'a mut [Actor],
+    pub after: &'a mut [Actor],
+}
 
-impl Others for Bystanders<'_> {
-    fn body(&self, object: usize) -> Option<&Body> {
-        self.0.iter().find_map(|actors| Some(&actors[Actor::among(actors, object)?].body))
+impl Others for OtherActors<'_> {
+    fn body(&self, object: ObjectIndex) -> Option<&Body> {
+        [&*self.before, &*self.after]
+            .into_iter()
+            .find_map(|actors| Some(&actors[Actor::index_in(actors, object)?].body))
     }
 
-    fn body_mut(&mut self, object: usize) -> Option<&mut Body> {
-        self.0.iter_mut().find_map(|actors| Some(&mut actors[Actor::among(actors, object)?].body))
+    fn body_mut(&mut self, object: ObjectIndex) -> Option<&mut Body> {
+        [&mut *self.before, &mut *self.after]
+            .into_iter()
+            .find_map(|actors| Some(&mut actors[Actor::index_in(actors, object)?].body))
     }
 }

@@ -5,6 +5,7 @@ use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
 use super::physics::Hit;
 use crate::geometry::{Vec2, vec2};
+use crate::scene::{AnchorIndex, ObjectIndex};
 
 /// Pixels.
 const BEAM_LENGTH: f64 = 3000.0;
@@ -13,16 +14,16 @@ const BEAM_LENGTH: f64 = 3000.0;
 pub(crate) struct Beam {
     pub from: Vec2,
     pub to: Vec2,
-    pub hit: Option<usize>,
+    pub hit: Option<ObjectIndex>,
 }
 
 hash_fields!(Beam { from, to, hit });
 
 impl Beam {
-    /// Casts the beam of an emitter of the held prop. It reports each thing as it comes to rest on it.
+    /// Casts the beam of an emitter of the held prop. It reports a hit when what it hits changes.
     pub(super) fn cast(
         body: &Body,
-        emitter: usize,
+        emitter: AnchorIndex,
         last: Option<Self>,
         around: &mut Surroundings<'_>,
     ) -> Option<Self> {

@@ -4,30 +4,30 @@ use std::collections::BTreeMap;
 
 use super::event::{EventKind, Log};
 use super::hash::hash_fields;
-use crate::scene::ObjectRole;
+use crate::scene::{ObjectIndex, ObjectRole};
 
 /// Ticks that two things must be apart before meeting again is a new event. It hides the chatter
 /// of a box that rocks, a prop that is being pushed, and a figure changing into a ragdoll.
-const PARTED_AFTER: u32 = 10;
+const SEPARATION_TICKS: u32 = 10;
 
 #[derive(Clone, Default)]
 pub(super) struct Contacts {
     /// The tick that each pair last touched in.
-    last_touched: BTreeMap<(usize, usize), u32>,
+    last_touched: BTreeMap<(ObjectIndex, ObjectIndex), u32>,
     /// Pairs that met in this tick.
-    met: Vec<(usize, usize)>,
+    met: Vec<(ObjectIndex, ObjectIndex)>,
 }
 
 // `met` is empty between ticks.
 hash_fields!(Contacts { last_touched } except { met });
 
 impl Contacts {
-    /// Notes a contact that is no news, such as one that is there from the start.
-    pub fn keep(&mut self, a: usize, b: usize, tick: u32) {
+    /// Notes a contact that fires no event, such as one that is there from the start.
+    pub fn keep(&mut self, a: ObjectIndex, b: ObjectIndex, tick: u32) {
         self.last_touched.insert((a.min(b), a.max(b)), tick);
     }
 
-    pub fn touch(&mut self, a: usize, b: usize, tick: u32) {
+    pub fn touch(&mut self, a: ObjectIndex, b: ObjectIndex, tick: u32) {
         if a == b {
             return;
         }
@@ -38,16 +38,16 @@ impl Contacts {
     }
 
     /// What an object has met in this tick.
-    pub fn just_met(&self, object: usize) -> impl Iterator<Item = usize> {
+    pub fn just_met(&self, object: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
         self.met
             .iter()
             .filter(move |(a, b)| *a == object || *b == object)
             .map(move |&(a, b)| if a == object { b } else { a })
     }
 
-    /// Ends a tick. The livelier of each pair is its event's source: a stickman, then a prop.
+    /// Ends a tick. An event's source is the stickman of the pair, or else the prop.
     pub fn report(&mut self, log: &mut Log<'_>) {
-        let rank = |index: usize| match log.scene.objects()[index].role() {
+        let rank = |index: ObjectIndex| match log.scene.objects()[index].role() {
             ObjectRole::Stickman => (0, index),
             ObjectRole::Prop => (1, index),
             ObjectRole::Terrain | ObjectRole::Area => (2, index),
@@ -59,6 +59,6 @@ impl Contacts {
             let is_area = log.scene.objects()[target].role() == ObjectRole::Area;
             log.add(if is_area { EventKind::EnteredArea } else { EventKind::Collided }, source, Some(target));
         }
-        self.last_touched.retain(|_, tick| log.tick - *tick < PARTED_AFTER);
+        self.last_touched.retain(|_, tick| log.tick - *tick < SEPARATION_TICKS);
     }
 }

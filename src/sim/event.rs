@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
 use crate::geometry::Vec2;
-use crate::scene::{Action, Scene, Trigger};
+use crate::scene::{Action, ObjectIndex, Scene, Trigger};
 pub(crate) use crate::scene::{EventKind, Reason};
 
 /// The revision of the simulation in whatever doesn't record one.
@@ -17,8 +17,7 @@ pub(crate) const FIRST_REVISION: u32 = 1;
 /// An object that an event is about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Party {
-    /// Its place among the scene's objects.
-    pub object: usize,
+    pub object: ObjectIndex,
     pub id: Arc<str>,
 }
 
@@ -57,20 +56,22 @@ pub struct Event {
 
 impl Event {
     /// Each source and target that it counts as having, for rules and expectations. A collision counts
-    /// either way round, and a wielded prop's deed is also that of the stickman who wields it.
-    pub(crate) fn roles(&self) -> impl Iterator<Item = (Option<usize>, Option<usize>)> + use<> {
+    /// either way round, and an event of a wielded prop also counts for the stickman who wields it.
+    pub(crate) fn pairings(
+        &self,
+    ) -> impl Iterator<Item = (Option<ObjectIndex>, Option<ObjectIndex>)> + use<> {
         let (source, target) = (Some(self.source.object), self.target.as_ref().map(|target| target.object));
         let reversed = (self.kind == EventKind::Collided).then_some((target, source));
         let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
         [(source, target)].into_iter().chain(reversed).chain(wielded)
     }
 
-    pub(crate) fn sets_off(&self, trigger: &Trigger) -> bool {
-        let suits = |wanted: Option<usize>, found| wanted.is_none() || wanted == found;
+    pub(crate) fn matches(&self, trigger: &Trigger) -> bool {
+        let suits = |wanted: Option<ObjectIndex>, found| wanted.is_none() || wanted == found;
         let action = self.action.as_deref();
-        self.kind.name() == trigger.kind.name()
+        self.kind == trigger.kind.event_kind()
             && self
-                .roles()
+                .pairings()
                 .any(|(source, target)| suits(trigger.source, source) && suits(trigger.target, target))
             && trigger.action.is_none_or(|word| action.map(Action::type_name) == Some(word))
             && (trigger.position.is_none()
@@ -123,13 +124,17 @@ impl Serialize for Event {
         for (key, word) in
             [("action_type", self.action_type()), ("rule_id", self.rule_id()), ("reason", self.reason())]
         {
-            word.iter().try_for_each(|word| map.serialize_entry(key, word))?;
+            if let Some(word) = word {
+                map.serialize_entry(key, word)?;
+            }
         }
         if let Some(Contact { actor, anchor, point, speed }) = &self.contact {
             map.serialize_entry("actor_id", &actor.id)?;
             map.serialize_entry("anchor", anchor)?;
             map.serialize_entry("point", point)?;
-            speed.iter().try_for_each(|speed| map.serialize_entry("speed", speed))?;
+            if let Some(speed) = speed {
+                map.serialize_entry("speed", speed)?;
+            }
         }
         map.end()
     }
@@ -139,17 +144,22 @@ impl Serialize for Event {
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", excerpt(self.source_id()), self.kind)?;
-        self.rule
-            .as_deref()
-            .into_iter()
-            .chain(self.target_id())
-            .try_for_each(|id| write!(f, " {}", excerpt(id)))?;
-        self.action.iter().try_for_each(|action| write!(f, ": {action}"))?;
-        self.reason.iter().try_for_each(|reason| write!(f, " ({})", reason.name().replace('_', " ")))?;
-        self.contact.iter().try_for_each(|Contact { point, speed, .. }| {
+        for id in [self.rule_id(), self.target_id()].into_iter().flatten() {
+            write!(f, " {}", excerpt(id))?;
+        }
+        if let Some(action) = &self.action {
+            write!(f, ": {action}")?;
+        }
+        if let Some(reason) = self.reason {
+            write!(f, " ({})", reason.name().replace('_', " "))?;
+        }
+        if let Some(Contact { point, speed, .. }) = &self.contact {
             write!(f, " at ({:.0}, {:.0})", point.x, point.y)?;
-            speed.iter().try_for_each(|speed| write!(f, ", {speed} px/s"))
-        })
+            if let Some(speed) = speed {
+                write!(f, ", {speed} px/s")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -161,11 +171,11 @@ pub(super) struct Log<'a> {
 }
 
 impl Log<'_> {
-    pub fn party(&self, object: usize) -> Party {
+    pub fn party(&self, object: ObjectIndex) -> Party {
         Party { object, id: self.scene.objects()[object].id.clone() }
     }
 
-    pub fn add(&mut self, kind: EventKind, source: usize, target: Option<usize>) -> &mut Event {
+    pub fn add(&mut self, kind: EventKind, source: ObjectIndex, target: Option<ObjectIndex>) -> &mut Event {
         let (source, target) = (self.party(source), target.map(|target| self.party(target)));
         self.events.push_mut(Event {
             tick: self.tick,
@@ -180,7 +190,12 @@ impl Log<'_> {
         })
     }
 
-    pub fn about(&mut self, kind: EventKind, actor: usize, action: &Arc<Action>) -> &mut Event {
+    pub fn add_for_action(
+        &mut self,
+        kind: EventKind,
+        actor: ObjectIndex,
+        action: &Arc<Action>,
+    ) -> &mut Event {
         let event = self.add(kind, actor, None);
         event.action = Some(action.clone());
         event

@@ -7,7 +7,7 @@ use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, counted};
 use crate::geometry::{Vec2, distance_to_polygon, snap, tidy};
 use crate::scene::expectation::{Check, Condition, EventCheck, EventPattern, ObjectCheck};
-use crate::scene::{Action, Scene, time};
+use crate::scene::{Action, ObjectIndex, Scene, time};
 
 /// Pixels by which a place may miss a waypoint, or be outside an area.
 const SAME_SPOT: f64 = 1.0;
@@ -43,7 +43,7 @@ fn seconds(tick: u32) -> String {
     format!("{:?} s", tidy(snap(time::seconds(tick), 0.01)))
 }
 
-fn name(scene: &Scene, object: usize) -> String {
+fn name(scene: &Scene, object: ObjectIndex) -> String {
     format!("`{}`", excerpt(&scene.objects()[object].id))
 }
 
@@ -75,7 +75,11 @@ impl<'a> Watch<'a> {
 
     fn observe(&mut self, run: &Run, events: &[Event]) {
         match self {
-            Self::Event(tally) => events.iter().for_each(|event| tally.add(event)),
+            Self::Event(tally) => {
+                for event in events {
+                    tally.add(event);
+                }
+            }
             Self::Object { check, failure } if check.at == Some(run.tick()) => {
                 *failure = object_failure(check, &format!("at {}", seconds(run.tick())), run);
             }
@@ -100,8 +104,9 @@ impl<'a> Watch<'a> {
 fn object_failure(check: &ObjectCheck, when: &str, run: &Run) -> Option<String> {
     let (scene, at) = (run.scene(), run.transform(check.object).origin);
     let body = run.actor(check.object).map(|actor| &actor.body);
-    let holding =
-        |prop: Option<usize>| format!("holding {}", prop.map_or("nothing".into(), |prop| name(scene, prop)));
+    let holding = |prop: Option<ObjectIndex>| {
+        format!("holding {}", prop.map_or("nothing".into(), |prop| name(scene, prop)))
+    };
     let (expected, found) = check.conditions.iter().find_map(|condition| match *condition {
         Condition::Posture(posture) => {
             let found = body?.posture();
@@ -138,11 +143,11 @@ struct Tally<'a> {
     /// Those that match, in its stretch of time.
     count: usize,
     first: Option<Event>,
-    /// The most alike of the others, and how unlike it is.
+    /// The closest of the events that do not match.
     nearest: Option<(Distance, Event)>,
 }
 
-/// Earlier fields weigh more.
+/// How far an event is from matching. Earlier fields weigh more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Distance {
     is_other_type: bool,
@@ -160,10 +165,9 @@ impl Tally<'_> {
         {
             return;
         }
-        let ticks_off = after
-            .unwrap_or(0)
-            .saturating_sub(event.tick)
-            .max(event.tick.saturating_sub(before.unwrap_or(u32::MAX)));
+        let ticks_early = after.map_or(0, |after| after.saturating_sub(event.tick));
+        let ticks_late = before.map_or(0, |before| event.tick.saturating_sub(before));
+        let ticks_off = ticks_early.max(ticks_late);
         let distance = Distance { is_other_type, filters_missed: filters_missed(pattern, event), ticks_off };
         if distance == (Distance { is_other_type: false, filters_missed: 0, ticks_off: 0 }) {
             self.count += 1;
@@ -215,8 +219,9 @@ fn filters_missed(pattern: &EventPattern, event: &Event) -> usize {
     let is_at = |position: Vec2| {
         action.and_then(Action::waypoint).is_some_and(|at| at.distance(position) <= SAME_SPOT)
     };
-    let parties =
-        event.roles().map(|(source, target)| misses(pattern.source, source) + misses(pattern.target, target));
+    let parties = event
+        .pairings()
+        .map(|(source, target)| misses(pattern.source, source) + misses(pattern.target, target));
     parties.min().unwrap_or_default()
         + misses(pattern.action, action.and_then(Action::kind))
         + usize::from(pattern.position.is_some_and(|position| !is_at(position)))

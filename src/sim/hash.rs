@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::clip::{Aim, Gesture, PartialPose};
 use crate::document::words::Keyword;
 use crate::geometry::{Color, Transform, Vec2};
-use crate::rig::{ArmAngles, Pose};
+use crate::rig::{ArmAngles, ArmDegrees, PerSide, Pose};
 use crate::scene::{Action, Argument, EventRule, Trigger, Visual};
 
 #[derive(Default)]
@@ -91,7 +91,8 @@ impl HashState for bool {
 
 impl HashState for str {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        hasher.add(&self.len()).0.update(self.as_bytes());
+        hasher.add(&self.len());
+        hasher.0.update(self.as_bytes());
     }
 }
 
@@ -127,6 +128,12 @@ impl<T: HashState, const N: usize> HashState for [T; N] {
     }
 }
 
+impl<T: HashState> HashState for PerSide<T> {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.left).add(&self.right);
+    }
+}
+
 impl<A: HashState, B: HashState> HashState for (A, B) {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(&self.0).add(&self.1);
@@ -143,6 +150,7 @@ hash_fields!(Vec2 { x, y });
 hash_fields!(Transform { origin, x_axis, y_axis });
 hash_fields!(Color { r, g, b, a });
 hash_fields!(Pose { hip, directions });
+hash_fields!(ArmDegrees { upper, fore });
 hash_fields!(ArmAngles { hand, degrees });
 hash_fields!(Aim { lowered, stoop });
 hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look });

@@ -2,7 +2,7 @@
 
 use super::actor::Actor;
 use super::figure::Build;
-use super::route::{Goal, Obstacles, Request, Whereabouts};
+use super::route::{Goal, ObjectLocator, Obstacles, Request};
 use super::run::Run;
 use crate::geometry::Vec2;
 use crate::scene::Action;
@@ -31,7 +31,7 @@ impl Run {
         let (build, obstacles) = (Build::of(&body.figure), Obstacles::of(&self.props, world, body.object));
         let request = Request { scene, world, build, obstacles: &obstacles };
         let body_of = |object| self.actor(object).map(|actor| &actor.body);
-        let whereabouts = Whereabouts { scene, world, props: &self.props, body_of: &body_of };
+        let locator = ObjectLocator { scene, world, props: &self.props, body_of: &body_of };
 
         let mut from = body.bound_for().or(self.ground_below(body)).unwrap_or(body.feet());
         let mut journeys = Vec::new();
@@ -44,7 +44,7 @@ impl Run {
                 _ => None,
             };
             let place = if let Action::Jump(Jump { target }) = action { *target } else { action.waypoint() };
-            let goal = place.map(Goal::Place).or_else(|| whereabouts.goal(object?, &build));
+            let goal = place.map(Goal::Place).or_else(|| locator.goal(object?, &build));
             match goal {
                 Some(goal) if matches!(action, Action::GoTo(_)) => {
                     let path = self.planner.path(request, from, &goal);

@@ -8,12 +8,12 @@ use super::hash::{HashState, StateHasher, hash_fields};
 use super::physics::{BodyId, SOLVER_REACH, Shape, World};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::prop::Anchor;
-use crate::scene::{Object, Scene};
+use crate::scene::{Object, ObjectIndex, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Carrier {
     /// By its stickman's object.
-    Hand(usize),
+    Hand(ObjectIndex),
     Mount,
 }
 
@@ -33,7 +33,7 @@ struct PropState {
     scale: Vec2,
     carried: Option<(Carrier, Transform)>,
     /// A figure that it passes through until the two have parted: one that let go of it or is fetching it.
-    ignores: Option<usize>,
+    ignores: Option<ObjectIndex>,
 }
 
 // The world hashes the body.
@@ -51,7 +51,7 @@ hash_fields!(Props { states } except { scene });
 impl Props {
     /// Adds the props to the world.
     pub fn new(scene: &Scene, world: &mut World) -> Self {
-        let state = |(index, object): (usize, &Object)| {
+        let state = |(index, object): (ObjectIndex, &Object)| {
             world.add_prop(index, object).map(|body| PropState {
                 body,
                 scale: object.scale,
@@ -67,26 +67,26 @@ impl Props {
         props
     }
 
-    fn get(&self, prop: usize) -> Option<&PropState> {
+    fn get(&self, prop: ObjectIndex) -> Option<&PropState> {
         self.states[prop].as_ref()
     }
 
-    pub fn carrier(&self, object: usize) -> Option<Carrier> {
+    pub fn carrier(&self, object: ObjectIndex) -> Option<Carrier> {
         self.get(object)?.carried.map(|(carrier, _)| carrier)
     }
 
-    pub fn is_carried(&self, object: usize) -> bool {
+    pub fn is_carried(&self, object: ObjectIndex) -> bool {
         self.carrier(object).is_some()
     }
 
     /// The loose props that a figure can't pass through.
-    pub fn solid_to(&self, figure: usize) -> impl Iterator<Item = usize> {
+    pub fn solid_to(&self, figure: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
         let is_solid = move |state: &PropState| state.carried.is_none() && state.ignores != Some(figure);
         (0..self.states.len()).filter(move |prop| self.get(*prop).is_some_and(is_solid))
     }
 
     /// Zero for anything but a loose prop.
-    pub fn velocity(&self, object: usize, world: &World) -> Vec2 {
+    pub fn velocity(&self, object: ObjectIndex, world: &World) -> Vec2 {
         self.get(object)
             .filter(|state| state.carried.is_none())
             .map_or(Vec2::ZERO, |state| world.velocity(state.body))
@@ -96,7 +96,7 @@ impl Props {
         size_of_val(&self.states[..])
     }
 
-    pub fn transform(&self, prop: usize, world: &World) -> Transform {
+    pub fn transform(&self, prop: ObjectIndex, world: &World) -> Transform {
         match self.get(prop) {
             Some(PropState { carried: Some((_, transform)), .. }) => *transform,
             Some(PropState { body, scale, .. }) => {
@@ -107,11 +107,11 @@ impl Props {
         }
     }
 
-    pub fn anchors(&self, prop: usize) -> &[Anchor] {
+    pub fn anchors(&self, prop: ObjectIndex) -> &[Anchor] {
         self.scene.objects()[prop].prop().map_or(&[], |prop| &prop.anchors)
     }
 
-    pub fn carry(&mut self, prop: usize, carrier: Carrier, world: &mut World) {
+    pub fn carry(&mut self, prop: ObjectIndex, carrier: Carrier, world: &mut World) {
         let transform = self.transform(prop, world);
         if let Some(state) = &mut self.states[prop] {
             world.remove(state.body);
@@ -125,7 +125,7 @@ impl Props {
     }
 
     /// Puts a carried prop somewhere.
-    pub fn place(&mut self, prop: usize, transform: Transform, world: &mut World) {
+    pub fn place(&mut self, prop: ObjectIndex, transform: Transform, world: &mut World) {
         if let Some(PropState { body, carried: Some((_, old)), .. }) = &mut self.states[prop] {
             *old = transform;
             world.teleport(*body, transform.origin);
@@ -134,7 +134,7 @@ impl Props {
 
     /// Makes a held prop a body again: where it is, or else at the nearest place that is free of terrain
     /// and on the same side of every wall as the holder's `chest`.
-    pub fn release(&mut self, prop: usize, chest: Vec2, world: &mut World) {
+    pub fn release(&mut self, prop: ObjectIndex, chest: Vec2, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
         let object = &self.scene.objects()[prop];
@@ -155,14 +155,14 @@ impl Props {
     }
 
     /// `spin` is in degrees a second.
-    pub fn launch(&self, prop: usize, velocity: Vec2, spin: f64, world: &mut World) {
+    pub fn launch(&self, prop: ObjectIndex, velocity: Vec2, spin: f64, world: &mut World) {
         if let Some(state) = self.get(prop) {
             world.launch(state.body, velocity, spin);
         }
     }
 
     /// Lets one figure pass through a prop, until the two have parted.
-    pub fn let_pass(&mut self, prop: usize, figure: Option<usize>, world: &mut World) {
+    pub fn let_pass(&mut self, prop: ObjectIndex, figure: Option<ObjectIndex>, world: &mut World) {
         if let Some(state) = self.states[prop].as_mut().filter(|state| state.ignores != figure) {
             state.ignores = figure;
             world.let_pass(state.body, figure);
@@ -173,20 +173,15 @@ impl Props {
     pub fn follow_mounts(&mut self, world: &mut World) {
         let scene = self.scene.clone();
         for mount in &scene.contents().mounts {
-            let (host, anchor, scale) = (
-                self.transform(mount.host, world),
-                &self.anchors(mount.host)[mount.anchor],
-                scene.objects()[mount.prop].scale,
-            );
+            let host = self.transform(mount.host, world);
+            let anchor = &self.anchors(mount.host)[mount.anchor];
+            let scale = scene.objects()[mount.prop].scale;
             let along = anchor.heading(&host).direction().unwrap_or(vec2(1.0, 0.0));
             let down = along.perpendicular() * host.handedness();
+            let origin = host.apply(anchor.position);
             self.place(
                 mount.prop,
-                Transform {
-                    origin: host.apply(anchor.position),
-                    x_axis: along * scale.x,
-                    y_axis: down * scale.y,
-                },
+                Transform { origin, x_axis: along * scale.x, y_axis: down * scale.y },
                 world,
             );
         }
@@ -195,22 +190,23 @@ impl Props {
     /// After physics: stops what has left the world, and makes props solid to figures that they have left.
     pub fn conclude(
         &mut self,
-        abyss_y: f64,
-        figure_bounds: impl Fn(usize) -> Option<Rect>,
+        kill_plane_y: f64,
+        figure_bounds: impl Fn(ObjectIndex) -> Option<Rect>,
         world: &mut World,
         log: &mut Log<'_>,
     ) {
         for index in 0..self.states.len() {
             let Some(&PropState { body, ignores, carried: None, .. }) = self.get(index) else { continue };
-            if world.is_falling_past(body, abyss_y) {
+            if world.is_falling_past(body, kill_plane_y) {
                 world.stop(body);
                 log.add(EventKind::FellOut, index, None);
             }
-            if let Some(figure) = ignores.and_then(&figure_bounds)
-                && Rect::around(self.scene.objects()[index].placed(&self.transform(index, world)))
-                    .is_none_or(|bounds| !bounds.overlaps(figure))
-            {
-                self.let_pass(index, None, world);
+            if let Some(figure) = ignores.and_then(&figure_bounds) {
+                let outline = self.scene.objects()[index].placed(&self.transform(index, world));
+                let has_parted = Rect::around(outline).is_none_or(|bounds| !bounds.overlaps(figure));
+                if has_parted {
+                    self.let_pass(index, None, world);
+                }
             }
         }
         self.follow_mounts(world);
@@ -222,6 +218,8 @@ fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &World) {
     /// How many distances are tried, each in this many directions.
     const RINGS: u8 = 24;
     const DIRECTIONS: u8 = 16;
+    /// How many rotations are tried, in half a turn.
+    const ROTATIONS: u8 = 12;
 
     let (shape, outline) = (Shape::of_prop(prop), prop.outline());
     let middle = outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64;
@@ -242,15 +240,14 @@ fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &World) {
             let share = f64::from(ring) / f64::from(RINGS);
             let step = 360.0 / f64::from(DIRECTIONS);
             (0..DIRECTIONS).map(move |way| {
-                (
-                    center + Vec2::from_degrees(f64::from(way) * step - 90.0) * (farthest * share * share),
-                    degrees,
-                )
+                let direction = Vec2::from_degrees(f64::from(way) * step - 90.0);
+                (center + direction * (farthest * share * share), degrees)
             })
         })
     };
     // In a narrow place it may only fit another way round.
-    let turned = (0..12).flat_map(|turns| around(chest, 15.0 * f64::from(turns)));
+    let turned =
+        (0..ROTATIONS).flat_map(|turns| around(chest, 180.0 / f64::from(ROTATIONS) * f64::from(turns)));
     let (center, degrees) =
         around(held_at, prop.rotation_deg).chain(turned).find(is_free).unwrap_or((chest, prop.rotation_deg));
     let position = placed(center, degrees);

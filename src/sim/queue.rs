@@ -161,23 +161,22 @@ impl Queue {
     }
 
     pub fn may_replace(&self, index: usize) -> Result<(), Refusal> {
-        match self.status(index)? {
-            status if status.is_consumed() => {
-                Err(Refusal(format!("action {index} is already {status}, so it can only be removed")))
-            }
-            _ => Ok(()),
+        let status = self.status(index)?;
+        if status.is_consumed() {
+            return Err(Refusal(format!("action {index} is already {status}, so it can only be removed")));
         }
+        Ok(())
     }
 
     pub fn may_insert(&self, index: usize) -> Result<(), Refusal> {
-        match index {
-            _ if index == self.entries.len() => Ok(()),
-            _ => match self.status(index)? {
-                Status::Pending => Ok(()),
-                status => {
-                    Err(Refusal(format!("nothing can go before action {index}, which is already {status}")))
-                }
-            },
+        if index == self.entries.len() {
+            return Ok(());
+        }
+        match self.status(index)? {
+            Status::Pending => Ok(()),
+            status => {
+                Err(Refusal(format!("nothing can go before action {index}, which is already {status}")))
+            }
         }
     }
 
@@ -202,21 +201,24 @@ impl Queue {
                 return Ok(Some(index));
             }
             QueueOp::Move { from, to } => {
-                if let status @ (Status::Active | Status::Completed | Status::Interrupted) =
-                    self.status(from)?
-                {
+                let status = self.status(from)?;
+                if status == Status::Active || status.is_consumed() {
                     return Err(Refusal(format!(
                         "action {from} is already {status}, and only pending actions can be moved"
                     )));
                 }
-                self.status(to).and_then(|_| self.may_insert(to))?;
+                // Unlike an insertion, a move must end at an entry that exists.
+                self.status(to)?;
+                self.may_insert(to)?;
                 let entry = self.entries.remove(from);
                 self.entries.insert(to, entry);
             }
             QueueOp::Remove(index) => {
                 self.status(index)?;
                 self.entries.remove(index);
-                self.next -= usize::from(index < self.next);
+                if index < self.next {
+                    self.next -= 1;
+                }
             }
             QueueOp::Clear => *self = Self { ids_given: self.ids_given, ..Self::new(&[]) },
         }

@@ -10,10 +10,10 @@ use super::queue::Refusal;
 use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
 use crate::scene::edits::RuleName;
-use crate::scene::{Action, EventRule, RuleEntry, TriggerKind};
+use crate::scene::{Action, EventRule, ObjectIndex, RuleEntry, TriggerKind};
 
 /// A trigger's type, source and target.
-type Key = (TriggerKind, Option<usize>, Option<usize>);
+type Key = (TriggerKind, Option<ObjectIndex>, Option<ObjectIndex>);
 
 #[derive(Clone)]
 pub(super) struct Rulebook {
@@ -23,14 +23,26 @@ pub(super) struct Rulebook {
     spent: BTreeSet<Arc<str>>,
 }
 
-/// The rules in file order, found by ID or by what they listen for. The look-ups hold serial numbers,
-/// which rise in file order and, unlike places, stay the same when another rule is removed.
+/// Serial numbers rise in file order and, unlike places, stay the same when another rule is removed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Serial(usize);
+
+impl Serial {
+    const MIN: Self = Self(0);
+    const MAX: Self = Self(usize::MAX);
+
+    fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// The rules in file order, found by ID or by what they listen for.
 #[derive(Clone, Default)]
 struct Index {
     entries: Vec<RuleEntry>,
-    serials: Vec<usize>,
-    by_id: BTreeSet<(Arc<str>, usize)>,
-    by_key: BTreeSet<(Key, usize)>,
+    serials: Vec<Serial>,
+    by_id: BTreeSet<(Arc<str>, Serial)>,
+    by_key: BTreeSet<(Key, Serial)>,
 }
 
 fn key_of(entry: &RuleEntry) -> Option<Key> {
@@ -38,22 +50,23 @@ fn key_of(entry: &RuleEntry) -> Option<Key> {
 }
 
 impl Index {
-    fn place(&self, serial: usize) -> usize {
+    fn place(&self, serial: Serial) -> usize {
         self.serials.partition_point(|earlier| *earlier < serial)
     }
 
     /// The serial numbers of the rules with an ID.
-    fn named(&self, id: &str) -> impl Iterator<Item = usize> {
-        self.by_id.range((id.into(), 0)..(id.into(), usize::MAX)).map(|(_, serial)| *serial)
+    fn named(&self, id: &str) -> impl Iterator<Item = Serial> {
+        self.by_id.range((id.into(), Serial::MIN)..(id.into(), Serial::MAX)).map(|(_, serial)| *serial)
     }
 
+    /// The places of the rules with a key.
     fn listening(&self, key: Key) -> impl Iterator<Item = usize> {
-        self.by_key.range((key, 0)..(key, usize::MAX)).map(|(_, serial)| self.place(*serial))
+        self.by_key.range((key, Serial::MIN)..(key, Serial::MAX)).map(|(_, serial)| self.place(*serial))
     }
 
     /// Without a serial number, it goes last.
-    fn insert(&mut self, serial: Option<usize>, entry: RuleEntry) {
-        let serial = serial.unwrap_or(self.serials.last().map_or(0, |last| last + 1));
+    fn insert(&mut self, serial: Option<Serial>, entry: RuleEntry) {
+        let serial = serial.unwrap_or(self.serials.last().map_or(Serial::MIN, |last| last.next()));
         let place = self.place(serial);
         self.by_id.insert((entry.id.clone(), serial));
         self.by_key.extend(key_of(&entry).map(|key| (key, serial)));
@@ -61,7 +74,7 @@ impl Index {
         self.entries.insert(place, entry);
     }
 
-    fn remove(&mut self, serial: usize) {
+    fn remove(&mut self, serial: Serial) {
         let place = self.place(serial);
         let entry = self.entries.remove(place);
         self.serials.remove(place);
@@ -83,7 +96,9 @@ impl HashState for Rulebook {
 impl Rulebook {
     pub fn new(entries: &[RuleEntry]) -> Self {
         let mut index = Index::default();
-        entries.iter().for_each(|entry| index.insert(None, entry.clone()));
+        for entry in entries {
+            index.insert(None, entry.clone());
+        }
         Self { index: Arc::new(index), spent: BTreeSet::new() }
     }
 
@@ -129,7 +144,7 @@ impl Rulebook {
     }
 
     /// The place of each rule that the events set off, with the source of the first that does.
-    fn matched(&self, events: &[Event]) -> BTreeMap<usize, usize> {
+    fn matched(&self, events: &[Event]) -> BTreeMap<usize, ObjectIndex> {
         // Grouped first, so that a rule stops at its first event instead of every event trying it.
         let mut heard = BTreeMap::<_, Vec<_>>::new();
         for event in events.iter().filter(|event| event.since == FIRST_REVISION) {
@@ -139,7 +154,7 @@ impl Rulebook {
         }
         let first = |place: usize, events: &[&Event]| {
             let rule = self.live(&self.entries()[place])?;
-            let event = events.iter().find(|event| event.sets_off(&rule.trigger))?;
+            let event = events.iter().find(|event| event.matches(&rule.trigger))?;
             Some((place, event.source.object))
         };
         let listeners = heard
@@ -149,8 +164,8 @@ impl Rulebook {
     }
 
     /// Fires the rules that this tick's events match, in file order and each at most once.
-    /// Returns what they ask of each figure, by its place among the objects.
-    pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<usize, Orders> {
+    /// Returns what they ask of each figure.
+    pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<ObjectIndex, Orders> {
         let mut orders = BTreeMap::<_, Orders>::new();
         for (place, source) in self.matched(&log.events) {
             let RuleEntry { id, rule: Some(rule), .. } = &self.index.entries[place] else { continue };
@@ -158,13 +173,21 @@ impl Rulebook {
             if rule.once {
                 self.spent.insert(id.clone());
             }
-            let is_aside = |action: &Action| matches!(action, Action::Speak(speech) if !speech.stop_current);
-            let taken_over: BTreeSet<_> =
-                rule.actions.iter().filter(|(_, action)| !is_aside(action)).map(|(actor, _)| actor).collect();
+            let is_overlay =
+                |action: &Action| matches!(action, Action::Speak(speech) if !speech.stop_current);
+            let taken_over: BTreeSet<_> = rule
+                .actions
+                .iter()
+                .filter(|(_, action)| !is_overlay(action))
+                .map(|(actor, _)| actor)
+                .collect();
             for (actor, action) in &rule.actions {
                 let orders = orders.entry(*actor).or_default();
-                if taken_over.contains(actor) { &mut orders.takeover } else { &mut orders.overlay }
-                    .push(action.clone());
+                if taken_over.contains(actor) {
+                    orders.takeover.push(action.clone());
+                } else {
+                    orders.overlay.push(action.clone());
+                }
             }
         }
         orders
@@ -173,7 +196,7 @@ impl Rulebook {
 
 /// Every key that a trigger which matches the event could have.
 fn keys(event: &Event) -> impl Iterator<Item = Key> {
-    let pairs = event.roles();
+    let pairs = event.pairings();
     let widened =
         pairs.flat_map(|(source, target)| [(source, target), (source, None), (None, target), (None, None)]);
     TriggerKind::parse(event.kind.name())

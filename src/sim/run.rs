@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::actions::plan_hold;
-use super::actor::{Actor, Bystanders};
+use super::actor::{Actor, OtherActors};
 use super::contacts::Contacts;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Posture, Surroundings};
@@ -19,13 +19,13 @@ use crate::document::{Document, Element};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
 use crate::scene::edits::{Op, TimedEdit};
 use crate::scene::time::{self, MAX_TICKS};
-use crate::scene::{Kind, RuleEntry, Scene};
+use crate::scene::{Kind, ObjectIndex, RuleEntry, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 3;
 
 /// Whatever falls this many pixels below the lowest object has left the world, and stops.
-const ABYSS_DEPTH: f64 = 10_000.0;
+const KILL_PLANE_DEPTH: f64 = 10_000.0;
 
 /// Ticks that an impact is remembered for, to be drawn.
 pub(crate) const IMPACT_MARK_TICKS: u32 = 14;
@@ -75,11 +75,11 @@ pub struct Run {
     strikes: Strikes,
     pub(super) planner: Planner,
     recent_impacts: Vec<ImpactMark>,
-    abyss_y: f64,
+    kill_plane_y: f64,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, recent_impacts, abyss_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, recent_impacts, kill_plane_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -108,7 +108,8 @@ impl Run {
         let log = Log { scene, tick: 0, events: Vec::new() };
         let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
         for (holder, equip) in &scene.contents().holdings {
-            if let Some((index, held)) = Actor::among(&actors, *holder).zip(plan_hold(equip, &around).ok()) {
+            if let Some((index, held)) = Actor::index_in(&actors, *holder).zip(plan_hold(equip, &around).ok())
+            {
                 actors[index].body.start_holding(held, &mut around);
             }
         }
@@ -121,7 +122,7 @@ impl Run {
                 contacts.keep(actor.object(), ground, 0);
             }
         }
-        let abyss_y = scene.lowest_y() + ABYSS_DEPTH;
+        let kill_plane_y = scene.lowest_y() + KILL_PLANE_DEPTH;
         let rules = Rulebook::new(&scene.contents().rules);
         Self {
             scene: scene.clone(),
@@ -135,7 +136,7 @@ impl Run {
             strikes: Strikes::default(),
             planner: Planner::default(),
             recent_impacts: Vec::new(),
-            abyss_y,
+            kill_plane_y,
             edits: Vec::new(),
         }
     }
@@ -173,53 +174,51 @@ impl Run {
         }
         self.tick += 1;
         let Self { scene, world, props, contacts, strikes, actors, planner, .. } = self;
-        let (tick, abyss_y) = (self.tick, self.abyss_y);
+        let (tick, kill_plane_y) = (self.tick, self.kill_plane_y);
         let mut around =
             Surroundings { world, props, contacts, log: Log { scene, tick, events: Vec::new() } };
 
         for index in 0..actors.len() {
             let (before, rest) = actors.split_at_mut(index);
             let (actor, after) = rest.split_first_mut().expect("the index is in range");
-            actor.act(&mut Bystanders([before, after]), planner, strikes, &mut around);
+            actor.act(&mut OtherActors { before, after }, planner, strikes, &mut around);
         }
         around.world.step(|a, b| around.contacts.touch(a, b, tick));
 
-        let body_of = |object| Actor::among(actors, object).map(|index| &actors[index].body);
+        let body_of = |object| Actor::index_in(actors, object).map(|index| &actors[index].body);
         around.props.conclude(
-            abyss_y,
+            kill_plane_y,
             |object| body_of(object).map(Body::bounds),
             around.world,
             &mut around.log,
         );
         for shove in strikes.follow(body_of, &mut around) {
-            if let Some(index) = Actor::among(actors, shove.object) {
+            if let Some(index) = Actor::index_in(actors, shove.object) {
                 actors[index].take_blow(&shove);
             }
         }
         for actor in actors.iter_mut() {
-            actor.conclude(abyss_y, &mut around);
+            actor.conclude(kill_plane_y, &mut around);
         }
         around.contacts.report(&mut around.log);
-        // The end of one wait may be what another is waiting for.
-        let mut heard = 0;
-        while heard < around.log.events.len() {
-            let first = std::mem::replace(&mut heard, around.log.events.len());
-            for actor in actors.iter_mut() {
-                actor.listen(first, &mut around.log);
-            }
-        }
+        end_waits(actors, &mut around.log);
         for (object, orders) in self.rules.fire(&mut around.log) {
-            if let Some(index) = Actor::among(actors, object) {
+            if let Some(index) = Actor::index_in(actors, object) {
                 actors[index].orders.takeover.extend(orders.takeover);
                 actors[index].orders.overlay = orders.overlay;
             }
         }
         let events = around.log.events;
+        self.remember_impacts(&events);
+        events
+    }
+
+    fn remember_impacts(&mut self, events: &[Event]) {
+        let tick = self.tick;
         self.recent_impacts.retain(|mark| tick - mark.tick < IMPACT_MARK_TICKS);
         let impacts = events.iter().filter(|event| event.kind == EventKind::Impact);
-        self.recent_impacts
-            .extend(impacts.filter_map(|it| Some(ImpactMark { tick, point: it.contact.as_ref()?.point })));
-        events
+        let contacts = impacts.filter_map(|impact| impact.contact.as_ref());
+        self.recent_impacts.extend(contacts.map(|contact| ImpactMark { tick, point: contact.point }));
     }
 
     /// Ticks played, at 60 a second.
@@ -261,7 +260,8 @@ impl Run {
     pub(crate) fn apply(&mut self, edit: &Arc<TimedEdit>) -> Result<(), Refusal> {
         match &edit.op {
             Op::Queue { actor, op } => {
-                let index = Actor::among(&self.actors, *actor).expect("an edit is read against this scene");
+                let index =
+                    Actor::index_in(&self.actors, *actor).expect("an edit is read against this scene");
                 self.actors[index].edit(op, self.tick, &mut self.world)?;
             }
             Op::AddRule(rule) => self.rules.edit(None, Some(rule))?,
@@ -278,7 +278,7 @@ impl Run {
 
     #[cfg(test)]
     pub(super) fn shove(&mut self, id: &str, velocity: Vec2) {
-        let index = Actor::among(&self.actors, self.scene.find(id).unwrap()).unwrap();
+        let index = Actor::index_in(&self.actors, self.scene.find(id).unwrap()).unwrap();
         self.actors[index].body.shove(velocity);
     }
 
@@ -310,8 +310,8 @@ impl Run {
         &self.actors
     }
 
-    pub(crate) fn actor(&self, object: usize) -> Option<&Actor> {
-        Actor::among(&self.actors, object).map(|index| &self.actors[index])
+    pub(crate) fn actor(&self, object: ObjectIndex) -> Option<&Actor> {
+        Actor::index_in(&self.actors, object).map(|index| &self.actors[index])
     }
 
     /// An entry's status as users see it: before the first tick, nothing has started.
@@ -320,7 +320,7 @@ impl Run {
     }
 
     /// Where an object is now, with its authored scale.
-    pub(crate) fn transform(&self, index: usize) -> Transform {
+    pub(crate) fn transform(&self, index: ObjectIndex) -> Transform {
         let object = &self.scene.objects()[index];
         match self.actor(index) {
             Some(actor) => Transform::new(actor.body.feet(), actor.body.lean_deg(), Vec2::ONE),
@@ -329,14 +329,14 @@ impl Run {
         }
     }
 
-    pub(crate) fn bounds(&self, index: usize) -> Rect {
+    pub(crate) fn bounds(&self, index: ObjectIndex) -> Rect {
         let outline =
             || Rect::around(self.scene.objects()[index].placed(&self.transform(index))).unwrap_or_default();
         self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
     }
 
     /// Like [`Run::bounds`], without the swing of the limbs of a figure that is on its feet.
-    pub(crate) fn steady_bounds(&self, index: usize) -> Rect {
+    pub(crate) fn steady_bounds(&self, index: ObjectIndex) -> Rect {
         match self.actor(index).map(|actor| &actor.body).filter(|body| body.posture() == Posture::Animated) {
             Some(body) => {
                 let size = vec2(body.figure.leg() * 0.5, body.figure.height());
@@ -357,7 +357,7 @@ impl Run {
     }
 
     /// Whether an object is a prop that is held or mounted.
-    pub(crate) fn is_carried(&self, index: usize) -> bool {
+    pub(crate) fn is_carried(&self, index: ObjectIndex) -> bool {
         self.props.is_carried(index)
     }
 
@@ -372,7 +372,7 @@ impl Run {
         }
         let from = body.pose().hip;
         self.world
-            .below(from, self.abyss_y - from.y, |hit| hit.body.is_none())
+            .below(from, self.kill_plane_y - from.y, |hit| hit.body.is_none())
             .map(|hit| from + vec2(0.0, hit.distance))
     }
 
@@ -392,5 +392,18 @@ impl Run {
         };
         let rules: Vec<_> = self.rules().iter().map(|entry| entry.source.clone()).collect();
         self.scene.with_direction(self.actors.iter().map(queue), &rules)
+    }
+}
+
+/// Ends each `wait_for` whose event has come. The end of one may be what another is waiting for, so this
+/// repeats until there are no new events.
+fn end_waits(actors: &mut [Actor], log: &mut Log<'_>) {
+    let mut first_new = 0;
+    while first_new < log.events.len() {
+        let end = log.events.len();
+        for actor in actors.iter_mut() {
+            actor.end_wait_for(first_new, log);
+        }
+        first_new = end;
     }
 }

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::actions::{Ending, Outcome};
 use super::event::{Event, EventKind, Reason};
-use super::figure::Posture;
+use super::figure::{Body, Posture};
 use super::history::History;
 use super::queue::{Entry, Status};
 use super::run::{REVISION, Run};
@@ -16,12 +16,14 @@ use crate::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::Facing;
 use crate::scene::time::{short_seconds, timestamp};
-use crate::scene::{Kind, ObjectRole};
+use crate::scene::{Kind, ObjectIndex, ObjectRole};
 
 /// More collisions than this in one tick are counted in the timeline instead of listed.
 const MAX_LISTED_COLLISIONS: usize = 6;
 /// The revision since which the text says what went wrong with an action.
 const OUTCOMES_REVISION: u32 = 2;
+/// Pixels and degrees. Physics is in single precision, so further decimals would only be noise.
+const PRECISION: f64 = 1e-4;
 
 #[derive(Serialize)]
 pub(crate) struct Summary<'a> {
@@ -88,45 +90,52 @@ impl<'a> QueueRow<'a> {
     }
 }
 
-pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
-    let objects = run.scene().objects().iter().enumerate().map(|(index, object)| {
+impl<'a> ObjectState<'a> {
+    fn new(index: ObjectIndex, run: &'a Run) -> Self {
+        let object = &run.scene().objects()[index];
         let (transform, actor) = (run.transform(index), run.actor(index));
         // A hand may have mirrored a prop, which then shows as a negative X scale would.
         let is_mirrored = transform.handedness() < 0.0;
-        let unmirrored = if is_mirrored == (object.scale.x * object.scale.y < 0.0) && actor.is_none() {
+        let was_authored_mirrored = object.scale.x * object.scale.y < 0.0;
+        let x_sign = if is_mirrored == was_authored_mirrored && actor.is_none() {
             object.scale.x.signum()
         } else if is_mirrored {
             -1.0
         } else {
             1.0
         };
+        let rounded = |value| tidy(snap(value, PRECISION));
         let entries = actor.into_iter().flat_map(|actor| actor.queue.entries());
-        // Physics is in single precision, so further decimals would only be noise.
-        let [x, y, degrees] =
-            [transform.origin.x, transform.origin.y, (transform.x_axis * unmirrored).degrees()]
-                .map(|value| tidy(snap(value, 1e-4)));
-        let state = ObjectState {
+        Self {
             r#type: object.role(),
-            x,
-            y,
-            rotation_deg: wrap_degrees(degrees),
+            x: rounded(transform.origin.x),
+            y: rounded(transform.origin.y),
+            rotation_deg: wrap_degrees(rounded((transform.x_axis * x_sign).degrees())),
             posture: actor.map(|actor| actor.body.posture()),
             facing: actor.map(|actor| actor.body.facing),
             queue: entries.map(|entry| QueueRow::new(entry, run)).collect(),
-            holding: actor.and_then(|actor| {
-                let held = actor.body.held()?;
-                let prop = &run.scene().objects()[held.prop];
-                Some(HoldState {
-                    prop_id: &prop.id,
-                    grip: &prop.prop()?.anchors[held.grip].id,
-                    hand: held.hand,
-                    wrist: actor.body.pose().wrist(&actor.body.figure, held.hand).snapped(1e-4),
-                })
-            }),
+            holding: actor.and_then(|actor| HoldState::new(&actor.body, run)),
             missing: matches!(object.kind, Kind::Placeholder { .. }),
-        };
-        (&*object.id, state)
-    });
+        }
+    }
+}
+
+impl<'a> HoldState<'a> {
+    fn new(body: &Body, run: &'a Run) -> Option<Self> {
+        let held = body.held()?;
+        let prop = &run.scene().objects()[held.prop];
+        Some(Self {
+            prop_id: &prop.id,
+            grip: &prop.prop()?.anchors[held.grip].id,
+            hand: held.hand,
+            wrist: body.pose().wrist(&body.figure, held.hand).snapped(PRECISION),
+        })
+    }
+}
+
+pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
+    let objects = run.scene().objects().iter().enumerate();
+    let objects = objects.map(|(index, object)| (&*object.id, ObjectState::new(index, run)));
     Summary {
         tick: run.tick(),
         timestamp: run.timestamp(),
@@ -145,17 +154,25 @@ pub(crate) fn text(run: &Run, history: &History) -> String {
 
 /// Like [`text`], without the events and outcomes that an earlier revision didn't report.
 pub(crate) fn text_as_of(revision: u32, run: &Run, history: &History) -> String {
+    let (timeline, queues) = (timeline(revision, run, history), queues(revision, run));
+    let state = if run.is_idle() { "At rest" } else { "Paused" };
+    let (time, tick, hash) = (run.timestamp(), run.tick(), run.state_hash());
+    format!("{timeline}{queues}\n{state} at {time} (tick {tick}), hash {hash}\n").trim_start().into()
+}
+
+/// A line for each event and each edit.
+fn timeline(revision: u32, run: &Run, history: &History) -> String {
     let mut lines: Vec<(u32, String)> = Vec::new();
-    for tick in history.events.chunk_by(|a, b| a.tick == b.tick) {
-        let collisions = tick.iter().filter(|event| event.kind == EventKind::Collided).count();
-        let listed = |event: &&Event| {
-            event.since <= revision
-                && (event.kind != EventKind::Collided || collisions <= MAX_LISTED_COLLISIONS)
-        };
-        lines.extend(
-            (collisions > MAX_LISTED_COLLISIONS).then(|| (tick[0].tick, counted(collisions, "collision"))),
-        );
-        lines.extend(tick.iter().filter(listed).map(|event| (event.tick, event.to_string())));
+    for events in history.events.chunk_by(|a, b| a.tick == b.tick) {
+        let is_collision = |event: &Event| event.kind == EventKind::Collided;
+        let collisions = events.iter().filter(|event| is_collision(event)).count();
+        let lists_collisions = collisions <= MAX_LISTED_COLLISIONS;
+        if !lists_collisions {
+            lines.push((events[0].tick, counted(collisions, "collision")));
+        }
+        let is_listed =
+            |event: &&Event| event.since <= revision && (lists_collisions || !is_collision(event));
+        lines.extend(events.iter().filter(is_listed).map(|event| (event.tick, event.to_string())));
     }
     lines.extend(
         run.edits().iter().map(|edit| (edit.tick, format!("edit {}", excerpt(&edit.json.to_string())))),
@@ -174,6 +191,12 @@ pub(crate) fn text_as_of(revision: u32, run: &Run, history: &History) -> String 
             grouped(history.events.len())
         );
     }
+    text
+}
+
+/// A paragraph for each stickman.
+fn queues(revision: u32, run: &Run) -> String {
+    let mut text = String::new();
     for actor in run.actors() {
         let (id, feet) = (excerpt(&run.scene().objects()[actor.object()].id), actor.body.feet());
         let _ = writeln!(
@@ -192,8 +215,5 @@ pub(crate) fn text_as_of(revision: u32, run: &Run, history: &History) -> String 
             let _ = writeln!(text, "      from a rule  {action}");
         }
     }
-    let state = if run.is_idle() { "At rest" } else { "Paused" };
-    format!("{text}\n{state} at {} (tick {}), hash {}\n", run.timestamp(), run.tick(), run.state_hash())
-        .trim_start()
-        .into()
+    text
 }

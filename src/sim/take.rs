@@ -44,13 +44,13 @@ impl Take {
 /// The take of a run as it stands. Edits that are still to come are kept, for when it plays on.
 pub(crate) fn of(player: &Player) -> Document {
     let (run, scene) = (&player.run, player.run.scene().contents());
-    let edits = run.edits().iter().chain(player.upcoming()).map(|edit| {
+    let all_edits = || run.edits().iter().chain(player.upcoming());
+    let edits = all_edits().map(|edit| {
         let at = ("at".to_owned(), json!(tidy(time::seconds(edit.tick))));
         [at].into_iter().chain(edit.json.as_object().cloned().unwrap_or_default()).collect::<Value>()
     });
-    let all_edits = run.edits().iter().chain(player.upcoming());
     let mut files: BTreeMap<_, _> = scene.assets.files().collect();
-    files.extend(all_edits.flat_map(|edit| edit.op.clip_files()));
+    files.extend(all_edits().flat_map(|edit| edit.op.clip_files()));
     let take = json!({
         "version": "1.0",
         "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
@@ -116,7 +116,8 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
 
     let mut player = Player::new(&scene);
     if let Some(list) = root.given("edits") {
-        player.schedule(scene.read_edits(list, findings)?.0.into_iter().map(Arc::new));
+        let (edits, _unusable) = scene.read_edits(list, findings)?;
+        player.schedule(edits.into_iter().map(Arc::new));
     }
     let hash = text("hash")?;
     let revision = match root.given("revision") {

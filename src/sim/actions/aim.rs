@@ -14,7 +14,7 @@ hash_fields!(Aim { target });
 
 impl Performer for Aim {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        cx.wielding(|cx, _| {
+        cx.with_held_prop(|cx, _| {
             cx.body.face(self.target.x);
             cx.body.aim_at(Some(self.target));
             (cx.tick + 1 >= EASE_TICKS).then_some(Ending::Done)

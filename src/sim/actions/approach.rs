@@ -5,19 +5,19 @@ use crate::sim::figure::Motion;
 use crate::sim::hash::hash_fields;
 
 /// A walk that gains fewer pixels than this in this many ticks on the ground is stuck.
-const HEADWAY: f64 = 5.0;
-const PATIENCE: u32 = 30;
+const MIN_PROGRESS: f64 = 5.0;
+const STUCK_TICKS: u32 = 30;
 /// Pixels too far that are not worth a step.
 const CLOSE_ENOUGH: f64 = 0.5;
 
 #[derive(Clone, Default)]
-pub(super) struct Headway {
-    /// The distance that was left, or the place, when it last gained some.
+pub(super) struct StuckDetector {
+    /// The distance that was left, or the place, when it last made progress.
     best: Option<f64>,
     ticks_since: u32,
 }
 
-hash_fields!(Headway { best, ticks_since });
+hash_fields!(StuckDetector { best, ticks_since });
 
 pub(super) enum Approach {
     Walking,
@@ -25,10 +25,10 @@ pub(super) enum Approach {
     Stuck,
 }
 
-impl Headway {
+impl StuckDetector {
     /// Notes the distance that is left to walk.
-    pub fn note(&mut self, left: f64) {
-        if self.best.is_some_and(|best| best - left < HEADWAY) {
+    pub fn note_distance(&mut self, left: f64) {
+        if self.best.is_some_and(|best| best - left < MIN_PROGRESS) {
             self.ticks_since += 1;
         } else {
             *self = Self { best: Some(left), ticks_since: 0 };
@@ -37,7 +37,7 @@ impl Headway {
 
     /// Notes where the figure is, for a walk whose end may move.
     pub fn note_place(&mut self, x: f64) {
-        if self.best.is_some_and(|last| (last - x).abs() < HEADWAY) {
+        if self.best.is_some_and(|last| (last - x).abs() < MIN_PROGRESS) {
             self.ticks_since += 1;
         } else {
             *self = Self { best: Some(x), ticks_since: 0 };
@@ -45,7 +45,7 @@ impl Headway {
     }
 
     pub fn is_stuck(&self) -> bool {
-        self.ticks_since >= PATIENCE
+        self.ticks_since >= STUCK_TICKS
     }
 
     /// One tick of walking until the feet are on the ground, within `reach` of `x`.
@@ -64,8 +64,8 @@ impl Headway {
         if too_far <= CLOSE_ENOUGH {
             return Approach::InReach;
         }
-        if !cx.body.is_held_up() {
-            self.note(too_far);
+        if !cx.body.are_legs_in_clip() {
+            self.note_distance(too_far);
         }
         if self.is_stuck() { Approach::Stuck } else { Approach::Walking }
     }

@@ -2,11 +2,11 @@
 
 use crate::document::words::{Keyword, keywords};
 use crate::geometry::Rect;
-use crate::scene::Trigger;
+use crate::scene::{AnchorIndex, ObjectIndex, Trigger};
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
-use crate::sim::route::{Goal, Obstacles, Planner, Request, Whereabouts};
+use crate::sim::route::{Goal, ObjectLocator, Obstacles, Planner, Request};
 use crate::sim::strikes::Strikes;
 
 keywords! {
@@ -62,8 +62,8 @@ impl Ending {
 
 /// The bodies of all figures but the one that acts, by their objects.
 pub(in crate::sim) trait Others {
-    fn body(&self, object: usize) -> Option<&Body>;
-    fn body_mut(&mut self, object: usize) -> Option<&mut Body>;
+    fn body(&self, object: ObjectIndex) -> Option<&Body>;
+    fn body_mut(&mut self, object: ObjectIndex) -> Option<&mut Body>;
 }
 
 pub(in crate::sim) struct ActionContext<'a, 'b> {
@@ -77,31 +77,34 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
     /// What the body is to do in this tick.
     pub controls: Controls,
     /// The anchor of the held prop that casts a beam in this tick.
-    pub emitter: Option<usize>,
+    pub emitter: Option<AnchorIndex>,
 }
 
 impl ActionContext<'_, '_> {
     /// Why the figure can't get to its feet, if it can't.
-    pub fn helplessness(&self) -> Option<Reason> {
-        self.body
-            .has_fallen_out()
-            .then_some(Reason::FellOut)
-            .or(self.body.is_trapped().then_some(Reason::NoRoom))
+    pub fn why_it_cannot_stand(&self) -> Option<Reason> {
+        if self.body.has_fallen_out() {
+            Some(Reason::FellOut)
+        } else if self.body.is_trapped() {
+            Some(Reason::NoRoom)
+        } else {
+            None
+        }
     }
 
-    fn locate<T>(&self, ask: impl FnOnce(Whereabouts<'_>) -> T) -> T {
+    fn locate<T>(&self, ask: impl FnOnce(ObjectLocator<'_>) -> T) -> T {
         let body_of =
             |object| if object == self.body.object { Some(&*self.body) } else { self.others.body(object) };
         let Surroundings { world, props, log, .. } = &*self.around;
-        ask(Whereabouts { scene: log.scene, world, props, body_of: &body_of })
+        ask(ObjectLocator { scene: log.scene, world, props, body_of: &body_of })
     }
 
-    pub fn bounds_of(&self, object: usize) -> Rect {
-        self.locate(|whereabouts| whereabouts.bounds(object))
+    pub fn bounds_of(&self, object: ObjectIndex) -> Rect {
+        self.locate(|locator| locator.bounds(object))
     }
 
-    pub fn goal_at(&self, object: usize) -> Option<Goal> {
-        self.locate(|whereabouts| whereabouts.goal(object, &Build::of(&self.body.figure)))
+    pub fn goal_at(&self, object: ObjectIndex) -> Option<Goal> {
+        self.locate(|locator| locator.goal(object, &Build::of(&self.body.figure)))
     }
 
     pub fn obstacles(&self) -> Obstacles {
@@ -115,7 +118,7 @@ impl ActionContext<'_, '_> {
 
     /// Runs a tick of an action that needs a prop in hand. If the prop goes after the action has begun,
     /// the action lasts until the empty arm has come down.
-    pub fn wielding(&mut self, act: impl FnOnce(&mut Self, Held) -> Option<Ending>) -> Option<Ending> {
+    pub fn with_held_prop(&mut self, act: impl FnOnce(&mut Self, Held) -> Option<Ending>) -> Option<Ending> {
         match self.body.held() {
             Some(held) => act(self, held),
             None if self.tick == 0 => Some(Ending::Failed(Reason::NothingHeld)),

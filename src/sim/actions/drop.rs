@@ -10,7 +10,7 @@ hash_fields!(Drop {});
 
 impl Performer for Drop {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        cx.wielding(|cx, _| {
+        cx.with_held_prop(|cx, _| {
             cx.body.release(cx.around);
             Some(Ending::Done)
         })

@@ -1,13 +1,13 @@
 //! `equip`: walking up to a prop, stooping and reaching for its grip, taking it, and straightening up.
 
-use super::approach::{Approach, Headway};
+use super::approach::{Approach, StuckDetector};
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::Vec2;
 use crate::prop::Hand;
 use crate::rig::{Bone, Pose, choose_grip};
-use crate::scene::Equip as Request;
+use crate::scene::{AnchorIndex, Equip as Request};
 use crate::sim::event::Reason;
-use crate::sim::figure::{Body, Held, Motion, Posture, StanceStep, Surroundings};
+use crate::sim::figure::{Body, Held, Motion, Posture, StanceStep, Surroundings, stoops};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 use crate::sim::props::Carrier;
@@ -18,19 +18,19 @@ const STAND_OFF: f64 = 0.58;
 const EASY_REACH: f64 = 0.92;
 const REACH_TICKS: u32 = 24;
 /// Pixels that a grip may have sunk into the ground.
-const SUNK: f64 = 2.0;
+const MAX_SINKING: f64 = 2.0;
 
 #[derive(Clone)]
 pub(super) struct Equip {
     request: Request,
-    headway: Headway,
+    stuck_detector: StuckDetector,
     /// Ticks that the arm has reached for.
-    reached: u32,
+    reach_ticks: u32,
     is_taken: bool,
 }
 
 // The request is hashed with the action.
-hash_fields!(Equip { headway, reached, is_taken } except { request });
+hash_fields!(Equip { stuck_detector, reach_ticks, is_taken } except { request });
 
 /// The grip and hand that an equip would use, if it can be done at all.
 pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) -> Result<Held, Reason> {
@@ -42,7 +42,8 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
         Some(Carrier::Mount) => Err(Reason::Mounted),
         Some(Carrier::Hand(_)) => Err(Reason::AlreadyHeld),
         None => {
-            let grip = prop.anchors.iter().position(|anchor| anchor.id == grip.id).ok_or(Reason::NoGrip)?;
+            let grip =
+                AnchorIndex::find(&prop.anchors, |anchor| anchor.id == grip.id).ok_or(Reason::NoGrip)?;
             Ok(Held { prop: index, grip, hand })
         }
     }
@@ -50,7 +51,7 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
 
 impl Equip {
     pub fn new(request: Request) -> Self {
-        Self { request, headway: Headway::default(), reached: 0, is_taken: false }
+        Self { request, stuck_detector: StuckDetector::default(), reach_ticks: 0, is_taken: false }
     }
 
     fn fetch(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
@@ -69,8 +70,8 @@ impl Equip {
         let grip = props.transform(held.prop, world).apply(props.anchors(held.prop)[held.grip].position);
         // It must not kick away what it has come for.
         props.let_pass(held.prop, Some(cx.body.object), world);
-        if self.reached == 0 {
-            match self.headway.walk_into_reach(grip.x, STAND_OFF * cx.body.figure.arm(), cx) {
+        if self.reach_ticks == 0 {
+            match self.stuck_detector.walk_into_reach(grip.x, STAND_OFF * cx.body.figure.arm(), cx) {
                 Approach::Walking => return Ok(()),
                 Approach::Stuck => return Err(Reason::OutOfReach),
                 Approach::InReach => {}
@@ -80,10 +81,10 @@ impl Equip {
         let origin = cx.around.props.transform(held.prop, cx.around.world).origin;
         let stoop = stoop_to_reach(cx.body, grip, origin, cx.around.world).ok_or(Reason::OutOfReach)?;
         cx.body.release(cx.around);
-        if self.reached < REACH_TICKS {
+        if self.reach_ticks < REACH_TICKS {
             cx.controls.stance =
-                Some(StanceStep::reaching(held.hand, grip, stoop, self.reached, REACH_TICKS));
-            self.reached += 1;
+                Some(StanceStep::reaching(held.hand, grip, stoop, self.reach_ticks, REACH_TICKS));
+            self.reach_ticks += 1;
         } else {
             cx.body.pick_up(held, cx.around);
             self.is_taken = true;
@@ -111,7 +112,7 @@ fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Optio
     let (figure, facing) = (&body.figure, body.facing);
     let standing = Pose::standing(figure, facing).moved(body.feet());
     let is_open = |from: Vec2, to: Vec2| {
-        world.wall_between(from, to).is_none_or(|wall| wall.distance > from.distance(to) - SUNK)
+        world.wall_between(from, to).is_none_or(|wall| wall.distance > from.distance(to) - MAX_SINKING)
     };
     let reaches = |stoop: f64, reach: f64| {
         let pose = standing.stooped(figure, facing, stoop);
@@ -126,7 +127,6 @@ fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Optio
                 || is_open(shoulder, origin)
                 || [facing, facing.mirrored()].map(elbow).into_iter().any(is_open_by))
     };
-    let least_within =
-        |reach| (0..=20).map(|step| f64::from(step) / 20.0).find(|stoop| reaches(*stoop, reach));
+    let least_within = |reach| stoops().find(|stoop| reaches(*stoop, reach));
     least_within(figure.arm() * EASY_REACH).or_else(|| least_within(figure.arm()))
 }

@@ -1,11 +1,11 @@
 //! `give`: walking up to another figure, both reaching, and the prop changing hands where their hands meet.
 
-use super::closing::Closing;
 use super::context::{ActionContext, Ending, Performer};
+use super::pursuit::Pursuit;
 use crate::geometry::{Vec2, vec2};
 use crate::rig::{Facing, Figure, Pose, choose_grip};
-use crate::scene::Reason;
-use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep};
+use crate::scene::{ObjectIndex, Reason};
+use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep, stoops};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
@@ -15,20 +15,20 @@ const REACH_TICKS: u32 = 26;
 /// Ticks that both hands are on the prop.
 const HOLD_TICKS: u32 = 8;
 /// Ticks that it waits for a figure that is lying down.
-const PATIENCE: u32 = 240;
+const MAX_WAIT_TICKS: u32 = 240;
 
 #[derive(Clone)]
 pub(super) struct Give {
-    receiver: usize,
-    closing: Closing,
+    receiver: ObjectIndex,
+    pursuit: Pursuit,
     /// Ticks that both have reached for.
-    reached: u32,
+    reach_ticks: u32,
     /// Ticks that the receiver has been down for.
-    waited: u32,
+    waited_ticks: u32,
     is_given: bool,
 }
 
-hash_fields!(Give { receiver, closing, reached, waited, is_given });
+hash_fields!(Give { receiver, pursuit, reach_ticks, waited_ticks, is_given });
 
 /// Where two hands meet, and how far each figure stoops for that.
 struct Meeting {
@@ -38,19 +38,21 @@ struct Meeting {
 }
 
 impl Give {
-    pub fn new(receiver: usize) -> Self {
-        Self { receiver, closing: Closing::default(), reached: 0, waited: 0, is_given: false }
+    pub fn new(receiver: ObjectIndex) -> Self {
+        Self { receiver, pursuit: Pursuit::default(), reach_ticks: 0, waited_ticks: 0, is_given: false }
     }
 
     /// Returns whether the two stand face to face, at the right distance.
-    fn come_up(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
+    fn approach_receiver(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
         let (x, distance) = (receiver.feet().x, APART * (cx.body.figure.arm() + receiver.figure.arm()));
         let is_busy = !receiver.is_unoccupied();
-        if !self.closing.come_near(self.receiver, distance, cx)? || is_busy {
+        let is_near = self.pursuit.come_near(self.receiver, distance, cx)?;
+        if !is_near || is_busy {
             return Ok(false);
         }
-        Ok(self.closing.step_to(x - cx.body.facing.sign() * distance, cx) && !cx.body.is_turning())
+        let is_in_place = self.pursuit.step_to(x - cx.body.facing.sign() * distance, cx);
+        Ok(is_in_place && !cx.body.is_turning())
     }
 
     fn hand_over(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
@@ -58,42 +60,44 @@ impl Give {
         if receiver.held().is_some() {
             return Err(Reason::HandsFull);
         }
-        self.waited = if receiver.posture() == Posture::Ragdoll { self.waited + 1 } else { 0 };
-        if self.waited > PATIENCE || receiver.has_fallen_out() {
+        self.waited_ticks = if receiver.posture() == Posture::Ragdoll { self.waited_ticks + 1 } else { 0 };
+        if self.waited_ticks > MAX_WAIT_TICKS || receiver.has_fallen_out() {
             return Err(Reason::NotStanding);
         }
         if !cx.body.has_footing() {
-            self.reached = 0;
+            self.reach_ticks = 0;
         }
-        if self.reached == 0 && !self.come_up(cx)? {
+        if self.reach_ticks == 0 && !self.approach_receiver(cx)? {
             return Ok(());
         }
 
         let prop = cx.around.log.scene.objects()[held.prop].prop().ok_or(Reason::Missing)?;
         let chosen = choose_grip(prop, Some(&prop.anchors[held.grip].id), None).ok().flatten();
-        let taken = Held { hand: chosen.ok_or(Reason::NoGrip)?.1, ..held };
+        let (_, hand) = chosen.ok_or(Reason::NoGrip)?;
+        let taken = Held { hand, ..held };
         let receiver = cx.others.body_mut(self.receiver).ok_or(Reason::AlreadyHeld)?;
         if !receiver.is_unoccupied() {
-            self.reached = 0;
+            self.reach_ticks = 0;
             return Ok(());
         }
         let facing = cx.body.facing.mirrored();
         let Meeting { point, giver_stoop, receiver_stoop } =
             meeting(cx.body, receiver).ok_or(Reason::OutOfReach)?;
-        if self.reached == REACH_TICKS + HOLD_TICKS {
+        if self.reach_ticks == REACH_TICKS + HOLD_TICKS {
             cx.body.hand_over(cx.around);
             receiver.pick_up(taken, cx.around);
             self.is_given = true;
             return Ok(());
         }
-        let tick = self.reached.min(REACH_TICKS - 1);
+        let tick = self.reach_ticks.min(REACH_TICKS - 1);
         let reach = |hand, stoop| StanceStep::reaching(hand, point, stoop, tick, REACH_TICKS);
         let offer = Offer { giver: cx.body.object, facing, reach: Some(reach(taken.hand, receiver_stoop)) };
-        if receiver.offer(offer) {
+        let is_accepted = receiver.offer(offer);
+        if is_accepted {
             cx.controls.stance = Some(reach(held.hand, giver_stoop));
-            self.reached += 1;
+            self.reach_ticks += 1;
         } else {
-            self.reached = 0;
+            self.reach_ticks = 0;
         }
         Ok(())
     }
@@ -121,7 +125,7 @@ fn meeting(giver: &Body, receiver: &Body) -> Option<Meeting> {
     let (ours, theirs) = shoulders(0.0, 0.0);
     let is_giver_higher = ours.y < theirs.y;
     let arms = giver.figure.arm() + receiver.figure.arm();
-    (0..=20).map(|step| f64::from(step) / 20.0).find_map(|stoop| {
+    stoops().find_map(|stoop| {
         let (giver_stoop, receiver_stoop) = if is_giver_higher { (stoop, 0.0) } else { (0.0, stoop) };
         let (ours, theirs) = shoulders(giver_stoop, receiver_stoop);
         let slack = FARTHEST - ours.distance(theirs) / arms;

@@ -2,7 +2,6 @@
 
 mod aim;
 mod approach;
-mod closing;
 mod context;
 mod drop;
 mod equip;
@@ -11,6 +10,7 @@ mod give;
 mod go_to;
 mod jump;
 mod play;
+mod pursuit;
 mod ragdoll;
 mod recover;
 mod speak;
@@ -72,7 +72,7 @@ fn is_plain(action: &Action) -> bool {
 
 /// An action that is running.
 #[derive(Clone)]
-pub(super) struct Running {
+pub(super) struct RunningAction {
     pub action: Arc<Action>,
     /// Ticks that it has run for.
     pub ticks: u32,
@@ -81,14 +81,14 @@ pub(super) struct Running {
     ending: Option<Ending>,
 }
 
-impl HashState for Running {
+impl HashState for RunningAction {
     fn hash_state(&self, hasher: &mut StateHasher) {
         let Self { action, ticks, performer, ending: _ } = self;
         hasher.add(action).add(ticks).add(&**performer);
     }
 }
 
-impl Running {
+impl RunningAction {
     pub fn new(action: Arc<Action>) -> Self {
         Self { performer: performer(&action), action, ticks: 0, ending: None }
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::closing::{Closing, misfit};
 use super::context::{ActionContext, Ending, Performer};
+use super::pursuit::{Pursuit, height_error};
 use crate::clip::{Aim, Clip, Gesture, Limb, Playback};
 use crate::geometry::{Vec2, wrap_degrees};
 use crate::rig::{Facing, Figure, Pose};
 use crate::scene::action::Play as Request;
-use crate::scene::{Reason, time};
+use crate::scene::{ObjectIndex, Reason, time};
 use crate::sim::figure::{GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;
@@ -17,17 +17,20 @@ use crate::sim::strikes::Intent;
 const LOWERINGS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, 60.0, 75.0, 85.0];
 const STOOPS: [f64; 4] = [0.0, 0.35, 0.7, 1.0];
 /// Pixels that a blow is aimed into its target.
-const BITE: f64 = 4.0;
+const AIM_DEPTH: f64 = 4.0;
 /// Degrees above or below level that an arm points at most, and that it follows a moving thing by in a tick.
 const STEEPEST_POINT: f64 = 88.0;
 const FASTEST_POINT: f64 = 5.0;
+/// In degrees of lowering: the cost of a full stoop, and of a height error as tall as the target.
+const STOOP_COST: f64 = 60.0;
+const HEIGHT_ERROR_COST: f64 = 40.0;
 
 #[derive(Clone)]
 pub(super) struct Play {
     request: Request,
     /// The clip as it is played, once it has begun. It may have changed hands.
     clip: Option<Arc<Clip>>,
-    closing: Closing,
+    pursuit: Pursuit,
     aim: Aim,
     /// Where a blow meets its target, from the feet of a figure that faces right.
     contact: Option<Vec2>,
@@ -37,15 +40,15 @@ pub(super) struct Play {
 }
 
 // The request is hashed with the action, and the clip follows from it and the hand that holds a prop.
-hash_fields!(Play { closing, aim, contact, played, has_hit } except { request, clip });
+hash_fields!(Play { pursuit, aim, contact, played, has_hit } except { request, clip });
 
 impl Play {
     pub fn new(request: Request) -> Self {
-        let closing = Closing::default();
-        Self { request, clip: None, closing, aim: Aim::default(), contact: None, played: 0, has_hit: false }
+        let pursuit = Pursuit::default();
+        Self { request, clip: None, pursuit, aim: Aim::default(), contact: None, played: 0, has_hit: false }
     }
 
-    fn object(&self) -> Option<usize> {
+    fn object(&self) -> Option<ObjectIndex> {
         self.request.object.as_ref().map(|object| object.index)
     }
 
@@ -75,7 +78,7 @@ impl Play {
             }
             (None, _) => {
                 if clip.is_side_on {
-                    cx.body.face(cx.body.feet().x);
+                    cx.body.turn_side_on();
                 }
                 true
             }
@@ -85,7 +88,7 @@ impl Play {
 
     fn step_into_reach(
         &mut self,
-        object: usize,
+        object: ObjectIndex,
         limb: Limb,
         blow: Gesture,
         cx: &mut ActionContext<'_, '_>,
@@ -95,7 +98,7 @@ impl Play {
         }
         let figure = cx.body.figure.clone();
         let reach = contact(&figure, blow, limb, Aim::default()).x.max(figure.arm() * 0.5);
-        if !self.closing.come_near(object, reach, cx)? {
+        if !self.pursuit.come_near(object, reach, cx)? {
             return Ok(false);
         }
         let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
@@ -104,15 +107,16 @@ impl Play {
         let rated = aims.filter_map(|aim| {
             let contact = contact(&figure, blow, limb, aim);
             // The clip is bent no more than it has to be.
-            let bending = aim.lowered.abs() + 60.0 * aim.stoop;
-            Some((bending + 40.0 * misfit(contact, feet, target)? / target.size().y.max(1.0), aim, contact))
+            let bending = aim.lowered.abs() + STOOP_COST * aim.stoop;
+            let missing = HEIGHT_ERROR_COST * height_error(contact, feet, target)? / target.size().y.max(1.0);
+            Some((bending + missing, aim, contact))
         });
-        let (_, aim, contact) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
+        let (_, aim, contact) = rated.min_by(|(a, ..), (b, ..)| a.total_cmp(b)).ok_or(Reason::OutOfReach)?;
         (self.aim, self.contact) = (aim, Some(contact));
-        Ok(self.closing.line_up(object, contact, cx))
+        Ok(self.pursuit.line_up(object, contact, cx))
     }
 
-    fn point_at(&mut self, object: usize, cx: &ActionContext<'_, '_>) {
+    fn point_at(&mut self, object: ObjectIndex, cx: &ActionContext<'_, '_>) {
         let bounds = cx.bounds_of(object);
         let mut at = bounds.center();
         at.y = at.y.min(bounds.min.y + cx.body.figure.torso);
@@ -130,7 +134,7 @@ impl Play {
                 self.has_hit |= cx.strikes.has_hit(cx.body.object, object);
                 // It keeps up with a target that moves.
                 if !self.has_hit && playback.end_of_strike().is_some_and(|end| from < end) {
-                    self.closing.line_up(object, contact, cx);
+                    self.pursuit.line_up(object, contact, cx);
                 }
             }
             (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
@@ -158,7 +162,7 @@ impl Play {
 
 impl Performer for Play {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        if let Some(reason) = cx.helplessness() {
+        if let Some(reason) = cx.why_it_cannot_stand() {
             return Some(Ending::Failed(reason));
         }
         if self.clip.is_none() {
@@ -181,6 +185,6 @@ fn contact(figure: &Figure, blow: Gesture, limb: Limb, aim: Aim) -> Vec2 {
     let aimed = blow.aimed(limb, aim);
     let pose = aimed.apply(&aimed, &Pose::standing(figure, Facing::Right), figure, Facing::Right);
     let mut contact = pose.end(figure, limb.bone());
-    contact.x -= BITE;
+    contact.x -= AIM_DEPTH;
     contact
 }

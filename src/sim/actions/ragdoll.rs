@@ -6,7 +6,7 @@ use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 
 /// It finishes after this long, even if the body is still moving.
-const LONGEST: u32 = 3 * TICKS_PER_SECOND;
+const MAX_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
 pub(super) struct Ragdoll;
@@ -20,6 +20,6 @@ impl Performer for Ragdoll {
     }
 
     fn review(&mut self, body: &Body, ticks: u32) -> Option<Ending> {
-        (body.is_still() || ticks >= LONGEST).then_some(Ending::Done)
+        (body.is_still() || ticks >= MAX_TICKS).then_some(Ending::Done)
     }
 }

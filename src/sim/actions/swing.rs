@@ -1,24 +1,27 @@
 //! `swing`: an overhead blow with the held prop. Given an object, the figure first steps into reach of it.
 
-use super::closing::{Closing, misfit};
 use super::context::{ActionContext, Ending, Performer};
+use super::pursuit::{Pursuit, height_error};
 use crate::geometry::{Vec2, vec2};
-use crate::rig::{ArmAngles, Facing, Pose, in_hand};
-use crate::scene::Reason;
+use crate::rig::{ArmAngles, ArmDegrees, Facing, Pose, in_hand};
 use crate::scene::action::Swing as Request;
-use crate::sim::figure::{EASE_TICKS, Held, Keyframe, Stances};
+use crate::scene::{ObjectIndex, Reason};
+use crate::sim::figure::{EASE_TICKS, Held, Keyframe, StanceSequence};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::{Intent, striking_points};
 
-const WIND_UP: Keyframe = Keyframe { ticks: 20, arm: [-70.0, -125.0], stoop: 0.0 };
-const BLOW: Keyframe = Keyframe { ticks: 14, arm: [78.0, 82.0], stoop: 0.55 };
+const WIND_UP: Keyframe = Keyframe { ticks: 20, arm: ArmDegrees { upper: -70.0, fore: -125.0 }, stoop: 0.0 };
+const BLOW: Keyframe = Keyframe { ticks: 14, arm: ArmDegrees { upper: 78.0, fore: 82.0 }, stoop: 0.55 };
 /// How far a blow may stoop, the usual one first.
 const STOOPS: [f64; 3] = [BLOW.stoop, 0.8, 1.0];
 /// The share of a blow that is fast enough to be counted on, and how finely that is searched.
 const FAST_PART: f64 = 0.96;
 const SAMPLES: u8 = 48;
 /// Pixels that a blow is aimed into its target.
-const BITE: f64 = 8.0;
+const AIM_DEPTH: f64 = 8.0;
+/// In pixels of height error: the cost of each pixel short of full reach, and of each pixel of extra stoop.
+const SHORTFALL_COST: f64 = 2.5;
+const STOOP_COST: f64 = 4.0;
 
 /// A blow that will land.
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ hash_fields!(Aimed { stoop, contact });
 #[derive(Clone)]
 pub(super) struct Swing {
     request: Request,
-    closing: Closing,
+    pursuit: Pursuit,
     aimed: Option<Aimed>,
     /// Ticks since the wind-up began.
     swung: u32,
@@ -41,17 +44,17 @@ pub(super) struct Swing {
 }
 
 // The request is hashed with the action.
-hash_fields!(Swing { closing, aimed, swung, has_hit } except { request });
+hash_fields!(Swing { pursuit, aimed, swung, has_hit } except { request });
 
 impl Swing {
     pub fn new(request: Request) -> Self {
-        Self { request, closing: Closing::default(), aimed: None, swung: 0, has_hit: false }
+        Self { request, pursuit: Pursuit::default(), aimed: None, swung: 0, has_hit: false }
     }
 
     /// Returns whether the figure stands where its blow will land.
     fn step_into_reach(
         &mut self,
-        object: usize,
+        object: ObjectIndex,
         held: Held,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
@@ -60,32 +63,40 @@ impl Swing {
         }
         let blows = blows(held, cx);
         let reach = blows.iter().map(|blow| blow.contact.x).fold(cx.body.figure.arm(), f64::max);
-        if !self.closing.come_near(object, reach, cx)? {
+        if !self.pursuit.come_near(object, reach, cx)? {
             return Ok(false);
         }
         let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
         let rated = blows.into_iter().filter_map(|blow| {
             // It swings at full stretch, and stoops deeper only if it must.
-            let (cramping, stooping) = (reach - blow.contact.x, (blow.stoop - BLOW.stoop) * target.size().y);
-            Some((misfit(blow.contact, feet, target)? + 2.5 * cramping + 4.0 * stooping, blow))
+            let (shortfall, stooping) = (reach - blow.contact.x, (blow.stoop - BLOW.stoop) * target.size().y);
+            Some((
+                height_error(blow.contact, feet, target)?
+                    + SHORTFALL_COST * shortfall
+                    + STOOP_COST * stooping,
+                blow,
+            ))
         });
-        let (_, aimed) = rated.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Reason::OutOfReach)?;
+        let (_, aimed) = rated.min_by(|(a, _), (b, _)| a.total_cmp(b)).ok_or(Reason::OutOfReach)?;
         self.aimed = Some(aimed);
-        Ok(self.closing.line_up(object, aimed.contact, cx) && !cx.body.is_turning())
+        let is_lined_up = self.pursuit.line_up(object, aimed.contact, cx);
+        Ok(is_lined_up && !cx.body.is_turning())
     }
 
     fn swing(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let target = self.request.object.as_ref().map(|object| object.index);
-        let stances =
-            Stances([WIND_UP, Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| it.stoop), ..BLOW }]);
+        let stances = StanceSequence([
+            WIND_UP,
+            Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| it.stoop), ..BLOW },
+        ]);
         if let Some(object) = target.filter(|_| self.swung > 0) {
             self.has_hit |= cx.strikes.has_hit(held.prop, object);
             // It keeps up with a target that moves.
             if let Some(aimed) = self.aimed.filter(|_| !self.has_hit && self.swung < stances.ticks()) {
-                self.closing.line_up(object, aimed.contact, cx);
+                self.pursuit.line_up(object, aimed.contact, cx);
             }
         }
-        cx.body.face(cx.body.feet().x);
+        cx.body.turn_side_on();
         cx.controls.stance = stances.step(held.hand, self.swung);
         if (WIND_UP.ticks..stances.ticks()).contains(&self.swung) {
             let intent = Intent::new(target, self.request.strength);
@@ -100,7 +111,7 @@ impl Swing {
 
 impl Performer for Swing {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        cx.wielding(|cx, held| {
+        cx.with_held_prop(|cx, held| {
             if let Some(object) = self.request.object.as_ref().filter(|_| self.swung == 0) {
                 match self.step_into_reach(object.index, held, cx) {
                     Ok(true) => {}
@@ -112,7 +123,7 @@ impl Performer for Swing {
         })
     }
 
-    /// On the way to an object, the climb is its own.
+    /// A swing at an object may have to climb to get there, so it doesn't wait for a climb to end.
     fn needs_hands(&self) -> bool {
         self.request.object.is_none()
     }
@@ -137,7 +148,7 @@ fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
             let placed = in_hand(&pose, figure, Facing::Right, (grip, held.hand), object.scale, 0.0);
             // What the head can't get to is hit with the grip.
             for point in farthest.into_iter().chain([grip.position]) {
-                let contact = placed.apply(point) - vec2(BITE, 0.0);
+                let contact = placed.apply(point) - vec2(AIM_DEPTH, 0.0);
                 if contact.x > figure.arm() * 0.4 {
                     blows.push(Aimed { stoop, contact });
                 }

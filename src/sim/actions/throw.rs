@@ -2,18 +2,21 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::{Vec2, vec2};
-use crate::sim::figure::{Keyframe, Stances};
+use crate::rig::ArmDegrees;
+use crate::sim::figure::{Keyframe, StanceSequence};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{GRAVITY, LINEAR_DAMPING};
 
-const THROW: Stances = Stances([
-    Keyframe { ticks: 16, arm: [-105.0, -170.0], stoop: 0.0 },
-    Keyframe { ticks: 6, arm: [-40.0, -55.0], stoop: 0.0 },
+const THROW: StanceSequence = StanceSequence([
+    Keyframe { ticks: 16, arm: ArmDegrees { upper: -105.0, fore: -170.0 }, stoop: 0.0 },
+    Keyframe { ticks: 6, arm: ArmDegrees { upper: -40.0, fore: -55.0 }, stoop: 0.0 },
 ]);
 /// Degrees a second, forwards.
 const SPIN: f64 = 480.0;
 /// Pixels a second. A target that needs more is fallen short of.
-const FASTEST: f64 = 3000.0;
+const MAX_SPEED: f64 = 3000.0;
+/// A throw at a very near place still has an arc.
+const MIN_FLIGHT_SECONDS: f64 = 0.3;
 
 #[derive(Clone)]
 pub(super) struct Throw {
@@ -24,7 +27,7 @@ hash_fields!(Throw { target });
 
 impl Performer for Throw {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        cx.wielding(|cx, held| {
+        cx.with_held_prop(|cx, held| {
             cx.body.face(self.target.x);
             cx.controls.stance = THROW.step(held.hand, cx.tick);
             if cx.controls.stance.is_none() {
@@ -45,9 +48,10 @@ impl Performer for Throw {
 
 /// The velocity that carries a body through `offset` on an arc a little steeper than 45°, allowing for damping.
 fn arc(offset: Vec2) -> Vec2 {
-    let (seconds, damping) = ((3.0 * offset.length() / GRAVITY).sqrt().max(0.3), f64::from(LINEAR_DAMPING));
+    let seconds = (3.0 * offset.length() / GRAVITY).sqrt().max(MIN_FLIGHT_SECONDS);
+    let damping = f64::from(LINEAR_DAMPING);
     let terminal = vec2(0.0, GRAVITY / damping);
     let velocity =
         terminal + (offset - terminal * seconds) * (damping / (1.0 - libm::exp(-damping * seconds)));
-    velocity * (FASTEST / velocity.length()).min(1.0)
+    velocity * (MAX_SPEED / velocity.length()).min(1.0)
 }

@@ -2,6 +2,7 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use crate::prop::{Anchor, Role};
+use crate::scene::AnchorIndex;
 use crate::sim::event::Reason;
 use crate::sim::hash::hash_fields;
 
@@ -19,8 +20,8 @@ impl Performer for Use {
         let is_wanted = |anchor: &Anchor| {
             anchor.role == Role::Emitter && self.anchor.as_ref().is_none_or(|id| *id == anchor.id)
         };
-        cx.wielding(|cx, held| {
-            cx.emitter = cx.around.props.anchors(held.prop).iter().position(is_wanted);
+        cx.with_held_prop(|cx, held| {
+            cx.emitter = AnchorIndex::find(cx.around.props.anchors(held.prop), is_wanted);
             if cx.emitter.is_none() {
                 return Some(Ending::Failed(Reason::NoEmitter));
             }

@@ -1,6 +1,6 @@
 //! `walk_to`: straight to a place, over whatever can be stepped over or pushed.
 
-use super::approach::Headway;
+use super::approach::StuckDetector;
 use super::context::{ActionContext, Ending, Performer};
 use crate::geometry::Vec2;
 use crate::scene::Pace;
@@ -12,14 +12,14 @@ use crate::sim::hash::hash_fields;
 pub(super) struct WalkTo {
     target: Vec2,
     pace: Pace,
-    headway: Headway,
+    stuck_detector: StuckDetector,
 }
 
-hash_fields!(WalkTo { target, pace, headway });
+hash_fields!(WalkTo { target, pace, stuck_detector });
 
 impl WalkTo {
     pub fn new(target: Vec2, pace: Pace) -> Self {
-        Self { target, pace, headway: Headway::default() }
+        Self { target, pace, stuck_detector: StuckDetector::default() }
     }
 }
 
@@ -48,11 +48,11 @@ impl Performer for WalkTo {
             let is_level = left.y.abs() <= body.figure.height();
             return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
         }
-        if body.is_held_up() || body.bound_for().is_some() {
+        if body.are_legs_in_clip() || body.bound_for().is_some() {
             return None;
         }
-        self.headway.note(left.x.abs());
-        self.headway.is_stuck().then_some(Ending::Blocked(Reason::Obstacle))
+        self.stuck_detector.note_distance(left.x.abs());
+        self.stuck_detector.is_stuck().then_some(Ending::Blocked(Reason::Obstacle))
     }
 
     fn needs_feet(&self) -> bool {

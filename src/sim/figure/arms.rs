@@ -3,8 +3,8 @@
 use super::stance::EASE_TICKS;
 use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
 use crate::prop::{Anchor, Hand, Role};
-use crate::rig::{ArmAngles, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
-use crate::scene::Scene;
+use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
+use crate::scene::{AnchorIndex, ObjectIndex, Scene};
 use crate::sim::hash::hash_fields;
 
 /// How much of the way the free hand comes to a second grip each tick.
@@ -12,13 +12,12 @@ const SECOND_HAND_STEP: f64 = 0.125;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Held {
-    pub prop: usize,
-    /// A place in the prop's anchors.
-    pub grip: usize,
+    pub prop: ObjectIndex,
+    pub grip: AnchorIndex,
     pub hand: Hand,
 }
 
-// The grip's place depends on the order of the file's keys. Where it puts the prop is hashed with the props.
+// The grip's index depends on the order of the file's keys. Where it puts the prop is hashed with the props.
 hash_fields!(Held { prop, hand } except { grip });
 
 #[derive(Clone, Default)]
@@ -42,7 +41,7 @@ hash_fields!(Arms { held, aim, posed, twist, second_hand, easing, faced_forward 
 
 /// The figure that the arms belong to.
 #[derive(Clone, Copy)]
-pub(super) struct Bearer<'a> {
+pub(super) struct Holder<'a> {
     pub figure: &'a Figure,
     pub facing: Facing,
     pub scene: &'a Scene,
@@ -76,11 +75,12 @@ impl Arms {
     }
 
     /// `scripted` is an arm that a stance moves.
-    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, bearer: Bearer<'_>) {
-        let facing = bearer.facing;
-        let hand =
-            scripted.map(|arm| arm.hand).or(self.held.map(|it| it.hand)).or(self.posed.map(|it| it.hand));
-        let Some(hand) = hand else { return };
+    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, holder: Holder<'_>) {
+        let facing = holder.facing;
+        let scripted_hand = scripted.map(|arm| arm.hand);
+        let holding_hand = self.held.map(|held| held.hand);
+        let posed_hand = self.posed.map(|arm| arm.hand);
+        let Some(hand) = scripted_hand.or(holding_hand).or(posed_hand) else { return };
         let faces_forward = facing == Facing::Forward;
         if scripted.is_some() || (self.posed.is_some() && self.faced_forward != faces_forward) {
             self.easing = EASE_TICKS;
@@ -89,17 +89,20 @@ impl Arms {
         let share = 1.0 / f64::from(self.easing.max(1));
         self.twist -= self.twist * share;
 
-        let arm = scripted.unwrap_or_else(|| {
-            self.easing = self.easing.saturating_sub(1);
-            let goal = self.carrying(*pose, bearer).unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
-            ArmAngles::resumed(self.posed, pose, hand, facing).toward(goal, share)
-        });
+        let arm = match scripted {
+            Some(arm) => arm,
+            None => {
+                self.easing = self.easing.saturating_sub(1);
+                let goal = self.carrying(*pose, holder).unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
+                ArmAngles::resumed(self.posed, pose, hand, facing).toward(goal, share)
+            }
+        };
         arm.write(pose, facing);
         self.posed = Some(arm);
         if self.held.is_none() && self.easing == 0 {
             *self = Self::default();
         }
-        self.take_second_grip(pose, bearer);
+        self.take_second_grip(pose, holder);
     }
 
     pub fn is_free(&self, hand: Hand) -> bool {
@@ -110,20 +113,20 @@ impl Arms {
         self.aim.is_some()
     }
 
-    pub fn grip<'a>(&self, bearer: Bearer<'a>) -> Option<&'a Anchor> {
+    pub fn grip<'a>(&self, holder: Holder<'a>) -> Option<&'a Anchor> {
         let held = self.held?;
-        Some(&bearer.scene.objects()[held.prop].prop()?.anchors[held.grip])
+        Some(&holder.scene.objects()[held.prop].prop()?.anchors[held.grip])
     }
 
     /// Where a pose puts the held prop.
-    pub fn placed(&self, pose: &Pose, bearer: Bearer<'_>) -> Option<Transform> {
+    pub fn placed(&self, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
         let Held { prop, hand, .. } = self.held?;
-        let scale = bearer.scene.objects()[prop].scale;
-        Some(in_hand(pose, bearer.figure, bearer.facing, (self.grip(bearer)?, hand), scale, self.twist))
+        let scale = holder.scene.objects()[prop].scale;
+        Some(in_hand(pose, holder.figure, holder.facing, (self.grip(holder)?, hand), scale, self.twist))
     }
 
     /// The angles of an arm that carries or aims the held prop.
-    fn carrying(&self, mut pose: Pose, Bearer { figure, facing, scene }: Bearer<'_>) -> Option<[f64; 2]> {
+    fn carrying(&self, mut pose: Pose, Holder { figure, facing, scene }: Holder<'_>) -> Option<ArmDegrees> {
         let Held { prop, grip, hand } = self.held?;
         let object = &scene.objects()[prop];
         let anchors = &object.prop()?.anchors;
@@ -134,15 +137,15 @@ impl Arms {
         }
         let turn = self.aim.map_or(0.0, |target| {
             let placed = in_hand(&pose, figure, facing, (grip, hand), object.scale, 0.0);
-            turn_to_aim(pose.shoulder(figure), pointer(&placed, anchors, grip, &object.outline()), target)
+            turn_to_aim(pose.shoulder(figure), aiming_ray(&placed, anchors, grip, &object.outline()), target)
         });
-        Some(ArmAngles::of(&pose, hand, facing).degrees.map(|degrees| degrees + facing.sign() * turn))
+        Some(ArmAngles::of(&pose, hand, facing).degrees.turned(facing.sign() * turn))
     }
 
     /// Brings the free hand to the prop's second grip, if it has one in reach.
-    fn take_second_grip(&mut self, pose: &mut Pose, bearer: Bearer<'_>) {
-        let Bearer { figure, facing, scene } = bearer;
-        let Some((Held { prop, grip, hand }, placed)) = self.held.zip(self.placed(pose, bearer)) else {
+    fn take_second_grip(&mut self, pose: &mut Pose, holder: Holder<'_>) {
+        let Holder { figure, facing, scene } = holder;
+        let Some((Held { prop, grip, hand }, placed)) = self.held.zip(self.placed(pose, holder)) else {
             return;
         };
         let prop = scene.objects()[prop].prop();
@@ -162,7 +165,7 @@ impl Arms {
 }
 
 /// Where a prop points from, and which way: its emitter, or else from its grip to its far end.
-fn pointer(placed: &Transform, anchors: &[Anchor], grip: &Anchor, hull: &[Vec2]) -> (Vec2, Vec2) {
+fn aiming_ray(placed: &Transform, anchors: &[Anchor], grip: &Anchor, hull: &[Vec2]) -> (Vec2, Vec2) {
     let far_end = || {
         hull.iter()
             .map(|corner| *corner - grip.position)

@@ -8,6 +8,11 @@ const RANGE: f64 = 340.0;
 pub(super) const WALK_SPEED: f64 = 200.0;
 /// Pixels a second, for the built-in figure.
 const RUN_SPEED: f64 = 520.0;
+/// In leg lengths: the rise that a figure usually steps up, and the most that a small one does.
+const STEP_HEIGHT: f64 = 0.32;
+const HIGHEST_STEP: f64 = 0.6;
+/// Pixels: enough for a `step` at the top of a `ramp`.
+const STEP_ON_RAMP: f64 = 44.0;
 
 /// All in pixels.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,15 +24,14 @@ pub(in crate::sim) struct Build {
     pub leg: f64,
     pub torso: f64,
     pub arm: f64,
-    /// Its size beside the built-in figure's, from its feet to its raised hands.
+    /// Its size relative to the built-in figure's, from its feet to its raised hands.
     scale: f64,
 }
 
 impl Build {
     pub fn of(figure: &Figure) -> Self {
         let stretched = |figure: &Figure| figure.leg() + figure.torso + figure.arm();
-        // At least enough for a `step` at the top of a `ramp`, unless the figure is tiny.
-        let step_height = (figure.leg() * 0.32).max(44.0f64.min(figure.leg() * 0.6));
+        let step_height = (figure.leg() * STEP_HEIGHT).max(STEP_ON_RAMP.min(figure.leg() * HIGHEST_STEP));
         Self {
             height: figure.height(),
             half_width: figure.head_radius.min(step_height * 0.6),

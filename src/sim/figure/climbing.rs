@@ -8,13 +8,14 @@ use super::foot::Foot;
 use super::leaping::handhold;
 use crate::geometry::{Vec2, curve, smoothstep, vec2};
 use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{Bone, Figure, Pose};
+use crate::rig::{Bone, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 
 const REACH_TICKS: u32 = 18;
 /// In place of the reach, when the ledge was caught in a leap.
 const CATCH_TICKS: u32 = 8;
+const PULL_TICKS_PER_DEGREE: f64 = 0.22;
 const STAND_TICKS: u32 = 24;
 /// A step up the wall, and one over the edge.
 const SCRAMBLE_TICKS: u32 = 10;
@@ -54,9 +55,9 @@ pub(super) struct Climbing {
     /// The shoulders from the hands when the pull begins: their angle, and their distance in pixels.
     first_angle: f64,
     first_distance: f64,
-    feet: [Foot; 2],
+    feet: PerSide<Foot>,
     /// Which feet hang free.
-    dangling: [bool; 2],
+    dangling: PerSide<bool>,
     /// A foot that hangs stays above this, clear of the ground.
     lowest_y: f64,
 }
@@ -79,6 +80,8 @@ impl Climbing {
     /// `velocity` is in pixels a tick, for a ledge that is caught in a leap.
     pub fn new(ledge: Ledge, figure: &Figure, pose: &Pose, feet: Vec2, velocity: Option<Vec2>) -> Self {
         let facing = ledge.facing;
+        let is_caught = velocity.is_some();
+        let ankle_y = feet.y - figure.line_width / 2.0;
         let first = Trunk { hip: pose.hip, lean: facing.flip(pose[Bone::Torso]).degrees() + 90.0 };
         let from_hands = |shoulder: Vec2| facing.flip(shoulder - handhold(&ledge, figure, Right));
         let angle_of = |offset: Vec2| offset.degrees().rem_euclid(360.0).clamp(100.0, OVER_THE_EDGE - 10.0);
@@ -90,20 +93,22 @@ impl Climbing {
         let mut climbing = Self {
             ledge,
             tick: 0,
-            reach_ticks: if velocity.is_some() { CATCH_TICKS } else { REACH_TICKS },
-            pull_ticks: STEP_OVER_TICKS + 3 + ((OVER_THE_EDGE - first_angle) * 0.22) as u32,
+            reach_ticks: if is_caught { CATCH_TICKS } else { REACH_TICKS },
+            pull_ticks: STEP_OVER_TICKS + 3 + ((OVER_THE_EDGE - first_angle) * PULL_TICKS_PER_DEGREE) as u32,
             foot_of_wall: feet,
             first,
             first_angle,
             first_distance: shoulder.length().min(figure.arm() * 0.92),
-            feet: [Left, Right].map(|side| Foot::at(pose.end(figure, Bone::Shin(side)))),
-            dangling: [velocity.is_some(); 2],
-            lowest_y: feet.y - figure.line_width / 2.0 - if velocity.is_some() { -figure.leg() } else { 1.0 },
+            feet: pose.ankles(figure).map(Foot::at),
+            dangling: PerSide::both(is_caught),
+            lowest_y: if is_caught { ankle_y + figure.leg() } else { ankle_y - 1.0 },
         };
-        for foot in climbing.feet.iter_mut().filter(|_| velocity.is_none()) {
-            // A foot that is still in its last step comes down.
-            let down = vec2(foot.ankle.x, foot.ankle.y.max(feet.y - figure.line_width / 2.0));
-            foot.step_to(down, foot.ankle.lerp(down, 0.5), CATCH_TICKS);
+        if !is_caught {
+            for foot in climbing.feet.iter_mut() {
+                // A foot that is still in its last step comes down.
+                let down = vec2(foot.ankle.x, foot.ankle.y.max(ankle_y));
+                foot.step_to(down, foot.ankle.lerp(down, 0.5), CATCH_TICKS);
+            }
         }
         climbing
     }
@@ -169,13 +174,12 @@ impl Climbing {
         self.tick += 1;
         let (facing, Trunk { hip, lean }) = (self.ledge.facing, self.trunk(self.tick, figure));
         let mut pose = Pose { hip, ..Pose::standing(figure, facing) };
-        pose[Bone::Torso] = facing.flip(Vec2::from_degrees(lean - 90.0));
-        pose[Bone::Head] = facing.flip(Vec2::from_degrees(lean * 0.5 - 90.0));
+        pose.set_lean(facing, lean, 0.5);
         for side in [Right, Left] {
             self.move_foot(side, hip, world, figure);
-            pose.place_foot(figure, side, self.feet[side as usize].ankle, facing);
+            pose.place_foot(figure, side, self.feet[side].ankle, facing);
             // A foot that the leg can't reach starts its next step from where it is seen.
-            self.feet[side as usize].ankle = pose.end(figure, Bone::Shin(side));
+            self.feet[side].ankle = pose.ankle(figure, side);
             if self.has_hands_on_ledge() {
                 pose = pose.reaching(figure, side, facing, handhold(&self.ledge, figure, side));
             }
@@ -185,39 +189,37 @@ impl Climbing {
 
     /// The right foot comes over the edge first, and the left steps past it.
     fn move_foot(&mut self, side: Hand, hip: Vec2, world: &World, figure: &Figure) {
-        let (leg, facing, index) = (figure.leg(), self.ledge.facing, side as usize);
+        let (leg, facing) = (figure.leg(), self.ledge.facing);
         let leaves_wall =
             if side == Right { self.ticks_to_top() - STEP_OVER_TICKS } else { self.ticks_to_top() + 3 };
-        let foot = self.feet[index];
+        let foot = self.feet[side];
         if self.tick == leaves_wall {
             let via = self.ledge.corner + facing.flip(vec2(-0.32, -0.3)) * leg;
             let spot = self.spot_on_top(side, world, figure);
-            self.feet[index].step_to(spot, via, STEP_OVER_TICKS);
-            self.dangling[index] = false;
+            self.feet[side].step_to(spot, via, STEP_OVER_TICKS);
+            self.dangling[side] = false;
         } else if self.tick < leaves_wall && !foot.is_stepping() {
-            let is_left_behind = self.trunk(self.tick + 1, figure).hip.distance(foot.ankle) > leg * 0.97;
+            let is_out_of_reach = self.trunk(self.tick + 1, figure).hip.distance(foot.ankle) > leg * 0.97;
+            let is_left_behind = is_out_of_reach && self.tick > self.reach_ticks;
             let is_first_step = side == Right && self.tick + 4 == self.reach_ticks;
-            let is_due =
-                self.dangling[index] || is_first_step || (is_left_behind && self.tick > self.reach_ticks);
-            match self
-                .foothold(side, world, figure)
-                .filter(|_| is_due && self.tick + SCRAMBLE_TICKS <= leaves_wall)
-            {
+            let is_due = self.dangling[side] || is_first_step || is_left_behind;
+            let has_time = self.tick + SCRAMBLE_TICKS <= leaves_wall;
+            match self.foothold(side, world, figure).filter(|_| is_due && has_time) {
                 Some(hold) => {
                     let via = foot.ankle.lerp(hold, 0.5) - facing.flip(vec2(leg * 0.15, 0.0));
-                    self.feet[index].step_to(hold, via, SCRAMBLE_TICKS);
-                    self.dangling[index] = false;
+                    self.feet[side].step_to(hold, via, SCRAMBLE_TICKS);
+                    self.dangling[side] = false;
                 }
-                None => self.dangling[index] |= is_left_behind && self.tick > self.reach_ticks,
+                None => self.dangling[side] |= is_left_behind,
             }
         }
-        if self.dangling[index] {
+        if self.dangling[side] {
             let hanging = if side == Right { vec2(0.12, 0.72) } else { vec2(-0.12, 0.9) };
             let mut ankle = foot.ankle.lerp(hip + facing.flip(hanging) * leg, 0.15);
             ankle.y = ankle.y.min(self.lowest_y);
-            self.feet[index].ankle = ankle;
+            self.feet[side].ankle = ankle;
         }
-        self.feet[index].advance();
+        self.feet[side].advance();
     }
 
     /// A place on the wall that suits a foot by the time that it gets there, if there is any wall.
@@ -234,7 +236,7 @@ impl Climbing {
 
     fn spot_on_top(&self, side: Hand, world: &World, figure: &Figure) -> Vec2 {
         let Ledge { corner, top, facing } = self.ledge;
-        let stance = Pose::standing(figure, facing).end(figure, Bone::Shin(side));
+        let stance = Pose::standing(figure, facing).ankle(figure, side);
         let x = top.x + stance.x.clamp(-(top.x - corner.x).abs(), (top.x - corner.x).abs());
         let slack = figure.leg() * 0.3;
         let ground = world.below(vec2(x, top.y - slack), 2.0 * slack, |hit| hit.distance > 0.0);

@@ -4,6 +4,7 @@ use super::stance::StanceStep;
 use crate::clip::Gesture;
 use crate::geometry::{Vec2, vec2};
 use crate::rig::Facing;
+use crate::scene::ObjectIndex;
 use crate::scene::time::TICK;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
@@ -39,9 +40,9 @@ pub(in crate::sim) enum Motion {
     Step {
         toward_x: f64,
     },
-    /// It has to be asked for until the feet leave the ground, and then it runs its course.
+    /// It must be asked for in each tick until the feet leave the ground. After that it can't be stopped.
     Leap(Leap),
-    /// Once it has begun, it runs its course.
+    /// Once it has begun, it can't be stopped.
     Climb(Ledge),
     Collapse,
 }
@@ -130,7 +131,7 @@ pub(in crate::sim) struct GestureStep {
 /// A prop that another figure holds out. A figure that has nothing else to do turns to it and reaches.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Offer {
-    pub giver: usize,
+    pub giver: ObjectIndex,
     pub facing: Facing,
     pub reach: Option<StanceStep>,
 }

@@ -8,9 +8,9 @@ use crate::sim::hash::hash_fields;
 
 /// Ticks to fade out in, and more for each leg length that the hip has to come back.
 const FADE_TICKS: f64 = 18.0;
-const FADE_TICKS_A_LEG: f64 = 16.0;
+const FADE_TICKS_PER_LEG: f64 = 16.0;
 /// A clip with less weight than this is over.
-const FAINTEST: f64 = 1e-6;
+const MIN_WEIGHT: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 struct Fading {
@@ -46,7 +46,7 @@ impl Gestures {
 
     pub fn moves_legs(&self) -> bool {
         let mut all = self.fading.iter().map(Fading::gesture).chain(self.playing);
-        all.any(|gesture| gesture.weight > FAINTEST && gesture.moves_legs())
+        all.any(|gesture| gesture.weight > MIN_WEIGHT && gesture.moves_legs())
     }
 
     /// Where the eyes go.
@@ -56,10 +56,11 @@ impl Gestures {
     }
 
     pub fn apply(&mut self, pose: &mut Pose, step: Option<GestureStep>, figure: &Figure, facing: Facing) {
-        let stopped = self.playing.take_if(|_| step.is_none_or(|step| step.is_first));
-        if let Some(gesture) = stopped.filter(|gesture| gesture.weight > FAINTEST) {
+        let continues = step.is_some_and(|step| !step.is_first);
+        let stopped = if continues { None } else { self.playing.take() };
+        if let Some(gesture) = stopped.filter(|gesture| gesture.weight > MIN_WEIGHT) {
             let hip = gesture.pose.hip.unwrap_or_default().length() + gesture.stoop;
-            let ticks = (FADE_TICKS + FADE_TICKS_A_LEG * hip * gesture.weight) as u32;
+            let ticks = (FADE_TICKS + FADE_TICKS_PER_LEG * hip * gesture.weight) as u32;
             self.fading.push(Fading { gesture, facing: self.facing, ticks_left: ticks, ticks });
         }
         for fading in &mut self.fading {

@@ -1,12 +1,12 @@
 //! What is laid over the base of a pose, in order: a stance, carrying a prop, a clip, and a transition.
 
-use super::arms::{Arms, Bearer, Held};
+use super::arms::{Arms, Held, Holder};
 use super::controls::Controls;
 use super::gestures::Gestures;
 use super::stance::StanceLayer;
 use super::transition::{Flip, Style, Transition};
 use crate::geometry::{Transform, wrap_degrees};
-use crate::prop::Hand::{Left, Right};
+use crate::prop::Hand::{self, Left, Right};
 use crate::rig::{ArmAngles, Bone, Facing, Pose};
 use crate::sim::hash::hash_fields;
 
@@ -37,7 +37,7 @@ hash_fields!(Layers { stance, arms, gestures, transition, flip, facing, style, w
 pub(super) struct BasePose {
     pub pose: Pose,
     pub style: Style,
-    /// Whether it has jumped since the last tick.
+    /// Whether it has changed abruptly since the last tick.
     pub is_sudden: bool,
     /// Whether it has blended its own turn.
     pub is_plain: bool,
@@ -61,16 +61,16 @@ impl Layers {
     }
 
     /// Takes a prop that is placed as `from`. It turns in the hand as the arm comes back.
-    pub fn take(&mut self, held: Held, from: Transform, pose: &Pose, bearer: Bearer<'_>) {
+    pub fn take(&mut self, held: Held, from: Transform, pose: &Pose, holder: Holder<'_>) {
         self.arms.take(held, 0.0);
         self.prop = Some(from);
         self.flip = None;
-        if self.arms.placed(pose, bearer).is_some_and(|to| to.handedness() != from.handedness()) {
+        if self.arms.placed(pose, holder).is_some_and(|to| to.handedness() != from.handedness()) {
             self.flip = Some(Flip::new(from, TAKE_TICKS));
-        } else if let Some(grip) = self.arms.grip(bearer) {
+        } else if let Some(grip) = self.arms.grip(holder) {
             let twist =
                 wrap_degrees(grip.heading(&from).degrees() - pose[Bone::Forearm(held.hand)].degrees());
-            self.arms.take(held, bearer.facing.sign() * twist);
+            self.arms.take(held, holder.facing.sign() * twist);
         }
     }
 
@@ -80,12 +80,12 @@ impl Layers {
         base: BasePose,
         last: &Pose,
         controls: &Controls,
-        bearer: Bearer<'_>,
+        holder: Holder<'_>,
     ) -> (Pose, Option<Transform>) {
-        let Bearer { figure, facing, .. } = bearer;
+        let Holder { figure, facing, .. } = holder;
         let (mut pose, scripted) =
             self.stance.apply(&base.pose, controls.stance, self.arms.posed, figure, facing);
-        self.arms.apply(&mut pose, scripted, bearer);
+        self.arms.apply(&mut pose, scripted, holder);
         self.gestures.apply(&mut pose, controls.gesture, figure, facing);
         if base.style == Style::Gripping {
             for bone in [Left, Right].into_iter().flat_map(ArmAngles::bones) {
@@ -93,37 +93,56 @@ impl Layers {
             }
         }
 
-        let sudden = pose;
-        let ticks_were_left = self.transition.map_or(0, |transition| transition.ticks_left());
-        if (facing != self.facing && !base.is_plain) || base.style != self.style {
-            let ticks =
-                if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
-            self.transition = Some(Transition::new(last, &sudden, facing, ticks));
-        } else if base.is_sudden && !self.was_sudden && (scripted.is_none() || self.transition.is_none()) {
-            let ticks = ticks_were_left.max(CATCH_UP_TICKS);
-            self.transition =
-                Some(Transition::new(last, &sudden, facing, ticks).without(scripted.map(|arm| arm.hand)));
-        }
+        let unblended = pose;
+        self.start_transition(&base, last, &unblended, facing, scripted.map(|arm| arm.hand));
         self.was_sudden = base.is_sudden;
-        // A flip ends with the transition, even if that has begun again.
-        let ticks_left = self.transition.map_or(0, |transition| transition.ticks_left());
-        if facing.sign() != self.facing.sign() || (self.flip.is_some() && ticks_left > ticks_were_left) {
-            self.flip = self.prop.map(|from| Flip::new(from, ticks_left));
-        }
-        (self.facing, self.style) = (facing, base.style);
+        self.facing = facing;
+        self.style = base.style;
         if let Some(transition) = &mut self.transition {
             transition.apply(&mut pose, facing);
         }
         self.transition.take_if(|transition| transition.ticks_left() == 0);
-        self.prop = self.place_prop(&pose, &sudden, bearer);
+        self.prop = self.place_prop(&pose, &unblended, holder);
         (pose, self.prop)
     }
 
-    /// `sudden` is the pose without its transition.
-    fn place_prop(&mut self, pose: &Pose, sudden: &Pose, bearer: Bearer<'_>) -> Option<Transform> {
-        let Some(mut flip) = self.flip.take() else { return self.arms.placed(pose, bearer) };
-        let wrist = pose.wrist(bearer.figure, self.arms.held?.hand);
-        let placed = flip.apply(&self.arms.placed(sudden, bearer)?, self.arms.grip(bearer)?.position, wrist);
+    /// Starts a transition from `last` to `next`, and a flip of the held prop, after a sudden change.
+    fn start_transition(
+        &mut self,
+        base: &BasePose,
+        last: &Pose,
+        next: &Pose,
+        facing: Facing,
+        scripted_arm: Option<Hand>,
+    ) {
+        let ticks_were_left = self.transition_ticks_left();
+        let has_turned = facing != self.facing && !base.is_plain;
+        let has_snapped = base.is_sudden && !self.was_sudden;
+        if has_turned || base.style != self.style {
+            let ticks =
+                if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
+            self.transition = Some(Transition::new(last, next, facing, ticks));
+        } else if has_snapped && (scripted_arm.is_none() || self.transition.is_none()) {
+            let ticks = ticks_were_left.max(CATCH_UP_TICKS);
+            self.transition = Some(Transition::new(last, next, facing, ticks).without(scripted_arm));
+        }
+        // A flip ends with the transition, even if that has begun again.
+        let ticks_left = self.transition_ticks_left();
+        if facing.sign() != self.facing.sign() || (self.flip.is_some() && ticks_left > ticks_were_left) {
+            self.flip = self.prop.map(|from| Flip::new(from, ticks_left));
+        }
+    }
+
+    fn transition_ticks_left(&self) -> u32 {
+        self.transition.map_or(0, |transition| transition.ticks_left())
+    }
+
+    /// `unblended` is the pose without its transition.
+    fn place_prop(&mut self, pose: &Pose, unblended: &Pose, holder: Holder<'_>) -> Option<Transform> {
+        let Some(mut flip) = self.flip.take() else { return self.arms.placed(pose, holder) };
+        let wrist = pose.wrist(holder.figure, self.arms.held?.hand);
+        let placed =
+            flip.apply(&self.arms.placed(unblended, holder)?, self.arms.grip(holder)?.position, wrist);
         self.flip = (!flip.is_over()).then_some(flip);
         Some(placed)
     }

@@ -7,13 +7,18 @@ use super::foot::Foot;
 use crate::document::words::keywords;
 use crate::geometry::{Vec2, curve, smoothstep, vec2};
 use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
+use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 pub(super) const CROUCH_TICKS: u32 = 16;
 const LANDING_TICKS: u32 = 26;
 /// After this much of the landing, a figure can go on.
 const ABSORBING_TICKS: u32 = 10;
+/// Ticks that each foot takes to step to the take-off, during the crouch.
+const FRONT_STEP_TICKS: u32 = 8;
+const BACK_STEP_TICKS: u32 = 11;
+/// Leg lengths across, from which a leap is posed at full stretch.
+const LONG_LEAP: f64 = 2.2;
 
 type Curve = &'static [(f64, f64)];
 /// In leg lengths, from where a standing hip would be.
@@ -49,8 +54,8 @@ const ELBOW: Curve = &[(0.0, -16.0), (0.42, -14.0), (1.0, -50.0), (1.5, -28.0), 
 const TUCKED_FOOT: [Vec2; 2] = [vec2(-0.08, 0.68), vec2(0.0, 0.66)];
 const LEADING_FOOT: [Vec2; 2] = [vec2(0.3, 0.52), vec2(0.62, 0.55)];
 const TRAILING_FOOT: [Vec2; 2] = [vec2(-0.68, 0.56), vec2(-0.3, 0.48)];
-/// How much is left, after a tick, of the way between the hip and its curve.
-const SETTLING: f64 = 0.82;
+/// What the hip's offset from its curve is multiplied by in each tick.
+const HIP_OFFSET_DECAY: f64 = 0.82;
 
 keywords! {
     pub(super) enum Phase {
@@ -73,9 +78,9 @@ pub(super) struct Leaping {
     /// From 0 for a jump on the spot to 1 for a long leap.
     stretch: f64,
     lead: Hand,
-    feet: [Foot; 2],
+    feet: PerSide<Foot>,
     /// The ankles from the hip, as the feet left the ground.
-    pushed_off: [Vec2; 2],
+    pushed_off: PerSide<Vec2>,
     /// The hip from where its curves have it. This takes up steps in the ground and between phases.
     hip_offset: Vec2,
     last_feet_y: f64,
@@ -106,11 +111,11 @@ impl Leaping {
         ground_y: impl Fn(f64) -> f64,
     ) -> Self {
         let standing = Pose::standing(figure, facing);
-        let ankles = [Left, Right].map(|side| pose.end(figure, Bone::Shin(side)));
-        let front = if facing.flip(ankles[0] - ankles[1]).x > 0.0 { Left } else { Right };
-        let stance = standing.end(figure, Bone::Shin(Left)).x.abs() * facing.sign();
+        let ankles = pose.ankles(figure);
+        let front = if facing.flip(ankles.left - ankles.right).x > 0.0 { Left } else { Right };
+        let stance = standing.ankle(figure, Left).x.abs() * facing.sign();
         let gather = |side: Hand| {
-            let mut foot = Foot::at(ankles[side as usize]);
+            let mut foot = Foot::at(ankles[side]);
             let is_near = (foot.ankle.x - leap.from.x).abs() < figure.leg() * 0.22;
             let x = if is_near {
                 foot.ankle.x
@@ -120,7 +125,11 @@ impl Leaping {
             let spot = vec2(x, ground_y(x) - figure.line_width / 2.0);
             if foot.ankle.distance(spot) > 0.5 {
                 let lift = vec2(0.0, (foot.ankle.distance(spot) * 0.4).min(figure.leg() * 0.25));
-                foot.step_to(spot, foot.ankle.lerp(spot, 0.5) - lift, if side == front { 8 } else { 11 });
+                foot.step_to(
+                    spot,
+                    foot.ankle.lerp(spot, 0.5) - lift,
+                    if side == front { FRONT_STEP_TICKS } else { BACK_STEP_TICKS },
+                );
             }
             foot
         };
@@ -130,10 +139,10 @@ impl Leaping {
             tick: 0,
             drift: 0.0,
             start_x: feet.x,
-            stretch: ((leap.to.x - leap.from.x).abs() / (figure.leg() * 2.2)).min(1.0),
+            stretch: ((leap.to.x - leap.from.x).abs() / (figure.leg() * LONG_LEAP)).min(1.0),
             lead: front,
-            feet: [Left, Right].map(gather),
-            pushed_off: [Vec2::ZERO; 2],
+            feet: PerSide::from_fn(gather),
+            pushed_off: PerSide::both(Vec2::ZERO),
             hip_offset: pose.hip - (feet + standing.hip),
             last_feet_y: feet.y,
         }
@@ -193,18 +202,16 @@ impl Leaping {
             self.hip_offset.y -= feet.y - self.last_feet_y;
         }
         self.last_feet_y = feet.y;
-        self.hip_offset = self.hip_offset * SETTLING;
+        self.hip_offset = self.hip_offset * HIP_OFFSET_DECAY;
         let mut pose = Pose::standing(figure, facing);
         pose.hip = self.curved_hip(figure, facing, feet) + self.hip_offset;
         for side in [Left, Right] {
             match self.phase {
-                Phase::Crouch => self.feet[side as usize].advance(),
-                Phase::Air => {
-                    self.feet[side as usize] = Foot::at(pose.hip + self.flying_foot(side, figure, facing))
-                }
+                Phase::Crouch => self.feet[side].advance(),
+                Phase::Air => self.feet[side] = Foot::at(pose.hip + self.flying_foot(side, figure, facing)),
                 Phase::Landing => {
                     // On a slope, one foot meets the ground after the other.
-                    let ankle = &mut self.feet[side as usize].ankle;
+                    let ankle = &mut self.feet[side].ankle;
                     let most = figure.leg() * 0.14;
                     ankle.y += (ground_y(ankle.x) - figure.line_width / 2.0 - ankle.y).clamp(-most, most);
                 }
@@ -214,9 +221,7 @@ impl Leaping {
             let lowest = self.feet.iter().map(|foot| figure.highest_hip(pose.hip.x, foot.ankle));
             pose.hip.y = lowest.fold(pose.hip.y, f64::max);
         }
-        for side in [Left, Right] {
-            pose.place_foot(figure, side, self.feet[side as usize].ankle, facing);
-        }
+        pose.place_feet(figure, self.feet.map(|foot| foot.ankle), facing);
         self.upper_body(&mut pose, figure, facing);
         pose
     }
@@ -224,13 +229,13 @@ impl Leaping {
     /// An ankle from the hip.
     fn flying_foot(&self, side: Hand, figure: &Figure, facing: Facing) -> Vec2 {
         let spread = if side == self.lead { LEADING_FOOT } else { TRAILING_FOOT };
-        let stance = Pose::standing(figure, facing).end(figure, Bone::Shin(side));
+        let stance = Pose::standing(figure, facing).ankle(figure, side);
         let [early, late] = [0, 1].map(|key| {
             let tucked = TUCKED_FOOT[key] * figure.leg() + vec2(facing.of_limbs(side).flip(stance).x, 0.0);
             facing.of_limbs(side).flip(tucked.lerp(spread[key] * figure.leg(), self.stretch))
         });
         let landing = stance - self.hip_at(2.0, figure, facing);
-        let keys = [(1.0, self.pushed_off[side as usize]), (1.36, early), (1.66, late), (2.0, landing)];
+        let keys = [(1.0, self.pushed_off[side]), (1.36, early), (1.66, late), (2.0, landing)];
         let axis = |of: fn(Vec2) -> f64| curve(&keys.map(|(time, place)| (time, of(place))), self.clock());
         vec2(axis(|place| place.x), axis(|place| place.y))
     }
@@ -239,8 +244,7 @@ impl Leaping {
         let clock = self.clock();
         if facing != Facing::Forward {
             let lean = curve(LEAN, clock) * (0.65 + 0.35 * self.stretch);
-            pose[Bone::Torso] = facing.flip(Vec2::from_degrees(lean - 90.0));
-            pose[Bone::Head] = facing.flip(Vec2::from_degrees(lean * 0.45 - 90.0));
+            pose.set_lean(facing, lean, 0.45);
         }
         for side in [Left, Right] {
             let thrown = curve(THROWN_ARM, clock);
@@ -252,7 +256,8 @@ impl Leaping {
                 }
                 _ => thrown,
             };
-            let arm = ArmAngles { hand: side, degrees: [upper, upper + curve(ELBOW, clock)] };
+            let arm =
+                ArmAngles { hand: side, degrees: ArmDegrees { upper, fore: upper + curve(ELBOW, clock) } };
             arm.write(pose, facing.of_limbs(side));
             if let Some(ledge) = self.leap.ledge.filter(|_| self.phase == Phase::Air) {
                 let reaching = pose.reaching(figure, side, facing, handhold(&ledge, figure, side));

@@ -8,20 +8,23 @@ use super::controls::{Leap, Motion};
 use super::gait::{Gait, Stride};
 use super::leaping::{CROUCH_TICKS, Leaping, Phase};
 use super::running::Running;
-use super::transition::{Follower, Knees, PlainTurn, Style};
+use super::transition::{Knees, LegSmoother, PlainTurn, Style};
 use super::walker::{Encounters, Walker};
 use crate::geometry::Vec2;
 use crate::rig::{Facing, Figure, Pose};
+use crate::scene::ObjectIndex;
 use crate::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;
 
 /// Seconds from standing to full speed, and back.
-const SPRINT_UP: f64 = 0.3;
+const ACCELERATION_SECONDS: f64 = 0.3;
+/// Pixels a second that a run starts and ends at.
+const SLOWEST_RUN: f64 = WALK_SPEED * 0.6;
 /// Pixels a second, downward. With this, rounding never keeps a leap in the air for another tick.
-const TOUCHDOWN: f64 = 0.5;
+const TOUCHDOWN_BIAS: f64 = 0.5;
 /// Ticks that a figure walks for after it has run into something.
-const WARY_TICKS: u32 = 20;
+const NO_RUN_TICKS: u32 = 20;
 
 #[derive(Clone)]
 enum Mode {
@@ -59,28 +62,29 @@ pub(super) struct Locomotion {
     pub walker: Walker,
     mode: Mode,
     pose: Pose,
-    follower: Follower,
+    leg_smoother: LegSmoother,
     knees: Knees,
     plain_turn: Option<PlainTurn>,
     /// Pixels a second that it went at in the last tick.
     speed: f64,
-    wary_ticks: u32,
+    /// Ticks until it may run again.
+    no_run_ticks: u32,
 }
 
-hash_fields!(Locomotion { walker, mode, pose, follower, knees, plain_turn, speed, wary_ticks });
+hash_fields!(Locomotion { walker, mode, pose, leg_smoother, knees, plain_turn, speed, no_run_ticks });
 
 impl Locomotion {
-    pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+    pub fn new(world: &mut World, owner: ObjectIndex, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
         let pose = Pose::standing(figure, facing).moved(feet);
         Self {
             walker: Walker::new(world, owner, figure, feet),
             mode: Mode::Walking(Gait::new(figure, feet, facing)),
             pose,
-            follower: Follower::new(&pose, figure),
+            leg_smoother: LegSmoother::new(&pose, figure),
             knees: Knees::new(facing),
             plain_turn: None,
             speed: 0.0,
-            wary_ticks: 0,
+            no_run_ticks: 0,
         }
     }
 
@@ -118,7 +122,7 @@ impl Locomotion {
 
     /// Whether the legs are catching up with a sudden change, which the arms have had too.
     pub fn is_catching_up(&self) -> bool {
-        self.follower.is_behind() && self.may_turn()
+        self.leg_smoother.is_behind() && self.may_turn()
     }
 
     pub fn is_turning(&self) -> bool {
@@ -131,7 +135,7 @@ impl Locomotion {
 
     pub fn is_still(&self) -> bool {
         let is_settled = matches!(&self.mode, Mode::Walking(gait) if gait.is_settled());
-        is_settled && !self.follower.is_behind() && self.walker.ground().is_some() && !self.is_landing()
+        is_settled && !self.leg_smoother.is_behind() && self.walker.ground().is_some() && !self.is_landing()
     }
 
     /// Pixels before a take-off at which the crouch begins.
@@ -158,18 +162,21 @@ impl Locomotion {
         // A step in the ground is not part of the pace.
         let pace =
             if was_airborne || self.walker.ground().is_none() { moved.length() } else { moved.x.abs() };
-        self.pose = self.follower.apply(pose, pace, drive.figure, drive.facing);
+        self.pose = self.leg_smoother.apply(pose, pace, drive.figure, drive.facing);
         (self.knees.apply(self.pose, drive.figure, drive.facing), met)
     }
 
     fn turn_plainly(&mut self, pose: Pose, Drive { figure, facing, .. }: Drive<'_>) -> Pose {
-        if !self.knees.face(facing) {
+        if !self.knees.are_facing(facing) {
             self.knees = Knees::new(facing);
             self.plain_turn = Some(PlainTurn::new(self.pose));
         }
-        self.pose = self.plain_turn.as_mut().map_or(pose, |turn| turn.apply(pose));
+        self.pose = match &mut self.plain_turn {
+            Some(turn) => turn.apply(pose),
+            None => pose,
+        };
         self.plain_turn.take_if(|turn| turn.is_over());
-        self.follower = Follower::new(&self.pose, figure);
+        self.leg_smoother = LegSmoother::new(&self.pose, figure);
         self.pose
     }
 
@@ -182,10 +189,10 @@ impl Locomotion {
         let is_ready = is_grounded
             && stagger.is_none()
             && !walker.is_landing()
-            && self.knees.face(facing)
+            && self.knees.are_facing(facing)
             && self.plain_turn.is_none();
         let wants_to_run = matches!(motion, Motion::Run { toward_x, .. } if toward_x != walker.feet.x)
-            && self.wary_ticks == 0;
+            && self.no_run_ticks == 0;
         self.mode = match (&self.mode, motion) {
             (Mode::Walking(_) | Mode::Running(_), Motion::Leap(leap)) if is_ready => {
                 Mode::Leaping(Leaping::new(leap, figure, facing, pose, walker.feet, ground_y))
@@ -212,9 +219,9 @@ impl Locomotion {
 
     /// The speed for this tick of a run.
     fn running_speed(&self, build: &Build, left: f64, brakes: bool) -> f64 {
-        let acceleration = build.run_speed() / SPRINT_UP;
+        let acceleration = build.run_speed() / ACCELERATION_SECONDS;
         let limit = if brakes { (2.0 * acceleration * left).sqrt() } else { f64::INFINITY };
-        (self.speed + acceleration * TICK).min(build.run_speed()).min(limit).max(WALK_SPEED * 0.6)
+        (self.speed + acceleration * TICK).min(build.run_speed()).min(limit).max(SLOWEST_RUN)
     }
 
     fn go_on_foot(
@@ -226,18 +233,18 @@ impl Locomotion {
         let may_run = matches!(self.mode, Mode::Running(_)) || self.walker.ground().is_none();
         let (goal_x, speed) = match (stagger, motion) {
             (Some(velocity), _) => (Some(x + velocity * TICK), velocity.abs()),
-            (None, Motion::Run { toward_x, brakes }) if may_run && self.wary_ticks == 0 => {
+            (None, Motion::Run { toward_x, brakes }) if may_run && self.no_run_ticks == 0 => {
                 (Some(toward_x), self.running_speed(&build, (toward_x - x).abs(), brakes))
             }
             (None, Motion::Run { toward_x, .. }) => {
-                (Some(toward_x), WALK_SPEED * if self.wary_ticks > 0 { 1.0 } else { 0.6 })
+                (Some(toward_x), if self.no_run_ticks > 0 { WALK_SPEED } else { SLOWEST_RUN })
             }
             (None, _) => (motion.goal_x(), WALK_SPEED),
         };
         let progress = self.walker.advance(world, figure, goal_x, speed);
         let bumped = progress.met.bumped.is_some();
         self.speed = if stagger.is_some() { 0.0 } else { progress.moved.x.abs() / TICK };
-        self.wary_ticks = if bumped { WARY_TICKS } else { self.wary_ticks.saturating_sub(1) };
+        self.no_run_ticks = if bumped { NO_RUN_TICKS } else { self.no_run_ticks.saturating_sub(1) };
 
         let stride = Stride {
             feet: self.walker.feet,
@@ -275,16 +282,17 @@ impl Locomotion {
         if leaping.phase == Phase::Crouch && leaping.tick == CROUCH_TICKS {
             leaping.leap.from = walker.feet;
             leaping.drift = leaping.leap.velocity().x;
-            walker.take_off(leaping.leap.velocity().y + TOUCHDOWN);
+            walker.take_off(leaping.leap.velocity().y + TOUCHDOWN_BIAS);
             leaping.enter(Phase::Air, figure, facing, &self.pose, walker.feet);
         }
         if let Some(velocity) = stagger.filter(|_| leaping.phase == Phase::Air) {
             (leaping.drift, leaping.leap.ledge) = (velocity, None);
         }
-        let (before, goal_x) = match leaping.phase {
-            Phase::Crouch => (walker.feet, leaping.run_up_x()),
-            Phase::Air => (walker.feet, walker.feet.x + leaping.drift * TICK),
-            Phase::Landing => (walker.feet, walker.feet.x),
+        let before = walker.feet;
+        let goal_x = match leaping.phase {
+            Phase::Crouch => leaping.run_up_x(),
+            Phase::Air => before.x + leaping.drift * TICK,
+            Phase::Landing => before.x,
         };
         let mut met = walker.advance(world, figure, Some(goal_x), (goal_x - before.x).abs() / TICK).met;
         if met.bumped.is_some() {
@@ -295,11 +303,13 @@ impl Locomotion {
 
         if let Some(landing) = met.landing.as_mut().filter(|_| leaping.phase == Phase::Air) {
             landing.is_hard = true;
-            walker.stand_firm();
+            walker.cancel_crouch();
             leaping.enter(Phase::Landing, figure, facing, &pose, walker.feet);
         } else if leaping.phase == Phase::Air && leaping.tick == leaping.leap.ticks() {
             let is_in_reach = walker.feet.distance(leaping.leap.to) < figure.arm() * 0.25;
-            if let Some(ledge) = leaping.leap.ledge.take().filter(|_| is_in_reach) {
+            // There is one chance to catch the ledge.
+            let ledge = leaping.leap.ledge.take();
+            if is_in_reach && let Some(ledge) = ledge {
                 let velocity = Some(walker.feet - before);
                 self.mode = Mode::Climbing(Climbing::new(ledge, figure, &pose, walker.feet, velocity));
             }

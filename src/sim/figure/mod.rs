@@ -24,5 +24,5 @@ pub(super) use arms::Held;
 pub(super) use body::{Body, Surroundings};
 pub(super) use build::Build;
 pub(super) use controls::{Controls, GestureStep, Leap, Ledge, Motion, Offer};
-pub(super) use stance::{EASE_TICKS, Keyframe, StanceStep, Stances};
-pub(super) use walker::STEADY;
+pub(super) use stance::{EASE_TICKS, Keyframe, StanceSequence, StanceStep, stoops};
+pub(super) use walker::RESTING_SPEED;

@@ -2,17 +2,17 @@
 
 use super::walker::body_shape;
 use crate::geometry::{Vec2, smoothstep, vec2};
-use crate::prop::Hand;
 use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::scene::ObjectIndex;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 
-const TICKS: u32 = 60;
+const RECOVERY_TICKS: u32 = 60;
 /// The share of the time that goes to reaching the crouch.
-const GATHERING: f64 = 0.55;
+const CROUCH_SHARE: f64 = 0.55;
 /// Pixels a tick. A body that drops faster must touch the ground before it gets up. A slower one may
 /// be lying on other ragdolls, and gets up from the ground under them.
-const DROPPING: f64 = 1.5;
+const FALLING_SPEED: f64 = 1.5;
 
 #[derive(Clone)]
 pub(super) struct Recovery {
@@ -36,13 +36,13 @@ pub(super) enum StandingPlace {
 /// Where a lying figure can stand: as near to its hip as there is ground and room.
 pub(super) fn standing_place(
     world: &World,
-    owner: usize,
+    owner: ObjectIndex,
     figure: &Figure,
     pose: &Pose,
     previous: &Pose,
     even_in_mid_air: bool,
 ) -> StandingPlace {
-    let is_slow = (pose.hip.y - previous.hip.y).abs() < DROPPING;
+    let is_slow = (pose.hip.y - previous.hip.y).abs() < FALLING_SPEED;
     let reach = if is_slow { figure.leg() } else { 1.0 };
     let (shape, bottom) = (body_shape(figure), pose.bounds(figure, |_| true).max.y);
     let ground = |aside: f64| {
@@ -51,6 +51,7 @@ pub(super) fn standing_place(
             .below(from, bottom - from.y + reach, |hit| hit.distance > 0.0 && !world.is_passable(hit, owner))
             .map(|hit| from + vec2(0.0, hit.distance))
     };
+    // To each side in turn, as far as half its height.
     let offsets =
         (0..=20u8).flat_map(|steps| [1.0, -1.0].map(|side| side * f64::from(steps) * figure.height() / 40.0));
     // The search stops at a wall, so that nobody gets up on its far side.
@@ -81,17 +82,17 @@ impl Recovery {
     }
 
     pub fn is_done(&self) -> bool {
-        self.ticks >= TICKS
+        self.ticks >= RECOVERY_TICKS
     }
 
     /// The next pose, on the way to `standing` with its feet at `feet`.
     pub fn advance(&mut self, figure: &Figure, facing: Facing, standing: &Pose, feet: Vec2) -> Pose {
         self.ticks += 1;
-        let (time, standing) = (f64::from(self.ticks) / f64::from(TICKS), standing.moved(-feet));
+        let (time, standing) = (f64::from(self.ticks) / f64::from(RECOVERY_TICKS), standing.moved(-feet));
         let crouch = crouch(figure, facing, &standing);
-        let pose = match time < GATHERING {
-            true => self.from.blended(&crouch, smoothstep(time / GATHERING)),
-            false => crouch.blended(&standing, smoothstep((time - GATHERING) / (1.0 - GATHERING))),
+        let pose = match time < CROUCH_SHARE {
+            true => self.from.blended(&crouch, smoothstep(time / CROUCH_SHARE)),
+            false => crouch.blended(&standing, smoothstep((time - CROUCH_SHARE) / (1.0 - CROUCH_SHARE))),
         };
         // Whatever part is lowest stays on the ground, so the figure neither floats nor sinks.
         let bottom = |pose: &Pose| pose.bounds(figure, |_| true).max.y;
@@ -108,8 +109,6 @@ fn crouch(figure: &Figure, facing: Facing, standing: &Pose) -> Pose {
     let mut pose = Pose { hip: vec2(-lean * figure.leg() * 0.15, -figure.leg() * 0.4), ..*standing };
     pose[Bone::Torso] = Vec2::from_degrees(lean * 48.0 - 90.0);
     pose[Bone::Head] = Vec2::from_degrees(lean * 40.0 - 90.0);
-    for side in [Hand::Left, Hand::Right] {
-        pose.place_foot(figure, side, standing.end(figure, Bone::Shin(side)), facing);
-    }
+    pose.place_feet(figure, standing.ankles(figure), facing);
     pose
 }

@@ -2,10 +2,10 @@
 //!
 //! It takes over from any pose, so it also brings a figure from a leap or a climb back onto both feet.
 
-use super::gait::Stride;
+use super::gait::{MIN_MOVE, Stride};
 use crate::geometry::{Vec2, curve, smoothstep, vec2};
 use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, Bone, Figure, Pose};
+use crate::rig::{ArmAngles, ArmDegrees, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 /// In leg lengths: how far ahead of the hip a foot lands, how far behind it leaves the ground, and how
@@ -13,6 +13,10 @@ use crate::sim::hash::hash_fields;
 const LANDS_AHEAD: f64 = 0.28;
 const LEAVES_BEHIND: f64 = 0.42;
 const FLIGHT: f64 = 0.5;
+/// Leg lengths that the body covers with both feet down, at a walk.
+const DOUBLE_SUPPORT: f64 = 0.08;
+/// Leg lengths below the hip that a lifted foot stays.
+const HIGHEST_FOOT: f64 = 0.36;
 /// In leg lengths: how much lower the hip is at full speed, and how far it bobs.
 const CROUCH: f64 = 0.075;
 const BOB: f64 = 0.07;
@@ -83,8 +87,7 @@ impl Leg {
 
 #[derive(Clone)]
 pub(super) struct Running {
-    /// Left, then right.
-    legs: [Leg; 2],
+    legs: PerSide<Leg>,
     /// The foot that lands next.
     lead: Hand,
     hip_y: f64,
@@ -99,15 +102,15 @@ hash_fields!(Running { legs, lead, hip_y, hip_aside, effort });
 impl Running {
     /// `ground_y` gives the height at which a foot would rest.
     pub fn new(figure: &Figure, pose: &Pose, feet: Vec2, ahead: f64, ground_y: impl Fn(f64) -> f64) -> Self {
-        let legs = [Left, Right].map(|side| {
-            let ankle = pose.end(figure, Bone::Shin(side));
+        let legs = PerSide::from_fn(|side| {
+            let ankle = pose.ankle(figure, side);
             let is_planted = ankle.y + figure.line_width / 2.0 > ground_y(ankle.x) - 0.5;
             let swing =
                 (!is_planted).then_some(Swing { progress: 0.0, height: figure.leg() * 0.05, goal: ankle });
             Leg { track: ankle, planted_x: ankle.x, swing }
         });
-        let front = if (legs[0].track.x - legs[1].track.x) * ahead > 0.0 { Left } else { Right };
-        let lead = if legs[front as usize].swing.is_some() { front } else { front.other() };
+        let front = if (legs.left.track.x - legs.right.track.x) * ahead > 0.0 { Left } else { Right };
+        let lead = if legs[front].swing.is_some() { front } else { front.other() };
         Self { legs, lead, hip_y: pose.hip.y, hip_aside: pose.hip.x - feet.x, effort: 0.0 }
     }
 
@@ -132,16 +135,12 @@ impl Running {
         let bob = BOB * Vec2::from_degrees(360.0 * (1.08 - step_left)).y;
         let wanted = stride.feet.y + pose.hip.y + figure.leg() * (CROUCH + bob) * self.effort;
         self.hip_aside *= 1.0 - EASING;
-        let (x, ankles) = (
-            stride.feet.x + self.hip_aside,
-            self.legs.map(|leg| leg.ankle(self.hip_y + figure.leg() * 0.36)),
-        );
+        let x = stride.feet.x + self.hip_aside;
+        let ankles = self.legs.map(|leg| leg.ankle(self.hip_y + figure.leg() * HIGHEST_FOOT));
         let eased = self.hip_y + (wanted - self.hip_y) * EASING;
         self.hip_y = ankles.iter().map(|ankle| figure.highest_hip(x, *ankle)).fold(eased, f64::max);
         pose.hip = vec2(x, self.hip_y);
-        for side in [Left, Right] {
-            pose.place_foot(figure, side, ankles[side as usize], stride.facing);
-        }
+        pose.place_feet(figure, ankles, stride.facing);
         self.upper_body(&mut pose, figure, stride);
         pose
     }
@@ -156,24 +155,23 @@ impl Running {
     ) -> f64 {
         let (leg, x, direction) = (figure.leg(), stride.feet.x, stride.facing.sign());
         let moved = (stride.moved.x * direction).max(0.0);
-        let is_moving = moved > 0.01;
+        let is_moving = moved > MIN_MOVE;
         let ahead = |place: f64| (place - x) * direction;
         let room = if is_moving { stride.stop_x.map_or(f64::INFINITY, ahead) } else { 0.0 };
-        let flight = (FLIGHT + 0.08) * self.effort - 0.08;
+        let flight = (FLIGHT + DOUBLE_SUPPORT) * self.effort - DOUBLE_SUPPORT;
         let step = (LANDS_AHEAD + LEAVES_BEHIND + flight) * leg;
 
         // The distance that the body covers before each foot lands.
         let (lead, trail) = (self.lead, self.lead.other());
-        let lead_lands =
-            (ahead(self.legs[trail as usize].planted_x) + (LEAVES_BEHIND + flight) * leg).max(0.0);
+        let lead_lands = (ahead(self.legs[trail].planted_x) + (LEAVES_BEHIND + flight) * leg).max(0.0);
         for (side, lands, slack) in [(lead, lead_lands, 0.0), (trail, lead_lands + step, leg * 0.4)] {
-            let stance = standing.end(figure, Bone::Shin(side)).x * direction;
+            let stance = standing.ankle(figure, side).x * direction;
             let distance = (lands + LANDS_AHEAD * leg).min(room + stance);
             // Far ahead, the ground is not known yet.
             let goal_y = ground_y(x + direction * distance.min(leg * 0.9)) - figure.line_width / 2.0;
             let goal = vec2(x + direction * distance, goal_y);
 
-            let foot = &mut self.legs[side as usize];
+            let foot = &mut self.legs[side];
             let is_stretched = vec2(x, self.hip_y).distance(foot.track) > leg * 0.99;
             let may_trail = if is_stretched { LEAVES_BEHIND * 0.6 } else { LEAVES_BEHIND };
             let is_due = ahead(foot.track.x) < -may_trail * leg || (side == lead && self.effort > 0.2);
@@ -195,15 +193,13 @@ impl Running {
 
     fn upper_body(&self, pose: &mut Pose, figure: &Figure, stride: &Stride) {
         let facing = stride.facing;
-        let lean = LEAN * self.effort;
-        pose[Bone::Torso] = facing.flip(Vec2::from_degrees(lean - 90.0));
-        pose[Bone::Head] = facing.flip(Vec2::from_degrees(lean * 0.55 - 90.0));
+        pose.set_lean(facing, LEAN * self.effort, 0.55);
         // An arm swings back as the foot on its side goes ahead of the other.
-        let apart = facing.flip(self.legs[0].track - self.legs[1].track).x / figure.leg();
+        let apart = facing.flip(self.legs.left.track - self.legs.right.track).x / figure.leg();
         for (side, back) in [(Left, apart), (Right, -apart)] {
             let back = libm::tanh(back * 1.3);
             let upper = 98.0 + 62.0 * back;
-            let pumping = [upper, upper - 88.0 + 14.0 * back];
+            let pumping = ArmDegrees { upper, fore: upper - 88.0 + 14.0 * back };
             let amount = (self.effort * 1.5).min(1.0);
             ArmAngles::unwrapped(pose, side, facing).toward(pumping, amount).write(pose, facing);
         }

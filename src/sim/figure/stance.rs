@@ -2,7 +2,7 @@
 
 use crate::geometry::{Vec2, smoothstep};
 use crate::prop::Hand;
-use crate::rig::{ArmAngles, Facing, Figure, Pose};
+use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 
 /// Ticks that an arm or the back takes to come to its carrying, aiming or resting pose.
@@ -12,16 +12,15 @@ pub(in crate::sim) const EASE_TICKS: u32 = 18;
 pub(in crate::sim) struct Keyframe {
     /// Since the keyframe before.
     pub ticks: u32,
-    /// The directions of the upper arm and the forearm.
-    pub arm: [f64; 2],
+    pub arm: ArmDegrees,
     /// From 0 to 1.
     pub stoop: f64,
 }
 
 /// It eases from whatever pose the figure has through each keyframe.
-pub(in crate::sim) struct Stances(pub [Keyframe; 2]);
+pub(in crate::sim) struct StanceSequence(pub [Keyframe; 2]);
 
-impl Stances {
+impl StanceSequence {
     pub fn ticks(&self) -> u32 {
         self.0.iter().map(|keyframe| keyframe.ticks).sum()
     }
@@ -45,7 +44,7 @@ impl Stances {
 
 #[derive(Clone, Copy)]
 enum ArmGoal {
-    Degrees([f64; 2]),
+    Degrees(ArmDegrees),
     /// Where the wrist goes.
     Point(Vec2),
 }
@@ -65,7 +64,7 @@ pub(in crate::sim) struct StanceStep {
     hand: Hand,
     arm: ArmGoal,
     stoop: f64,
-    /// How much of the way that is left to go now.
+    /// The share of the remaining way to cover in this tick.
     share: f64,
 }
 
@@ -76,6 +75,12 @@ impl StanceStep {
     pub fn reaching(hand: Hand, point: Vec2, stoop: f64, tick: u32, ticks: u32) -> Self {
         Self { hand, arm: ArmGoal::Point(point), stoop, share: eased_share(tick, ticks) }
     }
+}
+
+/// The stoops to try for a reach, from none to full.
+pub(in crate::sim) fn stoops() -> impl Iterator<Item = f64> {
+    const STEPS: u8 = 20;
+    (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS))
 }
 
 /// The share of what is left that brings an eased move from one tick to the next.

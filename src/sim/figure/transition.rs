@@ -1,9 +1,11 @@
 //! Carrying a pose smoothly over a sudden change: a turn, or another way of moving.
 
+use std::cmp::Ordering;
+
 use crate::document::words::keywords;
 use crate::geometry::{Transform, Vec2, smoothstep, wrap_degrees};
 use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, Bone, Facing, Figure, Pose};
+use crate::rig::{ArmAngles, ArmDegrees, Bone, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 /// Ticks that a knee takes to bend the other way.
@@ -14,7 +16,7 @@ const FASTEST_LEG: f64 = 0.15;
 const CATCHING_UP: f64 = 0.8;
 
 keywords! {
-    /// What gives the base of a pose. Each has its own idea of where the arms are.
+    /// What gives the base of a pose. Each poses the arms differently, so a change needs a transition.
     #[derive(Default)]
     pub(super) enum Style {
         #[default]
@@ -56,69 +58,69 @@ impl PlainTurn {
 /// Which way each knee bends, from 0 when it faces right to [`KNEE_TICKS`] when it faces left.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Knees {
-    turned: [u8; 2],
+    turned: PerSide<u8>,
 }
 
 hash_fields!(Knees { turned });
 
 impl Knees {
     pub fn new(facing: Facing) -> Self {
-        Self { turned: [Left, Right].map(|side| if facing.mirrors(side) { KNEE_TICKS } else { 0 }) }
+        Self { turned: PerSide::from_fn(|side| if facing.mirrors(side) { KNEE_TICKS } else { 0 }) }
     }
 
-    pub fn face(&self, facing: Facing) -> bool {
+    pub fn are_facing(&self, facing: Facing) -> bool {
         *self == Self::new(facing)
     }
 
     /// A knee straightens to bend the other way. The hip rises for that, so that the foot stays put.
     pub fn apply(&mut self, pose: Pose, figure: &Figure, facing: Facing) -> Pose {
         let goal = Self::new(facing);
-        for (turned, goal) in self.turned.iter_mut().zip(goal.turned) {
-            *turned = *turned + u8::from(*turned < goal) - u8::from(*turned > goal);
+        for side in [Left, Right] {
+            match self.turned[side].cmp(&goal.turned[side]) {
+                Ordering::Less => self.turned[side] += 1,
+                Ordering::Greater => self.turned[side] -= 1,
+                Ordering::Equal => {}
+            }
         }
         if *self == goal {
             return pose;
         }
-        let ankles = [Left, Right].map(|side| pose.end(figure, Bone::Shin(side)));
-        let is_turning = [0, 1].map(|side| self.turned[side] != goal.turned[side]);
+        let ankles = pose.ankles(figure);
+        let is_turning = PerSide::from_fn(|side| self.turned[side] != goal.turned[side]);
         let (mut result, mut overshoots) = (pose, Vec::new());
-        for side in [Left, Right].into_iter().filter(|side| is_turning[*side as usize]) {
+        for side in [Left, Right].into_iter().filter(|side| is_turning[*side]) {
             let [mut right, mut left] = [pose; 2];
-            right.place_foot(figure, side, ankles[side as usize], Facing::Right);
-            left.place_foot(figure, side, ankles[side as usize], Facing::Left);
-            let between = right.blended(&left, f64::from(self.turned[side as usize]) / f64::from(KNEE_TICKS));
+            right.place_foot(figure, side, ankles[side], Facing::Right);
+            left.place_foot(figure, side, ankles[side], Facing::Left);
+            let between = right.blended(&left, f64::from(self.turned[side]) / f64::from(KNEE_TICKS));
             for bone in [Bone::Thigh(side), Bone::Shin(side)] {
                 result[bone] = between[bone];
             }
-            overshoots.push(result.end(figure, Bone::Shin(side)) - ankles[side as usize]);
+            overshoots.push(result.ankle(figure, side) - ankles[side]);
         }
         let least = overshoots.into_iter().min_by(|a, b| a.length().total_cmp(&b.length()));
         result.hip.y -= least.unwrap_or_default().y;
-        for side in [Left, Right].into_iter().filter(|side| !is_turning[*side as usize]) {
-            result.place_foot(figure, side, ankles[side as usize], facing);
+        for side in [Left, Right].into_iter().filter(|side| !is_turning[*side]) {
+            result.place_foot(figure, side, ankles[side], facing);
         }
         result
     }
 }
 
-/// Keeps the feet and the hip from being snatched, as when a step is called off or lands over an edge.
+/// Limits the speed of the feet and the hip, as when a step is called off or lands over an edge.
 #[derive(Clone, Copy)]
-pub(super) struct Follower {
+pub(super) struct LegSmoother {
     /// As they were last shown.
     hip: Vec2,
-    ankles: [Vec2; 2],
+    ankles: PerSide<Vec2>,
     is_behind: bool,
 }
 
-hash_fields!(Follower { hip, ankles, is_behind });
+hash_fields!(LegSmoother { hip, ankles, is_behind });
 
-impl Follower {
+impl LegSmoother {
     pub fn new(pose: &Pose, figure: &Figure) -> Self {
-        Self {
-            hip: pose.hip,
-            ankles: [Left, Right].map(|side| pose.end(figure, Bone::Shin(side))),
-            is_behind: false,
-        }
+        Self { hip: pose.hip, ankles: pose.ankles(figure), is_behind: false }
     }
 
     pub fn is_behind(&self) -> bool {
@@ -128,17 +130,17 @@ impl Follower {
     /// `pace` is the pixels that the whole figure has moved in this tick.
     pub fn apply(&mut self, pose: Pose, pace: f64, figure: &Figure, facing: Facing) -> Pose {
         let (wanted, most) = (Self::new(&pose, figure), FASTEST_LEG * figure.leg() + 1.5 * pace);
-        let is_near = |side: usize| wanted.ankles[side].distance(self.ankles[side]) <= most;
-        if is_near(0) && is_near(1) && (wanted.hip.y - self.hip.y).abs() <= most {
+        let is_near = |side: Hand| wanted.ankles[side].distance(self.ankles[side]) <= most;
+        if is_near(Left) && is_near(Right) && (wanted.hip.y - self.hip.y).abs() <= most {
             *self = wanted;
             return pose;
         }
         let mut shown = pose;
         shown.hip.y = pose.hip.y.clamp(self.hip.y - most * CATCHING_UP, self.hip.y + most * CATCHING_UP);
         for side in [Left, Right] {
-            let (from, to) = (self.ankles[side as usize], wanted.ankles[side as usize]);
+            let (from, to) = (self.ankles[side], wanted.ankles[side]);
             let mut ankle = to;
-            if !is_near(side as usize) {
+            if !is_near(side) {
                 ankle = from.lerp(to, most * CATCHING_UP / from.distance(to));
                 // It steps the rest of the way, and doesn't slide.
                 ankle.y = ankle.y.min(from.y.max(to.y) - figure.leg() * 0.03);
@@ -159,41 +161,40 @@ struct Countdown {
 hash_fields!(Countdown { ticks_left, ticks });
 
 impl Countdown {
-    /// Counts a tick, and returns how much is left of what there was before, from 1 down to 0.
+    /// Counts a tick, and returns the eased share that is left, from 1 down to 0.
     fn tick(&mut self) -> f64 {
         self.ticks_left -= 1;
         smoothstep(f64::from(self.ticks_left) / f64::from(self.ticks))
     }
 }
 
-/// How far the upper body was from its new pose at a change, in degrees. That dies away.
+/// How far the upper body was from its new pose at a change, in degrees. The offsets decay to zero.
 #[derive(Clone, Copy)]
 pub(super) struct Transition {
-    /// The torso and the head.
-    trunk: [f64; 2],
-    /// The upper arm and the forearm, on each side.
-    arms: [[f64; 2]; 2],
+    torso: f64,
+    head: f64,
+    arms: PerSide<ArmDegrees>,
     countdown: Countdown,
 }
 
-hash_fields!(Transition { trunk, arms, countdown });
+hash_fields!(Transition { torso, head, arms, countdown });
 
 impl Transition {
     pub fn new(before: &Pose, after: &Pose, facing: Facing, ticks: u32) -> Self {
-        let trunk = [Bone::Torso, Bone::Head]
+        let [torso, head] = [Bone::Torso, Bone::Head]
             .map(|bone| wrap_degrees(before[bone].degrees() - after[bone].degrees()));
-        let arms = [Left, Right].map(|side| {
+        let arms = PerSide::from_fn(|side| {
             let [old, new] =
-                [before, after].map(|pose| ArmAngles::unwrapped(pose, side, facing.of_limbs(side)));
-            [0, 1].map(|bone| old.degrees[bone] - new.degrees[bone])
+                [before, after].map(|pose| ArmAngles::unwrapped(pose, side, facing.of_limbs(side)).degrees);
+            ArmDegrees { upper: old.upper - new.upper, fore: old.fore - new.fore }
         });
-        Self { trunk, arms, countdown: Countdown { ticks_left: ticks, ticks } }
+        Self { torso, head, arms, countdown: Countdown { ticks_left: ticks, ticks } }
     }
 
     /// Leaves an arm alone that is being moved on purpose.
     pub fn without(mut self, arm: Option<Hand>) -> Self {
         if let Some(side) = arm {
-            self.arms[side as usize] = [0.0; 2];
+            self.arms[side] = ArmDegrees::default();
         }
         self
     }
@@ -204,12 +205,13 @@ impl Transition {
 
     pub fn apply(&mut self, pose: &mut Pose, facing: Facing) {
         let left = self.countdown.tick();
-        for (bone, degrees) in [Bone::Torso, Bone::Head].into_iter().zip(self.trunk) {
+        for (bone, degrees) in [(Bone::Torso, self.torso), (Bone::Head, self.head)] {
             pose[bone] = Vec2::from_degrees(pose[bone].degrees() + degrees * left);
         }
         for side in [Left, Right] {
             let arm = ArmAngles::of(pose, side, facing.of_limbs(side));
-            let before = [0, 1].map(|bone| arm.degrees[bone] + self.arms[side as usize][bone]);
+            let (now, offset) = (arm.degrees, self.arms[side]);
+            let before = ArmDegrees { upper: now.upper + offset.upper, fore: now.fore + offset.fore };
             arm.toward(before, left).write(pose, facing.of_limbs(side));
         }
     }
@@ -235,7 +237,7 @@ impl Flip {
         self.countdown.ticks_left == 0
     }
 
-    /// On its way to lying as `to` has it, with its `grip` on the `wrist`.
+    /// The next transform on the way to `to`, with the prop's `grip` kept on the `wrist`.
     pub fn apply(&mut self, to: &Transform, grip: Vec2, wrist: Vec2) -> Transform {
         let left = self.countdown.tick();
         let (x_axis, y_axis) =

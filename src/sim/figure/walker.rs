@@ -6,6 +6,7 @@
 use super::build::{Build, WALK_SPEED};
 use crate::geometry::{Vec2, vec2};
 use crate::rig::Figure;
+use crate::scene::ObjectIndex;
 use crate::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
@@ -14,15 +15,17 @@ use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
 const MAX_FALL_SPEED: f64 = 6000.0;
 /// A landing faster than this, in pixels per second, bends the knees and holds up the queue.
 const HARD_LANDING: f64 = 250.0;
+/// Pixels per second at which a landing bends the knees fully.
+const HARDEST_LANDING: f64 = 900.0;
 const LANDING_TICKS: u32 = 18;
 /// Enough to slide two wooden crates, and half of what a metal one needs.
 const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 /// Pixels kept clear between the body and what it walks into.
 const SKIN: f64 = 0.5;
 /// A prop that moves faster than this, in pixels per second, is not stepped onto.
-pub(in crate::sim) const STEADY: f64 = 40.0;
+pub(in crate::sim) const RESTING_SPEED: f64 = 40.0;
 /// Pixels that a prop must have moved to take its rider along. Less is the solver's noise.
-const CARRIED: f64 = 0.05;
+const MIN_CARRY_DISTANCE: f64 = 0.05;
 
 /// Above the feet. The top is pointed, so that nothing comes to rest on a head.
 pub(super) fn body_shape(figure: &Figure) -> Shape {
@@ -41,7 +44,7 @@ pub(super) fn body_shape(figure: &Figure) -> Shape {
 #[derive(Clone, Copy, PartialEq)]
 enum Footing {
     /// On this object.
-    On(usize),
+    On(ObjectIndex),
     Falling {
         speed: f64,
     },
@@ -58,7 +61,7 @@ impl HashState for Footing {
 
 #[derive(Clone, Copy)]
 pub(super) struct Landing {
-    pub ground: usize,
+    pub ground: ObjectIndex,
     pub is_hard: bool,
 }
 
@@ -86,7 +89,7 @@ hash_fields!(Crouch { ticks_left, depth });
 #[derive(Default)]
 pub(super) struct Encounters {
     /// The object that it walked into.
-    pub bumped: Option<usize>,
+    pub bumped: Option<ObjectIndex>,
     pub landing: Option<Landing>,
 }
 
@@ -106,7 +109,7 @@ pub(super) struct Walker {
     footing: Footing,
     perch: Option<Perch>,
     crouch: Crouch,
-    owner: usize,
+    owner: ObjectIndex,
     body: WalkerBody,
     shape: Shape,
 }
@@ -114,7 +117,7 @@ pub(super) struct Walker {
 hash_fields!(Walker { feet, footing, perch, crouch } except { owner, body, shape });
 
 impl Walker {
-    pub fn new(world: &mut World, owner: usize, figure: &Figure, feet: Vec2) -> Self {
+    pub fn new(world: &mut World, owner: ObjectIndex, figure: &Figure, feet: Vec2) -> Self {
         let shape = body_shape(figure);
         let body =
             world.add_walker(owner, &shape, vec2(2.0 * Build::of(figure).half_width, figure.height()), feet);
@@ -157,7 +160,7 @@ impl Walker {
         world.remove_walker(self.body);
     }
 
-    pub fn ground(&self) -> Option<usize> {
+    pub fn ground(&self) -> Option<ObjectIndex> {
         match self.footing {
             Footing::On(object) => Some(object),
             Footing::Falling { .. } => None,
@@ -174,8 +177,8 @@ impl Walker {
         self.crouch.depth * Vec2::from_degrees(180.0 * left * left).y
     }
 
-    /// Does without that, for a landing that has a pose of its own.
-    pub fn stand_firm(&mut self) {
+    /// Skips the bend of the knees, for a landing that has a pose of its own.
+    pub fn cancel_crouch(&mut self) {
         self.crouch = Crouch::default();
     }
 
@@ -204,16 +207,18 @@ impl Walker {
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
         self.ride(world);
         let mut before = self.feet;
-        let mut bumped =
-            goal_x.filter(|goal| *goal != before.x).and_then(|goal| self.walk(world, goal, speed));
+        let mut bumped = match goal_x {
+            Some(goal_x) if goal_x != before.x => self.walk(world, goal_x, speed),
+            _ => None,
+        };
         let (footing, perch) = (self.footing, self.perch);
-        let mut landing = self.settle(world, figure, goal_x.is_some());
+        let mut landing = self.settle(world, figure, goal_x);
         if let Some(roof) = self.roof(world, start.y) {
             // There is no room to step up, so it stays where it was, or drops there.
             (self.feet, before) = (start, start);
             (self.footing, self.perch) = (footing, perch);
             bumped = goal_x.and(Some(roof));
-            landing = self.settle(world, figure, false);
+            landing = self.settle(world, figure, None);
             if self.roof(world, start.y).is_some() {
                 self.feet = start;
             }
@@ -226,7 +231,7 @@ impl Walker {
     pub fn ground_y(&self, world: &World, figure: &Figure, x: f64) -> f64 {
         let (rise, feet_y) = (Build::of(figure).step_height, self.feet.y);
         let firm = |hit: &Hit| {
-            hit.body.is_none_or(|prop| world.velocity(prop).length() < STEADY)
+            hit.body.is_none_or(|prop| world.velocity(prop).length() < RESTING_SPEED)
                 && !world.is_passable(hit, self.owner)
         };
         world
@@ -240,8 +245,9 @@ impl Walker {
         self.perch = ground.body.and_then(|prop| {
             let frame = world.frame(prop)?;
             // The old point is kept while it is still underfoot, so that a slow drift adds up.
-            let is_underfoot =
-                |old: &Perch| old.prop == prop && frame.apply(old.point).distance(self.feet) < CARRIED;
+            let is_underfoot = |old: &Perch| {
+                old.prop == prop && frame.apply(old.point).distance(self.feet) < MIN_CARRY_DISTANCE
+            };
             let offset = self.feet - frame.origin;
             let point = vec2(offset.dot(frame.x_axis), offset.dot(frame.y_axis));
             self.perch.filter(is_underfoot).or(Some(Perch { prop, point }))
@@ -255,22 +261,22 @@ impl Walker {
             return;
         };
         let (direction, distance) = ((underfoot.x - self.feet.x).signum(), (underfoot.x - self.feet.x).abs());
-        if distance >= CARRIED {
+        if distance >= MIN_CARRY_DISTANCE {
             let hit = world.sweep(self.owner, &self.shape, self.feet, direction, distance + SKIN);
             self.feet.x += direction * hit.map_or(distance, |hit| (hit.distance - SKIN).max(0.0));
         }
     }
 
     /// The terrain that its head has run into by stepping up from `height`.
-    fn roof(&self, world: &World, height: f64) -> Option<usize> {
+    fn roof(&self, world: &World, height: f64) -> Option<ObjectIndex> {
         self.ground()?;
         let rise = height - self.feet.y;
         let from = vec2(self.feet.x, height);
-        (rise > 0.0).then(|| world.ceiling(&self.shape, from, rise)).flatten().map(|roof| roof.owner)
+        if rise > 0.0 { world.ceiling(&self.shape, from, rise).map(|roof| roof.owner) } else { None }
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
-    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<usize> {
+    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<ObjectIndex> {
         let (direction, left) = ((goal_x - self.feet.x).signum(), (goal_x - self.feet.x).abs());
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= speed * TICK + 1e-6;
@@ -296,8 +302,9 @@ impl Walker {
         self.footing = Footing::Falling { speed: if roof.is_some() { 0.0 } else { speed } };
     }
 
-    /// Follows the ground, or falls until there is some. Returns what it landed on.
-    fn settle(&mut self, world: &World, figure: &Figure, walking: bool) -> Option<Landing> {
+    /// Follows the ground, or falls until there is some. Returns what it landed on. It only steps up onto a
+    /// prop on its way to a `goal_x`.
+    fn settle(&mut self, world: &World, figure: &Figure, goal_x: Option<f64>) -> Option<Landing> {
         let rise = Build::of(figure).step_height;
         let (speed, drop) = match self.footing {
             Footing::On(_) => (None, rise),
@@ -316,29 +323,30 @@ impl Walker {
             Some(prop) => {
                 self.ground() == Some(hit.owner)
                     || hit.distance >= rise - 1.0
-                    || (walking && world.velocity(prop).length() < STEADY)
+                    || (goal_x.is_some() && world.velocity(prop).length() < RESTING_SPEED)
             }
         };
         // The probes to each side carry it over a crack between two pieces of terrain.
         let probe = |aside: f64| {
             world.below(self.feet + vec2(aside * Build::of(figure).half_width, -rise), rise + drop, bears)
         };
-        let Some(ground) = probe(0.0)
-            .or_else(|| probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0))
-        else {
+        let across_crack =
+            || probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0);
+        let Some(ground) = probe(0.0).or_else(across_crack) else {
             self.feet.y += speed.unwrap_or(0.0) * TICK;
             self.footing = Footing::Falling { speed: speed.unwrap_or(0.0) };
             self.perch = None;
             return None;
         };
         // Rays are less precise than positions, and must not make a standing figure tremble.
-        if (ground.distance - rise).abs() > 0.01 + self.feet.y.abs() * 5e-7 {
+        let ray_error = 0.01 + self.feet.y.abs() * 5e-7;
+        if (ground.distance - rise).abs() > ray_error {
             self.feet.y += ground.distance - rise;
         }
         self.stand_on(ground, world);
         let speed = speed?;
         if speed > HARD_LANDING {
-            self.crouch = Crouch { ticks_left: LANDING_TICKS, depth: (speed / 900.0).min(1.0) };
+            self.crouch = Crouch { ticks_left: LANDING_TICKS, depth: (speed / HARDEST_LANDING).min(1.0) };
         }
         Some(Landing { ground: ground.owner, is_hard: speed > HARD_LANDING })
     }

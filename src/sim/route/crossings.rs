@@ -110,6 +110,7 @@ impl Crossings<'_> {
         let least = if ledge.is_some() { 0.06 } else { 0.2 };
         let leaps = HEIGHTS.into_iter().flat_map(|(share, more)| {
             ends.clone().map(move |(from, to)| {
+                // An arc is higher for a longer leap, and lower where the ends differ in height.
                 let natural = (0.22 * (to.x - from.x).abs() - 0.25 * (to.y - from.y).abs()).max(least * leg);
                 Leap { from, to, height: natural * share + more * leg, ledge }
             })
@@ -135,7 +136,8 @@ impl Crossings<'_> {
     pub fn up(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
         let is_high = edge.facing_point(from).y - edge.corner().y > self.build.hop_height();
         // Where there is nothing to hold, as on a steep slope, it jumps all the way.
-        is_high.then(|| self.climb(from, edge)).flatten().or_else(|| self.hop(from, edge))
+        let climb = if is_high { self.climb(from, edge) } else { None };
+        climb.or_else(|| self.hop(from, edge))
     }
 
     fn hop(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {

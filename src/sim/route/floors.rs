@@ -25,6 +25,10 @@ impl Span {
     }
 }
 
+/// A floor's index in one map.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FloorId(pub usize);
+
 pub(super) struct Floor {
     /// From left to right.
     spans: Vec<Span>,

@@ -1,10 +1,10 @@
 //! Where a route is to end.
 
-use super::floors::BRINK;
+use super::floors::{BRINK, FloorId};
 use super::map::Map;
 use crate::geometry::{Rect, Vec2, vec2};
-use crate::scene::{ObjectRole, Posture, Scene};
-use crate::sim::figure::{Body, Build, STEADY};
+use crate::scene::{ObjectIndex, ObjectRole, Posture, Scene};
+use crate::sim::figure::{Body, Build, RESTING_SPEED};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;
 use crate::sim::props::{Carrier, Props};
@@ -39,15 +39,15 @@ impl HashState for Goal {
     }
 }
 
-/// A part of a floor that will do.
+/// A stretch of a floor on which a route may end.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Spot {
-    pub(super) floor: usize,
+    pub(super) floor: FloorId,
     pub left: f64,
     pub right: f64,
 }
 
-// The floor is a place in one map.
+// A floor's ID only means something in one map.
 hash_fields!(Spot { left, right } except { floor });
 
 impl Spot {
@@ -76,8 +76,8 @@ impl Goal {
     pub(super) fn spots(&self, map: &Map) -> Vec<Spot> {
         let (bounds, distance) = match *self {
             Self::Place(place) => {
-                let spot = |floor: usize| {
-                    let x = map.floors[floor].within(place.x, BRINK).x;
+                let spot = |floor: FloorId| {
+                    let x = map.floor(floor).within(place.x, BRINK).x;
                     Spot { floor, left: x, right: x }
                 };
                 return map.floor_near(place).map(spot).into_iter().collect();
@@ -89,7 +89,7 @@ impl Goal {
             min: vec2(bounds.min.x - distance, base.y - build.step_height * 1.3),
             max: vec2(bounds.max.x + distance, base.y + build.height * LOWEST_STAND),
         };
-        let spot = |floor: usize| {
+        let spot = |floor: FloorId| {
             let is_beside = |feet: &Vec2| {
                 let chest = *feet - vec2(0.0, build.height * 0.7);
                 window.grown(1e-6).overlaps(Rect::at(*feet))
@@ -99,7 +99,7 @@ impl Goal {
             let across = (0..=SPOT_SAMPLES)
                 .map(|sample| window.min.lerp(window.max, f64::from(sample) / f64::from(SPOT_SAMPLES)));
             let mut beside =
-                across.map(|point| map.floors[floor].within(point.x, build.leg * 0.15)).filter(is_beside);
+                across.map(|point| map.floor(floor).within(point.x, build.leg * 0.15)).filter(is_beside);
             let left = beside.next()?.x;
             Some(Spot { floor, left, right: beside.next_back().map_or(left, |feet| feet.x) })
         };
@@ -107,19 +107,19 @@ impl Goal {
     }
 }
 
-/// What tells where the objects of a run are.
+/// Finds where the objects of a run are.
 #[derive(Clone, Copy)]
-pub(in crate::sim) struct Whereabouts<'a> {
+pub(in crate::sim) struct ObjectLocator<'a> {
     pub scene: &'a Scene,
     pub world: &'a World,
     pub props: &'a Props,
     /// The body of a stickman, by its object.
-    pub body_of: &'a dyn Fn(usize) -> Option<&'a Body>,
+    pub body_of: &'a dyn Fn(ObjectIndex) -> Option<&'a Body>,
 }
 
-impl Whereabouts<'_> {
+impl ObjectLocator<'_> {
     /// The bounds of an object. Those of a figure on its feet leave its limbs out.
-    pub fn bounds(&self, object: usize) -> Rect {
+    pub fn bounds(&self, object: ObjectIndex) -> Rect {
         match (self.body_of)(object) {
             Some(body) if body.posture() == Posture::Ragdoll => body.bounds(),
             Some(body) => {
@@ -134,7 +134,7 @@ impl Whereabouts<'_> {
     }
 
     /// Where a figure goes to be at an object. `None` while that is flying or falling.
-    pub fn goal(&self, object: usize, build: &Build) -> Option<Goal> {
+    pub fn goal(&self, object: ObjectIndex, build: &Build) -> Option<Goal> {
         let bounds = self.bounds(object);
         if let Some(body) = (self.body_of)(object) {
             let distance = BESIDE_A_FIGURE * (build.arm + body.figure.arm());
@@ -152,7 +152,7 @@ impl Whereabouts<'_> {
             (ObjectRole::Terrain, _) => Some(Goal::Place(self.top_of(bounds))),
             (ObjectRole::Area, _) => Some(Goal::Place(self.ground_in(bounds))),
             (_, Some(Carrier::Hand(holder))) if (self.body_of)(holder).is_some() => self.goal(holder, build),
-            _ if self.props.velocity(object, self.world).y.abs() > 4.0 * STEADY => None,
+            _ if self.props.velocity(object, self.world).y.abs() > 4.0 * RESTING_SPEED => None,
             _ => Some(Goal::Beside { bounds, distance: BESIDE_A_PROP * build.arm }),
         }
     }

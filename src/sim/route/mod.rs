@@ -13,6 +13,6 @@ mod search;
 mod solids;
 
 pub(super) use crossings::Crossing;
-pub(super) use goal::{Goal, Whereabouts};
+pub(super) use goal::{Goal, ObjectLocator};
 pub(super) use planner::{Obstacles, Planner, Request};
 pub(super) use search::Route;

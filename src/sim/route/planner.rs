@@ -7,16 +7,16 @@ use super::floors::BRINK;
 use super::goal::Goal;
 use super::map::Map;
 use super::search::{Route, search};
-use super::solids::{Solid, Solids};
+use super::solids::{Solid, SolidKind, Solids};
 use crate::geometry::{Transform, Vec2, convex_hull, reduced_hull};
-use crate::scene::{Reason, Scene};
-use crate::sim::figure::{Build, Leap, STEADY};
+use crate::scene::{ObjectIndex, Reason, Scene};
+use crate::sim::figure::{Build, Leap, RESTING_SPEED};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 use crate::sim::props::Props;
 
 /// Maps that are kept: one for each build of figure, and each way that the props lie.
-const MAX_MAPS: usize = 64;
+const MAX_MAPS: ObjectIndex = 64;
 /// A round prop is within a pixel of an outline with this many corners.
 const PROP_CORNERS: u16 = 16;
 /// Pixels, and shares of a unit vector, that a prop's place is rounded to. Less is the solver's noise.
@@ -24,21 +24,22 @@ const PLACE_STEP: f64 = 0.25;
 const AXIS_STEP: f64 = 0.002;
 /// Pixels that a prop has to move for a route to be planned again.
 const MOVED: f64 = 2.0;
-/// In its ranges: the farthest that a figure jumps from a standstill, feet to feet.
+/// In multiples of [`Build::range`]: the farthest that a figure jumps from a standstill, feet to feet.
 const LONGEST_JUMP: f64 = 1.5;
 
 /// The loose props that are at rest, each with where it lies.
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::sim) struct Obstacles {
-    resting: Arc<Vec<(usize, Transform)>>,
+    resting: Arc<Vec<(ObjectIndex, Transform)>>,
 }
 
 hash_fields!(Obstacles { resting });
 
 impl Obstacles {
     /// Without any that the figure passes through.
-    pub fn of(props: &Props, world: &World, figure: usize) -> Self {
-        let resting = props.solid_to(figure).filter(|prop| props.velocity(*prop, world).length() < STEADY);
+    pub fn of(props: &Props, world: &World, figure: ObjectIndex) -> Self {
+        let resting =
+            props.solid_to(figure).filter(|prop| props.velocity(*prop, world).length() < RESTING_SPEED);
         let rounded = |prop| {
             let Transform { origin, x_axis, y_axis } = props.transform(prop, world);
             let [x_axis, y_axis] = [x_axis, y_axis].map(|axis| axis.snapped(AXIS_STEP));
@@ -52,7 +53,7 @@ impl Obstacles {
     }
 
     /// Whether a prop that `matters` has come, gone or moved.
-    pub fn differ(&self, other: &Self, matters: impl Fn(usize, &Transform) -> bool) -> bool {
+    pub fn differ(&self, other: &Self, matters: impl Fn(ObjectIndex, &Transform) -> bool) -> bool {
         let lacks = |ours: &Self, theirs: &Self| {
             ours.resting.iter().any(|(prop, placed)| {
                 let found = theirs.resting.binary_search_by_key(prop, |(prop, _)| *prop).ok();
@@ -76,7 +77,18 @@ pub(in crate::sim) struct Request<'a> {
     pub obstacles: &'a Obstacles,
 }
 
-struct KeptMap {
+impl Request<'_> {
+    fn solids(&self) -> Solids {
+        let terrain =
+            self.world.terrain_outlines().map(|outline| Solid::new(outline.into(), SolidKind::Terrain));
+        let resting = self.obstacles.resting.iter();
+        let parts = resting.flat_map(|(prop, placed)| self.scene.objects()[*prop].placed_parts(placed));
+        let hulls = parts.filter_map(convex_hull).map(|hull| reduced_hull(hull, PROP_CORNERS));
+        Solids::new(terrain.chain(hulls.map(|hull| Solid::new(hull, SolidKind::Prop))).collect())
+    }
+}
+
+struct CachedMap {
     among: Obstacles,
     map: Arc<Map>,
 }
@@ -85,28 +97,26 @@ struct KeptMap {
 #[derive(Clone, Default)]
 pub(in crate::sim) struct Planner {
     /// The one that was used last comes first.
-    maps: Arc<Mutex<Vec<KeptMap>>>,
+    maps: Arc<Mutex<Vec<CachedMap>>>,
 }
 
 impl Planner {
-    fn map(&self, Request { scene, world, build, obstacles }: Request<'_>) -> Arc<Map> {
+    fn map(&self, request: Request<'_>) -> Arc<Map> {
+        let Request { build, obstacles, .. } = request;
         let mut maps = self.maps.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = maps.iter().position(|KeptMap { among, map }| map.build == build && among == obstacles);
-        let map = known.map(|index| maps.remove(index).map).unwrap_or_else(|| {
-            let terrain = world.terrain_outlines().map(|outline| Solid::new(outline.into(), true));
-            let parts = obstacles
-                .resting
-                .iter()
-                .flat_map(|(prop, placed)| scene.objects()[*prop].placed_parts(placed));
-            let props =
-                parts.filter_map(convex_hull).map(|hull| Solid::new(reduced_hull(hull, PROP_CORNERS), false));
-            // The props have moved on, so this build's map of how they lay is of no more use.
-            maps.retain(|KeptMap { among, map }| {
-                map.build != build || among.is_empty() || obstacles.is_empty()
-            });
-            Arc::new(Map::new(build, Solids::new(terrain.chain(props).collect())))
-        });
-        maps.insert(0, KeptMap { among: obstacles.clone(), map: map.clone() });
+        let cached =
+            maps.iter().position(|CachedMap { among, map }| map.build == build && among == obstacles);
+        let map = match cached {
+            Some(index) => maps.remove(index).map,
+            None => {
+                // The props have moved on, so this build's map of how they lay is of no more use.
+                maps.retain(|CachedMap { among, map }| {
+                    map.build != build || among.is_empty() || obstacles.is_empty()
+                });
+                Arc::new(Map::new(build, request.solids()))
+            }
+        };
+        maps.insert(0, CachedMap { among: obstacles.clone(), map: map.clone() });
         maps.truncate(MAX_MAPS);
         map
     }
@@ -138,7 +148,7 @@ impl Planner {
     /// The ground that a place means, or else the place itself.
     pub fn ground_at(&self, request: Request<'_>, place: Vec2) -> Vec2 {
         let map = self.map(request);
-        map.floor_near(place).map_or(place, |floor| map.floors[floor].within(place.x, BRINK))
+        map.floor_near(place).map_or(place, |floor| map.floor(floor).within(place.x, BRINK))
     }
 
     pub fn is_clear(&self, request: Request<'_>, crossing: &Crossing) -> bool {

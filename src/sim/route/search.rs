@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use super::crossings::Crossing;
+use super::floors::FloorId;
 use super::goal::{Goal, Spot};
-use super::map::Map;
+use super::map::{Map, PortId};
 use crate::geometry::Vec2;
 use crate::sim::hash::hash_fields;
 
@@ -17,7 +18,7 @@ pub(in crate::sim) struct Route {
     /// Whether it was found without the props, which are then pushed along.
     pub ignores_props: bool,
     /// The floor that each crossing starts from.
-    floors: Vec<usize>,
+    floors: Vec<FloorId>,
 }
 
 hash_fields!(Route { crossings, end, ignores_props } except { floors });
@@ -27,11 +28,11 @@ impl Route {
     pub(super) fn path(&self, map: &Map, from: Vec2) -> Vec<Vec2> {
         let (mut path, mut x) = (Vec::new(), from.x);
         for (crossing, floor) in self.crossings.iter().zip(&self.floors) {
-            path.extend(map.floors[*floor].walk(x, crossing.start().x));
+            path.extend(map.floor(*floor).walk(x, crossing.start().x));
             path.extend(crossing.path());
             x = crossing.end().x;
         }
-        path.extend(map.floors[self.end.floor].walk(x, self.end.nearest_x(x)));
+        path.extend(map.floor(self.end.floor).walk(x, self.end.nearest_x(x)));
         path.dedup();
         path
     }
@@ -40,17 +41,17 @@ impl Route {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
     /// The spot on this floor.
-    End(usize),
-    Port(usize),
+    End(FloorId),
+    Port(PortId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Arrival {
     FromStart,
     /// From a port of the same floor.
-    OnFoot(usize),
+    OnFoot(PortId),
     /// By the link that leaves from this port.
-    Crossing(usize),
+    Crossing(PortId),
 }
 
 struct Candidate {
@@ -86,7 +87,7 @@ impl Eq for Candidate {}
 struct Search<'a> {
     map: &'a Map,
     /// By floor.
-    spots: BTreeMap<usize, Spot>,
+    spots: BTreeMap<FloorId, Spot>,
     /// From the leftmost spot to the rightmost.
     extent: Spot,
     open: BinaryHeap<Candidate>,
@@ -110,13 +111,18 @@ pub(super) fn search(map: &Map, from: Vec2, goal: &Goal) -> Option<Route> {
 }
 
 impl Search<'_> {
+    fn arrival_at(&self, PortId(index): PortId) -> Option<Arrival> {
+        self.reached[index]
+    }
+
     fn offer(&mut self, node: Node, x: f64, cost: f64, arrival: Arrival) {
         let estimate = cost + (self.extent.nearest_x(x) - x).abs();
         self.open.push(Candidate { estimate, cost, node, arrival });
     }
 
-    /// Offers the floor's spot, and the ports to each side.
-    fn walk_from(&mut self, floor: usize, x: f64, cost: f64, arrival: Arrival, beside: [Option<usize>; 2]) {
+    /// Offers the floor's spot, and the ports to each side. `beside` has their indices, which may be past the
+    /// ends of the floor or of the list.
+    fn walk_from(&mut self, floor: FloorId, x: f64, cost: f64, arrival: Arrival, beside: [Option<usize>; 2]) {
         if let Some(end_x) = self.spots.get(&floor).map(|spot| spot.nearest_x(x)) {
             self.offer(Node::End(floor), end_x, cost + (end_x - x).abs(), arrival);
         }
@@ -124,7 +130,7 @@ impl Search<'_> {
             if let Some(port) = self.map.ports.get(index).filter(|port| port.floor == floor)
                 && self.reached[index].is_none()
             {
-                self.offer(Node::Port(index), port.x, cost + (port.x - x).abs(), arrival);
+                self.offer(Node::Port(PortId(index)), port.x, cost + (port.x - x).abs(), arrival);
             }
         }
     }
@@ -132,28 +138,24 @@ impl Search<'_> {
     fn run(mut self) -> Option<Route> {
         let map = self.map;
         while let Some(Candidate { cost, node, arrival, .. }) = self.open.pop() {
-            let index = match node {
+            let id = match node {
                 Node::End(floor) => return Some(self.route(self.spots[&floor], arrival)),
-                Node::Port(index) => index,
+                Node::Port(id) => id,
             };
+            let PortId(index) = id;
             let is_barred =
-                || matches!(arrival, Arrival::Crossing(exit) if map.crossing(map.ports[exit].link).is_none());
+                || matches!(arrival, Arrival::Crossing(exit) if map.crossing(map.port(exit).link).is_none());
             if self.reached[index].is_some() || is_barred() {
                 continue;
             }
             self.reached[index] = Some(arrival);
-            let port = map.ports[index];
-            self.walk_from(
-                port.floor,
-                port.x,
-                cost,
-                Arrival::OnFoot(index),
-                [index.checked_sub(1), Some(index + 1)],
-            );
-            let link = &map.links[port.link];
-            if port.is_exit && self.reached[link.arrival].is_none() {
-                let x = map.ports[link.arrival].x;
-                self.offer(Node::Port(link.arrival), x, cost + link.cost, Arrival::Crossing(index));
+            let port = map.port(id);
+            let beside = [index.checked_sub(1), Some(index + 1)];
+            self.walk_from(port.floor, port.x, cost, Arrival::OnFoot(id), beside);
+            let link = map.link(port.link);
+            if port.is_exit && self.arrival_at(link.arrival).is_none() {
+                let x = map.port(link.arrival).x;
+                self.offer(Node::Port(link.arrival), x, cost + link.cost, Arrival::Crossing(id));
             }
         }
         None
@@ -164,14 +166,14 @@ impl Search<'_> {
         let mut route = Route { crossings: VecDeque::new(), end, ignores_props: false, floors: Vec::new() };
         let mut arrival = Some(last);
         while let Some(Arrival::OnFoot(port) | Arrival::Crossing(port)) = arrival {
-            let link = self.map.ports[port].link;
-            if let Some(crossing) =
-                arrival.filter(|it| *it == Arrival::Crossing(port)).and_then(|_| self.map.crossing(link))
+            let link = self.map.port(port).link;
+            if arrival == Some(Arrival::Crossing(port))
+                && let Some(crossing) = self.map.crossing(link)
             {
                 route.crossings.push_front(crossing);
-                route.floors.push(self.map.links[link].from_floor);
+                route.floors.push(self.map.link(link).from_floor);
             }
-            arrival = self.reached[port];
+            arrival = self.arrival_at(port);
         }
         route.floors.reverse();
         route

@@ -17,17 +17,23 @@ struct Side {
     offset: f64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SolidKind {
+    Terrain,
+    Prop,
+}
+
 pub(super) struct Solid {
     /// Clockwise.
     pub outline: Vec<Vec2>,
-    pub is_terrain: bool,
+    kind: SolidKind,
     bounds: Rect,
     /// Those of its bounds, and then its own slanted ones.
     sides: Vec<Side>,
 }
 
 impl Solid {
-    pub fn new(outline: Vec<Vec2>, is_terrain: bool) -> Self {
+    pub fn new(outline: Vec<Vec2>, kind: SolidKind) -> Self {
         let bounds = Rect::around(outline.iter().copied()).unwrap_or_default();
         let side = |(from, to): (Vec2, Vec2)| {
             let normal = -(to - from).direction()?.perpendicular();
@@ -35,7 +41,7 @@ impl Solid {
         };
         let slanted = edges(&outline).filter(|(from, to)| from.x != to.x && from.y != to.y);
         let sides = edges(&bounds.corners()).chain(slanted).filter_map(side).collect();
-        Self { outline, is_terrain, bounds, sides }
+        Self { outline, kind, bounds, sides }
     }
 
     /// The part of a straight way, from 0 to 1, on which a box that is carried along it meets this.
@@ -112,6 +118,8 @@ impl Solids {
 
     pub fn is_terrain_between(&self, from: Vec2, to: Vec2) -> bool {
         let mut near = self.meeting(Rect::at(from).union(Rect::at(to)));
-        near.any(|solid| solid.is_terrain && solid.blocks(from, to, Rect::default()).is_some())
+        near.any(|solid| {
+            solid.kind == SolidKind::Terrain && solid.blocks(from, to, Rect::default()).is_some()
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! What every blow has: an intent, a path, and a push.
 
 use crate::geometry::{Vec2, vec2};
+use crate::scene::ObjectIndex;
 use crate::sim::figure::Surroundings;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{Hit, World};
@@ -9,6 +10,10 @@ use crate::sim::physics::{Hit, World};
 pub(super) const IMPACT_RADIUS: f64 = 12.0;
 /// The most mass that a blow gives all of its push to.
 const PUSH_MASS: f64 = 20.0;
+/// The Y of a push for each unit across. It is upward, so that what is hit leaves the ground.
+pub(super) const PUSH_Y: f64 = -0.25;
+/// Points that the path of a blow is tested at in one tick, at most.
+const MAX_SAMPLES: f64 = 64.0;
 /// The strength of a blow that names none.
 const USUAL_STRENGTH: f64 = 0.5;
 /// Pixels a second that the middle of a figure flies off at when it is knocked down.
@@ -17,7 +22,7 @@ const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
 /// What a figure means by a blow.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Intent {
-    pub(super) target: Option<usize>,
+    pub(super) target: Option<ObjectIndex>,
     /// From 0 to 1.
     strength: f64,
 }
@@ -25,7 +30,7 @@ pub(in crate::sim) struct Intent {
 hash_fields!(Intent { target, strength });
 
 impl Intent {
-    pub fn new(target: Option<usize>, strength: Option<f64>) -> Self {
+    pub fn new(target: Option<ObjectIndex>, strength: Option<f64>) -> Self {
         Self { target, strength: strength.unwrap_or(USUAL_STRENGTH) }
     }
 
@@ -41,14 +46,14 @@ impl Intent {
 
 /// A blow that landed on an object.
 pub(in crate::sim) struct Shove {
-    pub object: usize,
+    pub object: ObjectIndex,
     pub velocity: Vec2,
     pub knocks_down: bool,
 }
 
 /// The points on the way from one place to another, each with what is near it.
-pub(super) fn passed(from: Vec2, to: Vec2, world: &World) -> impl Iterator<Item = (Vec2, Hit)> {
-    let samples = (to.distance(from) / IMPACT_RADIUS).ceil().clamp(1.0, 64.0) as u32;
+pub(super) fn hits_along(from: Vec2, to: Vec2, world: &World) -> impl Iterator<Item = (Vec2, Hit)> {
+    let samples = (to.distance(from) / IMPACT_RADIUS).ceil().clamp(1.0, MAX_SAMPLES) as u32;
     let points = (1..=samples).map(move |step| from.lerp(to, f64::from(step) / f64::from(samples)));
     points.flat_map(|point| world.within(point, IMPACT_RADIUS).into_iter().map(move |hit| (point, hit)))
 }

@@ -1,9 +1,10 @@
 //! A punch or a kick.
 
-use super::blow::{IMPACT_RADIUS, Intent, Shove, passed};
+use super::blow::{IMPACT_RADIUS, Intent, PUSH_Y, Shove, hits_along};
 use crate::clip::Limb;
 use crate::document::words::Keyword;
 use crate::geometry::vec2;
+use crate::scene::ObjectIndex;
 use crate::scene::time::TICK;
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
@@ -17,19 +18,19 @@ pub(super) struct LimbStrike {
     pub limb: Limb,
     pub intent: Intent,
     /// The last tick that its action kept it going in.
-    pub live_in: u32,
+    pub last_live_tick: u32,
     /// Each object is hit once.
-    pub hit: Vec<usize>,
+    pub hit: Vec<ObjectIndex>,
 }
 
-hash_fields!(LimbStrike { limb, intent, live_in, hit });
+hash_fields!(LimbStrike { limb, intent, last_live_tick, hit });
 
 impl LimbStrike {
     pub fn follow(&mut self, body: &Body, around: &mut Surroundings<'_>) -> Vec<Shove> {
         let [from, to] =
             [body.previous_pose(), body.pose()].map(|pose| pose.end(&body.figure, self.limb.bone()));
         let mut shoves = Vec::new();
-        for (point, hit) in passed(from, to, around.world).collect::<Vec<_>>() {
+        for (point, hit) in hits_along(from, to, around.world).collect::<Vec<_>>() {
             // A kick begins on the ground, which is no impact.
             let is_stray = hit.body.is_none() && self.intent.target != Some(hit.owner);
             let is_exempt = hit.owner == body.object || around.props.is_carried(hit.owner);
@@ -43,7 +44,7 @@ impl LimbStrike {
             let speed = Some(to.distance(from) / TICK);
             let contact = Contact::new(around.log.party(body.object), self.limb.name(), point, speed);
             around.log.add(EventKind::Impact, body.object, Some(hit.owner)).contact = Some(contact);
-            shoves.push(self.intent.land(hit, point, vec2(body.facing.sign(), -0.25) * LIMB_PUSH, around));
+            shoves.push(self.intent.land(hit, point, vec2(body.facing.sign(), PUSH_Y) * LIMB_PUSH, around));
         }
         shoves
     }

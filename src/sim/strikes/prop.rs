@@ -1,10 +1,10 @@
 //! A prop that is swung or thrown.
 
-use super::blow::{Intent, Shove, passed};
+use super::blow::{Intent, PUSH_Y, Shove, hits_along};
 use crate::geometry::{Transform, Vec2, vec2};
 use crate::prop::Role;
 use crate::scene::time::TICK;
-use crate::scene::{Object, ObjectRole};
+use crate::scene::{Object, ObjectIndex, ObjectRole};
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;
@@ -51,22 +51,22 @@ pub(in crate::sim) fn striking_points(prop: &Object, grip: Vec2) -> Vec<Striking
 
 /// A swing or a throw, during which a prop's impact anchors are live.
 #[derive(Clone)]
-pub(super) struct Strike {
-    /// The stickman's object.
-    pub by: usize,
+pub(super) struct PropStrike {
+    /// The stickman who swings or threw it.
+    pub wielder: ObjectIndex,
     pub intent: Intent,
     /// For a swing, the last tick that its action kept it going in.
-    pub swung_in: Option<u32>,
+    pub last_swing_tick: Option<u32>,
     /// Where the prop was a tick ago.
     last: Transform,
     /// Its velocity in that tick.
     velocity: Vec2,
     pub still_ticks: u32,
     /// Each object is hit once.
-    pub hit: Vec<usize>,
+    pub hit: Vec<ObjectIndex>,
 }
 
-hash_fields!(Strike { by, intent, swung_in, last, velocity, still_ticks, hit });
+hash_fields!(PropStrike { wielder, intent, last_swing_tick, last, velocity, still_ticks, hit });
 
 /// One impact anchor meeting one object.
 struct Blow<'a> {
@@ -76,39 +76,39 @@ struct Blow<'a> {
     speed: f64,
 }
 
-impl Strike {
+impl PropStrike {
     pub fn new(
-        prop: usize,
-        by: usize,
+        prop: ObjectIndex,
+        wielder: ObjectIndex,
         intent: Intent,
-        swung_in: Option<u32>,
+        last_swing_tick: Option<u32>,
         around: &Surroundings<'_>,
     ) -> Self {
         let last = around.props.transform(prop, around.world);
-        Self { by, intent, swung_in, last, velocity: Vec2::ZERO, still_ticks: 0, hit: Vec::new() }
+        Self { wielder, intent, last_swing_tick, last, velocity: Vec2::ZERO, still_ticks: 0, hit: Vec::new() }
     }
 
-    pub fn follow(
-        &mut self,
-        prop: usize,
+    /// What the prop met on its way to `now`. `swinger` is `None` for a throw.
+    fn blows<'s>(
+        &self,
+        prop: ObjectIndex,
+        now: &Transform,
         swinger: Option<&Body>,
-        around: &mut Surroundings<'_>,
-    ) -> Vec<Shove> {
+        around: &Surroundings<'s>,
+    ) -> Vec<Blow<'s>> {
         let scene = around.log.scene;
-        let now = around.props.transform(prop, around.world);
         let grip = swinger.and_then(Body::held).map(|held| around.props.anchors(prop)[held.grip].position);
         let aimed = self.intent.target.zip(grip);
         let object = &scene.objects()[prop];
         let anchors = aimed.map_or_else(|| impact_anchors(object), |(_, grip)| striking_points(object, grip));
-        let mut blows = self.swept(&anchors, &now, around);
+        let mut blows = self.swept(&anchors, now, around);
         if let Some(((target, grip), body)) = aimed.zip(swinger) {
             // Its follow-through may brush the ground, which is no impact.
             blows.retain(|blow| blow.hit.body.is_some());
-            let close = self.at_close_quarters(&anchors, grip, body, &now, around);
+            let close = self.at_close_quarters(&anchors, grip, body, now, around);
             blows.extend(close.into_iter().filter(|blow| blow.hit.owner == target));
         }
-        let shoulder = swinger.map(Body::shoulder);
-        match shoulder {
+        match swinger.map(Body::shoulder) {
             Some(shoulder) => blows.retain(|blow| {
                 let wall = around.world.wall_between(shoulder, blow.point);
                 wall.is_none_or(|wall| wall.owner == blow.hit.owner)
@@ -116,22 +116,32 @@ impl Strike {
             None => {
                 let met = around.contacts.just_met(prop);
                 let solids = met.filter(|other| scene.objects()[*other].role() != ObjectRole::Area);
-                blows.extend(solids.filter_map(|other| self.collided(&anchors, &now, other)));
+                blows.extend(solids.filter_map(|other| self.collided(&anchors, now, other)));
             }
         }
 
+        blows
+    }
+
+    pub fn follow(
+        &mut self,
+        prop: ObjectIndex,
+        swinger: Option<&Body>,
+        around: &mut Surroundings<'_>,
+    ) -> Vec<Shove> {
+        let now = around.props.transform(prop, around.world);
         let mut shoves = Vec::new();
-        for Blow { anchor, hit, point, speed } in blows {
-            let is_exempt = [prop, self.by].contains(&hit.owner) || around.props.is_carried(hit.owner);
+        for Blow { anchor, hit, point, speed } in self.blows(prop, &now, swinger, around) {
+            let is_exempt = [prop, self.wielder].contains(&hit.owner) || around.props.is_carried(hit.owner);
             if speed < IMPACT_SPEED || is_exempt || self.hit.contains(&hit.owner) {
                 continue;
             }
             self.hit.push(hit.owner);
-            let contact = Contact::new(around.log.party(self.by), anchor, point, Some(speed));
+            let contact = Contact::new(around.log.party(self.wielder), anchor, point, Some(speed));
             around.log.add(EventKind::Impact, prop, Some(hit.owner)).contact = Some(contact);
-            if shoulder.is_some() {
+            if swinger.is_some() {
                 // An overhead blow comes straight down, and would only press things into the ground.
-                let velocity = vec2(now.handedness(), -0.25) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
+                let velocity = vec2(now.handedness(), PUSH_Y) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
                 shoves.push(self.intent.land(hit, point, velocity, around));
             }
         }
@@ -159,7 +169,7 @@ impl Strike {
         let (wrist, shoulder) = (now.apply(grip), swinger.shoulder());
         if let Some(anchor) = anchors.first().filter(|_| wrist.y > shoulder.y) {
             let speed = wrist.distance(self.last.apply(grip)) / TICK;
-            let met = passed(wrist, shoulder, around.world);
+            let met = hits_along(wrist, shoulder, around.world);
             blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));
         }
         blows
@@ -179,7 +189,7 @@ impl Strike {
             if !speed.is_finite() {
                 continue;
             }
-            let met = passed(from, to, around.world);
+            let met = hits_along(from, to, around.world);
             blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));
         }
         blows
@@ -187,7 +197,12 @@ impl Strike {
 
     /// A thrown prop spins, so it would be luck if the anchor itself came first. Whatever its body runs
     /// into is struck by the anchor that is farthest ahead, at the speed from before it was stopped.
-    fn collided<'a>(&self, anchors: &[StrikingPoint<'a>], now: &Transform, owner: usize) -> Option<Blow<'a>> {
+    fn collided<'a>(
+        &self,
+        anchors: &[StrikingPoint<'a>],
+        now: &Transform,
+        owner: ObjectIndex,
+    ) -> Option<Blow<'a>> {
         let ahead = |anchor: &StrikingPoint<'_>| now.turn(anchor.position).dot(self.velocity);
         let anchor = anchors.iter().max_by(|a, b| ahead(a).total_cmp(&ahead(b)))?;
         let hit = Hit { distance: 0.0, owner, body: None };

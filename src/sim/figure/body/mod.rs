@@ -1,11 +1,11 @@
 //! Controls in, pose out. This is the only writer of a figure's pose: a base, and the layers over it.
 
-mod handling;
+mod commands;
 mod status;
 
 use std::sync::Arc;
 
-use super::arms::Bearer;
+use super::arms::Holder;
 use super::build::WALK_SPEED;
 use super::controls::{Controls, Motion, Offer};
 use super::layers::{BasePose, Layers};
@@ -16,7 +16,7 @@ use super::walker::{Encounters, Walker};
 use crate::geometry::Vec2;
 use crate::rig::{Facing, Figure, Pose};
 use crate::scene::time::TICK;
-use crate::scene::{ObjectRole, Posture};
+use crate::scene::{ObjectIndex, ObjectRole, Posture};
 use crate::sim::contacts::Contacts;
 use crate::sim::event::{EventKind, Log};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
@@ -24,7 +24,7 @@ use crate::sim::physics::World;
 use crate::sim::props::Props;
 
 /// A figure that is told to get up in mid-air waits this many ticks for the ground at most.
-const MID_AIR_PATIENCE: u32 = 180;
+const MAX_MID_AIR_TICKS: u32 = 180;
 
 /// What a body moves in, and reports to.
 pub(in crate::sim) struct Surroundings<'a> {
@@ -65,8 +65,7 @@ hash_fields!(Stagger { velocity, ticks_left });
 
 #[derive(Clone)]
 pub(crate) struct Body {
-    /// Its place among the scene's objects.
-    pub object: usize,
+    pub object: ObjectIndex,
     pub figure: Arc<Figure>,
     pub facing: Facing,
     pose: Pose,
@@ -77,10 +76,11 @@ pub(crate) struct Body {
     /// What another figure holds out to it, for its next tick.
     offer: Option<Offer>,
     /// The figure whose offer it took up in its last tick.
-    giver: Option<usize>,
+    giver: Option<ObjectIndex>,
     /// Whether its own action asked nothing of it in its last tick.
     is_unoccupied: bool,
-    /// Until it does more than walk, wait, speak and fall, it has the poses that baselines of such scenes rely on.
+    /// True until it does more than walk, wait, speak and fall. The poses of such a figure must never change,
+    /// since baselines rely on them.
     is_plain: bool,
     stagger: Option<Stagger>,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
@@ -93,7 +93,7 @@ hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, 
 impl Body {
     pub(in crate::sim) fn new(
         world: &mut World,
-        object: usize,
+        object: ObjectIndex,
         figure: Arc<Figure>,
         at: Vec2,
         facing: Facing,
@@ -122,7 +122,8 @@ impl Body {
     pub(in crate::sim) fn advance(&mut self, mut controls: Controls, around: &mut Surroundings<'_>) {
         self.is_trapped = false;
         self.is_unoccupied = controls.are_idle();
-        let offer = self.offer.take().filter(|_| self.is_unoccupied());
+        let offer = self.offer.filter(|_| self.is_unoccupied());
+        self.offer = None;
         self.giver = offer.map(|offer| offer.giver);
         if let Some(offer) = offer {
             self.facing = offer.facing;
@@ -139,19 +140,22 @@ impl Body {
             self.layers.arms.aim_at(None);
         }
         self.previous = self.pose;
-        let motion =
-            if self.is_held_up() && controls.gesture.is_none() { Motion::Stay } else { controls.motion };
+        let motion = if self.are_legs_in_clip() && controls.gesture.is_none() {
+            Motion::Stay
+        } else {
+            controls.motion
+        };
         let base = self.move_on_foot(motion, around).unwrap_or(self.pose);
         self.compose(base, &controls, around);
     }
 
-    /// After physics: reads a ragdoll's pose, and stops below `abyss_y`.
-    pub(in crate::sim) fn conclude(&mut self, abyss_y: f64, around: &mut Surroundings<'_>) {
+    /// After physics: reads a ragdoll's pose, and stops below `kill_plane_y`.
+    pub(in crate::sim) fn conclude(&mut self, kill_plane_y: f64, around: &mut Surroundings<'_>) {
         if let Base::Ragdoll(ragdoll) = &mut self.base {
             let base = ragdoll.observe(around.world, &self.figure);
             self.compose(base, &Controls::default(), around);
         }
-        if self.pose.hip.y > abyss_y && !self.has_fallen_out() {
+        if self.pose.hip.y > kill_plane_y && !self.has_fallen_out() {
             self.empty_hands(around);
             self.leave_world(around.world);
             self.base = Base::Gone(self.posture());
@@ -164,14 +168,14 @@ impl Body {
     }
 
     fn compose(&mut self, base: Pose, controls: &Controls, around: &mut Surroundings<'_>) {
-        let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        let holder = Holder { figure: &self.figure, facing: self.facing, scene: around.log.scene };
         let base = BasePose {
             pose: base,
             style: self.style(),
             is_plain: self.is_plain,
             is_sudden: self.legs().is_some_and(Locomotion::is_catching_up),
         };
-        let (pose, placed) = self.layers.apply(base, &self.pose, controls, bearer);
+        let (pose, placed) = self.layers.apply(base, &self.pose, controls, holder);
         if let Some((held, placed)) = self.layers.arms.held.zip(placed) {
             around.props.place(held.prop, placed, around.world);
         }
@@ -200,7 +204,7 @@ impl Body {
         let drive =
             Drive { figure: &self.figure, facing: self.facing, motion, stagger, is_plain: self.is_plain };
         let (pose, met) = legs.advance(around.world, drive);
-        report(self.object, &met, legs.walker.ground(), around);
+        report_encounters(self.object, &met, legs.walker.ground(), around);
 
         let Some(recovery) = recovery else { return Some(pose) };
         let pose = recovery.advance(&self.figure, self.facing, &pose, legs.walker.feet);
@@ -238,21 +242,13 @@ impl Body {
     }
 
     fn get_up(&mut self, world: &mut World) {
-        let is_impatient = self.ticks_down >= MID_AIR_PATIENCE;
-        let feet = match standing_place(
-            world,
-            self.object,
-            &self.figure,
-            &self.pose,
-            &self.previous,
-            is_impatient,
-        ) {
-            StandingPlace::At(feet) => feet,
-            place => {
-                self.ticks_down += 1;
-                self.is_trapped = is_impatient || (place == StandingPlace::NoRoom && self.is_still());
-                return;
-            }
+        let has_timed_out = self.ticks_down >= MAX_MID_AIR_TICKS;
+        let place =
+            standing_place(world, self.object, &self.figure, &self.pose, &self.previous, has_timed_out);
+        let StandingPlace::At(feet) = place else {
+            self.ticks_down += 1;
+            self.is_trapped = has_timed_out || (place == StandingPlace::NoRoom && self.is_still());
+            return;
         };
         self.ticks_down = 0;
         self.leave_world(world);
@@ -270,7 +266,12 @@ impl Body {
 }
 
 /// Walking from one piece of terrain onto the next is no collision. Landing on it is.
-fn report(figure: usize, met: &Encounters, ground: Option<usize>, around: &mut Surroundings<'_>) {
+fn report_encounters(
+    figure: ObjectIndex,
+    met: &Encounters,
+    ground: Option<ObjectIndex>,
+    around: &mut Surroundings<'_>,
+) {
     let Surroundings { contacts, log, .. } = around;
     for object in met.bumped.into_iter().chain(met.landing.map(|landing| landing.ground)) {
         contacts.touch(figure, object, log.tick);

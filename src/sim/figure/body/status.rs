@@ -4,7 +4,7 @@ use super::{Base, Body};
 use crate::geometry::{Rect, Vec2, vec2};
 use crate::prop::Hand;
 use crate::rig::{Bone, Pose};
-use crate::scene::Posture;
+use crate::scene::{ObjectIndex, Posture};
 use crate::sim::figure::arms::Held;
 use crate::sim::figure::locomotion::Locomotion;
 use crate::sim::figure::transition::Style;
@@ -65,7 +65,7 @@ impl Body {
     }
 
     /// The object that it stands on.
-    pub fn ground(&self) -> Option<usize> {
+    pub fn ground(&self) -> Option<ObjectIndex> {
         self.legs()?.walker.ground()
     }
 
@@ -107,11 +107,13 @@ impl Body {
 
     /// Not in a run, a leap or a climb, nor while its knees are bent for something else.
     pub(super) fn may_turn(&self) -> bool {
-        self.legs().is_some_and(Locomotion::may_turn) && !self.is_held_up() && !self.layers.is_stooping()
+        self.legs().is_some_and(Locomotion::may_turn)
+            && !self.are_legs_in_clip()
+            && !self.layers.is_stooping()
     }
 
-    /// Whether a clip has its legs, or is still giving them back, so that it can't set off.
-    pub fn is_held_up(&self) -> bool {
+    /// Whether a clip moves its legs, even as it fades out, so that it can't set off.
+    pub fn are_legs_in_clip(&self) -> bool {
         self.layers.gestures.moves_legs()
     }
 

@@ -4,10 +4,10 @@ use super::{Base, Body, Stagger, Surroundings};
 use crate::geometry::{Vec2, vec2, wrap_degrees};
 use crate::prop::Hand;
 use crate::rig::{Bone, Facing};
-use crate::scene::Posture;
 use crate::scene::time::TICK;
+use crate::scene::{ObjectIndex, Posture};
 use crate::sim::event::EventKind;
-use crate::sim::figure::arms::{Arms, Bearer, Held};
+use crate::sim::figure::arms::{Arms, Held, Holder};
 use crate::sim::figure::controls::{Controls, Offer};
 use crate::sim::physics::World;
 use crate::sim::props::Carrier;
@@ -26,10 +26,17 @@ impl Body {
         }
     }
 
+    /// A figure that faces forward turns to the right. Any other stays as it is.
+    pub(in crate::sim) fn turn_side_on(&mut self) {
+        self.face(self.feet().x);
+    }
+
     /// Holds a prop out to it for one tick. Returns whether it is reaching for that giver's prop.
     pub(in crate::sim) fn offer(&mut self, offer: Offer) -> bool {
-        let is_first = |giver: Option<usize>| giver.is_none_or(|giver| giver == offer.giver);
-        let is_open = self.is_unoccupied() && is_first(self.giver) && is_first(self.offer.map(|it| it.giver));
+        let is_free_for_giver = |giver: Option<ObjectIndex>| giver.is_none_or(|giver| giver == offer.giver);
+        let is_open = self.is_unoccupied()
+            && is_free_for_giver(self.giver)
+            && is_free_for_giver(self.offer.map(|it| it.giver));
         if is_open {
             self.offer = Some(offer);
             self.move_smoothly();
@@ -37,7 +44,7 @@ impl Body {
         is_open
     }
 
-    /// From now on, it turns on planted feet and never snatches a limb.
+    /// From now on, it turns on planted feet and every sudden change of pose is smoothed.
     pub(in crate::sim) fn move_smoothly(&mut self) {
         self.is_plain = false;
     }
@@ -65,8 +72,8 @@ impl Body {
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
         let from = around.props.transform(held.prop, around.world);
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
-        let bearer = Bearer { figure: &self.figure, facing: self.facing, scene: around.log.scene };
-        self.layers.take(held, from, &self.pose, bearer);
+        let holder = Holder { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        self.layers.take(held, from, &self.pose, holder);
         self.offer = None;
         around.log.add(EventKind::Equipped, self.object, Some(held.prop));
     }

@@ -1,27 +1,27 @@
-//! Closing in on something, to stand at a chosen distance from it and face it.
+//! Going up to an object that may move, to stand at a chosen distance from it and face it.
 
 use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
 use crate::geometry::{Rect, Vec2, vec2};
-use crate::scene::{Pace, Reason};
+use crate::scene::{ObjectIndex, Pace, Reason};
 use crate::sim::figure::{Build, Motion};
 use crate::sim::hash::hash_fields;
 
 /// Pixels off the chosen distance that are not worth a step.
 const CLOSE_ENOUGH: f64 = 6.0;
 /// In its own heights: how much farther than the chosen distance a thing may get before it is chased again.
-const GETAWAY: f64 = 0.4;
+const CHASE_AGAIN_DISTANCE: f64 = 0.4;
 /// Ticks that it backs away for at most, since the other may be following.
-const BACKING_TICKS: u32 = 60;
+const MAX_BACKING_TICKS: u32 = 60;
 /// Pixels a tick. What moves faster can't be kept up with during a blow, so it is chased until it slows.
 const FASTEST_TARGET: f64 = 3.6;
 /// Times that it sets out again before it gives up.
 const MAX_CHASES: u32 = 20;
-/// Ticks that it shuffles for at most.
-const PATIENCE: u32 = 120;
+/// Ticks that it adjusts its distance for at most.
+const MAX_STEPPING_TICKS: u32 = 120;
 
 #[derive(Clone, Default)]
-pub(super) struct Closing {
+pub(super) struct Pursuit {
     traveller: Traveller,
     is_near: bool,
     chases: u32,
@@ -33,13 +33,13 @@ pub(super) struct Closing {
     stepped_from: Option<f64>,
 }
 
-hash_fields!(Closing { traveller, is_near, chases, last_x, ticks_near, stepped_from });
+hash_fields!(Pursuit { traveller, is_near, chases, last_x, ticks_near, stepped_from });
 
-impl Closing {
+impl Pursuit {
     /// One tick of getting to within about `distance` of an object. Returns whether it stands there.
     pub fn come_near(
         &mut self,
-        object: usize,
+        object: ObjectIndex,
         distance: f64,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
@@ -47,9 +47,13 @@ impl Closing {
         let last_x = self.last_x.replace(bounds.center().x);
         let is_too_fast = last_x.is_some_and(|x| (x - bounds.center().x).abs() > FASTEST_TARGET);
         let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
-        if self.is_near && (apart > distance + GETAWAY * cx.body.figure.height() || !cx.body.has_footing()) {
+        if self.is_near
+            && (apart > distance + CHASE_AGAIN_DISTANCE * cx.body.figure.height() || !cx.body.has_footing())
+        {
             self.is_near = false;
-            self.chases += u32::from(!is_too_fast);
+            if !is_too_fast {
+                self.chases += 1;
+            }
             self.traveller.forget_route();
         }
         if self.chases > MAX_CHASES {
@@ -62,7 +66,11 @@ impl Closing {
                 Travel::UnderWay => return Ok(false),
                 Travel::Stopped(Reason::NoRoute | Reason::Obstacle) => return Err(Reason::OutOfReach),
                 Travel::Stopped(reason) => return Err(reason),
-                Travel::Arrived => (self.is_near, self.ticks_near, self.stepped_from) = (true, 0, None),
+                Travel::Arrived => {
+                    self.is_near = true;
+                    self.ticks_near = 0;
+                    self.stepped_from = None;
+                }
             }
         }
         cx.controls.motion = Motion::Stand;
@@ -83,22 +91,23 @@ impl Closing {
             let above = feet + vec2((x - feet.x).signum() * ahead, -build.step_height);
             cx.around.world.below(above, 2.0 * build.step_height, |hit| hit.distance > 0.0).is_some()
         });
-        let is_stopped =
-            self.stepped_from.take().is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.is_held_up();
+        let stepped_from = self.stepped_from.take();
+        let is_blocked =
+            stepped_from.is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.are_legs_in_clip();
         let is_backing = (x - feet.x) * cx.body.facing.sign() < 0.0;
-        let is_stopped = is_stopped || (is_backing && self.ticks_near > BACKING_TICKS);
+        let is_stopped = is_blocked || (is_backing && self.ticks_near > MAX_BACKING_TICKS);
         let left = (x - feet.x).abs();
         if left > 1.0 && has_ground && !is_stopped {
             cx.controls.motion = Motion::Step { toward_x: x };
             self.stepped_from = Some(feet.x);
         }
-        let is_there = left <= CLOSE_ENOUGH || !has_ground || is_stopped || self.ticks_near > PATIENCE;
-        is_there && (cx.body.is_standing() || self.ticks_near > PATIENCE)
+        let is_there = left <= CLOSE_ENOUGH || !has_ground || is_stopped;
+        (is_there && cx.body.is_standing()) || self.ticks_near > MAX_STEPPING_TICKS
     }
 
-    /// Like [`Closing::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
+    /// Like [`Pursuit::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
     /// the feet of a figure that faces right.
-    pub fn line_up(&mut self, object: usize, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
+    pub fn line_up(&mut self, object: ObjectIndex, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
         let (bounds, facing) = (cx.bounds_of(object), cx.body.facing);
         let near_x = if facing.sign() > 0.0 { bounds.min.x } else { bounds.max.x };
         let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);
@@ -109,9 +118,9 @@ impl Closing {
     }
 }
 
-/// How badly a blow that ends at `contact`, from a figure's feet, suits a target: 0 high on it, and
-/// `None` if it would pass above or below.
-pub(super) fn misfit(contact: Vec2, feet: Vec2, target: Rect) -> Option<f64> {
+/// Pixels between the height of a blow and the best height on its target, which is near the top. `None` if
+/// it would pass above or below. `contact` is where the blow ends, from the figure's feet.
+pub(super) fn height_error(contact: Vec2, feet: Vec2, target: Rect) -> Option<f64> {
     /// Pixels above a thing at which a blow still meets it.
     const GRAZE: f64 = 6.0;
     let (y, height) = (feet.y + contact.y, target.size().y);
