@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{described, list, number, object, text, version, with, words};
+use super::parts::{described, list, number, object, text, version, with, words};
 use crate::clip::{Ease, Limb, MAX_DEGREES, MAX_LEGS, MAX_SECONDS, PosePart};
 use crate::document::words::Keyword;
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{color, described, list, number, object, point, text, version, with, words};
+use super::parts::{color, described, list, number, object, point, text, version, with, words};
 use crate::document::limits;
 use crate::prop::{AllowedHands, Collision, Material, Role, Z_RANGE};
 use crate::rig::{Figure, MAX_LENGTH};
@@ -48,7 +48,8 @@ pub(super) fn prop() -> Value {
 
 pub(super) fn figure() -> Value {
     let length = |(key, default): (&'static str, &mut f64)| {
-        (key, with(number("Pixels", [f64::from(key != "neck"), MAX_LENGTH]), json!({"default": default})))
+        let least = if key == "neck" { 0.0 } else { 1.0 };
+        (key, with(number("Pixels", [least, MAX_LENGTH]), json!({"default": default})))
     };
     let mut proportions: Value = Figure::default().lengths().into_iter().map(length).collect();
     let line_width = proportions.as_object_mut().and_then(|lengths| lengths.shift_remove("line_width"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{color, described, list, number, object, point, tagged, text, version, with, words};
+use super::parts::{color, described, list, number, object, point, tagged, text, version, with, words};
 use crate::clip::BundledClip;
 use crate::document::words::Keyword;
 use crate::library::Builtin;
@@ -211,21 +211,23 @@ pub(super) fn scene() -> Value {
     with(object(&["version"], properties), definitions())
 }
 
+/// The keys of one kind of edit.
+fn operands(op: OpKind) -> Value {
+    let all_required = |keys: &[&str]| keyed(keys, keys);
+    match op {
+        OpKind::Append => all_required(&["actor", "action"]),
+        OpKind::Insert | OpKind::Replace => all_required(&["actor", "index", "action"]),
+        OpKind::Move => all_required(&["actor", "index", "to"]),
+        OpKind::Remove => all_required(&["actor", "index"]),
+        OpKind::Clear => all_required(&["actor"]),
+        OpKind::AddRule => all_required(&["rule"]),
+        OpKind::ReplaceRule => keyed(&["rule", "rule_id", "occurrence"], &["rule"]),
+        OpKind::RemoveRule => keyed(&["rule_id", "occurrence"], &["rule_id"]),
+    }
+}
+
 pub(super) fn edits() -> Value {
-    let at = scene_time("Scene time");
-    let edit =
-        tagged("op", object(&["at", "op"], json!({"at": at, "op": words::<OpKind>("The change")})), |op| {
-            let keys: &[_] = match op {
-                OpKind::Append => &["actor", "action"],
-                OpKind::Insert | OpKind::Replace => &["actor", "index", "action"],
-                OpKind::Move => &["actor", "index", "to"],
-                OpKind::Remove => &["actor", "index"],
-                OpKind::Clear => &["actor"],
-                OpKind::AddRule => &["rule"],
-                OpKind::ReplaceRule => return keyed(&["rule", "rule_id", "occurrence"], &["rule"]),
-                OpKind::RemoveRule => return keyed(&["rule_id", "occurrence"], &["rule_id"]),
-            };
-            keyed(keys, keys)
-        });
+    let common = json!({"at": scene_time("Scene time"), "op": words::<OpKind>("The change")});
+    let edit = tagged("op", object(&["at", "op"], common), operands);
     with(list(edit), definitions())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{color, list, object, with};
+use super::parts::{color, list, object, with};
 use crate::theme::Bundled;
 
 pub(super) fn theme() -> Value {
@@ -11,6 +11,7 @@ pub(super) fn theme() -> Value {
     schema
 }
 
+/// The schema of a value that has the type of `default`.
 fn like(default: &Value) -> Value {
     let schema = match default {
         Value::Object(members) => {
