@@ -68,26 +68,30 @@ impl<'a> Sprite<'a> {
 }
 
 /// Rows of boxes, tallest first, with `padding` around each. Gives their corners and the size of it all.
-fn shelve(sizes: &[[u32; 2]], padding: u32) -> Result<(Vec<[u32; 2]>, [u32; 2]), TooLarge> {
+fn pack_in_rows(sizes: &[[u32; 2]], padding: u32) -> Result<(Vec<[u32; 2]>, [u32; 2]), TooLarge> {
     let area: u64 = sizes.iter().map(|[w, h]| u64::from(w + padding) * u64::from(h + padding)).sum();
     let widest = sizes.iter().map(|[w, _]| w + 2 * padding).max().unwrap_or(0);
     // Rows waste some height, so a little more width than a square's gives about a square.
     let width = ((area * 5 / 4).isqrt().min(limits::IMAGE_SIDE.into()) as u32).max(widest);
-    let mut order: Vec<_> = (0..sizes.len()).collect();
-    order.sort_by_key(|index| std::cmp::Reverse(sizes[*index][1]));
-    let (mut corners, mut at, mut extent) = (vec![[0; 2]; sizes.len()], [padding; 2], [padding; 2]);
-    for index in order {
-        let [w, h] = sizes[index].map(|side| side + padding);
-        if at[0] + w > width {
-            at = [padding, extent[1]];
+    let mut tallest_first: Vec<_> = sizes.iter().enumerate().collect();
+    tallest_first.sort_by_key(|(_, [_, height])| std::cmp::Reverse(*height));
+    let mut corners = vec![[0; 2]; sizes.len()];
+    let (mut x, mut y) = (padding, padding);
+    let (mut right, mut bottom) = (padding, padding);
+    for (index, size) in tallest_first {
+        let [w, h] = size.map(|side| side + padding);
+        if x + w > width {
+            (x, y) = (padding, bottom);
         }
-        (corners[index], extent) = (at, [extent[0].max(at[0] + w), extent[1].max(at[1] + h)]);
-        at[0] += w;
-        if extent[0].max(extent[1]) > limits::IMAGE_SIDE {
+        corners[index] = [x, y];
+        x += w;
+        right = right.max(x);
+        bottom = bottom.max(y + h);
+        if right.max(bottom) > limits::IMAGE_SIDE {
             return Err(TooLarge);
         }
     }
-    Ok((corners, extent))
+    Ok((corners, [right, bottom]))
 }
 
 impl Atlas {
@@ -96,10 +100,11 @@ impl Atlas {
         let sprites =
             props.iter().map(|(_, prop)| Sprite::new(prop, scale)).collect::<Result<Vec<_>, _>>()?;
         let (corners, [width, height]) =
-            shelve(&sprites.iter().map(|sprite| sprite.size).collect::<Vec<_>>(), padding)?;
+            pack_in_rows(&sprites.iter().map(|sprite| sprite.size).collect::<Vec<_>>(), padding)?;
         let mut sheet = Canvas::new(width, height);
         for (sprite, [x, y]) in sprites.iter().zip(&corners) {
-            let mut frame = Canvas::new(sprite.size[0], sprite.size[1]);
+            let [w, h] = sprite.size;
+            let mut frame = Canvas::new(w, h);
             frame.shapes(&sprite.prop.shapes, &sprite.view);
             sheet.paste(&frame, *x, *y);
         }
@@ -133,7 +138,7 @@ mod tests {
         for _ in 0..100 {
             let (padding, count) = (rng.u32(..5), rng.usize(1..40));
             let sizes: Vec<_> = (0..count).map(|_| [rng.u32(1..300), rng.u32(1..300)]).collect();
-            let (corners, extent) = shelve(&sizes, padding).unwrap();
+            let (corners, extent) = pack_in_rows(&sizes, padding).unwrap();
             let ends = |index: usize, axis: usize| corners[index][axis] + sizes[index][axis] + padding;
             for a in 0..count {
                 assert!((0..2).all(|axis| corners[a][axis] >= padding && ends(a, axis) <= extent[axis]));

@@ -52,7 +52,7 @@ impl Existing {
                 Self::Unverifiable
             }
         } else {
-            Self::of_stranger(&old)
+            Self::of_non_export(&old)
         })
     }
 
@@ -71,32 +71,52 @@ impl Existing {
         let text = read_text(data)?;
         let mut old: Value = serde_json::from_str(&text).unwrap_or_default();
         if old["meta"]["app"] != "stickstage" {
-            return Ok([Self::of_stranger(&text); 2]);
+            return Ok([Self::of_non_export(&text); 2]);
         }
         let mut take = |key| old["meta"].as_object_mut()?.shift_remove(key);
-        let (data_sum, image_sum) = (take(DATA_CHECKSUM), take(IMAGE_CHECKSUM));
-        // `first_form` is the checksum that the first release's export of the same props would have.
-        let verdict =
-            |stored: Option<Value>, old: String, new: String, first_form: &dyn Fn() -> String| match stored {
-                _ if old == new => Self::Current,
-                Some(stored) if stored == old => Self::Stale,
-                Some(_) => Self::Edited,
-                None if old == first_form() => Self::Stale,
-                None => Self::Unverifiable,
-            };
+        let data_recorded = take(DATA_CHECKSUM);
+        let image_recorded = take(IMAGE_CHECKSUM);
         let first_data = || json_checksum(&without_frame_anchors(new_data.clone()));
-        let of_data = verdict(data_sum, json_checksum(&old), json_checksum(new_data), &first_data);
+        let of_data =
+            Checksums { recorded: data_recorded, on_disk: json_checksum(&old), new: json_checksum(new_data) }
+                .verdict(first_data);
         if !has_image {
             return Ok([of_data, Self::Nothing]);
         }
         let bytes = fs::read(image).map_err(|cause| Error::read(image, cause))?;
-        let old_sum = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
+        let on_disk = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
         let first_image = || checksum::of(bleed::unbled(new_image).rgba());
-        Ok([of_data, verdict(image_sum, old_sum, checksum::of(new_image.rgba()), &first_image)])
+        let of_image = Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }
+            .verdict(first_image);
+        Ok([of_data, of_image])
     }
 
-    fn of_stranger(text: &str) -> Self {
+    fn of_non_export(text: &str) -> Self {
         if text.contains("stickstage") { Self::Foreign } else { Self::Unrelated }
+    }
+}
+
+/// Of an atlas's JSON, or of its picture.
+struct Checksums {
+    /// What the JSON on disk says that it was when it was exported.
+    recorded: Option<Value>,
+    on_disk: String,
+    new: String,
+}
+
+impl Checksums {
+    /// `of_first_release` is the checksum that the first release's export of the same props would have. That
+    /// release recorded none.
+    fn verdict(self, of_first_release: impl Fn() -> String) -> Existing {
+        if self.on_disk == self.new {
+            return Existing::Current;
+        }
+        match self.recorded {
+            Some(recorded) if recorded == self.on_disk => Existing::Stale,
+            Some(_) => Existing::Edited,
+            None if self.on_disk == of_first_release() => Existing::Stale,
+            None => Existing::Unverifiable,
+        }
     }
 }
 

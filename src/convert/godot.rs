@@ -32,8 +32,9 @@ struct Scene {
 pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
     let (collider, physics) = (prop.collider()?, prop.material.physics());
     let mut scene = Scene { version, text: String::new() };
-    let (format, id, reference) =
-        scene.choose((2, "1", "SubResource( 1 )"), (3, "\"1\"", "SubResource(\"1\")"));
+    let format = scene.choose(2, 3);
+    let id = scene.choose("1", "\"1\"");
+    let reference = scene.choose("SubResource( 1 )", "SubResource(\"1\")");
     scene.line(format!("[gd_scene load_steps=2 format={format}]\n\n; Exported by stickstage\n"));
     scene.line(format!("[sub_resource type=\"PhysicsMaterial\" id={id}]"));
     scene.line(format!("friction = {:?}\nbounce = {:?}", physics.friction, physics.bounce));
@@ -48,13 +49,17 @@ pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
         ("prop_name", prop.name.as_str().into()),
         ("material_preset", prop.material.name().into()),
     ]);
-    prop.shapes.iter().enumerate().for_each(|(index, shape)| scene.layer(index, shape));
+    for (index, shape) in prop.shapes.iter().enumerate() {
+        scene.layer(index, shape);
+    }
     for (index, part) in collider.parts().iter().enumerate() {
         let name = if collider.outline.is_some() { format!("Part{index}") } else { "Hull".into() };
         scene.node(&name, "CollisionPolygon2D");
         scene.points("polygon", part);
     }
-    prop.anchors.iter().for_each(|anchor| scene.marker(anchor));
+    for anchor in &prop.anchors {
+        scene.marker(anchor);
+    }
     Some(scene.text)
 }
 
@@ -67,12 +72,13 @@ pub(crate) fn helper(version: Version) -> String {
     include_str!("attach.gd").replace("HOLD_BODY", hold).replace("RELEASE_BODY", release)
 }
 
-/// A scene as releases wrote it that left the triangles to Godot.
+/// A scene without its fills' triangles, which is how earlier releases wrote it.
 pub(super) fn without_triangles(scene: &str) -> String {
     scene.split_inclusive('\n').filter(|line| !line.starts_with(TRIANGLES)).collect()
 }
 
-/// Its points start with the outline's, so that Godot's editor shows that. Those where it crosses itself follow.
+/// The triangles that fill an outline. The mesh's points start with the outline's own, so that Godot's editor
+/// shows the outline. The points where it crosses itself follow.
 fn mesh_of(outline: &[Vec2]) -> Option<Mesh> {
     let found = Region::covered_by(&[outline.to_vec()])?.mesh();
     let key = |point: Vec2| [point.x, point.y].map(|pixels| (pixels * 1000.0).round() as i64);
@@ -96,6 +102,7 @@ fn node_name(name: &str) -> String {
 }
 
 impl Scene {
+    /// The one for this version of Godot.
     fn choose<T>(&self, three: T, four: T) -> T {
         if self.version == Version::Three { three } else { four }
     }
@@ -127,10 +134,13 @@ impl Scene {
     fn metadata(&mut self, entries: &[(&str, Value)]) {
         let entries = entries.iter().map(|(key, value)| (key, escape::json(&value.to_string()).into_owned()));
         if self.version == Version::Four {
-            return entries.for_each(|(key, value)| self.line(format!("metadata/{key} = {value}")));
+            for (key, value) in entries {
+                self.line(format!("metadata/{key} = {value}"));
+            }
+        } else {
+            let entries: Vec<_> = entries.map(|(key, value)| format!("\"{key}\": {value}")).collect();
+            self.line(format!("__meta__ = {{\n{}\n}}", entries.join(",\n")));
         }
-        let entries: Vec<_> = entries.map(|(key, value)| format!("\"{key}\": {value}")).collect();
-        self.line(format!("__meta__ = {{\n{}\n}}", entries.join(",\n")));
     }
 
     /// Godot's own triangulator gives up on an outline that touches or crosses itself, and draws nothing.

@@ -11,7 +11,7 @@ use crate::theme::Theme;
 pub(super) const MATERIAL: &str = "data-material";
 /// The root's attribute for a collider other than the hull.
 pub(super) const COLLISION: &str = "data-collision";
-/// How the ID of an element starts that is left out of the collider.
+/// An element whose ID starts with this is left out of the collider.
 pub(super) const NOT_SOLID: &str = "not-solid";
 /// Pixels from an anchor to the tip of its marker.
 const MARKER_LENGTH: f64 = 10.0;

@@ -1,18 +1,18 @@
 //! The elements that mark anchors.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use usvg::tiny_skia_path::PathSegment;
 use usvg::{Group, Node};
 
-use super::flatten::{point, transform};
+use super::flatten::{center, point, transform};
 use super::placement::Placement;
 use super::selection::{self, Selected};
 use super::source::Source;
 use super::unusable::Unusable;
 use crate::convert::marker;
 use crate::document::escape::excerpt;
-use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2, wrap_degrees};
+use crate::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
 use crate::prop::{Anchor, Role};
 
 /// Degrees. An SVG's numbers are single precision, so further decimals would be noise.
@@ -26,8 +26,14 @@ pub(super) struct Markers {
     elements: HashSet<String>,
 }
 
+/// Where a marker is and which way it points, in the viewport.
+struct Pose {
+    position: Vec2,
+    direction: Vec2,
+}
+
 impl Markers {
-    /// They count whether they are hidden or not. Of those outside the selected element, none does.
+    /// Hidden markers count too. Those outside the selected element don't.
     pub fn find(
         source: &Source<'_>,
         selected: Option<&Selected>,
@@ -37,14 +43,15 @@ impl Markers {
             selected.is_some_and(|it| node.attribute("id") == Some(&it.id))
         };
         let scope = source.xml.descendants().find(is_selected).unwrap_or(source.xml.root());
-        let named = scope.descendants().filter_map(|node| {
-            Some((
-                node.attribute("id")?,
-                selection::names(node).find_map(|name| marker::parse(&name, notes))?,
-            ))
-        });
-        let named: Vec<_> = named.collect();
-        Unusable::unless_few_anchors(named.len())?;
+        let mut named = Vec::new();
+        for node in scope.descendants() {
+            if let Some(id) = node.attribute("id")
+                && let Some(anchor) = selection::names(node).find_map(|name| marker::parse(&name, notes))
+            {
+                named.push((id, anchor));
+            }
+        }
+        Unusable::check_anchor_count(named.len())?;
         let mut markers =
             Self { elements: named.iter().map(|(id, _)| id.to_string()).collect(), anchors: Vec::new() };
         let mut poses = HashMap::new();
@@ -52,7 +59,8 @@ impl Markers {
             markers.locate(source.revealed()?.root(), &Transform::IDENTITY, &mut poses);
         }
         for (id, anchor) in named {
-            match poses.get_mut(id).filter(|copies| !copies.is_empty()).map(|copies| copies.remove(0)) {
+            let pose = poses.get_mut(id).and_then(VecDeque::pop_front);
+            match pose {
                 None => notes.push(format!(
                     "\"{}\" is left out, because it has no shape to take a place from",
                     excerpt(id)
@@ -60,15 +68,16 @@ impl Markers {
                 Some(_) if anchor.role == Role::Pivot && markers.origin().is_some() => {
                     notes.push(format!("\"{}\" is left out, because a prop has one pivot", excerpt(id)));
                 }
-                Some((position, along)) => {
-                    markers.anchors.push(Anchor { position, rotation_deg: along.degrees(), ..anchor })
+                Some(Pose { position, direction }) => {
+                    markers.anchors.push(Anchor { position, rotation_deg: direction.degrees(), ..anchor })
                 }
             }
         }
         Ok(markers)
     }
 
-    fn locate(&self, group: &Group, outer: &Transform, poses: &mut HashMap<String, Vec<(Vec2, Vec2)>>) {
+    /// Adds the pose of each marker under its ID, which several may share.
+    fn locate(&self, group: &Group, outer: &Transform, poses: &mut HashMap<String, VecDeque<Pose>>) {
         let placed = outer.after(&transform(group.transform()));
         for node in group.children() {
             match node {
@@ -102,35 +111,29 @@ impl Markers {
 
 /// A straight line marks its start and points to its end. Any other shape marks its centre and points
 /// along its own +X. A group goes by its first shape, or points along a line that follows it.
-fn pose(node: &Node, outer: &Transform) -> Option<(Vec2, Vec2)> {
+fn pose(node: &Node, outer: &Transform) -> Option<Pose> {
     let mut paths = Vec::new();
     let mut pending = vec![(node, *outer)];
     while let Some((node, outer)) = pending.pop() {
         match node {
-            Node::Group(group) => pending.extend(
-                group
-                    .children()
-                    .iter()
-                    .rev()
-                    .map(|child| (child, outer.after(&transform(group.transform())))),
-            ),
+            Node::Group(group) => {
+                let placed = outer.after(&transform(group.transform()));
+                pending.extend(group.children().iter().rev().map(|child| (child, placed)));
+            }
             Node::Path(path) => paths.push((path, outer)),
             _ => {}
         }
     }
     let line = |path: &usvg::Path| match path.data().segments().take(3).collect::<Vec<_>>()[..] {
-        [PathSegment::MoveTo(from), PathSegment::LineTo(to)] => Some((point(from), point(to) - point(from))),
+        [PathSegment::MoveTo(from), PathSegment::LineTo(to)] => {
+            Some(Pose { position: point(from), direction: point(to) - point(from) })
+        }
         _ => None,
     };
     let (first, placed) = paths.first()?;
-    let bounds = first.data().compute_tight_bounds()?;
-    let center = Rect {
-        min: vec2(bounds.left().into(), bounds.top().into()),
-        max: vec2(bounds.right().into(), bounds.bottom().into()),
-    }
-    .center();
-    let along =
-        paths.iter().find_map(|(path, placed)| Some(placed.turn(line(path)?.1))).unwrap_or(placed.x_axis);
-    let position = placed.apply(line(first).map_or(center, |(from, _)| from));
-    (position.is_finite() && along.is_finite()).then_some((position, along))
+    let center = center(first.data())?;
+    let position = placed.apply(line(first).map_or(center, |line| line.position));
+    let along_line = paths.iter().find_map(|(path, placed)| Some(placed.turn(line(path)?.direction)));
+    let direction = along_line.unwrap_or(placed.x_axis);
+    (position.is_finite() && direction.is_finite()).then_some(Pose { position, direction })
 }

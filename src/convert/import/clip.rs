@@ -8,7 +8,7 @@ use usvg::tiny_skia_path::Path;
 use usvg::{ClipPath, Group, Mask, MaskType, Node, Paint};
 
 use super::flatten::{self, Contour, Detail};
-use super::holes::Filler;
+use super::holes::{Filler, fill_rule};
 use super::unusable::Unusable;
 use crate::document::limits;
 use crate::geometry::{Rect, Transform, Vec2, signed_area, vec2};
@@ -19,6 +19,12 @@ const FINENESS: f64 = 1.0 / 4000.0;
 const NEGLIGIBLE: f64 = 0.001;
 /// How near a mask's colour must be to white or black, out of 255.
 const PLAIN: u8 = 5;
+/// Pixels. A contour with a point farther out than this is dropped.
+const FARTHEST: f64 = 1e12;
+/// The grid that crossings are counted on, as a share of the page's longer side.
+const COUNTING_GRID: f64 = 1e-6;
+/// A stroke in a clip path or a mask is outlined as finely as if it were drawn this many times as large.
+const STROKE_OVERSAMPLING: f32 = 4.0;
 
 /// An area of the viewport, as outlines that don't cross. Holes run the other way round.
 #[derive(Clone, Default)]
@@ -41,7 +47,7 @@ pub(super) struct Clipper {
 
 impl Clipper {
     pub fn new(page: Vec2) -> Self {
-        Self { budget: Filler::new(page.x.max(page.y) * 1e-6) }
+        Self { budget: Filler::new(page.x.max(page.y) * COUNTING_GRID) }
     }
 
     /// What a path fills.
@@ -55,12 +61,11 @@ impl Clipper {
         let mut contours =
             flatten::contours(path, placed, Detail::Within(size * FINENESS), limits::PROP_POINTS)
                 .ok_or_else(Unusable::too_many_points)?;
-        contours.retain(|contour| contour.points.iter().all(|point| point.length() < 1e12));
+        contours.retain(|contour| contour.points.iter().all(|point| point.length() < FARTHEST));
         self.budget.charge(&contours)?;
         let rings: Vec<Vec<_>> =
             contours.iter().map(|it| it.points.iter().map(|at| [at.x, at.y]).collect()).collect();
-        let rule = if rule == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
-        Ok(Region(rings.simplify_shape(rule).concat()))
+        Ok(Region(rings.simplify_shape(fill_rule(rule)).concat()))
     }
 
     fn combined(&mut self, a: &Region, b: &Region, rule: OverlayRule) -> Result<Region, Unusable> {
@@ -93,7 +98,8 @@ impl Clipper {
         }
         for mask in std::iter::successors(group.mask(), |mask| Mask::mask(mask)) {
             let mut region = Region::default();
-            if self.paint(mask.root(), placed, Some(mask.kind()), &mut region)? {
+            let is_plain = self.paint(mask.root(), placed, Some(mask.kind()), &mut region)?;
+            if is_plain {
                 let rect = mask.rect();
                 let rect = Rect::sized(
                     vec2(rect.x().into(), rect.y().into()),
@@ -139,7 +145,8 @@ impl Clipper {
             let fill =
                 path.fill().map(|fill| (path.data().clone(), fill.rule(), fill.paint(), fill.opacity()));
             let stroke = path.stroke().and_then(|stroke| {
-                let outline = path.data().stroke(&stroke.to_tiny_skia(), placed.zoom() as f32 * 4.0)?;
+                let outline =
+                    path.data().stroke(&stroke.to_tiny_skia(), placed.zoom() as f32 * STROKE_OVERSAMPLING)?;
                 Some((outline, usvg::FillRule::NonZero, stroke.paint(), stroke.opacity()))
             });
             for (data, rule, paint, opacity) in fill.into_iter().chain(stroke) {

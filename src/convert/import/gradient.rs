@@ -2,13 +2,25 @@
 
 use usvg::{BaseGradient, Paint, SpreadMethod};
 
-use super::flatten::{self, Contour, Detail};
+use super::flatten::{self, Contour, Detail, ROUGH_SIDES};
 use crate::document::limits;
 use crate::geometry::{Color, Rect, Transform, Vec2, edges, vec2};
 
 /// Samples down a shape, and along each stretch of it.
 const SAMPLES: u32 = 48;
+/// About the most stretches of one row that are sampled.
+const STRETCHES_PER_ROW: usize = 16;
+/// The weight of the sample that gives a colour to a shape without any extent. It is too small to affect any other.
+const FALLBACK_WEIGHT: f64 = 1e-30;
 
+/// Which part of a path a paint is for.
+#[derive(Clone, Copy)]
+pub(super) enum Painted {
+    Fill,
+    Stroke,
+}
+
+/// The middles of equal steps from 0 to 1.
 fn shares() -> impl Iterator<Item = f64> {
     (0..SAMPLES).map(|step| (f64::from(step) + 0.5) / f64::from(SAMPLES))
 }
@@ -23,7 +35,7 @@ fn over_fill(contours: &[Contour]) -> Vec<(Vec2, f64)> {
         let mut xs: Vec<_> = crossing.map(|(a, b)| a.lerp(b, (y - a.y) / (b.y - a.y)).x).collect();
         xs.sort_by(f64::total_cmp);
         let stretches = xs.as_chunks().0;
-        for &[left, right] in stretches.iter().step_by(1 + stretches.len() / 16) {
+        for &[left, right] in stretches.iter().step_by(1 + stretches.len() / STRETCHES_PER_ROW) {
             samples.extend(shares().map(|share| (vec2(left + (right - left) * share, y), right - left)));
         }
     }
@@ -32,8 +44,10 @@ fn over_fill(contours: &[Contour]) -> Vec<(Vec2, f64)> {
 
 /// Points spread along a stroke, each with the length that it stands for.
 fn along_stroke(contours: &[Contour]) -> Vec<(Vec2, f64)> {
-    let sides =
-        contours.iter().flat_map(|it| edges(&it.points).take(it.points.len() - usize::from(!it.is_closed)));
+    let sides = contours.iter().flat_map(|Contour { points, is_closed }| {
+        let count = if *is_closed { points.len() } else { points.len() - 1 };
+        edges(points).take(count)
+    });
     sides
         .flat_map(|(a, b)| [0.125, 0.375, 0.625, 0.875].map(|share| (a.lerp(b, share), a.distance(b))))
         .collect()
@@ -69,20 +83,27 @@ fn mean(gradient: &BaseGradient, samples: &[(Vec2, f64)], offset_of: impl Fn(Vec
         }
         total += weight;
     }
+    let [red, green, blue, opacity] = sums;
     // Halfway between two levels rounds up, whatever the sums' last digits.
-    let [r, g, b] = [0, 1, 2].map(|channel| (sums[channel] / sums[3] + 1e-3).round() as u8);
-    Color { r, g, b, a: u8::MAX }.faded(sums[3] / total)
+    let [r, g, b] = [red, green, blue].map(|sum| (sum / opacity + 1e-3).round() as u8);
+    Color { r, g, b, a: u8::MAX }.faded(opacity / total)
 }
 
-/// The colour of a path's fill, or else of its stroke. `None` for a pattern.
-pub(super) fn flat(paint: &Paint, path: &usvg::Path, is_fill: bool) -> Option<Color> {
+/// One colour for a paint on a path. `None` for a pattern.
+pub(super) fn flat_color(paint: &Paint, path: &usvg::Path, painted: Painted) -> Option<Color> {
     let samples = || {
-        let contours =
-            flatten::contours(path.data(), &Transform::IDENTITY, Detail::Rough, 16 * limits::PROP_POINTS);
+        let contours = flatten::contours(
+            path.data(),
+            &Transform::IDENTITY,
+            Detail::Rough,
+            ROUGH_SIDES * limits::PROP_POINTS,
+        );
         let contours = contours.unwrap_or_default();
-        let mut samples = if is_fill { over_fill(&contours) } else { along_stroke(&contours) };
-        // A shape without any extent still needs a colour.
-        samples.push((contours.first().map_or(Vec2::ZERO, |contour| contour.points[0]), 1e-30));
+        let mut samples = match painted {
+            Painted::Fill => over_fill(&contours),
+            Painted::Stroke => along_stroke(&contours),
+        };
+        samples.push((contours.first().map_or(Vec2::ZERO, |contour| contour.points[0]), FALLBACK_WEIGHT));
         samples
     };
     let point = |x: f32, y: f32| vec2(x.into(), y.into());

@@ -16,13 +16,15 @@ use super::unusable::Unusable;
 use crate::geometry::{Vec2, vec2};
 
 /// Sides or corners that may be looked at for one file: about a second's work.
-const WORK: usize = 300_000_000;
+const MAX_WORK: usize = 300_000_000;
 /// Places where two sides meet, each of which becomes a point.
-const MEETINGS: usize = 1_000_000;
+const MAX_MEETINGS: usize = 1_000_000;
 
 type Side = [IntPoint; 2];
 
+/// Fills contours, within one budget of work for a whole file.
 pub(super) struct Filler {
+    /// The step that points are rounded to.
     grid: f64,
     work_left: usize,
     meetings_left: usize,
@@ -32,8 +34,8 @@ pub(super) struct Filler {
 fn turn(a: IntPoint, b: IntPoint, c: IntPoint) -> i8 {
     let from_a =
         |point: IntPoint| (i128::from(point.x) - i128::from(a.x), i128::from(point.y) - i128::from(a.y));
-    let (b, c) = (from_a(b), from_a(c));
-    (b.0 * c.1 - b.1 * c.0).signum() as i8
+    let ((bx, by), (cx, cy)) = (from_a(b), from_a(c));
+    (bx * cy - by * cx).signum() as i8
 }
 
 /// Whether two sides share any point.
@@ -56,6 +58,14 @@ fn opens_toward(ring: &[IntPoint], index: usize, point: IntPoint) -> bool {
     if turn(before, corner, after) > 0 { past_before && past_after } else { past_before || past_after }
 }
 
+/// The same rule, in the polygon library's type.
+pub(super) fn fill_rule(rule: usvg::FillRule) -> FillRule {
+    match rule {
+        usvg::FillRule::EvenOdd => FillRule::EvenOdd,
+        usvg::FillRule::NonZero => FillRule::NonZero,
+    }
+}
+
 fn spend(left: &mut usize, amount: usize) -> Result<(), Unusable> {
     let too_intricate =
         || Unusable::because("its paths cross each other too often, or have too many holes; simplify them");
@@ -65,7 +75,7 @@ fn spend(left: &mut usize, amount: usize) -> Result<(), Unusable> {
 
 impl Filler {
     pub fn new(grid: f64) -> Self {
-        Self { grid, work_left: WORK, meetings_left: MEETINGS }
+        Self { grid, work_left: MAX_WORK, meetings_left: MAX_MEETINGS }
     }
 
     /// Takes what it costs to untangle some contours from the budget, and gives them in whole steps of the grid.
@@ -86,7 +96,6 @@ impl Filler {
     ) -> Result<Vec<Vec<Vec2>>, Unusable> {
         let grid = self.grid;
         let rings = self.charge(contours)?;
-        let rule = if rule == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
         // The library has Y up, so this is clockwise on screen.
         let options = IntOverlayOptions {
             output_direction: ContourDirection::CounterClockwise,
@@ -96,13 +105,14 @@ impl Filler {
         };
         let pixels = |point: IntPoint| (vec2(point.x.into(), point.y.into()) * grid).tidy();
         rings
-            .simplify(rule, options)
+            .simplify(fill_rule(rule), options)
             .into_iter()
             .map(|region| Ok(self.joined(region)?.into_iter().map(pixels).collect()))
             .collect()
     }
 
-    /// A scribble of n sides has n² crossings, and finding out that way would take minutes and gigabytes.
+    /// Takes the places where sides meet from the budget. A scribble of n sides has n² of them, and untangling
+    /// it would take minutes and gigabytes.
     fn count_meetings(&mut self, rings: &[Vec<IntPoint>]) -> Result<(), Unusable> {
         let mut all: Vec<_> = rings
             .iter()
@@ -138,28 +148,29 @@ impl Filler {
         Ok(ring)
     }
 
+    /// The nearest corner of the ring that a slit from the hole's first corner reaches without crossing a side.
     fn nearest_in_sight(&mut self, ring: &[IntPoint], hole: &[IntPoint]) -> Result<usize, Unusable> {
         let start = hole[0];
         spend(&mut self.work_left, 4 * ring.len())?;
-        let distance = |corner: IntPoint| {
-            [corner.x.abs_diff(start.x), corner.y.abs_diff(start.y)]
-                .map(|side| u64::from(side).pow(2))
-                .iter()
-                .sum::<u64>()
+        let squared_distance = |corner: IntPoint| {
+            u64::from(corner.x.abs_diff(start.x)).pow(2) + u64::from(corner.y.abs_diff(start.y)).pow(2)
         };
         let mut nearest: BinaryHeap<_> = (0..ring.len())
             .filter(|index| (ring[*index].x, ring[*index].y) <= (start.x, start.y))
-            .map(|index| Reverse((distance(ring[index]), index)))
+            .map(|index| Reverse((squared_distance(ring[index]), index)))
             .collect();
         while let Some(Reverse((distance, index))) = nearest.pop() {
             let corner = ring[index];
-            if opens_toward(ring, index, if distance == 0 { hole[1] } else { start }) {
-                spend(&mut self.work_left, ring.len())?;
-                if !sides(ring).any(|side| {
-                    !side.contains(&corner) && !side.contains(&start) && meet(side, [corner, start])
-                }) {
-                    return Ok(index);
-                }
+            // A hole that touches this corner needs no slit, and its own first side must lead inside.
+            let toward = if distance == 0 { hole[1] } else { start };
+            if !opens_toward(ring, index, toward) {
+                continue;
+            }
+            spend(&mut self.work_left, ring.len())?;
+            let blocks =
+                |side: Side| !side.contains(&corner) && !side.contains(&start) && meet(side, [corner, start]);
+            if !sides(ring).any(blocks) {
+                return Ok(index);
             }
         }
         // Any slit draws correctly. Only one that crosses nothing can also be triangulated.

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use usvg::FillRule;
 use usvg::tiny_skia_path::{Path, PathBuilder};
 
-use super::flatten::{self, Contour, Detail};
+use super::flatten::{self, Contour};
 use crate::geometry::{Color, Rect, Transform, Vec2, signed_area};
 use crate::prop::Stroke;
 
-/// The share of the page's area that a backdrop covers at least. Its corners may be rounded.
-const BACKDROP_SHARE: f64 = 0.9;
+/// The least share of the page's width and height that a backdrop spans.
+const BACKDROP_SPAN: f64 = 0.98;
+/// The least share of its own bounds that a backdrop fills. Its corners may be rounded.
+const BACKDROP_FILL: f64 = 0.9;
 
 pub(super) struct Layer<'a> {
     pub path: Cow<'a, Path>,
@@ -36,7 +38,7 @@ impl Layer<'_> {
             builder.close();
         }
         let (path, placed) = (builder.finish()?, Transform::IDENTITY);
-        let rough = flatten::contours(&path, &placed, Detail::Rough, usize::MAX - 1)?;
+        let rough = flatten::rough_contours(&path, &placed);
         Some(Self {
             path: Cow::Owned(path),
             placed,
@@ -60,12 +62,12 @@ impl Layer<'_> {
         Rect::around(self.points()).unwrap_or_default()
     }
 
-    pub fn covers(&self, page: Vec2) -> bool {
+    pub fn is_backdrop(&self, page: Vec2) -> bool {
         let area = self.rough.iter().map(|contour| signed_area(&contour.points)).sum::<f64>().abs();
         let size = self.bounds().size();
         self.fill.is_some()
-            && size.x >= page.x * 0.98
-            && size.y >= page.y * 0.98
-            && area >= size.x * size.y * BACKDROP_SHARE
+            && size.x >= page.x * BACKDROP_SPAN
+            && size.y >= page.y * BACKDROP_SPAN
+            && area >= size.x * size.y * BACKDROP_FILL
     }
 }

@@ -14,6 +14,7 @@ mod holes;
 mod layer;
 mod layers;
 mod options;
+mod orientation;
 mod palette;
 mod placement;
 mod selection;
@@ -31,8 +32,11 @@ use crate::geometry::Transform;
 use crate::handle::{self, Suggestion};
 use crate::project::settings::Mirror;
 use crate::prop::{Anchor, Collision, ImportRecord, Material, Prop, Role};
+use crate::render::Image;
 use anchors::Markers;
 use layer::Layer;
+use shapes::Outlines;
+use source::Source;
 
 pub(crate) struct Imported {
     pub prop: Prop,
@@ -61,23 +65,43 @@ pub(crate) fn import(
     options: &Options,
     earlier: Option<&Earlier>,
 ) -> Result<Imported, Unusable> {
+    match art {
+        Art::Svg(text) => import_svg(text, name, options, earlier),
+        Art::Png(image) => import_png(image, name, options, earlier),
+    }
+}
+
+fn import_png(
+    image: &Image,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
     let mut notes = Vec::new();
-    let text = match art {
-        Art::Svg(text) => text,
-        Art::Png(image) => {
-            let layers = trace::layers(image, options, &mut notes)?;
-            let (markers, to_source) = (Markers::default(), Transform::IDENTITY);
-            return Drawing { name, material: None, collision: Collision::Hull, layers, markers, to_source }
-                .place(options, earlier, notes);
-        }
+    let drawing = Drawing {
+        name,
+        material: None,
+        collision: Collision::Hull,
+        layers: trace::layers(image, options, &mut notes)?,
+        markers: Markers::default(),
+        to_source: Transform::IDENTITY,
     };
-    let source = source::Source::parse(text, &mut notes)?;
+    drawing.place(options, earlier, notes)
+}
+
+fn import_svg(
+    text: &str,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
+    let mut notes = Vec::new();
+    let source = Source::parse(text, &mut notes)?;
     let relabelled = selection::with_labels_as_ids(&source, options.select.as_deref());
-    let source =
-        relabelled.as_ref().map_or(Ok(source), |text| source::Source::parse(text, &mut Vec::new()))?;
+    let source = reparsed(source, relabelled.as_deref())?;
     let selected = options.select.as_deref().map(|name| selection::find(&source, name)).transpose()?;
     let shown = selected.as_ref().map(|selected| selected.shown(&source));
-    let source = shown.as_ref().map_or(Ok(source), |text| source::Source::parse(text, &mut Vec::new()))?;
+    let source = reparsed(source, shown.as_deref())?;
     let markers = Markers::find(&source, selected.as_ref(), &mut notes)?;
     let drawing = Drawing {
         name: options.select.as_deref().or(source.title()).unwrap_or(name),
@@ -90,6 +114,14 @@ pub(crate) fn import(
     drawing.place(options, earlier, notes)
 }
 
+/// The source with its text changed, if it is. Its notes were taken when it was first parsed.
+fn reparsed<'a>(source: Source<'a>, changed: Option<&'a str>) -> Result<Source<'a>, Unusable> {
+    match changed {
+        Some(text) => Source::parse(text, &mut Vec::new()),
+        None => Ok(source),
+    }
+}
+
 impl Drawing<'_> {
     fn place(
         &self,
@@ -100,17 +132,17 @@ impl Drawing<'_> {
         let origin = self.markers.origin();
         let (placement, record) =
             placement::of(&self.layers, origin, &self.to_source, options, earlier, &mut notes)?;
-        let shapes = shapes::of(&self.layers, &placement, options.tolerance, origin.is_some())?;
+        let outlines = if origin.is_some() { Outlines::Verbatim } else { Outlines::Cleaned };
+        let shapes = shapes::of(&self.layers, &placement, options.tolerance, outlines)?;
         if shapes.is_empty() {
             return Err(Unusable::because("the art is too small to draw; raise --size"));
         }
         let material = options.material.or(self.material).unwrap_or_default();
         let art = Prop::new(self.name.into(), material, shapes, Vec::new());
         let mut anchors = self.markers.placed(&placement);
-        let mut marked: Vec<Role> = anchors.iter().map(|anchor| anchor.role).collect();
+        let marks_grip = anchors.iter().any(|anchor| anchor.role == Role::Grip);
         let is_new = earlier.is_none();
-        if options.mirror == Some(Mirror::Auto) && is_new && !marked.contains(&Role::Grip) && faces_left(&art)
-        {
+        if options.mirror == Some(Mirror::Auto) && is_new && !marks_grip && faces_left(&art) {
             let mut mirrored =
                 self.place(&Options { mirror: Some(Mirror::X), ..options.clone() }, None, notes)?;
             mirrored.record.options = record.options;
@@ -120,17 +152,12 @@ impl Drawing<'_> {
         let preset =
             options.preset.filter(|_| is_new).and_then(|preset| handle::layout(&art, preset, options.fit));
         let (preset, suggestion) = preset.unwrap_or_default();
-        let suggestion = suggestion.filter(|_| !marked.contains(&Role::Grip));
-        // Each marker stands in for one of the preset's anchors of its role.
-        for anchor in preset {
-            match marked.iter().position(|role| *role == anchor.role) {
-                Some(marker) => _ = marked.remove(marker),
-                None => anchors.push(anchor),
-            }
-        }
+        let suggestion = suggestion.filter(|_| !marks_grip);
+        add_unmarked(&mut anchors, preset);
         let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
         prop.collision = self.collision;
-        Unusable::unless_few_anchors(prop.anchors.len())?;
+        Unusable::check_anchor_count(prop.anchors.len())?;
+        // The prop's first anchor is its origin.
         for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
             if old != new {
                 notes.push(format!(
@@ -140,6 +167,18 @@ impl Drawing<'_> {
             }
         }
         Ok(Imported { prop, record, suggestion, notes })
+    }
+}
+
+/// Adds a preset's anchors to the marked ones, each of which stands in for one of the preset's with its role.
+fn add_unmarked(anchors: &mut Vec<Anchor>, preset: Vec<Anchor>) {
+    let mut marked_roles: Vec<_> = anchors.iter().map(|anchor| anchor.role).collect();
+    for anchor in preset {
+        if let Some(index) = marked_roles.iter().position(|role| *role == anchor.role) {
+            marked_roles.remove(index);
+        } else {
+            anchors.push(anchor);
+        }
     }
 }
 

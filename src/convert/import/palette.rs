@@ -12,7 +12,13 @@ const LEAST_SHARE: f64 = 0.0015;
 /// A pixel is flat if its four neighbours are this close to it.
 const FLAT: f64 = 10.0;
 /// Pixels around an edge that are searched for the colours that it lies between.
-const REACH: isize = 3;
+const REACH: usize = 3;
+/// What a pixel on an edge counts for, where a flat one counts 1. It is enough for a thin line to get its colour.
+const EDGE_WEIGHT: f64 = 0.08;
+/// A pixel with less alpha is clear.
+const LEAST_ALPHA: u8 = 128;
+/// Levels of each channel that share a bin of the histogram.
+const BIN_LEVELS: u8 = 8;
 
 type Rgb = [f64; 3];
 
@@ -29,16 +35,15 @@ pub(super) struct Indexed {
 
 impl Indexed {
     /// The pixels up to `reach` away from one, itself among them.
-    pub fn around(&self, pixel: usize, reach: isize) -> impl Iterator<Item = usize> {
+    pub fn around(&self, pixel: usize, reach: usize) -> impl Iterator<Item = usize> {
         let (x, y) = (pixel % self.width, pixel / self.width);
-        let span =
-            |at: usize, size: usize| at.saturating_add_signed(-reach)..(at + reach as usize + 1).min(size);
+        let span = |at: usize, size: usize| at.saturating_sub(reach)..(at + reach + 1).min(size);
         let columns = span(x, self.width);
         span(y, self.pixels.len() / self.width)
             .flat_map(move |y| columns.clone().map(move |x| y * self.width + x))
     }
 
-    /// Numbers the colours from the most used, and drops those that are not.
+    /// Numbers the colours from the most used, and drops the unused ones.
     fn sorted(mut self) -> Self {
         let mut counts = vec![0; self.colors.len()];
         for color in self.pixels.iter().flatten() {
@@ -60,11 +65,15 @@ impl Indexed {
     pub fn exact(width: usize, rgba: &[[u8; 4]], most: usize) -> Option<Self> {
         let (mut numbers, mut colors, mut pixels) = (BTreeMap::new(), Vec::new(), Vec::new());
         for &[r, g, b, a] in rgba {
-            let number = || {
+            if a == 0 {
+                pixels.push(None);
+                continue;
+            }
+            let number = *numbers.entry([r, g, b, a]).or_insert(colors.len());
+            if number == colors.len() {
                 colors.push(Color { r, g, b, a });
-                colors.len() - 1
-            };
-            pixels.push((a > 0).then(|| *numbers.entry([r, g, b, a]).or_insert_with(number)));
+            }
+            pixels.push(Some(number));
             if colors.len() > most {
                 return None;
             }
@@ -75,7 +84,7 @@ impl Indexed {
     /// With a few opaque colours. The blends along its edges don't become colours of their own.
     pub fn reduced(width: usize, rgba: &[[u8; 4]]) -> Self {
         let rgb = |pixel: usize| [0, 1, 2].map(|channel| f64::from(rgba[pixel][channel]));
-        let is_solid = |pixel: usize| rgba[pixel][3] >= 128;
+        let is_solid = |pixel: usize| rgba[pixel][3] >= LEAST_ALPHA;
         let is_flat = |pixel: usize| {
             let mut neighbours =
                 [1, width].into_iter().flat_map(|step| [pixel.wrapping_sub(step), pixel + step]);
@@ -83,9 +92,8 @@ impl Indexed {
                 .all(|other| other < rgba.len() && is_solid(other) && distance(rgb(pixel), rgb(other)) < FLAT)
         };
         let flat: Vec<_> = (0..rgba.len()).map(|pixel| is_solid(pixel) && is_flat(pixel)).collect();
-        // An edge counts for little, which is still enough for a thin line to get its colour.
         let solid = (0..rgba.len()).filter(|pixel| is_solid(*pixel));
-        let palette = commonest(solid.map(|pixel| (rgb(pixel), if flat[pixel] { 1.0 } else { 0.08 })));
+        let palette = commonest(solid.map(|pixel| (rgb(pixel), if flat[pixel] { 1.0 } else { EDGE_WEIGHT })));
         let nearest = |pixel: usize, among: &mut dyn Iterator<Item = usize>| {
             among.min_by(|a, b| {
                 distance(rgb(pixel), palette[*a]).total_cmp(&distance(rgb(pixel), palette[*b]))
@@ -99,6 +107,7 @@ impl Indexed {
         };
         let mut picture =
             Self { width, colors: palette.iter().map(opaque).collect(), pixels: pixels.collect() };
+        // A blend of two flat colours nearby takes one of those, even if a third is more like it.
         for pixel in (0..rgba.len()).filter(|pixel| is_solid(*pixel) && !flat[*pixel]) {
             let mut beside: Vec<_> = picture
                 .around(pixel, REACH)
@@ -119,16 +128,16 @@ impl Indexed {
     }
 }
 
-/// The weightiest colours that are distinct from each other.
+/// The colours with the most weight that are distinct from each other. Each pixel comes with its weight.
 fn commonest(pixels: impl Iterator<Item = (Rgb, f64)>) -> Vec<Rgb> {
     let mut bins = BTreeMap::<_, (Rgb, f64)>::new();
     for (rgb, weight) in pixels {
-        let (sum, total) = bins.entry(rgb.map(|channel| channel as u8 / 8)).or_default();
+        let (sum, total) = bins.entry(rgb.map(|channel| channel as u8 / BIN_LEVELS)).or_default();
         *sum = [0, 1, 2].map(|channel| sum[channel] + rgb[channel] * weight);
         *total += weight;
     }
     let mut bins: Vec<_> = bins.into_values().map(|(sum, total)| (sum.map(|it| it / total), total)).collect();
-    bins.sort_by(|a, b| b.1.total_cmp(&a.1));
+    bins.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     let least = LEAST_SHARE * bins.iter().map(|(_, weight)| weight).sum::<f64>();
     // A picture with many shades gets colours that are farther apart, so that the limit leaves none of it out.
     let mut apart = DISTINCT;

@@ -2,6 +2,7 @@
 
 use usvg::roxmltree::{Attribute, Node};
 
+use super::cost::is_plain_name;
 use super::source::Source;
 use super::unusable::Unusable;
 use crate::document::escape::{excerpt, xml};
@@ -88,16 +89,17 @@ impl Selected {
         if self.is_symbol { SHOWN } else { &self.id }
     }
 
-    /// The text with it on show, even if it is a symbol or in a hidden layer.
+    /// The SVG's text, changed so that the element is drawn even if it is a symbol or in a hidden layer.
     pub fn shown(&self, source: &Source<'_>) -> String {
         let (text, root) = (source.xml.input_text(), source.xml.root_element());
         let end = text[..root.range().end].rfind("</").unwrap_or(text.len());
         let node = root.descendants().find(|node| node.attribute("id") == Some(&self.id));
         let ids =
             node.into_iter().flat_map(|node| node.ancestors()).filter_map(|above| above.attribute("id"));
-        let is_plain = |id: &&str| id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        let rules: String =
-            ids.filter(is_plain).map(|id| format!("[id='{id}'] {{ display: inline !important }}")).collect();
+        let rules: String = ids
+            .filter(|id| is_plain_name(id))
+            .map(|id| format!("[id='{id}'] {{ display: inline !important }}"))
+            .collect();
         let used = if self.is_symbol {
             format!(r##"<use id="{SHOWN}" href="#{}"/>"##, xml(&self.id))
         } else {

@@ -8,94 +8,131 @@ use super::layer::Layer;
 use super::placement::Placement;
 use super::unusable::Unusable;
 use crate::document::limits;
-use crate::geometry::{signed_area, snap, tidy};
+use crate::geometry::{Vec2, signed_area, snap, tidy};
 use crate::prop::{Geometry, Shape, Stroke};
 
-/// With `verbatim`, an outline keeps its points even where it crosses itself or repeats one.
+/// Square pixels. Areas that differ by less are the same.
+const SAME_AREA: f64 = 1e-6;
+
+/// What may be done to the points of an outline.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outlines {
+    /// It keeps them all, even where it crosses itself or repeats one.
+    Verbatim,
+    Cleaned,
+}
+
 pub(super) fn of(
     layers: &[Layer<'_>],
     placement: &Placement,
     tolerance: f64,
-    verbatim: bool,
+    outlines: Outlines,
 ) -> Result<Vec<Shape>, Unusable> {
-    let (mut shapes, mut filler, mut room) = (Vec::new(), Filler::new(placement.grid), limits::PROP_POINTS);
-    let length = |pixels: f64| tidy(snap(pixels, placement.grid)).max(placement.grid);
+    let filler = Filler::new(placement.grid);
+    let mut converter =
+        Converter { placement, tolerance, outlines, filler, points_left: limits::PROP_POINTS };
+    let mut shapes = Vec::new();
     for layer in layers {
-        let placed = placement.transform.after(&layer.placed);
-        let fill = layer.fill.map(|(color, _)| color);
-        let outline = layer
-            .outline
-            .map(|outline| Stroke { width: length(outline.width * placement.transform.zoom()), ..outline });
-        let shape = |geometry, fill, outline| Shape { geometry, fill, outline, is_solid: layer.is_solid };
-        let before = shapes.len();
-        if let Some((center, radius)) = flatten::circle(&layer.path, &placed) {
-            let circle = Geometry::Circle { center: center.snapped(placement.grid), radius: length(radius) };
-            shapes.push(shape(circle, fill, outline));
-        } else {
-            let mut contours = flatten::contours(&layer.path, &placed, Detail::Within(tolerance), room)
-                .ok_or_else(Unusable::too_many_points)?;
-            contours.iter_mut().for_each(|contour| contour.settle(placement.grid, verbatim));
-            let polygons = match (layer.fill, &contours[..]) {
-                (None, _) => Vec::new(),
-                (Some((_, FillRule::NonZero)), [only]) if verbatim && only.points.len() > 2 => {
-                    vec![only.points.clone()]
-                }
-                (Some((_, rule)), _) => filler.polygons(&contours, rule)?,
-            };
-            let same_area = |a: &[_], b: &[_]| (signed_area(a).abs() - signed_area(b).abs()).abs() < 1e-6;
-            match (&contours[..], &polygons[..]) {
-                // What fills just as it is drawn stays one shape, with its own points.
-                ([only], [polygon])
-                    if (only.is_closed || outline.is_none())
-                        && polygon.len() <= only.points.len()
-                        && same_area(polygon, &only.points) =>
-                {
-                    shapes.push(shape(Geometry::Polygon(only.points.clone()), fill, outline));
-                }
-                // Otherwise the outline is drawn apart, or it would run along the slits to the holes.
-                _ => {
-                    shapes.extend(
-                        polygons.into_iter().map(|polygon| shape(Geometry::Polygon(polygon), fill, None)),
-                    );
-                    let outlined = contours.into_iter().filter(|_| outline.is_some() || fill.is_none());
-                    shapes.extend(
-                        outlined.map(|contour| shape(contour.into_outline(fill.is_some()), None, outline)),
-                    );
-                }
-            }
-        }
-        let added = shapes[before..].iter().map(|shape| {
-            if let Geometry::Polygon(points) | Geometry::Line(points) = &shape.geometry {
-                points.len()
-            } else {
-                1
-            }
-        });
-        room = room.checked_sub(added.sum()).ok_or_else(Unusable::too_many_points)?;
+        let added = converter.shapes(layer)?;
+        converter.count_points(&added)?;
+        shapes.extend(added);
     }
     Ok(shapes)
 }
 
-impl Contour {
-    fn settle(&mut self, grid: f64, verbatim: bool) {
-        self.points.iter_mut().for_each(|point| *point = point.snapped(grid));
-        if !verbatim {
-            self.points.dedup();
-            if self.is_closed && self.points.len() > 1 && self.points.first() == self.points.last() {
-                self.points.pop();
+struct Converter<'a> {
+    placement: &'a Placement,
+    tolerance: f64,
+    outlines: Outlines,
+    filler: Filler,
+    /// How many more the prop may have.
+    points_left: usize,
+}
+
+impl Converter<'_> {
+    fn shapes(&mut self, layer: &Layer<'_>) -> Result<Vec<Shape>, Unusable> {
+        let Placement { transform, grid } = *self.placement;
+        let length = |pixels: f64| tidy(snap(pixels, grid)).max(grid);
+        let placed = transform.after(&layer.placed);
+        let fill = layer.fill.map(|(color, _)| color);
+        let outline = layer
+            .outline
+            .map(|outline| Stroke { width: length(outline.width * transform.zoom()), ..outline });
+        let shape = |geometry, fill, outline| Shape { geometry, fill, outline, is_solid: layer.is_solid };
+        if let Some((center, radius)) = flatten::circle(&layer.path, &placed) {
+            let circle = Geometry::Circle { center: center.snapped(grid), radius: length(radius) };
+            return Ok(vec![shape(circle, fill, outline)]);
+        }
+
+        let mut contours =
+            flatten::contours(&layer.path, &placed, Detail::Within(self.tolerance), self.points_left)
+                .ok_or_else(Unusable::too_many_points)?;
+        for contour in &mut contours {
+            self.snap_to_grid(contour);
+        }
+        let polygons = match layer.fill {
+            Some((_, rule)) => self.filled(&contours, rule)?,
+            None => Vec::new(),
+        };
+        // What fills just as it is drawn stays one shape, with its own points.
+        if let ([only], [polygon]) = (&contours[..], &polygons[..])
+            && (only.is_closed || outline.is_none())
+            && polygon.len() <= only.points.len()
+            && (signed_area(polygon).abs() - signed_area(&only.points).abs()).abs() < SAME_AREA
+        {
+            return Ok(vec![shape(Geometry::Polygon(only.points.clone()), fill, outline)]);
+        }
+
+        // Otherwise the outline is drawn apart, or it would run along the slits to the holes.
+        let mut shapes: Vec<_> =
+            polygons.into_iter().map(|polygon| shape(Geometry::Polygon(polygon), fill, None)).collect();
+        if outline.is_some() || fill.is_none() {
+            for contour in contours {
+                // A closed outline is a polygon, so that it is part of the hull, unless its fill already is.
+                let is_polygon = contour.is_closed && contour.points.len() > 2 && fill.is_none();
+                let geometry = if is_polygon { Geometry::Polygon(contour.points) } else { line(contour) };
+                shapes.push(shape(geometry, None, outline));
+            }
+        }
+        Ok(shapes)
+    }
+
+    fn snap_to_grid(&self, contour: &mut Contour) {
+        let points = &mut contour.points;
+        for point in points.iter_mut() {
+            *point = point.snapped(self.placement.grid);
+        }
+        if self.outlines == Outlines::Cleaned {
+            points.dedup();
+            if contour.is_closed && points.len() > 1 && points.first() == points.last() {
+                points.pop();
             }
         }
     }
 
-    /// A closed outline is a polygon, for the hull's sake, unless a fill already sees to that. A line may
-    /// cross itself freely.
-    fn into_outline(mut self, is_filled: bool) -> Geometry {
-        if self.is_closed && self.points.len() > 2 && !is_filled {
-            return Geometry::Polygon(self.points);
+    fn filled(&mut self, contours: &[Contour], rule: FillRule) -> Result<Vec<Vec<Vec2>>, Unusable> {
+        let may_keep = self.outlines == Outlines::Verbatim && rule == FillRule::NonZero;
+        match contours {
+            [only] if may_keep && only.points.len() > 2 => Ok(vec![only.points.clone()]),
+            _ => self.filler.polygons(contours, rule),
         }
-        if self.is_closed || self.points.len() == 1 {
-            self.points.push(self.points[0]);
-        }
-        Geometry::Line(self.points)
     }
+
+    fn count_points(&mut self, shapes: &[Shape]) -> Result<(), Unusable> {
+        let points = shapes.iter().map(|shape| match &shape.geometry {
+            Geometry::Polygon(points) | Geometry::Line(points) => points.len(),
+            Geometry::Circle { .. } => 1,
+        });
+        self.points_left =
+            self.points_left.checked_sub(points.sum()).ok_or_else(Unusable::too_many_points)?;
+        Ok(())
+    }
+}
+
+/// A line through a contour's points, and back to the first if it is closed or has no other.
+fn line(Contour { mut points, is_closed }: Contour) -> Geometry {
+    if is_closed || points.len() == 1 {
+        points.push(points[0]);
+    }
+    Geometry::Line(points)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use usvg::roxmltree::{self, Document, Node, ParsingOptions};
 use usvg::{ImageHrefResolver, Resolvers, Tree};
 
-use super::cost::{self, MAX_ELEMENTS, href};
+use super::cost::{self, Clips, MAX_ELEMENTS, href};
 use super::unusable::Unusable;
 use crate::convert::svg::{COLLISION, MATERIAL};
 use crate::document::escape::printable;
@@ -20,17 +20,44 @@ const PLAIN: &str = "* { filter: none !important; \
 
 const UNCLIPPED: &str = "* { clip-path: none !important; mask: none !important }";
 
-/// Elements that a prop has no match for, whether they only count when they are referred to, their name
-/// for people, and what becomes of them.
-const UNSUPPORTED: [(&[&str], bool, &str, &str); 7] = [
-    (&["text", "flowRoot"], false, "text element", "left out; convert text to paths first"),
-    (&["image"], false, "image", "left out"),
-    (&["foreignObject"], false, "foreign object", "left out"),
-    (&["linearGradient", "radialGradient"], true, "gradient", "approximated by one colour"),
-    (&["pattern"], true, "pattern", "left out"),
-    (&["filter"], true, "filter", "ignored"),
-    (&["marker"], true, "line marker", "left out"),
+/// A kind of element that a prop has no match for.
+struct Unsupported {
+    tags: &'static [&'static str],
+    /// Its name for people.
+    noun: &'static str,
+    /// What becomes of it.
+    fate: &'static str,
+}
+
+/// These are noted wherever they are.
+const UNSUPPORTED_CONTENT: [Unsupported; 3] = [
+    Unsupported {
+        tags: &["text", "flowRoot"],
+        noun: "text element",
+        fate: "left out; convert text to paths first",
+    },
+    Unsupported { tags: &["image"], noun: "image", fate: "left out" },
+    Unsupported { tags: &["foreignObject"], noun: "foreign object", fate: "left out" },
 ];
+
+/// These are noted only if something refers to them.
+const UNSUPPORTED_DEFINITIONS: [Unsupported; 4] = [
+    Unsupported {
+        tags: &["linearGradient", "radialGradient"],
+        noun: "gradient",
+        fate: "approximated by one colour",
+    },
+    Unsupported { tags: &["pattern"], noun: "pattern", fate: "left out" },
+    Unsupported { tags: &["filter"], noun: "filter", fate: "ignored" },
+    Unsupported { tags: &["marker"], noun: "line marker", fate: "left out" },
+];
+
+struct ViewBox {
+    center: Vec2,
+    size: Vec2,
+    /// How much it is enlarged to fit the viewport.
+    zoom: f64,
+}
 
 pub(super) struct Source<'a> {
     pub xml: Document<'a>,
@@ -48,9 +75,9 @@ impl<'a> Source<'a> {
         if xml.root_element().tag_name().name() != "svg" {
             return Err(Unusable::at(xml.root_element(), "this is XML, but not SVG"));
         }
-        let can_clip = cost::check_elements(&xml, true).is_ok();
+        let can_clip = cost::check_elements(&xml, Clips::Followed).is_ok();
         if !can_clip {
-            cost::check_elements(&xml, false)?;
+            cost::check_elements(&xml, Clips::Ignored)?;
             notes.push(
                 "clip paths and masks ignored, because they are too many or refer to themselves".into(),
             );
@@ -81,27 +108,28 @@ impl<'a> Source<'a> {
         vec2(self.tree.size().width().into(), self.tree.size().height().into())
     }
 
-    /// The view box's centre and size, and how much it is enlarged to fit the viewport.
-    fn view_box(&self) -> (Vec2, Vec2, f64) {
+    fn view_box(&self) -> ViewBox {
         let written = self.xml.root_element().attribute("viewBox").unwrap_or_default();
         let viewport = self.viewport();
         match written.split([' ', ',']).filter_map(|number| number.parse().ok()).collect::<Vec<f64>>()[..] {
-            [x, y, w, h] if w > 0.0 && h > 0.0 => {
-                (vec2(x + w / 2.0, y + h / 2.0), vec2(w, h), (viewport.x / w).min(viewport.y / h))
-            }
-            _ => (viewport * 0.5, viewport, 1.0),
+            [x, y, w, h] if w > 0.0 && h > 0.0 => ViewBox {
+                center: vec2(x + w / 2.0, y + h / 2.0),
+                size: vec2(w, h),
+                zoom: (viewport.x / w).min(viewport.y / h),
+            },
+            _ => ViewBox { center: viewport * 0.5, size: viewport, zoom: 1.0 },
         }
     }
 
     /// The size of the view box, as it is fitted into the viewport.
     pub fn page(&self) -> Vec2 {
-        let (_, size, zoom) = self.view_box();
+        let ViewBox { size, zoom, .. } = self.view_box();
         size * zoom
     }
 
     /// From the viewport to the coordinates that the file is written in.
     pub fn to_user_units(&self) -> Transform {
-        let (center, _, zoom) = self.view_box();
+        let ViewBox { center, zoom, .. } = self.view_box();
         Transform::new(center - self.viewport() * (0.5 / zoom), 0.0, Vec2::ONE * (1.0 / zoom))
     }
 }
@@ -139,20 +167,25 @@ fn resolve(xml: &Document<'_>, more_style: &str) -> Result<Tree, Unusable> {
     })
 }
 
-fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {
-    let referred: HashSet<_> = cost::linked_ids(xml.input_text()).collect();
-    let mut note =
-        |count, noun, fate| notes.extend((count > 0).then(|| format!("{} {fate}", counted(count, noun))));
-    for (tags, only_if_referred, noun, fate) in UNSUPPORTED {
-        let counts = |node: &Node<'_, '_>| {
-            !only_if_referred || node.attribute("id").is_some_and(|id| referred.contains(id))
-        };
-        note(
-            xml.descendants().filter(|node| tags.contains(&node.tag_name().name())).filter(counts).count(),
-            noun,
-            fate,
-        );
+/// Adds a note such as "2 images left out", unless the count is zero.
+pub(super) fn note_count(notes: &mut Vec<String>, count: usize, noun: &str, fate: &str) {
+    if count > 0 {
+        notes.push(format!("{} {fate}", counted(count, noun)));
     }
-    let outside = xml.descendants().filter(|node| node.tag_name().name() == "use" && href(*node).is_none());
-    note(outside.count(), "reference", "to another file left out");
+}
+
+fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {
+    let elements = |tags: &'static [&'static str]| {
+        xml.descendants().filter(move |node| tags.contains(&node.tag_name().name()))
+    };
+    for Unsupported { tags, noun, fate } in UNSUPPORTED_CONTENT {
+        note_count(notes, elements(tags).count(), noun, fate);
+    }
+    let linked_ids: HashSet<_> = cost::linked_ids(xml.input_text()).collect();
+    let is_linked = |node: &Node<'_, '_>| node.attribute("id").is_some_and(|id| linked_ids.contains(id));
+    for Unsupported { tags, noun, fate } in UNSUPPORTED_DEFINITIONS {
+        note_count(notes, elements(tags).filter(is_linked).count(), noun, fate);
+    }
+    let external = elements(&["use"]).filter(|node| href(*node).is_none());
+    note_count(notes, external.count(), "reference", "to another file left out");
 }

@@ -21,11 +21,18 @@ use crate::geometry::{Vec2, signed_area, simplified, vec2};
 use crate::project::settings::Tracing;
 use crate::render::Image;
 
-/// A picture is pixel art if it has no more than these: pixels along a side once its enlargement is undone,
-/// colours, and levels of opacity.
-const SPRITE_SIDE: usize = 256;
-const SPRITE_COLORS: usize = 256;
-const SPRITE_OPACITIES: usize = 4;
+/// The most that a picture may have to be taken as pixel art.
+struct PixelArtLimits {
+    /// Pixels along a side, once its enlargement is undone.
+    side: usize,
+    colors: usize,
+    opacities: usize,
+}
+
+/// When the picture decides how it is traced.
+const DETECTED: PixelArtLimits = PixelArtLimits { side: 256, colors: 256, opacities: 4 };
+/// With `--trace pixels`.
+const REQUESTED: PixelArtLimits = PixelArtLimits { side: usize::MAX, colors: 4096, opacities: 256 };
 /// Smooth art is traced with this many pixels along its longer side.
 const TRACING_SIDE: f64 = 448.0;
 /// In those pixels: how far an outline may be simplified, and the smallest patch that is kept.
@@ -39,6 +46,15 @@ struct Sprite {
     corner: Vec2,
     width: usize,
     pixels: Vec<[u8; 4]>,
+}
+
+/// A sprite with its enlargement undone: each cell stands for a block of equal pixels.
+struct PixelArt {
+    corner: Vec2,
+    cells: Indexed,
+    /// Where each column and row of cells starts in the sprite, and then where the last one ends.
+    xs: Vec<usize>,
+    ys: Vec<usize>,
 }
 
 pub(super) fn layers(
@@ -63,12 +79,14 @@ pub(super) fn layers(
     let sprite = Sprite::cropped(width, &pixels).ok_or_else(|| Unusable::because("every pixel is clear"))?;
     let layers = match options.tracing {
         Some(Tracing::Smooth) => sprite.traced(),
-        Some(Tracing::Pixels) => sprite.exact(usize::MAX, 16 * SPRITE_COLORS, 256).ok_or_else(|| {
-            Unusable::because("it has more than the limit of 4,096 colours for pixel art; use --trace smooth")
-        })??,
-        None => sprite
-            .exact(SPRITE_SIDE, SPRITE_COLORS, SPRITE_OPACITIES)
-            .unwrap_or_else(|| Ok(sprite.traced()))?,
+        Some(Tracing::Pixels) => {
+            let too_many = "it has more than the limit of 4,096 colours for pixel art; use --trace smooth";
+            sprite.pixel_art(&REQUESTED).ok_or_else(|| Unusable::because(too_many))?.layers()?
+        }
+        None => match sprite.pixel_art(&DETECTED) {
+            Some(pixel_art) => pixel_art.layers()?,
+            None => sprite.traced(),
+        },
     };
     if layers.is_empty() {
         Err(Unusable::because("it is too faint or too fine to trace"))
@@ -117,47 +135,24 @@ impl Sprite {
     }
 
     /// `None` if it is beyond one of the limits.
-    fn exact(
-        &self,
-        side: usize,
-        colors: usize,
-        opacities: usize,
-    ) -> Option<Result<Vec<Layer<'static>>, Unusable>> {
+    fn pixel_art(&self, limits: &PixelArtLimits) -> Option<PixelArt> {
         // Rows and columns that repeat the one before are left out, which undoes any enlargement.
         let rows: Vec<_> = self.pixels.chunks(self.width).collect();
         let mut ys: Vec<_> = (0..rows.len()).filter(|y| *y == 0 || rows[*y] != rows[y - 1]).collect();
         let is_new = |x: &usize| *x == 0 || ys.iter().any(|y| rows[*y][*x] != rows[*y][x - 1]);
         let mut xs: Vec<_> = (0..self.width).filter(is_new).collect();
-        if xs.len().max(ys.len()) > side {
+        if xs.len().max(ys.len()) > limits.side {
             return None;
         }
-        let cells: Vec<_> = ys.iter().flat_map(|y| xs.iter().map(|x| rows[*y][*x])).collect();
-        let picture = Indexed::exact(xs.len(), &cells, colors)?;
-        if picture.colors.iter().map(|color| color.a).collect::<BTreeSet<_>>().len() > opacities {
+        let pixels: Vec<_> = ys.iter().flat_map(|y| xs.iter().map(|x| rows[*y][*x])).collect();
+        let cells = Indexed::exact(xs.len(), &pixels, limits.colors)?;
+        let opacities: BTreeSet<_> = cells.colors.iter().map(|color| color.a).collect();
+        if opacities.len() > limits.opacities {
             return None;
         }
         xs.push(self.width);
         ys.push(rows.len());
-        let runs = picture.pixels.chunk_by(|a, b| a == b).count();
-        if runs > limits::PROP_POINTS / 2 {
-            return Some(Err(Unusable::too_many_points()));
-        }
-        let place =
-            |point: IntPoint| self.corner + vec2(xs[point.x as usize] as f64, ys[point.y as usize] as f64);
-        let layer = |(cells, color): (Vec<usize>, _)| {
-            let in_a_row = |a: &usize, b: &usize| a + 1 == *b && !b.is_multiple_of(picture.width);
-            let rectangle = |run: &[usize]| {
-                let (x, y, length) =
-                    ((run[0] % picture.width) as i32, (run[0] / picture.width) as i32, run.len() as i32);
-                [(x, y), (x + length, y), (x + length, y + 1), (x, y + 1)]
-                    .map(|(x, y)| IntPoint::new(x, y))
-                    .to_vec()
-            };
-            let rectangles: Vec<_> = cells.chunk_by(in_a_row).map(rectangle).collect();
-            let rings = rectangles.simplify(FillRule::NonZero, Default::default()).concat();
-            Layer::filled(rings.into_iter().map(|ring| ring.into_iter().map(place).collect()), color)
-        };
-        Some(Ok(covered(&picture).into_iter().zip(picture.colors.clone()).filter_map(layer).collect()))
+        Some(PixelArt { corner: self.corner, cells, xs, ys })
     }
 
     /// At the size for tracing, with a clear margin. Also gives the way back to the picture's pixels.
@@ -180,6 +175,7 @@ impl Sprite {
             MARGIN.into(),
             MARGIN.into(),
         );
+        // The weighting is undone, and the most opaque pixel becomes fully so.
         let most = resized.pixels().map(|pixel| u16::from(pixel[3])).max().unwrap_or(0).max(1);
         for pixel in resized.pixels_mut() {
             let [r, g, b, a] = pixel.0.map(u16::from);
@@ -194,32 +190,68 @@ impl Sprite {
     }
 
     fn traced(&self) -> Vec<Layer<'static>> {
-        let (resized, back) = self.resized();
+        let (resized, to_picture) = self.resized();
         let (width, pixels) = (resized.width() as usize, resized.as_raw().as_chunks::<4>().0);
         let picture = Indexed::reduced(width, pixels);
         let tracer = ContourBuilder::new(width, pixels.len() / width, true);
-        let layer = |(index, (cells, color)): (usize, (Vec<usize>, _))| {
-            // The hindmost layer is the whole silhouette. The others are blurred, which takes the steps out of their edges.
-            let mut cover: Vec<_> = pixels
-                .iter()
-                .map(|pixel| if index == 0 { f64::from(pixel[3]) / 255.0 } else { 0.0 })
-                .collect();
-            for near in cells.into_iter().filter(|_| index > 0).flat_map(|cell| picture.around(cell, 1)) {
-                cover[near] += 1.0 / 9.0;
-            }
-            let lines = tracer.lines(&cover, &[0.5]).ok()?;
+        let mut layers = Vec::new();
+        for (index, cells) in covered(&picture).into_iter().enumerate() {
+            // The hindmost layer is the whole silhouette.
+            let coverage: Vec<_> = match index {
+                0 => pixels.iter().map(|[.., alpha]| f64::from(*alpha) / 255.0).collect(),
+                _ => blurred(&picture, &cells),
+            };
+            let Ok(lines) = tracer.lines(&coverage, &[0.5]) else { continue };
             let rings = lines.iter().flat_map(|line| &line.geometry().0);
             let rings = rings.map(|ring| ring.0.iter().map(|at| vec2(at.x, at.y)).collect::<Vec<_>>());
             let large = rings.filter(|ring| signed_area(ring).abs() >= LEAST_PATCH);
-            Layer::filled(
-                large.map(|ring| {
-                    simplified(&ring, TRACING_TOLERANCE).into_iter().skip(1).map(&back).collect()
-                }),
-                color,
-            )
-        };
-        covered(&picture).into_iter().zip(picture.colors.clone()).enumerate().filter_map(layer).collect()
+            // A traced ring starts and ends with the same point, and keeps only one of them.
+            let outlines = large.map(|ring| {
+                simplified(&ring, TRACING_TOLERANCE).into_iter().skip(1).map(&to_picture).collect()
+            });
+            layers.extend(Layer::filled(outlines, picture.colors[index]));
+        }
+        layers
     }
+}
+
+impl PixelArt {
+    fn layers(&self) -> Result<Vec<Layer<'static>>, Unusable> {
+        let runs = self.cells.pixels.chunk_by(|a, b| a == b).count();
+        if runs > limits::PROP_POINTS / 2 {
+            return Err(Unusable::too_many_points());
+        }
+        let by_color = covered(&self.cells).into_iter().zip(&self.cells.colors);
+        Ok(by_color.filter_map(|(cells, color)| Layer::filled(self.outlines(&cells), *color)).collect())
+    }
+
+    /// The rings round some cells, in the picture's pixels.
+    fn outlines(&self, cells: &[usize]) -> Vec<Vec<Vec2>> {
+        let width = self.cells.width;
+        let in_a_row = |a: &usize, b: &usize| a + 1 == *b && !b.is_multiple_of(width);
+        let rectangle = |run: &[usize]| {
+            let (left, top) = ((run[0] % width) as i32, (run[0] / width) as i32);
+            let (right, bottom) = (left + run.len() as i32, top + 1);
+            [(left, top), (right, top), (right, bottom), (left, bottom)]
+                .map(|(x, y)| IntPoint::new(x, y))
+                .to_vec()
+        };
+        let rectangles: Vec<_> = cells.chunk_by(in_a_row).map(rectangle).collect();
+        let rings = rectangles.simplify(FillRule::NonZero, Default::default()).concat();
+        let place = |point: IntPoint| {
+            self.corner + vec2(self.xs[point.x as usize] as f64, self.ys[point.y as usize] as f64)
+        };
+        rings.into_iter().map(|ring| ring.into_iter().map(place).collect()).collect()
+    }
+}
+
+/// For each pixel, the share of the 3 × 3 around it that is among `cells`. It takes the steps out of their edge.
+fn blurred(picture: &Indexed, cells: &[usize]) -> Vec<f64> {
+    let mut coverage = vec![0.0; picture.pixels.len()];
+    for near in cells.iter().flat_map(|cell| picture.around(*cell, 1)) {
+        coverage[near] += 1.0 / 9.0;
+    }
+    coverage
 }
 
 /// For each colour, in order, its pixels and those beside them that a later opaque colour hides.

@@ -21,9 +21,11 @@ impl Unusable {
         Self { place: Some(node.document().text_pos_at(node.range().start)), cause: cause.into() }
     }
 
-    pub(super) fn unless_few_anchors(count: usize) -> Result<(), Self> {
-        let too_many = || Self::because("there would be more than the limit of 1,000 anchors in a prop");
-        (count <= limits::PROP_ANCHORS).then_some(()).ok_or_else(too_many)
+    pub(super) fn check_anchor_count(count: usize) -> Result<(), Self> {
+        if count > limits::PROP_ANCHORS {
+            return Err(Self::because("there would be more than the limit of 1,000 anchors in a prop"));
+        }
+        Ok(())
     }
 
     pub(super) fn too_many_points() -> Self {
