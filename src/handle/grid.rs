@@ -59,8 +59,9 @@ impl Grid<bool> {
     /// Each cell's distance to the nearest member.
     pub fn distances(&self) -> Grid<f64> {
         // The exact distance down each column, and then the best of the columns in reach.
-        let (width, far) = (self.width, self.cells.len() as u32 / self.width as u32 + self.width as u32);
-        let mut down = self.with(|cell| if self[cell] { 0 } else { far });
+        let width = self.width;
+        let out_of_reach = (self.cells.len() / width + width) as u32;
+        let mut down = self.with(|cell| if self[cell] { 0 } else { out_of_reach });
         for cell in width..self.cells.len() {
             down[cell] = down[cell].min(down[cell - width] + 1);
         }
@@ -68,17 +69,19 @@ impl Grid<bool> {
             down[cell - width] = down[cell - width].min(down[cell] + 1);
         }
         self.with(|cell| {
-            let (column, mut least, mut aside) = (cell % width, down[cell].pow(2), 1);
-            while aside * aside < least as usize {
+            let column = cell % width;
+            let mut least_squared = down[cell].pow(2);
+            let mut aside = 1;
+            while aside * aside < least_squared as usize {
                 if aside <= column {
-                    least = least.min(down[cell - aside].pow(2) + (aside * aside) as u32);
+                    least_squared = least_squared.min(down[cell - aside].pow(2) + (aside * aside) as u32);
                 }
                 if column + aside < width {
-                    least = least.min(down[cell + aside].pow(2) + (aside * aside) as u32);
+                    least_squared = least_squared.min(down[cell + aside].pow(2) + (aside * aside) as u32);
                 }
                 aside += 1;
             }
-            f64::from(least).sqrt()
+            f64::from(least_squared).sqrt()
         })
     }
 
@@ -94,8 +97,13 @@ impl Grid<bool> {
                 unseen[cell] = false;
                 region.push(cell);
                 pending.extend([cell + self.width, cell.wrapping_sub(self.width)]);
-                pending.extend((cell % self.width > 0).then(|| cell - 1));
-                pending.extend((cell % self.width + 1 < self.width).then_some(cell + 1));
+                let column = cell % self.width;
+                if column > 0 {
+                    pending.push(cell - 1);
+                }
+                if column + 1 < self.width {
+                    pending.push(cell + 1);
+                }
             }
             if !region.is_empty() {
                 regions.push(region);

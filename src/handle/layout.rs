@@ -15,9 +15,12 @@ const MAX_SUGGESTIONS: usize = 3;
 const SAME_PLACE: f64 = 0.12;
 /// The score of "none of these", which keeps a lone, poor candidate from seeming sure.
 const DOUBT: f64 = 0.45;
+/// A candidate that scores less is not suggested.
 const LEAST_SCORE: f64 = 0.05;
 /// Pixels between two hands on one shaft, at most.
 const HAND_SPACING: f64 = 48.0;
+/// The share of the way from the first hand to the tip at which the second goes, if that is nearer.
+const SECOND_HAND_SHARE: f64 = 0.4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Suggestion {
@@ -26,7 +29,7 @@ pub(crate) struct Suggestion {
     pub confidence: f64,
     /// As `primary_grip`.
     pub grip: Anchor,
-    /// The business end, if it has one.
+    /// The end that strikes or emits, if it has one.
     pub tip: Option<Vec2>,
     /// Whether the art must be mirrored before a figure in a scene can hold it the right way up.
     pub faces_left: bool,
@@ -40,7 +43,9 @@ fn rounded_degrees(degrees: f64) -> f64 {
 pub(crate) fn suggest(prop: &Prop) -> Vec<Suggestion> {
     let Some(art) = Silhouette::of(prop) else { return Vec::new() };
     let mut found = limbs::find(&art);
-    found.extend(loops::find(&art).into_iter().chain(whole::pistol(&art)).chain([whole::body(&art)]));
+    found.extend(loops::find(&art));
+    found.extend(whole::pistol(&art));
+    found.push(whole::body(&art));
     found.retain(|candidate| candidate.score >= LEAST_SCORE);
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut best: Vec<Candidate> = Vec::new();
@@ -50,6 +55,7 @@ pub(crate) fn suggest(prop: &Prop) -> Vec<Suggestion> {
             best.push(candidate);
         }
     }
+    // Cubing makes a small lead in score a clear lead in confidence.
     let weight = |score: f64| score * score * score;
     let total = best.iter().map(|candidate| weight(candidate.score)).sum::<f64>() + weight(DOUBT);
     // Decimals beyond the raster's precision would only be noise.
@@ -93,7 +99,8 @@ impl Suggestion {
         let second = match preset {
             Preset::Auto | Preset::OneHanded => None,
             Preset::TwoHanded => {
-                let position = (hand + onward * (hand.distance(tip) * 0.4).min(HAND_SPACING)).snapped(0.01);
+                let spacing = (hand.distance(tip) * SECOND_HAND_SHARE).min(HAND_SPACING);
+                let position = (hand + onward * spacing).snapped(0.01);
                 Some(Anchor { id: "secondary_grip".into(), position, ..self.grip.clone() })
             }
             Preset::Tool => Some(at_tip("emitter", Role::Emitter)),

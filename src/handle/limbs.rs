@@ -9,12 +9,20 @@ use crate::geometry::{Vec2, wrap_degrees};
 const SHAFT_TO_FOREARM: f64 = 75.0;
 /// A limb ends where the art gets this many times as wide.
 const WIDENING: f64 = 1.6;
+/// Cells to each side of a place that its heading is taken over.
+const HEADING_REACH: usize = 8;
+/// Cells to each side of a place that its usual width is taken over.
+const NOTCH_REACH: usize = 5;
 
 /// The value that this share of them are below.
 fn percentile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted.get((sorted.len().saturating_sub(1) as f64 * share).round() as usize).copied().unwrap_or_default()
+}
+
+fn median(values: &[f64]) -> f64 {
+    percentile(values, 0.5)
 }
 
 /// A midline, with the art's width across each of its points. Places on it count cells from its start.
@@ -36,16 +44,21 @@ impl<'a> Limb<'a> {
         let chords: Vec<_> = (0..limb.line.len()).map(chord).collect();
         // A notch, such as that between the turns of a wrapping, doesn't count.
         let usual = |place: usize| {
-            let near: Vec<_> =
-                (place..=place + 10).map(|it| chords[it.saturating_sub(5).min(chords.len() - 1)]).collect();
-            percentile(&near, 0.5)
+            let clamped = |shifted: usize| shifted.saturating_sub(NOTCH_REACH).min(chords.len() - 1);
+            let near: Vec<_> = (place..=place + 2 * NOTCH_REACH).map(|it| chords[clamped(it)]).collect();
+            median(&near)
         };
         limb.widths = (0..chords.len()).map(|place| chords[place].max(usual(place))).collect();
-        let widens = |place: &usize| {
-            limb.widths[*place] > WIDENING * percentile(&limb.widths[limb.cells(0.03)..*place], 0.65) + 2.0
-        };
-        limb.shoulder = (limb.cells(0.1).max(1)..limb.line.len()).find(widens).unwrap_or(limb.line.len());
+        limb.shoulder = limb.first_widening().unwrap_or(limb.line.len());
         limb
+    }
+
+    /// The first place that is much wider than the limb has been so far, leaving out its very end.
+    fn first_widening(&self) -> Option<usize> {
+        (self.cells(0.1).max(1)..self.line.len()).find(|&place| {
+            let so_far = percentile(&self.widths[self.cells(0.03)..place], 0.65);
+            self.widths[place] > WIDENING * so_far + 2.0
+        })
     }
 
     /// A share of the art's length, as a place on the line.
@@ -58,14 +71,15 @@ impl<'a> Limb<'a> {
     }
 
     fn heading(&self, place: usize) -> Vec2 {
-        self.between(place.saturating_sub(8), place + 8)
+        self.between(place.saturating_sub(HEADING_REACH), place + HEADING_REACH)
     }
 
+    /// The direction from one place to another.
     fn between(&self, from: usize, to: usize) -> Vec2 {
         (self.line[to.min(self.line.len() - 1)] - self.line[from]).direction().unwrap_or(self.art.axis)
     }
 
-    /// How wide an end is, beside what follows it. A point is below a half.
+    /// The width of an end as a share of the width that follows it. It is below a half for a pointed end.
     fn bluntness(&self, widths: &[f64]) -> f64 {
         let end = &widths[self.cells(0.02)..=self.cells(0.06)];
         let following = percentile(&widths[self.cells(0.06)..=self.cells(0.3)], 0.4);
@@ -76,24 +90,25 @@ impl<'a> Limb<'a> {
     fn past_guard(&self) -> Option<&[f64]> {
         let after = &self.widths[self.shoulder..];
         let (peak, widest) =
-            after.iter().take(self.cells(0.15)).enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
+            after.iter().take(self.cells(0.15)).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b))?;
         let end = peak + after[peak..].iter().position(|width| *width <= 0.6 * widest)?;
-        let is_in_line =
-            self.between(0, self.shoulder - 1).dot(self.between(self.shoulder - 1, usize::MAX)) > 0.9;
+        let onward = self.between(self.shoulder - 1, self.line.len() - 1);
+        let is_in_line = self.between(0, self.shoulder - 1).dot(onward) > 0.9;
         (self.share(end) < 0.2 && is_in_line).then_some(&after[end..])
     }
 
     /// Whether the rest is a long, even cylinder, as of a bottle or a screwdriver, which is then the part to hold.
     fn is_neck(&self) -> bool {
         let rest = &self.widths[self.shoulder..];
-        self.share(rest.len()) > 0.35
-            && percentile(rest, 0.25) > 0.8 * percentile(rest, 0.9)
-            && percentile(rest, 0.5) < 0.55 * rest.len() as f64
+        let is_long = self.share(rest.len()) > 0.35;
+        let is_even = percentile(rest, 0.25) > 0.8 * percentile(rest, 0.9);
+        let is_slender = median(rest) < 0.55 * rest.len() as f64;
+        is_long && is_even && is_slender
     }
 
     fn score(&self) -> f64 {
         let (start, along) = (self.line[0], self.between(0, self.shoulder - 1));
-        let width = percentile(&self.widths[..self.shoulder], 0.5).max(1.0);
+        let width = median(&self.widths[..self.shoulder]).max(1.0);
         let (length, thickness) = (self.share(self.shoulder), width / self.art.length);
         let blunt = ramp(self.bluntness(&self.widths), 0.45, 0.85);
         let aim_deg = wrap_degrees((self.art.centroid - start).degrees() - along.degrees()).abs();
@@ -102,22 +117,32 @@ impl<'a> Limb<'a> {
         let is_hilt =
             self.share(beyond.len()) > length.max(0.35) && is_straight && aim_deg < 23.0 && thickness > 0.035;
 
-        let mut score = factor(ramp(aim_deg, 40.0, 14.0), 0.4) * factor(ramp(thickness, 0.32, 0.18), 0.3);
+        let points_at_the_rest = factor(ramp(aim_deg, 40.0, 14.0), 0.4);
+        let fits_a_hand = factor(ramp(thickness, 0.32, 0.18), 0.3);
+        let mut score = points_at_the_rest * fits_a_hand;
         if is_hilt {
             score *= 0.55 + 0.4 * blunt;
         } else {
-            let is_blade =
-                (0.13..length).contains(&self.share(beyond.len())) && percentile(beyond, 0.5) < 1.3 * width;
+            let is_slender = factor(ramp(self.shoulder as f64 / width, 1.0, 3.0), 0.25);
+            let is_long = factor(ramp(length, 0.1, 0.3), 0.3);
+            score *= is_slender;
+            score *= is_long * factor(blunt, 0.35);
+            let is_blade = (0.13..length).contains(&self.share(beyond.len())) && median(beyond) < 1.3 * width;
+            if is_blade {
+                score *= 0.6;
+            }
             let has_no_head = length > 0.85 || self.shoulder + 3 >= self.line.len();
-            score *= factor(ramp(self.shoulder as f64 / width, 1.0, 3.0), 0.25);
-            score *= factor(ramp(length, 0.1, 0.3), 0.3) * factor(blunt, 0.35);
-            for (is_so, doubt) in [(is_blade, 0.6), (has_no_head, 0.6), (self.is_neck(), 0.4)] {
-                score *= if is_so { doubt } else { 1.0 };
+            if has_no_head {
+                score *= 0.6;
+            }
+            if self.is_neck() {
+                score *= 0.4;
             }
         }
-        // A point at the other end speaks for this one, and so does being drawn at the bottom.
-        let reversed: Vec<_> = self.widths.iter().rev().copied().collect();
-        score * (1.0 + 0.15 * ramp(self.bluntness(&reversed), 0.8, 0.4)) * (0.9 - 0.1 * along.y)
+        let from_other_end: Vec<_> = self.widths.iter().rev().copied().collect();
+        let other_end_is_pointed = 1.0 + 0.15 * ramp(self.bluntness(&from_other_end), 0.8, 0.4);
+        let is_drawn_at_bottom = 0.9 - 0.1 * along.y;
+        score * other_end_is_pointed * is_drawn_at_bottom
     }
 
     /// Near the end of a long limb, in the middle of a short one, and past any crook.
@@ -133,7 +158,8 @@ impl<'a> Limb<'a> {
     fn candidate(&self) -> Candidate {
         let (place, art) = (self.grip(), self.art);
         let grip = self.line[place];
-        let along = self.between(place.saturating_sub(8), (place + 8).max(self.shoulder - 1));
+        let along =
+            self.between(place.saturating_sub(HEADING_REACH), (place + HEADING_REACH).max(self.shoulder - 1));
         // The handle of a pan comes in from the side, and the pan stays level.
         let is_pan = art.stands() && along.x.abs() > 0.5 && grip.y < art.bounds.center().y;
         Candidate {

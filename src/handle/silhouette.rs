@@ -10,6 +10,10 @@ const SIDE: f64 = 128.0;
 const MARGIN: f64 = 6.0;
 /// Gaps of up to twice this many cells are closed, as those of a stencil must be.
 const BRIDGE: f64 = 3.3;
+/// Cells that the art shrinks by after it has grown by [`BRIDGE`]. It is a little less, so that the bridges stay.
+const SHRINK: f64 = BRIDGE - 0.8;
+/// The depth of a bridged gap, in cells.
+const LEAST_DEPTH: f64 = 0.5;
 /// A cell counts if it is more opaque than this, which leaves out a glow or a shadow.
 const OPAQUE: u8 = 100;
 
@@ -36,6 +40,26 @@ pub(super) struct Silhouette {
     pub to_prop: Transform,
 }
 
+pub(super) fn mean(points: &[Vec2]) -> Vec2 {
+    points.iter().fold(Vec2::ZERO, |sum, point| sum + *point) * (1.0 / points.len() as f64)
+}
+
+pub(super) fn nearest_to(goal: Vec2, points: &[Vec2]) -> Option<Vec2> {
+    points.iter().copied().min_by(|a, b| a.distance(goal).total_cmp(&b.distance(goal)))
+}
+
+/// The direction in which some points are most spread out, and how many times more than across that.
+fn principal_axis(points: &[Vec2], centroid: Vec2) -> (Vec2, f64) {
+    let (mut at_double_angle, mut spread) = (Vec2::ZERO, 0.0);
+    for Vec2 { x, y } in points.iter().map(|point| *point - centroid) {
+        at_double_angle += vec2(x * x - y * y, 2.0 * x * y);
+        spread += x * x + y * y;
+    }
+    let (along, across) = (spread + at_double_angle.length(), spread - at_double_angle.length());
+    (Vec2::from_degrees(at_double_angle.degrees() / 2.0), (along / across.max(1.0)).sqrt())
+}
+
+/// The cells that the art paints, and the transform from cells to the prop.
 fn painted(prop: &Prop, bounds: Rect) -> (Grid<bool>, Transform) {
     let zoom = SIDE / bounds.longest_side();
     let size = bounds.size() * zoom + Vec2::ONE * (2.0 * MARGIN);
@@ -59,24 +83,25 @@ impl Silhouette {
     pub fn of(prop: &Prop) -> Option<Self> {
         let bounds = prop.painted_bounds(&Transform::IDENTITY).filter(|it| it.longest_side() > 1e-6)?;
         let (paint, to_prop) = painted(prop, bounds);
-        paint.members().next()?;
+        if !paint.cells.contains(&true) {
+            return None;
+        }
+        // Gaps are closed by growing the paint and shrinking it again. The first clear region has the grid's
+        // corner, and any other is a hole.
         let clearance = paint.distances();
-        let outside = paint.only(paint.with(|cell| clearance[cell] > BRIDGE).regions().first()?);
-        let swollen =
-            paint.only(&paint.with(|cell| !outside[cell]).regions().into_iter().max_by_key(Vec::len)?);
-        let inset = paint.with(|cell| !swollen[cell]).distances();
-        let shrink = BRIDGE - 0.8;
-        let solid = paint.with(|cell| swollen[cell] && (paint[cell] || inset[cell] > shrink));
-        let depth = paint.with(|cell| if swollen[cell] { (inset[cell] - shrink).max(0.5) } else { 0.0 });
+        let clear_regions = paint.with(|cell| clearance[cell] > BRIDGE).regions();
+        let outside = paint.only(clear_regions.first()?);
+        let pieces = paint.with(|cell| !outside[cell]).regions();
+        let grown = paint.only(&pieces.into_iter().max_by_key(Vec::len)?);
+        let inset = paint.with(|cell| !grown[cell]).distances();
+        let solid = paint.with(|cell| grown[cell] && (paint[cell] || inset[cell] > SHRINK));
+        let depth =
+            paint.with(|cell| if grown[cell] { (inset[cell] - SHRINK).max(LEAST_DEPTH) } else { 0.0 });
 
         let points: Vec<_> = solid.members().map(|cell| solid.center(cell)).collect();
         let area = points.len() as f64;
-        let centroid = points.iter().fold(Vec2::ZERO, |sum, point| sum + *point) * (1.0 / area);
-        let (mut doubled, mut spread) = (Vec2::ZERO, 0.0);
-        for Vec2 { x, y } in points.iter().map(|point| *point - centroid) {
-            doubled += vec2(x * x - y * y, 2.0 * x * y);
-            spread += x * x + y * y;
-        }
+        let centroid = mean(&points);
+        let (axis, elongation) = principal_axis(&points, centroid);
         let is_on_rim = |cell: &usize| {
             [cell - 1, cell + 1, cell - solid.width, cell + solid.width].iter().any(|it| !solid[*it])
         };
@@ -88,8 +113,8 @@ impl Silhouette {
         Some(Self {
             bounds: Rect::around(hull.iter().copied())?,
             solidity: area / signed_area(&hull),
-            axis: Vec2::from_degrees(doubled.degrees() / 2.0),
-            elongation: ((spread + doubled.length()) / (spread - doubled.length()).max(1.0)).sqrt(),
+            axis,
+            elongation,
             solid,
             depth,
             clearance,
@@ -99,6 +124,11 @@ impl Silhouette {
             length,
             to_prop,
         })
+    }
+
+    /// The cell that is farthest from the edge.
+    pub fn deepest(&self) -> Option<usize> {
+        self.solid.members().max_by(|a, b| self.depth[*a].total_cmp(&self.depth[*b]))
     }
 
     /// The cell that is farthest in a direction.
@@ -112,8 +142,8 @@ impl Silhouette {
         let most = self.solid.center(self.farthest(direction)).dot(direction);
         let rim = self.rim.iter().map(|cell| self.solid.center(*cell));
         let end: Vec<_> = rim.filter(|point| point.dot(direction) > most - 1.5).collect();
-        let middle = end.iter().fold(Vec2::ZERO, |sum, point| sum + *point) * (1.0 / end.len() as f64);
-        end.into_iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+        let middle = mean(&end);
+        nearest_to(middle, &end).unwrap_or(middle)
     }
 
     /// The solid's cells in the row that is this share of the way down, from the left.
