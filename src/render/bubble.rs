@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::geometry::{Color, Rect, Transform, Vec2, edges, vec2};
 use crate::prop::{Geometry, Stroke};
 use crate::scene::Speech;
 use crate::theme::{BubbleShape, Theme};
@@ -12,9 +12,22 @@ const LINE_WIDTH: f64 = 12.0;
 const MAX_LINES: usize = 10;
 /// From the speaker's head to the text's box, in font sizes.
 const TAIL: f64 = 1.15;
-/// Canvas pixels above or below what a bubble makes way for, and how many of those it tries to go round.
+/// The gap to what a bubble makes way for: in canvas pixels above or below it, and in font sizes beside it.
 const GAP: f64 = 2.0;
+const SIDE_GAP: f64 = 0.8;
+/// How many of the nearest obstacles a bubble tries to go round, and how many it minds covering.
 const MAX_DODGED: usize = 8;
+const MAX_AVOIDED: usize = 4 * MAX_DODGED;
+
+// What a place for a bubble costs, where moving it a pixel up or down costs 1.
+/// For covering anything at all. It outweighs any move.
+const COVERING_COST: f64 = 1e6;
+/// For each square pixel that is covered.
+const COVERED_AREA_COST: f64 = 10.0;
+/// For each pixel sideways, which makes it less plain who speaks.
+const SIDEWAYS_COST: f64 = 1.5;
+/// For each pixel that it reaches below the top of its speaker's head.
+const SINKING_COST: f64 = 2.0;
 
 /// A bubble laid out on the canvas.
 pub(crate) struct Bubble<'a> {
@@ -97,29 +110,32 @@ impl<'a> Bubble<'a> {
         let mut best = wanted;
         if obstacles.iter().any(|obstacle| obstacle.overlaps(wanted)) {
             obstacles.sort_by(|a, b| a.center().distance(self.tip).total_cmp(&b.center().distance(self.tip)));
-            let (size, nearest) = (wanted.size(), &obstacles[..obstacles.len().min(MAX_DODGED)]);
-            let xs = nearest
-                .iter()
-                .flat_map(|it| [it.min.x - size.x - self.unit * 0.8, it.max.x + self.unit * 0.8])
-                .chain([wanted.min.x]);
-            let ys =
-                nearest.iter().flat_map(|it| [it.min.y - size.y - GAP, it.max.y + GAP]).chain([wanted.min.y]);
-            let places =
-                xs.flat_map(|x| ys.clone().map(move |y| Rect::sized(vec2(x, y), size).moved_into(frame)));
-            let cost = |place: &Rect| {
-                let covered: f64 =
-                    obstacles.iter().take(4 * MAX_DODGED).map(|it| shared_area(*it, *place)).sum();
-                let (moved, sunk) = (place.min - wanted.min, (place.max.y - self.tip.y).max(0.0));
-                let blocking = if covered > 0.0 { 1e6 + 10.0 * covered } else { 0.0 };
-                blocking + 1.5 * moved.x.abs() + moved.y.abs() + 2.0 * sunk
-            };
-            best = places
-                .map(|place| (cost(&place), place))
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-                .map_or(wanted, |(_, place)| place);
+            obstacles.truncate(MAX_AVOIDED);
+            let places = self.places_beside(&obstacles, wanted, frame);
+            let costs = places.into_iter().map(|place| (self.cost(place, wanted, &obstacles), place));
+            best = costs.min_by(|(a, _), (b, _)| a.total_cmp(b)).map_or(wanted, |(_, place)| place);
             self.is_displaced = true;
         }
         self.body = Rect::centered(best.center(), self.body.size());
+    }
+
+    /// The places to try: on each axis, just clear of one of the first obstacles or as it is `wanted`.
+    fn places_beside(&self, obstacles: &[Rect], wanted: Rect, frame: Rect) -> Vec<Rect> {
+        let (size, side_gap) = (wanted.size(), self.unit * SIDE_GAP);
+        let nearest = || obstacles.iter().take(MAX_DODGED);
+        let xs = nearest()
+            .flat_map(|it| [it.min.x - size.x - side_gap, it.max.x + side_gap])
+            .chain([wanted.min.x]);
+        let ys = nearest().flat_map(|it| [it.min.y - size.y - GAP, it.max.y + GAP]).chain([wanted.min.y]);
+        xs.flat_map(|x| ys.clone().map(move |y| Rect::sized(vec2(x, y), size).moved_into(frame))).collect()
+    }
+
+    fn cost(&self, place: Rect, wanted: Rect, obstacles: &[Rect]) -> f64 {
+        let covered: f64 = obstacles.iter().map(|obstacle| shared_area(*obstacle, place)).sum();
+        let covering = if covered > 0.0 { COVERING_COST + COVERED_AREA_COST * covered } else { 0.0 };
+        let moved = place.min - wanted.min;
+        let sunk = (place.max.y - self.tip.y).max(0.0);
+        covering + SIDEWAYS_COST * moved.x.abs() + moved.y.abs() + SINKING_COST * sunk
     }
 
     /// Whether it had to make way for something.
@@ -143,6 +159,7 @@ impl<'a> Bubble<'a> {
     pub fn draw(&self, canvas: &mut Canvas) {
         let view = &Transform::IDENTITY;
         let border = Some(self.border).filter(|border| border.width > 0.0);
+        // Where the tail leaves the body.
         let root = vec2(
             self.tip.x.min(self.body.max.x - self.unit).max(self.body.min.x + self.unit),
             self.body.max.y,
@@ -161,27 +178,30 @@ impl<'a> Bubble<'a> {
             BubbleShape::Burst => canvas.draw(&self.burst(root), view, Some(self.fill), border),
             BubbleShape::Cloud => {
                 canvas.draw(&self.cloud(), view, Some(self.fill), border);
-                for (along, radius) in [(0.3, 0.22), (0.9, 0.13)] {
-                    let center =
-                        (root + vec2(self.unit * 0.4, self.fringe() + self.unit * 0.1)).lerp(self.tip, along);
-                    canvas.draw(
-                        &Geometry::Circle { center, radius: self.unit * radius },
-                        view,
-                        Some(self.fill),
-                        border,
-                    );
+                for puff in self.trail(root) {
+                    canvas.draw(&puff, view, Some(self.fill), border);
                 }
             }
         }
-        let top = self.body.center().y - self.face.line_height() * (self.lines.len() as f64 - 1.0) / 2.0;
+        self.draw_text(canvas);
+    }
+
+    fn draw_text(&self, canvas: &mut Canvas) {
+        let (center, line_height) = (self.body.center(), self.face.line_height());
+        let top = center.y - line_height * (self.lines.len() as f64 - 1.0) / 2.0;
         for (row, line) in self.lines.iter().enumerate() {
-            self.face.draw(
-                canvas,
-                line,
-                vec2(self.body.center().x, top + self.face.line_height() * row as f64),
-                self.ink,
-            );
+            self.face.draw(canvas, line, vec2(center.x, top + line_height * row as f64), self.ink);
         }
+    }
+
+    /// The two small puffs that a cloud has for a tail.
+    fn trail(&self, root: Vec2) -> [Geometry; 2] {
+        let start = root + vec2(self.unit * 0.4, self.fringe() + self.unit * 0.1);
+        let puff = |along, radius: f64| Geometry::Circle {
+            center: start.lerp(self.tip, along),
+            radius: self.unit * radius,
+        };
+        [puff(0.3, 0.22), puff(0.9, 0.13)]
     }
 
     fn with_tail(&self, root: Vec2) -> Geometry {
@@ -189,61 +209,83 @@ impl<'a> Bubble<'a> {
         // The bottom side runs right to left, between the third and the fourth corner.
         let bottom = outline.len() / 4 * 3;
         let aside = vec2(self.unit * 0.35, 0.0);
-        let tail = (self.tip.y > root.y).then_some([root + aside, self.tip, root - aside]);
-        outline.splice(bottom..bottom, tail.into_iter().flatten());
+        if self.tip.y > root.y {
+            outline.splice(bottom..bottom, [root + aside, self.tip, root - aside]);
+        }
         Geometry::Polygon(outline)
     }
 
     /// Points about `spacing` font sizes apart around the body, clockwise.
     fn around(&self, spacing: f64) -> Vec<Vec2> {
         let outline = self.body.rounded(self.unit * 0.9);
-        let sides: Vec<_> = outline
-            .iter()
-            .zip(outline.iter().cycle().skip(1))
-            .map(|(a, b)| (*a, *b, a.distance(*b)))
-            .collect();
+        let sides: Vec<_> = edges(&outline).map(|(a, b)| (a, b, a.distance(b))).collect();
         let perimeter: f64 = sides.iter().map(|(.., length)| length).sum();
         let count = (perimeter / (self.unit * spacing)).round().clamp(6.0, 200.0);
         let at = |mut distance: f64| {
-            let side = sides.iter().find(|(.., length)| {
+            for &(a, b, length) in &sides {
                 distance -= length;
-                distance < 0.0
-            });
-            side.map_or(outline[0], |&(a, b, length)| b.lerp(a, -distance / length))
+                if distance < 0.0 {
+                    return b.lerp(a, -distance / length);
+                }
+            }
+            outline[0]
         };
         (0..count as u32).map(|step| at(perimeter * f64::from(step) / count)).collect()
     }
 
+    /// The spike that is nearest to `root` is the tail.
     fn burst(&self, root: Vec2) -> Geometry {
+        const SPIKE_HEIGHTS: [f64; 3] = [1.0, 0.6, 0.85];
         let valleys = self.around(1.05);
-        let pairs = || valleys.iter().zip(valleys.iter().cycle().skip(1)).enumerate();
-        let nearest = pairs().min_by(|(_, a), (_, b)| {
-            a.0.lerp(*a.1, 0.5).distance(root).total_cmp(&b.0.lerp(*b.1, 0.5).distance(root))
-        });
+        let distances = edges(&valleys).map(|(a, b)| a.lerp(b, 0.5).distance(root));
+        let nearest = distances.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b));
         let tail = nearest.filter(|_| self.tip.y > root.y).map(|(index, _)| index);
-        let spike = |(index, (a, b)): (usize, (&Vec2, &Vec2))| {
-            let outward = -(*b - *a).perpendicular().direction().unwrap_or_default();
-            let peak = a.lerp(*b, 0.5) + outward * self.fringe() * [1.0, 0.6, 0.85][index % 3];
-            [*a, if tail == Some(index) { self.tip } else { peak }]
+        let spike = |(index, (a, b)): (usize, (Vec2, Vec2))| {
+            let outward = -(b - a).perpendicular().direction().unwrap_or_default();
+            let peak = a.lerp(b, 0.5) + outward * self.fringe() * SPIKE_HEIGHTS[index % SPIKE_HEIGHTS.len()];
+            [a, if tail == Some(index) { self.tip } else { peak }]
         };
-        Geometry::Polygon(pairs().flat_map(spike).collect())
+        Geometry::Polygon(edges(&valleys).enumerate().flat_map(spike).collect())
     }
 
     fn cloud(&self) -> Geometry {
         let joints = self.around(1.5);
-        let puff = |(a, b): (&Vec2, &Vec2)| {
-            let (middle, half) = (a.lerp(*b, 0.5), (*b - *a) / 2.0);
+        // Each puff is half an ellipse.
+        let puff = |(a, b): (Vec2, Vec2)| {
+            let (middle, half) = (a.lerp(b, 0.5), (b - a) / 2.0);
             let outward = -half.perpendicular().direction().unwrap_or_default() * self.fringe();
             (0..10)
                 .map(move |step| Vec2::from_degrees(18.0 * f64::from(step)))
                 .map(move |turn| middle - half * turn.x + outward * turn.y)
         };
-        Geometry::Polygon(joints.iter().zip(joints.iter().cycle().skip(1)).flat_map(puff).collect())
+        Geometry::Polygon(edges(&joints).flat_map(puff).collect())
+    }
+}
+
+/// Measures one figure's bubble tick after tick, and lays it out only when the speech changes.
+#[derive(Clone, Default)]
+pub(super) struct BubbleMeasurer {
+    /// With its bubble's bounds about the head.
+    last: Option<(Speech, Rect)>,
+}
+
+impl BubbleMeasurer {
+    /// At the theme's own sizes.
+    pub fn bounds(&mut self, speech: &Speech, head: Vec2, theme: &Theme) -> Rect {
+        let about_head = match &self.last {
+            Some((last, bounds)) if last == speech => *bounds,
+            _ => {
+                let bounds = Bubble::new(speech, Vec2::ZERO, 1.0, theme).bounds();
+                self.last = Some((speech.clone(), bounds));
+                bounds
+            }
+        };
+        Rect::sized(about_head.min + head, about_head.size())
     }
 }
 
 fn shared_area(a: Rect, b: Rect) -> f64 {
-    let (width, height) =
-        (a.max.x.min(b.max.x) - a.min.x.max(b.min.x), a.max.y.min(b.max.y) - a.min.y.max(b.min.y));
+    let width = a.max.x.min(b.max.x) - a.min.x.max(b.min.x);
+    let height = a.max.y.min(b.max.y) - a.min.y.max(b.min.y);
     width.max(0.0) * height.max(0.0)
 }

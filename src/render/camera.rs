@@ -1,12 +1,12 @@
 //! Choosing what part of a scene the picture shows.
 
-use super::bubble::Bubble;
+use super::bubble::BubbleMeasurer;
 use super::canvas::fit;
 use super::overlay::waypoints;
 use super::stage::crown;
 use super::track::{Framing, Track};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::scene::{ObjectRole, Speech};
+use crate::scene::ObjectRole;
 use crate::sim::{Player, Run, Until};
 use crate::theme::Theme;
 
@@ -18,16 +18,19 @@ const SMALLEST_VIEW: Vec2 = vec2(640.0, 360.0);
 const FOLLOW_HEIGHT: f64 = 720.0;
 /// How much of the way to its subject a following camera moves each tick.
 const FOLLOW_EASING: f64 = 0.12;
+/// Scene pixels: how far above its subject's origin a following camera aims, and how far it may lag behind that.
+const FOLLOW_RISE: f64 = FOLLOW_HEIGHT * 0.3;
+const FOLLOW_LAG: f64 = FOLLOW_HEIGHT * 0.15;
 
 /// Watches a run tick by tick, and gathers the bounds of everything that moves or speaks.
 pub(crate) struct Survey {
     action: Option<Rect>,
-    /// Terrain, areas and placeholders.
+    /// Terrain and areas.
     fixed: Vec<(ObjectRole, Rect)>,
     /// What has dropped below this is falling out of the scene, and is not followed.
     floor_y: f64,
-    /// Each figure's last speech, with its bubble's bounds about the head.
-    bubbles: Vec<Option<(Speech, Rect)>>,
+    /// By actor.
+    bubbles: Vec<BubbleMeasurer>,
 }
 
 impl Survey {
@@ -40,7 +43,7 @@ impl Survey {
             .map(|(index, object)| (object.role(), run.bounds(index)));
         let floor_y = run.scene().lowest_y();
         let fixed = all.filter(|(role, _)| matches!(role, ObjectRole::Terrain | ObjectRole::Area)).collect();
-        Self { action: None, fixed, floor_y, bubbles: vec![None; run.actors().len()] }
+        Self { action: None, fixed, floor_y, bubbles: vec![BubbleMeasurer::default(); run.actors().len()] }
     }
 
     /// The part of the scene to show of a run as it stands, with where its figures are going.
@@ -64,18 +67,12 @@ impl Survey {
             .map(|(index, _)| run.bounds(index))
             .filter(|bounds| bounds.center().y <= self.floor_y)
             .collect();
-        for (actor, last) in run
-            .actors()
-            .iter()
-            .zip(&mut self.bubbles)
-            .filter(|(actor, _)| actor.body.pose().hip.y <= self.floor_y)
-        {
-            let Some(speech) = actor.speech() else { continue };
-            last.take_if(|(last, _)| last != speech);
-            let (_, bounds) = last.get_or_insert_with(|| {
-                (speech.clone(), Bubble::new(speech, Vec2::ZERO, 1.0, theme).bounds())
-            });
-            seen.push(Rect::sized(bounds.min + crown(actor), bounds.size()));
+        for (actor, bubble) in run.actors().iter().zip(&mut self.bubbles) {
+            if actor.body.pose().hip.y <= self.floor_y
+                && let Some(speech) = actor.speech()
+            {
+                seen.push(bubble.bounds(speech, crown(actor), theme));
+            }
         }
         self.action = seen.into_iter().chain(self.action).reduce(Rect::union);
     }
@@ -92,6 +89,7 @@ impl Survey {
             .unwrap_or_default();
         let under = fixed(ObjectRole::Terrain)
             .filter(|ground| ground.min.x < action.max.x && ground.max.x > action.min.x);
+        // Ground that is far below the action is left out.
         let ground_y = under
             .map(|ground| ground.min.y)
             .filter(|top| *top < action.max.y + action.longest_side().max(SMALLEST_VIEW.x))
@@ -142,14 +140,15 @@ impl Camera {
 
     /// Call this on every tick, so that the camera's path doesn't depend on the frame rate.
     pub fn track(&mut self, run: &Run) {
-        if let Self::Directed { tick, .. } = self {
-            *tick = run.tick();
-        }
-        if let Self::Following { object, center } = self {
-            let subject = run.transform(*object).origin - vec2(0.0, FOLLOW_HEIGHT * 0.3);
-            let eased = center.unwrap_or(subject).lerp(subject, FOLLOW_EASING);
-            // However fast the subject falls, it stays in the picture.
-            *center = Some(Rect::at(eased).moved_into(Rect::at(subject).grown(FOLLOW_HEIGHT * 0.15)).min);
+        match self {
+            Self::Fixed(_) => {}
+            Self::Directed { tick, .. } => *tick = run.tick(),
+            Self::Following { object, center } => {
+                let subject = run.transform(*object).origin - vec2(0.0, FOLLOW_RISE);
+                let eased = center.unwrap_or(subject).lerp(subject, FOLLOW_EASING);
+                // However fast the subject falls, it stays in the picture.
+                *center = Some(Rect::at(eased).moved_into(Rect::at(subject).grown(FOLLOW_LAG)).min);
+            }
         }
     }
 

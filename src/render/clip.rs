@@ -34,7 +34,8 @@ impl ClipPreview<'_> {
     /// All that the figure covers.
     fn bounds(&self) -> Rect {
         let at = |moment| self.clip.duration * f64::from(moment) / f64::from(FRAMING_MOMENTS);
-        let all = (0..FRAMING_MOMENTS).map(|moment| self.moment(at(moment)).0.bounds(self.figure, |_| true));
+        let moments = (0..FRAMING_MOMENTS).map(|moment| self.moment(at(moment)));
+        let all = moments.map(|(pose, _look)| pose.bounds(self.figure, |_| true));
         all.fold(Rect::at(Vec2::ZERO), Rect::union)
     }
 

@@ -40,6 +40,7 @@ impl<'a> DotFigure<'a> {
     ) -> Option<Self> {
         let to_dots = Transform::new(Vec2::ZERO, 0.0, vec2(1.0, 1.0 / f64::from(canvas.dot_height()?)));
         let dotted = Self { figure, pose, facing, view: to_dots.after(view) };
+        // Lines are drawn dot by dot, which would be slow for a figure far larger than the canvas.
         let is_modest = figure.height() * view.zoom() < 10.0 * canvas.bounds().longest_side();
         (is_modest && dotted.size_of(figure.line_width).x <= WIDEST_LIMB).then_some(dotted)
     }
@@ -91,7 +92,7 @@ impl<'a> DotFigure<'a> {
     fn head(&self, canvas: &mut Canvas, colors: &Colors) {
         let (radius, center) = (self.figure.head_radius, self.pose.end(self.figure, Bone::Head));
         let mut size = self.size_of(2.0 * radius);
-        // A head is as many dots to each side of the neck, whatever the fractions.
+        // The head sticks out by the same number of dots on each side of the neck.
         let neck = self.size_of(self.figure.line_width).x;
         if (size.x - neck) % 2.0 != 0.0 {
             size.x += if 2.0 * radius * self.view.x_axis.length() > size.x { 1.0 } else { -1.0 };

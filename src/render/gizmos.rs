@@ -9,6 +9,8 @@ use crate::theme::Theme;
 
 /// Pixels from a marker's centre to its label.
 const LABEL_GAP: f64 = 19.0;
+/// How many rows above or below its marker a label may go.
+const MAX_LABEL_ROWS: u8 = 12;
 
 pub(crate) fn role_color(role: Role, theme: &Theme) -> Color {
     let colors = &theme.gizmos;
@@ -31,8 +33,10 @@ pub(crate) fn anchor_color(anchor: &Anchor, theme: &Theme) -> Color {
 pub(crate) fn hand(canvas: &mut Canvas, grip: &Anchor, figure: &Figure, view: &Transform, color: Color) {
     let (radius, half_width) = (figure.hand_radius(), figure.line_width / 2.0);
     // One outline, so that no part is tinted twice.
-    let wrist = vec2(-(radius * radius - half_width * half_width).max(0.0).sqrt(), half_width).degrees();
-    let around = (0..=24).map(|step| Vec2::from_degrees(wrist * (f64::from(step) / 12.0 - 1.0)) * radius);
+    let to_wrist = (radius * radius - half_width * half_width).max(0.0).sqrt();
+    let wrist_deg = vec2(-to_wrist, half_width).degrees();
+    // From one side of the wrist, round the front of the hand, to the other.
+    let around = (0..=24).map(|step| Vec2::from_degrees(wrist_deg * (f64::from(step) / 12.0 - 1.0)) * radius);
     let elbow = [vec2(-figure.forearm, half_width), vec2(-figure.forearm, -half_width)];
     let placed = view.after(&Transform::new(grip.position, grip.rotation_deg, Vec2::ONE));
     canvas.fill(&Geometry::Polygon(around.chain(elbow).collect()), &placed, color.faded(0.45));
@@ -74,7 +78,9 @@ pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, t
     let degrees = anchor.heading(placed).degrees();
     let view = Transform::new(placed.apply(anchor.position), degrees, Vec2::ONE);
     for (color, width) in [(theme.gizmos.halo, 5.0), (anchor_color(anchor, theme), 2.0)] {
-        marker_lines(anchor.role).iter().for_each(|line| canvas.stroke(line, &view, Stroke { color, width }));
+        for line in marker_lines(anchor.role) {
+            canvas.stroke(&line, &view, Stroke { color, width });
+        }
     }
 }
 
@@ -113,7 +119,7 @@ pub(super) fn labels(
             let center = at + vec2(side * (LABEL_GAP + size.x / 2.0), row * (size.y + 3.0));
             Rect::centered(center, size).moved_into(canvas.bounds().grown(-2.0))
         };
-        let mut places = (1..=12)
+        let mut places = (1..=MAX_LABEL_ROWS)
             .flat_map(|row| [-f64::from(row), f64::from(row)])
             .flat_map(|row| [(1.0, row), (-1.0, row)])
             .map(place);

@@ -15,6 +15,15 @@ pub(super) struct Grid {
     lines: Rect,
 }
 
+struct GridLine {
+    /// The coordinate that is the same all along it.
+    axis: char,
+    /// That coordinate, in steps.
+    index: i64,
+    /// On the canvas. The first is the better place for its label.
+    ends: [Vec2; 2],
+}
+
 impl Grid {
     /// Over the art, in steps of 1, 2, 2.5 or 5 times a power of ten.
     pub fn over(prop: &Prop) -> Option<Self> {
@@ -35,27 +44,33 @@ impl Grid {
         Rect::around(corners).unwrap_or_default()
     }
 
+    fn lines_on_canvas(&self, placed: &Transform) -> Vec<GridLine> {
+        let Rect { min, max } = self.lines;
+        let line = |axis, index, ends: [Vec2; 2]| GridLine {
+            axis,
+            index,
+            ends: ends.map(|end| placed.apply(end * self.step)),
+        };
+        let columns =
+            (min.x as i64..=max.x as i64).map(|x| line('x', x, [max.y, min.y].map(|y| vec2(x as f64, y))));
+        let rows =
+            (min.y as i64..=max.y as i64).map(|y| line('y', y, [max.x, min.x].map(|x| vec2(x, y as f64))));
+        columns.chain(rows).collect()
+    }
+
     /// A label goes at either end of its line, and is left out if both places are `taken`.
     pub fn draw(&self, canvas: &mut Canvas, placed: &Transform, theme: &Theme, taken: &mut Vec<Rect>) {
-        let Rect { min, max } = self.lines;
-        let columns =
-            (min.x as i64..=max.x as i64).map(|x| ("x", x, [max.y, min.y].map(|y| vec2(x as f64, y))));
-        let rows = (min.y as i64..=max.y as i64).map(|y| ("y", y, [max.x, min.x].map(|x| vec2(x, y as f64))));
-        let on_canvas = |(axis, index, ends): (_, i64, [Vec2; 2])| {
-            (axis, index, ends.map(|end| placed.apply(end * self.step)))
-        };
-        let lines: Vec<_> = columns.chain(rows).map(on_canvas).collect();
-        let style = &theme.stage.style;
-        for (_, index, ends) in &lines {
-            let (line, opacity) = (Geometry::Line(ends.into()), if *index == 0 { 0.9 } else { 0.45 });
-            for (color, width) in
-                [(theme.gizmos.halo.faded(0.35), 2.5), (style.text_color.faded(opacity), 1.0)]
-            {
-                canvas.stroke(&line, &Transform::IDENTITY, Stroke { color, width });
+        let (lines, style) = (self.lines_on_canvas(placed), &theme.stage.style);
+        for GridLine { index, ends, .. } in &lines {
+            let opacity = if *index == 0 { 0.9 } else { 0.45 };
+            let halo = Stroke { color: theme.gizmos.halo.faded(0.35), width: 2.5 };
+            let core = Stroke { color: style.text_color.faded(opacity), width: 1.0 };
+            for stroke in [halo, core] {
+                canvas.stroke(&Geometry::Line(ends.into()), &Transform::IDENTITY, stroke);
             }
         }
         let face = Typeface::new(theme.font(style, None), theme.fonts.sizes.asset_badge);
-        for (axis, index, [near, far]) in lines {
+        for GridLine { axis, index, ends: [near, far] } in lines {
             let text = format!("{axis} {}", tidy(index as f64 * self.step));
             let size = vec2(face.width(&text) + 4.0, face.line_height());
             let beyond = |end: Vec2, other: Vec2| {

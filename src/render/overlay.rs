@@ -22,35 +22,37 @@ pub(crate) struct Waypoint {
 
 /// Consumed walks chain on from where the figure began. The rest chain on from the ground under it now.
 pub(crate) fn waypoints(run: &Run, actor: &Actor) -> Vec<Waypoint> {
-    let mut starts = [
-        run.ground_below(&actor.body).unwrap_or(actor.body.feet()),
-        run.scene().objects()[actor.object()].position,
-    ];
-    let walks = actor.queue.entries().iter().enumerate().filter_map(|(index, entry)| {
+    let mut consumed_start = run.scene().objects()[actor.object()].position;
+    let mut pending_start = run.ground_below(&actor.body).unwrap_or(actor.body.feet());
+    let mut waypoints = Vec::new();
+    for (index, entry) in actor.queue.entries().iter().enumerate() {
         let consumed = entry.status.is_consumed();
-        let start = &mut starts[usize::from(consumed)];
-        let (at, is_walk) = match *entry.step.action {
+        let start = if consumed { &mut consumed_start } else { &mut pending_start };
+        match *entry.step.action {
             Action::WalkTo(WalkTo { target, .. })
             | Action::GoTo(GoTo { target: Some(target), .. })
-            | Action::Jump(Jump { target: Some(target) }) => (target, true),
+            | Action::Jump(Jump { target: Some(target) }) => {
+                waypoints.push(Waypoint { index, from: *start, at: target, consumed, is_walk: true });
+                *start = target;
+            }
             Action::GoTo(GoTo { object: Some(ref object), .. }) => {
                 let bounds = run.bounds(object.index);
                 *start = vec2(bounds.center().x, bounds.max.y);
-                return None;
             }
-            Action::Throw(Throw { target }) | Action::Aim(Aim { target }) => (target, false),
-            _ => return None,
-        };
-        let from = if is_walk { std::mem::replace(start, at) } else { *start };
-        Some(Waypoint { index, from, at, consumed, is_walk })
-    });
-    walks.collect()
+            Action::Throw(Throw { target }) | Action::Aim(Aim { target }) => {
+                waypoints.push(Waypoint { index, from: *start, at: target, consumed, is_walk: false });
+            }
+            _ => {}
+        }
+    }
+    waypoints
 }
 
 pub(crate) fn waypoint_color(waypoint: &Waypoint, theme: &Theme) -> Color {
-    match waypoint.consumed {
-        true => theme.overlays.completed_path_color.faded(theme.overlays.completed_path_alpha),
-        false => theme.mode_colors.direct,
+    if waypoint.consumed {
+        theme.overlays.completed_path_color.faded(theme.overlays.completed_path_alpha)
+    } else {
+        theme.mode_colors.direct
     }
 }
 
@@ -62,16 +64,9 @@ fn dashed(canvas: &mut Canvas, points: Vec<Vec2>, view: &Transform, color: Color
 
 pub(crate) fn paths(canvas: &mut Canvas, run: &Run, view: &Transform, theme: &Theme) {
     for actor in run.actors() {
-        if let Some(ground) =
-            run.ground_below(&actor.body).filter(|ground| ground.y > actor.body.feet().y + 1.0)
-        {
-            dashed(
-                canvas,
-                vec![actor.body.feet(), ground],
-                view,
-                theme.global.muted_text_color.faded(0.7),
-                theme,
-            );
+        let feet = actor.body.feet();
+        if let Some(ground) = run.ground_below(&actor.body).filter(|ground| ground.y > feet.y + 1.0) {
+            dashed(canvas, vec![feet, ground], view, theme.global.muted_text_color.faded(0.7), theme);
         }
         let is_straight = |waypoint: &Waypoint| {
             !matches!(*actor.queue.entries()[waypoint.index].step.action, Action::GoTo(_))

@@ -146,10 +146,18 @@ impl<'a> Preview<'a> {
         }
         let placed = self.holding().map(|holding| view.after(&holding.prop));
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
-        placed.iter().filter(|_| !in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
+        if let Some(placed) = &placed
+            && !in_front
+        {
+            canvas.shapes(&self.prop.shapes, placed);
+        }
         Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing, look: Vec2::ZERO }
             .draw(canvas, view, self.theme, legs_end);
-        placed.iter().filter(|_| in_front).for_each(|placed| canvas.shapes(&self.prop.shapes, placed));
+        if let Some(placed) = &placed
+            && in_front
+        {
+            canvas.shapes(&self.prop.shapes, placed);
+        }
     }
 
     pub fn image(&self, size: u32) -> Image {
@@ -169,49 +177,50 @@ impl<'a> Preview<'a> {
         plain.draw(&mut canvas, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
         let prop = plain.placement();
         if let Some(prop) = prop.filter(|_| self.gizmos) {
-            gizmos::collider(&mut canvas, self.prop, &view.after(&prop), self.theme);
-            self.prop
-                .anchors
-                .iter()
-                .for_each(|anchor| gizmos::marker(&mut canvas, anchor, &view.after(&prop), self.theme));
+            let placed = view.after(&prop);
+            gizmos::collider(&mut canvas, self.prop, &placed, self.theme);
+            for anchor in &self.prop.anchors {
+                gizmos::marker(&mut canvas, anchor, &placed, self.theme);
+            }
         }
         if self.facing == Facing::Left && !self.is_prop_alone() {
             canvas.flip();
             view = Transform { origin: vec2(bounds.max.x, 0.0), ..Transform::MIRROR }.after(&view);
         }
 
+        // Text is drawn after the flip, so that it is not mirrored.
         match prop {
             Some(prop) => {
                 let head = view.apply(plain.pose().end(self.figure, Bone::Head));
                 let face = Rect::centered(head, Vec2::ONE * (2.0 * self.figure.head_radius * view.zoom()));
-                let mut taken = Vec::from_iter((!self.is_prop_alone()).then_some(face));
-                if let Some(grid) = self.grid() {
-                    grid.draw(&mut canvas, &view.after(&prop), self.theme, &mut taken);
-                }
-                if self.gizmos {
-                    gizmos::labels(
-                        &mut canvas,
-                        &self.prop.anchors,
-                        &view.after(&prop),
-                        self.theme,
-                        &mut taken,
-                    );
-                }
+                self.draw_grid_and_labels(&mut canvas, &view.after(&prop), face);
             }
-            None => {
-                let fonts = || self.theme.font(style, None);
-                let fitting =
-                    (bounds.max.x - 8.0).max(1.0) / Typeface::new(fonts(), 100.0).width(NO_GRIP_HINT) * 100.0;
-                let face = Typeface::new(fonts(), self.theme.fonts.sizes.asset_label.min(fitting));
-                face.draw(
-                    &mut canvas,
-                    NO_GRIP_HINT,
-                    vec2(bounds.center().x, frame.max.y.midpoint(bounds.max.y)),
-                    style.muted_text_color,
-                );
-            }
+            None => self.draw_no_grip_hint(&mut canvas, frame),
         }
         canvas
+    }
+
+    /// No label covers another, or the figure's face.
+    fn draw_grid_and_labels(&self, canvas: &mut Canvas, placed: &Transform, face: Rect) {
+        let mut taken = if self.is_prop_alone() { Vec::new() } else { vec![face] };
+        if let Some(grid) = self.grid() {
+            grid.draw(canvas, placed, self.theme, &mut taken);
+        }
+        if self.gizmos {
+            gizmos::labels(canvas, &self.prop.anchors, placed, self.theme, &mut taken);
+        }
+    }
+
+    /// In the margin under `frame`, and small enough to fit.
+    fn draw_no_grip_hint(&self, canvas: &mut Canvas, frame: Rect) {
+        const TRIAL_SIZE: f64 = 100.0;
+        let (style, bounds) = (&self.theme.stage.style, canvas.bounds());
+        let face = |size| Typeface::new(self.theme.font(style, None), size);
+        let room = (bounds.max.x - 8.0).max(1.0);
+        let fitting_size = room / face(TRIAL_SIZE).width(NO_GRIP_HINT) * TRIAL_SIZE;
+        let size = self.theme.fonts.sizes.asset_label.min(fitting_size);
+        let center = vec2(bounds.center().x, frame.max.y.midpoint(bounds.max.y));
+        face(size).draw(canvas, NO_GRIP_HINT, center, style.muted_text_color);
     }
 
     /// Every grip in every hand that it allows and every facing, all at one scale.
@@ -233,27 +242,22 @@ impl<'a> Preview<'a> {
             None => Caption { title: "no grip".into(), detail: format!("facing {}", cell.facing) },
         };
         let squares = squares(&cells);
-        let mut profile = None;
-        sheets.draw(
-            cells.iter().map(caption).collect(),
-            Facing::ALL.len(),
-            cell,
-            self.theme,
-            |index, size| {
-                let (cell, square) = (&cells[index], squares[index]);
-                if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos || cell.grid {
-                    return cell.canvas(size, square, MARGIN);
-                }
-                // Without words in it, one profile of a grip and hand is the other, flipped.
-                match profile.take() {
-                    Some(mut other) => {
-                        Canvas::flip(&mut other);
-                        other
-                    }
-                    None => profile.insert(cell.canvas(size, square, MARGIN)).clone(),
-                }
-            },
-        )
+        let mut first_profile: Option<Canvas> = None;
+        let picture = |index: usize, size| {
+            let (cell, square) = (&cells[index], squares[index]);
+            if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos || cell.grid {
+                return cell.canvas(size, square, MARGIN);
+            }
+            // Without text in it, the second profile of a grip and hand is the first, flipped.
+            if let Some(mut canvas) = first_profile.take() {
+                canvas.flip();
+                return canvas;
+            }
+            let canvas = cell.canvas(size, square, MARGIN);
+            first_profile = Some(canvas.clone());
+            canvas
+        };
+        sheets.draw(cells.iter().map(caption).collect(), Facing::ALL.len(), cell, self.theme, picture)
     }
 
     /// The frames of one sweep of the arm.

@@ -162,12 +162,17 @@ impl<'a> Filming<'a> {
         let (is_stopped, batch) = (Cell::new(false), animation::frames_at_once(size));
         let batches = (0..count).step_by(batch).map_while(|first| {
             is_stopped.set(progress(first, count).is_break());
-            let moment = |frame| (self.advance(tick_of(frame), size), self.player.run.clone());
-            let moments: Vec<_> =
-                (first..count).take(batch).filter(|_| !is_stopped.get()).map(moment).collect();
+            if is_stopped.get() {
+                return None;
+            }
+            let mut moments = Vec::new();
+            for frame in (first..count).take(batch) {
+                let view = self.advance(tick_of(frame), size);
+                moments.push((view, self.player.run.clone()));
+            }
             let images: Vec<_> =
                 moments.into_par_iter().map(|(view, run)| self.draw(&run, view, size)).collect();
-            (!images.is_empty()).then_some(images)
+            Some(images)
         });
         let frames = batches.flatten();
         let unless_stopped = |written| {

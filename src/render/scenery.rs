@@ -16,6 +16,10 @@ const SHADOW_POINTS: u8 = 12;
 /// Scene pixels from the middle of a mark to its longest spike, at its largest.
 const MARK_RADIUS: f64 = 62.0;
 const MARK_SPIKES: u8 = 8;
+/// The corners of a mark in turn, as shares of its radius: a long spike, a valley, a short spike, a valley.
+const MARK_PROFILE: [f64; 4] = [1.0, 0.42, 0.74, 0.42];
+const MARK_FILL: Color = Color::hex(0xfff3b0ff);
+const MARK_OUTLINE: Stroke = Stroke { color: Color::hex(0xff8c1aff), width: 4.0 };
 
 pub(super) fn sky(canvas: &mut Canvas, run: &Run) {
     if let Some(sky) = run.scene().contents().scenery.sky {
@@ -70,19 +74,16 @@ pub(super) fn impact_marks(canvas: &mut Canvas, run: &Run, view: &Transform) {
     }
     for mark in run.recent_impacts() {
         let age = f64::from(run.tick() - mark.tick) / f64::from(IMPACT_MARK_TICKS);
-        let radius = MARK_RADIUS * (0.6 + 0.4 * (age * 3.0).min(1.0)) * (1.0 - age * age * age * 0.7);
+        // It grows to its full size in the first third of its time, and shrinks ever faster towards the end.
+        let growing = 0.6 + 0.4 * (age * 3.0).min(1.0);
+        let shrinking = 1.0 - age * age * age * 0.7;
+        let radius = MARK_RADIUS * growing * shrinking;
         let corner = |index: u8| {
-            let length = [1.0, 0.42, 0.74, 0.42][usize::from(index % 4)];
-            mark.point
-                + Vec2::from_degrees(12.0 + 180.0 * f64::from(index) / f64::from(MARK_SPIKES))
-                    * (radius * length)
+            let degrees = 12.0 + 180.0 * f64::from(index) / f64::from(MARK_SPIKES);
+            let length = radius * MARK_PROFILE[usize::from(index) % MARK_PROFILE.len()];
+            mark.point + Vec2::from_degrees(degrees) * length
         };
         let star = Geometry::Polygon((0..2 * MARK_SPIKES).map(corner).collect());
-        canvas.draw(
-            &star,
-            view,
-            Some(Color::hex(0xfff3b0ff)),
-            Some(Stroke { color: Color::hex(0xff8c1aff), width: 4.0 }),
-        );
+        canvas.draw(&star, view, Some(MARK_FILL), Some(MARK_OUTLINE));
     }
 }

@@ -65,9 +65,10 @@ impl<'a> Shaper<'a> {
                 runs.reverse();
             }
             for run in runs {
-                match run.text.chars().all(is_plain) && !is_rtl {
-                    true => self.set_plainly(&run.text, &mut line),
-                    false => self.shape(&run, is_rtl, &mut line),
+                if !is_rtl && run.text.chars().all(is_plain) {
+                    self.set_plainly(&run.text, &mut line);
+                } else {
+                    self.shape(&run, is_rtl, &mut line);
                 }
             }
         }

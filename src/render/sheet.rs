@@ -43,16 +43,16 @@ impl Blank {
 
 /// What a blank sheet depends on.
 #[derive(PartialEq)]
-struct Form {
+struct BlankKey {
     captions: Vec<Caption>,
     group: usize,
     cell: u32,
-    theme: u128,
+    theme_checksum: u128,
 }
 
 /// Draws sheets. Most props of a library have the same grips, so it keeps a few small blank ones to use again.
 #[derive(Default)]
-pub(crate) struct Sheets(Mutex<Vec<(Form, Arc<Blank>)>>);
+pub(crate) struct Sheets(Mutex<Vec<(BlankKey, Arc<Blank>)>>);
 
 impl Sheets {
     const MAX_KEPT: usize = 8;
@@ -70,15 +70,15 @@ impl Sheets {
         if captions.len() > Self::MAX_CELLS {
             return draw(&captions, group, cell, theme, picture);
         }
-        let form = Form { captions, group, cell, theme: theme.checksum() };
+        let key = BlankKey { captions, group, cell, theme_checksum: theme.checksum() };
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept().iter().find(|(other, _)| *other == form).map(|(_, blank)| blank.clone());
+        let known = kept().iter().find(|(other, _)| *other == key).map(|(_, blank)| blank.clone());
         let blank = match known {
             Some(blank) => blank,
             None => {
-                let blank = Arc::new(blank(&form.captions, group, cell, theme)?);
+                let blank = Arc::new(blank(&key.captions, group, cell, theme)?);
                 let mut kept = kept();
-                kept.insert(0, (form, blank.clone()));
+                kept.insert(0, (key, blank.clone()));
                 kept.truncate(Self::MAX_KEPT);
                 blank
             }
@@ -98,6 +98,13 @@ pub(super) fn draw(
     Ok(blank(captions, group, cell, theme)?.fill(picture))
 }
 
+/// A little wider than tall, which suits a screen, and with whole groups in each row.
+fn columns_and_rows(count: usize, group: usize) -> (usize, usize) {
+    let about = if group == 1 { (count * 3 / 2).isqrt() + 1 } else { count.isqrt() };
+    let rows = count.div_ceil(about.next_multiple_of(group).min(count));
+    (count.div_ceil(rows).next_multiple_of(group), rows)
+}
+
 fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result<Blank, TooMany> {
     let style = &theme.global;
     let sizes = &theme.fonts.sizes;
@@ -106,13 +113,8 @@ fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result
     let gap = style.spacing.round() as u32;
     let caption_height = (title.line_height() + detail.line_height() + style.padding * 1.5).round() as u32;
 
-    // A little wider than tall suits a screen.
     let count = captions.len().max(1);
-    let wanted = if group == 1 { (count * 3 / 2).isqrt() + 1 } else { count.isqrt() }
-        .next_multiple_of(group)
-        .min(count);
-    let rows = count.div_ceil(wanted);
-    let columns = count.div_ceil(rows).next_multiple_of(group);
+    let (columns, rows) = columns_and_rows(count, group);
     let room = |cells: usize, extra: u32| {
         (limits::IMAGE_SIDE.saturating_sub(gap) / cells as u32).saturating_sub(gap + extra)
     };

@@ -21,6 +21,8 @@ const TURF: f64 = 7.0;
 pub(super) const MIN_BUBBLE_ZOOM: f64 = 0.4;
 /// Canvas pixels between the edge and the timestamp.
 const BADGE_MARGIN: f64 = 12.0;
+/// A side faces up or down if it runs more than this many pixels across for each that it rises.
+const LEVELNESS: f64 = 0.6;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
@@ -36,6 +38,34 @@ pub(crate) struct Frame<'a> {
 /// The point just above a figure's head.
 pub(crate) fn crown(actor: &Actor) -> Vec2 {
     actor.body.pose().end(&actor.body.figure, Bone::Head) - vec2(0.0, actor.body.figure.head_radius)
+}
+
+/// Which props are mounted on which. A mounted prop is drawn just after its host, wherever in the order that is.
+struct Mounts {
+    /// For each mounted prop, the host at the end of its chain.
+    roots: BTreeMap<usize, usize>,
+    /// For each such host, all that is mounted on it.
+    riders: BTreeMap<usize, Vec<usize>>,
+}
+
+impl Mounts {
+    fn of(run: &Run) -> Self {
+        let (mut roots, mut riders) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for mount in &run.scene().contents().mounts {
+            let root = *roots.get(&mount.host).unwrap_or(&mount.host);
+            roots.insert(mount.prop, root);
+            riders.entry(root).or_default().push(mount.prop);
+        }
+        Self { roots, riders }
+    }
+
+    fn is_mounted(&self, prop: usize) -> bool {
+        self.roots.contains_key(&prop)
+    }
+
+    fn with_riders(&self, root: usize) -> impl Iterator<Item = usize> {
+        [root].into_iter().chain(self.riders.get(&root).into_iter().flatten().copied())
+    }
 }
 
 impl Frame<'_> {
@@ -55,82 +85,96 @@ impl Frame<'_> {
 
     /// Everything but text: the backdrop, areas, terrain, props, figures and the foreground, each in file order.
     pub fn scenery(&self, canvas: &mut Canvas) {
-        let objects = || self.run.scene().objects().iter().enumerate();
-        let stage = &self.theme.stage;
         scenery::sky(canvas, self.run);
         scenery::decorations(canvas, self.run, &self.view, Depth::Behind);
-        for (_, area) in
-            objects().filter(|(_, object)| self.areas && matches!(object.kind, Kind::Area { .. }))
-        {
-            self.dashed_box(canvas, area, stage.area_color);
+        if self.areas {
+            self.area_boxes(canvas);
         }
         self.terrain(canvas);
         scenery::shadows(canvas, self.run, &self.view);
-        let held: BTreeSet<_> =
-            self.run.actors().iter().filter_map(|actor| Some(actor.body.held()?.prop)).collect();
-        // A mounted prop is drawn just after its host, wherever in the order that is.
-        let (mut hosts, mut riders) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-        for mount in &self.run.scene().contents().mounts {
-            let root = *hosts.get(&mount.host).unwrap_or(&mount.host);
-            hosts.insert(mount.prop, root);
-            riders.entry(root).or_default().push(mount.prop);
-        }
-        let prop = |canvas: &mut Canvas, root: usize, view: &Transform| {
-            for &index in [root].iter().chain(riders.get(&root).into_iter().flatten()) {
-                let shapes = self.run.scene().objects()[index].prop().map_or(&[][..], |prop| &prop.shapes);
-                canvas.shapes(shapes, &view.after(&self.run.transform(index)));
-            }
-        };
-        for beam in self.run.actors().iter().filter_map(|actor| actor.beam) {
-            for (width, opacity) in [(22.0, 0.14), (11.0, 0.3), (4.0, 1.0)] {
-                canvas.stroke(
-                    &Geometry::Line(vec![beam.from, beam.to]),
-                    &self.view,
-                    Stroke { color: stage.beam_color.faded(opacity), width },
-                );
-            }
-        }
-        for (index, object) in objects() {
-            match &object.kind {
-                Kind::Prop { .. } if !held.contains(&index) && !hosts.contains_key(&index) => {
-                    prop(canvas, index, &self.view)
-                }
-                Kind::Placeholder { .. } => {
-                    self.dashed_box(canvas, object, stage.missing_color);
-                    for corner in [vec2(22.0, 22.0), vec2(22.0, -22.0)] {
-                        let cross = Geometry::Line(vec![corner, -corner]);
-                        canvas.stroke(
-                            &cross,
-                            &self.view.after(&object.transform()),
-                            Stroke { color: stage.missing_color, width: 7.0 },
-                        );
-                    }
-                }
-                _ => {}
-            }
-        }
+        self.beams(canvas);
+        let mounts = Mounts::of(self.run);
+        self.loose_props(canvas, &mounts);
         if self.paths {
             overlay::paths(canvas, self.run, &self.view, self.theme);
         }
         for actor in self.run.actors() {
-            let (body, id) = (&actor.body, &self.run.scene().objects()[actor.object()].id);
-            let (figure, pose) = (&*body.figure, &actor.drawn_pose(id, self.run.tick()));
-            // As in the preview, a held prop is behind its figure unless its grip says otherwise.
-            let in_hand = |canvas: &mut Canvas, in_front: bool| {
-                let Some(held) = body.held() else { return };
-                let art = self.run.scene().objects()[held.prop].prop();
-                if art.is_some_and(|art| art.anchors[held.grip].is_in_front() == in_front) {
-                    let swayed = pose.wrist(figure, held.hand) - body.pose().wrist(figure, held.hand);
-                    prop(canvas, held.prop, &Transform { origin: self.view.apply(swayed), ..self.view });
-                }
-            };
-            in_hand(canvas, false);
-            Stickman { figure, pose, facing: body.facing, look: body.look() }
-                .draw(canvas, &self.view, self.theme, None);
-            in_hand(canvas, true);
+            self.figure(canvas, actor, &mounts);
         }
         scenery::impact_marks(canvas, self.run, &self.view);
         scenery::decorations(canvas, self.run, &self.view, Depth::Front);
+    }
+
+    fn area_boxes(&self, canvas: &mut Canvas) {
+        for area in
+            self.run.scene().objects().iter().filter(|object| matches!(object.kind, Kind::Area { .. }))
+        {
+            self.dashed_box(canvas, area, self.theme.stage.area_color);
+        }
+    }
+
+    /// Each is a bright core in a glow.
+    fn beams(&self, canvas: &mut Canvas) {
+        for beam in self.run.actors().iter().filter_map(|actor| actor.beam) {
+            let line = Geometry::Line(vec![beam.from, beam.to]);
+            for (width, opacity) in [(22.0, 0.14), (11.0, 0.3), (4.0, 1.0)] {
+                let color = self.theme.stage.beam_color.faded(opacity);
+                canvas.stroke(&line, &self.view, Stroke { color, width });
+            }
+        }
+    }
+
+    /// The props that nobody holds, and a placeholder for each that is missing.
+    fn loose_props(&self, canvas: &mut Canvas, mounts: &Mounts) {
+        let held: BTreeSet<_> =
+            self.run.actors().iter().filter_map(|actor| Some(actor.body.held()?.prop)).collect();
+        for (index, object) in self.run.scene().objects().iter().enumerate() {
+            match &object.kind {
+                Kind::Prop { .. } if !held.contains(&index) && !mounts.is_mounted(index) => {
+                    self.prop(canvas, index, &self.view, mounts);
+                }
+                Kind::Placeholder { .. } => self.placeholder(canvas, object),
+                _ => {}
+            }
+        }
+    }
+
+    /// A prop, and all that is mounted on it.
+    fn prop(&self, canvas: &mut Canvas, root: usize, view: &Transform, mounts: &Mounts) {
+        for index in mounts.with_riders(root) {
+            let shapes = self.run.scene().objects()[index].prop().map_or(&[][..], |prop| &prop.shapes);
+            canvas.shapes(shapes, &view.after(&self.run.transform(index)));
+        }
+    }
+
+    /// A box with a cross in it.
+    fn placeholder(&self, canvas: &mut Canvas, object: &Object) {
+        let (color, view) = (self.theme.stage.missing_color, self.view.after(&object.transform()));
+        self.dashed_box(canvas, object, color);
+        for corner in [vec2(22.0, 22.0), vec2(22.0, -22.0)] {
+            canvas.stroke(&Geometry::Line(vec![corner, -corner]), &view, Stroke { color, width: 7.0 });
+        }
+    }
+
+    /// A figure and what it holds. As in the preview, that is behind it unless its grip says otherwise.
+    fn figure(&self, canvas: &mut Canvas, actor: &Actor, mounts: &Mounts) {
+        let (objects, body) = (self.run.scene().objects(), &actor.body);
+        let figure = &*body.figure;
+        let pose = &actor.drawn_pose(&objects[actor.object()].id, self.run.tick());
+        let stickman = Stickman { figure, pose, facing: body.facing, look: body.look() };
+        let Some((held, art)) = body.held().and_then(|held| Some((held, objects[held.prop].prop()?))) else {
+            return stickman.draw(canvas, &self.view, self.theme, None);
+        };
+        // The drawn pose may differ a little from the simulated one, and the prop stays in its hand.
+        let sway = pose.wrist(figure, held.hand) - body.pose().wrist(figure, held.hand);
+        let prop_view = Transform { origin: self.view.apply(sway), ..self.view };
+        if art.anchors[held.grip].is_in_front() {
+            stickman.draw(canvas, &self.view, self.theme, None);
+            self.prop(canvas, held.prop, &prop_view, mounts);
+        } else {
+            self.prop(canvas, held.prop, &prop_view, mounts);
+            stickman.draw(canvas, &self.view, self.theme, None);
+        }
     }
 
     fn dashed_box(&self, canvas: &mut Canvas, object: &Object, color: Color) {
@@ -162,19 +206,22 @@ impl Frame<'_> {
         let top = |outline: &[Vec2]| outline.iter().map(|point| point.y).fold(f64::MAX, f64::min);
         outlines.sort_by(|a, b| top(b).total_cmp(&top(a)));
         let strip = |(a, b): (Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF), a + vec2(0.0, TURF)];
+        // The outlines run clockwise, so sides that face up run to the right.
+        let faces_up = |(a, b): &(Vec2, Vec2)| b.x - a.x > (b.y - a.y).abs() * LEVELNESS;
+        let faces_down = |(a, b): &(Vec2, Vec2)| faces_up(&(*b, *a));
+        let rests = |(a, b): &(Vec2, Vec2)| {
+            let below_ends = [0.02, 0.98].map(|along| a.lerp(*b, along) + vec2(0.0, TURF / 2.0));
+            below_ends.into_iter().all(|point| self.run.is_terrain(point))
+        };
         for outline in outlines {
             solid(outline.clone(), stage.terrain_color);
-            // The outline runs clockwise, so sides that face down run to the left.
-            let sides = |sign: f64| {
-                edges(&outline).filter(move |(a, b)| (b.x - a.x) * sign > (b.y - a.y).abs() * 0.6)
-            };
-            let rests = |(a, b): &(Vec2, Vec2)| {
-                [0.02, 0.98]
-                    .iter()
-                    .all(|along| self.run.is_terrain(a.lerp(*b, *along) + vec2(0.0, TURF / 2.0)))
-            };
-            sides(-1.0).filter(rests).for_each(|side| solid(strip(side), stage.terrain_color));
-            sides(1.0).for_each(|side| solid(strip(side), stage.terrain_top_color));
+            // A side that rests on other terrain hides the turf there.
+            for side in edges(&outline).filter(|side| faces_down(side) && rests(side)) {
+                solid(strip(side), stage.terrain_color);
+            }
+            for side in edges(&outline).filter(faces_up) {
+                solid(strip(side), stage.terrain_top_color);
+            }
         }
     }
 
@@ -216,9 +263,8 @@ impl Frame<'_> {
             }
         }
         // A tail that has to pass another bubble goes behind it.
-        let is_raised = |bubble: &&Bubble<'_>| bubble.is_displaced();
-        for bubble in bubbles.iter().filter(is_raised).rev().chain(bubbles.iter().filter(|it| !is_raised(it)))
-        {
+        let (displaced, in_place): (Vec<_>, Vec<_>) = bubbles.into_iter().partition(Bubble::is_displaced);
+        for bubble in displaced.iter().rev().chain(&in_place) {
             bubble.draw(canvas);
         }
     }

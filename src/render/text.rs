@@ -16,6 +16,9 @@ use crate::theme::FontChain;
 const LINE_HEIGHT: f64 = 1.3;
 const BASELINE: f64 = 0.36;
 
+const LEFT_TO_RIGHT_MARK: &str = "\u{200e}";
+const RIGHT_TO_LEFT_MARK: &str = "\u{200f}";
+
 /// Fonts at one size.
 pub(crate) struct Typeface<'a> {
     shaper: Shaper<'a>,
@@ -41,11 +44,13 @@ impl<'a> Typeface<'a> {
     /// The longest start of `text` that fits, and at least one character.
     fn fitting<'t>(&self, text: &'t str, room: f64) -> &'t str {
         let mut used = 0.0;
-        let overflow = text.grapheme_indices(true).find(|(at, grapheme)| {
+        for (at, grapheme) in text.grapheme_indices(true) {
             used += self.width(grapheme);
-            *at > 0 && used > room
-        });
-        &text[..overflow.map_or(text.len(), |(at, _)| at)]
+            if at > 0 && used > room {
+                return &text[..at];
+            }
+        }
+        text
     }
 
     /// `text`, cut with an ellipsis if it is wider than `room`.
@@ -63,8 +68,8 @@ impl<'a> Typeface<'a> {
             // Each line keeps the direction of its paragraph, whatever word it begins with.
             let mark = match get_base_direction(rest) {
                 _ if rest.is_ascii() => "",
-                Direction::Rtl => "\u{200f}",
-                Direction::Ltr | Direction::Mixed => "\u{200e}",
+                Direction::Rtl => RIGHT_TO_LEFT_MARK,
+                Direction::Ltr | Direction::Mixed => LEFT_TO_RIGHT_MARK,
             };
             while lines.len() <= max_lines {
                 let end = line_end(rest, self.fitting(rest, room).len());
@@ -90,7 +95,9 @@ impl<'a> Typeface<'a> {
             (pen.x, pen.y) = ((start.x + glyph.offset.x) as f32, (start.y + glyph.offset.y) as f32);
             let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
             // A damaged glyph in a user's font leaves a gap.
-            let _ = self.outlines[glyph.font].get(glyph.id).map(|outline| outline.draw(settings, &mut pen));
+            if let Some(outline) = self.outlines[glyph.font].get(glyph.id) {
+                let _ = outline.draw(settings, &mut pen);
+            }
         }
         pen.path.finish()
     }
@@ -112,6 +119,7 @@ fn line_end(text: &str, fits: usize) -> usize {
     let is_unspaced = |c: char| matches!(c, '\u{200b}' | '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{ffef}' | '\u{20000}'..='\u{3ffff}');
     let is_by_unspaced =
         |at: &usize| text[..*at].ends_with(is_unspaced) || text[*at..].starts_with(is_unspaced);
+    // Whether a line may break depends on what follows, so a little more than fits is looked at.
     let seen = &text[..text.ceil_char_boundary(fits + 8)];
     let allowed = unicode_linebreak::linebreaks(seen).map(|(at, _)| at).take_while(|at| *at <= fits);
     let space = text[..fits].rfind(' ').filter(|at| *at > 0);

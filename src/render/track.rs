@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use super::bubble::Bubble;
+use super::bubble::BubbleMeasurer;
 use super::stage::crown;
 use crate::geometry::{Rect, Vec2, smoothstep, vec2};
 use crate::scene::shots::{Shot, Subject};
-use crate::scene::{Action, ObjectRole, Posture, Speech};
+use crate::scene::{Action, ObjectRole, Posture};
 use crate::sim::{Actor, Player, Run, Until};
 use crate::theme::Theme;
 
@@ -23,13 +23,15 @@ const MARGIN: Vec2 = vec2(110.0, 60.0);
 /// How much of a picture's spare height is below its subject.
 const SHARE_BELOW: f64 = 0.3;
 /// Ticks to each side that one pass of averaging covers. There are two passes.
-const BLUR: usize = 24;
+const SMOOTHING_TICKS: usize = 24;
 /// Ticks before and after one that its view depends on.
-const INFLUENCE: u32 = 8 * BLUR as u32;
+const INFLUENCE_TICKS: u32 = 8 * SMOOTHING_TICKS as u32;
 /// Scene pixels. A figure that is this near to the action is part of it.
-const COMPANY: f64 = 260.0;
+const BYSTANDER_REACH: f64 = 260.0;
 /// Pixels a tick. A loose prop that is faster is part of the action.
-const FLYING: f64 = 2.5;
+const FLYING_SPEED: f64 = 2.5;
+/// Ticks at the start in which a prop that moves is only dropping into place, and is not part of the action.
+const SETTLING_TICKS: u32 = 2 * SMOOTHING_TICKS as u32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Framing {
@@ -59,24 +61,30 @@ impl Track {
     /// `player` is at time zero. `overview` is what shows until the first shot.
     pub fn new(player: &Player, last_tick: u32, overview: Framing, aspect: f64, theme: &Theme) -> Self {
         let shots = &player.run.scene().contents().shots;
-        let mut takes: Vec<_> =
-            shots.iter().zip(spans(shots, last_tick)).map(|(shot, shown)| Take::new(shot, shown)).collect();
-        takes.retain(|take| !take.shown.is_empty());
+        let mut rehearsals: Vec<_> = shots
+            .iter()
+            .zip(spans(shots, last_tick))
+            .map(|(shot, shown)| RehearsedShot::new(shot, shown))
+            .collect();
+        rehearsals.retain(|rehearsal| !rehearsal.shown.is_empty());
         let mut watcher = Watcher::new(&player.run, theme);
-        player.clone().play(Until::Tick(last_tick + INFLUENCE), |moment| {
+        player.clone().play(Until::Tick(last_tick + INFLUENCE_TICKS), |moment| {
             watcher.observe(moment.run);
-            for take in takes.iter_mut().filter(|take| take.watched.contains(&moment.run.tick())) {
-                take.subjects.push(watcher.bounds_of(&take.shot.subject));
+            for rehearsal in
+                rehearsals.iter_mut().filter(|rehearsal| rehearsal.watched.contains(&moment.run.tick()))
+            {
+                rehearsal.subjects.push(watcher.bounds_of(&rehearsal.shot.subject));
             }
         });
         // A run ends at the time limit, so a shot that comes after it has seen nothing.
-        takes.retain(|take| !take.subjects.is_empty());
+        rehearsals.retain(|rehearsal| !rehearsal.subjects.is_empty());
         let mut framings = vec![overview; last_tick as usize + 1];
-        for take in &takes {
-            let own = take.framings(aspect);
-            for tick in take.shown.clone() {
-                let moved = f64::from(tick - take.shot.at + 1) / f64::from(take.shot.move_ticks + 1);
-                let wanted = own[((tick - take.watched.start) as usize).min(own.len() - 1)];
+        for rehearsal in &rehearsals {
+            let own = rehearsal.framings(aspect);
+            for tick in rehearsal.shown.clone() {
+                let moved =
+                    f64::from(tick - rehearsal.shot.at + 1) / f64::from(rehearsal.shot.move_ticks + 1);
+                let wanted = own[((tick - rehearsal.watched.start) as usize).min(own.len() - 1)];
                 let before = framings[tick as usize];
                 framings[tick as usize] =
                     if moved < 1.0 { before.toward(wanted, smoothstep(moved)) } else { wanted };
@@ -102,7 +110,7 @@ fn spans(shots: &[Shot], last_tick: u32) -> Vec<Range<u32>> {
 }
 
 /// One shot, with what it has to show.
-struct Take<'a> {
+struct RehearsedShot<'a> {
     shot: &'a Shot,
     shown: Range<u32>,
     watched: Range<u32>,
@@ -110,50 +118,58 @@ struct Take<'a> {
     subjects: Vec<Rect>,
 }
 
-impl<'a> Take<'a> {
+impl<'a> RehearsedShot<'a> {
     fn new(shot: &'a Shot, shown: Range<u32>) -> Self {
-        let watched = shown.start.saturating_sub(INFLUENCE)..shown.end + INFLUENCE;
+        let watched = shown.start.saturating_sub(INFLUENCE_TICKS)..shown.end + INFLUENCE_TICKS;
         Self { shot, shown, watched, subjects: Vec::new() }
     }
 
     /// For each watched tick.
     fn framings(&self, aspect: f64) -> Vec<Framing> {
-        let series = |of: &dyn Fn(&Rect) -> f64| self.subjects.iter().map(of).collect::<Vec<_>>();
-        let ticks = 0..self.subjects.len();
         let height = FULL_HEIGHT / self.shot.zoom.unwrap_or(1.0);
         match (&self.shot.subject, self.shot.zoom) {
             (Subject::Place(center), _) => vec![Framing { center: *center, height }],
-            (_, Some(_)) => {
-                // A close-up keeps the top of its subject, where faces and speech are.
-                let middle_y = |subject: &Rect| {
-                    let spare = height - subject.size().y;
-                    if spare > 0.16 * height {
-                        subject.center().y - (spare - 0.16 * height) * (0.5 - SHARE_BELOW)
-                    } else {
-                        subject.min.y + 0.42 * height
-                    }
-                };
-                let (x, y) = (averaged(&series(&|subject| subject.center().x)), averaged(&series(&middle_y)));
-                ticks.map(|tick| Framing { center: vec2(x[tick], y[tick]), height }).collect()
-            }
-            (_, None) => {
-                let [left, top] = [series(&|it| MARGIN.x - it.min.x), series(&|it| MARGIN.y - it.min.y)]
-                    .map(|it| at_least(&it));
-                let [right, bottom] = [series(&|it| it.max.x + MARGIN.x), series(&|it| it.max.y + MARGIN.y)]
-                    .map(|it| at_least(&it));
-                let size = |tick: usize| vec2(left[tick] + right[tick], top[tick] + bottom[tick]);
-                let needed = ticks.clone().map(|tick| size(tick).y.max(size(tick).x / aspect).max(CLOSEST));
-                let heights = at_least(&needed.collect::<Vec<_>>());
-                let framing = |tick: usize| {
-                    let lowest = bottom[tick] + (heights[tick] - size(tick).y) * SHARE_BELOW;
-                    Framing {
-                        center: vec2((right[tick] - left[tick]) / 2.0, lowest - heights[tick] / 2.0),
-                        height: heights[tick],
-                    }
-                };
-                ticks.map(framing).collect()
-            }
+            (_, Some(_)) => self.at_fixed_height(height),
+            (_, None) => self.zoomed_to_fit(aspect),
         }
+    }
+
+    /// One value for each watched tick.
+    fn series(&self, of: impl Fn(&Rect) -> f64) -> Vec<f64> {
+        self.subjects.iter().map(of).collect()
+    }
+
+    fn at_fixed_height(&self, height: f64) -> Vec<Framing> {
+        // A close-up keeps the top of its subject, where faces and speech are, with 8% of the picture above it.
+        let middle_y = |subject: &Rect| {
+            let (spare, margins) = (height - subject.size().y, 0.16 * height);
+            if spare > margins {
+                subject.center().y - (spare - margins) * (0.5 - SHARE_BELOW)
+            } else {
+                subject.min.y + 0.42 * height
+            }
+        };
+        let xs = averaged(&self.series(|subject| subject.center().x));
+        let ys = averaged(&self.series(middle_y));
+        xs.into_iter().zip(ys).map(|(x, y)| Framing { center: vec2(x, y), height }).collect()
+    }
+
+    fn zoomed_to_fit(&self, aspect: f64) -> Vec<Framing> {
+        // How far the picture must reach from the scene's origin in each direction, so left and up are negated.
+        let left = upper_envelope(&self.series(|subject| MARGIN.x - subject.min.x));
+        let up = upper_envelope(&self.series(|subject| MARGIN.y - subject.min.y));
+        let right = upper_envelope(&self.series(|subject| subject.max.x + MARGIN.x));
+        let down = upper_envelope(&self.series(|subject| subject.max.y + MARGIN.y));
+        let ticks = 0..self.subjects.len();
+        let size = |tick: usize| vec2(left[tick] + right[tick], up[tick] + down[tick]);
+        let needed = ticks.clone().map(|tick| size(tick).y.max(size(tick).x / aspect).max(CLOSEST));
+        let heights = upper_envelope(&needed.collect::<Vec<_>>());
+        let framing = |tick: usize| {
+            let height = heights[tick];
+            let bottom = down[tick] + (height - size(tick).y) * SHARE_BELOW;
+            Framing { center: vec2((right[tick] - left[tick]) / 2.0, bottom - height / 2.0), height }
+        };
+        ticks.map(framing).collect()
     }
 }
 
@@ -167,12 +183,12 @@ fn filtered(values: &[f64], reach: usize, of: impl Fn(&[f64]) -> f64) -> Vec<f64
 
 fn averaged(values: &[f64]) -> Vec<f64> {
     let mean = |window: &[f64]| window.iter().sum::<f64>() / window.len() as f64;
-    filtered(&filtered(values, BLUR, mean), BLUR, mean)
+    filtered(&filtered(values, SMOOTHING_TICKS, mean), SMOOTHING_TICKS, mean)
 }
 
 /// A smooth series that is nowhere below this one.
-fn at_least(values: &[f64]) -> Vec<f64> {
-    averaged(&filtered(values, 2 * BLUR, |window| window.iter().copied().fold(f64::MIN, f64::max)))
+fn upper_envelope(values: &[f64]) -> Vec<f64> {
+    averaged(&filtered(values, 2 * SMOOTHING_TICKS, |window| window.iter().copied().fold(f64::MIN, f64::max)))
 }
 
 /// Follows a run, to say where its objects and its action are.
@@ -182,8 +198,8 @@ struct Watcher<'a> {
     floor_y: f64,
     /// Each object, with its bubble, as it was last seen above that.
     bounds: Vec<Rect>,
-    /// By object: a figure's last speech, with its bubble's bounds about the head.
-    bubbles: Vec<Option<(Speech, Rect)>>,
+    /// By object.
+    bubbles: Vec<BubbleMeasurer>,
     /// As it was when something last happened.
     action: Rect,
 }
@@ -204,7 +220,13 @@ impl<'a> Watcher<'a> {
             .or(all(ObjectRole::Prop))
             .or(all(ObjectRole::Terrain))
             .unwrap_or_default();
-        Self { theme, floor_y: run.scene().lowest_y(), bubbles: vec![None; bounds.len()], bounds, action }
+        Self {
+            theme,
+            floor_y: run.scene().lowest_y(),
+            bubbles: vec![BubbleMeasurer::default(); bounds.len()],
+            bounds,
+            action,
+        }
     }
 
     fn observe(&mut self, run: &Run) {
@@ -217,16 +239,17 @@ impl<'a> Watcher<'a> {
             if run.tick() > 0 && bounds.min.y > self.floor_y {
                 continue;
             }
-            let has_moved = bounds.center().distance(self.bounds[index].center()) > FLYING;
+            let has_moved = bounds.center().distance(self.bounds[index].center()) > FLYING_SPEED;
             self.bounds[index] = bounds;
             match run.actor(index) {
                 Some(actor) => {
                     self.bounds[index] = self.with_bubble(actor, bounds);
-                    active.extend(is_acting(actor).then_some(index));
+                    if is_acting(actor) {
+                        active.push(index);
+                    }
                     active.extend(actor.doing().and_then(partner));
                 }
-                // A prop that only drops into place at the start is no action.
-                None if has_moved && !run.is_carried(index) && run.tick() > 2 * BLUR as u32 => {
+                None if has_moved && !run.is_carried(index) && run.tick() > SETTLING_TICKS => {
                     active.push(index)
                 }
                 None => {}
@@ -237,22 +260,17 @@ impl<'a> Watcher<'a> {
         };
         let figures = run.actors().iter().map(|actor| self.bounds[actor.object()]);
         self.action =
-            figures.filter(|figure| figure.overlaps(action.grown(COMPANY))).fold(action, Rect::union);
+            figures.filter(|figure| figure.overlaps(action.grown(BYSTANDER_REACH))).fold(action, Rect::union);
     }
 
     fn with_bubble(&mut self, actor: &Actor, bounds: Rect) -> Rect {
         let Some(speech) = actor.speech() else { return bounds };
-        let last = &mut self.bubbles[actor.object()];
-        last.take_if(|(last, _)| last != speech);
-        let (_, bubble) = last.get_or_insert_with(|| {
-            (speech.clone(), Bubble::new(speech, Vec2::ZERO, 1.0, self.theme).bounds())
-        });
         let head = if actor.body.posture() == Posture::Animated {
             vec2(bounds.center().x, bounds.min.y)
         } else {
             crown(actor)
         };
-        bounds.union(Rect::sized(bubble.min + head, bubble.size()))
+        bounds.union(self.bubbles[actor.object()].bounds(speech, head, self.theme))
     }
 
     fn bounds_of(&self, subject: &Subject) -> Rect {

@@ -52,7 +52,9 @@ pub(super) fn compress(runs: impl IntoIterator<Item = (u8, usize)>) -> Vec<u8> {
         compressor.count_code();
     }
     compressor.write(END);
-    compressor.bytes.extend((compressor.pending_bits > 0).then_some(compressor.pending as u8));
+    if compressor.pending_bits > 0 {
+        compressor.bytes.push(compressor.pending as u8);
+    }
     compressor.bytes
 }
 
@@ -81,6 +83,7 @@ impl Compressor {
         }
     }
 
+    /// Takes in `count` pixels of one index, and returns the prefix that is left.
     fn read(&mut self, mut prefix: Option<Prefix>, index: u8, mut count: usize) -> Option<Prefix> {
         while count > 0 {
             let Some(Prefix { code, run }) = prefix else {
@@ -91,6 +94,7 @@ impl Compressor {
             let known = &mut self.run_codes[usize::from(index)];
             match run.filter(|(of, _)| *of == index) {
                 Some((_, length)) if length <= known.len() => {
+                    // `known[0]` is the code for a run of two.
                     let longer = (length + count).min(known.len() + 1);
                     prefix = Some(Prefix { code: known[longer - 2], run: Some((index, longer)) });
                     count -= longer - length;

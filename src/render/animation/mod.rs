@@ -84,7 +84,8 @@ fn write_gif(
     fps: u16,
     mut frames: impl Iterator<Item = Image>,
 ) -> Result<(), gif::EncodingError> {
-    let mut encoder = gif::Encoder::new(out, size[0] as u16, size[1] as u16, &[])?;
+    let [width, height] = size.map(|side| side as u16);
+    let mut encoder = gif::Encoder::new(out, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second, so they vary to keep the total true.
     let start = |index: u64| index * 100 / u64::from(fps);
@@ -120,6 +121,16 @@ fn each_change(
     Ok(())
 }
 
+/// The first and the last column in which two rows differ.
+fn changed_columns(old: &[[u8; 4]], new: &[[u8; 4]]) -> [u32; 2] {
+    let blocks = || old.chunks(BLOCK).zip(new.chunks(BLOCK));
+    let first_block = blocks().position(|(old, new)| old != new).unwrap_or(0);
+    let last_block = blocks().rposition(|(old, new)| old != new).unwrap_or(0);
+    let columns = || first_block * BLOCK..old.len().min((last_block + 1) * BLOCK);
+    let differs = |x: &usize| old[*x] != new[*x];
+    [columns().find(differs), columns().rfind(differs)].map(|x| x.unwrap_or(0) as u32)
+}
+
 /// The rectangle in which a frame differs from the one before: at least one pixel.
 struct Change<'a> {
     before: Option<&'a Image>,
@@ -136,17 +147,14 @@ impl<'a> Change<'a> {
             return Self { before, now, left: 0, top: 0, width: now.width, height: now.height };
         };
         let changed_rows = old.rows().zip(now.rows()).zip(0u32..).filter(|((old, new), _)| old != new);
-        let spans = changed_rows.map(|((old, new), y)| {
-            let blocks = || old.chunks(BLOCK).zip(new.chunks(BLOCK));
-            let first = blocks().position(|(old, new)| old != new).unwrap_or(0) * BLOCK;
-            let end = old.len().min((blocks().rposition(|(old, new)| old != new).unwrap_or(0) + 1) * BLOCK);
-            let differs = |x: &usize| old[*x] != new[*x];
-            let [left, right] =
-                [(first..end).find(differs), (first..end).rfind(differs)].map(|x| x.unwrap_or(0) as u32);
-            [left, y, right, y]
-        });
-        let [left, top, right, bottom] =
-            spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]).unwrap_or_default();
+        let mut spans = changed_rows.map(|((old, new), y)| (changed_columns(old, new), y));
+        let ([mut left, mut right], top) = spans.next().unwrap_or_default();
+        let mut bottom = top;
+        for ([first, last], y) in spans {
+            left = left.min(first);
+            right = right.max(last);
+            bottom = y;
+        }
         Self { before, now, left, top, width: right - left + 1, height: bottom - top + 1 }
     }
 
@@ -180,19 +188,21 @@ impl<'a> Change<'a> {
     /// The frame with its own palette, ready to be written.
     fn compressed(&self) -> gif::Frame<'static> {
         let (mut places, mut colors) = (HashMap::default(), Vec::<([u8; 3], usize)>::new());
-        let mut count = |[red, green, blue, _]: [u8; 4], pixels: usize| {
+        let colored_runs = self.runs();
+        let mut runs = Vec::with_capacity(colored_runs.len());
+        for (color, pixels) in colored_runs {
+            let Some([red, green, blue, _]) = color else {
+                runs.push((None, pixels));
+                continue;
+            };
             let place = *places.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert(colors.len());
             if place == colors.len() {
                 colors.push(([red, green, blue], 0));
             }
-            colors[place].1 += pixels;
-            place
-        };
-        let runs: Vec<_> = self
-            .runs()
-            .into_iter()
-            .map(|(color, pixels)| (color.map(|it| count(it, pixels)), pixels))
-            .collect();
+            let (_, total) = &mut colors[place];
+            *total += pixels;
+            runs.push((Some(place), pixels));
+        }
         let Palette { entries, nearest } = Palette::new(&colors);
         let buffer = lzw::compress(
             runs.into_iter().map(|(place, pixels)| (place.map_or(UNCHANGED, |it| nearest[it]), pixels)),

@@ -1,8 +1,8 @@
 //! Choosing at most 255 of a frame's colours to stand for all of them.
 //!
 //! Every entry is a colour of the frame, so flat art keeps its exact colour and doesn't flicker. The entry
-//! that is added next is the colour that is worst off: by how far it is from any entry so far, and by how
-//! many pixels have it.
+//! that is added next is the colour with the largest error: its squared distance from the nearest entry so far,
+//! times the number of pixels that have it.
 
 const MAX_ENTRIES: usize = 255;
 /// A colour with more pixels than this counts no more, so that a wide sky can't starve a small prop.
@@ -41,10 +41,10 @@ impl Palette {
                 *error = if squared < *error { squared } else { *error };
             }
             // Numbers that are not negative compare as their bits do.
-            let harms =
+            let weighted_errors =
                 || errors.iter().zip(&weights).map(|(error, weight)| (error * weight).to_bits() as i32);
-            let worst = harms().max();
-            next = harms().position(|harm| Some(harm) == worst).unwrap_or(0);
+            let worst = weighted_errors().max();
+            next = weighted_errors().position(|error| Some(error) == worst).unwrap_or(0);
         }
         Self { entries, nearest: nearest.into_iter().map(|entry| entry as u8).collect() }
     }
