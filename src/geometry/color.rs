@@ -39,6 +39,7 @@ impl Color {
 
     /// Whether white shows on it better than black does.
     pub fn is_dark(self) -> bool {
+        // Luma by the weights of Rec. 601, in thousandths.
         299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b) < 128_000
     }
 

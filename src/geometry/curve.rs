@@ -17,7 +17,10 @@ fn slope_at(keys: &[(f64, f64)], key: usize) -> f64 {
     if key == 0 || key == keys.len() - 1 {
         return 0.0;
     }
-    let slope = |from: usize| (keys[from + 1].1 - keys[from].1) / (keys[from + 1].0 - keys[from].0);
+    let slope = |from: usize| {
+        let ((start_time, start), (end_time, end)) = (keys[from], keys[from + 1]);
+        (end - start) / (end_time - start_time)
+    };
     let (before, after) = (slope(key - 1), slope(key));
     if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
 }

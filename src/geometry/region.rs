@@ -36,12 +36,13 @@ fn polygon(ring: &[[f64; 2]]) -> Vec<Vec2> {
 fn is_too_tangled(polygons: &[Vec<Vec2>]) -> bool {
     let left_first = |(a, b): (Vec2, Vec2)| if a.x <= b.x { (a, b) } else { (b, a) };
     let mut sides: Vec<_> = polygons.iter().flat_map(|polygon| edges(polygon)).map(left_first).collect();
-    sides.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    sides.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x));
     let straddles =
         |(a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)| (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0;
     let (mut crossings, mut comparisons) = (0, 0);
     for (index, &side) in sides.iter().enumerate() {
-        for &other in sides[index + 1..].iter().take_while(|other| other.0.x < side.1.x) {
+        let (_, right_end) = side;
+        for &other in sides[index + 1..].iter().take_while(|(left_end, _)| left_end.x < right_end.x) {
             comparisons += 1;
             crossings += usize::from(straddles(side, other) && straddles(other, side));
         }

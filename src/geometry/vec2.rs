@@ -79,6 +79,7 @@ impl Vec2 {
         vec2(-self.y, self.x)
     }
 
+    /// Left to right, about x = 0. Subtracting from zero keeps 0 from becoming -0.
     pub(crate) fn mirrored(self) -> Self {
         vec2(0.0 - self.x, self.y)
     }

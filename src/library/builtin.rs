@@ -24,7 +24,7 @@ impl Builtin {
     }
 
     pub fn made_of(self, material: Material) -> Prop {
-        let [light, body, edge] = tints(material);
+        let Tints { light, body, edge } = tints(material);
         let outline = Some(Stroke { color: edge, width: 2.0 });
         let solid = |geometry, fill| Shape::new(geometry, Some(fill), outline);
         let line = |points: &[(f64, f64)], color, width| {
@@ -85,14 +85,20 @@ impl Builtin {
     }
 }
 
-/// A material's light, body and edge colours.
-fn tints(material: Material) -> [Color; 3] {
-    match material {
+struct Tints {
+    light: Color,
+    body: Color,
+    edge: Color,
+}
+
+fn tints(material: Material) -> Tints {
+    let [light, body, edge] = match material {
         Material::None => [0xc9ced8ff, 0x9da4b2ff, 0x454b57ff],
         Material::Wood => [0xd19a58ff, 0xa9713aff, 0x54341aff],
         Material::Rubber => [0xffd9d2ff, 0xe5484dff, 0x741c22ff],
         Material::Cardboard => [0xe6c795ff, 0xcba66bff, 0x70552cff],
         Material::Metal => [0xb4c2d1ff, 0x7f90a4ff, 0x36414fff],
     }
-    .map(Color::hex)
+    .map(Color::hex);
+    Tints { light, body, edge }
 }

@@ -63,9 +63,12 @@ impl Kind {
 
 /// Clip Studio Paint saves its drawings as `.clip`, and they may lie beside the props that were made from them.
 fn is_clip_studio_drawing(path: &Path) -> bool {
-    let mut start = [0; 8];
-    let read = |mut file: fs::File| file.read_exact(&mut start);
-    path.is_file() && fs::File::open(path).and_then(read).is_ok() && start == *b"CSFCHUNK"
+    let signature = || {
+        let mut start = [0; 8];
+        fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
+        Some(start)
+    };
+    path.is_file() && signature() == Some(*b"CSFCHUNK")
 }
 
 /// The scene that `x.edits.json` is for.
@@ -82,7 +85,9 @@ pub(crate) fn flattened(path: &Path) -> PathBuf {
     let mut flat = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::ParentDir if flat.file_name().is_some() => _ = flat.pop(),
+            Component::ParentDir if flat.file_name().is_some() => {
+                flat.pop();
+            }
             Component::CurDir => {}
             part => flat.push(part),
         }

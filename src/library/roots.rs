@@ -48,8 +48,8 @@ impl Locator {
         Self { res: if project_moves_too { moved(&res) } else { resolved(&locator.res) }, ..locator }
     }
 
-    /// A reference to `target` in the style of `written`: with the same scheme where that can reach it, the same
-    /// slashes, and as much of the same start as makes it no longer.
+    /// A reference to `target` in the style of `written`: with the same scheme where that can reach it, and the
+    /// same slashes. It starts with the same folders too, unless a plain relative path is shorter.
     pub fn respelled(&self, written: &str, target: &Path) -> String {
         let plain = written.replace('\\', "/");
         let leading_to = |start: &str| {
@@ -59,6 +59,7 @@ impl Locator {
                 .find_map(|folder| Some(target.strip_prefix(folder).ok()?.to_owned()))?;
             Some(format!("{start}{}", portable(&below)))
         };
+        // The last slash of `res://` is the first that a kept start may end with.
         let scheme_end = plain.find("://").map_or(0, |at| at + 2);
         let starts =
             plain.rmatch_indices('/').filter(|(at, _)| *at >= scheme_end).map(|(at, _)| &plain[..=at]);
@@ -71,6 +72,7 @@ impl Locator {
         if !written.contains('\\') {
             return reference;
         }
+        // A scheme keeps its forward slashes.
         reference.replace('/', "\\").replacen(":\\\\", "://", 1)
     }
 
@@ -79,11 +81,10 @@ impl Locator {
         let reference = reference.replace('\\', "/");
         match reference.split_once("://") {
             Some(("res", rest)) => self.res.join(rest.trim_start_matches('/')),
-            Some(("user", rest)) => self
-                .user
-                .clone()
-                .unwrap_or_else(|| godot::user_folder(&self.res))
-                .join(rest.trim_start_matches('/')),
+            Some(("user", rest)) => {
+                let user = self.user.clone().unwrap_or_else(|| godot::user_folder(&self.res));
+                user.join(rest.trim_start_matches('/'))
+            }
             _ => self.folder.join(reference),
         }
     }

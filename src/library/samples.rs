@@ -14,10 +14,14 @@ static FOLDERS: [(&str, Dir<'_>); 3] = [
 pub(crate) fn files() -> Vec<(PathBuf, &'static [u8])> {
     fn collect(top: &Path, folder: &'static Dir<'_>, files: &mut Vec<(PathBuf, &'static [u8])>) {
         files.extend(folder.files().map(|file| (top.join(file.path()), file.contents())));
-        folder.dirs().for_each(|inner| collect(top, inner, files));
+        for inner in folder.dirs() {
+            collect(top, inner, files);
+        }
     }
     let mut files = Vec::new();
-    FOLDERS.iter().for_each(|(top, folder)| collect(Path::new(top), folder, &mut files));
+    for (top, folder) in &FOLDERS {
+        collect(Path::new(top), folder, &mut files);
+    }
     files.sort();
     files
 }

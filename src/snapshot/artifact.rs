@@ -12,8 +12,10 @@ use super::seal;
 use crate::project::output::{SNAPSHOT_STAMP as STAMP, has_extension};
 use crate::render::Image;
 
-/// The keyword of a PNG's provenance, and what starts the last line of a text, which has it.
+/// The key of the provenance: in a PNG's notes, or in the last line of a text.
 const MADE_BY: &str = "made by stickstage";
+/// The most bytes of a text that are read to find its stamp.
+const MAX_STAMP_BYTES: u64 = 8192;
 
 #[derive(Clone)]
 pub(crate) enum Artifact {
@@ -93,7 +95,7 @@ pub(super) fn stamp_of(path: &Path) -> Option<String> {
     if has_extension(path, &["png"]) {
         return Image::png_note(file, STAMP);
     }
-    let line = file.take(8192).lines().next()?.ok()?;
+    let line = file.take(MAX_STAMP_BYTES).lines().next()?.ok()?;
     let escaped = line.strip_prefix(&format!("<!-- {STAMP}: "))?.strip_suffix(" -->")?;
     unescaped(escaped)
 }

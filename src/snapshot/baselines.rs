@@ -23,7 +23,7 @@ pub(crate) struct Baselines {
     predates_gameplay: OnceLock<bool>,
 }
 
-/// Where names may start from, the first choice first. They must not depend on which assets one run is given.
+/// The folders that baselines' names may be relative to, the best first. They must not depend on which assets one run is given.
 fn bases(folder: &Folder) -> Vec<PathBuf> {
     let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
     let candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
@@ -76,8 +76,10 @@ impl Baselines {
             let names = self.folder.names();
             !names.is_empty() && names.iter().all(|name| !name.ends_with(GAMEPLAY) && is_old(name))
         };
+        if suffix != GAMEPLAY {
+            return false;
+        }
         match asset.kind {
-            _ if suffix != GAMEPLAY => false,
             Kind::Prop => is_old(&format!("{}.{THUMBNAIL}", self.stem(asset))),
             _ => *self.predates_gameplay.get_or_init(is_all_old),
         }
@@ -87,6 +89,7 @@ impl Baselines {
     pub fn orphans(&self, in_use: impl Fn(&str) -> bool) -> Vec<String> {
         let mut names = self.folder.names_except(in_use);
         names.retain(|name| {
+            // A name is the asset's path and then two extensions, as in `axe.prop.thumbnail.png`.
             let asset = self.base.join(name).with_extension("").with_extension("");
             self.scopes.iter().any(|scope| asset.starts_with(scope)) && is_gone(&asset)
         });

@@ -98,7 +98,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     let (mut player, mut history) = (start.clone(), History::default());
     player.play(Until::Rest { limit: SCENE_TICKS }, |moment| history.extend(moment.events));
     let last_tick = player.run.tick();
-    // The last hash knows nothing of actions that are over, such as a bubble that no frame shows.
+    // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
     let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
     let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, true);
     let frames = (0..KEY_FRAMES).map(|index| Snapshot {

@@ -11,11 +11,19 @@ use crate::render::Image;
 use crate::sim::summary;
 
 const HIGHLIGHT: [u8; 4] = [255, 0, 128, 255];
+/// The line of a baseline that its text starts in. The first is the stamp.
+const FIRST_LINE: usize = 2;
 
 pub(crate) struct Mismatch {
     pub summary: String,
     /// Those of expected, actual and difference that there are, under those names.
     pub views: Vec<(&'static str, Artifact)>,
+}
+
+/// How two artifacts differ, in words and as a view.
+struct Difference {
+    summary: String,
+    view: Artifact,
 }
 
 pub(crate) enum Comparison {
@@ -43,25 +51,27 @@ pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tole
         (Artifact::Text(old), _, Subject::Timeline(played)) if then.simulation != now.simulation => {
             let (run, history) = &**played;
             let new = summary::text_as_of(then.simulation, run, history);
-            let Some(difference) = texts(&without_hashes(old), &without_hashes(&new)) else {
+            let Some(difference) = text_difference(&without_hashes(old), &without_hashes(&new)) else {
                 return Comparison::Outdated;
             };
             Some(difference)
         }
         (Artifact::Picture(old), _, Subject::ReorderedSheet { in_file_order })
-            if then == Provenance::UNRECORDED && pictures(old, in_file_order, tolerance).is_none() =>
+            if then == Provenance::UNRECORDED
+                && picture_difference(old, in_file_order, tolerance).is_none() =>
         {
             return Comparison::Outdated;
         }
-        (Artifact::Text(old), Artifact::Text(new), _) => texts(old, new),
-        (Artifact::Picture(old), Artifact::Picture(new), _) => pictures(old, new, tolerance),
+        (Artifact::Text(old), Artifact::Text(new), _) => text_difference(old, new),
+        (Artifact::Picture(old), Artifact::Picture(new), _) => picture_difference(old, new, tolerance),
         _ => unreachable!("a baseline is decoded as the kind of its snapshot"),
     };
-    let Some((mut summary, difference)) = difference else { return Comparison::Same };
-    if let Some(blame) = now.blame(&then, matches!(actual.subject, Subject::Frame | Subject::Timeline(_))) {
+    let Some(Difference { mut summary, view }) = difference else { return Comparison::Same };
+    let is_simulated = matches!(actual.subject, Subject::Frame | Subject::Timeline(_));
+    if let Some(blame) = now.blame(&then, is_simulated) {
         summary = format!("{summary}; {blame}");
     }
-    let views = vec![("expected", expected), ("actual", actual.artifact.clone()), ("difference", difference)];
+    let views = vec![("expected", expected), ("actual", actual.artifact.clone()), ("difference", view)];
     Comparison::Different(Mismatch { summary, views })
 }
 
@@ -71,21 +81,21 @@ fn without_hashes(timeline: &str) -> String {
     format!("{}\n", timeline.rsplit_once(", hash ").map_or(timeline, |(rest, _hash)| rest))
 }
 
-fn texts(old: &str, new: &str) -> Option<(String, Artifact)> {
+fn text_difference(old: &str, new: &str) -> Option<Difference> {
     if old == new {
         return None;
     }
+    let pairs = old.lines().chain([""]).zip(new.lines().chain([""]));
+    let mut differing = (FIRST_LINE..).zip(pairs).filter(|(_, (old, new))| old != new);
+    let first = differing.clone().next();
     // A hash tells nobody what changed, so any other line is named first.
-    let differing = || {
-        (2..).zip(old.lines().chain([""]).zip(new.lines().chain([""]))).filter(|(_, (old, new))| old != new)
-    };
-    let telling = differing().find(|(_, (old, _))| !old.starts_with(FIRST_HASH));
-    let line = telling.or(differing().next()).map_or(2, |(line, _)| line);
-    let difference = TextDiff::from_lines(old, new).unified_diff().to_string();
-    Some((format!("differs from line {line}"), Artifact::Text(difference)))
+    let first_but_hash = differing.find(|(_, (old, _))| !old.starts_with(FIRST_HASH));
+    let line = first_but_hash.or(first).map_or(FIRST_LINE, |(line, _)| line);
+    let view = Artifact::Text(TextDiff::from_lines(old, new).unified_diff().to_string());
+    Some(Difference { summary: format!("differs from line {line}"), view })
 }
 
-fn pictures(old: &Image, new: &Image, tolerance: u8) -> Option<(String, Artifact)> {
+fn picture_difference(old: &Image, new: &Image, tolerance: u8) -> Option<Difference> {
     if old == new {
         return None;
     }
@@ -102,15 +112,23 @@ fn pictures(old: &Image, new: &Image, tolerance: u8) -> Option<(String, Artifact
             count += 1;
             return HIGHLIGHT;
         }
-        let [r, g, b, a] = new.pixel(x, y).unwrap_or_default().map(u32::from);
-        let faded = (255 - (255 - (r + g + b) / 3) * a / 255 / 4) as u8;
-        [faded, faded, faded, 255]
+        pale_grey(new.pixel(x, y).unwrap_or_default())
     });
-    let sizes = [old, new].map(|image| format!("{} × {}", image.width(), image.height()));
-    let summary = match count {
-        _ if sizes[0] != sizes[1] => format!("was {}, is {}", sizes[0], sizes[1]),
-        0 => return None,
-        _ => format!("{} off, by up to {largest}", counted(count, "pixel")),
+    let [old_size, new_size] = [old, new].map(|image| format!("{} × {}", image.width(), image.height()));
+    let summary = if old_size != new_size {
+        format!("was {old_size}, is {new_size}")
+    } else if count > 0 {
+        format!("{} off, by up to {largest}", counted(count, "pixel"))
+    } else {
+        return None;
     };
-    Some((summary, Artifact::Picture(difference)))
+    Some(Difference { summary, view: Artifact::Picture(difference) })
+}
+
+/// A pixel in grey, at a quarter of its strength on white, so that highlights stand out.
+fn pale_grey(pixel: [u8; 4]) -> [u8; 4] {
+    let [r, g, b, a] = pixel.map(u32::from);
+    let darkness = (255 - (r + g + b) / 3) * a / 255;
+    let level = (255 - darkness / 4) as u8;
+    [level, level, level, 255]
 }

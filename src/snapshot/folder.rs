@@ -16,6 +16,9 @@ use crate::project::output::{OutputKind, has_extension};
 
 /// The longest file name that common file systems take, in bytes.
 const MAX_NAME_BYTES: usize = 255;
+/// Bytes that a longer name keeps of its start and of its end. A checksum goes between them.
+const KEPT_HEAD: usize = 160;
+const KEPT_TAIL: usize = 60;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Folder {
@@ -31,8 +34,8 @@ pub(super) fn file_name(name: &str) -> String {
     if name.len() - start <= MAX_NAME_BYTES {
         return name.into();
     }
-    let head = &name[..name.floor_char_boundary(start + 160)];
-    let tail = &name[name.ceil_char_boundary(name.len() - 60)..];
+    let head = &name[..name.floor_char_boundary(start + KEPT_HEAD)];
+    let tail = &name[name.ceil_char_boundary(name.len() - KEPT_TAIL)..];
     format!("{head}~{}~{tail}", checksum::of(name.as_bytes()))
 }
 
@@ -112,6 +115,7 @@ impl Folder {
         Ok(())
     }
 
+    /// Removes Godot's ignore file, if it is empty and is all that is left.
     fn remove_lone_marker(&self) {
         let marker = self.path.join(godot::IGNORE_FILE);
         let is_alone = fs::read_dir(&self.path).is_ok_and(|entries| entries.take(2).count() == 1);

@@ -90,8 +90,8 @@ impl Report {
 
     /// Writes the page, and returns its path.
     pub fn page(&self, title: &str, sections: &[Section]) -> Result<PathBuf, Error> {
-        let (mut html, mut budget) =
-            (format!("{HEAD}<title>{title}</title>\n<h1>{title}</h1>\n"), EMBEDDING_BUDGET);
+        let mut html = format!("{HEAD}<title>{title}</title>\n<h1>{title}</h1>\n");
+        let mut budget = EMBEDDING_BUDGET;
         for Section { name, summary, views } in sections {
             html += &format!("<section>\n<h2>{}</h2>\n<p>{}</p>\n<div>\n", xml(name), xml(summary));
             for view in views {

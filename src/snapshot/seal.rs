@@ -30,6 +30,7 @@ pub(super) fn added(png: Vec<u8>, image: &Image) -> Vec<u8> {
 pub(super) fn vouches_for(png: &[u8], image: &Image) -> bool {
     let Some(start) = png.len().checked_sub(SEAL_LENGTH + END_LENGTH) else { return false };
     let (before, seal) = png.split_at(start);
+    // A chunk's type follows the four bytes of its length. Testing it first saves hashing an unsealed picture.
     seal[4..].starts_with(CHUNK_TYPE) && seal.starts_with(&chunk(before, image))
 }
 

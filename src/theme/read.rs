@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Map, Value, json};
 
 use super::fonts::FontFiles;
-use super::resolve::{STYLE_DEFAULTS, holds_style};
+use super::resolve::{STYLE_DEFAULTS, at, at_mut, holds_style};
 use super::rules;
 use crate::document::escape::excerpt;
 use crate::document::{Findings, Member, Node, Object};
@@ -29,13 +29,11 @@ pub(super) fn accepted(
     let mut tree = reader.object(root, &[]);
     tree.shift_remove("version");
     let mut tree = Value::Object(tree);
-    for (path, node) in aliases(root, defaults) {
-        let path: Vec<_> = path.iter().map(String::as_str).collect();
-        let written = path.iter().try_fold(root.node, |node, key| node.as_object()?.get(key));
-        if written.is_none()
-            && let Some(value) = reader.value(node, &path)
-        {
-            *path.iter().fold(&mut tree, |value, key| &mut value[key]) = value;
+    for (old, new) in aliases(defaults) {
+        let (Some(node), None) = (find(root, &old), find(root, &new)) else { continue };
+        let path: Vec<_> = new.split('.').collect();
+        if let Some(value) = reader.value(node, &path) {
+            *at_mut(&mut tree, &path) = value;
         }
     }
     (tree, reader.fonts)
@@ -55,8 +53,13 @@ fn check_version(root: Object<'_>, findings: &mut Findings) {
     }
 }
 
-/// The version 1 keys that are present, each with the version 2 path that it stands for.
-fn aliases<'a>(root: Object<'a>, defaults: &Value) -> Vec<(Vec<String>, Node<'a>)> {
+/// The node at a dotted path.
+fn find<'a>(root: Object<'a>, path: &str) -> Option<Node<'a>> {
+    path.split('.').try_fold(root.node, |node, key| node.as_object()?.get(key))
+}
+
+/// The dotted path of each version 1 key, with the version 2 path that it stands for.
+fn aliases(defaults: &Value) -> Vec<(String, String)> {
     let mut pairs: Vec<(String, String)> = Vec::new();
     for (old, new) in [
         ("edit_accent", "edit"),
@@ -77,11 +80,7 @@ fn aliases<'a>(root: Object<'a>, defaults: &Value) -> Vec<(Vec<String>, Node<'a>
     ] {
         pairs.push((format!("fonts.action_popup.{old}"), format!("fonts.{new}")));
     }
-    let find = |path: &str| path.split('.').try_fold(root.node, |node, key| node.as_object()?.get(key));
     pairs
-        .iter()
-        .filter_map(|(old, new)| Some((new.split('.').map(String::from).collect(), find(old)?)))
-        .collect()
 }
 
 struct Reader<'a> {
@@ -94,27 +93,32 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A value of the type that belongs at a path, or `Null` if the path means nothing.
     fn model(&self, path: &[&str]) -> &'a Value {
+        let own = at(self.defaults, path);
+        if !own.is_null() {
+            return own;
+        }
+        match *path {
+            ["fonts", "presets", _, ref rest @ ..] => at(&self.defaults["fonts"]["presets"]["ui"], rest),
+            [ref parent @ .., key] if holds_style(parent) => self.style_model(parent[0], key),
+            _ => &Value::Null,
+        }
+    }
+
+    /// Like [`Reader::model`], for a key of a style under `top` that the default doesn't have just there.
+    fn style_model(&self, top: &str, key: &str) -> &'a Value {
         let defaults = self.defaults;
-        let lookup = |path: &[&str]| path.iter().fold(defaults, |value, key| &value[key]);
-        let candidates = match *path {
-            ["fonts", "presets", _, ref rest @ ..] => {
-                vec![lookup(&[&["fonts", "presets", "ui"], rest].concat())]
-            }
-            [ref parent @ .., key] if holds_style(parent) => {
-                let subsystem = &defaults[parent[0]];
-                let mut found = vec![
-                    &defaults["global"][key],
-                    &subsystem[STYLE_DEFAULTS][key],
-                    &subsystem["styles"]["standard"][key],
-                ];
-                // `global` and `style_defaults` reach into components, so they take those keys' types too.
-                found.extend(find_key(if parent[0] == "global" { defaults } else { subsystem }, key));
-                found.extend((key == "font_path").then_some(&defaults["fonts"]["ui_font"]));
-                found
-            }
-            _ => Vec::new(),
-        };
-        [lookup(path)].into_iter().chain(candidates).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+        let subsystem = &defaults[top];
+        let mut candidates = vec![
+            &defaults["global"][key],
+            &subsystem[STYLE_DEFAULTS][key],
+            &subsystem["styles"]["standard"][key],
+        ];
+        // `global` and `style_defaults` reach into components, so they take those keys' types too.
+        candidates.extend(find_key(if top == "global" { defaults } else { subsystem }, key));
+        if key == "font_path" {
+            candidates.push(&defaults["fonts"]["ui_font"]);
+        }
+        candidates.into_iter().find(|value| !value.is_null()).unwrap_or(&Value::Null)
     }
 
     fn object(&mut self, object: Object<'_>, path: &[&str]) -> Map<String, Value> {
@@ -127,10 +131,13 @@ impl<'a> Reader<'a> {
         for member in &members {
             self.check_spelling(object, *member, path);
         }
-        let read = |member: Member<'_>| {
-            Some((member.key.into(), self.value(member.value, &[path, &[member.key]].concat())?))
-        };
-        members.into_iter().filter_map(read).collect()
+        let mut accepted = Map::new();
+        for member in members {
+            if let Some(value) = self.value(member.value, &[path, &[member.key]].concat()) {
+                accepted.insert(member.key.into(), value);
+            }
+        }
+        accepted
     }
 
     fn check_spelling(&mut self, object: Object<'_>, member: Member<'_>, path: &[&str]) {
@@ -146,14 +153,16 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, node: Node<'_>, path: &[&str]) -> Option<Value> {
-        let key = path.last().copied().unwrap_or_default();
-        let (value, expected) = match self.model(path) {
-            _ if path == ["version"] => return None,
-            model
-                if model.is_object()
-                    || (holds_style(path)
-                        && (model.is_null() && node.as_object().is_some() || path.len() == 3)) =>
-            {
+        if path == ["version"] {
+            return None;
+        }
+        let (key, model) = (path.last().copied().unwrap_or_default(), self.model(path));
+        // A style three keys down is a speech style, which must be an object. A component that the default lacks
+        // is a style only if it is written as one.
+        let is_new_component = model.is_null() && node.as_object().is_some();
+        let is_style = holds_style(path) && (path.len() == 3 || is_new_component);
+        let (value, expected) = match model {
+            _ if model.is_object() || is_style => {
                 (node.as_object().map(|object| self.object(object, path).into()), "an object".into())
             }
             Value::Null => return Some(node.to_value()),
@@ -204,33 +213,32 @@ impl<'a> Reader<'a> {
                 (|node| node.as_str().filter(|text| !text.is_empty()).map(Value::from), "a list of texts")
             }
             "size_presets" => (size_preset, "a list of {\"id\", \"label\", \"value\"}"),
-            _ => {
-                let pair: Option<Vec<_>> =
-                    node.as_array().and_then(|all| all.map(|it| number(it, 0.0, MAX_LENGTH)).collect());
-                return pair
-                    .filter(|pair| pair.len() == 2)
-                    .map(Value::from)
-                    .or_else(|| self.reject(node, path, "two numbers in a list"));
-            }
+            _ => return self.pair(node, path),
         };
         let Some(nodes) = node.as_array() else { return self.reject(node, path, expected) };
         if let Some(bad) = nodes.clone().find(|node| entry(*node).is_none()) {
             self.reject(bad, path, expected);
         }
         let mut entries: Vec<_> = nodes.filter_map(entry).take(MAX_GROUP).collect();
-        // Speech falls back to the medium size, so there always is one.
-        if key == "size_presets" && !entries.is_empty() && entries.iter().all(|entry| entry["id"] != "medium")
-        {
-            entries.extend(
-                self.model(path)
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .find(|entry| entry["id"] == "medium")
-                    .cloned(),
-            );
+        if entries.is_empty() {
+            return None;
         }
-        (!entries.is_empty()).then(|| entries.into())
+        // Speech falls back to the medium size, so there always is one.
+        let is_medium = |entry: &Value| entry["id"] == "medium";
+        if key == "size_presets" && !entries.iter().any(is_medium) {
+            let mut defaults = self.model(path).as_array().into_iter().flatten();
+            entries.extend(defaults.find(|entry| is_medium(entry)).cloned());
+        }
+        Some(entries.into())
+    }
+
+    fn pair(&mut self, node: Node<'_>, path: &[&str]) -> Option<Value> {
+        let numbers: Option<Vec<_>> =
+            node.as_array().and_then(|all| all.map(|it| number(it, 0.0, MAX_LENGTH)).collect());
+        match numbers {
+            Some(numbers) if numbers.len() == 2 => Some(numbers.into()),
+            _ => self.reject(node, path, "two numbers in a list"),
+        }
     }
 }
 

@@ -5,54 +5,77 @@ use serde_json::{Map, Value};
 
 pub(super) const STYLE_DEFAULTS: &str = "style_defaults";
 
-/// Where the components of each subsystem are, under the subsystem. `None` if it is its own component.
-const SUBSYSTEMS: [(&str, Option<&[&str]>); 6] = [
-    ("chrome", Some(&[])),
-    ("popups", Some(&[])),
-    ("overlays", Some(&[])),
-    ("speech_bubbles", Some(&["styles"])),
-    ("palette", None),
-    ("stage", None),
+/// Where a subsystem has its components.
+#[derive(Clone, Copy)]
+enum Components {
+    /// It is its own only component.
+    Itself,
+    Members,
+    /// They are the members of its [`STYLES`].
+    Styles,
+}
+
+const STYLES: &str = "styles";
+
+const SUBSYSTEMS: [(&str, Components); 6] = [
+    ("chrome", Components::Members),
+    ("popups", Components::Members),
+    ("overlays", Components::Members),
+    ("speech_bubbles", Components::Styles),
+    ("palette", Components::Itself),
+    ("stage", Components::Itself),
 ];
 
 /// Whether the object at this path holds a style, so that it may have any key of `global`.
 pub(super) fn holds_style(path: &[&str]) -> bool {
     let Some((top, rest)) = path.split_first() else { return false };
-    *top == "global"
-        || SUBSYSTEMS.iter().filter(|(name, _)| name == top).any(|(_, under)| {
-            match (under, rest.split_last()) {
-                _ if rest == [STYLE_DEFAULTS] => true,
-                (Some(under), Some((_, parents))) => parents == *under && rest != ["styles"],
-                (under, _) => under.is_none() && rest.is_empty(),
-            }
-        })
+    let Some((_, components)) = SUBSYSTEMS.iter().find(|(name, _)| name == top) else {
+        return *top == "global";
+    };
+    match (components, rest) {
+        (_, [STYLE_DEFAULTS]) | (Components::Itself, []) | (Components::Styles, [STYLES, _]) => true,
+        (Components::Members, [name]) => *name != STYLES,
+        _ => false,
+    }
 }
 
 /// `loaded` over `defaults`, with every component given its whole resolved style.
 pub(super) fn tree(defaults: &Value, loaded: &Value) -> Value {
     let mut tree = defaults.clone();
     merge(&mut tree, loaded);
-    for (subsystem, under) in SUBSYSTEMS {
-        let mut components = vec![vec![subsystem.to_owned()]];
-        if let Some(under) = under {
-            let parents: Vec<_> = [subsystem].iter().chain(under).map(|key| key.to_string()).collect();
-            let members = at(&tree, &parents).as_object().into_iter().flatten();
-            let names = members.filter(|(_, value)| value.is_object()).map(|(name, _)| name.clone());
-            components = names.map(|name| [parents.clone(), vec![name]].concat()).collect();
-        }
-        for path in components {
+    for (subsystem, components) in SUBSYSTEMS {
+        let paths = match components {
+            Components::Itself => vec![vec![subsystem.to_owned()]],
+            Components::Members => objects_under(&tree, &[subsystem]),
+            Components::Styles => objects_under(&tree, &[subsystem, STYLES]),
+        };
+        for path in paths {
             let levels = [defaults, loaded]
                 .map(|theme| [&theme["global"], &theme[subsystem][STYLE_DEFAULTS], at(theme, &path)]);
-            *path.iter().fold(&mut tree, |value, key| &mut value[key]) = style(levels.as_flattened());
+            *at_mut(&mut tree, &path) = style(levels.as_flattened());
         }
     }
     tree
 }
 
-fn at<'a>(tree: &'a Value, path: &[String]) -> &'a Value {
-    path.iter().fold(tree, |value, key| &value[key])
+/// The paths of the objects that are members of the one at `parent`.
+fn objects_under(tree: &Value, parent: &[&str]) -> Vec<Vec<String>> {
+    let members = at(tree, parent).as_object().into_iter().flatten();
+    let names = members.filter(|(_, value)| value.is_object()).map(|(name, _)| name.as_str());
+    names.map(|name| parent.iter().copied().chain([name]).map(String::from).collect()).collect()
 }
 
+/// The value at a path, or `Null`.
+pub(super) fn at<'a>(tree: &'a Value, path: &[impl AsRef<str>]) -> &'a Value {
+    path.iter().fold(tree, |value, key| &value[key.as_ref()])
+}
+
+/// The value at a path, which is added if it is missing.
+pub(super) fn at_mut<'a>(tree: &'a mut Value, path: &[impl AsRef<str>]) -> &'a mut Value {
+    path.iter().fold(tree, |value, key| &mut value[key.as_ref()])
+}
+
+/// The keys of all levels. A later level wins.
 fn style(levels: &[&Value]) -> Value {
     let mut style = Map::new();
     for level in levels.iter().filter_map(|level| level.as_object()) {
@@ -73,7 +96,9 @@ fn style(levels: &[&Value]) -> Value {
 fn merge(base: &mut Value, over: &Value) {
     match (base, over) {
         (Value::Object(base), Value::Object(over)) => {
-            over.iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+            for (key, value) in over {
+                merge(base.entry(key).or_insert(Value::Null), value);
+            }
         }
         (base, over) => *base = over.clone(),
     }

@@ -68,7 +68,7 @@ pub(crate) fn is_invisible(c: char) -> bool {
         || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0000}'..='\u{e0fff}')
 }
 
-/// Fonts to try in turn for each character. The embedded ones end it.
+/// Fonts to try in turn for each character. The embedded ones come last.
 pub(crate) struct FontChain<'a>(pub Vec<Font<'a>>);
 
 impl FontChain<'_> {
@@ -78,9 +78,12 @@ impl FontChain<'_> {
 
     /// The place of the first font that has all of a character and its marks, or else the character.
     pub fn font_for(&self, grapheme: &str) -> usize {
-        let with =
-            |count: usize| self.0.iter().position(|font| grapheme.chars().take(count).all(|c| font.has(c)));
-        with(usize::MAX).or_else(|| with(1)).unwrap_or(0)
+        let with_all = self.0.iter().position(|font| grapheme.chars().all(|c| font.has(c)));
+        let with_base = || {
+            let base = grapheme.chars().next()?;
+            self.0.iter().position(|font| font.has(base))
+        };
+        with_all.or_else(with_base).unwrap_or(0)
     }
 }
 
@@ -110,7 +113,9 @@ impl FontFiles {
     pub fn checksum_with(&self, text: &str) -> u128 {
         let mut hasher = Xxh3Default::new();
         hasher.update(text.as_bytes());
-        self.0.values().for_each(|font| hasher.update(font.bytes()));
+        for font in self.0.values() {
+            hasher.update(font.bytes());
+        }
         hasher.digest128()
     }
 
