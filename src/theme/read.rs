@@ -157,12 +157,12 @@ impl<'a> Reader<'a> {
             return None;
         }
         let (key, model) = (path.last().copied().unwrap_or_default(), self.model(path));
-        // A style three keys down is a speech style, which must be an object. A component that the default lacks
-        // is a style only if it is written as one.
-        let is_new_component = model.is_null() && node.as_object().is_some();
-        let is_style = holds_style(path) && (path.len() == 3 || is_new_component);
+        // A speech style must be an object. Any other key that the default lacks is a component only if its
+        // value is an object.
+        let is_speech_style = matches!(path, ["speech_bubbles", "styles", _]);
+        let is_new_component = holds_style(path) && model.is_null() && node.as_object().is_some();
         let (value, expected) = match model {
-            _ if model.is_object() || is_style => {
+            _ if model.is_object() || is_speech_style || is_new_component => {
                 (node.as_object().map(|object| self.object(object, path).into()), "an object".into())
             }
             Value::Null => return Some(node.to_value()),

@@ -76,6 +76,13 @@ fn each_bad_key_warns_once_and_falls_back_alone() {
 }
 
 #[test]
+fn an_unknown_object_under_global_is_kept_without_a_warning() {
+    let (theme, found) = read(&json!({"global": {"mine": {"note": 1}}}));
+    assert_eq!(found, []);
+    assert_eq!(theme.tree["global"]["mine"], json!({"note": 1}));
+}
+
+#[test]
 fn fonts_fall_back_from_the_component_to_the_embedded_one() {
     use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, UBUNTU_LIGHT};
     let folder = tempfile::tempdir().unwrap();
