@@ -21,7 +21,9 @@ def module_of(file: Path) -> ModulePath:
 
 def code_of(file: Path) -> str:
     without_tests = re.split(r"#\[cfg\(test\)\]\s*(?:pub\S* )?mod \w+ \{", file.read_text(encoding="utf-8"))[0]
-    return re.sub(r"^\s*//.*", "", without_tests, flags=re.MULTILINE)
+    without_comments = re.sub(r"^\s*//.*", "", without_tests, flags=re.MULTILINE)
+    # The path in `pub(in crate::cli)` is no import.
+    return re.sub(r"pub\(in [\w:]+\)", "pub", without_comments)
 
 
 def expand(tree: str) -> Iterator[ModulePath]:
