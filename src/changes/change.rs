@@ -23,7 +23,7 @@ keywords! {
     }
 }
 
-/// Without a `field`, the whole thing was added, and `old` is null, or removed, and `new` is.
+/// Without a `field`, the whole thing was added (`old` is null) or removed (`new` is null).
 #[derive(Serialize)]
 pub(crate) struct Change {
     what: What,
@@ -38,14 +38,14 @@ pub(crate) struct Change {
     pub message: String,
 }
 
-/// What one step of an editor did, most telling first. An object that has a new ID is one rename, without the
-/// references that followed it.
+/// Orders the changes of one undo step for display, with those to the scene as a whole last. If an object only
+/// got a new ID, that is reported as one rename, without the references that followed it.
 pub(crate) fn of_one_step(mut changes: Vec<Change>) -> Vec<Change> {
-    let whole: Vec<_> =
+    let whole_objects: Vec<_> =
         changes.iter().filter(|it| matches!(it.what, What::Object) && it.field.is_none()).collect();
-    if let [gone, come] = whole[..]
-        && let (Some(old), Some(new)) = (gone.old["id"].as_str(), come.new["id"].as_str())
-        && ["type", "position"].iter().all(|key| gone.old[key] == come.new[key])
+    if let [removed, added] = whole_objects[..]
+        && let (Some(old), Some(new)) = (removed.old["id"].as_str(), added.new["id"].as_str())
+        && ["type", "position"].iter().all(|key| removed.old[key] == added.new[key])
     {
         let subject = Subject { what: What::Object, id: Some(old), name: format!("object {}", code(old)) };
         return vec![subject.changed("id", &old.into(), &new.into())];
@@ -80,7 +80,7 @@ pub(crate) fn code(text: &str) -> String {
     format!("`{}`", if text.trim().is_empty() { "\"\"".into() } else { excerpt(text).replace('`', "'") })
 }
 
-/// A number that is short, unless that would make a real change look like none.
+/// A distance or an angle, rounded for people. One that is not zero never shows as zero.
 pub(super) fn amount(value: f64) -> String {
     let rounded = tidy(snap(value, if value.abs() < 10.0 { 0.01 } else { 1.0 }));
     if rounded == 0.0 && value != 0.0 { "under 0.01".into() } else { rounded.to_string() }
@@ -99,7 +99,9 @@ pub(super) fn shown(value: &Value) -> String {
         _ => {
             let text = value.as_str().map_or_else(|| value.to_string(), String::from);
             let mut short: String = text.chars().take(LONGEST_VALUE).collect();
-            short.extend((short.len() < text.len()).then_some('…'));
+            if short.len() < text.len() {
+                short.push('…');
+            }
             code(&short)
         }
     }
@@ -115,14 +117,8 @@ pub(super) struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn added(&self, new: &Value, detail: &str) -> Change {
-        Change::new(
-            self.what,
-            self.id,
-            None,
-            Value::Null,
-            new.clone(),
-            format!("{} was added{detail}", self.name),
-        )
+        let message = format!("{} was added{detail}", self.name);
+        Change::new(self.what, self.id, None, Value::Null, new.clone(), message)
     }
 
     pub fn removed(&self, old: &Value) -> Change {

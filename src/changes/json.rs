@@ -9,12 +9,14 @@ use super::change::{Change, What, code, keys, shown};
 
 /// Lists whose lengths multiply to more than this are lined up from their ends alone, which is quick.
 const MAX_PAIRS: usize = 4_000_000;
+/// Below this, a whole `f64` converts to an integer exactly.
+const LARGEST_WHOLE: f64 = 1e15;
 
 /// With sorted keys, and whole numbers written without a point.
 pub(super) fn canonical(value: Value) -> Value {
     match value {
         Value::Number(number) => match number.as_f64() {
-            Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => json!(whole as i64),
+            Some(whole) if whole.fract() == 0.0 && whole.abs() < LARGEST_WHOLE => json!(whole as i64),
             _ => number.into(),
         },
         Value::Array(items) => items.into_iter().map(canonical).collect(),
@@ -48,7 +50,7 @@ pub(super) fn compare(old: &Value, new: &Value, path: &str, changes: &mut Vec<Ch
     }
 }
 
-/// How an item of one list stands to the other list, by places.
+/// What became of an item between two lists. The numbers are indices.
 pub(super) enum Pairing {
     Added(usize),
     Removed(usize),
@@ -57,7 +59,7 @@ pub(super) enum Pairing {
 }
 
 impl Pairing {
-    /// Its place in the new list, or in the old one if it was removed.
+    /// Its index in the new list, or in the old one if it was removed.
     pub fn index(&self) -> usize {
         let (Self::Added(index)
         | Self::Removed(index)
@@ -70,24 +72,17 @@ impl Pairing {
 /// Lines up two lists whose items have no IDs.
 pub(super) fn pairings(old: &[Value], new: &[Value]) -> Vec<Pairing> {
     let [old, new] = [old, new].map(|items| items.iter().map(Value::to_string).collect::<Vec<_>>());
-    let ops = if old.len() * new.len() <= MAX_PAIRS {
-        capture_diff_slices(Algorithm::Myers, &old, &new)
-    } else {
-        let same = |pair: &(&String, &String)| pair.0 == pair.1;
-        let head = old.iter().zip(&new).take_while(same).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-        let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
-        vec![DiffOp::Replace { old_index: head, old_len, new_index: head, new_len }]
-    };
     let (mut pairings, mut removed, mut added) = (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for op in ops.iter().filter(|op| !matches!(op, DiffOp::Equal { .. })) {
-        let (mut before, mut after) = (op.old_range(), op.new_range());
-        for _ in 0..before.len().min(after.len()) {
-            pairings.extend(before.next().zip(after.next()).map(|(old, new)| Pairing::Changed { old, new }));
+    for op in edit_script(&old, &new).iter().filter(|op| !matches!(op, DiffOp::Equal { .. })) {
+        let (before, after) = (op.old_range(), op.new_range());
+        let replaced = before.len().min(after.len());
+        pairings.extend(before.clone().zip(after.clone()).map(|(old, new)| Pairing::Changed { old, new }));
+        for index in before.skip(replaced) {
+            removed.entry(&old[index]).or_default().push(index);
         }
-        before.for_each(|index| removed.entry(&old[index]).or_default().push(index));
-        added.extend(after);
+        added.extend(after.skip(replaced));
     }
+    // An item that was removed in one place and added in another has moved.
     for index in added {
         let twin = removed.get_mut(&new[index]).and_then(Vec::pop);
         pairings.push(twin.map_or(Pairing::Added(index), |old| Pairing::Moved { old, new: index }));
@@ -95,4 +90,16 @@ pub(super) fn pairings(old: &[Value], new: &[Value]) -> Vec<Pairing> {
     pairings.extend(removed.into_values().flatten().map(Pairing::Removed));
     pairings.sort_by_key(Pairing::index);
     pairings
+}
+
+/// A diff of two lists. For long ones, everything between their common start and end counts as replaced.
+fn edit_script(old: &[String], new: &[String]) -> Vec<DiffOp> {
+    if old.len() * new.len() <= MAX_PAIRS {
+        return capture_diff_slices(Algorithm::Myers, old, new);
+    }
+    let is_same = |(old, new): &(&String, &String)| old == new;
+    let head = old.iter().zip(new).take_while(is_same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
+    let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
+    vec![DiffOp::Replace { old_index: head, old_len, new_index: head, new_len }]
 }

@@ -72,9 +72,9 @@ pub(crate) struct Differences {
 pub(crate) fn between(old: &Version, new: &Version) -> Differences {
     let mut found = Differences::default();
     let changes = &mut found.changes;
-    let readable = |old: bool, new: bool, message| {
-        Change::new(What::Other, None, Some("readable"), json!(old), json!(new), message)
-    };
+    let is_usable = |version: &Version| json!(!matches!(version.model, Model::Unusable(_)));
+    let readability =
+        |message| Change::new(What::Other, None, Some("readable"), is_usable(old), is_usable(new), message);
     match (&old.model, &new.model) {
         (Model::Prop(before), Model::Prop(after)) => {
             prop::compare((before, &old.json), (after, &new.json), changes)
@@ -90,11 +90,10 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
             json::compare(&figure_json(before, &old.json), &figure_json(after, &new.json), "", changes);
         }
         (Model::Unusable(_), Model::Unusable(_)) if old.text == new.text => {}
-        (before, Model::Unusable(cause)) => {
-            let was_usable = !matches!(before, Model::Unusable(_));
-            changes.push(readable(was_usable, false, format!("it can't be read: {}", code(cause))));
+        (_, Model::Unusable(cause)) => {
+            changes.push(readability(format!("it can't be read: {}", code(cause))))
         }
-        (Model::Unusable(_), _) => changes.push(readable(false, true, "it can be read again".into())),
+        (Model::Unusable(_), _) => changes.push(readability("it can be read again".into())),
         _ => json::compare(&old.json, &new.json, "", changes),
     }
     found

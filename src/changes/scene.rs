@@ -27,11 +27,11 @@ pub(super) fn compare(old: &Value, new: &Value, changes: &mut Vec<Change>) {
         }
         changes.push(change);
     }
-    by_id(What::Object, "objects", [old, new], changes, |subject, old, new, changes| {
+    compare_by_id(What::Object, "objects", [old, new], changes, |subject, old, new, changes| {
         changes.extend(subject.changed_fields(&object_fields(old), &object_fields(new)));
-        queue(subject.id.unwrap_or_default(), &old["action_queue"], &new["action_queue"], changes);
+        compare_queue(subject.id.unwrap_or_default(), &old["action_queue"], &new["action_queue"], changes);
     });
-    by_id(What::Rule, "rules", [old, new], changes, |subject, old, new, changes| {
+    compare_by_id(What::Rule, "rules", [old, new], changes, |subject, old, new, changes| {
         changes.extend(subject.changed_fields(&rule_fields(old), &rule_fields(new)));
     });
     let rest = |json| json::without(json, &["version", "scene_name", "expect", "objects", "rules"]);
@@ -42,7 +42,7 @@ fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// A list's items with their IDs. One that repeats an ID, or has none, is told apart by a number.
+/// A list's items with their IDs. One that repeats an ID, or has none, is describe apart by a number.
 fn named(list: &Value) -> Vec<(String, &Value)> {
     let mut seen = BTreeMap::<_, usize>::new();
     let name = |item: &'_ Value| {
@@ -54,7 +54,8 @@ fn named(list: &Value) -> Vec<(String, &Value)> {
     items(list).iter().map(name).zip(items(list)).collect()
 }
 
-fn by_id(
+/// Compares the lists under `key` in two scenes. `compare` is called for each item that both have.
+fn compare_by_id(
     what: What,
     key: &str,
     scenes: [&Value; 2],
@@ -130,7 +131,7 @@ fn action_fields(action: &Value) -> Value {
     with_defaults(fields, defaults.collect())
 }
 
-fn queue(figure: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
+fn compare_queue(figure: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
     let [old, new] = [old, new].map(|queue| items(queue).iter().map(action_fields).collect::<Vec<_>>());
     for pairing in pairings(&old, &new) {
         let index = pairing.index();
@@ -164,16 +165,20 @@ pub(super) fn first_difference_in_play(old: &Scene, new: &Scene) -> Option<(u32,
         Player::new(scene).play(Until::Rest { limit: LAST_TICK }, |moment| history.extend(moment.events));
         history.events
     });
-    // Events know objects by their places, which an added object shifts. Their JSON has the IDs.
+    // Events refer to objects by index, and adding an object shifts those. So their JSON, which has IDs, is compared.
     let same = old.iter().zip(&new).take_while(|(old, new)| json!(old) == json!(new)).count();
     let (old, new) = (old.get(same), new.get(same));
     let tick = old.into_iter().chain(new).map(Event::tick).min()?;
-    let told = |event: Option<&Event>| {
+    let describe = |event: Option<&Event>| {
         event.map_or("nothing more".into(), |event| {
             format!("{} at {}", code(&event.to_string()), timestamp(event.tick()))
         })
     };
-    let message =
-        format!("events first differ at {}: now {}, and before {}", timestamp(tick), told(new), told(old));
+    let message = format!(
+        "events first differ at {}: now {}, and before {}",
+        timestamp(tick),
+        describe(new),
+        describe(old)
+    );
     Some((tick, Change::new(What::Scene, None, Some("events"), json!(old), json!(new), message)))
 }

@@ -57,7 +57,7 @@ enum Command {
         target: Target,
         /// The new ID, which is made valid and unique
         new_id: String,
-        /// Go on though a scene can't be mended
+        /// Go on even if a scene can't be updated
         #[arg(long)]
         force: bool,
     },
@@ -91,7 +91,7 @@ struct List {
     /// Only grips that this hand may take
     #[arg(long, value_parser = word::<Hand>())]
     hand: Option<Hand>,
-    /// As they lie on art that is mirrored left to right
+    /// Give their values for art that is mirrored left to right
     #[arg(long)]
     mirror: bool,
     /// How to print them
@@ -110,7 +110,7 @@ struct Fields {
     /// Pixels below the origin
     #[arg(short, long, value_parser = finite, allow_hyphen_values = true)]
     y: Option<f64>,
-    /// Both of those at once
+    /// Set --x and --y together
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true, conflicts_with_all = ["x", "y"])]
     at: Option<Vec2>,
     /// The direction of its +X, in degrees clockwise

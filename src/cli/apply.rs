@@ -10,7 +10,7 @@ use super::console::Status;
 use super::{Console, Problem, batch, patch};
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
-use crate::project::change::PATIENCE;
+use crate::project::change::WRITE_TIMEOUT;
 use crate::project::plan::{Obstacle, Outcome, Outcomes, Plan};
 
 #[derive(clap::Args)]
@@ -72,22 +72,9 @@ impl From<&Obstacle> for Problem {
 }
 
 impl ApplyArgs {
-    /// `make` is asked again if another program changes a file before anything is written. Gives the plan that was
-    /// carried out or shown.
-    pub fn run(&self, console: &mut Console, make: impl Fn() -> Plan + Sync) -> Option<Plan> {
-        let deadline = Instant::now() + PATIENCE;
-        let (plan, outcomes) = batch::in_pool(console, || {
-            loop {
-                let mut plan = make();
-                if !self.diff {
-                    plan.check_writable();
-                }
-                let outcomes = (!self.diff && plan.obstacles.is_empty()).then(|| plan.carry_out());
-                if outcomes.as_ref().is_none_or(|it| !plan.was_overtaken(it)) || Instant::now() > deadline {
-                    return (plan, outcomes);
-                }
-            }
-        });
+    /// Makes a plan, carries it out or shows it, and reports on it. Returns the plan unless it had obstacles.
+    pub fn run(&self, console: &mut Console, make_plan: impl Fn() -> Plan + Sync) -> Option<Plan> {
+        let (plan, outcomes) = batch::in_pool(console, || self.plan_and_carry_out(&make_plan));
         for obstacle in &plan.passed_over {
             console.report(obstacle);
         }
@@ -107,6 +94,26 @@ impl ApplyArgs {
             report_failures(&plan, outcomes, console);
         }
         Some(plan)
+    }
+
+    /// There are no outcomes if the plan is only shown, or has obstacles. If another program changes a file
+    /// before anything is written, a new plan is made.
+    fn plan_and_carry_out(&self, make_plan: impl Fn() -> Plan) -> (Plan, Option<Outcomes>) {
+        let deadline = Instant::now() + WRITE_TIMEOUT;
+        loop {
+            let mut plan = make_plan();
+            if self.diff {
+                return (plan, None);
+            }
+            plan.check_writable();
+            if !plan.obstacles.is_empty() {
+                return (plan, None);
+            }
+            let outcomes = plan.carry_out();
+            if !plan.lost_race(&outcomes) || Instant::now() > deadline {
+                return (plan, Some(outcomes));
+            }
+        }
     }
 
     fn report_obstacles(&self, plan: &Plan, console: &mut Console) {

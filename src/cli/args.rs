@@ -15,7 +15,7 @@ use crate::project::ConfigChoice;
 use crate::prop::properties::Recoloring;
 use crate::render::cache::Cache;
 
-/// A value of `--color`. `set` gives the global option a second meaning, and clap wants one type for both.
+/// A value of `--color`. It is a global option, and also `set --color OLD=NEW`. Clap needs one type for both.
 #[derive(Clone, Copy)]
 pub(super) enum ColorArg {
     When(ColorChoice),
@@ -146,7 +146,8 @@ impl CacheArgs {
     }
 
     pub fn prune(&self, cache: &Cache) {
-        cache.prune((self.cache_size * 1e6) as u64);
+        const BYTES_PER_MEGABYTE: f64 = 1e6;
+        cache.prune((self.cache_size * BYTES_PER_MEGABYTE) as u64);
     }
 }
 

@@ -43,16 +43,16 @@ impl Baseline {
         Ok(Self { known, ..Self::empty(path) })
     }
 
-    fn name_of(&mut self, file: &Path) -> String {
+    /// The path that the baseline has for a file, which is relative to its own folder.
+    fn name_of(&self, file: &Path) -> String {
         let file = resolved(file);
-        let name = portable(&pathdiff::diff_paths(&file, &self.folder).unwrap_or(file));
-        self.checked.insert(name.clone());
-        name
+        portable(&pathdiff::diff_paths(&file, &self.folder).unwrap_or(file))
     }
 
-    /// Takes the known findings out of a file's.
+    /// Removes the known findings from `diagnostics`, which has one fingerprint for each.
     pub fn hide(&mut self, file: &Path, diagnostics: &mut Vec<Diagnostic>, fingerprints: &[Fingerprint]) {
         let name = self.name_of(file);
+        self.checked.insert(name.clone());
         for (found, fingerprint) in std::mem::take(diagnostics).into_iter().zip(fingerprints) {
             if self.known.take(&name, fingerprint) {
                 self.hidden += 1;
@@ -65,6 +65,7 @@ impl Baseline {
     /// Makes a file's present findings its known ones.
     pub fn accept(&mut self, file: &Path, fingerprints: &[Fingerprint]) {
         let name = self.name_of(file);
+        self.checked.insert(name.clone());
         let findings = self.known.0.entry(name).or_default();
         findings.clear();
         for fingerprint in fingerprints {
@@ -89,6 +90,26 @@ impl Baseline {
         let files = std::mem::take(&mut self.known.0);
         self.known.0 = files.into_iter().filter(|(name, _)| !self.is_gone(name)).collect();
         self.known.to_document().save(path)?;
-        Ok(self.known.entries().map(|entry| entry.count).sum())
+        Ok(self.known.entries().map(|entry| entry.count).fold(0, usize::saturating_add))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn huge_counts_in_a_baseline_do_not_overflow_its_total() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("known.json");
+        let entry = |rule: &str| json!({"path": "a.prop", "rule": rule, "place": "", "subject": "", "count": usize::MAX});
+        fs::write(folder.path().join("a.prop"), "{}").unwrap();
+        fs::write(&path, json!({"version": "1.0", "known_findings": [entry("a"), entry("b")]}).to_string())
+            .unwrap();
+        assert_eq!(Baseline::open(&path).unwrap().save(&path).unwrap(), usize::MAX);
     }
 }

@@ -26,7 +26,8 @@ impl ChangedArg {
         let Some(name) = &self.changed else { return Ok(None) };
         let (mut files, mut repositories) = (HashSet::new(), HashSet::new());
         for path in paths {
-            if repositories.insert(git::top_of(path)) {
+            let is_new_repository = repositories.insert(git::top_of(path));
+            if is_new_repository {
                 let changed = Revision::find(name, path)?.changed_files()?;
                 files.extend(changed.into_iter().flat_map(|file| [file.old, file.new]).flatten());
             }

@@ -88,7 +88,7 @@ impl Ink {
 
 pub(super) struct Console {
     out: Box<dyn Write + Sync>,
-    /// Set once stdout has failed. The command carries on, so that its exit code is still true.
+    /// Set once stdout has failed. The command carries on, so that its exit code is still right.
     out_closed: bool,
     /// For stdout.
     pub ink: Ink,
@@ -100,15 +100,15 @@ pub(super) struct Console {
 
 impl Console {
     pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
-        let ink = |detected| Ink {
+        let ink_for = |detected| Ink {
             color: match choice {
                 ColorChoice::Auto => detected != anstream::ColorChoice::Never,
                 _ => choice == ColorChoice::Always,
             },
         };
-        let (ink, error_ink) =
-            (ink(AutoStream::choice(&io::stdout())), ink(AutoStream::choice(&io::stderr())));
-        // Without colour nothing may be stripped either: a file's own bytes pass through here.
+        let ink = ink_for(AutoStream::choice(&io::stdout()));
+        let error_ink = ink_for(AutoStream::choice(&io::stderr()));
+        // Escape codes are never stripped, even with colour off, because a file's own bytes pass through here.
         let stream =
             if ink.color { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
         Self {
@@ -135,8 +135,9 @@ impl Console {
     /// If a file is to be written to stdout, sends everything else to stderr, so that the file stays whole.
     pub fn make_way_for(&mut self, output: &Path) {
         if special::is_stdout(output) {
-            self.attempt(|out| out.flush());
-            (self.out, self.ink) = (Box::new(AutoStream::always(io::stderr())), self.error_ink);
+            self.write_out(|out| out.flush());
+            self.out = Box::new(AutoStream::always(io::stderr()));
+            self.ink = self.error_ink;
         }
     }
 
@@ -145,7 +146,7 @@ impl Console {
         self.out_closed
     }
 
-    fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    fn write_out(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         if !self.out_closed
             && let Err(error) = write(&mut self.out)
         {
@@ -157,15 +158,15 @@ impl Console {
     }
 
     pub fn print(&mut self, text: impl Display) {
-        self.attempt(|out| write!(out, "{text}"));
+        self.write_out(|out| write!(out, "{text}"));
     }
 
     pub fn line(&mut self, text: impl Display) {
-        self.attempt(|out| writeln!(out, "{text}"));
+        self.write_out(|out| writeln!(out, "{text}"));
     }
 
     pub fn json(&mut self, value: &impl Serialize) {
-        self.attempt(|out| serde_json::to_writer_pretty(JsonWriter(out), value).map_err(io::Error::from));
+        self.write_out(|out| serde_json::to_writer_pretty(JsonWriter(out), value).map_err(io::Error::from));
         self.line("");
     }
 
@@ -187,13 +188,13 @@ impl Console {
     pub fn bytes(&mut self, bytes: &[u8]) {
         match io::stdout().is_terminal() {
             true => self.verbatim(&String::from_utf8_lossy(bytes)),
-            false => self.attempt(|out| out.write_all(bytes)),
+            false => self.write_out(|out| out.write_all(bytes)),
         }
     }
 
     /// A line on stderr, after whatever stdout has so far.
     pub fn note(&mut self, text: impl Display) {
-        self.attempt(|out| out.flush());
+        self.write_out(|out| out.flush());
         let _ = AutoStream::always(io::stderr()).write_all(format!("{text}\n").as_bytes());
     }
 
@@ -213,12 +214,24 @@ impl Console {
         self.raise(status);
     }
 
+    /// The value, or `None` after reporting the problem, so that a batch can go on to its next file.
+    pub fn ok_or_report<T>(&mut self, result: Result<T, impl Into<Problem>>) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(problem) => {
+                self.report(problem);
+                None
+            }
+        }
+    }
+
+    /// Makes the exit code at least this bad.
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
 
     pub fn finish(mut self) -> ExitCode {
-        self.attempt(|out| out.flush());
+        self.write_out(|out| out.flush());
         ExitCode::from(self.status as u8)
     }
 }

@@ -40,6 +40,7 @@ pub(super) struct Args {
 
 /// The theme file of the Godot editor, if the project has one.
 fn sandbox_theme(path: &Path, roots: &Roots) -> Option<PathBuf> {
+    // A locator starts from a file, so a folder needs the name of one inside it.
     let inside = if path.is_dir() { path.join("any") } else { path.into() };
     Some(roots.locator(&inside).locate("res://sandbox_theme.json")).filter(|file| file.is_file())
 }
@@ -49,10 +50,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         console.print(tui::reference::keys());
         return Ok(());
     }
-    let home = || {
+    let default_state_dir = || {
         dirs::state_dir().or_else(dirs::data_local_dir).unwrap_or_else(std::env::temp_dir).join("stickstage")
     };
-    let store = Store::new(args.state_dir.unwrap_or_else(home));
+    let store = Store::new(args.state_dir.unwrap_or_else(default_state_dir));
     let config = console.configs.of(&args.path)?;
     let roots = args.roots.roots();
     let env = tui::Env::new(
@@ -71,7 +72,9 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         ));
     }
     let farewell = tui::run(app);
-    farewell.notes.iter().for_each(|note| console.note(note));
+    for note in &farewell.notes {
+        console.note(note);
+    }
     if farewell.interrupted {
         console.raise(Status::Failure);
     }

@@ -23,7 +23,9 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         None => {
             for (heading, rules) in lint::GROUPS {
                 console.line(console.ink.paint(BOLD, heading));
-                rules.iter().for_each(|rule| console.line(format!("  {:24}{}", rule.name, rule.severity)));
+                for rule in rules {
+                    console.line(format!("  {:24}{}", rule.name, rule.severity));
+                }
             }
         }
     }

@@ -14,8 +14,9 @@ use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
 use crate::document::{Diagnostic, Document, special, write};
 use crate::library::Kind;
+use crate::project::Asset;
 use crate::project::checksum::Comment;
-use crate::project::output;
+use crate::project::output::{self, has_extension};
 use crate::prop::{NO_HULL, Prop};
 use crate::theme::Bundled;
 
@@ -89,10 +90,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.command {
         Command::Svg(_) => {
             let theme = Bundled::Dark.theme();
-            each(files, "svg", Comment::Xml, mode, console, |prop| Ok(svg::export(prop, &theme)))
+            export_each(files, "svg", Comment::Xml, mode, console, |prop| Ok(svg::export(prop, &theme)))
         }
-        Command::Godot { godot, helper, .. } => scenes(files, godot, helper, mode, console),
-        Command::Atlas { scale, padding, .. } => atlas(files, scale, padding, mode, console),
+        Command::Godot { godot, helper, .. } => export_godot(files, godot, helper, mode, console),
+        Command::Atlas { scale, padding, .. } => export_atlas(files, scale, padding, mode, console),
     }
 }
 
@@ -113,7 +114,8 @@ impl Mode {
         }
     }
 
-    fn deliver(self, output: &Path, comment: Comment, text: &str) -> Result<(), Problem> {
+    /// Writes a text with its checksum or, for `--check`, only compares it with the file.
+    fn write_or_check(self, output: &Path, comment: Comment, text: &str) -> Result<(), Problem> {
         if self != Self::Force {
             self.admit(output, Existing::of_text(output, comment, text)?)?;
         }
@@ -124,32 +126,33 @@ impl Mode {
     }
 }
 
-fn scenes(
+fn export_godot(
     files: &Files,
     version: Version,
     helper: bool,
     mode: Mode,
     console: &mut Console,
 ) -> Result<(), Problem> {
-    let ends_in = |extension| files.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-    if helper && !ends_in("gd") && special::is_stream(&files.output) {
-        return Err(Problem::failure(format!(
-            "{}: with --helper, give a file or a folder",
-            shown(&files.output)
-        )));
+    let is_script = has_extension(&files.output, &["gd"]);
+    if helper && !is_script && special::is_stream(&files.output) {
+        let reason = "with --helper, give a file or a folder";
+        return Err(Problem::failure(format!("{}: {reason}", shown(&files.output))));
     }
-    let script = match (ends_in("gd"), ends_in("tscn")) {
-        (true, _) => files.output.clone(),
-        (_, true) => files.output.with_file_name(godot::HELPER_NAME),
-        _ => files.output.join(godot::HELPER_NAME),
+    let script = if is_script {
+        files.output.clone()
+    } else if has_extension(&files.output, &["tscn"]) {
+        files.output.with_file_name(godot::HELPER_NAME)
+    } else {
+        files.output.join(godot::HELPER_NAME)
     };
-    if !(helper && ends_in("gd")) {
-        each(files, "tscn", Comment::Godot, mode, console, |prop| {
+    let is_helper_only = helper && is_script;
+    if !is_helper_only {
+        export_each(files, "tscn", Comment::Godot, mode, console, |prop| {
             godot::export(prop, version).ok_or_else(|| format!("{NO_HULL}, so it can't be a body"))
         })?;
     }
     if helper {
-        mode.deliver(&script, Comment::Script, &godot::helper(version))?;
+        mode.write_or_check(&script, Comment::Script, &godot::helper(version))?;
         if mode != Mode::Check {
             console.line(format!("helper script → {}", shown(&script)));
         }
@@ -157,7 +160,8 @@ fn scenes(
     Ok(())
 }
 
-fn each(
+/// Writes one text file for each prop.
+fn export_each(
     files: &Files,
     extension: &str,
     comment: Comment,
@@ -171,12 +175,12 @@ fn each(
     let results = batch::map(&jobs, None, console, |(asset, output)| -> Result<Vec<Diagnostic>, Problem> {
         let (prop, warnings) = Prop::load_for_use(&asset.path)?;
         let text = export(&prop).map_err(|cause| Problem::refused(&asset.path, cause))?;
-        mode.deliver(output, comment, &text)?;
+        mode.write_or_check(output, comment, &text)?;
         Ok(warnings)
     });
     let succeeded = results.iter().flatten().count();
     for ((asset, output), result) in jobs.iter().zip(results) {
-        let Ok(warnings) = result.map_err(|problem| console.report(problem)) else { continue };
+        let Some(warnings) = console.ok_or_report(result) else { continue };
         console.warn_about(&asset.path, &warnings);
         if mode != Mode::Check {
             console.line(format!("{} → {}", shown(&asset.path), shown(output)));
@@ -199,8 +203,8 @@ fn require_current(output: &Path, existing: Existing) -> Result<(), Problem> {
     Err(Problem::refused(output, reason))
 }
 
-/// The natural name for an export is also that of the art that the prop came from, or of a scene that
-/// has since been worked on in Godot.
+/// Only an export that nobody has edited may be replaced. The same path could hold the art that the prop was
+/// imported from, or a scene that has since been worked on in Godot.
 fn require_replaceable(output: &Path, existing: Existing) -> Result<(), Problem> {
     let reason = match existing {
         Existing::Nothing | Existing::Current | Existing::Stale => return Ok(()),
@@ -217,7 +221,13 @@ fn require_replaceable(output: &Path, existing: Existing) -> Result<(), Problem>
     Err(output::occupied(output, reason).into())
 }
 
-fn atlas(files: &Files, scale: f64, padding: u8, mode: Mode, console: &mut Console) -> Result<(), Problem> {
+fn export_atlas(
+    files: &Files,
+    scale: f64,
+    padding: u8,
+    mode: Mode,
+    console: &mut Console,
+) -> Result<(), Problem> {
     let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
     let image =
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
@@ -228,20 +238,7 @@ fn atlas(files: &Files, scale: f64, padding: u8, mode: Mode, console: &mut Conso
             shown(&files.output)
         )));
     }
-    let names = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
-    let mut props = Vec::new();
-    for ((asset, name), loaded) in assets
-        .iter()
-        .zip(names)
-        .zip(batch::map(&assets, None, console, |asset| Prop::load_for_use(&asset.path)))
-    {
-        let Ok((prop, warnings)) = loaded.map_err(|error| console.report(error)) else { continue };
-        console.warn_about(&asset.path, &warnings);
-        match prop.shapes.is_empty() {
-            true => console.report(Problem::refused(&asset.path, "it has no shape that can be drawn")),
-            false => props.push((portable(&name), prop)),
-        }
-    }
+    let props = load_frames(&assets, console);
     if props.is_empty() {
         return Err(Problem::refused(&image, "there is nothing to put in it"));
     }
@@ -260,12 +257,29 @@ fn atlas(files: &Files, scale: f64, padding: u8, mode: Mode, console: &mut Conso
     output::check_writable(&data)?;
     write::derived(&image, &atlas.image.to_png())?;
     write::derived(&data, Document::of(&existing::seal_atlas(json, &atlas.image)).text().as_bytes())?;
-    let (frames, [width, height]) =
-        (counted(props.len(), "frame"), [atlas.image.width(), atlas.image.height()]);
+    let frames = counted(props.len(), "frame");
+    let (width, height) = (atlas.image.width(), atlas.image.height());
     console.line(format!(
         "{frames} on {} ({width} × {height}), described in {}",
         shown(&image),
         shown(&data)
     ));
     Ok(())
+}
+
+/// The props that can be drawn, each with the name of its frame in an atlas. The others are reported.
+fn load_frames(assets: &[Asset], console: &mut Console) -> Vec<(String, Prop)> {
+    let names = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
+    let results = batch::map(assets, None, console, |asset| Prop::load_for_use(&asset.path));
+    let mut frames = Vec::new();
+    for ((asset, name), result) in assets.iter().zip(names).zip(results) {
+        let Some((prop, warnings)) = console.ok_or_report(result) else { continue };
+        console.warn_about(&asset.path, &warnings);
+        if prop.shapes.is_empty() {
+            console.report(Problem::refused(&asset.path, "it has no shape that can be drawn"));
+        } else {
+            frames.push((portable(&name), prop));
+        }
+    }
+    frames
 }

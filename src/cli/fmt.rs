@@ -31,6 +31,12 @@ pub(super) struct Args {
     apply: ApplyArgs,
 }
 
+impl Args {
+    fn is_dry_run(&self) -> bool {
+        self.check || self.apply.diff
+    }
+}
+
 #[derive(Default, Serialize)]
 struct Row {
     path: String,
@@ -45,7 +51,7 @@ fn plan(asset: &Asset, document: &Document, args: &Args) -> Result<(Patch, Row),
     let (patch, _) = document.formatting().usable(&asset.path)?;
     let diff = args.apply.diff.then(|| patch::unified(&asset.path, document, &patch));
     let row = Row { changed: !patch.is_empty(), diff, ..Row::default() };
-    Ok((if args.check || args.apply.diff { Patch::default() } else { patch }, row))
+    Ok((if args.is_dry_run() { Patch::default() } else { patch }, row))
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -54,7 +60,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = batch::map_rewriting(&assets, console, |asset| {
         change::rewrite(&asset.path, |document| plan(asset, document, &args))
     });
-    let verb = if args.check || args.apply.diff { "Would format" } else { "Formatted" };
+    let verb = if args.is_dry_run() { "Would format" } else { "Formatted" };
     let mut rows = Vec::new();
     for (asset, result) in assets.iter().zip(results) {
         let row = result.unwrap_or_else(|problem| {

@@ -145,13 +145,7 @@ struct Job<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let mut assets = batch::find(&args.paths, &[Kind::Svg, Kind::Png], console)?;
-    // A PNG beside an SVG of the same name is a picture of it.
-    let drawings: HashSet<_> =
-        assets.iter().filter(|it| it.kind == Kind::Svg).map(|it| it.path.with_extension("")).collect();
-    let is_named = |asset: &Asset| args.paths.iter().any(|path| output::is_same_file(path, &asset.path));
-    assets
-        .retain(|it| it.kind == Kind::Svg || !drawings.contains(&it.path.with_extension("")) || is_named(it));
+    let assets = find_art(&args.paths, console)?;
     let jobs = jobs(&assets, &args)?;
     console.make_way_for(&args.output);
     let results = batch::map(&jobs, Some("Importing"), console, |job| job.run(&args));
@@ -161,7 +155,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             console.report(problem.clone());
             Row { error: Some(problem.message), ..Row::default() }
         });
-        (row.path, row.prop) = (portable(&art.path), row.error.is_none().then(|| portable(output)));
+        row.path = portable(&art.path);
+        row.prop = row.error.is_none().then(|| portable(output));
         for note in &row.notes {
             console.warn(format!("{}: {note}", shown(&art.path)));
         }
@@ -177,6 +172,16 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// A PNG beside an SVG of the same name is taken to be a picture of it, and is left out unless it is named.
+fn find_art(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Problem> {
+    let mut assets = batch::find(paths, &[Kind::Svg, Kind::Png], console)?;
+    let stem = |asset: &Asset| asset.path.with_extension("");
+    let svg_stems: HashSet<_> = assets.iter().filter(|asset| asset.kind == Kind::Svg).map(stem).collect();
+    let is_named = |asset: &Asset| paths.iter().any(|path| output::is_same_file(path, &asset.path));
+    assets.retain(|asset| asset.kind == Kind::Svg || !svg_stems.contains(&stem(asset)) || is_named(asset));
+    Ok(assets)
 }
 
 fn print(row: &Row, output: &Path, console: &mut Console) {
@@ -255,10 +260,8 @@ impl Job<'_> {
         }
         let Imported { prop, record, suggestion, notes } =
             self.import(&self.read_art()?, &self.options, None)?;
-        let (document, row) = (
-            prop.to_imported_document(&record),
-            Row { suggestion, ..Row::new(&prop, Status::Created, notes) },
-        );
+        let document = prop.to_imported_document(&record);
+        let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
         if args.diff {
             let diff = patch::unified(&self.output, &Document::new(""), &Patch::between("", document.text()));
             return Ok(Row { diff: Some(diff), ..row });
@@ -279,11 +282,11 @@ impl Job<'_> {
         let Imported { prop, record, mut notes, .. } = self.import(art, &options, Some(&earlier))?;
         let new = Prop { shapes: prop.shapes, ..old.clone() };
         let were_off = lint::off_art(&old);
-        for (anchor, _) in lint::off_art(&new)
-            .into_iter()
-            .filter(|(anchor, _)| were_off.iter().all(|(was, _)| was != anchor))
-        {
-            notes.push(format!("anchor \"{}\" is no longer on the art", excerpt(&anchor.id)));
+        for (anchor, _) in lint::off_art(&new) {
+            let was_on_art = were_off.iter().all(|(other, _)| *other != anchor);
+            if was_on_art {
+                notes.push(format!("anchor \"{}\" is no longer on the art", excerpt(&anchor.id)));
+            }
         }
         let patch = if new.shapes == old.shapes {
             Patch::default()

@@ -43,14 +43,16 @@ const GITIGNORE: &str = "/snapshots-report/\n/thumbs/\n";
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let mut written = 0;
     for (relative, content) in samples::files() {
-        if write_new(&args.dir.join(relative), content, console)? {
+        let is_written = write_new(&args.dir.join(relative), content, console)?;
+        if is_written {
             written += 1;
         }
     }
     console.line(format!("Wrote {} to {}", counted(written, "sample"), shown(&args.dir)));
     for (name, content) in [(CONFIG_FILE, SETTINGS), (".gitignore", GITIGNORE)] {
         let path = args.dir.join(name);
-        if write_new(&path, content.as_bytes(), console)? {
+        let is_written = write_new(&path, content.as_bytes(), console)?;
+        if is_written {
             console.line(format!("Wrote {}", shown(&path)));
         }
     }

@@ -58,7 +58,8 @@ struct Entry<'a> {
     is_custom: bool,
     used_by: Vec<&'a User>,
     is_unused: bool,
-    art: Option<u128>,
+    /// Only worked out for `--duplicates`.
+    art_fingerprint: Option<u128>,
     /// The ID of the first prop with the same art.
     group: Option<String>,
 }
@@ -101,7 +102,7 @@ impl<'a> Entry<'a> {
             is_custom: false,
             used_by,
             is_unused: false,
-            art: None,
+            art_fingerprint: None,
             group: None,
         })
     }
@@ -157,7 +158,7 @@ fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> V
         Ok(entry.map(|entry| Entry {
             is_custom: true,
             is_unused: index.is_unused(&asset.place),
-            art,
+            art_fingerprint: art,
             ..entry
         }))
     });
@@ -173,7 +174,7 @@ fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> V
     // The sorts are stable, so equal names stay in path order.
     entries.sort_by_cached_key(|entry| entry.prop.name.to_lowercase());
     if args.duplicates {
-        let groups = duplicate_groups(&entries.iter().map(|entry| entry.art).collect::<Vec<_>>());
+        let groups = duplicate_groups(&entries.iter().map(|entry| entry.art_fingerprint).collect::<Vec<_>>());
         for (place, first) in groups.into_iter().enumerate() {
             entries[place].group = first.map(|first| entries[first].id.clone());
         }
@@ -184,8 +185,10 @@ fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> V
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let index = batch::in_pool(console, || Index::around(&args.paths, &args.roots.roots()));
-    for scene in index.unread.iter().filter(|_| args.unused) {
-        console.warn(format!("{}; a prop whose name is in it counts as used", scene.error));
+    if args.unused {
+        for scene in &index.unread {
+            console.warn(format!("{}; a prop whose name is in it counts as used", scene.error));
+        }
     }
     let builtins = Builtin::ALL.iter().filter_map(|builtin| {
         let users = index.users.iter().filter(|user| user.builtins.contains(builtin));

@@ -1,4 +1,4 @@
-//! The theme and the figure that a command draws with. A broken one warns, and never stops it.
+//! The theme and the figure that a command draws with. One that is broken gives a warning, and the default is used.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -69,8 +69,14 @@ fn or_warn<T>(
     fallback: &str,
     console: &mut Console,
 ) -> Option<T> {
-    let (value, diagnostics) =
-        loaded.map_err(|error| console.warn(format!("{error}; {fallback} is used"))).ok()?;
-    console.warn_about(path, &diagnostics);
-    Some(value)
+    match loaded {
+        Ok((value, diagnostics)) => {
+            console.warn_about(path, &diagnostics);
+            Some(value)
+        }
+        Err(error) => {
+            console.warn(format!("{error}; {fallback} is used"));
+            None
+        }
+    }
 }

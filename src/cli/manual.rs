@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Console, Problem};
+use super::{Console, Problem};
 use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::document::write;
@@ -34,18 +34,22 @@ pub(super) struct ManArgs {
     force: bool,
 }
 
-pub(super) fn completions(args: CompletionsArgs, console: &mut Console) -> Result<(), Problem> {
+pub(super) fn completions(
+    args: CompletionsArgs,
+    mut cli: Command,
+    console: &mut Console,
+) -> Result<(), Problem> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "stickstage", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "stickstage", &mut script);
     console.bytes(&script);
     Ok(())
 }
 
-pub(super) fn man(args: ManArgs, console: &mut Console) -> Result<(), Problem> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(args: ManArgs, cli: Command, console: &mut Console) -> Result<(), Problem> {
+    let mut command = cli.disable_help_subcommand(true);
     command.build();
     match args.output {
-        None => console.bytes(&page(&command).1),
+        None => console.bytes(&Page::of(&command).roff),
         Some(folder) => {
             let count = write_pages(&command, &folder, args.force)?;
             console.line(format!("Wrote {} to {}", counted(count, "page"), shown(&folder)));
@@ -54,18 +58,29 @@ pub(super) fn man(args: ManArgs, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A page's file name and content.
-fn page(command: &Command) -> (String, Vec<u8>) {
-    let man = Man::new(command.clone()).source(concat!("stickstage ", env!("CARGO_PKG_VERSION")));
-    let mut roff = Vec::new();
-    man.render(&mut roff).expect("memory takes every write");
-    (man.get_filename(), roff)
+struct Page {
+    file_name: String,
+    roff: Vec<u8>,
 }
 
+impl Page {
+    fn of(command: &Command) -> Self {
+        let man = Man::new(command.clone()).source(concat!("stickstage ", env!("CARGO_PKG_VERSION")));
+        let mut roff = Vec::new();
+        man.render(&mut roff).expect("writing to a Vec can't fail");
+        Self { file_name: man.get_filename(), roff }
+    }
+}
+
+/// Writes the pages of a command and of all its subcommands, and returns how many there are.
 fn write_pages(command: &Command, folder: &Path, force: bool) -> Result<usize, Problem> {
-    let (name, roff) = page(command);
-    let path = folder.join(name);
+    let page = Page::of(command);
+    let path = folder.join(page.file_name);
     OutputKind::ManPage.check(&path, force)?;
-    write::derived(&path, &roff)?;
-    command.get_subcommands().try_fold(1, |count, inner| Ok(count + write_pages(inner, folder, force)?))
+    write::derived(&path, &page.roff)?;
+    let mut count = 1;
+    for subcommand in command.get_subcommands() {
+        count += write_pages(subcommand, folder, force)?;
+    }
+    Ok(count)
 }

@@ -9,7 +9,7 @@ use super::args::{Format, word};
 use super::{Console, Problem, patch};
 use crate::document::Document;
 use crate::document::escape::{portable, shown};
-use crate::merge::{Conflict, Merged, Side, Version, merge};
+use crate::merge::{Conflict, Merged, Side, Version, Versions, merge};
 use crate::project::change;
 
 /// Merge two versions of a prop or a scene by meaning, as a git merge driver
@@ -44,18 +44,22 @@ struct Json<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let paths = [&args.base, &args.ours, &args.theirs];
-    let documents = [Document::open(paths[0])?, Document::open(paths[1])?, Document::open(paths[2])?];
-    let labels: [PathBuf; 3] = std::array::from_fn(|index| match &args.name {
-        Some(name) => format!("{} ({})", name.display(), ["base", "ours", "theirs"][index]).into(),
-        None => paths[index].clone(),
-    });
-    let versions = std::array::from_fn(|index| Version { document: &documents[index], path: &labels[index] });
+    let (base, ours, theirs) =
+        (Document::open(&args.base)?, Document::open(&args.ours)?, Document::open(&args.theirs)?);
+    let label = |path: &PathBuf, role: &str| match &args.name {
+        Some(name) => format!("{} ({role})", name.display()).into(),
+        None => path.clone(),
+    };
+    let versions = Versions {
+        base: Version { document: &base, path: &label(&args.base, "base") },
+        ours: Version { document: &ours, path: &label(&args.ours, "ours") },
+        theirs: Version { document: &theirs, path: &label(&args.theirs, "theirs") },
+    };
     let Merged { patch, conflicts } = merge(versions, args.prefer)?;
-    let (name, ours) = (args.name.as_ref().unwrap_or(&args.ours), &documents[1]);
-    let diff = args.apply.diff.then(|| patch::unified(name, ours, &patch));
+    let name = args.name.as_ref().unwrap_or(&args.ours);
+    let diff = args.apply.diff.then(|| patch::unified(name, &ours, &patch));
     if diff.is_none() && !patch.is_empty() {
-        change::replace(&args.ours, ours, &ours.patched(&patch))?;
+        change::replace(&args.ours, &ours, &ours.patched(&patch))?;
     }
     match (args.apply.format, diff.as_deref()) {
         (Format::Json, diff) => {

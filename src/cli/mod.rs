@@ -1,4 +1,4 @@
-//! The command line: one file for each subcommand, and the plumbing that they share.
+//! The command line: one file or folder for each subcommand, and the plumbing that they share.
 
 mod anchor;
 mod apply;
@@ -24,7 +24,6 @@ mod outputs;
 mod patch;
 mod preset;
 mod preview;
-mod preview_clips;
 mod report;
 mod schema;
 mod set;
@@ -35,7 +34,6 @@ mod table;
 mod test;
 mod theme;
 mod thumbnail;
-mod trace;
 mod transform;
 mod validate;
 mod watch;
@@ -43,7 +41,7 @@ mod watch;
 use std::num::NonZeroU8;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::{Console, Problem};
 
@@ -105,11 +103,11 @@ pub fn main() -> ExitCode {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let mut console = Console::new(cli.color.choice(), cli.jobs);
     // A broken stickstage.toml must not stop the commands that help to mend it.
-    let is_reference = matches!(
+    let needs_no_settings = matches!(
         cli.command,
         Command::Explain(_) | Command::Schema(_) | Command::Completions(_) | Command::Man(_)
     );
-    let configured = if is_reference { Ok(()) } else { console.load_configs(cli.config.choice()) };
+    let configured = if needs_no_settings { Ok(()) } else { console.load_configs(cli.config.choice()) };
     let result = configured.and_then(|()| match cli.command {
         Command::Validate(args) => validate::run(args, &mut console),
         Command::Explain(args) => explain::run(args, &mut console),
@@ -134,8 +132,8 @@ pub fn main() -> ExitCode {
         Command::Edit(args) => edit::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),
         Command::Schema(args) => schema::run(args, &mut console),
-        Command::Completions(args) => manual::completions(args, &mut console),
-        Command::Man(args) => manual::man(args, &mut console),
+        Command::Completions(args) => manual::completions(args, Cli::command(), &mut console),
+        Command::Man(args) => manual::man(args, Cli::command(), &mut console),
     });
     if let Err(problem) = result {
         console.report(problem);

@@ -45,6 +45,12 @@ pub(super) struct Args {
     format: Format,
 }
 
+impl Args {
+    fn is_dry_run(&self) -> bool {
+        self.check || self.diff
+    }
+}
+
 keywords! {
     enum Outcome {
         Clean = "clean",
@@ -57,7 +63,7 @@ keywords! {
 
 struct Normalized {
     outcome: Outcome,
-    /// Those with a repair.
+    /// The findings that have a repair.
     repairs: Vec<Diagnostic>,
     diff: Option<String>,
 }
@@ -74,22 +80,21 @@ struct Json<'a> {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let filtering = args.paths.iter().any(|path| path == Path::new(STDIN));
-    let results = if filtering {
-        vec![(PathBuf::from(STDIN), Ok(filter(&args, console)?))]
+    let reads_stdin = args.paths.iter().any(|path| path == Path::new(STDIN));
+    let results = if reads_stdin {
+        vec![(PathBuf::from(STDIN), Ok(normalize_stdin(&args, console)?))]
     } else {
         let assets = batch::find_distinct(&args.paths, &[Kind::Prop], args.force_ignore, console)?;
         let work = |asset: &Asset| (asset.path.clone(), rewrite(&asset.path, &args));
-        if args.check || args.diff {
+        if args.is_dry_run() {
             batch::map(&assets, None, console, work)
         } else {
             batch::map_rewriting(&assets, console, work)
         }
     };
 
-    // Where stdout carries a file or a diff, the report goes beside it.
-    let stdout_is_taken =
-        (filtering && !args.check && !args.diff) || (args.diff && args.format == Format::Text);
+    // If stdout carries a file or a diff, the report goes to stderr.
+    let stdout_is_taken = (reads_stdin && !args.is_dry_run()) || (args.diff && args.format == Format::Text);
     let ink = Ink { color: console.ink.color && !stdout_is_taken };
     let say = |console: &mut Console, text: String| {
         if stdout_is_taken { console.note(text) } else { console.line(text) }
@@ -113,7 +118,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     }
     match args.format {
         Format::Json => say(console, escape::json(&format!("{:#}", json(&results))).into_owned()),
-        Format::Text if filtering => {}
+        Format::Text if reads_stdin => {}
         Format::Text => say(console, summary(&results)),
     }
     Ok(())
@@ -123,13 +128,13 @@ fn rewrite(path: &Path, args: &Args) -> Result<Normalized, Problem> {
     change::rewrite(path, |document| normalize(document, path, args))
 }
 
-fn filter(args: &Args, console: &mut Console) -> Result<Normalized, Problem> {
+fn normalize_stdin(args: &Args, console: &mut Console) -> Result<Normalized, Problem> {
     if args.paths.len() > 1 {
         return Err(Problem::failure("`-` can't be given with other paths"));
     }
     let document = Document::from_reader(io::stdin(), 0, Path::new(STDIN))?;
     let (patch, file) = normalize(&document, Path::new(STDIN), args)?;
-    if !args.check && !args.diff {
+    if !args.is_dry_run() {
         console.bytes(&document.patched(&patch).to_bytes());
     }
     Ok(file)
@@ -144,7 +149,7 @@ fn normalize(document: &Document, path: &Path, args: &Args) -> Result<(Patch, No
     } else if args.lossless && repairs.iter().any(Diagnostic::is_lossy) {
         repairs.retain(Diagnostic::is_lossy);
         Outcome::Skipped
-    } else if args.check || args.diff {
+    } else if args.is_dry_run() {
         Outcome::NeedsRepair
     } else {
         Outcome::Repaired

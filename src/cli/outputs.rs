@@ -20,18 +20,21 @@ pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
 /// Each input's relative path without its extension. Inputs that would then share a name, on a file
 /// system that ignores case too, get a number after it.
 pub(super) fn stems<'a>(relatives: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
-    let mut taken = HashSet::new();
-    let unique = |relative: &Path| {
-        let mut candidates = (1..).map(|number| {
+    let (mut stems, mut taken) = (Vec::new(), HashSet::new());
+    for relative in relatives {
+        for number in 1.. {
             let mut name = relative.with_extension("").into_os_string();
             if number > 1 {
                 name.push(format!("~{number}"));
             }
-            PathBuf::from(name)
-        });
-        candidates.find(|name| taken.insert(name.to_string_lossy().to_lowercase())).unwrap_or_default()
-    };
-    relatives.into_iter().map(unique).collect()
+            let is_free = taken.insert(name.to_string_lossy().to_lowercase());
+            if is_free {
+                stems.push(name.into());
+                break;
+            }
+        }
+    }
+    stems
 }
 
 /// One output path for each input: `output` itself if it names a file with one of `extensions`, and

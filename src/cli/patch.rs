@@ -9,6 +9,9 @@ use super::console::{BOLD, CYAN, GREEN, RED};
 use crate::document::escape::{printable, shown};
 use crate::document::{Document, Patch};
 
+/// The `---` and `+++` lines.
+const HEADER_LINES: usize = 2;
+
 /// A diff that `patch -p1` and `git apply` take.
 pub(super) fn unified(path: &Path, document: &Document, patch: &Patch) -> String {
     let [old, new] = [document, &document.patched(patch)].map(Document::marked_text);
@@ -26,7 +29,7 @@ pub(super) fn print(diff: &str, console: &mut Console) {
     }
     for (index, line) in diff.lines().enumerate() {
         let style = match line.as_bytes().first() {
-            _ if index < 2 => BOLD,
+            _ if index < HEADER_LINES => BOLD,
             Some(b'@') => CYAN,
             Some(b'-') => RED,
             Some(b'+') => GREEN,

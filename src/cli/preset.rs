@@ -38,7 +38,7 @@ pub(super) struct Args {
 enum Applied {
     Unchanged,
     Diff(String),
-    Written(Vec<String>, Option<Suggestion>),
+    Written { anchor_ids: Vec<String>, suggestion: Option<Suggestion> },
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = batch::map_rewriting(&assets, console, |asset| {
         change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
     });
-    let mut taken = Vec::new();
+    let mut suggestions = Vec::new();
     for (asset, result) in assets.iter().zip(results) {
         match result {
             Ok(Applied::Unchanged) if args.diff => {}
@@ -54,19 +54,15 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
                 console.line(format!("{}: already {}", shown(&asset.path), args.preset))
             }
             Ok(Applied::Diff(text)) => patch::print(&text, console),
-            Ok(Applied::Written(ids, suggestion)) => {
-                console.line(format!(
-                    "{}: {}{}",
-                    shown(&asset.path),
-                    ids.join(", "),
-                    suggest::remark(suggestion.as_ref())
-                ));
-                taken.extend(suggestion);
+            Ok(Applied::Written { anchor_ids, suggestion }) => {
+                let remark = suggest::remark(suggestion.as_ref());
+                console.line(format!("{}: {}{remark}", shown(&asset.path), anchor_ids.join(", ")));
+                suggestions.extend(suggestion);
             }
             Err(problem) => console.report(problem),
         }
     }
-    suggest::explain(taken.iter(), "`stickstage transform --mirror x`", console);
+    suggest::explain(suggestions.iter(), "`stickstage transform --mirror x`", console);
     Ok(())
 }
 
@@ -82,6 +78,6 @@ fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied
     } else if args.diff {
         (Patch::default(), Applied::Diff(patch::unified(path, document, &changed.patch)))
     } else {
-        (changed.patch, Applied::Written(changed.ids, suggestion))
+        (changed.patch, Applied::Written { anchor_ids: changed.ids, suggestion })
     })
 }

@@ -39,10 +39,11 @@ pub(super) fn to_json(suggestion: &Suggestion) -> Value {
 pub(super) fn remark(suggestion: Option<&Suggestion>) -> String {
     let Some(Suggestion { kind, confidence, faces_left, .. }) = suggestion else { return String::new() };
     let doubt = if *confidence < UNSURE { ", unsure" } else { "" };
-    format!(" ({kind}{doubt}{})", if *faces_left { ", faces left" } else { "" })
+    let direction = if *faces_left { ", faces left" } else { "" };
+    format!(" ({kind}{doubt}{direction})")
 }
 
-/// Says once what the remarks on some suggestions mean.
+/// Explains the remarks on a batch of suggestions. `mirror_with` is the command or option that mirrors art.
 pub(super) fn explain<'a>(
     suggestions: impl Iterator<Item = &'a Suggestion>,
     mirror_with: &str,

@@ -22,5 +22,7 @@ pub(super) fn print<const N: usize>(header: [&str; N], rows: &[[String; N]], con
         padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
     console.line(console.ink.paint(BOLD, line(&header)));
-    rows.iter().for_each(|row| console.line(line(row)));
+    for row in rows {
+        console.line(line(row));
+    }
 }

@@ -108,7 +108,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.format {
         Format::Json => console.json(&results),
         Format::Junit => {
-            console.print(junit::report("test", &results.iter().map(case).collect::<Vec<_>>(), &problems))
+            let cases: Vec<_> = results.iter().map(junit_case).collect();
+            console.print(junit::report("test", &cases, &problems));
         }
         Format::Text | Format::Github => print(&results, args.format, console),
     }
@@ -137,7 +138,8 @@ fn test<'a>(asset: &'a Asset, args: &Args) -> Result<Tested<'a>, Error> {
         Failure { index: Some(index), line, column, message }
     };
 
-    // No setting hides a fault in an expectation. One elsewhere fails the scene if it changes what is played.
+    // A fault in an expectation always fails the scene, whatever the settings allow. A finding elsewhere fails
+    // it only if it is an error and the scene has expectations.
     let owner = |found: &Diagnostic| expectations.iter().position(|it| it.span.contains(&found.span.start));
     let (faults, mut others): (Vec<_>, Vec<_>) =
         diagnostics.into_iter().partition(|found| found.pointer.starts_with("/expect"));
@@ -156,31 +158,35 @@ fn test<'a>(asset: &'a Asset, args: &Args) -> Result<Tested<'a>, Error> {
         }
     }
     if !expectations.is_empty() {
-        tested
-            .failures
-            .extend(play(&scene, args).into_iter().map(|(index, message)| failure(index, message)));
+        for (index, message) in unmet(&scene, args) {
+            tested.failures.push(failure(index, message));
+        }
     }
     tested.failures.sort_by_key(|failure| (failure.line, failure.column));
     Ok(Tested { passed: tested.failures.is_empty(), expectations: expectations.len(), ..tested })
 }
 
-/// What went wrong, by expectation.
-fn play(scene: &Scene, args: &Args) -> BTreeMap<usize, String> {
-    let mut nudged = BTreeMap::<_, Vec<_>>::new();
+/// A message for each expectation that is not met, by its index.
+fn unmet(scene: &Scene, args: &Args) -> BTreeMap<usize, String> {
+    let mut with_jitter = BTreeMap::<_, Vec<_>>::new();
     for seed in 1..=args.jitter {
         for Unmet { index, message } in expect::unmet(&scene.nudged(seed.into()), args.limit) {
-            nudged.entry(index).or_default().push(message);
+            with_jitter.entry(index).or_default().push(message);
         }
     }
-    let by_luck = nudged.into_iter().map(|(index, messages)| {
+    let mut unmet = BTreeMap::new();
+    for (index, messages) in with_jitter {
         let share = format!("{} of {}", messages.len(), counted(args.jitter.into(), "run"));
-        (index, format!("with jitter this fails in {share}: {}", messages[0]))
-    });
-    let outright = expect::unmet(scene, args.limit).into_iter().map(|unmet| (unmet.index, unmet.message));
-    by_luck.chain(outright).collect()
+        unmet.insert(index, format!("with jitter this fails in {share}: {}", messages[0]));
+    }
+    // A failure of the scene as it is written replaces one that jitter found.
+    for Unmet { index, message } in expect::unmet(scene, args.limit) {
+        unmet.insert(index, message);
+    }
+    unmet
 }
 
-fn case(tested: &Tested<'_>) -> junit::Case {
+fn junit_case(tested: &Tested<'_>) -> junit::Case {
     let file = from_repository(tested.path);
     let lines = tested
         .failures

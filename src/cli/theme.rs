@@ -8,6 +8,7 @@ use super::look::ThemeArg;
 use super::{Console, Problem};
 use crate::document::escape::{excerpt, printable};
 use crate::document::words::advice;
+use crate::theme::Theme;
 
 /// Inspect a theme
 #[derive(clap::Args)]
@@ -34,20 +35,9 @@ enum Command {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let Command::Show { component, theme, format } = args.command;
-    let (theme, path) =
-        (theme.load(&console.configs.working().clone(), console), component.unwrap_or_default());
-    let value = theme.resolved(&path).ok_or_else(|| {
-        let (parent, key) = path.rsplit_once('.').unwrap_or(("", &path));
-        let siblings = theme.resolved(parent).or(theme.resolved("")).and_then(Value::as_object);
-        let prefix = if parent.is_empty() || theme.resolved(parent).is_none() {
-            String::new()
-        } else {
-            format!("{parent}.")
-        };
-        let known: Vec<_> = siblings.into_iter().flatten().map(|(key, _)| format!("{prefix}{key}")).collect();
-        let advice = advice(&format!("{prefix}{key}"), known.iter().map(String::as_str));
-        Problem::failure(format!("the theme has no \"{}\"; {advice}", excerpt(&path)))
-    })?;
+    let theme = theme.load(&console.configs.working().clone(), console);
+    let path = component.unwrap_or_default();
+    let value = theme.resolved(&path).ok_or_else(|| unknown_component(&theme, &path))?;
     match format {
         Format::Json => console.json(value),
         Format::Text => print_leaves(&path, value, console),
@@ -55,11 +45,24 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Suggests a key of the path's parent or, if that doesn't exist either, a key of the top level.
+fn unknown_component(theme: &Theme, path: &str) -> Problem {
+    let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
+    let (prefix, siblings) = match theme.resolved(parent) {
+        Some(siblings) if !parent.is_empty() => (format!("{parent}."), Some(siblings)),
+        _ => (String::new(), theme.resolved("")),
+    };
+    let siblings = siblings.and_then(Value::as_object).into_iter().flatten();
+    let known: Vec<_> = siblings.map(|(key, _)| format!("{prefix}{key}")).collect();
+    let advice = advice(&format!("{prefix}{key}"), known.iter().map(String::as_str));
+    Problem::failure(format!("the theme has no \"{}\"; {advice}", excerpt(path)))
+}
+
 fn print_leaves(path: &str, value: &Value, console: &mut Console) {
-    match value.as_object() {
-        Some(members) => members.iter().for_each(|(key, value)| {
-            print_leaves(format!("{path}.{key}").trim_start_matches('.'), value, console)
-        }),
-        None => console.line(printable(&format!("{path} = {value}"))),
+    let Some(members) = value.as_object() else {
+        return console.line(printable(&format!("{path} = {value}")));
+    };
+    for (key, value) in members {
+        print_leaves(format!("{path}.{key}").trim_start_matches('.'), value, console);
     }
 }

@@ -14,6 +14,11 @@ use crate::library::Kind;
 use crate::project::change;
 use crate::prop::{self, NO_HULL, Prop};
 
+/// Pixels that a centroid is rounded to, so that centring a prop a second time changes nothing.
+const CENTROID_GRID: f64 = 1e-4;
+/// Pixels by which art may miss `--size` and still be left as it is.
+const SIZE_TOLERANCE: f64 = 1e-5;
+
 /// Scale, turn, mirror or re-centre props, moving art and anchors together
 #[derive(clap::Args)]
 #[command(
@@ -37,7 +42,7 @@ pub(super) struct Args {
     /// Negate this coordinate, after turning
     #[arg(long, value_enum, ignore_case = true, group = "change")]
     mirror: Option<Axis>,
-    /// First make this point the origin, or the point that the hull balances on
+    /// First move the origin to this point, or to the centroid of the hull
     #[arg(long, value_name = "X,Y|centroid", value_parser = origin, allow_hyphen_values = true, group = "change")]
     origin: Option<Origin>,
     /// Write nothing, and print the changes as a unified diff
@@ -71,7 +76,7 @@ fn origin(text: &str) -> Result<Origin, String> {
 struct Transformed {
     path: String,
     changed: bool,
-    /// Of the art's points.
+    /// The size of the art's points, in pixels, without outlines.
     width: f64,
     height: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -117,7 +122,7 @@ fn transform_of(prop: &Prop, args: &Args) -> Result<Transform, String> {
         None => Vec2::ZERO,
         Some(Origin::At(point)) => point,
         Some(Origin::Centroid) => {
-            centroid(&prop.hull().ok_or(format!("{NO_HULL}, so it has no centroid"))?).snapped(1e-4)
+            centroid(&prop.hull().ok_or(format!("{NO_HULL}, so it has no centroid"))?).snapped(CENTROID_GRID)
         }
     };
     let flip = match args.mirror {
@@ -129,7 +134,7 @@ fn transform_of(prop: &Prop, args: &Args) -> Result<Transform, String> {
     let scale = match (args.size, bounds(prop, &turn).longest_side()) {
         (None, _) => args.scale.unwrap_or(1.0),
         (Some(_), 0.0) => return Err("it has no art to give a size".into()),
-        (Some(size), now) if (size - now).abs() < 1e-5 => 1.0,
+        (Some(size), now) if (size - now).abs() < SIZE_TOLERANCE => 1.0,
         (Some(size), now) => size / now,
     };
     let basis = Transform::new(Vec2::ZERO, 0.0, flip * scale).after(&turn);

@@ -1,5 +1,6 @@
 //! Telling which item of one version is which item of another.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -14,7 +15,7 @@ const MAX_PAIRS: usize = 250_000;
 pub(super) enum Label<'a> {
     /// A key or an ID.
     Name(&'a str),
-    /// The place that it had in the base.
+    /// The index that it had in the base.
     Base(usize),
     /// The fingerprint of an item that is new.
     New(u128),
@@ -27,11 +28,18 @@ pub(super) struct Identity<'a> {
     repeat: usize,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    /// In its list or object.
+    pub index: usize,
+    pub node: Node<'a>,
+}
+
 /// The items of one version of a list or an object.
 #[derive(Default)]
 pub(super) struct Items<'a> {
     pub order: Vec<Identity<'a>>,
-    by_identity: HashMap<Identity<'a>, (usize, Node<'a>)>,
+    by_identity: HashMap<Identity<'a>, Entry<'a>>,
 }
 
 impl<'a> Items<'a> {
@@ -42,13 +50,16 @@ impl<'a> Items<'a> {
             let identity = Identity { label, repeat: *count };
             *count += 1;
             items.order.push(identity);
-            items.by_identity.insert(identity, (index, node));
+            items.by_identity.insert(identity, Entry { index, node });
         }
         items
     }
 
-    /// An item's place and its value.
-    pub fn get(&self, identity: &Identity<'a>) -> Option<(usize, Node<'a>)> {
+    pub fn has(&self, identity: &Identity<'a>) -> bool {
+        self.by_identity.contains_key(identity)
+    }
+
+    pub fn get(&self, identity: &Identity<'a>) -> Option<Entry<'a>> {
         self.by_identity.get(identity).copied()
     }
 
@@ -82,75 +93,101 @@ pub(super) fn sort_of(node: Node<'_>) -> Option<&str> {
     object.text("shape_type").or(object.text("type"))
 }
 
-/// For each element, its place in the base, unless it is new.
+/// An element of the base, and the element of a side that it may have become.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    origin: usize,
+    index: usize,
+}
+
+/// Which elements of a side have been paired with which of the base so far.
+struct Matching {
+    /// For each element of the side, its index in the base.
+    origins: Vec<Option<usize>>,
+    /// For each element of the base.
+    is_taken: Vec<bool>,
+}
+
+impl Matching {
+    /// Does nothing if either element is paired already.
+    fn offer(&mut self, Pair { origin, index }: Pair) {
+        if self.origins[index].is_none() && !self.is_taken[origin] {
+            self.origins[index] = Some(origin);
+            self.is_taken[origin] = true;
+        }
+    }
+
+    fn unpaired_in_base(&self) -> Vec<usize> {
+        (0..self.is_taken.len()).filter(|origin| !self.is_taken[*origin]).collect()
+    }
+
+    fn unpaired_in_side(&self) -> Vec<usize> {
+        (0..self.origins.len()).filter(|index| self.origins[*index].is_none()).collect()
+    }
+}
+
+/// For each element, its index in the base, unless it is new.
 fn origins(base: &[Node<'_>], nodes: &[Node<'_>]) -> Vec<Option<usize>> {
     let [old, new] = [base, nodes].map(|list| list.iter().map(|node| node.fingerprint()).collect::<Vec<_>>());
-    let (mut origins, mut taken) = (vec![None; nodes.len()], vec![false; base.len()]);
-    let stretches: Vec<_> =
-        capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple()).collect();
-    for (_, from, to) in stretches.iter().filter(|(tag, ..)| *tag == DiffTag::Equal) {
-        for (origin, index) in from.clone().zip(to.clone()) {
-            origins[index] = Some(origin);
-            taken[origin] = true;
+    let mut matching = Matching { origins: vec![None; nodes.len()], is_taken: vec![false; base.len()] };
+
+    // First the elements that are unchanged and in the same order.
+    let mut replaced_in_place = Vec::new();
+    for op in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (tag, from, to) = op.as_tag_tuple();
+        let is_one_for_one = from.len() == to.len();
+        for pair in from.zip(to).map(|(origin, index)| Pair { origin, index }) {
+            match tag {
+                DiffTag::Equal => matching.offer(pair),
+                DiffTag::Replace if is_one_for_one => replaced_in_place.push(pair),
+                _ => {}
+            }
         }
     }
 
     // Then those that moved.
     let mut left_over: HashMap<u128, Vec<usize>> = HashMap::new();
-    for origin in (0..base.len()).rev().filter(|origin| !taken[*origin]) {
+    for origin in matching.unpaired_in_base().into_iter().rev() {
         left_over.entry(old[origin]).or_default().push(origin);
     }
-    for (index, origin) in origins.iter_mut().enumerate().filter(|(_, origin)| origin.is_none()) {
-        *origin = left_over.get_mut(&new[index]).and_then(Vec::pop);
-        if let Some(origin) = *origin {
-            taken[origin] = true;
+    for index in matching.unpaired_in_side() {
+        if let Some(origin) = left_over.get_mut(&new[index]).and_then(Vec::pop) {
+            matching.offer(Pair { origin, index });
         }
     }
 
     // Then those that changed, the most alike first, and last those that only stand in the same spot.
-    let in_same_spot: Vec<(usize, usize)> = stretches
-        .into_iter()
-        .filter(|(tag, from, to)| *tag == DiffTag::Replace && from.len() == to.len())
-        .flat_map(|(_, from, to)| from.zip(to))
-        .collect();
-    let unmatched: Vec<_> = (0..nodes.len()).filter(|index| origins[*index].is_none()).collect();
-    let unclaimed: Vec<_> = (0..base.len()).filter(|origin| !taken[*origin]).collect();
-    for (origin, index) in alike(base, &unclaimed, nodes, &unmatched).into_iter().chain(in_same_spot) {
-        if origins[index].is_none() && !taken[origin] {
-            origins[index] = Some(origin);
-            taken[origin] = true;
-        }
+    for pair in alike(base, nodes, &matching).into_iter().chain(replaced_in_place) {
+        matching.offer(pair);
     }
-    origins
+    matching.origins
 }
 
-/// Pairs of places whose elements are of one sort, those that share the most text first.
-fn alike(
-    base: &[Node<'_>],
-    unclaimed: &[usize],
-    nodes: &[Node<'_>],
-    unmatched: &[usize],
-) -> Vec<(usize, usize)> {
-    if unclaimed.len() * unmatched.len() > MAX_PAIRS {
+fn members(node: Node<'_>) -> impl Iterator<Item = Member<'_>> {
+    node.as_object().into_iter().flat_map(|object| object.members())
+}
+
+/// The unpaired elements that are of one sort and have members in common. Those that share the most text come
+/// first, and of those the ones that moved least.
+fn alike(base: &[Node<'_>], nodes: &[Node<'_>], matching: &Matching) -> Vec<Pair> {
+    let (in_base, in_side) = (matching.unpaired_in_base(), matching.unpaired_in_side());
+    if in_base.len() * in_side.len() > MAX_PAIRS {
         return Vec::new();
     }
-    fn members(node: Node<'_>) -> impl Iterator<Item = Member<'_>> {
-        node.as_object().into_iter().flat_map(|object| object.members())
-    }
-    let weighed =
+    let sized_members =
         |index: &usize| members(nodes[*index]).map(|it| (it.fingerprint(), it.value.raw().len())).collect();
-    let candidates: Vec<Vec<_>> = unmatched.iter().map(weighed).collect();
-    let mut pairs = Vec::new();
-    for &origin in unclaimed {
+    let candidates: Vec<Vec<_>> = in_side.iter().map(sized_members).collect();
+    let mut ranked = Vec::new();
+    for origin in in_base {
         let had: HashSet<_> = members(base[origin]).map(Member::fingerprint).collect();
-        for (&index, has) in unmatched.iter().zip(&candidates) {
-            let shared: usize =
-                has.iter().filter(|(member, _)| had.contains(member)).map(|(_, weight)| weight).sum();
-            if shared > 0 && sort_of(base[origin]) == sort_of(nodes[index]) {
-                pairs.push((std::cmp::Reverse(shared), origin.abs_diff(index), origin, index));
+        for (&index, has) in in_side.iter().zip(&candidates) {
+            let shared_bytes: usize =
+                has.iter().filter(|(member, _)| had.contains(member)).map(|(_, bytes)| bytes).sum();
+            if shared_bytes > 0 && sort_of(base[origin]) == sort_of(nodes[index]) {
+                ranked.push((Reverse(shared_bytes), origin.abs_diff(index), Pair { origin, index }));
             }
         }
     }
-    pairs.sort_unstable();
-    pairs.into_iter().map(|(.., origin, index)| (origin, index)).collect()
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(.., pair)| pair).collect()
 }

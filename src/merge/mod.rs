@@ -6,6 +6,7 @@
 mod identity;
 mod order;
 mod place;
+mod sides;
 mod tree;
 
 use std::collections::HashSet;
@@ -13,26 +14,13 @@ use std::path::Path;
 
 use similar::{DiffTag, TextDiff};
 
-use crate::document::words::keywords;
-use crate::document::{Document, Error, Patch};
+use crate::document::{Document, Error, Node, Patch};
 use crate::scene::{Assets, Scene, rules};
-
-keywords! {
-    pub(crate) enum Side {
-        Ours = "ours",
-        Theirs = "theirs",
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub(crate) struct Conflict {
-    /// Such as "`x` of anchor `tip`".
-    pub place: String,
-    pub message: String,
-}
+pub(crate) use sides::{Conflict, Side, Versions};
+use tree::MergedText;
 
 pub(crate) struct Merged {
-    /// To our text.
+    /// Turns our text into the result.
     pub patch: Patch,
     pub conflicts: Vec<Conflict>,
 }
@@ -44,7 +32,8 @@ pub(crate) struct Version<'a> {
 }
 
 /// With `winner`, that side's changes settle each conflict, and there are no markers.
-pub(crate) fn merge([base, ours, theirs]: [Version<'_>; 3], winner: Option<Side>) -> Result<Merged, Error> {
+pub(crate) fn merge(versions: Versions<Version<'_>>, winner: Option<Side>) -> Result<Merged, Error> {
+    let Versions { base, ours, theirs } = versions;
     // Git gives an empty base for a file that both sides added.
     let nothing = Document::new("{}");
     let base =
@@ -52,34 +41,38 @@ pub(crate) fn merge([base, ours, theirs]: [Version<'_>; 3], winner: Option<Side>
     for version in [&base, &ours, &theirs] {
         version.document.read(|root, _| root.top_object("prop or scene").map(drop)).usable(version.path)?;
     }
-    let preferring = |side| {
-        let with_ours = |base: crate::document::Node<'_>| {
-            let reading = ours.document.read(|our_root, _| {
-                Ok(theirs
-                    .document
-                    .read(|their_root, _| Ok(tree::merge(base, our_root, their_root, side)))
-                    .value)
-            });
-            reading.value.flatten()
-        };
-        let merged = base.document.read(|root, _| Ok(with_ours(root))).value.flatten();
-        let (span, text, conflicts) = merged.expect("each version has been read");
-        let whole = ours.document.text();
-        (format!("{}{text}{}", &whole[..span.start], &whole[span.end..]), conflicts)
-    };
-    let (mut text, mut conflicts) = preferring(winner.unwrap_or(Side::Ours));
+    let documents = Versions { base: base.document, ours: ours.document, theirs: theirs.document };
+    let MergedText { mut text, mut conflicts } = merge_preferring(winner.unwrap_or(Side::Ours), documents);
     if winner.is_some() {
         conflicts.clear();
     }
     if conflicts.is_empty() {
         conflicts = broken_references(&Document::new(text.clone()), [ours.document, theirs.document]);
     } else {
-        text = with_markers(&text, &preferring(Side::Theirs).0);
+        text = with_markers(&text, &merge_preferring(Side::Theirs, documents).text);
     }
     Ok(Merged { patch: Patch::between(ours.document.text(), &text), conflicts })
 }
 
-/// What neither side has wrong on its own, such as a new rule for an object that the other side removed.
+/// The whole file, with `winner`'s change wherever they conflict. Each document must be known to be JSON.
+fn merge_preferring(winner: Side, documents: Versions<&Document>) -> MergedText {
+    with_root(documents.base, |base| {
+        with_root(documents.ours, |ours| {
+            with_root(documents.theirs, |theirs| {
+                let mut merged = tree::merge(Versions { base, ours, theirs }, winner);
+                let (whole, root) = (documents.ours.text(), ours.span());
+                merged.text = format!("{}{}{}", &whole[..root.start], merged.text, &whole[root.end..]);
+                merged
+            })
+        })
+    })
+}
+
+fn with_root<T>(document: &Document, use_root: impl FnOnce(Node<'_>) -> T) -> T {
+    document.read(|root, _| Ok(use_root(root))).value.expect("each version has been read once already")
+}
+
+/// Faults that the merged scene has and neither side had, such as a new rule for an object that the other side removed.
 fn broken_references(merged: &Document, sides: [&Document; 2]) -> Vec<Conflict> {
     let faults = |document: &Document| {
         let mut found = Scene::read(document, Assets::default()).diagnostics;
@@ -96,12 +89,13 @@ fn broken_references(merged: &Document, sides: [&Document; 2]) -> Vec<Conflict> 
     .collect()
 }
 
+/// Puts git's conflict markers round each run of lines in which two texts differ.
 fn with_markers(ours: &str, theirs: &str) -> String {
     let newline = if ours.contains("\r\n") { "\r\n" } else { "\n" };
     let lines = TextDiff::from_lines(ours, theirs);
     let [our_lines, their_lines] =
         [lines.iter_old_slices().collect::<Vec<_>>(), lines.iter_new_slices().collect()];
-    let ended = |lines: &[&str]| match lines.concat() {
+    let with_line_end = |lines: &[&str]| match lines.concat() {
         text if text.is_empty() || text.ends_with(['\n', '\r']) => text,
         text => text + newline,
     };
@@ -110,7 +104,7 @@ fn with_markers(ours: &str, theirs: &str) -> String {
         if tag == DiffTag::Equal {
             text += &our_lines[old].concat();
         } else {
-            let (ours, theirs) = (ended(&our_lines[old]), ended(&their_lines[new]));
+            let (ours, theirs) = (with_line_end(&our_lines[old]), with_line_end(&their_lines[new]));
             text += &format!("<<<<<<< ours{newline}{ours}======={newline}{theirs}>>>>>>> theirs{newline}");
         }
     }

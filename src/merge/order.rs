@@ -2,57 +2,61 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Side;
 use super::identity::{Identity, Items};
 use super::place::Kind;
+use super::sides::{Side, Versions};
 
 pub(super) struct Order<'a> {
     /// Every item of either side.
     pub identities: Vec<Identity<'a>>,
-    /// Why it is in doubt, if it is.
-    pub clash: Option<&'static str>,
+    /// How the sides disagree about the order, if they do.
+    pub conflict: Option<&'static str>,
 }
 
 /// The items that only one side has, by the shared item that they follow.
 fn extras<'a>(side: &Items<'a>, other: &Items<'a>) -> HashMap<Option<Identity<'a>>, Vec<Identity<'a>>> {
     let (mut extras, mut last_shared) = (HashMap::<_, Vec<_>>::new(), None);
     for &identity in &side.order {
-        match other.get(&identity) {
-            Some(_) => last_shared = Some(identity),
-            None => extras.entry(last_shared).or_default().push(identity),
+        if other.has(&identity) {
+            last_shared = Some(identity);
+        } else {
+            extras.entry(last_shared).or_default().push(identity);
         }
     }
     extras
 }
 
-/// If the order has no meaning, as that of most keys doesn't, ours is kept.
+/// Unless `order_matters`, which it doesn't for the keys of most objects, our order is kept.
 pub(super) fn merged<'a>(
-    [base, ours, theirs]: [&Items<'a>; 3],
+    lists: Versions<&Items<'a>>,
     kind: Kind,
-    has_meaning: bool,
+    order_matters: bool,
     winner: Side,
 ) -> Order<'a> {
-    let in_all: HashSet<_> =
-        base.order.iter().filter(|it| ours.get(it).is_some() && theirs.get(it).is_some()).collect();
+    let Versions { base, ours, theirs } = lists;
+    let is_shared = |identity: &&Identity<'a>| ours.has(identity) && theirs.has(identity);
+    let in_all: HashSet<_> = base.order.iter().filter(is_shared).collect();
     let [in_base, in_ours, in_theirs] = [base, ours, theirs]
         .map(|items| items.order.iter().filter(|it| in_all.contains(it)).collect::<Vec<_>>());
-    let they_reordered = has_meaning && in_theirs != in_base && in_theirs != in_ours;
-    let mut clash = (they_reordered && in_ours != in_base).then_some("each side puts them in another order");
-    let leader = if they_reordered && (clash.is_none() || winner == Side::Theirs) { theirs } else { ours };
+    let they_reordered = order_matters && in_theirs != in_base && in_theirs != in_ours;
+    let mut conflict =
+        (they_reordered && in_ours != in_base).then_some("each side puts them in another order");
+    let leader = if they_reordered && (conflict.is_none() || winner == Side::Theirs) { theirs } else { ours };
 
-    let shared = leader.order.iter().filter(|it| ours.get(it).is_some() && theirs.get(it).is_some());
+    let shared = leader.order.iter().filter(is_shared);
     let (mut our_extras, mut their_extras) = (extras(ours, theirs), extras(theirs, ours));
     let mut identities = Vec::new();
-    for anchor in [None].into_iter().chain(shared.copied().map(Some)) {
-        let [mut first, mut second] =
-            [&mut our_extras, &mut their_extras].map(|it| it.remove(&anchor).unwrap_or_default());
-        let is_new = |identity: &Identity<'a>| base.get(identity).is_none();
-        if kind == Kind::Steps && first.iter().any(is_new) && second.iter().any(is_new) {
-            clash = Some("both sides add actions at the same spot");
-            let loser = if winner == Side::Ours { &mut second } else { &mut first };
+    // `None` stands for the start of the list.
+    for preceding in [None].into_iter().chain(shared.copied().map(Some)) {
+        let mut only_ours = our_extras.remove(&preceding).unwrap_or_default();
+        let mut only_theirs = their_extras.remove(&preceding).unwrap_or_default();
+        let is_new = |identity: &Identity<'a>| !base.has(identity);
+        if kind == Kind::Steps && only_ours.iter().any(is_new) && only_theirs.iter().any(is_new) {
+            conflict = Some("both sides add actions at the same spot");
+            let loser = if winner == Side::Ours { &mut only_theirs } else { &mut only_ours };
             loser.retain(|identity| !is_new(identity));
         }
-        identities.extend(anchor.into_iter().chain(first).chain(second));
+        identities.extend(preceding.into_iter().chain(only_ours).chain(only_theirs));
     }
-    Order { identities, clash }
+    Order { identities, conflict }
 }

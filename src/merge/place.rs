@@ -22,7 +22,7 @@ pub(super) struct Place {
     pub kind: Kind,
     /// What one item of this list is called.
     noun: &'static str,
-    /// From the inside out. The top level has none.
+    /// From the inside out, as in "`x` of anchor `tip`". The top level has none.
     name: Option<String>,
     /// The name of what holds it.
     holder: Option<String>,
@@ -62,6 +62,7 @@ impl Place {
     }
 
     pub fn element(&self, index: usize, id: Option<&str>) -> Self {
+        // A noun of its own says which list it is in: "shape 2", but "item 2 of `tags`".
         let holder = if self.noun == "item" { &self.name } else { &self.holder };
         let (kind, label) = match id.filter(|_| self.kind == Kind::ById) {
             Some(id) => (Kind::Named, format!("`{}`", excerpt(id))),

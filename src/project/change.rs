@@ -10,7 +10,7 @@ use super::lock::Lock;
 use crate::document::{Document, Error, Patch, write};
 
 /// How long a writer waits for others to finish with a file.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 const RETRY_DELAY: Duration = Duration::from_millis(2);
 
 /// Reads a file, and writes it with the patch that `plan` makes, unless that is empty. If another
@@ -19,11 +19,15 @@ pub(crate) fn rewrite<T, E: From<Error>>(
     path: &Path,
     plan: impl Fn(&Document) -> Result<(Patch, T), E>,
 ) -> Result<T, E> {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + WRITE_TIMEOUT;
     loop {
         let old = Document::open(path)?;
         let (patch, outcome) = plan(&old)?;
-        if patch.is_empty() || swap(path, &old, &old.patched(&patch), deadline)? {
+        if patch.is_empty() {
+            return Ok(outcome);
+        }
+        let is_written = write_if_unchanged(path, &old, &old.patched(&patch), deadline)?;
+        if is_written {
             return Ok(outcome);
         }
         if Instant::now() > deadline {
@@ -34,15 +38,12 @@ pub(crate) fn rewrite<T, E: From<Error>>(
 
 /// Writes `new` over `old`, and fails if the file no longer holds `old`.
 pub(crate) fn replace(path: &Path, old: &Document, new: &Document) -> Result<(), Error> {
-    if swap(path, old, new, Instant::now() + PATIENCE)? {
-        Ok(())
-    } else {
-        Err(refusal(path, "another program has changed it since it was read"))
-    }
+    let is_written = write_if_unchanged(path, old, new, Instant::now() + WRITE_TIMEOUT)?;
+    if is_written { Ok(()) } else { Err(refusal(path, "another program has changed it since it was read")) }
 }
 
 /// Says whether the file held `old`, and so was written.
-fn swap(path: &Path, old: &Document, new: &Document, deadline: Instant) -> Result<bool, Error> {
+fn write_if_unchanged(path: &Path, old: &Document, new: &Document, deadline: Instant) -> Result<bool, Error> {
     let Some(lock) = lock(path, deadline)? else { return Ok(false) };
     let is_unchanged = Document::from_reader(lock.file(), 0, path).is_ok_and(|now| now == *old);
     if is_unchanged {

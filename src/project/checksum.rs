@@ -19,14 +19,14 @@ pub(crate) fn of(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
 }
 
-fn plain(text: &str) -> String {
+fn with_plain_line_ends(text: &str) -> String {
     text.trim_end().replace("\r\n", "\n")
 }
 
 impl Comment {
     /// The text, with its checksum as a last line.
     pub fn seal(self, text: &str) -> String {
-        let sum = of(plain(text).as_bytes());
+        let sum = of(with_plain_line_ends(text).as_bytes());
         match self {
             Self::Xml => format!("{text}<!-- {LABEL} {sum} -->\n"),
             Self::Godot => format!("{text}; {LABEL} {sum}\n"),
@@ -36,9 +36,9 @@ impl Comment {
 
     /// Whether a sealed text is as it was sealed.
     pub fn is_intact(self, sealed: &str) -> bool {
-        let sealed = plain(sealed);
+        let sealed = with_plain_line_ends(sealed);
         let last_line = sealed.rfind('\n').map_or(0, |end| end + 1);
-        plain(&self.seal(&sealed[..last_line])) == sealed
+        with_plain_line_ends(&self.seal(&sealed[..last_line])) == sealed
     }
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn is_sealed(text: &str) -> bool {
 }
 
 pub(crate) fn same_text(a: &str, b: &str) -> bool {
-    plain(a) == plain(b)
+    with_plain_line_ends(a) == with_plain_line_ends(b)
 }
 
 #[cfg(test)]

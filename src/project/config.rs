@@ -9,7 +9,7 @@ use toml::de::DeTable;
 use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings};
 use super::values::{
-    Fault, Value, amount, entries, expected, names, one_or_more, table, tables, text, texts, unknown_key,
+    Fault, Value, entries, expected, names, one_or_more, positive, table, tables, text, texts, unknown_key,
     word, words,
 };
 use crate::document::escape::{printable, shown};
@@ -45,12 +45,19 @@ pub(crate) struct Config {
     pub snapshot_tolerance: Option<u8>,
     ignore: Option<Gitignore>,
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
-    /// Without patterns, one applies to every prop.
-    requirements: Vec<(Option<Gitignore>, Requirement)>,
-    imports: Vec<(Option<Gitignore>, ImportSettings)>,
+    requirements: Vec<Scoped<Requirement>>,
+    imports: Vec<Scoped<ImportSettings>>,
     pub preview: PreviewSettings,
-    /// The paths that it gives.
+    /// The paths that are written in it, for `mv` to update.
     pub references: Vec<Reference>,
+}
+
+/// A table of settings that applies to some files.
+#[derive(Debug)]
+struct Scoped<T> {
+    /// `None` for every file.
+    files: Option<Gitignore>,
+    settings: T,
 }
 
 fn matches(patterns: &Gitignore, place: &Path) -> bool {
@@ -58,12 +65,12 @@ fn matches(patterns: &Gitignore, place: &Path) -> bool {
     inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
 }
 
-/// Those of some tables whose `files` match a path.
-fn applying<'a, T>(tables: &'a [(Option<Gitignore>, T)], path: &Path) -> impl Iterator<Item = &'a T> {
-    let applies = |files: &Option<Gitignore>| {
-        files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
+/// The settings of each table that applies to a path.
+fn applying<'a, T>(tables: &'a [Scoped<T>], path: &Path) -> impl Iterator<Item = &'a T> {
+    let applies = |table: &&Scoped<T>| {
+        table.files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
     };
-    tables.iter().filter(move |(files, _)| applies(files)).map(|(_, table)| table)
+    tables.iter().filter(applies).map(|table| &table.settings)
 }
 
 impl Config {
@@ -72,7 +79,7 @@ impl Config {
         let folder = file.parent().unwrap_or(Path::new(""));
         let real_folder = library::resolved(&Path::new(".").join(folder));
         let reader = Reader { folder, real_folder: &real_folder };
-        let config = reader.config(document.text()).map_err(|Fault(span, cause)| {
+        let config = reader.config(document.text()).map_err(|Fault { span, cause }| {
             let (line, column) = document.place(span.start);
             ConfigError(format!("{}:{line}:{column}: {}", shown(file), printable(&cause)))
         })?;
@@ -124,7 +131,7 @@ impl Config {
 }
 
 fn rule((name, span): (&str, Span)) -> Result<&'static str, Fault> {
-    lint::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault(span, cause))
+    lint::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault::at(span, cause))
 }
 
 struct Reader<'a> {
@@ -134,8 +141,13 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn config(&self, source: &str) -> Result<Config, Fault> {
+        const KEYS: [&str; 8] =
+            ["theme", "ignore", "rules", "per-file-ignores", "require", "import", "preview", "snapshot"];
         let root = DeTable::parse(source).map_err(|error| {
-            Fault(error.span().unwrap_or_default(), format!("this is not valid TOML: {}", error.message()))
+            Fault::at(
+                error.span().unwrap_or_default(),
+                format!("this is not valid TOML: {}", error.message()),
+            )
         })?;
         let mut config = Config::default();
         for (key, span, value) in entries(root.get_ref()) {
@@ -163,33 +175,18 @@ impl Reader<'_> {
                     for table in tables(value)? {
                         let files =
                             table.get("files").map(|files| self.patterns(one_or_more(files)?)).transpose()?;
-                        config.imports.push((files, ImportSettings::read(table)?));
+                        config.imports.push(Scoped { files, settings: ImportSettings::read(table)? });
                     }
                 }
                 "preview" => config.preview = PreviewSettings::read(table(value)?)?,
                 "snapshot" => self.snapshot(table(value)?, &mut config)?,
-                _ => {
-                    return Err(unknown_key(
-                        key,
-                        span,
-                        &[
-                            "theme",
-                            "ignore",
-                            "rules",
-                            "per-file-ignores",
-                            "require",
-                            "import",
-                            "preview",
-                            "snapshot",
-                        ],
-                    ));
-                }
+                _ => return Err(unknown_key(key, span, &KEYS)),
             }
         }
         Ok(config)
     }
 
-    fn requirement(&self, table: &DeTable<'_>) -> Result<(Option<Gitignore>, Requirement), Fault> {
+    fn requirement(&self, table: &DeTable<'_>) -> Result<Scoped<Requirement>, Fault> {
         const KEYS: [&str; 7] =
             ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
         let (mut files, mut requirement) = (None, Requirement::default());
@@ -200,12 +197,12 @@ impl Reader<'_> {
                 "metadata" => requirement.metadata = names(value)?,
                 "roles" => requirement.roles = words(value, "role")?,
                 "materials" => requirement.materials = words(value, "material")?,
-                "max_size" => requirement.max_size = Some(amount(value)?),
-                "max_points" => requirement.max_points = Some(amount(value)? as usize),
+                "max_size" => requirement.max_size = Some(positive(value)?),
+                "max_points" => requirement.max_points = Some(positive(value)? as usize),
                 _ => return Err(unknown_key(key, span, &KEYS)),
             }
         }
-        Ok((files, requirement))
+        Ok(Scoped { files, settings: requirement })
     }
 
     fn snapshot(&self, table: &DeTable<'_>, config: &mut Config) -> Result<(), Fault> {
@@ -227,6 +224,7 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Reads a path, and records it among the references of `config`.
     fn path(&self, value: &Value<'_>, config: &mut Config) -> Result<PathBuf, Fault> {
         let written = text(value)?.to_owned();
         let path = self.folder.join(written.replace('\\', "/"));
@@ -235,7 +233,7 @@ impl Reader<'_> {
     }
 
     fn patterns(&self, lines: Vec<(&str, Span)>) -> Result<Gitignore, Fault> {
-        let invalid = |span, error| Fault(span, format!("this is not a valid pattern: {error}"));
+        let invalid = |span, error| Fault::at(span, format!("this is not a valid pattern: {error}"));
         let mut builder = GitignoreBuilder::new(self.real_folder);
         for (line, span) in lines {
             // As a pattern, `./old` would match nothing at all.

@@ -44,23 +44,26 @@ pub(crate) fn art_fingerprint(prop: &Prop) -> u128 {
         hasher.update(&[paint(shape.fill), paint(shape.outline.map(|outline| outline.color))].concat());
         let points = shape.geometry.points();
         let width = shape.outline.map_or(0.0, |outline| outline.width);
-        let head = [f64::from(matches!(shape.geometry, Geometry::Line(_))), width, points.len() as f64];
-        for number in head.into_iter().chain(points.iter().flat_map(|point| [point.x, point.y])) {
+        let header = [f64::from(matches!(shape.geometry, Geometry::Line(_))), width, points.len() as f64];
+        for number in header.into_iter().chain(points.iter().flat_map(|point| [point.x, point.y])) {
+            // Adding zero turns -0 into 0.
             hasher.update(&(number + 0.0).to_le_bytes());
         }
     }
     hasher.digest128()
 }
 
-/// For each fingerprint, the place of the first like it, if it is one of several.
+/// For each fingerprint that occurs more than once, the index of its first occurrence.
 pub(crate) fn duplicate_groups(fingerprints: &[Option<u128>]) -> Vec<Option<usize>> {
-    let mut places: HashMap<u128, Vec<usize>> = HashMap::new();
-    for (place, fingerprint) in fingerprints.iter().enumerate() {
+    let mut occurrences: HashMap<u128, Vec<usize>> = HashMap::new();
+    for (index, fingerprint) in fingerprints.iter().enumerate() {
         if let Some(fingerprint) = fingerprint {
-            places.entry(*fingerprint).or_default().push(place);
+            occurrences.entry(*fingerprint).or_default().push(index);
         }
     }
-    let group =
-        |fingerprint: &Option<u128>| Some(places.get(&(*fingerprint)?).filter(|all| all.len() > 1)?[0]);
-    fingerprints.iter().map(group).collect()
+    let first_of_several = |fingerprint: u128| match occurrences[&fingerprint][..] {
+        [first, _, ..] => Some(first),
+        _ => None,
+    };
+    fingerprints.iter().map(|fingerprint| fingerprint.and_then(first_of_several)).collect()
 }

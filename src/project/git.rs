@@ -31,7 +31,7 @@ pub(crate) struct Revision {
     commit: String,
 }
 
-/// What git printed, or else what it complained of.
+/// Runs git. The outer error is for a git that can't be started. The inner one is what git printed as it failed.
 fn git(folder: &Path, args: &[impl AsRef<OsStr>]) -> Result<Result<Vec<u8>, String>, GitError> {
     let mut command = Command::new("git");
     command.arg("-C").arg(folder).args(args).stdin(Stdio::null());
@@ -45,7 +45,7 @@ fn git(folder: &Path, args: &[impl AsRef<OsStr>]) -> Result<Result<Vec<u8>, Stri
     }
 }
 
-fn line(bytes: &[u8]) -> String {
+fn trimmed_text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_end().into()
 }
 
@@ -62,14 +62,14 @@ impl Revision {
         let wanted = format!("{}^{{commit}}", branch.unwrap_or(name));
         let mut found = git(&top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted])?;
         if let (Some(_), Ok(tip)) = (branch, &found) {
-            found = git(&top, &["merge-base", &line(tip), "HEAD"])?;
+            found = git(&top, &["merge-base", &trimmed_text(tip), "HEAD"])?;
         }
         let complaint = match found {
-            Ok(commit) => return Ok(Self { top, commit: line(&commit) }),
+            Ok(commit) => return Ok(Self { top, commit: trimmed_text(&commit) }),
             Err(complaint) => complaint,
         };
-        let is_shallow =
-            git(&top, &["rev-parse", "--is-shallow-repository"])?.is_ok_and(|answer| line(&answer) == "true");
+        let is_shallow = git(&top, &["rev-parse", "--is-shallow-repository"])?
+            .is_ok_and(|answer| trimmed_text(&answer) == "true");
         let advice = match complaint.as_str() {
             _ if is_shallow => {
                 "this is a shallow clone, so run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
@@ -80,7 +80,8 @@ impl Revision {
         Err(GitError(format!("git doesn't know the revision \"{}\"; {advice}", excerpt(name))))
     }
 
-    fn list(&self, args: &[&str]) -> Result<Vec<String>, GitError> {
+    /// The NUL-separated fields that a git command prints.
+    fn fields(&self, args: &[&str]) -> Result<Vec<String>, GitError> {
         let output =
             git(&self.top, args)?.map_err(|complaint| GitError(format!("git failed: {complaint}")))?;
         Ok(String::from_utf8_lossy(&output).split_terminator('\0').map(String::from).collect())
@@ -89,7 +90,7 @@ impl Revision {
     /// Every file that differs, staged or not, and every new one that git doesn't ignore.
     pub fn changed_files(&self) -> Result<Vec<ChangedFile>, GitError> {
         let diff = ["diff", "--name-status", "-z", "--find-renames", "--no-relative", &self.commit, "--"];
-        let mut fields = self.list(&diff)?.into_iter();
+        let mut fields = self.fields(&diff)?.into_iter();
         let mut files = Vec::new();
         while let Some(status) = fields.next() {
             let mut next = || fields.next().map(|path| self.top.join(path));
@@ -101,7 +102,7 @@ impl Revision {
                 _ => ChangedFile { old: path.clone(), new: path },
             });
         }
-        let untracked = self.list(&["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let untracked = self.fields(&["ls-files", "--others", "--exclude-standard", "-z"])?;
         files.extend(
             untracked.into_iter().map(|path| ChangedFile { old: None, new: Some(self.top.join(path)) }),
         );

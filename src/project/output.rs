@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::document::{Document, Error, Object, special, write};
 use crate::library::resolved;
@@ -54,7 +54,8 @@ impl OutputKind {
         }
     }
 
-    fn is_in(self, path: &Path) -> io::Result<bool> {
+    /// Whether the file at `path` has content of this kind.
+    fn matches_file(self, path: &Path) -> io::Result<bool> {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         let text = String::from_utf8_lossy(&head);
@@ -69,6 +70,7 @@ impl OutputKind {
             Self::Gif => head.starts_with(b"GIF8"),
             Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
             Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
+            // The summary of a run and a take have a tick and a hash too.
             Self::Trace => serde_json::from_str::<serde_json::Value>(first_line).is_ok_and(|line| {
                 line["tick"] == 0
                     && line["hash"].is_string()
@@ -90,7 +92,7 @@ impl OutputKind {
 
     /// Refuses to put this kind of output at `path`, if that would destroy a file of another kind.
     pub fn check(self, path: &Path, force: bool) -> Result<(), Error> {
-        if force || is_vacant(path)? || self.is_in(path).map_err(|cause| Error::read(path, cause))? {
+        if force || is_vacant(path)? || self.matches_file(path).map_err(|cause| Error::read(path, cause))? {
             return Ok(());
         }
         Err(occupied(path, &format!("the file that is there is not {}", self.description())))
@@ -125,7 +127,7 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     !special::is_stream(a) && (place_of(a) == place_of(b) || are_linked())
 }
 
-fn place_of(path: &Path) -> std::path::PathBuf {
+fn place_of(path: &Path) -> PathBuf {
     resolved(&special::link_target(path))
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct Rewrite {
     pub summary: String,
 }
 
-/// A generated file that gets another name, and other bytes with it.
+/// A snapshot baseline that moves. It has its own name stamped in it, so it is written anew as `bytes`.
 pub(crate) struct Reissue {
     pub from: PathBuf,
     pub to: PathBuf,
@@ -133,6 +133,7 @@ impl Reissue {
     fn make(&self) -> Result<(), Error> {
         write::derived(&self.to, &self.bytes)?;
         fs::remove_file(&self.from).map_err(|cause| Error::write(&self.from, cause))?;
+        // Remove the folders that this has left empty.
         for folder in self.from.ancestors().skip(1).take_while(|above| !self.to.starts_with(above)) {
             if fs::remove_dir(folder).is_err() {
                 break;
@@ -143,6 +144,15 @@ impl Reissue {
 }
 
 impl Plan {
+    /// Notes that the plan may break a file. That is an obstacle, or only a warning if `is_forced`.
+    pub fn add_risk(&mut self, path: &Path, reason: &str, is_forced: bool) {
+        if is_forced {
+            self.warnings.push(format!("{}: {reason}", shown(path)));
+        } else {
+            self.obstacles.push(Obstacle::refused(path, format!("{reason}; mend it, or use --force")));
+        }
+    }
+
     /// Adds an obstacle for each file that could not be written.
     pub fn check_writable(&mut self) {
         let changed = self.rewrites.iter().filter(|rewrite| !rewrite.patch.is_empty());
@@ -155,8 +165,9 @@ impl Plan {
         }
     }
 
-    /// The moves are made all or not at all, and nothing else is done without them or without the first change
-    /// to a file. After that each step stands alone. A file that has changed since it was read is left as it is.
+    /// The first step is all of the moves together or, if there are none, the first rewrite. If it fails, it is
+    /// taken back and nothing else is tried. Later steps succeed or fail on their own. A file that has changed
+    /// since it was read is left as it is.
     pub fn carry_out(&self) -> Outcomes {
         let skipped = |count: usize| (0..count).map(|_| Outcome::Skipped).collect();
         let mut outcomes = Outcomes {
@@ -167,8 +178,11 @@ impl Plan {
         if outcomes.errors().next().is_some() {
             return outcomes;
         }
-        let first =
-            self.rewrites.iter().position(|it| !it.patch.is_empty()).filter(|_| self.moves.is_empty());
+        let first = if self.moves.is_empty() {
+            self.rewrites.iter().position(|it| !it.patch.is_empty())
+        } else {
+            None
+        };
         if let Some(first) = first
             && let Err(error) = self.rewrites[first].make()
         {
@@ -191,7 +205,8 @@ impl Plan {
                 continue;
             };
             for (earlier, outcome) in self.moves[..index].iter().zip(&mut outcomes) {
-                if fs::rename(&earlier.to, &earlier.from).is_ok() {
+                let is_taken_back = fs::rename(&earlier.to, &earlier.from).is_ok();
+                if is_taken_back {
                     *outcome = Outcome::Skipped;
                 }
             }
@@ -203,7 +218,7 @@ impl Plan {
     }
 
     /// Whether all that stopped it is that another program wrote first, so that a new plan could succeed.
-    pub fn was_overtaken(&self, outcomes: &Outcomes) -> bool {
+    pub fn lost_race(&self, outcomes: &Outcomes) -> bool {
         let is_untouched =
             !outcomes.moves.iter().chain(&outcomes.rewrites).any(|it| matches!(it, Outcome::Done));
         let has_changed = |(rewrite, outcome): (&Rewrite, &Outcome)| {

@@ -17,6 +17,6 @@ pub(crate) struct Reference {
 impl Reference {
     /// What it leads to, if `place` is a link.
     pub fn link_target(&self) -> Option<PathBuf> {
-        self.place.is_symlink().then(|| fs::canonicalize(&self.place).ok())?
+        if self.place.is_symlink() { fs::canonicalize(&self.place).ok() } else { None }
     }
 }

@@ -38,6 +38,7 @@ pub(crate) struct PreviewSettings {
 
 impl PreviewSettings {
     pub(super) fn read(table: &DeTable<'_>) -> Result<Self, Fault> {
+        const KEYS: [&str; 7] = ["pose", "sweep", "hand", "facing", "frame", "target", "size"];
         let mut settings = Self::default();
         for (key, span, value) in entries(table) {
             match key {
@@ -48,17 +49,11 @@ impl PreviewSettings {
                 "frame" => settings.frame = Some(values::word(value, "frame")?),
                 "target" => settings.target = Some(values::point(value)?),
                 "size" => {
-                    let side = Some(values::amount(value)? as u32)
+                    let side = Some(values::positive(value)? as u32)
                         .filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
                     settings.size = Some(side.ok_or_else(|| values::expected(value, "from 1 to 8,192"))?);
                 }
-                _ => {
-                    return Err(unknown_key(
-                        key,
-                        span,
-                        &["pose", "sweep", "hand", "facing", "frame", "target", "size"],
-                    ));
-                }
+                _ => return Err(unknown_key(key, span, &KEYS)),
             }
         }
         Ok(settings)
@@ -117,8 +112,8 @@ impl ImportSettings {
         for (key, span, value) in entries(table) {
             match key {
                 "files" => {}
-                "size" => settings.size = Some(values::amount(value)?),
-                "tolerance" => settings.tolerance = Some(values::amount(value)?),
+                "size" => settings.size = Some(values::positive(value)?),
+                "tolerance" => settings.tolerance = Some(values::positive(value)?),
                 "drop_background" | "drop-background" => {
                     settings.drop_background = Some(values::flag(value)?)
                 }

@@ -9,7 +9,16 @@ use crate::document::words::{Keyword, advice};
 use crate::geometry::{Vec2, vec2};
 
 /// Where the settings are wrong, and how.
-pub(super) struct Fault(pub Span, pub String);
+pub(super) struct Fault {
+    pub span: Span,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(span: Span, cause: String) -> Self {
+        Self { span, cause }
+    }
+}
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -19,11 +28,14 @@ pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = (&'a s
 }
 
 pub(super) fn expected(value: &Value<'_>, what: &str) -> Fault {
-    Fault(value.span(), format!("this must be {what}"))
+    Fault::at(value.span(), format!("this must be {what}"))
 }
 
 pub(super) fn unknown_key(key: &str, span: Span, known: &[&str]) -> Fault {
-    Fault(span, format!("there is no setting \"{}\"; {}", excerpt(key), advice(key, known.iter().copied())))
+    Fault::at(
+        span,
+        format!("there is no setting \"{}\"; {}", excerpt(key), advice(key, known.iter().copied())),
+    )
 }
 
 pub(super) fn table<'a>(value: &'a Value<'a>) -> Result<&'a DeTable<'a>, Fault> {
@@ -49,7 +61,7 @@ pub(super) fn names(value: &Value<'_>) -> Result<Vec<String>, Fault> {
 
 fn keyword<K: Keyword>((word, span): (&str, Span), what: &str) -> Result<K, Fault> {
     K::parse(word)
-        .ok_or_else(|| Fault(span, format!("\"{}\" is not a {what}; {}", excerpt(word), K::advice(word))))
+        .ok_or_else(|| Fault::at(span, format!("\"{}\" is not a {what}; {}", excerpt(word), K::advice(word))))
 }
 
 pub(super) fn word<K: Keyword>(value: &Value<'_>, what: &str) -> Result<K, Fault> {
@@ -73,7 +85,7 @@ pub(super) fn number(value: &Value<'_>) -> Result<f64, Fault> {
     number.filter(|number| number.is_finite()).ok_or_else(|| expected(value, "a number"))
 }
 
-pub(super) fn amount(value: &Value<'_>) -> Result<f64, Fault> {
+pub(super) fn positive(value: &Value<'_>) -> Result<f64, Fault> {
     number(value).ok().filter(|number| *number > 0.0).ok_or_else(|| expected(value, "a number above zero"))
 }
 

@@ -1,6 +1,7 @@
 //! Changing an anchor in one prop or in many, and in the scenes and edit lists that name it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::document::escape::{excerpt, shown};
 use crate::document::words::{Keyword, counted};
-use crate::document::{Document, Edit, Error, Node, Patch};
+use crate::document::{Document, Edit, Node, Patch};
 use crate::library::{Builtin, Kind, Locator, Roots, edits_of_scene};
 use crate::project::Index;
 use crate::project::index::User;
@@ -24,7 +25,7 @@ pub(crate) struct Request<'a> {
     pub is_batch: bool,
     pub change: &'a Change<'a>,
     pub roots: &'a Roots,
-    /// Whether to go on though a scene may break.
+    /// Whether to go on even if a scene may break.
     pub force: bool,
 }
 
@@ -89,7 +90,9 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
     for result in results.into_iter().filter_map(Result::transpose) {
         match result {
             Ok(Planned { rewrite, warning, affected }) => {
-                props.extend(fs::canonicalize(&rewrite.path).ok().zip(affected));
+                if let (Ok(place), Some(affected)) = (fs::canonicalize(&rewrite.path), affected) {
+                    props.insert(place, affected);
+                }
                 plan.warnings.extend(warning);
                 plan.rewrites.push(rewrite);
             }
@@ -104,18 +107,20 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
     let is_removal = matches!(request.change, Change::Remove { .. });
     let mut mender = Mender { id, props: &props, is_forced: request.force || is_removal, plan };
     let users = props.keys().flat_map(|place| index.users_of(place)).filter(|user| user.kind == Kind::Scene);
-    for user in users.map(|user| (&user.path, user)).collect::<BTreeMap<_, _>>().into_values() {
+    // Once each, in order of path.
+    let scenes: BTreeMap<_, _> = users.map(|user| (&user.path, user)).collect();
+    for user in scenes.into_values() {
         mender.mend_scene(user);
     }
     for scene in &index.unread {
         if scene.might_name(id) && props.keys().any(|place| scene.might_use(place)) {
-            mender
-                .risk(&scene.path, format!("it may name the anchor, and can't be mended ({})", scene.error));
+            mender.unreadable(&scene.path, &scene.error);
         }
     }
     mender.plan
 }
 
+/// Adds to a plan the updates of the scenes and edit lists that name the anchor.
 struct Mender<'a> {
     /// The anchor's ID until now.
     id: &'a str,
@@ -134,20 +139,12 @@ enum Need {
 
 impl Mender<'_> {
     fn risk(&mut self, path: &Path, reason: String) {
-        if self.is_forced {
-            self.plan.warnings.push(format!("{}: {reason}", shown(path)));
-        } else {
-            self.plan.obstacles.push(Obstacle::refused(path, format!("{reason}; mend it, or use --force")));
-        }
+        self.plan.add_risk(path, &reason, self.is_forced);
     }
 
     fn mend_scene(&mut self, scene: &User) {
-        let cast = scene
-            .document
-            .read(|root, _| Ok(root.as_object().map(Cast::of)))
-            .value
-            .flatten()
-            .unwrap_or_default();
+        let reading = scene.document.read(|root, _| Ok(root.as_object().map(Cast::of)));
+        let cast = reading.value.flatten().unwrap_or_default();
         self.mend(&scene.path, &scene.document, &scene.locator, |root| {
             root.as_object().map(|scene| cast.anchors_in_scene(scene)).unwrap_or_default()
         });
@@ -161,7 +158,7 @@ impl Mender<'_> {
         }
     }
 
-    fn unreadable(&mut self, path: &Path, error: &Error) {
+    fn unreadable(&mut self, path: &Path, error: impl Display) {
         self.risk(path, format!("it may name the anchor, and can't be mended ({error})"));
     }
 
@@ -172,6 +169,8 @@ impl Mender<'_> {
         locator: &Locator,
         mentions: impl for<'a> Fn(Node<'a>) -> Vec<AnchorMention<'a>>,
     ) {
+        // The offset of each mention that can't be mended, and why.
+        let mut impossible = Vec::new();
         let reading = document.read(|root, _| {
             let (mut edit, mut count) = (Edit::new(root), 0);
             for mention in mentions(root) {
@@ -181,14 +180,16 @@ impl Mender<'_> {
                         edit.set(mention.holder, mention.key, id.into(), &[]);
                         count += 1;
                     }
-                    Need::Impossible(reason) => {
-                        let (line, _) = document.place(mention.holder.opening().start);
-                        self.risk(path, format!("line {line} {reason}"));
-                    }
+                    Need::Impossible(reason) => impossible.push((mention.holder.opening().start, reason)),
                 }
             }
             Ok((edit.finish(), count))
         });
+        let places = document.places(impossible.iter().map(|(offset, _)| *offset));
+        for (offset, reason) in impossible {
+            let (line, _) = places[&offset];
+            self.risk(path, format!("line {line} {reason}"));
+        }
         match reading.usable(path) {
             Ok(((_, 0), _)) => {}
             Ok(((patch, count), _)) => {
@@ -200,9 +201,10 @@ impl Mender<'_> {
     }
 
     fn affected(&self, asset: &str, locator: &Locator) -> Option<&Affected> {
-        Builtin::parse(asset)
-            .is_none()
-            .then(|| self.props.get(&fs::canonicalize(locator.locate(asset)).ok()?))?
+        if Builtin::parse(asset).is_some() {
+            return None;
+        }
+        self.props.get(&fs::canonicalize(locator.locate(asset)).ok()?)
     }
 
     fn need(&self, mention: &AnchorMention<'_>, locator: &Locator) -> Need {
@@ -213,13 +215,13 @@ impl Mender<'_> {
         if mention.id() != Some(self.id) {
             return Need::Nothing;
         }
-        // What the anchor will be called on each prop that has it now.
+        // What the anchor will be called on each prop that has it now. `None` is for one that loses it.
         let mut names = BTreeSet::new();
         for asset in &mention.assets {
-            match self.affected(asset, locator) {
-                Some(prop) => _ = names.insert(prop.new_id.as_deref()),
-                None if has_anchor(asset, locator, self.id) => _ = names.insert(Some(self.id)),
-                None => {}
+            if let Some(prop) = self.affected(asset, locator) {
+                names.insert(prop.new_id.as_deref());
+            } else if has_anchor(asset, locator, self.id) {
+                names.insert(Some(self.id));
             }
         }
         match Vec::from_iter(names)[..] {
@@ -237,18 +239,24 @@ impl Mender<'_> {
 
     /// A grip that is not named is `primary_grip` if there is one, so a rename can change which is taken.
     fn need_of_default_grip(&self, mention: &AnchorMention<'_>, prop: &Affected) -> Need {
-        let chosen = |prop: &Prop| Some(choose_grip(prop, None, mention.hand()).ok()??.0.id.clone());
-        let Some(before) = chosen(&prop.old) else { return Need::Nothing };
-        match if before == self.id { prop.new_id.clone() } else { Some(before) } {
-            wanted if wanted.is_some() && wanted == chosen(&prop.new) => Need::Nothing,
-            Some(wanted) => Need::Write(wanted),
+        let default_grip = |prop: &Prop| match choose_grip(prop, None, mention.hand()) {
+            Ok(Some((grip, _))) => Some(grip.id.clone()),
+            _ => None,
+        };
+        let Some(before) = default_grip(&prop.old) else { return Need::Nothing };
+        let wanted = if before == self.id { prop.new_id.clone() } else { Some(before) };
+        match wanted {
             None => Need::Impossible(format!("holds the prop by \"{}\"", self.id)),
+            Some(wanted) if default_grip(&prop.new).as_ref() == Some(&wanted) => Need::Nothing,
+            Some(wanted) => Need::Write(wanted),
         }
     }
 }
 
 fn has_anchor(asset: &str, locator: &Locator, id: &str) -> bool {
+    if let Some(builtin) = Builtin::parse(asset) {
+        return builtin.prop().anchor(id).is_some();
+    }
     let file = locator.locate(asset);
-    let from_file = || Some(file.is_file().then(|| Prop::load(&file).ok())??.0);
-    Builtin::parse(asset).map(Builtin::prop).or_else(from_file).is_some_and(|prop| prop.anchor(id).is_some())
+    file.is_file() && Prop::load(&file).is_ok_and(|(prop, _)| prop.anchor(id).is_some())
 }

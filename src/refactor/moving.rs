@@ -14,6 +14,9 @@ use crate::project::plan::{Move, Obstacle, Plan, Rewrite};
 use crate::project::{Asset, Configs, Index, Reference, discover, from_here};
 use crate::snapshot::{self, Folder};
 
+/// The name of the folder of baselines, unless the settings give another.
+const BASELINES: &str = "snapshots";
+
 pub(crate) struct Request<'a> {
     pub sources: &'a [PathBuf],
     /// A new name, or a folder to move into.
@@ -22,14 +25,15 @@ pub(crate) struct Request<'a> {
     pub configs: &'a Configs,
     /// The folder of baselines, if the settings don't decide it.
     pub baselines: Option<&'a Path>,
-    /// Whether to go on though a reference may break.
+    /// Whether to go on even if a reference may break.
     pub force: bool,
 }
 
-/// Where things will be, by places with the links in their folders resolved.
+/// From each moved file or folder to where it will be. The links in the folders of these paths are resolved.
 struct Mapping(HashMap<PathBuf, PathBuf>);
 
 impl Mapping {
+    /// Where something will be, if it or a folder above it is moved.
     fn get(&self, place: &Path) -> Option<PathBuf> {
         place.ancestors().find_map(|above| {
             let below = place.strip_prefix(above).ok()?;
@@ -78,17 +82,12 @@ impl Request<'_> {
 
     fn baselines_of(&self, place: &Path) -> Folder {
         let config = self.configs.of(place).unwrap_or_else(|_| self.configs.working().clone());
-        let named = self.baselines.or(config.snapshot_dir.as_deref()).or(self
-            .configs
-            .working()
-            .snapshot_dir
-            .as_deref());
-        let nearest =
-            || place.ancestors().map(|above| above.join("snapshots")).find(|folder| folder.is_dir());
-        let path = match named {
+        let configured = config.snapshot_dir.as_deref().or(self.configs.working().snapshot_dir.as_deref());
+        let nearest = || place.ancestors().map(|above| above.join(BASELINES)).find(|folder| folder.is_dir());
+        let path = match self.baselines.or(configured) {
             Some(dir) => dir.into(),
-            None if Path::new("snapshots").is_dir() => "snapshots".into(),
-            None => nearest().map_or("snapshots".into(), |folder| from_here(&folder)),
+            None if Path::new(BASELINES).is_dir() => BASELINES.into(),
+            None => nearest().map_or(BASELINES.into(), |folder| from_here(&folder)),
         };
         Folder { path, force: false }
     }
@@ -101,9 +100,9 @@ fn check(Move { from, to }: &Move) -> Result<(), Obstacle> {
     if found.is_symlink() && from.is_dir() {
         return Err(impossible(from, "it is a link to a folder; move the folder itself"));
     }
-    if to.symlink_metadata().is_ok()
-        && !(only_case_differs && same_file::is_same_file(from, to).unwrap_or(false))
-    {
+    // On a file system that ignores case, the file that seems to be in the way is the one being renamed.
+    let is_itself = only_case_differs && same_file::is_same_file(from, to).unwrap_or(false);
+    if to.symlink_metadata().is_ok() && !is_itself {
         return Err(impossible(to, "something is there already; remove it first, or give another path"));
     }
     if new.starts_with(&old) {
@@ -121,11 +120,13 @@ fn check(Move { from, to }: &Move) -> Result<(), Obstacle> {
     }
 }
 
-pub(crate) fn plan(request: &Request<'_>) -> Plan {
+/// A plan with only the moves and their obstacles, and where they put things.
+fn plan_moves(request: &Request<'_>) -> (Plan, Mapping) {
     let (mut plan, mut mapping, mut targets) = (Plan::default(), Mapping(HashMap::new()), HashMap::new());
     for step in request.sources.iter().flat_map(|source| request.moves_of(source)) {
         let (old, new) = (place_of(&step.from), place_of(&step.to));
-        if mapping.0.insert(old, new.clone()).is_some() {
+        let is_repeat = mapping.0.insert(old, new.clone()).is_some();
+        if is_repeat {
             continue;
         }
         plan.obstacles.extend(check(&step).err());
@@ -141,6 +142,11 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
                 .push(impossible(&step.from, "its folder is being moved too; leave one of them out"));
         }
     }
+    (plan, mapping)
+}
+
+pub(crate) fn plan(request: &Request<'_>) -> Plan {
+    let (plan, mapping) = plan_moves(request);
     if !plan.obstacles.is_empty() {
         return plan;
     }
@@ -155,10 +161,11 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
         mover.mend(&user.path, &user.document, &user.locator, roots, &user.references);
     }
     mover.mend_settings();
-    mover.take_baselines(&assets);
+    mover.move_baselines(&assets);
     mover.plan
 }
 
+/// Adds to a plan what follows from its moves: updated references, and baselines that go along.
 struct Mover<'a> {
     request: &'a Request<'a>,
     mapping: Mapping,
@@ -167,13 +174,10 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn risk(&mut self, path: &Path, reason: String) {
-        if self.request.force {
-            self.plan.warnings.push(format!("{}: {reason}", shown(path)));
-        } else {
-            self.plan.obstacles.push(Obstacle::refused(path, format!("{reason}; mend it, or use --force")));
-        }
+        self.plan.add_risk(path, &reason, self.request.force);
     }
 
+    /// A file that can't be read is a risk if it moves, or if its text seems to name something that does.
     fn check_unread(&mut self, index: &Index, moved: &[Asset]) {
         for file in &index.unread {
             let is_concerned = self.mapping.get(&resolved(&file.path)).is_some()
@@ -185,7 +189,7 @@ impl Mover<'_> {
         }
     }
 
-    /// A link is somebody's own arrangement, so it is not rewritten.
+    /// Symbolic links are never rewritten, so one that the moves would break is a risk.
     fn check_link(&mut self, reference: &Reference) {
         let Some((target, text)) = reference.link_target().zip(fs::read_link(&reference.place).ok()) else {
             return;
@@ -246,7 +250,7 @@ impl Mover<'_> {
         }
     }
 
-    fn take_baselines(&mut self, assets: &[Asset]) {
+    fn move_baselines(&mut self, assets: &[Asset]) {
         let follow = |asset: &Asset| {
             let (to, old_folder) =
                 (self.mapping.apply(&asset.place), self.request.baselines_of(&asset.place));

@@ -92,6 +92,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let driver: Vec<_> = args.git_driver.iter().map(Path::new).collect();
     let (pairs, revision) = match (&args.files[..], &driver[..]) {
         ([old, new], _) => (vec![Pair::of_files([old, new], None)?], None),
+        // Git passes the path alone for an unresolved merge. Otherwise the path is followed by the file, hash and
+        // mode of each side, and for a rename by the new path and a description.
         (_, [path]) => {
             console.line(format!("{} has an unresolved merge", shown(path)));
             return Ok(());
@@ -126,7 +128,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.format {
         Format::Json => console.json(&files),
         Format::Markdown => console.print(markdown(&files)),
-        Format::Text => print(&files, driver.is_empty(), console),
+        Format::Text => {
+            print(&files, console);
+            // Git runs its driver once for each file.
+            if driver.is_empty() {
+                console.line(total(&files));
+            }
+        }
     }
     if args.exit_code && !files.is_empty() {
         console.raise(Exit::Findings);
@@ -170,15 +178,9 @@ impl Comparer<'_> {
             let lines =
                 [status.to_string()].into_iter().chain(changes.iter().map(|change| change.message.clone()));
             let views = pictures::views([old.as_ref(), new.as_ref()], first_tick.unwrap_or(0), theme);
-            // The report's files stay inside its folder, wherever the asset is.
-            let inside: PathBuf =
-                pair.path().components().filter(|part| matches!(part, Component::Normal(_))).collect();
             let mismatch = Mismatch { summary: lines.collect::<Vec<_>>().join("\n"), views };
-            section = Some(
-                report
-                    .section(&format!("{}.png", portable(&inside)), &mismatch)?
-                    .titled(portable(pair.path())),
-            );
+            section =
+                Some(report.section(&name_in_report(pair.path()), &mismatch)?.titled(portable(pair.path())));
         }
         Ok(Some(Compared {
             path: portable(pair.path()),
@@ -190,7 +192,13 @@ impl Comparer<'_> {
     }
 }
 
-fn print(files: &[Compared], with_total: bool, console: &mut Console) {
+/// Drops any root and `..`, so that the report's files stay inside its folder wherever the asset is.
+fn name_in_report(asset: &Path) -> String {
+    let inside: PathBuf = asset.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+    format!("{}.png", portable(&inside))
+}
+
+fn print(files: &[Compared], console: &mut Console) {
     for file in files {
         let style = match file.status {
             Status::Added => GREEN,
@@ -198,17 +206,12 @@ fn print(files: &[Compared], with_total: bool, console: &mut Console) {
             Status::Renamed | Status::Changed => YELLOW,
         };
         let from = file.old_path.as_ref().map(|old| format!(", from {}", printable(old))).unwrap_or_default();
-        let (status, path) = (
-            console.ink.paint(style, format!("{:7}", file.status)),
-            console.ink.paint(BOLD, printable(&file.path)),
-        );
+        let status = console.ink.paint(style, format!("{:7}", file.status));
+        let path = console.ink.paint(BOLD, printable(&file.path));
         console.line(format!("{status} {path}{from}"));
         for change in &file.changes {
             console.line(format!("  {}", change.message));
         }
-    }
-    if with_total {
-        console.line(total(files));
     }
 }
 

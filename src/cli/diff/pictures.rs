@@ -9,7 +9,10 @@ use crate::snapshot::Artifact;
 use crate::theme::Theme;
 
 pub(super) const LABELS: [&str; 2] = ["before", "after"];
+/// Pixels along the picture of a prop or a figure.
 const SIZE: u32 = 420;
+/// Pixels left clear around a figure.
+const MARGIN: f64 = 24.0;
 const FRAME_SIZE: [u32; 2] = [640, 360];
 
 /// A scene is shown at `tick`.
@@ -26,6 +29,7 @@ pub(super) fn views(
     LABELS.into_iter().zip(models).filter_map(view).collect()
 }
 
+/// What a picture of this version has to show.
 fn subject(model: &Model, tick: u32, theme: &Theme) -> Option<Rect> {
     match model {
         Model::Prop(prop) => {
@@ -48,7 +52,7 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
         Model::Prop(prop) => Some(render::annotated(prop, subject, SIZE, theme)),
         Model::Figure(figure) => {
             let mut canvas = Canvas::filled(SIZE, SIZE, theme.stage.style.bg_color.opaque());
-            let (view, facing) = (fit(subject, canvas.bounds().grown(-24.0)), Facing::Forward);
+            let (view, facing) = (fit(subject, canvas.bounds().grown(-MARGIN)), Facing::Forward);
             Stickman { look: Default::default(), figure, pose: &Pose::standing(figure, facing), facing }
                 .draw(&mut canvas, &view, theme, None);
             Some(canvas.into_image())

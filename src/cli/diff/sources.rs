@@ -73,9 +73,10 @@ impl Pair {
             // What a link leads to is compared under its own name.
             let kind =
                 Kind::of_found(place).filter(|kind| Kind::ASSETS.contains(kind) && !place.is_symlink());
-            let Some(kind) = kind.filter(|_| !configs.ignores(place) || scopes.contains(place)) else {
+            let Some(kind) = kind else { continue };
+            if configs.ignores(place) && !scopes.contains(place) {
                 continue;
-            };
+            }
             let old = file.old.map(|path| Side { path: from_here(&path), file: None });
             let new = file.new.map(|path| Side { path: from_here(&path), file: Some(from_here(&path)) });
             pairs.push(Self { kind, old, new });
@@ -86,18 +87,25 @@ impl Pair {
     }
 }
 
-/// Git sees a move only once the new file has been added. Before that, it is told by its bytes.
+/// Git sees a move only once the new file has been added. This finds the others, by pairing a removed file with
+/// a new one that has the same bytes.
 fn find_untracked_moves(pairs: &mut Vec<Pair>, revision: &Revision) -> Result<(), Problem> {
-    let mut gone = BTreeMap::new();
-    if pairs.iter().any(|pair| pair.old.is_none()) {
-        for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| pair.new.is_none()) {
-            gone.extend(revision.read(pair.path())?.map(|bytes| (checksum::of(&bytes), index)));
+    if pairs.iter().all(|pair| pair.old.is_some()) {
+        return Ok(());
+    }
+    let mut removed_by_checksum = BTreeMap::new();
+    for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| pair.new.is_none()) {
+        if let Some(bytes) = revision.read(pair.path())? {
+            removed_by_checksum.insert(checksum::of(&bytes), index);
         }
     }
     for index in 0..pairs.len() {
-        let is_added = pairs[index].old.is_none() && pairs[index].new.is_some() && !gone.is_empty();
-        let bytes = is_added.then(|| fs::read(pairs[index].path()).ok()).flatten();
-        if let Some(origin) = bytes.and_then(|bytes| gone.remove(&checksum::of(&bytes))) {
+        let is_added = pairs[index].old.is_none() && pairs[index].new.is_some();
+        if !is_added || removed_by_checksum.is_empty() {
+            continue;
+        }
+        let Ok(bytes) = fs::read(pairs[index].path()) else { continue };
+        if let Some(origin) = removed_by_checksum.remove(&checksum::of(&bytes)) {
             pairs[index].old = pairs[origin].old.take();
         }
     }

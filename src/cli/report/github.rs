@@ -19,17 +19,18 @@ pub(in crate::cli) struct Annotation<'a> {
     pub message: &'a str,
 }
 
-fn data(text: &str) -> String {
+/// Escapes text for a workflow command.
+fn escaped(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace(is_unsafe, "\u{fffd}")
 }
 
 impl Annotation<'_> {
-    /// The log shows only the message, so that has the place too.
+    /// The workflow command. The log shows only its message, so the message repeats the file and line.
     pub fn command(&self) -> String {
         let Self { severity, line, column, title, .. } = self;
-        let path = data(&from_repository(self.path));
+        let path = escaped(&from_repository(self.path));
         let file = path.replace(':', "%3A").replace(',', "%2C");
-        let message = data(self.message);
+        let message = escaped(self.message);
         format!(
             "::{severity} file={file},line={line},col={column},title={title}::{path}:{line}:{column}: {message}\n"
         )

@@ -1,5 +1,6 @@
 //! Findings in each output format.
 
+mod checked;
 pub(super) mod github;
 pub(super) mod junit;
 pub(super) mod sarif;
@@ -12,12 +13,13 @@ use serde::Serialize;
 
 use super::console::{BOLD, DIM, Ink};
 use crate::document::escape::{is_unsafe, portable, shown};
-use crate::document::{Diagnostic, Document, Repair, Severity, Span};
-use crate::library::resolved;
-use crate::project::git;
+use crate::document::{Diagnostic, Repair, Severity, Span};
+pub(super) use checked::{Checked, from_repository};
 
 /// Bytes of a line that a snippet shows on each side of a finding's start.
 const CONTEXT: usize = 120;
+/// A JSON pointer of more bytes than this would swamp the snippet that it labels.
+const LONGEST_LABEL: usize = 80;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Format {
@@ -34,19 +36,6 @@ pub(super) enum Format {
     Sarif,
     /// JUnit XML, with a test case for each file
     Junit,
-}
-
-pub(super) struct Checked<'a> {
-    pub path: &'a Path,
-    /// Kept only if there are findings.
-    pub document: Option<Document>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// A path as services want it: from the top of its repository, wherever the command runs.
-pub(super) fn from_repository(path: &Path) -> String {
-    let inside = git::top_of(path).and_then(|top| Some(resolved(path).strip_prefix(top).ok()?.to_owned()));
-    portable(inside.as_deref().unwrap_or(path))
 }
 
 #[derive(Serialize)]
@@ -117,14 +106,14 @@ fn full(path: &Path, source: Option<&str>, found: &Diagnostic, ink: Ink) -> Stri
     let group = match source.and_then(|text| window(text, &found.span)) {
         None => group.element(origin),
         Some((line, marked)) => {
-            // A snippet works out its own column, which is only right if its line is whole.
-            let whole = line[..marked.start].chars().count() + 1 == found.column;
-            let label =
-                Some(found.pointer.replace(is_unsafe, "\u{fffd}")).filter(|it| (1..=80).contains(&it.len()));
+            // A snippet works out its own column, which is only right if the start of its line is not cut off.
+            let starts_at_line_start = line[..marked.start].chars().count() + 1 == found.column;
+            let label = Some(found.pointer.replace(is_unsafe, "\u{fffd}"))
+                .filter(|it| (1..=LONGEST_LABEL).contains(&it.len()));
             let snippet = Snippet::source(line)
                 .line_start(found.line)
                 .annotation(AnnotationKind::Primary.span(marked).label(label));
-            if whole {
+            if starts_at_line_start {
                 group.element(snippet.path(shown(path)))
             } else {
                 group.element(origin).element(snippet)
@@ -140,17 +129,23 @@ fn full(path: &Path, source: Option<&str>, found: &Diagnostic, ink: Ink) -> Stri
 fn window(text: &str, span: &Span) -> Option<(String, Span)> {
     let from = text.floor_char_boundary(span.start.saturating_sub(CONTEXT));
     let to = text.ceil_char_boundary(span.start + CONTEXT);
-    let start = text[from..span.start].rfind(['\n', '\r']).map(|at| from + at + 1);
-    let end = text[span.start..to].find(['\n', '\r']).map(|at| span.start + at);
+    let line_start = text[from..span.start].rfind(['\n', '\r']).map(|at| from + at + 1);
+    let line_end = text[span.start..to].find(['\n', '\r']).map(|at| span.start + at);
+    let (start, end) = (line_start.unwrap_or(from), line_end.unwrap_or(to));
+    let marked_end = span.end.min(end);
     let safe = |range: Span| text[range].replace(|c| c != '\t' && is_unsafe(c), "\u{fffd}");
 
-    let mut line = String::from(if start.is_none() && from > 0 { "…" } else { "" });
-    line += &safe(start.unwrap_or(from)..span.start);
+    let mut line = String::new();
+    if line_start.is_none() && from > 0 {
+        line.push('…');
+    }
+    line += &safe(start..span.start);
     let marked_start = line.len();
-    let marked_end = span.end.min(end.unwrap_or(to));
     line += &safe(span.start..marked_end);
     let marked = marked_start..line.len();
-    line += &safe(marked_end..end.unwrap_or(to));
-    line += if end.is_none() && to < text.len() { "…" } else { "" };
+    line += &safe(marked_end..end);
+    if line_end.is_none() && to < text.len() {
+        line.push('…');
+    }
     (!line.trim().is_empty()).then_some((line, marked))
 }

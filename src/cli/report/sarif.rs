@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Checked, from_repository};
 use crate::cli::console::Problem;
-use crate::document::Rule;
+use crate::document::{Diagnostic, Rule};
 use crate::lint::reference;
 
 const ESCAPED_IN_PATHS: &AsciiSet =
@@ -18,40 +18,46 @@ const ESCAPED_IN_PATHS: &AsciiSet =
 pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Value {
     let all = files.iter().flat_map(|file| &file.diagnostics);
     let rules: BTreeMap<_, _> = all.map(|found| (found.rule(), found.rule)).collect();
-    let located = files.iter().filter(|file| !file.diagnostics.is_empty()).flat_map(|file| {
+    let mut results = Vec::new();
+    for file in files.iter().filter(|file| !file.diagnostics.is_empty()) {
         let ends = file.diagnostics.iter().map(|found| found.span.end);
         let ends = file.document.as_ref().map(|document| document.places(ends)).unwrap_or_default();
         let uri = uri(file.path);
-        file.diagnostics.iter().map(move |found| (uri.clone(), found, ends.get(&found.span.end).copied()))
-    });
-    let results = located.map(|(uri, found, end)| {
-        let (end_line, end_column) = end.unwrap_or((found.line, found.column));
-        let region = json!({
-            "startLine": found.line,
-            "startColumn": found.column,
-            "endLine": end_line,
-            "endColumn": end_column,
-        });
-        json!({
-            "ruleId": found.rule(),
-            "ruleIndex": rules.keys().position(|name| *name == found.rule()),
-            "level": found.severity,
-            "message": {"text": found.message()},
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-            "properties": {"pointer": found.pointer, "fixable": found.repair.is_some()},
-        })
-    });
+        for found in &file.diagnostics {
+            let region = region(found, ends.get(&found.span.end).copied());
+            results.push(json!({
+                "ruleId": found.rule(),
+                "ruleIndex": rules.keys().position(|name| *name == found.rule()),
+                "level": found.severity,
+                "message": {"text": found.message()},
+                "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+                "properties": {"pointer": found.pointer, "fixable": found.repair.is_some()},
+            }));
+        }
+    }
+    let descriptors: Value = rules.values().map(|rule| descriptor(rule)).collect();
     let notifications: Value = problems
         .iter()
         .map(|problem| json!({"level": "error", "message": {"text": problem.message}}))
         .collect();
     let run = json!({
-        "tool": {"driver": {"name": "stickstage", "version": env!("CARGO_PKG_VERSION"), "rules": rules.values().map(|rule| descriptor(rule)).collect::<Value>()}},
+        "tool": {"driver": {"name": "stickstage", "version": env!("CARGO_PKG_VERSION"), "rules": descriptors}},
         "invocations": [{"executionSuccessful": problems.is_empty(), "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
-        "results": results.collect::<Value>(),
+        "results": results,
     });
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+}
+
+/// `end` is the line and column at which the finding ends, if that is known.
+fn region(found: &Diagnostic, end: Option<(usize, usize)>) -> Value {
+    let (end_line, end_column) = end.unwrap_or((found.line, found.column));
+    json!({
+        "startLine": found.line,
+        "startColumn": found.column,
+        "endLine": end_line,
+        "endColumn": end_column,
+    })
 }
 
 fn descriptor(rule: &Rule) -> Value {

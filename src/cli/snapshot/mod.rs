@@ -84,11 +84,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let unrecorded = rows.iter().filter(|row| row.outcome == Outcome::Unrecorded).count();
     if unrecorded > 0 && !args.update {
         let baselines = counted(unrecorded, "gameplay baseline");
-        console.note(format!("These baselines are from an earlier release, so {baselines} went unrecorded; --update adds what is missing"));
+        console.note(format!(
+            "These baselines are from an earlier release, so {baselines} went unrecorded; --update adds what is missing"
+        ));
     }
     for (suite, sections) in reports {
         console.raise(Status::Findings);
-        match &suite.obstacle {
+        match &suite.report_problem {
             Some(problem) => console.report(problem.clone()),
             None => {
                 let page = suite.report.page("Snapshot report", &sections)?;
@@ -99,6 +101,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Groups the assets by their folder of baselines, leaving out those that `--changed` does not affect.
 fn suites<'a>(
     args: &'a Args,
     assets: &'a [Asset],
@@ -131,11 +134,9 @@ fn suites<'a>(
         };
         let (_, suite) = &mut suites[index];
         let is_affected = |changed: &Changed| {
+            let theme_file = args.theme.chosen(&asset.config);
             changed.affects(asset, &roots)
-                || args
-                    .theme
-                    .chosen(&asset.config)
-                    .is_some_and(|theme| changed.reaches(theme, Kind::Theme, &roots))
+                || theme_file.is_some_and(|file| changed.reaches(file, Kind::Theme, &roots))
                 || suite.baseline_files(asset).any(|file| changed.has(&file))
         };
         if changed.is_none_or(is_affected) {

@@ -80,11 +80,11 @@ pub(super) struct Suite<'a> {
     sheets: Sheets,
     pub report: Report,
     /// Why the report can't be written, if it can't.
-    pub obstacle: Option<Problem>,
+    pub report_problem: Option<Problem>,
     pub assets: Vec<(&'a Asset, Arc<Theme>)>,
 }
 
-/// What became of a snapshot that doesn't fail.
+/// What became of a snapshot that doesn't fail. The cache stores its index in [`Pass::ALL`].
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Same,
@@ -117,16 +117,8 @@ impl<'a> Suite<'a> {
         project: Option<&Path>,
     ) -> Result<Self, Problem> {
         let dir = options.dir.or(config.snapshot_dir.as_deref()).unwrap_or(Path::new("snapshots"));
-        let report =
-            options.report.map(Path::to_owned).or_else(|| config.snapshot_report.clone()).unwrap_or_else(
-                || {
-                    let named =
-                        if dir.file_name().is_some() { dir.components().collect() } else { resolved(dir) };
-                    let mut name = named.into_os_string();
-                    name.push("-report");
-                    name.into()
-                },
-            );
+        let report = options.report.or(config.snapshot_report.as_deref());
+        let report = report.map_or_else(|| default_report_dir(dir), Path::to_owned);
         if resolved(&report).starts_with(resolved(dir)) || resolved(dir).starts_with(resolved(&report)) {
             return Err(Problem::failure("the report and the baselines need folders apart from each other"));
         }
@@ -138,14 +130,14 @@ impl<'a> Suite<'a> {
         });
         let baselines = Baselines::new(Folder { path: dir.into(), force: options.force }, scopes.collect());
         let report = Report(Folder { path: report, force: options.force });
-        let obstacle = report.check().err().map(Problem::from);
+        let report_problem = report.check().err().map(Problem::from);
         Ok(Self {
             options,
             roots,
             baselines,
             sheets: Sheets::default(),
             report,
-            obstacle,
+            report_problem,
             assets: Vec::new(),
         })
     }
@@ -160,21 +152,20 @@ impl<'a> Suite<'a> {
     }
 
     pub fn check_all(&self, console: &mut Console) -> Result<Vec<Row>, Problem> {
+        let results =
+            batch::map(&self.assets, Some("Comparing"), console, |(asset, theme)| self.check(asset, theme));
         let mut rows = Vec::new();
-        for result in
-            batch::map(&self.assets, Some("Comparing"), console, |(asset, theme)| self.check(asset, theme))
-        {
+        for result in results {
             match result {
                 Ok(checked) => rows.extend(checked),
                 Err(problem) => console.report(problem),
             }
         }
-        // A name that is not valid text doesn't lead back to its asset.
+        // A file name that is not valid Unicode can't be recovered from its baseline's name, so the baselines of
+        // this run's assets are ruled out first. A name is the stem and two more parts, as in `a.prop.holding.png`.
         let stems: HashSet<_> = self.assets.iter().map(|(asset, _)| self.baselines.stem(asset)).collect();
-        for name in self
-            .baselines
-            .orphans(|name| name.rsplitn(3, '.').last().is_some_and(|stem| stems.contains(stem)))
-        {
+        let is_in_use = |name: &str| name.rsplitn(3, '.').last().is_some_and(|stem| stems.contains(stem));
+        for name in self.baselines.orphans(is_in_use) {
             if self.options.update {
                 self.baselines.folder.remove(&name)?;
             }
@@ -196,36 +187,30 @@ impl<'a> Suite<'a> {
         let names = self.names(asset);
         let baselines =
             names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;
-        let is_unrecorded = |suffix: &String| self.baselines.is_unrecorded(asset, suffix);
-        let suffixes = snapshot::suffixes(asset.kind);
-        let excused: Vec<_> = suffixes
+        // For each baseline, whether it is missing only because an earlier release made none of its kind.
+        let is_unrecorded: Vec<_> = snapshot::suffixes(asset.kind)
             .iter()
             .zip(&baselines)
-            .map(|(suffix, bytes)| u8::from(bytes.is_none() && is_unrecorded(suffix)))
+            .map(|(suffix, bytes)| bytes.is_none() && self.baselines.is_unrecorded(asset, suffix))
             .collect();
         let tolerance = self.options.tolerance.or(asset.config.snapshot_tolerance).unwrap_or(0);
 
         // The key has everything that the verdicts depend on, so the cache can't hide a change.
         let settings =
             format!("{} {} {:x} {tolerance} {}", *BUILD, asset.kind, theme.checksum(), texts.len());
-        let key: Vec<&[u8]> = [settings.as_bytes(), &excused]
+        let unrecorded_flags: Vec<_> = is_unrecorded.iter().copied().map(u8::from).collect();
+        let key: Vec<&[u8]> = [settings.as_bytes(), &unrecorded_flags]
             .into_iter()
             .chain(texts.iter().map(|text| text.as_bytes()))
             .chain(baselines.iter().map(|bytes| bytes.as_deref().unwrap_or_default()))
             .collect();
-        if let Some(passes) = self.remembered(&key) {
+        if let Some(passes) = self.cached_passes(&key) {
             return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
         }
 
-        let snapshots = match (&scene, asset.kind) {
-            (Some(scene), _) => snapshot::of_scene(scene, theme),
-            (_, Kind::Clip) => {
-                let (clip, _) = document.read(Clip::read).usable(path)?;
-                snapshot::of_clip(&clip, theme).map_err(|error| Problem::refused(path, error))?
-            }
-            (_, Kind::Figure) => snapshot::of_figure(&document.read(Figure::read).usable(path)?.0),
-            _ => snapshot::of_prop(&Prop::from_document(&document, path)?.0, theme, &self.sheets)
-                .map_err(|error| Problem::refused(path, error))?,
+        let snapshots = match &scene {
+            Some(scene) => snapshot::of_scene(scene, theme),
+            None => self.capture_still(asset, &document, theme)?,
         };
         let provenance = Provenance::of(texts.iter().copied(), theme);
         let (mut rows, mut passes) = (Vec::new(), Vec::new());
@@ -236,7 +221,7 @@ impl<'a> Suite<'a> {
                     Comparison::Outdated => Ok(Pass::Outdated),
                     Comparison::Different(mismatch) => Err((Outcome::Changed, mismatch)),
                 },
-                None if excused[index] == 1 => Ok(Pass::Unrecorded),
+                None if is_unrecorded[index] => Ok(Pass::Unrecorded),
                 None => Err((Outcome::New, without_baseline(actual))),
             };
             let updated = self.options.update && !matches!(verdict, Ok(Pass::Same));
@@ -257,9 +242,37 @@ impl<'a> Suite<'a> {
         Ok(rows)
     }
 
+    /// The snapshots of a clip, a figure or a prop.
+    fn capture_still(
+        &self,
+        asset: &Asset,
+        document: &Document,
+        theme: &Theme,
+    ) -> Result<Vec<Snapshot>, Problem> {
+        let path = &asset.path;
+        let captured = match asset.kind {
+            Kind::Clip => {
+                let (clip, _) = document.read(Clip::read).usable(path)?;
+                snapshot::of_clip(&clip, theme)
+            }
+            Kind::Figure => {
+                let (figure, _) = document.read(Figure::read).usable(path)?;
+                Ok(snapshot::of_figure(&figure))
+            }
+            _ => {
+                let (prop, _) = Prop::from_document(document, path)?;
+                snapshot::of_prop(&prop, theme, &self.sheets)
+            }
+        };
+        captured.map_err(|error| Problem::refused(path, error))
+    }
+
     /// How the same inputs passed before, unless `--update` has something to write.
-    fn remembered(&self, key: &[&[u8]]) -> Option<Vec<Pass>> {
-        let codes = self.options.cache.is_on().then(|| self.options.cache.get(key))??;
+    fn cached_passes(&self, key: &[&[u8]]) -> Option<Vec<Pass>> {
+        if !self.options.cache.is_on() {
+            return None;
+        }
+        let codes = self.options.cache.get(key)?;
         let passes: Vec<_> =
             codes.iter().map(|code| Pass::ALL.get(usize::from(*code)).copied()).collect::<Option<_>>()?;
         (!self.options.update || passes.iter().all(|pass| *pass == Pass::Same)).then_some(passes)
@@ -267,10 +280,20 @@ impl<'a> Suite<'a> {
 
     /// Puts a mismatch in the report, unless the baselines are being updated.
     fn mismatched(&self, name: String, outcome: Outcome, mismatch: &Mismatch) -> Result<Row, Problem> {
-        let is_reported = !self.options.update && self.obstacle.is_none();
+        let is_reported = !self.options.update && self.report_problem.is_none();
         let section = is_reported.then(|| self.report.section(&name, mismatch)).transpose()?;
         Ok(Row { section, ..Row::new(name, outcome, &mismatch.summary, self.options.update) })
     }
+}
+
+/// Beside the folder of baselines, with `-report` after its name.
+fn default_report_dir(baselines: &Path) -> PathBuf {
+    // Collecting the components drops a trailing slash. A path such as `.` has no name until it is resolved.
+    let named =
+        if baselines.file_name().is_some() { baselines.components().collect() } else { resolved(baselines) };
+    let mut name = named.into_os_string();
+    name.push("-report");
+    name.into()
 }
 
 fn without_baseline(actual: &Snapshot) -> Mismatch {

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::Problem;
+use crate::cli::Problem;
 use crate::document;
 use crate::document::escape::{JsonWriter, excerpt, printable};
 use crate::scene::time::MAX_TICKS;
@@ -40,7 +40,7 @@ pub(super) struct Trace {
     revision: u32,
     /// By tick. There is at least one.
     hashes: BTreeMap<u32, String>,
-    /// By tick, as JSON text. They are kept only for another revision, whose hashes mean nothing.
+    /// By tick, as JSON text. Kept only for a trace of another revision, whose hashes can't be compared.
     events: BTreeMap<u32, Vec<String>>,
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::args::Format;
-use super::look::{self, ThemeArg};
-use super::{Console, Problem, batch, outputs};
+use super::args::Args;
+use crate::cli::args::Format;
+use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::clip::{BundledClip, Clip};
 use crate::document::escape::{portable, shown};
 use crate::document::words::Keyword;
@@ -22,21 +22,11 @@ use crate::theme::Theme;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 50;
-/// Seconds. A longer clip is cut off in an animation.
-const LONGEST: f64 = 60.0;
-
-/// The options of `preview` that apply to a clip.
-pub(super) struct Options<'a> {
-    pub paths: &'a [PathBuf],
-    pub output: &'a Path,
-    pub facing: Option<Facing>,
-    pub rig: Option<&'a Path>,
-    pub animate: bool,
-    pub size: Option<u32>,
-    pub force: bool,
-    pub theme: &'a ThemeArg,
-    pub format: Format,
-}
+/// A longer clip is cut off in an animation.
+const MAX_SECONDS: f64 = 60.0;
+/// Pixels along an animation, and along each frame of a strip, unless `--size` is given.
+const DEFAULT_ANIMATION_SIZE: u32 = 384;
+const DEFAULT_STRIP_SIZE: u32 = 192;
 
 #[derive(Serialize)]
 struct Drawn {
@@ -54,61 +44,59 @@ fn bundled(path: &Path) -> Option<BundledClip> {
 /// Whether each path is a clip, or a folder with clips and no props.
 pub(super) fn are_clips(paths: &[PathBuf]) -> bool {
     paths.iter().all(|path| {
-        let holds = |kind| {
+        let contains = |kind| {
             !project::discover(std::slice::from_ref(path), &[kind], &Configs::default()).assets.is_empty()
         };
         match path.is_dir() {
-            true => holds(Kind::Clip) && !holds(Kind::Prop),
+            true => contains(Kind::Clip) && !contains(Kind::Prop),
             false => bundled(path).is_some() || Kind::of(path) == Some(Kind::Clip),
         }
     })
 }
 
 pub(super) fn draw_all(
-    options: &Options<'_>,
+    args: &Args,
+    output: &Path,
     console: &mut Console,
     used: &mut Vec<PathBuf>,
 ) -> Result<(), Problem> {
     let (names, files): (Vec<_>, Vec<_>) =
-        options.paths.iter().cloned().partition(|path| bundled(path).is_some());
+        args.paths.iter().cloned().partition(|path| bundled(path).is_some());
     let assets = batch::search(&files, &[Kind::Clip], console);
     let config = assets.first().map_or(console.configs.working(), |asset| &asset.config).clone();
-    used.extend(options.theme.chosen(&config).into_iter().chain(options.rig).map(PathBuf::from));
+    used.extend(args.theme.chosen(&config).into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
     used.extend(assets.iter().map(|asset| asset.path.clone()));
 
     let paths = names.iter().chain(assets.iter().map(|asset| &asset.path));
     let relatives: Vec<_> =
         names.iter().chain(assets.iter().map(|it| &it.relative)).map(PathBuf::as_path).collect();
-    let extensions = if options.animate { ["gif", "png", "apng"] } else { ["png", "gif", "apng"] };
-    let images = outputs::plan(&relatives, options.output, &extensions)?;
-    let (theme, figure) = (options.theme.load(&config, console), look::figure(options.rig, console));
+    let extensions = if args.animate { ["gif", "png", "apng"] } else { ["png", "gif", "apng"] };
+    let images = outputs::plan(&relatives, output, &extensions)?;
+    let (theme, figure) = (args.theme.load(&config, console), look::figure(args.rig.as_deref(), console));
     let mut all = Vec::new();
     for (path, image) in paths.zip(images) {
-        match draw(path, &image, options, (&figure, &theme), console) {
-            Ok(drawn) if options.format == Format::Text => {
+        match draw(path, &image, args, &figure, &theme, console) {
+            Ok(drawn) if args.format == Format::Text => {
                 console.line(format!("{}: {:.2} s, facing {}", shown(&image), drawn.duration, drawn.facing));
             }
             Ok(drawn) => all.push(drawn),
             Err(problem) => console.report(problem),
         }
     }
-    match options.paths {
-        _ if options.format == Format::Text => {}
-        [path] if !path.is_dir() => all.iter().for_each(|drawn| console.json(drawn)),
-        _ => console.json(&all),
-    }
+    args.print_json(&all, console);
     Ok(())
 }
 
 fn draw(
     path: &Path,
     image: &Path,
-    options: &Options<'_>,
-    (figure, theme): (&Figure, &Theme),
+    args: &Args,
+    figure: &Figure,
+    theme: &Theme,
     console: &mut Console,
 ) -> Result<Drawn, Problem> {
     let container = Container::of(image).unwrap_or(Container::Apng);
-    container.output_kind().check(image, options.force)?;
+    container.output_kind().check(image, args.force)?;
     let clip = match bundled(path) {
         Some(bundled) => bundled.clip(),
         None => {
@@ -117,18 +105,19 @@ fn draw(
             Arc::new(clip)
         }
     };
-    let facing =
-        options.facing.filter(|it| *it != Facing::Forward || !clip.is_side_on).unwrap_or(Facing::Right);
+    // A clip that is made to be seen from the side can't face forward.
+    let facing = args.facing.filter(|it| *it != Facing::Forward || !clip.is_side_on).unwrap_or(Facing::Right);
     let preview = ClipPreview { clip: &clip, figure, facing, theme };
-    if options.animate || has_extension(image, &["gif", "apng"]) {
-        let count = (clip.duration.min(LONGEST) * f64::from(FPS)).ceil() as u32;
-        let size = options.size.unwrap_or(384);
+    if args.animate || has_extension(image, &["gif", "apng"]) {
+        let count = (clip.duration.min(MAX_SECONDS) * f64::from(FPS)).ceil() as u32;
+        let size = args.size.unwrap_or(DEFAULT_ANIMATION_SIZE);
         write::streamed(image, |file| {
             animation::write(file, container, FPS, count, preview.frames(size, FPS, count))
         })?;
     } else {
-        let strip =
-            preview.strip(options.size.unwrap_or(192)).map_err(|error| Problem::refused(path, error))?;
+        let strip = preview
+            .strip(args.size.unwrap_or(DEFAULT_STRIP_SIZE))
+            .map_err(|error| Problem::refused(path, error))?;
         write::derived(image, &strip.to_png())?;
     }
     Ok(Drawn { path: portable(path), image: portable(image), facing, duration: clip.duration })

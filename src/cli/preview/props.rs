@@ -1,0 +1,239 @@
+//! `stickstage preview`, for props.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::args::Args;
+use crate::cli::args::Format;
+use crate::cli::{Console, Problem, batch, look, outputs};
+use crate::document::escape::{portable, shown};
+use crate::document::words::counted;
+use crate::document::{Diagnostic, write};
+use crate::geometry::Vec2;
+use crate::library::Kind;
+use crate::project::Asset;
+use crate::project::output::{self, OutputKind};
+use crate::prop::{Hand, Prop};
+use crate::render::animation::{self, Container};
+use crate::render::{self, Preview};
+use crate::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
+use crate::theme::Theme;
+
+/// A rate that a GIF's hundredths of a second hold exactly.
+const FPS: u16 = 25;
+/// Pixels along a picture, along each picture of `--all`, and along each of `--sheet`, unless `--size` is given.
+const DEFAULT_SIZE: u32 = 512;
+const DEFAULT_SIZE_IN_ALL: u32 = 320;
+const DEFAULT_SIZE_ON_SHEET: u32 = 256;
+
+/// One prop to draw.
+struct Job<'a> {
+    asset: &'a Asset,
+    /// `None` if it only goes on the sheet.
+    image: Option<PathBuf>,
+    theme: &'a Theme,
+}
+
+/// What `--format json` says of a picture. Points are measured from the figure's feet.
+#[derive(Serialize)]
+struct Drawn {
+    path: String,
+    image: String,
+    grip: Option<String>,
+    hand: Hand,
+    facing: Facing,
+    shoulder: Vec2,
+    elbow: Vec2,
+    wrist: Vec2,
+    target: Vec2,
+    grip_position: Option<Vec2>,
+    /// The grip that the other hand has taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_grip: Option<String>,
+    #[serde(skip)]
+    warnings: Vec<Diagnostic>,
+    /// Kept for the sheet.
+    #[serde(skip)]
+    prop: Option<Prop>,
+}
+
+pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<(), Problem> {
+    let assets = batch::find(&args.paths, &[Kind::Prop], console)?;
+    let theme_files: BTreeSet<_> =
+        assets.iter().filter_map(|asset| args.theme.chosen(&asset.config)).collect();
+    used.extend(theme_files.into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
+    used.extend(assets.iter().map(|asset| asset.path.clone()));
+
+    let images = image_paths(&assets, args)?;
+    let themes = args.theme.load_for(&assets, console);
+    let jobs = assets.iter().zip(images).zip(&themes);
+    let jobs: Vec<_> = jobs.map(|((asset, image), theme)| Job { asset, image, theme }).collect();
+    let figure = look::figure(args.rig.as_deref(), console);
+    let results = batch::map(&jobs, Some("Drawing"), console, |job| draw(job, args, &figure));
+
+    let (mut all, mut on_sheet) = (Vec::new(), Vec::new());
+    for (job, result) in jobs.iter().zip(results) {
+        let Some(mut drawn) = console.ok_or_report(result) else { continue };
+        if let Some(prop) = drawn.prop.take() {
+            on_sheet.push((job.asset, prop));
+        }
+        print(job, &drawn, args, console);
+        all.push(drawn);
+    }
+    if let Some(sheet) = args.sheet.as_ref().filter(|_| !on_sheet.is_empty()) {
+        // A sheet has one background, however many projects its props come from.
+        draw_sheet(sheet, &on_sheet, args, &figure, &themes[0])?;
+        if args.format == Format::Text {
+            console.line(format!("{}: {}", shown(sheet), counted(on_sheet.len(), "prop")));
+        }
+    }
+    args.print_json(&all, console);
+    Ok(())
+}
+
+/// Where each asset's own picture goes. Also checks that the sheet may be written.
+fn image_paths(assets: &[Asset], args: &Args) -> Result<Vec<Option<PathBuf>>, Problem> {
+    let extensions: &[_] = if args.animate { &["png", "apng", "gif"] } else { &["png"] };
+    let images: Vec<_> = match &args.output {
+        Some(output) => {
+            outputs::pair(assets, output, extensions)?.into_iter().map(|(_, image)| Some(image)).collect()
+        }
+        None => vec![None; assets.len()],
+    };
+    if let Some(sheet) = &args.sheet {
+        outputs::require_png(sheet)?;
+        OutputKind::Png.check(sheet, args.force)?;
+        output::check_distinct(images.iter().flatten().chain([sheet]).map(PathBuf::as_path))?;
+    }
+    Ok(images)
+}
+
+fn print(job: &Job<'_>, drawn: &Drawn, args: &Args, console: &mut Console) {
+    console.warn_about(&job.asset.path, &drawn.warnings);
+    let what = match &drawn.grip {
+        Some(_) if args.all => "every grip, hand and facing".into(),
+        Some(grip) => format!("{grip} in the {} hand, facing {}", drawn.hand, drawn.facing),
+        None if args.grid => "the prop alone".into(),
+        None => {
+            let advice = "add one with `stickstage preset` or `stickstage anchor add`";
+            console.warn(format!("{}: there is no grip to hold; {advice}", shown(&job.asset.path)));
+            "the figure alone".into()
+        }
+    };
+    if let Some(image) = &job.image
+        && args.format == Format::Text
+    {
+        console.line(format!("{}: {what}", shown(image)));
+    }
+}
+
+fn posed<'a>(
+    asset: &Asset,
+    prop: &'a Prop,
+    args: &Args,
+    figure: &'a Figure,
+    theme: &'a Theme,
+) -> Result<Preview<'a>, Problem> {
+    let settings = args.settings(asset);
+    let choose = |hand| choose_grip(prop, args.grip.as_deref(), hand);
+    // The hand in the settings is only a preference.
+    let grip = choose(settings.hand)
+        .or_else(|_| choose(args.hand))
+        .map_err(|refusal| Problem::refused(&asset.path, refusal))?;
+    let preview = Preview {
+        grip,
+        facing: settings.facing.unwrap_or(Facing::Forward),
+        reach: settings.target.map_or(Reach::Carry, Reach::To),
+        framing: settings.frame.unwrap_or_default(),
+        gizmos: args.gizmos,
+        grid: args.grid,
+        two_hands: args.two_hands,
+        ..Preview::new(prop, figure, theme)
+    };
+    let is_natural_by_default = args.sheet.is_some() || settings.sweep == Some(Sweep::Outward);
+    let is_natural = settings.pose.map_or(is_natural_by_default, |pose| pose == Carrying::Natural);
+    Ok(match grip {
+        Some((grip, hand)) if is_natural && settings.target.is_none() && !args.all => {
+            // Unless a hand was asked for, the stance chooses its own.
+            let hand = settings.hand.is_some().then_some(hand);
+            preview.held(grip, Stance::natural(prop, grip, figure, hand, settings.facing))
+        }
+        _ => preview,
+    })
+}
+
+fn draw_sheet(
+    sheet: &Path,
+    props: &[(&Asset, Prop)],
+    args: &Args,
+    figure: &Figure,
+    theme: &Theme,
+) -> Result<(), Problem> {
+    let mut cells = Vec::new();
+    for (asset, prop) in props {
+        let preview = posed(asset, prop, args, figure, theme)?;
+        let detail = if preview.grip.is_some() { portable(&asset.relative) } else { "no grip".into() };
+        cells.push((preview, detail));
+    }
+    let size = args.size.unwrap_or(DEFAULT_SIZE_ON_SHEET);
+    let picture = render::holding_sheet(&cells, size, theme).map_err(Problem::failure)?;
+    Ok(write::derived(sheet, &picture.to_png())?)
+}
+
+fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
+    let Job { asset, theme, .. } = *job;
+    let image = job.image.as_deref();
+    let (path, settings) = (&asset.path, args.settings(asset));
+    let container = image.and_then(Container::of).unwrap_or(Container::Apng);
+    if let Some(image) = image {
+        container.output_kind().check(image, args.force)?;
+    }
+    let (prop, warnings) = Prop::load_for_use(path)?;
+    let mut preview = posed(asset, &prop, args, figure, theme)?;
+    let size = if args.all {
+        args.size.unwrap_or(DEFAULT_SIZE_IN_ALL)
+    } else {
+        settings.size.unwrap_or(DEFAULT_SIZE)
+    };
+    match image {
+        Some(image) if args.animate => {
+            let count = (SWEEP_SECONDS * f64::from(FPS)) as u32;
+            let sweep = settings.sweep.unwrap_or(Sweep::Up);
+            write::streamed(image, |file| {
+                animation::write(file, container, FPS, count, preview.sweep(sweep, size, count))
+            })?;
+            // The pose that is reported is that of the first frame.
+            let from = if let Reach::To(target) = preview.reach { Some(target) } else { None };
+            preview.reach = Reach::Sweep { path: sweep, seconds: 0.0, from };
+        }
+        Some(image) if args.all => {
+            let sheet = preview.sheet(size, &render::Sheets::default());
+            write::derived(image, &sheet.map_err(|error| Problem::refused(path, error))?.to_png())?;
+        }
+        Some(image) => write::derived(image, &preview.image(size).to_png())?,
+        None => {}
+    }
+
+    let (pose, holding) = (preview.pose(), preview.holding());
+    let hand = preview.grip.map_or(args.hand.unwrap_or(Hand::Right), |(_, hand)| hand);
+    let wrist = pose.wrist(figure, hand);
+    Ok(Drawn {
+        path: portable(path),
+        image: image.or(args.sheet.as_deref()).map(portable).unwrap_or_default(),
+        grip: preview.grip.map(|(grip, _)| grip.id.clone()),
+        hand,
+        facing: preview.facing,
+        shoulder: pose.shoulder(figure).tidy(),
+        elbow: pose.end(figure, Bone::UpperArm(hand)).tidy(),
+        wrist: wrist.tidy(),
+        target: holding.map_or(wrist, |holding| holding.target).tidy(),
+        grip_position: holding
+            .zip(preview.grip)
+            .map(|(holding, (grip, _))| holding.prop.apply(grip.position).tidy()),
+        second_grip: holding.and_then(|holding| preview.second_grip(&holding)).map(|grip| grip.id.clone()),
+        warnings,
+        prop: args.sheet.is_some().then(|| prop.clone()),
+    })
+}

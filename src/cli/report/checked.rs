@@ -1,0 +1,21 @@
+//! A checked file, and the path that reports give it.
+
+use std::path::Path;
+
+use crate::document::escape::portable;
+use crate::document::{Diagnostic, Document};
+use crate::library::resolved;
+use crate::project::git;
+
+pub(in crate::cli) struct Checked<'a> {
+    pub path: &'a Path,
+    /// Kept only if there are findings.
+    pub document: Option<Document>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A path as CI services want it: from the top of its repository, wherever the command runs.
+pub(in crate::cli) fn from_repository(path: &Path) -> String {
+    let inside = git::top_of(path).and_then(|top| Some(resolved(path).strip_prefix(top).ok()?.to_owned()));
+    portable(inside.as_deref().unwrap_or(path))
+}

@@ -1,0 +1,127 @@
+//! The arguments of `simulate`, and the checks on its output paths.
+
+use std::path::PathBuf;
+
+use crate::cli::args::{Format, RootArgs, frame_size, time};
+use crate::cli::look::ThemeArg;
+use crate::cli::{Problem, outputs};
+use crate::document::escape::shown;
+use crate::project::output::{self, OutputKind, has_extension};
+use crate::render::Recording;
+
+/// Play a scene or resume a take, with timed edits, and report or record what happens
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
+                        stickstage simulate x.scene --record x.mp4 --size 1920 --no-timestamp\n  \
+                        stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
+                        stickstage simulate x.take --edits changes.json --png end.png")]
+pub(in crate::cli) struct Args {
+    /// A .scene or .take file
+    #[arg(value_name = "SCENE|TAKE")]
+    pub path: PathBuf,
+    /// Stop at this time, in seconds or as 00:04.25, instead of when everything is at rest
+    #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
+    pub pause_at: Option<u32>,
+    /// Stop at this time even if something is still moving
+    #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
+    pub limit: u32,
+    /// A JSON list of timed edits to queues and rules
+    #[arg(long, value_name = "FILE")]
+    pub edits: Option<PathBuf>,
+    /// Save the paused run, to resume later
+    #[arg(long, value_name = "FILE")]
+    pub save_take: Option<PathBuf>,
+    /// Save the scene as authored, with the edited queues and rules
+    #[arg(long, value_name = "FILE")]
+    pub save_scene: Option<PathBuf>,
+    /// In the saved scene, give each action that an edit started an "at", so that it starts at the same time
+    #[arg(long, requires = "save_scene")]
+    pub keep_timing: bool,
+    /// Write the events and each tick's hash as JSON lines
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Compare with a trace, and name the first tick that differs
+    #[arg(long, value_name = "TRACE")]
+    pub verify: Option<PathBuf>,
+    /// Replace files of another kind with the outputs
+    #[arg(long)]
+    pub force: bool,
+    /// Let no prop fall asleep, which makes a benchmark fair to engines whose stacks never settle
+    #[arg(long, hide = true, conflicts_with = "save_take")]
+    pub keep_awake: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    #[command(flatten)]
+    pub roots: RootArgs,
+    /// Draw the last frame
+    #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
+    pub png: Option<PathBuf>,
+    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png or .apng, or a folder of frames
+    #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
+    pub record: Option<PathBuf>,
+    /// Start the recording at this time
+    #[arg(long, value_name = "TIME", value_parser = time, requires = "record", help_heading = "Pictures")]
+    pub from: Option<u32>,
+    /// Leave the time out of the picture
+    #[arg(long, help_heading = "Pictures")]
+    pub no_timestamp: bool,
+    /// The size of a frame, or a width for a 16:9 one
+    #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
+    pub size: [u32; 2],
+    /// Frames per second; a GIF has at most 50
+    #[arg(long, default_value = "30", value_parser = clap::value_parser!(u16).range(1..=60), help_heading = "Pictures")]
+    pub fps: u16,
+    /// Follow this object, instead of using the scene's camera or fitting all the action
+    #[arg(long, value_name = "ID", help_heading = "Pictures")]
+    pub follow: Option<String>,
+    /// Show areas, paths, waypoints and drop lines
+    #[arg(long, help_heading = "Pictures")]
+    pub overlay: bool,
+    #[command(flatten, next_help_heading = "Pictures")]
+    pub theme: ThemeArg,
+}
+
+impl Args {
+    /// Refuses, before anything is played, an output that would destroy an input, another output or a
+    /// file of another kind.
+    pub(super) fn check_outputs(&self, recording: Option<&Recording>) -> Result<(), Problem> {
+        if let Some(path) = &self.png {
+            outputs::require_png(path)?;
+        }
+        let files = [
+            (&self.trace, OutputKind::Trace, "jsonl"),
+            (&self.save_take, OutputKind::Take, "take"),
+            (&self.save_scene, OutputKind::Scene, "scene"),
+            (&self.png, OutputKind::Png, "png"),
+        ];
+        for (path, kind, extension) in files {
+            let Some(path) = path else { continue };
+            let refuse = |reason: &str| Err(Problem::failure(format!("{}: {reason}", shown(path))));
+            // A scene or a take may be saved over itself.
+            let played = Some(&self.path).filter(|played| !has_extension(played, &[extension]));
+            let mut inputs = self.edits.iter().chain(&self.verify).chain(played);
+            if inputs.any(|input| output::is_same_file(input, path)) {
+                return refuse("this is an input of the run; give another path");
+            }
+            if recording.is_some_and(|recording| recording.has_frame(path)) {
+                return refuse("a frame of the recording goes there; give another path");
+            }
+            let is_misnamed = has_extension(path, &["prop", "scene", "stk", "clip", "take"])
+                && !has_extension(path, &[extension]);
+            if is_misnamed && !self.force {
+                return refuse(&format!(
+                    "this names another kind of asset; give a .{extension} file, or use --force"
+                ));
+            }
+            kind.check(path, self.force)?;
+            output::check_writable(path)?;
+        }
+        let paths = files.iter().filter_map(|(path, ..)| path.as_deref());
+        output::check_distinct(paths.chain(self.record.as_deref()))?;
+        if let Some(recording) = recording {
+            recording.check(self.force)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! Opening the scene or take to play, and its list of edits.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cli::{Console, Problem};
+use crate::document::Document;
+use crate::document::escape::shown;
+use crate::document::words::counted;
+use crate::library::{Kind, Roots};
+use crate::project::output::has_extension;
+use crate::scene::Scene;
+use crate::scene::time::timestamp;
+use crate::sim::{Player, take};
+
+/// The player at time zero, and the tick that a take was paused at.
+pub(super) fn open(path: &Path, roots: &Roots, console: &mut Console) -> Result<(Player, u32), Problem> {
+    if has_extension(path, &["take"]) {
+        let (take, diagnostics) = take::open(path)?;
+        console.warn_about(path, &diagnostics);
+        console.warn_about(&path.join("scene"), &take.scene_diagnostics);
+        if let Some(note) = take.revision_note() {
+            console.note(format!("{}: {note}", shown(path)));
+        }
+        return Ok((take.player, take.tick));
+    }
+    if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme | Kind::Edits)) {
+        return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
+    }
+    let (scene, diagnostics) = Scene::load_from(path, roots)?;
+    console.warn_about(path, &diagnostics);
+    Ok((Player::new(&scene), 0))
+}
+
+/// Gives the player the edits in a file. `resumed_at` is the tick that a take was paused at.
+pub(super) fn schedule_edits(
+    path: &Path,
+    player: &mut Player,
+    resumed_at: u32,
+    console: &mut Console,
+) -> Result<(), Problem> {
+    let reading = Document::open(path)?.read(|root, findings| player.run.scene().read_edits(root, findings));
+    let ((edits, unusable), diagnostics) = reading.usable(path)?;
+    console.warn_about(path, &diagnostics);
+    if unusable > 0 {
+        return Err(Problem::refused(
+            path,
+            format!("{} can't be understood, so nothing was played", counted(unusable, "edit")),
+        ));
+    }
+    // A take remembers its edits, so giving it the same list again must not make them twice.
+    let mut scheduled = BTreeMap::<_, usize>::new();
+    for edit in player.upcoming() {
+        *scheduled.entry((edit.tick, edit.json.to_string())).or_default() += 1;
+    }
+    let mut new_edits = Vec::new();
+    for edit in edits {
+        match scheduled.get_mut(&(edit.tick, edit.json.to_string())) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => new_edits.push(edit),
+        }
+    }
+    if let Some(edit) = new_edits.iter().find(|edit| edit.tick < resumed_at) {
+        let (time, played_to) = (timestamp(edit.tick), timestamp(resumed_at));
+        let reason = format!("the edit at {time} is refused: the take has already played to {played_to}");
+        return Err(Problem::refused(path, reason));
+    }
+    player.schedule(new_edits.into_iter().map(Arc::new));
+    Ok(())
+}

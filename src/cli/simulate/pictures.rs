@@ -1,0 +1,124 @@
+//! `--png` and `--record`.
+
+use std::ops::ControlFlow;
+
+use super::args::Args;
+use crate::cli::{Console, Problem, batch};
+use crate::document::escape::{excerpt, shown};
+use crate::document::words::{advice, counted};
+use crate::document::{Document, write};
+use crate::lint;
+use crate::render::{Camera, Filming, Recording, Survey, aspect};
+use crate::scene::Scene;
+use crate::scene::time::timestamp;
+use crate::sim::{Player, Run};
+use crate::theme::Theme;
+
+/// What is gathered before and during a run in order to draw it afterwards.
+pub(super) struct Pictures {
+    theme: Theme,
+    /// At time zero, for playing the run again.
+    start: Player,
+    survey: Survey,
+    /// The object of `--follow`.
+    followed: Option<usize>,
+}
+
+impl Pictures {
+    /// `player` is at time zero.
+    pub fn new(player: &Player, theme: Theme, followed: Option<usize>) -> Self {
+        Self { theme, start: player.clone(), survey: Survey::new(&player.run), followed }
+    }
+
+    /// Warns of text in the scene or its edits that the theme's fonts can't draw.
+    pub fn warn_of_missing_glyphs(&self, args: &Args, console: &mut Console) -> Result<(), Problem> {
+        let scene = &self.start.run.scene().contents().document;
+        console.warn_about(&args.path, &lint::missing_glyphs(scene, &self.theme));
+        if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
+            console.warn_about(path, &lint::missing_glyphs(&Document::open(path)?, &self.theme));
+        }
+        Ok(())
+    }
+
+    /// Call this on every tick, so that the camera can frame everything that happens.
+    pub fn observe(&mut self, run: &Run) {
+        self.survey.observe(run, &self.theme);
+    }
+
+    /// `end` is the player once it has stopped.
+    pub fn write(
+        self,
+        end: &Player,
+        recording: Option<&Recording>,
+        args: &Args,
+        console: &mut Console,
+    ) -> Result<(), Problem> {
+        let Self { theme, start, survey, followed } = self;
+        let last_tick = end.run.tick();
+        let camera = match followed {
+            Some(object) => Camera::Following { object, center: None },
+            None => {
+                Camera::directed_or(survey.bounds(args.overlay), &start, last_tick, aspect(args.size), &theme)
+            }
+        };
+        // A fixed camera needs no replay to draw only the last frame.
+        let needs_replay = recording.is_some() || !matches!(camera, Camera::Fixed(_));
+        let mut filming = Filming {
+            player: if needs_replay { start } else { end.clone() },
+            camera,
+            theme: &theme,
+            size: args.size,
+            overlay: args.overlay,
+            has_timestamp: !args.no_timestamp,
+        };
+        if let Some(recording) = recording {
+            record(&mut filming, recording, last_tick, args, console)?;
+        }
+        if let Some(path) = &args.png {
+            write::derived(path, &filming.shoot(last_tick).to_png())?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn object_to_follow(scene: &Scene, id: &str) -> Result<usize, Problem> {
+    scene.find(id).ok_or_else(|| {
+        let advice = advice(id, scene.objects().iter().map(|object| &*object.id));
+        Problem::failure(format!("there is no object \"{}\" to follow; {advice}", excerpt(id)))
+    })
+}
+
+fn record(
+    filming: &mut Filming<'_>,
+    recording: &Recording,
+    last_tick: u32,
+    args: &Args,
+    console: &mut Console,
+) -> Result<(), Problem> {
+    let first_tick = args.from.unwrap_or(0);
+    if first_tick > last_tick {
+        let [from, end] = [first_tick, last_tick].map(timestamp);
+        return Err(Problem::failure(format!(
+            "--from is {from}, and the run ends at {end}; give an earlier time, or a later --pause-at"
+        )));
+    }
+    let bar = batch::progress("Recording", 0);
+    let frames = filming.record(recording, first_tick..=last_tick, args.fps, |done, count| {
+        bar.set_length(count.into());
+        bar.set_position(done.into());
+        ControlFlow::Continue(())
+    })?;
+    bar.finish_and_clear();
+    let [width, height] = recording.size_for(args.size);
+    let resized = if [width, height] == args.size {
+        String::new()
+    } else {
+        format!(", at {width}x{height}, since video has even sides")
+    };
+    console.note(format!(
+        "Recorded {} in {}{resized}",
+        counted(frames as usize, "frame"),
+        shown(&recording.path)
+    ));
+    Ok(())
+}
