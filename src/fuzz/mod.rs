@@ -1,0 +1,357 @@
+//! The fuzz targets: each takes one kind of damaged input from its reader through to whatever uses it.
+//!
+//! Cases are seeded, so a failure repeats. To run a target for ten minutes:
+//! `STICKSTAGE_FUZZ_SECONDS=600 cargo test --lib fuzz::scenes`.
+
+mod harness;
+mod mutation;
+mod samples;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::clip::Clip;
+use crate::convert::{godot, import, svg};
+use crate::document::Document;
+use crate::library::{self, Kind};
+use crate::lint::known::{Fingerprint, KnownFindings};
+use crate::merge::{Side, Version, Versions, merge};
+use crate::project::settings::{ImportSettings, Tracing};
+use crate::prop::{Hand, Preset, Prop};
+use crate::render::{self, Filming, Preview};
+use crate::rig::{Facing, Figure};
+use crate::scene::expectation::Check;
+use crate::scene::time::TICKS_PER_SECOND;
+use crate::scene::{Assets, Scene};
+use crate::sim::{History, Player, Until, expect, summary, take};
+use crate::snapshot::{self, Artifact, Baselines, Comparison, Folder, Provenance, Snapshot};
+use crate::theme::{Bundled, Theme};
+use crate::{lint, normalize};
+use harness::{File, QUICK_CASES, fuzz, fuzz_cases};
+use mutation::{damaged, damaged_png, damaged_snapshot_text, random_png, with_damaged_members};
+use samples::{
+    camera_and_scenery, expect_list, frozen_scene, read_scene, samples, scene_with, short_scene, sound_prop,
+};
+
+fn hold(prop: &Prop, figure: &Figure, theme: &Theme) {
+    let grip =
+        prop.anchors.iter().find(|anchor| anchor.is_grip_for(Hand::Right)).map(|grip| (grip, Hand::Right));
+    let preview = Preview { grip, gizmos: true, two_hands: true, ..Preview::new(prop, figure, theme) };
+    assert_eq!(preview.image(96).width(), 96);
+}
+
+fn play(mut player: Player, ticks: u32, theme: &Theme) {
+    let mut history = History::default();
+    player.play(Until::Tick(ticks), |moment| history.extend(moment.events));
+    let report = json!(summary::json(&player.run, &history));
+    for (id, state) in report["objects"].as_object().unwrap() {
+        assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");
+    }
+    assert!(!summary::text(&player.run, &history).contains('\u{1b}'));
+    Filming::fitted(player, 0, theme, [160, 90], true).shoot(0);
+}
+
+#[test]
+fn props() {
+    let theme = Bundled::Dark.theme();
+    fuzz(&samples(&["props", "tests/frozen/0.1"], ".prop"), |file| {
+        let prop = lint::check_prop(file).value?.prop;
+        let (repaired, _) = normalize(file.text()).ok()?;
+        assert_eq!(normalize(&repaired).unwrap().0, repaired);
+        render::thumbnail(&prop, 48);
+        hold(&prop, &Figure::default(), &theme);
+        godot::export(&prop, godot::Version::Four);
+        svg::export(&prop, &theme);
+        play(scene_with("all.prop", file), 90, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn scenes() {
+    let theme = Bundled::Dark.theme();
+    let mut samples = samples(&["scenes", "tests/frozen/0.1"], ".scene");
+    for text in &mut samples {
+        *text = text.replace("\"all.", "\"../tests/frozen/0.1/all.");
+    }
+    fuzz(&samples, |file| {
+        play(Player::new(&read_scene(file)?), 240, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn expectations() {
+    // A scene is played up to the last time that is named, and a later time only takes longer.
+    const LATEST_TICK: u32 = 5 * TICKS_PER_SECOND;
+    let last_tick = |check: &Check| match check {
+        Check::Event(check) => check.after.max(check.before),
+        Check::Object(check) => check.at,
+    };
+    let (sound, list) = (short_scene(), expect_list());
+    let generate = |rng: &mut Rng| with_damaged_members(&sound, &list, rng);
+    fuzz_cases(QUICK_CASES, generate, |text, _| {
+        let scene = read_scene(&Document::new(text))?;
+        let expectations = &scene.contents().expectations;
+        let checks = expectations.iter().filter_map(|expectation| expectation.check.as_ref());
+        if checks.filter_map(last_tick).any(|tick| tick > LATEST_TICK) {
+            return None;
+        }
+        for unmet in expect::unmet(&scene, TICKS_PER_SECOND) {
+            assert!(expectations[unmet.index].check.is_some());
+            assert!(!unmet.message.is_empty() && !unmet.message.contains('\u{1b}'), "{}", unmet.message);
+        }
+        Some(())
+    });
+}
+
+#[test]
+fn cameras() {
+    const LAST_TICK: u32 = TICKS_PER_SECOND / 2;
+    const SIZE: [u32; 2] = [64, 36];
+    let (sound, part, theme) = (short_scene(), camera_and_scenery(), Bundled::Dark.theme());
+    let generate = |rng: &mut Rng| with_damaged_members(&sound, &part, rng);
+    fuzz_cases(QUICK_CASES, generate, |text, rng| {
+        let player = Player::new(&read_scene(&Document::new(text))?);
+        let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, rng.bool());
+        for tick in [rng.u32(..LAST_TICK), LAST_TICK] {
+            assert_eq!(filming.shoot(tick).width(), SIZE[0]);
+            assert!(filming.camera.view(SIZE).origin.is_finite());
+        }
+        Some(())
+    });
+}
+
+/// The file of `validate --baseline`, and the files in a folder of snapshot baselines.
+#[test]
+fn baselines() {
+    const KNOWN: &str = "known.json";
+    let theme = Bundled::Dark.theme();
+    let (known, fingerprints) = known_findings();
+    let (snapshots, provenance) = (small_snapshots(&theme), Provenance::of(["source"], &theme));
+    let project = tempfile::tempdir().unwrap();
+    let generate = |rng: &mut Rng| {
+        if rng.u8(..3) == 0 {
+            return File { name: KNOWN, bytes: damaged(known.text(), rng).into_bytes() };
+        }
+        let (name, snapshot) = rng.choice(&snapshots).unwrap();
+        let sound = snapshot
+            .artifact
+            .to_bytes(name, rng.choice([Some(&provenance), Some(&provenance), None]).unwrap());
+        let bytes = match snapshot.artifact {
+            Artifact::Picture(_) => damaged_png(&sound, rng),
+            Artifact::Text(_) => damaged_snapshot_text(str::from_utf8(&sound).unwrap(), rng).into_bytes(),
+        };
+        File { name, bytes }
+    };
+    fuzz_cases(5 * QUICK_CASES, generate, |file, rng| {
+        if file.name == KNOWN {
+            return use_known_findings(&Document::new(str::from_utf8(&file.bytes).unwrap()), &fingerprints);
+        }
+        use_in_folder(file, &library::resolved(project.path()));
+        let (_, actual) = snapshots.iter().find(|(name, _)| *name == file.name).unwrap();
+        if let Comparison::Different(mismatch) =
+            snapshot::compare(&file.bytes, actual, &provenance, rng.u8(..3))
+        {
+            assert!(!mismatch.summary.is_empty() && !mismatch.summary.contains('\u{1b}'));
+        }
+        Some(())
+    });
+}
+
+/// A baseline of the findings in some faulty props, under the name `a.prop`, and their fingerprints.
+fn known_findings() -> (Document, Vec<Fingerprint>) {
+    let mut fingerprints = Vec::new();
+    for text in samples(&["tests/frozen/0.1/project/faulty"], ".prop") {
+        let file = Document::new(text);
+        let json = file.to_value();
+        let findings = lint::check_prop(&file).diagnostics;
+        fingerprints.extend(findings.iter().map(|found| Fingerprint::of(found, json.as_ref())));
+    }
+    let counts = fingerprints.iter().map(|fingerprint| (fingerprint.clone(), 1)).collect();
+    (KnownFindings([("a.prop".into(), counts)].into()).to_document(), fingerprints)
+}
+
+fn use_known_findings(file: &Document, fingerprints: &[Fingerprint]) -> Option<()> {
+    let mut known = KnownFindings::read(file).ok()?;
+    for fingerprint in fingerprints {
+        known.take("a.prop", fingerprint);
+    }
+    let saved = known.to_document();
+    assert_eq!(KnownFindings::read(&saved).unwrap().to_document().text(), saved.text());
+    Some(())
+}
+
+/// A frame, a timeline and gameplay values, each with the name of its baseline.
+fn small_snapshots(theme: &Theme) -> [(&'static str, Snapshot); 3] {
+    let scene = read_scene(&Document::of(&short_scene().into())).unwrap();
+    let mut of_scene = snapshot::of_scene(&scene, theme);
+    let (timeline, mut frame) = (of_scene.pop().unwrap(), of_scene.pop().unwrap());
+    // Comparing frames of the full size would take most of the time.
+    frame.artifact = Artifact::Picture(render::thumbnail(&sound_prop(), 24));
+    let gameplay = snapshot::of_figure(&Figure::default()).remove(0);
+    [("a.scene.frame-0.png", frame), ("a.scene.timeline.txt", timeline), ("a.stk.gameplay.txt", gameplay)]
+}
+
+/// Has a baseline's stamp read, as a search for orphans does, and rewritten, as `mv` does.
+fn use_in_folder(file: &File, project: &Path) {
+    let folder = || Folder { path: project.join("snapshots"), force: false };
+    let path = folder().path.join(file.name);
+    fs::create_dir_all(folder().path).unwrap();
+    fs::write(&path, &file.bytes).unwrap();
+    let orphans = Baselines::new(folder(), vec![project.into()]).orphans(|_| false);
+    assert!(orphans.iter().all(|name| name == file.name), "{orphans:?}");
+    for (kind, extension) in [(Kind::Scene, "scene"), (Kind::Figure, "stk")] {
+        let [from, to] = ["a", "b"].map(|stem| project.join(stem).with_extension(extension));
+        snapshot::follow([&folder(), &folder()], kind, &from, &to).unwrap();
+    }
+    fs::remove_file(path).unwrap();
+}
+
+#[test]
+fn merging_and_formatting() {
+    let samples = [samples(&["props"], ".prop"), samples(&["scenes"], ".scene")].concat();
+    fuzz(&samples, |ours| {
+        let formatted = ours.patched(&ours.formatting().value?);
+        assert_eq!(formatted.to_value(), ours.to_value());
+        assert!(formatted.formatting().value?.is_empty());
+
+        let mut rng = Rng::with_seed(ours.text().len() as u64);
+        let [base, theirs] = [(); 2].map(|()| Document::new(damaged(ours.text(), &mut rng)));
+        let version = |document| Version { document, path: Path::new("x") };
+        let versions = || Versions { base: version(&base), ours: version(ours), theirs: version(&theirs) };
+        // Without a winner, only a conflict may leave something that is not JSON.
+        let marked = merge(versions(), None).ok()?;
+        assert!(!marked.conflicts.is_empty() || ours.patched(&marked.patch).to_value().is_some());
+        let merged = merge(versions(), Some(Side::Theirs)).unwrap();
+        assert!(ours.patched(&merged.patch).to_value().is_some());
+        Some(())
+    });
+}
+
+#[test]
+fn themes() {
+    let (prop, player) = (sound_prop(), Player::new(&frozen_scene(|_, file| file)));
+    fuzz(&[samples(&["themes"], ".json"), samples(&["tests/frozen/0.1"], "theme.json")].concat(), |file| {
+        let theme =
+            file.read(|root, findings| library::read_theme(root, findings, Path::new("x.json"))).value?;
+        hold(&prop, &Figure::default(), &theme);
+        let _ = render::contact_sheet(std::slice::from_ref(&prop), 48, &theme);
+        play(player.clone(), 5, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn figures() {
+    let (prop, theme) = (sound_prop(), Bundled::Dark.theme());
+    fuzz(&samples(&["scenes/cast", "tests/frozen/0.1"], ".stk"), |file| {
+        hold(&prop, &file.read(Figure::read).value?, &theme);
+        play(scene_with("all.stk", file), 240, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn clips() {
+    let theme = Bundled::Dark.theme();
+    let queue = r#"[{"type": "play", "clip": "x.clip", "duration": 1}, {"type": "play", "clip": "x.clip", "object_id": "b"}]"#;
+    let figure = |id, x, queue| {
+        format!(
+            r#"{{"id": "{id}", "type": "stickman", "position": {{"x": {x}, "y": 0}}, "action_queue": {queue}}}"#
+        )
+    };
+    let floor = r#"{"id": "f", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}}"#;
+    let objects = [floor.into(), figure("a", -100, queue), figure("b", 100, "[]")].join(", ");
+    let scene = Document::new(format!(r#"{{"version": "1.0", "objects": [{objects}]}}"#));
+    fuzz(&samples(&["scenes/clips"], ".clip"), |file| {
+        let clip = file.read(Clip::read).value?;
+        render::ClipPreview {
+            clip: &clip,
+            figure: &Figure::default(),
+            facing: Facing::Forward,
+            theme: &theme,
+        }
+        .strip(32)
+        .unwrap();
+        let assets = Assets::embedded([("x.clip".into(), file.clone())].into_iter());
+        play(Player::new(&Scene::read(&scene, assets).value.unwrap()), 150, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn takes() {
+    let theme = Bundled::Dark.theme();
+    fuzz(&samples(&["tests/frozen/0.1"], ".take"), |file| {
+        play(file.read(take::read).value?.player, 120, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn edit_lists() {
+    let (scene, theme) = (frozen_scene(|_, file| file), Bundled::Dark.theme());
+    fuzz(&samples(&["tests/frozen/0.1"], ".edits.json"), |file| {
+        let (edits, _) = file.read(|root, findings| scene.read_edits(root, findings)).value?;
+        let mut player = Player::new(&scene);
+        player.schedule(edits.into_iter().map(Arc::new));
+        play(player, 120, &theme);
+        Some(())
+    });
+}
+
+#[test]
+fn svg_art() {
+    let asked = Some(true);
+    let settings = ImportSettings {
+        drop_background: asked,
+        upright: asked,
+        preset: Some(Preset::Auto),
+        ..Default::default()
+    };
+    let options = import::Options::new(&settings, None);
+    let exported = svg::export(&sound_prop(), &Bundled::Dark.theme());
+    fuzz(
+        &[
+            samples(&["docs/images"], ".svg"),
+            samples(&["tests/fixtures/faults"], "clip.svg"),
+            samples(&["tests/fixtures/faults"], "gradient.svg"),
+            vec![exported],
+        ]
+        .concat(),
+        |file| {
+            let prop =
+                import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
+            let reading = lint::check_prop(&prop.to_document());
+            assert!(reading.value.is_some(), "{:?}", reading.diagnostics);
+            render::thumbnail(&prop, 48);
+            Some(())
+        },
+    );
+}
+
+#[test]
+fn png_art() {
+    let generate = |rng: &mut Rng| {
+        let sound = random_png(rng);
+        File { name: "art.png", bytes: if rng.bool() { damaged_png(&sound, rng) } else { sound } }
+    };
+    fuzz_cases(QUICK_CASES / 5, generate, |file, rng| {
+        let settings = ImportSettings {
+            drop_background: Some(rng.bool()),
+            stand: Some(rng.bool()),
+            trace: rng.choice([None, Some(Tracing::Pixels), Some(Tracing::Smooth)]).unwrap(),
+            preset: Some(Preset::Auto),
+            ..Default::default()
+        };
+        let art = import::Art::png(&file.bytes).ok()?;
+        let imported = import::import(&art, "art", &import::Options::new(&settings, None), None).ok()?;
+        assert!(lint::check_prop(&imported.prop.to_document()).value.is_some());
+        Some(())
+    });
+}
