@@ -2,7 +2,7 @@
 //!
 //! `autosave/NAME` is a plain copy of the file, so that it can be recovered by hand too. Beside it,
 //! `sessions/NAME/` says where the work came from, and has a lock that its editor holds while it runs.
-//! An autosave from the first release has no such folder.
+//! An autosave written by version 0.1 has no such folder.
 
 use std::fs::{self, File};
 use std::io;
@@ -77,18 +77,20 @@ impl Autosaves {
 
     /// The names of all autosaves, the most recent first.
     fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.copy("")).into_iter().flatten().flatten();
-        let mut dated: Vec<_> = entries
-            .filter_map(|entry| {
-                Some((entry.metadata().ok()?.modified().ok(), entry.file_name().into_string().ok()?))
-            })
-            .filter(|(_, name)| !name.starts_with('.'))
-            .collect();
+        let mut dated = Vec::new();
+        for entry in fs::read_dir(self.copy("")).into_iter().flatten().flatten() {
+            let (Ok(metadata), Ok(name)) = (entry.metadata(), entry.file_name().into_string()) else {
+                continue;
+            };
+            if !name.starts_with('.') {
+                dated.push((metadata.modified().ok(), name));
+            }
+        }
         dated.sort();
         dated.into_iter().rev().map(|(_, name)| name).collect()
     }
 
-    /// `None` if a running editor holds it.
+    /// Locks the autosave with a name. `None` if a running editor holds it.
     fn take(&self, name: &str) -> io::Result<Option<Slot>> {
         let session = self.session(name);
         fs::create_dir_all(&session)?;
@@ -132,19 +134,21 @@ impl Autosaves {
         fs::read_to_string(self.session(name).join(ORIGIN)).ok().map(PathBuf::from)
     }
 
-    /// The autosaves of files that are gone or were never saved. One with no record of its file
-    /// counts unless it is of one of `known`.
+    /// The file that an autosave is of, if that file is missing. Without a record of the path, it is
+    /// taken to be missing unless it is one of `known`, and only its name is given.
+    fn missing_origin<'a>(&self, name: &str, mut known: impl Iterator<Item = &'a Path>) -> Option<PathBuf> {
+        if let Some(origin) = self.origin(name) {
+            return (!origin.exists()).then_some(origin);
+        }
+        let (stored_key, ending) = name.split_once('-')?;
+        let is_known = known.any(|file| file.to_string_lossy().ends_with(ending) && key(file) == stored_key);
+        (!is_known).then(|| ending.into())
+    }
+
+    /// The autosaves of files that are gone or were never saved. `known` are files that exist.
     pub fn strays<'a>(&self, known: impl Iterator<Item = &'a Path> + Clone) -> Vec<Stray> {
         let stray = |name: String| {
-            let origin = match self.origin(&name) {
-                Some(origin) => Some(origin).filter(|origin| !origin.exists())?,
-                None => {
-                    let (stored_key, ending) = name.split_once('-')?;
-                    let is_its_file =
-                        |file: &Path| file.to_string_lossy().ends_with(ending) && key(file) == stored_key;
-                    Some(PathBuf::from(ending)).filter(|_| !known.clone().any(is_its_file))?
-                }
-            };
+            let origin = self.missing_origin(&name, known.clone())?;
             let slot = self.take(&name).ok()??;
             Some(Stray { copy: slot.copy.clone(), origin })
         };
@@ -178,9 +182,13 @@ impl Slot {
         let origin = Document::new(real(file).to_string_lossy());
         for (name, part) in [(ORIGIN, Some(&origin)), (BASE, work.base.as_ref()), (RUN, work.run.as_ref())] {
             let path = self.session.join(name);
-            let is_current = |part: &Document| Document::open(&path).is_ok_and(|old| old == *part);
+            let is_stored = match part {
+                Some(part) if Document::open(&path).is_ok_and(|old| old == *part) => true,
+                Some(part) => part.save(&path).is_ok(),
+                None => false,
+            };
             // The copy matters most, so it is written even if a part can't be, such as a run past the size limit.
-            if !part.is_some_and(|part| is_current(part) || part.save(&path).is_ok()) {
+            if !is_stored {
                 let _ = fs::remove_file(&path);
             }
         }

@@ -12,7 +12,7 @@ use crate::document::{Diagnostic, Document, Error, Patch, write};
 use crate::library::Roots;
 use crate::project::{Configs, change};
 
-/// What every open file is read and kept with.
+/// What all open files share: the editor's own storage, the asset roots and the project settings.
 #[derive(Clone)]
 pub(crate) struct Workspace {
     pub store: Store,
@@ -32,10 +32,20 @@ impl Workspace {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct StepId(pub u64);
 
-/// A way to another place in the history.
+/// An entry of the undo or redo stack.
 pub(super) struct Step {
     pub patch: Patch,
     pub leads_to: StepId,
+}
+
+/// How far a drag has come. A whole drag makes one step of history.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gesture {
+    Inactive,
+    /// It has not changed the text yet.
+    Begun,
+    /// Its change is the top of the undo stack.
+    Applied,
 }
 
 /// History is linear, and lasts until the file is closed.
@@ -49,8 +59,7 @@ pub(crate) struct OpenFile {
     pub(super) step: StepId,
     pub(super) undo: Vec<Step>,
     pub(super) redo: Vec<Step>,
-    /// While a drag lasts: whether it has made its one step yet.
-    pub(super) gesture: Option<bool>,
+    pub(super) gesture: Gesture,
     revision: u64,
     pub(super) workspace: Workspace,
     autosave: Option<Slot>,
@@ -62,7 +71,7 @@ pub(crate) struct Leftover {
     pub(super) work: Work,
 }
 
-/// How recovered work stands to the file on disk.
+/// How recovered work relates to the file on disk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Recovery {
     /// The file is as the work left it.
@@ -103,7 +112,7 @@ impl OpenFile {
             step: StepId(fresh_revision()),
             undo: Vec::new(),
             redo: Vec::new(),
-            gesture: None,
+            gesture: Gesture::Inactive,
             revision: fresh_revision(),
             workspace: workspace.clone(),
             autosave: None,
@@ -134,10 +143,12 @@ impl OpenFile {
         findings
     }
 
-    /// Takes a step, and returns the step back.
+    /// Applies a patch, and returns the step that reverses it.
     pub(super) fn take_step(&mut self, patch: &Patch, leads_to: StepId) -> Step {
+        let back = Step { patch: self.document.apply(patch), leads_to: self.step };
+        self.step = leads_to;
         self.revision = fresh_revision();
-        Step { patch: self.document.apply(patch), leads_to: std::mem::replace(&mut self.step, leads_to) }
+        back
     }
 
     /// Whether saving would overwrite something that this session hasn't seen.
@@ -179,13 +190,12 @@ impl OpenFile {
     pub fn leftover(&self) -> Option<Leftover> {
         let autosaves = self.workspace.store.autosaves();
         for slot in autosaves.abandoned(&self.path, self.base.as_ref()) {
-            match slot.read() {
-                Ok(work) if self.base.as_ref().is_some_and(|base| base.text() == work.text.text()) => {
-                    slot.discard()
-                }
-                Ok(work) => return Some(Leftover { slot, work }),
-                Err(_) => {}
+            let Ok(work) = slot.read() else { continue };
+            let is_already_saved = self.base.as_ref().is_some_and(|base| base.text() == work.text.text());
+            if !is_already_saved {
+                return Some(Leftover { slot, work });
             }
+            slot.discard();
         }
         None
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::file::{Leftover, OpenFile, Recovery, StepId, fresh_revision};
+use super::file::{Gesture, Leftover, OpenFile, Recovery, StepId, fresh_revision};
 use super::outcome::{Outcome, refuse};
 use crate::changes::Change;
 use crate::document::{Document, Error, Patch};
@@ -22,7 +22,7 @@ pub(crate) trait Editor {
         Ok(())
     }
 
-    /// Takes up what another program has saved, as one step. Returns whether anything changed.
+    /// Loads what another program has saved, as one step. Returns whether anything changed.
     fn reload(&mut self) -> Outcome<bool> {
         let path = self.file().path().to_owned();
         let text = Document::open(&path)?;
@@ -42,7 +42,7 @@ pub(crate) trait Editor {
         None
     }
 
-    /// Takes up a run that [`Editor::live_run`] gave, if it leads to the present text.
+    /// Resumes a run that [`Editor::live_run`] gave, if it leads to the present text.
     fn resume_run(&mut self, _take: &Document) {}
 
     /// Makes one step of history, unless the result can't be read or nothing changes.
@@ -63,7 +63,9 @@ pub(crate) trait Editor {
         let file = self.file_mut();
         file.undo.push(back);
         file.redo.clear();
-        file.gesture = file.gesture.map(|_| true);
+        if file.gesture == Gesture::Begun {
+            file.gesture = Gesture::Applied;
+        }
         Ok(())
     }
 
@@ -72,7 +74,7 @@ pub(crate) trait Editor {
         let Some(step) = file.undo.pop() else { return refuse("there is nothing to undo") };
         let forward = file.take_step(&step.patch, step.leads_to);
         file.redo.push(forward);
-        file.gesture = None;
+        file.gesture = Gesture::Inactive;
         self.reread()
     }
 
@@ -81,7 +83,7 @@ pub(crate) trait Editor {
         let Some(step) = file.redo.pop() else { return refuse("there is nothing to redo") };
         let back = file.take_step(&step.patch, step.leads_to);
         file.undo.push(back);
-        file.gesture = None;
+        file.gesture = Gesture::Inactive;
         self.reread()
     }
 
@@ -89,9 +91,9 @@ pub(crate) trait Editor {
     /// whole drag is one step from where it began.
     fn restart_gesture(&mut self) -> Outcome {
         let file = self.file_mut();
-        if file.gesture.replace(false) == Some(true)
-            && let Some(step) = file.undo.pop()
-        {
+        let has_applied = file.gesture == Gesture::Applied;
+        file.gesture = Gesture::Begun;
+        if has_applied && let Some(step) = file.undo.pop() {
             file.take_step(&step.patch, step.leads_to);
             return self.reread();
         }
@@ -99,7 +101,7 @@ pub(crate) trait Editor {
     }
 
     fn end_gesture(&mut self) {
-        self.file_mut().gesture = None;
+        self.file_mut().gesture = Gesture::Inactive;
     }
 
     /// Replaces the whole text, as one step.

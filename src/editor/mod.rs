@@ -1,6 +1,6 @@
 //! Editing without a terminal: open files with undo and autosave, and what is selected in them.
 //!
-//! The text is the truth. Every change is a patch to it, after which the model is read again, so an
+//! Every change is a patch to the file's text, after which the model is read again, so an
 //! editor can never hold something that saving would lose.
 
 mod autosave;
@@ -17,23 +17,24 @@ pub(crate) use history::Editor;
 pub(crate) use outcome::{Outcome, Refused, refuse};
 pub(crate) use store::{Settings, Store};
 
+use crate::document::words::Keyword;
 use crate::geometry::{Vec2, snap, tidy};
+
+/// Steps. Going this far before snapping always reaches the next multiple, and never the one after.
+const OVER_HALF_A_STEP: f64 = 0.501;
 
 /// A number as it is typed. One with a decimal comma is refused, not guessed at.
 pub(crate) fn typed_number(text: &str) -> Outcome<f64> {
-    let number = text
-        .trim()
-        .trim_end_matches('°')
-        .replace('−', "-")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite());
-    number.map_or_else(|| refuse("type a number, such as -12.5, with a point for decimals"), Ok)
+    let digits = text.trim().trim_end_matches('°').replace('−', "-");
+    match digits.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => refuse("type a number, such as -12.5, with a point for decimals"),
+    }
 }
 
 /// The next multiple of `step` in a direction. A value between two goes to the nearer one that way.
 pub(crate) fn next_multiple(value: f64, step: f64, direction: f64) -> f64 {
-    if direction == 0.0 { value } else { tidy(snap(value + direction * step * 0.501, step)) }
+    if direction == 0.0 { value } else { tidy(snap(value + direction * step * OVER_HALF_A_STEP, step)) }
 }
 
 /// A point moved by one key press: by `step`, or to the next grid line when snapping.
@@ -65,6 +66,10 @@ impl Property {
     fn new(label: &'static str, value: impl ToString) -> Self {
         Self { label, value: value.to_string(), muted: false }
     }
+
+    fn muted_if(self, muted: bool) -> Self {
+        Self { muted, ..self }
+    }
 }
 
 /// A change to a row of an inspector.
@@ -83,19 +88,34 @@ impl Entry<'_> {
         }
     }
 
-    fn choice<K: crate::document::words::Keyword + PartialEq>(self, now: K, choices: &[K]) -> Outcome<K> {
+    /// Makes a step go by `size`, however large it was. Typed text stays as it is.
+    fn with_step(self, size: f64) -> Self {
         match self {
-            Self::Typed(text) => K::parse(text).map_or_else(|| refuse(K::advice(text)), Ok),
-            Self::Stepped(by) => Ok(choices[cycled(
-                choices.iter().position(|choice| *choice == now),
-                by.signum() as isize,
-                choices.len(),
-            )]),
+            Self::Typed(_) => self,
+            Self::Stepped(by) => Self::Stepped(by.signum() * size),
+        }
+    }
+
+    fn choice<K: Keyword + PartialEq>(self, now: K, choices: &[K]) -> Outcome<K> {
+        match self {
+            Self::Typed(text) => K::parse(text).ok_or_else(|| Refused(K::advice(text))),
+            Self::Stepped(by) => Ok(next_choice(choices, Some(now), by)),
         }
     }
 }
 
-/// The place that is `by` on from `now` in a list of `count`, going round. It is 0 for an empty list.
+/// The choice after `now`, or the one before it if `direction` is negative.
+fn next_choice<T: Copy + PartialEq>(choices: &[T], now: Option<T>, direction: f64) -> T {
+    let index = choices.iter().position(|choice| Some(*choice) == now);
+    choices[cycled(index, direction.signum() as isize, choices.len())]
+}
+
+/// The index that is `by` on from `now` in a list of `count`, wrapping round. It is 0 for an empty list.
 pub(crate) fn cycled(now: Option<usize>, by: isize, count: usize) -> usize {
-    (now.map_or(by.min(0), |now| now as isize + by)).rem_euclid(count.max(1) as isize) as usize
+    let unwrapped = match now {
+        Some(now) => now as isize + by,
+        // With nothing selected, forward goes to the first and backward counts from the end.
+        None => by.min(0),
+    };
+    unwrapped.rem_euclid(count.max(1) as isize) as usize
 }

@@ -68,12 +68,12 @@ impl Store {
         let file = sound.unwrap_or_else(|| Document::new("{\n  \"version\": \"1.0\"\n}\n"));
         let changed: Vec<(&str, Value)> =
             members(now).into_iter().filter(|member| !members(before).contains(member)).collect();
-        file.patched(
-            &file.edit(|edit, root| {
-                changed.into_iter().for_each(|(key, value)| edit.set(root, key, value, &[]))
-            }),
-        )
-        .save(&self.settings_file())
+        let patch = file.edit(|edit, root| {
+            for (key, value) in changed {
+                edit.set(root, key, value, &[]);
+            }
+        });
+        file.patched(&patch).save(&self.settings_file())
     }
 }
 

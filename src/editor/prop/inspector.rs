@@ -2,11 +2,14 @@
 
 use super::{Mode, PropEditor};
 use crate::document::words::{Keyword, keywords};
-use crate::editor::{Entry, Outcome, Property, cycled, refuse};
+use crate::editor::{Entry, Outcome, Property, Refused, next_choice, refuse};
 use crate::geometry::{Color, vec2};
 use crate::prop::edit::Values;
 use crate::prop::edit_art::ArtChange;
 use crate::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
+
+/// Fully transparent, which is how "no colour" is written.
+const NO_COLOR: Color = Color::hex(0);
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -54,7 +57,7 @@ impl PropEditor {
         }
     }
 
-    /// Of several, the frontmost stands for them all.
+    /// The frontmost of the selected shapes.
     fn inspected_shape(&self) -> Option<&Shape> {
         self.prop.shapes.get(self.selection().pop()?)
     }
@@ -74,76 +77,77 @@ impl PropEditor {
     }
 
     pub fn properties(&self) -> Vec<Property> {
-        let (anchor, at) = (self.selected_anchor(), self.position().unwrap_or_default());
-        let locked = self.mode == Mode::Attach && anchor.id == ORIGIN;
-        let color = |label, row| {
-            Property::new(label, self.color(row).map_or("none".into(), |color| color.to_string()))
-        };
-        let property = |row: &Row| {
-            let (property, matters) = match row {
-                Row::Role => (Property::new("Role", anchor.role), !locked),
-                Row::X => (Property::new("X", at.x), !locked),
-                Row::Y => (Property::new("Y", at.y), !locked),
-                Row::Rotation => {
-                    (Property::new("Rotation", anchor.rotation_deg), anchor.role.has_direction())
-                }
-                Row::ZOffset => (Property::new("Z offset", anchor.z_index_offset), anchor.role == Role::Grip),
-                Row::Hands => (Property::new("Hands", anchor.allowed_hands), anchor.role == Role::Grip),
-                Row::Fill => (
-                    color("Fill", *row),
-                    self.inspected_shape().is_some_and(|shape| shape.geometry.is_closed()),
-                ),
-                Row::Outline => (color("Outline", *row), true),
-                Row::Width => (Property::new("Width", self.outline_width()), true),
-                Row::Name => (Property::new("Name", &self.prop.name), true),
-                Row::Material => (Property::new("Material", self.prop.material), true),
-                Row::Solid => (Property::new("Solid", self.solid()), true),
-                Row::Collider => (Property::new("Collider", self.prop.collision), true),
-            };
-            Property { muted: !matters, ..property }
+        let anchor = self.selected_anchor();
+        let at = self.position().unwrap_or_default();
+        let is_locked = self.mode == Mode::Attach && anchor.id == ORIGIN;
+        let is_grip = anchor.role == Role::Grip;
+        let is_closed = self.inspected_shape().is_some_and(|shape| shape.geometry.is_closed());
+        let color = |row| self.color(row).map_or("none".into(), |color| color.to_string());
+        let property = |row: &Row| match row {
+            Row::Role => Property::new("Role", anchor.role).muted_if(is_locked),
+            Row::X => Property::new("X", at.x).muted_if(is_locked),
+            Row::Y => Property::new("Y", at.y).muted_if(is_locked),
+            Row::Rotation => {
+                Property::new("Rotation", anchor.rotation_deg).muted_if(!anchor.role.has_direction())
+            }
+            Row::ZOffset => Property::new("Z offset", anchor.z_index_offset).muted_if(!is_grip),
+            Row::Hands => Property::new("Hands", anchor.allowed_hands).muted_if(!is_grip),
+            Row::Fill => Property::new("Fill", color(Row::Fill)).muted_if(!is_closed),
+            Row::Outline => Property::new("Outline", color(Row::Outline)),
+            Row::Width => Property::new("Width", self.outline_width()),
+            Row::Name => Property::new("Name", &self.prop.name),
+            Row::Material => Property::new("Material", self.prop.material),
+            Row::Solid => Property::new("Solid", self.solid()),
+            Row::Collider => Property::new("Collider", self.prop.collision),
         };
         self.rows().iter().map(property).collect()
+    }
+
+    fn edited_color(&self, row: Row, entry: Entry<'_>, swatches: &[Color]) -> Outcome<Color> {
+        match entry {
+            Entry::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(NO_COLOR),
+            Entry::Typed(text) => Color::parse(text)
+                .ok_or_else(|| Refused("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, or none".into())),
+            Entry::Stepped(by) => Ok(next_choice(swatches, self.color(row), by)),
+        }
     }
 
     /// Stepping a colour goes through `swatches`.
     pub fn enter(&mut self, row: usize, entry: Entry<'_>, swatches: &[Color]) -> Outcome {
         let Some(&row) = self.rows().get(row) else { return Ok(()) };
-        let (anchor, at, none) =
-            (self.selected_anchor().clone(), self.position().unwrap_or_default(), Values::default());
-        let color = || match entry {
-            Entry::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(Color::hex(0)),
-            Entry::Typed(text) => Color::parse(text)
-                .map_or_else(|| refuse("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, or none"), Ok),
-            Entry::Stepped(by) => Ok(swatches[cycled(
-                swatches.iter().position(|it| Some(*it) == self.color(row)),
-                by.signum() as isize,
-                swatches.len(),
-            )]),
-        };
+        let anchor = self.selected_anchor().clone();
+        let at = self.position().unwrap_or_default();
+        let unchanged = Values::default();
         match row {
             Row::X => self.move_to(vec2(entry.number(at.x)?, at.y)),
             Row::Y => self.move_to(vec2(at.x, entry.number(at.y)?)),
-            Row::Role if anchor.id == ORIGIN => self.set(none),
-            Row::Role => self.set(Values { role: Some(entry.choice(anchor.role, &Role::ALL[1..])?), ..none }),
+            // Any change to the origin is refused, with the reason.
+            Row::Role if anchor.id == ORIGIN => self.set(unchanged),
+            Row::Role => {
+                let all_but_pivot = &Role::ALL[1..];
+                self.set(Values { role: Some(entry.choice(anchor.role, all_but_pivot)?), ..unchanged })
+            }
             Row::Rotation => {
-                self.set(Values { rotation_deg: Some(entry.number(anchor.rotation_deg)?), ..none })
+                self.set(Values { rotation_deg: Some(entry.number(anchor.rotation_deg)?), ..unchanged })
             }
             Row::ZOffset => {
-                let whole = if let Entry::Stepped(by) = entry { Entry::Stepped(by.signum()) } else { entry };
-                match whole.number(anchor.z_index_offset.into())? {
-                    z if z.fract() == 0.0 && Z_RANGE.contains(&(z as i8)) => {
-                        self.set(Values { z_index_offset: Some(z as i8), ..none })
-                    }
-                    _ => refuse("the z offset is a whole number from -5 to 5"),
+                let z = entry.with_step(1.0).number(anchor.z_index_offset.into())?;
+                if z.fract() != 0.0 || !Z_RANGE.contains(&(z as i8)) {
+                    return refuse("the z offset is a whole number from -5 to 5");
                 }
+                self.set(Values { z_index_offset: Some(z as i8), ..unchanged })
             }
-            Row::Hands => self.set(Values {
-                allowed_hands: Some(entry.choice(anchor.allowed_hands, AllowedHands::ALL)?),
-                ..none
-            }),
-            Row::Fill => color().and_then(|color| self.change_each(|shape| ArtChange::Fill(shape, color))),
+            Row::Hands => {
+                let hands = entry.choice(anchor.allowed_hands, AllowedHands::ALL)?;
+                self.set(Values { allowed_hands: Some(hands), ..unchanged })
+            }
+            Row::Fill => {
+                let color = self.edited_color(row, entry, swatches)?;
+                self.change_each(|shape| ArtChange::Fill(shape, color))
+            }
             Row::Outline => {
-                color().and_then(|color| self.change_each(|shape| ArtChange::Outline(shape, color)))
+                let color = self.edited_color(row, entry, swatches)?;
+                self.change_each(|shape| ArtChange::Outline(shape, color))
             }
             Row::Solid => {
                 let is_solid = entry.choice(self.solid(), YesNo::ALL)? == YesNo::Yes;

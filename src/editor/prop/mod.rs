@@ -15,7 +15,7 @@ use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Vec2, tidy};
 use crate::lint;
 use crate::prop::edit::{self, Change, Values};
-use crate::prop::{Anchor, Material, Prop, PropFile};
+use crate::prop::{Anchor, Material, Prop, PropFile, Role};
 
 keywords! {
     pub(crate) enum Mode {
@@ -32,10 +32,11 @@ pub(crate) struct PropEditor {
     pub prop: Arc<Prop>,
     pub findings: Vec<Diagnostic>,
     pub mode: Mode,
-    /// Places in the prop's anchors and shapes, and in the selected shape's points. The shape is
-    /// remembered while another mode is active.
+    /// The index of the selected anchor.
     pub anchor: usize,
+    /// The index of the selected shape. It is remembered while another mode is active.
     pub shape: Option<usize>,
+    /// The index of the selected point of that shape.
     pub vertex: usize,
     /// Shapes that are arranged together.
     pub ticked: BTreeSet<usize>,
@@ -68,7 +69,8 @@ impl Editor for PropEditor {
         self.prop = Arc::new(self.read.prop.clone());
         self.anchor = self.anchor.min(self.prop.anchors.len() - 1);
         self.select_anchor(&id);
-        self.shape = self.shape.and_then(|shape| Some(shape.min(self.prop.shapes.len().checked_sub(1)?)));
+        let last_shape = self.prop.shapes.len().checked_sub(1);
+        self.shape = self.shape.zip(last_shape).map(|(shape, last)| shape.min(last));
         self.vertex = self.vertex.min(self.vertices().len().saturating_sub(1));
         Ok(())
     }
@@ -87,8 +89,7 @@ impl PropEditor {
         let prop = Arc::new(read.prop.clone());
         let (mode, shape) =
             if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };
-        let anchor =
-            prop.anchors.iter().position(|anchor| anchor.role == crate::prop::Role::Grip).unwrap_or(0);
+        let anchor = prop.anchors.iter().position(|anchor| anchor.role == Role::Grip).unwrap_or(0);
         Ok(Self { file, read, prop, findings, mode, anchor, shape, vertex: 0, ticked: BTreeSet::new() })
     }
 
@@ -144,7 +145,9 @@ impl PropEditor {
         match self.mode {
             Mode::Attach => {
                 let (id, before) = (self.selected_anchor().id.clone(), self.anchor.saturating_sub(1));
-                self.change(&Change::Remove { id: &id }).map(|()| self.anchor = before)
+                self.change(&Change::Remove { id: &id })?;
+                self.anchor = before;
+                Ok(())
             }
             Mode::Arrange => self.delete_selection(),
             Mode::Reshape => self.delete_vertex(),
@@ -155,11 +158,13 @@ impl PropEditor {
     pub fn change(&mut self, change: &Change<'_>) -> Outcome {
         let changed = edit::change(self.file.document(), &self.prop, change)?;
         self.apply(&changed.patch)?;
-        changed.ids.iter().take(1).for_each(|id| self.select_anchor(id));
+        if let Some(id) = changed.ids.first() {
+            self.select_anchor(id);
+        }
         Ok(())
     }
 
-    /// Gives the selected anchor the ID that some typed text comes to.
+    /// Renames the selected anchor, with the typed text made into a valid ID.
     pub fn rename_anchor(&mut self, typed: &str) -> Outcome {
         let id = self.selected_anchor().id.clone();
         self.change(&Change::Rename { id: &id, to: &self.prop.id_for_typed(typed, &id) })

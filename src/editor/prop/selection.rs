@@ -7,6 +7,9 @@ use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
 use crate::prop::edit_art::{self, ArtChange};
 use crate::prop::{Geometry, transform};
 
+/// A zoom within this of 1 is a pure turn or mirror, with rounding error.
+const ZOOM_TOLERANCE: f64 = 1e-12;
+
 impl PropEditor {
     /// What a change acts on: in Arrange the ticked shapes, if there are any, and else the current one.
     pub fn selection(&self) -> Vec<usize> {
@@ -37,14 +40,16 @@ impl PropEditor {
 
     pub fn toggle_tick(&mut self, shape: usize) {
         self.shape = Some(shape);
-        if !self.ticked.remove(&shape) {
+        let was_ticked = self.ticked.remove(&shape);
+        if !was_ticked {
             self.ticked.insert(shape);
         }
     }
 
     /// Ticks the whole prop or, if it is ticked, nothing.
     pub fn toggle_whole(&mut self) {
-        self.tick(if self.is_whole() { 0..0 } else { 0..self.prop.shapes.len() });
+        let count = if self.is_whole() { 0 } else { self.prop.shapes.len() };
+        self.tick(0..count);
     }
 
     /// Ticks the shapes that lie wholly in a box, and no others.
@@ -117,7 +122,7 @@ impl PropEditor {
             };
         }
         let place = |point: &Vec2| round(transform.apply(*point));
-        let is_scaled = (transform.zoom() - 1.0).abs() > 1e-12;
+        let is_scaled = (transform.zoom() - 1.0).abs() > ZOOM_TOLERANCE;
         let moved = |shape: usize| match &self.prop.shapes[shape].geometry {
             Geometry::Polygon(points) => Geometry::Polygon(points.iter().map(place).collect()),
             Geometry::Line(points) => Geometry::Line(points.iter().map(place).collect()),

@@ -26,10 +26,9 @@ impl PropEditor {
     }
 
     pub fn cycle_shape(&mut self, by: isize) {
-        (self.shape, self.vertex) = (
-            Some(cycled(self.shape, by, self.prop.shapes.len())).filter(|_| !self.prop.shapes.is_empty()),
-            0,
-        );
+        let count = self.prop.shapes.len();
+        self.shape = (count > 0).then(|| cycled(self.shape, by, count));
+        self.vertex = 0;
     }
 
     /// The selected shape's place in the file, and its geometry.
@@ -58,11 +57,8 @@ impl PropEditor {
         }
         self.shape = self.selection().pop();
         let (entry, _) = self.target()?;
-        let Some(other) = self
-            .shape
-            .and_then(|index| index.checked_add_signed(by))
-            .filter(|other| *other < self.prop.shapes.len())
-        else {
+        let neighbour = self.shape.and_then(|index| index.checked_add_signed(by));
+        let Some(other) = neighbour.filter(|other| *other < self.prop.shapes.len()) else {
             return refuse(if by > 0 { "it is already in front" } else { "it is already at the back" });
         };
         self.change_art(&ArtChange::Swap(entry, self.read.shape_entries[other]))?;
@@ -74,7 +70,9 @@ impl PropEditor {
     fn rewrite_points(&mut self, change: impl FnOnce(&mut Vec<Vec2>)) -> Outcome {
         let ((entry, geometry), mut points) = (self.target()?, self.vertices());
         if matches!(geometry, Geometry::Circle { .. }) {
-            points.iter_mut().for_each(|point| *point = point.snapped(PRECISION));
+            for point in &mut points {
+                *point = point.snapped(PRECISION);
+            }
         }
         change(&mut points);
         self.change_art(&ArtChange::Geometry(entry, Geometry::Line(points)))
@@ -88,9 +86,11 @@ impl PropEditor {
     /// Adds a vertex halfway to the next one. At the end of a line, it extends the line.
     pub fn insert_vertex(&mut self) -> Outcome {
         let ((shape, geometry), points, index) = (self.target()?, self.vertices(), self.vertex + 1);
+        let selected = points[self.vertex];
         let at = match points.get(index) {
-            None if !geometry.is_closed() => points[index - 2].lerp(points[index - 1], 1.5),
-            next => points[index - 1].lerp(*next.unwrap_or(&points[0]), 0.5),
+            Some(next) => selected.lerp(*next, 0.5),
+            None if geometry.is_closed() => selected.lerp(points[0], 0.5),
+            None => points[self.vertex - 1].lerp(selected, 1.5),
         };
         match geometry {
             Geometry::Circle { .. } => {

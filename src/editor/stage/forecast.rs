@@ -17,6 +17,9 @@ const MAX_BARS: usize = 50_000;
 /// Ticks between the partial forecasts of a scene that is slow to play.
 const REPORT_SPACING: u32 = 20 * TICKS_PER_SECOND;
 
+/// Scene pixels below the lowest object. A figure that reaches further down is falling out of the scene.
+const FALL_MARGIN: f64 = 10.0;
+
 /// One action, from its start to its end.
 #[derive(Clone, Debug)]
 pub(crate) struct Bar {
@@ -61,14 +64,14 @@ impl Forecast {
         // An edit ends an action without an event.
         self.running.retain(|index| is_running(&self.bars[*index], run));
         let figures = run.actors().iter().map(|actor| actor.body.bounds());
-        let on_stage = figures.filter(|bounds| bounds.max.y <= floor_y + 10.0);
+        let on_stage = figures.filter(|bounds| bounds.max.y <= floor_y + FALL_MARGIN);
         self.figures = on_stage.chain(self.figures).reduce(Rect::union);
     }
 
     fn note(&mut self, event: &Event, run: &Run) {
         let (Some(action), Some(actor)) = (&event.action, run.actor(event.source.object)) else { return };
         let is_about = |bar: &Bar| bar.actor == actor.object() && Arc::ptr_eq(&bar.action, action);
-        let failure = match event.kind {
+        match event.kind {
             EventKind::ActionStarted if self.bars.len() < MAX_BARS => {
                 let entry =
                     actor.queue.entries().iter().find(|entry| Arc::ptr_eq(&entry.step.action, action));
@@ -80,19 +83,24 @@ impl Forecast {
                     ticks: event.tick - 1..event.tick,
                     trouble: None,
                 });
-                return;
             }
             EventKind::ActionFinished | EventKind::ActionInterrupted => {
-                return self.running.retain(|index| !is_about(&self.bars[*index]));
+                self.running.retain(|index| !is_about(&self.bars[*index]));
             }
-            EventKind::ActionFailed => event.reason.map(Ending::Failed),
-            EventKind::Blocked => Some(Ending::Blocked(Reason::Obstacle)),
-            _ => return,
-        };
-        if let Some(&index) = self.running.iter().find(|index| is_about(&self.bars[**index])) {
-            let bar = &mut self.bars[index];
-            let entry = bar.entry.and_then(|id| actor.queue.entries().get(actor.queue.place_of(id)?));
-            bar.trouble = entry.and_then(|entry| entry.ending).or(failure).and_then(Ending::trouble);
+            EventKind::ActionFailed | EventKind::Blocked => {
+                let Some(&index) = self.running.iter().find(|index| is_about(&self.bars[**index])) else {
+                    return;
+                };
+                let bar = &mut self.bars[index];
+                // An action of a rule has no queue entry to say how it ended.
+                let from_event = match event.kind {
+                    EventKind::Blocked => Some(Ending::Blocked(Reason::Obstacle)),
+                    _ => event.reason.map(Ending::Failed),
+                };
+                let entry = bar.entry.and_then(|id| actor.queue.entries().get(actor.queue.place_of(id)?));
+                bar.trouble = entry.and_then(|entry| entry.ending).or(from_event).and_then(Ending::trouble);
+            }
+            _ => {}
         }
     }
 }
@@ -108,7 +116,11 @@ fn is_running(bar: &Bar, run: &Run) -> bool {
 }
 
 /// A forecast that is being made. Dropping it stops the work.
-pub(crate) struct Forecasting(Receiver<Option<Forecast>>);
+pub(crate) struct Forecasting {
+    reports: Receiver<Option<Forecast>>,
+    /// Whether the last report has been received.
+    pub is_finished: bool,
+}
 
 impl Forecasting {
     /// `player` is at time zero.
@@ -116,7 +128,7 @@ impl Forecasting {
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || {
             let (mut forecast, floor_y) = (Forecast::default(), player.run.scene().lowest_y());
-            // Sending nothing still shows whether anyone is listening.
+            // A message is sent on every tick, since a failed send is how the thread learns to stop.
             let played = player.try_play(Until::Rest { limit }, |moment| {
                 forecast.observe(moment, floor_y);
                 let is_due = forecast.end > 0 && forecast.end.is_multiple_of(REPORT_SPACING);
@@ -126,17 +138,22 @@ impl Forecasting {
                 let _ = sender.send(Some(Forecast { is_complete: true, ..forecast }));
             }
         });
-        Self(receiver)
+        Self { reports: receiver, is_finished: false }
     }
 
-    /// Hands over the newest forecast, if one has come. Returns whether there are more to come.
-    pub(super) fn collect(&self, waits: bool, into: &mut Option<Forecast>) -> bool {
+    /// The newest forecast that has come since the last call. With `waits`, that is the complete one.
+    pub(super) fn newest(&mut self, waits: bool) -> Option<Forecast> {
+        let mut newest = None;
         loop {
-            let next = if waits { self.0.recv().map_err(TryRecvError::from) } else { self.0.try_recv() };
+            let next =
+                if waits { self.reports.recv().map_err(TryRecvError::from) } else { self.reports.try_recv() };
             match next {
                 Ok(None) => {}
-                Ok(forecast) => *into = forecast,
-                Err(error) => return error == TryRecvError::Empty,
+                Ok(forecast) => newest = forecast,
+                Err(error) => {
+                    self.is_finished = error == TryRecvError::Disconnected;
+                    return newest;
+                }
             }
         }
     }

@@ -12,6 +12,16 @@ use crate::scene::{Kind, Object};
 
 const NONE: &str = "none";
 
+/// How much one step changes a scale.
+const SCALE_STEP: f64 = 0.1;
+
+/// One choice of the Holding or Mount row.
+struct Attachment {
+    name: String,
+    /// What is written in the file. There is none for the choice of nothing.
+    value: Option<Value>,
+}
+
 #[derive(Clone, Copy)]
 enum Row {
     X,
@@ -31,7 +41,7 @@ fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
         Kind::Prop { material, .. } => [&shared[..], &[Row::Material(material), Row::Mount]].concat(),
-        Kind::Area { size } => [&shared[..3], &[Row::Width(size), Row::Height(size)]].concat(),
+        Kind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
         Kind::Stickman { facing, .. } => vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding],
         Kind::Terrain(_) | Kind::Placeholder { .. } => shared.into(),
     }
@@ -60,45 +70,54 @@ impl StageEditor {
     pub fn enter(&mut self, row: usize, entry: Entry<'_>) -> Outcome {
         let mut object = self.editable()?;
         let Some(&row) = rows(&object).get(row) else { return Ok(()) };
-        let tenths = if let Entry::Stepped(by) = entry { Entry::Stepped(by.signum() / 10.0) } else { entry };
-        let (key, value) = match row {
-            Row::Material(now) => ("material_preset", json!(entry.choice(now, Material::ALL)?)),
-            // The file's facing is the one before a negative scale mirrors it.
-            Row::Facing(now) => (
-                "facing",
-                json!(entry.choice(now, Facing::ALL).map(|facing| if object.scale.x < 0.0 {
-                    facing.mirrored()
-                } else {
-                    facing
-                })?),
-            ),
-            Row::Holding | Row::Mount => return self.attach(row, entry, &object),
+        match row {
+            Row::X => object.position.x = entry.number(object.position.x)?,
+            Row::Y => object.position.y = entry.number(object.position.y)?,
+            Row::Rotation => object.rotation_deg = wrap_degrees(entry.number(object.rotation_deg)?),
+            Row::ScaleX => object.scale.x = entry.with_step(SCALE_STEP).number(object.scale.x)?,
+            Row::ScaleY => object.scale.y = entry.with_step(SCALE_STEP).number(object.scale.y)?,
+            Row::Material(now) => {
+                let material = entry.choice(now, Material::ALL)?;
+                return self.set_member(&object, "material_preset", json!(material));
+            }
+            Row::Facing(now) => {
+                let shown = entry.choice(now, Facing::ALL)?;
+                // The file's facing is the one before a negative scale mirrors it.
+                let written = if object.scale.x < 0.0 { shown.mirrored() } else { shown };
+                return self.set_member(&object, "facing", json!(written));
+            }
+            Row::Holding => return self.attach(&object, "holding", Role::Grip, entry),
+            Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, entry),
             Row::Width(size) => return self.resize(vec2(entry.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, entry.number(size.y)?)),
-            Row::X | Row::Y | Row::Rotation | Row::ScaleX | Row::ScaleY => {
-                match row {
-                    Row::X => object.position.x = entry.number(object.position.x)?,
-                    Row::Y => object.position.y = entry.number(object.position.y)?,
-                    Row::Rotation => object.rotation_deg = wrap_degrees(entry.number(object.rotation_deg)?),
-                    Row::ScaleX => object.scale.x = tenths.number(object.scale.x)?,
-                    _ => object.scale.y = tenths.number(object.scale.y)?,
-                }
-                return self.transform(|old| *old = object);
-            }
-        };
-        self.apply(
-            &self.scene.changing(&object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"])),
-        )
+        }
+        self.transform(|old| *old = object)
     }
 
-    /// The name and the JSON of holding a prop, or of being mounted on one of its anchors.
-    fn attachment(&self, prop: usize, anchor: Option<usize>) -> (String, Option<Value>) {
+    fn set_member(&mut self, object: &Object, key: &str, value: Value) -> Outcome {
+        let patch =
+            self.scene.changing(object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"]));
+        self.apply(&patch)
+    }
+
+    fn remove_member(&mut self, object: &Object, key: &str) -> Outcome {
+        let patch = self.scene.changing(object, |edit, entry| {
+            for member in entry.members().filter(|member| member.key == key) {
+                edit.remove(entry.node, member.index);
+            }
+        });
+        self.apply(&patch)
+    }
+
+    /// The choice of holding a prop, or of being mounted on one of its anchors.
+    fn attachment(&self, prop: usize, anchor: Option<usize>) -> Attachment {
         let object = &self.scene.objects()[prop];
         match object.prop().zip(anchor).map(|(prop, anchor)| &prop.anchors[anchor].id) {
-            Some(anchor) => {
-                (format!("{}.{anchor}", object.id), Some(json!({"prop_id": *object.id, "anchor": anchor})))
-            }
-            None => (object.id.to_string(), Some(json!({"prop_id": *object.id}))),
+            Some(anchor) => Attachment {
+                name: format!("{}.{anchor}", object.id),
+                value: Some(json!({"prop_id": *object.id, "anchor": anchor})),
+            },
+            None => Attachment { name: object.id.to_string(), value: Some(json!({"prop_id": *object.id})) },
         }
     }
 
@@ -108,12 +127,12 @@ impl StageEditor {
         let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop.index, None));
         let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor)));
         let found = holds.chain(mounts).find(|(object, ..)| Some(*object) == self.selected);
-        found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).0)
+        found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).name)
     }
 
     /// Nothing, and then each other prop with a grip, or each mount anchor of the other props.
-    fn attachments(&self, role: Role) -> Vec<(String, Option<Value>)> {
-        let mut choices = vec![(NONE.to_owned(), None)];
+    fn attachments(&self, role: Role) -> Vec<Attachment> {
+        let mut choices = vec![Attachment { name: NONE.into(), value: None }];
         let others =
             self.scene.objects().iter().enumerate().filter(|(index, _)| Some(*index) != self.selected);
         for (index, prop) in others.filter_map(|(index, object)| Some((index, object.prop()?))) {
@@ -126,38 +145,29 @@ impl StageEditor {
         choices
     }
 
-    fn attach(&mut self, row: Row, entry: Entry<'_>, object: &Object) -> Outcome {
-        let (role, key) =
-            if matches!(row, Row::Holding) { (Role::Grip, "holding") } else { (Role::Mount, "mounted_on") };
-        let (choices, now) = (self.attachments(role), self.attached());
-        let find = |name: &str| choices.iter().position(|(known, _)| known == name);
+    /// Changes the member `key`, which names an anchor of another prop that has `role`.
+    fn attach(&mut self, object: &Object, key: &str, role: Role, entry: Entry<'_>) -> Outcome {
+        let choices = self.attachments(role);
+        if choices.len() == 1 {
+            return refuse(format!("no other prop in the scene has a {role} anchor"));
+        }
+        let find = |name: &str| choices.iter().position(|choice| choice.name == name);
         let chosen = match entry {
-            _ if choices.len() == 1 => {
-                return refuse(format!("no other prop in the scene has a {role} anchor"));
-            }
-            Entry::Stepped(by) => cycled(find(&now), by.signum() as isize, choices.len()),
+            Entry::Stepped(by) => cycled(find(&self.attached()), by.signum() as isize, choices.len()),
             Entry::Typed(name) => find(name.trim())
-                .ok_or_else(|| Refused(advice(name, choices.iter().map(|(name, _)| name.as_str()))))?,
+                .ok_or_else(|| Refused(advice(name, choices.iter().map(|choice| choice.name.as_str()))))?,
         };
-        self.apply(&self.scene.changing(object, |edit, entry| {
-            match choices[chosen].1.clone() {
-                Some(value) => edit.set(entry, key, value, &[key, "action_queue"]),
-                None => entry
-                    .members()
-                    .filter(|member| member.key == key)
-                    .for_each(|member| edit.remove(entry.node, member.index)),
-            }
-        }))
+        match choices[chosen].value.clone() {
+            Some(value) => self.set_member(object, key, value),
+            None => self.remove_member(object, key),
+        }
     }
 
     fn resize(&mut self, size: Vec2) -> Outcome {
         if size.x.min(size.y) < 1.0 {
             return refuse("an area is at least 1 px each way");
         }
-        self.apply(
-            &self
-                .scene
-                .changing(&self.editable()?, |edit, entry| edit.set_point(entry, "size", size, Vec2::ZERO)),
-        )
+        let area = self.editable()?;
+        self.apply(&self.scene.changing(&area, |edit, entry| edit.set_point(entry, "size", size, Vec2::ZERO)))
     }
 }

@@ -40,6 +40,7 @@ keywords! {
     }
 }
 
+/// Where the run stood when a step of history was made.
 #[derive(Clone, Copy)]
 struct Origin {
     step_before: StepId,
@@ -63,12 +64,11 @@ pub(crate) struct StageEditor {
     pub timeline: Timeline,
     /// The run that gave the text at each step of the history, so that undo brings that run back.
     scripts: HashMap<StepId, Script>,
-    /// Where the run stood when each step was made.
     origins: HashMap<StepId, Origin>,
-    /// The step of the history that the timeline is of.
-    shown: StepId,
+    /// The step of the history whose script the timeline plays.
+    timeline_step: StepId,
     mode: Mode,
-    /// In order.
+    /// The indexes of the objects that start inside terrain, sorted.
     buried: Vec<usize>,
     /// A place among the scene's objects.
     pub selected: Option<usize>,
@@ -92,17 +92,7 @@ impl Editor for StageEditor {
         if self.mode == Mode::Edit {
             self.reset();
         } else {
-            // A step from before this run has no edits of its own, and is played to the same time.
-            let unedited = || Script { scene: self.scene.clone(), edits: Vec::new() };
-            let script = self.scripts.entry(self.file.step).or_insert_with(unedited).clone();
-            let step = self.file.step;
-            let undone = self.origins.get(&self.shown).filter(|origin| origin.step_before == step).copied();
-            let made = self.origins.get(&step).filter(|origin| origin.step_before == self.shown).copied();
-            self.timeline.rewrite(script, undone.or(made).map_or(self.run().tick(), |origin| origin.tick));
-            if let Some(origin) = undone {
-                self.timeline.seek_within(origin.tick, origin.horizon);
-            }
-            self.shown = step;
+            self.replay_present_step();
         }
         Ok(())
     }
@@ -120,14 +110,13 @@ impl Editor for StageEditor {
         play_all_edits(&mut take.player, 0);
         let run = &take.player.run;
         let leads_to_text = |timing| run.authored(timing).text() == self.file.document().text();
-        if leads_to_text(Timing::Kept) || leads_to_text(Timing::Dropped) {
-            let assets = run.scene().contents().assets.moved(self.locator()).refreshed();
-            let scene = Scene::read(&run.scene().contents().document, assets).value;
-            let edits = run.edits().to_vec();
-            let script = scene.and_then(|scene| Script { scene: run.scene().clone(), edits }.moved_to(scene));
-            if let Some(script) = script {
-                self.take_up(script, take.tick);
-            }
+        if !leads_to_text(Timing::Kept) && !leads_to_text(Timing::Dropped) {
+            return;
+        }
+        let assets = run.scene().contents().assets.moved(self.locator()).refreshed();
+        let scene = Scene::read(&run.scene().contents().document, assets).value;
+        if let Some(script) = scene.and_then(|scene| Script::of(run).moved_to(scene)) {
+            self.take_up(script, take.tick);
         }
     }
 
@@ -177,7 +166,7 @@ impl StageEditor {
         let assets = run.scene().contents().assets.moved(workspace.roots.locator(path));
         let mut editor =
             Self::new(OpenFile::unsaved(&scene_path, run.authored(Timing::Kept), workspace), assets)?;
-        editor.take_up(Script { scene: run.scene().clone(), edits: run.edits().to_vec() }, take.tick);
+        editor.take_up(Script::of(run), take.tick);
         if notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. })) {
             let warning =
                 "Replaying this take doesn't give the hash that it was saved with, so the run may differ.";
@@ -189,20 +178,35 @@ impl StageEditor {
     fn new(file: OpenFile, assets: Assets) -> Result<Self, Error> {
         let (scene, findings) = Scene::read(file.document(), assets).usable(file.path())?;
         let timeline = Timeline::new(&scene);
-        let (findings, scripts) = (file.leveled(findings), HashMap::from([(file.step, timeline.script())]));
-        let (origins, shown) = (HashMap::new(), file.step);
         Ok(Self {
+            findings: file.leveled(findings),
+            scripts: HashMap::from([(file.step, timeline.script())]),
+            origins: HashMap::new(),
+            timeline_step: file.step,
             buried: surface::buried(timeline.run()),
             file,
             scene,
-            findings,
             timeline,
-            scripts,
-            origins,
-            shown,
             mode: Mode::Edit,
             selected: None,
         })
+    }
+
+    /// Gives the timeline the script of the present step of history. After an undo or a redo, it goes to
+    /// the tick at which that edit was made.
+    fn replay_present_step(&mut self) {
+        let (previous, step) = (self.timeline_step, self.file.step);
+        // A step from before this run has no edits of its own, and is played to the same time.
+        let unedited = || Script { scene: self.scene.clone(), edits: Vec::new() };
+        let script = self.scripts.entry(step).or_insert_with(unedited).clone();
+        let undone = self.origins.get(&previous).filter(|origin| origin.step_before == step).copied();
+        let made = self.origins.get(&step).filter(|origin| origin.step_before == previous).copied();
+        let tick = undone.or(made).map_or(self.run().tick(), |origin| origin.tick);
+        self.timeline.rewrite(script, tick);
+        if let Some(origin) = undone {
+            self.timeline.seek_within(origin.tick, origin.horizon);
+        }
+        self.timeline_step = step;
     }
 
     /// Makes a run that leads to the present text the live one, paused at a tick.
@@ -236,7 +240,9 @@ impl StageEditor {
 
     /// Loads the props and figures from disk again, which starts the run over.
     pub fn refresh_assets(&mut self) -> Outcome {
-        self.read_with(self.scene.contents().assets.refreshed()).map(|()| self.reset())
+        self.read_with(self.scene.contents().assets.refreshed())?;
+        self.reset();
+        Ok(())
     }
 
     pub fn locator(&self) -> Locator {
@@ -274,8 +280,10 @@ impl StageEditor {
         self.buried = surface::buried(self.run());
         self.scripts = HashMap::from([(self.file.step, self.timeline.script())]);
         self.origins.clear();
-        self.shown = self.file.step;
-        self.mode = self.mode.min(Mode::Direct);
+        self.timeline_step = self.file.step;
+        if self.mode == Mode::Play {
+            self.mode = Mode::Direct;
+        }
     }
 
     /// Pauses at a tick.
@@ -300,8 +308,7 @@ impl StageEditor {
     /// Works out an edit of a queue or a rule at the present tick. Later edits are kept where they can be.
     pub fn plan(&self, op: Op) -> Outcome<Plan> {
         let rebase::Rebased { run, conflicts } = rebase::rebase(&self.timeline.player, op)?;
-        let script = Script { scene: run.scene().clone(), edits: run.edits().to_vec() };
-        Ok(Plan { text: run.authored(Timing::Kept), script, conflicts })
+        Ok(Plan { text: run.authored(Timing::Kept), script: Script::of(&run), conflicts })
     }
 
     pub fn carry_out(&mut self, plan: &Plan) -> Outcome {
@@ -313,7 +320,7 @@ impl StageEditor {
         let (tick, mut script) = (self.run().tick(), self.timeline.script());
         let played = script.scene.contents();
         let reading = Scene::read(&shots::with_shot(&played.document, tick, shot), played.assets.clone());
-        script.scene = reading.usable(self.file.path())?.0;
+        (script.scene, _) = reading.usable(self.file.path())?;
         self.commit(&shots::with_shot(self.file.document(), tick, shot), script)
     }
 

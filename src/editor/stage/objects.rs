@@ -17,14 +17,22 @@ const LONGEST_NAME: usize = 64;
 /// Pixels between a figure, a prop or an area and its copy.
 const COPY_GAP: f64 = 30.0;
 
+/// Where objects overlap, a click takes the one with the lowest number.
+fn pick_order(role: ObjectRole) -> u8 {
+    match role {
+        ObjectRole::Stickman => 0,
+        ObjectRole::Prop => 1,
+        ObjectRole::Area => 2,
+        ObjectRole::Terrain => 3,
+    }
+}
+
 impl StageEditor {
     /// The file of the selected custom prop.
     pub fn selected_prop_file(&self) -> Outcome<PathBuf> {
-        let entry = self
-            .selected_object()
-            .filter(|object| object.role() == ObjectRole::Prop)
-            .map(|object| self.scene.asset_of(object));
-        match entry.flatten().filter(|reference| Builtin::parse(reference).is_none()) {
+        let prop = self.selected_object().filter(|object| object.role() == ObjectRole::Prop);
+        let reference = prop.and_then(|object| self.scene.asset_of(object));
+        match reference.filter(|reference| Builtin::parse(reference).is_none()) {
             Some(reference) => Ok(self.locator().locate(&reference)),
             None => refuse("select a custom prop first; the built-in ones have no file"),
         }
@@ -35,67 +43,69 @@ impl StageEditor {
         let objects = self.scene.objects();
         let candidates: Vec<_> =
             (0..objects.len()).filter(|index| roles.contains(&objects[*index].role())).collect();
-        candidates
-            .get(cycled(candidates.iter().position(|index| Some(*index) == from), by, candidates.len()))
-            .copied()
+        let now = candidates.iter().position(|index| Some(*index) == from);
+        candidates.get(cycled(now, by, candidates.len())).copied()
     }
 
-    /// The frontmost object of some kinds within `reach` of a point. Any limb stands for its figure.
-    pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<usize> {
+    /// How far a point is from an object. For a figure, that is from its nearest limb.
+    fn distance_to_object(&self, point: Vec2, index: usize) -> f64 {
         let run = self.run();
-        let distance = |index: usize| match run.actor(index) {
-            Some(Actor { body, .. }) => {
-                let (pose, figure) = (body.pose(), &body.figure);
-                let to_bone = |bone| {
-                    distance_to_path(point, &[pose.start(figure, bone), pose.end(figure, bone)])
-                        - if bone == Bone::Head { figure.head_radius } else { figure.line_width }
-                };
-                Bone::ALL.into_iter().map(to_bone).fold(f64::MAX, f64::min)
-            }
-            None => {
-                distance_to_polygon(point, &self.scene.objects()[index].silhouette(&run.transform(index)))
-            }
+        let Some(Actor { body, .. }) = run.actor(index) else {
+            return distance_to_polygon(
+                point,
+                &self.scene.objects()[index].silhouette(&run.transform(index)),
+            );
         };
-        let depth = |role| {
-            [ObjectRole::Stickman, ObjectRole::Prop, ObjectRole::Area]
-                .iter()
-                .take_while(|front| **front != role)
-                .count()
+        let (pose, figure) = (body.pose(), &body.figure);
+        let to_bone = |bone| {
+            let thickness = if bone == Bone::Head { figure.head_radius } else { figure.line_width };
+            distance_to_path(point, &[pose.start(figure, bone), pose.end(figure, bone)]) - thickness
         };
+        Bone::ALL.into_iter().map(to_bone).fold(f64::MAX, f64::min)
+    }
+
+    /// The frontmost object of some kinds within `reach` of a point.
+    pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<usize> {
         let objects = self.scene.objects().iter().enumerate().rev();
         objects
-            .filter(|(index, object)| roles.contains(&object.role()) && distance(*index) <= reach)
-            .min_by_key(|(_, object)| depth(object.role()))
+            .filter(|(index, object)| {
+                roles.contains(&object.role()) && self.distance_to_object(point, *index) <= reach
+            })
+            .min_by_key(|(_, object)| pick_order(object.role()))
             .map(|(index, _)| index)
     }
 
+    /// A copy of the selected object, if it may be changed now.
     pub(super) fn editable(&self) -> Outcome<Object> {
+        if self.mode != Mode::Edit {
+            return refuse("objects can only be changed in Edit, which starts the run over");
+        }
         match self.selected_object() {
-            _ if self.mode != Mode::Edit => {
-                refuse("objects can only be changed in Edit, which starts the run over")
-            }
             Some(object) => Ok(object.clone()),
             None => refuse("nothing is selected"),
         }
     }
 
+    /// Whether the selected object is a prop that starts held or mounted.
+    fn is_selection_carried(&self) -> bool {
+        let contents = self.scene.contents();
+        let mounted = contents.mounts.iter().map(|mount| mount.prop);
+        let held = contents.holdings.iter().map(|(_, equip)| equip.prop.index);
+        mounted.chain(held).any(|prop| Some(prop) == self.selected)
+    }
+
     /// Changes the selected object's position, rotation or scale.
     pub fn transform(&mut self, change: impl FnOnce(&mut Object)) -> Outcome {
-        let mut object = self.editable()?;
+        let before = self.editable()?;
+        let mut object = before.clone();
         change(&mut object);
         if object.scale.x.abs().min(object.scale.y.abs()) < MIN_SCALE {
             return refuse("the scale can't be that close to zero");
         }
-        let contents = self.scene.contents();
-        let carried = contents
-            .mounts
-            .iter()
-            .map(|mount| mount.prop)
-            .chain(contents.holdings.iter().map(|(_, equip)| equip.prop.index));
-        if object.scale == self.editable()?.scale && carried.map(Some).any(|prop| prop == self.selected) {
+        if object.scale == before.scale && self.is_selection_carried() {
             return refuse("this prop is held or mounted, and goes where its carrier does");
         }
-        if object.role() == ObjectRole::Stickman && object.rotation_deg != self.editable()?.rotation_deg {
+        if object.role() == ObjectRole::Stickman && object.rotation_deg != before.rotation_deg {
             return refuse("a stickman always stands upright");
         }
         self.apply(&self.scene.placing(&object))
@@ -108,14 +118,17 @@ impl StageEditor {
     /// Gives the selected object another ID. Everything in the scene that names it follows.
     pub fn rename_object(&mut self, typed: &str) -> Outcome {
         let (object, id) = (self.editable()?, typed.trim());
-        match id {
-            "" => return refuse("type a name"),
-            _ if id == &*object.id => return Ok(()),
-            _ if id.chars().count() > LONGEST_NAME => {
-                return refuse(format!("a name has at most {LONGEST_NAME} characters"));
-            }
-            _ if self.scene.has_id(id) => return refuse(format!("another object is called {}", excerpt(id))),
-            _ => {}
+        if id.is_empty() {
+            return refuse("type a name");
+        }
+        if id == &*object.id {
+            return Ok(());
+        }
+        if id.chars().count() > LONGEST_NAME {
+            return refuse(format!("a name has at most {LONGEST_NAME} characters"));
+        }
+        if self.scene.has_id(id) {
+            return refuse(format!("another object is called {}", excerpt(id)));
         }
         self.apply(&self.scene.renaming(&object, id))?;
         self.selected = self.scene.find(id);

@@ -17,7 +17,10 @@ use crate::scene::{Kind, Object, ObjectRole, Scene, Template};
 
 /// The most pieces that one stroke paints.
 const MAX_STROKE: f64 = 200.0;
+/// Scene pixels, of a new area. A figure fits inside.
 const AREA_SIZE: Vec2 = vec2(120.0, 200.0);
+/// Scene pixels. Pieces that overlap by less only touch, and pieces that are closer are in the same place.
+const FIT_TOLERANCE: f64 = 0.5;
 
 /// What a click on the stage adds.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,26 +42,31 @@ pub(crate) enum Fit {
 }
 
 impl Stamp {
-    /// The stem of its ID, and its entry without one.
-    pub fn entry(&self, at: Vec2) -> (&str, Value) {
+    /// What the IDs of its objects start with.
+    fn id_stem(&self) -> &str {
+        match self {
+            Self::Terrain(template) => template.name(),
+            Self::Prop(asset) => {
+                Path::new(asset).file_stem().and_then(|stem| stem.to_str()).unwrap_or("prop")
+            }
+            Self::Area => "area",
+            Self::Stickman(_) => "stickman",
+        }
+    }
+
+    /// Its entry in a scene's objects, without an ID.
+    fn entry(&self, at: Vec2) -> Value {
         let position = at.to_json();
         match self {
-            Self::Terrain(template) => {
-                (template.name(), json!({"type": "terrain", "template": template, "position": position}))
-            }
-            Self::Prop(asset) => {
-                let stem = Path::new(asset).file_stem().and_then(|stem| stem.to_str()).unwrap_or("prop");
-                (stem, json!({"type": "prop", "asset_id": asset, "position": position}))
-            }
-            Self::Area => {
-                ("area", json!({"type": "area", "position": position, "size": AREA_SIZE.to_json()}))
-            }
+            Self::Terrain(template) => json!({"type": "terrain", "template": template, "position": position}),
+            Self::Prop(asset) => json!({"type": "prop", "asset_id": asset, "position": position}),
+            Self::Area => json!({"type": "area", "position": position, "size": AREA_SIZE.to_json()}),
             Self::Stickman(asset) => {
                 let mut entry = json!({"type": "stickman", "position": position, "facing": "right"});
                 if !asset.is_empty() {
                     entry["asset_id"] = json!(asset);
                 }
-                ("stickman", entry)
+                entry
             }
         }
     }
@@ -88,14 +96,11 @@ pub(crate) fn stroke(template: Template, from: Vec2, to: Vec2, lock_axis: bool) 
 impl StageEditor {
     /// What a stamp would add at a point.
     fn ghost(&self, stamp: &Stamp, at: Vec2) -> Option<Object> {
-        let mut entry = stamp.entry(at).1;
+        let mut entry = stamp.entry(at);
         entry["id"] = json!("ghost");
         let text = json!({"version": "1.0", "objects": [entry]}).to_string();
-        Scene::read(&Document::new(text), self.scene.contents().assets.clone())
-            .value?
-            .objects()
-            .first()
-            .cloned()
+        let scene = Scene::read(&Document::new(text), self.scene.contents().assets.clone()).value?;
+        scene.objects().first().cloned()
     }
 
     /// The outline of what a stamp places, about the point that it is placed at.
@@ -130,30 +135,18 @@ impl StageEditor {
     /// Only terrain can fail to fit. Pieces that just touch don't overlap.
     pub fn fit(&self, stamp: &Stamp, at: Vec2) -> Fit {
         let Stamp::Terrain(template) = *stamp else { return Fit::Free };
-        let (outline, bounds) = (
-            template.outline().into_iter().map(|point| point + at).collect::<Vec<_>>(),
-            Rect::centered(at, template.size()),
-        );
-        let solids = self
-            .scene
-            .objects()
-            .iter()
-            .enumerate()
-            .filter(|(_, object)| matches!(object.role(), ObjectRole::Terrain | ObjectRole::Prop));
-        let mut overlapping = solids.filter(|(index, object)| {
-            self.run().bounds(*index).overlaps(bounds)
-                && overlap_depth(&outline, &object.placed(&object.transform())) > 0.5
-        });
-        match overlapping.next() {
-            None => Fit::Free,
-            Some((_, object))
-                if matches!(object.kind, Kind::Terrain(other) if other == template)
-                    && object.position.distance(at) < 0.5 =>
-            {
-                Fit::Same
-            }
-            Some(_) => Fit::Blocked,
-        }
+        let outline: Vec<_> = template.outline().into_iter().map(|point| point + at).collect();
+        let bounds = Rect::centered(at, template.size());
+        let is_in_the_way = |(index, object): &(usize, &Object)| {
+            matches!(object.role(), ObjectRole::Terrain | ObjectRole::Prop)
+                && self.run().bounds(*index).overlaps(bounds)
+                && overlap_depth(&outline, &object.placed(&object.transform())) > FIT_TOLERANCE
+        };
+        let Some((_, obstacle)) = self.scene.objects().iter().enumerate().find(is_in_the_way) else {
+            return Fit::Free;
+        };
+        let is_same_piece = matches!(obstacle.kind, Kind::Terrain(other) if other == template);
+        if is_same_piece && obstacle.position.distance(at) < FIT_TOLERANCE { Fit::Same } else { Fit::Blocked }
     }
 
     /// Adds one object at each place where it fits, as one step, and selects the last.
@@ -165,12 +158,12 @@ impl StageEditor {
         let entries: Vec<_> = places
             .iter()
             .filter(|at| self.fit(stamp, **at) == Fit::Free)
-            .map(|at| stamp.entry(*at).1)
+            .map(|at| stamp.entry(*at))
             .collect();
         if entries.is_empty() {
             return refuse("something is already there");
         }
-        let (patch, ids) = self.scene.adding(stamp.entry(Vec2::ZERO).0, entries);
+        let (patch, ids) = self.scene.adding(stamp.id_stem(), entries);
         self.apply(&patch)?;
         self.selected = ids.last().and_then(|id| self.scene.find(id));
         Ok(ids.len())

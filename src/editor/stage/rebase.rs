@@ -55,6 +55,7 @@ struct Lockstep {
 }
 
 const GONE: &str = "that action would be gone";
+const UNDOES_THE_EDIT: &str = "it would undo this change";
 
 fn queue(run: &Run, actor: usize) -> &Queue {
     &run.actor(actor).expect("an edit is read against this scene").queue
@@ -91,10 +92,13 @@ impl Lockstep {
             player.play(Until::Tick(edit.tick), |_| {});
         }
         let moved = self.translate(&edit.op);
-        let actor = if let Op::Queue { actor, .. } = edit.op { Some(actor) } else { None };
-        let before = actor.map(|actor| (actor, ids(&self.old.run, actor), ids(&self.new.run, actor)));
-        if self.old.run.apply(edit).is_err() {
-            // It did nothing before, so nothing is lost with it.
+        let before = match edit.op {
+            Op::Queue { actor, .. } => Some((actor, ids(&self.old.run, actor), ids(&self.new.run, actor))),
+            _ => None,
+        };
+        let in_old_run = self.old.run.apply(edit);
+        if in_old_run.is_err() {
+            // The old run refused it too, so dropping it loses nothing.
             return Ok(());
         }
         let moved = TimedEdit::new(self.new.run.scene(), edit.tick, moved?);
@@ -122,7 +126,7 @@ impl Lockstep {
         let edited = self.edited.filter(|(figure, _)| *figure == actor).and_then(|(_, id)| new.place_of(id));
         let overwritten = |index: usize| match place(index) {
             None => Err(GONE),
-            place if place == edited => Err("it would undo this change"),
+            place if place == edited => Err(UNDOES_THE_EDIT),
             Some(place) => Ok(place),
         };
         Ok(match *op {
@@ -137,7 +141,7 @@ impl Lockstep {
                 from: place(from).ok_or(GONE)?,
                 to: place(to).ok_or("the action that it passes would be gone")?,
             },
-            QueueOp::Clear if edited.is_some() => return Err("it would undo this change"),
+            QueueOp::Clear if edited.is_some() => return Err(UNDOES_THE_EDIT),
             QueueOp::Clear => QueueOp::Clear,
         })
     }

@@ -51,31 +51,34 @@ pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<usize>) -> 
     Some(rest)
 }
 
-/// What stands for a figure when it is put down: the point between its feet.
+/// The outline that a figure is put down by: a tiny triangle whose tip is between its feet.
 pub(super) fn footprint(feet: Vec2) -> Vec<Vec2> {
     vec![feet, feet + vec2(-0.5, -1.0), feet + vec2(0.5, -1.0)]
 }
 
+/// Points well inside an object. It is buried if one of them is in terrain.
+fn probes(run: &Run, index: usize) -> Vec<Vec2> {
+    let object = &run.scene().objects()[index];
+    if let Kind::Stickman { figure, facing, .. } = &object.kind {
+        let pose = Pose::standing(figure, *facing).moved(object.position);
+        let ankle = object.position - vec2(0.0, figure.shin / 4.0);
+        return vec![ankle, pose.hip, pose.end(figure, Bone::Head)];
+    }
+    if object.role() != ObjectRole::Prop || run.is_carried(index) {
+        return Vec::new();
+    }
+    let mut probes = Vec::new();
+    for part in &object.placed_parts(&object.transform()) {
+        let middle = centroid(part);
+        let lowest = part.iter().max_by(|a, b| a.y.total_cmp(&b.y));
+        let near_bottom = lowest.map_or(middle, |lowest| middle.lerp(*lowest, 0.75));
+        probes.extend([middle, near_bottom]);
+    }
+    probes
+}
+
 /// The figures and loose props that start well inside terrain.
 pub(super) fn buried(run: &Run) -> Vec<usize> {
-    let is_buried = |index: &usize| {
-        let object = &run.scene().objects()[*index];
-        let probes = match &object.kind {
-            Kind::Stickman { figure, facing, .. } => {
-                let pose = Pose::standing(figure, *facing).moved(object.position);
-                vec![object.position - vec2(0.0, figure.shin / 4.0), pose.hip, pose.end(figure, Bone::Head)]
-            }
-            _ if object.role() != ObjectRole::Prop || run.is_carried(*index) => Vec::new(),
-            _ => {
-                let parts = object.placed_parts(&object.transform());
-                let inner = |part: &Vec<Vec2>| {
-                    let (middle, lowest) = (centroid(part), part.iter().max_by(|a, b| a.y.total_cmp(&b.y)));
-                    [middle, lowest.map_or(middle, |lowest| middle.lerp(*lowest, 0.75))]
-                };
-                parts.iter().flat_map(inner).collect()
-            }
-        };
-        probes.into_iter().any(|probe| run.is_terrain(probe))
-    };
+    let is_buried = |index: &usize| probes(run, *index).into_iter().any(|probe| run.is_terrain(probe));
     (0..run.scene().objects().len()).filter(is_buried).collect()
 }

@@ -15,7 +15,7 @@ const CHECKPOINT_SPACING: u32 = 30;
 /// Events that are kept for marks. A rule that sets itself off would otherwise fill the memory.
 const MAX_MARKS: usize = 50_000;
 
-/// All that decides a run.
+/// The inputs of a run: its scene and its timed edits.
 #[derive(Clone)]
 pub(super) struct Script {
     pub scene: Scene,
@@ -23,6 +23,11 @@ pub(super) struct Script {
 }
 
 impl Script {
+    /// The scene of a run, and the edits that it has made so far.
+    pub fn of(run: &Run) -> Self {
+        Self { scene: run.scene().clone(), edits: run.edits().to_vec() }
+    }
+
     /// The same edits, for another reading of the scene. `None` if one of them doesn't fit it.
     pub fn moved_to(self, scene: Scene) -> Option<Self> {
         let reread =
@@ -127,8 +132,11 @@ impl Timeline {
             self.forecast.is_complete = false;
             self.forecasting = Some(Forecasting::start(self.replay(), limit));
         }
-        let mut newest = None;
-        self.forecasting.take_if(|forecasting| !forecasting.collect(waits, &mut newest));
+        let Some(forecasting) = &mut self.forecasting else { return false };
+        let newest = forecasting.newest(waits);
+        if forecasting.is_finished {
+            self.forecasting = None;
+        }
         let Some(newest) = newest else { return false };
         self.forecast = newest;
         true
