@@ -23,9 +23,9 @@ fn sign(anchor: &Anchor) -> &'static str {
     }
 }
 
-pub(super) fn anchor_mark(anchor: &Anchor, selected: bool, theme: &Theme) -> Mark {
+pub(super) fn anchor_mark(anchor: &Anchor, theme: &Theme) -> Mark {
     let mark = Mark::new(anchor.position, sign(anchor), anchor_color(anchor, theme));
-    Mark { label: anchor.id.clone(), selected, pictured: true, ..mark }
+    Mark { label: anchor.id.clone(), pictured: true, ..mark }
 }
 
 pub(super) fn anchor_item(anchor: &Anchor, look: &Look, theme: &Theme) -> Item {
@@ -42,7 +42,9 @@ pub(super) fn preset_menu<S: 'static>(apply: fn(&mut S, &mut Context<'_, S>, Pre
         ('m', "Melee Edge"),
         ('a', "Auto: find the handle"),
     ];
-    Preset::ALL.iter().zip(labels).fold(Menu::new("Preset", ""), |menu, (&preset, (key, label))| {
-        menu.item(key, label, move |screen, cx| apply(screen, cx, preset))
-    })
+    let mut menu = Menu::new("Preset", "");
+    for (&preset, (key, label)) in Preset::ALL.iter().zip(labels) {
+        menu = menu.item(key, label, move |screen, cx| apply(screen, cx, preset));
+    }
+    menu
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event, KeyEventKind, MouseEventKind};
+use crossterm::event::{Event, KeyEventKind, MouseEvent, MouseEventKind};
 use ratatui::Frame;
 
 use super::browser::Browser;
@@ -44,18 +44,18 @@ impl App {
     }
 
     fn push(&mut self, path: &Path, finding: Option<usize>) -> Result<(), OpenError> {
-        let mut layer =
-            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                _ if path.is_dir() => Layer::boxed(Browser::new(path)),
-                Some("prop") => Layer::boxed(PropScreen::open(path, finding, &self.env)?),
-                Some("scene") => Layer::boxed(StageScreen::open(path, &self.env)?),
-                Some("take") => Layer::boxed(StageScreen::open_take(path, &mut self.env)?),
-                _ => return Err(OpenError::Unknown(path.into())),
-            };
+        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
+        let mut layer = match extension.as_deref() {
+            _ if path.is_dir() => Layer::boxed(Browser::new(path)),
+            Some("prop") => Layer::boxed(PropScreen::open(path, finding, &self.env)?),
+            Some("scene") => Layer::boxed(StageScreen::open(path, &self.env)?),
+            Some("take") => Layer::boxed(StageScreen::open_take(path, &mut self.env)?),
+            _ => return Err(OpenError::Unknown(path.into())),
+        };
         if let Err(error) = self.env.workspace.configs.of(path) {
             self.env.message = Some(Err(error.into()));
         }
-        layer.shown(true, &mut self.env);
+        layer.opened(&mut self.env);
         self.layers.push(layer);
         Ok(())
     }
@@ -69,7 +69,28 @@ impl App {
         Ok(())
     }
 
-    /// Takes up what the text editor has saved. It may have saved something even if it failed.
+    fn pop(&mut self) {
+        if let Some(mut closed) = self.layers.pop() {
+            closed.close();
+        }
+        if let Some(layer) = self.layers.last_mut() {
+            layer.resumed(&mut self.env);
+        }
+    }
+
+    fn navigate(&mut self, navigation: Navigation) -> Outcome {
+        match navigation {
+            Navigation::Open(path) => self.push(&path, None)?,
+            Navigation::OpenAtFinding { path, finding } => self.push(&path, Some(finding))?,
+            Navigation::Replace(path) => self.replace(&path)?,
+            Navigation::EditText(path) => self.text_to_edit = Some(path),
+            Navigation::Review(paths) => self.layers.push(Layer::boxed(Review::open(&paths)?)),
+            Navigation::Back => self.pop(),
+        }
+        Ok(())
+    }
+
+    /// Loads what the text editor has saved. It may have saved something even if it failed.
     pub(super) fn text_edited(&mut self, outcome: Outcome) {
         self.env.painter.forget();
         if let Some(layer) = self.layers.last_mut() {
@@ -88,42 +109,15 @@ impl App {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => return,
             Event::Resize(..) => return self.env.display.measure(),
-            Event::Key(_)
-            | Event::Mouse(crossterm::event::MouseEvent { kind: MouseEventKind::Down(_), .. }) => {
+            Event::Key(_) | Event::Mouse(MouseEvent { kind: MouseEventKind::Down(_), .. }) => {
                 self.env.message = None
             }
             _ => {}
         }
-        let Some(navigation) = self.layers.last_mut().and_then(|layer| layer.handle(event, &mut self.env))
-        else {
-            return;
-        };
-        let opened = match navigation {
-            Navigation::Open(path, finding) => self.push(&path, finding),
-            Navigation::Replace(path) => self.replace(&path),
-            Navigation::EditText(path) => {
-                self.text_to_edit = Some(path);
-                Ok(())
-            }
-            Navigation::Review(paths) => {
-                match Review::open(&paths) {
-                    Ok(review) => self.layers.push(Layer::boxed(review)),
-                    Err(refused) => self.env.message = Some(Err(refused)),
-                }
-                Ok(())
-            }
-            Navigation::Back => {
-                if let Some(mut closed) = self.layers.pop() {
-                    closed.close();
-                }
-                if let Some(layer) = self.layers.last_mut() {
-                    layer.shown(false, &mut self.env);
-                }
-                Ok(())
-            }
-        };
-        if let Err(error) = opened {
-            self.env.message = Some(Err(error.into()));
+        let Some(layer) = self.layers.last_mut() else { return };
+        let Some(navigation) = layer.handle(event, &mut self.env) else { return };
+        if let Err(refused) = self.navigate(navigation) {
+            self.env.message = Some(Err(refused));
         }
     }
 
@@ -133,21 +127,22 @@ impl App {
             self.env.message = job.thread.join().ok();
         }
         if let Some(job) = self.env.jobs.first() {
-            let is_status = |message: &crate::editor::Outcome<String>| {
-                message.as_ref().is_ok_and(|text| text.starts_with(&job.title))
-            };
+            let is_status =
+                |message: &Outcome<String>| message.as_ref().is_ok_and(|text| text.starts_with(&job.title));
             if self.env.message.as_ref().is_none_or(is_status) {
                 self.env.message = Some(Ok(job.status()));
             }
         }
-        let polling = (!self.env.jobs.is_empty()).then_some(now + JOB_POLL);
-        self.layers.iter_mut().filter_map(|layer| layer.tick(now, &mut self.env)).chain(polling).min()
+        let mut deadlines = Vec::from_iter((!self.env.jobs.is_empty()).then_some(now + JOB_POLL));
+        for layer in &mut self.layers {
+            deadlines.extend(layer.tick(now, &mut self.env));
+        }
+        deadlines.into_iter().min()
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame<'_>) {
-        if let Some(cursor) =
-            self.layers.last_mut().and_then(|layer| layer.draw(frame.buffer_mut(), &mut self.env))
-        {
+        let Some(layer) = self.layers.last_mut() else { return };
+        if let Some(cursor) = layer.draw(frame.buffer_mut(), &mut self.env) {
             frame.set_cursor_position(cursor);
         }
     }

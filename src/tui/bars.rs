@@ -1,6 +1,7 @@
 //! The status line and the hints at the bottom of every screen, and tooltips.
 
 use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 
 use super::keymap::active_bindings;
 use super::look::Look;
@@ -8,6 +9,10 @@ use super::screen::{Screen, Status};
 use super::surface::{Surface, row, take_right, width, wrapped};
 use crate::editor::Refused;
 
+/// Columns from which the hints fit on one row.
+const WIDE_TERMINAL: u16 = 150;
+/// Rows from which a terminal can spare a second row for hints.
+const TALL_TERMINAL: u16 = 20;
 /// The rows that a long message may take.
 const MESSAGE_ROWS: u16 = 3;
 /// The columns that the status keeps when it shares its row with the hints.
@@ -24,11 +29,20 @@ pub(super) enum Button<C> {
 
 /// The rows that the bars take of a terminal.
 pub(super) fn height(screen: &impl Screen, area: Rect) -> u16 {
-    match (screen.is_fullscreen(), area.width < 150 && area.height >= 20) {
-        (true, _) => 1,
-        (false, true) => 3,
-        (false, false) => 2,
+    if screen.is_fullscreen() {
+        return 1;
     }
+    let hint_rows = if area.width < WIDE_TERMINAL && area.height >= TALL_TERMINAL { 2 } else { 1 };
+    1 + hint_rows
+}
+
+/// A message that is too long for the status line covers the bars, and grows upward from them.
+fn draw_long_message<C>(text: &str, style: Style, bars: Rect, surface: &mut Surface<'_, C>) {
+    let columns = bars.width.saturating_sub(1);
+    let rows = (wrapped(text, columns).len() as u16).min(MESSAGE_ROWS).max(bars.height);
+    let area = Rect { y: bars.bottom().saturating_sub(rows), height: rows, ..bars };
+    surface.fill(area, surface.look.text);
+    surface.paragraph(Rect { x: area.x + 1, width: columns, ..area }, text, style);
 }
 
 /// `dialog_hints` stand in for the screen's own.
@@ -49,12 +63,7 @@ pub(super) fn draw<S: Screen>(
     };
     let needed = message.as_ref().map_or(0, |(text, _)| width(text).saturating_add(2));
     if let Some((text, style)) = message.as_ref().filter(|_| needed > line.width) {
-        let rows =
-            (wrapped(text, line.width.saturating_sub(1)).len() as u16).min(MESSAGE_ROWS).max(area.height);
-        let all = Rect { y: area.bottom().saturating_sub(rows), height: rows, ..area };
-        surface.fill(all, look.text);
-        surface.paragraph(Rect { x: all.x + 1, width: all.width.saturating_sub(1), ..all }, text, *style);
-        return;
+        return draw_long_message(text, *style, area, surface);
     }
 
     let Status { badge, text, detail } = status;
@@ -80,8 +89,11 @@ fn draw_hints<S: Screen>(screen: &S, area: Rect, surface: &mut Surface<'_, Butto
     let look = surface.look;
     let mut lines: Vec<_> = (0..usize::from(area.height)).map(|index| row(area, index)).collect();
     let Some(last) = lines.last_mut() else { return };
-    let finders = [("?", " keys ", Button::Help), (":", " find  ", Button::Palette)];
-    for (key, word, button) in finders.into_iter().take(if screen.is_fullscreen() { 1 } else { 2 }) {
+    let mut menus = vec![("?", " keys ", Button::Help)];
+    if !screen.is_fullscreen() {
+        menus.push((":", " find  ", Button::Palette));
+    }
+    for (key, word, button) in menus {
         let mut place = take_right(last, width(word) + 1);
         surface.button(&mut place, key, look.accent, button);
         surface.button(&mut place, word, look.muted, button);
@@ -95,12 +107,8 @@ fn draw_hints<S: Screen>(screen: &S, area: Rect, surface: &mut Surface<'_, Butto
             surface.put(line, if index == 0 || caption.contains(' ') { " " } else { "" }, look.text);
             surface.button(line, &key, look.accent, Button::Command(command));
         }
-        surface.button(
-            line,
-            &format!(" {} ", binding.hint),
-            look.muted,
-            Button::Command(binding.commands[0]),
-        );
+        let first = Button::Command(binding.commands[0]);
+        surface.button(line, &format!(" {} ", binding.hint), look.muted, first);
     }
 }
 
@@ -112,7 +120,8 @@ pub(super) fn draw_tooltip<C>(surface: &mut Surface<'_, C>, mouse: Position, loo
     let screen = surface.buffer.area;
     let lines = wrapped(&text, about.width.max(TOOLTIP_WIDTH).min(screen.width).saturating_sub(2));
     let columns = lines.iter().map(|line| width(line) + 2).max().unwrap_or(0);
-    let x = mouse.x.min(about.right().max(about.x + columns).min(screen.right()).saturating_sub(columns));
+    let right_limit = about.right().max(about.x + columns).min(screen.right());
+    let x = mouse.x.min(right_limit.saturating_sub(columns));
     for (line, y) in lines.iter().zip(mouse.y + 1..screen.bottom()) {
         let place = Rect::new(x, y, columns, 1);
         surface.fill(place, look.text);

@@ -40,16 +40,19 @@ pub(super) fn palette<S: Screen>(screen: &S) -> Menu<S> {
             if let Some(section) = section {
                 name = format!("{}: {name}", section.title);
             }
-            let first = section.map_or(&[][..], |section| section.opened_by);
+            let opened_by = section.map_or(&[][..], |section| section.opened_by);
             menu = menu.row(key, name, move |screen: &mut S, cx: &mut Context<'_, S>| {
-                first.iter().chain([&command]).try_for_each(|command| screen.command(*command, cx))
+                for &opening in opened_by {
+                    screen.command(opening, cx)?;
+                }
+                screen.command(command, cx)
             });
         }
     }
     menu
 }
 
-/// Those of some commands that have a key just now, which picks them here too.
+/// A menu of some commands, each under its usual key. One that has no key just now is left out.
 pub(super) fn menu_of<S: Screen>(title: &str, screen: &S, commands: &[S::Command]) -> Menu<S> {
     let bindings = active_bindings(S::KEYMAP, screen);
     let mut menu = Menu::new(title, "");

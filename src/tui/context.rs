@@ -11,8 +11,13 @@ use crate::editor::Outcome;
 use crate::geometry::Color;
 
 pub(super) enum Navigation {
-    /// Opens a file over this screen, on its finding with this number if there is one.
-    Open(PathBuf, Option<usize>),
+    /// Opens a file over this screen.
+    Open(PathBuf),
+    /// Opens a file over this screen, and selects what one of its findings is about.
+    OpenAtFinding {
+        path: PathBuf,
+        finding: usize,
+    },
     /// Opens a file in this screen's place.
     Replace(PathBuf),
     /// Reviews the grips of those among some props that have none.

@@ -15,6 +15,11 @@ const VTE_WITH_SEXTANTS: u32 = 6200;
 const VTE_WITH_OCTANTS: u32 = 7800;
 /// The values of a channel in the 6 × 6 × 6 cube of a terminal with 256 colours.
 const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+/// The indexes at which that cube starts, and the ramp of greys after it: 8, 18, … 238.
+const FIRST_OF_CUBE: u8 = 16;
+const FIRST_GREY: u8 = 232;
+/// A cell's width and height in pixels, where they are not known or don't matter.
+const USUAL_CELL: [u16; 2] = [10, 20];
 
 keywords! {
     pub(crate) enum Graphics {
@@ -62,7 +67,7 @@ pub(crate) struct Display {
 
 /// What is known of the terminal.
 pub(super) struct Clues<'a> {
-    /// In lower case, and empty if it is not set.
+    /// Reads an environment variable. It is in lower case, and empty if it is not set.
     pub variable: &'a dyn Fn(&str) -> String,
     pub cell: Option<[u16; 2]>,
     /// What `kitty --version` prints. It is empty where kitty is not installed, as on the far side of ssh.
@@ -90,11 +95,8 @@ impl Display {
     /// A terminal is never asked, because a silent one would have to be waited for.
     pub fn detect(wanted: Graphics, color: bool) -> Self {
         let variable = |name: &str| env::var(name).unwrap_or_default().to_lowercase();
-        Self::choose(
-            wanted,
-            color,
-            &Clues { variable: &variable, cell: reported_cell(), kitty_version: &kitty_version },
-        )
+        let clues = Clues { variable: &variable, cell: reported_cell(), kitty_version: &kitty_version };
+        Self::choose(wanted, color, &clues)
     }
 
     pub(super) fn choose(wanted: Graphics, color: bool, clues: &Clues<'_>) -> Self {
@@ -133,7 +135,8 @@ impl Display {
             (true, true) => Depth::TrueColor,
             (true, false) => Depth::Indexed,
         };
-        Self { protocol, glyphs, depth, cell: clues.cell.filter(|_| protocol.is_some()).unwrap_or([10, 20]) }
+        let cell = clues.cell.filter(|_| protocol.is_some()).unwrap_or(USUAL_CELL);
+        Self { protocol, glyphs, depth, cell }
     }
 
     /// Takes the cell size from the window's again, since a change of font changes it.
@@ -145,7 +148,8 @@ impl Display {
 
     /// How many times as tall as it is wide a cell is.
     pub(super) fn aspect(&self) -> f64 {
-        f64::from(self.cell[1]) / f64::from(self.cell[0])
+        let [width, height] = self.cell.map(f64::from);
+        height / width
     }
 }
 
@@ -162,7 +166,7 @@ impl Depth {
     pub fn dimmed(self, shade: Shade, share: f64) -> Shade {
         let color = match shade {
             Shade::Rgb(r, g, b) => Color { r, g, b, a: 255 },
-            Shade::Indexed(index @ 16..) => color_of_index(index),
+            Shade::Indexed(index @ FIRST_OF_CUBE..) => color_of_index(index),
             other => return other,
         };
         self.shade(color.mixed(Color::BLACK, share.clamp(0.0, 1.0)))
@@ -171,8 +175,8 @@ impl Depth {
 
 fn color_of_index(index: u8) -> Color {
     let [r, g, b] = match index {
-        232.. => [8 + (index - 232) * 10; 3],
-        _ => [36, 6, 1].map(|place| LEVELS[usize::from((index - 16) / place % 6)]),
+        FIRST_GREY.. => [8 + (index - FIRST_GREY) * 10; 3],
+        _ => [36, 6, 1].map(|place| LEVELS[usize::from((index - FIRST_OF_CUBE) / place % 6)]),
     };
     Color { r, g, b, a: 255 }
 }
@@ -181,9 +185,9 @@ fn color_of_index(index: u8) -> Color {
 fn nearest_index(Color { r, g, b, .. }: Color) -> u8 {
     let level =
         |value: u8| (0..6u8).min_by_key(|index| LEVELS[usize::from(*index)].abs_diff(value)).unwrap_or(0);
-    let in_cube = 16 + 36 * level(r) + 6 * level(g) + level(b);
-    let grey =
-        232 + (((u16::from(r) + u16::from(g) + u16::from(b)) / 3).saturating_sub(3) / 10).min(23) as u8;
+    let in_cube = FIRST_OF_CUBE + 36 * level(r) + 6 * level(g) + level(b);
+    let brightness = (u16::from(r) + u16::from(g) + u16::from(b)) / 3;
+    let grey = FIRST_GREY + (brightness.saturating_sub(3) / 10).min(23) as u8;
     let error = |index: u8| {
         let to = color_of_index(index);
         [r.abs_diff(to.r), g.abs_diff(to.g), b.abs_diff(to.b)]

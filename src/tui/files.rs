@@ -57,24 +57,24 @@ pub(super) trait Editing: Screen {
     fn editor(&mut self) -> &mut dyn Editor;
 }
 
+/// What to do once a save or a question has ended well.
 type Then<S> = Rc<dyn Fn(&mut S, &mut Context<'_, S>) -> Outcome>;
 
 pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let path = screen.editor().file().path().to_owned();
-    let (folder, saved) = (path.with_file_name(""), &S::EXTENSIONS[..1]);
+    let folder = path.with_file_name("");
+    let writable = &S::EXTENSIONS[..1];
     match command {
         FileCommand::Undo => reporting("After undo", screen, cx, |screen| screen.editor().undo()),
         FileCommand::Redo => reporting("After redo", screen, cx, |screen| screen.editor().redo()),
         FileCommand::Save => save(screen, cx, Rc::new(|_, _| Ok(()))),
         FileCommand::Close => leave(screen, cx, Rc::new(|_, cx| cx.go(Navigation::Back))),
-        FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, saved, |screen: &mut S, cx, to| {
-            require_extension(&to, saved[0])?;
+        FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, writable, |screen: &mut S, cx, to| {
+            require_extension(&to, S::EXTENSIONS[0])?;
             overwriting(to, screen, cx, |screen, cx, to| report_saved(screen.editor().save_as(to), to, cx))
         })),
-        FileCommand::New => cx.ask(ask_path("New file", &folder, saved, |screen: &mut S, cx, path| {
-            if path.exists() {
-                return refuse(format!("{} already exists", shown(&path)));
-            }
+        FileCommand::New => cx.ask(ask_path("New file", &folder, writable, |screen: &mut S, cx, path| {
+            require_new(&path)?;
             leave_for(path, screen, cx)
         })),
         FileCommand::Open => {
@@ -130,7 +130,7 @@ fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     cx.ask(menu.item('s', "Save, and open it", move |screen, cx| save(screen, cx, open.clone())).cancel())
 }
 
-/// Takes up what the text editor has saved.
+/// Loads what the text editor has saved.
 pub(super) fn reload<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let editor = screen.editor();
     let before = editor.file().document().clone();
@@ -139,6 +139,10 @@ pub(super) fn reload<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Out
         Ok(false) => cx.say("The text is as it was"),
         Err(Refused(reason)) => refuse(format!("Not reloaded; ^e opens it again. {reason}")),
     }
+}
+
+pub(super) fn require_new(path: &Path) -> Outcome {
+    if path.exists() { refuse(format!("{} already exists", shown(path))) } else { Ok(()) }
 }
 
 /// Refuses a name under which the file could not be opened again.
@@ -201,11 +205,8 @@ pub(super) fn overwriting<S: 'static>(
     if !path.exists() {
         return then(screen, cx, &path);
     }
-    cx.ask(Menu::new("Replace the file?", format!("{} already exists.", name(&path))).cancel().item(
-        'r',
-        "Replace it",
-        move |screen, cx| then(screen, cx, &path),
-    ))
+    let menu = Menu::new("Replace the file?", format!("{} already exists.", name(&path)));
+    cx.ask(menu.cancel().item('r', "Replace it", move |screen, cx| then(screen, cx, &path)))
 }
 
 fn report_saved<S>(saved: Outcome, path: &Path, cx: &mut Context<'_, S>) -> Outcome {

@@ -14,8 +14,8 @@ pub(super) struct Section<S: 'static, C: 'static> {
 }
 
 pub(super) struct Binding<C: 'static> {
-    /// Names with spaces between. They take `commands` in turn, so any after the first round are other
-    /// names for the same.
+    /// Key names with spaces between, paired with `commands` in order. Further keys start over at the first
+    /// command, so `up down k j` gives each of two commands two keys.
     pub keys: &'static str,
     pub commands: &'static [C],
     /// For several commands, it has a word for each, like `{next|previous} shape`.
@@ -41,11 +41,16 @@ impl<C: Copy> Binding<C> {
             .map(|index| self.commands[index % self.commands.len()])
     }
 
-    /// Its wording, with `choose` given the alternatives.
+    /// Its wording, capitalized, with each `{a|b}` replaced by what `choose` makes of the alternatives.
     fn worded(&self, choose: impl Fn(&[&str]) -> String) -> String {
         let mut text = String::new();
         for (index, part) in self.wording.split(['{', '}']).enumerate() {
-            text += &if index % 2 == 0 { part.into() } else { choose(&part.split('|').collect::<Vec<_>>()) };
+            let is_in_braces = index % 2 == 1;
+            if is_in_braces {
+                text += &choose(&part.split('|').collect::<Vec<_>>());
+            } else {
+                text += part;
+            }
         }
         let mut letters = text.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -53,7 +58,10 @@ impl<C: Copy> Binding<C> {
 
     /// What all of its keys do.
     pub fn label(&self) -> String {
-        self.worded(|words| format!("{} or {}", words[..words.len() - 1].join(", "), words[words.len() - 1]))
+        self.worded(|words| {
+            let last = words.len() - 1;
+            format!("{} or {}", words[..last].join(", "), words[last])
+        })
     }
 
     /// What one of its commands does.
@@ -72,7 +80,7 @@ impl<C: Copy> Binding<C> {
     }
 }
 
-/// The bindings that work just now, each with its section's title. One whose key an earlier one has is left out.
+/// The bindings that work just now, each with its section's title. One that an earlier binding shadows is left out.
 pub(super) fn active_bindings<S, C: Copy>(
     keymap: &'static [Section<S, C>],
     screen: &S,

@@ -19,7 +19,8 @@ use crate::editor::Outcome;
 pub(super) trait AnyLayer: Any {
     fn handle(&mut self, event: &Event, env: &mut Env) -> Option<Navigation>;
     fn inherit(&mut self, previous: &dyn AnyLayer);
-    fn shown(&mut self, first: bool, env: &mut Env);
+    fn opened(&mut self, env: &mut Env);
+    fn resumed(&mut self, env: &mut Env);
     fn reload(&mut self, env: &mut Env);
     fn draw(&mut self, buffer: &mut Buffer, env: &mut Env) -> Option<Position>;
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant>;
@@ -70,7 +71,8 @@ fn dispatch<S: Screen>(
         }
         return outcome.unwrap_or(Ok(()));
     }
-    if screen.type_text(event) {
+    let is_typed = screen.type_text(event);
+    if is_typed {
         return Ok(());
     }
     let button = match *event {
@@ -96,11 +98,12 @@ impl<S: Screen> AnyLayer for Layer<S> {
         let moved = mouse.filter(|mouse| mouse.kind == MouseEventKind::Moved);
         self.hover = moved.map(|mouse| Position::new(mouse.column, mouse.row));
         let button = mouse.and_then(|mouse| clicked(&self.buttons, mouse));
-        // Buttons name rows of the frame that they were drawn in, which this input may outdate.
+        // Buttons hold row numbers of the last frame. This input may change the rows, so they are dropped.
         if !matches!(mouse, Some(MouseEvent { kind: MouseEventKind::Moved | MouseEventKind::Up(_), .. })) {
             self.buttons.clear();
         }
-        if self.screen.before_input(event) {
+        let is_used_up = self.screen.before_input(event);
+        if is_used_up {
             return None;
         }
         self.act(env, |screen, cx| dispatch(event, button, screen, cx))
@@ -112,8 +115,12 @@ impl<S: Screen> AnyLayer for Layer<S> {
         }
     }
 
-    fn shown(&mut self, first: bool, env: &mut Env) {
-        self.act(env, |screen, cx| screen.shown(first, cx));
+    fn opened(&mut self, env: &mut Env) {
+        self.act(env, S::opened);
+    }
+
+    fn resumed(&mut self, env: &mut Env) {
+        self.act(env, S::resumed);
     }
 
     fn reload(&mut self, env: &mut Env) {
@@ -128,12 +135,13 @@ impl<S: Screen> AnyLayer for Layer<S> {
         let rows = bars::height(&self.screen, area);
         let [body, bottom] = Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)]).areas(area);
 
-        let mut surface = Surface::new(buffer, env, look, !self.dialogs.is_empty());
+        let mut surface = Surface::new(buffer, env, look);
+        surface.allows_graphics = self.dialogs.is_empty();
         surface.fill(area, look.text);
         self.screen.draw(body, &mut surface);
         let Surface { buttons, tooltips, mut cursor, .. } = surface;
 
-        let mut surface = Surface::new(buffer, env, bar, true);
+        let mut surface = Surface::new(buffer, env, bar);
         surface.buttons =
             buttons.into_iter().map(|(area, command)| (area, Button::Command(command))).collect();
         surface.tooltips = tooltips;

@@ -6,14 +6,18 @@ use ratatui::style::Style;
 use super::context::Context;
 use super::dialog::Form;
 use super::look::Look;
-use super::surface::{Surface, row, scroll, take_right, width};
+use super::surface::{Focus, Surface, row, scroll, take_right, width};
 use crate::document::{Diagnostic, Severity};
 use crate::editor::{Entry, Outcome, Property, cycled, refuse, typed_number};
 use crate::geometry::Color;
 
+/// The findings that a menu lists, since a generated file can have any number.
+pub(super) const MAX_LISTED_FINDINGS: usize = 500;
+
 /// One row of a list: a sign in its own style, the text, and a note at the right.
 pub(super) struct Item {
-    pub sign: (String, Style),
+    pub sign: String,
+    pub sign_style: Style,
     pub text: String,
     pub note: String,
     /// Of the text, if it is not the usual one.
@@ -21,32 +25,45 @@ pub(super) struct Item {
 }
 
 impl Item {
-    pub fn new(sign: impl ToString, style: Style, text: impl ToString, note: impl ToString) -> Self {
-        Self { sign: (sign.to_string(), style), text: text.to_string(), note: note.to_string(), style: None }
+    pub fn new(sign: impl ToString, sign_style: Style, text: impl ToString, note: impl ToString) -> Self {
+        Self {
+            sign: sign.to_string(),
+            sign_style,
+            text: text.to_string(),
+            note: note.to_string(),
+            style: None,
+        }
     }
 }
 
-/// Draws the rows around the selected one. Only those are asked for.
+#[derive(Clone, Copy)]
+pub(super) struct ListState {
+    pub count: usize,
+    pub selected: Option<usize>,
+    pub focus: Focus,
+}
+
+/// Draws the rows around the selected one. `item_at` is only called for those, and also gives what a click does.
 pub(super) fn list<C>(
     surface: &mut Surface<'_, C>,
     area: Rect,
-    (selected, count): (Option<usize>, usize),
-    focused: bool,
-    mut item: impl FnMut(usize) -> (Item, C),
+    state: ListState,
+    mut item_at: impl FnMut(usize) -> (Item, C),
 ) {
-    let (look, first) = (surface.look, scroll(selected.unwrap_or(0), count, area.height));
+    let ListState { count, selected, focus } = state;
+    let look = surface.look;
+    let first = scroll(selected.unwrap_or(0), count, area.height);
     for index in (first..count).take(area.height.into()) {
-        let ((Item { sign, text, note, style }, command), mut line) = (item(index), row(area, index - first));
-        let highlight =
-            (Some(index) == selected).then_some(if focused { look.selected } else { look.marked });
+        let (Item { sign, sign_style, text, note, style }, command) = item_at(index);
+        let (highlight, sign_style) = match focus {
+            _ if Some(index) != selected => (None, sign_style),
+            Focus::Active => (Some(look.selected), look.selected),
+            Focus::Inactive => (Some(look.marked), Style { fg: sign_style.fg, ..look.marked }),
+        };
+        let mut line = row(area, index - first);
         surface.fill(line, highlight.unwrap_or(look.text));
         surface.buttons.push((line, command));
-        let sign_style =
-            highlight.map_or(
-                sign.1,
-                |highlight| if focused { highlight } else { Style { fg: sign.1.fg, ..highlight } },
-            );
-        surface.put(&mut line, &format!("{} ", sign.0), sign_style);
+        surface.put(&mut line, &format!("{sign} "), sign_style);
         if width(&text).saturating_add(width(&note)) < line.width {
             surface.text(take_right(&mut line, width(&note)), &note, highlight.unwrap_or(look.muted));
         }
@@ -60,10 +77,15 @@ pub(super) fn finding_sign(finding: &Diagnostic, look: &Look) -> (&'static str, 
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum InspectorCommand {
-    Focus(isize),
-    /// The focused row, or this one.
-    Step(Option<usize>, f64),
-    Type(Option<usize>),
+    Move(isize),
+    /// Without a `row`, these two act on the selected one.
+    Step {
+        row: Option<usize>,
+        direction: f64,
+    },
+    Type {
+        row: Option<usize>,
+    },
 }
 
 /// The same keys in both editors, for a command type with an `Inspector` variant.
@@ -73,17 +95,20 @@ macro_rules! inspector_keys {
         &[
             bind(
                 "j k",
-                &[$command::Inspector(Focus(1)), $command::Inspector(Focus(-1))],
+                &[$command::Inspector(Move(1)), $command::Inspector(Move(-1))],
                 "field",
                 "{next|previous} field",
             ),
             bind(
                 "h l",
-                &[$command::Inspector(Step(None, -1.0)), $command::Inspector(Step(None, 1.0))],
+                &[
+                    $command::Inspector(Step { row: None, direction: -1.0 }),
+                    $command::Inspector(Step { row: None, direction: 1.0 }),
+                ],
                 "step",
                 "Step the field {down|up}",
             ),
-            bind("enter", &[$command::Inspector(Type(None))], "type", "Type the field's value"),
+            bind("enter", &[$command::Inspector(Type { row: None })], "type", "Type the field's value"),
         ]
     }};
 }
@@ -92,8 +117,9 @@ pub(super) use inspector_keys;
 /// A screen with an inspector.
 pub(super) trait Inspecting: Sized + 'static {
     fn properties(&self) -> Vec<Property>;
-    /// The focused row, and how far one step goes.
-    fn focus(&mut self) -> (&mut usize, f64);
+    fn inspector_row(&mut self) -> &mut usize;
+    /// How far one step changes a number.
+    fn step_size(&self) -> f64;
     fn enter(&mut self, row: usize, entry: Entry<'_>, cx: &mut Context<'_, Self>) -> Outcome;
 }
 
@@ -104,23 +130,25 @@ pub(super) fn inspect<S: Inspecting>(
 ) -> Outcome {
     let properties = screen.properties();
     let Some(last) = properties.len().checked_sub(1) else { return refuse("nothing is selected") };
-    let (focus, step) = screen.focus();
+    let selected = (*screen.inspector_row()).min(last);
     let row = match command {
-        InspectorCommand::Focus(by) => cycled(Some((*focus).min(last)), by, properties.len()),
-        InspectorCommand::Step(row, _) | InspectorCommand::Type(row) => row.unwrap_or(*focus).min(last),
+        InspectorCommand::Move(by) => cycled(Some(selected), by, properties.len()),
+        InspectorCommand::Step { row, .. } | InspectorCommand::Type { row } => {
+            row.unwrap_or(selected).min(last)
+        }
     };
-    *focus = row;
+    *screen.inspector_row() = row;
     match command {
-        InspectorCommand::Focus(_) => Ok(()),
-        InspectorCommand::Step(_, direction) => screen.enter(row, Entry::Stepped(direction * step), cx),
-        InspectorCommand::Type(_) => {
+        InspectorCommand::Move(_) => Ok(()),
+        InspectorCommand::Step { direction, .. } => {
+            screen.enter(row, Entry::Stepped(direction * screen.step_size()), cx)
+        }
+        InspectorCommand::Type { .. } => {
             let Property { label, ref value, .. } = properties[row];
-            cx.ask(
-                Form::new(label, move |screen: &mut S, cx, answers| {
-                    screen.enter(row, Entry::Typed(answers.of(label)), cx)
-                })
-                .text(label, value),
-            )
+            let form = Form::new(label, move |screen: &mut S, cx, answers| {
+                screen.enter(row, Entry::Typed(answers.of(label)), cx)
+            });
+            cx.ask(form.text(label, value))
         }
     }
 }
@@ -129,39 +157,25 @@ pub(super) fn inspector<C>(
     surface: &mut Surface<'_, C>,
     area: Rect,
     properties: &[Property],
-    focus: usize,
+    selected: usize,
     wrap: fn(InspectorCommand) -> C,
 ) {
-    let (look, focus) = (surface.look, focus.min(properties.len().saturating_sub(1)));
-    let first = scroll(focus, properties.len(), area.height);
+    let look = surface.look;
+    let selected = selected.min(properties.len().saturating_sub(1));
+    let first = scroll(selected, properties.len(), area.height);
     for (index, property) in properties.iter().enumerate().skip(first).take(area.height.into()) {
+        let (label_style, arrow_style, style) = if index == selected {
+            (look.marked, look.marked.patch(Style { fg: look.accent.fg, ..Style::new() }), look.marked)
+        } else {
+            (look.muted, look.border, if property.muted { look.muted } else { look.text })
+        };
+        let step = |direction| wrap(InspectorCommand::Step { row: Some(index), direction });
         let mut line = row(area, index - first);
-        let style = if index == focus {
-            look.marked
-        } else if property.muted {
-            look.muted
-        } else {
-            look.text
-        };
         surface.fill(line, style);
-        surface.buttons.push((line, wrap(InspectorCommand::Type(Some(index)))));
-        let arrows = if index == focus {
-            style.patch(Style { fg: look.accent.fg, ..Style::new() })
-        } else {
-            look.border
-        };
-        surface.put(
-            &mut line,
-            &format!("{:8}", property.label),
-            if index == focus { style } else { look.muted },
-        );
-        surface.button(&mut line, " ‹ ", arrows, wrap(InspectorCommand::Step(Some(index), -1.0)));
-        surface.button(
-            &mut take_right(&mut line, 2),
-            " ›",
-            arrows,
-            wrap(InspectorCommand::Step(Some(index), 1.0)),
-        );
+        surface.buttons.push((line, wrap(InspectorCommand::Type { row: Some(index) })));
+        surface.put(&mut line, &format!("{:8}", property.label), label_style);
+        surface.button(&mut line, " ‹ ", arrow_style, step(-1.0));
+        surface.button(&mut take_right(&mut line, 2), " ›", arrow_style, step(1.0));
         if let Some(color) = Color::parse(&property.value).filter(|_| property.value.starts_with('#')) {
             surface.put(&mut line, "■", Style { fg: look.ink(color).fg, ..style });
         }
@@ -215,12 +229,8 @@ pub(super) fn tabs<C, T: Copy + PartialEq + std::fmt::Display>(
     let look = surface.look;
     for (index, tab) in all.iter().enumerate() {
         surface.put(line, if index == 0 { "[" } else { "|" }, look.muted);
-        surface.button(
-            line,
-            &format!(" {tab} "),
-            if *tab == chosen { look.selected } else { look.text },
-            wrap(*tab),
-        );
+        let style = if *tab == chosen { look.selected } else { look.text };
+        surface.button(line, &format!(" {tab} "), style, wrap(*tab));
     }
     surface.put(line, "]", look.muted);
 }

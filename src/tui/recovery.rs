@@ -18,6 +18,7 @@ pub(super) fn offer<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outc
     let file = screen.editor().file();
     let Some(leftover) = file.leftover() else { return Ok(()) };
     let question = format!("An earlier session left changes to {} that were never saved.", name(file.path()));
+    // Whichever answer is chosen takes the leftover out of the cell that they share.
     let to_recover = Rc::new(Cell::new(Some(leftover)));
     let to_discard = to_recover.clone();
     let recover = move |screen: &mut S, cx: &mut Context<'_, S>| {

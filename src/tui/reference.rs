@@ -24,13 +24,8 @@ fn describe<S: Screen>(name: &str, text: &mut String) {
     let _ = write!(text, "\n## {name}\n\n| Section | Keys | What they do |\n|---|---|---|\n");
     for section in S::KEYMAP {
         for (index, binding) in section.bindings.iter().enumerate() {
-            let _ = writeln!(
-                text,
-                "| {} | `{}` | {} |",
-                if index == 0 { section.title } else { "" },
-                binding.caption(),
-                binding.label()
-            );
+            let title = if index == 0 { section.title } else { "" };
+            let _ = writeln!(text, "| {title} | `{}` | {} |", binding.caption(), binding.label());
         }
     }
 }

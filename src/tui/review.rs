@@ -10,14 +10,14 @@ use rayon::prelude::*;
 use super::context::{Context, Navigation};
 use super::env::Env;
 use super::keymap::{Section, bind};
-use super::panels::{self, Item};
+use super::panels::{self, Item, ListState};
 use super::picture::Viewport;
 use super::raster::{DrawContext, Mark, Slot};
 use super::screen::{Screen, Status};
-use super::surface::Surface;
+use super::surface::{Focus, Surface};
+use crate::document::Document;
 use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::{Document, Patch};
 use crate::editor::{Outcome, fresh_revision, refuse};
 use crate::geometry::{Transform, wrap_degrees};
 use crate::handle::{self, Suggestion};
@@ -64,21 +64,22 @@ impl Case {
     fn open(path: &Path) -> Option<Self> {
         let document = Document::open(path).ok()?;
         let (prop, _) = Prop::from_document(&document, path).ok()?;
-        let suggestions = if has_grip(&prop) {
-            Vec::new()
-        } else {
-            Some(handle::suggest(&prop)).filter(|it| !it.is_empty())?
-        };
-        let (path, prop, revision) = (path.into(), Arc::new(prop), fresh_revision());
+        let mut suggestions = Vec::new();
+        if !has_grip(&prop) {
+            suggestions = handle::suggest(&prop);
+            if suggestions.is_empty() {
+                return None;
+            }
+        }
         Some(Self {
-            path,
+            path: path.into(),
             document,
-            prop,
+            prop: Arc::new(prop),
             suggestions,
             choice: 0,
             is_turned: false,
             is_mirrored: false,
-            revision,
+            revision: fresh_revision(),
         })
     }
 
@@ -86,21 +87,28 @@ impl Case {
         self.suggestions.is_empty()
     }
 
-    /// The grip that is shown, and the one that the arm is posed for. Turning it round leaves the arm where it is.
-    fn grips(&self) -> Option<[Anchor; 2]> {
-        let Some(suggestion) = self.suggestions.get(self.choice) else {
-            let own = self.prop.anchors.iter().find(|anchor| anchor.role == Role::Grip)?;
-            return Some([own.clone(), own.clone()]);
-        };
-        let turn = if self.is_turned { 180.0 } else { 0.0 };
-        let rotation_deg = wrap_degrees(suggestion.grip.rotation_deg + turn);
-        Some([Anchor { rotation_deg, ..suggestion.grip.clone() }, suggestion.grip.clone()])
+    /// The suggested grip, or the prop's own once it has one. The arm is posed for this.
+    fn unturned_grip(&self) -> Option<&Anchor> {
+        match self.suggestions.get(self.choice) {
+            Some(suggestion) => Some(&suggestion.grip),
+            None => self.prop.anchors.iter().find(|anchor| anchor.role == Role::Grip),
+        }
+    }
+
+    /// The grip that is shown, and that accepting writes.
+    fn grip(&self) -> Option<Anchor> {
+        let mut grip = self.unturned_grip()?.clone();
+        if !self.is_done() {
+            let turn = if self.is_turned { 180.0 } else { 0.0 };
+            grip.rotation_deg = wrap_degrees(grip.rotation_deg + turn);
+        }
+        Some(grip)
     }
 
     fn mirror(&mut self) {
         self.prop = Arc::new(self.prop.transformed(&Transform::MIRROR));
         self.is_mirrored ^= true;
-        // The other hand would hold it as the mirror image. The same hand needs a grip of its own.
+        // A mirrored grip would suit the other hand, so grips are suggested again and the nearest is chosen.
         let was = self.suggestions[self.choice].grip.position.mirrored();
         self.suggestions = handle::suggest(&self.prop);
         let distance = |index: &usize| self.suggestions[*index].grip.position.distance(was);
@@ -115,14 +123,10 @@ impl Case {
             let (file, _) = document.read(prop::read).usable(&self.path)?;
             document.apply(&prop::transform::patch(&document, &file, &Transform::MIRROR)?);
         }
-        let anchors: Vec<_> = self.grips().into_iter().map(|[grip, _]| grip).collect();
-        let patch: Patch = edit::change(
-            &document,
-            &self.prop,
-            &Change::Preset { preset: Preset::Auto, anchors: &anchors, force: false },
-        )?
-        .patch;
-        Ok(document.patched(&patch))
+        let anchors = Vec::from_iter(self.grip());
+        let add_grip = Change::Preset { preset: Preset::Auto, anchors: &anchors, force: false };
+        let changed = edit::change(&document, &self.prop, &add_grip)?;
+        Ok(document.patched(&changed.patch))
     }
 }
 
@@ -190,22 +194,23 @@ impl Review {
         let (look, case) = (surface.look, &self.cases[self.current]);
         let [top, bottom] = Layout::vertical([Constraint::Fill(1), Constraint::Length(5)]).areas(area);
         let percent = |suggestion: &Suggestion| format!("{:.0}%", suggestion.confidence * 100.0);
-        let inner = surface.frame(top, "Without a grip", true);
-        panels::list(surface, inner, (Some(self.current), self.cases.len()), true, |index| {
+        let inner = surface.frame(top, "Without a grip", Focus::Active);
+        let state = ListState { count: self.cases.len(), selected: Some(self.current), focus: Focus::Active };
+        panels::list(surface, inner, state, |index| {
             let other = &self.cases[index];
             let name = other.path.file_stem().unwrap_or_default().to_string_lossy();
             let (sign, note) =
                 other.suggestions.first().map_or(("✓", String::new()), |best| (" ", percent(best)));
             (Item::new(sign, look.accent, name, note), Command::Row(index))
         });
-        let inner = surface.frame(bottom, "Suggestions", false);
-        panels::list(surface, inner, (Some(case.choice), case.suggestions.len()), false, |index| {
+        let inner = surface.frame(bottom, "Suggestions", Focus::Inactive);
+        let state =
+            ListState { count: case.suggestions.len(), selected: Some(case.choice), focus: Focus::Inactive };
+        panels::list(surface, inner, state, |index| {
             let suggestion = &case.suggestions[index];
             let turned = if case.is_turned && index == case.choice { ", turned" } else { "" };
-            (
-                Item::new(index + 1, look.muted, format!("{}{turned}", suggestion.kind), percent(suggestion)),
-                Command::Choose(index),
-            )
+            let text = format!("{}{turned}", suggestion.kind);
+            (Item::new(index + 1, look.muted, text, percent(suggestion)), Command::Choose(index))
         });
     }
 
@@ -213,16 +218,16 @@ impl Review {
         let (case, theme, figure) =
             (&self.cases[self.current], surface.env.theme.clone(), surface.env.figure.clone());
         let title = format!("{}{}", case.prop.name, if case.is_mirrored { ", mirrored" } else { "" });
-        let inner = surface.frame(area, &title, false);
-        let Some([grip, posed_for]) = case.grips() else { return };
-        let stance = Stance::natural(&case.prop, &posed_for, &figure, None, None);
+        let inner = surface.frame(area, &title, Focus::Inactive);
+        let (Some(grip), Some(unturned)) = (case.grip(), case.unturned_grip()) else { return };
+        let stance = Stance::natural(&case.prop, unturned, &figure, None, None);
         let preview = Preview::new(&case.prop, &figure, &theme).held(&grip, stance);
         let marks = Vec::from_iter(
             preview.holding().map(|holding| Mark::new(holding.target, "◉", theme.gizmos.grip)),
         );
         let mut viewport = Viewport::new(preview.subject());
         viewport.place(inner, surface.env.display);
-        surface.picture(Slot::Main, &viewport, (&case.path, case.revision), &marks, || {
+        surface.picture(Slot::Main, &viewport, &case.path, case.revision, &marks, || {
             let prop = case.prop.clone();
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
                 Preview::new(&prop, &figure, theme).held(&grip, stance).draw(canvas, view, None);
@@ -266,7 +271,7 @@ impl Screen for Review {
             Command::Choose(index) => (case.choice, case.is_turned) = (index, false),
             Command::Turn => case.is_turned ^= true,
             Command::Mirror => case.mirror(),
-            Command::Edit => return cx.go(Navigation::Open(case.path.clone(), None)),
+            Command::Edit => return cx.go(Navigation::Open(case.path.clone())),
             Command::Move(by) => self.current = self.current.saturating_add_signed(by).min(last),
             Command::Row(index) => self.current = index,
             Command::Accept => return self.accept(cx),
@@ -280,13 +285,12 @@ impl Screen for Review {
         Ok(())
     }
 
-    fn shown(&mut self, first: bool, _: &mut Context<'_, Self>) -> Outcome {
-        if !first {
-            let before = self.cases[self.current].document.clone();
-            self.reload()?;
-            // What was saved in the editor is not for this screen to take back.
-            let is_edited = self.cases[self.current].document != before;
-            self.undo.retain(|(index, _)| !is_edited || *index != self.current);
+    fn resumed(&mut self, _: &mut Context<'_, Self>) -> Outcome {
+        let before = self.cases[self.current].document.clone();
+        self.reload()?;
+        // Undo must not overwrite what was saved in the prop editor.
+        if self.cases[self.current].document != before {
+            self.undo.retain(|(index, _)| *index != self.current);
         }
         Ok(())
     }

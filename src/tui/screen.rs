@@ -61,11 +61,16 @@ pub(super) trait Screen: Sized + 'static {
         false
     }
 
-    /// Takes over the tools of the screen whose place this one has.
+    /// Copies the tool settings of the screen that this one replaces.
     fn inherit(&mut self, _previous: &Self) {}
 
-    /// Called when the screen is first shown, and each time that the one over it closes.
-    fn shown(&mut self, _first: bool, _cx: &mut Context<'_, Self>) -> Outcome {
+    /// Called when the screen is first shown.
+    fn opened(&mut self, _cx: &mut Context<'_, Self>) -> Outcome {
+        Ok(())
+    }
+
+    /// Called each time that the screen over this one closes.
+    fn resumed(&mut self, _cx: &mut Context<'_, Self>) -> Outcome {
         Ok(())
     }
 

@@ -12,6 +12,20 @@ use super::look::{Look, bold_if};
 use crate::document::escape::printable;
 use crate::geometry::Color;
 
+/// Whether a pane has the keys, which highlights its border and its selected row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Focus {
+    Active,
+    Inactive,
+}
+
+impl Focus {
+    pub fn active_if(has_keys: bool) -> Self {
+        if has_keys { Self::Active } else { Self::Inactive }
+    }
+}
+
+/// The frame that is being drawn. `C` is what its buttons stand for.
 pub(super) struct Surface<'a, C> {
     pub buffer: &'a mut Buffer,
     pub env: &'a mut Env,
@@ -20,8 +34,8 @@ pub(super) struct Surface<'a, C> {
     pub buttons: Vec<(Rect, C)>,
     /// What is shown while the mouse rests on each place.
     pub tooltips: Vec<(Rect, String)>,
-    /// Whether a dialog lies over this, which pixel graphics can't show through.
-    pub covered: bool,
+    /// Whether pictures may be pixel graphics. They can't be in or under a dialog.
+    pub allows_graphics: bool,
     pub cursor: Option<Position>,
 }
 
@@ -31,6 +45,11 @@ pub(super) fn row(area: Rect, index: usize) -> Rect {
         Ok(index) if index < area.height => Rect { y: area.y + index, height: 1, ..area },
         _ => Rect { height: 0, ..area },
     }
+}
+
+/// The part of a frame's top border that lies between its corners.
+pub(super) fn title_row(frame: Rect, inner: Rect) -> Rect {
+    Rect { x: inner.x, width: inner.width, ..row(frame, 0) }
 }
 
 /// The first of the rows to show so that `selected` is among them.
@@ -56,8 +75,16 @@ pub(super) fn width(text: &str) -> u16 {
 }
 
 impl<'a, C> Surface<'a, C> {
-    pub fn new(buffer: &'a mut Buffer, env: &'a mut Env, look: Look, covered: bool) -> Self {
-        Self { buffer, env, look, buttons: Vec::new(), tooltips: Vec::new(), covered, cursor: None }
+    pub fn new(buffer: &'a mut Buffer, env: &'a mut Env, look: Look) -> Self {
+        Self {
+            buffer,
+            env,
+            look,
+            buttons: Vec::new(),
+            tooltips: Vec::new(),
+            allows_graphics: false,
+            cursor: None,
+        }
     }
 
     pub fn fill(&mut self, area: Rect, style: Style) {
@@ -105,37 +132,30 @@ impl<'a, C> Surface<'a, C> {
     /// Wraps text into an area, and returns the rows that it took.
     pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> u16 {
         let lines = wrapped(text, area.width);
-        lines
-            .iter()
-            .enumerate()
-            .take(area.height.into())
-            .for_each(|(index, line)| self.text(row(area, index), line, style));
+        for (index, line) in lines.iter().enumerate().take(area.height.into()) {
+            self.text(row(area, index), line, style);
+        }
         lines.len().min(area.height.into()) as u16
     }
 
     /// Draws a titled border, and returns what is inside it.
-    pub fn frame(&mut self, area: Rect, title: &str, focused: bool) -> Rect {
-        self.bordered(area, Borders::ALL, title, focused)
+    pub fn frame(&mut self, area: Rect, title: &str, focus: Focus) -> Rect {
+        self.bordered(area, Borders::ALL, title, focus)
     }
 
     /// Like [`Surface::frame`], with only some of the sides. The title is on the top one.
-    pub fn bordered(&mut self, area: Rect, sides: Borders, title: &str, focused: bool) -> Rect {
+    pub fn bordered(&mut self, area: Rect, sides: Borders, title: &str, focus: Focus) -> Rect {
         let area = area.intersection(self.buffer.area);
-        let (border, caption) = if focused {
-            (self.look.focused_border, self.look.accent)
-        } else {
-            (self.look.border, self.look.muted)
+        let (border, caption) = match focus {
+            Focus::Active => (self.look.focused_border, self.look.accent),
+            Focus::Inactive => (self.look.border, self.look.muted),
         };
         let block = Block::new().borders(sides).border_type(BorderType::Rounded).border_style(border);
         let inner = block.inner(area);
         block.render(area, self.buffer);
         if !title.is_empty() && sides.contains(Borders::TOP) {
             let caption = bold_if(self.env.theme.fonts.flags.panel_title_bold, caption);
-            self.text(
-                Rect { x: inner.x, width: inner.width, ..row(area, 0) },
-                &format!(" {title} "),
-                caption,
-            );
+            self.text(title_row(area, inner), &format!(" {title} "), caption);
         }
         inner
     }

@@ -17,9 +17,22 @@ use ratatui::backend::CrosstermBackend;
 
 use super::app::App;
 use super::{keymap, text_editor};
+use crate::editor::Refused;
 
 /// Input that is already waiting is handled before drawing, but for no longer than this.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
+
+/// Events that are read in one go, so that a flood of them can't hold up the loop.
+const MAX_WAITING_EVENTS: usize = 1000;
+/// Enough for a whole frame, so that the terminal gets it in one write.
+const OUTPUT_BUFFER_BYTES: usize = 256 * 1024;
+
+/// How the event loop ended.
+enum Ending {
+    Closed,
+    /// By Ctrl-C, a signal, or a terminal that has gone away.
+    Interrupted,
+}
 
 enum Wake {
     /// All that was waiting. No more is read until it has been handled, so none is taken from a text editor.
@@ -41,19 +54,26 @@ pub(crate) fn run(mut app: App) -> Farewell {
     let panics = Arc::new(Mutex::new(Vec::new()));
     let (log, old_hook) = (panics.clone(), panic::take_hook());
     panic::set_hook(Box::new(move |info| {
-        log.lock().into_iter().for_each(|mut log| log.push(format!("stickstage has a bug, and {info}")))
+        if let Ok(mut log) = log.lock() {
+            log.push(format!("stickstage has a bug, and {info}"));
+        }
     }));
-    let ending = panic::catch_unwind(AssertUnwindSafe(|| drive(&mut app)));
-    let interrupted = !matches!(ending, Ok(Ok(true)));
+    let ending = panic::catch_unwind(AssertUnwindSafe(|| event_loop(&mut app)));
+    let interrupted = !matches!(ending, Ok(Ok(Ending::Closed)));
     let mut notes = if interrupted { app.rescue() } else { Vec::new() };
     restore();
     panic::set_hook(old_hook);
 
-    notes.extend(ending.ok().and_then(Result::err).map(|error| format!("the terminal failed: {error}")));
+    if let Ok(Err(error)) = ending {
+        notes.push(format!("the terminal failed: {error}"));
+    }
     notes.extend(panics.lock().map(|log| log.clone()).unwrap_or_default());
     if !interrupted {
-        let jobs = app.env.jobs.drain(..).filter_map(|job| job.thread.join().ok());
-        notes.extend(jobs.map(|outcome| outcome.unwrap_or_else(|refused| refused.0)));
+        for job in app.env.jobs.drain(..) {
+            if let Ok(Ok(note) | Err(Refused(note))) = job.thread.join() {
+                notes.push(note);
+            }
+        }
     }
     Farewell { notes, interrupted }
 }
@@ -70,7 +90,7 @@ fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
-/// Giving it back is left to `restore`, because dropping one that has hung up would print, and panic.
+/// The terminal is never dropped, because after a hang-up its `Drop` would print and panic. `restore` does that work.
 fn take_terminal() -> io::Result<ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>> {
     terminal::enable_raw_mode()?;
     execute!(
@@ -80,21 +100,20 @@ fn take_terminal() -> io::Result<ManuallyDrop<Terminal<CrosstermBackend<BufWrite
         event::EnableFocusChange,
         event::EnableBracketedPaste
     )?;
-    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 18, io::stdout())))
-        .map(ManuallyDrop::new)
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout());
+    Terminal::new(CrosstermBackend::new(output)).map(ManuallyDrop::new)
 }
 
 fn read_waiting_input() -> io::Result<Vec<Event>> {
     let mut events = vec![event::read()?];
     // With no time at all, `poll` would not look at what has already been read from the terminal.
-    while events.len() < 1000 && event::poll(Duration::from_micros(100))? {
+    while events.len() < MAX_WAITING_EVENTS && event::poll(Duration::from_micros(100))? {
         events.push(event::read()?);
     }
     Ok(events)
 }
 
-/// Returns whether the user closed the editor, and didn't interrupt it.
-fn drive(app: &mut App) -> io::Result<bool> {
+fn event_loop(app: &mut App) -> io::Result<Ending> {
     let ((sender, wakes), (ask_for_input, requests)) = (mpsc::channel(), mpsc::channel());
     listen_for_signals(sender.clone())?;
     let mut terminal = take_terminal()?;
@@ -124,30 +143,29 @@ fn drive(app: &mut App) -> io::Result<bool> {
         }
         for wake in wait(&wakes, deadline).into_iter().chain(wakes.try_iter()) {
             match wake {
-                Wake::Stop => return Ok(false),
+                Wake::Stop => return Ok(Ending::Interrupted),
                 Wake::Input(events) => (input, is_reading) = (events.into(), false),
                 Wake::Picture => {}
             }
         }
-        if handle_some(app, &mut input).is_break() {
-            return Ok(false);
+        let flow = handle_batch(app, &mut input);
+        if flow.is_break() {
+            return Ok(Ending::Interrupted);
         }
     }
-    Ok(true)
+    Ok(Ending::Closed)
 }
 
 /// Handles input until a frame is due. It breaks on Ctrl-C.
-fn handle_some(app: &mut App, input: &mut VecDeque<Event>) -> ControlFlow<()> {
+fn handle_batch(app: &mut App, input: &mut VecDeque<Event>) -> ControlFlow<()> {
     let began = Instant::now();
     while let Some(event) = input.pop_front() {
-        if event
-            .as_key_event()
-            .is_some_and(|key| key.kind != KeyEventKind::Release && keymap::name(key) == "ctrl-c")
-        {
+        let pressed = event.as_key_event().filter(|key| key.kind != KeyEventKind::Release);
+        if pressed.is_some_and(|key| keymap::name(key) == "ctrl-c") {
             return ControlFlow::Break(());
         }
         app.handle(&event);
-        // A click means what is under it on a frame that shows everything before it.
+        // A click is looked up in the last frame, so a frame is drawn before each one.
         let next = input.front().and_then(Event::as_mouse_event);
         let is_click_next = next.is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Down(_)));
         if is_click_next || app.is_over() || app.text_to_edit.is_some() || began.elapsed() > LONGEST_BATCH {
@@ -170,9 +188,12 @@ fn listen_for_signals(sender: Sender<Wake>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     thread::spawn(move || {
-        // Once the loop has ended, a signal does what it always did.
-        for signal in signals.forever().filter(|_| sender.send(Wake::Stop).is_err()) {
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        for signal in signals.forever() {
+            let sent = sender.send(Wake::Stop);
+            // Once the event loop has ended, a signal has its default effect.
+            if sent.is_err() {
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
         }
     });
     Ok(())

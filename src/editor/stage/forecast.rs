@@ -11,7 +11,7 @@ use crate::scene::{Action, Reason};
 use crate::sim::{Ending, EntryId, Event, EventKind, Moment, Player, Run, Status, Until};
 
 /// A run that never rests is played ahead to the next multiple of this many ticks.
-pub(crate) const STRETCH: u32 = 120 * TICKS_PER_SECOND;
+pub(super) const STRETCH: u32 = 120 * TICKS_PER_SECOND;
 /// A rule that sets itself off would otherwise fill the memory.
 const MAX_BARS: usize = 50_000;
 /// Ticks between the partial forecasts of a scene that is slow to play.
@@ -103,6 +103,13 @@ impl Forecast {
             _ => {}
         }
     }
+}
+
+/// The tick at which a run comes to rest, found by playing a copy of it at once.
+pub(crate) fn rest_tick(player: &Player) -> u32 {
+    let mut copy = player.clone();
+    copy.play(Until::Rest { limit: STRETCH }, |_| {});
+    copy.run.tick()
 }
 
 fn is_running(bar: &Bar, run: &Run) -> bool {

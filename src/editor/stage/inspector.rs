@@ -13,7 +13,7 @@ use crate::scene::{Kind, Object};
 const NONE: &str = "none";
 
 /// How much one step changes a scale.
-const SCALE_STEP: f64 = 0.1;
+pub(crate) const SCALE_STEP: f64 = 0.1;
 
 /// One choice of the Holding or Mount row.
 struct Attachment {

@@ -16,7 +16,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-pub(crate) use forecast::{Bar, STRETCH};
+pub(crate) use forecast::{Bar, rest_tick};
+pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;
 use timeline::Script;
 pub(crate) use timeline::Timeline;

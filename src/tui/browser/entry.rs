@@ -18,6 +18,7 @@ use crate::sim::Run;
 use crate::tui::anchors::anchor_mark;
 use crate::tui::env::Env;
 use crate::tui::picture::Portrait;
+use crate::tui::raster::Mark;
 
 /// What is shown of one file. It is read when its row first comes into view.
 #[derive(Default)]
@@ -74,7 +75,10 @@ impl Entry {
         let unread: Vec<_> = entries.iter().filter(|entry| entry.summary.get().is_none()).collect();
         let assets: Vec<_> = unread.iter().map(|entry| &entry.asset).collect();
         let read = |asset: &&Asset| {
-            let (prop, _) = (asset.kind == Kind::Prop).then(|| Prop::load(&asset.path))?.ok()?;
+            if asset.kind != Kind::Prop {
+                return None;
+            }
+            let (prop, _) = Prop::load(&asset.path).ok()?;
             Some(Summary { art: art_fingerprint(&prop), prop: Prop { shapes: Vec::new(), ..prop } })
         };
         for (entry, summary) in unread.iter().zip(assets.par_iter().map(read).collect::<Vec<_>>()) {
@@ -119,19 +123,15 @@ impl Entry {
 
 impl Details {
     pub fn portrait(&mut self, env: &Env) -> Option<&Portrait> {
-        let of_prop = |prop: &Arc<Prop>| {
-            let mut portrait = Portrait::prop(prop.clone());
-            portrait.marks =
-                prop.anchors.iter().map(|anchor| anchor_mark(anchor, false, &env.theme)).collect();
-            portrait.marks.iter_mut().for_each(|mark| mark.pictured = false);
-            portrait
-        };
         if self.portrait.is_none() {
-            self.portrait = self
-                .prop
-                .as_ref()
-                .map(of_prop)
-                .or_else(|| self.scene.as_ref().map(|scene| Portrait::scene(Run::start(scene))));
+            if let Some(prop) = &self.prop {
+                let mark = |anchor| Mark { pictured: false, ..anchor_mark(anchor, &env.theme) };
+                let mut portrait = Portrait::prop(prop.clone());
+                portrait.marks = prop.anchors.iter().map(mark).collect();
+                self.portrait = Some(portrait);
+            } else if let Some(scene) = &self.scene {
+                self.portrait = Some(Portrait::scene(Run::start(scene)));
+            }
         }
         self.portrait.as_ref()
     }

@@ -10,10 +10,25 @@ use crate::editor::{Outcome, Refused, refuse};
 use crate::handle::{self, NO_ART};
 use crate::library::Kind;
 use crate::project::change;
-use crate::prop::edit::{self, Change};
+use crate::prop::edit::{self, Change, Refusal};
 use crate::prop::{self, Preset, Prop};
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
+
+/// The patch that gives a file a preset's anchors. The inner error is the refusal to replace anchors without `force`.
+fn preset_patch(
+    document: &Document,
+    path: &Path,
+    preset: Preset,
+    force: bool,
+) -> Outcome<Result<Patch, Refusal>> {
+    let (prop, _) = Prop::from_document(document, path)?;
+    let Some((anchors, _)) = handle::layout(&prop, preset, false) else {
+        return refuse(format!("{}: {NO_ART}", shown(path)));
+    };
+    let changed = edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force });
+    Ok(changed.map(|changed| changed.patch))
+}
 
 impl Browser {
     /// The marked props, or else the selected one.
@@ -46,11 +61,8 @@ impl Browser {
         let results: Vec<_> = paths.iter().map(rewrite).collect();
         self.marked.clear();
         self.scan(cx.env)?;
-        let changed = format!(
-            "Changed {} of {}",
-            results.iter().filter(|result| **result == Ok(true)).count(),
-            counted(paths.len(), "file")
-        );
+        let count = results.iter().filter(|result| **result == Ok(true)).count();
+        let changed = format!("Changed {count} of {}", counted(paths.len(), "file"));
         match results.into_iter().find_map(Result::err) {
             Some(Refused(reason)) => refuse(format!("{changed}. {reason}")),
             None => cx.say(changed),
@@ -66,8 +78,10 @@ impl Browser {
             format!("{} would discard a value. The first: {}.", counted(lossy.len(), "repair"), first.problem)
         });
         let repair = move |browser: &mut Self, cx: &mut Context<'_, Self>| {
-            browser
-                .rewrite(&paths, cx, |document, path| Ok(document.read(prop::read).usable(path)?.0.repairs))
+            browser.rewrite(&paths, cx, |document, path| {
+                let (file, _) = document.read(prop::read).usable(path)?;
+                Ok(file.repairs)
+            })
         };
         match question {
             Some(question) => {
@@ -77,33 +91,25 @@ impl Browser {
         }
     }
 
-    pub(super) fn preset(&mut self, preset: Preset, force: bool, cx: &mut Context<'_, Self>) -> Outcome {
+    /// Asks first if the preset would replace anchors.
+    pub(super) fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
         let paths = self.targets()?;
-        let change = |document: &Document, path: &Path, force| {
-            let (prop, _) = Prop::from_document(document, path)?;
-            let Some((anchors, _)) = handle::layout(&prop, preset, false) else {
-                return refuse(format!("{}: {NO_ART}", shown(path)));
-            };
-            Ok(edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force }))
-        };
         let would_replace = |path: &&PathBuf| {
-            Document::open(path).is_ok_and(|document| matches!(change(&document, path, false), Ok(Err(_))))
+            Document::open(path)
+                .is_ok_and(|document| matches!(preset_patch(&document, path, preset, false), Ok(Err(_))))
         };
         let count = paths.iter().filter(would_replace).count();
-        if count > 0 && !force {
-            let menu = Menu::new(
-                "Replace anchors?",
-                format!(
-                    "The {preset} preset replaces the anchors of {}. This can't be undone.",
-                    counted(count, "file")
-                ),
-            );
-            return cx.ask(
-                menu.cancel().item('r', "Replace them", move |browser: &mut Self, cx| {
-                    browser.preset(preset, true, cx)
-                }),
-            );
+        let apply = move |browser: &mut Self, cx: &mut Context<'_, Self>| {
+            let force = count > 0;
+            browser.rewrite(&paths, cx, |document, path| Ok(preset_patch(document, path, preset, force)??))
+        };
+        if count == 0 {
+            return apply(self, cx);
         }
-        self.rewrite(&paths, cx, |document, path| Ok(change(document, path, force)??.patch))
+        let question = format!(
+            "The {preset} preset replaces the anchors of {}. This can't be undone.",
+            counted(count, "file")
+        );
+        cx.ask(Menu::new("Replace anchors?", question).cancel().item('r', "Replace them", apply))
     }
 }

@@ -24,10 +24,37 @@ use super::files;
 use super::keymap::{Section, bind};
 use super::screen::{Screen, Status};
 use super::surface::Surface;
-use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::editor::{Outcome, cycled, refuse};
+use crate::editor::{Outcome, cycled};
 use crate::library::Kind;
+
+impl Browser {
+    fn toggle_mark(&mut self, path: PathBuf) {
+        let was_marked = self.marked.remove(&path);
+        if !was_marked {
+            self.marked.insert(path);
+        }
+    }
+
+    fn ask_for_new_file(&self, extensions: &'static [&'static str], cx: &mut Context<'_, Self>) -> Outcome {
+        let folder: PathBuf = self.folder.components().filter(|part| part.as_os_str() != ".").collect();
+        let title = format!("New {}", extensions[0]);
+        // Joining nothing ends the folder with a separator.
+        cx.ask(files::ask_path(&title, &folder.join(""), extensions, |_, cx, path| {
+            files::require_new(&path)?;
+            cx.go(Navigation::Open(path))
+        }))
+    }
+
+    /// The listed props, or only the marked ones if any are.
+    fn props_to_review(&self) -> Vec<PathBuf> {
+        let listed = self.visible.iter().map(|index| &self.entries[*index]);
+        let props = listed
+            .filter(|entry| entry.asset.kind == Kind::Prop && entry.stray.is_none() && !entry.asset.is_alias);
+        let paths = props.map(|entry| entry.asset.path.clone());
+        paths.filter(|path| self.marked.is_empty() || self.marked.contains(path)).collect()
+    }
+}
 
 impl Screen for Browser {
     type Command = Command;
@@ -84,8 +111,8 @@ impl Screen for Browser {
                 self.finding = (count > 0).then(|| cycled(self.finding, by, count));
             }
             Command::Mark => {
-                if let Some(path) = path.filter(|path| !self.marked.remove(path)) {
-                    self.marked.insert(path);
+                if let Some(path) = path {
+                    self.toggle_mark(path);
                 }
                 self.select(self.selected + 1);
             }
@@ -105,43 +132,17 @@ impl Screen for Browser {
             Command::Filters => return cx.ask(Self::filters()),
             Command::MoveFile => return self.ask_where_to(cx),
             Command::Refresh => {
-                return self
-                    .scan(cx.env)
-                    .and_then(|()| cx.say(format!("Found {}", counted(self.entries.len(), "file"))));
+                self.scan(cx.env)?;
+                return cx.say(format!("Found {}", counted(self.entries.len(), "file")));
             }
-            Command::New(extensions) => {
-                let start = self
-                    .folder
-                    .components()
-                    .filter(|part| part.as_os_str() != ".")
-                    .collect::<PathBuf>()
-                    .join("");
-                return cx.ask(files::ask_path(
-                    &format!("New {}", extensions[0]),
-                    &start,
-                    extensions,
-                    |_, cx, path| match path.exists() {
-                        true => refuse(format!("{} already exists", shown(&path))),
-                        false => cx.go(Navigation::Open(path, None)),
-                    },
-                ));
-            }
+            Command::New(extensions) => return self.ask_for_new_file(extensions, cx),
             Command::Normalize => return self.normalize(cx),
             Command::Preset => {
-                return self.targets().and_then(|_| {
-                    cx.ask(preset_menu(|browser: &mut Self, cx, preset| browser.preset(preset, false, cx)))
-                });
+                // With no props to change, this refuses before the menu is shown.
+                self.targets()?;
+                return cx.ask(preset_menu(Self::preset));
             }
-            Command::Review => {
-                let listed = self.visible.iter().map(|index| &self.entries[*index]);
-                let props = listed.filter(|entry| {
-                    entry.asset.kind == Kind::Prop && entry.stray.is_none() && !entry.asset.is_alias
-                });
-                let paths = props.map(|entry| entry.asset.path.clone());
-                return cx.go(Navigation::Review(
-                    paths.filter(|path| self.marked.is_empty() || self.marked.contains(path)).collect(),
-                ));
-            }
+            Command::Review => return cx.go(Navigation::Review(self.props_to_review())),
             Command::Quit => return cx.go(Navigation::Back),
         }
         Ok(())
@@ -163,7 +164,11 @@ impl Screen for Browser {
         }
     }
 
-    fn shown(&mut self, _first: bool, cx: &mut Context<'_, Self>) -> Outcome {
+    fn opened(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        self.scan(cx.env)
+    }
+
+    fn resumed(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         self.scan(cx.env)
     }
 

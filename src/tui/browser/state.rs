@@ -54,15 +54,14 @@ pub(in crate::tui) struct Browser {
 
 impl Browser {
     pub fn new(folder: &Path) -> Self {
-        let (entries, visible, marked) = Default::default();
         Self {
             folder: folder.into(),
-            entries,
+            entries: Vec::new(),
             index: Index::default(),
-            visible,
+            visible: Vec::new(),
             selected: 0,
             finding: None,
-            marked,
+            marked: BTreeSet::new(),
             filter: TextField::default(),
             filtering: false,
         }
@@ -82,18 +81,18 @@ impl Browser {
     /// Looks at the folder again, keeping the selection on its file.
     pub(super) fn scan(&mut self, env: &mut Env) -> Outcome {
         let was = self.current().map(|entry| entry.asset.path.clone());
-        let reloaded =
-            env.workspace.configs.reloaded().map(|configs| env.workspace.configs = Arc::new(configs));
-        let found = project::discover(
-            std::slice::from_ref(&self.folder),
-            &[Kind::Prop, Kind::Scene],
-            &env.workspace.configs,
-        );
+        // Broken settings are reported last, so that the files are still listed.
+        let reloaded = env.workspace.configs.reloaded().map(Arc::new);
+        if let Ok(configs) = &reloaded {
+            env.workspace.configs = configs.clone();
+        }
+        let folders = std::slice::from_ref(&self.folder);
+        let found = project::discover(folders, &[Kind::Prop, Kind::Scene], &env.workspace.configs);
         let strays =
             env.workspace.store.autosaves().strays(found.assets.iter().map(|asset| asset.path.as_path()));
         let strays = strays.into_iter().filter_map(Entry::of_stray);
         self.entries = strays.chain(found.assets.into_iter().map(Entry::of)).collect();
-        self.index = Index::around(std::slice::from_ref(&self.folder), &env.workspace.roots);
+        self.index = Index::around(folders, &env.workspace.roots);
         let listed: BTreeSet<_> = self.entries.iter().map(|entry| &entry.asset.path).collect();
         self.marked.retain(|path| listed.contains(path));
         self.apply_filter(was);
@@ -110,11 +109,15 @@ impl Browser {
             return refuse("there is nothing to open; n makes a new prop");
         };
         let Some(stray) = entry.stray.clone() else {
-            return cx.go(Navigation::Open(entry.asset.path.clone(), finding));
+            let path = entry.asset.path.clone();
+            return cx.go(match finding {
+                Some(finding) => Navigation::OpenAtFinding { path, finding },
+                None => Navigation::Open(path),
+            });
         };
         let home = self.home_for(&stray);
         cx.env.workspace.store.autosaves().reassign(&stray, &home)?;
-        cx.go(Navigation::Open(home, None))
+        cx.go(Navigation::Open(home))
     }
 
     /// Where unsaved work was meant to go, or else a free name in this folder.
@@ -145,14 +148,16 @@ impl Browser {
             ('r', "With a role…", "role:"),
             ('m', "Of a material…", "material:"),
         ];
-        terms.into_iter().fold(Menu::new("Only props", ""), |menu, (key, label, term)| {
-            menu.item(key, label, move |browser: &mut Self, _| {
+        let mut menu = Menu::new("Only props", "");
+        for (key, label, term) in terms {
+            menu = menu.item(key, label, move |browser: &mut Self, _| {
                 browser.filter = TextField::new(format!("{} {term}", browser.filter.text()).trim_start());
                 browser.filtering = term.ends_with(':');
                 browser.apply_filter(None);
                 Ok(())
-            })
-        })
+            });
+        }
+        menu
     }
 
     pub(super) fn select(&mut self, row: usize) {

@@ -2,20 +2,23 @@
 
 use crossterm::event::Event;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 
 use super::path_field::{Listing, PathField};
 use super::text_field::TextField;
 use super::window::window;
-use crate::editor::{Outcome, cycled};
+use crate::editor::{Outcome, Refused, cycled};
 use crate::geometry::Color;
 use crate::tui::context::{Context, Dialog};
 use crate::tui::env::Env;
 use crate::tui::keymap;
 use crate::tui::surface::{Surface, clicked, row, scroll, take_right, width, wrapped};
 
+/// Columns inside the box. With its border, it fits a terminal of 80.
 const WIDTH: u16 = 58;
+/// Columns for a field's label.
 const LABEL_WIDTH: usize = 9;
+/// Rows for the files that a path could become.
 const LISTED_FILES: usize = 8;
 
 pub(in crate::tui) struct Choice {
@@ -131,6 +134,7 @@ impl<S> Form<S> {
         self.with(label, Widget::Choices(Choices { all, selected, inserts: false }))
     }
 
+    /// Texts such as emoji, each of which is typed into the first field when it is picked.
     pub fn inserts(self, label: &'static str, texts: &[String]) -> Self {
         let all = texts
             .iter()
@@ -207,7 +211,8 @@ impl<S> Dialog<S> for Form<S> {
             Some(Click::Item { field, index }) => (self.focus, item) = (field, Some(index)),
             _ => {}
         }
-        if self.edit(event, &key, item) {
+        let is_edited = self.edit(event, &key, item);
+        if is_edited {
             self.refusal.clear();
             return None;
         }
@@ -216,7 +221,7 @@ impl<S> Dialog<S> for Form<S> {
             ("enter", _) | (_, Some(Click::Submit)) => {
                 match (self.submit)(screen, cx, &Answers(&self.fields)) {
                     Ok(()) => return Some(Ok(())),
-                    Err(refused) => self.refusal = refused.0,
+                    Err(Refused(reason)) => self.refusal = reason,
                 }
             }
             ("tab" | "down", _) => self.focus = cycled(Some(self.focus), 1, self.fields.len()),
@@ -228,22 +233,20 @@ impl<S> Dialog<S> for Form<S> {
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
         let look = env.look(&env.theme.popups.dialog, accent);
-        let mut surface = Surface::new(buffer, env, look, true);
-        let refusal = match self.refusal.as_str() {
+        let mut surface = Surface::new(buffer, env, look);
+        let refusal_rows = match self.refusal.as_str() {
             "" => 0,
             text => wrapped(text, WIDTH.min(area.width.saturating_sub(4))).len(),
         };
-        let listed = if self.listed().is_some() { LISTED_FILES } else { 0 };
-        let rows = self.fields.len() + listed + refusal + 2;
-        let inner = window(&mut surface, area, &self.title, [WIDTH, rows as u16]);
+        let file_rows = if self.listed().is_some() { LISTED_FILES } else { 0 };
+        // A blank row and the buttons come last.
+        let rows = self.fields.len() + file_rows + refusal_rows + 2;
+        let inner = window(&mut surface, area, &self.title, Size::new(WIDTH, rows as u16));
         for (place, field) in self.fields.iter().enumerate() {
             let (mut line, focused) = (row(inner, place), place == self.focus);
             surface.buttons.push((line, Click::Field(place)));
-            surface.put(
-                &mut line,
-                &format!("{:LABEL_WIDTH$}", field.label),
-                if focused { look.accent } else { look.muted },
-            );
+            let label_style = if focused { look.accent } else { look.muted };
+            surface.put(&mut line, &format!("{:LABEL_WIDTH$}", field.label), label_style);
             match &field.widget {
                 Widget::Text(field) | Widget::Path(PathField { field, .. }) => {
                     field.draw(&mut surface, line, look.marked, focused)
@@ -260,15 +263,12 @@ impl<S> Dialog<S> for Form<S> {
                 surface.text(line, name, if path.chosen == Some(index) { look.selected } else { look.text });
             }
         }
-        let below = row(inner, self.fields.len() + listed);
-        surface.paragraph(
-            Rect { height: refusal as u16, ..below }.intersection(inner),
-            &self.refusal,
-            look.error,
-        );
-        let mut buttons = take_right(&mut row(inner, rows - 1), 16);
-        surface.button(&mut buttons, "  OK  ", look.selected, Click::Submit);
-        surface.button(&mut buttons, "  Cancel  ", look.text, Click::Cancel);
+        let refusal = Rect { height: refusal_rows as u16, ..row(inner, self.fields.len() + file_rows) };
+        surface.paragraph(refusal.intersection(inner), &self.refusal, look.error);
+        let (ok, cancel) = ("  OK  ", "  Cancel  ");
+        let mut buttons = take_right(&mut row(inner, rows - 1), width(ok) + width(cancel));
+        surface.button(&mut buttons, ok, look.selected, Click::Submit);
+        surface.button(&mut buttons, cancel, look.text, Click::Cancel);
         self.buttons = surface.buttons;
         surface.cursor
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crossterm::event::{Event, MouseEventKind};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 
 use super::form::Form;
 use super::path_field::Listing;
@@ -20,8 +20,12 @@ use crate::tui::raster::Slot;
 use crate::tui::surface::{Surface, clicked, row, take_right, width};
 use crate::tui::{fuzzy, keymap};
 
+/// Cards across a page, and down it.
 const COLUMNS: usize = 4;
-const PAGE: usize = 12;
+const ROWS: usize = 3;
+const PAGE: usize = COLUMNS * ROWS;
+/// Cells inside the box, at most.
+const MAX_SIZE: Size = Size::new(120, 40);
 /// Keys that work the gallery as long as nothing has been typed into it.
 const SHORTCUTS: [&str; 6] = ["b", "r", "q", "[", "]", "space"];
 
@@ -93,6 +97,10 @@ impl<S: 'static> Gallery<S> {
         };
         gallery.filter(Some(current));
         gallery
+    }
+
+    fn page(&self) -> usize {
+        self.selected / PAGE
     }
 
     fn pages(&self) -> usize {
@@ -171,6 +179,42 @@ impl<S: 'static> Gallery<S> {
         surface.text(label, &card.name, name);
         surface.buttons.push((area, Click::Card(place)));
     }
+
+    fn draw_page(&self, surface: &mut Surface<'_, Click>, area: Rect) {
+        let card_width = area.width / COLUMNS as u16;
+        // The last row is the footer's.
+        let card_height = area.height.saturating_sub(1) / ROWS as u16;
+        for place in (self.page() * PAGE..self.shown.len()).take(PAGE) {
+            let x = area.x + card_width * (place % COLUMNS) as u16;
+            let y = area.y + card_height * (place % PAGE / COLUMNS) as u16;
+            self.draw_card(surface, Rect::new(x, y, card_width.saturating_sub(1), card_height), place);
+        }
+        if self.shown.is_empty() {
+            surface.text(row(area, 0), "Nothing matches.", surface.look.muted);
+        }
+    }
+
+    fn draw_footer(&self, surface: &mut Surface<'_, Click>, mut line: Rect) {
+        let look = surface.look;
+        surface.button(&mut line, " ‹ ", look.accent, Click::Page(-1));
+        surface.put(&mut line, &format!("Page {} of {}", self.page() + 1, self.pages()), look.muted);
+        let buttons = [
+            (" › ", Click::Page(1)),
+            ("  Browse ", Click::Browse),
+            (" Refresh ", Click::Refresh),
+            (" Close ", Click::Close),
+        ];
+        for (label, click) in buttons {
+            surface.button(&mut line, label, look.accent, click);
+        }
+        let unusable = self.cards.iter().filter(|card| card.portrait.is_err()).count();
+        if let Some(typed) = &self.typed {
+            surface.put(&mut line, " / ", look.accent);
+            typed.draw(surface, line, look.marked, true);
+        } else if unusable > 0 {
+            surface.text(line, &format!("  ✗ {unusable} can't be used"), look.error);
+        }
+    }
 }
 
 impl<S: 'static> Dialog<S> for Gallery<S> {
@@ -189,7 +233,8 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             return self.is_path_chosen.get().then_some(Ok(()));
         }
         let key = keymap::name_of_event(event);
-        if self.type_in(event, &key) {
+        let is_typed = self.type_in(event, &key);
+        if is_typed {
             return None;
         }
         match self.click_of(event, &key)? {
@@ -206,7 +251,7 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
                 self.selected =
                     self.selected.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
             }
-            Click::Page(by) => self.selected = cycled(Some(self.selected / PAGE), by, self.pages()) * PAGE,
+            Click::Page(by) => self.selected = cycled(Some(self.page()), by, self.pages()) * PAGE,
             Click::Refresh => {
                 let kept = self.card(self.selected).map(|card| card.value.clone());
                 self.cards = (self.source.scan)(screen);
@@ -232,44 +277,11 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             let cell = &mut buffer[position];
             [cell.fg, cell.bg] = [cell.fg, cell.bg].map(|shade| depth.dimmed(shade, selector.backdrop_alpha));
         }
-        let (look, page) = (env.look(&selector.style, accent), self.selected / PAGE);
-        let mut surface = Surface::new(buffer, env, look, true);
-        let inner = window(&mut surface, area, self.source.title, [area.width.min(120), area.height.min(40)]);
-        let (across, down) =
-            (inner.width / COLUMNS as u16, inner.height.saturating_sub(1) / (PAGE / COLUMNS) as u16);
-        for place in (page * PAGE..self.shown.len()).take(PAGE) {
-            let (column, line) = ((place % COLUMNS) as u16, (place % PAGE / COLUMNS) as u16);
-            let card =
-                Rect::new(inner.x + across * column, inner.y + down * line, across.saturating_sub(1), down);
-            self.draw_card(&mut surface, card, place);
-        }
-        if self.shown.is_empty() {
-            surface.text(row(inner, 0), "Nothing matches.", look.muted);
-        }
-
-        let mut footer = row(inner, usize::from(inner.height).saturating_sub(1));
-        surface.button(&mut footer, " ‹ ", look.accent, Click::Page(-1));
-        surface.put(&mut footer, &format!("Page {} of {}", page + 1, self.pages()), look.muted);
-        let buttons = [
-            (" › ", Click::Page(1)),
-            ("  Browse ", Click::Browse),
-            (" Refresh ", Click::Refresh),
-            (" Close ", Click::Close),
-        ];
-        for (label, click) in buttons {
-            surface.button(&mut footer, label, look.accent, click);
-        }
-        let unusable = self.cards.iter().filter(|card| card.portrait.is_err()).count();
-        match &self.typed {
-            Some(typed) => {
-                surface.put(&mut footer, " / ", look.accent);
-                typed.draw(&mut surface, footer, look.marked, true);
-            }
-            None if unusable > 0 => {
-                surface.text(footer, &format!("  ✗ {unusable} can't be used"), look.error)
-            }
-            None => {}
-        }
+        let look = env.look(&selector.style, accent);
+        let mut surface = Surface::new(buffer, env, look);
+        let inner = window(&mut surface, area, self.source.title, MAX_SIZE);
+        self.draw_page(&mut surface, inner);
+        self.draw_footer(&mut surface, row(inner, usize::from(inner.height).saturating_sub(1)));
         let Surface { buttons, cursor, .. } = surface;
         self.buttons = buttons;
         self.path.as_mut().map_or(cursor, |form| form.draw(area, buffer, env, accent))

@@ -2,7 +2,7 @@
 
 use crossterm::event::{Event, MouseEventKind};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 
 use super::text_field::TextField;
 use super::window::window;
@@ -20,6 +20,8 @@ type Action<S> = Box<dyn Fn(&mut S, &mut Context<'_, S>) -> Outcome>;
 const QUESTION_WIDTH: u16 = 50;
 /// The fewest columns of a menu that can be searched.
 const SEARCH_WIDTH: u16 = 36;
+/// Entries that Page Up and Page Down move by.
+const PAGE: isize = 15;
 /// Keys that work a menu as long as nothing has been typed into it.
 const SHORTCUTS: [&str; 7] = ["j", "k", "q", "?", "space", "left", "right"];
 
@@ -42,6 +44,17 @@ struct Entry<S> {
     action: Option<Action<S>>,
 }
 
+/// How a menu's entries are arranged in its box.
+struct Grid {
+    /// In cells, like `column_width`.
+    caption_width: u16,
+    column_width: u16,
+    /// The rows above the entries, for the question or the search.
+    header_rows: usize,
+    columns: usize,
+    rows: usize,
+}
+
 pub(in crate::tui) struct Menu<S> {
     title: String,
     question: String,
@@ -53,6 +66,7 @@ pub(in crate::tui) struct Menu<S> {
     shown: Vec<usize>,
     /// A place in `shown`.
     selected: usize,
+    /// The entry that a click on each place picks. The box's background picks none.
     buttons: Vec<(Rect, Option<usize>)>,
 }
 
@@ -157,12 +171,36 @@ impl<S> Menu<S> {
         look
     }
 
+    /// A long list spreads over as many columns as there is room for, and scrolls after that. Every entry is
+    /// measured, shown or not, so that the box holds still during a search.
+    fn grid(&self, area: Rect) -> Grid {
+        let caption_width = self.entries.iter().map(|entry| width(&entry.caption)).max().unwrap_or(0);
+        let label_width = self.entries.iter().map(|entry| width(&entry.label)).max().unwrap_or(0);
+        let narrowest = match self.search {
+            Search::Never if self.question.is_empty() => width(&self.title).saturating_add(2),
+            Search::Never => QUESTION_WIDTH,
+            _ => SEARCH_WIDTH,
+        };
+        let room = area.width.saturating_sub(4);
+        let column_width = label_width.saturating_add(caption_width + 3).max(narrowest).min(room);
+        let header_rows = match self.question.as_str() {
+            "" => usize::from(self.search != Search::Never),
+            question => wrapped(question, column_width).len() + 1,
+        };
+        let most_rows = usize::from(area.height.saturating_sub(2)).saturating_sub(header_rows).max(1);
+        let most_columns =
+            if self.search == Search::Always { 1 } else { usize::from(room / column_width.max(1)).max(1) };
+        let columns = self.entries.len().div_ceil(most_rows).clamp(1, most_columns);
+        let rows = self.entries.len().div_ceil(columns).min(most_rows);
+        Grid { caption_width, column_width, header_rows, columns, rows }
+    }
+
     fn draw_entry(
         &self,
         surface: &mut Surface<'_, Option<usize>>,
         mut line: Rect,
         place: usize,
-        captions: u16,
+        caption_width: u16,
     ) {
         let (look, entry) = (surface.look, &self.entries[self.shown[place]]);
         if entry.action.is_none() {
@@ -171,7 +209,7 @@ impl<S> Menu<S> {
         let [key, label] = if place == self.selected { [look.selected; 2] } else { [look.accent, look.text] };
         surface.fill(line, label);
         surface.buttons.push((line, Some(self.shown[place])));
-        let padding = " ".repeat((captions - width(&entry.caption)).into());
+        let padding = " ".repeat((caption_width - width(&entry.caption)).into());
         surface.put(&mut line, &format!(" {}{padding} ", entry.caption), key);
         surface.text(line, &entry.label, label);
     }
@@ -187,7 +225,8 @@ impl<S> Dialog<S> for Menu<S> {
 
     fn handle(&mut self, event: &Event, screen: &mut S, cx: &mut Context<'_, S>) -> Option<Outcome> {
         let key = keymap::name_of_event(event);
-        if self.type_in(event) {
+        let is_typed = self.type_in(event);
+        if is_typed {
             return None;
         }
         let mut picked = self.entries.iter().position(|entry| entry.has_key && entry.caption == key);
@@ -197,8 +236,8 @@ impl<S> Dialog<S> for Menu<S> {
             "enter" | "space" => picked = self.shown.get(self.selected).copied(),
             "up" | "k" | "backtab" | "ctrl-p" => self.step(-1),
             "down" | "j" | "tab" | "ctrl-n" => self.step(1),
-            "pageup" | "left" => self.step(-15),
-            "pagedown" | "right" => self.step(15),
+            "pageup" | "left" => self.step(-PAGE),
+            "pagedown" | "right" => self.step(PAGE),
             _ => {}
         }
         if let Event::Mouse(mouse) = *event {
@@ -210,38 +249,20 @@ impl<S> Dialog<S> for Menu<S> {
                 _ => {}
             }
         }
-        self.entries[picked?].action.as_ref().map(|action| action(screen, cx))
+        let action = self.entries[picked?].action.as_ref()?;
+        Some(action(screen, cx))
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
         let look = self.look(env, accent);
-        let mut surface = Surface::new(buffer, env, look, true);
-        let captions = self.entries.iter().map(|entry| width(&entry.caption)).max().unwrap_or(0);
-        let labels = self.entries.iter().map(|entry| width(&entry.label)).max().unwrap_or(0);
-        let narrowest = match self.search {
-            Search::Never if self.question.is_empty() => width(&self.title).saturating_add(2),
-            Search::Never => QUESTION_WIDTH,
-            _ => SEARCH_WIDTH,
-        };
-        let room = area.width.saturating_sub(4);
-        let column = labels.saturating_add(captions + 3).max(narrowest).min(room);
-        let header = match self.question.as_str() {
-            "" => usize::from(self.search != Search::Never),
-            question => wrapped(question, column).len() + 1,
-        };
-
-        // A long list spreads over as many columns as there is room for, and scrolls after that. The box is
-        // measured for every entry, so that it holds still during a search.
-        let tallest = usize::from(area.height.saturating_sub(2)).saturating_sub(header).max(1);
-        let most_columns =
-            if self.search == Search::Always { 1 } else { usize::from(room / column.max(1)).max(1) };
-        let columns = self.entries.len().div_ceil(tallest).clamp(1, most_columns);
-        let rows = self.entries.len().div_ceil(columns).min(tallest);
+        let mut surface = Surface::new(buffer, env, look);
+        let Grid { caption_width, column_width, header_rows, columns, rows } = self.grid(area);
         let mut title = self.title.clone();
         if rows * columns < self.shown.len() {
             title += &format!(" ({} of {})", self.selected + 1, self.shown.len());
         }
-        let inner = window(&mut surface, area, &title, [column * columns as u16, (header + rows) as u16]);
+        let size = Size::new(column_width * columns as u16, (header_rows + rows) as u16);
+        let inner = window(&mut surface, area, &title, size);
         surface.buttons.push((inner, None));
         surface.paragraph(inner, &self.question, look.text);
         if self.search != Search::Never {
@@ -253,17 +274,14 @@ impl<S> Dialog<S> for Menu<S> {
             }
         }
         if self.shown.is_empty() {
-            surface.text(row(inner, header), " Nothing matches.", look.muted);
+            surface.text(row(inner, header_rows), " Nothing matches.", look.muted);
         }
 
         let first = scroll(self.selected, self.shown.len(), (rows * columns) as u16);
         for (slot, place) in (first..self.shown.len()).take(rows * columns).enumerate() {
-            let line = Rect {
-                x: inner.x + column * (slot / rows) as u16,
-                width: column,
-                ..row(inner, header + slot % rows)
-            };
-            self.draw_entry(&mut surface, line.intersection(inner), place, captions);
+            let x = inner.x + column_width * (slot / rows) as u16;
+            let line = Rect { x, width: column_width, ..row(inner, header_rows + slot % rows) };
+            self.draw_entry(&mut surface, line.intersection(inner), place, caption_width);
         }
         self.buttons = surface.buttons;
         surface.cursor

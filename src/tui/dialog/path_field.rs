@@ -39,6 +39,7 @@ fn name_start(text: &str) -> usize {
     text.rfind(['/', '\\']).map_or(0, |slash| slash + 1)
 }
 
+/// Whether an input begins an absolute path, which replaces the folder as well as the name.
 fn starts_anew(event: &Event) -> bool {
     match event {
         Event::Key(key) => matches!(key.code, KeyCode::Char('/' | '~')),
@@ -69,6 +70,7 @@ impl PathField {
         is_edit
     }
 
+    /// Finds `names` for what has been typed.
     pub fn list(&mut self) {
         let typed = self.field.before_selection().unwrap_or(self.field.text());
         let (folder, start) = typed.split_at(name_start(typed));
@@ -82,7 +84,8 @@ impl PathField {
             let Ok(name) = entry.file_name().into_string() else { continue };
             if name.starts_with('.') && !start.starts_with('.') {
                 continue;
-            } else if has_extension(Path::new(&name), self.extensions) {
+            }
+            if has_extension(Path::new(&name), self.extensions) {
                 names.push(name);
             } else if entry.path().is_dir() {
                 names.push(name + "/");

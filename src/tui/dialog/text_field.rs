@@ -51,8 +51,8 @@ impl TextField {
         Self { selection: Some(byte), ..Self::new(text) }
     }
 
-    /// A search as an input leaves it, or `None` if the input is not for it. Until the search has begun, `/` begins
-    /// it and `shortcuts` keep their meaning.
+    /// The search field after an input, or `None` if the input is not for it. Until the search has begun, `/`
+    /// begins it and `shortcuts` keep their meaning.
     pub(super) fn search_after(search: Option<&Self>, event: &Event, shortcuts: &[&str]) -> Option<Self> {
         let key = keymap::name_of_event(event);
         match search {
@@ -60,7 +60,8 @@ impl TextField {
             None if key == "/" => Some(Self::default()),
             _ => {
                 let mut search = search.cloned().unwrap_or_default();
-                search.handle(event).then_some(search)
+                let is_edit = search.handle(event);
+                is_edit.then_some(search)
             }
         }
     }

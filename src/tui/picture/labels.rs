@@ -9,9 +9,10 @@ use crate::tui::surface::{Surface, width};
 
 /// Columns that a label may be from its sign.
 const FARTHEST: i32 = 18;
+/// More would not be read, and each one searches for a free place.
 const MAX_LABELS: usize = 100;
 
-/// Which cells of the picture are spoken for.
+/// Which cells of the picture hold art, a sign or a label.
 struct Room {
     area: Rect,
     taken: Vec<bool>,
@@ -47,6 +48,7 @@ impl Room {
         [y, y - 1, y + 1].into_iter().find_map(on_row)
     }
 
+    /// A free place that is centred on a point or up to two rows above it, and failing that one beside it.
     fn over(&self, point: Position, columns: u16) -> Option<Rect> {
         let left = point.x.saturating_sub(columns / 2).min(self.area.right() - columns).max(self.area.x);
         let mut rows = (0..3).map(|up| i32::from(point.y) - up);
@@ -75,11 +77,8 @@ pub(super) fn draw<C>(
     let mut room = Room { area, taken: busy };
     let placed: Vec<_> = marks.iter().filter_map(|mark| Some((mark, viewport.cell_of(mark.at)?))).collect();
     for (mark, at) in &placed {
-        let used = surface.put(
-            &mut Rect::new(at.x, at.y, area.right() - at.x, 1),
-            &mark.sign,
-            style_of(mark, surface),
-        );
+        let mut rest_of_row = Rect::new(at.x, at.y, area.right() - at.x, 1);
+        let used = surface.put(&mut rest_of_row, &mark.sign, style_of(mark, surface));
         room.take(used);
     }
     // The last marks are the ones on top, so they choose first.

@@ -6,4 +6,4 @@ mod show;
 mod viewport;
 
 pub(super) use portrait::Portrait;
-pub(super) use viewport::{ViewCommand, Viewport, grid};
+pub(super) use viewport::{FARTHEST, ViewCommand, Viewport, grid};

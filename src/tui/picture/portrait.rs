@@ -52,17 +52,16 @@ impl Portrait {
             Subject::Scene(run) => Survey::at_a_glance(run, &surface.env.theme),
         });
         viewport.place(area, surface.env.display);
-        surface.picture(slot, &viewport, (self.identity, ()), &self.marks, || {
+        surface.picture(slot, &viewport, self.identity, (), &self.marks, || {
             let subject = self.subject.clone();
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| match &subject {
                 Subject::Prop(prop) => canvas.shapes(&prop.shapes, view),
-                Subject::Figure(figure) => Stickman {
-                    look: Default::default(),
-                    figure,
-                    pose: &Pose::standing(figure, Facing::Forward),
-                    facing: Facing::Forward,
+                Subject::Figure(figure) => {
+                    let facing = Facing::Forward;
+                    let pose = Pose::standing(figure, facing);
+                    Stickman { look: Default::default(), figure, pose: &pose, facing }
+                        .draw(canvas, view, theme, None)
                 }
-                .draw(canvas, view, theme, None),
                 Subject::Scene(run) => {
                     Frame { run, theme, view: *view, areas: true, paths: false }.scenery(canvas)
                 }

@@ -14,7 +14,7 @@ use crate::tui::surface::Surface;
 impl<C> Surface<'_, C> {
     /// Whether pictures are block characters just now.
     pub(in crate::tui) fn is_coarse(&self) -> bool {
-        self.covered || self.env.display.protocol.is_none()
+        !self.allows_graphics || self.env.display.protocol.is_none()
     }
 
     /// Shows a picture, or the last one of the same `subject` until this one is ready. `state` is
@@ -23,7 +23,8 @@ impl<C> Surface<'_, C> {
         &mut self,
         slot: Slot,
         viewport: &Viewport,
-        (subject, state): (impl Debug, impl Debug),
+        subject: impl Debug,
+        state: impl Debug,
         marks: &[Mark],
         prepare: impl FnOnce() -> F,
     ) {

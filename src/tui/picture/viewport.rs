@@ -12,7 +12,13 @@ use crate::tui::raster::DrawContext;
 
 /// The share of the window that a fitted subject leaves clear at each edge.
 const MARGIN: f64 = 0.06;
+/// The factor of one key press or notch of the wheel.
 const ZOOM_STEP: f64 = 1.25;
+/// The subject's units. Beyond this, a file's coordinates are not framed or panned to.
+pub(in crate::tui) const FARTHEST: f64 = 1e9;
+/// Canvas pixels. Grid lines that would be closer are thinned out.
+const MIN_GRID_SPACING: f64 = 10.0;
+const MAX_GRID_LINES: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::tui) enum ViewCommand {
@@ -26,6 +32,7 @@ pub(in crate::tui) enum ViewCommand {
 pub(in crate::tui) struct Viewport {
     /// Where it was last drawn.
     pub area: Rect,
+    /// How many times as tall as it is wide a cell is.
     aspect: f64,
     subject: Bounds,
     zoom: f64,
@@ -108,7 +115,7 @@ impl Viewport {
             self.window() * (1.0 - 2.0 * MARGIN)
         };
         let size = self.subject.size();
-        (size.x.clamp(1.0, 1e9) / room.x).max(size.y.clamp(1.0, 1e9) / room.y)
+        (size.x.clamp(1.0, FARTHEST) / room.x).max(size.y.clamp(1.0, FARTHEST) / room.y)
     }
 
     /// The subject's units across one column.
@@ -128,10 +135,9 @@ impl Viewport {
 
     /// The part of the subject that shows.
     pub fn visible(&self) -> Bounds {
-        Bounds::centered(
-            self.center(),
-            vec2(self.cell().x * f64::from(self.area.width), self.cell().y * f64::from(self.area.height)),
-        )
+        let cell = self.cell();
+        let size = vec2(cell.x * f64::from(self.area.width), cell.y * f64::from(self.area.height));
+        Bounds::centered(self.center(), size)
     }
 
     /// From the subject to columns and rows, counted from the window's corner.
@@ -166,10 +172,11 @@ impl Viewport {
 
     /// Pans to a point that is out of sight.
     pub fn reveal(&mut self, point: Vec2) {
-        let inner = self
-            .visible()
-            .grown(-self.cell().y.min(self.visible().size().x / 2.0).min(self.visible().size().y / 2.0));
-        if !self.area.is_empty() && point.length() < 1e9 && self.cell_of(point).is_none() {
+        let visible = self.visible();
+        // One row, or less in a window that is too small for that.
+        let margin = self.cell().y.min(visible.size().x / 2.0).min(visible.size().y / 2.0);
+        let inner = visible.grown(-margin);
+        if !self.area.is_empty() && point.length() < FARTHEST && self.cell_of(point).is_none() {
             self.pan += point - Bounds::at(point).moved_into(inner).min;
         }
     }
@@ -183,18 +190,18 @@ impl Viewport {
     fn zoom_about(&mut self, point: Vec2, direction: i8) {
         let before = self.zoom;
         self.is_steered = true;
-        self.zoom = (before * if direction > 0 { ZOOM_STEP } else { 1.0 / ZOOM_STEP })
-            .clamp(*self.zoom_range.start(), *self.zoom_range.end());
+        let factor = if direction > 0 { ZOOM_STEP } else { 1.0 / ZOOM_STEP };
+        self.zoom = (before * factor).clamp(*self.zoom_range.start(), *self.zoom_range.end());
         self.pan += (point - self.center()) * (1.0 - before / self.zoom);
     }
 
     /// Zooming keeps `focus` in place if it shows, and fitting frames `subject`.
     pub fn command(&mut self, command: ViewCommand, focus: Option<Vec2>, subject: Bounds) {
         match command {
-            ViewCommand::Zoom(direction) => self.zoom_about(
-                focus.filter(|at| self.cell_of(*at).is_some()).unwrap_or(self.center()),
-                direction,
-            ),
+            ViewCommand::Zoom(direction) => {
+                let visible_focus = focus.filter(|at| self.cell_of(*at).is_some());
+                self.zoom_about(visible_focus.unwrap_or(self.center()), direction);
+            }
             ViewCommand::Pan(direction) => self.pan_by(direction * (self.visible().longest_side() / 10.0)),
             ViewCommand::Fit => self.fit(subject),
         }
@@ -224,24 +231,18 @@ impl Viewport {
 /// Draws grid lines over the part of the subject that shows, leaving some out where they would crowd.
 pub(in crate::tui) fn grid(cx: &mut DrawContext<'_>, visible: Bounds, size: f64) {
     let zoom = cx.view.zoom();
-    let Some(spacing) =
-        (0..40).map(|doublings| size * (1u64 << doublings) as f64).find(|spacing| spacing * zoom >= 10.0)
-    else {
-        return;
-    };
+    let mut spacings = (0..40).map(|doublings| size * (1u64 << doublings) as f64);
+    let Some(spacing) = spacings.find(|spacing| spacing * zoom >= MIN_GRID_SPACING) else { return };
     let lines = |min: f64, max: f64| {
-        (0..1000)
+        (0..MAX_GRID_LINES)
             .map(move |step| ((min / spacing).ceil() + f64::from(step)) * spacing)
             .take_while(move |at| *at <= max)
     };
     let across =
         lines(visible.min.y, visible.max.y).map(|y| [vec2(visible.min.x, y), vec2(visible.max.x, y)]);
     let down = lines(visible.min.x, visible.max.x).map(|x| [vec2(x, visible.min.y), vec2(x, visible.max.y)]);
+    let stroke = Stroke { color: cx.theme.stage.grid_color, width: 1.0 / zoom };
     for ends in across.chain(down) {
-        cx.canvas.stroke(
-            &Geometry::Line(ends.into()),
-            &cx.view,
-            Stroke { color: cx.theme.stage.grid_color, width: 1.0 / zoom },
-        );
+        cx.canvas.stroke(&Geometry::Line(ends.into()), &cx.view, stroke);
     }
 }

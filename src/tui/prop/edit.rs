@@ -5,7 +5,7 @@ use super::state::PropScreen;
 use crate::document::words::counted;
 use crate::editor::prop::Mode;
 use crate::editor::{Outcome, next_multiple, nudged, refuse};
-use crate::geometry::{Rect as Bounds, vec2};
+use crate::geometry::{Rect as Bounds, Vec2, vec2};
 use crate::handle::{self, NO_ART};
 use crate::prop::edit::{Change, Refusal, Values};
 use crate::prop::{Geometry, ORIGIN, Preset};
@@ -13,7 +13,7 @@ use crate::tui::anchors::preset_menu;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 use crate::tui::files;
-use crate::tui::panels::{self, finding_sign};
+use crate::tui::panels::{self, MAX_LISTED_FINDINGS, finding_sign};
 use crate::tui::turning::SNAP_ANGLE;
 
 impl PropScreen {
@@ -21,47 +21,60 @@ impl PropScreen {
         let Some((anchors, _)) = handle::layout(&self.editor.prop, preset, false) else {
             return refuse(NO_ART);
         };
-        if self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false }).is_ok() {
+        let unforced = self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false });
+        if unforced.is_ok() {
             return Ok(());
         }
         let apply = move |screen: &mut Self, _: &mut Context<'_, Self>| {
             screen.editor.change(&Change::Preset { preset, anchors: &anchors, force: true })
         };
         let others = if preset == Preset::Auto { 1 } else { self.editor.prop.anchors.len() - 1 };
-        cx.ask(
-            Menu::new(
-                "Replace the anchors?",
-                format!("This replaces {}. The origin stays.", counted(others, "anchor")),
-            )
-            .item('r', "Replace them", apply)
-            .cancel(),
-        )
+        let question = format!("This replaces {}. The origin stays.", counted(others, "anchor"));
+        cx.ask(Menu::new("Replace the anchors?", question).item('r', "Replace them", apply).cancel())
     }
 
     fn add(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         match self.editor.mode {
-            Mode::Attach => self
-                .editor
-                .change(&Change::Add { id: "anchor", values: Values::default() })
-                .map(|()| self.field = 0),
-            Mode::Reshape => self.editor.insert_vertex(),
-            Mode::Arrange => {
-                let center = self.canvas.center().snapped(cx.env.settings.grid().unwrap_or(1.0));
-                let radius = (self.canvas.visible().size().y / 6.0).round().clamp(1.0, 500.0);
-                let shapes = [
-                    ('p', "Polygon", Geometry::Polygon(Bounds::at(center).grown(radius).corners().into())),
-                    ('c', "Circle", Geometry::Circle { center, radius }),
-                    (
-                        'l',
-                        "Line",
-                        Geometry::Line(vec![center - vec2(radius, 0.0), center + vec2(radius, 0.0)]),
-                    ),
-                ];
-                cx.ask(shapes.into_iter().fold(Menu::new("Add a shape", ""), |menu, (key, label, shape)| {
-                    menu.item(key, label, move |screen: &mut Self, _| screen.editor.add_shape(shape.clone()))
-                }))
+            Mode::Attach => {
+                self.editor.change(&Change::Add { id: "anchor", values: Values::default() })?;
+                self.field = 0;
+                Ok(())
             }
+            Mode::Reshape => self.editor.insert_vertex(),
+            Mode::Arrange => cx.ask(self.shape_menu(cx.env.settings.grid())),
         }
+    }
+
+    /// Offers shapes in the middle of the canvas, a third of its height across.
+    fn shape_menu(&self, grid: Option<f64>) -> Menu<Self> {
+        let center = self.canvas.center().snapped(grid.unwrap_or(1.0));
+        let radius = (self.canvas.visible().size().y / 6.0).round().clamp(1.0, 500.0);
+        let shapes = [
+            ('p', "Polygon", Geometry::Polygon(Bounds::at(center).grown(radius).corners().into())),
+            ('c', "Circle", Geometry::Circle { center, radius }),
+            ('l', "Line", Geometry::Line(vec![center - vec2(radius, 0.0), center + vec2(radius, 0.0)])),
+        ];
+        let mut menu = Menu::new("Add a shape", "");
+        for (key, label, shape) in shapes {
+            menu = menu.item(key, label, move |screen: &mut Self, _| screen.editor.add_shape(shape.clone()));
+        }
+        menu
+    }
+
+    fn nudge(&mut self, direction: Vec2, grid: Option<f64>) -> Outcome {
+        let from = self.editor.position().unwrap_or_default();
+        self.editor.move_to(nudged(from, direction, self.tools.step, grid))
+    }
+
+    /// `direction` is 1 for clockwise and -1 for the other way.
+    fn rotate(&mut self, direction: f64, snapped: bool) -> Outcome {
+        let step = if snapped { SNAP_ANGLE } else { self.tools.step };
+        if self.editor.mode != Mode::Attach {
+            return self.editor.transform_selection(direction * step, 1.0);
+        }
+        let now = self.editor.selected_anchor().rotation_deg;
+        let degrees = if snapped { next_multiple(now, step, direction) } else { now + direction * step };
+        self.editor.turn_anchor_to(degrees)
     }
 
     fn rename(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
@@ -80,19 +93,14 @@ impl PropScreen {
             return cx.say("No findings");
         }
         let look = cx.env.look(&cx.env.theme.global, cx.env.theme.mode_colors.edit);
-        let menu = self.editor.findings.iter().take(500).cloned().fold(
-            Menu::new("Findings", ""),
-            |menu, finding| {
-                menu.row(
-                    finding_sign(&finding, &look).0.into(),
-                    finding.problem.clone(),
-                    move |screen: &mut Self, cx| {
-                        screen.editor.go_to(&finding);
-                        cx.say(finding.message())
-                    },
-                )
-            },
-        );
+        let mut menu = Menu::new("Findings", "");
+        for finding in self.editor.findings.iter().take(MAX_LISTED_FINDINGS).cloned() {
+            let (sign, _) = finding_sign(&finding, &look);
+            menu = menu.row(sign.into(), finding.problem.clone(), move |screen: &mut Self, cx| {
+                screen.editor.go_to(&finding);
+                cx.say(finding.message())
+            });
+        }
         cx.ask(menu)
     }
 
@@ -116,32 +124,18 @@ impl PropScreen {
             Command::Untick => editor.ticked.clear(),
             Command::Mirror(signs) => editor.mirror_selection(signs)?,
             Command::Collider => self.tools.show_collider ^= true,
-            Command::Nudge(direction) => editor.move_to(nudged(
-                editor.position().unwrap_or_default(),
-                direction,
-                self.tools.step,
-                cx.env.settings.grid(),
-            ))?,
+            Command::Nudge(direction) => self.nudge(direction, cx.env.settings.grid())?,
             Command::StepSize => {
                 self.tools.step = if self.tools.step >= 10.0 { 0.1 } else { self.tools.step * 10.0 }
             }
-            Command::Rotate { by, snapped } if editor.mode == Mode::Attach => {
-                let now = editor.selected_anchor().rotation_deg;
-                editor.turn_anchor_to(if snapped {
-                    next_multiple(now, SNAP_ANGLE, by)
-                } else {
-                    now + by * self.tools.step
-                })?;
-            }
-            Command::Rotate { by, snapped } => {
-                editor.transform_selection(by * if snapped { SNAP_ANGLE } else { self.tools.step }, 1.0)?
-            }
+            Command::Rotate { by, snapped } => self.rotate(by, snapped)?,
             Command::Scale(factor) => editor.transform_selection(0.0, factor)?,
             Command::Reorder(by) => editor.reorder_shape(by)?,
             Command::Duplicate => editor.duplicate_selection()?,
             Command::Delete => files::reporting("After delete", self, cx, |screen| screen.editor.delete())?,
             Command::Normalize => {
-                editor.normalize().and_then(|()| cx.say("Repaired. Undo takes it back."))?
+                editor.normalize()?;
+                cx.say("Repaired. Undo takes it back.")?;
             }
             Command::Add => self.add(cx)?,
             Command::Rename => self.rename(cx)?,

@@ -17,9 +17,13 @@ use crate::theme::Theme;
 use crate::tui::panels;
 use crate::tui::picture::{ViewCommand, Viewport};
 use crate::tui::raster::{DrawContext, Mark, Slot};
-use crate::tui::surface::{Surface, row};
+use crate::tui::surface::{Focus, Surface, row};
 
+/// Between two frames of the sweep, for 30 a second.
 const FRAME: Duration = Duration::from_millis(33);
+/// The percentage of the work area that the preview may take.
+const MIN_SHARE: u16 = 25;
+const MAX_SHARE: u16 = 75;
 /// Pixels that one key press moves the hand target.
 const TARGET_STEP: f64 = 8.0;
 /// Seconds in which the arm goes from where it was into the sweep.
@@ -33,7 +37,7 @@ struct Animation {
     first_second: f64,
 }
 
-/// What the camera is set for. The arm is no part of it, so that it holds still.
+/// What the camera was framed for. The arm's pose is left out, so that the camera holds still as the arm moves.
 #[derive(Clone, Copy, PartialEq)]
 struct Shot {
     art: Option<Bounds>,
@@ -50,6 +54,7 @@ struct Hold {
     two_hands: bool,
 }
 
+/// What the left button holds.
 #[derive(Clone, Copy, PartialEq)]
 enum Held {
     Target,
@@ -76,8 +81,10 @@ pub(super) struct Holding {
     shot: Option<Shot>,
     hold: Option<Hold>,
     held: Option<Held>,
-    /// Its frame, and the area that it shares with the canvas.
-    areas: [Rect; 2],
+    /// Where its frame was last drawn.
+    frame: Rect,
+    /// The area that it shares with the canvas.
+    work_area: Rect,
 }
 
 impl Holding {
@@ -100,7 +107,8 @@ impl Holding {
             shot: None,
             hold: None,
             held: None,
-            areas: Default::default(),
+            frame: Rect::default(),
+            work_area: Rect::default(),
         }
     }
 
@@ -170,7 +178,9 @@ impl Holding {
             Command::Framing => {
                 self.framing = if self.framing == Framing::Upper { Framing::Full } else { Framing::Upper }
             }
-            Command::Resize(by) => self.share = self.share.saturating_add_signed(by).clamp(25, 75),
+            Command::Resize(by) => {
+                self.share = self.share.saturating_add_signed(by).clamp(MIN_SHARE, MAX_SHARE)
+            }
             Command::View(command) => self.viewport.command(command, None, subject),
         }
         Ok(())
@@ -192,7 +202,7 @@ impl Holding {
 
     /// Returns whether the event was for the preview.
     pub fn mouse(&mut self, mouse: MouseEvent, editor: &PropEditor, theme: &Theme) -> bool {
-        let [frame, shared] = self.areas;
+        let (frame, work_area) = (self.frame, self.work_area);
         match (mouse.kind, self.held) {
             (MouseEventKind::Down(MouseButton::Left), _) => {
                 let on_target = self
@@ -210,9 +220,9 @@ impl Holding {
                 true
             }
             (MouseEventKind::Drag(MouseButton::Left), Some(Held::Divider)) => {
-                self.share = (u32::from(shared.right().saturating_sub(mouse.column)) * 100
-                    / u32::from(shared.width.max(1)))
-                .clamp(25, 75) as u16;
+                let columns = work_area.right().saturating_sub(mouse.column);
+                let percent = u32::from(columns) * 100 / u32::from(work_area.width.max(1));
+                self.share = percent.clamp(MIN_SHARE.into(), MAX_SHARE.into()) as u16;
                 true
             }
             _ => {
@@ -222,7 +232,7 @@ impl Holding {
         }
     }
 
-    /// Takes up a change of grip, art or size.
+    /// Resets the arm and reframes the camera, as far as a change of grip, art or size needs it.
     fn follow(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> Hold {
         let hand = self.preview(editor, theme).grip.map(|(_, hand)| hand);
         let hold = Hold { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
@@ -239,7 +249,7 @@ impl Holding {
             }
         }
         self.shot = Some(shot);
-        // An anchor that is no grip doesn't make the arm forget which hand it is.
+        // The last hand is remembered while the selected anchor is not a grip.
         self.hold = Some(Hold { hand: hand.or(hand_before), ..hold });
         hold
     }
@@ -247,12 +257,12 @@ impl Holding {
     pub fn draw(
         &mut self,
         area: Rect,
-        shared: Rect,
+        work_area: Rect,
         editor: &PropEditor,
         surface: &mut Surface<'_, command::Command>,
     ) {
         let theme = surface.env.theme.clone();
-        let inner = surface.frame(area, "Holding Preview", self.focused);
+        let inner = surface.frame(area, "Holding Preview", Focus::active_if(self.focused));
         let hint_rows = match editor.selected_anchor().role {
             Role::Grip => 0,
             _ if inner.width < 40 => 2,
@@ -261,7 +271,8 @@ impl Holding {
         let [picture, hint, controls] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows), Constraint::Length(2)])
                 .areas(inner);
-        self.areas = [area, shared];
+        self.frame = area;
+        self.work_area = work_area;
         self.viewport.place(picture, surface.env.display);
         let hold = self.follow(picture, editor, &theme);
 
@@ -269,7 +280,7 @@ impl Holding {
         let marks = Vec::from_iter(target.map(|at| Mark::new(at, "+", theme.gizmos.grip)));
         let (reach, easing) = (self.reach, self.easing);
         let state = (editor.file().revision(), hold, reach, easing);
-        surface.picture(Slot::Preview, &self.viewport, (editor.file().path(), state), &marks, || {
+        surface.picture(Slot::Preview, &self.viewport, editor.file().path(), state, &marks, || {
             let (prop, figure) = (editor.prop.clone(), self.figure.clone());
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
                 let Hold { anchor, hand, facing, two_hands } = hold;
@@ -285,28 +296,23 @@ impl Holding {
     fn draw_controls(&self, area: Rect, hand: Hand, surface: &mut Surface<'_, command::Command>) {
         let (mut first, mut second, wrap) = (row(area, 0), row(area, 1), command::Command::Holding);
         let (look, roomy) = (surface.look, area.width >= 38);
-        let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
+        let hand = match hand {
+            _ if roomy => hand.name(),
+            Hand::Left => "L hand",
+            Hand::Right => "R hand",
+        };
         let choices = [
             ("hand ", hand, Command::Hand),
             ("facing ", self.facing.name(), Command::Facing),
             ("frame ", self.framing.name(), Command::Framing),
         ];
         for (label, value, command) in choices {
-            surface.button(
-                &mut first,
-                &format!(" {}", if roomy { label } else { "" }),
-                look.muted,
-                wrap(command),
-            );
+            let label = if roomy { label } else { "" };
+            surface.button(&mut first, &format!(" {label}"), look.muted, wrap(command));
             surface.button(&mut first, value, look.text.underlined(), wrap(command));
         }
-        panels::switch(
-            surface,
-            &mut second,
-            if roomy { "Animate Arm" } else { "Animate" },
-            self.animation.is_some(),
-            wrap(Command::Animate),
-        );
+        let animate = if roomy { "Animate Arm" } else { "Animate" };
+        panels::switch(surface, &mut second, animate, self.animation.is_some(), wrap(Command::Animate));
         surface.button(&mut second, "  Reset Arm", look.muted, wrap(Command::Reset));
         if roomy {
             surface.button(&mut second, "  Reset View", look.muted, wrap(Command::View(ViewCommand::Fit)));

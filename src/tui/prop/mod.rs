@@ -22,7 +22,7 @@ use super::env::Env;
 use super::files::{self, Editing};
 use super::keymap::Section;
 use super::panels::{self, Inspecting};
-use super::picture::ViewCommand;
+use super::picture::{self, ViewCommand};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
@@ -66,8 +66,12 @@ impl Inspecting for PropScreen {
         self.editor.properties()
     }
 
-    fn focus(&mut self) -> (&mut usize, f64) {
-        (&mut self.field, self.tools.step)
+    fn inspector_row(&mut self) -> &mut usize {
+        &mut self.field
+    }
+
+    fn step_size(&self) -> f64 {
+        self.tools.step
     }
 
     fn enter(&mut self, row: usize, entry: Entry<'_>, cx: &mut Context<'_, Self>) -> Outcome {
@@ -84,10 +88,10 @@ impl Screen for PropScreen {
         self.pointer = None;
         self.edit(command, cx)?;
         // What a key has moved or selected must not be out of sight.
-        if let Some(now) = self
-            .editor
-            .position()
-            .filter(|now| Some(*now) != before && !matches!(command, Command::View(ViewCommand::Pan(_))))
+        let is_pan = matches!(command, Command::View(ViewCommand::Pan(_)));
+        if let Some(now) = self.editor.position()
+            && Some(now) != before
+            && !is_pan
         {
             self.canvas.reveal(now);
         }
@@ -157,22 +161,19 @@ impl Screen for PropScreen {
             }
             Mode::Reshape => format!("Vertex {} of {}", editor.vertex + 1, editor.vertices().len()),
         };
-        let at = self
-            .pointer
-            .or(editor.position())
-            .filter(|at| at.length() < 1e9)
-            .unwrap_or_default()
-            .snapped(0.1);
+        let at = self.pointer.or(editor.position()).filter(|at| at.length() < picture::FARTHEST);
+        let at = at.unwrap_or_default().snapped(0.1);
         Status { detail: format!("step {}   x {}  y {}", self.tools.step, at.x, at.y), ..Status::of(about) }
     }
 
-    fn shown(&mut self, first: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        if first { recovery::offer(self, cx) } else { Ok(()) }
+    fn opened(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        recovery::offer(self, cx)
     }
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
-        let animation = self.shows_preview().then(|| self.holding.tick(now)).flatten();
-        self.autosaver.tick(&mut self.editor, now, env).into_iter().chain(animation).min()
+        let next_frame = if self.shows_preview() { self.holding.tick(now) } else { None };
+        let next_autosave = self.autosaver.tick(&mut self.editor, now, env);
+        [next_frame, next_autosave].into_iter().flatten().min()
     }
 
     fn close(&mut self) {

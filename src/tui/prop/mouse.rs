@@ -12,19 +12,23 @@ use crate::tui::commands::menu_of;
 use crate::tui::context::Context;
 use crate::tui::turning::dragged_angle;
 
+/// The smallest factor that one drag scales by, so that a shape can't vanish.
+const MIN_DRAG_SCALE: f64 = 0.05;
+
 impl PropScreen {
     pub(super) fn handle_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         let is_right_click = self.is_right_click && mouse.kind == MouseEventKind::Up(MouseButton::Right);
         self.is_right_click = mouse.kind == MouseEventKind::Down(MouseButton::Right);
-        if self.shows_preview()
-            && self.drag.is_none()
-            && self.holding.mouse(mouse, &self.editor, &cx.env.theme)
-        {
-            return Ok(());
+        if self.shows_preview() && self.drag.is_none() {
+            let is_for_preview = self.holding.mouse(mouse, &self.editor, &cx.env.theme);
+            if is_for_preview {
+                return Ok(());
+            }
         }
         self.pointer = self.canvas.contains(mouse).then(|| self.canvas.point(mouse));
+        let is_for_view = self.canvas.mouse(mouse);
         match (mouse.kind, self.drag) {
-            _ if self.canvas.mouse(mouse) => Ok(()),
+            _ if is_for_view => Ok(()),
             _ if is_right_click => self.open_menu(mouse, cx),
             (MouseEventKind::Down(MouseButton::Left), _) if self.canvas.contains(mouse) => {
                 self.holding.focused = false;
@@ -68,14 +72,21 @@ impl PropScreen {
         cx.ask(menu_of(title, self, commands))
     }
 
+    /// Of some numbered points, the nearest that is at the mouse. The last wins a tie.
+    fn nearest(
+        &self,
+        mouse: MouseEvent,
+        points: impl DoubleEndedIterator<Item = (usize, Vec2)>,
+    ) -> Option<usize> {
+        let at = self.canvas.point(mouse);
+        let near = points.rev().filter(|(_, point)| self.canvas.is_near(mouse, *point));
+        let (index, _) = near.min_by(|(_, a), (_, b)| a.distance(at).total_cmp(&b.distance(at)))?;
+        Some(index)
+    }
+
     /// Selects what is under the mouse, and says what dragging from here will do.
     fn grab(&mut self, mouse: MouseEvent) -> Option<Drag> {
         let (grabbed, canvas) = (self.canvas.point(mouse), &self.canvas);
-        let nearest = |points: Vec<(usize, Vec2)>| {
-            let near = points.into_iter().rev().filter(|(_, point)| canvas.is_near(mouse, *point));
-            near.min_by(|a, b| a.1.distance(grabbed).total_cmp(&b.1.distance(grabbed)))
-                .map(|(index, _)| index)
-        };
         let center = self.editor.position().unwrap_or_default();
         if self.turn_handle().is_some_and(|handle| canvas.is_near(mouse, handle)) {
             return Some(if self.editor.mode == Mode::Attach {
@@ -90,12 +101,9 @@ impl PropScreen {
         let under = self.editor.shape_at(grabbed, canvas.cell().y / 2.0);
         match self.editor.mode {
             Mode::Attach => {
-                self.editor.anchor = nearest(
-                    self.visible_anchors()
-                        .into_iter()
-                        .map(|index| (index, self.editor.prop.anchors[index].position))
-                        .collect(),
-                )?
+                let anchors = &self.editor.prop.anchors;
+                let points = self.visible_anchors().into_iter().map(|index| (index, anchors[index].position));
+                self.editor.anchor = self.nearest(mouse, points)?;
             }
             Mode::Arrange => match under {
                 None => {
@@ -110,7 +118,7 @@ impl PropScreen {
                 Some(shape) if self.editor.ticked.contains(&shape) => self.editor.shape = under,
                 Some(_) => self.editor.select_only(under),
             },
-            Mode::Reshape => match nearest(self.editor.vertices().into_iter().enumerate().collect()) {
+            Mode::Reshape => match self.nearest(mouse, self.editor.vertices().into_iter().enumerate()) {
                 Some(vertex) => self.editor.vertex = vertex,
                 None => {
                     (self.editor.shape, self.editor.vertex) = (under.or(self.editor.shape), 0);
@@ -127,14 +135,11 @@ impl PropScreen {
         let angle = |degrees| dragged_angle(degrees, mouse, grid);
         match drag {
             Drag::Move { grabbed, .. } if grabbed == at => Ok(()),
-            // Without the grid, a place is as fine as the zoom lets the mouse tell apart.
-            Drag::Move { grabbed, from } => self.editor.move_to(
-                (from + at - grabbed).snapped(grid.unwrap_or(if self.canvas.column() < 1.0 {
-                    0.1
-                } else {
-                    1.0
-                })),
-            ),
+            Drag::Move { grabbed, from } => {
+                // Without the grid, a place is as fine as the zoom lets the mouse tell apart.
+                let finest = if self.canvas.column() < 1.0 { 0.1 } else { 1.0 };
+                self.editor.move_to((from + at - grabbed).snapped(grid.unwrap_or(finest)))
+            }
             Drag::Lasso { grabbed, .. } => {
                 let area = Rect::at(grabbed).union(Rect::at(at));
                 self.drag = Some(Drag::Lasso { grabbed, area });
@@ -144,13 +149,14 @@ impl PropScreen {
             Drag::TurnAnchor => {
                 self.editor.turn_anchor_to(angle((at - self.editor.selected_anchor().position).degrees()))
             }
-            Drag::TurnShape { grabbed, center } => self
-                .editor
-                .transform_selection(angle((at - center).degrees() - (grabbed - center).degrees()), 1.0),
-            Drag::ScaleShape { grabbed, center } => self.editor.transform_selection(
-                0.0,
-                (at.distance(center) / grabbed.distance(center).max(1e-6)).max(0.05),
-            ),
+            Drag::TurnShape { grabbed, center } => {
+                let turned = (at - center).degrees() - (grabbed - center).degrees();
+                self.editor.transform_selection(angle(turned), 1.0)
+            }
+            Drag::ScaleShape { grabbed, center } => {
+                let factor = at.distance(center) / grabbed.distance(center).max(1e-6);
+                self.editor.transform_selection(0.0, factor.max(MIN_DRAG_SCALE))
+            }
         }
     }
 }

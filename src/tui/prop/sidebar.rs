@@ -4,11 +4,13 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::command::Command;
 use super::state::PropScreen;
-use crate::editor::prop::Mode;
+use crate::document::Diagnostic;
+use crate::editor::prop::{Mode, PropEditor};
 use crate::prop::Geometry;
 use crate::tui::anchors::anchor_item;
-use crate::tui::panels::{self, Item, finding_sign};
-use crate::tui::surface::Surface;
+use crate::tui::look::Look;
+use crate::tui::panels::{self, Item, ListState, finding_sign};
+use crate::tui::surface::{Focus, Surface};
 
 pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Command>) {
     let (editor, look, theme) = (&screen.editor, surface.look, surface.env.theme.clone());
@@ -23,59 +25,60 @@ pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Co
 
     let (anchors, shapes) = (&editor.prop.anchors, &editor.prop.shapes);
     if editor.mode == Mode::Attach {
-        let inner = surface.frame(list, "Anchors", false);
-        panels::list(surface, inner, (Some(editor.anchor), anchors.len()), true, |index| {
+        let inner = surface.frame(list, "Anchors", Focus::Inactive);
+        let state = ListState { count: anchors.len(), selected: Some(editor.anchor), focus: Focus::Active };
+        panels::list(surface, inner, state, |index| {
             (anchor_item(&anchors[index], &look, &theme), Command::Select(index))
         });
     } else {
         // The frontmost shape is at the top, as in a list of layers.
-        let inner = surface.frame(list, "Shapes", false);
+        let inner = surface.frame(list, "Shapes", Focus::Inactive);
         let flipped = |index: usize| shapes.len() - 1 - index;
-        panels::list(surface, inner, (editor.shape.map(flipped), shapes.len()), true, |place| {
-            let shape = &shapes[flipped(place)];
-            let (sign, name, note) = match &shape.geometry {
-                Geometry::Polygon(points) => ("■", "polygon", format!("{} points", points.len())),
-                Geometry::Circle { radius, .. } => ("●", "circle", format!("r {radius}")),
-                Geometry::Line(points) => ("━", "line", format!("{} points", points.len())),
-            };
-            let is_ticked = editor.mode == Mode::Arrange && editor.ticked.contains(&flipped(place));
-            let sign = if is_ticked { "✓" } else { sign };
-            let note = if shape.is_solid { note } else { "not solid".into() };
-            let color = shape
-                .fill
-                .or(shape.outline.map(|outline| outline.color))
-                .map_or(look.muted, |color| look.ink(color.opaque()));
-            (
-                Item::new(
-                    sign,
-                    if is_ticked { look.accent } else { color },
-                    format!("{} {name}", flipped(place) + 1),
-                    note,
-                ),
-                Command::Select(flipped(place)),
-            )
+        let state =
+            ListState { count: shapes.len(), selected: editor.shape.map(flipped), focus: Focus::Active };
+        panels::list(surface, inner, state, |place| {
+            (shape_item(editor, flipped(place), &look), Command::Select(flipped(place)))
         });
     }
 
-    let inner = surface.frame(inspector, "Inspector", false);
+    let inner = surface.frame(inspector, "Inspector", Focus::Inactive);
     panels::inspector(surface, inner, &properties, screen.field, Command::Inspector);
 
-    let title = if editor.findings.is_empty() {
-        "Findings".into()
-    } else {
-        format!("Findings ({})", editor.findings.len())
+    draw_findings(&editor.findings, findings, surface);
+}
+
+fn shape_item(editor: &PropEditor, index: usize, look: &Look) -> Item {
+    let shape = &editor.prop.shapes[index];
+    let (sign, kind, size) = match &shape.geometry {
+        Geometry::Polygon(points) => ("■", "polygon", format!("{} points", points.len())),
+        Geometry::Circle { radius, .. } => ("●", "circle", format!("r {radius}")),
+        Geometry::Line(points) => ("━", "line", format!("{} points", points.len())),
     };
-    let mut inner = surface.frame(findings, &title, false);
-    surface.buttons.push((findings, Command::Findings));
-    if editor.findings.is_empty() {
-        surface.text(inner, "✓ none", look.ink(theme.mode_colors.play));
+    let name = format!("{} {kind}", index + 1);
+    let note = if shape.is_solid { size } else { "not solid".into() };
+    if editor.mode == Mode::Arrange && editor.ticked.contains(&index) {
+        return Item::new("✓", look.accent, name, note);
     }
-    for finding in editor.findings.iter().take(inner.height.into()) {
+    let color = shape.fill.or(shape.outline.map(|outline| outline.color));
+    Item::new(sign, color.map_or(look.muted, |color| look.ink(color.opaque())), name, note)
+}
+
+fn draw_findings(findings: &[Diagnostic], area: Rect, surface: &mut Surface<'_, Command>) {
+    let look = surface.look;
+    let title =
+        if findings.is_empty() { "Findings".into() } else { format!("Findings ({})", findings.len()) };
+    let mut inner = surface.frame(area, &title, Focus::Inactive);
+    surface.buttons.push((area, Command::Findings));
+    if findings.is_empty() {
+        surface.text(inner, "✓ none", look.ink(surface.env.theme.mode_colors.play));
+    }
+    for finding in findings.iter().take(inner.height.into()) {
         let (sign, style) = finding_sign(finding, &look);
         let mut line = inner;
         surface.put(&mut line, &format!("{sign} "), style);
         let used =
             surface.paragraph(Rect { height: inner.height.min(2), ..line }, &finding.problem, look.text);
-        (inner.y, inner.height) = (inner.y + used, inner.height - used);
+        inner.y += used;
+        inner.height -= used;
     }
 }

@@ -35,7 +35,7 @@ pub(super) enum Drag {
     },
 }
 
-/// The switches that go on to the next file.
+/// Settings that are kept when another file is opened in this screen's place.
 #[derive(Clone, Copy)]
 pub(super) struct Tools {
     /// How far one key press moves or steps.
@@ -51,7 +51,6 @@ pub(in crate::tui) struct PropScreen {
     pub(super) canvas: Viewport,
     pub(super) holding: Holding,
     pub(super) tools: Tools,
-    /// The inspector's row.
     pub(super) field: usize,
     pub(super) drag: Option<Drag>,
     /// Whether the right button is down and has not been dragged.

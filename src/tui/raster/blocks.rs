@@ -25,6 +25,11 @@ const BLOCK_MASKS: [u8; 9] = [
 /// How far a channel is from the backdrop's in a pixel that stands out. Grid lines and earth don't.
 const STANDING_OUT: u8 = 48;
 
+/// Every count of pixels from 1 to 8 divides this, so dividing by a count stays exact.
+const COMMON_MULTIPLE: u32 = 840;
+/// The blank braille character. Each dot adds a bit to it.
+const BRAILLE_BLANK: u32 = 0x2800;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::tui) struct Cell {
     pub glyph: char,
@@ -85,11 +90,12 @@ impl Patch {
         Color { r, g, b, a: 255 }
     }
 
-    /// The split that leaves the least error, which is the one with the most weight in its two means.
+    /// The mask whose two mean colours leave the least squared error. That is the one for which
+    /// sum² / count, added over both parts, is largest.
     fn best_split(&self, masks: &[u8], full: u8) -> u8 {
         let weight = |mask: u8| {
             let squares: u64 = self.sum(mask).iter().map(|total| u64::from(total * total)).sum();
-            squares * u64::from(840 / mask.count_ones())
+            squares * u64::from(COMMON_MULTIPLE / mask.count_ones())
         };
         masks.iter().rev().copied().max_by_key(|mask| weight(*mask) + weight(full ^ mask)).unwrap_or(0)
     }
@@ -149,13 +155,10 @@ impl Raster {
             let ink = depth.shade(if limbs == 0 { patch.mean(mask) } else { patch.limb_color() });
             let paper = if mask == full { ink } else { depth.shade(patch.mean(full ^ mask)) };
             let glyph = if ink == paper { ' ' } else { glyphs.glyph(mask) };
-            Cell {
-                glyph,
-                ink,
-                paper,
-                is_busy: patch.limbs != 0 || patch.standing_out(full, self.backdrop) != 0,
-            }
+            let is_busy = patch.limbs != 0 || patch.standing_out(full, self.backdrop) != 0;
+            Cell { glyph, ink, paper, is_busy }
         };
+        // Neighbouring cells are often the same, as in the sky, and are then fitted once.
         let mut last: Option<(Patch, Cell)> = None;
         let mut cells = Vec::new();
         for patch in self.patches() {
@@ -173,7 +176,7 @@ impl Raster {
         let cell = |patch: Patch| {
             let dots: u32 =
                 bits(patch.limbs | patch.standing_out(u8::MAX, self.backdrop)).map(|bit| DOTS[bit]).sum();
-            let glyph = char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ');
+            let glyph = char::from_u32(BRAILLE_BLANK + dots).filter(|_| dots != 0).unwrap_or(' ');
             Cell { glyph, ink: Shade::Reset, paper: Shade::Reset, is_busy: dots != 0 }
         };
         self.patches().map(cell).collect()

@@ -8,6 +8,7 @@ use ratatui_image::protocol::{self, iterm2::Iterm2, kitty::Kitty, sixel::Sixel};
 
 use super::blocks::{Cell, Raster};
 use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::prop::{Geometry, Stroke};
 use crate::render::{Canvas, Typeface};
 use crate::theme::Theme;
 use crate::tui::display::{Depth, Display, Glyphs, Protocol};
@@ -25,6 +26,20 @@ pub(in crate::tui) struct DrawContext<'a> {
     pub theme: &'a Theme,
     /// Whether it becomes block characters, which are too coarse for small markers and text.
     pub coarse: bool,
+}
+
+impl DrawContext<'_> {
+    /// A line that is `pixels` wide at any zoom. In block characters, every line is one dot wide.
+    pub fn pen(&self, color: Color, pixels: f64) -> Stroke {
+        let pixels = if self.coarse { 1.0 } else { pixels };
+        Stroke { color, width: pixels / self.view.zoom() }
+    }
+
+    /// Outlines a shape of the subject with [`Self::pen`].
+    pub fn outline(&mut self, geometry: &Geometry, color: Color, pixels: f64) {
+        let pen = self.pen(color, pixels);
+        self.canvas.stroke(geometry, &self.view, pen);
+    }
 }
 
 /// Something that must stay crisp: a character for a point, and a label beside it.
@@ -79,11 +94,9 @@ impl Order {
 
         let Some(protocol) = display.protocol else {
             let raster = Raster { limbs: canvas.limbs(), image: canvas.into_image(), size, glyphs, backdrop };
-            let is_mono = display.depth == Depth::Mono;
-            return Some(Picture::Cells(if is_mono {
-                raster.in_braille()
-            } else {
-                raster.in_color(display.depth)
+            return Some(Picture::Cells(match display.depth {
+                Depth::Mono => raster.in_braille(),
+                depth => raster.in_color(depth),
             }));
         };
         for mark in &self.marks {
@@ -111,7 +124,8 @@ fn draw_mark(canvas: &mut Canvas, mark: &Mark, at: Vec2, cell_height: f64, theme
         if mark.selected { (mark.color, theme.gizmos.halo) } else { (theme.gizmos.halo, mark.color) };
     let aside = if mark.sign.is_empty() { 0.0 } else { cell_height * 1.2 + face.width(&mark.label) / 2.0 };
     let label_center = at + vec2(aside, -cell_height * 0.8);
-    for (text, center) in [(if mark.pictured { "" } else { &mark.sign }, at), (&mark.label, label_center)] {
+    let sign = if mark.pictured { "" } else { &mark.sign };
+    for (text, center) in [(sign, at), (&mark.label, label_center)] {
         if !text.is_empty() {
             let tag = Rect::centered(center, vec2(face.width(text) + 6.0, cell_height * 0.9))
                 .moved_into(canvas.bounds());

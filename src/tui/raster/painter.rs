@@ -1,6 +1,7 @@
 //! Draws pictures off the input thread. For each slot only the newest request is drawn.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
@@ -9,6 +10,9 @@ use super::paint::Picture;
 
 /// Block pictures that are remembered. Graphics are not, since a terminal keeps one image a slot.
 const CACHED: usize = 64;
+
+/// An arbitrary ID for kitty's images: "ss", for stickstage, and then a number.
+const FIRST_IMAGE_ID: u32 = 0x0073_7300;
 
 /// A place on the screen that shows one picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,17 +25,19 @@ pub(in crate::tui) enum Slot {
 impl Slot {
     /// What kitty knows its image by. Using one again replaces the last, so none pile up.
     pub fn image_id(self) -> u32 {
-        0x0073_7300 + u32::from(self == Self::Preview)
+        FIRST_IMAGE_ID + u32::from(self == Self::Preview)
     }
 }
 
 type Job = Box<dyn FnOnce() -> Option<Picture> + Send>;
 
-/// `lineage` is the subject and size, and `key` everything that the picture depends on.
+/// Identifies a picture.
 #[derive(Clone, Copy, PartialEq)]
 struct Ticket {
     slot: Slot,
+    /// A hash of the subject and the size. Pictures that share it can stand in for each other.
     lineage: u64,
+    /// A hash of everything that the picture depends on.
     key: u64,
 }
 
@@ -42,12 +48,16 @@ struct Wanted {
     exact: bool,
 }
 
-type Channels = (Sender<(Ticket, Job)>, Receiver<(Ticket, Picture)>);
+/// The channels to and from the thread that draws.
+struct Worker {
+    jobs: Sender<(Ticket, Job)>,
+    results: Receiver<(Ticket, Picture)>,
+}
 
 /// Without its thread it draws at once, which is what tests want.
 #[derive(Default)]
 pub(in crate::tui) struct Painter {
-    thread: Option<Channels>,
+    worker: Option<Worker>,
     slots: BTreeMap<Slot, Wanted>,
     cache: VecDeque<(u64, Arc<Picture>)>,
 }
@@ -58,25 +68,25 @@ impl Painter {
         let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<(Ticket, Job)>(), mpsc::channel());
         thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
-                let newest: BTreeMap<_, _> = [first]
-                    .into_iter()
-                    .chain(inbox.try_iter())
-                    .map(|request| (request.0.slot, request))
-                    .collect();
+                let mut newest = BTreeMap::new();
+                for (ticket, job) in [first].into_iter().chain(inbox.try_iter()) {
+                    newest.insert(ticket.slot, (ticket, job));
+                }
                 for (ticket, job) in newest.into_values() {
                     // One picture that can't be drawn must not leave the rest undrawn.
-                    let picture = std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).ok().flatten();
-                    picture.into_iter().for_each(|picture| drop(outbox.send((ticket, picture))));
+                    if let Ok(Some(picture)) = panic::catch_unwind(AssertUnwindSafe(job)) {
+                        let _ = outbox.send((ticket, picture));
+                    }
                 }
                 wake();
             }
         });
-        self.thread = Some((jobs, results));
+        self.worker = Some(Worker { jobs, results });
     }
 
     /// Whether slow work is done at once, and not on other threads.
     pub fn is_synchronous(&self) -> bool {
-        self.thread.is_none()
+        self.worker.is_none()
     }
 
     /// Has every picture drawn again, for a terminal that has lost them.
@@ -85,6 +95,7 @@ impl Painter {
         self.cache.clear();
     }
 
+    /// The best picture that there is for a slot. If it is not the one that `key` names, that one is asked for.
     pub fn get(
         &mut self,
         slot: Slot,
@@ -93,42 +104,44 @@ impl Painter {
         job: impl FnOnce() -> Job,
     ) -> Option<Arc<Picture>> {
         let ticket = Ticket { slot, lineage, key };
-        let arrived: Vec<_> = self.thread.iter().flat_map(|(_, results)| results.try_iter()).collect();
-        arrived.into_iter().for_each(|(ticket, picture)| self.receive(ticket, picture));
-
+        let arrived: Vec<_> = self.worker.iter().flat_map(|worker| worker.results.try_iter()).collect();
+        for (ticket, picture) in arrived {
+            self.receive(ticket, picture);
+        }
         if self.slots.get(&slot).is_none_or(|wanted| wanted.ticket != ticket) {
-            let cached =
-                self.cache.iter().find(|(known, _)| *known == key).map(|(_, picture)| picture.clone());
-            let (exact, stand_in) = (
-                cached.is_some(),
-                self.slots
-                    .remove(&slot)
-                    .filter(|old| old.ticket.lineage == lineage)
-                    .and_then(|old| old.shown),
-            );
-            self.slots.insert(slot, Wanted { ticket, shown: cached.or(stand_in), exact });
-            match &self.thread {
-                _ if exact => {}
-                Some((jobs, _)) => drop(jobs.send((ticket, job()))),
-                None => job()().into_iter().for_each(|picture| self.receive(ticket, picture)),
-            }
+            self.request(ticket, job);
         }
         self.slots[&slot].shown.clone()
     }
 
-    /// A picture of something else, or one that the right picture has overtaken, is not shown. One
-    /// that is only a little behind is, or a moving subject would never be seen at all.
+    fn request(&mut self, ticket: Ticket, make_job: impl FnOnce() -> Job) {
+        let cached =
+            self.cache.iter().find(|(key, _)| *key == ticket.key).map(|(_, picture)| picture.clone());
+        let previous = self.slots.remove(&ticket.slot);
+        let stand_in = previous.filter(|old| old.ticket.lineage == ticket.lineage).and_then(|old| old.shown);
+        let exact = cached.is_some();
+        self.slots.insert(ticket.slot, Wanted { ticket, shown: cached.or(stand_in), exact });
+        if exact {
+            return;
+        }
+        let job = make_job();
+        if let Some(worker) = &self.worker {
+            let _ = worker.jobs.send((ticket, job));
+        } else if let Some(picture) = job() {
+            self.receive(ticket, picture);
+        }
+    }
+
+    /// A late picture is shown if it is of the same subject and the wanted one has not come yet.
+    /// Otherwise a moving subject would never be seen at all.
     fn receive(&mut self, ticket: Ticket, picture: Picture) {
         let picture = Arc::new(picture);
         if matches!(*picture, Picture::Cells(_)) {
             self.cache.push_front((ticket.key, picture.clone()));
             self.cache.truncate(CACHED);
         }
-        if let Some(wanted) = self
-            .slots
-            .get_mut(&ticket.slot)
-            .filter(|wanted| wanted.ticket.lineage == ticket.lineage && !wanted.exact)
-        {
+        let Some(wanted) = self.slots.get_mut(&ticket.slot) else { return };
+        if wanted.ticket.lineage == ticket.lineage && !wanted.exact {
             (wanted.shown, wanted.exact) = (Some(picture), wanted.ticket == ticket);
         }
     }

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::draft::trigger_label;
+use super::draft::{set, trigger_label};
 use crate::clip::BundledClip;
 use crate::document::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
 use crate::geometry::Color;
+use crate::prop::Role;
 use crate::scene::{
     ActionKind, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
 };
@@ -45,6 +46,16 @@ fn choice(value: &str, label: &str) -> Choice {
     Choice { value: value.into(), label: if label.is_empty() { value } else { label }.into(), swatch: None }
 }
 
+/// A choice among some words, which starts on the first if there is no value yet.
+fn one_of<S>(form: Form<S>, label: &'static str, words: &[&str], value: &str) -> Form<S> {
+    let choices = words.iter().map(|word| choice(word, word)).collect();
+    form.choices(label, choices, if value.is_empty() { words[0] } else { value })
+}
+
+fn number_text(number: Option<f64>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
+
 /// Some IDs to choose from, after the choice of leaving it open.
 fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
     [choice("", "Any")].into_iter().chain(ids.into_iter().map(|id| choice(id, id))).collect()
@@ -54,13 +65,14 @@ fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
 fn set_text(object: &mut Value, key: &str, text: &str) {
     if !text.is_empty() {
         object[key] = json!(text);
-    } else if let Some(members) = object.as_object_mut() {
-        members.shift_remove(key);
+    } else {
+        set(object, key, None);
     }
 }
 
 impl ActionForm {
-    /// A flag only matters in a rule. A bare walk or swing needs no form.
+    /// The parameters that the form asks for. A flag only matters in a rule, and a walk or a swing that has
+    /// no optional parameter set needs no form.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
         let mut optional = self.kind.parameters().iter().filter(|parameter| !parameter.is_required);
         let is_bare = matches!(self.kind, ActionKind::WalkTo | ActionKind::Swing)
@@ -96,19 +108,13 @@ impl ActionForm {
             form = match kind {
                 ParameterKind::Text => form.prose(label, text),
                 ParameterKind::Seconds { default } => {
-                    form.text(label, &value.as_f64().or(default).map_or(String::new(), |it| it.to_string()))
+                    form.text(label, &number_text(value.as_f64().or(default)))
                 }
-                ParameterKind::Share => {
-                    form.text(label, &value.as_f64().map_or(String::new(), |it| it.to_string()))
-                }
+                ParameterKind::Share => form.text(label, &number_text(value.as_f64())),
                 ParameterKind::Clip => {
-                    let names =
-                        BundledClip::NAMES.iter().copied().chain(self.clip_files.iter().map(String::as_str));
-                    form.choices(
-                        label,
-                        names.map(|name| choice(name, "")).collect(),
-                        if text.is_empty() { BundledClip::NAMES[0] } else { text },
-                    )
+                    let files = self.clip_files.iter().map(String::as_str);
+                    let names: Vec<_> = BundledClip::NAMES.iter().copied().chain(files).collect();
+                    one_of(form, label, &names, text)
                 }
                 ParameterKind::Trigger => lay_out_event(form, value, scene),
                 ParameterKind::Object(_) => {
@@ -116,11 +122,7 @@ impl ActionForm {
                     let choices = [choice("", "None")].into_iter().chain(others.map(|id| choice(id, "")));
                     form.choices(label, choices.collect(), text)
                 }
-                ParameterKind::Word(words) if is_alternative => form.choices(
-                    label,
-                    words.iter().map(|word| choice(word, "")).collect(),
-                    if text.is_empty() { words[0] } else { text },
-                ),
+                ParameterKind::Word(words) if is_alternative => one_of(form, label, words, text),
                 ParameterKind::Word(_) if key == "pace" => {
                     let choices = vec![choice("", "Walk"), choice(Pace::Run.name(), "Run")];
                     form.choices(label, choices, if text == Pace::Run.name() { text } else { "" })
@@ -134,10 +136,7 @@ impl ActionForm {
                 ParameterKind::Visual => lay_out_visual(form, value, theme),
                 ParameterKind::Anchor(role) => {
                     let named = self.object(scene);
-                    let objects = named.map_or(scene.objects(), std::slice::from_ref);
-                    let anchors = objects.iter().filter_map(Object::prop).flat_map(|prop| &prop.anchors);
-                    let ids: BTreeSet<_> =
-                        anchors.filter(|it| it.role == role).map(|it| it.id.as_str()).collect();
+                    let ids = anchor_ids(named.map_or(scene.objects(), std::slice::from_ref), role);
                     match named {
                         Some(object) if ids.is_empty() => {
                             return refuse(format!("{} has no {role} to hold it by", object.id));
@@ -174,24 +173,23 @@ impl ActionForm {
                 ParameterKind::Share => action[key] = json!(typed_number(answer.trim())?),
                 ParameterKind::Trigger => answer_event(&mut action[key], answers),
                 ParameterKind::Seconds { .. } => action[key] = json!(seconds(answer)?),
-                ParameterKind::Flag if (answer == "true") != (self.action[key] == true) => {
-                    action[key] = json!(answer == "true");
-                }
-                ParameterKind::Visual => {
-                    for (label, field) in VISUAL_FIELDS {
-                        if !answers.of(label).eq_ignore_ascii_case(&shown_visual(&self.action[key], field)) {
-                            if !action[key].is_object() {
-                                action[key] = json!({});
-                            }
-                            set_text(&mut action[key], field, answers.of(label));
-                        }
+                ParameterKind::Flag => {
+                    let (was_set, is_set) = (self.action[key] == true, answer == "true");
+                    if is_set != was_set {
+                        action[key] = json!(is_set);
                     }
                 }
-                ParameterKind::Flag | ParameterKind::Place => {}
+                ParameterKind::Visual => answer_visual(&mut action, key, answers),
+                ParameterKind::Place => {}
             }
         }
         Ok(action)
     }
+}
+
+fn anchor_ids(objects: &[Object], role: Role) -> BTreeSet<&str> {
+    let anchors = objects.iter().filter_map(Object::prop).flat_map(|prop| &prop.anchors);
+    anchors.filter(|anchor| anchor.role == role).map(|anchor| anchor.id.as_str()).collect()
 }
 
 /// The stickmen, and then the props.
@@ -202,7 +200,7 @@ fn movable_ids(scene: &Scene) -> impl Iterator<Item = &str> {
 
 fn lay_out_event<S>(form: Form<S>, event: &Value, scene: &Scene) -> Form<S> {
     let text = |key: &str| event[key].as_str().unwrap_or_default();
-    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_label(*kind).1));
+    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_label(*kind)));
     let areas = scene.objects().iter().filter(|it| it.role() == ObjectRole::Area).map(|it| &*it.id);
     form.choices("Who", or_any(movable_ids(scene)), text("source_id"))
         .choices("Event", kinds.collect(), event["type"].as_str().unwrap_or(TriggerKind::Arrived.name()))
@@ -235,6 +233,21 @@ fn seconds(answer: &str) -> Outcome<f64> {
 fn shown_visual(visual: &Value, key: &str) -> String {
     let text = visual[key].as_str().unwrap_or_default();
     Color::parse(text).filter(|_| key == "color").map_or(text.into(), |color| color.to_string())
+}
+
+/// Writes only the fields that were changed, so that an action with no look of its own doesn't get an empty one.
+fn answer_visual(action: &mut Value, key: &str, answers: &Answers<'_>) {
+    let before = action.get(key).cloned().unwrap_or_default();
+    for (label, field) in VISUAL_FIELDS {
+        let answer = answers.of(label);
+        if answer.eq_ignore_ascii_case(&shown_visual(&before, field)) {
+            continue;
+        }
+        if !action[key].is_object() {
+            action[key] = json!({});
+        }
+        set_text(&mut action[key], field, answer);
+    }
 }
 
 fn lay_out_visual<S>(mut form: Form<S>, visual: &Value, theme: &Theme) -> Form<S> {

@@ -44,6 +44,25 @@ fn variants_of(kind: ActionKind) -> &'static [ActionVariant] {
     }
 }
 
+fn kind_of(action: &Value) -> Option<ActionKind> {
+    action["type"].as_str().and_then(ActionKind::parse)
+}
+
+/// The action with the key of one variant, and without those of the others.
+fn as_variant(mut action: Value, chosen: &ActionVariant, all: &[ActionVariant]) -> Value {
+    for key in all.iter().filter_map(|variant| variant.key) {
+        if Some(key) != chosen.key {
+            set(&mut action, key, None);
+        }
+    }
+    if let Some(key) = chosen.key
+        && action[key].is_null()
+    {
+        action[key] = json!("");
+    }
+    action
+}
+
 impl StageScreen {
     /// Why an action can't go there, if it can't. Asking first spares filling in a form for nothing.
     pub(super) fn check(&self, destination: Destination) -> Outcome {
@@ -70,11 +89,13 @@ impl StageScreen {
             .collect();
         choices.push(('W', "Run to", json!({"type": ActionKind::WalkTo, "pace": Pace::Run})));
         choices.push(('G', "Swing it at something", json!({"type": ActionKind::Swing, "object_id": ""})));
-        cx.ask(choices.into_iter().fold(Menu::new("Action", ""), |menu, (shortcut, label, action)| {
-            menu.item(shortcut, label, move |screen: &mut Self, cx| {
+        let mut menu = Menu::new("Action", "");
+        for (shortcut, label, action) in choices {
+            menu = menu.item(shortcut, label, move |screen: &mut Self, cx| {
                 screen.fill_in(action.clone(), destination, cx)
-            })
-        }))
+            });
+        }
+        cx.ask(menu)
     }
 
     /// Asks for an action's parameters, starting from the ones that it has. Keys that are not asked
@@ -86,29 +107,18 @@ impl StageScreen {
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
         self.check(destination)?;
-        let kind = action["type"].as_str().and_then(ActionKind::parse);
-        let Some((kind, variants)) =
-            kind.map(|kind| (kind, variants_of(kind))).filter(|(_, variants)| !variants.is_empty())
-        else {
+        let Some(kind) = kind_of(&action).filter(|kind| !variants_of(*kind).is_empty()) else {
             return self.fill_in_from(0, action, destination, cx);
         };
-        cx.ask(variants.iter().fold(
-            Menu::new(kind.label(), ""),
-            |menu, &ActionVariant { shortcut, label, key }| {
-                let mut action = action.clone();
-                for other in
-                    variants.iter().filter_map(|variant| variant.key).filter(|other| Some(*other) != key)
-                {
-                    set(&mut action, other, None);
-                }
-                if let Some(key) = key.filter(|key| action[*key].is_null()) {
-                    action[key] = json!("");
-                }
-                menu.item(shortcut, label, move |screen: &mut Self, cx| {
-                    screen.fill_in_from(0, action.clone(), destination, cx)
-                })
-            },
-        ))
+        let variants = variants_of(kind);
+        let mut menu = Menu::new(kind.label(), "");
+        for variant in variants {
+            let action = as_variant(action.clone(), variant, variants);
+            menu = menu.item(variant.shortcut, variant.label, move |screen: &mut Self, cx| {
+                screen.fill_in_from(0, action.clone(), destination, cx)
+            });
+        }
+        cx.ask(menu)
     }
 
     /// Goes on to the first pick from the parameter at `first`, or else to the form.
@@ -119,7 +129,7 @@ impl StageScreen {
         destination: Destination,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
-        let Some(kind) = action["type"].as_str().and_then(ActionKind::parse) else {
+        let Some(kind) = kind_of(&action) else {
             return self.choose_action(destination, cx);
         };
         for (index, parameter) in kind.parameters().iter().enumerate().skip(first) {
@@ -146,7 +156,7 @@ impl StageScreen {
         cx.ask(form)
     }
 
-    /// As the scene would name them.
+    /// References to the clip files near the scene, other than plain copies of the built-in clips.
     fn clip_files(&self) -> Vec<String> {
         let locator = self.editor.locator();
         let folders = [".", "res://clips"].map(|folder| Path::new(".").join(locator.locate(folder)));

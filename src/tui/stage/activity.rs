@@ -18,10 +18,10 @@ pub(super) enum Activity {
     Dragging(Drag),
     DraggingCard {
         tool: Tool,
-        /// Until then, letting go is a click.
+        /// Until it has moved, letting go is a click.
         has_moved: bool,
         is_over_stage: bool,
-        /// What goes on afterwards.
+        /// The placing that goes on once the card is let go.
         before: Option<Placing>,
     },
     Picking {
@@ -80,6 +80,11 @@ impl Activity {
     /// Whether the cursor is what the arrow keys move.
     pub fn is_pointing(&self) -> bool {
         matches!(self, Self::Placing(_) | Self::Picking { .. })
+    }
+
+    pub fn begin_card_drag(&mut self, tool: Tool) {
+        let before = if let Self::Placing(placing) = std::mem::take(self) { Some(placing) } else { None };
+        *self = Self::DraggingCard { tool, has_moved: false, is_over_stage: false, before };
     }
 
     pub fn begin_pick(&mut self, pick: Pick) {

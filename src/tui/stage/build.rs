@@ -7,6 +7,7 @@ use super::command::{BuildCommand as Command, Tool};
 use super::selector;
 use super::state::StageScreen;
 use crate::document::words::counted;
+use crate::editor::stage::SCALE_STEP;
 use crate::editor::stage::placement::{self, Fit, Stamp};
 use crate::editor::{Editor, Outcome, next_multiple, refuse};
 use crate::geometry::{Vec2, tidy, wrap_degrees};
@@ -16,7 +17,13 @@ use crate::tui::dialog::{Form, Gallery, Menu, Search};
 use crate::tui::files;
 use crate::tui::turning::SNAP_ANGLE;
 
+/// A scale that is one step further from zero, or nearer to it for a negative `direction`.
+fn stepped_scale(scale: f64, direction: f64) -> f64 {
+    tidy(scale + scale.signum() * direction * SCALE_STEP)
+}
+
 impl StageScreen {
+    /// Starts placing what a card stands for. For a prop or a figure, a gallery asks which one first.
     pub(super) fn arm(&mut self, tool: Tool, cx: &mut Context<'_, Self>) -> Outcome {
         self.viewport.reveal(self.cursor);
         let choose = move |screen: &mut Self, asset: &str| {
@@ -37,10 +44,14 @@ impl StageScreen {
     }
 
     /// Where a stamp would go with the cursor where it is.
-    pub(super) fn places(&self, stamp: &Stamp, line_start: Option<Vec2>, lock_axis: bool) -> Vec<Vec2> {
+    pub(super) fn places(&self, stamp: &Stamp, line_start: Option<Vec2>) -> Vec<Vec2> {
+        self.places_along(stamp, line_start, self.palette.lock_axis)
+    }
+
+    fn places_along(&self, stamp: &Stamp, line_start: Option<Vec2>, lock_axis: bool) -> Vec<Vec2> {
         match (stamp, line_start) {
             (Stamp::Terrain(template), Some(start)) => {
-                placement::stroke(*template, start, self.cursor, lock_axis || self.palette.lock_axis)
+                placement::stroke(*template, start, self.cursor, lock_axis)
             }
             _ if self.palette.in_mid_air => vec![self.cursor],
             _ => vec![self.editor.landing(stamp, self.cursor)],
@@ -50,7 +61,7 @@ impl StageScreen {
     /// Places the armed stamp at the cursor, or along the line that ends there.
     pub(super) fn place(&mut self, lock_axis: bool, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(Placing { stamp, line_start, .. }) = self.activity.placing() else { return Ok(()) };
-        let (stamp, places) = (stamp.clone(), self.places(stamp, *line_start, lock_axis));
+        let (stamp, places) = (stamp.clone(), self.places_along(stamp, *line_start, lock_axis));
         self.activity = Activity::placing_with(stamp.clone());
         let placed = self.editor.place(&stamp, &places)?;
         match places.len() - placed {
@@ -106,21 +117,12 @@ impl StageScreen {
     }
 
     pub(super) fn build(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
-        let grown = |scale: f64, by: f64| tidy(scale + scale.signum() * by * 0.1);
         match command {
             Command::Arm(tool) => self.arm(tool, cx)?,
-            Command::Press(tool) => {
-                let before = if let Activity::Placing(it) = std::mem::take(&mut self.activity) {
-                    Some(it)
-                } else {
-                    None
-                };
-                self.activity =
-                    Activity::DraggingCard { tool, has_moved: false, is_over_stage: false, before };
-            }
+            Command::Press(tool) => self.activity.begin_card_drag(tool),
             Command::Place => {
                 self.step_past_same_pieces();
-                self.place(false, cx)?;
+                self.place(self.palette.lock_axis, cx)?;
             }
             Command::Line => {
                 if let Activity::Placing(placing) = &mut self.activity {
@@ -154,16 +156,17 @@ impl StageScreen {
                 object.rotation_deg = wrap_degrees(next_multiple(object.rotation_deg, SNAP_ANGLE, by))
             })?,
             Command::Scale(by) => self.editor.transform(|object| {
-                object.scale = Vec2::new(grown(object.scale.x, by), grown(object.scale.y, by))
+                object.scale = Vec2::new(stepped_scale(object.scale.x, by), stepped_scale(object.scale.y, by))
             })?,
             Command::Mirror => self.editor.transform(|object| object.scale.x = -object.scale.x)?,
             Command::Delete => {
                 files::reporting("After delete", self, cx, |screen| screen.editor.delete_object())?
             }
             Command::Refresh => {
-                self.editor.refresh_assets().and_then(|()| cx.say("Loaded the props and figures again"))?
+                self.editor.refresh_assets()?;
+                cx.say("Loaded the props and figures again")?;
             }
-            Command::OpenProp => cx.go(Navigation::Open(self.editor.selected_prop_file()?, None))?,
+            Command::OpenProp => cx.go(Navigation::Open(self.editor.selected_prop_file()?))?,
         }
         Ok(())
     }

@@ -4,20 +4,19 @@ use serde_json::{Value, json};
 
 use super::framing;
 use super::state::{StageScreen, Viewfinder};
-use crate::editor::stage::{Mode, STRETCH};
+use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
 use crate::geometry::{snap, tidy};
 use crate::render::{Camera, FULL_HEIGHT};
 use crate::scene::shots::ZOOMS;
 use crate::scene::time;
-use crate::sim::Until;
 use crate::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
-/// Of what the recorder films.
+/// The width of the recorder's frames over their height.
 const ASPECT: f64 = 16.0 / 9.0;
-/// Seconds.
+/// Seconds that the camera takes to move to a shot that is not a cut.
 const EASED_MOVE: f64 = 0.8;
 
 impl StageScreen {
@@ -28,7 +27,8 @@ impl StageScreen {
         // The shot is the largest 16:9 part of the view.
         let height = visible.size().y.min(visible.size().x / ASPECT);
         let zoom = tidy(snap(FULL_HEIGHT / height, 0.01)).clamp(*ZOOMS.start(), *ZOOMS.end());
-        let cut = json!({"at": time::short_seconds(tick), "position": visible.center().snapped(1.0).to_json(), "zoom": zoom});
+        let position = visible.center().snapped(1.0).to_json();
+        let cut = json!({"at": time::short_seconds(tick), "position": position, "zoom": zoom});
         let put = move |shot: Option<Value>, said: &'static str| {
             move |screen: &mut Self, cx: &mut Context<'_, Self>| {
                 screen.editor.set_shot(shot.as_ref())?;
@@ -48,7 +48,8 @@ impl StageScreen {
     }
 
     pub(super) fn toggle_viewfinder(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
-        if self.viewfinder.take().is_some() {
+        if self.viewfinder.is_some() {
+            self.viewfinder = None;
             self.viewport.fit(framing::subject(&self.editor));
             return cx.say("Looking at the stage");
         }
@@ -62,14 +63,14 @@ impl StageScreen {
 
     /// Points the view where the camera is. Panning, zooming or going back to Edit stops that.
     pub(super) fn look_through_camera(&mut self, theme: &Theme) {
-        self.viewfinder.take_if(|_| self.viewport.is_steered || self.editor.mode() == Mode::Edit);
+        if self.viewport.is_steered || self.editor.mode() == Mode::Edit {
+            self.viewfinder = None;
+        }
         let Some(viewfinder) = &mut self.viewfinder else { return };
         let text = self.editor.scene().contents().document.text();
         if viewfinder.text != text {
             let player = self.editor.timeline.replay();
-            let mut rehearsal = player.clone();
-            rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
-            let track = match Camera::of_scene(&player, rehearsal.run.tick(), ASPECT, theme, false) {
+            let track = match Camera::of_scene(&player, rest_tick(&player), ASPECT, theme, false) {
                 Camera::Directed { track, .. } => Some(track),
                 _ => None,
             };

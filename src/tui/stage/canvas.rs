@@ -5,13 +5,14 @@ use ratatui::layout::Rect;
 use super::activity::{Activity, Placing};
 use super::command::{Command, Panel};
 use super::state::StageScreen;
-use crate::editor::Editor;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Fit;
+use crate::editor::{Editor, Settings};
 use crate::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
+use crate::prop::Geometry;
 use crate::render::{Frame, Waypoint, routes, waypoint_color, waypoints};
 use crate::scene::Kind;
+use crate::sim::Run;
 use crate::theme::Theme;
 use crate::tui::picture;
 use crate::tui::raster::{DrawContext, Mark, Slot};
@@ -21,16 +22,77 @@ use crate::tui::surface::Surface;
 const MAX_TAGGED_FIGURES: usize = 12;
 /// Screen pixels of the theme's dashes to one dot of a block picture.
 const PIXELS_PER_DOT: f64 = 4.0;
+/// Tags besides the selected object's. More would hide the scene.
+const MAX_TAGS: usize = 100;
+
+/// Where the selected object is dragged by, to turn it and to scale it.
+pub(super) struct Handles {
+    pub turn: Vec2,
+    pub scale: Vec2,
+}
+
+/// The outline of something that would be placed, in the colour of whether it can be.
+#[derive(Clone, Debug)]
+struct Ghost {
+    outline: Vec<Vec2>,
+    color: Color,
+}
+
+/// What the stage's picture shows besides the run.
+#[derive(Clone, Debug)]
+struct Overlay {
+    mode: Mode,
+    accent: Color,
+    settings: Settings,
+    visible: Bounds,
+    ghosts: Vec<Ghost>,
+    selection: Option<Vec<Vec2>>,
+    guide: Option<Vec<Vec2>>,
+}
+
+impl Overlay {
+    fn draw(self, run: &Run, cx: &mut DrawContext<'_>) {
+        let DrawContext { view, theme, coarse, .. } = *cx;
+        if self.settings.show_grid && self.mode == Mode::Edit {
+            picture::grid(cx, self.visible, self.settings.grid_size);
+        }
+        let is_directing = self.mode == Mode::Direct;
+        // In blocks, a path would only blur the ground and the feet.
+        let frame =
+            Frame { run, theme, view, areas: self.mode != Mode::Play, paths: is_directing && !coarse };
+        frame.scenery(cx.canvas);
+        if is_directing && coarse {
+            // A route is worth seeing even so, a little above the ground.
+            routes(cx.canvas, run, &Transform { origin: view.origin - vec2(0.0, 2.0), ..view }, theme);
+        }
+        for Ghost { outline, color } in self.ghosts {
+            let pen = cx.pen(color.opaque(), 2.0);
+            cx.canvas.draw(&Geometry::Polygon(outline), &view, Some(color), Some(pen));
+        }
+        if let Some(outline) = self.selection {
+            cx.outline(&Geometry::Polygon(outline), self.accent, 2.0);
+        }
+        if let Some(ends) = self.guide {
+            let style = &theme.overlays.terrain_guide;
+            let unit = view.zoom() * if coarse { PIXELS_PER_DOT } else { 1.0 };
+            let dash = [style.line.dash_length / unit, style.line.dash_gap / unit];
+            let pen = cx.pen(style.color, style.line.line_width);
+            cx.canvas.dashed(&Geometry::Line(ends), &view, pen, dash);
+        }
+        if !coarse {
+            frame.bubbles(cx.canvas);
+        }
+    }
+}
 
 impl StageScreen {
-    /// Where the selected object is turned by, and scaled by.
-    pub(super) fn handles(&self) -> Option<[Vec2; 2]> {
+    pub(super) fn handles(&self) -> Option<Handles> {
         let outline = self.selection_outline().filter(|_| self.is_in(Mode::Edit))?;
         let (bounds, cell) = (Bounds::around(outline)?, self.viewport.cell());
-        Some([
-            vec2(bounds.max.x + cell.x * 1.5, bounds.min.y - cell.y * 0.5),
-            bounds.max + vec2(cell.x * 1.5, cell.y * 0.5),
-        ])
+        Some(Handles {
+            turn: vec2(bounds.max.x + cell.x * 1.5, bounds.min.y - cell.y * 0.5),
+            scale: bounds.max + vec2(cell.x * 1.5, cell.y * 0.5),
+        })
     }
 
     fn selection_outline(&self) -> Option<Vec<Vec2>> {
@@ -48,14 +110,13 @@ impl StageScreen {
         if waypoint.is_walk && self.viewport.cell_of(below).is_some() { below } else { waypoint.at }
     }
 
-    /// The outlines of what would be placed, each in the colour of whether it can be.
-    fn ghosts(&self, theme: &Theme) -> Vec<(Vec<Vec2>, Color)> {
+    fn ghosts(&self, theme: &Theme) -> Vec<Ghost> {
         let (stamp, line_start) = match &self.activity {
             Activity::DraggingCard { tool, is_over_stage: true, .. } => (self.palette.stamp(*tool), None),
             Activity::Placing(Placing { stamp, line_start, .. }) => (stamp.clone(), *line_start),
             _ => return Vec::new(),
         };
-        let places = self.places(&stamp, line_start, false);
+        let places = self.places(&stamp, line_start);
         let (outline, overlays) = (self.editor.outline_of(&stamp), &theme.overlays);
         let ghost = |at: Vec2| {
             let tint = match self.editor.fit(&stamp, at) {
@@ -63,7 +124,7 @@ impl StageScreen {
                 Fit::Same => &overlays.same_type,
                 Fit::Blocked => &overlays.invalid,
             };
-            (outline.iter().map(|point| *point + at).collect(), tint.color)
+            Ghost { outline: outline.iter().map(|point| *point + at).collect(), color: tint.color }
         };
         places.into_iter().map(ghost).collect()
     }
@@ -72,10 +133,8 @@ impl StageScreen {
     fn tag_place(&self, bounds: Bounds, carried: &[Bounds]) -> Vec2 {
         let held = carried.iter().filter(|held| held.overlaps(bounds));
         let top = held.map(|held| held.min.y).fold(bounds.min.y, f64::min);
-        vec2(
-            bounds.center().x,
-            top.max(self.viewport.visible().min.y + self.viewport.cell().y / 2.0).min(bounds.max.y),
-        )
+        let top_row = self.viewport.visible().min.y + self.viewport.cell().y / 2.0;
+        vec2(bounds.center().x, top.max(top_row).min(bounds.max.y))
     }
 
     fn tags(&self, theme: &Theme) -> Vec<Mark> {
@@ -106,11 +165,9 @@ impl StageScreen {
             // A speaker's name would be under its bubble.
             let is_speaking = run.actor(index).is_some_and(|actor| actor.speech().is_some());
             let selected = Some(index) == highlighted;
-            if !is_speaking && (selected || tags.len() < 100) && run.bounds(index).overlaps(visible) {
-                tags.push(Mark {
-                    selected,
-                    ..Mark::tag(self.tag_place(run.bounds(index), &carried), label, color)
-                });
+            if !is_speaking && (selected || tags.len() < MAX_TAGS) && run.bounds(index).overlaps(visible) {
+                let at = self.tag_place(run.bounds(index), &carried);
+                tags.push(Mark { selected, ..Mark::tag(at, label, color) });
             }
         }
         tags.sort_by_key(|tag| tag.selected);
@@ -133,7 +190,7 @@ impl StageScreen {
                 marks.push(Mark { selected, ..Mark::new(self.sign_place(&waypoint), waypoint.index, color) });
             }
         }
-        if let Some([turn, scale]) = self.handles() {
+        if let Some(Handles { turn, scale }) = self.handles() {
             marks.extend([Mark::new(turn, "●", accent), Mark::new(scale, "■", accent)]);
         }
         if self.activity.is_pointing() {
@@ -155,64 +212,24 @@ impl StageScreen {
     pub(super) fn draw_stage(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
         self.viewport.place(area, surface.env.display);
         self.look_through_camera(&surface.env.theme);
-        let (mode, theme) = (self.editor.mode(), surface.env.theme.clone());
-        let (run, settings, visible) = (self.editor.run(), surface.env.settings, self.viewport.visible());
-        let (ghosts, marks, guide) = (self.ghosts(&theme), self.marks(&theme), self.guide());
+        let theme = surface.env.theme.clone();
         // In blocks, a box round a figure would hide its limbs. Its tag shows that it is selected.
-        let is_boxed = self.activity.placing().is_none()
-            && !(surface.is_coarse() && self.editor.selected_actor().is_some());
-        let (outline, accent) = (self.selection_outline().filter(|_| is_boxed), self.mode_color(&theme));
-        let state = (self.editor.timeline.revision, run.tick(), mode, settings, &ghosts, &outline, &guide);
-        surface.picture(Slot::Main, &self.viewport, (self.editor.file().path(), state), &marks, || {
-            let (run, ghosts, outline, guide) = (run.clone(), ghosts.clone(), outline.clone(), guide.clone());
-            move |cx: &mut DrawContext<'_>| {
-                if settings.show_grid && mode == Mode::Edit {
-                    picture::grid(cx, visible, settings.grid_size);
-                }
-                let DrawContext { canvas, view, theme, coarse } = cx;
-                let frame = Frame {
-                    run: &run,
-                    theme,
-                    view: *view,
-                    areas: mode != Mode::Play,
-                    // In blocks, a path would only blur the ground and the feet.
-                    paths: mode == Mode::Direct && !*coarse,
-                };
-                frame.scenery(canvas);
-                if mode == Mode::Direct && *coarse {
-                    // A route is worth seeing even so, a little above the ground.
-                    routes(canvas, &run, &Transform { origin: view.origin - vec2(0.0, 2.0), ..*view }, theme);
-                }
-                let line = |color, pixels: f64| Stroke {
-                    color,
-                    width: if *coarse { 1.0 } else { pixels } / view.zoom(),
-                };
-                for (outline, color) in ghosts {
-                    canvas.draw(
-                        &Geometry::Polygon(outline),
-                        view,
-                        Some(color),
-                        Some(line(color.opaque(), 2.0)),
-                    );
-                }
-                if let Some(outline) = outline {
-                    canvas.stroke(&Geometry::Polygon(outline), view, line(accent, 2.0));
-                }
-                if let Some(ends) = guide {
-                    let style = &theme.overlays.terrain_guide;
-                    let unit = view.zoom() * if *coarse { PIXELS_PER_DOT } else { 1.0 };
-                    let dash = [style.line.dash_length / unit, style.line.dash_gap / unit];
-                    canvas.dashed(
-                        &Geometry::Line(ends),
-                        view,
-                        line(style.color, style.line.line_width),
-                        dash,
-                    );
-                }
-                if !*coarse {
-                    frame.bubbles(canvas);
-                }
-            }
+        let would_hide_limbs = surface.is_coarse() && self.editor.selected_actor().is_some();
+        let is_boxed = self.activity.placing().is_none() && !would_hide_limbs;
+        let overlay = Overlay {
+            mode: self.editor.mode(),
+            accent: self.mode_color(&theme),
+            settings: surface.env.settings,
+            visible: self.viewport.visible(),
+            ghosts: self.ghosts(&theme),
+            selection: self.selection_outline().filter(|_| is_boxed),
+            guide: self.guide(),
+        };
+        let (run, marks) = (self.editor.run(), self.marks(&theme));
+        let state = (self.editor.timeline.revision, run.tick(), &overlay);
+        surface.picture(Slot::Main, &self.viewport, self.editor.file().path(), state, &marks, || {
+            let (run, overlay) = (run.clone(), overlay.clone());
+            move |cx: &mut DrawContext<'_>| overlay.draw(&run, cx)
         });
         if surface.is_coarse() {
             self.draw_bubbles(surface, &theme);

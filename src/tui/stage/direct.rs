@@ -7,11 +7,21 @@ use super::state::StageScreen;
 use crate::document::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
-use crate::scene::TriggerKind;
+use crate::geometry::Vec2;
 use crate::scene::edits::{Op, QueueOp, RuleName};
+use crate::scene::{RuleEntry, TriggerKind};
 use crate::sim::Entry;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
+
+/// Whether a rule is set off by a figure's arriving at a place.
+fn fires_on_arrival(entry: &RuleEntry, actor: usize, place: Vec2) -> bool {
+    let Some(rule) = &entry.rule else { return false };
+    let trigger = &rule.trigger;
+    trigger.kind == TriggerKind::Arrived
+        && trigger.source.is_none_or(|source| source == actor)
+        && trigger.covers(place)
+}
 
 impl StageScreen {
     pub(super) fn row_count(&self) -> usize {
@@ -34,10 +44,10 @@ impl StageScreen {
     fn entry(&self) -> Outcome<(usize, Entry)> {
         let actor = self.actor()?;
         let entry = self.editor.selected_actor().and_then(|actor| actor.queue.entries().get(self.row));
-        entry.map_or_else(
-            || refuse("the queue is empty; a adds an action"),
-            |entry| Ok((actor, entry.clone())),
-        )
+        match entry {
+            Some(entry) => Ok((actor, entry.clone())),
+            None => refuse("the queue is empty; a adds an action"),
+        }
     }
 
     /// The menu of the selected action, from its row or its waypoint. Each choice is checked when it is made.
@@ -45,8 +55,7 @@ impl StageScreen {
         let (actor, entry) = self.entry()?;
         let on_it = move |command| {
             move |screen: &mut Self, cx: &mut Context<'_, Self>| {
-                (screen.editor.selected, screen.panel, screen.row) =
-                    (Some(actor), Panel::Queue, screen.editor.place_of(actor, entry.id)?);
+                screen.select_action(actor, screen.editor.place_of(actor, entry.id)?);
                 screen.direct(command, cx)
             }
         };
@@ -58,29 +67,19 @@ impl StageScreen {
                 ('e', "Edit", Command::Edit),
                 ('c', "Change to another kind", Command::Replace),
                 ('i', "Insert before", Command::Insert { after: false }),
-            ];
-            let more = [
                 ('I', "Insert after", Command::Insert { after: true }),
                 ('t', "Start no earlier than…", Command::StartTime),
                 ('K', "Move up", Command::Reorder(-1)),
                 ('J', "Move down", Command::Reorder(1)),
             ];
-            menu = choices
-                .into_iter()
-                .chain(more)
-                .fold(menu, |menu, (key, label, command)| menu.item(key, label, on_it(command)));
+            for (key, label, command) in choices {
+                menu = menu.item(key, label, on_it(command));
+            }
         }
         menu = menu.item('x', "Delete", on_it(Command::Delete));
         let Some(target) = entry.step.action.waypoint() else { return cx.ask(menu) };
         for (row, entry) in self.editor.run().rules().iter().enumerate() {
-            let trigger = entry
-                .rule
-                .as_ref()
-                .map(|rule| &rule.trigger)
-                .filter(|trigger| trigger.kind == TriggerKind::Arrived);
-            if trigger.is_some_and(|trigger| {
-                trigger.source.is_none_or(|source| source == actor) && trigger.covers(target)
-            }) {
+            if fires_on_arrival(entry, actor, target) {
                 menu = menu.row("→".into(), format!("Rule {}", entry.id), move |screen: &mut Self, cx| {
                     (screen.panel, screen.row) = (Panel::Rules, row);
                     screen.direct(Command::Edit, cx)
@@ -104,11 +103,10 @@ impl StageScreen {
                 self.row = row.min(last);
             }
             Command::Pick => self.finish_pick(cx)?,
-            Command::Hop(by) => self.point_at(self.editor.next_object(
-                self.editor.selected,
-                by,
-                self.activity.pick().map_or(&[], Pick::roles),
-            )),
+            Command::Hop(by) => {
+                let roles = self.activity.pick().map_or(&[][..], Pick::roles);
+                self.point_at(self.editor.next_object(self.editor.selected, by, roles));
+            }
             _ if self.editor.mode() == Mode::Play => refuse("pause first, with Space")?,
             _ if self.panel == Panel::Rules => self.direct_rules(command, cx)?,
             _ => self.direct_queue(command, cx)?,
@@ -146,25 +144,21 @@ impl StageScreen {
         Ok(())
     }
 
+    fn ask_to_clear(&self, actor: usize, cx: &mut Context<'_, Self>) -> Outcome {
+        let count = counted(self.row_count(), "action");
+        let question = format!("This deletes {count}, and stops what the figure is doing.");
+        let clear = move |screen: &mut Self, cx: &mut Context<'_, Self>| {
+            screen.edit_run(Op::Queue { actor, op: QueueOp::Clear }, cx, |_, _| Ok(()))
+        };
+        cx.ask(Menu::new("Clear All?", question).item('x', "Clear All", clear).cancel())
+    }
+
     fn direct_queue(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         if command == Command::Add {
             return self.choose_action(Destination::Append { actor: self.actor()? }, cx);
         }
         if let (Command::Clear, Some(actor)) = (command, self.editor.selected_actor()) {
-            let (object, text) = (
-                actor.object(),
-                format!(
-                    "This deletes {}, and stops what the figure is doing.",
-                    counted(self.row_count(), "action")
-                ),
-            );
-            return cx.ask(
-                Menu::new("Clear All?", text)
-                    .item('x', "Clear All", move |screen: &mut Self, cx| {
-                        screen.edit_run(Op::Queue { actor: object, op: QueueOp::Clear }, cx, |_, _| Ok(()))
-                    })
-                    .cancel(),
-            );
+            return self.ask_to_clear(actor.object(), cx);
         }
         let ((actor, entry), index) = (self.entry()?, self.row);
         let replace = Destination::Replace { actor, id: entry.id };

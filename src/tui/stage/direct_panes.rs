@@ -13,17 +13,17 @@ use crate::scene::edits::Op;
 use crate::scene::time::timestamp;
 use crate::sim::{Actor, Status};
 use crate::tui::look::{Look, bold_if};
-use crate::tui::panels::{self, Item};
-use crate::tui::surface::{Surface, row};
+use crate::tui::panels::{self, Item, ListState};
+use crate::tui::surface::{Focus, Surface, row, title_row};
 
 impl StageScreen {
     pub(super) fn draw_panel(&self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
         if let Some(draft) = self.activity.draft() {
-            let inner = surface.bordered(area, sides, "Rule", true);
+            let inner = surface.bordered(area, sides, "Rule", Focus::Active);
             return draw_draft(draft, inner, surface);
         }
-        let inner = surface.bordered(area, sides, "", false);
-        let mut title = Rect { x: inner.x, width: inner.width, ..row(area, 0) };
+        let inner = surface.bordered(area, sides, "", Focus::Inactive);
+        let mut title = title_row(area, inner);
         panels::tabs(surface, &mut title, Panel::ALL, self.panel, |panel| {
             Command::Direct(DirectCommand::Show(panel))
         });
@@ -79,13 +79,14 @@ impl StageScreen {
             surface.paragraph(rows, "Nothing to do yet. Press a to add an action.", look.muted);
             return;
         };
-        panels::list(
-            surface,
-            rows,
-            (Some(self.row.min(last)), last + 1),
-            self.is_in(Mode::Direct),
-            |index| (self.queue_item(actor, index, &look), Command::Direct(DirectCommand::Press(index))),
-        );
+        let state = ListState {
+            count: last + 1,
+            selected: Some(self.row.min(last)),
+            focus: Focus::active_if(self.is_in(Mode::Direct)),
+        };
+        panels::list(surface, rows, state, |index| {
+            (self.queue_item(actor, index, &look), Command::Direct(DirectCommand::Press(index)))
+        });
     }
 
     fn queue_item(&self, actor: &Actor, index: usize, look: &Look) -> Item {
@@ -94,7 +95,10 @@ impl StageScreen {
         let trouble = entry.ending.filter(|ending| ending.reason().is_some());
         let bar = self.editor.timeline.forecast.bar_of(actor.object(), entry.id);
         let will_fail = !status.is_consumed() && bar.is_some_and(|bar| bar.trouble.is_some());
-        let is_drop_target = matches!(self.activity, Activity::Dragging(Drag::Row { from, to, .. }) if to == index && from != to);
+        let is_drop_target = match self.activity {
+            Activity::Dragging(Drag::Row { from, to, .. }) => to == index && from != to,
+            _ => false,
+        };
         let (sign, sign_style) = match status {
             _ if is_drop_target => ("→", look.accent),
             Status::Completed if trouble.is_some() => ("!", look.error),
@@ -117,37 +121,36 @@ impl StageScreen {
     fn draw_rules(&self, area: Rect, surface: &mut Surface<'_, Command>) {
         let (look, rules) = (surface.look, self.editor.run().rules());
         let Some(last) = rules.len().checked_sub(1) else {
-            surface.paragraph(
-                area,
-                "A rule makes stickmen act when something happens. Press a to add one.",
-                look.muted,
-            );
+            let text = "A rule makes stickmen act when something happens. Press a to add one.";
+            surface.paragraph(area, text, look.muted);
             return;
         };
         let style = Some(bold_if(surface.env.theme.fonts.flags.rule_label_bold, look.text));
-        panels::list(
-            surface,
-            area,
-            (Some(self.row.min(last)), last + 1),
-            self.is_in(Mode::Direct),
-            |index| {
-                let item = match &rules[index].rule {
-                    Some(rule) => Item::new("»", look.warning, &rules[index].id, rule.trigger.kind),
-                    None => Item::new("✗", look.error, &rules[index].id, "skipped"),
-                };
-                (Item { style, ..item }, Command::Direct(DirectCommand::Press(index)))
-            },
-        );
+        let state = ListState {
+            count: last + 1,
+            selected: Some(self.row.min(last)),
+            focus: Focus::active_if(self.is_in(Mode::Direct)),
+        };
+        panels::list(surface, area, state, |index| {
+            let item = match &rules[index].rule {
+                Some(rule) => Item::new("»", look.warning, &rules[index].id, rule.trigger.kind),
+                None => Item::new("✗", look.error, &rules[index].id, "skipped"),
+            };
+            (Item { style, ..item }, Command::Direct(DirectCommand::Press(index)))
+        });
     }
 }
 
 fn draw_draft(draft: &RuleDraft, area: Rect, surface: &mut Surface<'_, Command>) {
     let (look, lines) = (surface.look, draft.lines());
-    panels::list(surface, area, (Some(draft.row.min(lines.len() - 1)), lines.len()), true, |index| {
+    let state = ListState {
+        count: lines.len(),
+        selected: Some(draft.row.min(lines.len() - 1)),
+        focus: Focus::Active,
+    };
+    panels::list(surface, area, state, |index| {
         let (label, value) = &lines[index];
-        (
-            Item::new(format!("{label:5}"), look.muted, value, ""),
-            Command::Draft(DraftCommand::Change(Some(index))),
-        )
+        let item = Item::new(format!("{label:5}"), look.muted, value, "");
+        (item, Command::Draft(DraftCommand::Change(Some(index))))
     });
 }

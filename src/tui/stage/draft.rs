@@ -29,7 +29,14 @@ pub(super) struct RuleDraft {
     pub row: usize,
 }
 
-pub(super) fn trigger_label(kind: TriggerKind) -> (char, &'static str) {
+/// A trigger in words, to follow the name of whoever sets it off.
+pub(super) fn trigger_label(kind: TriggerKind) -> &'static str {
+    let (_, label) = trigger_choice(kind);
+    label
+}
+
+/// A trigger's key in the menu, and its label.
+pub(super) fn trigger_choice(kind: TriggerKind) -> (char, &'static str) {
     match kind {
         TriggerKind::Arrived => ('a', "arrives"),
         TriggerKind::ActionFinished => ('f', "finishes an action"),
@@ -57,16 +64,33 @@ pub(super) fn set(object: &mut Value, key: &str, value: Option<Value>) {
     }
 }
 
+/// A value as a row shows it. `none` is shown for a missing one.
+fn text(value: &Value, none: &str) -> String {
+    match value {
+        Value::Null => none.to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Object(_) => {
+            format!("({}, {})", value["x"].as_f64().unwrap_or(0.0), value["y"].as_f64().unwrap_or(0.0))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Who acts, how, and the most telling parameter.
+fn action_summary(action: &Value) -> String {
+    let keys = ["text", "target", "clip", "prop_id", "object_id", "to_id", "facing", "duration"];
+    let detail = keys.into_iter().map(|key| &action["params"][key]).find(|value| !value.is_null());
+    let detail = detail.map_or(String::new(), |value| text(value, ""));
+    format!("{} {} {detail}", text(&action["target_id"], "?"), text(&action["type"], "?"))
+}
+
 impl RuleDraft {
     /// A rule for when the selected figure arrives, anywhere or at one waypoint.
     pub fn new(editor: &StageEditor, waypoint: Option<Vec2>) -> Self {
         let id = editor.free_rule_id();
         let mut trigger = json!({"type": TriggerKind::Arrived});
-        set(
-            &mut trigger,
-            "source_id",
-            editor.selected_actor().and(editor.selected_object()).map(|object| json!(*object.id)),
-        );
+        let figure = editor.selected_actor().and(editor.selected_object());
+        set(&mut trigger, "source_id", figure.map(|object| json!(*object.id)));
         set(&mut trigger, "position", waypoint.map(Vec2::to_json));
         Self { replaces: None, rule: json!({"id": id, "trigger": trigger, "actions": []}), row: 1 }
     }
@@ -108,55 +132,28 @@ impl RuleDraft {
 
     /// Each row's label and value.
     pub fn lines(&self) -> Vec<(&'static str, String)> {
-        let text = |value: &Value, none: &str| match value {
-            Value::Null => none.to_owned(),
-            Value::String(text) => text.clone(),
-            Value::Object(_) => {
-                format!("({}, {})", value["x"].as_f64().unwrap_or(0.0), value["y"].as_f64().unwrap_or(0.0))
-            }
-            other => other.to_string(),
-        };
         let trigger = &self.rule["trigger"];
         let line = |row| match row {
             Row::Name => ("Name", text(&self.rule["id"], "")),
-            Row::Trigger => ("When", self.kind().map_or("(choose)", |kind| trigger_label(kind).1).into()),
+            Row::Trigger => ("When", self.kind().map_or("(choose)", trigger_label).into()),
             Row::Source => ("Who", text(&trigger["source_id"], "anyone")),
             Row::Filter(key) => {
                 (if key == "position" { "Where" } else { "Which" }, text(&trigger[key], "any"))
             }
             Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
-            Row::Action(index) => {
-                let action = &self.actions()[index];
-                let detail =
-                    ["text", "target", "clip", "prop_id", "object_id", "to_id", "facing", "duration"]
-                        .map(|key| &action["params"][key])
-                        .into_iter()
-                        .find(|value| !value.is_null());
-                (
-                    "Then",
-                    format!(
-                        "{} {} {}",
-                        text(&action["target_id"], "?"),
-                        text(&action["type"], "?"),
-                        detail.map_or(String::new(), |value| text(value, ""))
-                    ),
-                )
-            }
+            Row::Action(index) => ("Then", action_summary(&self.actions()[index])),
             Row::AddAction => ("", "+ Add an action".into()),
             Row::Done => ("", "✓ Done".into()),
         };
         self.rows().into_iter().map(line).collect()
     }
 
-    /// Takes an action in a queue's form, with its parameters beside its type.
+    /// Adds or replaces an action. It is given as a queue has it, with its parameters beside its type.
     pub fn put_action(&mut self, replacing: Option<usize>, actor: &str, action: &Value) {
         let mut params = action.as_object().cloned().unwrap_or_default();
         let mut entry = json!({"type": params.shift_remove("type"), "target_id": actor});
-        set(
-            &mut entry,
-            "metadata",
-            replacing.and_then(|index| self.actions().get(index)?.get("metadata").cloned()),
-        );
+        let metadata = replacing.and_then(|index| self.actions().get(index)?.get("metadata").cloned());
+        set(&mut entry, "metadata", metadata);
         set(&mut entry, "params", (!params.is_empty()).then(|| params.into()));
         let Some(actions) = self.rule["actions"].as_array_mut() else { return };
         match replacing.and_then(|index| actions.get_mut(index)) {
@@ -168,7 +165,7 @@ impl RuleDraft {
         }
     }
 
-    /// One of its actions in a queue's form.
+    /// One of its actions, as a queue would have it.
     pub fn flat_action(&self, index: usize) -> Value {
         let entry = &self.actions()[index];
         let members = [entry, &entry["params"]].into_iter().filter_map(Value::as_object).flatten();

@@ -12,14 +12,15 @@ use crate::document::words::Keyword;
 use crate::editor::stage::placement::Stamp;
 use crate::scene::{Kind, ObjectRole};
 use crate::tui::look::bold_if;
-use crate::tui::panels::{self, Item};
-use crate::tui::surface::{Surface, row, take_right, width};
+use crate::tui::panels::{self, Item, ListState};
+use crate::tui::surface::{Focus, Surface, row, take_right, width};
 
 impl StageScreen {
     pub(super) fn draw_palette(&self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
         let theme = surface.env.theme.clone();
         let look = surface.env.look(&theme.palette.style, self.mode_color(&theme));
-        let inner = surface.bordered(area, sides, "Palette", self.activity.placing().is_some());
+        let inner =
+            surface.bordered(area, sides, "Palette", Focus::active_if(self.activity.placing().is_some()));
         surface.fill(inner, look.text);
         for (index, &tool) in Tool::ALL.iter().enumerate() {
             let (mut line, stamp) = (row(inner, index), self.palette.stamp(tool));
@@ -49,13 +50,18 @@ impl StageScreen {
 
     pub(super) fn draw_objects(&self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
         let (look, objects) = (surface.look, self.editor.scene().objects());
-        let inner = surface.bordered(area, sides, "Objects (/ finds)", false);
+        let inner = surface.bordered(area, sides, "Objects (/ finds)", Focus::Inactive);
         surface.buttons.push((row(area, 0), Command::Build(BuildCommand::Find)));
         if objects.is_empty() {
             surface.paragraph(inner, "None yet.", look.muted);
         }
         let is_focused = self.activity.placing().is_none();
-        panels::list(surface, inner, (self.editor.selected, objects.len()), is_focused, |index| {
+        let state = ListState {
+            count: objects.len(),
+            selected: self.editor.selected,
+            focus: Focus::active_if(is_focused),
+        };
+        panels::list(surface, inner, state, |index| {
             let object = &objects[index];
             let tool = match object.role() {
                 ObjectRole::Terrain => Tool::Ground,
@@ -74,11 +80,11 @@ impl StageScreen {
 
     pub(super) fn draw_inspector(&self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
         let Some(object) = self.editor.selected_object() else {
-            let inner = surface.bordered(area, sides, "Inspector", false);
+            let inner = surface.bordered(area, sides, "Inspector", Focus::Inactive);
             surface.paragraph(inner, "Click an object, or press Tab, to select it.", surface.look.muted);
             return;
         };
-        let inner = surface.bordered(area, sides, &object.id, false);
+        let inner = surface.bordered(area, sides, &object.id, Focus::Inactive);
         panels::inspector(surface, inner, &self.editor.properties(), self.field, Command::Inspector);
     }
 }

@@ -18,7 +18,8 @@ const LONGEST_DROP: f64 = 1000.0;
 /// Scene pixels that the bounds of something that stands on the ground may reach into it.
 const SINKING: f64 = 20.0;
 
-/// The figures and props, and everywhere that the figures go. Terrain only counts where there is nothing else.
+/// The bounds to frame: the figures and props, and everywhere that the figures go.
+/// Terrain only counts where there is nothing else.
 pub(super) fn subject(editor: &StageEditor) -> Rect {
     let (run, is_editing) = (editor.run(), editor.mode() == Mode::Edit);
     let floor_y = run.scene().lowest_y();
@@ -28,6 +29,7 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
         match object.role() {
             ObjectRole::Terrain => terrain.push(bounds),
             ObjectRole::Area if !is_editing => {}
+            // It has fallen out of the scene.
             _ if run.tick() > 0 && bounds.center().y > floor_y => {}
             _ => action.push(bounds),
         }

@@ -1,4 +1,4 @@
-//! The timeline, a lane for each figure with its actions as bars, and a word on the selected row.
+//! The timeline, a lane for each figure with its actions as bars, and details of the selected row.
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
@@ -12,12 +12,16 @@ use crate::scene::time::timestamp;
 use crate::scene::{Action, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
 use crate::tui::look::Look;
-use crate::tui::surface::{Surface, row, scroll, take_right, width};
+use crate::tui::surface::{Focus, Surface, row, scroll, take_right, width};
 
 /// Columns for a figure's name, at most.
 const NAME_WIDTH: u16 = 11;
 /// Columns for the time at the end of the timeline.
 const END_WIDTH: u16 = 6;
+
+/// Characters of a speech, and actions of a rule, beyond which there is never room to show more.
+const MAX_CAPTION_CHARS: usize = 200;
+const MAX_LISTED_ACTIONS: usize = 12;
 
 /// From ticks to columns.
 #[derive(Clone, Copy)]
@@ -31,7 +35,7 @@ impl Scale {
         (tick.min(self.span) * u32::from(self.track.width.max(1) - 1) / self.span) as u16
     }
 
-    /// At least one.
+    /// The cells that a bar covers on row `y`, which are at least one.
     fn cells(self, bar: &Bar, y: u16) -> Rect {
         let start = self.column(bar.ticks.start);
         Rect::new(self.track.x + start, y, (self.column(bar.ticks.end) - start).max(1), 1)
@@ -41,7 +45,9 @@ impl Scale {
 /// What a bar has room to say.
 fn caption(action: &Action) -> String {
     match action {
-        Action::Speak(speech) => format!("\"{}\"", speech.text.chars().take(200).collect::<String>()),
+        Action::Speak(speech) => {
+            format!("\"{}\"", speech.text.chars().take(MAX_CAPTION_CHARS).collect::<String>())
+        }
         Action::WalkTo(walk) if walk.pace == Some(Pace::Run) => "run".into(),
         Action::WalkTo(_) => "walk".into(),
         Action::GoTo(go) if go.object.is_none() => "go".into(),
@@ -59,17 +65,17 @@ fn describe(entry: &RuleEntry, scene: &Scene) -> String {
         .position
         .map(|at| format!("({}, {})", at.x, at.y))
         .or(trigger.action.map(|kind| kind.to_string()));
-    let when = format!(
+    let mut text = format!(
         "{} {} {} {}",
         if rule.once { "Once, when" } else { "When" },
         name(trigger.source, "anyone"),
         trigger.kind,
         place.as_deref().unwrap_or(name(trigger.target, ""))
     );
-    rule.actions
-        .iter()
-        .take(12)
-        .fold(when, |text, (actor, action)| format!("{text}\n→ {} {action}", name(Some(*actor), "")))
+    for (actor, action) in rule.actions.iter().take(MAX_LISTED_ACTIONS) {
+        text += &format!("\n→ {} {action}", name(Some(*actor), ""));
+    }
+    text
 }
 
 impl StageScreen {
@@ -103,7 +109,7 @@ impl StageScreen {
     }
 
     pub(super) fn draw_lanes(&mut self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
-        let inner = surface.bordered(area, sides, "Lanes", false);
+        let inner = surface.bordered(area, sides, "Lanes", Focus::Inactive);
         let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
         let longest_name = actors.iter().map(|actor| width(&objects[actor.object()].id)).max().unwrap_or(0);
         let names = (longest_name.clamp(7, NAME_WIDTH) + 1).min(inner.width);
@@ -133,15 +139,8 @@ impl StageScreen {
         }
         let now = scale.track.x + scale.column(self.editor.run().tick());
         surface.text(Rect::new(now, line.y, 1, 1), "┊", look.accent);
-        let mut bars: Vec<_> = self
-            .editor
-            .timeline
-            .forecast
-            .bars
-            .iter()
-            .enumerate()
-            .filter(|(_, bar)| bar.actor == actor)
-            .collect();
+        let all_bars = self.editor.timeline.forecast.bars.iter().enumerate();
+        let mut bars: Vec<_> = all_bars.filter(|(_, bar)| bar.actor == actor).collect();
         // A long run has many bars to a column.
         bars.dedup_by_key(|(_, bar)| (scale.cells(bar, 0), bar.trouble.is_some()));
         // Failures lie over all else, so that none is hidden.
@@ -183,11 +182,10 @@ impl StageScreen {
         let detail = match self.panel {
             _ if self.activity.draft().is_some() => None,
             Panel::Queue => self.about_action(&look),
-            Panel::Rules => run
-                .rules()
-                .get(self.row)
-                .or(run.rules().last())
-                .map(|rule| (describe(rule, run.scene()), look.muted)),
+            Panel::Rules => {
+                let rule = run.rules().get(self.row).or(run.rules().last());
+                rule.map(|rule| (describe(rule, run.scene()), look.muted))
+            }
         };
         let failure = self.failure_elsewhere().filter(|_| area.height > 2 && self.panel == Panel::Queue);
         let [above, below] =

@@ -11,13 +11,15 @@ use super::state::StageScreen;
 use crate::document::words::Keyword;
 use crate::editor::Editor;
 use crate::editor::stage::Mode;
-use crate::tui::surface::{Surface, row};
+use crate::tui::surface::{Focus, Surface, title_row};
 use crate::tui::{files, panels};
 
 /// The least terminal that has a sidebar.
 const ROOMY: Size = Size::new(110, 30);
 /// Rows of the panes under a compact picture, at least and at most.
-const PANE_ROWS: (u16, u16) = (7, 14);
+const MIN_PANE_ROWS: u16 = 7;
+const MAX_PANE_ROWS: u16 = 14;
+/// Lanes that show at once beside a sidebar. More of them scroll.
 const MAX_LANES: usize = 8;
 
 pub(super) fn is_compact(size: Size) -> bool {
@@ -25,7 +27,7 @@ pub(super) fn is_compact(size: Size) -> bool {
 }
 
 impl StageScreen {
-    /// A rule can't be written without its pane.
+    /// Whether the panes are hidden. They never are while a rule is being written.
     pub(super) fn shows_picture_alone(&self) -> bool {
         let is_playing_small = self.room.is_compact && self.editor.mode() == Mode::Play;
         let is_wanted = if is_playing_small { self.room.plays_fullscreen } else { self.room.is_fullscreen };
@@ -57,7 +59,7 @@ impl StageScreen {
     }
 
     fn draw_compact(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let rows = (area.height / 3).clamp(PANE_ROWS.0, PANE_ROWS.1).min(area.height * 2 / 3);
+        let rows = (area.height / 3).clamp(MIN_PANE_ROWS, MAX_PANE_ROWS).min(area.height * 2 / 3);
         let [picture, panes] = Layout::vertical([Fill(1), Length(rows)]).areas(area);
         let (first, next) = (Borders::TOP, Borders::TOP | Borders::LEFT);
         self.draw_stage(picture, surface);
@@ -80,8 +82,8 @@ impl StageScreen {
         let lane_rows = if is_editing { 0 } else { self.editor.run().actors().len().clamp(1, MAX_LANES) + 5 };
         let [stage, lanes] = Layout::vertical([Fill(1), Length(lane_rows as u16)]).areas(main);
 
-        let picture = surface.frame(stage, "", true);
-        let mut title = Rect { x: picture.x, width: picture.width, ..row(stage, 0) };
+        let picture = surface.frame(stage, "", Focus::Active);
+        let mut title = title_row(stage, picture);
         surface.mode_badge(&mut title, &self.badge(), self.mode_color(&surface.env.theme));
         surface.put(&mut title, &format!(" {} ", self.editor.scene().contents().name), surface.look.muted);
         self.draw_stage(picture, surface);
@@ -100,12 +102,8 @@ impl StageScreen {
     fn draw_controls(&self, surface: &mut Surface<'_, Command>, line: &mut Rect) {
         let (look, mode, run) = (surface.look, self.editor.mode(), self.editor.run());
         panels::tabs(surface, line, Mode::ALL, mode, Command::Mode);
-        surface.button(
-            line,
-            &format!(" {} ", run.timestamp()),
-            look.text.bold(),
-            Command::Time(TimeCommand::Ask),
-        );
+        let clock = format!(" {} ", run.timestamp());
+        surface.button(line, &clock, look.text.bold(), Command::Time(TimeCommand::Ask));
         if mode == Mode::Edit {
             panels::grid_switches(surface, line, Command::Grid);
         } else {
@@ -114,6 +112,7 @@ impl StageScreen {
             let reset_style = if run.tick() == 0 { look.muted } else { look.text };
             surface.button(line, " « Reset ", reset_style, Command::Mode(Mode::Edit));
             let speed = self.transport.speed;
+            // The factor takes it round 0.5×, 1× and 2×.
             let next_speed = TimeCommand::Speed(if speed >= 2.0 { 0.25 } else { 2.0 });
             surface.button(line, &format!(" {speed}× "), look.muted, Command::Time(next_speed));
         }

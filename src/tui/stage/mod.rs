@@ -41,7 +41,7 @@ use super::dialog::Menu;
 use super::env::Env;
 use super::files::{self, Editing};
 use super::keymap::Section;
-use super::panels::{self, Inspecting};
+use super::panels::{self, Inspecting, MAX_LISTED_FINDINGS};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
@@ -74,18 +74,15 @@ impl StageScreen {
     }
 
     fn findings(&self, cx: &mut Context<'_, Self>) -> Outcome {
-        let rows = self
-            .editor
-            .findings
-            .iter()
-            .take(500)
-            .map(|finding| (format!("{}", finding.line), finding.problem.clone(), finding.message()));
-        match self.editor.findings.len() {
-            0 => cx.say("No findings"),
-            _ => cx.ask(rows.fold(Menu::new("Findings, by line", ""), |menu, (line, problem, message)| {
-                menu.row(line, problem, move |_, cx| cx.say(&message))
-            })),
+        if self.editor.findings.is_empty() {
+            return cx.say("No findings");
         }
+        let mut menu = Menu::new("Findings, by line", "");
+        for finding in self.editor.findings.iter().take(MAX_LISTED_FINDINGS) {
+            let message = finding.message();
+            menu = menu.row(finding.line.to_string(), finding.problem.clone(), move |_, cx| cx.say(&message));
+        }
+        cx.ask(menu)
     }
 }
 
@@ -102,8 +99,12 @@ impl Inspecting for StageScreen {
         self.editor.properties()
     }
 
-    fn focus(&mut self) -> (&mut usize, f64) {
-        (&mut self.field, self.step)
+    fn inspector_row(&mut self) -> &mut usize {
+        &mut self.field
+    }
+
+    fn step_size(&self) -> f64 {
+        self.step
     }
 
     fn enter(&mut self, row: usize, entry: Entry<'_>, _: &mut Context<'_, Self>) -> Outcome {
@@ -137,11 +138,10 @@ impl Screen for StageScreen {
             Command::Time(command) => self.travel(command, cx)?,
             Command::Inspector(command) => panels::inspect(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
-            Command::View(command) => self.viewport.command(
-                command,
-                self.activity.is_pointing().then_some(self.cursor),
-                framing::subject(&self.editor),
-            ),
+            Command::View(command) => {
+                let focus = self.activity.is_pointing().then_some(self.cursor);
+                self.viewport.command(command, focus, framing::subject(&self.editor));
+            }
             Command::File(command) => self.file_command(command, cx)?,
         }
         Ok(())
@@ -179,14 +179,19 @@ impl Screen for StageScreen {
         files::reload(self, cx)
     }
 
-    fn shown(&mut self, first: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        if first { recovery::offer(self, cx) } else { self.editor.refresh_assets() }
+    fn opened(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        recovery::offer(self, cx)
+    }
+
+    fn resumed(&mut self, _: &mut Context<'_, Self>) -> Outcome {
+        self.editor.refresh_assets()
     }
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         let playing = self.play(now, env);
         let forecasting = self.look_ahead(now, env);
-        self.autosaver.tick(&mut self.editor, now, env).into_iter().chain(playing).chain(forecasting).min()
+        let autosaving = self.autosaver.tick(&mut self.editor, now, env);
+        [playing, forecasting, autosaving].into_iter().flatten().min()
     }
 
     fn close(&mut self) {

@@ -4,6 +4,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::layout::Position;
 
 use super::activity::{Activity, Drag, Placing};
+use super::canvas::Handles;
 use super::command::{DirectCommand, Panel};
 use super::state::StageScreen;
 use crate::document::words::Keyword;
@@ -38,7 +39,8 @@ impl StageScreen {
         }
         let is_cancel = kind == Some(MouseEventKind::Down(MouseButton::Right))
             || event.as_key_event().is_some_and(|key| key.code == KeyCode::Esc);
-        self.activity.end_drag() && is_cancel
+        let was_dragging = self.activity.end_drag();
+        was_dragging && is_cancel
     }
 
     pub(super) fn stage_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
@@ -47,10 +49,14 @@ impl StageScreen {
             let grid = cx.env.settings.grid().filter(|_| self.activity.pick().is_none());
             self.cursor = self.viewport.point(mouse).snapped(grid.unwrap_or(1.0));
         }
+        if mouse.kind == MouseEventKind::Down(MouseButton::Right) && self.activity.is_pointing() {
+            self.escape();
+            return Ok(());
+        }
+        let is_for_view = self.viewport.mouse(mouse);
         let is_on_timeline = self.transport.track.contains(Position::new(mouse.column, mouse.row));
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Right) if self.activity.is_pointing() => self.escape(),
-            _ if self.viewport.mouse(mouse) => {}
+            _ if is_for_view => {}
             MouseEventKind::Down(MouseButton::Left) if is_inside => self.press(mouse, cx)?,
             MouseEventKind::Down(MouseButton::Left) if is_on_timeline => {
                 self.scrub(mouse.column);
@@ -63,7 +69,7 @@ impl StageScreen {
         Ok(())
     }
 
-    /// A rule that is being written stays, and then nothing is dragged.
+    /// Does nothing during another activity, so that a rule that is being written is not lost.
     pub(super) fn begin_drag(&mut self, drag: Drag) {
         if matches!(self.activity, Activity::Idle) {
             self.activity = Activity::Dragging(drag);
@@ -77,11 +83,11 @@ impl StageScreen {
                 (*line_start, *is_painting) = (line_start.or(Some(self.cursor)), true);
                 return Ok(());
             }
-            Activity::Placing(_) => return self.place(false, cx),
+            Activity::Placing(_) => return self.place(self.palette.lock_axis, cx),
             _ => {}
         }
         if let Some((actor, row)) = self.waypoint_under(mouse) {
-            (self.editor.selected, self.panel, self.row) = (Some(actor), Panel::Queue, row);
+            self.select_action(actor, row);
             return self.direct(DirectCommand::Menu, cx);
         }
         if let Some(drag) = self.grab_handle(mouse).or_else(|| self.grab_object(mouse)) {
@@ -90,10 +96,13 @@ impl StageScreen {
         Ok(())
     }
 
-    /// Its figure, and its row in the queue.
+    /// The figure and the queue row of the waypoint that is under the mouse.
     fn waypoint_under(&self, mouse: MouseEvent) -> Option<(usize, usize)> {
+        if !self.is_in(Mode::Direct) {
+            return None;
+        }
         let run = self.editor.run();
-        run.actors().iter().rev().filter(|_| self.is_in(Mode::Direct)).find_map(|actor| {
+        run.actors().iter().rev().find_map(|actor| {
             let mut all = waypoints(run, actor).into_iter();
             let waypoint = all.rfind(|waypoint| self.viewport.is_near(mouse, self.sign_place(waypoint)))?;
             Some((actor.object(), waypoint.index))
@@ -101,7 +110,8 @@ impl StageScreen {
     }
 
     fn grab_handle(&self, mouse: MouseEvent) -> Option<Drag> {
-        let ([turn, scale], object) = self.handles().zip(self.editor.selected_object())?;
+        let Handles { turn, scale } = self.handles()?;
+        let object = self.editor.selected_object()?;
         let (grabbed, center) = (self.viewport.point(mouse), object.position);
         if self.viewport.is_near(mouse, turn) {
             return Some(Drag::Turn { grabbed, center, from: object.rotation_deg });
@@ -132,8 +142,9 @@ impl StageScreen {
                 if locks_axis(mouse) =>
             {
                 let reach = self.cursor - *start;
-                self.cursor = *start
-                    + if reach.x.abs() >= reach.y.abs() { vec2(reach.x, 0.0) } else { vec2(0.0, reach.y) };
+                let along_axis =
+                    if reach.x.abs() >= reach.y.abs() { vec2(reach.x, 0.0) } else { vec2(0.0, reach.y) };
+                self.cursor = *start + along_axis;
             }
             Activity::Dragging(Drag::Timeline) => self.scrub(mouse.column),
             Activity::Dragging(Drag::Row { from, to, .. }) => {
@@ -147,7 +158,9 @@ impl StageScreen {
 
     fn let_go(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         match self.activity {
-            Activity::Placing(Placing { is_painting: true, .. }) => self.place(locks_axis(mouse), cx),
+            Activity::Placing(Placing { is_painting: true, .. }) => {
+                self.place(self.palette.lock_axis || locks_axis(mouse), cx)
+            }
             Activity::DraggingCard { tool, has_moved, .. } => {
                 self.activity.end_drag();
                 if !has_moved {
@@ -155,7 +168,7 @@ impl StageScreen {
                 }
                 if self.viewport.contains(mouse) {
                     let stamp = self.palette.stamp(tool);
-                    self.editor.place(&stamp, &self.places(&stamp, None, false))?;
+                    self.editor.place(&stamp, &self.places(&stamp, None))?;
                 }
                 Ok(())
             }
@@ -179,13 +192,14 @@ impl StageScreen {
         let at = self.viewport.point(mouse);
         self.editor.restart_gesture()?;
         match drag {
-            Drag::Move { grabbed, from } if grabbed != at => self
-                .editor
-                .transform(|object| object.position = (from + at - grabbed).snapped(grid.unwrap_or(1.0))),
-            Drag::Turn { grabbed, center, from } => self.editor.transform(|object| {
-                object.rotation_deg =
-                    dragged_angle(from + (at - center).degrees() - (grabbed - center).degrees(), mouse, grid)
-            }),
+            Drag::Move { grabbed, from } if grabbed != at => {
+                let position = (from + at - grabbed).snapped(grid.unwrap_or(1.0));
+                self.editor.transform(|object| object.position = position)
+            }
+            Drag::Turn { grabbed, center, from } => {
+                let degrees = from + (at - center).degrees() - (grabbed - center).degrees();
+                self.editor.transform(|object| object.rotation_deg = dragged_angle(degrees, mouse, grid))
+            }
             Drag::Scale { grabbed, center, from } => {
                 let factor = at.distance(center) / grabbed.distance(center).max(1.0);
                 self.editor.transform(|object| object.scale = (from * factor).snapped(0.05))

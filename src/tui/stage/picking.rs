@@ -13,12 +13,16 @@ use crate::render::waypoints;
 use crate::scene::{Object, ObjectRole, ParameterKind};
 use crate::tui::context::Context;
 
+/// Scene pixels. The cursor doesn't start on a place that a file puts farther out than this.
+const FARTHEST_START: f64 = 2e6;
+
 impl StageScreen {
     /// Where the figure will be when it comes to the action that a place is being picked for.
     pub(super) fn start_of_pick(&self, pick: &Pick) -> Option<Vec2> {
-        let Pick::Argument { destination, .. } = Some(pick).filter(|pick| pick.is_for_place())? else {
+        let Pick::Argument { destination, .. } = pick else { return None };
+        if !pick.is_for_place() {
             return None;
-        };
+        }
         let (run, object) = (self.editor.run(), destination.actor());
         let actor = run.actor(object)?;
         let row = match *destination {
@@ -29,13 +33,8 @@ impl StageScreen {
         };
         let mut all = waypoints(run, actor).into_iter();
         let last_walk = all.rfind(|waypoint| waypoint.is_walk && !waypoint.consumed && waypoint.index < row);
-        Some(
-            last_walk
-                .map(|walk| walk.at)
-                .or(run.ground_below(&actor.body))
-                .unwrap_or(actor.body.feet())
-                .snapped(1.0),
-        )
+        let on_ground = last_walk.map(|walk| walk.at).or(run.ground_below(&actor.body));
+        Some(on_ground.unwrap_or(actor.body.feet()).snapped(1.0))
     }
 
     pub(super) fn require_object(&self, roles: &[ObjectRole]) -> Outcome {
@@ -52,10 +51,8 @@ impl StageScreen {
             Pick::Argument { action, parameter, .. } if pick.is_for_place() => {
                 let place = &action[parameter.key];
                 let written = place["x"].as_f64().zip(place["y"].as_f64()).map(|(x, y)| vec2(x, y));
-                self.cursor = written
-                    .filter(|at| at.length() < 2e6)
-                    .or(self.start_of_pick(&pick))
-                    .unwrap_or(self.cursor);
+                let written = written.filter(|at| at.length() < FARTHEST_START);
+                self.cursor = written.or(self.start_of_pick(&pick)).unwrap_or(self.cursor);
                 self.viewport.reveal(self.cursor);
             }
             Pick::Argument { action, parameter, destination, .. } => {
@@ -71,28 +68,26 @@ impl StageScreen {
                 self.point_at(written.or(likely).or(self.editor.next_object(None, 1, pick.roles())));
             }
             Pick::Object { roles, .. } => {
-                let selected = self
-                    .editor
-                    .selected
-                    .filter(|index| roles.contains(&self.editor.scene().objects()[*index].role()));
+                let objects = self.editor.scene().objects();
+                let selected = self.editor.selected.filter(|index| roles.contains(&objects[*index].role()));
                 self.point_at(selected.or(self.editor.next_object(None, 1, roles)));
             }
         }
         self.activity.begin_pick(pick);
     }
 
+    /// Selects an object, and puts the cursor on it.
     pub(super) fn point_at(&mut self, object: Option<usize>) {
-        self.editor.selected = object.or(self.editor.selected);
-        if let Some(index) = object {
-            let run = self.editor.run();
-            self.cursor = if self.activity.pick().is_some_and(Pick::is_for_place) {
-                run.transform(index).origin
-            } else {
-                run.actor(index).map_or(run.transform(index).origin, |actor| actor.body.pose().hip)
-            }
-            .snapped(1.0);
-            self.viewport.reveal(self.cursor);
-        }
+        let Some(index) = object else { return };
+        self.editor.selected = Some(index);
+        let run = self.editor.run();
+        let is_for_place = self.activity.pick().is_some_and(Pick::is_for_place);
+        let point = match run.actor(index) {
+            Some(actor) if !is_for_place => actor.body.pose().hip,
+            _ => run.transform(index).origin,
+        };
+        self.cursor = point.snapped(1.0);
+        self.viewport.reveal(self.cursor);
     }
 
     /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.

@@ -9,11 +9,11 @@ use std::thread;
 use super::state::StageScreen;
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
-use crate::editor::stage::{Mode, STRETCH};
+use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
 use crate::render::{Filming, Recording};
 use crate::scene::time::{self, timestamp};
-use crate::sim::{Player, Until};
+use crate::sim::Player;
 use crate::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Choice, Form, Listing};
@@ -44,19 +44,15 @@ fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
     let from = tick("From")?;
     let to = if answers.of("To").trim() == END { None } else { Some(tick("To")?) };
     if to.is_some_and(|to| to <= from) {
-        refuse("To must be later than From")
-    } else {
-        let height = answers.of("Size").parse().unwrap_or(540);
-        Ok(Request {
-            size: [height * 16 / 9, height],
-            has_timestamp: answers.of("Clock") == "Shown",
-            from,
-            to,
-        })
+        return refuse("To must be later than From");
     }
+    let height = answers.of("Size").parse().unwrap_or(540);
+    let has_timestamp = answers.of("Clock") == "Shown";
+    Ok(Request { size: [height * 16 / 9, height], has_timestamp, from, to })
 }
 
 impl StageScreen {
+    /// Stops the recording that is being made, if there is one.
     pub(super) fn ask_to_record(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         if let Some(job) = cx.env.jobs.first() {
             job.progress.is_stopped.store(true, Ordering::Relaxed);
@@ -106,11 +102,7 @@ fn film(
     progress: &Progress,
 ) -> Outcome<String> {
     let Request { size, has_timestamp, from, to } = request;
-    let to = to.unwrap_or_else(|| {
-        let mut rehearsal = player.clone();
-        rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
-        rehearsal.run.tick().max(from)
-    });
+    let to = to.unwrap_or_else(|| rest_tick(&player).max(from));
     let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
     let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, false) };
     let recorded = filming.record(recording, from..=to, FPS, |done, count| {

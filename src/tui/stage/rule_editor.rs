@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::activity::{Activity, Destination, Pick, Slot};
 use super::command::{DraftCommand as Command, Panel};
-use super::draft::{Row, RuleDraft, set, trigger_label};
+use super::draft::{Row, RuleDraft, set, trigger_choice};
 use super::state::StageScreen;
 use crate::document::words::Keyword;
 use crate::editor::{Outcome, refuse};
-use crate::render::waypoints;
+use crate::render::{Waypoint, waypoints};
 use crate::scene::{ActionKind, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
@@ -47,38 +47,63 @@ impl StageScreen {
         };
         let scene = self.editor.scene();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
-        let unfit = source.is_some_and(|index| !kind.roles()[0].contains(&scene.objects()[index].role()));
+        let [sources, _] = kind.roles();
+        let unfit = source.is_some_and(|index| !sources.contains(&scene.objects()[index].role()));
         for key in ["position", "action_type", "target_id"].into_iter().chain(unfit.then_some("source_id")) {
             set(&mut draft.rule["trigger"], key, None);
         }
         self.set_trigger("type", Some(json!(kind)))
     }
 
-    fn filter_menu(&self, key: &'static str, draft: &RuleDraft) -> Menu<Self> {
+    /// The places that a rule's source walks to, or that anyone does, each with a label.
+    fn walk_targets(&self, draft: &RuleDraft) -> Vec<(String, Value)> {
         let run = self.editor.run();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| run.scene().find(id));
         let walkers =
             run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object()));
-        let places = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk).map(
-            |waypoint| {
-                (
-                    format!("Waypoint {} at ({}, {})", waypoint.index, waypoint.at.x, waypoint.at.y),
-                    waypoint.at.to_json(),
-                )
-            },
-        );
-        let choices: Vec<_> = if key == "position" {
-            places.collect()
+        let walks = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk);
+        let choice =
+            |Waypoint { index, at, .. }| (format!("Waypoint {index} at ({}, {})", at.x, at.y), at.to_json());
+        walks.map(choice).collect()
+    }
+
+    fn ask_for_filter(&self, key: &'static str, cx: &mut Context<'_, Self>) -> Outcome {
+        let Some(draft) = self.activity.draft() else { return Ok(()) };
+        let choices = if key == "position" {
+            self.walk_targets(draft)
         } else {
             ActionKind::ALL.iter().map(|kind| (kind.label().to_owned(), json!(kind))).collect()
         };
-        let menu = Menu::new("Only for", "")
+        let mut menu = Menu::new("Only for", "")
             .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));
-        choices.into_iter().fold(menu, |menu, (label, value)| {
-            menu.row(String::new(), label, move |screen: &mut Self, _| {
+        for (label, value) in choices {
+            menu = menu.row(String::new(), label, move |screen: &mut Self, _| {
                 screen.set_trigger(key, Some(value.clone()))
-            })
-        })
+            });
+        }
+        cx.ask(menu)
+    }
+
+    fn trigger_menu() -> Menu<Self> {
+        let mut menu = Menu::new("When someone…", "");
+        for &kind in TriggerKind::ALL {
+            let (key, label) = trigger_choice(kind);
+            menu = menu.item(key, label, move |screen: &mut Self, _| screen.set_kind(kind));
+        }
+        menu
+    }
+
+    fn rule_name_form(now: &str) -> Form<Self> {
+        let form = Form::new("Rule name", |screen: &mut Self, _, answers| {
+            match (answers.of("Name").trim(), screen.activity.draft_mut()) {
+                ("", _) | (_, None) => refuse("type a name"),
+                (name, Some(draft)) => {
+                    draft.rule["id"] = json!(name);
+                    Ok(())
+                }
+            }
+        });
+        form.text("Name", now)
     }
 
     /// Puts the rule that is being written, if there is one, in the scene, and then calls `then`.
@@ -100,12 +125,12 @@ impl StageScreen {
         self.activity.end_pick();
         let Some(draft) = self.activity.draft_mut() else { return Ok(()) };
         let rows = draft.rows();
-        draft.row = match command {
+        let row = match command {
             Command::Move(by) => draft.row.saturating_add_signed(by),
-            Command::Change(row) => row.unwrap_or(draft.row),
+            Command::Change(Some(row)) => row,
             _ => draft.row,
-        }
-        .min(rows.len() - 1);
+        };
+        draft.row = row.min(rows.len() - 1);
         let [sources, targets] = draft.kind().map_or([&[][..]; 2], TriggerKind::roles);
         match (command, rows[draft.row]) {
             (Command::Move(_), _) => Ok(()),
@@ -130,30 +155,11 @@ impl StageScreen {
                 set(&mut draft.rule, "once", once.then_some(json!(true)));
                 Ok(())
             }
-            (_, Row::Name) => {
-                let rename = Form::new("Rule name", |screen: &mut Self, _, answers| {
-                    match (answers.of("Name").trim(), screen.activity.draft_mut()) {
-                        ("", _) | (_, None) => refuse("type a name"),
-                        (name, Some(draft)) => {
-                            draft.rule["id"] = json!(name);
-                            Ok(())
-                        }
-                    }
-                });
-                cx.ask(rename.text("Name", draft.rule["id"].as_str().unwrap_or_default()))
-            }
-            (_, Row::Trigger) => {
-                cx.ask(TriggerKind::ALL.iter().fold(Menu::new("When someone…", ""), |menu, &kind| {
-                    menu.item(trigger_label(kind).0, trigger_label(kind).1, move |screen: &mut Self, _| {
-                        screen.set_kind(kind)
-                    })
-                }))
-            }
+            (_, Row::Name) => cx.ask(Self::rule_name_form(draft.rule["id"].as_str().unwrap_or_default())),
+            (_, Row::Trigger) => cx.ask(Self::trigger_menu()),
             (_, Row::Source) => self.pick_object(sources, Slot::Source),
             (_, Row::Filter("target_id")) => self.pick_object(targets, Slot::Target),
-            (_, Row::Filter(key)) => {
-                self.activity.draft().map_or(Ok(()), |draft| cx.ask(self.filter_menu(key, draft)))
-            }
+            (_, Row::Filter(key)) => self.ask_for_filter(key, cx),
             (_, Row::Action(index)) => {
                 let (action, actor) = (
                     draft.flat_action(index),

@@ -60,7 +60,8 @@ impl StageScreen {
         let file = self.editor.file().path();
         // The scene of `x.take` is called `x.take.scene`.
         let stem = file.with_extension("");
-        if stem.extension().is_some_and(|it| it == "take") { &stem } else { file }.with_extension(extension)
+        let is_from_take = stem.extension().is_some_and(|inner| inner == "take");
+        if is_from_take { stem.with_extension(extension) } else { file.with_extension(extension) }
     }
 
     pub(super) fn ask_to_save_take(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
@@ -73,11 +74,7 @@ impl StageScreen {
     fn save_take(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
         require_extension(path, "take")?;
         take::of(&self.editor.timeline.player).save(path)?;
-        cx.say(format!(
-            "Saved {} at {}, hash {}",
-            shown(path),
-            self.editor.run().timestamp(),
-            self.editor.run().state_hash()
-        ))
+        let run = self.editor.run();
+        cx.say(format!("Saved {} at {}, hash {}", shown(path), run.timestamp(), run.state_hash()))
     }
 }

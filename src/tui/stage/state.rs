@@ -32,6 +32,7 @@ pub(super) struct Transport {
 
 /// The camera's path for one version of the scene.
 pub(super) struct Viewfinder {
+    /// The scene's text, by which a change is noticed.
     pub text: String,
     pub track: Option<Track>,
 }
@@ -56,7 +57,6 @@ pub(in crate::tui) struct StageScreen {
     pub(super) pressed_at: Position,
     /// How far one key press moves an object.
     pub(super) step: f64,
-    /// The inspector's row.
     pub(super) field: usize,
     pub(super) palette: Palette,
     pub(super) panel: Panel,
@@ -112,7 +112,7 @@ impl StageScreen {
         }
     }
 
-    /// Whether this is the mode, with no tool, pick or rule in hand.
+    /// Whether this is the mode, and nothing is being placed, picked or drafted.
     pub(super) fn is_in(&self, mode: Mode) -> bool {
         self.editor.mode() == mode && matches!(self.activity, Activity::Idle | Activity::Dragging(_))
     }
@@ -125,7 +125,7 @@ impl StageScreen {
         }
     }
 
-    /// The object whose queue is shown. A pick moves the selection, and the queue stays.
+    /// The object whose queue is shown. While an action's target is picked, that is still the figure who acts.
     pub(super) fn directed(&self) -> Option<usize> {
         match self.activity.pick() {
             Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
@@ -144,6 +144,13 @@ impl StageScreen {
             Mode::Edit => self.editor.selected = None,
             Mode::Direct => {}
         }
+    }
+
+    /// Selects a row of a figure's queue, and shows that queue.
+    pub(super) fn select_action(&mut self, actor: usize, row: usize) {
+        self.editor.selected = Some(actor);
+        self.panel = Panel::Queue;
+        self.row = row;
     }
 
     pub(super) fn select(&mut self, object: Option<usize>) {

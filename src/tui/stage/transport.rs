@@ -6,7 +6,7 @@ use super::command::{Panel, TimeCommand as Command};
 use super::framing;
 use super::state::StageScreen;
 use crate::editor::stage::Mode;
-use crate::editor::{Outcome, Refused, refuse};
+use crate::editor::{Outcome, refuse};
 use crate::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
@@ -19,6 +19,9 @@ const LONGEST_BURST: Duration = Duration::from_millis(25);
 const FORECAST_POLL: Duration = Duration::from_millis(15);
 /// The shortest stretch that the timeline spans, in ticks.
 const SHORTEST_SPAN: u32 = 4 * TICKS_PER_SECOND;
+
+/// The events that the menu lists, half of them before the present tick.
+const MAX_LISTED_EVENTS: usize = 500;
 
 impl StageScreen {
     /// Plays the ticks that are due, and says when the next one is.
@@ -40,7 +43,10 @@ impl StageScreen {
                 env.message = Some(Ok("All is at rest. Home rewinds, and V records.".into()));
                 return None;
             }
-            due = if began.elapsed() > LONGEST_BURST { now } else { due } + interval;
+            if began.elapsed() > LONGEST_BURST {
+                due = now;
+            }
+            due += interval;
         }
         self.transport.due = Some(due);
         Some(due)
@@ -97,6 +103,36 @@ impl StageScreen {
         Ok(())
     }
 
+    fn ask_for_time(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let form = Form::new("Go to a time", |screen: &mut Self, _, answers| {
+            let Some(tick) = time::parse(answers.of("Time")) else {
+                return refuse("type seconds, or a time like 00:04.25, up to one hour");
+            };
+            screen.editor.seek(tick);
+            Ok(())
+        });
+        self.editor.set_mode(Mode::Direct);
+        cx.ask(form.text("Time", &timestamp(self.editor.run().tick())))
+    }
+
+    fn ask_for_event(&self, cx: &mut Context<'_, Self>) -> Outcome {
+        let marks = &self.editor.timeline.played.marks;
+        if marks.is_empty() {
+            return refuse("nothing has happened yet");
+        }
+        let earlier = marks.partition_point(|event| event.tick() < self.editor.run().tick());
+        let first = earlier.saturating_sub(MAX_LISTED_EVENTS / 2);
+        let mut menu = Menu::new("Go to an event", "");
+        for event in marks.iter().skip(first).take(MAX_LISTED_EVENTS) {
+            let tick = event.tick();
+            menu = menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
+                screen.editor.seek(tick);
+                Ok(())
+            });
+        }
+        cx.ask(menu)
+    }
+
     pub(super) fn travel(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.played.marks);
         let tick = match command {
@@ -122,30 +158,8 @@ impl StageScreen {
                 self.transport.speed = (self.transport.speed * factor).clamp(0.5, 2.0);
                 return Ok(());
             }
-            Command::Ask => {
-                let seek = Form::new("Go to a time", |screen: &mut Self, _, answers| {
-                    let tick = time::parse(answers.of("Time"))
-                        .ok_or(Refused("type seconds, or a time like 00:04.25, up to one hour".into()))?;
-                    screen.editor.seek(tick);
-                    Ok(())
-                });
-                self.editor.set_mode(Mode::Direct);
-                return cx.ask(seek.text("Time", &timestamp(now)));
-            }
-            Command::Events if marks.is_empty() => return refuse("nothing has happened yet"),
-            Command::Events => {
-                let near = marks
-                    .iter()
-                    .skip(marks.partition_point(|event| event.tick() < now).saturating_sub(250))
-                    .take(500);
-                return cx.ask(near.fold(Menu::new("Go to an event", ""), |menu, event| {
-                    let tick = event.tick();
-                    menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
-                        screen.editor.seek(tick);
-                        Ok(())
-                    })
-                }));
-            }
+            Command::Ask => return self.ask_for_time(cx),
+            Command::Events => return self.ask_for_event(cx),
             Command::Shot => return self.make_shot(cx),
             Command::Viewfinder => return self.toggle_viewfinder(cx),
             Command::SaveTake => return self.ask_to_save_take(cx),
