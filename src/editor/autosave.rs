@@ -50,35 +50,35 @@ pub(crate) struct Stray {
     pub origin: PathBuf,
 }
 
-fn real(file: &Path) -> PathBuf {
+fn canonical(file: &Path) -> PathBuf {
     fs::canonicalize(file).unwrap_or_else(|_| resolved(file))
 }
 
 /// What the names of a file's autosaves start with.
 fn key(file: &Path) -> String {
-    checksum::of(real(file).to_string_lossy().as_bytes())
+    checksum::of(canonical(file).to_string_lossy().as_bytes())
 }
 
 /// The name of a file's first, second or later autosave.
 pub(super) fn slot_name(file: &Path, number: u32) -> String {
-    let name: Vec<_> = real(file).file_name().unwrap_or_default().to_string_lossy().chars().collect();
+    let name: Vec<_> = canonical(file).file_name().unwrap_or_default().to_string_lossy().chars().collect();
     let ending: String = name[name.len().saturating_sub(NAME_CHARS)..].iter().collect();
     if number == 1 { format!("{}-{ending}", key(file)) } else { format!("{}.{number}-{ending}", key(file)) }
 }
 
 impl Autosaves {
-    fn copy(&self, name: &str) -> PathBuf {
+    fn copy_path(&self, name: &str) -> PathBuf {
         self.state_folder.join("autosave").join(name)
     }
 
-    fn session(&self, name: &str) -> PathBuf {
+    fn session_folder(&self, name: &str) -> PathBuf {
         self.state_folder.join("sessions").join(name)
     }
 
     /// The names of all autosaves, the most recent first.
     fn names(&self) -> Vec<String> {
         let mut dated = Vec::new();
-        for entry in fs::read_dir(self.copy("")).into_iter().flatten().flatten() {
+        for entry in fs::read_dir(self.copy_path("")).into_iter().flatten().flatten() {
             let (Ok(metadata), Ok(name)) = (entry.metadata(), entry.file_name().into_string()) else {
                 continue;
             };
@@ -91,12 +91,12 @@ impl Autosaves {
     }
 
     /// Locks the autosave with a name. `None` if a running editor holds it.
-    fn take(&self, name: &str) -> io::Result<Option<Slot>> {
-        let session = self.session(name);
+    fn try_lock(&self, name: &str) -> io::Result<Option<Slot>> {
+        let session = self.session_folder(name);
         fs::create_dir_all(&session)?;
         let lock_file = session.join(LOCK);
         let lock = Lock::try_take(File::options().append(true).create(true).open(&lock_file)?, &lock_file)?;
-        Ok(lock.map(|lock| Slot { copy: self.copy(name), session, _lock: lock }))
+        Ok(lock.map(|lock| Slot { copy: self.copy_path(name), session, _lock: lock }))
     }
 
     /// A slot for a file that holds nobody's work.
@@ -105,7 +105,8 @@ impl Autosaves {
         loop {
             number += 1;
             let name = slot_name(file, number);
-            let slot = self.take(&name).map_err(|cause| Error::write(&self.session(&name), cause))?;
+            let slot =
+                self.try_lock(&name).map_err(|cause| Error::write(&self.session_folder(&name), cause))?;
             if let Some(slot) = slot.filter(|slot| !slot.copy.exists()) {
                 return Ok(slot);
             }
@@ -121,17 +122,17 @@ impl Autosaves {
     ) -> impl Iterator<Item = Slot> + use<'a> {
         let key = key(file);
         let was_renamed = move |name: &str| {
-            let base = || Document::open(&self.session(name).join(BASE)).ok();
+            let base = || Document::open(&self.session_folder(name).join(BASE)).ok();
             text.is_some()
                 && self.origin(name).is_some_and(|origin| !origin.exists())
                 && base().as_ref() == text
         };
         let names = self.names().into_iter().filter(move |name| name.starts_with(&key) || was_renamed(name));
-        names.filter_map(|name| self.take(&name).ok()?)
+        names.filter_map(|name| self.try_lock(&name).ok()?)
     }
 
     fn origin(&self, name: &str) -> Option<PathBuf> {
-        fs::read_to_string(self.session(name).join(ORIGIN)).ok().map(PathBuf::from)
+        fs::read_to_string(self.session_folder(name).join(ORIGIN)).ok().map(PathBuf::from)
     }
 
     /// The file that an autosave is of, if that file is missing. Without a record of the path, it is
@@ -149,7 +150,7 @@ impl Autosaves {
     pub fn strays<'a>(&self, known: impl Iterator<Item = &'a Path> + Clone) -> Vec<Stray> {
         let stray = |name: String| {
             let origin = self.missing_origin(&name, known.clone())?;
-            let slot = self.take(&name).ok()??;
+            let slot = self.try_lock(&name).ok()??;
             Some(Stray { copy: slot.copy.clone(), origin })
         };
         self.names().into_iter().filter_map(stray).collect()
@@ -159,7 +160,8 @@ impl Autosaves {
     pub fn reassign(&self, stray: &Stray, file: &Path) -> Result<(), Error> {
         let name = stray.copy.file_name().unwrap_or_default().to_string_lossy();
         let in_use = || Error::read(&stray.copy, io::Error::other("another editor is using it"));
-        let old = self.take(&name).map_err(|cause| Error::read(&stray.copy, cause))?.ok_or_else(in_use)?;
+        let old =
+            self.try_lock(&name).map_err(|cause| Error::read(&stray.copy, cause))?.ok_or_else(in_use)?;
         self.vacant_slot(file)?.write(file, &old.read()?)?;
         old.discard();
         Ok(())
@@ -179,7 +181,7 @@ impl Slot {
     }
 
     pub(super) fn write(&self, file: &Path, work: &Work) -> Result<(), Error> {
-        let origin = Document::new(real(file).to_string_lossy());
+        let origin = Document::new(canonical(file).to_string_lossy());
         for (name, part) in [(ORIGIN, Some(&origin)), (BASE, work.base.as_ref()), (RUN, work.run.as_ref())] {
             let path = self.session.join(name);
             let is_stored = match part {

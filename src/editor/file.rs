@@ -136,7 +136,7 @@ impl OpenFile {
     }
 
     /// The findings at the levels that the file's settings give them.
-    pub(super) fn leveled(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub(super) fn with_configured_levels(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if let Ok(config) = self.workspace.configs.of(&self.path) {
             config.apply_levels(&self.path, &[], &mut findings);
         }
@@ -183,7 +183,9 @@ impl OpenFile {
 
     fn mark_saved(&mut self, path: PathBuf, text: Document) {
         self.discard_autosave();
-        (self.path, self.clean, self.base) = (path, text.clone(), Some(text));
+        self.path = path;
+        self.clean = text.clone();
+        self.base = Some(text);
     }
 
     /// The most recent work that an earlier session left unsaved.

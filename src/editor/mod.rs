@@ -74,13 +74,13 @@ impl Property {
 
 /// A change to a row of an inspector.
 #[derive(Clone, Copy)]
-pub(crate) enum Entry<'a> {
+pub(crate) enum PropertyEdit<'a> {
     Typed(&'a str),
     /// Up or down by this much, or on to the next choice in that direction.
     Stepped(f64),
 }
 
-impl Entry<'_> {
+impl PropertyEdit<'_> {
     fn number(self, now: f64) -> Outcome<f64> {
         match self {
             Self::Typed(text) => typed_number(text),

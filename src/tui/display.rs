@@ -66,7 +66,7 @@ pub(crate) struct Display {
 }
 
 /// What is known of the terminal.
-pub(super) struct Clues<'a> {
+pub(super) struct TerminalInfo<'a> {
     /// Reads an environment variable. It is in lower case, and empty if it is not set.
     pub variable: &'a dyn Fn(&str) -> String,
     pub cell: Option<[u16; 2]>,
@@ -95,12 +95,13 @@ impl Display {
     /// A terminal is never asked, because a silent one would have to be waited for.
     pub fn detect(wanted: Graphics, color: bool) -> Self {
         let variable = |name: &str| env::var(name).unwrap_or_default().to_lowercase();
-        let clues = Clues { variable: &variable, cell: reported_cell(), kitty_version: &kitty_version };
-        Self::choose(wanted, color, &clues)
+        let terminal =
+            TerminalInfo { variable: &variable, cell: reported_cell(), kitty_version: &kitty_version };
+        Self::choose(wanted, color, &terminal)
     }
 
-    pub(super) fn choose(wanted: Graphics, color: bool, clues: &Clues<'_>) -> Self {
-        let variable = clues.variable;
+    pub(super) fn choose(wanted: Graphics, color: bool, terminal: &TerminalInfo<'_>) -> Self {
+        let variable = terminal.variable;
         let names = ["TERM", "TERM_PROGRAM", "LC_TERMINAL"].map(variable).join(" ");
         let named = |any: &[&str]| any.iter().any(|name| names.contains(name));
         // What a multiplexer has inherited may be of another terminal than the one that shows it now.
@@ -122,8 +123,8 @@ impl Display {
             Graphics::Sixel => Some(Protocol::Sixel),
             Graphics::Blocks | Graphics::Sextants | Graphics::Octants => None,
             // Without the size of a cell, a picture would not fit its place.
-            Graphics::Auto if !color || is_multiplexed || clues.cell.is_none() => None,
-            Graphics::Auto if named(&["kitty"]) && is_old_kitty(&(clues.kitty_version)()) => None,
+            Graphics::Auto if !color || is_multiplexed || terminal.cell.is_none() => None,
+            Graphics::Auto if named(&["kitty"]) && is_old_kitty(&(terminal.kitty_version)()) => None,
             Graphics::Auto if named(&["kitty", "ghostty"]) => Some(Protocol::Kitty),
             Graphics::Auto if named(&["iterm", "wezterm", "mintty"]) => Some(Protocol::Iterm2),
             Graphics::Auto => named(&["foot", "mlterm", "contour", "sixel"]).then_some(Protocol::Sixel),
@@ -135,7 +136,7 @@ impl Display {
             (true, true) => Depth::TrueColor,
             (true, false) => Depth::Indexed,
         };
-        let cell = clues.cell.filter(|_| protocol.is_some()).unwrap_or(USUAL_CELL);
+        let cell = terminal.cell.filter(|_| protocol.is_some()).unwrap_or(USUAL_CELL);
         Self { protocol, glyphs, depth, cell }
     }
 
@@ -208,8 +209,8 @@ mod tests {
             let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
             pairs.find(|(known, _)| *known == name).map_or(String::new(), |(_, value)| value.into())
         };
-        let clues = Clues { variable: &variable, cell, kitty_version: &|| kitty.into() };
-        Display::choose(Graphics::Auto, !variables.contains("NO_COLOR"), &clues)
+        let terminal = TerminalInfo { variable: &variable, cell, kitty_version: &|| kitty.into() };
+        Display::choose(Graphics::Auto, !variables.contains("NO_COLOR"), &terminal)
     }
 
     #[test]

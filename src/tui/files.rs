@@ -51,7 +51,7 @@ macro_rules! file_keys {
 pub(super) use file_keys;
 
 /// A screen that edits a file.
-pub(super) trait Editing: Screen {
+pub(super) trait FileScreen: Screen {
     /// Of the files that it opens. It saves the first kind.
     const EXTENSIONS: &'static [&'static str];
     fn editor(&mut self) -> &mut dyn Editor;
@@ -60,18 +60,20 @@ pub(super) trait Editing: Screen {
 /// What to do once a save or a question has ended well.
 type Then<S> = Rc<dyn Fn(&mut S, &mut Context<'_, S>) -> Outcome>;
 
-pub(super) fn run<S: Editing>(command: FileCommand, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+pub(super) fn run<S: FileScreen>(command: FileCommand, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let path = screen.editor().file().path().to_owned();
     let folder = path.with_file_name("");
     let writable = &S::EXTENSIONS[..1];
     match command {
-        FileCommand::Undo => reporting("After undo", screen, cx, |screen| screen.editor().undo()),
-        FileCommand::Redo => reporting("After redo", screen, cx, |screen| screen.editor().redo()),
+        FileCommand::Undo => report_change("After undo", screen, cx, |screen| screen.editor().undo()),
+        FileCommand::Redo => report_change("After redo", screen, cx, |screen| screen.editor().redo()),
         FileCommand::Save => save(screen, cx, Rc::new(|_, _| Ok(()))),
         FileCommand::Close => leave(screen, cx, Rc::new(|_, cx| cx.go(Navigation::Back))),
         FileCommand::SaveAs => cx.ask(ask_path("Save as", &path, writable, |screen: &mut S, cx, to| {
             require_extension(&to, S::EXTENSIONS[0])?;
-            overwriting(to, screen, cx, |screen, cx, to| report_saved(screen.editor().save_as(to), to, cx))
+            confirm_overwrite(to, screen, cx, |screen, cx, to| {
+                report_saved(screen.editor().save_as(to), to, cx)
+            })
         })),
         FileCommand::New => cx.ask(ask_path("New file", &folder, writable, |screen: &mut S, cx, path| {
             require_new(&path)?;
@@ -106,7 +108,7 @@ fn describe(heading: &str, editor: &dyn Editor, old: &Document, new: &Document) 
 }
 
 /// Makes a change, and says what it did.
-pub(super) fn reporting<S: Editing>(
+pub(super) fn report_change<S: FileScreen>(
     heading: &str,
     screen: &mut S,
     cx: &mut Context<'_, S>,
@@ -118,7 +120,7 @@ pub(super) fn reporting<S: Editing>(
     cx.say(describe(heading, editor, &before, editor.file().document()))
 }
 
-fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+fn edit_text<S: FileScreen>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     text_editor::command_line()?;
     let file = screen.editor().file();
     let path = file.path().to_owned();
@@ -131,7 +133,7 @@ fn edit_text<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
 }
 
 /// Loads what the text editor has saved.
-pub(super) fn reload<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+pub(super) fn reload<S: FileScreen>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let editor = screen.editor();
     let before = editor.file().document().clone();
     match editor.reload() {
@@ -161,7 +163,8 @@ pub(super) fn name(path: &Path) -> String {
 
 /// The path in a form's `File`. One without an extension gets the first of these.
 pub(super) fn answered_path(answers: &Answers<'_>, extensions: &[&str]) -> Outcome<PathBuf> {
-    let (typed, path) = (answers.of("File").trim(), typed_path(answers.of("File")));
+    let typed = answers.of("File").trim();
+    let path = typed_path(answers.of("File"));
     if path.as_os_str().is_empty() || typed.ends_with(['/', '\\']) {
         return refuse("type a file name");
     }
@@ -176,13 +179,13 @@ pub(super) fn ask_path<S: 'static>(
     then: impl Fn(&mut S, &mut Context<'_, S>, PathBuf) -> Outcome + Clone + 'static,
 ) -> Form<S> {
     let form = Form::new(title, move |screen, cx, answers| {
-        in_folder(answered_path(answers, extensions)?, screen, cx, then.clone())
+        confirm_folder(answered_path(answers, extensions)?, screen, cx, then.clone())
     });
     form.path("File", &portable(start), extensions, Listing::AfterTab)
 }
 
 /// Does `then` with a path whose folder exists, or once the user has agreed to have it made.
-pub(super) fn in_folder<S: 'static>(
+pub(super) fn confirm_folder<S: 'static>(
     path: PathBuf,
     screen: &mut S,
     cx: &mut Context<'_, S>,
@@ -196,7 +199,7 @@ pub(super) fn in_folder<S: 'static>(
 }
 
 /// Does `then` with a path, once the user has agreed to lose whatever is there.
-pub(super) fn overwriting<S: 'static>(
+pub(super) fn confirm_overwrite<S: 'static>(
     path: PathBuf,
     screen: &mut S,
     cx: &mut Context<'_, S>,
@@ -216,7 +219,7 @@ fn report_saved<S>(saved: Outcome, path: &Path, cx: &mut Context<'_, S>) -> Outc
     }
 }
 
-fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
+fn save<S: FileScreen>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
     let file = screen.editor().file();
     let path = file.path().to_owned();
     if !file.changed_on_disk() {
@@ -234,12 +237,12 @@ fn save<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> O
     cx.ask(menu.item('a', "Save as another file", |screen, cx| run(FileCommand::SaveAs, screen, cx)))
 }
 
-fn leave_for<S: Editing>(path: PathBuf, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+fn leave_for<S: FileScreen>(path: PathBuf, screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     leave(screen, cx, Rc::new(move |_, cx| cx.go(Navigation::Replace(path.clone()))))
 }
 
 /// Discarded work keeps its autosave until the screen has really closed.
-fn leave<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
+fn leave<S: FileScreen>(screen: &mut S, cx: &mut Context<'_, S>, then: Then<S>) -> Outcome {
     let file = screen.editor().file();
     if !file.is_dirty() {
         return then(screen, cx);

@@ -12,7 +12,7 @@ use super::context::{Context, Dialog, Navigation};
 use super::env::Env;
 use super::screen::Screen;
 use super::surface::{Surface, clicked};
-use super::{commands, keymap};
+use super::{key_menus, keymap};
 use crate::editor::Outcome;
 
 /// A [`Layer`] of any screen.
@@ -86,8 +86,8 @@ fn dispatch<S: Screen>(
     };
     match button {
         Some(Button::Command(command)) => screen.command(command, cx),
-        Some(Button::Help) => cx.ask(commands::help(screen)),
-        Some(Button::Palette) => cx.ask(commands::palette(screen)),
+        Some(Button::Help) => cx.ask(key_menus::help(screen)),
+        Some(Button::Palette) => cx.ask(key_menus::palette(screen)),
         None => Ok(()),
     }
 }
@@ -128,7 +128,9 @@ impl<S: Screen> AnyLayer for Layer<S> {
     }
 
     fn draw(&mut self, buffer: &mut Buffer, env: &mut Env) -> Option<Position> {
-        let (area, theme, accent) = (buffer.area, env.theme.clone(), self.screen.accent(env));
+        let area = buffer.area;
+        let theme = env.theme.clone();
+        let accent = self.screen.accent(env);
         let [look, bar, tooltip] = [&theme.global, &theme.chrome.status_bar, &theme.chrome.tooltip]
             .map(|style| env.look(style, accent));
         self.screen.resized(area.as_size());

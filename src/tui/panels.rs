@@ -8,7 +8,7 @@ use super::dialog::Form;
 use super::look::Look;
 use super::surface::{Focus, Surface, row, scroll, take_right, width};
 use crate::document::{Diagnostic, Severity};
-use crate::editor::{Entry, Outcome, Property, cycled, refuse, typed_number};
+use crate::editor::{Outcome, Property, PropertyEdit, cycled, refuse, typed_number};
 use crate::geometry::Color;
 
 /// The findings that a menu lists, since a generated file can have any number.
@@ -115,15 +115,15 @@ macro_rules! inspector_keys {
 pub(super) use inspector_keys;
 
 /// A screen with an inspector.
-pub(super) trait Inspecting: Sized + 'static {
+pub(super) trait HasInspector: Sized + 'static {
     fn properties(&self) -> Vec<Property>;
     fn inspector_row(&mut self) -> &mut usize;
     /// How far one step changes a number.
     fn step_size(&self) -> f64;
-    fn enter(&mut self, row: usize, entry: Entry<'_>, cx: &mut Context<'_, Self>) -> Outcome;
+    fn set_property(&mut self, row: usize, entry: PropertyEdit<'_>, cx: &mut Context<'_, Self>) -> Outcome;
 }
 
-pub(super) fn inspect<S: Inspecting>(
+pub(super) fn inspect<S: HasInspector>(
     command: InspectorCommand,
     screen: &mut S,
     cx: &mut Context<'_, S>,
@@ -141,12 +141,12 @@ pub(super) fn inspect<S: Inspecting>(
     match command {
         InspectorCommand::Move(_) => Ok(()),
         InspectorCommand::Step { direction, .. } => {
-            screen.enter(row, Entry::Stepped(direction * screen.step_size()), cx)
+            screen.set_property(row, PropertyEdit::Stepped(direction * screen.step_size()), cx)
         }
         InspectorCommand::Type { .. } => {
             let Property { label, ref value, .. } = properties[row];
             let form = Form::new(label, move |screen: &mut S, cx, answers| {
-                screen.enter(row, Entry::Typed(answers.of(label)), cx)
+                screen.set_property(row, PropertyEdit::Typed(answers.of(label)), cx)
             });
             cx.ask(form.text(label, value))
         }
@@ -192,8 +192,8 @@ pub(super) enum GridCommand {
 
 pub(super) fn grid<S: 'static>(command: GridCommand, cx: &mut Context<'_, S>) -> Outcome {
     match command {
-        GridCommand::Show => cx.env.change_settings(|settings| settings.show_grid ^= true),
-        GridCommand::Snap => cx.env.change_settings(|settings| settings.snap ^= true),
+        GridCommand::Show => cx.env.change_settings(|settings| settings.show_grid = !settings.show_grid),
+        GridCommand::Snap => cx.env.change_settings(|settings| settings.snap = !settings.snap),
         GridCommand::Size => {
             let form =
                 Form::new("Grid size", |_: &mut S, cx, answers| match typed_number(answers.of("Pixels"))? {

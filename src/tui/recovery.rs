@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use super::context::Context;
 use super::dialog::Menu;
 use super::env::Env;
-use super::files::{Editing, name};
+use super::files::{FileScreen, name};
 use crate::document::escape::shown;
 use crate::editor::{Editor, Outcome, Recovery, refuse};
 
 /// The longest that a change stays out of the autosave.
 const AUTOSAVE_DELAY: Duration = Duration::from_secs(1);
 
-pub(super) fn offer<S: Editing>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
+pub(super) fn offer<S: FileScreen>(screen: &mut S, cx: &mut Context<'_, S>) -> Outcome {
     let file = screen.editor().file();
     let Some(leftover) = file.leftover() else { return Ok(()) };
     let question = format!("An earlier session left changes to {} that were never saved.", name(file.path()));

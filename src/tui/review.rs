@@ -107,7 +107,7 @@ impl Case {
 
     fn mirror(&mut self) {
         self.prop = Arc::new(self.prop.transformed(&Transform::MIRROR));
-        self.is_mirrored ^= true;
+        self.is_mirrored = !self.is_mirrored;
         // A mirrored grip would suit the other hand, so grips are suggested again and the nearest is chosen.
         let was = self.suggestions[self.choice].grip.position.mirrored();
         self.suggestions = handle::suggest(&self.prop);
@@ -215,8 +215,9 @@ impl Review {
     }
 
     fn draw_picture(&self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let (case, theme, figure) =
-            (&self.cases[self.current], surface.env.theme.clone(), surface.env.figure.clone());
+        let case = &self.cases[self.current];
+        let theme = surface.env.theme.clone();
+        let figure = surface.env.figure.clone();
         let title = format!("{}{}", case.prop.name, if case.is_mirrored { ", mirrored" } else { "" });
         let inner = surface.frame(area, &title, Focus::Inactive);
         let (Some(grip), Some(unturned)) = (case.grip(), case.unturned_grip()) else { return };
@@ -266,10 +267,14 @@ impl Screen for Review {
                 return refuse("it has a grip now; e edits it");
             }
             Command::Next => {
-                (case.choice, case.is_turned) = ((case.choice + 1) % case.suggestions.len(), false)
+                case.choice = (case.choice + 1) % case.suggestions.len();
+                case.is_turned = false;
             }
-            Command::Choose(index) => (case.choice, case.is_turned) = (index, false),
-            Command::Turn => case.is_turned ^= true,
+            Command::Choose(index) => {
+                case.choice = index;
+                case.is_turned = false;
+            }
+            Command::Turn => case.is_turned = !case.is_turned,
             Command::Mirror => case.mirror(),
             Command::Edit => return cx.go(Navigation::Open(case.path.clone())),
             Command::Move(by) => self.current = self.current.saturating_add_signed(by).min(last),

@@ -101,7 +101,8 @@ impl<'a, C> Surface<'a, C> {
         }
         let (end, _) = self.buffer.set_stringn(line.x, line.y, printable(text), line.width.into(), style);
         let used = Rect { width: end - line.x, height: 1, ..*line };
-        (line.x, line.width) = (end, line.width - used.width);
+        line.x = end;
+        line.width -= used.width;
         used
     }
 
@@ -122,7 +123,8 @@ impl<'a, C> Surface<'a, C> {
 
     /// The name of a mode, on its colour.
     pub fn mode_badge(&mut self, line: &mut Rect, name: &str, accent: Color) {
-        let (style, flags) = (&self.env.theme.chrome.mode_badge, &self.env.theme.fonts.flags);
+        let style = &self.env.theme.chrome.mode_badge;
+        let flags = &self.env.theme.fonts.flags;
         let ink =
             [style.bg_color, style.text_color].into_iter().find(|ink| ink.is_dark() != accent.is_dark());
         let ink = self.env.display.depth.shade(ink.unwrap_or(accent.readable_ink()));

@@ -44,12 +44,12 @@ enum Wake {
 }
 
 /// What to tell the user once the terminal is theirs again.
-pub(crate) struct Farewell {
+pub(crate) struct ExitReport {
     pub notes: Vec<String>,
     pub interrupted: bool,
 }
 
-pub(crate) fn run(mut app: App) -> Farewell {
+pub(crate) fn run(mut app: App) -> ExitReport {
     // A panic's message would be lost with the alternate screen, so it is kept for afterwards.
     let panics = Arc::new(Mutex::new(Vec::new()));
     let (log, old_hook) = (panics.clone(), panic::take_hook());
@@ -75,7 +75,7 @@ pub(crate) fn run(mut app: App) -> Farewell {
             }
         }
     }
-    Farewell { notes, interrupted }
+    ExitReport { notes, interrupted }
 }
 
 fn restore() {
@@ -114,7 +114,8 @@ fn read_waiting_input() -> io::Result<Vec<Event>> {
 }
 
 fn event_loop(app: &mut App) -> io::Result<Ending> {
-    let ((sender, wakes), (ask_for_input, requests)) = (mpsc::channel(), mpsc::channel());
+    let (sender, wakes) = mpsc::channel();
+    let (ask_for_input, requests) = mpsc::channel();
     listen_for_signals(sender.clone())?;
     let mut terminal = take_terminal()?;
     let pictures = sender.clone();
@@ -144,7 +145,10 @@ fn event_loop(app: &mut App) -> io::Result<Ending> {
         for wake in wait(&wakes, deadline).into_iter().chain(wakes.try_iter()) {
             match wake {
                 Wake::Stop => return Ok(Ending::Interrupted),
-                Wake::Input(events) => (input, is_reading) = (events.into(), false),
+                Wake::Input(events) => {
+                    input = events.into();
+                    is_reading = false;
+                }
                 Wake::Picture => {}
             }
         }

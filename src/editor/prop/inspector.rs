@@ -2,7 +2,7 @@
 
 use super::{Mode, PropEditor};
 use crate::document::words::{Keyword, keywords};
-use crate::editor::{Entry, Outcome, Property, Refused, next_choice, refuse};
+use crate::editor::{Outcome, Property, PropertyEdit, Refused, next_choice, refuse};
 use crate::geometry::{Color, vec2};
 use crate::prop::edit::Values;
 use crate::prop::edit_art::ArtChange;
@@ -103,69 +103,69 @@ impl PropEditor {
         self.rows().iter().map(property).collect()
     }
 
-    fn edited_color(&self, row: Row, entry: Entry<'_>, swatches: &[Color]) -> Outcome<Color> {
-        match entry {
-            Entry::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(NO_COLOR),
-            Entry::Typed(text) => Color::parse(text)
+    fn edited_color(&self, row: Row, input: PropertyEdit<'_>, swatches: &[Color]) -> Outcome<Color> {
+        match input {
+            PropertyEdit::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(NO_COLOR),
+            PropertyEdit::Typed(text) => Color::parse(text)
                 .ok_or_else(|| Refused("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, or none".into())),
-            Entry::Stepped(by) => Ok(next_choice(swatches, self.color(row), by)),
+            PropertyEdit::Stepped(by) => Ok(next_choice(swatches, self.color(row), by)),
         }
     }
 
     /// Stepping a colour goes through `swatches`.
-    pub fn enter(&mut self, row: usize, entry: Entry<'_>, swatches: &[Color]) -> Outcome {
+    pub fn set_property(&mut self, row: usize, input: PropertyEdit<'_>, swatches: &[Color]) -> Outcome {
         let Some(&row) = self.rows().get(row) else { return Ok(()) };
         let anchor = self.selected_anchor().clone();
         let at = self.position().unwrap_or_default();
         let unchanged = Values::default();
         match row {
-            Row::X => self.move_to(vec2(entry.number(at.x)?, at.y)),
-            Row::Y => self.move_to(vec2(at.x, entry.number(at.y)?)),
+            Row::X => self.move_to(vec2(input.number(at.x)?, at.y)),
+            Row::Y => self.move_to(vec2(at.x, input.number(at.y)?)),
             // Any change to the origin is refused, with the reason.
             Row::Role if anchor.id == ORIGIN => self.set(unchanged),
             Row::Role => {
                 let all_but_pivot = &Role::ALL[1..];
-                self.set(Values { role: Some(entry.choice(anchor.role, all_but_pivot)?), ..unchanged })
+                self.set(Values { role: Some(input.choice(anchor.role, all_but_pivot)?), ..unchanged })
             }
             Row::Rotation => {
-                self.set(Values { rotation_deg: Some(entry.number(anchor.rotation_deg)?), ..unchanged })
+                self.set(Values { rotation_deg: Some(input.number(anchor.rotation_deg)?), ..unchanged })
             }
             Row::ZOffset => {
-                let z = entry.with_step(1.0).number(anchor.z_index_offset.into())?;
+                let z = input.with_step(1.0).number(anchor.z_index_offset.into())?;
                 if z.fract() != 0.0 || !Z_RANGE.contains(&(z as i8)) {
                     return refuse("the z offset is a whole number from -5 to 5");
                 }
                 self.set(Values { z_index_offset: Some(z as i8), ..unchanged })
             }
             Row::Hands => {
-                let hands = entry.choice(anchor.allowed_hands, AllowedHands::ALL)?;
+                let hands = input.choice(anchor.allowed_hands, AllowedHands::ALL)?;
                 self.set(Values { allowed_hands: Some(hands), ..unchanged })
             }
             Row::Fill => {
-                let color = self.edited_color(row, entry, swatches)?;
+                let color = self.edited_color(row, input, swatches)?;
                 self.change_each(|shape| ArtChange::Fill(shape, color))
             }
             Row::Outline => {
-                let color = self.edited_color(row, entry, swatches)?;
+                let color = self.edited_color(row, input, swatches)?;
                 self.change_each(|shape| ArtChange::Outline(shape, color))
             }
             Row::Solid => {
-                let is_solid = entry.choice(self.solid(), YesNo::ALL)? == YesNo::Yes;
+                let is_solid = input.choice(self.solid(), YesNo::ALL)? == YesNo::Yes;
                 self.change_each(|shape| ArtChange::Solid(shape, is_solid))
             }
             Row::Collider => {
-                self.change_art(&ArtChange::Collision(entry.choice(self.prop.collision, Collision::ALL)?))
+                self.change_art(&ArtChange::Collision(input.choice(self.prop.collision, Collision::ALL)?))
             }
-            Row::Width => match entry.number(self.outline_width())? {
+            Row::Width => match input.number(self.outline_width())? {
                 ..0.0 => refuse("the width can't be negative"),
                 width => self.change_each(|shape| ArtChange::Width(shape, width)),
             },
-            Row::Name => match entry {
-                Entry::Typed(name) => self.change_art(&ArtChange::Name(name.trim())),
-                Entry::Stepped(_) => refuse("a name has to be typed"),
+            Row::Name => match input {
+                PropertyEdit::Typed(name) => self.change_art(&ArtChange::Name(name.trim())),
+                PropertyEdit::Stepped(_) => refuse("a name has to be typed"),
             },
             Row::Material => {
-                self.change_art(&ArtChange::Material(entry.choice(self.prop.material, Material::ALL)?))
+                self.change_art(&ArtChange::Material(input.choice(self.prop.material, Material::ALL)?))
             }
         }
     }

@@ -62,7 +62,8 @@ impl Editor for PropEditor {
     fn reread(&mut self) -> Outcome {
         let id = self.selected_anchor().id.clone();
         let (read, findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
-        (self.read, self.findings) = (read, self.file.leveled(findings));
+        self.read = read;
+        self.findings = self.file.with_configured_levels(findings);
         if self.read.prop.shapes.len() != self.prop.shapes.len() {
             self.ticked.clear();
         }
@@ -85,7 +86,7 @@ impl PropEditor {
         };
         let file = OpenFile::open(path, blank, workspace)?;
         let (read, findings) = lint::check_prop(file.document()).usable(path)?;
-        let findings = file.leveled(findings);
+        let findings = file.with_configured_levels(findings);
         let prop = Arc::new(read.prop.clone());
         let (mode, shape) =
             if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };
@@ -113,7 +114,8 @@ impl PropEditor {
     /// Selects the anchor or shape that a finding is about.
     pub fn go_to(&mut self, finding: &Diagnostic) {
         if let Some(anchor) = self.read.anchor_of(finding) {
-            (self.mode, self.anchor) = (Mode::Attach, anchor);
+            self.mode = Mode::Attach;
+            self.anchor = anchor;
         } else if finding.pointer.starts_with("/shapes") {
             self.mode = Mode::Arrange;
             self.ticked.clear();
@@ -144,7 +146,8 @@ impl PropEditor {
     pub fn delete(&mut self) -> Outcome {
         match self.mode {
             Mode::Attach => {
-                let (id, before) = (self.selected_anchor().id.clone(), self.anchor.saturating_sub(1));
+                let id = self.selected_anchor().id.clone();
+                let before = self.anchor.saturating_sub(1);
                 self.change(&Change::Remove { id: &id })?;
                 self.anchor = before;
                 Ok(())

@@ -21,7 +21,7 @@ impl PropEditor {
     }
 
     /// Whether every shape is ticked, so that the anchors go with them.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_whole_prop_ticked(&self) -> bool {
         self.mode == Mode::Arrange && !self.ticked.is_empty() && self.ticked.len() == self.prop.shapes.len()
     }
 
@@ -34,7 +34,8 @@ impl PropEditor {
     }
 
     pub fn select_only(&mut self, shape: Option<usize>) {
-        (self.shape, self.vertex) = (shape, 0);
+        self.shape = shape;
+        self.vertex = 0;
         self.ticked.clear();
     }
 
@@ -47,8 +48,8 @@ impl PropEditor {
     }
 
     /// Ticks the whole prop or, if it is ticked, nothing.
-    pub fn toggle_whole(&mut self) {
-        let count = if self.is_whole() { 0 } else { self.prop.shapes.len() };
+    pub fn toggle_all_ticks(&mut self) {
+        let count = if self.is_whole_prop_ticked() { 0 } else { self.prop.shapes.len() };
         self.tick(0..count);
     }
 
@@ -62,7 +63,8 @@ impl PropEditor {
 
     fn tick(&mut self, shapes: impl IntoIterator<Item = usize>) {
         self.ticked = shapes.into_iter().collect();
-        (self.shape, self.vertex) = (self.shape.or(self.ticked.last().copied()), 0);
+        self.shape = self.shape.or(self.ticked.last().copied());
+        self.vertex = 0;
     }
 
     /// The selected shapes' places in the file.
@@ -115,7 +117,7 @@ impl PropEditor {
     }
 
     fn map_selection(&mut self, transform: &Transform, round: fn(Vec2) -> Vec2) -> Outcome {
-        if self.is_whole() {
+        if self.is_whole_prop_ticked() {
             return match transform::patch(self.file.document(), &self.read, transform) {
                 Ok(patch) => self.apply(&patch),
                 Err(refusal) => refuse(refusal.to_string()),

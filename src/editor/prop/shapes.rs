@@ -46,7 +46,8 @@ impl PropEditor {
     /// Adds a polygon, circle or line about a point, in front of the others.
     pub fn add_shape(&mut self, geometry: Geometry) -> Outcome {
         self.change_art(&ArtChange::Add(geometry))?;
-        (self.shape, self.vertex) = (self.prop.shapes.len().checked_sub(1), 0);
+        self.shape = self.prop.shapes.len().checked_sub(1);
+        self.vertex = 0;
         Ok(())
     }
 
@@ -85,7 +86,9 @@ impl PropEditor {
 
     /// Adds a vertex halfway to the next one. At the end of a line, it extends the line.
     pub fn insert_vertex(&mut self) -> Outcome {
-        let ((shape, geometry), points, index) = (self.target()?, self.vertices(), self.vertex + 1);
+        let (shape, geometry) = self.target()?;
+        let points = self.vertices();
+        let index = self.vertex + 1;
         let selected = points[self.vertex];
         let at = match points.get(index) {
             Some(next) => selected.lerp(*next, 0.5),

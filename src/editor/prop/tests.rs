@@ -3,7 +3,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::editor::{Entry, nudged};
+use crate::editor::{PropertyEdit, nudged};
 use crate::geometry::vec2;
 use crate::prop::Geometry;
 use crate::prop::ORIGIN;
@@ -77,7 +77,7 @@ fn a_legacy_prop_opens_clean_and_its_origin_is_locked() {
         editor.move_to(vec2(1.0, 1.0)),
         editor.delete(),
         editor.turn_anchor_to(5.0),
-        editor.enter(0, Entry::Stepped(1.0), &[]),
+        editor.set_property(0, PropertyEdit::Stepped(1.0), &[]),
     ] {
         assert!(refused.unwrap_err().0.contains("fixed pivot"));
     }
@@ -92,7 +92,7 @@ fn shapes_are_edited_around_one_that_is_not_understood() {
         r##"{"version": "1.0", "shapes": [{"type": "star"}, {"type": "circle", "radius": 10, "fill": "#f00"}]}"##,
     );
     editor.mode = Mode::Arrange;
-    editor.enter(2, Entry::Typed("0f0"), &[]).unwrap();
+    editor.set_property(2, PropertyEdit::Typed("0f0"), &[]).unwrap();
     editor.transform_selection(0.0, 1.5).unwrap();
     editor.move_to(vec2(3.0, 0.0)).unwrap();
     let circle =

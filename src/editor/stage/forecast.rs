@@ -134,7 +134,8 @@ impl Forecasting {
     pub(super) fn start(mut player: Player, limit: u32) -> Self {
         let (sender, receiver) = mpsc::channel();
         thread::spawn(move || {
-            let (mut forecast, floor_y) = (Forecast::default(), player.run.scene().lowest_y());
+            let mut forecast = Forecast::default();
+            let floor_y = player.run.scene().lowest_y();
             // A message is sent on every tick, since a failed send is how the thread learns to stop.
             let played = player.try_play(Until::Rest { limit }, |moment| {
                 forecast.observe(moment, floor_y);

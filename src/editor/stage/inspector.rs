@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::StageEditor;
 use crate::document::words::{Keyword, advice};
-use crate::editor::{Editor, Entry, Outcome, Property, Refused, cycled, refuse};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, cycled, refuse};
 use crate::geometry::{Vec2, vec2, wrap_degrees};
 use crate::prop::{Material, Role};
 use crate::rig::Facing;
@@ -67,29 +67,29 @@ impl StageEditor {
     }
 
     /// A step of 1 is a pixel, a degree, or a tenth of the scale.
-    pub fn enter(&mut self, row: usize, entry: Entry<'_>) -> Outcome {
+    pub fn set_property(&mut self, row: usize, input: PropertyEdit<'_>) -> Outcome {
         let mut object = self.editable()?;
         let Some(&row) = rows(&object).get(row) else { return Ok(()) };
         match row {
-            Row::X => object.position.x = entry.number(object.position.x)?,
-            Row::Y => object.position.y = entry.number(object.position.y)?,
-            Row::Rotation => object.rotation_deg = wrap_degrees(entry.number(object.rotation_deg)?),
-            Row::ScaleX => object.scale.x = entry.with_step(SCALE_STEP).number(object.scale.x)?,
-            Row::ScaleY => object.scale.y = entry.with_step(SCALE_STEP).number(object.scale.y)?,
+            Row::X => object.position.x = input.number(object.position.x)?,
+            Row::Y => object.position.y = input.number(object.position.y)?,
+            Row::Rotation => object.rotation_deg = wrap_degrees(input.number(object.rotation_deg)?),
+            Row::ScaleX => object.scale.x = input.with_step(SCALE_STEP).number(object.scale.x)?,
+            Row::ScaleY => object.scale.y = input.with_step(SCALE_STEP).number(object.scale.y)?,
             Row::Material(now) => {
-                let material = entry.choice(now, Material::ALL)?;
+                let material = input.choice(now, Material::ALL)?;
                 return self.set_member(&object, "material_preset", json!(material));
             }
             Row::Facing(now) => {
-                let shown = entry.choice(now, Facing::ALL)?;
+                let shown = input.choice(now, Facing::ALL)?;
                 // The file's facing is the one before a negative scale mirrors it.
                 let written = if object.scale.x < 0.0 { shown.mirrored() } else { shown };
                 return self.set_member(&object, "facing", json!(written));
             }
-            Row::Holding => return self.attach(&object, "holding", Role::Grip, entry),
-            Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, entry),
-            Row::Width(size) => return self.resize(vec2(entry.number(size.x)?, size.y)),
-            Row::Height(size) => return self.resize(vec2(size.x, entry.number(size.y)?)),
+            Row::Holding => return self.attach(&object, "holding", Role::Grip, input),
+            Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, input),
+            Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
+            Row::Height(size) => return self.resize(vec2(size.x, input.number(size.y)?)),
         }
         self.transform(|old| *old = object)
     }
@@ -146,15 +146,15 @@ impl StageEditor {
     }
 
     /// Changes the member `key`, which names an anchor of another prop that has `role`.
-    fn attach(&mut self, object: &Object, key: &str, role: Role, entry: Entry<'_>) -> Outcome {
+    fn attach(&mut self, object: &Object, key: &str, role: Role, input: PropertyEdit<'_>) -> Outcome {
         let choices = self.attachments(role);
         if choices.len() == 1 {
             return refuse(format!("no other prop in the scene has a {role} anchor"));
         }
         let find = |name: &str| choices.iter().position(|choice| choice.name == name);
-        let chosen = match entry {
-            Entry::Stepped(by) => cycled(find(&self.attached()), by.signum() as isize, choices.len()),
-            Entry::Typed(name) => find(name.trim())
+        let chosen = match input {
+            PropertyEdit::Stepped(by) => cycled(find(&self.attached()), by.signum() as isize, choices.len()),
+            PropertyEdit::Typed(name) => find(name.trim())
                 .ok_or_else(|| Refused(advice(name, choices.iter().map(|choice| choice.name.as_str()))))?,
         };
         match choices[chosen].value.clone() {

@@ -8,7 +8,7 @@ mod inspector;
 mod objects;
 pub(crate) mod placement;
 mod rebase;
-mod surface;
+mod resting;
 mod timeline;
 
 use std::collections::{HashMap, HashSet};
@@ -43,7 +43,7 @@ keywords! {
 
 /// Where the run stood when a step of history was made.
 #[derive(Clone, Copy)]
-struct Origin {
+struct StepOrigin {
     step_before: StepId,
     tick: u32,
     horizon: u32,
@@ -65,7 +65,7 @@ pub(crate) struct StageEditor {
     pub timeline: Timeline,
     /// The run that gave the text at each step of the history, so that undo brings that run back.
     scripts: HashMap<StepId, Script>,
-    origins: HashMap<StepId, Origin>,
+    origins: HashMap<StepId, StepOrigin>,
     /// The step of the history whose script the timeline plays.
     timeline_step: StepId,
     mode: Mode,
@@ -117,7 +117,7 @@ impl Editor for StageEditor {
         let assets = run.scene().contents().assets.moved(self.locator()).refreshed();
         let scene = Scene::read(&run.scene().contents().document, assets).value;
         if let Some(script) = scene.and_then(|scene| Script::of(run).moved_to(scene)) {
-            self.take_up(script, take.tick);
+            self.adopt_run(script, take.tick);
         }
     }
 
@@ -127,7 +127,8 @@ impl Editor for StageEditor {
         self.file.save_text_as(path, &text)?;
 
         // The run goes on, with its own scene's references mended in the same way.
-        let (script, assets) = (self.timeline.script(), self.scene.contents().assets.moved(there.clone()));
+        let script = self.timeline.script();
+        let assets = self.scene.contents().assets.moved(there.clone());
         let start = self.scene.relocated(&script.scene.contents().document, &there);
         let moved = Scene::read(&start, assets.clone()).value.and_then(|scene| script.moved_to(scene));
         self.read_with(assets)?;
@@ -163,11 +164,12 @@ impl StageEditor {
     pub fn open_take(path: &Path, workspace: &Workspace) -> Result<(Self, Option<Outcome<String>>), Error> {
         let (mut take, _) = take::open(path)?;
         let notices = play_all_edits(&mut take.player, take.tick);
-        let (run, scene_path) = (&take.player.run, path.with_added_extension("scene"));
+        let run = &take.player.run;
+        let scene_path = path.with_added_extension("scene");
         let assets = run.scene().contents().assets.moved(workspace.roots.locator(path));
         let mut editor =
             Self::new(OpenFile::unsaved(&scene_path, run.authored(Timing::Kept), workspace), assets)?;
-        editor.take_up(Script::of(run), take.tick);
+        editor.adopt_run(Script::of(run), take.tick);
         if notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. })) {
             let warning =
                 "Replaying this take doesn't give the hash that it was saved with, so the run may differ.";
@@ -180,11 +182,11 @@ impl StageEditor {
         let (scene, findings) = Scene::read(file.document(), assets).usable(file.path())?;
         let timeline = Timeline::new(&scene);
         Ok(Self {
-            findings: file.leveled(findings),
+            findings: file.with_configured_levels(findings),
             scripts: HashMap::from([(file.step, timeline.script())]),
             origins: HashMap::new(),
             timeline_step: file.step,
-            buried: surface::buried(timeline.run()),
+            buried: resting::buried(timeline.run()),
             file,
             scene,
             timeline,
@@ -211,7 +213,7 @@ impl StageEditor {
     }
 
     /// Makes a run that leads to the present text the live one, paused at a tick.
-    fn take_up(&mut self, script: Script, tick: u32) {
+    fn adopt_run(&mut self, script: Script, tick: u32) {
         self.scripts.insert(self.file.step, script.clone());
         self.timeline.rewrite(script, tick);
         self.seek(tick);
@@ -227,14 +229,15 @@ impl StageEditor {
         let step = StepId(fresh_revision());
         let (tick, horizon) = (self.run().tick(), self.timeline.played.horizon);
         self.scripts.insert(step, script);
-        self.origins.insert(step, Origin { step_before: self.file.step, tick, horizon });
+        self.origins.insert(step, StepOrigin { step_before: self.file.step, tick, horizon });
         self.apply_as(&patch, step)
     }
 
     fn read_with(&mut self, assets: Assets) -> Outcome {
         let id = self.selected_object().map(|object| object.id.clone());
         let (scene, findings) = Scene::read(self.file.document(), assets).usable(self.file.path())?;
-        (self.scene, self.findings) = (scene, self.file.leveled(findings));
+        self.scene = scene;
+        self.findings = self.file.with_configured_levels(findings);
         self.selected = id.and_then(|id| self.scene.find(&id));
         Ok(())
     }
@@ -278,7 +281,7 @@ impl StageEditor {
     /// Starts over from the text, which has every edit that was made.
     fn reset(&mut self) {
         self.timeline = Timeline::new(&self.scene);
-        self.buried = surface::buried(self.run());
+        self.buried = resting::buried(self.run());
         self.scripts = HashMap::from([(self.file.step, self.timeline.script())]);
         self.origins.clear();
         self.timeline_step = self.file.step;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Mode, StageEditor, surface};
+use super::{Mode, StageEditor, resting};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
 use crate::editor::{Editor, Outcome, cycled, refuse};
@@ -159,11 +159,11 @@ impl StageEditor {
     /// Where a figure or a prop would rest on what is under it. `own` is its place in the scene.
     pub(super) fn resting_place(&self, object: &Object, own: Option<usize>) -> Option<Vec2> {
         let outline = match object.role() {
-            ObjectRole::Stickman => surface::footprint(object.position),
+            ObjectRole::Stickman => resting::footprint(object.position),
             ObjectRole::Prop => object.placed(&object.transform()),
             ObjectRole::Terrain | ObjectRole::Area => return None,
         };
-        let y = object.position.y + surface::drop_distance(self.run(), &outline, own)?;
+        let y = object.position.y + resting::drop_distance(self.run(), &outline, own)?;
         Some(vec2(object.position.x, y).snapped(0.01))
     }
 

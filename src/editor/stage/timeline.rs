@@ -12,8 +12,8 @@ use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 const CHECKPOINT_BUDGET: usize = 96 << 20;
 /// Ticks between checkpoints, until the budget spreads them out.
 const CHECKPOINT_SPACING: u32 = 30;
-/// Events that are kept for marks. A rule that sets itself off would otherwise fill the memory.
-const MAX_MARKS: usize = 50_000;
+/// Events that are kept to mark the timeline. A rule that sets itself off would otherwise fill the memory.
+const MAX_EVENTS: usize = 50_000;
 
 /// The inputs of a run: its scene and its timed edits.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ pub(crate) struct Played {
     /// The latest tick.
     pub horizon: u32,
     /// The notable events.
-    pub marks: Vec<Event>,
+    pub events: Vec<Event>,
     /// In order. The first is at time zero, before any edit.
     checkpoints: Vec<Run>,
     spacing: u32,
@@ -56,7 +56,7 @@ impl Played {
         self.horizon = run.tick();
         let is_notable =
             |event: &Event| !matches!(event.kind, EventKind::ActionStarted | EventKind::ActionFinished);
-        self.marks.extend(events.into_iter().filter(is_notable).take(MAX_MARKS - self.marks.len()));
+        self.events.extend(events.into_iter().filter(is_notable).take(MAX_EVENTS - self.events.len()));
         if run.tick().is_multiple_of(self.spacing) {
             self.checkpoints.push(run.clone());
             while self.checkpoint_bytes() > CHECKPOINT_BUDGET && self.checkpoints.len() > 1 {
@@ -72,7 +72,7 @@ impl Played {
 
     fn forget_after(&mut self, tick: u32) {
         self.checkpoints.retain(|checkpoint| checkpoint.tick() <= tick);
-        self.marks.retain(|event| event.tick() <= tick);
+        self.events.retain(|event| event.tick() <= tick);
         self.horizon = self.horizon.min(tick);
     }
 }
@@ -97,7 +97,7 @@ impl Timeline {
         let mut player = Player::new(scene);
         player.run.pause();
         let checkpoints = vec![player.run.clone()];
-        let played = Played { horizon: 0, marks: Vec::new(), checkpoints, spacing: CHECKPOINT_SPACING };
+        let played = Played { horizon: 0, events: Vec::new(), checkpoints, spacing: CHECKPOINT_SPACING };
         Self {
             player,
             played,

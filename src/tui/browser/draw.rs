@@ -110,8 +110,8 @@ fn draw_details(
 
     let inner =
         surface.frame(top, if details.title.is_empty() { name } else { &details.title }, Focus::Inactive);
-    if let Some(portrait) = details.portrait(surface.env) {
-        portrait.show(surface, Slot::Main, inner);
+    if let Some(thumbnail) = details.thumbnail(surface.env) {
+        thumbnail.show(surface, Slot::Main, inner);
     } else {
         let cause = details.failure.clone().or(details.findings.first().map(|finding| finding.to_string()));
         let text = format!("This file can't be opened.\n\n{}", cause.unwrap_or_default());

@@ -17,7 +17,7 @@ use crate::scene::Scene;
 use crate::sim::Run;
 use crate::tui::anchors::anchor_mark;
 use crate::tui::env::Env;
-use crate::tui::picture::Portrait;
+use crate::tui::picture::Thumbnail;
 use crate::tui::raster::Mark;
 
 /// What is shown of one file. It is read when its row first comes into view.
@@ -27,7 +27,7 @@ pub(super) struct Details {
     pub prop: Option<Arc<Prop>>,
     scene: Option<Scene>,
     /// Made when the row is first selected.
-    portrait: Option<Portrait>,
+    thumbnail: Option<Thumbnail>,
     pub findings: Vec<Diagnostic>,
     /// Why it can't be read, if that is not a finding.
     pub failure: Option<String>,
@@ -122,17 +122,17 @@ impl Entry {
 }
 
 impl Details {
-    pub fn portrait(&mut self, env: &Env) -> Option<&Portrait> {
-        if self.portrait.is_none() {
+    pub fn thumbnail(&mut self, env: &Env) -> Option<&Thumbnail> {
+        if self.thumbnail.is_none() {
             if let Some(prop) = &self.prop {
                 let mark = |anchor| Mark { pictured: false, ..anchor_mark(anchor, &env.theme) };
-                let mut portrait = Portrait::prop(prop.clone());
-                portrait.marks = prop.anchors.iter().map(mark).collect();
-                self.portrait = Some(portrait);
+                let mut thumbnail = Thumbnail::prop(prop.clone());
+                thumbnail.marks = prop.anchors.iter().map(mark).collect();
+                self.thumbnail = Some(thumbnail);
             } else if let Some(scene) = &self.scene {
-                self.portrait = Some(Portrait::scene(Run::start(scene)));
+                self.thumbnail = Some(Thumbnail::scene(Run::start(scene)));
             }
         }
-        self.portrait.as_ref()
+        self.thumbnail.as_ref()
     }
 }

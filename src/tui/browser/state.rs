@@ -161,6 +161,7 @@ impl Browser {
     }
 
     pub(super) fn select(&mut self, row: usize) {
-        (self.selected, self.finding) = (row.min(self.visible.len().saturating_sub(1)), None);
+        self.selected = row.min(self.visible.len().saturating_sub(1));
+        self.finding = None;
     }
 }

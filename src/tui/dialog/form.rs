@@ -208,7 +208,10 @@ impl<S> Dialog<S> for Form<S> {
         let mut item = None;
         match click {
             Some(Click::Field(field)) => self.focus = field,
-            Some(Click::Item { field, index }) => (self.focus, item) = (field, Some(index)),
+            Some(Click::Item { field, index }) => {
+                self.focus = field;
+                item = Some(index);
+            }
             _ => {}
         }
         let is_edited = self.edit(event, &key, item);

@@ -15,7 +15,7 @@ use crate::editor::{Outcome, Refused, cycled};
 use crate::geometry::Color;
 use crate::tui::context::{Context, Dialog};
 use crate::tui::env::Env;
-use crate::tui::picture::Portrait;
+use crate::tui::picture::Thumbnail;
 use crate::tui::raster::Slot;
 use crate::tui::surface::{Surface, clicked, row, take_right, width};
 use crate::tui::{fuzzy, keymap};
@@ -36,7 +36,7 @@ pub(in crate::tui) struct Card {
     /// What choosing it gives.
     pub value: String,
     /// Or why the file can't be used.
-    pub portrait: Outcome<Portrait>,
+    pub thumbnail: Outcome<Thumbnail>,
 }
 
 /// Where the cards come from.
@@ -163,8 +163,8 @@ impl<S: 'static> Gallery<S> {
     fn draw_card(&self, surface: &mut Surface<'_, Click>, area: Rect, place: usize) {
         let (look, card) = (surface.look, &self.cards[self.shown[place]]);
         let picture = Rect { height: area.height.saturating_sub(1), ..area };
-        match &card.portrait {
-            Ok(portrait) => portrait.show(surface, Slot::Card(place % PAGE), picture),
+        match &card.thumbnail {
+            Ok(thumbnail) => thumbnail.show(surface, Slot::Card(place % PAGE), picture),
             Err(Refused(reason)) => _ = surface.paragraph(picture, &format!("✗ {reason}"), look.error),
         }
         let mut label = row(area, picture.height.into());
@@ -207,7 +207,7 @@ impl<S: 'static> Gallery<S> {
         for (label, click) in buttons {
             surface.button(&mut line, label, look.accent, click);
         }
-        let unusable = self.cards.iter().filter(|card| card.portrait.is_err()).count();
+        let unusable = self.cards.iter().filter(|card| card.thumbnail.is_err()).count();
         if let Some(typed) = &self.typed {
             surface.put(&mut line, " / ", look.accent);
             typed.draw(surface, line, look.marked, true);
@@ -242,7 +242,7 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             Click::Card(place) => {
                 let card = self.card(place)?;
                 // The file may have gone since the cards were read.
-                match card.portrait.clone().and_then(|_| (self.choose)(screen, &card.value)) {
+                match card.thumbnail.clone().and_then(|_| (self.choose)(screen, &card.value)) {
                     Ok(()) => return Some(Ok(())),
                     Err(refused) => cx.env.message = Some(Err(refused)),
                 }
@@ -258,8 +258,9 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
                 self.filter(kept.as_deref());
             }
             Click::Browse => {
-                let (browse, choose, is_chosen) =
-                    (self.source.browse, self.choose.clone(), self.is_path_chosen.clone());
+                let browse = self.source.browse;
+                let choose = self.choose.clone();
+                let is_chosen = self.is_path_chosen.clone();
                 let form = Form::new("Browse", move |screen: &mut S, _, answers| {
                     choose(screen, &browse(screen, answers.of("File").trim())?)?;
                     is_chosen.set(true);
@@ -272,7 +273,8 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
-        let (selector, depth) = (&env.theme.popups.asset_selector, env.display.depth);
+        let selector = &env.theme.popups.asset_selector;
+        let depth = env.display.depth;
         for position in area.positions() {
             let cell = &mut buffer[position];
             [cell.fg, cell.bg] = [cell.fg, cell.bg].map(|shade| depth.dimmed(shade, selector.backdrop_alpha));

@@ -166,7 +166,8 @@ impl<S> Menu<S> {
         let mut look = env.look(&popups.action_menu, accent);
         look.text = bold_if(flags.action_popup_bold, look.text);
         if flags.action_popup_italic {
-            (look.text, look.selected) = (look.text.italic(), look.selected.italic());
+            look.text = look.text.italic();
+            look.selected = look.selected.italic();
         }
         look
     }

@@ -13,12 +13,12 @@ const FARTHEST: i32 = 18;
 const MAX_LABELS: usize = 100;
 
 /// Which cells of the picture hold art, a sign or a label.
-struct Room {
+struct Occupancy {
     area: Rect,
     taken: Vec<bool>,
 }
 
-impl Room {
+impl Occupancy {
     fn index(&self, cell: Position) -> usize {
         usize::from(cell.y - self.area.y) * usize::from(self.area.width) + usize::from(cell.x - self.area.x)
     }
@@ -74,19 +74,20 @@ pub(super) fn draw<C>(
 ) {
     let area = viewport.area;
     busy.resize(area.area() as usize, false);
-    let mut room = Room { area, taken: busy };
+    let mut occupancy = Occupancy { area, taken: busy };
     let placed: Vec<_> = marks.iter().filter_map(|mark| Some((mark, viewport.cell_of(mark.at)?))).collect();
     for (mark, at) in &placed {
         let mut rest_of_row = Rect::new(at.x, at.y, area.right() - at.x, 1);
         let used = surface.put(&mut rest_of_row, &mark.sign, style_of(mark, surface));
-        room.take(used);
+        occupancy.take(used);
     }
     // The last marks are the ones on top, so they choose first.
     for (mark, at) in placed.iter().rev().filter(|(mark, _)| !mark.label.is_empty()).take(MAX_LABELS) {
         let columns = width(&mark.label).min(area.width);
-        let place = if mark.sign.is_empty() { room.over(*at, columns) } else { room.beside(*at, columns) };
+        let place =
+            if mark.sign.is_empty() { occupancy.over(*at, columns) } else { occupancy.beside(*at, columns) };
         if let Some(cells) = place {
-            room.take(Rect { x: cells.x.saturating_sub(1), width: columns.saturating_add(2), ..cells });
+            occupancy.take(Rect { x: cells.x.saturating_sub(1), width: columns.saturating_add(2), ..cells });
             surface.text(cells, &mark.label, style_of(mark, surface));
         }
     }

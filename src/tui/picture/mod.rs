@@ -1,9 +1,9 @@
 //! Pictures on the screen: a window onto a subject, with marks on top.
 
 mod labels;
-mod portrait;
 mod show;
+mod thumbnail;
 mod viewport;
 
-pub(super) use portrait::Portrait;
+pub(super) use thumbnail::Thumbnail;
 pub(super) use viewport::{FARTHEST, ViewCommand, Viewport, grid};

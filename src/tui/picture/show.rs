@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::labels;
 use super::viewport::Viewport;
 use crate::tui::display::Display;
-use crate::tui::raster::{DrawContext, Mark, Order, Picture, Slot};
+use crate::tui::raster::{DrawContext, Mark, Picture, PictureSpec, Slot};
 use crate::tui::surface::Surface;
 
 impl<C> Surface<'_, C> {
@@ -28,13 +28,14 @@ impl<C> Surface<'_, C> {
         marks: &[Mark],
         prepare: impl FnOnce() -> F,
     ) {
-        let (area, coarse) = (viewport.area.intersection(self.buffer.area), self.is_coarse());
+        let area = viewport.area.intersection(self.buffer.area);
+        let coarse = self.is_coarse();
         let backdrop = self.env.theme.stage.style.bg_color.opaque();
         self.fill(area, self.look.text.bg(self.env.display.depth.shade(backdrop)));
         if area.is_empty() || area != viewport.area {
             return;
         }
-        let order = Order {
+        let spec = PictureSpec {
             size: area.as_size(),
             display: Display { protocol: self.env.display.protocol.filter(|_| !coarse), ..self.env.display },
             theme: self.env.theme.clone(),
@@ -42,11 +43,11 @@ impl<C> Surface<'_, C> {
             marks: if coarse { Vec::new() } else { marks.to_vec() },
             kitty_id: slot.image_id(),
         };
-        let lineage = xxh3_64(format!("{:?}", (&slot, subject, order.size, order.display)).as_bytes());
-        let key = xxh3_64(format!("{:?}", (lineage, state, order.to_cells, &order.marks)).as_bytes());
-        let picture = self.env.painter.get(slot, lineage, key, || {
+        let subject_key = xxh3_64(format!("{:?}", (&slot, subject, spec.size, spec.display)).as_bytes());
+        let key = xxh3_64(format!("{:?}", (subject_key, state, spec.to_cells, &spec.marks)).as_bytes());
+        let picture = self.env.painter.get(slot, subject_key, key, || {
             let draw = prepare();
-            Box::new(move || order.paint(draw))
+            Box::new(move || spec.paint(draw))
         });
         let mut busy = Vec::new();
         match picture.as_deref() {

@@ -44,7 +44,7 @@ pub(in crate::tui) struct Viewport {
     /// Whether the subject has its own margins, and stands on a strip of ground with any spare height above it.
     is_grounded: bool,
     /// Whether the user has panned or zoomed since it was last fitted.
-    pub is_steered: bool,
+    pub is_user_adjusted: bool,
 }
 
 impl Viewport {
@@ -58,7 +58,7 @@ impl Viewport {
             pan: Vec2::ZERO,
             grabbed: None,
             is_grounded: false,
-            is_steered: false,
+            is_user_adjusted: false,
         }
     }
 
@@ -68,7 +68,8 @@ impl Viewport {
     }
 
     pub fn place(&mut self, area: Rect, display: Display) {
-        (self.area, self.aspect) = (area, display.aspect());
+        self.area = area;
+        self.aspect = display.aspect();
     }
 
     /// Frames other bounds, keeping the pan and zoom.
@@ -77,23 +78,25 @@ impl Viewport {
     }
 
     pub fn fit(&mut self, subject: Bounds) {
-        (self.subject, self.zoom, self.pan) = (subject, 1.0, Vec2::ZERO);
-        self.is_steered = false;
+        self.subject = subject;
+        self.zoom = 1.0;
+        self.pan = Vec2::ZERO;
+        self.is_user_adjusted = false;
     }
 
     /// Shows these bounds, in the middle and as large as they fit, with no margin.
     pub fn show_exactly(&mut self, bounds: Bounds) {
         self.fit(bounds);
         let (size, window) = (bounds.size(), self.window());
-        self.zoom = self.fitted_column() / (size.x / window.x).max(size.y / window.y);
+        self.zoom = self.fitted_column_width() / (size.x / window.x).max(size.y / window.y);
         self.pan = bounds.center() - self.center();
     }
 
     pub fn center(&self) -> Vec2 {
         let mut center = self.subject.center();
         if self.is_grounded && !self.area.is_empty() {
-            center.y =
-                self.subject.max.y + (self.ground_strip() - self.window().y / 2.0) * self.fitted_column();
+            center.y = self.subject.max.y
+                + (self.ground_strip() - self.window().y / 2.0) * self.fitted_column_width();
         }
         center + self.pan
     }
@@ -108,7 +111,7 @@ impl Viewport {
         vec2(f64::from(self.area.width.max(1)), f64::from(self.area.height.max(1)) * self.aspect)
     }
 
-    fn fitted_column(&self) -> f64 {
+    fn fitted_column_width(&self) -> f64 {
         let room = if self.is_grounded {
             self.window() - vec2(0.0, self.ground_strip())
         } else {
@@ -119,30 +122,30 @@ impl Viewport {
     }
 
     /// The subject's units across one column.
-    pub fn column(&self) -> f64 {
-        self.fitted_column() / self.zoom
+    pub fn column_width(&self) -> f64 {
+        self.fitted_column_width() / self.zoom
     }
 
     pub fn shows(&self, bounds: Bounds) -> bool {
-        let visible = self.visible().grown(self.column() / 2.0);
+        let visible = self.visible().grown(self.column_width() / 2.0);
         visible.union(bounds) == visible
     }
 
     /// The subject's units across and down one cell.
-    pub fn cell(&self) -> Vec2 {
-        vec2(1.0, self.aspect) * self.column()
+    pub fn cell_size(&self) -> Vec2 {
+        vec2(1.0, self.aspect) * self.column_width()
     }
 
     /// The part of the subject that shows.
     pub fn visible(&self) -> Bounds {
-        let cell = self.cell();
+        let cell = self.cell_size();
         let size = vec2(cell.x * f64::from(self.area.width), cell.y * f64::from(self.area.height));
         Bounds::centered(self.center(), size)
     }
 
     /// From the subject to columns and rows, counted from the window's corner.
     pub(super) fn to_cells(&self) -> Transform {
-        let scale = Transform::new(Vec2::ZERO, 0.0, vec2(1.0 / self.cell().x, 1.0 / self.cell().y));
+        let scale = Transform::new(Vec2::ZERO, 0.0, vec2(1.0 / self.cell_size().x, 1.0 / self.cell_size().y));
         Transform { origin: -scale.turn(self.visible().min), ..scale }
     }
 
@@ -161,20 +164,20 @@ impl Viewport {
     pub fn point(&self, mouse: MouseEvent) -> Vec2 {
         let [x, y] = [(mouse.column, self.area.x), (mouse.row, self.area.y)]
             .map(|(at, start)| f64::from(at) - f64::from(start) + 0.5);
-        self.visible().min + vec2(x * self.cell().x, y * self.cell().y)
+        self.visible().min + vec2(x * self.cell_size().x, y * self.cell_size().y)
     }
 
     /// Whether a point is in the cell under the mouse, or just beside it.
     pub fn is_near(&self, mouse: MouseEvent, point: Vec2) -> bool {
         let apart = self.point(mouse) - point;
-        apart.x.abs() <= self.cell().x * 1.5 && apart.y.abs() <= self.cell().y * 0.75
+        apart.x.abs() <= self.cell_size().x * 1.5 && apart.y.abs() <= self.cell_size().y * 0.75
     }
 
     /// Pans to a point that is out of sight.
     pub fn reveal(&mut self, point: Vec2) {
         let visible = self.visible();
         // One row, or less in a window that is too small for that.
-        let margin = self.cell().y.min(visible.size().x / 2.0).min(visible.size().y / 2.0);
+        let margin = self.cell_size().y.min(visible.size().x / 2.0).min(visible.size().y / 2.0);
         let inner = visible.grown(-margin);
         if !self.area.is_empty() && point.length() < FARTHEST && self.cell_of(point).is_none() {
             self.pan += point - Bounds::at(point).moved_into(inner).min;
@@ -183,13 +186,13 @@ impl Viewport {
 
     fn pan_by(&mut self, shift: Vec2) {
         self.pan += shift;
-        self.is_steered = true;
+        self.is_user_adjusted = true;
     }
 
     /// Zooms, keeping a point where it is.
     fn zoom_about(&mut self, point: Vec2, direction: i8) {
         let before = self.zoom;
-        self.is_steered = true;
+        self.is_user_adjusted = true;
         let factor = if direction > 0 { ZOOM_STEP } else { 1.0 / ZOOM_STEP };
         self.zoom = (before * factor).clamp(*self.zoom_range.start(), *self.zoom_range.end());
         self.pan += (point - self.center()) * (1.0 - before / self.zoom);

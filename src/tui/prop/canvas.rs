@@ -115,11 +115,11 @@ impl PropScreen {
         let anchor = self.editor.selected_anchor();
         match self.editor.mode {
             Mode::Attach if anchor.role.has_direction() => {
-                let distance = HANDLE_DISTANCE * self.canvas.column();
+                let distance = HANDLE_DISTANCE * self.canvas.column_width();
                 Some(anchor.position + Vec2::from_degrees(anchor.rotation_deg) * distance)
             }
             Mode::Arrange => self.editor.selection_bounds().map(|bounds| {
-                vec2(bounds.max.x, bounds.min.y) + vec2(self.canvas.cell().x, -self.canvas.cell().y)
+                vec2(bounds.max.x, bounds.min.y) + vec2(self.canvas.cell_size().x, -self.canvas.cell_size().y)
             }),
             _ => None,
         }
@@ -129,7 +129,7 @@ impl PropScreen {
         self.editor
             .selection_bounds()
             .filter(|_| self.editor.mode == Mode::Arrange)
-            .map(|bounds| bounds.max + self.canvas.cell())
+            .map(|bounds| bounds.max + self.canvas.cell_size())
     }
 
     fn marks(&self, theme: &Theme) -> Vec<Mark> {
@@ -153,7 +153,7 @@ impl PropScreen {
                 marks.push(Mark { selected, ..anchor_mark(&editor.prop.anchors[index], theme) });
             }
         }
-        if editor.is_whole() {
+        if editor.is_whole_prop_ticked() {
             let unpictured = |anchor| Mark { pictured: false, ..anchor_mark(anchor, theme) };
             marks.extend(editor.prop.anchors.iter().map(unpictured));
         }

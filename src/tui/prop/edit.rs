@@ -37,7 +37,7 @@ impl PropScreen {
         match self.editor.mode {
             Mode::Attach => {
                 self.editor.change(&Change::Add { id: "anchor", values: Values::default() })?;
-                self.field = 0;
+                self.inspector_row = 0;
                 Ok(())
             }
             Mode::Reshape => self.editor.insert_vertex(),
@@ -107,7 +107,10 @@ impl PropScreen {
     pub(super) fn edit(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         let editor = &mut self.editor;
         match command {
-            Command::Mode(mode) => (editor.mode, self.holding.focused) = (mode, false),
+            Command::Mode(mode) => {
+                editor.mode = mode;
+                self.holding.focused = false;
+            }
             Command::Cycle(by) => editor.cycle(by),
             Command::CycleShape(by) => editor.cycle_shape(by),
             Command::Select(index) if editor.mode == Mode::Attach => {
@@ -120,10 +123,10 @@ impl PropScreen {
                 Some(shape) => editor.toggle_tick(shape),
                 None => refuse("no shape is selected")?,
             },
-            Command::TickAll => editor.toggle_whole(),
+            Command::TickAll => editor.toggle_all_ticks(),
             Command::Untick => editor.ticked.clear(),
             Command::Mirror(signs) => editor.mirror_selection(signs)?,
-            Command::Collider => self.tools.show_collider ^= true,
+            Command::Collider => self.tools.show_collider = !self.tools.show_collider,
             Command::Nudge(direction) => self.nudge(direction, cx.env.settings.grid())?,
             Command::StepSize => {
                 self.tools.step = if self.tools.step >= 10.0 { 0.1 } else { self.tools.step * 10.0 }
@@ -132,7 +135,9 @@ impl PropScreen {
             Command::Scale(factor) => editor.transform_selection(0.0, factor)?,
             Command::Reorder(by) => editor.reorder_shape(by)?,
             Command::Duplicate => editor.duplicate_selection()?,
-            Command::Delete => files::reporting("After delete", self, cx, |screen| screen.editor.delete())?,
+            Command::Delete => {
+                files::report_change("After delete", self, cx, |screen| screen.editor.delete())?
+            }
             Command::Normalize => {
                 editor.normalize()?;
                 cx.say("Repaired. Undo takes it back.")?;
@@ -141,9 +146,9 @@ impl PropScreen {
             Command::Rename => self.rename(cx)?,
             Command::Presets => cx.ask(preset_menu(Self::preset))?,
             Command::Findings => self.findings(cx)?,
-            Command::Inactive => self.tools.show_inactive ^= true,
-            Command::Hand => self.tools.show_hand ^= true,
-            Command::Fullscreen => self.tools.is_fullscreen ^= true,
+            Command::Inactive => self.tools.show_inactive = !self.tools.show_inactive,
+            Command::Hand => self.tools.show_hand = !self.tools.show_hand,
+            Command::Fullscreen => self.tools.is_fullscreen = !self.tools.is_fullscreen,
             Command::Inspector(command) => panels::inspect(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
             Command::File(command) => files::run(command, self, cx)?,

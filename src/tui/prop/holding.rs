@@ -39,7 +39,7 @@ struct Animation {
 
 /// What the camera was framed for. The arm's pose is left out, so that the camera holds still as the arm moves.
 #[derive(Clone, Copy, PartialEq)]
-struct Shot {
+struct Framed {
     art: Option<Bounds>,
     framing: Framing,
     area: Rect,
@@ -47,7 +47,7 @@ struct Shot {
 
 /// What is held and how. A change only moves the camera if the figure would leave the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Hold {
+struct GripChoice {
     anchor: usize,
     hand: Option<Hand>,
     facing: Facing,
@@ -56,13 +56,13 @@ struct Hold {
 
 /// What the left button holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Held {
+enum Drag {
     Target,
     Divider,
 }
 
 #[derive(Clone)]
-pub(super) struct Holding {
+pub(super) struct HoldingPreview {
     pub shown: bool,
     pub focused: bool,
     /// The percentage of the work area that it takes.
@@ -78,16 +78,16 @@ pub(super) struct Holding {
     figure: Figure,
     viewport: Viewport,
     /// As they were last drawn.
-    shot: Option<Shot>,
-    hold: Option<Hold>,
-    held: Option<Held>,
+    framed: Option<Framed>,
+    choice: Option<GripChoice>,
+    drag: Option<Drag>,
     /// Where its frame was last drawn.
     frame: Rect,
     /// The area that it shares with the canvas.
     work_area: Rect,
 }
 
-impl Holding {
+impl HoldingPreview {
     pub fn new(figure: Figure) -> Self {
         let mut viewport = Viewport::new(Bounds::default());
         viewport.zoom_range = 0.3..=3.0;
@@ -104,16 +104,16 @@ impl Holding {
             easing: None,
             figure,
             viewport,
-            shot: None,
-            hold: None,
-            held: None,
+            framed: None,
+            choice: None,
+            drag: None,
             frame: Rect::default(),
             work_area: Rect::default(),
         }
     }
 
     pub fn for_another_prop(&self) -> Self {
-        Self { shot: None, hold: None, held: None, ..self.clone() }
+        Self { framed: None, choice: None, drag: None, ..self.clone() }
     }
 
     fn preview<'a>(&'a self, editor: &'a PropEditor, theme: &'a Theme) -> Preview<'a> {
@@ -132,7 +132,9 @@ impl Holding {
     }
 
     fn set_reach(&mut self, reach: Reach) {
-        (self.reach, self.animation, self.easing) = (reach, None, None);
+        self.reach = reach;
+        self.animation = None;
+        self.easing = None;
     }
 
     /// Sends the hand to a point of the picture, which also stops the sweep.
@@ -143,7 +145,9 @@ impl Holding {
 
     pub fn command(&mut self, command: Command, editor: &PropEditor, theme: &Theme) -> Outcome {
         let preview = self.preview(editor, theme);
-        let (holding, subject, pose) = (preview.holding(), preview.subject(), preview.pose());
+        let holding = preview.holding();
+        let subject = preview.subject();
+        let pose = preview.pose();
         match command {
             Command::Hand => match preview.grip {
                 Some((grip, hand)) if !grip.is_grip_for(hand.other()) => {
@@ -168,9 +172,12 @@ impl Holding {
                     self.aim_at(holding.target + direction * TARGET_STEP, editor, theme);
                 }
             }
-            Command::Toggle => (self.shown, self.focused) = (!self.shown, false),
-            Command::TwoHands => self.two_hands ^= true,
-            Command::Focus => self.focused ^= true,
+            Command::Toggle => {
+                self.shown = !self.shown;
+                self.focused = false;
+            }
+            Command::TwoHands => self.two_hands = !self.two_hands,
+            Command::Focus => self.focused = !self.focused,
             Command::Facing => {
                 self.facing = Facing::ALL[cycled(Some(self.facing as usize), 1, Facing::ALL.len())];
                 self.easing = None;
@@ -203,7 +210,7 @@ impl Holding {
     /// Returns whether the event was for the preview.
     pub fn mouse(&mut self, mouse: MouseEvent, editor: &PropEditor, theme: &Theme) -> bool {
         let (frame, work_area) = (self.frame, self.work_area);
-        match (mouse.kind, self.held) {
+        match (mouse.kind, self.drag) {
             (MouseEventKind::Down(MouseButton::Left), _) => {
                 let on_target = self
                     .preview(editor, theme)
@@ -211,47 +218,50 @@ impl Holding {
                     .is_some_and(|holding| self.viewport.is_near(mouse, holding.target));
                 let on_divider = (frame.x.saturating_sub(1)..=frame.x).contains(&mouse.column)
                     && (frame.top()..frame.bottom()).contains(&mouse.row);
-                self.held = if on_divider { Some(Held::Divider) } else { on_target.then_some(Held::Target) };
+                self.drag = if on_divider { Some(Drag::Divider) } else { on_target.then_some(Drag::Target) };
                 self.focused |= self.viewport.contains(mouse);
-                self.held.is_some() || self.viewport.contains(mouse)
+                self.drag.is_some() || self.viewport.contains(mouse)
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(Held::Target)) => {
+            (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Target)) => {
                 self.aim_at(self.viewport.point(mouse), editor, theme);
                 true
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(Held::Divider)) => {
+            (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Divider)) => {
                 let columns = work_area.right().saturating_sub(mouse.column);
                 let percent = u32::from(columns) * 100 / u32::from(work_area.width.max(1));
                 self.share = percent.clamp(MIN_SHARE.into(), MAX_SHARE.into()) as u16;
                 true
             }
             _ => {
-                self.held = None;
+                self.drag = None;
                 self.viewport.mouse(mouse)
             }
         }
     }
 
     /// Resets the arm and reframes the camera, as far as a change of grip, art or size needs it.
-    fn follow(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> Hold {
+    fn track_changes(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> GripChoice {
         let hand = self.preview(editor, theme).grip.map(|(_, hand)| hand);
-        let hold = Hold { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
-        let shot =
-            Shot { art: editor.prop.painted_bounds(&Transform::IDENTITY), framing: self.framing, area };
-        let hand_before = self.hold.and_then(|before| before.hand);
+        let choice =
+            GripChoice { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
+        let framed =
+            Framed { art: editor.prop.painted_bounds(&Transform::IDENTITY), framing: self.framing, area };
+        let hand_before = self.choice.and_then(|before| before.hand);
         if hand.is_some() && hand_before.is_some_and(|before| Some(before) != hand) {
             self.set_reach(Reach::Carry);
         }
-        if (self.shot, self.hold) != (Some(shot), Some(hold)) {
+        if (self.framed, self.choice) != (Some(framed), Some(choice)) {
             let subject = self.preview(editor, theme).subject();
-            if self.shot != Some(shot) || !(self.viewport.is_steered || self.viewport.shows(subject)) {
+            if self.framed != Some(framed)
+                || !(self.viewport.is_user_adjusted || self.viewport.shows(subject))
+            {
                 self.viewport.reframe(subject);
             }
         }
-        self.shot = Some(shot);
+        self.framed = Some(framed);
         // The last hand is remembered while the selected anchor is not a grip.
-        self.hold = Some(Hold { hand: hand.or(hand_before), ..hold });
-        hold
+        self.choice = Some(GripChoice { hand: hand.or(hand_before), ..choice });
+        choice
     }
 
     pub fn draw(
@@ -274,27 +284,29 @@ impl Holding {
         self.frame = area;
         self.work_area = work_area;
         self.viewport.place(picture, surface.env.display);
-        let hold = self.follow(picture, editor, &theme);
+        let choice = self.track_changes(picture, editor, &theme);
 
         let target = self.preview(editor, &theme).holding().map(|holding| holding.target);
         let marks = Vec::from_iter(target.map(|at| Mark::new(at, "+", theme.gizmos.grip)));
         let (reach, easing) = (self.reach, self.easing);
-        let state = (editor.file().revision(), hold, reach, easing);
+        let state = (editor.file().revision(), choice, reach, easing);
         surface.picture(Slot::Preview, &self.viewport, editor.file().path(), state, &marks, || {
             let (prop, figure) = (editor.prop.clone(), self.figure.clone());
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
-                let Hold { anchor, hand, facing, two_hands } = hold;
+                let GripChoice { anchor, hand, facing, two_hands } = choice;
                 let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
                 Preview { grip, facing, reach, two_hands, easing, ..Preview::new(&prop, &figure, theme) }
                     .draw(canvas, view, None);
             }
         });
         surface.paragraph(hint, NO_GRIP_HINT, surface.look.muted);
-        self.draw_controls(controls, hold.hand.unwrap_or(self.hand), surface);
+        self.draw_controls(controls, choice.hand.unwrap_or(self.hand), surface);
     }
 
     fn draw_controls(&self, area: Rect, hand: Hand, surface: &mut Surface<'_, command::Command>) {
-        let (mut first, mut second, wrap) = (row(area, 0), row(area, 1), command::Command::Holding);
+        let mut first = row(area, 0);
+        let mut second = row(area, 1);
+        let wrap = command::Command::Holding;
         let (look, roomy) = (surface.look, area.width >= 38);
         let hand = match hand {
             _ if roomy => hand.name(),

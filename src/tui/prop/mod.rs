@@ -19,16 +19,16 @@ pub(super) use state::PropScreen;
 
 use super::context::Context;
 use super::env::Env;
-use super::files::{self, Editing};
+use super::files::{self, FileScreen};
 use super::keymap::Section;
-use super::panels::{self, Inspecting};
+use super::panels::{self, HasInspector};
 use super::picture::{self, ViewCommand};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
 use crate::document::words::{Keyword, counted};
 use crate::editor::prop::Mode;
-use crate::editor::{Editor, Entry, Outcome, Property};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit};
 use crate::prop::ORIGIN;
 
 impl PropScreen {
@@ -53,7 +53,7 @@ impl PropScreen {
     }
 }
 
-impl Editing for PropScreen {
+impl FileScreen for PropScreen {
     const EXTENSIONS: &'static [&'static str] = &["prop"];
 
     fn editor(&mut self) -> &mut dyn Editor {
@@ -61,21 +61,21 @@ impl Editing for PropScreen {
     }
 }
 
-impl Inspecting for PropScreen {
+impl HasInspector for PropScreen {
     fn properties(&self) -> Vec<Property> {
         self.editor.properties()
     }
 
     fn inspector_row(&mut self) -> &mut usize {
-        &mut self.field
+        &mut self.inspector_row
     }
 
     fn step_size(&self) -> f64 {
         self.tools.step
     }
 
-    fn enter(&mut self, row: usize, entry: Entry<'_>, cx: &mut Context<'_, Self>) -> Outcome {
-        self.editor.enter(row, entry, &cx.env.theme.widgets.swatches)
+    fn set_property(&mut self, row: usize, input: PropertyEdit<'_>, cx: &mut Context<'_, Self>) -> Outcome {
+        self.editor.set_property(row, input, &cx.env.theme.widgets.swatches)
     }
 }
 
@@ -152,7 +152,7 @@ impl Screen for PropScreen {
             Mode::Attach if anchor.id == ORIGIN => "Origin is the fixed prop pivot.".into(),
             Mode::Attach => format!("{} \"{}\"", anchor.role, anchor.id),
             _ if editor.shape.is_none() => "Add a shape in Arrange, or select one.".into(),
-            Mode::Arrange if editor.is_whole() => "The whole prop, with its anchors".into(),
+            Mode::Arrange if editor.is_whole_prop_ticked() => "The whole prop, with its anchors".into(),
             Mode::Arrange if !editor.ticked.is_empty() => {
                 format!("{} of {} ticked", editor.ticked.len(), counted(editor.prop.shapes.len(), "shape"))
             }

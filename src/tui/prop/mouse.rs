@@ -8,8 +8,8 @@ use super::state::{Drag, PropScreen};
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome};
 use crate::geometry::{Rect, Vec2, vec2};
-use crate::tui::commands::menu_of;
 use crate::tui::context::Context;
+use crate::tui::key_menus::menu_of;
 use crate::tui::turning::dragged_angle;
 
 /// The smallest factor that one drag scales by, so that a shape can't vanish.
@@ -98,7 +98,7 @@ impl PropScreen {
         if self.scale_handle().is_some_and(|handle| canvas.is_near(mouse, handle)) {
             return Some(Drag::ScaleShape { grabbed, center });
         }
-        let under = self.editor.shape_at(grabbed, canvas.cell().y / 2.0);
+        let under = self.editor.shape_at(grabbed, canvas.cell_size().y / 2.0);
         match self.editor.mode {
             Mode::Attach => {
                 let anchors = &self.editor.prop.anchors;
@@ -121,7 +121,8 @@ impl PropScreen {
             Mode::Reshape => match self.nearest(mouse, self.editor.vertices().into_iter().enumerate()) {
                 Some(vertex) => self.editor.vertex = vertex,
                 None => {
-                    (self.editor.shape, self.editor.vertex) = (under.or(self.editor.shape), 0);
+                    self.editor.shape = under.or(self.editor.shape);
+                    self.editor.vertex = 0;
                     return None;
                 }
             },
@@ -137,7 +138,7 @@ impl PropScreen {
             Drag::Move { grabbed, .. } if grabbed == at => Ok(()),
             Drag::Move { grabbed, from } => {
                 // Without the grid, a place is as fine as the zoom lets the mouse tell apart.
-                let finest = if self.canvas.column() < 1.0 { 0.1 } else { 1.0 };
+                let finest = if self.canvas.column_width() < 1.0 { 0.1 } else { 1.0 };
                 self.editor.move_to((from + at - grabbed).snapped(grid.unwrap_or(finest)))
             }
             Drag::Lasso { grabbed, .. } => {

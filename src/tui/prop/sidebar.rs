@@ -13,7 +13,9 @@ use crate::tui::panels::{self, Item, ListState, finding_sign};
 use crate::tui::surface::{Focus, Surface};
 
 pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Command>) {
-    let (editor, look, theme) = (&screen.editor, surface.look, surface.env.theme.clone());
+    let editor = &screen.editor;
+    let look = surface.look;
+    let theme = surface.env.theme.clone();
     let properties = editor.properties();
     let findings_height = (editor.findings.len().clamp(1, 8) as u16 * 2).min(area.height / 7).max(1) + 2;
     let [list, inspector, findings] = Layout::vertical([
@@ -42,7 +44,7 @@ pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Co
     }
 
     let inner = surface.frame(inspector, "Inspector", Focus::Inactive);
-    panels::inspector(surface, inner, &properties, screen.field, Command::Inspector);
+    panels::inspector(surface, inner, &properties, screen.inspector_row, Command::Inspector);
 
     draw_findings(&editor.findings, findings, surface);
 }

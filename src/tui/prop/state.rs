@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ratatui::layout::Rect;
 
-use super::holding::Holding;
+use super::holding::HoldingPreview;
 use crate::document::Error;
 use crate::editor::prop::{Mode, PropEditor};
 use crate::geometry::{Rect as Bounds, Transform, Vec2};
@@ -49,9 +49,9 @@ pub(super) struct Tools {
 pub(in crate::tui) struct PropScreen {
     pub(super) editor: PropEditor,
     pub(super) canvas: Viewport,
-    pub(super) holding: Holding,
+    pub(super) holding: HoldingPreview,
     pub(super) tools: Tools,
-    pub(super) field: usize,
+    pub(super) inspector_row: usize,
     pub(super) drag: Option<Drag>,
     /// Whether the right button is down and has not been dragged.
     pub(super) is_right_click: bool,
@@ -71,7 +71,7 @@ impl PropScreen {
         Ok(Self {
             canvas: Viewport::new(Self::subject(&editor)),
             editor,
-            holding: Holding::new(env.figure.clone()),
+            holding: HoldingPreview::new(env.figure.clone()),
             tools: Tools {
                 step: 1.0,
                 show_inactive: true,
@@ -79,7 +79,7 @@ impl PropScreen {
                 show_hand: true,
                 is_fullscreen: false,
             },
-            field: 1,
+            inspector_row: 1,
             drag: None,
             is_right_click: false,
             pointer: None,

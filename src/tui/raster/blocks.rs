@@ -66,8 +66,8 @@ impl Glyphs {
 
 /// The pixels of one cell.
 #[derive(Clone, Copy, PartialEq)]
-struct Patch {
-    pixels: [[u8; 4]; 8],
+struct CellPixels {
+    rgba: [[u8; 4]; 8],
     /// The mask of those that show a figure.
     limbs: u8,
 }
@@ -76,11 +76,11 @@ fn bits(mask: u8) -> impl Iterator<Item = usize> + Clone {
     (0..8).filter(move |bit| mask >> bit & 1 == 1)
 }
 
-impl Patch {
+impl CellPixels {
     fn sum(&self, mask: u8) -> [u32; 3] {
         let mut sum = [0; 3];
         for bit in bits(mask) {
-            sum = [0, 1, 2].map(|channel| sum[channel] + u32::from(self.pixels[bit][channel]));
+            sum = [0, 1, 2].map(|channel| sum[channel] + u32::from(self.rgba[bit][channel]));
         }
         sum
     }
@@ -103,13 +103,13 @@ impl Patch {
     /// The colour that most of its limbs have. A mean would blur the near side into the far.
     fn limb_color(&self) -> Color {
         let count =
-            |bit: &usize| bits(self.limbs).filter(|other| self.pixels[*other] == self.pixels[*bit]).count();
+            |bit: &usize| bits(self.limbs).filter(|other| self.rgba[*other] == self.rgba[*bit]).count();
         self.mean(bits(self.limbs).max_by_key(count).map_or(0, |bit| 1 << bit))
     }
 
     fn standing_out(&self, full: u8, backdrop: Color) -> u8 {
         let stands_out = |bit: &usize| {
-            let [r, g, b, _] = self.pixels[*bit];
+            let [r, g, b, _] = self.rgba[*bit];
             r.abs_diff(backdrop.r).max(g.abs_diff(backdrop.g)).max(b.abs_diff(backdrop.b)) > STANDING_OUT
         };
         bits(full).filter(stands_out).map(|bit| 1 << bit).sum()
@@ -127,44 +127,48 @@ pub(super) struct Raster {
 }
 
 impl Raster {
-    fn patches(&self) -> impl Iterator<Item = Patch> {
-        let (columns, rows) = (u32::from(self.size.width), u32::from(self.size.height));
+    fn cell_pixels(&self) -> impl Iterator<Item = CellPixels> {
+        let columns = u32::from(self.size.width);
+        let rows = u32::from(self.size.height);
         (0..columns * rows).map(move |cell| {
-            let mut patch = Patch { pixels: Default::default(), limbs: 0 };
+            let mut pixels = CellPixels { rgba: Default::default(), limbs: 0 };
             for bit in 0..2 * self.glyphs.rows() {
-                let (x, y) = (cell % columns * 2 + bit % 2, cell / columns * self.glyphs.rows() + bit / 2);
-                patch.pixels[bit as usize] = self.image.pixel(x, y).unwrap_or_default();
+                let x = cell % columns * 2 + bit % 2;
+                let y = cell / columns * self.glyphs.rows() + bit / 2;
+                pixels.rgba[bit as usize] = self.image.pixel(x, y).unwrap_or_default();
                 let is_limb = self.limbs.get((y * self.image.width() + x) as usize) == Some(&true);
-                patch.limbs |= u8::from(is_limb) << bit;
+                pixels.limbs |= u8::from(is_limb) << bit;
             }
-            patch
+            pixels
         })
     }
 
     /// For each cell, the glyph and the two colours that come closest to its pixels. Limbs are kept exactly.
     pub fn in_color(&self, depth: Depth) -> Vec<Cell> {
-        let (glyphs, masks, full) = (self.glyphs, self.glyphs.masks(), self.glyphs.full_mask());
-        let fit = |patch: &Patch| {
-            let mut limbs = patch.limbs;
+        let glyphs = self.glyphs;
+        let masks = self.glyphs.masks();
+        let full = self.glyphs.full_mask();
+        let fit = |pixels: &CellPixels| {
+            let mut limbs = pixels.limbs;
             if glyphs == Glyphs::Blocks {
                 // A prop may have covered half of a dot, and no block character shows the other half alone.
                 let tops = limbs & (limbs >> 2) & 0b0011_0011;
                 limbs = tops | (tops << 2);
             }
-            let mask = if limbs == 0 { patch.best_split(&masks, full) } else { limbs };
-            let ink = depth.shade(if limbs == 0 { patch.mean(mask) } else { patch.limb_color() });
-            let paper = if mask == full { ink } else { depth.shade(patch.mean(full ^ mask)) };
+            let mask = if limbs == 0 { pixels.best_split(&masks, full) } else { limbs };
+            let ink = depth.shade(if limbs == 0 { pixels.mean(mask) } else { pixels.limb_color() });
+            let paper = if mask == full { ink } else { depth.shade(pixels.mean(full ^ mask)) };
             let glyph = if ink == paper { ' ' } else { glyphs.glyph(mask) };
-            let is_busy = patch.limbs != 0 || patch.standing_out(full, self.backdrop) != 0;
+            let is_busy = pixels.limbs != 0 || pixels.standing_out(full, self.backdrop) != 0;
             Cell { glyph, ink, paper, is_busy }
         };
         // Neighbouring cells are often the same, as in the sky, and are then fitted once.
-        let mut last: Option<(Patch, Cell)> = None;
+        let mut last: Option<(CellPixels, Cell)> = None;
         let mut cells = Vec::new();
-        for patch in self.patches() {
-            let known = last.filter(|(before, _)| *before == patch).map(|(_, cell)| cell);
-            let cell = known.unwrap_or_else(|| fit(&patch));
-            last = Some((patch, cell));
+        for pixels in self.cell_pixels() {
+            let known = last.filter(|(before, _)| *before == pixels).map(|(_, cell)| cell);
+            let cell = known.unwrap_or_else(|| fit(&pixels));
+            last = Some((pixels, cell));
             cells.push(cell);
         }
         cells
@@ -173,13 +177,13 @@ impl Raster {
     /// Without colour: a braille dot for each pixel that stands out. The picture has four rows to a cell.
     pub fn in_braille(&self) -> Vec<Cell> {
         const DOTS: [u32; 8] = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
-        let cell = |patch: Patch| {
+        let cell = |pixels: CellPixels| {
             let dots: u32 =
-                bits(patch.limbs | patch.standing_out(u8::MAX, self.backdrop)).map(|bit| DOTS[bit]).sum();
+                bits(pixels.limbs | pixels.standing_out(u8::MAX, self.backdrop)).map(|bit| DOTS[bit]).sum();
             let glyph = char::from_u32(BRAILLE_BLANK + dots).filter(|_| dots != 0).unwrap_or(' ');
             Cell { glyph, ink: Shade::Reset, paper: Shade::Reset, is_busy: dots != 0 }
         };
-        self.patches().map(cell).collect()
+        self.cell_pixels().map(cell).collect()
     }
 }
 

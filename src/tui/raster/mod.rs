@@ -4,5 +4,5 @@ mod blocks;
 mod paint;
 mod painter;
 
-pub(super) use paint::{DrawContext, Mark, Order, Picture};
+pub(super) use paint::{DrawContext, Mark, Picture, PictureSpec};
 pub(super) use painter::{Painter, Slot};

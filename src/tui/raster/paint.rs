@@ -66,7 +66,7 @@ impl Mark {
 }
 
 /// All that a picture needs besides its drawing function.
-pub(in crate::tui) struct Order {
+pub(in crate::tui) struct PictureSpec {
     pub size: Size,
     pub display: Display,
     pub theme: Arc<Theme>,
@@ -77,7 +77,7 @@ pub(in crate::tui) struct Order {
     pub kitty_id: u32,
 }
 
-impl Order {
+impl PictureSpec {
     pub fn paint(&self, draw: impl FnOnce(&mut DrawContext<'_>)) -> Option<Picture> {
         let Self { size, display, .. } = *self;
         let backdrop = self.theme.stage.style.bg_color.opaque();

@@ -11,7 +11,7 @@ use super::paint::Picture;
 /// Block pictures that are remembered. Graphics are not, since a terminal keeps one image a slot.
 const CACHED: usize = 64;
 
-/// An arbitrary ID for kitty's images: "ss", for stickstage, and then a number.
+/// An arbitrary number, unlikely to be the ID of another program's kitty image.
 const FIRST_IMAGE_ID: u32 = 0x0073_7300;
 
 /// A place on the screen that shows one picture.
@@ -36,7 +36,7 @@ type Job = Box<dyn FnOnce() -> Option<Picture> + Send>;
 struct Ticket {
     slot: Slot,
     /// A hash of the subject and the size. Pictures that share it can stand in for each other.
-    lineage: u64,
+    subject_key: u64,
     /// A hash of everything that the picture depends on.
     key: u64,
 }
@@ -65,7 +65,8 @@ pub(in crate::tui) struct Painter {
 impl Painter {
     /// `wake` is called when a picture is ready.
     pub fn start_thread(&mut self, wake: impl Fn() + Send + 'static) {
-        let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<(Ticket, Job)>(), mpsc::channel());
+        let (jobs, inbox) = mpsc::channel::<(Ticket, Job)>();
+        let (outbox, results) = mpsc::channel();
         thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
                 let mut newest = BTreeMap::new();
@@ -99,11 +100,11 @@ impl Painter {
     pub fn get(
         &mut self,
         slot: Slot,
-        lineage: u64,
+        subject_key: u64,
         key: u64,
         job: impl FnOnce() -> Job,
     ) -> Option<Arc<Picture>> {
-        let ticket = Ticket { slot, lineage, key };
+        let ticket = Ticket { slot, subject_key, key };
         let arrived: Vec<_> = self.worker.iter().flat_map(|worker| worker.results.try_iter()).collect();
         for (ticket, picture) in arrived {
             self.receive(ticket, picture);
@@ -118,7 +119,8 @@ impl Painter {
         let cached =
             self.cache.iter().find(|(key, _)| *key == ticket.key).map(|(_, picture)| picture.clone());
         let previous = self.slots.remove(&ticket.slot);
-        let stand_in = previous.filter(|old| old.ticket.lineage == ticket.lineage).and_then(|old| old.shown);
+        let stand_in =
+            previous.filter(|old| old.ticket.subject_key == ticket.subject_key).and_then(|old| old.shown);
         let exact = cached.is_some();
         self.slots.insert(ticket.slot, Wanted { ticket, shown: cached.or(stand_in), exact });
         if exact {
@@ -141,8 +143,9 @@ impl Painter {
             self.cache.truncate(CACHED);
         }
         let Some(wanted) = self.slots.get_mut(&ticket.slot) else { return };
-        if wanted.ticket.lineage == ticket.lineage && !wanted.exact {
-            (wanted.shown, wanted.exact) = (Some(picture), wanted.ticket == ticket);
+        if wanted.ticket.subject_key == ticket.subject_key && !wanted.exact {
+            wanted.shown = Some(picture);
+            wanted.exact = wanted.ticket == ticket;
         }
     }
 }

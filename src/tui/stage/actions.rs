@@ -65,7 +65,7 @@ fn as_variant(mut action: Value, chosen: &ActionVariant, all: &[ActionVariant]) 
 
 impl StageScreen {
     /// Why an action can't go there, if it can't. Asking first spares filling in a form for nothing.
-    pub(super) fn check(&self, destination: Destination) -> Outcome {
+    pub(super) fn check_destination(&self, destination: Destination) -> Outcome {
         let queue = |actor| self.editor.run().actor(actor).map(|actor| &actor.queue);
         match destination {
             Destination::Insert { actor, beside, after } => {
@@ -82,7 +82,7 @@ impl StageScreen {
     }
 
     pub(super) fn choose_action(&mut self, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
-        self.check(destination)?;
+        self.check_destination(destination)?;
         let mut choices: Vec<_> = ActionKind::ALL
             .iter()
             .map(|kind| (kind.shortcut(), kind.label(), json!({"type": kind})))
@@ -106,7 +106,7 @@ impl StageScreen {
         destination: Destination,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
-        self.check(destination)?;
+        self.check_destination(destination)?;
         let Some(kind) = kind_of(&action).filter(|kind| !variants_of(*kind).is_empty()) else {
             return self.fill_in_from(0, action, destination, cx);
         };
@@ -176,7 +176,7 @@ impl StageScreen {
         destination: Destination,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
-        self.check(destination)?;
+        self.check_destination(destination)?;
         let form = Form::new("Start no earlier than", move |screen: &mut Self, cx, answers| {
             let mut action = action.clone();
             match (answers.of("Time").trim(), action.as_object_mut()) {

@@ -106,7 +106,8 @@ impl Activity {
             Self::Dragging(_) => *self = Self::Idle,
             Self::DraggingCard { before, .. } => *self = before.take().map_or(Self::Idle, Self::Placing),
             Self::Placing(placing) if placing.is_painting => {
-                (placing.is_painting, placing.line_start) = (false, None)
+                placing.is_painting = false;
+                placing.line_start = None;
             }
             _ => return false,
         }
@@ -132,7 +133,7 @@ pub(super) enum Pick {
     /// A place or an object for an action. `index` is that of the parameter.
     Argument { action: Value, parameter: &'static Parameter, index: usize, destination: Destination },
     /// An object of one of these kinds, for the rule that is being drafted.
-    Object { roles: &'static [ObjectRole], slot: Slot },
+    Object { roles: &'static [ObjectRole], part: RulePart },
 }
 
 impl Pick {
@@ -145,9 +146,9 @@ impl Pick {
             Self::Argument { action, .. } if action["type"] == "jump" => "Pick where to land.",
             Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
             Self::Argument { .. } => "Pick the target.",
-            Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",
-            Self::Object { slot: Slot::Target, .. } => "Pick what they meet.",
-            Self::Object { slot: Slot::Actor, .. } => "Pick the stickman who acts.",
+            Self::Object { part: RulePart::Source, .. } => "Pick who sets the rule off.",
+            Self::Object { part: RulePart::Target, .. } => "Pick what they meet.",
+            Self::Object { part: RulePart::Actor, .. } => "Pick the stickman who acts.",
         }
     }
 
@@ -166,7 +167,7 @@ impl Pick {
 
 /// What an object is being picked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Slot {
+pub(super) enum RulePart {
     Source,
     Target,
     Actor,

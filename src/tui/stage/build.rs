@@ -24,7 +24,7 @@ fn stepped_scale(scale: f64, direction: f64) -> f64 {
 
 impl StageScreen {
     /// Starts placing what a card stands for. For a prop or a figure, a gallery asks which one first.
-    pub(super) fn arm(&mut self, tool: Tool, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn choose_tool(&mut self, tool: Tool, cx: &mut Context<'_, Self>) -> Outcome {
         self.viewport.reveal(self.cursor);
         let choose = move |screen: &mut Self, asset: &str| {
             let chosen =
@@ -58,7 +58,7 @@ impl StageScreen {
         }
     }
 
-    /// Places the armed stamp at the cursor, or along the line that ends there.
+    /// Places the chosen stamp at the cursor, or along the line that ends there.
     pub(super) fn place(&mut self, lock_axis: bool, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(Placing { stamp, line_start, .. }) = self.activity.placing() else { return Ok(()) };
         let (stamp, places) = (stamp.clone(), self.places_along(stamp, *line_start, lock_axis));
@@ -94,7 +94,7 @@ impl StageScreen {
         for (index, object) in self.editor.scene().objects().iter().enumerate() {
             menu =
                 menu.row(object.role().to_string(), object.id.to_string(), move |screen: &mut Self, cx| {
-                    screen.build(Command::Select(index), cx)
+                    screen.build_command(Command::Select(index), cx)
                 });
         }
         cx.ask(menu)
@@ -116,9 +116,9 @@ impl StageScreen {
         cx.ask(form.text("Name", &object.id))
     }
 
-    pub(super) fn build(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn build_command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         match command {
-            Command::Arm(tool) => self.arm(tool, cx)?,
+            Command::Choose(tool) => self.choose_tool(tool, cx)?,
             Command::Press(tool) => self.activity.begin_card_drag(tool),
             Command::Place => {
                 self.step_past_same_pieces();
@@ -130,7 +130,7 @@ impl StageScreen {
                 }
             }
             Command::MidAir => {
-                self.palette.in_mid_air ^= true;
+                self.palette.in_mid_air = !self.palette.in_mid_air;
                 cx.say(if self.palette.in_mid_air {
                     "It stays at the cursor"
                 } else {
@@ -149,7 +149,7 @@ impl StageScreen {
             }
             Command::PutDown => self.editor.rest_object()?,
             Command::LockAxis => {
-                self.palette.lock_axis ^= true;
+                self.palette.lock_axis = !self.palette.lock_axis;
                 cx.say(if self.palette.lock_axis { "Lines keep to one axis" } else { "Lines go any way" })?;
             }
             Command::Rotate(by) => self.editor.transform(|object| {
@@ -160,7 +160,7 @@ impl StageScreen {
             })?,
             Command::Mirror => self.editor.transform(|object| object.scale.x = -object.scale.x)?,
             Command::Delete => {
-                files::reporting("After delete", self, cx, |screen| screen.editor.delete_object())?
+                files::report_change("After delete", self, cx, |screen| screen.editor.delete_object())?
             }
             Command::Refresh => {
                 self.editor.refresh_assets()?;

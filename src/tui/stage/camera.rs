@@ -63,7 +63,7 @@ impl StageScreen {
 
     /// Points the view where the camera is. Panning, zooming or going back to Edit stops that.
     pub(super) fn look_through_camera(&mut self, theme: &Theme) {
-        if self.viewport.is_steered || self.editor.mode() == Mode::Edit {
+        if self.viewport.is_user_adjusted || self.editor.mode() == Mode::Edit {
             self.viewfinder = None;
         }
         let Some(viewfinder) = &mut self.viewfinder else { return };

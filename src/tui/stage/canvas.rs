@@ -88,7 +88,7 @@ impl Overlay {
 impl StageScreen {
     pub(super) fn handles(&self) -> Option<Handles> {
         let outline = self.selection_outline().filter(|_| self.is_in(Mode::Edit))?;
-        let (bounds, cell) = (Bounds::around(outline)?, self.viewport.cell());
+        let (bounds, cell) = (Bounds::around(outline)?, self.viewport.cell_size());
         Some(Handles {
             turn: vec2(bounds.max.x + cell.x * 1.5, bounds.min.y - cell.y * 0.5),
             scale: bounds.max + vec2(cell.x * 1.5, cell.y * 0.5),
@@ -96,8 +96,8 @@ impl StageScreen {
     }
 
     fn selection_outline(&self) -> Option<Vec<Vec2>> {
-        let (run, index) =
-            (self.editor.run(), self.editor.selected.filter(|_| self.editor.mode() == Mode::Edit)?);
+        let run = self.editor.run();
+        let index = self.editor.selected.filter(|_| self.editor.mode() == Mode::Edit)?;
         Some(match run.actor(index) {
             Some(actor) => actor.body.bounds().corners().into(),
             None => run.scene().objects()[index].silhouette(&run.transform(index)),
@@ -106,7 +106,7 @@ impl StageScreen {
 
     /// Where a waypoint's number is. That of a walk is in the ground, clear of the feet that go there.
     pub(super) fn sign_place(&self, waypoint: &Waypoint) -> Vec2 {
-        let below = waypoint.at + vec2(0.0, self.viewport.cell().y / 2.0);
+        let below = waypoint.at + vec2(0.0, self.viewport.cell_size().y / 2.0);
         if waypoint.is_walk && self.viewport.cell_of(below).is_some() { below } else { waypoint.at }
     }
 
@@ -133,7 +133,7 @@ impl StageScreen {
     fn tag_place(&self, bounds: Bounds, carried: &[Bounds]) -> Vec2 {
         let held = carried.iter().filter(|held| held.overlaps(bounds));
         let top = held.map(|held| held.min.y).fold(bounds.min.y, f64::min);
-        let top_row = self.viewport.visible().min.y + self.viewport.cell().y / 2.0;
+        let top_row = self.viewport.visible().min.y + self.viewport.cell_size().y / 2.0;
         vec2(bounds.center().x, top.max(top_row).min(bounds.max.y))
     }
 
@@ -141,7 +141,7 @@ impl StageScreen {
         let (run, mode) = (self.editor.run(), self.editor.mode());
         let highlighted = match self.activity.pick() {
             Some(pick) if !pick.is_for_place() => self.pointed_object(),
-            Some(_) => self.directed(),
+            Some(_) => self.directed_figure(),
             None => self.editor.selected.filter(|_| mode != Mode::Play && self.activity.placing().is_none()),
         };
         let names_figures = mode != Mode::Play && run.actors().len() <= MAX_TAGGED_FIGURES;
@@ -178,7 +178,7 @@ impl StageScreen {
         let (run, accent) = (self.editor.run(), self.mode_color(theme));
         let mut marks = self.tags(theme);
         for actor in run.actors().iter().filter(|_| self.editor.mode() == Mode::Direct) {
-            let is_shown = Some(actor.object()) == self.directed() && self.panel == Panel::Queue;
+            let is_shown = Some(actor.object()) == self.directed_figure() && self.panel == Panel::Queue;
             for waypoint in waypoints(run, actor) {
                 let is_aside = !is_shown && !waypoint.consumed;
                 let color = if is_aside {

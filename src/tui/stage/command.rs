@@ -49,7 +49,7 @@ pub(in crate::tui) enum Command {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::tui) enum BuildCommand {
-    Arm(Tool),
+    Choose(Tool),
     /// The button went down on a card, which may become a click or a drag.
     Press(Tool),
     Place,
@@ -88,7 +88,7 @@ pub(in crate::tui) enum DirectCommand {
     Reorder(isize),
     Clear,
     Pick,
-    Hop(isize),
+    CycleTarget(isize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

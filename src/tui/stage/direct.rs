@@ -56,7 +56,7 @@ impl StageScreen {
         let on_it = move |command| {
             move |screen: &mut Self, cx: &mut Context<'_, Self>| {
                 screen.select_action(actor, screen.editor.place_of(actor, entry.id)?);
-                screen.direct(command, cx)
+                screen.direct_command(command, cx)
             }
         };
         let mut menu = Menu::new(format!("{} ({})", entry.step, self.editor.run().status(&entry)), "");
@@ -81,8 +81,9 @@ impl StageScreen {
         for (row, entry) in self.editor.run().rules().iter().enumerate() {
             if fires_on_arrival(entry, actor, target) {
                 menu = menu.row("→".into(), format!("Rule {}", entry.id), move |screen: &mut Self, cx| {
-                    (screen.panel, screen.row) = (Panel::Rules, row);
-                    screen.direct(Command::Edit, cx)
+                    screen.panel = Panel::Rules;
+                    screen.row = row;
+                    screen.direct_command(Command::Edit, cx)
                 });
             }
         }
@@ -92,18 +93,21 @@ impl StageScreen {
         }))
     }
 
-    pub(super) fn direct(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn direct_command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         let last = self.row_count().saturating_sub(1);
         self.row = self.row.min(last);
         match command {
-            Command::Show(panel) => (self.panel, self.row) = (panel, 0),
+            Command::Show(panel) => {
+                self.panel = panel;
+                self.row = 0;
+            }
             Command::Move(by) => self.row = self.row.saturating_add_signed(by).min(last),
             Command::Press(row) => {
                 self.begin_drag(Drag::Row { from: row, to: row, was_selected: row == self.row });
                 self.row = row.min(last);
             }
             Command::Pick => self.finish_pick(cx)?,
-            Command::Hop(by) => {
+            Command::CycleTarget(by) => {
                 let roles = self.activity.pick().map_or(&[][..], Pick::roles);
                 self.point_at(self.editor.next_object(self.editor.selected, by, roles));
             }

@@ -28,7 +28,7 @@ impl StageScreen {
             Command::Direct(DirectCommand::Show(panel))
         });
         // In a compact pane, the hints are the buttons.
-        let button_rows = u16::from(!self.room.is_compact);
+        let button_rows = u16::from(!self.layout.is_compact);
         let [body, buttons] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(button_rows)]).areas(inner);
         self.draw_buttons(buttons, surface);
@@ -50,7 +50,7 @@ impl StageScreen {
 
     fn draw_queue(&self, area: Rect, mut title: Rect, surface: &mut Surface<'_, Command>) {
         let (look, run) = (surface.look, self.editor.run());
-        let Some(actor) = self.directed().and_then(|object| run.actor(object)) else {
+        let Some(actor) = self.directed_figure().and_then(|object| run.actor(object)) else {
             let text = if run.actors().is_empty() {
                 "There is no stickman yet. Add one in Edit."
             } else {

@@ -85,6 +85,6 @@ impl StageScreen {
             return;
         };
         let inner = surface.bordered(area, sides, &object.id, Focus::Inactive);
-        panels::inspector(surface, inner, &self.editor.properties(), self.field, Command::Inspector);
+        panels::inspector(surface, inner, &self.editor.properties(), self.inspector_row, Command::Inspector);
     }
 }

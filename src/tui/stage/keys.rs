@@ -15,7 +15,7 @@ use Command::*;
 
 const NUDGES: &[Command] = &[Nudge(ARROWS[0]), Nudge(ARROWS[1]), Nudge(ARROWS[2]), Nudge(ARROWS[3])];
 
-fn armed(screen: &StageScreen) -> Option<&Stamp> {
+fn stamp_in_use(screen: &StageScreen) -> Option<&Stamp> {
     screen.activity.placing().map(|placing| &placing.stamp)
 }
 
@@ -28,7 +28,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
             bind("left right up down", NUDGES, "move", "Move the cursor {left|right|up|down}"),
             bind(
                 "tab backtab",
-                &[Direct(D::Hop(1)), Direct(D::Hop(-1))],
+                &[Direct(D::CycleTarget(1)), Direct(D::CycleTarget(-1))],
                 "next object",
                 "Go to the {next|previous} object",
             ),
@@ -38,7 +38,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     },
     Section {
         title: "Placing",
-        when: |screen| armed(screen).is_some(),
+        when: |screen| stamp_in_use(screen).is_some(),
         opened_by: &[],
         bindings: &[
             bind("left right up down", NUDGES, "move", "Move the cursor {left|right|up|down}"),
@@ -48,7 +48,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     },
     Section {
         title: "Painting",
-        when: |screen| matches!(armed(screen), Some(Stamp::Terrain(_))),
+        when: |screen| matches!(stamp_in_use(screen), Some(Stamp::Terrain(_))),
         opened_by: &[],
         bindings: &[
             bind("v", &[Build(B::Line)], "start a line", "Start a line here"),
@@ -62,7 +62,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
     },
     Section {
         title: "Dropping",
-        when: |screen| matches!(armed(screen), Some(Stamp::Prop(_) | Stamp::Stickman(_))),
+        when: |screen| matches!(stamp_in_use(screen), Some(Stamp::Prop(_) | Stamp::Stickman(_))),
         opened_by: &[],
         bindings: &[bind("f", &[Build(B::MidAir)], "mid-air", "Leave it in mid-air, or let it drop")],
     },
@@ -86,12 +86,12 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
         bindings: &[bind(
             "1 2 3 4 5 6",
             &[
-                Build(B::Arm(Tool::Ground)),
-                Build(B::Arm(Tool::Ramp)),
-                Build(B::Arm(Tool::Step)),
-                Build(B::Arm(Tool::Prop)),
-                Build(B::Arm(Tool::Stickman)),
-                Build(B::Arm(Tool::Area)),
+                Build(B::Choose(Tool::Ground)),
+                Build(B::Choose(Tool::Ramp)),
+                Build(B::Choose(Tool::Step)),
+                Build(B::Choose(Tool::Prop)),
+                Build(B::Choose(Tool::Stickman)),
+                Build(B::Choose(Tool::Area)),
             ],
             "add",
             "Add {ground|a ramp|a step|a prop|a stickman|an area}",

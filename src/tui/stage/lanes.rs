@@ -81,9 +81,11 @@ fn describe(entry: &RuleEntry, scene: &Scene) -> String {
 impl StageScreen {
     /// What has been played is a heavy line. Events are marks on it, and edits are diamonds.
     pub(super) fn draw_timeline(&mut self, mut line: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, span, timeline) = (surface.look, self.span(), &self.editor.timeline);
+        let look = surface.look;
+        let span = self.span();
+        let timeline = &self.editor.timeline;
         surface.text(take_right(&mut line, END_WIDTH), &format!(" {:.5}", timestamp(span)), look.muted);
-        self.transport.track = line;
+        self.playback.track = line;
         if line.is_empty() {
             return;
         }
@@ -92,7 +94,7 @@ impl StageScreen {
         let mut cells = vec![("─", look.border); line.width.into()];
         cells[..=column(timeline.played.horizon)].fill(("━", look.muted));
         cells[..now].fill(("━", look.accent));
-        for event in &timeline.played.marks {
+        for event in &timeline.played.events {
             cells[column(event.tick())] =
                 ("╋", if event.kind == EventKind::RuleFired { look.warning } else { look.text });
         }
@@ -110,7 +112,8 @@ impl StageScreen {
 
     pub(super) fn draw_lanes(&mut self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
         let inner = surface.bordered(area, sides, "Lanes", Focus::Inactive);
-        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
+        let objects = self.editor.scene().objects();
+        let actors = self.editor.run().actors();
         let longest_name = actors.iter().map(|actor| width(&objects[actor.object()].id)).max().unwrap_or(0);
         let names = (longest_name.clamp(7, NAME_WIDTH) + 1).min(inner.width);
         let lane_rows = actors.len().min(usize::from(inner.height.saturating_sub(2).max(1))) as u16;
@@ -118,8 +121,9 @@ impl StageScreen {
             Layout::vertical([Constraint::Length(lane_rows), Constraint::Fill(1)]).areas(inner);
         self.draw_timeline(Rect { x: inner.x + names, width: inner.width - names, ..row(area, 0) }, surface);
 
-        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
-        let chosen = actors.iter().position(|actor| Some(actor.object()) == self.directed());
+        let objects = self.editor.scene().objects();
+        let actors = self.editor.run().actors();
+        let chosen = actors.iter().position(|actor| Some(actor.object()) == self.directed_figure());
         let first = scroll(chosen.unwrap_or(0), actors.len(), lanes.height);
         for (index, actor) in actors.iter().enumerate().skip(first).take(lanes.height.into()) {
             let line = row(lanes, index - first);
@@ -133,7 +137,8 @@ impl StageScreen {
     }
 
     fn draw_lane(&self, actor: usize, line: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, scale) = (surface.look, Scale { track: self.transport.track, span: self.span() });
+        let look = surface.look;
+        let scale = Scale { track: self.playback.track, span: self.span() };
         if scale.track.is_empty() {
             return;
         }
@@ -146,7 +151,8 @@ impl StageScreen {
         // Failures lie over all else, so that none is hidden.
         bars.sort_by_key(|(_, bar)| bar.trouble.is_some());
         for &(index, bar) in &bars {
-            let (mut cells, style) = (scale.cells(bar, line.y), self.bar_style(bar, surface));
+            let mut cells = scale.cells(bar, line.y);
+            let style = self.bar_style(bar, surface);
             let mut tooltip = format!("{} {}", timestamp(bar.ticks.start), bar.action);
             let mut text = format!("▏{}", caption(&bar.action));
             if let Some(trouble) = &bar.trouble {
@@ -203,7 +209,8 @@ impl StageScreen {
     fn failure_elsewhere(&self) -> Option<(usize, String)> {
         let bars = self.editor.timeline.forecast.bars.iter().enumerate();
         bars.filter(|(_, bar)| !self.is_selected(bar)).find_map(|(index, bar)| {
-            let (trouble, figure) = (bar.trouble.as_ref()?, self.editor.scene().objects().get(bar.actor)?);
+            let trouble = bar.trouble.as_ref()?;
+            let figure = self.editor.scene().objects().get(bar.actor)?;
             Some((index, format!("✗ {} {} {trouble}", figure.id, bar.action.type_name())))
         })
     }
@@ -215,7 +222,7 @@ impl StageScreen {
     }
 
     fn about_action(&self, look: &Look) -> Option<(String, Style)> {
-        let actor = self.editor.run().actor(self.directed()?)?;
+        let actor = self.editor.run().actor(self.directed_figure()?)?;
         let entry = actor.queue.entries().get(self.row).or(actor.queue.entries().last())?;
         let status = self.editor.run().status(entry);
         let bar = self.editor.timeline.forecast.bar_of(actor.object(), entry.id);

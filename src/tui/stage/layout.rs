@@ -29,21 +29,22 @@ pub(super) fn is_compact(size: Size) -> bool {
 impl StageScreen {
     /// Whether the panes are hidden. They never are while a rule is being written.
     pub(super) fn shows_picture_alone(&self) -> bool {
-        let is_playing_small = self.room.is_compact && self.editor.mode() == Mode::Play;
-        let is_wanted = if is_playing_small { self.room.plays_fullscreen } else { self.room.is_fullscreen };
+        let is_playing_small = self.layout.is_compact && self.editor.mode() == Mode::Play;
+        let is_wanted =
+            if is_playing_small { self.layout.plays_fullscreen } else { self.layout.is_fullscreen };
         is_wanted && self.activity.draft().is_none()
     }
 
     pub(super) fn toggle_fullscreen(&mut self) {
-        if self.room.is_compact && self.editor.mode() == Mode::Play {
-            self.room.plays_fullscreen ^= true;
+        if self.layout.is_compact && self.editor.mode() == Mode::Play {
+            self.layout.plays_fullscreen = !self.layout.plays_fullscreen;
         } else {
-            self.room.is_fullscreen ^= true;
+            self.layout.is_fullscreen = !self.layout.is_fullscreen;
         }
     }
 
     pub(super) fn draw_all(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
-        self.transport.track = Rect::default();
+        self.playback.track = Rect::default();
         if self.shows_picture_alone() {
             let timeline_rows = u16::from(self.editor.mode() != Mode::Edit);
             let [picture, timeline] = Layout::vertical([Fill(1), Length(timeline_rows)]).areas(area);
@@ -55,7 +56,7 @@ impl StageScreen {
         files::top_bar(self.editor.file(), top, accent, surface, |surface, line| {
             self.draw_controls(surface, line)
         });
-        if self.room.is_compact { self.draw_compact(body, surface) } else { self.draw_roomy(body, surface) }
+        if self.layout.is_compact { self.draw_compact(body, surface) } else { self.draw_roomy(body, surface) }
     }
 
     fn draw_compact(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
@@ -100,7 +101,9 @@ impl StageScreen {
     }
 
     fn draw_controls(&self, surface: &mut Surface<'_, Command>, line: &mut Rect) {
-        let (look, mode, run) = (surface.look, self.editor.mode(), self.editor.run());
+        let look = surface.look;
+        let mode = self.editor.mode();
+        let run = self.editor.run();
         panels::tabs(surface, line, Mode::ALL, mode, Command::Mode);
         let clock = format!(" {} ", run.timestamp());
         surface.button(line, &clock, look.text.bold(), Command::Time(TimeCommand::Ask));
@@ -111,7 +114,7 @@ impl StageScreen {
             surface.button(line, play, look.accent, Command::PlayPause);
             let reset_style = if run.tick() == 0 { look.muted } else { look.text };
             surface.button(line, " « Reset ", reset_style, Command::Mode(Mode::Edit));
-            let speed = self.transport.speed;
+            let speed = self.playback.speed;
             // The factor takes it round 0.5×, 1× and 2×.
             let next_speed = TimeCommand::Speed(if speed >= 2.0 { 0.25 } else { 2.0 });
             surface.button(line, &format!(" {speed}× "), look.muted, Command::Time(next_speed));

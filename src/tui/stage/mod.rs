@@ -19,13 +19,13 @@ mod layout;
 mod mouse;
 mod palette;
 mod picking;
+mod playback;
 mod recorder;
 mod rule_editor;
 mod saving;
 mod selector;
 mod state;
 mod status;
-mod transport;
 
 use std::time::Instant;
 
@@ -39,15 +39,15 @@ pub(super) use state::StageScreen;
 use super::context::Context;
 use super::dialog::Menu;
 use super::env::Env;
-use super::files::{self, Editing};
+use super::files::{self, FileScreen};
 use super::keymap::Section;
-use super::panels::{self, Inspecting, MAX_LISTED_FINDINGS};
+use super::panels::{self, HasInspector, MAX_LISTED_FINDINGS};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
 use crate::document::words::Keyword;
 use crate::editor::stage::Mode;
-use crate::editor::{Editor, Entry, Outcome, Property, nudged, refuse};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit, nudged, refuse};
 use crate::geometry::{Color, Vec2};
 use crate::scene::ObjectRole;
 
@@ -60,7 +60,7 @@ impl StageScreen {
     fn nudge(&mut self, direction: Vec2, grid: Option<f64>) -> Outcome {
         if self.activity.is_pointing() {
             // A whole number of tens, and at least a cell, so that every press is seen.
-            let cell = self.viewport.cell();
+            let cell = self.viewport.cell_size();
             let step = ((if direction.x == 0.0 { cell.y } else { cell.x }) / 10.0).ceil() * 10.0;
             self.cursor = nudged(self.cursor, direction, step, grid.map(|grid| (step / grid).ceil() * grid));
         } else {
@@ -86,7 +86,7 @@ impl StageScreen {
     }
 }
 
-impl Editing for StageScreen {
+impl FileScreen for StageScreen {
     const EXTENSIONS: &'static [&'static str] = &["scene", "take"];
 
     fn editor(&mut self) -> &mut dyn Editor {
@@ -94,21 +94,21 @@ impl Editing for StageScreen {
     }
 }
 
-impl Inspecting for StageScreen {
+impl HasInspector for StageScreen {
     fn properties(&self) -> Vec<Property> {
         self.editor.properties()
     }
 
     fn inspector_row(&mut self) -> &mut usize {
-        &mut self.field
+        &mut self.inspector_row
     }
 
     fn step_size(&self) -> f64 {
         self.step
     }
 
-    fn enter(&mut self, row: usize, entry: Entry<'_>, _: &mut Context<'_, Self>) -> Outcome {
-        self.editor.enter(row, entry)
+    fn set_property(&mut self, row: usize, input: PropertyEdit<'_>, _: &mut Context<'_, Self>) -> Outcome {
+        self.editor.set_property(row, input)
     }
 }
 
@@ -132,10 +132,10 @@ impl Screen for StageScreen {
             Command::StepSize => self.step = if self.step >= 100.0 { 1.0 } else { self.step * 10.0 },
             Command::Findings => self.findings(cx)?,
             Command::Fullscreen => self.toggle_fullscreen(),
-            Command::Build(command) => self.build(command, cx)?,
-            Command::Direct(command) => self.direct(command, cx)?,
-            Command::Draft(command) => self.edit_draft(command, cx)?,
-            Command::Time(command) => self.travel(command, cx)?,
+            Command::Build(command) => self.build_command(command, cx)?,
+            Command::Direct(command) => self.direct_command(command, cx)?,
+            Command::Draft(command) => self.draft_command(command, cx)?,
+            Command::Time(command) => self.time_command(command, cx)?,
             Command::Inspector(command) => panels::inspect(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
             Command::View(command) => {
@@ -148,11 +148,11 @@ impl Screen for StageScreen {
     }
 
     fn before_input(&mut self, event: &Event) -> bool {
-        self.follow_drag(event)
+        self.cancel_drag_unless_continued(event)
     }
 
     fn mouse(&mut self, event: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
-        self.stage_mouse(event, cx)
+        self.handle_mouse(event, cx)
     }
 
     fn accent(&self, env: &Env) -> Color {
@@ -160,7 +160,7 @@ impl Screen for StageScreen {
     }
 
     fn resized(&mut self, size: Size) {
-        self.room.is_compact = layout::is_compact(size);
+        self.layout.is_compact = layout::is_compact(size);
     }
 
     fn is_fullscreen(&self) -> bool {

@@ -24,7 +24,7 @@ fn locks_axis(mouse: MouseEvent) -> bool {
 
 impl StageScreen {
     /// Any input but the drag itself cancels a drag. Returns whether that is all that the input was for.
-    pub(super) fn follow_drag(&mut self, event: &Event) -> bool {
+    pub(super) fn cancel_drag_unless_continued(&mut self, event: &Event) -> bool {
         let mouse = event.as_mouse_event();
         let kind = mouse.map(|mouse| mouse.kind);
         if !matches!(kind, Some(MouseEventKind::Drag(_))) {
@@ -43,7 +43,7 @@ impl StageScreen {
         was_dragging && is_cancel
     }
 
-    pub(super) fn stage_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn handle_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         let is_inside = self.viewport.contains(mouse);
         if is_inside {
             let grid = cx.env.settings.grid().filter(|_| self.activity.pick().is_none());
@@ -54,7 +54,7 @@ impl StageScreen {
             return Ok(());
         }
         let is_for_view = self.viewport.mouse(mouse);
-        let is_on_timeline = self.transport.track.contains(Position::new(mouse.column, mouse.row));
+        let is_on_timeline = self.playback.track.contains(Position::new(mouse.column, mouse.row));
         match mouse.kind {
             _ if is_for_view => {}
             MouseEventKind::Down(MouseButton::Left) if is_inside => self.press(mouse, cx)?,
@@ -63,7 +63,7 @@ impl StageScreen {
                 self.begin_drag(Drag::Timeline);
             }
             MouseEventKind::Drag(MouseButton::Left) => self.drag(mouse, cx)?,
-            MouseEventKind::Up(MouseButton::Left) => self.let_go(mouse, cx)?,
+            MouseEventKind::Up(MouseButton::Left) => self.release(mouse, cx)?,
             _ => {}
         }
         Ok(())
@@ -80,7 +80,8 @@ impl StageScreen {
         match &mut self.activity {
             Activity::Picking { .. } => return self.finish_pick(cx),
             Activity::Placing(Placing { stamp: Stamp::Terrain(_), line_start, is_painting }) => {
-                (*line_start, *is_painting) = (line_start.or(Some(self.cursor)), true);
+                *line_start = line_start.or(Some(self.cursor));
+                *is_painting = true;
                 return Ok(());
             }
             Activity::Placing(_) => return self.place(self.palette.lock_axis, cx),
@@ -88,7 +89,7 @@ impl StageScreen {
         }
         if let Some((actor, row)) = self.waypoint_under(mouse) {
             self.select_action(actor, row);
-            return self.direct(DirectCommand::Menu, cx);
+            return self.direct_command(DirectCommand::Menu, cx);
         }
         if let Some(drag) = self.grab_handle(mouse).or_else(|| self.grab_object(mouse)) {
             self.begin_drag(drag);
@@ -120,9 +121,10 @@ impl StageScreen {
     }
 
     fn grab_object(&mut self, mouse: MouseEvent) -> Option<Drag> {
-        let (grabbed, is_editing) = (self.viewport.point(mouse), self.editor.mode() == Mode::Edit);
+        let grabbed = self.viewport.point(mouse);
+        let is_editing = self.editor.mode() == Mode::Edit;
         let roles = if is_editing { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
-        let under = self.editor.object_at(grabbed, self.viewport.cell().y / 2.0, roles);
+        let under = self.editor.object_at(grabbed, self.viewport.cell_size().y / 2.0, roles);
         self.editor.selected = under.or(self.editor.selected.filter(|_| !is_editing));
         under.map(|index| Drag::Move { grabbed, from: self.editor.scene().objects()[index].position })
     }
@@ -156,7 +158,7 @@ impl StageScreen {
         Ok(())
     }
 
-    fn let_go(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+    fn release(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         match self.activity {
             Activity::Placing(Placing { is_painting: true, .. }) => {
                 self.place(self.palette.lock_axis || locks_axis(mouse), cx)
@@ -164,7 +166,7 @@ impl StageScreen {
             Activity::DraggingCard { tool, has_moved, .. } => {
                 self.activity.end_drag();
                 if !has_moved {
-                    return self.arm(tool, cx);
+                    return self.choose_tool(tool, cx);
                 }
                 if self.viewport.contains(mouse) {
                     let stamp = self.palette.stamp(tool);
@@ -176,10 +178,10 @@ impl StageScreen {
                 self.activity = Activity::Idle;
                 match drag {
                     Drag::Row { from, to, .. } if from != to && self.panel == Panel::Queue => {
-                        self.direct(DirectCommand::Reorder(to.cast_signed() - from.cast_signed()), cx)
+                        self.direct_command(DirectCommand::Reorder(to.cast_signed() - from.cast_signed()), cx)
                     }
                     Drag::Row { from, to, was_selected: true } if from == to => {
-                        self.direct(DirectCommand::Menu, cx)
+                        self.direct_command(DirectCommand::Menu, cx)
                     }
                     _ => Ok(()),
                 }

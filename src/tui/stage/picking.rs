@@ -100,13 +100,13 @@ impl StageScreen {
         self.editor
             .selected
             .filter(stays)
-            .or_else(|| self.editor.object_at(self.cursor, self.viewport.cell().y, roles))
+            .or_else(|| self.editor.object_at(self.cursor, self.viewport.cell_size().y, roles))
     }
 
     /// The cursor, or the surface that it is within a cell of, since the mouse can't point any finer.
     fn footing(&self) -> Vec2 {
         let surface = self.editor.landing(&Stamp::Stickman(String::new()), self.cursor);
-        if surface.distance(self.cursor) <= self.viewport.cell().y { surface } else { self.cursor }
+        if surface.distance(self.cursor) <= self.viewport.cell_size().y { surface } else { self.cursor }
     }
 
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
@@ -127,7 +127,7 @@ impl StageScreen {
                 self.editor.selected = Some(destination.actor());
                 self.fill_in_from(index + 1, action, destination, cx)
             }
-            (Some(Pick::Object { slot, .. }), Some(object)) => self.picked_for_draft(slot, object, cx),
+            (Some(Pick::Object { part, .. }), Some(object)) => self.picked_for_draft(part, object, cx),
             (pick, _) => {
                 let kinds: Vec<_> = pick.iter().flat_map(Pick::roles).map(|role| role.name()).collect();
                 refuse(format!("there is no {} here; Tab goes to the next", kinds.join(" or ")))

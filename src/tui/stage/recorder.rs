@@ -18,7 +18,7 @@ use crate::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Choice, Form, Listing};
 use crate::tui::env::{Job, Progress};
-use crate::tui::files::{answered_path, in_folder, overwriting};
+use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 
 const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm"];
 /// The heights of 16:9 frames to choose from.
@@ -66,9 +66,10 @@ impl StageScreen {
         }
         let to = if forecast.is_complete { timestamp(last_tick) } else { END.into() };
         let form = Form::new("Record as .gif, .mp4, .webm or .png", |screen: &mut Self, cx, answers| {
-            let (path, request) = (answered_path(answers, EXTENSIONS)?, answered_request(answers)?);
-            in_folder(path, screen, cx, move |screen, cx, path| {
-                overwriting(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
+            let path = answered_path(answers, EXTENSIONS)?;
+            let request = answered_request(answers)?;
+            confirm_folder(path, screen, cx, move |screen, cx, path| {
+                confirm_overwrite(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
             })
         });
         let form = form.path("File", &portable(&self.suggested_path("gif")), EXTENSIONS, Listing::AfterTab);
@@ -84,8 +85,11 @@ impl StageScreen {
 
     /// Films in the background.
     fn record(&self, path: &Path, request: Request, cx: &mut Context<'_, Self>) -> Outcome {
-        let (recording, progress) = (Recording::to(path)?, Arc::new(Progress::default()));
-        let (player, theme, shared) = (self.editor.timeline.replay(), cx.env.theme.clone(), progress.clone());
+        let recording = Recording::to(path)?;
+        let progress = Arc::new(Progress::default());
+        let player = self.editor.timeline.replay();
+        let theme = cx.env.theme.clone();
+        let shared = progress.clone();
         let thread = thread::spawn(move || film(player, &theme, &recording, request, &shared));
         let job = Job { title: format!("Recording {}", shown(path)), progress, thread };
         cx.say(job.status())?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::activity::{Activity, Destination, Pick, Slot};
+use super::activity::{Activity, Destination, Pick, RulePart};
 use super::command::{DraftCommand as Command, Panel};
 use super::draft::{Row, RuleDraft, set, trigger_choice};
 use super::state::StageScreen;
@@ -23,21 +23,21 @@ impl StageScreen {
 
     pub(super) fn picked_for_draft(
         &mut self,
-        slot: Slot,
+        part: RulePart,
         object: usize,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
         let id = Some(json!(*self.editor.scene().objects()[object].id));
-        match slot {
-            Slot::Source => self.set_trigger("source_id", id),
-            Slot::Target => self.set_trigger("target_id", id),
-            Slot::Actor => self.choose_action(Destination::Rule { actor: object, replacing: None }, cx),
+        match part {
+            RulePart::Source => self.set_trigger("source_id", id),
+            RulePart::Target => self.set_trigger("target_id", id),
+            RulePart::Actor => self.choose_action(Destination::Rule { actor: object, replacing: None }, cx),
         }
     }
 
-    fn pick_object(&mut self, roles: &'static [ObjectRole], slot: Slot) -> Outcome {
+    fn pick_object(&mut self, roles: &'static [ObjectRole], part: RulePart) -> Outcome {
         self.require_object(roles)?;
-        self.begin_pick(Pick::Object { roles, slot });
+        self.begin_pick(Pick::Object { roles, part });
         Ok(())
     }
 
@@ -116,12 +116,13 @@ impl StageScreen {
         let id = draft.rule["id"].clone();
         self.edit_run(draft.op(&self.editor)?, cx, move |screen, cx| {
             screen.row = screen.editor.run().rules().iter().position(|rule| id == *rule.id).unwrap_or(0);
-            (screen.activity, screen.panel) = (Activity::Idle, Panel::Rules);
+            screen.activity = Activity::Idle;
+            screen.panel = Panel::Rules;
             then(screen, cx)
         })
     }
 
-    pub(super) fn edit_draft(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn draft_command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
         self.activity.end_pick();
         let Some(draft) = self.activity.draft_mut() else { return Ok(()) };
         let rows = draft.rows();
@@ -136,8 +137,8 @@ impl StageScreen {
             (Command::Move(_), _) => Ok(()),
             (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
                 match self.editor.run().actors() {
-                    [only] => self.picked_for_draft(Slot::Actor, only.object(), cx),
-                    _ => self.pick_object(&[ObjectRole::Stickman], Slot::Actor),
+                    [only] => self.picked_for_draft(RulePart::Actor, only.object(), cx),
+                    _ => self.pick_object(&[ObjectRole::Stickman], RulePart::Actor),
                 }
             }
             (Command::Commit, _) | (Command::Change(_), Row::Done) => self.commit_draft(cx, |_, _| Ok(())),
@@ -157,14 +158,13 @@ impl StageScreen {
             }
             (_, Row::Name) => cx.ask(Self::rule_name_form(draft.rule["id"].as_str().unwrap_or_default())),
             (_, Row::Trigger) => cx.ask(Self::trigger_menu()),
-            (_, Row::Source) => self.pick_object(sources, Slot::Source),
-            (_, Row::Filter("target_id")) => self.pick_object(targets, Slot::Target),
+            (_, Row::Source) => self.pick_object(sources, RulePart::Source),
+            (_, Row::Filter("target_id")) => self.pick_object(targets, RulePart::Target),
             (_, Row::Filter(key)) => self.ask_for_filter(key, cx),
             (_, Row::Action(index)) => {
-                let (action, actor) = (
-                    draft.flat_action(index),
-                    draft.actions()[index]["target_id"].as_str().and_then(|id| self.editor.scene().find(id)),
-                );
+                let action = draft.flat_action(index);
+                let actor =
+                    draft.actions()[index]["target_id"].as_str().and_then(|id| self.editor.scene().find(id));
                 let Some(actor) = actor else {
                     return refuse("this action's figure is not in the scene; remove it with x");
                 };

@@ -10,7 +10,7 @@ use crate::editor::{Editor, Outcome, refuse};
 use crate::sim::take;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
-use crate::tui::files::{self, FileCommand, ask_path, overwriting, require_extension};
+use crate::tui::files::{self, FileCommand, ask_path, confirm_overwrite, require_extension};
 
 impl StageScreen {
     pub(super) fn file_command(&mut self, command: FileCommand, cx: &mut Context<'_, Self>) -> Outcome {
@@ -67,7 +67,7 @@ impl StageScreen {
     pub(super) fn ask_to_save_take(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         self.editor.set_mode(Mode::Direct);
         cx.ask(ask_path("Save the take as", &self.suggested_path("take"), &["take"], |screen, cx, path| {
-            overwriting(path, screen, cx, Self::save_take)
+            confirm_overwrite(path, screen, cx, Self::save_take)
         }))
     }
 

@@ -14,7 +14,7 @@ use crate::prop::Prop;
 use crate::rig::Figure;
 use crate::tui::dialog::{Card, Source, typed_path};
 use crate::tui::files;
-use crate::tui::picture::Portrait;
+use crate::tui::picture::Thumbnail;
 
 pub(super) const PROPS: Source<StageScreen> = Source {
     title: "Choose a prop",
@@ -41,11 +41,11 @@ type Load = fn(&Path, String) -> Outcome<Card>;
 
 fn prop_card(prop: Prop, value: String) -> Card {
     let note = prop.material.to_string();
-    Card { name: prop.name.clone(), note, value, portrait: Ok(Portrait::prop(Arc::new(prop))) }
+    Card { name: prop.name.clone(), note, value, thumbnail: Ok(Thumbnail::prop(Arc::new(prop))) }
 }
 
 fn figure_card(figure: Figure, value: String) -> Card {
-    Card { name: figure.name.clone(), note: String::new(), value, portrait: Ok(Portrait::figure(figure)) }
+    Card { name: figure.name.clone(), note: String::new(), value, thumbnail: Ok(Thumbnail::figure(figure)) }
 }
 
 fn load_prop_card(path: &Path, value: String) -> Outcome<Card> {
@@ -69,10 +69,10 @@ impl StageScreen {
                 name: files::name(&asset.path),
                 note: String::new(),
                 value,
-                portrait: Err(refused),
+                thumbnail: Err(refused),
             }));
         }
-        cards.sort_by_cached_key(|card| (card.portrait.is_err(), card.name.to_lowercase()));
+        cards.sort_by_cached_key(|card| (card.thumbnail.is_err(), card.name.to_lowercase()));
         cards
     }
 

@@ -20,7 +20,7 @@ use crate::tui::recovery::Autosaver;
 
 pub(super) const FINISH_FIRST: &str = "finish this first, or cancel it with Esc";
 
-pub(super) struct Transport {
+pub(super) struct Playback {
     pub speed: f64,
     /// When the next tick is due, while playing.
     pub due: Option<Instant>,
@@ -39,7 +39,7 @@ pub(super) struct Viewfinder {
 
 /// How the screen is shared out.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct ScreenLayout {
     /// Whether the terminal is too small for panes beside the picture.
     pub is_compact: bool,
     pub is_fullscreen: bool,
@@ -57,13 +57,13 @@ pub(in crate::tui) struct StageScreen {
     pub(super) pressed_at: Position,
     /// How far one key press moves an object.
     pub(super) step: f64,
-    pub(super) field: usize,
+    pub(super) inspector_row: usize,
     pub(super) palette: Palette,
     pub(super) panel: Panel,
     /// The row of the queue or rule panel.
     pub(super) row: usize,
-    pub(super) room: Room,
-    pub(super) transport: Transport,
+    pub(super) layout: ScreenLayout,
+    pub(super) playback: Playback,
     /// While the stage looks through the camera.
     pub(super) viewfinder: Option<Viewfinder>,
     pub(super) autosaver: Autosaver,
@@ -91,12 +91,12 @@ impl StageScreen {
             cursor: framing::first_cursor(subject),
             pressed_at: Position::ORIGIN,
             step: 10.0,
-            field: 0,
+            inspector_row: 0,
             palette: Palette::default(),
             panel: Panel::Queue,
             row: 0,
-            room: Room { is_compact: false, is_fullscreen: false, plays_fullscreen: true },
-            transport: Transport { speed: 1.0, due: None, is_idling: false, track: Rect::default() },
+            layout: ScreenLayout { is_compact: false, is_fullscreen: false, plays_fullscreen: true },
+            playback: Playback { speed: 1.0, due: None, is_idling: false, track: Rect::default() },
             viewfinder: None,
             autosaver: Autosaver::default(),
         }
@@ -106,8 +106,8 @@ impl StageScreen {
         let is_new = mode != self.editor.mode();
         self.activity = Activity::Idle;
         self.editor.set_mode(mode);
-        self.transport.is_idling = self.editor.run().tick() > 0 && self.editor.timeline.player.is_finished();
-        if is_new && !self.viewport.is_steered {
+        self.playback.is_idling = self.editor.run().tick() > 0 && self.editor.timeline.player.is_finished();
+        if is_new && !self.viewport.is_user_adjusted {
             self.viewport.fit(framing::subject(&self.editor));
         }
     }
@@ -126,7 +126,7 @@ impl StageScreen {
     }
 
     /// The object whose queue is shown. While an action's target is picked, that is still the figure who acts.
-    pub(super) fn directed(&self) -> Option<usize> {
+    pub(super) fn directed_figure(&self) -> Option<usize> {
         match self.activity.pick() {
             Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
             _ => self.editor.selected,
@@ -135,7 +135,7 @@ impl StageScreen {
 
     /// Ends the innermost thing that is going on. A paused run stays paused.
     pub(super) fn escape(&mut self) {
-        self.editor.selected = self.directed();
+        self.editor.selected = self.directed_figure();
         if self.activity.step_back() {
             return;
         }
@@ -154,7 +154,8 @@ impl StageScreen {
     }
 
     pub(super) fn select(&mut self, object: Option<usize>) {
-        (self.editor.selected, self.row) = (object, 0);
+        self.editor.selected = object;
+        self.row = 0;
         let is_hidden = |index: &usize| !self.editor.run().bounds(*index).overlaps(self.viewport.visible());
         if let Some(index) = object.filter(is_hidden) {
             self.viewport.reveal(self.editor.run().transform(index).origin);

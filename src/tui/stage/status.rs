@@ -35,7 +35,7 @@ impl StageScreen {
             _ if self.shows_picture_alone() => self.editor.run().timestamp(),
             _ => self.about_run(),
         };
-        let has_frame = !self.room.is_compact && !self.shows_picture_alone();
+        let has_frame = !self.layout.is_compact && !self.shows_picture_alone();
         Status {
             badge: if has_frame { String::new() } else { self.badge() },
             text,
@@ -61,8 +61,8 @@ impl StageScreen {
     }
 
     fn about_run(&self) -> String {
-        let (run, marks) = (self.editor.run(), &self.editor.timeline.played.marks);
-        if let Some(event) = marks[..marks.partition_point(|event| event.tick() <= run.tick())].last() {
+        let (run, events) = (self.editor.run(), &self.editor.timeline.played.events);
+        if let Some(event) = events[..events.partition_point(|event| event.tick() <= run.tick())].last() {
             return format!("{}  {event}", timestamp(event.tick()));
         }
         match self.editor.mode() {

@@ -22,13 +22,13 @@ enum Subject {
 }
 
 #[derive(Clone)]
-pub(in crate::tui) struct Portrait {
+pub(in crate::tui) struct Thumbnail {
     subject: Subject,
     identity: u64,
     pub marks: Vec<Mark>,
 }
 
-impl Portrait {
+impl Thumbnail {
     fn of(subject: Subject) -> Self {
         Self { subject, identity: fresh_revision(), marks: Vec::new() }
     }

@@ -27,18 +27,19 @@ impl StageScreen {
     /// Plays the ticks that are due, and says when the next one is.
     pub(super) fn play(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         if self.editor.mode() != Mode::Play {
-            self.transport.due = None;
+            self.playback.due = None;
             return None;
         }
-        let (interval, began) = (Duration::from_secs_f64(TICK / self.transport.speed), Instant::now());
-        let mut due = self.transport.due.take().unwrap_or(now + interval);
+        let interval = Duration::from_secs_f64(TICK / self.playback.speed);
+        let began = Instant::now();
+        let mut due = self.playback.due.take().unwrap_or(now + interval);
         while due <= now {
             if self.editor.run().tick() == MAX_TICKS {
                 self.set_mode(Mode::Direct);
                 return None;
             }
             self.editor.timeline.step();
-            if self.editor.timeline.player.is_finished() && !self.transport.is_idling {
+            if self.editor.timeline.player.is_finished() && !self.playback.is_idling {
                 self.set_mode(Mode::Direct);
                 env.message = Some(Ok("All is at rest. Home rewinds, and V records.".into()));
                 return None;
@@ -48,7 +49,7 @@ impl StageScreen {
             }
             due += interval;
         }
-        self.transport.due = Some(due);
+        self.playback.due = Some(due);
         Some(due)
     }
 
@@ -58,7 +59,7 @@ impl StageScreen {
             return None;
         }
         let has_come = self.editor.timeline.update_forecast(env.painter.is_synchronous());
-        if has_come && !self.viewport.is_steered && !self.activity.is_pointing() {
+        if has_come && !self.viewport.is_user_adjusted && !self.activity.is_pointing() {
             let subject = framing::subject(&self.editor);
             if self.editor.mode() == Mode::Play || !self.viewport.shows(subject) {
                 self.viewport.fit(subject);
@@ -81,7 +82,7 @@ impl StageScreen {
 
     /// Goes to the time under a column of the timeline.
     pub(super) fn scrub(&mut self, column: u16) {
-        let track = self.transport.track;
+        let track = self.playback.track;
         let along = u32::from(column.saturating_sub(track.x).min(track.width));
         let tick = (along * self.span()).div_ceil(u32::from(track.width.max(2) - 1));
         self.activity.end_pick();
@@ -95,7 +96,8 @@ impl StageScreen {
         self.editor.seek(bar.ticks.start);
         self.select(Some(bar.actor));
         if let Some(row) = bar.entry.and_then(|id| self.editor.place_of(bar.actor, id).ok()) {
-            (self.panel, self.row) = (Panel::Queue, row);
+            self.panel = Panel::Queue;
+            self.row = row;
         }
         if bar.entry.is_none() {
             return cx.say(format!("From a rule, which r lists: {}", bar.action));
@@ -116,14 +118,14 @@ impl StageScreen {
     }
 
     fn ask_for_event(&self, cx: &mut Context<'_, Self>) -> Outcome {
-        let marks = &self.editor.timeline.played.marks;
-        if marks.is_empty() {
+        let events = &self.editor.timeline.played.events;
+        if events.is_empty() {
             return refuse("nothing has happened yet");
         }
-        let earlier = marks.partition_point(|event| event.tick() < self.editor.run().tick());
+        let earlier = events.partition_point(|event| event.tick() < self.editor.run().tick());
         let first = earlier.saturating_sub(MAX_LISTED_EVENTS / 2);
         let mut menu = Menu::new("Go to an event", "");
-        for event in marks.iter().skip(first).take(MAX_LISTED_EVENTS) {
+        for event in events.iter().skip(first).take(MAX_LISTED_EVENTS) {
             let tick = event.tick();
             menu = menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
                 screen.editor.seek(tick);
@@ -133,8 +135,9 @@ impl StageScreen {
         cx.ask(menu)
     }
 
-    pub(super) fn travel(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
-        let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.played.marks);
+    pub(super) fn time_command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        let now = self.editor.run().tick();
+        let events = &self.editor.timeline.played.events;
         let tick = match command {
             Command::Step(by) => now.saturating_add_signed(by).min(MAX_TICKS),
             Command::Start => 0,
@@ -146,7 +149,7 @@ impl StageScreen {
             }
             Command::End => self.editor.timeline.played.horizon,
             Command::Event(direction) => {
-                let mut ticks = marks.iter().map(|event| event.tick());
+                let mut ticks = events.iter().map(|event| event.tick());
                 let found = if direction < 0 {
                     ticks.rfind(|tick| *tick < now)
                 } else {
@@ -155,7 +158,7 @@ impl StageScreen {
                 found.map_or_else(|| refuse("no event has been played in that direction"), Ok)?
             }
             Command::Speed(factor) => {
-                self.transport.speed = (self.transport.speed * factor).clamp(0.5, 2.0);
+                self.playback.speed = (self.playback.speed * factor).clamp(0.5, 2.0);
                 return Ok(());
             }
             Command::Ask => return self.ask_for_time(cx),

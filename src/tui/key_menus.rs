@@ -29,7 +29,8 @@ pub(super) fn palette<S: Screen>(screen: &S) -> Menu<S> {
     let elsewhere =
         reachable.flat_map(|section| section.bindings.iter().map(move |binding| (Some(section), binding)));
 
-    let (mut menu, mut listed) = (Menu::new("Commands", "").searchable(Search::Always), Vec::new());
+    let mut menu = Menu::new("Commands", "").searchable(Search::Always);
+    let mut listed = Vec::new();
     for (section, binding) in here.chain(elsewhere) {
         for (index, (key, command)) in binding.shown_keys().enumerate() {
             let mut name = binding.name_of(index);
