@@ -7,6 +7,9 @@ use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
 use crate::prop::edit_art::{self, ArtChange};
 use crate::prop::{Geometry, transform};
 
+/// A zoom within this of 1 is a pure turn or mirror, with rounding error.
+const ZOOM_TOLERANCE: f64 = 1e-12;
+
 impl PropEditor {
     /// What a change acts on: in Arrange the ticked shapes, if there are any, and else the current one.
     pub fn selection(&self) -> Vec<usize> {
@@ -18,7 +21,7 @@ impl PropEditor {
     }
 
     /// Whether every shape is ticked, so that the anchors go with them.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_whole_prop_ticked(&self) -> bool {
         self.mode == Mode::Arrange && !self.ticked.is_empty() && self.ticked.len() == self.prop.shapes.len()
     }
 
@@ -31,20 +34,23 @@ impl PropEditor {
     }
 
     pub fn select_only(&mut self, shape: Option<usize>) {
-        (self.shape, self.vertex) = (shape, 0);
+        self.shape = shape;
+        self.vertex = 0;
         self.ticked.clear();
     }
 
     pub fn toggle_tick(&mut self, shape: usize) {
         self.shape = Some(shape);
-        if !self.ticked.remove(&shape) {
+        let was_ticked = self.ticked.remove(&shape);
+        if !was_ticked {
             self.ticked.insert(shape);
         }
     }
 
     /// Ticks the whole prop or, if it is ticked, nothing.
-    pub fn toggle_whole(&mut self) {
-        self.tick(if self.is_whole() { 0..0 } else { 0..self.prop.shapes.len() });
+    pub fn toggle_all_ticks(&mut self) {
+        let count = if self.is_whole_prop_ticked() { 0 } else { self.prop.shapes.len() };
+        self.tick(0..count);
     }
 
     /// Ticks the shapes that lie wholly in a box, and no others.
@@ -57,7 +63,8 @@ impl PropEditor {
 
     fn tick(&mut self, shapes: impl IntoIterator<Item = usize>) {
         self.ticked = shapes.into_iter().collect();
-        (self.shape, self.vertex) = (self.shape.or(self.ticked.last().copied()), 0);
+        self.shape = self.shape.or(self.ticked.last().copied());
+        self.vertex = 0;
     }
 
     /// The selected shapes' places in the file.
@@ -110,14 +117,14 @@ impl PropEditor {
     }
 
     fn map_selection(&mut self, transform: &Transform, round: fn(Vec2) -> Vec2) -> Outcome {
-        if self.is_whole() {
+        if self.is_whole_prop_ticked() {
             return match transform::patch(self.file.document(), &self.read, transform) {
                 Ok(patch) => self.apply(&patch),
                 Err(refusal) => refuse(refusal.to_string()),
             };
         }
         let place = |point: &Vec2| round(transform.apply(*point));
-        let is_scaled = (transform.zoom() - 1.0).abs() > 1e-12;
+        let is_scaled = (transform.zoom() - 1.0).abs() > ZOOM_TOLERANCE;
         let moved = |shape: usize| match &self.prop.shapes[shape].geometry {
             Geometry::Polygon(points) => Geometry::Polygon(points.iter().map(place).collect()),
             Geometry::Line(points) => Geometry::Line(points.iter().map(place).collect()),

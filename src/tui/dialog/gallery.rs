@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crossterm::event::{Event, MouseEventKind};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position, Rect, Size};
 
 use super::form::Form;
 use super::path_field::Listing;
@@ -15,13 +15,17 @@ use crate::editor::{Outcome, Refused, cycled};
 use crate::geometry::Color;
 use crate::tui::context::{Context, Dialog};
 use crate::tui::env::Env;
-use crate::tui::picture::Portrait;
+use crate::tui::picture::Thumbnail;
 use crate::tui::raster::Slot;
 use crate::tui::surface::{Surface, clicked, row, take_right, width};
 use crate::tui::{fuzzy, keymap};
 
+/// Cards across a page, and down it.
 const COLUMNS: usize = 4;
-const PAGE: usize = 12;
+const ROWS: usize = 3;
+const PAGE: usize = COLUMNS * ROWS;
+/// Cells inside the box, at most.
+const MAX_SIZE: Size = Size::new(120, 40);
 /// Keys that work the gallery as long as nothing has been typed into it.
 const SHORTCUTS: [&str; 6] = ["b", "r", "q", "[", "]", "space"];
 
@@ -32,7 +36,7 @@ pub(in crate::tui) struct Card {
     /// What choosing it gives.
     pub value: String,
     /// Or why the file can't be used.
-    pub portrait: Outcome<Portrait>,
+    pub thumbnail: Outcome<Thumbnail>,
 }
 
 /// Where the cards come from.
@@ -95,6 +99,10 @@ impl<S: 'static> Gallery<S> {
         gallery
     }
 
+    fn page(&self) -> usize {
+        self.selected / PAGE
+    }
+
     fn pages(&self) -> usize {
         self.shown.len().div_ceil(PAGE).max(1)
     }
@@ -155,8 +163,8 @@ impl<S: 'static> Gallery<S> {
     fn draw_card(&self, surface: &mut Surface<'_, Click>, area: Rect, place: usize) {
         let (look, card) = (surface.look, &self.cards[self.shown[place]]);
         let picture = Rect { height: area.height.saturating_sub(1), ..area };
-        match &card.portrait {
-            Ok(portrait) => portrait.show(surface, Slot::Card(place % PAGE), picture),
+        match &card.thumbnail {
+            Ok(thumbnail) => thumbnail.show(surface, Slot::Card(place % PAGE), picture),
             Err(Refused(reason)) => _ = surface.paragraph(picture, &format!("✗ {reason}"), look.error),
         }
         let mut label = row(area, picture.height.into());
@@ -170,6 +178,42 @@ impl<S: 'static> Gallery<S> {
         }
         surface.text(label, &card.name, name);
         surface.buttons.push((area, Click::Card(place)));
+    }
+
+    fn draw_page(&self, surface: &mut Surface<'_, Click>, area: Rect) {
+        let card_width = area.width / COLUMNS as u16;
+        // The last row is the footer's.
+        let card_height = area.height.saturating_sub(1) / ROWS as u16;
+        for place in (self.page() * PAGE..self.shown.len()).take(PAGE) {
+            let x = area.x + card_width * (place % COLUMNS) as u16;
+            let y = area.y + card_height * (place % PAGE / COLUMNS) as u16;
+            self.draw_card(surface, Rect::new(x, y, card_width.saturating_sub(1), card_height), place);
+        }
+        if self.shown.is_empty() {
+            surface.text(row(area, 0), "Nothing matches.", surface.look.muted);
+        }
+    }
+
+    fn draw_footer(&self, surface: &mut Surface<'_, Click>, mut line: Rect) {
+        let look = surface.look;
+        surface.button(&mut line, " ‹ ", look.accent, Click::Page(-1));
+        surface.put(&mut line, &format!("Page {} of {}", self.page() + 1, self.pages()), look.muted);
+        let buttons = [
+            (" › ", Click::Page(1)),
+            ("  Browse ", Click::Browse),
+            (" Refresh ", Click::Refresh),
+            (" Close ", Click::Close),
+        ];
+        for (label, click) in buttons {
+            surface.button(&mut line, label, look.accent, click);
+        }
+        let unusable = self.cards.iter().filter(|card| card.thumbnail.is_err()).count();
+        if let Some(typed) = &self.typed {
+            surface.put(&mut line, " / ", look.accent);
+            typed.draw(surface, line, look.marked, true);
+        } else if unusable > 0 {
+            surface.text(line, &format!("  ✗ {unusable} can't be used"), look.error);
+        }
     }
 }
 
@@ -189,7 +233,8 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             return self.is_path_chosen.get().then_some(Ok(()));
         }
         let key = keymap::name_of_event(event);
-        if self.type_in(event, &key) {
+        let is_typed = self.type_in(event, &key);
+        if is_typed {
             return None;
         }
         match self.click_of(event, &key)? {
@@ -197,7 +242,7 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
             Click::Card(place) => {
                 let card = self.card(place)?;
                 // The file may have gone since the cards were read.
-                match card.portrait.clone().and_then(|_| (self.choose)(screen, &card.value)) {
+                match card.thumbnail.clone().and_then(|_| (self.choose)(screen, &card.value)) {
                     Ok(()) => return Some(Ok(())),
                     Err(refused) => cx.env.message = Some(Err(refused)),
                 }
@@ -206,15 +251,16 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
                 self.selected =
                     self.selected.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
             }
-            Click::Page(by) => self.selected = cycled(Some(self.selected / PAGE), by, self.pages()) * PAGE,
+            Click::Page(by) => self.selected = cycled(Some(self.page()), by, self.pages()) * PAGE,
             Click::Refresh => {
                 let kept = self.card(self.selected).map(|card| card.value.clone());
                 self.cards = (self.source.scan)(screen);
                 self.filter(kept.as_deref());
             }
             Click::Browse => {
-                let (browse, choose, is_chosen) =
-                    (self.source.browse, self.choose.clone(), self.is_path_chosen.clone());
+                let browse = self.source.browse;
+                let choose = self.choose.clone();
+                let is_chosen = self.is_path_chosen.clone();
                 let form = Form::new("Browse", move |screen: &mut S, _, answers| {
                     choose(screen, &browse(screen, answers.of("File").trim())?)?;
                     is_chosen.set(true);
@@ -227,49 +273,17 @@ impl<S: 'static> Dialog<S> for Gallery<S> {
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, env: &mut Env, accent: Color) -> Option<Position> {
-        let (selector, depth) = (&env.theme.popups.asset_selector, env.display.depth);
+        let selector = &env.theme.popups.asset_selector;
+        let depth = env.display.depth;
         for position in area.positions() {
             let cell = &mut buffer[position];
             [cell.fg, cell.bg] = [cell.fg, cell.bg].map(|shade| depth.dimmed(shade, selector.backdrop_alpha));
         }
-        let (look, page) = (env.look(&selector.style, accent), self.selected / PAGE);
-        let mut surface = Surface::new(buffer, env, look, true);
-        let inner = window(&mut surface, area, self.source.title, [area.width.min(120), area.height.min(40)]);
-        let (across, down) =
-            (inner.width / COLUMNS as u16, inner.height.saturating_sub(1) / (PAGE / COLUMNS) as u16);
-        for place in (page * PAGE..self.shown.len()).take(PAGE) {
-            let (column, line) = ((place % COLUMNS) as u16, (place % PAGE / COLUMNS) as u16);
-            let card =
-                Rect::new(inner.x + across * column, inner.y + down * line, across.saturating_sub(1), down);
-            self.draw_card(&mut surface, card, place);
-        }
-        if self.shown.is_empty() {
-            surface.text(row(inner, 0), "Nothing matches.", look.muted);
-        }
-
-        let mut footer = row(inner, usize::from(inner.height).saturating_sub(1));
-        surface.button(&mut footer, " ‹ ", look.accent, Click::Page(-1));
-        surface.put(&mut footer, &format!("Page {} of {}", page + 1, self.pages()), look.muted);
-        let buttons = [
-            (" › ", Click::Page(1)),
-            ("  Browse ", Click::Browse),
-            (" Refresh ", Click::Refresh),
-            (" Close ", Click::Close),
-        ];
-        for (label, click) in buttons {
-            surface.button(&mut footer, label, look.accent, click);
-        }
-        let unusable = self.cards.iter().filter(|card| card.portrait.is_err()).count();
-        match &self.typed {
-            Some(typed) => {
-                surface.put(&mut footer, " / ", look.accent);
-                typed.draw(&mut surface, footer, look.marked, true);
-            }
-            None if unusable > 0 => {
-                surface.text(footer, &format!("  ✗ {unusable} can't be used"), look.error)
-            }
-            None => {}
-        }
+        let look = env.look(&selector.style, accent);
+        let mut surface = Surface::new(buffer, env, look);
+        let inner = window(&mut surface, area, self.source.title, MAX_SIZE);
+        self.draw_page(&mut surface, inner);
+        self.draw_footer(&mut surface, row(inner, usize::from(inner.height).saturating_sub(1)));
         let Surface { buttons, cursor, .. } = surface;
         self.buttons = buttons;
         self.path.as_mut().map_or(cursor, |form| form.draw(area, buffer, env, accent))

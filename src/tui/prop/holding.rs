@@ -17,9 +17,13 @@ use crate::theme::Theme;
 use crate::tui::panels;
 use crate::tui::picture::{ViewCommand, Viewport};
 use crate::tui::raster::{DrawContext, Mark, Slot};
-use crate::tui::surface::{Surface, row};
+use crate::tui::surface::{Focus, Surface, row};
 
+/// Between two frames of the sweep, for 30 a second.
 const FRAME: Duration = Duration::from_millis(33);
+/// The percentage of the work area that the preview may take.
+const MIN_SHARE: u16 = 25;
+const MAX_SHARE: u16 = 75;
 /// Pixels that one key press moves the hand target.
 const TARGET_STEP: f64 = 8.0;
 /// Seconds in which the arm goes from where it was into the sweep.
@@ -33,9 +37,9 @@ struct Animation {
     first_second: f64,
 }
 
-/// What the camera is set for. The arm is no part of it, so that it holds still.
+/// What the camera was framed for. The arm's pose is left out, so that the camera holds still as the arm moves.
 #[derive(Clone, Copy, PartialEq)]
-struct Shot {
+struct Framed {
     art: Option<Bounds>,
     framing: Framing,
     area: Rect,
@@ -43,21 +47,22 @@ struct Shot {
 
 /// What is held and how. A change only moves the camera if the figure would leave the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Hold {
+struct GripChoice {
     anchor: usize,
     hand: Option<Hand>,
     facing: Facing,
     two_hands: bool,
 }
 
+/// What the left button holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Held {
+enum Drag {
     Target,
     Divider,
 }
 
 #[derive(Clone)]
-pub(super) struct Holding {
+pub(super) struct HoldingPreview {
     pub shown: bool,
     pub focused: bool,
     /// The percentage of the work area that it takes.
@@ -73,14 +78,16 @@ pub(super) struct Holding {
     figure: Figure,
     viewport: Viewport,
     /// As they were last drawn.
-    shot: Option<Shot>,
-    hold: Option<Hold>,
-    held: Option<Held>,
-    /// Its frame, and the area that it shares with the canvas.
-    areas: [Rect; 2],
+    framed: Option<Framed>,
+    choice: Option<GripChoice>,
+    drag: Option<Drag>,
+    /// Where its frame was last drawn.
+    frame: Rect,
+    /// The area that it shares with the canvas.
+    work_area: Rect,
 }
 
-impl Holding {
+impl HoldingPreview {
     pub fn new(figure: Figure) -> Self {
         let mut viewport = Viewport::new(Bounds::default());
         viewport.zoom_range = 0.3..=3.0;
@@ -97,15 +104,16 @@ impl Holding {
             easing: None,
             figure,
             viewport,
-            shot: None,
-            hold: None,
-            held: None,
-            areas: Default::default(),
+            framed: None,
+            choice: None,
+            drag: None,
+            frame: Rect::default(),
+            work_area: Rect::default(),
         }
     }
 
     pub fn for_another_prop(&self) -> Self {
-        Self { shot: None, hold: None, held: None, ..self.clone() }
+        Self { framed: None, choice: None, drag: None, ..self.clone() }
     }
 
     fn preview<'a>(&'a self, editor: &'a PropEditor, theme: &'a Theme) -> Preview<'a> {
@@ -124,7 +132,9 @@ impl Holding {
     }
 
     fn set_reach(&mut self, reach: Reach) {
-        (self.reach, self.animation, self.easing) = (reach, None, None);
+        self.reach = reach;
+        self.animation = None;
+        self.easing = None;
     }
 
     /// Sends the hand to a point of the picture, which also stops the sweep.
@@ -135,7 +145,9 @@ impl Holding {
 
     pub fn command(&mut self, command: Command, editor: &PropEditor, theme: &Theme) -> Outcome {
         let preview = self.preview(editor, theme);
-        let (holding, subject, pose) = (preview.holding(), preview.subject(), preview.pose());
+        let holding = preview.holding();
+        let subject = preview.subject();
+        let pose = preview.pose();
         match command {
             Command::Hand => match preview.grip {
                 Some((grip, hand)) if !grip.is_grip_for(hand.other()) => {
@@ -160,9 +172,12 @@ impl Holding {
                     self.aim_at(holding.target + direction * TARGET_STEP, editor, theme);
                 }
             }
-            Command::Toggle => (self.shown, self.focused) = (!self.shown, false),
-            Command::TwoHands => self.two_hands ^= true,
-            Command::Focus => self.focused ^= true,
+            Command::Toggle => {
+                self.shown = !self.shown;
+                self.focused = false;
+            }
+            Command::TwoHands => self.two_hands = !self.two_hands,
+            Command::Focus => self.focused = !self.focused,
             Command::Facing => {
                 self.facing = Facing::ALL[cycled(Some(self.facing as usize), 1, Facing::ALL.len())];
                 self.easing = None;
@@ -170,7 +185,9 @@ impl Holding {
             Command::Framing => {
                 self.framing = if self.framing == Framing::Upper { Framing::Full } else { Framing::Upper }
             }
-            Command::Resize(by) => self.share = self.share.saturating_add_signed(by).clamp(25, 75),
+            Command::Resize(by) => {
+                self.share = self.share.saturating_add_signed(by).clamp(MIN_SHARE, MAX_SHARE)
+            }
             Command::View(command) => self.viewport.command(command, None, subject),
         }
         Ok(())
@@ -192,8 +209,8 @@ impl Holding {
 
     /// Returns whether the event was for the preview.
     pub fn mouse(&mut self, mouse: MouseEvent, editor: &PropEditor, theme: &Theme) -> bool {
-        let [frame, shared] = self.areas;
-        match (mouse.kind, self.held) {
+        let (frame, work_area) = (self.frame, self.work_area);
+        match (mouse.kind, self.drag) {
             (MouseEventKind::Down(MouseButton::Left), _) => {
                 let on_target = self
                     .preview(editor, theme)
@@ -201,58 +218,61 @@ impl Holding {
                     .is_some_and(|holding| self.viewport.is_near(mouse, holding.target));
                 let on_divider = (frame.x.saturating_sub(1)..=frame.x).contains(&mouse.column)
                     && (frame.top()..frame.bottom()).contains(&mouse.row);
-                self.held = if on_divider { Some(Held::Divider) } else { on_target.then_some(Held::Target) };
+                self.drag = if on_divider { Some(Drag::Divider) } else { on_target.then_some(Drag::Target) };
                 self.focused |= self.viewport.contains(mouse);
-                self.held.is_some() || self.viewport.contains(mouse)
+                self.drag.is_some() || self.viewport.contains(mouse)
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(Held::Target)) => {
+            (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Target)) => {
                 self.aim_at(self.viewport.point(mouse), editor, theme);
                 true
             }
-            (MouseEventKind::Drag(MouseButton::Left), Some(Held::Divider)) => {
-                self.share = (u32::from(shared.right().saturating_sub(mouse.column)) * 100
-                    / u32::from(shared.width.max(1)))
-                .clamp(25, 75) as u16;
+            (MouseEventKind::Drag(MouseButton::Left), Some(Drag::Divider)) => {
+                let columns = work_area.right().saturating_sub(mouse.column);
+                let percent = u32::from(columns) * 100 / u32::from(work_area.width.max(1));
+                self.share = percent.clamp(MIN_SHARE.into(), MAX_SHARE.into()) as u16;
                 true
             }
             _ => {
-                self.held = None;
+                self.drag = None;
                 self.viewport.mouse(mouse)
             }
         }
     }
 
-    /// Takes up a change of grip, art or size.
-    fn follow(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> Hold {
+    /// Resets the arm and reframes the camera, as far as a change of grip, art or size needs it.
+    fn track_changes(&mut self, area: Rect, editor: &PropEditor, theme: &Theme) -> GripChoice {
         let hand = self.preview(editor, theme).grip.map(|(_, hand)| hand);
-        let hold = Hold { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
-        let shot =
-            Shot { art: editor.prop.painted_bounds(&Transform::IDENTITY), framing: self.framing, area };
-        let hand_before = self.hold.and_then(|before| before.hand);
+        let choice =
+            GripChoice { anchor: editor.anchor, hand, facing: self.facing, two_hands: self.two_hands };
+        let framed =
+            Framed { art: editor.prop.painted_bounds(&Transform::IDENTITY), framing: self.framing, area };
+        let hand_before = self.choice.and_then(|before| before.hand);
         if hand.is_some() && hand_before.is_some_and(|before| Some(before) != hand) {
             self.set_reach(Reach::Carry);
         }
-        if (self.shot, self.hold) != (Some(shot), Some(hold)) {
+        if (self.framed, self.choice) != (Some(framed), Some(choice)) {
             let subject = self.preview(editor, theme).subject();
-            if self.shot != Some(shot) || !(self.viewport.is_steered || self.viewport.shows(subject)) {
+            if self.framed != Some(framed)
+                || !(self.viewport.is_user_adjusted || self.viewport.shows(subject))
+            {
                 self.viewport.reframe(subject);
             }
         }
-        self.shot = Some(shot);
-        // An anchor that is no grip doesn't make the arm forget which hand it is.
-        self.hold = Some(Hold { hand: hand.or(hand_before), ..hold });
-        hold
+        self.framed = Some(framed);
+        // The last hand is remembered while the selected anchor is not a grip.
+        self.choice = Some(GripChoice { hand: hand.or(hand_before), ..choice });
+        choice
     }
 
     pub fn draw(
         &mut self,
         area: Rect,
-        shared: Rect,
+        work_area: Rect,
         editor: &PropEditor,
         surface: &mut Surface<'_, command::Command>,
     ) {
         let theme = surface.env.theme.clone();
-        let inner = surface.frame(area, "Holding Preview", self.focused);
+        let inner = surface.frame(area, "Holding Preview", Focus::active_if(self.focused));
         let hint_rows = match editor.selected_anchor().role {
             Role::Grip => 0,
             _ if inner.width < 40 => 2,
@@ -261,52 +281,50 @@ impl Holding {
         let [picture, hint, controls] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(hint_rows), Constraint::Length(2)])
                 .areas(inner);
-        self.areas = [area, shared];
+        self.frame = area;
+        self.work_area = work_area;
         self.viewport.place(picture, surface.env.display);
-        let hold = self.follow(picture, editor, &theme);
+        let choice = self.track_changes(picture, editor, &theme);
 
         let target = self.preview(editor, &theme).holding().map(|holding| holding.target);
         let marks = Vec::from_iter(target.map(|at| Mark::new(at, "+", theme.gizmos.grip)));
         let (reach, easing) = (self.reach, self.easing);
-        let state = (editor.file().revision(), hold, reach, easing);
-        surface.picture(Slot::Preview, &self.viewport, (editor.file().path(), state), &marks, || {
+        let state = (editor.file().revision(), choice, reach, easing);
+        surface.picture(Slot::Preview, &self.viewport, editor.file().path(), state, &marks, || {
             let (prop, figure) = (editor.prop.clone(), self.figure.clone());
             move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
-                let Hold { anchor, hand, facing, two_hands } = hold;
+                let GripChoice { anchor, hand, facing, two_hands } = choice;
                 let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
                 Preview { grip, facing, reach, two_hands, easing, ..Preview::new(&prop, &figure, theme) }
                     .draw(canvas, view, None);
             }
         });
         surface.paragraph(hint, NO_GRIP_HINT, surface.look.muted);
-        self.draw_controls(controls, hold.hand.unwrap_or(self.hand), surface);
+        self.draw_controls(controls, choice.hand.unwrap_or(self.hand), surface);
     }
 
     fn draw_controls(&self, area: Rect, hand: Hand, surface: &mut Surface<'_, command::Command>) {
-        let (mut first, mut second, wrap) = (row(area, 0), row(area, 1), command::Command::Holding);
+        let mut first = row(area, 0);
+        let mut second = row(area, 1);
+        let wrap = command::Command::Holding;
         let (look, roomy) = (surface.look, area.width >= 38);
-        let hand = if roomy { hand.name() } else { ["L hand", "R hand"][hand as usize] };
+        let hand = match hand {
+            _ if roomy => hand.name(),
+            Hand::Left => "L hand",
+            Hand::Right => "R hand",
+        };
         let choices = [
             ("hand ", hand, Command::Hand),
             ("facing ", self.facing.name(), Command::Facing),
             ("frame ", self.framing.name(), Command::Framing),
         ];
         for (label, value, command) in choices {
-            surface.button(
-                &mut first,
-                &format!(" {}", if roomy { label } else { "" }),
-                look.muted,
-                wrap(command),
-            );
+            let label = if roomy { label } else { "" };
+            surface.button(&mut first, &format!(" {label}"), look.muted, wrap(command));
             surface.button(&mut first, value, look.text.underlined(), wrap(command));
         }
-        panels::switch(
-            surface,
-            &mut second,
-            if roomy { "Animate Arm" } else { "Animate" },
-            self.animation.is_some(),
-            wrap(Command::Animate),
-        );
+        let animate = if roomy { "Animate Arm" } else { "Animate" };
+        panels::switch(surface, &mut second, animate, self.animation.is_some(), wrap(Command::Animate));
         surface.button(&mut second, "  Reset Arm", look.muted, wrap(Command::Reset));
         if roomy {
             surface.button(&mut second, "  Reset View", look.muted, wrap(Command::View(ViewCommand::Fit)));

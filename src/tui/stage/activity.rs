@@ -18,10 +18,10 @@ pub(super) enum Activity {
     Dragging(Drag),
     DraggingCard {
         tool: Tool,
-        /// Until then, letting go is a click.
+        /// Until it has moved, letting go is a click.
         has_moved: bool,
         is_over_stage: bool,
-        /// What goes on afterwards.
+        /// The placing that goes on once the card is let go.
         before: Option<Placing>,
     },
     Picking {
@@ -82,6 +82,11 @@ impl Activity {
         matches!(self, Self::Placing(_) | Self::Picking { .. })
     }
 
+    pub fn begin_card_drag(&mut self, tool: Tool) {
+        let before = if let Self::Placing(placing) = std::mem::take(self) { Some(placing) } else { None };
+        *self = Self::DraggingCard { tool, has_moved: false, is_over_stage: false, before };
+    }
+
     pub fn begin_pick(&mut self, pick: Pick) {
         self.end_pick();
         let draft = if let Self::Drafting(draft) = std::mem::take(self) { Some(draft) } else { None };
@@ -101,7 +106,8 @@ impl Activity {
             Self::Dragging(_) => *self = Self::Idle,
             Self::DraggingCard { before, .. } => *self = before.take().map_or(Self::Idle, Self::Placing),
             Self::Placing(placing) if placing.is_painting => {
-                (placing.is_painting, placing.line_start) = (false, None)
+                placing.is_painting = false;
+                placing.line_start = None;
             }
             _ => return false,
         }
@@ -127,7 +133,7 @@ pub(super) enum Pick {
     /// A place or an object for an action. `index` is that of the parameter.
     Argument { action: Value, parameter: &'static Parameter, index: usize, destination: Destination },
     /// An object of one of these kinds, for the rule that is being drafted.
-    Object { roles: &'static [ObjectRole], slot: Slot },
+    Object { roles: &'static [ObjectRole], part: RulePart },
 }
 
 impl Pick {
@@ -140,9 +146,9 @@ impl Pick {
             Self::Argument { action, .. } if action["type"] == "jump" => "Pick where to land.",
             Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
             Self::Argument { .. } => "Pick the target.",
-            Self::Object { slot: Slot::Source, .. } => "Pick who sets the rule off.",
-            Self::Object { slot: Slot::Target, .. } => "Pick what they meet.",
-            Self::Object { slot: Slot::Actor, .. } => "Pick the stickman who acts.",
+            Self::Object { part: RulePart::Source, .. } => "Pick who sets the rule off.",
+            Self::Object { part: RulePart::Target, .. } => "Pick what they meet.",
+            Self::Object { part: RulePart::Actor, .. } => "Pick the stickman who acts.",
         }
     }
 
@@ -161,7 +167,7 @@ impl Pick {
 
 /// What an object is being picked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Slot {
+pub(super) enum RulePart {
     Source,
     Target,
     Actor,

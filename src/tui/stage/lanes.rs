@@ -1,4 +1,4 @@
-//! The timeline, a lane for each figure with its actions as bars, and a word on the selected row.
+//! The timeline, a lane for each figure with its actions as bars, and details of the selected row.
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
@@ -12,12 +12,16 @@ use crate::scene::time::timestamp;
 use crate::scene::{Action, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
 use crate::tui::look::Look;
-use crate::tui::surface::{Surface, row, scroll, take_right, width};
+use crate::tui::surface::{Focus, Surface, row, scroll, take_right, width};
 
 /// Columns for a figure's name, at most.
 const NAME_WIDTH: u16 = 11;
 /// Columns for the time at the end of the timeline.
 const END_WIDTH: u16 = 6;
+
+/// Characters of a speech, and actions of a rule, beyond which there is never room to show more.
+const MAX_CAPTION_CHARS: usize = 200;
+const MAX_LISTED_ACTIONS: usize = 12;
 
 /// From ticks to columns.
 #[derive(Clone, Copy)]
@@ -31,7 +35,7 @@ impl Scale {
         (tick.min(self.span) * u32::from(self.track.width.max(1) - 1) / self.span) as u16
     }
 
-    /// At least one.
+    /// The cells that a bar covers on row `y`, which are at least one.
     fn cells(self, bar: &Bar, y: u16) -> Rect {
         let start = self.column(bar.ticks.start);
         Rect::new(self.track.x + start, y, (self.column(bar.ticks.end) - start).max(1), 1)
@@ -41,7 +45,9 @@ impl Scale {
 /// What a bar has room to say.
 fn caption(action: &Action) -> String {
     match action {
-        Action::Speak(speech) => format!("\"{}\"", speech.text.chars().take(200).collect::<String>()),
+        Action::Speak(speech) => {
+            format!("\"{}\"", speech.text.chars().take(MAX_CAPTION_CHARS).collect::<String>())
+        }
         Action::WalkTo(walk) if walk.pace == Some(Pace::Run) => "run".into(),
         Action::WalkTo(_) => "walk".into(),
         Action::GoTo(go) if go.object.is_none() => "go".into(),
@@ -59,25 +65,27 @@ fn describe(entry: &RuleEntry, scene: &Scene) -> String {
         .position
         .map(|at| format!("({}, {})", at.x, at.y))
         .or(trigger.action.map(|kind| kind.to_string()));
-    let when = format!(
+    let mut text = format!(
         "{} {} {} {}",
         if rule.once { "Once, when" } else { "When" },
         name(trigger.source, "anyone"),
         trigger.kind,
         place.as_deref().unwrap_or(name(trigger.target, ""))
     );
-    rule.actions
-        .iter()
-        .take(12)
-        .fold(when, |text, (actor, action)| format!("{text}\n→ {} {action}", name(Some(*actor), "")))
+    for (actor, action) in rule.actions.iter().take(MAX_LISTED_ACTIONS) {
+        text += &format!("\n→ {} {action}", name(Some(*actor), ""));
+    }
+    text
 }
 
 impl StageScreen {
     /// What has been played is a heavy line. Events are marks on it, and edits are diamonds.
     pub(super) fn draw_timeline(&mut self, mut line: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, span, timeline) = (surface.look, self.span(), &self.editor.timeline);
+        let look = surface.look;
+        let span = self.span();
+        let timeline = &self.editor.timeline;
         surface.text(take_right(&mut line, END_WIDTH), &format!(" {:.5}", timestamp(span)), look.muted);
-        self.transport.track = line;
+        self.playback.track = line;
         if line.is_empty() {
             return;
         }
@@ -86,7 +94,7 @@ impl StageScreen {
         let mut cells = vec![("─", look.border); line.width.into()];
         cells[..=column(timeline.played.horizon)].fill(("━", look.muted));
         cells[..now].fill(("━", look.accent));
-        for event in &timeline.played.marks {
+        for event in &timeline.played.events {
             cells[column(event.tick())] =
                 ("╋", if event.kind == EventKind::RuleFired { look.warning } else { look.text });
         }
@@ -103,8 +111,9 @@ impl StageScreen {
     }
 
     pub(super) fn draw_lanes(&mut self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
-        let inner = surface.bordered(area, sides, "Lanes", false);
-        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
+        let inner = surface.bordered(area, sides, "Lanes", Focus::Inactive);
+        let objects = self.editor.scene().objects();
+        let actors = self.editor.run().actors();
         let longest_name = actors.iter().map(|actor| width(&objects[actor.object()].id)).max().unwrap_or(0);
         let names = (longest_name.clamp(7, NAME_WIDTH) + 1).min(inner.width);
         let lane_rows = actors.len().min(usize::from(inner.height.saturating_sub(2).max(1))) as u16;
@@ -112,8 +121,9 @@ impl StageScreen {
             Layout::vertical([Constraint::Length(lane_rows), Constraint::Fill(1)]).areas(inner);
         self.draw_timeline(Rect { x: inner.x + names, width: inner.width - names, ..row(area, 0) }, surface);
 
-        let (objects, actors) = (self.editor.scene().objects(), self.editor.run().actors());
-        let chosen = actors.iter().position(|actor| Some(actor.object()) == self.directed());
+        let objects = self.editor.scene().objects();
+        let actors = self.editor.run().actors();
+        let chosen = actors.iter().position(|actor| Some(actor.object()) == self.directed_figure());
         let first = scroll(chosen.unwrap_or(0), actors.len(), lanes.height);
         for (index, actor) in actors.iter().enumerate().skip(first).take(lanes.height.into()) {
             let line = row(lanes, index - first);
@@ -127,27 +137,22 @@ impl StageScreen {
     }
 
     fn draw_lane(&self, actor: usize, line: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, scale) = (surface.look, Scale { track: self.transport.track, span: self.span() });
+        let look = surface.look;
+        let scale = Scale { track: self.playback.track, span: self.span() };
         if scale.track.is_empty() {
             return;
         }
         let now = scale.track.x + scale.column(self.editor.run().tick());
         surface.text(Rect::new(now, line.y, 1, 1), "┊", look.accent);
-        let mut bars: Vec<_> = self
-            .editor
-            .timeline
-            .forecast
-            .bars
-            .iter()
-            .enumerate()
-            .filter(|(_, bar)| bar.actor == actor)
-            .collect();
+        let all_bars = self.editor.timeline.forecast.bars.iter().enumerate();
+        let mut bars: Vec<_> = all_bars.filter(|(_, bar)| bar.actor == actor).collect();
         // A long run has many bars to a column.
         bars.dedup_by_key(|(_, bar)| (scale.cells(bar, 0), bar.trouble.is_some()));
         // Failures lie over all else, so that none is hidden.
         bars.sort_by_key(|(_, bar)| bar.trouble.is_some());
         for &(index, bar) in &bars {
-            let (mut cells, style) = (scale.cells(bar, line.y), self.bar_style(bar, surface));
+            let mut cells = scale.cells(bar, line.y);
+            let style = self.bar_style(bar, surface);
             let mut tooltip = format!("{} {}", timestamp(bar.ticks.start), bar.action);
             let mut text = format!("▏{}", caption(&bar.action));
             if let Some(trouble) = &bar.trouble {
@@ -183,11 +188,10 @@ impl StageScreen {
         let detail = match self.panel {
             _ if self.activity.draft().is_some() => None,
             Panel::Queue => self.about_action(&look),
-            Panel::Rules => run
-                .rules()
-                .get(self.row)
-                .or(run.rules().last())
-                .map(|rule| (describe(rule, run.scene()), look.muted)),
+            Panel::Rules => {
+                let rule = run.rules().get(self.row).or(run.rules().last());
+                rule.map(|rule| (describe(rule, run.scene()), look.muted))
+            }
         };
         let failure = self.failure_elsewhere().filter(|_| area.height > 2 && self.panel == Panel::Queue);
         let [above, below] =
@@ -205,7 +209,8 @@ impl StageScreen {
     fn failure_elsewhere(&self) -> Option<(usize, String)> {
         let bars = self.editor.timeline.forecast.bars.iter().enumerate();
         bars.filter(|(_, bar)| !self.is_selected(bar)).find_map(|(index, bar)| {
-            let (trouble, figure) = (bar.trouble.as_ref()?, self.editor.scene().objects().get(bar.actor)?);
+            let trouble = bar.trouble.as_ref()?;
+            let figure = self.editor.scene().objects().get(bar.actor)?;
             Some((index, format!("✗ {} {} {trouble}", figure.id, bar.action.type_name())))
         })
     }
@@ -217,7 +222,7 @@ impl StageScreen {
     }
 
     fn about_action(&self, look: &Look) -> Option<(String, Style)> {
-        let actor = self.editor.run().actor(self.directed()?)?;
+        let actor = self.editor.run().actor(self.directed_figure()?)?;
         let entry = actor.queue.entries().get(self.row).or(actor.queue.entries().last())?;
         let status = self.editor.run().status(entry);
         let bar = self.editor.timeline.forecast.bar_of(actor.object(), entry.id);

@@ -19,13 +19,13 @@ mod layout;
 mod mouse;
 mod palette;
 mod picking;
+mod playback;
 mod recorder;
 mod rule_editor;
 mod saving;
 mod selector;
 mod state;
 mod status;
-mod transport;
 
 use std::time::Instant;
 
@@ -39,15 +39,15 @@ pub(super) use state::StageScreen;
 use super::context::Context;
 use super::dialog::Menu;
 use super::env::Env;
-use super::files::{self, Editing};
+use super::files::{self, FileScreen};
 use super::keymap::Section;
-use super::panels::{self, Inspecting};
+use super::panels::{self, HasInspector, MAX_LISTED_FINDINGS};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
 use crate::document::words::Keyword;
 use crate::editor::stage::Mode;
-use crate::editor::{Editor, Entry, Outcome, Property, nudged, refuse};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit, nudged, refuse};
 use crate::geometry::{Color, Vec2};
 use crate::scene::ObjectRole;
 
@@ -60,7 +60,7 @@ impl StageScreen {
     fn nudge(&mut self, direction: Vec2, grid: Option<f64>) -> Outcome {
         if self.activity.is_pointing() {
             // A whole number of tens, and at least a cell, so that every press is seen.
-            let cell = self.viewport.cell();
+            let cell = self.viewport.cell_size();
             let step = ((if direction.x == 0.0 { cell.y } else { cell.x }) / 10.0).ceil() * 10.0;
             self.cursor = nudged(self.cursor, direction, step, grid.map(|grid| (step / grid).ceil() * grid));
         } else {
@@ -74,22 +74,19 @@ impl StageScreen {
     }
 
     fn findings(&self, cx: &mut Context<'_, Self>) -> Outcome {
-        let rows = self
-            .editor
-            .findings
-            .iter()
-            .take(500)
-            .map(|finding| (format!("{}", finding.line), finding.problem.clone(), finding.message()));
-        match self.editor.findings.len() {
-            0 => cx.say("No findings"),
-            _ => cx.ask(rows.fold(Menu::new("Findings, by line", ""), |menu, (line, problem, message)| {
-                menu.row(line, problem, move |_, cx| cx.say(&message))
-            })),
+        if self.editor.findings.is_empty() {
+            return cx.say("No findings");
         }
+        let mut menu = Menu::new("Findings, by line", "");
+        for finding in self.editor.findings.iter().take(MAX_LISTED_FINDINGS) {
+            let message = finding.message();
+            menu = menu.row(finding.line.to_string(), finding.problem.clone(), move |_, cx| cx.say(&message));
+        }
+        cx.ask(menu)
     }
 }
 
-impl Editing for StageScreen {
+impl FileScreen for StageScreen {
     const EXTENSIONS: &'static [&'static str] = &["scene", "take"];
 
     fn editor(&mut self) -> &mut dyn Editor {
@@ -97,17 +94,21 @@ impl Editing for StageScreen {
     }
 }
 
-impl Inspecting for StageScreen {
+impl HasInspector for StageScreen {
     fn properties(&self) -> Vec<Property> {
         self.editor.properties()
     }
 
-    fn focus(&mut self) -> (&mut usize, f64) {
-        (&mut self.field, self.step)
+    fn inspector_row(&mut self) -> &mut usize {
+        &mut self.inspector_row
     }
 
-    fn enter(&mut self, row: usize, entry: Entry<'_>, _: &mut Context<'_, Self>) -> Outcome {
-        self.editor.enter(row, entry)
+    fn step_size(&self) -> f64 {
+        self.step
+    }
+
+    fn set_property(&mut self, row: usize, input: PropertyEdit<'_>, _: &mut Context<'_, Self>) -> Outcome {
+        self.editor.set_property(row, input)
     }
 }
 
@@ -131,28 +132,27 @@ impl Screen for StageScreen {
             Command::StepSize => self.step = if self.step >= 100.0 { 1.0 } else { self.step * 10.0 },
             Command::Findings => self.findings(cx)?,
             Command::Fullscreen => self.toggle_fullscreen(),
-            Command::Build(command) => self.build(command, cx)?,
-            Command::Direct(command) => self.direct(command, cx)?,
-            Command::Draft(command) => self.edit_draft(command, cx)?,
-            Command::Time(command) => self.travel(command, cx)?,
+            Command::Build(command) => self.build_command(command, cx)?,
+            Command::Direct(command) => self.direct_command(command, cx)?,
+            Command::Draft(command) => self.draft_command(command, cx)?,
+            Command::Time(command) => self.time_command(command, cx)?,
             Command::Inspector(command) => panels::inspect(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
-            Command::View(command) => self.viewport.command(
-                command,
-                self.activity.is_pointing().then_some(self.cursor),
-                framing::subject(&self.editor),
-            ),
+            Command::View(command) => {
+                let focus = self.activity.is_pointing().then_some(self.cursor);
+                self.viewport.command(command, focus, framing::subject(&self.editor));
+            }
             Command::File(command) => self.file_command(command, cx)?,
         }
         Ok(())
     }
 
     fn before_input(&mut self, event: &Event) -> bool {
-        self.follow_drag(event)
+        self.cancel_drag_unless_continued(event)
     }
 
     fn mouse(&mut self, event: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
-        self.stage_mouse(event, cx)
+        self.handle_mouse(event, cx)
     }
 
     fn accent(&self, env: &Env) -> Color {
@@ -160,7 +160,7 @@ impl Screen for StageScreen {
     }
 
     fn resized(&mut self, size: Size) {
-        self.room.is_compact = layout::is_compact(size);
+        self.layout.is_compact = layout::is_compact(size);
     }
 
     fn is_fullscreen(&self) -> bool {
@@ -179,14 +179,19 @@ impl Screen for StageScreen {
         files::reload(self, cx)
     }
 
-    fn shown(&mut self, first: bool, cx: &mut Context<'_, Self>) -> Outcome {
-        if first { recovery::offer(self, cx) } else { self.editor.refresh_assets() }
+    fn opened(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        recovery::offer(self, cx)
+    }
+
+    fn resumed(&mut self, _: &mut Context<'_, Self>) -> Outcome {
+        self.editor.refresh_assets()
     }
 
     fn tick(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         let playing = self.play(now, env);
         let forecasting = self.look_ahead(now, env);
-        self.autosaver.tick(&mut self.editor, now, env).into_iter().chain(playing).chain(forecasting).min()
+        let autosaving = self.autosaver.tick(&mut self.editor, now, env);
+        [playing, forecasting, autosaving].into_iter().flatten().min()
     }
 
     fn close(&mut self) {

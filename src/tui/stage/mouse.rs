@@ -4,6 +4,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::layout::Position;
 
 use super::activity::{Activity, Drag, Placing};
+use super::canvas::Handles;
 use super::command::{DirectCommand, Panel};
 use super::state::StageScreen;
 use crate::document::words::Keyword;
@@ -23,7 +24,7 @@ fn locks_axis(mouse: MouseEvent) -> bool {
 
 impl StageScreen {
     /// Any input but the drag itself cancels a drag. Returns whether that is all that the input was for.
-    pub(super) fn follow_drag(&mut self, event: &Event) -> bool {
+    pub(super) fn cancel_drag_unless_continued(&mut self, event: &Event) -> bool {
         let mouse = event.as_mouse_event();
         let kind = mouse.map(|mouse| mouse.kind);
         if !matches!(kind, Some(MouseEventKind::Drag(_))) {
@@ -38,32 +39,37 @@ impl StageScreen {
         }
         let is_cancel = kind == Some(MouseEventKind::Down(MouseButton::Right))
             || event.as_key_event().is_some_and(|key| key.code == KeyCode::Esc);
-        self.activity.end_drag() && is_cancel
+        let was_dragging = self.activity.end_drag();
+        was_dragging && is_cancel
     }
 
-    pub(super) fn stage_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+    pub(super) fn handle_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         let is_inside = self.viewport.contains(mouse);
         if is_inside {
             let grid = cx.env.settings.grid().filter(|_| self.activity.pick().is_none());
             self.cursor = self.viewport.point(mouse).snapped(grid.unwrap_or(1.0));
         }
-        let is_on_timeline = self.transport.track.contains(Position::new(mouse.column, mouse.row));
+        if mouse.kind == MouseEventKind::Down(MouseButton::Right) && self.activity.is_pointing() {
+            self.escape();
+            return Ok(());
+        }
+        let is_for_view = self.viewport.mouse(mouse);
+        let is_on_timeline = self.playback.track.contains(Position::new(mouse.column, mouse.row));
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Right) if self.activity.is_pointing() => self.escape(),
-            _ if self.viewport.mouse(mouse) => {}
+            _ if is_for_view => {}
             MouseEventKind::Down(MouseButton::Left) if is_inside => self.press(mouse, cx)?,
             MouseEventKind::Down(MouseButton::Left) if is_on_timeline => {
                 self.scrub(mouse.column);
                 self.begin_drag(Drag::Timeline);
             }
             MouseEventKind::Drag(MouseButton::Left) => self.drag(mouse, cx)?,
-            MouseEventKind::Up(MouseButton::Left) => self.let_go(mouse, cx)?,
+            MouseEventKind::Up(MouseButton::Left) => self.release(mouse, cx)?,
             _ => {}
         }
         Ok(())
     }
 
-    /// A rule that is being written stays, and then nothing is dragged.
+    /// Does nothing during another activity, so that a rule that is being written is not lost.
     pub(super) fn begin_drag(&mut self, drag: Drag) {
         if matches!(self.activity, Activity::Idle) {
             self.activity = Activity::Dragging(drag);
@@ -74,15 +80,16 @@ impl StageScreen {
         match &mut self.activity {
             Activity::Picking { .. } => return self.finish_pick(cx),
             Activity::Placing(Placing { stamp: Stamp::Terrain(_), line_start, is_painting }) => {
-                (*line_start, *is_painting) = (line_start.or(Some(self.cursor)), true);
+                *line_start = line_start.or(Some(self.cursor));
+                *is_painting = true;
                 return Ok(());
             }
-            Activity::Placing(_) => return self.place(false, cx),
+            Activity::Placing(_) => return self.place(self.palette.lock_axis, cx),
             _ => {}
         }
         if let Some((actor, row)) = self.waypoint_under(mouse) {
-            (self.editor.selected, self.panel, self.row) = (Some(actor), Panel::Queue, row);
-            return self.direct(DirectCommand::Menu, cx);
+            self.select_action(actor, row);
+            return self.direct_command(DirectCommand::Menu, cx);
         }
         if let Some(drag) = self.grab_handle(mouse).or_else(|| self.grab_object(mouse)) {
             self.begin_drag(drag);
@@ -90,10 +97,13 @@ impl StageScreen {
         Ok(())
     }
 
-    /// Its figure, and its row in the queue.
+    /// The figure and the queue row of the waypoint that is under the mouse.
     fn waypoint_under(&self, mouse: MouseEvent) -> Option<(usize, usize)> {
+        if !self.is_in(Mode::Direct) {
+            return None;
+        }
         let run = self.editor.run();
-        run.actors().iter().rev().filter(|_| self.is_in(Mode::Direct)).find_map(|actor| {
+        run.actors().iter().rev().find_map(|actor| {
             let mut all = waypoints(run, actor).into_iter();
             let waypoint = all.rfind(|waypoint| self.viewport.is_near(mouse, self.sign_place(waypoint)))?;
             Some((actor.object(), waypoint.index))
@@ -101,7 +111,8 @@ impl StageScreen {
     }
 
     fn grab_handle(&self, mouse: MouseEvent) -> Option<Drag> {
-        let ([turn, scale], object) = self.handles().zip(self.editor.selected_object())?;
+        let Handles { turn, scale } = self.handles()?;
+        let object = self.editor.selected_object()?;
         let (grabbed, center) = (self.viewport.point(mouse), object.position);
         if self.viewport.is_near(mouse, turn) {
             return Some(Drag::Turn { grabbed, center, from: object.rotation_deg });
@@ -110,9 +121,10 @@ impl StageScreen {
     }
 
     fn grab_object(&mut self, mouse: MouseEvent) -> Option<Drag> {
-        let (grabbed, is_editing) = (self.viewport.point(mouse), self.editor.mode() == Mode::Edit);
+        let grabbed = self.viewport.point(mouse);
+        let is_editing = self.editor.mode() == Mode::Edit;
         let roles = if is_editing { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
-        let under = self.editor.object_at(grabbed, self.viewport.cell().y / 2.0, roles);
+        let under = self.editor.object_at(grabbed, self.viewport.cell_size().y / 2.0, roles);
         self.editor.selected = under.or(self.editor.selected.filter(|_| !is_editing));
         under.map(|index| Drag::Move { grabbed, from: self.editor.scene().objects()[index].position })
     }
@@ -132,8 +144,9 @@ impl StageScreen {
                 if locks_axis(mouse) =>
             {
                 let reach = self.cursor - *start;
-                self.cursor = *start
-                    + if reach.x.abs() >= reach.y.abs() { vec2(reach.x, 0.0) } else { vec2(0.0, reach.y) };
+                let along_axis =
+                    if reach.x.abs() >= reach.y.abs() { vec2(reach.x, 0.0) } else { vec2(0.0, reach.y) };
+                self.cursor = *start + along_axis;
             }
             Activity::Dragging(Drag::Timeline) => self.scrub(mouse.column),
             Activity::Dragging(Drag::Row { from, to, .. }) => {
@@ -145,17 +158,19 @@ impl StageScreen {
         Ok(())
     }
 
-    fn let_go(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
+    fn release(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         match self.activity {
-            Activity::Placing(Placing { is_painting: true, .. }) => self.place(locks_axis(mouse), cx),
+            Activity::Placing(Placing { is_painting: true, .. }) => {
+                self.place(self.palette.lock_axis || locks_axis(mouse), cx)
+            }
             Activity::DraggingCard { tool, has_moved, .. } => {
                 self.activity.end_drag();
                 if !has_moved {
-                    return self.arm(tool, cx);
+                    return self.choose_tool(tool, cx);
                 }
                 if self.viewport.contains(mouse) {
                     let stamp = self.palette.stamp(tool);
-                    self.editor.place(&stamp, &self.places(&stamp, None, false))?;
+                    self.editor.place(&stamp, &self.places(&stamp, None))?;
                 }
                 Ok(())
             }
@@ -163,10 +178,10 @@ impl StageScreen {
                 self.activity = Activity::Idle;
                 match drag {
                     Drag::Row { from, to, .. } if from != to && self.panel == Panel::Queue => {
-                        self.direct(DirectCommand::Reorder(to.cast_signed() - from.cast_signed()), cx)
+                        self.direct_command(DirectCommand::Reorder(to.cast_signed() - from.cast_signed()), cx)
                     }
                     Drag::Row { from, to, was_selected: true } if from == to => {
-                        self.direct(DirectCommand::Menu, cx)
+                        self.direct_command(DirectCommand::Menu, cx)
                     }
                     _ => Ok(()),
                 }
@@ -179,13 +194,14 @@ impl StageScreen {
         let at = self.viewport.point(mouse);
         self.editor.restart_gesture()?;
         match drag {
-            Drag::Move { grabbed, from } if grabbed != at => self
-                .editor
-                .transform(|object| object.position = (from + at - grabbed).snapped(grid.unwrap_or(1.0))),
-            Drag::Turn { grabbed, center, from } => self.editor.transform(|object| {
-                object.rotation_deg =
-                    dragged_angle(from + (at - center).degrees() - (grabbed - center).degrees(), mouse, grid)
-            }),
+            Drag::Move { grabbed, from } if grabbed != at => {
+                let position = (from + at - grabbed).snapped(grid.unwrap_or(1.0));
+                self.editor.transform(|object| object.position = position)
+            }
+            Drag::Turn { grabbed, center, from } => {
+                let degrees = from + (at - center).degrees() - (grabbed - center).degrees();
+                self.editor.transform(|object| object.rotation_deg = dragged_angle(degrees, mouse, grid))
+            }
             Drag::Scale { grabbed, center, from } => {
                 let factor = at.distance(center) / grabbed.distance(center).max(1.0);
                 self.editor.transform(|object| object.scale = (from * factor).snapped(0.05))

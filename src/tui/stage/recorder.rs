@@ -9,16 +9,16 @@ use std::thread;
 use super::state::StageScreen;
 use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
-use crate::editor::stage::{Mode, STRETCH};
+use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
 use crate::render::{Filming, Recording};
 use crate::scene::time::{self, timestamp};
-use crate::sim::{Player, Until};
+use crate::sim::Player;
 use crate::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Choice, Form, Listing};
 use crate::tui::env::{Job, Progress};
-use crate::tui::files::{answered_path, in_folder, overwriting};
+use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 
 const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm"];
 /// The heights of 16:9 frames to choose from.
@@ -44,19 +44,15 @@ fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
     let from = tick("From")?;
     let to = if answers.of("To").trim() == END { None } else { Some(tick("To")?) };
     if to.is_some_and(|to| to <= from) {
-        refuse("To must be later than From")
-    } else {
-        let height = answers.of("Size").parse().unwrap_or(540);
-        Ok(Request {
-            size: [height * 16 / 9, height],
-            has_timestamp: answers.of("Clock") == "Shown",
-            from,
-            to,
-        })
+        return refuse("To must be later than From");
     }
+    let height = answers.of("Size").parse().unwrap_or(540);
+    let has_timestamp = answers.of("Clock") == "Shown";
+    Ok(Request { size: [height * 16 / 9, height], has_timestamp, from, to })
 }
 
 impl StageScreen {
+    /// Stops the recording that is being made, if there is one.
     pub(super) fn ask_to_record(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         if let Some(job) = cx.env.jobs.first() {
             job.progress.is_stopped.store(true, Ordering::Relaxed);
@@ -70,9 +66,10 @@ impl StageScreen {
         }
         let to = if forecast.is_complete { timestamp(last_tick) } else { END.into() };
         let form = Form::new("Record as .gif, .mp4, .webm or .png", |screen: &mut Self, cx, answers| {
-            let (path, request) = (answered_path(answers, EXTENSIONS)?, answered_request(answers)?);
-            in_folder(path, screen, cx, move |screen, cx, path| {
-                overwriting(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
+            let path = answered_path(answers, EXTENSIONS)?;
+            let request = answered_request(answers)?;
+            confirm_folder(path, screen, cx, move |screen, cx, path| {
+                confirm_overwrite(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
             })
         });
         let form = form.path("File", &portable(&self.suggested_path("gif")), EXTENSIONS, Listing::AfterTab);
@@ -88,8 +85,11 @@ impl StageScreen {
 
     /// Films in the background.
     fn record(&self, path: &Path, request: Request, cx: &mut Context<'_, Self>) -> Outcome {
-        let (recording, progress) = (Recording::to(path)?, Arc::new(Progress::default()));
-        let (player, theme, shared) = (self.editor.timeline.replay(), cx.env.theme.clone(), progress.clone());
+        let recording = Recording::to(path)?;
+        let progress = Arc::new(Progress::default());
+        let player = self.editor.timeline.replay();
+        let theme = cx.env.theme.clone();
+        let shared = progress.clone();
         let thread = thread::spawn(move || film(player, &theme, &recording, request, &shared));
         let job = Job { title: format!("Recording {}", shown(path)), progress, thread };
         cx.say(job.status())?;
@@ -106,11 +106,7 @@ fn film(
     progress: &Progress,
 ) -> Outcome<String> {
     let Request { size, has_timestamp, from, to } = request;
-    let to = to.unwrap_or_else(|| {
-        let mut rehearsal = player.clone();
-        rehearsal.play(Until::Rest { limit: STRETCH }, |_| {});
-        rehearsal.run.tick().max(from)
-    });
+    let to = to.unwrap_or_else(|| rest_tick(&player).max(from));
     let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
     let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, false) };
     let recorded = filming.record(recording, from..=to, FPS, |done, count| {

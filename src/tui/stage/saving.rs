@@ -10,7 +10,7 @@ use crate::editor::{Editor, Outcome, refuse};
 use crate::sim::take;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
-use crate::tui::files::{self, FileCommand, ask_path, overwriting, require_extension};
+use crate::tui::files::{self, FileCommand, ask_path, confirm_overwrite, require_extension};
 
 impl StageScreen {
     pub(super) fn file_command(&mut self, command: FileCommand, cx: &mut Context<'_, Self>) -> Outcome {
@@ -60,24 +60,21 @@ impl StageScreen {
         let file = self.editor.file().path();
         // The scene of `x.take` is called `x.take.scene`.
         let stem = file.with_extension("");
-        if stem.extension().is_some_and(|it| it == "take") { &stem } else { file }.with_extension(extension)
+        let is_from_take = stem.extension().is_some_and(|inner| inner == "take");
+        if is_from_take { stem.with_extension(extension) } else { file.with_extension(extension) }
     }
 
     pub(super) fn ask_to_save_take(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         self.editor.set_mode(Mode::Direct);
         cx.ask(ask_path("Save the take as", &self.suggested_path("take"), &["take"], |screen, cx, path| {
-            overwriting(path, screen, cx, Self::save_take)
+            confirm_overwrite(path, screen, cx, Self::save_take)
         }))
     }
 
     fn save_take(&mut self, cx: &mut Context<'_, Self>, path: &Path) -> Outcome {
         require_extension(path, "take")?;
         take::of(&self.editor.timeline.player).save(path)?;
-        cx.say(format!(
-            "Saved {} at {}, hash {}",
-            shown(path),
-            self.editor.run().timestamp(),
-            self.editor.run().state_hash()
-        ))
+        let run = self.editor.run();
+        cx.say(format!("Saved {} at {}, hash {}", shown(path), run.timestamp(), run.state_hash()))
     }
 }

@@ -6,7 +6,7 @@ use super::command::{Panel, TimeCommand as Command};
 use super::framing;
 use super::state::StageScreen;
 use crate::editor::stage::Mode;
-use crate::editor::{Outcome, Refused, refuse};
+use crate::editor::{Outcome, refuse};
 use crate::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
@@ -20,29 +20,36 @@ const FORECAST_POLL: Duration = Duration::from_millis(15);
 /// The shortest stretch that the timeline spans, in ticks.
 const SHORTEST_SPAN: u32 = 4 * TICKS_PER_SECOND;
 
+/// The events that the menu lists, half of them before the present tick.
+const MAX_LISTED_EVENTS: usize = 500;
+
 impl StageScreen {
     /// Plays the ticks that are due, and says when the next one is.
     pub(super) fn play(&mut self, now: Instant, env: &mut Env) -> Option<Instant> {
         if self.editor.mode() != Mode::Play {
-            self.transport.due = None;
+            self.playback.due = None;
             return None;
         }
-        let (interval, began) = (Duration::from_secs_f64(TICK / self.transport.speed), Instant::now());
-        let mut due = self.transport.due.take().unwrap_or(now + interval);
+        let interval = Duration::from_secs_f64(TICK / self.playback.speed);
+        let began = Instant::now();
+        let mut due = self.playback.due.take().unwrap_or(now + interval);
         while due <= now {
             if self.editor.run().tick() == MAX_TICKS {
                 self.set_mode(Mode::Direct);
                 return None;
             }
             self.editor.timeline.step();
-            if self.editor.timeline.player.is_finished() && !self.transport.is_idling {
+            if self.editor.timeline.player.is_finished() && !self.playback.is_idling {
                 self.set_mode(Mode::Direct);
                 env.message = Some(Ok("All is at rest. Home rewinds, and V records.".into()));
                 return None;
             }
-            due = if began.elapsed() > LONGEST_BURST { now } else { due } + interval;
+            if began.elapsed() > LONGEST_BURST {
+                due = now;
+            }
+            due += interval;
         }
-        self.transport.due = Some(due);
+        self.playback.due = Some(due);
         Some(due)
     }
 
@@ -52,7 +59,7 @@ impl StageScreen {
             return None;
         }
         let has_come = self.editor.timeline.update_forecast(env.painter.is_synchronous());
-        if has_come && !self.viewport.is_steered && !self.activity.is_pointing() {
+        if has_come && !self.viewport.is_user_adjusted && !self.activity.is_pointing() {
             let subject = framing::subject(&self.editor);
             if self.editor.mode() == Mode::Play || !self.viewport.shows(subject) {
                 self.viewport.fit(subject);
@@ -75,7 +82,7 @@ impl StageScreen {
 
     /// Goes to the time under a column of the timeline.
     pub(super) fn scrub(&mut self, column: u16) {
-        let track = self.transport.track;
+        let track = self.playback.track;
         let along = u32::from(column.saturating_sub(track.x).min(track.width));
         let tick = (along * self.span()).div_ceil(u32::from(track.width.max(2) - 1));
         self.activity.end_pick();
@@ -89,7 +96,8 @@ impl StageScreen {
         self.editor.seek(bar.ticks.start);
         self.select(Some(bar.actor));
         if let Some(row) = bar.entry.and_then(|id| self.editor.place_of(bar.actor, id).ok()) {
-            (self.panel, self.row) = (Panel::Queue, row);
+            self.panel = Panel::Queue;
+            self.row = row;
         }
         if bar.entry.is_none() {
             return cx.say(format!("From a rule, which r lists: {}", bar.action));
@@ -97,8 +105,39 @@ impl StageScreen {
         Ok(())
     }
 
-    pub(super) fn travel(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
-        let (now, marks) = (self.editor.run().tick(), &self.editor.timeline.played.marks);
+    fn ask_for_time(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
+        let form = Form::new("Go to a time", |screen: &mut Self, _, answers| {
+            let Some(tick) = time::parse(answers.of("Time")) else {
+                return refuse("type seconds, or a time like 00:04.25, up to one hour");
+            };
+            screen.editor.seek(tick);
+            Ok(())
+        });
+        self.editor.set_mode(Mode::Direct);
+        cx.ask(form.text("Time", &timestamp(self.editor.run().tick())))
+    }
+
+    fn ask_for_event(&self, cx: &mut Context<'_, Self>) -> Outcome {
+        let events = &self.editor.timeline.played.events;
+        if events.is_empty() {
+            return refuse("nothing has happened yet");
+        }
+        let earlier = events.partition_point(|event| event.tick() < self.editor.run().tick());
+        let first = earlier.saturating_sub(MAX_LISTED_EVENTS / 2);
+        let mut menu = Menu::new("Go to an event", "");
+        for event in events.iter().skip(first).take(MAX_LISTED_EVENTS) {
+            let tick = event.tick();
+            menu = menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
+                screen.editor.seek(tick);
+                Ok(())
+            });
+        }
+        cx.ask(menu)
+    }
+
+    pub(super) fn time_command(&mut self, command: Command, cx: &mut Context<'_, Self>) -> Outcome {
+        let now = self.editor.run().tick();
+        let events = &self.editor.timeline.played.events;
         let tick = match command {
             Command::Step(by) => now.saturating_add_signed(by).min(MAX_TICKS),
             Command::Start => 0,
@@ -110,7 +149,7 @@ impl StageScreen {
             }
             Command::End => self.editor.timeline.played.horizon,
             Command::Event(direction) => {
-                let mut ticks = marks.iter().map(|event| event.tick());
+                let mut ticks = events.iter().map(|event| event.tick());
                 let found = if direction < 0 {
                     ticks.rfind(|tick| *tick < now)
                 } else {
@@ -119,33 +158,11 @@ impl StageScreen {
                 found.map_or_else(|| refuse("no event has been played in that direction"), Ok)?
             }
             Command::Speed(factor) => {
-                self.transport.speed = (self.transport.speed * factor).clamp(0.5, 2.0);
+                self.playback.speed = (self.playback.speed * factor).clamp(0.5, 2.0);
                 return Ok(());
             }
-            Command::Ask => {
-                let seek = Form::new("Go to a time", |screen: &mut Self, _, answers| {
-                    let tick = time::parse(answers.of("Time"))
-                        .ok_or(Refused("type seconds, or a time like 00:04.25, up to one hour".into()))?;
-                    screen.editor.seek(tick);
-                    Ok(())
-                });
-                self.editor.set_mode(Mode::Direct);
-                return cx.ask(seek.text("Time", &timestamp(now)));
-            }
-            Command::Events if marks.is_empty() => return refuse("nothing has happened yet"),
-            Command::Events => {
-                let near = marks
-                    .iter()
-                    .skip(marks.partition_point(|event| event.tick() < now).saturating_sub(250))
-                    .take(500);
-                return cx.ask(near.fold(Menu::new("Go to an event", ""), |menu, event| {
-                    let tick = event.tick();
-                    menu.row(timestamp(tick), event.to_string(), move |screen: &mut Self, _| {
-                        screen.editor.seek(tick);
-                        Ok(())
-                    })
-                }));
-            }
+            Command::Ask => return self.ask_for_time(cx),
+            Command::Events => return self.ask_for_event(cx),
             Command::Shot => return self.make_shot(cx),
             Command::Viewfinder => return self.toggle_viewfinder(cx),
             Command::SaveTake => return self.ask_to_save_take(cx),

@@ -29,7 +29,8 @@ pub(super) fn palette<S: Screen>(screen: &S) -> Menu<S> {
     let elsewhere =
         reachable.flat_map(|section| section.bindings.iter().map(move |binding| (Some(section), binding)));
 
-    let (mut menu, mut listed) = (Menu::new("Commands", "").searchable(Search::Always), Vec::new());
+    let mut menu = Menu::new("Commands", "").searchable(Search::Always);
+    let mut listed = Vec::new();
     for (section, binding) in here.chain(elsewhere) {
         for (index, (key, command)) in binding.shown_keys().enumerate() {
             let mut name = binding.name_of(index);
@@ -40,16 +41,19 @@ pub(super) fn palette<S: Screen>(screen: &S) -> Menu<S> {
             if let Some(section) = section {
                 name = format!("{}: {name}", section.title);
             }
-            let first = section.map_or(&[][..], |section| section.opened_by);
+            let opened_by = section.map_or(&[][..], |section| section.opened_by);
             menu = menu.row(key, name, move |screen: &mut S, cx: &mut Context<'_, S>| {
-                first.iter().chain([&command]).try_for_each(|command| screen.command(*command, cx))
+                for &opening in opened_by {
+                    screen.command(opening, cx)?;
+                }
+                screen.command(command, cx)
             });
         }
     }
     menu
 }
 
-/// Those of some commands that have a key just now, which picks them here too.
+/// A menu of some commands, each under its usual key. One that has no key just now is left out.
 pub(super) fn menu_of<S: Screen>(title: &str, screen: &S, commands: &[S::Command]) -> Menu<S> {
     let bindings = active_bindings(S::KEYMAP, screen);
     let mut menu = Menu::new(title, "");
