@@ -1,4 +1,4 @@
-//! The rule reference, as Markdown. `docs/rules.md` is this text.
+//! The rule reference, as Markdown. `docs/reference/rules.md` is this text.
 
 use std::fmt::Write;
 

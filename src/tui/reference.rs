@@ -1,4 +1,4 @@
-//! The key reference, as Markdown. `docs/keys.md` is this text.
+//! The key reference, as Markdown. `docs/reference/keys.md` is this text.
 
 use std::fmt::Write;
 

@@ -100,7 +100,9 @@ fn explain_gives_the_reason_and_suggests_for_a_slip() {
 
 #[test]
 fn the_generated_pages_are_current() {
-    for (page, args) in [("docs/rules.md", "explain --all"), ("docs/keys.md", "edit --keys")] {
+    for (page, args) in
+        [("docs/reference/rules.md", "explain --all"), ("docs/reference/keys.md", "edit --keys")]
+    {
         let written = std::fs::read_to_string(repository().join(page)).unwrap();
         assert!(written == Sandbox::new().run(args).stdout, "run `cargo run -- {args} > {page}`");
     }

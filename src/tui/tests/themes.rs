@@ -10,7 +10,7 @@ use crate::sim::Player;
 use crate::tui::display::Protocol;
 
 /// Tokens, by the start of their paths, that size the widgets of a windowed editor or name its font files.
-/// `docs/themes.md` lists them.
+/// `docs/reference/themes.md` lists them.
 const WITHOUT_EFFECT: &[&str] = &[
     "/global/font_size",
     "/global/spacing",
