@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Times stickstage beside the tools that people would use without it.
 
-    benches/run.py [--runs N] [NAME...]
+    benches/run.py [--runs N] [--against BINARY] [NAME...]
 
 Each job and its peer run in turn, as whole processes, on the same seeded inputs. The table gives
 median wall times, their ratio and stickstage's peak memory. docs/benchmarks.md lists what to install.
+
+With --against, the peer of each job is another build of stickstage, such as the last release.
 """
 import argparse
 import json
@@ -16,7 +18,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -179,21 +182,71 @@ def row(job: Job, runs: int) -> str:
     return f"| {job.title} | {ours:.3f} s | {job.peer_name} {peer:.3f} s | {peer / ours:.1f}× | {megabytes:.0f} MB |"
 
 
+def against(job: Job, binary: str) -> Job:
+    peer = replace(job.ours, args=[binary, *job.ours.args[1:]])
+    return replace(job, peer_name="other build", peer=peer)
+
+
+def seconds_to_recheck(binary: str, root: str, saves: int) -> float:
+    """The median time from saving one prop to the end of `validate --watch`'s next report."""
+    prop = Path(root, "props", "prop_00000.prop")
+    text = prop.read_bytes()
+    command = [binary, "validate", root, "--watch", "--format", "short"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
+
+        def read_report() -> list[str]:
+            assert watcher.stdout
+            return list(takewhile(lambda line: not line.startswith("Watching"), watcher.stdout))
+
+        read_report()
+        times = []
+        try:
+            for save in range(saves):
+                time.sleep(0.3)
+                is_broken = save % 2 == 0
+                start = time.perf_counter()
+                prop.write_bytes(b"{" if is_broken else text)
+                report = read_report()
+                times.append(time.perf_counter() - start)
+                if is_broken != any(f"{prop.name}:" in line for line in report):
+                    sys.exit("the report doesn't match the saved file")
+        finally:
+            watcher.kill()
+            prop.write_bytes(text)
+    return statistics.median(times)
+
+
+def watch_row(runs: int, other: str | None) -> str:
+    root = inputs("library", "library", 10_000)
+    ours = seconds_to_recheck(BINARY, root, saves=4 * runs)
+    if other:
+        peer_name, peer = "other build", seconds_to_recheck(other, root, saves=2)
+    else:
+        peer_name, peer = "`validate`", statistics.median(seconds(Command([BINARY, "validate", root])) for _ in range(runs))
+    title = "`validate --watch`, 10,000 props and 1,000 scenes, one prop saved"
+    return f"| {title} | {ours:.3f} s | {peer_name} {peer:.3f} s | {peer / ours:.1f}× | |"
+
+
 def main() -> None:
+    names = [*BENCHMARKS, "watch"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(BENCHMARKS)}")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(names)}")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--against", metavar="BINARY", type=os.path.abspath)
     options = parser.parse_args()
-    if unknown := set(options.names) - set(BENCHMARKS):
+    if unknown := set(options.names) - set(names):
         parser.error(f"no benchmark called {', '.join(sorted(unknown))}")
     build()
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(HERE / "godot", scratch, dirs_exist_ok=True)
         os.chdir(scratch)
         print("| Job | stickstage | Peer | Ratio | Peak memory |\n|---|---|---|---|---|")
-        for name in options.names or BENCHMARKS:
+        for name in options.names or names:
+            if name == "watch":
+                print(watch_row(options.runs, options.against), flush=True)
+                continue
             for job in BENCHMARKS[name]():
-                print(row(job, options.runs), flush=True)
+                print(row(against(job, options.against) if options.against else job, options.runs), flush=True)
         os.chdir(ROOT)
 
 

@@ -8,6 +8,7 @@ mod batch;
 mod changed;
 mod console;
 mod diff;
+#[cfg(feature = "editor")]
 mod edit;
 mod explain;
 mod export;
@@ -88,6 +89,7 @@ enum Command {
     Import(import::Args),
     Export(export::Args),
     Theme(theme::Args),
+    #[cfg(feature = "editor")]
     Edit(edit::Args),
     Init(init::Args),
     Schema(schema::Args),
@@ -129,6 +131,7 @@ pub fn main() -> ExitCode {
         Command::Import(args) => import::run(args, &mut console),
         Command::Export(args) => export::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),
+        #[cfg(feature = "editor")]
         Command::Edit(args) => edit::run(args, &mut console),
         Command::Init(args) => init::run(args, &mut console),
         Command::Schema(args) => schema::run(args, &mut console),

@@ -22,7 +22,7 @@ use crate::lint::known::{Fingerprint, KnownFindings};
 use crate::merge::{Side, Version, Versions, merge};
 use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::{Hand, Preset, Prop};
-use crate::render::{self, Filming, Preview};
+use crate::render::{Overlay, self, Filming, Preview};
 use crate::rig::{Facing, Figure};
 use crate::scene::expectation::Check;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -52,7 +52,7 @@ fn play(mut player: Player, ticks: u32, theme: &Theme) {
         assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");
     }
     assert!(!summary::text(&player.run, &history).contains('\u{1b}'));
-    Filming::fitted(player, 0, theme, [160, 90], true).shoot(0);
+    Filming::fitted(player, 0, theme, [160, 90], Overlay::Shown).shoot(0);
 }
 
 #[test]
@@ -117,7 +117,8 @@ fn cameras() {
     let generate = |rng: &mut Rng| with_damaged_members(&sound, &part, rng);
     fuzz_cases(QUICK_CASES, generate, |text, rng| {
         let player = Player::new(&read_scene(&Document::new(text))?);
-        let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, rng.bool());
+        let overlay = if rng.bool() { Overlay::Shown } else { Overlay::Hidden };
+let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, overlay);
         for tick in [rng.u32(..LAST_TICK), LAST_TICK] {
             assert_eq!(filming.shoot(tick).width(), SIZE[0]);
             assert!(filming.camera.view(SIZE).origin.is_finite());

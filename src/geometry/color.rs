@@ -4,52 +4,57 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+/// An sRGB colour. It is displayed as `#RRGGBBAA`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Color {
+pub struct Color {
+    /// Red.
     pub r: u8,
+    /// Green.
     pub g: u8,
+    /// Blue.
     pub b: u8,
+    /// Opacity. The other three are not multiplied by it.
     pub a: u8,
 }
 
 impl Color {
-    pub const BLACK: Self = Self::hex(0x000000ff);
-    pub const WHITE: Self = Self::hex(0xffffffff);
+    pub(crate) const BLACK: Self = Self::hex(0x000000ff);
+    pub(crate) const WHITE: Self = Self::hex(0xffffffff);
 
     /// From `0xRRGGBBAA`.
-    pub const fn hex(rgba: u32) -> Self {
+    pub(crate) const fn hex(rgba: u32) -> Self {
         let [r, g, b, a] = rgba.to_be_bytes();
         Self { r, g, b, a }
     }
 
-    pub fn opaque(self) -> Self {
+    pub(crate) fn opaque(self) -> Self {
         Self { a: u8::MAX, ..self }
     }
 
     /// With its alpha multiplied by `opacity`.
-    pub fn faded(self, opacity: f64) -> Self {
+    pub(crate) fn faded(self, opacity: f64) -> Self {
         Self { a: (f64::from(self.a) * opacity).round() as u8, ..self }
     }
 
     /// This much of the way to another colour, keeping its own alpha.
-    pub fn mixed(self, other: Self, amount: f64) -> Self {
+    pub(crate) fn mixed(self, other: Self, amount: f64) -> Self {
         let mix = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * amount).round() as u8;
         Self { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b), ..self }
     }
 
     /// Whether white shows on it better than black does.
-    pub fn is_dark(self) -> bool {
+    pub(crate) fn is_dark(self) -> bool {
         // Luma by the weights of Rec. 601, in thousandths.
         299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b) < 128_000
     }
 
     /// Black or white, whichever shows on it.
-    pub fn readable_ink(self) -> Self {
+    pub(crate) fn readable_ink(self) -> Self {
         if self.is_dark() { Self::WHITE } else { Self::BLACK }
     }
 
     /// Reads 3, 4, 6 or 8 hex digits, alpha last, with or without `#`.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         let digits = text.strip_prefix('#').unwrap_or(text);
         let short = matches!(digits.len(), 3 | 4);

@@ -15,7 +15,7 @@ mod transform;
 mod vec2;
 
 pub(crate) use box_tree::BoxTree;
-pub(crate) use color::Color;
+pub use color::Color;
 pub(crate) use crossing::self_crossing;
 pub(crate) use curve::curve;
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod builtin;
 pub(crate) mod godot;
 mod kind;
 mod roots;
+#[cfg(feature = "cli")]
 pub(crate) mod samples;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ mod advice;
 mod glyphs;
 mod house;
 pub(crate) mod known;
+#[cfg(feature = "cli")]
 pub(crate) mod reference;
 mod routes;
 mod rules;

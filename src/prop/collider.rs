@@ -27,12 +27,13 @@ keywords! {
     }
 }
 
+/// What a prop collides with, in the prop's own pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Collider {
+pub struct Collider {
     /// Round the whole of it, clockwise.
-    pub hull: Vec<Vec2>,
+    pub(crate) hull: Vec<Vec2>,
     /// `None` if it is the hull.
-    pub outline: Option<Outline>,
+    pub(crate) outline: Option<Outline>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,11 +45,17 @@ pub(crate) struct Outline {
 }
 
 impl Collider {
+    /// The convex hull of the whole of it, clockwise.
+    pub fn hull(&self) -> &[Vec2] {
+        &self.hull
+    }
+
+    /// Convex, clockwise polygons that don't overlap. A prop whose `collision` is `hull` has one.
     pub fn parts(&self) -> &[Vec<Vec2>] {
         self.outline.as_ref().map_or(std::slice::from_ref(&self.hull), |outline| &outline.parts)
     }
 
-    pub fn area(&self) -> f64 {
+    pub(crate) fn area(&self) -> f64 {
         self.parts().iter().map(|part| mass_moments(part).0).sum()
     }
 }
@@ -72,8 +79,9 @@ fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
 }
 
 impl Prop {
-    /// `None` if nothing solid has an area. An outline that is too intricate gives way to the hull.
-    pub(crate) fn collider(&self) -> Option<Collider> {
+    /// What it collides with in a run, or `None` if nothing solid has an area. If its `collision` is `outline` but
+    /// the outline is too intricate, this is the hull.
+    pub fn collider(&self) -> Option<Collider> {
         match (self.collision == Collision::Outline).then(|| self.outline()).flatten() {
             Some(outline) => {
                 Some(Collider { hull: convex_hull(outline.parts.concat())?, outline: Some(outline) })

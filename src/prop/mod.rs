@@ -27,13 +27,14 @@ use std::path::Path;
 pub use anchor::{AllowedHands, Anchor, Hand, Role};
 pub(crate) use anchor::{ORIGIN, Z_RANGE};
 pub(crate) use art_index::ArtIndex;
-pub(crate) use collider::{Collider, Collision};
+pub use collider::Collider;
+pub(crate) use collider::Collision;
 pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;
 pub use material::Material;
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
-pub(crate) use shape::{Geometry, Shape, Stroke};
+pub use shape::{Geometry, Shape, Stroke};
 
 use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Rect, Transform, Vec2, convex_hull};
@@ -104,6 +105,11 @@ impl Prop {
     /// What it is made of.
     pub fn material(&self) -> Material {
         self.material
+    }
+
+    /// Its art, back to front, without the shapes that could not be understood.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
     }
 
     /// The origin, then the other anchors in file order.

@@ -2,7 +2,7 @@
 
 use super::bubble::BubbleMeasurer;
 use super::canvas::fit;
-use super::overlay::waypoints;
+use super::overlay::{Overlay, waypoints};
 use super::stage::crown;
 use super::track::{Framing, Track};
 use crate::geometry::{Rect, Transform, Vec2, vec2};
@@ -53,7 +53,7 @@ impl Survey {
         let targets =
             run.actors().iter().flat_map(|actor| waypoints(run, actor)).map(|waypoint| Rect::at(waypoint.at));
         survey.action = targets.chain(survey.action).reduce(Rect::union);
-        survey.bounds(true)
+        survey.bounds(Overlay::Shown)
     }
 
     pub fn observe(&mut self, run: &Run, theme: &Theme) {
@@ -77,11 +77,11 @@ impl Survey {
         self.action = seen.into_iter().chain(self.action).reduce(Rect::union);
     }
 
-    /// The part of the scene that holds everything seen, with the ground under it.
-    pub fn bounds(&self, with_areas: bool) -> Rect {
+    /// The part of the scene that holds everything seen, with the ground under it, and any areas that are shown.
+    pub fn bounds(&self, overlay: Overlay) -> Rect {
         let fixed =
             |wanted| self.fixed.iter().filter(move |(role, _)| *role == wanted).map(|(_, bounds)| *bounds);
-        let areas = fixed(ObjectRole::Area).filter(|_| with_areas);
+        let areas = fixed(ObjectRole::Area).filter(|_| overlay == Overlay::Shown);
         let action = areas
             .chain(self.action)
             .reduce(Rect::union)
@@ -122,10 +122,10 @@ pub(crate) enum Camera {
 impl Camera {
     /// The scene's own if it has one, and otherwise one that holds still and shows everything that happens up
     /// to a tick. `player` is at time zero.
-    pub fn of_scene(player: &Player, last_tick: u32, aspect: f64, theme: &Theme, with_areas: bool) -> Self {
+    pub fn of_scene(player: &Player, last_tick: u32, aspect: f64, theme: &Theme, overlay: Overlay) -> Self {
         let (mut rehearsal, mut survey) = (player.clone(), Survey::new(&player.run));
         rehearsal.play(Until::Tick(last_tick), |moment| survey.observe(moment.run, theme));
-        Self::directed_or(survey.bounds(with_areas), player, last_tick, aspect, theme)
+        Self::directed_or(survey.bounds(overlay), player, last_tick, aspect, theme)
     }
 
     /// Like [`Camera::of_scene`], given the bounds of everything that happens.

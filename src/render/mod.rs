@@ -1,7 +1,9 @@
 //! Models in, pixels out. Drawing is a plain function of its arguments, and the same on every run.
 
+#[cfg(feature = "cli")]
 pub(crate) mod animation;
 mod bubble;
+#[cfg(feature = "cli")]
 pub(crate) mod cache;
 mod camera;
 mod canvas;
@@ -15,6 +17,7 @@ mod image;
 mod overlay;
 mod preview;
 mod prop;
+#[cfg(feature = "cli")]
 mod recording;
 mod scenery;
 mod shaping;
@@ -23,6 +26,7 @@ mod spans;
 mod stage;
 mod text;
 mod track;
+#[cfg(feature = "cli")]
 mod video;
 
 pub(crate) use camera::{Camera, Survey};
@@ -30,11 +34,11 @@ pub(crate) use canvas::{Canvas, fit};
 pub(crate) use clip::ClipPreview;
 pub(crate) use figure::Stickman;
 pub use image::Image;
-pub(crate) use overlay::{Waypoint, routes, waypoint_color, waypoints};
+pub(crate) use overlay::{Overlay, Waypoint, routes, waypoint_color, waypoints};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
-pub use recording::frame;
+#[cfg(feature = "cli")]
 pub(crate) use recording::{Filming, Recording, aspect};
 pub(crate) use sheet::{Sheets, TooMany};
 pub(crate) use stage::{Frame, crown};

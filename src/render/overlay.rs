@@ -9,6 +9,13 @@ use crate::scene::action::{Aim, GoTo, Jump, Throw, WalkTo};
 use crate::sim::{Actor, Run};
 use crate::theme::Theme;
 
+/// Whether a film shows what the director sees: areas, paths and waypoints.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Overlay {
+    Shown,
+    Hidden,
+}
+
 /// The target of one authored action, and where the figure is before it.
 pub(crate) struct Waypoint {
     /// The action's place in its queue.

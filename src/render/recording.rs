@@ -9,36 +9,16 @@ use rayon::prelude::*;
 
 use super::animation::{self, Container};
 use super::video::{self, Codec};
-use super::{Camera, Frame, Image, Survey};
+use super::{Camera, Frame, Image, Overlay};
 use crate::document::{Error, limits, special, write};
 use crate::geometry::Transform;
 use crate::project::output::{self, Destination, OutputKind};
 use crate::scene::time::TICKS_PER_SECOND;
 use crate::sim::{Player, Run, Until};
-use crate::theme::{Bundled, Theme};
+use crate::theme::Theme;
 
 /// Frames per second. A GIF can't go faster than 50, because viewers slow shorter delays down.
 const MAX_GIF_FPS: u16 = 50;
-
-/// A picture of a run as it stands, in the default theme, fitted to its props, its figures and where
-/// they are going.
-///
-/// Each side is brought within 1 to 8,192 px.
-///
-/// ```
-/// let (scene, _) = stickstage::Scene::load("scenes/greeting.scene")?;
-/// let mut run = stickstage::Run::start(&scene);
-/// let before = stickstage::frame(&run, 320, 180);
-/// (0..30).for_each(|_| drop(run.step()));
-/// assert_ne!(stickstage::frame(&run, 320, 180), before);
-/// # Ok::<(), stickstage::Error>(())
-/// ```
-pub fn frame(run: &Run, width: u32, height: u32) -> Image {
-    let (theme, size) =
-        (&Bundled::Dark.theme(), [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE)));
-    let view = Camera::Fixed(Survey::at_a_glance(run, theme)).view(size);
-    Frame { run, theme, view, areas: false, paths: false }.image(size, true)
-}
 
 /// Where a recording goes.
 #[derive(Clone)]
@@ -113,13 +93,13 @@ pub(crate) struct Filming<'a> {
     pub camera: Camera,
     pub theme: &'a Theme,
     pub size: [u32; 2],
-    pub overlay: bool,
+    pub overlay: Overlay,
     pub has_timestamp: bool,
 }
 
 impl<'a> Filming<'a> {
     /// With the camera of [`Camera::of_scene`], and a timestamp.
-    pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: bool) -> Self {
+    pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: Overlay) -> Self {
         let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
         Self { player, camera, theme, size, overlay, has_timestamp: true }
     }
@@ -131,8 +111,8 @@ impl<'a> Filming<'a> {
     }
 
     fn draw(&self, run: &Run, view: Transform, size: [u32; 2]) -> Image {
-        Frame { run, theme: self.theme, view, areas: self.overlay, paths: self.overlay }
-            .image(size, self.has_timestamp)
+        let is_shown = self.overlay == Overlay::Shown;
+        Frame { run, theme: self.theme, view, areas: is_shown, paths: is_shown, timestamp: self.has_timestamp }.image(size)
     }
 
     /// Plays on to a tick, and draws it.

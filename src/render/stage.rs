@@ -33,6 +33,8 @@ pub(crate) struct Frame<'a> {
     pub areas: bool,
     /// Whether to show paths, waypoints and drop lines.
     pub paths: bool,
+    /// Whether [`Frame::image`] shows the time.
+    pub timestamp: bool,
 }
 
 /// The point just above a figure's head.
@@ -69,7 +71,7 @@ impl Mounts {
 }
 
 impl Frame<'_> {
-    pub fn image(&self, [width, height]: [u32; 2], has_timestamp: bool) -> Image {
+    pub fn image(&self, [width, height]: [u32; 2]) -> Image {
         let mut canvas = Canvas::filled(width, height, self.theme.stage.style.bg_color.opaque());
         self.scenery(&mut canvas);
         self.labels(&mut canvas);
@@ -77,8 +79,8 @@ impl Frame<'_> {
             overlay::badges(&mut canvas, self.run, &self.view, self.theme);
         }
         self.bubbles(&mut canvas);
-        if has_timestamp {
-            self.timestamp(&mut canvas);
+        if self.timestamp {
+            self.time_badge(&mut canvas);
         }
         canvas.into_image()
     }
@@ -269,7 +271,7 @@ impl Frame<'_> {
         }
     }
 
-    fn timestamp(&self, canvas: &mut Canvas) {
+    fn time_badge(&self, canvas: &mut Canvas) {
         let style = &self.theme.chrome.timestamp_badge;
         let face = Typeface::new(self.theme.font(style, None), self.theme.fonts.sizes.timestamp_badge);
         let (text, icon) = (self.run.timestamp(), face.line_height().round());

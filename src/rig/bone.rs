@@ -2,14 +2,21 @@
 
 use crate::prop::Hand::{self, Left, Right};
 
-/// Limbs are told apart by the hand on their side.
+/// A part of a stickman. Limbs are told apart by the hand on their side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Bone {
+#[non_exhaustive]
+pub enum Bone {
+    /// From the hip to the neck.
     Torso,
+    /// From the neck to the centre of the head.
     Head,
+    /// From the neck to an elbow.
     UpperArm(Hand),
+    /// From an elbow to a wrist.
     Forearm(Hand),
+    /// From the hip to a knee.
     Thigh(Hand),
+    /// From a knee to an ankle.
     Shin(Hand),
 }
 
@@ -29,7 +36,7 @@ impl Bone {
     ];
 
     /// Its place in [`Bone::ALL`].
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         match self {
             Self::Torso => 0,
             Self::Head => 1,
@@ -41,7 +48,7 @@ impl Bone {
     }
 
     /// The bone at whose end this one starts. The torso and thighs start at the hip.
-    pub fn follows(self) -> Option<Self> {
+    pub(crate) fn follows(self) -> Option<Self> {
         match self {
             Self::Torso | Self::Thigh(_) => None,
             Self::Head | Self::UpperArm(_) => Some(Self::Torso),
@@ -50,7 +57,7 @@ impl Bone {
         }
     }
 
-    pub fn is_leg(self) -> bool {
+    pub(crate) fn is_leg(self) -> bool {
         matches!(self, Self::Thigh(_) | Self::Shin(_))
     }
 }

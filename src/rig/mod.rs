@@ -11,9 +11,10 @@ mod pose;
 pub(crate) mod rules;
 
 pub(crate) use arm::{ArmAngles, ArmDegrees};
-pub(crate) use bone::Bone;
+pub use bone::Bone;
 pub(crate) use carry::{Carrying, Framing, Stance};
 pub(crate) use figure::{Figure, MAX_LENGTH};
 pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, Sweep, choose_grip, in_hand, second_grip};
 pub(crate) use per_side::PerSide;
-pub(crate) use pose::{Facing, Pose};
+pub use pose::Facing;
+pub(crate) use pose::{Pose};

@@ -25,7 +25,9 @@ macro_rules! actions {
         $(=> $fields:ident { $($field:ident: $type:ty = $parameter:expr,)+ })?;
     )+) => {
         keywords! {
-            pub(crate) enum ActionKind { $($variant = $word,)+ }
+            /// The `type` of an action.
+            #[non_exhaustive]
+            pub enum ActionKind { $(#[doc = concat!("`", $word, "`")] $variant = $word,)+ }
         }
 
         $($(
@@ -41,15 +43,15 @@ macro_rules! actions {
         }
 
         impl ActionKind {
-            pub fn parameters(self) -> &'static [Parameter] {
+            pub(crate) fn parameters(self) -> &'static [Parameter] {
                 match self { $(Self::$variant => const { &[$($($parameter),+)?] },)+ }
             }
 
-            pub fn shortcut(self) -> char {
+            pub(crate) fn shortcut(self) -> char {
                 match self { $(Self::$variant => $shortcut,)+ }
             }
 
-            pub fn label(self) -> &'static str {
+            pub(crate) fn label(self) -> &'static str {
                 match self { $(Self::$variant => $label,)+ }
             }
         }
@@ -196,18 +198,18 @@ actions! {
 }
 
 impl ActionKind {
-    pub fn keys(self) -> Vec<&'static str> {
+    pub(crate) fn keys(self) -> Vec<&'static str> {
         self.parameters().iter().map(|parameter| parameter.key).collect()
     }
 
     /// Two keys, of which it takes exactly one.
-    pub fn alternatives(self) -> Option<[&'static str; 2]> {
+    pub(crate) fn alternatives(self) -> Option<[&'static str; 2]> {
         let mut keys = self.parameters().iter().filter(|it| it.is_alternative).map(|it| it.key);
         Some([keys.next()?, keys.next()?])
     }
 
     /// The keys whose values are the IDs of objects.
-    pub fn object_keys(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn object_keys(self) -> impl Iterator<Item = &'static str> {
         let references = self.parameters().iter().filter(|it| matches!(it.kind, Kind::Object(_)));
         references.map(|parameter| parameter.key)
     }

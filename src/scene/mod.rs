@@ -35,17 +35,21 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub(crate) use action::{Action, ActionKind, Equip, Speech, Step};
+pub use action::ActionKind;
+pub(crate) use action::{Action, Equip, Speech, Step};
 pub(crate) use assets::Assets;
 pub(crate) use contents::Contents;
 pub(crate) use event_rule::{EventRule, RuleEntry};
 pub(crate) use ids::{AnchorIndex, ObjectIndex};
 pub(crate) use object::{Kind, Object, Template};
-pub(crate) use parameter::{Argument, Pace, Parameter, ParameterKind, Visual};
+pub use parameter::Pace;
+pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
-pub(crate) use trigger::{Trigger, TriggerKind};
-pub(crate) use vocabulary::{EventKind, EventRoles, Posture, Reason};
+pub use trigger::TriggerKind;
+pub(crate) use trigger::{Trigger};
+pub use vocabulary::Posture;
+pub(crate) use vocabulary::{EventKind, EventRoles, Reason};
 
 use crate::document::{Diagnostic, Document, Error, Findings, Node, Reading};
 use crate::library::Roots;
@@ -70,6 +74,13 @@ impl Scene {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         Self::load_from(path.as_ref(), &Roots::default())
+    }
+
+    /// Like [`Scene::load`], for the text of a file at `path`. The file need not exist. Its assets are read from
+    /// beside it.
+    pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let path = path.as_ref();
+        Self::read(&Document::from_text(text, path)?, Assets::on_disk(Roots::default().locator(path))).usable(path)
     }
 
     /// The name that people see.

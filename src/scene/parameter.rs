@@ -90,9 +90,13 @@ pub(crate) struct ObjectRef {
 
 keywords! {
     #[derive(Default)]
-    pub(crate) enum Pace {
+    /// How fast a stickman travels.
+    #[non_exhaustive]
+    pub enum Pace {
+        /// The default.
         #[default]
         Walk = "walk",
+        /// Faster, with longer strides.
         Run = "run",
     }
 }

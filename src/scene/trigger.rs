@@ -6,26 +6,41 @@ use crate::document::words::keywords;
 use crate::geometry::Vec2;
 
 keywords! {
-    pub(crate) enum TriggerKind {
+    /// The kinds of event that a trigger can listen for.
+    #[non_exhaustive]
+    pub enum TriggerKind {
+        /// A stickman reached the place that it was going to.
         Arrived = "arrived",
+        /// An action ended.
         ActionFinished = "action_finished",
+        /// A speech bubble ran out.
         SpeechFinished = "speech_finished",
+        /// An object entered an area.
         EnteredArea = "entered_area",
+        /// Two objects began to touch.
         Collided = "collided",
+        /// An emitter's beam hit an object.
         EmitterHit = "emitter_hit",
+        /// A swung or thrown prop, or a blow, struck an object.
         Impact = "impact",
+        /// A stickman took a prop in hand.
         Equipped = "equipped",
+        /// A stickman let go of a prop.
         Released = "released",
+        /// A stickman landed.
         Landed = "landed",
+        /// A stickman could not reach the place that it was going to.
         Blocked = "blocked",
+        /// An action could not be done.
         ActionFailed = "action_failed",
+        /// An object fell out of the world.
         FellOut = "fell_out",
     }
 }
 
 impl TriggerKind {
     /// The kind of event that it listens for.
-    pub fn event_kind(self) -> EventKind {
+    pub(crate) fn event_kind(self) -> EventKind {
         match self {
             Self::Arrived => EventKind::Arrived,
             Self::ActionFinished => EventKind::ActionFinished,
@@ -43,12 +58,12 @@ impl TriggerKind {
         }
     }
 
-    pub fn roles(self) -> EventRoles {
+    pub(crate) fn roles(self) -> EventRoles {
         self.event_kind().roles()
     }
 
     /// The key that narrows it, besides `source_id`.
-    pub fn filter_key(self) -> &'static [&'static str] {
+    pub(crate) fn filter_key(self) -> &'static [&'static str] {
         match self {
             Self::Arrived => &["position"],
             Self::ActionFinished | Self::ActionFailed => &["action_type"],

@@ -71,9 +71,14 @@ keywords! {
 }
 
 keywords! {
-    pub(crate) enum Posture {
+    /// What moves a stickman's body.
+    #[non_exhaustive]
+    pub enum Posture {
+        /// It is on its feet, and follows its actions.
         Animated = "animated",
+        /// It is limp, and follows physics.
         Ragdoll = "ragdoll",
+        /// It is getting up.
         Recovering = "recovering",
     }
 }

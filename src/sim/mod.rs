@@ -31,13 +31,15 @@ pub(crate) mod summary;
 pub(crate) mod take;
 
 pub(crate) use actions::Ending;
+pub use actions::Outcome;
 pub(crate) use actor::Actor;
 pub use event::Event;
 pub(crate) use event::{EventKind, FIRST_REVISION};
 pub(crate) use history::History;
 pub(crate) use player::{Moment, Notice, Player, Until};
 pub use queue::Refusal;
-pub(crate) use queue::{Entry, EntryId, Queue, Status};
+pub use queue::Status;
+pub(crate) use queue::{Entry, EntryId, Queue};
 pub use run::Run;
 pub(crate) use run::{IMPACT_MARK_TICKS, REVISION, Timing};
 

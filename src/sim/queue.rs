@@ -19,17 +19,24 @@ use crate::scene::{Action, Reason, Step};
 const MAX_WAITING: usize = 256;
 
 keywords! {
-    pub(crate) enum Status {
+    /// How far an action in a queue has got.
+    #[non_exhaustive]
+    pub enum Status {
+        /// The run has not played a tick yet.
         NotStarted = "not_started",
+        /// It is waiting for its turn.
         Pending = "pending",
+        /// It is running.
         Active = "active",
+        /// It ran to its end, whatever the outcome.
         Completed = "completed",
+        /// A rule took over before it ended.
         Interrupted = "interrupted",
     }
 }
 
 impl Status {
-    pub fn is_consumed(self) -> bool {
+    pub(crate) fn is_consumed(self) -> bool {
         matches!(self, Self::Completed | Self::Interrupted)
     }
 }
@@ -37,7 +44,7 @@ impl Status {
 /// Why an edit was not made. The run is unchanged.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub(super) String);
+pub struct Refusal(pub(crate) String);
 
 /// Stays with an entry through every edit of one run, and is never saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

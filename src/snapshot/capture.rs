@@ -5,7 +5,7 @@ use super::gameplay;
 use crate::clip::Clip;
 use crate::library::Kind;
 use crate::prop::{Prop, Role};
-use crate::render::{self, ClipPreview, Filming, Image, Preview, Sheets, TooMany};
+use crate::render::{Overlay, self, ClipPreview, Filming, Image, Preview, Sheets, TooMany};
 use crate::rig::{Facing, Figure};
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -100,7 +100,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     let last_tick = player.run.tick();
     // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
     let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
-    let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, true);
+    let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, Overlay::Shown);
     let frames = (0..KEY_FRAMES).map(|index| Snapshot {
         artifact: Artifact::Picture(filming.shoot(last_tick * index / (KEY_FRAMES - 1))),
         subject: Subject::Frame,

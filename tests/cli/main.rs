@@ -10,6 +10,7 @@ mod config;
 mod diff;
 mod direction;
 mod editor;
+mod embedding;
 mod every_field;
 mod expectations;
 mod export;

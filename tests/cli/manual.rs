@@ -51,7 +51,7 @@ fn resolves(page: &Path, target: &str) -> bool {
 
 #[test]
 fn every_relative_link_resolves() {
-    let mut pages = vec!["README.md".to_string()];
+    let mut pages = vec!["README.md".to_string(), "CHANGELOG.md".to_string()];
     pages.extend(files_under(&repository().join("docs")).iter().map(|name| format!("docs/{name}")));
     pages.retain(|name| name.ends_with(".md"));
 

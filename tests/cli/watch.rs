@@ -27,6 +27,19 @@ impl Watching {
     fn until(&self, text: &str) {
         while !self.1.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {}
     }
+
+    /// Everything up to and including the next summary line.
+    #[track_caller]
+    fn next_report(&self) -> String {
+        let mut report = String::new();
+        loop {
+            let line = self.1.recv_timeout(Duration::from_secs(60)).unwrap();
+            report += &format!("{line}\n");
+            if line.starts_with("Checked") {
+                return report;
+            }
+        }
+    }
 }
 
 impl Drop for Watching {
@@ -105,4 +118,33 @@ fn the_target_of_a_link_is_noticed() {
     validating.until("no findings");
     sandbox.write("art/a.prop", "{");
     validating.until("1 error");
+}
+
+/// Only the saved file and its users are checked again, so this is what shows that no user is missed.
+#[test]
+fn after_any_edit_the_findings_are_those_of_a_fresh_run() {
+    let sandbox = Sandbox::new();
+    let scene = |prop: usize| {
+        let asset = format!("../props/{prop}.prop");
+        let object = json!({"id": "a", "type": "prop", "asset_id": asset, "position": {"x": 0, "y": 0}});
+        pretty(&json!({"version": "1.0", "objects": [object]}))
+    };
+    sandbox.write("props/0.prop", pretty(&bar(json!({})))).write("scenes/0.scene", scene(0));
+    let validating = Watching::start(&sandbox, "validate --watch --format short");
+    validating.until("Checked 2 files");
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut shown = String::new();
+    for _ in 0..40 {
+        let prop = format!("props/{}.prop", rng.usize(..3));
+        match rng.u8(..4) {
+            0 => drop(fs::remove_file(sandbox.path(&prop))),
+            1 => drop(sandbox.write(&prop, "{")),
+            2 => drop(sandbox.write(&prop, pretty(&bar(json!({}))))),
+            _ => drop(sandbox.write(&format!("scenes/{}.scene", rng.usize(..3)), scene(rng.usize(..3)))),
+        }
+        let fresh = sandbox.run("validate --format short").stdout;
+        while shown != fresh {
+            shown = validating.next_report();
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::changes::{Model, Version};
 use crate::geometry::{Rect, Transform};
-use crate::render::{self, Camera, Canvas, Filming, Image, Stickman, Survey, fit};
+use crate::render::{Overlay, self, Camera, Canvas, Filming, Image, Stickman, Survey, fit};
 use crate::rig::{Facing, Pose};
 use crate::sim::{Player, Until};
 use crate::snapshot::Artifact;
@@ -41,7 +41,7 @@ fn subject(model: &Model, tick: u32, theme: &Theme) -> Option<Rect> {
             let mut player = Player::new(scene);
             let mut survey = Survey::new(&player.run);
             player.play(Until::Tick(tick), |moment| survey.observe(moment.run, theme));
-            Some(survey.bounds(true))
+            Some(survey.bounds(Overlay::Shown))
         }
         Model::Other | Model::Unusable(_) => None,
     }
@@ -60,7 +60,7 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
         Model::Scene(scene) => {
             let (player, camera) = (Player::new(scene), Camera::Fixed(subject));
             Some(
-                Filming { has_timestamp: true, player, camera, theme, size: FRAME_SIZE, overlay: true }
+                Filming { has_timestamp: true, player, camera, theme, size: FRAME_SIZE, overlay: Overlay::Shown }
                     .shoot(tick),
             )
         }

@@ -8,7 +8,7 @@ use crate::document::escape::{excerpt, shown};
 use crate::document::words::{advice, counted};
 use crate::document::{Document, write};
 use crate::lint;
-use crate::render::{Camera, Filming, Recording, Survey, aspect};
+use crate::render::{Camera, Filming, Overlay, Recording, Survey, aspect};
 use crate::scene::Scene;
 use crate::scene::time::timestamp;
 use crate::sim::{Player, Run};
@@ -55,10 +55,11 @@ impl Pictures {
     ) -> Result<(), Problem> {
         let Self { theme, start, survey, followed } = self;
         let last_tick = end.run.tick();
+        let overlay = if args.overlay { Overlay::Shown } else { Overlay::Hidden };
         let camera = match followed {
             Some(object) => Camera::Following { object, center: None },
             None => {
-                Camera::directed_or(survey.bounds(args.overlay), &start, last_tick, aspect(args.size), &theme)
+                Camera::directed_or(survey.bounds(overlay), &start, last_tick, aspect(args.size), &theme)
             }
         };
         // A fixed camera needs no replay to draw only the last frame.
@@ -68,7 +69,7 @@ impl Pictures {
             camera,
             theme: &theme,
             size: args.size,
-            overlay: args.overlay,
+            overlay,
             has_timestamp: !args.no_timestamp,
         };
         if let Some(recording) = recording {

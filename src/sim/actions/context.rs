@@ -10,9 +10,14 @@ use crate::sim::route::{Goal, ObjectLocator, Obstacles, Planner, Request};
 use crate::sim::strikes::Strikes;
 
 keywords! {
-    pub(crate) enum Outcome {
+    /// How an action ended.
+    #[non_exhaustive]
+    pub enum Outcome {
+        /// It did what was asked.
         Done = "done",
+        /// It could not be done.
         Failed = "failed",
+        /// Something was in the way.
         Blocked = "blocked",
     }
 }

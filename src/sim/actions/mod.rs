@@ -26,7 +26,8 @@ use std::sync::Arc;
 
 use context::Performer;
 pub(super) use context::{ActionContext, Others};
-pub(crate) use context::{Ending, Outcome};
+pub use context::Outcome;
+pub(crate) use context::{Ending};
 pub(super) use equip::plan_hold;
 
 use super::figure::Body;
