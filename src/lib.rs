@@ -72,9 +72,13 @@ mod fuzz;
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use document::{Diagnostic, Error, Repair, Severity};
-pub use embed::{Action, Camera, Edit, Figure, HeldProp, QueuedAction, Rule, Theme, Trigger, draw, frame, validate};
+pub use embed::{
+    Action, Camera, Edit, Figure, HeldProp, QueuedAction, Rule, Theme, Trigger, draw, frame, validate,
+};
 pub use geometry::{Color, Transform, Vec2};
-pub use prop::{AllowedHands, Anchor, Collider, Geometry, Hand, Material, Prop, Role, Shape, Stroke, normalize};
+pub use prop::{
+    AllowedHands, Anchor, Collider, Geometry, Hand, Material, Prop, Role, Shape, Stroke, normalize,
+};
 pub use render::{Image, thumbnail};
 pub use rig::{Bone, Facing};
 pub use scene::{ActionKind, Pace, Posture, Scene, TriggerKind};

@@ -47,7 +47,9 @@ impl Edit<'_> {
             Self::Replace { actor, index, action } => {
                 json!({"op": OpKind::Replace, "actor": actor, "index": index, "action": action.to_step()?})
             }
-            Self::Move { actor, index, to } => json!({"op": OpKind::Move, "actor": actor, "index": index, "to": to}),
+            Self::Move { actor, index, to } => {
+                json!({"op": OpKind::Move, "actor": actor, "index": index, "to": to})
+            }
             Self::Remove { actor, index } => json!({"op": OpKind::Remove, "actor": actor, "index": index}),
             Self::Clear { actor } => json!({"op": OpKind::Clear, "actor": actor}),
             Self::AddRule(rule) => json!({"op": OpKind::AddRule, "rule": rule.to_json()?}),
@@ -64,9 +66,9 @@ impl Edit<'_> {
 /// A number that is not finite becomes `null` in JSON, which the reader would take for a parameter left out.
 fn key_of_null(value: &Value) -> Option<&str> {
     match value {
-        Value::Object(members) => {
-            members.iter().find_map(|(key, value)| if value.is_null() { Some(key.as_str()) } else { key_of_null(value) })
-        }
+        Value::Object(members) => members
+            .iter()
+            .find_map(|(key, value)| if value.is_null() { Some(key.as_str()) } else { key_of_null(value) }),
         Value::Array(items) => items.iter().find_map(key_of_null),
         _ => None,
     }

@@ -22,7 +22,7 @@ use crate::lint::known::{Fingerprint, KnownFindings};
 use crate::merge::{Side, Version, Versions, merge};
 use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::{Hand, Preset, Prop};
-use crate::render::{Overlay, self, Filming, Preview};
+use crate::render::{self, Filming, Overlay, Preview};
 use crate::rig::{Facing, Figure};
 use crate::scene::expectation::Check;
 use crate::scene::time::TICKS_PER_SECOND;
@@ -118,7 +118,7 @@ fn cameras() {
     fuzz_cases(QUICK_CASES, generate, |text, rng| {
         let player = Player::new(&read_scene(&Document::new(text))?);
         let overlay = if rng.bool() { Overlay::Shown } else { Overlay::Hidden };
-let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, overlay);
+        let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, overlay);
         for tick in [rng.u32(..LAST_TICK), LAST_TICK] {
             assert_eq!(filming.shoot(tick).width(), SIZE[0]);
             assert!(filming.camera.view(SIZE).origin.is_finite());

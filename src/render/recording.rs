@@ -99,7 +99,13 @@ pub(crate) struct Filming<'a> {
 
 impl<'a> Filming<'a> {
     /// With the camera of [`Camera::of_scene`], and a timestamp.
-    pub fn fitted(player: Player, last_tick: u32, theme: &'a Theme, size: [u32; 2], overlay: Overlay) -> Self {
+    pub fn fitted(
+        player: Player,
+        last_tick: u32,
+        theme: &'a Theme,
+        size: [u32; 2],
+        overlay: Overlay,
+    ) -> Self {
         let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
         Self { player, camera, theme, size, overlay, has_timestamp: true }
     }
@@ -112,7 +118,15 @@ impl<'a> Filming<'a> {
 
     fn draw(&self, run: &Run, view: Transform, size: [u32; 2]) -> Image {
         let is_shown = self.overlay == Overlay::Shown;
-        Frame { run, theme: self.theme, view, areas: is_shown, paths: is_shown, timestamp: self.has_timestamp }.image(size)
+        Frame {
+            run,
+            theme: self.theme,
+            view,
+            areas: is_shown,
+            paths: is_shown,
+            timestamp: self.has_timestamp,
+        }
+        .image(size)
     }
 
     /// Plays on to a tick, and draws it.

@@ -25,7 +25,8 @@ fn filmed(name: &str, camera: Value, aspect: f64, theme: &Theme) -> (Player, Tra
     let player = Player::new(&reading.value.unwrap());
     let mut whole = player.clone();
     whole.play(Until::Rest { limit: 3600 }, |_| {});
-    let Camera::Directed { track, .. } = Camera::of_scene(&player, whole.run.tick(), aspect, theme, super::Overlay::Hidden)
+    let Camera::Directed { track, .. } =
+        Camera::of_scene(&player, whole.run.tick(), aspect, theme, super::Overlay::Hidden)
     else {
         panic!("it has no shots");
     };

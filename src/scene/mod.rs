@@ -46,8 +46,8 @@ pub use parameter::Pace;
 pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
+pub(crate) use trigger::Trigger;
 pub use trigger::TriggerKind;
-pub(crate) use trigger::{Trigger};
 pub use vocabulary::Posture;
 pub(crate) use vocabulary::{EventKind, EventRoles, Reason};
 
@@ -80,7 +80,8 @@ impl Scene {
     /// beside it.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         let path = path.as_ref();
-        Self::read(&Document::from_text(text, path)?, Assets::on_disk(Roots::default().locator(path))).usable(path)
+        Self::read(&Document::from_text(text, path)?, Assets::on_disk(Roots::default().locator(path)))
+            .usable(path)
     }
 
     /// The name that people see.

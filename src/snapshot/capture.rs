@@ -5,7 +5,7 @@ use super::gameplay;
 use crate::clip::Clip;
 use crate::library::Kind;
 use crate::prop::{Prop, Role};
-use crate::render::{Overlay, self, ClipPreview, Filming, Image, Preview, Sheets, TooMany};
+use crate::render::{self, ClipPreview, Filming, Image, Overlay, Preview, Sheets, TooMany};
 use crate::rig::{Facing, Figure};
 use crate::scene::Scene;
 use crate::scene::time::TICKS_PER_SECOND;

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 use stickstage::{
-    Action, ActionKind, Bone, Camera, Color, Edit, Facing, Geometry, Hand, Outcome, Pace, Posture, Prop, Rule, Run,
-    Scene, Status, Theme, Trigger, TriggerKind, Vec2,
+    Action, ActionKind, Bone, Camera, Color, Edit, Facing, Geometry, Hand, Outcome, Pace, Posture, Prop,
+    Rule, Run, Scene, Status, Theme, Trigger, TriggerKind, Vec2,
 };
 
 use crate::support::{Sandbox, files_under, repository};
@@ -48,7 +48,9 @@ fn kinds(run: &Run, actor: &str) -> Vec<ActionKind> {
 fn validate_finds_what_the_command_finds() {
     let sandbox = Sandbox::new();
     sandbox.copy_in(&repository().join("tests/fixtures/faulty"), "faulty");
-    sandbox.write("faulty/cut.prop", "{\"version\": ").write("faulty/marked.prop", "\u{feff}{\"version\": 1,}");
+    sandbox
+        .write("faulty/cut.prop", "{\"version\": ")
+        .write("faulty/marked.prop", "\u{feff}{\"version\": 1,}");
     let mut total = 0;
     for name in files_under(&sandbox.path("faulty")) {
         let path = sandbox.path(&format!("faulty/{name}"));
@@ -65,7 +67,8 @@ fn validate_finds_what_the_command_finds() {
 
 #[test]
 fn a_prop_gives_its_shapes_and_its_collider() {
-    let corners = [[0, 0], [10, 0], [10, 30], [40, 30], [40, 40], [0, 40]].map(|[x, y]| json!({"x": x, "y": y}));
+    let corners =
+        [[0, 0], [10, 0], [10, 30], [40, 30], [40, 40], [0, 40]].map(|[x, y]| json!({"x": x, "y": y}));
     let shape = json!({"type": "polygon", "points": corners, "fill_color": "#102030"});
     let parse = |collision: &str| {
         let text = json!({"version": "1.0", "collision": collision, "shapes": [shape]}).to_string();
@@ -92,13 +95,19 @@ fn each_typed_action_is_the_same_as_its_json() {
         (Action::face(Facing::Left), json!({"type": "face", "facing": "left"})),
         (Action::face_object("ann"), json!({"type": "face", "object_id": "ann"})),
         (
-            Action::speak("Hi").duration(3.0).bubble_style("whisper").font_preset("ui").size_preset("large").color(red),
+            Action::speak("Hi")
+                .duration(3.0)
+                .bubble_style("whisper")
+                .font_preset("ui")
+                .size_preset("large")
+                .color(red),
             json!({"type": "speak", "text": "Hi", "duration": 3, "visual":
                 {"bubble_style": "whisper", "font_preset": "ui", "size_preset": "large", "color": "#f00"}}),
         ),
         (Action::wait(0.5), json!({"type": "wait", "duration": 0.5})),
         (
-            Action::wait_for(Trigger::new(TriggerKind::Arrived).source_id("ann").position(PLACE)).timeout(1.0),
+            Action::wait_for(Trigger::new(TriggerKind::Arrived).source_id("ann").position(PLACE))
+                .timeout(1.0),
             json!({"type": "wait_for", "event": {"type": "arrived", "source_id": "ann", "position": place}, "timeout": 1}),
         ),
         (Action::play("wave"), json!({"type": "play", "clip": "wave"})),
@@ -112,7 +121,10 @@ fn each_typed_action_is_the_same_as_its_json() {
         (Action::throw(PLACE), json!({"type": "throw", "target": place})),
         (Action::aim(PLACE), json!({"type": "aim", "target": place})),
         (Action::use_prop().anchor("muzzle"), json!({"type": "use", "anchor": "muzzle"})),
-        (Action::swing().object_id("ann").strength(1.0), json!({"type": "swing", "object_id": "ann", "strength": 1})),
+        (
+            Action::swing().object_id("ann").strength(1.0),
+            json!({"type": "swing", "object_id": "ann", "strength": 1}),
+        ),
         (Action::give("ann"), json!({"type": "give", "to_id": "ann"})),
     ];
     for (action, written) in cases {
@@ -172,7 +184,10 @@ fn a_mistaken_edit_is_refused_with_its_cause_and_changes_nothing() {
         (Action::speak("Hi").pace(Pace::Run), "speak takes no `pace`"),
         (Action::swing().strength(f64::NAN), "`strength` is not a finite number"),
         (Action::walk_to(Vec2 { x: f64::INFINITY, y: 0.0 }), "`x` is not a finite number"),
-        (Action::wait_for(Trigger::new(TriggerKind::FellOut).position(PLACE)), "fell_out takes no `position`"),
+        (
+            Action::wait_for(Trigger::new(TriggerKind::FellOut).position(PLACE)),
+            "fell_out takes no `position`",
+        ),
         (Action::equip("spoon"), "spoon"),
     ] {
         let refusal = run.submit(Edit::Append { actor: "sam", action: &action }).unwrap_err().to_string();

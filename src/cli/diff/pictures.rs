@@ -2,7 +2,7 @@
 
 use crate::changes::{Model, Version};
 use crate::geometry::{Rect, Transform};
-use crate::render::{Overlay, self, Camera, Canvas, Filming, Image, Stickman, Survey, fit};
+use crate::render::{self, Camera, Canvas, Filming, Image, Overlay, Stickman, Survey, fit};
 use crate::rig::{Facing, Pose};
 use crate::sim::{Player, Until};
 use crate::snapshot::Artifact;
@@ -60,8 +60,15 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
         Model::Scene(scene) => {
             let (player, camera) = (Player::new(scene), Camera::Fixed(subject));
             Some(
-                Filming { has_timestamp: true, player, camera, theme, size: FRAME_SIZE, overlay: Overlay::Shown }
-                    .shoot(tick),
+                Filming {
+                    has_timestamp: true,
+                    player,
+                    camera,
+                    theme,
+                    size: FRAME_SIZE,
+                    overlay: Overlay::Shown,
+                }
+                .shoot(tick),
             )
         }
         Model::Other | Model::Unusable(_) => None,

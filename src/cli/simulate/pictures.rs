@@ -58,9 +58,7 @@ impl Pictures {
         let overlay = if args.overlay { Overlay::Shown } else { Overlay::Hidden };
         let camera = match followed {
             Some(object) => Camera::Following { object, center: None },
-            None => {
-                Camera::directed_or(survey.bounds(overlay), &start, last_tick, aspect(args.size), &theme)
-            }
+            None => Camera::directed_or(survey.bounds(overlay), &start, last_tick, aspect(args.size), &theme),
         };
         // A fixed camera needs no replay to draw only the last frame.
         let needs_replay = recording.is_some() || !matches!(camera, Camera::Fixed(_));

@@ -24,10 +24,10 @@ mod walk_to;
 
 use std::sync::Arc;
 
+pub(crate) use context::Ending;
+pub use context::Outcome;
 use context::Performer;
 pub(super) use context::{ActionContext, Others};
-pub use context::Outcome;
-pub(crate) use context::{Ending};
 pub(super) use equip::plan_hold;
 
 use super::figure::Body;

@@ -63,7 +63,8 @@ impl Thumbnail {
                         .draw(canvas, view, theme, None)
                 }
                 Subject::Scene(run) => {
-                    Frame { run, theme, view: *view, areas: true, paths: false, timestamp: false }.scenery(canvas)
+                    Frame { run, theme, view: *view, areas: true, paths: false, timestamp: false }
+                        .scenery(canvas)
                 }
             }
         });

@@ -58,8 +58,14 @@ impl Overlay {
         }
         let is_directing = self.mode == Mode::Direct;
         // In blocks, a path would only blur the ground and the feet.
-        let frame =
-            Frame { run, theme, view, areas: self.mode != Mode::Play, paths: is_directing && !coarse, timestamp: false };
+        let frame = Frame {
+            run,
+            theme,
+            view,
+            areas: self.mode != Mode::Play,
+            paths: is_directing && !coarse,
+            timestamp: false,
+        };
         frame.scenery(cx.canvas);
         if is_directing && coarse {
             // A route is worth seeing even so, a little above the ground.
