@@ -174,7 +174,7 @@ fn known_findings() -> (Document, Vec<Fingerprint>) {
         fingerprints.extend(findings.iter().map(|found| Fingerprint::of(found, json.as_ref())));
     }
     let counts = fingerprints.iter().map(|fingerprint| (fingerprint.clone(), 1)).collect();
-    (KnownFindings([("a.prop".into(), counts)].into()).to_document(), fingerprints)
+    (KnownFindings { by_file: [("a.prop".into(), counts)].into() }.to_document(), fingerprints)
 }
 
 fn use_known_findings(file: &Document, fingerprints: &[Fingerprint]) -> Option<()> {

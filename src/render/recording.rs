@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::animation::{self, Container};
 use super::video::{self, Codec};
 use super::{Camera, Frame, Image, Overlay};
-use crate::document::{Error, limits, special, write};
+use crate::document::{Error, special, write};
 use crate::geometry::Transform;
 use crate::project::output::{self, Destination, OutputKind};
 use crate::scene::time::TICKS_PER_SECOND;

@@ -56,9 +56,10 @@ fn validate_finds_what_the_command_finds() {
         let path = sandbox.path(&format!("faulty/{name}"));
         let found = stickstage::validate(&fs::read_to_string(&path).unwrap(), &path);
         let report = sandbox.run(&format!("validate --no-config --format json faulty/{name}")).json();
-        let printed = report[0]["diagnostics"].as_array().unwrap();
-        let place = |found: &Value| (found["rule"].clone(), found["line"].clone(), found["column"].clone());
-        let ours: Vec<_> = found.iter().map(|found| place(&json!(found))).collect();
+        let printed = report["diagnostics"].as_array().unwrap();
+        let place = |found: &Value| json!([found["rule"], found["line"], found["column"]]);
+        let ours: Vec<_> =
+            found.iter().map(|found| json!([found.rule(), found.line, found.column])).collect();
         assert_eq!(ours, printed.iter().map(place).collect::<Vec<_>>(), "{name}");
         total += found.len();
     }

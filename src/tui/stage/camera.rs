@@ -7,7 +7,7 @@ use super::state::{StageScreen, Viewfinder};
 use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
 use crate::geometry::{snap, tidy};
-use crate::render::{Camera, FULL_HEIGHT};
+use crate::render::{Camera, FULL_HEIGHT, Overlay};
 use crate::scene::shots::ZOOMS;
 use crate::scene::time;
 use crate::theme::Theme;
@@ -70,7 +70,7 @@ impl StageScreen {
         let text = self.editor.scene().contents().document.text();
         if viewfinder.text != text {
             let player = self.editor.timeline.replay();
-            let track = match Camera::of_scene(&player, rest_tick(&player), ASPECT, theme, false) {
+            let track = match Camera::of_scene(&player, rest_tick(&player), ASPECT, theme, Overlay::Hidden) {
                 Camera::Directed { track, .. } => Some(track),
                 _ => None,
             };

@@ -11,7 +11,7 @@ use crate::document::escape::{portable, shown};
 use crate::document::words::counted;
 use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
-use crate::render::{Filming, Recording};
+use crate::render::{Filming, Overlay, Recording};
 use crate::scene::time::{self, timestamp};
 use crate::sim::Player;
 use crate::theme::Theme;
@@ -108,7 +108,7 @@ fn film(
     let Request { size, has_timestamp, from, to } = request;
     let to = to.unwrap_or_else(|| rest_tick(&player).max(from));
     let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
-    let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, false) };
+    let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, Overlay::Hidden) };
     let recorded = filming.record(recording, from..=to, FPS, |done, count| {
         progress.percent.store(done * 100 / count, Ordering::Relaxed);
         if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

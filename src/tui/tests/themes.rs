@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::document::Document;
-use crate::render::Filming;
+use crate::render::{Filming, Overlay};
 use crate::scene::{Assets, Scene};
 use crate::sim::Player;
 use crate::tui::display::Protocol;
@@ -119,7 +119,7 @@ fn drawn(folder: &Rc<TempDir>, theme: &Theme, view: usize) -> Vec<u8> {
     let path = folder.path().join("all.scene");
     let assets = Assets::on_disk(Workspace::in_folder(folder.path().join(".state")).roots.locator(&path));
     let scene = Scene::read(&Document::new(fs::read_to_string(&path).unwrap()), assets).value.unwrap();
-    Filming::fitted(Player::new(&scene), 120, theme, [640, 360], true).shoot(120).rgba().to_vec()
+    Filming::fitted(Player::new(&scene), 120, theme, [640, 360], Overlay::Shown).shoot(120).rgba().to_vec()
 }
 
 /// Each value that is not a list or an object, with its JSON pointer.
