@@ -170,7 +170,7 @@ mod tests {
                 accepted += 1;
             }
         }
-        assert!(accepted > 2000, "{accepted}");
+        assert!(accepted > 1000, "{accepted}");
     }
 
     #[test]

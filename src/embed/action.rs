@@ -146,7 +146,7 @@ impl Action {
 
     /// Where a `jump` lands.
     pub fn target(self, target: Vec2) -> Self {
-        self.with("target", json!(target))
+        self.with("target", target.to_json())
     }
 
     /// What a `swing` or a `play` is aimed at.

@@ -33,7 +33,7 @@ impl Trigger {
 
     /// Only arrivals at this place.
     pub fn position(self, position: Vec2) -> Self {
-        self.with("position", json!(position))
+        self.with("position", position.to_json())
     }
 
     /// Only actions of this kind, for `ActionFinished` and `ActionFailed`.

@@ -17,12 +17,12 @@ fn project(folders: &[&str]) -> Sandbox {
     sandbox
 }
 
-/// Every stored key is still there with its value. New keys are allowed. Hashes belong to one revision.
+/// Every stored key is still there with its value. New keys are allowed. Hashes and the maker's version belong to one release.
 #[track_caller]
 fn assert_holds(now: &Value, stored: &Value, place: &str) {
     match (now, stored) {
         (Value::Object(now), Value::Object(stored)) => {
-            for (key, value) in stored.iter().filter(|(key, _)| *key != "hash") {
+            for (key, value) in stored.iter().filter(|(key, _)| *key != "hash" && *key != "made_with") {
                 let now = now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone"));
                 assert_holds(now, value, &format!("{place}/{key}"));
             }
