@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -81,17 +82,34 @@ pub(super) fn map<'a, T: Sync, R: Send>(
     console: &Console,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    let bar = label.map_or_else(ProgressBar::hidden, |label| progress(label, items.len()));
-    let step = |item| {
-        let result = work(item);
+    let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), label, console, &|index| {
+        let result = work(&items[index]);
+        *results[index].lock().expect("each result has one writer") = Some(result);
+    });
+    results
+        .into_iter()
+        .map(|result| result.into_inner().ok().flatten().expect("every item was done"))
+        .collect()
+}
+
+/// It is not generic, so that rayon's machinery is compiled once rather than for each command.
+fn for_each_index(
+    count: usize,
+    label: Option<&'static str>,
+    console: &Console,
+    work: &(dyn Fn(usize) + Sync),
+) {
+    let bar = label.map_or_else(ProgressBar::hidden, |label| progress(label, count));
+    let step = |index| {
+        work(index);
         bar.inc(1);
-        result
     };
     let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
-    let parallel = items.len() > 1 && threads != 1;
+    let parallel = count > 1 && threads != 1;
     match parallel.then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
-        Some(Ok(pool)) => pool.install(|| items.par_iter().map(step).collect()),
-        _ => items.iter().map(step).collect(),
+        Some(Ok(pool)) => pool.install(|| (0..count).into_par_iter().for_each(step)),
+        _ => (0..count).for_each(step),
     }
 }
 

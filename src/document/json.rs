@@ -101,15 +101,24 @@ impl<'a> Node<'a> {
 
     /// Infinite if it is too large to hold, as `1e99999` is.
     pub fn as_f64(self) -> Option<f64> {
-        if self.item.kind == Kind::Number { self.raw().parse().ok() } else { None }
+        if let Kind::Number(number) = self.item.kind { Some(number.get()) } else { None }
+    }
+
+    /// The numbers of an object that is exactly `{"x": …, "y": …}`, which is most of what a prop holds.
+    #[inline]
+    pub fn as_plain_point(self) -> Option<[f64; 2]> {
+        let [x, y] = self.children() else { return None };
+        let number = |item, key| Node { item, ..self }.as_f64().filter(|_| self.tree.has_key(item, key));
+        Some([number(x, "x")?, number(y, "y")?])
     }
 
     pub fn as_array(self) -> Option<impl ExactSizeIterator<Item = Node<'a>> + Clone> {
-        (self.item.kind == Kind::Array).then(|| self.children().iter().map(move |item| Node { item, ..self }))
+        matches!(self.item.kind, Kind::Array { .. })
+            .then(|| self.children().iter().map(move |item| Node { item, ..self }))
     }
 
     pub fn as_object(self) -> Option<Object<'a>> {
-        (self.item.kind == Kind::Object).then_some(Object { node: self })
+        matches!(self.item.kind, Kind::Object { .. }).then_some(Object { node: self })
     }
 
     fn children(self) -> &'a [Item] {
@@ -129,7 +138,7 @@ impl<'a> Node<'a> {
             let index = node.children().partition_point(|item| item.span.get().end <= offset);
             let covering = node.children().get(index).filter(|item| item.whole_span().start <= offset);
             let Some(item) = covering else { return pointer };
-            if node.item.kind == Kind::Array {
+            if let Kind::Array { .. } = node.item.kind {
                 let _ = write!(pointer, "/{index}");
             } else if self.tree.key(item).len() <= LONGEST_POINTER_KEY {
                 let _ = write!(pointer, "/{}", self.tree.key(item).replace('~', "~0").replace('/', "~1"));
@@ -186,10 +195,7 @@ impl<'a> Member<'a> {
 impl<'a> Object<'a> {
     /// In file order, repeated keys included.
     pub fn members(self) -> impl DoubleEndedIterator<Item = Member<'a>> + ExactSizeIterator {
-        let tree = self.node.tree;
-        let member =
-            move |(index, item)| Member { index, key: tree.key(item), value: Node { item, tree }, item };
-        self.node.children().iter().enumerate().map(member)
+        (0..self.node.children().len()).map(move |index| self.member_at(index))
     }
 
     /// In file order, without those that a later one hides.
@@ -200,7 +206,14 @@ impl<'a> Object<'a> {
 
     #[inline]
     pub fn member(self, key: &str) -> Option<Member<'a>> {
-        self.members().rfind(|member| member.key == key)
+        let index = self.node.children().iter().rposition(|item| self.node.tree.has_key(item, key))?;
+        Some(self.member_at(index))
+    }
+
+    #[inline]
+    fn member_at(self, index: usize) -> Member<'a> {
+        let (item, tree) = (&self.node.children()[index], self.node.tree);
+        Member { index, key: tree.key(item), value: Node { item, tree }, item }
     }
 
     pub fn get(self, key: &str) -> Option<Node<'a>> {

@@ -35,14 +35,29 @@ impl ShortRange {
     }
 }
 
+/// An `f64` that needs no alignment, which keeps an [`Item`] small.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct PackedNumber([u8; 8]);
+
+impl PackedNumber {
+    fn new(number: f64) -> Self {
+        Self(number.to_ne_bytes())
+    }
+
+    pub fn get(self) -> f64 {
+        f64::from_ne_bytes(self.0)
+    }
+}
+
+/// The children of a container are a range of the tree's list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     Null,
     Bool(bool),
-    Number,
+    Number(PackedNumber),
     String { has_escapes: bool },
-    Array,
-    Object,
+    Array { children: ShortRange },
+    Object { children: ShortRange },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,8 +73,6 @@ pub(super) struct Item {
     pub key: Key,
     pub span: ShortRange,
     pub kind: Kind,
-    /// Places in the tree's list.
-    children: ShortRange,
 }
 
 impl Item {
@@ -101,7 +114,10 @@ impl<'a> Tree<'a> {
     }
 
     pub fn children(&self, item: &Item) -> &[Item] {
-        &self.items[item.children.get()]
+        match item.kind {
+            Kind::Array { children } | Kind::Object { children } => &self.items[children.get()],
+            _ => &[],
+        }
     }
 
     /// What a string or a key means.
@@ -117,6 +133,17 @@ impl<'a> Tree<'a> {
     pub fn key(&self, item: &Item) -> &str {
         self.text(item.key.span, item.key.has_escapes)
     }
+
+    /// The same as comparing with [`Self::key`], but most keys are ruled out by their length.
+    #[inline]
+    pub fn has_key(&self, item: &Item, wanted: &str) -> bool {
+        if item.key.has_escapes {
+            return self.key(item) == wanted;
+        }
+        let quoted = item.key.span.get();
+        quoted.len() == wanted.len() + 2
+            && self.source.as_bytes()[quoted.start + 1..].starts_with(wanted.as_bytes())
+    }
 }
 
 struct Builder<'a> {
@@ -131,16 +158,18 @@ impl<'a> Builder<'a> {
         Self { tree: Tree { source, items, unescaped: BTreeMap::new() }, pending: Vec::with_capacity(64) }
     }
 
-    /// Adds a value. Its children are the pending items from `first_child` on.
     #[inline]
-    fn add(&mut self, key: Key, span: Span, kind: Kind, first_child: usize) {
+    fn add(&mut self, key: Key, span: Span, kind: Kind) {
+        self.pending.push(Item { key, span: ShortRange::new(span), kind });
+    }
+
+    /// Ends a container, whose children are the pending items from `first_child` on, and says where they now are.
+    #[inline]
+    fn close(&mut self, first_child: usize) -> ShortRange {
         let start = self.tree.items.len();
-        if first_child < self.pending.len() {
-            self.tree.items.extend_from_slice(&self.pending[first_child..]);
-            self.pending.truncate(first_child);
-        }
-        let children = ShortRange::new(start..self.tree.items.len());
-        self.pending.push(Item { key, span: ShortRange::new(span), kind, children });
+        self.tree.items.extend_from_slice(&self.pending[first_child..]);
+        self.pending.truncate(first_child);
+        ShortRange::new(start..self.tree.items.len())
     }
 
     /// Keeps the meaning of a string if it is not what stands between its quotes, and says whether it did.
@@ -158,7 +187,9 @@ impl<'a> Builder<'a> {
         let kind = match value {
             Value::NullKeyword(_) => Kind::Null,
             Value::BooleanLit(literal) => Kind::Bool(literal.value),
-            Value::NumberLit(_) => Kind::Number,
+            Value::NumberLit(literal) => {
+                literal.value.parse().map_or(Kind::Null, |number| Kind::Number(PackedNumber::new(number)))
+            }
             Value::StringLit(literal) => {
                 Kind::String { has_escapes: self.keep_if_escaped(span.clone(), &literal.value) }
             }
@@ -166,7 +197,7 @@ impl<'a> Builder<'a> {
                 for element in &array.elements {
                     self.add_ast(Key::default(), element);
                 }
-                Kind::Array
+                Kind::Array { children: self.close(first_child) }
             }
             Value::Object(object) => {
                 for member in &object.properties {
@@ -174,10 +205,10 @@ impl<'a> Builder<'a> {
                     let has_escapes = self.keep_if_escaped(quoted.clone(), member.name.as_str());
                     self.add_ast(Key { span: ShortRange::new(quoted), has_escapes }, &member.value);
                 }
-                Kind::Object
+                Kind::Object { children: self.close(first_child) }
             }
         };
-        self.add(key, span, kind, first_child);
+        self.add(key, span, kind);
     }
 
     fn finish(mut self) -> Tree<'a> {
@@ -199,10 +230,10 @@ struct StrictReader<'a> {
 }
 
 impl StrictReader<'_> {
+    #[inline(always)]
     fn value(&mut self, key: Key, depth: usize) -> Option<()> {
         let next = self.parser.peek().ok()?;
         let start = self.parser.current_index();
-        let first_child = self.builder.pending.len();
         let kind = match next {
             Peek::Null => self.parser.known_null().map(|()| Kind::Null).ok()?,
             Peek::True | Peek::False => Kind::Bool(self.parser.known_bool(next).ok()?),
@@ -210,11 +241,11 @@ impl StrictReader<'_> {
                 let length = self.parser.known_str().ok()?.len();
                 Kind::String { has_escapes: self.unescape(start..self.parser.current_index(), length)? }
             }
-            Peek::Array => self.elements(depth + 1).map(|()| Kind::Array)?,
-            Peek::Object => self.members(depth + 1).map(|()| Kind::Object)?,
-            _ => self.parser.known_number_bytes(next).map(|_| Kind::Number).ok()?,
+            Peek::Array => Kind::Array { children: self.elements(depth + 1)? },
+            Peek::Object => Kind::Object { children: self.members(depth + 1)? },
+            _ => Kind::Number(PackedNumber::new(self.parser.known_float(next).ok()?)),
         };
-        self.builder.add(key, start..self.parser.current_index(), kind, first_child);
+        self.builder.add(key, start..self.parser.current_index(), kind);
         Some(())
     }
 
@@ -223,32 +254,35 @@ impl StrictReader<'_> {
         (depth <= MAX_STRICT_DEPTH).then_some(())
     }
 
-    fn elements(&mut self, depth: usize) -> Option<()> {
+    fn elements(&mut self, depth: usize) -> Option<ShortRange> {
         self.enter_container(depth)?;
+        let first_child = self.builder.pending.len();
         let mut next = self.parser.known_array().ok()?;
         while next.is_some() {
             self.value(Key::default(), depth)?;
             next = self.parser.array_step().ok()?;
         }
-        Some(())
+        Some(self.builder.close(first_child))
     }
 
-    fn members(&mut self, depth: usize) -> Option<()> {
+    fn members(&mut self, depth: usize) -> Option<ShortRange> {
         self.enter_container(depth)?;
+        let first_child = self.builder.pending.len();
         let mut before_key = self.parser.current_index();
         let mut key_length = self.parser.known_object().ok()?.map(str::len);
         while let Some(length) = key_length {
             // The parser has passed a brace or a comma, the key and its colon.
             let passed = self.parser.slice_to_current(before_key);
-            let opening = passed.iter().position(|byte| *byte == b'"')?;
             let closing = passed.iter().rposition(|byte| *byte == b'"')?;
+            let is_bare_quote = |pair: &[u8]| pair[0] != b'\\' && pair[1] == b'"';
+            let opening = passed[..closing].windows(2).rposition(is_bare_quote)? + 1;
             let quoted = before_key + opening..before_key + closing + 1;
             let has_escapes = self.unescape(quoted.clone(), length)?;
             self.value(Key { span: ShortRange::new(quoted), has_escapes }, depth)?;
             before_key = self.parser.current_index();
             key_length = self.parser.next_key().ok()?.map(str::len);
         }
-        Some(())
+        Some(self.builder.close(first_child))
     }
 
     /// Reads a string again if it has escapes, and says whether it has.

@@ -66,9 +66,22 @@ impl Search<'_> {
         }
     }
 
-    fn against(&self, index: usize, mut others: Range<usize>) -> Option<Vec2> {
-        let this = side(self.polygon, index);
-        others.find_map(|other| crossing(this, side(self.polygon, other)))
+    fn against(&self, index: usize, others: Range<usize>) -> Option<Vec2> {
+        let this @ [a, b] = side(self.polygon, index);
+        let offset = |point: Vec2| (b - a).cross(point - a);
+        // Few sides even straddle this one's line, and each corner is shared by two of them.
+        let mut start_offset = offset(*self.polygon.get(others.start)?);
+        for other in others {
+            let that @ [_, end] = side(self.polygon, other);
+            let end_offset = offset(end);
+            if are_opposite(start_offset, end_offset)
+                && let Some(point) = crossing(this, that)
+            {
+                return Some(point);
+            }
+            start_offset = end_offset;
+        }
+        None
     }
 }
 
@@ -76,10 +89,14 @@ fn side(polygon: &[Vec2], index: usize) -> [Vec2; 2] {
     [polygon[index], *polygon.get(index + 1).unwrap_or(&polygon[0])]
 }
 
+/// Whether two points, given by their offsets from a line, are on opposite sides of it.
+fn are_opposite(p: f64, q: f64) -> bool {
+    (p < -TOUCHING && q > TOUCHING) || (q < -TOUCHING && p > TOUCHING)
+}
+
 fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
-    let apart = |p: f64, q: f64| p.min(q) < -TOUCHING && p.max(q) > TOUCHING;
     let (from, to) = ((d - c).cross(a - c), (d - c).cross(b - c));
-    (apart(from, to) && apart((b - a).cross(c - a), (b - a).cross(d - a)))
+    (are_opposite(from, to) && are_opposite((b - a).cross(c - a), (b - a).cross(d - a)))
         .then(|| a.lerp(b, from / (from - to)))
 }
 

@@ -18,11 +18,9 @@ pub(crate) use box_tree::BoxTree;
 pub use color::Color;
 pub(crate) use crossing::self_crossing;
 pub(crate) use curve::curve;
-#[cfg(test)]
-pub(crate) use polygon::winding;
 pub(crate) use polygon::{
     centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
-    reduced_hull, signed_area, simplified, winding_of_side,
+    reduced_hull, signed_area, simplified, winding, winding_of_side,
 };
 pub(crate) use rect::Rect;
 pub(crate) use region::{Mesh, Region};

@@ -3,7 +3,7 @@
 use super::rules;
 use crate::document::Findings;
 use crate::document::words::Keyword;
-use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing};
+use crate::geometry::{Transform, Vec2, distance_to_polygon, self_crossing, signed_area, winding};
 use crate::prop::{
     self, Anchor, ArtIndex, Collider, Collision, Geometry, Hand, NO_HULL, Prop, PropFile, Role,
 };
@@ -16,6 +16,8 @@ const OFF_ART_SHARE: f64 = 0.05;
 const FEW_ANCHORS: usize = 16;
 /// Pixels within which two places count as one.
 const SAME_SPOT: f64 = 1.0;
+/// Square pixels. A polygon with this area has a hull, however often it winds.
+const CLEAR_AREA: f64 = 1.0;
 
 pub(super) fn check(file: &PropFile, findings: &mut Findings) {
     hull(file, findings);
@@ -24,7 +26,20 @@ pub(super) fn check(file: &PropFile, findings: &mut Findings) {
     coincident_grips(file, findings);
 }
 
+/// Whether a solid polygon covers the origin. Then the hull does too, and needn't be worked out.
+fn is_origin_on_polygon(prop: &Prop) -> bool {
+    prop.shapes.iter().filter(|shape| shape.is_solid).any(|shape| match &shape.geometry {
+        Geometry::Polygon(points) => {
+            winding(Vec2::ZERO, points) != 0 && signed_area(points).abs() > CLEAR_AREA
+        }
+        _ => false,
+    })
+}
+
 fn hull(file: &PropFile, findings: &mut Findings) {
+    if file.prop.collision == Collision::Hull && is_origin_on_polygon(&file.prop) {
+        return;
+    }
     let span = file.shapes_span.clone();
     let Some(Collider { hull, outline }) = file.prop.collider() else {
         let problem = format!("{NO_HULL}, so the prop has no hull and is left out of the library");

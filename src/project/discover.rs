@@ -104,7 +104,9 @@ fn walk(
     // Inside a repository, ignore files count up to its top. Outside one they count too.
     let in_repository = real_folder.ancestors().any(|above| above.join(".git").exists());
     let mut walker = WalkBuilder::new(folder);
-    walker.git_global(false).git_exclude(false).require_git(in_repository).sort_by_file_name(Ord::cmp);
+    walker.git_global(false).git_exclude(false).require_git(in_repository);
+    // Siblings differ only in their names, and whole paths compare much faster than they split.
+    walker.sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()));
     for entry in walker.build() {
         match entry {
             Ok(entry) => {

@@ -2,6 +2,7 @@
 //!
 //! A file's kind is told from its content, since a name can be a slip or a link.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -58,8 +59,9 @@ impl OutputKind {
     fn matches_file(self, path: &Path) -> io::Result<bool> {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
-        let text = String::from_utf8_lossy(&head);
-        let first_line = text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+        // A batch checks thousands of pictures, and decoding each as text would take most of its time.
+        let text = LazyCell::new(|| String::from_utf8_lossy(&head));
+        let first_line = || text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
         let holds_object = |test: fn(Object<'_>) -> bool| {
             let reading =
                 Document::open(path).map(|file| file.read(|root, _| Ok(root.as_object().map(test))));
@@ -71,7 +73,7 @@ impl OutputKind {
             Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
             Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
             // The summary of a run and a take have a tick and a hash too.
-            Self::Trace => serde_json::from_str::<serde_json::Value>(first_line).is_ok_and(|line| {
+            Self::Trace => serde_json::from_str::<serde_json::Value>(first_line()).is_ok_and(|line| {
                 line["tick"] == 0
                     && line["hash"].is_string()
                     && line["objects"].is_null()
@@ -86,7 +88,7 @@ impl OutputKind {
             }),
             Self::KnownFindings => holds_object(|root| root.get("known_findings").is_some()),
             Self::ManPage => text.lines().any(|line| line.starts_with(".TH stickstage")),
-            Self::SnapshotText => first_line.starts_with(&format!("<!-- {SNAPSHOT_STAMP}")),
+            Self::SnapshotText => first_line().starts_with(&format!("<!-- {SNAPSHOT_STAMP}")),
         })
     }
 

@@ -193,7 +193,10 @@ impl Reader {
         self.count(nodes.len(), list.span())?;
         let mut points = Vec::with_capacity(nodes.len());
         for node in nodes {
-            points.push(self.point(node, "one of \"points\"")?);
+            points.push(match node.as_plain_point() {
+                Some([x, y]) if x.abs().max(y.abs()) <= limits::COORDINATE => vec2(x, y),
+                _ => self.point(node, "one of \"points\"")?,
+            });
         }
         Ok(points)
     }

@@ -49,7 +49,7 @@ impl World {
         for &handle in &awake {
             self.adapt(handle);
             let body = &self.physics.bodies[handle];
-            if body.linvel().length() > FAST {
+            if self.has_areas && body.linvel().length() > FAST {
                 fast.push((handle, body.translation()));
             }
         }
