@@ -114,8 +114,13 @@ impl Image {
     }
 
     pub(crate) fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
-        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        Self { width, height, rgba: places.flat_map(|(x, y)| pixel(x, y)).collect() }
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            for x in 0..width {
+                pixels.push(pixel(x, y));
+            }
+        }
+        Self { width, height, rgba: pixels.into_flattened() }
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {

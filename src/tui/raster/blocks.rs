@@ -85,6 +85,17 @@ impl CellPixels {
         sum
     }
 
+    /// The [`Self::sum`] of every mask. Each is that of a smaller mask, and one more pixel.
+    fn all_sums(&self) -> [[u32; 3]; 256] {
+        let mut sums = [[0; 3]; 256];
+        for mask in 1..sums.len() {
+            let [r, g, b] = sums[mask & (mask - 1)];
+            let pixel = self.rgba[mask.trailing_zeros() as usize];
+            sums[mask] = [r + u32::from(pixel[0]), g + u32::from(pixel[1]), b + u32::from(pixel[2])];
+        }
+        sums
+    }
+
     fn mean(&self, mask: u8) -> Color {
         let [r, g, b] = self.sum(mask).map(|total| (total / mask.count_ones().max(1)) as u8);
         Color { r, g, b, a: 255 }
@@ -93,9 +104,10 @@ impl CellPixels {
     /// The mask whose two mean colours leave the least squared error. That is the one for which
     /// sum² / count, added over both parts, is largest.
     fn best_split(&self, masks: &[u8], full: u8) -> u8 {
+        let sums = self.all_sums();
         let weight = |mask: u8| {
-            let squares: u64 = self.sum(mask).iter().map(|total| u64::from(total * total)).sum();
-            squares * u64::from(COMMON_MULTIPLE / mask.count_ones())
+            let [r, g, b] = sums[usize::from(mask)];
+            u64::from(r * r + g * g + b * b) * u64::from(COMMON_MULTIPLE / mask.count_ones())
         };
         masks.iter().rev().copied().max_by_key(|mask| weight(*mask) + weight(full ^ mask)).unwrap_or(0)
     }

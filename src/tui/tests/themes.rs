@@ -108,7 +108,14 @@ fn drawn(folder: &Rc<TempDir>, theme: &Theme, view: usize) -> Vec<u8> {
         Session::styled(folder.clone(), path, theme.clone(), display)
     };
     if let Some(&(path, keys, in_pixels)) = VIEWS.get(view) {
-        return format!("{:?}", open(path, in_pixels).resize(WIDTH, 24).keys(keys).frame).into_bytes();
+        let mut session = open(path, in_pixels);
+        session.resize(WIDTH, 24);
+        // Drawing after every key would take most of the test's time.
+        for name in keys.split_whitespace() {
+            session.app.handle(&key(name));
+        }
+        session.pass(0.0);
+        return format!("{:?}", session.frame).into_bytes();
     }
     if view == VIEWS.len() {
         let mut session = open("all.scene", false);
@@ -176,13 +183,13 @@ fn changing_each_token_changes_something_that_is_drawn() {
     let usual: Vec<_> =
         (0..VIEWS.len() + 2).map(|view| drawn(&session.folder, &Bundled::Dark.theme(), view)).collect();
     assert!((0..usual.len()).all(|view| drawn(&session.folder, &Bundled::Dark.theme(), view) == usual[view]));
-    let (mut ignored, mut last_view) = (Vec::new(), 0);
+    let mut views: Vec<_> = (0..usual.len()).collect();
+    let mut ignored = Vec::new();
     for (pointer, value) in all {
         let theme = changed(&defaults, &pointer, &value);
-        // Neighbouring tokens mostly show in the same view.
-        let mut views = (last_view..usual.len()).chain(0..last_view);
-        match views.find(|view| drawn(&session.folder, &theme, *view) != usual[*view]) {
-            Some(view) => last_view = view,
+        match views.iter().position(|view| drawn(&session.folder, &theme, *view) != usual[*view]) {
+            // Neighbouring tokens mostly show in the same views, so this one is tried first next time.
+            Some(place) => views[..=place].rotate_right(1),
             None => ignored.push(pointer),
         }
     }
