@@ -11,8 +11,8 @@ use crate::document::Document;
 
 /// How many cases a target gets in an ordinary test run, unless its cases are costly.
 pub(super) const QUICK_CASES: u64 = 40;
-/// In a timed run, a case that takes longer than this fails.
-const SLOW: Duration = Duration::from_secs(10);
+/// In a timed run, a case that takes longer than this fails. A build for debugging is some twenty times slower.
+const SLOW: Duration = Duration::from_secs(if cfg!(debug_assertions) { 100 } else { 5 });
 
 /// A case that need not be text.
 pub(super) struct File {

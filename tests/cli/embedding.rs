@@ -86,6 +86,23 @@ fn a_prop_gives_its_shapes_and_its_collider() {
 }
 
 #[test]
+fn a_point_is_the_same_however_it_is_spelled() {
+    for point in [
+        r#"{"x": 3, "y": -4}"#,
+        r#"{"y": -4, "x": 3}"#,
+        r#"{"\u0078": 0.3e1, "\u0079": -4.0}"#,
+        r#"{"x": 9, "y": -4, "x": 3}"#,
+        r#"{"x": 3, "y": -4, "\"x": 9}"#,
+        r#"{"x": 3, "y": -4,}"#,
+    ] {
+        let shape = format!(r#"{{"type": "polygon", "points": [{point}, {point}, {point}]}}"#);
+        let (prop, _) = Prop::parse(&format!(r#"{{"version": "1.0", "shapes": [{shape}]}}"#)).unwrap();
+        let Geometry::Polygon(points) = &prop.shapes()[0].geometry else { panic!("{point}") };
+        assert_eq!(points, &[Vec2 { x: 3.0, y: -4.0 }; 3], "{point}");
+    }
+}
+
+#[test]
 fn each_typed_action_is_the_same_as_its_json() {
     let place = json!({"x": 300, "y": 0});
     let red = Color { r: 255, g: 0, b: 0, a: 255 };
