@@ -158,7 +158,7 @@ mod tests {
         ];
         let mut rng = fastrand::Rng::with_seed(1);
         let mut accepted = 0;
-        for _ in 0..30_000 {
+        for _ in 0..40_000 {
             let mut text = sample.to_owned();
             for _ in 0..rng.u8(1..4) {
                 let start = text.floor_char_boundary(rng.usize(..text.len()));
@@ -170,7 +170,7 @@ mod tests {
                 accepted += 1;
             }
         }
-        assert!(accepted > 1000, "{accepted}");
+        assert!(accepted > 2000, "{accepted}");
     }
 
     #[test]
