@@ -115,6 +115,21 @@ fn an_autosave_of_the_first_release_is_recovered_from_the_browser() {
 }
 
 #[test]
+fn an_autosave_of_the_second_release_is_offered_for_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let frozen = Path::new("tests/frozen/0.2");
+    let name = "2ba655c0e92f324d-sword.prop";
+    for part in [format!("autosave/{name}"), format!("sessions/{name}/base"), format!("sessions/{name}/path")] {
+        let copy = folder.path().join(".state").join(&part);
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(frozen.join("state").join(part), copy).unwrap();
+    }
+    fs::copy(frozen.join("project/props/sword.prop"), folder.path().join("sword.prop")).unwrap();
+    let mut session = Session::within(folder, "sword.prop");
+    assert_eq!((session.keys("r").grip("sword.prop"), session.autosaves()), ([0.0, 46.0], 0));
+}
+
+#[test]
 fn discarded_work_keeps_its_autosave_if_the_next_file_fails_to_open() {
     let mut session = nudged("right");
     fs::write(session.path("props/broken.prop"), "{").unwrap();

@@ -1,0 +1,149 @@
+//! What version 0.2 stored still opens whole, and its command lines keep their exit codes and JSON keys.
+//! Nothing here depends on its pixels or hashes.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, column, files_under, repository};
+
+const FROZEN: &str = "tests/frozen/0.2";
+
+fn project(folders: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for folder in folders {
+        sandbox.copy_in(&repository().join(FROZEN).join(folder), "");
+    }
+    sandbox
+}
+
+fn with_stored_files() -> Sandbox {
+    project(&["project", "written"])
+}
+
+/// The path of every value, with its type. The items of a list all go by `*`.
+fn keys(value: &Value, place: &str) -> BTreeSet<String> {
+    let leaf = |kind: &str| BTreeSet::from([format!("{place}: {kind}")]);
+    match value {
+        Value::Object(members) => {
+            members.iter().flat_map(|(key, inner)| keys(inner, &format!("{place}/{key}"))).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(|item| keys(item, &format!("{place}/*"))).collect(),
+        Value::String(_) => leaf("text"),
+        Value::Number(_) => leaf("number"),
+        Value::Bool(_) => leaf("flag"),
+        Value::Null => BTreeSet::new(),
+    }
+}
+
+#[test]
+fn its_commands_keep_their_exit_codes_and_json_keys() {
+    let sandbox = project(&["project"]);
+    let commands = fs::read(repository().join(FROZEN).join("commands.json")).unwrap();
+    for command in serde_json::from_slice::<Vec<Value>>(&commands).unwrap() {
+        let args = command["args"].as_str().unwrap();
+        let output = sandbox.run(args);
+        assert_eq!(output.code, command["exit"], "{args}: {}", output.stderr);
+        if let Some(stored) = command.get("json") {
+            let lost = &keys(stored, "") - &keys(&output.json(), "");
+            assert!(lost.is_empty(), "{args} no longer prints {lost:?}");
+        }
+    }
+    for name in files_under(&repository().join(FROZEN).join("written")) {
+        assert!(sandbox.path(&name).is_file(), "{name} is no longer written");
+    }
+}
+
+#[test]
+fn its_assets_and_known_findings_are_read_without_a_new_finding() {
+    let sandbox = project(&["project"]);
+    sandbox.copy_in(&repository().join(FROZEN).join("written/known.json"), "known.json");
+    let report = sandbox.run("validate faulty --strict --baseline known.json --format json").exits(0).json();
+    assert_eq!([&report["baselined"], &report["stale"]], [&json!(15), &json!([])]);
+    with_stored_files().run("validate --strict").exits(0).says("11 files");
+}
+
+#[test]
+fn its_clip_keeps_every_value() {
+    let sandbox = with_stored_files();
+    let values = |text: String| Vec::from_iter(text.lines().filter(|it| !it.starts_with("<!--")).map(String::from));
+    let name = "baselines/scenes/all.clip.gameplay.txt";
+    let stored = values(sandbox.text(name));
+    fs::remove_file(sandbox.path(name)).unwrap();
+    sandbox.run("snapshot scenes/all.clip --update").exits(0);
+    let now = values(sandbox.text(name));
+    assert_eq!(stored.len(), 11);
+    assert!(stored.iter().all(|line| now.contains(line)), "{now:?}");
+}
+
+#[test]
+fn its_take_plays_every_action_and_is_saved_again_whole() {
+    let sandbox = with_stored_files();
+    fs::remove_dir_all(sandbox.path("scenes")).unwrap();
+    fs::remove_dir_all(sandbox.path("props")).unwrap();
+    let output = sandbox.run("simulate out/errand.take --format json").exits(0);
+    assert!(!output.stderr.contains("warning"), "{}", output.stderr);
+    let report = output.json();
+    for (id, actions) in
+        [("sam", &["go_to", "face", "give", "jump", "speak"][..]), ("sprout", &["wait_for", "play", "play"])]
+    {
+        let queue = &report["objects"][id]["queue"];
+        assert_eq!(column(queue, "type"), actions);
+        assert!(column(queue, "outcome").iter().all(|outcome| *outcome == "done"), "{queue}");
+    }
+
+    sandbox.run("simulate out/errand.take --pause-at 1 --save-take again.take").exits(0);
+    for key in ["tick", "edits", "scene", "assets"] {
+        assert_eq!(sandbox.json("again.take")[key], sandbox.json("out/errand.take")[key], "{key}");
+    }
+}
+
+#[test]
+fn its_trace_is_read_and_tells_another_run_apart() {
+    let sandbox = with_stored_files();
+    sandbox.replace("scenes/errand.scene", r#"{"type": "go_to","#, r#"{"type": "jump"}, {"type": "go_to","#);
+    let output = sandbox.run("simulate scenes/errand.scene --verify out/errand.jsonl");
+    output.exits(1).complains("is the first that differs: the trace has");
+}
+
+#[test]
+fn its_baselines_are_known_as_ours() {
+    let sandbox = with_stored_files();
+    sandbox.run("mv props/lantern.prop props/lamp.prop").exits(0).says("Moved 3 baselines");
+    let rows = sandbox.run("snapshot props scenes --update --format json").exits(0).json();
+    let outcomes = column(&rows, "outcome");
+    assert_eq!(outcomes.len(), 14);
+    assert!(outcomes.iter().all(|outcome| *outcome == "unchanged" || *outcome == "changed"), "{rows}");
+    sandbox.run("snapshot props scenes").exits(0);
+}
+
+#[test]
+fn its_imported_props_take_new_art_in_the_same_place() {
+    let sandbox = with_stored_files();
+    for (art, prop) in [("art/axe.svg", "out/axe.prop"), ("art/mallet.png", "out/mallet.prop")] {
+        let before = sandbox.json(prop);
+        sandbox.edit(prop, |prop| prop["shapes"][0]["fill_color"] = json!("#010203"));
+        sandbox.run(&format!("import {art} -o {prop} --update")).exits(0);
+        let after = sandbox.json(prop);
+        assert_eq!(after["anchors"], before["anchors"]);
+        assert_eq!(column(&after["shapes"], "points"), column(&before["shapes"], "points"));
+    }
+}
+
+#[test]
+fn its_outputs_are_replaced_without_force() {
+    let sandbox = with_stored_files();
+    sandbox.run("transform props/sword.prop --scale 0.5").exits(0);
+    for args in [
+        "export svg props/sword.prop -o out/sword.svg",
+        "export godot props/sword.prop -o out/sword.tscn --helper",
+        "export godot props/sword.prop -o out/sword-3.tscn --godot 3",
+        "export atlas props -o out/atlas.png",
+        "thumbnail props -o out/thumbs",
+        "validate faulty --write-baseline known.json",
+        "simulate scenes/errand.scene --pause-at 0 --trace out/errand.jsonl --save-take out/errand.take",
+    ] {
+        sandbox.run(args).exits(0);
+    }
+}
