@@ -3,7 +3,7 @@
 //! | To | Start from |
 //! |---|---|
 //! | Load or parse | [`Prop::load`], [`Prop::parse`], [`Scene::load`], [`Scene::parse`] |
-//! | Check and repair text | [`validate`], [`normalize`] |
+//! | Check and repair text | [`validate`], [`normalize`], [`normalize_lossy`] |
 //! | Read a prop | [`Prop::shapes`], [`Prop::collider`], [`Prop::anchors`] |
 //! | Attach a prop | [`Anchor::solve`] |
 //! | Play and direct a scene | [`Run`], [`Run::submit`] |
@@ -78,6 +78,7 @@ pub use embed::{
 pub use geometry::{Color, Transform, Vec2};
 pub use prop::{
     AllowedHands, Anchor, Collider, Geometry, Hand, Material, Prop, Role, Shape, Stroke, normalize,
+    normalize_lossy,
 };
 pub use render::{Image, thumbnail};
 pub use rig::{Bone, Facing};

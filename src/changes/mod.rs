@@ -81,7 +81,13 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
         }
         (Model::Scene(before), Model::Scene(after)) => {
             scene::compare(&old.json, &new.json, changes);
-            if let Some((tick, change)) = scene::first_difference_in_play(before, after) {
+            let [before, after] = [before, after].map(scene::Played::of);
+            let mut difference = scene::first_difference_in_play(&before, &after);
+            // If the scene itself is the same, nothing else would tell that a file which it uses has changed it.
+            if difference.is_none() && changes.is_empty() {
+                difference = scene::difference_at_end(&before, &after);
+            }
+            if let Some((tick, change)) = difference {
                 found.first_tick = Some(tick);
                 changes.push(change);
             }
@@ -97,6 +103,19 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
         _ => json::compare(&old.json, &new.json, "", changes),
     }
     found
+}
+
+/// How two versions of a project's settings differ.
+pub(crate) fn in_settings(old: Value, new: Value) -> Vec<Change> {
+    let mut changes = Vec::new();
+    json::compare(&json::canonical(old), &json::canonical(new), "", &mut changes);
+    changes
+}
+
+/// An asset that searches have begun or ceased to pass over.
+pub(crate) fn in_search(asset: &str, is_ignored: bool) -> Change {
+    let message = format!("{} is {} ignored", code(asset), if is_ignored { "now" } else { "no longer" });
+    Change::new(What::Other, Some(asset), Some("ignored"), json!(!is_ignored), json!(is_ignored), message)
 }
 
 /// How two texts of a prop differ.

@@ -9,7 +9,7 @@ use super::json::{self, Pairing, canonical, pairings};
 use crate::document::words::Keyword;
 use crate::scene::time::{TICKS_PER_SECOND, timestamp};
 use crate::scene::{ActionKind, ObjectRole, ParameterKind, Scene};
-use crate::sim::{Event, History, Player, Until};
+use crate::sim::{Event, History, Player, Run, Until};
 
 /// Scenes that are still moving are compared for this long.
 const LAST_TICK: u32 = 60 * TICKS_PER_SECOND;
@@ -158,15 +158,47 @@ fn compare_queue(figure: &str, old: &Value, new: &Value, changes: &mut Vec<Chang
     }
 }
 
-/// Plays both scenes, and finds the first event that only one has.
-pub(super) fn first_difference_in_play(old: &Scene, new: &Scene) -> Option<(u32, Change)> {
-    let [old, new] = [old, new].map(|scene| {
+/// A scene, played until it is at rest.
+pub(super) struct Played {
+    events: Vec<Event>,
+    run: Run,
+}
+
+impl Played {
+    pub fn of(scene: &Scene) -> Self {
         let mut history = History::default();
-        Player::new(scene).play(Until::Rest { limit: LAST_TICK }, |moment| history.extend(moment.events));
-        history.events
-    });
+        let mut player = Player::new(scene);
+        player.play(Until::Rest { limit: LAST_TICK }, |moment| history.extend(moment.events));
+        Self { events: history.events, run: player.run }
+    }
+}
+
+/// The first object that ends up elsewhere, with the tick at which the runs have ended.
+pub(super) fn difference_at_end(old: &Played, new: &Played) -> Option<(u32, Change)> {
+    let place = |played: &Played, id: &str| {
+        let transform = played.run.transform(played.run.scene().find(id)?);
+        Some(
+            json!({"x": transform.origin.x, "y": transform.origin.y, "rotation_deg": transform.x_axis.degrees()}),
+        )
+    };
+    let id = new.run.scene().object_ids().find(|id| place(old, id) != place(new, id))?;
+    let message = format!("the events are the same, but {} ends up elsewhere", code(id));
+    let change = Change::new(
+        What::Object,
+        Some(id),
+        Some("end"),
+        json!(place(old, id)),
+        json!(place(new, id)),
+        message,
+    );
+    Some((old.run.tick().max(new.run.tick()), change))
+}
+
+/// The first event that differs, with its tick.
+pub(super) fn first_difference_in_play(old: &Played, new: &Played) -> Option<(u32, Change)> {
+    let [old, new] = [&old.events, &new.events];
     // Events refer to objects by index, and adding an object shifts those. So their JSON, which has IDs, is compared.
-    let same = old.iter().zip(&new).take_while(|(old, new)| json!(old) == json!(new)).count();
+    let same = old.iter().zip(new).take_while(|(old, new)| json!(old) == json!(new)).count();
     let (old, new) = (old.get(same), new.get(same));
     let tick = old.into_iter().chain(new).map(Event::tick).min()?;
     let describe = |event: Option<&Event>| {

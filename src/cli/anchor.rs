@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::apply::ApplyArgs;
 use super::args::{Format, RootArgs, finite, numbers, point, word};
 use super::table::{self, number};
-use super::{Console, Problem, batch, suggest};
+use super::{Console, Problem, batch, rewriting, suggest};
 use crate::document::escape::excerpt;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Kind;
@@ -176,12 +176,15 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let is_batch = target.path.is_dir();
     let mut props = vec![target.path.clone()];
     if is_batch {
-        let assets = batch::without_hard_links(batch::find_distinct(&props, &[Kind::Prop], false, console)?);
+        let assets = batch::find_distinct(&props, &[Kind::Prop], false, console)?;
+        let assets = rewriting::inside_project(assets, &props, console);
         props = assets.into_iter().map(|asset| asset.path).collect();
     }
     let force = matches!(args.command, Command::Rename { force: true, .. });
-    let request = Request { props: &props, is_batch, change: &change, roots: &target.roots.roots(), force };
-    match target.apply.run(console, || anchors::plan(&request)) {
+    let roots = target.roots.roots();
+    let named = Vec::from_iter([target.path.clone()].into_iter().chain(roots.res.clone()));
+    let request = Request { named: &named, props: &props, is_batch, change: &change, roots: &roots, force };
+    match target.apply.run(&named, console, &|| anchors::plan(&request)) {
         Some(plan) if plan.rewrites.is_empty() => Err(Problem::refused(
             &target.path,
             format!("no prop here has an anchor \"{}\"", excerpt(&target.id)),

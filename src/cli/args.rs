@@ -11,7 +11,7 @@ use crate::document::limits;
 use crate::document::words::Keyword;
 use crate::geometry::{Vec2, vec2};
 use crate::library::Roots;
-use crate::project::ConfigChoice;
+use crate::project::{ConfigChoice, Ignoring};
 use crate::prop::properties::Recoloring;
 use crate::render::cache::Cache;
 
@@ -159,11 +159,18 @@ pub(super) struct ConfigArgs {
     /// Use no stickstage.toml
     #[arg(long, global = true, conflicts_with = "config", help_heading = "Global options")]
     no_config: bool,
+    /// Search hidden files too, and whatever ignore files or the settings exclude
+    #[arg(long, global = true, help_heading = "Global options")]
+    no_ignore: bool,
 }
 
 impl ConfigArgs {
-    pub fn choice(self) -> ConfigChoice {
-        match self.config {
+    pub fn ignoring(&self) -> Ignoring {
+        if self.no_ignore { Ignoring::Nothing } else { Ignoring::AsTold }
+    }
+
+    pub fn choice(&self) -> ConfigChoice {
+        match self.config.clone() {
             Some(file) => ConfigChoice::File(file),
             None if self.no_config => ConfigChoice::None,
             None => ConfigChoice::Nearest,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::document::escape::{portable, shown};
-use crate::document::{Diagnostic, Document};
-use crate::library::resolved;
+use crate::document::{Diagnostic, Document, lfs};
+use crate::library::{flattened, resolved};
 use crate::lint::known::{Entry, Fingerprint, KnownFindings};
 
 /// A file of known findings, as one run of `validate` works through it.
@@ -34,6 +34,7 @@ impl Baseline {
         let advice = "make one with --write-baseline";
         let document =
             Document::open(path).map_err(|error| Problem::failure(format!("{error}; {advice}")))?;
+        lfs::refuse_pointer(path, document.text().as_bytes())?;
         let known = KnownFindings::read(&document).map_err(|cause| {
             Problem::failure(format!(
                 "{}: this is not a baseline of findings: {cause}; {advice}",
@@ -74,7 +75,7 @@ impl Baseline {
     }
 
     fn is_gone(&self, name: &str) -> bool {
-        self.folder.join(name).symlink_metadata().is_err()
+        flattened(&self.folder.join(name)).symlink_metadata().is_err()
     }
 
     /// The entries that no longer occur. Nothing is known of files that were not checked.

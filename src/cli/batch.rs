@@ -9,13 +9,19 @@ use rayon::prelude::*;
 
 use super::{Console, Problem};
 use crate::document::escape::shown;
-use crate::document::special::has_other_names;
+use crate::document::kind::is_clip_studio_drawing;
 use crate::library::Kind;
 use crate::project::{Asset, discover};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
 pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Vec<Asset> {
-    let discovery = discover(paths, kinds, &console.configs);
+    let mut discovery = discover(paths, kinds, &console.configs);
+    // The search may have led into a project whose last change was cut short.
+    let folders: HashSet<_> = discovery.assets.iter().filter_map(|asset| asset.place.parent()).collect();
+    let recovered = console.recover_around(folders);
+    if console.ok_or_report(recovered) == Some(true) {
+        discovery = discover(paths, kinds, &console.configs);
+    }
     for error in discovery.failures {
         console.report(error);
     }
@@ -38,8 +44,8 @@ pub(super) fn find(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> 
     Ok(assets)
 }
 
-/// Like [`find`], with each file once however many links lead to it. `force_ignore` applies the
-/// settings' `ignore` to what is named outright too, which may leave nothing.
+/// Like [`find`], with each file once however many links lead to it. `force_ignore` passes over
+/// what the settings ignore, and Clip Studio's drawings, even if they are named outright. That may leave nothing.
 pub(super) fn find_distinct(
     paths: &[PathBuf],
     kinds: &[Kind],
@@ -47,18 +53,10 @@ pub(super) fn find_distinct(
     console: &mut Console,
 ) -> Result<Vec<Asset>, Problem> {
     let mut assets = find(paths, kinds, console)?;
-    assets.retain(|asset| !(asset.is_alias || force_ignore && asset.is_ignored));
+    let is_skipped_by_search =
+        |asset: &Asset| asset.is_ignored || (asset.kind == Kind::Clip && is_clip_studio_drawing(&asset.path));
+    assets.retain(|asset| !(asset.is_alias || force_ignore && is_skipped_by_search(asset)));
     Ok(assets)
-}
-
-/// With only the first name of a file that has several.
-pub(super) fn without_hard_links(mut assets: Vec<Asset>) -> Vec<Asset> {
-    let mut seen = HashSet::new();
-    assets.retain(|asset| {
-        let is_linked = asset.path.metadata().is_ok_and(|file| has_other_names(&file));
-        !is_linked || same_file::Handle::from_path(&asset.path).map_or(true, |file| seen.insert(file))
-    });
-    assets
 }
 
 fn names(kinds: &[Kind]) -> String {
@@ -119,19 +117,5 @@ pub(super) fn in_pool<R: Send>(console: &Console, work: impl FnOnce() -> R + Sen
     match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
         Ok(pool) => pool.install(work),
         Err(_) => work(),
-    }
-}
-
-/// Like [`map`], for work that rewrites its asset. Hard links are worked on in order, so that which of
-/// a file's names reports the change doesn't depend on the threads.
-pub(super) fn map_rewriting<R: Send>(
-    assets: &[Asset],
-    console: &Console,
-    work: impl Fn(&Asset) -> R + Sync,
-) -> Vec<R> {
-    if assets.iter().any(|asset| asset.path.metadata().is_ok_and(|file| has_other_names(&file))) {
-        assets.iter().map(work).collect()
-    } else {
-        map(assets, None, console, work)
     }
 }

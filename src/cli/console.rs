@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::document::escape::{JsonWriter, is_unsafe, shown};
 use crate::document::{Diagnostic, Error, Severity, special};
 use crate::project::git::GitError;
-use crate::project::{ConfigChoice, ConfigError, Configs};
+use crate::project::{ConfigChoice, ConfigError, Configs, Ignoring, Writer};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -95,12 +95,15 @@ pub(super) struct Console {
     error_ink: Ink,
     pub jobs: Option<NonZeroU8>,
     pub configs: Arc<Configs>,
+    pub writer: Writer,
+    /// Whether a change to several files was given up.
+    has_changed_nothing: bool,
     status: Status,
     problems_reported: usize,
 }
 
 impl Console {
-    pub fn new(choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
+    pub fn new(command: &str, choice: ColorChoice, jobs: Option<NonZeroU8>) -> Self {
         let ink_for = |detected| Ink {
             color: match choice {
                 ColorChoice::Auto => detected != anstream::ColorChoice::Never,
@@ -119,14 +122,34 @@ impl Console {
             error_ink,
             jobs,
             configs: Arc::default(),
+            writer: Writer::for_command(command),
+            has_changed_nothing: false,
             status: Status::Fine,
             problems_reported: 0,
         }
     }
 
-    pub fn load_configs(&mut self, choice: ConfigChoice) -> Result<(), Problem> {
-        self.configs = Arc::new(Configs::load(choice)?);
+    pub fn load_configs(&mut self, choice: ConfigChoice, ignoring: Ignoring) -> Result<(), Problem> {
+        self.configs = Arc::new(Configs::load(choice, ignoring)?);
         Ok(())
+    }
+
+    /// Like [`Writer::recover_around`], and says what it did.
+    pub fn recover_around<'a>(&mut self, folders: impl IntoIterator<Item = &'a Path>) -> Result<bool, Error> {
+        let recovered = self.writer.recover_around(folders);
+        self.pass_on_notes();
+        recovered
+    }
+
+    pub fn pass_on_notes(&mut self) {
+        for note in self.writer.take_notes() {
+            self.note(note);
+        }
+    }
+
+    /// This is said last, after the errors.
+    pub fn note_that_nothing_changed(&mut self) {
+        self.has_changed_nothing = true;
     }
 
     pub fn reload_configs(&mut self) -> Result<(), Problem> {
@@ -238,7 +261,19 @@ impl Console {
     }
 
     pub fn finish(mut self) -> ExitCode {
-        self.write_out(|out| out.flush());
+        self.pass_on_notes();
+        let signal = self.writer.caught_signal();
+        match (signal, self.has_changed_nothing) {
+            (Some(_), true) => self.note("Interrupted, so nothing was changed"),
+            (Some(_), false) => self.note("Interrupted, once the change was finished"),
+            (None, true) => self.note("Nothing was changed"),
+            (None, false) => self.write_out(|out| out.flush()),
+        }
+        // A shell stops its script only if the command dies of the signal.
+        if let Some(signal) = signal {
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            self.raise(Status::Failure);
+        }
         ExitCode::from(self.status as u8)
     }
 }

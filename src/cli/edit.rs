@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::args::{RootArgs, word};
 use super::console::Status;
@@ -9,6 +10,7 @@ use super::look::{self, ThemeArg};
 use super::{Console, Problem};
 use crate::editor::{Store, Workspace};
 use crate::library::Roots;
+use crate::project::Writer;
 use crate::tui::{self, Graphics, OpenError};
 
 /// Browse a library, or edit a prop or a scene, in the terminal
@@ -59,7 +61,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let env = tui::Env::new(
         args.theme.or(sandbox_theme(&args.path, &roots), &config).load(&config, console),
         look::figure(args.rig.as_deref(), console),
-        Workspace { store, roots, configs: console.configs.clone() },
+        Workspace { store, roots, configs: console.configs.clone(), writer: Arc::new(Writer::for_editor()) },
         tui::Display::detect(args.graphics, console.ink.color),
     );
     let app = tui::App::open(&args.path, env).map_err(|error| match error {

@@ -7,12 +7,13 @@ use serde::Serialize;
 use super::apply::ApplyArgs;
 use super::args::Format;
 use super::console::Status;
+use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
 use crate::document::escape::{portable, shown};
 use crate::document::words::{counted, grouped};
 use crate::document::{Document, Patch};
 use crate::library::Kind;
-use crate::project::{Asset, change};
+use crate::project::Asset;
 
 /// Give files one layout, changing only their white space
 #[derive(clap::Args)]
@@ -51,18 +52,18 @@ fn plan(asset: &Asset, document: &Document, args: &Args) -> Result<(Patch, Row),
     let (patch, _) = document.formatting().usable(&asset.path)?;
     let diff = args.apply.diff.then(|| patch::unified(&asset.path, document, &patch));
     let row = Row { changed: !patch.is_empty(), diff, ..Row::default() };
-    Ok((if args.is_dry_run() { Patch::default() } else { patch }, row))
+    Ok((patch, row))
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip, Kind::Theme, Kind::Edits];
     let assets = batch::find_distinct(&args.paths, &kinds, args.force_ignore, console)?;
-    let results = batch::map_rewriting(&assets, console, |asset| {
-        change::rewrite(&asset.path, |document| plan(asset, document, &args))
-    });
+    let mode = Mode::dry_run_if(args.is_dry_run());
+    let results =
+        rewriting::each(assets, &args.paths, mode, console, |asset, document| plan(asset, document, &args));
     let verb = if args.is_dry_run() { "Would format" } else { "Formatted" };
     let mut rows = Vec::new();
-    for (asset, result) in assets.iter().zip(results) {
+    for (asset, result) in results {
         let row = result.unwrap_or_else(|problem| {
             console.report(problem.clone());
             Row { error: Some(problem.message), ..Row::default() }

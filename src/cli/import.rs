@@ -16,7 +16,7 @@ use crate::handle::Suggestion;
 use crate::library::Kind;
 use crate::lint;
 use crate::project::settings::{ImportSettings, Mirror, Tracing};
-use crate::project::{Asset, change, output};
+use crate::project::{Asset, output};
 use crate::prop::{ImportRecord, Material, Preset, Prop, edit_art};
 
 /// Turn SVG and PNG art into props
@@ -148,7 +148,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = find_art(&args.paths, console)?;
     let jobs = jobs(&assets, &args)?;
     console.make_way_for(&args.output);
-    let results = batch::map(&jobs, Some("Importing"), console, |job| job.run(&args));
+    let results = run_jobs(&jobs, &args, console);
     let mut rows = Vec::new();
     for (Job { art, output, .. }, result) in jobs.iter().zip(results) {
         let mut row = result.unwrap_or_else(|problem| {
@@ -172,6 +172,35 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// New props are written one by one. Those that people may have worked on are updated together, or not at all.
+fn run_jobs(jobs: &[Job<'_>], args: &Args, console: &mut Console) -> Vec<Result<Row, Problem>> {
+    let created = batch::map(jobs, Some("Importing"), console, |job| job.create(args).transpose());
+    let updates: Vec<_> =
+        jobs.iter().zip(&created).filter(|(_, row)| row.is_none()).map(|(job, _)| job).collect();
+    let update = |job: &Job<'_>, document: &Document| job.update(&job.read_art()?, document, args.diff);
+    let mut updated = Vec::new();
+    if args.diff {
+        updated =
+            batch::map(&updates, None, console, |job| Ok(update(job, &Document::open(&job.output)?)?.1));
+    } else if !updates.is_empty() {
+        let files: Vec<_> = updates.iter().map(|job| job.output.as_path()).collect();
+        let plan = |index: usize, document: &Document| update(updates[index], document);
+        let named = std::slice::from_ref(&args.output);
+        let concluded = batch::in_pool(console, || console.writer.rewrite_each(named, &files, &plan));
+        updated = concluded.plan;
+        if let Err(errors) = concluded.result {
+            errors.into_iter().for_each(|error| console.report(error));
+            for (file, row) in files.iter().zip(&mut updated) {
+                if row.as_ref().is_ok_and(|row| row.status == Status::Updated) {
+                    *row = Err(Problem::refused(file, "it was not updated"));
+                }
+            }
+        }
+    }
+    let mut updated = updated.into_iter();
+    created.into_iter().filter_map(|row| row.or_else(|| updated.next())).collect()
 }
 
 /// A PNG beside an SVG of the same name is taken to be a picture of it, and is left out unless it is named.
@@ -247,7 +276,8 @@ impl Job<'_> {
         import::import(art, &name, options, earlier).map_err(|unusable| self.refusal(unusable))
     }
 
-    fn run(&self, args: &Args) -> Result<Row, Problem> {
+    /// `None` if the prop is there already, and is to be updated.
+    fn create(&self, args: &Args) -> Result<Option<Row>, Problem> {
         if !args.force && !output::is_vacant(&self.output)? {
             if !args.update {
                 return Err(Problem::refused(
@@ -255,8 +285,7 @@ impl Job<'_> {
                     "it already exists; use --update to renew its art, or --force to replace it",
                 ));
             }
-            let art = self.read_art()?;
-            return change::rewrite(&self.output, |document| self.update(&art, document, args.diff));
+            return Ok(None);
         }
         let Imported { prop, record, suggestion, notes } =
             self.import(&self.read_art()?, &self.options, None)?;
@@ -264,11 +293,11 @@ impl Job<'_> {
         let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
         if args.diff {
             let diff = patch::unified(&self.output, &Document::new(""), &Patch::between("", document.text()));
-            return Ok(Row { diff: Some(diff), ..row });
+            return Ok(Some(Row { diff: Some(diff), ..row }));
         }
         // It can be made again from the art, so a batch needn't wait for the disk after each file.
         write::derived(&self.output, document.text().as_bytes())?;
-        Ok(row)
+        Ok(Some(row))
     }
 
     fn update(&self, art: &Art, document: &Document, is_diff: bool) -> Result<(Patch, Row), Problem> {
@@ -298,6 +327,6 @@ impl Job<'_> {
             diff: is_diff.then(|| patch::unified(&self.output, document, &patch)),
             ..Row::new(&new, status, notes)
         };
-        Ok((if is_diff { Patch::default() } else { patch }, row))
+        Ok((patch, row))
     }
 }

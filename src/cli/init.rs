@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Console, Problem};
 use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::write;
+use crate::document::{Document, write};
 use crate::library::{CONFIG_FILE, samples};
 
 /// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
@@ -43,7 +43,10 @@ const GITIGNORE: &str = "/snapshots-report/\n/thumbs/\n";
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let mut written = 0;
     for (relative, content) in samples::files() {
-        let is_written = write_new(&args.dir.join(relative), content, console)?;
+        // The samples are laid out by hand, and a new project should pass `fmt --check`.
+        let sample = Document::from_reader(content, 0, &relative)?;
+        let (layout, _) = sample.formatting().usable(&relative)?;
+        let is_written = write_new(&args.dir.join(relative), &sample.patched(&layout).to_bytes(), console)?;
         if is_written {
             written += 1;
         }

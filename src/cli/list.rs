@@ -13,9 +13,10 @@ use crate::document::escape::{excerpt, portable, printable, shown};
 use crate::document::words::{Keyword, counted};
 use crate::geometry::{Rect, Vec2, snap, tidy};
 use crate::library::{Builtin, Kind};
-use crate::project::Index;
 use crate::project::filter::{Filter, Standing, art_fingerprint, duplicate_groups};
 use crate::project::index::User;
+use crate::project::inventory::Inventory;
+use crate::project::{Ignoring, Index};
 use crate::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 
 /// List the built-in props, then the usable ones under some paths
@@ -184,7 +185,16 @@ fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> V
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let index = batch::in_pool(console, || Index::around(&args.paths, &args.roots.roots()));
+    let roots = args.roots.roots();
+    // People delete what is unused, so even a hidden or ignored scene counts then.
+    let is_thorough = args.unused || console.configs.ignoring == Ignoring::Nothing;
+    let index = batch::in_pool(console, || {
+        if is_thorough {
+            Index::of(&Inventory::around(&args.paths, &roots), &roots)
+        } else {
+            Index::around(&args.paths, &roots)
+        }
+    });
     if args.unused {
         for scene in &index.unread {
             console.warn(format!("{}; a prop whose name is in it counts as used", scene.error));

@@ -1,6 +1,6 @@
 //! The theme and the figure that a command draws with. One that is broken gives a warning, and the default is used.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use crate::document::{Diagnostic, Error};
 use crate::library;
 use crate::project::{Asset, Config};
 use crate::rig::Figure;
+use crate::theme::rules::UNUSABLE_FONT;
 use crate::theme::{Bundled, Theme};
 
 #[derive(clap::Args)]
@@ -38,6 +39,18 @@ impl ThemeArg {
             loaded.entry(self.chosen(config)).or_insert_with(|| Arc::new(self.load(config, console))).clone()
         };
         assets.iter().map(|asset| theme_of(&asset.config)).collect()
+    }
+
+    /// Like [`ThemeArg::load_for`], for a check, which must not pass or record with a stand-in for a theme's file.
+    pub fn load_for_check(&self, assets: &[Asset], console: &mut Console) -> Result<Vec<Arc<Theme>>, Error> {
+        let chosen: BTreeSet<_> = assets.iter().filter_map(|asset| self.chosen(&asset.config)).collect();
+        for file in chosen.into_iter().filter(|path| path.extension().is_some()) {
+            let (_, diagnostics) = library::load_theme(file)?;
+            if let Some(fault) = diagnostics.into_iter().find(|found| found.rule == &UNUSABLE_FONT) {
+                return Err(Error::invalid(file, fault));
+            }
+        }
+        Ok(self.load_for(assets, console))
     }
 
     pub fn load(&self, config: &Config, console: &mut Console) -> Theme {

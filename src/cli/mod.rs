@@ -26,6 +26,7 @@ mod patch;
 mod preset;
 mod preview;
 mod report;
+mod rewriting;
 mod schema;
 mod set;
 mod simulate;
@@ -40,10 +41,13 @@ mod validate;
 mod watch;
 
 use std::num::NonZeroU8;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::library::resolved;
+use crate::project::boundary::folders_of;
 use console::{Console, Problem};
 
 /// Validate, normalize, render and simulate the assets of a 2D stickman sandbox.
@@ -99,17 +103,14 @@ enum Command {
 
 /// Runs the command line. This is the binary's entry point, and not part of the library's API.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let mut console = Console::new(cli.color.choice(), cli.jobs);
-    // A broken stickstage.toml must not stop the commands that help to mend it.
-    let needs_no_settings = matches!(
-        cli.command,
-        Command::Explain(_) | Command::Schema(_) | Command::Completions(_) | Command::Man(_)
-    );
-    let configured = if needs_no_settings { Ok(()) } else { console.load_configs(cli.config.choice()) };
+    let mut console =
+        Console::new(matches.subcommand_name().unwrap_or_default(), cli.color.choice(), cli.jobs);
+    let configured = prepare(&cli, &matches, &mut console);
     let result = configured.and_then(|()| match cli.command {
         Command::Validate(args) => validate::run(args, &mut console),
         Command::Explain(args) => explain::run(args, &mut console),
@@ -144,6 +145,33 @@ pub fn main() -> ExitCode {
     console.finish()
 }
 
+/// Clears up after any change that was cut short, and then loads the settings, which it may have changed.
+fn prepare(cli: &Cli, matches: &ArgMatches, console: &mut Console) -> Result<(), Problem> {
+    // Broken settings must not stop the commands that help to mend them, or those that git runs.
+    match &cli.command {
+        Command::Explain(_)
+        | Command::Schema(_)
+        | Command::Completions(_)
+        | Command::Man(_)
+        | Command::Merge(_) => {
+            return Ok(());
+        }
+        Command::Diff(args) if args.is_git_driver() => return Ok(()),
+        _ => {}
+    }
+    let mut paths = paths_in(matches);
+    paths.push(".".into());
+    let folders: Vec<_> = folders_of(&paths).iter().map(|folder| resolved(folder)).collect();
+    console.recover_around(folders.iter().map(PathBuf::as_path))?;
+    console.load_configs(cli.config.choice(), cli.config.ignoring())
+}
+
+/// Every argument that is a path.
+fn paths_in(matches: &ArgMatches) -> Vec<PathBuf> {
+    let own = matches.ids().filter_map(|id| matches.try_get_many::<PathBuf>(id.as_str()).ok()?).flatten();
+    own.cloned().chain(matches.subcommand().into_iter().flat_map(|(_, inner)| paths_in(inner))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use clap::CommandFactory;
@@ -165,8 +193,9 @@ mod tests {
                 .collect();
             assert!(!examples.is_empty(), "{} has no example", command.get_name());
             for example in examples {
-                let parsed = super::Cli::command()
-                    .try_get_matches_from(["stickstage"].into_iter().chain(example.split_whitespace()));
+                let parsed = super::Cli::command().try_get_matches_from(
+                    ["stickstage"].into_iter().chain(example.replace("%L", "7").split_whitespace()),
+                );
                 assert!(parsed.is_ok(), "{example}");
             }
             pending.extend(command.get_subcommands().cloned());

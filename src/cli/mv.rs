@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// The folder of baselines [default: as for `snapshot`]
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// Go on even if a scene can't be read, or a link would break
+    /// Go on even if a scene can't be read or is outside the project, or a link would break
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -40,6 +40,6 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         baselines: args.dir.as_deref(),
         force: args.force,
     };
-    args.apply.run(console, || moving::plan(&request));
+    args.apply.run(&request.named(), console, &|| moving::plan(&request));
     Ok(())
 }

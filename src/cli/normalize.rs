@@ -8,22 +8,21 @@ use serde::Serialize;
 use super::args::Format;
 use super::console::{BOLD, DIM, GREEN, Ink, RED, Status, YELLOW};
 use super::report::JsonDiagnostic;
+use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
 use crate::document::escape::{self, excerpt, portable, shown};
 use crate::document::words::{counted, keywords};
 use crate::document::{Diagnostic, Document, Patch};
 use crate::library::Kind;
-use crate::project::{Asset, change};
-use crate::prop;
+use crate::project::Asset;
+use crate::prop::{self, Loss};
 
 const STDIN: &str = "-";
 
 /// Repair the anchors of props, changing nothing else
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  stickstage normalize props\n  stickstage normalize --check --lossless\n  \
-                        stickstage normalize - < old.prop > new.prop"
-)]
+#[command(after_help = "Examples:\n  stickstage normalize props\n  stickstage normalize --check\n  \
+                        stickstage normalize - < old.prop > new.prop")]
 pub(super) struct Args {
     /// Files, or folders to search; `-` filters standard input to standard output
     #[arg(value_name = "PATH", default_value = ".")]
@@ -34,8 +33,11 @@ pub(super) struct Args {
     /// Like --check, and print the changes as a unified diff
     #[arg(long)]
     diff: bool,
-    /// Leave alone, and report, any file where a repair would discard a value
+    /// Also make the repairs that discard a value
     #[arg(long)]
+    lossy: bool,
+    /// Make only the repairs that discard nothing, and list the others. This is the default
+    #[arg(long, conflicts_with = "lossy")]
     lossless: bool,
     /// Pass over what stickstage.toml ignores even if it is named, as a commit hook should
     #[arg(long)]
@@ -63,6 +65,8 @@ keywords! {
 
 struct Normalized {
     outcome: Outcome,
+    /// Whether any repair was made or, in a dry run, would be.
+    is_changed: bool,
     /// The findings that have a repair.
     repairs: Vec<Diagnostic>,
     diff: Option<String>,
@@ -72,6 +76,7 @@ struct Normalized {
 struct Json<'a> {
     path: String,
     status: Outcome,
+    changed: bool,
     repairs: Vec<JsonDiagnostic<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<&'a str>,
@@ -85,12 +90,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         vec![(PathBuf::from(STDIN), Ok(normalize_stdin(&args, console)?))]
     } else {
         let assets = batch::find_distinct(&args.paths, &[Kind::Prop], args.force_ignore, console)?;
-        let work = |asset: &Asset| (asset.path.clone(), rewrite(&asset.path, &args));
-        if args.is_dry_run() {
-            batch::map(&assets, None, console, work)
-        } else {
-            batch::map_rewriting(&assets, console, work)
-        }
+        let mode = Mode::dry_run_if(args.is_dry_run());
+        let plan = |asset: &Asset, document: &Document| normalize(document, &asset.path, &args);
+        let results = rewriting::each(assets, &args.paths, mode, console, plan);
+        results.into_iter().map(|(asset, result)| (asset.path, result)).collect()
     };
 
     // If stdout carries a file or a diff, the report goes to stderr.
@@ -110,10 +113,14 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         if matches!(file.outcome, Outcome::NeedsRepair | Outcome::Skipped) {
             console.raise(Status::Findings);
         }
-        match &file.diff {
-            _ if args.format == Format::Json || file.outcome == Outcome::Clean => {}
-            Some(text) => patch::print(text, console),
-            None => say(console, describe(path, file, ink)),
+        if args.format == Format::Json || file.outcome == Outcome::Clean {
+            continue;
+        }
+        if let Some(text) = &file.diff {
+            patch::print(text, console);
+        }
+        if file.diff.is_none() || has_repairs_left(&file.repairs, &args) {
+            say(console, describe(path, file, &args, ink));
         }
     }
     match args.format {
@@ -121,11 +128,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         Format::Text if reads_stdin => {}
         Format::Text => say(console, summary(&results)),
     }
+    let mut files = results.iter().filter_map(|(_, result)| result.as_ref().ok());
+    if args.format == Format::Text && files.any(|file| has_repairs_left(&file.repairs, &args)) {
+        say(console, "A lossy repair would discard a value. Mend it by hand, or make it with --lossy".into());
+    }
     Ok(())
-}
-
-fn rewrite(path: &Path, args: &Args) -> Result<Normalized, Problem> {
-    change::rewrite(path, |document| normalize(document, path, args))
 }
 
 fn normalize_stdin(args: &Args, console: &mut Console) -> Result<Normalized, Problem> {
@@ -140,34 +147,41 @@ fn normalize_stdin(args: &Args, console: &mut Console) -> Result<Normalized, Pro
     Ok(file)
 }
 
+fn has_repairs_left(repairs: &[Diagnostic], args: &Args) -> bool {
+    !args.lossy && repairs.iter().any(Diagnostic::is_lossy)
+}
+
 /// The repairs that the options allow, and what to report.
 fn normalize(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Normalized), Problem> {
-    let (file, mut repairs) = document.read(prop::read).usable(path)?;
+    let (_, mut repairs) = document.read(prop::read).usable(path)?;
     repairs.retain(|found| found.repair.is_some());
-    let outcome = if file.repairs.is_empty() {
+    let is_changed = repairs.iter().any(|found| args.lossy || !found.is_lossy());
+    let outcome = if repairs.is_empty() {
         Outcome::Clean
-    } else if args.lossless && repairs.iter().any(Diagnostic::is_lossy) {
-        repairs.retain(Diagnostic::is_lossy);
-        Outcome::Skipped
-    } else if args.is_dry_run() {
+    } else if is_changed && args.is_dry_run() {
         Outcome::NeedsRepair
+    } else if has_repairs_left(&repairs, args) {
+        Outcome::Skipped
     } else {
         Outcome::Repaired
     };
-    let diff =
-        (args.diff && outcome == Outcome::NeedsRepair).then(|| patch::unified(path, document, &file.repairs));
-    let patch = if outcome == Outcome::Repaired { file.repairs } else { Patch::default() };
-    Ok((patch, Normalized { outcome, repairs, diff }))
+    let loss = if args.lossy { Loss::Allowed } else { Loss::Refused };
+    let needs_patch = is_changed && (args.diff || !args.check);
+    let patch = if needs_patch { prop::repairs(document, loss) } else { Patch::default() };
+    let diff = (args.diff && is_changed).then(|| patch::unified(path, document, &patch));
+    Ok((patch, Normalized { outcome, is_changed, repairs, diff }))
 }
 
-fn describe(path: &Path, file: &Normalized, ink: Ink) -> String {
+fn describe(path: &Path, file: &Normalized, args: &Args, ink: Ink) -> String {
     let verdict = match file.outcome {
+        Outcome::Skipped if file.is_changed => "repaired, apart from what is lossy",
         Outcome::Skipped => "left alone, because these repairs would discard a value",
         Outcome::NeedsRepair => "needs repair",
         _ => "repaired",
     };
     let mut text = format!("{}: {verdict}", ink.paint(BOLD, shown(path)));
-    for found in &file.repairs {
+    // A diff has shown the others.
+    for found in file.repairs.iter().filter(|found| !args.diff || found.is_lossy()) {
         let Some(repair) = &found.repair else { continue };
         let pointer = excerpt(if found.pointer.is_empty() { "/anchors" } else { &found.pointer });
         let old = ink.paint(RED, repair.old.as_deref().unwrap_or("(missing)"));
@@ -190,7 +204,7 @@ fn summary(results: &[(PathBuf, Result<Normalized, Problem>)]) -> String {
     let labels = [
         (Outcome::Repaired, "repaired"),
         (Outcome::NeedsRepair, "to repair"),
-        (Outcome::Skipped, "left alone"),
+        (Outcome::Skipped, "with lossy repairs left"),
         (Outcome::Failed, "failed"),
         (Outcome::Clean, "already normal"),
     ];
@@ -205,6 +219,7 @@ fn json(results: &[(PathBuf, Result<Normalized, Problem>)]) -> serde_json::Value
     let files = results.iter().map(|(path, result)| Json {
         path: portable(path),
         status: outcome(result),
+        changed: result.as_ref().is_ok_and(|file| file.is_changed),
         repairs: result
             .iter()
             .flat_map(|file| &file.repairs)

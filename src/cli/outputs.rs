@@ -1,12 +1,14 @@
 //! Where the outputs of a batch go. Names come from input paths, never from inside a file.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::document::escape::shown;
-use crate::document::special;
+use crate::document::{Error, special};
 use crate::project::Asset;
+use crate::project::boundary::Boundary;
 use crate::project::output::{Destination, has_extension};
 
 pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
@@ -49,7 +51,19 @@ pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> R
         return Ok(vec![output.into(); count]);
     }
     let place = |stem: PathBuf| output.join(stem.with_added_extension(extensions[0]));
-    Ok(stems(relatives.iter().copied()).into_iter().map(place).collect())
+    let outputs: Vec<_> = stems(relatives.iter().copied()).into_iter().map(place).collect();
+    check_links(&outputs, output)?;
+    Ok(outputs)
+}
+
+/// A search chooses the names under the folder, so a link there must not lead a write out of the project.
+fn check_links(outputs: &[PathBuf], folder: &Path) -> Result<(), Error> {
+    let under_folder = outputs.iter().flat_map(|path| path.ancestors().take_while(|above| *above != folder));
+    let boundary = LazyCell::new(|| Boundary::around(&[folder.into(), ".".into()]));
+    let mut seen = HashSet::new();
+    under_folder
+        .filter(|path| seen.insert(path.as_os_str()) && path.is_symlink())
+        .try_for_each(|link| boundary.check(link))
 }
 
 /// Each asset with its output, as [`plan`] gives them.

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::args::word;
+use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch, suggest};
 use crate::document::escape::shown;
 use crate::document::{Document, Patch};
 use crate::handle::{self, NO_ART, Suggestion};
 use crate::library::Kind;
-use crate::project::change;
 use crate::prop::edit::{self, Change};
 use crate::prop::{Preset, Prop};
 
@@ -43,11 +43,12 @@ enum Applied {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
-    let results = batch::map_rewriting(&assets, console, |asset| {
-        change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
-    });
+    let results =
+        rewriting::each(assets, &args.paths, Mode::dry_run_if(args.diff), console, |asset, document| {
+            plan(document, &asset.path, &args)
+        });
     let mut suggestions = Vec::new();
-    for (asset, result) in assets.iter().zip(results) {
+    for (asset, result) in results {
         match result {
             Ok(Applied::Unchanged) if args.diff => {}
             Ok(Applied::Unchanged) => {

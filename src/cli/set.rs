@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::apply::ApplyArgs;
 use super::args::{ColorArg, word};
-use super::{Console, Problem, batch};
+use super::{Console, Problem, batch, rewriting};
 use crate::document::Document;
 use crate::geometry::Color;
 use crate::library::Kind;
@@ -38,10 +38,10 @@ pub(super) struct Args {
     color: Vec<ColorArg>,
     /// Set a key of the metadata to some text; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = text_entry, group = "change")]
-    metadata: Vec<(String, Value)>,
+    metadata: Vec<(String, Document)>,
     /// The same, for a number, a list or any other JSON
     #[arg(long, value_name = "KEY=JSON", value_parser = json_entry, group = "change")]
-    metadata_json: Vec<(String, Value)>,
+    metadata_json: Vec<(String, Document)>,
     /// Remove a key of the metadata
     #[arg(long, value_name = "KEY", group = "change")]
     remove_metadata: Vec<String>,
@@ -59,26 +59,31 @@ fn color_arg(text: &str) -> Result<ColorArg, String> {
     replace.or_else(when).ok_or_else(|| "expected two colours in hex, such as #8b5a2b=#654".into())
 }
 
-fn text_entry(text: &str) -> Result<(String, Value), String> {
+fn text_entry(text: &str) -> Result<(String, Document), String> {
     let (key, value) = text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=VALUE")?;
-    Ok((key.into(), value.into()))
+    Ok((key.into(), Document::new(Value::from(value).to_string())))
 }
 
-fn json_entry(text: &str) -> Result<(String, Value), String> {
+fn json_entry(text: &str) -> Result<(String, Document), String> {
     let (key, value) = text.split_once('=').filter(|(key, _)| !key.is_empty()).ok_or("expected KEY=JSON")?;
-    Ok((key.into(), serde_json::from_str(value).map_err(|error| format!("that is not JSON: {error}"))?))
+    serde_json::from_str::<Value>(value).map_err(|error| format!("that is not JSON: {error}"))?;
+    Ok((key.into(), Document::new(value)))
 }
 
 fn plan_prop(path: &Path, properties: &Properties) -> Result<Rewrite, Obstacle> {
     let document = Document::open(path)?;
-    Prop::from_document(&document, path)?;
+    let (prop, _) = Prop::from_document(&document, path)?;
     let (patch, changes) = properties.patch(&document).map_err(|cause| Obstacle::refused(path, cause))?;
-    let summary = if patch.is_empty() { "already so".into() } else { format!("set {}", changes.join(", ")) };
+    let absent: Vec<_> = properties.absent_colors(&prop).iter().map(Color::to_string).collect();
+    let parts = [("set", changes), ("has no", absent)].into_iter().filter(|(_, items)| !items.is_empty());
+    let parts: Vec<_> = parts.map(|(verb, items)| format!("{verb} {}", items.join(", "))).collect();
+    let summary = if parts.is_empty() { "already so".into() } else { parts.join("; ") };
     Ok(Rewrite::new(path, document, patch, summary))
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::without_hard_links(batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?);
+    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
+    let assets = rewriting::inside_project(assets, &args.paths, console);
     let entries = args.metadata.into_iter().chain(args.metadata_json).map(|(key, value)| (key, Some(value)));
     let properties = Properties {
         name: args.name,
@@ -87,7 +92,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         recolorings: args.color.into_iter().filter_map(ColorArg::recoloring).collect(),
         metadata: args.remove_metadata.into_iter().map(|key| (key, None)).chain(entries).collect(),
     };
-    args.apply.run(console, || {
+    args.apply.run(&args.paths, console, &|| {
         let mut plan = Plan::default();
         for result in assets.par_iter().map(|asset| plan_prop(&asset.path, &properties)).collect::<Vec<_>>() {
             match result {

@@ -6,12 +6,12 @@ use clap::{ArgGroup, ValueEnum};
 use serde::Serialize;
 
 use super::args::{Format, finite, point, positive};
+use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
 use crate::document::escape::{portable, shown};
 use crate::document::{Document, Patch};
 use crate::geometry::{Rect, Transform, Vec2, centroid, snap, tidy, vec2};
 use crate::library::Kind;
-use crate::project::change;
 use crate::prop::{self, NO_HULL, Prop};
 
 /// Pixels that a centroid is rounded to, so that centring a prop a second time changes nothing.
@@ -87,13 +87,12 @@ struct Transformed {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
-    // Unlike a repair, a transform must not be made twice to a file with two names.
-    let assets = batch::without_hard_links(assets);
-    let results = batch::map(&assets, None, console, |asset| {
-        change::rewrite(&asset.path, |document| plan(document, &asset.path, &args))
-    });
+    let results =
+        rewriting::each(assets, &args.paths, Mode::dry_run_if(args.diff), console, |asset, document| {
+            plan(document, &asset.path, &args)
+        });
     let mut rows = Vec::new();
-    for (asset, result) in assets.iter().zip(results) {
+    for (asset, result) in results {
         let row = result.unwrap_or_else(|problem: Problem| {
             console.report(problem.clone());
             Transformed { error: Some(problem.message), ..Transformed::default() }
@@ -150,5 +149,5 @@ fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Transfo
     let [width, height] = [size.x, size.y].map(|side| tidy(snap(side, 0.01)));
     let diff = args.diff.then(|| patch::unified(path, document, &patch));
     let row = Transformed { changed: !patch.is_empty(), width, height, diff, ..Transformed::default() };
-    Ok((if args.diff { Patch::default() } else { patch }, row))
+    Ok((patch, row))
 }

@@ -29,7 +29,7 @@ pub(super) fn on_each_change(
     console: &mut Console,
     mut job: impl FnMut(&mut Console, &Changes, &mut Vec<PathBuf>) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    let mut watch = Watch::new().map_err(Problem::failure)?;
+    let mut watch = Watch::new(console.configs.ignoring).map_err(Problem::failure)?;
     let mut used = BTreeSet::new();
     let mut changes = Changes { reach: Reach::Everything, ..Changes::default() };
     loop {

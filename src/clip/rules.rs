@@ -4,7 +4,7 @@ use crate::document::{Example, Rule, Severity};
 
 pub(crate) static ALL: &[&Rule] = &[&INVALID_CLIP_VALUE, &UNKNOWN_BODY_PART];
 
-pub(super) static INVALID_CLIP_VALUE: Rule = Rule {
+pub(crate) static INVALID_CLIP_VALUE: Rule = Rule {
     name: "invalid-clip-value",
     severity: Severity::Error,
     why: "A value of a clip has the wrong type or is out of range, and is left out. So is a key whose time \

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{bleed, godot};
-use crate::document::{Document, Error};
+use crate::document::{Document, Error, lfs};
 use crate::project::checksum::{self, Comment};
 use crate::project::output::is_vacant;
 use crate::render::Image;
@@ -83,7 +83,7 @@ impl Existing {
         if !has_image {
             return Ok([of_data, Self::Nothing]);
         }
-        let bytes = fs::read(image).map_err(|cause| Error::read(image, cause))?;
+        let bytes = read_export(image)?;
         let on_disk = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
         let first_image = || checksum::of(bleed::unbled(new_image).rgba());
         let of_image = Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }
@@ -141,7 +141,12 @@ fn json_checksum(value: &Value) -> String {
 }
 
 /// An export can be larger than the limit for an asset, so it is not read as a document.
-fn read_text(path: &Path) -> Result<String, Error> {
+fn read_export(path: &Path) -> Result<Vec<u8>, Error> {
     let bytes = fs::read(path).map_err(|cause| Error::read(path, cause))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    lfs::refuse_pointer(path, &bytes)?;
+    Ok(bytes)
+}
+
+fn read_text(path: &Path) -> Result<String, Error> {
+    Ok(encoding_rs::UTF_8.decode(&read_export(path)?).0.into_owned())
 }

@@ -159,7 +159,7 @@ impl Finding {
     }
 
     /// Places a finding in text that has no JSON tree.
-    pub(super) fn locate(self, text: &str) -> Diagnostic {
+    pub fn locate(self, text: &str) -> Diagnostic {
         let (line, column) = Cursor::new(text).advance(self.0.span.start);
         Diagnostic { line, column, ..*self.0 }
     }

@@ -63,6 +63,21 @@ impl<'a> Edit<'a> {
         }
     }
 
+    /// Turns a list into an object, with a key for each element.
+    pub fn give_keys<'k>(&mut self, list: Node<'a>, keys: impl Iterator<Item = &'k str>) {
+        let Span { start, end } = list.span();
+        self.splices.extend([(start..start + 1, "{".into()), (end - 1..end, "}".into())]);
+        for (element, key) in list.item_spans().into_iter().zip(keys) {
+            self.splices
+                .push((element.start..element.start, format!("{}{}", Value::from(key), self.layout.colon)));
+        }
+    }
+
+    /// Replaces a value with that of another document, whose spelling it keeps.
+    pub fn replace_verbatim(&mut self, node: Node<'a>, other: Node<'_>) {
+        self.splices.push((node.span(), self.layout.relaid(other, self.layout.form_at(node))));
+    }
+
     /// Replaces a member's value or adds the member. See [`Edit::add`] for `order`.
     pub fn set(&mut self, object: Object<'a>, key: &str, value: Value, order: &[&str]) {
         match object.get(key) {

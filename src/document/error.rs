@@ -55,6 +55,16 @@ impl Error {
         Self::Write { path: path.into(), cause }
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        let (Self::Read { path, .. } | Self::Write { path, .. } | Self::Invalid { path, .. }) = self;
+        path
+    }
+
+    /// A write that stickstage itself refuses.
+    pub(crate) fn refusal(path: &Path, reason: impl Into<String>) -> Self {
+        Self::write(path, io::Error::other(reason.into()))
+    }
+
     /// The same error, with the file under another name.
     pub(crate) fn about(mut self, name: &Path) -> Self {
         let (Self::Read { path, .. } | Self::Write { path, .. } | Self::Invalid { path, .. }) = &mut self;

@@ -4,6 +4,7 @@
 //! by span, and editors change it through a [`Patch`] of byte splices, so whatever an edit doesn't
 //! name stays as it was written.
 
+mod access;
 pub(crate) mod assemble;
 mod diagnostic;
 mod edit;
@@ -13,9 +14,13 @@ pub(crate) mod escape;
 mod findings;
 mod json;
 mod keys;
+pub(crate) mod kind;
 mod layout;
+pub(crate) mod lfs;
 pub(crate) mod limits;
 mod patch;
+pub(crate) mod paths;
+pub(crate) mod privacy;
 mod relayout;
 pub(crate) mod rules;
 pub(crate) mod special;
@@ -37,6 +42,7 @@ pub(crate) use edit::{Edit, Element};
 pub use error::Error;
 pub(crate) use findings::Findings;
 pub(crate) use json::{Member, Node, Object};
+use kind::Kind;
 pub(crate) use patch::Patch;
 pub(crate) use tree::Span;
 
@@ -67,14 +73,26 @@ impl<T> Reading<T> {
     }
 }
 
-/// Opens a file or a pipe for reading, and gives its size if it has one.
-pub(crate) fn open(path: &Path) -> Result<(File, u64), Error> {
-    let opened = match fs::metadata(path) {
-        Ok(found) if found.is_file() => File::open(path).map(|file| (file, found.len())),
-        Ok(_) => special::open_stream(path, File::options().read(true)).map(|stream| (stream, 0)),
-        Err(cause) => Err(cause),
+/// A file or a pipe that is open for reading.
+pub(crate) struct Opened {
+    pub file: File,
+    /// Zero for a pipe.
+    size: u64,
+    pub is_link: bool,
+}
+
+pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    let open = || {
+        let own = fs::symlink_metadata(path)?;
+        let is_link = own.is_symlink();
+        let found = if is_link { fs::metadata(path)? } else { own };
+        if found.is_file() {
+            Ok(Opened { file: File::open(path)?, size: found.len(), is_link })
+        } else {
+            Ok(Opened { file: special::open_stream(path, File::options().read(true))?, size: 0, is_link })
+        }
     };
-    opened.map_err(|cause| Error::read(path, cause))
+    open().map_err(|cause| Error::read(path, cause))
 }
 
 fn read_within_limit(reader: impl Read, expected_size: u64, path: &Path) -> Result<Vec<u8>, Error> {
@@ -90,10 +108,21 @@ fn read_within_limit(reader: impl Read, expected_size: u64, path: &Path) -> Resu
     Ok(bytes)
 }
 
-/// The whole of a file that is within the size limit.
+/// The whole of a file that is within the size limit. A link that is named as an asset must lead to one.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let Opened { file, size, is_link } = open(path)?;
+    let bytes = read_within_limit(file, size, path)?;
+    if is_link && let Some(kind) = Kind::of(path) {
+        privacy::require_kind(kind, path, &bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// For a file that is not read as JSON, whose parser has its own finding for a Git LFS pointer.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let (file, size) = open(path)?;
-    read_within_limit(file, size, path)
+    let bytes = read_file(path)?;
+    lfs::refuse_pointer(path, &bytes)?;
+    Ok(bytes)
 }
 
 impl Document {
@@ -113,8 +142,14 @@ impl Document {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let (file, size) = open(path)?;
-        Self::from_reader(file, size, path)
+        Self::from_bytes(&read_file(path)?, UTF_8, path)
+    }
+
+    /// Opens a file that another file names as an asset, unless it is something else.
+    pub fn open_as(kind: Kind, path: &Path) -> Result<Self, Error> {
+        let bytes = read_file(path)?;
+        privacy::require_kind(kind, path, &bytes)?;
+        Self::from_bytes(&bytes, UTF_8, path)
     }
 
     /// Text that was never read from a file, held to the same limit. `path` only labels errors.
@@ -174,13 +209,18 @@ impl Document {
         }
     }
 
-    /// Writes the file atomically, unless an edit has made it too large to read back.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
+    /// The bytes to write at `path`, unless an edit has made them too many to read back.
+    pub fn to_file_bytes(&self, path: &Path) -> Result<Vec<u8>, Error> {
         let bytes = self.to_bytes();
         if bytes.len() as u64 > limits::FILE_BYTES {
             return Err(Error::write(path, io::Error::other("it would be larger than the limit of 16 MiB")));
         }
-        write::durably(path, &bytes)
+        Ok(bytes)
+    }
+
+    /// Writes the file atomically.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        write::durably(path, &self.to_file_bytes(path)?)
     }
 
     /// Parses the text and hands its root to `reader`, which gives up by returning a finding.
@@ -216,12 +256,20 @@ impl Document {
         Some(finding.locate(&self.text))
     }
 
-    /// The patch that lays the text out as a new file is, and changes only white space.
+    /// The patch that lays the text out as a new file is, and changes only white space. Every line ends as the
+    /// first one does.
     pub fn formatting(&self) -> Reading<Patch> {
+        let is_crlf = self.text.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
+        let newline = if is_crlf { "\r\n" } else { "\n" };
         self.read(|root, _| {
-            let text = layout::Layout::NEW.relaid(root, layout::Form::Block("")) + "\n";
-            Ok(Patch::between(&self.text, &text))
+            let layout = layout::Layout { newline: Some(newline), ..layout::Layout::NEW };
+            Ok(Patch::between(&self.text, &(layout.relaid(root, layout::Form::Block("")) + newline)))
         })
+    }
+
+    /// Equal for texts whose JSON means the same. `None` if it is not JSON.
+    pub fn meaning(&self) -> Option<u128> {
+        self.read(|root, _| Ok(root.fingerprint())).value
     }
 
     /// The JSON in the text, without its spelling.

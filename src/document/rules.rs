@@ -11,6 +11,8 @@ pub(crate) static ALL: &[&Rule] = &[
     &REPEATED_KEY,
     &MISSPELLED_KEY,
     &UNREADABLE_IN_GODOT,
+    &WRONG_CASE_PATH,
+    &CASE_COLLISION,
 ];
 
 pub(super) static INVALID_ENCODING: Rule = Rule {
@@ -88,5 +90,27 @@ pub(super) static UNREADABLE_IN_GODOT: Rule = Rule {
     example: Example::Described {
         bad: "A file with a no-break space (U+00A0) after a colon, or one saved as UTF-16.",
         good: "The same file with a plain space, saved as UTF-8.",
+    },
+};
+
+pub(crate) static WRONG_CASE_PATH: Rule = Rule {
+    name: "wrong-case-path",
+    severity: Severity::Error,
+    why: "Windows and macOS find a file whatever the letter case of its path. Linux and an exported game don't, so \
+          the reference breaks there.",
+    example: Example::Described {
+        bad: "A scene that names `props/Sword.prop`, where the file is `props/sword.prop`.",
+        good: "The same scene, naming `props/sword.prop`.",
+    },
+};
+
+pub(crate) static CASE_COLLISION: Rule = Rule {
+    name: "case-collision",
+    severity: Severity::Error,
+    why: "Windows and macOS take two names that differ only in letter case for one, so a checkout there loses one of \
+          the files.",
+    example: Example::Described {
+        bad: "`Sword.prop` and `sword.prop` in one folder.",
+        good: "`long_sword.prop` and `sword.prop`.",
     },
 };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{io, iter, thread};
 
 /// As many links in a row as Linux follows.
-const MAX_LINKS: usize = 40;
+pub(crate) const MAX_LINKS: usize = 40;
 /// Opening a named pipe waits for a program at its other end, which may never come.
 const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 /// Folders whose entries are this process's open files.
@@ -51,13 +51,37 @@ pub(super) fn open_stream(path: &Path, options: &OpenOptions) -> io::Result<File
         .map_err(|_| io::Error::other("it is a pipe, and no program is at its other end"))?
 }
 
-/// Whether the file has another name too, as a hard link.
-pub(crate) fn has_other_names(file: &fs::Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::nlink(file) > 1;
-    #[cfg(not(unix))]
-    {
-        let _ = file;
-        false
-    }
+/// What the names of one file have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct FileId {
+    volume: u64,
+    index: u64,
+}
+
+/// `None` unless a path leads to a file that has another name too, as a hard link.
+pub(crate) fn shared_id(path: &Path) -> Option<FileId> {
+    let found = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    id_if_shared(path, &found)
+}
+
+pub(crate) fn has_other_names(path: &Path) -> bool {
+    shared_id(path).is_some()
+}
+
+#[cfg(unix)]
+fn id_if_shared(_: &Path, file: &fs::Metadata) -> Option<FileId> {
+    use std::os::unix::fs::MetadataExt;
+    (file.nlink() > 1).then(|| FileId { volume: file.dev(), index: file.ino() })
+}
+
+#[cfg(windows)]
+fn id_if_shared(path: &Path, _: &fs::Metadata) -> Option<FileId> {
+    let file = File::open(path).and_then(winapi_util::file::information).ok()?;
+    (file.number_of_links() > 1)
+        .then(|| FileId { volume: file.volume_serial_number(), index: file.file_index() })
+}
+
+#[cfg(not(any(unix, windows)))]
+fn id_if_shared(_: &Path, _: &fs::Metadata) -> Option<FileId> {
+    None
 }

@@ -5,7 +5,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, parse_to_ast};
 
 use super::tree::Tree;
-use super::{Finding, limits, rules};
+use super::{Finding, lfs, limits, rules};
 
 /// What Godot reads: standard JSON plus trailing commas.
 const OPTIONS: ParseOptions = ParseOptions {
@@ -99,7 +99,7 @@ fn explain(text: &str, error: &ParseError) -> Finding {
         _ if begins(&["“", "”", "„", "‘", "’", "'"]) => {
             ("JSON strings need straight double quotes", "write \" here")
         }
-        _ if begins(&["version https://git-lfs"]) => ("this is a Git LFS pointer", "run `git lfs pull`"),
+        _ if lfs::is_pointer(text.as_bytes()) => ("this is a Git LFS pointer", "run `git lfs pull`"),
         _ if begins(&["inf", "-inf", "nan", "Infinity", "-Infinity", "NaN"]) => {
             ("JSON has no infinity or NaN, and Godot can't read them back", "write a finite number")
         }

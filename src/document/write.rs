@@ -1,22 +1,32 @@
 //! Putting bytes in a file, so that a reader sees the whole old content or the whole new one.
 //!
 //! The content is first written to a file with no name, which vanishes if the process is stopped.
-//! That file then takes the old one's place, with its mode and its owner. A link stays a link, and a
+//! That file then takes the old one's place, with the same owner and access. A link stays a link, and a
 //! read-only file is refused.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use super::access::{self, Named};
 use super::{Error, special};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Durability {
+pub(crate) enum Durability {
     /// The new content is on the disk before the old is let go.
     Synced,
     Unsynced,
+}
+
+/// How a new file's content gets into the old one's place.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Placing {
+    /// In one step, by [`put_in_place`].
+    Rename,
+    /// By [`overwrite`], because the old file has hard links, or an owner or attribute that a new one can't have.
+    Overwrite,
 }
 
 /// For people's work, which must survive a power cut.
@@ -94,27 +104,67 @@ fn replace<T>(
         fs::create_dir_all(folder)?;
     }
     let unnamed = tempfile::tempfile_in(folder)?;
+    if old.is_some() {
+        make_private(&unnamed);
+    }
     let value = buffered(&unnamed, fill)?;
     durability.sync(&unnamed)?;
 
     let new = give_name(unnamed, folder)?;
+    // Windows can't replace a file that is open, or move one into place, so both are closed here.
+    let placing = old.map_or(Placing::Rename, |old| {
+        match_access(Named { file: &old, path: &target }, Named { file: new.as_file(), path: new.path() })
+    });
     durability.sync(new.as_file())?;
-    match old {
-        Some(old) if !can_stand_in(new.as_file(), &old.metadata()?) => overwrite(old, new, durability)?,
-        _ => {
-            new.persist(&target)?;
-            if cfg!(unix) && durability == Durability::Synced {
-                File::open(folder)?.sync_all()?;
-            }
-        }
+    let mut new = new.into_temp_path();
+    if placing == Placing::Rename {
+        put_in_place(&new, &target)?;
+        new.disable_cleanup(true);
+        durability.sync_folder(folder);
+    } else if let Err(cause) = overwrite(&new, &target, durability) {
+        let kept = super::escape::shown(&new.keep()?);
+        return Err(io::Error::other(format!("{cause}; the whole new content is in {kept}")));
     }
     Ok(value)
 }
 
+/// Writes a new file at `path` that is fit to replace `target`, and says how it can.
+pub(crate) fn stand_in(path: &Path, bytes: &[u8], target: &Path) -> io::Result<Placing> {
+    let old = open_to_replace(target)?.ok_or(ErrorKind::NotFound)?;
+    let mut new = File::create_new(path)?;
+    make_private(&new);
+    new.write_all(bytes)?;
+    let placing = match_access(Named { file: &old, path: target }, Named { file: &new, path });
+    Durability::Synced.sync(&new)?;
+    Ok(placing)
+}
+
 impl Durability {
-    fn sync(self, file: &File) -> io::Result<()> {
-        if self == Self::Synced { file.sync_all() } else { Ok(()) }
+    pub fn sync(self, file: &File) -> io::Result<()> {
+        if self == Self::Unsynced {
+            return Ok(());
+        }
+        // On macOS, `sync_all` flushes the whole drive's cache, which is slow and which network volumes refuse.
+        #[cfg(unix)]
+        return Ok(rustix::fs::fsync(file)?);
+        #[cfg(not(unix))]
+        file.sync_all()
     }
+
+    /// Makes the names in a folder last. Windows and some file systems can't, and the files are in place anyway.
+    pub fn sync_folder(self, folder: &Path) {
+        if cfg!(unix) && self == Self::Synced {
+            let _ = File::open(folder).and_then(|folder| self.sync(&folder));
+        }
+    }
+}
+
+/// Until a file has the access of the one that it replaces, only its owner may read it.
+fn make_private(file: &File) {
+    #[cfg(unix)]
+    let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    #[cfg(not(unix))]
+    let _ = file;
 }
 
 /// Gives finished content a short, hidden name. Linux can do that without copying it.
@@ -129,38 +179,39 @@ fn give_name(mut unnamed: File, folder: &Path) -> io::Result<NamedTempFile> {
             }
         }
         let mut named = File::create_new(name)?;
+        #[cfg(unix)]
+        let _ = named.set_permissions(unnamed.metadata()?.permissions());
         unnamed.rewind()?;
         io::copy(&mut unnamed, &mut named).inspect_err(|_| _ = fs::remove_file(name))?;
         Ok(named)
     })
 }
 
-/// Gives `new` the owner and the mode of `old`, and says whether it can then replace it with nothing lost.
-fn can_stand_in(new: &File, old: &Metadata) -> bool {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let has_owner = new.metadata().is_ok_and(|new| (new.uid(), new.gid()) == (old.uid(), old.gid()));
-        if !has_owner && fchown(new, Some(old.uid()), Some(old.gid())).is_err() {
-            return false;
-        }
-    }
-    // Some file systems have no modes, and then there is none to lose.
-    let _ = new.set_permissions(old.permissions());
-    !special::has_other_names(old)
+fn match_access(old: Named<'_>, new: Named<'_>) -> Placing {
+    let can_stand_in = !special::has_other_names(old.path) && access::copy(old, new).is_ok();
+    if can_stand_in { Placing::Rename } else { Placing::Overwrite }
 }
 
-/// Copies the new content into the old file, which keeps its owner and its hard links. That takes
-/// more than one step, so the whole new content stays beside it until the copy is done.
-fn overwrite(mut old: File, new: NamedTempFile, durability: Durability) -> io::Result<()> {
-    let mut copy = || {
-        let mut content = new.as_file();
-        content.rewind()?;
-        let length = io::copy(&mut content, &mut old)?;
-        old.set_len(length)?;
-        durability.sync(&old)
-    };
-    let Err(cause) = copy() else { return Ok(()) };
-    let (_, kept) = new.keep()?;
-    Err(io::Error::other(format!("{cause}; the whole new content is in {}", super::escape::shown(&kept))))
+/// Neither file may be open.
+pub(crate) fn put_in_place(new: &Path, target: &Path) -> io::Result<()> {
+    // Unlike a rename, this keeps the target's access control list and its other streams. Only the `\\?\` form
+    // of a path may be long.
+    #[cfg(windows)]
+    #[expect(clippy::disallowed_methods)]
+    if let (Ok(new), Ok(target)) = (fs::canonicalize(new), fs::canonicalize(target))
+        && let (Some(new), Some(target)) = (new.to_str(), target.to_str())
+    {
+        let replaced = winsafe::ReplaceFile(target, new, None, winsafe::co::REPLACEFILE::default());
+        return replaced.map_err(|error| io::Error::from_raw_os_error(error.raw() as i32));
+    }
+    fs::rename(new, target)
+}
+
+/// Copies one file's content into another, which takes more than one step. The target is not emptied first, so
+/// content that it has held before fits on a full disk.
+pub(crate) fn overwrite(source: &Path, target: &Path, durability: Durability) -> io::Result<()> {
+    let mut target = File::options().write(true).open(target)?;
+    let length = io::copy(&mut File::open(source)?, &mut target)?;
+    target.set_len(length)?;
+    durability.sync(&target)
 }

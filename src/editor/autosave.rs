@@ -4,12 +4,12 @@
 //! `sessions/NAME/` says where the work came from, and has a lock that its editor holds while it runs.
 //! An autosave written by version 0.1 has no such folder.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use super::renames::Renames;
 use crate::document::{Document, Error};
-use crate::library::resolved;
+use crate::library::{self, resolved};
 use crate::project::{Lock, checksum};
 
 const LOCK: &str = "lock";
@@ -19,6 +19,8 @@ const ORIGIN: &str = "path";
 const BASE: &str = "base";
 /// The run that was being directed, as a take.
 const RUN: &str = "run.take";
+/// The renames that saving has to carry into other files.
+const RENAMES: &str = "renames.json";
 /// Characters from the end of a file's name that its autosaves' names keep.
 const NAME_CHARS: usize = 48;
 
@@ -31,7 +33,7 @@ pub(crate) struct Autosaves {
 pub(crate) struct Slot {
     copy: PathBuf,
     session: PathBuf,
-    _lock: Lock,
+    lock: Lock,
 }
 
 /// What an autosave holds.
@@ -40,6 +42,7 @@ pub(crate) struct Work {
     pub text: Document,
     pub base: Option<Document>,
     pub run: Option<Document>,
+    pub(super) renames: Renames,
 }
 
 /// An autosave that no editor is using, and that opening its file would not find.
@@ -51,7 +54,7 @@ pub(crate) struct Stray {
 }
 
 fn canonical(file: &Path) -> PathBuf {
-    fs::canonicalize(file).unwrap_or_else(|_| resolved(file))
+    library::canonical(file).unwrap_or_else(|_| resolved(file))
 }
 
 /// What the names of a file's autosaves start with.
@@ -95,8 +98,8 @@ impl Autosaves {
         let session = self.session_folder(name);
         fs::create_dir_all(&session)?;
         let lock_file = session.join(LOCK);
-        let lock = Lock::try_take(File::options().append(true).create(true).open(&lock_file)?, &lock_file)?;
-        Ok(lock.map(|lock| Slot { copy: self.copy_path(name), session, _lock: lock }))
+        let lock = Lock::try_take(&lock_file)?;
+        Ok(lock.map(|lock| Slot { copy: self.copy_path(name), session, lock }))
     }
 
     /// A slot for a file that holds nobody's work.
@@ -171,7 +174,9 @@ impl Autosaves {
 impl Slot {
     pub(super) fn read(&self) -> Result<Work, Error> {
         let part = |name| Document::open(&self.session.join(name)).ok();
-        Ok(Work { text: Document::open(&self.copy)?, base: part(BASE), run: part(RUN) })
+        let renames =
+            part(RENAMES).and_then(|json| serde_json::from_str(json.text()).ok()).unwrap_or_default();
+        Ok(Work { text: Document::open(&self.copy)?, base: part(BASE), run: part(RUN), renames })
     }
 
     /// Whether a file has been written since this autosave was.
@@ -182,7 +187,15 @@ impl Slot {
 
     pub(super) fn write(&self, file: &Path, work: &Work) -> Result<(), Error> {
         let origin = Document::new(canonical(file).to_string_lossy());
-        for (name, part) in [(ORIGIN, Some(&origin)), (BASE, work.base.as_ref()), (RUN, work.run.as_ref())] {
+        let renames =
+            (!work.renames.new_ids().is_empty()).then(|| Document::of(&serde_json::json!(work.renames)));
+        let parts = [
+            (ORIGIN, Some(&origin)),
+            (BASE, work.base.as_ref()),
+            (RUN, work.run.as_ref()),
+            (RENAMES, renames.as_ref()),
+        ];
+        for (name, part) in parts {
             let path = self.session.join(name);
             let is_stored = match part {
                 Some(part) if Document::open(&path).is_ok_and(|old| old == *part) => true,
@@ -200,5 +213,8 @@ impl Slot {
     pub fn discard(self) {
         let _ = fs::remove_file(&self.copy);
         let _ = fs::remove_dir_all(&self.session);
+        // Windows may keep the folder until the lock in it is closed.
+        drop(self.lock);
+        let _ = fs::remove_dir(&self.session);
     }
 }

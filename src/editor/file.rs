@@ -7,10 +7,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use similar::TextMerge;
 
 use super::autosave::{Slot, Work};
+use super::renames::Renames;
 use super::store::Store;
-use crate::document::{Diagnostic, Document, Error, Patch, write};
+use crate::document::escape::shown;
+use crate::document::words::counted;
+use crate::document::{self, Diagnostic, Document, Error, Patch, write};
 use crate::library::Roots;
-use crate::project::{Configs, change};
+use crate::project::output::is_same_file;
+use crate::project::transaction::Replacement;
+use crate::project::{Configs, Writer};
 
 /// What all open files share: the editor's own storage, the asset roots and the project settings.
 #[derive(Clone)]
@@ -18,13 +23,19 @@ pub(crate) struct Workspace {
     pub store: Store,
     pub roots: Roots,
     pub configs: Arc<Configs>,
+    pub writer: Arc<Writer>,
 }
 
 #[cfg(test)]
 impl Workspace {
     pub fn in_folder(state: PathBuf) -> Self {
-        let configs = Configs::load(crate::project::ConfigChoice::Nearest).unwrap();
-        Self { store: Store::new(state), roots: Roots::default(), configs: Arc::new(configs) }
+        let configs = Configs::load(crate::project::ConfigChoice::Nearest, Default::default()).unwrap();
+        Self {
+            store: Store::new(state),
+            roots: Roots::default(),
+            configs: Arc::new(configs),
+            writer: Arc::new(Writer::for_editor()),
+        }
     }
 }
 
@@ -36,6 +47,8 @@ pub(crate) struct StepId(pub u64);
 pub(super) struct Step {
     pub patch: Patch,
     pub leads_to: StepId,
+    /// What the patch renames.
+    renames: Renames,
 }
 
 /// How far a drag has come. A whole drag makes one step of history.
@@ -56,6 +69,8 @@ pub(crate) struct OpenFile {
     clean: Document,
     /// The text on disk that the changes started from. `None` if there was none, or it is not known.
     base: Option<Document>,
+    /// Since the last save.
+    renames: Renames,
     pub(super) step: StepId,
     pub(super) undo: Vec<Step>,
     pub(super) redo: Vec<Step>,
@@ -109,6 +124,7 @@ impl OpenFile {
             clean: document.clone(),
             document,
             base: None,
+            renames: Renames::default(),
             step: StepId(fresh_revision()),
             undo: Vec::new(),
             redo: Vec::new(),
@@ -145,10 +161,25 @@ impl OpenFile {
 
     /// Applies a patch, and returns the step that reverses it.
     pub(super) fn take_step(&mut self, patch: &Patch, leads_to: StepId) -> Step {
-        let back = Step { patch: self.document.apply(patch), leads_to: self.step };
+        let back =
+            Step { patch: self.document.apply(patch), leads_to: self.step, renames: Renames::default() };
         self.step = leads_to;
         self.revision = fresh_revision();
         back
+    }
+
+    /// Takes a step from the undo or the redo stack, and returns the one that reverses it.
+    pub(super) fn retrace(&mut self, step: &Step) -> Step {
+        self.renames.extend(&step.renames);
+        Step { renames: step.renames.inverse(), ..self.take_step(&step.patch, step.leads_to) }
+    }
+
+    /// Says that the step which has just been made renamed things.
+    pub(super) fn note_renames(&mut self, renames: &Renames) {
+        self.renames.extend(renames);
+        if let Some(back) = self.undo.last_mut() {
+            back.renames = renames.inverse();
+        }
     }
 
     /// Whether saving would overwrite something that this session hasn't seen.
@@ -160,7 +191,7 @@ impl OpenFile {
     pub fn save(&mut self) -> Result<(), Error> {
         match &self.base {
             Some(base) if self.path.exists() && *base != self.document => {
-                change::replace(&self.path, base, &self.document)?;
+                self.replace(base.to_bytes(), &self.document)?;
             }
             _ => write_unless_same(&self.path, &self.document)?,
         }
@@ -170,9 +201,46 @@ impl OpenFile {
 
     /// Writes `text` over whatever is at `path`, and makes that the file that is being edited.
     pub(super) fn save_text_as(&mut self, path: &Path, text: &Document) -> Result<(), Error> {
-        write_unless_same(path, text)?;
+        if path.is_file() && is_same_file(path, &self.path) && !self.renames.new_ids().is_empty() {
+            self.replace(document::read_file(path)?, text)?;
+        } else {
+            write_unless_same(path, text)?;
+        }
         self.mark_saved(path.into(), text.clone());
         Ok(())
+    }
+
+    /// Writes `text` over the bytes `old`, and in the same transaction mends the files that name what was renamed.
+    fn replace(&self, old: Vec<u8>, text: &Document) -> Result<(), Error> {
+        let Workspace { writer, roots, .. } = &self.workspace;
+        let own = Replacement { path: self.path.clone(), old, new: text.to_file_bytes(&self.path)? };
+        let plan = writer.replace_with(&own, || {
+            let plan = self.renames.plan(&self.path, &self.clean, text, roots);
+            Ok((plan.changes()?, plan))
+        })?;
+        match &plan.rewrites[..] {
+            [] => {}
+            [only] => {
+                writer.note(format!("Mended {}", shown(Path::new(only.path.file_name().unwrap_or_default()))))
+            }
+            all => writer.note(format!("Mended {}", counted(all.len(), "file"))),
+        }
+        plan.warnings.into_iter().for_each(|warning| writer.note(warning));
+        Ok(())
+    }
+
+    /// The file on disk, and the unsaved text with its changes, if it has changed in other lines than the text has.
+    pub(super) fn merged_with_disk(&self) -> Option<(Document, Document)> {
+        let base = self.base.as_ref()?;
+        let on_disk = Document::open(&self.path).ok().filter(|now| now != base)?;
+        let merged = merge_lines(base, &self.document, &on_disk)?;
+        Some((on_disk, merged))
+    }
+
+    /// The text now has the changes of `on_disk`.
+    pub(super) fn rebase(&mut self, on_disk: Document) {
+        self.clean = on_disk.clone();
+        self.base = Some(on_disk);
     }
 
     /// `on_disk` has the present text, though perhaps in another encoding.
@@ -184,8 +252,8 @@ impl OpenFile {
     fn mark_saved(&mut self, path: PathBuf, text: Document) {
         self.discard_autosave();
         self.path = path;
-        self.clean = text.clone();
-        self.base = Some(text);
+        self.renames = Renames::default();
+        self.rebase(text);
     }
 
     /// The most recent work that an earlier session left unsaved.
@@ -208,14 +276,10 @@ impl OpenFile {
         let Some(on_disk) = &self.base else { return (text.clone(), Recovery::Plain) };
         match base {
             Some(base) if base == on_disk => (text.clone(), Recovery::Plain),
-            Some(base) => {
-                let merge = TextMerge::from_lines(base.text(), text.text(), on_disk.text());
-                if merge.is_conflicted() {
-                    (text.clone(), Recovery::Conflicting)
-                } else {
-                    (Document::new(merge.to_string()), Recovery::Merged)
-                }
-            }
+            Some(base) => match merge_lines(base, text, on_disk) {
+                Some(merged) => (merged, Recovery::Merged),
+                None => (text.clone(), Recovery::Conflicting),
+            },
             None if leftover.slot.is_older_than(&self.path) => (text.clone(), Recovery::Conflicting),
             None => (text.clone(), Recovery::Plain),
         }
@@ -226,6 +290,7 @@ impl OpenFile {
         if recovery == Recovery::Conflicting {
             self.base = leftover.work.base;
         }
+        self.note_renames(&leftover.work.renames);
         self.discard_autosave();
         self.autosave = Some(leftover.slot);
     }
@@ -240,7 +305,8 @@ impl OpenFile {
             Some(slot) => slot,
             None => self.workspace.store.autosaves().vacant_slot(&self.path)?,
         };
-        let work = Work { text: self.document.clone(), base: self.base.clone(), run };
+        let work =
+            Work { text: self.document.clone(), base: self.base.clone(), run, renames: self.renames.clone() };
         self.autosave.insert(slot).write(&self.path, &work)
     }
 
@@ -249,6 +315,12 @@ impl OpenFile {
             slot.discard();
         }
     }
+}
+
+/// `None` if both have changed the same lines.
+fn merge_lines(base: &Document, ours: &Document, theirs: &Document) -> Option<Document> {
+    let merge = TextMerge::from_lines(base.text(), ours.text(), theirs.text());
+    (!merge.is_conflicted()).then(|| Document::new(merge.to_string()))
 }
 
 fn write_unless_same(path: &Path, text: &Document) -> Result<(), Error> {

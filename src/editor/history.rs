@@ -32,6 +32,14 @@ pub(crate) trait Editor {
         Ok(is_changed)
     }
 
+    /// Takes in what a save on another screen has mended in this file. Unsaved work stays.
+    fn catch_up(&mut self) -> Outcome {
+        let Some((on_disk, merged)) = self.file().merged_with_disk() else { return Ok(()) };
+        self.replace_text(&merged)?;
+        self.file_mut().rebase(on_disk);
+        Ok(())
+    }
+
     /// The run that is being directed, as a take.
     fn live_run(&self) -> Option<Document> {
         None
@@ -72,7 +80,7 @@ pub(crate) trait Editor {
     fn undo(&mut self) -> Outcome {
         let file = self.file_mut();
         let Some(step) = file.undo.pop() else { return refuse("there is nothing to undo") };
-        let forward = file.take_step(&step.patch, step.leads_to);
+        let forward = file.retrace(&step);
         file.redo.push(forward);
         file.gesture = Gesture::Inactive;
         self.reread()
@@ -81,7 +89,7 @@ pub(crate) trait Editor {
     fn redo(&mut self) -> Outcome {
         let file = self.file_mut();
         let Some(step) = file.redo.pop() else { return refuse("there is nothing to redo") };
-        let back = file.take_step(&step.patch, step.leads_to);
+        let back = file.retrace(&step);
         file.undo.push(back);
         file.gesture = Gesture::Inactive;
         self.reread()

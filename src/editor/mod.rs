@@ -8,6 +8,7 @@ mod file;
 mod history;
 mod outcome;
 pub(crate) mod prop;
+mod renames;
 pub(crate) mod stage;
 mod store;
 

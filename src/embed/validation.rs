@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::document::{Diagnostic, Document, Error};
 use crate::library::{Kind, Roots};
 use crate::lint;
+use crate::lint::letter_case::Spellings;
 use crate::theme::Bundled;
 
 /// Everything that `stickstage validate --no-config` would find in a file with this text, in file order.
@@ -29,6 +30,8 @@ pub fn validate(text: &str, path: impl AsRef<Path>) -> Vec<Diagnostic> {
     };
     let kind = Kind::of(path).filter(|kind| Kind::ASSETS.contains(kind)).unwrap_or(Kind::Prop);
     let mut findings = lint::check(&document, kind, path, &Roots::default(), &[]);
+    findings.extend(Spellings::default().wrong_references(&document, kind, path, &Roots::default()));
+    findings.sort_by_key(|found| found.span.start);
     lint::add_missing_glyphs(&document, kind, || Arc::new(Bundled::Dark.theme()), &mut findings);
     findings
 }

@@ -19,7 +19,7 @@ use crate::convert::{godot, import, svg};
 use crate::document::Document;
 use crate::library::{self, Kind};
 use crate::lint::known::{Fingerprint, KnownFindings};
-use crate::merge::{Side, Version, Versions, merge};
+use crate::merge::{self, Side, Version, Versions, merge};
 use crate::project::settings::{ImportSettings, Tracing};
 use crate::prop::{Hand, Preset, Prop};
 use crate::render::{self, Filming, Overlay, Preview};
@@ -200,7 +200,7 @@ fn small_snapshots(theme: &Theme) -> [(&'static str, Snapshot); 3] {
 
 /// Has a baseline's stamp read, as a search for orphans does, and rewritten, as `mv` does.
 fn use_in_folder(file: &File, project: &Path) {
-    let folder = || Folder { path: project.join("snapshots"), force: false };
+    let folder = || Folder::named(&project.join("snapshots"), false);
     let path = folder().path.join(file.name);
     fs::create_dir_all(folder().path).unwrap();
     fs::write(&path, &file.bytes).unwrap();
@@ -223,13 +223,17 @@ fn merging_and_formatting() {
 
         let mut rng = Rng::with_seed(ours.text().len() as u64);
         let [base, theirs] = [(); 2].map(|()| Document::new(damaged(ours.text(), &mut rng)));
-        let version = |document| Version { document, path: Path::new("x") };
-        let versions = || Versions { base: version(&base), ours: version(ours), theirs: version(&theirs) };
-        // Without a winner, only a conflict may leave something that is not JSON.
-        let marked = merge(versions(), None).ok()?;
-        assert!(!marked.conflicts.is_empty() || ours.patched(&marked.patch).to_value().is_some());
-        let merged = merge(versions(), Some(Side::Theirs)).unwrap();
-        assert!(ours.patched(&merged.patch).to_value().is_some());
+        let texts = Versions { base: &base, ours, theirs: &theirs };
+        let versions =
+            texts.map(|document| Version { bytes: document.text().as_bytes(), path: Path::new("x") });
+        let is_json = |merged: &merge::Merged| {
+            Document::new(str::from_utf8(&merged.bytes).unwrap()).to_value().is_some()
+        };
+        // Only a conflict may leave something that is not JSON.
+        let marked = merge(versions, merge::Options { winner: None, marker_size: 7 });
+        assert!(!marked.conflicts.is_empty() || is_json(&marked));
+        let merged = merge(versions, merge::Options { winner: Some(Side::Theirs), marker_size: 7 });
+        assert!(is_json(&merged) || (merged.unreadable.is_some() && !merged.conflicts.is_empty()));
         Some(())
     });
 }

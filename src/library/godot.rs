@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::resolved;
 use crate::document::Document;
+use crate::document::paths::resolved;
 
 pub(crate) const PROJECT_FILE: &str = "project.godot";
 /// Godot leaves a folder that has this file out of the project.

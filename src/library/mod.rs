@@ -1,8 +1,7 @@
-//! Naming assets: kinds of file, the paths by which they refer to each other, built-in props and samples.
+//! Naming assets: the paths by which they refer to each other, built-in props and samples.
 
 mod builtin;
 pub(crate) mod godot;
-mod kind;
 mod roots;
 #[cfg(feature = "cli")]
 pub(crate) mod samples;
@@ -10,9 +9,10 @@ pub(crate) mod samples;
 use std::path::Path;
 
 pub(crate) use builtin::Builtin;
-pub(crate) use kind::{Kind, edits_of_scene, flattened, resolved, scene_of_edits};
 pub(crate) use roots::{CONFIG_FILE, Locator, Roots, is_project};
 
+pub(crate) use crate::document::kind::{Kind, edits_of_scene, scene_of_edits};
+pub(crate) use crate::document::paths::{canonical, flattened, resolved};
 use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
 use crate::theme::Theme;
 
@@ -23,5 +23,5 @@ pub(crate) fn read_theme(root: Node<'_>, findings: &mut Findings, path: &Path) -
 }
 
 pub(crate) fn load_theme(path: &Path) -> Result<(Theme, Vec<Diagnostic>), Error> {
-    Document::open(path)?.read(|root, findings| read_theme(root, findings, path)).usable(path)
+    Document::open_as(Kind::Theme, path)?.read(|root, findings| read_theme(root, findings, path)).usable(path)
 }

@@ -9,7 +9,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::document::escape::excerpt;
-use crate::document::{Diagnostic, Document};
+use crate::document::{Diagnostic, Document, Node};
+
+pub(crate) const FINDINGS_KEY: &str = "known_findings";
+
+/// The strings of such a file that are paths.
+pub(crate) fn paths(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let entries = root.as_object().into_iter().flat_map(|file| file.children(FINDINGS_KEY));
+    entries.filter_map(|entry| entry.get("path").filter(|path| path.as_str().is_some()))
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {

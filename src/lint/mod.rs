@@ -4,6 +4,8 @@ mod advice;
 mod glyphs;
 mod house;
 pub(crate) mod known;
+pub(crate) mod letter_case;
+pub(crate) mod paths;
 #[cfg(feature = "cli")]
 pub(crate) mod reference;
 mod routes;

@@ -1,24 +1,23 @@
 //! Telling which item of one version is which item of another.
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
+use super::pairing::{Element, Pairing};
 use super::place::Kind;
-use crate::document::{Member, Node};
-
-/// Pairs of changed items that may be compared in one list. Beyond that they are paired by position.
-const MAX_PAIRS: usize = 250_000;
+use super::sides::Versions;
+use crate::document::Node;
+use crate::scene::shots;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Label<'a> {
-    /// A key or an ID.
+    /// The key of a member.
     Name(&'a str),
-    /// The index that it had in the base.
+    /// The index that an element had in the base.
     Base(usize),
-    /// The fingerprint of an item that is new.
-    New(u128),
+    /// The ID or the time of a new element.
+    NewKey(u128),
+    /// Any other new element. In a queue, the same action added at two spots is two actions.
+    New { fingerprint: u128, after: Option<usize> },
 }
 
 /// A label, and how many others with it came before.
@@ -26,6 +25,12 @@ pub(super) enum Label<'a> {
 pub(super) struct Identity<'a> {
     pub label: Label<'a>,
     repeat: usize,
+}
+
+impl<'a> Identity<'a> {
+    pub fn of_member(key: &'a str) -> Self {
+        Self { label: Label::Name(key), repeat: 0 }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +49,8 @@ pub(super) struct Items<'a> {
 
 impl<'a> Items<'a> {
     fn new(labelled: impl IntoIterator<Item = (Label<'a>, Node<'a>)>) -> Self {
-        let (mut items, mut seen) = (Self::default(), HashMap::new());
+        let mut items = Self::default();
+        let mut seen = HashMap::new();
         for (index, (label, node)) in labelled.into_iter().enumerate() {
             let count = seen.entry(label).or_insert(0);
             let identity = Identity { label, repeat: *count };
@@ -63,23 +69,37 @@ impl<'a> Items<'a> {
         self.by_identity.get(identity).copied()
     }
 
-    /// `base` is the same container in the base, if it had one.
-    pub fn of(container: Option<Node<'a>>, base: Option<Node<'a>>, kind: Kind) -> Self {
-        if let Some(object) = container.and_then(Node::as_object) {
-            return Self::new(object.members().map(|member| (Label::Name(member.key), member.value)));
-        }
-        let elements =
-            |list: Option<Node<'a>>| list.and_then(Node::as_array).into_iter().flatten().collect::<Vec<_>>();
-        let (nodes, base) = (elements(container), elements(base));
-        if kind == Kind::ById {
-            let label =
-                |node: Node<'a>| id_of(node).map_or_else(|| Label::New(node.fingerprint()), Label::Name);
-            return Self::new(nodes.into_iter().map(|node| (label(node), node)));
-        }
-        let label = |(origin, node): (Option<usize>, Node<'a>)| {
-            (origin.map_or_else(|| Label::New(node.fingerprint()), Label::Base), node)
+    pub fn of_object(object: Option<Node<'a>>) -> Self {
+        let members = object.and_then(Node::as_object).into_iter().flat_map(|object| object.members());
+        Self::new(members.map(|member| (Label::Name(member.key), member.value)))
+    }
+
+    pub fn of_lists(
+        lists: &Versions<Vec<Element<'a>>>,
+        [ours, theirs]: [&Pairing<'_>; 2],
+        kind: Kind,
+    ) -> Versions<Self> {
+        let of_side = |elements: &[Element<'a>], pairing: &Pairing<'_>| {
+            let mut after = None;
+            Self::new(elements.iter().zip(&pairing.origins).map(
+                |(&Element { node, fingerprint, key }, origin)| {
+                    let Some(origin) = *origin else {
+                        return (key.map_or(Label::New { fingerprint, after }, Label::NewKey), node);
+                    };
+                    if kind == Kind::Steps && ours.fates[origin].is_some() && theirs.fates[origin].is_some() {
+                        after = Some(origin);
+                    }
+                    (Label::Base(origin), node)
+                },
+            ))
         };
-        Self::new(origins(&base, &nodes).into_iter().zip(nodes).map(label))
+        Versions {
+            base: Self::new(
+                lists.base.iter().enumerate().map(|(index, element)| (Label::Base(index), element.node)),
+            ),
+            ours: of_side(&lists.ours, ours),
+            theirs: of_side(&lists.theirs, theirs),
+        }
     }
 }
 
@@ -87,107 +107,25 @@ pub(super) fn id_of(node: Node<'_>) -> Option<&str> {
     node.as_object()?.text("id")
 }
 
-/// What sort of shape, action or object something is.
-pub(super) fn sort_of(node: Node<'_>) -> Option<&str> {
-    let object = node.as_object()?;
-    object.text("shape_type").or(object.text("type"))
-}
-
-/// An element of the base, and the element of a side that it may have become.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Pair {
-    origin: usize,
-    index: usize,
-}
-
-/// Which elements of a side have been paired with which of the base so far.
-struct Matching {
-    /// For each element of the side, its index in the base.
-    origins: Vec<Option<usize>>,
-    /// For each element of the base.
-    is_taken: Vec<bool>,
-}
-
-impl Matching {
-    /// Does nothing if either element is paired already.
-    fn offer(&mut self, Pair { origin, index }: Pair) {
-        if self.origins[index].is_none() && !self.is_taken[origin] {
-            self.origins[index] = Some(origin);
-            self.is_taken[origin] = true;
-        }
-    }
-
-    fn unpaired_in_base(&self) -> Vec<usize> {
-        (0..self.is_taken.len()).filter(|origin| !self.is_taken[*origin]).collect()
-    }
-
-    fn unpaired_in_side(&self) -> Vec<usize> {
-        (0..self.origins.len()).filter(|index| self.origins[*index].is_none()).collect()
-    }
-}
-
-/// For each element, its index in the base, unless it is new.
-fn origins(base: &[Node<'_>], nodes: &[Node<'_>]) -> Vec<Option<usize>> {
-    let [old, new] = [base, nodes].map(|list| list.iter().map(|node| node.fingerprint()).collect::<Vec<_>>());
-    let mut matching = Matching { origins: vec![None; nodes.len()], is_taken: vec![false; base.len()] };
-
-    // First the elements that are unchanged and in the same order.
-    let mut replaced_in_place = Vec::new();
-    for op in capture_diff_slices(Algorithm::Myers, &old, &new) {
-        let (tag, from, to) = op.as_tag_tuple();
-        let is_one_for_one = from.len() == to.len();
-        for pair in from.zip(to).map(|(origin, index)| Pair { origin, index }) {
-            match tag {
-                DiffTag::Equal => matching.offer(pair),
-                DiffTag::Replace if is_one_for_one => replaced_in_place.push(pair),
-                _ => {}
+/// A key that several elements have tells none of them apart.
+pub(super) fn elements(list: Option<Node<'_>>, kind: Kind) -> Vec<Element<'_>> {
+    let element = |node| {
+        let key = match kind {
+            Kind::ById | Kind::Anchors => {
+                Node::as_object(node).and_then(|it| it.get("id")).map(Node::fingerprint)
             }
-        }
+            Kind::ByTime => shots::start_of(node).map(u128::from),
+            _ => None,
+        };
+        Element { node, fingerprint: Node::fingerprint(node), key }
+    };
+    let mut elements: Vec<_> = list.and_then(Node::as_array).into_iter().flatten().map(element).collect();
+    let mut counts = HashMap::new();
+    for key in elements.iter().filter_map(|element| element.key) {
+        *counts.entry(key).or_insert(0) += 1;
     }
-
-    // Then those that moved.
-    let mut left_over: HashMap<u128, Vec<usize>> = HashMap::new();
-    for origin in matching.unpaired_in_base().into_iter().rev() {
-        left_over.entry(old[origin]).or_default().push(origin);
+    for element in &mut elements {
+        element.key = element.key.filter(|key| counts[key] == 1);
     }
-    for index in matching.unpaired_in_side() {
-        if let Some(origin) = left_over.get_mut(&new[index]).and_then(Vec::pop) {
-            matching.offer(Pair { origin, index });
-        }
-    }
-
-    // Then those that changed, the most alike first, and last those that only stand in the same spot.
-    for pair in alike(base, nodes, &matching).into_iter().chain(replaced_in_place) {
-        matching.offer(pair);
-    }
-    matching.origins
-}
-
-fn members(node: Node<'_>) -> impl Iterator<Item = Member<'_>> {
-    node.as_object().into_iter().flat_map(|object| object.members())
-}
-
-/// The unpaired elements that are of one sort and have members in common. Those that share the most text come
-/// first, and of those the ones that moved least.
-fn alike(base: &[Node<'_>], nodes: &[Node<'_>], matching: &Matching) -> Vec<Pair> {
-    let (in_base, in_side) = (matching.unpaired_in_base(), matching.unpaired_in_side());
-    if in_base.len() * in_side.len() > MAX_PAIRS {
-        return Vec::new();
-    }
-    let sized_members =
-        |index: &usize| members(nodes[*index]).map(|it| (it.fingerprint(), it.value.raw().len())).collect();
-    let candidates: Vec<Vec<_>> = in_side.iter().map(sized_members).collect();
-    let mut ranked = Vec::new();
-    for origin in in_base {
-        let had: HashSet<_> = members(base[origin]).map(Member::fingerprint).collect();
-        for (&index, has) in in_side.iter().zip(&candidates) {
-            let shared_bytes: usize =
-                has.iter().filter(|(member, _)| had.contains(member)).map(|(_, bytes)| bytes).sum();
-            if shared_bytes > 0 && sort_of(base[origin]) == sort_of(nodes[index]) {
-                ranked.push((Reverse(shared_bytes), origin.abs_diff(index), Pair { origin, index }));
-            }
-        }
-    }
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(.., pair)| pair).collect()
+    elements
 }

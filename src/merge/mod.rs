@@ -1,10 +1,16 @@
 //! Merging two versions of a prop or a scene that both come from one base.
 //!
 //! The result is our text, with their changes spliced in. Where both changed the same thing, the result is
-//! worked out once for each side, and git's markers go round the lines in which those two differ.
+//! worked out once for each side, and git's markers go round the lines in which those two differ. Nothing is
+//! guessed: where items could be paired in two ways and that matters, it is a conflict too.
 
+mod contests;
+mod geometry;
 mod identity;
+mod likeness;
+mod lines;
 mod order;
+mod pairing;
 mod place;
 mod sides;
 mod tree;
@@ -12,46 +18,83 @@ mod tree;
 use std::collections::HashSet;
 use std::path::Path;
 
-use similar::{DiffTag, TextDiff};
-
 use crate::document::{Document, Error, Node, Patch};
 use crate::scene::{Assets, Scene, rules};
 pub(crate) use sides::{Conflict, Side, Versions};
 use tree::MergedText;
 
+/// The length of git's conflict markers, unless an attribute gives another.
+pub(crate) const MARKER_SIZE: u16 = 7;
+
 pub(crate) struct Merged {
-    /// Turns our text into the result.
-    pub patch: Patch,
+    pub bytes: Vec<u8>,
     pub conflicts: Vec<Conflict>,
+    /// Why it was merged by lines, if it was.
+    pub unreadable: Option<Error>,
 }
 
 /// A version of the file, with the name that errors give it.
+#[derive(Clone, Copy)]
 pub(crate) struct Version<'a> {
-    pub document: &'a Document,
+    pub bytes: &'a [u8],
     pub path: &'a Path,
 }
 
-/// With `winner`, that side's changes settle each conflict, and there are no markers.
-pub(crate) fn merge(versions: Versions<Version<'_>>, winner: Option<Side>) -> Result<Merged, Error> {
-    let Versions { base, ours, theirs } = versions;
-    // Git gives an empty base for a file that both sides added.
-    let nothing = Document::new("{}");
-    let base =
-        if base.document.text().trim().is_empty() { Version { document: &nothing, ..base } } else { base };
-    for version in [&base, &ours, &theirs] {
-        version.document.read(|root, _| root.top_object("prop or scene").map(drop)).usable(version.path)?;
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    /// The side whose changes settle each conflict, so that there are no markers.
+    pub winner: Option<Side>,
+    pub marker_size: u16,
+}
+
+impl Version<'_> {
+    fn read(self) -> Result<Document, Error> {
+        let document = Document::from_bytes(self.bytes, encoding_rs::UTF_8, self.path)?;
+        document.read(|root, _| root.top_object("prop or scene").map(drop)).usable(self.path)?;
+        Ok(document)
     }
-    let documents = Versions { base: base.document, ours: ours.document, theirs: theirs.document };
-    let MergedText { mut text, mut conflicts } = merge_preferring(winner.unwrap_or(Side::Ours), documents);
-    if winner.is_some() {
+}
+
+pub(crate) fn merge(versions: Versions<Version<'_>>, options: Options) -> Merged {
+    // Git gives an empty base for a file that both sides added.
+    let is_new = versions.base.bytes.trim_ascii().is_empty();
+    let base = if is_new { Ok(Document::new("{}")) } else { versions.base.read() };
+    match (base, versions.ours.read(), versions.theirs.read()) {
+        (Ok(base), Ok(ours), Ok(theirs)) => {
+            by_meaning(Versions { base: &base, ours: &ours, theirs: &theirs }, options)
+        }
+        (Err(cause), ..) | (_, Err(cause), _) | (.., Err(cause)) => by_lines(versions, cause, options),
+    }
+}
+
+fn by_meaning(documents: Versions<&Document>, options: Options) -> Merged {
+    let MergedText { mut text, mut conflicts } =
+        merge_preferring(options.winner.unwrap_or(Side::Ours), documents);
+    if options.winner.is_some() {
         conflicts.clear();
     }
     if conflicts.is_empty() {
-        conflicts = broken_references(&Document::new(text.clone()), [ours.document, theirs.document]);
+        conflicts = new_faults(&Document::new(text.clone()), [documents.ours, documents.theirs]);
     } else {
-        text = with_markers(&text, &merge_preferring(Side::Theirs, documents).text);
+        text =
+            lines::with_markers(&text, &merge_preferring(Side::Theirs, documents).text, options.marker_size);
     }
-    Ok(Merged { patch: Patch::between(ours.document.text(), &text), conflicts })
+    let merged = documents.ours.patched(&Patch::between(documents.ours.text(), &text));
+    Merged { bytes: merged.to_bytes(), conflicts, unreadable: None }
+}
+
+/// For when a version is not JSON, as the base of a criss-cross merge may not be. Leaving our side as it is would
+/// look like a clean result, and drop theirs.
+fn by_lines(versions: Versions<Version<'_>>, cause: Error, options: Options) -> Merged {
+    let (bytes, mut conflicts) =
+        lines::merge(versions.map(|it| it.bytes), options.winner, options.marker_size);
+    if conflicts.is_empty() && (Version { bytes: &bytes, ..versions.ours }).read().is_err() {
+        conflicts.push(Conflict {
+            place: "the file".into(),
+            message: "with both sides' lines, it is not JSON".into(),
+        });
+    }
+    Merged { bytes, conflicts, unreadable: Some(cause) }
 }
 
 /// The whole file, with `winner`'s change wherever they conflict. Each document must be known to be JSON.
@@ -73,10 +116,16 @@ fn with_root<T>(document: &Document, use_root: impl FnOnce(Node<'_>) -> T) -> T 
 }
 
 /// Faults that the merged scene has and neither side had, such as a new rule for an object that the other side removed.
-fn broken_references(merged: &Document, sides: [&Document; 2]) -> Vec<Conflict> {
+fn new_faults(merged: &Document, sides: [&Document; 2]) -> Vec<Conflict> {
     let faults = |document: &Document| {
         let mut found = Scene::read(document, Assets::default()).diagnostics;
-        let kinds = [&rules::DANGLING_REFERENCE, &rules::WRONG_KIND_REFERENCE, &rules::UNHOLDABLE_PROP];
+        let kinds = [
+            &rules::DANGLING_REFERENCE,
+            &rules::WRONG_KIND_REFERENCE,
+            &rules::UNHOLDABLE_PROP,
+            &rules::REPEATED_ID,
+            &rules::SIMULTANEOUS_SHOTS,
+        ];
         found.retain(|fault| kinds.contains(&fault.rule));
         found
     };
@@ -89,24 +138,5 @@ fn broken_references(merged: &Document, sides: [&Document; 2]) -> Vec<Conflict> 
     .collect()
 }
 
-/// Puts git's conflict markers round each run of lines in which two texts differ.
-fn with_markers(ours: &str, theirs: &str) -> String {
-    let newline = if ours.contains("\r\n") { "\r\n" } else { "\n" };
-    let lines = TextDiff::from_lines(ours, theirs);
-    let [our_lines, their_lines] =
-        [lines.iter_old_slices().collect::<Vec<_>>(), lines.iter_new_slices().collect()];
-    let with_line_end = |lines: &[&str]| match lines.concat() {
-        text if text.is_empty() || text.ends_with(['\n', '\r']) => text,
-        text => text + newline,
-    };
-    let mut text = String::new();
-    for (tag, old, new) in lines.ops().iter().map(|op| op.as_tag_tuple()) {
-        if tag == DiffTag::Equal {
-            text += &our_lines[old].concat();
-        } else {
-            let (ours, theirs) = (with_line_end(&our_lines[old]), with_line_end(&their_lines[new]));
-            text += &format!("<<<<<<< ours{newline}{ours}======={newline}{theirs}>>>>>>> theirs{newline}");
-        }
-    }
-    text
-}
+#[cfg(test)]
+mod tests;

@@ -28,7 +28,7 @@ fn extras<'a>(side: &Items<'a>, other: &Items<'a>) -> HashMap<Option<Identity<'a
 
 /// Unless `order_matters`, which it doesn't for the keys of most objects, our order is kept.
 pub(super) fn merged<'a>(
-    lists: Versions<&Items<'a>>,
+    lists: &Versions<Items<'a>>,
     kind: Kind,
     order_matters: bool,
     winner: Side,
@@ -41,7 +41,13 @@ pub(super) fn merged<'a>(
     let they_reordered = order_matters && in_theirs != in_base && in_theirs != in_ours;
     let mut conflict =
         (they_reordered && in_ours != in_base).then_some("each side puts them in another order");
-    let leader = if they_reordered && (conflict.is_none() || winner == Side::Theirs) { theirs } else { ours };
+    let [new_in_ours, new_in_theirs] =
+        [ours, theirs].map(|items| items.order.iter().filter(is_shared).filter(|it| !base.has(it)));
+    if kind == Kind::Steps && !new_in_ours.eq(new_in_theirs) {
+        conflict = Some("both sides add the same actions, in another order");
+    }
+    let they_lead = if conflict.is_some() { winner == Side::Theirs } else { they_reordered };
+    let leader = if they_lead { theirs } else { ours };
 
     let shared = leader.order.iter().filter(is_shared);
     let (mut our_extras, mut their_extras) = (extras(ours, theirs), extras(theirs, ours));

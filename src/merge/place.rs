@@ -6,10 +6,16 @@ use crate::document::escape::excerpt;
 pub(super) enum Kind {
     /// The table of anchors, whose order decides which is used by default.
     Anchors,
-    /// An anchor, an object or a rule. Two that were added under one ID are not blended.
+    /// An anchor, an object, a rule or a shot. Two that were added under one ID or time are not blended.
     Named,
     /// A list in which things have IDs.
     ById,
+    /// The camera's shots, which go by their times.
+    ByTime,
+    /// Shapes, which are drawn in order.
+    Shapes,
+    /// A size or a scale, whose `x` and `y` are two values and not one place.
+    Extent,
     /// A list of steps. If both sides add some at one spot, nobody has said which come first.
     Steps,
     /// A list that only makes sense whole.
@@ -52,7 +58,9 @@ impl Place {
             ("anchors", true) => (Kind::Anchors, "anchor"),
             ("objects", true) => (Kind::ById, "object"),
             ("rules", true) => (Kind::ById, "rule"),
-            ("shapes", true) => (Kind::Other, "shape"),
+            ("shapes", true) => (Kind::Shapes, "shape"),
+            ("camera", true) => (Kind::ByTime, "shot"),
+            ("size" | "scale", _) => (Kind::Extent, "item"),
             ("expect", true) => (Kind::Other, "expectation"),
             ("action_queue" | "actions", _) => (Kind::Steps, "action"),
             ("points", _) => (Kind::Whole, "item"),
@@ -64,9 +72,10 @@ impl Place {
     pub fn element(&self, index: usize, id: Option<&str>) -> Self {
         // A noun of its own says which list it is in: "shape 2", but "item 2 of `tags`".
         let holder = if self.noun == "item" { &self.name } else { &self.holder };
-        let (kind, label) = match id.filter(|_| self.kind == Kind::ById) {
-            Some(id) => (Kind::Named, format!("`{}`", excerpt(id))),
-            None => (Kind::Other, index.to_string()),
+        let (kind, label) = match (self.kind, id) {
+            (Kind::ById | Kind::Anchors, Some(id)) => (Kind::Named, format!("`{}`", excerpt(id))),
+            (Kind::ByTime, _) => (Kind::Named, index.to_string()),
+            _ => (Kind::Other, index.to_string()),
         };
         Self { kind, name: within(format!("{} {label}", self.noun), holder.as_ref()), ..Self::TOP }
     }

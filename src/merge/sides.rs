@@ -23,3 +23,19 @@ pub(crate) struct Conflict {
     pub place: String,
     pub message: String,
 }
+
+impl Side {
+    pub(super) fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
+}
+
+impl<T> Versions<T> {
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Versions<U> {
+        Versions { base: convert(self.base), ours: convert(self.ours), theirs: convert(self.theirs) }
+    }
+
+    pub(super) fn of(&self, side: Side) -> &T {
+        if side == Side::Ours { &self.ours } else { &self.theirs }
+    }
+}

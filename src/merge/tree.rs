@@ -1,9 +1,14 @@
 //! Merging three versions of a JSON value.
 
-use super::identity::{Entry, Items, Label, id_of, sort_of};
-use super::order;
+use std::collections::HashSet;
+
+use super::contests::{self, Contest};
+use super::identity::{Entry, Identity, Items, Label, elements, id_of};
+use super::likeness::sort_of;
+use super::pairing::Pairing;
 use super::place::{Kind, Place};
 use super::sides::{Conflict, Side, Versions};
+use super::{geometry, order};
 use crate::document::Node;
 use crate::document::assemble::{Assembler, Item};
 
@@ -11,6 +16,8 @@ struct Merger<'a> {
     assembler: Assembler<'a>,
     /// Whose change is taken where they conflict.
     winner: Side,
+    /// The side that has moved a whole prop.
+    mover: Option<Side>,
     conflicts: Vec<Conflict>,
 }
 
@@ -22,7 +29,12 @@ pub(super) struct MergedText {
 /// The text to put in place of our root.
 pub(super) fn merge(roots: Versions<Node<'_>>, winner: Side) -> MergedText {
     let Versions { base, ours, theirs } = roots;
-    let mut merger = Merger { assembler: Assembler::new(ours, theirs), winner, conflicts: Vec::new() };
+    let mut merger = Merger {
+        assembler: Assembler::new(ours, theirs),
+        winner,
+        mover: geometry::mover(roots),
+        conflicts: Vec::new(),
+    };
     let text = merger.value(Some(base), ours, theirs, &Place::TOP);
     MergedText { text, conflicts: merger.conflicts }
 }
@@ -86,6 +98,73 @@ impl<'a> Merger<'a> {
         self.assembler.replacement(ours, theirs)
     }
 
+    /// The items of a container in each version, and those that can't be merged one by one.
+    fn items(
+        &self,
+        nodes: Versions<Option<Node<'a>>>,
+        place: &Place,
+    ) -> (Versions<Items<'a>>, Vec<Contest<'a>>) {
+        let mut contests = Vec::new();
+        let items = if nodes.ours.is_some_and(|node| node.as_array().is_some()) {
+            let lists = nodes.map(|list| elements(list, place.kind));
+            let ours = Pairing::new(&lists.base, &lists.ours);
+            let theirs = Pairing::new(&lists.base, &lists.theirs);
+            let items = Items::of_lists(&lists, [&ours, &theirs], place.kind);
+            contests.extend(contests::doubtful_pairings(&items, Side::Ours, &ours, &theirs));
+            contests.extend(contests::doubtful_pairings(&items, Side::Theirs, &theirs, &ours));
+            items
+        } else {
+            nodes.map(Items::of_object)
+        };
+        if matches!(place.kind, Kind::Steps | Kind::Shapes) {
+            contests.extend(
+                [Side::Ours, Side::Theirs]
+                    .into_iter()
+                    .flat_map(|side| contests::additions_among_moves(&items, side)),
+            );
+        }
+        if matches!(place.kind, Kind::Anchors | Kind::ById | Kind::ByTime) {
+            contests.extend(contests::renamed_apart(&items));
+        }
+        if let Some(mover) = self.mover {
+            let anchors = Identity::of_member("anchors");
+            let are_first_anchors = !items.of(mover).has(&anchors)
+                && items
+                    .of(mover.other())
+                    .get(&anchors)
+                    .is_some_and(|it| geometry::has_placed_anchors(it.node));
+            if matches!(place.kind, Kind::Anchors | Kind::Shapes) {
+                // This is the cause, whatever else is in doubt because of it.
+                contests.splice(..0, geometry::placed_on_old_art(&items, mover));
+            } else if place.is_top() && are_first_anchors {
+                let message = format!("{} adds them, and {mover} moves the whole prop", mover.other());
+                contests.push(Contest { items: vec![anchors], message });
+            }
+        }
+        (items, contests)
+    }
+
+    /// Reports a point that both sides have moved, and returns its coordinates as items.
+    fn contest_point(&mut self, nodes: Versions<Node<'a>>, place: &Place) -> Vec<Identity<'a>> {
+        let Some([ours, theirs]) = geometry::moved_apart(nodes).filter(|_| place.kind != Kind::Extent) else {
+            return Vec::new();
+        };
+        let before = self.conflicts.len();
+        for key in ["x", "y"] {
+            let values = nodes.map(|node| node.as_object().and_then(|point| point.get(key)));
+            if let (Some(ours), Some(theirs)) = (values.ours, values.theirs) {
+                self.value(values.base, ours, theirs, &place.member(key));
+            }
+        }
+        if self.conflicts.len() == before {
+            self.conflict(
+                place,
+                format!("ours moves it to {}, {}, and theirs to {}, {}", ours.x, ours.y, theirs.x, theirs.y),
+            );
+        }
+        ["x", "y"].map(Identity::of_member).into()
+    }
+
     fn container(
         &mut self,
         base: Option<Node<'a>>,
@@ -93,30 +172,59 @@ impl<'a> Merger<'a> {
         theirs: Node<'a>,
         place: &Place,
     ) -> String {
-        let [in_base, in_ours, in_theirs] =
-            [base, Some(ours), Some(theirs)].map(|it| Items::of(it, base, place.kind));
-        let is_list = ours.as_array().is_some();
-        let order_matters = is_list || place.kind == Kind::Anchors;
-        let lists = Versions { base: &in_base, ours: &in_ours, theirs: &in_theirs };
-        let order = order::merged(lists, place.kind, order_matters, self.winner);
+        let (versions, contests) =
+            self.items(Versions { base, ours: Some(ours), theirs: Some(theirs) }, place);
+        let place_of = |identity: &Identity<'a>| {
+            let Entry { index, node } =
+                [&versions.ours, &versions.theirs, &versions.base].iter().find_map(|it| it.get(identity))?;
+            Some(match identity.label {
+                Label::Name(key) => place.member(key),
+                _ => place.element(index, id_of(node)),
+            })
+        };
+        let mut contested = HashSet::new();
+        for Contest { items, message } in contests {
+            if !items.iter().any(|item| contested.contains(item)) {
+                self.conflict(place_of(&items[0]).as_ref().unwrap_or(place), message);
+            }
+            contested.extend(items);
+        }
+        if let Some(base) = base {
+            contested.extend(self.contest_point(Versions { base, ours, theirs }, place));
+        }
+        let order_matters = ours.as_array().is_some() || place.kind == Kind::Anchors;
+        let order = order::merged(&versions, place.kind, order_matters, self.winner);
         if let Some(conflict) = order.conflict {
             self.conflict(place, conflict);
         }
+
         let mut items = Vec::new();
         for identity in order.identities {
-            let was = in_base.get(&identity).map(|entry| entry.node);
-            let (our_item, their_item) = (in_ours.get(&identity), in_theirs.get(&identity));
-            let Some(Entry { index, node }) = our_item.or(their_item) else { continue };
-            let inner = match identity.label {
-                Label::Name(key) if !is_list => place.member(key),
-                _ => place.element(index, id_of(node)),
+            let is_contested = contested.contains(&identity);
+            let was = versions.base.get(&identity).map(|entry| entry.node);
+            let Some(inner) = place_of(&identity) else { continue };
+            let (side, Entry { index, node }) =
+                match (versions.ours.get(&identity), versions.theirs.get(&identity)) {
+                    (Some(Entry { index, node }), Some(their_item)) => {
+                        let value = match self.winner {
+                            _ if !is_contested => self.value(was, node, their_item.node, &inner),
+                            Side::Theirs if !is_same(node, their_item.node) => {
+                                self.assembler.replacement(node, their_item.node)
+                            }
+                            _ => node.raw().into(),
+                        };
+                        items.push(Item::Own { index, value });
+                        continue;
+                    }
+                    (Some(entry), None) => (Side::Ours, entry),
+                    (None, Some(entry)) => (Side::Theirs, entry),
+                    (None, None) => continue,
+                };
+            let is_kept = if is_contested {
+                side == self.winner
+            } else {
+                self.settle_one_sided(was, node, side, &inner)
             };
-            if let (Some(_), Some(their_item)) = (our_item, their_item) {
-                items.push(Item::Own { index, value: self.value(was, node, their_item.node, &inner) });
-                continue;
-            }
-            let side = if our_item.is_some() { Side::Ours } else { Side::Theirs };
-            let is_kept = self.settle_one_sided(was, node, side, &inner);
             if is_kept {
                 items.push(match side {
                     Side::Ours => Item::Own { index, value: node.raw().into() },
@@ -140,8 +248,7 @@ impl<'a> Merger<'a> {
         if is_same(base, item) {
             return false;
         }
-        let other = if side == Side::Ours { Side::Theirs } else { Side::Ours };
-        self.conflict(place, format!("{side} changes it, and {other} removes it"));
+        self.conflict(place, format!("{side} changes it, and {} removes it", side.other()));
         self.winner == side
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::de::DeTable;
 
+use super::pattern::{self, Pattern};
 use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings};
 use super::values::{
@@ -14,7 +15,7 @@ use super::values::{
 };
 use crate::document::escape::{printable, shown};
 use crate::document::words::{Keyword, keywords};
-use crate::document::{Diagnostic, Document, Rule, Severity, Span};
+use crate::document::{Diagnostic, Document, Rule, Severity, Span, read_bytes};
 use crate::library;
 use crate::lint::{self, Requirement};
 use crate::theme::Bundled;
@@ -50,6 +51,8 @@ pub(crate) struct Config {
     pub preview: PreviewSettings,
     /// The paths that are written in it, for `mv` to update.
     pub references: Vec<Reference>,
+    /// Likewise.
+    pub patterns: Vec<Pattern>,
 }
 
 /// A table of settings that applies to some files.
@@ -74,8 +77,22 @@ fn applying<'a, T>(tables: &'a [Scoped<T>], path: &Path) -> impl Iterator<Item =
 }
 
 impl Config {
-    pub(super) fn open(file: &Path) -> Result<Self, ConfigError> {
-        let document = Document::open(file).map_err(|error| ConfigError(error.to_string()))?;
+    pub fn open(file: &Path) -> Result<Self, ConfigError> {
+        let read = || Document::from_bytes(&read_bytes(file)?, encoding_rs::UTF_8, file);
+        let parsed = Self::parse(&read().map_err(|error| ConfigError(error.to_string()))?, file);
+        // An error quotes the key at fault, and a link may lead to someone's private file.
+        let is_foreign = file.is_symlink()
+            && library::canonical(file).is_ok_and(|real| !real.ends_with(library::CONFIG_FILE));
+        if is_foreign && parsed.is_err() {
+            let reason =
+                "it is a link to a file that is not valid settings; give that file to --config to see why";
+            return Err(ConfigError(format!("{}: {reason}", shown(file))));
+        }
+        parsed
+    }
+
+    /// `document` is the text that `file` has, or once had.
+    pub fn parse(document: &Document, file: &Path) -> Result<Self, ConfigError> {
         let folder = file.parent().unwrap_or(Path::new(""));
         let real_folder = library::resolved(&Path::new(".").join(folder));
         let reader = Reader { folder, real_folder: &real_folder };
@@ -154,7 +171,7 @@ impl Reader<'_> {
             match key {
                 "theme" if Bundled::parse(text(value)?).is_some() => config.theme = Some(text(value)?.into()),
                 "theme" => config.theme = Some(self.path(value, &mut config)?),
-                "ignore" => config.ignore = Some(self.patterns(texts(value)?)?),
+                "ignore" => config.ignore = Some(self.patterns("ignore", texts(value)?, &mut config)?),
                 "rules" => {
                     for (name, span, value) in entries(table(value)?) {
                         config.levels.insert(rule((name, span))?, word(value, "level")?);
@@ -163,18 +180,21 @@ impl Reader<'_> {
                 "per-file-ignores" => {
                     for (pattern, span, value) in entries(table(value)?) {
                         let rules = texts(value)?.into_iter().map(rule).collect::<Result<_, _>>()?;
-                        config.per_file_ignores.push((self.patterns(vec![(pattern, span)])?, rules));
+                        let files =
+                            self.patterns("[per-file-ignores]", vec![(pattern, span)], &mut config)?;
+                        config.per_file_ignores.push((files, rules));
                     }
                 }
                 "require" => {
                     for table in tables(value)? {
-                        config.requirements.push(self.requirement(table)?);
+                        let requirement = self.requirement(table, &mut config)?;
+                        config.requirements.push(requirement);
                     }
                 }
                 "import" => {
                     for table in tables(value)? {
-                        let files =
-                            table.get("files").map(|files| self.patterns(one_or_more(files)?)).transpose()?;
+                        let patterns = |files| self.patterns("[[import]]", one_or_more(files)?, &mut config);
+                        let files = table.get("files").map(patterns).transpose()?;
                         config.imports.push(Scoped { files, settings: ImportSettings::read(table)? });
                     }
                 }
@@ -186,13 +206,13 @@ impl Reader<'_> {
         Ok(config)
     }
 
-    fn requirement(&self, table: &DeTable<'_>) -> Result<Scoped<Requirement>, Fault> {
+    fn requirement(&self, table: &DeTable<'_>, config: &mut Config) -> Result<Scoped<Requirement>, Fault> {
         const KEYS: [&str; 7] =
             ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
         let (mut files, mut requirement) = (None, Requirement::default());
         for (key, span, value) in entries(table) {
             match key {
-                "files" => files = Some(self.patterns(one_or_more(value)?)?),
+                "files" => files = Some(self.patterns("[[require]]", one_or_more(value)?, config)?),
                 "anchors" => requirement.anchors = names(value)?,
                 "metadata" => requirement.metadata = names(value)?,
                 "roles" => requirement.roles = words(value, "role")?,
@@ -232,13 +252,18 @@ impl Reader<'_> {
         Ok(path)
     }
 
-    fn patterns(&self, lines: Vec<(&str, Span)>) -> Result<Gitignore, Fault> {
+    /// Reads the patterns of a setting, and records them in `config`.
+    fn patterns(
+        &self,
+        setting: &'static str,
+        lines: Vec<(&str, Span)>,
+        config: &mut Config,
+    ) -> Result<Gitignore, Fault> {
         let invalid = |span, error| Fault::at(span, format!("this is not a valid pattern: {error}"));
         let mut builder = GitignoreBuilder::new(self.real_folder);
         for (line, span) in lines {
-            // As a pattern, `./old` would match nothing at all.
-            let line = line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line);
-            builder.add_line(None, line).map_err(|error| invalid(span, error))?;
+            pattern::add_line(&mut builder, line).map_err(|error| invalid(span.clone(), error))?;
+            config.patterns.push(Pattern { text: line.into(), span, setting });
         }
         builder.build().map_err(|error| invalid(0..0, error))
     }

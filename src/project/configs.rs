@@ -1,11 +1,11 @@
 //! Which `stickstage.toml` applies to a file: the nearest one above it, or else the working folder's.
 
 use std::collections::HashMap;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::config::{Config, ConfigError};
+use crate::document::paths::from_here;
 use crate::library::{CONFIG_FILE, resolved};
 
 #[derive(Clone, Default)]
@@ -17,10 +17,20 @@ pub(crate) enum ConfigChoice {
     None,
 }
 
+/// What a folder search passes over.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Ignoring {
+    /// Hidden files, and whatever ignore files or the settings exclude.
+    #[default]
+    AsTold,
+    Nothing,
+}
+
 /// The settings of every folder. Each file of settings is read once.
 #[derive(Default)]
 pub(crate) struct Configs {
     choice: ConfigChoice,
+    pub ignoring: Ignoring,
     working: Arc<Config>,
     /// By folder, with links resolved.
     scopes: Mutex<HashMap<PathBuf, Scope>>,
@@ -36,19 +46,13 @@ pub(super) struct Scope {
 
 impl Scope {
     /// `place` has the links in its folders resolved.
-    pub fn ignores(&self, place: &Path) -> bool {
+    fn ignores(&self, place: &Path) -> bool {
         self.is_excluded || self.config.as_ref().is_ok_and(|config| config.ignores(place))
     }
 }
 
-/// A path as the user would type it from the working folder.
-pub(crate) fn from_here(place: &Path) -> PathBuf {
-    let relative = env::current_dir().ok().and_then(|here| pathdiff::diff_paths(place, resolved(&here)));
-    relative.unwrap_or_else(|| place.into())
-}
-
 impl Configs {
-    pub fn load(choice: ConfigChoice) -> Result<Self, ConfigError> {
+    pub fn load(choice: ConfigChoice, ignoring: Ignoring) -> Result<Self, ConfigError> {
         let file = match &choice {
             ConfigChoice::Nearest => {
                 let here = resolved(Path::new("."));
@@ -59,12 +63,12 @@ impl Configs {
             ConfigChoice::None => None,
         };
         let working = file.map(|file| Config::open(&file)).transpose()?.unwrap_or_default();
-        Ok(Self { choice, working: Arc::new(working), scopes: Mutex::default() })
+        Ok(Self { choice, ignoring, working: Arc::new(working), scopes: Mutex::default() })
     }
 
     /// The same choice, with every file read again.
     pub fn reloaded(&self) -> Result<Self, ConfigError> {
-        Self::load(self.choice.clone())
+        Self::load(self.choice.clone(), self.ignoring)
     }
 
     /// The settings of the working folder.
@@ -80,7 +84,12 @@ impl Configs {
     /// Whether the settings pass over a file, which need not exist.
     pub fn ignores(&self, file: &Path) -> bool {
         let place = resolved(file);
-        self.scope(place.parent().unwrap_or(&place)).ignores(&place)
+        self.ignores_in(&self.scope(place.parent().unwrap_or(&place)), &place)
+    }
+
+    /// `scope` is that of the folder of `place`.
+    pub(super) fn ignores_in(&self, scope: &Scope, place: &Path) -> bool {
+        self.ignoring == Ignoring::AsTold && scope.ignores(place)
     }
 
     pub(super) fn scope(&self, folder: &Path) -> Scope {

@@ -7,10 +7,20 @@ use std::{fs, io};
 
 use ignore::WalkBuilder;
 
+use super::boundary::{GIT_FOLDER, repository_of};
 use super::config::{Config, ConfigError};
-use super::configs::Configs;
+use super::configs::{Configs, Ignoring};
+use super::transaction::STAGING_FOLDER;
 use crate::document::Error;
-use crate::library::{Kind, resolved};
+use crate::library::{CONFIG_FILE, Kind, canonical, godot, resolved};
+
+pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
+
+/// Whether a file decides what is found under its folder, or how that is read.
+pub(crate) fn is_steering_file(path: &Path) -> bool {
+    let mut names = IGNORE_FILES.iter().chain(&[CONFIG_FILE, godot::PROJECT_FILE]);
+    names.any(|name| path.file_name().is_some_and(|own| own == *name))
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Asset {
@@ -23,6 +33,7 @@ pub(crate) struct Asset {
     pub relative: PathBuf,
     /// Whether it is another name, through a symlink, for an asset that was also found.
     pub is_alias: bool,
+    pub is_link: bool,
     /// Whether settings ignore it, so that it is here only because it, or its folder, was named.
     pub is_ignored: bool,
     pub config: Arc<Config>,
@@ -69,11 +80,11 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind], configs: &Configs) ->
                 path: file.components().filter(|part| *part != Component::CurDir).collect(),
                 kind,
                 place: real_folder.join(file.strip_prefix(folder).unwrap_or(file)),
-                link_target: if is_link { fs::canonicalize(file).ok() } else { None },
+                link_target: if is_link { canonical(file).ok() } else { None },
             });
         };
         if folder == path {
-            walk(path, &real_folder, wanted, &mut add, &mut discovery.failures);
+            walk(path, wanted, configs.ignoring, &mut add, &mut discovery.failures);
         } else if let Some(kind) = Kind::of(path).filter(|kind| wanted.contains(kind)) {
             add(path, kind, path.is_symlink());
         } else {
@@ -91,20 +102,30 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind], configs: &Configs) ->
 /// The path itself if it is a folder and otherwise its parent, as given and with links resolved.
 fn folder_of(path: &Path) -> io::Result<(&Path, PathBuf)> {
     let folder = if fs::metadata(path)?.is_dir() { path } else { path.parent().unwrap_or(path) };
-    Ok((folder, fs::canonicalize(Path::new(".").join(folder))?))
+    Ok((folder, canonical(Path::new(".").join(folder))?))
+}
+
+/// Visits what a search of a folder does.
+pub(super) fn walker(folder: &Path, ignoring: Ignoring) -> WalkBuilder {
+    let mut walker = WalkBuilder::new(folder);
+    if ignoring == Ignoring::Nothing {
+        let is_users =
+            |entry: &ignore::DirEntry| entry.file_name() != GIT_FOLDER && entry.file_name() != STAGING_FOLDER;
+        walker.standard_filters(false).filter_entry(is_users);
+    }
+    // Inside a repository, ignore files count up to its top. Outside one they count too.
+    walker.git_global(false).git_exclude(false).require_git(repository_of(folder).is_some());
+    walker
 }
 
 fn walk(
     folder: &Path,
-    real_folder: &Path,
     wanted: &[Kind],
+    ignoring: Ignoring,
     add: &mut impl FnMut(&Path, Kind, bool),
     failures: &mut Vec<Error>,
 ) {
-    // Inside a repository, ignore files count up to its top. Outside one they count too.
-    let in_repository = real_folder.ancestors().any(|above| above.join(".git").exists());
-    let mut walker = WalkBuilder::new(folder);
-    walker.git_global(false).git_exclude(false).require_git(in_repository);
+    let mut walker = walker(folder, ignoring);
     // Siblings differ only in their names, and whole paths compare much faster than they split.
     walker.sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()));
     for entry in walker.build() {
@@ -137,19 +158,19 @@ impl Discovery {
         found.sort_by(|a, b| a.path.cmp(&b.path));
         let mut places = HashSet::new();
         found.retain(|file| places.insert(file.place.clone().into_os_string()));
-        let scope_of = |place: &Path| configs.scope(place.parent().unwrap_or(place));
         let named_though_ignored: HashSet<_> =
-            named.iter().map(|path| resolved(path)).filter(|place| scope_of(place).ignores(place)).collect();
+            named.iter().filter(|path| configs.ignores(path)).map(|path| resolved(path)).collect();
 
         let mut link_targets = HashSet::new();
         for Found { path, kind, place, link_target } in found {
+            let is_link = link_target.is_some();
             let is_alias = match link_target {
                 Some(target) if places.contains(target.as_os_str()) => true,
                 Some(target) => !link_targets.insert(target),
                 None => false,
             };
-            let scope = scope_of(&place);
-            let is_ignored = scope.ignores(&place);
+            let scope = configs.scope(place.parent().unwrap_or(&place));
+            let is_ignored = configs.ignores_in(&scope, &place);
             if is_ignored && !place.ancestors().any(|above| named_though_ignored.contains(above)) {
                 continue;
             }
@@ -157,7 +178,16 @@ impl Discovery {
                 Ok(config) => {
                     let below = place.strip_prefix(common).unwrap_or(&place).components();
                     let relative = below.filter(|part| matches!(part, Component::Normal(_))).collect();
-                    self.assets.push(Asset { path, kind, place, relative, is_alias, is_ignored, config });
+                    self.assets.push(Asset {
+                        path,
+                        kind,
+                        place,
+                        relative,
+                        is_alias,
+                        is_link,
+                        is_ignored,
+                        config,
+                    });
                 }
                 Err(error) if !self.broken_configs.contains(&error) => self.broken_configs.push(error),
                 Err(_) => {}

@@ -6,13 +6,18 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::configs::{Configs, from_here};
+use super::configs::Configs;
 use super::discover::discover;
-use super::git;
+use super::inventory::{Inventory, projects_around};
 use super::reference::Reference;
+use crate::document::paths::from_here;
 use crate::document::{Document, Error, Node};
-use crate::library::{Builtin, Kind, Locator, Roots, is_project, resolved, scene_of_edits};
+use crate::library::{Builtin, Kind, Locator, Roots, scene_of_edits};
+use crate::lint::paths;
 use crate::scene::mentions;
+
+/// The kinds of file that refer to others.
+const USERS: [Kind; 3] = [Kind::Scene, Kind::Theme, Kind::Edits];
 
 /// A scene, a theme or an edit list.
 pub(crate) struct User {
@@ -25,40 +30,24 @@ pub(crate) struct User {
     pub builtins: BTreeSet<Builtin>,
 }
 
-fn font_paths<'a>(node: Node<'a>, found: &mut Vec<Node<'a>>) {
-    for member in node.as_object().into_iter().flat_map(|object| object.distinct_members()) {
-        let is_font = ["path", "font_path"].contains(&member.key) || member.key.ends_with("_font");
-        if is_font && member.value.as_str().is_some_and(|path| !path.is_empty()) {
-            found.push(member.value);
-        } else if member.key != "metadata" {
-            font_paths(member.value, found);
-        }
-    }
-}
-
 impl User {
     fn read(path: &Path, kind: Kind, roots: &Roots) -> Result<Self, Error> {
         let document = Document::open(path)?;
-        let locator = if kind == Kind::Theme { Roots::default().locator(path) } else { roots.locator(path) };
+        let locator = paths::locator(path, kind, roots);
         let reading = document.read(|root, findings| {
-            let (mut nodes, mut builtins) = (Vec::new(), BTreeSet::new());
-            if kind == Kind::Theme {
-                font_paths(root, &mut nodes);
-            } else if kind == Kind::Edits {
-                nodes = mentions::files_in_edits(root);
-            } else {
-                let scene = root.envelope("scene", findings)?;
-                nodes = mentions::files(scene);
-                builtins = mentions::builtins(scene);
+            let mut builtins = BTreeSet::new();
+            if kind == Kind::Scene {
+                builtins = mentions::builtins(root.envelope("scene", findings)?);
             }
-            let mut places = HashMap::new();
+            // A scene often names one file many times.
+            let mut first_mentions = HashMap::new();
             let reference = |node: Node<'_>| {
-                let written = node.as_str().unwrap_or_default().to_owned();
-                let place =
-                    places.entry(written.clone()).or_insert_with(|| resolved(&locator.locate(&written)));
-                Reference { span: node.span(), place: place.clone(), written }
+                let first = first_mentions
+                    .entry(node.raw().to_owned())
+                    .or_insert_with(|| Reference::of(node, &locator));
+                Reference { span: node.span(), ..first.clone() }
             };
-            Ok((nodes.into_iter().map(reference).collect(), builtins))
+            Ok((paths::written_in(root, kind).into_iter().map(reference).collect(), builtins))
         });
         let ((references, builtins), _) = reading.usable(path)?;
         Ok(Self { path: path.into(), kind, document, locator, references, builtins })
@@ -73,19 +62,21 @@ impl User {
     }
 }
 
-/// Every file that one file uses, directly or through another, whether or not it exists.
-pub(crate) fn used_by_file(path: &Path, kind: Kind, roots: &Roots) -> Vec<PathBuf> {
-    match kind {
-        Kind::Edits => {
-            let scene = scene_of_edits(path);
-            let clips = User::read(path, kind, roots).map(|user| user.files()).unwrap_or_default();
-            [vec![resolved(&scene)], used_by_file(&scene, Kind::Scene, roots), clips].concat()
-        }
-        Kind::Scene | Kind::Theme if path.is_file() => {
-            User::read(path, kind, roots).map(|user| user.files()).unwrap_or_default()
-        }
-        _ => Vec::new(),
+/// Every path that one file uses, directly or through another, whether or not it exists. No link is resolved.
+pub(crate) fn paths_used_by(path: &Path, kind: Kind, roots: &Roots) -> BTreeSet<PathBuf> {
+    let mut used = BTreeSet::new();
+    if USERS.contains(&kind)
+        && path.is_file()
+        && let Ok(user) = User::read(path, kind, roots)
+    {
+        used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
     }
+    if kind == Kind::Edits {
+        let scene = scene_of_edits(path);
+        used.extend(paths_used_by(&scene, Kind::Scene, roots));
+        used.insert(scene);
+    }
+    used
 }
 
 /// A scene or a theme whose references are not known.
@@ -106,18 +97,8 @@ impl Unread {
     }
 }
 
-/// The folder that holds whatever may refer to a file or a folder.
-fn project_of(path: &Path) -> PathBuf {
-    let (place, repository) = (resolved(path), git::top_of(path));
-    let outermost = place.ancestors().filter(|above| is_project(above)).last();
-    if let Some(top) = repository.as_deref().or(outermost) {
-        return top.into();
-    }
-    let (folder, here) =
-        (place.ancestors().find(|above| above.is_dir()).unwrap_or(&place), resolved(".".as_ref()));
-    let beside_scenes = folder.ancestors().take(4).find(|above| above.join("scenes").is_dir());
-    let candidates = [Some(folder), beside_scenes, place.starts_with(&here).then_some(&here)];
-    candidates.into_iter().flatten().min_by_key(|folder| folder.as_os_str().len()).unwrap_or(folder).into()
+fn text_of(path: &Path) -> Option<String> {
+    crate::document::read_bytes(path).ok().map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 #[derive(Default)]
@@ -130,33 +111,42 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    /// Reads the scenes and themes of the projects that some paths are in. That includes those which
-    /// the settings ignore, since they would break like any other.
+    /// Reads the scenes and themes that a search finds in the projects that some paths are in. That includes those
+    /// which the settings ignore.
     pub fn around(paths: &[PathBuf], roots: &Roots) -> Self {
-        let mut folders: Vec<_> = paths
-            .iter()
-            .map(|path| if path.is_dir() { path } else { path.parent().unwrap_or(path) })
-            .collect();
-        folders.sort();
-        folders.dedup();
-        let mut projects: Vec<_> =
-            folders.iter().map(|folder| project_of(&Path::new(".").join(folder))).collect();
-        projects.extend(roots.res.as_deref().map(resolved));
-        projects.sort();
-        projects.dedup_by(|inner, outer| inner.starts_with(outer));
+        let projects = projects_around(paths, roots);
         let projects: Vec<_> =
             projects.iter().map(|project| Path::new(".").join(from_here(project))).collect();
-        let mut found =
-            discover(&projects, &[Kind::Scene, Kind::Theme, Kind::Edits], &Configs::default()).assets;
-        // An edit list names no file but a clip.
-        let plays_clip =
-            |path: &Path| Document::open(path).is_ok_and(|list| list.text().contains("\"clip\""));
-        found.retain(|file| !file.is_alias && (file.kind != Kind::Edits || plays_clip(&file.path)));
+        let found = discover(&projects, &USERS, &Configs::default()).assets;
+        Self::read(
+            found.into_iter().filter(|file| !file.is_alias).map(|file| (file.path, file.kind)).collect(),
+            roots,
+        )
+    }
+
+    /// Reads the hidden, ignored and linked ones too.
+    pub fn of(inventory: &Inventory, roots: &Roots) -> Self {
+        let user_kind = |file: &Path| {
+            // A name alone rules most files out, without a look at the disk.
+            Kind::of(file).filter(|kind| USERS.contains(kind)).and_then(|_| Kind::of_found(file))
+        };
+        let files = inventory.distinct_files(|file| user_kind(file).is_some());
+        Self::read(
+            files.into_iter().filter_map(|file| Some((from_here(file), Kind::of(file)?))).collect(),
+            roots,
+        )
+    }
+
+    fn read(mut found: Vec<(PathBuf, Kind)>, roots: &Roots) -> Self {
+        // An edit list names no file but a clip. One that is only a Git LFS pointer may.
+        let may_play_clip = |path: &Path| text_of(path).is_none_or(|text| text.contains("\"clip\""));
+        found.retain(|(path, kind)| *kind != Kind::Edits || may_play_clip(path));
+        found.sort();
 
         let read = |path: &Path, kind| User::read(path, kind, roots).map(|user| (user.files(), user));
-        let readings: Vec<_> = found.par_iter().map(|file| read(&file.path, file.kind)).collect();
+        let readings: Vec<_> = found.par_iter().map(|(path, kind)| read(path, *kind)).collect();
         let mut index = Self::default();
-        for (file, reading) in found.into_iter().zip(readings) {
+        for ((path, _), reading) in found.into_iter().zip(readings) {
             match reading {
                 Ok((files, user)) => {
                     for used in files {
@@ -164,11 +154,7 @@ impl Index {
                     }
                     index.users.push(user);
                 }
-                Err(error) => {
-                    let bytes = crate::document::read_bytes(&file.path).ok();
-                    let text = bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-                    index.unread.push(Unread { path: file.path, error, text });
-                }
+                Err(error) => index.unread.push(Unread { text: text_of(&path), path, error }),
             }
         }
         index

@@ -1,4 +1,4 @@
-//! Keeping two stickstage processes from working on one file at once.
+//! Keeping two stickstage processes from doing one job at once.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -10,8 +10,14 @@ use same_file::Handle;
 pub(crate) struct Lock(Handle);
 
 impl Lock {
-    /// Locks a file that was opened at `path`. `None` if another holds it, or has since replaced or removed it.
-    pub fn try_take(file: File, path: &Path) -> io::Result<Option<Self>> {
+    /// Locks the file at `path`, which is made if it is missing. `None` if another holds it, or has just removed it.
+    pub fn try_take(path: &Path) -> io::Result<Option<Self>> {
+        // A link could lead to anyone's file.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(io::Error::other("it is not a plain file; remove it"));
+        }
+        // Windows can't lock a file that is open only for appending.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // Any other error is from a file system without locks, where the work has to go on without one.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Ok(None);

@@ -3,7 +3,7 @@
 //!
 //! The command line and the editor both go through here, so they skip, refuse and keep the same things.
 
-pub(crate) mod change;
+pub(crate) mod boundary;
 pub(crate) mod checksum;
 mod config;
 mod configs;
@@ -11,17 +11,25 @@ mod discover;
 pub(crate) mod filter;
 pub(crate) mod git;
 pub(crate) mod index;
+pub(crate) mod inventory;
 mod lock;
+pub(crate) mod mapping;
 pub(crate) mod output;
+pub(crate) mod pattern;
 pub(crate) mod plan;
 mod reference;
+mod rewriting;
 pub(crate) mod settings;
+pub(crate) mod transaction;
 mod values;
 pub(crate) mod watch;
 
 pub(crate) use config::{Config, ConfigError, Level};
-pub(crate) use configs::{ConfigChoice, Configs, from_here};
-pub(crate) use discover::{Asset, discover};
+pub(crate) use configs::{ConfigChoice, Configs, Ignoring};
+pub(crate) use discover::{Asset, IGNORE_FILES, discover};
 pub(crate) use index::Index;
 pub(crate) use lock::Lock;
 pub(crate) use reference::Reference;
+pub(crate) use transaction::Writer;
+
+pub(crate) use crate::document::paths::from_here;

@@ -5,24 +5,16 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::{Path, is_separator};
 
-use crate::document::{Document, Error, Object, special, write};
-use crate::library::resolved;
+use crate::document::paths::written_place;
+use crate::document::{Document, Error, Object, lfs, special, write};
 
 /// Bytes at the start of a file that tell a picture or a text output from anything else.
 const HEAD_BYTES: u64 = 1 << 16;
 /// What the first line of a baseline or a report starts with, in a comment.
 pub(crate) const SNAPSHOT_STAMP: &str = "stickstage snapshot";
-
-/// Extensions of pictures, videos and other single files, which are never taken for a folder's name.
-const FILE_EXTENSIONS: &[&str] = &[
-    "3gp", "apng", "avi", "avif", "bmp", "dds", "exr", "flv", "gif", "gifv", "hdr", "heic", "heif", "ico",
-    "jfif", "jp2", "jpeg", "jpg", "json", "jxl", "ktx", "m2ts", "m4v", "mkv", "mng", "mov", "mp4", "mpeg",
-    "mpg", "mts", "ogg", "ogv", "pdf", "png", "ppm", "prop", "psd", "qoi", "svg", "svgz", "tga", "tif",
-    "tiff", "tscn", "webm", "webp", "wmv", "y4m",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum OutputKind {
@@ -56,9 +48,11 @@ impl OutputKind {
     }
 
     /// Whether the file at `path` has content of this kind.
-    fn matches_file(self, path: &Path) -> io::Result<bool> {
+    fn matches_file(self, path: &Path) -> Result<bool, Error> {
         let mut head = Vec::new();
-        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+        read.map_err(|cause| Error::read(path, cause))?;
+        lfs::refuse_pointer(path, &head)?;
         // A batch checks thousands of pictures, and decoding each as text would take most of its time.
         let text = LazyCell::new(|| String::from_utf8_lossy(&head));
         let first_line = || text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
@@ -94,7 +88,7 @@ impl OutputKind {
 
     /// Refuses to put this kind of output at `path`, if that would destroy a file of another kind.
     pub fn check(self, path: &Path, force: bool) -> Result<(), Error> {
-        if force || is_vacant(path)? || self.matches_file(path).map_err(|cause| Error::read(path, cause))? {
+        if force || is_vacant(path)? || self.matches_file(path)? {
             return Ok(());
         }
         Err(occupied(path, &format!("the file that is there is not {}", self.description())))
@@ -104,7 +98,7 @@ impl OutputKind {
 /// Whether writing at `path` replaces nothing.
 pub(crate) fn is_vacant(path: &Path) -> Result<bool, Error> {
     match fs::metadata(path) {
-        Ok(found) if found.is_dir() => Err(Error::write(path, io::Error::other("it is a folder"))),
+        Ok(found) if found.is_dir() => Err(Error::refusal(path, "it is a folder")),
         Ok(found) => Ok(found.len() == 0 || special::is_stream(path)),
         Err(_) => Ok(true),
     }
@@ -112,7 +106,7 @@ pub(crate) fn is_vacant(path: &Path) -> Result<bool, Error> {
 
 /// The error for a file that only `--force` replaces.
 pub(crate) fn occupied(path: &Path, reason: &str) -> Error {
-    Error::write(path, io::Error::other(format!("{reason}; give another path, or use --force to replace it")))
+    Error::refusal(path, format!("{reason}; give another path, or use --force to replace it"))
 }
 
 /// Fails now where a write would fail after long work, or after other outputs were written.
@@ -126,22 +120,18 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
 /// Whether two paths name one file, which may not exist yet.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     let are_linked = || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    !special::is_stream(a) && (place_of(a) == place_of(b) || are_linked())
-}
-
-fn place_of(path: &Path) -> PathBuf {
-    resolved(&special::link_target(path))
+    !special::is_stream(a) && (written_place(a) == written_place(b) || are_linked())
 }
 
 /// Refuses outputs of which one would replace another.
 pub(crate) fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
     let (mut places, mut hard_links) = (HashSet::new(), Vec::new());
     for path in paths.into_iter().filter(|path| !special::is_stream(path)) {
-        let is_new = places.insert(place_of(path));
+        let is_new = places.insert(written_place(path));
         if !is_new || hard_links.iter().any(|other: &&Path| is_same_file(path, other)) {
-            return Err(Error::write(path, io::Error::other("two outputs go there; give each its own path")));
+            return Err(Error::refusal(path, "two outputs go there; give each its own path"));
         }
-        if fs::metadata(path).is_ok_and(|found| found.is_file() && special::has_other_names(&found)) {
+        if special::has_other_names(path) {
             hard_links.push(path);
         }
     }
@@ -160,17 +150,20 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    /// `extensions` are those that the one file may have.
+    /// `extensions` are those that the one file may have. A new folder with any other needs a slash after its name.
     pub fn of(path: &Path, extensions: &[&str]) -> Result<Self, Error> {
-        if path.is_dir() {
+        let ends_in_slash = path.to_string_lossy().ends_with(is_separator);
+        let is_new = path.components().as_path().symlink_metadata().is_err();
+        if path.is_dir() || (is_new && (ends_in_slash || path.extension().is_none())) {
             Ok(Self::Folder)
         } else if has_extension(path, extensions) || special::is_stream(path) {
             Ok(Self::File)
-        } else if path.exists() || has_extension(path, FILE_EXTENSIONS) {
-            let reason = format!("the output must be a folder or a .{} file", extensions.join(" or ."));
-            Err(Error::write(path, io::Error::other(reason)))
         } else {
-            Ok(Self::Folder)
+            let kinds = extensions.join(" or .");
+            Err(Error::refusal(
+                path,
+                format!("the output must be a .{kinds} file, or a folder that ends in /"),
+            ))
         }
     }
 }

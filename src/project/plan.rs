@@ -1,14 +1,14 @@
 //! A change to many files, worked out whole before any of it is made.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use super::change;
+use super::boundary::Boundary;
+use super::inventory::Inventory;
+use super::transaction::{Changes, Move, Replacement, Writer};
 use crate::document::escape::shown;
-use crate::document::{Document, Error, Patch, write};
+use crate::document::{Document, Error, Patch};
 
 /// Why a plan can't be carried out.
 #[derive(Debug, thiserror::Error)]
@@ -25,16 +25,11 @@ impl Obstacle {
     }
 
     pub fn path(&self) -> &Path {
-        let (Self::Refused { path, .. }
-        | Self::File(Error::Read { path, .. } | Error::Write { path, .. } | Error::Invalid { path, .. })) =
-            self;
-        path
+        match self {
+            Self::Refused { path, .. } => path,
+            Self::File(error) => error.path(),
+        }
     }
-}
-
-pub(crate) struct Move {
-    pub from: PathBuf,
-    pub to: PathBuf,
 }
 
 pub(crate) struct Rewrite {
@@ -48,11 +43,11 @@ pub(crate) struct Rewrite {
     pub summary: String,
 }
 
-/// A snapshot baseline that moves. It has its own name stamped in it, so it is written anew as `bytes`.
+/// A snapshot baseline that moves. It has its own name stamped in it, so its content changes too.
 pub(crate) struct Reissue {
-    pub from: PathBuf,
+    pub restamping: Replacement,
+    /// Any baseline that is there is replaced.
     pub to: PathBuf,
-    pub bytes: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -67,49 +62,11 @@ pub(crate) struct Plan {
     pub warnings: Vec<String>,
 }
 
-/// What became of one step.
-pub(crate) enum Outcome {
-    Done,
-    Failed(Error),
-    /// It was not tried, or was taken back, because a step that it depends on failed.
-    Skipped,
-}
-
-/// An outcome for each step of a plan.
-pub(crate) struct Outcomes {
-    pub moves: Vec<Outcome>,
-    pub rewrites: Vec<Outcome>,
-    pub reissues: Vec<Outcome>,
-}
-
-impl From<Result<(), Error>> for Outcome {
-    fn from(result: Result<(), Error>) -> Self {
-        result.map_or_else(Self::Failed, |()| Self::Done)
-    }
-}
-
-impl Outcomes {
-    pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        let all = self.moves.iter().chain(&self.rewrites).chain(&self.reissues);
-        all.filter_map(|outcome| if let Outcome::Failed(error) = outcome { Some(error) } else { None })
-    }
-}
-
-fn make_folder_for(path: &Path) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
-}
-
-impl Move {
-    fn make(&self) -> Result<(), Error> {
-        let moved = make_folder_for(&self.to).and_then(|()| fs::rename(&self.from, &self.to));
-        moved.map_err(|cause| Error::write(&self.to, cause))
-    }
-}
-
-impl Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} → {}", shown(&self.from), shown(&self.to))
-    }
+/// A plan that a transaction has dealt with.
+pub(crate) struct CarriedOut {
+    /// Whatever stopped it is among its obstacles, unless that was a signal.
+    pub plan: Plan,
+    pub is_done: bool,
 }
 
 impl Rewrite {
@@ -120,26 +77,20 @@ impl Rewrite {
     pub fn final_path(&self) -> &Path {
         self.moved_to.as_deref().unwrap_or(&self.path)
     }
-
-    fn make(&self) -> Result<(), Error> {
-        if self.patch.is_empty() {
-            return Ok(());
-        }
-        change::replace(self.final_path(), &self.old, &self.old.patched(&self.patch))
-    }
 }
 
 impl Reissue {
-    fn make(&self) -> Result<(), Error> {
-        write::derived(&self.to, &self.bytes)?;
-        fs::remove_file(&self.from).map_err(|cause| Error::write(&self.from, cause))?;
-        // Remove the folders that this has left empty.
-        for folder in self.from.ancestors().skip(1).take_while(|above| !self.to.starts_with(above)) {
+    pub fn as_move(&self) -> Move {
+        Move { from: self.restamping.path.clone(), to: self.to.clone() }
+    }
+
+    fn remove_emptied_folders(&self) {
+        let folders = self.restamping.path.ancestors().skip(1);
+        for folder in folders.take_while(|above| !self.to.starts_with(above)) {
             if fs::remove_dir(folder).is_err() {
                 break;
             }
         }
-        Ok(())
     }
 }
 
@@ -147,116 +98,62 @@ impl Plan {
     /// Notes that the plan may break a file. That is an obstacle, or only a warning if `is_forced`.
     pub fn add_risk(&mut self, path: &Path, reason: &str, is_forced: bool) {
         if is_forced {
-            self.warnings.push(format!("{}: {reason}", shown(path)));
+            self.warn(path, reason);
         } else {
             self.obstacles.push(Obstacle::refused(path, format!("{reason}; mend it, or use --force")));
         }
     }
 
-    /// Adds an obstacle for each file that could not be written.
-    pub fn check_writable(&mut self) {
-        let changed = self.rewrites.iter().filter(|rewrite| !rewrite.patch.is_empty());
-        for path in
-            changed.map(|rewrite| &rewrite.path).chain(self.reissues.iter().map(|reissue| &reissue.to))
-        {
-            if let Err(cause) = write::open_to_replace(path) {
-                self.obstacles.push(Error::write(path, cause).into());
+    pub fn warn(&mut self, path: &Path, reason: impl Display) {
+        self.warnings.push(format!("{}: {reason}", shown(path)));
+    }
+
+    pub fn warn_of_unlisted(&mut self, inventory: &Inventory) {
+        self.warnings
+            .extend(inventory.failures.iter().map(|error| format!("{error}; any scene there is not mended")));
+    }
+
+    /// Leaves out each rewrite of a file that a link has led to outside the project, which is a risk.
+    pub fn confine(&mut self, boundary: &Boundary, is_forced: bool) {
+        let is_outside = |rewrite: &mut Rewrite| boundary.check(&rewrite.path).is_err();
+        for rewrite in self.rewrites.extract_if(.., is_outside).collect::<Vec<_>>() {
+            self.add_risk(&rewrite.path, "it needs mending, and is outside the project", is_forced);
+        }
+    }
+
+    pub fn changes(&self) -> Result<Changes, Error> {
+        let mut changes = Changes { moves: self.moves.clone(), ..Changes::default() };
+        for Rewrite { path, old, patch, .. } in self.rewrites.iter().filter(|it| !it.patch.is_empty()) {
+            changes.replacements.push(Replacement::new(path, old, &old.patched(patch))?);
+        }
+        for reissue in &self.reissues {
+            let step = reissue.as_move();
+            if step.is_blocked() {
+                changes.removals.push(step.to.clone());
             }
+            changes.replacements.push(reissue.restamping.clone());
+            changes.moves.push(step);
         }
+        Ok(changes)
     }
 
-    /// The first step is all of the moves together or, if there are none, the first rewrite. If it fails, it is
-    /// taken back and nothing else is tried. Later steps succeed or fail on their own. A file that has changed
-    /// since it was read is left as it is.
-    pub fn carry_out(&self) -> Outcomes {
-        let skipped = |count: usize| (0..count).map(|_| Outcome::Skipped).collect();
-        let mut outcomes = Outcomes {
-            moves: self.make_moves(),
-            rewrites: skipped(self.rewrites.len()),
-            reissues: skipped(self.reissues.len()),
-        };
-        if outcomes.errors().next().is_some() {
-            return outcomes;
-        }
-        let first = if self.moves.is_empty() {
-            self.rewrites.iter().position(|it| !it.patch.is_empty())
-        } else {
-            None
-        };
-        if let Some(first) = first
-            && let Err(error) = self.rewrites[first].make()
-        {
-            outcomes.rewrites[first] = Outcome::Failed(error);
-            return outcomes;
-        }
-        let make = |(index, rewrite): (usize, &Rewrite)| {
-            if Some(index) == first { Outcome::Done } else { rewrite.make().into() }
-        };
-        outcomes.rewrites = self.rewrites.par_iter().enumerate().map(make).collect();
-        outcomes.reissues = self.reissues.iter().map(|reissue| reissue.make().into()).collect();
-        outcomes
-    }
-
-    fn make_moves(&self) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
-        for (index, step) in self.moves.iter().enumerate() {
-            let Err(error) = step.make() else {
-                outcomes.push(Outcome::Done);
-                continue;
-            };
-            for (earlier, outcome) in self.moves[..index].iter().zip(&mut outcomes) {
-                let is_taken_back = fs::rename(&earlier.to, &earlier.from).is_ok();
-                if is_taken_back {
-                    *outcome = Outcome::Skipped;
-                }
+    /// Makes a plan and carries it out, in one transaction. `named` is as for [`Writer::run`].
+    pub fn carry_out(writer: &Writer, named: &[PathBuf], make_plan: &dyn Fn() -> Self) -> CarriedOut {
+        let concluded = writer.run(named, || {
+            let mut plan = make_plan();
+            match plan.changes() {
+                Ok(changes) if plan.obstacles.is_empty() => return (changes, plan),
+                Ok(_) => {}
+                Err(error) => plan.obstacles.push(error.into()),
             }
-            outcomes.push(Outcome::Failed(error));
-            break;
+            (Changes::default(), plan)
+        });
+        let mut plan = concluded.plan;
+        let is_done = concluded.result.is_ok() && plan.obstacles.is_empty();
+        plan.obstacles.extend(concluded.result.err().into_iter().flatten().map(Obstacle::from));
+        if is_done {
+            plan.reissues.iter().for_each(Reissue::remove_emptied_folders);
         }
-        outcomes.resize_with(self.moves.len(), || Outcome::Skipped);
-        outcomes
-    }
-
-    /// Whether all that stopped it is that another program wrote first, so that a new plan could succeed.
-    pub fn lost_race(&self, outcomes: &Outcomes) -> bool {
-        let is_untouched =
-            !outcomes.moves.iter().chain(&outcomes.rewrites).any(|it| matches!(it, Outcome::Done));
-        let has_changed = |(rewrite, outcome): (&Rewrite, &Outcome)| {
-            matches!(outcome, Outcome::Failed(_))
-                && Document::open(&rewrite.path).is_ok_and(|now| now != rewrite.old)
-        };
-        is_untouched && self.rewrites.iter().zip(&outcomes.rewrites).any(has_changed)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failed_move_takes_back_the_others_and_a_failed_rewrite_stands_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
-        for name in ["a", "b", "c"] {
-            fs::write(at(name), "old").unwrap();
-        }
-        let rewrite =
-            |name| Rewrite::new(&at(name), Document::new("old"), Patch::between("old", "new"), "".into());
-        let mut plan = Plan {
-            moves: vec![Move { from: at("a"), to: at("moved") }, Move { from: at("gone"), to: at("d") }],
-            rewrites: vec![rewrite("b"), rewrite("c")],
-            ..Plan::default()
-        };
-        let outcomes = plan.carry_out();
-        assert!(matches!(outcomes.moves[..], [Outcome::Skipped, Outcome::Failed(_)]) && at("a").exists());
-        assert_eq!(fs::read_to_string(at("b")).unwrap(), "old");
-
-        plan.moves.pop();
-        fs::write(at("b"), "theirs").unwrap();
-        assert!(matches!(plan.carry_out().rewrites[..], [Outcome::Failed(_), Outcome::Done]));
-        assert_eq!(
-            ["moved", "b", "c"].map(|name| fs::read_to_string(at(name)).unwrap()),
-            ["old", "theirs", "new"]
-        );
+        CarriedOut { plan, is_done }
     }
 }

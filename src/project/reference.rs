@@ -1,9 +1,9 @@
 //! A path that one file gives for another.
 
-use std::fs;
 use std::path::PathBuf;
 
-use crate::document::Span;
+use crate::document::{Node, Span};
+use crate::library::{Locator, canonical, resolved};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
@@ -15,8 +15,14 @@ pub(crate) struct Reference {
 }
 
 impl Reference {
+    /// For a string of a JSON file.
+    pub fn of(node: Node<'_>, locator: &Locator) -> Self {
+        let written = node.as_str().unwrap_or_default().to_owned();
+        Self { span: node.span(), place: resolved(&locator.locate(&written)), written }
+    }
+
     /// What it leads to, if `place` is a link.
     pub fn link_target(&self) -> Option<PathBuf> {
-        if self.place.is_symlink() { fs::canonicalize(&self.place).ok() } else { None }
+        if self.place.is_symlink() { canonical(&self.place).ok() } else { None }
     }
 }

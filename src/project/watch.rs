@@ -7,14 +7,17 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::configs::Ignoring;
+use super::discover::{is_steering_file, walker};
 use crate::document::escape::shown;
 use crate::document::special::{has_other_names, link_chain};
-use crate::library::{CONFIG_FILE, Kind, godot, resolved};
+use crate::library::{Kind, canonical, resolved};
 
 /// An editor saves in several steps, so a change is over when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(10);
-/// Files that decide what is found under their folder, and how it is read.
-const STEERING_FILES: [&str; 4] = [CONFIG_FILE, ".gitignore", ".ignore", godot::PROJECT_FILE];
+/// Linux needs a watch for each folder, and allows only so many. Elsewhere one covers a whole tree, and on
+/// Windows one for each folder would stop people from renaming the folders above.
+const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: can't watch it: {cause}", shown(path))]
@@ -58,8 +61,9 @@ pub(crate) struct Watch {
     followed: HashSet<PathBuf>,
     /// Those of the followed paths, and of every link on the way to them.
     places: BTreeMap<PathBuf, Place>,
-    /// The places that are folders, in which a new asset matters too.
-    folders: Vec<PathBuf>,
+    ignoring: Ignoring,
+    /// The places that are folders, and the folders under them that a search visits. A new asset there matters too.
+    folders: HashSet<PathBuf>,
     /// The folders above the places.
     ancestors: HashSet<PathBuf>,
 }
@@ -74,7 +78,7 @@ fn new_watcher(sender: &Sender<notify::Result<Event>>) -> Result<RecommendedWatc
 }
 
 impl Watch {
-    pub fn new() -> Result<Self, WatchError> {
+    pub fn new(ignoring: Ignoring) -> Result<Self, WatchError> {
         let (sender, events) = mpsc::channel();
         Ok(Self {
             watcher: new_watcher(&sender)?,
@@ -82,7 +86,8 @@ impl Watch {
             events,
             followed: HashSet::new(),
             places: BTreeMap::new(),
-            folders: Vec::new(),
+            ignoring,
+            folders: HashSet::new(),
             ancestors: HashSet::new(),
         })
     }
@@ -119,12 +124,22 @@ impl Watch {
         Ok(())
     }
 
-    fn watch_folder(&mut self, folder: &Path) -> Result<(), WatchError> {
-        self.folders.push(folder.into());
-        match self.watcher.watch(folder, RecursiveMode::Recursive) {
+    fn watch_folder(&mut self, top: &Path) -> Result<(), WatchError> {
+        let mut watch = |folder: &Path, mode| match self.watcher.watch(folder, mode) {
             Err(cause) if !is_gone(&cause) => Err(WatchError { path: folder.into(), cause }),
             _ => Ok(()),
+        };
+        if !WATCHES_EACH_FOLDER {
+            watch(top, RecursiveMode::Recursive)?;
         }
+        let entries = walker(top, self.ignoring).build().flatten();
+        for folder in entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_dir())) {
+            if WATCHES_EACH_FOLDER {
+                watch(folder.path(), RecursiveMode::NonRecursive)?;
+            }
+            self.folders.insert(folder.into_path());
+        }
+        Ok(())
     }
 
     /// Saving often replaces a file, and a folder may be replaced too, so everything above a place is watched.
@@ -133,8 +148,8 @@ impl Watch {
             if !self.ancestors.insert(ancestor.into()) {
                 return;
             }
-            if let Ok(folder) = ancestor.canonicalize()
-                && !self.folders.iter().any(|top| folder.starts_with(top))
+            if let Ok(folder) = canonical(ancestor)
+                && !self.folders.contains(&folder)
             {
                 // Folders far above may be closed to this user.
                 let _ = self.watcher.watch(&folder, RecursiveMode::NonRecursive);
@@ -174,14 +189,14 @@ impl Watch {
     fn reach_of(&self, changed: &Path) -> Reach {
         let place = self.places.get(changed);
         let was_plain_file = !self.ancestors.contains(changed)
-            && !self.folders.iter().any(|folder| folder == changed)
+            && !self.folders.contains(changed)
             && place.is_none_or(|place| !place.is_link);
         if !was_plain_file || is_steering_file(changed) {
             return Reach::Everything;
         }
         match changed.symlink_metadata() {
             // A hard link changes under its other names too, with no event for those.
-            Ok(found) if !found.is_file() || has_other_names(&found) => Reach::Everything,
+            Ok(found) if !found.is_file() || has_other_names(changed) => Reach::Everything,
             Ok(_) if place.is_some() => Reach::Contents,
             _ => Reach::Listing,
         }
@@ -192,24 +207,19 @@ impl Watch {
         if self.has_place_under(changed) {
             return true;
         }
-        let mut inside = self.folders.iter().filter_map(|folder| changed.strip_prefix(folder).ok());
+        let is_searched = changed.parent().is_some_and(|folder| self.folders.contains(folder));
         if is_steering_file(changed) {
-            return inside.next().is_some()
-                || changed.parent().is_some_and(|folder| self.has_place_under(folder));
+            return is_searched || changed.parent().is_some_and(|folder| self.has_place_under(folder));
         }
-        let is_visible = |inside: &Path| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b"."));
+        let is_hidden = changed.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         let is_asset = || Kind::of_found(changed).is_some_and(|kind| Kind::ASSETS.contains(&kind));
-        inside.any(is_visible) && (is_asset() || changed.is_dir())
+        is_searched && (!is_hidden || self.ignoring == Ignoring::Nothing) && (is_asset() || changed.is_dir())
     }
 
     /// Whether the path is one of the places, or a folder above one.
     fn has_place_under(&self, path: &Path) -> bool {
         self.places.range(path.to_owned()..).next().is_some_and(|(place, _)| place.starts_with(path))
     }
-}
-
-fn is_steering_file(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| STEERING_FILES.iter().any(|steering| name == *steering))
 }
 
 /// A folder that is removed while it is being registered gives an event of its own.

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::anchor::wrapped;
 use super::normalize::{self, Entry, PROP_KEYS};
+use super::written::Written;
 use super::{AllowedHands, Anchor, Field, ORIGIN, Preset, Prop, Role, ids};
 use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, advice};
@@ -59,7 +60,7 @@ pub(crate) enum Refusal {
     Unknown { id: String, advice: String },
     #[error("a prop can't have more than the limit of 1,000 anchors")]
     TooMany,
-    #[error("\"anchors\" is not an object; mend it, or run `stickstage normalize` to discard it")]
+    #[error("\"anchors\" is not an object; mend it, or run `stickstage normalize`")]
     NotATable,
     #[error("it already has anchors ({0}); use --force to replace them")]
     WouldReplace(String),
@@ -123,7 +124,7 @@ impl Values {
 pub(crate) fn change(document: &Document, prop: &Prop, change: &Change<'_>) -> Result<Changed, Refusal> {
     let reading = document.read(|root, _| {
         let root = root.top_object("prop")?;
-        let entries = normalize::anchors(root, &mut Edit::new(root.node), &mut Findings::default())?;
+        let entries = normalize::anchors(root, &mut Findings::default())?;
         let table = root.get("anchors").and_then(|node| node.as_object());
         let mut editor = Editor { prop, root, table, entries, edit: Edit::new(root.node) };
         Ok(editor.change(change).map(|ids| Changed { patch: editor.edit.finish(), ids }))
@@ -186,12 +187,8 @@ impl<'a> Editor<'a> {
 
     fn find(&self, id: &str) -> Result<(Anchor, Member<'a>), Refusal> {
         let anchor = self.prop.require_anchor(id)?;
-        let member = self
-            .entries
-            .iter()
-            .find(|entry| entry.anchor.id == id && id != ORIGIN)
-            .and_then(|entry| entry.member);
-        Ok((anchor.clone(), member.ok_or(Refusal::Origin)?))
+        let entry = self.entries.iter().find(|entry| entry.anchor.id == id && id != ORIGIN);
+        Ok((anchor.clone(), entry.ok_or(Refusal::Origin)?.member().ok_or(Refusal::NotATable)?))
     }
 
     fn fresh_id(&self, text: &str, freed: Option<&str>) -> Result<String, Refusal> {
@@ -216,10 +213,7 @@ impl<'a> Editor<'a> {
     }
 
     fn write_fields(&mut self, member: Member<'a>, anchor: &Anchor, fields: &[Field]) {
-        let Some(object) = member.value.as_object() else { return };
-        for field in fields {
-            self.edit.set(object, field.name(), field.get(anchor), &Field::KEYS);
-        }
+        Written::of_member(member).write(&mut self.edit, anchor, fields);
     }
 
     fn add(&mut self, id: &str, values: Values) -> Result<String, Refusal> {
@@ -257,7 +251,7 @@ impl<'a> Editor<'a> {
         let mut after: Vec<_> = self
             .entries
             .iter()
-            .filter_map(|entry| match entry.member? {
+            .filter_map(|entry| match entry.member()? {
                 member if member.index == changed.index => new_id.map(|id| (member, id, id)),
                 member => Some((member, member.key, entry.anchor.id.as_str())),
             })
@@ -291,7 +285,7 @@ impl<'a> Editor<'a> {
     }
 
     fn preset(&mut self, layout: &[Anchor], force: bool) -> Result<Vec<String>, Refusal> {
-        let origin = self.entries[0].member.map(|member| member.index);
+        let origin = self.entries[0].member().map(|member| member.index);
         let others: Vec<_> = self.members().filter(|member| Some(member.index) != origin).collect();
         let already =
             others.len() == layout.len() && layout.iter().all(|anchor| self.prop.anchors.contains(anchor));

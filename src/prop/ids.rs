@@ -12,6 +12,13 @@ pub(super) fn is_valid(id: &str) -> bool {
         && id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
 
+/// Whether an ID has every letter and digit of the text that it was made from.
+pub(super) fn keeps_letters(text: &str, id: &str) -> bool {
+    let letters =
+        |text: &str| text.to_lowercase().replace(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric(), "");
+    letters(id).contains(&letters(text))
+}
+
 /// The ID that some text comes to, before it is cut to length and made unique.
 pub(super) fn stem(text: &str) -> String {
     if is_valid(text) {

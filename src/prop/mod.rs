@@ -21,6 +21,7 @@ pub(crate) mod rules;
 mod shape;
 pub(crate) mod transform;
 mod write;
+mod written;
 
 use std::path::Path;
 
@@ -32,6 +33,7 @@ pub(crate) use collider::Collision;
 pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;
 pub use material::Material;
+pub(crate) use normalize::{Loss, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub use shape::{Geometry, Shape, Stroke};
@@ -158,7 +160,7 @@ impl Prop {
 
 /// Repairs the anchors in the text of a `.prop` file, and changes no other byte.
 ///
-/// Returns the new text and the diagnostics of the old. Those with a `repair` are mended.
+/// Returns the new text and the diagnostics of the old. Those with a `repair` are mended, unless that is `lossy`.
 ///
 /// ```
 /// let legacy = r#"{"version": "1.0", "anchors": {"Tip": {"role": "impact"}}}"#;
@@ -168,9 +170,24 @@ impl Prop {
 /// # Ok::<(), stickstage::Error>(())
 /// ```
 pub fn normalize(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
+    normalized(text, Loss::Refused)
+}
+
+/// Like [`normalize`], and also makes the repairs that discard a value.
+///
+/// ```
+/// let (text, _) = stickstage::normalize_lossy(r#"{"version": "1.0", "anchors": {"tip": {"x": "12,5"}}}"#)?;
+/// assert!(!text.contains("12,5"));
+/// # Ok::<(), stickstage::Error>(())
+/// ```
+pub fn normalize_lossy(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
+    normalized(text, Loss::Allowed)
+}
+
+fn normalized(text: &str, loss: Loss) -> Result<(String, Vec<Diagnostic>), Error> {
     let document = unnamed(text)?;
-    let (file, diagnostics) = document.read(read).usable(Path::new(UNNAMED))?;
-    Ok((document.patched(&file.repairs).marked_text(), diagnostics))
+    let (_, diagnostics) = document.read(read).usable(Path::new(UNNAMED))?;
+    Ok((document.patched(&repairs(&document, loss)).marked_text(), diagnostics))
 }
 
 fn unnamed(text: &str) -> Result<Document, Error> {

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
-use super::read_shapes::{FILL, OUTLINE};
+use super::read_shapes::{DEFAULT_OUTLINE, FILL, OUTLINE, WIDTH, has_default_outline_color};
 use super::write::color;
-use super::{Collision, Material};
+use super::{Collision, Material, Prop};
 use crate::document::words::{Keyword, counted};
 use crate::document::{Document, Edit, Member, Node, Object, Patch};
 use crate::geometry::Color;
@@ -17,8 +17,8 @@ pub(crate) struct Properties {
     pub material: Option<Material>,
     pub collision: Option<Collision>,
     pub recolorings: Vec<Recoloring>,
-    /// A value of `None` removes its key.
-    pub metadata: Vec<(String, Option<Value>)>,
+    /// Each value is JSON, kept as text so that a long number keeps its digits. `None` removes its key.
+    pub metadata: Vec<(String, Option<Document>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +35,38 @@ impl Properties {
     /// Also says what changes, in a few words each.
     pub fn patch(&self, document: &Document) -> Result<(Patch, Vec<String>), UnusableMetadata> {
         let mut changes = Ok(Vec::new());
-        let patch = document.edit(|edit, root| changes = self.apply(edit, root));
-        Ok((patch, changes?))
+        let mut new = document.patched(&document.edit(|edit, root| changes = self.apply(edit, root)));
+        for (key, json) in self.wanted_metadata() {
+            let Some(json) = json else { continue };
+            new.apply(&new.edit(|edit, root| {
+                let Some(node) = root.child("metadata").and_then(|table| table.get(key)) else { return };
+                json.read(|exact, _| {
+                    Ok((exact.fingerprint() != node.fingerprint())
+                        .then(|| edit.replace_verbatim(node, exact)))
+                });
+            }));
+        }
+        Ok((Patch::between(document.text(), new.text()), changes?))
+    }
+
+    /// The colours to replace that a prop doesn't have.
+    pub fn absent_colors(&self, prop: &Prop) -> Vec<Color> {
+        let has = |color| {
+            prop.shapes
+                .iter()
+                .any(|it| it.fill == Some(color) || it.outline.is_some_and(|line| line.color == color))
+        };
+        self.recolorings.iter().map(|it| it.old).filter(|old| !has(*old)).collect()
+    }
+
+    /// Where a key is given twice, the last counts.
+    fn wanted_metadata(&self) -> Vec<&(String, Option<Document>)> {
+        let mut wanted: Vec<&(String, _)> = Vec::new();
+        for entry @ (key, _) in &self.metadata {
+            wanted.retain(|(earlier, _)| earlier != key);
+            wanted.push(entry);
+        }
+        wanted
     }
 
     fn apply<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<Vec<String>, UnusableMetadata> {
@@ -64,12 +94,22 @@ impl Properties {
     /// All at once, so that two colours can be swapped.
     fn recolor<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> usize {
         let is_color = |member: &Member<'_>| FILL.matches(member.key) || OUTLINE.matches(member.key);
+        let replacement = |old: Option<Color>| {
+            let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old)?;
+            (wanted.old != wanted.new).then(|| color(wanted.new))
+        };
         let mut count = 0;
-        for member in root.children("shapes").flat_map(Object::members).filter(is_color) {
-            let old = member.value.as_str().and_then(Color::parse);
-            let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old);
-            if let Some(Recoloring { new, .. }) = wanted.filter(|it| it.old != it.new) {
-                edit.replace(member.value, &color(*new));
+        for shape in root.children("shapes") {
+            for member in shape.members().filter(is_color) {
+                if let Some(new) = replacement(member.value.as_str().and_then(Color::parse)) {
+                    edit.replace(member.value, &new);
+                    count += 1;
+                }
+            }
+            if has_default_outline_color(shape)
+                && let Some(new) = replacement(Some(DEFAULT_OUTLINE.color))
+            {
+                edit.set(shape, OUTLINE.name, new, &[OUTLINE.name, WIDTH.name]);
                 count += 1;
             }
         }
@@ -77,15 +117,12 @@ impl Properties {
     }
 
     fn set_metadata<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<bool, UnusableMetadata> {
-        // Where a key is given twice, the last counts.
-        let mut wanted: Vec<&(String, Option<Value>)> = Vec::new();
-        for entry @ (key, _) in &self.metadata {
-            wanted.retain(|(earlier, _)| earlier != key);
-            wanted.push(entry);
-        }
+        let wanted = self.wanted_metadata();
         let Some(table) = root.child("metadata") else {
-            let added: serde_json::Map<_, _> =
-                wanted.into_iter().filter_map(|(key, it)| Some((key.clone(), it.clone()?))).collect();
+            let added: serde_json::Map<_, _> = wanted
+                .into_iter()
+                .filter_map(|(key, it)| Some((key.clone(), it.as_ref()?.to_value()?)))
+                .collect();
             if added.is_empty() {
                 return Ok(false);
             }
@@ -97,9 +134,13 @@ impl Properties {
         };
         let mut is_changed = false;
         for (key, value) in wanted {
-            is_changed |= table.get(key).map(Node::to_value) != *value;
-            match value {
-                Some(value) => edit.set(table, key, value.clone(), &[]),
+            let meaning = value.as_ref().and_then(Document::meaning);
+            if table.get(key).map(Node::fingerprint) == meaning {
+                continue;
+            }
+            is_changed = true;
+            match value.as_ref().and_then(Document::to_value) {
+                Some(value) => edit.set(table, key, value, &[]),
                 None => {
                     for member in table.members().filter(|member| member.key == key) {
                         edit.remove(table.node, member.index);

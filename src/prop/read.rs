@@ -2,13 +2,11 @@
 
 use super::{Anchor, Collision, Material, Prop, normalize, read_shapes, rules};
 use crate::document::words::Keyword;
-use crate::document::{Diagnostic, Edit, Finding, Findings, Node, Object, Patch, Span};
+use crate::document::{Diagnostic, Finding, Findings, Node, Object, Span};
 
 /// A prop, with what ties it to its text.
 pub(crate) struct PropFile {
     pub prop: Prop,
-    /// Applying this normalizes the text.
-    pub repairs: Patch,
     /// Where to report on the art as a whole.
     pub shapes_span: Span,
     /// Where to report on each of `prop.shapes`.
@@ -47,10 +45,9 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
     let root = root.envelope("prop", findings)?;
     root.report_near_misses(&normalize::PROP_KEYS, findings);
     let (shapes, shape_entries, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().collect();
-    let mut edit = Edit::new(root.node);
-    let (anchors, anchor_spans) = normalize::anchors(root, &mut edit, findings)?
+    let (anchors, anchor_spans) = normalize::anchors(root, findings)?
         .into_iter()
-        .map(|entry| (entry.anchor, entry.member.map(|member| member.key_span())))
+        .map(|entry| (entry.anchor, entry.written.map(|written| written.span())))
         .unzip();
     let material = Material::read(root, findings).unwrap_or_default();
     Ok(PropFile {
@@ -61,7 +58,6 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
             shapes,
             anchors,
         },
-        repairs: edit.finish(),
         shapes_span: root.member("shapes").map_or(root.opening(), |member| member.key_span()),
         shape_spans,
         shape_entries,

@@ -6,7 +6,7 @@ use crate::document::{Finding, Findings, Member, Node, Object, Rule, Span, limit
 use crate::geometry::{Color, Vec2, vec2};
 
 /// The outline of a shape that gives only one of colour and width, or would otherwise not show.
-const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
+pub(super) const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
 
 /// A key that may also be written by a shorter name.
 #[derive(Clone, Copy)]
@@ -74,6 +74,16 @@ pub(super) fn shapes(
         }
     }
     Ok(shapes)
+}
+
+/// Whether a shape is drawn with an outline whose colour it doesn't give.
+pub(super) fn has_default_outline_color(shape: Object<'_>) -> bool {
+    let read = Reader { index: 0, points: 0 }.shape(shape.node, &mut Findings::default());
+    // A line takes its fill colour for its own.
+    let is_given = |geometry: &Geometry| {
+        OUTLINE.find(shape).is_some() || (!geometry.is_closed() && FILL.find(shape).is_some())
+    };
+    read.is_ok_and(|(read, _)| read.outline.is_some() && !is_given(&read.geometry))
 }
 
 fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {

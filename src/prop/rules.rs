@@ -46,7 +46,7 @@ pub(super) static INVALID_ANCHORS: Rule = Rule {
     name: "invalid-anchors",
     severity: Severity::Error,
     why: "`anchors` is an object keyed by anchor ID. The game ignores any other value, so the prop has \
-          only its origin. The repair is lossy.",
+          only its origin. The repair turns a list of anchors into an object. For anything else it is lossy.",
     example: Example::Prop {
         bad: r#""anchors": [{"role": "grip"}]"#,
         good: r#""anchors": {"handle": {"role": "grip"}}"#,
@@ -68,7 +68,8 @@ pub(super) static MISSING_FIELD: Rule = Rule {
     name: "missing-field",
     severity: Severity::Warning,
     why: "Every anchor has the same six fields. One that is left out takes its default: role `custom`, \
-          position, rotation and z offset 0, and hands `both`.",
+          position, rotation and z offset 0, and hands `both`. The repair moves a value that surely stands \
+          under another key, such as `position`. It is lossy if a default would hide one that only seems to.",
     example: Example::Prop {
         bad: r#""anchors": {"tip": {"role": "impact", "x": 20, "y": 0}}"#,
         good: r#""anchors": {"tip": {"role": "impact", "x": 20, "y": 0,
@@ -179,7 +180,8 @@ pub(super) static INVALID_ANCHOR_ID: Rule = Rule {
     name: "invalid-anchor-id",
     severity: Severity::Error,
     why: "An ID starts with a lowercase letter and has at most 32 lowercase letters, digits and \
-          underscores. Any other is renamed on load, so code that asks for the written name finds nothing.",
+          underscores. Any other is renamed on load, so code that asks for the written name finds nothing. \
+          The repair is lossy if it drops a letter.",
     example: Example::Prop {
         bad: r#""anchors": {"Primary Grip": {"role": "grip"}}"#,
         good: r#""anchors": {"primary_grip": {"role": "grip"}}"#,

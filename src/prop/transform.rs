@@ -4,9 +4,8 @@ use serde_json::json;
 
 use super::edit_art::set_geometry;
 use super::read_shapes::WIDTH;
-use super::{Anchor, Field, Geometry, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, normalize};
-use crate::document::words::Keyword;
-use crate::document::{Document, Edit, Findings, Node, Patch, limits};
+use super::{Anchor, Field, Geometry, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, normalize, rules};
+use crate::document::{Document, Findings, Node, Patch, Repair, limits};
 use crate::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
 
 /// What a coordinate is rounded to, unless it is only moved, mirrored or turned by quarters.
@@ -16,6 +15,10 @@ const GRID: f64 = 1e-6;
 pub(crate) enum Refusal {
     #[error("a shape can't be read, so it would be left behind; `stickstage validate` says how to mend it")]
     UnreadableShape,
+    #[error(
+        "an anchor's place can't be read, so it would be left behind; `stickstage validate` says how to mend it"
+    )]
+    UnreadableAnchor,
     #[error("it would be outside the coordinate limit of ±1,000,000 px")]
     TooLarge,
     #[error("it would be too small to keep its shape")]
@@ -107,10 +110,28 @@ fn check(old: &Prop, new: &Prop) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Whether the text has a position or a direction of an anchor that the model lacks.
+fn has_unreadable_place(document: &Document) -> bool {
+    let reading =
+        document.read(|root, findings| normalize::anchors(root.top_object("prop")?, findings).map(drop));
+    reading.diagnostics.iter().filter(|found| found.is_lossy()).any(|found| {
+        let Some(Repair { old, new, .. }) = &found.repair else { return false };
+        let is_coordinate = found.pointer.ends_with("/x") || found.pointer.ends_with("/y");
+        (found.rule == &rules::INVALID_ANCHORS && old.as_ref().is_some_and(|old| old.contains('{')))
+            || (found.rule == &rules::INVALID_NUMBER
+                && is_coordinate
+                && old.as_ref().is_some_and(|old| old.starts_with('"')))
+            || (found.rule == &rules::MISSING_FIELD && new.as_ref().is_some_and(|new| new.contains("\"x\"")))
+    })
+}
+
 /// `file` is what `document` reads as. The transform must scale evenly.
 pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform) -> Result<Patch, Refusal> {
     let (old, new) = (&file.prop, file.prop.transformed(transform));
     check(old, &new)?;
+    if has_unreadable_place(document) {
+        return Err(Refusal::UnreadableAnchor);
+    }
     let mut is_whole = true;
     let patch = document.edit(|edit, root| {
         let entries: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
@@ -131,14 +152,12 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
                 edit.replace(node, &json!(Similarity { transform }.length(radius)));
             }
         }
-        let anchors =
-            normalize::anchors(root, &mut Edit::new(root.node), &mut Findings::default()).unwrap_or_default();
+        let anchors = normalize::anchors(root, &mut Findings::default()).unwrap_or_default();
         for (entry, anchor) in anchors.iter().zip(&new.anchors).skip(1) {
-            let Some(object) = entry.member.and_then(|member| member.value.as_object()) else { continue };
-            for field in [Field::X, Field::Y, Field::Rotation] {
-                if field.get(anchor) != field.get(&entry.anchor) {
-                    edit.set(object, field.name(), field.get(anchor), &Field::KEYS);
-                }
+            let mut fields = vec![Field::X, Field::Y, Field::Rotation];
+            fields.retain(|field| field.get(anchor) != field.get(&entry.anchor));
+            if let Some(written) = entry.written {
+                written.write(edit, anchor, &fields);
             }
         }
         if let Some(record) = ImportRecord::read(root).filter(|_| *transform != Transform::IDENTITY) {

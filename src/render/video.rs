@@ -14,9 +14,12 @@ use crate::document::escape::excerpt;
 const PROGRAM: &str = "ffmpeg";
 const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; install it (`apt install ffmpeg`, \
                              `brew install ffmpeg` or `winget install ffmpeg`), or record a .gif";
-/// Both formats get the colours of HD video, and say so.
-const COLOURS: &str = "-vf scale=out_color_matrix=bt709:flags=bilinear -pix_fmt yuv420p -colorspace bt709 \
-                       -color_primaries bt709 -color_trc bt709";
+/// Both formats get the colours of HD video, and say so. Newer versions of ffmpeg take that only from the filter.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:flags=bilinear,format=yuv420p,\
+                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+const X264: &str = "-c:v libx264 -preset superfast -crf 20";
+/// For a build under the LGPL, which has no x264.
+const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Codec {
@@ -25,11 +28,17 @@ pub(super) enum Codec {
 }
 
 impl Codec {
-    fn options(self) -> &'static str {
-        match self {
-            Self::Mp4 => "-c:v libx264 -preset superfast -crf 20 -movflags +faststart -f mp4",
-            Self::Webm => "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0 -f webm",
+    fn options(self) -> io::Result<String> {
+        if self == Self::Webm {
+            return Ok(
+                "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0 -f webm".into()
+            );
         }
+        let listing = Command::new(PROGRAM).args(["-v", "error", "-encoders"]).stdin(Stdio::null()).output();
+        let listing = String::from_utf8_lossy(&listing.map_err(explained)?.stdout).into_owned();
+        let has = |encoder| listing.split_whitespace().any(|word| word == encoder);
+        let encoder = if !has("libx264") && has("libopenh264") { OPENH264 } else { X264 };
+        Ok(format!("{encoder} -movflags +faststart -f mp4"))
     }
 }
 
@@ -56,7 +65,7 @@ pub(super) fn write(
     let (video, log) = (scratch.path().join("video"), scratch.path().join("log"));
     let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i pipe:0");
     let mut encoder = Command::new(PROGRAM)
-        .args([&input, COLOURS, codec.options()].into_iter().flat_map(str::split_whitespace))
+        .args([&input, COLOURS, &codec.options()?].into_iter().flat_map(str::split_whitespace))
         .arg(as_file_url(&video))
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -4,7 +4,7 @@ use crate::document::{Example, Rule, Severity};
 
 pub(crate) static ALL: &[&Rule] = &[&INVALID_FIGURE_VALUE, &UNKNOWN_PROPORTION];
 
-pub(super) static INVALID_FIGURE_VALUE: Rule = Rule {
+pub(crate) static INVALID_FIGURE_VALUE: Rule = Rule {
     name: "invalid-figure-value",
     severity: Severity::Warning,
     why: "A figure's lengths are pixels from 1 to 2,000 (the neck may be 0), and its colour is hex digits. \

@@ -8,9 +8,9 @@ use std::{fs, io};
 use super::object::Body;
 use super::parameter::ClipRef;
 use crate::clip::Clip;
-use crate::document::{Document, Error, limits};
+use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node, limits};
 use crate::geometry::{reduced_hull, vec2};
-use crate::library::{Builtin, Locator};
+use crate::library::{Builtin, Kind, Locator};
 use crate::prop::{Material, NO_HULL, Prop};
 use crate::rig::Figure;
 
@@ -33,6 +33,7 @@ pub(crate) struct Assets {
     /// Props that are only drawn, and so need no hull.
     art: BTreeMap<String, Loaded<Prop>>,
     clips: BTreeMap<String, Result<ClipRef, String>>,
+    faults: BTreeMap<String, Vec<Diagnostic>>,
     builtins: BTreeMap<(Builtin, Option<Material>), Arc<Body>>,
 }
 
@@ -77,14 +78,16 @@ impl Assets {
         self.files.iter().map(|(reference, file)| (reference.as_str(), file.text()))
     }
 
-    /// How the scene names each file, whether or not it could be loaded.
-    pub fn references(&self) -> impl Iterator<Item = &str> {
-        self.props
-            .keys()
-            .chain(self.figures.keys())
-            .chain(self.clips.keys())
-            .chain(self.art.keys())
-            .map(String::as_str)
+    /// How the scene names each file, and as what, whether or not it could be loaded.
+    pub fn references(&self) -> impl Iterator<Item = (&str, Kind)> {
+        let props = self.props.keys().chain(self.art.keys()).map(|name| (name.as_str(), Kind::Prop));
+        let figures = self.figures.keys().map(|name| (name.as_str(), Kind::Figure));
+        props.chain(figures).chain(self.clips.keys().map(|name| (name.as_str(), Kind::Clip)))
+    }
+
+    /// What reading a figure or a clip had to forgive.
+    pub(super) fn faults(&self, reference: &str) -> Vec<Diagnostic> {
+        self.faults.get(reference).cloned().unwrap_or_default()
     }
 
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {
@@ -94,13 +97,14 @@ impl Assets {
     fn load<T>(
         &mut self,
         reference: &str,
+        kind: Kind,
         read: impl FnOnce(&Document, &Path) -> Result<T, String>,
     ) -> Loaded<T> {
         let label = Path::new(reference);
         let open = |path: PathBuf| match fs::metadata(&path) {
             // Reading a pipe or a device might never end.
             Ok(found) if !found.is_file() => Err(Error::read(label, io::Error::other("it is not a file"))),
-            _ => Document::open(&path).map_err(|error| error.about(label)),
+            _ => Document::open_as(kind, &path).map_err(|error| error.about(label)),
         };
         let file = match (self.files.get(reference), self.locate(reference)) {
             (Some(file), _) => file.clone(),
@@ -114,7 +118,7 @@ impl Assets {
 
     pub(super) fn prop(&mut self, reference: &str) -> Loaded<Body> {
         if !self.props.contains_key(reference) {
-            let loaded = self.load(reference, |file, label| {
+            let loaded = self.load(reference, Kind::Prop, |file, label| {
                 let (mut prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
                 // A file's anchor may be any finite distance away, which would overflow once it is placed.
                 let within = |at: f64| at.clamp(-limits::COORDINATE, limits::COORDINATE);
@@ -132,7 +136,7 @@ impl Assets {
 
     pub(super) fn art(&mut self, reference: &str) -> Loaded<Prop> {
         if !self.art.contains_key(reference) {
-            let loaded = self.load(reference, |file, label| {
+            let loaded = self.load(reference, Kind::Prop, |file, label| {
                 Prop::from_document(file, label).map(|(prop, _)| prop).map_err(|error| error.to_string())
             });
             self.art.insert(reference.into(), loaded);
@@ -140,14 +144,26 @@ impl Assets {
         self.art[reference].clone()
     }
 
+    /// Loads a figure or a clip, and keeps what is wrong in it.
+    fn load_noting_faults<T>(
+        &mut self,
+        reference: &str,
+        kind: Kind,
+        read: fn(Node<'_>, &mut Findings) -> Result<T, Finding>,
+    ) -> Loaded<T> {
+        let mut faults = Vec::new();
+        let loaded = self.load(reference, kind, |file, label| {
+            let asset;
+            (asset, faults) = file.read(read).usable(label).map_err(|error| error.to_string())?;
+            Ok(asset)
+        });
+        self.faults.insert(reference.into(), faults);
+        loaded
+    }
+
     pub(super) fn figure(&mut self, reference: &str) -> Loaded<Figure> {
         if !self.figures.contains_key(reference) {
-            let loaded = self.load(reference, |file, label| {
-                file.read(Figure::read)
-                    .usable(label)
-                    .map(|(figure, _)| figure)
-                    .map_err(|error| error.to_string())
-            });
+            let loaded = self.load_noting_faults(reference, Kind::Figure, Figure::read);
             self.figures.insert(reference.into(), loaded);
         }
         self.figures[reference].clone()
@@ -155,9 +171,7 @@ impl Assets {
 
     pub(super) fn clip(&mut self, reference: &str) -> Result<ClipRef, String> {
         if !self.clips.contains_key(reference) {
-            let loaded = self.load(reference, |file, label| {
-                file.read(Clip::read).usable(label).map(|(clip, _)| clip).map_err(|error| error.to_string())
-            });
+            let loaded = self.load_noting_faults(reference, Kind::Clip, Clip::read);
             let file = self.files.get(reference).cloned();
             self.clips.insert(reference.into(), loaded.map(|clip| ClipRef::new(reference, Some(clip), file)));
         }

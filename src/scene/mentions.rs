@@ -134,36 +134,62 @@ pub(crate) fn files_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
     actions_of_edits(list).into_iter().filter_map(|(_, action)| action.clip_file()).collect()
 }
 
+/// Gathers the strings that refer to objects by their IDs.
+#[derive(Default)]
+struct ObjectMentions<'a>(Vec<Node<'a>>);
+
+impl<'a> ObjectMentions<'a> {
+    const PARTIES: [&'static str; 3] = ["source_id", "target_id", "actor_id"];
+
+    fn under(&mut self, holder: Option<Object<'a>>, keys: &[&str]) {
+        self.0.extend(keys.iter().filter_map(|key| holder?.get(key)));
+    }
+
+    fn in_action(&mut self, action: Object<'a>) {
+        let parameters: BTreeSet<_> = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys()).collect();
+        let parameters = Vec::from_iter(parameters);
+        self.under(Some(action), &["target_id"]);
+        self.under(Some(action), &parameters);
+        self.under(action.child("params"), &parameters);
+        self.under(action.child("params").unwrap_or(action).child("event"), &Self::PARTIES);
+    }
+
+    fn in_rule(&mut self, rule: Object<'a>) {
+        self.under(rule.child("trigger"), &Self::PARTIES);
+        rule.children("actions").for_each(|action| self.in_action(action));
+    }
+}
+
+/// The strings of an edit list that refer to objects by their IDs.
+pub(crate) fn objects_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
+    let mut mentions = ObjectMentions::default();
+    for edit in list.as_array().into_iter().flatten().filter_map(Node::as_object) {
+        mentions.under(Some(edit), &["actor"]);
+        if let Some(action) = edit.child("action") {
+            mentions.in_action(action);
+        }
+        if let Some(rule) = edit.child("rule") {
+            mentions.in_rule(rule);
+        }
+    }
+    mentions.0
+}
+
 /// The strings of a scene that refer to objects by their IDs.
-pub(super) fn objects<'a>(scene: Object<'a>) -> Vec<Node<'a>> {
-    let mut found = Vec::new();
-    let mut collect = |holder: Option<Object<'a>>, keys: &[&str]| {
-        found.extend(keys.iter().filter_map(|key| holder?.get(key)));
-    };
-    let parameters: BTreeSet<_> = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys()).collect();
-    let parameters = Vec::from_iter(parameters);
-    let parties = ["source_id", "target_id", "actor_id"];
-    let mut actions = Vec::new();
+pub(super) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
+    let mut mentions = ObjectMentions::default();
     for object in scene.children("objects") {
-        collect(object.child("holding"), &["prop_id"]);
-        collect(object.child("mounted_on"), &["prop_id"]);
-        actions.extend(object.children("action_queue"));
+        mentions.under(object.child("holding"), &["prop_id"]);
+        mentions.under(object.child("mounted_on"), &["prop_id"]);
+        object.children("action_queue").for_each(|action| mentions.in_action(action));
     }
-    for rule in scene.children("rules") {
-        collect(rule.child("trigger"), &parties);
-        actions.extend(rule.children("actions"));
-    }
-    for action in actions {
-        collect(Some(action), &["target_id"]);
-        collect(Some(action), &parameters);
-        collect(action.child("params"), &parameters);
-        collect(action.child("params").unwrap_or(action).child("event"), &parties);
-    }
+    scene.children("rules").for_each(|rule| mentions.in_rule(rule));
     for expectation in scene.children("expect") {
-        collect(Some(expectation), &["object", "holding", "inside"]);
-        collect(expectation.child("event"), &parties);
-        collect(expectation.child("never"), &parties);
+        mentions.under(Some(expectation), &["object", "holding", "inside"]);
+        mentions.under(expectation.child("event"), &ObjectMentions::PARTIES);
+        mentions.under(expectation.child("never"), &ObjectMentions::PARTIES);
     }
+    let mut found = mentions.0;
     for follow in scene.children("camera").filter_map(|shot| shot.get("follow")) {
         found.extend(follow.as_array().into_iter().flatten());
         found.extend(follow.as_str().filter(|id| *id != AUTO).map(|_| follow));

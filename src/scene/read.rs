@@ -233,7 +233,10 @@ impl Reader<'_> {
     fn figure(&mut self, member: Member<'_>, assets: &mut Assets) -> Option<Arc<Figure>> {
         let reference = self.text(member).filter(|reference| !reference.is_empty())?;
         match assets.figure(reference) {
-            Ok(figure) => Some(figure),
+            Ok(figure) => {
+                self.report_faults(member, || assets.faults(reference));
+                Some(figure)
+            }
             Err(cause) => {
                 let problem = format!("the built-in figure stands in for this one: {cause}");
                 self.report_unusable_file(&rules::MISSING_FIGURE, member, problem);

@@ -122,7 +122,12 @@ impl Reader<'_> {
             return self.unknown(member, remedy);
         }
         match self.assets.as_mut()?.clip(name) {
-            Ok(found) => Some(found),
+            Ok(found) => {
+                let assets = self.assets.take()?;
+                self.report_faults(member, || assets.faults(name));
+                self.assets = Some(assets);
+                Some(found)
+            }
             Err(cause) => {
                 let problem = format!("this clip can't be played: {cause}");
                 self.report_unusable_file(&rules::MISSING_CLIP, member, problem);

@@ -3,14 +3,18 @@
 //! Each method reports what is wrong and returns `None`. A caller skips what it is reading if the
 //! value was required, and falls back to a default if not.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::assets::Assets;
 use super::ids::{KnownObject, ObjectIndex, ObjectsById};
 use super::{Object as SceneObject, ObjectRole, rules, time};
+use crate::clip::rules::INVALID_CLIP_VALUE;
+use crate::document::escape::excerpt;
 use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
-use crate::document::{Finding, Findings, Member, Node, Object, Rule, limits};
+use crate::document::{Diagnostic, Finding, Findings, Member, Node, Object, Rule, limits};
 use crate::geometry::{Vec2, vec2};
+use crate::rig::rules::INVALID_FIGURE_VALUE;
 
 /// Unknown IDs in one file that come with the nearest known one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -28,6 +32,8 @@ pub(super) struct Reader<'a> {
     pub assets: Option<&'a mut Assets>,
     /// Unknown IDs so far.
     unknown_id_count: usize,
+    /// The figures and clips whose faults have been reported.
+    checked_files: HashSet<String>,
 }
 
 impl<'f> Reader<'f> {
@@ -40,6 +46,7 @@ impl<'f> Reader<'f> {
             mounted: &[],
             assets: None,
             unknown_id_count: 0,
+            checked_files: HashSet::new(),
         }
     }
 
@@ -79,6 +86,22 @@ impl<'f> Reader<'f> {
     /// Reports that the file which a member names can't be used.
     pub fn report_unusable_file(&mut self, rule: &'static Rule, member: Member<'_>, problem: String) {
         self.findings.push(rule.at(member.value.span(), problem, "restore the file, or correct the path"));
+    }
+
+    /// Reports, where a figure or a clip is first named, the values in it that can't be used.
+    pub fn report_faults(&mut self, member: Member<'_>, faults: impl FnOnce() -> Vec<Diagnostic>) {
+        let reference = member.value.as_str().unwrap_or_default();
+        if !self.checked_files.insert(reference.into()) {
+            return;
+        }
+        // The other findings are about keys that have no effect, and are for the file's own check.
+        let is_about_a_value =
+            |fault: &&Diagnostic| [&INVALID_CLIP_VALUE, &INVALID_FIGURE_VALUE].contains(&fault.rule);
+        for Diagnostic { rule, line, column, problem, remedy, .. } in faults().iter().filter(is_about_a_value)
+        {
+            let problem = format!("{}:{line}:{column}: {problem}", excerpt(reference));
+            self.findings.push(rule.at(member.value.span(), problem, format!("in that file, {remedy}")));
+        }
     }
 
     /// Reports a member whose value is not `expected`.

@@ -19,6 +19,7 @@ pub(crate) static ALL: &[&Rule] = &[
     &MISSING_GLYPH,
     &NO_ROUTE,
     &CROWDED_SCENE,
+    &SIMULTANEOUS_SHOTS,
 ];
 
 pub(crate) static INVALID_VALUE: Rule = Rule {
@@ -32,7 +33,7 @@ pub(crate) static INVALID_VALUE: Rule = Rule {
     },
 };
 
-pub(super) static REPEATED_ID: Rule = Rule {
+pub(crate) static REPEATED_ID: Rule = Rule {
     name: "repeated-id",
     severity: Severity::Error,
     why: "Rules and edits find objects and rules by ID. When one is repeated, the later holder is skipped.",
@@ -109,7 +110,7 @@ pub(super) static INVALID_DURATION: Rule = Rule {
     },
 };
 
-pub(super) static MISSING_PROP: Rule = Rule {
+pub(crate) static MISSING_PROP: Rule = Rule {
     name: "missing-prop",
     severity: Severity::Error,
     why: "The prop's file is missing, can't be read, or has no hull. The scene still plays, with an inert \
@@ -120,7 +121,7 @@ pub(super) static MISSING_PROP: Rule = Rule {
     },
 };
 
-pub(super) static MISSING_FIGURE: Rule = Rule {
+pub(crate) static MISSING_FIGURE: Rule = Rule {
     name: "missing-figure",
     severity: Severity::Warning,
     why: "The stickman's `.stk` file is missing or can't be read, so the built-in figure plays its part.",
@@ -132,7 +133,7 @@ pub(super) static MISSING_FIGURE: Rule = Rule {
     },
 };
 
-pub(super) static MISSING_CLIP: Rule = Rule {
+pub(crate) static MISSING_CLIP: Rule = Rule {
     name: "missing-clip",
     severity: Severity::Error,
     why: "The `.clip` file of a `play` is missing or can't be read, so the action ends with `action_failed`.",
@@ -216,5 +217,16 @@ pub(super) static CROWDED_SCENE: Rule = Rule {
     example: Example::Described {
         bad: "A thousand crates, all at one position.",
         good: "The same crates, in stacks.",
+    },
+};
+
+pub(crate) static SIMULTANEOUS_SHOTS: Rule = Rule {
+    name: "simultaneous-shots",
+    severity: Severity::Warning,
+    why: "When two shots of the camera begin at one time, only the later one in the list is seen. A merge by lines \
+          can leave this behind.",
+    example: Example::Scene {
+        bad: r#""camera": [{"at": 2, "follow": "auto"}, {"at": 2, "position": {"x": 0, "y": 0}}]"#,
+        good: r#""camera": [{"at": 0, "follow": "auto"}, {"at": 2, "position": {"x": 0, "y": 0}}]"#,
     },
 };

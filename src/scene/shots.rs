@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::ids::ObjectIndex;
 use super::reader::Reader;
 use super::role::ObjectRole;
-use super::time;
+use super::{rules, time};
 use crate::document::words::{Keyword, spells};
 use crate::document::{Document, Element, Member, Node, Object, limits};
 use crate::geometry::Vec2;
@@ -50,7 +50,21 @@ impl Reader<'_> {
         if self.within_limit(count).is_none() {
             return Vec::new();
         }
-        let mut shots: Vec<_> = nodes.filter_map(|node| self.shot(node)).collect();
+        let mut shots: Vec<Shot> = Vec::new();
+        for node in nodes {
+            let Some(shot) = self.shot(node) else { continue };
+            if shots.iter().any(|earlier| earlier.at == shot.at) {
+                let problem =
+                    format!("an earlier shot also begins at {}, and is never seen", time::timestamp(shot.at));
+                let start = node.span().start;
+                self.findings.push(rules::SIMULTANEOUS_SHOTS.at(
+                    start..start + 1,
+                    problem,
+                    "remove one, or give it another time",
+                ));
+            }
+            shots.push(shot);
+        }
         shots.sort_by_key(|shot| shot.at);
         shots
     }
@@ -84,13 +98,17 @@ impl Reader<'_> {
     }
 }
 
+/// The tick that a written shot begins at, if its time can be read.
+pub(crate) fn start_of(shot: Node<'_>) -> Option<u32> {
+    match shot.as_object().and_then(|shot| shot.given("at")) {
+        Some(at) => at.as_f64().map_or_else(|| time::parse(at.as_str()?), time::ticks),
+        None => Some(0),
+    }
+}
+
 /// A scene's text with `shot` in place of any that begins at `tick`, or with none there.
 pub(crate) fn with_shot(scene: &Document, tick: u32, shot: Option<&Value>) -> Document {
     scene.patched(&scene.edit(|edit, root| {
-        let start = |node: Node<'_>| match node.as_object().and_then(|shot| shot.given("at")) {
-            Some(at) => at.as_f64().map_or_else(|| time::parse(at.as_str()?), time::ticks),
-            None => Some(0),
-        };
         let Some(list) = root.get("camera").and_then(Node::as_array) else {
             // An automatic camera stays so until the new shot begins.
             let was_automatic = root.text("camera").is_some_and(|text| spells(text, AUTO)) && tick > 0;
@@ -99,7 +117,7 @@ pub(crate) fn with_shot(scene: &Document, tick: u32, shot: Option<&Value>) -> Do
             edit.set(root, "camera", shots, &["camera", "objects"]);
             return;
         };
-        let others: Vec<_> = list.map(start).enumerate().filter(|(_, at)| *at != Some(tick)).collect();
+        let others: Vec<_> = list.map(start_of).enumerate().filter(|(_, at)| *at != Some(tick)).collect();
         let place = others.iter().position(|(_, at)| *at > Some(tick)).unwrap_or(others.len());
         let mut elements: Vec<_> = others.into_iter().map(|(index, _)| Element::Kept(index)).collect();
         elements.splice(place..place, shot.cloned().map(Element::new));

@@ -4,7 +4,7 @@ use super::event::Event;
 
 const MAX_EVENTS: usize = 1_000_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct History {
     /// The earliest ones.
     pub events: Vec<Event>,

@@ -12,6 +12,7 @@ use crate::document::escape::portable;
 use crate::library::{Kind, resolved};
 use crate::project::Asset;
 use crate::project::plan::Reissue;
+use crate::project::transaction::Replacement;
 
 pub(crate) struct Baselines {
     pub folder: Folder,
@@ -43,15 +44,26 @@ pub(crate) fn follow(
     };
     let (old_bases, mut reissues) = (bases(old_folder), Vec::new());
     for suffix in suffixes(kind) {
-        let mut names = old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?)));
-        let Some((base, old_name)) = names.find(|(_, name)| old_folder.has(name)) else { continue };
-        let new_bases = if new_folder == old_folder { vec![base.clone()] } else { bases(new_folder) };
+        let mut found = None;
+        for (base, old_name) in old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?))) {
+            // Reading comes first, so that a Git LFS pointer is an error and not a stranger's file.
+            if old_folder.file(&old_name).is_file()
+                && let Some(old) = old_folder.read(&old_name)?
+                && old_folder.has(&old_name)
+            {
+                found = Some((base, old_name, old));
+                break;
+            }
+        }
+        let Some((base, old_name, old)) = found else { continue };
+        let new_bases =
+            if new_folder.path == old_folder.path { vec![base.clone()] } else { bases(new_folder) };
         let Some(new_name) = new_bases.iter().find_map(|base| name(to, base, &suffix)) else { continue };
-        let Some(bytes) = old_folder.read(&old_name)?.and_then(|old| restamped(&old, &new_name)) else {
-            continue;
-        };
+        let Some(new) = restamped(&old, &new_name) else { continue };
+        old_folder.check_inside_project()?;
         new_folder.check(&new_name)?;
-        reissues.push(Reissue { from: old_folder.file(&old_name), to: new_folder.file(&new_name), bytes });
+        let restamping = Replacement { path: old_folder.file(&old_name), old, new };
+        reissues.push(Reissue { restamping, to: new_folder.file(&new_name) });
     }
     Ok(reissues)
 }

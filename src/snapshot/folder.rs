@@ -9,8 +9,9 @@ use ignore::WalkBuilder;
 use super::artifact::{Artifact, stamp_of};
 use super::provenance::Provenance;
 use crate::document::escape::portable;
-use crate::document::{Error, write};
+use crate::document::{Error, lfs, write};
 use crate::library::godot;
+use crate::project::boundary::Boundary;
 use crate::project::checksum;
 use crate::project::output::{OutputKind, has_extension};
 
@@ -24,7 +25,8 @@ const KEPT_TAIL: usize = 60;
 pub(crate) struct Folder {
     pub path: PathBuf,
     /// Whether a file of another kind may be replaced.
-    pub force: bool,
+    force: bool,
+    boundary: Boundary,
 }
 
 /// Where the snapshot with a name is kept under its folder. A name that is too long for a file loses
@@ -40,6 +42,20 @@ pub(super) fn file_name(name: &str) -> String {
 }
 
 impl Folder {
+    /// One that the user has named, which may be anywhere.
+    pub fn named(path: &Path, force: bool) -> Self {
+        Self { path: path.into(), force, boundary: Boundary::around(&[path.into(), ".".into()]) }
+    }
+
+    /// One that a setting or a default names. It may be written only within the project of `owner`.
+    pub fn of_project(path: &Path, force: bool, owner: &Path) -> Self {
+        Self { path: path.into(), force, boundary: Boundary::around(&[owner.into()]) }
+    }
+
+    pub fn check_inside_project(&self) -> Result<(), Error> {
+        self.boundary.check(&self.path)
+    }
+
     pub fn file(&self, name: &str) -> PathBuf {
         self.path.join(file_name(name))
     }
@@ -82,12 +98,22 @@ impl Folder {
             Ok(found) if !found.is_file() => Err(std::io::Error::other("it is not a file")),
             _ => fs::read(&path),
         };
-        bytes.map(Some).map_err(|cause| Error::read(&path, cause))
+        let bytes = bytes.map_err(|cause| Error::read(&path, cause))?;
+        lfs::refuse_pointer(&path, &bytes)?;
+        // A report shows what it reads here.
+        if path.is_symlink() && !bytes.is_empty() && stamp_of(&path).is_none() {
+            return Err(Error::read(
+                &path,
+                std::io::Error::other("it is a link to a file that is no baseline"),
+            ));
+        }
+        Ok(Some(bytes))
     }
 
     pub(super) fn check(&self, name: &str) -> Result<(), Error> {
         let kind = if name.ends_with(".png") { OutputKind::Png } else { OutputKind::SnapshotText };
-        kind.check(&self.file(name), self.force)
+        kind.check(&self.file(name), self.force)?;
+        self.boundary.check(&self.file(name))
     }
 
     pub fn save(

@@ -58,6 +58,10 @@ struct View {
 impl Report {
     /// Removes what an earlier run reported, so that the folder never shows a failure that is gone.
     pub fn clear(&self) -> Result<(), Error> {
+        // Nothing was ever reported there.
+        if self.0.check_inside_project().is_err() {
+            return Ok(());
+        }
         self.0.names().iter().try_for_each(|name| self.0.remove(name))
     }
 

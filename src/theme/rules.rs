@@ -22,7 +22,7 @@ pub(super) static UNKNOWN_THEME_VERSION: Rule = Rule {
     example: Example::Theme { bad: r#"{"version": "3.0"}"#, good: r#"{"version": "2.0"}"# },
 };
 
-pub(super) static UNUSABLE_FONT: Rule = Rule {
+pub(crate) static UNUSABLE_FONT: Rule = Rule {
     name: "unusable-font",
     severity: Severity::Warning,
     why: "A font path must lead to a TrueType or OpenType file, starting from the theme's folder or from \

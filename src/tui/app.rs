@@ -15,7 +15,7 @@ use super::review::Review;
 use super::stage::StageScreen;
 use crate::document::Error;
 use crate::document::escape::shown;
-use crate::editor::Outcome;
+use crate::editor::{Outcome, Refused};
 
 /// How often a background job is checked on.
 const JOB_POLL: Duration = Duration::from_millis(100);
@@ -115,9 +115,16 @@ impl App {
             _ => {}
         }
         let Some(layer) = self.layers.last_mut() else { return };
-        let Some(navigation) = layer.handle(event, &mut self.env) else { return };
-        if let Err(refused) = self.navigate(navigation) {
+        if let Some(navigation) = layer.handle(event, &mut self.env)
+            && let Err(refused) = self.navigate(navigation)
+        {
             self.env.message = Some(Err(refused));
+        }
+        for note in self.env.workspace.writer.take_notes() {
+            match &mut self.env.message {
+                Some(Ok(text) | Err(Refused(text))) => *text += &format!(". {note}"),
+                None => self.env.message = Some(Ok(note)),
+            }
         }
     }
 

@@ -17,6 +17,7 @@ mod key_menus;
 mod keymap;
 mod layer;
 mod look;
+mod normalizing;
 mod panels;
 mod picture;
 mod prop;

@@ -21,7 +21,6 @@ use crate::document::words::counted;
 use crate::editor::{Outcome, fresh_revision, refuse};
 use crate::geometry::{Transform, wrap_degrees};
 use crate::handle::{self, Suggestion};
-use crate::project::change;
 use crate::prop::edit::{self, Change};
 use crate::prop::{self, Anchor, Preset, Prop, Role};
 use crate::render::Preview;
@@ -171,7 +170,7 @@ impl Review {
     fn accept(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let case = &self.cases[self.current];
         if !case.is_done() {
-            let written = change::replace(&case.path, &case.document, &case.accepted()?);
+            let written = cx.env.workspace.writer.replace(&case.path, &case.document, &case.accepted()?);
             if written.is_ok() {
                 self.undo.push((self.current, case.document.clone()));
             }
@@ -185,7 +184,7 @@ impl Review {
     fn undo(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let Some((index, before)) = self.undo.pop() else { return refuse("nothing has been accepted") };
         self.current = index;
-        change::replace(&self.cases[index].path, &self.cases[index].document, &before)?;
+        cx.env.workspace.writer.replace(&self.cases[index].path, &self.cases[index].document, &before)?;
         self.reload()?;
         cx.say(format!("{} is as it was", shown(&self.cases[index].path)))
     }

@@ -323,7 +323,7 @@ fn a_recording_that_is_killed_leaves_nothing() {
     let sandbox = Trial::new(&WRITERS[0]).sandbox;
     let mut command = sandbox.command("simulate a.scene --pause-at 600 --record out.gif");
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    let folder = sandbox.path("").canonicalize().unwrap();
+    let folder = dunce::canonicalize(sandbox.path("")).unwrap();
     let is_writing = |pid: u32| {
         let open_files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
         let mut targets = open_files.filter_map(|file| fs::read_link(file.path()).ok());

@@ -67,7 +67,8 @@ fn its_assets_and_known_findings_are_read_without_a_new_finding() {
 #[test]
 fn its_clip_keeps_every_value() {
     let sandbox = with_stored_files();
-    let values = |text: String| Vec::from_iter(text.lines().filter(|it| !it.starts_with("<!--")).map(String::from));
+    let values =
+        |text: String| Vec::from_iter(text.lines().filter(|it| !it.starts_with("<!--")).map(String::from));
     let name = "baselines/scenes/all.clip.gameplay.txt";
     let stored = values(sandbox.text(name));
     fs::remove_file(sandbox.path(name)).unwrap();

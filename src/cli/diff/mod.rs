@@ -2,6 +2,7 @@
 
 mod pictures;
 mod sources;
+mod steering;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -19,6 +20,7 @@ use crate::project::git::Revision;
 use crate::snapshot::{Folder, Mismatch, Report, Section};
 use crate::theme::Theme;
 use sources::{Pair, Side};
+use steering::Steering;
 
 /// Bytes of Markdown. GitHub refuses a comment of more than 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
@@ -88,8 +90,27 @@ struct Compared {
     section: Option<Section>,
 }
 
+impl From<Steering> for Compared {
+    fn from(Steering { path, was_there, changes }: Steering) -> Self {
+        let status = match (was_there, path.exists()) {
+            (false, _) => Status::Added,
+            (true, false) => Status::Removed,
+            (true, true) => Status::Changed,
+        };
+        Self { path: portable(&path), status, old_path: None, changes, section: None }
+    }
+}
+
+impl Args {
+    /// Git runs its driver for each file, and gives up on the whole diff if one run fails.
+    pub fn is_git_driver(&self) -> bool {
+        !self.git_driver.is_empty()
+    }
+}
+
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let driver: Vec<_> = args.git_driver.iter().map(Path::new).collect();
+    let mut steering = Vec::new();
     let (pairs, revision) = match (&args.files[..], &driver[..]) {
         ([old, new], _) => (vec![Pair::of_files([old, new], None)?], None),
         // Git passes the path alone for an unresolved merge. Otherwise the path is followed by the file, hash and
@@ -106,11 +127,12 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
         _ => {
             let paths = if args.paths.is_empty() { vec![PathBuf::from(".")] } else { args.paths.clone() };
-            let revision = Revision::find(&args.revision, &paths[0])?;
-            (Pair::since(&revision, &paths, &console.configs)?, Some(revision))
+            let revision = Revision::find(&args.revision, &paths)?;
+            steering = steering::since(&revision, &paths)?;
+            (Pair::since(&revision, &paths, &console.configs, &args.roots.roots())?, Some(revision))
         }
     };
-    let report = args.report.clone().map(|path| Report(Folder { path, force: args.force }));
+    let report = args.report.clone().map(|path| Report(Folder::named(&path, args.force)));
     let theme = report.as_ref().map(|_| args.theme.load(&console.configs.working().clone(), console));
     if let Some(report) = &report {
         report.check()?;
@@ -125,6 +147,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             Err(problem) => console.report(problem),
         }
     }
+    files.extend(steering.into_iter().map(Compared::from));
+    files.sort_by(|a, b| Path::new(&a.path).cmp(Path::new(&b.path)));
     match args.format {
         Format::Json => console.json(&files),
         Format::Markdown => console.print(markdown(&files)),

@@ -1,16 +1,17 @@
 //! Which pairs of files `diff` compares, and reading each side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::changes::Version;
 use crate::cli::Problem;
 use crate::document::escape::shown;
-use crate::document::{Document, Error};
+use crate::document::{Document, Error, lfs, privacy};
 use crate::library::{Kind, Roots, resolved};
-use crate::project::git::{ChangedFile, Revision};
-use crate::project::{Configs, checksum, from_here};
+use crate::project::git::{ChangedFile, OldFile, Revision};
+use crate::project::index::paths_used_by;
+use crate::project::{Configs, checksum, discover, from_here};
 use crate::scene::{Assets, Scene};
 
 /// What git passes for the side that a new or deleted file lacks.
@@ -52,9 +53,14 @@ impl Pair {
         Ok(Self { kind, old, new })
     }
 
-    /// The assets under `paths` that differ from a revision, in order.
-    pub fn since(revision: &Revision, paths: &[PathBuf], configs: &Configs) -> Result<Vec<Self>, Problem> {
-        let files = revision.changed_files()?;
+    /// The assets under `paths` that differ from a revision, and the scenes that use a file that does.
+    pub fn since(
+        revision: &Revision,
+        paths: &[PathBuf],
+        configs: &Configs,
+        roots: &Roots,
+    ) -> Result<Vec<Self>, Problem> {
+        let files = &revision.changed_files;
         let is_under = |file: &ChangedFile, scope: &Path| {
             [&file.old, &file.new].into_iter().flatten().any(|it| it.starts_with(scope))
         };
@@ -68,23 +74,45 @@ impl Pair {
             }
         }
         let mut pairs = Vec::new();
-        for file in files.into_iter().filter(|file| scopes.iter().any(|scope| is_under(file, scope))) {
+        for file in files.iter().filter(|file| scopes.iter().any(|scope| is_under(file, scope))) {
             let Some(place) = file.new.as_ref().or(file.old.as_ref()) else { continue };
-            // What a link leads to is compared under its own name.
-            let kind =
-                Kind::of_found(place).filter(|kind| Kind::ASSETS.contains(kind) && !place.is_symlink());
-            let Some(kind) = kind else { continue };
+            let Some(kind) = kind_of(place, configs) else { continue };
             if configs.ignores(place) && !scopes.contains(place) {
                 continue;
             }
-            let old = file.old.map(|path| Side { path: from_here(&path), file: None });
-            let new = file.new.map(|path| Side { path: from_here(&path), file: Some(from_here(&path)) });
+            let old = file.old.as_deref().map(|place| Side::in_revision(from_here(place)));
+            let new = file.new.as_deref().map(|place| Side::on_disk(from_here(place)));
             pairs.push(Self { kind, old, new });
         }
         find_untracked_moves(&mut pairs, revision)?;
-        pairs.sort_by(|a, b| a.path().cmp(b.path()));
+        if files.is_empty() {
+            return Ok(pairs);
+        }
+
+        let listed: HashSet<_> = pairs.iter().map(|pair| pair.path().to_owned()).collect();
+        for scene in discover(paths, &[Kind::Scene], configs).assets {
+            let path = from_here(&scene.place);
+            let uses_a_change =
+                || paths_used_by(&path, Kind::Scene, roots).iter().any(|it| revision.has_changed(it));
+            if !scene.is_alias && !listed.contains(&path) && uses_a_change() {
+                pairs.push(Self {
+                    kind: Kind::Scene,
+                    old: Some(Side::in_revision(path.clone())),
+                    new: Some(Side::on_disk(path)),
+                });
+            }
+        }
         Ok(pairs)
     }
+}
+
+/// The theme that the settings name is one, whatever it is called.
+fn kind_of(place: &Path, configs: &Configs) -> Option<Kind> {
+    let theme = configs.of(place).ok().and_then(|config| config.theme.as_deref().map(resolved));
+    if theme.as_deref() == Some(place) {
+        return Some(Kind::Theme);
+    }
+    Kind::of_found(place).filter(|kind| Kind::ASSETS.contains(kind))
 }
 
 /// Git sees a move only once the new file has been added. This finds the others, by pairing a removed file with
@@ -95,7 +123,7 @@ fn find_untracked_moves(pairs: &mut Vec<Pair>, revision: &Revision) -> Result<()
     }
     let mut removed_by_checksum = BTreeMap::new();
     for (index, pair) in pairs.iter().enumerate().filter(|(_, pair)| pair.new.is_none()) {
-        if let Some(bytes) = revision.read(pair.path())? {
+        if let Some(OldFile { bytes: Some(bytes), .. }) = revision.read(pair.path())? {
             removed_by_checksum.insert(checksum::of(&bytes), index);
         }
     }
@@ -113,41 +141,58 @@ fn find_untracked_moves(pairs: &mut Vec<Pair>, revision: &Revision) -> Result<()
     Ok(())
 }
 
-fn decode(bytes: &[u8], path: &Path) -> Result<Document, Error> {
-    Document::from_reader(bytes, bytes.len() as u64, path)
+/// A file's text at a revision. The inner error is for bytes that are no text, or no asset of that kind.
+fn old_text(
+    revision: &Revision,
+    path: &Path,
+    kind: Kind,
+) -> Result<Option<Result<Document, Error>>, Problem> {
+    let Some(OldFile { place, bytes }) = revision.read(path)? else { return Ok(None) };
+    let Some(bytes) = bytes else { return Ok(Some(Document::open_as(kind, &place))) };
+    lfs::refuse_pointer(path, &bytes)?;
+    let checked =
+        if Kind::of(&place) == Some(kind) { Ok(()) } else { privacy::require_kind(kind, path, &bytes) };
+    Ok(Some(checked.and_then(|()| Document::from_reader(&bytes[..], bytes.len() as u64, path))))
 }
 
 impl Side {
+    fn in_revision(path: PathBuf) -> Self {
+        Self { path, file: None }
+    }
+
+    fn on_disk(path: PathBuf) -> Self {
+        Self { file: Some(path.clone()), path }
+    }
+
     pub fn read(&self, kind: Kind, revision: Option<&Revision>, roots: &Roots) -> Result<Version, Problem> {
-        let opened = match (&self.file, revision) {
-            (None, Some(revision)) => decode(&revision.read(&self.path)?.unwrap_or_default(), &self.path),
-            _ => Document::open(self.file.as_ref().unwrap_or(&self.path)),
+        let revision = revision.filter(|_| self.file.is_none());
+        let opened = match revision {
+            Some(revision) => old_text(revision, &self.path, kind)?.unwrap_or_else(|| Ok(Document::new(""))),
+            None => Document::open(self.file.as_ref().unwrap_or(&self.path)),
         };
         let document = match opened {
             Err(Error::Invalid { diagnostic, .. }) => return Ok(Version::unusable(diagnostic.to_string())),
             opened => opened?,
         };
-        let on_disk = || Assets::on_disk(roots.locator(&self.path));
-        let assets = || match revision.filter(|_| self.file.is_none()) {
-            Some(revision) => assets_at(revision, &document, on_disk()),
-            None => on_disk(),
-        };
-        Ok(Version::read(&document, kind, assets))
+        lfs::refuse_pointer(&self.path, document.text().as_bytes())?;
+        let mut assets = Assets::on_disk(roots.locator(&self.path));
+        if let (Some(revision), Kind::Scene) = (revision, kind) {
+            assets = assets_at(revision, &document, assets)?;
+        }
+        Ok(Version::read(&document, kind, || assets))
     }
 }
 
-/// A scene's props and figures as a revision has them. Those that git doesn't track come from the disk.
-fn assets_at(revision: &Revision, scene: &Document, on_disk: Assets) -> Assets {
-    let Some(scene) = Scene::read(scene, on_disk.clone()).value else { return on_disk };
-    let file = |reference: &str| {
-        let path = on_disk.locate(reference)?;
-        let real = fs::canonicalize(&path).unwrap_or(path);
-        let document = match revision.read(&real).ok()? {
-            Some(bytes) => decode(&bytes, &real),
-            None if real.is_file() => Document::open(&real),
-            None => return None,
-        };
-        Some((reference.to_owned(), document.ok()?))
-    };
-    Assets::embedded(scene.contents().assets.references().filter_map(file))
+/// A scene's props, figures and clips as a revision has them.
+fn assets_at(revision: &Revision, scene: &Document, on_disk: Assets) -> Result<Assets, Problem> {
+    let Some(scene) = Scene::read(scene, on_disk.clone()).value else { return Ok(on_disk) };
+    let mut files = Vec::new();
+    for (reference, kind) in scene.contents().assets.references() {
+        let Some(path) = on_disk.locate(reference) else { continue };
+        // One that can't be used is missing from the old scene, as it was then.
+        if let Some(Ok(document)) = old_text(revision, &path, kind)? {
+            files.push((reference.to_owned(), document));
+        }
+    }
+    Ok(Assets::embedded(files.into_iter()))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::document::escape::portable;
 use crate::document::{Diagnostic, Document};
 use crate::library::resolved;
-use crate::project::git;
+use crate::project::boundary::repositories_of;
 
 pub(in crate::cli) struct Checked<'a> {
     pub path: &'a Path,
@@ -14,8 +14,9 @@ pub(in crate::cli) struct Checked<'a> {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// A path as CI services want it: from the top of its repository, wherever the command runs.
+/// A path as CI services want it: from the top of its repository, or of the one that has that as a submodule, wherever the command runs.
 pub(in crate::cli) fn from_repository(path: &Path) -> String {
-    let inside = git::top_of(path).and_then(|top| Some(resolved(path).strip_prefix(top).ok()?.to_owned()));
+    let inside =
+        repositories_of(path).last().and_then(|top| Some(resolved(path).strip_prefix(top).ok()?.to_owned()));
     portable(inside.as_deref().unwrap_or(path))
 }

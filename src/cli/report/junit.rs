@@ -2,7 +2,7 @@
 
 use super::{Checked, from_repository};
 use crate::cli::console::Problem;
-use crate::document::escape::xml;
+use crate::document::escape::{self, printable};
 use crate::document::words::counted;
 use crate::document::{Diagnostic, Severity};
 
@@ -26,6 +26,11 @@ impl Case {
         let failure = fails.then(|| counted(checked.diagnostics.len(), "finding"));
         Self { lines: checked.diagnostics.iter().map(line).collect(), file, failure }
     }
+}
+
+/// The report may be printed in a CI log, where a line that starts with `::` is a command.
+fn xml(text: &str) -> String {
+    escape::xml(&printable(text)).replace("::", "&#58;:")
 }
 
 /// `problems` are files that couldn't be read.

@@ -29,7 +29,7 @@ pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Val
                 "ruleId": found.rule(),
                 "ruleIndex": rules.keys().position(|name| *name == found.rule()),
                 "level": found.severity,
-                "message": {"text": found.message()},
+                "message": message(&found.message()),
                 "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
                 "properties": {"pointer": found.pointer, "fixable": found.repair.is_some()},
             }));
@@ -38,7 +38,7 @@ pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Val
     let descriptors: Value = rules.values().map(|rule| descriptor(rule)).collect();
     let notifications: Value = problems
         .iter()
-        .map(|problem| json!({"level": "error", "message": {"text": problem.message}}))
+        .map(|problem| json!({"level": "error", "message": message(&problem.message)}))
         .collect();
     let run = json!({
         "tool": {"driver": {"name": "stickstage", "version": env!("CARGO_PKG_VERSION"), "rules": descriptors}},
@@ -47,6 +47,11 @@ pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Val
         "results": results,
     });
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+}
+
+/// A single brace would start a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 /// `end` is the line and column at which the finding ends, if that is known.
@@ -64,8 +69,8 @@ fn descriptor(rule: &Rule) -> Value {
     json!({
         "id": rule.name,
         "shortDescription": {"text": rule.name.replace('-', " ")},
-        "fullDescription": {"text": rule.why},
-        "help": {"text": reference::one(rule)},
+        "fullDescription": message(rule.why),
+        "help": message(&reference::one(rule)),
         "defaultConfiguration": {"level": rule.severity},
     })
 }

@@ -34,16 +34,19 @@ pub(in crate::cli) struct Args {
     /// Save the scene as authored, with the edited queues and rules
     #[arg(long, value_name = "FILE")]
     pub save_scene: Option<PathBuf>,
-    /// In the saved scene, give each action that an edit started an "at", so that it starts at the same time
+    /// In the saved scene, give each action that an edit started an "at". This is the default
     #[arg(long, requires = "save_scene")]
     pub keep_timing: bool,
+    /// In the saved scene, let each edited action start as soon as its queue reaches it
+    #[arg(long, requires = "save_scene", conflicts_with = "keep_timing")]
+    pub drop_timing: bool,
     /// Write the events and each tick's hash as JSON lines
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Compare with a trace, and name the first tick that differs
     #[arg(long, value_name = "TRACE")]
     pub verify: Option<PathBuf>,
-    /// Replace files of another kind with the outputs
+    /// Replace files of another kind, or a scene that has changed since the take was saved
     #[arg(long)]
     pub force: bool,
     /// Let no prop fall asleep, which makes a benchmark fair to engines whose stacks never settle

@@ -58,7 +58,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         take::of(&player).save(path)?;
     }
     if let Some(path) = &args.save_scene {
-        saving::save_scene(&player.run, &history, path, &args, console)?;
+        saving::save_scene(&player, &history, path, &args, console)?;
     }
     if let Some(pictures) = pictures {
         pictures.write(&player, recording.as_ref(), &args, console)?;

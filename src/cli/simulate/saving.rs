@@ -6,39 +6,54 @@ use super::args::Args;
 use crate::cli::{Console, Problem};
 use crate::document::Document;
 use crate::document::escape::{excerpt, shown};
-use crate::project::{change, output};
-use crate::scene::Scene;
+use crate::document::words::counted;
+use crate::library::Kind;
+use crate::project::output;
 use crate::scene::time::timestamp;
-use crate::sim::{History, Player, Run, Timing, Until};
+use crate::scene::{Contents, Scene};
+use crate::sim::{History, Notice, Player, Run, Timing, Until};
 
+/// Edits that come after the stop are saved too.
 pub(super) fn save_scene(
-    run: &Run,
+    stopped: &Player,
     history: &History,
     path: &Path,
     args: &Args,
     console: &mut Console,
 ) -> Result<(), Problem> {
-    let (locator, assets) = (args.roots.roots().locator(path), &run.scene().contents().assets);
-    let authored = run.authored(if args.keep_timing { Timing::Kept } else { Timing::Dropped });
+    let mut player = stopped.clone();
+    let mut history = history.clone();
+    if stopped.upcoming().next().is_some() {
+        play_later_edits(&mut player, &mut history, path, console);
+    }
+    let run = &player.run;
+    let locator = args.roots.roots().locator(path);
+    let Contents { document: played, assets, .. } = run.scene().contents();
+    let authored = run.authored(if args.drop_timing { Timing::Dropped } else { Timing::Kept });
     let scene = run.scene().relocated(&authored, &locator);
-    if output::is_same_file(path, &args.path) {
-        change::replace(path, &run.scene().contents().document, &scene)?;
+    if Kind::of(&args.path) == Some(Kind::Take) && !args.force && !output::is_vacant(path)? {
+        let on_disk = Document::open(path)?;
+        if ![played, &scene].iter().any(|known| known.meaning() == on_disk.meaning()) {
+            return Err(output::occupied(
+                path,
+                "it has changed since the take was saved, or is another scene",
+            )
+            .into());
+        }
+        console.writer.replace(path, &on_disk, &scene)?;
+    } else if output::is_same_file(path, &args.path) {
+        console.writer.replace(path, played, &scene)?;
     } else {
         scene.save(path)?;
     }
-    if args.keep_timing {
-        if let Some(tick) = first_differing_tick(&authored, run, history) {
-            console.warn(format!(
-                "{}: it plays differently from {} on, because a scene can't say when a rule was edited or a \
-                 started action was changed; a take keeps every edit",
-                shown(path),
-                timestamp(tick)
-            ));
-        }
-    } else if authored != run.authored(Timing::Kept) {
-        console.note(format!(
-            "{}: edited actions may start sooner than they did; --keep-timing keeps their times",
-            shown(path)
+    if !args.drop_timing
+        && let Some(tick) = first_differing_tick(&authored, run, &history)
+    {
+        console.warn(format!(
+            "{}: it plays differently from {} on, because a scene can't say when a rule was edited or a started \
+             action was changed; a take keeps every edit",
+            shown(path),
+            timestamp(tick)
         ));
     }
     // A take embeds the text of its assets, so their files may be missing here.
@@ -52,6 +67,21 @@ pub(super) fn save_scene(
         }
     }
     Ok(())
+}
+
+fn play_later_edits(player: &mut Player, history: &mut History, path: &Path, console: &mut Console) {
+    let later = counted(player.upcoming().count(), "edit");
+    console.note(format!("{}: it also has {later} from after {}", shown(path), player.run.timestamp()));
+    player.play(Until::Tick(player.last_edit_tick()), |moment| {
+        history.extend(moment.events);
+        for notice in moment.notices {
+            if let Notice::Refused(edit, refusal) = notice {
+                let reason =
+                    format!("the edit at {} is refused, and is not saved: {refusal}", timestamp(edit.tick));
+                console.report(Problem::refused(path, reason));
+            }
+        }
+    });
 }
 
 /// The first tick in which a scene's events differ from those of the run that it was saved from.

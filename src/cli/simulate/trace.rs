@@ -1,15 +1,15 @@
 //! Traces: JSON lines with each tick's events and then its state hash. The first line has the revision.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::cli::Problem;
-use crate::document;
 use crate::document::escape::{JsonWriter, excerpt, printable};
+use crate::document::{self, Error, Opened, lfs};
 use crate::scene::time::MAX_TICKS;
 use crate::sim::{Event, FIRST_REVISION, REVISION, Run};
 
@@ -46,9 +46,16 @@ pub(super) struct Trace {
 
 impl Trace {
     pub fn read(path: &Path) -> Result<Self, Problem> {
-        let (file, _) = document::open(path)?;
+        let Opened { file, is_link, .. } = document::open(path)?;
+        let mut file = BufReader::new(file);
+        let start = file.fill_buf().map_err(|cause| Error::read(path, cause))?;
+        lfs::refuse_pointer(path, start)?;
+        // The parser's errors quote what it read.
+        if is_link && !start.starts_with(b"{\"tick\":") {
+            return Err(Problem::refused(path, "it is a link to a file that is no trace"));
+        }
         let mut trace = Self { revision: FIRST_REVISION, hashes: BTreeMap::new(), events: BTreeMap::new() };
-        for line in serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter() {
+        for line in serde_json::Deserializer::from_reader(file).into_iter() {
             let Line { tick, hash, revision, event } =
                 line.map_err(|error| Problem::refused(path, format!("this is not a whole trace: {error}")))?;
             if tick > MAX_TICKS {

@@ -39,7 +39,7 @@ pub(super) struct Args {
     /// Where to show mismatches [default: beside the baselines, in `snapshots-report`]
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
-    /// Replace files of another kind with baselines or the report
+    /// Replace files of another kind, and record a scene even if a file that it uses is missing
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -121,7 +121,7 @@ fn suites<'a>(
     };
     let working = console.configs.working().clone();
     let mut suites: Vec<(&Arc<Config>, Suite<'a>)> = Vec::new();
-    for (asset, theme) in assets.iter().zip(args.theme.load_for(assets, console)) {
+    for (asset, theme) in assets.iter().zip(args.theme.load_for_check(assets, console)?) {
         let has_own_folder = args.dir.is_none() && asset.config.snapshot_dir.is_some();
         let owner = if has_own_folder { &asset.config } else { &working };
         let index = match suites.iter().position(|(other, _)| Arc::ptr_eq(other, owner)) {

@@ -7,16 +7,19 @@ use std::{env, fs};
 
 use serde::Serialize;
 
+use crate::cli::console::Status;
 use crate::cli::{Console, Problem, batch};
 use crate::clip::Clip;
-use crate::document::Document;
+use crate::document::escape::shown;
 use crate::document::words::keywords;
+use crate::document::{Diagnostic, Document};
 use crate::library::{Kind, Roots, resolved};
 use crate::project::{Asset, Config};
 use crate::prop::Prop;
 use crate::render::Sheets;
 use crate::render::cache::Cache;
 use crate::rig::Figure;
+use crate::scene::rules::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP};
 use crate::scene::{Assets, Scene};
 use crate::snapshot::{self, Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot};
 use crate::theme::Theme;
@@ -128,8 +131,22 @@ impl<'a> Suite<'a> {
             Some(project) if !scope.starts_with(project) => None,
             _ => Some(scope),
         });
-        let baselines = Baselines::new(Folder { path: dir.into(), force: options.force }, scopes.collect());
-        let report = Report(Folder { path: report, force: options.force });
+        let folder = |path: &Path, is_named: bool, is_configured: bool| {
+            if is_named {
+                return Folder::named(path, options.force);
+            }
+            let owner = if is_configured { config.folder() } else { None };
+            Folder::of_project(path, options.force, owner.unwrap_or(Path::new(".")))
+        };
+        let has_dir = config.snapshot_dir.is_some();
+        let baselines = Baselines::new(folder(dir, options.dir.is_some(), has_dir), scopes.collect());
+        if options.update {
+            baselines.folder.check_inside_project()?;
+        }
+        let has_report = config.snapshot_report.is_some();
+        let is_beside_named = options.dir.is_some() && !has_report && !report.is_symlink();
+        let report =
+            Report(folder(&report, options.report.is_some() || is_beside_named, has_dir || has_report));
         let report_problem = report.check().err().map(Problem::from);
         Ok(Self {
             options,
@@ -181,7 +198,12 @@ impl<'a> Suite<'a> {
     fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
         let (path, document) = (&asset.path, Document::open(&asset.path)?);
         let read_scene = || Scene::read(&document, Assets::on_disk(self.roots.locator(path))).usable(path);
-        let scene = (asset.kind == Kind::Scene).then(read_scene).transpose()?.map(|(scene, _)| scene);
+        let mut scene = None;
+        if asset.kind == Kind::Scene {
+            let (read, diagnostics) = read_scene()?;
+            self.require_its_files(asset, diagnostics)?;
+            scene = Some(read);
+        }
         let used = scene.iter().flat_map(|scene| scene.contents().assets.files());
         let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text()]).collect();
         let names = self.names(asset);
@@ -240,6 +262,25 @@ impl<'a> Suite<'a> {
             self.options.cache.put(&key, &passes);
         }
         Ok(rows)
+    }
+
+    /// A baseline of a placeholder would make the fault the expected result.
+    fn require_its_files(&self, scene: &Asset, mut diagnostics: Vec<Diagnostic>) -> Result<(), Problem> {
+        if !self.options.update || self.options.force {
+            return Ok(());
+        }
+        diagnostics.retain(|found| [&MISSING_PROP, &MISSING_FIGURE, &MISSING_CLIP].contains(&found.rule));
+        scene.config.apply_levels(&scene.path, &[], &mut diagnostics);
+        match diagnostics.first() {
+            Some(missing) => Err(Problem {
+                status: Status::Findings,
+                message: format!(
+                    "{}:{missing}; it is not recorded unless you use --force",
+                    shown(&scene.path)
+                ),
+            }),
+            None => Ok(()),
+        }
     }
 
     /// The snapshots of a clip, a figure or a prop.

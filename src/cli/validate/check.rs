@@ -12,6 +12,7 @@ use crate::document::{Diagnostic, Document, Error, Rule};
 use crate::library::{self, Roots};
 use crate::lint;
 use crate::lint::known::Fingerprint;
+use crate::lint::letter_case::Spellings;
 use crate::project::{Asset, Level};
 use crate::theme::{Bundled, Theme};
 
@@ -37,6 +38,7 @@ pub(super) fn all(args: &Args, assets: &[&Asset], console: &Console) -> Vec<Resu
         roots: args.roots.roots(),
         ink: console.ink,
         themes: Mutex::default(),
+        spellings: Spellings::default(),
     };
     batch::map(assets, None, console, |asset| Ok(checker.check(asset)?))
 }
@@ -54,6 +56,7 @@ struct Checker<'a> {
     ink: Ink,
     /// Those whose fonts have been needed so far.
     themes: Mutex<BTreeMap<Option<PathBuf>, Arc<Theme>>>,
+    spellings: Spellings,
 }
 
 impl Checker<'_> {
@@ -84,6 +87,9 @@ impl Checker<'_> {
     fn lint(&self, asset: &Asset, document: &Document) -> Vec<Diagnostic> {
         let requirements = asset.config.requirements(&asset.path);
         let mut diagnostics = lint::check(document, asset.kind, &asset.path, &self.roots, &requirements);
+        diagnostics.extend(self.spellings.collision(&asset.place, &asset.relative));
+        diagnostics.extend(self.spellings.wrong_references(document, asset.kind, &asset.path, &self.roots));
+        diagnostics.sort_by_key(|found| found.span.start);
         lint::add_missing_glyphs(document, asset.kind, || self.theme_of(asset), &mut diagnostics);
         diagnostics
     }

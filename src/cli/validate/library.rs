@@ -1,14 +1,15 @@
 //! The files to check, and under `--watch` what is already known of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::args::Args;
 use super::check::{self, Inspected};
 use crate::cli::{Console, Problem, batch};
-use crate::library::Kind;
+use crate::library::{Kind, resolved};
+use crate::lint::letter_case::folded;
 use crate::project::Asset;
-use crate::project::index::used_by_file;
+use crate::project::index::paths_used_by;
 use crate::project::watch::{Changes, Reach};
 
 /// `used` gains every file that was found, even one that `--changed` leaves out.
@@ -22,7 +23,14 @@ pub(super) fn find(
     used.extend(assets.iter().map(|asset| asset.path.clone()));
     if let Some(changed) = changed {
         let roots = args.roots.roots();
-        assets.retain(|asset| changed.affects(asset, &roots));
+        if !args.baseline.as_deref().is_some_and(|known| changed.has(known)) {
+            // A theme's fonts decide which glyphs a scene lacks.
+            let has_new_theme = |asset: &Asset| {
+                let theme = args.theme.chosen(&asset.config).filter(|_| asset.kind == Kind::Scene);
+                theme.is_some_and(|file| changed.reaches(file, Kind::Theme, &roots))
+            };
+            assets.retain(|asset| changed.affects(asset, &roots) || has_new_theme(asset));
+        }
     }
     Ok(assets)
 }
@@ -92,8 +100,19 @@ impl Library {
         let problems_before = console.problems_reported();
         let assets = find(args, console, used)?;
         self.had_trouble = console.problems_reported() > problems_before;
-        let mut earlier: HashMap<_, _> =
-            self.entries.drain(..).filter_map(|entry| Some((entry.asset.path, entry.known?))).collect();
+        // A file that comes or goes changes what is found about those that differ from it only in letter case.
+        let [before, now]: [HashSet<_>; 2] = [
+            self.entries.iter().map(|entry| entry.asset.place.as_os_str()).collect(),
+            assets.iter().map(|asset| asset.place.as_os_str()).collect(),
+        ];
+        let come_or_gone: HashSet<_> = before.symmetric_difference(&now).map(|place| folded(place)).collect();
+        let is_namesake = |place: &PathBuf| come_or_gone.contains(&folded(place.as_os_str()));
+        let mut earlier = HashMap::new();
+        for Entry { asset, known } in self.entries.drain(..) {
+            let is_current =
+                |known: &Known| !is_namesake(&asset.place) && !known.references.iter().any(is_namesake);
+            earlier.extend(known.filter(is_current).map(|known| (asset.path, known)));
+        }
         self.entries =
             assets.into_iter().map(|asset| Entry { known: earlier.remove(&asset.path), asset }).collect();
         Ok(())
@@ -103,8 +122,9 @@ impl Library {
         let unknown: Vec<_> = self.entries.iter_mut().filter(|entry| entry.known.is_none()).collect();
         let assets: Vec<_> = unknown.iter().map(|entry| &entry.asset).collect();
         let roots = args.roots.roots();
-        let references =
-            batch::map(&assets, None, console, |asset| used_by_file(&asset.path, asset.kind, &roots));
+        let references = batch::map(&assets, None, console, |asset| {
+            Vec::from_iter(paths_used_by(&asset.path, asset.kind, &roots).iter().map(|path| resolved(path)))
+        });
         let results = check::all(args, &assets, console);
         for (entry, (result, references)) in unknown.into_iter().zip(results.into_iter().zip(references)) {
             used.extend(references.iter().cloned());

@@ -164,7 +164,7 @@ impl Summary<'_> {
         count_by_rule(self.diagnostics(), console);
         let tally = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
         console.line(format!("{checked}: {}", console.ink.paint(BOLD, tally)));
-        let fixable = self.diagnostics().filter(|found| found.repair.is_some()).count();
+        let fixable = self.diagnostics().filter(|found| found.repair.is_some() && !found.is_lossy()).count();
         if fixable > 0 {
             console.line(format!("`stickstage normalize` can repair {}", counted(fixable, "finding")));
         }

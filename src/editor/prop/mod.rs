@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::renames::Renames;
 use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
 use crate::changes;
 use crate::document::words::keywords;
@@ -15,7 +16,7 @@ use crate::document::{Diagnostic, Document, Error};
 use crate::geometry::{Vec2, tidy};
 use crate::lint;
 use crate::prop::edit::{self, Change, Values};
-use crate::prop::{Anchor, Material, Prop, PropFile, Role};
+use crate::prop::{self, Anchor, Loss, Material, Prop, PropFile, Role};
 
 keywords! {
     pub(crate) enum Mode {
@@ -170,7 +171,12 @@ impl PropEditor {
     /// Renames the selected anchor, with the typed text made into a valid ID.
     pub fn rename_anchor(&mut self, typed: &str) -> Outcome {
         let id = self.selected_anchor().id.clone();
-        self.change(&Change::Rename { id: &id, to: &self.prop.id_for_typed(typed, &id) })
+        let step = self.file.step;
+        self.change(&Change::Rename { id: &id, to: &self.prop.id_for_typed(typed, &id) })?;
+        if self.file.step != step {
+            self.file.note_renames(&Renames::one(&id, &self.prop.anchors[self.anchor].id));
+        }
+        Ok(())
     }
 
     /// Changes fields of the selected anchor.
@@ -184,8 +190,8 @@ impl PropEditor {
     }
 
     /// Makes the repairs that `normalize` would, as one step.
-    pub fn normalize(&mut self) -> Outcome {
-        let repairs = self.read.repairs.clone();
+    pub fn normalize(&mut self, loss: Loss) -> Outcome {
+        let repairs = prop::repairs(self.file.document(), loss);
         if repairs.is_empty() { refuse("there is nothing to repair") } else { self.apply(&repairs) }
     }
 }

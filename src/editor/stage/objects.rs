@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Mode, StageEditor, resting};
 use crate::document::escape::excerpt;
 use crate::document::words::Keyword;
+use crate::editor::renames::Renames;
 use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::geometry::{Vec2, distance_to_path, distance_to_polygon, vec2};
 use crate::library::Builtin;
@@ -115,7 +116,8 @@ impl StageEditor {
         self.apply(&self.scene.removing(&self.editable()?))
     }
 
-    /// Gives the selected object another ID. Everything in the scene that names it follows.
+    /// Gives the selected object another ID. Everything in the scene that names it follows, and so does its edit
+    /// list when it is saved.
     pub fn rename_object(&mut self, typed: &str) -> Outcome {
         let (object, id) = (self.editable()?, typed.trim());
         if id.is_empty() {
@@ -131,6 +133,7 @@ impl StageEditor {
             return refuse(format!("another object is called {}", excerpt(id)));
         }
         self.apply(&self.scene.renaming(&object, id))?;
+        self.file.note_renames(&Renames::one(&object.id, id));
         self.selected = self.scene.find(id);
         Ok(())
     }

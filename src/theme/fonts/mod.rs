@@ -11,6 +11,8 @@ use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::document::lfs;
+
 /// Room for a whole CJK collection.
 const MAX_FONT_BYTES: u64 = 128 * 1024 * 1024;
 
@@ -103,7 +105,11 @@ impl FontFiles {
                 "it is not a file, or takes the theme's fonts over the limit of 128 MiB",
             ));
         }
-        let font = FontFile::new(fs::read(file)?);
+        let bytes = fs::read(file)?;
+        if lfs::is_pointer(&bytes) {
+            return Err(io::Error::other(lfs::POINTER));
+        }
+        let font = FontFile::new(bytes);
         let font =
             font.ok_or_else(|| io::Error::other("it is not a TrueType or OpenType font with outlines"))?;
         self.0.insert(written.into(), font);

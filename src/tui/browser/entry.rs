@@ -64,6 +64,7 @@ impl Entry {
             place: stray.copy.clone(),
             relative: file_name,
             is_alias: false,
+            is_link: false,
             is_ignored: false,
             config: Arc::default(),
         };

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use super::state::Browser;
 use crate::document::escape::shown;
 use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, Patch};
+use crate::document::{Document, Patch};
 use crate::editor::{Outcome, Refused, refuse};
 use crate::handle::{self, NO_ART};
 use crate::library::Kind;
-use crate::project::change;
+use crate::project::transaction::Concluded;
 use crate::prop::edit::{self, Change, Refusal};
 use crate::prop::{self, Preset, Prop};
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
+use crate::tui::normalizing;
 
 /// The patch that gives a file a preset's anchors. The inner error is the refusal to replace anchors without `force`.
 fn preset_patch(
@@ -44,21 +45,24 @@ impl Browser {
         if paths.is_empty() { refuse("select or mark some props first") } else { Ok(paths) }
     }
 
-    /// Rewrites files one by one. One that fails doesn't stop the rest.
+    /// A file that can't be read or refuses the change doesn't stop the rest. One that can't be written does.
     fn rewrite(
         &mut self,
         paths: &[PathBuf],
         cx: &mut Context<'_, Self>,
-        patch: impl Fn(&Document, &Path) -> Outcome<Patch>,
+        patch: impl Fn(&Document, &Path) -> Outcome<Patch> + Sync,
     ) -> Outcome {
-        let rewrite = |path: &PathBuf| -> Outcome<bool> {
-            change::rewrite(path, |document| {
-                let patch = patch(document, path)?;
-                let is_change = !patch.is_empty();
-                Ok((patch, is_change))
-            })
+        let plan = |index: usize, document: &Document| -> Outcome<_> {
+            let patch = patch(document, &paths[index])?;
+            let is_change = !patch.is_empty();
+            Ok((patch, is_change))
         };
-        let results: Vec<_> = paths.iter().map(rewrite).collect();
+        let files: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+        let Concluded { plan: results, result } =
+            cx.env.workspace.writer.rewrite_each(&[self.folder.clone()], &files, &plan);
+        if let Some(error) = result.err().into_iter().flatten().next() {
+            return refuse(format!("Nothing was changed. {error}"));
+        }
         self.marked.clear();
         self.scan(cx.env)?;
         let count = results.iter().filter(|result| **result == Ok(true)).count();
@@ -71,24 +75,14 @@ impl Browser {
 
     pub(super) fn normalize(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let paths = self.targets()?;
-        let findings =
-            paths.iter().filter_map(|path| Prop::load(path).ok()).flat_map(|(_, findings)| findings);
-        let lossy: Vec<_> = findings.filter(Diagnostic::is_lossy).collect();
-        let question = lossy.first().map(|first| {
-            format!("{} would discard a value. The first: {}.", counted(lossy.len(), "repair"), first.problem)
-        });
-        let repair = move |browser: &mut Self, cx: &mut Context<'_, Self>| {
+        let loaded = paths.iter().filter_map(|path| Prop::load(path).ok());
+        let findings: Vec<_> = loaded.flat_map(|(_, findings)| findings).collect();
+        normalizing::confirm(findings, self, cx, move |browser, cx, loss| {
             browser.rewrite(&paths, cx, |document, path| {
-                let (file, _) = document.read(prop::read).usable(path)?;
-                Ok(file.repairs)
+                Prop::from_document(document, path)?;
+                Ok(prop::repairs(document, loss))
             })
-        };
-        match question {
-            Some(question) => {
-                cx.ask(Menu::new("Normalize?", question).cancel().item('n', "Normalize anyway", repair))
-            }
-            None => repair(self, cx),
-        }
+        })
     }
 
     /// Asks first if the preset would replace anchors.

@@ -7,6 +7,7 @@ use crate::document::escape::shown;
 use crate::document::words::counted;
 use crate::editor::{Outcome, refuse};
 use crate::library::Kind;
+use crate::project::plan::Plan;
 use crate::refactor::moving::{self, Request};
 use crate::tui::context::Context;
 use crate::tui::files;
@@ -27,26 +28,21 @@ impl Browser {
 
     fn move_file(&mut self, from: &Path, to: &Path, cx: &mut Context<'_, Self>) -> Outcome {
         let workspace = &cx.env.workspace;
-        let mut plan = moving::plan(&Request {
+        let request = Request {
             sources: &[from.into()],
             destination: to,
             roots: &workspace.roots,
             configs: &workspace.configs,
             baselines: None,
             force: false,
-        });
-        plan.check_writable();
+        };
+        let plan = Plan::carry_out(&workspace.writer, &request.named(), &|| moving::plan(&request)).plan;
         if let Some(obstacle) = plan.obstacles.first() {
             return refuse(obstacle.to_string());
         }
-        let outcomes = plan.carry_out();
+        plan.warnings.iter().for_each(|warning| workspace.writer.note(warning.clone()));
         self.scan(cx.env)?;
         self.apply_filter(Some(to.into()));
-        match outcomes.errors().next() {
-            Some(error) => refuse(format!("{} failed. {error}", counted(outcomes.errors().count(), "step"))),
-            None => {
-                cx.say(format!("Moved to {}, and mended {}", shown(to), counted(plan.rewrites.len(), "file")))
-            }
-        }
+        cx.say(format!("Moved to {}, and mended {}", shown(to), counted(plan.rewrites.len(), "file")))
     }
 }

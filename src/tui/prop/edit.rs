@@ -4,7 +4,7 @@ use super::command::Command;
 use super::state::PropScreen;
 use crate::document::words::counted;
 use crate::editor::prop::Mode;
-use crate::editor::{Outcome, next_multiple, nudged, refuse};
+use crate::editor::{Editor, Outcome, next_multiple, nudged, refuse};
 use crate::geometry::{Rect as Bounds, Vec2, vec2};
 use crate::handle::{self, NO_ART};
 use crate::prop::edit::{Change, Refusal, Values};
@@ -13,6 +13,7 @@ use crate::tui::anchors::preset_menu;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 use crate::tui::files;
+use crate::tui::normalizing;
 use crate::tui::panels::{self, MAX_LISTED_FINDINGS, finding_sign};
 use crate::tui::turning::SNAP_ANGLE;
 
@@ -139,8 +140,11 @@ impl PropScreen {
                 files::report_change("After delete", self, cx, |screen| screen.editor.delete())?
             }
             Command::Normalize => {
-                editor.normalize()?;
-                cx.say("Repaired. Undo takes it back.")?;
+                let findings = editor.file().document().read(crate::prop::read).diagnostics;
+                normalizing::confirm(findings, self, cx, |screen, cx, loss| {
+                    screen.editor.normalize(loss)?;
+                    cx.say("Repaired. Undo takes it back.")
+                })?;
             }
             Command::Add => self.add(cx)?,
             Command::Rename => self.rename(cx)?,

@@ -1,7 +1,5 @@
 //! Edit mode: placing objects, and changing the selected one.
 
-use std::fs;
-
 use super::activity::{Activity, Placing};
 use super::command::{BuildCommand as Command, Tool};
 use super::selector;
@@ -9,9 +7,8 @@ use super::state::StageScreen;
 use crate::document::words::counted;
 use crate::editor::stage::SCALE_STEP;
 use crate::editor::stage::placement::{self, Fit, Stamp};
-use crate::editor::{Editor, Outcome, next_multiple, refuse};
+use crate::editor::{Outcome, next_multiple, refuse};
 use crate::geometry::{Vec2, tidy, wrap_degrees};
-use crate::library::edits_of_scene;
 use crate::tui::context::{Context, Navigation};
 use crate::tui::dialog::{Form, Gallery, Menu, Search};
 use crate::tui::files;
@@ -102,16 +99,8 @@ impl StageScreen {
 
     fn ask_for_name(&self, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(object) = self.editor.selected_object() else { return refuse("nothing is selected") };
-        let old = object.id.clone();
-        let form = Form::new("Rename", move |screen: &mut Self, cx, answers| {
-            let name = answers.of("Name").trim();
-            screen.editor.rename_object(name)?;
-            let edit_list = edits_of_scene(screen.editor.file().path());
-            let is_named = |text: String| text.contains(&serde_json::Value::from(&*old).to_string());
-            if name != &*old && fs::read_to_string(&edit_list).is_ok_and(is_named) {
-                return cx.say(format!("Renamed, but {} still says {old}", files::name(&edit_list)));
-            }
-            Ok(())
+        let form = Form::new("Rename", |screen: &mut Self, _, answers| {
+            screen.editor.rename_object(answers.of("Name"))
         });
         cx.ask(form.text("Name", &object.id))
     }

@@ -184,6 +184,7 @@ impl Screen for StageScreen {
     }
 
     fn resumed(&mut self, _: &mut Context<'_, Self>) -> Outcome {
+        self.editor.catch_up()?;
         self.editor.refresh_assets()
     }
 

@@ -117,9 +117,10 @@ fn an_autosave_of_the_first_release_is_recovered_from_the_browser() {
 #[test]
 fn an_autosave_of_the_second_release_is_offered_for_its_file() {
     let folder = tempfile::tempdir().unwrap();
-    let frozen = Path::new("tests/frozen/0.2");
+    let frozen = PathBuf::from("tests/frozen/0.2");
     let name = "2ba655c0e92f324d-sword.prop";
-    for part in [format!("autosave/{name}"), format!("sessions/{name}/base"), format!("sessions/{name}/path")] {
+    for part in [format!("autosave/{name}"), format!("sessions/{name}/base"), format!("sessions/{name}/path")]
+    {
         let copy = folder.path().join(".state").join(&part);
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(frozen.join("state").join(part), copy).unwrap();

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use crate::document::words::keywords;
+use super::paths::resolved;
+use super::words::keywords;
 
 keywords! {
     pub(crate) enum Kind {
@@ -62,7 +63,7 @@ impl Kind {
 }
 
 /// Clip Studio Paint saves its drawings as `.clip`, and they may lie beside the props that were made from them.
-fn is_clip_studio_drawing(path: &Path) -> bool {
+pub(crate) fn is_clip_studio_drawing(path: &Path) -> bool {
     let signature = || {
         let mut start = [0; 8];
         fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
@@ -78,30 +79,4 @@ pub(crate) fn scene_of_edits(edits: &Path) -> PathBuf {
 
 pub(crate) fn edits_of_scene(scene: &Path) -> PathBuf {
     scene.with_extension(&EDITS_SUFFIX[1..])
-}
-
-/// A path with each `..` taken out together with the folder before it.
-pub(crate) fn flattened(path: &Path) -> PathBuf {
-    let mut flat = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir if flat.file_name().is_some() => {
-                flat.pop();
-            }
-            Component::CurDir => {}
-            part => flat.push(part),
-        }
-    }
-    flat
-}
-
-/// An absolute path with the links in its folders resolved, as far as those exist. A link to a file
-/// keeps its own name.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let real = path.ancestors().find(|above| above.is_dir()).and_then(|folder| {
-        let below = path.strip_prefix(folder).ok()?;
-        Some(fs::canonicalize(folder).ok()?.components().chain(below.components()).collect())
-    });
-    flattened(&real.unwrap_or(path))
 }

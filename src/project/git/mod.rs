@@ -1,0 +1,7 @@
+//! What has changed since a revision, as the `git` program tells it.
+
+mod program;
+mod revision;
+
+pub(crate) use program::GitError;
+pub(crate) use revision::{ChangedFile, OldFile, Revision};

@@ -1,0 +1,69 @@
+//! Mending the references of one file to follow some moves.
+
+use std::fs;
+use std::path::Path;
+
+use super::request::Request;
+use crate::document::words::counted;
+use crate::document::{Document, Patch, Span};
+use crate::library::{Roots, canonical, flattened, resolved};
+use crate::project::inventory::Inventory;
+use crate::project::mapping::Mapping;
+use crate::project::plan::{Plan, Rewrite};
+use crate::project::{Reference, from_here};
+
+/// Adds to a plan what follows from its moves.
+pub(super) struct Mover<'a> {
+    pub request: &'a Request<'a>,
+    pub inventory: &'a Inventory,
+    pub mapping: Mapping,
+    pub plan: Plan,
+}
+
+/// A string of a file, with what it must become.
+pub(super) type Mend = (Span, String);
+
+impl Mover<'_> {
+    pub fn risk(&mut self, path: &Path, reason: &str) {
+        self.plan.add_risk(path, reason, self.request.force);
+    }
+
+    /// Symbolic links are never rewritten.
+    pub fn would_break(&self, link: &Path) -> bool {
+        let (Ok(target), Ok(text)) = (canonical(link), fs::read_link(link)) else { return false };
+        if self.mapping.get(link).is_none() && self.mapping.get(&target).is_none() {
+            return false;
+        }
+        resolved(&self.mapping.apply(link).with_file_name("").join(text)) != self.mapping.apply(&target)
+    }
+
+    /// The references of a file that would no longer lead to what they lead to now.
+    pub fn mends(&self, path: &Path, roots: &Roots, references: &[Reference]) -> Vec<Mend> {
+        let place = resolved(path);
+        let is_moved = self.mapping.get(&place).is_some();
+        let mut concerned =
+            references.iter().filter(|it| is_moved || self.mapping.get(&it.place).is_some()).peekable();
+        if concerned.peek().is_none() {
+            return Vec::new();
+        }
+        let locator =
+            roots.locator(path).after_move(roots, &self.mapping.apply(&place), |it| self.mapping.apply(it));
+        let mend = |reference: &Reference| {
+            let target = self.mapping.apply(&reference.place);
+            let located = locator.locate(&reference.written);
+            let still_works = flattened(&located) == target || resolved(&located) == target;
+            (!still_works).then(|| (reference.span.clone(), locator.respelled(&reference.written, &target)))
+        };
+        concerned.filter_map(mend).collect()
+    }
+
+    pub fn rewrite(&mut self, path: &Path, document: &Document, mends: Vec<Mend>) {
+        if mends.is_empty() {
+            return;
+        }
+        let summary = format!("mended {}", counted(mends.len(), "reference"));
+        let rewrite = Rewrite::new(path, document.clone(), Patch::of_strings(mends), summary);
+        let moved_to = self.mapping.get(&resolved(path)).as_deref().map(from_here);
+        self.plan.rewrites.push(Rewrite { moved_to, ..rewrite });
+    }
+}
