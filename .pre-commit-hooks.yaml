@@ -9,7 +9,7 @@
 - id: stickstage-normalize
   name: stickstage normalize
   description: Repair the anchors of props, where that discards no value.
-  entry: stickstage normalize --force-ignore --lossless
+  entry: stickstage normalize --force-ignore
   language: rust
   files: (?i)\.prop$
   require_serial: true

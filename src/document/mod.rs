@@ -23,6 +23,7 @@ pub(crate) mod paths;
 pub(crate) mod privacy;
 mod relayout;
 pub(crate) mod rules;
+pub(crate) mod sharing;
 pub(crate) mod special;
 mod syntax;
 mod tree;
@@ -92,7 +93,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Ok(Opened { file: special::open_stream(path, File::options().read(true))?, size: 0, is_link })
         }
     };
-    open().map_err(|cause| Error::read(path, cause))
+    sharing::open(open).map_err(|cause| Error::read(path, cause))
 }
 
 fn read_within_limit(reader: impl Read, expected_size: u64, path: &Path) -> Result<Vec<u8>, Error> {

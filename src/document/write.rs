@@ -11,7 +11,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::access::{self, Named};
-use super::{Error, special};
+use super::{Error, sharing, special};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Durability {
@@ -60,7 +60,7 @@ pub(crate) fn open_to_replace(path: &Path) -> io::Result<Option<File>> {
         Ok(found) if !found.is_file() => Err(io::Error::other("it is a pipe or a device, not a file")),
         // The system would let an administrator write it anyway.
         Ok(found) if found.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        Ok(_) => File::options().read(true).write(true).open(path).map(Some),
+        Ok(_) => sharing::open(|| File::options().read(true).write(true).open(path)).map(Some),
     }
 }
 
@@ -194,6 +194,10 @@ fn match_access(old: Named<'_>, new: Named<'_>) -> Placing {
 
 /// Neither file may be open.
 pub(crate) fn put_in_place(new: &Path, target: &Path) -> io::Result<()> {
+    sharing::replace(|| try_to_put_in_place(new, target))
+}
+
+fn try_to_put_in_place(new: &Path, target: &Path) -> io::Result<()> {
     // Unlike a rename, this keeps the target's access control list and its other streams. Only the `\\?\` form
     // of a path may be long.
     #[cfg(windows)]

@@ -55,6 +55,7 @@ pub(super) fn doubtful_pairings<'a>(
             in_its_place.iter().any(|it| !is_same(node(own_items, it), node(other_items, it)));
         let mut contested = Vec::new();
         let mut is_at_stake = false;
+        let mut are_fates_alike = true;
         for origin in &doubt.origins {
             let identity = &items.base.order[*origin];
             let [was, mine, others] =
@@ -63,6 +64,7 @@ pub(super) fn doubtful_pairings<'a>(
             let is_touched = !is_same(was, others) || in_others_doubt.contains(origin) || has_moved(*origin);
             let is_agreed = is_same(mine, others) && !is_alone_in_that && (mine.is_some() || heirs.is_none());
             is_at_stake |= is_touched && !is_agreed;
+            are_fates_alike &= is_same(mine, others);
             contested.push(*identity);
             if is_at_stake && doubt.indexes.is_empty() && contested_sorts.insert(was.map(sort_of)) {
                 contested.extend(heirs.into_iter().flatten());
@@ -71,7 +73,8 @@ pub(super) fn doubtful_pairings<'a>(
         for (index, slots) in &arrivals {
             let identity = other_items.order[*index];
             let is_among_them = slots.start < doubt.slots.end && doubt.slots.start < slots.end;
-            if is_among_them && (items.base.has(&identity) || !own_items.has(&identity)) {
+            let is_added_by_both = are_fates_alike && !items.base.has(&identity) && own_items.has(&identity);
+            if is_among_them && !is_added_by_both {
                 is_at_stake = true;
                 contested.push(identity);
             }

@@ -104,7 +104,7 @@ fn is_disguised(base: &List, side: &List) -> bool {
 }
 
 /// `Err` if the sides disagree.
-fn three_way<'a>(versions: Versions<Option<&'a Value>>) -> Result<Option<&'a Value>, ()> {
+fn three_way(versions: Versions<Option<&Value>>) -> Result<Option<&Value>, ()> {
     match versions {
         Versions { base, ours, theirs } if theirs == base || theirs == ours => Ok(ours),
         Versions { base, ours, theirs } if ours == base => Ok(theirs),

@@ -14,7 +14,7 @@ impl Writer {
         &self,
         named: &[PathBuf],
         files: &[&Path],
-        plan: &(dyn Fn(usize, &Document) -> Result<(Patch, T), E> + Sync),
+        plan: &(impl Fn(usize, &Document) -> Result<(Patch, T), E> + Sync),
     ) -> Concluded<Vec<Result<T, E>>> {
         let plan_file = |(index, path): (usize, &&Path)| -> Result<_, E> {
             let old = Document::open(path)?;

@@ -73,6 +73,7 @@ impl Report {
 
     /// Fails if the page would replace one that is not a report.
     pub fn check(&self) -> Result<(), Error> {
+        self.0.check_inside_project()?;
         self.0.check(PAGE)
     }
 

@@ -70,6 +70,7 @@ fn added_removed_and_renamed_files_are_told_apart() {
 #[test]
 fn layout_key_order_and_spelled_out_defaults_are_no_change() {
     let sandbox = Sandbox::with(&["props/halberd.prop", "scenes/greeting.scene", "scenes/cast"]);
+    sandbox.replace("greeting.scene", "res://props/briefcase.prop", "halberd.prop");
     sandbox.run("snapshot --update").exits(0);
     sandbox.commit();
     fn reversed(json: &Value) -> Value {

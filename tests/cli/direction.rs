@@ -41,21 +41,40 @@ fn a_scene_saved_with_its_timing_plays_as_it_was_directed() {
     let sandbox = stage(json!([{"type": "wait", "duration": 0.5}]), json!([]));
     let append = |at: f64| json!({"at": at, "op": "append", "actor": "a", "action": {"type": "speak", "text": "Hi", "metadata": 1}});
     sandbox.write("a.edits.json", json!([append(1.02), append(2.0), append(9.0)]).to_string());
-    let directed =
-        sandbox.run("simulate a.scene --edits a.edits.json --save-scene b.scene --keep-timing --format json");
+    let directed = sandbox.run("simulate a.scene --edits a.edits.json --save-scene b.scene --format json");
     assert_eq!(directed.stderr, "");
     let queue = &sandbox.json("b.scene")["objects"][2]["action_queue"];
     assert_eq!(queue[1], json!({"type": "speak", "text": "Hi", "metadata": 1, "at": 1.017}));
     assert_eq!(sandbox.run("simulate b.scene --format json").json()["events"], directed.json()["events"]);
 
-    sandbox
-        .run("simulate a.scene --edits a.edits.json --save-scene c.scene")
-        .exits(0)
-        .complains("--keep-timing");
+    sandbox.run("simulate a.scene --edits a.edits.json --save-scene c.scene --drop-timing").exits(0);
     assert!(!sandbox.text("c.scene").contains("\"at\""));
     sandbox.write("a.edits.json", json!([{"at": 0.25, "op": "clear", "actor": "a"}]).to_string());
     let cleared = sandbox.run("simulate a.scene --edits a.edits.json --save-scene b.scene --keep-timing");
     cleared.exits(0).complains("plays differently from 00:00.01");
+}
+
+#[test]
+fn a_saved_scene_has_the_edits_from_after_the_pause() {
+    let sandbox = stage(json!([]), json!([]));
+    let append = |at: f64| json!({"at": at, "op": "append", "actor": "a", "action": {"type": "jump"}});
+    sandbox.write("a.edits.json", json!([append(0.5), append(4.0)]).to_string());
+    let paused = sandbox.run("simulate a.scene --edits a.edits.json --pause-at 1 --save-scene b.scene");
+    paused.exits(0).complains("it also has 1 edit from after");
+    assert_eq!(column(&sandbox.json("b.scene")["objects"][2]["action_queue"], "at"), [0.5, 4.0]);
+}
+
+#[test]
+fn a_take_does_not_replace_a_scene_that_has_changed_since() {
+    let sandbox = stage(json!([]), json!([]));
+    sandbox.write("a.edits.json", r#"[{"at": 0, "op": "append", "actor": "a", "action": {"type": "jump"}}]"#);
+    sandbox.run("simulate a.scene --edits a.edits.json --save-take a.take").exits(0);
+    let original = sandbox.text("a.scene");
+    let newer = sandbox.edit("a.scene", |scene| scene["scene_name"] = json!("Newer")).text("a.scene");
+    sandbox.run("simulate a.take --save-scene a.scene").exits(2).complains("has changed since the take");
+    assert_eq!(sandbox.text("a.scene"), newer);
+    sandbox.write("a.scene", original).run("simulate a.take --save-scene a.scene").exits(0);
+    assert_eq!(column(&sandbox.json("a.scene")["objects"][2]["action_queue"], "type"), ["jump"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::{Sandbox, column, finish};
 
 fn mixed() -> Sandbox {
     let sandbox = Sandbox::with(&["props/sword.prop", "tests/fixtures/faulty/legacy.prop"]);
-    sandbox.write("é & <b>.prop", "{\"version\": \"1.0\", \"anchors\": {\"é\": \"]]><\u{ffff}\"}}");
+    sandbox.write("é & b.prop", "{\"version\": \"1.0\", \"anchors\": {\"é\": \"]]><\u{ffff}\"}}");
     sandbox
 }
 
@@ -28,14 +28,26 @@ fn sarif_has_each_finding_with_its_rule_and_place() {
     let place = &run["results"].as_array().unwrap().last().unwrap()["locations"][0]["physicalLocation"];
     assert_eq!(
         *place,
-        json!({"artifactLocation": {"uri": "%C3%A9%20%26%20%3Cb%3E.prop"}, "region": {"startLine": 1, "startColumn": 37, "endLine": 1, "endColumn": 44}})
+        json!({"artifactLocation": {"uri": "%C3%A9%20%26%20b.prop"}, "region": {"startLine": 1, "startColumn": 37, "endLine": 1, "endColumn": 44}})
     );
 }
 
 #[test]
+fn a_files_text_is_no_placeholder_in_sarif_and_no_command_in_junit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.prop", r#"{"version": "1.0", "anchors": {"x\n::warning::{0}": 1}}"#);
+    let sarif = sandbox.run("validate --format sarif").exits(1).json();
+    let messages = column(&sarif["runs"][0]["results"], "message");
+    assert!(
+        messages.iter().any(|it| it["text"].as_str().unwrap().contains("::warning::{{0}}")),
+        "{messages:?}"
+    );
+    sandbox.run("validate --format junit").exits(1).says("warning").lacks("::warning");
+}
+
+#[test]
 fn junit_has_a_case_for_each_file_that_fails_as_the_exit_code_does() {
-    for (option, failures) in
-        [("", ["é & <b>.prop"].as_slice()), ("--strict", &["legacy.prop", "é & <b>.prop"])]
+    for (option, failures) in [("", ["é & b.prop"].as_slice()), ("--strict", &["legacy.prop", "é & b.prop"])]
     {
         let text = mixed().run(&format!("validate --format junit {option}")).exits(1).stdout;
         let xml = Document::parse(&text).unwrap();

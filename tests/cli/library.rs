@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, bar, column, pretty, repository};
+use crate::support::{Sandbox, bar, column, pretty};
 
 #[test]
 fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
@@ -46,9 +46,15 @@ fn init_writes_the_samples_and_overwrites_nothing() {
     sandbox.write("new/props/sword.prop", "mine");
     sandbox.run("init new").exits(0).says("kept new/props/sword.prop");
     assert_eq!(sandbox.text("new/props/sword.prop"), "mine");
-    assert_eq!(
-        sandbox.bytes("new/props/staff.prop"),
-        std::fs::read(repository().join("props/staff.prop")).unwrap()
-    );
+    assert_eq!(sandbox.json("new/props/staff.prop"), Sandbox::with(&["props/staff.prop"]).json("staff.prop"));
     sandbox.run("init new").exits(0).says("Wrote 0 samples");
+}
+
+#[test]
+fn what_init_writes_passes_every_check() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init .").exits(0);
+    for check in ["validate --strict", "fmt --check", "normalize --check", "test", "snapshot --update"] {
+        assert_eq!(sandbox.run(check).exits(0).stderr, "", "{check}");
+    }
 }

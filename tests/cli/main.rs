@@ -3,6 +3,7 @@
 
 mod anchors;
 mod bad_input;
+mod blind_spots;
 mod changed;
 mod clips;
 mod colliders;
@@ -34,6 +35,7 @@ mod normalize;
 mod normalize_properties;
 mod preview;
 mod preview_aids;
+mod privacy;
 mod project;
 mod release_0_1;
 mod release_0_2;

@@ -25,13 +25,20 @@ fn settled(marked: &str, side: &str) -> Value {
     serde_json::from_str(&kept).unwrap_or_else(|error| panic!("{error}:\n{marked}"))
 }
 
-#[test]
-fn git_merges_two_branches_that_each_add_an_anchor() {
+/// A repository with one prop, which git merges with stickstage.
+fn with_driver() -> Sandbox {
     let sandbox = Sandbox::with(&["props/sword.prop"]);
     sandbox.write(".gitattributes", "*.prop merge=stickstage\n").commit();
     let binary = env!("CARGO_BIN_EXE_stickstage").replace('\\', "/");
-    let driver = format!("[merge \"stickstage\"]\ndriver = '{binary}' merge %O %A %B --name %P\n");
+    let driver =
+        format!("[merge \"stickstage\"]\ndriver = '{binary}' merge %O %A %B --name %P --marker-size %L\n");
     sandbox.write(".git/config", sandbox.text(".git/config") + &driver);
+    sandbox
+}
+
+#[test]
+fn git_merges_two_branches_that_each_add_an_anchor() {
+    let sandbox = with_driver();
     let (ours, theirs) = ("anchor add sword.prop charm --at 0,63", "anchor add sword.prop notch --at 0,-9");
 
     sandbox.git("switch -c other");
@@ -75,10 +82,81 @@ fn a_conflict_is_named_and_both_sides_can_be_had() {
     );
     let (output, preferred) = merge(versions, "--prefer theirs");
     assert_eq!((output.code, preferred), (0, pretty(&version(3.0, "Rod"))));
+}
 
-    let (output, untouched) = merge([versions[0], versions[1], "{\"version\":"], "");
+#[test]
+fn a_side_that_is_not_json_is_merged_by_lines_with_markers_of_the_given_size() {
+    let prop = |name: &str| format!("{{\n\"prop_name\": \"{name}\",\n\"version\": \"1.0\"\n}}\n");
+    let broken = prop("Rod").replace(',', "");
+    let (output, marked) = merge([&prop("Bar"), &prop("Pole"), &broken], "--marker-size 9");
     output.exits(1).complains("theirs");
-    assert_eq!(untouched, versions[1]);
+    let clash =
+        "<<<<<<<<< ours\n\"prop_name\": \"Pole\",\n=========\n\"prop_name\": \"Rod\"\n>>>>>>>>> theirs\n";
+    assert_eq!(marked, format!("{{\n{clash}\"version\": \"1.0\"\n}}\n"));
+}
+
+#[test]
+fn a_criss_cross_merge_in_git_shows_both_branches() {
+    let sandbox = with_driver();
+    let rename = |name: &str| sandbox.run(&format!("set sword.prop --name {name}")).exits(0);
+    sandbox.git("branch other");
+    rename("Ours");
+    sandbox.commit().git("tag first");
+    sandbox.git("switch other");
+    rename("Theirs");
+    sandbox.commit().git("tag second");
+    // Each branch merges the other, and settles the conflict its own way.
+    for (branch, merged) in [("other", "first"), ("main", "second")] {
+        sandbox.git(&format!("switch {branch}"));
+        sandbox.git(&format!("merge -s ours {merged} -m crossed"));
+    }
+    sandbox.try_git("merge other").exits(1);
+    let marked = sandbox.text("sword.prop");
+    assert_eq!(["ours", "theirs"].map(|side| settled(&marked, side)["prop_name"].take()), ["Ours", "Theirs"]);
+}
+
+#[test]
+fn a_pairing_or_a_place_that_would_be_a_guess_is_a_conflict() {
+    let sandbox = Sandbox::with(&["tests/fixtures/merging"]);
+    for (case, extension) in [("yell", "scene"), ("typo", "scene"), ("moved", "prop")] {
+        let [base, ours, theirs] = ["base", "ours", "theirs"]
+            .map(|side| sandbox.text(&format!("merging/{case}-{side}.{extension}")));
+        for [first, second] in [[&ours, &theirs], [&theirs, &ours]] {
+            let (output, marked) = merge([&base, first, second], "");
+            assert_eq!(output.code, 1, "{case}: {marked}");
+            let whole = |text: &str| serde_json::from_str::<Value>(text).unwrap();
+            assert_eq!([settled(&marked, "ours"), settled(&marked, "theirs")], [whole(first), whole(second)]);
+        }
+    }
+}
+
+#[test]
+fn an_anchor_added_while_the_whole_prop_moved_is_a_conflict() {
+    let version = |command: &str| {
+        let sandbox = Sandbox::with(&["props/sword.prop"]);
+        sandbox.run(&command.replace("{}", "sword.prop")).exits(0);
+        sandbox.text("sword.prop")
+    };
+    let base = version("validate {}");
+    let added = version("anchor add {} charm --at 3,63");
+    for transform in ["--scale 2", "--rotate 90", "--mirror x", "--origin 0,40"] {
+        let moved = version(&format!("transform {{}} {transform}"));
+        merge([&base, &added, &moved], "").0.exits(1).complains("moves the whole prop");
+        merge([&base, &version("set {} --material wood"), &moved], "").0.exits(0);
+    }
+}
+
+#[test]
+fn two_shots_added_at_one_time_are_a_conflict() {
+    let filmed = |shots: Value| {
+        let mut scene = scene(&["a", "b"], json!([]));
+        scene["camera"] = shots;
+        pretty(&scene)
+    };
+    let [ours, theirs] = ["a", "b"].map(|id| filmed(json!([{"at": 2, "follow": [id]}])));
+    merge([&filmed(json!([])), &ours, &theirs], "").0.exits(1);
+    let both = filmed(json!([{"at": 2, "follow": ["a"]}, {"at": 2, "follow": ["b"]}]));
+    Sandbox::new().write("a.scene", both).run("validate --strict").exits(1).says("simultaneous-shots");
 }
 
 fn scene(objects: &[&str], rules: Value) -> Value {

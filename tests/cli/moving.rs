@@ -2,12 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, anchor, bar, column, files_under, pretty};
-
-fn scene_of(assets: &[&str]) -> String {
-    let object = |(index, asset): (usize, &&str)| json!({"id": format!("p{index}"), "type": "prop", "asset_id": asset, "position": {"x": index * 300, "y": 0}});
-    pretty(&json!({"version": "1.0", "objects": Vec::from_iter(assets.iter().enumerate().map(object))}))
-}
+use crate::support::{Sandbox, anchor, bar, column, files_under, pretty, scene_of};
 
 /// One prop, and a scene that names it in each style.
 fn project() -> Sandbox {
@@ -16,10 +11,6 @@ fn project() -> Sandbox {
     sandbox.write("props/bar.prop", pretty(&bar(json!({"grip": anchor("grip", 0.0, 0.0, 0.0)}))));
     sandbox.write("scenes/a.scene", scene_of(&["../props/bar.prop", "res://props/bar.prop", "crate"]));
     sandbox
-}
-
-fn everything(sandbox: &Sandbox) -> Vec<(String, Vec<u8>)> {
-    files_under(&sandbox.path("")).into_iter().map(|name| (name.clone(), sandbox.bytes(&name))).collect()
 }
 
 #[test]
@@ -56,7 +47,7 @@ fn baselines_and_an_edit_list_go_along() {
 fn a_move_that_cannot_be_whole_changes_nothing() {
     let sandbox = project();
     sandbox.write("props/other.prop", "{}").write("scenes/broken.scene", "{\"../props/bar.prop\"");
-    let before = everything(&sandbox);
+    let before = sandbox.everything();
     for (command, code, reason) in [
         ("mv props/bar.prop props/other.prop", 2, "something is there already"),
         ("mv props/bar.prop props/bar.txt", 2, "keep the extension"),
@@ -65,19 +56,103 @@ fn a_move_that_cannot_be_whole_changes_nothing() {
         ("mv props/bar.prop rod.prop", 1, "scenes/broken.scene: its references can't be mended"),
     ] {
         sandbox.run(command).exits(code).complains(reason);
-        assert!(everything(&sandbox) == before, "{command}");
+        assert!(sandbox.everything() == before, "{command}");
     }
     sandbox
         .run("mv props/bar.prop rod.prop --force --diff")
         .exits(0)
         .says("+      \"asset_id\": \"../rod.prop\"");
-    assert!(everything(&sandbox) == before);
+    assert!(sandbox.everything() == before);
 
     let mut permissions = sandbox.path("scenes/a.scene").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(sandbox.path("scenes/a.scene"), permissions).unwrap();
     sandbox.run("mv props/bar.prop rod.prop --force").exits(2).complains("Nothing was changed");
-    assert!(everything(&sandbox) == before);
+    assert!(sandbox.everything() == before);
+}
+
+#[test]
+fn scenes_that_a_search_skips_are_mended_too() {
+    let sandbox = project();
+    let folders = [".drafts", "build", "mods"];
+    sandbox.write(".gitignore", "build/\n").write("stickstage.toml", "ignore = [\"mods\"]\n");
+    for folder in folders {
+        sandbox.write(&format!("{folder}/b.scene"), scene_of(&["../props/bar.prop"]));
+    }
+    sandbox.run("mv props/bar.prop props/rod.prop").exits(0);
+    for folder in folders {
+        assert_eq!(sandbox.text(&format!("{folder}/b.scene")), scene_of(&["../props/rod.prop"]), "{folder}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn linked_scenes_are_mended_once_and_those_outside_the_project_are_named() {
+    let sandbox = Sandbox::new();
+    let scene = scene_of(&["res://props/bar.prop"]);
+    sandbox.write("game/stickstage.toml", "").write("game/props/bar.prop", pretty(&bar(json!({}))));
+    sandbox.write("game/.store/a.scene", &scene).link("game/levels", ".store");
+    std::fs::hard_link(sandbox.path("game/.store/a.scene"), sandbox.path("game/twin.scene")).unwrap();
+    sandbox.run_in("game", "mv props/bar.prop props/rod.prop").exits(0);
+    for name in ["game/levels/a.scene", "game/twin.scene"] {
+        assert_eq!(sandbox.text(name), scene_of(&["res://props/rod.prop"]));
+    }
+
+    let outside = scene_of(&["../game/props/rod.prop"]);
+    sandbox.write("shared/b.scene", &outside).link("game/shared", "../shared");
+    let refused = sandbox.run_in("game", "mv props/rod.prop props/bar.prop");
+    refused.exits(1).complains("b.scene").complains("outside the project");
+    assert_eq!(sandbox.text("shared/b.scene"), outside);
+}
+
+#[test]
+fn a_house_rule_and_a_known_finding_still_apply_after_a_move() {
+    let sandbox = project();
+    let settings = |folder| format!("[[require]]\nfiles = \"{folder}/**\"  # weapons\nanchors = [\"tip\"]\n");
+    sandbox.write("stickstage.toml", settings("props"));
+    sandbox.run("validate --write-baseline ci/known.json").exits(0);
+    sandbox.run("mv props weapons").exits(0);
+    assert_eq!(sandbox.text("stickstage.toml"), settings("weapons"));
+    sandbox.run("validate").exits(1).says("weapons/bar.prop");
+    let report = sandbox.run("validate --baseline ci/known.json --format json").exits(0).json();
+    assert_eq!([&report["baselined"], &report["stale"]], [&json!(1), &json!([])]);
+
+    let left = sandbox.run("mv weapons/bar.prop tools/");
+    left.exits(0).complains("\"weapons/**\" in").complains("no longer matches tools/bar.prop");
+}
+
+#[test]
+fn godots_files_go_along_and_a_path_in_a_script_is_named() {
+    let sandbox = project();
+    let import = |path| format!("[deps]\n\nsource_file=\"res://{path}\"\n");
+    let script = "extends Node\nconst BAR = \"res://props/bar.prop\"\n";
+    sandbox.write("project.godot", "").write("player.gd", script).write("props/bar.prop.uid", "uid://b1\n");
+    sandbox.write("art/a.svg", "<svg/>").write("art/a.svg.import", import("art/a.svg"));
+    sandbox.run("mv props/bar.prop props/rod.prop").exits(0).complains("player.gd: line 2 has a res:// path");
+    assert_eq!([sandbox.text("props/rod.prop.uid"), sandbox.text("player.gd")], ["uid://b1\n", script]);
+    sandbox.run("mv art/a.svg art/b.svg").exits(0);
+    assert_eq!(files_under(&sandbox.path("art")), ["b.svg", "b.svg.import"]);
+    assert_eq!(sandbox.text("art/b.svg.import"), import("art/b.svg"));
+}
+
+#[test]
+fn a_name_can_change_only_its_letter_case() {
+    let sandbox = project();
+    sandbox.run("mv props/bar.prop props/Bar.prop").exits(0);
+    assert_eq!(files_under(&sandbox.path("props")), ["Bar.prop"]);
+    sandbox.run("validate --strict").exits(0);
+}
+
+#[test]
+fn a_backslash_never_reaches_a_scene() {
+    let sandbox = project();
+    let output = sandbox.run(r"mv props/bar.prop art\rod.prop");
+    if cfg!(windows) {
+        assert!(sandbox.text("scenes/a.scene").contains("\"../art/rod.prop\""));
+    } else {
+        output.exits(2).complains("backslash");
+    }
+    sandbox.run("validate --strict").exits(0);
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn unwrapped() -> String {
 #[test]
 fn every_repair_is_printed_and_written() {
     let sandbox = Sandbox::with(&["tests/fixtures/faulty/anchors.prop", "tests/fixtures/faulty/legacy.prop"]);
-    insta::assert_snapshot!("repairs", sandbox.run("normalize").exits(0).stdout);
+    insta::assert_snapshot!("repairs", sandbox.run("normalize --lossy").exits(0).stdout);
     insta::assert_snapshot!("repaired", sandbox.text("anchors.prop") + &sandbox.text("legacy.prop"));
     sandbox.run("normalize --check").exits(0).says("2 already normal");
     sandbox.run("validate").exits(0);
@@ -29,15 +29,37 @@ fn one_value_changes_one_line_and_check_and_diff_write_nothing() {
 }
 
 #[test]
-fn lossless_leaves_a_whole_file_alone_and_repairs_the_others() {
-    let sandbox = Sandbox::new();
-    let lossy = unwrapped().replace("impact", "muzzle");
-    sandbox.write("a.prop", &lossy).write("b.prop", unwrapped());
-    let report = sandbox.run("normalize --lossless --format json").exits(1).json();
-    assert_eq!(column(&report, "status"), ["skipped", "repaired"]);
-    assert_eq!(column(&report[0]["repairs"], "old"), ["\"muzzle\""]);
-    assert_eq!(sandbox.text("a.prop"), lossy);
-    assert_eq!(sandbox.json("b.prop")["anchors"]["tip"]["rotation_deg"], -90.0);
+fn a_repair_that_would_discard_a_value_is_listed_and_left() {
+    let written = json!({"role": "handle", "x": "12,5", "y": "45px", "rotation_deg": 270, "z_index_offset": 0, "allowed_hands": "left"});
+    let lossy = pretty(&bar(json!({"h": written})));
+    for args in ["normalize", "normalize --lossless"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.prop", &lossy).write("b.prop", unwrapped());
+        let report = sandbox.run(&format!("{args} --format json")).exits(1).json();
+        assert_eq!(column(&report, "status"), ["skipped", "repaired"]);
+        assert_eq!(column(&report[0]["repairs"], "lossy"), [true, true, true, false, true]);
+        assert_eq!(sandbox.text("a.prop"), lossy.replace("270", "-90.0"));
+        assert_eq!(sandbox.json("b.prop")["anchors"]["tip"]["rotation_deg"], -90.0);
+        sandbox.run("normalize --lossy").exits(0);
+        assert_eq!(sandbox.json("a.prop")["anchors"]["h"], anchor("custom", 0.0, 0.0, -90.0));
+    }
+}
+
+#[test]
+fn anchors_in_a_list_or_under_other_keys_keep_their_values() {
+    let list = json!([{"id": "grip", "role": "grip", "x": 1.0, "y": 4.0, "rotation_deg": 90.0}]);
+    let placed = json!({"grip": {"role": "grip", "position": {"x": 1, "y": 4}, "rotation_degrees": 90}});
+    for anchors in [list, placed] {
+        let sandbox = Sandbox::new();
+        let mut prop = bar(json!({}));
+        prop["anchors"] = anchors;
+        sandbox.write("a.prop", pretty(&prop)).write("b.prop", pretty(&prop));
+        sandbox.run("transform b.prop --scale 2").exits(0);
+        sandbox.run("normalize").exits(0);
+        sandbox.run("validate --strict").exits(0);
+        assert_eq!(sandbox.json("a.prop")["anchors"]["grip"], anchor("grip", 1.0, 4.0, 90.0));
+        assert_eq!(sandbox.json("b.prop")["anchors"]["grip"], anchor("grip", 2.0, 8.0, 90.0));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Seeded random props, through the library's normalizer.
 
 use fastrand::Rng;
-use stickstage::{Severity, normalize};
+use stickstage::{Diagnostic, Severity, normalize, normalize_lossy};
 
 const IDS: &[&str] = &[
     "origin",
@@ -17,7 +17,18 @@ const IDS: &[&str] = &[
     "a_",
     "this_name_is_much_too_long_to_be_an_id",
 ];
-const KEYS: &[&str] = &["role", "x", "y", "rotation_deg", "z_index_offset", "allowed_hands", "note"];
+const KEYS: &[&str] = &[
+    "role",
+    "x",
+    "y",
+    "rotation_deg",
+    "z_index_offset",
+    "allowed_hands",
+    "note",
+    "rotation",
+    "position",
+    "id",
+];
 const VALUES: &[&str] = &[
     "0",
     "-0.0",
@@ -36,6 +47,8 @@ const VALUES: &[&str] = &[
     "true",
     "[]",
     "{\"a\": 1}",
+    "{\"x\": 3, \"y\": 4}",
+    "[{\"id\": \"Tip\", \"x\": 7}, {}]",
     "\"12.5\"",
     "\"900\"",
     "\"nan\"",
@@ -71,23 +84,29 @@ fn normalizing_settles_in_one_pass_and_touches_only_anchors() {
         let tail = format!(",{gap}\"anchors_note\" :[ 0.570710678118 , ]{gap}}}");
         let text = format!("{head}{anchors}{tail}");
 
-        let (once, found) = normalize(&text).unwrap();
+        let (once, found) = normalize_lossy(&text).unwrap();
         assert!(once.starts_with(&head) && once.ends_with(&tail), "{text}\nbecame\n{once}");
         assert_eq!(once != text, found.iter().any(|found| found.repair.is_some()), "{text}");
         for found in &found {
-            if let Some(repair) = found.repair.as_ref().filter(|repair| repair.lossy) {
-                assert!(
-                    found.problem.contains(repair.old.as_ref().unwrap()),
-                    "{found} doesn't quote its loss"
-                );
+            if let Some(repair) = found.repair.as_ref().filter(|repair| repair.lossy)
+                && let Some(old) = &repair.old
+            {
+                assert!(found.problem.contains(old), "{found} doesn't quote its loss");
             }
         }
 
-        let (twice, left) = normalize(&once).unwrap();
+        let (twice, left) = normalize_lossy(&once).unwrap();
         assert_eq!(twice, once, "from {text}");
         assert!(
             left.iter().all(|found| found.repair.is_none() && found.severity == Severity::Warning),
             "{left:?}"
         );
+
+        let (careful, _) = normalize(&text).unwrap();
+        let (again, left) = normalize(&careful).unwrap();
+        assert_eq!(again, careful, "from {text}");
+        let is_lossy = |found: &&Diagnostic| found.repair.as_ref().is_some_and(|repair| repair.lossy);
+        let [before, after] = [&found, &left].map(|all| all.iter().filter(is_lossy).count());
+        assert_eq!(before, after, "{text}\nbecame\n{careful}");
     }
 }

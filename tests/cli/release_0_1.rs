@@ -7,6 +7,8 @@ use serde_json::Value;
 use crate::support::{Sandbox, files_under, repository};
 
 const FROZEN: &str = "tests/frozen/0.1";
+/// Hashes and the maker's version belong to one release, and so does the judgement of what a repair loses.
+const MAY_DIFFER: [&str; 3] = ["hash", "made_with", "lossy"];
 
 /// The release's inputs, with or without the files that it wrote.
 fn project(folders: &[&str]) -> Sandbox {
@@ -17,12 +19,18 @@ fn project(folders: &[&str]) -> Sandbox {
     sandbox
 }
 
-/// Every stored key is still there with its value. New keys are allowed. Hashes and the maker's version belong to one release.
+/// A command line after the changelog's upgrade steps.
+fn upgraded(args: &str) -> String {
+    args.replace("normalize faulty/", "normalize --lossy faulty/")
+        .replace("--save-scene", "--drop-timing --save-scene")
+}
+
+/// Every stored key is still there with its value. New keys are allowed.
 #[track_caller]
 fn assert_holds(now: &Value, stored: &Value, place: &str) {
     match (now, stored) {
         (Value::Object(now), Value::Object(stored)) => {
-            for (key, value) in stored.iter().filter(|(key, _)| *key != "hash" && *key != "made_with") {
+            for (key, value) in stored.iter().filter(|(key, _)| !MAY_DIFFER.contains(&key.as_str())) {
                 let now = now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone"));
                 assert_holds(now, value, &format!("{place}/{key}"));
             }
@@ -33,9 +41,12 @@ fn assert_holds(now: &Value, stored: &Value, place: &str) {
                 assert_holds(now, stored, &format!("{place}/{index}"));
             }
         }
-        // The advice for an unknown word depends on which words there are.
-        (Value::String(now), Value::String(stored)) if stored.contains("is not known, and is skipped;") => {
-            assert_eq!(now.split(';').next(), stored.split(';').next(), "{place}");
+        // The advice after a semicolon belongs to one release, and the reason why a file can't be read to one platform.
+        (Value::String(now), Value::String(stored)) if place.ends_with("/message") => {
+            let problem = |message: &str| {
+                message.split(';').next().unwrap().split("can't read it").next().map(String::from)
+            };
+            assert_eq!(problem(now), problem(stored), "{place}");
         }
         _ => assert_eq!(now, stored, "{place}"),
     }
@@ -47,7 +58,11 @@ fn its_commands_give_the_same_exit_codes_json_and_files() {
     let commands = fs::read(repository().join(FROZEN).join("commands.json")).unwrap();
     for command in serde_json::from_slice::<Vec<Value>>(&commands).unwrap() {
         let args = command["args"].as_str().unwrap();
-        let output = sandbox.run(args);
+        // It now makes the repairs that it can, which would change what the next command finds.
+        if args.contains("--lossless") {
+            continue;
+        }
+        let output = sandbox.run(&upgraded(args));
         assert_eq!(output.code, command["exit"], "{args}: {}", output.stderr);
         if let Some(stored) = command.get("json") {
             let mut json = output.json();

@@ -61,7 +61,10 @@ fn its_assets_and_known_findings_are_read_without_a_new_finding() {
     sandbox.copy_in(&repository().join(FROZEN).join("written/known.json"), "known.json");
     let report = sandbox.run("validate faulty --strict --baseline known.json --format json").exits(0).json();
     assert_eq!([&report["baselined"], &report["stale"]], [&json!(15), &json!([])]);
-    with_stored_files().run("validate --strict").exits(0).says("11 files");
+    // The release saved this scene from a take, with the references that it has in `scenes`.
+    let sandbox = with_stored_files();
+    fs::rename(sandbox.path("out/errand.scene"), sandbox.path("scenes/saved.scene")).unwrap();
+    sandbox.run("validate --strict").exits(0).says("11 files");
 }
 
 #[test]

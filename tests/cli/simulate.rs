@@ -141,13 +141,8 @@ fn a_missing_prop_is_a_placeholder_until_it_is_back() {
 #[test]
 fn faults_are_reported_and_skipped_and_kept() {
     let sandbox = Sandbox::with(&["tests/fixtures/faulty.scene"]);
-    insta::assert_snapshot!(
-        sandbox
-            .run("validate --format short")
-            .exits(1)
-            .stdout
-            .replace("No such file or directory (os error 2)", "…")
-    );
+    let not_found = std::io::Error::from_raw_os_error(2).to_string();
+    insta::assert_snapshot!(sandbox.run("validate --format short").exits(1).stdout.replace(&not_found, "…"));
     let report = simulate(&sandbox, "faulty.scene --save-scene saved.scene");
     assert_eq!(report["objects"]["sam"]["x"], 40.0);
     assert_eq!(column(&report["objects"]["sam"]["queue"], "type"), ["dance", "wait", "walk_to"]);

@@ -1,5 +1,6 @@
 //! A scratch folder to run the binary in, and small helpers for its inputs and outputs.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -43,6 +44,13 @@ impl Output {
     #[track_caller]
     pub fn complains(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "no {text:?} in stderr:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(self, text: &str) -> Self {
+        assert!(!self.stdout.contains(text), "{text:?} is in stdout:\n{}", self.stdout);
+        assert!(!self.stderr.contains(text), "{text:?} is in stderr:\n{}", self.stderr);
         self
     }
 
@@ -139,11 +147,15 @@ impl Sandbox {
     /// Runs git with none of the user's own settings.
     #[track_caller]
     pub fn git(&self, args: &str) -> Output {
+        self.try_git(args).exits(0)
+    }
+
+    pub fn try_git(&self, args: &str) -> Output {
         let mut command = Command::new("git");
         command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
         command.args(args.split_whitespace()).current_dir(self.0.path());
         command.env("GIT_CONFIG_GLOBAL", self.path(".git/no-settings")).env("GIT_CONFIG_NOSYSTEM", "1");
-        finish(&mut command, b"").exits(0)
+        finish(&mut command, b"")
     }
 
     /// Commits everything, to a new repository if there is none.
@@ -158,6 +170,24 @@ impl Sandbox {
 
     pub fn run(&self, args: &str) -> Output {
         finish(&mut self.command(args), b"")
+    }
+
+    /// Every file with its content, apart from the cache.
+    pub fn everything(&self) -> BTreeMap<String, Vec<u8>> {
+        let names = files_under(&self.path("")).into_iter().filter(|name| !name.starts_with(".cache"));
+        names.map(|name| (name.clone(), self.bytes(&name))).collect()
+    }
+
+    /// Runs the binary in a folder of the sandbox.
+    pub fn run_in(&self, folder: &str, args: &str) -> Output {
+        finish(self.command(args).current_dir(self.path(folder)), b"")
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, name: &str, target: &str) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        self
     }
 }
 
@@ -212,6 +242,15 @@ pub fn bar(anchors: Value) -> Value {
         "shapes": [{"shape_type": "polygon", "points": points, "fill_color": "#ff0000"}],
         "anchors": all,
     })
+}
+
+/// A scene with a prop for each reference.
+pub fn scene_of(assets: &[&str]) -> String {
+    let object = |(index, asset): (usize, &&str)| {
+        let position = json!({"x": index * 300, "y": 0});
+        json!({"id": format!("p{index}"), "type": "prop", "asset_id": asset, "position": position})
+    };
+    pretty(&json!({"version": "1.0", "objects": Vec::from_iter(assets.iter().enumerate().map(object))}))
 }
 
 pub fn pretty(value: &Value) -> String {

@@ -27,6 +27,18 @@ fn set_changes_the_values_that_it_is_given_and_no_others() {
 }
 
 #[test]
+fn set_keeps_every_digit_and_says_which_colour_a_prop_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.prop", pretty(&bar(json!({}))));
+    sandbox.run("set a.prop --metadata-json id=12345678901234567890123").exits(0);
+    assert!(sandbox.text("a.prop").contains("\"id\": 12345678901234567890123"));
+    sandbox.run("set a.prop --color #123456=#ffffff").exits(0).says("has no #123456");
+    sandbox.edit("a.prop", |prop| prop["shapes"][0]["outline_width"] = json!(2));
+    sandbox.run("set a.prop --color #222222=#101018").exits(0);
+    assert_eq!(sandbox.json("a.prop")["shapes"][0]["outline_color"], "#101018ff");
+}
+
+#[test]
 fn fmt_gives_one_layout_and_keeps_every_token() {
     let sandbox = Sandbox::new();
     let tokens = r#"{"version":"1.0","b":[1.50,1e2,{}],"a":"\u00e9  x","a":{"x":1,"y":2}}"#;
@@ -37,7 +49,7 @@ fn fmt_gives_one_layout_and_keeps_every_token() {
     sandbox.run("fmt").exits(0);
     sandbox.run("fmt --check").exits(0);
     let formatted = sandbox.text("a.prop");
-    assert_eq!(formatted, sandbox.text("b.prop"));
+    assert_eq!(sandbox.text("b.prop"), formatted.replace('\n', "\r\n"));
     assert!(formatted.contains("é  x".replace('é', r"\u00e9").as_str()) && formatted.ends_with("\n}\n"));
     assert_eq!(formatted.replace(char::is_whitespace, ""), tokens.replace(' ', ""));
     sandbox.write("c.scene", "{\"a\": ").run("fmt").exits(1).complains("c.scene:1:");

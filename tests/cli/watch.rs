@@ -120,6 +120,21 @@ fn the_target_of_a_link_is_noticed() {
     validating.until("1 error");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn folders_that_a_search_skips_are_not_watched() {
+    let sandbox = Sandbox::new();
+    sandbox.write("props/a.prop", "{").write(".gitignore", "build/\n");
+    for index in 0..50 {
+        sandbox.write(&format!(".godot/{index}/a"), "").write(&format!("build/{index}/a"), "");
+    }
+    let validating = Watching::start(&sandbox, "validate --watch --format short");
+    validating.until("Checked 1 file");
+    let files = fs::read_dir(format!("/proc/{}/fdinfo", validating.0.id())).unwrap().flatten();
+    let details: String = files.filter_map(|file| fs::read_to_string(file.path()).ok()).collect();
+    assert!((2..20).contains(&details.matches("inotify wd:").count()), "{details}");
+}
+
 /// Only the saved file and its users are checked again, so this is what shows that no user is missed.
 #[test]
 fn after_any_edit_the_findings_are_those_of_a_fresh_run() {

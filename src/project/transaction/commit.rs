@@ -14,12 +14,12 @@ use super::interruption::Interruption;
 use super::journal::Journal;
 use super::record::{Record, Step, VERSION, checksum, checksum_of_file};
 use super::staging::{Part, STAGING_FOLDER, Staging};
-use crate::document::Error;
 use crate::document::escape::shown;
 use crate::document::kind::Kind;
 use crate::document::paths::{from_here, place_of, written_place};
 use crate::document::special::{FileId, shared_id};
 use crate::document::write::{self, Durability, Placing};
+use crate::document::{Error, sharing};
 use crate::project::boundary::{Boundary, outside};
 
 /// Why a change stopped before its end.
@@ -124,7 +124,7 @@ impl<'a> Commit<'a> {
         }
         for (index, path) in (self.replacements.len()..).zip(&self.changes.removals) {
             let kept = self.staging().file(&place_of(path), index, Part::Old);
-            fs::rename(path, kept).map_err(|cause| Error::write(path, cause))?;
+            sharing::rename(path, &kept).map_err(|cause| Error::write(path, cause))?;
         }
         self.changes.moves.iter().try_for_each(make_move)?;
         for folder in self.record.folders_at_any_time() {
@@ -195,7 +195,7 @@ fn make_move(step: &Move) -> Result<(), Stop> {
     if step.is_blocked() {
         return Err(Stop::Outrun(Error::refusal(&step.to, "something is there already")));
     }
-    fs::rename(&step.from, &step.to).map_err(|cause| stop(&step.from, cause))
+    sharing::rename(&step.from, &step.to).map_err(|cause| stop(&step.from, cause))
 }
 
 /// Each file once, however many names it has, with the place that its first name leads to.

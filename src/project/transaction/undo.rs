@@ -6,10 +6,10 @@ use std::{fs, io};
 use super::changes::Move;
 use super::record::{Record, Step, checksum_of_file};
 use super::staging::{Part, Staging};
-use crate::document::Error;
 use crate::document::kind::Kind;
 use crate::document::paths::from_here;
 use crate::document::write::{self, Durability};
+use crate::document::{Error, sharing};
 use crate::project::boundary::GIT_FOLDER;
 
 enum Undone {
@@ -72,7 +72,7 @@ fn restore(staging: Staging, step: usize, place: &Path, old: u64, new: u64) -> i
     // Windows takes the old file away just before it puts the new one there.
     let is_ours = now == Some(new) || is_gone || (now.is_some() && staged(Part::Copying).exists());
     if is_ours && checksum_of_file(&staged(Part::Old))? == Some(old) {
-        fs::rename(staged(Part::Old), place)?;
+        sharing::rename(&staged(Part::Old), place)?;
         return Ok(Undone::Wholly);
     }
     if is_ours && !is_gone && checksum_of_file(&staged(Part::OldCopy))? == Some(old) {
@@ -107,5 +107,5 @@ fn move_back(back: &Move) -> io::Result<Undone> {
     if back.is_blocked() {
         return Ok(Undone::NotAtAll);
     }
-    fs::rename(&back.from, &back.to).map(|()| Undone::Wholly)
+    sharing::rename(&back.from, &back.to).map(|()| Undone::Wholly)
 }

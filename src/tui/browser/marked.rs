@@ -59,7 +59,7 @@ impl Browser {
         };
         let files: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
         let Concluded { plan: results, result } =
-            cx.env.workspace.writer.rewrite_each(&[self.folder.clone()], &files, &plan);
+            cx.env.workspace.writer.rewrite_each(std::slice::from_ref(&self.folder), &files, &plan);
         if let Some(error) = result.err().into_iter().flatten().next() {
             return refuse(format!("Nothing was changed. {error}"));
         }

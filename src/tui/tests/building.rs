@@ -26,10 +26,15 @@ fn a_renamed_object_takes_every_reference_with_it_in_one_step() {
 }
 
 #[test]
-fn renaming_points_out_an_edit_list_that_has_the_old_name() {
+fn saving_a_renamed_object_mends_its_edit_list_and_so_does_saving_the_undo() {
+    const EDITS: &str = "scenes/greeting.edits.json";
+    let list = |actor: &str| format!(r#"[{{"at": 1, "op": "clear", "actor": "{actor}"}}]"#);
     let mut session = Session::open(GREETING);
-    fs::write(session.path("scenes/greeting.edits.json"), r#"[{"actor": "sam"}]"#).unwrap();
-    session.select("sam").keys("r").typing("ann").keys("enter").shows("greeting.edits.json still says sam");
+    fs::write(session.path(EDITS), list("sam")).unwrap();
+    session.select("sam").keys("r").typing("ann").keys("enter");
+    assert_eq!(session.file(EDITS), list("sam"));
+    assert_eq!(session.keys("ctrl-s").file(EDITS), list("ann"));
+    assert_eq!(session.keys("u ctrl-s").file(EDITS), list("sam"));
 }
 
 #[test]

@@ -57,6 +57,23 @@ fn steady_editing_is_autosaved_and_offered_back() {
 }
 
 #[test]
+fn a_renamed_anchor_is_mended_in_scenes_on_saving_even_after_a_crash() {
+    let scene = |grip: &str| {
+        let position = r#""position": {"x": 0, "y": 0}"#;
+        format!(
+            r#"{{"version": "1.0", "objects": [{{"id": "s", "type": "prop", "asset_id": "../{SWORD}", {position}}},
+            {{"id": "a", "type": "stickman", {position}, "holding": {{"prop_id": "s", "grip": "{grip}"}}}}]}}"#
+        )
+    };
+    let mut session = Session::open(SWORD);
+    fs::write(session.path("scenes/held.scene"), scene("primary_grip")).unwrap();
+    session.keys("r ctrl-u").typing("hilt").keys("enter");
+    let mut session = Session::within(session.crash(), SWORD);
+    assert_eq!(session.keys("r").file("scenes/held.scene"), scene("primary_grip"));
+    assert_eq!(session.keys("ctrl-s").file("scenes/held.scene"), scene("hilt"));
+}
+
+#[test]
 fn two_editors_of_one_file_keep_separate_autosaves() {
     let mut first = nudged("right");
     first.pass(1.1);

@@ -1,10 +1,11 @@
-//! Every command that writes, against everything that may be in the place where it writes.
-#![cfg(unix)]
+//! Every command that writes, against everything that may be in the place where it writes. Signals, kills and two
+//! commands at once have their table in `interruption`.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+#[cfg(unix)]
+mod unix;
+
+use std::fs;
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -119,14 +120,6 @@ impl Trial {
         self.run().exits(self.writer.success);
         self.sandbox.bytes(self.writer.file)
     }
-
-    fn link_to(&self, name: &str) {
-        symlink(self.sandbox.path(name), self.sandbox.path(self.writer.file)).unwrap();
-    }
-
-    fn metadata(&self) -> fs::Metadata {
-        self.sandbox.path(self.writer.file).symlink_metadata().unwrap()
-    }
 }
 
 /// Tries a hazard on each writer whose target is one of `targets`. None may leave a temporary file.
@@ -135,7 +128,11 @@ fn try_writers(targets: &[Target], hazard: fn(&Trial)) {
         println!("stickstage {}", writer.args);
         let trial = Trial::new(writer);
         hazard(&trial);
-        assert!(!files_under(&trial.sandbox.path("")).iter().any(|file| file.contains(".tmp")));
+        assert!(
+            !files_under(&trial.sandbox.path(""))
+                .iter()
+                .any(|file| file.contains(".tmp") || file.contains(".stickstage-"))
+        );
     }
 }
 
@@ -150,16 +147,6 @@ fn a_file_of_another_kind_is_replaced_only_with_force() {
         assert_eq!(sandbox.text(writer.file), NOTES);
         trial.run_on(writer.file, "--force").exits(writer.success);
         assert_ne!(sandbox.bytes(writer.file), NOTES.as_bytes());
-    });
-}
-
-#[test]
-fn a_link_to_a_file_of_another_kind_is_refused() {
-    try_writers(&[Named, InFolder], |trial| {
-        trial.sandbox.write("notes.md", NOTES);
-        trial.link_to("notes.md");
-        trial.run().exits(trial.writer.refusal);
-        assert_eq!(trial.sandbox.text("notes.md"), NOTES);
     });
 }
 
@@ -180,23 +167,12 @@ fn an_empty_file_and_then_the_earlier_output_are_replaced() {
 fn a_read_only_file_is_refused() {
     try_writers(ALL, |trial| {
         let old = trial.place_own_file(trial.writer.file);
-        fs::set_permissions(trial.sandbox.path(trial.writer.file), Permissions::from_mode(0o444)).unwrap();
+        let path = trial.sandbox.path(trial.writer.file);
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(path, permissions).unwrap();
         trial.run().exits(2).complains("read-only");
         assert_eq!(trial.sandbox.bytes(trial.writer.file), old);
-    });
-}
-
-#[test]
-fn the_mode_and_the_owner_are_kept() {
-    try_writers(ALL, |trial| {
-        let (old, path) = (trial.place_own_file(trial.writer.file), trial.sandbox.path(trial.writer.file));
-        fs::set_permissions(&path, Permissions::from_mode(0o660)).unwrap();
-        // Only an administrator can give a file away. For anyone else, the owner is trivially kept.
-        let _ = chown(&path, Some(1234), Some(5678));
-        let access = |file: fs::Metadata| (file.mode(), file.uid(), file.gid());
-        let before = access(trial.metadata());
-        assert_ne!(trial.writes(), old);
-        assert_eq!(access(trial.metadata()), before);
     });
 }
 
@@ -212,37 +188,6 @@ fn a_hard_link_gets_the_new_content_too() {
 }
 
 #[test]
-fn a_link_stays_a_link() {
-    try_writers(ALL, |trial| {
-        let old = trial.place_own_file("target");
-        trial.link_to("target");
-        assert_ne!(trial.writes(), old);
-        assert!(trial.metadata().is_symlink());
-    });
-}
-
-#[test]
-fn a_dangling_link_gets_a_target_with_an_ordinary_mode() {
-    try_writers(&[Named, InFolder], |trial| {
-        trial.link_to("target");
-        assert!(!trial.writes().is_empty());
-        assert!(trial.metadata().is_symlink());
-        let mode = |name| trial.sandbox.path(name).metadata().unwrap().mode();
-        assert_eq!(mode("target"), mode("a.prop"));
-    });
-}
-
-#[test]
-fn the_longest_names_work() {
-    try_writers(&[Rewritten, Named], |trial| {
-        let name = format!("{:n>255}", trial.writer.file);
-        let old = trial.place_own_file(&name);
-        trial.run_on(&name, "").exits(0);
-        assert_ne!(trial.sandbox.bytes(&name), old);
-    });
-}
-
-#[test]
 fn a_folder_in_the_way_keeps_its_files() {
     try_writers(&[InFolder], |trial| {
         let inner = format!("{}/notes.md", trial.writer.file);
@@ -253,54 +198,21 @@ fn a_folder_in_the_way_keeps_its_files() {
 }
 
 #[test]
-fn a_pipe_with_nothing_at_its_other_end_is_refused() {
-    // Each waits for the other end, so they wait together.
-    std::thread::scope(|threads| {
-        for writer in WRITERS {
-            threads.spawn(move || {
-                let trial = Trial::new(writer);
-                let made = Command::new("mkfifo").arg(trial.sandbox.path(writer.file)).status();
-                assert!(made.unwrap().success());
-                assert_eq!(trial.run().code, 2, "{}", writer.args);
-                assert!(trial.metadata().file_type().is_fifo());
-            });
-        }
-    });
-}
-
-#[test]
-fn a_device_is_written_into() {
-    try_writers(&[Named], |trial| {
-        trial.link_to("/dev/null");
-        trial.run().exits(0);
-        assert!(trial.metadata().is_symlink());
-    });
-    let sandbox = Trial::new(&WRITERS[0]).sandbox;
-    sandbox.run("simulate a.scene --trace /dev/stdout").exits(0).says("{\"tick\":0,");
-    sandbox.run("export svg a.prop -o /dev/stdout").exits(0).says("<svg");
-}
-
-#[test]
-fn two_outputs_need_two_paths() {
-    let sandbox = Trial::new(&WRITERS[0]).sandbox;
-    symlink("one", sandbox.path("alias")).unwrap();
-    for outputs in
-        ["--trace one --save-take ./one", "--trace one --save-scene alias", "--png x.png --record x.png"]
-    {
-        sandbox.run(&format!("simulate a.scene {outputs} --force")).exits(2).complains("two outputs");
-    }
-    assert_eq!(files_under(&sandbox.path("")), ["a.prop", "a.scene", "a.svg", "alias"]);
-}
-
-#[test]
 fn a_picture_or_video_format_that_is_not_written_is_an_error() {
     let sandbox = Trial::new(&WRITERS[0]).sandbox;
-    for args in
-        ["simulate a.scene --record out.mov", "thumbnail a.prop -o out.jpg", "preview a.prop -o out.WEBP"]
-    {
+    for args in [
+        "simulate a.scene --record out.mov",
+        "simulate a.scene --record out.wav",
+        "thumbnail a.prop -o out.jpg",
+        "thumbnail a.prop -o out.v2",
+        "preview a.prop -o out.WEBP",
+    ] {
         sandbox.run(args).exits(2).complains("must be");
     }
     assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+    sandbox.run("simulate a.scene --size 32 --record take.v2/").exits(0);
+    sandbox.run("thumbnail a.prop -o take.v2").exits(0);
+    assert_eq!(files_under(&sandbox.path("take.v2"))[..2], ["a.png", "frame_000000.png"]);
 }
 
 #[test]
@@ -318,22 +230,14 @@ fn writers_at_the_same_time_all_keep_their_changes() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_recording_that_is_killed_leaves_nothing() {
-    let sandbox = Trial::new(&WRITERS[0]).sandbox;
-    let mut command = sandbox.command("simulate a.scene --pause-at 600 --record out.gif");
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    let folder = dunce::canonicalize(sandbox.path("")).unwrap();
-    let is_writing = |pid: u32| {
-        let open_files = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
-        let mut targets = open_files.filter_map(|file| fs::read_link(file.path()).ok());
-        targets.any(|target| target.starts_with(&folder) && !target.ends_with("a.scene"))
-    };
-    while !is_writing(child.id()) {
-        assert!(child.try_wait().unwrap().is_none(), "it ended before it could be killed");
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(files_under(&folder), ["a.prop", "a.scene", "a.svg"]);
+fn a_file_that_another_program_has_open_for_a_moment_is_written() {
+    try_writers(ALL, |trial| {
+        let old = trial.place_own_file(trial.writer.file);
+        let open = fs::File::open(trial.sandbox.path(trial.writer.file)).unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            drop(open);
+        });
+        assert_ne!(trial.writes(), old);
+    });
 }
