@@ -264,6 +264,9 @@ impl Console {
         self.pass_on_notes();
         let signal = self.writer.caught_signal();
         match (signal, self.has_changed_nothing) {
+            _ if self.writer.is_half_done() => {
+                self.note("The change is not wholly undone yet. The next command here will undo the rest")
+            }
             (Some(_), true) => self.note("Interrupted, so nothing was changed"),
             (Some(_), false) => self.note("Interrupted, once the change was finished"),
             (None, true) => self.note("Nothing was changed"),

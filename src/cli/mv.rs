@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// The folder of baselines [default: as for `snapshot`]
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// Go on even if a scene can't be read or is outside the project, or a link would break
+    /// Go on even if a scene can't be read or is outside the project, or a link that a scene uses would break
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::godot::{self, PROJECT_FILE};
 use crate::document::escape::portable;
-use crate::document::paths::{canonical, flattened, resolved};
+use crate::document::paths::{flattened, resolved};
 
 pub(crate) const CONFIG_FILE: &str = "stickstage.toml";
 
@@ -31,7 +31,7 @@ impl Roots {
     pub fn locator(&self, file: &Path) -> Locator {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         let res = self.res.clone().unwrap_or_else(|| {
-            let real = canonical(Path::new(".").join(&folder)).unwrap_or_else(|_| folder.clone());
+            let real = resolved(&Path::new(".").join(&folder));
             let marked = real.ancestors().find(|above| is_project(above));
             marked.or(real.parent()).unwrap_or(&real).to_owned()
         });

@@ -61,6 +61,7 @@ impl<'a> Pairing<'a> {
         pairing.pair_unique(|element| Some(element.fingerprint));
         pairing.pair_unique(|element| element.key.map_or_else(|| hallmark(element.node), |_| None));
         pairing.pair_unchanged_twins();
+        pairing.unpair_possible_shifts();
         pairing.pair_moved_shapes();
         pairing.pair_edits_in_place();
         pairing.pair_doubtfully();
@@ -149,6 +150,45 @@ impl<'a> Pairing<'a> {
             if prints(self.base, &origins) == prints(self.side, &indexes) {
                 origins.into_iter().zip(indexes).for_each(|(origin, index)| self.pair(origin, index));
             }
+        }
+    }
+
+    /// Stripes or waypoints that are each moved on by one step look as if the first had been removed and a last one
+    /// added. Neither reading is sure.
+    fn unpair_possible_shifts(&mut self) {
+        let growth = self.side.len() as isize - self.base.len() as isize;
+        let mut offset_before = 0;
+        let mut budget = MAX_PAIRS;
+        for start in 0..self.base.len() {
+            if let Some(index) = self.fates[start] {
+                offset_before = index as isize - start as isize;
+                continue;
+            }
+            let mut offsets = [0, growth, offset_before].into_iter();
+            let shifted = offsets.find_map(|offset| self.shifted_from(start, offset, &mut budget));
+            for origin in shifted.unwrap_or_default() {
+                if let Some(index) = self.fates[origin].take() {
+                    self.origins[index] = None;
+                }
+            }
+        }
+    }
+
+    /// The origins of the pairs that are wrong if the element at `start` was edited and not removed, and so was each
+    /// one whose partner that takes. `offset` is from an origin to its index.
+    fn shifted_from(&self, start: usize, offset: isize, budget: &mut usize) -> Option<Vec<usize>> {
+        let mut displaced = Vec::new();
+        let mut origin = start;
+        loop {
+            *budget = budget.checked_sub(1)?;
+            let index = origin.checked_add_signed(offset).filter(|index| *index < self.side.len())?;
+            let has_key = self.base[origin].key.is_some() || self.side[index].key.is_some();
+            if has_key || !is_one_edit_apart(self.base[origin].node, self.side[index].node) {
+                return None;
+            }
+            let Some(next) = self.origins[index] else { return (!displaced.is_empty()).then_some(displaced) };
+            displaced.push(next);
+            origin = next;
         }
     }
 

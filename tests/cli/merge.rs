@@ -131,6 +131,24 @@ fn a_pairing_or_a_place_that_would_be_a_guess_is_a_conflict() {
 }
 
 #[test]
+fn waypoints_that_may_each_have_moved_on_by_one_are_not_guessed_at() {
+    let walking = |xs: &[i32]| {
+        let walk = |x| json!({"type": "walk_to", "target": {"x": x, "y": 0}});
+        let mut scene = scene(&["a"], json!([]));
+        scene["objects"][0]["action_queue"] = xs.iter().map(walk).collect();
+        pretty(&scene)
+    };
+    let base = walking(&[100, 200, 300]);
+    for theirs in [&[100, 250, 300][..], &[100, 300], &[100, 200, 900, 300]] {
+        for ours in [[200, 300, 400], [0, 100, 200]] {
+            merge([&base, &walking(&ours), &walking(theirs)], "").0.exits(1);
+        }
+    }
+    let (output, merged) = merge([&base, &walking(&[200, 300]), &walking(&[100, 200, 350])], "");
+    assert_eq!((output.code, merged), (0, walking(&[200, 350])));
+}
+
+#[test]
 fn an_anchor_added_while_the_whole_prop_moved_is_a_conflict() {
     let version = |command: &str| {
         let sandbox = Sandbox::with(&["props/sword.prop"]);

@@ -144,6 +144,22 @@ fn a_name_can_change_only_its_letter_case() {
 }
 
 #[test]
+fn a_move_mends_a_reference_in_the_wrong_case_and_makes_no_namesake() {
+    let sandbox = project();
+    sandbox.write("scenes/b.scene", scene_of(&["../props/BAR.prop"])).write("props/rod.prop", "{}");
+    sandbox.run("mv props/bar.prop props/Rod.prop").exits(2);
+    sandbox.run("mv props/bar.prop props/pole.prop").exits(0);
+    assert_eq!(sandbox.text("scenes/b.scene"), scene_of(&["../props/pole.prop"]));
+}
+
+#[test]
+fn a_scene_that_is_saved_into_a_new_folder_still_finds_its_props() {
+    let sandbox = project();
+    sandbox.run("simulate scenes/a.scene --limit 0.1 --save-scene out/new/a.scene").exits(0);
+    sandbox.run("validate --strict out").exits(0);
+}
+
+#[test]
 fn a_backslash_never_reaches_a_scene() {
     let sandbox = project();
     let output = sandbox.run(r"mv props/bar.prop art\rod.prop");

@@ -149,14 +149,15 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     }
     files.extend(steering.into_iter().map(Compared::from));
     files.sort_by(|a, b| Path::new(&a.path).cmp(Path::new(&b.path)));
+    let total = total(&files, console.problems_reported());
     match args.format {
         Format::Json => console.json(&files),
-        Format::Markdown => console.print(markdown(&files)),
+        Format::Markdown => console.print(markdown(&total, &files)),
         Format::Text => {
             print(&files, console);
             // Git runs its driver once for each file.
             if driver.is_empty() {
-                console.line(total(&files));
+                console.line(total);
             }
         }
     }
@@ -239,21 +240,23 @@ fn print(files: &[Compared], console: &mut Console) {
     }
 }
 
-fn total(files: &[Compared]) -> String {
-    if files.is_empty() {
+fn total(files: &[Compared], failures: usize) -> String {
+    if failures > 0 {
+        format!("{} changed, and {failures} could not be compared", counted(files.len(), "asset"))
+    } else if files.is_empty() {
         "No asset has changed in meaning".into()
     } else {
         format!("{} changed", counted(files.len(), "asset"))
     }
 }
 
-fn markdown(files: &[Compared]) -> String {
+fn markdown(total: &str, files: &[Compared]) -> String {
     let lines = files.iter().flat_map(|file| {
         let from = file.old_path.as_ref().map(|old| format!(" from {}", code(old))).unwrap_or_default();
         let changes = file.changes.iter().map(|change| format!("  - {}\n", change.message));
         [format!("- **{}** {}{from}\n", file.status, code(&file.path))].into_iter().chain(changes)
     });
-    let (mut text, mut omitted) = (format!("### {}\n\n", total(files)), 0);
+    let (mut text, mut omitted) = (format!("### {total}\n\n"), 0);
     for line in lines {
         if omitted == 0 && text.len() + line.len() <= COMMENT_BYTES {
             text += &line;

@@ -9,6 +9,10 @@ use crate::document::escape::shown;
 use crate::project::output::{self, OutputKind, has_extension};
 use crate::render::Recording;
 
+/// Extensions that say what a file is. A trace or a take may have any other.
+const OTHER_KINDS: &[&str] =
+    &["prop", "scene", "stk", "clip", "take", "png", "gif", "apng", "mp4", "webm", "svg"];
+
 /// Play a scene or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
@@ -110,11 +114,10 @@ impl Args {
             if recording.is_some_and(|recording| recording.has_frame(path)) {
                 return refuse("a frame of the recording goes there; give another path");
             }
-            let is_misnamed = has_extension(path, &["prop", "scene", "stk", "clip", "take"])
-                && !has_extension(path, &[extension]);
+            let is_misnamed = has_extension(path, OTHER_KINDS) && !has_extension(path, &[extension]);
             if is_misnamed && !self.force {
                 return refuse(&format!(
-                    "this names another kind of asset; give a .{extension} file, or use --force"
+                    "this names another kind of file; give a .{extension} file, or use --force"
                 ));
             }
             kind.check(path, self.force)?;

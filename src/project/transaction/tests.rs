@@ -115,11 +115,21 @@ fn a_change_that_is_cut_short_at_any_move_is_undone_even_in_a_renamed_project() 
 }
 
 #[test]
+fn files_whose_old_content_has_been_removed_are_named() {
+    let project = Project::new();
+    project.cut_short(0);
+    fs::remove_dir_all(project.at(super::STAGING_FOLDER)).unwrap();
+    let notes = project.recover();
+    assert!(notes[0].starts_with("Undid only part"), "{notes:?}");
+    assert!(notes.iter().any(|note| note.contains("a.prop: ")), "{notes:?}");
+}
+
+#[test]
 fn a_file_that_was_edited_after_the_kill_keeps_the_edit() {
     let project = Project::new();
     project.cut_short(0);
     fs::write(project.at("a.prop"), "edited").unwrap();
-    assert!(project.recover()[1].ends_with("a.prop: it has been changed since, and is left as it is"));
+    assert!(project.recover()[1].ends_with("a.prop: it has been edited since, or its old content is gone"));
     assert_eq!([&project.tree()["a.prop"], &project.tree()["b.prop"]], ["edited", "b.prop"]);
 }
 

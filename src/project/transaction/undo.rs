@@ -15,20 +15,18 @@ use crate::project::boundary::GIT_FOLDER;
 enum Undone {
     /// Or it had not been made.
     Wholly,
-    /// Someone has changed the file since, and their work is kept.
+    /// Someone has changed the file since, and their work is kept, or its old content is gone.
     NotAtAll,
 }
 
-/// Returns the files that are left as someone else has changed them since.
+/// Returns the files that could not be put back.
 pub(super) fn undo(record: &Record, home: &Path) -> Result<Vec<PathBuf>, Error> {
     let staging = Staging(record.id);
     let mut left = Vec::new();
     for (index, step) in record.steps.iter().enumerate().rev() {
         let (Step::Replace { path, .. } | Step::Remove { path } | Step::Move { to: path, .. }) = step;
-        if !may_touch(staging, path) {
-            continue;
-        }
         let undone = match step {
+            _ if !may_touch(staging, path) => Ok(without_staging(step)),
             Step::Replace { old, new, .. } => restore(staging, index, path, *old, *new),
             Step::Remove { .. } => {
                 move_back(&Move { from: staging.file(path, index, Part::Old), to: path.clone() })
@@ -60,6 +58,16 @@ pub(super) fn tidy(record: &Record) -> Result<(), Error> {
 fn may_touch(staging: Staging, place: &Path) -> bool {
     place.file_name().is_some_and(|name| !name.eq_ignore_ascii_case(GIT_FOLDER))
         && place.parent().is_some_and(|folder| staging.has_claimed(folder))
+}
+
+/// The step's folder was not claimed yet, or someone has removed its staging folder, as `git clean` does.
+fn without_staging(step: &Step) -> Undone {
+    let was_made = match step {
+        Step::Replace { path, new, .. } => checksum_of_file(path).is_ok_and(|now| now == Some(*new)),
+        Step::Remove { path } => !path.exists(),
+        Step::Move { from, to, .. } => to.exists() && !from.exists(),
+    };
+    if was_made { Undone::NotAtAll } else { Undone::Wholly }
 }
 
 fn restore(staging: Staging, step: usize, place: &Path, old: u64, new: u64) -> io::Result<Undone> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,12 +23,15 @@ use crate::project::boundary::{Boundary, project_of};
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Changes files for one command, or for the editor.
+#[derive(Default)]
 pub(crate) struct Writer {
     /// What the journal calls the change.
     command: String,
     interruption: Interruption,
     /// What to tell the user, such as that an earlier command was cut short.
     notes: Mutex<Vec<String>>,
+    /// Whether a change failed and could not be undone either, which leaves that to the next command.
+    is_half_done: AtomicBool,
 }
 
 /// A transaction's last plan, and what became of it.
@@ -40,17 +44,21 @@ pub(crate) struct Concluded<T> {
 impl Writer {
     /// Ctrl-C and other signals wait until its files are all old or all new.
     pub fn for_command(name: &str) -> Self {
-        Self { command: name.into(), interruption: Interruption::catching(), notes: Mutex::default() }
+        Self { command: name.into(), interruption: Interruption::catching(), ..Self::default() }
     }
 
     /// Signals are left to the editor's event loop.
     pub fn for_editor() -> Self {
-        Self { command: "edit".into(), interruption: Interruption::default(), notes: Mutex::default() }
+        Self { command: "edit".into(), ..Self::default() }
     }
 
     /// The signal that was held back, which should now end the process.
     pub fn caught_signal(&self) -> Option<i32> {
         self.interruption.caught()
+    }
+
+    pub fn is_half_done(&self) -> bool {
+        self.is_half_done.load(Ordering::Relaxed)
     }
 
     pub fn take_notes(&self) -> Vec<String> {
@@ -147,7 +155,7 @@ impl Writer {
             let Err(error) = undo(&commit.record, &journal.home).and_then(|_| journal.clear()) else {
                 return Ok(Some(stop));
             };
-            self.note("The change is not wholly undone yet. The next command here will undo the rest".into());
+            self.is_half_done.store(true, Ordering::Relaxed);
             let cause = if let Stop::Failed(cause) | Stop::Outrun(cause) = stop { Some(cause) } else { None };
             Err(cause.into_iter().chain([error]).collect())
         })
@@ -221,11 +229,15 @@ impl Writer {
             self.note(format!("An interrupted `{command}` had made its whole change, and is now cleared up"));
         } else {
             let left = undo(&record, &journal.home)?;
-            self.note(format!(
-                "Undid an interrupted `{command}` from its journal; run it again to make the change"
-            ));
+            self.note(if left.is_empty() {
+                format!("Undid an interrupted `{command}` from its journal; run it again to make the change")
+            } else {
+                format!(
+                    "Undid only part of an interrupted `{command}`; check these files before you run it again"
+                )
+            });
             for path in left {
-                self.note(format!("{}: it has been changed since, and is left as it is", shown(&path)));
+                self.note(format!("{}: it has been edited since, or its old content is gone", shown(&path)));
             }
         }
         journal.clear()

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::library::{Kind, Roots, resolved};
+use crate::lint::letter_case::folded;
 use crate::project::boundary::Boundary;
 use crate::project::inventory::Inventory;
 use crate::project::plan::Plan;
@@ -31,7 +32,8 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
     let index = Index::of(&inventory, request.roots);
     let moved: Vec<_> = inventory.files.iter().filter(|file| mapping.get(file).is_some()).collect();
 
-    let mut mover = Mover { request, inventory: &inventory, mapping, plan };
+    let moved_by_folded_path = moved.iter().map(|file| (folded(file.as_os_str()), file.as_path())).collect();
+    let mut mover = Mover { request, inventory: &inventory, mapping, moved_by_folded_path, plan };
     mover.plan.warn_of_unlisted(&inventory);
     mover.check_unread(&index, &moved);
     mover.check_links(&index);
@@ -63,7 +65,7 @@ impl Mover<'_> {
 
     /// A link that the moves would break is a risk if a file refers to it.
     fn check_links(&mut self, index: &Index) {
-        const BROKEN: &str = "this link would lead nowhere";
+        const BROKEN: &str = "the move breaks this link";
         let broken: Vec<_> = self.inventory.links.iter().filter(|link| self.would_break(link)).collect();
         for link in broken {
             if index.users_of(link).is_empty() {

@@ -1,5 +1,6 @@
 //! Mending the references of one file to follow some moves.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use super::request::Request;
 use crate::document::words::counted;
 use crate::document::{Document, Patch, Span};
 use crate::library::{Roots, canonical, flattened, resolved};
+use crate::lint::letter_case::folded;
 use crate::project::inventory::Inventory;
 use crate::project::mapping::Mapping;
 use crate::project::plan::{Plan, Rewrite};
@@ -17,6 +19,7 @@ pub(super) struct Mover<'a> {
     pub request: &'a Request<'a>,
     pub inventory: &'a Inventory,
     pub mapping: Mapping,
+    pub moved_by_folded_path: HashMap<String, &'a Path>,
     pub plan: Plan,
 }
 
@@ -37,19 +40,29 @@ impl Mover<'_> {
         resolved(&self.mapping.apply(link).with_file_name("").join(text)) != self.mapping.apply(&target)
     }
 
+    /// The moved file that a path in the wrong letter case leads to on Windows and macOS, or else the path.
+    fn meant<'a>(&'a self, place: &'a Path) -> &'a Path {
+        match self.moved_by_folded_path.get(&folded(place.as_os_str())) {
+            Some(moved) if self.inventory.files.binary_search_by(|it| it.as_path().cmp(place)).is_err() => {
+                moved
+            }
+            _ => place,
+        }
+    }
+
     /// The references of a file that would no longer lead to what they lead to now.
     pub fn mends(&self, path: &Path, roots: &Roots, references: &[Reference]) -> Vec<Mend> {
         let place = resolved(path);
         let is_moved = self.mapping.get(&place).is_some();
-        let mut concerned =
-            references.iter().filter(|it| is_moved || self.mapping.get(&it.place).is_some()).peekable();
+        let is_concerned = |it: &&Reference| is_moved || self.mapping.get(self.meant(&it.place)).is_some();
+        let mut concerned = references.iter().filter(is_concerned).peekable();
         if concerned.peek().is_none() {
             return Vec::new();
         }
         let locator =
             roots.locator(path).after_move(roots, &self.mapping.apply(&place), |it| self.mapping.apply(it));
         let mend = |reference: &Reference| {
-            let target = self.mapping.apply(&reference.place);
+            let target = self.mapping.apply(self.meant(&reference.place));
             let located = locator.locate(&reference.written);
             let still_works = flattened(&located) == target || resolved(&located) == target;
             (!still_works).then(|| (reference.span.clone(), locator.respelled(&reference.written, &target)))

@@ -7,6 +7,7 @@ use crate::document::Error;
 use crate::document::escape::{portable, shown};
 use crate::document::paths::place_of;
 use crate::library::{Kind, Roots, edits_of_scene, resolved};
+use crate::lint::letter_case::folded;
 use crate::project::Configs;
 use crate::project::mapping::Mapping;
 use crate::project::plan::Plan;
@@ -108,6 +109,12 @@ fn check(step: &Move) -> Result<(), Error> {
     if step.is_blocked() {
         return Err(Error::refusal(to, "something is there already; remove it first, or give another path"));
     }
+    if has_namesake(&new, &old) {
+        return Err(Error::refusal(
+            to,
+            "a file there has this name in another letter case; give another name",
+        ));
+    }
     if new.starts_with(&old) {
         return Err(Error::refusal(to, format!("it is inside {}, which is being moved", shown(from))));
     }
@@ -127,4 +134,11 @@ fn check(step: &Move) -> Result<(), Error> {
         )),
         _ => Ok(()),
     }
+}
+
+/// Whether Windows or macOS would take a place for another file than `moved`.
+fn has_namesake(place: &Path, moved: &Path) -> bool {
+    let name = folded(place.file_name().unwrap_or_default());
+    let mut neighbours = place.with_file_name("").read_dir().into_iter().flatten().flatten();
+    neighbours.any(|other| folded(&other.file_name()) == name && other.path() != moved)
 }
