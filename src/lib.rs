@@ -28,37 +28,28 @@
 // The models have helpers that only the command line or the editor calls. The default build reports dead code.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
-mod clip;
-mod document;
-mod embed;
-mod geometry;
-mod library;
-mod lint;
-mod prop;
+mod api;
+mod base;
+mod check;
+mod fs;
+mod json;
+mod model;
 mod render;
-mod rig;
-mod scene;
 mod sim;
-mod theme;
+mod sources;
 
-#[cfg(feature = "cli")]
-mod changes;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod convert;
+mod export;
 #[cfg(feature = "cli")]
-mod handle;
-#[cfg(feature = "cli")]
-mod merge;
+mod import;
 #[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
 mod refactor;
 #[cfg(feature = "cli")]
-mod schema;
-#[cfg(feature = "cli")]
-mod snapshot;
+mod review;
 
 #[cfg(feature = "editor")]
 mod editor;
@@ -68,19 +59,20 @@ mod tui;
 #[cfg(test)]
 mod fuzz;
 
+pub use api::{
+    Action, Camera, Edit, Figure, Files, HeldProp, QueuedAction, Rule, Take, Theme, Trigger, draw, frame,
+};
+pub use base::geometry::{Color, Transform, Vec2};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as cli_main;
-pub use document::{Diagnostic, Error, Repair, Severity};
-pub use embed::{
-    Action, Camera, Edit, Figure, HeldProp, QueuedAction, Rule, Theme, Trigger, draw, frame, validate,
-};
-pub use geometry::{Color, Transform, Vec2};
-pub use prop::{
+pub use fs::load::validate;
+pub use json::{Diagnostic, Error, Repair, Severity};
+pub use model::prop::{
     AllowedHands, Anchor, Collider, Geometry, Hand, Material, Prop, Role, Shape, Stroke, normalize,
     normalize_lossy,
 };
+pub use model::rig::{Bone, Facing};
+pub use model::scene::{ActionKind, Pace, Posture, Scene, TriggerKind};
 pub use render::{Image, thumbnail};
-pub use rig::{Bone, Facing};
-pub use scene::{ActionKind, Pace, Posture, Scene, TriggerKind};
 pub use sim::{Event, Outcome, Refusal, Run, Status};

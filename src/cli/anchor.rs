@@ -9,11 +9,11 @@ use super::apply::ApplyArgs;
 use super::args::{Format, RootArgs, finite, numbers, point, word};
 use super::table::{self, number};
 use super::{Console, Problem, batch, rewriting, suggest};
-use crate::document::escape::excerpt;
-use crate::geometry::{Vec2, vec2};
-use crate::library::Kind;
-use crate::prop::edit::{Change, Values};
-use crate::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};
+use crate::base::escape::excerpt;
+use crate::base::geometry::{Vec2, vec2};
+use crate::base::kind::FileKind;
+use crate::model::prop::edit::{Change, Values};
+use crate::model::prop::{AllowedHands, Anchor, Hand, Prop, Role, Z_RANGE};
 use crate::refactor::anchors::{self, Request};
 
 /// List, edit and solve anchors
@@ -176,7 +176,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let is_batch = target.path.is_dir();
     let mut props = vec![target.path.clone()];
     if is_batch {
-        let assets = batch::find_distinct(&props, &[Kind::Prop], false, console)?;
+        let assets = batch::find_distinct(&props, &[FileKind::Prop], false, console)?;
         let assets = rewriting::inside_project(assets, &props, console);
         props = assets.into_iter().map(|asset| asset.path).collect();
     }

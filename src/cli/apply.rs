@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::Format;
-use super::console::Status;
 use super::{Console, Problem, batch, patch};
-use crate::document::escape::{portable, shown};
-use crate::document::words::counted;
+use crate::base::escape::{portable, shown};
+use crate::base::words::counted;
 use crate::project::plan::{CarriedOut, Obstacle, Plan};
+use crate::project::problem::Status;
 
 #[derive(clap::Args)]
 pub(super) struct ApplyArgs {

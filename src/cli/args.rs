@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ColorChoice, Command, ValueEnum};
 
-use crate::document::limits;
-use crate::document::words::Keyword;
-use crate::geometry::{Vec2, vec2};
-use crate::library::Roots;
+use crate::base::geometry::{Vec2, vec2};
+use crate::base::words::Keyword;
+use crate::fs::cache::Cache;
+use crate::json::limits;
+use crate::model::prop::properties::Recoloring;
 use crate::project::{ConfigChoice, Ignoring};
-use crate::prop::properties::Recoloring;
-use crate::render::cache::Cache;
+use crate::sources::Roots;
 
 /// A value of `--color`. It is a global option, and also `set --color OLD=NEW`. Clap needs one type for both.
 #[derive(Clone, Copy)]
@@ -105,7 +105,7 @@ pub(super) fn frame_size(text: &str) -> Result<[u32; 2], String> {
 
 /// A scene time, as a tick.
 pub(super) fn time(text: &str) -> Result<u32, String> {
-    crate::scene::time::parse(text).ok_or_else(|| {
+    crate::model::scene::time::parse(text).ok_or_else(|| {
         "expected seconds, or a time like 00:04.25, up to the limit of one simulated hour".into()
     })
 }
@@ -122,7 +122,7 @@ pub(super) struct RootArgs {
 
 impl RootArgs {
     pub fn roots(&self) -> Roots {
-        Roots { res: self.root.clone(), user: self.user_dir.clone() }
+        Roots { res: self.root.clone(), user: self.user_dir.clone(), ..Roots::on_disk() }
     }
 }
 

@@ -8,13 +8,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::{Console, Problem};
-use crate::document::escape::shown;
-use crate::document::kind::is_clip_studio_drawing;
-use crate::library::Kind;
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::fs::disk::is_clip_studio_drawing;
 use crate::project::{Asset, discover};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
-pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Vec<Asset> {
+pub(super) fn search(paths: &[PathBuf], kinds: &[FileKind], console: &mut Console) -> Vec<Asset> {
     let mut discovery = discover(paths, kinds, &console.configs);
     // The search may have led into a project whose last change was cut short.
     let folders: HashSet<_> = discovery.assets.iter().filter_map(|asset| asset.place.parent()).collect();
@@ -35,7 +35,11 @@ pub(super) fn search(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -
 }
 
 /// Like [`search`], but finding nothing is a failure.
-pub(super) fn find(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> Result<Vec<Asset>, Problem> {
+pub(super) fn find(
+    paths: &[PathBuf],
+    kinds: &[FileKind],
+    console: &mut Console,
+) -> Result<Vec<Asset>, Problem> {
     let assets = search(paths, kinds, console);
     if assets.is_empty() {
         let places: Vec<_> = paths.iter().map(|path| shown(path)).collect();
@@ -48,19 +52,20 @@ pub(super) fn find(paths: &[PathBuf], kinds: &[Kind], console: &mut Console) -> 
 /// what the settings ignore, and Clip Studio's drawings, even if they are named outright. That may leave nothing.
 pub(super) fn find_distinct(
     paths: &[PathBuf],
-    kinds: &[Kind],
+    kinds: &[FileKind],
     force_ignore: bool,
     console: &mut Console,
 ) -> Result<Vec<Asset>, Problem> {
     let mut assets = find(paths, kinds, console)?;
-    let is_skipped_by_search =
-        |asset: &Asset| asset.is_ignored || (asset.kind == Kind::Clip && is_clip_studio_drawing(&asset.path));
+    let is_skipped_by_search = |asset: &Asset| {
+        asset.is_ignored || (asset.kind == FileKind::Clip && is_clip_studio_drawing(&asset.path))
+    };
     assets.retain(|asset| !(asset.is_alias || force_ignore && is_skipped_by_search(asset)));
     Ok(assets)
 }
 
-fn names(kinds: &[Kind]) -> String {
-    let names: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+fn names(kinds: &[FileKind]) -> String {
+    let names: Vec<_> = kinds.iter().map(FileKind::to_string).collect();
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
         _ => names.concat(),

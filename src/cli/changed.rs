@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::library::{Kind, Roots};
+use crate::base::kind::FileKind;
 use crate::project::Asset;
 use crate::project::git::Revision;
 use crate::project::index::paths_used_by;
+use crate::sources::Roots;
 
 #[derive(clap::Args)]
 pub(super) struct ChangedArg {
@@ -42,7 +43,7 @@ impl Changed {
     }
 
     /// Whether a file, or one that it uses, has changed.
-    pub fn reaches(&self, file: &Path, kind: Kind, roots: &Roots) -> bool {
+    pub fn reaches(&self, file: &Path, kind: FileKind, roots: &Roots) -> bool {
         self.has(file) || paths_used_by(file, kind, roots).iter().any(|used| self.has(used))
     }
 }

@@ -12,10 +12,12 @@ use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 use serde::Serialize;
 
-use crate::document::escape::{JsonWriter, is_unsafe, shown};
-use crate::document::{Diagnostic, Error, Severity, special};
-use crate::project::git::GitError;
-use crate::project::{ConfigChoice, ConfigError, Configs, Ignoring, Writer};
+use crate::base::escape::{JsonWriter, is_unsafe, shown};
+use crate::fs::special;
+use crate::fs::transaction::Writer;
+use crate::json::{Diagnostic, Error, Severity};
+use crate::project::problem::{Problem, Status};
+use crate::project::{ConfigChoice, Configs, Ignoring};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -23,52 +25,6 @@ pub(super) const RED: Style = AnsiColor::Red.on_default();
 pub(super) const GREEN: Style = AnsiColor::Green.on_default();
 pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub(super) const CYAN: Style = AnsiColor::Cyan.on_default();
-
-/// The exit code. The worst one of a run wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Status {
-    Fine = 0,
-    /// Findings, a failed check, a refused edit or an unusable asset.
-    Findings = 1,
-    /// The job could not be done.
-    Failure = 2,
-}
-
-/// Something that stopped a command, or its work on one file.
-#[derive(Clone, Debug)]
-pub(super) struct Problem {
-    pub status: Status,
-    pub message: String,
-}
-
-impl Problem {
-    pub fn failure(message: impl Display) -> Self {
-        Self { status: Status::Failure, message: message.to_string() }
-    }
-
-    pub fn refused(path: &Path, reason: impl Display) -> Self {
-        Self { status: Status::Findings, message: format!("{}: {reason}", shown(path)) }
-    }
-}
-
-impl From<Error> for Problem {
-    fn from(error: Error) -> Self {
-        let status = if matches!(error, Error::Invalid { .. }) { Status::Findings } else { Status::Failure };
-        Self { status, message: error.to_string() }
-    }
-}
-
-impl From<ConfigError> for Problem {
-    fn from(error: ConfigError) -> Self {
-        Self::failure(error)
-    }
-}
-
-impl From<GitError> for Problem {
-    fn from(error: GitError) -> Self {
-        Self::failure(error)
-    }
-}
 
 /// Styles text, or leaves it plain where colour is off.
 #[derive(Clone, Copy)]

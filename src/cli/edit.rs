@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{RootArgs, word};
-use super::console::Status;
 use super::look::{self, ThemeArg};
 use super::{Console, Problem};
 use crate::editor::{Store, Workspace};
-use crate::library::Roots;
-use crate::project::Writer;
+use crate::fs::transaction::Writer;
+use crate::project::problem::Status;
+use crate::sources::Roots;
 use crate::tui::{self, Graphics, OpenError};
 
 /// Browse a library, or edit a prop or a scene, in the terminal

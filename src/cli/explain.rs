@@ -3,7 +3,7 @@
 use super::console::BOLD;
 use super::{Console, Problem};
 
-use crate::lint::{self, reference};
+use crate::check::{self, reference};
 
 /// Say why a rule matters, with an example
 #[derive(clap::Args)]
@@ -18,10 +18,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     match args.rule {
-        Some(name) => console.print(reference::one(lint::find_rule(&name).map_err(Problem::failure)?)),
+        Some(name) => console.print(reference::one(check::find_rule(&name).map_err(Problem::failure)?)),
         None if args.all => console.print(reference::all()),
         None => {
-            for (heading, rules) in lint::GROUPS {
+            for (heading, rules) in check::GROUPS {
                 console.line(console.ink.paint(BOLD, heading));
                 for rule in rules {
                     console.line(format!("  {:24}{}", rule.name, rule.severity));

@@ -6,19 +6,20 @@ use clap::Subcommand;
 
 use super::args::{positive, word};
 use super::{Console, Problem, batch, outputs};
-use crate::convert::atlas::Atlas;
-use crate::convert::existing::{self, Existing};
-use crate::convert::godot::{self, Version};
-use crate::convert::svg;
-use crate::document::escape::{portable, shown};
-use crate::document::words::counted;
-use crate::document::{Diagnostic, Document, special, write};
-use crate::library::Kind;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
+use crate::export::atlas::Atlas;
+use crate::export::existing::{self, Existing};
+use crate::export::godot::{self, Version};
+use crate::export::svg;
+use crate::fs::checksum::Comment;
+use crate::fs::output::{self, has_extension};
+use crate::fs::{special, write};
+use crate::json::{Diagnostic, Document};
+use crate::model::prop::{NO_HULL, Prop};
+use crate::model::theme::Bundled;
 use crate::project::Asset;
-use crate::project::checksum::Comment;
-use crate::project::output::{self, has_extension};
-use crate::prop::{NO_HULL, Prop};
-use crate::theme::Bundled;
 
 const FOREIGN: &str = "stickstage didn't export this file";
 const EDITED: &str = "it has been edited since it was exported";
@@ -169,7 +170,7 @@ fn export_each(
     console: &mut Console,
     export: impl Fn(&Prop) -> Result<String, String> + Sync,
 ) -> Result<(), Problem> {
-    let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
+    let assets = batch::find(&files.paths, &[FileKind::Prop], console)?;
     let jobs = outputs::pair(&assets, &files.output, &[extension])?;
     console.make_way_for(&files.output);
     let results = batch::map(&jobs, None, console, |(asset, output)| -> Result<Vec<Diagnostic>, Problem> {
@@ -228,7 +229,7 @@ fn export_atlas(
     mode: Mode,
     console: &mut Console,
 ) -> Result<(), Problem> {
-    let assets = batch::find(&files.paths, &[Kind::Prop], console)?;
+    let assets = batch::find(&files.paths, &[FileKind::Prop], console)?;
     let image =
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
     let data = image.with_extension("json");

@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use super::apply::ApplyArgs;
 use super::args::Format;
-use super::console::Status;
 use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
-use crate::document::escape::{portable, shown};
-use crate::document::words::{counted, grouped};
-use crate::document::{Document, Patch};
-use crate::library::Kind;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::{counted, grouped};
+use crate::json::{Document, Patch};
 use crate::project::Asset;
+use crate::project::problem::Status;
 
 /// Give files one layout, changing only their white space
 #[derive(clap::Args)]
@@ -56,7 +56,8 @@ fn plan(asset: &Asset, document: &Document, args: &Args) -> Result<(Patch, Row),
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let kinds = [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip, Kind::Theme, Kind::Edits];
+    let kinds =
+        [FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip, FileKind::Theme, FileKind::Edits];
     let assets = batch::find_distinct(&args.paths, &kinds, args.force_ignore, console)?;
     let mode = Mode::dry_run_if(args.is_dry_run());
     let results =

@@ -8,16 +8,17 @@ use serde_json::Value;
 
 use super::args::{Format, finite, positive, word};
 use super::{Console, Problem, batch, outputs, patch, suggest};
-use crate::convert::import::{self, Art, Earlier, Imported, Options, Unusable};
-use crate::document::escape::{excerpt, portable, shown};
-use crate::document::words::counted;
-use crate::document::{self, Document, Patch, write};
-use crate::handle::Suggestion;
-use crate::library::Kind;
-use crate::lint;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
+use crate::fs::{output, write};
+use crate::import::grips::Suggestion;
+use crate::import::job::{Job, Updated};
+use crate::import::{Imported, Options};
+use crate::json::{Document, Patch};
+use crate::model::prop::{Material, Preset, Prop};
+use crate::project::Asset;
 use crate::project::settings::{ImportSettings, Mirror, Tracing};
-use crate::project::{Asset, output};
-use crate::prop::{ImportRecord, Material, Preset, Prop, edit_art};
 
 /// Turn SVG and PNG art into props
 #[derive(clap::Args)]
@@ -137,13 +138,6 @@ impl Row {
     }
 }
 
-/// One prop to make.
-struct Job<'a> {
-    art: &'a Asset,
-    options: Options,
-    output: PathBuf,
-}
-
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = find_art(&args.paths, console)?;
     let jobs = jobs(&assets, &args)?;
@@ -176,10 +170,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 
 /// New props are written one by one. Those that people may have worked on are updated together, or not at all.
 fn run_jobs(jobs: &[Job<'_>], args: &Args, console: &mut Console) -> Vec<Result<Row, Problem>> {
-    let created = batch::map(jobs, Some("Importing"), console, |job| job.create(args).transpose());
+    let created = batch::map(jobs, Some("Importing"), console, |job| create(job, args).transpose());
     let updates: Vec<_> =
         jobs.iter().zip(&created).filter(|(_, row)| row.is_none()).map(|(job, _)| job).collect();
-    let update = |job: &Job<'_>, document: &Document| job.update(&job.read_art()?, document, args.diff);
+    let update = |job: &Job<'_>, document: &Document| update(job, document, args);
     let mut updated = Vec::new();
     if args.diff {
         updated =
@@ -205,11 +199,12 @@ fn run_jobs(jobs: &[Job<'_>], args: &Args, console: &mut Console) -> Vec<Result<
 
 /// A PNG beside an SVG of the same name is taken to be a picture of it, and is left out unless it is named.
 fn find_art(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Problem> {
-    let mut assets = batch::find(paths, &[Kind::Svg, Kind::Png], console)?;
+    let mut assets = batch::find(paths, &[FileKind::Svg, FileKind::Png], console)?;
     let stem = |asset: &Asset| asset.path.with_extension("");
-    let svg_stems: HashSet<_> = assets.iter().filter(|asset| asset.kind == Kind::Svg).map(stem).collect();
+    let svg_stems: HashSet<_> = assets.iter().filter(|asset| asset.kind == FileKind::Svg).map(stem).collect();
     let is_named = |asset: &Asset| paths.iter().any(|path| output::is_same_file(path, &asset.path));
-    assets.retain(|asset| asset.kind == Kind::Svg || !svg_stems.contains(&stem(asset)) || is_named(asset));
+    assets
+        .retain(|asset| asset.kind == FileKind::Svg || !svg_stems.contains(&stem(asset)) || is_named(asset));
     Ok(assets)
 }
 
@@ -251,82 +246,30 @@ fn jobs<'a>(assets: &'a [Asset], args: &Args) -> Result<Vec<Job<'a>>, Problem> {
     Ok(wanted.into_iter().zip(outputs).map(|((art, options), output)| Job { art, options, output }).collect())
 }
 
-impl Job<'_> {
-    fn refusal(&self, unusable: Unusable) -> Problem {
-        match unusable.place {
-            Some(place) => {
-                Problem::refused(Path::new(&format!("{}:{place}", self.art.path.display())), unusable)
-            }
-            None => Problem::refused(&self.art.path, unusable),
-        }
-    }
-
-    fn read_art(&self) -> Result<Art, Problem> {
-        let bytes = document::read_bytes(&self.art.path)?;
-        if self.art.kind == Kind::Png {
-            return Art::png(&bytes).map_err(|unusable| self.refusal(unusable));
-        }
-        let xml = Art::unpacked(bytes).map_err(|unusable| self.refusal(unusable))?;
-        let encoding = Art::declared_encoding(&xml).unwrap_or(encoding_rs::UTF_8);
-        Ok(Art::Svg(Document::from_bytes(&xml, encoding, &self.art.path)?.text().into()))
-    }
-
-    fn import(&self, art: &Art, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
-        let name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
-        import::import(art, &name, options, earlier).map_err(|unusable| self.refusal(unusable))
-    }
-
-    /// `None` if the prop is there already, and is to be updated.
-    fn create(&self, args: &Args) -> Result<Option<Row>, Problem> {
-        if !args.force && !output::is_vacant(&self.output)? {
-            if !args.update {
-                return Err(Problem::refused(
-                    &self.output,
-                    "it already exists; use --update to renew its art, or --force to replace it",
-                ));
-            }
+/// `None` if the prop is there already, and is to be updated.
+fn create(job: &Job<'_>, args: &Args) -> Result<Option<Row>, Problem> {
+    if !args.force && !output::is_vacant(&job.output)? {
+        if args.update {
             return Ok(None);
         }
-        let Imported { prop, record, suggestion, notes } =
-            self.import(&self.read_art()?, &self.options, None)?;
-        let document = prop.to_imported_document(&record);
-        let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
-        if args.diff {
-            let diff = patch::unified(&self.output, &Document::new(""), &Patch::between("", document.text()));
-            return Ok(Some(Row { diff: Some(diff), ..row }));
-        }
-        // It can be made again from the art, so a batch needn't wait for the disk after each file.
-        write::derived(&self.output, document.text().as_bytes())?;
-        Ok(Some(row))
+        let reason = "it already exists; use --update to renew its art, or --force to replace it";
+        return Err(Problem::refused(&job.output, reason));
     }
+    let Imported { prop, record, suggestion, notes } = job.create()?;
+    let document = prop.to_imported_document(&record);
+    let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
+    if args.diff {
+        let diff = patch::unified(&job.output, &Document::new(""), &Patch::between("", document.text()));
+        return Ok(Some(Row { diff: Some(diff), ..row }));
+    }
+    // It can be made again from the art, so a batch needn't wait for the disk after each file.
+    write::derived(&job.output, document.text().as_bytes())?;
+    Ok(Some(row))
+}
 
-    fn update(&self, art: &Art, document: &Document, is_diff: bool) -> Result<(Patch, Row), Problem> {
-        let (old, _) = Prop::from_document(document, &self.output)?;
-        let earlier = Earlier { record: ImportRecord::of(document), bounds: old.bounds() };
-        let mut options = self.options.clone();
-        if let Some(record) = &earlier.record {
-            options.select = options.select.or(record.select.clone());
-            options.drop_background |= record.drop_background;
-        }
-        let Imported { prop, record, mut notes, .. } = self.import(art, &options, Some(&earlier))?;
-        let new = Prop { shapes: prop.shapes, ..old.clone() };
-        let were_off = lint::off_art(&old);
-        for (anchor, _) in lint::off_art(&new) {
-            let was_on_art = were_off.iter().all(|(other, _)| *other != anchor);
-            if was_on_art {
-                notes.push(format!("anchor \"{}\" is no longer on the art", excerpt(&anchor.id)));
-            }
-        }
-        let patch = if new.shapes == old.shapes {
-            Patch::default()
-        } else {
-            edit_art::replace_shapes(document, &new.shapes, &record)
-        };
-        let status = if patch.is_empty() { Status::Unchanged } else { Status::Updated };
-        let row = Row {
-            diff: is_diff.then(|| patch::unified(&self.output, document, &patch)),
-            ..Row::new(&new, status, notes)
-        };
-        Ok((patch, row))
-    }
+fn update(job: &Job<'_>, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
+    let Updated { prop, patch, notes } = job.update(document)?;
+    let status = if patch.is_empty() { Status::Unchanged } else { Status::Updated };
+    let diff = args.diff.then(|| patch::unified(&job.output, document, &patch));
+    Ok((patch, Row { diff, ..Row::new(&prop, status, notes) }))
 }

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Console, Problem};
-use crate::document::escape::shown;
-use crate::document::words::counted;
-use crate::document::{Document, write};
-use crate::library::{CONFIG_FILE, samples};
+use crate::base::escape::shown;
+use crate::base::words::counted;
+use crate::fs::write;
+use crate::json::Document;
+use crate::project::samples;
+use crate::sources::CONFIG_FILE;
 
 /// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
 #[derive(clap::Args)]

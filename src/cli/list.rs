@@ -8,16 +8,17 @@ use serde_json::Value;
 use super::args::{Format, RootArgs, word};
 use super::table::{self, number};
 use super::{Console, Problem, batch};
-use crate::document::Error;
-use crate::document::escape::{excerpt, portable, printable, shown};
-use crate::document::words::{Keyword, counted};
-use crate::geometry::{Rect, Vec2, snap, tidy};
-use crate::library::{Builtin, Kind};
+use crate::base::escape::{excerpt, portable, printable, shown};
+use crate::base::geometry::{Rect, Vec2, snap, tidy};
+use crate::base::kind::FileKind;
+use crate::base::words::{Keyword, counted};
+use crate::json::Error;
+use crate::model::builtin::Builtin;
+use crate::model::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 use crate::project::filter::{Filter, Standing, art_fingerprint, duplicate_groups};
 use crate::project::index::User;
 use crate::project::inventory::Inventory;
 use crate::project::{Ignoring, Index};
-use crate::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 
 /// List the built-in props, then the usable ones under some paths
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ pub(super) struct Args {
 }
 
 /// A prop that can be placed in a scene.
-struct Entry<'a> {
+struct ListedProp<'a> {
     id: String,
     /// Without its shapes, which would fill the memory.
     prop: Prop,
@@ -90,7 +91,7 @@ struct Bounds {
     h: f64,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> ListedProp<'a> {
     /// `None` for a prop without a collider.
     fn new(id: String, prop: Prop, used_by: Vec<&'a User>) -> Option<Self> {
         let (collider, bounds) = (prop.collider()?, prop.bounds()?);
@@ -150,13 +151,13 @@ impl<'a> Entry<'a> {
 }
 
 /// In order of name, or of group if duplicates are wanted.
-fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> Vec<Entry<'a>> {
-    let assets = batch::search(&args.paths, &[Kind::Prop], console);
+fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> Vec<ListedProp<'a>> {
+    let assets = batch::search(&args.paths, &[FileKind::Prop], console);
     let results = batch::map(&assets, None, console, |asset| {
         let (prop, _) = Prop::load(&asset.path)?;
         let art = (args.duplicates && !asset.is_alias).then(|| art_fingerprint(&prop));
-        let entry = Entry::new(portable(&asset.path), prop, index.users_of(&asset.place));
-        Ok(entry.map(|entry| Entry {
+        let entry = ListedProp::new(portable(&asset.path), prop, index.users_of(&asset.place));
+        Ok(entry.map(|entry| ListedProp {
             is_custom: true,
             is_unused: index.is_unused(&asset.place),
             art_fingerprint: art,
@@ -202,7 +203,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     }
     let builtins = Builtin::ALL.iter().filter_map(|builtin| {
         let users = index.users.iter().filter(|user| user.builtins.contains(builtin));
-        Entry::new(builtin.to_string(), builtin.prop(), users.collect())
+        ListedProp::new(builtin.to_string(), builtin.prop(), users.collect())
     });
     let mut entries: Vec<_> = builtins.chain(custom_entries(&args, &index, console)).collect();
     let filter = Filter {
@@ -216,10 +217,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         filter.admits(&it.prop, Standing { is_unused: it.is_unused, is_duplicate: it.group.is_some() })
     });
     match args.format {
-        Format::Json => console.json(&entries.iter().map(Entry::json).collect::<Vec<_>>()),
+        Format::Json => console.json(&entries.iter().map(ListedProp::json).collect::<Vec<_>>()),
         Format::Text => table::print(
             ["NAME", "MATERIAL", "BOUNDS", "HULL", "SCENES", "ID"],
-            &entries.iter().map(Entry::row).collect::<Vec<_>>(),
+            &entries.iter().map(ListedProp::row).collect::<Vec<_>>(),
             console,
         ),
     }

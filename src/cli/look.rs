@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Console;
-use crate::document::escape::shown;
-use crate::document::words::Keyword;
-use crate::document::{Diagnostic, Error};
-use crate::library;
+use crate::base::escape::shown;
+use crate::base::words::Keyword;
+use crate::json::{Diagnostic, Error};
+use crate::model::rig::Figure;
+use crate::model::theme::lints::UNUSABLE_FONT;
+use crate::model::theme::{Bundled, Theme};
 use crate::project::{Asset, Config};
-use crate::rig::Figure;
-use crate::theme::rules::UNUSABLE_FONT;
-use crate::theme::{Bundled, Theme};
+use crate::sources::Roots;
 
 #[derive(clap::Args)]
 pub(super) struct ThemeArg {
@@ -45,7 +45,7 @@ impl ThemeArg {
     pub fn load_for_check(&self, assets: &[Asset], console: &mut Console) -> Result<Vec<Arc<Theme>>, Error> {
         let chosen: BTreeSet<_> = assets.iter().filter_map(|asset| self.chosen(&asset.config)).collect();
         for file in chosen.into_iter().filter(|path| path.extension().is_some()) {
-            let (_, diagnostics) = library::load_theme(file)?;
+            let (_, diagnostics) = Theme::open(file, &Roots::on_disk())?;
             if let Some(fault) = diagnostics.into_iter().find(|found| found.rule == &UNUSABLE_FONT) {
                 return Err(Error::invalid(file, fault));
             }
@@ -66,7 +66,7 @@ impl ThemeArg {
             ));
             return Bundled::Dark.theme();
         }
-        or_warn(path, library::load_theme(path), "the default theme", console)
+        or_warn(path, Theme::open(path, &Roots::on_disk()), "the default theme", console)
             .unwrap_or_else(|| Bundled::Dark.theme())
     }
 }

@@ -7,10 +7,10 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::{Console, Problem};
-use crate::document::escape::shown;
-use crate::document::words::counted;
-use crate::document::write;
-use crate::project::output::OutputKind;
+use crate::base::escape::shown;
+use crate::base::words::counted;
+use crate::fs::output::OutputKind;
+use crate::fs::write;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]

@@ -7,10 +7,11 @@ use serde::Serialize;
 use super::apply::ApplyArgs;
 use super::args::{Format, word};
 use super::{Console, Problem, patch};
-use crate::document::escape::{portable, shown};
-use crate::document::{Document, Patch, read_bytes};
-use crate::merge::{Conflict, MARKER_SIZE, Merged, Options, Side, Version, Versions, merge};
-use crate::project::transaction::Replacement;
+use crate::base::escape::{portable, shown};
+use crate::fs::read::read_bytes;
+use crate::fs::transaction::Replacement;
+use crate::json::{Document, Patch};
+use crate::review::merge::{Conflict, MARKER_SIZE, Merged, Options, Side, Version, Versions, merge};
 
 /// Merge two versions of a prop or a scene by meaning, as a git merge driver
 #[derive(clap::Args)]

@@ -3,7 +3,6 @@
 mod anchor;
 mod apply;
 mod args;
-mod baseline;
 mod batch;
 mod changed;
 mod console;
@@ -46,9 +45,10 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::library::resolved;
-use crate::project::boundary::folders_of;
-use console::{Console, Problem};
+use crate::fs::boundary::folders_of;
+use crate::fs::paths::resolved;
+use crate::project::problem::Problem;
+use console::Console;
 
 /// Validate, normalize, render and simulate the assets of a 2D stickman sandbox.
 #[derive(Parser)]

@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::Format;
-use super::console::{BOLD, DIM, GREEN, Ink, RED, Status, YELLOW};
+use super::console::{BOLD, DIM, GREEN, Ink, RED, YELLOW};
 use super::report::JsonDiagnostic;
 use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
-use crate::document::escape::{self, excerpt, portable, shown};
-use crate::document::words::{counted, keywords};
-use crate::document::{Diagnostic, Document, Patch};
-use crate::library::Kind;
+use crate::base::escape::{self, excerpt, portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::{counted, keywords};
+use crate::json::{Diagnostic, Document, Patch};
+use crate::model::prop::{self, Loss};
 use crate::project::Asset;
-use crate::prop::{self, Loss};
+use crate::project::problem::Status;
 
 const STDIN: &str = "-";
 
@@ -89,7 +90,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results = if reads_stdin {
         vec![(PathBuf::from(STDIN), Ok(normalize_stdin(&args, console)?))]
     } else {
-        let assets = batch::find_distinct(&args.paths, &[Kind::Prop], args.force_ignore, console)?;
+        let assets = batch::find_distinct(&args.paths, &[FileKind::Prop], args.force_ignore, console)?;
         let mode = Mode::dry_run_if(args.is_dry_run());
         let plan = |asset: &Asset, document: &Document| normalize(document, &asset.path, &args);
         let results = rewriting::each(assets, &args.paths, mode, console, plan);

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::document::escape::shown;
-use crate::document::{Error, special};
+use crate::base::escape::shown;
+use crate::fs::boundary::Boundary;
+use crate::fs::output::{Destination, has_extension};
+use crate::fs::special;
+use crate::json::Error;
 use crate::project::Asset;
-use crate::project::boundary::Boundary;
-use crate::project::output::{Destination, has_extension};
 
 pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
     if has_extension(path, &["png"]) || special::is_stream(path) {

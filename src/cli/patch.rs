@@ -6,8 +6,8 @@ use similar::TextDiff;
 
 use super::Console;
 use super::console::{BOLD, CYAN, GREEN, RED};
-use crate::document::escape::{printable, shown};
-use crate::document::{Document, Patch};
+use crate::base::escape::{printable, shown};
+use crate::json::{Document, Patch};
 
 /// The `---` and `+++` lines.
 const HEADER_LINES: usize = 2;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::args::word;
 use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch, suggest};
-use crate::document::escape::shown;
-use crate::document::{Document, Patch};
-use crate::handle::{self, NO_ART, Suggestion};
-use crate::library::Kind;
-use crate::prop::edit::{self, Change};
-use crate::prop::{Preset, Prop};
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::import::grips::{self, NO_ART, Suggestion};
+use crate::json::{Document, Patch};
+use crate::model::prop::edit::{self, Change};
+use crate::model::prop::{Preset, Prop};
 
 /// Give props a standard anchor layout, fitted to their art
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ enum Applied {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
+    let assets = batch::find_distinct(&args.paths, &[FileKind::Prop], false, console)?;
     let results =
         rewriting::each(assets, &args.paths, Mode::dry_run_if(args.diff), console, |asset, document| {
             plan(document, &asset.path, &args)
@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 fn plan(document: &Document, path: &Path, args: &Args) -> Result<(Patch, Applied), Problem> {
     let (prop, _) = Prop::from_document(document, path)?;
     let (anchors, suggestion) =
-        handle::layout(&prop, args.preset, args.fit).ok_or_else(|| Problem::refused(path, NO_ART))?;
+        grips::layout(&prop, args.preset, args.fit).ok_or_else(|| Problem::refused(path, NO_ART))?;
     let change = Change::Preset { preset: args.preset, anchors: &anchors, force: args.force };
     let changed =
         edit::change(document, &prop, &change).map_err(|refusal| Problem::refused(path, refusal))?;

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use super::{Console, Problem, batch};
-use crate::document::{Document, Patch};
+use crate::fs::boundary::Boundary;
+use crate::json::{Document, Patch};
 use crate::project::Asset;
-use crate::project::boundary::Boundary;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {

@@ -2,7 +2,7 @@
 
 use super::args::word;
 use super::{Console, Problem};
-use crate::schema::Subject;
+use crate::export::schema::Subject;
 
 /// Print a JSON Schema, for completion in editors
 #[derive(clap::Args)]

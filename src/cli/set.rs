@@ -9,12 +9,12 @@ use serde_json::Value;
 use super::apply::ApplyArgs;
 use super::args::{ColorArg, word};
 use super::{Console, Problem, batch, rewriting};
-use crate::document::Document;
-use crate::geometry::Color;
-use crate::library::Kind;
+use crate::base::geometry::Color;
+use crate::base::kind::FileKind;
+use crate::json::Document;
+use crate::model::prop::properties::{Properties, Recoloring};
+use crate::model::prop::{Collision, Material, Prop};
 use crate::project::plan::{Obstacle, Plan, Rewrite};
-use crate::prop::properties::{Properties, Recoloring};
-use crate::prop::{Collision, Material, Prop};
 
 /// Set the material, name, colours, metadata or collision of props
 #[derive(clap::Args)]
@@ -82,7 +82,7 @@ fn plan_prop(path: &Path, properties: &Properties) -> Result<Rewrite, Obstacle> 
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
+    let assets = batch::find_distinct(&args.paths, &[FileKind::Prop], false, console)?;
     let assets = rewriting::inside_project(assets, &args.paths, console);
     let entries = args.metadata.into_iter().chain(args.metadata_json).map(|(key, value)| (key, Some(value)));
     let properties = Properties {

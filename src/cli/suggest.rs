@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::args::Format;
 use super::table::{self, number};
 use super::{Console, Problem};
-use crate::document::escape::shown;
-use crate::geometry::Vec2;
-use crate::handle::{self, NO_ART, Suggestion};
-use crate::prop::Prop;
+use crate::base::escape::shown;
+use crate::base::geometry::Vec2;
+use crate::import::grips::{self, NO_ART, Suggestion};
+use crate::model::prop::Prop;
 
 /// Below this confidence, a suggestion is wrong about as often as it is right.
 const UNSURE: f64 = 0.5;
@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
     let path: &Path = &args.file;
     let (prop, warnings) = Prop::load_for_use(path)?;
     console.warn_about(path, &warnings);
-    let suggestions = handle::suggest(&prop);
+    let suggestions = grips::suggest(&prop);
     if suggestions.is_empty() {
         return Err(Problem::refused(path, NO_ART));
     }

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Console;
 use super::console::BOLD;
-use crate::geometry::{snap, tidy};
+use crate::base::geometry::{snap, tidy};
 
 /// A measurement for people: at most three decimals.
 pub(super) fn number(value: f64) -> String {

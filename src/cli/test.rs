@@ -1,6 +1,5 @@
 //! `stickstage test`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -8,17 +7,18 @@ use serde::Serialize;
 
 use super::args::{RootArgs, time};
 use super::changed::ChangedArg;
-use super::console::{GREEN, RED, Status, YELLOW};
+use super::console::{GREEN, RED, YELLOW};
 use super::report::github::{self, Annotation};
 use super::report::{from_repository, junit};
 use super::{Console, Problem, batch};
-use crate::document::escape::{portable, printable, shown};
-use crate::document::words::counted;
-use crate::document::{Diagnostic, Error, Severity};
-use crate::library::Kind;
+use crate::base::escape::{portable, printable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
+use crate::check::Checker;
+use crate::check::verdict::{self, Failure, Trial, Verdict};
+use crate::json::{Diagnostic, Document, Error, Severity};
 use crate::project::Asset;
-use crate::scene::Scene;
-use crate::sim::expect::{self, Unmet};
+use crate::project::problem::Status;
 
 /// Play scenes, and check their "expect" lists
 #[derive(clap::Args)]
@@ -69,27 +69,14 @@ fn as_portable<S: serde::Serializer>(path: &&Path, serializer: S) -> Result<S::O
     serializer.serialize_str(&portable(path))
 }
 
-#[derive(Serialize)]
-struct Failure {
-    /// The expectation's place in its list. `None` for a fault elsewhere in the scene.
-    index: Option<usize>,
-    line: usize,
-    column: usize,
-    message: String,
-}
-
-impl Failure {
-    fn of(index: Option<usize>, found: &Diagnostic) -> Self {
-        Self { index, line: found.line, column: found.column, message: found.message() }
-    }
-}
-
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let (changed, roots) = (args.changed.since(&args.paths)?, args.roots.roots());
-    let mut assets = batch::find_distinct(&args.paths, &[Kind::Scene], false, console)?;
+    let mut assets = batch::find_distinct(&args.paths, &[FileKind::Scene], false, console)?;
     assets.retain(|asset| changed.as_ref().is_none_or(|changed| changed.affects(asset, &roots)));
     let (mut results, mut problems) = (Vec::new(), Vec::new());
-    for result in batch::map(&assets, Some("Playing"), console, |asset| test(asset, &args)) {
+    let checker = Checker::new(roots);
+    let trial = Trial { jitter: args.jitter, limit: args.limit };
+    for result in batch::map(&assets, Some("Playing"), console, |asset| test(asset, &checker, trial)) {
         match result {
             Ok(tested) => {
                 console.warn_about(tested.path, &tested.warnings);
@@ -116,74 +103,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-fn test<'a>(asset: &'a Asset, args: &Args) -> Result<Tested<'a>, Error> {
-    let mut tested = Tested {
-        path: &asset.path,
-        passed: false,
-        expectations: 0,
-        failures: Vec::new(),
-        warnings: Vec::new(),
+fn test<'a>(asset: &'a Asset, checker: &Checker, trial: Trial) -> Result<Tested<'a>, Error> {
+    let Verdict { expectations, failures, warnings } = match Document::open(&asset.path) {
+        Ok(document) => verdict::test(checker, asset.request(&document), &asset.settings(), trial),
+        Err(Error::Invalid { diagnostic, .. }) => Verdict::unusable(&diagnostic),
+        Err(error) => return Err(error),
     };
-    let (scene, diagnostics) = match Scene::load_from(&asset.path, &args.roots.roots()) {
-        Err(Error::Invalid { diagnostic, .. }) => {
-            return Ok(Tested { failures: vec![Failure::of(None, &diagnostic)], ..tested });
-        }
-        loaded => loaded?,
-    };
-    let expectations = &scene.contents().expectations;
-    let places =
-        scene.contents().document.places(expectations.iter().map(|expectation| expectation.span.start));
-    let failure = |index: usize, message: String| {
-        let (line, column) = places[&expectations[index].span.start];
-        Failure { index: Some(index), line, column, message }
-    };
-
-    // A fault in an expectation always fails the scene, whatever the settings allow. A finding elsewhere fails
-    // it only if it is an error and the scene has expectations.
-    let owner = |found: &Diagnostic| expectations.iter().position(|it| it.span.contains(&found.span.start));
-    let (faults, mut others): (Vec<_>, Vec<_>) =
-        diagnostics.into_iter().partition(|found| found.pointer.starts_with("/expect"));
-    tested.failures.extend(faults.iter().map(|found| Failure::of(owner(found), found)));
-    asset.config.apply_levels(&asset.path, &[], &mut others);
-    for found in others {
-        if found.severity == Severity::Error && !expectations.is_empty() {
-            tested.failures.push(Failure::of(None, &found));
-        } else {
-            tested.warnings.push(found);
-        }
-    }
-    for (index, expectation) in expectations.iter().enumerate() {
-        if expectation.check.is_none() && tested.failures.iter().all(|failure| failure.index != Some(index)) {
-            tested.failures.push(failure(index, "this names an object that is skipped".into()));
-        }
-    }
-    if !expectations.is_empty() {
-        for (index, message) in unmet(&scene, args) {
-            tested.failures.push(failure(index, message));
-        }
-    }
-    tested.failures.sort_by_key(|failure| (failure.line, failure.column));
-    Ok(Tested { passed: tested.failures.is_empty(), expectations: expectations.len(), ..tested })
-}
-
-/// A message for each expectation that is not met, by its index.
-fn unmet(scene: &Scene, args: &Args) -> BTreeMap<usize, String> {
-    let mut with_jitter = BTreeMap::<_, Vec<_>>::new();
-    for seed in 1..=args.jitter {
-        for Unmet { index, message } in expect::unmet(&scene.nudged(seed.into()), args.limit) {
-            with_jitter.entry(index).or_default().push(message);
-        }
-    }
-    let mut unmet = BTreeMap::new();
-    for (index, messages) in with_jitter {
-        let share = format!("{} of {}", messages.len(), counted(args.jitter.into(), "run"));
-        unmet.insert(index, format!("with jitter this fails in {share}: {}", messages[0]));
-    }
-    // A failure of the scene as it is written replaces one that jitter found.
-    for Unmet { index, message } in expect::unmet(scene, args.limit) {
-        unmet.insert(index, message);
-    }
-    unmet
+    Ok(Tested { path: &asset.path, passed: failures.is_empty(), expectations, failures, warnings })
 }
 
 fn junit_case(tested: &Tested<'_>) -> junit::Case {

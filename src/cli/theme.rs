@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::args::Format;
 use super::look::ThemeArg;
 use super::{Console, Problem};
-use crate::document::escape::{excerpt, printable};
-use crate::document::words::advice;
-use crate::theme::Theme;
+use crate::base::escape::{excerpt, printable};
+use crate::base::words::advice;
+use crate::model::theme::Theme;
 
 /// Inspect a theme
 #[derive(clap::Args)]

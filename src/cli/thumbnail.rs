@@ -8,14 +8,17 @@ use serde::Serialize;
 use super::args::{CacheArgs, Format, image_side};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs};
-use crate::document::escape::{portable, shown};
-use crate::document::words::{Keyword, counted};
-use crate::document::{Diagnostic, Document, write};
-use crate::library::{Builtin, Kind};
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::{Keyword, counted};
+use crate::fs::cache::Cache;
+use crate::fs::output::{self, OutputKind};
+use crate::fs::write;
+use crate::json::{Diagnostic, Document};
+use crate::model::builtin::Builtin;
+use crate::model::prop::{self, Prop};
 use crate::project::Config;
-use crate::project::output::{self, OutputKind};
-use crate::prop::{self, Prop};
-use crate::render::{self, cache::Cache};
+use crate::render;
 
 /// Draw props as PNG images on a transparent background
 #[derive(clap::Args)]
@@ -143,8 +146,8 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
         .collect();
     let files: Vec<_> = paths.iter().filter(|path| builtin(path).is_none()).cloned().collect();
     let assets = match subjects.is_empty() {
-        true => batch::find(&files, &[Kind::Prop], console)?,
-        false => batch::search(&files, &[Kind::Prop], console),
+        true => batch::find(&files, &[FileKind::Prop], console)?,
+        false => batch::search(&files, &[FileKind::Prop], console),
     };
     subjects.extend(assets.into_iter().map(|asset| Subject {
         path: asset.path,
@@ -189,7 +192,7 @@ impl Painter {
             Some(builtin) => (builtin.prop(), Vec::new()),
             None => Prop::from_document(&document, &subject.path)?,
         };
-        warnings.extend(diagnostics.into_iter().filter(prop::rules::hides_art));
+        warnings.extend(diagnostics.into_iter().filter(prop::lints::hides_art));
         if prop.shapes.is_empty() {
             return Err(Problem::refused(&subject.path, "it has no shape that can be drawn"));
         }

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::args::{Format, finite, point, positive};
 use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
-use crate::document::escape::{portable, shown};
-use crate::document::{Document, Patch};
-use crate::geometry::{Rect, Transform, Vec2, centroid, snap, tidy, vec2};
-use crate::library::Kind;
-use crate::prop::{self, NO_HULL, Prop};
+use crate::base::escape::{portable, shown};
+use crate::base::geometry::{Rect, Transform, Vec2, centroid, snap, tidy, vec2};
+use crate::base::kind::FileKind;
+use crate::json::{Document, Patch};
+use crate::model::prop::{self, NO_HULL, Prop};
 
 /// Pixels that a centroid is rounded to, so that centring a prop a second time changes nothing.
 const CENTROID_GRID: f64 = 1e-4;
@@ -86,7 +86,7 @@ struct Transformed {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let assets = batch::find_distinct(&args.paths, &[Kind::Prop], false, console)?;
+    let assets = batch::find_distinct(&args.paths, &[FileKind::Prop], false, console)?;
     let results =
         rewriting::each(assets, &args.paths, Mode::dry_run_if(args.diff), console, |asset, document| {
             plan(document, &asset.path, &args)

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::renames::Renames;
-use crate::document::{Document, Error};
-use crate::library::{self, resolved};
-use crate::project::{Lock, checksum};
+use crate::fs::checksum;
+use crate::fs::lock::Lock;
+use crate::fs::paths::{self, resolved};
+use crate::json::{Document, Error};
 
 const LOCK: &str = "lock";
 /// The path of the file that was being edited.
@@ -54,7 +55,7 @@ pub(crate) struct Stray {
 }
 
 fn canonical(file: &Path) -> PathBuf {
-    library::canonical(file).unwrap_or_else(|_| resolved(file))
+    paths::canonical(file).unwrap_or_else(|_| resolved(file))
 }
 
 /// What the names of a file's autosaves start with.

@@ -9,13 +9,18 @@ use similar::TextMerge;
 use super::autosave::{Slot, Work};
 use super::renames::Renames;
 use super::store::Store;
-use crate::document::escape::shown;
-use crate::document::words::counted;
-use crate::document::{self, Diagnostic, Document, Error, Patch, write};
-use crate::library::Roots;
-use crate::project::output::is_same_file;
-use crate::project::transaction::Replacement;
-use crate::project::{Configs, Writer};
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
+use crate::check::{Checker, Request, Settings};
+use crate::fs::output::is_same_file;
+use crate::fs::paths::resolved;
+use crate::fs::read::read_file;
+use crate::fs::transaction::{Replacement, Writer};
+use crate::fs::write;
+use crate::json::{Document, Error, Patch};
+use crate::project::Configs;
+use crate::sources::Roots;
 
 /// What all open files share: the editor's own storage, the asset roots and the project settings.
 #[derive(Clone)]
@@ -32,7 +37,7 @@ impl Workspace {
         let configs = Configs::load(crate::project::ConfigChoice::Nearest, Default::default()).unwrap();
         Self {
             store: Store::new(state),
-            roots: Roots::default(),
+            roots: Roots::on_disk(),
             configs: Arc::new(configs),
             writer: Arc::new(Writer::for_editor()),
         }
@@ -77,6 +82,7 @@ pub(crate) struct OpenFile {
     pub(super) gesture: Gesture,
     revision: u64,
     pub(super) workspace: Workspace,
+    pub(super) checker: Arc<Checker>,
     autosave: Option<Slot>,
 }
 
@@ -131,6 +137,7 @@ impl OpenFile {
             gesture: Gesture::Inactive,
             revision: fresh_revision(),
             workspace: workspace.clone(),
+            checker: Arc::new(Checker::new(workspace.roots.clone())),
             autosave: None,
         }
     }
@@ -151,12 +158,20 @@ impl OpenFile {
         self.document != self.clean
     }
 
-    /// The findings at the levels that the file's settings give them.
-    pub(super) fn with_configured_levels(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        if let Ok(config) = self.workspace.configs.of(&self.path) {
-            config.apply_levels(&self.path, &[], &mut findings);
-        }
-        findings
+    /// The request to check its present text.
+    pub(super) fn request(&self, kind: FileKind) -> Request<'_> {
+        Request::new(&self.path, kind, &self.document)
+    }
+
+    /// Settings that can't be read have been reported when the file was opened.
+    pub(super) fn settings(&self) -> Settings {
+        let config = self.workspace.configs.of(&self.path).unwrap_or_default();
+        config.for_checking(&resolved(&self.path))
+    }
+
+    /// Has the next check look at the files around it again.
+    pub(super) fn renew_checker(&mut self) {
+        self.checker = Arc::new(Checker::new(self.workspace.roots.clone()));
     }
 
     /// Applies a patch, and returns the step that reverses it.
@@ -202,7 +217,7 @@ impl OpenFile {
     /// Writes `text` over whatever is at `path`, and makes that the file that is being edited.
     pub(super) fn save_text_as(&mut self, path: &Path, text: &Document) -> Result<(), Error> {
         if path.is_file() && is_same_file(path, &self.path) && !self.renames.new_ids().is_empty() {
-            self.replace(document::read_file(path)?, text)?;
+            self.replace(read_file(path)?, text)?;
         } else {
             write_unless_same(path, text)?;
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::file::{Gesture, Leftover, OpenFile, Recovery, StepId, fresh_revision};
 use super::outcome::{Outcome, refuse};
-use crate::changes::Change;
-use crate::document::{Document, Error, Patch};
+use crate::json::{Document, Error, Patch};
+use crate::review::changes::Change;
 
 /// An open file with a model that is read from it.
 pub(crate) trait Editor {

@@ -18,8 +18,8 @@ pub(crate) use history::Editor;
 pub(crate) use outcome::{Outcome, Refused, refuse};
 pub(crate) use store::{Settings, Store};
 
-use crate::document::words::Keyword;
-use crate::geometry::{Vec2, snap, tidy};
+use crate::base::geometry::{Vec2, snap, tidy};
+use crate::base::words::Keyword;
 
 /// Steps. Going this far before snapping always reaches the next multiple, and never the one after.
 const OVER_HALF_A_STEP: f64 = 0.501;

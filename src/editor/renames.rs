@@ -5,12 +5,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
-use crate::library::{Kind, Roots, canonical};
+use crate::base::kind::FileKind;
+use crate::fs::paths::canonical;
+use crate::json::Document;
+use crate::model::prop::Prop;
 use crate::project::plan::Plan;
-use crate::prop::Prop;
 use crate::refactor::anchor_mentions::{self, Affected};
 use crate::refactor::objects;
+use crate::sources::Roots;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Rename {
@@ -56,7 +58,7 @@ impl Renames {
         if new_ids.is_empty() {
             return plan;
         }
-        if Kind::of(path) == Some(Kind::Scene) {
+        if FileKind::of(path) == Some(FileKind::Scene) {
             objects::follow(path, &new_ids, &mut plan);
         } else if let (Ok(place), Ok((old, _)), Ok((new, _))) =
             (canonical(path), Prop::from_document(saved, path), Prop::from_document(text, path))

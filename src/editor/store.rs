@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::autosave::Autosaves;
-use crate::document::{Document, Error};
+use crate::json::{Document, Error};
 
 #[derive(Clone)]
 pub(crate) struct Store {

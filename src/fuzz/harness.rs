@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::mutation::damaged;
-use crate::document::Document;
+use crate::json::Document;
 
 /// How many cases a target gets in an ordinary test run, unless its cases are costly.
 pub(super) const QUICK_CASES: u64 = 40;

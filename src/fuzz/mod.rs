@@ -14,23 +14,28 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::clip::Clip;
-use crate::convert::{godot, import, svg};
-use crate::document::Document;
-use crate::library::{self, Kind};
-use crate::lint::known::{Fingerprint, KnownFindings};
-use crate::merge::{self, Side, Version, Versions, merge};
+use crate::base::kind::FileKind;
+use crate::check::known::{Fingerprint, KnownFindings};
+use crate::check::{Checked, Checker, Request, Settings, expect};
+use crate::export::recording::Filming;
+use crate::export::{godot, svg};
+use crate::fs::paths::resolved;
+use crate::json::Document;
+use crate::model::clip::Clip;
+use crate::model::prop::{Hand, Preset, Prop};
+use crate::model::rig::{Facing, Figure};
+use crate::model::scene::expectation::Check;
+use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::{Assets, Scene};
+use crate::model::theme::{Bundled, Theme};
 use crate::project::settings::{ImportSettings, Tracing};
-use crate::prop::{Hand, Preset, Prop};
-use crate::render::{self, Filming, Overlay, Preview};
-use crate::rig::{Facing, Figure};
-use crate::scene::expectation::Check;
-use crate::scene::time::TICKS_PER_SECOND;
-use crate::scene::{Assets, Scene};
-use crate::sim::{History, Player, Until, expect, summary, take};
-use crate::snapshot::{self, Artifact, Baselines, Comparison, Folder, Provenance, Snapshot};
-use crate::theme::{Bundled, Theme};
-use crate::{lint, normalize};
+use crate::render::{self, Overlay, Preview};
+use crate::review::merge::{self, Side, Version, Versions, merge};
+use crate::review::snapshot::{self, Artifact, Baselines, Comparison, Folder, Provenance, Snapshot};
+use crate::review::summary;
+use crate::sim::{History, Player, Until, take};
+use crate::sources::Roots;
+use crate::{import, normalize};
 use harness::{File, QUICK_CASES, fuzz, fuzz_cases};
 use mutation::{damaged, damaged_png, damaged_snapshot_text, random_png, with_damaged_members};
 use samples::{
@@ -59,7 +64,7 @@ fn play(mut player: Player, ticks: u32, theme: &Theme) {
 fn props() {
     let theme = Bundled::Dark.theme();
     fuzz(&samples(&["props", "tests/frozen/0.1"], ".prop"), |file| {
-        let prop = lint::check_prop(file).value?.prop;
+        let prop = checked_prop(file).into_prop(Path::new("")).ok()?.0.prop;
         let (repaired, _) = normalize(file.text()).ok()?;
         assert_eq!(normalize(&repaired).unwrap().0, repaired);
         render::thumbnail(&prop, 48);
@@ -153,7 +158,7 @@ fn baselines() {
         if file.name == KNOWN {
             return use_known_findings(&Document::new(str::from_utf8(&file.bytes).unwrap()), &fingerprints);
         }
-        use_in_folder(file, &library::resolved(project.path()));
+        use_in_folder(file, &resolved(project.path()));
         let (_, actual) = snapshots.iter().find(|(name, _)| *name == file.name).unwrap();
         if let Comparison::Different(mismatch) =
             snapshot::compare(&file.bytes, actual, &provenance, rng.u8(..3))
@@ -170,7 +175,7 @@ fn known_findings() -> (Document, Vec<Fingerprint>) {
     for text in samples(&["tests/frozen/0.1/project/faulty"], ".prop") {
         let file = Document::new(text);
         let json = file.to_value();
-        let findings = lint::check_prop(&file).diagnostics;
+        let findings = checked_prop(&file).findings;
         fingerprints.extend(findings.iter().map(|found| Fingerprint::of(found, json.as_ref())));
     }
     let counts = fingerprints.iter().map(|fingerprint| (fingerprint.clone(), 1)).collect();
@@ -206,7 +211,7 @@ fn use_in_folder(file: &File, project: &Path) {
     fs::write(&path, &file.bytes).unwrap();
     let orphans = Baselines::new(folder(), vec![project.into()]).orphans(|_| false);
     assert!(orphans.iter().all(|name| name == file.name), "{orphans:?}");
-    for (kind, extension) in [(Kind::Scene, "scene"), (Kind::Figure, "stk")] {
+    for (kind, extension) in [(FileKind::Scene, "scene"), (FileKind::Figure, "stk")] {
         let [from, to] = ["a", "b"].map(|stem| project.join(stem).with_extension(extension));
         snapshot::follow([&folder(), &folder()], kind, &from, &to).unwrap();
     }
@@ -242,8 +247,7 @@ fn merging_and_formatting() {
 fn themes() {
     let (prop, player) = (sound_prop(), Player::new(&frozen_scene(|_, file| file)));
     fuzz(&[samples(&["themes"], ".json"), samples(&["tests/frozen/0.1"], "theme.json")].concat(), |file| {
-        let theme =
-            file.read(|root, findings| library::read_theme(root, findings, Path::new("x.json"))).value?;
+        let theme = Theme::read_at(file, Path::new("x.json"), &Roots::on_disk()).value?;
         hold(&prop, &Figure::default(), &theme);
         let _ = render::contact_sheet(std::slice::from_ref(&prop), 48, &theme);
         play(player.clone(), 5, &theme);
@@ -332,8 +336,7 @@ fn svg_art() {
         |file| {
             let prop =
                 import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
-            let reading = lint::check_prop(&prop.to_document());
-            assert!(reading.value.is_some(), "{:?}", reading.diagnostics);
+            checked_prop(&prop.to_document()).into_prop(Path::new("imported")).unwrap();
             render::thumbnail(&prop, 48);
             Some(())
         },
@@ -356,7 +359,12 @@ fn png_art() {
         };
         let art = import::Art::png(&file.bytes).ok()?;
         let imported = import::import(&art, "art", &import::Options::new(&settings, None), None).ok()?;
-        assert!(lint::check_prop(&imported.prop.to_document()).value.is_some());
+        assert!(checked_prop(&imported.prop.to_document()).into_prop(Path::new("")).is_ok());
         Some(())
     });
+}
+
+fn checked_prop(file: &Document) -> Checked {
+    let request = Request::new(Path::new("x.prop"), FileKind::Prop, file);
+    Checker::new(Roots::on_disk()).check(request, &Settings::default())
 }

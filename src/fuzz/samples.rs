@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use crate::document::Document;
-use crate::library::Roots;
-use crate::prop::Prop;
-use crate::scene::{Assets, Scene};
+use crate::json::Document;
+use crate::model::prop::Prop;
+use crate::model::scene::{Assets, Scene};
 use crate::sim::Player;
+use crate::sources::Roots;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -42,8 +42,8 @@ pub(super) fn sound_prop() -> Prop {
 
 /// Reads a scene as if it were in the repository's `scenes` folder.
 pub(super) fn read_scene(file: &Document) -> Option<Scene> {
-    let locator = Roots::default().locator(&in_repository("scenes/x.scene"));
-    Scene::read(file, Assets::on_disk(locator)).value
+    let locator = Roots::on_disk().locator(&in_repository("scenes/x.scene"));
+    Scene::read(file, Assets::beside(locator)).value
 }
 
 /// A scene in which several kinds of event happen within a second.

@@ -13,20 +13,14 @@ use super::values::{
     Fault, Value, entries, expected, names, one_or_more, positive, table, tables, text, texts, unknown_key,
     word, words,
 };
-use crate::document::escape::{printable, shown};
-use crate::document::words::{Keyword, keywords};
-use crate::document::{Diagnostic, Document, Rule, Severity, Span, read_bytes};
-use crate::library;
-use crate::lint::{self, Requirement};
-use crate::theme::Bundled;
-
-keywords! {
-    pub(crate) enum Level {
-        Allow = "allow",
-        Warn = "warn",
-        Deny = "deny",
-    }
-}
+use crate::base::escape::{printable, shown};
+use crate::base::words::Keyword;
+use crate::check::{self, Level, Requirement};
+use crate::fs::paths::{canonical, resolved};
+use crate::fs::read::read_bytes;
+use crate::json::{Document, Span};
+use crate::model::theme::Bundled;
+use crate::sources::CONFIG_FILE;
 
 /// Why a file of settings can't be used, with its name and the place.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -68,11 +62,9 @@ fn matches(patterns: &Gitignore, place: &Path) -> bool {
     inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
 }
 
-/// The settings of each table that applies to a path.
-fn applying<'a, T>(tables: &'a [Scoped<T>], path: &Path) -> impl Iterator<Item = &'a T> {
-    let applies = |table: &&Scoped<T>| {
-        table.files.as_ref().is_none_or(|files| matches(files, &library::resolved(path)))
-    };
+/// The settings of each table that applies to a place.
+fn applying<'a, T>(tables: &'a [Scoped<T>], place: &Path) -> impl Iterator<Item = &'a T> {
+    let applies = |table: &&Scoped<T>| table.files.as_ref().is_none_or(|files| matches(files, place));
     tables.iter().filter(applies).map(|table| &table.settings)
 }
 
@@ -81,8 +73,7 @@ impl Config {
         let read = || Document::from_bytes(&read_bytes(file)?, encoding_rs::UTF_8, file);
         let parsed = Self::parse(&read().map_err(|error| ConfigError(error.to_string()))?, file);
         // An error quotes the key at fault, and a link may lead to someone's private file.
-        let is_foreign = file.is_symlink()
-            && library::canonical(file).is_ok_and(|real| !real.ends_with(library::CONFIG_FILE));
+        let is_foreign = file.is_symlink() && canonical(file).is_ok_and(|real| !real.ends_with(CONFIG_FILE));
         if is_foreign && parsed.is_err() {
             let reason =
                 "it is a link to a file that is not valid settings; give that file to --config to see why";
@@ -94,7 +85,7 @@ impl Config {
     /// `document` is the text that `file` has, or once had.
     pub fn parse(document: &Document, file: &Path) -> Result<Self, ConfigError> {
         let folder = file.parent().unwrap_or(Path::new(""));
-        let real_folder = library::resolved(&Path::new(".").join(folder));
+        let real_folder = resolved(&Path::new(".").join(folder));
         let reader = Reader { folder, real_folder: &real_folder };
         let config = reader.config(document.text()).map_err(|Fault { span, cause }| {
             let (line, column) = document.place(span.start);
@@ -112,43 +103,25 @@ impl Config {
         self.ignore.as_ref().is_some_and(|patterns| matches(patterns, place))
     }
 
-    /// The house rules for a prop.
-    pub fn requirements(&self, path: &Path) -> Vec<&Requirement> {
-        applying(&self.requirements, path).collect()
+    /// How to check the file at `place`, which has the links in its folders resolved.
+    pub fn for_checking(&self, place: &Path) -> check::Settings {
+        let mut levels = self.levels.clone();
+        for (_, rules) in self.per_file_ignores.iter().filter(|(patterns, _)| matches(patterns, place)) {
+            levels.extend(rules.iter().map(|rule| (*rule, Level::Allow)));
+        }
+        let requirements = applying(&self.requirements, place).cloned().collect();
+        check::Settings { levels, requirements, theme: self.theme.clone() }
     }
 
     /// How to import a file of art. Later tables win.
     pub fn import_settings(&self, path: &Path) -> ImportSettings {
-        applying(&self.imports, path)
+        applying(&self.imports, &resolved(path))
             .fold(ImportSettings::default(), |earlier, later| later.clone().or(earlier))
-    }
-
-    /// Drops the findings about a file that are allowed, and gives the rest their severities.
-    /// `overrides` win over these settings.
-    pub fn apply_levels(&self, path: &Path, overrides: &[(&Rule, Level)], findings: &mut Vec<Diagnostic>) {
-        if findings.is_empty() {
-            return;
-        }
-        let mut levels = self.levels.clone();
-        for (patterns, rules) in &self.per_file_ignores {
-            if matches(patterns, &library::resolved(path)) {
-                levels.extend(rules.iter().map(|rule| (*rule, Level::Allow)));
-            }
-        }
-        levels.extend(overrides.iter().map(|(rule, level)| (rule.name, *level)));
-        findings.retain(|found| levels.get(found.rule()) != Some(&Level::Allow));
-        for found in findings {
-            match levels.get(found.rule()) {
-                Some(Level::Warn) => found.severity = Severity::Warning,
-                Some(Level::Deny) => found.severity = Severity::Error,
-                Some(Level::Allow) | None => {}
-            }
-        }
     }
 }
 
 fn rule((name, span): (&str, Span)) -> Result<&'static str, Fault> {
-    lint::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault::at(span, cause))
+    check::find_rule(name).map(|rule| rule.name).map_err(|cause| Fault::at(span, cause))
 }
 
 struct Reader<'a> {
@@ -248,7 +221,7 @@ impl Reader<'_> {
     fn path(&self, value: &Value<'_>, config: &mut Config) -> Result<PathBuf, Fault> {
         let written = text(value)?.to_owned();
         let path = self.folder.join(written.replace('\\', "/"));
-        config.references.push(Reference { span: value.span(), written, place: library::resolved(&path) });
+        config.references.push(Reference { span: value.span(), written, place: resolved(&path) });
         Ok(path)
     }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::config::{Config, ConfigError};
-use crate::document::paths::from_here;
-use crate::library::{CONFIG_FILE, resolved};
+use crate::fs::paths::{from_here, resolved};
+use crate::sources::CONFIG_FILE;
 
 #[derive(Clone, Default)]
 pub(crate) enum ConfigChoice {

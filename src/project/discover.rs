@@ -7,12 +7,15 @@ use std::{fs, io};
 
 use ignore::WalkBuilder;
 
-use super::boundary::{GIT_FOLDER, repository_of};
 use super::config::{Config, ConfigError};
 use super::configs::{Configs, Ignoring};
-use super::transaction::STAGING_FOLDER;
-use crate::document::Error;
-use crate::library::{CONFIG_FILE, Kind, canonical, godot, resolved};
+use crate::base::kind::FileKind;
+use crate::check::{Request, Searched, Settings};
+use crate::fs::boundary::{GIT_FOLDER, repository_of};
+use crate::fs::paths::{canonical, resolved};
+use crate::fs::transaction::STAGING_FOLDER;
+use crate::json::{Document, Error};
+use crate::sources::{CONFIG_FILE, godot};
 
 pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 
@@ -26,7 +29,7 @@ pub(crate) fn is_steering_file(path: &Path) -> bool {
 pub(crate) struct Asset {
     /// As it was reached from the user's path, without a leading `./`.
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// With the links in its folders resolved.
     pub place: PathBuf,
     /// Its place under the deepest folder that holds every given path. Output folders mirror this.
@@ -37,6 +40,18 @@ pub(crate) struct Asset {
     /// Whether settings ignore it, so that it is here only because it, or its folder, was named.
     pub is_ignored: bool,
     pub config: Arc<Config>,
+}
+
+impl Asset {
+    /// The request to check it, given its text.
+    pub fn request<'a>(&'a self, document: &'a Document) -> Request<'a> {
+        let found = Searched { place: &self.place, relative: &self.relative };
+        Request { found: Some(found), ..Request::new(&self.path, self.kind, document) }
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.config.for_checking(&self.place)
+    }
 }
 
 #[derive(Default)]
@@ -54,7 +69,7 @@ pub(crate) struct Discovery {
 /// A file on its way into the list.
 struct Found {
     path: PathBuf,
-    kind: Kind,
+    kind: FileKind,
     /// With the links in its folders resolved.
     place: PathBuf,
     /// What it leads to, if it is a link that is not broken.
@@ -63,7 +78,7 @@ struct Found {
 
 /// Walks folders recursively. Hidden files, links to folders and whatever `.gitignore` or the
 /// settings exclude are passed over, unless they are named outright.
-pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind], configs: &Configs) -> Discovery {
+pub(crate) fn discover(paths: &[PathBuf], wanted: &[FileKind], configs: &Configs) -> Discovery {
     let mut discovery = Discovery::default();
     let mut found = Vec::new();
     let mut common: Option<PathBuf> = None;
@@ -85,7 +100,7 @@ pub(crate) fn discover(paths: &[PathBuf], wanted: &[Kind], configs: &Configs) ->
         };
         if folder == path {
             walk(path, wanted, configs.ignoring, &mut add, &mut discovery.failures);
-        } else if let Some(kind) = Kind::of(path).filter(|kind| wanted.contains(kind)) {
+        } else if let Some(kind) = FileKind::of(path).filter(|kind| wanted.contains(kind)) {
             add(path, kind, path.is_symlink());
         } else {
             discovery.strangers.push(path.clone());
@@ -120,9 +135,9 @@ pub(super) fn walker(folder: &Path, ignoring: Ignoring) -> WalkBuilder {
 
 fn walk(
     folder: &Path,
-    wanted: &[Kind],
+    wanted: &[FileKind],
     ignoring: Ignoring,
-    add: &mut impl FnMut(&Path, Kind, bool),
+    add: &mut impl FnMut(&Path, FileKind, bool),
     failures: &mut Vec<Error>,
 ) {
     let mut walker = walker(folder, ignoring);
@@ -131,7 +146,7 @@ fn walk(
     for entry in walker.build() {
         match entry {
             Ok(entry) => {
-                let Some(kind) = Kind::of_found(entry.path()).filter(|kind| wanted.contains(kind)) else {
+                let Some(kind) = FileKind::of_found(entry.path()).filter(|kind| wanted.contains(kind)) else {
                     continue;
                 };
                 let is_link = entry.path_is_symlink();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::geometry::Color;
-use crate::prop::{Geometry, Material, Prop, Role};
+use crate::base::geometry::Color;
+use crate::model::prop::{Geometry, Material, Prop, Role};
 
 /// A prop must pass every part.
 #[derive(Clone, Default, PartialEq)]

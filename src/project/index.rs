@@ -10,20 +10,22 @@ use super::configs::Configs;
 use super::discover::discover;
 use super::inventory::{Inventory, projects_around};
 use super::reference::Reference;
-use crate::document::paths::from_here;
-use crate::document::{Document, Error, Node};
-use crate::library::{Builtin, Kind, Locator, Roots, scene_of_edits};
-use crate::lint::paths;
-use crate::scene::mentions;
+use crate::base::kind::{FileKind, scene_of_edits};
+use crate::fs::paths::from_here;
+use crate::json::{Document, Error, Node};
+use crate::model::builtin::Builtin;
+use crate::model::references;
+use crate::model::scene::mentions;
+use crate::sources::{Locator, Roots};
 
 /// The kinds of file that refer to others.
-const USERS: [Kind; 3] = [Kind::Scene, Kind::Theme, Kind::Edits];
+const USERS: [FileKind; 3] = [FileKind::Scene, FileKind::Theme, FileKind::Edits];
 
 /// A scene, a theme or an edit list.
 pub(crate) struct User {
     /// From the working folder.
     pub path: PathBuf,
-    pub kind: Kind,
+    pub kind: FileKind,
     pub document: Document,
     pub locator: Locator,
     pub references: Vec<Reference>,
@@ -31,12 +33,12 @@ pub(crate) struct User {
 }
 
 impl User {
-    fn read(path: &Path, kind: Kind, roots: &Roots) -> Result<Self, Error> {
+    fn read(path: &Path, kind: FileKind, roots: &Roots) -> Result<Self, Error> {
         let document = Document::open(path)?;
-        let locator = paths::locator(path, kind, roots);
+        let locator = references::locator(path, kind, roots);
         let reading = document.read(|root, findings| {
             let mut builtins = BTreeSet::new();
-            if kind == Kind::Scene {
+            if kind == FileKind::Scene {
                 builtins = mentions::builtins(root.envelope("scene", findings)?);
             }
             // A scene often names one file many times.
@@ -47,7 +49,7 @@ impl User {
                     .or_insert_with(|| Reference::of(node, &locator));
                 Reference { span: node.span(), ..first.clone() }
             };
-            Ok((paths::written_in(root, kind).into_iter().map(reference).collect(), builtins))
+            Ok((references::written_in(root, kind).into_iter().map(reference).collect(), builtins))
         });
         let ((references, builtins), _) = reading.usable(path)?;
         Ok(Self { path: path.into(), kind, document, locator, references, builtins })
@@ -63,7 +65,7 @@ impl User {
 }
 
 /// Every path that one file uses, directly or through another, whether or not it exists. No link is resolved.
-pub(crate) fn paths_used_by(path: &Path, kind: Kind, roots: &Roots) -> BTreeSet<PathBuf> {
+pub(crate) fn paths_used_by(path: &Path, kind: FileKind, roots: &Roots) -> BTreeSet<PathBuf> {
     let mut used = BTreeSet::new();
     if USERS.contains(&kind)
         && path.is_file()
@@ -71,9 +73,9 @@ pub(crate) fn paths_used_by(path: &Path, kind: Kind, roots: &Roots) -> BTreeSet<
     {
         used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
     }
-    if kind == Kind::Edits {
+    if kind == FileKind::Edits {
         let scene = scene_of_edits(path);
-        used.extend(paths_used_by(&scene, Kind::Scene, roots));
+        used.extend(paths_used_by(&scene, FileKind::Scene, roots));
         used.insert(scene);
     }
     used
@@ -98,7 +100,7 @@ impl Unread {
 }
 
 fn text_of(path: &Path) -> Option<String> {
-    crate::document::read_bytes(path).ok().map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    crate::fs::read::read_bytes(path).ok().map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 #[derive(Default)]
@@ -128,19 +130,19 @@ impl Index {
     pub fn of(inventory: &Inventory, roots: &Roots) -> Self {
         let user_kind = |file: &Path| {
             // A name alone rules most files out, without a look at the disk.
-            Kind::of(file).filter(|kind| USERS.contains(kind)).and_then(|_| Kind::of_found(file))
+            FileKind::of(file).filter(|kind| USERS.contains(kind)).and_then(|_| FileKind::of_found(file))
         };
         let files = inventory.distinct_files(|file| user_kind(file).is_some());
         Self::read(
-            files.into_iter().filter_map(|file| Some((from_here(file), Kind::of(file)?))).collect(),
+            files.into_iter().filter_map(|file| Some((from_here(file), FileKind::of(file)?))).collect(),
             roots,
         )
     }
 
-    fn read(mut found: Vec<(PathBuf, Kind)>, roots: &Roots) -> Self {
+    fn read(mut found: Vec<(PathBuf, FileKind)>, roots: &Roots) -> Self {
         // An edit list names no file but a clip. One that is only a Git LFS pointer may.
         let may_play_clip = |path: &Path| text_of(path).is_none_or(|text| text.contains("\"clip\""));
-        found.retain(|(path, kind)| *kind != Kind::Edits || may_play_clip(path));
+        found.retain(|(path, kind)| *kind != FileKind::Edits || may_play_clip(path));
         found.sort();
 
         let read = |path: &Path, kind| User::read(path, kind, roots).map(|user| (user.files(), user));

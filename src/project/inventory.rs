@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::boundary::{GIT_FOLDER, folders_of, project_of};
-use super::transaction::STAGING_FOLDER;
-use crate::document::Error;
-use crate::document::paths::{canonical, from_here, resolved};
-use crate::library::Roots;
+use crate::fs::boundary::{GIT_FOLDER, folders_of, project_of};
+use crate::fs::paths::{canonical, from_here, resolved};
+use crate::fs::transaction::STAGING_FOLDER;
+use crate::json::Error;
+use crate::sources::Roots;
 
 /// These are made by programs, and can be vast.
 const GENERATED_FOLDERS: [&str; 5] = [GIT_FOLDER, STAGING_FOLDER, ".godot", ".import", "node_modules"];

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::document::Span;
+use crate::json::Span;
 
 /// One pattern, as it is written.
 #[derive(Clone, Debug)]

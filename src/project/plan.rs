@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::boundary::Boundary;
 use super::inventory::Inventory;
-use super::transaction::{Changes, Move, Replacement, Writer};
-use crate::document::escape::shown;
-use crate::document::{Document, Error, Patch};
+use crate::base::escape::shown;
+use crate::fs::boundary::Boundary;
+use crate::fs::transaction::{Changes, Move, Replacement, Writer};
+use crate::json::{Document, Error, Patch};
 
 /// Why a plan can't be carried out.
 #[derive(Debug, thiserror::Error)]

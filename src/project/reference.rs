@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::document::{Node, Span};
-use crate::library::{Locator, canonical, resolved};
+use crate::fs::paths::{canonical, resolved};
+use crate::json::{Node, Span};
+use crate::sources::Locator;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {

@@ -3,11 +3,11 @@
 use toml::de::DeTable;
 
 use super::values::{self, Fault, entries, unknown_key};
-use crate::document::limits;
-use crate::document::words::keywords;
-use crate::geometry::Vec2;
-use crate::prop::{Hand, Material, Preset};
-use crate::rig::{Carrying, Facing, Framing, Sweep};
+use crate::base::geometry::Vec2;
+use crate::base::words::keywords;
+use crate::json::limits;
+use crate::model::prop::{Hand, Material, Preset};
+use crate::model::rig::{Carrying, Facing, Framing, Sweep};
 
 keywords! {
     pub(crate) enum Mirror {

@@ -3,10 +3,10 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::document::Span;
-use crate::document::escape::excerpt;
-use crate::document::words::{Keyword, advice};
-use crate::geometry::{Vec2, vec2};
+use crate::base::escape::excerpt;
+use crate::base::geometry::{Vec2, vec2};
+use crate::base::words::{Keyword, advice};
+use crate::json::Span;
 
 /// Where the settings are wrong, and how.
 pub(super) struct Fault {

@@ -9,9 +9,10 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::configs::Ignoring;
 use super::discover::{is_steering_file, walker};
-use crate::document::escape::shown;
-use crate::document::special::{has_other_names, link_chain};
-use crate::library::{Kind, canonical, resolved};
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::fs::paths::{canonical, resolved};
+use crate::fs::special::{has_other_names, link_chain};
 
 /// An editor saves in several steps, so a change is over when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(10);
@@ -212,7 +213,7 @@ impl Watch {
             return is_searched || changed.parent().is_some_and(|folder| self.has_place_under(folder));
         }
         let is_hidden = changed.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_asset = || Kind::of_found(changed).is_some_and(|kind| Kind::ASSETS.contains(&kind));
+        let is_asset = || FileKind::of_found(changed).is_some_and(|kind| FileKind::ASSETS.contains(&kind));
         is_searched && (!is_hidden || self.ignoring == Ignoring::Nothing) && (is_asset() || changed.is_dir())
     }
 

@@ -4,18 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::document::escape::excerpt;
-use crate::document::words::{Keyword, counted};
-use crate::document::{Document, Edit, Node};
-use crate::library::{Builtin, Kind, Locator, Roots, canonical, edits_of_scene};
+use crate::base::escape::excerpt;
+use crate::base::kind::{FileKind, edits_of_scene};
+use crate::base::words::{Keyword, counted};
+use crate::fs::boundary::Boundary;
+use crate::fs::paths::canonical;
+use crate::json::{Document, Edit, Node};
+use crate::model::builtin::Builtin;
+use crate::model::prop::Prop;
+use crate::model::rig::choose_grip;
+use crate::model::scene::mentions::{AnchorMention, Cast};
 use crate::project::Index;
-use crate::project::boundary::Boundary;
 use crate::project::index::User;
 use crate::project::inventory::Inventory;
 use crate::project::plan::{Plan, Rewrite};
-use crate::prop::Prop;
-use crate::rig::choose_grip;
-use crate::scene::mentions::{AnchorMention, Cast};
+use crate::sources::{Locator, Roots};
 
 /// A prop whose anchors are renamed or removed.
 pub(crate) struct Affected {
@@ -44,7 +47,8 @@ pub(crate) fn follow(
     let index = Index::of(&inventory, roots);
     plan.warn_of_unlisted(&inventory);
     let mut mender = Mender { props, is_forced, plan };
-    let users = props.keys().flat_map(|place| index.users_of(place)).filter(|user| user.kind == Kind::Scene);
+    let users =
+        props.keys().flat_map(|place| index.users_of(place)).filter(|user| user.kind == FileKind::Scene);
     // Once each, in order of path.
     let scenes: BTreeMap<_, _> = users.map(|user| (&user.path, user)).collect();
     for user in scenes.into_values() {

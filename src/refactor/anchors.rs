@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::anchor_mentions::{self, Affected};
-use crate::document::escape::{excerpt, shown};
-use crate::document::{Document, Patch};
-use crate::library::{Roots, canonical};
+use crate::base::escape::{excerpt, shown};
+use crate::fs::paths::canonical;
+use crate::json::{Document, Patch};
+use crate::model::prop::Prop;
+use crate::model::prop::edit::{self, Change};
 use crate::project::plan::{Obstacle, Plan, Rewrite};
-use crate::prop::Prop;
-use crate::prop::edit::{self, Change};
+use crate::sources::Roots;
 
 pub(crate) struct Request<'a> {
     /// The path that the user gave, and then any `--root`.

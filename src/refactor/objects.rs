@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::document::words::counted;
-use crate::document::{Document, Error, Patch};
-use crate::library::edits_of_scene;
+use crate::base::kind::edits_of_scene;
+use crate::base::words::counted;
+use crate::json::{Document, Error, Patch};
+use crate::model::scene::mentions;
 use crate::project::plan::{Plan, Rewrite};
-use crate::scene::mentions;
 
 /// Adds the update to a plan. `new_ids` go by the old ones.
 pub(crate) fn follow(scene: &Path, new_ids: &BTreeMap<String, String>, plan: &mut Plan) {

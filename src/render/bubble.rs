@@ -2,10 +2,10 @@
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Color, Rect, Transform, Vec2, edges, vec2};
-use crate::prop::{Geometry, Stroke};
-use crate::scene::Speech;
-use crate::theme::{BubbleShape, Theme};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, edges, vec2};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::scene::Speech;
+use crate::model::theme::{BubbleShape, Theme};
 
 /// The widest line of text, in font sizes, and the most lines that a bubble shows.
 const LINE_WIDTH: f64 = 12.0;

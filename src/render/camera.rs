@@ -5,10 +5,10 @@ use super::canvas::fit;
 use super::overlay::{Overlay, waypoints};
 use super::stage::crown;
 use super::track::{Framing, Track};
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::scene::ObjectRole;
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::model::scene::ObjectRole;
+use crate::model::theme::Theme;
 use crate::sim::{Player, Run, Until};
-use crate::theme::Theme;
 
 /// Scene pixels of surroundings that are shown beyond the action, where there is terrain.
 const SURROUNDINGS: f64 = 70.0;

@@ -6,9 +6,9 @@ use tiny_skia::{
 };
 
 use super::{Image, dense, spans};
-use crate::document::limits;
-use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Shape, Stroke};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::json::limits;
+use crate::model::prop::{Geometry, Shape, Stroke};
 
 /// How far a Bézier handle reaches to make a quarter of a unit circle.
 const QUARTER_HANDLE: f64 = 0.551_915_024_5;

@@ -4,12 +4,12 @@ use super::Image;
 use super::canvas::{Canvas, fit};
 use super::figure::Stickman;
 use super::sheet::{self, Caption, TooMany};
-use crate::clip::{Clip, Playback};
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
-use crate::rig::{Facing, Figure, Pose};
-use crate::scene::time::TICK;
-use crate::theme::Theme;
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::model::clip::{Clip, Playback};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::scene::time::TICK;
+use crate::model::theme::Theme;
 
 const STRIP_FRAMES: u32 = 12;
 /// Moments that are looked at to frame the figure.

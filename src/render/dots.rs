@@ -4,9 +4,9 @@
 //! whole dots in the figure's own colour.
 
 use super::canvas::Canvas;
-use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::prop::Hand;
-use crate::rig::{Bone, Facing, Figure, Pose};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Facing, Figure, Pose};
 
 /// A limb that is more dots wide than this looks better anti-aliased.
 const WIDEST_LIMB: f64 = 4.0;

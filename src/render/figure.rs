@@ -2,10 +2,10 @@
 
 use super::canvas::Canvas;
 use super::dots::{Colors, DotFigure};
-use crate::geometry::{Color, Transform, Vec2};
-use crate::prop::{Geometry, Hand, Stroke};
-use crate::rig::{Bone, Facing, Figure, Pose};
-use crate::theme::Theme;
+use crate::base::geometry::{Color, Transform, Vec2};
+use crate::model::prop::{Geometry, Hand, Stroke};
+use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::theme::Theme;
 
 /// How much of the backdrop is mixed into the limbs on the far side of a figure in profile.
 const FAR_SIDE_DIMMING: f64 = 0.3;

@@ -2,10 +2,10 @@
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::prop::{Anchor, Collider, Geometry, Prop, Role, Stroke};
-use crate::rig::Figure;
-use crate::theme::Theme;
+use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::model::prop::{Anchor, Collider, Geometry, Prop, Role, Stroke};
+use crate::model::rig::Figure;
+use crate::model::theme::Theme;
 
 /// Pixels from a marker's centre to its label.
 const LABEL_GAP: f64 = 19.0;

@@ -2,9 +2,9 @@
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Rect, Transform, Vec2, tidy, vec2};
-use crate::prop::{Geometry, Prop, Stroke};
-use crate::theme::Theme;
+use crate::base::geometry::{Rect, Transform, Vec2, tidy, vec2};
+use crate::model::prop::{Geometry, Prop, Stroke};
+use crate::model::theme::Theme;
 
 /// There are no more than about this many lines along the art.
 const MAX_LINES: f64 = 7.0;

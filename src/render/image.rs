@@ -4,15 +4,15 @@ use std::io::{BufRead, Cursor, Seek, Write};
 
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Transformations};
 
-use crate::document::limits;
-use crate::document::words::grouped;
+use crate::base::words::grouped;
+use crate::json::limits;
 
 /// 8-bit sRGB pixels with straight (not premultiplied) alpha.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
-    pub(super) width: u32,
-    pub(super) height: u32,
-    pub(super) rgba: Vec<u8>,
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+    pub(crate) rgba: Vec<u8>,
 }
 
 impl std::fmt::Debug for Image {
@@ -47,7 +47,7 @@ impl Image {
         self.encode(Compression::Balanced, notes)
     }
 
-    pub(super) fn encoder<W: Write>(
+    pub(crate) fn encoder<W: Write>(
         out: W,
         width: u32,
         height: u32,

@@ -1,10 +1,6 @@
 //! Models in, pixels out. Drawing is a plain function of its arguments, and the same on every run.
 
-#[cfg(feature = "cli")]
-pub(crate) mod animation;
 mod bubble;
-#[cfg(feature = "cli")]
-pub(crate) mod cache;
 mod camera;
 mod canvas;
 mod clip;
@@ -17,8 +13,6 @@ mod image;
 mod overlay;
 mod preview;
 mod prop;
-#[cfg(feature = "cli")]
-mod recording;
 mod scenery;
 mod shaping;
 mod sheet;
@@ -26,8 +20,6 @@ mod spans;
 mod stage;
 mod text;
 mod track;
-#[cfg(feature = "cli")]
-mod video;
 
 pub(crate) use camera::{Camera, Survey};
 pub(crate) use canvas::{Canvas, fit};
@@ -38,8 +30,6 @@ pub(crate) use overlay::{Overlay, Waypoint, routes, waypoint_color, waypoints};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
-#[cfg(feature = "cli")]
-pub(crate) use recording::{Filming, Recording, aspect};
 pub(crate) use sheet::{Sheets, TooMany};
 pub(crate) use stage::{Frame, crown};
 pub(crate) use text::Typeface;

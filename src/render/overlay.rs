@@ -2,12 +2,12 @@
 
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::geometry::{Color, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
-use crate::scene::Action;
-use crate::scene::action::{Aim, GoTo, Jump, Throw, WalkTo};
+use crate::base::geometry::{Color, Transform, Vec2, vec2};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::scene::Action;
+use crate::model::scene::action::{Aim, GoTo, Jump, Throw, WalkTo};
+use crate::model::theme::Theme;
 use crate::sim::{Actor, Run};
-use crate::theme::Theme;
 
 /// Whether a film shows what the director sees: areas, paths and waypoints.
 #[derive(Clone, Copy, PartialEq)]

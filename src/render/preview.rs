@@ -6,13 +6,13 @@ use super::grid::Grid;
 use super::sheet::{self, Caption, Sheets, TooMany};
 use super::text::Typeface;
 use super::{Image, gizmos};
-use crate::document::words::Keyword;
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::prop::{Anchor, Hand, Prop};
-use crate::rig::{
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::base::words::Keyword;
+use crate::model::prop::{Anchor, Hand, Prop};
+use crate::model::rig::{
     Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, in_hand, second_grip,
 };
-use crate::theme::Theme;
+use crate::model::theme::Theme;
 
 pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding.";
 /// Pixels left clear around the subject. A tiny picture keeps half of itself for the subject instead.

@@ -3,9 +3,9 @@
 use super::canvas::{Canvas, fit};
 use super::sheet::{self, Caption, TooMany};
 use super::{Image, gizmos};
-use crate::geometry::{Rect, Transform};
-use crate::prop::Prop;
-use crate::theme::Theme;
+use crate::base::geometry::{Rect, Transform};
+use crate::model::prop::Prop;
+use crate::model::theme::Theme;
 
 /// The share of a thumbnail's side that is left clear at each edge.
 const MARGIN_SHARE: f64 = 1.0 / 16.0;

@@ -1,10 +1,10 @@
 //! The sky, decorations, contact shadows and the marks of impacts.
 
 use super::canvas::Canvas;
-use crate::geometry::{Color, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
-use crate::scene::ObjectRole;
-use crate::scene::scenery::Depth;
+use crate::base::geometry::{Color, Transform, Vec2, vec2};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::scene::ObjectRole;
+use crate::model::scene::scenery::Depth;
 use crate::sim::{IMPACT_MARK_TICKS, Run};
 
 /// Scene pixels: how high a thing still casts a shadow from, and how thick that is.

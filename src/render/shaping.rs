@@ -9,8 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::geometry::{Vec2, vec2};
-use crate::theme::{FontChain, is_invisible};
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::theme::{FontChain, is_invisible};
 
 pub(super) struct Glyph {
     /// Its font's place in the chain.

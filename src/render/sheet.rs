@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Image;
 use super::canvas::Canvas;
 use super::text::Typeface;
-use crate::document::limits;
-use crate::document::words::grouped;
-use crate::geometry::{Rect, vec2};
-use crate::theme::Theme;
+use crate::base::geometry::{Rect, vec2};
+use crate::base::words::grouped;
+use crate::json::limits;
+use crate::model::theme::Theme;
 
 /// Cells shrink to keep a sheet within the image limit, but not below this many pixels.
 const SMALLEST_CELL: u32 = 48;

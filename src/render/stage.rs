@@ -7,13 +7,13 @@ use super::canvas::Canvas;
 use super::figure::Stickman;
 use super::text::Typeface;
 use super::{Image, overlay, scenery};
-use crate::geometry::{Color, Rect, Transform, Vec2, convex_hull, edges, vec2};
-use crate::prop::{Geometry, Stroke};
-use crate::rig::Bone;
-use crate::scene::scenery::Depth;
-use crate::scene::{Kind, Object};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, convex_hull, edges, vec2};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::rig::Bone;
+use crate::model::scene::scenery::Depth;
+use crate::model::scene::{Object, ObjectKind};
+use crate::model::theme::Theme;
 use crate::sim::{Actor, Run};
-use crate::theme::Theme;
 
 /// Scene pixels of turf on terrain that faces up.
 const TURF: f64 = 7.0;
@@ -109,7 +109,7 @@ impl Frame<'_> {
 
     fn area_boxes(&self, canvas: &mut Canvas) {
         for area in
-            self.run.scene().objects().iter().filter(|object| matches!(object.kind, Kind::Area { .. }))
+            self.run.scene().objects().iter().filter(|object| matches!(object.kind, ObjectKind::Area { .. }))
         {
             self.dashed_box(canvas, area, self.theme.stage.area_color);
         }
@@ -132,10 +132,10 @@ impl Frame<'_> {
             self.run.actors().iter().filter_map(|actor| Some(actor.body.held()?.prop)).collect();
         for (index, object) in self.run.scene().objects().iter().enumerate() {
             match &object.kind {
-                Kind::Prop { .. } if !held.contains(&index) && !mounts.is_mounted(index) => {
+                ObjectKind::Prop { .. } if !held.contains(&index) && !mounts.is_mounted(index) => {
                     self.prop(canvas, index, &self.view, mounts);
                 }
-                Kind::Placeholder { .. } => self.placeholder(canvas, object),
+                ObjectKind::Placeholder { .. } => self.placeholder(canvas, object),
                 _ => {}
             }
         }
@@ -201,7 +201,7 @@ impl Frame<'_> {
             canvas.draw(&Geometry::Polygon(points), &self.view, Some(color), Some(Stroke { color, width }))
         };
         let pieces =
-            self.run.scene().objects().iter().filter(|object| matches!(object.kind, Kind::Terrain(_)));
+            self.run.scene().objects().iter().filter(|object| matches!(object.kind, ObjectKind::Terrain(_)));
         let mut outlines: Vec<_> =
             pieces.filter_map(|object| convex_hull(object.placed(&object.transform()))).collect();
         // Lower pieces go first, so that one which rests on another covers the turf under it.
@@ -233,10 +233,10 @@ impl Frame<'_> {
         let face = Typeface::new(self.theme.font(&stage.style, None), self.theme.fonts.sizes.asset_badge);
         for (index, object) in self.run.scene().objects().iter().enumerate() {
             let (text, color) = match &object.kind {
-                Kind::Placeholder { reference } => {
+                ObjectKind::Placeholder { reference } => {
                     (reference.rsplit(['/', '\\']).next().unwrap_or_default(), stage.missing_color)
                 }
-                Kind::Area { .. } if self.areas => (&*object.id, stage.area_color),
+                ObjectKind::Area { .. } if self.areas => (&*object.id, stage.area_color),
                 _ => continue,
             };
             let bounds = self.run.bounds(index);

@@ -6,12 +6,12 @@ use super::bubble::Bubble;
 use super::shaping::Shaper;
 use super::track::Framing;
 use super::*;
-use crate::document::Document;
-use crate::geometry::{Rect, Vec2, vec2};
-use crate::library::Roots;
-use crate::scene::{Assets, Scene, Speech};
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::json::Document;
+use crate::model::scene::{Assets, Scene, Speech};
+use crate::model::theme::{Bundled, Theme};
 use crate::sim::{Player, Until};
-use crate::theme::{Bundled, Theme};
+use crate::sources::Roots;
 
 const ASPECT: f64 = 16.0 / 9.0;
 
@@ -21,7 +21,7 @@ fn filmed(name: &str, camera: Value, aspect: f64, theme: &Theme) -> (Player, Tra
     let mut json = Document::open(&path).unwrap().to_value().unwrap();
     json["camera"] = camera;
     let reading =
-        Scene::read(&Document::new(json.to_string()), Assets::on_disk(Roots::default().locator(&path)));
+        Scene::read(&Document::new(json.to_string()), Assets::beside(Roots::on_disk().locator(&path)));
     let player = Player::new(&reading.value.unwrap());
     let mut whole = player.clone();
     whole.play(Until::Rest { limit: 3600 }, |_| {});

@@ -9,8 +9,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::canvas::Canvas;
 use super::shaping::{Line, Shaper};
-use crate::geometry::{Color, Vec2, vec2};
-use crate::theme::FontChain;
+use crate::base::geometry::{Color, Vec2, vec2};
+use crate::model::theme::FontChain;
 
 /// In font sizes: from one baseline to the next, and from the middle of a line to its baseline.
 const LINE_HEIGHT: f64 = 1.3;

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use super::bubble::BubbleMeasurer;
 use super::stage::crown;
-use crate::geometry::{Rect, Vec2, smoothstep, vec2};
-use crate::scene::shots::{Shot, Subject};
-use crate::scene::{Action, ObjectRole, Posture};
+use crate::base::geometry::{Rect, Vec2, smoothstep, vec2};
+use crate::model::scene::shots::{Shot, Subject};
+use crate::model::scene::{Action, ObjectRole, Posture};
+use crate::model::theme::Theme;
 use crate::sim::{Actor, Player, Run, Until};
-use crate::theme::Theme;
 
 /// Scene pixels from the top to the bottom of a picture at a zoom of 1.
 pub(crate) const FULL_HEIGHT: f64 = 720.0;

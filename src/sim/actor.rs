@@ -14,9 +14,9 @@ use super::physics::World;
 use super::queue::{Queue, Refusal};
 use super::route::Planner;
 use super::strikes::{Shove, Strikes};
-use crate::rig::Pose;
-use crate::scene::edits::QueueOp;
-use crate::scene::{Action, AnchorIndex, ObjectIndex, Speech, Step};
+use crate::model::rig::Pose;
+use crate::model::scene::edits::QueueOp;
+use crate::model::scene::{Action, AnchorIndex, ObjectIndex, Speech, Step};
 
 /// The revision since which speech that shows over another action reports its start and end in full.
 const OVERLAY_EVENTS_REVISION: u32 = 2;

@@ -4,8 +4,8 @@ use super::event::{Contact, EventKind};
 use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
 use super::physics::Hit;
-use crate::geometry::{Vec2, vec2};
-use crate::scene::{AnchorIndex, ObjectIndex};
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::scene::{AnchorIndex, ObjectIndex};
 
 /// Pixels.
 const BEAM_LENGTH: f64 = 3000.0;

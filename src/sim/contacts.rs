@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::event::{EventKind, Log};
 use super::hash::hash_fields;
-use crate::scene::{ObjectIndex, ObjectRole};
+use crate::model::scene::{ObjectIndex, ObjectRole};
 
 /// Ticks that two things must be apart before meeting again is a new event. It hides the chatter
 /// of a box that rocks, a prop that is being pushed, and a figure changing into a ragdoll.

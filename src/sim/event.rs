@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::document::escape::excerpt;
-use crate::document::words::Keyword;
-use crate::geometry::Vec2;
-use crate::scene::{Action, ObjectIndex, Scene, Trigger};
-pub(crate) use crate::scene::{EventKind, Reason};
+use crate::base::escape::excerpt;
+use crate::base::geometry::Vec2;
+use crate::base::words::Keyword;
+use crate::model::scene::{Action, ObjectIndex, Scene, Trigger};
+pub(crate) use crate::model::scene::{EventKind, Reason};
 
 /// The revision of the simulation in whatever doesn't record one.
 pub(crate) const FIRST_REVISION: u32 = 1;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::clip::{Aim, Gesture, PartialPose};
-use crate::document::words::Keyword;
-use crate::geometry::{Color, Transform, Vec2};
-use crate::rig::{ArmAngles, ArmDegrees, PerSide, Pose};
-use crate::scene::{Action, Argument, EventRule, Trigger, Visual};
+use crate::base::geometry::{Color, Transform, Vec2};
+use crate::base::words::Keyword;
+use crate::model::clip::{Aim, Gesture, PartialPose};
+use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose};
+use crate::model::scene::{Action, Argument, EventRule, Trigger, Visual};
 
 #[derive(Default)]
 pub(super) struct StateHasher(Xxh3Default);

@@ -4,9 +4,9 @@ use super::actor::Actor;
 use super::figure::Build;
 use super::route::{Goal, ObjectLocator, Obstacles, Request};
 use super::run::Run;
-use crate::geometry::Vec2;
-use crate::scene::Action;
-use crate::scene::action::{Equip, Give, GoTo, Jump, Swing};
+use crate::base::geometry::Vec2;
+use crate::model::scene::Action;
+use crate::model::scene::action::{Equip, Give, GoTo, Jump, Swing};
 
 /// One `go_to` that is still to end.
 pub(crate) struct Journey {

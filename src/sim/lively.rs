@@ -3,11 +3,11 @@
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::figure::Body;
-use crate::clip::{Gesture, PartialPose};
-use crate::geometry::{Vec2, smoothstep, vec2};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, ArmDegrees, Facing, PerSide, Pose};
-use crate::scene::time;
+use crate::base::geometry::{Vec2, smoothstep, vec2};
+use crate::model::clip::{Gesture, PartialPose};
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, PerSide, Pose};
+use crate::model::scene::time;
 
 /// How much a blend weight rises in a tick, and how much it falls.
 const FADE_IN: f64 = 1.0 / 22.0;

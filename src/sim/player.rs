@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::event::Event;
 use super::queue::Refusal;
 use super::run::Run;
-use crate::scene::Scene;
-use crate::scene::edits::TimedEdit;
+use crate::model::scene::Scene;
+use crate::model::scene::edits::TimedEdit;
 
 #[derive(Clone)]
 enum Cue {

@@ -6,9 +6,9 @@
 use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::physics::{BodyId, SOLVER_REACH, Shape, World};
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::prop::Anchor;
-use crate::scene::{Object, ObjectIndex, Scene};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::model::prop::Anchor;
+use crate::model::scene::{Object, ObjectIndex, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Carrier {

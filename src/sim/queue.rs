@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use super::actions::Ending;
 use super::hash::{HashState, StateHasher};
-use crate::document::Element;
-use crate::document::words::keywords;
-use crate::scene::edits::QueueOp;
-use crate::scene::{Action, Reason, Step};
+use crate::base::words::keywords;
+use crate::json::Element;
+use crate::model::scene::edits::QueueOp;
+use crate::model::scene::{Action, Reason, Step};
 
 /// Actions from earlier takeovers that may wait behind a new one. A rule that sets itself off
 /// would otherwise grow the list for ever.
@@ -48,11 +48,11 @@ pub struct Refusal(pub(crate) String);
 
 /// Stays with an entry through every edit of one run, and is never saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct EntryId(u32);
+pub(crate) struct QueueEntryId(u32);
 
 #[derive(Clone)]
-pub(crate) struct Entry {
-    pub id: EntryId,
+pub(crate) struct QueueEntry {
+    pub id: QueueEntryId,
     pub step: Step,
     pub status: Status,
     /// Once it has run to its end.
@@ -63,7 +63,7 @@ pub(crate) struct Entry {
 
 #[derive(Clone)]
 pub(crate) struct Queue {
-    entries: Vec<Entry>,
+    entries: Vec<QueueEntry>,
     /// The place of the first pending entry.
     next: usize,
     /// From rules. They go before the authored entries.
@@ -92,11 +92,11 @@ impl Queue {
         queue
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[QueueEntry] {
         &self.entries
     }
 
-    pub fn place_of(&self, id: EntryId) -> Option<usize> {
+    pub fn place_of(&self, id: QueueEntryId) -> Option<usize> {
         self.entries.iter().position(|entry| entry.id == id)
     }
 
@@ -156,8 +156,13 @@ impl Queue {
     }
 
     fn insert(&mut self, index: usize, step: Step) {
-        let entry =
-            Entry { id: EntryId(self.ids_given), step, status: Status::Pending, ending: None, cued_at: None };
+        let entry = QueueEntry {
+            id: QueueEntryId(self.ids_given),
+            step,
+            status: Status::Pending,
+            ending: None,
+            cued_at: None,
+        };
         self.entries.insert(index, entry);
         self.ids_given += 1;
     }
@@ -247,7 +252,7 @@ impl Queue {
     /// Puts a `recover` before an entry, unless one is there.
     pub(super) fn ensure_recover_before(&mut self, index: usize) {
         let will_recover =
-            |entry: &Entry| *entry.step.action == Action::Recover && !entry.status.is_consumed();
+            |entry: &QueueEntry| *entry.step.action == Action::Recover && !entry.status.is_consumed();
         if !self.entries[..index].last().is_some_and(will_recover) {
             let source = Element::new(serde_json::json!({"type": "recover"}));
             self.insert(index, Step { action: Arc::new(Action::Recover), at: None, source });

@@ -7,10 +7,10 @@ use super::actor::Orders;
 use super::event::{Event, EventKind, FIRST_REVISION, Log};
 use super::hash::{HashState, StateHasher};
 use super::queue::Refusal;
-use crate::document::escape::excerpt;
-use crate::document::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
-use crate::scene::edits::RuleName;
-use crate::scene::{Action, EventRule, ObjectIndex, RuleEntry, TriggerKind};
+use crate::base::escape::excerpt;
+use crate::base::words::{MAX_IDS_TO_SUGGEST, advice};
+use crate::model::scene::edits::RuleName;
+use crate::model::scene::{Action, EventRule, ObjectIndex, RuleEntry, TriggerKind};
 
 /// A trigger's type, source and target.
 type Key = (TriggerKind, Option<ObjectIndex>, Option<ObjectIndex>);
@@ -199,7 +199,7 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
     let pairs = event.pairings();
     let widened =
         pairs.flat_map(|(source, target)| [(source, target), (source, None), (None, target), (None, None)]);
-    TriggerKind::parse(event.kind.name())
+    TriggerKind::of(event.kind)
         .map(|kind| widened.map(move |(source, target)| (kind, source, target)))
         .into_iter()
         .flatten()

@@ -11,15 +11,15 @@ use super::figure::{Body, Posture, Surroundings};
 use super::hash::{StateHasher, hash_fields};
 use super::physics::World;
 use super::props::Props;
-use super::queue::{Entry, Refusal, Status};
+use super::queue::{QueueEntry, Refusal, Status};
 use super::route::Planner;
 use super::rulebook::Rulebook;
 use super::strikes::Strikes;
-use crate::document::{Document, Element};
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::scene::edits::{Op, TimedEdit};
-use crate::scene::time::{self, MAX_TICKS};
-use crate::scene::{Kind, ObjectIndex, RuleEntry, Scene};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::json::{Document, Element};
+use crate::model::scene::edits::{Op, TimedEdit};
+use crate::model::scene::time::{self, MAX_TICKS};
+use crate::model::scene::{ObjectIndex, ObjectKind, RuleEntry, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 3;
@@ -97,7 +97,7 @@ impl Run {
         world.refresh();
         let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {
-                Kind::Stickman { figure, facing, queue } => {
+                ObjectKind::Stickman { figure, facing, queue } => {
                     let body = Body::new(&mut world, index, figure.clone(), object.position, *facing);
                     Some(Actor::new(body, queue))
                 }
@@ -315,7 +315,7 @@ impl Run {
     }
 
     /// An entry's status as users see it: before the first tick, nothing has started.
-    pub(crate) fn status(&self, entry: &Entry) -> Status {
+    pub(crate) fn status(&self, entry: &QueueEntry) -> Status {
         if self.tick == 0 { Status::NotStarted } else { entry.status }
     }
 
@@ -380,7 +380,7 @@ impl Run {
     pub(crate) fn authored(&self, timing: Timing) -> Document {
         let queue = |actor: &Actor| {
             let stickman = &self.scene.objects()[actor.object()];
-            let source = |entry: &Entry| match entry.cued_at {
+            let source = |entry: &QueueEntry| match entry.cued_at {
                 Some(tick) if timing == Timing::Kept && tick > entry.step.at.unwrap_or(0) => {
                     let mut action = self.scene.written(Some(stickman), &entry.step.source);
                     action["at"] = time::short_seconds(tick).into();

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 use super::event::FIRST_REVISION;
 use super::player::Player;
 use super::run::REVISION;
-use crate::document::{Diagnostic, Document, Error, Finding, Findings, Node};
-use crate::geometry::tidy;
-use crate::scene::time::{self, MAX_TICKS};
-use crate::scene::{Assets, Scene, rules};
+use crate::base::geometry::tidy;
+use crate::json::{Diagnostic, Document, Finding, Findings, Node};
+use crate::model::scene::time::{self, MAX_TICKS};
+use crate::model::scene::{Assets, Scene, lints};
 
 pub(crate) struct Take {
     /// At time zero, with the take's edits scheduled. Its hash is expected if it is of this revision.
@@ -24,6 +24,8 @@ pub(crate) struct Take {
     pub revision: u32,
     /// Where it was paused.
     pub tick: u32,
+    /// Of the run there.
+    pub hash: String,
     /// What reading the scene in it had to forgive. Lines are those of the scene's own text.
     pub scene_diagnostics: Vec<Diagnostic>,
 }
@@ -64,10 +66,6 @@ pub(crate) fn of(player: &Player) -> Document {
     Document::new(format!("{take:#}\n"))
 }
 
-pub(crate) fn open(path: &Path) -> Result<(Take, Vec<Diagnostic>), Error> {
-    Document::open(path)?.read(read).usable(path)
-}
-
 fn whole_number(node: Node<'_>, most: u32) -> Option<u32> {
     let number = node.as_f64().filter(|number| number.fract() == 0.0 && (0.0..=most.into()).contains(number));
     number.map(|number| number as u32)
@@ -81,7 +79,7 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
     );
     let damaged = |key: &str, cause: &str| {
         let span = root.get(key).map_or(root.opening(), Node::span);
-        rules::INVALID_VALUE.at(
+        lints::INVALID_VALUE.at(
             span,
             format!("this take's \"{key}\" {cause}"),
             "restore the file, or save the take again",
@@ -127,5 +125,5 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
         None => FIRST_REVISION,
     };
     player.pause_at(tick, (revision == REVISION).then(|| hash.into()));
-    Ok(Take { player, revision, tick, scene_diagnostics })
+    Ok(Take { player, revision, tick, hash: hash.into(), scene_diagnostics })
 }

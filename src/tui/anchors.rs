@@ -5,11 +5,11 @@ use super::dialog::Menu;
 use super::look::Look;
 use super::panels::Item;
 use super::raster::Mark;
-use crate::document::words::Keyword;
+use crate::base::words::Keyword;
 use crate::editor::Outcome;
-use crate::prop::{Anchor, ORIGIN, Preset, Role};
+use crate::model::prop::{Anchor, ORIGIN, Preset, Role};
+use crate::model::theme::Theme;
 use crate::render::gizmos::anchor_color;
-use crate::theme::Theme;
 
 fn sign(anchor: &Anchor) -> &'static str {
     match anchor.role {

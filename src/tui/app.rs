@@ -13,9 +13,9 @@ use super::layer::{AnyLayer, Layer};
 use super::prop::PropScreen;
 use super::review::Review;
 use super::stage::StageScreen;
-use crate::document::Error;
-use crate::document::escape::shown;
+use crate::base::escape::shown;
 use crate::editor::{Outcome, Refused};
+use crate::json::Error;
 
 /// How often a background job is checked on.
 const JOB_POLL: Duration = Duration::from_millis(100);

@@ -7,8 +7,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use super::env::Env;
+use crate::base::geometry::Color;
 use crate::editor::Outcome;
-use crate::geometry::Color;
 
 pub(super) enum Navigation {
     /// Opens a file over this screen.

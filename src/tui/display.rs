@@ -5,8 +5,8 @@ use std::process::{Command, Stdio};
 
 use ratatui::style::Color as Shade;
 
-use crate::document::words::keywords;
-use crate::geometry::Color;
+use crate::base::geometry::Color;
+use crate::base::words::keywords;
 
 /// The first version of kitty with the placeholders that pictures are shown through.
 const KITTY_WITH_PLACEHOLDERS: [u32; 2] = [0, 28];

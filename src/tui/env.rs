@@ -7,16 +7,19 @@ use std::thread::JoinHandle;
 use super::display::Display;
 use super::look::Look;
 use super::raster::Painter;
+use crate::base::geometry::Color;
+use crate::check::Checker;
 use crate::editor::{Outcome, Settings, Workspace};
-use crate::geometry::Color;
-use crate::rig::Figure;
-use crate::theme::{Style, Theme};
+use crate::model::rig::Figure;
+use crate::model::theme::{Style, Theme};
 
 pub(crate) struct Env {
     pub(super) theme: Arc<Theme>,
     /// Who holds a prop in its preview.
     pub(super) figure: Figure,
     pub(super) workspace: Workspace,
+    /// For the browser, which renews it when it looks at its folder again.
+    pub(super) checker: Checker,
     pub(super) display: Display,
     pub(super) settings: Settings,
     pub(super) painter: Painter,
@@ -52,6 +55,7 @@ impl Env {
         Self {
             theme: Arc::new(theme),
             figure,
+            checker: Checker::new(workspace.roots.clone()),
             workspace,
             display,
             settings,

@@ -10,12 +10,12 @@ use super::dialog::{Answers, Form, Listing, Menu, typed_path};
 use super::screen::Screen;
 use super::surface::{Surface, take_right, width};
 use super::text_editor;
-use crate::changes;
-use crate::document::Document;
-use crate::document::escape::{portable, shown};
+use crate::base::escape::{portable, shown};
+use crate::base::geometry::Color;
 use crate::editor::{Editor, OpenFile, Outcome, Refused, refuse};
-use crate::geometry::Color;
-use crate::project::output::has_extension;
+use crate::fs::output::has_extension;
+use crate::json::Document;
+use crate::review::changes;
 
 /// The changes that a message spells out.
 const NAMED_CHANGES: usize = 6;

@@ -2,7 +2,7 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
-use crate::geometry::{Vec2, vec2};
+use crate::base::geometry::{Vec2, vec2};
 
 /// Keys that work while `when` holds. Earlier sections win.
 pub(super) struct Section<S: 'static, C: 'static> {

@@ -3,8 +3,8 @@
 use ratatui::style::{Modifier, Style};
 
 use super::display::Depth;
-use crate::geometry::Color;
-use crate::theme::{self, Theme};
+use crate::base::geometry::Color;
+use crate::model::theme::{self, Theme};
 
 /// The styles of one part of the screen.
 #[derive(Clone, Copy)]

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::context::Context;
 use super::dialog::Menu;
-use crate::document::Diagnostic;
-use crate::document::words::counted;
+use crate::base::words::counted;
 use crate::editor::Outcome;
-use crate::prop::Loss;
+use crate::json::Diagnostic;
+use crate::model::prop::Loss;
 
 /// Does `normalize` at once if none of the findings has a lossy repair, and otherwise as the user chooses.
 pub(super) fn confirm<S: 'static>(

@@ -7,9 +7,9 @@ use super::context::Context;
 use super::dialog::Form;
 use super::look::Look;
 use super::surface::{Focus, Surface, row, scroll, take_right, width};
-use crate::document::{Diagnostic, Severity};
+use crate::base::geometry::Color;
 use crate::editor::{Outcome, Property, PropertyEdit, cycled, refuse, typed_number};
-use crate::geometry::Color;
+use crate::json::{Diagnostic, Severity};
 
 /// The findings that a menu lists, since a generated file can have any number.
 pub(super) const MAX_LISTED_FINDINGS: usize = 500;

@@ -8,7 +8,7 @@ use super::context::Context;
 use super::dialog::Menu;
 use super::env::Env;
 use super::files::{FileScreen, name};
-use crate::document::escape::shown;
+use crate::base::escape::shown;
 use crate::editor::{Editor, Outcome, Recovery, refuse};
 
 /// The longest that a change stays out of the autosave.

@@ -15,16 +15,16 @@ use super::picture::Viewport;
 use super::raster::{DrawContext, Mark, Slot};
 use super::screen::{Screen, Status};
 use super::surface::{Focus, Surface};
-use crate::document::Document;
-use crate::document::escape::shown;
-use crate::document::words::counted;
+use crate::base::escape::shown;
+use crate::base::geometry::{Transform, wrap_degrees};
+use crate::base::words::counted;
 use crate::editor::{Outcome, fresh_revision, refuse};
-use crate::geometry::{Transform, wrap_degrees};
-use crate::handle::{self, Suggestion};
-use crate::prop::edit::{self, Change};
-use crate::prop::{self, Anchor, Preset, Prop, Role};
+use crate::import::grips::{self, Suggestion};
+use crate::json::Document;
+use crate::model::prop::edit::{self, Change};
+use crate::model::prop::{self, Anchor, Preset, Prop, Role};
+use crate::model::rig::Stance;
 use crate::render::Preview;
-use crate::rig::Stance;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -65,7 +65,7 @@ impl Case {
         let (prop, _) = Prop::from_document(&document, path).ok()?;
         let mut suggestions = Vec::new();
         if !has_grip(&prop) {
-            suggestions = handle::suggest(&prop);
+            suggestions = grips::suggest(&prop);
             if suggestions.is_empty() {
                 return None;
             }
@@ -109,7 +109,7 @@ impl Case {
         self.is_mirrored = !self.is_mirrored;
         // A mirrored grip would suit the other hand, so grips are suggested again and the nearest is chosen.
         let was = self.suggestions[self.choice].grip.position.mirrored();
-        self.suggestions = handle::suggest(&self.prop);
+        self.suggestions = grips::suggest(&self.prop);
         let distance = |index: &usize| self.suggestions[*index].grip.position.distance(was);
         self.choice =
             (0..self.suggestions.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);

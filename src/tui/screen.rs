@@ -9,8 +9,8 @@ use super::context::Context;
 use super::env::Env;
 use super::keymap::Section;
 use super::surface::Surface;
+use crate::base::geometry::Color;
 use crate::editor::Outcome;
-use crate::geometry::Color;
 
 /// What the status line shows when there is no message.
 #[derive(Default)]

@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::env::Env;
 use super::look::{Look, bold_if};
-use crate::document::escape::printable;
-use crate::geometry::Color;
+use crate::base::escape::printable;
+use crate::base::geometry::Color;
 
 /// Whether a pane has the keys, which highlights its border and its selected row.
 #[derive(Clone, Copy, PartialEq)]

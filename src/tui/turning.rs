@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyModifiers, MouseEvent};
 
-use crate::geometry::{snap, wrap_degrees};
+use crate::base::geometry::{snap, wrap_degrees};
 
 /// Degrees.
 pub(super) const SNAP_ANGLE: f64 = 15.0;

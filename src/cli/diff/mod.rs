@@ -5,20 +5,22 @@ mod sources;
 mod steering;
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
 use super::args::RootArgs;
-use super::console::{BOLD, GREEN, RED, Status as Exit, YELLOW};
+use super::console::{BOLD, GREEN, RED, YELLOW};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch};
-use crate::changes::{self, Change, Differences, code};
-use crate::document::escape::{portable, printable, shown};
-use crate::document::words::{counted, keywords};
+use crate::base::escape::{portable, printable, shown};
+use crate::base::words::{counted, keywords};
+use crate::model::theme::Theme;
 use crate::project::git::Revision;
-use crate::snapshot::{Folder, Mismatch, Report, Section};
-use crate::theme::Theme;
+use crate::project::problem::Status as Exit;
+use crate::review::changes::{self, Change, Differences, code};
+use crate::review::snapshot::{Folder, Mismatch, Report, Section};
 use sources::{Pair, Side};
 use steering::Steering;
 
@@ -129,7 +131,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             let paths = if args.paths.is_empty() { vec![PathBuf::from(".")] } else { args.paths.clone() };
             let revision = Revision::find(&args.revision, &paths)?;
             steering = steering::since(&revision, &paths)?;
-            (Pair::since(&revision, &paths, &console.configs, &args.roots.roots())?, Some(revision))
+            (Pair::since(&revision, &paths, &console.configs, &args.roots.roots())?, Some(Arc::new(revision)))
         }
     };
     let report = args.report.clone().map(|path| Report(Folder::named(&path, args.force)));
@@ -173,7 +175,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 
 struct Comparer<'a> {
     args: &'a Args,
-    revision: Option<&'a Revision>,
+    revision: Option<&'a Arc<Revision>>,
     report: Option<(&'a Report, &'a Theme)>,
 }
 

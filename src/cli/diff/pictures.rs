@@ -1,12 +1,13 @@
 //! The pictures of `diff --report`: each asset before and after, at one scale.
 
-use crate::changes::{Model, Version};
-use crate::geometry::{Rect, Transform};
-use crate::render::{self, Camera, Canvas, Filming, Image, Overlay, Stickman, Survey, fit};
-use crate::rig::{Facing, Pose};
+use crate::base::geometry::{Rect, Transform};
+use crate::export::recording::Filming;
+use crate::model::rig::{Facing, Pose};
+use crate::model::theme::Theme;
+use crate::render::{self, Camera, Canvas, Image, Overlay, Stickman, Survey, fit};
+use crate::review::changes::{Model, Version};
+use crate::review::snapshot::Artifact;
 use crate::sim::{Player, Until};
-use crate::snapshot::Artifact;
-use crate::theme::Theme;
 
 pub(super) const LABELS: [&str; 2] = ["before", "after"];
 /// Pixels along the picture of a prop or a figure.

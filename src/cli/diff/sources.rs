@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::changes::Version;
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
 use crate::cli::Problem;
-use crate::document::escape::shown;
-use crate::document::{Document, Error, lfs, privacy};
-use crate::library::{Kind, Roots, resolved};
-use crate::project::git::{ChangedFile, OldFile, Revision};
+use crate::fs::checksum;
+use crate::fs::paths::{from_here, resolved};
+use crate::json::{Document, Error, lfs};
+use crate::model::scene::Assets;
+use crate::project::git::{ChangedFile, Checkout, OldFile, Revision};
 use crate::project::index::paths_used_by;
-use crate::project::{Configs, checksum, discover, from_here};
-use crate::scene::{Assets, Scene};
+use crate::project::{Configs, discover};
+use crate::review::changes::Version;
+use crate::sources::{Roots, Sources};
 
 /// What git passes for the side that a new or deleted file lacks.
 const NO_FILE: &str = "/dev/null";
@@ -25,7 +30,7 @@ pub(super) struct Side {
 }
 
 pub(super) struct Pair {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub old: Option<Side>,
     pub new: Option<Side>,
 }
@@ -39,7 +44,7 @@ impl Pair {
     pub fn of_files(files: [&Path; 2], names: Option<[&Path; 2]>) -> Result<Self, Problem> {
         let names = names.unwrap_or(files);
         let mut kinds =
-            names.iter().filter_map(|name| Kind::of(name)).filter(|kind| Kind::ASSETS.contains(kind));
+            names.iter().filter_map(|name| FileKind::of(name)).filter(|kind| FileKind::ASSETS.contains(kind));
         let kind = match (kinds.next(), kinds.next()) {
             (Some(old), Some(new)) if old != new => Err(format!("a {old} can't be compared with a {new}")),
             (Some(kind), _) => Ok(kind),
@@ -90,13 +95,15 @@ impl Pair {
         }
 
         let listed: HashSet<_> = pairs.iter().map(|pair| pair.path().to_owned()).collect();
-        for scene in discover(paths, &[Kind::Scene], configs).assets {
+        for scene in discover(paths, &[FileKind::Scene], configs).assets {
             let path = from_here(&scene.place);
-            let uses_a_change =
-                || paths_used_by(&path, Kind::Scene, roots).iter().any(|it| revision.has_changed(it));
+            let uses_a_change = || {
+                revision.has_changed_above(&scene.place)
+                    || paths_used_by(&path, FileKind::Scene, roots).iter().any(|it| revision.has_changed(it))
+            };
             if !scene.is_alias && !listed.contains(&path) && uses_a_change() {
                 pairs.push(Self {
-                    kind: Kind::Scene,
+                    kind: FileKind::Scene,
                     old: Some(Side::in_revision(path.clone())),
                     new: Some(Side::on_disk(path)),
                 });
@@ -107,12 +114,12 @@ impl Pair {
 }
 
 /// The theme that the settings name is one, whatever it is called.
-fn kind_of(place: &Path, configs: &Configs) -> Option<Kind> {
+fn kind_of(place: &Path, configs: &Configs) -> Option<FileKind> {
     let theme = configs.of(place).ok().and_then(|config| config.theme.as_deref().map(resolved));
     if theme.as_deref() == Some(place) {
-        return Some(Kind::Theme);
+        return Some(FileKind::Theme);
     }
-    Kind::of_found(place).filter(|kind| Kind::ASSETS.contains(kind))
+    FileKind::of_found(place).filter(|kind| FileKind::ASSETS.contains(kind))
 }
 
 /// Git sees a move only once the new file has been added. This finds the others, by pairing a removed file with
@@ -141,20 +148,6 @@ fn find_untracked_moves(pairs: &mut Vec<Pair>, revision: &Revision) -> Result<()
     Ok(())
 }
 
-/// A file's text at a revision. The inner error is for bytes that are no text, or no asset of that kind.
-fn old_text(
-    revision: &Revision,
-    path: &Path,
-    kind: Kind,
-) -> Result<Option<Result<Document, Error>>, Problem> {
-    let Some(OldFile { place, bytes }) = revision.read(path)? else { return Ok(None) };
-    let Some(bytes) = bytes else { return Ok(Some(Document::open_as(kind, &place))) };
-    lfs::refuse_pointer(path, &bytes)?;
-    let checked =
-        if Kind::of(&place) == Some(kind) { Ok(()) } else { privacy::require_kind(kind, path, &bytes) };
-    Ok(Some(checked.and_then(|()| Document::from_reader(&bytes[..], bytes.len() as u64, path))))
-}
-
 impl Side {
     fn in_revision(path: PathBuf) -> Self {
         Self { path, file: None }
@@ -164,35 +157,36 @@ impl Side {
         Self { file: Some(path.clone()), path }
     }
 
-    pub fn read(&self, kind: Kind, revision: Option<&Revision>, roots: &Roots) -> Result<Version, Problem> {
-        let revision = revision.filter(|_| self.file.is_none());
-        let opened = match revision {
-            Some(revision) => old_text(revision, &self.path, kind)?.unwrap_or_else(|| Ok(Document::new(""))),
-            None => Document::open(self.file.as_ref().unwrap_or(&self.path)),
+    pub fn read(
+        &self,
+        kind: FileKind,
+        revision: Option<&Arc<Revision>>,
+        roots: &Roots,
+    ) -> Result<Version, Problem> {
+        let (Some(revision), None) = (revision, &self.file) else {
+            return self.version(Document::open(self.file.as_ref().unwrap_or(&self.path)), kind, roots);
         };
+        let checkout = Arc::new(Checkout::of(revision.clone()));
+        let opened = match checkout.open(kind, &self.path) {
+            Err(Error::Read { cause, .. }) if cause.kind() == ErrorKind::NotFound => Ok(Document::new("")),
+            opened => opened,
+        };
+        let version = self.version(opened, kind, &Roots { sources: checkout.clone(), ..roots.clone() });
+        checkout.check()?;
+        version
+    }
+
+    fn version(
+        &self,
+        opened: Result<Document, Error>,
+        kind: FileKind,
+        roots: &Roots,
+    ) -> Result<Version, Problem> {
         let document = match opened {
             Err(Error::Invalid { diagnostic, .. }) => return Ok(Version::unusable(diagnostic.to_string())),
             opened => opened?,
         };
         lfs::refuse_pointer(&self.path, document.text().as_bytes())?;
-        let mut assets = Assets::on_disk(roots.locator(&self.path));
-        if let (Some(revision), Kind::Scene) = (revision, kind) {
-            assets = assets_at(revision, &document, assets)?;
-        }
-        Ok(Version::read(&document, kind, || assets))
+        Ok(Version::read(&document, kind, || Assets::beside(roots.locator(&self.path))))
     }
-}
-
-/// A scene's props, figures and clips as a revision has them.
-fn assets_at(revision: &Revision, scene: &Document, on_disk: Assets) -> Result<Assets, Problem> {
-    let Some(scene) = Scene::read(scene, on_disk.clone()).value else { return Ok(on_disk) };
-    let mut files = Vec::new();
-    for (reference, kind) in scene.contents().assets.references() {
-        let Some(path) = on_disk.locate(reference) else { continue };
-        // One that can't be used is missing from the old scene, as it was then.
-        if let Some(Ok(document)) = old_text(revision, &path, kind)? {
-            files.push((reference.to_owned(), document));
-        }
-    }
-    Ok(Assets::embedded(files.into_iter()))
 }

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde_json::Value;
 
-use crate::changes::{self, Change};
+use crate::base::escape::portable;
+use crate::base::kind::FileKind;
 use crate::cli::Problem;
-use crate::document::Error;
-use crate::document::escape::portable;
-use crate::library::{CONFIG_FILE, Kind, resolved};
+use crate::fs::paths::{from_here, resolved};
+use crate::json::Error;
 use crate::project::git::Revision;
-use crate::project::{Config, ConfigChoice, Configs, IGNORE_FILES, Ignoring, discover, from_here};
+use crate::project::{Config, ConfigChoice, Configs, IGNORE_FILES, Ignoring, discover};
+use crate::review::changes::{self, Change};
+use crate::sources::CONFIG_FILE;
 
 pub(super) struct Steering {
     pub path: PathBuf,
@@ -79,7 +81,7 @@ fn in_ignore_file(folder: &Path, texts: [&str; 2]) -> Result<Vec<Change>, Proble
     });
     let everything = Configs::load(ConfigChoice::None, Ignoring::Nothing)?;
     let mut changes = Vec::new();
-    for asset in discover(&[folder.into()], Kind::ASSETS, &everything).assets {
+    for asset in discover(&[folder.into()], FileKind::ASSETS, &everything).assets {
         let [was_ignored, is_ignored] =
             [&old, &new].map(|it| it.matched_path_or_any_parents(&asset.place, false).is_ignore());
         if was_ignored != is_ignored {

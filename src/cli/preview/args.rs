@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::base::geometry::Vec2;
 use crate::cli::args::{Format, image_side, point, word};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Console, Problem};
-use crate::geometry::Vec2;
+use crate::model::prop::Hand;
+use crate::model::rig::{Carrying, Facing, Framing, Sweep};
 use crate::project::Asset;
 use crate::project::settings::PreviewSettings;
-use crate::prop::Hand;
-use crate::rig::{Carrying, Facing, Framing, Sweep};
 
 /// Draw a stickman holding a prop, or playing a clip
 #[derive(clap::Args)]

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::args::Args;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
-use crate::clip::{BundledClip, Clip};
-use crate::document::escape::{portable, shown};
-use crate::document::words::Keyword;
-use crate::document::write;
-use crate::library::Kind;
-use crate::project::output::has_extension;
+use crate::export::animation::{self, Container};
+use crate::fs::output::has_extension;
+use crate::fs::write;
+use crate::model::clip::{BundledClip, Clip};
+use crate::model::rig::{Facing, Figure};
+use crate::model::theme::Theme;
 use crate::project::{self, Configs};
 use crate::render::ClipPreview;
-use crate::render::animation::{self, Container};
-use crate::rig::{Facing, Figure};
-use crate::theme::Theme;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 50;
@@ -48,8 +48,8 @@ pub(super) fn are_clips(paths: &[PathBuf]) -> bool {
             !project::discover(std::slice::from_ref(path), &[kind], &Configs::default()).assets.is_empty()
         };
         match path.is_dir() {
-            true => contains(Kind::Clip) && !contains(Kind::Prop),
-            false => bundled(path).is_some() || Kind::of(path) == Some(Kind::Clip),
+            true => contains(FileKind::Clip) && !contains(FileKind::Prop),
+            false => bundled(path).is_some() || FileKind::of(path) == Some(FileKind::Clip),
         }
     })
 }
@@ -62,7 +62,7 @@ pub(super) fn draw_all(
 ) -> Result<(), Problem> {
     let (names, files): (Vec<_>, Vec<_>) =
         args.paths.iter().cloned().partition(|path| bundled(path).is_some());
-    let assets = batch::search(&files, &[Kind::Clip], console);
+    let assets = batch::search(&files, &[FileKind::Clip], console);
     let config = assets.first().map_or(console.configs.working(), |asset| &asset.config).clone();
     used.extend(args.theme.chosen(&config).into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
     used.extend(assets.iter().map(|asset| asset.path.clone()));

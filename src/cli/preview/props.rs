@@ -6,20 +6,21 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::Args;
+use crate::base::escape::{portable, shown};
+use crate::base::geometry::Vec2;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
-use crate::document::escape::{portable, shown};
-use crate::document::words::counted;
-use crate::document::{Diagnostic, write};
-use crate::geometry::Vec2;
-use crate::library::Kind;
+use crate::export::animation::{self, Container};
+use crate::fs::output::{self, OutputKind};
+use crate::fs::write;
+use crate::json::Diagnostic;
+use crate::model::prop::{Hand, Prop};
+use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
+use crate::model::theme::Theme;
 use crate::project::Asset;
-use crate::project::output::{self, OutputKind};
-use crate::prop::{Hand, Prop};
-use crate::render::animation::{self, Container};
 use crate::render::{self, Preview};
-use crate::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
-use crate::theme::Theme;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 25;
@@ -60,7 +61,7 @@ struct Drawn {
 }
 
 pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<(), Problem> {
-    let assets = batch::find(&args.paths, &[Kind::Prop], console)?;
+    let assets = batch::find(&args.paths, &[FileKind::Prop], console)?;
     let theme_files: BTreeSet<_> =
         assets.iter().filter_map(|asset| args.theme.chosen(&asset.config)).collect();
     used.extend(theme_files.into_iter().chain(args.rig.as_deref()).map(PathBuf::from));

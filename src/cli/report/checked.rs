@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::document::escape::portable;
-use crate::document::{Diagnostic, Document};
-use crate::library::resolved;
-use crate::project::boundary::repositories_of;
+use crate::base::escape::portable;
+use crate::fs::boundary::repositories_of;
+use crate::fs::paths::resolved;
+use crate::json::{Diagnostic, Document};
 
 pub(in crate::cli) struct Checked<'a> {
     pub path: &'a Path,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::from_repository;
-use crate::document::Severity;
-use crate::document::escape::is_unsafe;
-use crate::document::words::counted;
+use crate::base::escape::is_unsafe;
+use crate::base::words::counted;
+use crate::json::Severity;
 
 /// GitHub shows this many errors of one step, and as many warnings.
 const MAX_ANNOTATIONS: usize = 10;

@@ -1,10 +1,10 @@
 //! JUnit XML.
 
 use super::{Checked, from_repository};
-use crate::cli::console::Problem;
-use crate::document::escape::{self, printable};
-use crate::document::words::counted;
-use crate::document::{Diagnostic, Severity};
+use crate::base::escape::{self, printable};
+use crate::base::words::counted;
+use crate::json::{Diagnostic, Severity};
+use crate::project::problem::Problem;
 
 /// One file's result.
 pub(in crate::cli) struct Case {

@@ -12,8 +12,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::console::{BOLD, DIM, Ink};
-use crate::document::escape::{is_unsafe, portable, shown};
-use crate::document::{Diagnostic, Repair, Severity, Span};
+use crate::base::escape::{is_unsafe, portable, shown};
+use crate::json::{Diagnostic, Repair, Severity, Span};
 pub(super) use checked::{Checked, from_repository};
 
 /// Bytes of a line that a snippet shows on each side of a finding's start.

@@ -7,9 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::{Checked, from_repository};
-use crate::cli::console::Problem;
-use crate::document::{Diagnostic, Rule};
-use crate::lint::reference;
+use crate::check::reference;
+use crate::json::{Diagnostic, Lint};
+use crate::project::problem::Problem;
 
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -65,7 +65,7 @@ fn region(found: &Diagnostic, end: Option<(usize, usize)>) -> Value {
     })
 }
 
-fn descriptor(rule: &Rule) -> Value {
+fn descriptor(rule: &Lint) -> Value {
     json!({
         "id": rule.name,
         "shortDescription": {"text": rule.name.replace('-', " ")},

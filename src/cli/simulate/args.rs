@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::base::escape::shown;
 use crate::cli::args::{Format, RootArgs, frame_size, time};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Problem, outputs};
-use crate::document::escape::shown;
-use crate::project::output::{self, OutputKind, has_extension};
-use crate::render::Recording;
+use crate::export::recording::Recording;
+use crate::fs::output::{self, OutputKind, has_extension};
 
 /// Extensions that say what a file is. A trace or a take may have any other.
 const OTHER_KINDS: &[&str] =

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::cli::{Console, Problem};
-use crate::document::Document;
-use crate::document::escape::shown;
-use crate::document::words::counted;
-use crate::library::{Kind, Roots};
-use crate::project::output::has_extension;
-use crate::scene::Scene;
-use crate::scene::time::timestamp;
+use crate::fs::output::has_extension;
+use crate::json::Document;
+use crate::model::scene::Scene;
+use crate::model::scene::time::timestamp;
 use crate::sim::{Player, take};
+use crate::sources::Roots;
 
 /// The player at time zero, and the tick that a take was paused at.
 pub(super) fn open(path: &Path, roots: &Roots, console: &mut Console) -> Result<(Player, u32), Problem> {
     if has_extension(path, &["take"]) {
-        let (take, diagnostics) = take::open(path)?;
+        let (take, diagnostics) = Document::open(path)?.read(take::read).usable(path)?;
         console.warn_about(path, &diagnostics);
         console.warn_about(&path.join("scene"), &take.scene_diagnostics);
         if let Some(note) = take.revision_note() {
@@ -25,10 +26,12 @@ pub(super) fn open(path: &Path, roots: &Roots, console: &mut Console) -> Result<
         }
         return Ok((take.player, take.tick));
     }
-    if Kind::of(path).is_some_and(|kind| !matches!(kind, Kind::Scene | Kind::Theme | Kind::Edits)) {
+    if FileKind::of(path)
+        .is_some_and(|kind| !matches!(kind, FileKind::Scene | FileKind::Theme | FileKind::Edits))
+    {
         return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
     }
-    let (scene, diagnostics) = Scene::load_from(path, roots)?;
+    let (scene, diagnostics) = Scene::read_at(&Document::open(path)?, path, roots)?;
     console.warn_about(path, &diagnostics);
     Ok((Player::new(&scene), 0))
 }

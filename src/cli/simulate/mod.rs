@@ -5,17 +5,17 @@ mod loading;
 mod observer;
 mod pictures;
 mod saving;
-mod trace;
 
 use super::args::Format;
 use super::{Console, Problem};
-use crate::document::write;
-use crate::render::Recording;
-use crate::sim::{History, Until, summary, take};
+use crate::export::recording::Recording;
+use crate::fs::write;
+use crate::review::summary;
+use crate::review::trace::Trace;
+use crate::sim::{History, Until, take};
 pub(super) use args::Args;
 use observer::Observer;
 use pictures::{Pictures, object_to_follow};
-use trace::Trace;
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let recording = args.record.as_deref().map(Recording::to).transpose()?;

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use super::args::Args;
 use super::pictures::Pictures;
-use super::trace::{self, Trace};
-use crate::cli::console::Status;
+use crate::base::escape::{excerpt, shown};
 use crate::cli::{Console, Problem};
-use crate::document::escape::{excerpt, shown};
-use crate::scene::time::timestamp;
+use crate::model::scene::time::timestamp;
+use crate::project::problem::Status;
+use crate::review::trace::{self, Trace};
 use crate::sim::{Event, History, Moment, Notice, Player, Run, Until};
 
 pub(super) struct Observer<'a> {

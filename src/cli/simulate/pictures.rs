@@ -3,16 +3,18 @@
 use std::ops::ControlFlow;
 
 use super::args::Args;
+use crate::base::escape::{excerpt, shown};
+use crate::base::words::{advice, counted};
+use crate::check;
 use crate::cli::{Console, Problem, batch};
-use crate::document::escape::{excerpt, shown};
-use crate::document::words::{advice, counted};
-use crate::document::{Document, write};
-use crate::lint;
-use crate::render::{Camera, Filming, Overlay, Recording, Survey, aspect};
-use crate::scene::Scene;
-use crate::scene::time::timestamp;
+use crate::export::recording::{Filming, Recording, aspect};
+use crate::fs::write;
+use crate::json::Document;
+use crate::model::scene::Scene;
+use crate::model::scene::time::timestamp;
+use crate::model::theme::Theme;
+use crate::render::{Camera, Overlay, Survey};
 use crate::sim::{Player, Run};
-use crate::theme::Theme;
 
 /// What is gathered before and during a run in order to draw it afterwards.
 pub(super) struct Pictures {
@@ -33,9 +35,9 @@ impl Pictures {
     /// Warns of text in the scene or its edits that the theme's fonts can't draw.
     pub fn warn_of_missing_glyphs(&self, args: &Args, console: &mut Console) -> Result<(), Problem> {
         let scene = &self.start.run.scene().contents().document;
-        console.warn_about(&args.path, &lint::missing_glyphs(scene, &self.theme));
+        console.warn_about(&args.path, &check::missing_glyphs(scene, &self.theme));
         if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
-            console.warn_about(path, &lint::missing_glyphs(&Document::open(path)?, &self.theme));
+            console.warn_about(path, &check::missing_glyphs(&Document::open(path)?, &self.theme));
         }
         Ok(())
     }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::args::Args;
+use crate::base::escape::{excerpt, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::cli::{Console, Problem};
-use crate::document::Document;
-use crate::document::escape::{excerpt, shown};
-use crate::document::words::counted;
-use crate::library::Kind;
-use crate::project::output;
-use crate::scene::time::timestamp;
-use crate::scene::{Contents, Scene};
+use crate::fs::output;
+use crate::json::Document;
+use crate::model::scene::time::timestamp;
+use crate::model::scene::{Contents, Scene};
 use crate::sim::{History, Notice, Player, Run, Timing, Until};
 
 /// Edits that come after the stop are saved too.
@@ -31,7 +31,7 @@ pub(super) fn save_scene(
     let Contents { document: played, assets, .. } = run.scene().contents();
     let authored = run.authored(if args.drop_timing { Timing::Dropped } else { Timing::Kept });
     let scene = run.scene().relocated(&authored, &locator);
-    if Kind::of(&args.path) == Some(Kind::Take) && !args.force && !output::is_vacant(path)? {
+    if FileKind::of(&args.path) == Some(FileKind::Take) && !args.force && !output::is_vacant(path)? {
         let on_disk = Document::open(path)?;
         if ![played, &scene].iter().any(|known| known.meaning() == on_disk.meaning()) {
             return Err(output::occupied(

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::check;
 use crate::cli::args::RootArgs;
 use crate::cli::changed::ChangedArg;
 use crate::cli::look::ThemeArg;
 use crate::cli::report::Format;
-use crate::document::Rule;
-use crate::lint;
+use crate::json::Lint;
 
 /// Check assets, and say where each defect is and how to mend it
 #[derive(clap::Args)]
@@ -22,11 +22,11 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     pub(super) strict: bool,
     /// Turn rules off, whatever stickstage.toml says
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = lint::find_rule)]
-    pub(super) allow: Vec<&'static Rule>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = check::find_rule)]
+    pub(super) allow: Vec<&'static Lint>,
     /// Make rules errors, whatever stickstage.toml says
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = lint::find_rule)]
-    pub(super) deny: Vec<&'static Rule>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = check::find_rule)]
+    pub(super) deny: Vec<&'static Lint>,
     /// Pass over what stickstage.toml ignores even if it is named, as a commit hook should
     #[arg(long)]
     pub(super) force_ignore: bool,

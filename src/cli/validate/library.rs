@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::args::Args;
 use super::check::{self, Inspected};
+use crate::base::kind::FileKind;
+use crate::check::letter_case::folded;
 use crate::cli::{Console, Problem, batch};
-use crate::library::{Kind, resolved};
-use crate::lint::letter_case::folded;
+use crate::fs::paths::resolved;
 use crate::project::Asset;
 use crate::project::index::paths_used_by;
 use crate::project::watch::{Changes, Reach};
@@ -19,15 +20,15 @@ pub(super) fn find(
     used: &mut Vec<PathBuf>,
 ) -> Result<Vec<Asset>, Problem> {
     let changed = args.changed.since(&args.paths)?;
-    let mut assets = batch::find_distinct(&args.paths, Kind::ASSETS, args.force_ignore, console)?;
+    let mut assets = batch::find_distinct(&args.paths, FileKind::ASSETS, args.force_ignore, console)?;
     used.extend(assets.iter().map(|asset| asset.path.clone()));
     if let Some(changed) = changed {
         let roots = args.roots.roots();
         if !args.baseline.as_deref().is_some_and(|known| changed.has(known)) {
             // A theme's fonts decide which glyphs a scene lacks.
             let has_new_theme = |asset: &Asset| {
-                let theme = args.theme.chosen(&asset.config).filter(|_| asset.kind == Kind::Scene);
-                theme.is_some_and(|file| changed.reaches(file, Kind::Theme, &roots))
+                let theme = args.theme.chosen(&asset.config).filter(|_| asset.kind == FileKind::Scene);
+                theme.is_some_and(|file| changed.reaches(file, FileKind::Theme, &roots))
             };
             assets.retain(|asset| changed.affects(asset, &roots) || has_new_theme(asset));
         }
@@ -38,12 +39,12 @@ pub(super) fn find(
 #[derive(Default)]
 pub(super) struct Library {
     /// In path order.
-    entries: Vec<Entry>,
+    entries: Vec<Watched>,
     /// Whether the last search had something to report, which only another search can repeat.
     had_trouble: bool,
 }
 
-struct Entry {
+struct Watched {
     asset: Asset,
     /// `None` until it is checked, and again once that is out of date.
     known: Option<Known>,
@@ -57,7 +58,7 @@ struct Known {
 
 /// A theme's fonts bear on every scene, and a file of unknown kind may be one of those fonts.
 fn bears_on_all(file: &Path) -> bool {
-    Kind::of(file).is_none_or(|kind| kind == Kind::Theme)
+    FileKind::of(file).is_none_or(|kind| kind == FileKind::Theme)
 }
 
 impl Library {
@@ -108,13 +109,13 @@ impl Library {
         let come_or_gone: HashSet<_> = before.symmetric_difference(&now).map(|place| folded(place)).collect();
         let is_namesake = |place: &PathBuf| come_or_gone.contains(&folded(place.as_os_str()));
         let mut earlier = HashMap::new();
-        for Entry { asset, known } in self.entries.drain(..) {
+        for Watched { asset, known } in self.entries.drain(..) {
             let is_current =
                 |known: &Known| !is_namesake(&asset.place) && !known.references.iter().any(is_namesake);
             earlier.extend(known.filter(is_current).map(|known| (asset.path, known)));
         }
         self.entries =
-            assets.into_iter().map(|asset| Entry { known: earlier.remove(&asset.path), asset }).collect();
+            assets.into_iter().map(|asset| Watched { known: earlier.remove(&asset.path), asset }).collect();
         Ok(())
     }
 

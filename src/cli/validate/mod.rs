@@ -9,7 +9,7 @@ pub(super) use args::Args;
 
 use self::library::Library;
 use super::{Console, Problem, watch};
-use crate::project::output::OutputKind;
+use crate::fs::output::OutputKind;
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     if let Some(rule) = args.allow.iter().find(|rule| args.deny.contains(rule)) {

@@ -7,16 +7,17 @@ use serde::Serialize;
 
 use super::args::Args;
 use super::check::{self, Inspected};
-use crate::cli::baseline::Baseline;
-use crate::cli::console::{BOLD, DIM, GREEN, Status};
+use crate::base::escape::{printable, shown};
+use crate::base::words::{counted, grouped};
+use crate::check::known::{Fingerprint, KnownFinding};
+use crate::cli::console::{BOLD, DIM, GREEN};
 use crate::cli::report::junit::Case;
 use crate::cli::report::{self, Checked, Format, JsonDiagnostic};
 use crate::cli::{Console, Problem};
-use crate::document::escape::{printable, shown};
-use crate::document::words::{counted, grouped};
-use crate::document::{Diagnostic, Severity};
-use crate::lint::known::{Entry, Fingerprint};
+use crate::json::{Diagnostic, Severity};
 use crate::project::Asset;
+use crate::project::known::KnownFindingsFile;
+use crate::project::problem::Status;
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -27,22 +28,22 @@ struct Json<'a> {
     /// How many findings the baseline hides.
     baselined: usize,
     /// The baseline's entries that no longer occur.
-    stale: &'a [Entry],
+    stale: &'a [KnownFinding],
 }
 
 /// The baseline to read, or the one to write.
-pub(super) fn open_baseline(args: &Args) -> Result<Option<Baseline>, Problem> {
+pub(super) fn open_baseline(args: &Args) -> Result<Option<KnownFindingsFile>, Problem> {
     let Some(path) = &args.write_baseline else {
-        return args.baseline.as_deref().map(Baseline::open).transpose();
+        return args.baseline.as_deref().map(KnownFindingsFile::open).transpose();
     };
     // What is known of files that this run leaves out stays known.
-    let earlier = if path.is_file() { Baseline::open(path).ok() } else { None };
-    Ok(Some(earlier.unwrap_or_else(|| Baseline::empty(path))))
+    let earlier = if path.is_file() { KnownFindingsFile::open(path).ok() } else { None };
+    Ok(Some(earlier.unwrap_or_else(|| KnownFindingsFile::empty(path))))
 }
 
 pub(super) fn print<'a>(
     args: &Args,
-    mut baseline: Option<Baseline>,
+    mut baseline: Option<KnownFindingsFile>,
     results: impl Iterator<Item = (&'a Asset, Result<Inspected, Problem>)>,
     console: &mut Console,
 ) -> Result<(), Problem> {
@@ -88,8 +89,8 @@ pub(super) fn print<'a>(
     Ok(())
 }
 
-fn report_stale(baseline: &Path, stale: &[Entry], console: &mut Console) {
-    for Entry { path, fingerprint: Fingerprint { rule, place, .. }, .. } in stale {
+fn report_stale(baseline: &Path, stale: &[KnownFinding], console: &mut Console) {
+    for KnownFinding { path, fingerprint: Fingerprint { rule, place, .. }, .. } in stale {
         console.note(printable(&format!("{}: {rule} no longer occurs at {path}{place}", shown(baseline))));
     }
     if !stale.is_empty() {
@@ -103,7 +104,7 @@ struct Summary<'a> {
     /// Files that couldn't be read.
     problems: Vec<Problem>,
     baselined: usize,
-    stale: Vec<Entry>,
+    stale: Vec<KnownFinding>,
 }
 
 impl Summary<'_> {

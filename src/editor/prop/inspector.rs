@@ -1,12 +1,12 @@
 //! The rows of the prop editor's inspector, and changing them.
 
 use super::{Mode, PropEditor};
-use crate::document::words::{Keyword, keywords};
+use crate::base::geometry::{Color, vec2};
+use crate::base::words::{Keyword, keywords};
 use crate::editor::{Outcome, Property, PropertyEdit, Refused, next_choice, refuse};
-use crate::geometry::{Color, vec2};
-use crate::prop::edit::Values;
-use crate::prop::edit_art::ArtChange;
-use crate::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
+use crate::model::prop::edit::Values;
+use crate::model::prop::edit_art::ArtChange;
+use crate::model::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
 
 /// Fully transparent, which is how "no colour" is written.
 const NO_COLOR: Color = Color::hex(0);

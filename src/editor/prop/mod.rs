@@ -10,13 +10,13 @@ use std::sync::Arc;
 
 use super::renames::Renames;
 use super::{Editor, OpenFile, Outcome, Workspace, cycled, refuse};
-use crate::changes;
-use crate::document::words::keywords;
-use crate::document::{Diagnostic, Document, Error};
-use crate::geometry::{Vec2, tidy};
-use crate::lint;
-use crate::prop::edit::{self, Change, Values};
-use crate::prop::{self, Anchor, Loss, Material, Prop, PropFile, Role};
+use crate::base::geometry::{Vec2, tidy};
+use crate::base::kind::FileKind;
+use crate::base::words::keywords;
+use crate::json::{Diagnostic, Document, Error};
+use crate::model::prop::edit::{self, Change, Values};
+use crate::model::prop::{self, Anchor, Loss, Material, Prop, PropFile, Role};
+use crate::review::changes;
 
 keywords! {
     pub(crate) enum Mode {
@@ -62,9 +62,9 @@ impl Editor for PropEditor {
 
     fn reread(&mut self) -> Outcome {
         let id = self.selected_anchor().id.clone();
-        let (read, findings) = lint::check_prop(self.file.document()).usable(self.file.path())?;
+        let (read, findings) = check(&self.file)?;
         self.read = read;
-        self.findings = self.file.with_configured_levels(findings);
+        self.findings = findings;
         if self.read.prop.shapes.len() != self.prop.shapes.len() {
             self.ticked.clear();
         }
@@ -78,6 +78,10 @@ impl Editor for PropEditor {
     }
 }
 
+fn check(file: &OpenFile) -> Result<(PropFile, Vec<Diagnostic>), Error> {
+    file.checker.check(file.request(FileKind::Prop), &file.settings()).into_prop(file.path())
+}
+
 impl PropEditor {
     /// A file that doesn't exist yet starts as an empty prop that is named after it.
     pub fn open(path: &Path, workspace: &Workspace) -> Result<Self, Error> {
@@ -86,8 +90,7 @@ impl PropEditor {
             Prop::new(name.into(), Material::None, Vec::new(), Vec::new()).to_document()
         };
         let file = OpenFile::open(path, blank, workspace)?;
-        let (read, findings) = lint::check_prop(file.document()).usable(path)?;
-        let findings = file.with_configured_levels(findings);
+        let (read, findings) = check(&file)?;
         let prop = Arc::new(read.prop.clone());
         let (mode, shape) =
             if prop.shapes.is_empty() { (Mode::Arrange, None) } else { (Mode::Attach, Some(0)) };

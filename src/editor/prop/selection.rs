@@ -2,10 +2,10 @@
 
 use super::shapes::PRECISION;
 use super::{Mode, PropEditor};
+use crate::base::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
 use crate::editor::{Editor, Outcome, refuse};
-use crate::geometry::{Rect, Transform, Vec2, snap, tidy, vec2};
-use crate::prop::edit_art::{self, ArtChange};
-use crate::prop::{Geometry, transform};
+use crate::model::prop::edit_art::{self, ArtChange};
+use crate::model::prop::{Geometry, transform};
 
 /// A zoom within this of 1 is a pure turn or mirror, with rounding error.
 const ZOOM_TOLERANCE: f64 = 1e-12;

@@ -1,10 +1,10 @@
 //! Adding, ordering and reshaping one shape.
 
 use super::PropEditor;
+use crate::base::geometry::Vec2;
 use crate::editor::{Editor, Outcome, cycled, refuse};
-use crate::geometry::Vec2;
-use crate::prop::edit_art::{self, ArtChange};
-use crate::prop::{Geometry, Shape};
+use crate::model::prop::edit_art::{self, ArtChange};
+use crate::model::prop::{Geometry, Shape};
 
 /// Turned and scaled points are kept to a thousandth of a pixel.
 pub(super) const PRECISION: f64 = 0.001;

@@ -3,10 +3,9 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
+use crate::base::geometry::vec2;
 use crate::editor::{PropertyEdit, nudged};
-use crate::geometry::vec2;
-use crate::prop::Geometry;
-use crate::prop::ORIGIN;
+use crate::model::prop::{Geometry, ORIGIN};
 
 const SWORD: &str = include_str!("../../../props/sword.prop");
 

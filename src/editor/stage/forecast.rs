@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
-use crate::geometry::Rect;
-use crate::scene::time::TICKS_PER_SECOND;
-use crate::scene::{Action, Reason};
-use crate::sim::{Ending, EntryId, Event, EventKind, Moment, Player, Run, Status, Until};
+use crate::base::geometry::Rect;
+use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::{Action, Reason};
+use crate::sim::{Ending, Event, EventKind, Moment, Player, QueueEntryId, Run, Status, Until};
 
 /// A run that never rests is played ahead to the next multiple of this many ticks.
 pub(super) const STRETCH: u32 = 120 * TICKS_PER_SECOND;
@@ -26,7 +26,7 @@ pub(crate) struct Bar {
     /// The figure's place among the objects.
     pub actor: usize,
     /// `None` for an action of a rule.
-    pub entry: Option<EntryId>,
+    pub entry: Option<QueueEntryId>,
     pub action: Arc<Action>,
     /// At `start`, the action has not yet begun.
     pub ticks: Range<u32>,
@@ -49,7 +49,7 @@ pub(crate) struct Forecast {
 }
 
 impl Forecast {
-    pub fn bar_of(&self, actor: usize, entry: EntryId) -> Option<&Bar> {
+    pub fn bar_of(&self, actor: usize, entry: QueueEntryId) -> Option<&Bar> {
         self.bars.iter().rfind(|bar| bar.actor == actor && bar.entry == Some(entry))
     }
 

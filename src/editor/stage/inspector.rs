@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::StageEditor;
-use crate::document::words::{Keyword, advice};
+use crate::base::geometry::{Vec2, vec2, wrap_degrees};
+use crate::base::words::{Keyword, advice};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, cycled, refuse};
-use crate::geometry::{Vec2, vec2, wrap_degrees};
-use crate::prop::{Material, Role};
-use crate::rig::Facing;
-use crate::scene::{Kind, Object};
+use crate::model::prop::{Material, Role};
+use crate::model::rig::Facing;
+use crate::model::scene::{Object, ObjectKind};
 
 const NONE: &str = "none";
 
@@ -40,10 +40,12 @@ enum Row {
 fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
-        Kind::Prop { material, .. } => [&shared[..], &[Row::Material(material), Row::Mount]].concat(),
-        Kind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
-        Kind::Stickman { facing, .. } => vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding],
-        Kind::Terrain(_) | Kind::Placeholder { .. } => shared.into(),
+        ObjectKind::Prop { material, .. } => [&shared[..], &[Row::Material(material), Row::Mount]].concat(),
+        ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
+        ObjectKind::Stickman { facing, .. } => {
+            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding]
+        }
+        ObjectKind::Terrain(_) | ObjectKind::Placeholder { .. } => shared.into(),
     }
 }
 

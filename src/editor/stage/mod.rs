@@ -3,6 +3,7 @@
 //! The text holds what is authored. While a run is live, queue and rule edits go to the run first,
 //! under its policy, and the text follows what the run then says is authored.
 
+mod checking;
 mod forecast;
 mod inspector;
 mod objects;
@@ -16,6 +17,7 @@ use std::path::Path;
 
 use serde_json::json;
 
+use checking::FullCheck;
 pub(crate) use forecast::{Bar, rest_tick};
 pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;
@@ -24,14 +26,13 @@ pub(crate) use timeline::Timeline;
 
 use super::file::{StepId, fresh_revision};
 use super::{Editor, OpenFile, Outcome, Workspace, refuse};
-use crate::changes::{self, Change};
-use crate::document::words::keywords;
-use crate::document::{Diagnostic, Document, Error, Patch};
-use crate::library::Locator;
-use crate::scene::edits::Op;
-use crate::scene::shots;
-use crate::scene::{Assets, Object, Scene};
-use crate::sim::{Actor, EntryId, Notice, Player, Run, Timing, Until, take};
+use crate::base::words::keywords;
+use crate::json::{Diagnostic, Document, Error, Patch};
+use crate::model::scene::edits::Op;
+use crate::model::scene::{Assets, Object, Scene, shots};
+use crate::review::changes::{self, Change};
+use crate::sim::{Actor, Notice, Player, QueueEntryId, Run, Timing, Until, take};
+use crate::sources::Locator;
 
 keywords! {
     pub(crate) enum Mode {
@@ -57,11 +58,18 @@ pub(crate) struct Plan {
     pub conflicts: Vec<Conflict>,
 }
 
+pub(crate) struct OpenedTake {
+    pub editor: StageEditor,
+    /// What to tell the user about its replay.
+    pub message: Option<Outcome<String>>,
+}
+
 pub(crate) struct StageEditor {
     file: OpenFile,
     /// The text as it stands. A live run's own scene is the one from before its edits.
     scene: Scene,
     pub findings: Vec<Diagnostic>,
+    full_check: FullCheck,
     pub timeline: Timeline,
     /// The run that gave the text at each step of the history, so that undo brings that run back.
     scripts: HashMap<StepId, Script>,
@@ -156,13 +164,12 @@ impl StageEditor {
                 json!({"version": "1.0", "scene_name": name, "lively": true, "objects": [], "rules": []})
             ))
         };
-        Self::new(OpenFile::open(path, blank, workspace)?, Assets::on_disk(workspace.roots.locator(path)))
+        Self::new(OpenFile::open(path, blank, workspace)?, Assets::beside(workspace.roots.locator(path)))
     }
 
     /// Opens a take where it was paused. Its scene is saved beside it, under a name of its own.
-    /// Also gives what to tell the user about its replay.
-    pub fn open_take(path: &Path, workspace: &Workspace) -> Result<(Self, Option<Outcome<String>>), Error> {
-        let (mut take, _) = take::open(path)?;
+    pub fn open_take(path: &Path, workspace: &Workspace) -> Result<OpenedTake, Error> {
+        let (mut take, _) = Document::open(path)?.read(take::read).usable(path)?;
         let notices = play_all_edits(&mut take.player, take.tick);
         let run = &take.player.run;
         let scene_path = path.with_added_extension("scene");
@@ -173,16 +180,17 @@ impl StageEditor {
         if notices.iter().any(|notice| matches!(notice, Notice::Diverged { .. })) {
             let warning =
                 "Replaying this take doesn't give the hash that it was saved with, so the run may differ.";
-            return Ok((editor, Some(refuse(warning))));
+            return Ok(OpenedTake { editor, message: Some(refuse(warning)) });
         }
-        Ok((editor, take.revision_note().map(|note| Ok(format!("Note: {note}")))))
+        Ok(OpenedTake { editor, message: take.revision_note().map(|note| Ok(format!("Note: {note}"))) })
     }
 
     fn new(file: OpenFile, assets: Assets) -> Result<Self, Error> {
-        let (scene, findings) = Scene::read(file.document(), assets).usable(file.path())?;
+        let (scene, findings) = checking::quickly(&file, assets)?;
         let timeline = Timeline::new(&scene);
         Ok(Self {
-            findings: file.with_configured_levels(findings),
+            findings,
+            full_check: FullCheck::default(),
             scripts: HashMap::from([(file.step, timeline.script())]),
             origins: HashMap::new(),
             timeline_step: file.step,
@@ -235,18 +243,27 @@ impl StageEditor {
 
     fn read_with(&mut self, assets: Assets) -> Outcome {
         let id = self.selected_object().map(|object| object.id.clone());
-        let (scene, findings) = Scene::read(self.file.document(), assets).usable(self.file.path())?;
+        let (scene, findings) = checking::quickly(&self.file, assets)?;
         self.scene = scene;
-        self.findings = self.file.with_configured_levels(findings);
+        self.findings = findings;
         self.selected = id.and_then(|id| self.scene.find(&id));
         Ok(())
     }
 
     /// Loads the props and figures from disk again, which starts the run over.
     pub fn refresh_assets(&mut self) -> Outcome {
+        self.file.renew_checker();
         self.read_with(self.scene.contents().assets.refreshed())?;
         self.reset();
         Ok(())
+    }
+
+    /// Takes in the findings of the checks that play the scene. Says whether they are still to come.
+    pub fn complete_findings(&mut self, waits: bool) -> bool {
+        if let Some(findings) = self.full_check.poll(&self.file, &self.scene, waits) {
+            self.findings = findings;
+        }
+        !self.full_check.is_done_with(&self.scene)
     }
 
     pub fn locator(&self) -> Locator {
@@ -329,7 +346,7 @@ impl StageEditor {
     }
 
     /// Where an action is in a figure's queue now.
-    pub fn place_of(&self, actor: usize, id: EntryId) -> Outcome<usize> {
+    pub fn place_of(&self, actor: usize, id: QueueEntryId) -> Outcome<usize> {
         let place = self.run().actor(actor).and_then(|actor| actor.queue.place_of(id));
         place.map_or_else(|| refuse("that action is no longer in the queue"), Ok)
     }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::{Mode, StageEditor, resting};
-use crate::document::escape::excerpt;
-use crate::document::words::Keyword;
+use crate::base::escape::excerpt;
+use crate::base::geometry::{Vec2, distance_to_path, distance_to_polygon, vec2};
+use crate::base::words::Keyword;
 use crate::editor::renames::Renames;
 use crate::editor::{Editor, Outcome, cycled, refuse};
-use crate::geometry::{Vec2, distance_to_path, distance_to_polygon, vec2};
-use crate::library::Builtin;
-use crate::rig::Bone;
-use crate::scene::{MIN_SCALE, Object, ObjectRole};
+use crate::model::builtin::Builtin;
+use crate::model::rig::Bone;
+use crate::model::scene::{MIN_SCALE, Object, ObjectRole};
 use crate::sim::Actor;
 
 /// Characters.

@@ -5,15 +5,15 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Mode, StageEditor};
-use crate::document::Document;
-use crate::document::escape::shown;
-use crate::document::words::Keyword;
+use crate::base::escape::shown;
+use crate::base::geometry::{Rect, Vec2, overlap_depth, vec2};
+use crate::base::words::Keyword;
 use crate::editor::{Editor, Outcome, refuse};
-use crate::geometry::{Rect, Vec2, overlap_depth, vec2};
-use crate::library::Builtin;
-use crate::prop::{NO_HULL, Prop};
-use crate::rig::{Figure, Pose};
-use crate::scene::{Kind, Object, ObjectRole, Scene, Template};
+use crate::json::Document;
+use crate::model::builtin::Builtin;
+use crate::model::prop::{NO_HULL, Prop};
+use crate::model::rig::{Figure, Pose};
+use crate::model::scene::{Object, ObjectKind, ObjectRole, Scene, Template};
 
 /// The most pieces that one stroke paints.
 const MAX_STROKE: f64 = 200.0;
@@ -106,7 +106,7 @@ impl StageEditor {
     /// The outline of what a stamp places, about the point that it is placed at.
     pub fn outline_of(&self, stamp: &Stamp) -> Vec<Vec2> {
         let outline = |object: Object| match &object.kind {
-            Kind::Stickman { figure, facing, .. } => {
+            ObjectKind::Stickman { figure, facing, .. } => {
                 Pose::standing(figure, *facing).bounds(figure, |_| true).corners().into()
             }
             _ => object.silhouette(&object.transform()),
@@ -145,7 +145,7 @@ impl StageEditor {
         let Some((_, obstacle)) = self.scene.objects().iter().enumerate().find(is_in_the_way) else {
             return Fit::Free;
         };
-        let is_same_piece = matches!(obstacle.kind, Kind::Terrain(other) if other == template);
+        let is_same_piece = matches!(obstacle.kind, ObjectKind::Terrain(other) if other == template);
         if is_same_piece && obstacle.position.distance(at) < FIT_TOLERANCE { Fit::Same } else { Fit::Blocked }
     }
 

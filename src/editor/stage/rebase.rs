@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::scene::edits::{Op, QueueOp, RuleName, TimedEdit};
-use crate::scene::time::timestamp;
-use crate::sim::{EntryId, Player, Queue, Refusal, Run, Until};
+use crate::model::scene::edits::{Op, QueueOp, RuleName, TimedEdit};
+use crate::model::scene::time::timestamp;
+use crate::sim::{Player, Queue, QueueEntryId, Refusal, Run, Until};
 
 /// A later edit that can't be kept.
 pub(crate) struct Conflict {
@@ -49,9 +49,9 @@ struct Lockstep {
     old: Player,
     new: Player,
     /// Each entry of the old run's queues, by its figure, as the new run knows it.
-    counterparts: BTreeMap<(usize, EntryId), EntryId>,
+    counterparts: BTreeMap<(usize, QueueEntryId), QueueEntryId>,
     /// The entry that the new edit added or changed, with its figure.
-    edited: Option<(usize, EntryId)>,
+    edited: Option<(usize, QueueEntryId)>,
 }
 
 const GONE: &str = "that action would be gone";
@@ -61,12 +61,12 @@ fn queue(run: &Run, actor: usize) -> &Queue {
     &run.actor(actor).expect("an edit is read against this scene").queue
 }
 
-fn ids(run: &Run, actor: usize) -> Vec<EntryId> {
+fn ids(run: &Run, actor: usize) -> Vec<QueueEntryId> {
     queue(run, actor).entries().iter().map(|entry| entry.id).collect()
 }
 
 /// The entries that an edit has just added, oldest first.
-fn added(before: &[EntryId], run: &Run, actor: usize) -> Vec<EntryId> {
+fn added(before: &[QueueEntryId], run: &Run, actor: usize) -> Vec<QueueEntryId> {
     let newest = before.iter().max();
     let mut added: Vec<_> = ids(run, actor).into_iter().filter(|id| Some(id) > newest).collect();
     added.sort_unstable();

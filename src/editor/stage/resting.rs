@@ -1,8 +1,8 @@
 //! Resting things on what is under them, and finding those that are buried.
 
-use crate::geometry::{Rect, Vec2, centroid, convex_hull, edges, vec2};
-use crate::rig::{Bone, Pose};
-use crate::scene::{Kind, ObjectRole};
+use crate::base::geometry::{Rect, Vec2, centroid, convex_hull, edges, vec2};
+use crate::model::rig::{Bone, Pose};
+use crate::model::scene::{ObjectKind, ObjectRole};
 use crate::sim::Run;
 
 /// Pixels that two outlines may overlap or be apart, and still just touch.
@@ -29,7 +29,8 @@ pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<usize>) -> 
     let span = Rect::around(outline.iter().copied())?;
     let mut overlaps = Vec::new();
     for (index, object) in run.scene().objects().iter().enumerate() {
-        let is_solid = matches!(object.kind, Kind::Terrain(_) | Kind::Prop { .. }) && !run.is_carried(index);
+        let is_solid =
+            matches!(object.kind, ObjectKind::Terrain(_) | ObjectKind::Prop { .. }) && !run.is_carried(index);
         if !is_solid || Some(index) == own {
             continue;
         }
@@ -59,7 +60,7 @@ pub(super) fn footprint(feet: Vec2) -> Vec<Vec2> {
 /// Points well inside an object. It is buried if one of them is in terrain.
 fn probes(run: &Run, index: usize) -> Vec<Vec2> {
     let object = &run.scene().objects()[index];
-    if let Kind::Stickman { figure, facing, .. } = &object.kind {
+    if let ObjectKind::Stickman { figure, facing, .. } = &object.kind {
         let pose = Pose::standing(figure, *facing).moved(object.position);
         let ankle = object.position - vec2(0.0, figure.shin / 4.0);
         return vec![ankle, pose.hip, pose.end(figure, Bone::Head)];

@@ -4,9 +4,9 @@ use tempfile::TempDir;
 
 use super::placement::{Fit, Stamp, stroke};
 use super::*;
-use crate::geometry::vec2;
-use crate::scene::edits::QueueOp;
-use crate::scene::{Step, Template};
+use crate::base::geometry::vec2;
+use crate::model::scene::edits::QueueOp;
+use crate::model::scene::{Step, Template};
 
 fn open(sample: &str) -> (TempDir, StageEditor) {
     let folder = tempfile::tempdir().unwrap();

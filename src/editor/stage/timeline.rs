@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::forecast::{Forecast, Forecasting, STRETCH};
 use crate::editor::file::fresh_revision;
-use crate::scene::Scene;
-use crate::scene::edits::TimedEdit;
+use crate::model::scene::Scene;
+use crate::model::scene::edits::TimedEdit;
 use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 
 /// Bytes that checkpoints may take. When they would take more, every other one is dropped.

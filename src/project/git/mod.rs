@@ -2,6 +2,8 @@
 
 mod program;
 mod revision;
+mod sources;
 
 pub(crate) use program::GitError;
 pub(crate) use revision::{ChangedFile, OldFile, Revision};
+pub(crate) use sources::Checkout;

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::document::escape::{excerpt, shown};
-use crate::document::paths::{from_here, resolved};
-use crate::project::boundary::{repositories_of, repository_of};
+use crate::base::escape::{excerpt, shown};
+use crate::fs::boundary::{repositories_of, repository_of};
+use crate::fs::paths::{from_here, resolved};
 
 /// A hook gets these for the repository that it runs in, and they would corrupt any other.
 const REPOSITORY_VARIABLES: [&str; 7] = [
@@ -20,7 +20,7 @@ const REPOSITORY_VARIABLES: [&str; 7] = [
 ];
 
 /// Why git can't answer, and what to do.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct GitError(pub(super) String);
 

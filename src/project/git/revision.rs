@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::program::{GitError, Repository};
-use crate::document::escape::shown;
-use crate::document::paths::{from_here, resolved};
-use crate::document::special::MAX_LINKS;
-use crate::project::boundary::GIT_FOLDER;
+use crate::base::escape::shown;
+use crate::fs::boundary::GIT_FOLDER;
+use crate::fs::paths::{from_here, resolved};
+use crate::fs::special::MAX_LINKS;
 use crate::project::discover::is_steering_file;
+use crate::sources::godot::PROJECT_FILE;
 
 const ABSENT_MODE: &str = "000000";
 const LINK_MODE: &str = "120000";
@@ -53,12 +54,12 @@ pub(crate) struct Revision {
     pub changed_files: Vec<ChangedFile>,
     /// By the place of each of those.
     before: HashMap<PathBuf, Before>,
-    /// The folders whose settings or ignore files have changed.
+    /// The folders whose settings, ignore files or Godot project have changed.
     steered: HashSet<PathBuf>,
 }
 
 /// One side of a line of `git diff --raw`.
-struct Entry<'a> {
+struct DiffSide<'a> {
     mode: &'a str,
     name: &'a str,
 }
@@ -72,7 +73,8 @@ impl Revision {
         for repository in repositories {
             revision.compare(&repository, &repository.commit(name)?)?;
         }
-        let steering = revision.before.keys().filter(|place| is_steering_file(place));
+        let steering =
+            revision.before.keys().filter(|place| is_steering_file(place) || place.ends_with(PROJECT_FILE));
         revision.steered = steering.filter_map(|place| Some(place.parent()?.to_owned())).collect();
         Ok(revision)
     }
@@ -89,9 +91,9 @@ impl Revision {
             let new_name = if status.starts_with('R') { fields.next().unwrap_or_default() } else { old_name };
             self.add(
                 repository,
-                Entry { mode: old_mode, name: old_name },
+                DiffSide { mode: old_mode, name: old_name },
                 blob,
-                Entry { mode: new_mode, name: new_name },
+                DiffSide { mode: new_mode, name: new_name },
             )?;
         }
         for name in repository.fields(&["ls-files", "--others", "--exclude-standard", "-z"])? {
@@ -111,9 +113,9 @@ impl Revision {
     fn add(
         &mut self,
         repository: &Repository,
-        old: Entry<'_>,
+        old: DiffSide<'_>,
         blob: &str,
-        new: Entry<'_>,
+        new: DiffSide<'_>,
     ) -> Result<(), GitError> {
         let [old_place, new_place]: [PathBuf; 2] =
             [&old, &new].map(|it| repository.top.join(it.name).components().collect());
@@ -132,7 +134,7 @@ impl Revision {
         };
         self.before.insert(old_place.clone(), before);
         self.before.entry(new_place.clone()).or_insert(Before::Nothing);
-        let is_file = |entry: &Entry<'_>| ![ABSENT_MODE, SUBMODULE_MODE].contains(&entry.mode);
+        let is_file = |entry: &DiffSide<'_>| ![ABSENT_MODE, SUBMODULE_MODE].contains(&entry.mode);
         self.changed_files.push(ChangedFile {
             old: is_file(&old).then_some(old_place),
             new: is_file(&new).then_some(new_place),
@@ -169,9 +171,9 @@ impl Revision {
         !self.steered.is_empty() && place.ancestors().any(|above| self.steered.contains(above))
     }
 
-    /// `None` if the revision had no such file. What git ignores is taken to be unchanged.
-    pub fn read(&self, path: &Path) -> Result<Option<OldFile>, GitError> {
-        let place = follow(path, |place| match self.before.get(place) {
+    /// Where a path led in the revision.
+    pub(super) fn place_then(&self, path: &Path) -> Result<PathBuf, GitError> {
+        follow(path, |place| match self.before.get(place) {
             None => Ok(fs::read_link(place).ok()),
             Some(Before::Link { repository, blob }) => Ok(Some(
                 String::from_utf8_lossy(&repository.run(&["cat-file", "blob", blob])?).into_owned().into(),
@@ -181,7 +183,12 @@ impl Revision {
                 shown(path)
             ))),
             Some(Before::Nothing | Before::File { .. }) => Ok(None),
-        })?;
+        })
+    }
+
+    /// `None` if the revision had no such file. What git ignores is taken to be unchanged.
+    pub fn read(&self, path: &Path) -> Result<Option<OldFile>, GitError> {
+        let place = self.place_then(path)?;
         Ok(match self.before.get(&place) {
             Some(Before::File { repository, name, blob }) => {
                 let bytes = repository.run(&["cat-file", "--filters", &format!("--path={name}"), blob])?;

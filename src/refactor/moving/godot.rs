@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::mover::Mover;
-use crate::document::escape::shown;
-use crate::document::{Document, Span};
-use crate::library::godot::PROJECT_FILE;
-use crate::library::{Roots, resolved};
-use crate::project::output::has_extension;
-use crate::project::{Reference, from_here};
+use crate::base::escape::shown;
+use crate::fs::output::has_extension;
+use crate::fs::paths::{from_here, resolved};
+use crate::json::{Document, Span};
+use crate::project::Reference;
+use crate::sources::Roots;
+use crate::sources::godot::PROJECT_FILE;
 
 const SCHEME: &str = "res://";
 const IMPORT_SETTINGS: &str = "import";
@@ -33,7 +34,7 @@ impl GodotFile {
         let document = Document::open(&path).ok().filter(|file| file.text().contains(SCHEME))?;
         // Godot knows nothing of a stickstage.toml further in.
         let project = place.ancestors().find(|above| above.join(PROJECT_FILE).is_file());
-        let roots = Roots { res: project.map(Path::to_owned).or(given.res.clone()), user: None };
+        let roots = Roots { res: project.map(Path::to_owned).or(given.res.clone()), ..given.unset() };
         let locator = roots.locator(&path);
         let reference = |span: Span| {
             let written = document.text()[span.start + 1..span.end - 1].to_owned();

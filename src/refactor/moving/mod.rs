@@ -10,13 +10,15 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::library::{Kind, Roots, resolved};
-use crate::lint::letter_case::folded;
-use crate::project::boundary::Boundary;
+use crate::base::kind::FileKind;
+use crate::check::letter_case::folded;
+use crate::fs::boundary::Boundary;
+use crate::fs::paths::{from_here, resolved};
+use crate::project::Index;
 use crate::project::inventory::Inventory;
 use crate::project::plan::Plan;
-use crate::project::{Index, from_here};
-use crate::snapshot::{self, Folder};
+use crate::review::snapshot::{self, Folder};
+use crate::sources::Roots;
 use mover::Mover;
 pub(crate) use request::Request;
 
@@ -38,7 +40,7 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
     mover.check_unread(&index, &moved);
     mover.check_links(&index);
     for user in &index.users {
-        let roots = if user.kind == Kind::Theme { &Roots::default() } else { request.roots };
+        let roots = if user.kind == FileKind::Theme { &Roots::on_disk() } else { request.roots };
         let mends = mover.mends(&user.path, roots, &user.references);
         mover.rewrite(&user.path, &user.document, mends);
     }
@@ -56,7 +58,7 @@ impl Mover<'_> {
         for file in &index.unread {
             let is_concerned = self.mapping.get(&resolved(&file.path)).is_some()
                 || self.request.sources.iter().any(|source| file.might_use(source))
-                || moved.iter().any(|place| Kind::of(place).is_some() && file.might_use(place));
+                || moved.iter().any(|place| FileKind::of(place).is_some() && file.might_use(place));
             if is_concerned {
                 self.risk(&file.path, &format!("its references can't be mended ({})", file.error));
             }
@@ -95,16 +97,20 @@ impl Mover<'_> {
     }
 
     fn move_baselines(&mut self, moved: &[&PathBuf]) {
-        let has_baselines = |kind: &Kind| [Kind::Prop, Kind::Scene, Kind::Figure, Kind::Clip].contains(kind);
+        let has_baselines = |kind: &FileKind| {
+            [FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip].contains(kind)
+        };
         let assets: Vec<_> = moved
             .iter()
-            .filter_map(|from| Some((Kind::of(from).filter(has_baselines)?, *from, self.mapping.apply(from))))
+            .filter_map(|from| {
+                Some((FileKind::of(from).filter(has_baselines)?, *from, self.mapping.apply(from)))
+            })
             .collect();
         let folders: BTreeSet<_> =
             assets.iter().flat_map(|(_, from, to)| [from.parent(), to.parent()]).flatten().collect();
         let folders: BTreeMap<_, _> =
             folders.into_iter().map(|it| (Some(it), self.baselines_of(it))).collect();
-        let follow = |(kind, from, to): &(Kind, &PathBuf, PathBuf)| {
+        let follow = |(kind, from, to): &(FileKind, &PathBuf, PathBuf)| {
             let old_folder = &folders[&from.parent()];
             // Baselines inside a moved folder go with it, under the names that they have.
             if !old_folder.path.is_dir() || self.mapping.get(&resolved(&old_folder.path)).is_some() {

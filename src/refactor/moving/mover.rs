@@ -5,14 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use super::request::Request;
-use crate::document::words::counted;
-use crate::document::{Document, Patch, Span};
-use crate::library::{Roots, canonical, flattened, resolved};
-use crate::lint::letter_case::folded;
+use crate::base::paths::flattened;
+use crate::base::words::counted;
+use crate::check::letter_case::folded;
+use crate::fs::mapping::Mapping;
+use crate::fs::paths::{canonical, from_here, resolved};
+use crate::json::{Document, Patch, Span};
+use crate::project::Reference;
 use crate::project::inventory::Inventory;
-use crate::project::mapping::Mapping;
 use crate::project::plan::{Plan, Rewrite};
-use crate::project::{Reference, from_here};
+use crate::sources::Roots;
 
 /// Adds to a plan what follows from its moves.
 pub(super) struct Mover<'a> {

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf, is_separator};
 
-use crate::document::Error;
-use crate::document::escape::{portable, shown};
-use crate::document::paths::place_of;
-use crate::library::{Kind, Roots, edits_of_scene, resolved};
-use crate::lint::letter_case::folded;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::{FileKind, edits_of_scene};
+use crate::check::letter_case::folded;
+use crate::fs::mapping::Mapping;
+use crate::fs::paths::{place_of, resolved};
+use crate::fs::transaction::Move;
+use crate::json::Error;
 use crate::project::Configs;
-use crate::project::mapping::Mapping;
 use crate::project::plan::Plan;
-use crate::project::transaction::Move;
+use crate::sources::Roots;
 
 /// Godot keeps a file's import settings and its unique ID beside it, under its name with these added.
 const GODOT_SIDECARS: [&str; 2] = ["import", "uid"];
@@ -56,7 +57,7 @@ impl Request<'_> {
         let from: PathBuf = source.components().collect();
         let to = self.target_of(source);
         let mut moves = vec![Move { from: from.clone(), to: to.clone() }];
-        if Kind::of(&from) == Some(Kind::Scene) && edits_of_scene(&from).is_file() {
+        if FileKind::of(&from) == Some(FileKind::Scene) && edits_of_scene(&from).is_file() {
             moves.push(Move { from: edits_of_scene(&from), to: edits_of_scene(&to) });
         }
         let mut sidecars = Vec::new();
@@ -127,8 +128,8 @@ fn check(step: &Move) -> Result<(), Error> {
             "a scene would take the backslash in its name for a slash; write / for a folder",
         ));
     }
-    match Kind::of(from) {
-        Some(kind) if !found.is_dir() && Kind::of(to) != Some(kind) => Err(Error::refusal(
+    match FileKind::of(from) {
+        Some(kind) if !found.is_dir() && FileKind::of(to) != Some(kind) => Err(Error::refusal(
             to,
             format!("that is no name for a {kind}; keep the extension, or end a folder's name with /"),
         )),

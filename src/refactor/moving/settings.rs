@@ -6,13 +6,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::mover::{Mend, Mover};
-use crate::document::Document;
-use crate::document::escape::{excerpt, portable, shown};
-use crate::document::words::counted;
-use crate::library::{CONFIG_FILE, Kind, Roots, resolved};
-use crate::lint::known::{self, FINDINGS_KEY};
+use crate::base::escape::{excerpt, portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
+use crate::check::known::{self, FINDINGS_KEY};
+use crate::fs::paths::{from_here, resolved};
+use crate::json::Document;
 use crate::project::pattern::{Matcher, Pattern};
-use crate::project::{Config, Reference, from_here};
+use crate::project::{Config, Reference};
+use crate::sources::{CONFIG_FILE, Roots};
 
 /// A file of known findings has its key within this many bytes of its start.
 const KNOWN_FINDINGS_HEAD: u64 = 1024;
@@ -34,7 +36,7 @@ impl Mover<'_> {
         let mut files: BTreeSet<_> =
             self.inventory.files.iter().filter(|it| it.ends_with(CONFIG_FILE)).cloned().collect();
         let mut subjects = Vec::new();
-        for before in self.inventory.files.iter().filter(|file| Kind::of(file).is_some()) {
+        for before in self.inventory.files.iter().filter(|file| FileKind::of(file).is_some()) {
             subjects.push(Subject { before, after: self.mapping.apply(before) });
         }
         self.warn_of_other_settings(&files, &subjects);
@@ -45,7 +47,7 @@ impl Mover<'_> {
             let (Ok(config), Ok(document)) = (Config::open(&path), Document::open(&path)) else { continue };
             let before = place.with_file_name("");
             let home = Home { after: self.mapping.apply(&place).with_file_name(""), before };
-            let mut mends = self.mends(&path, &Roots::default(), &config.references);
+            let mut mends = self.mends(&path, &Roots::on_disk(), &config.references);
             for pattern in &config.patterns {
                 mends.extend(self.mend_pattern(&path, &config, pattern, &home, &subjects));
             }
@@ -145,11 +147,11 @@ impl Mover<'_> {
                     continue;
                 }
             };
-            let locator = Roots::default().locator(&path);
+            let locator = Roots::on_disk().locator(&path);
             let reading = document.read(|root, _| {
                 Ok(Vec::from_iter(known::paths(root).map(|node| Reference::of(node, &locator))))
             });
-            let mends = self.mends(&path, &Roots::default(), &reading.value.unwrap_or_default());
+            let mends = self.mends(&path, &Roots::on_disk(), &reading.value.unwrap_or_default());
             self.rewrite(&path, &document, mends);
         }
     }

@@ -1,7 +1,7 @@
 //! `aim`: pointing the held prop at a place. It stays pointed there afterwards.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::Vec2;
+use crate::base::geometry::Vec2;
 use crate::sim::figure::EASE_TICKS;
 use crate::sim::hash::hash_fields;
 

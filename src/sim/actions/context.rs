@@ -1,8 +1,8 @@
 //! What every action works with, and what it has to provide.
 
-use crate::document::words::{Keyword, keywords};
-use crate::geometry::Rect;
-use crate::scene::{AnchorIndex, ObjectIndex, Trigger};
+use crate::base::geometry::Rect;
+use crate::base::words::{Keyword, keywords};
+use crate::model::scene::{AnchorIndex, ObjectIndex, Trigger};
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;

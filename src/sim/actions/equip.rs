@@ -2,10 +2,10 @@
 
 use super::approach::{Approach, StuckDetector};
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::Vec2;
-use crate::prop::Hand;
-use crate::rig::{Bone, Pose, choose_grip};
-use crate::scene::{AnchorIndex, Equip as Request};
+use crate::base::geometry::Vec2;
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Pose, choose_grip};
+use crate::model::scene::{AnchorIndex, Equip as Request};
 use crate::sim::event::Reason;
 use crate::sim::figure::{Body, Held, Motion, Posture, StanceStep, Surroundings, stoops};
 use crate::sim::hash::hash_fields;

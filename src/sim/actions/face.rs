@@ -1,7 +1,7 @@
 //! `face`: turning one way, or to an object.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::scene::action::Face as Request;
+use crate::model::scene::action::Face as Request;
 use crate::sim::figure::Motion;
 use crate::sim::hash::hash_fields;
 

@@ -2,9 +2,9 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
-use crate::geometry::{Vec2, vec2};
-use crate::rig::{Facing, Figure, Pose, choose_grip};
-use crate::scene::{ObjectIndex, Reason};
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::rig::{Facing, Figure, Pose, choose_grip};
+use crate::model::scene::{ObjectIndex, Reason};
 use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep, stoops};
 use crate::sim::hash::hash_fields;
 

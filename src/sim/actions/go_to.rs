@@ -2,7 +2,7 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use super::travel::{Travel, Traveller};
-use crate::scene::action::GoTo as Request;
+use crate::model::scene::action::GoTo as Request;
 use crate::sim::hash::hash_fields;
 use crate::sim::route::Goal;
 

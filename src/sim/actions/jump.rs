@@ -1,7 +1,7 @@
 //! `jump`: one leap, to a place or on the spot.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::Vec2;
+use crate::base::geometry::Vec2;
 use crate::sim::figure::{Leap, Motion};
 use crate::sim::hash::hash_fields;
 

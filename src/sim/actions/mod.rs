@@ -32,7 +32,7 @@ pub(super) use equip::plan_hold;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::scene::{Action, Pace, Trigger};
+use crate::model::scene::{Action, Pace, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {

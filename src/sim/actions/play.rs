@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
-use crate::clip::{Aim, Clip, Gesture, Limb, Playback};
-use crate::geometry::{Vec2, wrap_degrees};
-use crate::rig::{Facing, Figure, Pose};
-use crate::scene::action::Play as Request;
-use crate::scene::{ObjectIndex, Reason, time};
+use crate::base::geometry::{Vec2, wrap_degrees};
+use crate::model::clip::{Aim, Clip, Gesture, Limb, Playback};
+use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::scene::action::Play as Request;
+use crate::model::scene::{ObjectIndex, Reason, time};
 use crate::sim::figure::{GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;

@@ -2,8 +2,8 @@
 
 use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
-use crate::geometry::{Rect, Vec2, vec2};
-use crate::scene::{ObjectIndex, Pace, Reason};
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::scene::{ObjectIndex, Pace, Reason};
 use crate::sim::figure::{Build, Motion};
 use crate::sim::hash::hash_fields;
 

@@ -1,7 +1,7 @@
 //! `ragdoll`: going limp, until the body is at rest.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 

@@ -2,10 +2,10 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
-use crate::geometry::{Vec2, vec2};
-use crate::rig::{ArmAngles, ArmDegrees, Facing, Pose, in_hand};
-use crate::scene::action::Swing as Request;
-use crate::scene::{ObjectIndex, Reason};
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Pose, in_hand};
+use crate::model::scene::action::Swing as Request;
+use crate::model::scene::{ObjectIndex, Reason};
 use crate::sim::figure::{EASE_TICKS, Held, Keyframe, StanceSequence};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::{Intent, striking_points};

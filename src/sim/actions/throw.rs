@@ -1,8 +1,8 @@
 //! `throw`: sending the held prop on an arc through a place.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::{Vec2, vec2};
-use crate::rig::ArmDegrees;
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::rig::ArmDegrees;
 use crate::sim::figure::{Keyframe, StanceSequence};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{GRAVITY, LINEAR_DAMPING};

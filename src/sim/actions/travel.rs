@@ -2,9 +2,9 @@
 
 use super::approach::StuckDetector;
 use super::context::ActionContext;
-use crate::geometry::{Rect, Transform, Vec2, vec2};
-use crate::rig::Facing;
-use crate::scene::{ObjectIndex, Pace, Reason};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::model::rig::Facing;
+use crate::model::scene::{ObjectIndex, Pace, Reason};
 use crate::sim::figure::{Build, Motion, RESTING_SPEED};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;

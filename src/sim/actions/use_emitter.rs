@@ -1,8 +1,8 @@
 //! `use`: casting a beam from an emitter of the held prop.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::prop::{Anchor, Role};
-use crate::scene::AnchorIndex;
+use crate::model::prop::{Anchor, Role};
+use crate::model::scene::AnchorIndex;
 use crate::sim::event::Reason;
 use crate::sim::hash::hash_fields;
 

@@ -1,8 +1,8 @@
 //! `wait_for`: doing nothing until an event comes.
 
 use super::context::{Ending, Performer};
-use crate::scene::action::WaitFor as Request;
-use crate::scene::{Reason, Trigger};
+use crate::model::scene::action::WaitFor as Request;
+use crate::model::scene::{Reason, Trigger};
 use crate::sim::figure::Body;
 use crate::sim::hash::hash_fields;
 

@@ -2,8 +2,8 @@
 
 use super::approach::StuckDetector;
 use super::context::{ActionContext, Ending, Performer};
-use crate::geometry::Vec2;
-use crate::scene::Pace;
+use crate::base::geometry::Vec2;
+use crate::model::scene::Pace;
 use crate::sim::event::Reason;
 use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;

@@ -1,10 +1,10 @@
 //! The layer of a pose for carrying and aiming a prop, and easing an arm back to the gait.
 
 use super::stance::EASE_TICKS;
-use crate::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
-use crate::prop::{Anchor, Hand, Role};
-use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
-use crate::scene::{AnchorIndex, ObjectIndex, Scene};
+use crate::base::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
+use crate::model::prop::{Anchor, Hand, Role};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
+use crate::model::scene::{AnchorIndex, ObjectIndex, Scene};
 use crate::sim::hash::hash_fields;
 
 /// How much of the way the free hand comes to a second grip each tick.

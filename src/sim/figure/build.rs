@@ -1,6 +1,6 @@
 //! The room that a figure takes, and how fast and far it can go.
 
-use crate::rig::Figure;
+use crate::model::rig::Figure;
 
 /// Pixels that the built-in figure jumps across, climbs up or drops down.
 const RANGE: f64 = 340.0;

@@ -6,9 +6,9 @@
 use super::controls::Ledge;
 use super::foot::Foot;
 use super::leaping::handhold;
-use crate::geometry::{Vec2, curve, smoothstep, vec2};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{Bone, Figure, PerSide, Pose};
+use crate::base::geometry::{Vec2, curve, smoothstep, vec2};
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{Bone, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 

@@ -1,11 +1,11 @@
 //! What can be asked of a body for one tick.
 
 use super::stance::StanceStep;
-use crate::clip::Gesture;
-use crate::geometry::{Vec2, vec2};
-use crate::rig::Facing;
-use crate::scene::ObjectIndex;
-use crate::scene::time::TICK;
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::clip::Gesture;
+use crate::model::rig::Facing;
+use crate::model::scene::ObjectIndex;
+use crate::model::scene::time::TICK;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
 

@@ -1,6 +1,6 @@
 //! A foot that is planted, or on a timed step to a known place.
 
-use crate::geometry::{Vec2, smoothstep};
+use crate::base::geometry::{Vec2, smoothstep};
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone, Copy)]

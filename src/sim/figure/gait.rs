@@ -3,9 +3,9 @@
 //! One foot at a time swings, and the other stays exactly where it was put down. Steps are paced by
 //! distance while walking, and by time when the feet return to their stance.
 
-use crate::geometry::{Vec2, smoothstep, vec2, wrap_degrees};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
+use crate::base::geometry::{Vec2, smoothstep, vec2, wrap_degrees};
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 /// In leg lengths: how far a foot lands ahead of the hip, how high it is lifted, and how far a

@@ -1,9 +1,9 @@
 //! The layer of a pose for clips. One that is cut short fades out from where it was.
 
 use super::controls::GestureStep;
-use crate::clip::Gesture;
-use crate::geometry::{Vec2, smoothstep};
-use crate::rig::{Facing, Figure, Pose};
+use crate::base::geometry::{Vec2, smoothstep};
+use crate::model::clip::Gesture;
+use crate::model::rig::{Facing, Figure, Pose};
 use crate::sim::hash::hash_fields;
 
 /// Ticks to fade out in, and more for each leg length that the hip has to come back.

@@ -5,9 +5,9 @@ use super::controls::Controls;
 use super::gestures::Gestures;
 use super::stance::StanceLayer;
 use super::transition::{Flip, Style, Transition};
-use crate::geometry::{Transform, wrap_degrees};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, Bone, Facing, Pose};
+use crate::base::geometry::{Transform, wrap_degrees};
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, Bone, Facing, Pose};
 use crate::sim::hash::hash_fields;
 
 /// Ticks that the upper body takes to turn round or to change its style, and the hands to go to a ledge or from it.

@@ -4,10 +4,10 @@
 
 use super::controls::{Leap, Ledge};
 use super::foot::Foot;
-use crate::document::words::keywords;
-use crate::geometry::{Vec2, curve, smoothstep, vec2};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
+use crate::base::geometry::{Vec2, curve, smoothstep, vec2};
+use crate::base::words::keywords;
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 pub(super) const CROUCH_TICKS: u32 = 16;

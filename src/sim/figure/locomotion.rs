@@ -10,10 +10,10 @@ use super::leaping::{CROUCH_TICKS, Leaping, Phase};
 use super::running::Running;
 use super::transition::{Knees, LegSmoother, PlainTurn, Style};
 use super::walker::{Encounters, Walker};
-use crate::geometry::Vec2;
-use crate::rig::{Facing, Figure, Pose};
-use crate::scene::ObjectIndex;
-use crate::scene::time::TICK;
+use crate::base::geometry::Vec2;
+use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::scene::ObjectIndex;
+use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;
 

@@ -19,9 +19,10 @@ mod stance;
 mod transition;
 mod walker;
 
-pub(crate) use crate::scene::Posture;
+pub(crate) use crate::model::scene::Posture;
 pub(super) use arms::Held;
-pub(super) use body::{Body, Surroundings};
+pub(crate) use body::Body;
+pub(super) use body::Surroundings;
 pub(super) use build::Build;
 pub(super) use controls::{Controls, GestureStep, Leap, Ledge, Motion, Offer};
 pub(super) use stance::{EASE_TICKS, Keyframe, StanceSequence, StanceStep, stoops};

@@ -1,9 +1,9 @@
 //! A limp figure: ten bodies and nine limited joints.
 
-use crate::geometry::{Vec2, vec2, wrap_degrees};
-use crate::prop::Hand;
-use crate::rig::{Bone, Facing, Figure, Pose};
-use crate::scene::time::TICK;
+use crate::base::geometry::{Vec2, vec2, wrap_degrees};
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::scene::time::TICK;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{BodyId, Hinge, LINEAR_DAMPING, Limb, Shape, World};
 

@@ -1,9 +1,9 @@
 //! Getting up: a blend from where the body lies, through a crouch, to standing.
 
 use super::walker::body_shape;
-use crate::geometry::{Vec2, smoothstep, vec2};
-use crate::rig::{Bone, Facing, Figure, Pose};
-use crate::scene::ObjectIndex;
+use crate::base::geometry::{Vec2, smoothstep, vec2};
+use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::scene::ObjectIndex;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 

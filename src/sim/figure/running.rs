@@ -3,9 +3,9 @@
 //! It takes over from any pose, so it also brings a figure from a leap or a climb back onto both feet.
 
 use super::gait::{MIN_MOVE, Stride};
-use crate::geometry::{Vec2, curve, smoothstep, vec2};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, ArmDegrees, Figure, PerSide, Pose};
+use crate::base::geometry::{Vec2, curve, smoothstep, vec2};
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, ArmDegrees, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 /// In leg lengths: how far ahead of the hip a foot lands, how far behind it leaves the ground, and how

@@ -1,8 +1,8 @@
 //! Scripted movement over the gait: a stoop, and where one arm goes.
 
-use crate::geometry::{Vec2, smoothstep};
-use crate::prop::Hand;
-use crate::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose};
+use crate::base::geometry::{Vec2, smoothstep};
+use crate::model::prop::Hand;
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 
 /// Ticks that an arm or the back takes to come to its carrying, aiming or resting pose.

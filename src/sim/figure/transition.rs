@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::document::words::keywords;
-use crate::geometry::{Transform, Vec2, smoothstep, wrap_degrees};
-use crate::prop::Hand::{self, Left, Right};
-use crate::rig::{ArmAngles, ArmDegrees, Bone, Facing, Figure, PerSide, Pose};
+use crate::base::geometry::{Transform, Vec2, smoothstep, wrap_degrees};
+use crate::base::words::keywords;
+use crate::model::prop::Hand::{self, Left, Right};
+use crate::model::rig::{ArmAngles, ArmDegrees, Bone, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
 /// Ticks that a knee takes to bend the other way.

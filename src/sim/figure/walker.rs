@@ -4,10 +4,10 @@
 //! free space, and pushes props with a limited force, so it can't crush one through a wall.
 
 use super::build::{Build, WALK_SPEED};
-use crate::geometry::{Vec2, vec2};
-use crate::rig::Figure;
-use crate::scene::ObjectIndex;
-use crate::scene::time::TICK;
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::rig::Figure;
+use crate::model::scene::ObjectIndex;
+use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
 

@@ -7,8 +7,8 @@ use super::layers::{
 };
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{BodyId, LINEAR_DAMPING, World};
-use crate::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
-use crate::scene::{Kind, Object};
+use crate::base::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
+use crate::model::scene::{Object, ObjectKind};
 
 const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels. The solver refreshes a contact every few pixels from where it first sees it, so the tick in
@@ -82,7 +82,9 @@ impl World {
                 if slab.has_seams { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
             self.physics.insert_collider(solid.friction(1.0).active_hooks(hooks), None);
         }
-        for owner in (0..objects.len()).filter(|owner| matches!(objects[*owner].kind, Kind::Area { .. })) {
+        for owner in
+            (0..objects.len()).filter(|owner| matches!(objects[*owner].kind, ObjectKind::Area { .. }))
+        {
             let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE | OVERHANG).sensor(true);
             self.physics.insert_collider(area, None);
         }
@@ -90,7 +92,7 @@ impl World {
 
     /// Adds an object as a loose body, if it is a prop.
     pub fn add_prop(&mut self, owner: usize, object: &Object) -> Option<BodyId> {
-        let Kind::Prop { material, .. } = &object.kind else { return None };
+        let ObjectKind::Prop { material, .. } = &object.kind else { return None };
         let (physics, mut area, mut moment) = (material.physics(), 0.0, 0.0);
         for (part_area, part_moment) in scaled_parts(object).iter().map(|part| mass_moments(part)) {
             area += part_area;

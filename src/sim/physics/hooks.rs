@@ -6,7 +6,7 @@ use rapier2d::prelude::*;
 use super::layers::{LIMB, Tag, WALKER, is_in};
 use super::shape::{point, vector};
 use super::terrain::Terrain;
-use crate::scene::time::TICK;
+use crate::model::scene::time::TICK;
 
 /// A body that moves more pixels than this in a tick looks ahead along its path.
 pub(super) const SHORT_STEP: f32 = 2.0;

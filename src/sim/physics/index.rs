@@ -4,7 +4,7 @@ use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::shape::vector;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 /// Pixels added to each box, since the tree's numbers are less exact than ours.
 const MARGIN: f64 = 0.5;

@@ -6,7 +6,7 @@ use rapier2d::prelude::*;
 use super::layers::{LIMB, PRESENCE, PROP, QUERY, TERRAIN, Tag, groups};
 use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
-use crate::geometry::{Vec2, vec2};
+use crate::base::geometry::{Vec2, vec2};
 
 const SOLIDS: Group = TERRAIN.union(PROP);
 /// What a beam or a blow can meet: solids, and the whole of each figure.

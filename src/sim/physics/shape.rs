@@ -3,8 +3,8 @@
 use rapier2d::parry::shape::CompoundFlags;
 use rapier2d::prelude::*;
 
-use crate::geometry::{Rect, Transform, Vec2, convex_hull, reduced_hull, vec2};
-use crate::scene::{Kind, Object};
+use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, reduced_hull, vec2};
+use crate::model::scene::{Object, ObjectKind};
 
 /// Corners of a collider. The cost of a contact grows with them.
 const MAX_CORNERS: u16 = 64;
@@ -20,7 +20,7 @@ impl Shape {
 
     /// A prop's collider, scaled but not placed.
     pub fn of_prop(object: &Object) -> Self {
-        let radius = if let Kind::Prop { body, .. } = &object.kind { body.radius } else { None };
+        let radius = if let ObjectKind::Prop { body, .. } = &object.kind { body.radius } else { None };
         match radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
             Some(radius) => Self::disc(radius * object.scale.x.abs()),
             None => Self::of_parts(scaled_parts(object)),

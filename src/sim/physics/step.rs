@@ -12,7 +12,7 @@ use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::{allow_sleep_at_once, restore_sleep_delay};
 use super::world::{RestingContacts, World};
-use crate::scene::time::TICK;
+use crate::model::scene::time::TICK;
 
 /// Things this many pixels apart count as touching.
 const TOUCHING: f32 = 1.0;

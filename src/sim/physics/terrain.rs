@@ -7,8 +7,10 @@ use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::shape::vector;
-use crate::geometry::{Rect, Vec2, convex_hull, distance_to_path, distance_to_polygon, edges, overlap_depth};
-use crate::scene::{Kind, Object};
+use crate::base::geometry::{
+    Rect, Vec2, convex_hull, distance_to_path, distance_to_polygon, edges, overlap_depth,
+};
+use crate::model::scene::{Object, ObjectKind};
 
 /// Pixels of gap or step between two pieces that a merge smooths over.
 const MERGE_TOLERANCE: f64 = 0.05;
@@ -52,7 +54,7 @@ fn aabb(points: &[Vec2], margin: f64) -> Aabb {
 impl Terrain {
     pub fn new(objects: &[Object]) -> Self {
         let terrain =
-            objects.iter().enumerate().filter(|(_, object)| matches!(object.kind, Kind::Terrain(_)));
+            objects.iter().enumerate().filter(|(_, object)| matches!(object.kind, ObjectKind::Terrain(_)));
         let piece = |(owner, object): (usize, &Object)| {
             let corners = object.placed(&object.transform());
             Piece { owner, outline: convex_hull(corners.clone()).unwrap_or(corners), slab: 0 }

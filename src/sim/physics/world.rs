@@ -8,8 +8,8 @@ use super::layers::Tag;
 use super::shape::{point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
-use crate::geometry::{Transform, Vec2, vec2};
-use crate::scene::{Object, ObjectRole};
+use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::model::scene::{Object, ObjectRole};
 use crate::sim::hash::{HashState, StateHasher};
 
 /// Pixels per second, each second.

@@ -2,8 +2,8 @@
 
 use super::floors::{BRINK, Floor};
 use super::solids::{Silhouette, Solids};
-use crate::geometry::{Vec2, vec2};
-use crate::rig::Facing;
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::rig::Facing;
 use crate::sim::figure::{Build, Leap, Ledge, Motion};
 use crate::sim::hash::{HashState, StateHasher};
 

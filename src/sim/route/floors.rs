@@ -1,7 +1,7 @@
 //! Floors: the stretches that a figure can walk from end to end, over slopes, steps and cracks.
 
 use super::solids::{Silhouette, Solids};
-use crate::geometry::{Rect, Vec2, edges, vec2};
+use crate::base::geometry::{Rect, Vec2, edges, vec2};
 use crate::sim::figure::Build;
 
 /// A side that rises more than this for each pixel across is a wall, unless it is lower than a step.

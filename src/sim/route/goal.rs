@@ -2,8 +2,8 @@
 
 use super::floors::{BRINK, FloorId};
 use super::map::Map;
-use crate::geometry::{Rect, Vec2, vec2};
-use crate::scene::{ObjectIndex, ObjectRole, Posture, Scene};
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::scene::{ObjectIndex, ObjectRole, Posture, Scene};
 use crate::sim::figure::{Body, Build, RESTING_SPEED};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use super::crossings::{Crossing, Crossings, Edge};
 use super::floors::{Floor, FloorId, floors};
 use super::solids::Solids;
-use crate::geometry::{Rect, Vec2, vec2};
-use crate::rig::Facing;
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::rig::Facing;
 use crate::sim::figure::Build;
 use crate::sim::physics::BoxIndex;
 

@@ -7,7 +7,7 @@ use super::crossings::Crossing;
 use super::floors::FloorId;
 use super::goal::{Goal, Spot};
 use super::map::{Map, PortId};
-use crate::geometry::Vec2;
+use crate::base::geometry::Vec2;
 use crate::sim::hash::hash_fields;
 
 /// A figure walks to each crossing in turn, and then to the end.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Rect, Vec2, edges, vec2};
+use crate::base::geometry::{Rect, Vec2, edges, vec2};
 use crate::sim::figure::Build;
 use crate::sim::physics::BoxIndex;
 

@@ -1,7 +1,7 @@
 //! What every blow has: an intent, a path, and a push.
 
-use crate::geometry::{Vec2, vec2};
-use crate::scene::ObjectIndex;
+use crate::base::geometry::{Vec2, vec2};
+use crate::model::scene::ObjectIndex;
 use crate::sim::figure::Surroundings;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{Hit, World};

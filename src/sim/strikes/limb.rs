@@ -1,11 +1,11 @@
 //! A punch or a kick.
 
 use super::blow::{IMPACT_RADIUS, Intent, PUSH_Y, Shove, hits_along};
-use crate::clip::Limb;
-use crate::document::words::Keyword;
-use crate::geometry::vec2;
-use crate::scene::ObjectIndex;
-use crate::scene::time::TICK;
+use crate::base::geometry::vec2;
+use crate::base::words::Keyword;
+use crate::model::clip::Limb;
+use crate::model::scene::ObjectIndex;
+use crate::model::scene::time::TICK;
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;

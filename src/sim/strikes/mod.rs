@@ -13,8 +13,8 @@ use prop::{PropStrike, STILL_TICKS};
 
 use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
-use crate::clip::Limb;
-use crate::scene::ObjectIndex;
+use crate::model::clip::Limb;
+use crate::model::scene::ObjectIndex;
 
 #[derive(Clone, Default)]
 pub(super) struct Strikes {

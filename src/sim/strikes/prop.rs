@@ -1,10 +1,10 @@
 //! A prop that is swung or thrown.
 
 use super::blow::{Intent, PUSH_Y, Shove, hits_along};
-use crate::geometry::{Transform, Vec2, vec2};
-use crate::prop::Role;
-use crate::scene::time::TICK;
-use crate::scene::{Object, ObjectIndex, ObjectRole};
+use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::model::prop::Role;
+use crate::model::scene::time::TICK;
+use crate::model::scene::{Object, ObjectIndex, ObjectRole};
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use super::levels::{FIGURES, block};
 use super::motion::busy_scene;
 use super::*;
-use crate::prop::Hand;
-use crate::rig::Facing;
+use crate::model::prop::Hand;
+use crate::model::rig::Facing;
 
 fn play(clip: &str) -> Value {
     json!({"type": "play", "clip": clip})
@@ -312,7 +312,9 @@ fn life_is_only_drawn() {
                     < body.pose().wrist(&body.figure, Hand::Right).y - 30.0
             );
             assert_ne!(now, drawn(&lively, 1), "each figure has its own gestures");
-            let feet = |pose: &crate::rig::Pose| pose.bounds(&body.figure, crate::rig::Bone::is_leg).max.y;
+            let feet = |pose: &crate::model::rig::Pose| {
+                pose.bounds(&body.figure, crate::model::rig::Bone::is_leg).max.y
+            };
             assert!((feet(&now) - feet(body.pose())).abs() < 1e-6);
         }
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 
 /// The level spans this far to each side of the origin.
 const HALF_WIDTH: f64 = 1200.0;

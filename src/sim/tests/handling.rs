@@ -1,10 +1,10 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::prop::{Hand, Prop};
+use crate::model::prop::{Hand, Prop};
+use crate::model::rig::{Bone, Facing};
+use crate::model::theme::Bundled;
 use crate::render::Preview;
-use crate::rig::{Bone, Facing};
-use crate::theme::Bundled;
 
 /// A bundled prop, with the ID `it`.
 fn sample(name: &str, x: f64, y: f64) -> Value {
@@ -35,7 +35,7 @@ fn failures(events: &[Event]) -> Vec<String> {
 }
 
 impl Run {
-    fn it(&self) -> (&Prop, crate::geometry::Transform) {
+    fn it(&self) -> (&Prop, crate::base::geometry::Transform) {
         let index = self.scene().find("it").unwrap();
         (self.scene().objects()[index].prop().unwrap(), self.transform(index))
     }
@@ -143,8 +143,10 @@ fn a_throw_passes_through_its_target_spinning() {
         while !run.is_idle() {
             let before = run.it().1;
             run.step();
-            nearest = nearest
-                .min(crate::geometry::distance_to_path(vec2(x, y), &[before.origin, run.it().1.origin]));
+            nearest = nearest.min(crate::base::geometry::distance_to_path(
+                vec2(x, y),
+                &[before.origin, run.it().1.origin],
+            ));
             turned += before.x_axis.cross(run.it().1.x_axis)
                 * f64::from(u8::from(nearest > 30.0 && run.a().body.held().is_none()));
         }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::*;
-use crate::geometry::{distance_to_polygon, edges, overlap_depth};
-use crate::rig::Bone;
-use crate::scene::ObjectRole;
+use crate::base::geometry::{distance_to_polygon, edges, overlap_depth};
+use crate::model::rig::Bone;
+use crate::model::scene::ObjectRole;
 use crate::sim::physics::GRAVITY;
 
 /// Pixels that a prop at rest may be sunk into terrain, and that a joint may open.
@@ -182,14 +182,15 @@ fn is_inside_on_the_way(from: Vec2, to: Vec2, outline: &[Vec2]) -> bool {
 fn cores(run: &Run) -> Vec<Option<Vec2>> {
     let is_held =
         |prop| run.actors().iter().any(|actor| actor.body.held().is_some_and(|held| held.prop == prop));
-    let core = |(index, object): (usize, &crate::scene::Object)| match (run.actor(index), object.role()) {
-        (Some(Actor { body, .. }), _) => (body.posture() != Posture::Recovering).then(|| body.chest()),
-        (_, ObjectRole::Prop) if !is_held(index) => {
-            let outline = object.placed(&run.transform(index));
-            Some(outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64)
-        }
-        _ => None,
-    };
+    let core =
+        |(index, object): (usize, &crate::model::scene::Object)| match (run.actor(index), object.role()) {
+            (Some(Actor { body, .. }), _) => (body.posture() != Posture::Recovering).then(|| body.chest()),
+            (_, ObjectRole::Prop) if !is_held(index) => {
+                let outline = object.placed(&run.transform(index));
+                Some(outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64)
+            }
+            _ => None,
+        };
     run.scene().objects().iter().enumerate().map(core).collect()
 }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{at, figure, prop, terrain};
-use crate::geometry::{Vec2, vec2};
+use crate::base::geometry::{Vec2, vec2};
 
 /// Each figure's file and scale, and how far it must be able to go beside the built-in one.
 pub(super) const FIGURES: [(&str, f64, f64); 6] = [

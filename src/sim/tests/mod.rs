@@ -19,10 +19,10 @@ use serde_json::{Value, json};
 
 use super::figure::Posture;
 use super::{Actor, Event, Player, Run, Status, Until, take};
-use crate::document::Document;
-use crate::geometry::{Vec2, vec2};
-use crate::library::Roots;
-use crate::scene::{Assets, Scene};
+use crate::base::geometry::{Vec2, vec2};
+use crate::json::Document;
+use crate::model::scene::{Assets, Scene};
+use crate::sources::Roots;
 
 /// The range in `STICKSTAGE_SEEDS`, or else the first `count`.
 fn seeds(count: u64) -> std::ops::Range<u64> {
@@ -85,7 +85,7 @@ fn rule(id: &str, trigger: Value, actions: &[Value]) -> Value {
 fn start_with_findings(objects: &[Value], rules: &[Value]) -> (Run, Vec<&'static str>) {
     let text = format!("{:#}", json!({"version": "1.0", "objects": objects, "rules": rules}));
     let reading =
-        Scene::read(&Document::new(text), Assets::on_disk(Roots::default().locator("a.scene".as_ref())));
+        Scene::read(&Document::new(text), Assets::beside(Roots::on_disk().locator("a.scene".as_ref())));
     (Run::start(&reading.value.unwrap()), reading.diagnostics.iter().map(|found| found.rule()).collect())
 }
 
@@ -99,7 +99,11 @@ fn through_a_take(run: Run) -> Run {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.take");
     take::of(&Player::from(run)).save(&path).unwrap();
-    let (mut take, diagnostics) = take::open(&path).unwrap();
+    let (mut take, diagnostics) = crate::json::Document::open(&path)
+        .unwrap()
+        .read(take::read)
+        .usable(std::path::Path::new("take"))
+        .unwrap();
     assert_eq!(diagnostics, []);
     take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
     take.player.run
@@ -163,8 +167,9 @@ fn actions_of(events: &[Event], name: &str) -> Vec<String> {
 
 /// The farthest that any joint of `a` moves in one of the next ticks.
 fn largest_jump(run: &mut Run, ticks: u32) -> f64 {
-    let joints =
-        |run: &Run| crate::rig::Bone::ALL.map(|bone| run.a().body.pose().end(&run.a().body.figure, bone));
+    let joints = |run: &Run| {
+        crate::model::rig::Bone::ALL.map(|bone| run.a().body.pose().end(&run.a().body.figure, bone))
+    };
     let jump = |_| {
         let before = joints(run);
         run.step();

@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::levels::{FIGURES, Level, go_to};
 use super::*;
-use crate::clip::BundledClip;
-use crate::document::words::Keyword;
-use crate::prop::Hand;
-use crate::rig::{Bone, Pose};
+use crate::base::words::Keyword;
+use crate::model::clip::BundledClip;
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Pose};
 
 /// In leg lengths: how far a joint moves in a tick at most, seen from the hip, and how much its
 /// velocity changes. A foot that stops dead at the end of a running stride is the quickest that is meant.

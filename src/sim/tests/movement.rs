@@ -1,6 +1,6 @@
 use super::*;
-use crate::prop::Hand;
-use crate::rig::{Bone, Facing};
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Facing};
 
 #[test]
 fn walking_is_200_px_a_second_and_durations_are_exact() {

@@ -2,8 +2,8 @@
 
 use super::levels::{block, go_to};
 use super::*;
-use crate::prop::Hand;
-use crate::rig::Bone;
+use crate::model::prop::Hand;
+use crate::model::rig::Bone;
 
 fn to(x: f64, y: f64) -> Value {
     go_to(vec2(x, y), "walk")

@@ -2,11 +2,11 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::entry::{Details, Entry};
+use super::row::{BrowserRow, Details};
 use super::state::{Browser, Command};
-use crate::document::{Diagnostic, Severity};
-use crate::geometry::tidy;
-use crate::prop::Anchor;
+use crate::base::geometry::tidy;
+use crate::json::{Diagnostic, Severity};
+use crate::model::prop::Anchor;
 use crate::tui::anchors::anchor_item;
 use crate::tui::look::Look;
 use crate::tui::panels::{self, Item, ListState, finding_sign};
@@ -77,7 +77,7 @@ fn draw_files(browser: &mut Browser, area: Rect, surface: &mut Surface<'_, Comma
     });
 }
 
-fn file_item(entry: &Entry, is_marked: bool, look: &Look) -> Item {
+fn file_item(entry: &BrowserRow, is_marked: bool, look: &Look) -> Item {
     let findings = entry.details.as_ref().map_or(&[][..], |details| &details.findings);
     let worst = findings.iter().max_by_key(|finding| finding.severity);
     let worst_sign = worst.map(|finding| finding_sign(finding, look));

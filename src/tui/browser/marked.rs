@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::state::Browser;
-use crate::document::escape::shown;
-use crate::document::words::counted;
-use crate::document::{Document, Patch};
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::editor::{Outcome, Refused, refuse};
-use crate::handle::{self, NO_ART};
-use crate::library::Kind;
-use crate::project::transaction::Concluded;
-use crate::prop::edit::{self, Change, Refusal};
-use crate::prop::{self, Preset, Prop};
+use crate::fs::transaction::Concluded;
+use crate::import::grips::{self, NO_ART};
+use crate::json::{Document, Patch};
+use crate::model::prop::edit::{self, Change, Refusal};
+use crate::model::prop::{self, Preset, Prop};
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 use crate::tui::normalizing;
@@ -24,7 +24,7 @@ fn preset_patch(
     force: bool,
 ) -> Outcome<Result<Patch, Refusal>> {
     let (prop, _) = Prop::from_document(document, path)?;
-    let Some((anchors, _)) = handle::layout(&prop, preset, false) else {
+    let Some((anchors, _)) = grips::layout(&prop, preset, false) else {
         return refuse(format!("{}: {NO_ART}", shown(path)));
     };
     let changed = edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force });
@@ -40,7 +40,7 @@ impl Browser {
         }
         let strays: Vec<_> = self.entries.iter().filter_map(|entry| entry.stray.as_ref()).collect();
         paths.retain(|path| {
-            Kind::of(path) == Some(Kind::Prop) && strays.iter().all(|stray| stray.copy != *path)
+            FileKind::of(path) == Some(FileKind::Prop) && strays.iter().all(|stray| stray.copy != *path)
         });
         if paths.is_empty() { refuse("select or mark some props first") } else { Ok(paths) }
     }

@@ -1,10 +1,10 @@
 //! The library browser: props and scenes under a folder, with the selected one's picture and findings.
 
 mod draw;
-mod entry;
 mod marked;
 mod moving;
 mod query;
+mod row;
 mod state;
 
 use std::path::PathBuf;
@@ -24,9 +24,9 @@ use super::files;
 use super::keymap::{Section, bind};
 use super::screen::{Screen, Status};
 use super::surface::Surface;
-use crate::document::words::counted;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::editor::{Outcome, cycled};
-use crate::library::Kind;
 
 impl Browser {
     fn toggle_mark(&mut self, path: PathBuf) {
@@ -49,8 +49,9 @@ impl Browser {
     /// The listed props, or only the marked ones if any are.
     fn props_to_review(&self) -> Vec<PathBuf> {
         let listed = self.visible.iter().map(|index| &self.entries[*index]);
-        let props = listed
-            .filter(|entry| entry.asset.kind == Kind::Prop && entry.stray.is_none() && !entry.asset.is_alias);
+        let props = listed.filter(|entry| {
+            entry.asset.kind == FileKind::Prop && entry.stray.is_none() && !entry.asset.is_alias
+        });
         let paths = props.map(|entry| entry.asset.path.clone());
         paths.filter(|path| self.marked.is_empty() || self.marked.contains(path)).collect()
     }

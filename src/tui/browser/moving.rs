@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::state::Browser;
-use crate::document::escape::shown;
-use crate::document::words::counted;
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::base::words::counted;
 use crate::editor::{Outcome, refuse};
-use crate::library::Kind;
 use crate::project::plan::Plan;
 use crate::refactor::moving::{self, Request};
 use crate::tui::context::Context;
@@ -18,7 +18,7 @@ impl Browser {
             return refuse("select a file first");
         };
         let from = entry.asset.path.clone();
-        let extension = if entry.asset.kind == Kind::Prop { &["prop"] } else { &["scene"] };
+        let extension = if entry.asset.kind == FileKind::Prop { &["prop"] } else { &["scene"] };
         let form =
             files::ask_path("Move to", &entry.asset.path, extension, move |browser: &mut Self, cx, to| {
                 browser.move_file(&from, &to, cx)

@@ -1,8 +1,8 @@
 //! What is typed in the browser's filter: words of a path, and the filters of `list`.
 
-use super::entry::Entry;
-use crate::document::words::Keyword;
-use crate::library::Kind;
+use super::row::BrowserRow;
+use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::project::Index;
 use crate::project::filter::{Filter, Standing, duplicate_groups};
 use crate::tui::fuzzy;
@@ -43,7 +43,7 @@ impl Query {
     }
 
     /// The entries whose paths have every word or, if none has, those that match loosely.
-    fn named(&self, entries: &[Entry]) -> Vec<usize> {
+    fn named(&self, entries: &[BrowserRow]) -> Vec<usize> {
         let has_words =
             |place: &usize| self.words.iter().all(|word| entries[*place].name.to_lowercase().contains(word));
         let exact: Vec<_> = (0..entries.len()).filter(has_words).collect();
@@ -55,20 +55,20 @@ impl Query {
     }
 
     /// The places of the entries that pass.
-    pub fn run(&self, entries: &[Entry], index: &Index) -> Vec<usize> {
+    pub fn run(&self, entries: &[BrowserRow], index: &Index) -> Vec<usize> {
         let named = self.named(entries);
         if self.filter == Filter::default() {
             return named;
         }
-        Entry::summarize(entries);
+        BrowserRow::summarize(entries);
         let art =
-            |entry: &Entry| entry.summary().filter(|_| !entry.asset.is_alias).map(|summary| summary.art);
+            |entry: &BrowserRow| entry.summary().filter(|_| !entry.asset.is_alias).map(|summary| summary.art);
         let groups = duplicate_groups(&entries.iter().map(art).collect::<Vec<_>>());
         let passes = |place: &usize| {
             let entry = &entries[*place];
             let is_unused = index.is_unused(&entry.asset.place);
             let standing = Standing { is_unused, is_duplicate: groups[*place].is_some() };
-            entry.asset.kind == Kind::Prop
+            entry.asset.kind == FileKind::Prop
                 && entry.summary().is_some_and(|summary| self.filter.admits(&summary.prop, standing))
         };
         let mut passing: Vec<_> = named.into_iter().filter(passes).collect();

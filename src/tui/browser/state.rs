@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::entry::Entry;
 use super::query::Query;
-use crate::document::escape::portable;
+use super::row::BrowserRow;
+use crate::base::escape::portable;
+use crate::base::kind::FileKind;
+use crate::check::Checker;
 use crate::editor::{Outcome, Stray, refuse};
-use crate::library::{Kind, resolved};
+use crate::fs::paths::resolved;
 use crate::project::{self, Index};
 use crate::tui::context::{Context, Navigation};
 use crate::tui::dialog::{Menu, TextField};
@@ -40,7 +42,7 @@ pub(in crate::tui) enum Command {
 
 pub(in crate::tui) struct Browser {
     pub(super) folder: PathBuf,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<BrowserRow>,
     pub(super) index: Index,
     /// The entries that pass the filter.
     pub(super) visible: Vec<usize>,
@@ -67,7 +69,7 @@ impl Browser {
         }
     }
 
-    pub(super) fn current(&mut self) -> Option<&mut Entry> {
+    pub(super) fn current(&mut self) -> Option<&mut BrowserRow> {
         self.entries.get_mut(*self.visible.get(self.selected)?)
     }
 
@@ -80,6 +82,7 @@ impl Browser {
 
     /// Looks at the folder again, keeping the selection on its file.
     pub(super) fn scan(&mut self, env: &mut Env) -> Outcome {
+        env.checker = Checker::new(env.workspace.roots.clone());
         let was = self.current().map(|entry| entry.asset.path.clone());
         // Broken settings are reported last, so that the files are still listed.
         let reloaded = env.workspace.configs.reloaded().map(Arc::new);
@@ -87,11 +90,11 @@ impl Browser {
             env.workspace.configs = configs.clone();
         }
         let folders = std::slice::from_ref(&self.folder);
-        let found = project::discover(folders, &[Kind::Prop, Kind::Scene], &env.workspace.configs);
+        let found = project::discover(folders, &[FileKind::Prop, FileKind::Scene], &env.workspace.configs);
         let strays =
             env.workspace.store.autosaves().strays(found.assets.iter().map(|asset| asset.path.as_path()));
-        let strays = strays.into_iter().filter_map(Entry::of_stray);
-        self.entries = strays.chain(found.assets.into_iter().map(Entry::of)).collect();
+        let strays = strays.into_iter().filter_map(BrowserRow::of_stray);
+        self.entries = strays.chain(found.assets.into_iter().map(BrowserRow::of)).collect();
         self.index = Index::around(folders, &env.workspace.roots);
         let listed: BTreeSet<_> = self.entries.iter().map(|entry| &entry.asset.path).collect();
         self.marked.retain(|path| listed.contains(path));

@@ -6,8 +6,8 @@ use ratatui::layout::{Position, Rect, Size};
 
 use super::text_field::TextField;
 use super::window::window;
+use crate::base::geometry::Color;
 use crate::editor::Outcome;
-use crate::geometry::Color;
 use crate::tui::context::{Context, Dialog};
 use crate::tui::env::Env;
 use crate::tui::look::{Look, bold_if};
@@ -34,7 +34,7 @@ pub(in crate::tui) enum Search {
     Always,
 }
 
-struct Entry<S> {
+struct MenuItem<S> {
     /// What is shown before the label.
     caption: String,
     /// Whether the caption is a key that picks it.
@@ -58,7 +58,7 @@ struct Grid {
 pub(in crate::tui) struct Menu<S> {
     title: String,
     question: String,
-    entries: Vec<Entry<S>>,
+    entries: Vec<MenuItem<S>>,
     search: Search,
     /// Once a search has begun.
     typed: Option<TextField>,
@@ -88,7 +88,7 @@ impl<S> Menu<S> {
         Self { search, typed: (search == Search::Always).then(TextField::default), ..self }
     }
 
-    fn with(mut self, entry: Entry<S>) -> Self {
+    fn with(mut self, entry: MenuItem<S>) -> Self {
         if entry.action.is_none() && self.selected == self.entries.len() {
             self.selected += 1;
         }
@@ -104,7 +104,7 @@ impl<S> Menu<S> {
         label: impl Into<String>,
         action: impl Fn(&mut S, &mut Context<'_, S>) -> Outcome + 'static,
     ) -> Self {
-        self.with(Entry {
+        self.with(MenuItem {
             caption: key.into(),
             has_key: true,
             label: label.into(),
@@ -119,11 +119,11 @@ impl<S> Menu<S> {
         label: impl Into<String>,
         action: impl Fn(&mut S, &mut Context<'_, S>) -> Outcome + 'static,
     ) -> Self {
-        self.with(Entry { caption, has_key: false, label: label.into(), action: Some(Box::new(action)) })
+        self.with(MenuItem { caption, has_key: false, label: label.into(), action: Some(Box::new(action)) })
     }
 
     pub fn heading(self, label: &str) -> Self {
-        self.with(Entry { caption: String::new(), has_key: false, label: label.into(), action: None })
+        self.with(MenuItem { caption: String::new(), has_key: false, label: label.into(), action: None })
     }
 
     pub fn cancel(self) -> Self {

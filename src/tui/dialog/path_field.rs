@@ -7,7 +7,7 @@ use crossterm::event::{Event, KeyCode};
 
 use super::text_field::TextField;
 use crate::editor::cycled;
-use crate::project::output::has_extension;
+use crate::fs::output::has_extension;
 use crate::tui::fuzzy;
 
 /// When the files of the folder are shown.

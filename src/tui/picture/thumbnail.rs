@@ -5,11 +5,11 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::viewport::Viewport;
+use crate::base::geometry::Transform;
 use crate::editor::fresh_revision;
-use crate::geometry::Transform;
-use crate::prop::Prop;
+use crate::model::prop::Prop;
+use crate::model::rig::{Facing, Figure, Pose};
 use crate::render::{Frame, Stickman, Survey};
-use crate::rig::{Facing, Figure, Pose};
 use crate::sim::Run;
 use crate::tui::raster::{DrawContext, Mark, Slot};
 use crate::tui::surface::Surface;

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
+use crate::base::geometry::{Rect as Bounds, Transform, Vec2, vec2};
+use crate::model::prop::{Geometry, Stroke};
 use crate::tui::display::Display;
 use crate::tui::raster::DrawContext;
 

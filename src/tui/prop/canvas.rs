@@ -6,13 +6,13 @@ use ratatui::layout::Rect;
 
 use super::command::Command;
 use super::state::{Drag, PropScreen};
+use crate::base::geometry::{Rect as Bounds, Transform, Vec2, vec2};
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Settings};
-use crate::geometry::{Rect as Bounds, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Prop, Role, Stroke};
+use crate::model::prop::{Geometry, Prop, Role, Stroke};
+use crate::model::rig::Figure;
+use crate::model::theme::Theme;
 use crate::render::gizmos;
-use crate::rig::Figure;
-use crate::theme::Theme;
 use crate::tui::anchors::anchor_mark;
 use crate::tui::picture;
 use crate::tui::raster::{DrawContext, Mark, Slot};

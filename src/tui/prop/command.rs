@@ -1,7 +1,7 @@
 //! What the prop editor can be told to do.
 
+use crate::base::geometry::Vec2;
 use crate::editor::prop::Mode;
-use crate::geometry::Vec2;
 use crate::tui::files::FileCommand;
 use crate::tui::panels::{GridCommand, InspectorCommand};
 use crate::tui::picture::ViewCommand;

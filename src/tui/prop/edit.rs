@@ -2,24 +2,23 @@
 
 use super::command::Command;
 use super::state::PropScreen;
-use crate::document::words::counted;
+use crate::base::geometry::{Rect as Bounds, Vec2, vec2};
+use crate::base::words::counted;
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome, next_multiple, nudged, refuse};
-use crate::geometry::{Rect as Bounds, Vec2, vec2};
-use crate::handle::{self, NO_ART};
-use crate::prop::edit::{Change, Refusal, Values};
-use crate::prop::{Geometry, ORIGIN, Preset};
+use crate::import::grips::{self, NO_ART};
+use crate::model::prop::edit::{Change, Refusal, Values};
+use crate::model::prop::{Geometry, ORIGIN, Preset};
 use crate::tui::anchors::preset_menu;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
-use crate::tui::files;
-use crate::tui::normalizing;
 use crate::tui::panels::{self, MAX_LISTED_FINDINGS, finding_sign};
 use crate::tui::turning::SNAP_ANGLE;
+use crate::tui::{files, normalizing};
 
 impl PropScreen {
     fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
-        let Some((anchors, _)) = handle::layout(&self.editor.prop, preset, false) else {
+        let Some((anchors, _)) = grips::layout(&self.editor.prop, preset, false) else {
             return refuse(NO_ART);
         };
         let unforced = self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false });
@@ -140,7 +139,7 @@ impl PropScreen {
                 files::report_change("After delete", self, cx, |screen| screen.editor.delete())?
             }
             Command::Normalize => {
-                let findings = editor.file().document().read(crate::prop::read).diagnostics;
+                let findings = editor.file().document().read(crate::model::prop::read).diagnostics;
                 normalizing::confirm(findings, self, cx, |screen, cx, loss| {
                     screen.editor.normalize(loss)?;
                     cx.say("Repaired. Undo takes it back.")

@@ -2,8 +2,8 @@
 
 use super::command::{Command, HoldingCommand as Hold};
 use super::state::PropScreen;
+use crate::base::geometry::vec2;
 use crate::editor::prop::Mode;
-use crate::geometry::vec2;
 use crate::tui::files::file_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
 use crate::tui::panels::{GridCommand, inspector_keys, view_keys};

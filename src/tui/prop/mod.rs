@@ -26,10 +26,10 @@ use super::picture::{self, ViewCommand};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
-use crate::document::words::{Keyword, counted};
+use crate::base::words::{Keyword, counted};
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome, Property, PropertyEdit};
-use crate::prop::ORIGIN;
+use crate::model::prop::ORIGIN;
 
 impl PropScreen {
     fn draw_controls(&self, surface: &mut Surface<'_, Command>, line: &mut Rect) {

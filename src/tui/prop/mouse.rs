@@ -5,9 +5,9 @@ use ratatui::layout::Position;
 
 use super::command::Command;
 use super::state::{Drag, PropScreen};
+use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome};
-use crate::geometry::{Rect, Vec2, vec2};
 use crate::tui::context::Context;
 use crate::tui::key_menus::menu_of;
 use crate::tui::turning::dragged_angle;

@@ -4,9 +4,9 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::command::Command;
 use super::state::PropScreen;
-use crate::document::Diagnostic;
 use crate::editor::prop::{Mode, PropEditor};
-use crate::prop::Geometry;
+use crate::json::Diagnostic;
+use crate::model::prop::Geometry;
 use crate::tui::anchors::anchor_item;
 use crate::tui::look::Look;
 use crate::tui::panels::{self, Item, ListState, finding_sign};

@@ -5,9 +5,9 @@ use std::path::Path;
 use ratatui::layout::Rect;
 
 use super::holding::HoldingPreview;
-use crate::document::Error;
+use crate::base::geometry::{Rect as Bounds, Transform, Vec2};
 use crate::editor::prop::{Mode, PropEditor};
-use crate::geometry::{Rect as Bounds, Transform, Vec2};
+use crate::json::Error;
 use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
 use crate::tui::recovery::Autosaver;

@@ -6,7 +6,7 @@ use ratatui::layout::Size;
 use ratatui::style::Color as Shade;
 use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
-use crate::geometry::Color;
+use crate::base::geometry::Color;
 use crate::render::Image;
 use crate::tui::display::{Depth, Glyphs};
 

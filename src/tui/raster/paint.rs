@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use image::{DynamicImage, RgbaImage};
 use ratatui::layout::Size;
-use ratatui_image::protocol::{self, iterm2::Iterm2, kitty::Kitty, sixel::Sixel};
+use ratatui_image::protocol;
+use ratatui_image::protocol::iterm2::Iterm2;
+use ratatui_image::protocol::kitty::Kitty;
+use ratatui_image::protocol::sixel::Sixel;
 
 use super::blocks::{Cell, Raster};
-use crate::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::prop::{Geometry, Stroke};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::model::prop::{Geometry, Stroke};
+use crate::model::theme::Theme;
 use crate::render::{Canvas, Typeface};
-use crate::theme::Theme;
 use crate::tui::display::{Depth, Display, Glyphs, Protocol};
 
 pub(in crate::tui) enum Picture {

@@ -7,15 +7,16 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::draft::{set, trigger_label};
-use crate::clip::BundledClip;
-use crate::document::words::Keyword;
+use super::labels::{action_choice, parameter_label};
+use crate::base::geometry::Color;
+use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
-use crate::geometry::Color;
-use crate::prop::Role;
-use crate::scene::{
+use crate::model::clip::BundledClip;
+use crate::model::prop::Role;
+use crate::model::scene::{
     ActionKind, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
 };
-use crate::theme::Theme;
+use crate::model::theme::Theme;
 use crate::tui::dialog::{Answers, Choice, Form};
 
 /// The label of each field of a bubble's look, and its key.
@@ -96,13 +97,14 @@ impl ActionForm {
     }
 
     pub fn title(&self, scene: &Scene) -> String {
-        let verb = self.kind.label().split(' ').next().unwrap_or_default();
+        let verb = action_choice(self.kind).label.split(' ').next().unwrap_or_default();
         self.object(scene).map_or(verb.into(), |object| format!("{verb} {}", object.id))
     }
 
     /// Adds a field for each parameter, with the value that the action has.
     pub fn lay_out<S>(&self, mut form: Form<S>, scene: &Scene, theme: &Theme) -> Outcome<Form<S>> {
-        for &Parameter { key, label, kind, is_alternative, .. } in self.parameters() {
+        for &Parameter { key, kind, is_alternative, .. } in self.parameters() {
+            let label = parameter_label(key);
             let value = &self.action[key];
             let text = value.as_str().unwrap_or_default();
             form = match kind {
@@ -154,7 +156,8 @@ impl ActionForm {
     /// The action, with what was filled in.
     pub fn answered(&self, answers: &Answers<'_>) -> Outcome<Value> {
         let mut action = self.action.clone();
-        for &Parameter { key, label, kind, .. } in self.parameters() {
+        for &Parameter { key, kind, .. } in self.parameters() {
+            let label = parameter_label(key);
             let answer = answers.of(label);
             match kind {
                 ParameterKind::Text if answer.trim().is_empty() => return refuse("type something to say"),

@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 use super::action_form::{ActionForm, is_picked};
 use super::activity::{Destination, Pick};
 use super::draft::set;
+use super::labels::action_choice;
 use super::state::StageScreen;
-use crate::clip::BundledClip;
-use crate::document::Document;
-use crate::document::words::{Keyword, counted};
+use crate::base::kind::FileKind;
+use crate::base::words::{Keyword, counted};
 use crate::editor::stage::Plan;
 use crate::editor::{Outcome, Refused, refuse};
-use crate::library::Kind;
+use crate::json::Document;
+use crate::model::clip::BundledClip;
+use crate::model::scene::edits::{Op, QueueOp};
+use crate::model::scene::{ActionKind, Pace, ParameterKind, time};
 use crate::project::{self, Configs};
-use crate::scene::edits::{Op, QueueOp};
-use crate::scene::{ActionKind, Pace, ParameterKind, time};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
@@ -85,7 +86,7 @@ impl StageScreen {
         self.check_destination(destination)?;
         let mut choices: Vec<_> = ActionKind::ALL
             .iter()
-            .map(|kind| (kind.shortcut(), kind.label(), json!({"type": kind})))
+            .map(|kind| (action_choice(*kind).shortcut, action_choice(*kind).label, json!({"type": kind})))
             .collect();
         choices.push(('W', "Run to", json!({"type": ActionKind::WalkTo, "pace": Pace::Run})));
         choices.push(('G', "Swing it at something", json!({"type": ActionKind::Swing, "object_id": ""})));
@@ -111,7 +112,7 @@ impl StageScreen {
             return self.fill_in_from(0, action, destination, cx);
         };
         let variants = variants_of(kind);
-        let mut menu = Menu::new(kind.label(), "");
+        let mut menu = Menu::new(action_choice(kind).label, "");
         for variant in variants {
             let action = as_variant(action.clone(), variant, variants);
             menu = menu.item(variant.shortcut, variant.label, move |screen: &mut Self, cx| {
@@ -160,7 +161,7 @@ impl StageScreen {
     fn clip_files(&self) -> Vec<String> {
         let locator = self.editor.locator();
         let folders = [".", "res://clips"].map(|folder| Path::new(".").join(locator.locate(folder)));
-        let found = project::discover(&folders, &[Kind::Clip], &Configs::default()).assets;
+        let found = project::discover(&folders, &[FileKind::Clip], &Configs::default()).assets;
         let is_copy = |path: &Path| {
             let bundled = path.file_stem().and_then(|stem| BundledClip::parse(stem.to_str()?));
             bundled.is_some_and(|it| Document::open(path).is_ok_and(|file| file.text() == it.text()))

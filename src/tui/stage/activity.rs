@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::command::Tool;
 use super::draft::RuleDraft;
-use crate::document::words::Keyword;
+use crate::base::geometry::Vec2;
+use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
-use crate::geometry::Vec2;
-use crate::scene::{ObjectRole, Parameter, ParameterKind};
-use crate::sim::EntryId;
+use crate::model::scene::{ObjectRole, Parameter, ParameterKind};
+use crate::sim::QueueEntryId;
 
 #[derive(Default)]
 pub(super) enum Activity {
@@ -182,12 +182,12 @@ pub(super) enum Destination {
     },
     Insert {
         actor: usize,
-        beside: EntryId,
+        beside: QueueEntryId,
         after: bool,
     },
     Replace {
         actor: usize,
-        id: EntryId,
+        id: QueueEntryId,
     },
     /// In the rule that is being drafted: a new action, or in place of one.
     Rule {

@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use super::framing;
 use super::state::{StageScreen, Viewfinder};
+use crate::base::geometry::{snap, tidy};
 use crate::editor::stage::{Mode, rest_tick};
 use crate::editor::{Outcome, refuse};
-use crate::geometry::{snap, tidy};
+use crate::model::scene::shots::ZOOMS;
+use crate::model::scene::time;
+use crate::model::theme::Theme;
 use crate::render::{Camera, FULL_HEIGHT, Overlay};
-use crate::scene::shots::ZOOMS;
-use crate::scene::time;
-use crate::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 

@@ -5,15 +5,15 @@ use ratatui::layout::Rect;
 use super::activity::{Activity, Placing};
 use super::command::{Command, Panel};
 use super::state::StageScreen;
+use crate::base::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Fit;
 use crate::editor::{Editor, Settings};
-use crate::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
-use crate::prop::Geometry;
+use crate::model::prop::Geometry;
+use crate::model::scene::ObjectKind;
+use crate::model::theme::Theme;
 use crate::render::{Frame, Waypoint, routes, waypoint_color, waypoints};
-use crate::scene::Kind;
 use crate::sim::Run;
-use crate::theme::Theme;
 use crate::tui::picture;
 use crate::tui::raster::{DrawContext, Mark, Slot};
 use crate::tui::surface::Surface;
@@ -157,13 +157,15 @@ impl StageScreen {
         for (index, object) in run.scene().objects().iter().enumerate() {
             let is_buried = mode == Mode::Edit && self.editor.is_buried(index);
             let (label, color) = match &object.kind {
-                Kind::Placeholder { reference } => {
+                ObjectKind::Placeholder { reference } => {
                     (format!("missing {reference}"), theme.stage.missing_color)
                 }
                 _ if is_buried => (format!("{} is buried", object.id), theme.stage.missing_color),
                 _ if Some(index) == highlighted => (object.id.to_string(), self.mode_color(theme)),
-                Kind::Area { .. } if mode != Mode::Play => (object.id.to_string(), theme.stage.area_color),
-                Kind::Stickman { .. } if names_figures => {
+                ObjectKind::Area { .. } if mode != Mode::Play => {
+                    (object.id.to_string(), theme.stage.area_color)
+                }
+                ObjectKind::Stickman { .. } if names_figures => {
                     (object.id.to_string(), theme.stage.style.muted_text_color)
                 }
                 _ => continue,

@@ -1,8 +1,8 @@
 //! What the stage can be told to do.
 
-use crate::document::words::keywords;
+use crate::base::geometry::Vec2;
+use crate::base::words::keywords;
 use crate::editor::stage::Mode;
-use crate::geometry::Vec2;
 use crate::tui::files::FileCommand;
 use crate::tui::panels::{GridCommand, InspectorCommand};
 use crate::tui::picture::ViewCommand;

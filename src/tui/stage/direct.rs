@@ -4,13 +4,13 @@ use super::activity::{Activity, Destination, Drag, Pick};
 use super::command::{DirectCommand as Command, Panel};
 use super::draft::RuleDraft;
 use super::state::StageScreen;
-use crate::document::words::counted;
+use crate::base::geometry::Vec2;
+use crate::base::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
-use crate::geometry::Vec2;
-use crate::scene::edits::{Op, QueueOp, RuleName};
-use crate::scene::{RuleEntry, TriggerKind};
-use crate::sim::Entry;
+use crate::model::scene::edits::{Op, QueueOp, RuleName};
+use crate::model::scene::{RuleEntry, TriggerKind};
+use crate::sim::QueueEntry;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
@@ -41,7 +41,7 @@ impl StageScreen {
         }
     }
 
-    fn entry(&self) -> Outcome<(usize, Entry)> {
+    fn entry(&self) -> Outcome<(usize, QueueEntry)> {
         let actor = self.actor()?;
         let entry = self.editor.selected_actor().and_then(|actor| actor.queue.entries().get(self.row));
         match entry {
@@ -119,7 +119,7 @@ impl StageScreen {
     }
 
     /// Goes back to where an action was about to begin, which makes it one that can be changed.
-    fn rewind_and_edit(&mut self, actor: usize, entry: &Entry, cx: &mut Context<'_, Self>) -> Outcome {
+    fn rewind_and_edit(&mut self, actor: usize, entry: &QueueEntry, cx: &mut Context<'_, Self>) -> Outcome {
         if entry.status.is_consumed() {
             let Some(bar) = self.editor.timeline.forecast.bar_of(actor, entry.id) else {
                 return refuse("its start is not known yet; go back with ← or Home");

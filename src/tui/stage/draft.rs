@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::document::words::Keyword;
+use crate::base::geometry::Vec2;
+use crate::base::words::Keyword;
 use crate::editor::stage::StageEditor;
 use crate::editor::{Outcome, Refused};
-use crate::geometry::Vec2;
-use crate::scene::TriggerKind;
-use crate::scene::edits::{Op, RuleName};
+use crate::model::scene::TriggerKind;
+use crate::model::scene::edits::{Op, RuleName};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Row {

@@ -8,9 +8,9 @@ use ratatui::widgets::Borders;
 use super::activity::Activity;
 use super::command::{BuildCommand, Command, Tool};
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
-use crate::scene::{Kind, ObjectRole};
+use crate::model::scene::{ObjectKind, ObjectRole};
 use crate::tui::look::bold_if;
 use crate::tui::panels::{self, Item, ListState};
 use crate::tui::surface::{Focus, Surface, row, take_right, width};
@@ -70,7 +70,7 @@ impl StageScreen {
                 ObjectRole::Area => Tool::Area,
             };
             let item = match object.kind {
-                Kind::Placeholder { .. } => Item::new("✗", look.error, &object.id, "missing"),
+                ObjectKind::Placeholder { .. } => Item::new("✗", look.error, &object.id, "missing"),
                 _ if self.editor.is_buried(index) => Item::new("!", look.error, &object.id, "buried"),
                 _ => Item::new(tool.sign(), look.muted, &object.id, ""),
             };

@@ -1,9 +1,9 @@
 //! The part of a scene that the stage shows until the user steers it.
 
+use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::editor::stage::{Mode, StageEditor};
-use crate::geometry::{Rect, Vec2, vec2};
+use crate::model::scene::ObjectRole;
 use crate::render::waypoints;
-use crate::scene::ObjectRole;
 
 /// Scene pixels: beside the action, and over it for tags and speech.
 const BESIDE: f64 = 70.0;

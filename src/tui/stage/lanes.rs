@@ -6,10 +6,10 @@ use ratatui::widgets::Borders;
 
 use super::command::{Command, Panel, TimeCommand};
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::words::Keyword;
 use crate::editor::stage::Bar;
-use crate::scene::time::timestamp;
-use crate::scene::{Action, Pace, RuleEntry, Scene};
+use crate::model::scene::time::timestamp;
+use crate::model::scene::{Action, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
 use crate::tui::look::Look;
 use crate::tui::surface::{Focus, Surface, row, scroll, take_right, width};

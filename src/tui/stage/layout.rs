@@ -8,7 +8,7 @@ use ratatui::widgets::Borders;
 
 use super::command::{Command, TimeCommand, Tool};
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::words::Keyword;
 use crate::editor::Editor;
 use crate::editor::stage::Mode;
 use crate::tui::surface::{Focus, Surface, title_row};

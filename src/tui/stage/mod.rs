@@ -14,6 +14,7 @@ mod draft;
 mod edit_panes;
 mod framing;
 mod keys;
+mod labels;
 mod lanes;
 mod layout;
 mod mouse;
@@ -27,7 +28,7 @@ mod selector;
 mod state;
 mod status;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, MouseEvent};
 use ratatui::layout::{Rect, Size};
@@ -45,11 +46,14 @@ use super::panels::{self, HasInspector, MAX_LISTED_FINDINGS};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
-use crate::document::words::Keyword;
+use crate::base::geometry::{Color, Vec2};
+use crate::base::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, nudged, refuse};
-use crate::geometry::{Color, Vec2};
-use crate::scene::ObjectRole;
+use crate::model::scene::ObjectRole;
+
+/// Between looks at whether the slow checks have ended.
+const CHECK_POLL: Duration = Duration::from_millis(20);
 
 impl StageScreen {
     fn cycle(&mut self, by: isize) {
@@ -192,7 +196,9 @@ impl Screen for StageScreen {
         let playing = self.play(now, env);
         let forecasting = self.look_ahead(now, env);
         let autosaving = self.autosaver.tick(&mut self.editor, now, env);
-        [playing, forecasting, autosaving].into_iter().flatten().min()
+        let is_checking = self.editor.complete_findings(env.painter.is_synchronous());
+        let checking = is_checking.then(|| now + CHECK_POLL);
+        [playing, forecasting, autosaving, checking].into_iter().flatten().min()
     }
 
     fn close(&mut self) {

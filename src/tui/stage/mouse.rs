@@ -7,13 +7,13 @@ use super::activity::{Activity, Drag, Placing};
 use super::canvas::Handles;
 use super::command::{DirectCommand, Panel};
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::geometry::vec2;
+use crate::base::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Editor, Outcome};
-use crate::geometry::vec2;
+use crate::model::scene::ObjectRole;
 use crate::render::waypoints;
-use crate::scene::ObjectRole;
 use crate::tui::context::Context;
 use crate::tui::turning::dragged_angle;
 

@@ -1,11 +1,11 @@
 //! The cards of the palette, and how what they stand for is placed.
 
 use super::command::Tool;
+use crate::base::geometry::Color;
 use crate::editor::stage::placement::Stamp;
-use crate::geometry::Color;
-use crate::library::Builtin;
-use crate::scene::Template;
-use crate::theme::Theme;
+use crate::model::builtin::Builtin;
+use crate::model::scene::Template;
+use crate::model::theme::Theme;
 
 pub(super) struct Palette {
     pub lock_axis: bool,

@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::activity::{Destination, Pick};
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::geometry::{Vec2, vec2};
+use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Outcome, refuse};
-use crate::geometry::{Vec2, vec2};
-use crate::prop::Role;
+use crate::model::prop::Role;
+use crate::model::scene::{Object, ObjectRole, ParameterKind};
 use crate::render::waypoints;
-use crate::scene::{Object, ObjectRole, ParameterKind};
 use crate::tui::context::Context;
 
 /// Scene pixels. The cursor doesn't start on a place that a file puts farther out than this.

@@ -7,7 +7,7 @@ use super::framing;
 use super::state::StageScreen;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
-use crate::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
+use crate::model::scene::time::{self, MAX_TICKS, TICK, TICKS_PER_SECOND, timestamp};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 use crate::tui::env::Env;

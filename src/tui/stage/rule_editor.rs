@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::activity::{Activity, Destination, Pick, RulePart};
 use super::command::{DraftCommand as Command, Panel};
 use super::draft::{Row, RuleDraft, set, trigger_choice};
+use super::labels::action_choice;
 use super::state::StageScreen;
-use crate::document::words::Keyword;
+use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
+use crate::model::scene::{ActionKind, EventRoles, ObjectRole, TriggerKind};
 use crate::render::{Waypoint, waypoints};
-use crate::scene::{ActionKind, EventRoles, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
@@ -72,7 +73,7 @@ impl StageScreen {
         let choices = if key == "position" {
             self.walk_targets(draft)
         } else {
-            ActionKind::ALL.iter().map(|kind| (kind.label().to_owned(), json!(kind))).collect()
+            ActionKind::ALL.iter().map(|kind| (action_choice(*kind).label.to_owned(), json!(kind))).collect()
         };
         let mut menu = Menu::new("Only for", "")
             .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::activity::Activity;
 use super::state::{FINISH_FIRST, StageScreen};
-use crate::document::escape::shown;
+use crate::base::escape::shown;
 use crate::editor::stage::Mode;
 use crate::editor::{Editor, Outcome, refuse};
 use crate::sim::take;

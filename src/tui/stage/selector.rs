@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::state::StageScreen;
-use crate::document::escape::shown;
-use crate::document::words::Keyword;
+use crate::base::escape::shown;
+use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::editor::stage::placement::load_prop;
 use crate::editor::{Outcome, refuse};
-use crate::library::{Builtin, Kind};
+use crate::model::builtin::Builtin;
+use crate::model::prop::Prop;
+use crate::model::rig::Figure;
 use crate::project::{self, Configs};
-use crate::prop::Prop;
-use crate::rig::Figure;
 use crate::tui::dialog::{Card, Source, typed_path};
 use crate::tui::files;
 use crate::tui::picture::Thumbnail;
@@ -21,7 +22,7 @@ pub(super) const PROPS: Source<StageScreen> = Source {
     extensions: &["prop"],
     scan: |screen| {
         let builtins = Builtin::ALL.iter().map(|builtin| prop_card(builtin.prop(), builtin.to_string()));
-        builtins.chain(screen.cards(Kind::Prop, load_prop_card)).collect()
+        builtins.chain(screen.cards(FileKind::Prop, load_prop_card)).collect()
     },
     browse: |screen, typed| screen.browse(typed, load_prop_card),
 };
@@ -31,7 +32,7 @@ pub(super) const FIGURES: Source<StageScreen> = Source {
     extensions: &["stk"],
     scan: |screen| {
         let builtin = figure_card(Figure::default(), String::new());
-        [builtin].into_iter().chain(screen.cards(Kind::Figure, load_figure_card)).collect()
+        [builtin].into_iter().chain(screen.cards(FileKind::Figure, load_figure_card)).collect()
     },
     browse: |screen, typed| screen.browse(typed, load_figure_card),
 };
@@ -58,7 +59,7 @@ fn load_figure_card(path: &Path, value: String) -> Outcome<Card> {
 
 impl StageScreen {
     /// The assets beside the scene and in the project's usual folders, by name. Those that can't be used come last.
-    fn cards(&self, kind: Kind, load: Load) -> Vec<Card> {
+    fn cards(&self, kind: FileKind, load: Load) -> Vec<Card> {
         let locator = self.editor.locator();
         let folders =
             [".", "res://props", "res://stickmen"].map(|folder| Path::new(".").join(locator.locate(folder)));

@@ -9,11 +9,11 @@ use super::activity::{Activity, Pick};
 use super::command::Panel;
 use super::framing;
 use super::palette::Palette;
-use crate::document::Error;
-use crate::editor::stage::{Mode, StageEditor};
-use crate::geometry::{Color, Vec2};
+use crate::base::geometry::{Color, Vec2};
+use crate::editor::stage::{Mode, OpenedTake, StageEditor};
+use crate::json::Error;
+use crate::model::theme::Theme;
 use crate::render::Track;
-use crate::theme::Theme;
 use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
 use crate::tui::recovery::Autosaver;
@@ -75,7 +75,7 @@ impl StageScreen {
     }
 
     pub fn open_take(path: &Path, env: &mut Env) -> Result<Self, Error> {
-        let (editor, message) = StageEditor::open_take(path, &env.workspace)?;
+        let OpenedTake { editor, message } = StageEditor::open_take(path, &env.workspace)?;
         if message.is_some() {
             env.message = message;
         }

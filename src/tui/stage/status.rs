@@ -2,11 +2,11 @@
 
 use super::activity::{Activity, Drag, Placing};
 use super::state::StageScreen;
-use crate::document::words::{Keyword, counted};
+use crate::base::words::{Keyword, counted};
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
-use crate::scene::ObjectRole;
-use crate::scene::time::timestamp;
+use crate::model::scene::ObjectRole;
+use crate::model::scene::time::timestamp;
 use crate::tui::screen::Status;
 
 impl StageScreen {

@@ -30,10 +30,10 @@ use tempfile::TempDir;
 use super::display::{Depth, Glyphs};
 use super::{App, Display, Env};
 use crate::editor::Workspace;
-use crate::library::samples;
-use crate::rig::Figure;
+use crate::model::rig::Figure;
+use crate::model::theme::{Bundled, Theme};
+use crate::project::samples;
 use crate::sim::{Until, take};
-use crate::theme::{Bundled, Theme};
 
 const LEFT: MouseButton = MouseButton::Left;
 
@@ -250,7 +250,11 @@ impl Session {
         let path = self.path(name);
         let _ = fs::remove_file(&path);
         self.keys("T ctrl-u").typing(&path.display().to_string()).keys("enter");
-        let (mut take, _) = take::open(&path).unwrap();
+        let (mut take, _) = crate::json::Document::open(&path)
+            .unwrap()
+            .read(take::read)
+            .usable(std::path::Path::new("take"))
+            .unwrap();
         take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
         take.player.run.state_hash()
     }

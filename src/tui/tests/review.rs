@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::geometry::wrap_degrees;
+use crate::base::geometry::wrap_degrees;
 
 /// A browser on a hammer, a pistol that faces left and a plain rod, none of which has a grip.
 fn library() -> Session {

@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::document::Document;
-use crate::render::{Filming, Overlay};
-use crate::scene::{Assets, Scene};
+use crate::export::recording::Filming;
+use crate::json::Document;
+use crate::model::scene::{Assets, Scene};
+use crate::render::Overlay;
 use crate::sim::Player;
 use crate::tui::display::Protocol;
 
@@ -124,7 +125,7 @@ fn drawn(folder: &Rc<TempDir>, theme: &Theme, view: usize) -> Vec<u8> {
         return format!("{:?}", session.frame).into_bytes();
     }
     let path = folder.path().join("all.scene");
-    let assets = Assets::on_disk(Workspace::in_folder(folder.path().join(".state")).roots.locator(&path));
+    let assets = Assets::beside(Workspace::in_folder(folder.path().join(".state")).roots.locator(&path));
     let scene = Scene::read(&Document::new(fs::read_to_string(&path).unwrap()), assets).value.unwrap();
     Filming::fitted(Player::new(&scene), 120, theme, [640, 360], Overlay::Shown).shoot(120).rgba().to_vec()
 }
@@ -160,8 +161,8 @@ fn changed(defaults: &Value, pointer: &str, value: &Value) -> Theme {
     let mut theme = json!({"version": "2.0"});
     *keys.iter().fold(&mut theme, |place, key| &mut place[key]) =
         keys.iter().fold(&all, |place, key| &place[key]).clone();
-    let read = Document::new(theme.to_string())
-        .read(|root, findings| Theme::read(root, findings, &|path| path.into()));
+    let read =
+        Theme::read_at(&Document::new(theme.to_string()), "".as_ref(), &crate::sources::Roots::on_disk());
     read.value.unwrap()
 }
 

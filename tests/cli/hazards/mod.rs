@@ -234,10 +234,11 @@ fn a_file_that_another_program_has_open_for_a_moment_is_written() {
     try_writers(ALL, |trial| {
         let old = trial.place_own_file(trial.writer.file);
         let open = fs::File::open(trial.sandbox.path(trial.writer.file)).unwrap();
-        std::thread::spawn(move || {
+        let closing = std::thread::spawn(move || {
             std::thread::sleep(std::time::Duration::from_millis(500));
             drop(open);
         });
         assert_ne!(trial.writes(), old);
+        closing.join().unwrap();
     });
 }

@@ -1,11 +1,11 @@
 //! What an action or a blow can do to a body.
 
 use super::{Base, Body, Stagger, Surroundings};
-use crate::geometry::{Vec2, vec2, wrap_degrees};
-use crate::prop::Hand;
-use crate::rig::{Bone, Facing};
-use crate::scene::time::TICK;
-use crate::scene::{ObjectIndex, Posture};
+use crate::base::geometry::{Vec2, vec2, wrap_degrees};
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Facing};
+use crate::model::scene::time::TICK;
+use crate::model::scene::{ObjectIndex, Posture};
 use crate::sim::event::EventKind;
 use crate::sim::figure::arms::{Arms, Held, Holder};
 use crate::sim::figure::controls::{Controls, Offer};

@@ -1,10 +1,10 @@
 //! What can be asked about a body.
 
 use super::{Base, Body};
-use crate::geometry::{Rect, Vec2, vec2};
-use crate::prop::Hand;
-use crate::rig::{Bone, Pose};
-use crate::scene::{ObjectIndex, Posture};
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::prop::Hand;
+use crate::model::rig::{Bone, Pose};
+use crate::model::scene::{ObjectIndex, Posture};
 use crate::sim::figure::arms::Held;
 use crate::sim::figure::locomotion::Locomotion;
 use crate::sim::figure::transition::Style;

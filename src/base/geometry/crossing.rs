@@ -1,0 +1,139 @@
+//! Finds a place where a polygon's outline crosses itself.
+//!
+//! Runs of consecutive sides are halved recursively, and two runs are compared only where their
+//! bounds overlap. That is close to linear for drawn art. For outlines whose sides all overlap,
+//! such as a star with thousands of spikes, the search stops after a fixed amount of work.
+
+use std::ops::Range;
+
+use super::{Rect, Vec2};
+
+/// Runs this short are compared side by side.
+const LEAF_SIDES: usize = 16;
+/// Comparisons of two short runs allowed for each side of the polygon.
+const WORK_PER_SIDE: usize = 4;
+/// Square pixels within which a point counts as on a side, so that touching is not crossing.
+const TOUCHING: f64 = 1e-7;
+
+/// A point where two sides properly cross. Sides that only touch or overlap don't count.
+pub(crate) fn self_crossing(polygon: &[Vec2]) -> Option<Vec2> {
+    let all = Run::new(polygon, 0..polygon.len())?;
+    Search { polygon, work_left: 1024 + polygon.len() * WORK_PER_SIDE }.within(&all)
+}
+
+struct Run {
+    sides: Range<usize>,
+    bounds: Rect,
+    halves: Option<Box<[Run; 2]>>,
+}
+
+impl Run {
+    fn new(polygon: &[Vec2], sides: Range<usize>) -> Option<Self> {
+        if sides.len() <= LEAF_SIDES {
+            let ends = sides.clone().flat_map(|index| side(polygon, index));
+            return Some(Self { bounds: Rect::around(ends)?, sides, halves: None });
+        }
+        let middle = sides.start.midpoint(sides.end);
+        let halves = [Self::new(polygon, sides.start..middle)?, Self::new(polygon, middle..sides.end)?];
+        Some(Self { sides, bounds: halves[0].bounds.union(halves[1].bounds), halves: Some(Box::new(halves)) })
+    }
+}
+
+struct Search<'a> {
+    polygon: &'a [Vec2],
+    work_left: usize,
+}
+
+impl Search<'_> {
+    fn within(&mut self, run: &Run) -> Option<Vec2> {
+        match run.halves.as_deref() {
+            Some([a, b]) => self.within(a).or_else(|| self.within(b)).or_else(|| self.between(a, b)),
+            None => run.sides.clone().find_map(|index| self.against(index, index + 2..run.sides.end)),
+        }
+    }
+
+    fn between(&mut self, a: &Run, b: &Run) -> Option<Vec2> {
+        if self.work_left == 0 || !a.bounds.overlaps(b.bounds) {
+            return None;
+        }
+        let (long, short) = if a.sides.len() >= b.sides.len() { (a, b) } else { (b, a) };
+        match long.halves.as_deref() {
+            Some(halves) => halves.iter().find_map(|half| self.between(half, short)),
+            None => {
+                self.work_left -= 1;
+                long.sides.clone().find_map(|index| self.against(index, short.sides.clone()))
+            }
+        }
+    }
+
+    fn against(&self, index: usize, others: Range<usize>) -> Option<Vec2> {
+        let this @ [a, b] = side(self.polygon, index);
+        let offset = |point: Vec2| (b - a).cross(point - a);
+        // Few sides even straddle this one's line, and each corner is shared by two of them.
+        let mut start_offset = offset(*self.polygon.get(others.start)?);
+        for other in others {
+            let that @ [_, end] = side(self.polygon, other);
+            let end_offset = offset(end);
+            if are_opposite(start_offset, end_offset)
+                && let Some(point) = crossing(this, that)
+            {
+                return Some(point);
+            }
+            start_offset = end_offset;
+        }
+        None
+    }
+}
+
+fn side(polygon: &[Vec2], index: usize) -> [Vec2; 2] {
+    [polygon[index], *polygon.get(index + 1).unwrap_or(&polygon[0])]
+}
+
+/// Whether two points, given by their offsets from a line, are on opposite sides of it.
+fn are_opposite(p: f64, q: f64) -> bool {
+    (p < -TOUCHING && q > TOUCHING) || (q < -TOUCHING && p > TOUCHING)
+}
+
+fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
+    let (from, to) = ((d - c).cross(a - c), (d - c).cross(b - c));
+    (are_opposite(from, to) && are_opposite((b - a).cross(c - a), (b - a).cross(d - a)))
+        .then(|| a.lerp(b, from / (from - to)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::geometry::vec2;
+
+    #[test]
+    fn a_bow_tie_crosses_in_its_middle() {
+        let tie = [vec2(0.0, 0.0), vec2(20.0, 10.0), vec2(20.0, 0.0), vec2(0.0, 10.0)];
+        assert_eq!(self_crossing(&tie), Some(vec2(10.0, 5.0)));
+    }
+
+    #[test]
+    fn a_hole_joined_by_a_slit_only_touches() {
+        let ring = [(0, 0), (9, 0), (9, 9), (0, 9), (0, 0), (3, 3), (3, 6), (6, 6), (6, 3), (3, 3)];
+        assert_eq!(self_crossing(&ring.map(|(x, y)| vec2(x.into(), y.into()))), None);
+    }
+
+    #[test]
+    fn the_search_agrees_with_comparing_every_pair() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut crossed = 0;
+        for _ in 0..200 {
+            let count = rng.usize(4..120);
+            let step = 360.0 / count as f64;
+            let mut polygon: Vec<_> =
+                (0..count).map(|i| Vec2::from_degrees(i as f64 * step) * (50.0 + rng.f64() * 50.0)).collect();
+            if rng.bool() {
+                polygon.swap(rng.usize(..count), rng.usize(..count));
+            }
+            let expected =
+                (0..count).any(|i| (0..i).any(|j| crossing(side(&polygon, i), side(&polygon, j)).is_some()));
+            assert_eq!(self_crossing(&polygon).is_some(), expected);
+            crossed += usize::from(expected);
+        }
+        assert!((50..150).contains(&crossed));
+    }
+}

@@ -1,0 +1,66 @@
+//! Telling files apart by their names and places.
+
+use std::path::{Path, PathBuf};
+
+use super::words::keywords;
+
+keywords! {
+    pub(crate) enum FileKind {
+        Prop = "prop",
+        Scene = "scene",
+        Figure = "figure",
+        Clip = "clip",
+        Theme = "theme",
+        Take = "take",
+        Edits = "edit list",
+        Svg = "SVG",
+        Png = "PNG",
+    }
+}
+
+/// How the name of an edit list ends.
+const EDITS_SUFFIX: &str = ".edits.json";
+
+fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl FileKind {
+    /// The sandbox's own formats.
+    pub const ASSETS: &[Self] =
+        &[Self::Prop, Self::Scene, Self::Figure, Self::Clip, Self::Theme, Self::Take, Self::Edits];
+
+    /// What a file holds, going by its name.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "prop" => Some(Self::Prop),
+            "scene" => Some(Self::Scene),
+            "stk" => Some(Self::Figure),
+            "clip" => Some(Self::Clip),
+            "take" => Some(Self::Take),
+            "json" if lowercase_name(path).ends_with(EDITS_SUFFIX) => Some(Self::Edits),
+            "json" => Some(Self::Theme),
+            "svg" | "svgz" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            _ => None,
+        }
+    }
+
+    /// Like [`FileKind::of`], where most JSON is not a theme. `place` has the links in its folders resolved.
+    pub fn of_place(place: &Path) -> Option<Self> {
+        let is_theme = || {
+            lowercase_name(place).ends_with("theme.json")
+                || place.parent().is_some_and(|folder| lowercase_name(folder) == "themes")
+        };
+        Self::of(place).filter(|kind| *kind != Self::Theme || is_theme())
+    }
+}
+
+/// The scene that `x.edits.json` is for.
+pub(crate) fn scene_of_edits(edits: &Path) -> PathBuf {
+    edits.with_extension("").with_extension("scene")
+}
+
+pub(crate) fn edits_of_scene(scene: &Path) -> PathBuf {
+    scene.with_extension(&EDITS_SUFFIX[1..])
+}

@@ -1,0 +1,40 @@
+//! Warning of characters in speech that no font has.
+
+use std::collections::BTreeSet;
+
+use crate::json::{Diagnostic, Document};
+use crate::model::scene::{lints, mentions};
+use crate::model::theme::Theme;
+
+/// A file with more missing characters lacks a whole script, which these already show.
+const MAX_NAMED: usize = 200;
+
+/// Whether a file could hold more than ASCII, which the embedded fonts have.
+pub(super) fn may_be_missing(document: &Document) -> bool {
+    !document.text().is_ascii() || document.text().contains("\\u")
+}
+
+/// One warning for each such character, where it is first said.
+pub(crate) fn missing_glyphs(document: &Document, theme: &Theme) -> Vec<Diagnostic> {
+    let reading = document.read(|root, findings| {
+        let mut named = BTreeSet::new();
+        for speech in mentions::speeches(root) {
+            let Some(text) = speech.get("text") else { continue };
+            let visual = |key| speech.child("visual")?.text(key);
+            let fonts = theme.font(&theme.bubble(visual("bubble_style")).style, visual("font_preset"));
+            for c in text.as_str().unwrap_or_default().chars().filter(|c| !c.is_ascii() && fonts.lacks(*c)) {
+                if named.len() < MAX_NAMED && named.insert(c) {
+                    let problem =
+                        format!("no font has \"{c}\" (U+{:04X}), so it is drawn as a box", u32::from(c));
+                    findings.push(lints::MISSING_GLYPH.at(
+                        text.span(),
+                        problem,
+                        "name a font that has it in the theme",
+                    ));
+                }
+            }
+        }
+        Ok(())
+    });
+    reading.diagnostics.into_iter().filter(|found| found.rule == &lints::MISSING_GLYPH).collect()
+}

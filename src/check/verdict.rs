@@ -1,0 +1,109 @@
+//! Deciding whether a scene passes its test.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::checker::{Checked, Checker, Model, Request};
+use super::expect::{self, Unmet};
+use super::settings::Settings;
+use crate::base::words::counted;
+use crate::json::{Diagnostic, Severity};
+use crate::model::scene::Scene;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Trial {
+    /// How many more times the scene is played, with its props and figures nudged.
+    pub jitter: u16,
+    /// The tick at which a scene that is still moving stops.
+    pub limit: u32,
+}
+
+pub(crate) struct Verdict {
+    /// How many the scene has.
+    pub expectations: usize,
+    /// In file order. It passes if there are none.
+    pub failures: Vec<Failure>,
+    /// The findings that don't fail it.
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Failure {
+    /// The expectation's place in its list. `None` for a fault elsewhere in the scene.
+    pub index: Option<usize>,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+impl Failure {
+    fn of(index: Option<usize>, found: &Diagnostic) -> Self {
+        Self { index, line: found.line, column: found.column, message: found.message() }
+    }
+}
+
+impl Verdict {
+    pub fn unusable(reason: &Diagnostic) -> Self {
+        Self { expectations: 0, failures: vec![Failure::of(None, reason)], warnings: Vec::new() }
+    }
+}
+
+/// A fault in an expectation always fails the scene, whatever the settings allow. A finding elsewhere fails it only if
+/// it is an error and the scene has expectations.
+pub(crate) fn test(checker: &Checker, request: Request<'_>, settings: &Settings, trial: Trial) -> Verdict {
+    let Checked { model, findings } =
+        checker.check(request, &Settings { levels: BTreeMap::new(), ..settings.clone() });
+    let scene = match model {
+        Model::Scene(scene) => scene,
+        Model::Unusable(reason) => return Verdict::unusable(&reason),
+        Model::Prop(_) | Model::Other => unreachable!("only scenes are tested"),
+    };
+    let expectations = &scene.contents().expectations;
+    let places =
+        scene.contents().document.places(expectations.iter().map(|expectation| expectation.span.start));
+    let failure = |index: usize, message: String| {
+        let (line, column) = places[&expectations[index].span.start];
+        Failure { index: Some(index), line, column, message }
+    };
+
+    let owner = |found: &Diagnostic| expectations.iter().position(|it| it.span.contains(&found.span.start));
+    let (faults, mut others): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|found| found.pointer.starts_with("/expect"));
+    let mut failures: Vec<_> = faults.iter().map(|found| Failure::of(owner(found), found)).collect();
+    settings.apply_levels(&mut others);
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|found| found.severity == Severity::Error && !expectations.is_empty());
+    failures.extend(errors.iter().map(|found| Failure::of(None, found)));
+
+    for (index, expectation) in expectations.iter().enumerate() {
+        if expectation.check.is_none() && failures.iter().all(|failure| failure.index != Some(index)) {
+            failures.push(failure(index, "this names an object that is skipped".into()));
+        }
+    }
+    if !expectations.is_empty() {
+        failures.extend(unmet(&scene, trial).into_iter().map(|(index, message)| failure(index, message)));
+    }
+    failures.sort_by_key(|failure| (failure.line, failure.column));
+    Verdict { expectations: expectations.len(), failures, warnings }
+}
+
+/// A message for each expectation that is not met, by its index.
+fn unmet(scene: &Scene, trial: Trial) -> BTreeMap<usize, String> {
+    let mut with_jitter = BTreeMap::<_, Vec<_>>::new();
+    for seed in 1..=trial.jitter {
+        for Unmet { index, message } in expect::unmet(&scene.nudged(seed.into()), trial.limit) {
+            with_jitter.entry(index).or_default().push(message);
+        }
+    }
+    let mut unmet = BTreeMap::new();
+    for (index, messages) in with_jitter {
+        let share = format!("{} of {}", messages.len(), counted(trial.jitter.into(), "run"));
+        unmet.insert(index, format!("with jitter this fails in {share}: {}", messages[0]));
+    }
+    // A failure of the scene as it is written replaces one that jitter found.
+    for Unmet { index, message } in expect::unmet(scene, trial.limit) {
+        unmet.insert(index, message);
+    }
+    unmet
+}

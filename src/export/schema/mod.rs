@@ -1,0 +1,42 @@
+//! JSON Schemas, for completion in editors.
+//!
+//! They describe the tidy spelling of each format and allow other keys, since files keep those. Most
+//! words and keys come from the readers' own tables. `validate` checks far more, and forgives more.
+
+mod clip;
+mod parts;
+mod prop;
+mod scene;
+mod theme;
+
+use serde_json::{Value, json};
+
+use crate::base::words::keywords;
+use parts::with;
+
+keywords! {
+    pub(crate) enum Subject {
+        Prop = "prop",
+        Scene = "scene",
+        Figure = "figure",
+        Clip = "clip",
+        Theme = "theme",
+        Edits = "edits",
+    }
+}
+
+impl Subject {
+    /// In draft 7, which editors know best.
+    pub fn schema(self) -> Value {
+        let head = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": format!("stickstage {self}")});
+        let body = match self {
+            Self::Prop => prop::prop(),
+            Self::Scene => scene::scene(),
+            Self::Figure => prop::figure(),
+            Self::Clip => clip::clip(),
+            Self::Theme => theme::theme(),
+            Self::Edits => scene::edits(),
+        };
+        with(head, body)
+    }
+}

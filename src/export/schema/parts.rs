@@ -1,0 +1,60 @@
+//! The pieces that every schema is built from.
+
+use serde_json::{Value, json};
+
+use crate::base::words::Keyword;
+use crate::json::limits;
+
+/// The members of both objects.
+pub(super) fn with(mut schema: Value, more: Value) -> Value {
+    for (key, value) in more.as_object().into_iter().flatten() {
+        schema[key] = value.clone();
+    }
+    schema
+}
+
+pub(super) fn described(schema: Value, description: &str) -> Value {
+    with(json!({"description": description}), schema)
+}
+
+pub(super) fn object(required: &[&str], properties: Value) -> Value {
+    json!({"type": "object", "required": required, "properties": properties})
+}
+
+pub(super) fn list(items: Value) -> Value {
+    json!({"type": "array", "items": items})
+}
+
+pub(super) fn text(description: &str) -> Value {
+    json!({"description": description, "type": "string"})
+}
+
+pub(super) fn number(description: &str, [minimum, maximum]: [f64; 2]) -> Value {
+    json!({"description": description, "type": "number", "minimum": minimum, "maximum": maximum})
+}
+
+pub(super) fn words<K: Keyword>(description: &str) -> Value {
+    json!({"description": description, "enum": K::NAMES})
+}
+
+pub(super) fn point(description: &str) -> Value {
+    let axis = |description| number(description, [-limits::COORDINATE, limits::COORDINATE]);
+    described(object(&["x", "y"], json!({"x": axis("To the right"), "y": axis("Down")})), description)
+}
+
+pub(super) fn color() -> Value {
+    with(
+        text("3, 4, 6 or 8 hex digits, alpha last"),
+        json!({"pattern": "^#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}),
+    )
+}
+
+pub(super) fn version() -> Value {
+    json!({"enum": ["1.0", 1.0]})
+}
+
+/// An object whose other keys depend on the word under `key`.
+pub(super) fn tagged<K: Keyword>(key: &str, common: Value, variant: impl Fn(K) -> Value) -> Value {
+    let case = |word: &K| json!({"if": object(&[key], json!({key: {"const": word.name()}})), "then": variant(*word)});
+    with(common, json!({"allOf": K::ALL.iter().map(case).collect::<Value>()}))
+}

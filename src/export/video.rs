@@ -1,0 +1,94 @@
+//! MP4 and WebM files, encoded by `ffmpeg` from frames that are piped to it.
+//!
+//! `ffmpeg` writes to a scratch folder under a fixed name, so it never sees a user's path and a failure
+//! leaves nothing behind.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::base::escape::excerpt;
+use crate::render::Image;
+
+const PROGRAM: &str = "ffmpeg";
+const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; install it (`apt install ffmpeg`, \
+                             `brew install ffmpeg` or `winget install ffmpeg`), or record a .gif";
+/// Both formats get the colours of HD video, and say so. Newer versions of ffmpeg take that only from the filter.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:flags=bilinear,format=yuv420p,\
+                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+const X264: &str = "-c:v libx264 -preset superfast -crf 20";
+/// For a build under the LGPL, which has no x264.
+const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Codec {
+    Mp4,
+    Webm,
+}
+
+impl Codec {
+    fn options(self) -> io::Result<String> {
+        if self == Self::Webm {
+            return Ok(
+                "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0 -f webm".into()
+            );
+        }
+        let listing = Command::new(PROGRAM).args(["-v", "error", "-encoders"]).stdin(Stdio::null()).output();
+        let listing = String::from_utf8_lossy(&listing.map_err(explained)?.stdout).into_owned();
+        let has = |encoder| listing.split_whitespace().any(|word| word == encoder);
+        let encoder = if !has("libx264") && has("libopenh264") { OPENH264 } else { X264 };
+        Ok(format!("{encoder} -movflags +faststart -f mp4"))
+    }
+}
+
+fn explained(error: io::Error) -> io::Error {
+    match error.kind() {
+        ErrorKind::NotFound => io::Error::other(NOT_INSTALLED),
+        _ => io::Error::other(format!("ffmpeg can't be started: {error}")),
+    }
+}
+
+pub(super) fn check_installed() -> io::Result<()> {
+    Command::new(PROGRAM).arg("-version").stdin(Stdio::null()).output().map(drop).map_err(explained)
+}
+
+/// Each side of the frames must be even.
+pub(super) fn write(
+    out: &mut dyn Write,
+    codec: Codec,
+    [width, height]: [u32; 2],
+    fps: u16,
+    frames: impl IntoIterator<Item = Image>,
+) -> io::Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let (video, log) = (scratch.path().join("video"), scratch.path().join("log"));
+    let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i pipe:0");
+    let mut encoder = Command::new(PROGRAM)
+        .args([&input, COLOURS, &codec.options()?].into_iter().flat_map(str::split_whitespace))
+        .arg(as_file_url(&video))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log)?)
+        .spawn()
+        .map_err(explained)?;
+    let mut pipe = encoder.stdin.take().ok_or(ErrorKind::BrokenPipe)?;
+    let piped = frames.into_iter().try_for_each(|frame| pipe.write_all(&frame.rgba));
+    drop(pipe);
+    let status = encoder.wait()?;
+    if !status.success() || piped.is_err() || !video.is_file() {
+        let said = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        let cause = said
+            .lines()
+            .find(|line| !line.trim().is_empty())
+            .map_or(status.to_string(), |line| excerpt(line).to_string());
+        return Err(io::Error::other(format!("ffmpeg failed: {cause}")));
+    }
+    io::copy(&mut File::open(video)?, out).map(drop)
+}
+
+fn as_file_url(path: &Path) -> std::ffi::OsString {
+    let mut url = std::ffi::OsString::from("file:");
+    url.push(path);
+    url
+}

@@ -1,0 +1,188 @@
+//! Refusing an SVG that would take too long to resolve.
+
+use std::collections::HashMap;
+
+use svgtypes::{PathParser, PathSegment};
+use usvg::roxmltree::{Document, Node};
+
+use super::unusable::Unusable;
+use crate::json::limits;
+
+const MAX_DEPTH: usize = 100;
+/// With every `use` replaced by what it refers to.
+pub(super) const MAX_ELEMENTS: u64 = 100_000;
+/// Each selector of a style sheet is tried on each element, and on its ancestors.
+const MAX_SELECTOR_TRIES: u64 = 50_000_000;
+/// In a path with arcs. usvg cuts an arc into more pieces the larger it is, without end.
+const MAX_ARC_NUMBER: f64 = 1e9;
+/// How many entities the XML parser lets one reference expand to.
+const ENTITIES_PER_REFERENCE: u64 = 256;
+
+/// Some editors name a few strings in the DOCTYPE. Many references to long ones would fill the memory.
+pub(super) fn check_entities(text: &str) -> Result<(), Unusable> {
+    let values = text.split("<!ENTITY").skip(1).filter_map(|rest| {
+        let value = &rest[rest.find(['"', '\''])?..];
+        Some(value[1..].split_once(&value[..1]).map_or(text, |(value, _)| value))
+    });
+    let (mut longest, mut is_nested) = (0, false);
+    for value in values {
+        longest = longest.max(value.len() as u64);
+        is_nested |= value.contains('&');
+    }
+    let per_reference = if is_nested { ENTITIES_PER_REFERENCE } else { 1 };
+    let expansions = text.matches('&').count() as u64 * per_reference;
+    if longest * expansions > limits::FILE_BYTES {
+        return Err(Unusable::because("its entities could expand to more than the limit of 16 MiB"));
+    }
+    Ok(())
+}
+
+pub(super) fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')
+}
+
+/// The IDs in a text's `url(#…)`s.
+pub(super) fn linked_ids(text: &str) -> impl Iterator<Item = &str> {
+    let links = text.split("url(").skip(1).filter_map(|rest| rest.split_once(')')?.0.split_once('#'));
+    links.filter_map(|(_, id)| id.split(['"', '\'', '&', ' ']).next())
+}
+
+/// Whether a style sheet can hold this class or ID without escapes.
+pub(super) fn is_plain_name(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+}
+
+fn style_sheets<'a>(xml: &'a Document<'_>) -> impl Iterator<Item = &'a str> {
+    let styles = xml.descendants().filter(|node| node.tag_name().name() == "style");
+    styles.flat_map(|style| style.children()).filter_map(|text| text.text())
+}
+
+/// Whether to walk through clip paths and masks, which usvg may copy for each element that has them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Clips {
+    Followed,
+    Ignored,
+}
+
+/// What the elements of a file refer to.
+struct References<'a, 'input> {
+    by_id: HashMap<&'a str, Node<'a, 'input>>,
+    clips: Clips,
+    /// The style sheets' clips, by the class or ID that the rule's selector ends in. Those of any other rule
+    /// are under `None`, and are taken to apply to every element.
+    styled_clips: HashMap<Option<&'a str>, Vec<Node<'a, 'input>>>,
+}
+
+impl<'a, 'input> References<'a, 'input> {
+    fn new(xml: &'a Document<'input>, clips: Clips) -> Result<Self, Unusable> {
+        let mut references = Self { by_id: HashMap::new(), clips, styled_clips: HashMap::new() };
+        for node in xml.descendants() {
+            if let Some(id) = node.attribute("id") {
+                references.by_id.entry(id).or_insert(node);
+            }
+        }
+        references.styled_clips = references.find_styled_clips(xml)?;
+        Ok(references)
+    }
+
+    fn find_styled_clips(
+        &self,
+        xml: &'a Document<'input>,
+    ) -> Result<HashMap<Option<&'a str>, Vec<Node<'a, 'input>>>, Unusable> {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        let rules = style_sheets(xml).flat_map(|css| css.split('}')).filter_map(|rule| rule.rsplit_once('{'));
+        for (selectors, body) in rules {
+            for clip in self.clips_in(body) {
+                for selector in selectors.split(',').map(str::trim) {
+                    let name = selector.rsplit_once(['.', '#']).map(|(_, name)| name);
+                    let clips = by_name.entry(name.filter(|name| is_plain_name(name))).or_default();
+                    clips.push(clip);
+                    if clips.len() as u64 > MAX_ELEMENTS {
+                        return Err(Unusable::because("its style sheets have too many clip paths"));
+                    }
+                }
+            }
+        }
+        Ok(by_name)
+    }
+
+    /// The clip paths and masks that a text links to.
+    fn clips_in(&self, text: &'a str) -> impl Iterator<Item = Node<'a, 'input>> {
+        let linked = linked_ids(text).filter_map(|id| self.by_id.get(id).copied());
+        linked.filter(|node| {
+            self.clips == Clips::Followed && matches!(node.tag_name().name(), "clipPath" | "mask")
+        })
+    }
+
+    /// An element's children, what it uses, and its clips.
+    fn inside(&self, node: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
+        let used =
+            href(node).filter(|_| node.tag_name().name() == "use").and_then(|id| self.by_id.get(id).copied());
+        let own_clips = ["clip-path", "mask", "style"]
+            .into_iter()
+            .filter_map(move |name| node.attribute(name))
+            .flat_map(|value| self.clips_in(value));
+        let names =
+            node.attribute("class").unwrap_or_default().split_whitespace().chain(node.attribute("id"));
+        let styled_clips = names.map(Some).chain([None]).filter_map(|name| self.styled_clips.get(&name));
+        node.children()
+            .filter(Node::is_element)
+            .chain(used)
+            .chain(own_clips)
+            .chain(styled_clips.flatten().copied())
+    }
+}
+
+/// Walks the elements as usvg will, through every `use`, and stops at the first limit.
+pub(super) fn check_elements(xml: &Document<'_>, clips: Clips) -> Result<(), Unusable> {
+    let references = References::new(xml, clips)?;
+    let selectors: u64 = style_sheets(xml).map(|css| css.matches(['{', ',']).count() as u64).sum();
+    let (mut elements, mut bytes, mut selector_tries) = (0, 0, 0);
+    let mut pending = vec![(xml.root_element(), 1)];
+    while let Some((node, depth)) = pending.pop() {
+        elements += 1;
+        selector_tries += selectors * depth as u64;
+        // An image's data is never decoded, so it costs nothing.
+        let attributes = node.attributes().filter(|attribute| attribute.name() != "href");
+        bytes += attributes.map(|attribute| attribute.value().len() as u64 + 1).sum::<u64>();
+
+        let refuse = |cause| Err(Unusable::at(node, cause));
+        if depth > MAX_DEPTH {
+            return refuse("elements are nested deeper than the limit of 100, or a <use> refers to itself");
+        }
+        if elements > MAX_ELEMENTS {
+            return refuse(
+                "there are more than the limit of 100,000 elements, counting each <use> as a copy",
+            );
+        }
+        if bytes > limits::FILE_BYTES {
+            return refuse("with each <use> as a copy, it is larger than the limit of 16 MiB");
+        }
+        if selector_tries > MAX_SELECTOR_TRIES {
+            return refuse("its style sheets have too many selectors for this many elements");
+        }
+        if node.attribute("d").is_some_and(has_vast_arc) {
+            return refuse("this path has arcs, and a number beyond the limit of ±1,000,000,000");
+        }
+        let inside = references.inside(node).take(MAX_ELEMENTS as usize + 1);
+        pending.extend(inside.map(|child| (child, depth + 1)));
+    }
+    Ok(())
+}
+
+fn has_vast_arc(data: &str) -> bool {
+    use PathSegment::*;
+    let largest = |segment| match segment {
+        EllipticalArc { rx, ry, x, y, .. } => [rx, ry, x, y].map(f64::abs).into_iter().fold(0.0, f64::max),
+        MoveTo { x, y, .. }
+        | LineTo { x, y, .. }
+        | CurveTo { x, y, .. }
+        | SmoothCurveTo { x, y, .. }
+        | Quadratic { x, y, .. }
+        | SmoothQuadratic { x, y, .. } => x.abs().max(y.abs()),
+        HorizontalLineTo { x: at, .. } | VerticalLineTo { y: at, .. } => at.abs(),
+        ClosePath { .. } => 0.0,
+    };
+    data.contains(['a', 'A'])
+        && PathParser::from(data).map_while(Result::ok).any(|segment| largest(segment) > MAX_ARC_NUMBER)
+}

@@ -1,0 +1,190 @@
+//! SVG and PNG art as a prop.
+//!
+//! Either becomes [`layers`] of flat colour: by way of usvg, which resolves styles, units and references, or by
+//! [`trace`]. The layers are given a [`placement`], are [`flatten`]ed, and have their [`holes`] joined to their
+//! outlines. No other file is ever read.
+
+mod anchors;
+mod art;
+mod clip;
+mod cost;
+mod flatten;
+mod gradient;
+pub(crate) mod grips;
+mod holes;
+pub(crate) mod job;
+mod layer;
+mod layers;
+pub(crate) mod marker;
+mod options;
+mod orientation;
+mod palette;
+mod placement;
+mod selection;
+mod shapes;
+mod source;
+mod trace;
+mod unusable;
+
+pub(crate) use art::Art;
+pub(crate) use options::{Earlier, Options};
+pub(crate) use unusable::Unusable;
+
+use crate::base::escape::excerpt;
+use crate::base::geometry::Transform;
+use crate::model::prop::{Anchor, Collision, ImportRecord, Material, Prop, Role};
+use crate::project::settings::Mirror;
+use crate::render::Image;
+use anchors::Markers;
+use grips::Suggestion;
+use layer::Layer;
+use shapes::Outlines;
+use source::Source;
+
+pub(crate) struct Imported {
+    pub prop: Prop,
+    pub record: ImportRecord,
+    /// What placed its grip, if that was found.
+    pub suggestion: Option<Suggestion>,
+    /// One for each kind of thing that was approximated or left out.
+    pub notes: Vec<String>,
+}
+
+/// What either kind of file gives.
+struct Drawing<'a> {
+    name: &'a str,
+    material: Option<Material>,
+    collision: Collision,
+    layers: Vec<Layer<'a>>,
+    markers: Markers,
+    /// From the layers' coordinates to those that stay the same when the page is resized.
+    to_source: Transform,
+}
+
+/// `name` is for art without a title. With `earlier`, the art is placed as that prop's was.
+pub(crate) fn import(
+    art: &Art,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
+    match art {
+        Art::Svg(text) => import_svg(text, name, options, earlier),
+        Art::Png(image) => import_png(image, name, options, earlier),
+    }
+}
+
+fn import_png(
+    image: &Image,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
+    let mut notes = Vec::new();
+    let drawing = Drawing {
+        name,
+        material: None,
+        collision: Collision::Hull,
+        layers: trace::layers(image, options, &mut notes)?,
+        markers: Markers::default(),
+        to_source: Transform::IDENTITY,
+    };
+    drawing.place(options, earlier, notes)
+}
+
+fn import_svg(
+    text: &str,
+    name: &str,
+    options: &Options,
+    earlier: Option<&Earlier>,
+) -> Result<Imported, Unusable> {
+    let mut notes = Vec::new();
+    let source = Source::parse(text, &mut notes)?;
+    let relabelled = selection::with_labels_as_ids(&source, options.select.as_deref());
+    let source = reparsed(source, relabelled.as_deref())?;
+    let selected = options.select.as_deref().map(|name| selection::find(&source, name)).transpose()?;
+    let shown = selected.as_ref().map(|selected| selected.shown(&source));
+    let source = reparsed(source, shown.as_deref())?;
+    let markers = Markers::find(&source, selected.as_ref(), &mut notes)?;
+    let drawing = Drawing {
+        name: options.select.as_deref().or(source.title()).unwrap_or(name),
+        material: source.material(),
+        collision: source.collision(),
+        layers: layers::of(&source, &markers, selected.as_ref(), options, &mut notes)?,
+        to_source: source.to_user_units(),
+        markers,
+    };
+    drawing.place(options, earlier, notes)
+}
+
+/// The source with its text changed, if it is. Its notes were taken when it was first parsed.
+fn reparsed<'a>(source: Source<'a>, changed: Option<&'a str>) -> Result<Source<'a>, Unusable> {
+    match changed {
+        Some(text) => Source::parse(text, &mut Vec::new()),
+        None => Ok(source),
+    }
+}
+
+impl Drawing<'_> {
+    fn place(
+        &self,
+        options: &Options,
+        earlier: Option<&Earlier>,
+        mut notes: Vec<String>,
+    ) -> Result<Imported, Unusable> {
+        let origin = self.markers.origin();
+        let (placement, record) =
+            placement::of(&self.layers, origin, &self.to_source, options, earlier, &mut notes)?;
+        let outlines = if origin.is_some() { Outlines::Verbatim } else { Outlines::Cleaned };
+        let shapes = shapes::of(&self.layers, &placement, options.tolerance, outlines)?;
+        if shapes.is_empty() {
+            return Err(Unusable::because("the art is too small to draw; raise --size"));
+        }
+        let material = options.material.or(self.material).unwrap_or_default();
+        let art = Prop::new(self.name.into(), material, shapes, Vec::new());
+        let mut anchors = self.markers.placed(&placement);
+        let marks_grip = anchors.iter().any(|anchor| anchor.role == Role::Grip);
+        let is_new = earlier.is_none();
+        if options.mirror == Some(Mirror::Auto) && is_new && !marks_grip && faces_left(&art) {
+            let mut mirrored =
+                self.place(&Options { mirror: Some(Mirror::X), ..options.clone() }, None, notes)?;
+            mirrored.record.options = record.options;
+            return Ok(mirrored);
+        }
+
+        let preset =
+            options.preset.filter(|_| is_new).and_then(|preset| grips::layout(&art, preset, options.fit));
+        let (preset, suggestion) = preset.unwrap_or_default();
+        let suggestion = suggestion.filter(|_| !marks_grip);
+        add_unmarked(&mut anchors, preset);
+        let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
+        prop.collision = self.collision;
+        Unusable::check_anchor_count(prop.anchors.len())?;
+        // The prop's first anchor is its origin.
+        for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
+            if old != new {
+                notes.push(format!(
+                    "\"{}\" is taken or not a valid ID, so the anchor is \"{new}\"",
+                    excerpt(old)
+                ));
+            }
+        }
+        Ok(Imported { prop, record, suggestion, notes })
+    }
+}
+
+/// Adds a preset's anchors to the marked ones, each of which stands in for one of the preset's with its role.
+fn add_unmarked(anchors: &mut Vec<Anchor>, preset: Vec<Anchor>) {
+    let mut marked_roles: Vec<_> = anchors.iter().map(|anchor| anchor.role).collect();
+    for anchor in preset {
+        if let Some(index) = marked_roles.iter().position(|role| *role == anchor.role) {
+            marked_roles.remove(index);
+        } else {
+            anchors.push(anchor);
+        }
+    }
+}
+
+fn faces_left(art: &Prop) -> bool {
+    grips::suggest(art).first().is_some_and(|best| best.faces_left)
+}

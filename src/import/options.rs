@@ -1,0 +1,66 @@
+//! How to import one object.
+
+use crate::base::geometry::Rect;
+use crate::model::prop::{ImportRecord, Material, Preset};
+use crate::project::settings::{ImportSettings, Mirror, Tracing};
+
+const DEFAULT_TOLERANCE: f64 = 0.05;
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    /// The longer side in pixels. `None` keeps the size of an SVG that marks its origin.
+    pub size: Option<f64>,
+    /// How far a side may be from the curve that it stands for, in pixels.
+    pub tolerance: f64,
+    pub drop_background: bool,
+    pub upright: bool,
+    pub stand: bool,
+    /// Clockwise, after `upright` or `stand`.
+    pub rotation_deg: f64,
+    /// After turning.
+    pub mirror: Option<Mirror>,
+    /// The ID or label of the one element to take.
+    pub select: Option<String>,
+    /// `None` goes by the picture.
+    pub tracing: Option<Tracing>,
+    pub preset: Option<Preset>,
+    pub fit: bool,
+    pub material: Option<Material>,
+}
+
+/// The prop that new art is for.
+pub(crate) struct Earlier {
+    pub record: Option<ImportRecord>,
+    pub bounds: Option<Rect>,
+}
+
+impl Options {
+    pub fn new(settings: &ImportSettings, select: Option<&str>) -> Self {
+        Self {
+            size: settings.size,
+            tolerance: settings.tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            drop_background: settings.drop_background.unwrap_or_default(),
+            upright: settings.upright.unwrap_or_default(),
+            stand: settings.stand.unwrap_or_default(),
+            rotation_deg: settings.rotate.unwrap_or_default(),
+            mirror: settings.mirror,
+            select: select.map(String::from),
+            tracing: settings.trace,
+            preset: settings.preset,
+            fit: settings.fit.unwrap_or_default(),
+            material: settings.material,
+        }
+    }
+
+    /// Those that place the art, as they would be typed.
+    pub(super) fn placing(&self) -> String {
+        let options = [
+            self.size.map(|size| format!("--size {size}")),
+            self.upright.then(|| "--upright".into()),
+            self.stand.then(|| "--stand".into()),
+            (self.rotation_deg != 0.0).then(|| format!("--rotate {}", self.rotation_deg)),
+            self.mirror.map(|mirror| format!("--mirror {mirror}")),
+        ];
+        options.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,113 @@
+//! Turning, sizing and centring the art.
+
+use super::layer::Layer;
+use super::options::{Earlier, Options};
+use super::orientation::{long_axis, turn_onto_base};
+use super::unusable::Unusable;
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::json::limits;
+use crate::model::prop::ImportRecord;
+use crate::project::settings::Mirror;
+
+/// Pixels along the longer side, which suits a hand prop for a 300 px figure.
+const DEFAULT_SIZE: f64 = 128.0;
+/// Pixels that coordinates are rounded to.
+const GRID: f64 = 0.01;
+/// The grid for art that is a prop already, or whose tolerance is below [`FINE_TOLERANCE`].
+const FINE_GRID: f64 = 0.001;
+const FINE_TOLERANCE: f64 = 0.02;
+/// A factor on coordinates that leaves room for curves, which reach a little beyond their rough points.
+const CURVE_MARGIN: f64 = 1.01;
+
+pub(super) struct Placement {
+    /// From the viewport to the prop.
+    pub transform: Transform,
+    /// Pixels that coordinates are rounded to.
+    pub grid: f64,
+}
+
+/// Where the options put the art. With `room`, it is centred on those bounds and takes their size.
+fn fitted(layers: &[Layer<'_>], origin: Option<Vec2>, options: &Options, room: Option<Rect>) -> Transform {
+    let mut degrees = options.rotation_deg;
+    if options.stand {
+        degrees += turn_onto_base(layers);
+    } else if options.upright {
+        degrees -= long_axis(layers);
+    }
+    let flip = match options.mirror {
+        Some(Mirror::X) => vec2(-1.0, 1.0),
+        Some(Mirror::Y) => vec2(1.0, -1.0),
+        Some(Mirror::Auto) | None => Vec2::ONE,
+    };
+    let turned = |zoom: f64| {
+        Transform::new(Vec2::ZERO, 0.0, flip).after(&Transform::new(Vec2::ZERO, degrees, Vec2::ONE * zoom))
+    };
+    let turn = turned(1.0);
+    let bounds = Rect::around(layers.iter().flat_map(Layer::points).map(|point| turn.apply(point)))
+        .unwrap_or_default();
+    let size = room.map(Rect::longest_side).or(options.size).or(origin.is_none().then_some(DEFAULT_SIZE));
+    let zoom = size.map_or(1.0, |size| size / bounds.longest_side());
+    let center = origin.map_or(bounds.center(), |origin| turn.apply(origin));
+    Transform { origin: room.map_or(Vec2::ZERO, Rect::center) - center * zoom, ..turned(zoom) }
+}
+
+/// Where the art goes, and the record that lets `--update` put new art in the same place.
+///
+/// A record starts from the coordinates that `to_source` leads to. For art that marks its `origin`, it starts from
+/// the viewport's, measured from that origin.
+pub(super) fn of(
+    layers: &[Layer<'_>],
+    origin: Option<Vec2>,
+    to_source: &Transform,
+    options: &Options,
+    earlier: Option<&Earlier>,
+    notes: &mut Vec<String>,
+) -> Result<(Placement, ImportRecord), Unusable> {
+    let to_source = origin.map_or(*to_source, |origin| Transform { origin: -origin, ..Transform::IDENTITY });
+    let kept = earlier
+        .and_then(|earlier| earlier.record.as_ref())
+        .filter(|record| record.from_pivot == origin.is_some());
+    let room = earlier.and_then(|earlier| earlier.bounds).filter(|_| origin.is_none());
+    let transform = match kept {
+        Some(kept) => kept.placement.after(&to_source),
+        None => fitted(layers, origin, options, room),
+    };
+    let placing = options.placing();
+    match kept {
+        Some(kept) if !placing.is_empty() && placing != kept.options => notes.push(format!(
+            "--update keeps the earlier scale and origin, whatever {placing} says; use `stickstage transform` to change them"
+        )),
+        None if room.is_some() => {
+            notes.push("the prop doesn't record how it was imported, so the new art is fitted over the old; check its anchors".into());
+        }
+        _ => {}
+    }
+    let record = ImportRecord {
+        placement: kept.map_or_else(|| transform.after(&to_source.inverse()), |kept| kept.placement),
+        from_pivot: origin.is_some(),
+        options: kept.map_or(placing, |kept| kept.options.clone()),
+        select: options.select.clone(),
+        drop_background: options.drop_background,
+    };
+    check_extent(layers, &transform)?;
+    let grid = if origin.is_some() || options.tolerance < FINE_TOLERANCE { FINE_GRID } else { GRID };
+    Ok((Placement { transform, grid }, record))
+}
+
+/// Refuses art that has no size, or that `transform` takes beyond the coordinate limit.
+fn check_extent(layers: &[Layer<'_>], transform: &Transform) -> Result<(), Unusable> {
+    let zoom = transform.zoom();
+    if !zoom.is_finite() {
+        return Err(Unusable::because("the art has no size"));
+    }
+    let outlines = layers.iter().filter_map(|layer| layer.outline);
+    let widest_outline = outlines.map(|outline| outline.width * zoom).fold(0.0, f64::max);
+    let mut points = layers.iter().flat_map(Layer::points).map(|point| transform.apply(point));
+    let is_within = |value: f64| value.abs() * CURVE_MARGIN <= limits::COORDINATE;
+    if !is_within(widest_outline) || !points.all(|point| is_within(point.x) && is_within(point.y)) {
+        return Err(Unusable::because(
+            "the art would be outside the coordinate limit of ±1,000,000 px; give a smaller --size",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! The largest inputs that are accepted. They bound the time and memory that one file can cost.
+
+use super::{Finding, Span, lints};
+use crate::base::words::grouped;
+
+pub(crate) const FILE_BYTES: u64 = 16 * 1024 * 1024;
+/// Lists and objects in one file. Each may take some hundreds of bytes while it is parsed.
+pub(super) const CONTAINERS: usize = 1_000_000;
+pub(crate) const PROP_POINTS: usize = 200_000;
+pub(crate) const PROP_ANCHORS: usize = 1_000;
+pub(crate) const CLIP_KEYS: usize = 10_000;
+pub(crate) const SHOTS: usize = 1_000;
+pub(crate) const EXPECTATIONS: usize = 1_000;
+pub(crate) const SCENE_OBJECTS: usize = 20_000;
+/// Figures that may go limp in one run. Each takes about 90 KB while it is.
+pub(crate) const RAGDOLLS: usize = 8_000;
+/// Pairs of objects that overlap at the start of a scene.
+pub(crate) const OVERLAPS: usize = 200_000;
+/// Pixels from the origin, on either axis.
+pub(crate) const COORDINATE: f64 = 1_000_000.0;
+/// Pixels along one side of an image.
+pub(crate) const IMAGE_SIDE: u32 = 8_192;
+/// Findings kept for one file, besides those that come with a repair.
+pub(super) const FINDINGS: usize = 200_000;
+
+pub(super) fn file_too_large() -> Finding {
+    lints::LIMIT_EXCEEDED.at(
+        0..0,
+        "the file is larger than the limit of 16 MiB",
+        "make it smaller or split it",
+    )
+}
+
+/// Refuses a count that is over its limit. `things` completes "more than 1,000 …".
+pub(crate) fn count(count: usize, limit: usize, things: &str, span: Span) -> Result<(), Finding> {
+    if count <= limit {
+        return Ok(());
+    }
+    let problem = format!("there are more than the limit of {} {things}", grouped(limit));
+    Err(lints::LIMIT_EXCEEDED.at(span, problem, "remove some, or split the file"))
+}
+
+/// Refuses a coordinate or length that is too far out.
+pub(crate) fn coordinate(value: f64, span: Span) -> Result<f64, Finding> {
+    if value.abs() <= COORDINATE {
+        return Ok(value);
+    }
+    let problem = "this is outside the coordinate limit of ±1,000,000 px";
+    Err(lints::LIMIT_EXCEEDED.at(span, problem, "move it closer to the origin, or scale it down"))
+}

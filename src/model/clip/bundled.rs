@@ -1,0 +1,49 @@
+//! The clips that need no file. `stickstage init` writes them out, as examples to copy.
+
+use std::sync::{Arc, LazyLock};
+
+use super::model::Clip;
+use crate::base::words::{Keyword, keywords};
+use crate::json::Document;
+
+macro_rules! bundled {
+    ($($variant:ident = $word:literal,)+) => {
+        keywords! {
+            pub(crate) enum BundledClip { $($variant = $word,)+ }
+        }
+
+        impl BundledClip {
+            pub fn text(self) -> &'static str {
+                match self { $(Self::$variant => include_str!(concat!("../../../scenes/clips/", $word, ".clip")),)+ }
+            }
+        }
+    };
+}
+
+bundled! {
+    Wave = "wave",
+    Point = "point",
+    Nod = "nod",
+    ShakeHead = "shake_head",
+    Shrug = "shrug",
+    Bow = "bow",
+    Cheer = "cheer",
+    Laugh = "laugh",
+    Sit = "sit",
+    Dance = "dance",
+    Punch = "punch",
+    Kick = "kick",
+}
+
+impl BundledClip {
+    pub fn clip(self) -> Arc<Clip> {
+        static CLIPS: LazyLock<Vec<Arc<Clip>>> = LazyLock::new(|| {
+            let read = |bundled: &BundledClip| Document::new(bundled.text()).read(Clip::read).value;
+            BundledClip::ALL
+                .iter()
+                .map(|bundled| Arc::new(read(bundled).expect("a test reads each")))
+                .collect()
+        });
+        CLIPS[self as usize].clone()
+    }
+}

@@ -1,0 +1,314 @@
+//! Deliberate changes to a prop's anchors, as patches that touch nothing else.
+//!
+//! Anchors are named by their normalized IDs, so a file doesn't have to be normalized first.
+
+use serde_json::{Map, Value};
+
+use super::anchor::wrapped;
+use super::normalize::{self, PROP_KEYS, ReadAnchor};
+use super::written::Written;
+use super::{AllowedHands, Anchor, Field, ORIGIN, Preset, Prop, Role, ids};
+use crate::base::escape::excerpt;
+use crate::base::words::{Keyword, advice};
+use crate::json::{Document, Edit, Findings, Member, Object, Patch, limits};
+
+/// New values for some of an anchor's fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Values {
+    pub role: Option<Role>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    pub rotation_deg: Option<f64>,
+    pub z_index_offset: Option<i8>,
+    pub allowed_hands: Option<AllowedHands>,
+}
+
+pub(crate) enum Change<'a> {
+    /// Adds an anchor, by default at the centre of the art. The ID is made valid and unique.
+    Add {
+        id: &'a str,
+        values: Values,
+    },
+    Set {
+        id: &'a str,
+        values: Values,
+    },
+    /// The new ID is made valid and unique.
+    Rename {
+        id: &'a str,
+        to: &'a str,
+    },
+    Remove {
+        id: &'a str,
+    },
+    /// Replaces everything but the origin with a preset's anchors, or for `auto` only its grip. Only `force`
+    /// allows it to discard any.
+    Preset {
+        preset: Preset,
+        anchors: &'a [Anchor],
+        force: bool,
+    },
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("\"origin\" is the prop's fixed pivot, and can't be changed")]
+    Origin,
+    #[error("only \"origin\" can have the role \"pivot\"")]
+    Pivot,
+    #[error("there is no anchor \"{id}\"; {advice}")]
+    Unknown { id: String, advice: String },
+    #[error("a prop can't have more than the limit of 1,000 anchors")]
+    TooMany,
+    #[error("\"anchors\" is not an object; mend it, or run `stickstage normalize`")]
+    NotATable,
+    #[error("it already has anchors ({0}); use --force to replace them")]
+    WouldReplace(String),
+}
+
+pub(crate) struct Changed {
+    pub patch: Patch,
+    /// The anchors that were added, changed or removed, by the IDs that they end up with.
+    pub ids: Vec<String>,
+}
+
+impl Prop {
+    /// Whether it has the anchor that this text would become the ID of.
+    pub(crate) fn has_anchor_named(&self, text: &str) -> bool {
+        self.anchor(&ids::stem(text)).is_some()
+    }
+
+    /// The free ID that typed text comes to, for the anchor that is now called `old`.
+    pub(crate) fn id_for_typed(&self, text: &str, old: &str) -> String {
+        if text == old {
+            return old.into();
+        }
+        let taken = self.anchors.iter().map(|anchor| anchor.id.as_str()).filter(|id| *id != old);
+        ids::Namer::new(taken).fresh(&ids::collapsed(text))
+    }
+
+    /// The anchor with this ID, or a refusal that suggests another.
+    pub(crate) fn require_anchor(&self, id: &str) -> Result<&Anchor, Refusal> {
+        self.anchor(id).ok_or_else(|| Refusal::Unknown {
+            id: excerpt(id),
+            advice: advice(id, self.anchors.iter().map(|anchor| anchor.id.as_str())),
+        })
+    }
+}
+
+impl Values {
+    /// Sets the given fields, and lists them.
+    fn apply(self, anchor: &mut Anchor) -> Result<Vec<Field>, Refusal> {
+        if self.role == Some(Role::Pivot) {
+            return Err(Refusal::Pivot);
+        }
+        fn put<T>(field: Field, value: Option<T>, slot: &mut T) -> Option<Field> {
+            *slot = value?;
+            Some(field)
+        }
+        let rotation =
+            self.rotation_deg.map(|deg| if (-180.0..180.0).contains(&deg) { deg } else { wrapped(deg) });
+        let given = [
+            put(Field::Role, self.role, &mut anchor.role),
+            put(Field::X, self.x, &mut anchor.position.x),
+            put(Field::Y, self.y, &mut anchor.position.y),
+            put(Field::Rotation, rotation, &mut anchor.rotation_deg),
+            put(Field::ZOffset, self.z_index_offset, &mut anchor.z_index_offset),
+            put(Field::Hands, self.allowed_hands, &mut anchor.allowed_hands),
+        ];
+        Ok(given.into_iter().flatten().collect())
+    }
+}
+
+/// Works out the patch for a change. `prop` is what `document` reads as.
+pub(crate) fn change(document: &Document, prop: &Prop, change: &Change<'_>) -> Result<Changed, Refusal> {
+    let reading = document.read(|root, _| {
+        let root = root.top_object("prop")?;
+        let entries = normalize::anchors(root, &mut Findings::default())?;
+        let table = root.get("anchors").and_then(|node| node.as_object());
+        let mut editor = Editor { prop, root, table, entries, edit: Edit::new(root.node) };
+        Ok(editor.change(change).map(|ids| Changed { patch: editor.edit.finish(), ids }))
+    });
+    reading.value.expect("the document has been read as a prop")
+}
+
+/// Writes the origin into a file that lacks it. An `anchors` that is not an object is left for `normalize`.
+pub(crate) fn add_origin(document: &Document) -> Patch {
+    document.edit(|edit, root| match root.child("anchors") {
+        Some(table) if table.member(ORIGIN).is_none() => normalize::add_origin(table, edit),
+        None if root.given("anchors").is_none() => {
+            edit.set(
+                root,
+                "anchors",
+                serde_json::json!({ ORIGIN: Anchor::new(ORIGIN).to_json() }),
+                &PROP_KEYS,
+            );
+        }
+        _ => {}
+    })
+}
+
+struct Editor<'a> {
+    prop: &'a Prop,
+    root: Object<'a>,
+    table: Option<Object<'a>>,
+    entries: Vec<ReadAnchor<'a>>,
+    edit: Edit<'a>,
+}
+
+impl<'a> Editor<'a> {
+    fn change(&mut self, change: &Change<'_>) -> Result<Vec<String>, Refusal> {
+        let id = match *change {
+            Change::Add { id, values } => self.add(id, values)?,
+            Change::Set { id, values } => {
+                let (mut anchor, member) = self.find(id)?;
+                let fields = values.apply(&mut anchor)?;
+                self.write_fields(member, &anchor, &fields);
+                anchor.id
+            }
+            Change::Rename { id, to } => {
+                let (_, member) = self.find(id)?;
+                let new_id = self.fresh_id(to, Some(id))?;
+                self.edit.rename(member, &new_id);
+                self.pin_other_ids(member, Some(&new_id));
+                new_id
+            }
+            Change::Remove { id } => {
+                let (anchor, member) = self.find(id)?;
+                self.remove(member);
+                self.pin_other_ids(member, None);
+                anchor.id
+            }
+            Change::Preset { preset: Preset::Auto, anchors: [grip], force } => self.set_grip(grip, force)?,
+            Change::Preset { anchors, force, .. } => return self.preset(anchors, force),
+        };
+        Ok(vec![id])
+    }
+
+    fn find(&self, id: &str) -> Result<(Anchor, Member<'a>), Refusal> {
+        let anchor = self.prop.require_anchor(id)?;
+        let entry = self.entries.iter().find(|entry| entry.anchor.id == id && id != ORIGIN);
+        Ok((anchor.clone(), entry.ok_or(Refusal::Origin)?.member().ok_or(Refusal::NotATable)?))
+    }
+
+    fn fresh_id(&self, text: &str, freed: Option<&str>) -> Result<String, Refusal> {
+        if ids::stem(text) == ORIGIN {
+            return Err(Refusal::Origin);
+        }
+        // An entry that is not an object is no anchor, but it would still hide a new one.
+        let junk =
+            self.members().filter(|member| member.value.as_object().is_none()).map(|member| member.key);
+        let taken = self.entries.iter().map(|entry| entry.anchor.id.as_str()).filter(|id| Some(*id) != freed);
+        Ok(ids::Namer::new(taken.chain(junk)).fresh(text))
+    }
+
+    fn members(&self) -> impl Iterator<Item = Member<'a>> + use<'a> {
+        self.table.into_iter().flat_map(Object::members)
+    }
+
+    fn remove(&mut self, member: Member<'a>) {
+        if let Some(table) = self.table {
+            self.edit.remove(table.node, member.index);
+        }
+    }
+
+    fn write_fields(&mut self, member: Member<'a>, anchor: &Anchor, fields: &[Field]) {
+        Written::of_member(member).write(&mut self.edit, anchor, fields);
+    }
+
+    fn add(&mut self, id: &str, values: Values) -> Result<String, Refusal> {
+        if self.table.is_none() && self.root.given("anchors").is_some() {
+            return Err(Refusal::NotATable);
+        }
+        if self.members().filter(|member| member.key != ORIGIN).count() + 1 >= limits::PROP_ANCHORS {
+            return Err(Refusal::TooMany);
+        }
+        let position = self.prop.bounds().unwrap_or_default().center().tidy();
+        let mut anchor = Anchor { position, ..Anchor::new(&self.fresh_id(id, None)?) };
+        values.apply(&mut anchor)?;
+        self.append(std::slice::from_ref(&anchor));
+        Ok(anchor.id)
+    }
+
+    /// Writes new anchors, and the origin if the file lacks it.
+    fn append(&mut self, anchors: &[Anchor]) {
+        let Some(table) = self.table else {
+            let all = self.prop.anchors[..1].iter().chain(anchors);
+            let table: Map<_, _> = all.map(|anchor| (anchor.id.clone(), anchor.to_json())).collect();
+            return self.edit.set(self.root, "anchors", Value::Object(table), &PROP_KEYS);
+        };
+        if table.member(ORIGIN).is_none() {
+            normalize::add_origin(table, &mut self.edit);
+        }
+        for anchor in anchors {
+            self.edit.add(table, &anchor.id, anchor.to_json(), &[]);
+        }
+    }
+
+    /// Freeing a name can change what invalid or repeated keys normalize to. Where it would, their
+    /// present IDs are written out, so that no other anchor changes its name.
+    fn pin_other_ids(&mut self, changed: Member<'a>, new_id: Option<&str>) {
+        let mut after: Vec<_> = self
+            .entries
+            .iter()
+            .filter_map(|entry| match entry.member()? {
+                member if member.index == changed.index => new_id.map(|id| (member, id, id)),
+                member => Some((member, member.key, entry.anchor.id.as_str())),
+            })
+            .collect();
+        after.sort_by_key(|(member, ..)| member.index);
+        let keys: Vec<_> = after.iter().map(|(_, key, _)| *key).collect();
+        if ids::assign(&keys).iter().ne(after.iter().map(|(.., id)| id)) {
+            for (member, _, id) in after.into_iter().filter(|(_, key, id)| key != id) {
+                self.edit.rename(member, id);
+            }
+        }
+    }
+
+    fn set_grip(&mut self, grip: &Anchor, force: bool) -> Result<String, Refusal> {
+        let rivals = self.prop.anchors.iter().filter(|other| other.role == Role::Grip || other.id == grip.id);
+        let rivals: Vec<_> = rivals.map(|rival| rival.id.as_str()).collect();
+        let values = Values {
+            role: Some(grip.role),
+            x: Some(grip.position.x),
+            y: Some(grip.position.y),
+            rotation_deg: Some(grip.rotation_deg),
+            ..Values::default()
+        };
+        if !force && !rivals.is_empty() && !self.prop.anchors.contains(grip) {
+            return Err(Refusal::WouldReplace(excerpt(&rivals.join(", "))));
+        }
+        if self.prop.anchor(&grip.id).is_none() {
+            return self.add(&grip.id, values);
+        }
+        Ok(self.change(&Change::Set { id: &grip.id, values })?.concat())
+    }
+
+    fn preset(&mut self, layout: &[Anchor], force: bool) -> Result<Vec<String>, Refusal> {
+        let origin = self.entries[0].member().map(|member| member.index);
+        let others: Vec<_> = self.members().filter(|member| Some(member.index) != origin).collect();
+        let already =
+            others.len() == layout.len() && layout.iter().all(|anchor| self.prop.anchors.contains(anchor));
+        if !force && !already {
+            if let (None, Some(written)) = (self.table, self.root.given("anchors")) {
+                return Err(Refusal::WouldReplace(written.quoted()));
+            }
+            if !others.is_empty() {
+                let keys: Vec<_> = others.iter().map(|member| member.key).collect();
+                return Err(Refusal::WouldReplace(excerpt(&keys.join(", "))));
+            }
+        }
+
+        // An anchor that the preset also has is changed in place, which keeps its unknown keys.
+        let mut new = layout.to_vec();
+        for member in others.into_iter().rev() {
+            match new.iter().position(|anchor| anchor.id == member.key && member.value.as_object().is_some())
+            {
+                Some(at) => self.write_fields(member, &new.remove(at), Field::ALL),
+                None => self.remove(member),
+            }
+        }
+        self.append(&new);
+        Ok(layout.iter().map(|anchor| anchor.id.clone()).collect())
+    }
+}

@@ -1,0 +1,176 @@
+//! Props: layered vector art with a material and named anchors.
+//!
+//! Reading is forgiving and the model is strict. One reader serves every caller, and the repairs
+//! that it works out along the way are what `normalize` writes.
+
+mod anchor;
+mod art_index;
+mod collider;
+pub(crate) mod edit;
+pub(crate) mod edit_art;
+mod field;
+mod ids;
+mod import_record;
+pub(crate) mod lints;
+mod material;
+mod normalize;
+mod preset;
+pub(crate) mod properties;
+mod read;
+mod read_shapes;
+mod shape;
+pub(crate) mod transform;
+mod write;
+mod written;
+
+use std::path::Path;
+
+pub use anchor::{AllowedHands, Anchor, Hand, Role};
+pub(crate) use anchor::{ORIGIN, Z_RANGE};
+pub(crate) use art_index::ArtIndex;
+pub use collider::Collider;
+pub(crate) use collider::Collision;
+pub(crate) use field::Field;
+pub(crate) use import_record::ImportRecord;
+pub use material::Material;
+pub(crate) use normalize::{Loss, repairs};
+pub(crate) use preset::Preset;
+pub(crate) use read::{PropFile, read};
+pub use shape::{Geometry, Shape, Stroke};
+
+use crate::base::geometry::{Rect, Transform, Vec2, convex_hull};
+use crate::json::{Diagnostic, Document, Error};
+
+/// What an error calls text that came from no file.
+const UNNAMED: &str = "<text>";
+/// Why [`Prop::hull`] is `None`.
+pub(crate) const NO_HULL: &str = "no closed shape encloses an area";
+
+/// A prop as the game would load it, with its anchors normalized.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prop {
+    pub(crate) name: String,
+    pub(crate) material: Material,
+    pub(crate) collision: Collision,
+    /// Back to front, without the shapes that could not be understood.
+    pub(crate) shapes: Vec<Shape>,
+    /// The origin first, then the others in file order.
+    pub(crate) anchors: Vec<Anchor>,
+}
+
+impl Prop {
+    /// Like [`Prop::load`], for the text of a file.
+    ///
+    /// ```
+    /// let (prop, _) = stickstage::Prop::parse(r#"{"version": "1.0", "prop_name": "Air"}"#)?;
+    /// assert_eq!((prop.anchors().len(), prop.hull()), (1, None));
+    /// # Ok::<(), stickstage::Error>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (file, diagnostics) = unnamed(text)?.read(read).usable(Path::new(UNNAMED))?;
+        Ok((file.prop, diagnostics))
+    }
+
+    /// A prop without a name is called after its file.
+    pub(crate) fn from_document(document: &Document, path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (PropFile { mut prop, .. }, diagnostics) = document.read(read).usable(path)?;
+        if prop.name.trim().is_empty() {
+            prop.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        Ok((prop, diagnostics))
+    }
+
+    /// The name that people see.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it is made of.
+    pub fn material(&self) -> Material {
+        self.material
+    }
+
+    /// Its art, back to front, without the shapes that could not be understood.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// The origin, then the other anchors in file order.
+    pub fn anchors(&self) -> &[Anchor] {
+        &self.anchors
+    }
+
+    /// The anchor with this ID.
+    pub fn anchor(&self, id: &str) -> Option<&Anchor> {
+        self.anchors.iter().find(|anchor| anchor.id == id)
+    }
+
+    /// The convex hull of the closed, solid shapes, clockwise, or `None` if they enclose no area.
+    pub fn hull(&self) -> Option<Vec<Vec2>> {
+        let mut points = Vec::new();
+        for shape in self.shapes.iter().filter(|shape| shape.is_solid && shape.geometry.is_closed()) {
+            points.extend_from_slice(&shape.geometry.points());
+        }
+        convex_hull(points)
+    }
+
+    /// The anchors whose order in the file decides which is used, if there is any choice.
+    pub(crate) fn precedence(&self) -> Vec<(Role, Vec<&str>)> {
+        let rivals = |role: Role| {
+            let anchors =
+                self.anchors.iter().filter(|anchor| anchor.role == role && anchor.id != "primary_grip");
+            (role, anchors.map(|anchor| anchor.id.as_str()).collect::<Vec<_>>())
+        };
+        [Role::Grip, Role::Emitter, Role::Mount]
+            .into_iter()
+            .map(rivals)
+            .filter(|(_, ids)| ids.len() > 1)
+            .collect()
+    }
+
+    /// The bounds of all shape points, without outline width.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        self.shapes.iter().map(|shape| shape.geometry.bounds(&Transform::IDENTITY)).reduce(Rect::union)
+    }
+
+    /// The bounds of everything that is drawn when the prop is placed by `transform`.
+    pub(crate) fn painted_bounds(&self, transform: &Transform) -> Option<Rect> {
+        self.shapes.iter().map(|shape| shape.painted_bounds(transform)).reduce(Rect::union)
+    }
+}
+
+/// Repairs the anchors in the text of a `.prop` file, and changes no other byte.
+///
+/// Returns the new text and the diagnostics of the old. Those with a `repair` are mended, unless that is `lossy`.
+///
+/// ```
+/// let legacy = r#"{"version": "1.0", "anchors": {"Tip": {"role": "impact"}}}"#;
+/// let (text, diagnostics) = stickstage::normalize(legacy)?;
+/// assert!(text.contains(r#""tip": {"role": "impact", "x": 0.0"#));
+/// assert_eq!(diagnostics.iter().filter(|found| found.repair.is_some()).count(), 3);
+/// # Ok::<(), stickstage::Error>(())
+/// ```
+pub fn normalize(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
+    normalized(text, Loss::Refused)
+}
+
+/// Like [`normalize`], and also makes the repairs that discard a value.
+///
+/// ```
+/// let (text, _) = stickstage::normalize_lossy(r#"{"version": "1.0", "anchors": {"tip": {"x": "12,5"}}}"#)?;
+/// assert!(!text.contains("12,5"));
+/// # Ok::<(), stickstage::Error>(())
+/// ```
+pub fn normalize_lossy(text: &str) -> Result<(String, Vec<Diagnostic>), Error> {
+    normalized(text, Loss::Allowed)
+}
+
+fn normalized(text: &str, loss: Loss) -> Result<(String, Vec<Diagnostic>), Error> {
+    let document = unnamed(text)?;
+    let (_, diagnostics) = document.read(read).usable(Path::new(UNNAMED))?;
+    Ok((document.patched(&repairs(&document, loss)).marked_text(), diagnostics))
+}
+
+fn unnamed(text: &str) -> Result<Document, Error> {
+    Document::from_text(text, Path::new(UNNAMED))
+}

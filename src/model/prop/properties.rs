@@ -1,0 +1,166 @@
+//! Setting what belongs to a prop as a whole, as a patch that touches nothing else.
+
+use serde_json::{Value, json};
+
+use super::normalize::PROP_KEYS;
+use super::read_shapes::{DEFAULT_OUTLINE, FILL, OUTLINE, WIDTH, has_default_outline_color};
+use super::write::color;
+use super::{Collision, Material, Prop};
+use crate::base::geometry::Color;
+use crate::base::words::{Keyword, counted};
+use crate::json::{Document, Edit, Member, Node, Object, Patch};
+
+/// What is `None` or empty is left as it is.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub name: Option<String>,
+    pub material: Option<Material>,
+    pub collision: Option<Collision>,
+    pub recolorings: Vec<Recoloring>,
+    /// Each value is JSON, kept as text so that a long number keeps its digits. `None` removes its key.
+    pub metadata: Vec<(String, Option<Document>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Recoloring {
+    pub old: Color,
+    pub new: Color,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("its \"metadata\" is not an object, and would be lost")]
+pub(crate) struct UnusableMetadata;
+
+impl Properties {
+    /// Also says what changes, in a few words each.
+    pub fn patch(&self, document: &Document) -> Result<(Patch, Vec<String>), UnusableMetadata> {
+        let mut changes = Ok(Vec::new());
+        let mut new = document.patched(&document.edit(|edit, root| changes = self.apply(edit, root)));
+        for (key, json) in self.wanted_metadata() {
+            let Some(json) = json else { continue };
+            new.apply(&new.edit(|edit, root| {
+                let Some(node) = root.child("metadata").and_then(|table| table.get(key)) else { return };
+                json.read(|exact, _| {
+                    Ok((exact.fingerprint() != node.fingerprint())
+                        .then(|| edit.replace_verbatim(node, exact)))
+                });
+            }));
+        }
+        Ok((Patch::between(document.text(), new.text()), changes?))
+    }
+
+    /// The colours to replace that a prop doesn't have.
+    pub fn absent_colors(&self, prop: &Prop) -> Vec<Color> {
+        let has = |color| {
+            prop.shapes
+                .iter()
+                .any(|it| it.fill == Some(color) || it.outline.is_some_and(|line| line.color == color))
+        };
+        self.recolorings.iter().map(|it| it.old).filter(|old| !has(*old)).collect()
+    }
+
+    /// Where a key is given twice, the last counts.
+    fn wanted_metadata(&self) -> Vec<&(String, Option<Document>)> {
+        let mut wanted: Vec<&(String, _)> = Vec::new();
+        for entry @ (key, _) in &self.metadata {
+            wanted.retain(|(earlier, _)| earlier != key);
+            wanted.push(entry);
+        }
+        wanted
+    }
+
+    fn apply<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<Vec<String>, UnusableMetadata> {
+        let mut changes = Vec::new();
+        if let Some(name) = self.name.as_deref().filter(|name| root.text("prop_name") != Some(name)) {
+            edit.set(root, "prop_name", json!(name), &PROP_KEYS);
+            changes.push("name".into());
+        }
+        if let Some(material) = set_word(edit, root, "material_preset", self.material) {
+            changes.push(format!("material {material}"));
+        }
+        if let Some(collision) = set_word(edit, root, "collision", self.collision) {
+            changes.push(format!("collision {collision}"));
+        }
+        let recolored = self.recolor(edit, root);
+        if recolored > 0 {
+            changes.push(counted(recolored, "colour"));
+        }
+        if self.set_metadata(edit, root)? {
+            changes.push("metadata".into());
+        }
+        Ok(changes)
+    }
+
+    /// All at once, so that two colours can be swapped.
+    fn recolor<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> usize {
+        let is_color = |member: &Member<'_>| FILL.matches(member.key) || OUTLINE.matches(member.key);
+        let replacement = |old: Option<Color>| {
+            let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old)?;
+            (wanted.old != wanted.new).then(|| color(wanted.new))
+        };
+        let mut count = 0;
+        for shape in root.children("shapes") {
+            for member in shape.members().filter(is_color) {
+                if let Some(new) = replacement(member.value.as_str().and_then(Color::parse)) {
+                    edit.replace(member.value, &new);
+                    count += 1;
+                }
+            }
+            if has_default_outline_color(shape)
+                && let Some(new) = replacement(Some(DEFAULT_OUTLINE.color))
+            {
+                edit.set(shape, OUTLINE.name, new, &[OUTLINE.name, WIDTH.name]);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    fn set_metadata<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> Result<bool, UnusableMetadata> {
+        let wanted = self.wanted_metadata();
+        let Some(table) = root.child("metadata") else {
+            let added: serde_json::Map<_, _> = wanted
+                .into_iter()
+                .filter_map(|(key, it)| Some((key.clone(), it.as_ref()?.to_value()?)))
+                .collect();
+            if added.is_empty() {
+                return Ok(false);
+            }
+            if root.given("metadata").is_some() {
+                return Err(UnusableMetadata);
+            }
+            edit.set(root, "metadata", Value::Object(added), &PROP_KEYS);
+            return Ok(true);
+        };
+        let mut is_changed = false;
+        for (key, value) in wanted {
+            let meaning = value.as_ref().and_then(Document::meaning);
+            if table.get(key).map(Node::fingerprint) == meaning {
+                continue;
+            }
+            is_changed = true;
+            match value.as_ref().and_then(Document::to_value) {
+                Some(value) => edit.set(table, key, value, &[]),
+                None => {
+                    for member in table.members().filter(|member| member.key == key) {
+                        edit.remove(table.node, member.index);
+                    }
+                }
+            }
+        }
+        Ok(is_changed)
+    }
+}
+
+/// Gives the word if it was written. A default is not added.
+fn set_word<'a, K: Keyword + Default + PartialEq>(
+    edit: &mut Edit<'a>,
+    root: Object<'a>,
+    key: &str,
+    word: Option<K>,
+) -> Option<K> {
+    let now = root.get(key).map_or(Some(K::default()), Node::as_keyword);
+    let word = word.filter(|word| now != Some(*word))?;
+    edit.set(root, key, word.name().into(), &PROP_KEYS);
+    Some(word)
+}

@@ -1,0 +1,73 @@
+//! The text of a whole new prop.
+
+use serde_json::{Value, json};
+
+use super::{Anchor, Collision, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
+use crate::base::geometry::Color;
+use crate::json::Document;
+
+pub(super) fn color(color: Color) -> Value {
+    color.to_string().to_lowercase().into()
+}
+
+impl Shape {
+    pub(super) fn to_json(&self) -> Value {
+        // `json!` would copy every point again.
+        let path = |kind: &str| {
+            Value::from_iter([
+                ("shape_type", kind.into()),
+                ("points", self.geometry.points().iter().map(|point| point.to_json()).collect::<Value>()),
+            ])
+        };
+        let mut shape = match self.geometry {
+            Geometry::Polygon(_) => path("polygon"),
+            Geometry::Line(_) => path("line"),
+            Geometry::Circle { center, radius } => {
+                json!({"shape_type": "circle", "center": center.to_json(), "radius": radius})
+            }
+        };
+        if let Some(fill) = self.fill {
+            shape["fill_color"] = color(fill);
+        }
+        if let Some(outline) = self.outline {
+            shape["outline_color"] = color(outline.color);
+        }
+        shape["outline_width"] = json!(self.outline.map_or(0.0, |outline| outline.width));
+        if !self.is_solid {
+            shape["solid"] = json!(false);
+        }
+        shape
+    }
+}
+
+impl Prop {
+    /// Adds the origin, and makes the other anchors' IDs valid and unique.
+    pub(crate) fn new(name: String, material: Material, shapes: Vec<Shape>, anchors: Vec<Anchor>) -> Self {
+        let keys: Vec<_> = anchors.iter().map(|anchor| anchor.id.as_str()).chain([ORIGIN]).collect();
+        let named = ids::assign(&keys).into_iter().zip(anchors).map(|(id, anchor)| Anchor { id, ..anchor });
+        let anchors = [Anchor::new(ORIGIN)].into_iter().chain(named).collect();
+        Self { name, material, collision: Collision::Hull, shapes, anchors }
+    }
+
+    pub(crate) fn to_document(&self) -> Document {
+        self.to_document_with(json!({}))
+    }
+
+    pub(crate) fn to_imported_document(&self, record: &ImportRecord) -> Document {
+        self.to_document_with(json!({"import": record.to_json()}))
+    }
+
+    fn to_document_with(&self, metadata: Value) -> Document {
+        let members = [
+            ("version", json!("1.0")),
+            ("prop_name", json!(self.name)),
+            ("material_preset", json!(self.material)),
+            ("collision", json!(self.collision)),
+            ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
+            ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
+            ("metadata", metadata),
+        ];
+        let is_needed = |(key, _): &(&str, Value)| *key != "collision" || self.collision != Collision::Hull;
+        Document::of(&members.into_iter().filter(is_needed).collect())
+    }
+}

@@ -1,0 +1,36 @@
+//! The one walk over the paths that a file gives for other files.
+
+use std::path::Path;
+
+use crate::base::kind::FileKind;
+use crate::json::Node;
+use crate::model::scene::mentions;
+use crate::sources::{Locator, Roots};
+
+/// The strings that are paths, in a file of some kind.
+pub(crate) fn written_in(root: Node<'_>, kind: FileKind) -> Vec<Node<'_>> {
+    match kind {
+        FileKind::Scene => root.as_object().map(mentions::files).unwrap_or_default(),
+        FileKind::Edits => mentions::files_in_edits(root),
+        FileKind::Theme => fonts(root),
+        _ => Vec::new(),
+    }
+}
+
+/// Resolves those paths. A theme's don't depend on the roots that a command is given.
+pub(crate) fn locator(file: &Path, kind: FileKind, roots: &Roots) -> Locator {
+    if kind == FileKind::Theme { roots.unset().locator(file) } else { roots.locator(file) }
+}
+
+fn fonts(node: Node<'_>) -> Vec<Node<'_>> {
+    let mut found = Vec::new();
+    for member in node.as_object().into_iter().flat_map(|object| object.distinct_members()) {
+        let is_font = ["path", "font_path"].contains(&member.key) || member.key.ends_with("_font");
+        if is_font && member.value.as_str().is_some_and(|path| !path.is_empty()) {
+            found.push(member.value);
+        } else if member.key != "metadata" {
+            found.extend(fonts(member.value));
+        }
+    }
+    found
+}

@@ -1,0 +1,20 @@
+//! The stickman: its proportions, its poses, two-bone IK, and holding a prop.
+
+mod arm;
+mod bone;
+mod carry;
+mod figure;
+mod hold;
+mod ik;
+pub(crate) mod lints;
+mod per_side;
+mod pose;
+
+pub(crate) use arm::{ArmAngles, ArmDegrees};
+pub use bone::Bone;
+pub(crate) use carry::{Carrying, Framing, Stance};
+pub(crate) use figure::{Figure, MAX_LENGTH};
+pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, Sweep, choose_grip, in_hand, second_grip};
+pub(crate) use per_side::PerSide;
+pub use pose::Facing;
+pub(crate) use pose::Pose;

@@ -1,0 +1,243 @@
+//! A pose: where the hip is, and which way each of the ten bones points.
+//!
+//! Joints follow from that, so bones keep their lengths however a pose is made or blended.
+
+use std::ops::{Index, IndexMut};
+
+use super::ik::{self, Bend};
+use super::{Bone, Figure, PerSide};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2, wrap_degrees};
+use crate::base::words::keywords;
+use crate::model::prop::Hand::{self, Left, Right};
+
+/// In leg lengths: the height of a standing hip, which leaves the knees a little bent.
+const STANDING_HIP: f64 = 0.98;
+/// In leg lengths: how far from the middle each foot stands, seen from the front and from the side.
+const STANCE_FROM_FRONT: f64 = 0.19;
+const STANCE_FROM_SIDE: f64 = 0.13;
+/// At a full stoop: leg lengths that the hip goes back and down, and degrees that the torso and the head lean.
+const STOOP_HIP_BACK: f64 = 0.16;
+const STOOP_HIP_DOWN: f64 = 0.6;
+const STOOP_TORSO_LEAN: f64 = 64.0;
+const STOOP_HEAD_LEAN: f64 = 52.0;
+
+keywords! {
+    /// Which way a figure looks. Left is the exact mirror of right.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Facing {
+        /// Towards the viewer.
+        #[default]
+        Forward = "forward",
+        /// Side-on, towards greater X.
+        Right = "right",
+        /// Side-on, towards lesser X.
+        Left = "left",
+    }
+}
+
+impl Facing {
+    /// The facing that this one is drawn from: right for left, and otherwise itself.
+    pub(crate) fn unmirrored(self) -> Self {
+        if self == Self::Left { Self::Right } else { self }
+    }
+
+    pub(crate) fn mirrored(self) -> Self {
+        if self == Self::Right { Self::Left } else { self.unmirrored() }
+    }
+
+    /// -1 for left, and otherwise 1: the way ahead along X, and the sense of a forward turn.
+    pub(crate) fn sign(self) -> f64 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+
+    /// Mirrors a point or direction for a figure that faces left.
+    pub(crate) fn flip(self, vector: Vec2) -> Vec2 {
+        if self == Self::Left { vector.mirrored() } else { vector }
+    }
+
+    /// Whether the limbs on one side bend as the mirror image of a right-facing figure's do.
+    pub(crate) fn mirrors(self, side: Hand) -> bool {
+        self == Self::Left || (self == Self::Forward && side == Right)
+    }
+
+    /// The way that the limbs on one side point. For a figure that faces forward, that is outward.
+    pub(crate) fn of_limbs(self, side: Hand) -> Self {
+        if self.mirrors(side) { Self::Left } else { Self::Right }
+    }
+
+    /// Side-on, the way that a distance along X goes.
+    pub(crate) fn along(distance: f64) -> Self {
+        if distance < 0.0 { Self::Left } else { Self::Right }
+    }
+}
+
+/// Which way is away from the body for a figure that faces forward: its left hand is on our right.
+pub(super) fn outward(side: Hand) -> f64 {
+    if side == Left { 1.0 } else { -1.0 }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub(crate) struct Pose {
+    pub hip: Vec2,
+    /// Unit vectors, from each bone's start to its end.
+    pub directions: [Vec2; 10],
+}
+
+impl Index<Bone> for Pose {
+    type Output = Vec2;
+    fn index(&self, bone: Bone) -> &Vec2 {
+        &self.directions[bone.index()]
+    }
+}
+
+impl IndexMut<Bone> for Pose {
+    fn index_mut(&mut self, bone: Bone) -> &mut Vec2 {
+        &mut self.directions[bone.index()]
+    }
+}
+
+impl Pose {
+    /// At ease, with the ground under its feet at (0, 0).
+    pub fn standing(figure: &Figure, facing: Facing) -> Self {
+        if facing == Facing::Left {
+            return Self::standing(figure, Facing::Right).mirrored();
+        }
+        let forward = facing == Facing::Forward;
+        let ankle_y = -figure.line_width / 2.0;
+        let hip = vec2(0.0, ankle_y - figure.leg() * STANDING_HIP);
+        let mut pose = Self { hip, directions: [vec2(0.0, -1.0); 10] };
+        for side in [Left, Right] {
+            let out = outward(side);
+            let (stance, arm) = match forward {
+                true => (STANCE_FROM_FRONT, [90.0 - 25.0 * out, 90.0 - 12.0 * out]),
+                false => (STANCE_FROM_SIDE, [95.0 - 14.0 * out, 80.0 - 16.0 * out]),
+            };
+            pose.place_foot(figure, side, vec2(out * stance * figure.leg(), ankle_y), facing);
+            [pose[Bone::UpperArm(side)], pose[Bone::Forearm(side)]] = arm.map(Vec2::from_degrees);
+        }
+        pose
+    }
+
+    /// Mirrored about x = 0.
+    pub fn mirrored(&self) -> Self {
+        Self { hip: self.hip.mirrored(), directions: self.directions.map(Vec2::mirrored) }
+    }
+
+    pub fn moved(&self, by: Vec2) -> Self {
+        Self { hip: self.hip + by, ..*self }
+    }
+
+    /// Turned clockwise about a point.
+    pub fn turned(&self, about: Vec2, degrees: f64) -> Self {
+        let turn = Transform::new(about, degrees, Vec2::ONE);
+        Self {
+            hip: turn.apply(self.hip - about),
+            directions: self.directions.map(|direction| turn.turn(direction)),
+        }
+    }
+
+    /// This much of the way to another pose, each bone turning the short way round.
+    pub fn blended(&self, other: &Self, amount: f64) -> Self {
+        let turn = |index: usize| {
+            let [from, to] = [self, other].map(|pose| pose.directions[index].degrees());
+            Vec2::from_degrees(from + wrap_degrees(to - from) * amount)
+        };
+        Self { hip: self.hip.lerp(other.hip, amount), directions: std::array::from_fn(turn) }
+    }
+
+    pub fn start(&self, figure: &Figure, bone: Bone) -> Vec2 {
+        bone.follows().map_or(self.hip, |parent| self.end(figure, parent))
+    }
+
+    pub fn end(&self, figure: &Figure, bone: Bone) -> Vec2 {
+        self.start(figure, bone) + self[bone] * figure.length(bone)
+    }
+
+    pub fn shoulder(&self, figure: &Figure) -> Vec2 {
+        self.end(figure, Bone::Torso)
+    }
+
+    pub fn wrist(&self, figure: &Figure, hand: Hand) -> Vec2 {
+        self.end(figure, Bone::Forearm(hand))
+    }
+
+    pub fn ankle(&self, figure: &Figure, side: Hand) -> Vec2 {
+        self.end(figure, Bone::Shin(side))
+    }
+
+    pub fn ankles(&self, figure: &Figure) -> PerSide<Vec2> {
+        PerSide::from_fn(|side| self.ankle(figure, side))
+    }
+
+    /// Leans the torso `degrees` forward from upright, and the head by a share of that.
+    pub fn set_lean(&mut self, facing: Facing, degrees: f64, head_share: f64) {
+        self[Bone::Torso] = facing.flip(Vec2::from_degrees(degrees - 90.0));
+        self[Bone::Head] = facing.flip(Vec2::from_degrees(degrees * head_share - 90.0));
+    }
+
+    pub fn place_feet(&mut self, figure: &Figure, ankles: PerSide<Vec2>, facing: Facing) {
+        for side in [Left, Right] {
+            self.place_foot(figure, side, ankles[side], facing);
+        }
+    }
+
+    pub fn place_foot(&mut self, figure: &Figure, side: Hand, ankle: Vec2, facing: Facing) {
+        let bend = if facing.mirrors(side) { Bend::Clockwise } else { Bend::Anticlockwise };
+        [self[Bone::Thigh(side)], self[Bone::Shin(side)]] =
+            ik::solve([figure.thigh, figure.shin], ankle - self.hip, bend);
+    }
+
+    /// With one wrist on a point, or as near as the arm goes.
+    pub fn reaching(mut self, figure: &Figure, hand: Hand, facing: Facing, point: Vec2) -> Self {
+        let offset = point - self.shoulder(figure);
+        let is_mirrored = if facing == Facing::Forward { offset.x < 0.0 } else { facing == Facing::Left };
+        let bend = if is_mirrored { Bend::Anticlockwise } else { Bend::Clockwise };
+        [self[Bone::UpperArm(hand)], self[Bone::Forearm(hand)]] =
+            ik::solve([figure.upper_arm, figure.forearm], offset, bend);
+        self
+    }
+
+    /// Bent at the knees and the hip with the feet where they are. At 1, the hands reach the ground.
+    pub fn stooped(&self, figure: &Figure, facing: Facing, amount: f64) -> Self {
+        if amount == 0.0 {
+            return *self;
+        }
+        let ahead = facing.sign();
+        let mut pose = self.moved(vec2(-STOOP_HIP_BACK * ahead, STOOP_HIP_DOWN) * (figure.leg() * amount));
+        for (bone, degrees) in [(Bone::Torso, STOOP_TORSO_LEAN), (Bone::Head, STOOP_HEAD_LEAN)] {
+            pose[bone] = Vec2::from_degrees(self[bone].degrees() + ahead * degrees * amount);
+        }
+        for side in [Left, Right] {
+            pose.place_foot(figure, side, self.ankle(figure, side), facing);
+        }
+        pose
+    }
+
+    /// The bounds of what is drawn for some of the bones.
+    pub fn bounds(&self, figure: &Figure, wanted: impl Fn(Bone) -> bool) -> Rect {
+        let ends = Bone::ALL.into_iter().filter(|bone| wanted(*bone)).map(|bone| {
+            Rect::at(self.end(figure, bone)).grown(match bone {
+                Bone::Head => figure.head_radius.max(figure.line_width / 2.0),
+                Bone::Forearm(_) => figure.hand_radius(),
+                _ => figure.line_width / 2.0,
+            })
+        });
+        ends.fold(Rect::at(self.hip).grown(figure.line_width / 2.0), Rect::union)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::words::Keyword;
+
+    #[test]
+    fn the_built_in_figure_stands_on_the_ground_about_300_px_tall() {
+        for facing in Facing::ALL {
+            let bounds = Pose::standing(&Figure::default(), *facing).bounds(&Figure::default(), |_| true);
+            assert!(bounds.max.y.abs() < 1e-9 && (bounds.min.y + 300.0).abs() < 3.0, "{bounds:?}");
+        }
+        assert!(Bone::ALL.iter().enumerate().all(|(index, bone)| bone.index() == index));
+    }
+}

@@ -1,0 +1,257 @@
+//! What a stickman can be told to do.
+//!
+//! The table here drives the reader, the known keys, the schema, the state hash, the editor's
+//! forms, and what goes when an object is deleted.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::parameter::{Argument, ClipRef, Field, ObjectRef, Pace, Parameter, ParameterKind as Kind, Visual};
+use super::role::ObjectRole;
+use super::time;
+use super::trigger::Trigger;
+use crate::base::escape::excerpt;
+use crate::base::geometry::{Vec2, snap, tidy};
+use crate::base::words::{Keyword, keywords};
+use crate::json::Element;
+use crate::model::prop::{Hand, Role};
+use crate::model::rig::Facing;
+
+/// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
+/// the action's word, and a parameter for each field.
+macro_rules! actions {
+    ($(
+        $variant:ident = $word:literal
+        $(=> $fields:ident { $($field:ident: $type:ty = $parameter:expr,)+ })?;
+    )+) => {
+        keywords! {
+            /// The `type` of an action.
+            #[non_exhaustive]
+            pub enum ActionKind { $(#[doc = concat!("`", $word, "`")] $variant = $word,)+ }
+        }
+
+        $($(
+            #[derive(Clone, Debug, PartialEq)]
+            pub(crate) struct $fields { $(pub $field: $type,)+ }
+        )?)+
+
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) enum Action {
+            $($variant $(($fields))?,)+
+            /// An entry that could not be understood, under its `type`. It takes no time and does nothing.
+            Skipped(String),
+        }
+
+        impl ActionKind {
+            pub(crate) fn parameters(self) -> &'static [Parameter] {
+                match self { $(Self::$variant => const { &[$($($parameter),+)?] },)+ }
+            }
+        }
+
+        impl Action {
+            /// Takes an argument for each parameter. `None` if a required one is absent.
+            pub(super) fn new(kind: ActionKind, arguments: Vec<Argument>) -> Option<Self> {
+                let mut arguments = arguments.into_iter();
+                Some(match kind {$(
+                    ActionKind::$variant => Self::$variant $(($fields {
+                        $($field: Field::from_argument(arguments.next()?)?,)+
+                    }))?,
+                )+})
+            }
+
+            /// `None` if it is skipped.
+            pub fn kind(&self) -> Option<ActionKind> {
+                match self {
+                    $(Self::$variant { .. } => Some(ActionKind::$variant),)+
+                    Self::Skipped(_) => None,
+                }
+            }
+
+            /// One for each of its kind's parameters.
+            pub fn arguments(&self) -> Vec<Argument> {
+                match self {
+                    $(Self::$variant $(($fields { $($field),+ }))? => vec![$($($field.to_argument()),+)?],)+
+                    Self::Skipped(_) => Vec::new(),
+                }
+            }
+        }
+    };
+}
+
+const TARGET: Parameter = Parameter::required("target", Kind::Place, "A place in the scene");
+const TEXT: Parameter = Parameter::required("text", Kind::Text, "What the bubble says");
+const VISUAL: Parameter = Parameter::optional("visual", Kind::Visual, "How the bubble looks");
+const STOP_CURRENT: Parameter =
+    Parameter::optional("stop_current", Kind::Flag, "In a rule, take over instead of speaking over");
+const PROP: Parameter = Parameter::required("prop_id", Kind::Object(&[ObjectRole::Prop]), "A prop's ID");
+const HAND: Parameter =
+    Parameter::optional("hand", Kind::Word(Hand::NAMES), "By default the right, if the grip allows it");
+const GRIP: Parameter = Parameter::optional("grip", Kind::Anchor(Role::Grip), "An anchor's ID");
+const EMITTER: Parameter = Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "An anchor's ID");
+
+const PACE: Parameter = Parameter::optional("pace", Kind::Word(Pace::NAMES), "By default it walks");
+const FACING: Parameter = Parameter::optional("facing", Kind::Word(Facing::NAMES), "Which way to look");
+const OBJECT: Parameter = Parameter::optional("object_id", Kind::Object(ObjectRole::ALL), "An object's ID");
+const SWING_TARGET: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(&[ObjectRole::Stickman, ObjectRole::Prop, ObjectRole::Terrain]),
+    "What to step up to and hit",
+);
+const STRENGTH: Parameter =
+    Parameter::optional("strength", Kind::Share, "By default 0.5. At 1 it knocks a figure down");
+const CLIP: Parameter =
+    Parameter::required("clip", Kind::Clip, "A built-in clip, or the path of a .clip file");
+const CLIP_DURATION: Parameter =
+    Parameter::optional("duration", Kind::Seconds { default: None }, "By default the clip's own");
+const RECEIVER: Parameter =
+    Parameter::required("to_id", Kind::Object(&[ObjectRole::Stickman]), "A stickman's ID");
+const EVENT: Parameter = Parameter::required("event", Kind::Trigger, "As a rule's trigger");
+const TIMEOUT: Parameter =
+    Parameter::optional("timeout", Kind::Seconds { default: None }, "Seconds after which it fails");
+
+const fn duration(default: f64) -> Parameter {
+    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "Seconds")
+}
+
+actions! {
+    WalkTo = "walk_to" => WalkTo {
+        target: Vec2 = TARGET,
+        pace: Option<Pace> = PACE,
+    };
+    Speak = "speak" => Speech {
+        text: String = TEXT,
+        ticks: u32 = duration(2.0),
+        visual: Visual = VISUAL,
+        stop_current: bool = STOP_CURRENT,
+    };
+    Wait = "wait" => Wait {
+        ticks: u32 = duration(1.0),
+    };
+    Ragdoll = "ragdoll";
+    Recover = "recover";
+    Equip = "equip" => Equip {
+        prop: ObjectRef = PROP,
+        hand: Option<Hand> = HAND,
+        grip: Option<String> = GRIP,
+    };
+    Drop = "drop";
+    Throw = "throw" => Throw {
+        target: Vec2 = TARGET,
+    };
+    Aim = "aim" => Aim {
+        target: Vec2 = TARGET,
+    };
+    Use = "use" => Use {
+        ticks: u32 = duration(1.0),
+        anchor: Option<String> = EMITTER,
+    };
+    Swing = "swing" => Swing {
+        object: Option<ObjectRef> = SWING_TARGET,
+        strength: Option<f64> = STRENGTH,
+    };
+    Give = "give" => Give {
+        receiver: ObjectRef = RECEIVER,
+    };
+    GoTo = "go_to" => GoTo {
+        target: Option<Vec2> = TARGET.as_alternative(),
+        object: Option<ObjectRef> = OBJECT.as_alternative(),
+        pace: Option<Pace> = PACE,
+    };
+    Jump = "jump" => Jump {
+        target: Option<Vec2> = TARGET.as_optional(),
+    };
+    Face = "face" => Face {
+        facing: Option<Facing> = FACING.as_alternative(),
+        object: Option<ObjectRef> = OBJECT.as_alternative(),
+    };
+    Play = "play" => Play {
+        clip: ClipRef = CLIP,
+        ticks: Option<u32> = CLIP_DURATION,
+        object: Option<ObjectRef> = OBJECT,
+        strength: Option<f64> = STRENGTH,
+    };
+    WaitFor = "wait_for" => WaitFor {
+        event: Trigger = EVENT,
+        timeout: Option<u32> = TIMEOUT,
+    };
+}
+
+impl ActionKind {
+    pub(crate) fn keys(self) -> Vec<&'static str> {
+        self.parameters().iter().map(|parameter| parameter.key).collect()
+    }
+
+    /// Two keys, of which it takes exactly one.
+    pub(crate) fn alternatives(self) -> Option<[&'static str; 2]> {
+        let mut keys = self.parameters().iter().filter(|it| it.is_alternative).map(|it| it.key);
+        Some([keys.next()?, keys.next()?])
+    }
+
+    /// The keys whose values are the IDs of objects.
+    pub(crate) fn object_keys(self) -> impl Iterator<Item = &'static str> {
+        let references = self.parameters().iter().filter(|it| matches!(it.kind, Kind::Object(_)));
+        references.map(|parameter| parameter.key)
+    }
+}
+
+/// One entry of an authored queue, with the text that it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub action: Arc<Action>,
+    /// The scene time, in ticks, before which it doesn't start.
+    pub at: Option<u32>,
+    pub source: Element,
+}
+
+impl Action {
+    /// The place that it ends with `arrived` at, if it names one.
+    pub fn waypoint(&self) -> Option<Vec2> {
+        match self {
+            Self::WalkTo(walk) => Some(walk.target),
+            Self::GoTo(go) => go.target,
+            _ => None,
+        }
+    }
+
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::Skipped(name) => name,
+            known => known.kind().map_or("", Keyword::name),
+        }
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    tidy(snap(value, 0.01))
+}
+
+/// One line that is safe to print.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&excerpt(self.type_name()))?;
+        let Some(kind) = self.kind() else { return f.write_str(" (skipped)") };
+        for (parameter, argument) in kind.parameters().iter().zip(self.arguments()) {
+            match argument {
+                Argument::Place(place) => write!(f, " ({}, {})", rounded(place.x), rounded(place.y))?,
+                Argument::Ticks(ticks) => write!(f, " {} s", rounded(time::seconds(ticks)))?,
+                Argument::Text(text) if parameter.kind == Kind::Text => write!(f, " \"{}\"", excerpt(&text))?,
+                Argument::Object(object) => write!(f, " {}", excerpt(&object.id))?,
+                Argument::Clip(clip) => write!(f, " {}", excerpt(&clip.name))?,
+                Argument::Trigger(trigger) => write!(f, " {}", trigger.kind)?,
+                Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
+                Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.at {
+            Some(tick) => write!(f, "{} at {}", self.action, time::timestamp(tick)),
+            None => self.action.fmt(f),
+        }
+    }
+}

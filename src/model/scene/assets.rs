@@ -1,0 +1,187 @@
+//! The props, figures and clips that a scene refers to, each loaded once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::object::SolidProp;
+use super::parameter::ClipRef;
+use crate::base::geometry::{reduced_hull, vec2};
+use crate::base::kind::FileKind;
+use crate::json::{Diagnostic, Document, Finding, Findings, Node, limits};
+use crate::model::builtin::Builtin;
+use crate::model::clip::Clip;
+use crate::model::prop::{Material, NO_HULL, Prop};
+use crate::model::rig::Figure;
+use crate::sources::Locator;
+
+/// Every copy of a prop walks its hull on every tick. A circle keeps 99.99% of its area with this many.
+const HULL_CORNERS: u16 = 256;
+
+/// The asset, or why it can't be used.
+type Loaded<T> = Result<Arc<T>, String>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Assets {
+    /// `None` in a take, which has only the files that it brought.
+    locator: Option<Locator>,
+    /// The files that are in use, by reference.
+    files: BTreeMap<String, Arc<Document>>,
+    /// Whether the files came from a take, so that there may be none on disk.
+    is_embedded: bool,
+    props: BTreeMap<String, Loaded<SolidProp>>,
+    figures: BTreeMap<String, Loaded<Figure>>,
+    /// Props that are only drawn, and so need no hull.
+    art: BTreeMap<String, Loaded<Prop>>,
+    clips: BTreeMap<String, Result<ClipRef, String>>,
+    faults: BTreeMap<String, Vec<Diagnostic>>,
+    builtins: BTreeMap<(Builtin, Option<Material>), Arc<SolidProp>>,
+}
+
+/// Whether a reference names a file, and not something built in.
+pub(super) fn is_path(reference: &str) -> bool {
+    reference.contains(['/', '\\', '.'])
+}
+
+impl Assets {
+    /// Those that are found from a scene's own place.
+    pub fn beside(locator: Locator) -> Self {
+        Self { locator: Some(locator), ..Self::default() }
+    }
+
+    pub fn embedded(files: impl Iterator<Item = (String, Document)>) -> Self {
+        Self {
+            files: files.map(|(reference, file)| (reference, Arc::new(file))).collect(),
+            is_embedded: true,
+            ..Self::default()
+        }
+    }
+
+    /// The same files, with any others found from another place.
+    pub fn moved(&self, locator: Locator) -> Self {
+        Self {
+            locator: Some(locator),
+            files: self.files.clone(),
+            is_embedded: self.is_embedded,
+            ..Self::default()
+        }
+    }
+
+    /// Forgets the files that can be found, so that they are read again.
+    pub fn refreshed(&self) -> Self {
+        let mut files = self.files.clone();
+        files.retain(|reference, _| self.is_embedded && self.existing(reference).is_none());
+        Self { locator: self.locator.clone(), files, is_embedded: self.is_embedded, ..Self::default() }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(reference, file)| (reference.as_str(), file.text()))
+    }
+
+    /// What reading a figure or a clip had to forgive.
+    pub(super) fn faults(&self, reference: &str) -> Vec<Diagnostic> {
+        self.faults.get(reference).cloned().unwrap_or_default()
+    }
+
+    pub fn locate(&self, reference: &str) -> Option<PathBuf> {
+        self.locator.as_ref().map(|locator| locator.locate(reference))
+    }
+
+    /// The file that a reference leads to, if there is one.
+    pub fn existing(&self, reference: &str) -> Option<PathBuf> {
+        self.locator.as_ref().filter(|locator| locator.finds(reference))?;
+        self.locate(reference)
+    }
+
+    fn load<T>(
+        &mut self,
+        reference: &str,
+        kind: FileKind,
+        read: impl FnOnce(&Document, &Path) -> Result<T, String>,
+    ) -> Loaded<T> {
+        let label = Path::new(reference);
+        let file = match (self.files.get(reference), &self.locator) {
+            (Some(file), _) => file.clone(),
+            (None, Some(locator)) => {
+                let opened = locator.sources.open(kind, &locator.locate(reference));
+                Arc::new(opened.map_err(|error| error.about(label).to_string())?)
+            }
+            (None, None) => return Err(format!("{reference}: it was missing when the take was saved")),
+        };
+        let asset = read(&file, label)?;
+        self.files.insert(reference.into(), file);
+        Ok(Arc::new(asset))
+    }
+
+    pub(super) fn prop(&mut self, reference: &str) -> Loaded<SolidProp> {
+        if !self.props.contains_key(reference) {
+            let loaded = self.load(reference, FileKind::Prop, |file, label| {
+                let (mut prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
+                // A file's anchor may be any finite distance away, which would overflow once it is placed.
+                let within = |at: f64| at.clamp(-limits::COORDINATE, limits::COORDINATE);
+                for anchor in &mut prop.anchors {
+                    anchor.position = vec2(within(anchor.position.x), within(anchor.position.y));
+                }
+                let mut collider = prop.collider().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
+                collider.hull = reduced_hull(collider.hull, HULL_CORNERS);
+                Ok(SolidProp::new(prop, collider, None))
+            });
+            self.props.insert(reference.into(), loaded);
+        }
+        self.props[reference].clone()
+    }
+
+    pub(super) fn art(&mut self, reference: &str) -> Loaded<Prop> {
+        if !self.art.contains_key(reference) {
+            let loaded = self.load(reference, FileKind::Prop, |file, label| {
+                Prop::from_document(file, label).map(|(prop, _)| prop).map_err(|error| error.to_string())
+            });
+            self.art.insert(reference.into(), loaded);
+        }
+        self.art[reference].clone()
+    }
+
+    /// Loads a figure or a clip, and keeps what is wrong in it.
+    fn load_noting_faults<T>(
+        &mut self,
+        reference: &str,
+        kind: FileKind,
+        read: fn(Node<'_>, &mut Findings) -> Result<T, Finding>,
+    ) -> Loaded<T> {
+        let mut faults = Vec::new();
+        let loaded = self.load(reference, kind, |file, label| {
+            let asset;
+            (asset, faults) = file.read(read).usable(label).map_err(|error| error.to_string())?;
+            Ok(asset)
+        });
+        self.faults.insert(reference.into(), faults);
+        loaded
+    }
+
+    pub(super) fn figure(&mut self, reference: &str) -> Loaded<Figure> {
+        if !self.figures.contains_key(reference) {
+            let loaded = self.load_noting_faults(reference, FileKind::Figure, Figure::read);
+            self.figures.insert(reference.into(), loaded);
+        }
+        self.figures[reference].clone()
+    }
+
+    pub(super) fn clip(&mut self, reference: &str) -> Result<ClipRef, String> {
+        if !self.clips.contains_key(reference) {
+            let loaded = self.load_noting_faults(reference, FileKind::Clip, Clip::read);
+            let file = self.files.get(reference).cloned();
+            self.clips.insert(reference.into(), loaded.map(|clip| ClipRef::new(reference, Some(clip), file)));
+        }
+        self.clips[reference].clone()
+    }
+
+    pub(super) fn builtin(&mut self, builtin: Builtin, material: Option<Material>) -> Arc<SolidProp> {
+        let make = || {
+            let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
+            let radius = prop.bounds().filter(|_| builtin == Builtin::Ball).map(|bounds| bounds.max.x);
+            let collider = prop.collider().unwrap_or_default();
+            Arc::new(SolidProp::new(prop, collider, radius))
+        };
+        self.builtins.entry((builtin, material)).or_insert_with(make).clone()
+    }
+}

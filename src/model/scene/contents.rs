@@ -1,0 +1,37 @@
+//! The model that reading a scene gives.
+
+use super::action::Equip;
+use super::assets::Assets;
+use super::attachment::Mount;
+use super::event_rule::RuleEntry;
+use super::expectation::Expectation;
+use super::ids::{ObjectIndex, ObjectsById};
+use super::object::Object;
+use super::scenery::Scenery;
+use super::shots::Shot;
+use crate::json::Document;
+
+#[derive(Clone)]
+pub(crate) struct Contents {
+    pub document: Document,
+    pub assets: Assets,
+    pub name: String,
+    /// Whether figures are drawn breathing and gesturing.
+    pub is_lively: bool,
+    /// In order of time. Without any, a picture is fitted to all the action.
+    pub shots: Vec<Shot>,
+    pub scenery: Scenery,
+    /// In file order, without those that are skipped. Everything else refers to them by index.
+    pub objects: Vec<Object>,
+    /// Every rule in the file, in order.
+    pub rules: Vec<RuleEntry>,
+    /// Each host comes before what is mounted on it.
+    pub mounts: Vec<Mount>,
+    /// The props that are mounted on others, in order.
+    pub(super) mounted: Vec<ObjectIndex>,
+    /// What stickmen start with in their hands.
+    pub holdings: Vec<(ObjectIndex, Equip)>,
+    /// Every entry of `expect`, in order.
+    pub expectations: Vec<Expectation>,
+    pub(super) ids: ObjectsById,
+}

@@ -1,0 +1,70 @@
+//! Rules: when something happens, stickmen act.
+
+use std::sync::Arc;
+
+use super::ids::ObjectIndex;
+use super::reader::Reader;
+use super::trigger::Trigger;
+use super::{Action, ObjectRole};
+use crate::json::{Element, Node, Object};
+
+const RULE_ACTION_KEYS: &[&str] = &["type", "target_id", "params", "stop_current"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct EventRule {
+    pub trigger: Trigger,
+    pub once: bool,
+    /// Each with the stickman who does it.
+    pub actions: Vec<(ObjectIndex, Arc<Action>)>,
+}
+
+/// One entry of `rules`.
+#[derive(Clone, Debug)]
+pub(crate) struct RuleEntry {
+    pub id: Arc<str>,
+    /// `None` if it is skipped.
+    pub rule: Option<Arc<EventRule>>,
+    pub source: Element,
+}
+
+impl Reader<'_> {
+    pub(super) fn rule_entry(&mut self, node: Node<'_>, source: Element) -> RuleEntry {
+        let object = self.object(node, "rule");
+        let id = object.and_then(|object| self.required(object, "id")).and_then(|member| self.text(member));
+        let rule = object.and_then(|object| self.rule(object)).filter(|_| id.is_some());
+        RuleEntry { id: id.unwrap_or_default().into(), rule: rule.map(Arc::new), source }
+    }
+
+    fn rule(&mut self, object: Object<'_>) -> Option<EventRule> {
+        self.known_keys(object, &[&["id", "trigger", "actions", "once"]]);
+        let trigger =
+            self.required(object, "trigger").and_then(|member| self.object(member.value, "trigger"));
+        let trigger = trigger.and_then(|trigger| self.trigger(trigger));
+        let actions =
+            self.list(object, "actions").into_iter().filter_map(|node| self.rule_action(node)).collect();
+        Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
+    }
+
+    fn rule_action(&mut self, node: Node<'_>) -> Option<(ObjectIndex, Arc<Action>)> {
+        let object = self.object(node, "action")?;
+        let kind = self.action_kind(object)?;
+        let actor = self
+            .required(object, "target_id")
+            .and_then(|member| self.reference(member, &[ObjectRole::Stickman]));
+        // Without `params`, the parameters may stand beside `type`, as they do in a queue.
+        let Some(nested) = object.given("params") else {
+            self.known_keys(object, &[RULE_ACTION_KEYS, &kind.keys()]);
+            let action = self.action(kind, object)?;
+            return Some((actor?, Arc::new(action)));
+        };
+        let params = self.object(nested, "params");
+        self.known_keys(object, &[RULE_ACTION_KEYS]);
+        let params = params?;
+        self.known_keys(params, &[&kind.keys()]);
+        let mut action = self.action(kind, params)?;
+        if let Action::Speak(speech) = &mut action {
+            speech.stop_current |= self.flag(object, "stop_current");
+        }
+        Some((actor?, Arc::new(action)))
+    }
+}

@@ -1,0 +1,148 @@
+//! Scenes: objects, their action queues, and the rules that connect them.
+//!
+//! This is what was authored, at time zero. Whatever can't be understood is reported and left out
+//! of the model, and stays in the document.
+
+pub(crate) mod action;
+mod assets;
+mod attachment;
+mod contents;
+mod crowding;
+mod edit_objects;
+pub(crate) mod edits;
+mod emitter_check;
+mod event_rule;
+pub(crate) mod expectation;
+mod ids;
+pub(crate) mod lints;
+pub(crate) mod mentions;
+mod object;
+mod parameter;
+mod read;
+mod read_action;
+mod reader;
+mod role;
+pub(crate) mod scenery;
+pub(crate) mod shots;
+pub(crate) mod time;
+mod trigger;
+mod vocabulary;
+mod write;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+pub use action::ActionKind;
+pub(crate) use action::{Action, Equip, Speech, Step};
+pub(crate) use assets::Assets;
+pub(crate) use contents::Contents;
+pub(crate) use event_rule::{EventRule, RuleEntry};
+pub(crate) use ids::{AnchorIndex, ObjectIndex};
+pub(crate) use object::{Object, ObjectKind, Template};
+pub use parameter::Pace;
+pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
+pub(crate) use read::MIN_SCALE;
+pub(crate) use role::ObjectRole;
+pub(crate) use trigger::Trigger;
+pub use trigger::TriggerKind;
+pub use vocabulary::Posture;
+pub(crate) use vocabulary::{EventKind, EventRoles, Reason};
+
+use crate::base::kind::FileKind;
+use crate::json::{Diagnostic, Document, Error, Findings, Node, Reading};
+use crate::sources::Roots;
+
+/// A scene as it was authored, with the assets that it uses. Clones share their data.
+#[derive(Clone)]
+pub struct Scene(Arc<Contents>);
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Scene({:?})", self.name())
+    }
+}
+
+impl Scene {
+    /// The name that people see.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The IDs of its objects, in file order.
+    pub fn object_ids(&self) -> impl Iterator<Item = &str> {
+        self.objects().iter().map(|object| &*object.id)
+    }
+
+    pub(crate) fn open(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::read_at(&roots.sources.open(FileKind::Scene, path)?, path, roots)
+    }
+
+    /// For the text of a file at `path`, which need not exist.
+    pub(crate) fn read_at(
+        document: &Document,
+        path: &Path,
+        roots: &Roots,
+    ) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::read(document, Assets::beside(roots.locator(path))).usable(path)
+    }
+
+    pub(crate) fn read(document: &Document, assets: Assets) -> Reading<Self> {
+        Self::read_and_check(document, assets, |_, _, _| {})
+    }
+
+    /// `check` may add findings of its own, from the scene and the top of its text.
+    pub(crate) fn read_and_check(
+        document: &Document,
+        assets: Assets,
+        check: impl FnOnce(&Self, Node<'_>, &mut Findings),
+    ) -> Reading<Self> {
+        document.read(|root, findings| {
+            let contents = read::scene(root, document, assets, findings)?;
+            crowding::check(root, &contents)?;
+            let scene = Self(Arc::new(contents));
+            check(&scene, root, findings);
+            Ok(scene)
+        })
+    }
+
+    /// The scene with each prop and stickman moved sideways by up to a pixel, depending on `seed`.
+    pub(crate) fn nudged(&self, seed: u64) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        let can_move = |object: &Object| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman);
+        for object in contents.objects.iter_mut().filter(|object| can_move(object)) {
+            let share = xxh3_64_with_seed(object.id.as_bytes(), seed) as f64 / u64::MAX as f64;
+            object.position.x += 2.0 * share - 1.0;
+        }
+        Self(Arc::new(contents))
+    }
+
+    /// Whether both are clones of one reading.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn contents(&self) -> &Contents {
+        &self.0
+    }
+
+    pub(crate) fn objects(&self) -> &[Object] {
+        &self.0.objects
+    }
+
+    /// The bottom of the lowest object, as they are authored.
+    pub(crate) fn lowest_y(&self) -> f64 {
+        let places = self
+            .objects()
+            .iter()
+            .flat_map(|object| object.placed(&object.transform()).into_iter().chain([object.position]));
+        places.map(|place| place.y).reduce(f64::max).unwrap_or_default()
+    }
+
+    /// The object with this ID, unless it is skipped.
+    pub(crate) fn find(&self, id: &str) -> Option<ObjectIndex> {
+        self.0.ids.get(id).copied().flatten().map(|object| object.index)
+    }
+}

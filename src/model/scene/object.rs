@@ -1,0 +1,173 @@
+//! The things that stand in a scene.
+
+use std::sync::Arc;
+
+use super::action::Step;
+use super::role::ObjectRole;
+use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
+use crate::base::words::keywords;
+use crate::model::prop::{Collider, Material, Prop};
+use crate::model::rig::{Facing, Figure};
+
+/// The most corners that the hull of an overhang keeps.
+const OVERHANG_CORNERS: u16 = 32;
+/// Pixels. A shape that reaches no farther than this out of the collider has no overhang.
+const OVERHANG_TOLERANCE: f64 = 1.0;
+/// Pixels that a shape is drawn beyond its points at least.
+const MIN_STROKE_RADIUS: f64 = 0.5;
+/// Pixels: the box that stands in for a prop whose file can't be used.
+const PLACEHOLDER_SIZE: Vec2 = vec2(96.0, 96.0);
+
+keywords! {
+    pub(crate) enum Template {
+        Ground = "ground",
+        Ramp = "ramp",
+        Step = "step",
+    }
+}
+
+impl Template {
+    pub fn size(self) -> Vec2 {
+        match self {
+            Self::Ground => vec2(240.0, 60.0),
+            Self::Ramp => vec2(240.0, 120.0),
+            Self::Step => vec2(120.0, 30.0),
+        }
+    }
+
+    /// Clockwise, about its centre. A ramp rises to the right.
+    pub fn outline(self) -> Vec<Vec2> {
+        let [top_left, top_right, bottom_right, bottom_left] =
+            Rect::centered(Vec2::ZERO, self.size()).corners();
+        match self {
+            Self::Ground | Self::Step => vec![top_left, top_right, bottom_right, bottom_left],
+            Self::Ramp => vec![top_right, bottom_right, bottom_left],
+        }
+    }
+}
+
+/// A prop that can be placed: one that has a hull.
+#[derive(Debug)]
+pub(crate) struct SolidProp {
+    pub prop: Prop,
+    pub collider: Collider,
+    /// Set for the built-in ball, which rolls on a true circle.
+    pub radius: Option<f64>,
+    /// The convex hull of the lines and the shapes that aren't solid, where they reach out of the collider's.
+    pub overhang: Option<Vec<Vec2>>,
+}
+
+impl SolidProp {
+    pub fn new(prop: Prop, collider: Collider, radius: Option<f64>) -> Self {
+        let loose = prop.shapes.iter().filter(|shape| !shape.is_solid || !shape.geometry.is_closed());
+        let mut points = Vec::new();
+        for shape in loose {
+            let stroke_radius = shape.outline.map_or(0.0, |line| line.width / 2.0).max(MIN_STROKE_RADIUS);
+            let corners = Rect::at(Vec2::ZERO).grown(stroke_radius).corners();
+            let own = shape.geometry.points();
+            let own = convex_hull(own.to_vec())
+                .map_or_else(|| own.to_vec(), |hull| reduced_hull(hull, OVERHANG_CORNERS));
+            if own.iter().any(|point| distance_to_polygon(*point, &collider.hull) > OVERHANG_TOLERANCE) {
+                points.extend(own.iter().flat_map(|point| corners.map(|corner| *point + corner)));
+            }
+        }
+        let overhang = convex_hull(points).map(|hull| reduced_hull(hull, OVERHANG_CORNERS));
+        Self { prop, collider, radius, overhang }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ObjectKind {
+    Terrain(Template),
+    Prop {
+        body: Arc<SolidProp>,
+        material: Material,
+    },
+    /// A custom prop whose file can't be used. It is drawn, and takes no part in anything.
+    Placeholder {
+        reference: String,
+    },
+    Area {
+        size: Vec2,
+    },
+    /// The figure is already scaled and the facing mirrored.
+    Stickman {
+        figure: Arc<Figure>,
+        facing: Facing,
+        queue: Vec<Step>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub id: Arc<str>,
+    /// Its place in the file's `objects`.
+    pub entry: usize,
+    /// A stickman's feet, a prop's origin, or the centre of anything else.
+    pub position: Vec2,
+    pub rotation_deg: f64,
+    /// Never zero. Negative mirrors.
+    pub scale: Vec2,
+    pub kind: ObjectKind,
+}
+
+impl Object {
+    pub fn transform(&self) -> Transform {
+        Transform::new(self.position, self.rotation_deg, self.scale)
+    }
+
+    pub fn role(&self) -> ObjectRole {
+        match self.kind {
+            ObjectKind::Terrain(_) => ObjectRole::Terrain,
+            ObjectKind::Prop { .. } | ObjectKind::Placeholder { .. } => ObjectRole::Prop,
+            ObjectKind::Area { .. } => ObjectRole::Area,
+            ObjectKind::Stickman { .. } => ObjectRole::Stickman,
+        }
+    }
+
+    /// Its art and anchors, if it is a prop that could be loaded.
+    pub fn prop(&self) -> Option<&Prop> {
+        if let ObjectKind::Prop { body, .. } = &self.kind { Some(&body.prop) } else { None }
+    }
+
+    /// Its convex outline before it is placed. A stickman has none.
+    pub fn outline(&self) -> Vec<Vec2> {
+        let rectangle = |size| Rect::centered(Vec2::ZERO, size).corners().into();
+        match &self.kind {
+            ObjectKind::Terrain(template) => template.outline(),
+            ObjectKind::Prop { body, .. } => body.collider.hull.clone(),
+            ObjectKind::Placeholder { .. } => rectangle(PLACEHOLDER_SIZE),
+            ObjectKind::Area { size } => rectangle(*size),
+            ObjectKind::Stickman { .. } => Vec::new(),
+        }
+    }
+
+    /// The convex outline of all that is drawn of it, where `transform` puts it.
+    pub fn silhouette(&self, transform: &Transform) -> Vec<Vec2> {
+        let mut points = self.placed(transform);
+        let Some(overhang) = self.overhang(transform) else { return points };
+        points.extend(overhang);
+        convex_hull(points).unwrap_or_default()
+    }
+
+    /// A prop's [`SolidProp::overhang`], where `transform` puts it.
+    pub fn overhang(&self, transform: &Transform) -> Option<Vec<Vec2>> {
+        let ObjectKind::Prop { body, .. } = &self.kind else { return None };
+        Some(body.overhang.as_ref()?.iter().map(|point| transform.apply(*point)).collect())
+    }
+
+    /// The convex parts of its collider, where `transform` puts them.
+    pub fn placed_parts(&self, transform: &Transform) -> Vec<Vec<Vec2>> {
+        let ObjectKind::Prop { body, .. } = &self.kind else { return vec![self.placed(transform)] };
+        body.collider
+            .parts()
+            .iter()
+            .map(|part| part.iter().map(|point| transform.apply(*point)).collect())
+            .collect()
+    }
+
+    /// Its outline where `transform` puts it.
+    pub fn placed(&self, transform: &Transform) -> Vec<Vec2> {
+        self.outline().into_iter().map(|point| transform.apply(point)).collect()
+    }
+}

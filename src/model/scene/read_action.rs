@@ -1,0 +1,184 @@
+//! Reading an action by the table of its parameters.
+
+use std::sync::Arc;
+
+use super::action::{Action, ActionKind, Equip, Step};
+use super::assets::is_path;
+use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
+use super::reader::Reader;
+use super::trigger::{Trigger, TriggerKind};
+use super::vocabulary::EventRoles;
+use super::{lints, time};
+use crate::base::escape::excerpt;
+use crate::base::geometry::Color;
+use crate::base::words::{Keyword, advice, spells};
+use crate::json::{Element, Member, Node, Object};
+use crate::model::clip::BundledClip;
+use crate::model::rig::choose_grip;
+
+impl Reader<'_> {
+    /// An action as a queue holds it, with its parameters beside its `type`.
+    pub(super) fn step(&mut self, node: Node<'_>, source: Element) -> Step {
+        let mut at = None;
+        let action = self.object(node, "action").and_then(|object| {
+            let kind = self.action_kind(object)?;
+            self.known_keys(object, &[&["type", "at"], &kind.keys()]);
+            at = object.given_member("at").and_then(|member| self.time(member));
+            self.action(kind, object)
+        });
+        let written_type = || node.as_object()?.get("type")?.as_str();
+        let action = action.unwrap_or_else(|| Action::Skipped(written_type().unwrap_or("unknown").into()));
+        Step { action: Arc::new(action), at, source }
+    }
+
+    pub(super) fn action_kind(&mut self, object: Object<'_>) -> Option<ActionKind> {
+        let member = self.required(object, "type")?;
+        match member.value.as_keyword::<BundledClip>() {
+            Some(clip) => self.unknown(member, format!("write \"type\": \"play\", \"clip\": \"{clip}\"")),
+            None => self.word(member),
+        }
+    }
+
+    pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
+        let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
+        let is_unambiguous = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
+        let action =
+            Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_unambiguous)?;
+        if let Action::Equip(equip) = &action {
+            self.check_holdable(equip, params.get("prop_id")?);
+        }
+        Some(action)
+    }
+
+    /// An unusable value is reported. If it is a place, a duration, an object, an event or one of two
+    /// alternatives, this gives `None` and the action is skipped. Any other counts as absent.
+    fn argument(&mut self, parameter: &Parameter, params: Object<'_>) -> Option<Argument> {
+        let Parameter { key, kind, is_required, .. } = *parameter;
+        let member = if is_required { self.required(params, key) } else { params.given_member(key) };
+        let argument = match (kind, member) {
+            (ParameterKind::Flag, _) => Some(Argument::Flag(self.flag(params, key))),
+            (ParameterKind::Visual, _) => {
+                Some(Argument::Visual(member.and_then(|member| self.visual(member)).unwrap_or_default()))
+            }
+            (ParameterKind::Seconds { default }, None) => default.and_then(time::ticks).map(Argument::Ticks),
+            (_, None) => None,
+            (ParameterKind::Seconds { .. }, Some(member)) => Some(Argument::Ticks(self.duration(member)?)),
+            (ParameterKind::Place, Some(member)) => Some(Argument::Place(self.point(member)?)),
+            (ParameterKind::Share, Some(member)) => self.number_in(member, 0.0..=1.0).map(Argument::Number),
+            (ParameterKind::Text | ParameterKind::Anchor(_), Some(member)) => {
+                self.text(member).map(|text| Argument::Text(text.into()))
+            }
+            (ParameterKind::Word(words), Some(member)) if parameter.is_alternative => {
+                Some(Argument::Word(self.one_of(words, member)?))
+            }
+            (ParameterKind::Word(words), Some(member)) => self.one_of(words, member).map(Argument::Word),
+            (ParameterKind::Object(roles), Some(member)) => {
+                let index = self.reference(member, roles)?;
+                Some(Argument::Object(ObjectRef { index, id: self.objects[index].id.clone() }))
+            }
+            (ParameterKind::Clip, Some(member)) => self.clip(member).map(Argument::Clip),
+            (ParameterKind::Trigger, Some(member)) => {
+                let event = self.object(member.value, "event")?;
+                self.trigger(event).map(Argument::Trigger)
+            }
+        };
+        Some(argument.unwrap_or(Argument::Absent))
+    }
+
+    pub(super) fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
+        let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
+        self.known_keys(object, &[&["type", "source_id"], kind.filter_key()]);
+        // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
+        let filter = |key| {
+            object.given_member(key).filter(|member| {
+                member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key() == [key])
+            })
+        };
+        let EventRoles { sources, targets } = kind.roles();
+        let source = filter("source_id").map(|member| self.reference(member, sources));
+        let target = filter("target_id").map(|member| self.reference(member, targets));
+        let position = filter("position").map(|member| self.point(member));
+        let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
+        fn usable<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
+            filter.map_or(Some(None), |value| value.map(Some))
+        }
+        Some(Trigger {
+            kind,
+            source: usable(source)?,
+            target: usable(target)?,
+            position: usable(position)?,
+            action: usable(action)?,
+        })
+    }
+
+    /// A built-in clip's name, or the path of a file.
+    fn clip(&mut self, member: Member<'_>) -> Option<ClipRef> {
+        let name = self.text(member)?;
+        if let Some(bundled) = BundledClip::parse(name) {
+            return Some(ClipRef::new(name, Some(bundled.clip()), None));
+        }
+        if !is_path(name) {
+            let remedy = format!("{}, or give the path of a .clip file", BundledClip::advice(name));
+            return self.unknown(member, remedy);
+        }
+        match self.assets.as_mut()?.clip(name) {
+            Ok(found) => {
+                let assets = self.assets.take()?;
+                self.report_faults(member, || assets.faults(name));
+                self.assets = Some(assets);
+                Some(found)
+            }
+            Err(cause) => {
+                let problem = format!("this clip can't be played: {cause}");
+                self.report_unusable_file(&lints::MISSING_CLIP, member, problem);
+                Some(ClipRef::new(name, None, None))
+            }
+        }
+    }
+
+    fn one_of(&mut self, words: &[&'static str], member: Member<'_>) -> Option<&'static str> {
+        let text = self.text(member)?;
+        let found = words.iter().copied().find(|word| spells(text, word));
+        found.or_else(|| self.unknown(member, advice(text, words.iter().copied())))
+    }
+
+    fn duration(&mut self, member: Member<'_>) -> Option<u32> {
+        member.value.as_f64().and_then(time::ticks).or_else(|| {
+            let problem = format!("{} is {}, so this action is skipped", member.key, member.value.quoted());
+            self.report(lints::INVALID_DURATION.at(
+                member.value.span(),
+                problem,
+                "write a number of seconds from 0 to 3600, without quotes",
+            ))
+        })
+    }
+
+    fn visual(&mut self, member: Member<'_>) -> Option<Visual> {
+        let visual = self.object(member.value, "visual")?;
+        self.known_keys(visual, &[&["bubble_style", "font_preset", "size_preset", "color"]]);
+        let [bubble_style, font_preset, size_preset] = ["bubble_style", "font_preset", "size_preset"]
+            .map(|key| visual.given_member(key).and_then(|member| self.text(member)).map(String::from));
+        let color = visual.given_member("color").and_then(|member| {
+            let color = member.value.as_str().and_then(Color::parse);
+            color.or_else(|| self.invalid(member, "a colour such as \"#FFB300\""))
+        });
+        Some(Visual { bubble_style, font_preset, size_preset, color })
+    }
+
+    fn check_holdable(&mut self, equip: &Equip, id: Node<'_>) {
+        let prop = self.objects[equip.prop.index].prop();
+        let cause = match prop.map(|prop| choose_grip(prop, equip.grip.as_deref(), equip.hand)) {
+            Some(Ok(None)) => "it has no grip".into(),
+            Some(Err(refusal)) => refusal.to_string(),
+            _ if self.mounted.binary_search(&equip.prop.index).is_ok() => {
+                "it is mounted on another prop".into()
+            }
+            _ => return,
+        };
+        self.findings.push(lints::UNHOLDABLE_PROP.at(
+            id.span(),
+            format!("\"{}\" can't be held: {cause}", excerpt(&equip.prop.id)),
+            "choose another prop, hand or grip, or give the prop a grip",
+        ));
+    }
+}

@@ -1,0 +1,103 @@
+//! Which events a rule or a `wait_for` listens for.
+
+use super::ids::ObjectIndex;
+use super::vocabulary::{EventKind, EventRoles};
+use crate::base::geometry::Vec2;
+use crate::base::words::{Keyword, keywords};
+
+keywords! {
+    /// The kinds of event that a trigger can listen for.
+    #[non_exhaustive]
+    pub enum TriggerKind {
+        /// A stickman reached the place that it was going to.
+        Arrived = "arrived",
+        /// An action ended.
+        ActionFinished = "action_finished",
+        /// A speech bubble ran out.
+        SpeechFinished = "speech_finished",
+        /// An object entered an area.
+        EnteredArea = "entered_area",
+        /// Two objects began to touch.
+        Collided = "collided",
+        /// An emitter's beam hit an object.
+        EmitterHit = "emitter_hit",
+        /// A swung or thrown prop, or a blow, struck an object.
+        Impact = "impact",
+        /// A stickman took a prop in hand.
+        Equipped = "equipped",
+        /// A stickman let go of a prop.
+        Released = "released",
+        /// A stickman landed.
+        Landed = "landed",
+        /// A stickman could not reach the place that it was going to.
+        Blocked = "blocked",
+        /// An action could not be done.
+        ActionFailed = "action_failed",
+        /// An object fell out of the world.
+        FellOut = "fell_out",
+    }
+}
+
+impl TriggerKind {
+    /// The trigger that listens for a kind of event, if there is one.
+    pub(crate) fn of(event: EventKind) -> Option<Self> {
+        Self::ALL.iter().copied().find(|trigger| trigger.event_kind() == event)
+    }
+
+    /// The kind of event that it listens for.
+    pub(crate) fn event_kind(self) -> EventKind {
+        match self {
+            Self::Arrived => EventKind::Arrived,
+            Self::ActionFinished => EventKind::ActionFinished,
+            Self::SpeechFinished => EventKind::SpeechFinished,
+            Self::EnteredArea => EventKind::EnteredArea,
+            Self::Collided => EventKind::Collided,
+            Self::EmitterHit => EventKind::EmitterHit,
+            Self::Impact => EventKind::Impact,
+            Self::Equipped => EventKind::Equipped,
+            Self::Released => EventKind::Released,
+            Self::Landed => EventKind::Landed,
+            Self::Blocked => EventKind::Blocked,
+            Self::ActionFailed => EventKind::ActionFailed,
+            Self::FellOut => EventKind::FellOut,
+        }
+    }
+
+    pub(crate) fn roles(self) -> EventRoles {
+        self.event_kind().roles()
+    }
+
+    /// The key that narrows it, besides `source_id`.
+    pub(crate) fn filter_key(self) -> &'static [&'static str] {
+        match self {
+            Self::Arrived => &["position"],
+            Self::ActionFinished | Self::ActionFailed => &["action_type"],
+            Self::SpeechFinished | Self::Blocked | Self::FellOut => &[],
+            Self::EnteredArea
+            | Self::Collided
+            | Self::EmitterHit
+            | Self::Impact
+            | Self::Equipped
+            | Self::Released
+            | Self::Landed => &["target_id"],
+        }
+    }
+}
+
+/// A filter that is left out matches anything.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Trigger {
+    pub kind: TriggerKind,
+    pub source: Option<ObjectIndex>,
+    pub target: Option<ObjectIndex>,
+    pub position: Option<Vec2>,
+    /// The `type` of an action.
+    pub action: Option<&'static str>,
+}
+
+impl Trigger {
+    /// Whether its `position`, if it has one, is within a pixel of a walk's target.
+    pub fn covers(&self, waypoint: Vec2) -> bool {
+        self.position.is_none_or(|position| position.distance(waypoint) <= 1.0)
+    }
+}

@@ -1,0 +1,115 @@
+//! What is recorded of an asset.
+
+use super::artifact::Artifact;
+use super::gameplay;
+use crate::base::kind::FileKind;
+use crate::export::recording::Filming;
+use crate::model::clip::Clip;
+use crate::model::prop::{Prop, Role};
+use crate::model::rig::{Facing, Figure};
+use crate::model::scene::Scene;
+use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::theme::Theme;
+use crate::render::{self, ClipPreview, Image, Overlay, Preview, Sheets, TooMany};
+use crate::review::summary;
+use crate::sim::{History, Player, Run, Until};
+
+/// Pixels along a thumbnail, and along each cell of a holding sheet.
+const SIZE: u32 = 256;
+const STRIP_SIZE: u32 = 128;
+const FRAME_SIZE: [u32; 2] = [640, 360];
+const KEY_FRAMES: u32 = 4;
+/// A scene that is still moving is cut off after a minute.
+const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
+
+const HOLDING: &str = "holding.png";
+pub(super) const THUMBNAIL: &str = "thumbnail.png";
+pub(super) const GAMEPLAY: &str = "gameplay.txt";
+const STRIP: &str = "strip.png";
+const TIMELINE: &str = "timeline.txt";
+/// What starts a timeline.
+pub(super) const FIRST_HASH: &str = "Starts with hash ";
+
+pub(crate) struct Snapshot {
+    pub artifact: Artifact,
+    pub(super) subject: Subject,
+}
+
+/// What a snapshot shows, as far as comparing it with another revision's depends on that.
+pub(super) enum Subject {
+    /// A prop, a figure or a clip on its own.
+    Still,
+    /// A holding sheet. A baseline without a provenance has its grips in the order of the file.
+    ReorderedSheet {
+        in_file_order: Image,
+    },
+    Frame,
+    Timeline(Box<(Run, History)>),
+}
+
+/// The grips of a sheet go by ID, so that the order of a file's keys doesn't matter.
+fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<(Image, Subject), TooMany> {
+    let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
+    let sheet = |prop: &Prop| Preview::new(prop, &Figure::default(), theme).sheet(SIZE, sheets);
+    if grips.is_sorted_by_key(|grip| &grip.id) {
+        return Ok((sheet(prop)?, Subject::Still));
+    }
+    let mut sorted = prop.clone();
+    sorted.anchors.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok((sheet(&sorted)?, Subject::ReorderedSheet { in_file_order: sheet(prop)? }))
+}
+
+pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
+    let (holding, subject) = holding_sheet(prop, theme, sheets)?;
+    let thumbnail = Artifact::Picture(render::thumbnail(prop, SIZE));
+    Ok(vec![
+        Snapshot { artifact: Artifact::Picture(holding), subject },
+        Snapshot { artifact: thumbnail, subject: Subject::Still },
+        Snapshot { artifact: Artifact::Text(gameplay::of_prop(prop)), subject: Subject::Still },
+    ])
+}
+
+pub(crate) fn of_figure(figure: &Figure) -> Vec<Snapshot> {
+    let artifact = Artifact::Text(gameplay::of_figure(figure));
+    vec![Snapshot { artifact, subject: Subject::Still }]
+}
+
+/// A strip, and the values that twelve frames can't show.
+pub(crate) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
+    let strip =
+        ClipPreview { clip, figure: &Figure::default(), facing: Facing::Right, theme }.strip(STRIP_SIZE)?;
+    let artifacts = [Artifact::Picture(strip), Artifact::Text(gameplay::of_clip(clip))];
+    Ok(artifacts.map(|artifact| Snapshot { artifact, subject: Subject::Still }).into())
+}
+
+/// What follows the file name in each baseline of an asset, in the order of its snapshots.
+pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
+    match kind {
+        FileKind::Scene => {
+            (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()
+        }
+        FileKind::Clip => vec![STRIP.into(), GAMEPLAY.into()],
+        FileKind::Figure => vec![GAMEPLAY.into()],
+        _ => [HOLDING, THUMBNAIL, GAMEPLAY].map(String::from).into(),
+    }
+}
+
+/// Frames at equal steps through the run, and its timeline with the first and last hashes.
+pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
+    let start = Player::new(scene);
+    let (mut player, mut history) = (start.clone(), History::default());
+    player.play(Until::Rest { limit: SCENE_TICKS }, |moment| history.extend(moment.events));
+    let last_tick = player.run.tick();
+    // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
+    let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
+    let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, Overlay::Shown);
+    let frames = (0..KEY_FRAMES).map(|index| Snapshot {
+        artifact: Artifact::Picture(filming.shoot(last_tick * index / (KEY_FRAMES - 1))),
+        subject: Subject::Frame,
+    });
+    let timeline = Snapshot {
+        artifact: Artifact::Text(first_line + &summary::text(&player.run, &history)),
+        subject: Subject::Timeline(Box::new((player.run, history))),
+    };
+    frames.chain([timeline]).collect()
+}

@@ -1,0 +1,65 @@
+//! What a run sees of a prop, a figure or a clip, as text for people to read and review.
+//!
+//! Numbers are exact, since any change could alter a run. Nothing depends on how the file is laid out.
+
+use std::fmt::Write;
+
+use crate::base::geometry::{Vec2, tidy};
+use crate::model::clip::Clip;
+use crate::model::prop::Prop;
+use crate::model::rig::Figure;
+
+/// Adding zero turns -0 into 0.
+fn point(at: Vec2) -> String {
+    format!("({}, {})", at.x + 0.0, at.y + 0.0)
+}
+
+pub(super) fn of_prop(prop: &Prop) -> String {
+    let (collider, physics) = (prop.collider().unwrap_or_default(), prop.material.physics());
+    let mut text = format!("material  {}\n", prop.material);
+    if !collider.hull.is_empty() {
+        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(collider.area())));
+    }
+    let _ = writeln!(text, "friction  {}\nbounce    {}\n\nanchors", physics.friction, physics.bounce);
+    let mut anchors: Vec<_> = prop.anchors.iter().collect();
+    anchors.sort_by_key(|anchor| &anchor.id);
+    for anchor in anchors {
+        let _ = writeln!(
+            text,
+            "  {}: {} at {}, turned {}°, z {}, hands {}",
+            anchor.id,
+            anchor.role,
+            point(anchor.position),
+            anchor.rotation_deg + 0.0,
+            anchor.z_index_offset,
+            anchor.allowed_hands
+        );
+    }
+    for (role, ids) in prop.precedence() {
+        let _ = writeln!(text, "  order of each {role}: {}", ids.join(", "));
+    }
+    text += if collider.hull.is_empty() { "\nno hull\n" } else { "\nhull\n" };
+    for corner in &collider.hull {
+        let _ = writeln!(text, "  {}", point(*corner));
+    }
+    if let Some(outline) = collider.outline {
+        text += "\nconvex parts\n";
+        for part in outline.parts {
+            let _ = writeln!(text, "  {}", part.into_iter().map(point).collect::<Vec<_>>().join(" "));
+        }
+    }
+    text
+}
+
+pub(super) fn of_figure(figure: &Figure) -> String {
+    let mut text = String::new();
+    for (key, length) in figure.clone().lengths() {
+        let _ = writeln!(text, "{key:12} {length}");
+    }
+    let color = figure.color.map_or("the theme's".into(), |color| color.to_string());
+    format!("{text}{:12} {:.2}\n{:12} {color}\n", "height", figure.height(), "color")
+}
+
+pub(super) fn of_clip(clip: &Clip) -> String {
+    clip.values()
+}

@@ -1,0 +1,20 @@
+//! Golden-file testing of a user's assets: making the snapshots, comparing them and reporting.
+
+mod artifact;
+mod baselines;
+mod capture;
+mod compare;
+mod folder;
+mod gameplay;
+mod provenance;
+mod report;
+mod seal;
+pub(crate) mod suite;
+
+pub(crate) use artifact::Artifact;
+pub(crate) use baselines::{Baselines, follow};
+pub(crate) use capture::{Snapshot, of_clip, of_figure, of_prop, of_scene, suffixes};
+pub(crate) use compare::{Comparison, Mismatch, compare};
+pub(crate) use folder::Folder;
+pub(crate) use provenance::Provenance;
+pub(crate) use report::{Report, Section};
