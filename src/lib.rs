@@ -3,12 +3,14 @@
 //! | To | Start from |
 //! |---|---|
 //! | Load or parse | [`Prop::load`], [`Prop::parse`], [`Scene::load`], [`Scene::parse`] |
+//! | Load from memory | [`Files`], [`Take`] |
 //! | Check and repair text | [`validate`], [`normalize`], [`normalize_lossy`] |
 //! | Read a prop | [`Prop::shapes`], [`Prop::collider`], [`Prop::anchors`] |
 //! | Attach a prop | [`Anchor::solve`] |
 //! | Play and direct a scene | [`Run`], [`Run::submit`] |
 //! | Read poses, queues and held props | [`Run::figure`] |
 //! | Draw | [`thumbnail`], [`frame`], [`draw`] |
+//! | Film through a scene's camera | [`Film`] |
 //!
 //! `examples/embed.rs` uses most of these together. What implements `serde::Serialize` gives the JSON that the
 //! command line prints.
@@ -31,10 +33,13 @@
 mod api;
 mod base;
 mod check;
+mod drawing;
+mod film;
 mod fs;
 mod json;
 mod model;
-mod render;
+mod picture;
+mod raster;
 mod sim;
 mod sources;
 
@@ -60,7 +65,8 @@ mod tui;
 mod fuzz;
 
 pub use api::{
-    Action, Camera, Edit, Figure, Files, HeldProp, QueuedAction, Rule, Take, Theme, Trigger, draw, frame,
+    Action, Camera, Edit, Figure, Files, Film, HeldProp, QueuedAction, Rule, Take, Theme, Trigger, draw,
+    frame,
 };
 pub use base::geometry::{Color, Transform, Vec2};
 #[cfg(feature = "cli")]
@@ -74,5 +80,6 @@ pub use model::prop::{
 };
 pub use model::rig::{Bone, Facing};
 pub use model::scene::{ActionKind, Pace, Posture, Scene, TriggerKind};
-pub use render::{Image, thumbnail};
+pub use picture::thumbnail;
+pub use raster::Image;
 pub use sim::{Event, Outcome, Refusal, Run, Status};

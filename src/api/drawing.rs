@@ -3,9 +3,12 @@
 use std::fmt;
 
 use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::drawing::Stage;
+use crate::film::{self, Overlay, Still, Survey};
 use crate::json::limits;
 use crate::model::theme::{self, Bundled};
-use crate::render::{self, Frame, Image, Survey};
+use crate::picture::{Clock, of_stage};
+use crate::raster::Image;
 use crate::sim::Run;
 
 const MIN_ZOOM: f64 = 0.001;
@@ -70,8 +73,8 @@ impl Camera {
 /// ```
 pub fn draw(run: &Run, theme: &Theme, camera: &Camera, width: u32, height: u32) -> Image {
     let view = camera.view(width, height);
-    let frame = Frame { run, theme: &theme.0, view, areas: false, paths: false, timestamp: false };
-    frame.image(image_size(width, height))
+    let still = Still::of(run);
+    of_stage(Stage::new(&still, &theme.0, view, Overlay::Hidden), image_size(width, height), Clock::Hidden)
 }
 
 /// A picture of a run as it stands, in the default theme, fitted to its props, its figures and where
@@ -92,10 +95,10 @@ pub fn draw(run: &Run, theme: &Theme, camera: &Camera, width: u32, height: u32) 
 pub fn frame(run: &Run, width: u32, height: u32) -> Image {
     let theme = &Bundled::Dark.theme();
     let size = image_size(width, height);
-    let view = render::Camera::Fixed(Survey::at_a_glance(run, theme)).view(size);
-    Frame { run, theme, view, areas: false, paths: false, timestamp: true }.image(size)
+    let view = film::Camera::Fixed(Survey::at_a_glance(run, theme)).view(0.0, size);
+    of_stage(Stage::new(&Still::of(run), theme, view, Overlay::Hidden), size, Clock::Shown)
 }
 
-fn image_size(width: u32, height: u32) -> [u32; 2] {
+pub(super) fn image_size(width: u32, height: u32) -> [u32; 2] {
     [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE))
 }

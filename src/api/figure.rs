@@ -102,7 +102,7 @@ impl<'a> Figure<'a> {
     /// What it is holding.
     pub fn held(&self) -> Option<HeldProp<'a>> {
         let held = self.actor.body.held()?;
-        let object = &self.run.scene().objects()[held.prop];
+        let object = &self.run.entities()[held.prop];
         let prop = object.prop()?;
         Some(HeldProp {
             id: &object.id,
@@ -116,6 +116,6 @@ impl<'a> Figure<'a> {
 
 impl fmt::Debug for Figure<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Figure({:?})", self.run.scene().objects()[self.actor.object()].id)
+        write!(f, "Figure({:?})", self.run.entities()[self.actor.object()].id)
     }
 }

@@ -4,7 +4,7 @@ use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, distance_to_polygon, snap, tidy};
 use crate::base::words::{Keyword, counted};
 use crate::model::scene::expectation::{Check, Condition, EventCheck, EventPattern, ObjectCheck};
-use crate::model::scene::{Action, ObjectIndex, Scene, time};
+use crate::model::scene::{Action, EntityId, Scene, time};
 use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 
 /// Pixels by which a place may miss a waypoint, or be outside an area.
@@ -41,7 +41,7 @@ fn seconds(tick: u32) -> String {
     format!("{:?} s", tidy(snap(time::seconds(tick), 0.01)))
 }
 
-fn name(scene: &Scene, object: ObjectIndex) -> String {
+fn name(scene: &Scene, object: EntityId) -> String {
     format!("`{}`", excerpt(&scene.objects()[object].id))
 }
 
@@ -102,7 +102,7 @@ impl<'a> Watch<'a> {
 fn object_failure(check: &ObjectCheck, when: &str, run: &Run) -> Option<String> {
     let (scene, at) = (run.scene(), run.transform(check.object).origin);
     let body = run.actor(check.object).map(|actor| &actor.body);
-    let holding = |prop: Option<ObjectIndex>| {
+    let holding = |prop: Option<EntityId>| {
         format!("holding {}", prop.map_or("nothing".into(), |prop| name(scene, prop)))
     };
     let (expected, found) = check.conditions.iter().find_map(|condition| match *condition {

@@ -3,7 +3,9 @@
 use crate::base::escape::excerpt;
 use crate::json::{Findings, Node};
 use crate::model::scene::time::TICKS_PER_SECOND;
-use crate::model::scene::{Action, EventKind, ObjectKind, ObjectRole, Reason, Scene, TriggerKind, lints};
+use crate::model::scene::{
+    Action, EntityId, EventKind, ObjectKind, ObjectRole, Reason, Scene, TriggerKind, lints,
+};
 use crate::sim::{Ending, Run, Status};
 
 /// Something may move before a `go_to` begins, and open a way. So a suspect is watched for this long, if
@@ -16,7 +18,7 @@ const MAX_JOURNEYS: usize = 1000;
 /// A queued action: its figure's place among the objects, and its own in the queue.
 #[derive(Clone, Copy)]
 struct Suspect {
-    figure: usize,
+    figure: EntityId,
     index: usize,
 }
 

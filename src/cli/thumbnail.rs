@@ -17,8 +17,8 @@ use crate::fs::write;
 use crate::json::{Diagnostic, Document};
 use crate::model::builtin::Builtin;
 use crate::model::prop::{self, Prop};
+use crate::picture;
 use crate::project::Config;
-use crate::render;
 
 /// Draw props as PNG images on a transparent background
 #[derive(clap::Args)]
@@ -123,7 +123,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     if let Some(path) = args.sheet.filter(|_| !props.is_empty()) {
         write::derived(
             &path,
-            &render::contact_sheet(&props, args.size, &theme).map_err(Problem::failure)?.to_png(),
+            &picture::contact_sheet(&props, args.size, &theme).map_err(Problem::failure)?.to_png(),
         )?;
         if args.format == Format::Text {
             console.line(format!("{} on {}", counted(props.len(), "prop"), shown(&path)));
@@ -200,7 +200,7 @@ impl Painter {
         let (inputs, known) =
             if warnings.is_empty() { (clean, known) } else { (faulty, self.cache.get(&faulty)) };
         let cached = known.is_some();
-        let png = known.unwrap_or_else(|| render::thumbnail(&prop, self.size).to_png());
+        let png = known.unwrap_or_else(|| picture::thumbnail(&prop, self.size).to_png());
         if !cached {
             self.cache.put(&inputs, &png);
         }

@@ -6,7 +6,7 @@ use super::bleed::bled;
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::json::limits;
 use crate::model::prop::{Anchor, Prop};
-use crate::render::{Canvas, Image};
+use crate::raster::{Canvas, Image};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the frames don't fit one atlas within the limit of 8,192 px a side; lower --scale, or export fewer")]

@@ -1,6 +1,6 @@
 //! Colour for the clear pixels round a sprite. A filter mixes those in, and black ones leave a dark fringe.
 
-use crate::render::Image;
+use crate::raster::Image;
 
 /// Pixels that colour spreads: enough for a sprite that is shown at an eighth of its size.
 const REACH: usize = 8;

@@ -9,7 +9,7 @@ use super::{bleed, godot};
 use crate::fs::checksum::{self, Comment};
 use crate::fs::output::is_vacant;
 use crate::json::{Document, Error, lfs};
-use crate::render::Image;
+use crate::raster::Image;
 
 /// The comment in every SVG, Godot scene and script that stickstage writes.
 const MAKER: &str = "Exported by stickstage";

@@ -4,6 +4,7 @@ pub(crate) mod animation;
 pub(crate) mod atlas;
 mod bleed;
 pub(crate) mod existing;
+pub(crate) mod frame_rate;
 pub(crate) mod godot;
 pub(crate) mod recording;
 pub(crate) mod schema;

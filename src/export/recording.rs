@@ -1,4 +1,4 @@
-//! Plays a run and films it.
+//! Writing a film as an animation, a video or a folder of frames.
 
 use std::cell::Cell;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -8,18 +8,15 @@ use std::{fs, io};
 use rayon::prelude::*;
 
 use super::animation::{self, Container};
+use super::frame_rate::FrameRate;
 use super::video::{self, Codec};
-use crate::base::geometry::Transform;
 use crate::fs::output::{self, Destination, OutputKind};
 use crate::fs::{special, write};
 use crate::json::Error;
-use crate::model::scene::time::TICKS_PER_SECOND;
-use crate::model::theme::Theme;
-use crate::render::{Camera, Frame, Image, Overlay};
-use crate::sim::{Player, Run, Until};
+use crate::picture::Filming;
 
-/// Frames per second. A GIF can't go faster than 50, because viewers slow shorter delays down.
-const MAX_GIF_FPS: u16 = 50;
+/// A GIF can't go faster, because viewers slow shorter delays down.
+const MAX_GIF_RATE: FrameRate = FrameRate::whole(50);
 
 /// Where a recording goes.
 #[derive(Clone)]
@@ -86,112 +83,55 @@ impl Recording {
     fn frame(&self, index: usize) -> PathBuf {
         self.path.join(format!("frame_{index:06}.png"))
     }
-}
-
-pub(crate) struct Filming<'a> {
-    /// At time zero.
-    pub player: Player,
-    pub camera: Camera,
-    pub theme: &'a Theme,
-    pub size: [u32; 2],
-    pub overlay: Overlay,
-    pub has_timestamp: bool,
-}
-
-impl<'a> Filming<'a> {
-    /// With the camera of [`Camera::of_scene`], and a timestamp.
-    pub fn fitted(
-        player: Player,
-        last_tick: u32,
-        theme: &'a Theme,
-        size: [u32; 2],
-        overlay: Overlay,
-    ) -> Self {
-        let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
-        Self { player, camera, theme, size, overlay, has_timestamp: true }
-    }
-
-    /// Plays on to a tick, and returns the view there.
-    fn advance(&mut self, tick: u32, size: [u32; 2]) -> Transform {
-        self.player.play(Until::Tick(tick), |moment| self.camera.track(moment.run));
-        self.camera.view(size)
-    }
-
-    fn draw(&self, run: &Run, view: Transform, size: [u32; 2]) -> Image {
-        let is_shown = self.overlay == Overlay::Shown;
-        Frame {
-            run,
-            theme: self.theme,
-            view,
-            areas: is_shown,
-            paths: is_shown,
-            timestamp: self.has_timestamp,
-        }
-        .image(size)
-    }
-
-    /// Plays on to a tick, and draws it.
-    pub fn shoot(&mut self, tick: u32) -> Image {
-        let view = self.advance(tick, self.size);
-        self.draw(&self.player.run, view, self.size)
-    }
 
     /// Holds a few frames at a time, and returns how many there were. `progress` hears how many are done and
     /// how many there are, and may stop it. No file is then written.
     pub fn record(
-        &mut self,
-        recording: &Recording,
+        &self,
+        filming: &mut Filming<'_>,
         ticks: RangeInclusive<u32>,
-        fps: u16,
+        mut rate: FrameRate,
         progress: impl Fn(u32, u32) -> ControlFlow<()>,
     ) -> Result<u32, Error> {
-        let (path, size) = (&recording.path, recording.size_for(self.size));
-        let fps =
-            if recording.format == Format::Animation(Container::Gif) { fps.min(MAX_GIF_FPS) } else { fps };
+        if self.format == Format::Animation(Container::Gif) && rate.per_second() > MAX_GIF_RATE.per_second() {
+            rate = MAX_GIF_RATE;
+        }
+        let path = &self.path;
+        let size = self.size_for(filming.size);
         let (first_tick, last_tick) = ticks.into_inner();
-        let count = ((last_tick - first_tick) * u32::from(fps)).div_ceil(TICKS_PER_SECOND) + 1;
-        let tick_of = |frame: u32| {
-            last_tick.min(first_tick + (frame * TICKS_PER_SECOND + u32::from(fps) / 2) / u32::from(fps))
-        };
+        let count = rate.frames_over(last_tick - first_tick);
+        let time_of = |frame| (f64::from(first_tick) + rate.ticks_to(frame)).min(last_tick.into());
 
-        let (is_stopped, batch) = (Cell::new(false), animation::frames_at_once(size));
+        let is_stopped = Cell::new(false);
+        let batch = animation::frames_at_once(size);
         let batches = (0..count).step_by(batch).map_while(|first| {
             is_stopped.set(progress(first, count).is_break());
             if is_stopped.get() {
                 return None;
             }
-            let mut moments = Vec::new();
-            for frame in (first..count).take(batch) {
-                let view = self.advance(tick_of(frame), size);
-                moments.push((view, self.player.run.clone()));
-            }
-            let images: Vec<_> =
-                moments.into_par_iter().map(|(view, run)| self.draw(&run, view, size)).collect();
-            Some(images)
+            let frames: Vec<_> =
+                (first..count).take(batch).map(|frame| filming.film.frame(time_of(frame), size)).collect();
+            Some(frames.par_iter().map(|frame| filming.image(frame, size)).collect::<Vec<_>>())
         });
         let frames = batches.flatten();
         let unless_stopped = |written| {
             if is_stopped.get() { Err(io::Error::other("the recording was stopped")) } else { written }
         };
-        match recording.format {
+        match self.format {
             Format::Animation(container) => {
                 write::streamed(path, |file| {
-                    unless_stopped(animation::write(file, container, fps, count, frames))
+                    unless_stopped(animation::write(file, container, rate, count, frames))
                 })?;
             }
             Format::Video(codec) => {
-                write::streamed(path, |file| unless_stopped(video::write(file, codec, size, fps, frames)))?;
+                write::streamed(path, |file| unless_stopped(video::write(file, codec, size, rate, frames)))?;
             }
             Format::Frames => {
                 for (index, frame) in frames.enumerate() {
-                    write::derived(&recording.frame(index), &frame.to_png())?;
+                    write::derived(&self.frame(index), &frame.to_png())?;
                 }
             }
         }
         Ok(count)
     }
-}
-
-pub(crate) fn aspect([width, height]: [u32; 2]) -> f64 {
-    f64::from(width) / f64::from(height)
 }

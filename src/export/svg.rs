@@ -2,10 +2,10 @@
 
 use crate::base::escape::xml;
 use crate::base::geometry::{Color, Rect, Transform, Vec2};
+use crate::drawing::gizmos::role_color;
 use crate::import::marker::{self, COLLISION, MATERIAL, NOT_SOLID};
 use crate::model::prop::{Anchor, Collision, Geometry, Prop, Shape};
 use crate::model::theme::Theme;
-use crate::render::gizmos::role_color;
 
 /// Pixels from an anchor to the tip of its marker.
 const MARKER_LENGTH: f64 = 10.0;

@@ -8,8 +8,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::frame_rate::FrameRate;
 use crate::base::escape::excerpt;
-use crate::render::Image;
+use crate::raster::Image;
 
 const PROGRAM: &str = "ffmpeg";
 const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; install it (`apt install ffmpeg`, \
@@ -58,12 +59,12 @@ pub(super) fn write(
     out: &mut dyn Write,
     codec: Codec,
     [width, height]: [u32; 2],
-    fps: u16,
+    rate: FrameRate,
     frames: impl IntoIterator<Item = Image>,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
     let (video, log) = (scratch.path().join("video"), scratch.path().join("log"));
-    let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i pipe:0");
+    let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0");
     let mut encoder = Command::new(PROGRAM)
         .args([&input, COLOURS, &codec.options()?].into_iter().flat_map(str::split_whitespace))
         .arg(as_file_url(&video))

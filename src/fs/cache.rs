@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use super::write;
-use crate::render::REVISION;
+use crate::picture::REVISION;
 
 /// A file takes at least this much of a disk.
 const BLOCK_BYTES: u64 = 4096;

@@ -17,8 +17,8 @@ use serde_json::json;
 use crate::base::kind::FileKind;
 use crate::check::known::{Fingerprint, KnownFindings};
 use crate::check::{Checked, Checker, Request, Settings, expect};
-use crate::export::recording::Filming;
 use crate::export::{godot, svg};
+use crate::film::Overlay;
 use crate::fs::paths::resolved;
 use crate::json::Document;
 use crate::model::clip::Clip;
@@ -28,8 +28,8 @@ use crate::model::scene::expectation::Check;
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Assets, Scene};
 use crate::model::theme::{Bundled, Theme};
+use crate::picture::{self, Filming, Preview};
 use crate::project::settings::{ImportSettings, Tracing};
-use crate::render::{self, Overlay, Preview};
 use crate::review::merge::{self, Side, Version, Versions, merge};
 use crate::review::snapshot::{self, Artifact, Baselines, Comparison, Folder, Provenance, Snapshot};
 use crate::review::summary;
@@ -67,7 +67,7 @@ fn props() {
         let prop = checked_prop(file).into_prop(Path::new("")).ok()?.0.prop;
         let (repaired, _) = normalize(file.text()).ok()?;
         assert_eq!(normalize(&repaired).unwrap().0, repaired);
-        render::thumbnail(&prop, 48);
+        picture::thumbnail(&prop, 48);
         hold(&prop, &Figure::default(), &theme);
         godot::export(&prop, godot::Version::Four);
         svg::export(&prop, &theme);
@@ -126,7 +126,7 @@ fn cameras() {
         let mut filming = Filming::fitted(player, LAST_TICK, &theme, SIZE, overlay);
         for tick in [rng.u32(..LAST_TICK), LAST_TICK] {
             assert_eq!(filming.shoot(tick).width(), SIZE[0]);
-            assert!(filming.camera.view(SIZE).origin.is_finite());
+            assert!(filming.film.frame(f64::from(tick) + 0.5, SIZE).view.origin.is_finite());
         }
         Some(())
     });
@@ -198,7 +198,7 @@ fn small_snapshots(theme: &Theme) -> [(&'static str, Snapshot); 3] {
     let mut of_scene = snapshot::of_scene(&scene, theme);
     let (timeline, mut frame) = (of_scene.pop().unwrap(), of_scene.pop().unwrap());
     // Comparing frames of the full size would take most of the time.
-    frame.artifact = Artifact::Picture(render::thumbnail(&sound_prop(), 24));
+    frame.artifact = Artifact::Picture(picture::thumbnail(&sound_prop(), 24));
     let gameplay = snapshot::of_figure(&Figure::default()).remove(0);
     [("a.scene.frame-0.png", frame), ("a.scene.timeline.txt", timeline), ("a.stk.gameplay.txt", gameplay)]
 }
@@ -249,7 +249,7 @@ fn themes() {
     fuzz(&[samples(&["themes"], ".json"), samples(&["tests/frozen/0.1"], "theme.json")].concat(), |file| {
         let theme = Theme::read_at(file, Path::new("x.json"), &Roots::on_disk()).value?;
         hold(&prop, &Figure::default(), &theme);
-        let _ = render::contact_sheet(std::slice::from_ref(&prop), 48, &theme);
+        let _ = picture::contact_sheet(std::slice::from_ref(&prop), 48, &theme);
         play(player.clone(), 5, &theme);
         Some(())
     });
@@ -279,7 +279,7 @@ fn clips() {
     let scene = Document::new(format!(r#"{{"version": "1.0", "objects": [{objects}]}}"#));
     fuzz(&samples(&["scenes/clips"], ".clip"), |file| {
         let clip = file.read(Clip::read).value?;
-        render::ClipPreview {
+        picture::ClipPreview {
             clip: &clip,
             figure: &Figure::default(),
             facing: Facing::Forward,
@@ -337,7 +337,7 @@ fn svg_art() {
             let prop =
                 import::import(&import::Art::Svg(file.text().into()), "art", &options, None).ok()?.prop;
             checked_prop(&prop.to_document()).into_prop(Path::new("imported")).unwrap();
-            render::thumbnail(&prop, 48);
+            picture::thumbnail(&prop, 48);
             Some(())
         },
     );

@@ -7,7 +7,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::unusable::Unusable;
 use crate::json::limits;
-use crate::render::Image;
+use crate::raster::Image;
 
 /// Pixels along a side of a PNG.
 const MAX_SIDE: u32 = 4096;

@@ -34,7 +34,7 @@ use crate::base::escape::excerpt;
 use crate::base::geometry::Transform;
 use crate::model::prop::{Anchor, Collision, ImportRecord, Material, Prop, Role};
 use crate::project::settings::Mirror;
-use crate::render::Image;
+use crate::raster::Image;
 use anchors::Markers;
 use grips::Suggestion;
 use layer::Layer;

@@ -19,7 +19,7 @@ use super::unusable::Unusable;
 use crate::base::geometry::{Vec2, signed_area, simplified, vec2};
 use crate::json::limits;
 use crate::project::settings::Tracing;
-use crate::render::Image;
+use crate::raster::Image;
 
 /// The most that a picture may have to be taken as pixel art.
 struct PixelArtLimits {

@@ -10,7 +10,7 @@ use crate::base::words::{counted, grouped};
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 use crate::model::scene::time::{short_seconds, timestamp};
-use crate::model::scene::{ObjectIndex, ObjectKind, ObjectRole, Posture, Reason};
+use crate::model::scene::{EntityId, ObjectKind, ObjectRole, Posture, Reason};
 use crate::sim::{Body, Ending, Event, EventKind, History, Outcome, QueueEntry, REVISION, Run, Status};
 
 /// More collisions than this in one tick are counted in the timeline instead of listed.
@@ -86,8 +86,8 @@ impl<'a> QueueRow<'a> {
 }
 
 impl<'a> ObjectState<'a> {
-    fn new(index: ObjectIndex, run: &'a Run) -> Self {
-        let object = &run.scene().objects()[index];
+    fn new(index: EntityId, run: &'a Run) -> Self {
+        let object = &run.entities()[index];
         let (transform, actor) = (run.transform(index), run.actor(index));
         // A hand may have mirrored a prop, which then shows as a negative X scale would.
         let is_mirrored = transform.handedness() < 0.0;
@@ -118,7 +118,7 @@ impl<'a> ObjectState<'a> {
 impl<'a> HoldState<'a> {
     fn new(body: &Body, run: &'a Run) -> Option<Self> {
         let held = body.held()?;
-        let prop = &run.scene().objects()[held.prop];
+        let prop = &run.entities()[held.prop];
         Some(Self {
             prop_id: &prop.id,
             grip: &prop.prop()?.anchors[held.grip].id,
@@ -129,7 +129,7 @@ impl<'a> HoldState<'a> {
 }
 
 pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
-    let objects = run.scene().objects().iter().enumerate();
+    let objects = run.entities().with_ids();
     let objects = objects.map(|(index, object)| (&*object.id, ObjectState::new(index, run)));
     Summary {
         tick: run.tick(),
@@ -193,7 +193,7 @@ fn timeline(revision: u32, run: &Run, history: &History) -> String {
 fn queues(revision: u32, run: &Run) -> String {
     let mut text = String::new();
     for actor in run.actors() {
-        let (id, feet) = (excerpt(&run.scene().objects()[actor.object()].id), actor.body.feet());
+        let (id, feet) = (excerpt(&run.entities()[actor.object()].id), actor.body.feet());
         let _ = writeln!(
             text,
             "\n{id}: {} at ({}, {})",

@@ -16,7 +16,7 @@ use super::route::Planner;
 use super::strikes::{Shove, Strikes};
 use crate::model::rig::Pose;
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, AnchorIndex, ObjectIndex, Speech, Step};
+use crate::model::scene::{Action, AnchorIndex, EntityId, Speech, Step};
 
 /// The revision since which speech that shows over another action reports its start and end in full.
 const OVERLAY_EVENTS_REVISION: u32 = 2;
@@ -64,11 +64,11 @@ impl Actor {
     }
 
     /// The index of an object's actor in a list that is in the order of the objects.
-    pub(super) fn index_in(actors: &[Self], object: ObjectIndex) -> Option<usize> {
+    pub(super) fn index_in(actors: &[Self], object: EntityId) -> Option<usize> {
         actors.binary_search_by_key(&object, Self::object).ok()
     }
 
-    pub fn object(&self) -> ObjectIndex {
+    pub fn object(&self) -> EntityId {
         self.body.object
     }
 
@@ -256,7 +256,7 @@ impl Actor {
 /// Returns the `action_finished` event.
 fn report_end<'a>(
     ending: Ending,
-    actor: ObjectIndex,
+    actor: EntityId,
     action: &Arc<Action>,
     log: &'a mut Log<'_>,
 ) -> &'a mut Event {
@@ -274,13 +274,13 @@ pub(super) struct OtherActors<'a> {
 }
 
 impl Others for OtherActors<'_> {
-    fn body(&self, object: ObjectIndex) -> Option<&Body> {
+    fn body(&self, object: EntityId) -> Option<&Body> {
         [&*self.before, &*self.after]
             .into_iter()
             .find_map(|actors| Some(&actors[Actor::index_in(actors, object)?].body))
     }
 
-    fn body_mut(&mut self, object: ObjectIndex) -> Option<&mut Body> {
+    fn body_mut(&mut self, object: EntityId) -> Option<&mut Body> {
         [&mut *self.before, &mut *self.after]
             .into_iter()
             .find_map(|actors| Some(&mut actors[Actor::index_in(actors, object)?].body))

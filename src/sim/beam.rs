@@ -5,7 +5,7 @@ use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
 use super::physics::Hit;
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::scene::{AnchorIndex, ObjectIndex};
+use crate::model::scene::{AnchorIndex, EntityId};
 
 /// Pixels.
 const BEAM_LENGTH: f64 = 3000.0;
@@ -14,7 +14,7 @@ const BEAM_LENGTH: f64 = 3000.0;
 pub(crate) struct Beam {
     pub from: Vec2,
     pub to: Vec2,
-    pub hit: Option<ObjectIndex>,
+    pub hit: Option<EntityId>,
 }
 
 hash_fields!(Beam { from, to, hit });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::event::{EventKind, Log};
 use super::hash::hash_fields;
-use crate::model::scene::{ObjectIndex, ObjectRole};
+use crate::model::scene::{EntityId, ObjectRole};
 
 /// Ticks that two things must be apart before meeting again is a new event. It hides the chatter
 /// of a box that rocks, a prop that is being pushed, and a figure changing into a ragdoll.
@@ -13,9 +13,9 @@ const SEPARATION_TICKS: u32 = 10;
 #[derive(Clone, Default)]
 pub(super) struct Contacts {
     /// The tick that each pair last touched in.
-    last_touched: BTreeMap<(ObjectIndex, ObjectIndex), u32>,
+    last_touched: BTreeMap<(EntityId, EntityId), u32>,
     /// Pairs that met in this tick.
-    met: Vec<(ObjectIndex, ObjectIndex)>,
+    met: Vec<(EntityId, EntityId)>,
 }
 
 // `met` is empty between ticks.
@@ -23,11 +23,11 @@ hash_fields!(Contacts { last_touched } except { met });
 
 impl Contacts {
     /// Notes a contact that fires no event, such as one that is there from the start.
-    pub fn keep(&mut self, a: ObjectIndex, b: ObjectIndex, tick: u32) {
+    pub fn keep(&mut self, a: EntityId, b: EntityId, tick: u32) {
         self.last_touched.insert((a.min(b), a.max(b)), tick);
     }
 
-    pub fn touch(&mut self, a: ObjectIndex, b: ObjectIndex, tick: u32) {
+    pub fn touch(&mut self, a: EntityId, b: EntityId, tick: u32) {
         if a == b {
             return;
         }
@@ -38,7 +38,7 @@ impl Contacts {
     }
 
     /// What an object has met in this tick.
-    pub fn just_met(&self, object: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
+    pub fn just_met(&self, object: EntityId) -> impl Iterator<Item = EntityId> {
         self.met
             .iter()
             .filter(move |(a, b)| *a == object || *b == object)
@@ -47,7 +47,7 @@ impl Contacts {
 
     /// Ends a tick. An event's source is the stickman of the pair, or else the prop.
     pub fn report(&mut self, log: &mut Log<'_>) {
-        let rank = |index: ObjectIndex| match log.scene.objects()[index].role() {
+        let rank = |index: EntityId| match log.entities[index].role() {
             ObjectRole::Stickman => (0, index),
             ObjectRole::Prop => (1, index),
             ObjectRole::Terrain | ObjectRole::Area => (2, index),
@@ -56,7 +56,7 @@ impl Contacts {
             self.met.drain(..).map(|(a, b)| if rank(a) < rank(b) { (a, b) } else { (b, a) }).collect();
         met.sort_unstable();
         for (source, target) in met {
-            let is_area = log.scene.objects()[target].role() == ObjectRole::Area;
+            let is_area = log.entities[target].role() == ObjectRole::Area;
             log.add(if is_area { EventKind::EnteredArea } else { EventKind::Collided }, source, Some(target));
         }
         self.last_touched.retain(|_, tick| log.tick - *tick < SEPARATION_TICKS);

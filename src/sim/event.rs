@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
-use crate::model::scene::{Action, ObjectIndex, Scene, Trigger};
+use crate::model::scene::{Action, ByEntity, EntityId, Object, Scene, Trigger};
 pub(crate) use crate::model::scene::{EventKind, Reason};
 
 /// The revision of the simulation in whatever doesn't record one.
@@ -17,7 +17,7 @@ pub(crate) const FIRST_REVISION: u32 = 1;
 /// An object that an event is about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Party {
-    pub object: ObjectIndex,
+    pub object: EntityId,
     pub id: Arc<str>,
 }
 
@@ -57,9 +57,7 @@ pub struct Event {
 impl Event {
     /// Each source and target that it counts as having, for rules and expectations. A collision counts
     /// either way round, and an event of a wielded prop also counts for the stickman who wields it.
-    pub(crate) fn pairings(
-        &self,
-    ) -> impl Iterator<Item = (Option<ObjectIndex>, Option<ObjectIndex>)> + use<> {
+    pub(crate) fn pairings(&self) -> impl Iterator<Item = (Option<EntityId>, Option<EntityId>)> + use<> {
         let (source, target) = (Some(self.source.object), self.target.as_ref().map(|target| target.object));
         let reversed = (self.kind == EventKind::Collided).then_some((target, source));
         let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
@@ -67,7 +65,7 @@ impl Event {
     }
 
     pub(crate) fn matches(&self, trigger: &Trigger) -> bool {
-        let suits = |wanted: Option<ObjectIndex>, found| wanted.is_none() || wanted == found;
+        let suits = |wanted: Option<EntityId>, found| wanted.is_none() || wanted == found;
         let action = self.action.as_deref();
         self.kind == trigger.kind.event_kind()
             && self
@@ -166,16 +164,17 @@ impl fmt::Display for Event {
 /// Collects the events of one tick.
 pub(super) struct Log<'a> {
     pub scene: &'a Scene,
+    pub entities: &'a ByEntity<Object>,
     pub tick: u32,
     pub events: Vec<Event>,
 }
 
 impl Log<'_> {
-    pub fn party(&self, object: ObjectIndex) -> Party {
-        Party { object, id: self.scene.objects()[object].id.clone() }
+    pub fn party(&self, object: EntityId) -> Party {
+        Party { object, id: self.entities[object].id.clone() }
     }
 
-    pub fn add(&mut self, kind: EventKind, source: ObjectIndex, target: Option<ObjectIndex>) -> &mut Event {
+    pub fn add(&mut self, kind: EventKind, source: EntityId, target: Option<EntityId>) -> &mut Event {
         let (source, target) = (self.party(source), target.map(|target| self.party(target)));
         self.events.push(Event {
             tick: self.tick,
@@ -191,12 +190,7 @@ impl Log<'_> {
         self.events.last_mut().expect("one was just added")
     }
 
-    pub fn add_for_action(
-        &mut self,
-        kind: EventKind,
-        actor: ObjectIndex,
-        action: &Arc<Action>,
-    ) -> &mut Event {
+    pub fn add_for_action(&mut self, kind: EventKind, actor: EntityId, action: &Arc<Action>) -> &mut Event {
         let event = self.add(kind, actor, None);
         event.action = Some(action.clone());
         event

@@ -11,7 +11,7 @@ use crate::base::geometry::{Color, Transform, Vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::{Aim, Gesture, PartialPose};
 use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose};
-use crate::model::scene::{Action, Argument, EventRule, Trigger, Visual};
+use crate::model::scene::{Action, Argument, ByEntity, EntityId, EventRule, Trigger, Visual};
 
 #[derive(Default)]
 pub(super) struct StateHasher(Xxh3Default);
@@ -80,6 +80,18 @@ hash_lists!(Option<T>, Vec<T>, VecDeque<T>, BTreeSet<T>);
 impl HashState for usize {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.add(&(*self as u64));
+    }
+}
+
+impl HashState for EntityId {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.index());
+    }
+}
+
+impl<T: HashState> HashState for ByEntity<T> {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add_all(self.iter());
     }
 }
 

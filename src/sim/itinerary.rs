@@ -9,6 +9,7 @@ use crate::model::scene::Action;
 use crate::model::scene::action::{Equip, Give, GoTo, Jump, Swing};
 
 /// One `go_to` that is still to end.
+#[derive(Clone)]
 pub(crate) struct Journey {
     /// Its place in the queue.
     pub index: usize,
@@ -27,11 +28,13 @@ impl Run {
         if !actions.iter().any(|(_, action)| matches!(action, Action::GoTo(_))) {
             return Vec::new();
         }
-        let (body, scene, world) = (&actor.body, self.scene(), &self.world);
+        let body = &actor.body;
+        let entities = self.entities();
+        let world = &self.world;
         let (build, obstacles) = (Build::of(&body.figure), Obstacles::of(&self.props, world, body.object));
-        let request = Request { scene, world, build, obstacles: &obstacles };
+        let request = Request { entities, world, build, obstacles: &obstacles };
         let body_of = |object| self.actor(object).map(|actor| &actor.body);
-        let locator = ObjectLocator { scene, world, props: &self.props, body_of: &body_of };
+        let locator = ObjectLocator { entities, world, props: &self.props, body_of: &body_of };
 
         let mut from = body.bound_for().or(self.ground_below(body)).unwrap_or(body.feet());
         let mut journeys = Vec::new();

@@ -35,6 +35,7 @@ pub use event::Event;
 pub(crate) use event::{EventKind, FIRST_REVISION};
 pub(crate) use figure::Body;
 pub(crate) use history::History;
+pub(crate) use itinerary::Journey;
 pub(crate) use player::{Moment, Notice, Player, Until};
 pub(crate) use queue::{Queue, QueueEntry, QueueEntryId};
 pub use queue::{Refusal, Status};

@@ -3,17 +3,19 @@
 //! A carried prop is placed exactly where its carrier says. It is not solid then, since nothing could
 //! push back on it, but areas still notice it.
 
+use std::sync::Arc;
+
 use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::physics::{BodyId, SOLVER_REACH, Shape, World};
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::Anchor;
-use crate::model::scene::{Object, ObjectIndex, Scene};
+use crate::model::scene::{ByEntity, EntityId, Object, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Carrier {
     /// By its stickman's object.
-    Hand(ObjectIndex),
+    Hand(EntityId),
     Mount,
 }
 
@@ -33,7 +35,7 @@ struct PropState {
     scale: Vec2,
     carried: Option<(Carrier, Transform)>,
     /// A figure that it passes through until the two have parted: one that let go of it or is fetching it.
-    ignores: Option<ObjectIndex>,
+    ignores: Option<EntityId>,
 }
 
 // The world hashes the body.
@@ -42,76 +44,83 @@ hash_fields!(PropState { scale, carried, ignores } except { body });
 #[derive(Clone)]
 pub(super) struct Props {
     scene: Scene,
-    /// By object.
-    states: Vec<Option<PropState>>,
+    /// The run's own table.
+    entities: Arc<ByEntity<Object>>,
+    states: ByEntity<Option<PropState>>,
 }
 
-hash_fields!(Props { states } except { scene });
+hash_fields!(Props { states } except { scene, entities });
 
 impl Props {
     /// Adds the props to the world.
     pub fn new(scene: &Scene, world: &mut World) -> Self {
-        let state = |(index, object): (ObjectIndex, &Object)| {
-            world.add_prop(index, object).map(|body| PropState {
-                body,
-                scale: object.scale,
-                carried: None,
-                ignores: None,
-            })
-        };
-        let mut props =
-            Self { states: scene.objects().iter().enumerate().map(state).collect(), scene: scene.clone() };
+        let mut props = Self { scene: scene.clone(), entities: Arc::default(), states: ByEntity::default() };
+        props.add_spawned(&scene.contents().objects, world);
         for mount in &scene.contents().mounts {
             props.carry(mount.prop, Carrier::Mount, world);
         }
         props
     }
 
-    fn get(&self, prop: ObjectIndex) -> Option<&PropState> {
+    /// Adds the props that are new in the run's table.
+    pub fn add_spawned(&mut self, entities: &Arc<ByEntity<Object>>, world: &mut World) {
+        for (id, object) in entities.with_ids().skip(self.states.len()) {
+            let body = world.add_prop(id, object);
+            self.states.push(body.map(|body| PropState {
+                body,
+                scale: object.scale,
+                carried: None,
+                ignores: None,
+            }));
+        }
+        self.entities = entities.clone();
+    }
+
+    fn get(&self, prop: EntityId) -> Option<&PropState> {
         self.states[prop].as_ref()
     }
 
-    pub fn carrier(&self, object: ObjectIndex) -> Option<Carrier> {
+    pub fn carrier(&self, object: EntityId) -> Option<Carrier> {
         self.get(object)?.carried.map(|(carrier, _)| carrier)
     }
 
-    pub fn is_carried(&self, object: ObjectIndex) -> bool {
+    pub fn is_carried(&self, object: EntityId) -> bool {
         self.carrier(object).is_some()
     }
 
     /// The loose props that a figure can't pass through.
-    pub fn solid_to(&self, figure: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
+    pub fn solid_to(&self, figure: EntityId) -> impl Iterator<Item = EntityId> {
         let is_solid = move |state: &PropState| state.carried.is_none() && state.ignores != Some(figure);
-        (0..self.states.len()).filter(move |prop| self.get(*prop).is_some_and(is_solid))
+        self.states.ids().filter(move |prop| self.get(*prop).is_some_and(is_solid))
     }
 
     /// Zero for anything but a loose prop.
-    pub fn velocity(&self, object: ObjectIndex, world: &World) -> Vec2 {
+    pub fn velocity(&self, object: EntityId, world: &World) -> Vec2 {
         self.get(object)
             .filter(|state| state.carried.is_none())
             .map_or(Vec2::ZERO, |state| world.velocity(state.body))
     }
 
     pub fn footprint(&self) -> usize {
-        size_of_val(&self.states[..])
+        size_of_val(self.states.iter().as_slice())
     }
 
-    pub fn transform(&self, prop: ObjectIndex, world: &World) -> Transform {
+    pub fn transform(&self, prop: EntityId, world: &World) -> Transform {
         match self.get(prop) {
             Some(PropState { carried: Some((_, transform)), .. }) => *transform,
             Some(PropState { body, scale, .. }) => {
                 let (origin, along) = world.place(*body);
                 Transform { origin, x_axis: along * scale.x, y_axis: along.perpendicular() * scale.y }
             }
-            None => self.scene.objects()[prop].transform(),
+            None => self.entities[prop].transform(),
         }
     }
 
-    pub fn anchors(&self, prop: ObjectIndex) -> &[Anchor] {
-        self.scene.objects()[prop].prop().map_or(&[], |prop| &prop.anchors)
+    pub fn anchors(&self, prop: EntityId) -> &[Anchor] {
+        self.entities[prop].prop().map_or(&[], |prop| &prop.anchors)
     }
 
-    pub fn carry(&mut self, prop: ObjectIndex, carrier: Carrier, world: &mut World) {
+    pub fn carry(&mut self, prop: EntityId, carrier: Carrier, world: &mut World) {
         let transform = self.transform(prop, world);
         if let Some(state) = &mut self.states[prop] {
             world.remove(state.body);
@@ -125,7 +134,7 @@ impl Props {
     }
 
     /// Puts a carried prop somewhere.
-    pub fn place(&mut self, prop: ObjectIndex, transform: Transform, world: &mut World) {
+    pub fn place(&mut self, prop: EntityId, transform: Transform, world: &mut World) {
         if let Some(PropState { body, carried: Some((_, old)), .. }) = &mut self.states[prop] {
             *old = transform;
             world.teleport(*body, transform.origin);
@@ -134,10 +143,10 @@ impl Props {
 
     /// Makes a held prop a body again: where it is, or else at the nearest place that is free of terrain
     /// and on the same side of every wall as the holder's `chest`.
-    pub fn release(&mut self, prop: ObjectIndex, chest: Vec2, world: &mut World) {
+    pub fn release(&mut self, prop: EntityId, chest: Vec2, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
-        let object = &self.scene.objects()[prop];
+        let object = &self.entities[prop];
         let mirror = transform.handedness();
         let (last_place, _) = world.place(state.body);
         let mut loose = Object {
@@ -155,14 +164,14 @@ impl Props {
     }
 
     /// `spin` is in degrees a second.
-    pub fn launch(&self, prop: ObjectIndex, velocity: Vec2, spin: f64, world: &mut World) {
+    pub fn launch(&self, prop: EntityId, velocity: Vec2, spin: f64, world: &mut World) {
         if let Some(state) = self.get(prop) {
             world.launch(state.body, velocity, spin);
         }
     }
 
     /// Lets one figure pass through a prop, until the two have parted.
-    pub fn let_pass(&mut self, prop: ObjectIndex, figure: Option<ObjectIndex>, world: &mut World) {
+    pub fn let_pass(&mut self, prop: EntityId, figure: Option<EntityId>, world: &mut World) {
         if let Some(state) = self.states[prop].as_mut().filter(|state| state.ignores != figure) {
             state.ignores = figure;
             world.let_pass(state.body, figure);
@@ -175,7 +184,7 @@ impl Props {
         for mount in &scene.contents().mounts {
             let host = self.transform(mount.host, world);
             let anchor = &self.anchors(mount.host)[mount.anchor];
-            let scale = scene.objects()[mount.prop].scale;
+            let scale = self.entities[mount.prop].scale;
             let along = anchor.heading(&host).direction().unwrap_or(vec2(1.0, 0.0));
             let down = along.perpendicular() * host.handedness();
             let origin = host.apply(anchor.position);
@@ -191,18 +200,18 @@ impl Props {
     pub fn conclude(
         &mut self,
         kill_plane_y: f64,
-        figure_bounds: impl Fn(ObjectIndex) -> Option<Rect>,
+        figure_bounds: impl Fn(EntityId) -> Option<Rect>,
         world: &mut World,
         log: &mut Log<'_>,
     ) {
-        for index in 0..self.states.len() {
+        for index in self.states.ids() {
             let Some(&PropState { body, ignores, carried: None, .. }) = self.get(index) else { continue };
             if world.is_falling_past(body, kill_plane_y) {
                 world.stop(body);
                 log.add(EventKind::FellOut, index, None);
             }
             if let Some(figure) = ignores.and_then(&figure_bounds) {
-                let outline = self.scene.objects()[index].placed(&self.transform(index, world));
+                let outline = self.entities[index].placed(&self.transform(index, world));
                 let has_parted = Rect::around(outline).is_none_or(|bounds| !bounds.overlaps(figure));
                 if has_parted {
                     self.let_pass(index, None, world);

@@ -10,10 +10,10 @@ use super::queue::Refusal;
 use crate::base::escape::excerpt;
 use crate::base::words::{MAX_IDS_TO_SUGGEST, advice};
 use crate::model::scene::edits::RuleName;
-use crate::model::scene::{Action, EventRule, ObjectIndex, RuleEntry, TriggerKind};
+use crate::model::scene::{Action, EntityId, EventRule, RuleEntry, TriggerKind};
 
 /// A trigger's type, source and target.
-type Key = (TriggerKind, Option<ObjectIndex>, Option<ObjectIndex>);
+type Key = (TriggerKind, Option<EntityId>, Option<EntityId>);
 
 #[derive(Clone)]
 pub(super) struct Rulebook {
@@ -144,7 +144,7 @@ impl Rulebook {
     }
 
     /// The place of each rule that the events set off, with the source of the first that does.
-    fn matched(&self, events: &[Event]) -> BTreeMap<usize, ObjectIndex> {
+    fn matched(&self, events: &[Event]) -> BTreeMap<usize, EntityId> {
         // Grouped first, so that a rule stops at its first event instead of every event trying it.
         let mut heard = BTreeMap::<_, Vec<_>>::new();
         for event in events.iter().filter(|event| event.since == FIRST_REVISION) {
@@ -165,7 +165,7 @@ impl Rulebook {
 
     /// Fires the rules that this tick's events match, in file order and each at most once.
     /// Returns what they ask of each figure.
-    pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<ObjectIndex, Orders> {
+    pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<EntityId, Orders> {
         let mut orders = BTreeMap::<_, Orders>::new();
         for (place, source) in self.matched(&log.events) {
             let RuleEntry { id, rule: Some(rule), .. } = &self.index.entries[place] else { continue };

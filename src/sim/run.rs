@@ -19,7 +19,7 @@ use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::json::{Document, Element};
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::time::{self, MAX_TICKS};
-use crate::model::scene::{ObjectIndex, ObjectKind, RuleEntry, Scene};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 3;
@@ -64,6 +64,8 @@ pub(crate) enum Timing {
 #[derive(Clone)]
 pub struct Run {
     scene: Scene,
+    /// The scene's objects, and then whatever has been spawned.
+    entities: Arc<ByEntity<Object>>,
     tick: u32,
     paused: bool,
     pub(super) world: World,
@@ -79,7 +81,7 @@ pub struct Run {
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, paused, planner, recent_impacts, kill_plane_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, entities, paused, planner, recent_impacts, kill_plane_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -91,7 +93,7 @@ impl Run {
     /// A run at time zero, playing.
     pub fn start(scene: &Scene) -> Self {
         let mut world = World::new(scene.objects());
-        let objects = scene.objects().iter().enumerate();
+        let objects = scene.objects().with_ids();
         let mut props = Props::new(scene, &mut world);
         world.add_fixed(scene.objects());
         world.refresh();
@@ -105,7 +107,7 @@ impl Run {
             })
             .collect();
         let mut contacts = Contacts::default();
-        let log = Log { scene, tick: 0, events: Vec::new() };
+        let log = Log { scene, entities: scene.objects(), tick: 0, events: Vec::new() };
         let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
         for (holder, equip) in &scene.contents().holdings {
             if let Some((index, held)) = Actor::index_in(&actors, *holder).zip(plan_hold(equip, &around).ok())
@@ -126,6 +128,7 @@ impl Run {
         let rules = Rulebook::new(&scene.contents().rules);
         Self {
             scene: scene.clone(),
+            entities: scene.contents().objects.clone(),
             tick: 0,
             paused: false,
             world,
@@ -173,10 +176,10 @@ impl Run {
             return Vec::new();
         }
         self.tick += 1;
-        let Self { scene, world, props, contacts, strikes, actors, planner, .. } = self;
+        let Self { scene, entities, world, props, contacts, strikes, actors, planner, .. } = self;
         let (tick, kill_plane_y) = (self.tick, self.kill_plane_y);
         let mut around =
-            Surroundings { world, props, contacts, log: Log { scene, tick, events: Vec::new() } };
+            Surroundings { world, props, contacts, log: Log { scene, entities, tick, events: Vec::new() } };
 
         for index in 0..actors.len() {
             let (before, rest) = actors.split_at_mut(index);
@@ -245,7 +248,7 @@ impl Run {
     /// How the object with this ID is placed now. The origin is a stickman's feet, a prop's origin,
     /// or the centre of anything else.
     pub fn transform_of(&self, id: &str) -> Option<Transform> {
-        self.scene.find(id).map(|index| self.transform(index))
+        self.find(id).map(|entity| self.transform(entity))
     }
 
     /// Edits a queue or a rule of a paused run. `edit` is one object of an edit list, without `at`.
@@ -270,6 +273,15 @@ impl Run {
         }
         self.edits.push(edit.clone());
         Ok(())
+    }
+
+    /// Adds a loose prop, which takes part from the next tick.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no action makes a prop yet"))]
+    pub(crate) fn spawn(&mut self, prop: Object) -> EntityId {
+        let id = Arc::make_mut(&mut self.entities).push(prop);
+        self.props.add_spawned(&self.entities, &mut self.world);
+        self.world.refresh();
+        id
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
@@ -297,6 +309,15 @@ impl Run {
         &self.scene
     }
 
+    pub(crate) fn find(&self, name: &str) -> Option<EntityId> {
+        let mut spawned = self.entities.ids().skip(self.scene.objects().len());
+        self.scene.find(name).or_else(|| spawned.find(|id| &*self.entities[*id].id == name))
+    }
+
+    pub(crate) fn entities(&self) -> &ByEntity<Object> {
+        &self.entities
+    }
+
     /// The edits that have been made, in order.
     pub(crate) fn edits(&self) -> &[Arc<TimedEdit>] {
         &self.edits
@@ -310,7 +331,7 @@ impl Run {
         &self.actors
     }
 
-    pub(crate) fn actor(&self, object: ObjectIndex) -> Option<&Actor> {
+    pub(crate) fn actor(&self, object: EntityId) -> Option<&Actor> {
         Actor::index_in(&self.actors, object).map(|index| &self.actors[index])
     }
 
@@ -320,8 +341,8 @@ impl Run {
     }
 
     /// Where an object is now, with its authored scale.
-    pub(crate) fn transform(&self, index: ObjectIndex) -> Transform {
-        let object = &self.scene.objects()[index];
+    pub(crate) fn transform(&self, index: EntityId) -> Transform {
+        let object = &self.entities[index];
         match self.actor(index) {
             Some(actor) => Transform::new(actor.body.feet(), actor.body.lean_deg(), Vec2::ONE),
             None if self.tick > 0 || self.props.is_carried(index) => self.props.transform(index, &self.world),
@@ -329,14 +350,14 @@ impl Run {
         }
     }
 
-    pub(crate) fn bounds(&self, index: ObjectIndex) -> Rect {
+    pub(crate) fn bounds(&self, index: EntityId) -> Rect {
         let outline =
-            || Rect::around(self.scene.objects()[index].placed(&self.transform(index))).unwrap_or_default();
+            || Rect::around(self.entities[index].placed(&self.transform(index))).unwrap_or_default();
         self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
     }
 
     /// Like [`Run::bounds`], without the swing of the limbs of a figure that is on its feet.
-    pub(crate) fn steady_bounds(&self, index: ObjectIndex) -> Rect {
+    pub(crate) fn steady_bounds(&self, index: EntityId) -> Rect {
         match self.actor(index).map(|actor| &actor.body).filter(|body| body.posture() == Posture::Animated) {
             Some(body) => {
                 let size = vec2(body.figure.leg() * 0.5, body.figure.height());
@@ -357,7 +378,7 @@ impl Run {
     }
 
     /// Whether an object is a prop that is held or mounted.
-    pub(crate) fn is_carried(&self, index: ObjectIndex) -> bool {
+    pub(crate) fn is_carried(&self, index: EntityId) -> bool {
         self.props.is_carried(index)
     }
 
@@ -379,7 +400,7 @@ impl Run {
     /// The scene's text with the edited queues and rules. Transforms are the authored ones.
     pub(crate) fn authored(&self, timing: Timing) -> Document {
         let queue = |actor: &Actor| {
-            let stickman = &self.scene.objects()[actor.object()];
+            let stickman = &self.entities[actor.object()];
             let source = |entry: &QueueEntry| match entry.cued_at {
                 Some(tick) if timing == Timing::Kept && tick > entry.step.at.unwrap_or(0) => {
                     let mut action = self.scene.written(Some(stickman), &entry.step.source);

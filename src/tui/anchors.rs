@@ -6,10 +6,10 @@ use super::look::Look;
 use super::panels::Item;
 use super::raster::Mark;
 use crate::base::words::Keyword;
+use crate::drawing::gizmos::anchor_color;
 use crate::editor::Outcome;
 use crate::model::prop::{Anchor, ORIGIN, Preset, Role};
 use crate::model::theme::Theme;
-use crate::render::gizmos::anchor_color;
 
 fn sign(anchor: &Anchor) -> &'static str {
     match anchor.role {

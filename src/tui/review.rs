@@ -24,7 +24,7 @@ use crate::json::Document;
 use crate::model::prop::edit::{self, Change};
 use crate::model::prop::{self, Anchor, Preset, Prop, Role};
 use crate::model::rig::Stance;
-use crate::render::Preview;
+use crate::picture::Preview;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -229,8 +229,8 @@ impl Review {
         viewport.place(inner, surface.env.display);
         surface.picture(Slot::Main, &viewport, &case.path, case.revision, &marks, || {
             let prop = case.prop.clone();
-            move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
-                Preview::new(&prop, &figure, theme).held(&grip, stance).draw(canvas, view, None);
+            move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| {
+                Preview::new(&prop, &figure, theme).held(&grip, stance).draw(drawing, view, None);
             }
         });
     }

@@ -97,6 +97,13 @@ fn a_retargeted_link_changes_the_scenes_that_use_it() {
 }
 
 #[test]
+fn a_changed_godot_project_changes_the_scenes_whose_paths_start_there() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bar.prop", holdable()).write("scenes/s.scene", errand("res://bar.prop")).commit();
+    sandbox.write("scenes/project.godot", "").run("diff --exit-code").exits(1).says("scenes/s.scene");
+}
+
+#[test]
 fn a_failed_read_from_git_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("a.prop", holdable()).commit();

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 use stickstage::{
-    Action, ActionKind, Bone, Camera, Color, Edit, Facing, Geometry, Hand, Outcome, Pace, Posture, Prop,
-    Rule, Run, Scene, Status, Theme, Trigger, TriggerKind, Vec2,
+    Action, ActionKind, Bone, Camera, Color, Edit, Facing, Files, Film, Geometry, Hand, Outcome, Pace,
+    Posture, Prop, Rule, Run, Scene, Status, Take, Theme, Trigger, TriggerKind, Vec2,
 };
 
 use crate::support::{Sandbox, files_under, repository};
@@ -270,5 +270,55 @@ fn any_camera_gives_a_picture() {
             let image = stickstage::draw(&run, &theme, &Camera::new(Vec2 { x: far, y: far }, zoom), 0, 32);
             assert_eq!((image.width(), image.height()), (1, 32));
         }
+    }
+}
+
+#[test]
+fn a_scene_from_memory_plays_and_is_checked_as_it_is_from_disk() {
+    let mut files = Files::new();
+    for folder in ["props", "scenes"] {
+        for name in files_under(&repository().join(folder)) {
+            files.add(
+                format!("pack/{folder}/{name}"),
+                fs::read(repository().join(folder).join(&name)).unwrap(),
+            );
+        }
+    }
+    let hash_at_rest = |(scene, findings): (Scene, Vec<_>)| {
+        assert_eq!(findings, []);
+        let mut run = Run::start(&scene);
+        play_out(&mut run);
+        run.state_hash()
+    };
+    for name in ["greeting.scene", "special_delivery.scene"] {
+        let on_disk = Scene::load(repository().join("scenes").join(name)).unwrap();
+        assert_eq!(hash_at_rest(files.scene(format!("pack/scenes/{name}")).unwrap()), hash_at_rest(on_disk));
+    }
+    let rules = |asset: &str| {
+        let findings = files.validate(&crate::support::scene_of(&[asset]), "pack/scenes/new.scene");
+        Vec::from_iter(findings.iter().map(|found| found.rule()))
+    };
+    assert_eq!(rules("res://props/sword.prop"), [""; 0]);
+    assert_eq!(rules("../props/Sword.prop"), ["missing-prop", "wrong-case-path"]);
+    assert_eq!(rules(repository().join("props/sword.prop").to_str().unwrap()), ["missing-prop"]);
+}
+
+#[test]
+fn a_take_from_memory_replays_to_its_hash_and_films_as_the_command_does() {
+    let sandbox = Sandbox::with(&["props", "scenes"]);
+    let play = "simulate scenes/special_delivery.scene --size 160";
+    let paused =
+        sandbox.run(&format!("{play} --pause-at 3 --save-take a.take --format json")).exits(0).json();
+    let (take, _) = Take::parse(&sandbox.text("a.take")).unwrap();
+    let run = take.replay();
+    assert_eq!((run.tick(), run.is_paused(), take.expected_hash()), (180, true, paused["hash"].as_str()));
+    assert_eq!(run.state_hash(), paused["hash"]);
+
+    sandbox.run(&format!("{play} --record frames --fps 1.6 --no-timestamp")).exits(0);
+    let mut film = Film::of_take(&take, &Theme::default(), 160, 90);
+    assert_eq!(files_under(&sandbox.path("frames")).len(), (film.seconds() * 1.6).ceil() as usize + 1);
+    for frame in [9, 1, 20] {
+        let recorded = sandbox.image(&format!("frames/frame_{frame:06}.png"));
+        assert!(film.frame(f64::from(frame) * 0.625).rgba() == recorded.rgba, "frame {frame}");
     }
 }

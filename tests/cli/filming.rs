@@ -213,3 +213,26 @@ fn ffmpeg_makes_videos_of_any_size_under_any_name() {
     assert!(place(b"moov") < place(b"mdat"), "it can start before it has loaded");
     sandbox.write("notes.mp4", "mine").run("simulate a.scene --record notes.mp4").exits(2);
 }
+
+#[test]
+fn a_recording_goes_on_until_its_last_shot_has_been_seen() {
+    let card = json!({"asset_id": "crate", "position": {"x": 9000, "y": -2000}});
+    let shots = json!([{"at": 0, "follow": ["sam"]}, {"at": 8, "position": card["position"], "move": 1}]);
+    let sandbox = stage(json!({"camera": shots, "scenery": [card]}));
+    let record = "simulate a.scene --size 64 --fps 1 --no-timestamp --record";
+    sandbox.run(&format!("{record} all")).exits(0).complains("Recorded 12 frames");
+    let [left, top, right, bottom] = sandbox.image("all/frame_000011.png").content();
+    assert_eq!([left + right, top + bottom], [63, 35]);
+    sandbox.run(&format!("{record} part --pause-at 5")).exits(0).complains("Recorded 6 frames");
+    sandbox.run(&format!("{record} cut --limit 6")).exits(0).complains("the last shot lasts until 00:11.00");
+}
+
+#[test]
+fn a_rate_of_television_reaches_the_file() {
+    let sandbox = stage(json!({}));
+    sandbox.run("simulate a.scene --size 32 --pause-at 1 --fps 23.976 --record a.png").complains("25 frames");
+    let reader = png::Decoder::new(std::io::Cursor::new(sandbox.bytes("a.png"))).read_info().unwrap();
+    let frame = reader.info().frame_control.unwrap();
+    assert_eq!((frame.delay_num, frame.delay_den), (1001, 24000));
+    sandbox.run("simulate a.scene --fps 23,976 --record a.png").exits(2).complains("30000/1001");
+}

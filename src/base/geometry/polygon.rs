@@ -132,7 +132,8 @@ pub(crate) fn distance_to_polygon(point: Vec2, polygon: &[Vec2]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::{godot_cases, vec2};
+    use crate::base::geometry::tests::godot_cases;
+    use crate::base::geometry::vec2;
 
     fn points(list: &serde_json::Value) -> Vec<Vec2> {
         let pairs: Vec<[f64; 2]> = serde_json::from_value(list.clone()).unwrap();

@@ -29,7 +29,7 @@ pub(crate) fn tidy(value: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::godot_cases;
+    use crate::base::geometry::tests::godot_cases;
 
     #[test]
     fn wrapping_agrees_with_godot() {

@@ -1,10 +1,12 @@
 //! The pictures of `diff --report`: each asset before and after, at one scale.
 
-use crate::base::geometry::{Rect, Transform};
-use crate::export::recording::Filming;
+use crate::base::geometry::{Rect, Transform, fit};
+use crate::drawing::{Drawing, Stickman};
+use crate::film::{Camera, Film, Overlay, Survey};
 use crate::model::rig::{Facing, Pose};
 use crate::model::theme::Theme;
-use crate::render::{self, Camera, Canvas, Image, Overlay, Stickman, Survey, fit};
+use crate::picture::{self, Clock, Filming};
+use crate::raster::{Canvas, Image};
 use crate::review::changes::{Model, Version};
 use crate::review::snapshot::Artifact;
 use crate::sim::{Player, Until};
@@ -50,27 +52,23 @@ fn subject(model: &Model, tick: u32, theme: &Theme) -> Option<Rect> {
 
 fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Image> {
     match model {
-        Model::Prop(prop) => Some(render::annotated(prop, subject, SIZE, theme)),
+        Model::Prop(prop) => Some(picture::annotated(prop, subject, SIZE, theme)),
         Model::Figure(figure) => {
-            let mut canvas = Canvas::filled(SIZE, SIZE, theme.stage.style.bg_color.opaque());
-            let (view, facing) = (fit(subject, canvas.bounds().grown(-MARGIN)), Facing::Forward);
-            Stickman { look: Default::default(), figure, pose: &Pose::standing(figure, facing), facing }
-                .draw(&mut canvas, &view, theme, None);
-            Some(canvas.into_image())
+            let mut drawing = Drawing::new([SIZE, SIZE]);
+            let view = fit(subject, drawing.bounds().grown(-MARGIN));
+            let facing = Facing::Forward;
+            let pose = &Pose::standing(figure, facing);
+            Stickman { look: Default::default(), figure, pose, facing }.draw(
+                &mut drawing,
+                &view,
+                theme,
+                None,
+            );
+            Some(Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image())
         }
         Model::Scene(scene) => {
-            let (player, camera) = (Player::new(scene), Camera::Fixed(subject));
-            Some(
-                Filming {
-                    has_timestamp: true,
-                    player,
-                    camera,
-                    theme,
-                    size: FRAME_SIZE,
-                    overlay: Overlay::Shown,
-                }
-                .shoot(tick),
-            )
+            let film = Film::new(Player::new(scene), Camera::Fixed(subject), Overlay::Shown);
+            Some(Filming { film, theme, size: FRAME_SIZE, clock: Clock::Shown }.shoot(tick))
         }
         Model::Other | Model::Unusable(_) => None,
     }

@@ -12,13 +12,14 @@ use crate::base::words::Keyword;
 use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::export::animation::{self, Container};
+use crate::export::frame_rate::FrameRate;
 use crate::fs::output::has_extension;
 use crate::fs::write;
 use crate::model::clip::{BundledClip, Clip};
 use crate::model::rig::{Facing, Figure};
 use crate::model::theme::Theme;
+use crate::picture::ClipPreview;
 use crate::project::{self, Configs};
-use crate::render::ClipPreview;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 50;
@@ -112,7 +113,7 @@ fn draw(
         let count = (clip.duration.min(MAX_SECONDS) * f64::from(FPS)).ceil() as u32;
         let size = args.size.unwrap_or(DEFAULT_ANIMATION_SIZE);
         write::streamed(image, |file| {
-            animation::write(file, container, FPS, count, preview.frames(size, FPS, count))
+            animation::write(file, container, FrameRate::whole(FPS), count, preview.frames(size, FPS, count))
         })?;
     } else {
         let strip = preview

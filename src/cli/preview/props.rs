@@ -13,14 +13,15 @@ use crate::base::words::counted;
 use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::export::animation::{self, Container};
+use crate::export::frame_rate::FrameRate;
 use crate::fs::output::{self, OutputKind};
 use crate::fs::write;
 use crate::json::Diagnostic;
 use crate::model::prop::{Hand, Prop};
 use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
 use crate::model::theme::Theme;
+use crate::picture::{self, Preview};
 use crate::project::Asset;
-use crate::render::{self, Preview};
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 25;
@@ -179,7 +180,7 @@ fn draw_sheet(
         cells.push((preview, detail));
     }
     let size = args.size.unwrap_or(DEFAULT_SIZE_ON_SHEET);
-    let picture = render::holding_sheet(&cells, size, theme).map_err(Problem::failure)?;
+    let picture = picture::holding_sheet(&cells, size, theme).map_err(Problem::failure)?;
     Ok(write::derived(sheet, &picture.to_png())?)
 }
 
@@ -203,14 +204,20 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
             let count = (SWEEP_SECONDS * f64::from(FPS)) as u32;
             let sweep = settings.sweep.unwrap_or(Sweep::Up);
             write::streamed(image, |file| {
-                animation::write(file, container, FPS, count, preview.sweep(sweep, size, count))
+                animation::write(
+                    file,
+                    container,
+                    FrameRate::whole(FPS),
+                    count,
+                    preview.sweep(sweep, size, count),
+                )
             })?;
             // The pose that is reported is that of the first frame.
             let from = if let Reach::To(target) = preview.reach { Some(target) } else { None };
             preview.reach = Reach::Sweep { path: sweep, seconds: 0.0, from };
         }
         Some(image) if args.all => {
-            let sheet = preview.sheet(size, &render::Sheets::default());
+            let sheet = preview.sheet(size, &picture::Sheets::default());
             write::derived(image, &sheet.map_err(|error| Problem::refused(path, error))?.to_png())?;
         }
         Some(image) => write::derived(image, &preview.image(size).to_png())?,

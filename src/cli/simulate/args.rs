@@ -6,6 +6,7 @@ use crate::base::escape::shown;
 use crate::cli::args::{Format, RootArgs, frame_size, time};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Problem, outputs};
+use crate::export::frame_rate::FrameRate;
 use crate::export::recording::Recording;
 use crate::fs::output::{self, OutputKind, has_extension};
 
@@ -76,9 +77,9 @@ pub(in crate::cli) struct Args {
     /// The size of a frame, or a width for a 16:9 one
     #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
     pub size: [u32; 2],
-    /// Frames per second; a GIF has at most 50
-    #[arg(long, default_value = "30", value_parser = clap::value_parser!(u16).range(1..=60), help_heading = "Pictures")]
-    pub fps: u16,
+    /// Frames per second, such as 25, 23.976 or 30000/1001; a GIF has at most 50
+    #[arg(long, default_value = "30", help_heading = "Pictures")]
+    pub fps: FrameRate,
     /// Follow this object, instead of using the scene's camera or fitting all the action
     #[arg(long, value_name = "ID", help_heading = "Pictures")]
     pub follow: Option<String>,

@@ -7,13 +7,14 @@ use crate::base::escape::{excerpt, shown};
 use crate::base::words::{advice, counted};
 use crate::check;
 use crate::cli::{Console, Problem, batch};
-use crate::export::recording::{Filming, Recording, aspect};
+use crate::export::recording::Recording;
+use crate::film::{self, Film, Overlay, Rehearsal, aspect};
 use crate::fs::write;
 use crate::json::Document;
-use crate::model::scene::Scene;
 use crate::model::scene::time::timestamp;
+use crate::model::scene::{EntityId, Scene};
 use crate::model::theme::Theme;
-use crate::render::{Camera, Overlay, Survey};
+use crate::picture::{Clock, Filming};
 use crate::sim::{Player, Run};
 
 /// What is gathered before and during a run in order to draw it afterwards.
@@ -21,15 +22,17 @@ pub(super) struct Pictures {
     theme: Theme,
     /// At time zero, for playing the run again.
     start: Player,
-    survey: Survey,
-    /// The object of `--follow`.
-    followed: Option<usize>,
+    rehearsal: Rehearsal,
 }
 
 impl Pictures {
-    /// `player` is at time zero.
-    pub fn new(player: &Player, theme: Theme, followed: Option<usize>) -> Self {
-        Self { theme, start: player.clone(), survey: Survey::new(&player.run), followed }
+    /// `player` is at time zero. `followed` is the object of `--follow`.
+    pub fn new(player: &Player, theme: Theme, followed: Option<EntityId>) -> Self {
+        let rehearsal = match followed {
+            Some(id) => Rehearsal::following(&player.run, id),
+            None => Rehearsal::new(&player.run),
+        };
+        Self { theme, start: player.clone(), rehearsal }
     }
 
     /// Warns of text in the scene or its edits that the theme's fonts can't draw.
@@ -44,7 +47,7 @@ impl Pictures {
 
     /// Call this on every tick, so that the camera can frame everything that happens.
     pub fn observe(&mut self, run: &Run) {
-        self.survey.observe(run, &self.theme);
+        self.rehearsal.observe(run, &self.theme);
     }
 
     /// `end` is the player once it has stopped.
@@ -55,23 +58,15 @@ impl Pictures {
         args: &Args,
         console: &mut Console,
     ) -> Result<(), Problem> {
-        let Self { theme, start, survey, followed } = self;
-        let last_tick = end.run.tick();
+        let Self { theme, start, rehearsal } = self;
+        let last_tick = last_tick(end, args, console);
         let overlay = if args.overlay { Overlay::Shown } else { Overlay::Hidden };
-        let camera = match followed {
-            Some(object) => Camera::Following { object, center: None },
-            None => Camera::directed_or(survey.bounds(overlay), &start, last_tick, aspect(args.size), &theme),
-        };
-        // A fixed camera needs no replay to draw only the last frame.
-        let needs_replay = recording.is_some() || !matches!(camera, Camera::Fixed(_));
-        let mut filming = Filming {
-            player: if needs_replay { start } else { end.clone() },
-            camera,
-            theme: &theme,
-            size: args.size,
-            overlay,
-            has_timestamp: !args.no_timestamp,
-        };
+        let camera = rehearsal.finish(end.clone(), last_tick, aspect(args.size), &theme, overlay);
+        // The last frame alone needs no replay.
+        let player = if recording.is_some() { start } else { end.clone() };
+        let clock = if args.no_timestamp { Clock::Hidden } else { Clock::Shown };
+        let mut filming =
+            Filming { film: Film::new(player, camera, overlay), theme: &theme, size: args.size, clock };
         if let Some(recording) = recording {
             record(&mut filming, recording, last_tick, args, console)?;
         }
@@ -82,7 +77,24 @@ impl Pictures {
     }
 }
 
-pub(super) fn object_to_follow(scene: &Scene, id: &str) -> Result<usize, Problem> {
+/// Unless it is told where to stop, a film goes on until its last shot has been seen.
+fn last_tick(end: &Player, args: &Args, console: &mut Console) -> u32 {
+    let stop = end.run.tick();
+    if args.pause_at.is_some() || args.verify.is_some() || !end.is_finished() {
+        return stop;
+    }
+    let wanted = film::last_tick(end.run.scene(), stop);
+    let limit = args.limit.max(stop);
+    if wanted > limit {
+        console.warn(format!(
+            "the last shot lasts until {}, which is past the limit; raise it with --limit",
+            timestamp(wanted)
+        ));
+    }
+    wanted.min(limit)
+}
+
+pub(super) fn object_to_follow(scene: &Scene, id: &str) -> Result<EntityId, Problem> {
     scene.find(id).ok_or_else(|| {
         let advice = advice(id, scene.objects().iter().map(|object| &*object.id));
         Problem::failure(format!("there is no object \"{}\" to follow; {advice}", excerpt(id)))
@@ -104,7 +116,7 @@ fn record(
         )));
     }
     let bar = batch::progress("Recording", 0);
-    let frames = filming.record(recording, first_tick..=last_tick, args.fps, |done, count| {
+    let frames = recording.record(filming, first_tick..=last_tick, args.fps, |done, count| {
         bar.set_length(count.into());
         bar.set_position(done.into());
         ControlFlow::Continue(())

@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
 use crate::base::geometry::Rect;
+use crate::film;
 use crate::model::scene::time::TICKS_PER_SECOND;
-use crate::model::scene::{Action, Reason};
+use crate::model::scene::{Action, EntityId, Reason};
 use crate::sim::{Ending, Event, EventKind, Moment, Player, QueueEntryId, Run, Status, Until};
 
 /// A run that never rests is played ahead to the next multiple of this many ticks.
@@ -24,7 +25,7 @@ const FALL_MARGIN: f64 = 10.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Bar {
     /// The figure's place among the objects.
-    pub actor: usize,
+    pub actor: EntityId,
     /// `None` for an action of a rule.
     pub entry: Option<QueueEntryId>,
     pub action: Arc<Action>,
@@ -49,7 +50,7 @@ pub(crate) struct Forecast {
 }
 
 impl Forecast {
-    pub fn bar_of(&self, actor: usize, entry: QueueEntryId) -> Option<&Bar> {
+    pub fn bar_of(&self, actor: EntityId, entry: QueueEntryId) -> Option<&Bar> {
         self.bars.iter().rfind(|bar| bar.actor == actor && bar.entry == Some(entry))
     }
 
@@ -105,11 +106,11 @@ impl Forecast {
     }
 }
 
-/// The tick at which a run comes to rest, found by playing a copy of it at once.
-pub(crate) fn rest_tick(player: &Player) -> u32 {
+/// The tick at which the film of a run ends, found by playing a copy of it at once.
+pub(crate) fn film_end(player: &Player) -> u32 {
     let mut copy = player.clone();
     copy.play(Until::Rest { limit: STRETCH }, |_| {});
-    copy.run.tick()
+    film::last_tick(copy.run.scene(), copy.run.tick())
 }
 
 fn is_running(bar: &Bar, run: &Run) -> bool {

@@ -8,7 +8,7 @@ use crate::base::words::{Keyword, advice};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, cycled, refuse};
 use crate::model::prop::{Material, Role};
 use crate::model::rig::Facing;
-use crate::model::scene::{Object, ObjectKind};
+use crate::model::scene::{EntityId, Object, ObjectKind};
 
 const NONE: &str = "none";
 
@@ -112,7 +112,7 @@ impl StageEditor {
     }
 
     /// The choice of holding a prop, or of being mounted on one of its anchors.
-    fn attachment(&self, prop: usize, anchor: Option<usize>) -> Attachment {
+    fn attachment(&self, prop: EntityId, anchor: Option<usize>) -> Attachment {
         let object = &self.scene.objects()[prop];
         match object.prop().zip(anchor).map(|(prop, anchor)| &prop.anchors[anchor].id) {
             Some(anchor) => Attachment {
@@ -135,8 +135,7 @@ impl StageEditor {
     /// Nothing, and then each other prop with a grip, or each mount anchor of the other props.
     fn attachments(&self, role: Role) -> Vec<Attachment> {
         let mut choices = vec![Attachment { name: NONE.into(), value: None }];
-        let others =
-            self.scene.objects().iter().enumerate().filter(|(index, _)| Some(*index) != self.selected);
+        let others = self.scene.objects().with_ids().filter(|(index, _)| Some(*index) != self.selected);
         for (index, prop) in others.filter_map(|(index, object)| Some((index, object.prop()?))) {
             let mut places = (0..prop.anchors.len()).filter(|place| prop.anchors[*place].role == role);
             match role {

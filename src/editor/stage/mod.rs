@@ -18,7 +18,7 @@ use std::path::Path;
 use serde_json::json;
 
 use checking::FullCheck;
-pub(crate) use forecast::{Bar, rest_tick};
+pub(crate) use forecast::{Bar, film_end};
 pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;
 use timeline::Script;
@@ -29,7 +29,7 @@ use super::{Editor, OpenFile, Outcome, Workspace, refuse};
 use crate::base::words::keywords;
 use crate::json::{Diagnostic, Document, Error, Patch};
 use crate::model::scene::edits::Op;
-use crate::model::scene::{Assets, Object, Scene, shots};
+use crate::model::scene::{Assets, EntityId, Object, Scene, shots};
 use crate::review::changes::{self, Change};
 use crate::sim::{Actor, Notice, Player, QueueEntryId, Run, Timing, Until, take};
 use crate::sources::Locator;
@@ -78,9 +78,9 @@ pub(crate) struct StageEditor {
     timeline_step: StepId,
     mode: Mode,
     /// The indexes of the objects that start inside terrain, sorted.
-    buried: Vec<usize>,
+    buried: Vec<EntityId>,
     /// A place among the scene's objects.
-    pub selected: Option<usize>,
+    pub selected: Option<EntityId>,
 }
 
 impl Editor for StageEditor {
@@ -322,7 +322,7 @@ impl StageEditor {
     }
 
     /// Whether an object is a figure or a prop that starts inside terrain.
-    pub fn is_buried(&self, object: usize) -> bool {
+    pub fn is_buried(&self, object: EntityId) -> bool {
         self.buried.binary_search(&object).is_ok()
     }
 
@@ -346,7 +346,7 @@ impl StageEditor {
     }
 
     /// Where an action is in a figure's queue now.
-    pub fn place_of(&self, actor: usize, id: QueueEntryId) -> Outcome<usize> {
+    pub fn place_of(&self, actor: EntityId, id: QueueEntryId) -> Outcome<usize> {
         let place = self.run().actor(actor).and_then(|actor| actor.queue.place_of(id));
         place.map_or_else(|| refuse("that action is no longer in the queue"), Ok)
     }

@@ -10,7 +10,7 @@ use crate::editor::renames::Renames;
 use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::model::builtin::Builtin;
 use crate::model::rig::Bone;
-use crate::model::scene::{MIN_SCALE, Object, ObjectRole};
+use crate::model::scene::{EntityId, MIN_SCALE, Object, ObjectRole};
 use crate::sim::Actor;
 
 /// Characters.
@@ -40,16 +40,16 @@ impl StageEditor {
     }
 
     /// The next or previous object of some kinds.
-    pub fn next_object(&self, from: Option<usize>, by: isize, roles: &[ObjectRole]) -> Option<usize> {
+    pub fn next_object(&self, from: Option<EntityId>, by: isize, roles: &[ObjectRole]) -> Option<EntityId> {
         let objects = self.scene.objects();
         let candidates: Vec<_> =
-            (0..objects.len()).filter(|index| roles.contains(&objects[*index].role())).collect();
+            objects.ids().filter(|index| roles.contains(&objects[*index].role())).collect();
         let now = candidates.iter().position(|index| Some(*index) == from);
         candidates.get(cycled(now, by, candidates.len())).copied()
     }
 
     /// How far a point is from an object. For a figure, that is from its nearest limb.
-    fn distance_to_object(&self, point: Vec2, index: usize) -> f64 {
+    fn distance_to_object(&self, point: Vec2, index: EntityId) -> f64 {
         let run = self.run();
         let Some(Actor { body, .. }) = run.actor(index) else {
             return distance_to_polygon(
@@ -66,8 +66,8 @@ impl StageEditor {
     }
 
     /// The frontmost object of some kinds within `reach` of a point.
-    pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<usize> {
-        let objects = self.scene.objects().iter().enumerate().rev();
+    pub fn object_at(&self, point: Vec2, reach: f64, roles: &[ObjectRole]) -> Option<EntityId> {
+        let objects = self.scene.objects().with_ids().rev();
         objects
             .filter(|(index, object)| {
                 roles.contains(&object.role()) && self.distance_to_object(point, *index) <= reach
@@ -160,7 +160,7 @@ impl StageEditor {
     }
 
     /// Where a figure or a prop would rest on what is under it. `own` is its place in the scene.
-    pub(super) fn resting_place(&self, object: &Object, own: Option<usize>) -> Option<Vec2> {
+    pub(super) fn resting_place(&self, object: &Object, own: Option<EntityId>) -> Option<Vec2> {
         let outline = match object.role() {
             ObjectRole::Stickman => resting::footprint(object.position),
             ObjectRole::Prop => object.placed(&object.transform()),

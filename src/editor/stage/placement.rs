@@ -13,7 +13,7 @@ use crate::json::Document;
 use crate::model::builtin::Builtin;
 use crate::model::prop::{NO_HULL, Prop};
 use crate::model::rig::{Figure, Pose};
-use crate::model::scene::{Object, ObjectKind, ObjectRole, Scene, Template};
+use crate::model::scene::{EntityId, Object, ObjectKind, ObjectRole, Scene, Template};
 
 /// The most pieces that one stroke paints.
 const MAX_STROKE: f64 = 200.0;
@@ -100,7 +100,7 @@ impl StageEditor {
         entry["id"] = json!("ghost");
         let text = json!({"version": "1.0", "objects": [entry]}).to_string();
         let scene = Scene::read(&Document::new(text), self.scene.contents().assets.clone()).value?;
-        scene.objects().first().cloned()
+        scene.objects().iter().next().cloned()
     }
 
     /// The outline of what a stamp places, about the point that it is placed at.
@@ -137,12 +137,12 @@ impl StageEditor {
         let Stamp::Terrain(template) = *stamp else { return Fit::Free };
         let outline: Vec<_> = template.outline().into_iter().map(|point| point + at).collect();
         let bounds = Rect::centered(at, template.size());
-        let is_in_the_way = |(index, object): &(usize, &Object)| {
+        let is_in_the_way = |(index, object): &(EntityId, &Object)| {
             matches!(object.role(), ObjectRole::Terrain | ObjectRole::Prop)
                 && self.run().bounds(*index).overlaps(bounds)
                 && overlap_depth(&outline, &object.placed(&object.transform())) > FIT_TOLERANCE
         };
-        let Some((_, obstacle)) = self.scene.objects().iter().enumerate().find(is_in_the_way) else {
+        let Some((_, obstacle)) = self.scene.objects().with_ids().find(is_in_the_way) else {
             return Fit::Free;
         };
         let is_same_piece = matches!(obstacle.kind, ObjectKind::Terrain(other) if other == template);

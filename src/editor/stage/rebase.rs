@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::model::scene::EntityId;
 use crate::model::scene::edits::{Op, QueueOp, RuleName, TimedEdit};
 use crate::model::scene::time::timestamp;
 use crate::sim::{Player, Queue, QueueEntryId, Refusal, Run, Until};
@@ -49,24 +50,24 @@ struct Lockstep {
     old: Player,
     new: Player,
     /// Each entry of the old run's queues, by its figure, as the new run knows it.
-    counterparts: BTreeMap<(usize, QueueEntryId), QueueEntryId>,
+    counterparts: BTreeMap<(EntityId, QueueEntryId), QueueEntryId>,
     /// The entry that the new edit added or changed, with its figure.
-    edited: Option<(usize, QueueEntryId)>,
+    edited: Option<(EntityId, QueueEntryId)>,
 }
 
 const GONE: &str = "that action would be gone";
 const UNDOES_THE_EDIT: &str = "it would undo this change";
 
-fn queue(run: &Run, actor: usize) -> &Queue {
+fn queue(run: &Run, actor: EntityId) -> &Queue {
     &run.actor(actor).expect("an edit is read against this scene").queue
 }
 
-fn ids(run: &Run, actor: usize) -> Vec<QueueEntryId> {
+fn ids(run: &Run, actor: EntityId) -> Vec<QueueEntryId> {
     queue(run, actor).entries().iter().map(|entry| entry.id).collect()
 }
 
 /// The entries that an edit has just added, oldest first.
-fn added(before: &[QueueEntryId], run: &Run, actor: usize) -> Vec<QueueEntryId> {
+fn added(before: &[QueueEntryId], run: &Run, actor: EntityId) -> Vec<QueueEntryId> {
     let newest = before.iter().max();
     let mut added: Vec<_> = ids(run, actor).into_iter().filter(|id| Some(id) > newest).collect();
     added.sort_unstable();
@@ -119,7 +120,7 @@ impl Lockstep {
         })
     }
 
-    fn translate_queue_op(&self, actor: usize, op: &QueueOp) -> Result<QueueOp, &'static str> {
+    fn translate_queue_op(&self, actor: EntityId, op: &QueueOp) -> Result<QueueOp, &'static str> {
         let (old, new) = (queue(&self.old.run, actor), queue(&self.new.run, actor));
         let place =
             |index: usize| new.place_of(*self.counterparts.get(&(actor, old.entries().get(index)?.id))?);

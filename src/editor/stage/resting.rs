@@ -2,7 +2,7 @@
 
 use crate::base::geometry::{Rect, Vec2, centroid, convex_hull, edges, vec2};
 use crate::model::rig::{Bone, Pose};
-use crate::model::scene::{ObjectKind, ObjectRole};
+use crate::model::scene::{EntityId, ObjectKind, ObjectRole};
 use crate::sim::Run;
 
 /// Pixels that two outlines may overlap or be apart, and still just touch.
@@ -25,10 +25,10 @@ fn overlap(moving: &[Vec2], solid: &[Vec2]) -> Option<Overlap> {
 
 /// How far down an outline goes to rest on terrain or a prop. It is negative for one that must come up out of
 /// something, and `None` if there is nothing under it. `own` is the object that it belongs to.
-pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<usize>) -> Option<f64> {
+pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<EntityId>) -> Option<f64> {
     let span = Rect::around(outline.iter().copied())?;
     let mut overlaps = Vec::new();
-    for (index, object) in run.scene().objects().iter().enumerate() {
+    for (index, object) in run.entities().with_ids() {
         let is_solid =
             matches!(object.kind, ObjectKind::Terrain(_) | ObjectKind::Prop { .. }) && !run.is_carried(index);
         if !is_solid || Some(index) == own {
@@ -58,8 +58,8 @@ pub(super) fn footprint(feet: Vec2) -> Vec<Vec2> {
 }
 
 /// Points well inside an object. It is buried if one of them is in terrain.
-fn probes(run: &Run, index: usize) -> Vec<Vec2> {
-    let object = &run.scene().objects()[index];
+fn probes(run: &Run, index: EntityId) -> Vec<Vec2> {
+    let object = &run.entities()[index];
     if let ObjectKind::Stickman { figure, facing, .. } = &object.kind {
         let pose = Pose::standing(figure, *facing).moved(object.position);
         let ankle = object.position - vec2(0.0, figure.shin / 4.0);
@@ -79,7 +79,7 @@ fn probes(run: &Run, index: usize) -> Vec<Vec2> {
 }
 
 /// The figures and loose props that start well inside terrain.
-pub(super) fn buried(run: &Run) -> Vec<usize> {
-    let is_buried = |index: &usize| probes(run, *index).into_iter().any(|probe| run.is_terrain(probe));
-    (0..run.scene().objects().len()).filter(is_buried).collect()
+pub(super) fn buried(run: &Run) -> Vec<EntityId> {
+    let is_buried = |index: &EntityId| probes(run, *index).into_iter().any(|probe| run.is_terrain(probe));
+    run.entities().ids().filter(is_buried).collect()
 }

@@ -10,8 +10,9 @@ use foldhash::HashMap;
 use palette::Palette;
 use rayon::prelude::*;
 
+use super::frame_rate::FrameRate;
 use crate::fs::output::OutputKind;
-use crate::render::Image;
+use crate::raster::Image;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Container {
@@ -53,7 +54,7 @@ pub(super) fn frames_at_once([width, height]: [u32; 2]) -> usize {
 pub(crate) fn write(
     out: &mut (dyn Write + Send),
     container: Container,
-    fps: u16,
+    rate: FrameRate,
     count: u32,
     frames: impl Iterator<Item = Image>,
 ) -> io::Result<()> {
@@ -63,7 +64,7 @@ pub(crate) fn write(
         Container::Apng => {
             let mut encoder = Image::encoder(out, width, height, png::Compression::Fast);
             encoder.set_animated(count, 0)?;
-            encoder.set_frame_delay(1, fps)?;
+            encoder.set_frame_delay(rate.seconds, rate.frames)?;
             let mut writer = encoder.write_header()?;
             each_change(frames, |change| {
                 writer.reset_frame_position()?;
@@ -74,21 +75,21 @@ pub(crate) fn write(
             })?;
             Ok(writer.finish()?)
         }
-        Container::Gif => write_gif(out, [width, height], fps, frames).map_err(io::Error::other),
+        Container::Gif => write_gif(out, [width, height], rate, frames).map_err(io::Error::other),
     }
 }
 
 fn write_gif(
     out: &mut dyn Write,
     size: [u32; 2],
-    fps: u16,
+    rate: FrameRate,
     mut frames: impl Iterator<Item = Image>,
 ) -> Result<(), gif::EncodingError> {
     let [width, height] = size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(out, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second, so they vary to keep the total true.
-    let start = |index: u64| index * 100 / u64::from(fps);
+    let start = |index: u64| index * 100 * u64::from(rate.seconds) / u64::from(rate.frames);
     let (mut last, mut index) = (None, 0);
     loop {
         let mut batch: Vec<_> = frames.by_ref().take(frames_at_once(size)).collect();
@@ -248,7 +249,7 @@ mod tests {
     fn a_gif_of_few_colours_plays_back_exactly_and_on_time() {
         for seed in 0..20 {
             let (frames, mut bytes) = (speckles(seed), Vec::new());
-            write(&mut bytes, Container::Gif, 30, 12, frames.iter().cloned()).unwrap();
+            write(&mut bytes, Container::Gif, FrameRate::whole(30), 12, frames.iter().cloned()).unwrap();
             let mut options = gif::DecodeOptions::new();
             options.set_color_output(gif::ColorOutput::RGBA);
             let mut decoder = options.read_info(&bytes[..]).unwrap();
@@ -294,7 +295,8 @@ mod tests {
     #[test]
     fn a_full_disk_stops_an_endless_gif_with_its_own_error() {
         let endless = speckles(1).into_iter().cycle();
-        let error = write(&mut &mut [0; 2000][..], Container::Gif, 30, u32::MAX, endless).unwrap_err();
+        let error = write(&mut &mut [0; 2000][..], Container::Gif, FrameRate::whole(30), u32::MAX, endless)
+            .unwrap_err();
         assert!(error.to_string().contains("failed to write whole buffer"), "{error}");
     }
 }

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, signed_area, vec2};
 use crate::model::prop::Prop;
-use crate::render::Canvas;
+use crate::raster::Canvas;
 
 /// Cells along the art's longer side, and clear ones around it.
 const SIDE: f64 = 128.0;

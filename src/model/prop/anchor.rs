@@ -164,7 +164,7 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
-    use crate::base::geometry::godot_cases;
+    use crate::base::geometry::tests::godot_cases;
 
     #[test]
     fn attachment_agrees_with_godot() {

@@ -42,7 +42,8 @@ impl Preset {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::{godot_cases, vec2};
+    use crate::base::geometry::tests::godot_cases;
+    use crate::base::geometry::vec2;
 
     #[test]
     fn layouts_agree_with_godot() {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::action::{Action, ActionKind, Equip};
-use super::ids::{AnchorIndex, ObjectIndex};
+use super::entity::{ByEntity, EntityId};
+use super::ids::AnchorIndex;
 use super::reader::Reader;
 use super::{ObjectRole, lints};
 use crate::base::escape::excerpt;
@@ -17,18 +18,14 @@ const MAX_DEPTH: usize = 64;
 /// A prop whose origin is fixed to an anchor of its host.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mount {
-    pub prop: ObjectIndex,
-    pub host: ObjectIndex,
+    pub prop: EntityId,
+    pub host: EntityId,
     pub anchor: AnchorIndex,
 }
 
 impl Reader<'_> {
     /// What a stickman starts with. `taken` is what earlier ones start with.
-    pub(super) fn holding(
-        &mut self,
-        stickman: Object<'_>,
-        taken: &mut BTreeSet<ObjectIndex>,
-    ) -> Option<Equip> {
+    pub(super) fn holding(&mut self, stickman: Object<'_>, taken: &mut BTreeSet<EntityId>) -> Option<Equip> {
         let holding = self.object(stickman.given("holding")?, "holding")?;
         self.known_keys(holding, &[&ActionKind::Equip.keys()]);
         let Action::Equip(equip) = self.action(ActionKind::Equip, holding)? else { return None };
@@ -41,7 +38,7 @@ impl Reader<'_> {
         self.report(lints::UNHOLDABLE_PROP.at(holding.opening(), problem, "give this one another prop"))
     }
 
-    pub(super) fn mount(&mut self, prop: ObjectIndex, entry: Object<'_>) -> Option<(Mount, Span)> {
+    pub(super) fn mount(&mut self, prop: EntityId, entry: Object<'_>) -> Option<(Mount, Span)> {
         let mounted = self.object(entry.given("mounted_on")?, "mounted_on")?;
         self.known_keys(mounted, &[&["prop_id", "anchor"]]);
         let host = self
@@ -75,7 +72,7 @@ impl Reader<'_> {
 
     /// Orders mounts so that each host comes before what is on it, and leaves out circles.
     pub(super) fn ordered(&mut self, mounts: Vec<(Mount, Span)>) -> Vec<Mount> {
-        let mut hosts = vec![None; self.objects.len()];
+        let mut hosts: ByEntity<_> = self.objects.iter().map(|_| None).collect();
         for (mount, _) in &mounts {
             hosts[mount.prop] = Some(mount.host);
         }

@@ -1,11 +1,14 @@
 //! The model that reading a scene gives.
 
+use std::sync::Arc;
+
 use super::action::Equip;
 use super::assets::Assets;
 use super::attachment::Mount;
+use super::entity::{ByEntity, EntityId};
 use super::event_rule::RuleEntry;
 use super::expectation::Expectation;
-use super::ids::{ObjectIndex, ObjectsById};
+use super::ids::ObjectsById;
 use super::object::Object;
 use super::scenery::Scenery;
 use super::shots::Shot;
@@ -21,16 +24,16 @@ pub(crate) struct Contents {
     /// In order of time. Without any, a picture is fitted to all the action.
     pub shots: Vec<Shot>,
     pub scenery: Scenery,
-    /// In file order, without those that are skipped. Everything else refers to them by index.
-    pub objects: Vec<Object>,
+    /// In file order, without those that are skipped.
+    pub objects: Arc<ByEntity<Object>>,
     /// Every rule in the file, in order.
     pub rules: Vec<RuleEntry>,
     /// Each host comes before what is mounted on it.
     pub mounts: Vec<Mount>,
     /// The props that are mounted on others, in order.
-    pub(super) mounted: Vec<ObjectIndex>,
+    pub(super) mounted: Vec<EntityId>,
     /// What stickmen start with in their hands.
-    pub holdings: Vec<(ObjectIndex, Equip)>,
+    pub holdings: Vec<(EntityId, Equip)>,
     /// Every entry of `expect`, in order.
     pub expectations: Vec<Expectation>,
     pub(super) ids: ObjectsById,

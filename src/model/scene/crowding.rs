@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ids::ObjectIndex;
+use super::entity::{ByEntity, EntityId};
 use super::{Action, Contents, Object, ObjectKind, RuleEntry, lints};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Rect, vec2};
@@ -35,21 +35,21 @@ pub(super) fn check(root: Node<'_>, scene: &Contents) -> Result<(), Finding> {
 }
 
 /// The figures that a queue or a rule tells to go limp.
-pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<ObjectIndex> {
+pub(super) fn ragdolls(scene: &Contents) -> BTreeSet<EntityId> {
     let goes_limp = |object: &Object| match &object.kind {
         ObjectKind::Stickman { queue, .. } => queue.iter().any(|step| *step.action == Action::Ragdoll),
         _ => false,
     };
-    let queued = (0..scene.objects.len()).filter(|index| goes_limp(&scene.objects[*index]));
+    let queued = scene.objects.ids().filter(|index| goes_limp(&scene.objects[*index]));
     queued.chain(scene.rules.iter().flat_map(ragdolls_of_rule)).collect()
 }
 
-pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = ObjectIndex> {
+pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = EntityId> {
     let actions = entry.rule.iter().flat_map(|rule| &rule.actions);
     actions.filter(|(_, action)| **action == Action::Ragdoll).map(|(figure, _)| *figure)
 }
 
-fn first_past_overlap_limit(objects: &[Object]) -> Option<&Object> {
+fn first_past_overlap_limit(objects: &ByEntity<Object>) -> Option<&Object> {
     if objects.len() * objects.len() / 2 <= limits::OVERLAPS {
         return None;
     }

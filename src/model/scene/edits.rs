@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::assets::Assets;
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::reader::Reader;
 use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, lints};
 use crate::base::escape::excerpt;
@@ -51,7 +51,7 @@ impl fmt::Display for QueueOp {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
-    Queue { actor: ObjectIndex, op: QueueOp },
+    Queue { actor: EntityId, op: QueueOp },
     AddRule(RuleEntry),
     ReplaceRule(RuleName, RuleEntry),
     RemoveRule(RuleName),
@@ -103,7 +103,7 @@ impl Op {
     }
 
     /// The figures that it tells to go limp.
-    fn ragdolls(&self) -> Vec<ObjectIndex> {
+    fn ragdolls(&self) -> Vec<EntityId> {
         match self {
             Self::Queue {
                 actor,

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::action::{Action, Equip, Step, Use};
+use super::entity::EntityId;
 use super::event_rule::RuleEntry;
-use super::ids::ObjectIndex;
 use super::lints;
 use super::reader::Reader;
 use crate::base::escape::excerpt;
@@ -13,21 +13,21 @@ use crate::json::{Node, Object};
 use crate::model::prop::Role;
 
 /// The props that each figure could be holding, by object.
-type Holdings = BTreeMap<ObjectIndex, BTreeSet<ObjectIndex>>;
+type Holdings = BTreeMap<EntityId, BTreeSet<EntityId>>;
 
 /// A figure that could be holding more props than this is not checked.
 const MAX_PROPS: usize = 64;
 
 /// A stickman as it has been read, with the JSON that it was read from.
 pub(super) struct StickmanEntry<'a> {
-    pub object: ObjectIndex,
+    pub object: EntityId,
     pub entry: Object<'a>,
     pub holding: Option<Equip>,
     pub queue: Vec<Step>,
 }
 
 impl StickmanEntry<'_> {
-    fn first_prop(&self) -> Option<ObjectIndex> {
+    fn first_prop(&self) -> Option<EntityId> {
         self.holding.as_ref().map(|equip| equip.prop.index)
     }
 }
@@ -67,7 +67,7 @@ fn handed_props(stickmen: &[StickmanEntry<'_>], rules: &[RuleEntry]) -> Holdings
     handed
 }
 
-fn props_of(holdings: &Holdings, figure: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
+fn props_of(holdings: &Holdings, figure: EntityId) -> impl Iterator<Item = EntityId> {
     holdings.get(&figure).into_iter().flatten().copied()
 }
 
@@ -117,7 +117,7 @@ impl Reader<'_> {
         }
     }
 
-    fn check_emitter(&mut self, anchor: Node<'_>, props: impl Iterator<Item = ObjectIndex>) {
+    fn check_emitter(&mut self, anchor: Node<'_>, props: impl Iterator<Item = EntityId>) {
         let props: Vec<_> = props.take(MAX_PROPS + 1).collect();
         if props.is_empty() || props.len() > MAX_PROPS {
             return;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::reader::Reader;
 use super::trigger::Trigger;
 use super::{Action, ObjectRole};
@@ -15,7 +15,7 @@ pub(crate) struct EventRule {
     pub trigger: Trigger,
     pub once: bool,
     /// Each with the stickman who does it.
-    pub actions: Vec<(ObjectIndex, Arc<Action>)>,
+    pub actions: Vec<(EntityId, Arc<Action>)>,
 }
 
 /// One entry of `rules`.
@@ -45,7 +45,7 @@ impl Reader<'_> {
         Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
     }
 
-    fn rule_action(&mut self, node: Node<'_>) -> Option<(ObjectIndex, Arc<Action>)> {
+    fn rule_action(&mut self, node: Node<'_>) -> Option<(EntityId, Arc<Action>)> {
         let object = self.object(node, "action")?;
         let kind = self.action_kind(object)?;
         let actor = self

@@ -3,8 +3,8 @@
 //! Any fault makes an expectation unusable, so that a `never` can't pass by matching nothing.
 
 use super::action::ActionKind;
+use super::entity::EntityId;
 use super::event_rule::RuleEntry;
-use super::ids::ObjectIndex;
 use super::lints;
 use super::reader::Reader;
 use super::role::ObjectRole::{self, Area, Prop, Stickman};
@@ -45,13 +45,13 @@ pub(crate) enum Check {
 #[derive(Clone, Debug)]
 pub(crate) struct EventPattern {
     pub kind: EventKind,
-    pub source: Option<ObjectIndex>,
-    pub target: Option<ObjectIndex>,
+    pub source: Option<EntityId>,
+    pub target: Option<EntityId>,
     pub action: Option<ActionKind>,
     pub position: Option<Vec2>,
     pub rule: Option<String>,
     pub reason: Option<Reason>,
-    pub actor: Option<ObjectIndex>,
+    pub actor: Option<EntityId>,
     pub anchor: Option<String>,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct EventCheck {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ObjectCheck {
-    pub object: ObjectIndex,
+    pub object: EntityId,
     /// `None` for when the run is at rest.
     pub at: Option<u32>,
     pub conditions: Vec<Condition>,
@@ -78,8 +78,8 @@ pub(crate) enum Condition {
     Posture(Posture),
     Facing(Facing),
     Near { place: Vec2, within: f64 },
-    Inside { area: ObjectIndex },
-    Holding(Option<ObjectIndex>),
+    Inside { area: EntityId },
+    Holding(Option<EntityId>),
 }
 
 impl EventKind {

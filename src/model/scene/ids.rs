@@ -4,12 +4,9 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::entity::EntityId;
 use super::role::ObjectRole;
 use crate::model::prop::Anchor;
-
-/// An object's index in `Scene::objects`. Skipped objects have none, so it may differ from the object's
-/// position in the file.
-pub(crate) type ObjectIndex = usize;
 
 /// An anchor's index in its prop's anchors. It depends on the order of the file's keys, so it is never hashed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +44,6 @@ pub(super) type ObjectsById = HashMap<Arc<str>, Option<KnownObject>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct KnownObject {
-    pub index: ObjectIndex,
+    pub index: EntityId,
     pub role: ObjectRole,
 }

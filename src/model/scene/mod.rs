@@ -11,6 +11,7 @@ mod crowding;
 mod edit_objects;
 pub(crate) mod edits;
 mod emitter_check;
+mod entity;
 mod event_rule;
 pub(crate) mod expectation;
 mod ids;
@@ -39,8 +40,9 @@ pub use action::ActionKind;
 pub(crate) use action::{Action, Equip, Speech, Step};
 pub(crate) use assets::Assets;
 pub(crate) use contents::Contents;
+pub(crate) use entity::{ByEntity, EntityId};
 pub(crate) use event_rule::{EventRule, RuleEntry};
-pub(crate) use ids::{AnchorIndex, ObjectIndex};
+pub(crate) use ids::AnchorIndex;
 pub(crate) use object::{Object, ObjectKind, Template};
 pub use parameter::Pace;
 pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
@@ -112,7 +114,7 @@ impl Scene {
     pub(crate) fn nudged(&self, seed: u64) -> Self {
         let mut contents = Contents::clone(&self.0);
         let can_move = |object: &Object| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman);
-        for object in contents.objects.iter_mut().filter(|object| can_move(object)) {
+        for object in Arc::make_mut(&mut contents.objects).iter_mut().filter(|object| can_move(object)) {
             let share = xxh3_64_with_seed(object.id.as_bytes(), seed) as f64 / u64::MAX as f64;
             object.position.x += 2.0 * share - 1.0;
         }
@@ -128,7 +130,7 @@ impl Scene {
         &self.0
     }
 
-    pub(crate) fn objects(&self) -> &[Object] {
+    pub(crate) fn objects(&self) -> &ByEntity<Object> {
         &self.0.objects
     }
 
@@ -142,7 +144,7 @@ impl Scene {
     }
 
     /// The object with this ID, unless it is skipped.
-    pub(crate) fn find(&self, id: &str) -> Option<ObjectIndex> {
+    pub(crate) fn find(&self, id: &str) -> Option<EntityId> {
         self.0.ids.get(id).copied().flatten().map(|object| object.index)
     }
 }

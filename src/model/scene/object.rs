@@ -49,7 +49,7 @@ impl Template {
 /// A prop that can be placed: one that has a hull.
 #[derive(Debug)]
 pub(crate) struct SolidProp {
-    pub prop: Prop,
+    pub prop: Arc<Prop>,
     pub collider: Collider,
     /// Set for the built-in ball, which rolls on a true circle.
     pub radius: Option<f64>,
@@ -72,7 +72,7 @@ impl SolidProp {
             }
         }
         let overhang = convex_hull(points).map(|hull| reduced_hull(hull, OVERHANG_CORNERS));
-        Self { prop, collider, radius, overhang }
+        Self { prop: Arc::new(prop), collider, radius, overhang }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::role::ObjectRole;
 use super::trigger::Trigger;
 use crate::base::geometry::{Color, Vec2};
@@ -72,7 +72,7 @@ impl Parameter {
 /// An object of the scene.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ObjectRef {
-    pub index: ObjectIndex,
+    pub index: EntityId,
     pub id: Arc<str>,
 }
 

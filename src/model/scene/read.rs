@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::assets::is_path;
 use super::emitter_check::StickmanEntry;
-use super::ids::{KnownObject, ObjectIndex, ObjectsById};
+use super::entity::{ByEntity, EntityId};
+use super::ids::{KnownObject, ObjectsById};
 use super::reader::Reader;
 use super::{Assets, Contents, Object as SceneObject, ObjectKind, ObjectRole, RuleEntry, lints};
 use crate::base::escape::excerpt;
@@ -37,9 +38,9 @@ const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"
 /// The objects that could be read. Stickmen have empty queues so far.
 #[derive(Default)]
 struct ObjectList<'a> {
-    objects: Vec<SceneObject>,
+    objects: ByEntity<SceneObject>,
     /// The JSON of each of `objects`.
-    entries: Vec<Object<'a>>,
+    entries: ByEntity<Object<'a>>,
     ids: ObjectsById,
 }
 
@@ -63,8 +64,8 @@ pub(super) fn scene(
     reader.finish(())?;
 
     // What refers to objects is read once they are all known, since it may name one further down.
-    let of_role = |role: ObjectRole| -> Vec<(ObjectIndex, Object<'_>)> {
-        entries.iter().copied().enumerate().filter(|(index, _)| objects[*index].role() == role).collect()
+    let of_role = |role: ObjectRole| -> Vec<(EntityId, Object<'_>)> {
+        objects.ids().filter(|id| objects[*id].role() == role).map(|id| (id, entries[id])).collect()
     };
     let mut reader = Reader::new(findings).with_objects(&ids, &objects, &[]);
     let mounts = of_role(ObjectRole::Prop)
@@ -102,7 +103,7 @@ pub(super) fn scene(
         is_lively,
         shots,
         scenery,
-        objects,
+        objects: Arc::new(objects),
         rules,
         mounts,
         mounted,
@@ -129,7 +130,7 @@ impl Reader<'_> {
                 self.findings.push(repeated("object", &id, member.value.span()));
                 continue;
             }
-            let index = list.objects.len();
+            let index = EntityId::at(list.objects.len());
             list.ids.insert(id, object.as_ref().map(|object| KnownObject { index, role: object.role() }));
             if let Some(object) = object {
                 list.objects.push(object);

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::assets::Assets;
-use super::ids::{KnownObject, ObjectIndex, ObjectsById};
+use super::entity::{ByEntity, EntityId};
+use super::ids::{KnownObject, ObjectsById};
 use super::{Object as SceneObject, ObjectRole, lints, time};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, vec2};
@@ -25,9 +26,9 @@ pub(super) struct Reader<'a> {
     pub refusal: Option<Finding>,
     /// What references may name. There is nothing while the objects themselves are being read.
     ids: Option<&'a ObjectsById>,
-    pub objects: &'a [SceneObject],
+    pub objects: &'a ByEntity<SceneObject>,
     /// The props that are mounted on others, in order.
-    pub mounted: &'a [ObjectIndex],
+    pub mounted: &'a [EntityId],
     /// Where clips are found. An edit list that is read without its scene has none.
     pub assets: Option<&'a mut Assets>,
     /// Unknown IDs so far.
@@ -42,7 +43,7 @@ impl<'f> Reader<'f> {
             findings,
             refusal: None,
             ids: None,
-            objects: &[],
+            objects: const { &ByEntity::EMPTY },
             mounted: &[],
             assets: None,
             unknown_id_count: 0,
@@ -53,8 +54,8 @@ impl<'f> Reader<'f> {
     pub fn with_objects(
         self,
         ids: &'f ObjectsById,
-        objects: &'f [SceneObject],
-        mounted: &'f [ObjectIndex],
+        objects: &'f ByEntity<SceneObject>,
+        mounted: &'f [EntityId],
     ) -> Self {
         Self { ids: Some(ids), objects, mounted, ..self }
     }
@@ -233,7 +234,7 @@ impl<'f> Reader<'f> {
     }
 
     /// The object that an ID names. One that is itself skipped has been reported already.
-    pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<ObjectIndex> {
+    pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<EntityId> {
         let (id, ids) = (self.text(member)?, self.ids?);
         let Some(found) = ids.get(id) else {
             self.unknown_id_count += 1;

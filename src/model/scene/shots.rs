@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::reader::Reader;
 use super::role::ObjectRole;
 use super::{lints, time};
@@ -19,7 +19,7 @@ pub(crate) const LONGEST_MOVE: f64 = 60.0;
 pub(crate) enum Subject {
     /// Whoever acts or speaks.
     Action,
-    Objects(Vec<ObjectIndex>),
+    Objects(Vec<EntityId>),
     /// The middle of the picture.
     Place(Vec2),
 }

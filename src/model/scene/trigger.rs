@@ -1,6 +1,6 @@
 //! Which events a rule or a `wait_for` listens for.
 
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::vocabulary::{EventKind, EventRoles};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, keywords};
@@ -88,8 +88,8 @@ impl TriggerKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trigger {
     pub kind: TriggerKind,
-    pub source: Option<ObjectIndex>,
-    pub target: Option<ObjectIndex>,
+    pub source: Option<EntityId>,
+    pub target: Option<EntityId>,
     pub position: Option<Vec2>,
     /// The `type` of an action.
     pub action: Option<&'static str>,

@@ -1,6 +1,6 @@
 //! Writing edited queues and rules back into a scene's text.
 
-use super::ids::ObjectIndex;
+use super::entity::EntityId;
 use super::{Scene, mentions};
 use crate::json::{Document, Edit, Element, Node, Object};
 use crate::sources::Locator;
@@ -21,7 +21,7 @@ impl Scene {
     /// The scene's text with these queues, by object, and these rules. All else stays as written.
     pub(crate) fn with_direction(
         &self,
-        queues: impl Iterator<Item = (ObjectIndex, Vec<Element>)>,
+        queues: impl Iterator<Item = (EntityId, Vec<Element>)>,
         rules: &[Element],
     ) -> Document {
         Self::rewritten(&self.0.document, |edit, root, entries| {

@@ -10,7 +10,7 @@ use std::path::Path;
 use super::provenance::Provenance;
 use super::seal;
 use crate::fs::output::{SNAPSHOT_STAMP as STAMP, has_extension};
-use crate::render::Image;
+use crate::raster::Image;
 
 /// The key of the provenance: in a PNG's notes, or in the last line of a text.
 const MADE_BY: &str = "made by stickstage";

@@ -3,14 +3,15 @@
 use super::artifact::Artifact;
 use super::gameplay;
 use crate::base::kind::FileKind;
-use crate::export::recording::Filming;
+use crate::film::{Film, Overlay, Rehearsal, aspect};
 use crate::model::clip::Clip;
 use crate::model::prop::{Prop, Role};
 use crate::model::rig::{Facing, Figure};
 use crate::model::scene::Scene;
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::theme::Theme;
-use crate::render::{self, ClipPreview, Image, Overlay, Preview, Sheets, TooMany};
+use crate::picture::{self, ClipPreview, Clock, Filming, Preview, Sheets, TooMany};
+use crate::raster::Image;
 use crate::review::summary;
 use crate::sim::{History, Player, Run, Until};
 
@@ -61,7 +62,7 @@ fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<(Image, 
 
 pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
     let (holding, subject) = holding_sheet(prop, theme, sheets)?;
-    let thumbnail = Artifact::Picture(render::thumbnail(prop, SIZE));
+    let thumbnail = Artifact::Picture(picture::thumbnail(prop, SIZE));
     Ok(vec![
         Snapshot { artifact: Artifact::Picture(holding), subject },
         Snapshot { artifact: thumbnail, subject: Subject::Still },
@@ -97,12 +98,23 @@ pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
 /// Frames at equal steps through the run, and its timeline with the first and last hashes.
 pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     let start = Player::new(scene);
-    let (mut player, mut history) = (start.clone(), History::default());
-    player.play(Until::Rest { limit: SCENE_TICKS }, |moment| history.extend(moment.events));
+    let mut player = start.clone();
+    let mut history = History::default();
+    let mut rehearsal = Rehearsal::new(&start.run);
+    player.play(Until::Rest { limit: SCENE_TICKS }, |moment| {
+        rehearsal.observe(moment.run, theme);
+        history.extend(moment.events);
+    });
     let last_tick = player.run.tick();
+    let camera = rehearsal.finish(player.clone(), last_tick, aspect(FRAME_SIZE), theme, Overlay::Shown);
     // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
     let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
-    let mut filming = Filming::fitted(start, last_tick, theme, FRAME_SIZE, Overlay::Shown);
+    let mut filming = Filming {
+        film: Film::new(start, camera, Overlay::Shown),
+        theme,
+        size: FRAME_SIZE,
+        clock: Clock::Shown,
+    };
     let frames = (0..KEY_FRAMES).map(|index| Snapshot {
         artifact: Artifact::Picture(filming.shoot(last_tick * index / (KEY_FRAMES - 1))),
         subject: Subject::Frame,

@@ -7,7 +7,7 @@ use super::capture::{FIRST_HASH, Snapshot, Subject};
 use super::provenance::Provenance;
 use super::seal;
 use crate::base::words::counted;
-use crate::render::Image;
+use crate::raster::Image;
 use crate::review::summary;
 
 const HIGHLIGHT: [u8; 4] = [255, 0, 128, 255];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::fs::checksum;
 use crate::model::theme::Theme;
-use crate::{render, sim};
+use crate::{picture, sim};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Provenance {
@@ -24,7 +24,7 @@ impl Provenance {
         source.extend(texts.into_iter().flat_map(str::lines));
         Self {
             simulation: sim::REVISION,
-            renderer: render::REVISION,
+            renderer: picture::REVISION,
             source: Some(checksum::of(source.as_bytes())),
         }
     }

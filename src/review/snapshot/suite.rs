@@ -20,9 +20,9 @@ use crate::model::rig::Figure;
 use crate::model::scene::Scene;
 use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP};
 use crate::model::theme::Theme;
+use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
-use crate::render::Sheets;
 use crate::review::snapshot;
 use crate::sources::Roots;
 

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::Rect;
 use crate::base::words::{Keyword, keywords};
-use crate::model::scene::{AnchorIndex, ObjectIndex, Trigger};
+use crate::model::scene::{AnchorIndex, EntityId, Trigger};
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
@@ -67,8 +67,8 @@ impl Ending {
 
 /// The bodies of all figures but the one that acts, by their objects.
 pub(in crate::sim) trait Others {
-    fn body(&self, object: ObjectIndex) -> Option<&Body>;
-    fn body_mut(&mut self, object: ObjectIndex) -> Option<&mut Body>;
+    fn body(&self, object: EntityId) -> Option<&Body>;
+    fn body_mut(&mut self, object: EntityId) -> Option<&mut Body>;
 }
 
 pub(in crate::sim) struct ActionContext<'a, 'b> {
@@ -101,14 +101,14 @@ impl ActionContext<'_, '_> {
         let body_of =
             |object| if object == self.body.object { Some(&*self.body) } else { self.others.body(object) };
         let Surroundings { world, props, log, .. } = &*self.around;
-        ask(ObjectLocator { scene: log.scene, world, props, body_of: &body_of })
+        ask(ObjectLocator { entities: log.entities, world, props, body_of: &body_of })
     }
 
-    pub fn bounds_of(&self, object: ObjectIndex) -> Rect {
+    pub fn bounds_of(&self, object: EntityId) -> Rect {
         self.locate(|locator| locator.bounds(object))
     }
 
-    pub fn goal_at(&self, object: ObjectIndex) -> Option<Goal> {
+    pub fn goal_at(&self, object: EntityId) -> Option<Goal> {
         self.locate(|locator| locator.goal(object, &Build::of(&self.body.figure)))
     }
 
@@ -118,7 +118,7 @@ impl ActionContext<'_, '_> {
 
     pub fn request<'r>(&'r self, obstacles: &'r Obstacles) -> Request<'r> {
         let build = Build::of(&self.body.figure);
-        Request { scene: self.around.log.scene, world: self.around.world, build, obstacles }
+        Request { entities: self.around.log.entities, world: self.around.world, build, obstacles }
     }
 
     /// Runs a tick of an action that needs a prop in hand. If the prop goes after the action has begun,

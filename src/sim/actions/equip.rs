@@ -35,7 +35,7 @@ hash_fields!(Equip { stuck_detector, reach_ticks, is_taken } except { request })
 /// The grip and hand that an equip would use, if it can be done at all.
 pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) -> Result<Held, Reason> {
     let index = request.prop.index;
-    let prop = around.log.scene.objects()[index].prop().ok_or(Reason::Missing)?;
+    let prop = around.log.entities[index].prop().ok_or(Reason::Missing)?;
     let chosen = choose_grip(prop, request.grip.as_deref(), request.hand);
     let (grip, hand) = chosen.ok().flatten().ok_or(Reason::NoGrip)?;
     match around.props.carrier(index) {

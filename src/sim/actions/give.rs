@@ -4,7 +4,7 @@ use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::rig::{Facing, Figure, Pose, choose_grip};
-use crate::model::scene::{ObjectIndex, Reason};
+use crate::model::scene::{EntityId, Reason};
 use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep, stoops};
 use crate::sim::hash::hash_fields;
 
@@ -19,7 +19,7 @@ const MAX_WAIT_TICKS: u32 = 240;
 
 #[derive(Clone)]
 pub(super) struct Give {
-    receiver: ObjectIndex,
+    receiver: EntityId,
     pursuit: Pursuit,
     /// Ticks that both have reached for.
     reach_ticks: u32,
@@ -38,7 +38,7 @@ struct Meeting {
 }
 
 impl Give {
-    pub fn new(receiver: ObjectIndex) -> Self {
+    pub fn new(receiver: EntityId) -> Self {
         Self { receiver, pursuit: Pursuit::default(), reach_ticks: 0, waited_ticks: 0, is_given: false }
     }
 
@@ -71,7 +71,7 @@ impl Give {
             return Ok(());
         }
 
-        let prop = cx.around.log.scene.objects()[held.prop].prop().ok_or(Reason::Missing)?;
+        let prop = cx.around.log.entities[held.prop].prop().ok_or(Reason::Missing)?;
         let chosen = choose_grip(prop, Some(&prop.anchors[held.grip].id), None).ok().flatten();
         let (_, hand) = chosen.ok_or(Reason::NoGrip)?;
         let taken = Held { hand, ..held };

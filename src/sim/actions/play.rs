@@ -8,7 +8,7 @@ use crate::base::geometry::{Vec2, wrap_degrees};
 use crate::model::clip::{Aim, Clip, Gesture, Limb, Playback};
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::action::Play as Request;
-use crate::model::scene::{ObjectIndex, Reason, time};
+use crate::model::scene::{EntityId, Reason, time};
 use crate::sim::figure::{GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;
@@ -48,7 +48,7 @@ impl Play {
         Self { request, clip: None, pursuit, aim: Aim::default(), contact: None, played: 0, has_hit: false }
     }
 
-    fn object(&self) -> Option<ObjectIndex> {
+    fn object(&self) -> Option<EntityId> {
         self.request.object.as_ref().map(|object| object.index)
     }
 
@@ -88,7 +88,7 @@ impl Play {
 
     fn step_into_reach(
         &mut self,
-        object: ObjectIndex,
+        object: EntityId,
         limb: Limb,
         blow: Gesture,
         cx: &mut ActionContext<'_, '_>,
@@ -116,7 +116,7 @@ impl Play {
         Ok(self.pursuit.line_up(object, contact, cx))
     }
 
-    fn point_at(&mut self, object: ObjectIndex, cx: &ActionContext<'_, '_>) {
+    fn point_at(&mut self, object: EntityId, cx: &ActionContext<'_, '_>) {
         let bounds = cx.bounds_of(object);
         let mut at = bounds.center();
         at.y = at.y.min(bounds.min.y + cx.body.figure.torso);

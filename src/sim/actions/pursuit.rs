@@ -3,7 +3,7 @@
 use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
 use crate::base::geometry::{Rect, Vec2, vec2};
-use crate::model::scene::{ObjectIndex, Pace, Reason};
+use crate::model::scene::{EntityId, Pace, Reason};
 use crate::sim::figure::{Build, Motion};
 use crate::sim::hash::hash_fields;
 
@@ -39,7 +39,7 @@ impl Pursuit {
     /// One tick of getting to within about `distance` of an object. Returns whether it stands there.
     pub fn come_near(
         &mut self,
-        object: ObjectIndex,
+        object: EntityId,
         distance: f64,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
@@ -107,7 +107,7 @@ impl Pursuit {
 
     /// Like [`Pursuit::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
     /// the feet of a figure that faces right.
-    pub fn line_up(&mut self, object: ObjectIndex, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
+    pub fn line_up(&mut self, object: EntityId, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
         let (bounds, facing) = (cx.bounds_of(object), cx.body.facing);
         let near_x = if facing.sign() > 0.0 { bounds.min.x } else { bounds.max.x };
         let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);

@@ -5,7 +5,7 @@ use super::pursuit::{Pursuit, height_error};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Pose, in_hand};
 use crate::model::scene::action::Swing as Request;
-use crate::model::scene::{ObjectIndex, Reason};
+use crate::model::scene::{EntityId, Reason};
 use crate::sim::figure::{EASE_TICKS, Held, Keyframe, StanceSequence};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::{Intent, striking_points};
@@ -54,7 +54,7 @@ impl Swing {
     /// Returns whether the figure stands where its blow will land.
     fn step_into_reach(
         &mut self,
-        object: ObjectIndex,
+        object: EntityId,
         held: Held,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
@@ -131,7 +131,7 @@ impl Performer for Swing {
 
 /// Every place ahead of the figure that the prop passes in a blow.
 fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
-    let (figure, object) = (&cx.body.figure, &cx.around.log.scene.objects()[held.prop]);
+    let (figure, object) = (&cx.body.figure, &cx.around.log.entities[held.prop]);
     let grip = &cx.around.props.anchors(held.prop)[held.grip];
     let points = striking_points(object, grip.position);
     let farthest = points

@@ -4,7 +4,7 @@ use super::approach::StuckDetector;
 use super::context::ActionContext;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::rig::Facing;
-use crate::model::scene::{ObjectIndex, Pace, Reason};
+use crate::model::scene::{EntityId, Pace, Reason};
 use crate::sim::figure::{Build, Motion, RESTING_SPEED};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
@@ -166,7 +166,7 @@ impl Traveller {
         // From far off, a small move of the goal changes nothing yet.
         let slack = 1.0 + 0.05 * (goal.base().distance(feet) - 4.0 * cx.body.figure.height()).max(0.0);
         let nearby = Rect::at(feet).grown(REPLAN_RADIUS * Build::of(&cx.body.figure).range());
-        let is_nearby = |prop: ObjectIndex, placed: &Transform| is_within(nearby, prop, placed, cx);
+        let is_nearby = |prop: EntityId, placed: &Transform| is_within(nearby, prop, placed, cx);
         goal.base().distance(plan.goal.base()) > slack || cx.obstacles().differ(&plan.obstacles, is_nearby)
     }
 
@@ -249,9 +249,8 @@ impl Plan {
     }
 }
 
-fn is_within(area: Rect, prop: ObjectIndex, placed: &Transform, cx: &ActionContext<'_, '_>) -> bool {
-    Rect::around(cx.around.log.scene.objects()[prop].placed(placed))
-        .is_some_and(|bounds| bounds.overlaps(area))
+fn is_within(area: Rect, prop: EntityId, placed: &Transform, cx: &ActionContext<'_, '_>) -> bool {
+    Rect::around(cx.around.log.entities[prop].placed(placed)).is_some_and(|bounds| bounds.overlaps(area))
 }
 
 /// Whether a moving prop could come into the way of a crossing before it is over, if nothing stopped it.

@@ -4,7 +4,7 @@ use super::stance::EASE_TICKS;
 use crate::base::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
 use crate::model::prop::{Anchor, Hand, Role};
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
-use crate::model::scene::{AnchorIndex, ObjectIndex, Scene};
+use crate::model::scene::{AnchorIndex, ByEntity, EntityId, Object};
 use crate::sim::hash::hash_fields;
 
 /// How much of the way the free hand comes to a second grip each tick.
@@ -12,7 +12,7 @@ const SECOND_HAND_STEP: f64 = 0.125;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Held {
-    pub prop: ObjectIndex,
+    pub prop: EntityId,
     pub grip: AnchorIndex,
     pub hand: Hand,
 }
@@ -44,7 +44,7 @@ hash_fields!(Arms { held, aim, posed, twist, second_hand, easing, faced_forward 
 pub(super) struct Holder<'a> {
     pub figure: &'a Figure,
     pub facing: Facing,
-    pub scene: &'a Scene,
+    pub entities: &'a ByEntity<Object>,
 }
 
 impl Arms {
@@ -115,20 +115,24 @@ impl Arms {
 
     pub fn grip<'a>(&self, holder: Holder<'a>) -> Option<&'a Anchor> {
         let held = self.held?;
-        Some(&holder.scene.objects()[held.prop].prop()?.anchors[held.grip])
+        Some(&holder.entities[held.prop].prop()?.anchors[held.grip])
     }
 
     /// Where a pose puts the held prop.
     pub fn placed(&self, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
         let Held { prop, hand, .. } = self.held?;
-        let scale = holder.scene.objects()[prop].scale;
+        let scale = holder.entities[prop].scale;
         Some(in_hand(pose, holder.figure, holder.facing, (self.grip(holder)?, hand), scale, self.twist))
     }
 
     /// The angles of an arm that carries or aims the held prop.
-    fn carrying(&self, mut pose: Pose, Holder { figure, facing, scene }: Holder<'_>) -> Option<ArmDegrees> {
+    fn carrying(
+        &self,
+        mut pose: Pose,
+        Holder { figure, facing, entities }: Holder<'_>,
+    ) -> Option<ArmDegrees> {
         let Held { prop, grip, hand } = self.held?;
-        let object = &scene.objects()[prop];
+        let object = &entities[prop];
         let anchors = &object.prop()?.anchors;
         let grip = &anchors[grip];
         let carrying = Holding::new(figure, grip, hand, facing, Reach::Carry).pose;
@@ -144,11 +148,11 @@ impl Arms {
 
     /// Brings the free hand to the prop's second grip, if it has one in reach.
     fn take_second_grip(&mut self, pose: &mut Pose, holder: Holder<'_>) {
-        let Holder { figure, facing, scene } = holder;
+        let Holder { figure, facing, entities } = holder;
         let Some((Held { prop, grip, hand }, placed)) = self.held.zip(self.placed(pose, holder)) else {
             return;
         };
-        let prop = scene.objects()[prop].prop();
+        let prop = entities[prop].prop();
         let Some(second) =
             prop.and_then(|prop| second_grip(prop, (&prop.anchors[grip], hand), &placed, pose, figure))
         else {

@@ -4,7 +4,7 @@ use super::stance::StanceStep;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::clip::Gesture;
 use crate::model::rig::Facing;
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
@@ -131,7 +131,7 @@ pub(in crate::sim) struct GestureStep {
 /// A prop that another figure holds out. A figure that has nothing else to do turns to it and reaches.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Offer {
-    pub giver: ObjectIndex,
+    pub giver: EntityId,
     pub facing: Facing,
     pub reach: Option<StanceStep>,
 }

@@ -12,7 +12,7 @@ use super::transition::{Knees, LegSmoother, PlainTurn, Style};
 use super::walker::{Encounters, Walker};
 use crate::base::geometry::Vec2;
 use crate::model::rig::{Facing, Figure, Pose};
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;
@@ -74,7 +74,7 @@ pub(super) struct Locomotion {
 hash_fields!(Locomotion { walker, mode, pose, leg_smoother, knees, plain_turn, speed, no_run_ticks });
 
 impl Locomotion {
-    pub fn new(world: &mut World, owner: ObjectIndex, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+    pub fn new(world: &mut World, owner: EntityId, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
         let pose = Pose::standing(figure, facing).moved(feet);
         Self {
             walker: Walker::new(world, owner, figure, feet),

@@ -3,6 +3,7 @@
 use crate::base::geometry::{Vec2, vec2, wrap_degrees};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{BodyId, Hinge, LINEAR_DAMPING, Limb, Shape, World};
@@ -84,7 +85,7 @@ impl Ragdoll {
     /// Takes its place from `pose`, and its velocity from how far that moved since `previous`.
     pub fn new(
         world: &mut World,
-        owner: usize,
+        owner: EntityId,
         figure: &Figure,
         facing: Facing,
         pose: &Pose,

@@ -3,7 +3,7 @@
 use super::walker::body_shape;
 use crate::base::geometry::{Vec2, smoothstep, vec2};
 use crate::model::rig::{Bone, Facing, Figure, Pose};
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 
@@ -36,7 +36,7 @@ pub(super) enum StandingPlace {
 /// Where a lying figure can stand: as near to its hip as there is ground and room.
 pub(super) fn standing_place(
     world: &World,
-    owner: ObjectIndex,
+    owner: EntityId,
     figure: &Figure,
     pose: &Pose,
     previous: &Pose,

@@ -6,7 +6,7 @@
 use super::build::{Build, WALK_SPEED};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::rig::Figure;
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
@@ -44,7 +44,7 @@ pub(super) fn body_shape(figure: &Figure) -> Shape {
 #[derive(Clone, Copy, PartialEq)]
 enum Footing {
     /// On this object.
-    On(ObjectIndex),
+    On(EntityId),
     Falling {
         speed: f64,
     },
@@ -61,7 +61,7 @@ impl HashState for Footing {
 
 #[derive(Clone, Copy)]
 pub(super) struct Landing {
-    pub ground: ObjectIndex,
+    pub ground: EntityId,
     pub is_hard: bool,
 }
 
@@ -89,7 +89,7 @@ hash_fields!(Crouch { ticks_left, depth });
 #[derive(Default)]
 pub(super) struct Encounters {
     /// The object that it walked into.
-    pub bumped: Option<ObjectIndex>,
+    pub bumped: Option<EntityId>,
     pub landing: Option<Landing>,
 }
 
@@ -109,7 +109,7 @@ pub(super) struct Walker {
     footing: Footing,
     perch: Option<Perch>,
     crouch: Crouch,
-    owner: ObjectIndex,
+    owner: EntityId,
     body: WalkerBody,
     shape: Shape,
 }
@@ -117,7 +117,7 @@ pub(super) struct Walker {
 hash_fields!(Walker { feet, footing, perch, crouch } except { owner, body, shape });
 
 impl Walker {
-    pub fn new(world: &mut World, owner: ObjectIndex, figure: &Figure, feet: Vec2) -> Self {
+    pub fn new(world: &mut World, owner: EntityId, figure: &Figure, feet: Vec2) -> Self {
         let shape = body_shape(figure);
         let body =
             world.add_walker(owner, &shape, vec2(2.0 * Build::of(figure).half_width, figure.height()), feet);
@@ -160,7 +160,7 @@ impl Walker {
         world.remove_walker(self.body);
     }
 
-    pub fn ground(&self) -> Option<ObjectIndex> {
+    pub fn ground(&self) -> Option<EntityId> {
         match self.footing {
             Footing::On(object) => Some(object),
             Footing::Falling { .. } => None,
@@ -268,7 +268,7 @@ impl Walker {
     }
 
     /// The terrain that its head has run into by stepping up from `height`.
-    fn roof(&self, world: &World, height: f64) -> Option<ObjectIndex> {
+    fn roof(&self, world: &World, height: f64) -> Option<EntityId> {
         self.ground()?;
         let rise = height - self.feet.y;
         let from = vec2(self.feet.x, height);
@@ -276,7 +276,7 @@ impl Walker {
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
-    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<ObjectIndex> {
+    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<EntityId> {
         let (direction, left) = ((goal_x - self.feet.x).signum(), (goal_x - self.feet.x).abs());
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= speed * TICK + 1e-6;

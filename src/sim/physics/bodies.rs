@@ -8,7 +8,7 @@ use super::layers::{
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{BodyId, LINEAR_DAMPING, World};
 use crate::base::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
-use crate::model::scene::{Object, ObjectKind};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind};
 
 const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels. The solver refreshes a contact every few pixels from where it first sees it, so the tick in
@@ -61,8 +61,8 @@ fn place_of(object: &Object) -> Pose {
 impl World {
     /// Adds terrain and areas. This comes after the props: to record a new contact, the solver searches
     /// those of whichever collider came first, and a floor may have thousands.
-    pub fn add_fixed(&mut self, objects: &[Object]) {
-        let placed = |owner: usize, tag, is, meets| {
+    pub fn add_fixed(&mut self, objects: &ByEntity<Object>) {
+        let placed = |owner: EntityId, tag, is, meets| {
             let object = &objects[owner];
             collider(convex_shape(scaled_outline(object)), tag, is, meets).position(place_of(object))
         };
@@ -82,16 +82,14 @@ impl World {
                 if slab.has_seams { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
             self.physics.insert_collider(solid.friction(1.0).active_hooks(hooks), None);
         }
-        for owner in
-            (0..objects.len()).filter(|owner| matches!(objects[*owner].kind, ObjectKind::Area { .. }))
-        {
+        for owner in objects.ids().filter(|owner| matches!(objects[*owner].kind, ObjectKind::Area { .. })) {
             let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE | OVERHANG).sensor(true);
             self.physics.insert_collider(area, None);
         }
     }
 
     /// Adds an object as a loose body, if it is a prop.
-    pub fn add_prop(&mut self, owner: usize, object: &Object) -> Option<BodyId> {
+    pub fn add_prop(&mut self, owner: EntityId, object: &Object) -> Option<BodyId> {
         let ObjectKind::Prop { material, .. } = &object.kind else { return None };
         let (physics, mut area, mut moment) = (material.physics(), 0.0, 0.0);
         for (part_area, part_moment) in scaled_parts(object).iter().map(|part| mass_moments(part)) {
@@ -116,7 +114,7 @@ impl World {
     }
 
     /// Adds a speck that only areas notice, to stand for a carried prop.
-    pub fn add_presence(&mut self, owner: usize, at: Vec2) -> BodyId {
+    pub fn add_presence(&mut self, owner: EntityId, at: Vec2) -> BodyId {
         let speck = collider(SharedShape::ball(8.0), Tag::new(owner), PRESENCE, AREA)
             .active_collision_types(ActiveCollisionTypes::all());
         BodyId(
@@ -126,7 +124,7 @@ impl World {
         )
     }
 
-    pub fn add_limb(&mut self, owner: usize, limb: Limb) -> BodyId {
+    pub fn add_limb(&mut self, owner: EntityId, limb: Limb) -> BodyId {
         let body = dynamic_body(frame(limb.start, limb.direction))
             .linvel(vector(limb.velocity))
             .angvel(limb.spin as f32);
@@ -146,7 +144,7 @@ impl World {
     }
 
     /// `shape` is solid, and areas notice a box of `size` that stands on `feet`.
-    pub fn add_walker(&mut self, owner: usize, shape: &Shape, size: Vec2, feet: Vec2) -> WalkerBody {
+    pub fn add_walker(&mut self, owner: EntityId, shape: &Shape, size: Vec2, feet: Vec2) -> WalkerBody {
         let (tag, half) = (Tag::new(owner), vector(size / 2.0));
         let body = || RigidBodyBuilder::kinematic_position_based().translation(vector(feet));
         let solid = collider(shape.0.clone(), tag, WALKER, PROP)

@@ -1,5 +1,6 @@
 //! What meets what, and what a collider knows about its object.
 
+use crate::model::scene::EntityId;
 use rapier2d::prelude::*;
 
 /// Terrain as bodies meet it, merged into slabs.
@@ -40,26 +41,32 @@ pub(super) fn is_in(collider: &Collider, layers: Group) -> bool {
 #[derive(Clone, Copy)]
 pub(super) struct Tag {
     /// Its place among the scene's objects.
-    pub owner: usize,
+    pub owner: EntityId,
     /// Its place among the terrain's slabs.
     pub slab: Option<usize>,
     /// A figure that passes through it.
-    pub lets_pass: Option<usize>,
+    pub lets_pass: Option<EntityId>,
 }
 
 impl Tag {
-    pub fn new(owner: usize) -> Self {
+    pub fn new(owner: EntityId) -> Self {
         Self { owner, slab: None, lets_pass: None }
     }
 
     pub fn of(collider: &Collider) -> Self {
         let field = |place: u32| ((collider.user_data >> (32 * place)) as u32 as usize).checked_sub(1);
-        Self { owner: field(0).unwrap_or_default(), slab: field(1), lets_pass: field(2) }
+        Self {
+            owner: EntityId::at(field(0).unwrap_or_default()),
+            slab: field(1),
+            lets_pass: field(2).map(EntityId::at),
+        }
     }
 
     pub fn packed(self) -> u128 {
         let field =
             |value: Option<usize>, place: u32| value.map_or(0, |value| (value as u128 + 1) << (32 * place));
-        field(Some(self.owner), 0) | field(self.slab, 1) | field(self.lets_pass, 2)
+        field(Some(self.owner.index()), 0)
+            | field(self.slab, 1)
+            | field(self.lets_pass.map(EntityId::index), 2)
     }
 }

@@ -7,6 +7,7 @@ use super::layers::{LIMB, PRESENCE, PROP, QUERY, TERRAIN, Tag, groups};
 use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
 use crate::base::geometry::{Vec2, vec2};
+use crate::model::scene::EntityId;
 
 const SOLIDS: Group = TERRAIN.union(PROP);
 /// What a beam or a blow can meet: solids, and the whole of each figure.
@@ -16,7 +17,7 @@ const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Hit {
     pub distance: f64,
-    pub owner: usize,
+    pub owner: EntityId,
     /// Its body, unless it is terrain.
     pub body: Option<BodyId>,
 }
@@ -61,7 +62,7 @@ impl World {
     }
 
     /// The first thing along a ray whose object `accept` takes.
-    pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(usize) -> bool) -> Option<Hit> {
+    pub fn ray(&self, from: Vec2, along: Vec2, reach: f64, accept: impl Fn(EntityId) -> bool) -> Option<Hit> {
         self.cast(from, along, reach, TARGETS, |hit| accept(hit.owner))
     }
 
@@ -112,7 +113,14 @@ impl World {
     }
 
     /// The first terrain or prop in the way of a figure's shape that moves left (-1) or right (+1).
-    pub fn sweep(&self, figure: usize, shape: &Shape, from: Vec2, direction: f64, reach: f64) -> Option<Hit> {
+    pub fn sweep(
+        &self,
+        figure: EntityId,
+        shape: &Shape,
+        from: Vec2,
+        direction: f64,
+        reach: f64,
+    ) -> Option<Hit> {
         let blocks = |_, collider: &Collider| Tag::of(collider).lets_pass != Some(figure);
         self.sweep_through(Self::only(SOLIDS).predicate(&blocks), shape, from, vec2(direction, 0.0), reach)
     }
@@ -136,7 +144,7 @@ impl World {
     }
 
     /// Whether what was hit is a prop that a figure passes through.
-    pub fn is_passable(&self, hit: &Hit, figure: usize) -> bool {
+    pub fn is_passable(&self, hit: &Hit, figure: EntityId) -> bool {
         hit.body.is_some_and(|prop| Tag::of(self.first_collider(prop)).lets_pass == Some(figure))
     }
 

@@ -12,6 +12,7 @@ use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::{allow_sleep_at_once, restore_sleep_delay};
 use super::world::{RestingContacts, World};
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 
 /// Things this many pixels apart count as touching.
@@ -43,7 +44,7 @@ impl World {
     }
 
     /// Moves on by one tick. `touching` is called with each pair of objects that touch or overlap on the way.
-    pub fn step(&mut self, mut touching: impl FnMut(usize, usize)) {
+    pub fn step(&mut self, mut touching: impl FnMut(EntityId, EntityId)) {
         let awake: Vec<_> = self.awake().map(|(handle, _)| handle).collect();
         let mut fast = Vec::new();
         for &handle in &awake {
@@ -149,7 +150,7 @@ impl World {
         })
     }
 
-    pub fn touching(&self, mut visit: impl FnMut(usize, usize)) {
+    pub fn touching(&self, mut visit: impl FnMut(EntityId, EntityId)) {
         let enabled = |handle| self.physics.colliders.get(handle).filter(|collider| collider.is_enabled());
         let owner = |collider: &Collider, local_point: Vector| match Tag::of(collider) {
             Tag { slab: Some(slab), .. } => {

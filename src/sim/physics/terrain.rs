@@ -10,7 +10,7 @@ use super::shape::vector;
 use crate::base::geometry::{
     Rect, Vec2, convex_hull, distance_to_path, distance_to_polygon, edges, overlap_depth,
 };
-use crate::model::scene::{Object, ObjectKind};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind};
 
 /// Pixels of gap or step between two pieces that a merge smooths over.
 const MERGE_TOLERANCE: f64 = 0.05;
@@ -24,7 +24,7 @@ const PROBE_DISTANCE: f64 = 2.0;
 const PARALLEL: f64 = 0.001;
 
 struct Piece {
-    owner: usize,
+    owner: EntityId,
     /// Clockwise.
     outline: Vec<Vec2>,
     slab: usize,
@@ -34,7 +34,7 @@ pub(super) struct Slab {
     /// Clockwise.
     pub outline: Vec<Vec2>,
     /// The objects that it is made of, in order.
-    pub owners: Vec<usize>,
+    pub owners: Vec<EntityId>,
     /// Whether it touches another slab.
     pub has_seams: bool,
 }
@@ -52,10 +52,9 @@ fn aabb(points: &[Vec2], margin: f64) -> Aabb {
 }
 
 impl Terrain {
-    pub fn new(objects: &[Object]) -> Self {
-        let terrain =
-            objects.iter().enumerate().filter(|(_, object)| matches!(object.kind, ObjectKind::Terrain(_)));
-        let piece = |(owner, object): (usize, &Object)| {
+    pub fn new(objects: &ByEntity<Object>) -> Self {
+        let terrain = objects.with_ids().filter(|(_, object)| matches!(object.kind, ObjectKind::Terrain(_)));
+        let piece = |(owner, object): (EntityId, &Object)| {
             let corners = object.placed(&object.transform());
             Piece { owner, outline: convex_hull(corners.clone()).unwrap_or(corners), slab: 0 }
         };
@@ -121,7 +120,7 @@ impl Terrain {
     }
 
     /// The object of a slab that a point of its surface belongs to.
-    pub fn owner_at(&self, slab: usize, point: Vec2) -> usize {
+    pub fn owner_at(&self, slab: usize, point: Vec2) -> EntityId {
         let owners = &self.slabs[slab].owners;
         if owners.len() == 1 {
             return owners[0];

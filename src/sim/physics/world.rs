@@ -9,7 +9,7 @@ use super::shape::{point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
 use crate::base::geometry::{Transform, Vec2, vec2};
-use crate::model::scene::{Object, ObjectRole};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole};
 use crate::sim::hash::{HashState, StateHasher};
 
 /// Pixels per second, each second.
@@ -38,7 +38,7 @@ pub(in crate::sim) struct World {
 
 pub(super) struct RestingContacts {
     pub colliders: usize,
-    pub pairs: Vec<(usize, usize)>,
+    pub pairs: Vec<(EntityId, EntityId)>,
 }
 
 impl Clone for World {
@@ -70,7 +70,7 @@ impl Clone for World {
 
 impl World {
     /// With nothing in it yet.
-    pub fn new(objects: &[Object]) -> Self {
+    pub fn new(objects: &ByEntity<Object>) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::new(0.0, GRAVITY as f32);
         physics.integration_parameters.length_unit = LENGTH_UNIT;
@@ -142,7 +142,7 @@ impl World {
     }
 
     /// Lets one figure, or none, pass through a prop.
-    pub fn let_pass(&mut self, body: BodyId, figure: Option<usize>) {
+    pub fn let_pass(&mut self, body: BodyId, figure: Option<EntityId>) {
         let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
         collider.user_data = Tag { lets_pass: figure, ..Tag::of(collider) }.packed();
         collider.set_active_hooks(collider.active_hooks() | ActiveHooks::FILTER_CONTACT_PAIRS);

@@ -3,7 +3,7 @@
 use super::floors::{BRINK, FloorId};
 use super::map::Map;
 use crate::base::geometry::{Rect, Vec2, vec2};
-use crate::model::scene::{ObjectIndex, ObjectRole, Posture, Scene};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole, Posture};
 use crate::sim::figure::{Body, Build, RESTING_SPEED};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 use crate::sim::physics::World;
@@ -110,16 +110,16 @@ impl Goal {
 /// Finds where the objects of a run are.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct ObjectLocator<'a> {
-    pub scene: &'a Scene,
+    pub entities: &'a ByEntity<Object>,
     pub world: &'a World,
     pub props: &'a Props,
     /// The body of a stickman, by its object.
-    pub body_of: &'a dyn Fn(ObjectIndex) -> Option<&'a Body>,
+    pub body_of: &'a dyn Fn(EntityId) -> Option<&'a Body>,
 }
 
 impl ObjectLocator<'_> {
     /// The bounds of an object. Those of a figure on its feet leave its limbs out.
-    pub fn bounds(&self, object: ObjectIndex) -> Rect {
+    pub fn bounds(&self, object: EntityId) -> Rect {
         match (self.body_of)(object) {
             Some(body) if body.posture() == Posture::Ragdoll => body.bounds(),
             Some(body) => {
@@ -127,14 +127,14 @@ impl ObjectLocator<'_> {
                 Rect { min: feet - vec2(half_width, height), max: feet + vec2(half_width, 0.0) }
             }
             None => {
-                let placed = self.scene.objects()[object].placed(&self.props.transform(object, self.world));
+                let placed = self.entities[object].placed(&self.props.transform(object, self.world));
                 Rect::around(placed).unwrap_or_default()
             }
         }
     }
 
     /// Where a figure goes to be at an object. `None` while that is flying or falling.
-    pub fn goal(&self, object: ObjectIndex, build: &Build) -> Option<Goal> {
+    pub fn goal(&self, object: EntityId, build: &Build) -> Option<Goal> {
         let bounds = self.bounds(object);
         if let Some(body) = (self.body_of)(object) {
             let distance = BESIDE_A_FIGURE * (build.arm + body.figure.arm());
@@ -148,7 +148,7 @@ impl ObjectLocator<'_> {
             let upright = Rect { min: feet - vec2(0.0, body.figure.height()), max: feet };
             return Some(Goal::Beside { bounds: upright, distance });
         }
-        match (self.scene.objects()[object].role(), self.props.carrier(object)) {
+        match (self.entities[object].role(), self.props.carrier(object)) {
             (ObjectRole::Terrain, _) => Some(Goal::Place(self.top_of(bounds))),
             (ObjectRole::Area, _) => Some(Goal::Place(self.ground_in(bounds))),
             (_, Some(Carrier::Hand(holder))) if (self.body_of)(holder).is_some() => self.goal(holder, build),

@@ -9,14 +9,14 @@ use super::map::Map;
 use super::search::{Route, search};
 use super::solids::{Solid, SolidKind, Solids};
 use crate::base::geometry::{Transform, Vec2, convex_hull, reduced_hull};
-use crate::model::scene::{ObjectIndex, Reason, Scene};
+use crate::model::scene::{ByEntity, EntityId, Object, Reason};
 use crate::sim::figure::{Build, Leap, RESTING_SPEED};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 use crate::sim::props::Props;
 
 /// Maps that are kept: one for each build of figure, and each way that the props lie.
-const MAX_MAPS: ObjectIndex = 64;
+const MAX_MAPS: usize = 64;
 /// A round prop is within a pixel of an outline with this many corners.
 const PROP_CORNERS: u16 = 16;
 /// Pixels, and shares of a unit vector, that a prop's place is rounded to. Less is the solver's noise.
@@ -30,14 +30,14 @@ const LONGEST_JUMP: f64 = 1.5;
 /// The loose props that are at rest, each with where it lies.
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::sim) struct Obstacles {
-    resting: Arc<Vec<(ObjectIndex, Transform)>>,
+    resting: Arc<Vec<(EntityId, Transform)>>,
 }
 
 hash_fields!(Obstacles { resting });
 
 impl Obstacles {
     /// Without any that the figure passes through.
-    pub fn of(props: &Props, world: &World, figure: ObjectIndex) -> Self {
+    pub fn of(props: &Props, world: &World, figure: EntityId) -> Self {
         let resting =
             props.solid_to(figure).filter(|prop| props.velocity(*prop, world).length() < RESTING_SPEED);
         let rounded = |prop| {
@@ -53,7 +53,7 @@ impl Obstacles {
     }
 
     /// Whether a prop that `matters` has come, gone or moved.
-    pub fn differ(&self, other: &Self, matters: impl Fn(ObjectIndex, &Transform) -> bool) -> bool {
+    pub fn differ(&self, other: &Self, matters: impl Fn(EntityId, &Transform) -> bool) -> bool {
         let lacks = |ours: &Self, theirs: &Self| {
             ours.resting.iter().any(|(prop, placed)| {
                 let found = theirs.resting.binary_search_by_key(prop, |(prop, _)| *prop).ok();
@@ -71,7 +71,7 @@ impl Obstacles {
 /// Who plans, and among what.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Request<'a> {
-    pub scene: &'a Scene,
+    pub entities: &'a ByEntity<Object>,
     pub world: &'a World,
     pub build: Build,
     pub obstacles: &'a Obstacles,
@@ -82,7 +82,7 @@ impl Request<'_> {
         let terrain =
             self.world.terrain_outlines().map(|outline| Solid::new(outline.into(), SolidKind::Terrain));
         let resting = self.obstacles.resting.iter();
-        let parts = resting.flat_map(|(prop, placed)| self.scene.objects()[*prop].placed_parts(placed));
+        let parts = resting.flat_map(|(prop, placed)| self.entities[*prop].placed_parts(placed));
         let hulls = parts.filter_map(convex_hull).map(|hull| reduced_hull(hull, PROP_CORNERS));
         Solids::new(terrain.chain(hulls.map(|hull| Solid::new(hull, SolidKind::Prop))).collect())
     }

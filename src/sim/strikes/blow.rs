@@ -1,7 +1,7 @@
 //! What every blow has: an intent, a path, and a push.
 
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::sim::figure::Surroundings;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{Hit, World};
@@ -22,7 +22,7 @@ const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
 /// What a figure means by a blow.
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Intent {
-    pub(super) target: Option<ObjectIndex>,
+    pub(super) target: Option<EntityId>,
     /// From 0 to 1.
     strength: f64,
 }
@@ -30,7 +30,7 @@ pub(in crate::sim) struct Intent {
 hash_fields!(Intent { target, strength });
 
 impl Intent {
-    pub fn new(target: Option<ObjectIndex>, strength: Option<f64>) -> Self {
+    pub fn new(target: Option<EntityId>, strength: Option<f64>) -> Self {
         Self { target, strength: strength.unwrap_or(USUAL_STRENGTH) }
     }
 
@@ -46,7 +46,7 @@ impl Intent {
 
 /// A blow that landed on an object.
 pub(in crate::sim) struct Shove {
-    pub object: ObjectIndex,
+    pub object: EntityId,
     pub velocity: Vec2,
     pub knocks_down: bool,
 }

@@ -4,7 +4,7 @@ use super::blow::{IMPACT_RADIUS, Intent, PUSH_Y, Shove, hits_along};
 use crate::base::geometry::vec2;
 use crate::base::words::Keyword;
 use crate::model::clip::Limb;
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
@@ -20,7 +20,7 @@ pub(super) struct LimbStrike {
     /// The last tick that its action kept it going in.
     pub last_live_tick: u32,
     /// Each object is hit once.
-    pub hit: Vec<ObjectIndex>,
+    pub hit: Vec<EntityId>,
 }
 
 hash_fields!(LimbStrike { limb, intent, last_live_tick, hit });

@@ -14,25 +14,19 @@ use prop::{PropStrike, STILL_TICKS};
 use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
 use crate::model::clip::Limb;
-use crate::model::scene::ObjectIndex;
+use crate::model::scene::EntityId;
 
 #[derive(Clone, Default)]
 pub(super) struct Strikes {
-    by_prop: BTreeMap<ObjectIndex, PropStrike>,
-    by_figure: BTreeMap<ObjectIndex, LimbStrike>,
+    by_prop: BTreeMap<EntityId, PropStrike>,
+    by_figure: BTreeMap<EntityId, LimbStrike>,
 }
 
 hash_fields!(Strikes { by_prop, by_figure });
 
 impl Strikes {
     /// Makes a held prop's impact anchors live for this tick.
-    pub fn swing(
-        &mut self,
-        prop: ObjectIndex,
-        wielder: ObjectIndex,
-        intent: Intent,
-        around: &Surroundings<'_>,
-    ) {
+    pub fn swing(&mut self, prop: EntityId, wielder: EntityId, intent: Intent, around: &Surroundings<'_>) {
         let tick = around.log.tick;
         match self.by_prop.get_mut(&prop) {
             Some(PropStrike { last_swing_tick: Some(last), .. }) => *last = tick,
@@ -43,12 +37,12 @@ impl Strikes {
     }
 
     /// Makes a loose prop's impact anchors live until it comes to rest.
-    pub fn throw(&mut self, prop: ObjectIndex, wielder: ObjectIndex, around: &Surroundings<'_>) {
+    pub fn throw(&mut self, prop: EntityId, wielder: EntityId, around: &Surroundings<'_>) {
         self.by_prop.insert(prop, PropStrike::new(prop, wielder, Intent::new(None, None), None, around));
     }
 
     /// Makes a figure's fist or foot live for this tick.
-    pub fn blow(&mut self, figure: ObjectIndex, limb: Limb, intent: Intent, around: &Surroundings<'_>) {
+    pub fn blow(&mut self, figure: EntityId, limb: Limb, intent: Intent, around: &Surroundings<'_>) {
         let strike = self.by_figure.entry(figure).or_insert(LimbStrike {
             limb,
             intent,
@@ -59,7 +53,7 @@ impl Strikes {
     }
 
     /// Whether the strike of a prop, or of a figure's own limb, had hit an object by the last tick.
-    pub fn has_hit(&self, striker: ObjectIndex, object: ObjectIndex) -> bool {
+    pub fn has_hit(&self, striker: EntityId, object: EntityId) -> bool {
         let by_limb = || self.by_figure.get(&striker).map(|strike| &strike.hit);
         self.by_prop
             .get(&striker)
@@ -71,7 +65,7 @@ impl Strikes {
     /// Follows every strike through the tick that has just been played.
     pub fn follow<'a>(
         &mut self,
-        body_of: impl Fn(ObjectIndex) -> Option<&'a Body>,
+        body_of: impl Fn(EntityId) -> Option<&'a Body>,
         around: &mut Surroundings<'_>,
     ) -> Vec<Shove> {
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);

@@ -4,7 +4,7 @@ use super::blow::{Intent, PUSH_Y, Shove, hits_along};
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::model::prop::Role;
 use crate::model::scene::time::TICK;
-use crate::model::scene::{Object, ObjectIndex, ObjectRole};
+use crate::model::scene::{EntityId, Object, ObjectRole};
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;
@@ -53,7 +53,7 @@ pub(in crate::sim) fn striking_points(prop: &Object, grip: Vec2) -> Vec<Striking
 #[derive(Clone)]
 pub(super) struct PropStrike {
     /// The stickman who swings or threw it.
-    pub wielder: ObjectIndex,
+    pub wielder: EntityId,
     pub intent: Intent,
     /// For a swing, the last tick that its action kept it going in.
     pub last_swing_tick: Option<u32>,
@@ -63,7 +63,7 @@ pub(super) struct PropStrike {
     velocity: Vec2,
     pub still_ticks: u32,
     /// Each object is hit once.
-    pub hit: Vec<ObjectIndex>,
+    pub hit: Vec<EntityId>,
 }
 
 hash_fields!(PropStrike { wielder, intent, last_swing_tick, last, velocity, still_ticks, hit });
@@ -78,8 +78,8 @@ struct Blow<'a> {
 
 impl PropStrike {
     pub fn new(
-        prop: ObjectIndex,
-        wielder: ObjectIndex,
+        prop: EntityId,
+        wielder: EntityId,
         intent: Intent,
         last_swing_tick: Option<u32>,
         around: &Surroundings<'_>,
@@ -91,15 +91,15 @@ impl PropStrike {
     /// What the prop met on its way to `now`. `swinger` is `None` for a throw.
     fn blows<'s>(
         &self,
-        prop: ObjectIndex,
+        prop: EntityId,
         now: &Transform,
         swinger: Option<&Body>,
         around: &Surroundings<'s>,
     ) -> Vec<Blow<'s>> {
-        let scene = around.log.scene;
+        let entities = around.log.entities;
         let grip = swinger.and_then(Body::held).map(|held| around.props.anchors(prop)[held.grip].position);
         let aimed = self.intent.target.zip(grip);
-        let object = &scene.objects()[prop];
+        let object = &entities[prop];
         let anchors = aimed.map_or_else(|| impact_anchors(object), |(_, grip)| striking_points(object, grip));
         let mut blows = self.swept(&anchors, now, around);
         if let Some(((target, grip), body)) = aimed.zip(swinger) {
@@ -115,7 +115,7 @@ impl PropStrike {
             }),
             None => {
                 let met = around.contacts.just_met(prop);
-                let solids = met.filter(|other| scene.objects()[*other].role() != ObjectRole::Area);
+                let solids = met.filter(|other| entities[*other].role() != ObjectRole::Area);
                 blows.extend(solids.filter_map(|other| self.collided(&anchors, now, other)));
             }
         }
@@ -125,7 +125,7 @@ impl PropStrike {
 
     pub fn follow(
         &mut self,
-        prop: ObjectIndex,
+        prop: EntityId,
         swinger: Option<&Body>,
         around: &mut Surroundings<'_>,
     ) -> Vec<Shove> {
@@ -201,7 +201,7 @@ impl PropStrike {
         &self,
         anchors: &[StrikingPoint<'a>],
         now: &Transform,
-        owner: ObjectIndex,
+        owner: EntityId,
     ) -> Option<Blow<'a>> {
         let ahead = |anchor: &StrikingPoint<'_>| now.turn(anchor.position).dot(self.velocity);
         let anchor = anchors.iter().max_by(|a, b| ahead(a).total_cmp(&ahead(b)))?;

@@ -1,7 +1,7 @@
 //! The paused-edit policy.
 
 use super::*;
-use crate::render::waypoints;
+use crate::film::waypoints;
 
 #[test]
 fn replacing_the_active_walk_keeps_its_id_and_restarts_it_from_where_the_figure_is() {

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::model::scene::EntityId;
 
 /// A stored scene, after `change` has been given its objects.
 fn fault(name: &str, change: impl FnOnce(&mut [Value])) -> Run {
@@ -257,7 +258,11 @@ fn a_corner_that_falls_into_a_seam_does_not_go_in() {
         diamond["rotation_deg"] = json!(45);
         let mut run = start(&[tiles(true), vec![diamond]].concat(), &[]);
         run.play_out();
-        assert!(run.bounds(20).max.y < 2.0, "{x} from {height}: {:?}", run.bounds(20));
+        assert!(
+            run.bounds(EntityId::at(20)).max.y < 2.0,
+            "{x} from {height}: {:?}",
+            run.bounds(EntityId::at(20))
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::model::prop::{Hand, Prop};
 use crate::model::rig::{Bone, Facing};
 use crate::model::theme::Bundled;
-use crate::render::Preview;
+use crate::picture::Preview;
 
 /// A bundled prop, with the ID `it`.
 fn sample(name: &str, x: f64, y: f64) -> Value {

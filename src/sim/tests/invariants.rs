@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::*;
 use crate::base::geometry::{distance_to_polygon, edges, overlap_depth};
 use crate::model::rig::Bone;
-use crate::model::scene::ObjectRole;
+use crate::model::scene::{ByEntity, EntityId, ObjectRole};
 use crate::sim::physics::GRAVITY;
 
 /// Pixels that a prop at rest may be sunk into terrain, and that a joint may open.
@@ -34,7 +34,7 @@ pub(super) struct Watch {
     pub breaches: BTreeMap<Invariant, String>,
     terrain: Vec<Vec<Vec2>>,
     /// A point inside each loose prop and each figure, when that was last outside terrain.
-    cores: Vec<Option<Vec2>>,
+    cores: ByEntity<Option<Vec2>>,
     /// Each figure's feet and posture, a tick ago.
     stances: Vec<(Vec2, Posture)>,
     recent_energies: VecDeque<f64>,
@@ -46,7 +46,7 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(run: &Run) -> Self {
-        let pieces = run.scene().objects().iter().filter(|object| object.role() == ObjectRole::Terrain);
+        let pieces = run.entities().iter().filter(|object| object.role() == ObjectRole::Terrain);
         Self {
             breaches: BTreeMap::new(),
             terrain: pieces.map(|object| object.placed(&object.transform())).collect(),
@@ -70,7 +70,7 @@ impl Watch {
         for actor in run.actors() {
             let gap = actor.body.joint_gap(&run.world);
             self.require(gap < JOINT_GAP, Invariant::JointsHold, run, || {
-                format!("{} {gap:.1} px", actor.object())
+                format!("{:?} {gap:.1} px", actor.object())
             });
         }
         self.check_energy(run, events);
@@ -89,13 +89,13 @@ impl Watch {
 
     /// A hard blow may press something into terrain for a moment. It has to come out on the same side.
     fn check_paths(&mut self, run: &Run) {
-        for (index, core) in cores(run).into_iter().enumerate() {
+        for (index, &core) in cores(run).with_ids() {
             if core.is_some_and(|core| self.deepest(&[core]) > 0.0) {
                 continue;
             }
             if let Some((from, to)) = self.cores[index].zip(core) {
                 let is_through = self.terrain.iter().any(|piece| is_inside_on_the_way(from, to, piece));
-                let id = &run.scene().objects()[index].id;
+                let id = &run.entities()[index].id;
                 self.require(!is_through, Invariant::NeverThroughTerrain, run, || {
                     format!("{id} {from:?} {to:?}")
                 });
@@ -137,7 +137,7 @@ impl Watch {
         let open: Vec<_> =
             self.running.iter().filter(|(_, count)| **count != 0).map(|(id, _)| id.clone()).collect();
         self.require(open.is_empty(), Invariant::ActionsEnd, run, || format!("{open:?}"));
-        for (index, object) in run.scene().objects().iter().enumerate() {
+        for (index, object) in run.entities().with_ids() {
             let depth = match run.actor(index) {
                 Some(Actor { body, .. }) if body.posture() == Posture::Ragdoll => {
                     self.deepest(&Bone::ALL.map(|bone| body.pose().end(&body.figure, bone)))
@@ -179,11 +179,11 @@ fn is_inside_on_the_way(from: Vec2, to: Vec2, outline: &[Vec2]) -> bool {
             .any(|step| depth(from.lerp(to, f64::from(step) / f64::from(samples)), outline) > SUNK)
 }
 
-fn cores(run: &Run) -> Vec<Option<Vec2>> {
+fn cores(run: &Run) -> ByEntity<Option<Vec2>> {
     let is_held =
         |prop| run.actors().iter().any(|actor| actor.body.held().is_some_and(|held| held.prop == prop));
     let core =
-        |(index, object): (usize, &crate::model::scene::Object)| match (run.actor(index), object.role()) {
+        |(index, object): (EntityId, &crate::model::scene::Object)| match (run.actor(index), object.role()) {
             (Some(Actor { body, .. }), _) => (body.posture() != Posture::Recovering).then(|| body.chest()),
             (_, ObjectRole::Prop) if !is_held(index) => {
                 let outline = object.placed(&run.transform(index));
@@ -191,7 +191,7 @@ fn cores(run: &Run) -> Vec<Option<Vec2>> {
             }
             _ => None,
         };
-    run.scene().objects().iter().enumerate().map(core).collect()
+    run.entities().with_ids().map(core).collect()
 }
 
 fn stances(run: &Run) -> Vec<(Vec2, Posture)> {

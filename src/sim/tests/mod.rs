@@ -96,14 +96,8 @@ fn start(objects: &[Value], rules: &[Value]) -> Run {
 }
 
 fn through_a_take(run: Run) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.take");
-    take::of(&Player::from(run)).save(&path).unwrap();
-    let (mut take, diagnostics) = crate::json::Document::open(&path)
-        .unwrap()
-        .read(take::read)
-        .usable(std::path::Path::new("take"))
-        .unwrap();
+    let (mut take, diagnostics) =
+        take::of(&Player::from(run)).read(take::read).usable("a.take".as_ref()).unwrap();
     assert_eq!(diagnostics, []);
     take.player.play(Until::Tick(take.tick), |moment| assert!(moment.notices.is_empty()));
     take.player.run

@@ -26,7 +26,7 @@ fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump(
         assert_eq!(run.world.count_bodies_and_joints(), (10, 9));
         while run.a().body.posture() == Posture::Ragdoll {
             assert!(joint_gap(&run) < 2.0 && run.tick() <= 241);
-            let head = crate::render::crown(run.a()).y;
+            let head = crate::film::crown(run.a()).y;
             assert!(largest_jump(&mut run, 1) < 25.0);
             assert!(
                 run.a().body.posture() == Posture::Ragdoll || head > -130.0,

@@ -6,10 +6,11 @@ use ratatui::layout::Rect;
 
 use super::viewport::Viewport;
 use crate::base::geometry::Transform;
+use crate::drawing::{Stage, Stickman};
 use crate::editor::fresh_revision;
+use crate::film::{Still, Survey};
 use crate::model::prop::Prop;
 use crate::model::rig::{Facing, Figure, Pose};
-use crate::render::{Frame, Stickman, Survey};
 use crate::sim::Run;
 use crate::tui::raster::{DrawContext, Mark, Slot};
 use crate::tui::surface::Surface;
@@ -49,22 +50,22 @@ impl Thumbnail {
         let mut viewport = Viewport::new(match &self.subject {
             Subject::Prop(prop) => prop.painted_bounds(&Transform::IDENTITY).unwrap_or_default(),
             Subject::Figure(figure) => Pose::standing(figure, Facing::Forward).bounds(figure, |_| true),
-            Subject::Scene(run) => Survey::at_a_glance(run, &surface.env.theme),
+            Subject::Scene(run) => Survey::at_a_glance(run, &*surface.env.theme),
         });
         viewport.place(area, surface.env.display);
         surface.picture(slot, &viewport, self.identity, (), &self.marks, || {
             let subject = self.subject.clone();
-            move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| match &subject {
-                Subject::Prop(prop) => canvas.shapes(&prop.shapes, view),
+            move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| match &subject {
+                Subject::Prop(prop) => drawing.shapes(&prop.shapes, view),
                 Subject::Figure(figure) => {
                     let facing = Facing::Forward;
                     let pose = Pose::standing(figure, facing);
                     Stickman { look: Default::default(), figure, pose: &pose, facing }
-                        .draw(canvas, view, theme, None)
+                        .draw(drawing, view, theme, None)
                 }
                 Subject::Scene(run) => {
-                    Frame { run, theme, view: *view, areas: true, paths: false, timestamp: false }
-                        .scenery(canvas)
+                    Stage { still: &Still::of(run), theme, view: *view, areas: true, paths: false }
+                        .scenery(drawing)
                 }
             }
         });

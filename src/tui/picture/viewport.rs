@@ -246,6 +246,6 @@ pub(in crate::tui) fn grid(cx: &mut DrawContext<'_>, visible: Bounds, size: f64)
     let down = lines(visible.min.x, visible.max.x).map(|x| [vec2(x, visible.min.y), vec2(x, visible.max.y)]);
     let stroke = Stroke { color: cx.theme.stage.grid_color, width: 1.0 / zoom };
     for ends in across.chain(down) {
-        cx.canvas.stroke(&Geometry::Line(ends.into()), &cx.view, stroke);
+        cx.drawing.stroke(&Geometry::Line(ends.into()), &cx.view, stroke);
     }
 }

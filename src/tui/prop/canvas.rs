@@ -7,12 +7,12 @@ use ratatui::layout::Rect;
 use super::command::Command;
 use super::state::{Drag, PropScreen};
 use crate::base::geometry::{Rect as Bounds, Transform, Vec2, vec2};
+use crate::drawing::gizmos;
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Settings};
 use crate::model::prop::{Geometry, Prop, Role, Stroke};
 use crate::model::rig::Figure;
 use crate::model::theme::Theme;
-use crate::render::gizmos;
 use crate::tui::anchors::anchor_mark;
 use crate::tui::picture;
 use crate::tui::raster::{DrawContext, Mark, Slot};
@@ -58,7 +58,7 @@ impl Overlay {
             cx.outline(&prop.shapes[*shape].geometry, theme.mode_colors.guide, 2.0);
         }
         if self.shows_collider {
-            gizmos::collider(cx.canvas, prop, &cx.view, theme);
+            gizmos::collider(cx.drawing, prop, &cx.view, theme);
         }
         if let Some(lasso) = self.lasso {
             cx.outline(&Geometry::Polygon(lasso.corners().into()), theme.mode_colors.guide, 1.0);
@@ -70,13 +70,13 @@ impl Overlay {
         let grip = self.held_grip.map(|index| &prop.anchors[index]);
         let is_prop_in_front = grip.is_some_and(|grip| grip.is_in_front());
         if !is_prop_in_front {
-            cx.canvas.shapes(&prop.shapes, &cx.view);
+            cx.drawing.shapes(&prop.shapes, &cx.view);
         }
         if let Some(grip) = grip {
-            gizmos::hand(cx.canvas, grip, figure, &cx.view, cx.theme.stage.style.text_color);
+            gizmos::hand(cx.drawing, grip, figure, &cx.view, cx.theme.stage.style.text_color);
         }
         if is_prop_in_front {
-            cx.canvas.shapes(&prop.shapes, &cx.view);
+            cx.drawing.shapes(&prop.shapes, &cx.view);
         }
     }
 
@@ -95,10 +95,10 @@ impl Overlay {
             return;
         }
         for index in &self.anchors {
-            gizmos::marker(cx.canvas, &prop.anchors[*index], &cx.view, cx.theme);
+            gizmos::marker(cx.drawing, &prop.anchors[*index], &cx.view, cx.theme);
         }
         let ring = Geometry::Circle { center: cx.view.apply(selected), radius: SELECTION_RING_RADIUS };
-        cx.canvas.stroke(&ring, &Transform::IDENTITY, Stroke { color, width: 2.0 });
+        cx.drawing.stroke(&ring, &Transform::IDENTITY, Stroke { color, width: 2.0 });
     }
 }
 

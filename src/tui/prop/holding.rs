@@ -13,7 +13,7 @@ use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::model::prop::{Hand, Role};
 use crate::model::rig::{Facing, Figure, Framing, Reach, Sweep};
 use crate::model::theme::Theme;
-use crate::render::{Easing, NO_GRIP_HINT, Preview};
+use crate::picture::{Easing, NO_GRIP_HINT, Preview};
 use crate::tui::panels;
 use crate::tui::picture::{ViewCommand, Viewport};
 use crate::tui::raster::{DrawContext, Mark, Slot};
@@ -292,11 +292,11 @@ impl HoldingPreview {
         let state = (editor.file().revision(), choice, reach, easing);
         surface.picture(Slot::Preview, &self.viewport, editor.file().path(), state, &marks, || {
             let (prop, figure) = (editor.prop.clone(), self.figure.clone());
-            move |DrawContext { canvas, view, theme, .. }: &mut DrawContext<'_>| {
+            move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| {
                 let GripChoice { anchor, hand, facing, two_hands } = choice;
                 let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
                 Preview { grip, facing, reach, two_hands, easing, ..Preview::new(&prop, &figure, theme) }
-                    .draw(canvas, view, None);
+                    .draw(drawing, view, None);
             }
         });
         surface.paragraph(hint, NO_GRIP_HINT, surface.look.muted);

@@ -7,7 +7,7 @@ use ratatui::style::Color as Shade;
 use ratatui::symbols::pixel::{OCTANTS, SEXTANTS};
 
 use crate::base::geometry::Color;
-use crate::render::Image;
+use crate::raster::Image;
 use crate::tui::display::{Depth, Glyphs};
 
 /// The masks of block characters that every terminal font has. Swapping the two colours gives their opposites.

@@ -1,6 +1,9 @@
-//! Turning what the renderer draws into something that a terminal shows: pixel graphics, or block characters.
+//! Turning a drawing into something that a terminal shows: pixel graphics, or block characters.
 
 mod blocks;
+mod coarse;
+mod dot_canvas;
+mod dots;
 mod paint;
 mod painter;
 

@@ -10,10 +10,13 @@ use ratatui_image::protocol::kitty::Kitty;
 use ratatui_image::protocol::sixel::Sixel;
 
 use super::blocks::{Cell, Raster};
+use super::coarse;
+use super::dot_canvas::DotImage;
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::drawing::{Drawing, Typeface};
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::theme::Theme;
-use crate::render::{Canvas, Typeface};
+use crate::raster::Canvas;
 use crate::tui::display::{Depth, Display, Glyphs, Protocol};
 
 pub(in crate::tui) enum Picture {
@@ -23,8 +26,8 @@ pub(in crate::tui) enum Picture {
 
 /// What a drawing function is given.
 pub(in crate::tui) struct DrawContext<'a> {
-    pub canvas: &'a mut Canvas,
-    /// From the subject to the canvas.
+    pub drawing: &'a mut Drawing,
+    /// From the subject to the picture.
     pub view: Transform,
     pub theme: &'a Theme,
     /// Whether it becomes block characters, which are too coarse for small markers and text.
@@ -41,7 +44,7 @@ impl DrawContext<'_> {
     /// Outlines a shape of the subject with [`Self::pen`].
     pub fn outline(&mut self, geometry: &Geometry, color: Color, pixels: f64) {
         let pen = self.pen(color, pixels);
-        self.canvas.stroke(geometry, &self.view, pen);
+        self.drawing.stroke(geometry, &self.view, pen);
     }
 }
 
@@ -87,25 +90,22 @@ impl PictureSpec {
         let glyphs = if display.depth == Depth::Mono { Glyphs::Octants } else { display.glyphs };
         let coarse = display.protocol.is_none();
         let [across, down] = if coarse { [2, glyphs.rows()] } else { display.cell.map(u32::from) };
-        let mut canvas =
-            Canvas::filled(across * u32::from(size.width), down * u32::from(size.height), backdrop);
-        if coarse {
-            canvas.use_dots(glyphs.dot_height());
-        }
+        let mut drawing = Drawing::new([across * u32::from(size.width), down * u32::from(size.height)]);
         let view = Transform::new(Vec2::ZERO, 0.0, vec2(across.into(), down.into())).after(&self.to_cells);
-        draw(&mut DrawContext { canvas: &mut canvas, view, theme: &self.theme, coarse });
+        draw(&mut DrawContext { drawing: &mut drawing, view, theme: &self.theme, coarse });
 
         let Some(protocol) = display.protocol else {
-            let raster = Raster { limbs: canvas.limbs(), image: canvas.into_image(), size, glyphs, backdrop };
+            let DotImage { image, is_limb } = coarse::paint(&drawing, backdrop, glyphs.dot_height());
+            let raster = Raster { limbs: is_limb, image, size, glyphs, backdrop };
             return Some(Picture::Cells(match display.depth {
                 Depth::Mono => raster.in_braille(),
                 depth => raster.in_color(depth),
             }));
         };
         for mark in &self.marks {
-            draw_mark(&mut canvas, mark, view.apply(mark.at), f64::from(down), &self.theme);
+            draw_mark(&mut drawing, mark, view.apply(mark.at), f64::from(down), &self.theme);
         }
-        let image = canvas.into_image();
+        let image = Canvas::of(&drawing, backdrop).into_image();
         let pixels =
             DynamicImage::from(RgbaImage::from_raw(image.width(), image.height(), image.rgba().to_vec())?);
         Some(Picture::Pixels(match protocol {
@@ -118,8 +118,8 @@ impl PictureSpec {
     }
 }
 
-fn draw_mark(canvas: &mut Canvas, mark: &Mark, at: Vec2, cell_height: f64, theme: &Theme) {
-    if !canvas.bounds().overlaps(Rect::at(at)) {
+fn draw_mark(drawing: &mut Drawing, mark: &Mark, at: Vec2, cell_height: f64, theme: &Theme) {
+    if !drawing.bounds().overlaps(Rect::at(at)) {
         return;
     }
     let face = Typeface::new(theme.font(&theme.stage.style, None), cell_height * 0.75);
@@ -131,9 +131,9 @@ fn draw_mark(canvas: &mut Canvas, mark: &Mark, at: Vec2, cell_height: f64, theme
     for (text, center) in [(sign, at), (&mark.label, label_center)] {
         if !text.is_empty() {
             let tag = Rect::centered(center, vec2(face.width(text) + 6.0, cell_height * 0.9))
-                .moved_into(canvas.bounds());
-            canvas.panel(tag, 4.0, paper, None);
-            face.draw(canvas, text, tag.center(), ink);
+                .moved_into(drawing.bounds());
+            drawing.panel(tag, 4.0, paper, None);
+            face.draw(drawing, text, tag.center(), ink);
         }
     }
 }

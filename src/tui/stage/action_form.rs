@@ -14,7 +14,7 @@ use crate::editor::{Outcome, refuse, typed_number};
 use crate::model::clip::BundledClip;
 use crate::model::prop::Role;
 use crate::model::scene::{
-    ActionKind, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
+    ActionKind, EntityId, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
 };
 use crate::model::theme::Theme;
 use crate::tui::dialog::{Answers, Choice, Form};
@@ -29,7 +29,7 @@ pub(super) struct ActionForm {
     pub action: Value,
     pub is_for_rule: bool,
     /// The figure who acts.
-    pub actor: usize,
+    pub actor: EntityId,
     /// The clips to offer after the built-in ones.
     pub clip_files: Vec<String>,
 }
@@ -138,7 +138,10 @@ impl ActionForm {
                 ParameterKind::Visual => lay_out_visual(form, value, theme),
                 ParameterKind::Anchor(role) => {
                     let named = self.object(scene);
-                    let ids = anchor_ids(named.map_or(scene.objects(), std::slice::from_ref), role);
+                    let ids = anchor_ids(
+                        named.map_or(scene.objects().iter().as_slice(), std::slice::from_ref),
+                        role,
+                    );
                     match named {
                         Some(object) if ids.is_empty() => {
                             return refuse(format!("{} has no {role} to hold it by", object.id));

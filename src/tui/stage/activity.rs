@@ -7,7 +7,7 @@ use super::draft::RuleDraft;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
-use crate::model::scene::{ObjectRole, Parameter, ParameterKind};
+use crate::model::scene::{EntityId, ObjectRole, Parameter, ParameterKind};
 use crate::sim::QueueEntryId;
 
 #[derive(Default)]
@@ -178,26 +178,26 @@ pub(super) enum RulePart {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Destination {
     Append {
-        actor: usize,
+        actor: EntityId,
     },
     Insert {
-        actor: usize,
+        actor: EntityId,
         beside: QueueEntryId,
         after: bool,
     },
     Replace {
-        actor: usize,
+        actor: EntityId,
         id: QueueEntryId,
     },
     /// In the rule that is being drafted: a new action, or in place of one.
     Rule {
-        actor: usize,
+        actor: EntityId,
         replacing: Option<usize>,
     },
 }
 
 impl Destination {
-    pub fn actor(self) -> usize {
+    pub fn actor(self) -> EntityId {
         let (Self::Append { actor }
         | Self::Insert { actor, .. }
         | Self::Replace { actor, .. }

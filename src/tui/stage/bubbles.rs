@@ -4,8 +4,8 @@ use ratatui::layout::{Position, Rect};
 
 use super::command::Command;
 use super::state::StageScreen;
+use crate::film::crown;
 use crate::model::theme::{BubbleShape, Theme};
-use crate::render::crown;
 use crate::tui::surface::{Surface, width, wrapped};
 
 /// Columns of text in a bubble that has room above the head.

@@ -88,7 +88,7 @@ impl StageScreen {
             return refuse("the scene is empty");
         }
         let mut menu = Menu::new("Objects", "").searchable(Search::Always);
-        for (index, object) in self.editor.scene().objects().iter().enumerate() {
+        for (index, object) in self.editor.scene().objects().with_ids() {
             menu =
                 menu.row(object.role().to_string(), object.id.to_string(), move |screen: &mut Self, cx| {
                     screen.build_command(Command::Select(index), cx)
@@ -128,7 +128,7 @@ impl StageScreen {
             }
             Command::Select(index) => {
                 self.activity = Activity::Idle;
-                self.select(Some(index).filter(|index| *index < self.editor.scene().objects().len()));
+                self.select(self.editor.scene().objects().get(index).map(|_| index));
             }
             Command::Find => self.find_object(cx)?,
             Command::Rename => self.ask_for_name(cx)?,

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::framing;
 use super::state::{StageScreen, Viewfinder};
 use crate::base::geometry::{snap, tidy};
-use crate::editor::stage::{Mode, rest_tick};
+use crate::editor::stage::{Mode, film_end};
 use crate::editor::{Outcome, refuse};
+use crate::film::{Camera, FULL_HEIGHT, Overlay};
 use crate::model::scene::shots::ZOOMS;
 use crate::model::scene::time;
 use crate::model::theme::Theme;
-use crate::render::{Camera, FULL_HEIGHT, Overlay};
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
@@ -70,8 +70,8 @@ impl StageScreen {
         let text = self.editor.scene().contents().document.text();
         if viewfinder.text != text {
             let player = self.editor.timeline.replay();
-            let track = match Camera::of_scene(&player, rest_tick(&player), ASPECT, theme, Overlay::Hidden) {
-                Camera::Directed { track, .. } => Some(track),
+            let track = match Camera::of_scene(&player, film_end(&player), ASPECT, theme, Overlay::Hidden) {
+                Camera::Directed(track) => Some(track),
                 _ => None,
             };
             *viewfinder = Viewfinder { text: text.into(), track };

@@ -6,13 +6,14 @@ use super::activity::{Activity, Placing};
 use super::command::{Command, Panel};
 use super::state::StageScreen;
 use crate::base::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
+use crate::drawing::{Stage, routes, waypoint_color};
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Fit;
 use crate::editor::{Editor, Settings};
+use crate::film::{Still, Waypoint, waypoints};
 use crate::model::prop::Geometry;
 use crate::model::scene::ObjectKind;
 use crate::model::theme::Theme;
-use crate::render::{Frame, Waypoint, routes, waypoint_color, waypoints};
 use crate::sim::Run;
 use crate::tui::picture;
 use crate::tui::raster::{DrawContext, Mark, Slot};
@@ -57,23 +58,28 @@ impl Overlay {
             picture::grid(cx, self.visible, self.settings.grid_size);
         }
         let is_directing = self.mode == Mode::Direct;
+        let still = if is_directing { Still::of(run).with_plans(run) } else { Still::of(run) };
         // In blocks, a path would only blur the ground and the feet.
-        let frame = Frame {
-            run,
+        let stage = Stage {
+            still: &still,
             theme,
             view,
             areas: self.mode != Mode::Play,
             paths: is_directing && !coarse,
-            timestamp: false,
         };
-        frame.scenery(cx.canvas);
+        stage.scenery(cx.drawing);
         if is_directing && coarse {
             // A route is worth seeing even so, a little above the ground.
-            routes(cx.canvas, run, &Transform { origin: view.origin - vec2(0.0, 2.0), ..view }, theme);
+            routes(
+                cx.drawing,
+                &still.plans,
+                &Transform { origin: view.origin - vec2(0.0, 2.0), ..view },
+                theme,
+            );
         }
         for Ghost { outline, color } in self.ghosts {
             let pen = cx.pen(color.opaque(), 2.0);
-            cx.canvas.draw(&Geometry::Polygon(outline), &view, Some(color), Some(pen));
+            cx.drawing.draw(&Geometry::Polygon(outline), &view, Some(color), Some(pen));
         }
         if let Some(outline) = self.selection {
             cx.outline(&Geometry::Polygon(outline), self.accent, 2.0);
@@ -83,10 +89,10 @@ impl Overlay {
             let unit = view.zoom() * if coarse { PIXELS_PER_DOT } else { 1.0 };
             let dash = [style.line.dash_length / unit, style.line.dash_gap / unit];
             let pen = cx.pen(style.color, style.line.line_width);
-            cx.canvas.dashed(&Geometry::Line(ends), &view, pen, dash);
+            cx.drawing.dashed(&Geometry::Line(ends), &view, pen, dash);
         }
         if !coarse {
-            frame.bubbles(cx.canvas);
+            stage.bubbles(cx.drawing);
         }
     }
 }
@@ -106,7 +112,7 @@ impl StageScreen {
         let index = self.editor.selected.filter(|_| self.editor.mode() == Mode::Edit)?;
         Some(match run.actor(index) {
             Some(actor) => actor.body.bounds().corners().into(),
-            None => run.scene().objects()[index].silhouette(&run.transform(index)),
+            None => run.entities()[index].silhouette(&run.transform(index)),
         })
     }
 
@@ -151,10 +157,10 @@ impl StageScreen {
             None => self.editor.selected.filter(|_| mode != Mode::Play && self.activity.placing().is_none()),
         };
         let names_figures = mode != Mode::Play && run.actors().len() <= MAX_TAGGED_FIGURES;
-        let carried = (0..run.scene().objects().len()).filter(|prop| run.is_carried(*prop));
+        let carried = run.entities().ids().filter(|prop| run.is_carried(*prop));
         let carried: Vec<_> = carried.map(|prop| run.bounds(prop)).collect();
         let (mut tags, visible) = (Vec::new(), self.viewport.visible());
-        for (index, object) in run.scene().objects().iter().enumerate() {
+        for (index, object) in run.entities().with_ids() {
             let is_buried = mode == Mode::Edit && self.editor.is_buried(index);
             let (label, color) = match &object.kind {
                 ObjectKind::Placeholder { reference } => {

@@ -3,6 +3,7 @@
 use crate::base::geometry::Vec2;
 use crate::base::words::keywords;
 use crate::editor::stage::Mode;
+use crate::model::scene::EntityId;
 use crate::tui::files::FileCommand;
 use crate::tui::panels::{GridCommand, InspectorCommand};
 use crate::tui::picture::ViewCommand;
@@ -56,7 +57,7 @@ pub(in crate::tui) enum BuildCommand {
     Line,
     LockAxis,
     MidAir,
-    Select(usize),
+    Select(EntityId),
     Find,
     Rename,
     Duplicate,
@@ -110,7 +111,7 @@ pub(in crate::tui) enum TimeCommand {
     /// The start of one of the forecast's bars.
     Bar(usize),
     /// A figure's lane.
-    Lane(usize),
+    Lane(EntityId),
     Ask,
     Events,
     Speed(f64),

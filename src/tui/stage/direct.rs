@@ -9,13 +9,13 @@ use crate::base::words::counted;
 use crate::editor::stage::Mode;
 use crate::editor::{Outcome, refuse};
 use crate::model::scene::edits::{Op, QueueOp, RuleName};
-use crate::model::scene::{RuleEntry, TriggerKind};
+use crate::model::scene::{EntityId, RuleEntry, TriggerKind};
 use crate::sim::QueueEntry;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
 /// Whether a rule is set off by a figure's arriving at a place.
-fn fires_on_arrival(entry: &RuleEntry, actor: usize, place: Vec2) -> bool {
+fn fires_on_arrival(entry: &RuleEntry, actor: EntityId, place: Vec2) -> bool {
     let Some(rule) = &entry.rule else { return false };
     let trigger = &rule.trigger;
     trigger.kind == TriggerKind::Arrived
@@ -31,7 +31,7 @@ impl StageScreen {
         }
     }
 
-    fn actor(&self) -> Outcome<usize> {
+    fn actor(&self) -> Outcome<EntityId> {
         match self.editor.selected_actor() {
             Some(actor) => Ok(actor.object()),
             None if self.editor.run().actors().is_empty() => {
@@ -41,7 +41,7 @@ impl StageScreen {
         }
     }
 
-    fn entry(&self) -> Outcome<(usize, QueueEntry)> {
+    fn entry(&self) -> Outcome<(EntityId, QueueEntry)> {
         let actor = self.actor()?;
         let entry = self.editor.selected_actor().and_then(|actor| actor.queue.entries().get(self.row));
         match entry {
@@ -119,7 +119,12 @@ impl StageScreen {
     }
 
     /// Goes back to where an action was about to begin, which makes it one that can be changed.
-    fn rewind_and_edit(&mut self, actor: usize, entry: &QueueEntry, cx: &mut Context<'_, Self>) -> Outcome {
+    fn rewind_and_edit(
+        &mut self,
+        actor: EntityId,
+        entry: &QueueEntry,
+        cx: &mut Context<'_, Self>,
+    ) -> Outcome {
         if entry.status.is_consumed() {
             let Some(bar) = self.editor.timeline.forecast.bar_of(actor, entry.id) else {
                 return refuse("its start is not known yet; go back with ← or Home");
@@ -148,7 +153,7 @@ impl StageScreen {
         Ok(())
     }
 
-    fn ask_to_clear(&self, actor: usize, cx: &mut Context<'_, Self>) -> Outcome {
+    fn ask_to_clear(&self, actor: EntityId, cx: &mut Context<'_, Self>) -> Outcome {
         let count = counted(self.row_count(), "action");
         let question = format!("This deletes {count}, and stops what the figure is doing.");
         let clear = move |screen: &mut Self, cx: &mut Context<'_, Self>| {

@@ -59,7 +59,7 @@ impl StageScreen {
             surface.paragraph(area, text, look.muted);
             return;
         };
-        let name = format!(" {} ", run.scene().objects()[actor.object()].id);
+        let name = format!(" {} ", run.entities()[actor.object()].id);
         surface.button(&mut title, &name, look.text.bold(), Command::Cycle(1));
 
         let from_rules = actor.reactive().map(|action| format!("» rule: {action}"));

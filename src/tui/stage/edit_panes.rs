@@ -10,7 +10,7 @@ use super::command::{BuildCommand, Command, Tool};
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
-use crate::model::scene::{ObjectKind, ObjectRole};
+use crate::model::scene::{EntityId, ObjectKind, ObjectRole};
 use crate::tui::look::bold_if;
 use crate::tui::panels::{self, Item, ListState};
 use crate::tui::surface::{Focus, Surface, row, take_right, width};
@@ -58,10 +58,11 @@ impl StageScreen {
         let is_focused = self.activity.placing().is_none();
         let state = ListState {
             count: objects.len(),
-            selected: self.editor.selected,
+            selected: self.editor.selected.map(EntityId::index),
             focus: Focus::active_if(is_focused),
         };
-        panels::list(surface, inner, state, |index| {
+        panels::list(surface, inner, state, |row| {
+            let index = EntityId::at(row);
             let object = &objects[index];
             let tool = match object.role() {
                 ObjectRole::Terrain => Tool::Ground,

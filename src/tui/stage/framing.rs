@@ -2,8 +2,8 @@
 
 use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::editor::stage::{Mode, StageEditor};
+use crate::film::waypoints;
 use crate::model::scene::ObjectRole;
-use crate::render::waypoints;
 
 /// Scene pixels: beside the action, and over it for tags and speech.
 const BESIDE: f64 = 70.0;
@@ -24,7 +24,7 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
     let (run, is_editing) = (editor.run(), editor.mode() == Mode::Edit);
     let floor_y = run.scene().lowest_y();
     let (mut action, mut terrain) = (Vec::new(), Vec::new());
-    for (index, object) in run.scene().objects().iter().enumerate() {
+    for (index, object) in run.entities().with_ids() {
         let bounds = run.bounds(index);
         match object.role() {
             ObjectRole::Terrain => terrain.push(bounds),

@@ -9,7 +9,7 @@ use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::stage::Bar;
 use crate::model::scene::time::timestamp;
-use crate::model::scene::{Action, Pace, RuleEntry, Scene};
+use crate::model::scene::{Action, EntityId, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
 use crate::tui::look::Look;
 use crate::tui::surface::{Focus, Surface, row, scroll, take_right, width};
@@ -59,7 +59,7 @@ fn caption(action: &Action) -> String {
 
 fn describe(entry: &RuleEntry, scene: &Scene) -> String {
     let Some(rule) = &entry.rule else { return "This rule has a fault, and is skipped.".into() };
-    let name = |index: Option<usize>, none| index.map_or(none, |index| &*scene.objects()[index].id);
+    let name = |index: Option<EntityId>, none| index.map_or(none, |index| &*scene.objects()[index].id);
     let trigger = &rule.trigger;
     let place = trigger
         .position
@@ -136,7 +136,7 @@ impl StageScreen {
         self.draw_detail(detail, surface);
     }
 
-    fn draw_lane(&self, actor: usize, line: Rect, surface: &mut Surface<'_, Command>) {
+    fn draw_lane(&self, actor: EntityId, line: Rect, surface: &mut Surface<'_, Command>) {
         let look = surface.look;
         let scale = Scale { track: self.playback.track, span: self.span() };
         if scale.track.is_empty() {

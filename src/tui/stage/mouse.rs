@@ -12,8 +12,8 @@ use crate::base::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Editor, Outcome};
-use crate::model::scene::ObjectRole;
-use crate::render::waypoints;
+use crate::film::waypoints;
+use crate::model::scene::{EntityId, ObjectRole};
 use crate::tui::context::Context;
 use crate::tui::turning::dragged_angle;
 
@@ -98,7 +98,7 @@ impl StageScreen {
     }
 
     /// The figure and the queue row of the waypoint that is under the mouse.
-    fn waypoint_under(&self, mouse: MouseEvent) -> Option<(usize, usize)> {
+    fn waypoint_under(&self, mouse: MouseEvent) -> Option<(EntityId, usize)> {
         if !self.is_in(Mode::Direct) {
             return None;
         }

@@ -8,9 +8,9 @@ use crate::base::geometry::{Vec2, vec2};
 use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Outcome, refuse};
+use crate::film::waypoints;
 use crate::model::prop::Role;
-use crate::model::scene::{Object, ObjectRole, ParameterKind};
-use crate::render::waypoints;
+use crate::model::scene::{EntityId, Object, ObjectRole, ParameterKind};
 use crate::tui::context::Context;
 
 /// Scene pixels. The cursor doesn't start on a place that a file puts farther out than this.
@@ -57,14 +57,14 @@ impl StageScreen {
             }
             Pick::Argument { action, parameter, destination, .. } => {
                 let scene = self.editor.scene();
-                let is_likely = |(index, object): &(usize, &Object)| match parameter.key {
+                let is_likely = |(index, object): &(EntityId, &Object)| match parameter.key {
                     "prop_id" => {
                         object.prop().is_some_and(|prop| prop.anchors.iter().any(|it| it.role == Role::Grip))
                     }
                     _ => object.role() == ObjectRole::Stickman && *index != destination.actor(),
                 };
                 let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
-                let likely = scene.objects().iter().enumerate().find(is_likely).map(|(index, _)| index);
+                let likely = scene.objects().with_ids().find(is_likely).map(|(index, _)| index);
                 self.point_at(written.or(likely).or(self.editor.next_object(None, 1, pick.roles())));
             }
             Pick::Object { roles, .. } => {
@@ -77,7 +77,7 @@ impl StageScreen {
     }
 
     /// Selects an object, and puts the cursor on it.
-    pub(super) fn point_at(&mut self, object: Option<usize>) {
+    pub(super) fn point_at(&mut self, object: Option<EntityId>) {
         let Some(index) = object else { return };
         self.editor.selected = Some(index);
         let run = self.editor.run();
@@ -91,9 +91,9 @@ impl StageScreen {
     }
 
     /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.
-    pub(super) fn pointed_object(&self) -> Option<usize> {
+    pub(super) fn pointed_object(&self) -> Option<EntityId> {
         let (roles, run) = (self.activity.pick()?.roles(), self.editor.run());
-        let stays = |index: &usize| {
+        let stays = |index: &EntityId| {
             roles.contains(&self.editor.scene().objects()[*index].role())
                 && run.transform(*index).origin.snapped(1.0) == self.cursor
         };

@@ -9,12 +9,14 @@ use std::thread;
 use super::state::StageScreen;
 use crate::base::escape::{portable, shown};
 use crate::base::words::counted;
-use crate::editor::stage::{Mode, rest_tick};
+use crate::editor::stage::{Mode, film_end};
 use crate::editor::{Outcome, refuse};
-use crate::export::recording::{Filming, Recording};
+use crate::export::frame_rate::FrameRate;
+use crate::export::recording::Recording;
+use crate::film::{self, Overlay};
 use crate::model::scene::time::{self, timestamp};
 use crate::model::theme::Theme;
-use crate::render::Overlay;
+use crate::picture::{Clock, Filming};
 use crate::sim::Player;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Choice, Form, Listing};
@@ -24,16 +26,16 @@ use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm"];
 /// The heights of 16:9 frames to choose from.
 const HEIGHTS: [&str; 3] = ["540", "720", "1080"];
-const FPS: u16 = 30;
-/// Typed for a time, it is where the run comes to rest.
+const RATE: FrameRate = FrameRate::whole(30);
+/// Typed for a time, it is where the film ends.
 const END: &str = "end";
 
 #[derive(Clone, Copy)]
 struct Request {
     size: [u32; 2],
-    has_timestamp: bool,
+    clock: Clock,
     from: u32,
-    /// `None` for where the run comes to rest.
+    /// `None` for where the film ends.
     to: Option<u32>,
 }
 
@@ -48,8 +50,8 @@ fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
         return refuse("To must be later than From");
     }
     let height = answers.of("Size").parse().unwrap_or(540);
-    let has_timestamp = answers.of("Clock") == "Shown";
-    Ok(Request { size: [height * 16 / 9, height], has_timestamp, from, to })
+    let clock = if answers.of("Clock") == "Shown" { Clock::Shown } else { Clock::Hidden };
+    Ok(Request { size: [height * 16 / 9, height], clock, from, to })
 }
 
 impl StageScreen {
@@ -61,7 +63,7 @@ impl StageScreen {
         }
         self.editor.set_mode(Mode::Direct);
         let forecast = &self.editor.timeline.forecast;
-        let last_tick = forecast.end.max(self.editor.run().tick());
+        let last_tick = film::last_tick(self.editor.scene(), forecast.end).max(self.editor.run().tick());
         if forecast.is_complete && last_tick <= 1 {
             return refuse("there is nothing to record yet; give a figure something to do");
         }
@@ -91,7 +93,7 @@ impl StageScreen {
         let player = self.editor.timeline.replay();
         let theme = cx.env.theme.clone();
         let shared = progress.clone();
-        let thread = thread::spawn(move || film(player, &theme, &recording, request, &shared));
+        let thread = thread::spawn(move || make_film(player, &theme, &recording, request, &shared));
         let job = Job { title: format!("Recording {}", shown(path)), progress, thread };
         cx.say(job.status())?;
         cx.env.jobs.push(job);
@@ -99,18 +101,18 @@ impl StageScreen {
     }
 }
 
-fn film(
+fn make_film(
     player: Player,
     theme: &Theme,
     recording: &Recording,
     request: Request,
     progress: &Progress,
 ) -> Outcome<String> {
-    let Request { size, has_timestamp, from, to } = request;
-    let to = to.unwrap_or_else(|| rest_tick(&player).max(from));
+    let Request { size, clock, from, to } = request;
+    let to = to.unwrap_or_else(|| film_end(&player).max(from));
     let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
-    let mut filming = Filming { has_timestamp, ..Filming::fitted(player, to, theme, size, Overlay::Hidden) };
-    let recorded = filming.record(recording, from..=to, FPS, |done, count| {
+    let mut filming = Filming { clock, ..Filming::fitted(player, to, theme, size, Overlay::Hidden) };
+    let recorded = recording.record(&mut filming, from..=to, RATE, |done, count| {
         progress.percent.store(done * 100 / count, Ordering::Relaxed);
         if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

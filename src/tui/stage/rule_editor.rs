@@ -9,8 +9,8 @@ use super::labels::action_choice;
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
-use crate::model::scene::{ActionKind, EventRoles, ObjectRole, TriggerKind};
-use crate::render::{Waypoint, waypoints};
+use crate::film::{Waypoint, waypoints};
+use crate::model::scene::{ActionKind, EntityId, EventRoles, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
@@ -25,7 +25,7 @@ impl StageScreen {
     pub(super) fn picked_for_draft(
         &mut self,
         part: RulePart,
-        object: usize,
+        object: EntityId,
         cx: &mut Context<'_, Self>,
     ) -> Outcome {
         let id = Some(json!(*self.editor.scene().objects()[object].id));

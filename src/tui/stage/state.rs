@@ -11,9 +11,10 @@ use super::framing;
 use super::palette::Palette;
 use crate::base::geometry::{Color, Vec2};
 use crate::editor::stage::{Mode, OpenedTake, StageEditor};
+use crate::film::Track;
 use crate::json::Error;
+use crate::model::scene::EntityId;
 use crate::model::theme::Theme;
-use crate::render::Track;
 use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
 use crate::tui::recovery::Autosaver;
@@ -126,7 +127,7 @@ impl StageScreen {
     }
 
     /// The object whose queue is shown. While an action's target is picked, that is still the figure who acts.
-    pub(super) fn directed_figure(&self) -> Option<usize> {
+    pub(super) fn directed_figure(&self) -> Option<EntityId> {
         match self.activity.pick() {
             Some(Pick::Argument { destination, .. }) => Some(destination.actor()),
             _ => self.editor.selected,
@@ -147,16 +148,17 @@ impl StageScreen {
     }
 
     /// Selects a row of a figure's queue, and shows that queue.
-    pub(super) fn select_action(&mut self, actor: usize, row: usize) {
+    pub(super) fn select_action(&mut self, actor: EntityId, row: usize) {
         self.editor.selected = Some(actor);
         self.panel = Panel::Queue;
         self.row = row;
     }
 
-    pub(super) fn select(&mut self, object: Option<usize>) {
+    pub(super) fn select(&mut self, object: Option<EntityId>) {
         self.editor.selected = object;
         self.row = 0;
-        let is_hidden = |index: &usize| !self.editor.run().bounds(*index).overlaps(self.viewport.visible());
+        let is_hidden =
+            |index: &EntityId| !self.editor.run().bounds(*index).overlaps(self.viewport.visible());
         if let Some(index) = object.filter(is_hidden) {
             self.viewport.reveal(self.editor.run().transform(index).origin);
         }

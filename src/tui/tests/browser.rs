@@ -62,3 +62,34 @@ fn moving_a_prop_mends_the_scenes_that_use_it() {
     assert!(session.path("props/mallet.prop").exists() && !session.path("props/hammer.prop").exists());
     assert_eq!(session.file("scenes/hammer_time.scene"), before.replace("hammer.prop", "mallet.prop"));
 }
+
+#[test]
+fn the_browser_and_the_editors_find_what_validate_finds() {
+    let session = Session::open("");
+    let at = |x: i32, y: i32| serde_json::json!({"x": x, "y": y});
+    let scene = serde_json::json!({"version": "1.0", "objects": [
+        {"id": "floor", "type": "terrain", "template": "ground", "position": at(0, 30)},
+        {"id": "p", "type": "prop", "asset_id": "props/Sword.prop", "position": at(0, -900)},
+        {"id": "a", "type": "stickman", "position": at(0, 0),
+         "action_queue": [{"type": "go_to", "target": at(5000, 0)}, {"type": "speak", "text": "語"}]},
+    ]});
+    fs::write(session.path("odd.scene"), scene.to_string()).unwrap();
+    fs::write(session.path("odd.prop"), session.file("props/sword.prop").replacen(": ", ":\u{a0}", 1))
+        .unwrap();
+    let found = |name: &str| crate::validate(&session.file(name), session.path(name));
+    let rules = |name| Vec::from_iter(found(name).iter().map(|finding| finding.rule()));
+    assert!(
+        ["wrong-case-path", "no-route", "missing-glyph"].iter().all(|rule| rules("odd.scene").contains(rule))
+    );
+    assert_eq!(rules("odd.prop"), ["unreadable-in-godot"]);
+
+    let count = found("odd.scene").len();
+    let mut stage = Session::within(session.folder.clone(), "odd.scene");
+    stage.pass(0.1);
+    stage.shows(&format!("{count} findings")).keys("!").shows("has no route").shows("no font has");
+    Session::within(session.folder.clone(), "").keys("/ o d d . s enter").shows(&format!("{count}✗"));
+
+    fs::write(session.path("stickstage.toml"), "[[require]]\nmetadata = [\"licence\"]\n").unwrap();
+    Session::within(session.folder.clone(), "odd.prop").shows("Findings (2)");
+    Session::within(session.folder.clone(), "").keys("/ o d d . p enter").shows("Findings (2 ✗, 0 !)");
+}

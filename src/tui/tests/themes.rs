@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::export::recording::Filming;
+use crate::film::Overlay;
 use crate::json::Document;
 use crate::model::scene::{Assets, Scene};
-use crate::render::Overlay;
+use crate::picture::Filming;
 use crate::sim::Player;
 use crate::tui::display::Protocol;
 

@@ -5,7 +5,7 @@ use crate::base::geometry::{Vec2, vec2, wrap_degrees};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing};
 use crate::model::scene::time::TICK;
-use crate::model::scene::{ObjectIndex, Posture};
+use crate::model::scene::{EntityId, Posture};
 use crate::sim::event::EventKind;
 use crate::sim::figure::arms::{Arms, Held, Holder};
 use crate::sim::figure::controls::{Controls, Offer};
@@ -33,7 +33,7 @@ impl Body {
 
     /// Holds a prop out to it for one tick. Returns whether it is reaching for that giver's prop.
     pub(in crate::sim) fn offer(&mut self, offer: Offer) -> bool {
-        let is_free_for_giver = |giver: Option<ObjectIndex>| giver.is_none_or(|giver| giver == offer.giver);
+        let is_free_for_giver = |giver: Option<EntityId>| giver.is_none_or(|giver| giver == offer.giver);
         let is_open = self.is_unoccupied()
             && is_free_for_giver(self.giver)
             && is_free_for_giver(self.offer.map(|it| it.giver));
@@ -72,7 +72,7 @@ impl Body {
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
         let from = around.props.transform(held.prop, around.world);
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
-        let holder = Holder { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         self.layers.take(held, from, &self.pose, holder);
         self.offer = None;
         around.log.add(EventKind::Equipped, self.object, Some(held.prop));

@@ -16,7 +16,7 @@ use super::walker::{Encounters, Walker};
 use crate::base::geometry::Vec2;
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::time::TICK;
-use crate::model::scene::{ObjectIndex, ObjectRole, Posture};
+use crate::model::scene::{EntityId, ObjectRole, Posture};
 use crate::sim::contacts::Contacts;
 use crate::sim::event::{EventKind, Log};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
@@ -65,7 +65,7 @@ hash_fields!(Stagger { velocity, ticks_left });
 
 #[derive(Clone)]
 pub(crate) struct Body {
-    pub object: ObjectIndex,
+    pub object: EntityId,
     pub figure: Arc<Figure>,
     pub facing: Facing,
     pose: Pose,
@@ -76,7 +76,7 @@ pub(crate) struct Body {
     /// What another figure holds out to it, for its next tick.
     offer: Option<Offer>,
     /// The figure whose offer it took up in its last tick.
-    giver: Option<ObjectIndex>,
+    giver: Option<EntityId>,
     /// Whether its own action asked nothing of it in its last tick.
     is_unoccupied: bool,
     /// True until it does more than walk, wait, speak and fall. The poses of such a figure must never change,
@@ -93,7 +93,7 @@ hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, 
 impl Body {
     pub(in crate::sim) fn new(
         world: &mut World,
-        object: ObjectIndex,
+        object: EntityId,
         figure: Arc<Figure>,
         at: Vec2,
         facing: Facing,
@@ -168,7 +168,7 @@ impl Body {
     }
 
     fn compose(&mut self, base: Pose, controls: &Controls, around: &mut Surroundings<'_>) {
-        let holder = Holder { figure: &self.figure, facing: self.facing, scene: around.log.scene };
+        let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         let base = BasePose {
             pose: base,
             style: self.style(),
@@ -267,9 +267,9 @@ impl Body {
 
 /// Walking from one piece of terrain onto the next is no collision. Landing on it is.
 fn report_encounters(
-    figure: ObjectIndex,
+    figure: EntityId,
     met: &Encounters,
-    ground: Option<ObjectIndex>,
+    ground: Option<EntityId>,
     around: &mut Surroundings<'_>,
 ) {
     let Surroundings { contacts, log, .. } = around;
@@ -277,9 +277,7 @@ fn report_encounters(
         contacts.touch(figure, object, log.tick);
     }
     match ground {
-        Some(prop) if log.scene.objects()[prop].role() == ObjectRole::Prop => {
-            contacts.touch(figure, prop, log.tick)
-        }
+        Some(prop) if log.entities[prop].role() == ObjectRole::Prop => contacts.touch(figure, prop, log.tick),
         Some(terrain) => contacts.keep(figure, terrain, log.tick),
         None => {}
     }

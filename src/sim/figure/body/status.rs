@@ -4,7 +4,7 @@ use super::{Base, Body};
 use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Pose};
-use crate::model::scene::{ObjectIndex, Posture};
+use crate::model::scene::{EntityId, Posture};
 use crate::sim::figure::arms::Held;
 use crate::sim::figure::locomotion::Locomotion;
 use crate::sim::figure::transition::Style;
@@ -65,7 +65,7 @@ impl Body {
     }
 
     /// The object that it stands on.
-    pub fn ground(&self) -> Option<ObjectIndex> {
+    pub fn ground(&self) -> Option<EntityId> {
         self.legs()?.walker.ground()
     }
 

@@ -1,17 +1,16 @@
 //! Where a scene's own camera is in each tick.
 //!
-//! The run is rehearsed first, so the camera knows what is coming. What a shot has to show is widened over
-//! the ticks around each one and then averaged over no more than those. That keeps it in the picture, moves
-//! early, and has no sudden change of speed.
+//! What a shot has to show is widened over the ticks around each one and then averaged over no more than those. That
+//! keeps it in the picture, moves early, and has no sudden change of speed.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::bubble::BubbleMeasurer;
-use super::stage::crown;
+use super::speech::{BubbleMeasurer, BubbleSizes, crown};
 use crate::base::geometry::{Rect, Vec2, smoothstep, vec2};
 use crate::model::scene::shots::{Shot, Subject};
-use crate::model::scene::{Action, ObjectRole, Posture};
-use crate::model::theme::Theme;
+use crate::model::scene::time::MAX_TICKS;
+use crate::model::scene::{Action, ByEntity, EntityId, ObjectRole, Posture};
 use crate::sim::{Actor, Player, Run, Until};
 
 /// Scene pixels from the top to the bottom of a picture at a zoom of 1.
@@ -53,54 +52,86 @@ impl Framing {
     }
 }
 
-/// One framing for each tick from zero.
 #[derive(Clone)]
-pub(crate) struct Track(Vec<Framing>);
+pub(crate) struct Track {
+    /// One for each tick from zero.
+    framings: Vec<Framing>,
+    /// The ticks in which a shot begins with no move.
+    cuts: BTreeSet<u32>,
+}
 
 impl Track {
-    /// `player` is at time zero. `overview` is what shows until the first shot.
-    pub fn new(player: &Player, last_tick: u32, overview: Framing, aspect: f64, theme: &Theme) -> Self {
-        let shots = &player.run.scene().contents().shots;
-        let mut rehearsals: Vec<_> = shots
-            .iter()
-            .zip(spans(shots, last_tick))
-            .map(|(shot, shown)| RehearsedShot::new(shot, shown))
-            .collect();
-        rehearsals.retain(|rehearsal| !rehearsal.shown.is_empty());
-        let mut watcher = Watcher::new(&player.run, theme);
-        player.clone().play(Until::Tick(last_tick + INFLUENCE_TICKS), |moment| {
-            watcher.observe(moment.run);
-            for rehearsal in
-                rehearsals.iter_mut().filter(|rehearsal| rehearsal.watched.contains(&moment.run.tick()))
-            {
-                rehearsal.subjects.push(watcher.bounds_of(&rehearsal.shot.subject));
-            }
-        });
-        // A run ends at the time limit, so a shot that comes after it has seen nothing.
-        rehearsals.retain(|rehearsal| !rehearsal.subjects.is_empty());
+    pub fn at(&self, tick: u32) -> Framing {
+        self.framings[(tick as usize).min(self.framings.len() - 1)]
+    }
+
+    /// For a time between two ticks. Before a cut, the camera goes on as it was going.
+    pub(super) fn between(&self, ticks: f64) -> Framing {
+        let tick = ticks as u32;
+        let now = self.at(tick);
+        if !self.cuts.contains(&(tick + 1)) {
+            now.toward(self.at(tick + 1), ticks.fract())
+        } else if tick == 0 || self.cuts.contains(&tick) {
+            now
+        } else {
+            now.toward(self.at(tick - 1), -ticks.fract())
+        }
+    }
+}
+
+/// Gathers what each shot has to show.
+pub(super) struct TrackRehearsal {
+    shots: Vec<RehearsedShot>,
+    watcher: Watcher,
+}
+
+impl TrackRehearsal {
+    pub fn new(run: &Run) -> Self {
+        let shots = &run.scene().contents().shots;
+        let shown = shots.iter().zip(spans(shots)).filter(|(_, shown)| !shown.is_empty());
+        let shots = shown.map(|(shot, shown)| RehearsedShot::new(shot.clone(), shown)).collect();
+        Self { shots, watcher: Watcher::new(run) }
+    }
+
+    pub fn observe(&mut self, run: &Run, sizes: &dyn BubbleSizes) {
+        self.watcher.observe(run, sizes);
+        for shot in self.shots.iter_mut().filter(|shot| shot.watched.contains(&run.tick())) {
+            shot.subjects.push(self.watcher.bounds_of(&shot.shot.subject));
+        }
+    }
+
+    /// `player` has been observed up to `last_tick`. `overview` is what shows until the first shot.
+    pub fn finish(
+        mut self,
+        mut player: Player,
+        last_tick: u32,
+        overview: Framing,
+        aspect: f64,
+        sizes: &dyn BubbleSizes,
+    ) -> Track {
+        player.play(Until::Tick(last_tick + INFLUENCE_TICKS), |moment| self.observe(moment.run, sizes));
+        self.shots.retain(|rehearsed| rehearsed.shot.at <= last_tick && !rehearsed.subjects.is_empty());
         let mut framings = vec![overview; last_tick as usize + 1];
-        for rehearsal in &rehearsals {
-            let own = rehearsal.framings(aspect);
-            for tick in rehearsal.shown.clone() {
-                let moved =
-                    f64::from(tick - rehearsal.shot.at + 1) / f64::from(rehearsal.shot.move_ticks + 1);
-                let wanted = own[((tick - rehearsal.watched.start) as usize).min(own.len() - 1)];
+        for rehearsed @ RehearsedShot { shot, shown, watched, .. } in &self.shots {
+            let own = rehearsed.framings(aspect);
+            for tick in shown.start..shown.end.min(last_tick + 1) {
+                let moved = f64::from(tick - shot.at + 1) / f64::from(shot.move_ticks + 1);
+                let wanted = own[((tick - watched.start) as usize).min(own.len() - 1)];
                 let before = framings[tick as usize];
                 framings[tick as usize] =
                     if moved < 1.0 { before.toward(wanted, smoothstep(moved)) } else { wanted };
             }
         }
-        Self(framings)
-    }
-
-    pub fn at(&self, tick: u32) -> Framing {
-        self.0[(tick as usize).min(self.0.len() - 1)]
+        let cuts =
+            self.shots.iter().map(|it| &it.shot).filter(|shot| shot.move_ticks == 0).map(|shot| shot.at);
+        Track { framings, cuts: cuts.collect() }
     }
 }
 
 /// The ticks in which each shot shows: until the camera has finished its move to a later one.
-fn spans(shots: &[Shot], last_tick: u32) -> Vec<Range<u32>> {
-    let (mut spans, mut end) = (Vec::new(), last_tick + 1);
+fn spans(shots: &[Shot]) -> Vec<Range<u32>> {
+    let mut spans = Vec::new();
+    let mut end = MAX_TICKS + 1;
     for shot in shots.iter().rev() {
         spans.push(shot.at..end);
         end = end.min(shot.at + shot.move_ticks);
@@ -110,16 +141,16 @@ fn spans(shots: &[Shot], last_tick: u32) -> Vec<Range<u32>> {
 }
 
 /// One shot, with what it has to show.
-struct RehearsedShot<'a> {
-    shot: &'a Shot,
+struct RehearsedShot {
+    shot: Shot,
     shown: Range<u32>,
     watched: Range<u32>,
     /// For each watched tick.
     subjects: Vec<Rect>,
 }
 
-impl<'a> RehearsedShot<'a> {
-    fn new(shot: &'a Shot, shown: Range<u32>) -> Self {
+impl RehearsedShot {
+    fn new(shot: Shot, shown: Range<u32>) -> Self {
         let watched = shown.start.saturating_sub(INFLUENCE_TICKS)..shown.end + INFLUENCE_TICKS;
         Self { shot, shown, watched, subjects: Vec::new() }
     }
@@ -192,26 +223,24 @@ fn upper_envelope(values: &[f64]) -> Vec<f64> {
 }
 
 /// Follows a run, to say where its objects and its action are.
-struct Watcher<'a> {
-    theme: &'a Theme,
+struct Watcher {
     /// What has dropped below this is falling out of the scene, and is not followed.
     floor_y: f64,
     /// Each object, with its bubble, as it was last seen above that.
-    bounds: Vec<Rect>,
-    /// By object.
-    bubbles: Vec<BubbleMeasurer>,
+    bounds: ByEntity<Rect>,
+    bubbles: ByEntity<BubbleMeasurer>,
     /// As it was when something last happened.
     action: Rect,
 }
 
-impl<'a> Watcher<'a> {
-    fn new(run: &Run, theme: &'a Theme) -> Self {
-        let objects = run.scene().objects();
-        let bounds: Vec<_> = (0..objects.len()).map(|index| run.steady_bounds(index)).collect();
+impl Watcher {
+    fn new(run: &Run) -> Self {
+        let objects = run.entities();
+        let bounds: ByEntity<_> = objects.ids().map(|index| run.steady_bounds(index)).collect();
         let all = |role| {
             objects
                 .iter()
-                .zip(&bounds)
+                .zip(bounds.iter())
                 .filter(|(it, _)| it.role() == role)
                 .map(|(_, it)| *it)
                 .reduce(Rect::union)
@@ -221,17 +250,20 @@ impl<'a> Watcher<'a> {
             .or(all(ObjectRole::Terrain))
             .unwrap_or_default();
         Self {
-            theme,
             floor_y: run.scene().lowest_y(),
-            bubbles: vec![BubbleMeasurer::default(); bounds.len()],
+            bubbles: objects.iter().map(|_| BubbleMeasurer::default()).collect(),
             bounds,
             action,
         }
     }
 
-    fn observe(&mut self, run: &Run) {
+    fn observe(&mut self, run: &Run, sizes: &dyn BubbleSizes) {
+        for spawned in run.entities().ids().skip(self.bounds.len()) {
+            self.bounds.push(run.steady_bounds(spawned));
+            self.bubbles.push(BubbleMeasurer::default());
+        }
         let mut active = Vec::new();
-        for (index, object) in run.scene().objects().iter().enumerate() {
+        for (index, object) in run.entities().with_ids() {
             if !matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman) {
                 continue;
             }
@@ -243,7 +275,7 @@ impl<'a> Watcher<'a> {
             self.bounds[index] = bounds;
             match run.actor(index) {
                 Some(actor) => {
-                    self.bounds[index] = self.with_bubble(actor, bounds);
+                    self.bounds[index] = self.with_bubble(actor, bounds, sizes);
                     if is_acting(actor) {
                         active.push(index);
                     }
@@ -263,14 +295,14 @@ impl<'a> Watcher<'a> {
             figures.filter(|figure| figure.overlaps(action.grown(BYSTANDER_REACH))).fold(action, Rect::union);
     }
 
-    fn with_bubble(&mut self, actor: &Actor, bounds: Rect) -> Rect {
+    fn with_bubble(&mut self, actor: &Actor, bounds: Rect, sizes: &dyn BubbleSizes) -> Rect {
         let Some(speech) = actor.speech() else { return bounds };
         let head = if actor.body.posture() == Posture::Animated {
             vec2(bounds.center().x, bounds.min.y)
         } else {
             crown(actor)
         };
-        bounds.union(self.bubbles[actor.object()].bounds(speech, head, self.theme))
+        bounds.union(self.bubbles[actor.object()].bounds(speech, head, sizes))
     }
 
     fn bounds_of(&self, subject: &Subject) -> Rect {
@@ -290,7 +322,7 @@ fn is_acting(actor: &Actor) -> bool {
 }
 
 /// Whom an action is done to.
-fn partner(action: &Action) -> Option<usize> {
+fn partner(action: &Action) -> Option<EntityId> {
     match action {
         Action::Give(give) => Some(give.receiver.index),
         Action::Swing(swing) => swing.object.as_ref().map(|object| object.index),

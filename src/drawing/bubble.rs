@@ -1,8 +1,9 @@
 //! Speech bubbles.
 
-use super::canvas::Canvas;
+use super::node::Drawing;
 use super::text::Typeface;
 use crate::base::geometry::{Color, Rect, Transform, Vec2, edges, vec2};
+use crate::film::BubbleSizes;
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::scene::Speech;
 use crate::model::theme::{BubbleShape, Theme};
@@ -12,7 +13,7 @@ const LINE_WIDTH: f64 = 12.0;
 const MAX_LINES: usize = 10;
 /// From the speaker's head to the text's box, in font sizes.
 const TAIL: f64 = 1.15;
-/// The gap to what a bubble makes way for: in canvas pixels above or below it, and in font sizes beside it.
+/// The gap to what a bubble makes way for: in the picture's pixels above or below it, and in font sizes beside it.
 const GAP: f64 = 2.0;
 const SIDE_GAP: f64 = 0.8;
 /// How many of the nearest obstacles a bubble tries to go round, and how many it minds covering.
@@ -29,7 +30,7 @@ const SIDEWAYS_COST: f64 = 1.5;
 /// For each pixel that it reaches below the top of its speaker's head.
 const SINKING_COST: f64 = 2.0;
 
-/// A bubble laid out on the canvas.
+/// A bubble laid out on the picture.
 pub(crate) struct Bubble<'a> {
     face: Typeface<'a>,
     lines: Vec<String>,
@@ -144,7 +145,7 @@ impl<'a> Bubble<'a> {
     }
 
     /// The tail of a bubble that is beside its speaker, or below.
-    fn draw_side_tail(&self, canvas: &mut Canvas, border: Option<Stroke>) {
+    fn draw_side_tail(&self, drawing: &mut Drawing, border: Option<Stroke>) {
         let inside = self.body.grown(-self.unit * 0.6);
         let mouth = self.tip + vec2(0.0, self.unit);
         let root = Rect::at(mouth).moved_into(inside).min;
@@ -153,10 +154,10 @@ impl<'a> Bubble<'a> {
             (root.distance(mouth) - self.unit).clamp(self.unit * 1.25, self.unit * 1.6 + self.fringe());
         let aside = along.perpendicular() * (self.unit * 0.5);
         let tail = Geometry::Polygon(vec![root + aside, root + along * length, root - aside]);
-        canvas.draw(&tail, &Transform::IDENTITY, Some(self.fill), border);
+        drawing.draw(&tail, &Transform::IDENTITY, Some(self.fill), border);
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, drawing: &mut Drawing) {
         let view = &Transform::IDENTITY;
         let border = Some(self.border).filter(|border| border.width > 0.0);
         // Where the tail leaves the body.
@@ -165,32 +166,32 @@ impl<'a> Bubble<'a> {
             self.body.max.y,
         );
         if self.is_displaced && self.tip.y <= root.y && self.shape != BubbleShape::Cloud {
-            self.draw_side_tail(canvas, border);
+            self.draw_side_tail(drawing, border);
         }
         match self.shape {
-            BubbleShape::Rounded => canvas.draw(&self.with_tail(root), view, Some(self.fill), border),
+            BubbleShape::Rounded => drawing.draw(&self.with_tail(root), view, Some(self.fill), border),
             BubbleShape::Dashed => {
-                canvas.fill(&self.with_tail(root), view, self.fill.faded(0.82));
+                drawing.fill(&self.with_tail(root), view, self.fill.faded(0.82));
                 let stroke = Stroke { color: self.ink.faded(0.75), width: self.border.width.max(1.0) };
                 let inner = Geometry::Polygon(self.body.grown(-self.unit * 0.14).rounded(self.radius));
-                canvas.dashed(&inner, view, stroke, [self.unit * 0.3, self.unit * 0.22]);
+                drawing.dashed(&inner, view, stroke, [self.unit * 0.3, self.unit * 0.22]);
             }
-            BubbleShape::Burst => canvas.draw(&self.burst(root), view, Some(self.fill), border),
+            BubbleShape::Burst => drawing.draw(&self.burst(root), view, Some(self.fill), border),
             BubbleShape::Cloud => {
-                canvas.draw(&self.cloud(), view, Some(self.fill), border);
+                drawing.draw(&self.cloud(), view, Some(self.fill), border);
                 for puff in self.trail(root) {
-                    canvas.draw(&puff, view, Some(self.fill), border);
+                    drawing.draw(&puff, view, Some(self.fill), border);
                 }
             }
         }
-        self.draw_text(canvas);
+        self.draw_text(drawing);
     }
 
-    fn draw_text(&self, canvas: &mut Canvas) {
+    fn draw_text(&self, drawing: &mut Drawing) {
         let (center, line_height) = (self.body.center(), self.face.line_height());
         let top = center.y - line_height * (self.lines.len() as f64 - 1.0) / 2.0;
         for (row, line) in self.lines.iter().enumerate() {
-            self.face.draw(canvas, line, vec2(center.x, top + line_height * row as f64), self.ink);
+            self.face.draw(drawing, line, vec2(center.x, top + line_height * row as f64), self.ink);
         }
     }
 
@@ -262,25 +263,9 @@ impl<'a> Bubble<'a> {
     }
 }
 
-/// Measures one figure's bubble tick after tick, and lays it out only when the speech changes.
-#[derive(Clone, Default)]
-pub(super) struct BubbleMeasurer {
-    /// With its bubble's bounds about the head.
-    last: Option<(Speech, Rect)>,
-}
-
-impl BubbleMeasurer {
-    /// At the theme's own sizes.
-    pub fn bounds(&mut self, speech: &Speech, head: Vec2, theme: &Theme) -> Rect {
-        let about_head = match &self.last {
-            Some((last, bounds)) if last == speech => *bounds,
-            _ => {
-                let bounds = Bubble::new(speech, Vec2::ZERO, 1.0, theme).bounds();
-                self.last = Some((speech.clone(), bounds));
-                bounds
-            }
-        };
-        Rect::sized(about_head.min + head, about_head.size())
+impl BubbleSizes for Theme {
+    fn bubble_bounds(&self, speech: &Speech) -> Rect {
+        Bubble::new(speech, Vec2::ZERO, 1.0, self).bounds()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Anchor markers, their labels and the hull. Markers keep one size on screen at any zoom.
 
-use super::canvas::Canvas;
+use super::node::Drawing;
 use super::text::Typeface;
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::model::prop::{Anchor, Collider, Geometry, Prop, Role, Stroke};
@@ -30,7 +30,7 @@ pub(crate) fn anchor_color(anchor: &Anchor, theme: &Theme) -> Color {
 }
 
 /// A see-through forearm and hand on a grip, at the figure's size.
-pub(crate) fn hand(canvas: &mut Canvas, grip: &Anchor, figure: &Figure, view: &Transform, color: Color) {
+pub(crate) fn hand(drawing: &mut Drawing, grip: &Anchor, figure: &Figure, view: &Transform, color: Color) {
     let (radius, half_width) = (figure.hand_radius(), figure.line_width / 2.0);
     // One outline, so that no part is tinted twice.
     let to_wrist = (radius * radius - half_width * half_width).max(0.0).sqrt();
@@ -39,7 +39,7 @@ pub(crate) fn hand(canvas: &mut Canvas, grip: &Anchor, figure: &Figure, view: &T
     let around = (0..=24).map(|step| Vec2::from_degrees(wrist_deg * (f64::from(step) / 12.0 - 1.0)) * radius);
     let elbow = [vec2(-figure.forearm, half_width), vec2(-figure.forearm, -half_width)];
     let placed = view.after(&Transform::new(grip.position, grip.rotation_deg, Vec2::ONE));
-    canvas.fill(&Geometry::Polygon(around.chain(elbow).collect()), &placed, color.faded(0.45));
+    drawing.fill(&Geometry::Polygon(around.chain(elbow).collect()), &placed, color.faded(0.45));
 }
 
 /// A role's marker in screen pixels, with the anchor's direction along +X.
@@ -73,35 +73,35 @@ fn marker_lines(role: Role) -> Vec<Geometry> {
     }
 }
 
-/// `placed` takes the prop's own points to the canvas.
-pub(crate) fn marker(canvas: &mut Canvas, anchor: &Anchor, placed: &Transform, theme: &Theme) {
+/// `placed` takes the prop's own points to the picture.
+pub(crate) fn marker(drawing: &mut Drawing, anchor: &Anchor, placed: &Transform, theme: &Theme) {
     let degrees = anchor.heading(placed).degrees();
     let view = Transform::new(placed.apply(anchor.position), degrees, Vec2::ONE);
     for (color, width) in [(theme.gizmos.halo, 5.0), (anchor_color(anchor, theme), 2.0)] {
         for line in marker_lines(anchor.role) {
-            canvas.stroke(&line, &view, Stroke { color, width });
+            drawing.stroke(&line, &view, Stroke { color, width });
         }
     }
 }
 
-pub(crate) fn collider(canvas: &mut Canvas, prop: &Prop, placed: &Transform, theme: &Theme) {
+pub(crate) fn collider(drawing: &mut Drawing, prop: &Prop, placed: &Transform, theme: &Theme) {
     let Some(Collider { hull, outline }) = prop.collider() else { return };
     let color = theme.gizmos.hull;
     for part in outline.iter().flat_map(|outline| &outline.parts) {
-        canvas.stroke(
+        drawing.stroke(
             &Geometry::Polygon(part.clone()),
             placed,
             Stroke { color: color.faded(0.4), width: 1.0 },
         );
     }
     for border in outline.map_or(vec![hull], |outline| outline.borders) {
-        canvas.dashed(&Geometry::Polygon(border), placed, Stroke { color, width: 1.5 }, [5.0, 5.0]);
+        drawing.dashed(&Geometry::Polygon(border), placed, Stroke { color, width: 1.5 }, [5.0, 5.0]);
     }
 }
 
 /// Names each anchor beside its marker, in the first place that covers no marker and nothing that is `taken`.
-pub(super) fn labels(
-    canvas: &mut Canvas,
+pub(crate) fn labels(
+    drawing: &mut Drawing,
     anchors: &[Anchor],
     placed: &Transform,
     theme: &Theme,
@@ -111,13 +111,13 @@ pub(super) fn labels(
     let markers: Vec<_> = anchors.iter().map(|anchor| placed.apply(anchor.position)).collect();
     taken.extend(markers.iter().map(|at| Rect::at(*at).grown(10.0)));
     for (anchor, at) in anchors.iter().zip(markers) {
-        if !canvas.bounds().overlaps(Rect::at(at)) {
+        if !drawing.bounds().overlaps(Rect::at(at)) {
             continue;
         }
         let size = vec2(face.width(&anchor.id) + 8.0, face.line_height() + 2.0);
         let place = |(side, row): (f64, f64)| {
             let center = at + vec2(side * (LABEL_GAP + size.x / 2.0), row * (size.y + 3.0));
-            Rect::centered(center, size).moved_into(canvas.bounds().grown(-2.0))
+            Rect::centered(center, size).moved_into(drawing.bounds().grown(-2.0))
         };
         let mut places = (1..=MAX_LABEL_ROWS)
             .flat_map(|row| [-f64::from(row), f64::from(row)])
@@ -129,8 +129,8 @@ pub(super) fn labels(
         let color = anchor_color(anchor, theme);
         let corner = Rect::at(at).moved_into(label).min;
         let leader = Geometry::Line(vec![at + (corner - at).direction().unwrap_or_default() * 11.0, corner]);
-        canvas.stroke(&leader, &Transform::IDENTITY, Stroke { color, width: 1.0 });
-        canvas.panel(label, 4.0, theme.gizmos.halo, None);
-        face.draw(canvas, &anchor.id, label.center(), color);
+        drawing.stroke(&leader, &Transform::IDENTITY, Stroke { color, width: 1.0 });
+        drawing.panel(label, 4.0, theme.gizmos.halo, None);
+        face.draw(drawing, &anchor.id, label.center(), color);
     }
 }

@@ -1,6 +1,6 @@
 //! A prop's own coordinates, drawn over it with labels.
 
-use super::canvas::Canvas;
+use super::node::Drawing;
 use super::text::Typeface;
 use crate::base::geometry::{Rect, Transform, Vec2, tidy, vec2};
 use crate::model::prop::{Geometry, Prop, Stroke};
@@ -9,7 +9,7 @@ use crate::model::theme::Theme;
 /// There are no more than about this many lines along the art.
 const MAX_LINES: f64 = 7.0;
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     step: f64,
     /// In whole steps.
     lines: Rect,
@@ -20,7 +20,7 @@ struct GridLine {
     axis: char,
     /// That coordinate, in steps.
     index: i64,
-    /// On the canvas. The first is the better place for its label.
+    /// On the picture. The first is the better place for its label.
     ends: [Vec2; 2],
 }
 
@@ -44,7 +44,7 @@ impl Grid {
         Rect::around(corners).unwrap_or_default()
     }
 
-    fn lines_on_canvas(&self, placed: &Transform) -> Vec<GridLine> {
+    fn lines_in_picture(&self, placed: &Transform) -> Vec<GridLine> {
         let Rect { min, max } = self.lines;
         let line = |axis, index, ends: [Vec2; 2]| GridLine {
             axis,
@@ -59,14 +59,14 @@ impl Grid {
     }
 
     /// A label goes at either end of its line, and is left out if both places are `taken`.
-    pub fn draw(&self, canvas: &mut Canvas, placed: &Transform, theme: &Theme, taken: &mut Vec<Rect>) {
-        let (lines, style) = (self.lines_on_canvas(placed), &theme.stage.style);
+    pub fn draw(&self, drawing: &mut Drawing, placed: &Transform, theme: &Theme, taken: &mut Vec<Rect>) {
+        let (lines, style) = (self.lines_in_picture(placed), &theme.stage.style);
         for GridLine { index, ends, .. } in &lines {
             let opacity = if *index == 0 { 0.9 } else { 0.45 };
             let halo = Stroke { color: theme.gizmos.halo.faded(0.35), width: 2.5 };
             let core = Stroke { color: style.text_color.faded(opacity), width: 1.0 };
             for stroke in [halo, core] {
-                canvas.stroke(&Geometry::Line(ends.into()), &Transform::IDENTITY, stroke);
+                drawing.stroke(&Geometry::Line(ends.into()), &Transform::IDENTITY, stroke);
             }
         }
         let face = Typeface::new(theme.font(style, None), theme.fonts.sizes.asset_badge);
@@ -77,12 +77,12 @@ impl Grid {
                 let outward = (end - other).direction()?;
                 let clearance = (size.x / 2.0 / outward.x.abs()).min(size.y / 2.0 / outward.y.abs());
                 let label =
-                    Rect::centered(end + outward * (clearance + 3.0), size).moved_into(canvas.bounds());
+                    Rect::centered(end + outward * (clearance + 3.0), size).moved_into(drawing.bounds());
                 taken.iter().all(|other| !other.overlaps(label)).then_some(label)
             };
             if let Some(label) = beyond(near, far).or_else(|| beyond(far, near)) {
-                canvas.panel(label, 3.0, theme.gizmos.halo, None);
-                face.draw(canvas, &text, label.center(), theme.gizmos.halo.opaque().readable_ink());
+                drawing.panel(label, 3.0, theme.gizmos.halo, None);
+                face.draw(drawing, &text, label.center(), theme.gizmos.halo.opaque().readable_ink());
                 taken.push(label);
             }
         }

@@ -1,14 +1,16 @@
 //! The camera's track, and the layout of speech.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Value, json};
 
 use super::bubble::Bubble;
 use super::shaping::Shaper;
-use super::track::Framing;
 use super::*;
 use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::film::{Camera, Film, Overlay, Track, crown};
 use crate::json::Document;
-use crate::model::scene::{Assets, Scene, Speech};
+use crate::model::scene::{Assets, ObjectRole, Scene, Speech};
 use crate::model::theme::{Bundled, Theme};
 use crate::sim::{Player, Until};
 use crate::sources::Roots;
@@ -25,8 +27,7 @@ fn filmed(name: &str, camera: Value, aspect: f64, theme: &Theme) -> (Player, Tra
     let player = Player::new(&reading.value.unwrap());
     let mut whole = player.clone();
     whole.play(Until::Rest { limit: 3600 }, |_| {});
-    let Camera::Directed { track, .. } =
-        Camera::of_scene(&player, whole.run.tick(), aspect, theme, super::Overlay::Hidden)
+    let Camera::Directed(track) = Camera::of_scene(&player, whole.run.tick(), aspect, theme, Overlay::Hidden)
     else {
         panic!("it has no shots");
     };
@@ -65,7 +66,7 @@ fn a_shot_cuts_in_its_tick_or_eases_over_its_move() {
     let follow = json!({"at": 5, "follow": ["sprout"], "zoom": 1});
     let shots = json!([place(2.0, 600.0, 1.0), place(0.0, 0.0, 0.0), place(1.0, 100.0, 0.0), follow]);
     let (player, track, _) = filmed("greeting", shots, ASPECT, &Bundled::Dark.theme());
-    assert_eq!(track.at(0), Framing { center: Vec2::ZERO, height: 360.0 });
+    assert_eq!((track.at(0).center, track.at(0).height), (Vec2::ZERO, 360.0));
     assert_eq!(
         [59, 60, 119, 121, 150, 180].map(|tick| track.at(tick).center.x.round()),
         [0.0, 100.0, 100.0, 102.0, 356.0, 600.0]
@@ -131,4 +132,30 @@ fn japanese_breaks_between_characters_and_never_before_a_comma() {
             "{lines:?}"
         );
     }
+}
+
+#[test]
+fn each_node_of_a_frame_has_an_id_of_its_own_which_the_next_frame_keeps() {
+    let theme = Bundled::Dark.theme();
+    let (scene, _) = Scene::load("scenes/special_delivery.scene").unwrap();
+    let mut film =
+        Film::new(Player::new(&scene), Camera::Fixed(Rect::at(Vec2::ZERO).grown(3000.0)), Overlay::Shown);
+    let mut art_by_id = BTreeMap::new();
+    for tick in (0..900).step_by(7) {
+        let frame = film.frame(f64::from(tick) + 0.5, [640, 360]);
+        let drawing = Stage::new(&frame.still, &theme, frame.view, Overlay::Shown).compose([640, 360]);
+        let ids: BTreeSet<_> = drawing.nodes().iter().map(|node| node.id).collect();
+        assert_eq!(ids.len(), drawing.nodes().len(), "at {tick}");
+        for node in drawing.nodes() {
+            let art = match &node.content {
+                Content::Prop(prop) => prop.name.clone(),
+                Content::Figure(art) => format!("{:?}", art.figure),
+                _ => continue,
+            };
+            assert_eq!(*art_by_id.entry(node.id).or_insert_with(|| art.clone()), art);
+        }
+    }
+    let things =
+        scene.objects().iter().filter(|it| matches!(it.role(), ObjectRole::Prop | ObjectRole::Stickman));
+    assert_eq!(art_by_id.len(), things.count() + scene.contents().scenery.decorations.len());
 }

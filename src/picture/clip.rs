@@ -1,15 +1,14 @@
 //! A figure that plays a clip, as a strip of frames or as an animation.
 
-use super::Image;
-use super::canvas::{Canvas, fit};
-use super::figure::Stickman;
 use super::sheet::{self, Caption, TooMany};
-use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
+use crate::drawing::{Drawing, Stickman};
 use crate::model::clip::{Clip, Playback};
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::time::TICK;
 use crate::model::theme::Theme;
+use crate::raster::{Canvas, Image};
 
 const STRIP_FRAMES: u32 = 12;
 /// Moments that are looked at to frame the figure.
@@ -41,20 +40,20 @@ impl ClipPreview<'_> {
 
     fn canvas(&self, seconds: f64, bounds: Rect, size: u32) -> Canvas {
         let stage = &self.theme.stage;
-        let mut canvas = Canvas::filled(size, size, stage.style.bg_color.opaque());
-        let view = fit(bounds, canvas.bounds().grown(-f64::from(size) * 0.07));
+        let mut drawing = Drawing::new([size, size]);
+        let view = fit(bounds, drawing.bounds().grown(-f64::from(size) * 0.07));
         let (ground_y, width) = (view.origin.y, (f64::from(size) / 80.0).max(1.0));
         let ground = [0.0, f64::from(size)].map(|x| vec2(x, ground_y + width / 2.0));
         let turf = Stroke { color: stage.terrain_top_color, width };
-        canvas.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);
+        drawing.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);
         let (pose, look) = self.moment(seconds);
         Stickman { figure: self.figure, pose: &pose, facing: self.facing, look }.draw(
-            &mut canvas,
+            &mut drawing,
             &view,
             self.theme,
             None,
         );
-        canvas
+        Canvas::of(&drawing, stage.style.bg_color.opaque())
     }
 
     /// Frames at equal steps, each with its time.

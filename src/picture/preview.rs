@@ -1,18 +1,15 @@
 //! The holding preview: a figure with a prop in its hand.
 
-use super::canvas::{Canvas, fit};
-use super::figure::{EDGE, Stickman};
-use super::grid::Grid;
 use super::sheet::{self, Caption, Sheets, TooMany};
-use super::text::Typeface;
-use super::{Image, gizmos};
-use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::base::words::Keyword;
+use crate::drawing::{Drawing, EDGE, Grid, Stickman, Typeface, gizmos};
 use crate::model::prop::{Anchor, Hand, Prop};
 use crate::model::rig::{
     Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, in_hand, second_grip,
 };
 use crate::model::theme::Theme;
+use crate::raster::{Canvas, Image};
 
 pub(crate) const NO_GRIP_HINT: &str = "Select a grip anchor to preview holding.";
 /// Pixels left clear around the subject. A tiny picture keeps half of itself for the subject instead.
@@ -140,23 +137,23 @@ impl<'a> Preview<'a> {
     }
 
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
-    pub fn draw(&self, canvas: &mut Canvas, view: &Transform, legs_end: Option<f64>) {
+    pub fn draw(&self, drawing: &mut Drawing, view: &Transform, legs_end: Option<f64>) {
         if self.is_prop_alone() {
-            return canvas.shapes(&self.prop.shapes, view);
+            return drawing.shapes(&self.prop.shapes, view);
         }
         let placed = self.holding().map(|holding| view.after(&holding.prop));
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         if let Some(placed) = &placed
             && !in_front
         {
-            canvas.shapes(&self.prop.shapes, placed);
+            drawing.shapes(&self.prop.shapes, placed);
         }
         Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing, look: Vec2::ZERO }
-            .draw(canvas, view, self.theme, legs_end);
+            .draw(drawing, view, self.theme, legs_end);
         if let Some(placed) = &placed
             && in_front
         {
-            canvas.shapes(&self.prop.shapes, placed);
+            drawing.shapes(&self.prop.shapes, placed);
         }
     }
 
@@ -167,60 +164,63 @@ impl<'a> Preview<'a> {
     /// `subject` is before mirroring.
     fn canvas(&self, size: u32, subject: Rect, margin: f64) -> Canvas {
         let style = &self.theme.stage.style;
-        let mut canvas = Canvas::filled(size, size, style.bg_color.opaque());
-        let bounds = canvas.bounds();
+        let mut drawing = Drawing::new([size, size]);
+        let bounds = drawing.bounds();
         let frame = bounds.grown(-margin.min(bounds.longest_side() / 4.0));
         let mut view = fit(subject, frame);
 
         // Anti-aliasing is not symmetric, so the left-facing picture is the right-facing one, flipped.
-        let plain = self.unmirrored();
-        plain.draw(&mut canvas, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
-        let prop = plain.placement();
+        let unmirrored = self.unmirrored();
+        unmirrored.draw(&mut drawing, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
+        let prop = unmirrored.placement();
         if let Some(prop) = prop.filter(|_| self.gizmos) {
             let placed = view.after(&prop);
-            gizmos::collider(&mut canvas, self.prop, &placed, self.theme);
+            gizmos::collider(&mut drawing, self.prop, &placed, self.theme);
             for anchor in &self.prop.anchors {
-                gizmos::marker(&mut canvas, anchor, &placed, self.theme);
+                gizmos::marker(&mut drawing, anchor, &placed, self.theme);
             }
         }
+        let mut canvas = Canvas::of(&drawing, style.bg_color.opaque());
         if self.facing == Facing::Left && !self.is_prop_alone() {
             canvas.flip();
             view = Transform { origin: vec2(bounds.max.x, 0.0), ..Transform::MIRROR }.after(&view);
         }
 
         // Text is drawn after the flip, so that it is not mirrored.
+        let mut text = Drawing::new([size, size]);
         match prop {
             Some(prop) => {
-                let head = view.apply(plain.pose().end(self.figure, Bone::Head));
+                let head = view.apply(unmirrored.pose().end(self.figure, Bone::Head));
                 let face = Rect::centered(head, Vec2::ONE * (2.0 * self.figure.head_radius * view.zoom()));
-                self.draw_grid_and_labels(&mut canvas, &view.after(&prop), face);
+                self.draw_grid_and_labels(&mut text, &view.after(&prop), face);
             }
-            None => self.draw_no_grip_hint(&mut canvas, frame),
+            None => self.draw_no_grip_hint(&mut text, frame),
         }
+        canvas.paint(&text);
         canvas
     }
 
     /// No label covers another, or the figure's face.
-    fn draw_grid_and_labels(&self, canvas: &mut Canvas, placed: &Transform, face: Rect) {
+    fn draw_grid_and_labels(&self, drawing: &mut Drawing, placed: &Transform, face: Rect) {
         let mut taken = if self.is_prop_alone() { Vec::new() } else { vec![face] };
         if let Some(grid) = self.grid() {
-            grid.draw(canvas, placed, self.theme, &mut taken);
+            grid.draw(drawing, placed, self.theme, &mut taken);
         }
         if self.gizmos {
-            gizmos::labels(canvas, &self.prop.anchors, placed, self.theme, &mut taken);
+            gizmos::labels(drawing, &self.prop.anchors, placed, self.theme, &mut taken);
         }
     }
 
     /// In the margin under `frame`, and small enough to fit.
-    fn draw_no_grip_hint(&self, canvas: &mut Canvas, frame: Rect) {
+    fn draw_no_grip_hint(&self, drawing: &mut Drawing, frame: Rect) {
         const TRIAL_SIZE: f64 = 100.0;
-        let (style, bounds) = (&self.theme.stage.style, canvas.bounds());
+        let (style, bounds) = (&self.theme.stage.style, drawing.bounds());
         let face = |size| Typeface::new(self.theme.font(style, None), size);
         let room = (bounds.max.x - 8.0).max(1.0);
         let fitting_size = room / face(TRIAL_SIZE).width(NO_GRIP_HINT) * TRIAL_SIZE;
         let size = self.theme.fonts.sizes.asset_label.min(fitting_size);
         let center = vec2(bounds.center().x, frame.max.y.midpoint(bounds.max.y));
-        face(size).draw(canvas, NO_GRIP_HINT, center, style.muted_text_color);
+        face(size).draw(drawing, NO_GRIP_HINT, center, style.muted_text_color);
     }
 
     /// Every grip in every hand that it allows and every facing, all at one scale.

@@ -2,13 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Image;
-use super::canvas::Canvas;
-use super::text::Typeface;
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::grouped;
+use crate::drawing::{Drawing, Typeface};
 use crate::json::limits;
 use crate::model::theme::Theme;
+use crate::raster::{Canvas, Image};
 
 /// Cells shrink to keep a sheet within the image limit, but not below this many pixels.
 const SMALLEST_CELL: u32 = 48;
@@ -124,8 +123,7 @@ fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result
     }
 
     let (step_x, step_y) = (size + gap, size + caption_height + gap);
-    let mut sheet =
-        Canvas::filled(gap + step_x * columns as u32, gap + step_y * rows as u32, style.bg_color.opaque());
+    let mut sheet = Drawing::new([gap + step_x * columns as u32, gap + step_y * rows as u32]);
     let mut corners = Vec::new();
     for (index, caption) in captions.iter().enumerate() {
         let (x, y) = (gap + step_x * (index % columns) as u32, gap + step_y * (index / columns) as u32);
@@ -141,5 +139,5 @@ fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result
             top += face.line_height();
         }
     }
-    Ok(Blank { canvas: sheet, corners, cell: size })
+    Ok(Blank { canvas: Canvas::of(&sheet, style.bg_color.opaque()), corners, cell: size })
 }

@@ -1,11 +1,11 @@
 //! A prop on its own.
 
-use super::canvas::{Canvas, fit};
 use super::sheet::{self, Caption, TooMany};
-use super::{Image, gizmos};
-use crate::base::geometry::{Rect, Transform};
+use crate::base::geometry::{Rect, Transform, fit};
+use crate::drawing::{Drawing, gizmos};
 use crate::model::prop::Prop;
 use crate::model::theme::Theme;
+use crate::raster::{Canvas, Image};
 
 /// The share of a thumbnail's side that is left clear at each edge.
 const MARGIN_SHARE: f64 = 1.0 / 16.0;
@@ -35,15 +35,15 @@ pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<
 
 /// A prop with its hull and its anchors marked. `subject` is what must be in view.
 pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) -> Image {
-    let mut canvas = Canvas::filled(size, size, theme.stage.style.bg_color.opaque());
-    let view = fit(subject, canvas.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
-    canvas.shapes(&prop.shapes, &view);
-    gizmos::collider(&mut canvas, prop, &view, theme);
+    let mut drawing = Drawing::new([size, size]);
+    let view = fit(subject, drawing.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
+    drawing.shapes(&prop.shapes, &view);
+    gizmos::collider(&mut drawing, prop, &view, theme);
     for anchor in &prop.anchors {
-        gizmos::marker(&mut canvas, anchor, &view, theme);
+        gizmos::marker(&mut drawing, anchor, &view, theme);
     }
-    gizmos::labels(&mut canvas, &prop.anchors, &view, theme, &mut Vec::new());
-    canvas.into_image()
+    gizmos::labels(&mut drawing, &prop.anchors, &view, theme, &mut Vec::new());
+    Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
 }
 
 fn framed(prop: &Prop, mut canvas: Canvas) -> Canvas {

@@ -2,10 +2,11 @@
 
 use tiny_skia::{
     FillRule, GradientStop, IntSize, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
-    PremultipliedColorU8, SpreadMode, StrokeDash,
+    SpreadMode, StrokeDash,
 };
 
-use super::{Image, dense, spans};
+use super::image::Image;
+use super::{dense, spans};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::json::limits;
 use crate::model::prop::{Geometry, Shape, Stroke};
@@ -28,25 +29,8 @@ pub(crate) struct Canvas {
     is_opaque: bool,
     /// The row that drawing fades out above, if it does.
     fade_end: Option<f64>,
-    /// No line is drawn thinner than this many pixels, so that a coarse picture loses none.
+    /// No line is drawn thinner than this many pixels, so that a small picture loses none.
     pub thinnest: f64,
-    dots: Option<Dots>,
-}
-
-/// The grid of a canvas that will become block characters. A dot is one pixel wide.
-#[derive(Clone)]
-struct Dots {
-    /// Pixels.
-    height: u32,
-    /// For each pixel, the colour that a limb gave it.
-    limbs: Vec<Option<PremultipliedColorU8>>,
-}
-
-/// The view that centres `subject` in `frame`, as large as fits.
-pub(crate) fn fit(subject: Rect, frame: Rect) -> Transform {
-    let (size, room) = (subject.size(), frame.size());
-    let zoom = (room.x / size.x.max(1e-6)).min(room.y / size.y.max(1e-6));
-    Transform::new(frame.center() - subject.center() * zoom, 0.0, vec2(zoom, zoom))
 }
 
 impl Canvas {
@@ -68,7 +52,6 @@ impl Canvas {
             is_opaque: color.is_opaque(),
             fade_end: None,
             thinnest: 0.0,
-            dots: None,
         }
     }
 
@@ -77,7 +60,7 @@ impl Canvas {
     }
 
     /// Covers it with opaque rows. `color_at` is given how far down each is, from 0 to 1.
-    pub fn fill_rows(&mut self, color_at: impl Fn(f64) -> Color) {
+    pub(super) fn fill_rows(&mut self, color_at: impl Fn(f64) -> Color) {
         let (width, height) = (self.pixmap.width() as usize, f64::from(self.pixmap.height()));
         for (row, y) in self.pixmap.pixels_mut().chunks_mut(width).zip(0u32..) {
             row.fill(skia(color_at((f64::from(y) + 0.5) / height)).premultiply().to_color_u8());
@@ -89,15 +72,6 @@ impl Canvas {
         for shape in shapes {
             self.draw(&shape.geometry, view, shape.fill, shape.outline);
         }
-    }
-
-    pub fn fill(&mut self, geometry: &Geometry, view: &Transform, color: Color) {
-        self.draw(geometry, view, Some(color), None);
-    }
-
-    /// The width grows with the view's zoom.
-    pub fn stroke(&mut self, geometry: &Geometry, view: &Transform, stroke: Stroke) {
-        self.draw(geometry, view, None, Some(stroke));
     }
 
     pub fn draw(
@@ -123,12 +97,6 @@ impl Canvas {
 
     /// The width, and the lengths of dash and gap, are in canvas pixels at any zoom.
     pub fn dashed(&mut self, geometry: &Geometry, view: &Transform, stroke: Stroke, dash: [f64; 2]) {
-        // On a coarse canvas a pixel is far larger than the theme reckons with.
-        let (stroke, dash) = if self.thinnest > 0.0 {
-            (Stroke { width: self.thinnest, ..stroke }, [3.0, 2.0])
-        } else {
-            (stroke, dash)
-        };
         if let Some(path) = self.visible_path(geometry, view, stroke.width) {
             // Dashes are laid along the whole path, seen or not, so a vast one is drawn solid.
             let vast = path.bounds().width().max(path.bounds().height()) > 4.0 * limits::IMAGE_SIDE as f32;
@@ -140,14 +108,8 @@ impl Canvas {
         }
     }
 
-    /// A box with rounded corners, in canvas pixels.
-    pub fn panel(&mut self, rect: Rect, radius: f64, fill: Color, border: Option<Stroke>) {
-        let border = border.filter(|border| border.width > 0.0);
-        self.draw(&Geometry::Polygon(rect.rounded(radius)), &Transform::IDENTITY, Some(fill), border);
-    }
-
     /// Whatever `draw` draws fades to nothing as it nears the row `end`.
-    pub fn fading_out_at(&mut self, end: Option<f64>, draw: impl FnOnce(&mut Self)) {
+    pub(super) fn fading_out_at(&mut self, end: Option<f64>, draw: impl FnOnce(&mut Self)) {
         self.fade_end = end;
         draw(self);
         self.fade_end = None;
@@ -166,7 +128,8 @@ impl Canvas {
         if is_plain && spans::fill(&mut self.pixmap, path, skia(color)).is_some() {
             return;
         }
-        let (paint, unmoved) = (self.paint(color), tiny_skia::Transform::identity());
+        let paint = self.brush(color);
+        let unmoved = tiny_skia::Transform::identity();
         if path.len() <= dense::MIN_SEGMENTS {
             return self.pixmap.fill_path(path, &paint, FillRule::Winding, unmoved, None);
         }
@@ -193,7 +156,7 @@ impl Canvas {
         }
     }
 
-    fn paint(&self, color: Color) -> Paint<'static> {
+    fn brush(&self, color: Color) -> Paint<'static> {
         let fading = self.fade_end.and_then(|end| {
             let [from, to] = [end - self.bounds().max.y * FADE_SHARE, end]
                 .map(|y| tiny_skia::Point::from_xy(0.0, y as f32));
@@ -204,44 +167,9 @@ impl Canvas {
         Paint { shader: fading.unwrap_or(tiny_skia::Shader::SolidColor(skia(color))), ..Paint::default() }
     }
 
-    /// Makes it a canvas for block characters, on which figures are drawn in whole dots.
-    pub fn use_dots(&mut self, height: u32) {
-        self.thinnest = 1.0;
-        self.dots = Some(Dots { height, limbs: vec![None; self.pixmap.pixels().len()] });
-    }
-
-    pub(super) fn dot_height(&self) -> Option<u32> {
-        self.dots.as_ref().map(|dots| dots.height)
-    }
-
-    /// The places of a dot's pixels. One that is off the canvas has none.
-    fn pixels_of(&self, dot: Vec2) -> impl Iterator<Item = usize> + use<> {
-        let (width, height) = (self.pixmap.width(), self.dot_height().unwrap_or(1));
-        let is_inside = (0.0..width.into()).contains(&dot.x)
-            && (0.0..(self.pixmap.height() / height).into()).contains(&dot.y);
-        (0..if is_inside { height } else { 0 })
-            .map(move |row| ((dot.y as u32 * height + row) * width + dot.x as u32) as usize)
-    }
-
-    pub(super) fn dot(&mut self, dot: Vec2, color: Color) {
-        for pixel in self.pixels_of(dot) {
-            self.pixmap.pixels_mut()[pixel] = skia(color.opaque()).premultiply().to_color_u8();
-        }
-    }
-
-    pub(super) fn limb_dot(&mut self, dot: Vec2, color: Color) {
-        self.dot(dot, color);
-        for pixel in self.pixels_of(dot) {
-            if let Some(dots) = &mut self.dots {
-                dots.limbs[pixel] = Some(self.pixmap.pixels()[pixel]);
-            }
-        }
-    }
-
-    /// For each pixel of a canvas with dots, whether it shows a limb that nothing was drawn over.
-    pub fn limbs(&self) -> Vec<bool> {
-        let limbs = self.dots.iter().flat_map(|dots| &dots.limbs);
-        limbs.zip(self.pixmap.pixels()).map(|(limb, pixel)| *limb == Some(*pixel)).collect()
+    /// Makes one pixel this colour, with no blending. `index` counts along the rows.
+    pub fn set_pixel(&mut self, index: usize, color: Color) {
+        self.pixmap.pixels_mut()[index] = skia(color.opaque()).premultiply().to_color_u8();
     }
 
     /// Mirrors what has been drawn, left to right.

@@ -3,8 +3,9 @@
 //! Anti-aliasing would smear a limb over the two or three dots around it. Here each limb is an unbroken run of
 //! whole dots in the figure's own colour.
 
-use super::canvas::Canvas;
+use super::dot_canvas::DotCanvas;
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
+use crate::drawing::{FigureArt, Palette};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing, Figure, Pose};
 
@@ -15,12 +16,6 @@ const HEAD_WITH_EYES: f64 = 5.0;
 /// A foot's length as a share of the shin's. Feet are drawn only here, to show the facing.
 const FOOT_LENGTH: f64 = 0.2;
 
-pub(super) struct Colors {
-    pub near: Color,
-    pub far: Color,
-    pub eyes: Color,
-}
-
 pub(super) struct DotFigure<'a> {
     figure: &'a Figure,
     pose: &'a Pose,
@@ -30,16 +25,11 @@ pub(super) struct DotFigure<'a> {
 }
 
 impl<'a> DotFigure<'a> {
-    /// `None` unless the canvas has a grid that is coarse for this figure.
-    pub fn on(
-        canvas: &Canvas,
-        view: &Transform,
-        figure: &'a Figure,
-        pose: &'a Pose,
-        facing: Facing,
-    ) -> Option<Self> {
-        let to_dots = Transform::new(Vec2::ZERO, 0.0, vec2(1.0, 1.0 / f64::from(canvas.dot_height()?)));
-        let dotted = Self { figure, pose, facing, view: to_dots.after(view) };
+    /// `None` unless the grid is coarse for this figure.
+    pub fn on(canvas: &DotCanvas, view: &Transform, art: &'a FigureArt) -> Option<Self> {
+        let FigureArt { figure, pose, facing, .. } = art;
+        let to_dots = Transform::new(Vec2::ZERO, 0.0, vec2(1.0, 1.0 / f64::from(canvas.dot_height)));
+        let dotted = Self { figure, pose, facing: *facing, view: to_dots.after(view) };
         // Lines are drawn dot by dot, which would be slow for a figure far larger than the canvas.
         let is_modest = figure.height() * view.zoom() < 10.0 * canvas.bounds().longest_side();
         (is_modest && dotted.size_of(figure.line_width).x <= WIDEST_LIMB).then_some(dotted)
@@ -55,7 +45,7 @@ impl<'a> DotFigure<'a> {
         floored(self.view.apply(point))
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, colors: &Colors) {
+    pub fn draw(&self, canvas: &mut DotCanvas, colors: &Palette) {
         let Self { figure, pose, facing, .. } = *self;
         let reach = figure.height() * self.view.x_axis.length().max(self.view.y_axis.length());
         if !canvas.bounds().grown(2.0 * reach + 4.0).overlaps(Rect::at(self.view.apply(pose.hip))) {
@@ -77,7 +67,7 @@ impl<'a> DotFigure<'a> {
         self.head(canvas, colors);
     }
 
-    fn line(&self, canvas: &mut Canvas, from: Vec2, to: Vec2, color: Color) {
+    fn line(&self, canvas: &mut DotCanvas, from: Vec2, to: Vec2, color: Color) {
         let (from, to, brush) = (self.dot_of(from), self.dot_of(to), self.size_of(self.figure.line_width));
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()).max(1.0);
         for step in 0..=steps as u32 {
@@ -89,7 +79,7 @@ impl<'a> DotFigure<'a> {
         }
     }
 
-    fn head(&self, canvas: &mut Canvas, colors: &Colors) {
+    fn head(&self, canvas: &mut DotCanvas, colors: &Palette) {
         let (radius, center) = (self.figure.head_radius, self.pose.end(self.figure, Bone::Head));
         let mut size = self.size_of(2.0 * radius);
         // The head sticks out by the same number of dots on each side of the neck.
@@ -141,12 +131,20 @@ mod tests {
     use super::*;
 
     fn limb_pixels(pose: &Pose, facing: Facing, zoom: f64, dot_height: u32) -> BTreeSet<(i32, i32)> {
-        let (figure, mut canvas) = (Figure::default(), Canvas::filled(200, 200, Color::BLACK));
-        canvas.use_dots(dot_height);
+        let mut canvas = DotCanvas::new([200, 200], Color::BLACK, dot_height);
         let view = Transform::new(vec2(100.5, 130.0), 0.0, Vec2::ONE * zoom);
-        let colors = Colors { near: Color::WHITE, far: Color::WHITE, eyes: Color::BLACK };
-        DotFigure::on(&canvas, &view, &figure, pose, facing).unwrap().draw(&mut canvas, &colors);
-        let limbs = canvas.limbs().into_iter().zip(0..).filter(|(is_limb, _)| *is_limb);
+        let colors =
+            Palette { near: Color::WHITE, far: Color::WHITE, edge: Color::BLACK, eyes: Color::BLACK };
+        let art = FigureArt {
+            figure: Figure::default(),
+            pose: *pose,
+            facing,
+            look: Vec2::ZERO,
+            colors,
+            legs_end: None,
+        };
+        DotFigure::on(&canvas, &view, &art).unwrap().draw(&mut canvas, &art.colors);
+        let limbs = canvas.finish().is_limb.into_iter().zip(0..).filter(|(is_limb, _)| *is_limb);
         limbs.map(|(_, index)| (index % 200, index / 200)).collect()
     }
 

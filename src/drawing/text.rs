@@ -3,13 +3,12 @@
 use skrifa::MetadataProvider;
 use skrifa::outline::{DrawSettings, OutlineGlyphCollection, OutlinePen};
 use skrifa::prelude::{LocationRef, Size};
-use tiny_skia::{Path, PathBuilder};
 use unicode_bidi::{Direction, get_base_direction};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::canvas::Canvas;
+use super::node::{Content, Drawing, Segment};
 use super::shaping::{Line, Shaper};
-use crate::base::geometry::{Color, Vec2, vec2};
+use crate::base::geometry::{Color, Transform, Vec2, vec2};
 use crate::model::theme::FontChain;
 
 /// In font sizes: from one baseline to the next, and from the middle of a line to its baseline.
@@ -87,10 +86,10 @@ impl<'a> Typeface<'a> {
         lines
     }
 
-    fn outline(&self, text: &str, center: Vec2) -> Option<Path> {
+    fn outline(&self, text: &str, center: Vec2) -> Vec<Segment> {
         let Line { glyphs, width } = self.shaper.line(text);
         let start = vec2((center.x - width / 2.0).round(), (center.y + self.size * BASELINE).round());
-        let mut pen = Pen { path: PathBuilder::new(), x: 0.0, y: start.y as f32 };
+        let mut pen = Pen { segments: Vec::new(), x: 0.0, y: start.y as f32 };
         for glyph in glyphs {
             (pen.x, pen.y) = ((start.x + glyph.offset.x) as f32, (start.y + glyph.offset.y) as f32);
             let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
@@ -99,14 +98,12 @@ impl<'a> Typeface<'a> {
                 let _ = outline.draw(settings, &mut pen);
             }
         }
-        pen.path.finish()
+        pen.segments
     }
 
     /// Draws one line about its centre.
-    pub fn draw(&self, canvas: &mut Canvas, text: &str, center: Vec2, color: Color) {
-        if let Some(path) = self.outline(text, center) {
-            canvas.fill_path(&path, color);
-        }
+    pub fn draw(&self, drawing: &mut Drawing, text: &str, center: Vec2, color: Color) {
+        drawing.add(Content::Text { outlines: self.outline(text, center), color }, &Transform::IDENTITY);
     }
 }
 
@@ -126,31 +123,38 @@ fn line_end(text: &str, fits: usize) -> usize {
     space.max(allowed.filter(is_by_unspaced).last()).unwrap_or(fits)
 }
 
-/// Turns a glyph's outline, which has Y up, into a path at a place on the canvas.
+/// Turns a glyph's outline, which has Y up, into segments at a place in the picture.
 struct Pen {
-    path: PathBuilder,
+    segments: Vec<Segment>,
     x: f32,
     y: f32,
 }
 
 impl OutlinePen for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
-        self.path.move_to(self.x + x, self.y - y);
+        self.segments.push(Segment::Move([self.x + x, self.y - y]));
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
-        self.path.line_to(self.x + x, self.y - y);
+        self.segments.push(Segment::Line([self.x + x, self.y - y]));
     }
 
     fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
-        self.path.quad_to(self.x + cx, self.y - cy, self.x + x, self.y - y);
+        self.segments.push(Segment::Quad([self.x + cx, self.y - cy, self.x + x, self.y - y]));
     }
 
     fn curve_to(&mut self, ax: f32, ay: f32, bx: f32, by: f32, x: f32, y: f32) {
-        self.path.cubic_to(self.x + ax, self.y - ay, self.x + bx, self.y - by, self.x + x, self.y - y);
+        self.segments.push(Segment::Cubic([
+            self.x + ax,
+            self.y - ay,
+            self.x + bx,
+            self.y - by,
+            self.x + x,
+            self.y - y,
+        ]));
     }
 
     fn close(&mut self) {
-        self.path.close();
+        self.segments.push(Segment::Close);
     }
 }

@@ -1,0 +1,24 @@
+//! Composing a [`Drawing`] from stills, models and a theme. Nothing here knows about pixels.
+
+mod bubble;
+mod figure;
+pub(crate) mod gizmos;
+mod grid;
+mod node;
+mod overlay;
+mod scenery;
+mod shaping;
+mod stage;
+mod stickman;
+mod text;
+
+pub(crate) use figure::{EDGE, FigureArt, Limb, Palette};
+pub(crate) use grid::Grid;
+pub(crate) use node::{Content, Drawing, Node, Segment};
+pub(crate) use overlay::{routes, waypoint_color};
+pub(crate) use stage::Stage;
+pub(crate) use stickman::Stickman;
+pub(crate) use text::Typeface;
+
+#[cfg(test)]
+mod tests;

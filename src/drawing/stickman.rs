@@ -1,0 +1,38 @@
+//! Giving a figure the theme's colours.
+
+use super::figure::{FigureArt, Palette};
+use super::node::{Content, Drawing};
+use crate::base::geometry::{Color, Transform, Vec2};
+use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::theme::Theme;
+
+/// How much of the backdrop is mixed into the limbs on the far side of a figure in profile.
+const FAR_SIDE_DIMMING: f64 = 0.3;
+/// How much black is mixed into a dark backdrop to get the edge's colour.
+const EDGE_DARKENING: f64 = 0.35;
+const DARK_EYES: Color = Color::hex(0x232936ff);
+
+pub(crate) struct Stickman<'a> {
+    pub figure: &'a Figure,
+    pub pose: &'a Pose,
+    pub facing: Facing,
+    /// Where the eyes go, from -1 to 1 on each axis.
+    pub look: Vec2,
+}
+
+impl Stickman<'_> {
+    /// `legs_end` is a row of the picture that the legs fade out above.
+    pub fn draw(&self, drawing: &mut Drawing, view: &Transform, theme: &Theme, legs_end: Option<f64>) {
+        let Self { figure, pose, facing, look } = *self;
+        let backdrop = theme.stage.style.bg_color.opaque();
+        let near = figure.color.unwrap_or(theme.stage.style.text_color);
+        let colors = Palette {
+            near,
+            far: if facing == Facing::Forward { near } else { near.mixed(backdrop, FAR_SIDE_DIMMING) },
+            edge: if backdrop.is_dark() { backdrop.mixed(Color::BLACK, EDGE_DARKENING) } else { backdrop },
+            eyes: if near.is_dark() { Color::WHITE } else { DARK_EYES },
+        };
+        let art = FigureArt { figure: figure.clone(), pose: *pose, facing, look, colors, legs_end };
+        drawing.add(Content::Figure(Box::new(art)), view);
+    }
+}

@@ -1,0 +1,38 @@
+//! The room that speech takes, which the camera must allow for.
+
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::rig::Bone;
+use crate::model::scene::Speech;
+use crate::sim::Actor;
+
+/// Whatever draws the bubbles.
+pub(crate) trait BubbleSizes {
+    /// In scene pixels, for a head whose top is at the origin.
+    fn bubble_bounds(&self, speech: &Speech) -> Rect;
+}
+
+/// The point just above a figure's head.
+pub(crate) fn crown(actor: &Actor) -> Vec2 {
+    actor.body.pose().end(&actor.body.figure, Bone::Head) - vec2(0.0, actor.body.figure.head_radius)
+}
+
+/// Measures one figure's bubble tick after tick, and lays it out only when the speech changes.
+#[derive(Clone, Default)]
+pub(super) struct BubbleMeasurer {
+    /// With its bubble's bounds about the head.
+    last: Option<(Speech, Rect)>,
+}
+
+impl BubbleMeasurer {
+    pub fn bounds(&mut self, speech: &Speech, head: Vec2, sizes: &dyn BubbleSizes) -> Rect {
+        let about_head = match &self.last {
+            Some((last, bounds)) if last == speech => *bounds,
+            _ => {
+                let bounds = sizes.bubble_bounds(speech);
+                self.last = Some((speech.clone(), bounds));
+                bounds
+            }
+        };
+        Rect::sized(about_head.min + head, about_head.size())
+    }
+}

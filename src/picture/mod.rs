@@ -1,0 +1,17 @@
+//! Finished pictures: thumbnails, previews, sheets and the frames of a film.
+
+mod clip;
+mod filming;
+mod preview;
+mod prop;
+mod sheet;
+
+pub(crate) use clip::ClipPreview;
+pub(crate) use filming::{Clock, Filming, of_stage};
+pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
+pub use prop::thumbnail;
+pub(crate) use prop::{annotated, contact_sheet};
+pub(crate) use sheet::{Sheets, TooMany};
+
+/// Rises with each release that draws the same thing differently. Baselines and the cache record it.
+pub(crate) const REVISION: u32 = 2;

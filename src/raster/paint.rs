@@ -1,0 +1,69 @@
+//! Painting the nodes of a drawing.
+
+use tiny_skia::PathBuilder;
+
+use super::canvas::Canvas;
+use crate::base::geometry::{Color, Transform};
+use crate::drawing::{Content, Drawing, Limb, Node, Segment};
+use crate::model::prop::Stroke;
+
+/// Pixels. A hairline this wide around a tile closes the seams that anti-aliasing leaves.
+const SEAM: f64 = 1.4;
+
+impl Canvas {
+    pub fn of(drawing: &Drawing, backdrop: Color) -> Self {
+        let [width, height] = drawing.size();
+        let mut canvas = Self::filled(width, height, backdrop);
+        canvas.paint(drawing);
+        canvas
+    }
+
+    pub fn paint(&mut self, drawing: &Drawing) {
+        for node in drawing.nodes() {
+            self.paint_node(node);
+        }
+    }
+
+    pub fn paint_node(&mut self, Node { transform, content, .. }: &Node) {
+        match content {
+            Content::Sky(sky) => self.fill_rows(|share| sky.top.mixed(sky.bottom, share)),
+            Content::Shapes(shapes) => self.shapes(shapes, transform),
+            Content::Prop(prop) => self.shapes(&prop.shapes, transform),
+            Content::Tile(geometry, color) => {
+                let hairline = Stroke { color: *color, width: SEAM / transform.zoom() };
+                self.draw(geometry, transform, Some(*color), Some(hairline));
+            }
+            Content::Dashes { geometry, stroke, dash } => self.dashed(geometry, transform, *stroke, *dash),
+            Content::Text { outlines, color } => self.text(outlines, *color),
+            Content::Figure(art) => {
+                self.limbs(&art.edges(), transform, art.legs_end);
+                self.limbs(&art.body(), transform, art.legs_end);
+                self.shapes(&art.face(), transform);
+            }
+        }
+    }
+
+    /// `legs_end` is a row that the legs fade out above.
+    pub fn limbs(&mut self, limbs: &[Limb], view: &Transform, legs_end: Option<f64>) {
+        for Limb { shape, is_leg } in limbs {
+            let end = if *is_leg { legs_end } else { None };
+            self.fading_out_at(end, |canvas| canvas.draw(&shape.geometry, view, shape.fill, shape.outline));
+        }
+    }
+
+    fn text(&mut self, outlines: &[Segment], color: Color) {
+        let mut path = PathBuilder::new();
+        for segment in outlines {
+            match *segment {
+                Segment::Move([x, y]) => path.move_to(x, y),
+                Segment::Line([x, y]) => path.line_to(x, y),
+                Segment::Quad([ax, ay, x, y]) => path.quad_to(ax, ay, x, y),
+                Segment::Cubic([ax, ay, bx, by, x, y]) => path.cubic_to(ax, ay, bx, by, x, y),
+                Segment::Close => path.close(),
+            }
+        }
+        if let Some(path) = path.finish() {
+            self.fill_path(&path, color);
+        }
+    }
+}
