@@ -100,7 +100,8 @@ impl<'a> Watch<'a> {
 }
 
 fn object_failure(check: &ObjectCheck, when: &str, run: &Run) -> Option<String> {
-    let (scene, at) = (run.scene(), run.transform(check.object).origin);
+    let scene = run.scene();
+    let at = run.transform(check.object).origin;
     let body = run.actor(check.object).map(|actor| &actor.body);
     let holding = |prop: Option<EntityId>| {
         format!("holding {}", prop.map_or("nothing".into(), |prop| name(scene, prop)))
@@ -213,7 +214,8 @@ fn filters_missed(pattern: &EventPattern, event: &Event) -> usize {
     fn misses<T: PartialEq>(wanted: Option<T>, found: Option<T>) -> usize {
         usize::from(wanted.is_some() && wanted != found)
     }
-    let (action, contact) = (event.action.as_deref(), event.contact.as_ref());
+    let action = event.action.as_deref();
+    let contact = event.contact.as_ref();
     let is_at = |position: Vec2| {
         action.and_then(Action::waypoint).is_some_and(|at| at.distance(position) <= SAME_SPOT)
     };

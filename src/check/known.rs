@@ -31,7 +31,8 @@ pub(crate) struct Fingerprint {
 impl Fingerprint {
     /// `json` is that of the finding's file, if it has any.
     pub fn of(found: &Diagnostic, json: Option<&Value>) -> Self {
-        let (mut place, mut value) = (String::new(), json);
+        let mut place = String::new();
+        let mut value = json;
         for step in found.pointer.split('/').skip(1) {
             let is_item = value.is_some_and(Value::is_array);
             value = value.and_then(|value| value.pointer(&format!("/{step}")));

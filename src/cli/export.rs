@@ -199,7 +199,7 @@ fn require_current(output: &Path, existing: Existing) -> Result<(), Problem> {
         Existing::Nothing => "it is missing; export again",
         Existing::Stale | Existing::Unverifiable => "it is stale; export again",
         Existing::Edited => EDITED,
-        Existing::Foreign | Existing::Unrelated => FOREIGN,
+        Existing::Foreign => FOREIGN,
     };
     Err(Problem::refused(output, reason))
 }
@@ -209,10 +209,6 @@ fn require_current(output: &Path, existing: Existing) -> Result<(), Problem> {
 fn require_replaceable(output: &Path, existing: Existing) -> Result<(), Problem> {
     let reason = match existing {
         Existing::Nothing | Existing::Current | Existing::Stale => return Ok(()),
-        // Scripts rely on exit code 1 here.
-        Existing::Unrelated => {
-            return Err(Problem::refused(output, format!("{FOREIGN}; use --force to replace it")));
-        }
         Existing::Foreign => FOREIGN,
         Existing::Edited => EDITED,
         Existing::Unverifiable => {
@@ -259,7 +255,8 @@ fn export_atlas(
     write::derived(&image, &atlas.image.to_png())?;
     write::derived(&data, Document::of(&existing::seal_atlas(json, &atlas.image)).text().as_bytes())?;
     let frames = counted(props.len(), "frame");
-    let (width, height) = (atlas.image.width(), atlas.image.height());
+    let width = atlas.image.width();
+    let height = atlas.image.height();
     console.line(format!(
         "{frames} on {} ({width} × {height}), described in {}",
         shown(&image),

@@ -209,7 +209,8 @@ fn find_art(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Prob
 }
 
 fn print(row: &Row, output: &Path, console: &mut Console) {
-    let (name, shapes) = (shown(output), counted(row.shapes, "shape"));
+    let name = shown(output);
+    let shapes = counted(row.shapes, "shape");
     match (&row.diff, row.status) {
         (Some(diff), _) => patch::print(diff, console),
         (_, Status::Failed) => {}
@@ -225,7 +226,8 @@ fn print(row: &Row, output: &Path, console: &mut Console) {
 
 /// One for each file, or for each of its elements that is selected.
 fn jobs<'a>(assets: &'a [Asset], args: &Args) -> Result<Vec<Job<'a>>, Problem> {
-    let (mut wanted, mut names) = (Vec::new(), Vec::new());
+    let mut wanted = Vec::new();
+    let mut names = Vec::new();
     for art in assets {
         let settings = args.settings().or(art.config.import_settings(&art.path));
         let ids = settings.select.as_deref().unwrap_or_default();
@@ -253,7 +255,7 @@ fn create(job: &Job<'_>, args: &Args) -> Result<Option<Row>, Problem> {
             return Ok(None);
         }
         let reason = "it already exists; use --update to renew its art, or --force to replace it";
-        return Err(Problem::refused(&job.output, reason));
+        return Err(Problem::failure(format!("{}: {reason}", shown(&job.output))));
     }
     let Imported { prop, record, suggestion, notes } = job.create()?;
     let document = prop.to_imported_document(&record);

@@ -25,9 +25,8 @@ const SETTINGS: &str = r#"# Settings for the files under this folder, which is a
 # theme = "dark"
 # ignore = ["drafts/"]
 
-[preview]
-pose = "natural"
-sweep = "outward"
+# [preview]
+# facing = "right"
 
 # [[import]]
 # files = "art/**"

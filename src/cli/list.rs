@@ -94,7 +94,8 @@ struct Bounds {
 impl<'a> ListedProp<'a> {
     /// `None` for a prop without a collider.
     fn new(id: String, prop: Prop, used_by: Vec<&'a User>) -> Option<Self> {
-        let (collider, bounds) = (prop.collider()?, prop.bounds()?);
+        let collider = prop.collider()?;
+        let bounds = prop.bounds()?;
         let prop = Prop { shapes: Vec::new(), ..prop };
         Some(Self {
             id,
@@ -110,7 +111,8 @@ impl<'a> ListedProp<'a> {
     }
 
     fn bounds(&self) -> Bounds {
-        let (corner, size) = (self.bounds.min.tidy(), self.bounds.size().tidy());
+        let corner = self.bounds.min.tidy();
+        let size = self.bounds.size().tidy();
         Bounds { x: corner.x, y: corner.y, w: size.x, h: size.y }
     }
 

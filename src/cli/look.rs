@@ -55,7 +55,9 @@ impl ThemeArg {
 
     pub fn load(&self, config: &Config, console: &mut Console) -> Theme {
         let Some(path) = self.chosen(config) else { return Bundled::Dark.theme() };
-        if let Some(bundled) = path.to_str().and_then(Bundled::parse).filter(|_| !path.is_file()) {
+        if let Some(bundled) = path.to_str().and_then(Bundled::parse)
+            && !path.is_file()
+        {
             return bundled.theme();
         }
         if !path.exists() && path.extension().is_none() {

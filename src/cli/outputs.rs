@@ -23,7 +23,8 @@ pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
 /// Each input's relative path without its extension. Inputs that would then share a name, on a file
 /// system that ignores case too, get a number after it.
 pub(super) fn stems<'a>(relatives: impl IntoIterator<Item = &'a Path>) -> Vec<PathBuf> {
-    let (mut stems, mut taken) = (Vec::new(), HashSet::new());
+    let mut stems = Vec::new();
+    let mut taken = HashSet::new();
     for relative in relatives {
         for number in 1.. {
             let mut name = relative.with_extension("").into_os_string();

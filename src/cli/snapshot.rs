@@ -84,13 +84,6 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         Format::Json => console.json(&rows),
         Format::Text => print(&rows, args.update, console),
     }
-    let unrecorded = rows.iter().filter(|row| row.outcome == Outcome::Unrecorded).count();
-    if unrecorded > 0 && !args.update {
-        let baselines = counted(unrecorded, "gameplay baseline");
-        console.note(format!(
-            "These baselines are from an earlier release, so {baselines} went unrecorded; --update adds what is missing"
-        ));
-    }
     for (suite, sections) in reports {
         console.raise(Status::Findings);
         match &suite.report_problem {
@@ -144,7 +137,7 @@ fn suites<'a>(
         let index = match suites.iter().position(|(other, _)| Arc::ptr_eq(other, owner)) {
             Some(index) => index,
             None => {
-                let project = owner.folder().filter(|_| !Arc::ptr_eq(owner, &working));
+                let project = if !Arc::ptr_eq(owner, &working) { owner.folder() } else { None };
                 suites.push((owner, Suite::new(options, roots.clone(), owner, project)?));
                 suites.len() - 1
             }
@@ -167,9 +160,8 @@ fn print(rows: &[Row], updated: bool, console: &mut Console) {
     for row in rows {
         let style = match row.outcome {
             Outcome::Unchanged => continue,
-            Outcome::Unrecorded if !updated => continue,
             Outcome::Changed => RED,
-            Outcome::New | Outcome::Unrecorded => GREEN,
+            Outcome::New => GREEN,
             Outcome::Orphaned => YELLOW,
         };
         let detail = if !updated {

@@ -49,7 +49,8 @@ pub(super) fn explain<'a>(
     mirror_with: &str,
     console: &mut Console,
 ) {
-    let (mut is_unsure, mut faces_left) = (false, false);
+    let mut is_unsure = false;
+    let mut faces_left = false;
     for suggestion in suggestions {
         is_unsure |= suggestion.confidence < UNSURE;
         faces_left |= suggestion.faces_left;

@@ -70,10 +70,12 @@ fn as_portable<S: serde::Serializer>(path: &&Path, serializer: S) -> Result<S::O
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let (changed, roots) = (args.changed.since(&args.paths)?, args.roots.roots());
+    let changed = args.changed.since(&args.paths)?;
+    let roots = args.roots.roots();
     let mut assets = batch::find_distinct(&args.paths, &[FileKind::Scene], false, console)?;
     assets.retain(|asset| changed.as_ref().is_none_or(|changed| changed.affects(asset, &roots)));
-    let (mut results, mut problems) = (Vec::new(), Vec::new());
+    let mut results = Vec::new();
+    let mut problems = Vec::new();
     let checker = Checker::new(roots);
     let trial = Trial { jitter: args.jitter, limit: args.limit };
     for result in batch::map(&assets, Some("Playing"), console, |asset| test(asset, &checker, trial)) {
@@ -124,7 +126,8 @@ fn junit_case(tested: &Tested<'_>) -> junit::Case {
 
 fn print(results: &[Tested<'_>], format: Format, console: &mut Console) {
     for tested in results {
-        let (path, ink) = (tested.path, console.ink);
+        let path = tested.path;
+        let ink = console.ink;
         console.line(match tested {
             Tested { passed: false, .. } => format!("{}  {}", ink.paint(RED, "FAIL"), shown(path)),
             Tested { expectations: 0, .. } => {

@@ -97,7 +97,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 
     args.cache.prune(&painter.cache);
 
-    let (mut rows, mut props) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut props = Vec::new();
     for ((subject, image), (result, warnings)) in jobs.iter().zip(results) {
         console.warn_about(&subject.path, &warnings);
         let mut row = Json { path: portable(&subject.path), image: None, cached: false, error: None };
@@ -120,7 +121,9 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         let cached = rows.iter().filter(|row| row.cached).count();
         console.line(format!("{drawn} in {} ({cached} from the cache)", shown(output)));
     }
-    if let Some(path) = args.sheet.filter(|_| !props.is_empty()) {
+    if let Some(path) = args.sheet
+        && !props.is_empty()
+    {
         write::derived(
             &path,
             &picture::contact_sheet(&props, args.size, &theme).map_err(Problem::failure)?.to_png(),
@@ -178,13 +181,16 @@ impl Painter {
         if let Some(image) = image {
             OutputKind::Png.check(image, self.force)?;
         }
-        let (builtin, size) = (subject.builtin.map_or("", Builtin::name), self.size.to_le_bytes());
+        let builtin = subject.builtin.map_or("", Builtin::name);
+        let size = self.size.to_le_bytes();
         let document = if builtin.is_empty() { Document::open(&subject.path)? } else { Document::new("") };
         let [clean, faulty] =
             [b"clean", b"fault"].map(|state| [state, builtin.as_bytes(), document.text().as_bytes(), &size]);
         // What was drawn without a warning has nothing to say, so it needn't be parsed again.
         let known = image.and_then(|_| self.cache.get(&clean));
-        if let Some((image, png)) = image.zip(known.as_ref()).filter(|_| !self.keeps_props) {
+        if let Some((image, png)) = image.zip(known.as_ref())
+            && !self.keeps_props
+        {
             write::derived(image, png)?;
             return Ok((None, true));
         }

@@ -99,7 +99,8 @@ impl<'a> Bubble<'a> {
     /// Like [`Bubble::new`], and smaller if it would not fit the frame.
     pub fn fitting(speech: &Speech, head: Vec2, zoom: f64, frame: Rect, theme: &'a Theme) -> Self {
         let bubble = Self::new(speech, head, zoom, theme);
-        let (size, room) = (bubble.bounds().size(), frame.size());
+        let size = bubble.bounds().size();
+        let room = frame.size();
         let share = (room.x / size.x).min(room.y / size.y);
         if share >= 1.0 { bubble } else { Self::new(speech, head, zoom * share.max(0.01) * 0.98, theme) }
     }
@@ -122,7 +123,8 @@ impl<'a> Bubble<'a> {
 
     /// The places to try: on each axis, just clear of one of the first obstacles or as it is `wanted`.
     fn places_beside(&self, obstacles: &[Rect], wanted: Rect, frame: Rect) -> Vec<Rect> {
-        let (size, side_gap) = (wanted.size(), self.unit * SIDE_GAP);
+        let size = wanted.size();
+        let side_gap = self.unit * SIDE_GAP;
         let nearest = || obstacles.iter().take(MAX_DODGED);
         let xs = nearest()
             .flat_map(|it| [it.min.x - size.x - side_gap, it.max.x + side_gap])
@@ -188,7 +190,8 @@ impl<'a> Bubble<'a> {
     }
 
     fn draw_text(&self, drawing: &mut Drawing) {
-        let (center, line_height) = (self.body.center(), self.face.line_height());
+        let center = self.body.center();
+        let line_height = self.face.line_height();
         let top = center.y - line_height * (self.lines.len() as f64 - 1.0) / 2.0;
         for (row, line) in self.lines.iter().enumerate() {
             self.face.draw(drawing, line, vec2(center.x, top + line_height * row as f64), self.ink);
@@ -253,7 +256,8 @@ impl<'a> Bubble<'a> {
         let joints = self.around(1.5);
         // Each puff is half an ellipse.
         let puff = |(a, b): (Vec2, Vec2)| {
-            let (middle, half) = (a.lerp(b, 0.5), (b - a) / 2.0);
+            let middle = a.lerp(b, 0.5);
+            let half = (b - a) / 2.0;
             let outward = -half.perpendicular().direction().unwrap_or_default() * self.fringe();
             (0..10)
                 .map(move |step| Vec2::from_degrees(18.0 * f64::from(step)))

@@ -31,7 +31,8 @@ pub(crate) fn anchor_color(anchor: &Anchor, theme: &Theme) -> Color {
 
 /// A see-through forearm and hand on a grip, at the figure's size.
 pub(crate) fn hand(drawing: &mut Drawing, grip: &Anchor, figure: &Figure, view: &Transform, color: Color) {
-    let (radius, half_width) = (figure.hand_radius(), figure.line_width / 2.0);
+    let radius = figure.hand_radius();
+    let half_width = figure.line_width / 2.0;
     // One outline, so that no part is tinted twice.
     let to_wrist = (radius * radius - half_width * half_width).max(0.0).sqrt();
     let wrist_deg = vec2(-to_wrist, half_width).degrees();

@@ -60,7 +60,8 @@ impl Grid {
 
     /// A label goes at either end of its line, and is left out if both places are `taken`.
     pub fn draw(&self, drawing: &mut Drawing, placed: &Transform, theme: &Theme, taken: &mut Vec<Rect>) {
-        let (lines, style) = (self.lines_in_picture(placed), &theme.stage.style);
+        let lines = self.lines_in_picture(placed);
+        let style = &theme.stage.style;
         for GridLine { index, ends, .. } in &lines {
             let opacity = if *index == 0 { 0.9 } else { 0.45 };
             let halo = Stroke { color: theme.gizmos.halo.faded(0.35), width: 2.5 };

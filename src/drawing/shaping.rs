@@ -1,7 +1,6 @@
 //! Turning a line of text into placed glyphs: bidirectional order, a font for each character, and shaping.
 
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont};
-use skrifa::metrics::GlyphMetrics;
 use skrifa::prelude::{LocationRef, Size};
 use skrifa::{GlyphId, MetadataProvider};
 use unicode_bidi::ParagraphBidiInfo;
@@ -36,25 +35,20 @@ struct Run {
 /// Fonts at one size.
 pub(super) struct Shaper<'a> {
     pub fonts: FontChain<'a>,
-    metrics: Vec<GlyphMetrics<'a>>,
     size: f64,
 }
 
 impl<'a> Shaper<'a> {
     pub fn new(fonts: FontChain<'a>, size: f64) -> Self {
-        let metrics = fonts
-            .0
-            .iter()
-            .map(|font| font.tables.glyph_metrics(Size::new(size as f32), LocationRef::default()));
-        Self { metrics: metrics.collect(), fonts, size }
+        Self { fonts, size }
     }
 
     /// Left to right, as it is seen.
     pub fn line(&self, text: &str) -> Line {
         let text: String = text.nfc().map(|c| if c.is_control() { ' ' } else { c }).collect();
         let mut line = Line::default();
-        if text.is_ascii() {
-            self.set_plainly(&text, &mut line);
+        // The bidirectional algorithm panics on an empty paragraph.
+        if text.is_empty() {
             return line;
         }
         let (levels, ranges) = ParagraphBidiInfo::new(&text, None).visual_runs(0..text.len());
@@ -65,11 +59,7 @@ impl<'a> Shaper<'a> {
                 runs.reverse();
             }
             for run in runs {
-                if !is_rtl && run.text.chars().all(is_plain) {
-                    self.set_plainly(&run.text, &mut line);
-                } else {
-                    self.shape(&run, is_rtl, &mut line);
-                }
+                self.shape(&run, is_rtl, &mut line);
             }
         }
         line
@@ -100,21 +90,6 @@ impl<'a> Shaper<'a> {
         runs
     }
 
-    fn advance(&self, font: usize, id: GlyphId) -> f64 {
-        self.metrics[font].advance_width(id).unwrap_or(0.0).into()
-    }
-
-    /// One glyph after another, with no kerning or ligatures, so that English has the same pixels in every release.
-    fn set_plainly(&self, text: &str, line: &mut Line) {
-        for c in text.chars().filter(|c| !is_invisible(*c)) {
-            let found =
-                self.fonts.0.iter().enumerate().find_map(|(index, font)| Some((index, font.charmap.map(c)?)));
-            let (font, id) = found.unwrap_or((0, GlyphId::NOTDEF));
-            line.glyphs.push(Glyph { font, id, offset: vec2(line.width, 0.0) });
-            line.width += self.advance(font, id);
-        }
-    }
-
     fn shape(&self, run: &Run, is_rtl: bool, line: &mut Line) {
         let font = &self.fonts.0[run.font];
         let mut buffer = Buffer::new();
@@ -126,29 +101,19 @@ impl<'a> Shaper<'a> {
         }
         buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
         buffer.guess_segment_properties();
-        if harfrust::shape(&ShaperFont::new(font.shaping), &mut buffer, ShapeOptions::new()).is_err() {
-            return self.set_plainly(&run.text, line);
-        }
-        let in_units = font.tables.glyph_metrics(Size::unscaled(), LocationRef::default());
+        harfrust::shape(&ShaperFont::new(font.shaping), &mut buffer, ShapeOptions::new())
+            .expect("the OpenType shaper takes any font, and text whose direction is set");
         let scale = self.size
             / f64::from(font.tables.metrics(Size::unscaled(), LocationRef::default()).units_per_em.max(1));
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let id = GlyphId::new(info.glyph_id);
             let shift = vec2(position.x_offset.into(), -f64::from(position.y_offset)) * scale;
             line.glyphs.push(Glyph { font: run.font, id, offset: vec2(line.width, 0.0) + shift });
-            // A glyph that shaping leaves alone is exactly as wide as in plain text.
-            let adjustment =
-                f64::from(position.x_advance) - f64::from(in_units.advance_width(id).unwrap_or(0.0));
-            line.width += self.advance(run.font, id) + adjustment * scale;
+            line.width += f64::from(position.x_advance) * scale;
         }
     }
 }
 
 fn is_skin_tone(c: char) -> bool {
     ('\u{1f3fb}'..='\u{1f3ff}').contains(&c)
-}
-
-/// ASCII, the dashes, quotes and ellipsis of English, and the mark that starts a left-to-right line.
-fn is_plain(c: char) -> bool {
-    c.is_ascii() || matches!(c, '\u{200e}' | '\u{2010}'..='\u{2027}')
 }

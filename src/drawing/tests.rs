@@ -45,7 +45,8 @@ fn the_automatic_camera_holds_each_speaker_and_bubble_and_never_jerks() {
     ] {
         let (mut player, track, last_tick) = filmed(name, json!("auto"), aspect, &theme);
         player.play(Until::Tick(last_tick), |moment| {
-            let (run, tick) = (moment.run, moment.run.tick());
+            let run = moment.run;
+            let tick = moment.run.tick();
             let shown = track.at(tick).bounds(aspect);
             for (actor, speech) in run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
                 let needed =
@@ -80,7 +81,8 @@ fn speech(text: &str) -> Speech {
 
 #[test]
 fn bubbles_stay_in_the_frame_and_off_each_other_and_off_faces() {
-    let (theme, frame) = (Bundled::Dark.theme(), Rect::sized(Vec2::ZERO, vec2(1280.0, 720.0)));
+    let theme = Bundled::Dark.theme();
+    let frame = Rect::sized(Vec2::ZERO, vec2(1280.0, 720.0));
     for seed in 0..300 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let heads: Vec<_> = (0..4).map(|_| vec2(rng.f64() * 1280.0, rng.f64() * 500.0)).collect();

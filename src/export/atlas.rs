@@ -76,8 +76,10 @@ fn pack_in_rows(sizes: &[[u32; 2]], padding: u32) -> Result<(Vec<[u32; 2]>, [u32
     let mut tallest_first: Vec<_> = sizes.iter().enumerate().collect();
     tallest_first.sort_by_key(|(_, [_, height])| std::cmp::Reverse(*height));
     let mut corners = vec![[0; 2]; sizes.len()];
-    let (mut x, mut y) = (padding, padding);
-    let (mut right, mut bottom) = (padding, padding);
+    let mut x = padding;
+    let mut y = padding;
+    let mut right = padding;
+    let mut bottom = padding;
     for (index, size) in tallest_first {
         let [w, h] = size.map(|side| side + padding);
         if x + w > width {
@@ -136,7 +138,8 @@ mod tests {
     fn boxes_keep_their_padding_from_each_other_and_the_edge() {
         let mut rng = fastrand::Rng::with_seed(8);
         for _ in 0..100 {
-            let (padding, count) = (rng.u32(..5), rng.usize(1..40));
+            let padding = rng.u32(..5);
+            let count = rng.usize(1..40);
             let sizes: Vec<_> = (0..count).map(|_| [rng.u32(1..300), rng.u32(1..300)]).collect();
             let (corners, extent) = pack_in_rows(&sizes, padding).unwrap();
             let ends = |index: usize, axis: usize| corners[index][axis] + sizes[index][axis] + padding;

@@ -7,7 +7,8 @@ const REACH: usize = 8;
 
 /// Each clear pixel near the art has the mean colour of its neighbours that are nearer. Alpha stays.
 pub(super) fn bled(image: &Image) -> Image {
-    let (width, height) = (image.width() as usize, image.height() as usize);
+    let width = image.width() as usize;
+    let height = image.height() as usize;
     let mut pixels: Vec<[u8; 4]> = image.rows().flatten().copied().collect();
     let mut is_colored: Vec<_> = pixels.iter().map(|[.., alpha]| *alpha > 0).collect();
     let around = |at: usize| {
@@ -29,12 +30,6 @@ pub(super) fn bled(image: &Image) -> Image {
         ring.dedup();
     }
     Image::from_fn(image.width(), image.height(), |x, y| pixels[y as usize * width + x as usize])
-}
-
-/// The picture without any colour in its clear pixels.
-pub(super) fn unbled(image: &Image) -> Image {
-    let seen = |x, y| image.pixel(x, y).filter(|[.., alpha]| *alpha > 0).unwrap_or_default();
-    Image::from_fn(image.width(), image.height(), seen)
 }
 
 /// Weighted by alpha, because the colour of a faint pixel is coarsely rounded.
@@ -61,6 +56,5 @@ mod tests {
         assert_eq!(spread.pixel(0, 1), Some([200, 100, 50, 90]));
         assert_eq!([spread.pixel(1, 0), spread.pixel(8, 2)], [Some([200, 100, 50, 0]); 2]);
         assert_eq!(spread.pixel(9, 1), Some([0; 4]));
-        assert_eq!(unbled(&spread).rgba(), dot.rgba());
     }
 }

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{bleed, godot};
 use crate::fs::checksum::{self, Comment};
 use crate::fs::output::is_vacant;
 use crate::json::{Document, Error, lfs};
@@ -28,10 +27,8 @@ pub(crate) enum Existing {
     Edited,
     /// An export without a checksum, which is not what would be exported now.
     Unverifiable,
-    /// A file that mentions stickstage, and is not an export.
+    /// A file that is no export.
     Foreign,
-    /// Any other file.
-    Unrelated,
 }
 
 impl Existing {
@@ -46,13 +43,9 @@ impl Existing {
         } else if checksum::is_sealed(&old) {
             if comment.is_intact(&old) { Self::Stale } else { Self::Edited }
         } else if old.contains(MAKER) {
-            if checksum::same_text(&old, &godot::without_triangles(new)) {
-                Self::Stale
-            } else {
-                Self::Unverifiable
-            }
+            Self::Unverifiable
         } else {
-            Self::of_non_export(&old)
+            Self::Foreign
         })
     }
 
@@ -66,33 +59,27 @@ impl Existing {
         let has_image = !is_vacant(image)?;
         if is_vacant(data)? {
             // A picture that has no description of ours beside it is someone else's.
-            return Ok([Self::Nothing, if has_image { Self::Unrelated } else { Self::Nothing }]);
+            return Ok([Self::Nothing, if has_image { Self::Foreign } else { Self::Nothing }]);
         }
         let text = read_text(data)?;
         let mut old: Value = serde_json::from_str(&text).unwrap_or_default();
         if old["meta"]["app"] != "stickstage" {
-            return Ok([Self::of_non_export(&text); 2]);
+            return Ok([Self::Foreign; 2]);
         }
         let mut take = |key| old["meta"].as_object_mut()?.shift_remove(key);
         let data_recorded = take(DATA_CHECKSUM);
         let image_recorded = take(IMAGE_CHECKSUM);
-        let first_data = || json_checksum(&without_frame_anchors(new_data.clone()));
         let of_data =
             Checksums { recorded: data_recorded, on_disk: json_checksum(&old), new: json_checksum(new_data) }
-                .verdict(first_data);
+                .verdict();
         if !has_image {
             return Ok([of_data, Self::Nothing]);
         }
         let bytes = read_export(image)?;
         let on_disk = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
-        let first_image = || checksum::of(bleed::unbled(new_image).rgba());
-        let of_image = Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }
-            .verdict(first_image);
+        let of_image =
+            Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }.verdict();
         Ok([of_data, of_image])
-    }
-
-    fn of_non_export(text: &str) -> Self {
-        if text.contains("stickstage") { Self::Foreign } else { Self::Unrelated }
     }
 }
 
@@ -105,16 +92,13 @@ struct Checksums {
 }
 
 impl Checksums {
-    /// `of_first_release` is the checksum that the first release's export of the same props would have. That
-    /// release recorded none.
-    fn verdict(self, of_first_release: impl Fn() -> String) -> Existing {
+    fn verdict(self) -> Existing {
         if self.on_disk == self.new {
             return Existing::Current;
         }
         match self.recorded {
             Some(recorded) if recorded == self.on_disk => Existing::Stale,
             Some(_) => Existing::Edited,
-            None if self.on_disk == of_first_release() => Existing::Stale,
             None => Existing::Unverifiable,
         }
     }
@@ -124,14 +108,6 @@ impl Checksums {
 pub(crate) fn seal_atlas(mut data: Value, image: &Image) -> Value {
     data["meta"][DATA_CHECKSUM] = json_checksum(&data).into();
     data["meta"][IMAGE_CHECKSUM] = checksum::of(image.rgba()).into();
-    data
-}
-
-fn without_frame_anchors(mut data: Value) -> Value {
-    let frames = data["frames"].as_object_mut().into_iter().flat_map(|frames| frames.values_mut());
-    for frame in frames.filter_map(Value::as_object_mut) {
-        frame.shift_remove("anchor");
-    }
     data
 }
 

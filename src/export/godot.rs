@@ -19,8 +19,6 @@ keywords! {
 
 /// Godot's number for round joints and for round caps.
 const ROUND: u8 = 2;
-/// How the line with a fill's triangles starts.
-const TRIANGLES: &str = "polygons = ";
 pub(crate) const HELPER_NAME: &str = "stickstage_attach.gd";
 
 struct Scene {
@@ -30,7 +28,8 @@ struct Scene {
 
 /// `None` for a prop without a hull, which can't be a body.
 pub(crate) fn export(prop: &Prop, version: Version) -> Option<String> {
-    let (collider, physics) = (prop.collider()?, prop.material.physics());
+    let collider = prop.collider()?;
+    let physics = prop.material.physics();
     let mut scene = Scene { version, text: String::new() };
     let format = scene.choose(2, 3);
     let id = scene.choose("1", "\"1\"");
@@ -70,11 +69,6 @@ pub(crate) fn helper(version: Version) -> String {
         Version::Four => ("prop.freeze = true", "prop.freeze = false"),
     };
     include_str!("attach.gd").replace("HOLD_BODY", hold).replace("RELEASE_BODY", release)
-}
-
-/// A scene without its fills' triangles, which is how earlier releases wrote it.
-pub(super) fn without_triangles(scene: &str) -> String {
-    scene.split_inclusive('\n').filter(|line| !line.starts_with(TRIANGLES)).collect()
 }
 
 /// The triangles that fill an outline. The mesh's points start with the outline's own, so that Godot's editor
@@ -151,7 +145,7 @@ impl Scene {
         self.points("polygon", &points);
         let array = self.choose("PoolIntArray", "PackedInt32Array");
         let triangles: Vec<_> = triangles.iter().map(|[a, b, c]| format!("{array}({a}, {b}, {c})")).collect();
-        self.line(format!("{TRIANGLES}[{}]", triangles.join(", ")));
+        self.line(format!("polygons = [{}]", triangles.join(", ")));
         if points.len() > outline.len() {
             self.line(format!("internal_vertex_count = {}", points.len() - outline.len()));
         }
@@ -195,7 +189,8 @@ mod tests {
     fn triangles_cover_a_fill_once_even_if_its_outline_crosses_itself() {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut anywhere = || vec2(rng.f64(), rng.f64()) * 100.0;
-        let (mut inside, mut wrong) = (0, 0);
+        let mut inside = 0;
+        let mut wrong = 0;
         for corners in (3..13).cycle().take(60) {
             let outline: Vec<_> = (0..corners).map(|_| anywhere().snapped(1.0)).collect();
             let mesh = mesh_of(&outline).unwrap();

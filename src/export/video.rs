@@ -63,7 +63,8 @@ pub(super) fn write(
     frames: impl IntoIterator<Item = Image>,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
-    let (video, log) = (scratch.path().join("video"), scratch.path().join("log"));
+    let video = scratch.path().join("video");
+    let log = scratch.path().join("log");
     let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0");
     let mut encoder = Command::new(PROGRAM)
         .args([&input, COLOURS, &codec.options()?].into_iter().flat_map(str::split_whitespace))

@@ -173,7 +173,8 @@ impl RehearsedShot {
     fn at_fixed_height(&self, height: f64) -> Vec<Framing> {
         // A close-up keeps the top of its subject, where faces and speech are, with 8% of the picture above it.
         let middle_y = |subject: &Rect| {
-            let (spare, margins) = (height - subject.size().y, 0.16 * height);
+            let spare = height - subject.size().y;
+            let margins = 0.16 * height;
             if spare > margins {
                 subject.center().y - (spare - margins) * (0.5 - SHARE_BELOW)
             } else {

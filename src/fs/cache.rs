@@ -39,7 +39,9 @@ impl Cache {
 
     pub fn put(&self, inputs: &[&[u8]], bytes: &[u8]) {
         let key = key(inputs);
-        if let Some(path) = self.path(key).filter(|_| self.stored().insert(key)) {
+        if let Some(path) = self.path(key)
+            && self.stored().insert(key)
+        {
             let _ = write::derived(&path, &[&checksum(key, bytes), bytes].concat());
         }
     }

@@ -126,7 +126,8 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
 
 /// Refuses outputs of which one would replace another.
 pub(crate) fn check_distinct<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result<(), Error> {
-    let (mut places, mut hard_links) = (HashSet::new(), Vec::new());
+    let mut places = HashSet::new();
+    let mut hard_links = Vec::new();
     for path in paths.into_iter().filter(|path| !special::is_stream(path)) {
         let is_new = places.insert(written_place(path));
         if !is_new || hard_links.iter().any(|other: &&Path| is_same_file(path, other)) {

@@ -43,7 +43,8 @@ pub(crate) fn is_stream(path: &Path) -> bool {
 
 /// Opens something that may be a named pipe, without waiting for ever.
 pub(super) fn open_stream(path: &Path, options: &OpenOptions) -> io::Result<File> {
-    let (path, options) = (path.to_owned(), options.clone());
+    let path = path.to_owned();
+    let options = options.clone();
     let (sender, opened) = mpsc::channel();
     thread::Builder::new().spawn(move || sender.send(options.open(path)))?;
     opened

@@ -34,7 +34,9 @@ pub(super) fn fuzz_cases<C: Display>(
     exercise: impl Fn(&C, &mut Rng) -> Option<()>,
 ) {
     let seconds = std::env::var("STICKSTAGE_FUZZ_SECONDS").ok().map(|seconds| seconds.parse().unwrap());
-    let (start, mut seed, mut usable) = (Instant::now(), 0, 0);
+    let start = Instant::now();
+    let mut seed = 0;
+    let mut usable = 0;
     while seed < quick_cases || start.elapsed().as_secs() < seconds.unwrap_or(0) {
         let mut rng = Rng::with_seed(seed);
         let case = generate(&mut rng);

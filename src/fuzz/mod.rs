@@ -97,7 +97,8 @@ fn expectations() {
         Check::Event(check) => check.after.max(check.before),
         Check::Object(check) => check.at,
     };
-    let (sound, list) = (short_scene(), expect_list());
+    let sound = short_scene();
+    let list = expect_list();
     let generate = |rng: &mut Rng| with_damaged_members(&sound, &list, rng);
     fuzz_cases(QUICK_CASES, generate, |text, _| {
         let scene = read_scene(&Document::new(text))?;
@@ -118,7 +119,9 @@ fn expectations() {
 fn cameras() {
     const LAST_TICK: u32 = TICKS_PER_SECOND / 2;
     const SIZE: [u32; 2] = [64, 36];
-    let (sound, part, theme) = (short_scene(), camera_and_scenery(), Bundled::Dark.theme());
+    let sound = short_scene();
+    let part = camera_and_scenery();
+    let theme = Bundled::Dark.theme();
     let generate = |rng: &mut Rng| with_damaged_members(&sound, &part, rng);
     fuzz_cases(QUICK_CASES, generate, |text, rng| {
         let player = Player::new(&read_scene(&Document::new(text))?);
@@ -138,7 +141,8 @@ fn baselines() {
     const KNOWN: &str = "known.json";
     let theme = Bundled::Dark.theme();
     let (known, fingerprints) = known_findings();
-    let (snapshots, provenance) = (small_snapshots(&theme), Provenance::of(["source"], &theme));
+    let snapshots = small_snapshots(&theme);
+    let provenance = Provenance::of(["source"], &theme);
     let project = tempfile::tempdir().unwrap();
     let generate = |rng: &mut Rng| {
         if rng.u8(..3) == 0 {
@@ -196,7 +200,8 @@ fn use_known_findings(file: &Document, fingerprints: &[Fingerprint]) -> Option<(
 fn small_snapshots(theme: &Theme) -> [(&'static str, Snapshot); 3] {
     let scene = read_scene(&Document::of(&short_scene().into())).unwrap();
     let mut of_scene = snapshot::of_scene(&scene, theme);
-    let (timeline, mut frame) = (of_scene.pop().unwrap(), of_scene.pop().unwrap());
+    let timeline = of_scene.pop().unwrap();
+    let mut frame = of_scene.pop().unwrap();
     // Comparing frames of the full size would take most of the time.
     frame.artifact = Artifact::Picture(picture::thumbnail(&sound_prop(), 24));
     let gameplay = snapshot::of_figure(&Figure::default()).remove(0);
@@ -245,7 +250,8 @@ fn merging_and_formatting() {
 
 #[test]
 fn themes() {
-    let (prop, player) = (sound_prop(), Player::new(&frozen_scene(|_, file| file)));
+    let prop = sound_prop();
+    let player = Player::new(&frozen_scene(|_, file| file));
     fuzz(&[samples(&["themes"], ".json"), samples(&["tests/frozen/0.1"], "theme.json")].concat(), |file| {
         let theme = Theme::read_at(file, Path::new("x.json"), &Roots::on_disk()).value?;
         hold(&prop, &Figure::default(), &theme);
@@ -257,7 +263,8 @@ fn themes() {
 
 #[test]
 fn figures() {
-    let (prop, theme) = (sound_prop(), Bundled::Dark.theme());
+    let prop = sound_prop();
+    let theme = Bundled::Dark.theme();
     fuzz(&samples(&["scenes/cast", "tests/frozen/0.1"], ".stk"), |file| {
         hold(&prop, &file.read(Figure::read).value?, &theme);
         play(scene_with("all.stk", file), 240, &theme);
@@ -304,7 +311,8 @@ fn takes() {
 
 #[test]
 fn edit_lists() {
-    let (scene, theme) = (frozen_scene(|_, file| file), Bundled::Dark.theme());
+    let scene = frozen_scene(|_, file| file);
+    let theme = Bundled::Dark.theme();
     fuzz(&samples(&["tests/frozen/0.1"], ".edits.json"), |file| {
         let (edits, _) = file.read(|root, findings| scene.read_edits(root, findings)).value?;
         let mut player = Player::new(&scene);

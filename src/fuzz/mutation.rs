@@ -90,7 +90,8 @@ pub(super) fn damaged(text: &str, rng: &mut Rng) -> String {
 
 /// The text of `sound` with the members of `part` added, and only those damaged. Both are objects.
 pub(super) fn with_damaged_members(sound: &Map<String, Value>, part: &Value, rng: &mut Rng) -> String {
-    let (sound, part) = (json!(sound).to_string(), damaged(&part.to_string(), rng));
+    let sound = json!(sound).to_string();
+    let part = damaged(&part.to_string(), rng);
     format!("{},{}", sound.strip_suffix('}').unwrap(), part.strip_prefix('{').unwrap_or(&part))
 }
 
@@ -124,7 +125,8 @@ struct Chunk {
 impl Chunk {
     /// `png` must be sound.
     fn all_in(png: &[u8]) -> Vec<Self> {
-        let (mut chunks, mut rest) = (Vec::new(), &png[PNG_SIGNATURE_LENGTH..]);
+        let mut chunks = Vec::new();
+        let mut rest = &png[PNG_SIGNATURE_LENGTH..];
         while let Some((length, after_length)) = rest.split_first_chunk() {
             let (kind, after_kind) = after_length.split_first_chunk().unwrap();
             let (data, after_data) = after_kind.split_at(u32::from_be_bytes(*length) as usize);
@@ -182,7 +184,8 @@ pub(super) fn random_png(rng: &mut Rng) -> Vec<u8> {
     let color =
         |rng: &mut Rng| [rng.u8(..), rng.u8(..), rng.u8(..), rng.choice([0, 1, 128, 255, 255]).unwrap()];
     let palette: Vec<_> = (0..rng.choice([1, 2, 5, 400]).unwrap()).map(|_| color(rng)).collect();
-    let (mut pixels, longest_run) = (Vec::new(), rng.choice([1, 9, 500]).unwrap());
+    let mut pixels = Vec::new();
+    let longest_run = rng.choice([1, 9, 500]).unwrap();
     while pixels.len() < width * height {
         pixels.extend([*rng.choice(&palette).unwrap()].repeat(rng.usize(1..=longest_run)));
     }

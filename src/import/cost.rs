@@ -24,7 +24,8 @@ pub(super) fn check_entities(text: &str) -> Result<(), Unusable> {
         let value = &rest[rest.find(['"', '\''])?..];
         Some(value[1..].split_once(&value[..1]).map_or(text, |(value, _)| value))
     });
-    let (mut longest, mut is_nested) = (0, false);
+    let mut longest = 0;
+    let mut is_nested = false;
     for value in values {
         longest = longest.max(value.len() as u64);
         is_nested |= value.contains('&');
@@ -137,7 +138,9 @@ impl<'a, 'input> References<'a, 'input> {
 pub(super) fn check_elements(xml: &Document<'_>, clips: Clips) -> Result<(), Unusable> {
     let references = References::new(xml, clips)?;
     let selectors: u64 = style_sheets(xml).map(|css| css.matches(['{', ',']).count() as u64).sum();
-    let (mut elements, mut bytes, mut selector_tries) = (0, 0, 0);
+    let mut elements = 0;
+    let mut bytes = 0;
+    let mut selector_tries = 0;
     let mut pending = vec![(xml.root_element(), 1)];
     while let Some((node, depth)) = pending.pop() {
         elements += 1;

@@ -50,7 +50,8 @@ pub(super) enum Detail {
 
 /// The subpaths where `placed` puts them, or `None` if they have more than `room` points.
 pub(super) fn contours(path: &Path, placed: &Transform, detail: Detail, room: usize) -> Option<Vec<Contour>> {
-    let (mut contours, mut count) = (Vec::<Contour>::new(), 0);
+    let mut contours = Vec::<Contour>::new();
+    let mut count = 0;
     for segment in path.segments() {
         let at = |local| placed.apply(point(local));
         if let PathSegment::MoveTo(start) = segment {

@@ -67,7 +67,8 @@ fn color_at(gradient: &BaseGradient, offset: f64) -> [f64; 4] {
     let share = if to > from { (offset - from) / (to - from) } else { 0.0 };
     let mixed = |a: f64, b: f64| a + (b - a) * share;
     let opacity = mixed(before.opacity().get().into(), after.opacity().get().into());
-    let (a, b) = (before.color(), after.color());
+    let a = before.color();
+    let b = after.color();
     let [red, green, blue] = [(a.red, b.red), (a.green, b.green), (a.blue, b.blue)]
         .map(|(a, b)| mixed(a.into(), b.into()) * opacity);
     [red, green, blue, opacity]
@@ -116,11 +117,13 @@ pub(super) fn flat_color(paint: &Paint, path: &usvg::Path, painted: Painted) -> 
             Some(mean(line, &samples(), |at| (at - start).dot(along) / along.dot(along)))
         }
         Paint::RadialGradient(rings) => {
-            let (focus, radius) = (point(rings.fx(), rings.fy()), f64::from(rings.r().get()));
+            let focus = point(rings.fx(), rings.fy());
+            let radius = f64::from(rings.r().get());
             let to_center = point(rings.cx(), rings.cy()) - focus;
             // The share of the way from the focus to the outer circle.
             let offset_of = |at: Vec2| {
-                let (from_focus, squeeze) = (at - focus, radius * radius - to_center.dot(to_center));
+                let from_focus = at - focus;
+                let squeeze = radius * radius - to_center.dot(to_center);
                 let along = from_focus.dot(to_center);
                 ((along * along + squeeze * from_focus.dot(from_focus)).sqrt() - along) / squeeze
             };

@@ -37,7 +37,8 @@ impl Layer<'_> {
             }
             builder.close();
         }
-        let (path, placed) = (builder.finish()?, Transform::IDENTITY);
+        let path = builder.finish()?;
+        let placed = Transform::IDENTITY;
         let rough = flatten::rough_contours(&path, &placed);
         Some(Self {
             path: Cow::Owned(path),

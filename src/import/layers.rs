@@ -192,7 +192,8 @@ impl<'a> Collector<'a, '_> {
         let stroke = path
             .stroke()
             .and_then(|stroke| Some((stroke, color(stroke.paint(), stroke.opacity(), Painted::Stroke)?)));
-        if let Some(window) = window.filter(|_| path.is_visible())
+        if let Some(window) = window
+            && path.is_visible()
             && let Some(layers) = self.cut(path, fill, stroke, &placed, window)?
         {
             return layers.into_iter().try_for_each(|layer| self.add(layer));
@@ -278,7 +279,8 @@ impl<'a> Collector<'a, '_> {
         stroke: &usvg::Stroke,
         placed: &Transform,
     ) -> Result<Option<Path>, Unusable> {
-        let (stroke, page) = (stroke.to_tiny_skia(), self.source.page());
+        let stroke = stroke.to_tiny_skia();
+        let page = self.source.page();
         let resolution = (placed.zoom() * OUTLINING_PIXELS / page.x.max(page.y))
             .min(OUTLINING_PIXELS / f64::from(stroke.width)) as f32;
         let dashed = match &stroke.dash {

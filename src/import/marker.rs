@@ -29,7 +29,8 @@ pub(crate) fn id_of(anchor: &Anchor) -> String {
 /// slip is added to `notes`.
 pub(crate) fn parse(id: &str, notes: &mut Vec<String>) -> Option<Anchor> {
     let mut parts = id.split(':');
-    let (role, name) = (parts.next()?, parts.next()?);
+    let role = parts.next()?;
+    let name = parts.next()?;
     let Some(role) = Role::parse(role) else {
         let meant = nearest(role, Role::ALL.iter().map(|role| role.name()))?;
         notes.push(format!(

@@ -155,7 +155,7 @@ impl Drawing<'_> {
         let preset =
             options.preset.filter(|_| is_new).and_then(|preset| grips::layout(&art, preset, options.fit));
         let (preset, suggestion) = preset.unwrap_or_default();
-        let suggestion = suggestion.filter(|_| !marks_grip);
+        let suggestion = if !marks_grip { suggestion } else { None };
         add_unmarked(&mut anchors, preset);
         let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
         prop.collision = self.collision;

@@ -36,7 +36,8 @@ pub(super) fn turn_onto_base(layers: &[Layer<'_>]) -> f64 {
         // What is within a hundredth of the art's size counts as touching the ground.
         let touching = hull.iter().filter(|corner| along.cross(**corner - a).abs() < size / 100.0);
         let offsets = touching.map(|corner| (*corner - center_of_mass).dot(along));
-        let (first, last) = (offsets.clone().reduce(f64::min)?, offsets.reduce(f64::max)?);
+        let first = offsets.clone().reduce(f64::min)?;
+        let last = offsets.reduce(f64::max)?;
         let is_balanced = first < 0.0 && last > 0.0;
         // A curve touches along some way too, but its sides are all short.
         let is_flat = a.distance(b) >= LEAST_BASE * size;
@@ -124,9 +125,12 @@ pub(super) fn long_axis(layers: &[Layer<'_>]) -> f64 {
     let Moments { area, x, y, xx, yy, xy } = if is_filled { fills } else { Moments::of([&hull[..]], origin) };
 
     // The second moments about the centroid give the principal axes.
-    let (xx, yy, xy) = (xx - x * x / area, yy - y * y / area, xy - x * y / area);
+    let xx = xx - x * x / area;
+    let yy = yy - y * y / area;
+    let xy = xy - x * y / area;
     let at_double_angle = vec2(xx - yy, 2.0 * xy);
-    let (along, across) = (xx + yy + at_double_angle.length(), xx + yy - at_double_angle.length());
+    let along = xx + yy + at_double_angle.length();
+    let across = xx + yy - at_double_angle.length();
     if along < across * ELONGATED * ELONGATED {
         return 0.0;
     }

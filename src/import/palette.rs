@@ -36,7 +36,8 @@ pub(super) struct Indexed {
 impl Indexed {
     /// The pixels up to `reach` away from one, itself among them.
     pub fn around(&self, pixel: usize, reach: usize) -> impl Iterator<Item = usize> {
-        let (x, y) = (pixel % self.width, pixel / self.width);
+        let x = pixel % self.width;
+        let y = pixel / self.width;
         let span = |at: usize, size: usize| at.saturating_sub(reach)..(at + reach + 1).min(size);
         let columns = span(x, self.width);
         span(y, self.pixels.len() / self.width)
@@ -63,7 +64,9 @@ impl Indexed {
 
     /// With just the colours that the picture has. `None` if there are more than `most`.
     pub fn exact(width: usize, rgba: &[[u8; 4]], most: usize) -> Option<Self> {
-        let (mut numbers, mut colors, mut pixels) = (BTreeMap::new(), Vec::new(), Vec::new());
+        let mut numbers = BTreeMap::new();
+        let mut colors = Vec::new();
+        let mut pixels = Vec::new();
         for &[r, g, b, a] in rgba {
             if a == 0 {
                 pixels.push(None);
@@ -117,7 +120,8 @@ impl Indexed {
             beside.sort_unstable();
             beside.dedup();
             let is_between = |a: &usize, b: &usize| {
-                let (a, b) = (palette[*a], palette[*b]);
+                let a = palette[*a];
+                let b = palette[*b];
                 distance(rgb(pixel), a) + distance(rgb(pixel), b) < distance(a, b) + DISTINCT / 2.0
             };
             if beside.iter().any(|a| beside.iter().any(|b| is_between(a, b))) {

@@ -67,7 +67,7 @@ pub(super) fn of(
     let kept = earlier
         .and_then(|earlier| earlier.record.as_ref())
         .filter(|record| record.from_pivot == origin.is_some());
-    let room = earlier.and_then(|earlier| earlier.bounds).filter(|_| origin.is_none());
+    let room = if origin.is_none() { earlier.and_then(|earlier| earlier.bounds) } else { None };
     let transform = match kept {
         Some(kept) => kept.placement.after(&to_source),
         None => fitted(layers, origin, options, room),

@@ -51,7 +51,9 @@ pub(super) fn with_labels_as_ids(source: &Source<'_>, selected: Option<&str>) ->
     let labels = unnamed
         .filter_map(label)
         .filter(|label| label.value().contains(':') || Some(label.value()) == selected);
-    let (old, mut text, mut copied) = (source.xml.input_text(), String::new(), 0);
+    let old = source.xml.input_text();
+    let mut text = String::new();
+    let mut copied = 0;
     for label in labels {
         let quoted = label.range_value().start - 1..label.range_value().end + 1;
         // An element that comes from an entity lies earlier in the text, and is passed over.
@@ -91,7 +93,8 @@ impl Selected {
 
     /// The SVG's text, changed so that the element is drawn even if it is a symbol or in a hidden layer.
     pub fn shown(&self, source: &Source<'_>) -> String {
-        let (text, root) = (source.xml.input_text(), source.xml.root_element());
+        let text = source.xml.input_text();
+        let root = source.xml.root_element();
         let end = text[..root.range().end].rfind("</").unwrap_or(text.len());
         let node = root.descendants().find(|node| node.attribute("id") == Some(&self.id));
         let ids =

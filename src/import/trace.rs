@@ -65,7 +65,8 @@ pub(super) fn layers(
     if options.select.is_some() {
         return Err(Unusable::because("--select takes an element of an SVG, and a PNG has none"));
     }
-    let (width, mut pixels) = (image.width() as usize, image.rgba().as_chunks::<4>().0.to_vec());
+    let width = image.width() as usize;
+    let mut pixels = image.rgba().as_chunks::<4>().0.to_vec();
     let backdrop = backdrop(width, &pixels);
     if options.drop_background {
         for pixel in backdrop {
@@ -191,7 +192,8 @@ impl Sprite {
 
     fn traced(&self) -> Vec<Layer<'static>> {
         let (resized, to_picture) = self.resized();
-        let (width, pixels) = (resized.width() as usize, resized.as_raw().as_chunks::<4>().0);
+        let width = resized.width() as usize;
+        let pixels = resized.as_raw().as_chunks::<4>().0;
         let picture = Indexed::reduced(width, pixels);
         let tracer = ContourBuilder::new(width, pixels.len() / width, true);
         let mut layers = Vec::new();
@@ -230,8 +232,10 @@ impl PixelArt {
         let width = self.cells.width;
         let in_a_row = |a: &usize, b: &usize| a + 1 == *b && !b.is_multiple_of(width);
         let rectangle = |run: &[usize]| {
-            let (left, top) = ((run[0] % width) as i32, (run[0] / width) as i32);
-            let (right, bottom) = (left + run.len() as i32, top + 1);
+            let left = (run[0] % width) as i32;
+            let top = (run[0] / width) as i32;
+            let right = left + run.len() as i32;
+            let bottom = top + 1;
             [(left, top), (right, top), (right, bottom), (left, bottom)]
                 .map(|(x, y)| IntPoint::new(x, y))
                 .to_vec()

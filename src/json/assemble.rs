@@ -46,7 +46,9 @@ impl<'a> Assembler<'a> {
 
     /// `items` are all that `own` is to have.
     pub fn container(&self, own: Node<'a>, items: &[Item<'a>]) -> String {
-        let (source, whole, spans) = (own.source(), own.span(), own.item_spans());
+        let source = own.source();
+        let whole = own.span();
+        let spans = own.item_spans();
         let (Some(first), Some(last), false) = (spans.first(), spans.last(), items.is_empty()) else {
             return self.fresh_container(own, items);
         };
@@ -79,7 +81,8 @@ impl<'a> Assembler<'a> {
     /// For a container that is empty before or after.
     fn fresh_container(&self, own: Node<'a>, items: &[Item<'a>]) -> String {
         let [open, close] = if own.as_object().is_some() { ["{", "}"] } else { ["[", "]"] };
-        let (spans, newline) = (foreign_spans(items), self.layout.newline.unwrap_or_default());
+        let spans = foreign_spans(items);
+        let newline = self.layout.newline.unwrap_or_default();
         let (outer, inner) = match self.layout.form_at(own) {
             _ if items.is_empty() => {
                 return if own.item_spans().is_empty() { own.raw().into() } else { [open, close].concat() };

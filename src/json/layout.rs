@@ -62,7 +62,8 @@ impl<'a> Layout<'a> {
 
     /// The form for a value that replaces or fills `node`.
     pub fn form_at(&self, node: Node<'a>) -> Form<'a> {
-        let (text, start) = (node.source(), node.span().start);
+        let text = node.source();
+        let start = node.span().start;
         match indentation(&text[text.floor_char_boundary(start.saturating_sub(LONGEST_LINE))..start]) {
             Some(indent) if self.newline.is_some() => Form::Block(indent),
             _ => Form::Inline { padded: false },

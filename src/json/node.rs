@@ -212,7 +212,8 @@ impl<'a> Object<'a> {
 
     #[inline]
     fn member_at(self, index: usize) -> Member<'a> {
-        let (item, tree) = (&self.node.children()[index], self.node.tree);
+        let item = &self.node.children()[index];
+        let tree = self.node.tree;
         Member { index, key: tree.key(item), value: Node { item, tree }, item }
     }
 

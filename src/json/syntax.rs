@@ -42,7 +42,8 @@ pub(super) fn foreign_spaces(text: &str) -> Vec<(usize, char)> {
     if text.is_ascii() {
         return found;
     }
-    let (mut is_in_string, mut is_escaped) = (false, false);
+    let mut is_in_string = false;
+    let mut is_escaped = false;
     for (at, c) in text.char_indices() {
         if c == '"' && !is_escaped {
             is_in_string = !is_in_string;
@@ -56,7 +57,8 @@ pub(super) fn foreign_spaces(text: &str) -> Vec<(usize, char)> {
 }
 
 fn count_containers(text: &str) -> Result<(), Finding> {
-    let (mut scanner, mut count) = (Scanner::new(text, &Default::default()), 0);
+    let mut scanner = Scanner::new(text, &Default::default());
+    let mut count = 0;
     while let Ok(Some(token)) = scanner.scan() {
         count += usize::from(matches!(token, Token::OpenBrace | Token::OpenBracket));
         let span = scanner.token_start()..scanner.token_end();

@@ -42,7 +42,8 @@ impl ClipPreview<'_> {
         let stage = &self.theme.stage;
         let mut drawing = Drawing::new([size, size]);
         let view = fit(bounds, drawing.bounds().grown(-f64::from(size) * 0.07));
-        let (ground_y, width) = (view.origin.y, (f64::from(size) / 80.0).max(1.0));
+        let ground_y = view.origin.y;
+        let width = (f64::from(size) / 80.0).max(1.0);
         let ground = [0.0, f64::from(size)].map(|x| vec2(x, ground_y + width / 2.0));
         let turf = Stroke { color: stage.terrain_top_color, width };
         drawing.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);

@@ -14,4 +14,4 @@ pub(crate) use prop::{annotated, contact_sheet};
 pub(crate) use sheet::{Sheets, TooMany};
 
 /// Rises with each release that draws the same thing differently. Baselines and the cache record it.
-pub(crate) const REVISION: u32 = 2;
+pub(crate) const REVISION: u32 = 3;

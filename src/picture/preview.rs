@@ -74,7 +74,7 @@ impl<'a> Preview<'a> {
     }
 
     fn grid(&self) -> Option<Grid> {
-        Grid::over(self.prop).filter(|_| self.grid)
+        if self.grid { Grid::over(self.prop) } else { None }
     }
 
     pub fn holding(&self) -> Option<Holding> {
@@ -173,7 +173,9 @@ impl<'a> Preview<'a> {
         let unmirrored = self.unmirrored();
         unmirrored.draw(&mut drawing, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
         let prop = unmirrored.placement();
-        if let Some(prop) = prop.filter(|_| self.gizmos) {
+        if let Some(prop) = prop
+            && self.gizmos
+        {
             let placed = view.after(&prop);
             gizmos::collider(&mut drawing, self.prop, &placed, self.theme);
             for anchor in &self.prop.anchors {
@@ -214,7 +216,8 @@ impl<'a> Preview<'a> {
     /// In the margin under `frame`, and small enough to fit.
     fn draw_no_grip_hint(&self, drawing: &mut Drawing, frame: Rect) {
         const TRIAL_SIZE: f64 = 100.0;
-        let (style, bounds) = (&self.theme.stage.style, drawing.bounds());
+        let style = &self.theme.stage.style;
+        let bounds = drawing.bounds();
         let face = |size| Typeface::new(self.theme.font(style, None), size);
         let room = (bounds.max.x - 8.0).max(1.0);
         let fitting_size = room / face(TRIAL_SIZE).width(NO_GRIP_HINT) * TRIAL_SIZE;
@@ -244,7 +247,8 @@ impl<'a> Preview<'a> {
         let squares = squares(&cells);
         let mut first_profile: Option<Canvas> = None;
         let picture = |index: usize, size| {
-            let (cell, square) = (&cells[index], squares[index]);
+            let cell = &cells[index];
+            let square = squares[index];
             if cell.facing == Facing::Forward || cell.grip.is_none() || cell.gizmos || cell.grid {
                 return cell.canvas(size, square, MARGIN);
             }

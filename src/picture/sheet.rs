@@ -122,11 +122,13 @@ fn blank(captions: &[Caption], group: usize, cell: u32, theme: &Theme) -> Result
         return Err(TooMany(count));
     }
 
-    let (step_x, step_y) = (size + gap, size + caption_height + gap);
+    let step_x = size + gap;
+    let step_y = size + caption_height + gap;
     let mut sheet = Drawing::new([gap + step_x * columns as u32, gap + step_y * rows as u32]);
     let mut corners = Vec::new();
     for (index, caption) in captions.iter().enumerate() {
-        let (x, y) = (gap + step_x * (index % columns) as u32, gap + step_y * (index / columns) as u32);
+        let x = gap + step_x * (index % columns) as u32;
+        let y = gap + step_y * (index / columns) as u32;
         let card = Rect::sized(vec2(x.into(), y.into()), vec2(size.into(), (size + caption_height).into()));
         sheet.panel(card, 0.0, style.surface_color, None);
         corners.push([x, y]);

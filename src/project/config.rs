@@ -182,7 +182,8 @@ impl Reader<'_> {
     fn requirement(&self, table: &DeTable<'_>, config: &mut Config) -> Result<Scoped<Requirement>, Fault> {
         const KEYS: [&str; 7] =
             ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
-        let (mut files, mut requirement) = (None, Requirement::default());
+        let mut files = None;
+        let mut requirement = Requirement::default();
         for (key, span, value) in entries(table) {
             match key {
                 "files" => files = Some(self.patterns("[[require]]", one_or_more(value)?, config)?),

@@ -61,7 +61,8 @@ impl Canvas {
 
     /// Covers it with opaque rows. `color_at` is given how far down each is, from 0 to 1.
     pub(super) fn fill_rows(&mut self, color_at: impl Fn(f64) -> Color) {
-        let (width, height) = (self.pixmap.width() as usize, f64::from(self.pixmap.height()));
+        let width = self.pixmap.width() as usize;
+        let height = f64::from(self.pixmap.height());
         for (row, y) in self.pixmap.pixels_mut().chunks_mut(width).zip(0u32..) {
             row.fill(skia(color_at((f64::from(y) + 0.5) / height)).premultiply().to_color_u8());
         }
@@ -133,7 +134,8 @@ impl Canvas {
         if path.len() <= dense::MIN_SEGMENTS {
             return self.pixmap.fill_path(path, &paint, FillRule::Winding, unmoved, None);
         }
-        let (width, height) = (self.pixmap.width(), self.pixmap.height());
+        let width = self.pixmap.width();
+        let height = self.pixmap.height();
         let everywhere = tiny_skia::Rect::from_xywh(0.0, 0.0, width as f32, height as f32);
         if let Some((everywhere, mask)) = everywhere.zip(dense::coverage(path, width, height)) {
             self.pixmap.fill_rect(everywhere, &paint, unmoved, Some(&mask));
@@ -181,7 +183,8 @@ impl Canvas {
     /// Copies another canvas in. It must fit.
     pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
         self.is_opaque &= other.is_opaque;
-        let (width, other_width) = (self.pixmap.width() as usize, other.pixmap.width() as usize);
+        let width = self.pixmap.width() as usize;
+        let other_width = other.pixmap.width() as usize;
         let rows = self.pixmap.pixels_mut().chunks_mut(width).skip(y as usize);
         for (row, source) in rows.zip(other.pixmap.pixels().chunks(other_width)) {
             row[x as usize..][..other_width].copy_from_slice(source);
@@ -189,7 +192,8 @@ impl Canvas {
     }
 
     pub fn into_image(self) -> Image {
-        let (width, height) = (self.pixmap.width(), self.pixmap.height());
+        let width = self.pixmap.width();
+        let height = self.pixmap.height();
         let mut rgba = self.pixmap.take();
         if self.is_opaque {
             return Image { width, height, rgba };

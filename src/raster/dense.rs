@@ -15,11 +15,13 @@ const BAND: usize = 32;
 
 /// How much of each pixel a path covers, by the non-zero rule.
 pub(super) fn coverage(path: &Path, width: u32, height: u32) -> Option<Mask> {
-    let (edges, mut mask) = (edges(path), Mask::new(width, height)?);
+    let edges = edges(path);
+    let mut mask = Mask::new(width, height)?;
     let (width, columns) = (width as usize, width as usize * SAMPLES);
     let mut windings = vec![0_i32; (columns + 1) * BAND * SAMPLES];
     for (band, pixels) in mask.data_mut().chunks_mut(width * BAND).enumerate() {
-        let (top, rows) = (band * BAND * SAMPLES, pixels.len() / width * SAMPLES);
+        let top = band * BAND * SAMPLES;
+        let rows = pixels.len() / width * SAMPLES;
         windings.fill(0);
         for edge in &edges {
             for row in edge.rows.start.max(top)..edge.rows.end.min(top + rows) {
@@ -53,7 +55,8 @@ impl Edge {
     fn new(from: Point, to: Point) -> Option<Self> {
         let (upper, lower, winding) = if from.y < to.y { (from, to, 1) } else { (to, from, -1) };
         let [x0, y0, x1, y1] = [upper.x, upper.y, lower.x, lower.y].map(|at| f64::from(at) * SAMPLES as f64);
-        let (rows, slope) = ((y0 + 0.5) as usize..(y1 + 0.5) as usize, (x1 - x0) / (y1 - y0));
+        let rows = (y0 + 0.5) as usize..(y1 + 0.5) as usize;
+        let slope = (x1 - x0) / (y1 - y0);
         let x = x0 + slope * (rows.start as f64 + 0.5 - y0) + 0.5;
         (!rows.is_empty()).then_some(Self { rows, x, slope, winding })
     }
@@ -61,7 +64,9 @@ impl Edge {
 
 /// Every contour is closed, and curves become a few straight edges for each pixel of their bend.
 fn edges(path: &Path) -> Vec<Edge> {
-    let (mut edges, mut start, mut at) = (Vec::new(), Point::zero(), Point::zero());
+    let mut edges = Vec::new();
+    let mut start = Point::zero();
+    let mut at = Point::zero();
     for segment in path.segments().chain([PathSegment::Close]) {
         let controls = match segment {
             PathSegment::MoveTo(_) | PathSegment::Close => &[at, start][..],

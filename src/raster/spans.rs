@@ -46,8 +46,9 @@ struct Outline(Vec<Edge>);
 
 impl Outline {
     fn of(path: &Path) -> Option<Self> {
-        let (mut outline, mut start, mut at) =
-            (Self(Vec::with_capacity(4 * path.len())), Point::zero(), Point::zero());
+        let mut outline = Self(Vec::with_capacity(4 * path.len()));
+        let mut start = Point::zero();
+        let mut at = Point::zero();
         for segment in path.segments().chain([PathSegment::Close]) {
             match segment {
                 PathSegment::MoveTo(_) | PathSegment::Close => outline.line(at, start)?,
@@ -85,13 +86,15 @@ impl Outline {
 
     /// A curve is cut where it turns between up and down.
     fn curve(&mut self, from: Point, mut handle: Point, to: Point) -> Option<()> {
-        let (rise, fall) = (from.y - handle.y, handle.y - to.y);
+        let rise = from.y - handle.y;
+        let fall = handle.y - to.y;
         if rise == 0.0 || (if rise < 0.0 { -fall } else { fall }) < 0.0 {
             let share = rise / (rise - handle.y + to.y);
             if share > 0.0 && share < 1.0 {
                 let between =
                     |a: Point, b: Point| Point::from_xy(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share);
-                let (first, second) = (between(from, handle), between(handle, to));
+                let first = between(from, handle);
+                let second = between(handle, to);
                 let turn = between(first, second);
                 self.arc([from, Point::from_xy(first.x, turn.y), turn])?;
                 return self.arc([turn, Point::from_xy(second.x, turn.y), to]);
@@ -122,7 +125,8 @@ impl Outline {
                 at.div_euclid(FINE)
             }
         };
-        let (mut next_x, mut next_y) = (axis(upper.x, handle.x, bend[0]), axis(upper.y, handle.y, bend[1]));
+        let mut next_x = axis(upper.x, handle.x, bend[0]);
+        let mut next_y = axis(upper.y, handle.y, bend[1]);
         let mut at = upper;
         for _ in 1..1 << halvings {
             let next = Snapped { x: next_x(), y: next_y() };
@@ -153,11 +157,13 @@ impl Outline {
                 *end += 1;
             }
         }
-        let (mut spans, mut start) = (Vec::with_capacity(crossings.len() / 2), 0);
+        let mut spans = Vec::with_capacity(crossings.len() / 2);
+        let mut start = 0;
         for (row, end) in (top..bottom).zip(ends) {
             let crossings = &mut crossings[std::mem::replace(&mut start, end)..end];
             crossings.sort_unstable();
-            let (mut winding, mut left) = (0, 0);
+            let mut winding = 0;
+            let mut left = 0;
             for (index, crossing) in crossings.iter().enumerate() {
                 let x = (crossing / 2 + COARSE * FINE / 2) >> 16;
                 // Whether a span is cut where two edges coincide depends on their order, and shows in this row.
@@ -196,7 +202,8 @@ impl Coverage {
 
     /// A sample is worth 16. A whole pixel of the last row is worth 63, so that four rows make 255.
     fn add(&mut self, row: i32, samples: &Range<i32>) {
-        let (first, last) = (samples.start / SAMPLES, samples.end / SAMPLES);
+        let first = samples.start / SAMPLES;
+        let last = samples.end / SAMPLES;
         let tail = 16 * (samples.end % SAMPLES);
         if first == last {
             self.change(first, 16 * (samples.end - samples.start));
@@ -213,7 +220,8 @@ impl Coverage {
 
     /// Hands out each run of equally covered pixels, and starts afresh.
     fn drain(&mut self, mut visit: impl FnMut(Range<usize>, u16)) {
-        let (mut start, mut covered) = (0, 0);
+        let mut start = 0;
+        let mut covered = 0;
         for (word, marks) in self.marks.iter_mut().enumerate() {
             while *marks != 0 {
                 let pixel = word * 64 + marks.trailing_zeros() as usize;
@@ -257,7 +265,9 @@ fn blend(pixels: &mut [[u8; 4]], color: [u16; 4], covered: u16) {
 
 /// Returns `None`, having drawn nothing, for a path that it leaves to tiny-skia.
 pub(super) fn fill(pixmap: &mut Pixmap, path: &Path, color: Color) -> Option<()> {
-    let (bounds, width, height) = (path.bounds(), pixmap.width(), pixmap.height());
+    let bounds = path.bounds();
+    let width = pixmap.width();
+    let height = pixmap.height();
     let is_inside = bounds.left().min(bounds.top()) >= 0.0
         && bounds.right() <= width as f32
         && bounds.bottom() <= height as f32;
@@ -289,8 +299,10 @@ mod tests {
 
     #[test]
     fn it_gives_the_very_pixels_that_tiny_skia_does() {
-        let (mut rng, mut taken) = (fastrand::Rng::with_seed(3), 0);
-        let (mut ours, mut theirs) = (Pixmap::new(90, 70).unwrap(), Pixmap::new(90, 70).unwrap());
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut taken = 0;
+        let mut ours = Pixmap::new(90, 70).unwrap();
+        let mut theirs = Pixmap::new(90, 70).unwrap();
         for case in 0..3000 {
             // On a coarse grid, edges coincide and corners fall on samples.
             let grid = [0.001, 0.125, 2.5, 10.0][case % 4];
@@ -306,7 +318,8 @@ mod tests {
                 }
             }
             let line = builder.finish().unwrap();
-            let (line_join, line_cap) = (LineJoin::Round, LineCap::Round);
+            let line_join = LineJoin::Round;
+            let line_cap = LineCap::Round;
             let stroke = Stroke { width: 0.2 + rng.f32() * 12.0, line_join, line_cap, ..Stroke::default() };
             for path in line.stroke(&stroke, 1.0).into_iter().chain([line]) {
                 let color = Color::from_rgba8(

@@ -113,7 +113,8 @@ impl Mender<'_> {
         // The offset of each mention that can't be mended, and why.
         let mut impossible = Vec::new();
         let reading = document.read(|root, _| {
-            let (mut edit, mut count) = (Edit::new(root), 0);
+            let mut edit = Edit::new(root);
+            let mut count = 0;
             for mention in mentions(root) {
                 match self.need(&mention, locator) {
                     Need::Nothing => {}

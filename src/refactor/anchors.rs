@@ -78,7 +78,8 @@ fn plan_prop(path: &Path, request: &Request<'_>) -> Result<Option<Planned>, Obst
 }
 
 pub(crate) fn plan(request: &Request<'_>) -> Plan {
-    let (mut plan, mut props) = (Plan::default(), BTreeMap::new());
+    let mut plan = Plan::default();
+    let mut props = BTreeMap::new();
     let results: Vec<_> = request.props.par_iter().map(|path| plan_prop(path, request)).collect();
     for result in results.into_iter().filter_map(Result::transpose) {
         match result {

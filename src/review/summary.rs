@@ -15,8 +15,6 @@ use crate::sim::{Body, Ending, Event, EventKind, History, Outcome, QueueEntry, R
 
 /// More collisions than this in one tick are counted in the timeline instead of listed.
 const MAX_LISTED_COLLISIONS: usize = 6;
-/// The revision since which the text says what went wrong with an action.
-const OUTCOMES_REVISION: u32 = 2;
 /// Pixels and degrees. Physics is in single precision, so further decimals would only be noise.
 const PRECISION: f64 = 1e-4;
 
@@ -88,7 +86,8 @@ impl<'a> QueueRow<'a> {
 impl<'a> ObjectState<'a> {
     fn new(index: EntityId, run: &'a Run) -> Self {
         let object = &run.entities()[index];
-        let (transform, actor) = (run.transform(index), run.actor(index));
+        let transform = run.transform(index);
+        let actor = run.actor(index);
         // A hand may have mirrored a prop, which then shows as a negative X scale would.
         let is_mirrored = transform.handedness() < 0.0;
         let was_authored_mirrored = object.scale.x * object.scale.y < 0.0;
@@ -144,19 +143,17 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
 
 /// The timeline, each queue's statuses, the time and the hash.
 pub(crate) fn text(run: &Run, history: &History) -> String {
-    text_as_of(REVISION, run, history)
-}
-
-/// Like [`text`], without the events and outcomes that an earlier revision didn't report.
-pub(crate) fn text_as_of(revision: u32, run: &Run, history: &History) -> String {
-    let (timeline, queues) = (timeline(revision, run, history), queues(revision, run));
+    let timeline = timeline(run, history);
+    let queues = queues(run);
     let state = if run.is_idle() { "At rest" } else { "Paused" };
-    let (time, tick, hash) = (run.timestamp(), run.tick(), run.state_hash());
+    let time = run.timestamp();
+    let tick = run.tick();
+    let hash = run.state_hash();
     format!("{timeline}{queues}\n{state} at {time} (tick {tick}), hash {hash}\n").trim_start().into()
 }
 
 /// A line for each event and each edit.
-fn timeline(revision: u32, run: &Run, history: &History) -> String {
+fn timeline(run: &Run, history: &History) -> String {
     let mut lines: Vec<(u32, String)> = Vec::new();
     for events in history.events.chunk_by(|a, b| a.tick == b.tick) {
         let is_collision = |event: &Event| event.kind == EventKind::Collided;
@@ -165,8 +162,7 @@ fn timeline(revision: u32, run: &Run, history: &History) -> String {
         if !lists_collisions {
             lines.push((events[0].tick, counted(collisions, "collision")));
         }
-        let is_listed =
-            |event: &&Event| event.since <= revision && (lists_collisions || !is_collision(event));
+        let is_listed = |event: &&Event| lists_collisions || !is_collision(event);
         lines.extend(events.iter().filter(is_listed).map(|event| (event.tick, event.to_string())));
     }
     lines.extend(
@@ -190,10 +186,11 @@ fn timeline(revision: u32, run: &Run, history: &History) -> String {
 }
 
 /// A paragraph for each stickman.
-fn queues(revision: u32, run: &Run) -> String {
+fn queues(run: &Run) -> String {
     let mut text = String::new();
     for actor in run.actors() {
-        let (id, feet) = (excerpt(&run.entities()[actor.object()].id), actor.body.feet());
+        let id = excerpt(&run.entities()[actor.object()].id);
+        let feet = actor.body.feet();
         let _ = writeln!(
             text,
             "\n{id}: {} at ({}, {})",
@@ -202,7 +199,7 @@ fn queues(revision: u32, run: &Run) -> String {
             tidy(snap(feet.y, 0.1))
         );
         for (index, entry) in actor.queue.entries().iter().enumerate() {
-            let trouble = entry.ending.and_then(Ending::trouble).filter(|_| revision >= OUTCOMES_REVISION);
+            let trouble = entry.ending.and_then(Ending::trouble);
             let trouble = trouble.map(|trouble| format!(" ({trouble})")).unwrap_or_default();
             let _ = writeln!(text, "  {index:>2}  {:11}  {}{trouble}", run.status(entry), entry.step);
         }

@@ -103,8 +103,7 @@ impl Trace {
                 .then(|| format!("the trace has {}, and this run {actual}", excerpt(hash)));
         }
         let expected = self.events.get(&run.tick()).map_or(&[][..], Vec::as_slice);
-        let known = events.iter().filter(|event| event.since <= self.revision);
-        let actual: Vec<_> = known.map(|event| canonical(json!(event))).collect();
+        let actual: Vec<_> = events.iter().map(|event| canonical(json!(event))).collect();
         let first =
             (0..expected.len().max(actual.len())).find(|index| expected.get(*index) != actual.get(*index))?;
         let shown = |event: Option<&String>| {

@@ -18,9 +18,6 @@ use crate::model::rig::Pose;
 use crate::model::scene::edits::QueueOp;
 use crate::model::scene::{Action, AnchorIndex, EntityId, Speech, Step};
 
-/// The revision since which speech that shows over another action reports its start and end in full.
-const OVERLAY_EVENTS_REVISION: u32 = 2;
-
 /// What rules have asked of a figure, to begin on the next tick.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Orders {
@@ -99,7 +96,7 @@ impl Actor {
 
     /// What a rule has the figure doing now, if anything, and then what rules have lined up.
     pub fn reactive(&self) -> impl Iterator<Item = &Action> {
-        let running = self.running.as_ref().filter(|_| self.queue.active().is_none());
+        let running = if self.queue.active().is_none() { self.running.as_ref() } else { None };
         running.map(|running| &*running.action).into_iter().chain(self.queue.reactive())
     }
 
@@ -128,7 +125,9 @@ impl Actor {
         }
         let mut controls = Controls::default();
         self.emitter = None;
-        if let Some(running) = self.running.as_mut().filter(|_| self.has_turn) {
+        if let Some(running) = self.running.as_mut()
+            && self.has_turn
+        {
             let body = &mut self.body;
             let mut cx = ActionContext {
                 body,
@@ -152,14 +151,12 @@ impl Actor {
         let object = self.object();
         if let Some(first) = new.first() {
             if let Some(showing) = self.overlay.front().filter(|showing| showing.ticks > 0) {
-                log.add_for_action(EventKind::ActionInterrupted, object, &showing.action).since =
-                    OVERLAY_EVENTS_REVISION;
+                log.add_for_action(EventKind::ActionInterrupted, object, &showing.action);
             }
             log.add_for_action(EventKind::ActionStarted, object, first);
             self.overlay = new.into_iter().map(RunningAction::new).collect();
         } else if let Some(next) = self.overlay.front().filter(|next| next.ticks == 0) {
-            log.add_for_action(EventKind::ActionStarted, object, &next.action).since =
-                OVERLAY_EVENTS_REVISION;
+            log.add_for_action(EventKind::ActionStarted, object, &next.action);
         }
     }
 
@@ -179,7 +176,8 @@ impl Actor {
         self.body.conclude(kill_plane_y, around);
         self.beam = self.emitter.and_then(|emitter| Beam::cast(&self.body, emitter, self.beam, around));
 
-        let (object, log) = (self.object(), &mut around.log);
+        let object = self.object();
+        let log = &mut around.log;
         if self.has_turn
             && let Some(ending) = self.running.as_mut().and_then(|running| running.review(&self.body))
         {
@@ -188,7 +186,7 @@ impl Actor {
         if let Some(showing) = self.overlay.front_mut()
             && let Some(ending) = showing.review(&self.body)
         {
-            report_end(ending, object, &showing.action, log).since = OVERLAY_EVENTS_REVISION;
+            report_end(ending, object, &showing.action, log).is_aside = true;
             self.overlay.pop_front();
         }
         if log.scene.contents().is_lively {
@@ -262,7 +260,7 @@ fn report_end<'a>(
 ) -> &'a mut Event {
     if let Some(kind) = ending.event() {
         log.add_for_action(kind, actor, action).reason =
-            ending.reason().filter(|_| kind == EventKind::ActionFailed);
+            if kind == EventKind::ActionFailed { ending.reason() } else { None };
     }
     log.add_for_action(EventKind::ActionFinished, actor, action)
 }

@@ -29,7 +29,8 @@ impl Beam {
     ) -> Option<Self> {
         let Surroundings { world, props, log, .. } = around;
         let prop = body.held()?.prop;
-        let (placed, anchor) = (props.transform(prop, world), &props.anchors(prop)[emitter]);
+        let placed = props.transform(prop, world);
+        let anchor = &props.anchors(prop)[emitter];
         let from = placed.apply(anchor.position);
         let along = anchor.heading(&placed).direction().unwrap_or(vec2(1.0, 0.0));
         let poked_through =

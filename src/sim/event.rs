@@ -11,9 +11,6 @@ use crate::base::words::Keyword;
 use crate::model::scene::{Action, ByEntity, EntityId, Object, Scene, Trigger};
 pub(crate) use crate::model::scene::{EventKind, Reason};
 
-/// The revision of the simulation in whatever doesn't record one.
-pub(crate) const FIRST_REVISION: u32 = 1;
-
 /// An object that an event is about.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Party {
@@ -49,16 +46,17 @@ pub struct Event {
     pub(crate) rule: Option<Arc<str>>,
     pub(crate) reason: Option<Reason>,
     pub(crate) contact: Option<Contact>,
-    /// The first revision of the simulation that reported it. One that a later revision added sets
-    /// off no rule, so that older scenes keep their meaning.
-    pub(crate) since: u32,
+    /// Whether it is the `action_finished` of a bubble that showed over whatever else the figure was doing. No
+    /// trigger matches that, because the figure has not finished anything. It has a `speech_finished` too.
+    pub(crate) is_aside: bool,
 }
 
 impl Event {
     /// Each source and target that it counts as having, for rules and expectations. A collision counts
     /// either way round, and an event of a wielded prop also counts for the stickman who wields it.
     pub(crate) fn pairings(&self) -> impl Iterator<Item = (Option<EntityId>, Option<EntityId>)> + use<> {
-        let (source, target) = (Some(self.source.object), self.target.as_ref().map(|target| target.object));
+        let source = Some(self.source.object);
+        let target = self.target.as_ref().map(|target| target.object);
         let reversed = (self.kind == EventKind::Collided).then_some((target, source));
         let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
         [(source, target)].into_iter().chain(reversed).chain(wielded)
@@ -68,6 +66,7 @@ impl Event {
         let suits = |wanted: Option<EntityId>, found| wanted.is_none() || wanted == found;
         let action = self.action.as_deref();
         self.kind == trigger.kind.event_kind()
+            && !self.is_aside
             && self
                 .pairings()
                 .any(|(source, target)| suits(trigger.source, source) && suits(trigger.target, target))
@@ -175,7 +174,8 @@ impl Log<'_> {
     }
 
     pub fn add(&mut self, kind: EventKind, source: EntityId, target: Option<EntityId>) -> &mut Event {
-        let (source, target) = (self.party(source), target.map(|target| self.party(target)));
+        let source = self.party(source);
+        let target = target.map(|target| self.party(target));
         self.events.push(Event {
             tick: self.tick,
             kind,
@@ -185,7 +185,7 @@ impl Log<'_> {
             contact: None,
             action: None,
             rule: None,
-            since: FIRST_REVISION,
+            is_aside: false,
         });
         self.events.last_mut().expect("one was just added")
     }

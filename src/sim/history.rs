@@ -35,7 +35,8 @@ mod tests {
     #[test]
     fn events_past_the_limit_are_counted_and_the_earliest_kept() {
         let (scene, _) = Scene::load("scenes/greeting.scene").unwrap();
-        let (first, mut history) = (Run::start(&scene).step().remove(0), History::default());
+        let first = Run::start(&scene).step().remove(0);
+        let mut history = History::default();
         history.extend(vec![first.clone(); MAX_EVENTS - 1]);
         history.extend([2, 3, 4].map(|tick| Event { tick, ..first.clone() }).into());
         assert_eq!(

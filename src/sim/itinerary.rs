@@ -31,7 +31,8 @@ impl Run {
         let body = &actor.body;
         let entities = self.entities();
         let world = &self.world;
-        let (build, obstacles) = (Build::of(&body.figure), Obstacles::of(&self.props, world, body.object));
+        let build = Build::of(&body.figure);
+        let obstacles = Obstacles::of(&self.props, world, body.object);
         let request = Request { entities, world, build, obstacles: &obstacles };
         let body_of = |object| self.actor(object).map(|actor| &actor.body);
         let locator = ObjectLocator { entities, world, props: &self.props, body_of: &body_of };

@@ -68,10 +68,12 @@ impl Liveliness {
         if self.standing == 0.0 {
             return pose;
         }
-        let (figure, facing) = (&*body.figure, body.facing);
+        let figure = &*body.figure;
+        let facing = body.facing;
         let noise = Noise { seed: xxh3_64(id.as_bytes()), seconds: time::seconds(tick) };
         let breath = Vec2::from_degrees(360.0 * noise.cycles("breath", BREATH_PERIOD)).y;
-        let (shift, weight) = (noise.value("shift", SHIFT_PERIOD), smoothstep(self.standing));
+        let shift = noise.value("shift", SHIFT_PERIOD);
+        let weight = smoothstep(self.standing);
         let talk = smoothstep(self.speaking.left.max(self.speaking.right));
         let trunk = PartialPose {
             hip: Some(vec2(0.035 * shift, 0.011 * (1.0 + breath))),

@@ -32,7 +32,7 @@ pub(crate) use actions::Ending;
 pub use actions::Outcome;
 pub(crate) use actor::Actor;
 pub use event::Event;
-pub(crate) use event::{EventKind, FIRST_REVISION};
+pub(crate) use event::EventKind;
 pub(crate) use figure::Body;
 pub(crate) use history::History;
 pub(crate) use itinerary::Journey;
@@ -40,7 +40,7 @@ pub(crate) use player::{Moment, Notice, Player, Until};
 pub(crate) use queue::{Queue, QueueEntry, QueueEntryId};
 pub use queue::{Refusal, Status};
 pub use run::Run;
-pub(crate) use run::{IMPACT_MARK_TICKS, REVISION, Timing};
+pub(crate) use run::{FIRST_REVISION, IMPACT_MARK_TICKS, REVISION, Timing};
 
 #[cfg(test)]
 mod tests;

@@ -230,7 +230,8 @@ fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &World) {
     /// How many rotations are tried, in half a turn.
     const ROTATIONS: u8 = 12;
 
-    let (shape, outline) = (Shape::of_prop(prop), prop.outline());
+    let shape = Shape::of_prop(prop);
+    let outline = prop.outline();
     let middle = outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64;
     let held_at = prop.transform().apply(middle);
     let placed =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::actor::Orders;
-use super::event::{Event, EventKind, FIRST_REVISION, Log};
+use super::event::{Event, EventKind, Log};
 use super::hash::{HashState, StateHasher};
 use super::queue::Refusal;
 use crate::base::escape::excerpt;
@@ -107,7 +107,7 @@ impl Rulebook {
     }
 
     fn live<'a>(&self, entry: &'a RuleEntry) -> Option<&'a EventRule> {
-        entry.rule.as_deref().filter(|_| !self.spent.contains(&entry.id))
+        if self.spent.contains(&entry.id) { None } else { entry.rule.as_deref() }
     }
 
     /// Removes the rule `old` if there is one, and adds `new` in its place or at the end.
@@ -147,7 +147,7 @@ impl Rulebook {
     fn matched(&self, events: &[Event]) -> BTreeMap<usize, EntityId> {
         // Grouped first, so that a rule stops at its first event instead of every event trying it.
         let mut heard = BTreeMap::<_, Vec<_>>::new();
-        for event in events.iter().filter(|event| event.since == FIRST_REVISION) {
+        for event in events {
             for key in keys(event).filter(|key| self.index.listening(*key).next().is_some()) {
                 heard.entry(key).or_default().push(event);
             }
@@ -173,8 +173,6 @@ impl Rulebook {
             if rule.once {
                 self.spent.insert(id.clone());
             }
-            let is_overlay =
-                |action: &Action| matches!(action, Action::Speak(speech) if !speech.stop_current);
             let taken_over: BTreeSet<_> = rule
                 .actions
                 .iter()
@@ -203,4 +201,9 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
         .map(|kind| widened.map(move |(source, target)| (kind, source, target)))
         .into_iter()
         .flatten()
+}
+
+/// Whether a rule's action only shows a bubble, over whatever the figure is doing.
+fn is_overlay(action: &Action) -> bool {
+    matches!(action, Action::Speak(speech) if !speech.stop_current)
 }

@@ -22,7 +22,9 @@ use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
-pub(crate) const REVISION: u32 = 3;
+pub(crate) const REVISION: u32 = 4;
+/// That of a take, a trace or a baseline that records none.
+pub(crate) const FIRST_REVISION: u32 = 1;
 
 /// Whatever falls this many pixels below the lowest object has left the world, and stops.
 const KILL_PLANE_DEPTH: f64 = 10_000.0;
@@ -177,7 +179,8 @@ impl Run {
         }
         self.tick += 1;
         let Self { scene, entities, world, props, contacts, strikes, actors, planner, .. } = self;
-        let (tick, kill_plane_y) = (self.tick, self.kill_plane_y);
+        let tick = self.tick;
+        let kill_plane_y = self.kill_plane_y;
         let mut around =
             Surroundings { world, props, contacts, log: Log { scene, entities, tick, events: Vec::new() } };
 

@@ -9,9 +9,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::event::FIRST_REVISION;
 use super::player::Player;
-use super::run::REVISION;
+use super::run::{FIRST_REVISION, REVISION};
 use crate::base::geometry::tidy;
 use crate::json::{Diagnostic, Document, Finding, Findings, Node};
 use crate::model::scene::time::{self, MAX_TICKS};
@@ -45,7 +44,8 @@ impl Take {
 
 /// The take of a run as it stands. Edits that are still to come are kept, for when it plays on.
 pub(crate) fn of(player: &Player) -> Document {
-    let (run, scene) = (&player.run, player.run.scene().contents());
+    let run = &player.run;
+    let scene = player.run.scene().contents();
     let all_edits = || run.edits().iter().chain(player.upcoming());
     let edits = all_edits().map(|edit| {
         let at = ("at".to_owned(), json!(tidy(time::seconds(edit.tick))));

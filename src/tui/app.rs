@@ -133,13 +133,6 @@ impl App {
         for job in self.env.jobs.extract_if(.., |job| job.thread.is_finished()) {
             self.env.message = job.thread.join().ok();
         }
-        if let Some(job) = self.env.jobs.first() {
-            let is_status =
-                |message: &Outcome<String>| message.as_ref().is_ok_and(|text| text.starts_with(&job.title));
-            if self.env.message.as_ref().is_none_or(is_status) {
-                self.env.message = Some(Ok(job.status()));
-            }
-        }
         let mut deadlines = Vec::from_iter((!self.env.jobs.is_empty()).then_some(now + JOB_POLL));
         for layer in &mut self.layers {
             deadlines.extend(layer.tick(now, &mut self.env));

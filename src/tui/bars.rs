@@ -52,17 +52,20 @@ pub(super) fn draw<S: Screen>(
     area: Rect,
     surface: &mut Surface<'_, Button<S::Command>>,
 ) {
-    let (look, status) = (surface.look, screen.status(surface.env));
+    let look = surface.look;
+    let status = screen.status(surface.env);
     surface.fill(area, look.text);
     let mut line = row(area, 0);
     let mut hints = Rect { y: area.y + line.height, height: area.height - line.height, ..area };
-    let message = match surface.env.message.clone() {
+    let message = match surface.env.status() {
         Some(Ok(message)) => Some((message, look.accent)),
         Some(Err(Refused(reason))) => Some((reason, look.error)),
         None => None,
     };
     let needed = message.as_ref().map_or(0, |(text, _)| width(text).saturating_add(2));
-    if let Some((text, style)) = message.as_ref().filter(|_| needed > line.width) {
+    if let Some((text, style)) = message.as_ref()
+        && needed > line.width
+    {
         return draw_long_message(text, *style, area, surface);
     }
 

@@ -50,6 +50,11 @@ impl Job {
 }
 
 impl Env {
+    /// For the status bar: the latest message, or else how far a job has got.
+    pub(super) fn status(&self) -> Option<Outcome<String>> {
+        self.message.clone().or_else(|| Some(Ok(self.jobs.first()?.status())))
+    }
+
     pub fn new(theme: Theme, figure: Figure, workspace: Workspace, display: Display) -> Self {
         let settings = workspace.store.settings(theme.grid.snap_size);
         Self {

@@ -148,7 +148,9 @@ impl<S: Screen> AnyLayer for Layer<S> {
             buttons.into_iter().map(|(area, command)| (area, Button::Command(command))).collect();
         surface.tooltips = tooltips;
         bars::draw(&self.screen, self.dialogs.last().map(|dialog| dialog.hints()), bottom, &mut surface);
-        if let Some(mouse) = self.hover.filter(|_| self.dialogs.is_empty()) {
+        if let Some(mouse) = self.hover
+            && self.dialogs.is_empty()
+        {
             bars::draw_tooltip(&mut surface, mouse, tooltip);
         }
         self.buttons = surface.buttons;

@@ -176,7 +176,9 @@ pub(super) fn inspector<C>(
         surface.put(&mut line, &format!("{:8}", property.label), label_style);
         surface.button(&mut line, " ‹ ", arrow_style, step(-1.0));
         surface.button(&mut take_right(&mut line, 2), " ›", arrow_style, step(1.0));
-        if let Some(color) = Color::parse(&property.value).filter(|_| property.value.starts_with('#')) {
+        if let Some(color) = Color::parse(&property.value)
+            && property.value.starts_with('#')
+        {
             surface.put(&mut line, "■", Style { fg: look.ink(color).fg, ..style });
         }
         surface.text(line, &property.value, style);

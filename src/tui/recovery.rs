@@ -54,7 +54,7 @@ pub(super) struct Autosaver {
 
 impl Autosaver {
     pub fn tick(&mut self, editor: &mut dyn Editor, now: Instant, env: &mut Env) -> Option<Instant> {
-        let paused_at = editor.paused_at().filter(|_| editor.file().is_dirty());
+        let paused_at = if editor.file().is_dirty() { editor.paused_at() } else { None };
         let state = (editor.file().revision(), paused_at);
         if self.seen.is_some_and(|seen| seen != state) && self.due.is_none() {
             self.due = Some(now + AUTOSAVE_DELAY);

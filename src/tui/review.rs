@@ -190,7 +190,8 @@ impl Review {
     }
 
     fn draw_lists(&self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, case) = (surface.look, &self.cases[self.current]);
+        let look = surface.look;
+        let case = &self.cases[self.current];
         let [top, bottom] = Layout::vertical([Constraint::Fill(1), Constraint::Length(5)]).areas(area);
         let percent = |suggestion: &Suggestion| format!("{:.0}%", suggestion.confidence * 100.0);
         let inner = surface.frame(top, "Without a grip", Focus::Active);

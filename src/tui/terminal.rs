@@ -52,7 +52,8 @@ pub(crate) struct ExitReport {
 pub(crate) fn run(mut app: App) -> ExitReport {
     // A panic's message would be lost with the alternate screen, so it is kept for afterwards.
     let panics = Arc::new(Mutex::new(Vec::new()));
-    let (log, old_hook) = (panics.clone(), panic::take_hook());
+    let log = panics.clone();
+    let old_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         if let Ok(mut log) = log.lock() {
             log.push(format!("stickstage has a bug, and {info}"));
@@ -126,7 +127,8 @@ fn event_loop(app: &mut App) -> io::Result<Ending> {
         }
     });
 
-    let (mut input, mut is_reading) = (VecDeque::new(), false);
+    let mut input = VecDeque::new();
+    let mut is_reading = false;
     while !app.is_over() {
         if let Some(path) = app.text_to_edit.take() {
             restore();

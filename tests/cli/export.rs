@@ -96,7 +96,7 @@ fn an_export_replaces_its_own_files_and_no_others() {
         ("atlas", "b.png", "b.png"),
     ] {
         let export = format!("export {kind} sword.prop -o {output}");
-        sandbox.write(guarded, "my work").run(&export).exits(1).complains("--force");
+        sandbox.write(guarded, "my work").run(&export).exits(2).complains("--force");
         assert_eq!(sandbox.text(guarded), "my work");
         sandbox.run(&format!("{export} --force")).exits(0);
         sandbox.run(&export).exits(0);

@@ -47,9 +47,10 @@ fn the_camera_and_the_scenery_change_no_event_or_hash() {
     let played = || sandbox.run(&format!("simulate {SKIT} --format json")).exits(0).json();
     let dressed = played();
     sandbox.edit(SKIT, |scene| {
-        for key in ["camera", "sky", "scenery", "shadows", "impact_marks", "lively"] {
+        for key in ["camera", "sky", "scenery", "shadows", "impact_marks"] {
             scene.as_object_mut().unwrap().remove(key).unwrap();
         }
+        scene["lively"] = json!(false);
     });
     assert_eq!(played(), dressed);
 }
@@ -117,7 +118,7 @@ fn from_starts_a_recording_later_with_the_same_frames() {
         let picture = sandbox.image("a.png");
         picture.at(620, 20) != picture.at(20, 20)
     };
-    assert!(stamped("") && !stamped("--no-timestamp"));
+    assert!(stamped("--timestamp") && !stamped("") && !stamped("--no-timestamp"));
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn the_scene_with_its_edits_and_the_take_play_everything() {
     let from_take = sandbox.run("simulate all.take --format json").exits(0);
     assert_eq!(
         from_take.stderr,
-        "all.take: this take is from revision 1 of the simulation and is replayed by revision 3, so its hash is not compared\n"
+        "all.take: this take is from revision 1 of the simulation and is replayed by revision 4, so its hash is not compared\n"
     );
     let report = from_take.json();
     assert_eq!(report, from_scene.json());

@@ -252,7 +252,7 @@ fn bad_svg_is_refused_by_name_and_the_batch_goes_on() {
 #[test]
 fn a_prop_is_replaced_only_by_force() {
     let (sandbox, ..) = import(r#"<circle r="9"/>"#, "");
-    sandbox.write("a.prop", "mine").run("import a.svg -o a.prop").exits(1).complains("--force");
+    sandbox.write("a.prop", "mine").run("import a.svg -o a.prop").exits(2).complains("--force");
     assert_eq!(sandbox.text("a.prop"), "mine");
     sandbox.run("import a.svg -o a.prop --force").exits(0);
     for command in ["export svg", "export godot", "export atlas", "thumbnail", "preview"] {

@@ -39,6 +39,7 @@ mod privacy;
 mod project;
 mod release_0_1;
 mod release_0_2;
+mod release_commands;
 mod simulate;
 mod snapshot;
 mod snapshot_cache;

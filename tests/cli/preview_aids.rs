@@ -48,12 +48,13 @@ fn settings_choose_the_pose_and_options_win() {
     let report = |options: &str| {
         sandbox.run(&format!("preview props/hammer.prop -o a.png --format json {options}")).exits(0).json()
     };
-    let (upright, natural) = (report(""), report("--pose natural"));
+    let natural = report("");
+    let upright = report("--pose upright");
     assert_ne!(upright, natural);
-    sandbox.run("init").exits(0);
+    sandbox.write("stickstage.toml", "[preview]\npose = \"upright\"\n");
     assert_eq!(
-        [report(""), report("--pose upright"), report("--no-config")],
-        [natural, upright.clone(), upright]
+        [report(""), report("--pose natural"), report("--no-config")],
+        [upright, natural.clone(), natural]
     );
 
     sandbox.write("stickstage.toml", "[preview]\nfacing = \"left\"\ntarget = [90, -30]\nsize = 100\n");
@@ -67,7 +68,7 @@ fn settings_choose_the_pose_and_options_win() {
 fn the_outward_sweep_keeps_the_head_of_a_prop_up() {
     let sandbox =
         drawings(&[("hammer", &HAMMER.replace("#a62", "#f00").replace("#889", "#0f0"))], "--preset auto");
-    sandbox.run("preview props/hammer.prop -o a.gif --animate --sweep outward --size 160").exits(0);
+    sandbox.run("preview props/hammer.prop -o a.gif --animate --size 160").exits(0);
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let bytes = sandbox.bytes("a.gif");

@@ -1,12 +1,10 @@
-//! What version 0.2 stored still opens whole, and its command lines keep their exit codes and JSON keys.
-//! Nothing here depends on its pixels or hashes.
+//! What version 0.2 stored still opens whole. Nothing here depends on its pixels or hashes.
 
-use std::collections::BTreeSet;
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Sandbox, column, files_under, repository};
+use crate::support::{Sandbox, column, repository};
 
 const FROZEN: &str = "tests/frozen/0.2";
 
@@ -20,39 +18,6 @@ fn project(folders: &[&str]) -> Sandbox {
 
 fn with_stored_files() -> Sandbox {
     project(&["project", "written"])
-}
-
-/// The path of every value, with its type. The items of a list all go by `*`.
-fn keys(value: &Value, place: &str) -> BTreeSet<String> {
-    let leaf = |kind: &str| BTreeSet::from([format!("{place}: {kind}")]);
-    match value {
-        Value::Object(members) => {
-            members.iter().flat_map(|(key, inner)| keys(inner, &format!("{place}/{key}"))).collect()
-        }
-        Value::Array(items) => items.iter().flat_map(|item| keys(item, &format!("{place}/*"))).collect(),
-        Value::String(_) => leaf("text"),
-        Value::Number(_) => leaf("number"),
-        Value::Bool(_) => leaf("flag"),
-        Value::Null => BTreeSet::new(),
-    }
-}
-
-#[test]
-fn its_commands_keep_their_exit_codes_and_json_keys() {
-    let sandbox = project(&["project"]);
-    let commands = fs::read(repository().join(FROZEN).join("commands.json")).unwrap();
-    for command in serde_json::from_slice::<Vec<Value>>(&commands).unwrap() {
-        let args = command["args"].as_str().unwrap();
-        let output = sandbox.run(args);
-        assert_eq!(output.code, command["exit"], "{args}: {}", output.stderr);
-        if let Some(stored) = command.get("json") {
-            let lost = &keys(stored, "") - &keys(&output.json(), "");
-            assert!(lost.is_empty(), "{args} no longer prints {lost:?}");
-        }
-    }
-    for name in files_under(&repository().join(FROZEN).join("written")) {
-        assert!(sandbox.path(&name).is_file(), "{name} is no longer written");
-    }
 }
 
 #[test]

@@ -60,9 +60,9 @@ fn watching_follows_edits_new_folders_and_the_settings() {
     validating.until("Checked 1 file: no findings");
 
     let previewing = Watching::start(&sandbox, "preview sword.prop -o a.png --watch");
-    previewing.until("primary_grip in the right hand");
-    sandbox.run("anchor set sword.prop primary_grip --hands left_only").exits(0);
     previewing.until("primary_grip in the left hand");
+    sandbox.run("anchor set sword.prop primary_grip --hands right_only").exits(0);
+    previewing.until("primary_grip in the right hand");
     sandbox.write("sword.prop", pretty(&bar(json!({}))));
     previewing.until("the figure alone");
 }

@@ -95,7 +95,8 @@ fn are_opposite(p: f64, q: f64) -> bool {
 }
 
 fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
-    let (from, to) = ((d - c).cross(a - c), (d - c).cross(b - c));
+    let from = (d - c).cross(a - c);
+    let to = (d - c).cross(b - c);
     (are_opposite(from, to) && are_opposite((b - a).cross(c - a), (b - a).cross(d - a)))
         .then(|| a.lerp(b, from / (from - to)))
 }

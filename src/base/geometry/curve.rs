@@ -21,7 +21,8 @@ fn slope_at(keys: &[(f64, f64)], key: usize) -> f64 {
         let ((start_time, start), (end_time, end)) = (keys[from], keys[from + 1]);
         (end - start) / (end_time - start_time)
     };
-    let (before, after) = (slope(key - 1), slope(key));
+    let before = slope(key - 1);
+    let after = slope(key);
     if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
 }
 

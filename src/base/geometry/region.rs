@@ -39,7 +39,8 @@ fn is_too_tangled(polygons: &[Vec<Vec2>]) -> bool {
     sides.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x));
     let straddles =
         |(a, b): (Vec2, Vec2), (c, d): (Vec2, Vec2)| (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0;
-    let (mut crossings, mut comparisons) = (0, 0);
+    let mut crossings = 0;
+    let mut comparisons = 0;
     for (index, &side) in sides.iter().enumerate() {
         let (_, right_end) = side;
         for &other in sides[index + 1..].iter().take_while(|(left_end, _)| left_end.x < right_end.x) {

@@ -185,7 +185,8 @@ impl Comparer<'_> {
         let read = |side: &Option<Side>| {
             side.as_ref().map(|side| side.read(pair.kind, self.revision, &self.args.roots.roots()))
         };
-        let (old, new) = (read(&pair.old).transpose()?, read(&pair.new).transpose()?);
+        let old = read(&pair.old).transpose()?;
+        let new = read(&pair.new).transpose()?;
         let Differences { changes, first_tick } =
             old.as_ref().zip(new.as_ref()).map(|(old, new)| changes::between(old, new)).unwrap_or_default();
         let old_path = pair
@@ -258,7 +259,8 @@ fn markdown(total: &str, files: &[Compared]) -> String {
         let changes = file.changes.iter().map(|change| format!("  - {}\n", change.message));
         [format!("- **{}** {}{from}\n", file.status, code(&file.path))].into_iter().chain(changes)
     });
-    let (mut text, mut omitted) = (format!("### {total}\n\n"), 0);
+    let mut text = format!("### {total}\n\n");
+    let mut omitted = 0;
     for line in lines {
         if omitted == 0 && text.len() + line.len() <= COMMENT_BYTES {
             text += &line;

@@ -17,7 +17,7 @@ use crate::project::settings::PreviewSettings;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage preview sword.prop -o sword.png --facing right --gizmos\n  \
                         stickstage preview props --sheet held.png\n  stickstage preview sword.prop -o sword.png --grid\n  \
-                        stickstage preview sword.prop -o swing.gif --animate --sweep outward\n  \
+                        stickstage preview sword.prop -o swing.gif --animate\n  \
                         stickstage preview wave -o strip.png\n  stickstage preview hop.clip -o hop.gif")]
 pub(in crate::cli) struct Args {
     /// Props or clips, folders to search, or the names of built-in clips
@@ -29,19 +29,19 @@ pub(in crate::cli) struct Args {
     /// Draw them all on one labelled sheet, at one scale
     #[arg(long, value_name = "FILE.png", conflicts_with_all = ["all", "animate"])]
     pub sheet: Option<PathBuf>,
-    /// How to carry the prop [default: upright, or natural for --sheet and --sweep outward]
+    /// How to carry the prop [default: natural]
     #[arg(long, value_parser = word::<Carrying>(), conflicts_with = "target")]
     pub pose: Option<Carrying>,
     /// The grip to hold [default: primary_grip, or the first]
     #[arg(long, value_name = "ID")]
     pub grip: Option<String>,
-    /// The hand [default: right, if the grip allows it]
+    /// The hand [default: the one that suits the prop]
     #[arg(long, value_parser = word::<Hand>())]
     pub hand: Option<Hand>,
-    /// Which way the figure looks [default: forward, or right for a clip]
+    /// Which way the figure looks [default: as suits the prop, or right for a clip]
     #[arg(long, value_parser = word::<Facing>())]
     pub facing: Option<Facing>,
-    /// Where the hand goes, from the shoulder, before mirroring [default: where the prop is upright]
+    /// Where the hand goes, from the shoulder, before mirroring [default: as --pose says]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub target: Option<Vec2>,
     /// How much of the figure to frame [default: upper]
@@ -65,7 +65,7 @@ pub(in crate::cli) struct Args {
     /// Write a 3 s sweep of the arm, or the clip, as a GIF or an APNG
     #[arg(long)]
     pub animate: bool,
-    /// Where --animate takes the hand. `outward` keeps the prop upright [default: up]
+    /// Where --animate takes the hand. `outward` keeps the prop upright [default: outward]
     #[arg(long, value_parser = word::<Sweep>())]
     pub sweep: Option<Sweep>,
     /// The width and height in pixels [default: 512, or 320 for each picture of --all and 256 of --sheet]

@@ -73,7 +73,8 @@ pub(super) fn draw_all(
         names.iter().chain(assets.iter().map(|it| &it.relative)).map(PathBuf::as_path).collect();
     let extensions = if args.animate { ["gif", "png", "apng"] } else { ["png", "gif", "apng"] };
     let images = outputs::plan(&relatives, output, &extensions)?;
-    let (theme, figure) = (args.theme.load(&config, console), look::figure(args.rig.as_deref(), console));
+    let theme = args.theme.load(&config, console);
+    let figure = look::figure(args.rig.as_deref(), console);
     let mut all = Vec::new();
     for (path, image) in paths.zip(images) {
         match draw(path, &image, args, &figure, &theme, console) {

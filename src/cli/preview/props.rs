@@ -75,7 +75,8 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
     let figure = look::figure(args.rig.as_deref(), console);
     let results = batch::map(&jobs, Some("Drawing"), console, |job| draw(job, args, &figure));
 
-    let (mut all, mut on_sheet) = (Vec::new(), Vec::new());
+    let mut all = Vec::new();
+    let mut on_sheet = Vec::new();
     for (job, result) in jobs.iter().zip(results) {
         let Some(mut drawn) = console.ok_or_report(result) else { continue };
         if let Some(prop) = drawn.prop.take() {
@@ -84,7 +85,9 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
         print(job, &drawn, args, console);
         all.push(drawn);
     }
-    if let Some(sheet) = args.sheet.as_ref().filter(|_| !on_sheet.is_empty()) {
+    if let Some(sheet) = args.sheet.as_ref()
+        && !on_sheet.is_empty()
+    {
         // A sheet has one background, however many projects its props come from.
         draw_sheet(sheet, &on_sheet, args, &figure, &themes[0])?;
         if args.format == Format::Text {
@@ -154,8 +157,7 @@ fn posed<'a>(
         two_hands: args.two_hands,
         ..Preview::new(prop, figure, theme)
     };
-    let is_natural_by_default = args.sheet.is_some() || settings.sweep == Some(Sweep::Outward);
-    let is_natural = settings.pose.map_or(is_natural_by_default, |pose| pose == Carrying::Natural);
+    let is_natural = settings.pose != Some(Carrying::Upright);
     Ok(match grip {
         Some((grip, hand)) if is_natural && settings.target.is_none() && !args.all => {
             // Unless a hand was asked for, the stance chooses its own.
@@ -187,7 +189,8 @@ fn draw_sheet(
 fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
     let Job { asset, theme, .. } = *job;
     let image = job.image.as_deref();
-    let (path, settings) = (&asset.path, args.settings(asset));
+    let path = &asset.path;
+    let settings = args.settings(asset);
     let container = image.and_then(Container::of).unwrap_or(Container::Apng);
     if let Some(image) = image {
         container.output_kind().check(image, args.force)?;
@@ -202,7 +205,7 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
     match image {
         Some(image) if args.animate => {
             let count = (SWEEP_SECONDS * f64::from(FPS)) as u32;
-            let sweep = settings.sweep.unwrap_or(Sweep::Up);
+            let sweep = settings.sweep.unwrap_or(Sweep::Outward);
             write::streamed(image, |file| {
                 animation::write(
                     file,
@@ -224,7 +227,8 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
         None => {}
     }
 
-    let (pose, holding) = (preview.pose(), preview.holding());
+    let pose = preview.pose();
+    let holding = preview.holding();
     let hand = preview.grip.map_or(args.hand.unwrap_or(Hand::Right), |(_, hand)| hand);
     let wrist = pose.wrist(figure, hand);
     Ok(Drawn {

@@ -52,7 +52,8 @@ pub(in crate::cli) fn report(command: &str, cases: &[Case], problems: &[Problem]
         )
     };
     let body: String = cases.iter().map(case).chain(problems.iter().map(unread)).collect();
-    let (tests, errors) = (cases.len() + problems.len(), problems.len());
+    let tests = cases.len() + problems.len();
+    let errors = problems.len();
     let failures = cases.iter().filter(|case| case.failure.is_some()).count();
     let counts = format!("name=\"stickstage\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
     format!(

@@ -131,7 +131,8 @@ fn window(text: &str, span: &Span) -> Option<(String, Span)> {
     let to = text.ceil_char_boundary(span.start + CONTEXT);
     let line_start = text[from..span.start].rfind(['\n', '\r']).map(|at| from + at + 1);
     let line_end = text[span.start..to].find(['\n', '\r']).map(|at| span.start + at);
-    let (start, end) = (line_start.unwrap_or(from), line_end.unwrap_or(to));
+    let start = line_start.unwrap_or(from);
+    let end = line_end.unwrap_or(to);
     let marked_end = span.end.min(end);
     let safe = |range: Span| text[range].replace(|c| c != '\t' && is_unsafe(c), "\u{fffd}");
 

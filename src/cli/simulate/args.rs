@@ -17,7 +17,7 @@ const OTHER_KINDS: &[&str] =
 /// Play a scene or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
-                        stickstage simulate x.scene --record x.mp4 --size 1920 --no-timestamp\n  \
+                        stickstage simulate x.scene --record x.mp4 --size 1920\n  \
                         stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
                         stickstage simulate x.take --edits changes.json --png end.png")]
 pub(in crate::cli) struct Args {
@@ -71,9 +71,12 @@ pub(in crate::cli) struct Args {
     /// Start the recording at this time
     #[arg(long, value_name = "TIME", value_parser = time, requires = "record", help_heading = "Pictures")]
     pub from: Option<u32>,
-    /// Leave the time out of the picture
+    /// Show the time in a corner of the picture
+    #[arg(long, overrides_with = "no_timestamp", help_heading = "Pictures")]
+    pub timestamp: bool,
+    /// Leave the time out of the picture, as is the default
     #[arg(long, help_heading = "Pictures")]
-    pub no_timestamp: bool,
+    no_timestamp: bool,
     /// The size of a frame, or a width for a 16:9 one
     #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
     pub size: [u32; 2],

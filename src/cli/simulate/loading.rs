@@ -65,7 +65,8 @@ pub(super) fn schedule_edits(
         }
     }
     if let Some(edit) = new_edits.iter().find(|edit| edit.tick < resumed_at) {
-        let (time, played_to) = (timestamp(edit.tick), timestamp(resumed_at));
+        let time = timestamp(edit.tick);
+        let played_to = timestamp(resumed_at);
         let reason = format!("the edit at {time} is refused: the take has already played to {played_to}");
         return Err(Problem::refused(path, reason));
     }

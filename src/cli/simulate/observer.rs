@@ -64,7 +64,8 @@ impl Observer<'_> {
         let Some(difference) = self.expected.as_ref().and_then(|trace| trace.difference(run, events)) else {
             return;
         };
-        let (tick, time) = (run.tick(), run.timestamp());
+        let tick = run.tick();
+        let time = run.timestamp();
         self.note_on_verifying(
             &format!("tick {tick} ({time}) is the first that differs: {difference}"),
             console,
@@ -79,7 +80,8 @@ impl Observer<'_> {
     }
 
     fn announce(&self, notice: Notice, run: &Run, console: &mut Console) {
-        let (path, now) = (&self.args.path, run.timestamp());
+        let path = &self.args.path;
+        let now = run.timestamp();
         match notice {
             Notice::Refused(edit, refusal) => {
                 let reason = format!("the edit at {now} is refused: {refusal}: {}", excerpt(&edit.json.to_string()));

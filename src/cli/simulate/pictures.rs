@@ -64,7 +64,7 @@ impl Pictures {
         let camera = rehearsal.finish(end.clone(), last_tick, aspect(args.size), &theme, overlay);
         // The last frame alone needs no replay.
         let player = if recording.is_some() { start } else { end.clone() };
-        let clock = if args.no_timestamp { Clock::Hidden } else { Clock::Shown };
+        let clock = if args.timestamp { Clock::Shown } else { Clock::Hidden };
         let mut filming =
             Filming { film: Film::new(player, camera, overlay), theme: &theme, size: args.size, clock };
         if let Some(recording) = recording {

@@ -65,7 +65,7 @@ impl Inspector<'_> {
             }
             Err(error) => return Err(error),
         };
-        let document = document.filter(|_| !diagnostics.is_empty());
+        let document = if !diagnostics.is_empty() { document } else { None };
         let mut file = Inspected { diagnostics, document, text: None, fingerprints: Vec::new() };
         if self.args.baseline.is_some() || self.args.write_baseline.is_some() {
             file.fingerprints = known::fingerprints(file.document.as_ref(), &file.diagnostics);

@@ -152,7 +152,8 @@ impl Summary<'_> {
         if self.baselined > 0 {
             checked += &format!(" ({} known)", counted(self.baselined, "finding"));
         }
-        let (errors, warnings) = (self.count(Severity::Error), self.count(Severity::Warning));
+        let errors = self.count(Severity::Error);
+        let warnings = self.count(Severity::Warning);
         if errors + warnings == 0 {
             return console.line(format!("{checked}: {}", console.ink.paint(GREEN, "no findings")));
         }

@@ -82,7 +82,8 @@ impl PropEditor {
 
     /// The copies are selected afterwards.
     pub fn duplicate_selection(&mut self) -> Outcome {
-        let (originals, were_ticked) = (self.selection(), !self.ticked.is_empty());
+        let originals = self.selection();
+        let were_ticked = !self.ticked.is_empty();
         self.change_art(&ArtChange::Duplicate(&self.entries()?))?;
         let first = originals.last().map_or(0, |last| last + 1);
         self.select_only(Some(first));

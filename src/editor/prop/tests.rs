@@ -126,7 +126,8 @@ fn unsaved_work_is_recoverable_until_it_is_saved() {
     assert!(open_in(&folder).file.leftover().is_none(), "its editor is still running");
     drop(editor);
 
-    let (mut next, other) = (open_in(&folder), open_in(&folder));
+    let mut next = open_in(&folder);
+    let other = open_in(&folder);
     next.recover(next.file.leftover().unwrap()).unwrap();
     assert!(next.file.is_dirty() && next.text() == unsaved);
 

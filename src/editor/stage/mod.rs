@@ -161,7 +161,7 @@ impl StageEditor {
         let blank = || {
             Document::new(format!(
                 "{:#}\n",
-                json!({"version": "1.0", "scene_name": name, "lively": true, "objects": [], "rules": []})
+                json!({"version": "1.0", "scene_name": name, "objects": [], "rules": []})
             ))
         };
         Self::new(OpenFile::open(path, blank, workspace)?, Assets::beside(workspace.roots.locator(path)))
@@ -206,7 +206,8 @@ impl StageEditor {
     /// Gives the timeline the script of the present step of history. After an undo or a redo, it goes to
     /// the tick at which that edit was made.
     fn replay_present_step(&mut self) {
-        let (previous, step) = (self.timeline_step, self.file.step);
+        let previous = self.timeline_step;
+        let step = self.file.step;
         // A step from before this run has no edits of its own, and is played to the same time.
         let unedited = || Script { scene: self.scene.clone(), edits: Vec::new() };
         let script = self.scripts.entry(step).or_insert_with(unedited).clone();
@@ -235,7 +236,8 @@ impl StageEditor {
             return self.reread();
         }
         let step = StepId(fresh_revision());
-        let (tick, horizon) = (self.run().tick(), self.timeline.played.horizon);
+        let tick = self.run().tick();
+        let horizon = self.timeline.played.horizon;
         self.scripts.insert(step, script);
         self.origins.insert(step, StepOrigin { step_before: self.file.step, tick, horizon });
         self.apply_as(&patch, step)
@@ -338,7 +340,8 @@ impl StageEditor {
 
     /// Puts a shot at the present time, in place of any that is there. The run's edits stay as they are.
     pub fn set_shot(&mut self, shot: Option<&serde_json::Value>) -> Outcome {
-        let (tick, mut script) = (self.run().tick(), self.timeline.script());
+        let tick = self.run().tick();
+        let mut script = self.timeline.script();
         let played = script.scene.contents();
         let reading = Scene::read(&shots::with_shot(&played.document, tick, shot), played.assets.clone());
         (script.scene, _) = reading.usable(self.file.path())?;

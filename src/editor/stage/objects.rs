@@ -57,7 +57,8 @@ impl StageEditor {
                 &self.scene.objects()[index].silhouette(&run.transform(index)),
             );
         };
-        let (pose, figure) = (body.pose(), &body.figure);
+        let pose = body.pose();
+        let figure = &body.figure;
         let to_bone = |bone| {
             let thickness = if bone == Bone::Head { figure.head_radius } else { figure.line_width };
             distance_to_path(point, &[pose.start(figure, bone), pose.end(figure, bone)]) - thickness
@@ -119,7 +120,8 @@ impl StageEditor {
     /// Gives the selected object another ID. Everything in the scene that names it follows, and so does its edit
     /// list when it is saved.
     pub fn rename_object(&mut self, typed: &str) -> Outcome {
-        let (object, id) = (self.editable()?, typed.trim());
+        let object = self.editable()?;
+        let id = typed.trim();
         if id.is_empty() {
             return refuse("type a name");
         }

@@ -80,7 +80,8 @@ pub(crate) fn load_prop(path: &Path) -> Outcome<Prop> {
 
 /// The centres of the pieces on a line, each one stride of the piece's size from the last.
 pub(crate) fn stroke(template: Template, from: Vec2, to: Vec2, lock_axis: bool) -> Vec<Vec2> {
-    let (stride, reach) = (template.size(), to - from);
+    let stride = template.size();
+    let reach = to - from;
     let mut cells = vec2(reach.x / stride.x, reach.y / stride.y).snapped(1.0);
     if lock_axis {
         cells = if reach.x.abs() >= reach.y.abs() { vec2(cells.x, 0.0) } else { vec2(0.0, cells.y) };

@@ -121,7 +121,8 @@ impl Lockstep {
     }
 
     fn translate_queue_op(&self, actor: EntityId, op: &QueueOp) -> Result<QueueOp, &'static str> {
-        let (old, new) = (queue(&self.old.run, actor), queue(&self.new.run, actor));
+        let old = queue(&self.old.run, actor);
+        let new = queue(&self.new.run, actor);
         let place =
             |index: usize| new.place_of(*self.counterparts.get(&(actor, old.entries().get(index)?.id))?);
         let edited = self.edited.filter(|(figure, _)| *figure == actor).and_then(|(_, id)| new.place_of(id));
@@ -149,7 +150,8 @@ impl Lockstep {
 
     /// The name in the new run of a rule of the old one, if it is there unchanged.
     fn rule(&self, name: &RuleName) -> Result<RuleName, &'static str> {
-        let (old, new) = (self.old.run.rules(), self.new.run.rules());
+        let old = self.old.run.rules();
+        let new = self.new.run.rules();
         let rule = old.iter().filter(|rule| *rule.id == name.id).nth(name.occurrence);
         let place = rule.and_then(|rule| new.iter().position(|other| other.source == rule.source));
         place.map(|place| RuleName::of(new, place)).ok_or("that rule would be changed or gone")

@@ -70,7 +70,8 @@ fn an_edit_in_the_past_keeps_later_ones_and_undo_restores_the_run_where_it_stood
 /// Every action is a wait that is unlike any other, so the file shows which are there.
 #[test]
 fn random_edits_in_any_order_lose_no_action_without_saying_so() {
-    let (mut kept, mut asked) = (0, 0);
+    let mut kept = 0;
+    let mut asked = 0;
     for seed in 0..12 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (_folder, mut editor) = open("scenes/greeting.scene");
@@ -79,7 +80,8 @@ fn random_edits_in_any_order_lose_no_action_without_saying_so() {
         for serial in 1..16 {
             editor.seek(rng.u32(..120));
             let entries = editor.run().actor(sam).unwrap().queue.entries();
-            let (index, to) = (rng.usize(..entries.len()), rng.usize(..entries.len()));
+            let index = rng.usize(..entries.len());
+            let to = rng.usize(..entries.len());
             let target = entries[index].step.action.to_string();
             let action = json!({"type": "wait", "duration": 100 + serial});
             let step = editor.scene().step_from(&action).unwrap();

@@ -90,7 +90,8 @@ fn write_gif(
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second, so they vary to keep the total true.
     let start = |index: u64| index * 100 * u64::from(rate.seconds) / u64::from(rate.frames);
-    let (mut last, mut index) = (None, 0);
+    let mut last = None;
+    let mut index = 0;
     loop {
         let mut batch: Vec<_> = frames.by_ref().take(frames_at_once(size)).collect();
         let before = |at: usize| at.checked_sub(1).map(|before| &batch[before]).or(last.as_ref());
@@ -248,7 +249,8 @@ mod tests {
     #[test]
     fn a_gif_of_few_colours_plays_back_exactly_and_on_time() {
         for seed in 0..20 {
-            let (frames, mut bytes) = (speckles(seed), Vec::new());
+            let frames = speckles(seed);
+            let mut bytes = Vec::new();
             write(&mut bytes, Container::Gif, FrameRate::whole(30), 12, frames.iter().cloned()).unwrap();
             let mut options = gif::DecodeOptions::new();
             options.set_color_output(gif::ColorOutput::RGBA);
@@ -273,12 +275,14 @@ mod tests {
     fn runs_of_any_lengths_decode_to_their_pixels() {
         for seed in 0..60 {
             let mut rng = fastrand::Rng::with_seed(seed);
-            let (indices, longest) = ([2, 9, 255][rng.usize(..3)], [2, 30, 900][rng.usize(..3)]);
+            let indices = [2, 9, 255][rng.usize(..3)];
+            let longest = [2, 30, 900][rng.usize(..3)];
             let runs: Vec<_> =
                 (0..rng.usize(1..9000)).map(|_| (rng.u8(..=indices), rng.usize(1..longest))).collect();
             let mut pixels: Vec<_> =
                 runs.iter().flat_map(|(index, count)| std::iter::repeat_n(*index, *count)).collect();
-            let (width, height) = (100, pixels.len().div_ceil(100));
+            let width = 100;
+            let height = pixels.len().div_ceil(100);
             let padding = (0, width * height - pixels.len());
             pixels.resize(width * height, 0);
             let buffer = lzw::compress(runs.into_iter().chain([padding])).into();

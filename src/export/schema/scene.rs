@@ -198,7 +198,7 @@ pub(super) fn scene() -> Value {
     let properties = json!({
         "version": version(),
         "scene_name": text("The name that people see"),
-        "lively": {"description": "Whether figures are drawn breathing and gesturing", "type": "boolean"},
+        "lively": {"description": "Whether figures are drawn breathing and gesturing", "type": "boolean", "default": true},
         "camera": {"description": "What recordings show", "anyOf": [{"const": AUTO}, list(shot())]},
         "sky": {"anyOf": [color(), object(&["top", "bottom"], json!({"top": color(), "bottom": color()}))]},
         "scenery": list(decoration()),

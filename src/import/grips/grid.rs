@@ -87,9 +87,11 @@ impl Grid<bool> {
 
     /// The groups of members that touch along their sides, in the order of their first cells.
     pub fn regions(&self) -> Vec<Vec<usize>> {
-        let (mut unseen, mut regions) = (self.clone(), Vec::new());
+        let mut unseen = self.clone();
+        let mut regions = Vec::new();
         for first in self.members() {
-            let (mut pending, mut region) = (vec![first], Vec::new());
+            let mut pending = vec![first];
+            let mut region = Vec::new();
             while let Some(cell) = pending.pop() {
                 if unseen.cells.get(cell) != Some(&true) {
                     continue;

@@ -107,9 +107,11 @@ impl<'a> Limb<'a> {
     }
 
     fn score(&self) -> f64 {
-        let (start, along) = (self.line[0], self.between(0, self.shoulder - 1));
+        let start = self.line[0];
+        let along = self.between(0, self.shoulder - 1);
         let width = median(&self.widths[..self.shoulder]).max(1.0);
-        let (length, thickness) = (self.share(self.shoulder), width / self.art.length);
+        let length = self.share(self.shoulder);
+        let thickness = width / self.art.length;
         let blunt = ramp(self.bluntness(&self.widths), 0.45, 0.85);
         let aim_deg = wrap_degrees((self.art.centroid - start).degrees() - along.degrees()).abs();
         let is_straight = start.distance(self.line[self.line.len() - 1]) > 0.9 * self.line.len() as f64;
@@ -156,7 +158,8 @@ impl<'a> Limb<'a> {
     }
 
     fn candidate(&self) -> Candidate {
-        let (place, art) = (self.grip(), self.art);
+        let place = self.grip();
+        let art = self.art;
         let grip = self.line[place];
         let along =
             self.between(place.saturating_sub(HEADING_REACH), (place + HEADING_REACH).max(self.shoulder - 1));

@@ -50,12 +50,14 @@ pub(super) fn nearest_to(goal: Vec2, points: &[Vec2]) -> Option<Vec2> {
 
 /// The direction in which some points are most spread out, and how many times more than across that.
 fn principal_axis(points: &[Vec2], centroid: Vec2) -> (Vec2, f64) {
-    let (mut at_double_angle, mut spread) = (Vec2::ZERO, 0.0);
+    let mut at_double_angle = Vec2::ZERO;
+    let mut spread = 0.0;
     for Vec2 { x, y } in points.iter().map(|point| *point - centroid) {
         at_double_angle += vec2(x * x - y * y, 2.0 * x * y);
         spread += x * x + y * y;
     }
-    let (along, across) = (spread + at_double_angle.length(), spread - at_double_angle.length());
+    let along = spread + at_double_angle.length();
+    let across = spread - at_double_angle.length();
     (Vec2::from_degrees(at_double_angle.degrees() / 2.0), (along / across.max(1.0)).sqrt())
 }
 

@@ -55,7 +55,8 @@ fn path(next: &Grid<usize>, from: usize) -> Vec<usize> {
 fn ends(art: &Silhouette, next: &Grid<usize>, core: usize) -> Vec<usize> {
     let center = |cell| art.solid.center(cell);
     let mut protrusions = vec![f64::MAX; art.rim.len()];
-    let (mut ends, mut covered) = (Vec::new(), vec![core]);
+    let mut ends = Vec::new();
+    let mut covered = vec![core];
     while ends.len() < MAX_ENDS {
         for disc in covered.into_iter().step_by(2) {
             for (protrusion, cell) in protrusions.iter_mut().zip(&art.rim) {
@@ -114,7 +115,8 @@ pub(super) fn midlines(art: &Silhouette) -> Vec<Vec<Vec2>> {
     let next = paths_to_core(art, core);
     let midline = |end: usize| {
         let opposite = art.farthest((art.centroid - art.solid.center(end)).direction()?);
-        let (mut there, mut back) = (path(&next, end), path(&next, opposite));
+        let mut there = path(&next, end);
+        let mut back = path(&next, opposite);
         // Both paths end at the core. They are cut back to the cell where they meet.
         while there.len() > 1 && back.len() > 1 && there[there.len() - 2] == back[back.len() - 2] {
             there.pop();

@@ -60,7 +60,8 @@ fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
     let mut rng = Rng::with_seed(15);
     for (name, tool, handle) in tools() {
         for _ in 0..8 {
-            let (size, flip) = (0.05 + rng.f64() * 20.0, if rng.bool() { 1.0 } else { -1.0 });
+            let size = 0.05 + rng.f64() * 20.0;
+            let flip = if rng.bool() { 1.0 } else { -1.0 };
             let placed = Transform::new(
                 vec2(rng.f64(), rng.f64()) * 500.0,
                 rng.f64() * 360.0,
@@ -123,7 +124,8 @@ fn any_art_gets_one_to_three_suggestions_within_its_bounds() {
             if rng.bool() { polygon(&corners) } else { wire(&corners, rng.f64() * 9.0) }
         };
         let art = prop(vec![shape(), shape(), wire(&[(0, 0), (0, 0)], 1.0), block(0, 0, 1, 1)]);
-        let (found, bounds) = (suggest(&art), art.painted_bounds(&Transform::IDENTITY).unwrap());
+        let found = suggest(&art);
+        let bounds = art.painted_bounds(&Transform::IDENTITY).unwrap();
         assert!((1..=3).contains(&found.len()), "{art:?}");
         assert!(found.is_sorted_by(|a, b| a.confidence >= b.confidence));
         for suggestion in found {

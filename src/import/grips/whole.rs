@@ -14,7 +14,8 @@ pub(super) fn pistol(art: &Silhouette) -> Option<Candidate> {
     // The middle of the row that is this share of the way down, and its width as a share of the art's.
     let stub = |share: f64| {
         let row = art.row(share);
-        let (left, right) = (*row.first()?, *row.last()?);
+        let left = *row.first()?;
+        let right = *row.last()?;
         Some((left.lerp(right, 0.5), (right.x - left.x + 1.0) / size.x))
     };
     let (upper, upper_width) = stub(0.82)?;

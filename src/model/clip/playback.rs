@@ -61,7 +61,8 @@ impl<'a> Playback<'a> {
     }
 
     pub fn gesture(&self, seconds: f64, facing: Facing) -> Gesture {
-        let (clip, position) = (self.clip, self.position(seconds));
+        let clip = self.clip;
+        let position = self.position(seconds);
         let entered = seconds * self.rate / clip.keys[0].time.max(SHORTEST_BLEND);
         let released = (position.time - clip.last_time()) / clip.release;
         let weight = smoothstep(entered.min(1.0)) * (1.0 - smoothstep(released.clamp(0.0, 1.0)));

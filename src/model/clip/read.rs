@@ -38,7 +38,8 @@ impl Clip {
         let root = root.envelope("clip", findings)?;
         root.report_near_misses(TOP_KEYS, findings);
         let mut reader = Reader { findings };
-        let (keys, front_keys) = (reader.keys(root, "keys")?, reader.keys(root, "front_keys")?);
+        let keys = reader.keys(root, "keys")?;
+        let front_keys = reader.keys(root, "front_keys")?;
         let Some(last_time) = keys.last().map(|key| key.time) else {
             return Err(lints::INVALID_CLIP_VALUE.at(
                 root.get("keys").map_or(root.opening(), Node::span),
@@ -144,7 +145,8 @@ impl Reader<'_> {
     fn key(&mut self, node: Node<'_>, earlier: Option<f64>) -> Option<Key> {
         let members = node.as_object().and_then(|key| Some((key, key.member("time")?, key.child("pose")?)));
         let Some((key, time_member, pose)) = members else {
-            let (problem, remedy) = ("this key is left out", "give it a \"time\", and a \"pose\" in braces");
+            let problem = "this key is left out";
+            let remedy = "give it a \"time\", and a \"pose\" in braces";
             self.findings.push(lints::INVALID_CLIP_VALUE.at(node.span(), problem, remedy));
             return None;
         };

@@ -173,7 +173,8 @@ mod tests {
         let pose =
             |value: &Value| (vec2(number(&value["x"]), number(&value["y"])), number(&value["rotation_deg"]));
         for case in godot_cases("attach") {
-            let (input, expected) = (&case["input"], &case["expected"]);
+            let input = &case["input"];
+            let expected = &case["expected"];
             let (position, rotation_deg) = pose(&input["anchor"]);
             let anchor = Anchor { position, rotation_deg, ..Anchor::new("grip") };
             let anchor = if input["mirror_x"] == true { anchor.mirrored() } else { anchor };

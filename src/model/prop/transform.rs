@@ -127,7 +127,8 @@ fn has_unreadable_place(document: &Document) -> bool {
 
 /// `file` is what `document` reads as. The transform must scale evenly.
 pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform) -> Result<Patch, Refusal> {
-    let (old, new) = (&file.prop, file.prop.transformed(transform));
+    let old = &file.prop;
+    let new = file.prop.transformed(transform);
     check(old, &new)?;
     if has_unreadable_place(document) {
         return Err(Refusal::UnreadableAnchor);
@@ -140,7 +141,9 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
             entries.iter().filter_map(|entry| entry.as_object()).zip(old.shapes.iter().zip(&new.shapes))
         {
             set_geometry(edit, entry, &shape.geometry);
-            if let Some(outline) = shape.outline.filter(|_| shape.outline != before.outline) {
+            if let Some(outline) = shape.outline
+                && shape.outline != before.outline
+            {
                 let key = WIDTH.spelled_in(entry);
                 edit.set(entry, key, json!(outline.width), &[]);
             }
@@ -160,7 +163,9 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
                 written.write(edit, anchor, &fields);
             }
         }
-        if let Some(record) = ImportRecord::read(root).filter(|_| *transform != Transform::IDENTITY) {
+        if let Some(record) = ImportRecord::read(root)
+            && *transform != Transform::IDENTITY
+        {
             ImportRecord { placement: transform.after(&record.placement), ..record }.write(edit, root);
         }
     });

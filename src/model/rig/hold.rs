@@ -213,7 +213,8 @@ impl Arm {
         let strain = |target: Vec2| {
             let (target, bend) = self.aim(target);
             let [upper, forearm] = ik::solve(self.bones, target, bend).map(Vec2::degrees);
-            let (lean, tilt) = (wrap_degrees(upper - relaxed_deg), wrap_degrees(forearm - forearm_deg));
+            let lean = wrap_degrees(upper - relaxed_deg);
+            let tilt = wrap_degrees(forearm - forearm_deg);
             // A grip that points backwards can't be shown upright, and mustn't twist the arm trying.
             lean * lean + 12.0 * tilt.abs() * tilt.abs().min(20.0)
         };
@@ -238,7 +239,8 @@ mod tests {
         for _ in 0..600 {
             let [x, y, deg, to_x, to_y] = [(); 5].map(|()| rng.f64() * 360.0 - 180.0);
             let grip = Anchor { position: vec2(x, y), rotation_deg: deg, ..Anchor::new("grip") };
-            let (hand, facing) = (*rng.choice(Hand::ALL).unwrap(), *rng.choice(Facing::ALL).unwrap());
+            let hand = *rng.choice(Hand::ALL).unwrap();
+            let facing = *rng.choice(Facing::ALL).unwrap();
             let reaches = [
                 Reach::Carry,
                 Reach::To(vec2(to_x, to_y)),

@@ -34,7 +34,8 @@ pub(crate) fn solve([upper, lower]: [f64; 2], target: Vec2, bend: Bend) -> [Vec2
 pub(crate) fn clamp_to_ring([upper, lower]: [f64; 2], target: Vec2, rest: Vec2) -> Vec2 {
     // With very short bones the margins would cross, so the ring closes to a circle instead.
     let margin = RING_MARGIN.min(upper.min(lower));
-    let (min, max) = ((upper - lower).abs() + margin, upper + lower - margin);
+    let min = (upper - lower).abs() + margin;
+    let max = upper + lower - margin;
     if (min..=max).contains(&target.length()) {
         return target;
     }

@@ -59,11 +59,11 @@ impl<'a> WrittenAction<'a> {
     }
 
     fn equipped(self) -> Option<&'a str> {
-        self.params.text("prop_id").filter(|_| self.kind == ActionKind::Equip)
+        if self.kind == ActionKind::Equip { self.params.text("prop_id") } else { None }
     }
 
     fn receiver(self) -> Option<&'a str> {
-        self.params.text("to_id").filter(|_| self.kind == ActionKind::Give)
+        if self.kind == ActionKind::Give { self.params.text("to_id") } else { None }
     }
 
     fn clip_file(self) -> Option<Node<'a>> {
@@ -268,7 +268,8 @@ impl Cast {
     }
 
     fn in_event<'a>(&self, event: Object<'a>) -> AnchorMention<'a> {
-        let (source, actor) = (event.text("source_id"), event.text("actor_id"));
+        let source = event.text("source_id");
+        let actor = event.text("actor_id");
         match (source.filter(|id| self.assets.contains_key(*id)), actor.or(source)) {
             (Some(prop), _) => self.mention(event, "anchor", [prop]),
             (None, Some(figure)) => self.mention(event, "anchor", props_of(&self.held, figure)),
@@ -283,7 +284,8 @@ impl Cast {
             if let Some(mount) = object.child("mounted_on") {
                 mentions.push(self.mention(mount, "anchor", mount.text("prop_id")));
             }
-            let (figure, mut in_hand) = (object.text("id").unwrap_or_default(), None);
+            let figure = object.text("id").unwrap_or_default();
+            let mut in_hand = None;
             for action in own_actions(object) {
                 in_hand = action.equipped().or(in_hand);
                 mentions.extend(self.in_action(action, props_of(&self.handed, figure).chain(in_hand)));
@@ -301,7 +303,8 @@ impl Cast {
 
     /// In a list of edits to this cast's scene.
     pub fn anchors_in_edits<'a>(&self, list: Node<'a>) -> Vec<AnchorMention<'a>> {
-        let (actions, mut held) = (actions_of_edits(list), self.held.clone());
+        let actions = actions_of_edits(list);
+        let mut held = self.held.clone();
         for (figure, action) in &actions {
             held.entry((*figure).into()).or_default().extend(action.equipped().map(String::from));
         }

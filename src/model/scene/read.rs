@@ -55,7 +55,7 @@ pub(super) fn scene(
     reader.known_keys(root, &[TOP_KEYS]);
     let name =
         root.given_member("scene_name").and_then(|member| reader.text(member)).unwrap_or_default().into();
-    let is_lively = reader.flag(root, "lively");
+    let is_lively = reader.flag_or(root, "lively", true);
     let nodes = reader.list(root, "objects");
     let list_span = root.member("objects").map_or(0..0, |member| member.key_span());
     limits::count(nodes.len(), limits::SCENE_OBJECTS, "objects in a scene", list_span)?;
@@ -87,7 +87,8 @@ pub(super) fn scene(
     let rules = reader.rules(root);
     reader.check_emitters(&stickmen, root, &rules);
     let expectations = reader.expectations(root, &rules);
-    let (shots, scenery) = (reader.shots(root), reader.scenery(root));
+    let shots = reader.shots(root);
+    let scenery = reader.scenery(root);
     reader.finish(())?;
     let mut holdings = Vec::new();
     for stickman in stickmen {

@@ -151,10 +151,14 @@ impl<'f> Reader<'f> {
     }
 
     pub fn flag(&mut self, object: Object<'_>, key: &str) -> bool {
+        self.flag_or(object, key, false)
+    }
+
+    pub fn flag_or(&mut self, object: Object<'_>, key: &str, default: bool) -> bool {
         let member = object.given_member(key);
         member
             .and_then(|member| member.value.as_bool().or_else(|| self.invalid(member, "true or false")))
-            .unwrap_or(false)
+            .unwrap_or(default)
     }
 
     pub fn number(&mut self, member: Member<'_>) -> Option<f64> {
@@ -235,7 +239,8 @@ impl<'f> Reader<'f> {
 
     /// The object that an ID names. One that is itself skipped has been reported already.
     pub fn reference(&mut self, member: Member<'_>, allowed: &[ObjectRole]) -> Option<EntityId> {
-        let (id, ids) = (self.text(member)?, self.ids?);
+        let id = self.text(member)?;
+        let ids = self.ids?;
         let Some(found) = ids.get(id) else {
             self.unknown_id_count += 1;
             let may_suggest = ids.len() <= MAX_IDS_TO_SUGGEST && self.unknown_id_count <= MAX_SUGGESTIONS;

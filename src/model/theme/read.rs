@@ -155,7 +155,8 @@ impl<'a> Reader<'a> {
         if path == ["version"] {
             return None;
         }
-        let (key, model) = (path.last().copied().unwrap_or_default(), self.model(path));
+        let key = path.last().copied().unwrap_or_default();
+        let model = self.model(path);
         // A speech style must be an object. Any other key that the default lacks is a component only if its
         // value is an object.
         let is_speech_style = matches!(path, ["speech_bubbles", "styles", _]);

@@ -74,7 +74,8 @@ pub(super) fn pairings(old: &[Value], new: &[Value]) -> Vec<Pairing> {
     let [old, new] = [old, new].map(|items| items.iter().map(Value::to_string).collect::<Vec<_>>());
     let (mut pairings, mut removed, mut added) = (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for op in edit_script(&old, &new).iter().filter(|op| !matches!(op, DiffOp::Equal { .. })) {
-        let (before, after) = (op.old_range(), op.new_range());
+        let before = op.old_range();
+        let after = op.new_range();
         let replaced = before.len().min(after.len());
         pairings.extend(before.clone().zip(after.clone()).map(|(old, new)| Pairing::Changed { old, new }));
         for index in before.skip(replaced) {
@@ -100,6 +101,7 @@ fn edit_script(old: &[String], new: &[String]) -> Vec<DiffOp> {
     let is_same = |(old, new): &(&String, &String)| old == new;
     let head = old.iter().zip(new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
-    let (old_len, new_len) = (old.len() - head - tail, new.len() - head - tail);
+    let old_len = old.len() - head - tail;
+    let new_len = new.len() - head - tail;
     vec![DiffOp::Replace { old_index: head, old_len, new_index: head, new_len }]
 }

@@ -38,7 +38,8 @@ pub(crate) enum Model {
 impl Version {
     /// `assets` is asked for only if it is a scene.
     pub fn read(document: &Document, kind: FileKind, assets: impl FnOnce() -> Assets) -> Self {
-        let (label, json) = (Path::new(""), document.to_value());
+        let label = Path::new("");
+        let json = document.to_value();
         let model = match kind {
             FileKind::Prop => {
                 document.read(crate::model::prop::read).usable(label).map(|(file, _)| Model::Prop(file.prop))

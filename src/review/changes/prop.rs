@@ -52,7 +52,8 @@ fn compare_anchors(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
     let earlier = changes.len();
     let mut added: Vec<_> = new.anchors.iter().filter(|anchor| old.anchor(&anchor.id).is_none()).collect();
     for anchor in &old.anchors {
-        let (subject, before) = (anchor_subject(anchor), anchor_json(anchor));
+        let subject = anchor_subject(anchor);
+        let before = anchor_json(anchor);
         if let Some(after) = new.anchor(&anchor.id) {
             changes.extend(subject.changed_fields(&before, &anchor_json(after)));
         } else if let Some(index) = added.iter().position(|other| differ_only_in_id(anchor, other)) {
@@ -117,7 +118,8 @@ fn compare_shapes(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
 fn compare_shape(subject: &Subject<'_>, old: &Value, new: &Value, changes: &mut Vec<Change>) {
     let without_points = |shape| json::without(shape, &["points"]);
     changes.extend(subject.changed_fields(&without_points(old), &without_points(new)));
-    let (old_points, new_points) = (&old["points"], &new["points"]);
+    let old_points = &old["points"];
+    let new_points = &new["points"];
     if old_points != new_points {
         let mut change = subject.changed("points", old_points, new_points);
         change.message = format!("{} {}", subject.name, describe_points(old_points, new_points));

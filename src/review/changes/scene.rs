@@ -199,7 +199,8 @@ pub(super) fn first_difference_in_play(old: &Played, new: &Played) -> Option<(u3
     let [old, new] = [&old.events, &new.events];
     // Events refer to objects by index, and adding an object shifts those. So their JSON, which has IDs, is compared.
     let same = old.iter().zip(new).take_while(|(old, new)| json!(old) == json!(new)).count();
-    let (old, new) = (old.get(same), new.get(same));
+    let old = old.get(same);
+    let new = new.get(same);
     let tick = old.into_iter().chain(new).map(Event::tick).min()?;
     let describe = |event: Option<&Event>| {
         event.map_or("nothing more".into(), |event| {

@@ -32,7 +32,8 @@ pub(super) fn doubtful_pairings<'a>(
     if own.doubts.is_empty() {
         return Vec::new();
     }
-    let (own_items, other_items) = (items.of(side), items.of(side.other()));
+    let own_items = items.of(side);
+    let other_items = items.of(side.other());
     let node = |items: &Items<'a>, identity: &Identity<'a>| items.get(identity).map(|entry| entry.node);
     let in_others_doubt: HashSet<_> = other.doubts.iter().flat_map(|doubt| &doubt.origins).collect();
     let has_moved = |origin: usize| other.fates[origin].is_some_and(|index| !other.is_in_place[index]);
@@ -93,7 +94,8 @@ pub(super) fn doubtful_pairings<'a>(
 
 /// The items that `side` adds between two that the other side has parted.
 pub(super) fn additions_among_moves<'a>(items: &Versions<Items<'a>>, side: Side) -> Vec<Contest<'a>> {
-    let (own, other) = (items.of(side), items.of(side.other()));
+    let own = items.of(side);
+    let other = items.of(side.other());
     let is_shared = |identity: &&Identity<'a>| own.has(identity) && other.has(identity);
     // `None` stands for either end of the list.
     let shared = || other.order.iter().filter(is_shared).map(Some);

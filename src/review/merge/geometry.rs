@@ -106,7 +106,9 @@ pub(super) fn has_placed_anchors(table: Node<'_>) -> bool {
 /// Where both sides put something, if taking `x` and `y` each by itself would give neither place.
 pub(super) fn moved_apart(nodes: Versions<Node<'_>>) -> Option<[Vec2; 2]> {
     let point = |node| Some(vec2(number(node, "x")?, number(node, "y")?));
-    let (base, ours, theirs) = (point(nodes.base)?, point(nodes.ours)?, point(nodes.theirs)?);
+    let base = point(nodes.base)?;
+    let ours = point(nodes.ours)?;
+    let theirs = point(nodes.theirs)?;
     let has_own_change = |own: Vec2, other: Vec2| {
         (own.x != base.x && own.x != other.x) || (own.y != base.y && own.y != other.y)
     };

@@ -49,7 +49,8 @@ pub(super) fn with_markers(ours: &str, theirs: &str, marker_size: u16) -> String
         if tag == DiffTag::Equal {
             text += &our_lines[old].concat();
         } else {
-            let (ours, theirs) = (with_line_end(&our_lines[old]), with_line_end(&their_lines[new]));
+            let ours = with_line_end(&our_lines[old]);
+            let theirs = with_line_end(&their_lines[new]);
             text += &format!("{start} ours{newline}{ours}{middle}{newline}{theirs}{end} theirs{newline}");
         }
     }

@@ -103,7 +103,8 @@ fn merge_preferring(winner: Side, documents: Versions<&Document>) -> MergedText 
         with_root(documents.ours, |ours| {
             with_root(documents.theirs, |theirs| {
                 let mut merged = tree::merge(Versions { base, ours, theirs }, winner);
-                let (whole, root) = (documents.ours.text(), ours.span());
+                let whole = documents.ours.text();
+                let root = ours.span();
                 merged.text = format!("{}{}{}", &whole[..root.start], merged.text, &whole[root.end..]);
                 merged
             })

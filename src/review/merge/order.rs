@@ -50,7 +50,8 @@ pub(super) fn merged<'a>(
     let leader = if they_lead { theirs } else { ours };
 
     let shared = leader.order.iter().filter(is_shared);
-    let (mut our_extras, mut their_extras) = (extras(ours, theirs), extras(theirs, ours));
+    let mut our_extras = extras(ours, theirs);
+    let mut their_extras = extras(theirs, ours);
     let mut identities = Vec::new();
     // `None` stands for the start of the list.
     for preceding in [None].into_iter().chain(shared.copied().map(Some)) {

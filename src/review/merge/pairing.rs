@@ -213,7 +213,8 @@ impl<'a> Pairing<'a> {
         if origins.len() * indexes.len() > MAX_PAIRS {
             return;
         }
-        let (base, side) = (self.base, self.side);
+        let base = self.base;
+        let side = self.side;
         let are_alike =
             |origin: &usize, index: &usize| is_one_edit_apart(base[*origin].node, side[*index].node);
         let is_sure = |(origin, index): (&usize, &usize)| {

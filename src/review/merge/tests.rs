@@ -169,7 +169,9 @@ fn has_moves(lists: Versions<&List>) -> bool {
 #[test]
 fn seeded_edits_never_merge_into_a_wrong_result() {
     let seeds: u64 = std::env::var("STICKSTAGE_MERGES").map_or(4000, |count| count.parse().unwrap());
-    let (mut mergeable, mut merged_cleanly, mut disguised) = (0, 0, 0);
+    let mut mergeable = 0;
+    let mut merged_cleanly = 0;
+    let mut disguised = 0;
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
         let subject = if seed % 3 == 0 { Subject::Shapes } else { Subject::Queue };

@@ -77,18 +77,6 @@ pub(super) fn restamped(bytes: &[u8], name: &str) -> Option<Vec<u8>> {
     Some([first_line(name).as_bytes(), &bytes[stamp_end..]].concat())
 }
 
-/// Whether a baseline records what made it, which those of the first release don't.
-pub(super) fn has_provenance(name: &str, bytes: &[u8]) -> bool {
-    if name.ends_with(".png") {
-        Image::png_note(Cursor::new(bytes), MADE_BY).is_some()
-    } else {
-        String::from_utf8_lossy(bytes)
-            .lines()
-            .last()
-            .is_some_and(|line| line.starts_with(&format!("<!-- {MADE_BY}")))
-    }
-}
-
 /// The name under which the file at `path` was written as a snapshot or a report file.
 pub(super) fn stamp_of(path: &Path) -> Option<String> {
     let file = BufReader::new(File::open(path).ok()?);

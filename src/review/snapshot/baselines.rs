@@ -2,10 +2,9 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use super::artifact::{has_provenance, restamped};
-use super::capture::{GAMEPLAY, THUMBNAIL, suffixes};
+use super::artifact::restamped;
+use super::capture::suffixes;
 use super::folder::Folder;
 use crate::base::escape::portable;
 use crate::base::kind::FileKind;
@@ -21,13 +20,12 @@ pub(crate) struct Baselines {
     base: PathBuf,
     /// The files and folders that are being checked, with links resolved.
     scopes: Vec<PathBuf>,
-    /// Whether all of them are from before there were gameplay baselines.
-    predates_gameplay: OnceLock<bool>,
 }
 
 /// The folders that baselines' names may be relative to, the best first. They must not depend on which assets one run is given.
 fn bases(folder: &Folder) -> Vec<PathBuf> {
-    let (dir, here) = (resolved(&folder.path), resolved(Path::new(".")));
+    let dir = resolved(&folder.path);
+    let here = resolved(Path::new("."));
     let candidates = dir.parent().into_iter().chain([here.as_path()]).chain(dir.ancestors().skip(2));
     candidates.map(Path::to_owned).collect()
 }
@@ -43,7 +41,8 @@ pub(crate) fn follow(
     let name = |place: &Path, base: &Path, suffix: &str| {
         Some(format!("{}.{suffix}", portable(place.strip_prefix(base).ok()?)))
     };
-    let (old_bases, mut reissues) = (bases(old_folder), Vec::new());
+    let old_bases = bases(old_folder);
+    let mut reissues = Vec::new();
     for suffix in suffixes(kind) {
         let mut found = None;
         for (base, old_name) in old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?))) {
@@ -72,30 +71,12 @@ pub(crate) fn follow(
 impl Baselines {
     pub fn new(folder: Folder, scopes: Vec<PathBuf>) -> Self {
         let base = bases(&folder).into_iter().find(|base| scopes.iter().all(|scope| scope.starts_with(base)));
-        Self { folder, base: base.unwrap_or_default(), scopes, predates_gameplay: OnceLock::new() }
+        Self { folder, base: base.unwrap_or_default(), scopes }
     }
 
     /// What the names of an asset's baselines start with.
     pub fn stem(&self, asset: &Asset) -> String {
         portable(resolved(&asset.path).strip_prefix(&self.base).unwrap_or(&asset.relative))
-    }
-
-    /// Whether a missing baseline is of a kind that the release which made the others didn't have.
-    pub fn is_unrecorded(&self, asset: &Asset, suffix: &str) -> bool {
-        let is_old = |name: &str| {
-            self.folder.read(name).ok().flatten().is_some_and(|bytes| !has_provenance(name, &bytes))
-        };
-        let is_all_old = || {
-            let names = self.folder.names();
-            !names.is_empty() && names.iter().all(|name| !name.ends_with(GAMEPLAY) && is_old(name))
-        };
-        if suffix != GAMEPLAY {
-            return false;
-        }
-        match asset.kind {
-            FileKind::Prop => is_old(&format!("{}.{THUMBNAIL}", self.stem(asset))),
-            _ => *self.predates_gameplay.get_or_init(is_all_old),
-        }
     }
 
     /// The baselines, within the scopes, whose assets are known to be gone. Those `in_use` are not looked at.

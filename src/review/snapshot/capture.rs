@@ -3,9 +3,9 @@
 use super::artifact::Artifact;
 use super::gameplay;
 use crate::base::kind::FileKind;
-use crate::film::{Film, Overlay, Rehearsal, aspect};
+use crate::film::{self, Film, Overlay, Rehearsal, aspect};
 use crate::model::clip::Clip;
-use crate::model::prop::{Prop, Role};
+use crate::model::prop::Prop;
 use crate::model::rig::{Facing, Figure};
 use crate::model::scene::Scene;
 use crate::model::scene::time::TICKS_PER_SECOND;
@@ -13,7 +13,7 @@ use crate::model::theme::Theme;
 use crate::picture::{self, ClipPreview, Clock, Filming, Preview, Sheets, TooMany};
 use crate::raster::Image;
 use crate::review::summary;
-use crate::sim::{History, Player, Run, Until};
+use crate::sim::{History, Player, Until};
 
 /// Pixels along a thumbnail, and along each cell of a holding sheet.
 const SIZE: u32 = 256;
@@ -24,8 +24,8 @@ const KEY_FRAMES: u32 = 4;
 const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
 const HOLDING: &str = "holding.png";
-pub(super) const THUMBNAIL: &str = "thumbnail.png";
-pub(super) const GAMEPLAY: &str = "gameplay.txt";
+const THUMBNAIL: &str = "thumbnail.png";
+const GAMEPLAY: &str = "gameplay.txt";
 const STRIP: &str = "strip.png";
 const TIMELINE: &str = "timeline.txt";
 /// What starts a timeline.
@@ -40,34 +40,24 @@ pub(crate) struct Snapshot {
 pub(super) enum Subject {
     /// A prop, a figure or a clip on its own.
     Still,
-    /// A holding sheet. A baseline without a provenance has its grips in the order of the file.
-    ReorderedSheet {
-        in_file_order: Image,
-    },
     Frame,
-    Timeline(Box<(Run, History)>),
+    Timeline,
 }
 
 /// The grips of a sheet go by ID, so that the order of a file's keys doesn't matter.
-fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<(Image, Subject), TooMany> {
-    let grips = prop.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
-    let sheet = |prop: &Prop| Preview::new(prop, &Figure::default(), theme).sheet(SIZE, sheets);
-    if grips.is_sorted_by_key(|grip| &grip.id) {
-        return Ok((sheet(prop)?, Subject::Still));
-    }
+fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Image, TooMany> {
     let mut sorted = prop.clone();
     sorted.anchors.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok((sheet(&sorted)?, Subject::ReorderedSheet { in_file_order: sheet(prop)? }))
+    Preview::new(&sorted, &Figure::default(), theme).sheet(SIZE, sheets)
 }
 
 pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
-    let (holding, subject) = holding_sheet(prop, theme, sheets)?;
-    let thumbnail = Artifact::Picture(picture::thumbnail(prop, SIZE));
-    Ok(vec![
-        Snapshot { artifact: Artifact::Picture(holding), subject },
-        Snapshot { artifact: thumbnail, subject: Subject::Still },
-        Snapshot { artifact: Artifact::Text(gameplay::of_prop(prop)), subject: Subject::Still },
-    ])
+    let artifacts = [
+        Artifact::Picture(holding_sheet(prop, theme, sheets)?),
+        Artifact::Picture(picture::thumbnail(prop, SIZE)),
+        Artifact::Text(gameplay::of_prop(prop)),
+    ];
+    Ok(artifacts.map(|artifact| Snapshot { artifact, subject: Subject::Still }).into())
 }
 
 pub(crate) fn of_figure(figure: &Figure) -> Vec<Snapshot> {
@@ -105,7 +95,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
         rehearsal.observe(moment.run, theme);
         history.extend(moment.events);
     });
-    let last_tick = player.run.tick();
+    let last_tick = film::last_tick(scene, player.run.tick()).min(SCENE_TICKS);
     let camera = rehearsal.finish(player.clone(), last_tick, aspect(FRAME_SIZE), theme, Overlay::Shown);
     // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
     let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
@@ -121,7 +111,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     });
     let timeline = Snapshot {
         artifact: Artifact::Text(first_line + &summary::text(&player.run, &history)),
-        subject: Subject::Timeline(Box::new((player.run, history))),
+        subject: Subject::Timeline,
     };
     frames.chain([timeline]).collect()
 }

@@ -8,7 +8,6 @@ use super::provenance::Provenance;
 use super::seal;
 use crate::base::words::counted;
 use crate::raster::Image;
-use crate::review::summary;
 
 const HIGHLIGHT: [u8; 4] = [255, 0, 128, 255];
 /// The line of a baseline that its text starts in. The first is the stamp.
@@ -28,14 +27,14 @@ struct Difference {
 
 pub(crate) enum Comparison {
     Same,
-    /// The same, as far as a baseline from another revision can tell.
+    /// A timeline from another revision, which differs only in its hashes.
     Outdated,
     Different(Mismatch),
 }
 
 /// Pixels agree when no channel differs by more than `tolerance`.
 pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tolerance: u8) -> Comparison {
-    if let (Artifact::Picture(picture), Subject::Still | Subject::Frame) = (&actual.artifact, &actual.subject)
+    if let Artifact::Picture(picture) = &actual.artifact
         && seal::vouches_for(baseline, picture)
     {
         return Comparison::Same;
@@ -48,26 +47,20 @@ pub(crate) fn compare(baseline: &[u8], actual: &Snapshot, now: &Provenance, tole
         });
     };
     let difference = match (&expected, &actual.artifact, &actual.subject) {
-        (Artifact::Text(old), _, Subject::Timeline(played)) if then.simulation != now.simulation => {
-            let (run, history) = &**played;
-            let new = summary::text_as_of(then.simulation, run, history);
-            let Some(difference) = text_difference(&without_hashes(old), &without_hashes(&new)) else {
+        (Artifact::Text(old), Artifact::Text(new), Subject::Timeline)
+            if then.simulation != now.simulation =>
+        {
+            let Some(difference) = text_difference(&without_hashes(old), &without_hashes(new)) else {
                 return Comparison::Outdated;
             };
             Some(difference)
-        }
-        (Artifact::Picture(old), _, Subject::ReorderedSheet { in_file_order })
-            if then == Provenance::UNRECORDED
-                && picture_difference(old, in_file_order, tolerance).is_none() =>
-        {
-            return Comparison::Outdated;
         }
         (Artifact::Text(old), Artifact::Text(new), _) => text_difference(old, new),
         (Artifact::Picture(old), Artifact::Picture(new), _) => picture_difference(old, new, tolerance),
         _ => unreachable!("a baseline is decoded as the kind of its snapshot"),
     };
     let Some(Difference { mut summary, view }) = difference else { return Comparison::Same };
-    let is_simulated = matches!(actual.subject, Subject::Frame | Subject::Timeline(_));
+    let is_simulated = matches!(actual.subject, Subject::Frame | Subject::Timeline);
     if let Some(blame) = now.blame(&then, is_simulated) {
         summary = format!("{summary}; {blame}");
     }
@@ -99,7 +92,8 @@ fn picture_difference(old: &Image, new: &Image, tolerance: u8) -> Option<Differe
     if old == new {
         return None;
     }
-    let (mut count, mut largest) = (0, 0);
+    let mut count = 0;
+    let mut largest = 0;
     let difference = Image::from_fn(old.width().max(new.width()), old.height().max(new.height()), |x, y| {
         let distance = match (old.pixel(x, y), new.pixel(x, y)) {
             // The colour of a clear pixel means nothing, and optimizers change it.

@@ -15,7 +15,8 @@ fn point(at: Vec2) -> String {
 }
 
 pub(super) fn of_prop(prop: &Prop) -> String {
-    let (collider, physics) = (prop.collider().unwrap_or_default(), prop.material.physics());
+    let collider = prop.collider().unwrap_or_default();
+    let physics = prop.material.physics();
     let mut text = format!("material  {}\n", prop.material);
     if !collider.hull.is_empty() {
         let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(collider.area())));

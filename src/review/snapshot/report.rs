@@ -103,7 +103,8 @@ impl Report {
                 let content = if budget > 0 { self.0.read(&view.name)? } else { None };
                 let embedded = content.as_deref().filter(|content| content.len() <= budget);
                 budget = budget.saturating_sub(content.as_ref().map_or(0, Vec::len));
-                let (label, body) = (view.label, view.html(embedded));
+                let label = view.label;
+                let body = view.html(embedded);
                 html += &format!("<figure><figcaption>{label}</figcaption>{body}</figure>\n");
             }
             html += "</div>\n</section>\n";

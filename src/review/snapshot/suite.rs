@@ -38,13 +38,12 @@ keywords! {
         Changed = "changed",
         New = "new",
         Orphaned = "orphaned",
-        Unrecorded = "unrecorded",
     }
 }
 
 impl Outcome {
     pub(crate) fn fails(self) -> bool {
-        !matches!(self, Self::Unchanged | Self::Unrecorded)
+        self != Self::Unchanged
     }
 }
 
@@ -94,20 +93,16 @@ pub(crate) struct Suite<'a> {
 enum Pass {
     Same,
     Outdated,
-    Unrecorded,
 }
 
 impl Pass {
-    const ALL: [Self; 3] = [Self::Same, Self::Outdated, Self::Unrecorded];
+    const ALL: [Self; 2] = [Self::Same, Self::Outdated];
 
     fn row(self, name: String, updated: bool) -> Row {
         match self {
             Self::Same => Row::new(name, Outcome::Unchanged, "", updated),
             Self::Outdated => {
                 Row::new(name, Outcome::Unchanged, "from another release; --update renews it", updated)
-            }
-            Self::Unrecorded => {
-                Row::new(name, Outcome::Unrecorded, "the release that made these had none", updated)
             }
         }
     }
@@ -191,7 +186,8 @@ impl<'a> Suite<'a> {
     }
 
     pub fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
-        let (path, document) = (&asset.path, Document::open(&asset.path)?);
+        let path = &asset.path;
+        let document = Document::open(&asset.path)?;
         let read_scene = || Scene::read_at(&document, path, &self.roots);
         let mut scene = None;
         if asset.kind == FileKind::Scene {
@@ -204,19 +200,12 @@ impl<'a> Suite<'a> {
         let names = self.names(asset);
         let baselines =
             names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;
-        // For each baseline, whether it is missing only because an earlier release made none of its kind.
-        let is_unrecorded: Vec<_> = snapshot::suffixes(asset.kind)
-            .iter()
-            .zip(&baselines)
-            .map(|(suffix, bytes)| bytes.is_none() && self.baselines.is_unrecorded(asset, suffix))
-            .collect();
         let tolerance = self.options.tolerance.or(asset.config.snapshot_tolerance).unwrap_or(0);
 
         // The key has everything that the verdicts depend on, so the cache can't hide a change.
         let settings =
             format!("{} {} {:x} {tolerance} {}", *BUILD, asset.kind, theme.checksum(), texts.len());
-        let unrecorded_flags: Vec<_> = is_unrecorded.iter().copied().map(u8::from).collect();
-        let key: Vec<&[u8]> = [settings.as_bytes(), &unrecorded_flags]
+        let key: Vec<&[u8]> = [settings.as_bytes()]
             .into_iter()
             .chain(texts.iter().map(|text| text.as_bytes()))
             .chain(baselines.iter().map(|bytes| bytes.as_deref().unwrap_or_default()))
@@ -230,7 +219,8 @@ impl<'a> Suite<'a> {
             None => self.capture_still(asset, &document, theme)?,
         };
         let provenance = Provenance::of(texts.iter().copied(), theme);
-        let (mut rows, mut passes) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut passes = Vec::new();
         for (index, (name, actual)) in names.into_iter().zip(&snapshots).enumerate() {
             let verdict = match &baselines[index] {
                 Some(bytes) => match snapshot::compare(bytes, actual, &provenance, tolerance) {
@@ -238,7 +228,6 @@ impl<'a> Suite<'a> {
                     Comparison::Outdated => Ok(Pass::Outdated),
                     Comparison::Different(mismatch) => Err((Outcome::Changed, mismatch)),
                 },
-                None if is_unrecorded[index] => Ok(Pass::Unrecorded),
                 None => Err((Outcome::New, without_baseline(actual))),
             };
             let updated = self.options.update && !matches!(verdict, Ok(Pass::Same));

@@ -109,7 +109,8 @@ impl Performer for Equip {
 /// The least stoop that brings a grip within reach, with no terrain in the arm's way. An anchor may lie
 /// outside its art, and so under the floor: then it is enough that the way to the prop's `origin` is free.
 fn stoop_to_reach(body: &Body, grip: Vec2, origin: Vec2, world: &World) -> Option<f64> {
-    let (figure, facing) = (&body.figure, body.facing);
+    let figure = &body.figure;
+    let facing = body.facing;
     let standing = Pose::standing(figure, facing).moved(body.feet());
     let is_open = |from: Vec2, to: Vec2| {
         world.wall_between(from, to).is_none_or(|wall| wall.distance > from.distance(to) - MAX_SINKING)

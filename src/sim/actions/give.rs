@@ -45,7 +45,8 @@ impl Give {
     /// Returns whether the two stand face to face, at the right distance.
     fn approach_receiver(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
-        let (x, distance) = (receiver.feet().x, APART * (cx.body.figure.arm() + receiver.figure.arm()));
+        let x = receiver.feet().x;
+        let distance = APART * (cx.body.figure.arm() + receiver.figure.arm());
         let is_busy = !receiver.is_unoccupied();
         let is_near = self.pursuit.come_near(self.receiver, distance, cx)?;
         if !is_near || is_busy {

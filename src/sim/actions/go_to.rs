@@ -31,7 +31,9 @@ impl Performer for GoTo {
             Travel::UnderWay => None,
             Travel::Stopped(reason) => Some(Ending::Blocked(reason)),
             Travel::Arrived => {
-                if let Some(thing @ Goal::Beside { .. }) = goal.filter(|_| cx.body.is_standing()) {
+                if let Some(thing @ Goal::Beside { .. }) = goal
+                    && cx.body.is_standing()
+                {
                     cx.body.face(thing.base().x);
                 }
                 Some(Ending::Arrived)

@@ -32,7 +32,7 @@ pub(super) use equip::plan_hold;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::model::scene::{Action, Pace, Trigger};
+use crate::model::scene::{Action, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {
@@ -60,15 +60,6 @@ fn performer(action: &Action) -> Box<dyn Performer> {
 /// Whether a figure that lies on the ground has to get up for an action.
 pub(super) fn needs_feet(action: &Action) -> bool {
     performer(action).needs_feet()
-}
-
-/// Whether an action leaves a figure's poses as they are in every release.
-fn is_plain(action: &Action) -> bool {
-    match action {
-        Action::WalkTo(walk) => walk.pace != Some(Pace::Run),
-        Action::Speak(_) | Action::Wait(_) | Action::WaitFor(_) | Action::Ragdoll | Action::Recover => true,
-        _ => false,
-    }
 }
 
 /// An action that is running.
@@ -111,9 +102,6 @@ impl RunningAction {
 
     /// The half of a tick before physics.
     pub fn act(&mut self, cx: &mut ActionContext<'_, '_>) {
-        if !is_plain(&self.action) {
-            cx.body.move_smoothly();
-        }
         self.ending = self.performer.act(cx);
     }
 

@@ -101,7 +101,8 @@ impl Play {
         if !self.pursuit.come_near(object, reach, cx)? {
             return Ok(false);
         }
-        let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
+        let feet = cx.body.feet();
+        let target = cx.bounds_of(object);
         let stoops = if limb.is_hand() { &STOOPS[..] } else { &STOOPS[..1] };
         let aims = stoops.iter().flat_map(|stoop| LOWERINGS.map(|lowered| Aim { lowered, stoop: *stoop }));
         let rated = aims.filter_map(|aim| {

@@ -43,7 +43,8 @@ impl Pursuit {
         distance: f64,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
-        let (bounds, feet) = (cx.bounds_of(object), cx.body.feet());
+        let bounds = cx.bounds_of(object);
+        let feet = cx.body.feet();
         let last_x = self.last_x.replace(bounds.center().x);
         let is_too_fast = last_x.is_some_and(|x| (x - bounds.center().x).abs() > FASTEST_TARGET);
         let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
@@ -86,7 +87,8 @@ impl Pursuit {
 
     /// One tick of stepping forward or back to `x`, and never off an edge. Returns whether it is as near as it gets.
     pub fn step_to(&mut self, x: f64, cx: &mut ActionContext<'_, '_>) -> bool {
-        let (feet, build) = (cx.body.feet(), Build::of(&cx.body.figure));
+        let feet = cx.body.feet();
+        let build = Build::of(&cx.body.figure);
         let has_ground = [4.0, build.leg * 0.1, build.leg * 0.2].into_iter().all(|ahead| {
             let above = feet + vec2((x - feet.x).signum() * ahead, -build.step_height);
             cx.around.world.below(above, 2.0 * build.step_height, |hit| hit.distance > 0.0).is_some()
@@ -108,7 +110,8 @@ impl Pursuit {
     /// Like [`Pursuit::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
     /// the feet of a figure that faces right.
     pub fn line_up(&mut self, object: EntityId, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
-        let (bounds, facing) = (cx.bounds_of(object), cx.body.facing);
+        let bounds = cx.bounds_of(object);
+        let facing = cx.body.facing;
         let near_x = if facing.sign() > 0.0 { bounds.min.x } else { bounds.max.x };
         let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);
         let surface =
@@ -123,7 +126,8 @@ impl Pursuit {
 pub(super) fn height_error(contact: Vec2, feet: Vec2, target: Rect) -> Option<f64> {
     /// Pixels above a thing at which a blow still meets it.
     const GRAZE: f64 = 6.0;
-    let (y, height) = (feet.y + contact.y, target.size().y);
+    let y = feet.y + contact.y;
+    let height = target.size().y;
     let best_y = target.min.y + (height * 0.4).min(30.0);
     (target.min.y - GRAZE..=target.max.y).contains(&y).then_some((y - best_y).abs())
 }

@@ -66,10 +66,12 @@ impl Swing {
         if !self.pursuit.come_near(object, reach, cx)? {
             return Ok(false);
         }
-        let (feet, target) = (cx.body.feet(), cx.bounds_of(object));
+        let feet = cx.body.feet();
+        let target = cx.bounds_of(object);
         let rated = blows.into_iter().filter_map(|blow| {
             // It swings at full stretch, and stoops deeper only if it must.
-            let (shortfall, stooping) = (reach - blow.contact.x, (blow.stoop - BLOW.stoop) * target.size().y);
+            let shortfall = reach - blow.contact.x;
+            let stooping = (blow.stoop - BLOW.stoop) * target.size().y;
             Some((
                 height_error(blow.contact, feet, target)?
                     + SHORTFALL_COST * shortfall
@@ -89,10 +91,15 @@ impl Swing {
             WIND_UP,
             Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| it.stoop), ..BLOW },
         ]);
-        if let Some(object) = target.filter(|_| self.swung > 0) {
+        if let Some(object) = target
+            && self.swung > 0
+        {
             self.has_hit |= cx.strikes.has_hit(held.prop, object);
             // It keeps up with a target that moves.
-            if let Some(aimed) = self.aimed.filter(|_| !self.has_hit && self.swung < stances.ticks()) {
+            if let Some(aimed) = self.aimed
+                && !self.has_hit
+                && self.swung < stances.ticks()
+            {
                 self.pursuit.line_up(object, aimed.contact, cx);
             }
         }
@@ -112,7 +119,9 @@ impl Swing {
 impl Performer for Swing {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         cx.with_held_prop(|cx, held| {
-            if let Some(object) = self.request.object.as_ref().filter(|_| self.swung == 0) {
+            if let Some(object) = self.request.object.as_ref()
+                && self.swung == 0
+            {
                 match self.step_into_reach(object.index, held, cx) {
                     Ok(true) => {}
                     Ok(false) => return None,
@@ -131,7 +140,8 @@ impl Performer for Swing {
 
 /// Every place ahead of the figure that the prop passes in a blow.
 fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
-    let (figure, object) = (&cx.body.figure, &cx.around.log.entities[held.prop]);
+    let figure = &cx.body.figure;
+    let object = &cx.around.log.entities[held.prop];
     let grip = &cx.around.props.anchors(held.prop)[held.grip];
     let points = striking_points(object, grip.position);
     let farthest = points

@@ -122,7 +122,9 @@ impl Traveller {
     /// Continues a crossing, if any. Returns whether the figure is on the ground and free to go on.
     fn follow_crossing(&mut self, cx: &mut ActionContext<'_, '_>) -> bool {
         let body = &*cx.body;
-        if let Some(crossing) = self.crossing.filter(|_| body.is_crouching()) {
+        if let Some(crossing) = self.crossing
+            && body.is_crouching()
+        {
             if !may_prop_cross(&crossing, cx) {
                 cx.controls.motion = crossing.motion();
             }
@@ -172,7 +174,8 @@ impl Traveller {
 
     fn follow(&mut self, next: Next, pace: Pace, cx: &mut ActionContext<'_, '_>) -> Travel {
         let x = cx.body.feet().x;
-        let (toward_x, left) = (next.x(x), (next.x(x) - x).abs());
+        let toward_x = next.x(x);
+        let left = (next.x(x) - x).abs();
         let brakes = match next {
             Next::End { .. } if left == 0.0 || (self.is_goal_moving && left <= NEAR_ENOUGH) => {
                 return Travel::Arrived;
@@ -256,7 +259,9 @@ fn is_within(area: Rect, prop: EntityId, placed: &Transform, cx: &ActionContext<
 /// Whether a moving prop could come into the way of a crossing before it is over, if nothing stopped it.
 fn may_prop_cross(crossing: &Crossing, cx: &ActionContext<'_, '_>) -> bool {
     const MOMENTS: u8 = 30;
-    let (props, world, figure) = (&*cx.around.props, &*cx.around.world, &cx.body.figure);
+    let props = &*cx.around.props;
+    let world = &*cx.around.world;
+    let figure = &cx.body.figure;
     let mut way = Rect::around(crossing.path()).unwrap_or_default().grown(figure.leg() * 0.5);
     way.min.y -= figure.height();
     props.solid_to(cx.body.object).any(|prop| {

@@ -136,8 +136,8 @@ impl Climbing {
         let share = |from: u32, ticks: u32| {
             smoothstep((f64::from(self.tick.saturating_sub(from)) / f64::from(ticks)).min(1.0))
         };
-        let (up, across) =
-            (share(self.reach_ticks, self.pull_ticks), share(self.ticks_to_top(), STAND_TICKS));
+        let up = share(self.reach_ticks, self.pull_ticks);
+        let across = share(self.ticks_to_top(), STAND_TICKS);
         let beside = vec2(self.foot_of_wall.x, self.ledge.corner.y);
         self.foot_of_wall.lerp(beside, up).lerp(self.ledge.top, across)
     }
@@ -164,7 +164,8 @@ impl Climbing {
         }
         let standing =
             Trunk { hip: self.ledge.top + Pose::standing(figure, self.ledge.facing).hip, lean: 0.0 };
-        let (crouched, risen) = (self.pulling(1.0, figure), share(self.ticks_to_top(), STAND_TICKS));
+        let crouched = self.pulling(1.0, figure);
+        let risen = share(self.ticks_to_top(), STAND_TICKS);
         // The weight comes over the foot before the back straightens.
         let late = crouched.toward(standing, risen * risen.sqrt());
         Trunk { hip: vec2(crouched.toward(standing, risen).hip.x, late.hip.y), ..late }
@@ -189,7 +190,8 @@ impl Climbing {
 
     /// The right foot comes over the edge first, and the left steps past it.
     fn move_foot(&mut self, side: Hand, hip: Vec2, world: &World, figure: &Figure) {
-        let (leg, facing) = (figure.leg(), self.ledge.facing);
+        let leg = figure.leg();
+        let facing = self.ledge.facing;
         let leaves_wall =
             if side == Right { self.ticks_to_top() - STEP_OVER_TICKS } else { self.ticks_to_top() + 3 };
         let foot = self.feet[side];
@@ -224,7 +226,8 @@ impl Climbing {
 
     /// A place on the wall that suits a foot by the time that it gets there, if there is any wall.
     fn foothold(&self, side: Hand, world: &World, figure: &Figure) -> Option<Vec2> {
-        let (leg, facing) = (figure.leg(), self.ledge.facing);
+        let leg = figure.leg();
+        let facing = self.ledge.facing;
         let hip = self.trunk(self.tick + SCRAMBLE_TICKS, figure).hip;
         let y = hip.y + leg * if side == Right { 0.5 } else { 0.62 };
         if y < self.ledge.corner.y + leg * 0.2 {

@@ -113,7 +113,9 @@ impl Leap {
 
     /// The arc, as some straight pieces.
     pub fn path(&self, pieces: u8) -> impl Iterator<Item = Vec2> + use<> {
-        let (from, velocity, whole) = (self.from, self.velocity(), f64::from(self.ticks()) * TICK);
+        let from = self.from;
+        let velocity = self.velocity();
+        let whole = f64::from(self.ticks()) * TICK;
         (0..=pieces).map(move |piece| {
             let seconds = whole * f64::from(piece) / f64::from(pieces);
             from + velocity * seconds + vec2(0.0, GRAVITY * seconds * (seconds + TICK) / 2.0)

@@ -190,7 +190,8 @@ impl Gait {
         ground_y: impl Fn(f64) -> f64,
     ) {
         let walking = stride.is_walking();
-        let (x, direction) = (stride.feet.x, stride.moved.x.signum());
+        let x = stride.feet.x;
+        let direction = stride.moved.x.signum();
         let rest = |side: Hand| vec2(x + stance[side], ground_y(x + stance[side]));
         let ahead = |side: Hand| (self.soles[side].x - x) * direction;
         let next = || match walking {

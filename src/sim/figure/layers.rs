@@ -39,8 +39,6 @@ pub(super) struct BasePose {
     pub style: Style,
     /// Whether it has changed abruptly since the last tick.
     pub is_sudden: bool,
-    /// Whether it has blended its own turn.
-    pub is_plain: bool,
 }
 
 impl Layers {
@@ -116,7 +114,7 @@ impl Layers {
         scripted_arm: Option<Hand>,
     ) {
         let ticks_were_left = self.transition_ticks_left();
-        let has_turned = facing != self.facing && !base.is_plain;
+        let has_turned = facing != self.facing;
         let has_snapped = base.is_sudden && !self.was_sudden;
         if has_turned || base.style != self.style {
             let ticks =

@@ -259,7 +259,9 @@ impl Leaping {
             let arm =
                 ArmAngles { hand: side, degrees: ArmDegrees { upper, fore: upper + curve(ELBOW, clock) } };
             arm.write(pose, facing.of_limbs(side));
-            if let Some(ledge) = self.leap.ledge.filter(|_| self.phase == Phase::Air) {
+            if let Some(ledge) = self.leap.ledge
+                && self.phase == Phase::Air
+            {
                 let reaching = pose.reaching(figure, side, facing, handhold(&ledge, figure, side));
                 let share = smoothstep((clock - 1.0).min(0.85) / 0.85);
                 arm.toward(ArmAngles::unwrapped(&reaching, side, facing).degrees, share).write(pose, facing);

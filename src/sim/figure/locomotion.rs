@@ -8,7 +8,7 @@ use super::controls::{Leap, Motion};
 use super::gait::{Gait, Stride};
 use super::leaping::{CROUCH_TICKS, Leaping, Phase};
 use super::running::Running;
-use super::transition::{Knees, LegSmoother, PlainTurn, Style};
+use super::transition::{Knees, LegSmoother, Style};
 use super::walker::{Encounters, Walker};
 use crate::base::geometry::Vec2;
 use crate::model::rig::{Facing, Figure, Pose};
@@ -53,8 +53,6 @@ pub(super) struct Drive<'a> {
     pub motion: Motion,
     /// Pixels a second that a blow moves it across at.
     pub stagger: Option<f64>,
-    /// Whether it turns with a [`PlainTurn`], and its feet go wherever the gait puts them.
-    pub is_plain: bool,
 }
 
 #[derive(Clone)]
@@ -64,14 +62,13 @@ pub(super) struct Locomotion {
     pose: Pose,
     leg_smoother: LegSmoother,
     knees: Knees,
-    plain_turn: Option<PlainTurn>,
     /// Pixels a second that it went at in the last tick.
     speed: f64,
     /// Ticks until it may run again.
     no_run_ticks: u32,
 }
 
-hash_fields!(Locomotion { walker, mode, pose, leg_smoother, knees, plain_turn, speed, no_run_ticks });
+hash_fields!(Locomotion { walker, mode, pose, leg_smoother, knees, speed, no_run_ticks });
 
 impl Locomotion {
     pub fn new(world: &mut World, owner: EntityId, figure: &Figure, feet: Vec2, facing: Facing) -> Self {
@@ -82,7 +79,6 @@ impl Locomotion {
             pose,
             leg_smoother: LegSmoother::new(&pose, figure),
             knees: Knees::new(facing),
-            plain_turn: None,
             speed: 0.0,
             no_run_ticks: 0,
         }
@@ -125,10 +121,6 @@ impl Locomotion {
         self.leg_smoother.is_behind() && self.may_turn()
     }
 
-    pub fn is_turning(&self) -> bool {
-        self.plain_turn.is_some()
-    }
-
     pub fn may_turn(&self) -> bool {
         matches!(self.mode, Mode::Walking(_))
     }
@@ -149,15 +141,13 @@ impl Locomotion {
             drive.motion = Motion::Stand;
         }
         self.change_mode(world, drive);
-        let (before, was_airborne) = (self.walker.feet, self.walker.ground().is_none());
+        let before = self.walker.feet;
+        let was_airborne = self.walker.ground().is_none();
         let (pose, met) = match self.mode {
             Mode::Walking(_) | Mode::Running(_) => self.go_on_foot(world, drive),
             Mode::Leaping(_) => self.leap(world, drive),
             Mode::Climbing(_) => self.climb(world, drive),
         };
-        if drive.is_plain || self.plain_turn.is_some() {
-            return (self.turn_plainly(pose, drive), met);
-        }
         let moved = self.walker.feet - before;
         // A step in the ground is not part of the pace.
         let pace =
@@ -166,31 +156,15 @@ impl Locomotion {
         (self.knees.apply(self.pose, drive.figure, drive.facing), met)
     }
 
-    fn turn_plainly(&mut self, pose: Pose, Drive { figure, facing, .. }: Drive<'_>) -> Pose {
-        if !self.knees.are_facing(facing) {
-            self.knees = Knees::new(facing);
-            self.plain_turn = Some(PlainTurn::new(self.pose));
-        }
-        self.pose = match &mut self.plain_turn {
-            Some(turn) => turn.apply(pose),
-            None => pose,
-        };
-        self.plain_turn.take_if(|turn| turn.is_over());
-        self.leg_smoother = LegSmoother::new(&self.pose, figure);
-        self.pose
-    }
-
     fn change_mode(&mut self, world: &World, Drive { figure, facing, motion, stagger, .. }: Drive<'_>) {
-        let (walker, pose) = (&self.walker, &self.pose);
+        let walker = &self.walker;
+        let pose = &self.pose;
         let ground_y = |x| walker.ground_y(world, figure, x);
         let running = || Mode::Running(Running::new(figure, pose, walker.feet, facing.sign(), ground_y));
         let walking = |is_airborne| Mode::Walking(Gait::resumed(figure, pose, facing, is_airborne));
         let is_grounded = walker.ground().is_some();
-        let is_ready = is_grounded
-            && stagger.is_none()
-            && !walker.is_landing()
-            && self.knees.are_facing(facing)
-            && self.plain_turn.is_none();
+        let is_ready =
+            is_grounded && stagger.is_none() && !walker.is_landing() && self.knees.are_facing(facing);
         let wants_to_run = matches!(motion, Motion::Run { toward_x, .. } if toward_x != walker.feet.x)
             && self.no_run_ticks == 0;
         self.mode = match (&self.mode, motion) {
@@ -229,7 +203,8 @@ impl Locomotion {
         world: &mut World,
         Drive { figure, facing, motion, stagger, .. }: Drive<'_>,
     ) -> (Pose, Encounters) {
-        let (build, x) = (Build::of(figure), self.walker.feet.x);
+        let build = Build::of(figure);
+        let x = self.walker.feet.x;
         let may_run = matches!(self.mode, Mode::Running(_)) || self.walker.ground().is_none();
         let (goal_x, speed) = match (stagger, motion) {
             (Some(velocity), _) => (Some(x + velocity * TICK), velocity.abs()),
@@ -285,7 +260,9 @@ impl Locomotion {
             walker.take_off(leaping.leap.velocity().y + TOUCHDOWN_BIAS);
             leaping.enter(Phase::Air, figure, facing, &self.pose, walker.feet);
         }
-        if let Some(velocity) = stagger.filter(|_| leaping.phase == Phase::Air) {
+        if let Some(velocity) = stagger
+            && leaping.phase == Phase::Air
+        {
             (leaping.drift, leaping.leap.ledge) = (velocity, None);
         }
         let before = walker.feet;
@@ -301,7 +278,9 @@ impl Locomotion {
         let pose = leaping.advance(figure, facing, walker.feet, |x| walker.ground_y(world, figure, x));
         self.speed = 0.0;
 
-        if let Some(landing) = met.landing.as_mut().filter(|_| leaping.phase == Phase::Air) {
+        if let Some(landing) = met.landing.as_mut()
+            && leaping.phase == Phase::Air
+        {
             landing.is_hard = true;
             walker.cancel_crouch();
             leaping.enter(Phase::Landing, figure, facing, &pose, walker.feet);

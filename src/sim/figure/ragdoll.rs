@@ -69,7 +69,8 @@ fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
 pub(super) fn untangled(world: &World, figure: &Figure, pose: &Pose) -> Pose {
     let mut pose = *pose;
     for bone in Bone::ALL {
-        let (start, degrees) = (pose.start(figure, bone), pose[bone].degrees());
+        let start = pose.start(figure, bone);
+        let degrees = pose[bone].degrees();
         let length = figure.length(bone) + if bone == Bone::Head { figure.head_radius / 2.0 } else { 0.0 };
         let is_free = |direction: &Vec2| world.wall_between(start, start + *direction * length).is_none();
         if !is_free(&pose[bone]) {
@@ -168,7 +169,8 @@ impl Ragdoll {
     }
 
     fn damp(&mut self, world: &mut World) {
-        let (torso, before) = (self.bodies[0], self.damping());
+        let torso = self.bodies[0];
+        let before = self.damping();
         let is_slow = world.velocity(torso).length() < LYING_SPEED;
         self.slow_ticks = if is_slow { (self.slow_ticks + 1).min(REST_TICKS) } else { 0 };
         let (hip, _) = world.place(torso);

@@ -44,7 +44,8 @@ pub(super) fn standing_place(
 ) -> StandingPlace {
     let is_slow = (pose.hip.y - previous.hip.y).abs() < FALLING_SPEED;
     let reach = if is_slow { figure.leg() } else { 1.0 };
-    let (shape, bottom) = (body_shape(figure), pose.bounds(figure, |_| true).max.y);
+    let shape = body_shape(figure);
+    let bottom = pose.bounds(figure, |_| true).max.y;
     let ground = |aside: f64| {
         let from = pose.hip + vec2(aside, -figure.line_width);
         world
@@ -88,7 +89,8 @@ impl Recovery {
     /// The next pose, on the way to `standing` with its feet at `feet`.
     pub fn advance(&mut self, figure: &Figure, facing: Facing, standing: &Pose, feet: Vec2) -> Pose {
         self.ticks += 1;
-        let (time, standing) = (f64::from(self.ticks) / f64::from(RECOVERY_TICKS), standing.moved(-feet));
+        let time = f64::from(self.ticks) / f64::from(RECOVERY_TICKS);
+        let standing = standing.moved(-feet);
         let crouch = crouch(figure, facing, &standing);
         let pose = match time < CROUCH_SHARE {
             true => self.from.blended(&crouch, smoothstep(time / CROUCH_SHARE)),

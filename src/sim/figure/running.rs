@@ -71,7 +71,8 @@ impl Leg {
         if swing.progress < COMMITTED {
             swing.goal = goal;
         }
-        let (goal, before) = (swing.goal, smoothstep(swing.progress));
+        let goal = swing.goal;
+        let before = smoothstep(swing.progress);
         let share_of = |gain: f64| (smoothstep((swing.progress + gain).min(1.0)) - before) / (1.0 - before);
         let mut gain = gain;
         while share_of(gain) * self.track.distance(goal) > most && gain > 0.001 {
@@ -153,7 +154,9 @@ impl Running {
         standing: &Pose,
         ground_y: impl Fn(f64) -> f64,
     ) -> f64 {
-        let (leg, x, direction) = (figure.leg(), stride.feet.x, stride.facing.sign());
+        let leg = figure.leg();
+        let x = stride.feet.x;
+        let direction = stride.facing.sign();
         let moved = (stride.moved.x * direction).max(0.0);
         let is_moving = moved > MIN_MOVE;
         let ahead = |place: f64| (place - x) * direction;
@@ -162,7 +165,8 @@ impl Running {
         let step = (LANDS_AHEAD + LEAVES_BEHIND + flight) * leg;
 
         // The distance that the body covers before each foot lands.
-        let (lead, trail) = (self.lead, self.lead.other());
+        let lead = self.lead;
+        let trail = self.lead.other();
         let lead_lands = (ahead(self.legs[trail].planted_x) + (LEAVES_BEHIND + flight) * leg).max(0.0);
         for (side, lands, slack) in [(lead, lead_lands, 0.0), (trail, lead_lands + step, leg * 0.4)] {
             let stance = standing.ankle(figure, side).x * direction;

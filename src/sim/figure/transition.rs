@@ -30,31 +30,6 @@ keywords! {
     }
 }
 
-/// The turn of a figure that has only walked, waited and spoken: a blend from the pose that it had. Its feet
-/// slide a little, but baselines of such scenes depend on every pose, so it must not change.
-#[derive(Clone, Copy)]
-pub(super) struct PlainTurn {
-    from: Pose,
-    ticks_left: u8,
-}
-
-hash_fields!(PlainTurn { from, ticks_left });
-
-impl PlainTurn {
-    pub fn new(from: Pose) -> Self {
-        Self { from, ticks_left: KNEE_TICKS }
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.ticks_left == 0
-    }
-
-    pub fn apply(&mut self, pose: Pose) -> Pose {
-        self.ticks_left -= 1;
-        Pose { hip: pose.hip, ..pose.blended(&self.from, f64::from(self.ticks_left) / f64::from(KNEE_TICKS)) }
-    }
-}
-
 /// Which way each knee bends, from 0 when it faces right to [`KNEE_TICKS`] when it faces left.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Knees {
@@ -87,7 +62,8 @@ impl Knees {
         }
         let ankles = pose.ankles(figure);
         let is_turning = PerSide::from_fn(|side| self.turned[side] != goal.turned[side]);
-        let (mut result, mut overshoots) = (pose, Vec::new());
+        let mut result = pose;
+        let mut overshoots = Vec::new();
         for side in [Left, Right].into_iter().filter(|side| is_turning[*side]) {
             let [mut right, mut left] = [pose; 2];
             right.place_foot(figure, side, ankles[side], Facing::Right);
@@ -129,7 +105,8 @@ impl LegSmoother {
 
     /// `pace` is the pixels that the whole figure has moved in this tick.
     pub fn apply(&mut self, pose: Pose, pace: f64, figure: &Figure, facing: Facing) -> Pose {
-        let (wanted, most) = (Self::new(&pose, figure), FASTEST_LEG * figure.leg() + 1.5 * pace);
+        let wanted = Self::new(&pose, figure);
+        let most = FASTEST_LEG * figure.leg() + 1.5 * pace;
         let is_near = |side: Hand| wanted.ankles[side].distance(self.ankles[side]) <= most;
         if is_near(Left) && is_near(Right) && (wanted.hip.y - self.hip.y).abs() <= most {
             *self = wanted;
@@ -138,7 +115,8 @@ impl LegSmoother {
         let mut shown = pose;
         shown.hip.y = pose.hip.y.clamp(self.hip.y - most * CATCHING_UP, self.hip.y + most * CATCHING_UP);
         for side in [Left, Right] {
-            let (from, to) = (self.ankles[side], wanted.ankles[side]);
+            let from = self.ankles[side];
+            let to = wanted.ankles[side];
             let mut ankle = to;
             if !is_near(side) {
                 ankle = from.lerp(to, most * CATCHING_UP / from.distance(to));
@@ -210,7 +188,8 @@ impl Transition {
         }
         for side in [Left, Right] {
             let arm = ArmAngles::of(pose, side, facing.of_limbs(side));
-            let (now, offset) = (arm.degrees, self.arms[side]);
+            let now = arm.degrees;
+            let offset = self.arms[side];
             let before = ArmDegrees { upper: now.upper + offset.upper, fore: now.fore + offset.fore };
             arm.toward(before, left).write(pose, facing.of_limbs(side));
         }
@@ -240,8 +219,8 @@ impl Flip {
     /// The next transform on the way to `to`, with the prop's `grip` kept on the `wrist`.
     pub fn apply(&mut self, to: &Transform, grip: Vec2, wrist: Vec2) -> Transform {
         let left = self.countdown.tick();
-        let (x_axis, y_axis) =
-            (to.x_axis.lerp(self.from.x_axis, left), to.y_axis.lerp(self.from.y_axis, left));
+        let x_axis = to.x_axis.lerp(self.from.x_axis, left);
+        let y_axis = to.y_axis.lerp(self.from.y_axis, left);
         Transform { origin: wrist - x_axis * grip.x - y_axis * grip.y, x_axis, y_axis }
     }
 }

@@ -30,7 +30,9 @@ const MIN_CARRY_DISTANCE: f64 = 0.05;
 /// Above the feet. The top is pointed, so that nothing comes to rest on a head.
 pub(super) fn body_shape(figure: &Figure) -> Shape {
     let build = Build::of(figure);
-    let (side, low, top) = (build.half_width, -build.step_height, -build.height);
+    let side = build.half_width;
+    let low = -build.step_height;
+    let top = -build.height;
     let shoulder = top + figure.head_radius;
     Shape::convex(vec![
         vec2(-side, low),
@@ -145,7 +147,8 @@ impl Walker {
     pub fn surface(world: &World, figure: &Figure, feet: Vec2) -> Vec2 {
         let terrain = |hit: &Hit| hit.body.is_none();
 
-        let (head, just_above) = (feet - vec2(0.0, figure.height()), feet - vec2(0.0, 1.0));
+        let head = feet - vec2(0.0, figure.height());
+        let just_above = feet - vec2(0.0, 1.0);
         let supported = world.below(just_above, Build::of(figure).step_height, terrain).is_some()
             && !world.is_terrain(just_above);
         if supported {
@@ -211,7 +214,8 @@ impl Walker {
             Some(goal_x) if goal_x != before.x => self.walk(world, goal_x, speed),
             _ => None,
         };
-        let (footing, perch) = (self.footing, self.perch);
+        let footing = self.footing;
+        let perch = self.perch;
         let mut landing = self.settle(world, figure, goal_x);
         if let Some(roof) = self.roof(world, start.y) {
             // There is no room to step up, so it stays where it was, or drops there.
@@ -229,7 +233,8 @@ impl Walker {
 
     /// The height at which a foot would rest.
     pub fn ground_y(&self, world: &World, figure: &Figure, x: f64) -> f64 {
-        let (rise, feet_y) = (Build::of(figure).step_height, self.feet.y);
+        let rise = Build::of(figure).step_height;
+        let feet_y = self.feet.y;
         let firm = |hit: &Hit| {
             hit.body.is_none_or(|prop| world.velocity(prop).length() < RESTING_SPEED)
                 && !world.is_passable(hit, self.owner)
@@ -260,7 +265,8 @@ impl Walker {
         else {
             return;
         };
-        let (direction, distance) = ((underfoot.x - self.feet.x).signum(), (underfoot.x - self.feet.x).abs());
+        let direction = (underfoot.x - self.feet.x).signum();
+        let distance = (underfoot.x - self.feet.x).abs();
         if distance >= MIN_CARRY_DISTANCE {
             let hit = world.sweep(self.owner, &self.shape, self.feet, direction, distance + SKIN);
             self.feet.x += direction * hit.map_or(distance, |hit| (hit.distance - SKIN).max(0.0));
@@ -277,7 +283,8 @@ impl Walker {
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
     fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<EntityId> {
-        let (direction, left) = ((goal_x - self.feet.x).signum(), (goal_x - self.feet.x).abs());
+        let direction = (goal_x - self.feet.x).signum();
+        let left = (goal_x - self.feet.x).abs();
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= speed * TICK + 1e-6;
         let stride = if arrives { left } else { speed * TICK };
@@ -286,7 +293,9 @@ impl Walker {
             return None;
         };
         self.feet.x += direction * (hit.distance - SKIN).max(0.0);
-        if let Some(prop) = hit.body.filter(|_| self.ground().is_some()) {
+        if let Some(prop) = hit.body
+            && self.ground().is_some()
+        {
             let lag = WALK_SPEED * 1.05 - world.velocity(prop).x * direction;
             let impulse = (world.mass(prop) * lag).clamp(0.0, PUSH_FORCE * TICK);
             world.apply_impulse(prop, vec2(direction * impulse, 0.0));

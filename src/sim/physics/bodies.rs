@@ -11,9 +11,6 @@ use crate::base::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind};
 
 const ANGULAR_DAMPING: f32 = 1.0;
-/// Pixels. The solver refreshes a contact every few pixels from where it first sees it, so the tick in
-/// which two walkers collide depends on how far off that is. With this it is 10 px in every release.
-const PASSER_BY_SKIN: f32 = 2.5;
 /// Mass per square pixel of a limb. The built-in figure weighs about two wooden crates.
 const LIMB_DENSITY: f32 = 0.003;
 
@@ -91,7 +88,9 @@ impl World {
     /// Adds an object as a loose body, if it is a prop.
     pub fn add_prop(&mut self, owner: EntityId, object: &Object) -> Option<BodyId> {
         let ObjectKind::Prop { material, .. } = &object.kind else { return None };
-        let (physics, mut area, mut moment) = (material.physics(), 0.0, 0.0);
+        let physics = material.physics();
+        let mut area = 0.0;
+        let mut moment = 0.0;
         for (part_area, part_moment) in scaled_parts(object).iter().map(|part| mass_moments(part)) {
             area += part_area;
             moment += part_moment;
@@ -105,7 +104,9 @@ impl World {
                 .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
         let (body, _) = self.physics.insert(dynamic_body(place_of(object)), solid);
         let overhang = object.overhang(&Transform::new(Vec2::ZERO, 0.0, object.scale));
-        if let Some(outline) = overhang.filter(|_| self.has_areas) {
+        if let Some(outline) = overhang
+            && self.has_areas
+        {
             let art = collider(convex_shape(outline), Tag::new(owner), OVERHANG, AREA);
             self.physics
                 .insert_collider(art.collision_groups(groups(OVERHANG, AREA)).density(0.0), Some(body));
@@ -145,7 +146,8 @@ impl World {
 
     /// `shape` is solid, and areas notice a box of `size` that stands on `feet`.
     pub fn add_walker(&mut self, owner: EntityId, shape: &Shape, size: Vec2, feet: Vec2) -> WalkerBody {
-        let (tag, half) = (Tag::new(owner), vector(size / 2.0));
+        let tag = Tag::new(owner);
+        let half = vector(size / 2.0);
         let body = || RigidBodyBuilder::kinematic_position_based().translation(vector(feet));
         let solid = collider(shape.0.clone(), tag, WALKER, PROP)
             .friction(0.1)
@@ -155,7 +157,8 @@ impl World {
         let presence = self.physics.insert_body(body());
         let passer_by = collider(shape.0.clone(), tag, PASSER_BY, PASSER_BY | LIMB)
             .solver_groups(InteractionGroups::none())
-            .contact_skin(PASSER_BY_SKIN);
+            // The solver keeps the contacts of a pair without a hook until it has moved a few pixels.
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
         let whole_height = collider(SharedShape::cuboid(half.x, half.y), tag, PRESENCE, AREA)
             .translation(Vector::new(0.0, -half.y));
         for part in [passer_by, whole_height] {

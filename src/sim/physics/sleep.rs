@@ -51,8 +51,8 @@ impl JitterWatch {
             if self.stays.len() <= index {
                 self.stays.resize(index + 1, None);
             }
-            let (center, x_axis) =
-                (bodies[body].center_of_mass(), bodies[body].rotation().transform_vector(Vector::X));
+            let center = bodies[body].center_of_mass();
+            let x_axis = bodies[body].rotation().transform_vector(Vector::X);
             let has_stayed = |stay: &Stay| {
                 (stay.body, stay.seen + 1) == (body, self.steps)
                     && stay.center.distance(center) < JITTER

@@ -87,7 +87,8 @@ impl World {
 
     /// While every body sleeps, the same things touch, so they are looked for only once.
     fn contacts_if_all_sleep(&mut self) -> Option<Arc<RestingContacts>> {
-        let (known, colliders) = (self.resting_contacts.take(), self.physics.colliders.len());
+        let known = self.resting_contacts.take();
+        let colliders = self.physics.colliders.len();
         if self.physics.islands.active_bodies().next().is_some() {
             return None;
         }
@@ -106,7 +107,8 @@ impl World {
     /// Sets how far ahead a body looks for contacts, and how finely it is solved.
     fn adapt(&mut self, handle: RigidBodyHandle) {
         let body = &self.physics.bodies[handle];
-        let (collider, speed) = (body.colliders()[0], body.linvel().length());
+        let collider = body.colliders()[0];
+        let speed = body.linvel().length();
         let is_fast = speed * TICK as f32 > SHORT_STEP;
         let is_limb = is_in(&self.physics.colliders[collider], LIMB);
         let substeps = match is_limb {

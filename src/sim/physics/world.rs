@@ -17,9 +17,6 @@ pub(in crate::sim) const GRAVITY: f64 = 980.0;
 pub(in crate::sim) const LINEAR_DAMPING: f32 = 0.1;
 /// Pixels in what the solver thinks of as a metre.
 const LENGTH_UNIT: f32 = 100.0;
-/// Pixels within which any two colliders are given a contact. Any less would make the solver refresh the
-/// contact of two walkers more often, and change the tick of their collision.
-const CONTACT_DISTANCE: f32 = 5.0;
 /// Pixels from the origin beyond which the solver's numbers are of no use.
 pub(in crate::sim) const SOLVER_REACH: f64 = 1e9;
 
@@ -74,7 +71,6 @@ impl World {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::new(0.0, GRAVITY as f32);
         physics.integration_parameters.length_unit = LENGTH_UNIT;
-        physics.integration_parameters.normalized_prediction_distance = CONTACT_DISTANCE / LENGTH_UNIT;
         Self {
             physics,
             terrain: Arc::new(Terrain::new(objects)),
@@ -211,8 +207,10 @@ impl HashState for World {
         let Self { physics, terrain: _, jitter, may_sleep: _, resting_contacts: _, has_areas: _ } = self;
         hasher.add(jitter);
         for (_, body) in physics.rigid_bodies() {
-            let (at, turn, speed, rest) =
-                (body.translation(), body.rotation(), body.linvel(), body.activation());
+            let at = body.translation();
+            let turn = body.rotation();
+            let speed = body.linvel();
+            let rest = body.activation();
             hasher.add(&[
                 at.x,
                 at.y,

@@ -121,8 +121,10 @@ impl Crossings<'_> {
 
     /// Off an edge, onto a floor that is lower or not much higher.
     pub fn off(&self, edge: Edge<'_>, onto: &Floor) -> Option<Crossing> {
-        let (leg, out) = (self.build.leg, edge.outward.sign());
-        let (corner, near) = (edge.corner(), edge.facing_point(onto));
+        let leg = self.build.leg;
+        let out = edge.outward.sign();
+        let corner = edge.corner();
+        let near = edge.facing_point(onto);
         let is_gap = (near.x - corner.x) * out > 0.5 * leg;
         let forms: &[_] = if is_gap { &OVER_A_GAP } else { &DOWN_A_WALL };
         let ends = forms.iter().map(|(before, into)| {
@@ -141,7 +143,9 @@ impl Crossings<'_> {
     }
 
     fn hop(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
-        let (leg, out, corner) = (self.build.leg, edge.outward.sign(), edge.corner());
+        let leg = self.build.leg;
+        let out = edge.outward.sign();
+        let corner = edge.corner();
         let farther = (edge.facing_point(from).x + out * 0.6 * leg - corner.x) * out / leg;
         let ends = UP_A_WALL.into_iter().chain([(farther, 0.35)]).map(|(before, into)| {
             let start = from.within(corner.x + out * before * leg, EDGE_MARGIN * leg);
@@ -151,7 +155,9 @@ impl Crossings<'_> {
     }
 
     fn climb(&self, from: &Floor, edge: Edge<'_>) -> Option<Crossing> {
-        let (build, out, corner) = (self.build, edge.outward.sign(), edge.corner());
+        let build = self.build;
+        let out = edge.outward.sign();
+        let corner = edge.corner();
         let top = edge.floor.within(corner.x - out * 0.3 * build.leg, EDGE_MARGIN * build.leg);
         let ledge = Ledge { corner, top, facing: edge.outward.mirrored() };
         let beside_x = corner.x + out * build.wall_distance();

@@ -56,14 +56,16 @@ impl Floor {
 
     /// Like [`Floor::at`], but `margin` away from both ends, as far as it is wide enough.
     pub fn within(&self, x: f64, margin: f64) -> Vec2 {
-        let (left, right) = (self.left().x, self.right().x);
+        let left = self.left().x;
+        let right = self.right().x;
         let margin = margin.min((right - left) / 2.0);
         self.at(x.max(left + margin).min(right - margin))
     }
 
     /// The points of a walk along it, with both ends.
     pub fn walk(&self, from_x: f64, to_x: f64) -> Vec<Vec2> {
-        let (left, right) = (from_x.min(to_x), from_x.max(to_x));
+        let left = from_x.min(to_x);
+        let right = from_x.max(to_x);
         let spans = &self.spans[self.spans.partition_point(|span| span.right.x < left)..];
         let corners =
             spans.iter().take_while(|span| span.left.x < right).flat_map(|span| [span.left, span.right]);
@@ -81,7 +83,8 @@ impl Floor {
 pub(super) fn floors(solids: &Solids, build: &Build) -> Vec<Floor> {
     let silhouette = Silhouette::of(build);
     let is_walkable = |(left, right): &(Vec2, Vec2)| {
-        let (across, rise) = (right.x - left.x, (right.y - left.y).abs());
+        let across = right.x - left.x;
+        let rise = (right.y - left.y).abs();
         across > 1e-6 && (rise <= across * STEEPEST || rise < build.step_height / 2.0)
     };
     let tops = solids.all.iter().flat_map(|solid| edges(&solid.outline)).filter(is_walkable);
@@ -89,7 +92,8 @@ pub(super) fn floors(solids: &Solids, build: &Build) -> Vec<Floor> {
         tops.flat_map(|(left, right)| with_room(Span { left, right }, solids, &silhouette)).collect();
     spans.sort_by(|a, b| a.left.x.total_cmp(&b.left.x).then(a.left.y.total_cmp(&b.left.y)));
 
-    let (mut floors, mut open) = (Vec::<Floor>::new(), Vec::<usize>::new());
+    let mut floors = Vec::<Floor>::new();
+    let mut open = Vec::<usize>::new();
     for span in spans {
         open.retain(|floor| floors[*floor].right().x >= span.left.x - CRACK * build.half_width);
         let goes_on = |floor: &&usize| {
@@ -119,7 +123,8 @@ fn with_room(side: Span, solids: &Solids, silhouette: &Silhouette) -> Vec<Span> 
         near.flat_map(|solid| [silhouette.body, silhouette.legs].map(|part| solid.blocks(left, right, part)));
     let mut blocked: Vec<_> = blocked.flatten().collect();
     blocked.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let (mut spans, mut free_from) = (Vec::new(), 0.0);
+    let mut spans = Vec::new();
+    let mut free_from = 0.0;
     for part in blocked.into_iter().chain([1.0..1.0]) {
         if (part.start - free_from) * (right.x - left.x) > 1e-3 {
             spans.push(Span { left: left.lerp(right, free_from), right: left.lerp(right, part.start) });

@@ -84,7 +84,8 @@ impl Goal {
             }
             Self::Beside { bounds, distance } => (bounds, distance),
         };
-        let (build, base) = (&map.build, self.base());
+        let build = &map.build;
+        let base = self.base();
         let window = Rect {
             min: vec2(bounds.min.x - distance, base.y - build.step_height * 1.3),
             max: vec2(bounds.max.x + distance, base.y + build.height * LOWEST_STAND),

@@ -77,19 +77,22 @@ impl Map {
     }
 
     fn link_edge(&mut self, floor: FloorId, outward: Facing) {
-        let (range, hop) = (self.build.range(), self.build.hop_height());
+        let range = self.build.range();
+        let hop = self.build.hop_height();
         let corner = Edge { floor: self.floor(floor), outward }.corner();
         let window =
             Rect::at(corner - vec2(0.0, hop)).union(Rect::at(corner + outward.flip(vec2(range, range))));
         for other in self.floors_meeting(window).into_iter().filter(|other| *other != floor) {
             let near = self.floor(other).at(corner.x);
             let far = Edge { floor: self.floor(other), outward }.corner();
-            let (gap, drop) = ((near.x - corner.x) * outward.sign(), near.y - corner.y);
+            let gap = (near.x - corner.x) * outward.sign();
+            let drop = near.y - corner.y;
             if (far.x - corner.x) * outward.sign() <= 0.0 || gap > range || !(-hop..=range).contains(&drop) {
                 continue;
             }
             let cost = gap + drop.abs() + CROSSING_COST * self.build.leg;
-            let (edge, beyond) = ((floor, corner.x), (other, near.x));
+            let edge = (floor, corner.x);
+            let beyond = (other, near.x);
             let mut add = |direction: Direction| {
                 let ((from_floor, from_x), (to_floor, to_x)) = match direction {
                     Direction::Off => (edge, beyond),
@@ -140,7 +143,8 @@ impl Map {
     /// How a link is crossed, if it can be.
     pub fn crossing(&self, link: LinkId) -> Option<Crossing> {
         let Link { from_floor, to_floor, outward, direction, ref crossing, .. } = *self.link(link);
-        let (from, to) = (self.floor(from_floor), self.floor(to_floor));
+        let from = self.floor(from_floor);
+        let to = self.floor(to_floor);
         *crossing.get_or_init(|| match direction {
             Direction::Onto => self.crossings().up(from, Edge { floor: to, outward }),
             Direction::Off => self.crossings().off(Edge { floor: from, outward }, to),

@@ -157,7 +157,8 @@ impl Planner {
 
     /// One leap to the ground at a place. Where there is none, it goes through the place itself.
     pub fn jump(&self, request: Request<'_>, from: Vec2, place: Vec2) -> Result<Leap, Reason> {
-        let (to, range) = (self.ground_at(request, place), request.build.range());
+        let to = self.ground_at(request, place);
+        let range = request.build.range();
         if (to.x - from.x).abs() > LONGEST_JUMP * range || from.y - to.y > range {
             return Err(Reason::OutOfReach);
         }

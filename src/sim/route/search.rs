@@ -26,7 +26,8 @@ hash_fields!(Route { crossings, end, ignores_props } except { floors });
 impl Route {
     /// Where the feet go, for a route that has just been found in this map.
     pub(super) fn path(&self, map: &Map, from: Vec2) -> Vec<Vec2> {
-        let (mut path, mut x) = (Vec::new(), from.x);
+        let mut path = Vec::new();
+        let mut x = from.x;
         for (crossing, floor) in self.crossings.iter().zip(&self.floors) {
             path.extend(map.floor(*floor).walk(x, crossing.start().x));
             path.extend(crossing.path());
@@ -96,7 +97,8 @@ struct Search<'a> {
 }
 
 pub(super) fn search(map: &Map, from: Vec2, goal: &Goal) -> Option<Route> {
-    let (floor, spots) = (map.floor_under(from)?, goal.spots(map));
+    let floor = map.floor_under(from)?;
+    let spots = goal.spots(map);
     let extent = spots.iter().copied().reduce(|a, b| Spot {
         left: a.left.min(b.left),
         right: a.right.max(b.right),

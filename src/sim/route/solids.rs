@@ -46,7 +46,8 @@ impl Solid {
 
     /// The part of a straight way, from 0 to 1, on which a box that is carried along it meets this.
     pub fn blocks(&self, from: Vec2, to: Vec2, body: Rect) -> Option<Range<f64>> {
-        let (center, half) = (body.center(), body.size() / 2.0);
+        let center = body.center();
+        let half = body.size() / 2.0;
         let mut part = 0.0..1.0_f64;
         for Side { normal, offset } in &self.sides {
             let reach = offset + normal.x.abs() * half.x + normal.y.abs() * half.y;

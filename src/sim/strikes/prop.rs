@@ -166,8 +166,11 @@ impl PropStrike {
                 .map(|share| StrikingPoint { position: point.position.lerp(grip, share), ..*point })
         };
         let mut blows = self.swept(&anchors.iter().flat_map(along_shaft).collect::<Vec<_>>(), now, around);
-        let (wrist, shoulder) = (now.apply(grip), swinger.shoulder());
-        if let Some(anchor) = anchors.first().filter(|_| wrist.y > shoulder.y) {
+        let wrist = now.apply(grip);
+        let shoulder = swinger.shoulder();
+        if let Some(anchor) = anchors.first()
+            && wrist.y > shoulder.y
+        {
             let speed = wrist.distance(self.last.apply(grip)) / TICK;
             let met = hits_along(wrist, shoulder, around.world);
             blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));

@@ -73,7 +73,8 @@ fn a_held_prop_stays_in_the_hand_and_the_free_hand_waves() {
         start(&[floor(), holding(figure("a", 0.0, 0.0, &queue), "p"), sample("p", "frying_pan")], &[]);
     while !run.is_idle() {
         run.step();
-        let (body, held) = (&run.a().body, run.a().body.held().unwrap());
+        let body = &run.a().body;
+        let held = run.a().body.held().unwrap();
         let grip = run.transform(held.prop).apply(run.props.anchors(held.prop)[held.grip].position);
         assert!(grip.distance(body.pose().wrist(&body.figure, held.hand)) < 1e-6);
         if run.tick() == 45 {
@@ -166,19 +167,22 @@ fn a_prop_changes_hands_without_a_jump() {
         let mut rng = Rng::with_seed(seed);
         let give = json!({"type": "give", "to_id": "b"});
         let a = holding(cast_as(figure("a", 0.0, 0.0, &[give]), FIGURES[rng.usize(..3)]), "p");
-        let (x, busy) = ((rng.f64() - 0.5) * 1200.0, [wait(9.0), walk(300.0), play("dance"), say("Hm", 4.0)]);
+        let x = (rng.f64() - 0.5) * 1200.0;
+        let busy = [wait(9.0), walk(300.0), play("dance"), say("Hm", 4.0)];
         let mut b = cast_as(figure("b", x, 0.0, &busy[rng.usize(..4)..][..1]), FIGURES[rng.usize(..3)]);
         b["facing"] = json!(["left", "right", "forward"][rng.usize(..3)]);
         let mut objects = [a, b, sample("p", props[rng.usize(..props.len())]), floor()];
         if rng.bool() {
             objects.swap(0, 1);
         }
-        let (mut run, mut events) = (start(&objects, &[]), Vec::new());
+        let mut run = start(&objects, &[]);
+        let mut events = Vec::new();
         let held = run.actor(run.scene().find("a").unwrap()).unwrap().body.held().unwrap();
         let grip =
             |run: &Run| run.transform(held.prop).apply(run.props.anchors(held.prop)[held.grip].position);
         while !run.is_idle() {
-            let (grip_before, before) = (grip(&run), run.transform(held.prop));
+            let grip_before = grip(&run);
+            let before = run.transform(held.prop);
             let hands = |actor: &Actor| {
                 [Hand::Left, Hand::Right].map(|hand| actor.body.pose().wrist(&actor.body.figure, hand))
             };
@@ -273,7 +277,8 @@ fn new_actions_survive_a_copy_and_a_take_bit_for_bit() {
         let mut run = start(&busy_scene(&mut rng, seed).1, &[]);
         for _ in 0..3 {
             run.play_to(run.tick() + rng.u32(1..120));
-            let (end, mut copies) = (run.tick() + 90, [run.clone(), through_a_take(run.clone())]);
+            let end = run.tick() + 90;
+            let mut copies = [run.clone(), through_a_take(run.clone())];
             let events = run.play_to(end);
             for copy in &mut copies {
                 assert_eq!(
@@ -302,7 +307,8 @@ fn life_is_only_drawn() {
         let before = drawn(&lively, 0);
         assert_eq!((still.step(), still.state_hash()), (lively.step(), lively.state_hash()));
         assert_eq!(drawn(&still, 0), *still.a().body.pose());
-        let (now, body) = (drawn(&lively, 0), &lively.a().body);
+        let now = drawn(&lively, 0);
+        let body = &lively.a().body;
         assert!(
             now.wrist(&body.figure, Hand::Right).distance(before.wrist(&body.figure, Hand::Right)) < 40.0
         );

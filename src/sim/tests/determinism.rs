@@ -30,7 +30,8 @@ fn random_edit(rng: &mut Rng, serial: u32) -> Value {
         plain("recover"),
     ][rng.usize(..4)]
     .clone();
-    let (index, to) = (rng.usize(..6), rng.usize(..6));
+    let index = rng.usize(..6);
+    let to = rng.usize(..6);
     match rng.u8(..16) {
         0 => json!({"op": "clear"}),
         1 => {
@@ -49,7 +50,8 @@ fn pauses_copies_and_takes_change_nothing() {
     let mut interrupted_while = BTreeSet::new();
     for seed in 0..4 {
         let mut rng = Rng::with_seed(seed);
-        let (mut unbroken, mut broken) = (eventful(), eventful());
+        let mut unbroken = eventful();
+        let mut broken = eventful();
         for tick in 0..TICKS {
             if seed >= 2 && rng.u8(..40) == 0 {
                 let edit = random_edit(&mut rng, tick);
@@ -64,7 +66,8 @@ fn pauses_copies_and_takes_change_nothing() {
                 }
                 _ => {}
             }
-            let (actor, landing) = (broken.a(), broken.a().body.is_landing());
+            let actor = broken.a();
+            let landing = broken.a().body.is_landing();
             interrupted_while.insert((
                 actor.body.posture(),
                 actor.body.is_airborne(),
@@ -93,7 +96,8 @@ fn under_random_edits_nothing_consumed_is_played_again() {
     for seed in 0..12 {
         let mut rng = Rng::with_seed(seed);
         let mut run = eventful();
-        let (mut consumed, mut finished) = (BTreeSet::new(), BTreeSet::new());
+        let mut consumed = BTreeSet::new();
+        let mut finished = BTreeSet::new();
         for tick in 0..TICKS {
             if rng.u8(..12) == 0 {
                 let _ = run.direct(random_edit(&mut rng, tick));
@@ -114,7 +118,8 @@ fn under_random_edits_nothing_consumed_is_played_again() {
         let actions = |run: &Run| {
             run.a().queue.entries().iter().map(|entry| entry.step.action.clone()).collect::<Vec<_>>()
         };
-        let (edited, rules) = (actions(&run), run.rules().len());
+        let edited = actions(&run);
+        let rules = run.rules().len();
         run.reset();
         assert_eq!((actions(&run), run.rules().len()), (edited, rules));
     }

@@ -114,7 +114,8 @@ fn a_step_or_a_ramp_under_a_roof_blocks_a_walk() {
 fn a_rider_goes_with_what_it_stands_on_until_a_wall_stops_it() {
     let mut run = fault("ride", |_| {});
     run.play_out();
-    let (rider, box_place) = (place(&run, "rider"), place(&run, "box"));
+    let rider = place(&run, "rider");
+    let box_place = place(&run, "box");
     assert!(
         box_place.x > 800.0 && (rider - box_place).distance(vec2(0.0, -48.0)) < 2.0,
         "{rider:?} {box_place:?}"
@@ -277,12 +278,18 @@ fn a_blow_from_behind_speeds_a_walker_on() {
     assert_eq!(ticks_of(&events, "arrived"), [152]);
 }
 
-/// The ticks are those of the first release.
 #[test]
-fn two_walkers_collide_in_the_same_tick_in_every_release() {
-    let meeting = |x: i32| {
-        let cast = [floor(), figure("a", 0.0, 0.0, &[walk(300.0)]), figure("b", x.into(), 0.0, &[])];
-        ticks_of(&start(&cast, &[]).play_out(), "collided")[0]
+fn two_walkers_collide_in_the_tick_that_they_touch() {
+    let gap_at_meeting = |x: i32| {
+        let mut run =
+            start(&[floor(), figure("a", 0.0, 0.0, &[walk(300.0)]), figure("b", x.into(), 0.0, &[])], &[]);
+        while ticks_of(&run.step(), "collided").is_empty() {
+            assert!(run.tick() < 100, "they never meet");
+        }
+        f64::from(x) - run.a().body.feet().x
     };
-    assert_eq!((100..112).map(meeting).collect::<Vec<_>>(), [15, 15, 17, 17, 17, 17, 17, 17, 19, 19, 19, 19]);
+    let gaps: Vec<_> = (100..130).map(gap_at_meeting).collect();
+    let [least, most] = [f64::min, f64::max].map(|pick| gaps.iter().copied().reduce(pick).unwrap());
+    // A walker goes 5 px in a tick.
+    assert!(most - least < 5.0, "{gaps:?}");
 }

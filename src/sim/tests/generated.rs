@@ -15,10 +15,12 @@ use super::*;
 const LAST_TICK: u32 = 7200;
 
 fn check(seed: u64) -> Watch {
-    let (scene, mut rng) = (Generated::new(seed), Rng::with_seed(seed));
+    let scene = Generated::new(seed);
+    let mut rng = Rng::with_seed(seed);
     let mut run = start(&scene.objects, &scene.rules);
     let mut watch = Watch::new(&run);
-    let (stop, mut checkpoint) = (rng.u32(1..300), run.clone());
+    let stop = rng.u32(1..300);
+    let mut checkpoint = run.clone();
     while run.tick() == 0 || (!run.is_idle() && run.tick() < LAST_TICK) {
         let events = run.step();
         watch.after_tick(&run, &events);
@@ -35,7 +37,9 @@ fn check(seed: u64) -> Watch {
     rewound.play_to(run.tick());
     watch.require(rewound.state_hash() == run.state_hash(), Invariant::Repeatable, &run, String::new);
 
-    if let Some(folder) = std::env::var_os("STICKSTAGE_KEEP").filter(|_| !watch.breaches.is_empty()) {
+    if let Some(folder) = std::env::var_os("STICKSTAGE_KEEP")
+        && !watch.breaches.is_empty()
+    {
         let path = std::path::Path::new(&folder).join(format!("{seed}.scene"));
         run.scene().contents().document.save(&path).unwrap();
     }

@@ -54,7 +54,9 @@ impl Generated {
 
     fn add_terrain(&mut self, template: &str, bounds: Rect, mirror: f64) {
         let unit = if template == "ramp" { vec2(240.0, 120.0) } else { vec2(240.0, 60.0) };
-        let (center, size, id) = (bounds.center(), bounds.size(), format!("t{}", self.objects.len()));
+        let center = bounds.center();
+        let size = bounds.size();
+        let id = format!("t{}", self.objects.len());
         self.objects.push(terrain(
             &id,
             template,
@@ -153,7 +155,8 @@ impl Generated {
         object["scale"] = at(scale, scale);
         object["facing"] = json!(self.rng.choice(["left", "right", "forward"]));
         if self.rng.bool() {
-            let (id, name) = (format!("held{number}"), self.rng.choice(HELD).unwrap());
+            let id = format!("held{number}");
+            let name = self.rng.choice(HELD).unwrap();
             object["holding"] = json!({"prop_id": id});
             self.objects.push(prop(&id, &format!("props/{name}.prop"), "wood", feet.x, feet.y - 100.0));
             self.holdable.push(id);

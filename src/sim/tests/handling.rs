@@ -139,7 +139,8 @@ fn a_held_prop_is_posed_as_the_preview_shows_it_with_two_hands_where_they_fit() 
 fn a_throw_passes_through_its_target_spinning() {
     for (x, y) in [(600.0, -60.0), (-900.0, -60.0), (300.0, -500.0), (2000.0, -60.0)] {
         let mut run = holding("flashlight", &[toward("throw", x, y)]);
-        let (mut nearest, mut turned) = (f64::MAX, 0.0);
+        let mut nearest = f64::MAX;
+        let mut turned = 0.0;
         while !run.is_idle() {
             let before = run.it().1;
             run.step();
@@ -298,7 +299,9 @@ fn pauses_copies_and_takes_change_nothing_mid_reach_swing_or_throw() {
         prop("box", "crate", "cardboard", 210.0, -48.0),
         figure("a", 0.0, 0.0, &queue),
     ];
-    let (mut unbroken, mut broken, mut rng) = (start(&objects, &[]), start(&objects, &[]), Rng::with_seed(3));
+    let mut unbroken = start(&objects, &[]);
+    let mut broken = start(&objects, &[]);
+    let mut rng = Rng::with_seed(3);
     let mut events = Vec::new();
     while !unbroken.is_idle() {
         // A take in every twelfth tick falls within each part of each gesture.

@@ -40,7 +40,8 @@ impl Level {
         let (asset, scale, size) = FIGURES[rng.usize(..FIGURES.len())];
         let direction = if rng.bool() { 1.0 } else { -1.0 };
         let mut level = Self { objects: Vec::new(), platforms: Vec::new(), cast: (asset, scale) };
-        let (mut x, mut y) = (-100.0 * size * direction, 0.0);
+        let mut x = -100.0 * size * direction;
+        let mut y = 0.0;
         for index in 0..rng.usize(3..8) {
             let width = size
                 * if index == 0 {
@@ -63,7 +64,8 @@ impl Level {
             }
             x += direction * width;
             if rng.usize(..4) == 0 {
-                let (run, rise) = (size * (150.0 + rng.f64() * 200.0), size * (rng.f64() - 0.5) * 240.0);
+                let run = size * (150.0 + rng.f64() * 200.0);
+                let rise = size * (rng.f64() - 0.5) * 240.0;
                 let scale = [direction * -rise.signum() * run / 240.0, rise.abs().max(1.0) / 120.0];
                 level.objects.push(terrain(
                     &format!("ramp_{index}"),

@@ -37,7 +37,8 @@ impl Watch {
         if body.posture() != Posture::Animated || body.has_fallen_out() {
             return self.poses.clear();
         }
-        let (figure, pose) = (&body.figure, *body.pose());
+        let figure = &body.figure;
+        let pose = *body.pose();
         let is_planted = |side| {
             let sole = pose.end(figure, Bone::Shin(side)) + vec2(0.0, figure.line_width / 2.0);
             let ground = run.world.below(sole - vec2(0.0, 2.0), 2.05, |hit| hit.body.is_none());
@@ -66,7 +67,8 @@ impl Watch {
             .any(|entry| entry.status == Status::Active && entry.step.action.type_name() == "swing");
         for bone in Bone::ALL {
             let [now_at, before_at, earlier_at] = [now, before, earlier].map(|pose| pose.end(figure, bone));
-            let (step, last_step) = (now_at - before_at, before_at - earlier_at);
+            let step = now_at - before_at;
+            let last_step = before_at - earlier_at;
             let allowance = if swings { 1.5 } else { 1.0 };
             note("moves", bone, (step - (now.hip - before.hip)).length(), FASTEST_JOINT * allowance);
             note("jerks", bone, (step - last_step).length(), SHARPEST_CHANGE);
@@ -108,10 +110,12 @@ fn faults_of(seeds: std::ops::Range<u64>, check: impl Fn(u64) -> Vec<String> + S
 fn seeded_levels_are_crossed_both_ways_without_a_slide_or_a_pop() {
     let faults = faults_of(seeds(500), |seed| {
         let mut level = Level::new(seed);
-        let (end, pace) = (level.platforms[level.platforms.len() - 1], ["walk", "run"][seed as usize % 2]);
+        let end = level.platforms[level.platforms.len() - 1];
+        let pace = ["walk", "run"][seed as usize % 2];
         let there_and_back = [go_to(end, pace), go_to(Vec2::ZERO, "run")];
         level.objects.push(level.figure("a", &there_and_back[..if seed % 4 < 2 { 1 } else { 2 }]));
-        let (mut run, mut watch) = (start(&level.objects, &[]), Watch::default());
+        let mut run = start(&level.objects, &[]);
+        let mut watch = Watch::default();
         let events = watch.play_out(&mut run);
         let goal = if seed % 4 < 2 { end } else { Vec2::ZERO };
         if !ticks_of(&events, "blocked").is_empty() || run.a().body.feet().distance(goal) > 0.5 {
@@ -121,6 +125,24 @@ fn seeded_levels_are_crossed_both_ways_without_a_slide_or_a_pop() {
                 ticks_of(&events, "blocked")
             )];
         }
+        watch.faults
+    });
+    assert!(faults.is_empty(), "{} faults\n{}", faults.len(), faults.join("\n"));
+}
+
+#[test]
+fn a_figure_that_only_walks_waits_and_speaks_neither_slides_nor_pops() {
+    let faults = faults_of(seeds(120), |seed| {
+        let mut rng = Rng::with_seed(seed);
+        let step = |_| match rng.usize(..5) {
+            0 => wait(rng.f64() * 0.3),
+            1 => say("Hm", rng.f64() * 0.3 + 0.05),
+            _ => walk((rng.f64() * 600.0 - 300.0).round()),
+        };
+        let mut a = figure("a", 0.0, 0.0, &Vec::from_iter((0..6).map(step)));
+        a["asset_id"] = json!(FIGURES[seed as usize % 3].0);
+        let mut watch = Watch::default();
+        watch.play_out(&mut start(&[floor(), a], &[]));
         watch.faults
     });
     assert!(faults.is_empty(), "{} faults\n{}", faults.len(), faults.join("\n"));
@@ -148,7 +170,8 @@ pub(super) fn any_action(rng: &mut Rng, level: &Level) -> Value {
 pub(super) fn busy_scene(rng: &mut Rng, seed: u64) -> (Level, Vec<Value>) {
     let level = Level::new(seed);
     let queue: Vec<_> = (0..6).map(|_| any_action(rng, &level)).collect();
-    let (mut a, mut b) = (level.figure("a", &queue), level.figure("b", &[]));
+    let mut a = level.figure("a", &queue);
+    let mut b = level.figure("b", &[]);
     a["holding"] = json!({"prop_id": "pan"});
     b["position"] = level.platforms[1].to_json();
     let pan =
@@ -162,7 +185,8 @@ fn actions_that_are_replaced_at_any_tick_neither_slide_nor_pop_nor_fall() {
     let faults = faults_of(seeds(60), |seed| {
         let mut rng = Rng::with_seed(seed);
         let (level, objects) = busy_scene(&mut rng, seed);
-        let (mut run, mut watch) = (start(&objects, &[]), Watch::default());
+        let mut run = start(&objects, &[]);
+        let mut watch = Watch::default();
         for _ in 0..8 {
             for _ in 0..rng.u32(1..150) {
                 run.step();
@@ -191,7 +215,8 @@ fn every_clip_is_smooth_on_every_figure_in_every_facing() {
                 .collect();
             let mut a = figure("a", 0.0, 0.0, &queue);
             a["asset_id"] = json!(asset);
-            let (mut run, mut watch) = (start(&[floor(), a], &[]), Watch::default());
+            let mut run = start(&[floor(), a], &[]);
+            let mut watch = Watch::default();
             watch.play_out(&mut run);
             assert_eq!(watch.faults, [""; 0], "{asset} facing {facing}");
             assert_eq!(run.a().body.feet(), Vec2::ZERO);

@@ -128,7 +128,8 @@ fn joints_hold_after_any_fall_and_under_any_weight() {
     for case in 0..9 {
         let mut fallen = figure("a", 0.0, -rng.f64() * 700.0, &[plain("ragdoll")]);
         fallen["facing"] = json!(rng.choice(["forward", "left", "right"]));
-        let (x, y) = (rng.f64() * 200.0 - 100.0, -1100.0 - rng.f64() * 400.0);
+        let x = rng.f64() * 200.0 - 100.0;
+        let y = -1100.0 - rng.f64() * 400.0;
         let mut giant = figure("b", x + 150.0, 0.0, &[wait(2.0), plain("ragdoll")]);
         (giant["scale"], giant["facing"]) = (at(2.5, 2.5), json!("left"));
         let other = [prop("box", "crate", "metal", x, y), giant, figure("b", x, y, &[plain("ragdoll")])];

@@ -206,7 +206,8 @@ fn a_climb_has_both_hands_on_the_ledge_while_the_body_rises() {
         let mut held_at = Vec::new();
         while !run.is_idle() {
             run.step();
-            let (pose, figure) = (run.a().body.pose(), &run.a().body.figure);
+            let pose = run.a().body.pose();
+            let figure = &run.a().body.figure;
             let wrists = [Hand::Left, Hand::Right].map(|hand| pose.wrist(figure, hand) - corner);
             if wrists.iter().all(|wrist| (0.0..15.0).contains(&wrist.x) && (-6.0..0.0).contains(&wrist.y)) {
                 held_at.push(pose.hip.y - top);
@@ -227,7 +228,8 @@ fn a_run_leans_flies_and_is_faster_than_a_walk() {
     let mut flying = 0;
     for _ in 0..120 {
         run.step();
-        let (pose, figure) = (run.a().body.pose(), &run.a().body.figure);
+        let pose = run.a().body.pose();
+        let figure = &run.a().body.figure;
         assert!((12.0..20.0).contains(&(pose[Bone::Torso].degrees() + 90.0)));
         flying += u32::from(pose.bounds(figure, Bone::is_leg).max.y < -2.0);
     }

@@ -40,6 +40,27 @@ fn speech_alone_is_an_overlay_unless_it_stops_the_current_action() {
 }
 
 #[test]
+fn the_end_of_a_bubble_is_the_end_of_speech_and_not_of_an_action() {
+    for (trigger, tick) in [("speech_finished", 31), ("action_finished", 120)] {
+        let trigger = json!({"type": trigger, "source_id": "a"});
+        let cast = [
+            floor(),
+            figure("a", 0.0, 0.0, &[wait(2.0)]),
+            figure("b", 900.0, 0.0, &[json!({"type": "wait_for", "event": trigger})]),
+            figure("c", -900.0, 0.0, &[wait(0.01)]),
+        ];
+        let cue = json!({"type": "action_finished", "source_id": "c"});
+        let events =
+            start(&cast, &[rule("cue", cue, &[say("Hm", 0.5)]), rule("heard", trigger, &[])]).play_out();
+        let is_answer = |event: &&Event| {
+            event.rule_id() == Some("heard")
+                || (event.source_id() == "b" && event.name() == "action_finished")
+        };
+        assert_eq!(Vec::from_iter(events.iter().filter(is_answer).map(Event::tick)), [tick, tick]);
+    }
+}
+
+#[test]
 fn each_trigger_matches_only_what_its_filters_allow() {
     let objects = [
         floor(),

@@ -124,7 +124,8 @@ fn draw_details(
 }
 
 fn draw_anchors(anchors: &[Anchor], area: Rect, surface: &mut Surface<'_, Command>) {
-    let (look, theme) = (surface.look, surface.env.theme.clone());
+    let look = surface.look;
+    let theme = surface.env.theme.clone();
     let inner = surface.frame(area, &format!("Anchors ({})", anchors.len()), Focus::Inactive);
     let state = ListState { count: anchors.len(), selected: None, focus: Focus::Inactive };
     panels::list(surface, inner, state, |index| {

@@ -246,7 +246,8 @@ impl<S> Dialog<S> for Form<S> {
         let rows = self.fields.len() + file_rows + refusal_rows + 2;
         let inner = window(&mut surface, area, &self.title, Size::new(WIDTH, rows as u16));
         for (place, field) in self.fields.iter().enumerate() {
-            let (mut line, focused) = (row(inner, place), place == self.focus);
+            let mut line = row(inner, place);
+            let focused = place == self.focus;
             surface.buttons.push((line, Click::Field(place)));
             let label_style = if focused { look.accent } else { look.muted };
             surface.put(&mut line, &format!("{:LABEL_WIDTH$}", field.label), label_style);
@@ -268,7 +269,8 @@ impl<S> Dialog<S> for Form<S> {
         }
         let refusal = Rect { height: refusal_rows as u16, ..row(inner, self.fields.len() + file_rows) };
         surface.paragraph(refusal.intersection(inner), &self.refusal, look.error);
-        let (ok, cancel) = ("  OK  ", "  Cancel  ");
+        let ok = "  OK  ";
+        let cancel = "  Cancel  ";
         let mut buttons = take_right(&mut row(inner, rows - 1), width(ok) + width(cancel));
         surface.button(&mut buttons, ok, look.selected, Click::Submit);
         surface.button(&mut buttons, cancel, look.text, Click::Cancel);

@@ -161,7 +161,8 @@ impl<S: 'static> Gallery<S> {
     }
 
     fn draw_card(&self, surface: &mut Surface<'_, Click>, area: Rect, place: usize) {
-        let (look, card) = (surface.look, &self.cards[self.shown[place]]);
+        let look = surface.look;
+        let card = &self.cards[self.shown[place]];
         let picture = Rect { height: area.height.saturating_sub(1), ..area };
         match &card.thumbnail {
             Ok(thumbnail) => thumbnail.show(surface, Slot::Card(place % PAGE), picture),

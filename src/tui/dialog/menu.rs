@@ -159,7 +159,8 @@ impl<S> Menu<S> {
 
     /// A question looks like a dialog, and any other menu like the menu of actions.
     fn look(&self, env: &Env, accent: Color) -> Look {
-        let (popups, flags) = (&env.theme.popups, &env.theme.fonts.flags);
+        let popups = &env.theme.popups;
+        let flags = &env.theme.fonts.flags;
         if !self.question.is_empty() {
             return env.look(&popups.dialog, accent);
         }
@@ -203,7 +204,8 @@ impl<S> Menu<S> {
         place: usize,
         caption_width: u16,
     ) {
-        let (look, entry) = (surface.look, &self.entries[self.shown[place]]);
+        let look = surface.look;
+        let entry = &self.entries[self.shown[place]];
         if entry.action.is_none() {
             return surface.text(line, &entry.label, look.muted.bold());
         }

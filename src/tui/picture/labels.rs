@@ -40,7 +40,8 @@ impl Occupancy {
 
     /// The nearest free place on the sign's own row, and failing that on a row next to it.
     fn beside(&self, sign: Position, columns: u16) -> Option<Rect> {
-        let (x, y) = (i32::from(sign.x), i32::from(sign.y));
+        let x = i32::from(sign.x);
+        let y = i32::from(sign.y);
         let on_row = |row: i32| {
             let starts = (2..FARTHEST).flat_map(|gap| [x + gap, x - gap - i32::from(columns) + 1]);
             starts.into_iter().find_map(|start| self.free(start, row, columns))

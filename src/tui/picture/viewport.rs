@@ -87,7 +87,8 @@ impl Viewport {
     /// Shows these bounds, in the middle and as large as they fit, with no margin.
     pub fn show_exactly(&mut self, bounds: Bounds) {
         self.fit(bounds);
-        let (size, window) = (bounds.size(), self.window());
+        let size = bounds.size();
+        let window = self.window();
         self.zoom = self.fitted_column_width() / (size.x / window.x).max(size.y / window.y);
         self.pan = bounds.center() - self.center();
     }
@@ -212,7 +213,8 @@ impl Viewport {
 
     /// The wheel zooms about the mouse, and a middle or right drag pans. Returns whether it was one of those.
     pub fn mouse(&mut self, mouse: MouseEvent) -> bool {
-        let (at, inside) = (self.point(mouse), self.contains(mouse));
+        let at = self.point(mouse);
+        let inside = self.contains(mouse);
         match (mouse.kind, self.grabbed) {
             (MouseEventKind::ScrollUp, _) if inside => self.zoom_about(at, 1),
             (MouseEventKind::ScrollDown, _) if inside => self.zoom_about(at, -1),

@@ -44,7 +44,8 @@ struct Overlay {
 
 impl Overlay {
     fn draw(&self, prop: &Prop, figure: &Figure, cx: &mut DrawContext<'_>) {
-        let (theme, visible) = (cx.theme, self.visible);
+        let theme = cx.theme;
+        let visible = self.visible;
         if self.settings.show_grid {
             picture::grid(cx, visible, self.settings.grid_size);
         }
@@ -133,7 +134,8 @@ impl PropScreen {
     }
 
     fn marks(&self, theme: &Theme) -> Vec<Mark> {
-        let (editor, accent) = (&self.editor, theme.mode_colors.guide);
+        let editor = &self.editor;
+        let accent = theme.mode_colors.guide;
         let mut marks = Vec::new();
         if editor.mode == Mode::Reshape {
             let vertices = editor.vertices();
@@ -185,7 +187,8 @@ impl PropScreen {
         let figure = surface.env.figure.clone();
         let file = self.editor.file();
         surface.picture(Slot::Main, &self.canvas, file.path(), (file.revision(), &overlay), &marks, || {
-            let (prop, overlay) = (Arc::clone(&self.editor.prop), overlay.clone());
+            let prop = Arc::clone(&self.editor.prop);
+            let overlay = overlay.clone();
             move |cx: &mut DrawContext<'_>| overlay.draw(&prop, &figure, cx)
         });
     }

@@ -162,7 +162,7 @@ impl HoldingPreview {
             Command::Animate if self.animation.is_some() => self.animation = None,
             Command::Animate => {
                 let first_second = if let Reach::Sweep { seconds, .. } = self.reach { seconds } else { 0.0 };
-                self.reach = Reach::Sweep { path: Sweep::Up, seconds: first_second, from: None };
+                self.reach = Reach::Sweep { path: Sweep::Outward, seconds: first_second, from: None };
                 self.animation = Some(Animation { began: None, first_second });
                 self.easing = Some(Easing { from: pose, progress: 0.0 });
             }
@@ -209,7 +209,8 @@ impl HoldingPreview {
 
     /// Returns whether the event was for the preview.
     pub fn mouse(&mut self, mouse: MouseEvent, editor: &PropEditor, theme: &Theme) -> bool {
-        let (frame, work_area) = (self.frame, self.work_area);
+        let frame = self.frame;
+        let work_area = self.work_area;
         match (mouse.kind, self.drag) {
             (MouseEventKind::Down(MouseButton::Left), _) => {
                 let on_target = self
@@ -288,10 +289,12 @@ impl HoldingPreview {
 
         let target = self.preview(editor, &theme).holding().map(|holding| holding.target);
         let marks = Vec::from_iter(target.map(|at| Mark::new(at, "+", theme.gizmos.grip)));
-        let (reach, easing) = (self.reach, self.easing);
+        let reach = self.reach;
+        let easing = self.easing;
         let state = (editor.file().revision(), choice, reach, easing);
         surface.picture(Slot::Preview, &self.viewport, editor.file().path(), state, &marks, || {
-            let (prop, figure) = (editor.prop.clone(), self.figure.clone());
+            let prop = editor.prop.clone();
+            let figure = self.figure.clone();
             move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| {
                 let GripChoice { anchor, hand, facing, two_hands } = choice;
                 let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
@@ -307,7 +310,8 @@ impl HoldingPreview {
         let mut first = row(area, 0);
         let mut second = row(area, 1);
         let wrap = command::Command::Holding;
-        let (look, roomy) = (surface.look, area.width >= 38);
+        let look = surface.look;
+        let roomy = area.width >= 38;
         let hand = match hand {
             _ if roomy => hand.name(),
             Hand::Left => "L hand",

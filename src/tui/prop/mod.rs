@@ -146,7 +146,8 @@ impl Screen for PropScreen {
     }
 
     fn status(&self, _: &Env) -> Status {
-        let (editor, anchor) = (&self.editor, self.editor.selected_anchor());
+        let editor = &self.editor;
+        let anchor = self.editor.selected_anchor();
         let about = match editor.mode {
             Mode::Attach if self.holding.focused => "Drag the cyan hand target to test the grip.".into(),
             Mode::Attach if anchor.id == ORIGIN => "Origin is the fixed prop pivot.".into(),

@@ -86,7 +86,8 @@ impl PropScreen {
 
     /// Selects what is under the mouse, and says what dragging from here will do.
     fn grab(&mut self, mouse: MouseEvent) -> Option<Drag> {
-        let (grabbed, canvas) = (self.canvas.point(mouse), &self.canvas);
+        let grabbed = self.canvas.point(mouse);
+        let canvas = &self.canvas;
         let center = self.editor.position().unwrap_or_default();
         if self.turn_handle().is_some_and(|handle| canvas.is_near(mouse, handle)) {
             return Some(if self.editor.mode == Mode::Attach {

@@ -25,7 +25,8 @@ pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Co
     ])
     .areas(area);
 
-    let (anchors, shapes) = (&editor.prop.anchors, &editor.prop.shapes);
+    let anchors = &editor.prop.anchors;
+    let shapes = &editor.prop.shapes;
     if editor.mode == Mode::Attach {
         let inner = surface.frame(list, "Anchors", Focus::Inactive);
         let state = ListState { count: anchors.len(), selected: Some(editor.anchor), focus: Focus::Active };

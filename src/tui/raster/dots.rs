@@ -68,7 +68,9 @@ impl<'a> DotFigure<'a> {
     }
 
     fn line(&self, canvas: &mut DotCanvas, from: Vec2, to: Vec2, color: Color) {
-        let (from, to, brush) = (self.dot_of(from), self.dot_of(to), self.size_of(self.figure.line_width));
+        let from = self.dot_of(from);
+        let to = self.dot_of(to);
+        let brush = self.size_of(self.figure.line_width);
         let steps = (to.x - from.x).abs().max((to.y - from.y).abs()).max(1.0);
         for step in 0..=steps as u32 {
             let center = floored(from.lerp(to, f64::from(step) / steps) + vec2(0.5, 0.5));
@@ -80,7 +82,8 @@ impl<'a> DotFigure<'a> {
     }
 
     fn head(&self, canvas: &mut DotCanvas, colors: &Palette) {
-        let (radius, center) = (self.figure.head_radius, self.pose.end(self.figure, Bone::Head));
+        let radius = self.figure.head_radius;
+        let center = self.pose.end(self.figure, Bone::Head);
         let mut size = self.size_of(2.0 * radius);
         // The head sticks out by the same number of dots on each side of the neck.
         let neck = self.size_of(self.figure.line_width).x;

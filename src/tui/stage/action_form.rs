@@ -180,7 +180,8 @@ impl ActionForm {
                 ParameterKind::Trigger => answer_event(&mut action[key], answers),
                 ParameterKind::Seconds { .. } => action[key] = json!(seconds(answer)?),
                 ParameterKind::Flag => {
-                    let (was_set, is_set) = (self.action[key] == true, answer == "true");
+                    let was_set = self.action[key] == true;
+                    let is_set = answer == "true";
                     if is_set != was_set {
                         action[key] = json!(is_set);
                     }

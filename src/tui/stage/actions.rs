@@ -149,7 +149,8 @@ impl StageScreen {
         if fields.is_empty() {
             return self.deliver(fields.action, destination, cx);
         }
-        let (scene, asked) = (self.editor.scene(), fields.clone());
+        let scene = self.editor.scene();
+        let asked = fields.clone();
         let form = Form::new(&fields.title(scene), move |screen: &mut Self, cx, answers| {
             screen.deliver(asked.answered(answers)?, destination, cx)
         });
@@ -195,7 +196,8 @@ impl StageScreen {
     }
 
     fn deliver(&mut self, action: Value, destination: Destination, cx: &mut Context<'_, Self>) -> Outcome {
-        let (editor, actor) = (&self.editor, destination.actor());
+        let editor = &self.editor;
+        let actor = destination.actor();
         let Some(queue) = editor.run().actor(actor).map(|actor| &actor.queue) else {
             return refuse("that figure is gone");
         };

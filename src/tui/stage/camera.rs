@@ -23,7 +23,8 @@ impl StageScreen {
     /// Makes the present view a shot at the present time. If there is one already, it asks what to do.
     pub(super) fn make_shot(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         self.editor.set_mode(Mode::Direct);
-        let (tick, visible) = (self.editor.run().tick(), self.viewport.visible());
+        let tick = self.editor.run().tick();
+        let visible = self.viewport.visible();
         // The shot is the largest 16:9 part of the view.
         let height = visible.size().y.min(visible.size().x / ASPECT);
         let zoom = tidy(snap(FULL_HEIGHT / height, 0.01)).clamp(*ZOOMS.start(), *ZOOMS.end());

@@ -100,7 +100,8 @@ impl Overlay {
 impl StageScreen {
     pub(super) fn handles(&self) -> Option<Handles> {
         let outline = self.selection_outline().filter(|_| self.is_in(Mode::Edit))?;
-        let (bounds, cell) = (Bounds::around(outline)?, self.viewport.cell_size());
+        let bounds = Bounds::around(outline)?;
+        let cell = self.viewport.cell_size();
         Some(Handles {
             turn: vec2(bounds.max.x + cell.x * 1.5, bounds.min.y - cell.y * 0.5),
             scale: bounds.max + vec2(cell.x * 1.5, cell.y * 0.5),
@@ -129,7 +130,8 @@ impl StageScreen {
             _ => return Vec::new(),
         };
         let places = self.places(&stamp, line_start);
-        let (outline, overlays) = (self.editor.outline_of(&stamp), &theme.overlays);
+        let outline = self.editor.outline_of(&stamp);
+        let overlays = &theme.overlays;
         let ghost = |at: Vec2| {
             let tint = match self.editor.fit(&stamp, at) {
                 Fit::Free => &overlays.valid,
@@ -150,7 +152,8 @@ impl StageScreen {
     }
 
     fn tags(&self, theme: &Theme) -> Vec<Mark> {
-        let (run, mode) = (self.editor.run(), self.editor.mode());
+        let run = self.editor.run();
+        let mode = self.editor.mode();
         let highlighted = match self.activity.pick() {
             Some(pick) if !pick.is_for_place() => self.pointed_object(),
             Some(_) => self.directed_figure(),
@@ -159,7 +162,8 @@ impl StageScreen {
         let names_figures = mode != Mode::Play && run.actors().len() <= MAX_TAGGED_FIGURES;
         let carried = run.entities().ids().filter(|prop| run.is_carried(*prop));
         let carried: Vec<_> = carried.map(|prop| run.bounds(prop)).collect();
-        let (mut tags, visible) = (Vec::new(), self.viewport.visible());
+        let mut tags = Vec::new();
+        let visible = self.viewport.visible();
         for (index, object) in run.entities().with_ids() {
             let is_buried = mode == Mode::Edit && self.editor.is_buried(index);
             let (label, color) = match &object.kind {
@@ -189,7 +193,8 @@ impl StageScreen {
     }
 
     fn marks(&self, theme: &Theme) -> Vec<Mark> {
-        let (run, accent) = (self.editor.run(), self.mode_color(theme));
+        let run = self.editor.run();
+        let accent = self.mode_color(theme);
         let mut marks = self.tags(theme);
         for actor in run.actors().iter().filter(|_| self.editor.mode() == Mode::Direct) {
             let is_shown = Some(actor.object()) == self.directed_figure() && self.panel == Panel::Queue;
@@ -239,10 +244,12 @@ impl StageScreen {
             selection: self.selection_outline().filter(|_| is_boxed),
             guide: self.guide(),
         };
-        let (run, marks) = (self.editor.run(), self.marks(&theme));
+        let run = self.editor.run();
+        let marks = self.marks(&theme);
         let state = (self.editor.timeline.revision, run.tick(), &overlay);
         surface.picture(Slot::Main, &self.viewport, self.editor.file().path(), state, &marks, || {
-            let (run, overlay) = (run.clone(), overlay.clone());
+            let run = run.clone();
+            let overlay = overlay.clone();
             move |cx: &mut DrawContext<'_>| overlay.draw(&run, cx)
         });
         if surface.is_coarse() {

@@ -49,7 +49,8 @@ impl StageScreen {
     }
 
     fn draw_queue(&self, area: Rect, mut title: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, run) = (surface.look, self.editor.run());
+        let look = surface.look;
+        let run = self.editor.run();
         let Some(actor) = self.directed_figure().and_then(|object| run.actor(object)) else {
             let text = if run.actors().is_empty() {
                 "There is no stickman yet. Add one in Edit."
@@ -119,7 +120,8 @@ impl StageScreen {
     }
 
     fn draw_rules(&self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, rules) = (surface.look, self.editor.run().rules());
+        let look = surface.look;
+        let rules = self.editor.run().rules();
         let Some(last) = rules.len().checked_sub(1) else {
             let text = "A rule makes stickmen act when something happens. Press a to add one.";
             surface.paragraph(area, text, look.muted);
@@ -142,7 +144,8 @@ impl StageScreen {
 }
 
 fn draw_draft(draft: &RuleDraft, area: Rect, surface: &mut Surface<'_, Command>) {
-    let (look, lines) = (surface.look, draft.lines());
+    let look = surface.look;
+    let lines = draft.lines();
     let state = ListState {
         count: lines.len(),
         selected: Some(draft.row.min(lines.len() - 1)),

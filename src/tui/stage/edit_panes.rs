@@ -23,7 +23,8 @@ impl StageScreen {
             surface.bordered(area, sides, "Palette", Focus::active_if(self.activity.placing().is_some()));
         surface.fill(inner, look.text);
         for (index, &tool) in Tool::ALL.iter().enumerate() {
-            let (mut line, stamp) = (row(inner, index), self.palette.stamp(tool));
+            let mut line = row(inner, index);
+            let stamp = self.palette.stamp(tool);
             let is_chosen = match &self.activity {
                 Activity::Placing(placing) => placing.stamp == stamp,
                 Activity::DraggingCard { tool: held, .. } => *held == tool,
@@ -49,7 +50,8 @@ impl StageScreen {
     }
 
     pub(super) fn draw_objects(&self, area: Rect, sides: Borders, surface: &mut Surface<'_, Command>) {
-        let (look, objects) = (surface.look, self.editor.scene().objects());
+        let look = surface.look;
+        let objects = self.editor.scene().objects();
         let inner = surface.bordered(area, sides, "Objects (/ finds)", Focus::Inactive);
         surface.buttons.push((row(area, 0), Command::Build(BuildCommand::Find)));
         if objects.is_empty() {

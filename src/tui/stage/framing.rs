@@ -21,9 +21,11 @@ const SINKING: f64 = 20.0;
 /// The bounds to frame: the figures and props, and everywhere that the figures go.
 /// Terrain only counts where there is nothing else.
 pub(super) fn subject(editor: &StageEditor) -> Rect {
-    let (run, is_editing) = (editor.run(), editor.mode() == Mode::Edit);
+    let run = editor.run();
+    let is_editing = editor.mode() == Mode::Edit;
     let floor_y = run.scene().lowest_y();
-    let (mut action, mut terrain) = (Vec::new(), Vec::new());
+    let mut action = Vec::new();
+    let mut terrain = Vec::new();
     for (index, object) in run.entities().with_ids() {
         let bounds = run.bounds(index);
         match object.role() {

@@ -173,7 +173,8 @@ impl StageScreen {
     }
 
     fn bar_style(&self, bar: &Bar, surface: &Surface<'_, Command>) -> Style {
-        let (look, theme) = (surface.look, &surface.env.theme);
+        let look = surface.look;
+        let theme = &surface.env.theme;
         let dimmed = |color| look.badge(theme.global.bg_color.opaque().mixed(color, 0.4));
         match bar.entry {
             _ if bar.trouble.is_some() => look.badge(theme.stage.missing_color.opaque()).bold(),
@@ -184,7 +185,8 @@ impl StageScreen {
     }
 
     fn draw_detail(&self, area: Rect, surface: &mut Surface<'_, Command>) {
-        let (look, run) = (surface.look, self.editor.run());
+        let look = surface.look;
+        let run = self.editor.run();
         let detail = match self.panel {
             _ if self.activity.draft().is_some() => None,
             Panel::Queue => self.about_action(&look),
@@ -193,7 +195,8 @@ impl StageScreen {
                 rule.map(|rule| (describe(rule, run.scene()), look.muted))
             }
         };
-        let failure = self.failure_elsewhere().filter(|_| area.height > 2 && self.panel == Panel::Queue);
+        let failure =
+            if area.height > 2 && self.panel == Panel::Queue { self.failure_elsewhere() } else { None };
         let [above, below] =
             Layout::vertical([Constraint::Length(failure.is_some().into()), Constraint::Fill(1)]).areas(area);
         if let Some((index, text)) = failure {
@@ -234,7 +237,7 @@ impl StageScreen {
         let pin =
             entry.step.at.map(|tick| format!(", no earlier than {}", timestamp(tick))).unwrap_or_default();
         let offer = if status.is_consumed() { "\nw rewinds to its start, and edits it." } else { "" };
-        let foreseen = bar.and_then(|bar| bar.trouble.clone()).filter(|_| !status.is_consumed());
+        let foreseen = if !status.is_consumed() { bar.and_then(|bar| bar.trouble.clone()) } else { None };
         Some(match entry.ending.and_then(Ending::trouble).or(foreseen) {
             Some(trouble) => (format!("{trouble}: {what}{offer}"), look.error),
             None => {

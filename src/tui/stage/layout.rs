@@ -62,7 +62,8 @@ impl StageScreen {
     fn draw_compact(&mut self, area: Rect, surface: &mut Surface<'_, Command>) {
         let rows = (area.height / 3).clamp(MIN_PANE_ROWS, MAX_PANE_ROWS).min(area.height * 2 / 3);
         let [picture, panes] = Layout::vertical([Fill(1), Length(rows)]).areas(area);
-        let (first, next) = (Borders::TOP, Borders::TOP | Borders::LEFT);
+        let first = Borders::TOP;
+        let next = Borders::TOP | Borders::LEFT;
         self.draw_stage(picture, surface);
         if self.editor.mode() == Mode::Edit {
             let [palette, objects, inspector] =

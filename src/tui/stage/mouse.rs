@@ -46,7 +46,7 @@ impl StageScreen {
     pub(super) fn handle_mouse(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         let is_inside = self.viewport.contains(mouse);
         if is_inside {
-            let grid = cx.env.settings.grid().filter(|_| self.activity.pick().is_none());
+            let grid = if self.activity.pick().is_none() { cx.env.settings.grid() } else { None };
             self.cursor = self.viewport.point(mouse).snapped(grid.unwrap_or(1.0));
         }
         if mouse.kind == MouseEventKind::Down(MouseButton::Right) && self.activity.is_pointing() {
@@ -113,7 +113,8 @@ impl StageScreen {
     fn grab_handle(&self, mouse: MouseEvent) -> Option<Drag> {
         let Handles { turn, scale } = self.handles()?;
         let object = self.editor.selected_object()?;
-        let (grabbed, center) = (self.viewport.point(mouse), object.position);
+        let grabbed = self.viewport.point(mouse);
+        let center = object.position;
         if self.viewport.is_near(mouse, turn) {
             return Some(Drag::Turn { grabbed, center, from: object.rotation_deg });
         }

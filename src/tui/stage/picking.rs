@@ -23,7 +23,8 @@ impl StageScreen {
         if !pick.is_for_place() {
             return None;
         }
-        let (run, object) = (self.editor.run(), destination.actor());
+        let run = self.editor.run();
+        let object = destination.actor();
         let actor = run.actor(object)?;
         let row = match *destination {
             Destination::Append { .. } => actor.queue.entries().len(),
@@ -92,7 +93,8 @@ impl StageScreen {
 
     /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.
     pub(super) fn pointed_object(&self) -> Option<EntityId> {
-        let (roles, run) = (self.activity.pick()?.roles(), self.editor.run());
+        let roles = self.activity.pick()?.roles();
+        let run = self.editor.run();
         let stays = |index: &EntityId| {
             roles.contains(&self.editor.scene().objects()[*index].role())
                 && run.transform(*index).origin.snapped(1.0) == self.cursor
@@ -110,7 +112,8 @@ impl StageScreen {
     }
 
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
-        let (pick, object) = (self.activity.pick().cloned(), self.pointed_object());
+        let pick = self.activity.pick().cloned();
+        let object = self.pointed_object();
         if pick.as_ref().is_some_and(|pick| pick.is_for_place() || object.is_some()) {
             self.activity.end_pick();
         }

@@ -83,7 +83,7 @@ impl StageScreen {
         };
         let form = form.text("From", &timestamp(0)).text("To", &to);
         let form = form.choices("Size", HEIGHTS.map(|height| choice(height, "p")).into(), HEIGHTS[0]);
-        cx.ask(form.choices("Clock", vec![choice("Shown", ""), choice("Hidden", "")], "Shown"))
+        cx.ask(form.choices("Clock", vec![choice("Hidden", ""), choice("Shown", "")], "Hidden"))
     }
 
     /// Films in the background.
@@ -95,7 +95,7 @@ impl StageScreen {
         let shared = progress.clone();
         let thread = thread::spawn(move || make_film(player, &theme, &recording, request, &shared));
         let job = Job { title: format!("Recording {}", shown(path)), progress, thread };
-        cx.say(job.status())?;
+        cx.env.message = None;
         cx.env.jobs.push(job);
         Ok(())
     }

@@ -44,7 +44,8 @@ impl StageScreen {
     }
 
     fn about_scene(&self) -> String {
-        let (editor, objects) = (&self.editor, self.editor.scene().objects());
+        let editor = &self.editor;
+        let objects = self.editor.scene().objects();
         let buried = editor.selected.filter(|index| editor.is_buried(*index));
         let count = counted(objects.len(), "object");
         if let Some(index) = buried {
@@ -61,7 +62,8 @@ impl StageScreen {
     }
 
     fn about_run(&self) -> String {
-        let (run, events) = (self.editor.run(), &self.editor.timeline.played.events);
+        let run = self.editor.run();
+        let events = &self.editor.timeline.played.events;
         if let Some(event) = events[..events.partition_point(|event| event.tick() <= run.tick())].last() {
             return format!("{}  {event}", timestamp(event.tick()));
         }

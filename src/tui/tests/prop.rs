@@ -84,7 +84,8 @@ fn the_rotation_handle_snaps_with_the_shared_setting() {
 #[test]
 fn the_preview_obeys_allowed_hands_and_never_dirties_the_document() {
     let mut session = Session::open(SWORD);
-    let (at_rest, target) = (session.screen(), session.find("+"));
+    let at_rest = session.screen();
+    let target = session.find("+");
     session.keys("space").shows("■ Animate");
     assert!(session.pass(0.7));
     let moved = session.find("+");

@@ -14,7 +14,8 @@ fn stumble(session: &mut Session, rng: &mut Rng, steps: usize) {
     for _ in 0..steps {
         let area = session.terminal.backend().buffer().area;
         let mut place = || (rng.u16(..=area.width), rng.u16(..area.height.saturating_sub(2).max(1)));
-        let (at, to) = (place(), place());
+        let at = place();
+        let to = place();
         match rng.u8(..40) {
             0 => {
                 _ = session

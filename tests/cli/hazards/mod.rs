@@ -30,11 +30,10 @@ struct Writer {
     target: Target,
     /// The exit code when it has written the file, and when a file of another kind is in the way.
     success: i32,
-    refusal: i32,
 }
 
 const fn writer(args: &'static str, file: &'static str, target: Target) -> Writer {
-    Writer { args, file, target, success: 0, refusal: 2 }
+    Writer { args, file, target, success: 0 }
 }
 
 const WRITERS: &[Writer] = &[
@@ -68,7 +67,7 @@ const WRITERS: &[Writer] = &[
     writer("export godot a.prop -o {}", "out.tscn", Named),
     writer("export godot --helper -o {}", "out.gd", Named),
     writer("export atlas a.prop -o out.png", "out.json", InFolder),
-    Writer { refusal: 1, ..writer("import a.svg -o {}", "out.prop", Named) },
+    writer("import a.svg -o {}", "out.prop", Named),
     writer("snapshot a.scene --update --dir out", "out/a.scene.timeline.txt", InFolder),
     Writer { success: 1, ..writer("snapshot a.prop --report out", "out/index.html", InFolder) },
     writer("validate a.prop --write-baseline {}", "out.json", Named),
@@ -143,7 +142,7 @@ fn a_file_of_another_kind_is_replaced_only_with_force() {
     try_writers(&[Named, InFolder], |trial| {
         let Trial { sandbox, writer } = trial;
         sandbox.write(writer.file, NOTES);
-        trial.run().exits(writer.refusal).complains("--force");
+        trial.run().exits(2).complains("--force");
         assert_eq!(sandbox.text(writer.file), NOTES);
         trial.run_on(writer.file, "--force").exits(writer.success);
         assert_ne!(sandbox.bytes(writer.file), NOTES.as_bytes());

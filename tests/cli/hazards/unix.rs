@@ -21,7 +21,7 @@ fn a_link_to_a_file_of_another_kind_is_refused() {
     try_writers(&[Named, InFolder], |trial| {
         trial.sandbox.write("notes.md", NOTES);
         trial.link_to("notes.md");
-        trial.run().exits(trial.writer.refusal);
+        trial.run().exits(2);
         assert_eq!(trial.sandbox.text("notes.md"), NOTES);
     });
 }

@@ -39,14 +39,8 @@ impl Body {
             && is_free_for_giver(self.offer.map(|it| it.giver));
         if is_open {
             self.offer = Some(offer);
-            self.move_smoothly();
         }
         is_open
-    }
-
-    /// From now on, it turns on planted feet and every sudden change of pose is smoothed.
-    pub(in crate::sim) fn move_smoothly(&mut self) {
-        self.is_plain = false;
     }
 
     pub(in crate::sim) fn aim_at(&mut self, target: Option<Vec2>) {
@@ -63,7 +57,6 @@ impl Body {
     pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
         self.layers.arms = Arms::holding(held);
-        self.move_smoothly();
         self.compose(self.pose, &Controls::default(), around);
         self.previous = self.pose;
     }

@@ -79,16 +79,13 @@ pub(crate) struct Body {
     giver: Option<EntityId>,
     /// Whether its own action asked nothing of it in its last tick.
     is_unoccupied: bool,
-    /// True until it does more than walk, wait, speak and fall. The poses of such a figure must never change,
-    /// since baselines rely on them.
-    is_plain: bool,
     stagger: Option<Stagger>,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
     ticks_down: u32,
     is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, is_unoccupied, is_plain, stagger, ticks_down, is_trapped } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, is_unoccupied, stagger, ticks_down, is_trapped } except { figure });
 
 impl Body {
     pub(in crate::sim) fn new(
@@ -111,7 +108,6 @@ impl Body {
             offer: None,
             giver: None,
             is_unoccupied: true,
-            is_plain: true,
             stagger: None,
             ticks_down: 0,
             is_trapped: false,
@@ -122,7 +118,7 @@ impl Body {
     pub(in crate::sim) fn advance(&mut self, mut controls: Controls, around: &mut Surroundings<'_>) {
         self.is_trapped = false;
         self.is_unoccupied = controls.are_idle();
-        let offer = self.offer.filter(|_| self.is_unoccupied());
+        let offer = if self.is_unoccupied() { self.offer } else { None };
         self.offer = None;
         self.giver = offer.map(|offer| offer.giver);
         if let Some(offer) = offer {
@@ -172,7 +168,6 @@ impl Body {
         let base = BasePose {
             pose: base,
             style: self.style(),
-            is_plain: self.is_plain,
             is_sudden: self.legs().is_some_and(Locomotion::is_catching_up),
         };
         let (pose, placed) = self.layers.apply(base, &self.pose, controls, holder);
@@ -192,7 +187,9 @@ impl Body {
         };
         let x = legs.walker.feet.x;
         let motion = if recovery.is_some() { Motion::Stay } else { motion };
-        if let Some(heading) = motion.heading(x).filter(|_| may_turn) {
+        if let Some(heading) = motion.heading(x)
+            && may_turn
+        {
             self.facing = heading;
         }
         // A blow stops a walk towards it, and adds to one away from it.
@@ -201,8 +198,7 @@ impl Body {
             velocity.x.clamp(-WALK_SPEED, WALK_SPEED)
                 + if is_fleeing { WALK_SPEED.copysign(velocity.x) } else { 0.0 }
         });
-        let drive =
-            Drive { figure: &self.figure, facing: self.facing, motion, stagger, is_plain: self.is_plain };
+        let drive = Drive { figure: &self.figure, facing: self.facing, motion, stagger };
         let (pose, met) = legs.advance(around.world, drive);
         report_encounters(self.object, &met, legs.walker.ground(), around);
 

@@ -135,9 +135,7 @@ impl Body {
     }
 
     pub fn is_turning(&self) -> bool {
-        self.layers.is_turning()
-            || self.layers.facing != self.facing
-            || self.legs().is_some_and(Locomotion::is_turning)
+        self.layers.is_turning() || self.layers.facing != self.facing
     }
 
     /// Pixels before a take-off at which it has to begin its crouch.
