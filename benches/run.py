@@ -220,7 +220,7 @@ def watch_row(runs: int, other: str | None) -> str:
     root = inputs("library", "library", 10_000)
     ours = seconds_to_recheck(BINARY, root, saves=4 * runs)
     if other:
-        peer_name, peer = "other build", seconds_to_recheck(other, root, saves=2)
+        peer_name, peer = "other build", seconds_to_recheck(other, root, saves=4 * runs)
     else:
         peer_name, peer = "`validate`", statistics.median(seconds(Command([BINARY, "validate", root])) for _ in range(runs))
     title = "`validate --watch`, 10,000 props and 1,000 scenes, one prop saved"

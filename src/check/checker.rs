@@ -20,7 +20,7 @@ use crate::sources::Roots;
 /// It remembers the folders and the themes that it has looked at, so make a new one once files have changed.
 pub(crate) struct Checker {
     roots: Roots,
-    spellings: Spellings,
+    spellings: Arc<Spellings>,
     /// Those whose fonts have been needed so far.
     themes: Mutex<BTreeMap<Option<PathBuf>, Arc<Theme>>>,
 }
@@ -106,8 +106,13 @@ impl Checked {
 }
 
 impl Checker {
+    /// For when files hold other text, and none has come or gone. It needn't list their folders again.
+    pub fn for_same_files(&self) -> Self {
+        Self { roots: self.roots.clone(), spellings: self.spellings.clone(), themes: Mutex::default() }
+    }
+
     pub fn new(roots: Roots) -> Self {
-        Self { spellings: Spellings::new(roots.sources.clone()), roots, themes: Mutex::default() }
+        Self { spellings: Arc::new(Spellings::new(roots.sources.clone())), roots, themes: Mutex::default() }
     }
 
     pub fn check(&self, request: Request<'_>, settings: &Settings) -> Checked {

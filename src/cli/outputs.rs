@@ -59,7 +59,7 @@ pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> R
 }
 
 /// A search chooses the names under the folder, so a link there must not lead a write out of the project.
-fn check_links(outputs: &[PathBuf], folder: &Path) -> Result<(), Error> {
+pub(super) fn check_links(outputs: &[PathBuf], folder: &Path) -> Result<(), Error> {
     let under_folder = outputs.iter().flat_map(|path| path.ancestors().take_while(|above| *above != folder));
     let boundary = LazyCell::new(|| Boundary::around(&[folder.into(), ".".into()]));
     let mut seen = HashSet::new();

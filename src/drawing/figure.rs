@@ -29,7 +29,8 @@ pub(crate) struct Palette {
 
 pub(crate) struct Limb {
     pub shape: Shape,
-    pub is_leg: bool,
+    /// Those that its two halves move with.
+    pub bones: [Bone; 2],
 }
 
 fn line(points: Vec<Vec2>, stroke: Stroke) -> Shape {
@@ -52,23 +53,23 @@ impl FigureArt {
         let limb = |upper: Bone, lower, color| {
             let joints = vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)];
             let stroke = Stroke { color, width: figure.line_width + 2.0 * grown_by };
-            Limb { shape: line(joints, stroke), is_leg: upper.is_leg() }
+            Limb { shape: line(joints, stroke), bones: [upper, lower] }
         };
-        let disc = |center, radius: f64, color| {
-            let geometry = Geometry::Circle { center, radius: radius + grown_by };
+        let disc = |bone, radius: f64, color| {
+            let geometry = Geometry::Circle { center: pose.end(figure, bone), radius: radius + grown_by };
             Limb {
                 shape: Shape { geometry, fill: Some(color), outline: None, is_solid: false },
-                is_leg: false,
+                bones: [bone; 2],
             }
         };
         let mut limbs = Vec::new();
         for (side, color) in [(Hand::Left, far), (Hand::Right, near)] {
             limbs.push(limb(Bone::Thigh(side), Bone::Shin(side), color));
             limbs.push(limb(Bone::UpperArm(side), Bone::Forearm(side), color));
-            limbs.push(disc(pose.wrist(figure, side), figure.hand_radius(), color));
+            limbs.push(disc(Bone::Forearm(side), figure.hand_radius(), color));
         }
         limbs.push(limb(Bone::Torso, Bone::Head, near));
-        limbs.push(disc(pose.end(figure, Bone::Head), figure.head_radius, near));
+        limbs.push(disc(Bone::Head, figure.head_radius, near));
         limbs
     }
 

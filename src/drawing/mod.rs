@@ -14,11 +14,11 @@ mod text;
 
 pub(crate) use figure::{EDGE, FigureArt, Limb, Palette};
 pub(crate) use grid::Grid;
-pub(crate) use node::{Content, Drawing, Node, Segment};
+pub(crate) use node::{Content, Drawing, Group, Node, Segment, TextLine};
 pub(crate) use overlay::{routes, waypoint_color};
 pub(crate) use stage::Stage;
 pub(crate) use stickman::Stickman;
-pub(crate) use text::Typeface;
+pub(crate) use text::{Lettering, Typeface};
 
 #[cfg(test)]
 mod tests;

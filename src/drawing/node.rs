@@ -8,6 +8,7 @@ use crate::json::limits;
 use crate::model::prop::{Geometry, Prop, Shape, Stroke};
 use crate::model::scene::EntityId;
 use crate::model::scene::scenery::Sky;
+use crate::model::theme::FontFile;
 
 pub(crate) struct Drawing {
     size: [u32; 2],
@@ -16,7 +17,6 @@ pub(crate) struct Drawing {
 }
 
 pub(crate) struct Node {
-    #[cfg_attr(not(test), expect(dead_code, reason = "a painter of one frame has no use for it"))]
     pub id: NodeId,
     /// From its content to the picture.
     pub transform: Transform,
@@ -67,12 +67,20 @@ pub(crate) enum Content {
         stroke: Stroke,
         dash: [f64; 2],
     },
-    /// The outlines of one line's glyphs, in the picture's pixels.
-    Text {
-        outlines: Vec<Segment>,
-        color: Color,
-    },
+    Text(TextLine),
     Figure(Box<FigureArt>),
+}
+
+/// One line of text, in the picture's pixels.
+pub(crate) struct TextLine {
+    pub text: String,
+    /// To try in turn for each character.
+    pub fonts: Vec<FontFile>,
+    pub size: f64,
+    pub center: Vec2,
+    pub color: Color,
+    /// Of all its glyphs, with the baseline on a whole pixel.
+    pub outlines: Vec<Segment>,
 }
 
 /// A step along an outline. A curve's handles come before its end.

@@ -6,10 +6,10 @@ use skrifa::prelude::{LocationRef, Size};
 use unicode_bidi::{Direction, get_base_direction};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::node::{Content, Drawing, Segment};
-use super::shaping::{Line, Shaper};
+use super::node::{Content, Drawing, Segment, TextLine};
+use super::shaping::{Glyph, Line, Shaper};
 use crate::base::geometry::{Color, Transform, Vec2, vec2};
-use crate::model::theme::FontChain;
+use crate::model::theme::{FontChain, FontFile};
 
 /// In font sizes: from one baseline to the next, and from the middle of a line to its baseline.
 const LINE_HEIGHT: f64 = 1.3;
@@ -89,21 +89,68 @@ impl<'a> Typeface<'a> {
     fn outline(&self, text: &str, center: Vec2) -> Vec<Segment> {
         let Line { glyphs, width } = self.shaper.line(text);
         let start = vec2((center.x - width / 2.0).round(), (center.y + self.size * BASELINE).round());
-        let mut pen = Pen { segments: Vec::new(), x: 0.0, y: start.y as f32 };
-        for glyph in glyphs {
-            (pen.x, pen.y) = ((start.x + glyph.offset.x) as f32, (start.y + glyph.offset.y) as f32);
-            let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
-            // A damaged glyph in a user's font leaves a gap.
-            if let Some(outline) = self.outlines[glyph.font].get(glyph.id) {
-                let _ = outline.draw(settings, &mut pen);
-            }
+        glyphs.iter().flat_map(|glyph| self.glyph_outline(glyph, start + glyph.offset)).collect()
+    }
+
+    fn glyph_outline(&self, glyph: &Glyph, origin: Vec2) -> Vec<Segment> {
+        let mut pen = Pen { segments: Vec::new(), x: origin.x as f32, y: origin.y as f32 };
+        let settings = DrawSettings::unhinted(Size::new(self.size as f32), LocationRef::default());
+        // A damaged glyph in a user's font leaves a gap.
+        if let Some(outline) = self.outlines[glyph.font].get(glyph.id) {
+            let _ = outline.draw(settings, &mut pen);
         }
         pen.segments
     }
 
     /// Draws one line about its centre.
     pub fn draw(&self, drawing: &mut Drawing, text: &str, center: Vec2, color: Color) {
-        drawing.add(Content::Text { outlines: self.outline(text, center), color }, &Transform::IDENTITY);
+        let fonts = self.shaper.fonts.0.iter().map(|font| font.file.clone()).collect();
+        let outlines = self.outline(text, center);
+        let line = TextLine { text: text.into(), fonts, size: self.size, center, color, outlines };
+        drawing.add(Content::Text(line), &Transform::IDENTITY);
+    }
+}
+
+/// A line of text about (0, 0), for a medium that scales it.
+pub(crate) struct Lettering {
+    pub text: String,
+    pub width: f64,
+    pub glyphs: Vec<PlacedGlyph>,
+    /// Those that its glyphs come from, the preferred one first.
+    pub fonts: Vec<FontFile>,
+    /// The y that is halfway between those fonts' ascent and their descent.
+    pub middle: f64,
+}
+
+pub(crate) struct PlacedGlyph {
+    pub origin: Vec2,
+    /// About its origin.
+    pub outline: Vec<Segment>,
+}
+
+impl TextLine {
+    pub fn set_at(&self, size: f64) -> Lettering {
+        let face = Typeface::new(FontChain::of(&self.fonts), size);
+        let Line { glyphs, width } = face.shaper.line(&self.text);
+        let start = vec2(-width / 2.0, size * BASELINE);
+        let fonts = face.shaper.fonts.0.iter().enumerate();
+        let used: Vec<_> =
+            fonts.filter(|(place, _)| glyphs.iter().any(|glyph| glyph.font == *place)).collect();
+        let metrics =
+            used.iter().map(|(_, font)| font.tables.metrics(Size::new(size as f32), LocationRef::default()));
+        let ascent = metrics.clone().map(|it| it.ascent).fold(0.0, f32::max);
+        let descent = metrics.map(|it| it.descent).fold(0.0, f32::min);
+        let placed = |glyph: &Glyph| PlacedGlyph {
+            origin: start + glyph.offset,
+            outline: face.glyph_outline(glyph, Vec2::ZERO),
+        };
+        Lettering {
+            text: self.text.clone(),
+            width,
+            glyphs: glyphs.iter().map(placed).collect(),
+            fonts: used.iter().map(|(_, font)| font.file.clone()).collect(),
+            middle: start.y - f64::from(ascent + descent) / 2.0,
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::godot::fingerprint::{self, Fingerprint};
 use crate::fs::checksum::{self, Comment};
 use crate::fs::output::is_vacant;
 use crate::json::{Document, Error, lfs};
@@ -38,10 +39,18 @@ impl Existing {
             return Ok(Self::Nothing);
         }
         let old = read_text(path)?;
-        Ok(if checksum::same_text(&old, &comment.seal(new)) || checksum::same_text(&old, new) {
-            Self::Current
-        } else if checksum::is_sealed(&old) {
+        if checksum::same_text(&old, &comment.seal(new)) || checksum::same_text(&old, new) {
+            return Ok(Self::Current);
+        }
+        Ok(if checksum::is_sealed(&old) {
             if comment.is_intact(&old) { Self::Stale } else { Self::Edited }
+        } else if let Some(saved) = saved_by_godot(&old) {
+            let wanted = fingerprint::of(new).map(|found| found.actual);
+            match saved.recorded {
+                Some(recorded) if recorded != saved.actual => Self::Edited,
+                recorded if recorded == wanted => Self::Current,
+                _ => Self::Stale,
+            }
         } else if old.contains(MAKER) {
             Self::Unverifiable
         } else {
@@ -80,6 +89,25 @@ impl Existing {
         let of_image =
             Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }.verdict();
         Ok([of_data, of_image])
+    }
+}
+
+/// `None` unless the text is one of our Godot exports, with or without its comments.
+fn saved_by_godot(text: &str) -> Option<Fingerprint> {
+    fingerprint::of(text).filter(|found| found.recorded.is_some())
+}
+
+pub(super) fn is_export(path: &Path) -> bool {
+    read_text(path).is_ok_and(|text| checksum::is_sealed(&text) || saved_by_godot(&text).is_some())
+}
+
+/// A new Godot file, with the unique ID that Godot has given the one at `path`. Other scenes refer to it by that.
+pub(crate) fn with_uid_of(path: &Path, new: String) -> String {
+    let old = if path.is_file() { read_text(path).unwrap_or_default() } else { String::new() };
+    let uid = fingerprint::of(old.lines().next().unwrap_or_default()).and_then(|found| found.uid);
+    match uid.filter(|uid| uid.chars().all(|c| c.is_ascii_alphanumeric() || ":/".contains(c))) {
+        Some(uid) => new.replacen("]\n", &format!(" uid=\"{uid}\"]\n"), 1),
+        None => new,
     }
 }
 

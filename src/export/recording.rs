@@ -1,4 +1,4 @@
-//! Writing a film as an animation, a video or a folder of frames.
+//! Writing a film as an animation, a video, a page or a folder of frames.
 
 use std::cell::Cell;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -8,8 +8,10 @@ use std::{fs, io};
 use rayon::prelude::*;
 
 use super::animation::{self, Container};
+use super::bake::Reel;
 use super::frame_rate::FrameRate;
 use super::video::{self, Codec};
+use super::web::{self, Page, Screen};
 use crate::fs::output::{self, Destination, OutputKind};
 use crate::fs::{special, write};
 use crate::json::Error;
@@ -29,16 +31,21 @@ pub(crate) struct Recording {
 enum Format {
     Animation(Container),
     Video(Codec),
+    Page,
+    Svg,
     /// A folder of PNG files.
     Frames,
 }
 
 impl Recording {
-    /// A `.gif`, a `.png` or `.apng`, an `.mp4` or `.webm`, a device, which gets a GIF, or a folder of frames.
+    /// A `.gif`, a `.png` or `.apng`, an `.mp4` or `.webm`, an `.html` or `.svg`, or a folder of frames. A device
+    /// gets a GIF.
     pub fn to(path: &Path) -> Result<Self, Error> {
-        let format = match Destination::of(path, &["gif", "png", "apng", "mp4", "webm"])? {
+        let format = match Destination::of(path, &["gif", "png", "apng", "mp4", "webm", "html", "svg"])? {
             Destination::File if output::has_extension(path, &["mp4"]) => Format::Video(Codec::Mp4),
             Destination::File if output::has_extension(path, &["webm"]) => Format::Video(Codec::Webm),
+            Destination::File if output::has_extension(path, &["html"]) => Format::Page,
+            Destination::File if output::has_extension(path, &["svg"]) => Format::Svg,
             Destination::File => Format::Animation(Container::of(path).unwrap_or(Container::Gif)),
             Destination::Folder => Format::Frames,
         };
@@ -63,6 +70,7 @@ impl Recording {
             Format::Animation(container) => return check(&self.path, container.output_kind()),
             Format::Video(Codec::Mp4) => return check(&self.path, OutputKind::Mp4),
             Format::Video(Codec::Webm) => return check(&self.path, OutputKind::Webm),
+            Format::Page | Format::Svg => return check(&self.path, OutputKind::VectorRecording),
             Format::Frames => {}
         }
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
@@ -84,9 +92,33 @@ impl Recording {
         self.path.join(format!("frame_{index:06}.png"))
     }
 
-    /// Holds a few frames at a time, and returns how many there were. `progress` hears how many are done and
-    /// how many there are, and may stop it. No file is then written.
+    /// Returns how many frames there were. `progress` hears how many are done and how many there are, and may
+    /// stop it. No file is then written.
     pub fn record(
+        &self,
+        filming: &mut Filming<'_>,
+        ticks: RangeInclusive<u32>,
+        rate: FrameRate,
+        progress: impl Fn(u32, u32) -> ControlFlow<()>,
+    ) -> Result<u32, Error> {
+        if !matches!(self.format, Format::Page | Format::Svg) {
+            return self.record_pixels(filming, ticks, rate, progress);
+        }
+        let reel = Reel::bake(filming, ticks, web::QUALITY);
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = filming.film.scene().name();
+        let title = if name.trim().is_empty() { &stem } else { name };
+        let text = if self.format == Format::Svg {
+            web::animated_svg(&reel, title)
+        } else {
+            Page { title, screens: &[Screen { reel: &reel, caption: None }], start: reel.first_tick }.html()
+        };
+        write::derived(&self.path, text.as_bytes())?;
+        Ok(reel.length + 1)
+    }
+
+    /// Holds a few frames at a time.
+    fn record_pixels(
         &self,
         filming: &mut Filming<'_>,
         ticks: RangeInclusive<u32>,
@@ -126,6 +158,7 @@ impl Recording {
             Format::Video(codec) => {
                 write::streamed(path, |file| unless_stopped(video::write(file, codec, size, rate, frames)))?;
             }
+            Format::Page | Format::Svg => unreachable!("these have no pixels"),
             Format::Frames => {
                 for (index, frame) in frames.enumerate() {
                     write::derived(&self.frame(index), &frame.to_png())?;

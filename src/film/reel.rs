@@ -7,7 +7,8 @@ use super::plans::Overlay;
 use super::set::Set;
 use super::still::Still;
 use crate::base::geometry::Transform;
-use crate::sim::{Player, Until};
+use crate::model::scene::Scene;
+use crate::sim::{Event, Player, Until};
 
 /// It plays the run as its frames are asked for, and holds no more than two stills.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(crate) struct Film {
     pub overlay: Overlay,
     /// The latest, in order.
     stills: [Option<Still>; 2],
+    /// Of the tick that was played last.
+    events: Vec<Event>,
 }
 
 pub(crate) struct Frame {
@@ -32,7 +35,7 @@ impl Film {
     /// It can show any time from where `player` is.
     pub fn new(player: Player, camera: Camera, overlay: Overlay) -> Self {
         let set = Set::of(&player.run);
-        Self { start: player.clone(), player, set, camera, overlay, stills: [None, None] }
+        Self { start: player.clone(), player, set, camera, overlay, stills: [None, None], events: Vec::new() }
     }
 
     /// `ticks` may fall between two. Going back plays the run again from its start.
@@ -44,6 +47,20 @@ impl Film {
         Frame { still, view: self.camera.view(ticks, size) }
     }
 
+    /// Whether the camera jumps between this tick and the one before.
+    pub fn cuts_at(&self, tick: u32) -> bool {
+        matches!(&self.camera, Camera::Directed(track) if track.cuts_at(tick))
+    }
+
+    /// Those of the latest tick that a frame has been asked of.
+    pub fn latest_events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.player.run.scene()
+    }
+
     fn still(&mut self, tick: u32) -> Still {
         if let Some(known) = self.stills.iter().flatten().find(|still| still.tick == tick) {
             return known.clone();
@@ -51,7 +68,7 @@ impl Film {
         if tick < self.player.run.tick() {
             self.player = self.start.clone();
         }
-        self.player.play(Until::Tick(tick), |_| {});
+        self.player.play(Until::Tick(tick), |moment| self.events = moment.events);
         let mut still = Still::on(&self.set, &self.player.run);
         if self.overlay == Overlay::Shown {
             still = still.with_plans(&self.player.run);

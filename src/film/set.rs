@@ -24,6 +24,8 @@ pub(crate) struct Set {
 /// One piece of terrain.
 pub(crate) struct Ground {
     pub entity: EntityId,
+    pub name: Arc<str>,
+    pub center: Vec2,
     /// Clockwise.
     pub outline: Vec<Vec2>,
     /// The sides that face up.
@@ -69,7 +71,8 @@ impl Ground {
         };
         let tops = edges(&outline).filter(faces_up).collect();
         let bases = edges(&outline).filter(rests).collect();
-        Self { entity, outline, tops, bases }
+        let object = &run.entities()[entity];
+        Self { entity, name: object.id.clone(), center: object.position, outline, tops, bases }
     }
 
     fn top(&self) -> f64 {

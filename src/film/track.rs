@@ -65,6 +65,10 @@ impl Track {
         self.framings[(tick as usize).min(self.framings.len() - 1)]
     }
 
+    pub(super) fn cuts_at(&self, tick: u32) -> bool {
+        self.cuts.contains(&tick)
+    }
+
     /// For a time between two ticks. Before a cut, the camera goes on as it was going.
     pub(super) fn between(&self, ticks: f64) -> Framing {
         let tick = ticks as u32;

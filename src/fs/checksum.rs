@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 const LABEL: &str = "stickstage checksum";
 
 /// How a format writes a comment of one line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Comment {
     Xml,
     Godot,
@@ -43,7 +43,10 @@ impl Comment {
 }
 
 pub(crate) fn is_sealed(text: &str) -> bool {
-    text.contains(LABEL)
+    let starts = ["<!-- ", "; ", "# "];
+    text.lines().any(|line| {
+        starts.iter().any(|start| line.strip_prefix(start).is_some_and(|rest| rest.starts_with(LABEL)))
+    })
 }
 
 pub(crate) fn same_text(a: &str, b: &str) -> bool {

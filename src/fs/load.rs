@@ -26,7 +26,12 @@ impl Prop {
 
     /// Like [`Prop::load`], with only the defects that make what is drawn or held differ from the file.
     pub(crate) fn load_for_use(path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
-        let (prop, mut diagnostics) = Self::load(path)?;
+        Self::for_use(&Document::open(path)?, path)
+    }
+
+    /// Like [`Prop::load_for_use`], for a file that has been read.
+    pub(crate) fn for_use(document: &Document, path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
+        let (prop, mut diagnostics) = Self::from_document(document, path)?;
         diagnostics.retain(|found| found.changes_meaning() || lints::hides_art(found));
         Ok((prop, diagnostics))
     }

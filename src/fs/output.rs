@@ -16,6 +16,8 @@ use crate::json::{Document, Error, Object, lfs};
 const HEAD_BYTES: u64 = 1 << 16;
 /// What the first line of a baseline or a report starts with, in a comment.
 pub(crate) const SNAPSHOT_STAMP: &str = "stickstage snapshot";
+/// The comment near the start of a recording that is a page or an SVG.
+pub(crate) const RECORDING_STAMP: &str = "Recorded by stickstage";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum OutputKind {
@@ -23,6 +25,8 @@ pub(crate) enum OutputKind {
     Gif,
     Mp4,
     Webm,
+    /// A page that plays a run, or an animated SVG.
+    VectorRecording,
     Trace,
     Take,
     Scene,
@@ -39,6 +43,7 @@ impl OutputKind {
             Self::Gif => "a GIF image",
             Self::Mp4 => "an MP4 video",
             Self::Webm => "a WebM video",
+            Self::VectorRecording => "a recording that stickstage made",
             Self::Trace => "a trace",
             Self::Take => "a take",
             Self::Scene => "a scene",
@@ -67,6 +72,7 @@ impl OutputKind {
             Self::Gif => head.starts_with(b"GIF8"),
             Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
             Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
+            Self::VectorRecording => text.lines().take(2).any(|line| line.contains(RECORDING_STAMP)),
             // The summary of a run and a take have a tick and a hash too.
             Self::Trace => serde_json::from_str::<serde_json::Value>(first_line()).is_ok_and(|line| {
                 line["tick"] == 0

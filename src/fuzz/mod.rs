@@ -69,7 +69,7 @@ fn props() {
         assert_eq!(normalize(&repaired).unwrap().0, repaired);
         picture::thumbnail(&prop, 48);
         hold(&prop, &Figure::default(), &theme);
-        godot::export(&prop, godot::Version::Four);
+        godot::prop(&prop, &serde_json::Value::Null, godot::Version::Four);
         svg::export(&prop, &theme);
         play(scene_with("all.prop", file), 90, &theme);
         Some(())

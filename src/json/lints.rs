@@ -86,7 +86,8 @@ pub(super) static UNREADABLE_IN_GODOT: Lint = Lint {
     name: "unreadable-in-godot",
     severity: Severity::Error,
     why: "Godot reads no UTF-16, and only plain spaces, tabs and line ends between values. Text that was pasted \
-          from a web page or a chat often has no-break spaces. stickstage itself still reads the file.",
+          from a web page or a chat often has no-break spaces. Nor does Godot read the `\\v` that it writes \
+          for a vertical tab. stickstage itself still reads the file.",
     example: Example::Described {
         bad: "A file with a no-break space (U+00A0) after a colon, or one saved as UTF-16.",
         good: "The same file with a plain space, saved as UTF-8.",

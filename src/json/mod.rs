@@ -10,6 +10,7 @@ mod edit;
 mod envelope;
 mod error;
 mod findings;
+mod godot;
 mod keys;
 mod layout;
 pub(crate) mod lfs;
@@ -183,6 +184,12 @@ impl Document {
         if self.marked.is_some_and(|encoding| encoding != UTF_8) {
             let problem = "this file is UTF-16, which Godot can't read";
             return Some(lints::UNREADABLE_IN_GODOT.at(0..0, problem, "save it as UTF-8").locate(&self.text));
+        }
+        if let Some(at) = godot::first_vertical_tab(&self.text) {
+            let problem = r"Godot writes a vertical tab as \v, and can't read that back";
+            return Some(
+                lints::UNREADABLE_IN_GODOT.at(at..at + 2, problem, r"write \u000b").locate(&self.text),
+            );
         }
         let mut spaces = syntax::foreign_spaces(&self.text).into_iter();
         let (at, space) = spaces.next()?;

@@ -73,7 +73,8 @@ impl<'a> Node<'a> {
         } else if let Some(elements) = self.as_array() {
             elements.map(Self::to_value).collect()
         } else {
-            self.as_str().map_or_else(|| self.raw().parse().unwrap_or_default(), Into::into)
+            let plain = || self.raw().parse().unwrap_or_else(|_| self.as_f64().into());
+            self.as_str().map_or_else(plain, Into::into)
         }
     }
 

@@ -5,9 +5,9 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, parse_to_ast};
 
 use super::tree::Tree;
-use super::{Finding, lfs, limits, lints};
+use super::{Finding, godot, lfs, limits, lints};
 
-/// What Godot reads: standard JSON plus trailing commas.
+/// Standard JSON, plus the trailing commas that Godot reads.
 const OPTIONS: ParseOptions = ParseOptions {
     allow_trailing_commas: true,
     allow_comments: false,
@@ -30,8 +30,9 @@ fn parse_leniently(text: &str) -> Result<Tree<'_>, Finding> {
     if text.len() > 2 * limits::CONTAINERS {
         count_containers(text)?;
     }
+    let masked = godot::masked(text);
     let parsed =
-        parse_to_ast(text, &CollectOptions::default(), &OPTIONS).map_err(|error| explain(text, &error))?;
+        parse_to_ast(&masked, &CollectOptions::default(), &OPTIONS).map_err(|error| explain(text, &error))?;
     let empty = || lints::INVALID_JSON.at(0..0, "the file is empty", "restore it, or delete it");
     Ok(Tree::of_ast(text, &parsed.value.ok_or_else(empty)?))
 }

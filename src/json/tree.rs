@@ -10,6 +10,8 @@ use jiter::{Jiter, Peek};
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 
+use super::godot;
+
 /// Byte offsets into a document's text.
 pub(crate) type Span = Range<usize>;
 
@@ -181,17 +183,23 @@ impl<'a> Builder<'a> {
         has_escapes
     }
 
+    /// Like [`Self::keep_if_escaped`], for a string that the parser may have seen masked.
+    fn keep_lenient(&mut self, quoted: Span, parsed: &str) -> bool {
+        let unmasked = godot::string_with_vertical_tab(&self.tree.source[quoted.clone()]);
+        self.keep_if_escaped(quoted, unmasked.as_deref().unwrap_or(parsed))
+    }
+
     fn add_ast(&mut self, key: Key, value: &Value<'_>) {
         let span = value.start()..value.end();
         let first_child = self.pending.len();
         let kind = match value {
             Value::NullKeyword(_) => Kind::Null,
             Value::BooleanLit(literal) => Kind::Bool(literal.value),
-            Value::NumberLit(literal) => {
-                literal.value.parse().map_or(Kind::Null, |number| Kind::Number(PackedNumber::new(number)))
-            }
+            Value::NumberLit(_) => self.tree.source[span.clone()]
+                .parse()
+                .map_or(Kind::Null, |number| Kind::Number(PackedNumber::new(number))),
             Value::StringLit(literal) => {
-                Kind::String { has_escapes: self.keep_if_escaped(span.clone(), &literal.value) }
+                Kind::String { has_escapes: self.keep_lenient(span.clone(), &literal.value) }
             }
             Value::Array(array) => {
                 for element in &array.elements {
@@ -202,7 +210,7 @@ impl<'a> Builder<'a> {
             Value::Object(object) => {
                 for member in &object.properties {
                     let quoted = member.name.start()..member.name.end();
-                    let has_escapes = self.keep_if_escaped(quoted.clone(), member.name.as_str());
+                    let has_escapes = self.keep_lenient(quoted.clone(), member.name.as_str());
                     self.add_ast(Key { span: ShortRange::new(quoted), has_escapes }, &member.value);
                 }
                 Kind::Object { children: self.close(first_child) }

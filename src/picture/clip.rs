@@ -3,10 +3,9 @@
 use super::sheet::{self, Caption, TooMany};
 use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::drawing::{Drawing, Stickman};
-use crate::model::clip::{Clip, Playback};
+use crate::model::clip::Clip;
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::rig::{Facing, Figure, Pose};
-use crate::model::scene::time::TICK;
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
 
@@ -24,10 +23,7 @@ pub(crate) struct ClipPreview<'a> {
 impl ClipPreview<'_> {
     /// The pose, and where the eyes go.
     fn moment(&self, seconds: f64) -> (Pose, Vec2) {
-        let playback = Playback::new(self.clip, self.clip.duration);
-        let [before, now] =
-            [(seconds - TICK).max(0.0), seconds].map(|time| playback.gesture(time, self.facing));
-        (now.apply(&before, &Pose::standing(self.figure, self.facing), self.figure, self.facing), now.look())
+        self.clip.pose_at(seconds, self.figure, self.facing)
     }
 
     /// All that the figure covers.

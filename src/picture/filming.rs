@@ -1,6 +1,6 @@
 //! The frames of a film, as pixels.
 
-use crate::drawing::Stage;
+use crate::drawing::{Drawing, Stage};
 use crate::film::{Camera, Film, Frame, Overlay, aspect};
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
@@ -13,12 +13,16 @@ pub(crate) enum Clock {
     Hidden,
 }
 
-pub(crate) fn of_stage(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Image {
+fn composed(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Drawing {
     let mut drawing = stage.compose(size);
     if clock == Clock::Shown {
         stage.time_badge(&mut drawing);
     }
-    Canvas::of(&drawing, stage.theme.stage.style.bg_color.opaque()).into_image()
+    drawing
+}
+
+pub(crate) fn of_stage(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Image {
+    Canvas::of(&composed(stage, size, clock), stage.theme.stage.style.bg_color.opaque()).into_image()
 }
 
 pub(crate) struct Filming<'a> {
@@ -29,7 +33,7 @@ pub(crate) struct Filming<'a> {
 }
 
 impl<'a> Filming<'a> {
-    /// With the camera of [`Camera::of_scene`], and the clock.
+    /// With the camera of [`Camera::of_scene`], and no clock.
     pub fn fitted(
         player: Player,
         last_tick: u32,
@@ -38,7 +42,7 @@ impl<'a> Filming<'a> {
         overlay: Overlay,
     ) -> Self {
         let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
-        Self { film: Film::new(player, camera, overlay), theme, size, clock: Clock::Shown }
+        Self { film: Film::new(player, camera, overlay), theme, size, clock: Clock::Hidden }
     }
 
     pub fn shoot(&mut self, tick: u32) -> Image {
@@ -46,8 +50,17 @@ impl<'a> Filming<'a> {
         self.image(&frame, self.size)
     }
 
+    fn stage<'b>(&'b self, frame: &'b Frame) -> Stage<'b> {
+        Stage::new(&frame.still, self.theme, frame.view, self.film.overlay)
+    }
+
     /// `frame` is of this film, at that size.
+    pub fn drawing(&self, frame: &Frame, size: [u32; 2]) -> Drawing {
+        composed(self.stage(frame), size, self.clock)
+    }
+
+    /// Like [`Filming::drawing`], as pixels.
     pub fn image(&self, frame: &Frame, size: [u32; 2]) -> Image {
-        of_stage(Stage::new(&frame.still, self.theme, frame.view, self.film.overlay), size, self.clock)
+        of_stage(self.stage(frame), size, self.clock)
     }
 }

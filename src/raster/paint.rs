@@ -34,7 +34,7 @@ impl Canvas {
                 self.draw(geometry, transform, Some(*color), Some(hairline));
             }
             Content::Dashes { geometry, stroke, dash } => self.dashed(geometry, transform, *stroke, *dash),
-            Content::Text { outlines, color } => self.text(outlines, *color),
+            Content::Text(line) => self.text(&line.outlines, line.color),
             Content::Figure(art) => {
                 self.limbs(&art.edges(), transform, art.legs_end);
                 self.limbs(&art.body(), transform, art.legs_end);
@@ -45,8 +45,8 @@ impl Canvas {
 
     /// `legs_end` is a row that the legs fade out above.
     pub fn limbs(&mut self, limbs: &[Limb], view: &Transform, legs_end: Option<f64>) {
-        for Limb { shape, is_leg } in limbs {
-            let end = if *is_leg { legs_end } else { None };
+        for Limb { shape, bones } in limbs {
+            let end = if bones[0].is_leg() { legs_end } else { None };
             self.fading_out_at(end, |canvas| canvas.draw(&shape.geometry, view, shape.fill, shape.outline));
         }
     }

@@ -7,14 +7,13 @@ use serde::{Serialize, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::base::words::{counted, grouped};
+use crate::export::timeline;
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 use crate::model::scene::time::{short_seconds, timestamp};
 use crate::model::scene::{EntityId, ObjectKind, ObjectRole, Posture, Reason};
-use crate::sim::{Body, Ending, Event, EventKind, History, Outcome, QueueEntry, REVISION, Run, Status};
+use crate::sim::{Body, Ending, Event, History, Outcome, QueueEntry, REVISION, Run, Status};
 
-/// More collisions than this in one tick are counted in the timeline instead of listed.
-const MAX_LISTED_COLLISIONS: usize = 6;
 /// Pixels and degrees. Physics is in single precision, so further decimals would only be noise.
 const PRECISION: f64 = 1e-4;
 
@@ -154,17 +153,7 @@ pub(crate) fn text(run: &Run, history: &History) -> String {
 
 /// A line for each event and each edit.
 fn timeline(run: &Run, history: &History) -> String {
-    let mut lines: Vec<(u32, String)> = Vec::new();
-    for events in history.events.chunk_by(|a, b| a.tick == b.tick) {
-        let is_collision = |event: &Event| event.kind == EventKind::Collided;
-        let collisions = events.iter().filter(|event| is_collision(event)).count();
-        let lists_collisions = collisions <= MAX_LISTED_COLLISIONS;
-        if !lists_collisions {
-            lines.push((events[0].tick, counted(collisions, "collision")));
-        }
-        let is_listed = |event: &&Event| lists_collisions || !is_collision(event);
-        lines.extend(events.iter().filter(is_listed).map(|event| (event.tick, event.to_string())));
-    }
+    let mut lines = timeline::lines(&history.events);
     lines.extend(
         run.edits().iter().map(|edit| (edit.tick, format!("edit {}", excerpt(&edit.json.to_string())))),
     );

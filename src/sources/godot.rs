@@ -9,21 +9,46 @@ pub(crate) const PROJECT_FILE: &str = "project.godot";
 /// Godot leaves a folder that has this file out of the project.
 pub(crate) const IGNORE_FILE: &str = ".gdignore";
 
+/// Its settings take the place of the project's.
+const OVERRIDE_FILE: &str = "override.cfg";
+/// The feature tags of this platform. A setting that ends in one takes the place of the plain one.
+const FEATURES: &[&str] = if cfg!(windows) {
+    &["windows", "pc"]
+} else if cfg!(target_os = "macos") {
+    &["macos", "pc"]
+} else {
+    &["linux", "linuxbsd", "pc"]
+};
+
 /// Where Godot keeps `user://` for the project in a folder.
 pub(super) fn user_folder(sources: &dyn Sources, project: &Path) -> PathBuf {
-    let bytes = sources.read(&project.join(PROJECT_FILE), limits::FILE_BYTES).unwrap_or_default();
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    sources.data_folder().join(user_folder_name(&text))
+    let texts = [PROJECT_FILE, OVERRIDE_FILE].map(|name| {
+        let bytes = sources.read(&project.join(name), limits::FILE_BYTES).unwrap_or_default();
+        encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+    });
+    sources.data_folder().join(user_folder_name(&texts))
 }
 
 /// The path of `user://` under the platform's data folder.
-fn user_folder_name(project: &str) -> PathBuf {
-    let setting = |key| application_setting(project, key).unwrap_or_default();
-    let name = folder_name(&setting("config/name"));
-    if !name.is_empty() && setting("config/use_custom_user_dir") == "true" {
-        let custom = setting("config/custom_user_dir_name");
-        let parts = custom.split(['/', '\\']).map(|part| folder_name(&part.replace("..", "-")));
-        let custom: PathBuf = parts.filter(|part| !part.is_empty()).collect();
+fn user_folder_name(files: &[String]) -> PathBuf {
+    let settings: Vec<_> = files.iter().flat_map(|text| settings_in(text)).collect();
+    let setting = |key: &str| {
+        let key = format!("application/config/{key}");
+        let is_for_platform = |name: &&String| {
+            name.strip_prefix(&format!("{key}."))
+                .is_some_and(|tags| tags.split('.').any(|tag| FEATURES.contains(&tag)))
+        };
+        let key = settings.iter().map(|(name, _)| name).find(is_for_platform).unwrap_or(&key);
+        settings.iter().rfind(|(name, _)| name == key).map_or("", |(_, value)| value.as_str())
+    };
+    let name = match setting("name").trim() {
+        "." => "dot".into(),
+        ".." => "twodots".into(),
+        name => folder_name(&name.replace(['/', '\\'], "-")),
+    };
+    if !name.is_empty() && setting("use_custom_user_dir") == "true" {
+        let custom = folder_name(&setting("custom_user_dir_name").trim().replace("..", "-"));
+        let custom: PathBuf = custom.split(['/', '\\']).filter(|part| !part.is_empty()).collect();
         return if custom.as_os_str().is_empty() { name.into() } else { custom };
     }
     let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
@@ -31,16 +56,54 @@ fn user_folder_name(project: &str) -> PathBuf {
 }
 
 fn folder_name(name: &str) -> String {
-    name.trim().replace([':', '*', '?', '"', '<', '>', '|', '/', '\\'], "-")
+    name.replace([':', '*', '?', '"', '<', '>', '|'], "-").trim_end_matches('.').into()
 }
 
-/// A value from the `[application]` section, without its quotes.
-fn application_setting(project: &str, key: &str) -> Option<String> {
-    let section = project.lines().map(str::trim).skip_while(|line| *line != "[application]").skip(1);
-    let mut pairs = section.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
-    let value = pairs.find(|(name, _)| name.trim() == key)?.1.trim();
-    // Godot escapes quotes and backslashes as JSON does.
-    Some(serde_json::from_str(value).unwrap_or_else(|_| value.trim_matches('"').to_owned()))
+/// Each as `section/key`, with its value out of its quotes.
+fn settings_in(text: &str) -> Vec<(String, String)> {
+    let mut settings = Vec::new();
+    let mut section = String::new();
+    for statement in statements(text) {
+        if let Some(heading) = statement.trim().strip_prefix('[') {
+            section = heading.replace(']', "/");
+        } else if let Some((key, value)) = statement.split_once('=') {
+            // Godot escapes as JSON does, but for line ends and tabs.
+            let value = value.trim().replace('\r', "").replace('\n', "\\n").replace('\t', "\\t");
+            let value = serde_json::from_str(&value).unwrap_or_else(|_| value.trim_matches('"').to_owned());
+            settings.push((format!("{section}{}", key.trim()), value));
+        }
+    }
+    settings
+}
+
+/// The lines without their comments. One goes on for as long as a quote or a bracket is open.
+fn statements(text: &str) -> Vec<String> {
+    let mut statements = Vec::new();
+    let mut statement = String::new();
+    let mut is_quoted = false;
+    let mut depth = 0;
+    let mut characters = text.chars().peekable();
+    while let Some(c) = characters.next() {
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '\\' if is_quoted => {
+                statement.extend([c].into_iter().chain(characters.next()));
+                continue;
+            }
+            _ if is_quoted => {}
+            ';' => {
+                while characters.next_if(|c| *c != '\n').is_some() {}
+                continue;
+            }
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            '\n' if depth <= 0 => statements.push(std::mem::take(&mut statement)),
+            _ => {}
+        }
+        statement.push(c);
+    }
+    statements.push(statement);
+    statements
 }
 
 #[cfg(test)]
@@ -58,9 +121,18 @@ mod tests {
             (format!("config/name=\"A?\"\r\n{custom}"), "A-"),
             (format!("config/name=\"A\"\n{custom}\nconfig/custom_user_dir_name=\"Studio/B:\""), "Studio/B-"),
             (format!("config/name=\"A\"\n{custom}\nconfig/custom_user_dir_name=\"/../B\""), "-/B"),
+            ("config/name=\"Wait...\" ; or not".into(), "godot/app_userdata/Wait"),
+            ("config/name.pc=\"B\"\nconfig/name=\"A\"\nconfig/name.ios=\"C\"".into(), "godot/app_userdata/B"),
+            (
+                "config/description=\"x\n[y]\nconfig/name=\\\"No\\\"\"\nconfig/name=\"A\"".into(),
+                "godot/app_userdata/A",
+            ),
+            ("config/tags=[\n[1]\n]\nconfig/name=\"A\"".into(), "godot/app_userdata/A"),
         ] {
-            let folder = user_folder_name(&format!("config_version=5\n\n[application]\n\n{settings}\n"));
+            let folder = user_folder_name(&[format!("config_version=5\n\n[application]\n\n{settings}\n")]);
             assert_eq!(crate::base::escape::portable(&folder).replace("Godot", "godot"), expected);
         }
+        let files = ["A", "B"].map(|name| format!("[application]\nconfig/name=\"{name}\""));
+        assert!(user_folder_name(&files).ends_with("B"));
     }
 }

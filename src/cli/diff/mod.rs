@@ -19,8 +19,8 @@ use crate::base::words::{counted, keywords};
 use crate::model::theme::Theme;
 use crate::project::git::Revision;
 use crate::project::problem::Status as Exit;
-use crate::review::changes::{self, Change, Differences, code};
-use crate::review::snapshot::{Folder, Mismatch, Report, Section};
+use crate::review::changes::{self, Change, Differences, Model, code};
+use crate::review::snapshot::{Folder, Mismatch, PLAYER_LABEL, Report, Section};
 use sources::{Pair, Side};
 use steering::Steering;
 
@@ -138,7 +138,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let theme = report.as_ref().map(|_| args.theme.load(&console.configs.working().clone(), console));
     if let Some(report) = &report {
         report.check()?;
-        report.clear_views(&pictures::LABELS)?;
+        report.clear_views(&[&pictures::LABELS[..], &[PLAYER_LABEL]].concat())?;
     }
     let comparer =
         Comparer { args: &args, revision: revision.as_ref(), report: report.as_ref().zip(theme.as_ref()) };
@@ -207,8 +207,19 @@ impl Comparer<'_> {
                 [status.to_string()].into_iter().chain(changes.iter().map(|change| change.message.clone()));
             let views = pictures::views([old.as_ref(), new.as_ref()], first_tick.unwrap_or(0), theme);
             let mismatch = Mismatch { summary: lines.collect::<Vec<_>>().join("\n"), views };
-            section =
-                Some(report.section(&name_in_report(pair.path()), &mismatch)?.titled(portable(pair.path())));
+            let name = name_in_report(pair.path());
+            let mut shown = report.section(&format!("{name}.png"), &mismatch)?.titled(portable(pair.path()));
+            if let [Some(Model::Scene(before)), Some(Model::Scene(after))] =
+                [&old, &new].map(|side| side.as_ref().map(|it| &it.model))
+                && !changes.is_empty()
+            {
+                report.add_player(
+                    &mut shown,
+                    &name,
+                    changes::side_by_side(&portable(pair.path()), before, after, theme),
+                )?;
+            }
+            section = Some(shown);
         }
         Ok(Some(Compared {
             path: portable(pair.path()),
@@ -223,7 +234,7 @@ impl Comparer<'_> {
 /// Drops any root and `..`, so that the report's files stay inside its folder wherever the asset is.
 fn name_in_report(asset: &Path) -> String {
     let inside: PathBuf = asset.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-    format!("{}.png", portable(&inside))
+    portable(&inside)
 }
 
 fn print(files: &[Compared], console: &mut Console) {

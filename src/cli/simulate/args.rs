@@ -65,7 +65,7 @@ pub(in crate::cli) struct Args {
     /// Draw the last frame
     #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
     pub png: Option<PathBuf>,
-    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png or .apng, or a folder of frames
+    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png, .apng or .svg, an .html player, or a folder of frames
     #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
     pub record: Option<PathBuf>,
     /// Start the recording at this time

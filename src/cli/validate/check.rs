@@ -24,15 +24,15 @@ pub(super) struct Inspected {
 }
 
 /// The results are in the assets' order.
-pub(super) fn all(args: &Args, assets: &[&Asset], console: &Console) -> Vec<Result<Inspected, Problem>> {
+pub(super) fn all(
+    args: &Args,
+    assets: &[&Asset],
+    checker: &Checker,
+    console: &Console,
+) -> Vec<Result<Inspected, Problem>> {
     let allowed = args.allow.iter().map(|rule| (rule.name, Level::Allow));
     let denied = args.deny.iter().map(|rule| (rule.name, Level::Deny));
-    let inspector = Inspector {
-        args,
-        levels: allowed.chain(denied).collect(),
-        checker: Checker::new(args.roots.roots()),
-        ink: console.ink,
-    };
+    let inspector = Inspector { args, levels: allowed.chain(denied).collect(), checker, ink: console.ink };
     batch::map(assets, None, console, |asset| Ok(inspector.inspect(asset)?))
 }
 
@@ -45,7 +45,7 @@ struct Inspector<'a> {
     args: &'a Args,
     /// Those that the options give.
     levels: Vec<(&'static str, Level)>,
-    checker: Checker,
+    checker: &'a Checker,
     ink: Ink,
 }
 
@@ -65,7 +65,7 @@ impl Inspector<'_> {
             }
             Err(error) => return Err(error),
         };
-        let document = if !diagnostics.is_empty() { document } else { None };
+        let document = if diagnostics.is_empty() { None } else { document };
         let mut file = Inspected { diagnostics, document, text: None, fingerprints: Vec::new() };
         if self.args.baseline.is_some() || self.args.write_baseline.is_some() {
             file.fingerprints = known::fingerprints(file.document.as_ref(), &file.diagnostics);

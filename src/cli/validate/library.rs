@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::args::Args;
 use super::check::{self, Inspected};
 use crate::base::kind::FileKind;
+use crate::check::Checker;
 use crate::check::letter_case::folded;
 use crate::cli::{Console, Problem, batch};
 use crate::fs::paths::resolved;
@@ -42,6 +43,8 @@ pub(super) struct Library {
     entries: Vec<Watched>,
     /// Whether the last search had something to report, which only another search can repeat.
     had_trouble: bool,
+    /// That of the last round.
+    checker: Option<Checker>,
 }
 
 struct Watched {
@@ -90,10 +93,15 @@ impl Library {
             && !self.entries.is_empty()
             && !self.had_trouble
             && !args.changed.is_given();
-        if !is_listing_current {
-            self.search(args, console, used)?;
-        }
-        self.check_unknown(args, console, used);
+        let checker = match self.checker.take() {
+            Some(last) if is_listing_current => last.for_same_files(),
+            _ => {
+                self.search(args, console, used)?;
+                Checker::new(args.roots.roots())
+            }
+        };
+        self.check_unknown(args, &checker, console, used);
+        self.checker = Some(checker);
         Ok(())
     }
 
@@ -119,14 +127,14 @@ impl Library {
         Ok(())
     }
 
-    fn check_unknown(&mut self, args: &Args, console: &Console, used: &mut Vec<PathBuf>) {
+    fn check_unknown(&mut self, args: &Args, checker: &Checker, console: &Console, used: &mut Vec<PathBuf>) {
         let unknown: Vec<_> = self.entries.iter_mut().filter(|entry| entry.known.is_none()).collect();
         let assets: Vec<_> = unknown.iter().map(|entry| &entry.asset).collect();
         let roots = args.roots.roots();
         let references = batch::map(&assets, None, console, |asset| {
             Vec::from_iter(paths_used_by(&asset.path, asset.kind, &roots).iter().map(|path| resolved(path)))
         });
-        let results = check::all(args, &assets, console);
+        let results = check::all(args, &assets, checker, console);
         for (entry, (result, references)) in unknown.into_iter().zip(results.into_iter().zip(references)) {
             used.extend(references.iter().cloned());
             used.extend(args.theme.chosen(&entry.asset.config).map(PathBuf::from));

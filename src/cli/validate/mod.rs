@@ -9,6 +9,7 @@ pub(super) use args::Args;
 
 use self::library::Library;
 use super::{Console, Problem, watch};
+use crate::check::Checker;
 use crate::fs::output::OutputKind;
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -24,7 +25,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         console.make_way_for(path);
     }
     let assets = library::find(&args, console, &mut Vec::new())?;
-    let results = check::all(&args, &assets.iter().collect::<Vec<_>>(), console);
+    let results =
+        check::all(&args, &assets.iter().collect::<Vec<_>>(), &Checker::new(args.roots.roots()), console);
     summary::print(&args, baseline, assets.iter().zip(results), console)
 }
 

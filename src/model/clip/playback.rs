@@ -4,13 +4,24 @@ use std::ops::{Add, Mul, Sub};
 
 use super::gesture::Gesture;
 use super::model::{Clip, Key, PartialPose};
-use crate::base::geometry::smoothstep;
-use crate::model::rig::{Facing, PerSide};
+use crate::base::geometry::{Vec2, smoothstep};
+use crate::model::rig::{Facing, Figure, PerSide, Pose};
 
 /// Seconds. A figure takes at least this long to come into a clip, and to cross the seam of a repeat.
 const SHORTEST_BLEND: f64 = 0.2;
 /// A clip is sped up by this much at most. If that doesn't fit it in the time, it is cut off.
 const MAX_RATE: f64 = 1.3;
+/// Seconds between the two moments that tell which way a foot is going.
+const GLANCE: f64 = 1.0 / 60.0;
+
+impl Clip {
+    /// The pose of a standing figure that plays it once, and where the eyes go.
+    pub fn pose_at(&self, seconds: f64, figure: &Figure, facing: Facing) -> (Pose, Vec2) {
+        let playback = Playback::new(self, self.duration);
+        let [before, now] = [(seconds - GLANCE).max(0.0), seconds].map(|time| playback.gesture(time, facing));
+        (now.apply(&before, &Pose::standing(figure, facing), figure, facing), now.look())
+    }
+}
 
 pub(crate) struct Playback<'a> {
     clip: &'a Clip,

@@ -83,6 +83,16 @@ impl Assets {
         self.faults.get(reference).cloned().unwrap_or_default()
     }
 
+    /// How the scene names the file of a prop that it has loaded. A built-in one has none.
+    pub fn reference_of(&self, prop: &Arc<Prop>) -> Option<&str> {
+        let solid = self
+            .props
+            .iter()
+            .filter_map(|(reference, loaded)| Some((reference, &loaded.as_ref().ok()?.prop)));
+        let art = self.art.iter().filter_map(|(reference, loaded)| Some((reference, loaded.as_ref().ok()?)));
+        solid.chain(art).find(|(_, known)| Arc::ptr_eq(known, prop)).map(|(reference, _)| reference.as_str())
+    }
+
     pub fn locate(&self, reference: &str) -> Option<PathBuf> {
         self.locator.as_ref().map(|locator| locator.locate(reference))
     }

@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use fonts::FontFiles;
-pub(crate) use fonts::{FontChain, is_invisible};
+pub(crate) use fonts::{FontChain, FontFile, is_invisible};
 pub(crate) use tokens::{BubbleShape, Style, Tokens};
 
 use crate::base::kind::FileKind;

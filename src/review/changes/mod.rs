@@ -3,12 +3,14 @@
 mod change;
 mod json;
 mod prop;
+mod replay;
 mod scene;
 
 use std::path::Path;
 
 use change::What;
 pub(crate) use change::{Change, code, of_one_step};
+pub(crate) use replay::side_by_side;
 use serde_json::{Value, json};
 
 use crate::base::kind::FileKind;

@@ -171,6 +171,10 @@ impl Played {
         player.play(Until::Rest { limit: LAST_TICK }, |moment| history.extend(moment.events));
         Self { events: history.events, run: player.run }
     }
+
+    pub fn last_tick(&self) -> u32 {
+        self.run.tick()
+    }
 }
 
 /// The first object that ends up elsewhere, with the tick at which the runs have ended.

@@ -9,6 +9,7 @@ mod gameplay;
 mod provenance;
 mod report;
 mod seal;
+mod source;
 pub(crate) mod suite;
 
 pub(crate) use artifact::Artifact;
@@ -17,4 +18,4 @@ pub(crate) use capture::{Snapshot, of_clip, of_figure, of_prop, of_scene, suffix
 pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;
 pub(crate) use provenance::Provenance;
-pub(crate) use report::{Report, Section};
+pub(crate) use report::{PLAYER_LABEL, Report, Section};

@@ -16,10 +16,15 @@ use crate::json::Error;
 const PAGE: &str = "index.html";
 /// Bytes of views that the page may embed.
 const EMBEDDING_BUDGET: usize = 1 << 20;
+/// The same for players, apart from the other views.
+const PLAYER_BUDGET: usize = 4 << 20;
+/// What the name of a player has before its extension.
+pub(crate) const PLAYER_LABEL: &str = "play";
 const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const HEAD: &str = "<!doctype html>
 <html lang=\"en\">
 <meta charset=\"utf-8\">
+<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">
 <style>
 body { font: 15px system-ui, sans-serif; margin: 2rem; background: #171b24; color: #f5f7fa }
 section { content-visibility: auto; contain-intrinsic-size: auto 24rem }
@@ -29,6 +34,7 @@ a { color: #8ab4ff }
 div { display: flex; gap: 1rem }
 figure { margin: 0; min-width: 0 }
 img { max-width: 100%; height: auto; background: repeating-conic-gradient(#444 0 25%, #555 0 50%) 0 0 / 16px 16px }
+iframe { display: block; width: 100%; max-width: 90rem; height: calc(min(28vw, 25rem) + 16rem); margin: .5rem 0; border: 1px solid #2d3546 }
 pre { overflow: auto; max-height: 30rem; background: #252b38; padding: .5rem }
 </style>
 ";
@@ -40,6 +46,8 @@ pub(crate) struct Section {
     name: String,
     summary: String,
     views: Vec<View>,
+    /// The name of the page that plays a scene before and after.
+    player: Option<String>,
 }
 
 impl Section {
@@ -90,15 +98,43 @@ impl Report {
             };
             views.push(View { label, name, size });
         }
-        Ok(Section { name: name.into(), summary: mismatch.summary.clone(), views })
+        Ok(Section { name: name.into(), summary: mismatch.summary.clone(), views, player: None })
+    }
+
+    /// Writes a page that plays a scene, and puts it in a section. `stem` is the start of its name.
+    pub fn add_player(&self, section: &mut Section, stem: &str, html: String) -> Result<(), Error> {
+        let name = format!("{stem}.{PLAYER_LABEL}.html");
+        self.0.save(&name, &Artifact::Text(html), None)?;
+        section.player = Some(name);
+        Ok(())
+    }
+
+    /// Holds the player if `budget` has room for it, and otherwise refers to its file.
+    fn frame(&self, player: &str, budget: &mut usize) -> Result<String, Error> {
+        let source = match self.0.read(player)? {
+            Some(page) if page.len() <= *budget => {
+                *budget -= page.len();
+                format!(
+                    "srcdoc=\"{}\"",
+                    String::from_utf8_lossy(&page).replace('&', "&amp;").replace('"', "&quot;")
+                )
+            }
+            _ => format!("loading=\"lazy\" src=\"{}\"", url(player)),
+        };
+        Ok(format!("<iframe title=\"Before and after\" {source}></iframe>\n"))
     }
 
     /// Writes the page, and returns its path.
     pub fn page(&self, title: &str, sections: &[Section]) -> Result<PathBuf, Error> {
         let mut html = format!("{HEAD}<title>{title}</title>\n<h1>{title}</h1>\n");
         let mut budget = EMBEDDING_BUDGET;
-        for Section { name, summary, views } in sections {
-            html += &format!("<section>\n<h2>{}</h2>\n<p>{}</p>\n<div>\n", xml(name), xml(summary));
+        let mut player_budget = PLAYER_BUDGET;
+        for Section { name, summary, views, player } in sections {
+            html += &format!("<section>\n<h2>{}</h2>\n<p>{}</p>\n", xml(name), xml(summary));
+            if let Some(player) = player {
+                html += &self.frame(player, &mut player_budget)?;
+            }
+            html += "<div>\n";
             for view in views {
                 let content = if budget > 0 { self.0.read(&view.name)? } else { None };
                 let embedded = content.as_deref().filter(|content| content.len() <= budget);
@@ -115,10 +151,14 @@ impl Report {
     }
 }
 
+fn url(name: &str) -> String {
+    utf8_percent_encode(&file_name(name), ESCAPED_IN_URL).to_string()
+}
+
 impl View {
     /// Shows the file's content, or else refers to the file.
     fn html(&self, content: Option<&[u8]>) -> String {
-        let url = || utf8_percent_encode(&file_name(&self.name), ESCAPED_IN_URL).to_string();
+        let url = || url(&self.name);
         match (self.size, content) {
             (Some([width, height]), _) => {
                 let source = content

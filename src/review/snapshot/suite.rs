@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use serde::Serialize;
 
-use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot};
+use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot, source};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::keywords;
@@ -23,7 +23,7 @@ use crate::model::theme::Theme;
 use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
-use crate::review::snapshot;
+use crate::review::{changes, snapshot};
 use crate::sources::Roots;
 
 /// Tells one build of stickstage from another of the same version, for the cache.
@@ -210,6 +210,11 @@ impl<'a> Suite<'a> {
             .chain(texts.iter().map(|text| text.as_bytes()))
             .chain(baselines.iter().map(|bytes| bytes.as_deref().unwrap_or_default()))
             .collect();
+        if let Some(scene) = &scene
+            && self.options.update
+        {
+            self.baselines.folder.save(&self.source_name(asset), &source::of(scene), None)?;
+        }
         if let Some(passes) = self.cached_passes(&key) {
             return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
         }
@@ -245,7 +250,30 @@ impl<'a> Suite<'a> {
         if passes.len() == rows.len() {
             self.options.cache.put(&key, &passes);
         }
+        let first_change = rows.iter_mut().find(|row| row.outcome == Outcome::Changed);
+        if let Some((scene, section)) = scene.as_ref().zip(first_change.and_then(|row| row.section.as_mut()))
+        {
+            self.add_player(section, asset, scene, theme)?;
+        }
         Ok(rows)
+    }
+
+    fn source_name(&self, scene: &Asset) -> String {
+        format!("{}.{}", self.baselines.stem(scene), source::SUFFIX)
+    }
+
+    /// Plays a changed scene beside what it was, if its baselines have kept that.
+    fn add_player(
+        &self,
+        section: &mut Section,
+        asset: &Asset,
+        scene: &Scene,
+        theme: &Theme,
+    ) -> Result<(), Problem> {
+        let stored = self.baselines.folder.read(&self.source_name(asset))?;
+        let Some(before) = stored.as_deref().and_then(source::scene_in) else { return Ok(()) };
+        let stem = self.baselines.stem(asset);
+        Ok(self.report.add_player(section, &stem, changes::side_by_side(&stem, &before, scene, theme))?)
     }
 
     /// A baseline of a placeholder would make the fault the expected result.

@@ -23,7 +23,7 @@ use crate::tui::dialog::{Answers, Choice, Form, Listing};
 use crate::tui::env::{Job, Progress};
 use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 
-const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm"];
+const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm", "html", "svg"];
 /// The heights of 16:9 frames to choose from.
 const HEIGHTS: [&str; 3] = ["540", "720", "1080"];
 const RATE: FrameRate = FrameRate::whole(30);
@@ -68,13 +68,18 @@ impl StageScreen {
             return refuse("there is nothing to record yet; give a figure something to do");
         }
         let to = if forecast.is_complete { timestamp(last_tick) } else { END.into() };
-        let form = Form::new("Record as .gif, .mp4, .webm or .png", |screen: &mut Self, cx, answers| {
-            let path = answered_path(answers, EXTENSIONS)?;
-            let request = answered_request(answers)?;
-            confirm_folder(path, screen, cx, move |screen, cx, path| {
-                confirm_overwrite(path, screen, cx, move |screen, cx, path| screen.record(path, request, cx))
-            })
-        });
+        let form = Form::new(
+            "Record as .gif, .mp4, .webm, .png, .html or .svg",
+            |screen: &mut Self, cx, answers| {
+                let path = answered_path(answers, EXTENSIONS)?;
+                let request = answered_request(answers)?;
+                confirm_folder(path, screen, cx, move |screen, cx, path| {
+                    confirm_overwrite(path, screen, cx, move |screen, cx, path| {
+                        screen.record(path, request, cx)
+                    })
+                })
+            },
+        );
         let form = form.path("File", &portable(&self.suggested_path("gif")), EXTENSIONS, Listing::AfterTab);
         let choice = |value: &str, unit: &str| Choice {
             value: value.into(),

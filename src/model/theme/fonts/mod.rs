@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use epaint_default_fonts::{HACK_REGULAR, NOTO_EMOJI_REGULAR};
 use skrifa::charmap::Charmap;
+use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -18,9 +19,15 @@ const MAX_FONT_BYTES: u64 = 128 * 1024 * 1024;
 
 /// A font file, with what shaping has worked out about it so far.
 #[derive(Clone)]
-struct FontFile {
+pub(crate) struct FontFile {
     bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
     shaping: harfrust::Font,
+}
+
+impl PartialEq for FontFile {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bytes, &other.bytes) || self.bytes() == other.bytes()
+    }
 }
 
 impl FontFile {
@@ -30,13 +37,21 @@ impl FontFile {
         Some(Self { shaping: harfrust::Font::new(bytes.clone(), 0)?, bytes })
     }
 
-    fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         (*self.bytes).as_ref()
+    }
+
+    /// Empty if the font gives none.
+    pub fn family(&self) -> String {
+        let name = self.font().and_then(|font| {
+            Some(font.tables.localized_strings(StringId::FAMILY_NAME).english_or_first()?.to_string())
+        });
+        name.unwrap_or_default()
     }
 
     fn font(&self) -> Option<Font<'_>> {
         let tables = FontRef::from_index(self.bytes(), 0).ok()?;
-        Some(Font { charmap: tables.charmap(), tables, shaping: &self.shaping })
+        Some(Font { charmap: tables.charmap(), tables, shaping: &self.shaping, file: self })
     }
 }
 
@@ -53,6 +68,7 @@ pub(crate) struct Font<'a> {
     pub tables: FontRef<'a>,
     pub charmap: Charmap<'a>,
     pub shaping: &'a harfrust::Font,
+    pub file: &'a FontFile,
 }
 
 impl Font<'_> {
@@ -73,7 +89,11 @@ pub(crate) fn is_invisible(c: char) -> bool {
 /// Fonts to try in turn for each character. The embedded ones come last.
 pub(crate) struct FontChain<'a>(pub Vec<Font<'a>>);
 
-impl FontChain<'_> {
+impl<'a> FontChain<'a> {
+    pub fn of(files: &'a [FontFile]) -> Self {
+        Self(files.iter().filter_map(FontFile::font).collect())
+    }
+
     pub fn lacks(&self, c: char) -> bool {
         !c.is_whitespace() && !self.0.iter().any(|font| font.has(c))
     }

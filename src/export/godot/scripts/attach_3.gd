@@ -32,7 +32,7 @@ static func attach(prop: RigidBody2D, anchor_id: String, holder: Node2D, scale :
 	var placed := solve(anchor.transform, Transform2D.IDENTITY, scale, mirror)
 	if mirror:
 		placed.x = -placed.x
-	HOLD_BODY
+	prop.mode = RigidBody2D.MODE_KINEMATIC
 	_move(prop, holder)
 	prop.transform = placed
 	return true
@@ -43,7 +43,7 @@ static func detach(prop: RigidBody2D, world: Node) -> void:
 	var placed := prop.global_transform
 	_move(prop, world)
 	prop.global_transform = placed
-	RELEASE_BODY
+	prop.mode = RigidBody2D.MODE_RIGID
 
 
 static func _move(node: Node, parent: Node) -> void:

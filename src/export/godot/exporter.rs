@@ -1,0 +1,170 @@
+//! From an asset's file to the text of its export.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::cutscene::cutscene;
+use super::font::font;
+use super::level::level;
+use super::links::{Layout, Links, Need};
+use super::prop::{helper, prop};
+use super::rig::rig;
+use super::tscn::Version;
+use crate::base::words::keywords;
+use crate::check;
+use crate::export::leftover::project_of;
+use crate::film::{self, Film, Overlay, Rehearsal, aspect};
+use crate::fs::checksum::Comment;
+use crate::fs::paths::{from_here, place_of};
+use crate::json::{Diagnostic, Document};
+use crate::model::clip::Clip;
+use crate::model::prop::{NO_HULL, Prop};
+use crate::model::rig::Figure;
+use crate::model::scene::Scene;
+use crate::model::theme::{Bundled, FontFile, Theme};
+use crate::picture::{Clock, Filming};
+use crate::project::problem::Problem;
+use crate::sim::{Player, Until};
+use crate::sources::Roots;
+
+keywords! {
+    /// What a scene becomes.
+    pub(crate) enum Form {
+        Cutscene = "cutscene",
+        Level = "level",
+    }
+}
+
+pub(crate) enum Subject {
+    Prop(PathBuf),
+    Builtin(Arc<Prop>),
+    /// Without a file, it is the built-in one. Each clip has its name.
+    Figure {
+        file: Option<PathBuf>,
+        clips: Vec<(String, Arc<Clip>)>,
+    },
+    Scene(PathBuf),
+    Font(FontFile),
+    Helper,
+}
+
+impl From<Need> for Subject {
+    fn from(need: Need) -> Self {
+        match need {
+            Need::Prop(place) => Self::Prop(from_here(&place)),
+            Need::Builtin(prop) => Self::Builtin(prop),
+            Need::Figure(place) => Self::Figure { file: place.as_deref().map(from_here), clips: Vec::new() },
+            Need::Font(font) => Self::Font(font),
+            Need::Helper => Self::Helper,
+        }
+    }
+}
+
+impl Subject {
+    /// What a scene would ask for to get this, if it is a prop's or a figure's file.
+    pub fn need(&self) -> Option<Need> {
+        match self {
+            Self::Prop(file) => Some(Need::Prop(place_of(file))),
+            Self::Figure { file: Some(file), .. } => Some(Need::Figure(Some(place_of(file)))),
+            _ => None,
+        }
+    }
+
+    pub fn has_theme(&self) -> bool {
+        matches!(self, Self::Figure { .. } | Self::Scene(_))
+    }
+}
+
+pub(crate) struct Exported {
+    pub text: String,
+    pub comment: Comment,
+    pub warnings: Vec<Diagnostic>,
+    /// The files that it uses, by where they go.
+    pub needs: BTreeMap<PathBuf, Need>,
+    /// Whether it is a cutscene that the limit has ended.
+    pub is_cut_short: bool,
+}
+
+impl Exported {
+    fn of(text: String, warnings: Vec<Diagnostic>) -> Self {
+        Self { text, comment: Comment::Godot, warnings, needs: BTreeMap::new(), is_cut_short: false }
+    }
+}
+
+pub(crate) struct Exporter {
+    pub version: Version,
+    pub form: Form,
+    /// The frame that shots are composed for.
+    pub size: [u32; 2],
+    /// The last tick that a cutscene may have.
+    pub limit: u32,
+    pub roots: Roots,
+    pub layout: Layout,
+}
+
+impl Exporter {
+    /// A prop without a hull is refused, unless `is_used` says that a scene has it for scenery.
+    pub fn export(
+        &self,
+        subject: &Subject,
+        output: &Path,
+        theme: Option<&Theme>,
+        is_used: bool,
+    ) -> Result<Exported, Problem> {
+        let theme = || theme.cloned().unwrap_or_else(|| Bundled::Dark.theme());
+        Ok(match subject {
+            Subject::Prop(file) => {
+                let document = Document::open(file)?;
+                let (read, warnings) = Prop::for_use(&document, file)?;
+                if !is_used && read.hull().is_none() && read.collider().is_none() {
+                    return Err(Problem::refused(file, format!("{NO_HULL}, so it can't be a body")));
+                }
+                let metadata = document.read(|root, _| {
+                    Ok(root.as_object().and_then(|root| root.get("metadata")).map(|it| it.to_value()))
+                });
+                Exported::of(
+                    prop(&read, &metadata.value.flatten().unwrap_or_default(), self.version),
+                    warnings,
+                )
+            }
+            Subject::Builtin(builtin) => Exported::of(prop(builtin, &Value::Null, self.version), Vec::new()),
+            Subject::Figure { file, clips } => {
+                let (figure, warnings) = file.as_deref().map(Figure::load).transpose()?.unwrap_or_default();
+                Exported::of(rig(&figure, clips, &theme()), warnings)
+            }
+            Subject::Scene(file) => self.export_scene(file, output, &theme())?,
+            Subject::Font(file) => Exported::of(font(file), Vec::new()),
+            Subject::Helper => {
+                Exported { comment: Comment::Script, ..Exported::of(helper(self.version), Vec::new()) }
+            }
+        })
+    }
+
+    fn export_scene(&self, file: &Path, output: &Path, theme: &Theme) -> Result<Exported, Problem> {
+        let (scene, mut warnings) = Scene::open(file, &self.roots)?;
+        warnings.extend(check::missing_glyphs(&scene.contents().document, theme));
+        let start = Player::new(&scene);
+        let mut player = start.clone();
+        let mut rehearsal = Rehearsal::new(&start.run);
+        let limit = if self.form == Form::Level { 0 } else { self.limit };
+        player.play(Until::Rest { limit }, |moment| rehearsal.observe(moment.run, theme));
+        let wanted = film::last_tick(&scene, player.run.tick());
+        let is_cut_short = self.form == Form::Cutscene && (wanted > limit || !player.is_finished());
+        let last_tick = wanted.min(limit);
+        let camera = rehearsal.finish(player, last_tick, aspect(self.size), theme, Overlay::Hidden);
+        let film = Film::new(start.clone(), camera, Overlay::Hidden);
+        let mut filming = Filming { film, theme, size: self.size, clock: Clock::Hidden };
+
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = if scene.name().trim().is_empty() { &stem } else { scene.name() };
+        let mut links = Links::new(&self.layout, &scene.contents().assets, project_of(file), output);
+        let text = match self.form {
+            Form::Cutscene => cutscene(name, &mut filming, last_tick, &mut links),
+            Form::Level => level(name, &start.run, &mut filming, &mut links),
+        };
+        Ok(Exported { needs: links.needs, is_cut_short, ..Exported::of(text, warnings) })
+    }
+}

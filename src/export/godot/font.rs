@@ -1,0 +1,19 @@
+//! A font as a Godot resource, which needs no import.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::fingerprint;
+use crate::model::theme::FontFile;
+
+/// As a distance field it is sharp at any zoom. Without the system's fonts it is the same on every machine.
+pub(super) fn font(font: &FontFile) -> String {
+    let text = format!(
+        "[gd_resource type=\"FontFile\" format=4]\n\n; Exported by stickstage\n\n[resource]\n\
+         data = PackedByteArray(\"{}\")\n\
+         multichannel_signed_distance_field = true\n\
+         allow_system_fallback = false\n",
+        BASE64_STANDARD.encode(font.bytes())
+    );
+    let fingerprint = fingerprint::of(&text).map(|found| found.actual).unwrap_or_default();
+    format!("{text}{} = \"{fingerprint}\"\n", fingerprint::KEY)
+}

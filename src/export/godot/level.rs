@@ -1,0 +1,204 @@
+//! A scene at time zero, as live bodies.
+
+use serde_json::Value;
+
+use super::animation::Keys;
+use super::cutscene::QUALITY;
+use super::layers::{LayerWriter, hand_path};
+use super::links::Links;
+use super::prop::physics;
+use super::rig::{IDLE_FORWARD, PLAYER};
+use super::tscn::{ROOT, Tscn, Version};
+use super::value::{self, Names, node_path, string};
+use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::drawing::Group;
+use crate::export::bake::Reel;
+use crate::model::rig::{Bone, Facing};
+use crate::model::scene::scenery::{Decoration, Depth};
+use crate::model::scene::{EntityId, Object, ObjectKind};
+use crate::picture::Filming;
+use crate::sim::Run;
+
+/// Of a new Godot project. A `Parallax2D` measures from the window's corner.
+const WINDOW: Vec2 = vec2(1152.0, 648.0);
+const PROCESS_DISABLED: u8 = 4;
+
+/// `run` is at time zero, and `filming` is of it.
+pub(super) fn level(name: &str, run: &Run, filming: &mut Filming<'_>, links: &mut Links<'_>) -> String {
+    let reel = Reel::bake(filming, 0..=0, QUALITY);
+    let mut scene = Tscn::new(Version::Four, name, "Level", "Node2D");
+    let mut taken = Names::default();
+    let names = taken.take_all(&Vec::from_iter(run.entities().iter().map(|object| &*object.id)));
+    let written = run.scene().contents().document.to_value().unwrap_or_default();
+    let mut level =
+        Level { scene: &mut scene, links, run, names: run.entities().ids().zip(names).collect(), written };
+
+    level.writer().add_sky(&taken.take("Sky"), reel.sky);
+    level.add_scenery(Depth::Behind, &mut taken);
+    for layer in reel.slots.iter().map(|slot| &reel.layers[slot.layer]) {
+        if let Group::Entity(id) = layer.group
+            && matches!(run.entities()[id].kind, ObjectKind::Terrain(_))
+        {
+            let node = level.add_fixed(id, "StaticBody2D");
+            level.writer().add_parts(&node, &layer.parts());
+        }
+    }
+    // Figures are drawn in front of props.
+    let mut ids: Vec<_> = run.entities().ids().collect();
+    ids.sort_by_key(|id| run.actor(*id).is_some());
+    for id in ids {
+        level.add_object(id);
+    }
+    level.add_scenery(Depth::Front, &mut taken);
+
+    let camera = level.scene.node(ROOT, &taken.take("Camera2D"), "Camera2D");
+    let fit = WINDOW.y / f64::from(reel.size[1]);
+    let mut writer = level.writer();
+    writer.animate(&camera, "position", Keys::vectors(&reel.center), "");
+    writer.animate(
+        &camera,
+        "zoom",
+        Keys::of(&reel.zoom, |zoom, _| value::vector(Vec2::ONE * (zoom[0] * fit))),
+        "",
+    );
+    scene.finish()
+}
+
+struct Level<'a, 'b> {
+    scene: &'a mut Tscn,
+    links: &'a mut Links<'b>,
+    run: &'a Run,
+    names: std::collections::BTreeMap<EntityId, String>,
+    /// The scene's file.
+    written: Value,
+}
+
+/// What carries a prop at time zero.
+struct Holder {
+    /// From the root.
+    path: String,
+    /// Where that node is.
+    frame: Transform,
+    z_index: i8,
+}
+
+impl<'b> Level<'_, 'b> {
+    fn writer(&mut self) -> LayerWriter<'_, 'b> {
+        LayerWriter { scene: self.scene, links: Some(self.links), tracks: Vec::new() }
+    }
+
+    /// For the node that was begun last.
+    fn place(&mut self, Transform { origin, x_axis, y_axis }: Transform) {
+        let down = y_axis.direction().unwrap_or(vec2(0.0, 1.0));
+        let along = -down.perpendicular();
+        self.scene.set("position", value::vector(origin));
+        self.scene.set("rotation", value::radians(along.degrees()));
+        self.scene.set("scale", value::vector(vec2(x_axis.dot(along), y_axis.length())));
+    }
+
+    fn add_scenery(&mut self, depth: Depth, taken: &mut Names) {
+        let pieces = self.run.scene().contents().scenery.decorations.iter().enumerate();
+        for (index, Decoration { art, transform, parallax, .. }) in
+            pieces.filter(|(_, piece)| piece.depth == depth)
+        {
+            let holder = self.scene.node(ROOT, &taken.take(&format!("Scenery{index}")), "Parallax2D");
+            self.scene.set("scroll_scale", value::vector(Vec2::ONE * *parallax));
+            self.scene.instance(&holder, "Prop", self.links.prop(art));
+            self.scene.set("process_mode", PROCESS_DISABLED);
+            self.place(Transform { origin: (WINDOW / 2.0).lerp(transform.origin, *parallax), ..*transform });
+        }
+    }
+
+    /// Terrain or an area. Its outline is turned and scaled, and its node is not.
+    fn add_fixed(&mut self, id: EntityId, kind: &str) -> String {
+        let object = &self.run.entities()[id];
+        let node = self.scene.node(ROOT, &self.names[&id], kind);
+        self.scene.set("position", value::vector(object.position));
+        self.scene.node(&node, "Hull", "CollisionPolygon2D");
+        let outline = object.placed(&Transform { origin: Vec2::ZERO, ..object.transform() });
+        self.scene.set_points("polygon", &Vec::from_iter(outline.into_iter().map(Vec2::tidy)));
+        node
+    }
+
+    fn add_object(&mut self, id: EntityId) {
+        let object = &self.run.entities()[id];
+        match object.kind {
+            ObjectKind::Terrain(_) => {}
+            ObjectKind::Area { .. } => _ = self.add_fixed(id, "Area2D"),
+            ObjectKind::Prop { .. } => self.add_prop(id, object),
+            ObjectKind::Placeholder { .. } => {
+                self.scene.node(ROOT, &self.names[&id], "Marker2D");
+                self.place(object.transform());
+            }
+            ObjectKind::Stickman { facing, .. } => {
+                let path = self.links.figure(self.written["objects"][object.entry]["asset_id"].as_str());
+                let node = self.scene.instance(ROOT, &self.names[&id], path);
+                self.place(Transform::new(
+                    self.run.transform(id).origin,
+                    0.0,
+                    vec2(facing.sign(), 1.0) * object.scale.y.abs(),
+                ));
+                if facing == Facing::Forward {
+                    self.scene.change(&node, PLAYER);
+                    self.scene.set("autoplay", string(IDLE_FORWARD));
+                }
+            }
+        }
+    }
+
+    fn add_prop(&mut self, id: EntityId, object: &Object) {
+        let ObjectKind::Prop { body, material } = &object.kind else { return };
+        let transform = self.run.transform(id);
+        self.scene.instance(ROOT, &self.names[&id], self.links.prop(&body.prop));
+        self.place(transform);
+        if *material != body.prop.material {
+            for (key, value) in physics(self.scene, &body.collider, *material) {
+                self.scene.set(&key, value);
+            }
+            self.scene.set("metadata/material_preset", string(&material.to_string()));
+        }
+        let holder = self.holder(id);
+        if holder.is_none() && object.scale == Vec2::ONE {
+            return;
+        }
+        let script = self.scene.script(include_str!("scripts/placed_prop.gd"));
+        let helper = self.scene.external("Script", self.links.helper());
+        self.scene.set("script", script);
+        self.scene.set("helper", helper);
+        if let Some(Holder { path, frame, z_index }) = holder {
+            self.scene.set("holder", node_path(&format!("../{path}")));
+            self.scene.set("held_at", value::transform(frame.inverse().after(&transform)));
+            if z_index != 0 {
+                self.scene.set("held_z_index", z_index);
+            }
+        }
+        self.scene
+            .set("metadata/stickstage_size", value::vector(vec2(object.scale.x.abs(), object.scale.y.abs())));
+    }
+
+    fn holder(&self, prop: EntityId) -> Option<Holder> {
+        let run = self.run;
+        if let Some(mount) = run.scene().contents().mounts.iter().find(|mount| mount.prop == prop) {
+            let anchor = &run.entities()[mount.host].prop()?.anchors[mount.anchor];
+            let frame = run.transform(mount.host).after(&Transform::new(
+                anchor.position,
+                anchor.rotation_deg,
+                Vec2::ONE,
+            ));
+            return Some(Holder {
+                path: format!("{}/{}", self.names[&mount.host], anchor.id),
+                frame,
+                z_index: 0,
+            });
+        }
+        let mut holdings = run.actors().iter().filter_map(|actor| Some((&actor.body, actor.body.held()?)));
+        let (body, held) = holdings.find(|(_, held)| held.prop == prop)?;
+        let x_axis = body.pose()[Bone::Forearm(held.hand)] * run.entities()[body.object].scale.y.abs();
+        let origin = body.pose().wrist(&body.figure, held.hand);
+        Some(Holder {
+            path: format!("{}/{}", self.names[&body.object], hand_path(held.hand)),
+            frame: Transform { origin, x_axis, y_axis: x_axis.perpendicular() * body.facing.sign() },
+            z_index: run.entities()[prop].prop()?.anchors[held.grip].z_index_offset,
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! The other files that an exported scene uses, and where they go.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::escape::portable;
+use crate::fs::checksum;
+use crate::fs::paths::{from_here, place_of, resolved};
+use crate::model::prop::Prop;
+use crate::model::scene::Assets;
+use crate::model::theme::FontFile;
+
+pub(crate) const HELPER_NAME: &str = "stickstage_attach.gd";
+/// Holds what comes from no prop's file.
+pub(crate) const SUPPORT_FOLDER: &str = "stickstage";
+
+/// What a file is made from. A path has its links resolved.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Need {
+    Prop(PathBuf),
+    Builtin(Arc<Prop>),
+    /// `None` is the built-in figure.
+    Figure(Option<PathBuf>),
+    Font(FontFile),
+    Helper,
+}
+
+impl Need {
+    /// What to call it in a message.
+    pub fn label(&self) -> PathBuf {
+        match self {
+            Self::Prop(place) | Self::Figure(Some(place)) => from_here(place),
+            Self::Builtin(prop) => prop.name.to_lowercase().into(),
+            Self::Figure(None) => "the built-in figure".into(),
+            Self::Font(font) => format!("the font {}", font.family()).into(),
+            Self::Helper => "helper script".into(),
+        }
+    }
+}
+
+/// Where the files of one command go.
+pub(crate) struct Layout {
+    /// The folder for whatever is not among `outputs`.
+    pub folder: PathBuf,
+    /// Those of the props and figures that the command was given, by the places of their files.
+    pub outputs: BTreeMap<PathBuf, PathBuf>,
+}
+
+/// Those of one exported scene. Each method returns a path from that scene's folder.
+pub(crate) struct Links<'a> {
+    layout: &'a Layout,
+    assets: &'a Assets,
+    /// The layout's folder mirrors this one.
+    project: PathBuf,
+    folder: PathBuf,
+    /// What has been asked for, by where it goes.
+    pub needs: BTreeMap<PathBuf, Need>,
+}
+
+impl<'a> Links<'a> {
+    /// `output` is the exported scene, and `project` the folder that its assets are named from.
+    pub fn new(layout: &'a Layout, assets: &'a Assets, project: PathBuf, output: &Path) -> Self {
+        let mut folder = place_of(output);
+        folder.pop();
+        Self { layout, assets, project, folder, needs: BTreeMap::new() }
+    }
+
+    fn link(&mut self, output: PathBuf, need: Need) -> String {
+        let place = resolved(&output);
+        self.needs.insert(output, need);
+        portable(&pathdiff::diff_paths(&place, &self.folder).unwrap_or(place))
+    }
+
+    fn support(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.layout.folder.join(SUPPORT_FOLDER).join(name)
+    }
+
+    /// The path of a file's export under some folder. One that is outside the project loses its way up.
+    fn mirrored(&self, place: &Path) -> PathBuf {
+        let relative = pathdiff::diff_paths(place, &self.project).unwrap_or_else(|| place.into());
+        let inside: PathBuf =
+            relative.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+        inside.with_extension("tscn")
+    }
+
+    pub(super) fn prop(&mut self, prop: &Arc<Prop>) -> String {
+        let file = self.assets.reference_of(prop).and_then(|reference| self.assets.locate(reference));
+        let Some(place) = file.as_deref().map(place_of) else {
+            let name = format!("{}_{}.tscn", prop.name.to_lowercase(), prop.material);
+            return self.link(self.support(name), Need::Builtin(prop.clone()));
+        };
+        let given = self.layout.outputs.get(&place).cloned();
+        self.link(given.unwrap_or_else(|| self.layout.folder.join(self.mirrored(&place))), Need::Prop(place))
+    }
+
+    /// A figure that the command was not given goes apart, so that it can't replace one with other clips.
+    pub(super) fn figure(&mut self, reference: Option<&str>) -> String {
+        let usable = reference.filter(|reference| self.assets.files().any(|(known, _)| known == *reference));
+        let Some(place) = usable.and_then(|reference| self.assets.locate(reference)).as_deref().map(place_of)
+        else {
+            return self.link(self.support("stickman.tscn"), Need::Figure(None));
+        };
+        let given = self.layout.outputs.get(&place).cloned();
+        let output = given.unwrap_or_else(|| self.support("figures").join(self.mirrored(&place)));
+        self.link(output, Need::Figure(Some(place)))
+    }
+
+    pub(super) fn font(&mut self, font: &FontFile) -> String {
+        let need = Need::Font(font.clone());
+        let known = self.needs.iter().find(|(_, known)| **known == need).map(|(output, _)| output.clone());
+        let output = known.unwrap_or_else(|| {
+            let family: String = font.family().chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+            self.support(format!("{}_{}.tres", family.to_lowercase(), &checksum::of(font.bytes())[..8]))
+        });
+        self.link(output, need)
+    }
+
+    pub(super) fn helper(&mut self) -> String {
+        self.link(self.support(HELPER_NAME), Need::Helper)
+    }
+}

@@ -1,0 +1,23 @@
+//! Props, figures and scenes as Godot's own text scenes.
+
+mod animation;
+mod cutscene;
+mod cycles;
+mod exporter;
+pub(super) mod fingerprint;
+mod font;
+mod layers;
+mod level;
+mod links;
+mod prop;
+mod rig;
+mod shapes;
+mod tscn;
+mod value;
+
+pub(crate) use exporter::{Exported, Exporter, Form, Subject};
+pub(crate) use links::{HELPER_NAME, Layout, Need, SUPPORT_FOLDER};
+pub(crate) use prop::helper;
+#[cfg(test)]
+pub(crate) use prop::prop;
+pub(crate) use tscn::Version;

@@ -1,0 +1,74 @@
+extends Node2D
+## A cutscene from stickstage. Call play(), or play the animation "run".
+
+## Something has happened. It has the keys that `stickstage simulate --format json` prints.
+signal stage_event(event: Dictionary)
+## The cutscene is over, and the camera from before it is current again.
+signal finished
+
+## The picture that the shots were composed for. All of it is shown, in a window of any size.
+@export var frame_size := Vector2.ONE
+## The animation sets this to the camera's zoom for that picture.
+@export var zoom := Vector2.ONE
+## The animation sets this to the time, in sixtieths of a second.
+@export var tick := 0.0
+
+var _next_event := 0
+var _earlier_camera: Camera2D
+
+@onready var _camera: Camera2D = $Camera2D
+@onready var _player: AnimationPlayer = $AnimationPlayer
+
+
+func _ready() -> void:
+	_player.animation_started.connect(_on_started)
+	_player.mixer_applied.connect(_on_frame)
+	_player.animation_finished.connect(_on_finished)
+	get_viewport().size_changed.connect(_fit_camera)
+	_fit_camera()
+	if get_tree().current_scene == self:
+		play()
+
+
+func play() -> void:
+	_player.play(&"run")
+
+
+## Jumps to the end. The events that are still to come are all signalled.
+func skip() -> void:
+	play()
+	_player.advance(_player.current_animation_length + 1.0)
+
+
+func _on_started(_animation: StringName) -> void:
+	if _player.current_animation_position == 0.0:
+		_next_event = 0
+	if not _camera.is_current():
+		_earlier_camera = get_viewport().get_camera_2d()
+		_camera.make_current()
+
+
+func _on_frame() -> void:
+	_fit_camera()
+	var events: Array = get_meta(&"events")
+	# The animation's clock may be a little short of a whole tick.
+	var now := tick + 0.25
+	while _next_event > 0 and events[_next_event - 1]["tick"] > now:
+		_next_event -= 1
+	while _next_event < events.size() and events[_next_event]["tick"] <= now:
+		var event: Dictionary = events[_next_event]
+		_next_event += 1
+		stage_event.emit(event.duplicate(true))
+
+
+func _on_finished(_animation: StringName) -> void:
+	_on_frame()
+	if is_instance_valid(_earlier_camera) and _earlier_camera.is_inside_tree():
+		_earlier_camera.make_current()
+	finished.emit()
+
+
+func _fit_camera() -> void:
+	if is_inside_tree():
+		var room := get_viewport_rect().size / frame_size
+		_camera.zoom = zoom * maxf(minf(room.x, room.y), 0.001)

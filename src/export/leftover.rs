@@ -1,0 +1,74 @@
+//! Exports whose assets are gone.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use super::existing::is_export;
+use super::godot::SUPPORT_FOLDER;
+use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
+use crate::fs::output::has_extension;
+use crate::fs::paths::resolved;
+use crate::model::builtin::Builtin;
+use crate::project::{Asset, Configs, discover};
+use crate::sources::{Roots, is_project};
+
+/// How the command line names the built-in figure.
+pub(crate) const BUILT_IN_FIGURE: &str = "stickman";
+
+/// The folder that a file's project starts in. Without a marked one, it is the working folder, or else the file's.
+pub(crate) fn project_of(file: &Path) -> PathBuf {
+    let place = resolved(file);
+    let sources = Roots::on_disk().sources;
+    let here = resolved(Path::new("."));
+    match place.ancestors().skip(1).find(|folder| is_project(&*sources, folder)) {
+        Some(marked) => marked.into(),
+        None if place.starts_with(&here) => here,
+        None => place.parent().unwrap_or(&place).into(),
+    }
+}
+
+/// The exports in `folder` that are not among `expected`, and that no other command can have made from the
+/// project as it is now. `assets` are those that the expected ones are of.
+pub(crate) fn find(
+    folder: &Path,
+    extension: &str,
+    expected: &BTreeSet<PathBuf>,
+    assets: &[Asset],
+    configs: &Configs,
+) -> Vec<PathBuf> {
+    let walk =
+        WalkBuilder::new(folder).standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp).build();
+    let is_support = |file: &Path| {
+        file.strip_prefix(folder).is_ok_and(|inside| inside.iter().any(|name| name == SUPPORT_FOLDER))
+    };
+    let is_unexpected =
+        |file: &PathBuf| has_extension(file, &[extension]) && !expected.contains(file) && !is_support(file);
+    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    let mut found: Vec<_> =
+        files.map(|entry| entry.into_path()).filter(|file| is_unexpected(file) && is_export(file)).collect();
+    let Some(first) = assets.first() else { return found };
+    if found.is_empty() {
+        return found;
+    }
+    let project = project_of(&first.path);
+    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
+    let all = discover(std::slice::from_ref(&project), &kinds, configs).assets;
+    let given: BTreeSet<_> = assets.iter().map(|asset| &asset.place).collect();
+    let others: BTreeSet<_> = all
+        .iter()
+        .filter(|asset| !given.contains(&asset.place))
+        .filter_map(|asset| asset.place.file_stem())
+        .collect();
+    // An exported scene puts its props where they are in the project.
+    let mirrored: BTreeSet<_> =
+        all.iter().map(|asset| folder.join(asset.relative.with_extension(extension))).collect();
+    found.retain(|file| {
+        let stem = file.file_stem().unwrap_or_default();
+        let is_built_in = stem == BUILT_IN_FIGURE || stem.to_str().and_then(Builtin::parse).is_some();
+        !is_built_in && !others.contains(stem) && !mirrored.contains(file)
+    });
+    found
+}

@@ -1,0 +1,9 @@
+//! A film for a browser: an animated SVG, and a page that plays one.
+
+mod animator;
+mod markup;
+mod page;
+mod picture;
+
+pub(crate) use page::{Page, Screen};
+pub(crate) use picture::{QUALITY, animated_svg};

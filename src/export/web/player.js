@@ -1,0 +1,144 @@
+// Plays the page's animated pictures by setting their clocks.
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @param {ParentNode} parent
+ * @returns {T[]}
+ */
+const all = (selector, kind, parent = document) =>
+  [...parent.querySelectorAll(selector)].filter((element) => element instanceof kind);
+
+const [main] = all("main", HTMLElement);
+const [scrub] = all("#scrub", HTMLInputElement);
+const [speed] = all("#speed", HTMLSelectElement);
+const [playButton, backButton, forwardButton] = all("#controls button", HTMLButtonElement);
+const [time] = all("#time", HTMLElement);
+const pictures = all("figure > svg", SVGSVGElement);
+const lists = all("ol", HTMLOListElement).map((list) => ({ list, buttons: all("button", HTMLButtonElement, list) }));
+const ticksPerSecond = Number(main.dataset.ticksPerSecond);
+const first = Number(scrub.min);
+const last = Number(scrub.max);
+const start = Number(main.dataset.start);
+
+/** It falls between two while the film plays. */
+let tick = start;
+/** The request for the next frame, or 0 while the film is paused. */
+let request = 0;
+
+/** @param {number} ticks */
+function timestamp(ticks) {
+  const hundredths = Math.floor((Math.floor(ticks) * 100) / ticksPerSecond);
+  const parts = [hundredths / 6000, (hundredths / 100) % 60, hundredths % 100];
+  const [minutes, seconds, rest] = parts.map((part) => String(Math.floor(part)).padStart(2, "0"));
+  return `${minutes}:${seconds}.${rest}`;
+}
+
+function markLatestEvents() {
+  for (const { list, buttons } of lists) {
+    const latest = buttons.findLast((button) => Number(button.dataset.tick) <= tick);
+    if (latest?.hasAttribute("aria-current")) continue;
+    for (const button of buttons) {
+      button.ariaCurrent = button.dataset.tick === latest?.dataset.tick ? "true" : null;
+    }
+    if (!list.matches(":hover")) list.scrollTop = (latest?.offsetTop ?? 0) - list.clientHeight / 2;
+  }
+}
+
+/** @param {number} ticks */
+function show(ticks) {
+  tick = Math.max(first, Math.min(ticks, last));
+  for (const picture of pictures) {
+    const itsLast = Number(picture.parentElement?.dataset.last);
+    picture.setCurrentTime((Math.min(tick, itsLast) - first) / ticksPerSecond);
+  }
+  scrub.value = String(Math.floor(tick));
+  scrub.ariaValueText = timestamp(tick);
+  time.textContent = `${timestamp(tick)} / ${timestamp(last)}`;
+  markLatestEvents();
+}
+
+/** @param {number} ticks */
+function pauseAt(ticks) {
+  cancelAnimationFrame(request);
+  request = 0;
+  playButton.textContent = "Play";
+  show(Math.floor(ticks));
+}
+
+function play() {
+  if (tick === last) show(start < last ? start : first);
+  playButton.textContent = "Pause";
+  /** @type {number | undefined} */
+  let before;
+  /** @param {number} now */
+  const frame = (now) => {
+    // A tab that was hidden goes on from where it was.
+    const seconds = Math.min(now - (before ?? now), 250) / 1000;
+    before = now;
+    show(tick + seconds * ticksPerSecond * Number(speed.value));
+    if (tick === last) pauseAt(last);
+    else request = requestAnimationFrame(frame);
+  };
+  request = requestAnimationFrame(frame);
+}
+
+const toggle = () => (request ? pauseAt(tick) : play());
+
+/** @param {number} places */
+function changeSpeed(places) {
+  speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + places, speed.length - 1));
+}
+
+/** @type {Record<string, (stride: number) => void>} */
+const keys = {
+  " ": toggle,
+  ArrowLeft: (stride) => pauseAt(tick - stride),
+  ArrowRight: (stride) => pauseAt(tick + stride),
+  Home: () => pauseAt(first),
+  End: () => pauseAt(last),
+  "-": () => changeSpeed(-1),
+  "+": () => changeSpeed(1),
+  "=": () => changeSpeed(1),
+};
+
+addEventListener("keydown", (event) => {
+  const opensMenu = event.key === " " && event.target === speed;
+  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement && !event.target.dataset.tick;
+  if (!keys[event.key] || opensMenu || pressesButton || event.ctrlKey || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  keys[event.key](event.shiftKey ? ticksPerSecond : 1);
+});
+playButton.onclick = toggle;
+backButton.onclick = () => pauseAt(tick - 1);
+forwardButton.onclick = () => pauseAt(tick + 1);
+scrub.oninput = () => pauseAt(scrub.valueAsNumber);
+for (const button of lists.flatMap(({ buttons }) => buttons)) {
+  button.onclick = () => pauseAt(Number(button.dataset.tick));
+}
+for (const picture of pictures) {
+  picture.onclick = toggle;
+  picture.pauseAnimations();
+}
+
+/** An address that ends in `#t=4.25` shows that second, paused. Returns whether this one does. */
+function followAddress() {
+  const seconds = Number.parseFloat(new URLSearchParams(location.hash.slice(1)).get("t") ?? "");
+  if (Number.isFinite(seconds)) pauseAt(Math.round(seconds * ticksPerSecond));
+  return Number.isFinite(seconds);
+}
+
+addEventListener("hashchange", followAddress);
+// A picture's clock doesn't start until the page has loaded.
+addEventListener("load", () => {
+  if (followAddress()) return;
+  pauseAt(start);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const sight = new IntersectionObserver((changes) => {
+    if (!changes.some((change) => change.isIntersecting)) return;
+    sight.disconnect();
+    if (!request && tick === start && start < last) play();
+  });
+  sight.observe(scrub);
+});
