@@ -57,11 +57,10 @@ pub(crate) fn find(
     let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
     let all = discover(std::slice::from_ref(&project), &kinds, configs).assets;
     let given: BTreeSet<_> = assets.iter().map(|asset| &asset.place).collect();
-    let others: BTreeSet<_> = all
-        .iter()
-        .filter(|asset| !given.contains(&asset.place))
-        .filter_map(|asset| asset.place.file_stem())
-        .collect();
+    // A scene or a figure has more than one form, so it may have an export from another command too.
+    let may_have_made = |asset: &&Asset| asset.kind != FileKind::Prop || !given.contains(&asset.place);
+    let others: BTreeSet<_> =
+        all.iter().filter(may_have_made).filter_map(|asset| asset.place.file_stem()).collect();
     // An exported scene puts its props where they are in the project.
     let mirrored: BTreeSet<_> =
         all.iter().map(|asset| folder.join(asset.relative.with_extension(extension))).collect();

@@ -94,7 +94,7 @@ impl Still {
             point: mark.point,
             age: f64::from(run.tick() - mark.tick) / f64::from(IMPACT_MARK_TICKS),
         });
-        let mut still = Self {
+        Self {
             tick: run.tick(),
             set: set.clone(),
             entities: run
@@ -105,11 +105,7 @@ impl Still {
             shadows: if set.scenery.has_shadows { Shadow::all_of(run) } else { Vec::new() },
             impacts: impacts.collect(),
             plans: Vec::new(),
-        };
-        for actor in run.actors() {
-            still.keep_prop_in_hand(actor);
         }
-        still
     }
 
     /// Adds where each figure is going.
@@ -130,19 +126,6 @@ impl Still {
 
     fn place_of(&self, id: EntityId) -> Option<usize> {
         self.entities.binary_search_by_key(&id, |entity| entity.id).ok()
-    }
-
-    /// The drawn pose differs a little from the simulated one.
-    fn keep_prop_in_hand(&mut self, actor: &Actor) {
-        let Some(held) = actor.body.held() else { return };
-        let Some(Entity { art: Art::Figure(drawn), .. }) = self.entity(actor.object()) else { return };
-        let sway =
-            drawn.pose.wrist(&drawn.figure, held.hand) - actor.body.pose().wrist(&drawn.figure, held.hand);
-        for prop in self.set.clone().with_riders(held.prop) {
-            if let Some(place) = self.place_of(prop) {
-                self.entities[place].transform.origin += sway;
-            }
-        }
     }
 }
 

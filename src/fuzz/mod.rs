@@ -17,6 +17,8 @@ use serde_json::json;
 use crate::base::kind::FileKind;
 use crate::check::known::{Fingerprint, KnownFindings};
 use crate::check::{Checked, Checker, Request, Settings, expect};
+use crate::export::bake::Reel;
+use crate::export::web;
 use crate::export::{godot, svg};
 use crate::film::Overlay;
 use crate::fs::paths::resolved;
@@ -131,6 +133,8 @@ fn cameras() {
             assert_eq!(filming.shoot(tick).width(), SIZE[0]);
             assert!(filming.film.frame(f64::from(tick) + 0.5, SIZE).view.origin.is_finite());
         }
+        let svg = web::animated_svg(&Reel::bake(&mut filming, 0..=3, web::QUALITY), "");
+        assert!(!svg.contains("NaN") && !svg.contains("inf"), "{text}");
         Some(())
     });
 }

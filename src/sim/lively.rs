@@ -93,7 +93,8 @@ impl Liveliness {
             let raised = smoothstep(self.speaking[side]) * emphasis(&noise, side, facing);
             swayed.toward(gesturing_arm(&noise, side), raised).write(&mut pose, outward);
         }
-        pose
+        // A held prop is drawn where it is, so its hand holds still.
+        body.held().map_or(pose, |held| pose.with_wrist_of(body.pose(), figure, held.hand))
     }
 }
 

@@ -11,10 +11,13 @@ mod config;
 mod diff;
 mod direction;
 mod editor;
+#[cfg(target_os = "linux")]
+mod elsewhere;
 mod embedding;
 mod every_field;
 mod expectations;
 mod export;
+mod export_scenes;
 mod filming;
 mod frozen;
 mod grips;

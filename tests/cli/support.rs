@@ -111,7 +111,9 @@ impl Sandbox {
     }
 
     pub fn image(&self, name: &str) -> Picture {
-        let mut reader = png::Decoder::new(Cursor::new(self.bytes(name))).read_info().unwrap();
+        let mut decoder = png::Decoder::new(Cursor::new(self.bytes(name)));
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().unwrap();
         let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
         let info = reader.next_frame(&mut rgba).unwrap();
         assert_eq!(info.color_type, png::ColorType::Rgba);
@@ -210,11 +212,6 @@ pub struct Picture {
 impl Picture {
     pub fn at(&self, x: usize, y: usize) -> [u8; 4] {
         self.rgba.as_chunks().0[y * self.width + x]
-    }
-
-    /// The pixels that are not clear, each with its place.
-    pub fn seen(&self) -> Vec<(usize, [u8; 4])> {
-        self.rgba.as_chunks().0.iter().copied().enumerate().filter(|(_, pixel)| pixel[3] > 0).collect()
     }
 
     /// The left, top, right and bottom of the pixels that differ from the top left one.

@@ -13,7 +13,7 @@ use crate::fs::output::RECORDING_STAMP;
 use crate::model::prop::Prop;
 use crate::model::scene::time::TICKS_PER_SECOND;
 
-pub(crate) const QUALITY: Quality = Quality { tolerance: 0.3, figures: Figures::Morphed };
+pub(crate) const QUALITY: Quality = Quality { tolerance: 0.4, figures: Figures::Morphed };
 /// Ticks that the last frame stays for, before the film starts again.
 const REST_TICKS: u32 = TICKS_PER_SECOND;
 /// Pixels of the screen. A hairline round a tile closes the seams that anti-aliasing leaves.
@@ -104,14 +104,17 @@ impl Writer<'_> {
                 let text = self.text(lettering);
                 self.colored(text, part, &["fill"])
             }
-            Mark::Disc { radius } => {
-                let mut disc = Element::new("circle");
-                disc.set("r", &number(*radius, 2));
-                self.colored(disc, part, &["fill"])
-            }
+            Mark::Disc { radius } => return self.animator.shown(self.disc(part, *radius), &part.shown),
             Mark::Path { is_closed, paint } => self.path(part, *is_closed, *paint),
         };
         self.animator.shown(self.animator.moved(content, &part.motion), &part.shown)
+    }
+
+    /// It is the round cap of a line with no length. A hand and the edge under it then share their motion.
+    fn disc(&mut self, part: &Part, radius: f64) -> String {
+        let mut dot = self.shared(self.animator.moved(r#"<path d="M0 0h0"/>"#.into(), &part.motion));
+        dot.set("stroke-width", &number(2.0 * radius, 2));
+        self.colored(dot, part, &["stroke"])
     }
 
     fn prop(&mut self, prop: &Arc<Prop>) -> String {
@@ -136,8 +139,10 @@ impl Writer<'_> {
     }
 
     fn path(&mut self, part: &Part, is_closed: bool, paint: Paint) -> String {
+        // A minus sign parts two coordinates by itself.
+        let points = keys(&part.points, |values| numbers(values, part.points.decimals()).replace(" -", "-"));
         let mut path = Element::new(if is_closed { "polygon" } else { "polyline" });
-        self.animator.animate(&mut path, "points", plain_keys(&part.points), "");
+        self.animator.animate(&mut path, "points", points, "");
         // A limb and the edge under it are one line, painted twice.
         if part.points.varies() && paint != Paint::Tile {
             path = self.shared(path.finish());

@@ -198,6 +198,15 @@ impl Pose {
         self
     }
 
+    /// With one wrist where another pose has it, and the elbow bent the same way.
+    pub fn with_wrist_of(mut self, other: &Self, figure: &Figure, hand: Hand) -> Self {
+        let [upper, fore] = [Bone::UpperArm(hand), Bone::Forearm(hand)];
+        let bend = if other[upper].cross(other[fore]) < 0.0 { Bend::Clockwise } else { Bend::Anticlockwise };
+        let offset = other.wrist(figure, hand) - self.shoulder(figure);
+        [self[upper], self[fore]] = ik::solve([figure.upper_arm, figure.forearm], offset, bend);
+        self
+    }
+
     /// Bent at the knees and the hip with the feet where they are. At 1, the hands reach the ground.
     pub fn stooped(&self, figure: &Figure, facing: Facing, amount: f64) -> Self {
         if amount == 0.0 {

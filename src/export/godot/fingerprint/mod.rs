@@ -55,7 +55,8 @@ pub(in crate::export) fn of(text: &str) -> Option<Fingerprint> {
     let sections = syntax::parse(text)?;
     let (header, rest) = sections.split_first()?;
     let mut reader = Reader { resources: BTreeMap::new(), animated: animated_properties(rest) };
-    let mut meaning = String::new();
+    // The editor lists nodes in the order of the tree. Only the order of siblings means something.
+    let mut by_parent = BTreeMap::<_, String>::new();
     for section in rest {
         let content = reader.content(section);
         match section.attribute("id") {
@@ -64,12 +65,12 @@ pub(in crate::export) fn of(text: &str) -> Option<Fingerprint> {
                     .resources
                     .insert((section.kind == "ext_resource", id), checksum::of(content.as_bytes()));
             }
-            _ => meaning += &content,
+            _ => *by_parent.entry(section.attribute("parent")).or_default() += &content,
         }
     }
     let mut properties = rest.iter().flat_map(|section| &section.properties);
     Some(Fingerprint {
-        actual: checksum::of(meaning.as_bytes()),
+        actual: checksum::of(String::from_iter(by_parent.into_values()).as_bytes()),
         recorded: properties
             .find(|(key, _)| key == KEY)
             .and_then(|(_, value)| value.text())

@@ -141,6 +141,12 @@ impl<'a> Parser<'a> {
             return self.text().map(Value::Text);
         }
         let word = self.word()?;
+        // `Array[Font]([…])` is a list with a type, which makes no difference here.
+        if self.rest.starts_with('[') && matches!(word, "Array" | "Dictionary") {
+            self.value(depth + 1)?;
+            self.expect('(')?;
+            return self.items(')', depth)?.pop();
+        }
         if !self.rest.starts_with('(') {
             return Some(Value::Word(word));
         }
