@@ -3,9 +3,18 @@ extends SceneTree
 
 ## Each starts where its bone does. A marker ends one.
 const JOINTS := [
-	"Hip", "Neck", "Head", "LeftForearm", "LeftHand", "RightForearm", "RightHand",
-	"LeftShin", "LeftFoot", "RightShin", "RightFoot"
-]  # fmt: skip
+	"Hip",
+	"Neck",
+	"Head",
+	"LeftForearm",
+	"LeftHand",
+	"RightForearm",
+	"RightHand",
+	"LeftShin",
+	"LeftFoot",
+	"RightShin",
+	"RightFoot"
+]
 
 
 func _initialize() -> void:

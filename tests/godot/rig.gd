@@ -29,7 +29,9 @@ func _inspect(path: String) -> Dictionary:
 			"slide": _slide(steps, speed * animation.length / STEPS)
 		}
 	for jump in ["jump", "jump_in_place"]:
-		found[jump] = -_path_of(rig, jump, "%Head").map(func(at: Vector2) -> float: return at.y).min()
+		found[jump] = -(
+			_path_of(rig, jump, "%Head").map(func(at: Vector2) -> float: return at.y).min()
+		)
 	var right: Vector2 = _path_of(rig, "point", "%RightHand")[STEPS / 2]
 	rig.scale.x = -1.0
 	found["points"] = [right.x, _path_of(rig, "point", "%RightHand")[STEPS / 2].x]

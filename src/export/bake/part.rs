@@ -10,8 +10,9 @@ use crate::drawing::Lettering;
 use crate::model::prop::{Geometry, Prop};
 use crate::model::rig::Bone;
 
-/// The font size that all text is set at. Its motion gives it the size that is seen.
-pub(crate) const TEXT_SIZE: f64 = 32.0;
+/// The font size that all text is set at. Its motion gives it the size that is seen. Godot rounds a label's place
+/// to whole pixels, which matters little at this size.
+pub(crate) const TEXT_SIZE: f64 = 128.0;
 /// Of a colour's channel, out of 255.
 const COLOR_TOLERANCE: f64 = 2.0;
 /// Pixels. A fill is stored at least this large, so that it stays exact if it grows from nothing.

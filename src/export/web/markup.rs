@@ -7,6 +7,8 @@ use crate::model::prop::{Geometry, Shape};
 
 /// Of the coordinates of art that doesn't change.
 const ART_DECIMALS: usize = 2;
+/// A glyph is stored larger than it is shown.
+const GLYPH_DECIMALS: usize = 1;
 
 /// Nothing is escaped, so it is given only numbers and our own words.
 pub(super) struct Element {
@@ -96,7 +98,7 @@ pub(super) fn path_data(outline: &[Segment]) -> String {
             Segment::Cubic(values) => ('C', &values[..]),
             Segment::Close => ('Z', &[][..]),
         };
-        format!("{command}{}", numbers(&Vec::from_iter(values.iter().copied().map(f64::from)), ART_DECIMALS))
+        format!("{command}{}", numbers(&Vec::from_iter(values.iter().copied().map(f64::from)), GLYPH_DECIMALS))
     };
     outline.iter().map(step).collect()
 }

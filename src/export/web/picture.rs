@@ -44,14 +44,15 @@ pub(super) fn svg(reel: &Reel, title: &str, prefix: &str) -> String {
     let [top, bottom] = [reel.sky.top, reel.sky.bottom].map(rgb);
     let title = xml(title);
     let definitions = writer.definitions;
-    // The inner `svg` crops the scene to the frame, whatever the shape of the outer one.
+    // The clip keeps the scene inside the frame when the picture is given a box of another shape.
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">
 <title>{title}</title>
 <defs><linearGradient id="{prefix}sky" x2="0" y2="1"><stop stop-color="{top}"/><stop offset="1" stop-color="{bottom}"/></linearGradient>
+<clipPath id="{prefix}frame"><rect width="{width}" height="{height}"/></clipPath>
 {definitions}</defs>
-<svg width="{width}" height="{height}"><rect width="{width}" height="{height}" fill="url(#{prefix}sky)"/>
-<g fill="none" stroke-linecap="round" stroke-linejoin="round" transform="translate({middle})">{stage}</g></svg></svg>"##
+<g clip-path="url(#{prefix}frame)"><rect width="{width}" height="{height}" fill="url(#{prefix}sky)"/>
+<g fill="none" stroke-linecap="round" stroke-linejoin="round" transform="translate({middle})">{stage}</g></g></svg>"##
     )
 }
 

@@ -8,7 +8,7 @@
  * @returns {T[]}
  */
 const all = (selector, kind, parent = document) =>
-  [...parent.querySelectorAll(selector)].filter((element) => element instanceof kind);
+  [...parent.querySelectorAll(selector)].flatMap((element) => (element instanceof kind ? [element] : []));
 
 const [main] = all("main", HTMLElement);
 const [scrub] = all("#scrub", HTMLInputElement);

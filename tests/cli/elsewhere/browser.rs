@@ -25,10 +25,11 @@ fn chromium(sandbox: &Sandbox, options: &str, page: &str) -> String {
 /// Runs a script once the page has loaded, and returns what it gives.
 fn evaluate(sandbox: &Sandbox, page: &str, body: &str) -> String {
     let script = format!(
-        "<script>addEventListener('load', () => {{ document.title = (() => {{ {body} }})(); }});</script>"
+        "<script>addEventListener('load', () => setTimeout(() => {{ document.title = (() => {{ {body} }})(); }}));</script>"
     );
     sandbox.write("test.html", sandbox.text(page) + &script);
-    let dom = chromium(sandbox, "--dump-dom", "test.html");
+    let dom =
+        chromium(sandbox, "--force-prefers-reduced-motion --virtual-time-budget=500 --dump-dom", "test.html");
     dom.split("<title>").nth(1).unwrap().split("</title>").next().unwrap().into()
 }
 

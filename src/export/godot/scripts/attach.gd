@@ -134,5 +134,8 @@ static func _move(node: Node, parent: Node) -> void:
 	if node.get_parent() == null:
 		parent.add_child(node, true)
 	else:
+		# An area that hears of its return to the tree would signal `body_entered` once more.
+		node.set_block_signals(true)
 		node.reparent(parent, false)
+		node.set_block_signals(false)
 	node.name = own_name
