@@ -9,8 +9,11 @@ const MIN_SCALE = 0.0001
 
 
 # The prop transform that puts an anchor on `target`, with its +X along the target's.
-# It is what `stickstage anchor solve` prints. With `mirror` it is for art that is mirrored left to right.
-static func solve(anchor: Transform2D, target: Transform2D, scale := Vector2.ONE, mirror := false) -> Transform2D:
+# It is what `stickstage anchor solve` prints.
+# With `mirror` it is for art that is mirrored left to right.
+static func solve(
+	anchor: Transform2D, target: Transform2D, scale := Vector2.ONE, mirror := false
+) -> Transform2D:
 	var place := anchor.origin
 	var angle := anchor.get_rotation()
 	if mirror:
@@ -24,10 +27,12 @@ static func solve(anchor: Transform2D, target: Transform2D, scale := Vector2.ONE
 
 # Makes the prop a child of `holder`, with the anchor on it, and stops it from falling.
 # Returns false, and changes nothing, if the prop has no such anchor.
-static func attach(prop: RigidBody2D, anchor_id: String, holder: Node2D, scale := Vector2.ONE, mirror := false) -> bool:
+static func attach(
+	prop: RigidBody2D, anchor_id: String, holder: Node2D, scale := Vector2.ONE, mirror := false
+) -> bool:
 	var anchor := prop.get_node_or_null(anchor_id) as Node2D
 	if anchor == null:
-		push_error("%s has no anchor \"%s\"" % [prop.name, anchor_id])
+		push_error('%s has no anchor "%s"' % [prop.name, anchor_id])
 		return false
 	var placed := solve(anchor.transform, Transform2D.IDENTITY, scale, mirror)
 	if mirror:
@@ -38,7 +43,8 @@ static func attach(prop: RigidBody2D, anchor_id: String, holder: Node2D, scale :
 	return true
 
 
-# Lets the prop fall from where it is, as a child of `world`. Godot gives a free body its own size again.
+# Lets the prop fall from where it is, as a child of `world`.
+# Godot gives a free body its own size again.
 static func detach(prop: RigidBody2D, world: Node) -> void:
 	var placed := prop.global_transform
 	_move(prop, world)
