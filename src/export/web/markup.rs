@@ -98,7 +98,10 @@ pub(super) fn path_data(outline: &[Segment]) -> String {
             Segment::Cubic(values) => ('C', &values[..]),
             Segment::Close => ('Z', &[][..]),
         };
-        format!("{command}{}", numbers(&Vec::from_iter(values.iter().copied().map(f64::from)), GLYPH_DECIMALS))
+        format!(
+            "{command}{}",
+            numbers(&Vec::from_iter(values.iter().copied().map(f64::from)), GLYPH_DECIMALS)
+        )
     };
     outline.iter().map(step).collect()
 }
