@@ -305,7 +305,7 @@ fn pauses_copies_and_takes_change_nothing_mid_reach_swing_or_throw() {
     let mut events = Vec::new();
     while !unbroken.is_idle() {
         // A take in every twelfth tick falls within each part of each gesture.
-        broken = if broken.tick() % 12 == 0 { through_a_take(broken) } else { broken.clone() };
+        broken = if broken.tick().is_multiple_of(12) { through_a_take(broken) } else { broken.clone() };
         if rng.bool() {
             broken.pause();
             assert_eq!(broken.advance(), []);
