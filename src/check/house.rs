@@ -13,6 +13,7 @@ pub(crate) struct Requirement {
     pub roles: Vec<Role>,
     pub materials: Vec<Material>,
     /// Pixels along the longer side.
+    pub min_size: Option<f64>,
     pub max_size: Option<f64>,
     pub max_points: Option<usize>,
     /// Keys of `metadata`.
@@ -42,6 +43,10 @@ impl Requirement {
             report("material_preset", format!("this prop's material is {}", prop.material), &remedy);
         }
         let size = prop.bounds().unwrap_or_default().longest_side();
+        if let Some(least) = self.min_size.filter(|least| snap(size, 0.01) < *least) {
+            let problem = format!("this prop is {:.2} px long", snap(size, 0.01));
+            report("shapes", problem, &format!("make it {least} px at least"));
+        }
         if let Some(most) = self.max_size.filter(|most| size > *most) {
             let problem = format!("this prop is {:.2} px long", snap(size, 0.01));
             report("shapes", problem, &format!("make it {most} px at most"));
@@ -56,10 +61,20 @@ impl Requirement {
             report("shapes", format!("this prop has {} points", grouped(points)), &remedy);
         }
         let metadata = root.get("metadata").and_then(Node::as_object);
-        for key in
-            self.metadata.iter().filter(|key| metadata.and_then(|metadata| metadata.given(key)).is_none())
-        {
-            report("metadata", format!("this prop's metadata has no \"{key}\""), "add it");
+        for key in &self.metadata {
+            match metadata.and_then(|metadata| metadata.given(key)) {
+                None => report("metadata", format!("this prop's metadata has no \"{key}\""), "add it"),
+                Some(value) if is_empty(value) => {
+                    report("metadata", format!("this prop's \"{key}\" is empty"), "fill it in");
+                }
+                Some(_) => {}
+            }
         }
     }
+}
+
+fn is_empty(value: Node<'_>) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
+        || value.as_array().is_some_and(|list| list.len() == 0)
+        || value.as_object().is_some_and(|object| object.members().len() == 0)
 }

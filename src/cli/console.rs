@@ -138,6 +138,10 @@ impl Console {
         }
     }
 
+    pub fn flush(&mut self) {
+        self.write_out(|out| out.flush());
+    }
+
     pub fn print(&mut self, text: impl Display) {
         self.write_out(|out| write!(out, "{text}"));
     }

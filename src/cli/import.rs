@@ -11,14 +11,17 @@ use super::{Console, Problem, batch, outputs, patch, suggest};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
-use crate::fs::{output, write};
+use crate::fs::{output, special, write};
 use crate::import::grips::Suggestion;
-use crate::import::job::{Job, Updated};
-use crate::import::{Imported, Options};
+use crate::import::job::{Created, Job, Maker, Updated};
+use crate::import::links::Links;
+use crate::import::{Imported, OldShapes, plan};
+use crate::export::leftover::project_of;
+use crate::fs::paths::{from_here, resolved};
 use crate::json::{Document, Patch};
 use crate::model::prop::{Material, Preset, Prop};
-use crate::project::Asset;
-use crate::project::settings::{ImportSettings, Mirror, Tracing};
+use crate::project::{Asset, discover};
+use crate::project::settings::{ImportSettings, Mirror, Split, Tracing};
 
 /// Turn SVG and PNG art into props
 #[derive(clap::Args)]
@@ -34,6 +37,13 @@ pub(super) struct Args {
     /// The longer side in pixels [default: 128, or as drawn if the SVG marks a pivot]
     #[arg(long, value_name = "PX", value_parser = positive)]
     size: Option<f64>,
+    /// The prop's pixels for each of the art's, so that the props of a pack keep their relative sizes
+    #[arg(long, value_name = "F", value_parser = positive, conflicts_with = "size")]
+    scale: Option<f64>,
+    /// Make a prop of each sprite of a PNG: each patch that touches no other, each cell of a grid, or each frame of
+    /// a TexturePacker, Aseprite or Starling atlas
+    #[arg(long, value_name = "islands|WxH|ATLAS", value_parser = Split::parse, conflicts_with = "select")]
+    split: Option<Split>,
     /// How far a side may stray from its curve, in the prop's pixels [default: 0.05]
     #[arg(long, value_name = "PX", value_parser = positive)]
     tolerance: Option<f64>,
@@ -67,9 +77,12 @@ pub(super) struct Args {
     /// What the props are made of
     #[arg(long, value_parser = word::<Material>())]
     material: Option<Material>,
-    /// Give props that already exist the new art, in the same place, and keep all else
+    /// Merge the new art into props that already exist, and keep what was done to them
     #[arg(long)]
     update: bool,
+    /// With --update, take the art's shapes whatever was done to the prop's
+    #[arg(long, requires = "update")]
+    replace_shapes: bool,
     /// Replace props that already exist
     #[arg(long, conflicts_with = "update")]
     force: bool,
@@ -86,6 +99,9 @@ impl Args {
         let asked = |flag: bool| flag.then_some(true);
         ImportSettings {
             size: self.size,
+            scale: self.scale,
+            split: self.split.clone(),
+            metadata: Default::default(),
             tolerance: self.tolerance,
             drop_background: asked(self.drop_background),
             upright: asked(self.upright),
@@ -118,6 +134,8 @@ struct Row {
     shapes: usize,
     anchors: Vec<String>,
     notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    conflicts: Vec<String>,
     status: Status,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
     suggestion: Option<Suggestion>,
@@ -140,10 +158,14 @@ impl Row {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = find_art(&args.paths, console)?;
-    let jobs = jobs(&assets, &args)?;
+    let (jobs, failures) = jobs(&assets, &args, console)?;
     console.make_way_for(&args.output);
     let results = run_jobs(&jobs, &args, console);
     let mut rows = Vec::new();
+    for (art, problem) in failures {
+        rows.push(Row { path: portable(&art), error: Some(problem.message.clone()), ..Row::default() });
+        console.report(problem);
+    }
     for (Job { art, output, .. }, result) in jobs.iter().zip(results) {
         let mut row = result.unwrap_or_else(|problem| {
             console.report(problem.clone());
@@ -154,6 +176,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         for note in &row.notes {
             console.warn(format!("{}: {note}", shown(&art.path)));
         }
+        report_conflicts(output, &row.conflicts, console);
         if args.format == Format::Text {
             print(&row, output, console);
         }
@@ -168,12 +191,21 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
+pub(super) fn report_conflicts(prop: &Path, conflicts: &[String], console: &mut Console) {
+    for conflict in conflicts {
+        console.report(Problem::refused(prop, format!("conflict: {conflict}, so it is left as it is")));
+    }
+    if !conflicts.is_empty() {
+        console.note("The rest is merged. To take the art's shapes instead, use `import --update --replace-shapes`");
+    }
+}
+
 /// New props are written one by one. Those that people may have worked on are updated together, or not at all.
-fn run_jobs(jobs: &[Job<'_>], args: &Args, console: &mut Console) -> Vec<Result<Row, Problem>> {
+fn run_jobs(jobs: &[Job], args: &Args, console: &mut Console) -> Vec<Result<Row, Problem>> {
     let created = batch::map(jobs, Some("Importing"), console, |job| create(job, args).transpose());
     let updates: Vec<_> =
         jobs.iter().zip(&created).filter(|(_, row)| row.is_none()).map(|(job, _)| job).collect();
-    let update = |job: &Job<'_>, document: &Document| update(job, document, args);
+    let update = |job: &Job, document: &Document| update(job, document, args);
     let mut updated = Vec::new();
     if args.diff {
         updated =
@@ -200,11 +232,8 @@ fn run_jobs(jobs: &[Job<'_>], args: &Args, console: &mut Console) -> Vec<Result<
 /// A PNG beside an SVG of the same name is taken to be a picture of it, and is left out unless it is named.
 fn find_art(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Problem> {
     let mut assets = batch::find(paths, &[FileKind::Svg, FileKind::Png], console)?;
-    let stem = |asset: &Asset| asset.path.with_extension("");
-    let svg_stems: HashSet<_> = assets.iter().filter(|asset| asset.kind == FileKind::Svg).map(stem).collect();
     let is_named = |asset: &Asset| paths.iter().any(|path| output::is_same_file(path, &asset.path));
-    assets
-        .retain(|asset| asset.kind == FileKind::Svg || !svg_stems.contains(&stem(asset)) || is_named(asset));
+    plan::without_pictures_of_svgs(&mut assets, is_named);
     Ok(assets)
 }
 
@@ -224,32 +253,55 @@ fn print(row: &Row, output: &Path, console: &mut Console) {
     }
 }
 
-/// One for each file, or for each of its elements that is selected.
-fn jobs<'a>(assets: &'a [Asset], args: &Args) -> Result<Vec<Job<'a>>, Problem> {
+/// A file of art that no job could be made for, and why.
+type Failure = (PathBuf, Problem);
+
+fn jobs(assets: &[Asset], args: &Args, console: &Console) -> Result<(Vec<Job>, Vec<Failure>), Problem> {
+    let links = if args.update { links_around(&args.output, assets, console) } else { Links::default() };
+    let mut failures = Vec::new();
     let mut wanted = Vec::new();
-    let mut names = Vec::new();
     for art in assets {
-        let settings = args.settings().or(art.config.import_settings(&art.path));
-        let ids = settings.select.as_deref().unwrap_or_default();
-        if ids.len() <= 1 {
-            wanted.push((art, Options::new(&settings, ids.first().map(String::as_str))));
-            names.push(art.relative.clone());
-            continue;
-        }
-        for id in ids {
-            let mut name = art.relative.with_extension("").into_os_string();
-            name.push(format!("-{}.svg", id.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")));
-            wanted.push((art, Options::new(&settings, Some(id))));
-            names.push(name.into());
+        match plan::wanted(art, args.settings().or(art.config.import_settings(&art.place)), &links) {
+            Ok(parts) => wanted.extend(parts),
+            Err(problem) => failures.push((art.path.clone(), problem)),
         }
     }
-    let outputs =
-        outputs::plan(&names.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &args.output, &["prop"])?;
-    Ok(wanted.into_iter().zip(outputs).map(|((art, options), output)| Job { art, options, output }).collect())
+    let names: Vec<_> = wanted.iter().map(|it| it.name.as_path()).collect();
+    let outputs = outputs::plan(&names, &args.output, &["prop"])?;
+    let is_one_file = outputs.first() == Some(&args.output);
+    let folder = resolved(if is_one_file { args.output.parent().unwrap_or(&args.output) } else { &args.output });
+    let in_batch: HashSet<_> = assets.iter().map(|art| &art.place).collect();
+    let mut jobs = Vec::new();
+    for (wanted, output) in wanted.iter().zip(outputs) {
+        let place = if special::is_stream(&output) { resolved(Path::new("stream")) } else { resolved(&output) };
+        let stand_ins = wanted.stand_ins(&links, &folder);
+        let other = links.at(&place).filter(|prop| prop.art != wanted.art.place && in_batch.contains(&prop.art));
+        let art = &wanted.art.path;
+        if is_one_file && output.exists() {
+            jobs.push(wanted.job(output, place));
+        } else if !stand_ins.is_empty() {
+            jobs.extend(stand_ins.iter().map(|prop| wanted.job(prop.path.clone(), prop.place.clone())));
+        } else if let Some(other) = other {
+            failures.push((art.clone(), plan::taken(art, other)));
+        } else if let Err(problem) = wanted.check_not_split(&links, &folder) {
+            failures.push((art.clone(), problem));
+        } else {
+            jobs.push(wanted.job(output, place));
+        }
+    }
+    Ok((jobs, failures))
+}
+
+/// Those of the project that `output` is in.
+fn links_around(output: &Path, art: &[Asset], console: &Console) -> Links {
+    let project = Path::new(".").join(from_here(&project_of(&output.join("any"))));
+    let folders: Vec<_> = [output.into(), project].into_iter().filter(|path: &PathBuf| path.is_dir()).collect();
+    let props = discover(&folders, &[FileKind::Prop], &console.configs).assets;
+    batch::in_pool(console, || Links::among(&props, &art.iter().collect::<Vec<_>>()))
 }
 
 /// `None` if the prop is there already, and is to be updated.
-fn create(job: &Job<'_>, args: &Args) -> Result<Option<Row>, Problem> {
+fn create(job: &Job, args: &Args) -> Result<Option<Row>, Problem> {
     if !args.force && !output::is_vacant(&job.output)? {
         if args.update {
             return Ok(None);
@@ -257,8 +309,7 @@ fn create(job: &Job<'_>, args: &Args) -> Result<Option<Row>, Problem> {
         let reason = "it already exists; use --update to renew its art, or --force to replace it";
         return Err(Problem::failure(format!("{}: {reason}", shown(&job.output))));
     }
-    let Imported { prop, record, suggestion, notes } = job.create()?;
-    let document = prop.to_imported_document(&record);
+    let Created { imported: Imported { prop, suggestion, notes, .. }, document } = job.create(Maker::Import)?;
     let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
     if args.diff {
         let diff = patch::unified(&job.output, &Document::new(""), &Patch::between("", document.text()));
@@ -269,9 +320,10 @@ fn create(job: &Job<'_>, args: &Args) -> Result<Option<Row>, Problem> {
     Ok(Some(row))
 }
 
-fn update(job: &Job<'_>, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
-    let Updated { prop, patch, notes } = job.update(document)?;
+fn update(job: &Job, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
+    let old_shapes = if args.replace_shapes { OldShapes::Replaced } else { OldShapes::Merged };
+    let Updated { prop, patch, notes, conflicts } = job.update(document, old_shapes)?;
     let status = if patch.is_empty() { Status::Unchanged } else { Status::Updated };
     let diff = args.diff.then(|| patch::unified(&job.output, document, &patch));
-    Ok((patch, Row { diff, ..Row::new(&prop, status, notes) }))
+    Ok((patch, Row { diff, conflicts, ..Row::new(&prop, status, notes) }))
 }

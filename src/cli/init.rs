@@ -1,5 +1,6 @@
 //! `stickstage init`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Console, Problem};
@@ -8,7 +9,8 @@ use crate::base::words::counted;
 use crate::fs::write;
 use crate::json::Document;
 use crate::project::samples;
-use crate::sources::CONFIG_FILE;
+use crate::sources::{CONFIG_FILE, godot};
+use crate::fs::paths::resolved;
 
 /// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
 #[derive(clap::Args)]
@@ -28,11 +30,14 @@ const SETTINGS: &str = r#"# Settings for the files under this folder, which is a
 # [preview]
 # facing = "right"
 
-# [[import]]
-# files = "art/**"
-# preset = "auto"
-# mirror = "auto"
+# `stickstage build` makes a prop of each SVG or PNG under art/, and merges in each redraw.
+[[import]]
+files = "art/**"
+to = "props"
+preset = "auto"
+mirror = "auto"
 
+{export}
 # [rules]
 # missing-field = "allow"
 
@@ -53,7 +58,9 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     console.line(format!("Wrote {} to {}", counted(written, "sample"), shown(&args.dir)));
-    for (name, content) in [(CONFIG_FILE, SETTINGS), (".gitignore", GITIGNORE)] {
+    let _ = fs::create_dir(args.dir.join("art"));
+    let settings = SETTINGS.replace("{export}", &export_table(&args.dir));
+    for (name, content) in [(CONFIG_FILE, settings.as_str()), (".gitignore", GITIGNORE)] {
         let path = args.dir.join(name);
         let is_written = write_new(&path, content.as_bytes(), console)?;
         if is_written {
@@ -61,6 +68,20 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// It is commented out unless the folder is in a Godot project, or has one in it.
+fn export_table(folder: &Path) -> String {
+    let is_game = |folder: &Path| folder.join(godot::PROJECT_FILE).is_file();
+    let mut inner: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    inner.sort();
+    let to = match inner.iter().find(|inner| is_game(inner)).and_then(|game| game.file_name()?.to_str()) {
+        _ if resolved(folder).ancestors().any(is_game) => Some("game/props".into()),
+        game => game.map(|game| format!("{game}/props")),
+    };
+    let path = serde_json::Value::from(to.as_deref().unwrap_or("game/props"));
+    let lines = ["[[export]]", "format = \"godot\"", "files = \"props/**\"", &format!("to = {path}"), "helper = true"];
+    lines.map(|line| format!("{}{line}\n", if to.is_some() { "" } else { "# " })).concat()
 }
 
 /// Says whether the file was written.

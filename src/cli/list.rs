@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::args::{Format, RootArgs, word};
 use super::table::{self, number};
@@ -12,13 +12,15 @@ use crate::base::escape::{excerpt, portable, printable, shown};
 use crate::base::geometry::{Rect, Vec2, snap, tidy};
 use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, counted};
-use crate::json::Error;
+use crate::json::{Document, Error};
 use crate::model::builtin::Builtin;
 use crate::model::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 use crate::project::filter::{Filter, Standing, art_fingerprint, duplicate_groups};
 use crate::project::index::User;
 use crate::project::inventory::Inventory;
 use crate::project::{Ignoring, Index};
+use crate::export::catalog::metadata_in_a_line;
+use crate::model::prop::import_record::own_metadata;
 
 /// List the built-in props, then the usable ones under some paths
 #[derive(clap::Args)]
@@ -58,6 +60,7 @@ struct ListedProp<'a> {
     collider: Collider,
     bounds: Rect,
     is_custom: bool,
+    metadata: Map<String, Value>,
     used_by: Vec<&'a User>,
     is_unused: bool,
     /// Only worked out for `--duplicates`.
@@ -79,6 +82,7 @@ struct Json<'a> {
     mass: f64,
     anchors: Value,
     used_by: Vec<String>,
+    metadata: &'a Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     duplicate_group: Option<&'a str>,
 }
@@ -103,6 +107,7 @@ impl<'a> ListedProp<'a> {
             collider,
             bounds,
             is_custom: false,
+            metadata: Map::new(),
             used_by,
             is_unused: false,
             art_fingerprint: None,
@@ -129,11 +134,12 @@ impl<'a> ListedProp<'a> {
             mass: tidy(snap(self.prop.material.physics().mass_of(self.collider.area()), 0.001)),
             anchors: self.prop.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect(),
             used_by: self.used_by.iter().map(|scene| portable(&scene.path)).collect(),
+            metadata: &self.metadata,
             duplicate_group: self.group.as_deref(),
         }
     }
 
-    fn row(&self) -> [String; 6] {
+    fn row(&self) -> [String; 7] {
         let Bounds { x, y, w, h } = self.bounds();
         let collider = match &self.collider.outline {
             Some(outline) => counted(outline.parts.len(), "part"),
@@ -148,6 +154,7 @@ impl<'a> ListedProp<'a> {
             collider,
             self.used_by.len().to_string(),
             printable(&format!("{}{}", self.id, copy.unwrap_or_default())).into_owned(),
+            excerpt(&printable(&metadata_in_a_line(&self.metadata))),
         ]
     }
 }
@@ -156,11 +163,13 @@ impl<'a> ListedProp<'a> {
 fn custom_entries<'a>(args: &Args, index: &'a Index, console: &mut Console) -> Vec<ListedProp<'a>> {
     let assets = batch::search(&args.paths, &[FileKind::Prop], console);
     let results = batch::map(&assets, None, console, |asset| {
-        let (prop, _) = Prop::load(&asset.path)?;
+        let document = Document::open(&asset.path)?;
+        let (prop, _) = Prop::from_document(&document, &asset.path)?;
         let art = (args.duplicates && !asset.is_alias).then(|| art_fingerprint(&prop));
         let entry = ListedProp::new(portable(&asset.path), prop, index.users_of(&asset.place));
         Ok(entry.map(|entry| ListedProp {
             is_custom: true,
+            metadata: own_metadata(&document),
             is_unused: index.is_unused(&asset.place),
             art_fingerprint: art,
             ..entry
@@ -218,10 +227,11 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     entries.retain(|it| {
         filter.admits(&it.prop, Standing { is_unused: it.is_unused, is_duplicate: it.group.is_some() })
     });
+    let last_heading = if entries.iter().all(|entry| entry.metadata.is_empty()) { "" } else { "METADATA" };
     match args.format {
         Format::Json => console.json(&entries.iter().map(ListedProp::json).collect::<Vec<_>>()),
         Format::Text => table::print(
-            ["NAME", "MATERIAL", "BOUNDS", "HULL", "SCENES", "ID"],
+            ["NAME", "MATERIAL", "BOUNDS", "HULL", "SCENES", "ID", last_heading],
             &entries.iter().map(ListedProp::row).collect::<Vec<_>>(),
             console,
         ),

@@ -4,6 +4,7 @@ mod anchor;
 mod apply;
 mod args;
 mod batch;
+mod build;
 mod changed;
 mod console;
 mod diff;
@@ -92,6 +93,7 @@ enum Command {
     Merge(merge::Args),
     Import(import::Args),
     Export(export::Args),
+    Build(build::Args),
     Theme(theme::Args),
     #[cfg(feature = "editor")]
     Edit(edit::Args),
@@ -131,6 +133,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args, &mut console),
         Command::Import(args) => import::run(args, &mut console),
         Command::Export(args) => export::run(args, &mut console),
+        Command::Build(args) => build::run(args, &mut console),
         Command::Theme(args) => theme::run(args, &mut console),
         #[cfg(feature = "editor")]
         Command::Edit(args) => edit::run(args, &mut console),

@@ -13,7 +13,7 @@ use crate::import::grips::{self, NO_ART, Suggestion};
 use crate::model::prop::Prop;
 
 /// Below this confidence, a suggestion is wrong about as often as it is right.
-const UNSURE: f64 = 0.5;
+pub(super) const UNSURE: f64 = 0.5;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -1,25 +1,36 @@
-//! Props packed into one picture, with JSON in TexturePacker's hash form.
+//! Props packed into pictures, each with JSON in TexturePacker's hash form.
 
 use serde_json::{Value, json};
 
 use super::bleed::bled;
 use crate::base::geometry::{Transform, Vec2, vec2};
-use crate::json::limits;
 use crate::model::prop::{Anchor, Prop};
 use crate::raster::{Canvas, Image};
 
 #[derive(Debug, thiserror::Error)]
-#[error("the frames don't fit one atlas within the limit of 8,192 px a side; lower --scale, or export fewer")]
-pub(crate) struct TooLarge;
+#[error("its frame doesn't fit a page of {0} px a side; lower --scale")]
+pub(crate) struct TooLarge(u32);
 
-pub(crate) struct Atlas {
+#[derive(Clone, Copy)]
+pub(crate) struct Packing {
+    /// Atlas pixels for each of a prop's.
+    pub scale: f64,
+    pub padding: u32,
+    /// Of a page, in pixels.
+    pub max_side: u32,
+    pub is_power_of_two: bool,
+}
+
+/// One picture of an atlas, with its frames.
+pub(crate) struct Page {
     pub image: Image,
     /// By name.
     frames: Value,
     scale: f64,
 }
 
-struct Sprite<'a> {
+pub(crate) struct Sprite<'a> {
+    name: &'a str,
     prop: &'a Prop,
     /// From the prop to its frame. The origin is on a whole pixel.
     view: Transform,
@@ -27,13 +38,14 @@ struct Sprite<'a> {
 }
 
 impl<'a> Sprite<'a> {
-    fn new(prop: &'a Prop, scale: f64) -> Result<Self, TooLarge> {
-        let zoom = Transform::new(Vec2::ZERO, 0.0, Vec2::ONE * scale);
+    pub fn new(name: &'a str, prop: &'a Prop, packing: Packing) -> Result<Self, TooLarge> {
+        let zoom = Transform::new(Vec2::ZERO, 0.0, Vec2::ONE * packing.scale);
         let bounds = prop.painted_bounds(&zoom).unwrap_or_default();
         let corner = vec2(bounds.min.x.floor(), bounds.min.y.floor());
         let size = [bounds.max.x - corner.x, bounds.max.y - corner.y].map(|side| (side.ceil() as u32).max(1));
-        let fits = size.iter().all(|side| *side <= limits::IMAGE_SIDE);
-        fits.then_some(Self { prop, view: Transform { origin: -corner, ..zoom }, size }).ok_or(TooLarge)
+        let fits = size.iter().all(|side| side.saturating_add(2 * packing.padding) <= packing.side());
+        let sprite = Self { name, prop, view: Transform { origin: -corner, ..zoom }, size };
+        fits.then_some(sprite).ok_or(TooLarge(packing.side()))
     }
 
     fn json(&self, [x, y]: [u32; 2]) -> Value {
@@ -67,56 +79,72 @@ impl<'a> Sprite<'a> {
     }
 }
 
-/// Rows of boxes, tallest first, with `padding` around each. Gives their corners and the size of it all.
-fn pack_in_rows(sizes: &[[u32; 2]], padding: u32) -> Result<(Vec<[u32; 2]>, [u32; 2]), TooLarge> {
-    let area: u64 = sizes.iter().map(|[w, h]| u64::from(w + padding) * u64::from(h + padding)).sum();
-    let widest = sizes.iter().map(|[w, _]| w + 2 * padding).max().unwrap_or(0);
-    // Rows waste some height, so a little more width than a square's gives about a square.
-    let width = ((area * 5 / 4).isqrt().min(limits::IMAGE_SIDE.into()) as u32).max(widest);
-    let mut tallest_first: Vec<_> = sizes.iter().enumerate().collect();
-    tallest_first.sort_by_key(|(_, [_, height])| std::cmp::Reverse(*height));
-    let mut corners = vec![[0; 2]; sizes.len()];
-    let mut x = padding;
-    let mut y = padding;
-    let mut right = padding;
-    let mut bottom = padding;
-    for (index, size) in tallest_first {
-        let [w, h] = size.map(|side| side + padding);
-        if x + w > width {
-            (x, y) = (padding, bottom);
-        }
-        corners[index] = [x, y];
-        x += w;
-        right = right.max(x);
-        bottom = bottom.max(y + h);
-        if right.max(bottom) > limits::IMAGE_SIDE {
-            return Err(TooLarge);
-        }
-    }
-    Ok((corners, [right, bottom]))
+/// Where some boxes go on one page.
+#[derive(Default)]
+struct Layout {
+    /// Each with its place in the list of sizes.
+    corners: Vec<(usize, [u32; 2])>,
+    size: [u32; 2],
 }
 
-impl Atlas {
-    /// `scale` is atlas pixels for each of a prop's.
-    pub fn pack(props: &[(String, Prop)], scale: f64, padding: u32) -> Result<Self, TooLarge> {
-        let sprites =
-            props.iter().map(|(_, prop)| Sprite::new(prop, scale)).collect::<Result<Vec<_>, _>>()?;
-        let (corners, [width, height]) =
-            pack_in_rows(&sprites.iter().map(|sprite| sprite.size).collect::<Vec<_>>(), padding)?;
-        let mut sheet = Canvas::new(width, height);
-        for (sprite, [x, y]) in sprites.iter().zip(&corners) {
-            let [w, h] = sprite.size;
-            let mut frame = Canvas::new(w, h);
-            frame.shapes(&sprite.prop.shapes, &sprite.view);
-            sheet.paste(&frame, *x, *y);
-        }
-        let frames = props
-            .iter()
-            .zip(sprites.iter().zip(corners))
-            .map(|((name, _), (sprite, corner))| (name, sprite.json(corner)));
-        Ok(Self { image: bled(&sheet.into_image()), frames: frames.collect(), scale })
+impl Packing {
+    fn side(self) -> u32 {
+        if self.is_power_of_two { 1 << self.max_side.ilog2() } else { self.max_side }
     }
 
+    /// Rows of boxes, tallest first, with padding around each. Every box fits a page.
+    fn lay_out(self, sizes: &[[u32; 2]]) -> Vec<Layout> {
+        let padding = self.padding;
+        let area: u64 = sizes.iter().map(|[w, h]| u64::from(w + padding) * u64::from(h + padding)).sum();
+        let widest = sizes.iter().map(|[w, _]| w + 2 * padding).max().unwrap_or(0);
+        let rounded = |side: u32| if self.is_power_of_two { side.next_power_of_two() } else { side };
+        // Rows waste some height, so a little more width than a square's gives about a square.
+        let width = rounded(((area * 5 / 4).isqrt().min(self.side().into()) as u32).max(widest));
+        let mut tallest_first: Vec<_> = sizes.iter().enumerate().collect();
+        tallest_first.sort_by_key(|(_, [_, height])| std::cmp::Reverse(*height));
+        let mut pages = Vec::new();
+        let mut page = Layout::default();
+        let mut x = padding;
+        let mut y = padding;
+        for (index, size) in tallest_first {
+            let [w, h] = size.map(|side| side + padding);
+            if x + w > width {
+                (x, y) = (padding, page.size[1]);
+            }
+            if y + h > self.side() {
+                pages.push(std::mem::take(&mut page));
+                (x, y) = (padding, padding);
+            }
+            page.corners.push((index, [x, y]));
+            x += w;
+            page.size = [page.size[0].max(x), page.size[1].max(y + h)];
+        }
+        pages.push(page);
+        for page in &mut pages {
+            page.corners.sort_unstable();
+            page.size = page.size.map(rounded);
+        }
+        pages
+    }
+
+    /// Each page is drawn only when it is asked for.
+    pub fn pages(self, sprites: &[Sprite<'_>]) -> impl ExactSizeIterator<Item = Page> {
+        let layouts = self.lay_out(&sprites.iter().map(|sprite| sprite.size).collect::<Vec<_>>());
+        layouts.into_iter().map(move |Layout { corners, size: [width, height] }| {
+            let mut sheet = Canvas::new(width, height);
+            for (index, [x, y]) in &corners {
+                let sprite = &sprites[*index];
+                let mut frame = Canvas::new(sprite.size[0], sprite.size[1]);
+                frame.shapes(&sprite.prop.shapes, &sprite.view);
+                sheet.paste(&frame, *x, *y);
+            }
+            let frames = corners.iter().map(|(index, corner)| (sprites[*index].name, sprites[*index].json(*corner)));
+            Page { image: bled(&sheet.into_image()), frames: frames.collect(), scale: self.scale }
+        })
+    }
+}
+
+impl Page {
     pub fn json(&self, image_name: &str) -> Value {
         let meta = json!({
             "app": "stickstage",
@@ -141,13 +169,19 @@ mod tests {
             let padding = rng.u32(..5);
             let count = rng.usize(1..40);
             let sizes: Vec<_> = (0..count).map(|_| [rng.u32(1..300), rng.u32(1..300)]).collect();
-            let (corners, extent) = pack_in_rows(&sizes, padding).unwrap();
-            let ends = |index: usize, axis: usize| corners[index][axis] + sizes[index][axis] + padding;
-            for a in 0..count {
-                assert!((0..2).all(|axis| corners[a][axis] >= padding && ends(a, axis) <= extent[axis]));
-                assert!((0..a).all(|b| {
-                    (0..2).any(|axis| ends(a, axis) <= corners[b][axis] || ends(b, axis) <= corners[a][axis])
-                }));
+            let packing = Packing { scale: 1.0, padding, max_side: rng.u32(512..2000), is_power_of_two: rng.bool() };
+            let pages = packing.lay_out(&sizes);
+            assert_eq!(pages.iter().map(|page| page.corners.len()).sum::<usize>(), count);
+            for Layout { corners, size } in pages {
+                assert!(size.iter().all(|side| *side <= packing.max_side));
+                assert!(!packing.is_power_of_two || size.iter().all(|side| side.is_power_of_two()));
+                let start = |index: usize, axis: usize| corners[index].1[axis];
+                let end = |index: usize, axis: usize| start(index, axis) + sizes[corners[index].0][axis] + padding;
+                for a in 0..corners.len() {
+                    assert!((0..2).all(|axis| start(a, axis) >= padding && end(a, axis) <= size[axis]));
+                    let is_apart = |b| (0..2).any(|axis| end(a, axis) <= start(b, axis) || end(b, axis) <= start(a, axis));
+                    assert!((0..a).all(is_apart));
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What is already at the place of an export, and whether replacing it would lose anything.
 
 use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 
 use serde_json::Value;
@@ -16,6 +17,8 @@ const MAKER: &str = "Exported by stickstage";
 /// Keys under an atlas's `meta`: of the rest of the JSON, and of the picture's pixels.
 const DATA_CHECKSUM: &str = "checksum";
 const IMAGE_CHECKSUM: &str = "image_checksum";
+/// The keyword of a PNG's note that has the checksum of its pixels.
+const PNG_CHECKSUM: &str = "stickstage checksum";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Existing {
@@ -58,6 +61,16 @@ impl Existing {
         })
     }
 
+    pub fn of_png(path: &Path, new: &Image) -> Result<Self, Error> {
+        if is_vacant(path)? {
+            return Ok(Self::Nothing);
+        }
+        let bytes = read_export(path)?;
+        let Some(old) = Image::from_png(&bytes) else { return Ok(Self::Foreign) };
+        let recorded = png_checksum(&bytes).map(Value::from);
+        Ok(Checksums { recorded, on_disk: checksum::of(old.rgba()), new: checksum::of(new.rgba()) }.verdict())
+    }
+
     /// For an atlas's JSON and its picture. `new_data` is without its checksums.
     pub fn of_atlas(
         data: &Path,
@@ -97,8 +110,37 @@ fn saved_by_godot(text: &str) -> Option<Fingerprint> {
     fingerprint::of(text).filter(|found| found.recorded.is_some())
 }
 
+fn png_checksum(bytes: &[u8]) -> Option<String> {
+    Image::png_note(Cursor::new(bytes), PNG_CHECKSUM)
+}
+
+pub(crate) fn sealed_png(image: &Image) -> Vec<u8> {
+    image.to_small_png(&[(PNG_CHECKSUM, &checksum::of(image.rgba()))])
+}
+
 pub(super) fn is_export(path: &Path) -> bool {
-    read_text(path).is_ok_and(|text| checksum::is_sealed(&text) || saved_by_godot(&text).is_some())
+    let Ok(bytes) = read_export(path) else { return false };
+    let text = || encoding_rs::UTF_8.decode(&bytes).0;
+    png_checksum(&bytes).is_some() || checksum::is_sealed(&text()) || saved_by_godot(&text()).is_some()
+}
+
+/// Whether a file is an export of any kind that nobody has edited.
+pub(crate) fn is_as_exported(bytes: &[u8]) -> bool {
+    if let Some(recorded) = png_checksum(bytes) {
+        return Image::from_png(bytes).is_some_and(|image| checksum::of(image.rgba()) == recorded);
+    }
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if checksum::is_sealed(&text) {
+        return [Comment::Xml, Comment::Godot, Comment::Script].iter().any(|comment| comment.is_intact(&text));
+    }
+    match serde_json::from_str::<Value>(&text) {
+        Ok(mut atlas) => {
+            let mut take = |key| atlas.get_mut("meta")?.as_object_mut()?.shift_remove(key);
+            take(IMAGE_CHECKSUM);
+            take(DATA_CHECKSUM).is_some_and(|recorded| recorded == json_checksum(&atlas))
+        }
+        Err(_) => saved_by_godot(&text).is_some_and(|saved| saved.recorded == Some(saved.actual)),
+    }
 }
 
 /// A new Godot file, with the unique ID that Godot has given the one at `path`. Other scenes refer to it by that.

@@ -31,12 +31,13 @@ pub(crate) fn project_of(file: &Path) -> PathBuf {
 }
 
 /// The exports in `folder` that are not among `expected`, and that no other command can have made from the
-/// project as it is now. `assets` are those that the expected ones are of.
+/// `project` as it is now. `assets` are those that the expected ones are of.
 pub(crate) fn find(
     folder: &Path,
     extension: &str,
     expected: &BTreeSet<PathBuf>,
     assets: &[Asset],
+    project: &Path,
     configs: &Configs,
 ) -> Vec<PathBuf> {
     let walk =
@@ -49,13 +50,11 @@ pub(crate) fn find(
     let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     let mut found: Vec<_> =
         files.map(|entry| entry.into_path()).filter(|file| is_unexpected(file) && is_export(file)).collect();
-    let Some(first) = assets.first() else { return found };
     if found.is_empty() {
         return found;
     }
-    let project = project_of(&first.path);
     let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
-    let all = discover(std::slice::from_ref(&project), &kinds, configs).assets;
+    let all = discover(&[project.into()], &kinds, configs).assets;
     let given: BTreeSet<_> = assets.iter().map(|asset| &asset.place).collect();
     // A scene or a figure has more than one form, so it may have an export from another command too.
     let may_have_made = |asset: &&Asset| asset.kind != FileKind::Prop || !given.contains(&asset.place);
@@ -66,8 +65,14 @@ pub(crate) fn find(
         all.iter().map(|asset| folder.join(asset.relative.with_extension(extension))).collect();
     found.retain(|file| {
         let stem = file.file_stem().unwrap_or_default();
-        let is_built_in = stem == BUILT_IN_FIGURE || stem.to_str().and_then(Builtin::parse).is_some();
+        let is_built_in = stem == BUILT_IN_FIGURE || stem.to_str().and_then(Builtin::parse).is_some_and(|it| is_of(file, it));
         !is_built_in && !others.contains(stem) && !mirrored.contains(file)
     });
     found
+}
+
+/// A user's own `crate.prop` has an export of the same name as the built-in's.
+fn is_of(export: &Path, builtin: Builtin) -> bool {
+    let mark = format!("prop_name = \"{}\"", builtin.prop().name);
+    std::fs::read_to_string(export).is_ok_and(|text| text.contains(&mark) || text.contains(&mark.replace(" = ", "\": ")))
 }

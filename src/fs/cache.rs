@@ -4,9 +4,9 @@
 //! a render, so nothing here fails.
 
 use std::collections::HashSet;
-use std::fs;
+use std::{env, fs};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
@@ -15,6 +15,12 @@ use crate::picture::REVISION;
 
 /// A file takes at least this much of a disk.
 const BLOCK_BYTES: u64 = 4096;
+
+/// Tells one build of stickstage from another of the same version.
+pub(crate) static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let program = env::current_exe().and_then(fs::metadata);
+    format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())
+});
 
 pub(crate) struct Cache {
     /// `None` turns the cache off.

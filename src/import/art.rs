@@ -8,6 +8,7 @@ use flate2::read::MultiGzDecoder;
 use super::unusable::Unusable;
 use crate::json::limits;
 use crate::raster::Image;
+use crate::base::geometry::Vec2;
 
 /// Pixels along a side of a PNG.
 const MAX_SIDE: u32 = 4096;
@@ -15,12 +16,17 @@ const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 
 pub(crate) enum Art {
     Svg(String),
-    Png(Image),
+    /// `corner` is where the picture starts in the art's coordinates, if it is cut from a sheet.
+    Png { image: Image, corner: Vec2 },
 }
 
 impl Art {
     pub fn png(bytes: &[u8]) -> Result<Self, Unusable> {
-        Image::decode(bytes, MAX_SIDE).map(Self::Png).map_err(Unusable::because)
+        Ok(Self::Png { image: Self::image(bytes)?, corner: Vec2::ZERO })
+    }
+
+    pub fn image(bytes: &[u8]) -> Result<Image, Unusable> {
+        Image::decode(bytes, MAX_SIDE).map_err(Unusable::because)
     }
 
     /// The bytes of an SVG, which `.svgz` keeps compressed.

@@ -1,21 +1,54 @@
-//! Making one prop from a file of art, or giving the new art to one that exists.
+//! Making one prop from a piece of art, or giving the new art to one that exists.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::links::source_between;
+use super::merge::{Merge, OldShapes};
+use super::sheet::{self, Sprite};
 use super::{Art, Earlier, Imported, Options, Unusable};
 use crate::base::escape::excerpt;
 use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::check::off_art;
+use crate::fs::checksum;
 use crate::fs::read::read_bytes;
 use crate::json::{Document, Patch};
-use crate::model::prop::{ImportRecord, Prop, edit_art};
+use crate::model::prop::import_record::{ArtLink, is_as_built, work_fingerprint};
+use crate::model::prop::{ImportRecord, Prop};
 use crate::project::Asset;
 use crate::project::problem::Problem;
+use crate::project::settings::{ImportSettings, Tracing};
 
-pub(crate) struct Job<'a> {
-    pub art: &'a Asset,
-    pub options: Options,
+/// What a prop is made of, in a file of art.
+#[derive(Clone)]
+pub(crate) enum Part {
+    /// Or the element that the prop records.
+    Whole,
+    Element(String),
+    Sprite(Arc<Sprite>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub art: Arc<Asset>,
+    pub settings: Arc<ImportSettings>,
+    pub part: Part,
     pub output: PathBuf,
+    /// With the links in its folders resolved.
+    pub output_place: PathBuf,
+}
+
+/// `build` may remove a prop that it made, once the art is gone.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Maker {
+    Import,
+    Build,
+}
+
+pub(crate) struct Created {
+    pub imported: Imported,
+    pub document: Document,
 }
 
 pub(crate) struct Updated {
@@ -23,60 +56,150 @@ pub(crate) struct Updated {
     /// Empty if the art is the same.
     pub patch: Patch,
     pub notes: Vec<String>,
+    /// What both the user and the artist have changed. The prop keeps its own.
+    pub conflicts: Vec<String>,
 }
 
-impl Job<'_> {
-    pub fn create(&self) -> Result<Imported, Problem> {
-        self.import(&self.options, None)
+/// It doesn't depend on an SVG's line ends, which git changes unasked.
+pub(super) fn checksum_of(bytes: &[u8], kind: FileKind) -> String {
+    if kind == FileKind::Svg && bytes.contains(&b'\r') {
+        return checksum::of(&bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>());
+    }
+    checksum::of(bytes)
+}
+
+pub(super) fn refusal(art: &Path, unusable: Unusable) -> Problem {
+    match unusable.place {
+        Some(place) => Problem::refused(Path::new(&format!("{}:{place}", art.display())), unusable),
+        None => Problem::refused(art, unusable),
+    }
+}
+
+impl Job {
+    pub fn create(&self, maker: Maker) -> Result<Created, Problem> {
+        let (bytes, link) = self.read(None)?;
+        let mut imported = self.import(bytes, &self.options(None), None)?;
+        imported.record.link = Some(link);
+        imported.record.metadata = self.settings.metadata.clone();
+        let mut document = imported.prop.to_imported_document(&imported.record);
+        if maker == Maker::Build {
+            imported.record.built = Some(work_fingerprint(&document));
+            document = imported.prop.to_imported_document(&imported.record);
+        }
+        Ok(Created { imported, document })
     }
 
-    /// Replaces the shapes of the prop whose text is `document`, and keeps all else.
-    pub fn update(&self, document: &Document) -> Result<Updated, Problem> {
+    /// Whether an update would leave a prop with this record as it is.
+    pub fn is_current(&self, record: &ImportRecord) -> Result<bool, Problem> {
+        let (_, link) = self.read(Some(record))?;
+        Ok(self.has_same_art(record, &link)
+            && record.link == Some(link)
+            && self.settings.metadata == record.metadata)
+    }
+
+    fn has_same_art(&self, record: &ImportRecord, link: &ArtLink) -> bool {
+        record.shapes.is_some()
+            && record.link.as_ref().is_some_and(|earlier| earlier.checksum == link.checksum)
+            && record.reading == self.options(Some(record)).reading()
+    }
+
+    /// Merges the art into the prop whose text is `document`.
+    pub fn update(&self, document: &Document, old_shapes: OldShapes) -> Result<Updated, Problem> {
         let (old, _) = Prop::from_document(document, &self.output)?;
-        let earlier = Earlier { record: ImportRecord::of(document), bounds: old.bounds() };
-        let mut options = self.options.clone();
-        if let Some(record) = &earlier.record {
-            options.select = options.select.or(record.select.clone());
-            options.drop_background |= record.drop_background;
+        let earlier = ImportRecord::of(document);
+        let (bytes, link) = self.read(earlier.as_ref())?;
+        let options = self.options(earlier.as_ref());
+        let mut merge = Merge::new(document);
+        let mut record = match &earlier {
+            Some(record) if old_shapes == OldShapes::Merged && self.has_same_art(record, &link) => {
+                merge.notes.extend(options.note_if_placed_otherwise(record));
+                record.clone()
+            }
+            _ => {
+                let placed = Earlier { record: earlier.clone(), bounds: old.bounds() };
+                let mut art = self.import(bytes, &options, Some(&placed))?;
+                merge.notes.append(&mut art.notes);
+                merge.take_art(&self.output, earlier.as_ref(), &mut art, old_shapes)?;
+                art.record
+            }
+        };
+        let given = earlier.as_ref().map(|record| record.metadata.clone()).unwrap_or_default();
+        merge.take_metadata(&given, &self.settings.metadata);
+        let Merge { document: mut merged, mut notes, conflicts } = merge;
+        record.link = Some(link);
+        record.metadata = self.settings.metadata.clone();
+        if merged.text() != document.text() {
+            record.built = is_as_built(document).then(|| work_fingerprint(&merged));
+        } else {
+            record.built = earlier.as_ref().and_then(|earlier| earlier.built.clone());
         }
-        let Imported { prop: art, record, mut notes, .. } = self.import(&options, Some(&earlier))?;
-        let prop = Prop { shapes: art.shapes, ..old.clone() };
+        if earlier.as_ref() != Some(&record) {
+            merged = merged.patched(&record.patch(&merged));
+        }
+        let (prop, _) = Prop::from_document(&merged, &self.output)?;
         let were_off = off_art(&old);
         for (anchor, _) in off_art(&prop) {
-            let was_on_art = were_off.iter().all(|(other, _)| *other != anchor);
-            if was_on_art {
+            if were_off.iter().all(|(other, _)| other.id != anchor.id) {
                 notes.push(format!("anchor \"{}\" is no longer on the art", excerpt(&anchor.id)));
             }
         }
-        let patch = if prop.shapes == old.shapes {
-            Patch::default()
-        } else {
-            edit_art::replace_shapes(document, &prop.shapes, &record)
-        };
-        Ok(Updated { prop, patch, notes })
+        Ok(Updated { patch: Patch::between(document.text(), merged.text()), prop, notes, conflicts })
     }
 
-    fn import(&self, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
-        let name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
-        super::import(&self.read_art()?, &name, options, earlier).map_err(|unusable| self.refusal(unusable))
-    }
-
-    fn read_art(&self) -> Result<Art, Problem> {
-        let bytes = read_bytes(&self.art.path)?;
-        if self.art.kind == FileKind::Png {
-            return Art::png(&bytes).map_err(|unusable| self.refusal(unusable));
+    /// What the settings leave open is as it was for the `earlier` import.
+    fn options(&self, earlier: Option<&ImportRecord>) -> Options {
+        let element = if let Part::Element(id) = &self.part { Some(id.as_str()) } else { None };
+        let mut options = Options::new(&self.settings, element);
+        if let Some(ImportRecord { reading, .. }) = earlier {
+            options.select = options.select.or(reading.select.clone());
+            options.drop_background = self.settings.drop_background.unwrap_or(reading.drop_background);
+            options.tolerance = options.tolerance.or(reading.tolerance);
+            options.tracing = options.tracing.or(reading.trace.as_deref().and_then(Tracing::parse));
         }
-        let xml = Art::unpacked(bytes).map_err(|unusable| self.refusal(unusable))?;
-        let encoding = Art::declared_encoding(&xml).unwrap_or(encoding_rs::UTF_8);
-        Ok(Art::Svg(Document::from_bytes(&xml, encoding, &self.art.path)?.text().into()))
+        options
     }
 
-    fn refusal(&self, unusable: Unusable) -> Problem {
-        match unusable.place {
-            Some(place) => {
-                Problem::refused(Path::new(&format!("{}:{place}", self.art.path.display())), unusable)
+    /// The file's bytes, which a sprite doesn't need, and the link to it.
+    fn read(&self, earlier: Option<&ImportRecord>) -> Result<(Vec<u8>, ArtLink), Problem> {
+        let (bytes, checksum, sprite) = match &self.part {
+            Part::Sprite(sprite) => (Vec::new(), sprite.checksum(), Some(sprite.name.clone())),
+            Part::Whole | Part::Element(_) => {
+                let bytes = read_bytes(&self.art.path)?;
+                let checksum = checksum_of(&bytes, self.art.kind);
+                (bytes, checksum, None)
             }
-            None => Problem::refused(&self.art.path, unusable),
-        }
+        };
+        let source = source_between(&self.output_place, &self.art.place);
+        // A path that has changed shows that the prop or its art was moved by other means than `mv`.
+        let earlier = earlier.and_then(|record| record.link.as_ref());
+        let is_moved = earlier.is_some_and(|link| link.is_moved || (link.source != source && link.checksum == checksum));
+        Ok((bytes, ArtLink { source, checksum, sprite, is_moved }))
+    }
+
+    fn import(&self, bytes: Vec<u8>, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
+        let refused = |unusable| refusal(&self.art.path, unusable);
+        let mut name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut sheet_note = None;
+        let art = match &self.part {
+            Part::Sprite(sprite) => {
+                name = self.output.file_stem().unwrap_or_default().to_string_lossy();
+                Art::Png { image: sprite.image.clone(), corner: sprite.corner }
+            }
+            _ if self.art.kind == FileKind::Png => {
+                let art = Art::png(&bytes).map_err(refused)?;
+                if let (Art::Png { image, .. }, None) = (&art, earlier) {
+                    sheet_note = sheet::note_if_sheet(image);
+                }
+                art
+            }
+            _ => {
+                let xml = Art::unpacked(bytes).map_err(refused)?;
+                let encoding = Art::declared_encoding(&xml).unwrap_or(encoding_rs::UTF_8);
+                Art::Svg(Document::from_bytes(&xml, encoding, &self.art.path)?.text().into())
+            }
+        };
+        let mut imported = super::import(&art, &name, options, earlier).map_err(refused)?;
+        imported.notes.extend(sheet_note);
+        Ok(imported)
     }
 }

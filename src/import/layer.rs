@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use usvg::FillRule;
 use usvg::tiny_skia_path::{Path, PathBuilder};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::flatten::{self, Contour};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, signed_area};
@@ -52,6 +53,17 @@ impl Layer<'_> {
 
     pub fn points(&self) -> impl Iterator<Item = Vec2> {
         self.rough.iter().flat_map(|contour| contour.points.iter().copied())
+    }
+
+    /// Of its path and its outline's width. `to_source` keeps it the same when the page is resized.
+    pub fn fingerprint(&self, to_source: &Transform) -> u32 {
+        const GRID: f64 = 1.0 / 256.0;
+        let placed = to_source.after(&self.placed);
+        let points = self.path.points().iter().map(|point| placed.apply(flatten::point(*point)));
+        let width = self.outline.map(|outline| outline.width * to_source.zoom());
+        let numbers = points.flat_map(|point| [point.x, point.y]).chain(width);
+        let bytes: Vec<_> = numbers.flat_map(|number| ((number / GRID).round() as i64).to_le_bytes()).collect();
+        xxh3_64(&bytes) as u32
     }
 
     /// The contours that will be part of the hull.

@@ -15,24 +15,31 @@ mod holes;
 pub(crate) mod job;
 mod layer;
 mod layers;
+pub(crate) mod links;
 pub(crate) mod marker;
+mod merge;
 mod options;
 mod orientation;
+pub(crate) mod orphans;
 mod palette;
 mod placement;
+pub(crate) mod plan;
 mod selection;
 mod shapes;
+mod sheet;
 mod source;
 mod trace;
 mod unusable;
 
 pub(crate) use art::Art;
+pub(crate) use merge::OldShapes;
 pub(crate) use options::{Earlier, Options};
 pub(crate) use unusable::Unusable;
 
 use crate::base::escape::excerpt;
-use crate::base::geometry::Transform;
-use crate::model::prop::{Anchor, Collision, ImportRecord, Material, Prop, Role};
+use crate::base::geometry::{Transform, Vec2};
+use crate::model::prop::{Anchor, Collision, ImportRecord, ImportedShape, Material, Prop, Role, Shape};
+use crate::model::prop::import_record::MarkedAnchor;
 use crate::project::settings::Mirror;
 use crate::raster::Image;
 use anchors::Markers;
@@ -70,12 +77,13 @@ pub(crate) fn import(
 ) -> Result<Imported, Unusable> {
     match art {
         Art::Svg(text) => import_svg(text, name, options, earlier),
-        Art::Png(image) => import_png(image, name, options, earlier),
+        Art::Png { image, corner } => import_png(image, *corner, name, options, earlier),
     }
 }
 
 fn import_png(
     image: &Image,
+    corner: Vec2,
     name: &str,
     options: &Options,
     earlier: Option<&Earlier>,
@@ -87,7 +95,7 @@ fn import_png(
         collision: Collision::Hull,
         layers: trace::layers(image, options, &mut notes)?,
         markers: Markers::default(),
-        to_source: Transform::IDENTITY,
+        to_source: Transform { origin: corner, ..Transform::IDENTITY },
     };
     drawing.place(options, earlier, notes)
 }
@@ -133,16 +141,19 @@ impl Drawing<'_> {
         mut notes: Vec<String>,
     ) -> Result<Imported, Unusable> {
         let origin = self.markers.origin();
-        let (placement, record) =
+        let (placement, mut record) =
             placement::of(&self.layers, origin, &self.to_source, options, earlier, &mut notes)?;
         let outlines = if origin.is_some() { Outlines::Verbatim } else { Outlines::Cleaned };
-        let shapes = shapes::of(&self.layers, &placement, options.tolerance, outlines)?;
+        let by_layer = shapes::of(&self.layers, &placement, options.tolerance(), outlines)?;
+        record.shapes = Some(self.remembered(&by_layer, &placement.transform, &record.placement));
+        let shapes: Vec<_> = by_layer.into_iter().flatten().collect();
         if shapes.is_empty() {
             return Err(Unusable::because("the art is too small to draw; raise --size"));
         }
         let material = options.material.or(self.material).unwrap_or_default();
         let art = Prop::new(self.name.into(), material, shapes, Vec::new());
         let mut anchors = self.markers.placed(&placement);
+        let marked_count = anchors.len();
         let marks_grip = anchors.iter().any(|anchor| anchor.role == Role::Grip);
         let is_new = earlier.is_none();
         if options.mirror == Some(Mirror::Auto) && is_new && !marks_grip && faces_left(&art) {
@@ -169,7 +180,26 @@ impl Drawing<'_> {
                 ));
             }
         }
+        record.anchors = prop.anchors[1..=marked_count].iter().map(MarkedAnchor::of).collect();
         Ok(Imported { prop, record, suggestion, notes })
+    }
+
+    fn remembered(
+        &self,
+        by_layer: &[Vec<Shape>],
+        from_viewport: &Transform,
+        from_source: &Transform,
+    ) -> Vec<ImportedShape> {
+        let to_source = from_source.inverse().after(from_viewport);
+        let mut remembered = Vec::new();
+        for (layer, shapes) in self.layers.iter().zip(by_layer) {
+            let fingerprint = layer.fingerprint(&to_source);
+            let numbered = shapes.iter().zip(0..);
+            remembered.extend(
+                numbered.map(|(shape, number)| ImportedShape::new(shape, fingerprint ^ number, from_source)),
+            );
+        }
+        remembered
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::base::geometry::Rect;
 use crate::model::prop::{ImportRecord, Material, Preset};
 use crate::project::settings::{ImportSettings, Mirror, Tracing};
+use crate::model::prop::import_record::ArtReading;
 
 const DEFAULT_TOLERANCE: f64 = 0.05;
 
@@ -10,8 +11,9 @@ const DEFAULT_TOLERANCE: f64 = 0.05;
 pub(crate) struct Options {
     /// The longer side in pixels. `None` keeps the size of an SVG that marks its origin.
     pub size: Option<f64>,
-    /// How far a side may be from the curve that it stands for, in pixels.
-    pub tolerance: f64,
+    /// The prop's pixels for each of the art's, in place of `size`.
+    pub scale: Option<f64>,
+    pub tolerance: Option<f64>,
     pub drop_background: bool,
     pub upright: bool,
     pub stand: bool,
@@ -38,7 +40,8 @@ impl Options {
     pub fn new(settings: &ImportSettings, select: Option<&str>) -> Self {
         Self {
             size: settings.size,
-            tolerance: settings.tolerance.unwrap_or(DEFAULT_TOLERANCE),
+            scale: settings.scale,
+            tolerance: settings.tolerance,
             drop_background: settings.drop_background.unwrap_or_default(),
             upright: settings.upright.unwrap_or_default(),
             stand: settings.stand.unwrap_or_default(),
@@ -52,10 +55,32 @@ impl Options {
         }
     }
 
+    /// How far a side may be from the curve that it stands for, in pixels.
+    pub(super) fn tolerance(&self) -> f64 {
+        self.tolerance.unwrap_or(DEFAULT_TOLERANCE)
+    }
+
+    pub(super) fn reading(&self) -> ArtReading {
+        ArtReading {
+            select: self.select.clone(),
+            drop_background: self.drop_background,
+            tolerance: self.tolerance,
+            trace: self.tracing.map(|tracing| tracing.to_string()),
+        }
+    }
+
+    pub(super) fn note_if_placed_otherwise(&self, earlier: &ImportRecord) -> Option<String> {
+        let placing = self.placing();
+        let kept = "--update keeps the earlier scale and origin";
+        (!placing.is_empty() && placing != earlier.options)
+            .then(|| format!("{kept}, whatever {placing} says; use `stickstage transform` to change them"))
+    }
+
     /// Those that place the art, as they would be typed.
     pub(super) fn placing(&self) -> String {
         let options = [
             self.size.map(|size| format!("--size {size}")),
+            self.scale.map(|scale| format!("--scale {scale}")),
             self.upright.then(|| "--upright".into()),
             self.stand.then(|| "--stand".into()),
             (self.rotation_deg != 0.0).then(|| format!("--rotate {}", self.rotation_deg)),

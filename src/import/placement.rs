@@ -45,8 +45,9 @@ fn fitted(layers: &[Layer<'_>], origin: Option<Vec2>, options: &Options, room: O
     let turn = turned(1.0);
     let bounds = Rect::around(layers.iter().flat_map(Layer::points).map(|point| turn.apply(point)))
         .unwrap_or_default();
-    let size = room.map(Rect::longest_side).or(options.size).or(origin.is_none().then_some(DEFAULT_SIZE));
-    let zoom = size.map_or(1.0, |size| size / bounds.longest_side());
+    let default = (origin.is_none() && options.scale.is_none()).then_some(DEFAULT_SIZE);
+    let size = room.map(Rect::longest_side).or(options.size).or(default);
+    let zoom = size.map_or(options.scale.unwrap_or(1.0), |size| size / bounds.longest_side());
     let center = origin.map_or(bounds.center(), |origin| turn.apply(origin));
     Transform { origin: room.map_or(Vec2::ZERO, Rect::center) - center * zoom, ..turned(zoom) }
 }
@@ -73,24 +74,24 @@ pub(super) fn of(
         None => fitted(layers, origin, options, room),
     };
     let placing = options.placing();
-    match kept {
-        Some(kept) if !placing.is_empty() && placing != kept.options => notes.push(format!(
-            "--update keeps the earlier scale and origin, whatever {placing} says; use `stickstage transform` to change them"
-        )),
-        None if room.is_some() => {
-            notes.push("the prop doesn't record how it was imported, so the new art is fitted over the old; check its anchors".into());
-        }
-        _ => {}
+    notes.extend(kept.and_then(|kept| options.note_if_placed_otherwise(kept)));
+    if kept.is_none() && room.is_some() {
+        let fitted = "the prop doesn't record how it was imported, so the new art is fitted over the old";
+        notes.push(format!("{fitted}; check its anchors"));
     }
     let record = ImportRecord {
         placement: kept.map_or_else(|| transform.after(&to_source.inverse()), |kept| kept.placement),
         from_pivot: origin.is_some(),
         options: kept.map_or(placing, |kept| kept.options.clone()),
-        select: options.select.clone(),
-        drop_background: options.drop_background,
+        reading: options.reading(),
+        link: None,
+        shapes: None,
+        anchors: Vec::new(),
+        metadata: Default::default(),
+        built: None,
     };
     check_extent(layers, &transform)?;
-    let grid = if origin.is_some() || options.tolerance < FINE_TOLERANCE { FINE_GRID } else { GRID };
+    let grid = if origin.is_some() || options.tolerance() < FINE_TOLERANCE { FINE_GRID } else { GRID };
     Ok((Placement { transform, grid }, record))
 }
 

@@ -22,12 +22,13 @@ pub(super) enum Outlines {
     Cleaned,
 }
 
+/// Those of each layer.
 pub(super) fn of(
     layers: &[Layer<'_>],
     placement: &Placement,
     tolerance: f64,
     outlines: Outlines,
-) -> Result<Vec<Shape>, Unusable> {
+) -> Result<Vec<Vec<Shape>>, Unusable> {
     let filler = Filler::new(placement.grid);
     let mut converter =
         Converter { placement, tolerance, outlines, filler, points_left: limits::PROP_POINTS };
@@ -35,7 +36,7 @@ pub(super) fn of(
     for layer in layers {
         let added = converter.shapes(layer)?;
         converter.count_points(&added)?;
-        shapes.extend(added);
+        shapes.push(added);
     }
     Ok(shapes)
 }

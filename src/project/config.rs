@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use serde_json::Value as Json;
 use toml::de::DeTable;
 
 use super::pattern::{self, Pattern};
 use super::reference::Reference;
-use super::settings::{ImportSettings, PreviewSettings};
+use super::settings::{ImportSettings, PreviewSettings, Split};
+use super::steps::{ExportStep, Step, matches_file};
 use super::values::{
-    Fault, Value, entries, expected, names, one_or_more, positive, table, tables, text, texts, unknown_key,
+    Fault, Value, entries, expected, json, names, one_or_more, positive, table, tables, text, texts, unknown_key,
     word, words,
 };
 use crate::base::escape::{printable, shown};
@@ -42,6 +44,8 @@ pub(crate) struct Config {
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
     requirements: Vec<Scoped<Requirement>>,
     imports: Vec<Scoped<ImportSettings>>,
+    pub import_steps: Vec<Step>,
+    pub export_steps: Vec<ExportStep>,
     pub preview: PreviewSettings,
     /// The paths that are written in it, for `mv` to update.
     pub references: Vec<Reference>,
@@ -62,9 +66,9 @@ fn matches(patterns: &Gitignore, place: &Path) -> bool {
     inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
 }
 
-/// The settings of each table that applies to a place.
+/// The settings of each table that applies to a file.
 fn applying<'a, T>(tables: &'a [Scoped<T>], place: &Path) -> impl Iterator<Item = &'a T> {
-    let applies = |table: &&Scoped<T>| table.files.as_ref().is_none_or(|files| matches(files, place));
+    let applies = |table: &&Scoped<T>| table.files.as_ref().is_none_or(|files| matches_file(files, place));
     tables.iter().filter(applies).map(|table| &table.settings)
 }
 
@@ -113,9 +117,9 @@ impl Config {
         check::Settings { levels, requirements, theme: self.theme.clone() }
     }
 
-    /// How to import a file of art. Later tables win.
-    pub fn import_settings(&self, path: &Path) -> ImportSettings {
-        applying(&self.imports, &resolved(path))
+    /// How to import the art at `place`, which has the links in its folders resolved. Later tables win.
+    pub fn import_settings(&self, place: &Path) -> ImportSettings {
+        applying(&self.imports, place)
             .fold(ImportSettings::default(), |earlier, later| later.clone().or(earlier))
     }
 }
@@ -131,8 +135,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn config(&self, source: &str) -> Result<Config, Fault> {
-        const KEYS: [&str; 8] =
-            ["theme", "ignore", "rules", "per-file-ignores", "require", "import", "preview", "snapshot"];
+        const KEYS: [&str; 9] =
+            ["theme", "ignore", "rules", "per-file-ignores", "require", "import", "export", "preview", "snapshot"];
         let root = DeTable::parse(source).map_err(|error| {
             Fault::at(
                 error.span().unwrap_or_default(),
@@ -166,9 +170,13 @@ impl Reader<'_> {
                 }
                 "import" => {
                     for table in tables(value)? {
-                        let patterns = |files| self.patterns("[[import]]", one_or_more(files)?, &mut config);
-                        let files = table.get("files").map(patterns).transpose()?;
-                        config.imports.push(Scoped { files, settings: ImportSettings::read(table)? });
+                        self.import(table, &mut config)?;
+                    }
+                }
+                "export" => {
+                    for table in tables(value)? {
+                        let step = self.export(table, span.clone(), source, &mut config)?;
+                        config.export_steps.push(step);
                     }
                 }
                 "preview" => config.preview = PreviewSettings::read(table(value)?)?,
@@ -179,9 +187,71 @@ impl Reader<'_> {
         Ok(config)
     }
 
+    fn import(&self, table: &DeTable<'_>, config: &mut Config) -> Result<(), Fault> {
+        let lines = table.get("files").map(one_or_more).transpose()?;
+        let files = lines.clone().map(|lines| self.patterns("[[import]]", lines, config)).transpose()?;
+        let mut settings = ImportSettings::read(table)?;
+        if let (Some(Split::Atlas(file)), Some(written)) = (&mut settings.split, table.get("split")) {
+            *file = self.path(written, config)?;
+        }
+        if let Some(to) = table.get("to") {
+            let step = self.step(files.clone(), lines, to, config)?;
+            config.import_steps.push(step);
+        }
+        config.imports.push(Scoped { files, settings });
+        Ok(())
+    }
+
+    /// `header` is where to report a table that has no key.
+    fn export(
+        &self,
+        table: &DeTable<'_>,
+        header: Span,
+        source: &str,
+        config: &mut Config,
+    ) -> Result<ExportStep, Fault> {
+        const PATHS: [&str; 6] = ["assets", "theme", "root", "user_dir", "user-dir", "sheet"];
+        let start = entries(table).map(|(_, span, _)| span).min_by_key(|span| span.start).unwrap_or(header);
+        let required = |key: &str| {
+            table.get(key).ok_or_else(|| Fault::at(start.clone(), format!("this [[export]] has no \"{key}\"")))
+        };
+        let format = word(required("format")?, "format")?;
+        let lines = table.get("files").map(one_or_more).transpose()?;
+        let files = lines.clone().map(|lines| self.patterns("[[export]]", lines, config)).transpose()?;
+        let step = self.step(files, lines, required("to")?, config)?;
+        let mut options = Vec::new();
+        for (key, _, value) in entries(table).filter(|(key, ..)| !["format", "files", "to"].contains(key)) {
+            let option = format!("--{}", key.replace('_', "-"));
+            match json(value)? {
+                Json::Bool(is_on) => options.extend(is_on.then_some(option)),
+                Json::Number(number) => options.push(format!("{option}={number}")),
+                Json::String(word) if !PATHS.contains(&key) || (key == "theme" && Bundled::parse(&word).is_some()) => {
+                    options.push(format!("{option}={word}"));
+                }
+                Json::String(_) => options.push(format!("{option}={}", self.path(value, config)?.display())),
+                _ => return Err(expected(value, "text, a number, true or false")),
+            }
+        }
+        Ok(ExportStep { step, format, options, line: source[..start.start].matches('\n').count() + 1 })
+    }
+
+    fn step(
+        &self,
+        files: Option<Gitignore>,
+        lines: Option<Vec<(&str, Span)>>,
+        to: &Value<'_>,
+        config: &mut Config,
+    ) -> Result<Step, Fault> {
+        let patterns: Vec<_> = lines.into_iter().flatten().map(|(line, _)| line).collect();
+        if text(to)?.is_empty() {
+            return Err(expected(to, "a path"));
+        }
+        Ok(Step::new(files, &patterns, self.folder, self.path(to, config)?))
+    }
+
     fn requirement(&self, table: &DeTable<'_>, config: &mut Config) -> Result<Scoped<Requirement>, Fault> {
-        const KEYS: [&str; 7] =
-            ["files", "anchors", "roles", "materials", "max_size", "max_points", "metadata"];
+        const KEYS: [&str; 8] =
+            ["files", "anchors", "roles", "materials", "min_size", "max_size", "max_points", "metadata"];
         let mut files = None;
         let mut requirement = Requirement::default();
         for (key, span, value) in entries(table) {
@@ -191,6 +261,7 @@ impl Reader<'_> {
                 "metadata" => requirement.metadata = names(value)?,
                 "roles" => requirement.roles = words(value, "role")?,
                 "materials" => requirement.materials = words(value, "material")?,
+                "min_size" => requirement.min_size = Some(positive(value)?),
                 "max_size" => requirement.max_size = Some(positive(value)?),
                 "max_points" => requirement.max_points = Some(positive(value)? as usize),
                 _ => return Err(unknown_key(key, span, &KEYS)),

@@ -17,6 +17,7 @@ pub(crate) mod problem;
 mod reference;
 pub(crate) mod samples;
 pub(crate) mod settings;
+pub(crate) mod steps;
 mod values;
 pub(crate) mod watch;
 

@@ -1,5 +1,8 @@
 //! The `[preview]` and `[[import]]` tables. What is `None` is left to the command's default.
 
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
 use toml::de::DeTable;
 
 use super::values::{self, Fault, entries, unknown_key};
@@ -74,9 +77,34 @@ impl PreviewSettings {
     }
 }
 
+/// How a sheet is cut into sprites.
+#[derive(Clone, Debug)]
+pub(crate) enum Split {
+    Islands,
+    /// The width and height of a cell.
+    Grid([u32; 2]),
+    Atlas(PathBuf),
+}
+
+impl Split {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
+        let cell = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        match cell {
+            Some(cell) => Ok(Self::Grid(cell)),
+            None if text.eq_ignore_ascii_case("islands") => Ok(Self::Islands),
+            None if Path::new(text).extension().is_some() => Ok(Self::Atlas(text.into())),
+            None => Err("give `islands`, a cell's size such as 32x32, or an atlas's .json or .xml file".into()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ImportSettings {
     pub size: Option<f64>,
+    pub scale: Option<f64>,
+    pub split: Option<Split>,
+    pub metadata: Map<String, Value>,
     pub tolerance: Option<f64>,
     pub drop_background: Option<bool>,
     pub upright: Option<bool>,
@@ -91,11 +119,15 @@ pub(crate) struct ImportSettings {
 }
 
 impl ImportSettings {
-    /// The caller reads `files`.
+    /// The caller reads `files` and `to`, and finds an atlas.
     pub(super) fn read(table: &DeTable<'_>) -> Result<Self, Fault> {
-        const KEYS: [&str; 13] = [
+        const KEYS: [&str; 17] = [
             "files",
+            "to",
             "size",
+            "scale",
+            "split",
+            "metadata",
             "tolerance",
             "drop_background",
             "upright",
@@ -111,7 +143,23 @@ impl ImportSettings {
         let mut settings = Self::default();
         for (key, span, value) in entries(table) {
             match key {
-                "files" => {}
+                "files" | "to" => {}
+                "scale" if table.contains_key("size") => {
+                    return Err(Fault::at(span, "give either \"size\" or \"scale\"".into()));
+                }
+                "scale" => settings.scale = Some(values::positive(value)?),
+                "split" => {
+                    let split = Split::parse(values::text(value)?);
+                    settings.split = Some(split.map_err(|cause| Fault::at(value.span(), cause))?);
+                }
+                "metadata" => {
+                    for (key, span, value) in entries(values::table(value)?) {
+                        if key == "import" {
+                            return Err(Fault::at(span, "\"import\" is where a prop records its art".into()));
+                        }
+                        settings.metadata.insert(key.into(), values::json(value)?);
+                    }
+                }
                 "size" => settings.size = Some(values::positive(value)?),
                 "tolerance" => settings.tolerance = Some(values::positive(value)?),
                 "drop_background" | "drop-background" => {
@@ -138,8 +186,13 @@ impl ImportSettings {
     /// These, with `fallback` for what they leave open.
     pub fn or(self, fallback: Self) -> Self {
         let is_turned = self.upright == Some(true) || self.stand == Some(true);
+        let mut metadata = fallback.metadata;
+        metadata.extend(self.metadata);
         Self {
-            size: self.size.or(fallback.size),
+            size: self.size.or(fallback.size.filter(|_| self.scale.is_none())),
+            scale: self.scale.or(fallback.scale.filter(|_| self.size.is_none())),
+            split: self.split.or(fallback.split),
+            metadata,
             tolerance: self.tolerance.or(fallback.tolerance),
             drop_background: self.drop_background.or(fallback.drop_background),
             upright: self.upright.or(fallback.upright.filter(|_| !is_turned)),

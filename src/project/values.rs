@@ -96,6 +96,23 @@ pub(super) fn point(value: &Value<'_>) -> Result<Vec2, Fault> {
     }
 }
 
+/// A date becomes text.
+pub(super) fn json(value: &Value<'_>) -> Result<serde_json::Value, Fault> {
+    Ok(match value.get_ref() {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Integer(whole) => {
+            i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| expected(value, "a smaller number"))?.into()
+        }
+        DeValue::Float(_) => number(value)?.into(),
+        DeValue::Datetime(date) => date.to_string().into(),
+        DeValue::Array(list) => list.iter().map(json).collect::<Result<_, _>>()?,
+        DeValue::Table(table) => {
+            entries(table).map(|(key, _, value)| Ok((key, json(value)?))).collect::<Result<_, _>>()?
+        }
+    })
+}
+
 /// The tables of a `[[key]]`, or that of a `[key]`.
 pub(super) fn tables<'a>(value: &'a Value<'a>) -> Result<Vec<&'a DeTable<'a>>, Fault> {
     match value.get_ref().as_array() {

@@ -67,6 +67,8 @@ pub(crate) struct Watch {
     folders: HashSet<PathBuf>,
     /// The folders above the places.
     ancestors: HashSet<PathBuf>,
+    /// Where a new SVG or PNG matters too, with links resolved.
+    pub art_folders: Vec<PathBuf>,
 }
 
 /// A path with no link resolved, with those in its folders resolved, and with each further link followed.
@@ -90,6 +92,7 @@ impl Watch {
             ignoring,
             folders: HashSet::new(),
             ancestors: HashSet::new(),
+            art_folders: Vec::new(),
         })
     }
 
@@ -213,7 +216,10 @@ impl Watch {
             return is_searched || changed.parent().is_some_and(|folder| self.has_place_under(folder));
         }
         let is_hidden = changed.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_asset = || FileKind::of_found(changed).is_some_and(|kind| FileKind::ASSETS.contains(&kind));
+        let is_asset = || match FileKind::of_found(changed) {
+            Some(FileKind::Svg | FileKind::Png) => self.art_folders.iter().any(|it| changed.starts_with(it)),
+            kind => kind.is_some_and(|kind| FileKind::ASSETS.contains(&kind)),
+        };
         is_searched && (!is_hidden || self.ignoring == Ignoring::Nothing) && (is_asset() || changed.is_dir())
     }
 

@@ -11,10 +11,10 @@ use serde_json::json;
 use crate::support::{Sandbox, bar, pretty};
 
 /// A command that is watching, and the lines of its stdout.
-struct Watching(Child, mpsc::Receiver<String>);
+pub struct Watching(Child, mpsc::Receiver<String>);
 
 impl Watching {
-    fn start(sandbox: &Sandbox, args: &str) -> Self {
+    pub fn start(sandbox: &Sandbox, args: &str) -> Self {
         let mut child = sandbox.command(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (lines, (sender, receiver)) =
             (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
@@ -24,7 +24,7 @@ impl Watching {
 
     /// The limit only keeps a failure from hanging.
     #[track_caller]
-    fn until(&self, text: &str) {
+    pub fn until(&self, text: &str) {
         while !self.1.recv_timeout(Duration::from_secs(60)).unwrap().contains(text) {}
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::mode::{Files, Mode};
+use super::files::{CHECKING, Files, WRITING, ok_or_fail, say};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, counted};
@@ -19,6 +19,7 @@ use crate::fs::special;
 use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
 use crate::project::Asset;
+use crate::export::sink::Sink;
 
 /// A .tscn for each prop, figure, clip or scene: a rigid body, an animated rig, a cutscene or a level
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ use crate::project::Asset;
     stickstage export godot stickman hop.clip -o game/hero.tscn\n  \
     stickstage export godot scenes/bonk.scene -o game\n  \
     stickstage export godot scenes/bonk.scene -o game/level.tscn --as level")]
-pub(super) struct Args {
+pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub files: Files,
     /// Godot's major version. 3 takes only props
@@ -62,7 +63,7 @@ struct Job<'a> {
     output: PathBuf,
 }
 
-pub(super) fn run(args: &Args, mode: Mode, console: &mut Console) -> Result<(), Problem> {
+pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
     let output = &args.files.output;
     let is_script = has_extension(output, &["gd"]);
     if args.helper && !is_script && special::is_stream(output) {
@@ -70,14 +71,12 @@ pub(super) fn run(args: &Args, mode: Mode, console: &mut Console) -> Result<(), 
     }
     let is_helper_only = args.helper && is_script;
     if !is_helper_only {
-        export_assets(args, mode, console)?;
+        export_assets(args, sink, console)?;
     }
     if args.helper {
         let script = if is_script { output.clone() } else { folder_of(output)?.join(godot::HELPER_NAME) };
-        mode.write_or_check(&script, Comment::Script, godot::helper(args.godot))?;
-        if mode != Mode::Check {
-            console.line(format!("helper script → {}", shown(&script)));
-        }
+        sink.text(Path::new(godot::HELPER_NAME), &script, Comment::Script, godot::helper(args.godot))?;
+        say(sink, WRITING, format!("helper script → {}", shown(&script)), console);
     }
     Ok(())
 }
@@ -99,13 +98,13 @@ fn built_in(path: &Path) -> Option<Subject> {
     if path.exists() { None } else { subject }
 }
 
-fn export_assets(args: &Args, mode: Mode, console: &mut Console) -> Result<(), Problem> {
+fn export_assets(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
     let (names, paths): (Vec<_>, Vec<_>) =
-        args.files.paths.iter().cloned().partition(|path| built_in(path).is_some());
+        args.files.paths.iter().cloned().partition(|path| !sink.is_for_build() && built_in(path).is_some());
     let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
     let kinds = if args.godot == Version::Three { &kinds[..1] } else { &kinds };
     let mut assets = if names.is_empty() {
-        batch::find(&paths, kinds, console)?
+        args.files.find(kinds, console)?
     } else {
         batch::search(&paths, kinds, console)
     };
@@ -125,7 +124,7 @@ fn export_assets(args: &Args, mode: Mode, console: &mut Console) -> Result<(), P
         layout: Layout { folder, outputs: given.collect() },
     };
     let mut writer =
-        Writer { args, mode, exporter, needs: BTreeMap::new(), outputs: BTreeSet::new(), current: 0 };
+        Writer { args, sink, exporter, needs: BTreeMap::new(), outputs: BTreeSet::new(), current: 0 };
     // Scenes go first, because they tell which props are wanted even without a hull.
     let (scenes, others): (Vec<_>, Vec<_>) =
         jobs.into_iter().partition(|job| matches!(job.subject, Subject::Scene(_)));
@@ -146,10 +145,9 @@ fn export_assets(args: &Args, mode: Mode, console: &mut Console) -> Result<(), P
     outputs::check_links(&folders, &writer.exporter.layout.folder)?;
     writer.write(&wanted, &named, console);
 
-    if mode == Mode::Check {
-        console.line(format!("{} of {} up to date", writer.current, counted(writer.outputs.len(), "export")));
-    }
-    mode.report_leftovers(&args.files, "tscn", &writer.outputs, &assets, console);
+    let tally = format!("{} of {} up to date", writer.current, counted(writer.outputs.len(), "export"));
+    say(sink, CHECKING, tally, console);
+    args.files.report_leftovers(sink, "tscn", &writer.outputs, &assets, console);
     Ok(())
 }
 
@@ -210,7 +208,7 @@ fn plan<'a>(
 
 struct Writer<'a> {
     args: &'a Args,
-    mode: Mode,
+    sink: &'a Sink<'a>,
     exporter: Exporter,
     /// What the scenes so far use, by where it goes.
     needs: BTreeMap<PathBuf, Need>,
@@ -230,21 +228,31 @@ impl Writer<'_> {
         for job in jobs.iter().filter(|job| job.subject.has_theme()) {
             themes.entry(chosen(job)).or_insert_with(|| self.args.theme.load(&config(job), console));
         }
-        let results = batch::map(jobs, None, console, |job| -> Result<Exported, Problem> {
+        let results = batch::map(jobs, None, console, |job| {
             let is_used = self.needs.contains_key(&job.output);
-            let mut exported =
-                self.exporter.export(&job.subject, &job.output, themes.get(&chosen(job)), is_used)?;
-            for (output, need) in &exported.needs {
-                if named.get(output).is_some_and(|other| other.as_ref() != Some(need)) {
-                    return Err(clash(output, need));
+            let export = || -> Result<Exported, Problem> {
+                let mut exported =
+                    self.exporter.export(&job.subject, &job.output, themes.get(&chosen(job)), is_used)?;
+                for (output, need) in &exported.needs {
+                    if named.get(output).is_some_and(|other| other.as_ref() != Some(need)) {
+                        return Err(clash(output, need));
+                    }
                 }
+                self.sink.text(&job.source, &job.output, exported.comment, std::mem::take(&mut exported.text))?;
+                Ok(exported)
+            };
+            match &job.subject {
+                Subject::Prop(file) if !is_used => {
+                    self.sink.unless_known(&job.source, &[file], || vec![job.output.clone()], export)
+                }
+                _ => export().map(Some),
             }
-            self.mode.write_or_check(&job.output, exported.comment, std::mem::take(&mut exported.text))?;
-            Ok(exported)
         });
         for (job, result) in jobs.iter().zip(results) {
             self.outputs.insert(job.output.clone());
-            let Some(exported) = console.ok_or_report(result) else { continue };
+            let Some(Some(exported)) = ok_or_fail(self.sink, [&job.source, &job.output], result, console) else {
+                continue;
+            };
             self.current += 1;
             console.warn_about(&job.source, &exported.warnings);
             if exported.is_cut_short {
@@ -253,9 +261,7 @@ impl Writer<'_> {
                     shown(&job.source)
                 ));
             }
-            if self.mode != Mode::Check {
-                console.line(format!("{} → {}", shown(&job.source), shown(&job.output)));
-            }
+            say(self.sink, WRITING, format!("{} → {}", shown(&job.source), shown(&job.output)), console);
             for (output, need) in exported.needs {
                 if *self.needs.entry(output.clone()).or_insert_with(|| need.clone()) != need {
                     console.report(clash(&output, &need));

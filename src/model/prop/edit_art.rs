@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
-use super::read_shapes::{FILL, OUTLINE, ShapeKey, WIDTH};
+use super::read_shapes::{FILL, OUTLINE, ShapeKey, TYPE, WIDTH};
 use super::write::color;
-use super::{Collision, Geometry, ImportRecord, Material, Shape, Stroke};
+use super::{Collision, Geometry, Material, Shape, Stroke};
 use crate::base::geometry::{Color, Vec2};
 use crate::json::{Document, Edit, Element, Node, Object, Patch};
 
@@ -103,12 +103,72 @@ fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shape
     }
 }
 
-/// New art, with the record of where it came from.
-pub(crate) fn replace_shapes(document: &Document, shapes: &[Shape], record: &ImportRecord) -> Patch {
-    document.edit(|edit, root| {
-        edit.set(root, "shapes", shapes.iter().map(Shape::to_json).collect(), &PROP_KEYS);
-        record.write(edit, root);
-    })
+/// One place in a new list of shapes.
+pub(crate) enum Entry {
+    /// The one at this place in the file's list, as it is.
+    Kept(usize),
+    /// The one at this place, which keeps whatever keys of its own it has.
+    Changed { place: usize, old: Shape, new: Shape },
+    New(Shape),
+}
+
+pub(crate) fn with_shapes(document: &Document, entries: &[Entry]) -> Document {
+    let changed = document.patched(&document.edit(|edit, root| {
+        let shapes: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
+        for entry in entries {
+            if let Entry::Changed { place, old, new } = entry
+                && let Some(written) = shapes[*place].as_object()
+            {
+                change_shape(edit, written, old, new);
+            }
+        }
+    }));
+    let element = |entry: &Entry| match entry {
+        Entry::Kept(place) | Entry::Changed { place, .. } => Element::Kept(*place),
+        Entry::New(shape) => Element::new(shape.to_json()),
+    };
+    let elements: Vec<_> = entries.iter().map(element).collect();
+    changed.patched(&changed.edit(|edit, root| edit.set_list(root, "shapes", &elements)))
+}
+
+fn change_shape<'a>(edit: &mut Edit<'a>, written: Object<'a>, old: &Shape, new: &Shape) {
+    let plain = |name| ShapeKey { name, alias: name };
+    let mut keys = Vec::new();
+    if old.geometry != new.geometry {
+        keys.push(TYPE);
+        keys.extend(["points", "center", "radius", "reshaped"].map(plain));
+    }
+    if (old.fill, old.outline) != (new.fill, new.outline) {
+        keys.extend([FILL, OUTLINE, WIDTH]);
+    }
+    if old.is_solid != new.is_solid {
+        keys.push(plain("solid"));
+    }
+    let wanted = new.to_json();
+    for key in keys {
+        match wanted.get(key.name) {
+            Some(value) => edit.set(written, key.spelled_in(written), value.clone(), &[]),
+            None => {
+                for member in written.members().filter(|member| key.matches(member.key)) {
+                    edit.remove(written.node, member.index);
+                }
+            }
+        }
+    }
+}
+
+/// For each entry in the file's list of shapes, whether it has a key that stickstage doesn't write.
+pub(crate) fn own_keys(document: &Document) -> Vec<bool> {
+    let is_known = |key: &str| {
+        [TYPE, FILL, OUTLINE, WIDTH].iter().any(|known| known.matches(key))
+            || ["points", "center", "radius", "reshaped", "solid"].contains(&key)
+    };
+    let has_own = |node: Node<'_>| node.as_object().is_none_or(|it| it.members().any(|it| !is_known(it.key)));
+    let reading = document.read(|root, _| {
+        let list = root.as_object().and_then(|root| root.get("shapes")?.as_array());
+        Ok(list.into_iter().flatten().map(has_own).collect())
+    });
+    reading.value.unwrap_or_default()
 }
 
 pub(super) fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry: &Geometry) {

@@ -15,7 +15,7 @@ pub(super) struct ShapeKey {
     pub alias: &'static str,
 }
 
-const TYPE: ShapeKey = ShapeKey { name: "shape_type", alias: "type" };
+pub(super) const TYPE: ShapeKey = ShapeKey { name: "shape_type", alias: "type" };
 pub(super) const FILL: ShapeKey = ShapeKey { name: "fill_color", alias: "fill" };
 pub(super) const OUTLINE: ShapeKey = ShapeKey { name: "outline_color", alias: "outline" };
 pub(super) const WIDTH: ShapeKey = ShapeKey { name: "outline_width", alias: "width" };

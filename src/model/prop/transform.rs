@@ -166,7 +166,7 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
         if let Some(record) = ImportRecord::read(root)
             && *transform != Transform::IDENTITY
         {
-            ImportRecord { placement: transform.after(&record.placement), ..record }.write(edit, root);
+            record.transformed(transform, old, &new).write(edit, root);
         }
     });
     if is_whole { Ok(patch) } else { Err(Refusal::UnreadableShape) }

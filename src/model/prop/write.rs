@@ -54,7 +54,9 @@ impl Prop {
     }
 
     pub(crate) fn to_imported_document(&self, record: &ImportRecord) -> Document {
-        self.to_document_with(json!({"import": record.to_json()}))
+        let mut metadata = record.metadata.clone();
+        metadata.insert("import".into(), record.to_json());
+        self.to_document_with(metadata.into())
     }
 
     fn to_document_with(&self, metadata: Value) -> Document {

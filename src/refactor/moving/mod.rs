@@ -1,5 +1,6 @@
 //! Moving files and folders, with every reference to them and their baselines.
 
+mod art;
 mod godot;
 mod mover;
 mod request;
@@ -44,6 +45,7 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
         let mends = mover.mends(&user.path, roots, &user.references);
         mover.rewrite(&user.path, &user.document, mends);
     }
+    mover.mend_links_to_art(&moved);
     mover.mend_settings();
     mover.mend_known_findings();
     mover.mend_godot_files();

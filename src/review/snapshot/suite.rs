@@ -25,12 +25,7 @@ use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
 use crate::review::{changes, snapshot};
 use crate::sources::Roots;
-
-/// Tells one build of stickstage from another of the same version, for the cache.
-static BUILD: LazyLock<String> = LazyLock::new(|| {
-    let program = env::current_exe().and_then(fs::metadata);
-    format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())
-});
+use crate::fs::cache::BUILD;
 
 keywords! {
     pub(crate) enum Outcome {

@@ -1,0 +1,69 @@
+//! What `build` is given, on the command line and in the settings.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::kind::FileKind;
+use crate::cli::args::{CacheArgs, Format};
+use crate::cli::{Console, Problem, batch};
+use crate::export::sink::Mode;
+use crate::fs::boundary::Boundary;
+use crate::fs::paths::resolved;
+use crate::project::steps::Step;
+use crate::project::{Asset, Config};
+use crate::sources::godot;
+
+/// Run the imports and exports in stickstage.toml, doing only what is stale
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  stickstage build\n  stickstage build --check\n  stickstage build --watch")]
+pub(in crate::cli) struct Args {
+    /// Write nothing, and fail if anything is stale, missing or orphaned
+    #[arg(long)]
+    pub check: bool,
+    /// Build again whenever a file changes
+    #[arg(long, conflicts_with_all = ["check", "force"])]
+    pub watch: bool,
+    /// After a git merge, make conflicted exports and baselines again, and mark them as resolved
+    #[arg(long, conflicts_with_all = ["check", "watch", "format"])]
+    pub settle: bool,
+    /// Replace files that stickstage didn't export, or that were edited since. It never replaces a prop
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+    #[command(flatten)]
+    pub cache: CacheArgs,
+    /// How to print what was done
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    pub format: Format,
+}
+
+impl Args {
+    pub(super) fn mode(&self) -> Mode {
+        match (self.check, self.force) {
+            (true, _) => Mode::Check,
+            (false, true) => Mode::Force,
+            (false, false) => Mode::Write,
+        }
+    }
+}
+
+/// The folder of the settings, from the working folder.
+pub(super) fn home(config: &Config) -> PathBuf {
+    let folder = config.file.as_deref().and_then(Path::parent).filter(|it| !it.as_os_str().is_empty());
+    folder.unwrap_or(Path::new(".")).into()
+}
+
+/// Settings may come from a stranger, so they write only to their own project, or to a Godot game.
+pub(super) fn check_destination(to: &Path, config: &Config) -> Result<(), Problem> {
+    let game = resolved(to).ancestors().find(|above| above.join(godot::PROJECT_FILE).is_file()).map(Path::to_owned);
+    let allowed: Vec<_> = [home(config)].into_iter().chain(game).collect();
+    Ok(Boundary::around(&allowed).check(to)?)
+}
+
+/// The files that a step takes. There are none if its folder is missing.
+pub(super) fn taken_by(step: &Step, kinds: &[FileKind], console: &mut Console) -> Vec<Asset> {
+    if !step.folder.is_dir() {
+        return Vec::new();
+    }
+    let mut assets = batch::search(std::slice::from_ref(&step.folder), kinds, console);
+    assets.retain(|asset| step.takes(&asset.place));
+    assets
+}

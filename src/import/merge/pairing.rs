@@ -1,0 +1,94 @@
+//! Finding which shape of one version is which of another.
+
+use std::collections::{HashMap, VecDeque};
+
+use crate::base::geometry::Rect;
+use crate::model::prop::ImportedShape;
+
+/// How far apart in their lists two changed shapes may be, which bounds the work.
+const WINDOW: usize = 200;
+/// The least likeness of two shapes that are taken for one. Either the same colours or half their bounds is enough.
+const LEAST_LIKENESS: f64 = 0.5;
+
+/// For each shape of the old list, its place in the new one.
+pub(super) struct Pairs {
+    pub new_of: Vec<Option<usize>>,
+    pub old_of: Vec<Option<usize>>,
+}
+
+/// The share of two rectangles' union that both cover. A line counts as a thin strip.
+pub(super) fn overlap(a: Rect, b: Rect) -> f64 {
+    let margin = a.longest_side().max(b.longest_side()) / 50.0;
+    let [a, b] = [a, b].map(|rect| rect.grown(margin));
+    let width = (a.max.x.min(b.max.x) - a.min.x.max(b.min.x)).max(0.0);
+    let height = (a.max.y.min(b.max.y) - a.min.y.max(b.min.y)).max(0.0);
+    let area = |rect: Rect| rect.size().x * rect.size().y;
+    let shared = width * height;
+    if shared > 0.0 { shared / (area(a) + area(b) - shared) } else { 0.0 }
+}
+
+pub(super) fn have_same_colors(a: &ImportedShape, b: &ImportedShape) -> bool {
+    a.fill == b.fill && a.outline.map(|it| it.color) == b.outline.map(|it| it.color)
+}
+
+fn unpaired(partners: &[Option<usize>]) -> Vec<usize> {
+    (0..partners.len()).filter(|index| partners[*index].is_none()).collect()
+}
+
+impl Pairs {
+    pub fn none(old: &[ImportedShape], new: &[ImportedShape]) -> Self {
+        Self { new_of: vec![None; old.len()], old_of: vec![None; new.len()] }
+    }
+
+    /// Those with the same key, and then those that are alike.
+    pub fn of(old: &[ImportedShape], new: &[ImportedShape], key: fn(&ImportedShape) -> u32) -> Self {
+        let mut pairs = Self::none(old, new);
+        // One path may be there twice, in different colours.
+        pairs.join_equal(old, new, |shape| (key(shape), shape.fill.map(|color| color.to_string())));
+        pairs.join_equal(old, new, |shape| (key(shape), None));
+        pairs.join_alike(old, new);
+        pairs
+    }
+
+    fn join(&mut self, old: usize, new: usize) {
+        if self.new_of[old].is_none() && self.old_of[new].is_none() {
+            self.new_of[old] = Some(new);
+            self.old_of[new] = Some(old);
+        }
+    }
+
+    fn join_equal(
+        &mut self,
+        old: &[ImportedShape],
+        new: &[ImportedShape],
+        key: impl Fn(&ImportedShape) -> (u32, Option<String>),
+    ) {
+        let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
+        for index in unpaired(&self.old_of) {
+            waiting.entry(key(&new[index])).or_default().push_back(index);
+        }
+        for index in unpaired(&self.new_of) {
+            if let Some(partner) = waiting.get_mut(&key(&old[index])).and_then(VecDeque::pop_front) {
+                self.join(index, partner);
+            }
+        }
+    }
+
+    pub fn join_alike(&mut self, old: &[ImportedShape], new: &[ImportedShape]) {
+        let free = unpaired(&self.old_of);
+        let mut candidates = Vec::new();
+        for (rank, from) in unpaired(&self.new_of).into_iter().enumerate() {
+            for (other_rank, to) in free.iter().enumerate().skip(rank.saturating_sub(WINDOW)).take(2 * WINDOW) {
+                let for_colors = if have_same_colors(&old[from], &new[*to]) { LEAST_LIKENESS } else { 0.0 };
+                let likeness = overlap(old[from].bounds, new[*to].bounds) + for_colors;
+                if likeness >= LEAST_LIKENESS {
+                    candidates.push((likeness, rank.abs_diff(other_rank), from, *to));
+                }
+            }
+        }
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (_, _, from, to) in candidates {
+            self.join(from, to);
+        }
+    }
+}
