@@ -180,6 +180,7 @@ impl ConfigArgs {
 
 /// A command's arguments, from words that no user has typed.
 pub(super) fn parsed<T: clap::Args>(words: &[String]) -> Result<T, clap::Error> {
-    let command = T::augment_args(clap::Command::new("stickstage").no_binary_name(true).disable_help_flag(true));
+    let command =
+        T::augment_args(clap::Command::new("stickstage").no_binary_name(true).disable_help_flag(true));
     T::from_arg_matches(&command.try_get_matches_from(words)?)
 }

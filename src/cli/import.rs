@@ -11,17 +11,17 @@ use super::{Console, Problem, batch, outputs, patch, suggest};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
+use crate::export::leftover::project_of;
+use crate::fs::paths::{from_here, resolved};
 use crate::fs::{output, special, write};
 use crate::import::grips::Suggestion;
 use crate::import::job::{Created, Job, Maker, Updated};
 use crate::import::links::Links;
 use crate::import::{Imported, OldShapes, plan};
-use crate::export::leftover::project_of;
-use crate::fs::paths::{from_here, resolved};
 use crate::json::{Document, Patch};
 use crate::model::prop::{Material, Preset, Prop};
-use crate::project::{Asset, discover};
 use crate::project::settings::{ImportSettings, Mirror, Split, Tracing};
+use crate::project::{Asset, discover};
 
 /// Turn SVG and PNG art into props
 #[derive(clap::Args)]
@@ -196,7 +196,9 @@ pub(super) fn report_conflicts(prop: &Path, conflicts: &[String], console: &mut 
         console.report(Problem::refused(prop, format!("conflict: {conflict}, so it is left as it is")));
     }
     if !conflicts.is_empty() {
-        console.note("The rest is merged. To take the art's shapes instead, use `import --update --replace-shapes`");
+        console.note(
+            "The rest is merged. To take the art's shapes instead, use `import --update --replace-shapes`",
+        );
     }
 }
 
@@ -269,13 +271,16 @@ fn jobs(assets: &[Asset], args: &Args, console: &Console) -> Result<(Vec<Job>, V
     let names: Vec<_> = wanted.iter().map(|it| it.name.as_path()).collect();
     let outputs = outputs::plan(&names, &args.output, &["prop"])?;
     let is_one_file = outputs.first() == Some(&args.output);
-    let folder = resolved(if is_one_file { args.output.parent().unwrap_or(&args.output) } else { &args.output });
+    let folder =
+        resolved(if is_one_file { args.output.parent().unwrap_or(&args.output) } else { &args.output });
     let in_batch: HashSet<_> = assets.iter().map(|art| &art.place).collect();
     let mut jobs = Vec::new();
     for (wanted, output) in wanted.iter().zip(outputs) {
-        let place = if special::is_stream(&output) { resolved(Path::new("stream")) } else { resolved(&output) };
+        let place =
+            if special::is_stream(&output) { resolved(Path::new("stream")) } else { resolved(&output) };
         let stand_ins = wanted.stand_ins(&links, &folder);
-        let other = links.at(&place).filter(|prop| prop.art != wanted.art.place && in_batch.contains(&prop.art));
+        let other =
+            links.at(&place).filter(|prop| prop.art != wanted.art.place && in_batch.contains(&prop.art));
         let art = &wanted.art.path;
         if is_one_file && output.exists() {
             jobs.push(wanted.job(output, place));
@@ -295,7 +300,8 @@ fn jobs(assets: &[Asset], args: &Args, console: &Console) -> Result<(Vec<Job>, V
 /// Those of the project that `output` is in.
 fn links_around(output: &Path, art: &[Asset], console: &Console) -> Links {
     let project = Path::new(".").join(from_here(&project_of(&output.join("any"))));
-    let folders: Vec<_> = [output.into(), project].into_iter().filter(|path: &PathBuf| path.is_dir()).collect();
+    let folders: Vec<_> =
+        [output.into(), project].into_iter().filter(|path: &PathBuf| path.is_dir()).collect();
     let props = discover(&folders, &[FileKind::Prop], &console.configs).assets;
     batch::in_pool(console, || Links::among(&props, &art.iter().collect::<Vec<_>>()))
 }
@@ -309,7 +315,8 @@ fn create(job: &Job, args: &Args) -> Result<Option<Row>, Problem> {
         let reason = "it already exists; use --update to renew its art, or --force to replace it";
         return Err(Problem::failure(format!("{}: {reason}", shown(&job.output))));
     }
-    let Created { imported: Imported { prop, suggestion, notes, .. }, document } = job.create(Maker::Import)?;
+    let Created { imported: Imported { prop, suggestion, notes, .. }, document } =
+        job.create(Maker::Import)?;
     let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
     if args.diff {
         let diff = patch::unified(&job.output, &Document::new(""), &Patch::between("", document.text()));

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::{Console, Problem};
 use crate::base::escape::shown;
 use crate::base::words::counted;
+use crate::fs::paths::resolved;
 use crate::fs::write;
 use crate::json::Document;
 use crate::project::samples;
 use crate::sources::{CONFIG_FILE, godot};
-use crate::fs::paths::resolved;
 
 /// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
 #[derive(clap::Args)]
@@ -73,14 +73,21 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 /// It is commented out unless the folder is in a Godot project, or has one in it.
 fn export_table(folder: &Path) -> String {
     let is_game = |folder: &Path| folder.join(godot::PROJECT_FILE).is_file();
-    let mut inner: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut inner: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     inner.sort();
     let to = match inner.iter().find(|inner| is_game(inner)).and_then(|game| game.file_name()?.to_str()) {
         _ if resolved(folder).ancestors().any(is_game) => Some("game/props".into()),
         game => game.map(|game| format!("{game}/props")),
     };
     let path = serde_json::Value::from(to.as_deref().unwrap_or("game/props"));
-    let lines = ["[[export]]", "format = \"godot\"", "files = \"props/**\"", &format!("to = {path}"), "helper = true"];
+    let lines = [
+        "[[export]]",
+        "format = \"godot\"",
+        "files = \"props/**\"",
+        &format!("to = {path}"),
+        "helper = true",
+    ];
     lines.map(|line| format!("{}{line}\n", if to.is_some() { "" } else { "# " })).concat()
 }
 

@@ -12,15 +12,15 @@ use crate::base::escape::{excerpt, portable, printable, shown};
 use crate::base::geometry::{Rect, Vec2, snap, tidy};
 use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, counted};
+use crate::export::catalog::metadata_in_a_line;
 use crate::json::{Document, Error};
 use crate::model::builtin::Builtin;
+use crate::model::prop::import_record::own_metadata;
 use crate::model::prop::{Collider, Collision, Material, NO_HULL, Prop, Role};
 use crate::project::filter::{Filter, Standing, art_fingerprint, duplicate_groups};
 use crate::project::index::User;
 use crate::project::inventory::Inventory;
 use crate::project::{Ignoring, Index};
-use crate::export::catalog::metadata_in_a_line;
-use crate::model::prop::import_record::own_metadata;
 
 /// List the built-in props, then the usable ones under some paths
 #[derive(clap::Args)]

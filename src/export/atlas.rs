@@ -138,7 +138,8 @@ impl Packing {
                 frame.shapes(&sprite.prop.shapes, &sprite.view);
                 sheet.paste(&frame, *x, *y);
             }
-            let frames = corners.iter().map(|(index, corner)| (sprites[*index].name, sprites[*index].json(*corner)));
+            let frames =
+                corners.iter().map(|(index, corner)| (sprites[*index].name, sprites[*index].json(*corner)));
             Page { image: bled(&sheet.into_image()), frames: frames.collect(), scale: self.scale }
         })
     }
@@ -169,17 +170,21 @@ mod tests {
             let padding = rng.u32(..5);
             let count = rng.usize(1..40);
             let sizes: Vec<_> = (0..count).map(|_| [rng.u32(1..300), rng.u32(1..300)]).collect();
-            let packing = Packing { scale: 1.0, padding, max_side: rng.u32(512..2000), is_power_of_two: rng.bool() };
+            let packing =
+                Packing { scale: 1.0, padding, max_side: rng.u32(512..2000), is_power_of_two: rng.bool() };
             let pages = packing.lay_out(&sizes);
             assert_eq!(pages.iter().map(|page| page.corners.len()).sum::<usize>(), count);
             for Layout { corners, size } in pages {
                 assert!(size.iter().all(|side| *side <= packing.max_side));
                 assert!(!packing.is_power_of_two || size.iter().all(|side| side.is_power_of_two()));
                 let start = |index: usize, axis: usize| corners[index].1[axis];
-                let end = |index: usize, axis: usize| start(index, axis) + sizes[corners[index].0][axis] + padding;
+                let end =
+                    |index: usize, axis: usize| start(index, axis) + sizes[corners[index].0][axis] + padding;
                 for a in 0..corners.len() {
                     assert!((0..2).all(|axis| start(a, axis) >= padding && end(a, axis) <= size[axis]));
-                    let is_apart = |b| (0..2).any(|axis| end(a, axis) <= start(b, axis) || end(b, axis) <= start(a, axis));
+                    let is_apart = |b| {
+                        (0..2).any(|axis| end(a, axis) <= start(b, axis) || end(b, axis) <= start(a, axis))
+                    };
                     assert!((0..a).all(is_apart));
                 }
             }

@@ -131,7 +131,9 @@ pub(crate) fn is_as_exported(bytes: &[u8]) -> bool {
     }
     let text = encoding_rs::UTF_8.decode(bytes).0;
     if checksum::is_sealed(&text) {
-        return [Comment::Xml, Comment::Godot, Comment::Script].iter().any(|comment| comment.is_intact(&text));
+        return [Comment::Xml, Comment::Godot, Comment::Script]
+            .iter()
+            .any(|comment| comment.is_intact(&text));
     }
     match serde_json::from_str::<Value>(&text) {
         Ok(mut atlas) => {

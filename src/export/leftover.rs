@@ -65,7 +65,8 @@ pub(crate) fn find(
         all.iter().map(|asset| folder.join(asset.relative.with_extension(extension))).collect();
     found.retain(|file| {
         let stem = file.file_stem().unwrap_or_default();
-        let is_built_in = stem == BUILT_IN_FIGURE || stem.to_str().and_then(Builtin::parse).is_some_and(|it| is_of(file, it));
+        let is_built_in = stem == BUILT_IN_FIGURE
+            || stem.to_str().and_then(Builtin::parse).is_some_and(|it| is_of(file, it));
         !is_built_in && !others.contains(stem) && !mirrored.contains(file)
     });
     found
@@ -74,5 +75,6 @@ pub(crate) fn find(
 /// A user's own `crate.prop` has an export of the same name as the built-in's.
 fn is_of(export: &Path, builtin: Builtin) -> bool {
     let mark = format!("prop_name = \"{}\"", builtin.prop().name);
-    std::fs::read_to_string(export).is_ok_and(|text| text.contains(&mark) || text.contains(&mark.replace(" = ", "\": ")))
+    std::fs::read_to_string(export)
+        .is_ok_and(|text| text.contains(&mark) || text.contains(&mark.replace(" = ", "\": ")))
 }

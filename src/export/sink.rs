@@ -182,10 +182,12 @@ impl<'a> Sink<'a> {
     pub fn remove(&self, output: &Path) -> Result<(), Problem> {
         let gone = "what it was exported from is gone";
         let result = match self.mode {
-            Mode::Check if !self.is_for_build() => Err(Problem::refused(output, format!("{gone}; delete it"))),
-            _ if !fs::read(output).is_ok_and(|bytes| existing::is_as_exported(&bytes)) => {
-                Err(Problem::refused(output, format!("{gone}, and it has been edited; delete it, or move it")))
+            Mode::Check if !self.is_for_build() => {
+                Err(Problem::refused(output, format!("{gone}; delete it")))
             }
+            _ if !fs::read(output).is_ok_and(|bytes| existing::is_as_exported(&bytes)) => Err(
+                Problem::refused(output, format!("{gone}, and it has been edited; delete it, or move it")),
+            ),
             Mode::Check => Ok(()),
             Mode::Write | Mode::Force => fs::remove_file(output)
                 .map_err(|cause| Problem::failure(format!("{}: can't remove it: {cause}", shown(output)))),

@@ -4,9 +4,9 @@
 //! a render, so nothing here fails.
 
 use std::collections::HashSet;
-use std::{env, fs};
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{env, fs};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 

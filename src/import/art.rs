@@ -6,9 +6,9 @@ use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::unusable::Unusable;
+use crate::base::geometry::Vec2;
 use crate::json::limits;
 use crate::raster::Image;
-use crate::base::geometry::Vec2;
 
 /// Pixels along a side of a PNG.
 const MAX_SIDE: u32 = 4096;
@@ -17,7 +17,10 @@ const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b";
 pub(crate) enum Art {
     Svg(String),
     /// `corner` is where the picture starts in the art's coordinates, if it is cut from a sheet.
-    Png { image: Image, corner: Vec2 },
+    Png {
+        image: Image,
+        corner: Vec2,
+    },
 }
 
 impl Art {

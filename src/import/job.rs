@@ -172,11 +172,17 @@ impl Job {
         let source = source_between(&self.output_place, &self.art.place);
         // A path that has changed shows that the prop or its art was moved by other means than `mv`.
         let earlier = earlier.and_then(|record| record.link.as_ref());
-        let is_moved = earlier.is_some_and(|link| link.is_moved || (link.source != source && link.checksum == checksum));
+        let is_moved =
+            earlier.is_some_and(|link| link.is_moved || (link.source != source && link.checksum == checksum));
         Ok((bytes, ArtLink { source, checksum, sprite, is_moved }))
     }
 
-    fn import(&self, bytes: Vec<u8>, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
+    fn import(
+        &self,
+        bytes: Vec<u8>,
+        options: &Options,
+        earlier: Option<&Earlier>,
+    ) -> Result<Imported, Problem> {
         let refused = |unusable| refusal(&self.art.path, unusable);
         let mut name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
         let mut sheet_note = None;

@@ -62,7 +62,8 @@ impl Layer<'_> {
         let points = self.path.points().iter().map(|point| placed.apply(flatten::point(*point)));
         let width = self.outline.map(|outline| outline.width * to_source.zoom());
         let numbers = points.flat_map(|point| [point.x, point.y]).chain(width);
-        let bytes: Vec<_> = numbers.flat_map(|number| ((number / GRID).round() as i64).to_le_bytes()).collect();
+        let bytes: Vec<_> =
+            numbers.flat_map(|number| ((number / GRID).round() as i64).to_le_bytes()).collect();
         xxh3_64(&bytes) as u32
     }
 

@@ -38,14 +38,21 @@ pub(crate) struct Linked {
 impl Linked {
     /// The error is the text that can't be read.
     fn read(prop: &Asset) -> Result<Option<Self>, Document> {
-        let Some(document) = Document::open(&prop.path).ok().filter(|it| it.text().contains("\"source\"")) else {
+        let Some(document) = Document::open(&prop.path).ok().filter(|it| it.text().contains("\"source\""))
+        else {
             return Ok(None);
         };
         let reading = document.read(|root, _| Ok(root.as_object().and_then(ImportRecord::read)));
         Ok(reading.value.ok_or(document)?.and_then(|record| {
             let link = record.link.as_ref()?;
             let art = art_of(&prop.place, link);
-            Some(Self { path: prop.path.clone(), place: prop.place.clone(), is_moved: link.is_moved, art, record })
+            Some(Self {
+                path: prop.path.clone(),
+                place: prop.place.clone(),
+                is_moved: link.is_moved,
+                art,
+                record,
+            })
         }))
     }
 

@@ -38,8 +38,8 @@ pub(crate) use unusable::Unusable;
 
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Transform, Vec2};
-use crate::model::prop::{Anchor, Collision, ImportRecord, ImportedShape, Material, Prop, Role, Shape};
 use crate::model::prop::import_record::MarkedAnchor;
+use crate::model::prop::{Anchor, Collision, ImportRecord, ImportedShape, Material, Prop, Role, Shape};
 use crate::project::settings::Mirror;
 use crate::raster::Image;
 use anchors::Markers;

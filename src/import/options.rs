@@ -1,9 +1,9 @@
 //! How to import one object.
 
 use crate::base::geometry::Rect;
+use crate::model::prop::import_record::ArtReading;
 use crate::model::prop::{ImportRecord, Material, Preset};
 use crate::project::settings::{ImportSettings, Mirror, Tracing};
-use crate::model::prop::import_record::ArtReading;
 
 const DEFAULT_TOLERANCE: f64 = 0.05;
 

@@ -48,7 +48,11 @@ pub(crate) fn find(links: &Links, jobs: &[Job], failed: &HashSet<PathBuf>, steps
         let obstacle = if steps.iter().any(|step| step.takes(&prop.art) && !step.folder.is_dir()) {
             Some("so is the whole folder")
         } else if !Document::open(&prop.path).is_ok_and(|document| is_as_built(&document)) {
-            Some(if prop.record.built.is_some() { "it has been edited" } else { "it is not as `build` made it" })
+            Some(if prop.record.built.is_some() {
+                "it has been edited"
+            } else {
+                "it is not as `build` made it"
+            })
         } else {
             (!index.is_unused(&prop.place)).then_some("a scene uses it")
         };
@@ -63,5 +67,6 @@ pub(crate) fn find(links: &Links, jobs: &[Job], failed: &HashSet<PathBuf>, steps
 }
 
 pub(crate) fn remove(prop: &Path) -> Result<(), Problem> {
-    fs::remove_file(prop).map_err(|cause| Problem::failure(format!("{}: can't remove it: {cause}", shown(prop))))
+    fs::remove_file(prop)
+        .map_err(|cause| Problem::failure(format!("{}: can't remove it: {cause}", shown(prop))))
 }

@@ -45,7 +45,10 @@ pub(crate) fn wanted(art: &Asset, settings: ImportSettings, links: &Links) -> Re
                 Split::Atlas(_) => art.relative.with_file_name("").join(sheet::file_name(sprite)),
                 Split::Islands | Split::Grid(_) => numbered(sprite),
             };
-            sprites(art, split, links)?.into_iter().map(|it| (name(&it.name), Part::Sprite(Arc::new(it)))).collect()
+            sprites(art, split, links)?
+                .into_iter()
+                .map(|it| (name(&it.name), Part::Sprite(Arc::new(it))))
+                .collect()
         }
         (None, []) => vec![(art.relative.clone(), Part::Whole)],
         (None, [id]) => vec![(art.relative.clone(), Part::Element(id.clone()))],
@@ -79,7 +82,13 @@ fn sprites(art: &Asset, split: &Split, links: &Links) -> Result<Vec<sheet::Sprit
 
 impl Wanted {
     pub fn job(&self, output: PathBuf, output_place: PathBuf) -> Job {
-        Job { art: self.art.clone(), settings: self.settings.clone(), part: self.part.clone(), output, output_place }
+        Job {
+            art: self.art.clone(),
+            settings: self.settings.clone(),
+            part: self.part.clone(),
+            output,
+            output_place,
+        }
     }
 
     /// The props that are made of it already.
@@ -115,6 +124,10 @@ impl Wanted {
 /// For art whose prop would go where that of other art is.
 pub(crate) fn taken(art: &Path, other: &Linked) -> Problem {
     let source = other.record.link.as_ref().map_or("", |link| &link.source);
-    let reason = format!("{} is made of {}; move that with `stickstage mv`", shown(&other.path), shown(Path::new(source)));
+    let reason = format!(
+        "{} is made of {}; move that with `stickstage mv`",
+        shown(&other.path),
+        shown(Path::new(source))
+    );
     Problem::refused(art, reason)
 }

@@ -12,8 +12,8 @@ use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings, Split};
 use super::steps::{ExportStep, Step, matches_file};
 use super::values::{
-    Fault, Value, entries, expected, json, names, one_or_more, positive, table, tables, text, texts, unknown_key,
-    word, words,
+    Fault, Value, entries, expected, json, names, one_or_more, positive, table, tables, text, texts,
+    unknown_key, word, words,
 };
 use crate::base::escape::{printable, shown};
 use crate::base::words::Keyword;
@@ -135,8 +135,17 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn config(&self, source: &str) -> Result<Config, Fault> {
-        const KEYS: [&str; 9] =
-            ["theme", "ignore", "rules", "per-file-ignores", "require", "import", "export", "preview", "snapshot"];
+        const KEYS: [&str; 9] = [
+            "theme",
+            "ignore",
+            "rules",
+            "per-file-ignores",
+            "require",
+            "import",
+            "export",
+            "preview",
+            "snapshot",
+        ];
         let root = DeTable::parse(source).map_err(|error| {
             Fault::at(
                 error.span().unwrap_or_default(),
@@ -213,7 +222,9 @@ impl Reader<'_> {
         const PATHS: [&str; 6] = ["assets", "theme", "root", "user_dir", "user-dir", "sheet"];
         let start = entries(table).map(|(_, span, _)| span).min_by_key(|span| span.start).unwrap_or(header);
         let required = |key: &str| {
-            table.get(key).ok_or_else(|| Fault::at(start.clone(), format!("this [[export]] has no \"{key}\"")))
+            table
+                .get(key)
+                .ok_or_else(|| Fault::at(start.clone(), format!("this [[export]] has no \"{key}\"")))
         };
         let format = word(required("format")?, "format")?;
         let lines = table.get("files").map(one_or_more).transpose()?;
@@ -225,7 +236,9 @@ impl Reader<'_> {
             match json(value)? {
                 Json::Bool(is_on) => options.extend(is_on.then_some(option)),
                 Json::Number(number) => options.push(format!("{option}={number}")),
-                Json::String(word) if !PATHS.contains(&key) || (key == "theme" && Bundled::parse(&word).is_some()) => {
+                Json::String(word)
+                    if !PATHS.contains(&key) || (key == "theme" && Bundled::parse(&word).is_some()) =>
+                {
                     options.push(format!("{option}={word}"));
                 }
                 Json::String(_) => options.push(format!("{option}={}", self.path(value, config)?.display())),

@@ -89,12 +89,15 @@ pub(crate) enum Split {
 impl Split {
     pub fn parse(text: &str) -> Result<Self, String> {
         let side = |text: &str| text.trim().parse().ok().filter(|side| *side > 0);
-        let cell = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        let cell =
+            text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
         match cell {
             Some(cell) => Ok(Self::Grid(cell)),
             None if text.eq_ignore_ascii_case("islands") => Ok(Self::Islands),
             None if Path::new(text).extension().is_some() => Ok(Self::Atlas(text.into())),
-            None => Err("give `islands`, a cell's size such as 32x32, or an atlas's .json or .xml file".into()),
+            None => {
+                Err("give `islands`, a cell's size such as 32x32, or an atlas's .json or .xml file".into())
+            }
         }
     }
 }

@@ -101,9 +101,9 @@ pub(super) fn json(value: &Value<'_>) -> Result<serde_json::Value, Fault> {
     Ok(match value.get_ref() {
         DeValue::String(text) => text.as_ref().into(),
         DeValue::Boolean(flag) => (*flag).into(),
-        DeValue::Integer(whole) => {
-            i64::from_str_radix(whole.as_str(), whole.radix()).map_err(|_| expected(value, "a smaller number"))?.into()
-        }
+        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix())
+            .map_err(|_| expected(value, "a smaller number"))?
+            .into(),
         DeValue::Float(_) => number(value)?.into(),
         DeValue::Datetime(date) => date.to_string().into(),
         DeValue::Array(list) => list.iter().map(json).collect::<Result<_, _>>()?,

@@ -42,7 +42,10 @@ fn it_does_only_what_is_stale_and_says_only_that() {
     sandbox.run("build --check").exits(1).says("missing  props/axe.prop");
     assert!(!sandbox.path("props").exists());
     let rows = sandbox.run("build --format json").exits(0).json();
-    assert_eq!(rows[0], json!({"step": "import", "path": "art/axe.svg", "output": "props/axe.prop", "status": "created"}));
+    assert_eq!(
+        rows[0],
+        json!({"step": "import", "path": "art/axe.svg", "output": "props/axe.prop", "status": "created"})
+    );
     assert_eq!(column(&rows, "output")[2..], ["game/props/axe.tscn", "game/props/wood/stick.tscn"]);
     assert_eq!(sandbox.json("props/axe.prop")["metadata"]["licence"], "CC0");
     assert_eq!(sandbox.run("build").exits(0).stdout, "4 files up to date\n");
@@ -101,13 +104,23 @@ fn an_orphan_stays_if_it_is_edited_or_used_or_not_its_own() {
     let before = sandbox.everything();
     for command in ["build --check", "build"] {
         let output = sandbox.run(command).exits(1);
-        output.complains("it has been edited").complains("a scene uses it").complains("not as `build` made it");
+        output
+            .complains("it has been edited")
+            .complains("a scene uses it")
+            .complains("not as `build` made it");
         assert_eq!(sandbox.everything(), before);
     }
 
-    sandbox.write("game/props/mine.tscn", "[gd_scene format=3]\n").replace("game/props/axe.tscn", "mass = ", "mass = 1");
+    sandbox.write("game/props/mine.tscn", "[gd_scene format=3]\n").replace(
+        "game/props/axe.tscn",
+        "mass = ",
+        "mass = 1",
+    );
     fs::remove_dir_all(sandbox.path("props")).unwrap();
-    sandbox.run("build").exits(1).complains("axe.tscn: what it was exported from is gone, and it has been edited");
+    sandbox
+        .run("build")
+        .exits(1)
+        .complains("axe.tscn: what it was exported from is gone, and it has been edited");
     let left: Vec<_> = sandbox.everything().into_keys().filter(|name| name.starts_with("game")).collect();
     assert_eq!(left, ["game/props/axe.tscn", "game/props/mine.tscn"]);
 }
@@ -116,10 +129,18 @@ fn an_orphan_stays_if_it_is_edited_or_used_or_not_its_own() {
 fn it_replaces_nobodys_work() {
     let sandbox = project("");
     let own = pretty(&bar(json!({})));
-    sandbox.write("props/axe.prop", &own).run("build --force").exits(1).complains("it wasn't imported from art/axe.svg");
+    sandbox
+        .write("props/axe.prop", &own)
+        .run("build --force")
+        .exits(1)
+        .complains("it wasn't imported from art/axe.svg");
     assert_eq!(sandbox.text("props/axe.prop"), own);
     fs::remove_file(sandbox.path("art/axe.svg")).unwrap();
-    sandbox.replace("game/props/axe.tscn", "mass = ", "mass = 1").run("build").exits(2).complains("has been edited");
+    sandbox
+        .replace("game/props/axe.tscn", "mass = ", "mass = 1")
+        .run("build")
+        .exits(2)
+        .complains("has been edited");
     sandbox.run("build --force").exits(0).says("updated  game/props/axe.tscn");
 }
 
@@ -131,7 +152,11 @@ fn art_that_is_moved_by_hand_keeps_its_prop() {
     fs::rename(sandbox.path("art/axe.svg"), sandbox.path("art/wood/hatchet.svg")).unwrap();
     let rows = sandbox.run("build --format json").exits(0).json();
     assert_eq!(changes(&rows), ["updated props/axe.prop", "updated game/props/axe.tscn"]);
-    sandbox.write("art/axe.svg", svg(&[HEAD])).run("build").exits(1).complains("is made of ../art/wood/hatchet.svg");
+    sandbox
+        .write("art/axe.svg", svg(&[HEAD]))
+        .run("build")
+        .exits(1)
+        .complains("is made of ../art/wood/hatchet.svg");
 }
 
 #[test]
@@ -150,7 +175,10 @@ fn metadata_follows_the_settings_unless_the_prop_has_its_own() {
 #[test]
 fn bad_settings_are_refused_before_anything_is_written() {
     for (more, cause) in [
-        (export("atlas", "a.png", "scal = 2"), "stickstage.toml:12: in this [[export]], atlas has no option \"scal\""),
+        (
+            export("atlas", "a.png", "scal = 2"),
+            "stickstage.toml:12: in this [[export]], atlas has no option \"scal\"",
+        ),
         (export("atlas", "a.png", "scale = -2"), "invalid value '-2'"),
         (export("svg", "a", "force = true"), "pass --force"),
         (export("svg", "../elsewhere", ""), "outside the project"),

@@ -50,7 +50,8 @@ impl Team {
     }
 
     fn redraw(&mut self, index: usize) {
-        let block = Block { column: self.rng.u32(..8), height: self.rng.u32(30..90), color: self.fresh_color() };
+        let block =
+            Block { column: self.rng.u32(..8), height: self.rng.u32(30..90), color: self.fresh_color() };
         let item = &mut self.items[index];
         match item.blocks.iter().position(|it| it.column == block.column) {
             None => item.blocks.insert(self.rng.usize(..=item.blocks.len()), block),
@@ -58,7 +59,9 @@ impl Team {
             Some(at) if self.rng.bool() => item.blocks[at].height = block.height,
             Some(at) => item.blocks[at].color = block.color,
         }
-        let rect = |it: &Block| format!(r#"<rect x="{}" width="10" height="{}" fill="{}"/>"#, it.column * 12, it.height, it.color);
+        let rect = |it: &Block| {
+            format!(r#"<rect x="{}" width="10" height="{}" fill="{}"/>"#, it.column * 12, it.height, it.color)
+        };
         self.sandbox.write(&item.art, svg(&[&item.blocks.iter().map(rect).collect::<String>()]));
     }
 
@@ -102,7 +105,14 @@ impl Team {
         match (self.rng.u8(..12), prop) {
             (choice, _) if choice == 0 || self.items.is_empty() => {
                 let art = self.fresh_path("art", "svg");
-                self.items.push(Item { art, blocks: vec![], prop: None, marks: vec![], is_recolored: false, zoom: 1.0 });
+                self.items.push(Item {
+                    art,
+                    blocks: vec![],
+                    prop: None,
+                    marks: vec![],
+                    is_recolored: false,
+                    zoom: 1.0,
+                });
                 self.redraw(self.items.len() - 1);
             }
             (1..=3, _) => self.redraw(index),
@@ -153,7 +163,8 @@ impl Team {
                     (y(2) - y(0) - f64::from(block.height) * item.zoom).abs() < 0.02
                 };
                 let mut candidates = shapes.iter().filter(has_height);
-                let is_there = candidates.any(|shape| shape["fill_color"] == block.color || item.is_recolored);
+                let is_there =
+                    candidates.any(|shape| shape["fill_color"] == block.color || item.is_recolored);
                 assert!(is_there, "{prop} lacks the block in column {}", block.column);
             }
         }
@@ -165,8 +176,10 @@ fn no_edit_is_lost_and_a_check_fails_exactly_when_a_build_would_change_something
     let seeds = std::env::var("STICKSTAGE_BUILDS").map_or(6, |count| count.parse().unwrap());
     for seed in 0..seeds {
         println!("seed {seed}");
-        let mut team = Team { sandbox: Sandbox::new(), rng: Rng::with_seed(seed), items: Vec::new(), serial: 0 };
-        team.sandbox.write("stickstage.toml", SETTINGS.replace("to = \"props\"", "to = \"props\"\nscale = 1"));
+        let mut team =
+            Team { sandbox: Sandbox::new(), rng: Rng::with_seed(seed), items: Vec::new(), serial: 0 };
+        team.sandbox
+            .write("stickstage.toml", SETTINGS.replace("to = \"props\"", "to = \"props\"\nscale = 1"));
         for _ in 0..60 {
             team.act();
         }

@@ -14,7 +14,14 @@ fn the_catalogue_has_each_props_facts_as_text_and_credits_them() {
     sandbox.write("stickstage.toml", "").write("scenes/s.scene", scene_of(&["res://props/a #1.prop"]));
     sandbox.run("export catalog props -o site").exits(0).says("2 props in site/index.html");
     let index = sandbox.text("site/index.html");
-    for part in ["&lt;b&gt;Bar", "holds/a%20%231.png", "primary_grip (grip)", "<dd>scenes/s.scene", "<dd>&lt;script&gt;", "No grip"] {
+    for part in [
+        "&lt;b&gt;Bar",
+        "holds/a%20%231.png",
+        "primary_grip (grip)",
+        "<dd>scenes/s.scene",
+        "<dd>&lt;script&gt;",
+        "No grip",
+    ] {
         assert!(index.contains(part), "{part}");
     }
     assert_eq!(sandbox.image("site/holds/a #1.png").width, 320);
@@ -40,7 +47,10 @@ fn an_atlas_goes_on_to_more_pages() {
     assert_eq!(frames, sandbox.json("whole.json")["frames"].as_object().unwrap().len());
     sandbox.run("export atlas props -o out/a.png").exits(0);
     assert!(!sandbox.path("out/a-2.png").exists());
-    sandbox.run("export atlas props/sword.prop -o b.png --max-size 16").exits(2).complains("doesn't fit a page of 16 px");
+    sandbox
+        .run("export atlas props/sword.prop -o b.png --max-size 16")
+        .exits(2)
+        .complains("doesn't fit a page of 16 px");
 }
 
 #[test]

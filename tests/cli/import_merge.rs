@@ -5,13 +5,17 @@ use serde_json::{Value, json};
 use crate::support::{Sandbox, column};
 
 pub const HANDLE: &str = r##"<rect x="0" y="40" width="100" height="10" fill="#884400"/>"##;
-pub const HEAD: &str = r##"<path d="M70 10 Q110 20 100 70 L70 60 Z" fill="#999999" stroke="#111111" stroke-linejoin="round"/>"##;
+pub const HEAD: &str =
+    r##"<path d="M70 10 Q110 20 100 70 L70 60 Z" fill="#999999" stroke="#111111" stroke-linejoin="round"/>"##;
 const LONG_HANDLE: &str = r##"<rect x="-20" y="40" width="120" height="10" fill="#884400"/>"##;
 const RING: &str = r##"<circle cx="10" cy="45" r="4" fill="#884400"/>"##;
 const UPDATE: &str = "import art -o props --update";
 
 pub fn svg(parts: &[&str]) -> String {
-    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-50 0 200 100\">\n{}\n</svg>\n", parts.join("\n"))
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-50 0 200 100\">\n{}\n</svg>\n",
+        parts.join("\n")
+    )
 }
 
 fn axe() -> Sandbox {
@@ -56,7 +60,10 @@ fn a_redraw_keeps_colours_solidity_keys_and_added_shapes() {
     sandbox.write("art/axe.svg", svg(&[RING, LONG_HANDLE, HEAD])).run(UPDATE).exits(0).says("updated");
     let merged = shapes(&sandbox);
     assert_eq!(column(&merged, "fill_color"), ["#00ff00", "#00ff00", "#999999", "#ff00ff"]);
-    assert_eq!((&merged[1]["solid"], &merged[1]["sound"], width(&merged[1])), (&json!(false), &json!("thud"), 240.0));
+    assert_eq!(
+        (&merged[1]["solid"], &merged[1]["sound"], width(&merged[1])),
+        (&json!(false), &json!("thud"), 240.0)
+    );
     assert_eq!((&merged[2], &merged[3]), (&head, &own));
 }
 
@@ -68,7 +75,9 @@ fn what_both_have_changed_is_named_and_left() {
     let before = shapes(&sandbox);
     sandbox.write("art/axe.svg", svg(&[LONG_HANDLE, &HEAD.replace("999999", "aaaaaa"), RING]));
     let output = sandbox.run(UPDATE).exits(1);
-    output.complains("shape 0 had its points changed here and in the art").complains("shape 1 had its fill changed");
+    output
+        .complains("shape 0 had its points changed here and in the art")
+        .complains("shape 1 had its fill changed");
     let after = shapes(&sandbox);
     assert_eq!((&after[0], &after[1], &after[2]["radius"]), (&before[0], &before[1], &json!(4.0)));
     sandbox.run(UPDATE).exits(0).says("unchanged");
@@ -122,7 +131,10 @@ fn another_folder_of_props_is_left_alone() {
     let sandbox = axe();
     let before = sandbox.bytes("props/axe.prop");
     sandbox.write("art/axe.svg", svg(&[LONG_HANDLE])).run("import art -o small --update --size 12").exits(0);
-    assert_eq!((sandbox.bytes("props/axe.prop"), width(&sandbox.json("small/axe.prop")["shapes"][0])), (before, 12.0));
+    assert_eq!(
+        (sandbox.bytes("props/axe.prop"), width(&sandbox.json("small/axe.prop")["shapes"][0])),
+        (before, 12.0)
+    );
 }
 
 #[test]
@@ -143,5 +155,8 @@ fn a_prop_of_0_2_is_adopted_with_its_edits() {
 
     sandbox.write("props/axe.prop", old).write("art/axe.svg", svg(&[LONG_HANDLE, HEAD])).run(UPDATE).exits(0);
     let after = shapes(&sandbox);
-    assert_eq!((width(&after[0]), &after[0]["fill_color"], &after[1]), (360.0, &json!("#00ff00"), &before[1]));
+    assert_eq!(
+        (width(&after[0]), &after[0]["fill_color"], &after[1]),
+        (360.0, &json!("#00ff00"), &before[1])
+    );
 }

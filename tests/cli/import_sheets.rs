@@ -11,7 +11,8 @@ const BLUE: [u8; 4] = [0, 0, 255, 255];
 /// 64 × 32 px, with a red block at each left, top, width and height. Its top left pixel is blue.
 fn sheet(blocks: &[[usize; 4]], backdrop: [u8; 4]) -> Vec<u8> {
     paint([64, 32], |x, y| {
-        let holds = |[left, top, w, h]: &&[usize; 4]| (*left..left + w).contains(&x) && (*top..top + h).contains(&y);
+        let holds =
+            |[left, top, w, h]: &&[usize; 4]| (*left..left + w).contains(&x) && (*top..top + h).contains(&y);
         match blocks.iter().find(holds) {
             Some([left, top, ..]) if [x, y] == [*left, *top] => BLUE,
             Some(_) => RED,
@@ -33,28 +34,44 @@ const BLOCKS: [[usize; 4]; 4] = [[2, 4, 12, 4], [20, 2, 6, 12], [50, 3, 8, 8], [
 #[test]
 fn a_sheet_is_noticed_and_splits_by_islands_or_cells_at_one_scale() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.png", sheet(&BLOCKS, [0; 4])).run("import s.png -o whole").complains("a sheet of 4 sprites");
+    sandbox
+        .write("s.png", sheet(&BLOCKS, [0; 4]))
+        .run("import s.png -o whole")
+        .complains("a sheet of 4 sprites");
     sandbox.run("import s.png -o props --split islands --scale 2").exits(0);
-    let expected = json!({"s-1.prop": [24, 8], "s-2.prop": [12, 24], "s-3.prop": [16, 16], "s-4.prop": [20, 20]});
+    let expected =
+        json!({"s-1.prop": [24, 8], "s-2.prop": [12, 24], "s-3.prop": [16, 16], "s-4.prop": [20, 20]});
     assert_eq!(sizes(&sandbox), expected);
     sandbox.run("import s.png -o props --update").exits(1).complains("say how to split it");
 
     sandbox.write("s.png", sheet(&BLOCKS, [255; 4]));
-    let rows = sandbox.run("import s.png -o cells --split 16x16 --drop-background --format json").exits(0).json();
-    assert_eq!(column(&rows, "prop"), ["1-1", "1-2", "1-4", "2-1"].map(|cell| format!("cells/s-{cell}.prop")).each_ref().map(String::as_str));
+    let rows =
+        sandbox.run("import s.png -o cells --split 16x16 --drop-background --format json").exits(0).json();
+    assert_eq!(
+        column(&rows, "prop"),
+        ["1-1", "1-2", "1-4", "2-1"]
+            .map(|cell| format!("cells/s-{cell}.prop"))
+            .each_ref()
+            .map(String::as_str)
+    );
     sandbox.run("import s.png -o cells --split 15x16").exits(1).complains("cells of 15 × 16 don't fill");
 }
 
 #[test]
 fn islands_keep_their_numbers_when_others_come() {
     let sandbox = Sandbox::new();
-    sandbox.write("s.png", sheet(&BLOCKS[1..], [0; 4])).run("import s.png -o props --split islands --scale 1").exits(0);
+    sandbox
+        .write("s.png", sheet(&BLOCKS[1..], [0; 4]))
+        .run("import s.png -o props --split islands --scale 1")
+        .exits(0);
     let mut blocks = BLOCKS;
     blocks[2][2] = 10;
     sandbox.write("s.png", sheet(&blocks, [0; 4]));
-    let rows = sandbox.run("import s.png -o props --split islands --scale 1 --update --format json").exits(0).json();
+    let rows =
+        sandbox.run("import s.png -o props --split islands --scale 1 --update --format json").exits(0).json();
     assert_eq!(column(&rows, "status"), ["created", "unchanged", "updated", "unchanged"]);
-    let expected = json!({"s-1.prop": [6, 12], "s-2.prop": [10, 8], "s-3.prop": [10, 10], "s-4.prop": [12, 4]});
+    let expected =
+        json!({"s-1.prop": [6, 12], "s-2.prop": [10, 8], "s-3.prop": [10, 10], "s-4.prop": [12, 4]});
     assert_eq!(sizes(&sandbox), expected);
 }
 

@@ -31,15 +31,22 @@ pub(super) struct Export {
 pub(super) fn prepare(config: &Config) -> Result<Vec<Export>, Problem> {
     let mut exports = Vec::new();
     for table @ ExportStep { step, format, options, .. } in &config.export_steps {
-        let paths = [format!("--output={}", step.to.display()), "--".into(), step.folder.display().to_string()];
+        let paths =
+            [format!("--output={}", step.to.display()), "--".into(), step.folder.display().to_string()];
         let words = [options, &paths[..]].concat();
         let mut command = Command::parse(*format, &words).map_err(|error| misspelt(config, table, &error))?;
         if command.files().force {
             return Err(at_table(config, table, "\"force\" is not a setting; pass --force to `build`"));
         }
-        let others = options.iter().filter_map(|it| it.strip_prefix("--assets=").or(it.strip_prefix("--sheet=")));
+        let others =
+            options.iter().filter_map(|it| it.strip_prefix("--assets=").or(it.strip_prefix("--sheet=")));
         others.map(Path::new).chain([step.to.as_path()]).try_for_each(|to| check_destination(to, config))?;
-        exports.push(Export { command, format: *format, recipe: format!("{format} {words:?}"), assets: Vec::new() });
+        exports.push(Export {
+            command,
+            format: *format,
+            recipe: format!("{format} {words:?}"),
+            assets: Vec::new(),
+        });
     }
     Ok(exports)
 }
@@ -82,7 +89,13 @@ impl Export {
         }
     }
 
-    pub fn run(&mut self, assets: Vec<Asset>, mode: Mode, memo: &Memo, console: &mut Console) -> Vec<Product> {
+    pub fn run(
+        &mut self,
+        assets: Vec<Asset>,
+        mode: Mode,
+        memo: &Memo,
+        console: &mut Console,
+    ) -> Vec<Product> {
         let sink = Sink::for_build(mode, memo, &self.recipe);
         self.command.files().given = Some(assets);
         if let Err(problem) = self.command.run(&sink, console) {
@@ -112,7 +125,8 @@ pub(super) fn run(
         made.retain_mut(|product| {
             let is_first = outputs.insert(product.output.clone().into_os_string());
             if !is_first && product.outcome == Outcome::Updated && mode != Mode::Check {
-                let problem = Problem::refused(&product.output, "two steps write it; give each a folder of its own");
+                let problem =
+                    Problem::refused(&product.output, "two steps write it; give each a folder of its own");
                 (product.outcome, product.error) = (Outcome::Failed, Some(problem.message.clone()));
                 console.report(problem);
             }
@@ -126,13 +140,22 @@ pub(super) fn run(
     }
 }
 
-fn remove_orphans(config: &Config, exports: &[Export], mode: Mode, memo: &Memo, products: &mut Products, console: &mut Console) {
+fn remove_orphans(
+    config: &Config,
+    exports: &[Export],
+    mode: Mode,
+    memo: &Memo,
+    products: &mut Products,
+    console: &mut Console,
+) {
     let mut expected: BTreeSet<_> = products.iter().map(|product| product.output.clone()).collect();
     for (export, table) in exports.iter().zip(&config.export_steps) {
         let Some(extension) = export.extension().filter(|_| table.step.to.is_dir()) else { continue };
         let sink = Sink::for_build(mode, memo, "");
         let project = home(config);
-        for file in leftover::find(&table.step.to, extension, &expected, &export.assets, &project, &console.configs) {
+        for file in
+            leftover::find(&table.step.to, extension, &expected, &export.assets, &project, &console.configs)
+        {
             console.ok_or_report(sink.remove(&file));
             expected.insert(file);
         }

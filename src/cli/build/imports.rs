@@ -8,6 +8,7 @@ use super::products::Products;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::cli::import::report_conflicts;
+use crate::cli::suggest::UNSURE;
 use crate::cli::{Console, Problem, batch, outputs};
 use crate::export::sink::{Mode, Outcome, Product};
 use crate::fs::paths::resolved;
@@ -20,7 +21,6 @@ use crate::json::{Document, Patch};
 use crate::model::prop::{ImportRecord, Prop};
 use crate::project::steps::Step;
 use crate::project::{Asset, Config, discover};
-use crate::cli::suggest::UNSURE;
 
 pub(super) const STEP: &str = "import";
 
@@ -58,11 +58,15 @@ pub(super) fn run(
     products.add(STEP, run_jobs(&jobs.iter().collect::<Vec<_>>(), &links, mode, console));
     let failed: HashSet<_> = failures.iter().map(|(art, ..)| resolved(art)).collect();
     for Orphan { prop, art, removal } in orphans::find(&links, &jobs, &failed, steps) {
-        let removed = removal.and_then(|()| if mode == Mode::Check { Ok(()) } else { orphans::remove(&prop) });
-        products.add(STEP, [match &removed {
-            Ok(()) => Product::new(&art, &prop, Outcome::Removed),
-            Err(problem) => Product::failed(&art, &prop, problem),
-        }]);
+        let removed =
+            removal.and_then(|()| if mode == Mode::Check { Ok(()) } else { orphans::remove(&prop) });
+        products.add(
+            STEP,
+            [match &removed {
+                Ok(()) => Product::new(&art, &prop, Outcome::Removed),
+                Err(problem) => Product::failed(&art, &prop, problem),
+            }],
+        );
         console.ok_or_report(removed);
     }
     Ok(jobs)
@@ -121,9 +125,13 @@ impl Planner<'_> {
             let props = wanted.props(self.links).into_iter();
             self.jobs.extend(props.map(|prop| wanted.job(prop.path.clone(), prop.place.clone())));
         }
-        let outputs = outputs::plan(&Vec::from_iter(new.iter().map(|it| it.name.as_path())), &step.to, &["prop"])?;
-        let mut taken: HashSet<_> =
-            if new.is_empty() { HashSet::new() } else { self.jobs.iter().map(|job| job.output_place.clone()).collect() };
+        let outputs =
+            outputs::plan(&Vec::from_iter(new.iter().map(|it| it.name.as_path())), &step.to, &["prop"])?;
+        let mut taken: HashSet<_> = if new.is_empty() {
+            HashSet::new()
+        } else {
+            self.jobs.iter().map(|job| job.output_place.clone()).collect()
+        };
         for (wanted, output) in new.into_iter().zip(outputs) {
             let place = resolved(&output);
             let art = &wanted.art.path;
@@ -133,9 +141,10 @@ impl Planner<'_> {
                     Problem::refused(art, format!("other art goes to {} too; rename one", shown(&output)))
                 }
                 // A prop that can't be read may be this art's, which must not get a second one.
-                None if self.links.may_be_unread(art) && !output.exists() => {
-                    Problem::refused(art, "a prop that can't be read seems to be made of it; run `stickstage validate`")
-                }
+                None if self.links.may_be_unread(art) && !output.exists() => Problem::refused(
+                    art,
+                    "a prop that can't be read seems to be made of it; run `stickstage validate`",
+                ),
                 None => {
                     self.jobs.push(wanted.job(output, place));
                     continue;
@@ -166,7 +175,10 @@ pub(super) fn run_jobs(jobs: &[&Job], links: &Links, mode: Mode, console: &mut C
                     report_conflicts(&job.output, &conflicts, console);
                 }
                 let error = (!conflicts.is_empty()).then(|| format!("conflict: {}", conflicts.join("; ")));
-                products.push(Product { error, ..Product::new(art, &job.output, outcome.unwrap_or(Outcome::Unchanged)) });
+                products.push(Product {
+                    error,
+                    ..Product::new(art, &job.output, outcome.unwrap_or(Outcome::Unchanged))
+                });
             }
             Err(problem) => {
                 products.push(Product::failed(art, &job.output, &problem));
@@ -180,7 +192,10 @@ pub(super) fn run_jobs(jobs: &[&Job], links: &Links, mode: Mode, console: &mut C
 /// It has no outcome yet if the prop is there, and may be stale.
 fn first_look(job: &Job, links: &Links, mode: Mode) -> Result<Done, Problem> {
     if let Some(prop) = links.at(&job.output_place) {
-        return Ok(Done { outcome: job.is_current(&prop.record)?.then_some(Outcome::Unchanged), ..Done::default() });
+        return Ok(Done {
+            outcome: job.is_current(&prop.record)?.then_some(Outcome::Unchanged),
+            ..Done::default()
+        });
     }
     if !output::is_vacant(&job.output)? {
         return Ok(Done::default());
@@ -191,7 +206,8 @@ fn first_look(job: &Job, links: &Links, mode: Mode) -> Result<Done, Problem> {
         write::derived(&job.output, created.document.text().as_bytes())?;
         done.notes = created.imported.notes;
         let is_unsure = created.imported.suggestion.is_some_and(|grip| grip.confidence < UNSURE);
-        done.notes.extend(is_unsure.then(|| "its grip is unsure; look at it with `stickstage preview`".into()));
+        done.notes
+            .extend(is_unsure.then(|| "its grip is unsure; look at it with `stickstage preview`".into()));
     }
     Ok(done)
 }
@@ -200,7 +216,10 @@ fn update(job: &Job, document: &Document) -> Result<(Patch, Done), Problem> {
     if ImportRecord::of(document).is_none() {
         Prop::from_document(document, &job.output)?;
         let remedy = "move it, or give it this art with `stickstage import --update`";
-        return Err(Problem::refused(&job.output, format!("it wasn't imported from {}; {remedy}", shown(&job.art.path))));
+        return Err(Problem::refused(
+            &job.output,
+            format!("it wasn't imported from {}; {remedy}", shown(&job.art.path)),
+        ));
     }
     let Updated { patch, notes, conflicts, .. } = job.update(document, OldShapes::Merged)?;
     if patch.is_empty() {
@@ -216,7 +235,8 @@ fn update_all(jobs: &[&Job], mode: Mode, console: &mut Console) -> Vec<Result<Do
     let files: Vec<&Path> = jobs.iter().map(|job| job.output.as_path()).collect();
     let plan = |index: usize, document: &Document| update(jobs[index], document);
     let config = console.configs.working();
-    let named: Vec<_> = config.import_steps.iter().map(|step| step.to.clone()).chain([home(config)]).collect();
+    let named: Vec<_> =
+        config.import_steps.iter().map(|step| step.to.clone()).chain([home(config)]).collect();
     let concluded = batch::in_pool(console, || console.writer.rewrite_each(&named, &files, &plan));
     let Err(errors) = concluded.result else { return concluded.plan };
     errors.into_iter().for_each(|error| console.report(error));

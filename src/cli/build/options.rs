@@ -14,7 +14,9 @@ use crate::sources::godot;
 
 /// Run the imports and exports in stickstage.toml, doing only what is stale
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  stickstage build\n  stickstage build --check\n  stickstage build --watch")]
+#[command(
+    after_help = "Examples:\n  stickstage build\n  stickstage build --check\n  stickstage build --watch"
+)]
 pub(in crate::cli) struct Args {
     /// Write nothing, and fail if anything is stale, missing or orphaned
     #[arg(long)]
@@ -53,7 +55,8 @@ pub(super) fn home(config: &Config) -> PathBuf {
 
 /// Settings may come from a stranger, so they write only to their own project, or to a Godot game.
 pub(super) fn check_destination(to: &Path, config: &Config) -> Result<(), Problem> {
-    let game = resolved(to).ancestors().find(|above| above.join(godot::PROJECT_FILE).is_file()).map(Path::to_owned);
+    let game =
+        resolved(to).ancestors().find(|above| above.join(godot::PROJECT_FILE).is_file()).map(Path::to_owned);
     let allowed: Vec<_> = [home(config)].into_iter().chain(game).collect();
     Ok(Boundary::around(&allowed).check(to)?)
 }

@@ -52,7 +52,8 @@ impl Products {
             return console.line(format!("{} up to date", counted(self.0.len(), "file")));
         }
         let counts = Outcome::ALL.iter().map(|outcome| (self.count(*outcome), word(*outcome, args)));
-        let parts: Vec<_> = counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+        let parts: Vec<_> =
+            counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
         let can_be_built = self.count(Outcome::Unchanged) + self.count(Outcome::Failed) < self.0.len();
         let advice = if args.check && can_be_built { "; run `stickstage build`" } else { "" };
         console.line(format!("{}{advice}", parts.join(", ")));

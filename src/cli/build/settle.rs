@@ -30,7 +30,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
         let sides = conflicts.sides(file)?;
         let is_untouched = |bytes: &Vec<u8>| is_as_exported(bytes) || is_built_prop(bytes, path);
         let is_export = sides.iter().any(|bytes| is_as_exported(bytes));
-        let is_input = (FileKind::of(path).is_some() || path.ends_with(CONFIG_FILE)) && is_under(path, &project);
+        let is_input =
+            (FileKind::of(path).is_some() || path.ends_with(CONFIG_FILE)) && is_under(path, &project);
         if is_under(path, &baselines) || sides.iter().all(is_untouched) {
             generated.push((path.clone(), sides.into_iter().next()));
         } else if is_input || is_export {
@@ -65,7 +66,10 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
 
     let left = Conflicts::around(&project)?.files;
     for file in left.iter().filter(|file| is_conflicted(&file.path)) {
-        console.report(Problem::refused(&file.path, "no step of the build makes it; export it again, and `git add` it"));
+        console.report(Problem::refused(
+            &file.path,
+            "no step of the build makes it; export it again, and `git add` it",
+        ));
     }
     console.line(format!("{} settled and staged", counted(conflicts.files.len() - left.len(), "conflict")));
     Ok(())

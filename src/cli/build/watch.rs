@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use super::exports::Export;
+use super::imports;
 use super::options::{Args, home};
 use super::products::Products;
 use super::whole::{self, Built};
-use super::exports::Export;
-use super::imports;
-use crate::project::Asset;
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::cli::args::Format;
@@ -19,6 +18,7 @@ use crate::fs::cache::Cache;
 use crate::fs::paths::resolved;
 use crate::import::job::Part;
 use crate::import::links::Links;
+use crate::project::Asset;
 use crate::project::watch::{Changes, Reach, Watch};
 
 pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
@@ -51,7 +51,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
 fn follow_settings(watch: &mut Watch, console: &Console) -> Result<(), Problem> {
     let config = console.configs.working();
     watch.art_folders = config.import_steps.iter().map(|step| resolved(&step.folder)).collect();
-    let named = config.references.iter().map(|reference| reference.place.clone()).filter(|place| place.is_file());
+    let named =
+        config.references.iter().map(|reference| reference.place.clone()).filter(|place| place.is_file());
     let outputs: Vec<_> = config.export_steps.iter().map(|export| resolved(&export.step.to)).collect();
     let inputs = named.filter(|place| !outputs.contains(place));
     let paths: Vec<_> = [home(config)].into_iter().chain(config.file.clone()).chain(inputs).collect();
@@ -61,14 +62,21 @@ fn follow_settings(watch: &mut Watch, console: &Console) -> Result<(), Problem> 
 fn print(products: &Products, args: &Args, console: &mut Console) {
     match args.format {
         Format::Text => products.print_changes(args, console),
-        Format::Json if products.iter().any(|it| it.outcome != Outcome::Unchanged) => products.print_json(console),
+        Format::Json if products.iter().any(|it| it.outcome != Outcome::Unchanged) => {
+            products.print_json(console)
+        }
         Format::Json => {}
     }
     console.flush();
 }
 
 /// Says whether that was all that there is to do.
-fn rebuild_changed(changed: &HashSet<PathBuf>, built: &mut Built, args: &Args, console: &mut Console) -> bool {
+fn rebuild_changed(
+    changed: &HashSet<PathBuf>,
+    built: &mut Built,
+    args: &Args,
+    console: &mut Console,
+) -> bool {
     let is_changed = |path: &PathBuf| changed.contains(path);
     let (sprites, jobs): (Vec<_>, Vec<_>) = (built.imports.iter())
         .filter(|job| is_changed(&job.art.path) || is_changed(&job.output))
@@ -83,7 +91,8 @@ fn rebuild_changed(changed: &HashSet<PathBuf>, built: &mut Built, args: &Args, c
     for export in &mut built.exports {
         let is_stale = |asset: &&Asset| is_changed(&asset.path) || imported.contains(&asset.path);
         let stale: Vec<_> = export.assets.iter().filter(is_stale).cloned().collect();
-        let can_go_alone = !export.command.gathers_props() && stale.iter().all(|prop| goes_alone(prop, export));
+        let can_go_alone =
+            !export.command.gathers_props() && stale.iter().all(|prop| goes_alone(prop, export));
         is_all &= can_go_alone && export.assets.iter().all(|asset| asset.kind != FileKind::Scene);
         if can_go_alone && !stale.is_empty() {
             products.add(export.format.name(), export.run(stale, Mode::Write, &memo, console));
@@ -98,7 +107,8 @@ fn goes_alone(asset: &Asset, export: &Export) -> bool {
     let stem = asset.relative.file_stem().unwrap_or_default();
     let folder = asset.relative.parent();
     let is_namesake = |other: &&Asset| {
-        other.relative.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(stem)) && other.relative.parent() == folder
+        other.relative.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(stem))
+            && other.relative.parent() == folder
     };
     asset.kind == FileKind::Prop && export.assets.iter().filter(is_namesake).count() == 1
 }

@@ -20,7 +20,9 @@ pub(super) struct Built {
 pub(super) fn build(args: &Args, console: &mut Console) -> Result<Built, Problem> {
     let config = console.configs.working().clone();
     if config.import_steps.is_empty() && config.export_steps.is_empty() && !args.settle {
-        console.note("There is nothing to build: stickstage.toml needs an [[import]] with a `to`, or an [[export]]");
+        console.note(
+            "There is nothing to build: stickstage.toml needs an [[import]] with a `to`, or an [[export]]",
+        );
     }
     let mut exports = exports::prepare(&config)?;
     let mut products = Products::default();

@@ -65,7 +65,8 @@ impl Pages {
     fn written_from(&self, first: usize) -> impl Iterator<Item = PathBuf> {
         let is_ours = |page: &usize| {
             let text = || std::fs::read_to_string(&self.files(*page)[1]).unwrap_or_default();
-            let meta = || serde_json::from_str::<Value>(&text()).unwrap_or_default()["meta"][FIRST_PAGE].clone();
+            let meta =
+                || serde_json::from_str::<Value>(&text()).unwrap_or_default()["meta"][FIRST_PAGE].clone();
             *page == 0 || meta() == name_of(&self.files(0)[1])
         };
         (first..).take_while(is_ours).flat_map(|page| self.files(page))
@@ -75,7 +76,8 @@ impl Pages {
 pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
     let files = &args.files;
     let assets = files.find(&[FileKind::Prop], console)?;
-    let first = outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
+    let first =
+        outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
     if special::is_stream(&files.output) {
         let reason = "an atlas is two files; give a .png file or a folder";
         return Err(Problem::failure(format!("{}: {reason}", shown(&files.output))));
@@ -83,7 +85,9 @@ pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result
     let pages = Pages(first);
     let inputs: Vec<_> = assets.iter().map(|asset| asset.path.as_path()).collect();
     let written = || pages.written_from(0).collect();
-    sink.unless_known(&files.paths[0], &inputs, written, || write_pages(args, &assets, &pages, sink, console))?;
+    sink.unless_known(&files.paths[0], &inputs, written, || {
+        write_pages(args, &assets, &pages, sink, console)
+    })?;
     Ok(())
 }
 
@@ -120,11 +124,13 @@ fn write_pages(
         if number > 0 {
             json["meta"][FIRST_PAGE] = name_of(&pages.files(0)[1]).into();
         } else if count > 1 {
-            json["meta"][OTHER_PAGES] = json!(Vec::from_iter((1..count).map(|it| name_of(&pages.files(it)[1]))));
+            json["meta"][OTHER_PAGES] =
+                json!(Vec::from_iter((1..count).map(|it| name_of(&pages.files(it)[1]))));
         }
         write_page(&args.files.paths[0], &pages.files(number), &page, json, sink, console)?;
     }
-    let is_export = |file: &PathBuf| count > 0 || std::fs::read(file).is_ok_and(|it| existing::is_as_exported(&it));
+    let is_export =
+        |file: &PathBuf| count > 0 || std::fs::read(file).is_ok_and(|it| existing::is_as_exported(&it));
     for file in pages.written_from(count).filter(|file| file.exists()).filter(is_export).collect::<Vec<_>>() {
         console.ok_or_report(sink.remove(&file));
     }
@@ -149,9 +155,12 @@ fn write_page(
     }
     let frames = counted(json["frames"].as_object().map_or(0, serde_json::Map::len), "frame");
     // The JSON has the picture's checksum too.
-    let old_data = if old_data == Existing::Current && old_image != old_data { Existing::Stale } else { old_data };
+    let old_data =
+        if old_data == Existing::Current && old_image != old_data { Existing::Stale } else { old_data };
     sink.put(source, image, old_image, || existing::sealed_png(&page.image))?;
-    sink.put(source, data, old_data, || Document::of(&existing::seal_atlas(json, &page.image)).text().into())?;
+    sink.put(source, data, old_data, || {
+        Document::of(&existing::seal_atlas(json, &page.image)).text().into()
+    })?;
     let [image, data] = [image, data].map(|file| shown(file));
     let size = format!("{} × {}", page.image.width(), page.image.height());
     say(sink, WRITING, format!("{frames} on {image} ({size}), described in {data}"), console);

@@ -95,11 +95,16 @@ impl Site<'_> {
         let pictures: Vec<_> = names.into_iter().flatten().map(|name| self.folder.join(name)).collect();
         let draw = || {
             outputs::check_links(&pictures, self.folder)?;
-            let images = [Some(picture::thumbnail(&prop, catalog::PICTURE_SIZE)), catalog::hold(&prop, &self.theme)];
-            pictures.iter().zip(images.iter().flatten()).try_for_each(|(path, image)| self.sink.png(source, path, image))
+            let images =
+                [Some(picture::thumbnail(&prop, catalog::PICTURE_SIZE)), catalog::hold(&prop, &self.theme)];
+            pictures
+                .iter()
+                .zip(images.iter().flatten())
+                .try_for_each(|(path, image)| self.sink.png(source, path, image))
         };
         let is_drawn = self.sink.unless_known(source, &[source], || pictures.clone(), draw)?.is_some();
-        let users = self.index.users_of(&asset.place).into_iter().map(|user| self.named(&resolved(&user.path)));
+        let users =
+            self.index.users_of(&asset.place).into_iter().map(|user| self.named(&resolved(&user.path)));
         let metadata = own_metadata(&Document::open(source)?);
         let entry = Entry::new(prop, self.named(&asset.place), stem, users.collect(), metadata);
         Ok(Listed { entry, pictures, warnings: if is_drawn { warnings } else { Vec::new() } })
@@ -107,6 +112,8 @@ impl Site<'_> {
 
     /// The site may be published, so it names no folder above the project's.
     fn named(&self, place: &Path) -> String {
-        portable(place.strip_prefix(&self.project).unwrap_or(Path::new(place.file_name().unwrap_or_default())))
+        portable(
+            place.strip_prefix(&self.project).unwrap_or(Path::new(place.file_name().unwrap_or_default())),
+        )
     }
 }

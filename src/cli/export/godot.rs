@@ -13,13 +13,13 @@ use crate::cli::look::ThemeArg;
 use crate::cli::{Console, Problem, batch, outputs};
 use crate::export::godot::{self, Exported, Exporter, Form, Layout, Need, Subject, Version};
 use crate::export::leftover::BUILT_IN_FIGURE;
+use crate::export::sink::Sink;
 use crate::fs::checksum::Comment;
 use crate::fs::output::{Destination, has_extension};
 use crate::fs::special;
 use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
 use crate::project::Asset;
-use crate::export::sink::Sink;
 
 /// A .tscn for each prop, figure, clip or scene: a rigid body, an animated rig, a cutscene or a level
 #[derive(clap::Args)]
@@ -238,7 +238,12 @@ impl Writer<'_> {
                         return Err(clash(output, need));
                     }
                 }
-                self.sink.text(&job.source, &job.output, exported.comment, std::mem::take(&mut exported.text))?;
+                self.sink.text(
+                    &job.source,
+                    &job.output,
+                    exported.comment,
+                    std::mem::take(&mut exported.text),
+                )?;
                 Ok(exported)
             };
             match &job.subject {
@@ -250,7 +255,8 @@ impl Writer<'_> {
         });
         for (job, result) in jobs.iter().zip(results) {
             self.outputs.insert(job.output.clone());
-            let Some(Some(exported)) = ok_or_fail(self.sink, [&job.source, &job.output], result, console) else {
+            let Some(Some(exported)) = ok_or_fail(self.sink, [&job.source, &job.output], result, console)
+            else {
                 continue;
             };
             self.current += 1;

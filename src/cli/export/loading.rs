@@ -18,11 +18,18 @@ pub(super) fn load_drawable(path: &Path) -> Result<(Prop, Vec<Diagnostic>), Prob
 }
 
 /// The props for one `output`, each with its place in `assets`. Those that can't be drawn are reported.
-pub(super) fn load_all(assets: &[Asset], output: &Path, sink: &Sink<'_>, console: &mut Console) -> Vec<(usize, Prop)> {
+pub(super) fn load_all(
+    assets: &[Asset],
+    output: &Path,
+    sink: &Sink<'_>,
+    console: &mut Console,
+) -> Vec<(usize, Prop)> {
     let results = batch::map(assets, None, console, |asset| load_drawable(&asset.path));
     let mut props = Vec::new();
     for (index, (asset, result)) in assets.iter().zip(results).enumerate() {
-        let Some((prop, warnings)) = ok_or_fail(sink, [&asset.path, output], result, console) else { continue };
+        let Some((prop, warnings)) = ok_or_fail(sink, [&asset.path, output], result, console) else {
+            continue;
+        };
         console.warn_about(&asset.path, &warnings);
         props.push((index, prop));
     }

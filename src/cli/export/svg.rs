@@ -31,6 +31,12 @@ pub(super) fn run(files: &Files, sink: &Sink<'_>, console: &mut Console) -> Resu
         say(sink, WRITING, format!("{} → {}", shown(&asset.path), shown(output)), console);
     }
     say(sink, CHECKING, format!("{succeeded} of {} up to date", counted(jobs.len(), "export")), console);
-    files.report_leftovers(sink, "svg", &jobs.into_iter().map(|(_, output)| output).collect(), &assets, console);
+    files.report_leftovers(
+        sink,
+        "svg",
+        &jobs.into_iter().map(|(_, output)| output).collect(),
+        &assets,
+        console,
+    );
     Ok(())
 }

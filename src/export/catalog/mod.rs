@@ -73,7 +73,13 @@ fn url(path: &Path) -> String {
 }
 
 impl Entry {
-    pub fn new(prop: Prop, path: String, stem: &Path, users: Vec<String>, metadata: Map<String, Value>) -> Self {
+    pub fn new(
+        prop: Prop,
+        path: String,
+        stem: &Path,
+        users: Vec<String>,
+        metadata: Map<String, Value>,
+    ) -> Self {
         let size = prop.bounds().unwrap_or_default().size();
         let mass = prop.collider().map(|collider| prop.material.physics().mass_of(collider.area()));
         let prop = Prop { shapes: Vec::new(), ..prop };
@@ -82,13 +88,15 @@ impl Entry {
 
     fn html(&self) -> String {
         let name = xml(&self.prop.name);
-        let image = |path: &Path, alt: &str| format!(r#"<img src="{}" alt="{alt}" loading="lazy">"#, url(path));
+        let image =
+            |path: &Path, alt: &str| format!(r#"<img src="{}" alt="{alt}" loading="lazy">"#, url(path));
         let picture = image(&picture_path(&self.stem), &name);
         let hold = match hold_path(&self.stem, &self.prop) {
             Some(path) => image(&path, &format!("{name}, held")),
             None => "<span>No grip</span>".into(),
         };
-        let facts = self.facts().into_iter().map(|(term, text)| format!("<dt>{}<dd>{}", xml(term), xml(&text)));
+        let facts =
+            self.facts().into_iter().map(|(term, text)| format!("<dt>{}<dd>{}", xml(term), xml(&text)));
         format!(
             "<article id=\"{}\"><div>{picture}{hold}</div><h2>{name}</h2><p>{}</p><dl>{}</dl></article>\n",
             url(&self.stem),
@@ -100,7 +108,8 @@ impl Entry {
     fn said_under(&self, keys: &[&str]) -> String {
         let under = |key: &&str| self.metadata.iter().find(|(own, _)| own.eq_ignore_ascii_case(key));
         let texts = keys.iter().filter_map(under).filter(|(_, value)| !value.is_null());
-        let texts: Vec<_> = texts.map(|(_, value)| text_of(value)).filter(|text| !text.trim().is_empty()).collect();
+        let texts: Vec<_> =
+            texts.map(|(_, value)| text_of(value)).filter(|text| !text.trim().is_empty()).collect();
         texts.join(" · ")
     }
 
@@ -114,7 +123,11 @@ impl Entry {
         let mut facts = vec![
             ("Size", format!("{width} × {height} px")),
             ("Material", self.prop.material.to_string()),
-            ("Mass", self.mass.map_or("none, as it has no hull".into(), |mass| tidy(snap(mass, 0.001)).to_string())),
+            (
+                "Mass",
+                self.mass
+                    .map_or("none, as it has no hull".into(), |mass| tidy(snap(mass, 0.001)).to_string()),
+            ),
             ("Anchors", listed(&anchors, "none")),
             ("Used by", listed(&self.users, "unused")),
         ];
@@ -134,7 +147,10 @@ fn credits(entries: &[Entry]) -> String {
     }
     let mut html = String::new();
     for ((is_unknown, licence), credited) in licences {
-        html += &format!("<section><h2>{}</h2>\n", if is_unknown { "No licence given".into() } else { xml(&licence) });
+        html += &format!(
+            "<section><h2>{}</h2>\n",
+            if is_unknown { "No licence given".into() } else { xml(&licence) }
+        );
         for (credit, links) in credited {
             let credit = if credit.is_empty() { "No author given".into() } else { xml(&credit) };
             html += &format!("<h3>{credit}</h3><p>{}</p>\n", links.join(", "));
@@ -165,7 +181,10 @@ fn page(title: &str, header: &str, body: &str, script: &str) -> String {
 pub(crate) fn pages(mut entries: Vec<Entry>) -> [String; 2] {
     entries.sort_by_cached_key(|entry| entry.prop.name.to_lowercase());
     let search = r#"<input type="search" placeholder="Search by name, material, anchor, scene or metadata" aria-label="Search" autofocus>"#;
-    let header = format!(r#"{search}<output>{}</output><a href="{CREDITS}">Credits</a>"#, counted(entries.len(), "prop"));
+    let header = format!(
+        r#"{search}<output>{}</output><a href="{CREDITS}">Credits</a>"#,
+        counted(entries.len(), "prop")
+    );
     let cards = format!("<main>\n{}</main>\n", entries.iter().map(Entry::html).collect::<String>());
     let script = format!("<script>\n{}</script>\n", include_str!("search.js"));
     let back = format!(r#"<a href="{INDEX}">Props</a>"#);

@@ -24,7 +24,8 @@ pub(super) fn guess_base(
     let size = drawn.iter().map(|it| it.bounds).reduce(Rect::union).unwrap_or_default().longest_side();
     let tolerance = SAME_PLACE * size * placement.zoom();
     let is_same = |old: usize, new: usize| has_same_outline(in_prop[old].shape, &art[new], tolerance);
-    let is_redrawn = pairs.old_of.iter().enumerate().any(|(new, old)| old.is_none_or(|old| !is_same(old, new)));
+    let is_redrawn =
+        pairs.old_of.iter().enumerate().any(|(new, old)| old.is_none_or(|old| !is_same(old, new)));
 
     let mut base = Vec::new();
     let mut recolored = 0;
@@ -44,14 +45,17 @@ pub(super) fn guess_base(
             None => extra += 1,
         }
     }
-    for (count, difference) in [(recolored, "in another colour than the art's"), (extra, "that the art lacks")] {
+    for (count, difference) in
+        [(recolored, "in another colour than the art's"), (extra, "that the art lacks")]
+    {
         if count > 0 {
             let shapes = counted(count, "shape");
             notes.push(format!("the prop keeps {shapes} {difference}; --replace-shapes takes the art's"));
         }
     }
     if is_redrawn {
-        notes.push("the prop doesn't record its old outlines, so it takes the art's where they differ".into());
+        notes
+            .push("the prop doesn't record its old outlines, so it takes the art's where they differ".into());
     }
     base
 }

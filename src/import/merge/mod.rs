@@ -93,7 +93,8 @@ impl Merge {
             if is == was {
                 metadata.push((key.clone(), wanted.get(key).map(Document::of)));
             } else if was.is_some() && should_be.is_some() {
-                self.conflicts.push(format!("metadata \"{}\" was changed here and in the settings", excerpt(key)));
+                self.conflicts
+                    .push(format!("metadata \"{}\" was changed here and in the settings", excerpt(key)));
             }
         }
         match (Properties { metadata, ..Properties::default() }).patch(&self.document) {

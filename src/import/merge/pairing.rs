@@ -78,7 +78,8 @@ impl Pairs {
         let free = unpaired(&self.old_of);
         let mut candidates = Vec::new();
         for (rank, from) in unpaired(&self.new_of).into_iter().enumerate() {
-            for (other_rank, to) in free.iter().enumerate().skip(rank.saturating_sub(WINDOW)).take(2 * WINDOW) {
+            for (other_rank, to) in free.iter().enumerate().skip(rank.saturating_sub(WINDOW)).take(2 * WINDOW)
+            {
                 let for_colors = if have_same_colors(&old[from], &new[*to]) { LEAST_LIKENESS } else { 0.0 };
                 let likeness = overlap(old[from].bounds, new[*to].bounds) + for_colors;
                 if likeness >= LEAST_LIKENESS {

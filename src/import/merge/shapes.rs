@@ -139,7 +139,8 @@ impl Versions<'_> {
                     let new = merge_one(base, own, &art, &self.drawn[drawn], conflicts);
                     if base.in_art == self.drawn[drawn].in_art {
                         remembered[drawn].in_prop = base.in_prop;
-                        if let (Some(outline), Some(earlier)) = (&mut remembered[drawn].outline, base.outline) {
+                        if let (Some(outline), Some(earlier)) = (&mut remembered[drawn].outline, base.outline)
+                        {
                             outline.width = earlier.width;
                         }
                     }
@@ -177,7 +178,8 @@ impl Versions<'_> {
     /// Whether anything would be lost with a shape. A colour that the rest of the art gets too would not be.
     fn has_work_in_it(&self, base: &ImportedShape, own: &InProp<'_>, recolorings: &Recolorings) -> bool {
         let lives_on = |old: Option<Color>, new| {
-            old.map(|old| recolorings.apply(old)) == new && self.drawn.iter().any(|it| colors(it).contains(&old))
+            old.map(|old| recolorings.apply(old)) == new
+                && self.drawn.iter().any(|it| colors(it).contains(&old))
         };
         let mut color_pairs = colors(base).into_iter().zip(colors(&own.described));
         own.has_own_keys
@@ -188,7 +190,13 @@ impl Versions<'_> {
     }
 
     /// The prop's order, unless only the artist has changed it.
-    fn order(&self, to_prop: &Pairs, to_art: &Pairs, in_art: &[Slot], conflicts: &mut Vec<String>) -> Vec<Slot> {
+    fn order(
+        &self,
+        to_prop: &Pairs,
+        to_art: &Pairs,
+        in_art: &[Slot],
+        conflicts: &mut Vec<String>,
+    ) -> Vec<Slot> {
         let in_both = || to_prop.new_of.iter().zip(&to_art.new_of).filter_map(|(own, drawn)| own.zip(*drawn));
         let changed = Changed {
             by_user: !in_both().map(|(own, _)| own).is_sorted(),
@@ -196,7 +204,8 @@ impl Versions<'_> {
         };
         let in_prop: Vec<_> = (0..self.entry_count).map(Slot::Written).collect();
         let mut disputed = Vec::new();
-        let (leading, other) = changed.pick((&in_prop[..], in_art), (in_art, &in_prop[..]), "order", &mut disputed);
+        let (leading, other) =
+            changed.pick((&in_prop[..], in_art), (in_art, &in_prop[..]), "order", &mut disputed);
         if !disputed.is_empty() {
             conflicts.push("the order of the shapes was changed here and in the art".into());
         }
@@ -241,9 +250,11 @@ fn merge_one(
         "points",
         &mut disputed,
     );
-    let fill = Changed::of(base.fill, shape.fill, drawn.fill).pick(shape.fill, art.fill, "fill", &mut disputed);
+    let fill =
+        Changed::of(base.fill, shape.fill, drawn.fill).pick(shape.fill, art.fill, "fill", &mut disputed);
     let [was, is, should_be] = [base, described, drawn].map(|it| it.outline.map(|outline| outline.color));
-    let color = Changed::of(was, is, should_be).pick(is, art.outline.map(|it| it.color), "outline", &mut disputed);
+    let color =
+        Changed::of(was, is, should_be).pick(is, art.outline.map(|it| it.color), "outline", &mut disputed);
     let [own_width, art_width] = [*shape, art].map(|it| it.outline.map(|outline| outline.width));
     let width = Changed {
         by_user: has_other_width(base, described),
@@ -252,7 +263,8 @@ fn merge_one(
     .pick(own_width, art_width, "outline width", &mut disputed);
     let is_solid = if shape.is_solid == base.is_solid { art.is_solid } else { shape.is_solid };
     if !disputed.is_empty() {
-        conflicts.push(format!("shape {place} had its {} changed here and in the art", disputed.join(" and ")));
+        conflicts
+            .push(format!("shape {place} had its {} changed here and in the art", disputed.join(" and ")));
     }
     let outline = color.zip(width.or(own_width).or(art_width)).map(|(color, width)| Stroke { color, width });
     Shape { geometry: geometry.clone(), fill, outline, is_solid }

@@ -75,8 +75,12 @@ fn json_frames(root: Node<'_>) -> Result<Vec<Frame>, String> {
     };
     let by_key = frames.as_object().into_iter().flat_map(Object::members).map(|it| (it.key, it.value));
     let listed = frames.as_array().into_iter().flatten();
-    let by_field = listed.map(|node| (node.as_object().and_then(|it| it.text("filename")).unwrap_or(""), node));
-    by_key.chain(by_field).map(|(name, node)| json_frame(name, node).ok_or_else(|| unreadable(name))).collect()
+    let by_field =
+        listed.map(|node| (node.as_object().and_then(|it| it.text("filename")).unwrap_or(""), node));
+    by_key
+        .chain(by_field)
+        .map(|(name, node)| json_frame(name, node).ok_or_else(|| unreadable(name)))
+        .collect()
 }
 
 fn json_frame(name: &str, node: Node<'_>) -> Option<Frame> {
@@ -123,7 +127,11 @@ impl Frame {
             return Ok(());
         }
         let name = excerpt(&self.name);
-        Err(format!("the frame \"{name}\" is outside the sheet, which is {} × {} px", sheet.width(), sheet.height()))
+        Err(format!(
+            "the frame \"{name}\" is outside the sheet, which is {} × {} px",
+            sheet.width(),
+            sheet.height()
+        ))
     }
 
     fn cut(&self, sheet: &Image) -> Sprite {

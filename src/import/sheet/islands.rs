@@ -116,7 +116,8 @@ fn in_reading_order(mut islands: Vec<Island>) -> Vec<Island> {
     islands.sort_by(|a, b| a.bounds.min.y.total_cmp(&b.bounds.min.y));
     let mut ordered = Vec::new();
     while let Some(top) = islands.first().map(|island| island.bounds) {
-        let is_in_row = |it: &mut Island| it.bounds.min.y < top.center().y || it.bounds.center().y < top.max.y;
+        let is_in_row =
+            |it: &mut Island| it.bounds.min.y < top.center().y || it.bounds.center().y < top.max.y;
         let mut row: Vec<_> = islands.extract_if(.., is_in_row).collect();
         row.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
         ordered.extend(row);
@@ -135,7 +136,8 @@ impl Island {
             pixels[inside.y as usize * width + inside.x as usize] =
                 sheet.pixel((*x).into(), (*y).into()).unwrap_or_default();
         }
-        let image = Image::from_fn(width as u32, height as u32, |x, y| pixels[y as usize * width + x as usize]);
+        let image =
+            Image::from_fn(width as u32, height as u32, |x, y| pixels[y as usize * width + x as usize]);
         Sprite { name: number.to_string(), image, corner: frame.min }
     }
 }

@@ -16,7 +16,10 @@ mod sprite;
 pub(super) fn file_name(sprite: &str) -> PathBuf {
     const PICTURES: [&str; 6] = ["png", "ase", "aseprite", "psd", "jpg", "webp"];
     let is_picture = |extension: &str| PICTURES.iter().any(|it| it.eq_ignore_ascii_case(extension));
-    let stem = sprite.rsplit_once('.').filter(|(_, extension)| is_picture(extension)).map_or(sprite, |(stem, _)| stem);
+    let stem = sprite
+        .rsplit_once('.')
+        .filter(|(_, extension)| is_picture(extension))
+        .map_or(sprite, |(stem, _)| stem);
     let plain = |name: &str| {
         let name = name.replace(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c), "-");
         name.trim_matches(['.', ' ']).chars().take(60).collect::<String>()

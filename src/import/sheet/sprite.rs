@@ -71,6 +71,7 @@ pub(in crate::import) fn cells(sheet: &Image, [width, height]: [u32; 2]) -> Resu
     };
     let backdrop = Backdrop::of(sheet);
     let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-    let sprites: Vec<_> = all.map(|(row, column)| cell(row, column)).filter(|it| !backdrop.fills(&it.image)).collect();
+    let sprites: Vec<_> =
+        all.map(|(row, column)| cell(row, column)).filter(|it| !backdrop.fills(&it.image)).collect();
     if sprites.is_empty() { Err(Unusable::because("every cell is empty")) } else { Ok(sprites) }
 }

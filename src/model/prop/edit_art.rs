@@ -108,7 +108,11 @@ pub(crate) enum Entry {
     /// The one at this place in the file's list, as it is.
     Kept(usize),
     /// The one at this place, which keeps whatever keys of its own it has.
-    Changed { place: usize, old: Shape, new: Shape },
+    Changed {
+        place: usize,
+        old: Shape,
+        new: Shape,
+    },
     New(Shape),
 }
 

@@ -115,7 +115,8 @@ impl ImportRecord {
     pub(super) fn to_json(&self) -> Value {
         let point = |point: Vec2| (point + Vec2::ZERO).to_json();
         let link = self.link.as_ref();
-        let anchors = self.anchors.iter().map(|it| (&it.id, json!([it.position.x, it.position.y, it.rotation_deg])));
+        let anchors =
+            self.anchors.iter().map(|it| (&it.id, json!([it.position.x, it.position.y, it.rotation_deg])));
         let shapes = self.shapes.as_ref().map(|all| all.iter().map(ToString::to_string).collect::<Value>());
         let members = [
             ("source", json!(link.map(|link| &link.source))),

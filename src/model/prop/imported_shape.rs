@@ -45,7 +45,9 @@ impl ImportedShape {
             in_art,
             bounds: shape.geometry.bounds(&placement.inverse()),
             fill: shape.fill,
-            outline: shape.outline.map(|outline| Stroke { width: outline.width / placement.zoom(), ..outline }),
+            outline: shape
+                .outline
+                .map(|outline| Stroke { width: outline.width / placement.zoom(), ..outline }),
             is_solid: shape.is_solid,
         }
     }
@@ -65,7 +67,8 @@ impl ImportedShape {
 
     /// Keeps track of the shapes when each of `old` becomes the one at its place in `new`.
     pub(super) fn follow(imported: &mut [Self], old: &[Shape], new: &[Shape]) {
-        let fingerprints = |(old, new): (&Shape, &Shape)| (old.geometry.fingerprint(), new.geometry.fingerprint());
+        let fingerprints =
+            |(old, new): (&Shape, &Shape)| (old.geometry.fingerprint(), new.geometry.fingerprint());
         let successors: HashMap<_, _> = old.iter().zip(new).map(fingerprints).collect();
         for shape in imported {
             shape.in_prop = successors.get(&shape.in_prop).copied().unwrap_or(shape.in_prop);

@@ -33,7 +33,9 @@ impl Conflicts {
                 blobs.push(blob.into());
             }
         }
-        let files = by_name.into_iter().map(|(name, blobs)| Conflicted { path: from_here(&repository.top.join(name)), blobs });
+        let files = by_name
+            .into_iter()
+            .map(|(name, blobs)| Conflicted { path: from_here(&repository.top.join(name)), blobs });
         Ok(Self { files: files.collect(), repository })
     }
 

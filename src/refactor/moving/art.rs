@@ -14,7 +14,8 @@ use crate::project::plan::Rewrite;
 
 impl Mover<'_> {
     pub fn mend_links_to_art(&mut self, moved: &[&PathBuf]) {
-        let has_art_moved = moved.iter().any(|file| matches!(FileKind::of(file), Some(FileKind::Svg | FileKind::Png)));
+        let has_art_moved =
+            moved.iter().any(|file| matches!(FileKind::of(file), Some(FileKind::Svg | FileKind::Png)));
         let is_concerned = |file: &Path| {
             FileKind::of(file) == Some(FileKind::Prop) && (has_art_moved || self.mapping.get(file).is_some())
         };
@@ -35,7 +36,8 @@ impl Mover<'_> {
         if art_of(&new_place, link) != new_art {
             link.source = source_between(&new_place, &new_art);
         }
-        link.is_moved |= new_place.parent() != place.parent() && (new_art == art || link.source != earlier.source);
+        link.is_moved |=
+            new_place.parent() != place.parent() && (new_art == art || link.source != earlier.source);
         if *link == earlier {
             return None;
         }

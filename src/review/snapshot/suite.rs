@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-use std::{env, fs};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -11,7 +10,7 @@ use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::keywords;
-use crate::fs::cache::Cache;
+use crate::fs::cache::{BUILD, Cache};
 use crate::fs::paths::resolved;
 use crate::json::{Diagnostic, Document};
 use crate::model::clip::Clip;
@@ -25,7 +24,6 @@ use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
 use crate::review::{changes, snapshot};
 use crate::sources::Roots;
-use crate::fs::cache::BUILD;
 
 keywords! {
     pub(crate) enum Outcome {
