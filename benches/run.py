@@ -26,6 +26,17 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "stickstage"
 BINARY = os.environ.get("STICKSTAGE_BINARY", str(BUILT))
+BUILD_SETTINGS = """
+[[import]]
+files = "art/**"
+to = "props"
+drop_background = true
+
+[[export]]
+format = "godot"
+files = "props/**"
+to = "game/props"
+"""
 
 
 @dataclass
@@ -113,6 +124,27 @@ def icons() -> Iterator[Job]:
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
 
 
+def built_project() -> str:
+    """10,000 pieces of art, with their props and Godot scenes up to date."""
+    root = Path("project").resolve()
+    if not root.exists():
+        root.mkdir()
+        inputs("icons", "project/art", 10_000)
+        (root / "stickstage.toml").write_text(BUILD_SETTINGS, encoding="utf-8")
+        seconds(Command(build_command(str(root))))
+    return str(root)
+
+
+def build_command(root: str) -> list[str]:
+    return [BINARY, "build", "--config", f"{root}/stickstage.toml", "--cache-dir", "cache"]
+
+
+def builds() -> Iterator[Job]:
+    root = built_project()
+    peer = Command([BINARY, "validate", root])
+    yield Job("`build`, 10,000 pieces of art and nothing stale", Command(build_command(root)), "`validate`", peer)
+
+
 def crates() -> Iterator[Job]:
     play = [BINARY, "simulate", inputs("crates", "crates.scene", 1_000), "--pause-at", "10"]
     godot = Command(["godot3-server", "--fixed-fps", "60", "-s", "bench_physics.gd"], {"N": "1000"})
@@ -152,6 +184,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "snapshots": snapshots,
     "preview": preview,
     "icons": icons,
+    "build": builds,
     "crates": crates,
     "ragdolls": ragdolls,
     "routes": routes,
@@ -227,8 +260,40 @@ def watch_row(runs: int, other: str | None) -> str:
     return f"| {title} | {ours:.3f} s | {peer_name} {peer:.3f} s | {peer / ours:.1f}× | |"
 
 
+def seconds_to_game(root: str, saves: int) -> float:
+    """The median time from saving one SVG to `build --watch` having written its Godot scene."""
+    art, *others = sorted(Path(root, "art").iterdir())[: saves + 1]
+    text = art.read_bytes()
+    times = []
+    with subprocess.Popen([*build_command(root), "--watch"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watcher:
+        assert watcher.stdout
+        try:
+            next(line for line in watcher.stdout if line.startswith("Watching"))
+            for other in others:
+                time.sleep(0.3)
+                start = time.perf_counter()
+                art.write_bytes(other.read_bytes())
+                next(line for line in watcher.stdout if line.endswith(f"{art.stem}.tscn\n"))
+                times.append(time.perf_counter() - start)
+        finally:
+            watcher.kill()
+            art.write_bytes(text)
+    return statistics.median(times)
+
+
+def build_watch_row(runs: int, _other: str | None) -> str:
+    root = built_project()
+    ours = seconds_to_game(root, saves=4 * runs)
+    peer = statistics.median(seconds(Command(build_command(root))) for _ in range(runs))
+    title = "`build --watch`, the same art, from one saved SVG to its `.tscn`"
+    return f"| {title} | {ours:.3f} s | `build` {peer:.3f} s | {peer / ours:.1f}× | |"
+
+
+WATCHERS: dict[str, Callable[[int, str | None], str]] = {"watch": watch_row, "build-watch": build_watch_row}
+
+
 def main() -> None:
-    names = [*BENCHMARKS, "watch"]
+    names = [*BENCHMARKS, *WATCHERS]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(names)}")
     parser.add_argument("--runs", type=int, default=3)
@@ -241,9 +306,11 @@ def main() -> None:
         shutil.copytree(HERE / "godot", scratch, dirs_exist_ok=True)
         os.chdir(scratch)
         print("| Job | stickstage | Peer | Ratio | Peak memory |\n|---|---|---|---|---|")
-        for name in options.names or names:
-            if name == "watch":
-                print(watch_row(options.runs, options.against), flush=True)
+        # The other build may have no `build`.
+        usual = [name for name in names if not (options.against and name.startswith("build"))]
+        for name in options.names or usual:
+            if name in WATCHERS:
+                print(WATCHERS[name](options.runs, options.against), flush=True)
                 continue
             for job in BENCHMARKS[name]():
                 print(row(against(job, options.against) if options.against else job, options.runs), flush=True)
