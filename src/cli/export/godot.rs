@@ -20,6 +20,10 @@ use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
 use crate::project::Asset;
 
+const CUTSCENE_SIZE: [u32; 2] = [1280, 720];
+/// The window of a new Godot project.
+const NEW_GAME_SIZE: [u32; 2] = [1152, 648];
+
 /// A .tscn for each prop, figure, clip or scene: a rigid body, an animated rig, a cutscene or a level
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage export godot props -o game/props --helper\n  \
@@ -41,9 +45,10 @@ pub(super) struct Args {
     /// Where the props, figures and fonts that a scene uses go [default: the output's folder]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
-    /// The frame that a cutscene's shots are composed for, or a width for a 16:9 one
-    #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720")]
-    size: [u32; 2],
+    /// The frame that a scene's shots are composed for, or a width for a 16:9 one [default: 1280x720, or for a level
+    /// 1152x648]
+    #[arg(long, value_name = "WxH", value_parser = frame_size)]
+    size: Option<[u32; 2]>,
     /// End a cutscene at this time even if something is still moving
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
     limit: u32,
@@ -119,7 +124,7 @@ fn export_assets(args: &Args, mode: Mode, console: &mut Console) -> Result<(), P
     let exporter = Exporter {
         version: args.godot,
         form: args.form,
-        size: args.size,
+        size: args.size.unwrap_or(if args.form == Form::Level { NEW_GAME_SIZE } else { CUTSCENE_SIZE }),
         limit: args.limit,
         roots: args.roots.roots(),
         layout: Layout { folder, outputs: given.collect() },

@@ -46,6 +46,8 @@ pub(super) fn cutscene(
         writer.add_content(&node, layer);
     }
     writer.scene.node(ROOT, &camera, "Camera2D");
+    // An enabled camera would take over a game that has none, before the cutscene is played.
+    writer.scene.set("enabled", false);
     writer.animate(&camera, "position", Keys::vectors(&reel.center), "");
     let zooms = Keys::of(&reel.zoom, |zoom, decimals| value::call("Vector2", &[zoom[0]; 2], decimals));
     writer.animate(&camera, "zoom", zooms.clone(), "");

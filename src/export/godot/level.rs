@@ -13,14 +13,12 @@ use super::value::{self, Names, node_path, string};
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::drawing::Group;
 use crate::export::bake::Reel;
-use crate::model::rig::{Bone, Facing};
+use crate::model::rig::{Bone, Facing, Pose};
 use crate::model::scene::scenery::{Decoration, Depth};
 use crate::model::scene::{EntityId, Object, ObjectKind};
 use crate::picture::Filming;
 use crate::sim::Run;
 
-/// Of a new Godot project. A `Parallax2D` measures from the window's corner.
-const WINDOW: Vec2 = vec2(1152.0, 648.0);
 const PROCESS_DISABLED: u8 = 4;
 
 /// `run` is at time zero, and `filming` is of it.
@@ -30,8 +28,15 @@ pub(super) fn level(name: &str, run: &Run, filming: &mut Filming<'_>, links: &mu
     let mut taken = Names::default();
     let names = taken.take_all(&Vec::from_iter(run.entities().iter().map(|object| &*object.id)));
     let written = run.scene().contents().document.to_value().unwrap_or_default();
-    let mut level =
-        Level { scene: &mut scene, links, run, names: run.entities().ids().zip(names).collect(), written };
+    let window = vec2(reel.size[0].into(), reel.size[1].into());
+    let mut level = Level {
+        scene: &mut scene,
+        links,
+        run,
+        names: run.entities().ids().zip(names).collect(),
+        written,
+        window,
+    };
 
     level.writer().add_sky(&taken.take("Sky"), reel.sky);
     level.add_scenery(Depth::Behind, &mut taken);
@@ -52,15 +57,9 @@ pub(super) fn level(name: &str, run: &Run, filming: &mut Filming<'_>, links: &mu
     level.add_scenery(Depth::Front, &mut taken);
 
     let camera = level.scene.node(ROOT, &taken.take("Camera2D"), "Camera2D");
-    let fit = WINDOW.y / f64::from(reel.size[1]);
     let mut writer = level.writer();
     writer.animate(&camera, "position", Keys::vectors(&reel.center), "");
-    writer.animate(
-        &camera,
-        "zoom",
-        Keys::of(&reel.zoom, |zoom, _| value::vector(Vec2::ONE * (zoom[0] * fit))),
-        "",
-    );
+    writer.animate(&camera, "zoom", Keys::of(&reel.zoom, |zoom, _| value::vector(Vec2::ONE * zoom[0])), "");
     scene.finish()
 }
 
@@ -71,6 +70,8 @@ struct Level<'a, 'b> {
     names: std::collections::BTreeMap<EntityId, String>,
     /// The scene's file.
     written: Value,
+    /// The game's size. A `Parallax2D` measures from its corner.
+    window: Vec2,
 }
 
 /// What carries a prop at time zero.
@@ -105,7 +106,10 @@ impl<'b> Level<'_, 'b> {
             self.scene.set("scroll_scale", value::vector(Vec2::ONE * *parallax));
             self.scene.instance(&holder, "Prop", self.links.prop(art));
             self.scene.set("process_mode", PROCESS_DISABLED);
-            self.place(Transform { origin: (WINDOW / 2.0).lerp(transform.origin, *parallax), ..*transform });
+            self.place(Transform {
+                origin: (self.window / 2.0).lerp(transform.origin, *parallax),
+                ..*transform
+            });
         }
     }
 
@@ -193,7 +197,9 @@ impl<'b> Level<'_, 'b> {
         }
         let mut holdings = run.actors().iter().filter_map(|actor| Some((&actor.body, actor.body.held()?)));
         let (body, held) = holdings.find(|(_, held)| held.prop == prop)?;
-        let x_axis = body.pose()[Bone::Forearm(held.hand)] * run.entities()[body.object].scale.y.abs();
+        // The rig is idle, and the prop keeps its angle although the arm hangs.
+        let idle = Pose::standing(&body.figure, body.facing);
+        let x_axis = idle[Bone::Forearm(held.hand)] * run.entities()[body.object].scale.y.abs();
         let origin = body.pose().wrist(&body.figure, held.hand);
         Some(Holder {
             path: format!("{}/{}", self.names[&body.object], hand_path(held.hand)),

@@ -15,11 +15,12 @@ const SIZE: [u32; 2] = [960, 540];
 const LEAD_IN: u32 = 5 * TICKS_PER_SECOND;
 const LONGEST: u32 = 30 * TICKS_PER_SECOND;
 
-/// It starts at the first event that differs, or else at time zero.
+/// It starts at the first event or line of speech that differs, or else at time zero.
 pub(crate) fn side_by_side(title: &str, before: &Scene, after: &Scene, theme: &Theme) -> String {
     let scenes = [before, after];
     let played = scenes.map(Played::of);
-    let start = first_difference_in_play(&played[0], &played[1]).map_or(0, |(tick, _)| tick);
+    let other_event = first_difference_in_play(&played[0], &played[1]).map(|(tick, _)| tick);
+    let start = other_event.into_iter().chain(played[0].first_other_line(&played[1])).min().unwrap_or(0);
     let first_tick = start.saturating_sub(LEAD_IN);
     let end = |side: usize| film::last_tick(scenes[side], played[side].last_tick());
     let last_tick = end(0).max(end(1)).clamp(start, start + LONGEST);

@@ -161,6 +161,8 @@ fn compare_queue(figure: &str, old: &Value, new: &Value, changes: &mut Vec<Chang
 /// A scene, played until it is at rest.
 pub(super) struct Played {
     events: Vec<Event>,
+    /// Each line of speech, with the tick at which it shows. Events don't have the words.
+    lines: Vec<(u32, String)>,
     run: Run,
 }
 
@@ -168,8 +170,26 @@ impl Played {
     pub fn of(scene: &Scene) -> Self {
         let mut history = History::default();
         let mut player = Player::new(scene);
-        player.play(Until::Rest { limit: LAST_TICK }, |moment| history.extend(moment.events));
-        Self { events: history.events, run: player.run }
+        let mut lines = Vec::new();
+        let mut showing: Vec<Option<String>> = Vec::new();
+        player.play(Until::Rest { limit: LAST_TICK }, |moment| {
+            history.extend(moment.events);
+            showing.resize(moment.run.actors().len(), None);
+            for (actor, shown) in moment.run.actors().iter().zip(&mut showing) {
+                let text = actor.speech().map(|speech| &*speech.text);
+                if text != shown.as_deref() {
+                    *shown = text.map(String::from);
+                    lines.extend(text.map(|text| (moment.run.tick(), text.into())));
+                }
+            }
+        });
+        Self { events: history.events, lines, run: player.run }
+    }
+
+    /// When the first line that `other` doesn't have there is said, in either run.
+    pub fn first_other_line(&self, other: &Self) -> Option<u32> {
+        let same = self.lines.iter().zip(&other.lines).take_while(|(a, b)| a == b).count();
+        [self, other].into_iter().filter_map(|played| Some(played.lines.get(same)?.0)).min()
     }
 
     pub fn last_tick(&self) -> u32 {

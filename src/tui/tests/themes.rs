@@ -6,6 +6,7 @@ use super::*;
 use crate::film::Overlay;
 use crate::json::Document;
 use crate::model::scene::{Assets, Scene};
+use crate::picture::Clock;
 use crate::picture::Filming;
 use crate::sim::Player;
 use crate::tui::display::Protocol;
@@ -127,7 +128,8 @@ fn drawn(folder: &Rc<TempDir>, theme: &Theme, view: usize) -> Vec<u8> {
     let path = folder.path().join("all.scene");
     let assets = Assets::beside(Workspace::in_folder(folder.path().join(".state")).roots.locator(&path));
     let scene = Scene::read(&Document::new(fs::read_to_string(&path).unwrap()), assets).value.unwrap();
-    Filming::fitted(Player::new(&scene), 120, theme, [640, 360], Overlay::Shown).shoot(120).rgba().to_vec()
+    let filming = Filming::fitted(Player::new(&scene), 120, theme, [640, 360], Overlay::Shown);
+    Filming { clock: Clock::Shown, ..filming }.shoot(120).rgba().to_vec()
 }
 
 /// Each value that is not a list or an object, with its JSON pointer.

@@ -144,6 +144,24 @@ fn a_cutscene_follows_the_simulation_at_every_tick_and_signals_each_event() {
 
 #[test]
 #[ignore = "it needs Godot 4"]
+fn a_cutscene_ends_once_however_it_is_skipped_and_has_the_camera_only_while_it_plays() {
+    let sandbox = project();
+    all_scenes(&sandbox, 0);
+    sandbox.run("export godot scenes/greeting.scene -o game").exits(0);
+    let run = sandbox.run("simulate scenes/greeting.scene --format json").exits(0).json();
+    let expected = json!({
+        "has_camera_before": false,
+        "has_camera_after": false,
+        "events": run["events"].as_array().unwrap().len(),
+        "endings": 1,
+        "takes_over": true,
+        "gives_back_when_freed": true,
+    });
+    assert_eq!(report(&sandbox, "control.gd"), expected);
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
 fn a_cutscene_looks_like_our_own_frames() {
     let sandbox = project();
     for (scene, ticks) in MOMENTS {

@@ -39,7 +39,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("loop_wrap", "true"),
 ];
 /// Properties that the editor works out by itself.
-const DERIVED: [&str; 5] = ["cache/", "offset_", "layout_mode", "anchors_preset", "metadata/_"];
+const DERIVED: [&str; 5] = ["cache/", "offset_", "layout_mode", "anchors_preset", "metadata/_edit_"];
 const TRANSFORM: [&str; 4] = ["position", "rotation", "scale", "skew"];
 
 pub(in crate::export) struct Fingerprint {

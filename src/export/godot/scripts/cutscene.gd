@@ -15,6 +15,8 @@ signal finished
 
 var _next_event := 0
 var _earlier_camera: Camera2D
+var _is_over := false
+var _is_skipping := false
 
 @onready var _camera: Camera2D = $Camera2D
 @onready var _player: AnimationPlayer = $AnimationPlayer
@@ -30,21 +32,41 @@ func _ready() -> void:
 		play()
 
 
+func _exit_tree() -> void:
+	_give_camera_back()
+
+
+## Starts, or goes on if it is playing.
 func play() -> void:
+	if not is_node_ready():
+		await ready
+	_is_over = false
 	_player.play(&"run")
 
 
-## Jumps to the end. The events that are still to come are all signalled.
+## Jumps to the end, unless it is over. The events that are still to come are all signalled.
 func skip() -> void:
-	play()
-	_player.advance(_player.current_animation_length + 1.0)
+	if _is_over or _is_skipping:
+		return
+	_is_skipping = true
+	# A handler of stage_event may be calling, from within the player's own step.
+	_play_to_end.call_deferred()
+
+
+func _play_to_end() -> void:
+	if not _is_over and is_inside_tree():
+		play()
+		_player.advance(_player.current_animation_length + 1.0)
+	_is_skipping = false
 
 
 func _on_started(_animation: StringName) -> void:
+	_is_over = false
 	if _player.current_animation_position == 0.0:
 		_next_event = 0
 	if not _camera.is_current():
 		_earlier_camera = get_viewport().get_camera_2d()
+		_camera.enabled = true
 		_camera.make_current()
 
 
@@ -62,10 +84,18 @@ func _on_frame() -> void:
 
 
 func _on_finished(_animation: StringName) -> void:
+	_is_over = true
 	_on_frame()
+	if get_tree().current_scene != self:
+		_give_camera_back()
+	finished.emit()
+
+
+func _give_camera_back() -> void:
 	if is_instance_valid(_earlier_camera) and _earlier_camera.is_inside_tree():
 		_earlier_camera.make_current()
-	finished.emit()
+	_earlier_camera = null
+	_camera.enabled = false
 
 
 func _fit_camera() -> void:
