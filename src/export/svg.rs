@@ -3,7 +3,7 @@
 use crate::base::escape::xml;
 use crate::base::geometry::{Color, Rect, Transform, Vec2};
 use crate::drawing::gizmos::role_color;
-use crate::import::marker::{self, COLLISION, MATERIAL, NOT_SOLID};
+use crate::import::marker::{self, COLLISION, EXPORTED, MATERIAL, NOT_SOLID};
 use crate::model::prop::{Anchor, Collision, Geometry, Prop, Shape};
 use crate::model::theme::Theme;
 
@@ -29,7 +29,7 @@ pub(crate) fn export(prop: &Prop, theme: &Theme) -> String {
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
      width="{width}" height="{height}" viewBox="{x} {y} {width} {height}" {MATERIAL}="{}"{collision}>
-  <!-- Exported by stickstage -->
+  <!-- {EXPORTED} -->
   <title>{}</title>
   <g id="art" inkscape:groupmode="layer" inkscape:label="Art" stroke-linecap="round" stroke-linejoin="round">
 {art}  </g>

@@ -39,7 +39,14 @@ pub(super) fn check_entities(text: &str) -> Result<(), Unusable> {
 }
 
 pub(super) fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    node.attributes().find(|attribute| attribute.name() == "href")?.value().trim().strip_prefix('#')
+    let links = node.attributes().filter(|attribute| attribute.name() == "href");
+    // A plain `href` overrides an `xlink:href`.
+    links.min_by_key(|link| link.namespace().is_some())?.value().trim().strip_prefix('#')
+}
+
+/// Where elements share an ID, the first has it.
+pub(super) fn elements_by_id<'a, 'input>(xml: &'a Document<'input>) -> HashMap<&'a str, Node<'a, 'input>> {
+    xml.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect()
 }
 
 /// The IDs in a text's `url(#…)`s.
@@ -58,7 +65,8 @@ fn style_sheets<'a>(xml: &'a Document<'_>) -> impl Iterator<Item = &'a str> {
     styles.flat_map(|style| style.children()).filter_map(|text| text.text())
 }
 
-/// Whether to walk through clip paths and masks, which usvg may copy for each element that has them.
+/// Whether to walk through clip paths and masks, which usvg may copy for each element that has them. Only
+/// attributes are looked at, so styles must have been inlined.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Clips {
     Followed,
@@ -69,44 +77,9 @@ pub(super) enum Clips {
 struct References<'a, 'input> {
     by_id: HashMap<&'a str, Node<'a, 'input>>,
     clips: Clips,
-    /// The style sheets' clips, by the class or ID that the rule's selector ends in. Those of any other rule
-    /// are under `None`, and are taken to apply to every element.
-    styled_clips: HashMap<Option<&'a str>, Vec<Node<'a, 'input>>>,
 }
 
 impl<'a, 'input> References<'a, 'input> {
-    fn new(xml: &'a Document<'input>, clips: Clips) -> Result<Self, Unusable> {
-        let mut references = Self { by_id: HashMap::new(), clips, styled_clips: HashMap::new() };
-        for node in xml.descendants() {
-            if let Some(id) = node.attribute("id") {
-                references.by_id.entry(id).or_insert(node);
-            }
-        }
-        references.styled_clips = references.find_styled_clips(xml)?;
-        Ok(references)
-    }
-
-    fn find_styled_clips(
-        &self,
-        xml: &'a Document<'input>,
-    ) -> Result<HashMap<Option<&'a str>, Vec<Node<'a, 'input>>>, Unusable> {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        let rules = style_sheets(xml).flat_map(|css| css.split('}')).filter_map(|rule| rule.rsplit_once('{'));
-        for (selectors, body) in rules {
-            for clip in self.clips_in(body) {
-                for selector in selectors.split(',').map(str::trim) {
-                    let name = selector.rsplit_once(['.', '#']).map(|(_, name)| name);
-                    let clips = by_name.entry(name.filter(|name| is_plain_name(name))).or_default();
-                    clips.push(clip);
-                    if clips.len() as u64 > MAX_ELEMENTS {
-                        return Err(Unusable::because("its style sheets have too many clip paths"));
-                    }
-                }
-            }
-        }
-        Ok(by_name)
-    }
-
     /// The clip paths and masks that a text links to.
     fn clips_in(&self, text: &'a str) -> impl Iterator<Item = Node<'a, 'input>> {
         let linked = linked_ids(text).filter_map(|id| self.by_id.get(id).copied());
@@ -115,28 +88,21 @@ impl<'a, 'input> References<'a, 'input> {
         })
     }
 
-    /// An element's children, what it uses, and its clips.
+    /// An element's children or what it uses, and its clips.
     fn inside(&self, node: Node<'a, 'input>) -> impl Iterator<Item = Node<'a, 'input>> {
-        let used =
-            href(node).filter(|_| node.tag_name().name() == "use").and_then(|id| self.by_id.get(id).copied());
-        let own_clips = ["clip-path", "mask", "style"]
+        let is_use = node.tag_name().name() == "use";
+        let used = if is_use { href(node).and_then(|id| self.by_id.get(id).copied()) } else { None };
+        let clips = ["clip-path", "mask"]
             .into_iter()
             .filter_map(move |name| node.attribute(name))
             .flat_map(|value| self.clips_in(value));
-        let names =
-            node.attribute("class").unwrap_or_default().split_whitespace().chain(node.attribute("id"));
-        let styled_clips = names.map(Some).chain([None]).filter_map(|name| self.styled_clips.get(&name));
-        node.children()
-            .filter(Node::is_element)
-            .chain(used)
-            .chain(own_clips)
-            .chain(styled_clips.flatten().copied())
+        node.children().filter(move |child| child.is_element() && !is_use).chain(used).chain(clips)
     }
 }
 
 /// Walks the elements as usvg will, through every `use`, and stops at the first limit.
 pub(super) fn check_elements(xml: &Document<'_>, clips: Clips) -> Result<(), Unusable> {
-    let references = References::new(xml, clips)?;
+    let references = References { by_id: elements_by_id(xml), clips };
     let selectors: u64 = style_sheets(xml).map(|css| css.matches(['{', ',']).count() as u64).sum();
     let mut elements = 0;
     let mut bytes = 0;

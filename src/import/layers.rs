@@ -15,7 +15,7 @@ use super::options::Options;
 use super::selection::Selected;
 use super::source::{Source, note_count};
 use super::unusable::Unusable;
-use crate::base::geometry::{Color, Rect, Transform, Vec2, convex_hull, signed_area};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, convex_hull, distance_to_polygon, signed_area};
 use crate::json::limits;
 use crate::model::prop::Stroke;
 
@@ -59,7 +59,7 @@ pub(super) fn of<'a>(
     let is_prop = markers.origin().is_some();
     let (mut layers, mut losses, backdrops) = collect(OpenStrokes::Lines)?;
     // Lines don't collide, so art that is mostly lines would have little or no body.
-    if !is_prop && is_mostly_lines(&layers) {
+    if lacks_body(&layers, is_prop) {
         (layers, losses, _) = collect(OpenStrokes::Polygons)?;
     }
     if backdrops > 0 && !options.drop_background && !is_prop {
@@ -79,12 +79,18 @@ fn count_backdrops(layers: &[Layer<'_>], page: Vec2) -> usize {
     behind.iter().take_while(|layer| layer.is_backdrop(page)).count()
 }
 
-/// Whether the hull of what is solid has at most half the area of the hull of everything.
-fn is_mostly_lines(layers: &[Layer<'_>]) -> bool {
-    let hull_area = |points| convex_hull(points).map_or(0.0, |hull| signed_area(&hull));
+/// Whether what is solid has no hull. Unless the art is a prop already, also whether that hull has at most half the
+/// area of the hull of everything, or misses the middle, where the origin will be.
+fn lacks_body(layers: &[Layer<'_>], is_prop: bool) -> bool {
     let solid = layers.iter().flat_map(Layer::solid).flat_map(|contour| contour.points.iter().copied());
-    let all = layers.iter().flat_map(Layer::points);
-    hull_area(solid.collect()) * 2.0 <= hull_area(all.collect())
+    let Some(body) = convex_hull(solid.collect()) else { return true };
+    if is_prop {
+        return false;
+    }
+    let whole = convex_hull(layers.iter().flat_map(Layer::points).collect()).unwrap_or_default();
+    let middle = Rect::around(whole.iter().copied()).unwrap_or_default().center();
+    let misses_middle = distance_to_polygon(middle, &body) > distance_to_polygon(middle, &whole);
+    signed_area(&body) * 2.0 <= signed_area(&whole) || misses_middle
 }
 
 /// What an open stroke becomes where a prop's line would draw the same.

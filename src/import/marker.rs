@@ -9,8 +9,10 @@ use crate::model::prop::{AllowedHands, Anchor, Role, Z_RANGE};
 
 /// The root's attribute for the material, which SVG has no place for.
 pub(crate) const MATERIAL: &str = "data-material";
-/// The root's attribute for a collider other than the hull.
+/// The root's attribute for the collider.
 pub(crate) const COLLISION: &str = "data-collision";
+/// The comment in an export. There, no [`COLLISION`] means the hull.
+pub(crate) const EXPORTED: &str = "Exported by stickstage";
 /// An element whose ID starts with this is left out of the collider.
 pub(crate) const NOT_SOLID: &str = "not-solid";
 

@@ -6,13 +6,17 @@
 
 mod anchors;
 mod art;
+mod backdrop;
 mod clip;
 mod cost;
+mod css;
 mod flatten;
 mod gradient;
 pub(crate) mod grips;
 mod holes;
+mod hollow;
 pub(crate) mod job;
+mod lattice;
 mod layer;
 mod layers;
 pub(crate) mod marker;
@@ -24,7 +28,10 @@ mod selection;
 mod shapes;
 mod source;
 mod trace;
+mod translucent;
 mod unusable;
+mod view_box;
+mod warnings;
 
 pub(crate) use art::Art;
 pub(crate) use options::{Earlier, Options};
@@ -54,7 +61,8 @@ pub(crate) struct Imported {
 struct Drawing<'a> {
     name: &'a str,
     material: Option<Material>,
-    collision: Collision,
+    /// `None` goes by the art.
+    collision: Option<Collision>,
     layers: Vec<Layer<'a>>,
     markers: Markers,
     /// From the layers' coordinates to those that stay the same when the page is resized.
@@ -84,7 +92,7 @@ fn import_png(
     let drawing = Drawing {
         name,
         material: None,
-        collision: Collision::Hull,
+        collision: None,
         layers: trace::layers(image, options, &mut notes)?,
         markers: Markers::default(),
         to_source: Transform::IDENTITY,
@@ -158,7 +166,7 @@ impl Drawing<'_> {
         let suggestion = if !marks_grip { suggestion } else { None };
         add_unmarked(&mut anchors, preset);
         let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
-        prop.collision = self.collision;
+        prop.collision = self.collision.unwrap_or_else(|| hollow::collision(&prop));
         Unusable::check_anchor_count(prop.anchors.len())?;
         // The prop's first anchor is its origin.
         for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
@@ -168,6 +176,9 @@ impl Drawing<'_> {
                     excerpt(old)
                 ));
             }
+        }
+        if is_new {
+            warnings::note(&prop, &mut notes);
         }
         Ok(Imported { prop, record, suggestion, notes })
     }

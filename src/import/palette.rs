@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::lattice::Lattice;
 use crate::base::geometry::Color;
 
 const MAX_COLORS: usize = 24;
+const MAX_TRANSLUCENT_COLORS: usize = 8;
 /// Colours that are closer than this, in levels of red, green and blue, are one.
 const DISTINCT: f64 = 26.0;
 /// A colour is kept if it has at least this share of the picture.
@@ -15,6 +17,8 @@ const FLAT: f64 = 10.0;
 const REACH: usize = 3;
 /// What a pixel on an edge counts for, where a flat one counts 1. It is enough for a thin line to get its colour.
 const EDGE_WEIGHT: f64 = 0.08;
+/// A picture is shaded if more than this share of it is not flat colour.
+const SHADED_SHARE: f64 = 0.1;
 /// A pixel with less alpha is clear.
 const LEAST_ALPHA: u8 = 128;
 /// Levels of each channel that share a bin of the histogram.
@@ -22,7 +26,7 @@ const BIN_LEVELS: u8 = 8;
 
 type Rgb = [f64; 3];
 
-fn distance(a: Rgb, b: Rgb) -> f64 {
+fn distance<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
@@ -36,12 +40,7 @@ pub(super) struct Indexed {
 impl Indexed {
     /// The pixels up to `reach` away from one, itself among them.
     pub fn around(&self, pixel: usize, reach: usize) -> impl Iterator<Item = usize> {
-        let x = pixel % self.width;
-        let y = pixel / self.width;
-        let span = |at: usize, size: usize| at.saturating_sub(reach)..(at + reach + 1).min(size);
-        let columns = span(x, self.width);
-        span(y, self.pixels.len() / self.width)
-            .flat_map(move |y| columns.clone().map(move |x| y * self.width + x))
+        Lattice::of(self.width, &self.pixels).around(pixel, reach)
     }
 
     /// Numbers the colours from the most used, and drops the unused ones.
@@ -96,7 +95,8 @@ impl Indexed {
         };
         let flat: Vec<_> = (0..rgba.len()).map(|pixel| is_solid(pixel) && is_flat(pixel)).collect();
         let solid = (0..rgba.len()).filter(|pixel| is_solid(*pixel));
-        let palette = commonest(solid.map(|pixel| (rgb(pixel), if flat[pixel] { 1.0 } else { EDGE_WEIGHT })));
+        let weighted = solid.map(|pixel| (rgb(pixel), if flat[pixel] { 1.0 } else { EDGE_WEIGHT }));
+        let palette = commonest(weighted, MAX_COLORS);
         let nearest = |pixel: usize, among: &mut dyn Iterator<Item = usize>| {
             among.min_by(|a, b| {
                 distance(rgb(pixel), palette[*a]).total_cmp(&distance(rgb(pixel), palette[*b]))
@@ -130,14 +130,54 @@ impl Indexed {
         }
         picture.sorted()
     }
+
+    /// Only the `chosen` pixels, in a few colours that keep their opacity. `None` if they are too few to matter.
+    pub fn translucent(width: usize, rgba: &[[u8; 4]], chosen: &[usize]) -> Option<Self> {
+        let showing = rgba.iter().filter(|[.., alpha]| *alpha > 0).count();
+        if chosen.len() as f64 <= LEAST_SHARE * showing as f64 {
+            return None;
+        }
+        // Colours are weighted by opacity, since faint ones look alike.
+        let weighted = |pixel: usize| {
+            let [r, g, b, a] = rgba[pixel].map(f64::from);
+            [r * a / 255.0, g * a / 255.0, b * a / 255.0, a]
+        };
+        let palette = commonest(chosen.iter().map(|pixel| (weighted(*pixel), 1.0)), MAX_TRANSLUCENT_COLORS);
+        let mut pixels = vec![None; rgba.len()];
+        for &pixel in chosen {
+            let away = |color: &usize| distance(weighted(pixel), palette[*color]);
+            pixels[pixel] = (0..palette.len()).min_by(|a, b| away(a).total_cmp(&away(b)));
+        }
+        let color = |&[r, g, b, a]: &[f64; 4]| {
+            let [r, g, b] = [r, g, b].map(|channel| (channel * 255.0 / a).round() as u8);
+            Color { r, g, b, a: a.round() as u8 }
+        };
+        Some(Self { width, colors: palette.iter().map(color).collect(), pixels }.sorted())
+    }
+
+    /// Whether more than a few of a picture's pixels, away from its edges, are visibly unlike their colour here.
+    pub fn flattens_shading(&self, rgba: &[[u8; 4]]) -> bool {
+        let mut inner = 0;
+        let mut unlike = 0;
+        for (pixel, own) in self.pixels.iter().enumerate() {
+            let Some(Color { r, g, b, a }) = own.map(|index| self.colors[index]) else { continue };
+            if self.around(pixel, 1).all(|near| self.pixels[near] == *own) {
+                inner += 1;
+                unlike +=
+                    usize::from(distance(rgba[pixel].map(f64::from), [r, g, b, a].map(f64::from)) > FLAT);
+            }
+        }
+        unlike as f64 > SHADED_SHARE * f64::from(inner)
+    }
 }
 
 /// The colours with the most weight that are distinct from each other. Each pixel comes with its weight.
-fn commonest(pixels: impl Iterator<Item = (Rgb, f64)>) -> Vec<Rgb> {
-    let mut bins = BTreeMap::<_, (Rgb, f64)>::new();
+fn commonest<const N: usize>(pixels: impl Iterator<Item = ([f64; N], f64)>, most: usize) -> Vec<[f64; N]> {
+    let mut bins = BTreeMap::<_, ([f64; N], f64)>::new();
     for (rgb, weight) in pixels {
-        let (sum, total) = bins.entry(rgb.map(|channel| channel as u8 / BIN_LEVELS)).or_default();
-        *sum = [0, 1, 2].map(|channel| sum[channel] + rgb[channel] * weight);
+        let (sum, total) =
+            bins.entry(rgb.map(|channel| channel as u8 / BIN_LEVELS)).or_insert(([0.0; N], 0.0));
+        *sum = std::array::from_fn(|channel| sum[channel] + rgb[channel] * weight);
         *total += weight;
     }
     let mut bins: Vec<_> = bins.into_values().map(|(sum, total)| (sum.map(|it| it / total), total)).collect();
@@ -146,7 +186,7 @@ fn commonest(pixels: impl Iterator<Item = (Rgb, f64)>) -> Vec<Rgb> {
     // A picture with many shades gets colours that are farther apart, so that the limit leaves none of it out.
     let mut apart = DISTINCT;
     loop {
-        let mut groups: Vec<(Rgb, f64)> = Vec::new();
+        let mut groups: Vec<([f64; N], f64)> = Vec::new();
         for &(rgb, weight) in &bins {
             match groups.iter_mut().find(|(color, _)| distance(*color, rgb) < apart) {
                 Some((_, total)) => *total += weight,
@@ -155,7 +195,7 @@ fn commonest(pixels: impl Iterator<Item = (Rgb, f64)>) -> Vec<Rgb> {
         }
         let kept: Vec<_> =
             groups.into_iter().filter(|(_, weight)| *weight >= least).map(|(color, _)| color).collect();
-        if kept.len() <= MAX_COLORS {
+        if kept.len() <= most {
             return kept;
         }
         apart *= 1.2;

@@ -7,7 +7,7 @@ use super::holes::Filler;
 use super::layer::Layer;
 use super::placement::Placement;
 use super::unusable::Unusable;
-use crate::base::geometry::{Vec2, signed_area, snap, tidy};
+use crate::base::geometry::{Vec2, self_crossing, signed_area, snap, tidy};
 use crate::json::limits;
 use crate::model::prop::{Geometry, Shape, Stroke};
 
@@ -17,7 +17,7 @@ const SAME_AREA: f64 = 1e-6;
 /// What may be done to the points of an outline.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Outlines {
-    /// It keeps them all, even where it crosses itself or repeats one.
+    /// It keeps them all, even where it repeats one, unless it crosses itself.
     Verbatim,
     Cleaned,
 }
@@ -79,6 +79,7 @@ impl Converter<'_> {
             && (only.is_closed || outline.is_none())
             && polygon.len() <= only.points.len()
             && (signed_area(polygon).abs() - signed_area(&only.points).abs()).abs() < SAME_AREA
+            && self_crossing(&only.points).is_none()
         {
             return Ok(vec![shape(Geometry::Polygon(only.points.clone()), fill, outline)]);
         }
@@ -90,8 +91,16 @@ impl Converter<'_> {
             for contour in contours {
                 // A closed outline is a polygon, so that it is part of the hull, unless its fill already is.
                 let is_polygon = contour.is_closed && contour.points.len() > 2 && fill.is_none();
-                let geometry = if is_polygon { Geometry::Polygon(contour.points) } else { line(contour) };
-                shapes.push(shape(geometry, None, outline));
+                if is_polygon && self_crossing(&contour.points).is_none() {
+                    shapes.push(shape(Geometry::Polygon(contour.points), None, outline));
+                    continue;
+                }
+                // No polygon may cross itself, so unpainted ones stand in for it in the hull.
+                if is_polygon {
+                    let inside = self.filler.polygons(std::slice::from_ref(&contour), FillRule::NonZero)?;
+                    shapes.extend(inside.into_iter().map(|it| shape(Geometry::Polygon(it), None, None)));
+                }
+                shapes.push(shape(line(contour), None, outline));
             }
         }
         Ok(shapes)
@@ -113,7 +122,9 @@ impl Converter<'_> {
     fn filled(&mut self, contours: &[Contour], rule: FillRule) -> Result<Vec<Vec<Vec2>>, Unusable> {
         let may_keep = self.outlines == Outlines::Verbatim && rule == FillRule::NonZero;
         match contours {
-            [only] if may_keep && only.points.len() > 2 => Ok(vec![only.points.clone()]),
+            [only] if may_keep && only.points.len() > 2 && self_crossing(&only.points).is_none() => {
+                Ok(vec![only.points.clone()])
+            }
             _ => self.filler.polygons(contours, rule),
         }
     }

@@ -6,9 +6,11 @@ use usvg::roxmltree::{self, Document, Node, ParsingOptions};
 use usvg::{ImageHrefResolver, Resolvers, Tree};
 
 use super::cost::{self, Clips, MAX_ELEMENTS, href};
-use super::marker::{COLLISION, MATERIAL};
+use super::css;
+use super::marker::{COLLISION, EXPORTED, MATERIAL};
 use super::unusable::Unusable;
-use crate::base::escape::printable;
+use super::view_box::ViewBox;
+use crate::base::escape::{excerpt, printable};
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::base::words::{Keyword, counted};
 use crate::model::prop::{Collision, Material};
@@ -30,7 +32,7 @@ struct Unsupported {
 }
 
 /// These are noted wherever they are.
-const UNSUPPORTED_CONTENT: [Unsupported; 3] = [
+const UNSUPPORTED_CONTENT: [Unsupported; 4] = [
     Unsupported {
         tags: &["text", "flowRoot"],
         noun: "text element",
@@ -38,6 +40,11 @@ const UNSUPPORTED_CONTENT: [Unsupported; 3] = [
     },
     Unsupported { tags: &["image"], noun: "image", fate: "left out" },
     Unsupported { tags: &["foreignObject"], noun: "foreign object", fate: "left out" },
+    Unsupported {
+        tags: &["animate", "animateMotion", "animateTransform", "set"],
+        noun: "animation",
+        fate: "ignored",
+    },
 ];
 
 /// These are noted only if something refers to them.
@@ -52,16 +59,11 @@ const UNSUPPORTED_DEFINITIONS: [Unsupported; 4] = [
     Unsupported { tags: &["marker"], noun: "line marker", fate: "left out" },
 ];
 
-struct ViewBox {
-    center: Vec2,
-    size: Vec2,
-    /// How much it is enlarged to fit the viewport.
-    zoom: f64,
-}
-
 pub(super) struct Source<'a> {
     pub xml: Document<'a>,
     pub tree: Tree,
+    /// The text that usvg is given.
+    inlined: String,
 }
 
 impl<'a> Source<'a> {
@@ -75,20 +77,26 @@ impl<'a> Source<'a> {
         if xml.root_element().tag_name().name() != "svg" {
             return Err(Unusable::at(xml.root_element(), "this is XML, but not SVG"));
         }
-        let can_clip = cost::check_elements(&xml, Clips::Followed).is_ok();
+        cost::check_elements(&xml, Clips::Ignored)?;
+        note_unsupported(&xml, notes);
+        let inlined = css::inlined(&xml, notes)?;
+        let plain = parse_inlined(&inlined)?;
+        let can_clip = cost::check_elements(&plain, Clips::Followed).is_ok();
         if !can_clip {
-            cost::check_elements(&xml, Clips::Ignored)?;
+            // A place in the inlined text would mean nothing to the author.
+            cost::check_elements(&plain, Clips::Ignored).map_err(|it| Unusable::because(it.cause))?;
             notes.push(
                 "clip paths and masks ignored, because they are too many or refer to themselves".into(),
             );
         }
-        note_unsupported(&xml, notes);
-        Ok(Self { tree: resolve(&xml, if can_clip { "" } else { UNCLIPPED })?, xml })
+        let tree = resolve(&plain, if can_clip { "" } else { UNCLIPPED }, &xml)?;
+        Ok(Self { xml, tree, inlined })
     }
 
     /// The tree with what is hidden shown.
     pub fn revealed(&self) -> Result<Tree, Unusable> {
-        resolve(&self.xml, &format!("{UNCLIPPED} * {{ display: inline !important }}"))
+        let style = format!("{UNCLIPPED} * {{ display: inline !important }}");
+        resolve(&parse_inlined(&self.inlined)?, &style, &self.xml)
     }
 
     pub fn title(&self) -> Option<&str> {
@@ -100,8 +108,12 @@ impl<'a> Source<'a> {
         self.xml.root_element().attribute(MATERIAL).and_then(Material::parse)
     }
 
-    pub fn collision(&self) -> Collision {
-        self.xml.root_element().attribute(COLLISION).and_then(Collision::parse).unwrap_or_default()
+    /// `None` if the file leaves it open.
+    pub fn collision(&self) -> Option<Collision> {
+        let root = self.xml.root_element();
+        let is_export =
+            root.children().any(|it| it.is_comment() && it.text().map(str::trim) == Some(EXPORTED));
+        root.attribute(COLLISION).and_then(Collision::parse).or(is_export.then_some(Collision::Hull))
     }
 
     pub fn viewport(&self) -> Vec2 {
@@ -109,29 +121,28 @@ impl<'a> Source<'a> {
     }
 
     fn view_box(&self) -> ViewBox {
-        let written = self.xml.root_element().attribute("viewBox").unwrap_or_default();
-        let viewport = self.viewport();
-        match written.split([' ', ',']).filter_map(|number| number.parse().ok()).collect::<Vec<f64>>()[..] {
-            [x, y, w, h] if w > 0.0 && h > 0.0 => ViewBox {
-                center: vec2(x + w / 2.0, y + h / 2.0),
-                size: vec2(w, h),
-                zoom: (viewport.x / w).min(viewport.y / h),
-            },
-            _ => ViewBox { center: viewport * 0.5, size: viewport, zoom: 1.0 },
-        }
+        ViewBox::of(self.xml.root_element(), self.viewport())
     }
 
-    /// The size of the view box, as it is fitted into the viewport.
+    /// The size of the view box, as it shows in the viewport.
     pub fn page(&self) -> Vec2 {
-        let ViewBox { size, zoom, .. } = self.view_box();
-        size * zoom
+        self.view_box().page()
     }
 
     /// From the viewport to the coordinates that the file is written in.
     pub fn to_user_units(&self) -> Transform {
-        let ViewBox { center, zoom, .. } = self.view_box();
-        Transform::new(center - self.viewport() * (0.5 / zoom), 0.0, Vec2::ONE * (1.0 / zoom))
+        self.view_box().to_user_units()
     }
+
+    /// The same as if the view box were always centred, which is what older import records start from.
+    #[allow(dead_code)]
+    pub fn to_centered_units(&self) -> Transform {
+        self.view_box().centered().to_user_units()
+    }
+}
+
+fn parse_inlined(text: &str) -> Result<Document<'_>, Unusable> {
+    Document::parse(text).map_err(|error| Unusable::because(malformed(text, &error).cause))
 }
 
 fn malformed(text: &str, error: &roxmltree::Error) -> Unusable {
@@ -153,17 +164,18 @@ fn malformed(text: &str, error: &roxmltree::Error) -> Unusable {
     }
 }
 
-fn resolve(xml: &Document<'_>, more_style: &str) -> Result<Tree, Unusable> {
+/// An error is placed in the `original`.
+fn resolve(plain: &Document<'_>, more_style: &str, original: &Document<'_>) -> Result<Tree, Unusable> {
     let options = usvg::Options { style_sheet: Some(format!("{PLAIN} {more_style}")), ..Default::default() };
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|_, _, _, _| None),
         resolve_string: Box::new(|_, _, _| None),
     };
-    Tree::from_xmltree(xml, &options, &Resolvers { image_href }).map_err(|error| match error {
+    Tree::from_xmltree(plain, &options, &Resolvers { image_href }).map_err(|error| match error {
         usvg::Error::InvalidSize => {
-            Unusable::at(xml.root_element(), "its width, height or viewBox is not a positive size")
+            Unusable::at(original.root_element(), "its width, height or viewBox is not a positive size")
         }
-        _ => Unusable::at(xml.root_element(), &format!("this is not usable SVG: {error}")),
+        _ => Unusable::at(original.root_element(), &format!("this is not usable SVG: {error}")),
     })
 }
 
@@ -188,4 +200,14 @@ fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {
     }
     let external = elements(&["use"]).filter(|node| href(*node).is_none());
     note_count(notes, external.count(), "reference", "to another file left out");
+    note_unknown_word::<Material>(xml, MATERIAL, notes);
+    note_unknown_word::<Collision>(xml, COLLISION, notes);
+}
+
+fn note_unknown_word<K: Keyword>(xml: &Document<'_>, attribute: &str, notes: &mut Vec<String>) {
+    if let Some(word) = xml.root_element().attribute(attribute)
+        && K::parse(word).is_none()
+    {
+        notes.push(format!("{attribute}=\"{}\" is ignored; {}", excerpt(word), K::advice(word)));
+    }
 }

@@ -1,7 +1,7 @@
 //! A PNG as layers: pixel art exactly, and smooth art by tracing.
 //!
 //! Each colour is one layer, the commonest at the back. A layer reaches a pixel under the opaque ones in front of
-//! it, so that no seam shows between them.
+//! it, so that no seam shows between them. The [`translucent`] areas of smooth art are behind all of those.
 
 use std::collections::BTreeSet;
 
@@ -12,11 +12,13 @@ use i_overlay::i_float::int::point::IntPoint;
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
+use super::backdrop;
 use super::layer::Layer;
 use super::options::Options;
 use super::palette::Indexed;
+use super::translucent::{self, Translucent};
 use super::unusable::Unusable;
-use crate::base::geometry::{Vec2, signed_area, simplified, vec2};
+use crate::base::geometry::{Color, Vec2, signed_area, simplified, vec2};
 use crate::json::limits;
 use crate::project::settings::Tracing;
 use crate::raster::Image;
@@ -38,8 +40,10 @@ const TRACING_SIDE: f64 = 448.0;
 /// In those pixels: how far an outline may be simplified, and the smallest patch that is kept.
 const TRACING_TOLERANCE: f64 = 0.4;
 const LEAST_PATCH: f64 = 10.0;
-/// How far a backdrop's channels may be from those of its corner.
-const BACKDROP_TOLERANCE: u8 = 24;
+/// Half the width of the widest smooth edge, in the picture's pixels or in those for tracing, whichever are larger.
+const EDGE_REACH: f64 = 2.0;
+/// With less alpha than this, art is visibly see-through.
+const OPAQUE_ALPHA: u8 = 230;
 
 /// The part of a picture that is not clear.
 struct Sprite {
@@ -67,26 +71,17 @@ pub(super) fn layers(
     }
     let width = image.width() as usize;
     let mut pixels = image.rgba().as_chunks::<4>().0.to_vec();
-    let backdrop = backdrop(width, &pixels);
-    if options.drop_background {
-        for pixel in backdrop {
-            pixels[pixel] = [0; 4];
-        }
-    } else if !backdrop.is_empty() {
-        notes.push(
-            "a backdrop fills the picture and becomes the hull; --drop-background leaves it out".into(),
-        );
-    }
+    backdrop::handle(width, &mut pixels, options, notes);
     let sprite = Sprite::cropped(width, &pixels).ok_or_else(|| Unusable::because("every pixel is clear"))?;
     let layers = match options.tracing {
-        Some(Tracing::Smooth) => sprite.traced(),
+        Some(Tracing::Smooth) => sprite.traced(notes),
         Some(Tracing::Pixels) => {
             let too_many = "it has more than the limit of 4,096 colours for pixel art; use --trace smooth";
             sprite.pixel_art(&REQUESTED).ok_or_else(|| Unusable::because(too_many))?.layers()?
         }
         None => match sprite.pixel_art(&DETECTED) {
             Some(pixel_art) => pixel_art.layers()?,
-            None => sprite.traced(),
+            None => sprite.traced(notes),
         },
     };
     if layers.is_empty() {
@@ -94,32 +89,6 @@ pub(super) fn layers(
     } else {
         Ok(layers)
     }
-}
-
-/// The pixels of an opaque backdrop: those joined to the edge in the colour that three corners have. None if
-/// that is the whole picture.
-fn backdrop(width: usize, pixels: &[[u8; 4]]) -> Vec<usize> {
-    let is_like = |a: [u8; 4], b: [u8; 4]| a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= BACKDROP_TOLERANCE);
-    let corners = [0, width - 1, pixels.len() - width, pixels.len() - 1].map(|corner| pixels[corner]);
-    let is_shared = |color: &[u8; 4]| corners.iter().filter(|other| is_like(*color, **other)).count() >= 3;
-    let Some(color) = corners.into_iter().find(is_shared).filter(|color| color[3] == u8::MAX) else {
-        return Vec::new();
-    };
-    let rim = (0..width).flat_map(|x| [x, pixels.len() - 1 - x]);
-    let mut pending: Vec<_> =
-        rim.chain((0..pixels.len()).step_by(width).flat_map(|row| [row, row + width - 1])).collect();
-    let (mut seen, mut found) = (vec![false; pixels.len()], Vec::new());
-    while let Some(pixel) = pending.pop() {
-        if pixel >= pixels.len() || seen[pixel] || !is_like(pixels[pixel], color) {
-            continue;
-        }
-        seen[pixel] = true;
-        found.push(pixel);
-        // A step off the side lands on the other side's rim, which is a start anyway.
-        let beside = [pixel.wrapping_sub(width), pixel + width, pixel.wrapping_sub(1), pixel + 1];
-        pending.extend(beside.into_iter().filter(|other| seen.get(*other) == Some(&false)));
-    }
-    if found.len() == pixels.len() { Vec::new() } else { found }
 }
 
 impl Sprite {
@@ -156,11 +125,20 @@ impl Sprite {
         Some(PixelArt { corner: self.corner, cells, xs, ys })
     }
 
+    fn size(&self) -> Vec2 {
+        vec2(self.width as f64, (self.pixels.len() / self.width) as f64)
+    }
+
+    /// How much it is enlarged for tracing.
+    fn zoom(&self) -> f64 {
+        TRACING_SIDE / self.size().x.max(self.size().y)
+    }
+
     /// At the size for tracing, with a clear margin. Also gives the way back to the picture's pixels.
     fn resized(&self) -> (RgbaImage, impl Fn(Vec2) -> Vec2) {
         const MARGIN: u32 = 3;
-        let size = vec2(self.width as f64, (self.pixels.len() / self.width) as f64);
-        let zoom = TRACING_SIDE / size.x.max(size.y);
+        let size = self.size();
+        let zoom = self.zoom();
         let [width, height] = [size.x, size.y].map(|side| (side * zoom).round().max(1.0) as u32);
         // Colours are weighted by opacity, or those of clear pixels would bleed in.
         let weighted = RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
@@ -176,12 +154,11 @@ impl Sprite {
             MARGIN.into(),
             MARGIN.into(),
         );
-        // The weighting is undone, and the most opaque pixel becomes fully so.
-        let most = resized.pixels().map(|pixel| u16::from(pixel[3])).max().unwrap_or(0).max(1);
+        // The weighting is undone.
         for pixel in resized.pixels_mut() {
             let [r, g, b, a] = pixel.0.map(u16::from);
             let [r, g, b] = [r, g, b].map(|channel| (channel * 255 / a.max(1)).min(255) as u8);
-            pixel.0 = [r, g, b, (a * 255 / most) as u8];
+            pixel.0 = [r, g, b, a as u8];
         }
         let back = move |point: Vec2| {
             let inside = point - Vec2::ONE * f64::from(MARGIN);
@@ -190,30 +167,84 @@ impl Sprite {
         (resized, back)
     }
 
-    fn traced(&self) -> Vec<Layer<'static>> {
+    fn traced(&self, notes: &mut Vec<String>) -> Vec<Layer<'static>> {
         let (resized, to_picture) = self.resized();
         let width = resized.width() as usize;
-        let pixels = resized.as_raw().as_chunks::<4>().0;
-        let picture = Indexed::reduced(width, pixels);
-        let tracer = ContourBuilder::new(width, pixels.len() / width, true);
-        let mut layers = Vec::new();
-        for (index, cells) in covered(&picture).into_iter().enumerate() {
+        let original = resized.as_raw().as_chunks::<4>().0;
+        let mut pixels = original.to_vec();
+        let translucent =
+            translucent::extract(width, &mut pixels, (EDGE_REACH * self.zoom().max(1.0)) as f32);
+        if translucent.is_none() {
+            strengthen(&mut pixels);
+            if self.pixels.iter().all(|[.., alpha]| *alpha < OPAQUE_ALPHA) {
+                notes.push("its see-through parts are too thin to stay so, and are drawn opaque".into());
+            }
+        }
+        let picture = Indexed::reduced(width, &pixels);
+        if picture.flattens_shading(&pixels)
+            || translucent.iter().any(|it| it.areas.flattens_shading(original))
+        {
+            notes.push("its shading is approximated by flat colours".into());
+        }
+
+        let tracer = Tracer { builder: ContourBuilder::new(width, pixels.len() / width, true), to_picture };
+        let opaque = tracer.opaque(&picture, &pixels);
+        let mut layers = translucent.map_or(Vec::new(), |translucent| tracer.translucent(&translucent));
+        layers.extend(opaque);
+        // Art that is all haze still needs a body.
+        if !layers.iter().any(|layer| layer.is_solid) {
+            layers.iter_mut().for_each(|layer| layer.is_solid = true);
+        }
+        layers
+    }
+}
+
+/// Makes the most opaque pixel fully so, or fine lines that were scaled down would be too faint to trace.
+fn strengthen(pixels: &mut [[u8; 4]]) {
+    let most = pixels.iter().map(|pixel| u16::from(pixel[3])).max().unwrap_or(0).max(1);
+    for [.., alpha] in pixels {
+        *alpha = (u16::from(*alpha) * 255 / most) as u8;
+    }
+}
+
+/// Finds outlines at the size for tracing.
+struct Tracer<F> {
+    builder: ContourBuilder,
+    to_picture: F,
+}
+
+impl<F: Fn(Vec2) -> Vec2> Tracer<F> {
+    fn opaque(&self, picture: &Indexed, pixels: &[[u8; 4]]) -> Vec<Layer<'static>> {
+        let layers = covered(picture).into_iter().enumerate().filter_map(|(index, cells)| {
             // The hindmost layer is the whole silhouette.
             let coverage: Vec<_> = match index {
                 0 => pixels.iter().map(|[.., alpha]| f64::from(*alpha) / 255.0).collect(),
-                _ => blurred(&picture, &cells),
+                _ => blurred(picture, &cells),
             };
-            let Ok(lines) = tracer.lines(&coverage, &[0.5]) else { continue };
-            let rings = lines.iter().flat_map(|line| &line.geometry().0);
-            let rings = rings.map(|ring| ring.0.iter().map(|at| vec2(at.x, at.y)).collect::<Vec<_>>());
-            let large = rings.filter(|ring| signed_area(ring).abs() >= LEAST_PATCH);
-            // A traced ring starts and ends with the same point, and keeps only one of them.
-            let outlines = large.map(|ring| {
-                simplified(&ring, TRACING_TOLERANCE).into_iter().skip(1).map(&to_picture).collect()
-            });
-            layers.extend(Layer::filled(outlines, picture.colors[index]));
-        }
-        layers
+            self.layer(&coverage, picture.colors[index])
+        });
+        layers.collect()
+    }
+
+    fn translucent(&self, Translucent { areas, is_haze }: &Translucent) -> Vec<Layer<'static>> {
+        let layers = covered(areas).into_iter().enumerate().filter_map(|(index, cells)| {
+            let layer = self.layer(&blurred(areas, &cells), areas.colors[index])?;
+            Some(Layer { is_solid: !is_haze[index], ..layer })
+        });
+        layers.collect()
+    }
+
+    /// What is at least half covered.
+    fn layer(&self, coverage: &[f64], color: Color) -> Option<Layer<'static>> {
+        let lines = self.builder.lines(coverage, &[0.5]).ok()?;
+        let rings = lines.iter().flat_map(|line| &line.geometry().0);
+        let rings = rings.map(|ring| ring.0.iter().map(|at| vec2(at.x, at.y)).collect::<Vec<_>>());
+        let large = rings.filter(|ring| signed_area(ring).abs() >= LEAST_PATCH);
+        // A traced ring starts and ends with the same point, and keeps only one of them.
+        let outlines = large.map(|ring| {
+            simplified(&ring, TRACING_TOLERANCE).into_iter().skip(1).map(&self.to_picture).collect()
+        });
+        Layer::filled(outlines, color)
     }
 }
 

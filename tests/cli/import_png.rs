@@ -19,7 +19,7 @@ fn encode(size: [usize; 2], color: ColorType, depth: BitDepth, data: &[u8]) -> V
     bytes
 }
 
-fn paint(size: [usize; 2], color_at: impl Fn(usize, usize) -> [u8; 4]) -> Vec<u8> {
+pub fn paint(size: [usize; 2], color_at: impl Fn(usize, usize) -> [u8; 4]) -> Vec<u8> {
     let pixels: Vec<_> = (0..size[0] * size[1]).flat_map(|at| color_at(at % size[0], at / size[0])).collect();
     encode(size, ColorType::Rgba, BitDepth::Eight, &pixels)
 }

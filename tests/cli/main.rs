@@ -24,6 +24,7 @@ mod grips;
 mod hazards;
 mod hostile_text;
 mod import;
+mod import_fidelity;
 mod import_library;
 mod import_png;
 mod import_saved;
