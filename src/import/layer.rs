@@ -6,7 +6,7 @@ use usvg::FillRule;
 use usvg::tiny_skia_path::{Path, PathBuilder};
 
 use super::flatten::{self, Contour};
-use crate::base::geometry::{Color, Rect, Transform, Vec2, signed_area};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, convex_hull, signed_area};
 use crate::model::prop::Stroke;
 
 /// The least share of the page's width and height that a backdrop spans.
@@ -56,7 +56,9 @@ impl Layer<'_> {
 
     /// The contours that will be part of the hull.
     pub fn solid(&self) -> impl Iterator<Item = &Contour> {
-        self.rough.iter().filter(|contour| contour.is_closed || self.fill.is_some())
+        // A straight line has a fill too unless that is turned off, but nothing comes of it.
+        let has_area = |contour: &&Contour| convex_hull(contour.points.clone()).is_some();
+        self.rough.iter().filter(|contour| contour.is_closed || self.fill.is_some()).filter(has_area)
     }
 
     pub fn bounds(&self) -> Rect {

@@ -27,6 +27,7 @@ pub(super) fn extract(width: usize, pixels: &mut [[u8; 4]], reach: f32) -> Optio
     let depths = lattice.distances(|pixel| !TRANSLUCENT.contains(&pixels[pixel][3]));
     let inner: Vec<_> = lattice.pixels().filter(|pixel| depths[*pixel] > reach).collect();
     let mut areas = Indexed::translucent(width, pixels, &inner)?;
+    absorb_slivers(&mut areas);
     let is_haze = haze(&areas, pixels);
 
     // The areas spread to their edges, and each pixel there is shared out between the area and what it meets.
@@ -51,6 +52,20 @@ pub(super) fn extract(width: usize, pixels: &mut [[u8; 4]], reach: f32) -> Optio
         *pixel = in_front_of([color.r, color.g, color.b, color.a], *pixel);
     }
     Some(Translucent { areas, is_haze })
+}
+
+/// Gives each pixel the commonest colour around it. A blend along the border of two colours may look like a third,
+/// and would be too thin to trace, which would leave a gap.
+fn absorb_slivers(areas: &mut Indexed) {
+    let commonest = |pixel: usize| {
+        areas.pixels[pixel]?;
+        let mut counts = vec![0; areas.colors.len()];
+        for color in areas.around(pixel, 2).filter_map(|near| areas.pixels[near]) {
+            counts[color] += 1;
+        }
+        (0..counts.len()).max_by_key(|color| counts[*color])
+    };
+    areas.pixels = (0..areas.pixels.len()).map(commonest).collect();
 }
 
 /// For each colour, whether it is faint and fading.

@@ -269,6 +269,14 @@ fn tangled_art_passes_strict_validation() {
 }
 
 #[test]
+fn a_handle_that_is_a_line_gets_a_body_if_the_origin_is_on_it() {
+    let handle = r#"<path d="M50 50V90" stroke="red" stroke-width="8" stroke-linecap="round"/>"#;
+    let (sandbox, prop, _) = import(&format!(r#"<rect x="20" y="20" width="60" height="30"/>{handle}"#), "");
+    assert_eq!(column(&prop["shapes"], "shape_type"), ["polygon"; 2]);
+    sandbox.run("validate --strict a.prop").exits(0);
+}
+
+#[test]
 fn a_warning_that_the_art_asks_for_is_passed_on() {
     let (_, _, notes) = import(&(square("") + r#"<circle id="grip:far" cx="99" cy="25" r="1"/>"#), "");
     assert!(notes.contains("grip \"far\" is 125 px from the nearest shape"), "{notes}");
@@ -279,6 +287,8 @@ fn only_art_with_a_deep_hollow_collides_by_its_outline() {
     let tub = r#"<path d="M0 30h5v25h90v-25h5v30h-100z"/>"#;
     let bucket = r#"<path d="M10 10L25 90H75L90 10" fill="none" stroke="red" stroke-width="4"/>"#;
     let ring = r#"<circle cx="50" cy="50" r="40" fill="none" stroke="red" stroke-width="8"/>"#;
+    let bowl = r#"<path d="M5 30a45 45 0 0 0 90 0" fill="none" stroke="red" stroke-width="6"/>"#;
+    let shield = r#"<path d="M10 10h80v80h-80zM16 16h21v68h-21zM40 16h20v68h-20zM63 16h21v68h-21zM13 13v74h74v-74z"/>"#;
     let sword = r#"<path d="M0 48h20v-12h4v11h76v6h-76v11h-4v-12h-20z"/>"#;
     let hammer = r#"<path d="M0 47h80v-20h20v46h-20v-20h-80z"/>"#;
     let hoe = r#"<path d="M0 20h100v50h-8v-44h-92z"/>"#;
@@ -287,8 +297,8 @@ fn only_art_with_a_deep_hollow_collides_by_its_outline() {
             let body = format!(r#"<g transform="rotate({turn} 50 50)">{art}</g>"#);
             import(&body, "").1["collision"].take()
         };
-        assert_eq!([tub, bucket, ring].map(collision), ["outline"; 3]);
-        assert_eq!([sword, hammer, hoe].map(collision), [const { Value::Null }; 3]);
+        assert_eq!([tub, bucket, ring, bowl].map(collision), ["outline"; 4]);
+        assert_eq!([sword, hammer, hoe, shield].map(collision), [const { Value::Null }; 4]);
     }
 
     let sandbox = Sandbox::new();

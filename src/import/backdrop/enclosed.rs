@@ -3,6 +3,8 @@
 //! A key colour such as magenta is chosen because the art has none, so all of it goes. White, black or grey may as
 //! well be a highlight, an emblem or the fill of an outline, so it goes only where it looks like the eye of a handle.
 
+use std::f32::consts::PI;
+
 use super::{Backdrop, CLEAR, Pixel};
 use crate::import::lattice::Lattice;
 use crate::import::source::note_count;
@@ -14,6 +16,10 @@ const OUTLINE: f32 = 0.03;
 const BLACK_OUTLINE: f32 = 0.07;
 /// No channel of black ink is brighter.
 const BLACK: u8 = 64;
+/// An area with this share of the art's pixels is too large for a highlight.
+const LARGE: f32 = 0.025;
+/// The thickest wall round a large, long hole, as a multiple of half its width.
+const THICKEST_WALL: f32 = 2.5;
 /// An area with fewer pixels is a speck.
 const LEAST_PIXELS: usize = 4;
 
@@ -63,6 +69,7 @@ struct Art {
     /// Ink that is not joined to the art's edge, such as a pupil or the writing on a label.
     is_island: Vec<bool>,
     thickest_outline: f32,
+    ink_pixels: usize,
 }
 
 impl Art {
@@ -87,15 +94,26 @@ impl Art {
         let black = edge().filter(|pixel| pixels[*pixel][..3].iter().all(|channel| *channel <= BLACK));
         let share = if 3 * black.count() > edge().count() { BLACK_OUTLINE } else { OUTLINE };
         let thickest_outline = (side * share).max(1.0);
-        Self { lattice, from_ink: lattice.distances(is_ink), from_outside, is_island, thickest_outline }
+        Self {
+            lattice,
+            from_ink: lattice.distances(is_ink),
+            from_outside,
+            is_island,
+            thickest_outline,
+            ink_pixels: ink().count(),
+        }
     }
 
-    /// Whether an area is empty, and parted from the outside by a wall that is thicker than an outline but thinner
-    /// than the area's own radius.
+    /// Whether an area is empty, and parted from the outside by a wall that is thicker than an outline but thin
+    /// for the area's own size.
     fn is_hole(&self, area: &[usize]) -> bool {
         let wall = area.iter().map(|pixel| self.from_outside[*pixel] - 1.0).fold(f32::INFINITY, f32::min);
         let radius = area.iter().map(|pixel| self.from_ink[*pixel]).fold(0.0, f32::max);
+        let size = area.len() as f32;
+        let half_length = size / (PI * radius);
+        let is_large = size >= LARGE * self.ink_pixels as f32;
+        let thickest_wall = if is_large { half_length.clamp(radius, THICKEST_WALL * radius) } else { radius };
         let mut border = area.iter().flat_map(|pixel| self.lattice.beside(*pixel));
-        self.thickest_outline < wall && wall <= radius && !border.any(|pixel| self.is_island[pixel])
+        self.thickest_outline < wall && wall <= thickest_wall && !border.any(|pixel| self.is_island[pixel])
     }
 }

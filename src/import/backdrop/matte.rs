@@ -10,7 +10,7 @@ use super::{Backdrop, CLEAR, Pixel, is_opaque};
 /// Pixels across the softest edge that is unblended.
 const EDGE_WIDTH: usize = 3;
 /// Levels that a blend may be off the line between its two colours.
-const OFF_LINE: f64 = 20.0;
+const OFF_LINE: f64 = 30.0;
 /// A pixel with more of its neighbour's colour than this is that colour, and no blend.
 const PURE: f64 = 0.96;
 /// Smooth edges have at least this many opacities, in at least this share of their pixels. Pixel art has fewer,

@@ -9,6 +9,7 @@ mod matte;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lattice::Lattice;
+use super::options::Options;
 use crate::project::settings::Tracing;
 
 type Pixel = [u8; 4];
@@ -17,7 +18,7 @@ const CLEAR: Pixel = [0; 4];
 /// How far a backdrop's channels may be from its colour.
 const TOLERANCE: u8 = 24;
 /// Colours whose channels are no farther apart than this look the same.
-const SAME: u8 = 3;
+const SAME: u8 = 5;
 /// A picture with no more colours than this has no noise, so a colour near the backdrop's is meant as another.
 const FEW_COLORS: usize = 64;
 /// Levels of each channel that are counted together when the rim's commonest colour is sought.
@@ -37,7 +38,7 @@ fn is_opaque(pixel: Pixel) -> bool {
 }
 
 /// Clears the backdrop if that is asked for, and otherwise points it out.
-pub(super) fn handle(width: usize, pixels: &mut [Pixel], options: &super::Options, notes: &mut Vec<String>) {
+pub(super) fn handle(width: usize, pixels: &mut [Pixel], options: &Options, notes: &mut Vec<String>) {
     let lattice = Lattice::of(width, pixels);
     match (Backdrop::find(lattice, pixels), options.drop_background) {
         (Some(backdrop), true) => backdrop.clear(pixels, options.tracing, notes),
