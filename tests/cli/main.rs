@@ -27,6 +27,7 @@ mod grips;
 mod hazards;
 mod hostile_text;
 mod import;
+mod import_fidelity;
 mod import_library;
 mod import_merge;
 mod import_png;
