@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 
 use super::bleed::bled;
 use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::base::words::grouped;
 use crate::model::prop::{Anchor, Prop};
 use crate::raster::{Canvas, Image};
 
 #[derive(Debug, thiserror::Error)]
-#[error("its frame doesn't fit a page of {0} px a side; lower --scale")]
+#[error("its frame doesn't fit a page of {} px a side; lower --scale", grouped(*.0 as usize))]
 pub(crate) struct TooLarge(u32);
 
 #[derive(Clone, Copy)]

@@ -24,6 +24,7 @@ pub(crate) enum Art {
 }
 
 impl Art {
+    #[cfg(test)]
     pub fn png(bytes: &[u8]) -> Result<Self, Unusable> {
         Ok(Self::Png { image: Self::image(bytes)?, corner: Vec2::ZERO })
     }

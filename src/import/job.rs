@@ -1,18 +1,17 @@
 //! Making one prop from a piece of art, or giving the new art to one that exists.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::content::{Content, refusal};
 use super::links::source_between;
 use super::merge::{Merge, OldShapes};
 use super::sheet::{self, Sprite};
-use super::{Art, Earlier, Imported, Options, Unusable};
+use super::{Art, Earlier, Imported, Options};
 use crate::base::escape::excerpt;
-use crate::base::kind::FileKind;
+use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::check::off_art;
-use crate::fs::checksum;
-use crate::fs::read::read_bytes;
 use crate::json::{Document, Patch};
 use crate::model::prop::import_record::{ArtLink, is_as_built, work_fingerprint};
 use crate::model::prop::{ImportRecord, Prop};
@@ -60,25 +59,10 @@ pub(crate) struct Updated {
     pub conflicts: Vec<String>,
 }
 
-/// It doesn't depend on an SVG's line ends, which git changes unasked.
-pub(super) fn checksum_of(bytes: &[u8], kind: FileKind) -> String {
-    if kind == FileKind::Svg && bytes.contains(&b'\r') {
-        return checksum::of(&bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>());
-    }
-    checksum::of(bytes)
-}
-
-pub(super) fn refusal(art: &Path, unusable: Unusable) -> Problem {
-    match unusable.place {
-        Some(place) => Problem::refused(Path::new(&format!("{}:{place}", art.display())), unusable),
-        None => Problem::refused(art, unusable),
-    }
-}
-
 impl Job {
     pub fn create(&self, maker: Maker) -> Result<Created, Problem> {
-        let (bytes, link) = self.read(None)?;
-        let mut imported = self.import(bytes, &self.options(None), None)?;
+        let (content, link) = self.read(None)?;
+        let mut imported = self.import(content, &self.options(None), None)?;
         imported.record.link = Some(link);
         imported.record.metadata = self.settings.metadata.clone();
         let mut document = imported.prop.to_imported_document(&imported.record);
@@ -107,7 +91,7 @@ impl Job {
     pub fn update(&self, document: &Document, old_shapes: OldShapes) -> Result<Updated, Problem> {
         let (old, _) = Prop::from_document(document, &self.output)?;
         let earlier = ImportRecord::of(document);
-        let (bytes, link) = self.read(earlier.as_ref())?;
+        let (content, link) = self.read(earlier.as_ref())?;
         let options = self.options(earlier.as_ref());
         let mut merge = Merge::new(document);
         let mut record = match &earlier {
@@ -117,7 +101,7 @@ impl Job {
             }
             _ => {
                 let placed = Earlier { record: earlier.clone(), bounds: old.bounds() };
-                let mut art = self.import(bytes, &options, Some(&placed))?;
+                let mut art = self.import(content, &options, Some(&placed))?;
                 merge.notes.append(&mut art.notes);
                 merge.take_art(&self.output, earlier.as_ref(), &mut art, old_shapes)?;
                 art.record
@@ -159,49 +143,40 @@ impl Job {
         options
     }
 
-    /// The file's bytes, which a sprite doesn't need, and the link to it.
-    fn read(&self, earlier: Option<&ImportRecord>) -> Result<(Vec<u8>, ArtLink), Problem> {
-        let (bytes, checksum, sprite) = match &self.part {
-            Part::Sprite(sprite) => (Vec::new(), sprite.checksum(), Some(sprite.name.clone())),
-            Part::Whole | Part::Element(_) => {
-                let bytes = read_bytes(&self.art.path)?;
-                let checksum = checksum_of(&bytes, self.art.kind);
-                (bytes, checksum, None)
-            }
+    /// The art, and the link to it.
+    fn read(&self, earlier: Option<&ImportRecord>) -> Result<(Content, ArtLink), Problem> {
+        let (content, sprite) = match &self.part {
+            Part::Sprite(sprite) => (Content::Sprite(sprite.clone()), Some(sprite.name.clone())),
+            Part::Whole | Part::Element(_) => (Content::read(&self.art)?, None),
         };
+        let checksum = content.checksum();
         let source = source_between(&self.output_place, &self.art.place);
         // A path that has changed shows that the prop or its art was moved by other means than `mv`.
         let earlier = earlier.and_then(|record| record.link.as_ref());
         let is_moved =
             earlier.is_some_and(|link| link.is_moved || (link.source != source && link.checksum == checksum));
-        Ok((bytes, ArtLink { source, checksum, sprite, is_moved }))
+        Ok((content, ArtLink { source, checksum, sprite, is_moved }))
     }
 
     fn import(
         &self,
-        bytes: Vec<u8>,
+        content: Content,
         options: &Options,
         earlier: Option<&Earlier>,
     ) -> Result<Imported, Problem> {
         let refused = |unusable| refusal(&self.art.path, unusable);
-        let mut name = self.art.path.file_stem().unwrap_or_default().to_string_lossy();
+        let namesake = if matches!(content, Content::Sprite(_)) { &self.output } else { &self.art.path };
+        let name = namesake.file_stem().unwrap_or_default().to_string_lossy();
         let mut sheet_note = None;
-        let art = match &self.part {
-            Part::Sprite(sprite) => {
-                name = self.output.file_stem().unwrap_or_default().to_string_lossy();
-                Art::Png { image: sprite.image.clone(), corner: sprite.corner }
-            }
-            _ if self.art.kind == FileKind::Png => {
-                let art = Art::png(&bytes).map_err(refused)?;
-                if let (Art::Png { image, .. }, None) = (&art, earlier) {
-                    sheet_note = sheet::note_if_sheet(image);
+        let art = match content {
+            Content::Svg(text) => Art::Svg(text),
+            Content::Sprite(sprite) => Art::Png { image: sprite.image.clone(), corner: sprite.corner },
+            Content::Png(bytes) => {
+                let image = Art::image(&bytes).map_err(refused)?;
+                if earlier.is_none() {
+                    sheet_note = sheet::note_if_sheet(&image);
                 }
-                art
-            }
-            _ => {
-                let xml = Art::unpacked(bytes).map_err(refused)?;
-                let encoding = Art::declared_encoding(&xml).unwrap_or(encoding_rs::UTF_8);
-                Art::Svg(Document::from_bytes(&xml, encoding, &self.art.path)?.text().into())
+                Art::Png { image, corner: Vec2::ZERO }
             }
         };
         let mut imported = super::import(&art, &name, options, earlier).map_err(refused)?;

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::job::checksum_of;
+use super::content::Content;
 use crate::base::escape::portable;
 use crate::base::paths::flattened;
-use crate::fs::read::read_bytes;
 use crate::json::Document;
 use crate::model::prop::ImportRecord;
 use crate::model::prop::import_record::ArtLink;
@@ -105,7 +104,7 @@ impl Links {
         }
         let mut candidates: Vec<_> = unclaimed.into_values().collect();
         candidates.sort_by(|a, b| b.path.cmp(&a.path));
-        let checksum = |asset: &Asset| Some(checksum_of(&read_bytes(&asset.path).ok()?, asset.kind));
+        let checksum = |asset: &Asset| Some(Content::read(asset).ok()?.checksum());
         let by_checksum: HashMap<_, _> =
             candidates.iter().filter_map(|asset| Some((checksum(asset)?, &asset.place))).collect();
         for prop in lost {

@@ -8,6 +8,7 @@ mod anchors;
 mod art;
 mod backdrop;
 mod clip;
+mod content;
 mod cost;
 mod css;
 mod flatten;
@@ -130,7 +131,20 @@ fn import_svg(
         to_source: source.to_user_units(),
         markers,
     };
-    drawing.place(options, earlier, notes)
+    drawing.place(options, earlier.map(|earlier| in_user_units(earlier, &source)).as_ref(), notes)
+}
+
+/// A record of 0.2 ignored `preserveAspectRatio`.
+fn in_user_units(earlier: &Earlier, source: &Source<'_>) -> Earlier {
+    let mut earlier = earlier.clone();
+    let [centered, user] = [source.to_centered_units(), source.to_user_units()];
+    if let Some(record) =
+        earlier.record.as_mut().filter(|record| record.shapes.is_none() && !record.from_pivot)
+        && centered != user
+    {
+        record.placement = record.placement.after(&centered).after(&user.inverse());
+    }
+    earlier
 }
 
 /// The source with its text changed, if it is. Its notes were taken when it was first parsed.

@@ -31,6 +31,7 @@ pub(crate) struct Options {
 }
 
 /// The prop that new art is for.
+#[derive(Clone)]
 pub(crate) struct Earlier {
     pub record: Option<ImportRecord>,
     pub bounds: Option<Rect>,

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::job::{Job, Part, refusal};
+use super::content::refusal;
+use super::job::{Job, Part};
 use super::links::{Linked, Links};
 use super::sheet::{self, Known};
 use super::{Art, Unusable};

@@ -134,8 +134,7 @@ impl<'a> Source<'a> {
         self.view_box().to_user_units()
     }
 
-    /// The same as if the view box were always centred, which is what older import records start from.
-    #[allow(dead_code)]
+    /// The same as if the view box were always centred, which is what the import records of 0.2 start from.
     pub fn to_centered_units(&self) -> Transform {
         self.view_box().centered().to_user_units()
     }

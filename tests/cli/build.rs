@@ -230,7 +230,7 @@ fn one_command_settles_generated_files_after_a_merge() {
         }
         sandbox.commit();
     };
-    sandbox.write(".gitignore", ".cache\n").run("build").exits(0);
+    sandbox.run("build").exits(0);
     commit_after("preset melee props/axe.prop");
     sandbox.git("branch other");
     commit_after("set props/axe.prop --color 884400=00ff00");
@@ -239,7 +239,7 @@ fn one_command_settles_generated_files_after_a_merge() {
     assert_eq!(sandbox.try_git("merge -").code, 1);
     sandbox.run("build --settle").exits(0).says("settled and staged");
     assert_eq!(sandbox.git("diff --name-only").stdout + &sandbox.git("ls-files --unmerged").stdout, "");
-    assert_eq!(column(&sandbox.json("props/axe.prop")["shapes"], "fill_color"), ["#00ff00", "#0000ff"]);
+    assert_eq!(column(&sandbox.json("props/axe.prop")["shapes"], "fill_color"), ["#00ff00ff", "#0000ffff"]);
     sandbox.run("build --check").exits(0);
     sandbox.run("snapshot").exits(0);
 }

@@ -41,7 +41,7 @@ impl Team {
     }
 
     fn fresh_color(&mut self) -> String {
-        format!("#{:06x}", self.fresh() * 9973)
+        format!("#{:06x}ff", self.fresh() * 9973)
     }
 
     fn fresh_path(&mut self, top: &str, extension: &str) -> String {

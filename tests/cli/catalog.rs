@@ -34,7 +34,7 @@ fn the_catalogue_has_each_props_facts_as_text_and_credits_them() {
 fn an_atlas_goes_on_to_more_pages() {
     let sandbox = Sandbox::with(&["props"]);
     sandbox.run("export atlas props -o whole.png").exits(0);
-    sandbox.run("export atlas props -o out/a.png --scale 0.5 --max-size 600 --power-of-two").exits(0);
+    sandbox.run("export atlas props -o out/a.png --max-size 600 --power-of-two").exits(0);
     let first = sandbox.json("out/a.json");
     let others = first["meta"]["related_multi_packs"].as_array().unwrap().iter();
     let pages: Vec<_> = others.map(|name| sandbox.json(&format!("out/{}", name.as_str().unwrap()))).collect();

@@ -186,6 +186,13 @@ fn what_is_lost_is_reported_and_no_other_file_is_read() {
     assert_eq!(column(&sandbox.json("a.prop")["shapes"], "fill_color"), ["#808080ff"]);
 }
 
+/// A prop, without what says which file it is from.
+pub fn without_link(sandbox: &Sandbox, name: &str) -> Value {
+    let mut prop = sandbox.json(name);
+    prop["metadata"]["import"].as_object_mut().unwrap().retain(|key, _| key != "source" && key != "checksum");
+    prop
+}
+
 #[test]
 fn saved_variants_import_the_same() {
     let plain = svg(r#"<title>Épée</title><rect width="30" height="10"/>"#);
@@ -202,7 +209,11 @@ fn saved_variants_import_the_same() {
     sandbox.run("import . -o out").exits(0);
     assert_eq!(sandbox.json("out/plain.prop")["prop_name"], "Épée");
     for name in ["bom", "utf16", "blank", "entity", "bare"] {
-        assert_eq!(sandbox.text(&format!("out/{name}.prop")), sandbox.text("out/plain.prop"), "{name}");
+        assert_eq!(
+            without_link(&sandbox, &format!("out/{name}.prop")),
+            without_link(&sandbox, "out/plain.prop"),
+            "{name}"
+        );
     }
 }
 

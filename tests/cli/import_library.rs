@@ -11,6 +11,9 @@ const LONGER_BAR: &str = r#"<rect x="10" y="40" width="90" height="20" fill="blu
 
 fn without_shapes(mut prop: Value) -> Value {
     prop["shapes"].take();
+    for key in ["checksum", "shapes"] {
+        prop["metadata"]["import"][key].take();
+    }
     prop
 }
 

@@ -59,7 +59,7 @@ fn a_redraw_keeps_colours_solidity_keys_and_added_shapes() {
     let head = shapes(&sandbox)[1].clone();
     sandbox.write("art/axe.svg", svg(&[RING, LONG_HANDLE, HEAD])).run(UPDATE).exits(0).says("updated");
     let merged = shapes(&sandbox);
-    assert_eq!(column(&merged, "fill_color"), ["#00ff00", "#00ff00", "#999999", "#ff00ff"]);
+    assert_eq!(column(&merged, "fill_color"), ["#00ff00ff", "#00ff00ff", "#999999ff", "#ff00ffff"]);
     assert_eq!(
         (&merged[1]["solid"], &merged[1]["sound"], width(&merged[1])),
         (&json!(false), &json!("thud"), 240.0)
@@ -82,7 +82,10 @@ fn what_both_have_changed_is_named_and_left() {
     assert_eq!((&after[0], &after[1], &after[2]["radius"]), (&before[0], &before[1], &json!(4.0)));
     sandbox.run(UPDATE).exits(0).says("unchanged");
     sandbox.run(&format!("{UPDATE} --replace-shapes")).exits(0);
-    assert_eq!((width(&shapes(&sandbox)[0]), &shapes(&sandbox)[1]["fill_color"]), (120.0, &json!("#aaaaaa")));
+    assert_eq!(
+        (width(&shapes(&sandbox)[0]), &shapes(&sandbox)[1]["fill_color"]),
+        (120.0, &json!("#aaaaaaff"))
+    );
 }
 
 #[test]
@@ -99,19 +102,16 @@ fn a_removed_shape_stays_removed_and_an_edited_one_outlives_its_art() {
 #[test]
 fn an_anchor_follows_its_marker_unless_it_was_moved() {
     let marked = |x: u8| {
-        let marker = |id: &str, x: u8| format!(r#"<circle id="anchor-{id}" cx="{x}" cy="45" r="1"/>"#);
+        let marker = |id: &str, x: u8| format!(r#"<circle id="{id}:{id}" cx="{x}" cy="45" r="1"/>"#);
         svg(&[HANDLE, &marker("grip", x), &marker("impact", x + 50)])
     };
     let sandbox = Sandbox::new();
     sandbox.write("art/axe.svg", marked(10)).run("import art -o props --scale 1").exits(0);
-    let [grip, impact] = [1, 2].map(|at| {
-        sandbox.json("props/axe.prop")["anchors"].as_object().unwrap().keys().nth(at).unwrap().clone()
-    });
     sandbox.run("transform props/axe.prop --scale 2").exits(0);
-    sandbox.run(&format!("anchor set props/axe.prop {impact} --x 7")).exits(0);
-    sandbox.write("art/axe.svg", marked(20)).run(UPDATE).exits(1).complains(&format!("anchor \"{impact}\""));
+    sandbox.run("anchor set props/axe.prop impact --at 7,0").exits(0);
+    sandbox.write("art/axe.svg", marked(20)).run(UPDATE).exits(1).complains("anchor \"impact\"");
     let anchors = &sandbox.json("props/axe.prop")["anchors"];
-    assert_eq!([&anchors[&grip]["x"], &anchors[&impact]["x"]].map(Value::as_f64), [Some(-60.0), Some(7.0)]);
+    assert_eq!([&anchors["grip"]["x"], &anchors["impact"]["x"]].map(Value::as_f64), [Some(-60.0), Some(7.0)]);
 }
 
 #[test]
@@ -157,6 +157,6 @@ fn a_prop_of_0_2_is_adopted_with_its_edits() {
     let after = shapes(&sandbox);
     assert_eq!(
         (width(&after[0]), &after[0]["fill_color"], &after[1]),
-        (360.0, &json!("#00ff00"), &before[1])
+        (360.0, &json!("#00ff00ff"), &before[1])
     );
 }

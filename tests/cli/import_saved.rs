@@ -6,6 +6,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
 
+use crate::import::without_link;
 use crate::import::{CLEAR, RED, bounds, import, picture};
 use crate::support::{Sandbox, column};
 
@@ -91,5 +92,5 @@ fn a_declared_encoding_and_compression_are_read() {
     let output = sandbox.run("import art -o out --format json").exits(1);
     let rows = output.complains("cut.svgz: it can't be unpacked").complains("limit of 16 MiB").json();
     assert_eq!(column(&rows, "prop"), [&json!(null), &json!(null), &json!("out/whole.prop")]);
-    assert_eq!(sandbox.text("out/whole.prop"), sandbox.text("a.prop"));
+    assert_eq!(without_link(&sandbox, "out/whole.prop"), without_link(&sandbox, "a.prop"));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::files::{CHECKING, Files, WRITING, ok_or_fail, say};
+use super::files::{CHECKING, Files, WRITING, say};
 use super::loading::load_all;
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
@@ -18,6 +18,7 @@ use crate::fs::{output, special};
 use crate::json::Document;
 use crate::project::Asset;
 
+const MAX_PAGES: usize = 256;
 /// The key under `meta` by which the first page names the others, as PixiJS reads it.
 const OTHER_PAGES: &str = "related_multi_packs";
 /// The key under `meta` by which each other page names the first.
@@ -111,14 +112,19 @@ fn write_pages(
     for (index, prop) in &props {
         let path = &assets[*index].path;
         let sprite = Sprite::new(&names[*index], prop, packing);
-        let sprite = sprite.map_err(|cause| Problem::failure(format!("{}: {cause}", shown(path))));
-        sprites.extend(ok_or_fail(sink, [path, &pages.0], sprite, console));
+        sprites.push(sprite.map_err(|cause| Problem::failure(format!("{}: {cause}", shown(path))))?);
     }
     if sprites.is_empty() && !(assets.is_empty() && sink.is_for_build()) {
         return Err(Problem::refused(&pages.0, "there is nothing to put in it"));
     }
     let drawn = packing.pages(&sprites);
     let count = if sprites.is_empty() { 0 } else { drawn.len() };
+    if count > MAX_PAGES {
+        let reason = format!(
+            "it would have {count} pages, and the limit is {MAX_PAGES}; lower --scale, or raise --max-size"
+        );
+        return Err(Problem::failure(format!("{}: {reason}", shown(&pages.0))));
+    }
     for (number, page) in drawn.take(count).enumerate() {
         let mut json = page.json(&name_of(&pages.files(number)[0]));
         if number > 0 {

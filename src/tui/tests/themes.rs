@@ -6,8 +6,7 @@ use super::*;
 use crate::film::Overlay;
 use crate::json::Document;
 use crate::model::scene::{Assets, Scene};
-use crate::picture::Clock;
-use crate::picture::Filming;
+use crate::picture::{Clock, Filming};
 use crate::sim::Player;
 use crate::tui::display::Protocol;
 
