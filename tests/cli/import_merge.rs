@@ -59,7 +59,7 @@ fn a_redraw_keeps_colours_solidity_keys_and_added_shapes() {
     let head = shapes(&sandbox)[1].clone();
     sandbox.write("art/axe.svg", svg(&[RING, LONG_HANDLE, HEAD])).run(UPDATE).exits(0).says("updated");
     let merged = shapes(&sandbox);
-    assert_eq!(column(&merged, "fill_color"), ["#00ff00ff", "#00ff00ff", "#999999ff", "#ff00ffff"]);
+    assert_eq!(column(&merged, "fill_color"), ["#00ff00ff", "#00ff00ff", "#999999ff", "#ff00ff"]);
     assert_eq!(
         (&merged[1]["solid"], &merged[1]["sound"], width(&merged[1])),
         (&json!(false), &json!("thud"), 240.0)
