@@ -23,6 +23,7 @@ mod layers;
 pub(crate) mod links;
 pub(crate) mod marker;
 mod merge;
+mod notes;
 mod options;
 mod orientation;
 pub(crate) mod orphans;

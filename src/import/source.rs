@@ -8,11 +8,12 @@ use usvg::{ImageHrefResolver, Resolvers, Tree};
 use super::cost::{self, Clips, MAX_ELEMENTS, href};
 use super::css;
 use super::marker::{COLLISION, EXPORTED, MATERIAL};
+use super::notes::note_count;
 use super::unusable::Unusable;
 use super::view_box::ViewBox;
 use crate::base::escape::{excerpt, printable};
 use crate::base::geometry::{Transform, Vec2, vec2};
-use crate::base::words::{Keyword, counted};
+use crate::base::words::Keyword;
 use crate::model::prop::{Collision, Material};
 
 /// Turns off what is left out anyway, since usvg would copy its content for each element that uses it.
@@ -176,13 +177,6 @@ fn resolve(plain: &Document<'_>, more_style: &str, original: &Document<'_>) -> R
         }
         _ => Unusable::at(original.root_element(), &format!("this is not usable SVG: {error}")),
     })
-}
-
-/// Adds a note such as "2 images left out", unless the count is zero.
-pub(super) fn note_count(notes: &mut Vec<String>, count: usize, noun: &str, fate: &str) {
-    if count > 0 {
-        notes.push(format!("{} {fate}", counted(count, noun)));
-    }
 }
 
 fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {

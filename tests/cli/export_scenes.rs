@@ -124,3 +124,19 @@ fn a_snapshot_report_plays_a_changed_scene_beside_what_it_was() {
     sandbox.run("snapshot scenes/hello.scene").exits(1);
     assert!(!sandbox.text("snapshots-report/index.html").contains("<iframe"));
 }
+
+#[test]
+fn a_report_plays_from_the_first_line_that_is_said_otherwise() {
+    let sandbox = Sandbox::new();
+    for (name, text) in [("a.scene", "Hello"), ("b.scene", "Bye")] {
+        let queue = json!([{"type": "wait", "duration": 2}, {"type": "speak", "text": text, "duration": 1}]);
+        let objects = json!([{"id": "a", "type": "stickman", "x": 0, "y": 0, "action_queue": queue}]);
+        sandbox.write(name, json!({"version": "1.0", "objects": objects}).to_string());
+    }
+    sandbox.run("diff --files a.scene b.scene --report out");
+    let pages = sandbox.everything().into_values().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let start = pages
+        .filter_map(|page| page.split("data-start=\"").nth(1)?.split('"').next()?.parse::<u32>().ok())
+        .next();
+    assert!(start.is_some_and(|tick| (119..=122).contains(&tick)), "{start:?}");
+}

@@ -160,3 +160,14 @@ fn a_prop_of_0_2_is_adopted_with_its_edits() {
         (360.0, &json!("#00ff00ff"), &before[1])
     );
 }
+
+#[test]
+fn diff_leaves_out_the_records_bookkeeping() {
+    let sandbox = axe();
+    sandbox.write("props/old.prop", sandbox.bytes("props/axe.prop"));
+    sandbox
+        .write("art/axe.svg", svg(&[LONG_HANDLE, HEAD]))
+        .run("import art/axe.svg -o props/axe.prop --update")
+        .exits(0);
+    sandbox.run("diff --files props/old.prop props/axe.prop").says("shape 0").lacks("metadata");
+}

@@ -5,9 +5,9 @@
 
 use std::f32::consts::PI;
 
-use super::{Backdrop, CLEAR, Pixel};
+use super::color::{Backdrop, CLEAR, Pixel};
 use crate::import::lattice::Lattice;
-use crate::import::source::note_count;
+use crate::import::notes::note_count;
 
 /// How far apart a key colour's channels are, at least.
 const KEY_SATURATION: u8 = 160;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Backdrop, CLEAR, Pixel, is_opaque};
+use super::color::{Backdrop, CLEAR, Pixel, is_opaque};
 
 /// Pixels across the softest edge that is unblended.
 const EDGE_WIDTH: usize = 3;

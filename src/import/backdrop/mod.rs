@@ -3,45 +3,20 @@
 //! It is cleared from the rim inwards, then from the [`enclosed`] areas that are holes, and then from the art's
 //! smooth edges, where it is mixed in as a [`matte`].
 
+mod color;
 mod enclosed;
 mod matte;
-
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::lattice::Lattice;
 use super::options::Options;
 use crate::project::settings::Tracing;
-
-type Pixel = [u8; 4];
-
-const CLEAR: Pixel = [0; 4];
-/// How far a backdrop's channels may be from its colour.
-const TOLERANCE: u8 = 24;
-/// Colours whose channels are no farther apart than this look the same.
-const SAME: u8 = 5;
-/// A picture with no more colours than this has no noise, so a colour near the backdrop's is meant as another.
-const FEW_COLORS: usize = 64;
-/// Levels of each channel that are counted together when the rim's commonest colour is sought.
-const BIN_LEVELS: u8 = 8;
-
-/// The most that any channel differs by.
-fn difference(a: Pixel, b: Pixel) -> u8 {
-    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2])).max(a[3].abs_diff(b[3]))
-}
-
-fn is_like(a: Pixel, b: Pixel) -> bool {
-    difference(a, b) <= TOLERANCE
-}
-
-fn is_opaque(pixel: Pixel) -> bool {
-    pixel[3] == u8::MAX
-}
+use color::{Backdrop, CLEAR, Pixel, is_opaque};
 
 /// Clears the backdrop if that is asked for, and otherwise points it out.
 pub(super) fn handle(width: usize, pixels: &mut [Pixel], options: &Options, notes: &mut Vec<String>) {
     let lattice = Lattice::of(width, pixels);
     match (Backdrop::find(lattice, pixels), options.drop_background) {
-        (Some(backdrop), true) => backdrop.clear(pixels, options.tracing, notes),
+        (Some(backdrop), true) => clear(&backdrop, pixels, options.tracing, notes),
         (Some(_), false) => notes.push(
             "a backdrop fills the picture and becomes the hull; --drop-background leaves it out".into(),
         ),
@@ -52,85 +27,14 @@ pub(super) fn handle(width: usize, pixels: &mut [Pixel], options: &Options, note
     }
 }
 
-struct Backdrop {
-    lattice: Lattice,
-    color: Pixel,
-    /// How far most of its pixels stray from that colour.
-    noise: u8,
-}
-
-impl Backdrop {
-    /// The colour of most of the rim, or of three corners. `None` if that is the whole picture.
-    fn find(lattice: Lattice, pixels: &[Pixel]) -> Option<Self> {
-        let rim: Vec<_> = lattice.rim().map(|pixel| pixels[pixel]).collect();
-        let pieces = |color| {
-            lattice.pieces(pixels.iter().map(|it| is_like(*it, color)).collect(), lattice.rim()).count()
-        };
-        let color = match (majority(&rim), of_three_corners(lattice.corners().map(|corner| pixels[corner]))) {
-            // Art that reaches the edges is in one piece, and cuts its backdrop into several.
-            (Some(most), Some(corners)) if !is_like(most, corners) && pieces(corners) > pieces(most) => {
-                corners
-            }
-            (most, corners) => most.or(corners)?,
-        };
-        let mut strays: Vec<_> =
-            rim.iter().map(|it| difference(*it, color)).filter(|it| *it <= TOLERANCE).collect();
-        strays.sort_unstable();
-        let noise = *strays.get(strays.len() * 9 / 10)?;
-        pixels.iter().any(|it| !is_like(*it, color)).then_some(Self { lattice, color, noise })
+fn clear(backdrop: &Backdrop, pixels: &mut [Pixel], tracing: Option<Tracing>, notes: &mut Vec<String>) {
+    let mut in_color = backdrop.in_color(pixels);
+    for pixel in backdrop.lattice.pieces(in_color.clone(), backdrop.lattice.rim()).flatten() {
+        pixels[pixel] = CLEAR;
+        in_color[pixel] = false;
     }
-
-    fn clear(&self, pixels: &mut [Pixel], tracing: Option<Tracing>, notes: &mut Vec<String>) {
-        let mut in_color = self.in_color(pixels);
-        for pixel in self.lattice.pieces(in_color.clone(), self.lattice.rim()).flatten() {
-            pixels[pixel] = CLEAR;
-            in_color[pixel] = false;
-        }
-        enclosed::clear_holes(self, pixels, in_color, notes);
-        if tracing != Some(Tracing::Pixels) {
-            matte::remove(self, pixels);
-        }
+    enclosed::clear_holes(backdrop, pixels, in_color, notes);
+    if tracing != Some(Tracing::Pixels) {
+        matte::remove(backdrop, pixels);
     }
-
-    /// Which pixels have the backdrop's colour. A flat area of a colour near it, such as cream on white, is art.
-    fn in_color(&self, pixels: &[Pixel]) -> Vec<bool> {
-        let mut colors = BTreeSet::new();
-        let is_noisy =
-            pixels.chunk_by(|a, b| a == b).any(|run| colors.insert(run[0]) && colors.len() > FEW_COLORS);
-        let mut in_color: Vec<_> = pixels.iter().map(|it| is_like(*it, self.color)).collect();
-        for (pixel, &own) in pixels.iter().enumerate() {
-            if !is_like(own, self.color) || self.is_same(own) {
-                continue;
-            }
-            if !is_noisy {
-                in_color[pixel] = false;
-            } else if self.lattice.around(pixel, 2).all(|near| difference(pixels[near], own) <= 1) {
-                self.lattice.around(pixel, 2).for_each(|near| in_color[near] = false);
-            }
-        }
-        in_color
-    }
-
-    /// Whether a colour is the backdrop's own, and not just like it.
-    fn is_same(&self, color: Pixel) -> bool {
-        difference(color, self.color) <= 2 * self.noise + SAME
-    }
-}
-
-/// The colour of more than half of a rim. Art with any clear pixel on its rim has no backdrop that this could be.
-fn majority(rim: &[Pixel]) -> Option<Pixel> {
-    let mut bins = BTreeMap::<_, Vec<_>>::new();
-    for pixel in rim {
-        bins.entry(pixel.map(|channel| channel / BIN_LEVELS)).or_default().push(*pixel);
-    }
-    let mut commonest = bins.into_values().max_by_key(Vec::len)?;
-    commonest.sort_unstable();
-    let color = commonest[commonest.len() / 2];
-    let alike = rim.iter().filter(|it| is_like(**it, color)).count();
-    (2 * alike > rim.len() && rim.iter().all(|it| is_opaque(*it))).then_some(color)
-}
-
-fn of_three_corners(corners: [Pixel; 4]) -> Option<Pixel> {
-    let is_shared = |color: Pixel| corners.iter().filter(|other| is_like(color, **other)).count() >= 3;
-    corners.into_iter().find(|color| is_shared(*color) && is_opaque(*color))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::syntax::Declaration;
 use crate::base::escape::excerpt;
-use crate::import::source::note_count;
+use crate::import::notes::note_count;
 
 /// How many of the things that were ignored are quoted. The rest are counted.
 const MAX_QUOTED: usize = 5;

@@ -4,6 +4,7 @@
 //! can. So the cascade is worked out here, and each element is written again with plain attributes. A value that is
 //! not understood gives way to the next in the cascade, and is noted.
 
+mod budget;
 mod colors;
 mod losses;
 mod properties;
@@ -18,7 +19,7 @@ use usvg::roxmltree::{Document, Node};
 use super::cost::{self, href};
 use super::unusable::Unusable;
 use crate::base::escape::xml;
-use crate::json::limits;
+use budget::Budget;
 use losses::Losses;
 use properties::Kind;
 use sheet::Sheet;
@@ -28,9 +29,6 @@ use variables::Variables;
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 /// A prop has no match for these, so neither their styles nor what is inside them matters.
 const LEFT_OUT: [&str; 6] = ["text", "image", "foreignObject", "filter", "pattern", "marker"];
-/// Bytes of CSS that may be read for one file, counting a value again for each element that has it.
-const MAX_WORK: usize = 4 * limits::FILE_BYTES as usize;
-
 /// The same drawing, without style sheets. `document` must have passed [`cost::check_elements`].
 pub(super) fn inlined(document: &Document<'_>, notes: &mut Vec<String>) -> Result<String, Unusable> {
     let css = sheet::text_of(document);
@@ -40,7 +38,7 @@ pub(super) fn inlined(document: &Document<'_>, notes: &mut Vec<String>) -> Resul
         by_id: cost::elements_by_id(document),
         has_variables: document.input_text().contains("var("),
         variables: Variables::default(),
-        budget: Budget(MAX_WORK),
+        budget: Budget::new(),
         copies: 0,
         losses,
         text: String::new(),
@@ -48,17 +46,6 @@ pub(super) fn inlined(document: &Document<'_>, notes: &mut Vec<String>) -> Resul
     writer.element(document.root_element(), Place::default(), None)?;
     writer.losses.note(notes);
     Ok(writer.text)
-}
-
-/// The work that is left for a file.
-struct Budget(usize);
-
-impl Budget {
-    fn spend(&mut self, bytes: usize) -> Result<(), Unusable> {
-        let too_long = || Unusable::because("its styles expand to more than the limit of 64 MiB");
-        self.0 = self.0.checked_sub(bytes).ok_or_else(too_long)?;
-        Ok(())
-    }
 }
 
 /// Where an element is being written.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use simplecss::{AttributeOperator, Element, PseudoClass, Selector};
 use usvg::roxmltree::{Document, Node};
 
-use super::Budget;
+use super::budget::Budget;
 use super::losses::Losses;
 use super::syntax::{self, Declaration, Statement};
 use crate::import::unusable::Unusable;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Budget;
+use super::budget::Budget;
 use super::syntax::{self, Declaration};
 use crate::import::unusable::Unusable;
 

@@ -21,7 +21,17 @@ pub(super) fn compare(
     compare_anchors(old, new, changes);
     compare_shapes(old, new, changes);
     let rest = |json| {
-        json::without(json, &["version", "prop_name", "material_preset", "collision", "shapes", "anchors"])
+        let mut rest = json::without(
+            json,
+            &["version", "prop_name", "material_preset", "collision", "shapes", "anchors"],
+        );
+        // The rest of an import's record only follows from the changes above.
+        if let Some(Value::Object(record)) = rest.pointer_mut("/metadata/import")
+            && record.contains_key("x_axis")
+        {
+            record.retain(|key, _| ["source", "sprite", "select"].contains(&key.as_str()));
+        }
+        rest
     };
     json::compare(&rest(old_json), &rest(new_json), "", changes);
 }

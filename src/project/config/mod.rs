@@ -1,0 +1,89 @@
+//! `stickstage.toml`: a project's rule levels, ignored paths, theme and settings for commands.
+
+mod read;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::Gitignore;
+
+use super::pattern::Pattern;
+use super::reference::Reference;
+use super::settings::{ImportSettings, PreviewSettings};
+use super::steps::{ExportStep, Step, matches_file};
+use crate::check::{self, Level, Requirement};
+
+/// Why a file of settings can't be used, with its name and the place.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct ConfigError(String);
+
+/// One file of settings. Paths are ready to use from the working folder.
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    pub file: Option<PathBuf>,
+    /// The file's folder, with links resolved.
+    folder: Option<PathBuf>,
+    pub theme: Option<PathBuf>,
+    levels: BTreeMap<&'static str, Level>,
+    pub snapshot_dir: Option<PathBuf>,
+    pub snapshot_report: Option<PathBuf>,
+    pub snapshot_tolerance: Option<u8>,
+    ignore: Option<Gitignore>,
+    per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
+    requirements: Vec<Scoped<Requirement>>,
+    imports: Vec<Scoped<ImportSettings>>,
+    pub import_steps: Vec<Step>,
+    pub export_steps: Vec<ExportStep>,
+    pub preview: PreviewSettings,
+    /// The paths that are written in it, for `mv` to update.
+    pub references: Vec<Reference>,
+    /// Likewise.
+    pub patterns: Vec<Pattern>,
+}
+
+/// A table of settings that applies to some files.
+#[derive(Debug)]
+struct Scoped<T> {
+    /// `None` for every file.
+    files: Option<Gitignore>,
+    settings: T,
+}
+
+fn matches(patterns: &Gitignore, place: &Path) -> bool {
+    let inside = place.strip_prefix(patterns.path());
+    inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
+}
+
+/// The settings of each table that applies to a file.
+fn applying<'a, T>(tables: &'a [Scoped<T>], place: &Path) -> impl Iterator<Item = &'a T> {
+    let applies = |table: &&Scoped<T>| table.files.as_ref().is_none_or(|files| matches_file(files, place));
+    tables.iter().filter(applies).map(|table| &table.settings)
+}
+
+impl Config {
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// `place` has the links in its folders resolved.
+    pub(super) fn ignores(&self, place: &Path) -> bool {
+        self.ignore.as_ref().is_some_and(|patterns| matches(patterns, place))
+    }
+
+    /// How to check the file at `place`, which has the links in its folders resolved.
+    pub fn for_checking(&self, place: &Path) -> check::Settings {
+        let mut levels = self.levels.clone();
+        for (_, rules) in self.per_file_ignores.iter().filter(|(patterns, _)| matches(patterns, place)) {
+            levels.extend(rules.iter().map(|rule| (*rule, Level::Allow)));
+        }
+        let requirements = applying(&self.requirements, place).cloned().collect();
+        check::Settings { levels, requirements, theme: self.theme.clone() }
+    }
+
+    /// How to import the art at `place`, which has the links in its folders resolved. Later tables win.
+    pub fn import_settings(&self, place: &Path) -> ImportSettings {
+        applying(&self.imports, place)
+            .fold(ImportSettings::default(), |earlier, later| later.clone().or(earlier))
+    }
+}
