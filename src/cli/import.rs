@@ -195,7 +195,7 @@ pub(super) fn report_conflicts(prop: &Path, conflicts: &[String], console: &mut 
     for conflict in conflicts {
         console.report(Problem::refused(prop, format!("conflict: {conflict}, so it is left as it is")));
     }
-    if !conflicts.is_empty() {
+    if conflicts.iter().any(|conflict| conflict.contains("shape")) {
         console.note(
             "The rest is merged. To take the art's shapes instead, use `import --update --replace-shapes`",
         );

@@ -91,16 +91,27 @@ impl Existing {
         let mut take = |key| old["meta"].as_object_mut()?.shift_remove(key);
         let data_recorded = take(DATA_CHECKSUM);
         let image_recorded = take(IMAGE_CHECKSUM);
+        let new_pixels = checksum::of(new_image.rgba());
+        let new = json_checksum(new_data);
+        // A git merge can bring the right frames together under one branch's checksums.
+        let is_sealed_otherwise = data_recorded.as_ref().is_some_and(|recorded| *recorded != new)
+            || image_recorded.as_ref().is_some_and(|recorded| *recorded != new_pixels);
         let of_data =
-            Checksums { recorded: data_recorded, on_disk: json_checksum(&old), new: json_checksum(new_data) }
-                .verdict();
+            match (Checksums { recorded: data_recorded, on_disk: json_checksum(&old), new }).verdict() {
+                Self::Current if is_sealed_otherwise => Self::Stale,
+                verdict => verdict,
+            };
         if !has_image {
             return Ok([of_data, Self::Nothing]);
         }
         let bytes = read_export(image)?;
         let on_disk = Image::from_png(&bytes).map(|old| checksum::of(old.rgba())).unwrap_or_default();
-        let of_image =
-            Checksums { recorded: image_recorded, on_disk, new: checksum::of(new_image.rgba()) }.verdict();
+        let of_image = Checksums {
+            recorded: png_checksum(&bytes).map(Value::from).or(image_recorded),
+            on_disk,
+            new: new_pixels,
+        }
+        .verdict();
         Ok([of_data, of_image])
     }
 }

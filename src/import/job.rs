@@ -94,9 +94,11 @@ impl Job {
         let (content, link) = self.read(earlier.as_ref())?;
         let options = self.options(earlier.as_ref());
         let mut merge = Merge::new(document);
+        if old_shapes != OldShapes::MergedUnasked {
+            merge.notes.extend(earlier.as_ref().and_then(|record| options.note_if_placed_otherwise(record)));
+        }
         let mut record = match &earlier {
-            Some(record) if old_shapes == OldShapes::Merged && self.has_same_art(record, &link) => {
-                merge.notes.extend(options.note_if_placed_otherwise(record));
+            Some(record) if old_shapes != OldShapes::Replaced && self.has_same_art(record, &link) => {
                 record.clone()
             }
             _ => {

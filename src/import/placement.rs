@@ -74,7 +74,6 @@ pub(super) fn of(
         None => fitted(layers, origin, options, room),
     };
     let placing = options.placing();
-    notes.extend(kept.and_then(|kept| options.note_if_placed_otherwise(kept)));
     if kept.is_none() && room.is_some() {
         let fitted = "the prop doesn't record how it was imported, so the new art is fitted over the old";
         notes.push(format!("{fitted}; check its anchors"));

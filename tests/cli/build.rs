@@ -243,3 +243,61 @@ fn one_command_settles_generated_files_after_a_merge() {
     sandbox.run("build --check").exits(0);
     sandbox.run("snapshot").exits(0);
 }
+
+/// Gives the prop after a build of each version of the art, from one base.
+fn on_two_branches(sandbox: &Sandbox, arts: [&[&str]; 2]) -> [String; 2] {
+    sandbox.run("build").exits(0);
+    let base = sandbox.text("props/axe.prop");
+    sandbox.write("base.json", &base);
+    arts.map(|art| {
+        sandbox.write("props/axe.prop", &base).write("art/axe.svg", svg(art)).run("build").exits(0);
+        sandbox.text("props/axe.prop")
+    })
+}
+
+#[test]
+fn two_redraws_of_one_prop_merge_and_are_then_built_without_a_conflict() {
+    let sandbox = project("");
+    let long = HANDLE.replace("100", "120");
+    let blue = HEAD.replace("999999", "0000ff");
+    let ring = r#"<circle cx="10" cy="45" r="4"/>"#;
+    let [ours, theirs] = on_two_branches(&sandbox, [&[HANDLE, &blue], &[&long, HEAD, ring]]);
+    sandbox.write("props/axe.prop", ours).write("theirs.json", theirs);
+    sandbox.run("merge base.json props/axe.prop theirs.json").exits(0);
+    let merged = sandbox.json("props/axe.prop")["shapes"].clone();
+    sandbox.write("art/axe.svg", svg(&[&long, &blue, ring])).run("build").exits(0);
+    assert_eq!(sandbox.json("props/axe.prop")["shapes"], merged);
+}
+
+#[test]
+fn a_record_that_is_a_mixture_of_two_branches_is_stale() {
+    let sandbox = project("");
+    let [old, new] = on_two_branches(&sandbox, [&[HANDLE, HEAD], &[&HANDLE.replace("100", "120"), HEAD]]);
+    let new: Value = new.parse().unwrap();
+    sandbox.write("props/axe.prop", old).edit("props/axe.prop", |prop| {
+        prop["metadata"]["import"]["checksum"] = new["metadata"]["import"]["checksum"].clone();
+    });
+    sandbox.run("build").exits(0).says("updated  props/axe.prop");
+    assert_eq!(sandbox.json("props/axe.prop")["shapes"], new["shapes"]);
+}
+
+#[test]
+fn it_leaves_the_outlines_of_a_prop_from_0_2_and_follows_a_new_destination() {
+    let sandbox = project("");
+    sandbox.run("build").exits(0);
+    sandbox.edit("props/axe.prop", |axe| {
+        axe["shapes"][0]["points"][0]["x"] = json!(-99.0);
+        axe["shapes"][1] = json!({"shape_type": "circle", "radius": 3.0});
+        let record = axe["metadata"]["import"].as_object_mut().unwrap();
+        record.retain(|key, _| ["origin", "x_axis", "y_axis"].contains(&key.as_str()));
+    });
+    let edited = sandbox.json("props/axe.prop")["shapes"].clone();
+    sandbox.run("build").exits(1).complains("0.2 didn't record which of them was changed");
+    assert_eq!(sandbox.json("props/axe.prop")["shapes"], edited);
+    sandbox
+        .replace("stickstage.toml", "to = \"props\"", "to = \"new\"")
+        .run("build")
+        .exits(0)
+        .says("4 files up to date");
+    sandbox.replace("stickstage.toml", "art/**", "arts/**").run("build").complains("finds no file in arts");
+}

@@ -16,6 +16,7 @@ use crate::fs::{output, write};
 use crate::import::job::{Job, Maker, Updated};
 use crate::import::links::Links;
 use crate::import::orphans::{self, Orphan};
+use crate::import::plan::Wanted;
 use crate::import::{OldShapes, plan};
 use crate::json::{Document, Patch};
 use crate::model::prop::{ImportRecord, Prop};
@@ -119,8 +120,13 @@ impl Planner<'_> {
             }
         }
         let folder = resolved(&step.to);
-        let (placed, new): (Vec<_>, Vec<_>) =
-            wanted.iter().partition(|wanted| !wanted.stand_ins(self.links, &folder).is_empty());
+        // A namesake elsewhere was made when the step had another `to`.
+        let has_prop = |wanted: &&Wanted| {
+            let name = wanted.name.with_extension("prop");
+            !wanted.stand_ins(self.links, &folder).is_empty()
+                || wanted.props(self.links).iter().any(|prop| prop.place.ends_with(&name))
+        };
+        let (placed, new): (Vec<_>, Vec<_>) = wanted.iter().partition(has_prop);
         for wanted in placed.iter().chain(&new) {
             let props = wanted.props(self.links).into_iter();
             self.jobs.extend(props.map(|prop| wanted.job(prop.path.clone(), prop.place.clone())));
@@ -221,7 +227,7 @@ fn update(job: &Job, document: &Document) -> Result<(Patch, Done), Problem> {
             format!("it wasn't imported from {}; {remedy}", shown(&job.art.path)),
         ));
     }
-    let Updated { patch, notes, conflicts, .. } = job.update(document, OldShapes::Merged)?;
+    let Updated { patch, notes, conflicts, .. } = job.update(document, OldShapes::MergedUnasked)?;
     if patch.is_empty() {
         return Ok((patch, Done { outcome: Some(Outcome::Unchanged), ..Done::default() }));
     }

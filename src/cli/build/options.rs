@@ -1,7 +1,9 @@
 //! What `build` is given, on the command line and in the settings.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::cli::args::{CacheArgs, Format};
 use crate::cli::{Console, Problem, batch};
@@ -61,12 +63,17 @@ pub(super) fn check_destination(to: &Path, config: &Config) -> Result<(), Proble
     Ok(Boundary::around(&allowed).check(to)?)
 }
 
-/// The files that a step takes. There are none if its folder is missing.
+/// The files that a step takes. Finding none is worth a warning, unless its folder is just empty.
 pub(super) fn taken_by(step: &Step, kinds: &[FileKind], console: &mut Console) -> Vec<Asset> {
-    if !step.folder.is_dir() {
-        return Vec::new();
-    }
-    let mut assets = batch::search(std::slice::from_ref(&step.folder), kinds, console);
+    let is_empty = fs::read_dir(&step.folder).map(|mut entries| entries.next().is_none());
+    let mut assets = match is_empty {
+        Ok(true) => return Vec::new(),
+        Err(_) if !step.folder.exists() => Vec::new(),
+        _ => batch::search(std::slice::from_ref(&step.folder), kinds, console),
+    };
     assets.retain(|asset| step.takes(&asset.place));
+    if assets.is_empty() {
+        console.warn(format!("the step to {} finds no file in {}", shown(&step.to), shown(&step.folder)));
+    }
     assets
 }

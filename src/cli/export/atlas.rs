@@ -160,9 +160,6 @@ fn write_page(
         output::check_writable(data)?;
     }
     let frames = counted(json["frames"].as_object().map_or(0, serde_json::Map::len), "frame");
-    // The JSON has the picture's checksum too.
-    let old_data =
-        if old_data == Existing::Current && old_image != old_data { Existing::Stale } else { old_data };
     sink.put(source, image, old_image, || existing::sealed_png(&page.image))?;
     sink.put(source, data, old_data, || {
         Document::of(&existing::seal_atlas(json, &page.image)).text().into()

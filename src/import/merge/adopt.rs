@@ -4,60 +4,87 @@ use super::pairing::{Pairs, have_same_colors};
 use super::shapes::InProp;
 use crate::base::geometry::{Rect, Transform, signed_area};
 use crate::base::words::counted;
-use crate::model::prop::{ImportedShape, Shape};
+use crate::model::prop::{ImportedShape, Shape, Stroke};
 
 /// How far a shape's bounds, and the mean of its sides, may be from the art's, as a share of the whole's size.
 const SAME_PLACE: f64 = 0.002;
 
-/// What the art most likely gave. Colours and solidity that differ from the art's are taken for the user's, and
-/// outlines that differ are taken for the artist's.
-pub(super) fn guess_base(
-    in_prop: &[InProp<'_>],
-    art: &[Shape],
-    drawn: &[ImportedShape],
-    placement: &Transform,
-    notes: &mut Vec<String>,
-) -> Vec<ImportedShape> {
-    let described: Vec<_> = in_prop.iter().map(|it| it.described.clone()).collect();
-    let mut pairs = Pairs::none(&described, drawn);
-    pairs.join_alike(&described, drawn);
-    let size = drawn.iter().map(|it| it.bounds).reduce(Rect::union).unwrap_or_default().longest_side();
-    let tolerance = SAME_PLACE * size * placement.zoom();
-    let is_same = |old: usize, new: usize| has_same_outline(in_prop[old].shape, &art[new], tolerance);
-    let is_redrawn =
-        pairs.old_of.iter().enumerate().any(|(new, old)| old.is_none_or(|old| !is_same(old, new)));
+/// The prop's shapes beside the art's. Where they differ, there is no telling which has changed.
+pub(super) struct Adoption<'a> {
+    own: Vec<ImportedShape>,
+    drawn: &'a [ImportedShape],
+    pairs: Pairs,
+    /// For each of the art's, whether the prop has a shape with that outline.
+    is_in_prop: Vec<bool>,
+}
 
-    let mut base = Vec::new();
-    let mut recolored = 0;
-    let mut extra = 0;
-    for (old, own) in described.iter().enumerate() {
-        match pairs.new_of[old] {
-            Some(new) => {
-                let in_art = if is_same(old, new) { drawn[new].in_art } else { !drawn[new].in_art };
-                recolored += usize::from(!have_same_colors(own, &drawn[new]));
-                let outline = drawn[new].outline.map(|mut outline| {
-                    outline.width = own.outline.map_or(outline.width, |own| own.width);
-                    outline
-                });
-                base.push(ImportedShape { in_prop: own.in_prop, in_art, outline, ..drawn[new].clone() });
+impl<'a> Adoption<'a> {
+    pub fn new(
+        in_prop: &[InProp<'_>],
+        art: &[Shape],
+        drawn: &'a [ImportedShape],
+        placement: &Transform,
+    ) -> Self {
+        let own: Vec<_> = in_prop.iter().map(|it| it.described.clone()).collect();
+        let mut pairs = Pairs::none(&own, drawn);
+        pairs.join_alike(&own, drawn);
+        let size = drawn.iter().map(|it| it.bounds).reduce(Rect::union).unwrap_or_default().longest_side();
+        let tolerance = SAME_PLACE * size * placement.zoom();
+        let is_same = |(old, art): (&Option<usize>, &Shape)| {
+            old.is_some_and(|old| has_same_outline(in_prop[old].shape, art, tolerance))
+        };
+        let is_in_prop = pairs.old_of.iter().zip(art).map(is_same).collect();
+        Self { own, drawn, pairs, is_in_prop }
+    }
+
+    pub fn has_other_outlines(&self) -> bool {
+        self.is_in_prop.contains(&false)
+    }
+
+    /// A base by which every difference is the user's.
+    pub fn keeping_all(&self, notes: &mut Vec<String>) -> Vec<ImportedShape> {
+        self.note_what_is_kept(true, notes);
+        let mut base = self.drawn.to_vec();
+        for (new, shape) in base.iter_mut().enumerate().filter(|(new, _)| self.is_in_prop[*new]) {
+            shape.in_prop = self.pairs.old_of[new].map_or(shape.in_prop, |old| self.own[old].in_prop);
+        }
+        base
+    }
+
+    /// A base by which outlines are the artist's, and colours, widths and solidity the user's.
+    pub fn taking_outlines(&self, notes: &mut Vec<String>) -> Vec<ImportedShape> {
+        // A shape that the art lacks is taken for an old one only if the art has new ones in its place.
+        let keeps_extras = !self.pairs.old_of.contains(&None);
+        self.note_what_is_kept(keeps_extras, notes);
+        notes.push("the prop doesn't record its old outlines, so the art's replace those that differ".into());
+        let base_of = |(own, new): (&ImportedShape, &Option<usize>)| {
+            let Some(new) = *new else {
+                return (!keeps_extras).then(|| ImportedShape { is_solid: true, ..own.clone() });
+            };
+            let drawn = self.drawn[new].clone();
+            let in_art = if self.is_in_prop[new] { drawn.in_art } else { !drawn.in_art };
+            let width = |outline: Stroke| own.outline.map_or(outline.width, |own| own.width);
+            let outline = drawn.outline.map(|outline| Stroke { width: width(outline), ..outline });
+            Some(ImportedShape { in_prop: own.in_prop, in_art, outline, ..drawn })
+        };
+        self.own.iter().zip(&self.pairs.new_of).filter_map(base_of).collect()
+    }
+
+    fn note_what_is_kept(&self, keeps_extras: bool, notes: &mut Vec<String>) {
+        let paired = self.own.iter().zip(&self.pairs.new_of).filter_map(|(own, new)| Some((own, (*new)?)));
+        let recolored = paired.filter(|(own, new)| !have_same_colors(own, &self.drawn[*new])).count();
+        let extra = self.pairs.new_of.iter().filter(|new| keeps_extras && new.is_none()).count();
+        for (count, difference) in
+            [(recolored, "in another colour than the art's"), (extra, "that the art lacks")]
+        {
+            if count > 0 {
+                let shapes = counted(count, "shape");
+                notes.push(format!(
+                    "the prop keeps {shapes} {difference}; `import --update --replace-shapes` takes the art's"
+                ));
             }
-            None if is_redrawn => base.push(ImportedShape { is_solid: true, ..own.clone() }),
-            None => extra += 1,
         }
     }
-    for (count, difference) in
-        [(recolored, "in another colour than the art's"), (extra, "that the art lacks")]
-    {
-        if count > 0 {
-            let shapes = counted(count, "shape");
-            notes.push(format!("the prop keeps {shapes} {difference}; --replace-shapes takes the art's"));
-        }
-    }
-    if is_redrawn {
-        notes
-            .push("the prop doesn't record its old outlines, so it takes the art's where they differ".into());
-    }
-    base
 }
 
 /// Curves get other corners at another size, so this goes by bounds and area.

@@ -19,7 +19,8 @@ use crate::json::{Document, Error};
 use crate::model::prop::edit_art::{self, Entry};
 use crate::model::prop::import_record::own_metadata;
 use crate::model::prop::properties::Properties;
-use crate::model::prop::{self, ImportRecord};
+use crate::model::prop::{self, ImportRecord, ImportedShape};
+use adopt::Adoption;
 use shapes::{InProp, Versions};
 
 /// A prop's text on its way to being merged.
@@ -31,7 +32,10 @@ pub(super) struct Merge {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum OldShapes {
+    /// The user has asked for the new art, so it has the benefit of any doubt.
     Merged,
+    /// Likewise merged, but nobody has asked for this prop, so it has the benefit.
+    MergedUnasked,
     /// They give way to the art's, whatever was done to them.
     Replaced,
 }
@@ -51,7 +55,7 @@ impl Merge {
     ) -> Result<(), Error> {
         let (file, _) = self.document.read(prop::read).usable(path)?;
         let drawn = art.record.shapes.take().unwrap_or_default();
-        let (entries, remembered) = match earlier.filter(|_| old_shapes == OldShapes::Merged) {
+        let (entries, remembered) = match earlier.filter(|_| old_shapes != OldShapes::Replaced) {
             None => (art.prop.shapes.iter().cloned().map(Entry::New).collect(), drawn),
             Some(earlier) => {
                 let placement = &art.record.placement;
@@ -59,7 +63,10 @@ impl Merge {
                 let in_prop = InProp::all(&file, &own_keys, placement);
                 let base = match &earlier.shapes {
                     Some(shapes) => shapes.clone(),
-                    None => adopt::guess_base(&in_prop, &art.prop.shapes, &drawn, placement, &mut self.notes),
+                    None => self.guess_base(
+                        &Adoption::new(&in_prop, &art.prop.shapes, &drawn, placement),
+                        old_shapes,
+                    ),
                 };
                 let versions = Versions {
                     base: &base,
@@ -77,6 +84,18 @@ impl Merge {
             anchors::follow_markers(&mut self.document, path, &earlier.anchors, art, &mut self.conflicts)?;
         }
         Ok(())
+    }
+
+    fn guess_base(&mut self, adoption: &Adoption<'_>, old_shapes: OldShapes) -> Vec<ImportedShape> {
+        if adoption.has_other_outlines() {
+            if old_shapes == OldShapes::Merged {
+                return adoption.taking_outlines(&mut self.notes);
+            }
+            self.conflicts.push(
+                "a shape differs from the art's, and 0.2 didn't record which of them was changed".into(),
+            );
+        }
+        adoption.keeping_all(&mut self.notes)
     }
 
     /// Takes the metadata that the settings give, where they gave `earlier` last time.

@@ -2,13 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pairing::Pairs;
+use super::pairing::{Pairs, overlap};
 use crate::base::geometry::{Color, Transform};
 use crate::model::prop::edit_art::Entry;
 use crate::model::prop::{ImportedShape, PropFile, Shape, Stroke};
 
 /// Widths that differ by a smaller share are the same, but for rounding.
 const SAME_WIDTH: f64 = 0.001;
+/// The least overlap of a shape with the art that it was made from.
+const IN_PLACE: f64 = 0.9;
 
 /// A shape as the prop has it.
 pub(super) struct InProp<'a> {
@@ -116,6 +118,12 @@ fn has_other_width(a: &ImportedShape, b: &ImportedShape) -> bool {
     }
 }
 
+/// A git merge may have left a shape as one branch imported it, in a prop that the other has transformed.
+fn is_redrawn(base: &ImportedShape, own: &ImportedShape, drawn: &ImportedShape) -> bool {
+    base.in_art != drawn.in_art
+        || (own.in_prop == base.in_prop && overlap(own.bounds, drawn.bounds) < IN_PLACE)
+}
+
 fn is_redrawn_or_restyled(base: &ImportedShape, drawn: &ImportedShape) -> bool {
     base.in_art != drawn.in_art || colors(base) != colors(drawn) || base.is_solid != drawn.is_solid
 }
@@ -137,7 +145,7 @@ impl Versions<'_> {
                 (Some(own), Some(drawn)) => {
                     let art = recolorings.shape(&self.art[drawn]);
                     let new = merge_one(base, own, &art, &self.drawn[drawn], conflicts);
-                    if base.in_art == self.drawn[drawn].in_art {
+                    if !is_redrawn(base, &own.described, &self.drawn[drawn]) {
                         remembered[drawn].in_prop = base.in_prop;
                         if let (Some(outline), Some(earlier)) = (&mut remembered[drawn].outline, base.outline)
                         {
@@ -157,10 +165,17 @@ impl Versions<'_> {
                 (None, _) => {}
             }
         }
+        // A git merge may have brought a new shape already.
+        let added_here = to_prop.old_of.iter().enumerate().filter(|(_, base)| base.is_none());
+        let mut added_here: HashMap<_, _> =
+            added_here.map(|(own, _)| (described[own].in_prop, own)).collect();
         let mut in_art_order = Vec::new();
         for (drawn, base) in to_art.old_of.iter().enumerate() {
             match base {
                 Some(base) => in_art_order.extend(self.slot(to_prop.new_of[*base])),
+                None if added_here.contains_key(&self.drawn[drawn].in_prop) => {
+                    in_art_order.extend(self.slot(added_here.remove(&self.drawn[drawn].in_prop)));
+                }
                 None => {
                     entries.insert(Slot::Added(drawn), Entry::New(recolorings.shape(&self.art[drawn])));
                     in_art_order.push(Slot::Added(drawn));
@@ -243,8 +258,9 @@ fn merge_one(
 ) -> Shape {
     let InProp { shape, described, place, .. } = own;
     let mut disputed = Vec::new();
-    let is_redrawn = base.in_art != drawn.in_art;
-    let geometry = Changed { by_user: described.in_prop != base.in_prop, by_artist: is_redrawn }.pick(
+    let is_redrawn = is_redrawn(base, described, drawn);
+    let by_user = described.in_prop != base.in_prop && described.in_prop != drawn.in_prop;
+    let geometry = Changed { by_user, by_artist: is_redrawn }.pick(
         &shape.geometry,
         &art.geometry,
         "points",

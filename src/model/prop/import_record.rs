@@ -2,10 +2,11 @@
 //! gave. What the prop has beyond that is the user's work.
 
 use serde_json::{Map, Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::imported_shape::ImportedShape;
 use super::{Anchor, Prop};
-use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::base::geometry::{Transform, Vec2, tidy, vec2};
 use crate::json::{Document, Edit, Member, Node, Object, Patch};
 
 const KEY: &str = "import";
@@ -35,7 +36,7 @@ pub(crate) struct ImportRecord {
 pub(crate) struct ArtLink {
     /// From the prop's folder, with forward slashes.
     pub source: String,
-    /// Of the art, or of its sprite.
+    /// Of the art, or of its sprite. It is empty if the record is a mixture of two.
     pub checksum: String,
     pub sprite: Option<String>,
     /// Whether the prop has left the folder that it was imported into.
@@ -84,10 +85,12 @@ impl ImportRecord {
         let shapes = record.get("shapes").and_then(Node::as_array);
         let anchors = record.child("anchors").into_iter().flat_map(Object::members);
         let metadata = record.child("metadata").into_iter().flat_map(Object::members);
-        Some(Self {
+        let (checksum, seal) =
+            record.text("checksum").and_then(|both| both.split_once(' ')).unwrap_or_default();
+        let mut read = Self {
             link: text("source").map(|source| ArtLink {
                 source,
-                checksum: text("checksum").unwrap_or_default(),
+                checksum: checksum.into(),
                 sprite: text("sprite"),
                 is_moved: flag("moved"),
             }),
@@ -108,7 +111,26 @@ impl ImportRecord {
             anchors: anchors.filter_map(MarkedAnchor::read).collect(),
             metadata: metadata.map(|member| (member.key.into(), member.value.to_value())).collect(),
             built: text("built"),
-        })
+        };
+        let is_whole = seal == read.seal();
+        if let Some(link) = read.link.as_mut().filter(|_| !is_whole) {
+            link.checksum.clear();
+        }
+        Some(read)
+    }
+
+    /// Ties the art's checksum to the placement and the shapes. A git merge can take those from different branches,
+    /// and the prop must then count as stale.
+    fn seal(&self) -> String {
+        let Transform { origin, x_axis, y_axis } = self.placement;
+        let numbers = [origin, x_axis, y_axis].into_iter().flat_map(|point| [point.x, point.y]);
+        let mut bytes: Vec<_> = numbers.flat_map(|number| (number as f32 + 0.0).to_le_bytes()).collect();
+        for shape in self.shapes.iter().flatten() {
+            let colors = [shape.fill, shape.outline.map(|outline| outline.color)].into_iter().flatten();
+            bytes.extend(shape.in_art.to_le_bytes());
+            bytes.extend(colors.flat_map(|color| [color.r, color.g, color.b, color.a]));
+        }
+        format!("{:08x}", xxh3_64(&bytes) as u32)
     }
 
     /// Without the keys that have their defaults.
@@ -132,7 +154,7 @@ impl ImportRecord {
             ("tolerance", json!(self.reading.tolerance)),
             ("trace", json!(self.reading.trace)),
             ("metadata", self.metadata.clone().into()),
-            ("checksum", json!(link.map(|link| &link.checksum))),
+            ("checksum", json!(link.map(|link| format!("{} {}", link.checksum, self.seal())))),
             ("built", json!(self.built)),
             ("anchors", anchors.collect()),
             ("shapes", shapes.unwrap_or_default()),
@@ -167,7 +189,7 @@ impl ImportRecord {
         }
         for marked in &mut self.anchors {
             marked.position = transform.apply(marked.position).tidy();
-            marked.rotation_deg = transform.turn(Vec2::from_degrees(marked.rotation_deg)).degrees();
+            marked.rotation_deg = tidy(transform.turn(Vec2::from_degrees(marked.rotation_deg)).degrees());
         }
         self
     }

@@ -7,6 +7,7 @@
 mod contests;
 mod geometry;
 mod identity;
+mod import_record;
 mod likeness;
 mod lines;
 mod order;
@@ -61,6 +62,9 @@ pub(crate) fn merge(versions: Versions<Version<'_>>, options: Options) -> Merged
     let base = if is_new { Ok(Document::new("{}")) } else { versions.base.read() };
     match (base, versions.ours.read(), versions.theirs.read()) {
         (Ok(base), Ok(ours), Ok(theirs)) => {
+            let settled =
+                import_record::from_one_side(Versions { base: &base, ours: &ours, theirs: &theirs });
+            let [ours, theirs] = settled.unwrap_or([ours, theirs]);
             by_meaning(Versions { base: &base, ours: &ours, theirs: &theirs }, options)
         }
         (Err(cause), ..) | (_, Err(cause), _) | (.., Err(cause)) => by_lines(versions, cause, options),
