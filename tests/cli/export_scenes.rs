@@ -130,7 +130,8 @@ fn a_report_plays_from_the_first_line_that_is_said_otherwise() {
     let sandbox = Sandbox::new();
     for (name, text) in [("a.scene", "Hello"), ("b.scene", "Bye")] {
         let queue = json!([{"type": "wait", "duration": 2}, {"type": "speak", "text": text, "duration": 1}]);
-        let objects = json!([{"id": "a", "type": "stickman", "x": 0, "y": 0, "action_queue": queue}]);
+        let objects =
+            json!([{"id": "a", "type": "stickman", "position": {"x": 0, "y": 0}, "action_queue": queue}]);
         sandbox.write(name, json!({"version": "1.0", "objects": objects}).to_string());
     }
     sandbox.run("diff --files a.scene b.scene --report out");
