@@ -4,11 +4,17 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
 
-use crate::base::geometry::{Color, Vec2, distance_to_path, edges, signed_area, vec2};
-use crate::model::prop::{Collider, Collision, Geometry, Material, Prop, Shape, Stroke};
+use crate::base::geometry::{
+    Color, Vec2, convex_hull, distance_to_path, edges, signed_area, simplified, vec2,
+};
+use crate::model::prop::{Collision, Geometry, Prop, Shape, Stroke, solid_region};
 
 /// Gaps narrower than this share of the art's longer side are closed first. Icons are drawn with many.
 const CRACK: f64 = 0.05;
+/// How far the outline may stray from the art for this, as a share of its longer side.
+const ROUGHNESS: f64 = 0.006;
+/// Corners that are simplified at a time. The work can grow with the square of this.
+const STRETCH: usize = 256;
 /// The least share of the hull that a hollow then takes up. The hole in a mug's handle has less.
 const LEAST_SHARE: f64 = 0.17;
 
@@ -29,25 +35,45 @@ const ON_HULL: f64 = 0.01;
 
 /// `Outline` for art with a deep hollow, such as a tub or a ring, unless it is too intricate to have one.
 pub(super) fn collision(art: &Prop) -> Collision {
-    let is_hollow = without_cracks(art).is_some_and(|collider| has_hollow(&collider));
-    if is_hollow && outlined(art.shapes.clone()).is_some() { Collision::Outline } else { Collision::Hull }
+    let outlined = || Prop { collision: Collision::Outline, ..art.clone() }.collider();
+    let is_hollow = has_hollow(art).unwrap_or(false) && outlined().is_some_and(|it| it.outline.is_some());
+    if is_hollow { Collision::Outline } else { Collision::Hull }
 }
 
-/// `None` if the shapes have no outline.
-fn outlined(shapes: Vec<Shape>) -> Option<Collider> {
-    let mut prop = Prop::new(String::new(), Material::default(), shapes, Vec::new());
-    prop.collision = Collision::Outline;
-    prop.collider().filter(|collider| collider.outline.is_some())
+/// `None` if it has no area, or is too intricate.
+fn has_hollow(art: &Prop) -> Option<bool> {
+    let size = art.bounds()?.longest_side();
+    let rough = |shape| roughened(as_painted(shape), ROUGHNESS * size);
+    let painted =
+        solid_region(&art.shapes.iter().map(rough).collect::<Vec<_>>())?.simplified(ROUGHNESS * size);
+    let borders = painted.borders();
+    let area: f64 = borders.iter().map(|border| signed_area(border)).sum();
+    if area.abs() > (1.0 - LEAST_SHARE) * signed_area(&convex_hull(borders.concat())?).abs() {
+        return Some(false);
+    }
+    // Cracks are closed by thickening what is painted by half of one on every side.
+    let thick = Stroke { color: Color::hex(0), width: CRACK * size };
+    let insides = painted.convex_parts().into_iter().map(Geometry::Polygon);
+    let rims = borders.iter().map(|border| Geometry::Line(closed(border)));
+    let shapes: Vec<_> =
+        insides.chain(rims).map(|geometry| Shape::new(geometry, None, Some(thick))).collect();
+    let borders = solid_region(&shapes)?.borders();
+    Some(has_deep_gap(&convex_hull(borders.concat())?, &borders))
 }
 
-/// What is painted, thickened by half a crack on every side.
-fn without_cracks(art: &Prop) -> Option<Collider> {
-    let outline = outlined(art.shapes.iter().map(as_painted).collect())?.outline?;
-    let thick = Stroke { color: Color::hex(0), width: CRACK * art.bounds()?.longest_side() };
-    let insides = outline.parts.into_iter().map(Geometry::Polygon);
-    let rims = outline.borders.iter().map(|border| Geometry::Line(closed(border)));
-    let shape = |geometry| Shape { geometry, fill: None, outline: Some(thick), is_solid: true };
-    outlined(insides.chain(rims).map(shape).collect())
+/// With fewer corners, which is much quicker to work on.
+fn roughened(shape: Shape, tolerance: f64) -> Shape {
+    let fewer = |points: &[Vec2]| {
+        let stretches =
+            (0..points.len()).step_by(STRETCH).map(|at| &points[at..points.len().min(at + STRETCH)]);
+        stretches.flat_map(|stretch| simplified(stretch, tolerance)).collect()
+    };
+    let geometry = match &shape.geometry {
+        Geometry::Polygon(points) => Geometry::Polygon(fewer(points)),
+        Geometry::Line(points) => Geometry::Line(fewer(points)),
+        Geometry::Circle { .. } => return shape,
+    };
+    Shape { geometry, ..shape }
 }
 
 fn closed(ring: &[Vec2]) -> Vec<Vec2> {
@@ -62,10 +88,9 @@ fn as_painted(shape: &Shape) -> Shape {
     Shape { geometry: Geometry::Line(closed(&shape.geometry.points())), ..*shape }
 }
 
-fn has_hollow(Collider { hull, outline }: &Collider) -> bool {
-    let Some(outline) = outline else { return false };
-    let ring = |points: &Vec<Vec2>| points.iter().map(|at| [at.x, at.y]).collect::<Vec<_>>();
-    let art: Vec<_> = outline.borders.iter().map(ring).collect();
+fn has_deep_gap(hull: &[Vec2], borders: &[Vec<Vec2>]) -> bool {
+    let ring = |points: &[Vec2]| points.iter().map(|at| [at.x, at.y]).collect::<Vec<_>>();
+    let art: Vec<_> = borders.iter().map(|border| ring(border)).collect();
     let gaps = ring(hull).overlay(&art, OverlayRule::Difference, FillRule::EvenOdd);
     let rim = closed(hull);
     gaps.iter().filter_map(|rings| rings.first()).any(|border| {

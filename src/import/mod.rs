@@ -192,7 +192,6 @@ impl Drawing<'_> {
         let suggestion = if !marks_grip { suggestion } else { None };
         add_unmarked(&mut anchors, preset);
         let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
-        prop.collision = self.collision.unwrap_or_else(|| hollow::collision(&prop));
         Unusable::check_anchor_count(prop.anchors.len())?;
         // The prop's first anchor is its origin.
         for (Anchor { id: old, .. }, Anchor { id: new, .. }) in anchors.iter().zip(&prop.anchors[1..]) {
@@ -205,6 +204,7 @@ impl Drawing<'_> {
         }
         record.anchors = prop.anchors[1..=marked_count].iter().map(MarkedAnchor::of).collect();
         if is_new {
+            prop.collision = self.collision.unwrap_or_else(|| hollow::collision(&prop));
             warnings::note(&prop, &mut notes);
         }
         Ok(Imported { prop, record, suggestion, notes })

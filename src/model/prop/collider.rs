@@ -78,6 +78,12 @@ fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
         .collect()
 }
 
+/// What some shapes cover. `None` if that is too intricate.
+pub(crate) fn solid_region(shapes: &[Shape]) -> Option<Region> {
+    let solid: Vec<_> = shapes.iter().filter(|shape| shape.is_solid).flat_map(polygons).collect();
+    Region::covered_by(&solid).filter(|region| region.corners() <= MAX_EXACT_CORNERS)
+}
+
 impl Prop {
     /// What it collides with in a run, or `None` if nothing solid has an area. If its `collision` is `outline` but
     /// the outline is too intricate, this is the hull.
@@ -91,8 +97,7 @@ impl Prop {
     }
 
     fn outline(&self) -> Option<Outline> {
-        let solid: Vec<_> = self.shapes.iter().filter(|shape| shape.is_solid).flat_map(polygons).collect();
-        let exact = Region::covered_by(&solid).filter(|region| region.corners() <= MAX_EXACT_CORNERS)?;
+        let exact = solid_region(&self.shapes)?;
         // Small art is held to a finer tolerance, so that it keeps its form when a scene enlarges it.
         let finest = TOLERANCE.min(self.bounds()?.longest_side() / 400.0);
         let mut tries = (0..MAX_TRIES)

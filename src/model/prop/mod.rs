@@ -30,7 +30,7 @@ pub use anchor::{AllowedHands, Anchor, Hand, Role};
 pub(crate) use anchor::{ORIGIN, Z_RANGE};
 pub(crate) use art_index::ArtIndex;
 pub use collider::Collider;
-pub(crate) use collider::Collision;
+pub(crate) use collider::{Collision, solid_region};
 pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;
 pub(crate) use imported_shape::ImportedShape;
