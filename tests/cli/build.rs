@@ -221,7 +221,6 @@ fn watching_takes_saved_art_and_edited_props_to_the_game() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it needs git")]
 fn one_command_settles_generated_files_after_a_merge() {
     let sandbox = project(&export("atlas", "atlas.png", ""));
     let commit_after = |change: &str| {

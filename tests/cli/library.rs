@@ -26,6 +26,7 @@ fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
         "mass": 4.34,
         "anchors": {"origin": crate::support::anchor("pivot", 0.0, 0.0, 0.0)},
         "used_by": [],
+        "metadata": {},
     });
     assert_eq!(entries[6], mango);
 }
