@@ -1,13 +1,10 @@
 //! A prop from 0.2, whose record doesn't say what the art gave.
 
-use super::pairing::{Pairs, have_same_colors};
+use super::pairing::{Pairs, are_within, have_same_colors, slack};
 use super::shapes::InProp;
-use crate::base::geometry::{Rect, Transform, signed_area};
+use crate::base::geometry::{Transform, signed_area};
 use crate::base::words::counted;
 use crate::model::prop::{ImportedShape, Shape, Stroke};
-
-/// How far a shape's bounds, and the mean of its sides, may be from the art's, as a share of the whole's size.
-const SAME_PLACE: f64 = 0.002;
 
 /// The prop's shapes beside the art's. Where they differ, there is no telling which has changed.
 pub(super) struct Adoption<'a> {
@@ -26,14 +23,13 @@ impl<'a> Adoption<'a> {
         placement: &Transform,
     ) -> Self {
         let own: Vec<_> = in_prop.iter().map(|it| it.described.clone()).collect();
+        let tolerance = slack(drawn) * placement.zoom();
+        let is_same = |old: usize, new: usize| has_same_outline(in_prop[old].shape, &art[new], tolerance);
         let mut pairs = Pairs::none(&own, drawn);
+        pairs.join_alike_if(&own, drawn, is_same);
         pairs.join_alike(&own, drawn);
-        let size = drawn.iter().map(|it| it.bounds).reduce(Rect::union).unwrap_or_default().longest_side();
-        let tolerance = SAME_PLACE * size * placement.zoom();
-        let is_same = |(old, art): (&Option<usize>, &Shape)| {
-            old.is_some_and(|old| has_same_outline(in_prop[old].shape, art, tolerance))
-        };
-        let is_in_prop = pairs.old_of.iter().zip(art).map(is_same).collect();
+        let partners = pairs.old_of.iter().enumerate();
+        let is_in_prop = partners.map(|(new, old)| old.is_some_and(|old| is_same(old, new))).collect();
         Self { own, drawn, pairs, is_in_prop }
     }
 
@@ -92,7 +88,5 @@ fn has_same_outline(a: &Shape, b: &Shape, tolerance: f64) -> bool {
     let [bounds_a, bounds_b] = [a, b].map(|shape| shape.geometry.bounds(&Transform::IDENTITY));
     let [area_a, area_b] = [a, b].map(|shape| signed_area(&shape.geometry.points()).abs());
     let perimeter = 2.0 * (bounds_a.size().x + bounds_a.size().y);
-    bounds_a.min.distance(bounds_b.min) <= tolerance
-        && bounds_a.max.distance(bounds_b.max) <= tolerance
-        && (area_a - area_b).abs() <= tolerance * perimeter / 2.0
+    are_within(bounds_a, bounds_b, tolerance) && (area_a - area_b).abs() <= tolerance * perimeter / 2.0
 }

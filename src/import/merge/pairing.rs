@@ -9,6 +9,17 @@ use crate::model::prop::ImportedShape;
 const WINDOW: usize = 200;
 /// The least likeness of two shapes that are taken for one. Either the same colours or half their bounds is enough.
 const LEAST_LIKENESS: f64 = 0.5;
+/// How far rounding may move a shape, as a share of the whole art's size.
+const ROUNDING: f64 = 0.002;
+
+/// How far rounding may move any of these shapes.
+pub(super) fn slack(shapes: &[ImportedShape]) -> f64 {
+    ROUNDING * shapes.iter().map(|it| it.bounds).reduce(Rect::union).unwrap_or_default().longest_side()
+}
+
+pub(super) fn are_within(a: Rect, b: Rect, slack: f64) -> bool {
+    a.min.distance(b.min) <= slack && a.max.distance(b.max) <= slack
+}
 
 /// For each shape of the old list, its place in the new one.
 pub(super) struct Pairs {
@@ -75,6 +86,16 @@ impl Pairs {
     }
 
     pub fn join_alike(&mut self, old: &[ImportedShape], new: &[ImportedShape]) {
+        self.join_alike_if(old, new, |_, _| true);
+    }
+
+    /// `may_join` takes a place in each list.
+    pub fn join_alike_if(
+        &mut self,
+        old: &[ImportedShape],
+        new: &[ImportedShape],
+        may_join: impl Fn(usize, usize) -> bool,
+    ) {
         let free = unpaired(&self.old_of);
         let mut candidates = Vec::new();
         for (rank, from) in unpaired(&self.new_of).into_iter().enumerate() {
@@ -82,7 +103,7 @@ impl Pairs {
             {
                 let for_colors = if have_same_colors(&old[from], &new[*to]) { LEAST_LIKENESS } else { 0.0 };
                 let likeness = overlap(old[from].bounds, new[*to].bounds) + for_colors;
-                if likeness >= LEAST_LIKENESS {
+                if likeness >= LEAST_LIKENESS && may_join(from, *to) {
                     candidates.push((likeness, rank.abs_diff(other_rank), from, *to));
                 }
             }

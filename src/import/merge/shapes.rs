@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::pairing::{Pairs, overlap};
+use super::pairing::{Pairs, are_within, overlap, slack};
 use crate::base::geometry::{Color, Transform};
 use crate::model::prop::edit_art::Entry;
 use crate::model::prop::{ImportedShape, PropFile, Shape, Stroke};
@@ -119,9 +119,10 @@ fn has_other_width(a: &ImportedShape, b: &ImportedShape) -> bool {
 }
 
 /// A git merge may have left a shape as one branch imported it, in a prop that the other has transformed.
-fn is_redrawn(base: &ImportedShape, own: &ImportedShape, drawn: &ImportedShape) -> bool {
-    base.in_art != drawn.in_art
-        || (own.in_prop == base.in_prop && overlap(own.bounds, drawn.bounds) < IN_PLACE)
+fn is_redrawn(base: &ImportedShape, own: &ImportedShape, drawn: &ImportedShape, slack: f64) -> bool {
+    let is_in_place =
+        overlap(own.bounds, drawn.bounds) >= IN_PLACE || are_within(own.bounds, drawn.bounds, slack);
+    base.in_art != drawn.in_art || (own.in_prop == base.in_prop && !is_in_place)
 }
 
 fn is_redrawn_or_restyled(base: &ImportedShape, drawn: &ImportedShape) -> bool {
@@ -140,12 +141,14 @@ impl Versions<'_> {
         let mut entries: HashMap<_, _> =
             (0..self.entry_count).map(|place| (Slot::Written(place), Entry::Kept(place))).collect();
         let mut remembered = self.drawn.to_vec();
+        let slack = slack(self.drawn);
         for (index, base) in self.base.iter().enumerate() {
             match (to_prop.new_of[index].map(|own| &self.in_prop[own]), to_art.new_of[index]) {
                 (Some(own), Some(drawn)) => {
                     let art = recolorings.shape(&self.art[drawn]);
-                    let new = merge_one(base, own, &art, &self.drawn[drawn], conflicts);
-                    if !is_redrawn(base, &own.described, &self.drawn[drawn]) {
+                    let is_redrawn = is_redrawn(base, &own.described, &self.drawn[drawn], slack);
+                    let new = merge_one(base, own, &art, &self.drawn[drawn], is_redrawn, conflicts);
+                    if !is_redrawn {
                         remembered[drawn].in_prop = base.in_prop;
                         if let (Some(outline), Some(earlier)) = (&mut remembered[drawn].outline, base.outline)
                         {
@@ -254,11 +257,11 @@ fn merge_one(
     own: &InProp<'_>,
     art: &Shape,
     drawn: &ImportedShape,
+    is_redrawn: bool,
     conflicts: &mut Vec<String>,
 ) -> Shape {
     let InProp { shape, described, place, .. } = own;
     let mut disputed = Vec::new();
-    let is_redrawn = is_redrawn(base, described, drawn);
     let by_user = described.in_prop != base.in_prop && described.in_prop != drawn.in_prop;
     let geometry = Changed { by_user, by_artist: is_redrawn }.pick(
         &shape.geometry,
