@@ -122,6 +122,8 @@ def icons() -> Iterator[Job]:
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to one PDF", Command(["rsvg-convert", "-f", "pdf", "-o", "all.pdf", *files]))
     each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o @.png icons/@"
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
+    held = replace(ours, args=[*ours.args, "--preset", "auto"])
+    yield Job("`import --preset auto`, 1,000 icons", held, "`import`", ours)
 
 
 def built_project() -> str:

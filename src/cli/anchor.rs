@@ -50,6 +50,9 @@ enum Command {
         #[command(flatten)]
         fields: Fields,
     },
+    /// Turn the prop over in the hand that holds a grip, so that its other side faces forward
+    #[command(after_help = "Example:\n  stickstage anchor flip axe.prop primary_grip")]
+    Flip(Target),
     /// Give an anchor another ID, in the scenes that name it too
     #[command(after_help = "Example:\n  stickstage anchor rename sword.prop charm tassel")]
     Rename {
@@ -171,6 +174,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         Command::Add { target, fields } => (target, Change::Add { id: &target.id, values: fields.values() }),
         Command::Set { target, fields } => (target, Change::Set { id: &target.id, values: fields.values() }),
         Command::Rename { target, new_id, .. } => (target, Change::Rename { id: &target.id, to: new_id }),
+        Command::Flip(target) => (target, Change::Flip { id: &target.id }),
         Command::Remove(target) => (target, Change::Remove { id: &target.id }),
     };
     let is_batch = target.path.is_dir();

@@ -19,13 +19,13 @@ use crate::import::job::{Created, Job, Maker, Updated};
 use crate::import::links::Links;
 use crate::import::{Imported, OldShapes, plan};
 use crate::json::{Document, Patch};
-use crate::model::prop::{Material, Preset, Prop};
+use crate::model::prop::{Material, Preset, Prop, Size};
 use crate::project::settings::{ImportSettings, Mirror, Split, Tracing};
 use crate::project::{Asset, discover};
 
 /// Turn SVG and PNG art into props
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  stickstage import art -o props --preset auto --mirror auto\n  \
+#[command(after_help = "Examples:\n  stickstage import art -o props --preset auto\n  \
     stickstage import art -o props --update\n  stickstage import sheet.svg -o axe.prop --select axe --size 96")]
 pub(super) struct Args {
     /// SVG or PNG files, or folders to search
@@ -34,9 +34,10 @@ pub(super) struct Args {
     /// One .prop file, or a folder that mirrors the input folders
     #[arg(short, long, value_name = "FILE.prop|DIR")]
     output: PathBuf,
-    /// The longer side in pixels [default: 128, or as drawn if the SVG marks a pivot]
-    #[arg(long, value_name = "PX", value_parser = positive)]
-    size: Option<f64>,
+    /// The longer side in pixels, the length in life, or the usual length of such a thing [default: 128, auto with
+    /// --preset auto, or as drawn if the SVG marks a pivot]
+    #[arg(long, value_name = "PX|40cm|auto", value_parser = Size::parse)]
+    size: Option<Size>,
     /// The prop's pixels for each of the art's, so that the props of a pack keep their relative sizes
     #[arg(long, value_name = "F", value_parser = positive, conflicts_with = "size")]
     scale: Option<f64>,
@@ -65,7 +66,7 @@ pub(super) struct Args {
     /// Turn the art clockwise, after --upright or --stand
     #[arg(long, value_name = "DEG", value_parser = finite, allow_hyphen_values = true)]
     rotate: Option<f64>,
-    /// Mirror the art, after turning it. `auto` mirrors what faces left [default: x, if given alone]
+    /// Mirror the art, after turning it. `auto` mirrors what faces left [default: x if given alone, auto with --preset auto]
     #[arg(long, num_args = 0..=1, default_missing_value = "x", value_parser = word::<Mirror>())]
     mirror: Option<Mirror>,
     /// Add this layout's anchors, for the roles that the SVG doesn't mark. `auto` finds the handle

@@ -35,7 +35,6 @@ const SETTINGS: &str = r#"# Settings for the files under this folder, which is a
 files = "art/**"
 to = "props"
 preset = "auto"
-mirror = "auto"
 
 {export}
 # [rules]

@@ -39,9 +39,9 @@ impl Grid {
     }
 
     /// With a margin for the labels.
-    pub fn bounds(&self, placed: &Transform) -> Rect {
-        let corners = self.lines.grown(0.6).corners().map(|corner| placed.apply(corner * self.step));
-        Rect::around(corners).unwrap_or_default()
+    pub fn bounds(&self) -> Rect {
+        let Rect { min, max } = self.lines;
+        Rect { min: (min - vec2(0.3, 0.3)) * self.step, max: (max + vec2(0.9, 0.5)) * self.step }
     }
 
     fn lines_in_picture(&self, placed: &Transform) -> Vec<GridLine> {

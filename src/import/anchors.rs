@@ -94,6 +94,10 @@ impl Markers {
         self.elements.contains(id)
     }
 
+    pub fn has_grip(&self) -> bool {
+        self.anchors.iter().any(|anchor| anchor.role == Role::Grip)
+    }
+
     pub fn origin(&self) -> Option<Vec2> {
         self.anchors.iter().find(|anchor| anchor.role == Role::Pivot).map(|pivot| pivot.position)
     }

@@ -44,11 +44,14 @@ pub(super) fn collision(art: &Prop) -> Collision {
 fn has_hollow(art: &Prop) -> Option<bool> {
     let size = art.bounds()?.longest_side();
     let rough = |shape| roughened(as_painted(shape), ROUGHNESS * size);
-    let painted =
-        solid_region(&art.shapes.iter().map(rough).collect::<Vec<_>>())?.simplified(ROUGHNESS * size);
+    let shapes: Vec<_> = art.shapes.iter().filter(|shape| shape.is_solid).map(rough).collect();
+    if one_fills_the_hull(&shapes) {
+        return Some(false);
+    }
+    let painted = solid_region(&shapes)?.simplified(ROUGHNESS * size);
     let borders = painted.borders();
-    let area: f64 = borders.iter().map(|border| signed_area(border)).sum();
-    if area.abs() > (1.0 - LEAST_SHARE) * signed_area(&convex_hull(borders.concat())?).abs() {
+    // Closing cracks is slow, and only makes gaps smaller.
+    if large_gaps(&convex_hull(borders.concat())?, &borders).is_empty() {
         return Some(false);
     }
     // Cracks are closed by thickening what is painted by half of one on every side.
@@ -58,7 +61,14 @@ fn has_hollow(art: &Prop) -> Option<bool> {
     let shapes: Vec<_> =
         insides.chain(rims).map(|geometry| Shape::new(geometry, None, Some(thick))).collect();
     let borders = solid_region(&shapes)?.borders();
-    Some(has_deep_gap(&convex_hull(borders.concat())?, &borders))
+    let hull = convex_hull(borders.concat())?;
+    Some(large_gaps(&hull, &borders).iter().any(|gap| is_deep(gap, &closed(&hull))))
+}
+
+fn one_fills_the_hull(shapes: &[Shape]) -> bool {
+    let corners = shapes.iter().flat_map(|shape| shape.geometry.points().into_owned()).collect();
+    let enough = convex_hull(corners).map_or(f64::MAX, |hull| (1.0 - LEAST_SHARE) * signed_area(&hull).abs());
+    shapes.iter().any(|it| it.geometry.is_closed() && signed_area(&it.geometry.points()).abs() > enough)
 }
 
 /// With fewer corners, which is much quicker to work on.
@@ -88,15 +98,14 @@ fn as_painted(shape: &Shape) -> Shape {
     Shape { geometry: Geometry::Line(closed(&shape.geometry.points())), ..*shape }
 }
 
-fn has_deep_gap(hull: &[Vec2], borders: &[Vec<Vec2>]) -> bool {
+/// The gaps between the art and its hull that are large enough for a hollow.
+fn large_gaps(hull: &[Vec2], borders: &[Vec<Vec2>]) -> Vec<Vec<Vec2>> {
     let ring = |points: &[Vec2]| points.iter().map(|at| [at.x, at.y]).collect::<Vec<_>>();
     let art: Vec<_> = borders.iter().map(|border| ring(border)).collect();
     let gaps = ring(hull).overlay(&art, OverlayRule::Difference, FillRule::EvenOdd);
-    let rim = closed(hull);
-    gaps.iter().filter_map(|rings| rings.first()).any(|border| {
-        let gap: Vec<_> = border.iter().map(|&[x, y]| vec2(x, y)).collect();
-        signed_area(&gap).abs() >= LEAST_SHARE * signed_area(hull).abs() && is_deep(&gap, &rim)
-    })
+    let outer_rings = gaps.iter().filter_map(|rings| rings.first());
+    let gaps = outer_rings.map(|border| border.iter().map(|&[x, y]| vec2(x, y)).collect::<Vec<_>>());
+    gaps.filter(|gap| signed_area(gap).abs() >= LEAST_SHARE * signed_area(hull).abs()).collect()
 }
 
 /// Whether a gap between the art and the `rim` of its hull is a hole, or a pocket that things would stay in.

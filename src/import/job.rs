@@ -136,6 +136,11 @@ impl Job {
     fn options(&self, earlier: Option<&ImportRecord>) -> Options {
         let element = if let Part::Element(id) = &self.part { Some(id.as_str()) } else { None };
         let mut options = Options::new(&self.settings, element);
+        options.config = self.art.config.clone();
+        // The name of a file that holds several things says nothing of any one.
+        let files = if matches!(self.part, Part::Whole) { &[&self.art.path, &self.output][..] } else { &[] };
+        options.file_names =
+            files.iter().flat_map(|it| it.file_stem()).map(|it| it.to_string_lossy().into()).collect();
         if let Some(ImportRecord { reading, .. }) = earlier {
             options.select = options.select.or(reading.select.clone());
             options.drop_background = self.settings.drop_background.unwrap_or(reading.drop_background);

@@ -31,6 +31,7 @@ mod palette;
 mod placement;
 pub(crate) mod plan;
 mod selection;
+mod settling;
 mod shapes;
 mod sheet;
 mod source;
@@ -48,12 +49,13 @@ pub(crate) use unusable::Unusable;
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::import_record::MarkedAnchor;
-use crate::model::prop::{Anchor, Collision, ImportRecord, ImportedShape, Material, Prop, Role, Shape};
-use crate::project::settings::Mirror;
+use crate::model::prop::turning::Inverted;
+use crate::model::prop::{Anchor, Collision, ImportRecord, ImportedShape, Material, Preset, Prop, Shape};
 use crate::raster::Image;
 use anchors::Markers;
-use grips::Suggestion;
+use grips::{Layout, Request, Suggestion};
 use layer::Layer;
+use settling::Marks;
 use shapes::Outlines;
 use source::Source;
 
@@ -76,6 +78,13 @@ struct Drawing<'a> {
     markers: Markers,
     /// From the layers' coordinates to those that stay the same when the page is resized.
     to_source: Transform,
+}
+
+/// A drawing's shapes, as a prop with no anchors.
+struct Placed {
+    prop: Prop,
+    placement: placement::Placement,
+    record: ImportRecord,
 }
 
 /// `name` is for art without a title. With `earlier`, the art is placed as that prop's was.
@@ -161,11 +170,27 @@ impl Drawing<'_> {
         &self,
         options: &Options,
         earlier: Option<&Earlier>,
-        mut notes: Vec<String>,
+        notes: Vec<String>,
     ) -> Result<Imported, Unusable> {
+        if earlier.is_some() {
+            return self.place_as_settled(options, earlier, notes);
+        }
+        let marks = Marks { origin: self.markers.origin().is_some(), grip: self.markers.has_grip() };
+        let draft = |options: &Options| Ok(self.art(options, None, &mut Vec::new())?.prop);
+        let mut imported = self.place_as_settled(&settling::settled(options, marks, draft)?, None, notes)?;
+        imported.record.options = options.placing();
+        Ok(imported)
+    }
+
+    fn art(
+        &self,
+        options: &Options,
+        earlier: Option<&Earlier>,
+        notes: &mut Vec<String>,
+    ) -> Result<Placed, Unusable> {
         let origin = self.markers.origin();
         let (placement, mut record) =
-            placement::of(&self.layers, origin, &self.to_source, options, earlier, &mut notes)?;
+            placement::of(&self.layers, origin, &self.to_source, options, earlier, notes)?;
         let outlines = if origin.is_some() { Outlines::Verbatim } else { Outlines::Cleaned };
         let by_layer = shapes::of(&self.layers, &placement, options.tolerance(), outlines)?;
         record.shapes = Some(self.remembered(&by_layer, &placement.transform, &record.placement));
@@ -174,23 +199,33 @@ impl Drawing<'_> {
             return Err(Unusable::because("the art is too small to draw; raise --size"));
         }
         let material = options.material.or(self.material).unwrap_or_default();
-        let art = Prop::new(self.name.into(), material, shapes, Vec::new());
+        Ok(Placed { prop: Prop::new(self.name.into(), material, shapes, Vec::new()), placement, record })
+    }
+
+    fn place_as_settled(
+        &self,
+        options: &Options,
+        earlier: Option<&Earlier>,
+        mut notes: Vec<String>,
+    ) -> Result<Imported, Unusable> {
+        let Placed { prop: art, placement, mut record } = self.art(options, earlier, &mut notes)?;
         let mut anchors = self.markers.placed(&placement);
         let marked_count = anchors.len();
-        let marks_grip = anchors.iter().any(|anchor| anchor.role == Role::Grip);
+        let marks_grip = self.markers.has_grip();
         let is_new = earlier.is_none();
-        if options.mirror == Some(Mirror::Auto) && is_new && !marks_grip && faces_left(&art) {
-            let mut mirrored =
-                self.place(&Options { mirror: Some(Mirror::X), ..options.clone() }, None, notes)?;
-            mirrored.record.options = record.options;
-            return Ok(mirrored);
+        let mut suggestion = None;
+        if let Some(preset) = options.preset
+            && is_new
+            && !(marks_grip && preset == Preset::Auto)
+            && let Ok(layout) = Layout::of(
+                &art,
+                &options.things_named(self.name),
+                Request { fit: options.fit, ..preset.into() },
+            )
+        {
+            add_unmarked(&mut anchors, layout.anchors);
+            suggestion = if marks_grip { None } else { layout.suggestion };
         }
-
-        let preset =
-            options.preset.filter(|_| is_new).and_then(|preset| grips::layout(&art, preset, options.fit));
-        let (preset, suggestion) = preset.unwrap_or_default();
-        let suggestion = if !marks_grip { suggestion } else { None };
-        add_unmarked(&mut anchors, preset);
         let mut prop = Prop::new(art.name, art.material, art.shapes, anchors.clone());
         Unusable::check_anchor_count(prop.anchors.len())?;
         // The prop's first anchor is its origin.
@@ -204,6 +239,9 @@ impl Drawing<'_> {
         }
         record.anchors = prop.anchors[1..=marked_count].iter().map(MarkedAnchor::of).collect();
         if is_new {
+            if marks_grip && placement.transform.handedness() < 0.0 {
+                prop.right_grips(None, Inverted::Righted);
+            }
             prop.collision = self.collision.unwrap_or_else(|| hollow::collision(&prop));
             warnings::note(&prop, &mut notes);
         }
@@ -239,8 +277,4 @@ fn add_unmarked(anchors: &mut Vec<Anchor>, preset: Vec<Anchor>) {
             anchors.push(anchor);
         }
     }
-}
-
-fn faces_left(art: &Prop) -> bool {
-    grips::suggest(art).first().is_some_and(|best| best.faces_left)
 }

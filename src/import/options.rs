@@ -1,16 +1,20 @@
 //! How to import one object.
 
+use std::sync::Arc;
+
 use crate::base::geometry::Rect;
 use crate::model::prop::import_record::ArtReading;
-use crate::model::prop::{ImportRecord, Material, Preset};
+use crate::model::prop::{ImportRecord, Material, Preset, Size};
+use crate::project::Config;
 use crate::project::settings::{ImportSettings, Mirror, Tracing};
+use crate::project::things::{self, Named};
 
-const DEFAULT_TOLERANCE: f64 = 0.05;
+pub(super) const DEFAULT_TOLERANCE: f64 = 0.05;
 
 #[derive(Clone)]
 pub(crate) struct Options {
-    /// The longer side in pixels. `None` keeps the size of an SVG that marks its origin.
-    pub size: Option<f64>,
+    /// `None` keeps the size of an SVG that marks its origin.
+    pub size: Option<Size>,
     /// The prop's pixels for each of the art's, in place of `size`.
     pub scale: Option<f64>,
     pub tolerance: Option<f64>,
@@ -28,6 +32,10 @@ pub(crate) struct Options {
     pub preset: Option<Preset>,
     pub fit: bool,
     pub material: Option<Material>,
+    /// Those of the art's file and the prop's, which may say what it is.
+    pub file_names: Vec<String>,
+    /// For the things that the settings add.
+    pub config: Arc<Config>,
 }
 
 /// The prop that new art is for.
@@ -53,7 +61,15 @@ impl Options {
             preset: settings.preset,
             fit: settings.fit.unwrap_or_default(),
             material: settings.material,
+            file_names: Vec::new(),
+            config: Arc::default(),
         }
+    }
+
+    /// What the prop's name and those of its files say it is.
+    pub(super) fn things_named(&self, name: &str) -> Vec<Named<'_>> {
+        let texts: Vec<_> = [name].into_iter().chain(self.file_names.iter().map(String::as_str)).collect();
+        things::named(&texts, &self.config.things)
     }
 
     /// How far a side may be from the curve that it stands for, in pixels.
@@ -85,7 +101,7 @@ impl Options {
             self.upright.then(|| "--upright".into()),
             self.stand.then(|| "--stand".into()),
             (self.rotation_deg != 0.0).then(|| format!("--rotate {}", self.rotation_deg)),
-            self.mirror.map(|mirror| format!("--mirror {mirror}")),
+            self.mirror.filter(|mirror| *mirror != Mirror::Never).map(|mirror| format!("--mirror {mirror}")),
         ];
         options.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }

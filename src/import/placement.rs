@@ -6,11 +6,11 @@ use super::orientation::{long_axis, turn_onto_base};
 use super::unusable::Unusable;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::json::limits;
-use crate::model::prop::ImportRecord;
+use crate::model::prop::{ImportRecord, Size};
 use crate::project::settings::Mirror;
 
 /// Pixels along the longer side, which suits a hand prop for a 300 px figure.
-const DEFAULT_SIZE: f64 = 128.0;
+pub(super) const DEFAULT_SIZE: f64 = 128.0;
 /// Pixels that coordinates are rounded to.
 const GRID: f64 = 0.01;
 /// The grid for art that is a prop already, or whose tolerance is below [`FINE_TOLERANCE`].
@@ -37,7 +37,7 @@ fn fitted(layers: &[Layer<'_>], origin: Option<Vec2>, options: &Options, room: O
     let flip = match options.mirror {
         Some(Mirror::X) => vec2(-1.0, 1.0),
         Some(Mirror::Y) => vec2(1.0, -1.0),
-        Some(Mirror::Auto) | None => Vec2::ONE,
+        Some(Mirror::Auto | Mirror::Never) | None => Vec2::ONE,
     };
     let turned = |zoom: f64| {
         Transform::new(Vec2::ZERO, 0.0, flip).after(&Transform::new(Vec2::ZERO, degrees, Vec2::ONE * zoom))
@@ -46,7 +46,8 @@ fn fitted(layers: &[Layer<'_>], origin: Option<Vec2>, options: &Options, room: O
     let bounds = Rect::around(layers.iter().flat_map(Layer::points).map(|point| turn.apply(point)))
         .unwrap_or_default();
     let default = (origin.is_none() && options.scale.is_none()).then_some(DEFAULT_SIZE);
-    let size = room.map(Rect::longest_side).or(options.size).or(default);
+    let pixels = if let Some(Size::Pixels(pixels)) = options.size { Some(pixels) } else { None };
+    let size = room.map(Rect::longest_side).or(pixels).or(default);
     let zoom = size.map_or(options.scale.unwrap_or(1.0), |size| size / bounds.longest_side());
     let center = origin.map_or(bounds.center(), |origin| turn.apply(origin));
     Transform { origin: room.map_or(Vec2::ZERO, Rect::center) - center * zoom, ..turned(zoom) }

@@ -56,8 +56,7 @@ impl ClipPreview<'_> {
     /// Frames at equal steps, each with its time.
     pub fn strip(&self, size: u32) -> Result<Image, TooMany> {
         let seconds = |frame: usize| self.clip.duration * (frame as f64 + 0.5) / f64::from(STRIP_FRAMES);
-        let caption =
-            |frame| Caption { title: format!("{:.2} s", seconds(frame)), detail: self.clip.name.clone() };
+        let caption = |frame| Caption::new(format!("{:.2} s", seconds(frame)), &self.clip.name);
         let captions: Vec<_> = (0..STRIP_FRAMES as usize).map(caption).collect();
         let bounds = self.bounds();
         sheet::draw(&captions, captions.len() / 2, size, self.theme, |frame, size| {

@@ -2,6 +2,7 @@
 
 mod clip;
 mod filming;
+mod gridded;
 mod preview;
 mod prop;
 mod sheet;
@@ -11,7 +12,7 @@ pub(crate) use filming::{Clock, Filming, of_stage};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
-pub(crate) use sheet::{Sheets, TooMany};
+pub(crate) use sheet::{Caption, Sheets, TooMany};
 
 /// Rises with each release that draws the same thing differently. Baselines and the cache record it.
 pub(crate) const REVISION: u32 = 3;

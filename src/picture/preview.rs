@@ -1,5 +1,6 @@
 //! The holding preview: a figure with a prop in its hand.
 
+use super::gridded::{self, Marked, Panels};
 use super::sheet::{self, Caption, Sheets, TooMany};
 use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::base::words::Keyword;
@@ -28,7 +29,7 @@ pub(crate) struct Preview<'a> {
     pub reach: Reach,
     pub framing: Framing,
     pub gizmos: bool,
-    /// Whether the prop's coordinates are drawn. A prop without a grip is then shown on its own.
+    /// Whether the prop's coordinates are drawn. The figure then stands aside, if there is a grip to hold.
     pub grid: bool,
     /// Whether the other hand takes a second grip, if it can.
     pub two_hands: bool,
@@ -62,15 +63,6 @@ impl<'a> Preview<'a> {
 
     pub fn held(self, grip: &'a Anchor, Stance { hand, facing, reach }: Stance) -> Self {
         Self { grip: Some((grip, hand)), facing, reach, ..self }
-    }
-
-    fn is_prop_alone(&self) -> bool {
-        self.grid && self.grip.is_none() && !self.prop.shapes.is_empty()
-    }
-
-    /// Where the prop is, if it is shown.
-    fn placement(&self) -> Option<Transform> {
-        self.holding().map(|holding| holding.prop).or(self.is_prop_alone().then_some(Transform::IDENTITY))
     }
 
     fn grid(&self) -> Option<Grid> {
@@ -122,10 +114,8 @@ impl<'a> Preview<'a> {
             if self.framing == Framing::Upper {
                 body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
             }
-            let Some(placed) = preview.placement() else { return body };
-            let art =
-                self.grid().map(|grid| grid.bounds(&placed)).or_else(|| self.prop.painted_bounds(&placed));
-            art.map_or(body, |art| if self.is_prop_alone() { art } else { body.union(art) })
+            let art = preview.holding().and_then(|holding| self.prop.painted_bounds(&holding.prop));
+            art.map_or(body, |art| body.union(art))
         };
         let Reach::Sweep { path, from, .. } = self.reach else { return of_pose(*self) };
         let seconds =
@@ -138,22 +128,19 @@ impl<'a> Preview<'a> {
 
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
     pub fn draw(&self, drawing: &mut Drawing, view: &Transform, legs_end: Option<f64>) {
-        if self.is_prop_alone() {
-            return drawing.shapes(&self.prop.shapes, view);
-        }
         let placed = self.holding().map(|holding| view.after(&holding.prop));
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         if let Some(placed) = &placed
             && !in_front
         {
-            drawing.shapes(&self.prop.shapes, placed);
+            drawing.art_on(self.theme.stage.style.bg_color, &self.prop.shapes, placed);
         }
         Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing, look: Vec2::ZERO }
             .draw(drawing, view, self.theme, legs_end);
         if let Some(placed) = &placed
             && in_front
         {
-            drawing.shapes(&self.prop.shapes, placed);
+            drawing.art_on(self.theme.stage.style.bg_color, &self.prop.shapes, placed);
         }
     }
 
@@ -163,16 +150,39 @@ impl<'a> Preview<'a> {
 
     /// `subject` is before mirroring.
     fn canvas(&self, size: u32, subject: Rect, margin: f64) -> Canvas {
-        let style = &self.theme.stage.style;
-        let mut drawing = Drawing::new([size, size]);
-        let bounds = drawing.bounds();
+        let bounds = Drawing::new([size, size]).bounds();
         let frame = bounds.grown(-margin.min(bounds.longest_side() / 4.0));
-        let mut view = fit(subject, frame);
+        let Some(grid) = self.grid() else { return self.figure_in(frame, size, subject) };
+        let mut drawing = Drawing::new([size, size]);
+        let frame = bounds.grown(-bounds.longest_side() / 64.0);
+        let mut grid_panel = frame;
+        let mut canvas = Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque());
+        if self.grip.is_some() {
+            let panels = Panels::of(frame, &grid);
+            grid_panel = panels.grid;
+            canvas = Self { gizmos: false, ..*self }.figure_in(panels.figure, size, subject);
+        }
+        let marked =
+            if self.gizmos { Marked::Everything } else { Marked::Grip(self.grip.map(|(grip, _)| grip)) };
+        gridded::draw(&mut drawing, self.prop, &grid, grid_panel, marked, self.theme);
+        canvas.paint(&drawing);
+        canvas
+    }
 
+    fn figure_in(&self, frame: Rect, size: u32, subject: Rect) -> Canvas {
+        let mut drawing = Drawing::new([size, size]);
         // Anti-aliasing is not symmetric, so the left-facing picture is the right-facing one, flipped.
+        let flip = Transform { origin: vec2(drawing.bounds().max.x, 0.0), ..Transform::MIRROR };
+        let is_flipped = self.facing == Facing::Left;
+        let unflipped = if is_flipped {
+            Rect::at(flip.apply(frame.min)).union(Rect::at(flip.apply(frame.max)))
+        } else {
+            frame
+        };
+        let mut view = fit(subject, unflipped);
         let unmirrored = self.unmirrored();
         unmirrored.draw(&mut drawing, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
-        let prop = unmirrored.placement();
+        let prop = unmirrored.holding().map(|holding| holding.prop);
         if let Some(prop) = prop
             && self.gizmos
         {
@@ -182,35 +192,31 @@ impl<'a> Preview<'a> {
                 gizmos::marker(&mut drawing, anchor, &placed, self.theme);
             }
         }
-        let mut canvas = Canvas::of(&drawing, style.bg_color.opaque());
-        if self.facing == Facing::Left && !self.is_prop_alone() {
+        let mut canvas = Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque());
+        if is_flipped {
             canvas.flip();
-            view = Transform { origin: vec2(bounds.max.x, 0.0), ..Transform::MIRROR }.after(&view);
+            view = flip.after(&view);
         }
 
-        // Text is drawn after the flip, so that it is not mirrored.
+        // Text is drawn after the flip, so that it is not mirrored. No label covers the figure's face.
         let mut text = Drawing::new([size, size]);
         match prop {
-            Some(prop) => {
+            Some(prop) if self.gizmos => {
                 let head = view.apply(unmirrored.pose().end(self.figure, Bone::Head));
                 let face = Rect::centered(head, Vec2::ONE * (2.0 * self.figure.head_radius * view.zoom()));
-                self.draw_grid_and_labels(&mut text, &view.after(&prop), face);
+                gizmos::labels(
+                    &mut text,
+                    &self.prop.anchors,
+                    &view.after(&prop),
+                    self.theme,
+                    &mut vec![face],
+                );
             }
+            Some(_) => {}
             None => self.draw_no_grip_hint(&mut text, frame),
         }
         canvas.paint(&text);
         canvas
-    }
-
-    /// No label covers another, or the figure's face.
-    fn draw_grid_and_labels(&self, drawing: &mut Drawing, placed: &Transform, face: Rect) {
-        let mut taken = if self.is_prop_alone() { Vec::new() } else { vec![face] };
-        if let Some(grid) = self.grid() {
-            grid.draw(drawing, placed, self.theme, &mut taken);
-        }
-        if self.gizmos {
-            gizmos::labels(drawing, &self.prop.anchors, placed, self.theme, &mut taken);
-        }
     }
 
     /// In the margin under `frame`, and small enough to fit.
@@ -239,10 +245,8 @@ impl<'a> Preview<'a> {
             .flat_map(|grip| Facing::ALL.iter().map(move |&facing| Self { grip, facing, ..*self }))
             .collect();
         let caption = |cell: &Self| match cell.grip {
-            Some((grip, hand)) => {
-                Caption { title: grip.id.clone(), detail: format!("{hand} hand, facing {}", cell.facing) }
-            }
-            None => Caption { title: "no grip".into(), detail: format!("facing {}", cell.facing) },
+            Some((grip, hand)) => Caption::new(&grip.id, format!("{hand} hand, facing {}", cell.facing)),
+            None => Caption::new("no grip", format!("facing {}", cell.facing)),
         };
         let squares = squares(&cells);
         let mut first_profile: Option<Canvas> = None;
@@ -290,19 +294,15 @@ fn squares(previews: &[Preview<'_>]) -> Vec<Rect> {
     subjects.iter().map(square).collect()
 }
 
-/// Many props in hand at one scale, each over its name and the detail that goes with it.
+/// Many props in hand at one scale, each over its caption.
 pub(crate) fn holding_sheet(
-    cells: &[(Preview<'_>, String)],
+    cells: &[(Preview<'_>, Caption)],
     cell: u32,
     theme: &Theme,
 ) -> Result<Image, TooMany> {
-    let squares = squares(&cells.iter().map(|(preview, _)| *preview).collect::<Vec<_>>());
-    let caption = |(preview, detail): &(Preview<'_>, String)| Caption {
-        title: preview.prop.name.clone(),
-        detail: detail.clone(),
-    };
-    let captions: Vec<_> = cells.iter().map(caption).collect();
+    let (previews, captions): (Vec<_>, Vec<_>) = cells.iter().cloned().unzip();
+    let squares = squares(&previews);
     sheet::draw(&captions, 1, cell, theme, |index, size| {
-        cells[index].0.canvas(size, squares[index], f64::from(size) / 24.0)
+        previews[index].canvas(size, squares[index], f64::from(size) / 24.0)
     })
 }

@@ -1,8 +1,8 @@
 //! A prop on its own.
 
 use super::sheet::{self, Caption, TooMany};
-use crate::base::geometry::{Rect, Transform, fit};
-use crate::drawing::{Drawing, gizmos};
+use crate::base::geometry::{Color, Rect, Transform, fit};
+use crate::drawing::{Drawing, gizmos, rim};
 use crate::model::prop::Prop;
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
@@ -22,14 +22,14 @@ const MARGIN_SHARE: f64 = 1.0 / 16.0;
 /// # Ok::<(), stickstage::Error>(())
 /// ```
 pub fn thumbnail(prop: &Prop, size: u32) -> Image {
-    framed(prop, Canvas::new(size, size)).into_image()
+    framed(prop, size, None).into_image()
 }
 
 /// Thumbnails with their names and materials, on the theme's backdrop.
 pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<Image, TooMany> {
-    let caption = |prop: &Prop| Caption { title: prop.name.clone(), detail: prop.material.to_string() };
+    let caption = |prop: &Prop| Caption::new(&prop.name, prop.material);
     sheet::draw(&props.iter().map(caption).collect::<Vec<_>>(), 1, cell, theme, |index, size| {
-        framed(&props[index], Canvas::filled(size, size, theme.stage.style.bg_color.opaque()))
+        framed(&props[index], size, Some(theme.stage.style.bg_color.opaque()))
     })
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<
 pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) -> Image {
     let mut drawing = Drawing::new([size, size]);
     let view = fit(subject, drawing.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
-    drawing.shapes(&prop.shapes, &view);
+    drawing.art_on(theme.stage.style.bg_color, &prop.shapes, &view);
     gizmos::collider(&mut drawing, prop, &view, theme);
     for anchor in &prop.anchors {
         gizmos::marker(&mut drawing, anchor, &view, theme);
@@ -46,10 +46,16 @@ pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) ->
     Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
 }
 
-fn framed(prop: &Prop, mut canvas: Canvas) -> Canvas {
+fn framed(prop: &Prop, size: u32, backdrop: Option<Color>) -> Canvas {
+    let mut canvas =
+        backdrop.map_or_else(|| Canvas::new(size, size), |color| Canvas::filled(size, size, color));
     if let Some(art) = prop.painted_bounds(&Transform::IDENTITY) {
         let frame = canvas.bounds().grown(-canvas.bounds().longest_side() * MARGIN_SHARE);
-        canvas.shapes(&prop.shapes, &fit(art, frame));
+        let view = fit(art, frame);
+        if let Some(backdrop) = backdrop {
+            canvas.shapes(&rim(&prop.shapes, &view, backdrop), &view);
+        }
+        canvas.shapes(&prop.shapes, &view);
     }
     canvas
 }

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::base::geometry::{Rect, vec2};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::base::words::grouped;
 use crate::drawing::{Drawing, Typeface};
 use crate::json::limits;
+use crate::model::prop::{Geometry, Stroke};
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
 
@@ -20,6 +21,14 @@ pub(crate) struct TooMany(usize);
 pub(crate) struct Caption {
     pub title: String,
     pub detail: String,
+    /// Why the picture needs a look. It is written in the picture's corner, and the picture is framed.
+    pub flag: Option<&'static str>,
+}
+
+impl Caption {
+    pub fn new(title: impl ToString, detail: impl ToString) -> Self {
+        Self { title: title.to_string(), detail: detail.to_string(), flag: None }
+    }
 }
 
 /// A sheet with its cards and captions, and no pictures yet.
@@ -92,9 +101,29 @@ pub(super) fn draw(
     group: usize,
     cell: u32,
     theme: &Theme,
-    picture: impl FnMut(usize, u32) -> Canvas,
+    mut picture: impl FnMut(usize, u32) -> Canvas,
 ) -> Result<Image, TooMany> {
-    Ok(blank(captions, group, cell, theme)?.fill(picture))
+    let flagged = |index: usize, size| {
+        let mut canvas = picture(index, size);
+        if let Some(flag) = captions[index].flag {
+            canvas.paint(&flag_over(flag, size, theme));
+        }
+        canvas
+    };
+    Ok(blank(captions, group, cell, theme)?.fill(flagged))
+}
+
+fn flag_over(text: &str, size: u32, theme: &Theme) -> Drawing {
+    const FRAME_WIDTH: f64 = 2.0;
+    let color = theme.gizmos.emitter;
+    let face = Typeface::new(theme.font(&theme.global, None), theme.fonts.sizes.asset_badge);
+    let mut drawing = Drawing::new([size, size]);
+    let frame = Geometry::Polygon(drawing.bounds().grown(-FRAME_WIDTH / 2.0).corners().into());
+    drawing.stroke(&frame, &Transform::IDENTITY, Stroke { color, width: FRAME_WIDTH });
+    let label = Rect::sized(Vec2::ZERO, vec2(face.width(text) + 12.0, face.line_height() + 4.0));
+    drawing.panel(label, 0.0, color, None);
+    face.draw(&mut drawing, text, label.center(), color.readable_ink());
+    drawing
 }
 
 /// A little wider than tall, which suits a screen, and with whole groups in each row.

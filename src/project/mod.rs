@@ -18,6 +18,7 @@ mod reference;
 pub(crate) mod samples;
 pub(crate) mod settings;
 pub(crate) mod steps;
+pub(crate) mod things;
 mod values;
 pub(crate) mod watch;
 

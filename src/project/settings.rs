@@ -9,15 +9,16 @@ use super::values::{self, Fault, entries, unknown_key};
 use crate::base::geometry::Vec2;
 use crate::base::words::keywords;
 use crate::json::limits;
-use crate::model::prop::{Hand, Material, Preset};
+use crate::model::prop::{Hand, Material, Preset, Size};
 use crate::model::rig::{Carrying, Facing, Framing, Sweep};
 
 keywords! {
     pub(crate) enum Mirror {
         X = "x",
         Y = "y",
-        /// Left to right, if the art could otherwise only be held upside down.
+        /// Left to right, if the art could otherwise only be held the wrong way round.
         Auto = "auto",
+        Never = "none",
     }
 }
 
@@ -104,7 +105,7 @@ impl Split {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ImportSettings {
-    pub size: Option<f64>,
+    pub size: Option<Size>,
     pub scale: Option<f64>,
     pub split: Option<Split>,
     pub metadata: Map<String, Value>,
@@ -163,7 +164,7 @@ impl ImportSettings {
                         settings.metadata.insert(key.into(), values::json(value)?);
                     }
                 }
-                "size" => settings.size = Some(values::positive(value)?),
+                "size" => settings.size = Some(values::size(value)?),
                 "tolerance" => settings.tolerance = Some(values::positive(value)?),
                 "drop_background" | "drop-background" => {
                     settings.drop_background = Some(values::flag(value)?)
@@ -172,7 +173,7 @@ impl ImportSettings {
                 "stand" => settings.stand = Some(values::flag(value)?),
                 "rotate" => settings.rotate = Some(values::number(value)?),
                 "mirror" if value.get_ref().is_bool() => {
-                    settings.mirror = values::flag(value)?.then_some(Mirror::X)
+                    settings.mirror = Some(if values::flag(value)? { Mirror::X } else { Mirror::Never })
                 }
                 "mirror" => settings.mirror = Some(values::word(value, "way to mirror")?),
                 "select" => settings.select = Some(values::names(value)?),

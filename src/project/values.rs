@@ -7,6 +7,7 @@ use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, vec2};
 use crate::base::words::{Keyword, advice};
 use crate::json::Span;
+use crate::model::prop::Size;
 
 /// Where the settings are wrong, and how.
 pub(super) struct Fault {
@@ -118,5 +119,13 @@ pub(super) fn tables<'a>(value: &'a Value<'a>) -> Result<Vec<&'a DeTable<'a>>, F
     match value.get_ref().as_array() {
         Some(list) => list.iter().map(table).collect(),
         None => Ok(vec![table(value)?]),
+    }
+}
+
+/// Pixels, a length with its unit, or `auto`.
+pub(super) fn size(value: &Value<'_>) -> Result<Size, Fault> {
+    match value.get_ref().as_str() {
+        Some(text) => Size::parse(text).map_err(|cause| Fault::at(value.span(), cause)),
+        None => positive(value).map(Size::Pixels),
     }
 }

@@ -41,7 +41,8 @@ fn plan_prop(path: &Path, request: &Request<'_>) -> Result<Option<Planned>, Obst
         Change::Rename { id, to } => ("renamed to", id, Some(to)),
         Change::Remove { id } => ("removed", id, None),
         Change::Set { id, .. } => ("changed", id, None),
-        Change::Preset { .. } => return Ok(None),
+        Change::Flip { id } => ("turned over at", id, None),
+        Change::Preset { .. } | Change::Suggest { .. } => return Ok(None),
     };
     let is_added = matches!(request.change, Change::Add { .. });
     if request.is_batch && is_added && old.has_anchor_named(id) {

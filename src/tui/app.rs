@@ -84,7 +84,9 @@ impl App {
             Navigation::OpenAtFinding { path, finding } => self.push(&path, Some(finding))?,
             Navigation::Replace(path) => self.replace(&path)?,
             Navigation::EditText(path) => self.text_to_edit = Some(path),
-            Navigation::Review(paths) => self.layers.push(Layer::boxed(Review::open(&paths)?)),
+            Navigation::Review(paths) => {
+                self.layers.push(Layer::boxed(Review::open(&paths, &self.env.workspace.configs)?))
+            }
             Navigation::Back => self.pop(),
         }
         Ok(())

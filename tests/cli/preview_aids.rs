@@ -108,3 +108,53 @@ fn the_grid_is_drawn_only_when_asked_and_a_prop_without_a_grip_is_shown_alone() 
     });
     assert!(plain.0 == gridded.0 && plain.1 != gridded.1);
 }
+
+#[test]
+fn under_the_grid_the_art_is_upright_and_whole_however_it_is_held() {
+    let sandbox = Sandbox::new();
+    let red_rows = |rotation_deg: f64| {
+        sandbox.write(
+            "bar.prop",
+            pretty(&bar(json!({"primary_grip": anchor("grip", 90.0, 0.0, rotation_deg)}))),
+        );
+        sandbox.run("preview bar.prop -o a.png --grid --facing left").exits(0);
+        let picture = sandbox.image("a.png");
+        // Along the bar's left half, where no marker is.
+        let is_red = |y: &usize| (60..200).filter(|x| picture.at(*x, *y) == [255, 0, 0, 255]).count() > 120;
+        (0..340).filter(is_red).collect::<Vec<_>>()
+    };
+    assert!(red_rows(0.0).len() > 15);
+    assert_eq!([red_rows(37.0), red_rows(-160.0)], [red_rows(0.0), red_rows(0.0)]);
+}
+
+#[test]
+fn art_in_the_backdrops_colour_gets_a_rim() {
+    let sandbox = Sandbox::new();
+    let bright_pixels = |color: &str, theme: &str| {
+        let shape = json!({"shape_type": "circle", "radius": 50, "fill_color": color});
+        sandbox.write("disc.prop", pretty(&json!({"version": "1.0", "shapes": [shape]})));
+        sandbox.run(&format!("thumbnail disc.prop --sheet a.png --size 100 --theme {theme}")).exits(0);
+        let picture = sandbox.image("a.png");
+        let backdrop = picture.at(14, 14);
+        let stands_out = |x: &usize| picture.at(*x, 58)[1].abs_diff(backdrop[1]) > 80;
+        (12..106).filter(stands_out).count()
+    };
+    assert!((2..=6).contains(&bright_pixels("#000", "dark")), "{}", bright_pixels("#000", "dark"));
+    assert!((2..=6).contains(&bright_pixels("#fff", "light")));
+    assert_eq!(bright_pixels("#c00", "dark"), 0);
+}
+
+#[test]
+fn a_sheet_marks_an_unsure_grip_until_a_person_moves_it() {
+    let rod = r#"<rect x="47" width="6" height="100" fill="red"/>"#;
+    let sandbox = drawings(&[("hammer", HAMMER), ("unnamed", rod)], "--preset auto --size 128");
+    let unsure = || sandbox.run("preview props --sheet a.png --format json").exits(0).json();
+    assert_eq!(column(&unsure(), "unsure"), [false, true]);
+    sandbox.run("preview props --sheet a.png").says("2 props, 1 unsure");
+    let corner = sandbox.image("a.png");
+    sandbox.run("anchor set props/unnamed.prop primary_grip --rotation 170").exits(0);
+    assert_eq!(column(&unsure(), "unsure"), [false, false]);
+    let along_top = |sheet: &Picture| [30, sheet.width - 30].map(|x| sheet.at(x, 8));
+    let [before, after] = [along_top(&corner), along_top(&sandbox.image("a.png"))];
+    assert!(before[0] == after[0] && before[1] != after[1], "{before:?} {after:?}");
+}

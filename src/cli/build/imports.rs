@@ -8,7 +8,6 @@ use super::products::Products;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::cli::import::report_conflicts;
-use crate::cli::suggest::UNSURE;
 use crate::cli::{Console, Problem, batch, outputs};
 use crate::export::sink::{Mode, Outcome, Product};
 use crate::fs::paths::resolved;
@@ -211,7 +210,7 @@ fn first_look(job: &Job, links: &Links, mode: Mode) -> Result<Done, Problem> {
     if mode != Mode::Check {
         write::derived(&job.output, created.document.text().as_bytes())?;
         done.notes = created.imported.notes;
-        let is_unsure = created.imported.suggestion.is_some_and(|grip| grip.confidence < UNSURE);
+        let is_unsure = created.imported.suggestion.is_some_and(|grip| grip.is_unsure());
         done.notes
             .extend(is_unsure.then(|| "its grip is unsure; look at it with `stickstage preview`".into()));
     }

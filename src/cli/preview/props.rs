@@ -16,11 +16,12 @@ use crate::export::animation::{self, Container};
 use crate::export::frame_rate::FrameRate;
 use crate::fs::output::{self, OutputKind};
 use crate::fs::write;
+use crate::import::grips;
 use crate::json::Diagnostic;
 use crate::model::prop::{Hand, Prop};
 use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
 use crate::model::theme::Theme;
-use crate::picture::{self, Preview};
+use crate::picture::{self, Caption, Preview};
 use crate::project::Asset;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
@@ -36,6 +37,12 @@ struct Job<'a> {
     /// `None` if it only goes on the sheet.
     image: Option<PathBuf>,
     theme: &'a Theme,
+}
+
+struct OnSheet<'a> {
+    asset: &'a Asset,
+    prop: Prop,
+    is_unsure: bool,
 }
 
 /// What `--format json` says of a picture. Points are measured from the figure's feet.
@@ -54,6 +61,9 @@ struct Drawn {
     /// The grip that the other hand has taken.
     #[serde(skip_serializing_if = "Option::is_none")]
     second_grip: Option<String>,
+    /// On a sheet, whether the grip is still at a suggestion that is unsure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unsure: Option<bool>,
     #[serde(skip)]
     warnings: Vec<Diagnostic>,
     /// Kept for the sheet.
@@ -80,7 +90,7 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
     for (job, result) in jobs.iter().zip(results) {
         let Some(mut drawn) = console.ok_or_report(result) else { continue };
         if let Some(prop) = drawn.prop.take() {
-            on_sheet.push((job.asset, prop));
+            on_sheet.push(OnSheet { asset: job.asset, prop, is_unsure: drawn.unsure == Some(true) });
         }
         print(job, &drawn, args, console);
         all.push(drawn);
@@ -91,7 +101,9 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
         // A sheet has one background, however many projects its props come from.
         draw_sheet(sheet, &on_sheet, args, &figure, &themes[0])?;
         if args.format == Format::Text {
-            console.line(format!("{}: {}", shown(sheet), counted(on_sheet.len(), "prop")));
+            let unsure = on_sheet.iter().filter(|it| it.is_unsure).count();
+            let doubt = if unsure > 0 { format!(", {unsure} unsure") } else { String::new() };
+            console.line(format!("{}: {}{doubt}", shown(sheet), counted(on_sheet.len(), "prop")));
         }
     }
     args.print_json(&all, console);
@@ -170,16 +182,19 @@ fn posed<'a>(
 
 fn draw_sheet(
     sheet: &Path,
-    props: &[(&Asset, Prop)],
+    props: &[OnSheet<'_>],
     args: &Args,
     figure: &Figure,
     theme: &Theme,
 ) -> Result<(), Problem> {
     let mut cells = Vec::new();
-    for (asset, prop) in props {
+    for OnSheet { asset, prop, is_unsure } in props {
         let preview = posed(asset, prop, args, figure, theme)?;
         let detail = if preview.grip.is_some() { portable(&asset.relative) } else { "no grip".into() };
-        cells.push((preview, detail));
+        cells.push((
+            preview,
+            Caption { flag: is_unsure.then_some("unsure"), ..Caption::new(&prop.name, detail) },
+        ));
     }
     let size = args.size.unwrap_or(DEFAULT_SIZE_ON_SHEET);
     let picture = picture::holding_sheet(&cells, size, theme).map_err(Problem::failure)?;
@@ -245,6 +260,10 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
             .zip(preview.grip)
             .map(|(holding, (grip, _))| holding.prop.apply(grip.position).tidy()),
         second_grip: holding.and_then(|holding| preview.second_grip(&holding)).map(|grip| grip.id.clone()),
+        unsure: args.sheet.is_some().then(|| {
+            let names = asset.config.things_named(&prop, path);
+            preview.grip.is_some_and(|(grip, _)| grips::is_unsure(&prop, grip, &names))
+        }),
         warnings,
         prop: args.sheet.is_some().then(|| prop.clone()),
     })

@@ -35,9 +35,14 @@ impl<T> Grid<T> {
         vec2((cell % self.width) as f64 + 0.5, (cell / self.width) as f64 + 0.5)
     }
 
+    /// The point must be on the grid.
+    pub fn cell_at(&self, point: Vec2) -> usize {
+        point.y as usize * self.width + point.x as usize
+    }
+
     pub fn at(&self, point: Vec2) -> Option<&T> {
         let is_inside = point.x >= 0.0 && point.y >= 0.0 && point.x < self.width as f64;
-        self.cells.get(point.y as usize * self.width + point.x as usize).filter(|_| is_inside)
+        if is_inside { self.cells.get(self.cell_at(point)) } else { None }
     }
 }
 
@@ -52,12 +57,11 @@ impl Grid<bool> {
 
     /// How far a ray goes before it leaves the members.
     pub fn reach(&self, from: Vec2, direction: Vec2) -> f64 {
-        let steps = (0..).take_while(|step| self.has(from + direction * (f64::from(*step) / 2.0)));
-        steps.count() as f64 / 2.0
+        (0..).take_while(|step| self.has(from + direction * f64::from(*step))).count() as f64
     }
 
-    /// Each cell's distance to the nearest member.
-    pub fn distances(&self) -> Grid<f64> {
+    /// Each cell's distance to the nearest member. One that is more than `limit` may be given as larger than it is.
+    pub fn distances(&self, limit: f64) -> Grid<f64> {
         // The exact distance down each column, and then the best of the columns in reach.
         let width = self.width;
         let out_of_reach = (self.cells.len() / width + width) as u32;
@@ -72,7 +76,7 @@ impl Grid<bool> {
             let column = cell % width;
             let mut least_squared = down[cell].pow(2);
             let mut aside = 1;
-            while aside * aside < least_squared as usize {
+            while aside * aside < least_squared as usize && aside as f64 <= limit {
                 if aside <= column {
                     least_squared = least_squared.min(down[cell - aside].pow(2) + (aside * aside) as u32);
                 }

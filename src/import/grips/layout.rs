@@ -1,121 +1,140 @@
-//! The best candidates, and the anchors that they give.
+//! The anchors that a preset gives a prop.
 
-use super::candidate::{Candidate, HandleKind};
-use super::silhouette::Silhouette;
-use super::{limbs, loops, whole};
-use crate::base::geometry::{Vec2, snap, tidy, wrap_degrees};
-use crate::model::prop::{Anchor, Preset, Prop, Role};
+use std::path::Path;
 
-const PRIMARY_GRIP: &str = "primary_grip";
+use super::suggestion::{PRIMARY_GRIP, Suggestion, suggest};
+use crate::base::geometry::{Transform, wrap_degrees};
+use crate::base::words::counted;
+use crate::json::Document;
+use crate::model::prop::edit::{self, Change};
+use crate::model::prop::{self, Anchor, Preset, Prop, Role};
+use crate::project::things::{Hold, Named, Work};
+
 /// Why there is no suggestion.
 pub(crate) const NO_ART: &str = "it draws nothing, so there is no handle to find";
 
-const MAX_SUGGESTIONS: usize = 3;
-/// Grips that are closer than this share of the art's length are the same one.
-const SAME_PLACE: f64 = 0.12;
-/// The score of "none of these", which keeps a lone, poor candidate from seeming sure.
-const DOUBT: f64 = 0.45;
-/// A candidate that scores less is not suggested.
-const LEAST_SCORE: f64 = 0.05;
-/// Pixels between two hands on one shaft, at most.
+/// Pixels between two hands at most, so that both can reach. A guitar's body is nearer to its player.
 const HAND_SPACING: f64 = 48.0;
-/// The share of the way from the first hand to the tip at which the second goes, if that is nearer.
-const SECOND_HAND_SHARE: f64 = 0.4;
+/// A grip is about at a suggestion within this share of the art's size, and this many degrees.
+const SAME_PLACE: f64 = 0.06;
+const SAME_DEGREES: f64 = 20.0;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Suggestion {
-    pub kind: HandleKind,
-    /// From 0 to 1.
-    pub confidence: f64,
-    /// As `primary_grip`.
-    pub grip: Anchor,
-    /// The end that strikes or emits, if it has one.
-    pub tip: Option<Vec2>,
-    /// Whether the art must be mirrored before a figure in a scene can hold it the right way up.
-    pub faces_left: bool,
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub preset: Preset,
+    /// Whether any preset goes on the handle that is found, as `auto` does.
+    pub fit: bool,
+    /// Which suggestion, from 0.
+    pub pick: usize,
 }
 
-fn rounded_degrees(degrees: f64) -> f64 {
-    wrap_degrees(tidy(snap(degrees, 1.0)))
-}
-
-/// Up to three, the best first. There are none only if the prop draws nothing.
-pub(crate) fn suggest(prop: &Prop) -> Vec<Suggestion> {
-    let Some(art) = Silhouette::of(prop) else { return Vec::new() };
-    let mut found = limbs::find(&art);
-    found.extend(loops::find(&art));
-    found.extend(whole::pistol(&art));
-    found.push(whole::body(&art));
-    found.retain(|candidate| candidate.score >= LEAST_SCORE);
-    found.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut best: Vec<Candidate> = Vec::new();
-    for candidate in found {
-        let is_new = best.iter().all(|better| better.grip.distance(candidate.grip) > SAME_PLACE * art.length);
-        if is_new && best.len() < MAX_SUGGESTIONS {
-            best.push(candidate);
-        }
+impl From<Preset> for Request {
+    fn from(preset: Preset) -> Self {
+        Self { preset, fit: false, pick: 0 }
     }
-    // Cubing makes a small lead in score a clear lead in confidence.
-    let weight = |score: f64| score * score * score;
-    let total = best.iter().map(|candidate| weight(candidate.score)).sum::<f64>() + weight(DOUBT);
-    // Decimals beyond the raster's precision would only be noise.
-    let grid = [0.1, 0.01].into_iter().find(|grid| *grid < art.to_prop.zoom()).unwrap_or(1e-6);
-    let place = |cell: Vec2| art.to_prop.apply(cell).snapped(grid);
-    let suggestion = |candidate: Candidate| Suggestion {
-        kind: candidate.kind,
-        confidence: tidy(snap(weight(candidate.score) / total, 0.01)),
-        grip: Anchor {
-            role: Role::Grip,
-            position: place(candidate.grip),
-            rotation_deg: rounded_degrees(candidate.forearm_deg),
-            ..Anchor::new(PRIMARY_GRIP)
-        },
-        tip: candidate.tip.map(place),
-        faces_left: candidate.faces_left,
-    };
-    best.into_iter().map(suggestion).collect()
+}
+
+pub(crate) struct Layout {
+    preset: Preset,
+    pub anchors: Vec<Anchor>,
+    /// The prop's anchors that are exactly as some suggestion has them. Nobody's work is lost with those.
+    suggested_before: Vec<String>,
+    /// What placed the anchors, if anything did.
+    pub suggestion: Option<Suggestion>,
 }
 
 impl Suggestion {
-    /// The anchors of a preset, on this handle and its tip.
-    pub fn anchors(&self, preset: Preset, prop: &Prop) -> Vec<Anchor> {
-        let hand = self.grip.position;
-        let forearm = Vec2::from_degrees(self.grip.rotation_deg);
-        let farthest = |direction: Vec2| {
-            let hull = prop.hull().unwrap_or_default().into_iter();
-            hull.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or(hand)
+    /// The anchors of a preset, on this handle and its working end.
+    fn anchors(&self, preset: Preset) -> Vec<Anchor> {
+        let (work, takes_two_hands) = match preset {
+            Preset::Auto => (self.work, self.takes_two_hands),
+            Preset::OneHanded => (Work::None, false),
+            Preset::TwoHanded => (Work::None, true),
+            Preset::Tool => (Work::Emitter, false),
+            Preset::Melee => (Work::Impact, false),
         };
-        let tip = self.tip.unwrap_or_else(|| farthest(forearm));
-        let onward = (tip - hand).direction().unwrap_or(forearm);
-        let at_tip = |id, role| {
-            let direction = if self.kind == HandleKind::Pistol { forearm } else { onward };
-            Anchor {
-                role,
-                position: tip,
-                rotation_deg: rounded_degrees(direction.degrees()),
-                ..Anchor::new(id)
-            }
+        let mut anchors = vec![self.grip.clone()];
+        if takes_two_hands {
+            let first = self.grip.position;
+            let spacing = first.distance(self.second_hand);
+            let is_too_far = spacing > HAND_SPACING && self.hold != Hold::Neck;
+            let share = if is_too_far { HAND_SPACING / spacing } else { 1.0 };
+            let position = first.lerp(self.second_hand, share).snapped(0.01);
+            anchors.push(Anchor { id: "secondary_grip".into(), position, ..self.grip.clone() });
+        }
+        let role = match work {
+            Work::None => None,
+            Work::Impact => Some(Role::Impact),
+            Work::Emitter => Some(Role::Emitter),
         };
-        let second = match preset {
-            Preset::Auto | Preset::OneHanded => None,
-            Preset::TwoHanded => {
-                let spacing = (hand.distance(tip) * SECOND_HAND_SHARE).min(HAND_SPACING);
-                let position = (hand + onward * spacing).snapped(0.01);
-                Some(Anchor { id: "secondary_grip".into(), position, ..self.grip.clone() })
-            }
-            Preset::Tool => Some(at_tip("emitter", Role::Emitter)),
-            Preset::Melee => Some(at_tip("impact", Role::Impact)),
-        };
-        [self.grip.clone()].into_iter().chain(second).collect()
+        anchors.extend(role.map(|role| Anchor { id: role.to_string(), role, ..self.working.clone() }));
+        anchors
     }
 }
 
-/// A preset's anchors, with the suggestion that placed them if it is `auto` or is to `fit`. `None` if that
-/// needs a suggestion and there is none.
-pub(crate) fn layout(prop: &Prop, preset: Preset, fit: bool) -> Option<(Vec<Anchor>, Option<Suggestion>)> {
-    if preset != Preset::Auto && !fit {
-        return Some((preset.layout(prop.bounds().unwrap_or_default()), None));
+impl Layout {
+    pub fn of(prop: &Prop, names: &[Named<'_>], request: Request) -> Result<Self, String> {
+        if request.preset == Preset::Auto || request.fit {
+            return Self::among(prop, &suggest(prop, names), request);
+        }
+        let anchors = request.preset.layout(prop.bounds().unwrap_or_default());
+        Ok(Self { preset: request.preset, anchors, suggested_before: Vec::new(), suggestion: None })
     }
-    let best = suggest(prop).into_iter().next()?;
-    Some((best.anchors(preset, prop), Some(best)))
+
+    /// `suggestions` are those for `prop`.
+    pub fn among(prop: &Prop, suggestions: &[Suggestion], request: Request) -> Result<Self, String> {
+        let Some(picked) = suggestions.get(request.pick) else {
+            let too_few = format!("it has only {}", counted(suggestions.len(), "suggestion"));
+            return Err(if suggestions.is_empty() { NO_ART.into() } else { too_few });
+        };
+        let all = suggestions.iter().flat_map(|it| it.anchors(Preset::Auto));
+        let mut suggested_before: Vec<_> =
+            all.filter(|it| prop.anchors.contains(it)).map(|it| it.id).collect();
+        suggested_before.sort();
+        suggested_before.dedup();
+        let anchors = picked.anchors(request.preset);
+        Ok(Self { preset: request.preset, anchors, suggested_before, suggestion: Some(picked.clone()) })
+    }
+
+    /// The prop that this is for, transformed and without its suggested anchors, which are then to be laid out anew.
+    pub fn redrawn(
+        &self,
+        document: &Document,
+        path: &Path,
+        transform: &Transform,
+    ) -> Result<Document, String> {
+        let read = |document: &Document| document.read(prop::read).usable(path).map_err(|it| it.to_string());
+        let mut document = document.clone();
+        for id in &self.suggested_before {
+            let removed = edit::change(&document, &read(&document)?.0.prop, &Change::Remove { id });
+            document.apply(&removed.map_err(|refusal| refusal.to_string())?.patch);
+        }
+        let patch = prop::transform::patch(&document, &read(&document)?.0, transform);
+        Ok(document.patched(&patch.map_err(|refusal| refusal.to_string())?))
+    }
+
+    pub fn change(&self, force: bool) -> Change<'_> {
+        match self.preset {
+            Preset::Auto => Change::Suggest { anchors: &self.anchors, stale: &self.suggested_before, force },
+            _ => Change::Preset { anchors: &self.anchors, force },
+        }
+    }
+}
+
+/// The place among some suggestions of the one that a grip is about at.
+pub(crate) fn matching(prop: &Prop, grip: &Anchor, suggestions: &[Suggestion]) -> Option<usize> {
+    let near = SAME_PLACE * prop.length();
+    suggestions.iter().position(|Suggestion { grip: suggested, .. }| {
+        suggested.position.distance(grip.position) <= near
+            && wrap_degrees(suggested.rotation_deg - grip.rotation_deg).abs() <= SAME_DEGREES
+    })
+}
+
+/// Whether a grip is still at a first suggestion that is unsure. Any other was placed by a person.
+pub(crate) fn is_unsure(prop: &Prop, grip: &Anchor, names: &[Named<'_>]) -> bool {
+    if grip.id != PRIMARY_GRIP {
+        return false;
+    }
+    let suggestions = suggest(prop, names);
+    matching(prop, grip, &suggestions) == Some(0) && suggestions[0].is_unsure()
 }

@@ -1,18 +1,23 @@
-//! Finding where a hand would hold a prop, from its silhouette alone.
+//! Finding where a hand would hold a prop, which way round, and how large the thing is in life.
 //!
-//! Each kind of handle has a finder, which scores what it finds from 0 to about 1 by multiplying a few
-//! plain tests. Their thresholds are shares of the art's length, so size plays no part.
+//! The art becomes a [`picture`] and a [`silhouette`], which gives a few dozen [`candidates`]. Each is seen as a
+//! [`profile`], and given [`measures`]. Fitted [`weights`] score it for each way of holding, and [`ranking`] adds what
+//! the name says. [`carry`] turns the best into directions and points, and [`layout`] into anchors.
 
-mod candidate;
+mod candidates;
+mod carry;
 mod grid;
 mod layout;
-mod limbs;
-mod loops;
+mod measures;
+mod picture;
+mod profile;
+mod ranking;
 mod silhouette;
-mod skeleton;
-mod whole;
+mod suggestion;
+mod weights;
 
-pub(crate) use layout::{NO_ART, Suggestion, layout, suggest};
+pub(crate) use layout::{Layout, NO_ART, Request, is_unsure, matching};
+pub(crate) use suggestion::{Study, Suggestion, suggest};
 
 #[cfg(test)]
 mod tests;

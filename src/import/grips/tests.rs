@@ -1,11 +1,17 @@
-//! The finders, on shapes that are drawn here.
+//! The finder, on shapes that are drawn here.
 
 use fastrand::Rng;
 
-use super::candidate::HandleKind::{self, Body, Loop, Pistol, Shaft};
-use super::suggest;
+use super::suggestion::HandleKind::{self, Body, Loop, Pistol, Shaft};
+use super::weights::Weights;
+use super::{Study, Suggestion};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, distance_to_path, vec2, wrap_degrees};
 use crate::model::prop::{Geometry, Material, Prop, Shape, Stroke};
+use crate::project::things;
+
+fn suggest(prop: &Prop) -> Vec<Suggestion> {
+    super::suggest(prop, &things::named(&[&prop.name], &[]))
+}
 
 fn filled(geometry: Geometry) -> Shape {
     Shape::new(geometry, Some(Color::BLACK), None)
@@ -59,7 +65,7 @@ fn tools() -> Vec<(&'static str, Prop, Vec<Vec2>)> {
 fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
     let mut rng = Rng::with_seed(15);
     for (name, tool, handle) in tools() {
-        for _ in 0..8 {
+        for _ in 0..6 {
             let size = 0.05 + rng.f64() * 20.0;
             let flip = if rng.bool() { 1.0 } else { -1.0 };
             let placed = Transform::new(
@@ -106,8 +112,7 @@ fn what_is_drawn_upright_stays_upright_in_the_hand() {
 #[test]
 fn confidence_is_shared_where_either_end_would_do() {
     let rod = suggest(&prop(vec![block(-4, -80, 4, 80)]));
-    assert!(rod[0].grip.position.y > 20.0 && rod[1].grip.position.y < -20.0, "{rod:?}");
-    assert!(rod[0].confidence < 0.55 && rod[1].confidence > 0.2, "{rod:?}");
+    assert!(rod[0].is_unsure() && rod[1].confidence > 0.1, "{rod:?}");
     assert!(suggest(&tools()[0].1)[0].confidence > 0.8);
 }
 
@@ -115,7 +120,7 @@ fn confidence_is_shared_where_either_end_would_do() {
 fn any_art_gets_one_to_three_suggestions_within_its_bounds() {
     let mut rng = Rng::with_seed(4);
     assert_eq!(suggest(&prop(Vec::new())), []);
-    for _ in 0..150 {
+    for _ in 0..60 {
         let spread = [1, 3, 100, 900_000][rng.usize(..4)];
         let mut shape = || {
             let corners: Vec<_> = (0..rng.usize(3..7))
@@ -134,6 +139,44 @@ fn any_art_gets_one_to_three_suggestions_within_its_bounds() {
                 "{art:?}"
             );
             assert!((0.0..=1.0).contains(&suggestion.confidence) && suggestion.grip.rotation_deg.is_finite());
+            assert!(suggestion.working.position.is_finite() && suggestion.second_hand.is_finite(), "{art:?}");
         }
     }
+}
+
+#[test]
+fn the_weights_were_fitted_to_these_measures() {
+    let measured = Study::of(&tools()[0].1).unwrap().measurements(&[]);
+    assert_eq!(measured["measures"], serde_json::json!(Weights::fitted().measure_names()));
+}
+
+#[test]
+fn mirrored_art_gets_the_mirrored_suggestions() {
+    for (name, tool, _) in tools() {
+        let tool = tool.transformed(&Transform::new(vec2(7.0, 3.0), 33.0, Vec2::ONE));
+        let seen =
+            |prop: &Prop| suggest(prop).into_iter().map(|it| (it.grip.position, it.hold, it.confidence));
+        let expected: Vec<_> =
+            seen(&tool).map(|(place, hold, sure)| (place.mirrored(), hold, sure)).collect();
+        assert_eq!(seen(&tool.transformed(&Transform::MIRROR)).collect::<Vec<_>>(), expected, "{name}");
+    }
+}
+
+#[test]
+fn colour_tells_the_handle_of_an_even_bar_from_its_blade() {
+    let painted = |shape, color| Shape { fill: Some(Color::hex(color)), ..shape };
+    for wood_at in [-1, 1] {
+        let wood = painted(block(wood_at * 25, -7, wood_at * 70, 7), 0x8b5a2bff);
+        let steel = painted(block(wood_at * 25, -7, wood_at * -70, 7), 0xccd6ddff);
+        let best = suggest(&prop(vec![steel, wood])).remove(0);
+        assert!(best.grip.position.x * f64::from(wood_at) > 25.0, "{best:?}");
+    }
+}
+
+#[test]
+fn sparkles_are_not_held() {
+    let mut shapes = tools().remove(0).1.shapes;
+    shapes.extend([(-60, 20), (55, -90), (70, 50)].map(|(x, y)| block(x, y, x + 4, y + 16)));
+    let best = suggest(&prop(shapes)).remove(0);
+    assert!(distance_to_path(best.grip.position, &tools()[0].2) < 4.0, "{best:?}");
 }

@@ -23,10 +23,11 @@ pub(super) fn follow_markers(
     conflicts: &mut Vec<String>,
 ) -> Result<(), Error> {
     let tolerance = SAME_PLACE * art.prop.bounds().unwrap_or_default().longest_side();
-    let is_same = |a: &MarkedAnchor, b: &MarkedAnchor| {
-        a.position.distance(b.position) <= tolerance
-            && wrap_degrees(a.rotation_deg - b.rotation_deg).abs() <= SAME_DEGREES
+    let is_moved = |a: &MarkedAnchor, b: &MarkedAnchor| a.position.distance(b.position) > tolerance;
+    let is_turned = |a: &MarkedAnchor, b: &MarkedAnchor| {
+        wrap_degrees(a.rotation_deg - b.rotation_deg).abs() > SAME_DEGREES
     };
+    let is_same = |a: &MarkedAnchor, b: &MarkedAnchor| !is_moved(a, b) && !is_turned(a, b);
     for marked in &art.record.anchors {
         let base = earlier.iter().find(|it| it.id == marked.id);
         let Some(anchor) = art.prop.anchor(&marked.id) else { continue };
@@ -44,6 +45,10 @@ pub(super) fn follow_markers(
         let change = match (base, prop.anchor(id).map(MarkedAnchor::of)) {
             (_, Some(own)) if is_same(&own, marked) => continue,
             (Some(base), Some(own)) if is_same(base, &own) => Change::Set { id, values: pose },
+            // Mirroring a prop turns its grips, and its art may still move them.
+            (Some(base), Some(own)) if !is_moved(base, &own) && !is_turned(base, marked) => {
+                Change::Set { id, values: Values { rotation_deg: None, ..pose } }
+            }
             (None, None) => Change::Add {
                 id,
                 values: Values {

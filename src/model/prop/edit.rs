@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::anchor::wrapped;
 use super::normalize::{self, PROP_KEYS, ReadAnchor};
 use super::written::Written;
-use super::{AllowedHands, Anchor, Field, ORIGIN, Preset, Prop, Role, ids};
+use super::{AllowedHands, Anchor, Field, ORIGIN, Prop, Role, ids, transform};
 use crate::base::escape::excerpt;
 use crate::base::words::{Keyword, advice};
 use crate::json::{Document, Edit, Findings, Member, Object, Patch, limits};
@@ -41,11 +41,20 @@ pub(crate) enum Change<'a> {
     Remove {
         id: &'a str,
     },
-    /// Replaces everything but the origin with a preset's anchors, or for `auto` only its grip. Only `force`
-    /// allows it to discard any.
+    /// Turns the prop over in the hand that holds this grip, by mirroring it.
+    Flip {
+        id: &'a str,
+    },
+    /// Replaces everything but the origin. Only `force` allows it to discard any.
     Preset {
-        preset: Preset,
         anchors: &'a [Anchor],
+        force: bool,
+    },
+    /// Sets a grip, which is the first of `anchors`, and adds the others unless the prop has its own for their roles.
+    /// The `stale` ones make way. Only `force` allows it to move any other grip.
+    Suggest {
+        anchors: &'a [Anchor],
+        stale: &'a [String],
         force: bool,
     },
 }
@@ -64,6 +73,10 @@ pub(crate) enum Refusal {
     NotATable,
     #[error("it already has anchors ({0}); use --force to replace them")]
     WouldReplace(String),
+    #[error("\"{id}\" is not a grip; its role is {role}")]
+    NotAGrip { id: String, role: Role },
+    #[error(transparent)]
+    Transform(#[from] transform::Refusal),
 }
 
 pub(crate) struct Changed {
@@ -122,6 +135,12 @@ impl Values {
 
 /// Works out the patch for a change. `prop` is what `document` reads as.
 pub(crate) fn change(document: &Document, prop: &Prop, change: &Change<'_>) -> Result<Changed, Refusal> {
+    if let Change::Flip { id } = *change {
+        return match prop.require_anchor(id)?.role {
+            Role::Grip => Ok(Changed { patch: transform::flip(document, prop, id)?, ids: vec![id.into()] }),
+            role => Err(Refusal::NotAGrip { id: excerpt(id), role }),
+        };
+    }
     let reading = document.read(|root, _| {
         let root = root.top_object("prop")?;
         let entries = normalize::anchors(root, &mut Findings::default())?;
@@ -179,8 +198,9 @@ impl<'a> Editor<'a> {
                 self.pin_other_ids(member, None);
                 anchor.id
             }
-            Change::Preset { preset: Preset::Auto, anchors: [grip], force } => self.set_grip(grip, force)?,
-            Change::Preset { anchors, force, .. } => return self.preset(anchors, force),
+            Change::Flip { id } => id.into(),
+            Change::Suggest { anchors, stale, force } => return self.suggest(anchors, stale, force),
+            Change::Preset { anchors, force } => return self.preset(anchors, force),
         };
         Ok(vec![id])
     }
@@ -216,13 +236,18 @@ impl<'a> Editor<'a> {
         Written::of_member(member).write(&mut self.edit, anchor, fields);
     }
 
-    fn add(&mut self, id: &str, values: Values) -> Result<String, Refusal> {
+    fn check_room_for(&self, count: usize) -> Result<(), Refusal> {
         if self.table.is_none() && self.root.given("anchors").is_some() {
             return Err(Refusal::NotATable);
         }
-        if self.members().filter(|member| member.key != ORIGIN).count() + 1 >= limits::PROP_ANCHORS {
+        if self.members().filter(|member| member.key != ORIGIN).count() + count >= limits::PROP_ANCHORS {
             return Err(Refusal::TooMany);
         }
+        Ok(())
+    }
+
+    fn add(&mut self, id: &str, values: Values) -> Result<String, Refusal> {
+        self.check_room_for(1)?;
         let position = self.prop.bounds().unwrap_or_default().center().tidy();
         let mut anchor = Anchor { position, ..Anchor::new(&self.fresh_id(id, None)?) };
         values.apply(&mut anchor)?;
@@ -265,23 +290,40 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn set_grip(&mut self, grip: &Anchor, force: bool) -> Result<String, Refusal> {
-        let rivals = self.prop.anchors.iter().filter(|other| other.role == Role::Grip || other.id == grip.id);
+    fn suggest(&mut self, anchors: &[Anchor], stale: &[String], force: bool) -> Result<Vec<String>, Refusal> {
+        let Some((grip, extras)) = anchors.split_first() else { return Ok(Vec::new()) };
+        let own = || self.prop.anchors.iter().filter(|anchor| !stale.contains(&anchor.id));
+        let rivals = own().filter(|other| other.role == Role::Grip || other.id == grip.id);
         let rivals: Vec<_> = rivals.map(|rival| rival.id.as_str()).collect();
-        let values = Values {
-            role: Some(grip.role),
-            x: Some(grip.position.x),
-            y: Some(grip.position.y),
-            rotation_deg: Some(grip.rotation_deg),
-            ..Values::default()
-        };
         if !force && !rivals.is_empty() && !self.prop.anchors.contains(grip) {
             return Err(Refusal::WouldReplace(excerpt(&rivals.join(", "))));
         }
-        if self.prop.anchor(&grip.id).is_none() {
-            return self.add(&grip.id, values);
+        let has_own = |extra: &Anchor| {
+            own().any(|other| other.id == extra.id || (other.role == extra.role && other.id != grip.id))
+        };
+        let wanted: Vec<_> = [grip].into_iter().chain(extras.iter().filter(|it| !has_own(it))).collect();
+        let mut new = Vec::new();
+        for anchor in &wanted {
+            match self.prop.anchor(&anchor.id) {
+                Some(old) if old == *anchor => {}
+                Some(old) => {
+                    let mut fields = vec![Field::Role, Field::X, Field::Y, Field::Rotation];
+                    if stale.contains(&old.id) || old.z_index_offset == 0 {
+                        fields.push(Field::ZOffset);
+                    }
+                    self.write_fields(self.find(&old.id)?.1, anchor, &fields);
+                }
+                None => new.push(Anchor { id: self.fresh_id(&anchor.id, None)?, ..(*anchor).clone() }),
+            }
         }
-        Ok(self.change(&Change::Set { id: &grip.id, values })?.concat())
+        for id in stale.iter().filter(|id| wanted.iter().all(|anchor| anchor.id != **id)) {
+            self.remove(self.find(id)?.1);
+        }
+        if !new.is_empty() {
+            self.check_room_for(new.len())?;
+            self.append(&new);
+        }
+        Ok(wanted.iter().map(|anchor| anchor.id.clone()).collect())
     }
 
     fn preset(&mut self, layout: &[Anchor], force: bool) -> Result<Vec<String>, Refusal> {

@@ -20,7 +20,9 @@ pub(crate) mod properties;
 mod read;
 mod read_shapes;
 mod shape;
+pub(crate) mod size;
 pub(crate) mod transform;
+pub(crate) mod turning;
 mod write;
 mod written;
 
@@ -39,6 +41,7 @@ pub(crate) use normalize::{Loss, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub use shape::{Geometry, Shape, Stroke};
+pub(crate) use size::Size;
 
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull};
 use crate::json::{Diagnostic, Document, Error};

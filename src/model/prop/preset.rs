@@ -14,7 +14,7 @@ keywords! {
         TwoHanded = "two-handed",
         Tool = "tool",
         Melee = "melee",
-        /// One grip, on the handle that is found.
+        /// A grip on the handle that is found, and the other anchors that such a thing has.
         Auto = "auto",
     }
 }

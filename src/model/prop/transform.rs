@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::edit_art::set_geometry;
 use super::read_shapes::WIDTH;
+use super::turning::Inverted;
 use super::{Anchor, Field, Geometry, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, lints, normalize};
 use crate::base::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
 use crate::json::{Document, Findings, Node, Patch, Repair, limits};
@@ -11,7 +12,7 @@ use crate::json::{Document, Findings, Node, Patch, Repair, limits};
 /// What a coordinate is rounded to, unless it is only moved, mirrored or turned by quarters.
 const GRID: f64 = 1e-6;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Refusal {
     #[error("a shape can't be read, so it would be left behind; `stickstage validate` says how to mend it")]
     UnreadableShape,
@@ -78,8 +79,16 @@ impl Similarity<'_> {
 }
 
 impl Prop {
-    /// The origin stays at (0, 0).
+    /// The origin stays at (0, 0). Mirrored art is still held the right way up.
     pub(crate) fn transformed(&self, transform: &Transform) -> Self {
+        let mut prop = self.moved(transform);
+        if transform.handedness() < 0.0 {
+            prop.right_grips(None, Inverted::Righted);
+        }
+        prop
+    }
+
+    fn moved(&self, transform: &Transform) -> Self {
         let similarity = Similarity { transform };
         Self {
             name: self.name.clone(),
@@ -127,9 +136,18 @@ fn has_unreadable_place(document: &Document) -> bool {
 
 /// `file` is what `document` reads as. The transform must scale evenly.
 pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform) -> Result<Patch, Refusal> {
-    let old = &file.prop;
-    let new = file.prop.transformed(transform);
-    check(old, &new)?;
+    patch_to(document, &file.prop, &file.prop.transformed(transform), transform)
+}
+
+/// Mirrors the art, so that the prop is turned over in the hand that holds this grip.
+pub(super) fn flip(document: &Document, old: &Prop, grip: &str) -> Result<Patch, Refusal> {
+    let mut new = old.moved(&Transform::MIRROR);
+    new.right_grips(Some(grip), Inverted::Left);
+    patch_to(document, old, &new, &Transform::MIRROR)
+}
+
+fn patch_to(document: &Document, old: &Prop, new: &Prop, transform: &Transform) -> Result<Patch, Refusal> {
+    check(old, new)?;
     if has_unreadable_place(document) {
         return Err(Refusal::UnreadableAnchor);
     }
@@ -166,7 +184,7 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
         if let Some(record) = ImportRecord::read(root)
             && *transform != Transform::IDENTITY
         {
-            record.transformed(transform, old, &new).write(edit, root);
+            record.transformed(transform, old, new).write(edit, root);
         }
     });
     if is_whole { Ok(patch) } else { Err(Refusal::UnreadableShape) }

@@ -11,7 +11,9 @@ use super::pattern::Pattern;
 use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings};
 use super::steps::{ExportStep, Step, matches_file};
+use super::things::{self, Named, Thing};
 use crate::check::{self, Level, Requirement};
+use crate::model::prop::Prop;
 
 /// Why a file of settings can't be used, with its name and the place.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +35,7 @@ pub(crate) struct Config {
     per_file_ignores: Vec<(Gitignore, Vec<&'static str>)>,
     requirements: Vec<Scoped<Requirement>>,
     imports: Vec<Scoped<ImportSettings>>,
+    pub things: Vec<Thing>,
     pub import_steps: Vec<Step>,
     pub export_steps: Vec<ExportStep>,
     pub preview: PreviewSettings,
@@ -79,6 +82,11 @@ impl Config {
         }
         let requirements = applying(&self.requirements, place).cloned().collect();
         check::Settings { levels, requirements, theme: self.theme.clone() }
+    }
+
+    /// What a prop's name and that of its file say it is.
+    pub fn things_named(&self, prop: &Prop, path: &Path) -> Vec<Named<'_>> {
+        things::named(&[&prop.name, &path.file_stem().unwrap_or_default().to_string_lossy()], &self.things)
     }
 
     /// How to import the art at `place`, which has the links in its folders resolved. Later tables win.

@@ -18,6 +18,7 @@ use crate::project::pattern::{self, Pattern};
 use crate::project::reference::Reference;
 use crate::project::settings::{ImportSettings, PreviewSettings, Split};
 use crate::project::steps::{ExportStep, Step};
+use crate::project::things::Thing;
 use crate::project::values::{
     Fault, Value, entries, expected, json, names, one_or_more, positive, table, tables, text, texts,
     unknown_key, word, words,
@@ -62,7 +63,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn config(&self, source: &str) -> Result<Config, Fault> {
-        const KEYS: [&str; 9] = [
+        const KEYS: [&str; 10] = [
+            "thing",
             "theme",
             "ignore",
             "rules",
@@ -113,6 +115,11 @@ impl Reader<'_> {
                     for table in tables(value)? {
                         let step = self.export(table, span.clone(), source, &mut config)?;
                         config.export_steps.push(step);
+                    }
+                }
+                "thing" => {
+                    for table in tables(value)? {
+                        config.things.push(Thing::read(table, span.clone())?);
                     }
                 }
                 "preview" => config.preview = PreviewSettings::read(table(value)?)?,

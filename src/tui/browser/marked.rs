@@ -8,10 +8,11 @@ use crate::base::kind::FileKind;
 use crate::base::words::counted;
 use crate::editor::{Outcome, Refused, refuse};
 use crate::fs::transaction::Concluded;
-use crate::import::grips::{self, NO_ART};
+use crate::import::grips::Layout;
 use crate::json::{Document, Patch};
-use crate::model::prop::edit::{self, Change, Refusal};
+use crate::model::prop::edit::{self, Refusal};
 use crate::model::prop::{self, Preset, Prop};
+use crate::project::Configs;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 use crate::tui::normalizing;
@@ -22,12 +23,12 @@ fn preset_patch(
     path: &Path,
     preset: Preset,
     force: bool,
+    configs: &Configs,
 ) -> Outcome<Result<Patch, Refusal>> {
     let (prop, _) = Prop::from_document(document, path)?;
-    let Some((anchors, _)) = grips::layout(&prop, preset, false) else {
-        return refuse(format!("{}: {NO_ART}", shown(path)));
-    };
-    let changed = edit::change(document, &prop, &Change::Preset { preset, anchors: &anchors, force });
+    let layout = Layout::of(&prop, &configs.of(path)?.things_named(&prop, path), preset.into());
+    let layout = layout.or_else(|cause| refuse(format!("{}: {cause}", shown(path))))?;
+    let changed = edit::change(document, &prop, &layout.change(force));
     Ok(changed.map(|changed| changed.patch))
 }
 
@@ -88,14 +89,18 @@ impl Browser {
     /// Asks first if the preset would replace anchors.
     pub(super) fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
         let paths = self.targets()?;
+        let configs = cx.env.workspace.configs.clone();
         let would_replace = |path: &&PathBuf| {
-            Document::open(path)
-                .is_ok_and(|document| matches!(preset_patch(&document, path, preset, false), Ok(Err(_))))
+            Document::open(path).is_ok_and(|document| {
+                matches!(preset_patch(&document, path, preset, false, &configs), Ok(Err(_)))
+            })
         };
         let count = paths.iter().filter(would_replace).count();
         let apply = move |browser: &mut Self, cx: &mut Context<'_, Self>| {
             let force = count > 0;
-            browser.rewrite(&paths, cx, |document, path| Ok(preset_patch(document, path, preset, force)??))
+            browser.rewrite(&paths, cx, |document, path| {
+                Ok(preset_patch(document, path, preset, force, &configs)??)
+            })
         };
         if count == 0 {
             return apply(self, cx);

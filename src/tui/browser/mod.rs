@@ -90,7 +90,7 @@ impl Screen for Browser {
                     bind("a", &[MarkAll], "", "Mark all, or none"),
                     bind("N", &[Normalize], "normalize", "Normalize the marked props"),
                     bind("p", &[Preset], "preset", "Apply a preset to the marked props"),
-                    bind("g", &[Review], "grips", "Review suggested grips for the props that have none"),
+                    bind("g", &[Review], "grips", "Review grips, the least certain first"),
                     bind("n", &[New(&["prop"])], "new", "New prop"),
                     bind("s", &[New(&["scene"])], "", "New scene"),
                     bind("r f5", &[Refresh], "refresh", "Read the folder again"),

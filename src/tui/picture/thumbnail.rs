@@ -56,7 +56,7 @@ impl Thumbnail {
         surface.picture(slot, &viewport, self.identity, (), &self.marks, || {
             let subject = self.subject.clone();
             move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| match &subject {
-                Subject::Prop(prop) => drawing.shapes(&prop.shapes, view),
+                Subject::Prop(prop) => drawing.art_on(theme.stage.style.bg_color, &prop.shapes, view),
                 Subject::Figure(figure) => {
                     let facing = Facing::Forward;
                     let pose = Pose::standing(figure, facing);

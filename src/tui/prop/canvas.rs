@@ -71,13 +71,13 @@ impl Overlay {
         let grip = self.held_grip.map(|index| &prop.anchors[index]);
         let is_prop_in_front = grip.is_some_and(|grip| grip.is_in_front());
         if !is_prop_in_front {
-            cx.drawing.shapes(&prop.shapes, &cx.view);
+            cx.drawing.art_on(cx.theme.stage.style.bg_color, &prop.shapes, &cx.view);
         }
         if let Some(grip) = grip {
             gizmos::hand(cx.drawing, grip, figure, &cx.view, cx.theme.stage.style.text_color);
         }
         if is_prop_in_front {
-            cx.drawing.shapes(&prop.shapes, &cx.view);
+            cx.drawing.art_on(cx.theme.stage.style.bg_color, &prop.shapes, &cx.view);
         }
     }
 

@@ -6,7 +6,7 @@ use crate::base::geometry::{Rect as Bounds, Vec2, vec2};
 use crate::base::words::counted;
 use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome, next_multiple, nudged, refuse};
-use crate::import::grips::{self, NO_ART};
+use crate::import::grips::Layout;
 use crate::model::prop::edit::{Change, Refusal, Values};
 use crate::model::prop::{Geometry, ORIGIN, Preset};
 use crate::tui::anchors::preset_menu;
@@ -18,16 +18,16 @@ use crate::tui::{files, normalizing};
 
 impl PropScreen {
     fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
-        let Some((anchors, _)) = grips::layout(&self.editor.prop, preset, false) else {
-            return refuse(NO_ART);
-        };
-        let unforced = self.editor.change(&Change::Preset { preset, anchors: &anchors, force: false });
+        let path = self.editor.file().path();
+        let config = cx.env.workspace.configs.of(path)?;
+        let prop = &self.editor.prop;
+        let layout = Layout::of(prop, &config.things_named(prop, path), preset.into()).or_else(refuse)?;
+        let unforced = self.editor.change(&layout.change(false));
         if unforced.is_ok() {
             return Ok(());
         }
-        let apply = move |screen: &mut Self, _: &mut Context<'_, Self>| {
-            screen.editor.change(&Change::Preset { preset, anchors: &anchors, force: true })
-        };
+        let apply =
+            move |screen: &mut Self, _: &mut Context<'_, Self>| screen.editor.change(&layout.change(true));
         let others = if preset == Preset::Auto { 1 } else { self.editor.prop.anchors.len() - 1 };
         let question = format!("This replaces {}. The origin stays.", counted(others, "anchor"));
         cx.ask(Menu::new("Replace the anchors?", question).item('r', "Replace them", apply).cancel())

@@ -34,11 +34,38 @@ fn props_come_least_certain_first_and_one_key_accepts_each() {
         [grip(&session, "rod.prop")["role"].take(), grip(&session, "hammer.prop")],
         [json!("grip"), json!(null)]
     );
+    session.keys("enter enter").shows("Every grip is accepted");
+}
+
+#[test]
+fn grips_that_exist_are_reviewed_too_and_accepting_one_as_it_is_writes_nothing() {
+    let mut session = library();
+    session.keys("g enter enter enter q");
+    let far_off = session.file("hammer.prop").replace("\"rotation_deg\": -15.0", "\"rotation_deg\": 100.0");
+    fs::write(session.path("hammer.prop"), &far_off).unwrap();
+    session.keys("g").shows("3 of 3 props left").shows("its own");
+    assert!(session.find("hammer ").1 <= 1);
+    assert_eq!(session.keys("enter").shows("2 of 3 props left").file("hammer.prop"), far_off);
+    session.keys("u n enter");
+    assert_eq!(grip(&session, "hammer.prop")["rotation_deg"], -15.0);
+}
+
+#[test]
+fn keys_change_the_size() {
+    let mut session = library();
+    session.keys("g").click_on("hammer ").shows("hammer, 75 cm");
     session
-        .keys("enter enter")
-        .shows("Every prop has a grip")
-        .keys("q g")
-        .shows("no prop here that lacks a grip");
+        .keys("+")
+        .shows("hammer, 86 cm")
+        .keys("- -")
+        .shows("hammer, 65 cm")
+        .keys("s")
+        .shows("hammer, 35 cm");
+    let top = |session: &Session| {
+        session.file("hammer.prop").parse::<Value>().unwrap()["shapes"][0]["points"][0]["y"].as_f64()
+    };
+    assert_eq!(top(&session), Some(-70.0));
+    assert_eq!(top(session.keys("enter")).map(f64::round), Some(-33.0));
 }
 
 #[test]

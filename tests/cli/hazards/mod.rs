@@ -45,6 +45,7 @@ const WRITERS: &[Writer] = &[
     writer("anchor add {} tip --role impact --at 1,2", "out.prop", Rewritten),
     writer("anchor set {} grip --at 1,2", "out.prop", Rewritten),
     writer("anchor rename {} grip handle", "out.prop", Rewritten),
+    writer("anchor flip {} grip", "out.prop", Rewritten),
     writer("anchor remove {} grip", "out.prop", Rewritten),
     writer("set {} --material metal", "out.prop", Rewritten),
     writer("fmt {}", "out.prop", Rewritten),
