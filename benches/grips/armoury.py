@@ -120,6 +120,16 @@ def hafted(sketch: Sketch) -> Drawing:
     return sketch.done(way, Handle(10, neck * 0.65, half + 5), 330 / half, middle, face)
 
 
+def driver(sketch: Sketch) -> Drawing:
+    """A screwdriver, an awl or a chisel, whose handle is its thicker part."""
+    handle = sketch.between(50, 80)
+    half = sketch.between(7, 14)
+    thin = sketch.between(1.8, 4)
+    sketch.grip(handle, half)
+    sketch.bar(handle - 1 + sketch.gap * 0.4, LENGTH, (thin, thin * sketch.between(0.3, 1.4)), sketch.steel)
+    return sketch.done("point", Handle(handle * 0.2, handle * 0.8, half + 4), 22, LENGTH)
+
+
 def gun(sketch: Sketch) -> Drawing:
     is_long = sketch.chance(0.5)
     half = sketch.between(4, 7) if is_long else sketch.between(9, 15)
@@ -156,7 +166,7 @@ def plain(sketch: Sketch) -> Drawing:
 
 def pan(sketch: Sketch) -> Drawing:
     wide = sketch.between(60, 90)
-    deep = sketch.between(14, 55)
+    deep = sketch.between(20, 55)
     inset = sketch.between(0, 12)
     rim = LENGTH - wide
     end = complex(0, -sketch.between(-4, 50))
@@ -203,5 +213,5 @@ def furniture(sketch: Sketch) -> Drawing:
 
 
 def drawings(count: int) -> list[Drawing]:
-    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail]
+    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail, driver]
     return [replace(kinds[seed % len(kinds)](Sketch(seed)), name=str(seed)) for seed in range(count)]

@@ -27,6 +27,7 @@ from trial import NAME_BONUS, Calibration, Trial, calibrate, trial
 from variations import varied
 
 ROOT = Path(__file__).resolve().parents[2]
+ART = ROOT / "target/grips"
 # Of each drawing. Pictures are more like a game's art than symbols are, so they get more.
 VARIATIONS = {"pictures": 11, "symbols": 5}
 ARMOURY = 1600
@@ -57,10 +58,11 @@ def print_details(title: str, trials: list[Trial], calibration: Calibration) -> 
     print("Of the wrong, unsure:", share(trials, lambda it: None if it.is_right else not is_sure(it)))
     print("Of the right, sure:", share(trials, lambda it: is_sure(it) if it.is_right else None))
     print("Guessed within 0.6 to 2 times life:", share(trials, lambda it: 0.6 <= it.guessed_cm / it.example.length_cm <= 2))
-    for low, high in [(0, 0.35), (0.35, 0.5), (0.5, 0.9), (0.9, 0.96), (0.96, 1)]:
-        band = [it for it in trials if low <= calibration.confidence(it) < high]
-        mean = np.mean([calibration.confidence(it) for it in band] or [0])
-        print_row(f"{low} to {high}", len(band), f"{mean:.2f}", share(band, lambda it: it.is_right))
+    for low, high in [(0, 0.7), (0.7, 0.85), (0.85, 0.95), (0.95, 1)]:
+        band = [it for it in trials if low <= calibration.chance(it) < high]
+        mean = np.mean([calibration.chance(it) for it in band] or [0])
+        print(f"Given a chance of {mean:.2f} on average: {share(band, lambda it: it.is_right)} of {len(band)} right")
+    print("Of the unsure, right:", share(trials, lambda it: None if is_sure(it) else it.is_right))
 
 
 def write(weights: network.Weights, names: list[str], calibrations: dict[str, Calibration]) -> None:
@@ -91,7 +93,7 @@ def write(weights: network.Weights, names: list[str], calibrations: dict[str, Ca
 
 def gather(binary: Path) -> tuple[list[Example], list[Example]]:
     """The drawings as they are, and the others that are only fitted to."""
-    drawings = labelled.drawings(binary, ROOT / "target/grips")
+    drawings = labelled.drawings(binary, ART)
     counts = {it["style"]: VARIATIONS[it["kind"]] for it in LABELS["sets"].values()}
     wanted = [(drawing, number) for drawing in drawings for number in range(counts[drawing.style])]
     wanted += [(drawing, 0) for drawing in armoury.drawings(ARMOURY)]
@@ -126,7 +128,13 @@ def fit_and_report(originals: list[Example], others: list[Example]) -> None:
     write(network.fit(originals + others), originals[0].measure_names, calibrations)
 
 
+def main(binary: Path) -> None:
+    fit_and_report(*gather(binary))
+    ratios = labelled.times_life(binary, ART)
+    print(f"\nSized within 0.6 to 2 times life, with names: {np.mean([0.6 <= it <= 2 for it in ratios]):.0%}")
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         raise SystemExit(__doc__)
-    fit_and_report(*gather(Path(sys.argv[1]).resolve()))
+    main(Path(sys.argv[1]).resolve())

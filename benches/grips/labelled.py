@@ -7,11 +7,14 @@ from math import tau
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from drawing import SHAFTS, Drawing, Handle, Shape
 from fetch import LABELS, fetch
 
 # The prop's pixels for each of a label's units, which makes a drawing about as large as any import.
 SCALE = 1.4
+PIXELS_PER_CM = 303.5 / 175
 
 
 def point(written: dict[str, float]) -> complex:
@@ -56,3 +59,17 @@ def drawings(binary: Path, folder: Path) -> list[Drawing]:
             prop = json.loads((folder / "props" / prefix / f"{name}.prop").read_text())
             found.append(drawing(LABELS["sets"][prefix]["style"], name, label, prop))
     return found
+
+
+def times_life(binary: Path, folder: Path) -> list[float]:
+    """How many times as long as in life each drawing is, across its greatest extent, after `--preset auto`."""
+    command = [str(binary), "import", "art", "-o", "sized", "--force", "--no-ignore", "--preset", "auto"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    directions = np.exp(1j * np.linspace(0, tau / 2, 60))
+    ratios = []
+    for prefix, labels in LABELS["drawings"].items():
+        for name, label in labels.items():
+            shapes = json.loads((folder / "sized" / prefix / f"{name}.prop").read_text())["shapes"]
+            along = np.outer([point for it in shapes for point in shape(it).points], directions).real
+            ratios.append(float(np.ptp(along, axis=0).max()) / PIXELS_PER_CM / label["cm"])
+    return ratios

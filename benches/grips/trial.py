@@ -7,7 +7,7 @@ import numpy as np
 from examples import Example, Flags, Numbers
 from network import LENGTH, SCORES, SIDES, USUAL_LENGTH
 
-NAME_BONUS = 5.0
+NAME_BONUS = 4.0
 NEAR = 0.1
 SAME_HANDLE = 0.22
 # The share of wrong suggestions that are to be called unsure.

@@ -38,6 +38,7 @@ pub(super) fn to_json(suggestion: &Suggestion) -> Value {
         "hold": hold,
         "object": object,
         "length_cm": length_cm,
+        "chance": suggestion.chance,
         "unsure": suggestion.is_unsure(),
     })
 }

@@ -4,8 +4,10 @@ use super::node::Drawing;
 use crate::base::geometry::{Color, Transform};
 use crate::model::prop::{Shape, Stroke};
 
-/// Colours that are nearer than this in every channel are hard to tell apart.
-const LEAST_DIFFERENCE: u8 = 48;
+/// A colour shows if it is this much lighter than a dark backdrop, or darker than a light one.
+const LEAST_LUMA: f64 = 30.0;
+/// It also shows if any one channel is this far from the backdrop's.
+const LEAST_DIFFERENCE: u8 = 96;
 /// How much of the rim shows, in the picture's pixels.
 const WIDTH: f64 = 1.5;
 /// How far the rim's colour is from the backdrop's towards black or white.
@@ -17,7 +19,11 @@ fn is_lost(shape: &Shape, backdrop: Color) -> bool {
     let is_like_backdrop = |color: Color| {
         let apart =
             [color.r.abs_diff(backdrop.r), color.g.abs_diff(backdrop.g), color.b.abs_diff(backdrop.b)];
-        color.a >= LEAST_ALPHA && apart.into_iter().all(|apart| apart < LEAST_DIFFERENCE)
+        let lighter = color.luma() - backdrop.luma();
+        let standing_out = if backdrop.is_dark() { lighter } else { -lighter };
+        color.a >= LEAST_ALPHA
+            && standing_out < LEAST_LUMA
+            && apart.into_iter().all(|apart| apart < LEAST_DIFFERENCE)
     };
     let mut colors = shape.fill.into_iter().chain(shape.outline.map(|outline| outline.color)).peekable();
     colors.peek().is_some() && colors.all(is_like_backdrop)

@@ -136,7 +136,7 @@ fn the_settings_add_things() {
     for (settings, complaint) in [
         ("[[thing]]\nnames = \"zapper\"\n", "toml:2:1: a [[thing]] needs"),
         ("[[thing]]\nnames = \"zapper\"\nlength = 30\n", "toml:3:10: this must be a length with its unit"),
-        ("[[thing]]\nhold = \"pistl\"\n", "did you mean \"pistol\""),
+        ("[[thing]]\nhold = \"pistl\"\n", "write \"pistol\" if"),
     ] {
         sandbox.write("stickstage.toml", settings).run("preset auto props").exits(2).complains(complaint);
     }

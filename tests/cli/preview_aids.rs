@@ -152,7 +152,7 @@ fn a_sheet_marks_an_unsure_grip_until_a_person_moves_it() {
     assert_eq!(column(&unsure(), "unsure"), [false, true]);
     sandbox.run("preview props --sheet a.png").says("2 props, 1 unsure");
     let corner = sandbox.image("a.png");
-    sandbox.run("anchor set props/unnamed.prop primary_grip --rotation 170").exits(0);
+    sandbox.run("anchor set props/unnamed.prop primary_grip --at 0,5 --rotation 60").exits(0);
     assert_eq!(column(&unsure(), "unsure"), [false, false]);
     let along_top = |sheet: &Picture| [30, sheet.width - 30].map(|x| sheet.at(x, 8));
     let [before, after] = [along_top(&corner), along_top(&sandbox.image("a.png"))];

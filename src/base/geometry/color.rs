@@ -42,10 +42,14 @@ impl Color {
         Self { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b), ..self }
     }
 
+    /// How light it is, from 0 to 255, by the weights of Rec. 601.
+    pub(crate) fn luma(self) -> f64 {
+        f64::from(299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b)) / 1000.0
+    }
+
     /// Whether white shows on it better than black does.
     pub(crate) fn is_dark(self) -> bool {
-        // Luma by the weights of Rec. 601, in thousandths.
-        299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b) < 128_000
+        self.luma() < 128.0
     }
 
     /// Black or white, whichever shows on it.

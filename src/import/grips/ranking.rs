@@ -11,7 +11,7 @@ const MOST_CHOICES: usize = 3;
 const NEAR: f64 = 0.1;
 const SAME_HANDLE: f64 = 0.22;
 /// A name is disbelieved if the ways that suit it are left with a smaller chance than this.
-const DISBELIEVED: f64 = 0.03;
+const DISBELIEVED: f64 = 0.1;
 /// Other commands call a grip unsure below this confidence.
 pub(super) const UNSURE: f64 = 0.5;
 
@@ -28,6 +28,8 @@ pub(super) struct Choice<'a> {
     /// Of being held this way, if it is held here.
     pub chance_of_way: f64,
     pub taken_for: Option<Named<'a>>,
+    /// Of being right.
+    pub chance: f64,
     pub confidence: f64,
 }
 
@@ -46,11 +48,15 @@ fn log_odds(chance: f64) -> f64 {
     libm::log(chance / (1.0 - chance))
 }
 
-/// From [`UNSURE`] up it is the chance of being right. Below that it is less, so that one threshold marks most mistakes.
-fn confidence(fit: &Calibration, chance: f64, chance_from_art: f64) -> f64 {
+/// The scores are surer of themselves than they prove to be on new art.
+fn calibrated(fit: &Calibration, chance: f64, chance_from_art: f64) -> f64 {
     let odds = fit.bias + fit.per_odds * log_odds(chance) + fit.per_odds_from_art * log_odds(chance_from_art);
-    let right = 1.0 / (1.0 + libm::exp(-odds));
-    if right >= fit.unsure_below { right } else { (UNSURE - 0.01) * right / fit.unsure_below }
+    1.0 / (1.0 + libm::exp(-odds))
+}
+
+/// The chance, or less than [`UNSURE`] if it is among the low ones that most mistakes have.
+fn confidence(fit: &Calibration, chance: f64) -> f64 {
+    if chance >= fit.unsure_below { chance } else { (UNSURE - 0.01) * chance / fit.unsure_below }
 }
 
 /// The likeliest hold, and the likeliest end if that is a shaft.
@@ -94,7 +100,10 @@ pub(super) fn choices<'a>(all: &'a [Scored], length: f64, names: &[Named<'a>]) -
         let supported = left.iter().map(|index| (*index, support(*index)));
         let Some((best, _)) = supported.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let handle: Vec<_> = left.extract_if(.., |other| is_same_handle(best, *other)).collect();
-        let chance = total(&with_names, &handle);
+        let chance = match (choices.first(), choices.last()) {
+            (Some(first), Some(last)) => total(&with_names, &handle).min(last.chance).min(1.0 - first.chance),
+            _ => calibrated(fit, total(&with_names, &handle), total(&from_art, &handle)),
+        };
         let (way, chance_of_way) = likeliest_way(&with_names[best]);
         let suited = names.iter().find(|named| way.suits(named.thing));
         let held_so = || names.iter().find(|named| named.thing.holds.contains(&way.hold) && is_believed);
@@ -104,10 +113,10 @@ pub(super) fn choices<'a>(all: &'a [Scored], length: f64, names: &[Named<'a>]) -
             way,
             chance_of_way,
             taken_for: suited.or_else(held_so).or_else(trusted).copied(),
-            confidence: match choices.last() {
-                None => confidence(fit, chance, total(&from_art, &handle)),
-                Some(better) => chance.min(better.confidence).min(1.0 - choices[0].confidence),
-            },
+            chance,
+            confidence: choices
+                .last()
+                .map_or(confidence(fit, chance), |better| chance.min(better.confidence)),
         });
     }
     choices

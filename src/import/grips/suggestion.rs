@@ -36,7 +36,9 @@ keywords! {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Suggestion {
     pub hold: Hold,
-    /// From 0 to 1.
+    /// Of being right, from 0 to 1.
+    pub chance: f64,
+    /// The same, but below a half if it is worth a look.
     pub confidence: f64,
     /// The name that it was taken for.
     pub object: Option<String>,
@@ -144,6 +146,7 @@ impl Study {
         let is_in_front = hold == Hold::Neck || self.art.length * to_prop.zoom() < HIDDEN_BY_HAND;
         Suggestion {
             hold,
+            chance: tidy(snap(choice.chance, 0.01)).min(0.99),
             confidence: tidy(snap(choice.confidence, 0.01)).min(0.99),
             object: choice.taken_for.map(|named| named.name.into()),
             length_cm,

@@ -75,7 +75,7 @@ fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
             );
             let best = suggest(&tool.transformed(&placed)).remove(0);
             let context = format!("{name}, placed by {placed:?}: {best:?}");
-            assert_eq!(best.kind, Shaft, "{context}");
+            assert_eq!(best.kind(), Shaft, "{context}");
             assert!(distance_to_path(placed.inverse().apply(best.grip.position), &handle) < 4.0, "{context}");
             let head_deg = wrap_degrees(placed.turn(vec2(0.0, -1.0)).degrees() - best.grip.rotation_deg);
             assert!((-90.0..-60.0).contains(&head_deg), "{context}");
@@ -94,13 +94,13 @@ fn what_is_drawn_upright_stays_upright_in_the_hand() {
         (bucket, Loop, vec2(0.0, -35.0), 90.0),
         (mug, Loop, vec2(-28.0, 0.0), 0.0),
         (pistol, Pistol, vec2(-9.0, 22.0), 0.0),
-        (pan, Shaft, vec2(-40.0, -27.0), 0.0),
+        (pan, Shaft, vec2(-35.0, -26.0), 0.0),
         (vec![block(-20, -35, 20, 35)], Body, Vec2::ZERO, 0.0),
     ];
     for (shapes, kind, place, rotation_deg) in cases {
         let art = prop(shapes);
         let best = suggest(&art).remove(0);
-        assert_eq!((best.kind, best.grip.rotation_deg, best.faces_left), (kind, rotation_deg, false));
+        assert_eq!((best.kind(), best.grip.rotation_deg, best.faces_left), (kind, rotation_deg, false));
         assert!(best.grip.position.distance(place) < 6.0, "{best:?}");
 
         let mirrored = suggest(&art.transformed(&Transform::MIRROR)).remove(0);

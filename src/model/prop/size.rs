@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Prop;
-use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, edges};
+use crate::base::geometry::{Rect, Transform, Vec2, centroid, convex_hull, edges, vec2};
 
 /// The built-in figure is 303.5 px tall, and stands for a person of 175 cm.
 pub(crate) const PIXELS_PER_CM: f64 = 303.5 / 175.0;
@@ -15,8 +15,6 @@ const ENLARGING_POWER: f64 = 0.28;
 /// Art is drawn at a slant if it is this many times as long that way as it is wide, and as its bounds are.
 const SLANT_SLENDERNESS: f64 = 1.3;
 const SLANT_GAIN: f64 = 1.1;
-/// Only this many of a hull's sides are tried as the direction of its slant.
-const MOST_SIDES: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Size {
@@ -69,23 +67,26 @@ impl Prop {
         let Some(hull) = convex_hull(points) else {
             return self.bounds().map_or(0.0, |it| it.size().length());
         };
-        let size_along = |direction: Vec2| {
-            let level = Transform::new(Vec2::ZERO, -direction.degrees(), Vec2::ONE);
-            Rect::around(hull.iter().map(|point| level.apply(*point))).unwrap_or_default().size()
-        };
-        let sides = edges(&hull).step_by(hull.len().div_ceil(MOST_SIDES));
-        let narrowest = sides.map(|(a, b)| size_along(b - a)).min_by(|a, b| a.y.total_cmp(&b.y));
-        match narrowest {
-            Some(size) if size.x > SLANT_SLENDERNESS * size.y && size.x > SLANT_GAIN * side => size.x,
-            _ => side,
-        }
+        let level = Transform::new(Vec2::ZERO, -long_axis_deg(&hull), Vec2::ONE);
+        let size = Rect::around(hull.iter().map(|point| level.apply(*point))).unwrap_or_default().size();
+        if size.x > SLANT_SLENDERNESS * size.y && size.x > SLANT_GAIN * side { size.x } else { side }
     }
+}
+
+/// The direction in which a polygon's area is most spread out.
+fn long_axis_deg(polygon: &[Vec2]) -> f64 {
+    let middle = centroid(polygon);
+    let doubled = |Vec2 { x, y }| vec2(x * x - y * y, 2.0 * x * y);
+    let of_triangle = |(a, b): (Vec2, Vec2)| {
+        let [a, b] = [a - middle, b - middle];
+        (doubled(a) + doubled(b) + doubled(a + b)) * a.cross(b).abs()
+    };
+    edges(polygon).map(of_triangle).fold(Vec2::ZERO, |sum, it| sum + it).degrees() / 2.0
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::vec2;
     use crate::model::prop::{Geometry, Material, Shape};
 
     #[test]
