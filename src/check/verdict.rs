@@ -11,6 +11,9 @@ use crate::base::words::counted;
 use crate::json::{Diagnostic, Severity};
 use crate::model::scene::Scene;
 
+/// The most times that a scene is played with jitter.
+pub(crate) const MAX_JITTER: u16 = 1000;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Trial {
     /// How many more times the scene is played, with its props and figures nudged.
@@ -28,18 +31,26 @@ pub(crate) struct Verdict {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Failure {
     /// The expectation's place in its list. `None` for a fault elsewhere in the scene.
     pub index: Option<usize>,
     pub line: usize,
     pub column: usize,
     pub message: String,
+    /// The runs in which it fails, counted from 1, if it passes without jitter.
+    pub jitter_runs: Vec<u16>,
 }
 
 impl Failure {
     fn of(index: Option<usize>, found: &Diagnostic) -> Self {
-        Self { index, line: found.line, column: found.column, message: found.message() }
+        Self {
+            index,
+            line: found.line,
+            column: found.column,
+            message: found.message(),
+            jitter_runs: Vec::new(),
+        }
     }
 }
 
@@ -64,7 +75,7 @@ pub(crate) fn test(checker: &Checker, request: Request<'_>, settings: &Settings,
         scene.contents().document.places(expectations.iter().map(|expectation| expectation.span.start));
     let failure = |index: usize, message: String| {
         let (line, column) = places[&expectations[index].span.start];
-        Failure { index: Some(index), line, column, message }
+        Failure { index: Some(index), line, column, message, jitter_runs: Vec::new() }
     };
 
     let owner = |found: &Diagnostic| expectations.iter().position(|it| it.span.contains(&found.span.start));
@@ -82,28 +93,35 @@ pub(crate) fn test(checker: &Checker, request: Request<'_>, settings: &Settings,
         }
     }
     if !expectations.is_empty() {
-        failures.extend(unmet(&scene, trial).into_iter().map(|(index, message)| failure(index, message)));
+        for (index, Miss { message, jitter_runs }) in misses(&scene, trial) {
+            failures.push(Failure { jitter_runs, ..failure(index, message) });
+        }
     }
     failures.sort_by_key(|failure| (failure.line, failure.column));
     Verdict { expectations: expectations.len(), failures, warnings }
 }
 
-/// A message for each expectation that is not met, by its index.
-fn unmet(scene: &Scene, trial: Trial) -> BTreeMap<usize, String> {
-    let mut with_jitter = BTreeMap::<_, Vec<_>>::new();
-    for seed in 1..=trial.jitter {
-        for Unmet { index, message } in expect::unmet(&scene.nudged(seed.into()), trial.limit) {
-            with_jitter.entry(index).or_default().push(message);
+/// How an expectation is not met.
+struct Miss {
+    message: String,
+    jitter_runs: Vec<u16>,
+}
+
+/// By the index of the expectation.
+fn misses(scene: &Scene, trial: Trial) -> BTreeMap<usize, Miss> {
+    let mut misses = BTreeMap::new();
+    for run in 1..=trial.jitter {
+        for Unmet { index, message } in expect::unmet(&scene.nudged(run.into()), trial.limit) {
+            misses.entry(index).or_insert(Miss { message, jitter_runs: Vec::new() }).jitter_runs.push(run);
         }
     }
-    let mut unmet = BTreeMap::new();
-    for (index, messages) in with_jitter {
-        let share = format!("{} of {}", messages.len(), counted(trial.jitter.into(), "run"));
-        unmet.insert(index, format!("with jitter this fails in {share}: {}", messages[0]));
+    for Miss { message, jitter_runs } in misses.values_mut() {
+        let share = format!("{} of {}", jitter_runs.len(), counted(trial.jitter.into(), "run"));
+        *message = format!("with jitter this fails in {share}, first in run {}: {message}", jitter_runs[0]);
     }
     // A failure of the scene as it is written replaces one that jitter found.
     for Unmet { index, message } in expect::unmet(scene, trial.limit) {
-        unmet.insert(index, message);
+        misses.insert(index, Miss { message, jitter_runs: Vec::new() });
     }
-    unmet
+    misses
 }

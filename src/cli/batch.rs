@@ -1,7 +1,7 @@
 //! Finding the files of a batch, and working through them in parallel.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -29,9 +29,13 @@ pub(super) fn search(paths: &[PathBuf], kinds: &[FileKind], console: &mut Consol
         console.report(error);
     }
     for path in discovery.strangers {
-        console.report(Problem::failure(format!("{}: this is not a {} file", shown(&path), names(kinds))));
+        console.report(wrong_kind(&path, kinds));
     }
     discovery.assets
+}
+
+pub(super) fn wrong_kind(path: &Path, kinds: &[FileKind]) -> Problem {
+    Problem::failure(format!("{}: this is not a {} file", shown(path), names(kinds)))
 }
 
 /// Like [`search`], but finding nothing is a failure.

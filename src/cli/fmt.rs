@@ -1,27 +1,34 @@
 //! `stickstage fmt`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::apply::ApplyArgs;
 use super::args::Format;
+use super::buffer::BufferArg;
 use super::rewriting::{self, Mode};
 use super::{Console, Problem, batch, patch};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::{counted, grouped};
 use crate::json::{Document, Patch};
-use crate::project::Asset;
 use crate::project::problem::Status;
+
+const KINDS: &[FileKind] =
+    &[FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip, FileKind::Theme, FileKind::Edits];
 
 /// Give files one layout, changing only their white space
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  stickstage fmt\n  stickstage fmt props --check")]
+#[command(
+    after_help = "Examples:\n  stickstage fmt\n  stickstage fmt props --check\n  stickstage fmt - < unsaved.txt"
+)]
 pub(super) struct Args {
-    /// Files, or folders to search
+    /// Files, or folders to search, or - to format standard input to standard output
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    buffer: BufferArg,
     /// Write nothing, and exit with 1 if a file would change
     #[arg(long)]
     check: bool,
@@ -48,20 +55,59 @@ struct Row {
     error: Option<String>,
 }
 
-fn plan(asset: &Asset, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
-    let (patch, _) = document.formatting().usable(&asset.path)?;
-    let diff = args.apply.diff.then(|| patch::unified(&asset.path, document, &patch));
+fn plan(path: &Path, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
+    let (patch, _) = document.formatting().usable(path)?;
+    let diff = args.apply.diff.then(|| patch::unified(path, document, &patch));
     let row = Row { changed: !patch.is_empty(), diff, ..Row::default() };
     Ok((patch, row))
 }
 
+/// An editor puts what is printed in place of its buffer, so a failure prints nothing.
+fn format_buffer(args: &Args, console: &mut Console) -> Result<(), Problem> {
+    let is_json = args.apply.format == Format::Json;
+    if is_json && !args.is_dry_run() {
+        return Err(Problem::failure(
+            "standard output is for the text; --format json needs --check or --diff",
+        ));
+    }
+    let buffer = args.buffer.read(KINDS)?;
+    let mut row = Row::default();
+    let mut formatted = None;
+    if !(args.force_ignore && console.configs.ignores(&buffer.path)) {
+        let document = buffer.document()?;
+        let patch;
+        (patch, row) = plan(&buffer.path, &document, args)?;
+        formatted = Some(document.patched(&patch).to_bytes());
+    }
+    if args.check && row.changed {
+        console.raise(Status::Findings);
+    }
+    if is_json {
+        console.json(&[Row { path: portable(&buffer.path), ..row }]);
+    } else if !args.is_dry_run() {
+        console.bytes(&formatted.unwrap_or(buffer.bytes));
+    } else if row.changed {
+        print_change(&buffer.path, &row, "Would format", console);
+    }
+    Ok(())
+}
+
+fn print_change(path: &Path, row: &Row, verb: &str, console: &mut Console) {
+    match &row.diff {
+        Some(diff) => patch::print(diff, console),
+        None => console.line(format!("{verb} {}", shown(path))),
+    }
+}
+
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let kinds =
-        [FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip, FileKind::Theme, FileKind::Edits];
-    let assets = batch::find_distinct(&args.paths, &kinds, args.force_ignore, console)?;
+    if args.buffer.is_asked_for(&args.paths)? {
+        return format_buffer(&args, console);
+    }
+    let assets = batch::find_distinct(&args.paths, KINDS, args.force_ignore, console)?;
     let mode = Mode::dry_run_if(args.is_dry_run());
-    let results =
-        rewriting::each(assets, &args.paths, mode, console, |asset, document| plan(asset, document, &args));
+    let results = rewriting::each(assets, &args.paths, mode, console, |asset, document| {
+        plan(&asset.path, document, &args)
+    });
     let verb = if args.is_dry_run() { "Would format" } else { "Formatted" };
     let mut rows = Vec::new();
     for (asset, result) in results {
@@ -69,10 +115,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             console.report(problem.clone());
             Row { error: Some(problem.message), ..Row::default() }
         });
-        match &row.diff {
-            _ if args.apply.format == Format::Json || !row.changed => {}
-            Some(diff) => patch::print(diff, console),
-            None => console.line(format!("{verb} {}", shown(&asset.path))),
+        if row.changed && args.apply.format == Format::Text {
+            print_change(&asset.path, &row, verb, console);
         }
         rows.push(Row { path: portable(&asset.path), ..row });
     }

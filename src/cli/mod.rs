@@ -4,6 +4,7 @@ mod anchor;
 mod apply;
 mod args;
 mod batch;
+mod buffer;
 mod build;
 mod changed;
 mod console;

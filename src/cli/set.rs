@@ -53,10 +53,11 @@ pub(super) struct Args {
 }
 
 fn color_arg(text: &str) -> Result<ColorArg, String> {
-    let parse = |(old, new)| Some(Recoloring { old: Color::parse(old)?, new: Color::parse(new)? });
+    let parse =
+        |(old, new)| Some(Recoloring { old: Color::parse_or_name(old)?, new: Color::parse_or_name(new)? });
     let when = || ColorChoice::from_str(text, true).ok().map(ColorArg::When);
     let replace = text.split_once('=').and_then(parse).map(ColorArg::Replace);
-    replace.or_else(when).ok_or_else(|| "expected two colours in hex, such as #8b5a2b=#654".into())
+    replace.or_else(when).ok_or_else(|| "expected two colours, such as #8b5a2b=#654 or red=navy".into())
 }
 
 fn text_entry(text: &str) -> Result<(String, Document), String> {

@@ -141,12 +141,15 @@ impl<'a> Edit<'a> {
 
     /// Replaces the coordinates of a point that differ.
     pub fn replace_point(&mut self, node: Node<'a>, point: Vec2) {
-        match node.as_object() {
-            Some(object) => {
-                self.set(object, "x", point.x.into(), &[]);
-                self.set(object, "y", point.y.into(), &[]);
+        if let Some(object) = node.as_object() {
+            self.set(object, "x", point.x.into(), &[]);
+            self.set(object, "y", point.y.into(), &[]);
+        } else if let (Some(pair), Some(_)) = (node.as_array(), node.as_point()) {
+            for (written, coordinate) in pair.zip([point.x, point.y]) {
+                self.replace(written, &coordinate.into());
             }
-            None => self.replace(node, &point.to_json()),
+        } else if node.as_point() != Some(point) {
+            self.replace(node, &node.point_like(point));
         }
     }
 

@@ -38,3 +38,11 @@ impl Findings {
         self.kept.into_iter().map(locate).collect()
     }
 }
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        for finding in findings {
+            self.push(finding);
+        }
+    }
+}

@@ -18,6 +18,7 @@ pub(crate) mod limits;
 pub(crate) mod lints;
 mod node;
 mod patch;
+mod point;
 mod relayout;
 mod syntax;
 mod tree;
@@ -36,6 +37,7 @@ pub use error::Error;
 pub(crate) use findings::Findings;
 pub(crate) use node::{Member, Node, Object};
 pub(crate) use patch::Patch;
+pub(crate) use point::tuple;
 pub(crate) use tree::Span;
 
 /// The text of one file, and how it was encoded.

@@ -43,6 +43,20 @@ pub(crate) struct Asset {
 }
 
 impl Asset {
+    /// For text that stands for the file at `path`. Neither the file nor its folder need exist.
+    pub fn standing_for(path: &Path, kind: FileKind, configs: &Configs) -> Result<Self, ConfigError> {
+        Ok(Self {
+            path: path.components().filter(|part| *part != Component::CurDir).collect(),
+            kind,
+            place: resolved(path),
+            relative: path.file_name().unwrap_or_default().into(),
+            is_alias: false,
+            is_link: false,
+            is_ignored: configs.ignores(path),
+            config: configs.of(path)?,
+        })
+    }
+
     /// The request to check it, given its text.
     pub fn request<'a>(&'a self, document: &'a Document) -> Request<'a> {
         let found = Searched { place: &self.place, relative: &self.relative };

@@ -42,6 +42,11 @@ pub(crate) fn require_kind(kind: FileKind, path: &Path, target: &Path, bytes: &[
     if is_of_kind { Ok(()) } else { Err(Error::unreadable(path, io::Error::other(reason))) }
 }
 
+/// What a text with no name is, going by its keys.
+pub(crate) fn kind_by_content(root: Node<'_>) -> Option<FileKind> {
+    FileKind::ASSETS.iter().copied().find(|kind| has_keys_of(*kind, root))
+}
+
 fn has_keys_of(kind: FileKind, root: Node<'_>) -> bool {
     let Some(object) = root.as_object() else {
         let is_edit = |item: Node<'_>| item.as_object().is_some_and(|edit| edit.text("op").is_some());

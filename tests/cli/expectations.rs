@@ -128,4 +128,20 @@ fn jitter_shows_what_works_only_by_luck() {
     let output =
         sandbox.run("test --jitter 6").exits(1).says("with jitter this fails in ").says(" of 6 runs");
     assert_eq!(output.stdout, sandbox.run("test --jitter 6 --jobs 1").stdout);
+
+    let failure = &sandbox.run("test --jitter 6 --format json").json()[0]["failures"][0];
+    let run = &failure["jitter_runs"][0];
+    output.says(&format!("first in run {run}: ")).says(&format!("simulate a.scene --jitter-run {run}"));
+    let ball = |options: &str| {
+        let state =
+            sandbox.run(&format!("simulate a.scene --pause-at 4 --format json {options}")).exits(0).json();
+        ["x", "y"].map(|axis| state["objects"]["ball"][axis].as_f64().unwrap())
+    };
+    assert_eq!(ball("").map(f64::round), [-600.0, -108.0]);
+    let [x, y] = ball(&format!("--jitter-run {run}"));
+    assert!(
+        failure["message"].as_str().unwrap().contains(&format!("({x:.1}, {y:.0})")),
+        "{failure}: {x}, {y}"
+    );
+    sandbox.run("simulate a.scene --jitter-run 1 --save-take a.take").exits(2);
 }

@@ -4,6 +4,7 @@
 mod anchors;
 mod bad_input;
 mod blind_spots;
+mod buffers;
 mod build;
 mod build_at_random;
 mod catalog;
@@ -49,6 +50,7 @@ mod project;
 mod release_0_1;
 mod release_0_2;
 mod release_commands;
+mod shape_keys;
 mod simulate;
 mod snapshot;
 mod snapshot_cache;

@@ -25,7 +25,9 @@ fn its_assets_and_known_findings_are_read_without_a_new_finding() {
     let sandbox = project(&["project"]);
     sandbox.copy_in(&repository().join(FROZEN).join("written/known.json"), "known.json");
     let report = sandbox.run("validate faulty --strict --baseline known.json --format json").exits(0).json();
-    assert_eq!([&report["baselined"], &report["stale"]], [&json!(15), &json!([])]);
+    assert_eq!(report["baselined"], 12);
+    // Two shapes that the release couldn't read are now drawn, and one of them covers the origin.
+    assert_eq!(column(&report["stale"], "rule"), ["invalid-color", "invalid-shape", "origin-outside-hull"]);
     // The release saved this scene from a take, with the references that it has in `scenes`.
     let sandbox = with_stored_files();
     fs::rename(sandbox.path("out/errand.scene"), sandbox.path("scenes/saved.scene")).unwrap();

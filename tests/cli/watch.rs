@@ -163,3 +163,41 @@ fn after_any_edit_the_findings_are_those_of_a_fresh_run() {
         }
     }
 }
+
+/// A bar that lies on the ground, and is expected to.
+fn scene_with_a_bar() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let scene = json!({"version": "1.0", "objects": [
+        {"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}},
+        {"id": "bar", "type": "prop", "asset_id": "../props/bar.prop", "position": {"x": 0, "y": -60}},
+    ], "expect": [{"object": "bar", "near": {"x": 0, "y": -10}, "within": 3}]});
+    sandbox.write("scenes/a.scene", pretty(&scene)).write("props/bar.prop", pretty(&bar(json!({}))));
+    sandbox
+}
+
+#[test]
+fn test_plays_again_when_a_scene_or_its_prop_changes() {
+    let sandbox = scene_with_a_bar();
+    let testing = Watching::start(&sandbox, "test scenes --watch");
+    testing.until("1 scene: 1 passed, 0 failed");
+    sandbox.run("transform props/bar.prop --scale 3").exits(0);
+    testing.until("1 scene: 0 passed, 1 failed");
+    sandbox.write("scenes/b.scene", sandbox.text("scenes/a.scene").replace("-10", "-30"));
+    testing.until("2 scenes: 1 passed, 1 failed");
+    sandbox.replace("scenes/a.scene", "-10", "-30");
+    testing.until("2 scenes: 2 passed, 0 failed");
+}
+
+#[test]
+fn simulate_plays_again_and_outlasts_a_broken_scene() {
+    let sandbox = scene_with_a_bar();
+    let playing = Watching::start(&sandbox, "simulate scenes/a.scene --watch --format json --png end.png");
+    playing.until("\"bar\": {");
+    let scene = sandbox.text("scenes/a.scene");
+    sandbox.write("scenes/a.scene", "{").write("scenes/a.scene", scene.replace("\"bar\"", "\"rod\""));
+    playing.until("\"rod\": {");
+    fs::remove_file(sandbox.path("props/bar.prop")).unwrap();
+    playing.until("\"missing\"");
+    assert_eq!(sandbox.image("end.png").width, 1280);
+    sandbox.run("simulate scenes/a.scene --watch --save-scene scenes/a.scene").exits(2);
+}

@@ -70,6 +70,37 @@ impl Color {
     }
 }
 
+/// The names that Godot gives other colours than CSS does. It has those of CSS after `web`.
+const GODOT_NAMES: [(&str, u32); 6] = [
+    ("gray", 0xbebebeff),
+    ("grey", 0xbebebeff),
+    ("green", 0x00ff00ff),
+    ("maroon", 0xb03060ff),
+    ("purple", 0xa020f0ff),
+    ("transparent", 0xffffff00),
+];
+
+impl Color {
+    /// Like [`Color::parse`], and also reads Godot's names, such as `red`, `SKY_BLUE` and `dark orange`.
+    pub(crate) fn parse_or_name(text: &str) -> Option<Self> {
+        Self::parse(text).or_else(|| Self::named(text))
+    }
+
+    fn named(text: &str) -> Option<Self> {
+        let name = text.replace([' ', '_', '-'], "").to_ascii_lowercase();
+        let godots_own = |name: &str| GODOT_NAMES.iter().find(|(known, _)| *known == name);
+        if let Some((_, rgba)) = godots_own(&name) {
+            return Some(Self::hex(*rgba));
+        }
+        if !name.bytes().all(|letter| letter.is_ascii_lowercase()) {
+            return None;
+        }
+        let css_name = name.strip_prefix("web").filter(|rest| godots_own(rest).is_some()).unwrap_or(&name);
+        let color = color::parse_color(css_name).ok()?.to_alpha_color::<color::Srgb>();
+        Some(Self::hex(u32::from_be_bytes(color.to_rgba8().to_u8_array())))
+    }
+}
+
 impl<'de> Deserialize<'de> for Color {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::parse(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("not a colour"))
@@ -85,6 +116,24 @@ impl fmt::Display for Color {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_godots() {
+        for (name, rgba) in [
+            ("red", 0xff0000ff),
+            ("SKY_BLUE", 0x87ceebff),
+            ("Dark Orange", 0xff8c00ff),
+            ("green", 0x00ff00ff),
+            ("web_green", 0x008000ff),
+            ("transparent", 0xffffff00),
+            ("bad", 0xbbaaddff),
+        ] {
+            assert_eq!(Color::parse_or_name(name), Some(Color::hex(rgba)), "{name}");
+        }
+        for text in ["", "none", "webred", "rgb(1, 2, 3)", "#red", "réd"] {
+            assert_eq!(Color::parse_or_name(text), None, "{text}");
+        }
+    }
 
     #[test]
     fn every_length_reads_with_alpha_last() {

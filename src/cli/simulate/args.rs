@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::escape::shown;
+use crate::check::verdict::MAX_JITTER;
 use crate::cli::args::{Format, RootArgs, frame_size, time};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Problem, outputs};
@@ -18,6 +19,7 @@ const OTHER_KINDS: &[&str] =
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
                         stickstage simulate x.scene --record x.mp4 --size 1920\n  \
+                        stickstage simulate x.scene --jitter-run 7 --png end.png --watch\n  \
                         stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
                         stickstage simulate x.take --edits changes.json --png end.png")]
 pub(in crate::cli) struct Args {
@@ -33,6 +35,13 @@ pub(in crate::cli) struct Args {
     /// A JSON list of timed edits to queues and rules
     #[arg(long, value_name = "FILE")]
     pub edits: Option<PathBuf>,
+    /// Nudge the props and figures as this run of `test --jitter` does
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_JITTER)))]
+    #[arg(conflicts_with_all = ["save_take", "save_scene"])]
+    pub jitter_run: Option<u16>,
+    /// Play again whenever the scene, or a file that it uses, changes
+    #[arg(long, conflicts_with = "save_scene")]
+    pub watch: bool,
     /// Save the paused run, to resume later
     #[arg(long, value_name = "FILE")]
     pub save_take: Option<PathBuf>,
@@ -109,8 +118,8 @@ impl Args {
         for (path, kind, extension) in files {
             let Some(path) = path else { continue };
             let refuse = |reason: &str| Err(Problem::failure(format!("{}: {reason}", shown(path))));
-            // A scene or a take may be saved over itself.
-            let played = Some(&self.path).filter(|played| !has_extension(played, &[extension]));
+            // A scene or a take may be saved over itself, unless that would start another round.
+            let played = Some(&self.path).filter(|played| self.watch || !has_extension(played, &[extension]));
             let mut inputs = self.edits.iter().chain(&self.verify).chain(played);
             if inputs.any(|input| output::is_same_file(input, path)) {
                 return refuse("this is an input of the run; give another path");

@@ -1,9 +1,10 @@
 //! Opening the scene or take to play, and its list of edits.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::args::Args;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
@@ -12,12 +13,17 @@ use crate::fs::output::has_extension;
 use crate::json::Document;
 use crate::model::scene::Scene;
 use crate::model::scene::time::timestamp;
+use crate::project::Config;
+use crate::project::index::paths_used_by;
 use crate::sim::{Player, take};
-use crate::sources::Roots;
 
 /// The player at time zero, and the tick that a take was paused at.
-pub(super) fn open(path: &Path, roots: &Roots, console: &mut Console) -> Result<(Player, u32), Problem> {
+pub(super) fn open(args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
+    let path = &args.path;
     if has_extension(path, &["take"]) {
+        if args.jitter_run.is_some() {
+            return Err(Problem::failure(format!("{}: --jitter-run needs a scene, not a take", shown(path))));
+        }
         let (take, diagnostics) = Document::open(path)?.read(take::read).usable(path)?;
         console.warn_about(path, &diagnostics);
         console.warn_about(&path.join("scene"), &take.scene_diagnostics);
@@ -31,9 +37,25 @@ pub(super) fn open(path: &Path, roots: &Roots, console: &mut Console) -> Result<
     {
         return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
     }
-    let (scene, diagnostics) = Scene::read_at(&Document::open(path)?, path, roots)?;
+    let (mut scene, diagnostics) = Scene::read_at(&Document::open(path)?, path, &args.roots.roots())?;
     console.warn_about(path, &diagnostics);
+    if let Some(run) = args.jitter_run {
+        scene = scene.nudged(run.into());
+    }
     Ok((Player::new(&scene), 0))
+}
+
+/// Every file that the run depends on, whether or not it exists.
+pub(super) fn inputs(args: &Args, config: &Config) -> Vec<PathBuf> {
+    let roots = args.roots.roots();
+    let theme = args.theme.chosen(config).map(|path| (path, FileKind::Theme));
+    let edits = args.edits.as_deref().map(|path| (path, FileKind::Edits));
+    let mut files = Vec::from_iter(args.verify.iter().chain(&config.file).cloned());
+    for (path, kind) in [(&*args.path, FileKind::Scene)].into_iter().chain(theme).chain(edits) {
+        files.push(path.into());
+        files.extend(paths_used_by(path, kind, &roots));
+    }
+    files
 }
 
 /// Gives the player the edits in a file. `resumed_at` is the tick that a take was paused at.

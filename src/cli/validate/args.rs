@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::check;
 use crate::cli::args::RootArgs;
+use crate::cli::buffer::BufferArg;
 use crate::cli::changed::ChangedArg;
 use crate::cli::look::ThemeArg;
 use crate::cli::report::Format;
@@ -12,12 +13,14 @@ use crate::json::Lint;
 /// Check assets, and say where each defect is and how to mend it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  stickstage validate props\n  stickstage validate --strict --format github\n  stickstage validate --allow missing-field --deny anchor-off-art --watch\n  stickstage validate --baseline known.json --changed origin/main"
+    after_help = "Examples:\n  stickstage validate props\n  stickstage validate --strict --format github\n  stickstage validate --allow missing-field --deny anchor-off-art --watch\n  stickstage validate --baseline known.json --changed origin/main\n  stickstage validate - --stdin-filename scenes/a.scene < unsaved.txt"
 )]
 pub(in crate::cli) struct Args {
-    /// Files, or folders to search
+    /// Files, or folders to search, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     pub(super) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) buffer: BufferArg,
     /// Fail on warnings too
     #[arg(long)]
     pub(super) strict: bool,

@@ -30,10 +30,8 @@ pub(super) fn all(
     checker: &Checker,
     console: &Console,
 ) -> Vec<Result<Inspected, Problem>> {
-    let allowed = args.allow.iter().map(|rule| (rule.name, Level::Allow));
-    let denied = args.deny.iter().map(|rule| (rule.name, Level::Deny));
-    let inspector = Inspector { args, levels: allowed.chain(denied).collect(), checker, ink: console.ink };
-    batch::map(assets, None, console, |asset| Ok(inspector.inspect(asset)?))
+    let inspector = Inspector::new(args, checker, console.ink);
+    batch::map(assets, None, console, |asset| Ok(inspector.inspect(asset, Document::open(&asset.path))?))
 }
 
 pub(super) fn render(format: Format, path: &Path, file: &Inspected, ink: Ink) -> String {
@@ -41,7 +39,7 @@ pub(super) fn render(format: Format, path: &Path, file: &Inspected, ink: Ink) ->
     file.diagnostics.iter().map(|found| report::render(format, path, source, found, ink)).collect()
 }
 
-struct Inspector<'a> {
+pub(super) struct Inspector<'a> {
     args: &'a Args,
     /// Those that the options give.
     levels: Vec<(&'static str, Level)>,
@@ -49,12 +47,18 @@ struct Inspector<'a> {
     ink: Ink,
 }
 
-impl Inspector<'_> {
-    fn inspect(&self, asset: &Asset) -> Result<Inspected, Error> {
+impl<'a> Inspector<'a> {
+    pub fn new(args: &'a Args, checker: &'a Checker, ink: Ink) -> Self {
+        let allowed = args.allow.iter().map(|rule| (rule.name, Level::Allow));
+        let denied = args.deny.iter().map(|rule| (rule.name, Level::Deny));
+        Self { args, levels: allowed.chain(denied).collect(), checker, ink }
+    }
+
+    pub fn inspect(&self, asset: &Asset, opened: Result<Document, Error>) -> Result<Inspected, Error> {
         let mut settings = asset.settings();
         settings.levels.extend(self.levels.iter().copied());
         settings.theme = self.args.theme.chosen(&asset.config).map(PathBuf::from);
-        let (diagnostics, document) = match Document::open(&asset.path) {
+        let (diagnostics, document) = match opened {
             Ok(document) => {
                 (self.checker.check(asset.request(&document), &settings).findings, Some(document))
             }

@@ -7,14 +7,19 @@ mod summary;
 
 pub(super) use args::Args;
 
+use self::check::Inspector;
 use self::library::Library;
 use super::{Console, Problem, watch};
+use crate::base::kind::FileKind;
 use crate::check::Checker;
 use crate::fs::output::OutputKind;
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     if let Some(rule) = args.allow.iter().find(|rule| args.deny.contains(rule)) {
         return Err(Problem::failure(format!("{} is given to both --allow and --deny", rule.name)));
+    }
+    if args.buffer.is_asked_for(&args.paths)? {
+        return check_buffer(&args, console);
     }
     if args.watch {
         return keep_watching(&args, console);
@@ -28,6 +33,23 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let results =
         check::all(&args, &assets.iter().collect::<Vec<_>>(), &Checker::new(args.roots.roots()), console);
     summary::print(&args, baseline, assets.iter().zip(results), console)
+}
+
+fn check_buffer(args: &Args, console: &mut Console) -> Result<(), Problem> {
+    if args.watch || args.changed.is_given() || args.write_baseline.is_some() {
+        return Err(Problem::failure(
+            "--watch, --changed and --write-baseline need files, not standard input",
+        ));
+    }
+    let buffer = args.buffer.read(FileKind::ASSETS)?;
+    let asset = buffer.asset(console)?;
+    let mut results = Vec::new();
+    if !(args.force_ignore && asset.is_ignored) {
+        let checker = Checker::new(args.roots.roots());
+        let inspected = Inspector::new(args, &checker, console.ink).inspect(&asset, buffer.document())?;
+        results.push((&asset, Ok(inspected)));
+    }
+    summary::print(args, summary::open_baseline(args)?, results.into_iter(), console)
 }
 
 fn keep_watching(args: &Args, console: &mut Console) -> Result<(), Problem> {

@@ -106,8 +106,9 @@ impl PropEditor {
     fn edited_color(&self, row: Row, input: PropertyEdit<'_>, swatches: &[Color]) -> Outcome<Color> {
         match input {
             PropertyEdit::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(NO_COLOR),
-            PropertyEdit::Typed(text) => Color::parse(text)
-                .ok_or_else(|| Refused("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, or none".into())),
+            PropertyEdit::Typed(text) => Color::parse_or_name(text).ok_or_else(|| {
+                Refused("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, a name, or none".into())
+            }),
             PropertyEdit::Stepped(by) => Ok(next_choice(swatches, self.color(row), by)),
         }
     }

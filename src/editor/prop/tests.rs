@@ -138,3 +138,26 @@ fn unsaved_work_is_recoverable_until_it_is_saved() {
         assert_eq!(fs::read_dir(folder.path().join(kept)).unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_shape_with_its_own_coordinates_is_edited_where_it_is_seen() {
+    let (_folder, mut editor) = open(
+        r#"{"version": "1.0", "shapes": [
+        {"type": "line", "points": [[0, 0], [10, 0]], "position": [100, 0], "rotation_deg": 90, "scale": 2},
+        {"type": "circle", "radius": 5, "scale": [2, 1]}]}"#,
+    );
+    editor.shape = Some(0);
+    editor.move_vertex(vec2(104.0, 0.0)).unwrap();
+    editor.insert_vertex().unwrap();
+    let seen = Geometry::Line(vec![vec2(104.0, 0.0), vec2(102.0, 10.0), vec2(100.0, 20.0)]);
+    assert_eq!(editor.prop.shapes[0].geometry, seen);
+    assert!(
+        editor.text().contains(r#"[[0, -2.0], [5.0, -1.0], [10, 0]], "position": [100, 0]"#),
+        "{}",
+        editor.text()
+    );
+
+    editor.cycle_shape(1);
+    editor.delete_vertex().unwrap();
+    assert_eq!(editor.prop.shapes[1].geometry.points().len(), 31);
+}

@@ -4,21 +4,73 @@ use serde_json::{Value, json};
 
 use super::parts::{color, described, list, number, object, point, text, version, with, words};
 use crate::json::limits;
-use crate::model::prop::{AllowedHands, Collision, Material, Role, Z_RANGE};
+use crate::model::prop::{AllowedHands, Collision, Material, RADIANS, Role, ShapeKey, Z_RANGE};
 use crate::model::rig::{Figure, MAX_LENGTH};
 
-pub(super) fn prop() -> Value {
-    let length = |description| number(description, [0.0, limits::COORDINATE]);
-    let shape = json!({
-        "shape_type": {"enum": ["polygon", "circle", "line"]},
-        "points": described(list(point("A corner")), "Three or more for a polygon, two or more for a line"),
-        "center": point("A circle's centre"),
-        "radius": length("A circle's radius"),
-        "fill_color": color(),
-        "outline_color": color(),
-        "outline_width": length("Pixels"),
-        "solid": {"description": "With false it is drawn, and left out of the collider", "type": "boolean", "default": true},
+/// A shape's point may also be `[x, y]`, or the text that Godot makes of a vector.
+fn shape_point(description: &str) -> Value {
+    let other_forms = json!({
+        "type": ["object", "array", "string"],
+        "items": number("x, then y", [-limits::COORDINATE, limits::COORDINATE]),
+        "minItems": 2,
+        "maxItems": 2,
+        "pattern": r"^\([-+.0-9eE]+, [-+.0-9eE]+\)$",
     });
+    with(point(description), other_forms)
+}
+
+fn shape_color(description: &str) -> Value {
+    let hex = "#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
+    let pattern = format!(r"^({hex}|[A-Za-z][-A-Za-z_ ]+|\([.0-9]+(, [.0-9]+){{3}}\))$");
+    let description = format!("{description}: 3, 4, 6 or 8 hex digits with alpha last, or a name");
+    with(color(), json!({"description": description, "pattern": pattern}))
+}
+
+fn shape_value(key: ShapeKey) -> Value {
+    let length = |description| number(description, [0.0, limits::COORDINATE]);
+    let switch = |description| json!({"description": description, "type": "boolean"});
+    match key {
+        ShapeKey::Type => json!({"enum": ["polygon", "circle", "line"]}),
+        ShapeKey::Points => {
+            described(list(shape_point("A corner")), "Three or more for a polygon, two or more for a line")
+        }
+        ShapeKey::Center => shape_point("A circle's centre"),
+        ShapeKey::Radius => length("A circle's radius"),
+        ShapeKey::Fill => shape_color("Its inside"),
+        ShapeKey::Outline => shape_color("Its outline"),
+        ShapeKey::Width => length("Pixels"),
+        ShapeKey::Solid => {
+            with(switch("With false it is drawn, and left out of the collider"), json!({"default": true}))
+        }
+        ShapeKey::Reshaped => switch("Marks a circle that has been given points"),
+        ShapeKey::Closed => switch("With false a polygon is a line, and with true a line is a polygon"),
+        ShapeKey::Visible => {
+            with(switch("With false it is neither drawn nor solid"), json!({"default": true}))
+        }
+        ShapeKey::Position => shape_point("Where its own (0, 0) is in the prop"),
+        ShapeKey::Rotation => {
+            json!({"description": "Degrees clockwise, about its position", "type": "number"})
+        }
+        ShapeKey::Scale => with(
+            shape_point("A factor, or one for each axis"),
+            json!({"type": ["number", "object", "array", "string"]}),
+        ),
+    }
+}
+
+fn shape() -> Value {
+    let member = |(spelling, key): (&'static str, ShapeKey)| {
+        let description = match spelling {
+            RADIANS => "Radians clockwise, about its position".into(),
+            _ if spelling == key.name() => return (spelling, shape_value(key)),
+            _ => format!("Another spelling of `{}`", key.name()),
+        };
+        (spelling, with(shape_value(key), json!({"description": description})))
+    };
+    object(&[], ShapeKey::all_spellings().map(member).collect())
+}
+
+pub(super) fn prop() -> Value {
     let anchor = json!({
         "role": words::<Role>("What it is for. Only `origin` is a pivot"),
         "x": {"description": "Pixels right of the origin", "type": "number"},
@@ -39,7 +91,7 @@ pub(super) fn prop() -> Value {
         "prop_name": text("The name that people see"),
         "material_preset": words::<Material>("Sets mass, friction and bounce"),
         "collision": words::<Collision>("Whether it collides as the hull of its shapes, the default, or as their outline"),
-        "shapes": described(list(object(&[], shape)), "The art, back to front"),
+        "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},
     });

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
-use super::read_shapes::{FILL, OUTLINE, ShapeKey, TYPE, WIDTH};
 use super::write::color;
-use super::{Collision, Geometry, Material, Shape, Stroke};
+use super::write_shape::ShapeWriter;
+use super::{Collision, Geometry, Material, Shape, ShapeKey, Stroke};
 use crate::base::geometry::{Color, Vec2};
 use crate::json::{Document, Edit, Element, Node, Object, Patch};
 
@@ -20,7 +20,6 @@ pub(crate) enum ArtChange<'a> {
     Duplicate(&'a [usize]),
     Remove(&'a [usize]),
     Swap(usize, usize),
-    /// A circle that is given points keeps its type, and is marked `reshaped`.
     Geometry(usize, Geometry),
     InsertPoint {
         shape: usize,
@@ -54,21 +53,21 @@ pub(crate) fn change(document: &Document, changes: &[ArtChange<'_>]) -> Patch {
 }
 
 fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shapes: &[Node<'a>]) {
-    let shape = |index: usize| shapes.get(index)?.as_object();
-    let mut style = |index, key: ShapeKey, value| {
-        if let Some(shape) = shape(index) {
-            edit.set(shape, key.spelled_in(shape), value, &[]);
+    let mut with_shape = |index: usize, write: &dyn Fn(&mut ShapeWriter<'a, '_>)| {
+        if let Some(mut shape) = shapes.get(index).and_then(|entry| ShapeWriter::new(edit, *entry)) {
+            write(&mut shape);
         }
     };
     match *change {
-        ArtChange::Fill(index, fill) => style(index, FILL, color(fill)),
-        ArtChange::Outline(index, outline) => style(index, OUTLINE, color(outline)),
-        ArtChange::Width(index, width) => style(index, WIDTH, json!(width)),
+        ArtChange::Fill(index, fill) => with_shape(index, &|it| it.set(ShapeKey::Fill, color(fill))),
+        ArtChange::Outline(index, line) => with_shape(index, &|it| it.set(ShapeKey::Outline, color(line))),
+        ArtChange::Width(index, width) => with_shape(index, &|it| it.set_width(width)),
         ArtChange::Solid(index, is_solid) => {
-            if let Some(shape) = shape(index) {
-                edit.set(shape, "solid", json!(is_solid), &[]);
-            }
+            with_shape(index, &|it| it.set(ShapeKey::Solid, json!(is_solid)))
         }
+        ArtChange::Geometry(index, ref geometry) => with_shape(index, &|it| it.set_geometry(geometry)),
+        ArtChange::InsertPoint { shape, index, at } => with_shape(shape, &|it| it.insert_point(index, at)),
+        ArtChange::RemovePoint { shape, index } => with_shape(shape, &|it| it.remove_point(index)),
         ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
         ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
         ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
@@ -85,21 +84,6 @@ fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shape
             }
         }),
         ArtChange::Swap(a, b) => edit.change_list(root, "shapes", |list| list.swap(a, b)),
-        ArtChange::Geometry(index, ref geometry) => {
-            if let Some(shape) = shape(index) {
-                set_geometry(edit, shape, geometry);
-            }
-        }
-        ArtChange::InsertPoint { shape: entry, index, at } => {
-            if let Some(shape) = shape(entry) {
-                edit.change_list(shape, "points", |list| list.insert(index, Element::new(at.to_json())));
-            }
-        }
-        ArtChange::RemovePoint { shape: entry, index } => {
-            if let Some(shape) = shape(entry) {
-                edit.change_list(shape, "points", |list| drop(list.remove(index)));
-            }
-        }
     }
 }
 
@@ -121,9 +105,9 @@ pub(crate) fn with_shapes(document: &Document, entries: &[Entry]) -> Document {
         let shapes: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
         for entry in entries {
             if let Entry::Changed { place, old, new } = entry
-                && let Some(written) = shapes[*place].as_object()
+                && let Some(mut written) = ShapeWriter::new(edit, shapes[*place])
             {
-                change_shape(edit, written, old, new);
+                written.change(old, new);
             }
         }
     }));
@@ -135,63 +119,13 @@ pub(crate) fn with_shapes(document: &Document, entries: &[Entry]) -> Document {
     changed.patched(&changed.edit(|edit, root| edit.set_list(root, "shapes", &elements)))
 }
 
-fn change_shape<'a>(edit: &mut Edit<'a>, written: Object<'a>, old: &Shape, new: &Shape) {
-    let plain = |name| ShapeKey { name, alias: name };
-    let mut keys = Vec::new();
-    if old.geometry != new.geometry {
-        keys.push(TYPE);
-        keys.extend(["points", "center", "radius", "reshaped"].map(plain));
-    }
-    if (old.fill, old.outline) != (new.fill, new.outline) {
-        keys.extend([FILL, OUTLINE, WIDTH]);
-    }
-    if old.is_solid != new.is_solid {
-        keys.push(plain("solid"));
-    }
-    let wanted = new.to_json();
-    for key in keys {
-        match wanted.get(key.name) {
-            Some(value) => edit.set(written, key.spelled_in(written), value.clone(), &[]),
-            None => {
-                for member in written.members().filter(|member| key.matches(member.key)) {
-                    edit.remove(written.node, member.index);
-                }
-            }
-        }
-    }
-}
-
-/// For each entry in the file's list of shapes, whether it has a key that stickstage doesn't write.
+/// For each entry in the file's list of shapes, whether it has a key that stickstage doesn't read.
 pub(crate) fn own_keys(document: &Document) -> Vec<bool> {
-    let is_known = |key: &str| {
-        [TYPE, FILL, OUTLINE, WIDTH].iter().any(|known| known.matches(key))
-            || ["points", "center", "radius", "reshaped", "solid"].contains(&key)
-    };
+    let is_known = |key: &str| ShapeKey::of(key).is_some();
     let has_own = |node: Node<'_>| node.as_object().is_none_or(|it| it.members().any(|it| !is_known(it.key)));
     let reading = document.read(|root, _| {
         let list = root.as_object().and_then(|root| root.get("shapes")?.as_array());
         Ok(list.into_iter().flatten().map(has_own).collect())
     });
     reading.value.unwrap_or_default()
-}
-
-pub(super) fn set_geometry<'a>(edit: &mut Edit<'a>, shape: Object<'a>, geometry: &Geometry) {
-    let points = match geometry {
-        Geometry::Circle { center, radius } => {
-            edit.set_point(shape, "center", *center, Vec2::ZERO);
-            return edit.set(shape, "radius", json!(radius), &[]);
-        }
-        Geometry::Polygon(points) | Geometry::Line(points) => points,
-    };
-    match shape.get("points").and_then(Node::as_array).filter(|written| written.len() == points.len()) {
-        Some(written) => {
-            for (node, point) in written.zip(points) {
-                edit.replace_point(node, *point);
-            }
-        }
-        None => {
-            edit.set(shape, "points", points.iter().map(|point| point.to_json()).collect(), &[]);
-            edit.set(shape, "reshaped", json!(true), &[]);
-        }
-    }
 }

@@ -24,11 +24,13 @@ pub(crate) static ALL: &[&Lint] = &[
     &INVALID_COLLISION,
     &INVALID_SHAPE,
     &INVALID_COLOR,
+    &UNREAD_SHAPE_KEY,
+    &NOTHING_DRAWN,
 ];
 
 /// Whether a diagnostic is about a shape that is left out of every picture.
 pub(crate) fn hides_art(diagnostic: &Diagnostic) -> bool {
-    [INVALID_SHAPE.name, INVALID_COLOR.name].contains(&diagnostic.rule())
+    [INVALID_SHAPE.name, INVALID_COLOR.name, NOTHING_DRAWN.name].contains(&diagnostic.rule())
 }
 
 pub(super) static MISSING_ORIGIN: Lint = Lint {
@@ -247,10 +249,32 @@ pub(super) static INVALID_SHAPE: Lint = Lint {
 pub(super) static INVALID_COLOR: Lint = Lint {
     name: "invalid-color",
     severity: Severity::Warning,
-    why: "A colour is 3, 4, 6 or 8 hex digits, alpha last, with or without `#`. A shape with any other \
-          stays in the file, but is not drawn.",
+    why: "A colour is 3, 4, 6 or 8 hex digits, alpha last, with or without `#`, or one of Godot's names. A \
+          shape with any other stays in the file, but is not drawn.",
     example: Example::Prop {
-        bad: r#""shapes": [{"shape_type": "circle", "radius": 20, "fill_color": "brown"}]"#,
+        bad: r#""shapes": [{"shape_type": "circle", "radius": 20, "fill_color": "brownish"}]"#,
         good: r##""shapes": [{"shape_type": "circle", "radius": 20, "fill_color": "#8b5a2b"}]"##,
+    },
+};
+
+pub(super) static UNREAD_SHAPE_KEY: Lint = Lint {
+    name: "unread-shape-key",
+    severity: Severity::Warning,
+    why: "This key seems meant to change how its shape looks or where it is, and doesn't do that, so the \
+          picture may not be what its author saw. The key is kept. One that starts with `_` is never reported.",
+    example: Example::Prop {
+        bad: r##""shapes": [{"shape_type": "circle", "radius": 20, "fill_color": "#f00", "opacity": 0.5}]"##,
+        good: r##""shapes": [{"shape_type": "circle", "radius": 20, "fill_color": "#ff000080"}]"##,
+    },
+};
+
+pub(super) static NOTHING_DRAWN: Lint = Lint {
+    name: "nothing-drawn",
+    severity: Severity::Warning,
+    why: "The prop seems to have art, and none of it can be read. It was probably written with other keys \
+          than stickstage knows, so the message lists those that were found and those that are expected.",
+    example: Example::Prop {
+        bad: r#""shapes": [{"kind": "disc", "size": 40}]"#,
+        good: r#""shapes": [{"shape_type": "circle", "radius": 20}]"#,
     },
 };

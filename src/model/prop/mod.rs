@@ -20,8 +20,12 @@ pub(crate) mod properties;
 mod read;
 mod read_shapes;
 mod shape;
+mod shape_keys;
+mod shape_values;
 pub(crate) mod transform;
+mod unread_keys;
 mod write;
+mod write_shape;
 mod written;
 
 use std::path::Path;
@@ -38,7 +42,9 @@ pub use material::Material;
 pub(crate) use normalize::{Loss, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
+pub(crate) use shape::HiddenShape;
 pub use shape::{Geometry, Shape, Stroke};
+pub(crate) use shape_keys::{RADIANS, ShapeKey};
 
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull};
 use crate::json::{Diagnostic, Document, Error};
@@ -56,6 +62,8 @@ pub struct Prop {
     pub(crate) collision: Collision,
     /// Back to front, without the shapes that could not be understood.
     pub(crate) shapes: Vec<Shape>,
+    /// Those with `"visible": false`, in file order.
+    pub(crate) hidden: Vec<HiddenShape>,
     /// The origin first, then the others in file order.
     pub(crate) anchors: Vec<Anchor>,
 }
@@ -92,9 +100,21 @@ impl Prop {
         self.material
     }
 
-    /// Its art, back to front, without the shapes that could not be understood.
+    /// Its art, back to front, without the shapes that are hidden or could not be understood.
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes
+    }
+
+    /// Back to front, each with whether it is visible.
+    pub(crate) fn shapes_with_hidden(&self) -> Vec<(&Shape, bool)> {
+        let mut all = Vec::new();
+        let mut shown = self.shapes.iter().map(|shape| (shape, true));
+        for hidden in &self.hidden {
+            all.extend(shown.by_ref().take(hidden.index.saturating_sub(all.len())));
+            all.push((&hidden.shape, false));
+        }
+        all.extend(shown);
+        all
     }
 
     /// The origin, then the other anchors in file order.

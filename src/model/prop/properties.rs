@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::normalize::PROP_KEYS;
-use super::read_shapes::{DEFAULT_OUTLINE, FILL, OUTLINE, WIDTH, has_default_outline_color};
+use super::read_shapes::{DEFAULT_OUTLINE, has_default_outline_color};
+use super::shape_keys::{ShapeKey, WrittenShape};
+use super::shape_values::color_of;
 use super::write::color;
 use super::{Collision, Material, Prop};
 use crate::base::geometry::Color;
@@ -52,9 +54,9 @@ impl Properties {
     /// The colours to replace that a prop doesn't have.
     pub fn absent_colors(&self, prop: &Prop) -> Vec<Color> {
         let has = |color| {
-            prop.shapes
+            prop.shapes_with_hidden()
                 .iter()
-                .any(|it| it.fill == Some(color) || it.outline.is_some_and(|line| line.color == color))
+                .any(|(it, _)| it.fill == Some(color) || it.outline.is_some_and(|line| line.color == color))
         };
         self.recolorings.iter().map(|it| it.old).filter(|old| !has(*old)).collect()
     }
@@ -93,7 +95,9 @@ impl Properties {
 
     /// All at once, so that two colours can be swapped.
     fn recolor<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>) -> usize {
-        let is_color = |member: &Member<'_>| FILL.matches(member.key) || OUTLINE.matches(member.key);
+        let is_color = |member: &Member<'_>| {
+            matches!(ShapeKey::of(member.key), Some(ShapeKey::Fill | ShapeKey::Outline))
+        };
         let replacement = |old: Option<Color>| {
             let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old)?;
             (wanted.old != wanted.new).then(|| color(wanted.new))
@@ -101,15 +105,16 @@ impl Properties {
         let mut count = 0;
         for shape in root.children("shapes") {
             for member in shape.members().filter(is_color) {
-                if let Some(new) = replacement(member.value.as_str().and_then(Color::parse)) {
+                if let Some(new) = replacement(color_of(member.value)) {
                     edit.replace(member.value, &new);
                     count += 1;
                 }
             }
-            if has_default_outline_color(shape)
+            if has_default_outline_color(&WrittenShape::new(shape))
                 && let Some(new) = replacement(Some(DEFAULT_OUTLINE.color))
             {
-                edit.set(shape, OUTLINE.name, new, &[OUTLINE.name, WIDTH.name]);
+                let order = [ShapeKey::Outline, ShapeKey::Width].map(ShapeKey::name);
+                edit.set(shape, ShapeKey::Outline.name(), new, &order);
                 count += 1;
             }
         }

@@ -44,7 +44,7 @@ impl PropFile {
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, Finding> {
     let root = root.envelope("prop", findings)?;
     root.report_near_misses(&normalize::PROP_KEYS, findings);
-    let (shapes, shape_entries, shape_spans) = read_shapes::shapes(root, findings)?.into_iter().collect();
+    let art = read_shapes::art(root, findings)?;
     let (anchors, anchor_spans) = normalize::anchors(root, findings)?
         .into_iter()
         .map(|entry| (entry.anchor, entry.written.map(|written| written.span())))
@@ -55,12 +55,13 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
             name: name(root, findings),
             material,
             collision: collision(root, findings),
-            shapes,
+            shapes: art.shapes,
+            hidden: art.hidden,
             anchors,
         },
         shapes_span: root.member("shapes").map_or(root.opening(), |member| member.key_span()),
-        shape_spans,
-        shape_entries,
+        shape_spans: art.spans,
+        shape_entries: art.entries,
         anchor_spans,
     })
 }

@@ -1,48 +1,14 @@
 //! Reads `shapes`. One that can't be understood is reported and skipped, and stays in the file.
 
-use super::{Geometry, Shape, Stroke, lints};
-use crate::base::geometry::{Color, Vec2, vec2};
-use crate::base::words::{Keyword, keywords};
+use super::shape_keys::{ShapeKey, ShapeKind, WrittenShape};
+use super::shape_values::color_of;
+use super::{Geometry, HiddenShape, Shape, Stroke, lints, unread_keys};
+use crate::base::geometry::{Color, Transform, Vec2, tidy, vec2};
+use crate::base::words::Keyword;
 use crate::json::{Finding, Findings, Lint, Member, Node, Object, Span, limits};
 
 /// The outline of a shape that gives only one of colour and width, or would otherwise not show.
 pub(super) const DEFAULT_OUTLINE: Stroke = Stroke { color: Color::hex(0x222222ff), width: 2.0 };
-
-/// A key that may also be written by a shorter name.
-#[derive(Clone, Copy)]
-pub(super) struct ShapeKey {
-    pub name: &'static str,
-    pub alias: &'static str,
-}
-
-pub(super) const TYPE: ShapeKey = ShapeKey { name: "shape_type", alias: "type" };
-pub(super) const FILL: ShapeKey = ShapeKey { name: "fill_color", alias: "fill" };
-pub(super) const OUTLINE: ShapeKey = ShapeKey { name: "outline_color", alias: "outline" };
-pub(super) const WIDTH: ShapeKey = ShapeKey { name: "outline_width", alias: "width" };
-
-impl ShapeKey {
-    /// The member with its name, or else its alias. `null` counts as left out.
-    pub fn find(self, shape: Object<'_>) -> Option<Member<'_>> {
-        shape.given_member(self.name).or_else(|| shape.given_member(self.alias))
-    }
-
-    /// The spelling that a shape uses, or should be given.
-    pub fn spelled_in(self, shape: Object<'_>) -> &str {
-        self.find(shape).map_or(self.name, |member| member.key)
-    }
-
-    pub fn matches(self, key: &str) -> bool {
-        key == self.name || key == self.alias
-    }
-}
-
-keywords! {
-    enum ShapeKind {
-        Polygon = "polygon",
-        Circle = "circle",
-        Line = "line",
-    }
-}
 
 /// Why reading a shape stopped.
 enum Stop {
@@ -52,53 +18,55 @@ enum Stop {
     Refuse(Finding),
 }
 
-/// The shapes that can be drawn, each with its place in the list and the span to report on.
-pub(super) fn shapes(
-    root: Object<'_>,
-    findings: &mut Findings,
-) -> Result<Vec<(Shape, usize, Span)>, Finding> {
-    let Some(list) = root.given("shapes") else { return Ok(Vec::new()) };
-    let Some(nodes) = list.as_array() else {
+#[derive(Default)]
+pub(super) struct Art {
+    /// Those that are drawn.
+    pub shapes: Vec<Shape>,
+    /// The place of each of `shapes` in the file's list.
+    pub entries: Vec<usize>,
+    /// Where to report on each of `shapes`.
+    pub spans: Vec<Span>,
+    pub hidden: Vec<HiddenShape>,
+}
+
+pub(super) fn art(root: Object<'_>, findings: &mut Findings) -> Result<Art, Finding> {
+    let mut art = Art::default();
+    let list = root.given("shapes");
+    if let Some(list) = list.filter(|list| list.as_array().is_none()) {
         let problem = "\"shapes\" is not a list, so nothing is drawn";
         findings.push(lints::INVALID_SHAPE.at(list.span(), problem, "put the shapes in [square brackets]"));
-        return Ok(Vec::new());
-    };
+    }
     let mut reader = Reader { index: 0, points: 0 };
-    let mut shapes = Vec::new();
-    for (index, node) in nodes.enumerate() {
+    for (index, node) in list.and_then(Node::as_array).into_iter().flatten().enumerate() {
         reader.index = index;
-        match reader.shape(node, findings) {
-            Ok((shape, span)) => shapes.push((shape, index, span)),
+        match reader.add(node, &mut art, findings) {
+            Ok(()) => {}
             Err(Stop::Skip(finding)) => findings.push(finding),
             Err(Stop::Refuse(finding)) => return Err(finding),
         }
     }
-    Ok(shapes)
+    if art.shapes.is_empty() && art.hidden.is_empty() {
+        findings.extend(unread_keys::nothing_drawn(root));
+    }
+    Ok(art)
+}
+
+/// What one entry reads as, whether or not it is visible.
+pub(super) fn shape(written: &WrittenShape<'_>) -> Option<Shape> {
+    Reader { index: 0, points: 0 }.shape(written, &mut Findings::default()).ok()
 }
 
 /// Whether a shape is drawn with an outline whose colour it doesn't give.
-pub(super) fn has_default_outline_color(shape: Object<'_>) -> bool {
-    let read = Reader { index: 0, points: 0 }.shape(shape.node, &mut Findings::default());
+pub(super) fn has_default_outline_color(written: &WrittenShape<'_>) -> bool {
     // A line takes its fill colour for its own.
     let is_given = |geometry: &Geometry| {
-        OUTLINE.find(shape).is_some() || (!geometry.is_closed() && FILL.find(shape).is_some())
+        written.has(ShapeKey::Outline) || (!geometry.is_closed() && written.has(ShapeKey::Fill))
     };
-    read.is_ok_and(|(read, _)| read.outline.is_some() && !is_given(&read.geometry))
+    shape(written).is_some_and(|read| read.outline.is_some() && !is_given(&read.geometry))
 }
 
-fn report_near_misses(shape: Object<'_>, findings: &mut Findings) {
-    const ALIASED: [ShapeKey; 4] = [TYPE, FILL, OUTLINE, WIDTH];
-    const OTHERS: [&str; 4] = ["points", "center", "radius", "solid"];
-    let is_known = |key| OTHERS.contains(&key) || ALIASED.iter().any(|known| known.matches(key));
-    for member in shape.members().filter(|member| !is_known(member.key)) {
-        let lacking = ALIASED.iter().filter(|key| key.find(shape).is_none());
-        let candidates: Vec<_> = lacking.flat_map(|key| [key.name, key.alias]).chain(OTHERS).collect();
-        shape.report_near_miss(member, &candidates, findings);
-    }
-}
-
-fn is_solid(shape: Object<'_>, findings: &mut Findings) -> bool {
-    let Some(node) = shape.given("solid") else { return true };
+fn is_solid(shape: &WrittenShape<'_>, findings: &mut Findings) -> bool {
+    let Some(node) = shape.get(ShapeKey::Solid) else { return true };
     node.as_bool().unwrap_or_else(|| {
         let problem = format!("\"solid\" is {}, so the shape is solid", node.quoted());
         findings.push(lints::INVALID_COLLISION.at(
@@ -125,31 +93,66 @@ impl Reader {
         self.skip(&lints::INVALID_SHAPE, span, cause, remedy)
     }
 
-    fn shape(&mut self, node: Node<'_>, findings: &mut Findings) -> Result<(Shape, Span), Stop> {
+    fn add(&mut self, node: Node<'_>, art: &mut Art, findings: &mut Findings) -> Result<(), Stop> {
         let object = node.as_object().ok_or_else(|| {
             self.invalid(node.span(), "it is not an object", "write {\"shape_type\": …} or remove it")
         })?;
         object.report_repeats(findings);
-        report_near_misses(object, findings);
-        let geometry = self.geometry(object)?;
-        let fill = self.color(FILL.find(object))?;
-        let color = self.color(OUTLINE.find(object))?;
-        let width = WIDTH.find(object).map(|member| self.length(member)).transpose()?;
+        let written = WrittenShape::new(object);
+        if !written.is_visible() {
+            let shape = self.shape(&written, findings)?;
+            art.hidden.push(HiddenShape { index: art.shapes.len() + art.hidden.len(), shape });
+            return Ok(());
+        }
+        unread_keys::report(&written, findings);
+        art.shapes.push(self.shape(&written, findings)?);
+        art.entries.push(self.index);
+        art.spans.push(written.member(ShapeKey::Points).map_or(object.opening(), Member::key_span));
+        Ok(())
+    }
+
+    fn shape(&mut self, written: &WrittenShape<'_>, findings: &mut Findings) -> Result<Shape, Stop> {
+        let geometry = self.geometry(written)?;
+        let mut fill = self.color(written.member(ShapeKey::Fill))?;
+        let mut color = self.color(written.member(ShapeKey::Outline))?;
+        let width = written.member(ShapeKey::Width).map(|member| self.length(member)).transpose()?;
 
         // A line has nothing to fill, so a fill colour can only be meant for the line itself.
-        let (fill, color) = if geometry.is_closed() { (fill, color) } else { (None, color.or(fill)) };
+        if !geometry.is_closed() {
+            color = color.or(fill.take());
+        }
         let outline = (color.is_some() || width.is_some() || fill.is_none())
             .then(|| Stroke {
                 color: color.unwrap_or(DEFAULT_OUTLINE.color),
                 width: width.unwrap_or(DEFAULT_OUTLINE.width),
             })
             .filter(|outline| outline.width > 0.0);
-        let span = object.member("points").map_or(object.opening(), Member::key_span);
-        Ok((Shape { geometry, fill, outline, is_solid: is_solid(object, findings) }, span))
+        let shape = Shape { geometry, fill, outline, is_solid: is_solid(written, findings) };
+        match written.placement() {
+            Some(placement) => self.placed(shape, &placement, written.object.opening()),
+            None => Ok(shape),
+        }
     }
 
-    fn geometry(&mut self, object: Object<'_>) -> Result<Geometry, Stop> {
-        let written = TYPE.find(object).ok_or_else(|| {
+    fn placed(&mut self, shape: Shape, placement: &Transform, span: Span) -> Result<Shape, Stop> {
+        let geometry = shape.geometry.placed(placement);
+        if let (Geometry::Circle { .. }, Geometry::Polygon(corners)) = (&shape.geometry, &geometry) {
+            self.count(corners.len(), span.clone())?;
+        }
+        let outline = shape.outline.map(|it| Stroke { width: tidy(it.width * placement.zoom()), ..it });
+        let bounds = geometry.bounds(&Transform::IDENTITY);
+        let sizes =
+            [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y, outline.map_or(0.0, |it| it.width)];
+        if !sizes.iter().all(|size| size.abs() <= limits::COORDINATE) {
+            let cause = "its position or scale takes it outside the limit of ±1,000,000 px";
+            return Err(self.invalid(span, cause, "make them smaller"));
+        }
+        Ok(Shape { geometry, outline, ..shape })
+    }
+
+    fn geometry(&mut self, shape: &WrittenShape<'_>) -> Result<Geometry, Stop> {
+        let object = shape.object;
+        let written = shape.member(ShapeKey::Type).ok_or_else(|| {
             self.invalid(object.opening(), "it has no \"shape_type\"", &ShapeKind::advice(""))
         })?;
         let kind = written.value.as_keyword().ok_or_else(|| {
@@ -160,9 +163,15 @@ impl Reader {
                 &ShapeKind::advice(written.value.as_str().unwrap_or_default()),
             )
         })?;
-        let list = object.given("points");
+        let list = shape.get(ShapeKey::Points);
         let points = list.map(|list| self.point_list(list)).transpose()?.unwrap_or_default();
-        let needed = if kind == ShapeKind::Line { 2 } else { 3 };
+        let is_closed = match shape.get(ShapeKey::Closed).and_then(Node::as_bool) {
+            // Two points enclose nothing, so a line of two stays a line.
+            Some(true) => kind != ShapeKind::Line || points.len() > 2,
+            Some(false) => false,
+            None => kind != ShapeKind::Line,
+        };
+        let needed = if is_closed { 3 } else { 2 };
         match kind {
             ShapeKind::Circle if points.is_empty() => self.circle(object),
             _ if points.len() < needed => Err(self.invalid(
@@ -170,8 +179,8 @@ impl Reader {
                 &format!("a {kind} needs at least {needed} \"points\", and it has {}", points.len()),
                 "add points, or remove the shape",
             )),
-            ShapeKind::Line => Ok(Geometry::Line(points)),
-            ShapeKind::Polygon | ShapeKind::Circle => Ok(Geometry::Polygon(points)),
+            _ if is_closed => Ok(Geometry::Polygon(points)),
+            _ => Ok(Geometry::Line(points)),
         }
     }
 
@@ -212,12 +221,17 @@ impl Reader {
     }
 
     fn point(&self, node: Node<'_>, what: &str) -> Result<Vec2, Stop> {
-        let Some((x, y)) = node.as_object().and_then(|object| object.member("x").zip(object.member("y")))
-        else {
-            let cause = format!("{what} is {}, which is not an object with \"x\" and \"y\"", node.quoted());
-            return Err(self.invalid(node.span(), &cause, "write it as {\"x\": 0, \"y\": 0}"));
+        if let Some(object) = node.as_object()
+            && let (Some(x), Some(y)) = (object.member("x"), object.member("y"))
+        {
+            return Ok(vec2(self.number(x)?, self.number(y)?));
+        }
+        let Some(point) = node.as_point() else {
+            let cause = format!("{what} is {}, which is not a point", node.quoted());
+            return Err(self.invalid(node.span(), &cause, "write it as {\"x\": 0, \"y\": 0} or [0, 0]"));
         };
-        Ok(vec2(self.number(x)?, self.number(y)?))
+        limits::coordinate(point.x.abs().max(point.y.abs()), node.span()).map_err(Stop::Refuse)?;
+        Ok(point)
     }
 
     fn number(&self, member: Member<'_>) -> Result<f64, Stop> {
@@ -240,10 +254,10 @@ impl Reader {
 
     fn color(&self, member: Option<Member<'_>>) -> Result<Option<Color>, Stop> {
         let Some(member) = member else { return Ok(None) };
-        member.value.as_str().and_then(Color::parse).map(Some).ok_or_else(|| {
+        color_of(member.value).map(Some).ok_or_else(|| {
             let cause =
                 format!("{} is {}, which is not a colour", member.quoted_key(), member.value.quoted());
-            let remedy = "write 3, 4, 6 or 8 hex digits in quotes, such as \"#8b5a2b\"";
+            let remedy = "write 3, 4, 6 or 8 hex digits or a name, such as \"#8b5a2b\" or \"brown\"";
             self.skip(&lints::INVALID_COLOR, member.value.span(), &cause, remedy)
         })
     }

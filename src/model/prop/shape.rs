@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::base::geometry::{Color, Rect, Transform, Vec2, distance_to_path, distance_to_polygon, vec2};
+use crate::base::geometry::{
+    Color, Rect, Transform, Vec2, distance_to_path, distance_to_polygon, tidy, vec2,
+};
 
 /// Corners that stand in for a circle in a hull. A multiple of four, so that they reach its bounds.
 const CIRCLE_CORNERS: u8 = 32;
@@ -48,7 +50,29 @@ pub struct Shape {
     pub is_solid: bool,
 }
 
+/// A shape that is neither drawn nor solid, and still moves with the rest of the art.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct HiddenShape {
+    /// Its place among all the shapes that can be read.
+    pub index: usize,
+    pub shape: Shape,
+}
+
 impl Geometry {
+    /// A circle that is scaled unevenly becomes a polygon.
+    pub(super) fn placed(&self, placement: &Transform) -> Self {
+        let place = |points: &[Vec2]| points.iter().map(|point| placement.apply(*point).tidy()).collect();
+        let is_even = (placement.x_axis.length() / placement.y_axis.length() - 1.0).abs() < 1e-9;
+        match self {
+            Self::Circle { center, radius } if is_even => Self::Circle {
+                center: placement.apply(*center).tidy(),
+                radius: tidy(radius * placement.zoom()),
+            },
+            Self::Circle { .. } | Self::Polygon(_) => Self::Polygon(place(&self.points())),
+            Self::Line(points) => Self::Line(place(points)),
+        }
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         !matches!(self, Self::Line(_))
     }

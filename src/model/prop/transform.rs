@@ -1,10 +1,10 @@
 //! Moving a prop's art and anchors together, as a patch that touches nothing else.
 
-use serde_json::json;
-
-use super::edit_art::set_geometry;
-use super::read_shapes::WIDTH;
-use super::{Anchor, Field, Geometry, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, lints, normalize};
+use super::write_shape::ShapeWriter;
+use super::{
+    Anchor, Field, Geometry, HiddenShape, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, lints,
+    normalize,
+};
 use crate::base::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
 use crate::json::{Document, Findings, Node, Patch, Repair, limits};
 
@@ -86,6 +86,11 @@ impl Prop {
             material: self.material,
             collision: self.collision,
             shapes: self.shapes.iter().map(|shape| similarity.shape(shape)).collect(),
+            hidden: self
+                .hidden
+                .iter()
+                .map(|it| HiddenShape { shape: similarity.shape(&it.shape), ..*it })
+                .collect(),
             anchors: self.anchors.iter().map(|anchor| similarity.anchor(anchor)).collect(),
         }
     }
@@ -96,15 +101,17 @@ fn check(old: &Prop, new: &Prop) -> Result<(), Refusal> {
         let radius = if let Geometry::Circle { radius, .. } = shape.geometry { Some(radius) } else { None };
         radius.into_iter().chain(shape.outline.map(|outline| outline.width))
     };
-    let corners =
-        new.bounds().into_iter().flat_map(|bounds| [bounds.min, bounds.max]).flat_map(|at| [at.x, at.y]);
-    let is_within =
-        corners.chain(new.shapes.iter().flat_map(lengths)).all(|value| value.abs() <= limits::COORDINATE);
+    let shapes: Vec<_> = new.shapes_with_hidden().into_iter().map(|(shape, _)| shape).collect();
+    let bounds = shapes.iter().map(|shape| shape.geometry.bounds(&Transform::IDENTITY));
+    let corners = bounds.flat_map(|bounds| [bounds.min, bounds.max]).flat_map(|at| [at.x, at.y]);
+    let is_within = corners
+        .chain(shapes.iter().copied().flat_map(lengths))
+        .all(|value| value.abs() <= limits::COORDINATE);
     if !is_within || !new.anchors.iter().all(|anchor| anchor.position.is_finite()) {
         return Err(Refusal::TooLarge);
     }
     let is_lost = |prop: &Prop| prop.bounds().is_some_and(|bounds| bounds.longest_side() < 1e3 * GRID);
-    if new.shapes.iter().flat_map(lengths).any(|length| length == 0.0) || (is_lost(new) && !is_lost(old)) {
+    if shapes.into_iter().flat_map(lengths).any(|length| length == 0.0) || (is_lost(new) && !is_lost(old)) {
         return Err(Refusal::TooSmall);
     }
     Ok(())
@@ -136,23 +143,17 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
     let mut is_whole = true;
     let patch = document.edit(|edit, root| {
         let entries: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
-        is_whole = entries.len() == new.shapes.len();
-        for (entry, (before, shape)) in
-            entries.iter().filter_map(|entry| entry.as_object()).zip(old.shapes.iter().zip(&new.shapes))
-        {
-            set_geometry(edit, entry, &shape.geometry);
+        let shapes = old.shapes_with_hidden();
+        is_whole = entries.len() == shapes.len();
+        let similarity = Similarity { transform };
+        for (entry, (before, _)) in entries.into_iter().zip(shapes) {
+            let Some(mut written) = ShapeWriter::new(edit, entry) else { continue };
+            let shape = similarity.shape(before);
+            written.follow(&shape.geometry, |at| similarity.point(at), |length| similarity.length(length));
             if let Some(outline) = shape.outline
                 && shape.outline != before.outline
             {
-                let key = WIDTH.spelled_in(entry);
-                edit.set(entry, key, json!(outline.width), &[]);
-            }
-            // A circle that was given points still has these, which the game's editor may read.
-            if matches!(shape.geometry, Geometry::Polygon(_))
-                && let Some((node, radius)) =
-                    entry.get("radius").and_then(|node| Some((node, node.as_f64()?)))
-            {
-                edit.replace(node, &json!(Similarity { transform }.length(radius)));
+                written.set_width(outline.width);
             }
         }
         let anchors = normalize::anchors(root, &mut Findings::default()).unwrap_or_default();

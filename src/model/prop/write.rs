@@ -46,7 +46,7 @@ impl Prop {
         let keys: Vec<_> = anchors.iter().map(|anchor| anchor.id.as_str()).chain([ORIGIN]).collect();
         let named = ids::assign(&keys).into_iter().zip(anchors).map(|(id, anchor)| Anchor { id, ..anchor });
         let anchors = [Anchor::new(ORIGIN)].into_iter().chain(named).collect();
-        Self { name, material, collision: Collision::Hull, shapes, anchors }
+        Self { name, material, collision: Collision::Hull, shapes, hidden: Vec::new(), anchors }
     }
 
     pub(crate) fn to_document(&self) -> Document {

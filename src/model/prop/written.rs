@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Anchor, Field, ORIGIN, Role};
 use crate::base::escape::excerpt;
-use crate::base::geometry::{Vec2, vec2};
+use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, nearest, spells};
 use crate::json::{Edit, Member, Node, Object, Span};
 
@@ -101,19 +101,10 @@ pub(super) fn point_member(anchor: Object<'_>) -> Option<(Member<'_>, Vec2)> {
         return None;
     }
     let member = POINT_KEYS.into_iter().find_map(|key| anchor.member(key))?;
-    let numbers: Vec<f64> = match (member.value.as_object(), member.value.as_array()) {
-        (Some(point), _) if point.members().len() == 2 => {
-            vec![point.get("x")?.as_f64()?, point.get("y")?.as_f64()?]
-        }
-        (_, Some(list)) => list.map(Node::as_f64).collect::<Option<_>>()?,
-        // Godot turns a vector into "(1.0, 2.5)".
-        _ => {
-            let inside = member.value.as_str()?.strip_prefix('(')?.strip_suffix(')')?;
-            inside.split(", ").map(|number| number.parse().ok()).collect::<Option<_>>()?
-        }
-    };
-    let [x, y] = numbers[..] else { return None };
-    vec2(x, y).is_finite().then_some((member, vec2(x, y)))
+    if member.value.as_object().is_some_and(|point| point.members().len() != 2) {
+        return None;
+    }
+    Some((member, member.value.as_point()?))
 }
 
 /// Whether an unknown key of an anchor seems to hold the value of a field.

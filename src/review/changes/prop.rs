@@ -91,7 +91,7 @@ fn compare_anchors(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
     }
 }
 
-fn shape_json(shape: &Shape) -> Value {
+fn shape_json((shape, is_visible): (&Shape, bool)) -> Value {
     let listed = |points: &[Vec2]| points.iter().map(|point| point.to_json()).collect::<Value>();
     let mut json = match &shape.geometry {
         Geometry::Polygon(points) => json!({"type": "polygon", "points": listed(points)}),
@@ -104,11 +104,13 @@ fn shape_json(shape: &Shape) -> Value {
     json["outline_color"] = json!(shape.outline.map(|outline| outline.color.to_string()));
     json["outline_width"] = json!(shape.outline.map(|outline| outline.width));
     json["solid"] = json!(shape.is_solid);
+    json["visible"] = json!(is_visible);
     canonical(json)
 }
 
 fn compare_shapes(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
-    let [old, new] = [old, new].map(|prop| prop.shapes.iter().map(shape_json).collect::<Vec<_>>());
+    let [old, new] =
+        [old, new].map(|prop| prop.shapes_with_hidden().into_iter().map(shape_json).collect::<Vec<_>>());
     for pairing in pairings(&old, &new) {
         let index = pairing.index();
         let id = index.to_string();

@@ -7,7 +7,7 @@ use super::identity::{Identity, Items, Label};
 use super::sides::{Side, Versions};
 use crate::base::geometry::{Vec2, vec2};
 use crate::json::{Findings, Node};
-use crate::model::prop::{self, Geometry, ORIGIN};
+use crate::model::prop::{self, Geometry, ORIGIN, ShapeKey};
 
 /// A point of the art, by its place in its shape. Numbers are kept as bits, so that it can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -73,10 +73,10 @@ fn number(node: Node<'_>, key: &str) -> Option<f64> {
 
 fn is_in_same_place(old: Node<'_>, new: Node<'_>) -> bool {
     let fingerprint = |node: Node<'_>, key| Some(node.as_object()?.get(key)?.fingerprint());
+    let mut shape_keys =
+        ShapeKey::all_spellings().filter(|(name, key)| key.is_geometry() && *name != "rotation_deg");
     ["x", "y", "rotation_deg"].iter().all(|key| number(old, key) == number(new, key))
-        && ["points", "center", "radius", "position"]
-            .iter()
-            .all(|key| fingerprint(old, key) == fingerprint(new, key))
+        && shape_keys.all(|(name, _)| fingerprint(old, name) == fingerprint(new, name))
 }
 
 /// The anchors or shapes that the side which didn't move the prop has added or placed anew.

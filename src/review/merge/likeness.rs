@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::json::{Node, Object};
+use crate::model::prop::ShapeKey;
 
 /// Hardly two items share one of these by chance.
 const TELLING_KEYS: [&str; 5] = ["points", "text", "target", "center", "position"];
-/// Moving or scaling a shape changes these together.
-const GEOMETRY_KEYS: [&str; 5] = ["points", "center", "radius", "outline_width", "width"];
 /// The share of its characters that a reworded line keeps, and that another line doesn't.
 const SAME_LINE: f64 = 0.5;
 /// Characters of two lines that are compared.
@@ -49,7 +48,7 @@ pub(super) fn is_one_edit_apart(old: Node<'_>, new: Node<'_>) -> bool {
             _ => true,
         },
         [] | [_] => true,
-        _ => keys.iter().all(|key| GEOMETRY_KEYS.contains(key)) && point_count(old) == point_count(new),
+        _ => keys.iter().all(|key| moves_with_shape(key)) && point_count(old) == point_count(new),
     }
 }
 
@@ -57,7 +56,12 @@ pub(super) fn is_one_edit_apart(old: Node<'_>, new: Node<'_>) -> bool {
 pub(super) fn is_same_shape_moved(old: Node<'_>, new: Node<'_>) -> bool {
     let (Some(before), Some(after)) = (old.as_object(), new.as_object()) else { return false };
     point_count(old) == point_count(new)
-        && differing_keys(before, after).iter().all(|key| GEOMETRY_KEYS.contains(key))
+        && differing_keys(before, after).iter().all(|key| moves_with_shape(key))
+}
+
+/// Moving or scaling a shape changes these keys together.
+fn moves_with_shape(key: &str) -> bool {
+    ShapeKey::of(key).is_some_and(|key| key.is_geometry() || key == ShapeKey::Width)
 }
 
 fn point_count(shape: Node<'_>) -> Option<usize> {

@@ -14,6 +14,7 @@ mod order;
 mod pairing;
 mod place;
 mod sides;
+mod spellings;
 mod tree;
 
 use std::collections::HashSet;

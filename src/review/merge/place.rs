@@ -14,6 +14,8 @@ pub(super) enum ListKind {
     ByTime,
     /// Shapes, which are drawn in order.
     Shapes,
+    /// One of them.
+    Shape,
     /// A size or a scale, whose `x` and `y` are two values and not one place.
     Extent,
     /// A list of steps. If both sides add some at one spot, nobody has said which come first.
@@ -75,6 +77,7 @@ impl Place {
         let (kind, label) = match (self.kind, id) {
             (ListKind::ById | ListKind::Anchors, Some(id)) => (ListKind::Named, format!("`{}`", excerpt(id))),
             (ListKind::ByTime, _) => (ListKind::Named, index.to_string()),
+            (ListKind::Shapes, _) => (ListKind::Shape, index.to_string()),
             _ => (ListKind::Other, index.to_string()),
         };
         Self { kind, name: within(format!("{} {label}", self.noun), holder.as_ref()), ..Self::TOP }

@@ -8,7 +8,7 @@ use super::likeness::sort_of;
 use super::pairing::Pairing;
 use super::place::{ListKind, Place};
 use super::sides::{Conflict, Side, Versions};
-use super::{geometry, order};
+use super::{geometry, order, spellings};
 use crate::json::Node;
 use crate::json::assemble::{Assembler, Item};
 
@@ -125,6 +125,9 @@ impl<'a> Merger<'a> {
         }
         if matches!(place.kind, ListKind::Anchors | ListKind::ById | ListKind::ByTime) {
             contests.extend(contests::renamed_apart(&items));
+        }
+        if place.kind == ListKind::Shape {
+            contests.extend(spellings::changed_under_two_keys(nodes));
         }
         if let Some(mover) = self.mover {
             let anchors = Identity::of_member("anchors");
