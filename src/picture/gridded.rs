@@ -7,6 +7,8 @@ use crate::model::theme::Theme;
 
 /// The share of the picture that the figure gets.
 const FIGURE_SHARE: f64 = 0.3;
+/// The figure goes under art that is this many times as wide as it is tall, and beside any other.
+const WIDE: f64 = 1.3;
 
 pub(super) struct Panels {
     pub grid: Rect,
@@ -14,11 +16,10 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    /// The figure goes beside tall art, and under wide art.
     pub fn of(frame: Rect, grid: &Grid) -> Self {
         let art = grid.bounds().size();
         let cut = frame.max - frame.size() * FIGURE_SHARE;
-        let (grid_end, figure_start) = if art.x > art.y {
+        let (grid_end, figure_start) = if art.x > WIDE * art.y {
             (vec2(frame.max.x, cut.y), vec2(frame.min.x, cut.y))
         } else {
             (vec2(cut.x, frame.max.y), vec2(cut.x, frame.min.y))

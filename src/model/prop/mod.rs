@@ -23,7 +23,11 @@ mod shape;
 pub(crate) mod size;
 pub(crate) mod transform;
 pub(crate) mod turning;
+mod shape_keys;
+mod shape_values;
+mod unread_keys;
 mod write;
+mod write_shape;
 mod written;
 
 use std::path::Path;
@@ -40,8 +44,10 @@ pub use material::Material;
 pub(crate) use normalize::{Loss, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
+pub(crate) use shape::HiddenShape;
 pub use shape::{Geometry, Shape, Stroke};
 pub(crate) use size::Size;
+pub(crate) use shape_keys::{RADIANS, ShapeKey};
 
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull};
 use crate::json::{Diagnostic, Document, Error};
@@ -59,6 +65,8 @@ pub struct Prop {
     pub(crate) collision: Collision,
     /// Back to front, without the shapes that could not be understood.
     pub(crate) shapes: Vec<Shape>,
+    /// Those with `"visible": false`, in file order.
+    pub(crate) hidden: Vec<HiddenShape>,
     /// The origin first, then the others in file order.
     pub(crate) anchors: Vec<Anchor>,
 }
@@ -95,9 +103,21 @@ impl Prop {
         self.material
     }
 
-    /// Its art, back to front, without the shapes that could not be understood.
+    /// Its art, back to front, without the shapes that are hidden or could not be understood.
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes
+    }
+
+    /// Back to front, each with whether it is visible.
+    pub(crate) fn shapes_with_hidden(&self) -> Vec<(&Shape, bool)> {
+        let mut all = Vec::new();
+        let mut shown = self.shapes.iter().map(|shape| (shape, true));
+        for hidden in &self.hidden {
+            all.extend(shown.by_ref().take(hidden.index.saturating_sub(all.len())));
+            all.push((&hidden.shape, false));
+        }
+        all.extend(shown);
+        all
     }
 
     /// The origin, then the other anchors in file order.
