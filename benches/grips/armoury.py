@@ -1,4 +1,4 @@
-"""Seeded weapons, pans, pails, furniture and plain shapes. Games are full of those, and icon sets have few.
+"""Seeded weapons, tools, vessels, furniture and plain shapes. Games are full of those, and icon sets have few.
 
 They are fitted to, and never scored. Each is drawn along the x axis, from its butt at 0 to its tip at about 140.
 """
@@ -94,7 +94,7 @@ def hafted(sketch: Sketch) -> Drawing:
     sketch.grip(sketch.between(25, 50), half * sketch.between(1, 1.35))
     sketch.bar(24, neck + size if sketch.gap < 1 else neck - sketch.gap, (half, half), sketch.wood)
     middle = neck + size
-    head = sketch.random.choice(["spear", "mace", "axe", "axe", "hammer", "scythe"])
+    head = sketch.random.choice(["spear", "mace", "axe", "axe", "axe", "hammer", "scythe"])
     sides = [1j, -1j] if sketch.chance(0.35) else [1j]
     reach = size * sketch.between(1.2, 2.1)
     if head == "spear":
@@ -113,7 +113,8 @@ def hafted(sketch: Sketch) -> Drawing:
             elif head == "scythe":
                 sketch.bar(middle, middle + side * reach * 1.8 - size, (size * 0.45, 0.5), sketch.steel)
             else:
-                arc = [middle + size * 1.15 * n / 3 + side * reach * (1 - n * n / 30) for n in range(-3, 4)]
+                curve = sketch.random.choice([0, 1 / 30])
+                arc = [middle + size * 1.15 * n / 3 + side * reach * (1 - n * n * curve) for n in range(-3, 4)]
                 sketch.add([middle - size * 0.35, *arc, middle + size * 0.35], sketch.steel)
     way = {"spear": "point", "mace": "head", "hammer": "face"}.get(head, "edge")
     face = middle + reach * 1j if way in ["face", "edge"] and len(sides) == 1 else None
@@ -201,6 +202,24 @@ def pail(sketch: Sketch) -> Drawing:
     return Drawing(STYLE, "", sketch.shapes, ["top"], [Handle(middle - 16, middle + 16, 9)], 36)
 
 
+def looped(sketch: Sketch) -> Drawing:
+    """A plain mug or case: a block with a loop of wire at its side or on its top."""
+    is_mug = sketch.chance(0.55)
+    wide = sketch.between(35, 55) if is_mug else sketch.between(35, 70)
+    deep = sketch.between(55, 95)
+    span = wide * (sketch.between(0.45, 0.75) if is_mug else sketch.between(0.25, 0.95))
+    out = sketch.between(20, 40) if is_mug else sketch.between(16, 25 + span * 0.6)
+    wire = sketch.between(4, 11)
+    corner = sketch.between(0.6, 1)
+    square = [complex(-span, 0), complex(-span * corner, -out), complex(span * corner, -out), complex(span, 0)]
+    loop = square if sketch.chance(0.5) else [complex(span * cos(pi * n / 10), -out * sin(pi * n / 10)) for n in range(11)]
+    sketch.shapes.append(Shape(loop, None, sketch.random.choice([sketch.wood, sketch.steel]), wire, is_closed=False))
+    sketch.bar(0, deep * 1j, (wide, wide * (1 if is_mug else sketch.between(0.75, 1))), sketch.wood)
+    handle = Handle(-span * 0.3 - out * 1j, span * 0.3 - out * 1j, wire / 2 + 5)
+    drawn = Drawing(STYLE, "", sketch.shapes, ["side" if is_mug else "top"], [handle], 12 if is_mug else 40)
+    return drawn.moved(lambda at: at * 1j) if is_mug else drawn
+
+
 def furniture(sketch: Sketch) -> Drawing:
     wide = sketch.between(55, LENGTH)
     tall = sketch.between(45, 80)
@@ -213,5 +232,5 @@ def furniture(sketch: Sketch) -> Drawing:
 
 
 def drawings(count: int) -> list[Drawing]:
-    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail, driver]
+    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail, driver, hafted, looped, looped]
     return [replace(kinds[seed % len(kinds)](Sketch(seed)), name=str(seed)) for seed in range(count)]

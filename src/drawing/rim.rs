@@ -8,6 +8,8 @@ use crate::model::prop::{Shape, Stroke};
 const LEAST_LUMA: f64 = 30.0;
 /// It also shows if any one channel is this far from the backdrop's.
 const LEAST_DIFFERENCE: u8 = 96;
+/// Art with a smaller share of its paint lost shows well enough. Dark outlines alone come to less.
+const LEAST_LOST: f64 = 0.6;
 /// How much of the rim shows, in the picture's pixels.
 const WIDTH: f64 = 1.5;
 /// How far the rim's colour is from the backdrop's towards black or white.
@@ -31,12 +33,17 @@ fn is_lost(shape: &Shape, backdrop: Color) -> bool {
 
 /// To draw before `shapes`, with the same view. It is empty for art that shows well.
 pub(crate) fn rim(shapes: &[Shape], view: &Transform, backdrop: Color) -> Vec<Shape> {
+    let lost = || shapes.iter().filter(|shape| is_lost(shape, backdrop));
+    let lost_area: f64 = lost().map(Shape::painted_area).sum();
+    if lost_area == 0.0 || lost_area < LEAST_LOST * shapes.iter().map(Shape::painted_area).sum::<f64>() {
+        return Vec::new();
+    }
     let color = backdrop.opaque().mixed(backdrop.readable_ink(), STRENGTH);
     let around = |shape: &Shape| {
         let width = shape.outline.map_or(0.0, |outline| outline.width) + 2.0 * WIDTH / view.zoom();
         Shape::new(shape.geometry.clone(), None, Some(Stroke { color, width }))
     };
-    shapes.iter().filter(|shape| is_lost(shape, backdrop)).map(around).collect()
+    lost().map(around).collect()
 }
 
 impl Drawing {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::base::geometry::{
-    Color, Rect, Transform, Vec2, distance_to_path, distance_to_polygon, tidy, vec2,
+    Color, Rect, Transform, Vec2, distance_to_path, distance_to_polygon, edges, signed_area, tidy, vec2,
 };
 
 /// Corners that stand in for a circle in a hull. A multiple of four, so that they reach its bounds.
@@ -108,6 +108,15 @@ impl Shape {
 
     pub(super) fn half_width(&self) -> f64 {
         self.outline.map_or(0.0, |outline| outline.width / 2.0)
+    }
+
+    /// Roughly: its fill, and its outline as if that were straight.
+    pub(crate) fn painted_area(&self) -> f64 {
+        let points = self.geometry.points();
+        let sides = points.len().saturating_sub(usize::from(!self.geometry.is_closed()));
+        let length: f64 = edges(&points).take(sides).map(|(a, b)| a.distance(b)).sum();
+        let filled = if self.fill.is_some() { signed_area(&points).abs() } else { 0.0 };
+        filled + length * 2.0 * self.half_width()
     }
 
     pub(crate) fn painted_bounds(&self, transform: &Transform) -> Rect {

@@ -14,7 +14,7 @@ const MOST_ENLARGED: f64 = 1.6;
 const ENLARGING_POWER: f64 = 0.28;
 /// Art is drawn at a slant if it is this many times as long that way as it is wide, and as its bounds are.
 const SLANT_SLENDERNESS: f64 = 1.3;
-const SLANT_GAIN: f64 = 1.1;
+const SLANT_GAIN: f64 = 1.03;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Size {

@@ -1,11 +1,11 @@
 //! Moving a prop's art and anchors together, as a patch that touches nothing else.
 
+use super::turning::Inverted;
 use super::write_shape::ShapeWriter;
 use super::{
     Anchor, Field, Geometry, HiddenShape, ImportRecord, ORIGIN, Prop, PropFile, Shape, Stroke, lints,
     normalize,
 };
-use super::turning::Inverted;
 use crate::base::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
 use crate::json::{Document, Findings, Node, Patch, Repair, limits};
 
