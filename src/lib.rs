@@ -50,6 +50,8 @@ mod export;
 #[cfg(feature = "cli")]
 mod import;
 #[cfg(feature = "cli")]
+mod lsp;
+#[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
 mod refactor;

@@ -30,6 +30,10 @@ impl FileKind {
     pub const ASSETS: &[Self] =
         &[Self::Prop, Self::Scene, Self::Figure, Self::Clip, Self::Theme, Self::Take, Self::Edits];
 
+    pub fn is_read_by_godot(self) -> bool {
+        matches!(self, Self::Prop | Self::Scene | Self::Figure | Self::Theme)
+    }
+
     /// What a file holds, going by its name.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {

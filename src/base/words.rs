@@ -12,6 +12,9 @@ pub(crate) trait Keyword: Copy + 'static {
 
     fn name(self) -> &'static str;
 
+    /// The variant's documentation, if it has any.
+    fn meaning(self) -> &'static str;
+
     fn parse(text: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|word| spells(text, word.name()))
     }
@@ -30,10 +33,10 @@ pub(crate) fn spells(text: &str, word: &str) -> bool {
 
 /// Declares an enum with its words, and implements `Keyword`, `Display` and `Serialize` for it.
 macro_rules! keywords {
-    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$($attribute:tt)+])* $variant:ident = $word:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-        $vis enum $name { $($(#[$doc])* #[serde(rename = $word)] $variant,)+ }
+        $vis enum $name { $($(#[$($attribute)+])* #[serde(rename = $word)] $variant,)+ }
 
         impl $crate::base::words::Keyword for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
@@ -41,6 +44,12 @@ macro_rules! keywords {
 
             fn name(self) -> &'static str {
                 match self { $(Self::$variant => $word,)+ }
+            }
+
+            fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($($crate::base::words::doc_line!($($attribute)+)),*).trim(),)+
+                }
             }
         }
 
@@ -52,6 +61,17 @@ macro_rules! keywords {
     };
 }
 pub(crate) use keywords;
+
+/// The text of an attribute that is a line of documentation.
+macro_rules! doc_line {
+    (doc = $line:expr) => {
+        $line
+    };
+    ($($other:tt)+) => {
+        ""
+    };
+}
+pub(crate) use doc_line;
 
 /// The known word that `text` is most likely a slip for.
 pub(crate) fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

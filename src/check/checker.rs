@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::letter_case::Spellings;
@@ -35,6 +36,8 @@ pub(crate) struct Request<'a> {
     /// Those that a scene has loaded already.
     pub assets: Option<Assets>,
     pub depth: Depth,
+    /// Once this is set, a full check stops playing the scene, and its findings are of no use.
+    pub is_cancelled: Option<&'a AtomicBool>,
 }
 
 /// Where a search found a file.
@@ -55,7 +58,7 @@ pub(crate) enum Depth {
 
 impl<'a> Request<'a> {
     pub fn new(path: &'a Path, kind: FileKind, document: &'a Document) -> Self {
-        Self { path, kind, document, found: None, assets: None, depth: Depth::Full }
+        Self { path, kind, document, found: None, assets: None, depth: Depth::Full, is_cancelled: None }
     }
 }
 
@@ -118,9 +121,7 @@ impl Checker {
     pub fn check(&self, request: Request<'_>, settings: &Settings) -> Checked {
         let Request { path, kind, document, found, .. } = request;
         let Checked { model, mut findings } = self.read(request, settings);
-        let is_for_godot =
-            matches!(kind, FileKind::Prop | FileKind::Scene | FileKind::Figure | FileKind::Theme);
-        if is_for_godot && !matches!(model, Model::Unusable(_)) {
+        if kind.is_read_by_godot() && !matches!(model, Model::Unusable(_)) {
             findings.extend(document.unreadable_in_godot());
         }
         findings.extend(self.collision(path, found));
@@ -134,14 +135,16 @@ impl Checker {
     }
 
     fn read(&self, request: Request<'_>, settings: &Settings) -> Checked {
-        let Request { path, kind, document, assets, depth, .. } = request;
+        let Request { path, kind, document, assets, depth, is_cancelled, .. } = request;
         match kind {
             FileKind::Prop => Checked::of(read_prop(document, settings), |file| Model::Prop(Box::new(file))),
             FileKind::Scene => {
                 let assets = assets.unwrap_or_else(|| Assets::beside(self.roots.locator(path)));
                 let reading = match depth {
                     Depth::Quick => Scene::read(document, assets),
-                    Depth::Full => Scene::read_and_check(document, assets, routes::check),
+                    Depth::Full => Scene::read_and_check(document, assets, |scene, root, findings| {
+                        routes::check(scene, root, findings, is_cancelled)
+                    }),
                 };
                 Checked::of(reading, Model::Scene)
             }

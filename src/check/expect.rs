@@ -1,5 +1,7 @@
 //! Playing a scene against its expectations.
 
+use std::convert::Infallible;
+
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, distance_to_polygon, snap, tidy};
 use crate::base::words::{Keyword, counted};
@@ -19,22 +21,33 @@ pub(crate) struct Unmet {
 /// Plays a scene to rest or to `limit`, and at least to the last time that an expectation names.
 /// Those that have faults are passed over.
 pub(crate) fn unmet(scene: &Scene, limit: u32) -> Vec<Unmet> {
+    let Ok(unmet) = try_unmet::<Infallible>(scene, limit, |_| Ok(()));
+    unmet
+}
+
+/// Like [`unmet`]. It also shows each tick to an onlooker, and stops at its first error.
+pub(crate) fn try_unmet<E>(
+    scene: &Scene,
+    limit: u32,
+    mut onlooker: impl FnMut(&Moment<'_>) -> Result<(), E>,
+) -> Result<Vec<Unmet>, E> {
     let checks = scene.contents().expectations.iter().enumerate();
     let mut watches: Vec<_> =
         checks.filter_map(|(index, it)| Some((index, Watch::new(it.check.as_ref()?)))).collect();
     let last_time = watches.iter().filter_map(|(_, watch)| watch.last_time()).max().unwrap_or(0);
     let mut player = Player::new(scene);
-    let mut observe = |Moment { run, events, .. }: Moment<'_>| {
+    let mut observe = |moment: Moment<'_>| {
         for (_, watch) in &mut watches {
-            watch.observe(run, &events);
+            watch.observe(moment.run, &moment.events);
         }
+        onlooker(&moment)
     };
     // At time zero nothing has had a chance to fall, so everything would seem to be at rest.
-    player.play(Until::Tick(1), &mut observe);
-    player.play(Until::Rest { limit: limit.max(last_time) }, &mut observe);
-    player.play(Until::Tick(last_time), &mut observe);
+    player.try_play(Until::Tick(1), &mut observe)?;
+    player.try_play(Until::Rest { limit: limit.max(last_time) }, &mut observe)?;
+    player.try_play(Until::Tick(last_time), &mut observe)?;
     let verdicts = watches.into_iter().map(|(index, watch)| (index, watch.verdict(&player.run)));
-    verdicts.filter_map(|(index, message)| Some(Unmet { index, message: message? })).collect()
+    Ok(verdicts.filter_map(|(index, message)| Some(Unmet { index, message: message? })).collect())
 }
 
 fn seconds(tick: u32) -> String {

@@ -3,6 +3,7 @@
 mod advice;
 mod checker;
 pub(crate) mod expect;
+pub(crate) mod forecast;
 mod glyphs;
 mod house;
 pub(crate) mod known;

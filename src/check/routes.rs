@@ -1,5 +1,7 @@
 //! Warning of a `go_to` that has no route.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::base::escape::excerpt;
 use crate::json::{Findings, Node};
 use crate::model::scene::time::TICKS_PER_SECOND;
@@ -32,11 +34,16 @@ pub(crate) fn may_find_more(scene: &Scene) -> bool {
     (1..=MAX_JOURNEYS).contains(&journeys) && !is_about_being_blocked(scene)
 }
 
-pub(super) fn check(scene: &Scene, root: Node<'_>, findings: &mut Findings) {
+pub(super) fn check(
+    scene: &Scene,
+    root: Node<'_>,
+    findings: &mut Findings,
+    is_cancelled: Option<&AtomicBool>,
+) {
     if !may_find_more(scene) {
         return;
     }
-    for Suspect { figure, index } in without_route(scene) {
+    for Suspect { figure, index } in without_route(scene, is_cancelled) {
         let object = &scene.objects()[figure];
         let entry = root.as_object().and_then(|root| root.get("objects")?.as_array()?.nth(object.entry));
         let Some(action) = entry.and_then(|it| it.as_object()?.get("action_queue")?.as_array()?.nth(index))
@@ -59,10 +66,11 @@ fn is_about_being_blocked(scene: &Scene) -> bool {
         || contents.expectations.iter().any(|expectation| expectation.expects(EventKind::Blocked))
 }
 
-fn without_route(scene: &Scene) -> Vec<Suspect> {
+fn without_route(scene: &Scene, is_cancelled: Option<&AtomicBool>) -> Vec<Suspect> {
+    let is_wanted = || is_cancelled.is_none_or(|flag| !flag.load(Ordering::Relaxed));
     let mut run = Run::start(scene);
     let mut suspects = Vec::new();
-    for actor in run.actors() {
+    for actor in run.actors().iter().take_while(|_| is_wanted()) {
         let lacking = run.journeys(actor).into_iter().filter(|journey| journey.path.is_none());
         suspects.extend(lacking.map(|journey| Suspect { figure: actor.object(), index: journey.index }));
     }
@@ -73,7 +81,10 @@ fn without_route(scene: &Scene) -> Vec<Suspect> {
     let moving =
         scene.objects().iter().filter(|it| matches!(it.role(), ObjectRole::Prop | ObjectRole::Stickman));
     let last_tick = if moving.count() <= MAX_REHEARSED { REHEARSAL_TICKS } else { 0 };
-    while run.tick() < last_tick && suspects.iter().any(|suspect| state(&run, suspect).is_none()) {
+    while is_wanted()
+        && run.tick() < last_tick
+        && suspects.iter().any(|suspect| state(&run, suspect).is_none())
+    {
         run.step();
     }
     let blocked = (Status::Completed, Some(Ending::Blocked(Reason::NoRoute)));

@@ -27,6 +27,11 @@ impl ThemeArg {
         self.theme.as_deref().or(config.theme.as_deref())
     }
 
+    /// Only what the option asks for.
+    pub fn given(self) -> Option<PathBuf> {
+        self.theme
+    }
+
     /// With a file to use if no theme is asked for.
     pub fn or(&self, default: Option<PathBuf>, config: &Config) -> Self {
         Self { theme: self.chosen(config).map(PathBuf::from).or(default) }

@@ -17,6 +17,7 @@ mod import;
 mod init;
 mod list;
 mod look;
+mod lsp;
 mod manual;
 mod merge;
 mod mv;
@@ -97,6 +98,7 @@ enum Command {
     Theme(theme::Args),
     #[cfg(feature = "editor")]
     Edit(edit::Args),
+    Lsp(lsp::Args),
     Init(init::Args),
     Schema(schema::Args),
     Completions(manual::CompletionsArgs),
@@ -137,6 +139,7 @@ pub fn main() -> ExitCode {
         Command::Theme(args) => theme::run(args, &mut console),
         #[cfg(feature = "editor")]
         Command::Edit(args) => edit::run(args, &mut console),
+        Command::Lsp(args) => lsp::run(args, &cli.config),
         Command::Init(args) => init::run(args, &mut console),
         Command::Schema(args) => schema::run(args, &mut console),
         Command::Completions(args) => manual::completions(args, Cli::command(), &mut console),
@@ -159,6 +162,8 @@ fn prepare(cli: &Cli, matches: &ArgMatches, console: &mut Console) -> Result<(),
         | Command::Merge(_) => {
             return Ok(());
         }
+        // The server loads its own settings, and writes no file.
+        Command::Lsp(_) => return Ok(()),
         Command::Diff(args) if args.is_git_driver() => return Ok(()),
         _ => {}
     }

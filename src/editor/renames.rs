@@ -59,7 +59,7 @@ impl Renames {
             return plan;
         }
         if FileKind::of(path) == Some(FileKind::Scene) {
-            objects::follow(path, &new_ids, &mut plan);
+            objects::follow(path, &new_ids, roots, &mut plan);
         } else if let (Ok(place), Ok((old, _)), Ok((new, _))) =
             (canonical(path), Prop::from_document(saved, path), Prop::from_document(text, path))
         {

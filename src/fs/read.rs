@@ -9,7 +9,7 @@ use super::{sharing, special};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::json::{Document, Error, lfs, read_within_limit};
-use crate::sources::privacy;
+use crate::sources::{Sources, privacy};
 
 impl Error {
     pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
@@ -69,5 +69,10 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 impl Document {
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::from_bytes(&read_file(path)?, encoding_rs::UTF_8, path)
+    }
+
+    /// Like [`Document::open`], unless there is unsaved text for the file.
+    pub fn open_newest(path: &Path, sources: &dyn Sources) -> Result<Self, Error> {
+        sources.unsaved(path).cloned().map_or_else(|| Self::open(path), Ok)
     }
 }

@@ -153,6 +153,11 @@ impl Finding {
         self
     }
 
+    /// Whether it is what an earlier reading of the same text gave as `found`.
+    pub fn is(&self, found: &Diagnostic) -> bool {
+        self.0.rule == found.rule && self.0.span == found.span
+    }
+
     pub(super) fn fatal(mut self) -> Self {
         self.0.fatal = true;
         self

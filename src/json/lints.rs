@@ -15,7 +15,7 @@ pub(crate) static ALL: &[&Lint] = &[
     &CASE_COLLISION,
 ];
 
-pub(super) static INVALID_ENCODING: Lint = Lint {
+pub(crate) static INVALID_ENCODING: Lint = Lint {
     name: "invalid-encoding",
     severity: Severity::Error,
     why: "Files are UTF-8, or UTF-16 with a byte order mark. Guessing at any other encoding could damage \

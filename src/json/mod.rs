@@ -18,8 +18,10 @@ pub(crate) mod limits;
 pub(crate) mod lints;
 mod node;
 mod patch;
+mod recovery;
 mod relayout;
 mod syntax;
+mod tokens;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -179,11 +181,25 @@ impl Document {
         Reading { value, diagnostics: findings.locate(root) }
     }
 
+    /// Hands `reader` the root of as much structure as the text has, even if it is not JSON. Nothing in it may be edited.
+    pub fn read_as_typed<T>(&self, reader: impl FnOnce(Node<'_>) -> T) -> T {
+        let tree = syntax::parse(&self.text).unwrap_or_else(|_| recovery::parse(&self.text));
+        reader(Node::root(&tree))
+    }
+
+    /// The finding for an encoding that Godot can't read.
+    pub fn encoding_for_godot(&self) -> Option<Diagnostic> {
+        if self.marked? == UTF_8 {
+            return None;
+        }
+        let problem = "this file is UTF-16, which Godot can't read";
+        Some(lints::UNREADABLE_IN_GODOT.at(0..0, problem, "save it as UTF-8").locate(&self.text))
+    }
+
     /// What we forgive in a text that holds JSON, and Godot doesn't.
     pub fn unreadable_in_godot(&self) -> Option<Diagnostic> {
-        if self.marked.is_some_and(|encoding| encoding != UTF_8) {
-            let problem = "this file is UTF-16, which Godot can't read";
-            return Some(lints::UNREADABLE_IN_GODOT.at(0..0, problem, "save it as UTF-8").locate(&self.text));
+        if let Some(found) = self.encoding_for_godot() {
+            return Some(found);
         }
         if let Some(at) = godot::first_vertical_tab(&self.text) {
             let problem = r"Godot writes a vertical tab as \v, and can't read that back";

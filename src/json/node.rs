@@ -126,6 +126,16 @@ impl<'a> Node<'a> {
         self.tree.children(self.item)
     }
 
+    /// The position of the first element or member that ends at an offset or after it.
+    pub fn item_reaching(self, offset: usize) -> usize {
+        self.children().partition_point(|item| item.span.get().end < offset)
+    }
+
+    /// An element, or a member's value, by its position.
+    pub fn item(self, index: usize) -> Option<Self> {
+        self.children().get(index).map(|item| Node { item, ..self })
+    }
+
     /// The spans of an array's elements, or of an object's members with their keys.
     pub(super) fn item_spans(self) -> Vec<Span> {
         self.children().iter().map(Item::whole_span).collect()
@@ -212,7 +222,7 @@ impl<'a> Object<'a> {
     }
 
     #[inline]
-    fn member_at(self, index: usize) -> Member<'a> {
+    pub fn member_at(self, index: usize) -> Member<'a> {
         let item = &self.node.children()[index];
         let tree = self.node.tree;
         Member { index, key: tree.key(item), value: Node { item, tree }, item }

@@ -12,6 +12,10 @@ impl Patch {
         Self(splices)
     }
 
+    pub fn splice(span: Span, text: String) -> Self {
+        Self(vec![(span, text)])
+    }
+
     /// Puts a quoted string in place of each span. JSON and TOML both read it.
     pub fn of_strings(strings: impl IntoIterator<Item = (Span, String)>) -> Self {
         let quoted = |(span, text)| (span, serde_json::Value::String(text).to_string());
@@ -29,6 +33,10 @@ impl Patch {
         let end = old.ceil_char_boundary(old.len() - shared_end);
         let new_end = new.len() - (old.len() - end);
         Self(vec![(start..end, new[start..new_end].to_owned())])
+    }
+
+    pub fn splices(&self) -> &[(Span, String)] {
+        &self.0
     }
 
     pub fn is_empty(&self) -> bool {

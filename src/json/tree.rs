@@ -1,7 +1,7 @@
 //! Parsed JSON as one flat list of spans into its text.
 //!
 //! Two parsers build it. `jiter` is several times faster but reads only strict JSON. `jsonc-parser` reads
-//! the rest, such as trailing commas, and is the one whose errors users see.
+//! the rest, such as trailing commas, and is the one whose errors users see. For text that is not JSON, there is `recovery`.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -28,7 +28,7 @@ pub(super) struct ShortRange {
 }
 
 impl ShortRange {
-    fn new(range: Range<usize>) -> Self {
+    pub fn new(range: Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
@@ -42,7 +42,7 @@ impl ShortRange {
 pub(super) struct PackedNumber([u8; 8]);
 
 impl PackedNumber {
-    fn new(number: f64) -> Self {
+    pub fn new(number: f64) -> Self {
         Self(number.to_ne_bytes())
     }
 
@@ -148,37 +148,47 @@ impl<'a> Tree<'a> {
     }
 }
 
-struct Builder<'a> {
+pub(super) struct Builder<'a> {
     tree: Tree<'a>,
     /// The children so far of each container that is still open.
     pending: Vec<Item>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(source: &'a str) -> Self {
+    pub fn new(source: &'a str) -> Self {
         let items = Vec::with_capacity(source.len() / BYTES_PER_ITEM);
         Self { tree: Tree { source, items, unescaped: BTreeMap::new() }, pending: Vec::with_capacity(64) }
     }
 
     #[inline]
-    fn add(&mut self, key: Key, span: Span, kind: Kind) {
+    pub fn add(&mut self, key: Key, span: Span, kind: Kind) {
         self.pending.push(Item { key, span: ShortRange::new(span), kind });
     }
 
     /// Ends a container, whose children are the pending items from `first_child` on, and says where they now are.
     #[inline]
-    fn close(&mut self, first_child: usize) -> ShortRange {
+    pub fn close(&mut self, first_child: usize) -> ShortRange {
         let start = self.tree.items.len();
         self.tree.items.extend_from_slice(&self.pending[first_child..]);
         self.pending.truncate(first_child);
         ShortRange::new(start..self.tree.items.len())
     }
 
+    /// What [`Self::close`] must be given for a container that starts now.
+    pub fn pending_count(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// Keeps the meaning of the string that starts at an offset.
+    pub fn keep(&mut self, start: usize, meaning: String) {
+        self.tree.unescaped.insert(start as u32, meaning);
+    }
+
     /// Keeps the meaning of a string if it is not what stands between its quotes, and says whether it did.
     fn keep_if_escaped(&mut self, quoted: Span, meaning: &str) -> bool {
         let has_escapes = has_escapes(&quoted, meaning.len());
         if has_escapes {
-            self.tree.unescaped.insert(quoted.start as u32, meaning.into());
+            self.keep(quoted.start, meaning.into());
         }
         has_escapes
     }
@@ -219,7 +229,7 @@ impl<'a> Builder<'a> {
         self.add(key, span, kind);
     }
 
-    fn finish(mut self) -> Tree<'a> {
+    pub fn finish(mut self) -> Tree<'a> {
         self.tree.items.append(&mut self.pending);
         self.tree
     }

@@ -22,11 +22,15 @@ pub(crate) fn locator(file: &Path, kind: FileKind, roots: &Roots) -> Locator {
     if kind == FileKind::Theme { roots.unset().locator(file) } else { roots.locator(file) }
 }
 
+/// Whether a key of a theme has the path of a font.
+pub(crate) fn names_a_font(key: &str) -> bool {
+    ["path", "font_path"].contains(&key) || key.ends_with("_font")
+}
+
 fn fonts(node: Node<'_>) -> Vec<Node<'_>> {
     let mut found = Vec::new();
     for member in node.as_object().into_iter().flat_map(|object| object.distinct_members()) {
-        let is_font = ["path", "font_path"].contains(&member.key) || member.key.ends_with("_font");
-        if is_font && member.value.as_str().is_some_and(|path| !path.is_empty()) {
+        if names_a_font(member.key) && member.value.as_str().is_some_and(|path| !path.is_empty()) {
             found.push(member.value);
         } else if member.key != "metadata" {
             found.extend(fonts(member.value));

@@ -34,7 +34,7 @@ pub(crate) struct User {
 
 impl User {
     fn read(path: &Path, kind: FileKind, roots: &Roots) -> Result<Self, Error> {
-        let document = Document::open(path)?;
+        let document = Document::open_newest(path, &*roots.sources)?;
         let locator = references::locator(path, kind, roots);
         let reading = document.read(|root, findings| {
             let mut builtins = BTreeSet::new();
@@ -68,7 +68,7 @@ impl User {
 pub(crate) fn paths_used_by(path: &Path, kind: FileKind, roots: &Roots) -> BTreeSet<PathBuf> {
     let mut used = BTreeSet::new();
     if USERS.contains(&kind)
-        && path.is_file()
+        && roots.sources.is_file(path)
         && let Ok(user) = User::read(path, kind, roots)
     {
         used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
@@ -99,7 +99,10 @@ impl Unread {
     }
 }
 
-fn text_of(path: &Path) -> Option<String> {
+fn text_of(path: &Path, roots: &Roots) -> Option<String> {
+    if let Some(document) = roots.sources.unsaved(path) {
+        return Some(document.text().into());
+    }
     crate::fs::read::read_bytes(path).ok().map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
@@ -141,7 +144,7 @@ impl Index {
 
     fn read(mut found: Vec<(PathBuf, FileKind)>, roots: &Roots) -> Self {
         // An edit list names no file but a clip. One that is only a Git LFS pointer may.
-        let may_play_clip = |path: &Path| text_of(path).is_none_or(|text| text.contains("\"clip\""));
+        let may_play_clip = |path: &Path| text_of(path, roots).is_none_or(|text| text.contains("\"clip\""));
         found.retain(|(path, kind)| *kind != FileKind::Edits || may_play_clip(path));
         found.sort();
 
@@ -156,7 +159,7 @@ impl Index {
                     }
                     index.users.push(user);
                 }
-                Err(error) => index.unread.push(Unread { text: text_of(&path), path, error }),
+                Err(error) => index.unread.push(Unread { text: text_of(&path, roots), path, error }),
             }
         }
         index

@@ -15,6 +15,11 @@ const GENERATED_FOLDERS: [&str; 5] = [GIT_FOLDER, STAGING_FOLDER, ".godot", ".im
 /// Marks any other such folder, as Cargo's `target`.
 const CACHE_TAG: &str = "CACHEDIR.TAG";
 
+/// Whether a program has made a folder, so that nothing in it is the user's.
+pub(crate) fn is_generated(folder: &Path) -> bool {
+    GENERATED_FOLDERS.iter().any(|name| folder.ends_with(name)) || folder.join(CACHE_TAG).exists()
+}
+
 /// Paths are in order, with the links in their folders resolved.
 #[derive(Default)]
 pub(crate) struct Inventory {

@@ -64,6 +64,14 @@ impl KnownFindingsFile {
         }
     }
 
+    /// Like [`Self::hide`], for a file that is checked again and again. No finding is crossed off.
+    pub fn hide_again(&self, file: &Path, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
+        let Some((name, counts)) = self.known.by_file.get_key_value(&self.name_of(file)) else { return };
+        let mut known = KnownFindings { by_file: [(name.clone(), counts.clone())].into() };
+        let mut fingerprints = fingerprints(Some(document), diagnostics).into_iter();
+        diagnostics.retain(|_| fingerprints.next().is_none_or(|it| !known.take(name, &it)));
+    }
+
     /// Makes a file's present findings its known ones.
     pub fn accept(&mut self, file: &Path, fingerprints: &[Fingerprint]) {
         let name = self.name_of(file);

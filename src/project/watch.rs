@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use notify::event::Flag;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::configs::Ignoring;
@@ -94,6 +95,12 @@ impl Watch {
             ancestors: HashSet::new(),
             art_folders: Vec::new(),
         })
+    }
+
+    /// What another thread can call to end a wait, as if anything may have changed.
+    pub fn waker(&self) -> impl Fn() + Send + use<> {
+        let sender = self.sender.clone();
+        move || _ = sender.send(Ok(Event::new(EventKind::Other).set_flag(Flag::Rescan)))
     }
 
     /// Follows these files and folders, as they are now, in place of the earlier ones.

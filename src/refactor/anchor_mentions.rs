@@ -93,7 +93,7 @@ impl Mender<'_> {
         if !edits.is_file() {
             return;
         }
-        match Document::open(&edits) {
+        match Document::open_newest(&edits, &*scene.locator.sources) {
             Ok(document) => self.mend(&edits, &document, &scene.locator, |list| cast.anchors_in_edits(list)),
             Err(error) => self.unreadable(&edits, &error),
         }
@@ -197,5 +197,6 @@ fn has_anchor(asset: &str, locator: &Locator, id: &str) -> bool {
         return builtin.prop().anchor(id).is_some();
     }
     let file = locator.locate(asset);
-    file.is_file() && Prop::load(&file).is_ok_and(|(prop, _)| prop.anchor(id).is_some())
+    let load = || Prop::from_document(&Document::open_newest(&file, &*locator.sources)?, &file);
+    file.is_file() && load().is_ok_and(|(prop, _)| prop.anchor(id).is_some())
 }

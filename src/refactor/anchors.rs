@@ -34,7 +34,7 @@ struct Planned {
 
 /// `None` for a prop that is passed over.
 fn plan_prop(path: &Path, request: &Request<'_>) -> Result<Option<Planned>, Obstacle> {
-    let document = Document::open(path)?;
+    let document = Document::open_newest(path, &*request.roots.sources)?;
     let (old, _) = Prop::from_document(&document, path)?;
     let (verb, id, asked) = match *request.change {
         Change::Add { id, .. } => ("added", id, Some(id)),

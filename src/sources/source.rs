@@ -8,7 +8,7 @@ use super::privacy;
 use crate::base::kind::FileKind;
 use crate::json::{Document, Error, limits};
 
-/// The disk, files in memory, or a git revision.
+/// The disk, files in memory, a git revision, or unsaved text over one of those.
 pub(crate) trait Sources: Send + Sync {
     /// The error for a file of more than `limit` bytes is of the kind `FileTooLarge`.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
@@ -26,6 +26,11 @@ pub(crate) trait Sources: Send + Sync {
 
     /// The folder under which Godot keeps each project's `user://`.
     fn data_folder(&self) -> PathBuf;
+
+    /// The text that an editor has for a file, in place of what is saved.
+    fn unsaved(&self, _path: &Path) -> Option<&Document> {
+        None
+    }
 
     /// Opens a file that another names as an asset, unless it is something else.
     fn open(&self, kind: FileKind, path: &Path) -> Result<Document, Error> {

@@ -4,7 +4,7 @@
 //! under its policy, and the text follows what the run then says is authored.
 
 mod checking;
-mod forecast;
+mod forecasting;
 mod inspector;
 mod objects;
 pub(crate) mod placement;
@@ -17,8 +17,9 @@ use std::path::Path;
 
 use serde_json::json;
 
+pub(crate) use crate::check::forecast::Bar;
 use checking::FullCheck;
-pub(crate) use forecast::{Bar, film_end};
+pub(crate) use forecasting::film_end;
 pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;
 use timeline::Script;

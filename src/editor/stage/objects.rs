@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::{Mode, StageEditor, resting};
-use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, distance_to_path, distance_to_polygon, vec2};
 use crate::base::words::Keyword;
 use crate::editor::renames::Renames;
@@ -11,10 +10,9 @@ use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::model::builtin::Builtin;
 use crate::model::rig::Bone;
 use crate::model::scene::{EntityId, MIN_SCALE, Object, ObjectRole};
+use crate::refactor::objects::fault_of_id;
 use crate::sim::Actor;
 
-/// Characters.
-const LONGEST_NAME: usize = 64;
 /// Pixels between a figure, a prop or an area and its copy.
 const COPY_GAP: f64 = 30.0;
 
@@ -122,17 +120,11 @@ impl StageEditor {
     pub fn rename_object(&mut self, typed: &str) -> Outcome {
         let object = self.editable()?;
         let id = typed.trim();
-        if id.is_empty() {
-            return refuse("type a name");
-        }
         if id == &*object.id {
             return Ok(());
         }
-        if id.chars().count() > LONGEST_NAME {
-            return refuse(format!("a name has at most {LONGEST_NAME} characters"));
-        }
-        if self.scene.has_id(id) {
-            return refuse(format!("another object is called {}", excerpt(id)));
+        if let Some(fault) = fault_of_id(&self.scene, id) {
+            return refuse(fault);
         }
         self.apply(&self.scene.renaming(&object, id))?;
         self.file.note_renames(&Renames::one(&object.id, id));

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::forecast::{Forecast, Forecasting, STRETCH};
+use super::forecasting::{Forecasting, STRETCH};
+use crate::check::forecast::Forecast;
 use crate::editor::file::fresh_revision;
 use crate::model::scene::Scene;
 use crate::model::scene::edits::TimedEdit;

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{described, list, number, object, text, version, with, words};
+use super::parts::{described, flag, list, number, object, or, text, version, with, words};
 use crate::base::words::Keyword;
-use crate::model::clip::{Ease, Limb, MAX_DEGREES, MAX_LEGS, MAX_SECONDS, PosePart};
+use crate::model::clip::{DEFAULT_RELEASE, Ease, Limb, MAX_DEGREES, MAX_LEGS, MAX_SECONDS, PosePart};
 
 fn part(part: PosePart) -> Value {
     let angle = |description| number(description, [-MAX_DEGREES, MAX_DEGREES]);
@@ -36,18 +36,18 @@ pub(super) fn clip() -> Value {
     let pose = object(&[], PosePart::ALL.iter().map(|it| (it.name(), part(*it))).collect());
     let key = json!({
         "time": seconds("Seconds from the start, later than the key before"),
-        "ease": words::<Ease>("How the way to this key is covered"),
+        "ease": or(words::<Ease>("How the way to this key is covered"), Ease::default()),
         "pose": described(pose, "The parts that this key moves"),
     });
     let keys = list(object(&["time", "pose"], key));
     let properties = json!({
         "version": version(),
         "clip_name": text("The name that people see"),
-        "keys": with(keys.clone(), json!({"minItems": 1})),
+        "keys": with(described(keys.clone(), "The poses, in order of time"), json!({"minItems": 1})),
         "front_keys": described(keys, "What a figure that faces forward plays instead"),
-        "side_on": {"description": "Whether a figure that faces forward turns first", "type": "boolean"},
-        "moves_prop": {"description": "Whether it moves an arm that holds a prop", "type": "boolean"},
-        "release": seconds("From the last key until the figure has its own pose back"),
+        "side_on": flag("Whether a figure that faces forward turns first", false),
+        "moves_prop": flag("Whether it moves an arm that holds a prop", false),
+        "release": or(seconds("From the last key until the figure has its own pose back"), DEFAULT_RELEASE),
         "duration": seconds("How long it plays for, unless the action says"),
         "repeat": stretch("The part that is played again to fill a longer time"),
         "limb": words::<Limb>("What points or strikes"),

@@ -1,7 +1,9 @@
 //! The pieces that every schema is built from.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::text_kind::TextKind;
 use crate::base::words::Keyword;
 use crate::json::limits;
 
@@ -34,7 +36,25 @@ pub(super) fn number(description: &str, [minimum, maximum]: [f64; 2]) -> Value {
 }
 
 pub(super) fn words<K: Keyword>(description: &str) -> Value {
-    json!({"description": description, "enum": K::NAMES})
+    words_meaning::<K>(description, K::meaning)
+}
+
+pub(super) fn words_meaning<K: Keyword>(description: &str, meaning: impl Fn(K) -> &'static str) -> Value {
+    let mut schema = json!({"description": description, "enum": K::NAMES});
+    let meanings: Vec<_> = K::ALL.iter().map(|word| meaning(*word).trim_end_matches('.')).collect();
+    if meanings.iter().any(|meaning| !meaning.is_empty()) {
+        schema["enumDescriptions"] = meanings.into();
+    }
+    schema
+}
+
+pub(super) fn flag(description: &str, default: bool) -> Value {
+    json!({"description": description, "type": "boolean", "default": default})
+}
+
+/// With the value that counts if it is left out.
+pub(super) fn or(schema: Value, default: impl Serialize) -> Value {
+    with(schema, json!({"default": default}))
 }
 
 pub(super) fn point(description: &str) -> Value {
@@ -44,13 +64,18 @@ pub(super) fn point(description: &str) -> Value {
 
 pub(super) fn color() -> Value {
     with(
-        text("3, 4, 6 or 8 hex digits, alpha last"),
+        TextKind::Color.schema("3, 4, 6 or 8 hex digits, alpha last"),
         json!({"pattern": "^#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}),
     )
 }
 
+/// A colour, and what it is for.
+pub(super) fn color_of(subject: &str) -> Value {
+    with(color(), json!({"description": format!("{subject}, as 3, 4, 6 or 8 hex digits with alpha last")}))
+}
+
 pub(super) fn version() -> Value {
-    json!({"enum": ["1.0", 1.0]})
+    json!({"description": "The version of the format", "enum": ["1.0", 1.0]})
 }
 
 /// An object whose other keys depend on the word under `key`.

@@ -2,18 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color, described, list, number, object, point, tagged, text, version, with, words};
+use super::parts::{
+    color_of, described, flag, list, number, object, or, point, tagged, text, version, with, words,
+    words_meaning,
+};
+use super::text_kind::TextKind;
+use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::model::builtin::Builtin;
 use crate::model::clip::BundledClip;
-use crate::model::prop::Material;
+use crate::model::prop::{Material, Role};
 use crate::model::rig::Facing;
 use crate::model::scene::edits::OpKind;
+use crate::model::scene::expectation::{DEFAULT_WITHIN, EVENT_KEYS, NEVER_KEYS, OBJECT_KEYS};
 use crate::model::scene::scenery::{Depth, PARALLAXES};
 use crate::model::scene::shots::{AUTO, LONGEST_MOVE, ZOOMS};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
-    ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template, TriggerKind,
+    ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template,
+    TriggerKind,
 };
 
 fn defined(name: &str) -> Value {
@@ -28,35 +35,74 @@ fn scene_time(description: &str) -> Value {
     json!({"description": description, "anyOf": [seconds("Seconds"), text("As 00:04.25")]})
 }
 
+fn object_id(description: &str, types: &[ObjectRole]) -> Value {
+    TextKind::Object(types.into()).schema(description)
+}
+
+fn prop_asset() -> Value {
+    let path = TextKind::File(FileKind::Prop).schema("A built-in prop, or the path of a .prop file");
+    with(path, json!({"examples": Builtin::NAMES}))
+}
+
+fn rotation() -> Value {
+    json!({"description": "Degrees clockwise", "type": "number", "default": 0})
+}
+
+fn scale() -> Value {
+    or(point("How much larger it is. Negative mirrors"), json!({"x": 1, "y": 1}))
+}
+
+/// Exactly one of some keys.
+fn one_of(keys: &[&str]) -> Value {
+    json!({"oneOf": keys.iter().map(|key| json!({"required": [key]})).collect::<Value>()})
+}
+
 fn definitions() -> Value {
     let kind = || words::<ActionKind>("What to do");
     let action = object(&["type"], json!({"type": kind(), "at": scene_time("It starts no earlier")}));
     let action = tagged("type", action, parameters);
-    let in_rule =
-        object(&["type", "target_id"], json!({"type": kind(), "target_id": text("The stickman who acts")}));
-    let in_rule = tagged("type", in_rule, |kind| object(&[], json!({"params": parameters(kind)})));
+    let in_rule = object(
+        &["type", "target_id"],
+        json!({"type": kind(), "target_id": object_id("The stickman who acts", &[ObjectRole::Stickman])}),
+    );
+    let in_rule = tagged("type", in_rule, |kind| {
+        object(&[], json!({"params": described(parameters(kind), "The action's parameters")}))
+    });
     let rule = json!({
         "id": text("Unique among the rules"),
-        "once": {"description": "Whether it fires only once a run", "type": "boolean"},
-        "trigger": trigger(),
-        "actions": list(in_rule),
+        "once": flag("Whether it fires only once a run", false),
+        "trigger": described(trigger(), "The event that sets it off"),
+        "actions": described(list(in_rule), "What is done then"),
     });
     json!({"definitions": {"action": action, "rule": object(&["id", "trigger"], rule)}})
 }
 
 fn trigger() -> Value {
-    let trigger = object(
-        &["type"],
-        json!({"type": words::<TriggerKind>("The event"), "source_id": text("Whom it happens to. Left out, anyone")}),
-    );
-    tagged("type", trigger, |kind: TriggerKind| keyed(kind.filter_key(), &[]))
+    let trigger = object(&["type"], json!({"type": words::<TriggerKind>("The event")}));
+    tagged("type", trigger, |kind: TriggerKind| filters(kind.roles(), kind.filter_key()))
+}
+
+/// The keys that narrow an event.
+fn filters(roles: EventRoles, keys: &[&str]) -> Value {
+    let filter = |key: &str| match key {
+        "source_id" => object_id("Whom it happens to. Left out, anyone", roles.sources),
+        "target_id" => object_id("Only with this other object", roles.targets),
+        "actor_id" => object_id("The stickman who wields the prop", &[ObjectRole::Stickman]),
+        "position" => point("Only this waypoint"),
+        "action_type" => words::<ActionKind>("Only this kind of action"),
+        "reason" => words::<Reason>("Only for this reason"),
+        "rule_id" => TextKind::Rule.schema("Only this rule"),
+        "anchor" => TextKind::Anchor(None).schema("Only with this anchor"),
+        _ => unreachable!("{key} has no schema"),
+    };
+    object(&[], ["source_id"].iter().chain(keys).map(|key| (*key, filter(key))).collect())
 }
 
 fn parameters(kind: ActionKind) -> Value {
     let required: Vec<_> = kind.parameters().iter().filter(|it| it.is_required).map(|it| it.key).collect();
     let schema = object(&required, kind.parameters().iter().map(|it| (it.key, parameter(it))).collect());
     match kind.alternatives() {
-        Some(keys) => with(schema, json!({"oneOf": keys.map(|key| json!({"required": [key]}))})),
+        Some(keys) => with(schema, one_of(&keys)),
         None => schema,
     }
 }
@@ -65,12 +111,17 @@ fn parameter(parameter: &Parameter) -> Value {
     let description = parameter.description;
     match parameter.kind {
         ParameterKind::Place => point(description),
-        ParameterKind::Seconds { .. } => seconds(description),
-        ParameterKind::Text | ParameterKind::Object(_) | ParameterKind::Anchor(_) => text(description),
+        ParameterKind::Seconds { default: None } => seconds(description),
+        ParameterKind::Seconds { default: Some(default) } => or(seconds(description), default),
+        ParameterKind::Text => text(description),
+        ParameterKind::Object(types) => object_id(description, types),
+        ParameterKind::Anchor(role) => TextKind::Anchor(Some(role)).schema(description),
         ParameterKind::Share => number(description, [0.0, 1.0]),
-        ParameterKind::Clip => with(text(description), json!({"examples": BundledClip::NAMES})),
+        ParameterKind::Clip => {
+            with(TextKind::File(FileKind::Clip).schema(description), json!({"examples": BundledClip::NAMES}))
+        }
         ParameterKind::Trigger => described(trigger(), description),
-        ParameterKind::Flag => json!({"description": description, "type": "boolean"}),
+        ParameterKind::Flag => flag(description, false),
         ParameterKind::Word(words) => json!({"description": description, "enum": words}),
         ParameterKind::Visual => {
             let styles = json!({"examples": ["standard", "yell", "thought", "whisper"]});
@@ -78,26 +129,23 @@ fn parameter(parameter: &Parameter) -> Value {
                 "bubble_style": with(text("A style of the theme"), styles),
                 "font_preset": text("A font of the theme"),
                 "size_preset": text("A size of the theme"),
-                "color": color(),
+                "color": color_of("Its fill"),
             });
             described(object(&[], properties), description)
         }
     }
 }
 
-/// An object with these keys of a mount, a trigger or an edit.
+/// An object with these keys of a mount or an edit.
 fn keyed(keys: &[&str], required: &[&str]) -> Value {
     let index = |description| json!({"description": description, "type": "integer", "minimum": 0});
     let property = |key: &str| match key {
-        "prop_id" => text("A prop's ID"),
-        "anchor" => text("An anchor's ID"),
-        "position" => point("Only this waypoint"),
-        "action_type" => words::<ActionKind>("Only this kind of action"),
-        "target_id" => text("Only this other object"),
-        "actor" => text("A stickman's ID"),
+        "prop_id" => object_id("A prop's ID", &[ObjectRole::Prop]),
+        "anchor" => TextKind::Anchor(Some(Role::Mount)).schema("An anchor's ID. Left out, the first mount"),
+        "actor" => object_id("A stickman's ID", &[ObjectRole::Stickman]),
         "index" | "to" => index("A place in the queue, from 0"),
         "action" | "rule" => defined(key),
-        "rule_id" => text("A rule's ID"),
+        "rule_id" => TextKind::Rule.schema("A rule's ID"),
         "occurrence" => index("Which of several rules with that ID, from 0"),
         _ => unreachable!("{key} has no schema"),
     };
@@ -110,9 +158,8 @@ fn placed(role: ObjectRole) -> Value {
         ObjectRole::Terrain => object(&["template"], json!({"template": words::<Template>("Its shape")})),
         ObjectRole::Area => object(&["size"], json!({"size": point("Width and height")})),
         ObjectRole::Prop => {
-            let builtins: Vec<_> = Builtin::ALL.iter().map(|builtin| builtin.name()).collect();
             let properties = json!({
-                "asset_id": with(text("A built-in prop, or the path of a .prop file"), json!({"examples": builtins})),
+                "asset_id": or(prop_asset(), Builtin::Crate),
                 "material_preset": words::<Material>("Instead of the prop's own"),
                 "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
             });
@@ -120,93 +167,101 @@ fn placed(role: ObjectRole) -> Value {
         }
         ObjectRole::Stickman => {
             let properties = json!({
-                "asset_id": text("The path of a .stk file"),
-                "facing": words::<Facing>("Which way it looks"),
+                "asset_id": TextKind::File(FileKind::Figure).schema("The path of a .stk file. Left out, the built-in figure"),
+                "facing": or(words::<Facing>("Which way it looks"), Facing::default()),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
-                "action_queue": list(defined("action")),
+                "action_queue": described(list(defined("action")), "What it does, in order"),
             });
             object(&[], properties)
         }
     }
 }
 
+fn event_pattern(description: &str) -> Value {
+    let meaning = |kind| TriggerKind::of(kind).map_or("", Keyword::meaning);
+    let pattern = object(&["type"], json!({"type": words_meaning::<EventKind>("The event", meaning)}));
+    described(
+        tagged("type", pattern, |kind: EventKind| filters(kind.roles(), kind.filter_keys())),
+        description,
+    )
+}
+
+/// Its first key decides which others it may have.
 fn expectation() -> Value {
-    let pattern = |description| {
-        let properties = json!({
-            "type": words::<EventKind>("The event"),
-            "source_id": text("Whom it happens to"),
-            "target_id": text("The other object"),
-            "action_type": words::<ActionKind>("Only this kind of action"),
-            "position": point("Only this waypoint"),
-            "rule_id": text("Only this rule"),
-            "reason": words::<Reason>("Only for this reason"),
-            "actor_id": text("The stickman who wields the prop"),
-            "anchor": text("Only with this anchor"),
-        });
-        described(object(&["type"], properties), description)
-    };
+    let nothing = json!({"type": "null"});
     let properties = json!({
-        "event": pattern("What must happen"),
-        "never": pattern("What must not happen"),
+        "event": event_pattern("What must happen"),
+        "never": event_pattern("What must not happen"),
         "before": scene_time("No later than this"),
         "after": scene_time("No earlier than this"),
         "count": {"description": "Exactly this often", "type": "integer", "minimum": 0},
-        "object": text("The object to look at"),
+        "object": object_id("The object to look at", ObjectRole::ALL),
         "at": scene_time("When to look. Left out, at rest"),
         "posture": words::<Posture>("A stickman's posture"),
         "facing": words::<Facing>("Which way a stickman looks"),
         "near": point("Where it is"),
-        "within": {"description": "Pixels from there", "type": "number", "minimum": 0},
-        "inside": text("An area's ID"),
-        "holding": {"description": "A prop's ID, or null for nothing", "type": ["string", "null"]},
+        "within": {"description": "Pixels from there", "type": "number", "minimum": 0, "default": DEFAULT_WITHIN},
+        "inside": object_id("An area's ID", &[ObjectRole::Area]),
+        "holding": {"description": "A prop's ID, or null for nothing", "anyOf": [object_id("An ID", &[ObjectRole::Prop]), nothing]},
     });
-    object(&[], properties)
+    let having =
+        |keys: &[&str]| object(&[], keys.iter().map(|key| (*key, properties[key].clone())).collect());
+    let forms = [EVENT_KEYS, NEVER_KEYS, OBJECT_KEYS];
+    let cases = forms.map(|keys| json!({"if": {"required": [keys[0]]}, "then": having(&keys[1..])}));
+    let first_keys = forms.map(|keys| keys[0]);
+    with(with(having(&first_keys), one_of(&first_keys)), json!({"allOf": cases}))
 }
 
 fn shot() -> Value {
+    let id = || object_id("An ID", ObjectRole::ALL);
     let properties = json!({
-        "at": scene_time("When it begins"),
-        "follow": {"description": "Objects' IDs, or \"auto\"", "anyOf": [text("An ID"), list(text("An ID"))]},
+        "at": or(scene_time("When it begins"), 0),
+        "follow": {"description": "Objects' IDs, or \"auto\"", "anyOf": [with(id(), json!({"examples": [AUTO]})), list(id())]},
         "position": point("The middle of the picture"),
         "zoom": number("At 1, the picture is 720 px high", [*ZOOMS.start(), *ZOOMS.end()]),
-        "move": number("Seconds that the move takes. 0 is a cut", [0.0, LONGEST_MOVE]),
+        "move": or(number("Seconds that the move takes. 0 is a cut", [0.0, LONGEST_MOVE]), 0),
     });
-    with(object(&[], properties), json!({"oneOf": [{"required": ["follow"]}, {"required": ["position"]}]}))
+    with(object(&[], properties), one_of(&["follow", "position"]))
 }
 
 fn decoration() -> Value {
     let properties = json!({
-        "asset_id": text("A built-in prop, or the path of a .prop file"),
+        "asset_id": prop_asset(),
         "position": point("Where it is when the camera is centred on it"),
-        "rotation_deg": {"description": "Clockwise", "type": "number"},
-        "scale": point("Negative mirrors"),
-        "layer": words::<Depth>("Behind the scene, or in front of it"),
-        "parallax": number("How fast it passes: 1 with the scene", [*PARALLAXES.start(), *PARALLAXES.end()]),
+        "rotation_deg": rotation(),
+        "scale": scale(),
+        "layer": or(words::<Depth>("Behind the scene, or in front of it"), Depth::default()),
+        "parallax": or(number("How fast it passes: 1 with the scene", [*PARALLAXES.start(), *PARALLAXES.end()]), 1),
     });
     object(&["asset_id", "position"], properties)
 }
 
 pub(super) fn scene() -> Value {
+    let gradient = object(
+        &["top", "bottom"],
+        json!({"top": color_of("The top of the sky"), "bottom": color_of("The horizon")}),
+    );
     let common = json!({
         "id": text("Unique among the objects"),
         "type": words::<ObjectRole>("What it is"),
         "position": point("A stickman's feet, a prop's origin, or a centre"),
-        "rotation_deg": {"description": "Clockwise", "type": "number"},
-        "scale": point("Negative mirrors"),
+        "rotation_deg": rotation(),
+        "scale": scale(),
         "metadata": {"description": "Your own data"},
     });
+    let placed_object = tagged("type", object(&["id", "type", "position"], common), placed);
     let properties = json!({
         "version": version(),
         "scene_name": text("The name that people see"),
-        "lively": {"description": "Whether figures are drawn breathing and gesturing", "type": "boolean", "default": true},
+        "lively": flag("Whether figures are drawn breathing and gesturing", true),
         "camera": {"description": "What recordings show", "anyOf": [{"const": AUTO}, list(shot())]},
-        "sky": {"anyOf": [color(), object(&["top", "bottom"], json!({"top": color(), "bottom": color()}))]},
-        "scenery": list(decoration()),
-        "shadows": {"description": "Whether things cast shadows on the ground", "type": "boolean"},
-        "impact_marks": {"description": "Whether each impact is marked with a star", "type": "boolean"},
-        "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
-        "rules": list(defined("rule")),
-        "expect": list(expectation()),
+        "sky": {"description": "The background: one colour, or a gradient", "anyOf": [color_of("The sky"), gradient]},
+        "scenery": described(list(decoration()), "Props that are only drawn"),
+        "shadows": flag("Whether things cast shadows on the ground", false),
+        "impact_marks": flag("Whether each impact is marked with a star", false),
+        "objects": described(list(placed_object), "Everything that takes part"),
+        "rules": described(list(defined("rule")), "What is done when an event comes"),
+        "expect": described(list(expectation()), "What `stickstage test` checks"),
     });
     with(object(&["version"], properties), definitions())
 }

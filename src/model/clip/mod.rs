@@ -13,7 +13,7 @@ pub(crate) use bundled::BundledClip;
 pub(crate) use gesture::{Aim, Gesture};
 pub(crate) use model::{Clip, Ease, Limb, PartialPose, PosePart};
 pub(crate) use playback::Playback;
-pub(crate) use read::{MAX_DEGREES, MAX_LEGS, MAX_SECONDS};
+pub(crate) use read::{DEFAULT_RELEASE, MAX_DEGREES, MAX_LEGS, MAX_SECONDS};
 
 #[cfg(test)]
 mod tests;

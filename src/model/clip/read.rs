@@ -14,7 +14,7 @@ pub(crate) const MAX_DEGREES: f64 = 720.0;
 /// Leg lengths.
 pub(crate) const MAX_LEGS: f64 = 3.0;
 /// Seconds.
-const DEFAULT_RELEASE: f64 = 0.3;
+pub(crate) const DEFAULT_RELEASE: f64 = 0.3;
 const MIN_DURATION: f64 = 0.05;
 /// Seconds. Playback divides by the length of a `repeat`.
 const MIN_TIME_RANGE: f64 = 0.01;

@@ -35,7 +35,7 @@ pub(crate) use field::Field;
 pub(crate) use import_record::ImportRecord;
 pub(crate) use imported_shape::ImportedShape;
 pub use material::Material;
-pub(crate) use normalize::{Loss, repairs};
+pub(crate) use normalize::{Loss, repair, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub use shape::{Geometry, Shape, Stroke};

@@ -6,7 +6,9 @@ use super::written::{Written, alias_member, point_member, seems_to_hold};
 use super::{Anchor, Field, ORIGIN, ids, lints};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, nearest};
-use crate::json::{Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, Span, limits};
+use crate::json::{
+    Diagnostic, Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, Span, limits,
+};
 
 /// The top-level keys, in the order that new text has them.
 pub(super) const PROP_KEYS: [&str; 7] =
@@ -20,6 +22,13 @@ const RUN_LOSSY: &str = "run `stickstage normalize --lossy`";
 pub(crate) enum Loss {
     Refused,
     Allowed,
+}
+
+/// Which repairs to make.
+#[derive(Clone, Copy)]
+enum Scope<'a> {
+    All(Loss),
+    One(&'a Diagnostic),
 }
 
 /// An anchor and what it was read from. A missing origin has nothing.
@@ -36,16 +45,28 @@ impl<'a> ReadAnchor<'a> {
 
 /// Reads the anchors of a prop, the origin first.
 pub(super) fn anchors<'a>(root: Object<'a>, findings: &mut Findings) -> Result<Vec<ReadAnchor<'a>>, Finding> {
-    Normalizer { edit: None, loss: Loss::Refused, findings }.anchors(root)
+    Normalizer { edit: None, scope: Scope::All(Loss::Refused), findings }.anchors(root)
 }
 
 /// The patch that makes the repairs. `document` must be readable as a prop.
 pub(crate) fn repairs(document: &Document, loss: Loss) -> Patch {
     let with_table = document.patched(&document.edit(make_table));
-    let repaired = with_table.patched(&with_table.edit(|edit, root| {
-        let _ = Normalizer { edit: Some(edit), loss, findings: &mut Findings::default() }.anchors(root);
-    }));
+    let repaired = with_table.patched(&repairs_in(&with_table, Scope::All(loss)));
     Patch::between(document.text(), repaired.text())
+}
+
+/// The patch that makes the repair of one of the document's findings.
+///
+/// In a list of anchors there is no key to rename or add. That list is made an object, which has to come first.
+pub(crate) fn repair(document: &Document, found: &Diagnostic) -> Patch {
+    let patch = repairs_in(document, Scope::One(found));
+    if patch.is_empty() { document.edit(make_table) } else { patch }
+}
+
+fn repairs_in(document: &Document, scope: Scope<'_>) -> Patch {
+    document.edit(|edit, root| {
+        let _ = Normalizer { edit: Some(edit), scope, findings: &mut Findings::default() }.anchors(root);
+    })
 }
 
 /// The elements of `anchors`, if that is a list of nothing but objects.
@@ -86,14 +107,17 @@ fn run(repair: &Repair) -> &'static str {
 struct Normalizer<'a, 'b> {
     /// `None` if the prop is only read.
     edit: Option<&'b mut Edit<'a>>,
-    loss: Loss,
+    scope: Scope<'b>,
     findings: &'b mut Findings,
 }
 
 impl<'a> Normalizer<'a, '_> {
     /// Gives the edit if the repair is to be made.
     fn report(&mut self, finding: Finding, repair: Repair) -> Option<&mut Edit<'a>> {
-        let is_allowed = !repair.lossy || self.loss == Loss::Allowed;
+        let is_allowed = match self.scope {
+            Scope::All(loss) => !repair.lossy || loss == Loss::Allowed,
+            Scope::One(found) => finding.is(found),
+        };
         self.findings.push(finding.repaired(repair));
         if is_allowed { self.edit.as_deref_mut() } else { None }
     }

@@ -18,16 +18,17 @@ use crate::model::prop::{Hand, Role};
 use crate::model::rig::Facing;
 
 /// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
-/// the action's word, and a parameter for each field.
+/// a line for users on what it does, the action's word, and a parameter for each field.
 macro_rules! actions {
     ($(
+        $(#[doc = $doc:literal])*
         $variant:ident = $word:literal
         $(=> $fields:ident { $($field:ident: $type:ty = $parameter:expr,)+ })?;
     )+) => {
         keywords! {
             /// The `type` of an action.
             #[non_exhaustive]
-            pub enum ActionKind { $(#[doc = concat!("`", $word, "`")] $variant = $word,)+ }
+            pub enum ActionKind { $($(#[doc = $doc])* $variant = $word,)+ }
         }
 
         $($(
@@ -114,62 +115,79 @@ const fn duration(default: f64) -> Parameter {
 }
 
 actions! {
+    /// Goes straight to a place, even off an edge.
     WalkTo = "walk_to" => WalkTo {
         target: Vec2 = TARGET,
         pace: Option<Pace> = PACE,
     };
+    /// Shows a speech bubble.
     Speak = "speak" => Speech {
         text: String = TEXT,
         ticks: u32 = duration(2.0),
         visual: Visual = VISUAL,
         stop_current: bool = STOP_CURRENT,
     };
+    /// Stands still for a time.
     Wait = "wait" => Wait {
         ticks: u32 = duration(1.0),
     };
+    /// Goes limp, and stays down.
     Ragdoll = "ragdoll";
+    /// Gets up.
     Recover = "recover";
+    /// Walks to a prop and picks it up.
     Equip = "equip" => Equip {
         prop: ObjectRef = PROP,
         hand: Option<Hand> = HAND,
         grip: Option<String> = GRIP,
     };
+    /// Lets go of the held prop.
     Drop = "drop";
+    /// Throws the held prop at a place.
     Throw = "throw" => Throw {
         target: Vec2 = TARGET,
     };
+    /// Points the held prop at a place.
     Aim = "aim" => Aim {
         target: Vec2 = TARGET,
     };
+    /// Casts a beam from the held prop's emitter.
     Use = "use" => Use {
         ticks: u32 = duration(1.0),
         anchor: Option<String> = EMITTER,
     };
+    /// Strikes with the held prop.
     Swing = "swing" => Swing {
         object: Option<ObjectRef> = SWING_TARGET,
         strength: Option<f64> = STRENGTH,
     };
+    /// Hands the held prop to another stickman.
     Give = "give" => Give {
         receiver: ObjectRef = RECEIVER,
     };
+    /// Finds a route to a place or an object, and follows it.
     GoTo = "go_to" => GoTo {
         target: Option<Vec2> = TARGET.as_alternative(),
         object: Option<ObjectRef> = OBJECT.as_alternative(),
         pace: Option<Pace> = PACE,
     };
+    /// Jumps once.
     Jump = "jump" => Jump {
         target: Option<Vec2> = TARGET.as_optional(),
     };
+    /// Turns.
     Face = "face" => Face {
         facing: Option<Facing> = FACING.as_alternative(),
         object: Option<ObjectRef> = OBJECT.as_alternative(),
     };
+    /// Plays a clip.
     Play = "play" => Play {
         clip: ClipRef = CLIP,
         ticks: Option<u32> = CLIP_DURATION,
         object: Option<ObjectRef> = OBJECT,
         strength: Option<f64> = STRENGTH,
     };
+    /// Waits for an event.
     WaitFor = "wait_for" => WaitFor {
         event: Trigger = EVENT,
         timeout: Option<u32> = TIMEOUT,

@@ -14,14 +14,23 @@ use crate::json::{Diagnostic, Document, Element, Finding, Findings, Node, Object
 
 keywords! {
     pub(crate) enum OpKind {
+        /// Adds an action at the end of a queue.
         Append = "append",
+        /// Adds an action in front of another.
         Insert = "insert",
+        /// Puts an action in place of another.
         Replace = "replace",
+        /// Moves an action within its queue.
         Move = "move",
+        /// Takes an action out of a queue.
         Remove = "remove",
+        /// Empties a queue.
         Clear = "clear",
+        /// Adds a rule.
         AddRule = "add_rule",
+        /// Puts a rule in place of another.
         ReplaceRule = "replace_rule",
+        /// Takes a rule out.
         RemoveRule = "remove_rule",
     }
 }

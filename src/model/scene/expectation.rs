@@ -15,11 +15,12 @@ use crate::json::{Member, Node, Object, Span, limits};
 use crate::model::rig::Facing;
 
 /// Pixels, for a `near` without `within`.
-const DEFAULT_WITHIN: f64 = 10.0;
+pub(crate) const DEFAULT_WITHIN: f64 = 10.0;
 
-const EVENT_KEYS: &[&str] = &["event", "before", "after", "count"];
-const NEVER_KEYS: &[&str] = &["never", "before", "after"];
-const OBJECT_KEYS: &[&str] = &["object", "at", "posture", "facing", "near", "within", "inside", "holding"];
+pub(crate) const EVENT_KEYS: &[&str] = &["event", "before", "after", "count"];
+pub(crate) const NEVER_KEYS: &[&str] = &["never", "before", "after"];
+pub(crate) const OBJECT_KEYS: &[&str] =
+    &["object", "at", "posture", "facing", "near", "within", "inside", "holding"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
@@ -84,7 +85,7 @@ pub(crate) enum Condition {
 
 impl EventKind {
     /// The keys that narrow it, besides `source_id`.
-    fn filter_keys(self) -> &'static [&'static str] {
+    pub(crate) fn filter_keys(self) -> &'static [&'static str] {
         match self {
             Self::ActionStarted | Self::ActionFinished | Self::ActionInterrupted | Self::SpeechFinished => {
                 &["action_type"]

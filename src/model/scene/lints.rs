@@ -195,7 +195,7 @@ pub(super) static MISSING_ANCHOR: Lint = Lint {
     },
 };
 
-pub(super) static INVALID_MOUNT: Lint = Lint {
+pub(crate) static INVALID_MOUNT: Lint = Lint {
     name: "invalid-mount",
     severity: Severity::Error,
     why: "`mounted_on` names another prop, and one of its anchors with the role `mount`. Without one, or \

@@ -176,7 +176,7 @@ pub(crate) fn objects_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// The strings of a scene that refer to objects by their IDs.
-pub(super) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
+pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
     let mut mentions = ObjectMentions::default();
     for object in scene.children("objects") {
         mentions.under(object.child("holding"), &["prop_id"]);

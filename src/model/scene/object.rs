@@ -20,8 +20,11 @@ const PLACEHOLDER_SIZE: Vec2 = vec2(96.0, 96.0);
 
 keywords! {
     pub(crate) enum Template {
+        /// 240 × 60 px.
         Ground = "ground",
+        /// 240 × 120 px, rising to the right.
         Ramp = "ramp",
+        /// 120 × 30 px.
         Step = "step",
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct EventRoles {
 }
 
 impl EventKind {
-    pub(super) fn roles(self) -> EventRoles {
+    pub(crate) fn roles(self) -> EventRoles {
         const SOLIDS: &[ObjectRole] = &[Stickman, Prop, Terrain];
         let (sources, targets): (&[_], &[_]) = match self {
             Self::EnteredArea => (&[Stickman, Prop], &[Area]),

@@ -26,7 +26,8 @@ impl Mover<'_> {
 
     fn relinked(&self, place: &Path) -> Option<Rewrite> {
         let path = from_here(place);
-        let document = Document::open(&path).ok().filter(|it| it.text().contains("\"source\""))?;
+        let document = Document::open_newest(&path, &*self.request.roots.sources).ok();
+        let document = document.filter(|it| it.text().contains("\"source\""))?;
         let mut record = ImportRecord::of(&document)?;
         let link = record.link.as_mut()?;
         let earlier = link.clone();

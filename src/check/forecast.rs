@@ -1,23 +1,14 @@
-//! What a run will do from start to rest, found by playing a copy of it ahead.
+//! What a run will do from start to rest, gathered while a copy of it is played ahead.
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::thread;
 
 use crate::base::geometry::Rect;
-use crate::film;
-use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Action, EntityId, Reason};
-use crate::sim::{Ending, Event, EventKind, Moment, Player, QueueEntryId, Run, Status, Until};
+use crate::sim::{Ending, Event, EventKind, Moment, QueueEntryId, Run, Status};
 
-/// A run that never rests is played ahead to the next multiple of this many ticks.
-pub(super) const STRETCH: u32 = 120 * TICKS_PER_SECOND;
 /// A rule that sets itself off would otherwise fill the memory.
 const MAX_BARS: usize = 50_000;
-/// Ticks between the partial forecasts of a scene that is slow to play.
-const REPORT_SPACING: u32 = 20 * TICKS_PER_SECOND;
-
 /// Scene pixels below the lowest object. A figure that reaches further down is falling out of the scene.
 const FALL_MARGIN: f64 = 10.0;
 
@@ -33,6 +24,8 @@ pub(crate) struct Bar {
     pub ticks: Range<u32>,
     /// Such as `failed: out of reach`.
     pub trouble: Option<String>,
+    /// Whether a rule took over before it ended.
+    pub is_interrupted: bool,
 }
 
 #[derive(Clone, Default)]
@@ -54,12 +47,18 @@ impl Forecast {
         self.bars.iter().rfind(|bar| bar.actor == actor && bar.entry == Some(entry))
     }
 
-    fn observe(&mut self, Moment { run, events, .. }: Moment<'_>, floor_y: f64) {
+    /// Whether the action at a place in `bars` had not ended by the last tick.
+    pub fn is_running(&self, index: usize) -> bool {
+        self.running.contains(&index)
+    }
+
+    /// Takes in the next tick. `floor_y` is the bottom of the scene's lowest object.
+    pub fn observe(&mut self, Moment { run, events, .. }: &Moment<'_>, floor_y: f64) {
         self.end = run.tick();
         for &index in &self.running {
             self.bars[index].ticks.end = run.tick();
         }
-        for event in &events {
+        for event in events {
             self.note(event, run);
         }
         // An edit ends an action without an event.
@@ -83,10 +82,15 @@ impl Forecast {
                     action: action.clone(),
                     ticks: event.tick - 1..event.tick,
                     trouble: None,
+                    is_interrupted: false,
                 });
             }
             EventKind::ActionFinished | EventKind::ActionInterrupted => {
-                self.running.retain(|index| !is_about(&self.bars[*index]));
+                let ended: Vec<_> =
+                    self.running.extract_if(.., |index| is_about(&self.bars[*index])).collect();
+                for index in ended {
+                    self.bars[index].is_interrupted = event.kind == EventKind::ActionInterrupted;
+                }
             }
             EventKind::ActionFailed | EventKind::Blocked => {
                 let Some(&index) = self.running.iter().find(|index| is_about(&self.bars[**index])) else {
@@ -106,13 +110,6 @@ impl Forecast {
     }
 }
 
-/// The tick at which the film of a run ends, found by playing a copy of it at once.
-pub(crate) fn film_end(player: &Player) -> u32 {
-    let mut copy = player.clone();
-    copy.play(Until::Rest { limit: STRETCH }, |_| {});
-    film::last_tick(copy.run.scene(), copy.run.tick())
-}
-
 fn is_running(bar: &Bar, run: &Run) -> bool {
     let Some(actor) = run.actor(bar.actor) else { return false };
     match bar.entry {
@@ -120,50 +117,5 @@ fn is_running(bar: &Bar, run: &Run) -> bool {
             actor.queue.place_of(id).is_some_and(|at| actor.queue.entries()[at].status == Status::Active)
         }
         None => actor.reactive().next().is_some() || actor.speech().is_some(),
-    }
-}
-
-/// A forecast that is being made. Dropping it stops the work.
-pub(crate) struct Forecasting {
-    reports: Receiver<Option<Forecast>>,
-    /// Whether the last report has been received.
-    pub is_finished: bool,
-}
-
-impl Forecasting {
-    /// `player` is at time zero.
-    pub(super) fn start(mut player: Player, limit: u32) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        thread::spawn(move || {
-            let mut forecast = Forecast::default();
-            let floor_y = player.run.scene().lowest_y();
-            // A message is sent on every tick, since a failed send is how the thread learns to stop.
-            let played = player.try_play(Until::Rest { limit }, |moment| {
-                forecast.observe(moment, floor_y);
-                let is_due = forecast.end > 0 && forecast.end.is_multiple_of(REPORT_SPACING);
-                sender.send(is_due.then(|| forecast.clone())).map_err(drop)
-            });
-            if played.is_ok() {
-                let _ = sender.send(Some(Forecast { is_complete: true, ..forecast }));
-            }
-        });
-        Self { reports: receiver, is_finished: false }
-    }
-
-    /// The newest forecast that has come since the last call. With `waits`, that is the complete one.
-    pub(super) fn newest(&mut self, waits: bool) -> Option<Forecast> {
-        let mut newest = None;
-        loop {
-            let next =
-                if waits { self.reports.recv().map_err(TryRecvError::from) } else { self.reports.try_recv() };
-            match next {
-                Ok(None) => {}
-                Ok(forecast) => newest = forecast,
-                Err(error) => {
-                    self.is_finished = error == TryRecvError::Disconnected;
-                    return newest;
-                }
-            }
-        }
     }
 }
