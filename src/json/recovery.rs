@@ -141,7 +141,10 @@ impl<Rest: Iterator<Item = Token>> Parser<'_, Rest> {
         let end = loop {
             let Some(token) = self.next.clone() else { break self.text.len() };
             let has_items = self.builder.pending_count() > first_child;
-            match self.turn(container, &token, has_items) {
+            // One that lacks its opening bracket starts with an item, so that every container takes a token.
+            let turn =
+                if token.span.start == start { Turn::Item } else { self.turn(container, &token, has_items) };
+            match turn {
                 Turn::Item if container.bracket == Bracket::Curly => self.member(token),
                 Turn::Item => self.value(Key::default(), token),
                 Turn::Stray => _ = self.take(),
@@ -216,6 +219,12 @@ impl<Rest: Iterator<Item = Token>> Parser<'_, Rest> {
         self.open.iter().rev().skip(1).any(|outer| outer.bracket == bracket)
     }
 
+    /// Whether a token is on a line of its own, outside an innermost object that lacks its closing bracket.
+    fn has_left_object(&self, token: &Token) -> bool {
+        let is_outdented = self.open[1..].last().is_some_and(|object| token.indent <= object.indent);
+        token.starts_line && is_outdented && self.unclosed.curly > 0
+    }
+
     /// Reads the member whose key is `name`, the next token.
     fn member(&mut self, name: Token) {
         self.take();
@@ -226,6 +235,8 @@ impl<Rest: Iterator<Item = Token>> Parser<'_, Rest> {
         let Some(token) = self.next.clone() else { return self.builder.add(key, missing, Kind::Null) };
         let is_value = match token.kind {
             TokenKind::Close(_) | TokenKind::Comma | TokenKind::Colon => false,
+            _ if self.open.len() >= MAX_DEPTH => false,
+            TokenKind::Open(_) if self.has_left_object(&token) => false,
             _ if self.next_is_key() => colon.is_some() && self.unclosed.curly < 0,
             _ => colon.is_some() || !token.starts_line,
         };
@@ -269,6 +280,7 @@ mod tests {
             (r#"[{"a": 1, {"a": 2}]"#, json!([{"a": 1}, {"a": 2}])),
             (r#"{"a": [1, "b": 2}"#, json!({"a": [1], "b": 2})),
             (r#"{"a": [{"b": [{"#, json!({"a": [{"b": [{}]}]})),
+            ("{\n  \"a\": [\n  \"b\": 1}\n  ]\n}", json!({"a": [{"b": 1}]})),
             ("", Value::Null),
         ] {
             assert_eq!(recovered(text), expected, "{text}");
@@ -293,7 +305,7 @@ mod tests {
         let pieces =
             ["{", "}", "[", "]", ":", ",", "\"", "\"a\"", "\"a\":", "\\", "é", "1", "\n", "\n  ", " "];
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..20_000 {
+        for _ in 0..100_000 {
             let text: String = (0..random.usize(..24)).filter_map(|_| random.choice(pieces)).collect();
             let span = Document::new(&text).read_as_typed(|root| {
                 root.to_value();
@@ -302,5 +314,6 @@ mod tests {
             assert!(text.get(span).is_some(), "{text}");
         }
         assert!(recovered(&"[{\"a\":".repeat(100_000)).is_array());
+        assert!(recovered(&["a:", "}"].map(|piece| piece.repeat(100_000)).concat()).is_object());
     }
 }

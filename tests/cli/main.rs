@@ -37,6 +37,7 @@ mod integration;
 mod interruption;
 mod known_findings;
 mod library;
+mod lsp;
 mod manual;
 mod merge;
 mod moving;

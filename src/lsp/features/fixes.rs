@@ -10,7 +10,7 @@ use crate::base::words::{Keyword, near_miss, nearest, spells};
 use crate::export::schema::TextKind;
 use crate::json::{Diagnostic, Patch, Repair, Span};
 use crate::lsp::reading::paths::Finder;
-use crate::lsp::reading::{Focus, Spot, View, choices};
+use crate::lsp::reading::{Focus, PARAMS, Spot, View, choices};
 use crate::model::clip::BundledClip;
 use crate::model::prop::{self, Loss};
 use crate::model::scene::{ActionKind, lints};
@@ -139,7 +139,11 @@ fn meant_key(spot: &Spot<'_>) -> Option<Fix> {
     if guide.keys().any(|key| key == member.key) {
         return None;
     }
-    let keys = choices::keys(spot.object()?, guide, Some(member.index));
+    let object = spot.object()?;
+    let mut keys = choices::keys(object, guide, Some(member.index));
+    if object.get(PARAMS).is_none() {
+        keys.extend(choices::keys(object, &guide.member(PARAMS), Some(member.index)));
+    }
     let meant = near_miss(member.key, keys.iter().copied()).or_else(|| nearest(member.key, keys))?;
     Some(Fix::writing(member.key_span(), meant))
 }
