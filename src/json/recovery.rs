@@ -171,15 +171,11 @@ impl<Rest: Iterator<Item = Token>> Parser<'_, Rest> {
         let is_root = self.open.len() == 1;
         let is_outdented = match token.kind {
             TokenKind::Close(_) => token.indent < container.indent,
-            _ => token.indent <= container.indent && (has_items || self.next_is_key()),
+            _ => token.indent <= container.indent,
         };
         let lacks_closing = *self.unclosed.of(container.bracket) > 0;
-        if token.starts_line
-            && is_outdented
-            && lacks_closing
-            && !is_root
-            && (has_items || container.indent > 0)
-        {
+        // In a file with no indentation, every line would seem to be outside.
+        if token.starts_line && is_outdented && lacks_closing && !is_root && container.indent > 0 {
             return Turn::Outside;
         }
         match token.kind {
@@ -188,7 +184,9 @@ impl<Rest: Iterator<Item = Token>> Parser<'_, Rest> {
             _ if self.open.len() >= MAX_DEPTH => Turn::Stray,
             TokenKind::Open(_) if container.bracket == Bracket::Square => Turn::Item,
             // No key is a list or an object, so this is the next item of a list.
-            TokenKind::Open(_) if self.is_inside(Bracket::Square) && has_items => Turn::Outside,
+            TokenKind::Open(_) if self.is_inside(Bracket::Square) && (has_items || lacks_closing) => {
+                Turn::Outside
+            }
             TokenKind::Open(bracket) => {
                 *self.unclosed.of(bracket) -= 1;
                 Turn::Stray
@@ -298,6 +296,23 @@ mod tests {
             tried += 1;
         }
         assert!(tried > 100);
+    }
+
+    #[test]
+    fn an_action_that_is_typed_letter_by_letter_never_disturbs_the_rest_of_a_scene() {
+        let action =
+            r#"{"type": "wait_for", "event": {"type": "arrived", "position": {"x": 1, "y": [2]}}, "at": 1},"#;
+        let sample = Document::new(include_str!("../../scenes/hammer_time.scene"));
+        let expected = sample.to_value().unwrap();
+        for text in [sample.text(), &format!("{expected:#}")] {
+            let (before, after) = text.split_once("\"action_queue\": [\n").unwrap();
+            for end in 1..=action.len() {
+                let typed = format!("{before}\"action_queue\": [\n        {}\n{after}", &action[..end]);
+                let mut found = recovered(&typed);
+                found["objects"][5]["action_queue"].as_array_mut().unwrap().remove(0);
+                assert_eq!(found, expected, "{}", &action[..end]);
+            }
+        }
     }
 
     #[test]

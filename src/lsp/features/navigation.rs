@@ -10,7 +10,6 @@ use crate::json::Span;
 use crate::lsp::reading::names::{self, Name, Occurrence};
 use crate::lsp::reading::{View, inside_quotes};
 use crate::lsp::workspace::{File, Workspace};
-use crate::model::references;
 use crate::project::Index;
 use crate::project::inventory::Inventory;
 
@@ -121,10 +120,10 @@ pub(in crate::lsp) fn highlights(view: View<'_>, offset: usize) -> Vec<DocumentH
 
 /// One on each path that leads to a file.
 pub(in crate::lsp) fn links(view: View<'_>) -> Vec<DocumentLink> {
-    let View { workspace, file, root } = view;
+    let View { workspace, file, .. } = view;
     let locator = workspace.locator(file);
     let mut links = Vec::new();
-    for node in references::written_in(root, file.kind) {
+    for node in names::paths(view) {
         let Some(written) = node.as_str().filter(|written| locator.finds(written)) else { continue };
         let range = file.text.range(unquoted(file, node.span()));
         links.push(DocumentLink {

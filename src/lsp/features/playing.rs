@@ -32,24 +32,32 @@ impl Note {
     fn plain(span: Span, text: String) -> Self {
         Self { span, brief: text.clone(), full: text }
     }
+
+    /// Beside the opening brace if that is alone on its line, and otherwise after the entry and its comma.
+    fn hint_offset(&self, text: &str) -> usize {
+        let Span { start, end } = self.span;
+        if text[start..].starts_with("{\n") || text[start..].starts_with("{\r") {
+            start + 1
+        } else {
+            end + usize::from(text[end..].starts_with(','))
+        }
+    }
 }
 
 pub(in crate::lsp) fn hints(file: &File, notes: &[Note], range: Range) -> Vec<InlayHint> {
     let shown = file.text.span(range);
-    let hint = |note: &Note| {
-        let rest = &file.text.as_str()[note.span.end..];
-        InlayHint {
-            position: file.text.position(note.span.end + usize::from(rest.starts_with(','))),
-            label: Label::String(note.brief.clone()),
-            tooltip: Some(Tooltip::String(note.full.clone())),
-            padding_left: Some(true),
-            padding_right: None,
-            kind: None,
-            text_edits: None,
-            data: None,
-        }
+    let hint = |(offset, note): (usize, &Note)| InlayHint {
+        position: file.text.position(offset),
+        label: Label::String(note.brief.clone()),
+        tooltip: Some(Tooltip::String(note.full.clone())),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
     };
-    notes.iter().filter(|note| (shown.start..=shown.end).contains(&note.span.end)).map(hint).collect()
+    let placed = notes.iter().map(|note| (note.hint_offset(file.text.as_str()), note));
+    placed.filter(|(offset, _)| (shown.start..=shown.end).contains(offset)).map(hint).collect()
 }
 
 struct Cancelled;
@@ -96,6 +104,9 @@ fn seconds(tick: u32) -> String {
 impl Times {
     fn note(&self, node: Node<'_>, action: &Arc<Action>) -> Note {
         let span = node.span();
+        if action.kind().is_none() {
+            return Note::plain(span, "skipped".into());
+        }
         let Some(runs) = self.bars.get(&Arc::as_ptr(action)) else {
             let late = format!("not started by {}", seconds(self.forecast.end));
             return Note::plain(span, if self.is_at_rest { "never starts".into() } else { late });

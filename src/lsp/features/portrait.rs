@@ -20,6 +20,8 @@ const DOT_BITS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40
 const BLANK_BRAILLE: u32 = 0x2800;
 /// A pixel that is less opaque gets no dot.
 const LEAST_ALPHA: u8 = 96;
+/// How much darker a line is than what is around it, in the sum of red, green and blue.
+const LINE_CONTRAST: i32 = 24;
 const MAX_ANCHORS: usize = 12;
 
 pub(super) fn add(page: &mut Page, prop: &Prop, client: &Client) {
@@ -62,9 +64,21 @@ fn table(anchors: &[Anchor]) -> Vec<String> {
     rows
 }
 
-/// Its silhouette, without the margins.
+/// A pixel of the silhouette gets a dot, unless it is inside and darker than its neighbours. So lines show as gaps.
+fn has_dot(image: &Image, x: u32, y: u32) -> bool {
+    let brightness = |x, y| {
+        let [r, g, b, alpha] = image.pixel(x, y)?;
+        (alpha >= LEAST_ALPHA).then(|| i32::from(r) + i32::from(g) + i32::from(b))
+    };
+    let Some(own) = brightness(x, y) else { return false };
+    let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+    let around: Option<i32> = around.into_iter().map(|(x, y)| brightness(x, y)).sum();
+    around.is_none_or(|total| total / 4 - own < LINE_CONTRAST)
+}
+
+/// Without its margins.
 fn in_braille(image: &Image) -> Vec<String> {
-    let has_dot = |x, y| image.pixel(x, y).is_some_and(|[.., alpha]| alpha >= LEAST_ALPHA);
+    let has_dot = |x, y| has_dot(image, x, y);
     let columns: Vec<_> = (0..DOTS).filter(|x| (0..DOTS).any(|y| has_dot(*x, y))).collect();
     let rows: Vec<_> = (0..DOTS).filter(|y| (0..DOTS).any(|x| has_dot(x, *y))).collect();
     let extent =

@@ -47,6 +47,15 @@ pub(in crate::lsp) fn at(view: View<'_>, offset: usize) -> Vec<Occurrence> {
     found
 }
 
+/// The strings that are paths. An imported prop has that of its art.
+pub(in crate::lsp) fn paths(view: View<'_>) -> Vec<Node<'_>> {
+    let art = || view.root.as_object()?.child("metadata")?.child("import")?.get("source");
+    match view.file.kind {
+        FileKind::Prop => art().into_iter().filter(|source| source.as_str().is_some()).collect(),
+        kind => references::written_in(view.root, kind),
+    }
+}
+
 /// Where a scene or an edit list names an anchor or could, with the props that it would be on.
 pub(super) fn anchor_mentions(view: View<'_>) -> Vec<AnchorMention<'_>> {
     let Some(cast) = view.in_scene(Cast::of) else { return Vec::new() };
@@ -112,7 +121,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn files_and_anchors(&mut self) {
-        let View { workspace, file, root } = self.view;
+        let View { workspace, file, .. } = self.view;
         let locator = workspace.locator(file);
         // A scene often names one file many times.
         let mut targets = BTreeMap::new();
@@ -120,7 +129,7 @@ impl<'a> Gatherer<'a> {
             let find = || locator.sources.target(&locator.locate(written));
             targets.entry(written.to_owned()).or_insert_with(find).clone()
         };
-        for node in references::written_in(root, file.kind) {
+        for node in paths(self.view) {
             let name = Name::File(target(node.as_str().unwrap_or_default()));
             self.found.push(Occurrence { name, span: node.span(), is_definition: false });
         }

@@ -39,10 +39,11 @@ fn read(input: &mut impl BufRead) -> io::Result<Event> {
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body)?;
-    let json: Value = match serde_json::from_slice(&body) {
-        Ok(json) => json,
-        Err(error) => return Ok(malformed(Value::Null, ErrorCode::ParseError, error)),
-    };
+    let json: Value =
+        match serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&as_unicode(&body))) {
+            Ok(json) => json,
+            Err(error) => return Ok(malformed(Value::Null, ErrorCode::ParseError, error)),
+        };
     let id = json.get("id").cloned();
     let is_response =
         json.get("method").is_none() && (json.get("result").is_some() || json.get("error").is_some());
@@ -58,6 +59,27 @@ fn read(input: &mut impl BufRead) -> io::Result<Event> {
         (Err(_), _) if is_response => Event::Message(Response::new_ok(0.into(), ()).into()),
         (Err(_), id) => malformed(id.unwrap_or_default(), ErrorCode::InvalidRequest, "this has no method"),
     })
+}
+
+/// An editor's text may have a stray byte, or half of a surrogate pair. Dropping that change would leave the two sides
+/// with different texts, and later edits would land in the wrong place. So each becomes one unit that is valid.
+fn as_unicode(body: &[u8]) -> String {
+    let chunks =
+        body.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), "?".repeat(chunk.invalid().len())));
+    let mut text: String = chunks.collect();
+    let unit =
+        |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut at = 0;
+    while let Some(found) = text.as_bytes().iter().skip(at).position(|byte| *byte == b'\\') {
+        at += found;
+        match (unit(&text, at), unit(&text, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => text.replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    text
 }
 
 /// Reads up to the end of the next headers. What is left of a message whose length was wrong is passed over.

@@ -87,8 +87,10 @@ const STOP_CURRENT: Parameter =
 const PROP: Parameter = Parameter::required("prop_id", Kind::Object(&[ObjectRole::Prop]), "A prop's ID");
 const HAND: Parameter =
     Parameter::optional("hand", Kind::Word(Hand::NAMES), "By default the right, if the grip allows it");
-const GRIP: Parameter = Parameter::optional("grip", Kind::Anchor(Role::Grip), "An anchor's ID");
-const EMITTER: Parameter = Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "An anchor's ID");
+const GRIP: Parameter =
+    Parameter::optional("grip", Kind::Anchor(Role::Grip), "The ID of the anchor to hold it by");
+const EMITTER: Parameter =
+    Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "The ID of the emitter to use");
 
 const PACE: Parameter = Parameter::optional("pace", Kind::Word(Pace::NAMES), "By default it walks");
 const FACING: Parameter = Parameter::optional("facing", Kind::Word(Facing::NAMES), "Which way to look");
@@ -111,7 +113,7 @@ const TIMEOUT: Parameter =
     Parameter::optional("timeout", Kind::Seconds { default: None }, "Seconds after which it fails");
 
 const fn duration(default: f64) -> Parameter {
-    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "Seconds")
+    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "How long it lasts, in seconds")
 }
 
 actions! {

@@ -19,7 +19,7 @@ fn a_key_has_its_meaning_and_default_and_a_word_has_its_own() {
     }
     assert_eq!(
         hover(editor, HAMMER_TIME, "\"dur|ation\": 2.2"),
-        "`duration`: Seconds.\n\nFrom 0 to 3600. Default: `1.0`."
+        "`duration`: How long it lasts, in seconds.\n\nFrom 0 to 3600. Default: `1.0`."
     );
     assert_eq!(hover(editor, HAMMER_TIME, "\"sw|ing\""), "`swing`: Strikes with the held prop.");
     assert!(
@@ -113,6 +113,8 @@ fn hints_say_when_each_action_starts_and_how_each_expectation_fares() {
     assert_eq!(hinted(editor, HAMMER_TIME), expected.map(|(line, hint)| (line.into(), hint.into())));
     assert!(hover(editor, HAMMER_TIME, "\"wa|it\"").ends_with("from 0.00 s to 1.50 s, done\n```"));
     editor.replace(HAMMER_TIME, "1.5", "2.5");
+    editor.replace(HAMMER_TIME, r#"{"type": "speak""#, "{\n\"type\": \"sing\"");
+    assert_eq!(hinted(editor, HAMMER_TIME)[2], ("{".into(), "skipped".into()));
     assert_eq!(hinted(editor, HAMMER_TIME)[1].1, "2.50 s, failed: nothing held");
 }
 

@@ -93,6 +93,13 @@ fn each_path_that_leads_to_a_file_is_a_link() {
     let targets = [HAMMER, "props/flashlight.prop", "scenes/my clips/é#1.clip"];
     assert_eq!(strings(&links, "target"), targets.map(|name| editor.uri(name)));
     assert_eq!(editor.text_in(HAMMER_TIME, &links[2]["range"]), "my clips/é#1.clip");
+
+    sandbox
+        .write("art/a.svg", r#"<svg xmlns="http://www.w3.org/2000/svg"><rect width="9" height="9"/></svg>"#);
+    sandbox.run("import art/a.svg -o props/a.prop").exits(0);
+    editor.open("props/a.prop");
+    let links = editor.ask("textDocument/documentLink", editor.about("props/a.prop"));
+    assert_eq!(strings(&links, "target"), [editor.uri("art/a.svg")]);
 }
 
 fn outline(symbols: &Value) -> String {

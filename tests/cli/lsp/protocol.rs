@@ -65,6 +65,21 @@ fn a_malformed_message_gets_an_error_and_the_next_one_an_answer() {
 }
 
 #[test]
+fn text_that_is_not_unicode_keeps_its_positions() {
+    let sandbox = project();
+    let mut editor = Editor::new(&sandbox);
+    let item = json!({"uri": editor.uri("a.stk"), "languageId": "json", "version": 0, "text": "[\"HALF PAIR BYTE\" 1]"});
+    let body = json!({"method": "textDocument/didOpen", "params": {"textDocument": item}}).to_string();
+    let body = body.replace("HALF", r"\ud83d").replace("PAIR", r"\ud83d\ude0d");
+    let (before, after) = body.split_once("BYTE").unwrap();
+    let header = format!("Content-Length: {}\r\n\r\n", before.len() + 1 + after.len());
+    editor.send_bytes(&[header.as_bytes(), before.as_bytes(), b"\xe9", after.as_bytes()].concat());
+    let found = editor.findings("a.stk");
+    assert_eq!(found[0]["message"], "a comma is missing; add it here");
+    assert_eq!(found[0]["range"]["start"]["character"], r#"["h pp b""#.len());
+}
+
+#[test]
 fn a_scene_that_takes_long_to_play_holds_nothing_up_and_can_be_cancelled() {
     let sandbox = project();
     let mut slow: Value =
