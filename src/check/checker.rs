@@ -111,7 +111,12 @@ impl Checked {
 impl Checker {
     /// For when files hold other text, and none has come or gone. It needn't list their folders again.
     pub fn for_same_files(&self) -> Self {
-        Self { roots: self.roots.clone(), spellings: self.spellings.clone(), themes: Mutex::default() }
+        self.for_same_files_in(self.roots.clone())
+    }
+
+    /// Likewise, with the other text in other sources.
+    pub fn for_same_files_in(&self, roots: Roots) -> Self {
+        Self { roots, spellings: self.spellings.clone(), themes: Mutex::default() }
     }
 
     pub fn new(roots: Roots) -> Self {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use gen_lsp_types::{self as lsp, Code, DiagnosticSeverity};
 
 use crate::base::kind::FileKind;
-use crate::check::{Checked, Checker, Depth, Model, Request};
+use crate::check::{Checked, Depth, Model, Request};
 use crate::json::{Diagnostic, Error, Severity, limits};
 use crate::lsp::workspace::{File, Workspace};
 use crate::model::scene::Scene;
@@ -63,7 +63,7 @@ fn check(workspace: &Workspace, file: &File, request: Request<'_>) -> Result<Rep
         };
         Checked { model: Model::Other, findings }
     } else {
-        Checker::new(workspace.roots.clone()).check(request, &settings)
+        workspace.checker().check(request, &settings)
     };
     findings.splice(0..0, file.encoding_fault.clone());
     settings.apply_levels(&mut findings);

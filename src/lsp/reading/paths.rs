@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::choices::{Choice, Sort};
 use super::view::View;
@@ -67,8 +67,11 @@ impl<'a> Finder<'a> {
         let mut choices = Vec::new();
         let mut folders: Vec<_> = shown(&listing.folders).map(|name| format!("{folder}{name}/")).collect();
         if folder.is_empty() {
-            choices
-                .extend(self.in_project(|name| has_part(name, &part)).map(|path| choice(path, Sort::File)));
+            choices.extend(
+                self.in_project(|name| has_part(name, &part))
+                    .into_iter()
+                    .map(|path| choice(path, Sort::File)),
+            );
             folders.extend([RES.into(), "../".into()]);
         } else {
             let names = shown(&listing.files).filter(|name| has_part(name, &part) && self.suits(name));
@@ -79,18 +82,22 @@ impl<'a> Finder<'a> {
     }
 
     /// The path of each file with a wanted name, as the editor would write it.
-    fn in_project(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
-        let mut found = Vec::<PathBuf>::new();
+    fn in_project(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut found = Vec::new();
         let mut pending = VecDeque::from([self.locator.locate(RES)]);
         for _ in 0..MAX_FOLDERS {
             let Some(folder) = pending.pop_front() else { break };
             let listing = self.view.workspace.listings.of(&folder);
             let names = shown(&listing.files).filter(|name| is_wanted(name) && self.suits(name));
-            found.extend(names.take(MAX_FILES - found.len()).map(|name| folder.join(name)));
+            let names: Vec<_> = names.take(MAX_FILES - found.len()).collect();
+            if let Some(first) = names.first() {
+                let reference = self.locator.reference(&folder.join(first));
+                found.extend(names.iter().map(|name| format!("{}{name}", split(&reference).0)));
+            }
             let inner = shown(&listing.folders).take(MAX_FOLDERS).map(|name| folder.join(name));
             pending.extend(inner.filter(|inner| !is_generated(inner)));
         }
-        found.into_iter().map(|file| self.locator.reference(&file))
+        found
     }
 
     /// What a path may have been meant to be, the likeliest first. There is nothing for one that is right.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use gen_lsp_types::Uri;
 
@@ -13,6 +13,7 @@ use super::settings::{Options, Settings};
 use super::text::Text;
 use super::uri;
 use crate::base::kind::FileKind;
+use crate::check::Checker;
 use crate::fs::paths::resolved;
 use crate::json::{Diagnostic, Document, Error, lints};
 use crate::model::references;
@@ -30,6 +31,14 @@ pub(in crate::lsp) struct Workspace {
     pub roots: Roots,
     /// By URI.
     open: BTreeMap<String, Arc<File>>,
+    last_checker: Arc<Mutex<Option<LastChecker>>>,
+}
+
+/// It has looked through folders for names that differ only in case, which is slow in a large one.
+struct LastChecker {
+    checker: Checker,
+    /// Of the listings.
+    revision: u64,
 }
 
 impl Workspace {
@@ -41,6 +50,7 @@ impl Workspace {
             roots: options.roots.clone(),
             options,
             open: BTreeMap::new(),
+            last_checker: Arc::default(),
         };
         workspace.lay_over_disk();
         workspace
@@ -77,6 +87,7 @@ impl Workspace {
     pub fn open(&mut self, uri: Uri, written: String, version: i32) -> Option<Arc<File>> {
         let place = resolved(&uri::to_path(&uri)?);
         let kind = self.kind_of(&place)?;
+        self.last_checker = Arc::default();
         Some(self.insert(File {
             uri,
             target: self.listings.target(&place),
@@ -101,9 +112,10 @@ impl Workspace {
     }
 
     pub fn close(&mut self, uri: &Uri) -> Option<Arc<File>> {
-        let file = self.open.remove(uri.as_ref());
+        let file = self.open.remove(uri.as_ref())?;
+        self.last_checker = Arc::default();
         self.lay_over_disk();
-        file
+        Some(file)
     }
 
     pub fn open_files(&self) -> impl Iterator<Item = &Arc<File>> {
@@ -145,6 +157,15 @@ impl Workspace {
         }
         let respelled = |root: &Path| Some(root.join(place.strip_prefix(resolved(root)).ok()?));
         uri::of_path(self.client.root.as_deref().and_then(respelled).as_ref().unwrap_or(&place))
+    }
+
+    pub fn checker(&self) -> Checker {
+        let revision = self.listings.revision();
+        let mut last = self.last_checker.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|last| last.revision != revision);
+        let last =
+            last.get_or_insert_with(|| LastChecker { checker: Checker::new(self.roots.clone()), revision });
+        last.checker.for_same_files_in(self.roots.clone())
     }
 
     pub fn locator(&self, file: &File) -> Locator {

@@ -112,6 +112,20 @@ fn a_file_that_is_only_in_the_editor_counts_and_so_does_one_that_another_program
     });
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_namesake_that_appears_in_a_folder_is_found_at_the_next_key() {
+    let sandbox = project();
+    // A folder's time is coarse, and must differ for the change to be seen.
+    std::fs::File::open(sandbox.path("props")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let mut editor = Editor::new(&sandbox);
+    editor.open(HAMMER);
+    assert_eq!(editor.rules(HAMMER), [""; 0]);
+    sandbox.write("props/Hammer.prop", "");
+    editor.replace(HAMMER, "{", "{ ");
+    assert_eq!(editor.rules(HAMMER), ["case-collision"]);
+}
+
 #[test]
 fn an_edit_list_is_checked_against_its_unsaved_scene() {
     let sandbox = project();

@@ -77,7 +77,7 @@ fn type_at_random(seed: u64) {
     let sandbox = project();
     let mut params = able(&sandbox);
     params["capabilities"]["general"] =
-        json!({"positionEncodings": [if seed % 2 == 0 { "utf-8" } else { "utf-16" }]});
+        json!({"positionEncodings": [if seed.is_multiple_of(2) { "utf-8" } else { "utf-16" }]});
     let mut editor = Editor::with(&sandbox, "", params);
     for name in FILES {
         let text = sandbox.text(name);
@@ -97,7 +97,7 @@ fn type_at_random(seed: u64) {
         ask_anything(&mut editor, name, start + key.len(), &mut random);
         // People mend most of what they break, and findings other than broken JSON need that.
         let is_json = editor.buffers[name].trim_start_matches('\u{feff}').parse::<Value>().is_ok();
-        if !is_json && (seed % 3 > 0 || random.bool()) {
+        if !is_json && (!seed.is_multiple_of(3) || random.bool()) {
             editor.splice(name, start..start + key.len(), &text[start..end]);
         }
     }
