@@ -56,17 +56,22 @@ struct Hoverer<'a> {
 impl Hoverer<'_> {
     /// Describes the object or the anchors that are named there, and says whether there are any.
     fn names(&mut self, offset: usize) -> bool {
-        let mut has_any = false;
+        const MAX_DESCRIBED: usize = 3;
+        let mut count = 0;
         for occurrence in names::at(self.view, offset) {
-            has_any |= match &occurrence.name {
+            let is_described = match &occurrence.name {
                 Name::Object { id, .. } => {
                     self.view.in_scene(|scene| self.object(scene, id)).flatten().is_some()
                 }
                 Name::Anchor { prop, id } => self.anchor(prop, id).is_some(),
                 Name::Rule { .. } | Name::File(_) => false,
             };
+            count += usize::from(is_described);
+            if count == MAX_DESCRIBED {
+                break;
+            }
         }
-        has_any
+        count > 0
     }
 
     fn object(&mut self, scene: Object<'_>, id: &str) -> Option<()> {

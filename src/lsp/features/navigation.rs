@@ -1,5 +1,6 @@
 //! Going to what a text names, and finding what else names it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use crate::lsp::workspace::{File, Workspace};
 use crate::project::Index;
 use crate::project::inventory::Inventory;
 
-fn names_at(view: View<'_>, offset: usize) -> Vec<Name> {
+fn names_at(view: View<'_>, offset: usize) -> BTreeSet<Name> {
     names::at(view, offset).into_iter().map(|occurrence| occurrence.name).collect()
 }
 
@@ -25,12 +26,11 @@ fn unquoted(file: &File, span: Span) -> Span {
 fn locations(
     workspace: &Workspace,
     file: &File,
-    names: &[Name],
+    names: &BTreeSet<Name>,
     is_wanted: impl Fn(&Occurrence) -> bool,
 ) -> Vec<Location> {
-    let mut found = View::of(workspace, file, names::all);
-    found.retain(|occurrence| names.contains(&occurrence.name) && is_wanted(occurrence));
-    found.dedup_by_key(|occurrence| occurrence.span.start);
+    let mut found = View::of(workspace, file, |view| names::places_of(view, names));
+    found.retain(is_wanted);
     found.into_iter().map(|occurrence| file.location(unquoted(file, occurrence.span))).collect()
 }
 
@@ -59,7 +59,7 @@ pub(in crate::lsp) fn definitions(view: View<'_>, offset: usize) -> Vec<Location
             found.extend(workspace.uri_of(path).map(|uri| Location { uri, range: Range::default() }));
         }
         for file in homes(workspace, &name) {
-            found.extend(locations(workspace, &file, std::slice::from_ref(&name), |it| it.is_definition));
+            found.extend(locations(workspace, &file, &[name.clone()].into(), |it| it.is_definition));
         }
     }
     found
@@ -70,7 +70,7 @@ pub(in crate::lsp) fn references(view: View<'_>, offset: usize, with_definitions
     let workspace = view.workspace;
     let mut names = names_at(view, offset);
     if names.is_empty() {
-        names.push(Name::File(view.file.target.clone()));
+        names.insert(Name::File(view.file.target.clone()));
     }
     let mut files: Vec<_> = names.iter().flat_map(|name| homes(workspace, name)).collect();
     let used = names.iter().filter_map(|name| match name {
@@ -104,9 +104,9 @@ fn users(view: View<'_>, used: &[PathBuf]) -> Vec<Arc<File>> {
 
 pub(in crate::lsp) fn highlights(view: View<'_>, offset: usize) -> Vec<DocumentHighlight> {
     let names = names_at(view, offset);
-    let mut found = names::all(view);
-    found.retain(|occurrence| names.contains(&occurrence.name));
-    found.dedup_by_key(|occurrence| occurrence.span.start);
+    if names.is_empty() {
+        return Vec::new();
+    }
     let highlight = |occurrence: Occurrence| DocumentHighlight {
         range: view.file.text.range(unquoted(view.file, occurrence.span)),
         kind: Some(if occurrence.is_definition {
@@ -115,7 +115,7 @@ pub(in crate::lsp) fn highlights(view: View<'_>, offset: usize) -> Vec<DocumentH
             DocumentHighlightKind::Read
         }),
     };
-    found.into_iter().map(highlight).collect()
+    names::places_of(view, &names).into_iter().map(highlight).collect()
 }
 
 /// One on each path that leads to a file.

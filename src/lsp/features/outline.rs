@@ -44,9 +44,11 @@ const LEAF_KEYS: [&str; 11] = [
     "mounted_on",
 ];
 const MAX_DEPTH: usize = 6;
+/// Each takes about a kilobyte on its way out.
+const MAX_SYMBOLS: usize = 50_000;
 
 pub(in crate::lsp) fn outline(view: View<'_>) -> DocumentSymbolResponse {
-    let symbols = children(view.file, view.root, 0);
+    let symbols = Outliner { file: view.file, room: MAX_SYMBOLS }.children(view.root, 0);
     if view.workspace.client.nests_symbols {
         return DocumentSymbolResponse::DocumentSymbolList(symbols);
     }
@@ -55,16 +57,64 @@ pub(in crate::lsp) fn outline(view: View<'_>) -> DocumentSymbolResponse {
     DocumentSymbolResponse::SymbolInformationList(flat)
 }
 
-fn children(file: &File, node: Node<'_>, depth: usize) -> Vec<DocumentSymbol> {
-    if depth >= MAX_DEPTH {
-        return Vec::new();
+struct Outliner<'a> {
+    file: &'a File,
+    /// How many more symbols there may be.
+    room: usize,
+}
+
+impl Outliner<'_> {
+    fn children(&mut self, node: Node<'_>, depth: usize) -> Vec<DocumentSymbol> {
+        let mut symbols = Vec::new();
+        for (index, item) in (0..).map_while(|index| node.item(index)).enumerate() {
+            if depth >= MAX_DEPTH || self.room == 0 {
+                break;
+            }
+            let member = node.as_object().map(|object| object.member_at(index));
+            let symbol = match (member, item.as_object()) {
+                (Some(member), _) if depth == 0 || is_section(member) => self.of_member(member, depth),
+                (None, Some(object)) => self.of_element(object, index, depth),
+                _ => continue,
+            };
+            symbols.push(symbol);
+            self.room = self.room.saturating_sub(1);
+        }
+        symbols
     }
-    if let Some(object) = node.as_object() {
-        let is_shown = |member: &Member<'_>| depth == 0 || is_section(*member);
-        return object.members().filter(is_shown).map(|member| of_member(file, member, depth)).collect();
+
+    fn of_member(&mut self, member: Member<'_>, depth: usize) -> DocumentSymbol {
+        let value = member.value;
+        let (kind, detail) = match value.as_object() {
+            Some(object) => (SymbolKind::Object, detail(object, None)),
+            None if value.as_array().is_some() => (SymbolKind::Array, None),
+            None => (SymbolKind::Property, word(value)),
+        };
+        let whole = member.key_span().start..value.span().end;
+        let children =
+            if LEAF_KEYS.contains(&member.key) { Vec::new() } else { self.children(value, depth + 1) };
+        DocumentSymbol {
+            detail,
+            children: Some(children),
+            ..symbol(self.file, excerpt(member.key), kind, whole, member.key_span())
+        }
     }
-    let elements = node.as_array().into_iter().flatten().enumerate();
-    elements.filter_map(|(index, node)| Some(of_element(file, node.as_object()?, index, depth))).collect()
+
+    fn of_element(&mut self, object: Object<'_>, index: usize, depth: usize) -> DocumentSymbol {
+        let naming =
+            NAMING_KEYS.into_iter().find_map(|key| Some((key, object.get(key)?, word(object.get(key)?)?)));
+        let (key, name, name_span) = match naming {
+            Some((key @ ("time" | "at"), node, word)) => (Some(key), format!("at {word}"), node.span()),
+            Some((key @ "never", node, word)) => (Some(key), format!("never {word}"), node.span()),
+            Some((key, node, word)) => (Some(key), word, node.span()),
+            None => (None, format!("item {}", index + 1), object.opening()),
+        };
+        let kind = if key == Some("id") { SymbolKind::Variable } else { SymbolKind::Event };
+        DocumentSymbol {
+            detail: detail(object, key),
+            children: Some(self.children(object.node, depth + 1)),
+            ..symbol(self.file, name, kind, object.node.span(), name_span)
+        }
+    }
 }
 
 fn is_section(member: Member<'_>) -> bool {
@@ -88,40 +138,6 @@ fn detail(object: Object<'_>, named_by: Option<&str>) -> Option<String> {
     let value = |key| object.get(key).or_else(|| object.child("params")?.get(key));
     let words: Vec<_> = keys.filter_map(|key| word(value(key)?)).collect();
     (!words.is_empty()).then(|| words.join(", "))
-}
-
-fn of_member(file: &File, member: Member<'_>, depth: usize) -> DocumentSymbol {
-    let value = member.value;
-    let (kind, detail) = match value.as_object() {
-        Some(object) => (SymbolKind::Object, detail(object, None)),
-        None if value.as_array().is_some() => (SymbolKind::Array, None),
-        None => (SymbolKind::Property, word(value)),
-    };
-    let whole = member.key_span().start..value.span().end;
-    let children =
-        if LEAF_KEYS.contains(&member.key) { Vec::new() } else { children(file, value, depth + 1) };
-    DocumentSymbol {
-        detail,
-        children: Some(children),
-        ..symbol(file, excerpt(member.key), kind, whole, member.key_span())
-    }
-}
-
-fn of_element(file: &File, object: Object<'_>, index: usize, depth: usize) -> DocumentSymbol {
-    let naming =
-        NAMING_KEYS.into_iter().find_map(|key| Some((key, object.get(key)?, word(object.get(key)?)?)));
-    let (key, name, name_span) = match naming {
-        Some((key @ ("time" | "at"), node, word)) => (Some(key), format!("at {word}"), node.span()),
-        Some((key @ "never", node, word)) => (Some(key), format!("never {word}"), node.span()),
-        Some((key, node, word)) => (Some(key), word, node.span()),
-        None => (None, format!("item {}", index + 1), object.opening()),
-    };
-    let kind = if key == Some("id") { SymbolKind::Variable } else { SymbolKind::Event };
-    DocumentSymbol {
-        detail: detail(object, key),
-        children: Some(children(file, object.node, depth + 1)),
-        ..symbol(file, name, kind, object.node.span(), name_span)
-    }
 }
 
 #[expect(deprecated, reason = "the protocol's type has the field, and no default")]

@@ -1,6 +1,6 @@
 //! The objects, rules, anchors and files that a text defines or names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::view::View;
@@ -12,7 +12,7 @@ use crate::model::references;
 use crate::model::scene::mentions::{self, AnchorMention, Cast};
 
 /// Paths have every link resolved, except that of a scene, which an edit list finds by its own name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::lsp) enum Name {
     Object { scene: PathBuf, id: String },
     Rule { scene: PathBuf, id: String },
@@ -27,9 +27,22 @@ pub(in crate::lsp) struct Occurrence {
     pub is_definition: bool,
 }
 
-/// In file order. An anchor that could be on any of several props occurs once for each.
-pub(in crate::lsp) fn all(view: View<'_>) -> Vec<Occurrence> {
-    let mut gatherer = Gatherer { view, found: Vec::new() };
+/// What is named at an offset. An anchor that could be on any of several props occurs once for each.
+pub(in crate::lsp) fn at(view: View<'_>, offset: usize) -> Vec<Occurrence> {
+    touching(view, offset..offset)
+}
+
+/// Each place that has any of some names, in file order.
+pub(in crate::lsp) fn places_of(view: View<'_>, names: &BTreeSet<Name>) -> Vec<Occurrence> {
+    let mut found = touching(view, view.root.span());
+    found.retain(|occurrence| names.contains(&occurrence.name));
+    found.sort_by_key(|occurrence| occurrence.span.start);
+    found.dedup_by_key(|occurrence| occurrence.span.start);
+    found
+}
+
+fn touching(view: View<'_>, region: Span) -> Vec<Occurrence> {
+    let mut gatherer = Gatherer { view, region, found: Vec::new() };
     match view.file.kind {
         FileKind::Prop => gatherer.anchors_of_prop(),
         FileKind::Scene => gatherer.scene(),
@@ -37,14 +50,7 @@ pub(in crate::lsp) fn all(view: View<'_>) -> Vec<Occurrence> {
         _ => {}
     }
     gatherer.files_and_anchors();
-    gatherer.found.sort_by_key(|occurrence| occurrence.span.start);
     gatherer.found
-}
-
-pub(in crate::lsp) fn at(view: View<'_>, offset: usize) -> Vec<Occurrence> {
-    let mut found = all(view);
-    found.retain(|occurrence| (occurrence.span.start..=occurrence.span.end).contains(&offset));
-    found
 }
 
 /// The strings that are paths. An imported prop has that of its art.
@@ -72,28 +78,39 @@ pub(super) fn edits(root: Node<'_>) -> impl Iterator<Item = Object<'_>> {
 
 struct Gatherer<'a> {
     view: View<'a>,
+    region: Span,
     found: Vec<Occurrence>,
 }
 
 impl<'a> Gatherer<'a> {
+    /// A name is worked out only if it touches the region, since that may take a look at the disk.
+    fn add_at(&mut self, span: Span, is_definition: bool, name: impl FnOnce() -> Name) {
+        if span.start <= self.region.end && self.region.start <= span.end {
+            self.found.push(Occurrence { name: name(), span, is_definition });
+        }
+    }
+
     fn add(
         &mut self,
         nodes: impl IntoIterator<Item = Node<'a>>,
         is_definition: bool,
-        name: impl Fn(String) -> Name,
+        mut name: impl FnMut(String) -> Name,
     ) {
         for node in nodes {
             if let Some(id) = node.as_str() {
-                self.found.push(Occurrence { name: name(id.into()), span: node.span(), is_definition });
+                self.add_at(node.span(), is_definition, || name(id.into()));
             }
         }
     }
 
     fn anchors_of_prop(&mut self) {
+        let prop = &self.view.file.target;
         let anchors = self.view.root.as_object().and_then(|prop| prop.child("anchors"));
         for member in anchors.into_iter().flat_map(Object::members) {
-            let name = Name::Anchor { prop: self.view.file.target.clone(), id: member.key.into() };
-            self.found.push(Occurrence { name, span: member.key_span(), is_definition: true });
+            self.add_at(member.key_span(), true, || Name::Anchor {
+                prop: prop.clone(),
+                id: member.key.into(),
+            });
         }
     }
 
@@ -130,14 +147,12 @@ impl<'a> Gatherer<'a> {
             targets.entry(written.to_owned()).or_insert_with(find).clone()
         };
         for node in paths(self.view) {
-            let name = Name::File(target(node.as_str().unwrap_or_default()));
-            self.found.push(Occurrence { name, span: node.span(), is_definition: false });
+            self.add([node], false, |written| Name::File(target(&written)));
         }
         for mention in anchor_mentions(self.view) {
             let Some(node) = mention.holder.get(mention.key) else { continue };
             for asset in mention.assets.iter().filter(|asset| Builtin::parse(asset).is_none()) {
-                let prop = target(asset);
-                self.add([node], false, |id| Name::Anchor { prop: prop.clone(), id });
+                self.add([node], false, |id| Name::Anchor { prop: target(asset), id });
             }
         }
     }
