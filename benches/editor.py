@@ -17,7 +17,7 @@ import termios
 import time
 from pathlib import Path
 
-from run import BINARY, ROOT, build
+from run import BINARY, ROOT, build, percentile
 
 # The editor hides the cursor, or shows it in a text field, at the end of every frame.
 FRAME_ENDS = (b"\x1b[?25l", b"\x1b[?25h")
@@ -59,10 +59,6 @@ class Editor:
         self.process.kill()
         self.process.wait()
         os.close(self.master)
-
-
-def percentile(times: list[float], share: float) -> float:
-    return sorted(times)[int((len(times) - 1) * share)]
 
 
 def prop_editor(folder: Path) -> None:

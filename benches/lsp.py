@@ -15,8 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from editor import percentile
-from run import BINARY, HERE, ROOT, build
+from run import BINARY, HERE, ROOT, build, percentile
 
 Message = dict[str, Any]
 # Seconds between keys, which is a fast typist's pace.

@@ -63,6 +63,10 @@ def build() -> None:
         subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
 
 
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[int((len(times) - 1) * share)]
+
+
 def inputs(kind: str, name: str, count: int) -> str:
     if not Path(name).exists():
         subprocess.run([sys.executable, HERE / "make_inputs.py", kind, name, str(count)], check=True)
