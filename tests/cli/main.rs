@@ -39,6 +39,7 @@ mod interruption;
 mod known_findings;
 mod library;
 mod life_size;
+mod lsp;
 mod manual;
 mod merge;
 mod moving;

@@ -2,9 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color, described, list, number, object, point, text, version, with, words};
+use super::parts::{color_of, described, list, number, object, or, point, text, version, with, words};
+use crate::base::words::Keyword;
 use crate::json::limits;
-use crate::model::prop::{AllowedHands, Collision, Material, RADIANS, Role, ShapeKey, Z_RANGE};
+use crate::model::prop::{
+    AllowedHands, Anchor, Collision, Field, Material, RADIANS, Role, ShapeKey, Z_RANGE,
+};
 use crate::model::rig::{Figure, MAX_LENGTH};
 
 /// A shape's point may also be `[x, y]`, or the text that Godot makes of a vector.
@@ -23,14 +26,14 @@ fn shape_color(description: &str) -> Value {
     let hex = "#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
     let pattern = format!(r"^({hex}|[A-Za-z][-A-Za-z_ ]+|\([.0-9]+(, [.0-9]+){{3}}\))$");
     let description = format!("{description}: 3, 4, 6 or 8 hex digits with alpha last, or a name");
-    with(color(), json!({"description": description, "pattern": pattern}))
+    with(color_of("A colour"), json!({"description": description, "pattern": pattern}))
 }
 
 fn shape_value(key: ShapeKey) -> Value {
     let length = |description| number(description, [0.0, limits::COORDINATE]);
     let switch = |description| json!({"description": description, "type": "boolean"});
     match key {
-        ShapeKey::Type => json!({"enum": ["polygon", "circle", "line"]}),
+        ShapeKey::Type => json!({"description": "Its geometry", "enum": ["polygon", "circle", "line"]}),
         ShapeKey::Points => {
             described(list(shape_point("A corner")), "Three or more for a polygon, two or more for a line")
         }
@@ -38,7 +41,7 @@ fn shape_value(key: ShapeKey) -> Value {
         ShapeKey::Radius => length("A circle's radius"),
         ShapeKey::Fill => shape_color("Its inside"),
         ShapeKey::Outline => shape_color("Its outline"),
-        ShapeKey::Width => length("Pixels"),
+        ShapeKey::Width => length("How thick its outline is, in pixels"),
         ShapeKey::Solid => {
             with(switch("With false it is drawn, and left out of the collider"), json!({"default": true}))
         }
@@ -71,7 +74,7 @@ fn shape() -> Value {
 }
 
 pub(super) fn prop() -> Value {
-    let anchor = json!({
+    let mut anchor = json!({
         "role": words::<Role>("What it is for. Only `origin` is a pivot"),
         "x": {"description": "Pixels right of the origin", "type": "number"},
         "y": {"description": "Pixels below the origin", "type": "number"},
@@ -79,18 +82,22 @@ pub(super) fn prop() -> Value {
         "z_index_offset": {"description": "Positive is in front of the figure", "type": "integer", "minimum": Z_RANGE.start(), "maximum": Z_RANGE.end()},
         "allowed_hands": words::<AllowedHands>("Which hands may use it"),
     });
+    let blank = Anchor::new("");
+    for field in Field::ALL {
+        anchor[field.name()]["default"] = field.get(&blank);
+    }
     let anchors = json!({
         "description": "Named points, by ID",
         "type": "object",
         "maxProperties": limits::PROP_ANCHORS,
         "propertyNames": {"pattern": "^[a-z][a-z0-9_]{0,31}$"},
-        "additionalProperties": object(&[], anchor),
+        "additionalProperties": described(object(&[], anchor), "A named point of the prop"),
     });
     let properties = json!({
         "version": version(),
         "prop_name": text("The name that people see"),
-        "material_preset": words::<Material>("Sets mass, friction and bounce"),
-        "collision": words::<Collision>("Whether it collides as the hull of its shapes, the default, or as their outline"),
+        "material_preset": or(words::<Material>("Sets mass, friction and bounce"), Material::default()),
+        "collision": or(words::<Collision>("Whether it collides as the hull of its shapes, or as their outline"), Collision::default()),
         "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},
@@ -108,8 +115,8 @@ pub(super) fn figure() -> Value {
     let properties = json!({
         "version": version(),
         "stickman_name": text("The name that people see"),
-        "proportions": object(&[], proportions),
-        "color": color(),
+        "proportions": described(object(&[], proportions), "The sizes of its parts"),
+        "color": color_of("Its lines, in place of the theme's colour"),
         "line_width": line_width,
     });
     object(&["version"], properties)

@@ -18,16 +18,17 @@ use crate::model::prop::{Hand, Role};
 use crate::model::rig::Facing;
 
 /// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
-/// the action's word, and a parameter for each field.
+/// a line for users on what it does, the action's word, and a parameter for each field.
 macro_rules! actions {
     ($(
+        $(#[doc = $doc:literal])*
         $variant:ident = $word:literal
         $(=> $fields:ident { $($field:ident: $type:ty = $parameter:expr,)+ })?;
     )+) => {
         keywords! {
             /// The `type` of an action.
             #[non_exhaustive]
-            pub enum ActionKind { $(#[doc = concat!("`", $word, "`")] $variant = $word,)+ }
+            pub enum ActionKind { $($(#[doc = $doc])* $variant = $word,)+ }
         }
 
         $($(
@@ -86,8 +87,10 @@ const STOP_CURRENT: Parameter =
 const PROP: Parameter = Parameter::required("prop_id", Kind::Object(&[ObjectRole::Prop]), "A prop's ID");
 const HAND: Parameter =
     Parameter::optional("hand", Kind::Word(Hand::NAMES), "By default the right, if the grip allows it");
-const GRIP: Parameter = Parameter::optional("grip", Kind::Anchor(Role::Grip), "An anchor's ID");
-const EMITTER: Parameter = Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "An anchor's ID");
+const GRIP: Parameter =
+    Parameter::optional("grip", Kind::Anchor(Role::Grip), "The ID of the anchor to hold it by");
+const EMITTER: Parameter =
+    Parameter::optional("anchor", Kind::Anchor(Role::Emitter), "The ID of the emitter to use");
 
 const PACE: Parameter = Parameter::optional("pace", Kind::Word(Pace::NAMES), "By default it walks");
 const FACING: Parameter = Parameter::optional("facing", Kind::Word(Facing::NAMES), "Which way to look");
@@ -110,66 +113,83 @@ const TIMEOUT: Parameter =
     Parameter::optional("timeout", Kind::Seconds { default: None }, "Seconds after which it fails");
 
 const fn duration(default: f64) -> Parameter {
-    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "Seconds")
+    Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "How long it lasts, in seconds")
 }
 
 actions! {
+    /// Goes straight to a place, even off an edge.
     WalkTo = "walk_to" => WalkTo {
         target: Vec2 = TARGET,
         pace: Option<Pace> = PACE,
     };
+    /// Shows a speech bubble.
     Speak = "speak" => Speech {
         text: String = TEXT,
         ticks: u32 = duration(2.0),
         visual: Visual = VISUAL,
         stop_current: bool = STOP_CURRENT,
     };
+    /// Stands still for a time.
     Wait = "wait" => Wait {
         ticks: u32 = duration(1.0),
     };
+    /// Goes limp, and stays down.
     Ragdoll = "ragdoll";
+    /// Gets up.
     Recover = "recover";
+    /// Walks to a prop and picks it up.
     Equip = "equip" => Equip {
         prop: ObjectRef = PROP,
         hand: Option<Hand> = HAND,
         grip: Option<String> = GRIP,
     };
+    /// Lets go of the held prop.
     Drop = "drop";
+    /// Throws the held prop at a place.
     Throw = "throw" => Throw {
         target: Vec2 = TARGET,
     };
+    /// Points the held prop at a place.
     Aim = "aim" => Aim {
         target: Vec2 = TARGET,
     };
+    /// Casts a beam from the held prop's emitter.
     Use = "use" => Use {
         ticks: u32 = duration(1.0),
         anchor: Option<String> = EMITTER,
     };
+    /// Strikes with the held prop.
     Swing = "swing" => Swing {
         object: Option<ObjectRef> = SWING_TARGET,
         strength: Option<f64> = STRENGTH,
     };
+    /// Hands the held prop to another stickman.
     Give = "give" => Give {
         receiver: ObjectRef = RECEIVER,
     };
+    /// Finds a route to a place or an object, and follows it.
     GoTo = "go_to" => GoTo {
         target: Option<Vec2> = TARGET.as_alternative(),
         object: Option<ObjectRef> = OBJECT.as_alternative(),
         pace: Option<Pace> = PACE,
     };
+    /// Jumps once.
     Jump = "jump" => Jump {
         target: Option<Vec2> = TARGET.as_optional(),
     };
+    /// Turns.
     Face = "face" => Face {
         facing: Option<Facing> = FACING.as_alternative(),
         object: Option<ObjectRef> = OBJECT.as_alternative(),
     };
+    /// Plays a clip.
     Play = "play" => Play {
         clip: ClipRef = CLIP,
         ticks: Option<u32> = CLIP_DURATION,
         object: Option<ObjectRef> = OBJECT,
         strength: Option<f64> = STRENGTH,
     };
+    /// Waits for an event.
     WaitFor = "wait_for" => WaitFor {
         event: Trigger = EVENT,
         timeout: Option<u32> = TIMEOUT,
