@@ -31,7 +31,7 @@ fn gather(view: View<'_>, node: Node<'_>, swatches: &mut Vec<ColorInformation>) 
 /// `face` and `#bad` may be an ID and a line of speech. Under a key that the schema lacks, it takes a `#`.
 fn color_of(view: View<'_>, node: Node<'_>) -> Option<Color> {
     let written = node.as_str()?;
-    let color = Color::parse(written)?;
+    let color = Color::parse_or_name(written)?;
     let guide = view.spot(node.span().start + 1).value.guide;
     let is_color =
         guide.text_kind() == Some(TextKind::Color) || (!guide.is_known() && written.starts_with('#'));
@@ -40,7 +40,9 @@ fn color_of(view: View<'_>, node: Node<'_>) -> Option<Color> {
 
 /// In the style of the colour that is there: with its `#`, its letter case, and its alpha if that was written.
 pub(in crate::lsp) fn presentation(file: &File, color: lsp::Color, range: Range) -> ColorPresentation {
-    let old = file.text.as_str().get(file.text.span(range)).unwrap_or_default();
+    let written = file.text.as_str().get(file.text.span(range)).unwrap_or_default();
+    // A name has no style to keep.
+    let old = if Color::parse(written).is_some() { written } else { "#" };
     let [r, g, b, a] =
         [color.red, color.green, color.blue, color.alpha].map(|share| (share * 255.0).round() as u8);
     let mut label = Color { r, g, b, a }.to_string();
