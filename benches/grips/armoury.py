@@ -89,7 +89,7 @@ def bladed(sketch: Sketch) -> Drawing:
 
 def hafted(sketch: Sketch) -> Drawing:
     half = sketch.between(1.8, 5.5)
-    size = half * sketch.between(2.5, 4) + sketch.between(2, 10)
+    size = half * sketch.between(2.5, 4) + sketch.between(2, 14)
     neck = LENGTH - 2 * size
     sketch.grip(sketch.between(25, 50), half * sketch.between(1, 1.35))
     sketch.bar(24, neck + size if sketch.gap < 1 else neck - sketch.gap, (half, half), sketch.wood)
@@ -106,7 +106,7 @@ def hafted(sketch: Sketch) -> Drawing:
         sketch.bar(neck, LENGTH - size * sketch.between(-0.6, 0.5), (half * 1.2, half), sketch.steel)
         if len(sides) == 1 and sketch.chance(0.6):
             claw = middle - 1j * reach * sketch.between(0.4, 1) - size * sketch.between(0, 0.6)
-            sketch.bar(middle, claw, (size * 0.4, 0.5), sketch.steel)
+            sketch.bar(middle, claw, (size * sketch.between(0.3, 0.7), 0.5), sketch.steel)
         for side in sides:
             if head == "hammer":
                 sketch.bar(middle, middle + side * reach * 0.8, (size * 0.65, size * 0.7), sketch.steel)
@@ -154,6 +154,45 @@ def gun(sketch: Sketch) -> Drawing:
     return drawn.moved(lambda at: at * rect(1, -pi / 5)) if sketch.chance(0.5 if is_long else 0.15) else drawn
 
 
+def musket(sketch: Sketch) -> Drawing:
+    """A long gun that is held by the wrist of its stock."""
+    half = sketch.between(2.8, 5)
+    wrist = sketch.between(30, 42)
+    drop = sketch.between(2, 10)
+    bore = half * sketch.between(0.35, 0.8)
+    sketch.bar(wrist + 8 - half * 0.6j, LENGTH - half * 0.6j, (bore, bore), sketch.steel)
+    sketch.bar((drop + 2) * 1j, wrist + 2j, (half * sketch.between(1.8, 2.6), half * 0.8), sketch.wood)
+    sketch.bar(wrist - 2 + 1.5j, sketch.between(75, 110) + sketch.gap * 0.4j, (half * 1.1, half * 0.7), sketch.wood)
+    guard = [wrist + half * step for step in [1 + 1j, 1.6 + 2.5j, 3.2 + 2.5j, 3.6 + 1j]]
+    sketch.shapes.append(Shape(guard, None, sketch.steel, 1.3, is_closed=False))
+    if sketch.chance(0.4):
+        sketch.bar(wrist + 8 - half * 2.3j, wrist + 36 - half * 2.3j, (half * 0.6, half * 0.7), sketch.steel)
+    drawn = sketch.done("pistol", Handle(wrist - 3 + 2j, wrist + 5 + 2j, half + 3), 110, LENGTH)
+    return drawn.moved(lambda at: at * rect(1, -pi / 5)) if sketch.chance(0.4) else drawn
+
+
+def bow(sketch: Sketch) -> Drawing:
+    """It shoots along the x axis. With a stock, it is a crossbow."""
+    has_stock = sketch.chance(0.4)
+    span = sketch.between(45, 65) if has_stock else 70
+    bend = sketch.between(20, 42)
+    front = 120 if has_stock else bend
+    limb = [complex(front - bend * (n / 6) ** 2, span * n / 6) for n in range(-6, 7)]
+    nock = front - bend - sketch.between(0, 35) * (has_stock or sketch.chance(0.3))
+    sketch.shapes.append(Shape([limb[0], nock, limb[-1]], None, sketch.steel, sketch.between(1, 3), is_closed=False))
+    if has_stock:
+        half = sketch.between(4, 8)
+        sketch.bar(0, front + 5, (half * sketch.between(1, 1.5), half), sketch.wood)
+    sketch.shapes.append(Shape(limb, None, sketch.wood, sketch.between(4, 11), is_closed=False))
+    if sketch.chance(0.5):
+        end = front + sketch.between(18, 40)
+        sketch.bar(nock, end, (1.5, 1.5), sketch.trim)
+        sketch.bar(end - 10, end + 4, (6, 0.3), sketch.steel)
+    if has_stock:
+        return sketch.done("pointer", Handle(18, 45, 11), 80, LENGTH)
+    return sketch.done("bow", Handle(front - 6j, front + 6j, 8), 130, front - 100)
+
+
 def plain(sketch: Sketch) -> Drawing:
     corners = sketch.random.choice([3, 4, 4, 4, 5, 6, 7, 24, 24])
     lumpiness = sketch.between(0, 0.3) * (4 < corners < 8)
@@ -166,7 +205,7 @@ def plain(sketch: Sketch) -> Drawing:
 
 
 def pan(sketch: Sketch) -> Drawing:
-    wide = sketch.between(60, 90)
+    wide = sketch.between(68, 95)
     deep = sketch.between(20, 55)
     inset = sketch.between(0, 12)
     rim = LENGTH - wide
@@ -232,5 +271,5 @@ def furniture(sketch: Sketch) -> Drawing:
 
 
 def drawings(count: int) -> list[Drawing]:
-    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail, driver, hafted, looped, looped]
+    kinds = [bladed, hafted, gun] * 3 + [bladed, plain, plain, pan, furniture, pail, driver, hafted, hafted, looped, looped, musket, bow, bow]
     return [replace(kinds[seed % len(kinds)](Sketch(seed)), name=str(seed)) for seed in range(count)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 # The ways to hold a thing, as the weights number them. Shafts go by their working ends.
 SHAFTS = ["face", "edge", "blade", "point", "head", "disc", "prongs", "bristles", "bit"]
-WAYS = [*SHAFTS, "pointer", "pistol", "pan", "side", "top", "body", "neck"]
+WAYS = [*SHAFTS, "pointer", "pistol", "pan", "side", "top", "body", "neck", "bow"]
 
 Move = Callable[[complex], complex]
 

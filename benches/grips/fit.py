@@ -30,7 +30,7 @@ ROOT = Path(__file__).resolve().parents[2]
 ART = ROOT / "target/grips"
 # Of each drawing. Pictures are more like a game's art than symbols are, so they get more.
 VARIATIONS = {"pictures": 11, "symbols": 5}
-ARMOURY = 2200
+ARMOURY = 2600
 # Styles are left out in this many groups, each of which takes a minute to fit.
 GROUPS = 7
 

@@ -15,7 +15,7 @@ DETAIL = 200
 def turned_and_stretched(drawing: Drawing, random: Random) -> Drawing:
     way = drawing.ways[0]
     degrees = random.gauss(0, 3)
-    if way in [*SHAFTS, "pointer", "neck"]:
+    if way in [*SHAFTS, "pointer", "neck", "bow"]:
         degrees += random.choice([0, 0, 45, -45, 90, -90, 135, -135, 180])
     elif random.random() < 0.2:
         degrees += random.choice([-1, 1]) * random.uniform(10, 45 if way in ["body", "pistol"] else 20)

@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Also mirror art that faces left, so that it is held the right way round
     #[arg(long)]
     mirror: bool,
-    /// Replace the anchors that a prop already has
+    /// Replace the anchors that a prop already has. `auto` replaces only a grip
     #[arg(long)]
     force: bool,
     /// Write nothing, and print the changes as a unified diff

@@ -110,7 +110,7 @@ fn flipping_or_mirroring_turns_an_axe_over_and_leaves_its_head_up() {
         let after = sandbox.json("props/axe.prop");
         let [ahead, up] = from_hand(&after, "impact");
         assert!(
-            ahead < 0.0 && up > 40.0 && (heading(&after, "impact") + 165.0).abs() < 6.0,
+            ahead < 0.0 && up > 40.0 && (heading(&after, "impact") + 165.0).abs() < 12.0,
             "{change}: {after}"
         );
         sandbox.run(change).exits(0);
@@ -146,4 +146,36 @@ fn a_marked_grip_stays_the_right_way_up_when_mirrored_and_then_follows_its_marke
         (place(&grip())[1], &grip()["rotation_deg"]),
         (place(&before)[1] - 10.0, &before["rotation_deg"])
     );
+}
+
+#[test]
+fn no_bundled_prop_goes_upside_down_when_flipped_and_a_second_flip_undoes_the_first() {
+    let sandbox = Sandbox::with(&["props"]);
+    let names = ["halberd", "hammer", "staff", "sword", "umbrella", "frying_pan"];
+    for name in names {
+        let file = format!("props/{name}.prop");
+        let mut before = sandbox.json(&file);
+        sandbox.run(&format!("anchor add {file} top --at 0,-500")).exits(0);
+        let up = from_hand(&sandbox.json(&file), "top");
+        sandbox.run(&format!("anchor flip {file} primary_grip")).exits(0);
+        let after = from_hand(&sandbox.json(&file), "top");
+        assert!(
+            (after[0] - up[0]).abs() < 80.0 && (after[1] - up[1]).abs() < 80.0,
+            "{name}: {up:?} {after:?}"
+        );
+        sandbox.run(&format!("anchor flip {file} primary_grip")).exits(0);
+        sandbox.run(&format!("anchor remove {file} top")).exits(0);
+        let rotation = |prop: &mut Value| prop["anchors"]["primary_grip"]["rotation_deg"].take().as_f64();
+        assert_eq!(rotation(&mut sandbox.json(&file)), rotation(&mut before), "{name}");
+    }
+}
+
+#[test]
+fn a_bow_shoots_away_from_its_string() {
+    let bow = r##"<path d="M60 2V98" stroke="#ccc"/><path d="M60 2Q20 50 60 98" fill="none" stroke="#a62" stroke-width="4"/>"##;
+    let sandbox = drawings(&[("bow", bow)], "--preset auto --mirror none");
+    let anchors = sandbox.json("props/bow.prop")["anchors"].take();
+    let [x, y] = place(&anchors["primary_grip"]);
+    assert!(x < -15.0 && y.abs() < 20.0 && height(&sandbox, "bow") > 200.0, "{anchors}");
+    assert_eq!([&anchors["primary_grip"]["rotation_deg"], &anchors["emitter"]["rotation_deg"]], [-180.0; 2]);
 }

@@ -66,8 +66,10 @@ fn settings_choose_the_pose_and_options_win() {
 
 #[test]
 fn the_outward_sweep_keeps_the_head_of_a_prop_up() {
-    let sandbox =
-        drawings(&[("hammer", &HAMMER.replace("#a62", "#f00").replace("#889", "#0f0"))], "--preset auto");
+    let sandbox = drawings(
+        &[("hammer", &HAMMER.replace("#a62", "#f00").replace("#889", "#0f0"))],
+        "--preset auto --size 128",
+    );
     sandbox.run("preview props/hammer.prop -o a.gif --animate --size 160").exits(0);
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);

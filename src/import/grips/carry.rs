@@ -15,8 +15,9 @@ const NECK_TO_FOREARM: f64 = -155.0;
 const SQUARE_WITHIN: f64 = 4.0;
 /// Art with more symmetry than this about its shaft has no side that must face forward.
 const SYMMETRICAL: f64 = 0.88;
-/// Centimetres between two hands.
+/// Centimetres between two hands on a shaft, and the share of that where more would be off the hilt or out of reach.
 const HAND_SPACING: f64 = 20.0;
+const NEARER: f64 = 0.5;
 
 /// A point on the art, and the way that it points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +106,7 @@ impl Holder<'_> {
             tip: Some(working.place),
             working,
             clockwise: None,
-            second_hand: self.second_hand(heading * room.min(self.spacing)),
+            second_hand: self.second_hand(heading * room.min(NEARER * self.spacing)),
         }
     }
 
@@ -115,7 +116,10 @@ impl Holder<'_> {
         if end == End::Blade {
             // Ahead of the hand is the blade, so the other goes behind it.
             let room = 0.8 * self.art.solid.reach(self.hand, -along);
-            carry.second_hand = self.second_hand(-along * room.min(self.spacing / 2.0));
+            carry.second_hand = self.second_hand(-along * room.min(NEARER * self.spacing));
+        } else {
+            let room = 0.4 * (carry.working.place - self.hand).dot(along);
+            carry.second_hand = self.second_hand(along * room.min(self.spacing));
         }
         let scored = self.choice.scored;
         let Some(odds) = scored.verdict.works_on_heavy_side(end) else { return carry };
@@ -183,12 +187,17 @@ impl Holder<'_> {
     }
 
     fn upright(&self) -> Carry {
-        let Silhouette { axis, elongation, .. } = *self.art;
-        let is_tilted = elongation > 1.4 && axis.x.abs().min(axis.y.abs()) > 0.25;
+        let Silhouette { axis, elongation, solidity, .. } = *self.art;
+        let is_tilted = elongation > 1.4 && solidity > 0.72 && axis.x.abs().min(axis.y.abs()) > 0.25;
         let top = if axis.y > 0.0 { -axis } else { axis };
         let up = if is_tilted { squared(top, 45.0, SQUARE_WITHIN) } else { UP };
-        let second_hand = self.second_hand(-up * self.spacing.min(0.25 * self.art.length));
+        let second_hand = self.second_hand(up * self.spacing.min(0.25 * self.art.length));
         Carry { turn_deg: 90.0, tip: None, working: self.nozzle(0.3), second_hand, ..self.pointing(up) }
+    }
+
+    fn bow(&self) -> Carry {
+        let heading = squared(-self.choice.scored.candidate.onward, 45.0, 20.0);
+        Carry { tip: None, working: Spot { place: self.hand, heading }, ..self.pointing(heading) }
     }
 
     fn by_its_neck(&self) -> Carry {
@@ -212,6 +221,7 @@ impl Carry {
             Hold::Top => holder.hanging(),
             Hold::Body => holder.upright(),
             Hold::Neck => holder.by_its_neck(),
+            Hold::Bow => holder.bow(),
         }
     }
 }

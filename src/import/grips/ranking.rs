@@ -4,7 +4,7 @@ use super::candidates::Candidate;
 use super::weights::{Calibration, Verdict, WAYS, Way, Weights};
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
-use crate::project::things::{Hold, Named};
+use crate::project::things::{Hold, Named, Thing};
 
 const MOST_CHOICES: usize = 3;
 /// As shares of the art's length: candidates this near support each other, and those this near are one choice.
@@ -12,6 +12,8 @@ const NEAR: f64 = 0.1;
 const SAME_HANDLE: f64 = 0.22;
 /// A name is disbelieved if the ways that suit it are left with a smaller chance than this.
 const DISBELIEVED: f64 = 0.1;
+/// What a thing in the settings adds to the score of each way that suits it. That is enough to decide.
+const OWN_BONUS: f64 = 30.0;
 /// Other commands call a grip unsure below this confidence.
 pub(super) const UNSURE: f64 = 0.5;
 
@@ -69,11 +71,19 @@ fn likeliest_way(chances: &[f64; WAYS]) -> (Way, f64) {
     (way, chance / chances.iter().sum::<f64>().max(f64::MIN_POSITIVE))
 }
 
+/// A flashlight or a rifle that looks like a club is still pointed ahead.
+fn aimed(way: Way, thing: &Thing) -> Way {
+    let has = |hold| thing.holds.contains(&hold);
+    let is_aimed = way.hold == Hold::Shaft && !has(Hold::Shaft) && (has(Hold::Pointer) || has(Hold::Pistol));
+    if is_aimed { Way { hold: Hold::Pointer, end: None } } else { way }
+}
+
 /// `length` is the art's, in cells.
 pub(super) fn choices<'a>(all: &'a [Scored], length: f64, names: &[Named<'a>]) -> Vec<Choice<'a>> {
     let weights = Weights::fitted();
     let is_named = Way::all().map(|way| names.iter().any(|named| way.suits(named.thing)));
-    let with_names = chances(all, is_named.map(|is_named| f64::from(is_named) * weights.name_bonus));
+    let bonus = if names.iter().any(|named| named.thing.is_own) { OWN_BONUS } else { weights.name_bonus };
+    let with_names = chances(all, is_named.map(|is_named| f64::from(is_named) * bonus));
     let from_art = chances(all, [0.0; WAYS]);
     let of_named_ways =
         |ways: &[f64; WAYS]| (0..WAYS).filter(|it| is_named[*it]).map(|it| ways[it]).sum::<f64>();
@@ -107,12 +117,12 @@ pub(super) fn choices<'a>(all: &'a [Scored], length: f64, names: &[Named<'a>]) -
         let (way, chance_of_way) = likeliest_way(&with_names[best]);
         let suited = names.iter().find(|named| way.suits(named.thing));
         let held_so = || names.iter().find(|named| named.thing.holds.contains(&way.hold) && is_believed);
-        let trusted = || names.iter().find(|named| named.thing.is_own || is_believed);
+        let taken_for = suited.or_else(held_so).or(if is_believed { names.first() } else { None }).copied();
         choices.push(Choice {
             scored: &all[best],
-            way,
+            way: taken_for.map_or(way, |named| aimed(way, named.thing)),
             chance_of_way,
-            taken_for: suited.or_else(held_so).or_else(trusted).copied(),
+            taken_for,
             chance,
             confidence: choices
                 .last()

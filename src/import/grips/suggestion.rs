@@ -61,7 +61,7 @@ pub(crate) struct Suggestion {
 impl Suggestion {
     pub fn kind(&self) -> HandleKind {
         match self.hold {
-            Hold::Shaft | Hold::Pointer | Hold::Pan | Hold::Neck => HandleKind::Shaft,
+            Hold::Shaft | Hold::Pointer | Hold::Pan | Hold::Neck | Hold::Bow => HandleKind::Shaft,
             Hold::Side | Hold::Top => HandleKind::Loop,
             Hold::Pistol => HandleKind::Pistol,
             Hold::Body => HandleKind::Body,
@@ -89,7 +89,7 @@ pub(crate) fn suggest(prop: &Prop, names: &[Named<'_>]) -> Vec<Suggestion> {
 fn likely_work(choice: &Choice<'_>) -> Work {
     match (choice.way.hold, choice.way.end) {
         _ if choice.chance_of_way < LIKELY => Work::None,
-        (Hold::Pistol, _) => Work::Emitter,
+        (Hold::Pistol | Hold::Bow, _) => Work::Emitter,
         (_, Some(End::Face | End::Edge | End::Blade)) => Work::Impact,
         _ => Work::None,
     }

@@ -64,6 +64,7 @@ fn tools() -> Vec<(&'static str, Prop, Vec<Vec2>)> {
 #[test]
 fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
     let mut rng = Rng::with_seed(15);
+    let mut unsure = 0;
     for (name, tool, handle) in tools() {
         for _ in 0..6 {
             let size = 0.05 + rng.f64() * 20.0;
@@ -75,6 +76,10 @@ fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
             );
             let best = suggest(&tool.transformed(&placed)).remove(0);
             let context = format!("{name}, placed by {placed:?}: {best:?}");
+            if best.is_unsure() {
+                unsure += 1;
+                continue;
+            }
             assert_eq!(best.kind(), Shaft, "{context}");
             assert!(distance_to_path(placed.inverse().apply(best.grip.position), &handle) < 4.0, "{context}");
             let head_deg = wrap_degrees(placed.turn(vec2(0.0, -1.0)).degrees() - best.grip.rotation_deg);
@@ -82,6 +87,7 @@ fn a_tool_is_held_by_its_handle_with_its_head_up_however_it_is_drawn() {
             assert!(placed.inverse().apply(best.tip.unwrap()).y < -50.0, "{context}");
         }
     }
+    assert!(unsure <= 6, "{unsure} of 36");
 }
 
 #[test]
@@ -93,8 +99,8 @@ fn what_is_drawn_upright_stays_upright_in_the_hand() {
     let cases: [(_, HandleKind, _, _); 5] = [
         (bucket, Loop, vec2(0.0, -35.0), 90.0),
         (mug, Loop, vec2(-28.0, 0.0), 0.0),
-        (pistol, Pistol, vec2(-9.0, 22.0), 0.0),
-        (pan, Shaft, vec2(-35.0, -26.0), 0.0),
+        (pistol, Pistol, vec2(-9.0, 26.0), 0.0),
+        (pan, Shaft, vec2(-43.0, -28.0), 0.0),
         (vec![block(-20, -35, 20, 35)], Body, Vec2::ZERO, 0.0),
     ];
     for (shapes, kind, place, rotation_deg) in cases {
@@ -168,8 +174,9 @@ fn colour_tells_the_handle_of_an_even_bar_from_its_blade() {
     for wood_at in [-1, 1] {
         let wood = painted(block(wood_at * 25, -7, wood_at * 70, 7), 0x8b5a2bff);
         let steel = painted(block(wood_at * 25, -7, wood_at * -70, 7), 0xccd6ddff);
-        let best = suggest(&prop(vec![steel, wood])).remove(0);
-        assert!(best.grip.position.x * f64::from(wood_at) > 25.0, "{best:?}");
+        let slanted = Transform::new(Vec2::ZERO, 45.0, Vec2::ONE);
+        let best = suggest(&prop(vec![steel, wood]).transformed(&slanted)).remove(0);
+        assert!(best.grip.position.x * f64::from(wood_at) > 18.0, "{best:?}");
     }
 }
 

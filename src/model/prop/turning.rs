@@ -8,10 +8,14 @@ use crate::base::geometry::{Vec2, centroid, convex_hull, edges, tidy, wrap_degre
 
 /// As a share of the art's size: a centre of mass this near to the grip is in no direction from it.
 const BALANCED: f64 = 0.08;
-/// Degrees between the forearm and the centre of mass of a thing that lies across it.
-const ACROSS: std::ops::Range<f64> = 50.0..130.0;
-/// A shaft with its head is at least this many times as long as it is wide, and a rod [`ROD`] times.
-const SHAFT: f64 = 1.15;
+/// Degrees from the forearm to the centre of mass: within the first a thing has no up or down, within the second it
+/// is in line with the forearm, and beyond the third it is behind the hand, as a guitar is.
+const EVEN: f64 = 6.0;
+const IN_LINE: f64 = 25.0;
+const BEHIND: f64 = 135.0;
+/// A thing lies across the forearm if it reaches this many times as far that way as it does ahead.
+const ACROSS: f64 = 0.9;
+/// A rod is at least this many times as long as it is wide.
 const ROD: f64 = 1.8;
 /// The share of a shaft's length that is its butt.
 const BUTT: f64 = 0.04;
@@ -38,7 +42,7 @@ impl Outline {
         self.extent(direction) / self.extent(direction.perpendicular())
     }
 
-    /// From the middle of the butt to the grip, which is truer than `onward`, the way to a lopsided head.
+    /// From the middle of the butt to the grip. `onward` is roughly that, and is given back if the butt tells no better.
     fn shaft(&self, grip: Vec2, onward: Vec2) -> Vec2 {
         let length = self.extent(onward);
         let end = self.hull.iter().map(|point| point.dot(onward)).fold(f64::MAX, f64::min);
@@ -51,27 +55,37 @@ impl Outline {
             return onward;
         };
         let from_butt = grip - one.lerp(other, 0.5);
-        let is_telling =
-            from_butt.dot(onward) > BALANCED * length && from_butt.dot(onward) > 0.92 * from_butt.length();
-        if is_telling { from_butt } else { onward }
+        let is_telling = from_butt.dot(onward) > (BALANCED * length).max(0.85 * from_butt.length());
+        if is_telling { from_butt * (1.0 / from_butt.length()) } else { onward }
     }
 
-    /// The degrees to add to a mirrored grip, so that the prop has been turned over about its shaft if it has one.
-    fn turn_over(&self, grip: &Anchor, is_aimed: bool) -> f64 {
+    /// Degrees from a grip's forearm to the centre of mass. `None` if the grip is about there.
+    fn weight_deg(&self, grip: &Anchor) -> Option<f64> {
         let forearm = Vec2::from_degrees(grip.rotation_deg);
         let to_middle = self.middle - grip.position;
         let size = self.extent(forearm).max(self.extent(forearm.perpendicular()));
-        if to_middle.length() < BALANCED * size {
+        (to_middle.length() >= BALANCED * size).then(|| wrap_degrees(to_middle.degrees() - grip.rotation_deg))
+    }
+
+    /// The degrees to add to a mirrored grip, so that the prop has been turned over about its shaft if it has one.
+    fn turn_over(&self, grip: &Anchor) -> f64 {
+        let forearm = Vec2::from_degrees(grip.rotation_deg);
+        let Some(weight_deg) = self.weight_deg(grip) else {
             return if self.slenderness(forearm) < ROD { 180.0 } else { 0.0 };
-        }
-        let onward = to_middle * (1.0 / to_middle.length());
-        let from_forearm = |direction: Vec2| wrap_degrees(direction.degrees() - grip.rotation_deg);
-        let is_shaft = ACROSS.contains(&from_forearm(onward).abs()) && self.slenderness(onward) > SHAFT;
-        if is_shaft && !is_aimed {
-            2.0 * from_forearm(self.shaft(grip.position, onward)).round()
+        };
+        let across = forearm.perpendicular() * weight_deg.signum();
+        let reach = |direction: Vec2| {
+            self.hull.iter().map(|it| (*it - grip.position).dot(direction)).fold(0.0, f64::max)
+        };
+        let about_deg = if weight_deg.abs() > BEHIND {
+            weight_deg
+        } else if weight_deg.abs() > IN_LINE && reach(across) > ACROSS * reach(forearm) {
+            let shaft = (0..4).fold(across, |rough, _| self.shaft(grip.position, rough));
+            wrap_degrees(shaft.degrees() - grip.rotation_deg)
         } else {
             0.0
-        }
+        };
+        2.0 * about_deg.round()
     }
 }
 
@@ -92,12 +106,19 @@ impl Prop {
         let Some(leader) = grips().min_by_key(|grip| grip.id != leading) else { return };
         let Some(outline) = Outline::of(self) else { return };
         let turn = |grip: &Anchor| {
-            let points_ahead =
-                |anchor: &Anchor| wrap_degrees(anchor.rotation_deg - grip.rotation_deg).abs() < 30.0;
-            let is_aimed = self.anchors.iter().any(|it| it.role == Role::Emitter && points_ahead(it));
-            let turn = outline.turn_over(grip, is_aimed);
-            let is_rod = outline.slenderness(Vec2::from_degrees(grip.rotation_deg)) >= ROD;
-            let is_inverted = turn == 0.0 && wrap_degrees(grip.rotation_deg).abs() > 150.0 && !is_rod;
+            let is_ahead =
+                |degrees: f64, within: f64| wrap_degrees(degrees - grip.rotation_deg).abs() < within;
+            let is_aimed = self.anchors.iter().filter(|anchor| anchor.role == Role::Emitter).any(|emitter| {
+                is_ahead(emitter.rotation_deg, 30.0)
+                    && is_ahead((emitter.position - grip.position).degrees(), 55.0)
+            });
+            let is_bow =
+                self.anchors.iter().any(|it| it.role == Role::Emitter && it.position == grip.position);
+            let turn = if is_aimed || is_bow { 0.0 } else { outline.turn_over(grip) };
+            let is_even_rod = outline.slenderness(Vec2::from_degrees(grip.rotation_deg)) >= ROD
+                && outline.weight_deg(grip).is_none_or(|degrees| degrees.abs() < EVEN);
+            let is_inverted =
+                turn == 0.0 && wrap_degrees(grip.rotation_deg).abs() > 150.0 && !is_even_rod && !is_bow;
             if is_inverted && inverted == Inverted::Righted { 180.0 } else { turn }
         };
         let leaders_turn = turn(leader);

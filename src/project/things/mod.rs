@@ -28,6 +28,8 @@ keywords! {
         Body = "body",
         /// As a guitar is.
         Neck = "neck",
+        /// By the middle of its limb, with its string towards its holder.
+        Bow = "bow",
     }
 }
 
