@@ -124,6 +124,11 @@ impl Action {
         Self::new(ActionKind::Give).with("to_id", to_id)
     }
 
+    /// Waits for a prop to fly, and takes it out of the air.
+    pub fn catch(prop_id: &str) -> Self {
+        Self::new(ActionKind::Catch).with("prop_id", prop_id)
+    }
+
     /// The scene time in seconds before which it doesn't start. For any action in a queue.
     pub fn at(self, seconds: f64) -> Self {
         self.with("at", seconds)
@@ -134,7 +139,7 @@ impl Action {
         self.with("duration", seconds)
     }
 
-    /// Seconds after which a `wait_for` fails.
+    /// Seconds after which a `wait_for` fails, or a `catch` whose prop has not flown.
     pub fn timeout(self, seconds: f64) -> Self {
         self.with("timeout", seconds)
     }

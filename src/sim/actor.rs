@@ -136,6 +136,7 @@ impl Actor {
                 around,
                 strikes,
                 tick: running.ticks,
+                next: self.queue.up_next(),
                 controls,
                 emitter: None,
             };
@@ -212,7 +213,12 @@ impl Actor {
 
     /// A blow that knocks it down takes over as a rule's `ragdoll` would.
     pub(super) fn take_blow(&mut self, shove: &Shove) {
-        self.body.shove(shove.velocity);
+        if let Some(velocity) = shove.velocity {
+            self.body.shove(velocity);
+        }
+        if let Some(wound) = shove.wound {
+            self.body.flinch(wound.point, wound.force);
+        }
         if shove.knocks_down && !self.body.has_fallen_out() {
             self.orders.takeover = vec![Arc::new(Action::Ragdoll)];
         }

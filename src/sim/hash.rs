@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::base::geometry::{Color, Transform, Vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::{Aim, Gesture, PartialPose};
-use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose};
+use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose, Stoop};
 use crate::model::scene::{Action, Argument, ByEntity, EntityId, EventRule, Trigger, Visual};
 
 #[derive(Default)]
@@ -162,11 +162,12 @@ hash_fields!(Vec2 { x, y });
 hash_fields!(Transform { origin, x_axis, y_axis });
 hash_fields!(Color { r, g, b, a });
 hash_fields!(Pose { hip, directions });
+hash_fields!(Stoop { depth, lean });
 hash_fields!(ArmDegrees { upper, fore });
 hash_fields!(ArmAngles { hand, degrees });
 hash_fields!(Aim { lowered, stoop });
 hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look });
-hash_fields!(Gesture { pose, weight, stoop });
+hash_fields!(Gesture { pose, weight, stoop, arms_released });
 hash_fields!(Visual { bubble_style, font_preset, size_preset, color });
 hash_fields!(Trigger { kind, source, target, position, action });
 hash_fields!(EventRule { trigger, once, actions });

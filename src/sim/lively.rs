@@ -84,7 +84,7 @@ impl Liveliness {
             ),
             ..PartialPose::default()
         };
-        let trunk = Gesture { pose: trunk, weight, stoop: 0.0 };
+        let trunk = Gesture { pose: trunk, weight, ..Gesture::default() };
         pose = trunk.apply(&trunk, &pose, figure, facing);
         for side in [Left, Right].into_iter().filter(|side| body.is_hand_free(*side)) {
             let outward = facing.of_limbs(side);

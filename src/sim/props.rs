@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
-use super::physics::{BodyId, SOLVER_REACH, Shape, World};
+use super::physics::{BodyId, Flight, SOLVER_REACH, Shape, World};
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::Anchor;
 use crate::model::scene::{ByEntity, EntityId, Object, Scene};
@@ -99,6 +99,32 @@ impl Props {
         self.get(object)
             .filter(|state| state.carried.is_none())
             .map_or(Vec2::ZERO, |state| world.velocity(state.body))
+    }
+
+    /// `None` for anything but a loose prop.
+    pub fn flight(&self, prop: EntityId, world: &World) -> Option<Flight> {
+        self.get(prop).filter(|state| state.carried.is_none()).map(|state| world.flight(state.body))
+    }
+
+    /// A loose prop's place and velocity now and in each tick to come, until its origin would meet terrain.
+    pub fn way_ahead<'a>(
+        &self,
+        prop: EntityId,
+        world: &'a World,
+    ) -> impl Iterator<Item = (Transform, Vec2)> + use<'a> {
+        let scale = self.get(prop).map_or(Vec2::ONE, |state| state.scale);
+        let next = |now: &Flight| {
+            Some(now.next()).filter(|next| world.wall_between(now.origin, next.origin).is_none())
+        };
+        std::iter::successors(self.flight(prop, world), next)
+            .map(move |it| (it.transform(scale), it.velocity))
+    }
+
+    /// Like [`Props::let_pass`], unless the prop is still passing through another figure.
+    pub fn spare(&mut self, prop: EntityId, figure: EntityId, world: &mut World) {
+        if self.get(prop).is_some_and(|state| state.ignores.is_none()) {
+            self.let_pass(prop, Some(figure), world);
+        }
     }
 
     pub fn footprint(&self) -> usize {

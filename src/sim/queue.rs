@@ -115,6 +115,12 @@ impl Queue {
         self.next.checked_sub(1).filter(|index| self.entries[*index].status == Status::Active)
     }
 
+    /// The action that starts as soon as the running one ends, if one does.
+    pub(super) fn up_next(&self) -> Option<&Action> {
+        let queued = || self.entries.get(self.next).filter(|entry| entry.step.at.is_none());
+        self.reactive().next().or_else(|| Some(&*queued()?.step.action))
+    }
+
     /// Hands out the next action, if it may start once `ticks_played` have been played.
     pub(super) fn start_next(&mut self, ticks_played: u32) -> Option<Arc<Action>> {
         if let Some(action) = self.reactive.pop_front() {

@@ -198,7 +198,13 @@ impl Run {
             around.world,
             &mut around.log,
         );
-        for shove in strikes.follow(body_of, &mut around) {
+        let effects = strikes.follow(actors.iter().map(|actor| &actor.body), &mut around);
+        for stop in effects.stops {
+            if let Some(index) = Actor::index_in(actors, stop.striker) {
+                actors[index].body.cut_short(stop.share, &mut around);
+            }
+        }
+        for shove in effects.shoves {
             if let Some(index) = Actor::index_in(actors, shove.object) {
                 actors[index].take_blow(&shove);
             }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use usvg::roxmltree::Document;
 
-use crate::support::{Output, Sandbox, column, pretty};
+use crate::support::{Output, Sandbox, column, pretty, repository};
 
 /// Sam walks for two seconds, into an area.
 fn scene(expect: Value) -> Sandbox {
@@ -111,6 +111,14 @@ fn each_format_gives_the_line() {
     let xml = Document::parse(&text).unwrap();
     let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.text().unwrap().contains(&format!("a.scene:{line}: ")));
+}
+
+#[test]
+fn scenes_that_figures_once_got_wrong_pass_with_jitter() {
+    let sandbox = Sandbox::with(&["props"]);
+    sandbox.copy_in(&repository().join("scenes/cast"), "scenes/cast");
+    sandbox.copy_in(&repository().join("tests/fixtures/acting"), "tests/fixtures/acting");
+    sandbox.run("test tests --jitter 3").exits(0).says("12 scenes: 12 passed").lacks("no expectations");
 }
 
 #[test]

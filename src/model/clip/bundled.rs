@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 use super::model::Clip;
 use crate::base::words::{Keyword, keywords};
 use crate::json::Document;
+use crate::model::prop::Hand;
+use crate::model::rig::PerSide;
 
 macro_rules! bundled {
     ($($variant:ident = $word:literal,)+) => {
@@ -45,5 +47,18 @@ impl BundledClip {
                 .collect()
         });
         CLIPS[self as usize].clone()
+    }
+}
+
+impl Clip {
+    /// What the `throw` action plays.
+    pub fn throw(hand: Hand) -> &'static Self {
+        static CLIPS: LazyLock<PerSide<Clip>> = LazyLock::new(|| {
+            let right = Document::new(include_str!("moves/throw.clip")).read(Clip::read).value;
+            let right = right.expect("every test of a throw reads it");
+            // Its limb is the right hand, so this gives its moves to the other.
+            PerSide { left: right.with_prop_in(Hand::Right), right }
+        });
+        &CLIPS[hand]
     }
 }

@@ -10,7 +10,7 @@ mod playback;
 mod read;
 
 pub(crate) use bundled::BundledClip;
-pub(crate) use gesture::{Aim, Gesture};
+pub(crate) use gesture::{Aim, Gesture, Remains};
 pub(crate) use model::{Clip, Ease, Limb, PartialPose, PosePart};
 pub(crate) use playback::Playback;
 pub(crate) use read::{MAX_DEGREES, MAX_LEGS, MAX_SECONDS};

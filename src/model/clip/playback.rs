@@ -2,9 +2,10 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::gesture::Gesture;
+use super::gesture::{Gesture, Remains};
 use super::model::{Clip, Key, PartialPose};
 use crate::base::geometry::{Vec2, smoothstep};
+use crate::model::prop::Hand;
 use crate::model::rig::{Facing, Figure, PerSide, Pose};
 
 /// Seconds. A figure takes at least this long to come into a clip, and to cross the seam of a repeat.
@@ -13,6 +14,10 @@ const SHORTEST_BLEND: f64 = 0.2;
 const MAX_RATE: f64 = 1.3;
 /// Seconds between the two moments that tell which way a foot is going.
 const GLANCE: f64 = 1.0 / 60.0;
+/// Degrees. An arm gets this far to each side of ahead and down without going round, and an elbow this far.
+const ARM_MIDDLE: f64 = 60.0;
+const ARM_RANGE: f64 = 240.0;
+const ELBOW_RANGE: f64 = 200.0;
 
 impl Clip {
     /// The pose of a standing figure that plays it once, and where the eyes go.
@@ -64,6 +69,11 @@ impl<'a> Playback<'a> {
         self.clip.strike.as_ref().is_some_and(|strike| to > *strike.start() && from < *strike.end())
     }
 
+    /// Whether the release has yet to begin.
+    pub fn has_keys_left(&self, seconds: f64) -> bool {
+        self.position(seconds).time <= self.clip.last_time()
+    }
+
     /// The moment at which the first blow is at its farthest.
     pub fn end_of_strike(&self) -> Option<f64> {
         let end = *self.clip.strike.as_ref()?.end();
@@ -72,30 +82,76 @@ impl<'a> Playback<'a> {
     }
 
     pub fn gesture(&self, seconds: f64, facing: Facing) -> Gesture {
+        let (gesture, left) = self.unreleased(seconds, facing);
+        Gesture { weight: gesture.weight * left, ..gesture }
+    }
+
+    /// For when another clip follows at once. The parts that it moves too are not released, but left for it.
+    pub fn gesture_before(&self, next: &PartialPose, seconds: f64, facing: Facing) -> Gesture {
+        let (gesture, left) = self.unreleased(seconds, facing);
+        gesture.reduced(Remains { next, shared: 1.0, others: left })
+    }
+
+    /// The gesture as if the clip were never released, and the share of it that the release leaves.
+    fn unreleased(&self, seconds: f64, facing: Facing) -> (Gesture, f64) {
         let clip = self.clip;
         let position = self.position(seconds);
         let entered = seconds * self.rate / clip.keys[0].time.max(SHORTEST_BLEND);
-        let released = (position.time - clip.last_time()) / clip.release;
-        let weight = smoothstep(entered.min(1.0)) * (1.0 - smoothstep(released.clamp(0.0, 1.0)));
+        // A clip with no release ends in its last pose, and whatever comes next blends from that.
+        let released =
+            if clip.release > 0.0 { (position.time - clip.last_time()) / clip.release } else { 0.0 };
 
         let has_front = facing == Facing::Forward && !clip.front_keys.is_empty();
-        let track = Track { clip, keys: if has_front { &clip.front_keys } else { &clip.keys }, position };
-        let pose = PartialPose {
-            torso: track.value(|pose| pose.torso),
-            head: track.value(|pose| pose.head),
-            upper_arms: PerSide::from_fn(|side| track.value(|pose| pose.upper_arms[side])),
-            forearms: PerSide::from_fn(|side| track.value(|pose| pose.forearms[side])),
-            hip: track.value(|pose| pose.hip),
-            feet: PerSide::from_fn(|side| track.value(|pose| pose.feet[side])),
-            look: track.value(|pose| pose.look),
-        };
-        Gesture { pose, weight, stoop: 0.0 }
+        let keys = if has_front { &clip.front_keys } else { &clip.keys };
+        let pose = Track { clip, keys, position }.pose();
+        let is_entering = entered < 1.0;
+        let first = || Track { clip, keys, position: Position { time: 0.0, seam: 0.0 } }.pose();
+        let pose = unwound(pose, &if is_entering { first() } else { pose });
+        let gesture = Gesture { pose, weight: smoothstep(entered.min(1.0)), ..Gesture::default() };
+        (gesture, 1.0 - smoothstep(released.clamp(0.0, 1.0)))
     }
 }
 
+/// A pose less the whole turns that `reference` has made, so that a blend to it or from it takes the short way.
+fn unwound(mut pose: PartialPose, reference: &PartialPose) -> PartialPose {
+    let less = |angle: &mut Option<f64>, turned: f64| *angle = angle.map(|degrees| degrees - turned);
+    less(&mut pose.torso, whole_turns(reference.torso, 0.0, 180.0));
+    less(&mut pose.head, whole_turns(reference.head, 0.0, 180.0));
+    for side in [Hand::Left, Hand::Right] {
+        let turned = whole_turns(reference.upper_arms[side], ARM_MIDDLE, ARM_RANGE);
+        less(&mut pose.upper_arms[side], turned);
+        let fore_turned = match reference.upper_arms[side] {
+            Some(upper) => whole_turns(reference.forearms[side], upper - turned, ELBOW_RANGE),
+            None => whole_turns(reference.forearms[side], ARM_MIDDLE, ARM_RANGE),
+        };
+        less(&mut pose.forearms[side], fore_turned);
+    }
+    pose
+}
+
+/// The degrees of whole turns that bring an angle nearest to `middle`. One within `range` of that is left alone.
+fn whole_turns(angle: Option<f64>, middle: f64, range: f64) -> f64 {
+    let off = angle.map_or(0.0, |degrees| degrees - middle);
+    if off.abs() <= range { 0.0 } else { (off / 360.0).round() * 360.0 }
+}
+
 /// An angle or a point.
-trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self> {}
-impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Value for T {}
+trait Value: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self> {
+    /// The least change that ends up the same as this one.
+    fn shortest(self) -> Self;
+}
+
+impl Value for f64 {
+    fn shortest(self) -> Self {
+        self - whole_turns(Some(self), 0.0, 180.0)
+    }
+}
+
+impl Value for Vec2 {
+    fn shortest(self) -> Self {
+        self
+    }
+}
 
 /// Each part moves between the keys that name it.
 struct Track<'a> {
@@ -105,11 +161,24 @@ struct Track<'a> {
 }
 
 impl Track<'_> {
+    fn pose(&self) -> PartialPose {
+        PartialPose {
+            torso: self.value(|pose| pose.torso),
+            head: self.value(|pose| pose.head),
+            upper_arms: PerSide::from_fn(|side| self.value(|pose| pose.upper_arms[side])),
+            forearms: PerSide::from_fn(|side| self.value(|pose| pose.forearms[side])),
+            hip: self.value(|pose| pose.hip),
+            feet: PerSide::from_fn(|side| self.value(|pose| pose.feet[side])),
+            look: self.value(|pose| pose.look),
+        }
+    }
+
     fn value<T: Value>(&self, part: impl Fn(&PartialPose) -> Option<T>) -> Option<T> {
         let Position { time, seam } = self.position;
         let value = self.value_at(time, &part)?;
         let Some(repeat) = self.clip.repeat.as_ref().filter(|_| seam > 0.0) else { return Some(value) };
-        Some(value + (self.value_at(*repeat.end(), &part)? - self.value_at(*repeat.start(), &part)?) * seam)
+        let gap = self.value_at(*repeat.end(), &part)? - self.value_at(*repeat.start(), &part)?;
+        Some(value + gap.shortest() * seam)
     }
 
     fn value_at<T: Value>(&self, time: f64, part: impl Fn(&PartialPose) -> Option<T>) -> Option<T> {

@@ -49,7 +49,7 @@ impl Clip {
         };
         let given = |key| root.given_member(key);
         let length = MIN_DURATION..=MAX_SECONDS;
-        let release = given("release").and_then(|member| reader.number(member, length.clone(), "seconds"));
+        let release = given("release").and_then(|member| reader.number(member, 0.0..=MAX_SECONDS, "seconds"));
         let release = release.unwrap_or(DEFAULT_RELEASE);
         let duration = given("duration").and_then(|member| reader.number(member, length, "seconds"));
         let limb = given("limb").and_then(|member| reader.word(member));
@@ -69,7 +69,7 @@ impl Clip {
             is_side_on: is_side_on.unwrap_or(false) || limb.is_some(),
             moves_prop: moves_prop.unwrap_or(false),
             release,
-            duration: duration.unwrap_or((last_time + release).min(MAX_SECONDS)),
+            duration: duration.unwrap_or((last_time + release).clamp(MIN_DURATION, MAX_SECONDS)),
             repeat: given("repeat").and_then(|member| reader.time_range(member, last_time)),
             limb,
             strike,

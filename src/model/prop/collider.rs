@@ -1,6 +1,6 @@
 //! What a prop collides with: the hull of its solid shapes, or their outline in convex parts.
 
-use super::{Geometry, Prop, Shape};
+use super::{Prop, Shape};
 use crate::base::geometry::{Region, Vec2, convex_hull, mass_moments, simplified};
 use crate::base::words::keywords;
 
@@ -60,10 +60,18 @@ impl Collider {
     }
 }
 
-/// A closed shape's area, or a bar with blunt ends for each stretch of a line.
+/// A filled shape's area, or a bar with blunt ends for each stretch of a line or of a bare outline.
 fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
-    let Geometry::Line(path) = &shape.geometry else { return vec![shape.geometry.points().into_owned()] };
-    let Some(stroke) = shape.outline else { return Vec::new() };
+    let mut path = shape.geometry.points().into_owned();
+    let stroke = match shape.outline {
+        Some(stroke) if shape.fill.is_none() => stroke,
+        _ if shape.geometry.is_closed() => return vec![path],
+        Some(stroke) => stroke,
+        None => return Vec::new(),
+    };
+    if shape.geometry.is_closed() {
+        path.push(path[0]);
+    }
     let radius = stroke.width.max(MIN_LINE_WIDTH) / 2.0;
     let bar = |ends: &[Vec2]| {
         let along = (ends[1] - ends[0]).direction()?.degrees();

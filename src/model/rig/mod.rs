@@ -17,4 +17,4 @@ pub(crate) use figure::{Figure, MAX_LENGTH};
 pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, Sweep, choose_grip, in_hand, second_grip};
 pub(crate) use per_side::PerSide;
 pub use pose::Facing;
-pub(crate) use pose::Pose;
+pub(crate) use pose::{Pose, Stoop};

@@ -15,11 +15,46 @@ const STANDING_HIP: f64 = 0.98;
 /// In leg lengths: how far from the middle each foot stands, seen from the front and from the side.
 const STANCE_FROM_FRONT: f64 = 0.19;
 const STANCE_FROM_SIDE: f64 = 0.13;
-/// At a full stoop: leg lengths that the hip goes back and down, and degrees that the torso and the head lean.
+/// At a full stoop: leg lengths that the hip goes back and down, and degrees that the torso leans.
 const STOOP_HIP_BACK: f64 = 0.16;
 const STOOP_HIP_DOWN: f64 = 0.6;
 const STOOP_TORSO_LEAN: f64 = 64.0;
-const STOOP_HEAD_LEAN: f64 = 52.0;
+/// The share of the back's bend that the head follows.
+const STOOP_HEAD_SHARE: f64 = 52.0 / 64.0;
+/// Leg lengths that the hip goes back and down for each degree of a lean, which keeps the weight over the feet.
+const LEAN_HIP: Vec2 = vec2(-0.003, 0.0006);
+
+/// How far a figure bends over, with its feet where they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stoop {
+    /// From 0 to 1, at which the knees are bent so far that the hands reach the ground.
+    pub depth: f64,
+    /// Degrees more that the back is bent by, as over a table.
+    pub lean: f64,
+}
+
+impl Stoop {
+    pub const fn to_depth(depth: f64) -> Self {
+        Self { depth, lean: 0.0 }
+    }
+
+    /// From upright.
+    pub fn back_degrees(self) -> f64 {
+        STOOP_TORSO_LEAN * self.depth + self.lean
+    }
+
+    /// In leg lengths, for a figure that faces right.
+    pub fn hip_offset(self) -> Vec2 {
+        vec2(-STOOP_HIP_BACK, STOOP_HIP_DOWN) * self.depth + LEAN_HIP * self.lean
+    }
+
+    pub fn toward(self, goal: Self, share: f64) -> Self {
+        Self {
+            depth: self.depth + (goal.depth - self.depth) * share,
+            lean: self.lean + (goal.lean - self.lean) * share,
+        }
+    }
+}
 
 keywords! {
     /// Which way a figure looks. Left is the exact mirror of right.
@@ -98,6 +133,10 @@ impl IndexMut<Bone> for Pose {
 }
 
 impl Pose {
+    pub fn standing_hip(figure: &Figure) -> Vec2 {
+        vec2(0.0, -figure.line_width / 2.0 - figure.leg() * STANDING_HIP)
+    }
+
     /// At ease, with the ground under its feet at (0, 0).
     pub fn standing(figure: &Figure, facing: Facing) -> Self {
         if facing == Facing::Left {
@@ -105,8 +144,7 @@ impl Pose {
         }
         let forward = facing == Facing::Forward;
         let ankle_y = -figure.line_width / 2.0;
-        let hip = vec2(0.0, ankle_y - figure.leg() * STANDING_HIP);
-        let mut pose = Self { hip, directions: [vec2(0.0, -1.0); 10] };
+        let mut pose = Self { hip: Self::standing_hip(figure), directions: [vec2(0.0, -1.0); 10] };
         for side in [Left, Right] {
             let out = outward(side);
             let (stance, arm) = match forward {
@@ -207,15 +245,14 @@ impl Pose {
         self
     }
 
-    /// Bent at the knees and the hip with the feet where they are. At 1, the hands reach the ground.
-    pub fn stooped(&self, figure: &Figure, facing: Facing, amount: f64) -> Self {
-        if amount == 0.0 {
+    pub fn stooped(&self, figure: &Figure, facing: Facing, stoop: Stoop) -> Self {
+        if stoop == Stoop::default() {
             return *self;
         }
-        let ahead = facing.sign();
-        let mut pose = self.moved(vec2(-STOOP_HIP_BACK * ahead, STOOP_HIP_DOWN) * (figure.leg() * amount));
-        for (bone, degrees) in [(Bone::Torso, STOOP_TORSO_LEAN), (Bone::Head, STOOP_HEAD_LEAN)] {
-            pose[bone] = Vec2::from_degrees(self[bone].degrees() + ahead * degrees * amount);
+        let mut pose = self.moved(facing.flip(stoop.hip_offset()) * figure.leg());
+        for (bone, share) in [(Bone::Torso, 1.0), (Bone::Head, STOOP_HEAD_SHARE)] {
+            pose[bone] =
+                Vec2::from_degrees(self[bone].degrees() + facing.sign() * stoop.back_degrees() * share);
         }
         for side in [Left, Right] {
             pose.place_foot(figure, side, self.ankle(figure, side), facing);

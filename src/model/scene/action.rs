@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::entity::EntityId;
 use super::parameter::{Argument, ClipRef, Field, ObjectRef, Pace, Parameter, ParameterKind as Kind, Visual};
 use super::role::ObjectRole;
 use super::time;
@@ -174,6 +175,10 @@ actions! {
         event: Trigger = EVENT,
         timeout: Option<u32> = TIMEOUT,
     };
+    Catch = "catch" => Catch {
+        prop: ObjectRef = PROP,
+        timeout: Option<u32> = TIMEOUT,
+    };
 }
 
 impl ActionKind {
@@ -209,6 +214,14 @@ impl Action {
         match self {
             Self::WalkTo(walk) => Some(walk.target),
             Self::GoTo(go) => go.target,
+            _ => None,
+        }
+    }
+
+    /// The prop that it puts in the figure's hand.
+    pub fn taken_prop(&self) -> Option<EntityId> {
+        match self {
+            Self::Equip(Equip { prop, .. }) | Self::Catch(Catch { prop, .. }) => Some(prop.index),
             _ => None,
         }
     }
@@ -253,5 +266,12 @@ impl fmt::Display for Step {
             Some(tick) => write!(f, "{} at {}", self.action, time::timestamp(tick)),
             None => self.action.fmt(f),
         }
+    }
+}
+
+impl Equip {
+    /// With the usual grip and hand.
+    pub fn of(prop: &ObjectRef) -> Self {
+        Self { prop: prop.clone(), hand: None, grip: None }
     }
 }

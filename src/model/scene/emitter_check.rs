@@ -47,16 +47,16 @@ fn handed_props(stickmen: &[StickmanEntry<'_>], rules: &[RuleEntry]) -> Holdings
     let rule_actions = || rules.iter().flat_map(|entry| &entry.rule).flat_map(|rule| &rule.actions);
     let mut handed = Holdings::new();
     for (figure, action) in rule_actions() {
-        if let Action::Equip(equip) = &**action {
-            handed.entry(*figure).or_default().insert(equip.prop.index);
+        if let Some(prop) = action.taken_prop() {
+            handed.entry(*figure).or_default().insert(prop);
         }
     }
     let mut held_by_anyone: BTreeSet<_> = stickmen.iter().filter_map(StickmanEntry::first_prop).collect();
     let mut receivers = BTreeSet::new();
     let queued = stickmen.iter().flat_map(|stickman| &stickman.queue).map(|step| &*step.action);
     for action in queued.chain(rule_actions().map(|(_, action)| &**action)) {
-        if let Action::Equip(equip) = action {
-            held_by_anyone.insert(equip.prop.index);
+        if let Some(prop) = action.taken_prop() {
+            held_by_anyone.insert(prop);
         } else if let Action::Give(give) = action {
             receivers.insert(give.receiver.index);
         }
@@ -85,15 +85,11 @@ impl Reader<'_> {
             let mut held = stickman.first_prop();
             ever_held.extend(held);
             for (step, node) in stickman.queue.iter().zip(elements(Some(stickman.entry), "action_queue")) {
-                match (&*step.action, anchor_of(node)) {
-                    (Action::Equip(equip), _) => {
-                        held = Some(equip.prop.index);
-                        ever_held.insert(equip.prop.index);
-                    }
-                    (Action::Use(_), Some(anchor)) => {
-                        self.check_emitter(anchor, props_of(&handed, stickman.object).chain(held))
-                    }
-                    _ => {}
+                if let Some(prop) = step.action.taken_prop() {
+                    held = Some(prop);
+                    ever_held.insert(prop);
+                } else if let (Action::Use(_), Some(anchor)) = (&*step.action, anchor_of(node)) {
+                    self.check_emitter(anchor, props_of(&handed, stickman.object).chain(held));
                 }
             }
         }

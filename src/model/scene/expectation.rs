@@ -91,9 +91,12 @@ impl EventKind {
             }
             Self::Arrived | Self::Blocked => &["action_type", "position"],
             Self::ActionFailed => &["action_type", "reason"],
-            Self::EnteredArea | Self::Collided | Self::Landed | Self::Equipped | Self::Released => {
-                &["target_id"]
-            }
+            Self::EnteredArea
+            | Self::Collided
+            | Self::Landed
+            | Self::Equipped
+            | Self::Released
+            | Self::Parried => &["target_id"],
             Self::EmitterHit | Self::Impact => &["target_id", "actor_id", "anchor"],
             Self::RuleFired => &["rule_id"],
             Self::FellOut => &[],

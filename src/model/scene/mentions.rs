@@ -59,7 +59,8 @@ impl<'a> WrittenAction<'a> {
     }
 
     fn equipped(self) -> Option<&'a str> {
-        if self.kind == ActionKind::Equip { self.params.text("prop_id") } else { None }
+        let takes_prop = matches!(self.kind, ActionKind::Equip | ActionKind::Catch);
+        if takes_prop { self.params.text("prop_id") } else { None }
     }
 
     fn receiver(self) -> Option<&'a str> {

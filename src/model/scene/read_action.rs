@@ -44,8 +44,10 @@ impl Reader<'_> {
         let is_unambiguous = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
         let action =
             Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_unambiguous)?;
-        if let Action::Equip(equip) = &action {
-            self.check_holdable(equip, params.get("prop_id")?);
+        match &action {
+            Action::Equip(equip) => self.check_holdable(equip, params.get("prop_id")?),
+            Action::Catch(catch) => self.check_holdable(&Equip::of(&catch.prop), params.get("prop_id")?),
+            _ => {}
         }
         Some(action)
     }

@@ -35,6 +35,8 @@ keywords! {
         ActionFailed = "action_failed",
         /// An object fell out of the world.
         FellOut = "fell_out",
+        /// A stickman's held prop stopped another's blow.
+        Parried = "parried",
     }
 }
 
@@ -60,6 +62,7 @@ impl TriggerKind {
             Self::Blocked => EventKind::Blocked,
             Self::ActionFailed => EventKind::ActionFailed,
             Self::FellOut => EventKind::FellOut,
+            Self::Parried => EventKind::Parried,
         }
     }
 
@@ -79,6 +82,7 @@ impl TriggerKind {
             | Self::Impact
             | Self::Equipped
             | Self::Released
+            | Self::Parried
             | Self::Landed => &["target_id"],
         }
     }

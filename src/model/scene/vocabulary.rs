@@ -21,6 +21,7 @@ keywords! {
         Released = "released",
         EmitterHit = "emitter_hit",
         Impact = "impact",
+        Parried = "parried",
     }
 }
 
@@ -39,6 +40,7 @@ impl EventKind {
             Self::EnteredArea => (&[Stickman, Prop], &[Area]),
             Self::Collided => (SOLIDS, SOLIDS),
             Self::EmitterHit | Self::Impact => (&[Prop, Stickman], SOLIDS),
+            Self::Parried => (&[Stickman], &[Stickman]),
             Self::Landed => (&[Stickman], &[Prop, Terrain]),
             Self::Equipped | Self::Released => (&[Stickman], &[Prop]),
             Self::FellOut | Self::RuleFired => (&[Stickman, Prop], &[]),
@@ -65,6 +67,7 @@ keywords! {
         HandsFull = "hands_full",
         NotStanding = "not_standing",
         Missed = "missed",
+        Parried = "parried",
         Timeout = "timeout",
         FellOut = "fell_out",
     }

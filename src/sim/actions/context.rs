@@ -2,7 +2,7 @@
 
 use crate::base::geometry::Rect;
 use crate::base::words::{Keyword, keywords};
-use crate::model::scene::{AnchorIndex, EntityId, Trigger};
+use crate::model::scene::{Action, AnchorIndex, EntityId, Trigger};
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
@@ -79,6 +79,8 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
     pub strikes: &'a mut Strikes,
     /// Ticks that the action has run for, before this one.
     pub tick: u32,
+    /// The action that starts when this one ends.
+    pub next: Option<&'a Action>,
     /// What the body is to do in this tick.
     pub controls: Controls,
     /// The anchor of the held prop that casts a beam in this tick.

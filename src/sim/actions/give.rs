@@ -3,9 +3,9 @@
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{Facing, Figure, Pose, choose_grip};
+use crate::model::rig::{Stoop, choose_grip};
 use crate::model::scene::{EntityId, Reason};
-use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep, stoops};
+use crate::sim::figure::{Body, Build, Held, Offer, Posture, ReachStep, Stoops};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
@@ -33,8 +33,8 @@ hash_fields!(Give { receiver, pursuit, reach_ticks, waited_ticks, is_given });
 /// Where two hands meet, and how far each figure stoops for that.
 struct Meeting {
     point: Vec2,
-    giver_stoop: f64,
-    receiver_stoop: f64,
+    giver_stoop: Stoop,
+    receiver_stoop: Stoop,
 }
 
 impl Give {
@@ -91,11 +91,16 @@ impl Give {
             return Ok(());
         }
         let tick = self.reach_ticks.min(REACH_TICKS - 1);
-        let reach = |hand, stoop| StanceStep::reaching(hand, point, stoop, tick, REACH_TICKS);
-        let offer = Offer { giver: cx.body.object, facing, reach: Some(reach(taken.hand, receiver_stoop)) };
+        let reach = |hand, point, stoop| ReachStep::reaching(hand, point, stoop, tick, REACH_TICKS);
+        // A mug is taken by its other side, so the two hands may be a little apart.
+        let placed = cx.around.props.transform(held.prop, cx.around.world);
+        let grip = placed.apply(prop.anchors[held.grip].position);
+        let spread = (receiver.hand_place(taken, &placed, cx.around.log.entities) - grip) / 2.0;
+        let taking = reach(taken.hand, point + spread, receiver_stoop);
+        let offer = Offer { giver: cx.body.object, facing, reach: Some(taking) };
         let is_accepted = receiver.offer(offer);
         if is_accepted {
-            cx.controls.stance = Some(reach(held.hand, giver_stoop));
+            cx.controls.reach = Some(reach(held.hand, point - spread, giver_stoop));
             self.reach_ticks += 1;
         } else {
             self.reach_ticks = 0;
@@ -116,19 +121,18 @@ impl Performer for Give {
 
 /// The one whose shoulders are higher stoops as little as will do.
 fn meeting(giver: &Body, receiver: &Body) -> Option<Meeting> {
-    let shoulder = |figure: &Figure, feet: Vec2, facing: Facing, stoop: f64| {
-        Pose::standing(figure, facing).moved(feet).stooped(figure, facing, stoop).shoulder(figure)
-    };
-    let shoulders = |giver_stoop, receiver_stoop| {
-        let theirs = shoulder(&receiver.figure, receiver.feet(), giver.facing.mirrored(), receiver_stoop);
-        (shoulder(&giver.figure, giver.feet(), giver.facing, giver_stoop), theirs)
-    };
-    let (ours, theirs) = shoulders(0.0, 0.0);
-    let is_giver_higher = ours.y < theirs.y;
+    let [our_stoops, their_stoops] = [giver, receiver].map(|body| Stoops::of(&Build::of(&body.figure)));
+    let ours: Vec<_> = our_stoops.shoulders(giver.feet(), giver.facing).collect();
+    let theirs: Vec<_> = their_stoops.shoulders(receiver.feet(), giver.facing.mirrored()).collect();
+    let [(_, our_upright), (_, their_upright)] = [ours[0], theirs[0]];
+    let is_giver_higher = our_upright.y < their_upright.y;
     let arms = giver.figure.arm() + receiver.figure.arm();
-    stoops().find_map(|stoop| {
-        let (giver_stoop, receiver_stoop) = if is_giver_higher { (stoop, 0.0) } else { (0.0, stoop) };
-        let (ours, theirs) = shoulders(giver_stoop, receiver_stoop);
+    let by_one = (0..ours.len()).map(|index| if is_giver_higher { (index, 0) } else { (0, index) });
+    // Both bend if that is not enough, as over a table.
+    let by_both = (0..ours.len()).map(|index| (index, index));
+    by_one.chain(by_both).find_map(|(our_index, their_index)| {
+        let (giver_stoop, ours) = ours[our_index];
+        let (receiver_stoop, theirs) = theirs[their_index];
         let slack = FARTHEST - ours.distance(theirs) / arms;
         // With slack to spare, the hands meet below the shoulders.
         let sag = slack.min(0.35) * giver.figure.arm().min(receiver.figure.arm());

@@ -1,7 +1,8 @@
 //! What each action does to a figure, and when it is over. Each has a file with its own state.
 
 mod aim;
-mod approach;
+mod attack;
+mod catch;
 mod context;
 mod drop;
 mod equip;
@@ -14,6 +15,7 @@ mod pursuit;
 mod ragdoll;
 mod recover;
 mod speak;
+mod stuck;
 mod swing;
 mod throw;
 mod travel;
@@ -43,7 +45,7 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Recover => Box::new(recover::Recover),
         Action::Equip(equip) => Box::new(equip::Equip::new(equip.clone())),
         Action::Drop => Box::new(drop::Drop),
-        Action::Throw(throw) => Box::new(throw::Throw { target: throw.target }),
+        Action::Throw(throw) => Box::new(throw::Throw::new(throw.target)),
         Action::Aim(aim) => Box::new(aim::Aim { target: aim.target }),
         Action::Use(using) => Box::new(use_emitter::Use { ticks: using.ticks, anchor: using.anchor.clone() }),
         Action::Swing(swing) => Box::new(swing::Swing::new(swing.clone())),
@@ -53,6 +55,7 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Face(face) => Box::new(face::Face::new(face.clone())),
         Action::Play(play) => Box::new(play::Play::new(play.clone())),
         Action::WaitFor(wait) => Box::new(wait_for::WaitFor { request: wait.clone() }),
+        Action::Catch(catch) => Box::new(catch::Catch::new(catch.clone())),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::attack::Attack;
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
 use crate::base::geometry::{Vec2, wrap_degrees};
-use crate::model::clip::{Aim, Clip, Gesture, Limb, Playback};
+use crate::model::clip::{Aim, Clip, Gesture, Limb, PartialPose, Playback};
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::action::Play as Request;
-use crate::model::scene::{EntityId, Reason, time};
+use crate::model::scene::{Action, EntityId, Reason, time};
 use crate::sim::figure::{GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;
@@ -30,22 +31,33 @@ pub(super) struct Play {
     request: Request,
     /// The clip as it is played, once it has begun. It may have changed hands.
     clip: Option<Arc<Clip>>,
+    /// A pose of the clip that it blends into, as that was when the release began.
+    next: Option<PartialPose>,
     pursuit: Pursuit,
     aim: Aim,
     /// Where a blow meets its target, from the feet of a figure that faces right.
     contact: Option<Vec2>,
     /// Ticks since the clip began.
     played: u32,
-    has_hit: bool,
+    attack: Attack,
 }
 
 // The request is hashed with the action, and the clip follows from it and the hand that holds a prop.
-hash_fields!(Play { pursuit, aim, contact, played, has_hit } except { request, clip });
+hash_fields!(Play { next, pursuit, aim, contact, played, attack } except { request, clip });
 
 impl Play {
     pub fn new(request: Request) -> Self {
         let pursuit = Pursuit::default();
-        Self { request, clip: None, pursuit, aim: Aim::default(), contact: None, played: 0, has_hit: false }
+        Self {
+            request,
+            clip: None,
+            next: None,
+            pursuit,
+            aim: Aim::default(),
+            contact: None,
+            played: 0,
+            attack: Attack::default(),
+        }
     }
 
     fn object(&self) -> Option<EntityId> {
@@ -71,15 +83,15 @@ impl Play {
                 let blow = self.playback(&clip).gesture(seconds, Facing::Right);
                 self.step_into_reach(object, limb, blow, cx)?
             }
+            // A clip that needs no turn can take over from another.
+            (None, _) if !clip.is_side_on || cx.body.facing != Facing::Forward => cx.body.is_on_the_spot(),
             _ if !cx.body.is_standing() => false,
             (Some(object), None) => {
                 cx.body.face(cx.bounds_of(object).center().x);
                 true
             }
             (None, _) => {
-                if clip.is_side_on {
-                    cx.body.turn_side_on();
-                }
+                cx.body.turn_side_on();
                 true
             }
         };
@@ -93,9 +105,7 @@ impl Play {
         blow: Gesture,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
-        if object == cx.body.object || cx.around.props.is_carried(object) {
-            return Err(Reason::OutOfReach);
-        }
+        Attack::check_target(object, cx)?;
         let figure = cx.body.figure.clone();
         let reach = contact(&figure, blow, limb, Aim::default()).x.max(figure.arm() * 0.5);
         if !self.pursuit.come_near(object, reach, cx)? {
@@ -129,19 +139,37 @@ impl Play {
 
     fn play(&mut self, clip: &Clip, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let playback = self.playback(clip);
+        if self.played > 0 && clip.strike.is_some() {
+            self.attack.follow(cx.body.object, self.object(), cx);
+        }
+        let ending = self.attack.ending(self.contact.is_some());
+        if let (Some(stop), Some(limb)) = (self.attack.stop, clip.limb) {
+            if self.attack.recoil_ticks().is_some() {
+                return cx.body.is_out_of_clip().then_some(ending);
+            }
+            let seconds = time::seconds(self.played - 1) + stop.share * time::TICK;
+            let gesture = playback.gesture(seconds, cx.body.facing).aimed(limb, self.aim);
+            cx.controls.gesture = Some(GestureStep { gesture, is_first: false });
+            return None;
+        }
         let [from, to] = [self.played, self.played + 1].map(time::seconds);
         match (self.object(), self.contact) {
             (Some(object), Some(contact)) if self.played > 0 => {
-                self.has_hit |= cx.strikes.has_hit(cx.body.object, object);
                 // It keeps up with a target that moves.
-                if !self.has_hit && playback.end_of_strike().is_some_and(|end| from < end) {
+                if self.attack.is_under_way() && playback.end_of_strike().is_some_and(|end| from < end) {
                     self.pursuit.line_up(object, contact, cx);
                 }
             }
             (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
             _ => {}
         }
-        let mut gesture = playback.gesture(to, cx.body.facing);
+        if playback.has_keys_left(from) {
+            self.next = following_pose(cx);
+        }
+        let mut gesture = match &self.next {
+            Some(next) => playback.gesture_before(next, to, cx.body.facing),
+            None => playback.gesture(to, cx.body.facing),
+        };
         if let Some(limb) = clip.limb {
             gesture = gesture.aimed(limb, self.aim);
             if playback.strikes_between(from, to) {
@@ -155,8 +183,6 @@ impl Play {
         }
         cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0 });
         self.played += 1;
-        let has_missed = self.contact.is_some() && !self.has_hit;
-        let ending = if has_missed { Ending::Failed(Reason::Missed) } else { Ending::Done };
         (self.played >= self.ticks(clip)).then_some(ending)
     }
 }
@@ -179,6 +205,13 @@ impl Performer for Play {
     fn needs_feet(&self) -> bool {
         true
     }
+}
+
+/// The first pose of the next action's clip, if that can begin without a step or a turn.
+fn following_pose(cx: &ActionContext<'_, '_>) -> Option<PartialPose> {
+    let Some(Action::Play(Request { clip, object: None, .. })) = cx.next else { return None };
+    let clip = clip.clip.as_ref().filter(|clip| !clip.is_side_on || cx.body.facing != Facing::Forward)?;
+    Some(Playback::new(clip, clip.duration).gesture(0.0, cx.body.facing).pose)
 }
 
 /// Where a limb is at the end of a blow, from the feet of a figure that faces right.

@@ -1,11 +1,13 @@
-//! Going up to an object that may move, to stand at a chosen distance from it and face it.
+//! The one way that an action gets to something: by a route, again if that moves, and then with a step or a stoop.
 
 use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
 use crate::base::geometry::{Rect, Vec2, vec2};
-use crate::model::scene::{EntityId, Pace, Reason};
-use crate::sim::figure::{Build, Motion};
+use crate::model::rig::{Facing, Stoop};
+use crate::model::scene::{EntityId, Pace, Posture, Reason};
+use crate::sim::figure::{Build, Motion, Stoops};
 use crate::sim::hash::hash_fields;
+use crate::sim::route::{Goal, Handle};
 
 /// Pixels off the chosen distance that are not worth a step.
 const CLOSE_ENOUGH: f64 = 6.0;
@@ -15,6 +17,8 @@ const CHASE_AGAIN_DISTANCE: f64 = 0.4;
 const MAX_BACKING_TICKS: u32 = 60;
 /// Pixels a tick. What moves faster can't be kept up with during a blow, so it is chased until it slows.
 const FASTEST_TARGET: f64 = 3.6;
+/// The share of the chosen distance that it closes to, on something that moves.
+const MOVING_SHARE: f64 = 0.7;
 /// Times that it sets out again before it gives up.
 const MAX_CHASES: u32 = 20;
 /// Ticks that it adjusts its distance for at most.
@@ -48,22 +52,73 @@ impl Pursuit {
         let last_x = self.last_x.replace(bounds.center().x);
         let is_too_fast = last_x.is_some_and(|x| (x - bounds.center().x).abs() > FASTEST_TARGET);
         let apart = (feet.x.clamp(bounds.min.x, bounds.max.x) - feet.x).abs();
-        if self.is_near
-            && (apart > distance + CHASE_AGAIN_DISTANCE * cx.body.figure.height() || !cx.body.has_footing())
-        {
-            self.is_near = false;
-            if !is_too_fast {
-                self.chases += 1;
-            }
-            self.traveller.forget_route();
+        let has_got_away = apart > distance + CHASE_AGAIN_DISTANCE * cx.body.figure.height();
+        if self.is_near && (has_got_away || !cx.body.has_footing()) {
+            self.set_out_again(is_too_fast);
         }
+        // Once it slows to a walk, it gains no more on one who walks away.
+        let near = if self.traveller.is_goal_moving() { MOVING_SHARE * distance } else { distance };
+        if !self.arrive(|cx| cx.goal_at(object).map(|goal| goal.within(near)), cx)? {
+            return Ok(false);
+        }
+        if is_too_fast {
+            return Ok(false);
+        }
+        self.ticks_near += 1;
+        if cx.body.is_standing() {
+            cx.body.face(bounds.center().x);
+        }
+        Ok(true)
+    }
+
+    /// One tick of getting to where a hand reaches a point of a prop. Once it stands there and faces that, this
+    /// returns how far it has to stoop.
+    pub fn come_in_reach(
+        &mut self,
+        prop: EntityId,
+        handle: Handle,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<Option<Stoop>, Reason> {
+        if self.is_near && !cx.body.has_footing() {
+            self.set_out_again(false);
+        }
+        if !self.arrive(|cx| cx.goal_at(prop).map(|_| Goal::InReach(handle)), cx)? {
+            return Ok(None);
+        }
+        if self.ticks_near == 0 {
+            if !cx.body.is_standing() {
+                return Ok(None);
+            }
+            cx.body.face(handle.point.x);
+        }
+        self.ticks_near += 1;
+        let stoop = stoop_to_reach(handle, cx.body.feet(), cx.body.facing, cx);
+        if stoop.is_none() {
+            self.set_out_again(false);
+        }
+        Ok(stoop)
+    }
+
+    fn set_out_again(&mut self, is_object_fleeing: bool) {
+        self.is_near = false;
+        if !is_object_fleeing {
+            self.chases += 1;
+        }
+        self.traveller.forget_route();
+    }
+
+    /// One tick of the route, unless it is at its end already. Returns whether it is.
+    fn arrive(
+        &mut self,
+        goal: impl FnOnce(&ActionContext<'_, '_>) -> Option<Goal>,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<bool, Reason> {
         if self.chases > MAX_CHASES {
             return Err(Reason::OutOfReach);
         }
         if !self.is_near {
-            let goal = cx.goal_at(object).map(|goal| goal.within(distance));
             let pace = if self.traveller.is_goal_moving() { Pace::Run } else { Pace::Walk };
-            match self.traveller.advance(goal, pace, cx) {
+            match self.traveller.advance(goal(cx), pace, cx) {
                 Travel::UnderWay => return Ok(false),
                 Travel::Stopped(Reason::NoRoute | Reason::Obstacle) => return Err(Reason::OutOfReach),
                 Travel::Stopped(reason) => return Err(reason),
@@ -75,13 +130,6 @@ impl Pursuit {
             }
         }
         cx.controls.motion = Motion::Stand;
-        if is_too_fast {
-            return Ok(false);
-        }
-        self.ticks_near += 1;
-        if cx.body.is_standing() {
-            cx.body.face(bounds.center().x);
-        }
         Ok(true)
     }
 
@@ -107,6 +155,20 @@ impl Pursuit {
         (is_there && cx.body.is_standing()) || self.ticks_near > MAX_STEPPING_TICKS
     }
 
+    /// One tick of getting to `x` on its own level, for something that won't wait. It turns only to run.
+    pub fn hurry_to(&mut self, x: f64, pace: Pace, cx: &mut ActionContext<'_, '_>) {
+        let feet = cx.body.feet();
+        let is_running = !cx.body.is_on_the_spot() && self.traveller.has_route();
+        if pace == Pace::Run || (is_running && (x - feet.x).abs() > CLOSE_ENOUGH) {
+            self.traveller.advance(Some(Goal::Place(vec2(x, feet.y))), Pace::Run, cx);
+        } else {
+            self.traveller.forget_route();
+            if (x - feet.x).abs() > CLOSE_ENOUGH {
+                self.step_to(x, cx);
+            }
+        }
+    }
+
     /// Like [`Pursuit::step_to`], to where a blow that ends at `contact` lands on an object. `contact` is from
     /// the feet of a figure that faces right.
     pub fn line_up(&mut self, object: EntityId, contact: Vec2, cx: &mut ActionContext<'_, '_>) -> bool {
@@ -114,11 +176,33 @@ impl Pursuit {
         let facing = cx.body.facing;
         let near_x = if facing.sign() > 0.0 { bounds.min.x } else { bounds.max.x };
         let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);
-        let surface =
-            cx.around.world.ray(from, facing.flip(vec2(1.0, 0.0)), bounds.size().x, |owner| owner == object);
-        let depth = surface.map_or(bounds.size().x / 2.0, |hit| hit.distance);
+        let along = facing.flip(vec2(1.0, 0.0));
+        let surface = match cx.others.body(object).filter(|body| body.posture() != Posture::Ragdoll) {
+            Some(body) => body.depth_along(from, along, bounds.size().x),
+            None => {
+                cx.around.world.ray(from, along, bounds.size().x, |it| it == object).map(|hit| hit.distance)
+            }
+        };
+        let depth = surface.unwrap_or(bounds.size().x / 2.0);
         self.step_to(from.x + facing.sign() * (depth - contact.x), cx)
     }
+}
+
+/// The least stoop that puts a hand on something from where the feet are. It goes through a prop only if it must.
+pub(super) fn stoop_to_reach(
+    handle: Handle,
+    feet: Vec2,
+    facing: Facing,
+    cx: &ActionContext<'_, '_>,
+) -> Option<Stoop> {
+    let world = &*cx.around.world;
+    let stoops = Stoops::of(&Build::of(&cx.body.figure));
+    let through = |is_open: &dyn Fn(Vec2, Vec2) -> bool| {
+        stoops.reaching(feet, facing, handle.point, is_open, |shoulder| handle.has_way(shoulder, is_open))
+    };
+    let past_props = through(&|from, to| world.is_open_to(cx.body.object, from, to));
+    let stretch = past_props.or_else(|| through(&|from, to| world.wall_between(from, to).is_none()))?;
+    Some(stretch.stoop)
 }
 
 /// Pixels between the height of a blow and the best height on its target, which is near the top. `None` if

@@ -17,9 +17,12 @@ impl Performer for Recover {
     }
 
     fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
+        if body.has_fallen_out() {
+            return Some(Ending::Failed(Reason::FellOut));
+        }
         if body.is_trapped() {
             return Some(Ending::Failed(Reason::NoRoom));
         }
-        (body.posture() == Posture::Animated || body.has_fallen_out()).then_some(Ending::Done)
+        (body.posture() == Posture::Animated).then_some(Ending::Done)
     }
 }

@@ -1,19 +1,22 @@
 //! `swing`: an overhead blow with the held prop. Given an object, the figure first steps into reach of it.
 
+use super::attack::Attack;
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Pose, in_hand};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Pose, Stoop, in_hand};
 use crate::model::scene::action::Swing as Request;
 use crate::model::scene::{EntityId, Reason};
-use crate::sim::figure::{EASE_TICKS, Held, Keyframe, StanceSequence};
+use crate::sim::figure::{EASE_TICKS, Held, Keyframe, ReachSequence, ReachStep};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::{Intent, striking_points};
 
-const WIND_UP: Keyframe = Keyframe { ticks: 20, arm: ArmDegrees { upper: -70.0, fore: -125.0 }, stoop: 0.0 };
-const BLOW: Keyframe = Keyframe { ticks: 14, arm: ArmDegrees { upper: 78.0, fore: 82.0 }, stoop: 0.55 };
+const WIND_UP: Keyframe =
+    Keyframe { ticks: 20, arm: ArmDegrees { upper: -70.0, fore: -125.0 }, stoop: Stoop::to_depth(0.0) };
+const BLOW: Keyframe =
+    Keyframe { ticks: 14, arm: ArmDegrees { upper: 78.0, fore: 82.0 }, stoop: Stoop::to_depth(0.55) };
 /// How far a blow may stoop, the usual one first.
-const STOOPS: [f64; 3] = [BLOW.stoop, 0.8, 1.0];
+const STOOPS: [f64; 3] = [BLOW.stoop.depth, 0.8, 1.0];
 /// The share of a blow that is fast enough to be counted on, and how finely that is searched.
 const FAST_PART: f64 = 0.96;
 const SAMPLES: u8 = 48;
@@ -40,15 +43,15 @@ pub(super) struct Swing {
     aimed: Option<Aimed>,
     /// Ticks since the wind-up began.
     swung: u32,
-    has_hit: bool,
+    attack: Attack,
 }
 
 // The request is hashed with the action.
-hash_fields!(Swing { pursuit, aimed, swung, has_hit } except { request });
+hash_fields!(Swing { pursuit, aimed, swung, attack } except { request });
 
 impl Swing {
     pub fn new(request: Request) -> Self {
-        Self { request, pursuit: Pursuit::default(), aimed: None, swung: 0, has_hit: false }
+        Self { request, pursuit: Pursuit::default(), aimed: None, swung: 0, attack: Attack::default() }
     }
 
     /// Returns whether the figure stands where its blow will land.
@@ -58,9 +61,7 @@ impl Swing {
         held: Held,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
-        if object == cx.body.object || cx.around.props.is_carried(object) {
-            return Err(Reason::OutOfReach);
-        }
+        Attack::check_target(object, cx)?;
         let blows = blows(held, cx);
         let reach = blows.iter().map(|blow| blow.contact.x).fold(cx.body.figure.arm(), f64::max);
         if !self.pursuit.come_near(object, reach, cx)? {
@@ -71,7 +72,7 @@ impl Swing {
         let rated = blows.into_iter().filter_map(|blow| {
             // It swings at full stretch, and stoops deeper only if it must.
             let shortfall = reach - blow.contact.x;
-            let stooping = (blow.stoop - BLOW.stoop) * target.size().y;
+            let stooping = (blow.stoop - BLOW.stoop.depth) * target.size().y;
             Some((
                 height_error(blow.contact, feet, target)?
                     + SHORTFALL_COST * shortfall
@@ -87,32 +88,36 @@ impl Swing {
 
     fn swing(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let target = self.request.object.as_ref().map(|object| object.index);
-        let stances = StanceSequence([
+        let moves = ReachSequence([
             WIND_UP,
-            Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| it.stoop), ..BLOW },
+            Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| Stoop::to_depth(it.stoop)), ..BLOW },
         ]);
-        if let Some(object) = target
-            && self.swung > 0
+        if self.swung > 0 {
+            self.attack.follow(held.prop, target, cx);
+        }
+        let ending = self.attack.ending(target.is_some());
+        if let Some(ticks) = self.attack.recoil_ticks() {
+            return (ticks + 1 >= EASE_TICKS).then_some(ending);
+        }
+        if self.attack.stop.is_some() {
+            cx.controls.reach = Some(ReachStep::held_still(held.hand));
+            return None;
+        }
+        // It keeps up with a target that moves.
+        if let (Some(object), Some(aimed)) = (target, self.aimed)
+            && self.attack.is_under_way()
+            && (1..moves.ticks()).contains(&self.swung)
         {
-            self.has_hit |= cx.strikes.has_hit(held.prop, object);
-            // It keeps up with a target that moves.
-            if let Some(aimed) = self.aimed
-                && !self.has_hit
-                && self.swung < stances.ticks()
-            {
-                self.pursuit.line_up(object, aimed.contact, cx);
-            }
+            self.pursuit.line_up(object, aimed.contact, cx);
         }
         cx.body.turn_side_on();
-        cx.controls.stance = stances.step(held.hand, self.swung);
-        if (WIND_UP.ticks..stances.ticks()).contains(&self.swung) {
+        cx.controls.reach = moves.step(held.hand, self.swung);
+        if (WIND_UP.ticks..moves.ticks()).contains(&self.swung) {
             let intent = Intent::new(target, self.request.strength);
             cx.strikes.swing(held.prop, cx.body.object, intent, cx.around);
         }
         self.swung += 1;
-        let has_missed = target.is_some() && !self.has_hit;
-        let ending = if has_missed { Ending::Failed(Reason::Missed) } else { Ending::Done };
-        (self.swung >= stances.ticks() + EASE_TICKS).then_some(ending)
+        (self.swung >= moves.ticks() + EASE_TICKS).then_some(ending)
     }
 }
 
@@ -153,7 +158,7 @@ fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
     let mut blows = Vec::new();
     for stoop in STOOPS {
         for share in (1..=SAMPLES).map(|sample| FAST_PART * f64::from(sample) / f64::from(SAMPLES)) {
-            let mut pose = standing.stooped(figure, Facing::Right, stoop * share);
+            let mut pose = standing.stooped(figure, Facing::Right, Stoop::to_depth(stoop * share));
             wound_up.toward(BLOW.arm, share).write(&mut pose, Facing::Right);
             let placed = in_hand(&pose, figure, Facing::Right, (grip, held.hand), object.scale, 0.0);
             // What the head can't get to is hit with the grip.

@@ -1,11 +1,11 @@
 //! Following a route, and planning it again when the figure is pushed, the goal moves or the way changes.
 
-use super::approach::StuckDetector;
 use super::context::ActionContext;
+use super::stuck::StuckDetector;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::rig::Facing;
 use crate::model::scene::{EntityId, Pace, Reason};
-use crate::sim::figure::{Build, Motion, RESTING_SPEED};
+use crate::sim::figure::{Build, Motion, RESTING_SPEED, Surroundings};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
 use crate::sim::route::{Crossing, Goal, Obstacles, Route};
@@ -21,6 +21,10 @@ const MAX_CROSSING_WAIT_TICKS: u32 = 900;
 const LOOK_AHEAD_SECONDS: f64 = 3.0;
 /// Times that it may get stuck, or come down somewhere else than it meant to.
 const MAX_SETBACKS: u32 = 3;
+/// It gives up once it has been on its way for this many ticks, and this many more for each pixel of the longest
+/// route that it has had. That is over three times what a walk takes.
+const PATIENCE_TICKS: f64 = 600.0;
+const PATIENCE_PER_PIXEL: f64 = 1.0;
 /// Until this tick, a prop that starts in mid-air is too slow to be told from one at rest.
 const FIRST_RELIABLE_TICK: u32 = 5;
 /// Pixels short of an object that count as being there. One that moves is never caught up with exactly.
@@ -50,8 +54,13 @@ pub(super) struct Traveller {
     has_left_ground: bool,
     stuck_detector: StuckDetector,
     setbacks: u32,
+    /// Whether it has found no way but through the props.
+    is_pushing: bool,
     /// Ticks that it has stood and waited since it last moved.
     waited: u32,
+    /// Ticks that it has walked for, and the cost of the longest route that it has had, since the goal last moved.
+    walked: u32,
+    longest_route: f64,
     /// Where the goal was a tick ago.
     last_base: Option<Vec2>,
     is_goal_moving: bool,
@@ -63,7 +72,10 @@ hash_fields!(Traveller {
     has_left_ground,
     stuck_detector,
     setbacks,
+    is_pushing,
     waited,
+    walked,
+    longest_route,
     last_base,
     is_goal_moving
 });
@@ -71,6 +83,10 @@ hash_fields!(Traveller {
 impl Traveller {
     pub fn is_goal_moving(&self) -> bool {
         self.is_goal_moving
+    }
+
+    pub fn has_route(&self) -> bool {
+        self.plan.is_some()
     }
 
     /// Starts again from wherever the figure is.
@@ -84,6 +100,9 @@ impl Traveller {
         self.is_goal_moving =
             base.zip(self.last_base).is_some_and(|(now, before)| now.distance(before) > 1.0);
         self.last_base = base;
+        if self.is_goal_moving {
+            self.walked = 0;
+        }
         if let Some(reason) = cx.why_it_cannot_stand() {
             return Travel::Stopped(reason);
         }
@@ -92,7 +111,8 @@ impl Traveller {
         if !is_free {
             return Travel::UnderWay;
         }
-        if self.setbacks > MAX_SETBACKS {
+        let patience = PATIENCE_TICKS + PATIENCE_PER_PIXEL * self.longest_route;
+        if self.setbacks > MAX_SETBACKS || f64::from(self.walked) > patience {
             return Travel::Stopped(Reason::Obstacle);
         }
         let Some(goal) = goal else { return self.wait(Reason::NoRoute, MAX_WAIT_TICKS) };
@@ -102,6 +122,7 @@ impl Traveller {
             }
             let obstacles = cx.obstacles();
             let route = cx.planner.route(cx.request(&obstacles), cx.body.feet(), &goal);
+            self.longest_route = route.iter().map(|route| route.cost).fold(self.longest_route, f64::max);
             self.plan = route.map(|route| Plan { route, goal, obstacles });
         }
         match &self.plan {
@@ -193,11 +214,18 @@ impl Traveller {
                 !is_run_up
             }
         };
+        self.is_pushing |= self.plan.as_ref().is_some_and(|plan| plan.route.ignores_props);
+        if !self.is_pushing && self.waited < MAX_WAIT_TICKS && is_moving_prop_ahead(toward_x, cx) {
+            // Pushing it on would keep it from ever being planned round.
+            self.waited += 1;
+            return Travel::UnderWay;
+        }
         cx.controls.motion = match pace {
             Pace::Walk => Motion::Walk { toward_x },
             Pace::Run => Motion::Run { toward_x, brakes },
         };
         self.waited = 0;
+        self.walked += 1;
         if !cx.body.are_legs_in_clip() {
             self.stuck_detector.note_place(x);
         }
@@ -250,6 +278,13 @@ impl Plan {
             None => Next::End { left: end.left, right: end.right },
         }
     }
+}
+
+/// Whether the next few strides would run into a prop that no route knows of, since it is not at rest.
+fn is_moving_prop_ahead(toward_x: f64, cx: &ActionContext<'_, '_>) -> bool {
+    let Surroundings { props, world, .. } = &*cx.around;
+    let ahead = cx.body.obstacle_ahead(toward_x, world);
+    ahead.is_some_and(|object| props.velocity(object, world).length() >= RESTING_SPEED)
 }
 
 fn is_within(area: Rect, prop: EntityId, placed: &Transform, cx: &ActionContext<'_, '_>) -> bool {

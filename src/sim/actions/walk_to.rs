@@ -1,7 +1,7 @@
 //! `walk_to`: straight to a place, over whatever can be stepped over or pushed.
 
-use super::approach::StuckDetector;
 use super::context::{ActionContext, Ending, Performer};
+use super::stuck::StuckDetector;
 use crate::base::geometry::Vec2;
 use crate::model::scene::Pace;
 use crate::sim::event::Reason;

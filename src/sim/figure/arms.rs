@@ -1,7 +1,7 @@
 //! The layer of a pose for carrying and aiming a prop, and easing an arm back to the gait.
 
-use super::stance::EASE_TICKS;
-use crate::base::geometry::{Transform, Vec2, tidy, vec2, wrap_degrees};
+use super::reaching::EASE_TICKS;
+use crate::base::geometry::{Transform, Vec2, distance_to_polygon, tidy, vec2, wrap_degrees};
 use crate::model::prop::{Anchor, Hand, Role};
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
 use crate::model::scene::{AnchorIndex, ByEntity, EntityId, Object};
@@ -27,8 +27,8 @@ pub(super) struct Arms {
     aim: Option<Vec2>,
     /// The arm that is not left to the gait.
     pub posed: Option<ArmAngles>,
-    /// Degrees that a prop which has just been picked up has still to turn in the hand.
-    twist: f64,
+    /// Degrees that the prop is turned in the hand, to stay level or since it has just been picked up.
+    pub twist: f64,
     /// How far the free hand has come to a second grip, from 0 to 1.
     second_hand: f64,
     /// Ticks left of easing. At zero the arm is exactly where it should be.
@@ -74,7 +74,7 @@ impl Arms {
         }
     }
 
-    /// `scripted` is an arm that a stance moves.
+    /// `scripted` is an arm that a reach moves.
     pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, holder: Holder<'_>) {
         let facing = holder.facing;
         let scripted_hand = scripted.map(|arm| arm.hand);
@@ -103,6 +103,13 @@ impl Arms {
             *self = Self::default();
         }
         self.take_second_grip(pose, holder);
+    }
+
+    /// Turns the prop in the hand by as much as a reach has just turned the forearm the other way.
+    pub fn keep_level(&mut self, before: Option<ArmAngles>, twist_before: f64) {
+        if let (Some(before), Some(now), Some(_)) = (before, self.posed, self.held) {
+            self.twist = wrap_degrees(twist_before + before.degrees.fore - now.degrees.fore);
+        }
     }
 
     pub fn is_free(&self, hand: Hand) -> bool {
@@ -190,4 +197,17 @@ fn turn_to_aim(shoulder: Vec2, (from, along): (Vec2, Vec2), target: Vec2) -> f64
     wrap_degrees(
         (target - shoulder).degrees() - libm::asin(sine.clamp(-1.0, 1.0)).to_degrees() - along.degrees(),
     )
+}
+
+/// Pixels that a prop may be from its own mirror image, to pass for it. That is about the handle of a mug.
+const LOPSIDEDNESS: f64 = 16.0;
+
+/// A prop as a figure takes it. One that lies the wrong way round for that figure, and looks much the same from
+/// both sides, changes sides at once. Any other has to be turned over in the hand.
+pub(super) fn as_taken(prop: &Object, placed: &Transform, facing: Facing) -> Transform {
+    let turned_over = placed.after(&Transform::MIRROR);
+    let outline = prop.placed(placed);
+    let is_near = |corner: &Vec2| distance_to_polygon(*corner, &outline) <= LOPSIDEDNESS;
+    let is_wrong_way = placed.handedness() != facing.sign();
+    if is_wrong_way && prop.placed(&turned_over).iter().all(is_near) { turned_over } else { *placed }
 }

@@ -1,11 +1,12 @@
 //! The room that a figure takes, and how fast and far it can go.
 
-use crate::model::rig::Figure;
+use crate::base::geometry::Vec2;
+use crate::model::rig::{Figure, Pose};
 
 /// Pixels that the built-in figure jumps across, climbs up or drops down.
 const RANGE: f64 = 340.0;
 /// Pixels a second. Every figure walks at this speed.
-pub(super) const WALK_SPEED: f64 = 200.0;
+pub(in crate::sim) const WALK_SPEED: f64 = 200.0;
 /// Pixels a second, for the built-in figure.
 const RUN_SPEED: f64 = 520.0;
 /// In leg lengths: the rise that a figure usually steps up, and the most that a small one does.
@@ -21,6 +22,8 @@ pub(in crate::sim) struct Build {
     pub half_width: f64,
     /// The highest rise that it steps up, and the deepest drop that it steps down.
     pub step_height: f64,
+    /// From its feet, as it stands.
+    pub hip: Vec2,
     pub leg: f64,
     pub torso: f64,
     pub arm: f64,
@@ -36,6 +39,7 @@ impl Build {
             height: figure.height(),
             half_width: figure.head_radius.min(step_height * 0.6),
             step_height,
+            hip: Pose::standing_hip(figure),
             leg: figure.leg(),
             torso: figure.torso,
             arm: figure.arm(),
@@ -51,6 +55,11 @@ impl Build {
     /// Pixels a second. A stride keeps its shape if speed goes with the root of size.
     pub fn run_speed(&self) -> f64 {
         (RUN_SPEED * self.scale.sqrt()).max(WALK_SPEED * 1.5)
+    }
+
+    /// How far ahead of its middle it can step up, where its body has no room to go nearer first.
+    pub fn toe_reach(&self) -> f64 {
+        self.half_width + 2.0
     }
 
     /// The highest ledge that it jumps onto without its hands.

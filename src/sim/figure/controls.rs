@@ -1,6 +1,6 @@
 //! What can be asked of a body for one tick.
 
-use super::stance::StanceStep;
+use super::reaching::ReachStep;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::clip::Gesture;
 use crate::model::rig::Facing;
@@ -12,13 +12,13 @@ use crate::sim::physics::GRAVITY;
 #[derive(Clone, Copy, Default)]
 pub(in crate::sim) struct Controls {
     pub motion: Motion,
-    pub stance: Option<StanceStep>,
+    pub reach: Option<ReachStep>,
     pub gesture: Option<GestureStep>,
 }
 
 impl Controls {
     pub(super) fn are_idle(&self) -> bool {
-        self.motion == Motion::Stay && self.stance.is_none() && self.gesture.is_none()
+        self.motion == Motion::Stay && self.reach.is_none() && self.gesture.is_none()
     }
 }
 
@@ -135,7 +135,7 @@ pub(in crate::sim) struct GestureStep {
 pub(in crate::sim) struct Offer {
     pub giver: EntityId,
     pub facing: Facing,
-    pub reach: Option<StanceStep>,
+    pub reach: Option<ReachStep>,
 }
 
 hash_fields!(Offer { giver, facing, reach });

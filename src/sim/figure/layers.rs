@@ -1,9 +1,10 @@
-//! What is laid over the base of a pose, in order: a stance, carrying a prop, a clip, and a transition.
+//! What is laid over the base of a pose, in order: a reach, carrying a prop, a clip, a flinch, and a transition.
 
 use super::arms::{Arms, Held, Holder};
 use super::controls::Controls;
+use super::flinch::Flinch;
 use super::gestures::Gestures;
-use super::stance::StanceLayer;
+use super::reaching::ReachLayer;
 use super::transition::{Flip, Style, Transition};
 use crate::base::geometry::{Transform, wrap_degrees};
 use crate::model::prop::Hand::{self, Left, Right};
@@ -19,9 +20,10 @@ const TAKE_TICKS: u32 = 17;
 
 #[derive(Clone, Default)]
 pub(super) struct Layers {
-    stance: StanceLayer,
+    reach: ReachLayer,
     pub arms: Arms,
     pub gestures: Gestures,
+    pub flinches: Vec<Flinch>,
     transition: Option<Transition>,
     flip: Option<Flip>,
     /// As they were in the last tick.
@@ -31,7 +33,7 @@ pub(super) struct Layers {
     prop: Option<Transform>,
 }
 
-hash_fields!(Layers { stance, arms, gestures, transition, flip, facing, style, was_sudden, prop });
+hash_fields!(Layers { reach, arms, gestures, flinches, transition, flip, facing, style, was_sudden, prop });
 
 /// The pose under the layers.
 pub(super) struct BasePose {
@@ -47,7 +49,7 @@ impl Layers {
     }
 
     pub fn is_stooping(&self) -> bool {
-        self.stance.is_stooping()
+        self.reach.is_stooping()
     }
 
     pub fn is_turning(&self) -> bool {
@@ -55,7 +57,7 @@ impl Layers {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.arms.is_settled() && self.gestures.is_settled() && !self.is_turning()
+        self.arms.is_settled() && self.gestures.is_settled() && self.flinches.is_empty() && !self.is_turning()
     }
 
     /// Takes a prop that is placed as `from`. It turns in the hand as the arm comes back.
@@ -82,9 +84,18 @@ impl Layers {
     ) -> (Pose, Option<Transform>) {
         let Holder { figure, facing, .. } = holder;
         let (mut pose, scripted) =
-            self.stance.apply(&base.pose, controls.stance, self.arms.posed, figure, facing);
+            self.reach.apply(&base.pose, controls.reach, self.arms.posed, figure, facing);
+        let arm_before = self.arms.posed;
+        let twist_before = self.arms.twist;
         self.arms.apply(&mut pose, scripted, holder);
+        if controls.reach.is_some_and(|reach| reach.keeps_level) {
+            self.arms.keep_level(arm_before, twist_before);
+        }
         self.gestures.apply(&mut pose, controls.gesture, figure, facing);
+        for flinch in &mut self.flinches {
+            flinch.apply(&mut pose, figure, facing, base.style == Style::Walking);
+        }
+        self.flinches.retain(|flinch| !flinch.is_over());
         if base.style == Style::Gripping {
             for bone in [Left, Right].into_iter().flat_map(ArmAngles::bones) {
                 pose[bone] = base.pose[bone];
@@ -102,6 +113,17 @@ impl Layers {
         self.transition.take_if(|transition| transition.ticks_left() == 0);
         self.prop = self.place_prop(&pose, &unblended, holder);
         (pose, self.prop)
+    }
+
+    /// Takes back all but `share` of the last step of a reach. Returns where `pose` puts the held prop.
+    pub fn cut_short(&mut self, share: f64, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
+        if let Some(arm) = self.reach.cut_short(share) {
+            self.arms.posed = Some(arm);
+        }
+        if self.flip.is_none() {
+            self.prop = self.arms.placed(pose, holder);
+        }
+        self.prop
     }
 
     /// Starts a transition from `last` to `next`, and a flip of the held prop, after a sudden change.

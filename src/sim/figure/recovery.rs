@@ -1,15 +1,17 @@
-//! Getting up: a blend from where the body lies, through a crouch, to standing.
+//! Getting up: finding a place to stand, and going there from however the body lies.
 
+use super::rising::{FIRST_POSE_AT, Lying, SEAT_BEHIND, keep_above};
 use super::walker::body_shape;
 use crate::base::geometry::{Vec2, smoothstep, vec2};
+use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing, Figure, Pose};
 use crate::model::scene::EntityId;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::World;
 
 const RECOVERY_TICKS: u32 = 60;
-/// The share of the time that goes to reaching the crouch.
-const CROUCH_SHARE: f64 = 0.55;
+/// The share of the time after which it blends into the pose that it will stand in.
+const LAST_POSE_AT: f64 = 0.84;
 /// Pixels a tick. A body that drops faster must touch the ground before it gets up. A slower one may
 /// be lying on other ragdolls, and gets up from the ground under them.
 const FALLING_SPEED: f64 = 1.5;
@@ -20,10 +22,13 @@ pub(super) struct Recovery {
     from: Pose,
     /// The height of the feet at first.
     first_y: f64,
+    lying: Lying,
+    /// The side that it gets up facing.
+    way: Facing,
     ticks: u32,
 }
 
-hash_fields!(Recovery { from, first_y, ticks });
+hash_fields!(Recovery { from, first_y, lying, way, ticks });
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StandingPlace {
@@ -40,6 +45,7 @@ pub(super) fn standing_place(
     figure: &Figure,
     pose: &Pose,
     previous: &Pose,
+    facing: Facing,
     even_in_mid_air: bool,
 ) -> StandingPlace {
     let is_slow = (pose.hip.y - previous.hip.y).abs() < FALLING_SPEED;
@@ -55,6 +61,13 @@ pub(super) fn standing_place(
     // To each side in turn, as far as half its height.
     let offsets =
         (0..=20u8).flat_map(|steps| [1.0, -1.0].map(|side| side * f64::from(steps) * figure.height() / 40.0));
+    // One that lies on its back gets up where it can draw its feet in to, if the ground is as high there.
+    let (lying, way) = how_it_lies(pose, facing);
+    let ahead = way.sign() * SEAT_BEHIND * figure.leg();
+    let is_level = |(here, there): (Vec2, Vec2)| (here.y - there.y).abs() < 0.2 * figure.leg();
+    let at_its_feet =
+        (lying == Lying::OnBack && ground(0.0).zip(ground(ahead)).is_some_and(is_level)).then_some(ahead);
+    let offsets = at_its_feet.into_iter().chain(offsets);
     // The search stops at a wall, so that nobody gets up on its far side.
     let above_hip = pose.hip - vec2(0.0, figure.line_width);
     let near = offsets.filter(|aside| world.wall_between(pose.hip, above_hip + vec2(*aside, 0.0)).is_none());
@@ -77,40 +90,57 @@ pub(super) fn standing_place(
         .map_or(StandingPlace::NoRoom, |feet| StandingPlace::At(*feet))
 }
 
+/// Also says which way it will face. One that faces the viewer rolls onto its front.
+fn how_it_lies(pose: &Pose, facing: Facing) -> (Lying, Facing) {
+    let way = if facing == Facing::Forward { Facing::along(pose[Bone::Torso].x) } else { facing };
+    let is_on_front = way.flip(pose[Bone::Torso]).x > 0.5;
+    (if is_on_front { Lying::OnFront } else { Lying::OnBack }, way)
+}
+
 impl Recovery {
-    pub fn new(pose: &Pose, feet: Vec2) -> Self {
-        Self { from: pose.moved(-feet), first_y: feet.y, ticks: 0 }
+    pub fn new(pose: &Pose, feet: Vec2, facing: Facing) -> Self {
+        let (lying, way) = how_it_lies(pose, facing);
+        Self { from: pose.moved(-feet), first_y: feet.y, lying, way, ticks: 0 }
     }
 
     pub fn is_done(&self) -> bool {
         self.ticks >= RECOVERY_TICKS
     }
 
-    /// The next pose, on the way to `standing` with its feet at `feet`.
-    pub fn advance(&mut self, figure: &Figure, facing: Facing, standing: &Pose, feet: Vec2) -> Pose {
+    /// The next pose, on the way to `standing` with its feet at `feet`. `ground_y` gives the ground's height.
+    pub fn advance(
+        &mut self,
+        figure: &Figure,
+        standing: &Pose,
+        feet: Vec2,
+        ground_y: impl Fn(f64) -> f64,
+    ) -> Pose {
         self.ticks += 1;
         let time = f64::from(self.ticks) / f64::from(RECOVERY_TICKS);
-        let standing = standing.moved(-feet);
-        let crouch = crouch(figure, facing, &standing);
-        let pose = match time < CROUCH_SHARE {
-            true => self.from.blended(&crouch, smoothstep(time / CROUCH_SHARE)),
-            false => crouch.blended(&standing, smoothstep((time - CROUCH_SHARE) / (1.0 - CROUCH_SHARE))),
-        };
-        // Whatever part is lowest stays on the ground, so the figure neither floats nor sinks.
+        let ground = |ahead: f64| ground_y(feet.x + self.way.sign() * ahead) - feet.y;
+        let rising = self.lying.pose(time.max(FIRST_POSE_AT), figure, ground);
+        let rising = if self.way == Facing::Left { rising.mirrored() } else { rising };
         let bottom = |pose: &Pose| pose.bounds(figure, |_| true).max.y;
+        if time >= FIRST_POSE_AT {
+            let share = ((time - LAST_POSE_AT) / (1.0 - LAST_POSE_AT)).max(0.0);
+            let pose = rising.moved(feet).blended(standing, smoothstep(share));
+            // A knee straightens to bend the other way, and the hip rises for that.
+            let lowest = bottom(&rising.moved(feet)).max(bottom(standing));
+            return pose.moved(vec2(0.0, (lowest - bottom(&pose)).min(0.0)));
+        }
+        let share = smoothstep(time / FIRST_POSE_AT);
         // A part that lay lower than the feet does not follow them down, as when a prop slips from under them.
         let lay = bottom(&self.from).min((bottom(&self.from) + self.first_y - feet.y).max(0.0));
-        let ground = lay + (bottom(&standing) - lay) * smoothstep(time);
-        pose.moved(feet + vec2(0.0, ground - bottom(&pose)))
+        let floor = lay + (bottom(&rising) - lay) * share;
+        let mut pose = self.from.blended(&rising, share);
+        // The trunk stays down, and the limbs come round along the ground.
+        for side in [Hand::Left, Hand::Right] {
+            for (upper, lower) in
+                [(Bone::UpperArm(side), Bone::Forearm(side)), (Bone::Thigh(side), Bone::Shin(side))]
+            {
+                keep_above(floor, [upper, lower], &mut pose, figure);
+            }
+        }
+        pose.moved(feet)
     }
-}
-
-fn crouch(figure: &Figure, facing: Facing, standing: &Pose) -> Pose {
-    let ahead = facing.sign();
-    let lean = if facing == Facing::Forward { 0.0 } else { ahead };
-    let mut pose = Pose { hip: vec2(-lean * figure.leg() * 0.15, -figure.leg() * 0.4), ..*standing };
-    pose[Bone::Torso] = Vec2::from_degrees(lean * 48.0 - 90.0);
-    pose[Bone::Head] = Vec2::from_degrees(lean * 40.0 - 90.0);
-    pose.place_feet(figure, standing.ankles(figure), facing);
-    pose
 }

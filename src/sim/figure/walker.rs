@@ -24,6 +24,8 @@ const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 const SKIN: f64 = 0.5;
 /// A prop that moves faster than this, in pixels per second, is not stepped onto.
 pub(in crate::sim) const RESTING_SPEED: f64 = 40.0;
+/// Places ahead at which it feels for a step.
+const TOE_SAMPLES: u8 = 24;
 /// Pixels that a prop must have moved to take its rider along. Less is the solver's noise.
 const MIN_CARRY_DISTANCE: f64 = 0.05;
 
@@ -110,13 +112,15 @@ pub(super) struct Walker {
     pub feet: Vec2,
     footing: Footing,
     perch: Option<Perch>,
+    /// The X of a step just ahead that bears it, until its middle is there too.
+    toehold: Option<f64>,
     crouch: Crouch,
     owner: EntityId,
     body: WalkerBody,
     shape: Shape,
 }
 
-hash_fields!(Walker { feet, footing, perch, crouch } except { owner, body, shape });
+hash_fields!(Walker { feet, footing, perch, toehold, crouch } except { owner, body, shape });
 
 impl Walker {
     pub fn new(world: &mut World, owner: EntityId, figure: &Figure, feet: Vec2) -> Self {
@@ -127,6 +131,7 @@ impl Walker {
             feet,
             footing: Footing::Falling { speed: 0.0 },
             perch: None,
+            toehold: None,
             crouch: Crouch::default(),
             owner,
             body,
@@ -189,6 +194,7 @@ impl Walker {
     pub fn take_off(&mut self, speed: f64) {
         self.footing = Footing::Falling { speed };
         self.perch = None;
+        self.toehold = None;
     }
 
     /// Puts it somewhere in the air for this tick. The way there is known to be free.
@@ -211,7 +217,7 @@ impl Walker {
         self.ride(world);
         let mut before = self.feet;
         let mut bumped = match goal_x {
-            Some(goal_x) if goal_x != before.x => self.walk(world, goal_x, speed),
+            Some(goal_x) if goal_x != before.x => self.walk(world, figure, goal_x, speed),
             _ => None,
         };
         let footing = self.footing;
@@ -231,16 +237,19 @@ impl Walker {
         Progress { carried: before - start, moved: self.feet - before, met: Encounters { bumped, landing } }
     }
 
+    /// What it would run into within a few strides.
+    pub fn obstacle_ahead(&self, toward_x: f64, world: &World) -> Option<EntityId> {
+        let left = toward_x - self.feet.x;
+        let reach = left.abs().min(4.0 * WALK_SPEED * TICK);
+        world.sweep(self.owner, &self.shape, self.feet, left.signum(), reach).map(|hit| hit.owner)
+    }
+
     /// The height at which a foot would rest.
     pub fn ground_y(&self, world: &World, figure: &Figure, x: f64) -> f64 {
         let rise = Build::of(figure).step_height;
         let feet_y = self.feet.y;
-        let firm = |hit: &Hit| {
-            hit.body.is_none_or(|prop| world.velocity(prop).length() < RESTING_SPEED)
-                && !world.is_passable(hit, self.owner)
-        };
         world
-            .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, firm)
+            .below(vec2(x, feet_y - rise * 1.5), rise * 3.0, |hit| self.is_firm(hit, world))
             .filter(|hit| hit.distance > 0.0)
             .map_or(feet_y, |hit| feet_y - rise * 1.5 + hit.distance)
     }
@@ -282,13 +291,19 @@ impl Walker {
     }
 
     /// Takes one tick's stride, as far as there is room, and leans on whatever is in the way.
-    fn walk(&mut self, world: &mut World, goal_x: f64, speed: f64) -> Option<EntityId> {
+    fn walk(&mut self, world: &mut World, figure: &Figure, goal_x: f64, speed: f64) -> Option<EntityId> {
         let direction = (goal_x - self.feet.x).signum();
         let left = (goal_x - self.feet.x).abs();
         // The allowance keeps rounding from adding a tick to a walk of a whole number of them.
         let arrives = left <= speed * TICK + 1e-6;
         let stride = if arrives { left } else { speed * TICK };
-        let Some(hit) = world.sweep(self.owner, &self.shape, self.feet, direction, stride + SKIN) else {
+        let mut obstacle = world.sweep(self.owner, &self.shape, self.feet, direction, stride + SKIN);
+        if let Some(step) = obstacle.and_then(|hit| self.step_ahead(world, figure, direction, hit.distance)) {
+            self.feet.y = step.y;
+            self.toehold = Some(step.x);
+            obstacle = world.sweep(self.owner, &self.shape, self.feet, direction, stride + SKIN);
+        }
+        let Some(hit) = obstacle else {
             self.feet.x = if arrives { goal_x } else { self.feet.x + direction * stride };
             return None;
         };
@@ -301,6 +316,31 @@ impl Walker {
             world.apply_impulse(prop, vec2(direction * impulse, 0.0));
         }
         Some(hit.owner)
+    }
+
+    /// Higher terrain in reach of its toes, on which it would have room. On stairs,
+    /// the body meets the next rise before its middle is over the first. `free` is how far it could go as it is.
+    fn step_ahead(&self, world: &World, figure: &Figure, direction: f64, free: f64) -> Option<Vec2> {
+        self.ground()?;
+        let build = Build::of(figure);
+        let farthest = free + build.toe_reach() + 2.0 * SKIN;
+        (1..=TOE_SAMPLES).find_map(|sample| {
+            let ahead = farthest * f64::from(sample) / f64::from(TOE_SAMPLES);
+            let above = self.feet + vec2(direction * ahead, -build.step_height);
+            let ground = world.below(above, build.step_height - SKIN, |hit| hit.body.is_none())?;
+            let step = above + vec2(0.0, ground.distance);
+            let raised = vec2(self.feet.x, step.y);
+            let has_room = ground.distance > 0.0
+                && world.ceiling(&self.shape, self.feet, self.feet.y - step.y).is_none()
+                && world.sweep(self.owner, &self.shape, raised, direction, ahead + SKIN).is_none();
+            has_room.then_some(step)
+        })
+    }
+
+    /// Whether a foot can be put on it.
+    fn is_firm(&self, hit: &Hit, world: &World) -> bool {
+        hit.body.is_none_or(|prop| world.velocity(prop).length() < RESTING_SPEED)
+            && !world.is_passable(hit, self.owner)
     }
 
     /// One tick of the way up in a leap, which a roof ends.
@@ -341,7 +381,19 @@ impl Walker {
         };
         let across_crack =
             || probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0);
-        let Some(ground) = probe(0.0).or_else(across_crack) else {
+        let underfoot = probe(0.0).or_else(across_crack);
+        let under_toes = self.toehold.and_then(|x| {
+            let build = Build::of(figure);
+            let is_near = (x - self.feet.x).abs() <= 2.0 * build.toe_reach();
+            let is_ahead = goal_x.is_none_or(|goal_x| (goal_x - self.feet.x) * (x - self.feet.x) >= 0.0);
+            let step = world.below(vec2(x, self.feet.y - rise), rise + SKIN, bears)?;
+            let is_higher = underfoot.is_none_or(|ground| step.distance < ground.distance);
+            (is_near && is_ahead && is_higher && step.distance > 0.0).then_some(step)
+        });
+        if under_toes.is_none() {
+            self.toehold = None;
+        }
+        let Some(ground) = under_toes.or(underfoot) else {
             self.feet.y += speed.unwrap_or(0.0) * TICK;
             self.footing = Footing::Falling { speed: speed.unwrap_or(0.0) };
             self.perch = None;

@@ -6,11 +6,10 @@ use super::layers::{
     AREA, LIMB, OVERHANG, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider, groups,
 };
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
-use super::world::{BodyId, LINEAR_DAMPING, World};
+use super::world::{ANGULAR_DAMPING, BodyId, LINEAR_DAMPING, World};
 use crate::base::geometry::{Rect, Transform, Vec2, mass_moments, vec2};
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind};
 
-const ANGULAR_DAMPING: f32 = 1.0;
 /// Mass per square pixel of a limb. The built-in figure weighs about two wooden crates.
 const LIMB_DENSITY: f32 = 0.003;
 

@@ -3,6 +3,7 @@
 //! Gravity, damping, and how friction and bounce combine are Godot's.
 
 mod bodies;
+mod flight;
 mod hooks;
 mod index;
 mod layers;
@@ -14,6 +15,7 @@ mod terrain;
 mod world;
 
 pub(super) use bodies::{Hinge, Limb, WalkerBody};
+pub(super) use flight::Flight;
 pub(super) use index::BoxIndex;
 pub(super) use query::Hit;
 pub(super) use shape::Shape;

@@ -10,7 +10,7 @@ use crate::base::geometry::{Vec2, vec2};
 use crate::model::scene::EntityId;
 
 const SOLIDS: Group = TERRAIN.union(PROP);
-/// What a beam or a blow can meet: solids, and the whole of each figure.
+/// What a beam can meet: solids, and the whole of each figure.
 const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
 
 /// Something that a ray or a sweep met.
@@ -66,12 +66,12 @@ impl World {
         self.cast(from, along, reach, TARGETS, |hit| accept(hit.owner))
     }
 
-    /// Everything within a distance of a point, in the order of the objects.
+    /// The solids and the limbs of ragdolls within a distance of a point, in the order of the objects.
     pub fn within(&self, at: Vec2, radius: f64) -> Vec<Hit> {
         let ball = Ball::new(radius as f32);
         let mut found: Vec<_> = self
             .physics
-            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TARGETS))
+            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(SOLIDS | LIMB))
             .map(|(collider, _)| collider)
             .collect();
         found.sort_by_key(|collider| {
@@ -157,6 +157,12 @@ impl World {
         if let Some(body) = hit.body {
             self.knock(body, velocity, mass, at);
         }
+    }
+
+    /// Whether nothing that is solid to a figure lies between two points.
+    pub fn is_open_to(&self, figure: EntityId, from: Vec2, to: Vec2) -> bool {
+        let Some(along) = (to - from).direction() else { return true };
+        self.cast(from, along, from.distance(to), SOLIDS, |hit| !self.is_passable(hit, figure)).is_none()
     }
 
     /// The first terrain on the way from one point to another.

@@ -15,6 +15,7 @@ use crate::sim::hash::{HashState, StateHasher};
 /// Pixels per second, each second.
 pub(in crate::sim) const GRAVITY: f64 = 980.0;
 pub(in crate::sim) const LINEAR_DAMPING: f32 = 0.1;
+pub(super) const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels in what the solver thinks of as a metre.
 const LENGTH_UNIT: f32 = 100.0;
 /// Pixels from the origin beyond which the solver's numbers are of no use.

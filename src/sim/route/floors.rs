@@ -1,6 +1,6 @@
 //! Floors: the stretches that a figure can walk from end to end, over slopes, steps and cracks.
 
-use super::solids::{Silhouette, Solids};
+use super::solids::{Silhouette, SolidKind, Solids};
 use crate::base::geometry::{Rect, Vec2, edges, vec2};
 use crate::sim::figure::Build;
 
@@ -8,6 +8,8 @@ use crate::sim::figure::Build;
 const STEEPEST: f64 = 1.8;
 /// In half widths of the body: the widest crack that a walker is carried over.
 const CRACK: f64 = 0.45;
+/// Pixels. A rise of exactly the step height is not to be relied on.
+const STEP_MARGIN: f64 = 0.05;
 
 /// Pixels from the end of a floor within which nobody is sent, since it would be luck not to fall.
 pub(super) const BRINK: f64 = 1.0;
@@ -95,12 +97,11 @@ pub(super) fn floors(solids: &Solids, build: &Build) -> Vec<Floor> {
     let mut floors = Vec::<Floor>::new();
     let mut open = Vec::<usize>::new();
     for span in spans {
-        open.retain(|floor| floors[*floor].right().x >= span.left.x - CRACK * build.half_width);
+        open.retain(|floor| floors[*floor].right().x >= span.left.x - build.toe_reach());
         let goes_on = |floor: &&usize| {
             let before = floors[**floor].at(span.left.x);
-            // A floor that ends just short of a step may end there because the body is against it.
-            let share = if span.left.x - before.x > 0.01 { 0.8 } else { 1.0 };
-            (before.y - span.left.y).abs() < build.step_height * share
+            (before.y - span.left.y).abs() < build.step_height - STEP_MARGIN
+                && (span.left.x - before.x < 0.01 || is_gap_walked(before, span.left, solids, build))
         };
         let Some(floor) = open.iter().find(goes_on).map(|floor| &mut floors[*floor]) else {
             open.push(floors.len());
@@ -113,6 +114,22 @@ pub(super) fn floors(solids: &Solids, build: &Build) -> Vec<Floor> {
         }
     }
     floors
+}
+
+/// Whether a walker gets from the end of one span to the start of the next: over a crack, or up a stair by its toes.
+fn is_gap_walked(left: Vec2, right: Vec2, solids: &Solids, build: &Build) -> bool {
+    let top = left.y.min(right.y);
+    let bottom = left.y.max(right.y);
+    let body = Silhouette::of(build).body;
+    let has_room = |y: f64, kind: SolidKind| solids.let_pass(body, kind, vec2(left.x, y), vec2(right.x, y));
+    let has_ground = |share: f64| {
+        let x = left.lerp(right, share).x;
+        solids.is_any_between(&[SolidKind::Terrain], vec2(x, top), vec2(x, bottom + 1.0))
+    };
+    // It would push a prop that it met on the way, and not step up.
+    let is_free =
+        has_room(top, SolidKind::Terrain) && [top, bottom].iter().all(|y| has_room(*y, SolidKind::Prop));
+    is_free && (right.x - left.x <= CRACK * build.half_width || [0.25, 0.5, 0.75].into_iter().all(has_ground))
 }
 
 /// The parts of a side that nothing covers or hangs too low over.

@@ -2,10 +2,14 @@
 
 use super::floors::{BRINK, FloorId};
 use super::map::Map;
+use super::reach::Handle;
+use super::solids::SolidKind;
+use super::spot::Spot;
 use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::rig::Bone;
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole, Posture};
 use crate::sim::figure::{Body, Build, RESTING_SPEED};
-use crate::sim::hash::{HashState, StateHasher, hash_fields};
+use crate::sim::hash::{HashState, StateHasher};
 use crate::sim::physics::World;
 use crate::sim::props::{Carrier, Props};
 
@@ -15,6 +19,8 @@ const BESIDE_A_FIGURE: f64 = 0.5;
 /// In its own heights: how far below a thing a figure may stand, and still be beside it.
 const LOWEST_STAND: f64 = 0.45;
 
+/// In leg lengths: how far from the end of a floor it stops.
+const MARGIN: f64 = 0.08;
 /// Places around a thing at which a floor is looked at.
 const SPOT_SAMPLES: u8 = 8;
 
@@ -26,12 +32,15 @@ pub(in crate::sim) enum Goal {
         bounds: Rect,
         distance: f64,
     },
+    /// Anywhere that a hand gets to it from.
+    InReach(Handle),
 }
 
 impl HashState for Goal {
     fn hash_state(&self, hasher: &mut StateHasher) {
         match self {
             Self::Place(place) => hasher.add("place").add(place),
+            Self::InReach(handle) => hasher.add("in reach").add(handle),
             Self::Beside { bounds, distance } => {
                 hasher.add("beside").add(&bounds.min).add(&bounds.max).add(distance)
             }
@@ -39,28 +48,12 @@ impl HashState for Goal {
     }
 }
 
-/// A stretch of a floor on which a route may end.
-#[derive(Clone, Copy)]
-pub(in crate::sim) struct Spot {
-    pub(super) floor: FloorId,
-    pub left: f64,
-    pub right: f64,
-}
-
-// A floor's ID only means something in one map.
-hash_fields!(Spot { left, right } except { floor });
-
-impl Spot {
-    pub fn nearest_x(&self, x: f64) -> f64 {
-        x.clamp(self.left, self.right)
-    }
-}
-
 impl Goal {
-    /// Where it meets the ground.
+    /// Where it meets the ground, or else where it is.
     pub fn base(&self) -> Vec2 {
         match self {
             Self::Place(place) => *place,
+            Self::InReach(handle) => handle.point,
             Self::Beside { bounds, .. } => vec2(bounds.center().x, bounds.max.y),
         }
     }
@@ -73,7 +66,7 @@ impl Goal {
         }
     }
 
-    pub(super) fn spots(&self, map: &Map) -> Vec<Spot> {
+    pub(super) fn spots(&self, map: &Map, from: Vec2) -> Vec<Spot> {
         let (bounds, distance) = match *self {
             Self::Place(place) => {
                 let spot = |floor: FloorId| {
@@ -82,9 +75,12 @@ impl Goal {
                 };
                 return map.floor_near(place).map(spot).into_iter().collect();
             }
+            Self::InReach(handle) => return handle.spots(map, from),
             Self::Beside { bounds, distance } => (bounds, distance),
         };
         let build = &map.build;
+        // However short its arms are, its body comes no nearer than this.
+        let distance = distance.max(build.half_width + 2.0 * MARGIN * build.leg);
         let base = self.base();
         let window = Rect {
             min: vec2(bounds.min.x - distance, base.y - build.step_height * 1.3),
@@ -93,16 +89,17 @@ impl Goal {
         let spot = |floor: FloorId| {
             let is_beside = |feet: &Vec2| {
                 let chest = *feet - vec2(0.0, build.height * 0.7);
+                let is_on_top = (bounds.min.x..bounds.max.x).contains(&feet.x)
+                    && feet.y < base.y - build.step_height / 2.0;
                 window.grown(1e-6).overlaps(Rect::at(*feet))
-                    && !map.solids.is_terrain_between(chest, bounds.center())
+                    && !is_on_top
+                    && !map.solids.is_any_between(&[SolidKind::Terrain], chest, bounds.center())
             };
             // A floor may go on over the thing itself, or up a slope.
             let across = (0..=SPOT_SAMPLES)
                 .map(|sample| window.min.lerp(window.max, f64::from(sample) / f64::from(SPOT_SAMPLES)));
-            let mut beside =
-                across.map(|point| map.floor(floor).within(point.x, build.leg * 0.15)).filter(is_beside);
-            let left = beside.next()?.x;
-            Some(Spot { floor, left, right: beside.next_back().map_or(left, |feet| feet.x) })
+            let places = across.map(|point| map.floor(floor).within(point.x, MARGIN * build.leg));
+            Spot::nearest_stretch(floor, places.map(|feet| (feet.x, is_beside(&feet))), from.x)
         };
         map.floors_meeting(window).into_iter().filter_map(spot).collect()
     }
@@ -119,13 +116,15 @@ pub(in crate::sim) struct ObjectLocator<'a> {
 }
 
 impl ObjectLocator<'_> {
-    /// The bounds of an object. Those of a figure on its feet leave its limbs out.
+    /// The bounds of an object. Those of a figure that is not limp go from its head to the ground, without its limbs.
     pub fn bounds(&self, object: EntityId) -> Rect {
         match (self.body_of)(object) {
             Some(body) if body.posture() == Posture::Ragdoll => body.bounds(),
             Some(body) => {
-                let (feet, Build { half_width, height, .. }) = (body.feet(), Build::of(&body.figure));
-                Rect { min: feet - vec2(half_width, height), max: feet + vec2(half_width, 0.0) }
+                let mut trunk =
+                    body.pose().bounds(&body.figure, |bone| matches!(bone, Bone::Torso | Bone::Head));
+                trunk.max.y = trunk.max.y.max(body.feet().y);
+                trunk
             }
             None => {
                 let placed = self.entities[object].placed(&self.props.transform(object, self.world));

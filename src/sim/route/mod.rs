@@ -9,10 +9,13 @@ mod floors;
 mod goal;
 mod map;
 mod planner;
+mod reach;
 mod search;
 mod solids;
+mod spot;
 
 pub(super) use crossings::Crossing;
 pub(super) use goal::{Goal, ObjectLocator};
 pub(super) use planner::{Obstacles, Planner, Request};
+pub(super) use reach::Handle;
 pub(super) use search::Route;

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use super::crossings::Crossing;
 use super::floors::FloorId;
-use super::goal::{Goal, Spot};
+use super::goal::Goal;
 use super::map::{Map, PortId};
+use super::spot::Spot;
 use crate::base::geometry::Vec2;
 use crate::sim::hash::hash_fields;
 
@@ -15,13 +16,15 @@ use crate::sim::hash::hash_fields;
 pub(in crate::sim) struct Route {
     pub crossings: VecDeque<Crossing>,
     pub end: Spot,
+    /// In pixels of walking.
+    pub cost: f64,
     /// Whether it was found without the props, which are then pushed along.
     pub ignores_props: bool,
     /// The floor that each crossing starts from.
     floors: Vec<FloorId>,
 }
 
-hash_fields!(Route { crossings, end, ignores_props } except { floors });
+hash_fields!(Route { crossings, end, cost, ignores_props } except { floors });
 
 impl Route {
     /// Where the feet go, for a route that has just been found in this map.
@@ -98,7 +101,7 @@ struct Search<'a> {
 
 pub(super) fn search(map: &Map, from: Vec2, goal: &Goal) -> Option<Route> {
     let floor = map.floor_under(from)?;
-    let spots = goal.spots(map);
+    let spots = goal.spots(map, from);
     let extent = spots.iter().copied().reduce(|a, b| Spot {
         left: a.left.min(b.left),
         right: a.right.max(b.right),
@@ -141,7 +144,7 @@ impl Search<'_> {
         let map = self.map;
         while let Some(Candidate { cost, node, arrival, .. }) = self.open.pop() {
             let id = match node {
-                Node::End(floor) => return Some(self.route(self.spots[&floor], arrival)),
+                Node::End(floor) => return Some(self.route(self.spots[&floor], arrival, cost)),
                 Node::Port(id) => id,
             };
             let PortId(index) = id;
@@ -164,8 +167,9 @@ impl Search<'_> {
     }
 
     /// Follows the arrivals back to the start.
-    fn route(&self, end: Spot, last: Arrival) -> Route {
-        let mut route = Route { crossings: VecDeque::new(), end, ignores_props: false, floors: Vec::new() };
+    fn route(&self, end: Spot, last: Arrival, cost: f64) -> Route {
+        let mut route =
+            Route { crossings: VecDeque::new(), end, cost, ignores_props: false, floors: Vec::new() };
         let mut arrival = Some(last);
         while let Some(Arrival::OnFoot(port) | Arrival::Crossing(port)) = arrival {
             let link = self.map.port(port).link;

@@ -117,10 +117,15 @@ impl Solids {
         })
     }
 
-    pub fn is_terrain_between(&self, from: Vec2, to: Vec2) -> bool {
+    /// Whether a box can be carried from one point to another without meeting a solid of one kind.
+    pub fn let_pass(&self, body: Rect, kind: SolidKind, from: Vec2, to: Vec2) -> bool {
+        let way = Rect::at(from).union(Rect::at(to));
+        let mut near = self.meeting(Rect { min: way.min + body.min, max: way.max + body.max });
+        near.all(|solid| solid.kind != kind || solid.blocks(from, to, body).is_none())
+    }
+
+    pub fn is_any_between(&self, kinds: &[SolidKind], from: Vec2, to: Vec2) -> bool {
         let mut near = self.meeting(Rect::at(from).union(Rect::at(to)));
-        near.any(|solid| {
-            solid.kind == SolidKind::Terrain && solid.blocks(from, to, Rect::default()).is_some()
-        })
+        near.any(|solid| kinds.contains(&solid.kind) && solid.blocks(from, to, Rect::default()).is_some())
     }
 }

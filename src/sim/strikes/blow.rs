@@ -1,13 +1,13 @@
 //! What every blow has: an intent, a path, and a push.
 
+use super::targets::IMPACT_RADIUS;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::scene::EntityId;
+use crate::sim::event::EventKind;
 use crate::sim::figure::Surroundings;
 use crate::sim::hash::hash_fields;
-use crate::sim::physics::{Hit, World};
+use crate::sim::physics::Hit;
 
-/// A blow meets what comes within this many pixels of it.
-pub(super) const IMPACT_RADIUS: f64 = 12.0;
 /// The most mass that a blow gives all of its push to.
 const PUSH_MASS: f64 = 20.0;
 /// The Y of a push for each unit across. It is upward, so that what is hit leaves the ground.
@@ -18,6 +18,11 @@ const MAX_SAMPLES: f64 = 64.0;
 const USUAL_STRENGTH: f64 = 0.5;
 /// Pixels a second that the middle of a figure flies off at when it is knocked down.
 const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
+
+/// The share of its push that a parried blow still gives.
+const PARRIED_PUSH: f64 = 0.4;
+/// How hard a figure flinches at the weakest blow, and at the strongest. A usual one is 1.
+const FLINCHES: [f64; 2] = [0.5, 1.5];
 
 /// What a figure means by a blow.
 #[derive(Clone, Copy)]
@@ -40,20 +45,65 @@ impl Intent {
         around.world.push(hit, velocity, PUSH_MASS, point);
         let knocks_down = self.strength >= 1.0;
         let flung = vec2(KNOCKDOWN.x.copysign(velocity.x), KNOCKDOWN.y);
-        Shove { object: hit.owner, velocity: if knocks_down { flung } else { velocity }, knocks_down }
+        let force = FLINCHES[0] + (FLINCHES[1] - FLINCHES[0]) * self.strength;
+        Shove {
+            object: hit.owner,
+            velocity: Some(if knocks_down { flung } else { velocity }),
+            wound: Some(Wound { point, force: force.copysign(usual.x) }),
+            knocks_down,
+        }
+    }
+
+    /// Reports a blow that a held prop has stopped. However hard it was, it only moves the defender back.
+    pub(super) fn parried(
+        &self,
+        defender: EntityId,
+        striker: EntityId,
+        usual: Vec2,
+        around: &mut Surroundings<'_>,
+    ) -> Shove {
+        around.log.add(EventKind::Parried, defender, Some(striker));
+        let velocity = usual * (PARRIED_PUSH * self.strength / USUAL_STRENGTH);
+        Shove { object: defender, velocity: Some(velocity), wound: None, knocks_down: false }
     }
 }
 
 /// A blow that landed on an object.
 pub(in crate::sim) struct Shove {
     pub object: EntityId,
-    pub velocity: Vec2,
+    /// `None` for a thrown prop, which moves no figure from its place.
+    pub velocity: Option<Vec2>,
+    pub wound: Option<Wound>,
     pub knocks_down: bool,
 }
 
-/// The points on the way from one place to another, each with what is near it.
-pub(super) fn hits_along(from: Vec2, to: Vec2, world: &World) -> impl Iterator<Item = (Vec2, Hit)> {
-    let samples = (to.distance(from) / IMPACT_RADIUS).ceil().clamp(1.0, MAX_SAMPLES) as u32;
-    let points = (1..=samples).map(move |step| from.lerp(to, f64::from(step) / f64::from(samples)));
-    points.flat_map(|point| world.within(point, IMPACT_RADIUS).into_iter().map(move |hit| (point, hit)))
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Wound {
+    pub point: Vec2,
+    /// 1 for a usual blow that goes to the right, and -1 for one to the left.
+    pub force: f64,
+}
+
+/// A blow that went no farther than what it met.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Stop {
+    pub striker: EntityId,
+    /// How much of its last tick's move it made, from 0 to 1.
+    pub share: f64,
+    pub is_parried: bool,
+}
+
+hash_fields!(Stop { striker, share, is_parried });
+
+/// What the blows of one tick do to figures.
+#[derive(Default)]
+pub(in crate::sim) struct Effects {
+    pub shoves: Vec<Shove>,
+    pub stops: Vec<Stop>,
+}
+
+/// The shares of a tick at which a blow that covers some pixels in it is tested.
+pub(super) fn moments(pixels: f64) -> impl Iterator<Item = f64> {
+    let samples = (pixels / (IMPACT_RADIUS / 2.0)).ceil().clamp(1.0, MAX_SAMPLES) as u32;
+    (1..=samples).map(move |step| f64::from(step) / f64::from(samples))
 }

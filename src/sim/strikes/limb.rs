@@ -1,11 +1,12 @@
 //! A punch or a kick.
 
-use super::blow::{IMPACT_RADIUS, Intent, PUSH_Y, Shove, hits_along};
-use crate::base::geometry::vec2;
+use super::blow::{Effects, Intent, PUSH_Y, Stop, moments};
+use super::targets::{IMPACT_RADIUS, Targets};
+use crate::base::geometry::{Rect, vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::Limb;
-use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
+use crate::model::scene::{EntityId, ObjectRole};
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;
@@ -21,31 +22,48 @@ pub(super) struct LimbStrike {
     pub last_live_tick: u32,
     /// Each object is hit once.
     pub hit: Vec<EntityId>,
+    pub stop: Option<Stop>,
 }
 
-hash_fields!(LimbStrike { limb, intent, last_live_tick, hit });
+hash_fields!(LimbStrike { limb, intent, last_live_tick, hit, stop });
 
 impl LimbStrike {
-    pub fn follow(&mut self, body: &Body, around: &mut Surroundings<'_>) -> Vec<Shove> {
+    pub fn follow(
+        &mut self,
+        body: &Body,
+        bodies: &[&Body],
+        effects: &mut Effects,
+        around: &mut Surroundings<'_>,
+    ) {
         let [from, to] =
             [body.previous_pose(), body.pose()].map(|pose| pose.end(&body.figure, self.limb.bone()));
-        let mut shoves = Vec::new();
-        for (point, hit) in hits_along(from, to, around.world).collect::<Vec<_>>() {
-            // A kick begins on the ground, which is no impact.
-            let is_stray = hit.body.is_none() && self.intent.target != Some(hit.owner);
-            let is_exempt = hit.owner == body.object || around.props.is_carried(hit.owner);
-            let is_shielded = around.world.wall_between(body.chest(), point).is_some_and(|wall| {
-                wall.owner != hit.owner && wall.distance < body.chest().distance(point) - IMPACT_RADIUS
-            });
-            if is_stray || is_exempt || is_shielded || self.hit.contains(&hit.owner) {
-                continue;
+        let targets = Targets::near(Rect::at(from).union(Rect::at(to)), body.object, bodies, around);
+        for share in moments(from.distance(to)) {
+            let point = from.lerp(to, share);
+            for hit in targets.at(point, around.world) {
+                // A kick begins on the ground, which is no impact.
+                let is_terrain = around.log.entities[hit.owner].role() == ObjectRole::Terrain;
+                let is_stray = is_terrain && self.intent.target != Some(hit.owner);
+                let is_shielded = around.world.wall_between(body.chest(), point).is_some_and(|wall| {
+                    wall.owner != hit.owner && wall.distance < body.chest().distance(point) - IMPACT_RADIUS
+                });
+                if is_stray || is_shielded || hit.owner == body.object || self.hit.contains(&hit.owner) {
+                    continue;
+                }
+                self.hit.push(hit.owner);
+                let speed = Some(to.distance(from) / TICK);
+                let contact = Contact::new(around.log.party(body.object), self.limb.name(), point, speed);
+                around.log.add(EventKind::Impact, body.object, Some(hit.owner)).contact = Some(contact);
+                let push = vec2(body.facing.sign(), PUSH_Y) * LIMB_PUSH;
+                let Some(holder) = targets.holder_of(hit.owner) else {
+                    effects.shoves.push(self.intent.land(hit, point, push, around));
+                    continue;
+                };
+                effects.shoves.push(self.intent.parried(holder, body.object, push, around));
+                let stop = Stop { striker: body.object, share, is_parried: true };
+                self.stop = Some(stop);
+                return effects.stops.push(stop);
             }
-            self.hit.push(hit.owner);
-            let speed = Some(to.distance(from) / TICK);
-            let contact = Contact::new(around.log.party(body.object), self.limb.name(), point, speed);
-            around.log.add(EventKind::Impact, body.object, Some(hit.owner)).contact = Some(contact);
-            shoves.push(self.intent.land(hit, point, vec2(body.facing.sign(), PUSH_Y) * LIMB_PUSH, around));
         }
-        shoves
     }
 }

@@ -3,10 +3,12 @@
 mod blow;
 mod limb;
 mod prop;
+mod targets;
 
 use std::collections::BTreeMap;
 
-pub(super) use blow::{Intent, Shove};
+use blow::Effects;
+pub(super) use blow::{Intent, Shove, Stop};
 use limb::LimbStrike;
 pub(super) use prop::striking_points;
 use prop::{PropStrike, STILL_TICKS};
@@ -48,6 +50,7 @@ impl Strikes {
             intent,
             last_live_tick: 0,
             hit: Vec::new(),
+            stop: None,
         });
         strike.last_live_tick = around.log.tick;
     }
@@ -62,27 +65,49 @@ impl Strikes {
             .is_some_and(|hit| hit.contains(&object))
     }
 
-    /// Follows every strike through the tick that has just been played.
+    /// Where that strike was stopped in the last tick, if it was.
+    pub fn stop_of(&self, striker: EntityId) -> Option<Stop> {
+        let by_limb = || self.by_figure.get(&striker)?.stop;
+        self.by_prop.get(&striker).and_then(|strike| strike.stop).or_else(by_limb)
+    }
+
+    pub fn is_thrown(&self, prop: EntityId) -> bool {
+        self.by_prop.get(&prop).is_some_and(|strike| strike.last_swing_tick.is_none())
+    }
+
+    /// Keeps a thrown prop from striking the figure that is about to catch it.
+    pub fn spare(&mut self, prop: EntityId, catcher: EntityId) {
+        if let Some(strike) = self.by_prop.get_mut(&prop).filter(|strike| !strike.hit.contains(&catcher)) {
+            strike.hit.push(catcher);
+        }
+    }
+
+    /// Follows every strike through the tick that has just been played. `bodies` are in the order of their objects.
     pub fn follow<'a>(
         &mut self,
-        body_of: impl Fn(EntityId) -> Option<&'a Body>,
+        bodies: impl Iterator<Item = &'a Body>,
         around: &mut Surroundings<'_>,
-    ) -> Vec<Shove> {
+    ) -> Effects {
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);
         self.by_prop.retain(|prop, strike| match strike.last_swing_tick {
             Some(tick) => tick == around.log.tick && around.props.is_carried(*prop),
             None => strike.still_ticks < STILL_TICKS && !around.props.is_carried(*prop),
         });
-        let mut shoves = Vec::new();
+        let mut effects = Effects::default();
+        if self.by_prop.is_empty() && self.by_figure.is_empty() {
+            return effects;
+        }
+        let bodies: Vec<_> = bodies.collect();
+        let body_of = |object| Some(bodies[bodies.binary_search_by_key(&object, |body| body.object).ok()?]);
         for (prop, strike) in &mut self.by_prop {
             let swinger = strike.last_swing_tick.and_then(|_| body_of(strike.wielder));
-            shoves.extend(strike.follow(*prop, swinger, around));
+            strike.follow(*prop, swinger, &bodies, &mut effects, around);
         }
         for (figure, strike) in &mut self.by_figure {
             if let Some(body) = body_of(*figure) {
-                shoves.extend(strike.follow(body, around));
+                strike.follow(body, &bodies, &mut effects, around);
             }
         }
-        shoves
+        effects
     }
 }

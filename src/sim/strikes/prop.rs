@@ -1,7 +1,8 @@
 //! A prop that is swung or thrown.
 
-use super::blow::{Intent, PUSH_Y, Shove, hits_along};
-use crate::base::geometry::{Transform, Vec2, vec2};
+use super::blow::{Effects, Intent, PUSH_Y, Shove, Stop, Wound, moments};
+use super::targets::Targets;
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::Role;
 use crate::model::scene::time::TICK;
 use crate::model::scene::{EntityId, Object, ObjectRole};
@@ -16,6 +17,10 @@ const IMPACT_SPEED: f64 = 200.0;
 const PUSH_SHARE: f64 = 0.1;
 /// Pixels a second. A long weapon hits no harder than this.
 const HARDEST_PUSH: f64 = 420.0;
+/// How hard a figure flinches at a thrown prop, where a usual blow is 1.
+const THROWN_FORCE: f64 = 0.8;
+/// Places on a shaft that are tested, from its head to its grip.
+const SHAFT_POINTS: u8 = 10;
 /// What an `impact` names as its anchor when a prop has none with that role.
 const FAR_END: &str = "far_end";
 /// A throw is over once the prop has moved less than this many pixels in each of this many ticks.
@@ -49,6 +54,14 @@ pub(in crate::sim) fn striking_points(prop: &Object, grip: Vec2) -> Vec<Striking
     points
 }
 
+/// Places between each striking point and the grip, under that point's name.
+fn along_shaft<'a>(points: &[StrikingPoint<'a>], grip: Vec2) -> Vec<StrikingPoint<'a>> {
+    let shares = (1..=SHAFT_POINTS).map(|step| f64::from(step) / f64::from(SHAFT_POINTS));
+    let at =
+        |share| points.iter().map(move |it| StrikingPoint { position: it.position.lerp(grip, share), ..*it });
+    shares.flat_map(at).collect()
+}
+
 /// A swing or a throw, during which a prop's impact anchors are live.
 #[derive(Clone)]
 pub(super) struct PropStrike {
@@ -64,9 +77,10 @@ pub(super) struct PropStrike {
     pub still_ticks: u32,
     /// Each object is hit once.
     pub hit: Vec<EntityId>,
+    pub stop: Option<Stop>,
 }
 
-hash_fields!(PropStrike { wielder, intent, last_swing_tick, last, velocity, still_ticks, hit });
+hash_fields!(PropStrike { wielder, intent, last_swing_tick, last, velocity, still_ticks, hit, stop });
 
 /// One impact anchor meeting one object.
 struct Blow<'a> {
@@ -74,6 +88,8 @@ struct Blow<'a> {
     hit: Hit,
     point: Vec2,
     speed: f64,
+    /// When in the tick, from 0 to 1.
+    share: f64,
 }
 
 impl PropStrike {
@@ -85,41 +101,64 @@ impl PropStrike {
         around: &Surroundings<'_>,
     ) -> Self {
         let last = around.props.transform(prop, around.world);
-        Self { wielder, intent, last_swing_tick, last, velocity: Vec2::ZERO, still_ticks: 0, hit: Vec::new() }
+        Self {
+            wielder,
+            intent,
+            last_swing_tick,
+            last,
+            velocity: Vec2::ZERO,
+            still_ticks: 0,
+            hit: Vec::new(),
+            stop: None,
+        }
     }
 
-    /// What the prop met on its way to `now`. `swinger` is `None` for a throw.
+    /// What the prop met on its way to `now`, in order. `swinger` is `None` for a throw.
     fn blows<'s>(
         &self,
         prop: EntityId,
         now: &Transform,
         swinger: Option<&Body>,
+        targets: &Targets<'_>,
         around: &Surroundings<'s>,
     ) -> Vec<Blow<'s>> {
         let entities = around.log.entities;
-        let grip = swinger.and_then(Body::held).map(|held| around.props.anchors(prop)[held.grip].position);
-        let aimed = self.intent.target.zip(grip);
         let object = &entities[prop];
-        let anchors = aimed.map_or_else(|| impact_anchors(object), |(_, grip)| striking_points(object, grip));
-        let mut blows = self.swept(&anchors, now, around);
-        if let Some(((target, grip), body)) = aimed.zip(swinger) {
+        let anything = |point| targets.at(point, around.world);
+        let Some((body, held)) = swinger.and_then(|body| Some((body, body.held()?))) else {
+            let anchors = impact_anchors(object);
+            let mut blows = self.swept(&anchors, now, anything);
+            // It is not solid to a prop in a hand, so that can't stop it.
+            blows.retain(|blow| targets.holder_of(blow.hit.owner).is_none());
+            let met = around.contacts.just_met(prop);
+            let solids = met.filter(|other| entities[*other].role() != ObjectRole::Area);
+            blows.extend(solids.filter_map(|other| self.collided(&anchors, now, other)));
+            return blows;
+        };
+        let grip = around.props.anchors(prop)[held.grip].position;
+        let anchors = match self.intent.target {
+            Some(_) => striking_points(object, grip),
+            None => impact_anchors(object),
+        };
+        let shaft = along_shaft(&anchors, grip);
+        let mut blows = self.swept(&shaft, now, |point| targets.guards_at(point));
+        blows.extend(self.swept(&anchors, now, anything));
+        // It hits with the shaft a figure that is too near for the head, and its target with the arm too.
+        let mut close = self.swept(&shaft, now, anything);
+        let is_target = |blow: &Blow<'_>| self.intent.target == Some(blow.hit.owner);
+        close.retain(|blow| is_target(blow) || entities[blow.hit.owner].role() == ObjectRole::Stickman);
+        if self.intent.target.is_some() {
             // Its follow-through may brush the ground, which is no impact.
-            blows.retain(|blow| blow.hit.body.is_some());
-            let close = self.at_close_quarters(&anchors, grip, body, now, around);
-            blows.extend(close.into_iter().filter(|blow| blow.hit.owner == target));
+            blows.retain(|blow| entities[blow.hit.owner].role() != ObjectRole::Terrain);
+            close
+                .extend(self.with_the_arm(&anchors, grip, body, now, anything).into_iter().filter(is_target));
         }
-        match swinger.map(Body::shoulder) {
-            Some(shoulder) => blows.retain(|blow| {
-                let wall = around.world.wall_between(shoulder, blow.point);
-                wall.is_none_or(|wall| wall.owner == blow.hit.owner)
-            }),
-            None => {
-                let met = around.contacts.just_met(prop);
-                let solids = met.filter(|other| entities[*other].role() != ObjectRole::Area);
-                blows.extend(solids.filter_map(|other| self.collided(&anchors, now, other)));
-            }
-        }
-
+        blows.extend(close);
+        blows.retain(|blow| {
+            let wall = around.world.wall_between(body.shoulder(), blow.point);
+            wall.is_none_or(|wall| wall.owner == blow.hit.owner)
+        });
+        blows.sort_by(|a, b| a.share.total_cmp(&b.share));
         blows
     }
 
@@ -127,63 +166,77 @@ impl PropStrike {
         &mut self,
         prop: EntityId,
         swinger: Option<&Body>,
+        bodies: &[&Body],
+        effects: &mut Effects,
         around: &mut Surroundings<'_>,
-    ) -> Vec<Shove> {
+    ) {
         let now = around.props.transform(prop, around.world);
-        let mut shoves = Vec::new();
-        for Blow { anchor, hit, point, speed } in self.blows(prop, &now, swinger, around) {
-            let is_exempt = [prop, self.wielder].contains(&hit.owner) || around.props.is_carried(hit.owner);
+        let area = Rect::around(around.log.entities[prop].placed(&now)).unwrap_or_default();
+        let targets = Targets::near(area, self.wielder, bodies, around);
+        for Blow { anchor, hit, point, speed, share } in self.blows(prop, &now, swinger, &targets, around) {
+            let is_exempt = [prop, self.wielder].contains(&hit.owner);
             if speed < IMPACT_SPEED || is_exempt || self.hit.contains(&hit.owner) {
                 continue;
             }
             self.hit.push(hit.owner);
             let contact = Contact::new(around.log.party(self.wielder), anchor, point, Some(speed));
             around.log.add(EventKind::Impact, prop, Some(hit.owner)).contact = Some(contact);
-            if swinger.is_some() {
-                // An overhead blow comes straight down, and would only press things into the ground.
-                let velocity = vec2(now.handedness(), PUSH_Y) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
-                shoves.push(self.intent.land(hit, point, velocity, around));
+            let Some(swinger) = swinger else {
+                let wound = Some(Wound { point, force: THROWN_FORCE.copysign(self.velocity.x) });
+                effects.shoves.push(Shove { object: hit.owner, velocity: None, wound, knocks_down: false });
+                continue;
+            };
+            // An overhead blow comes straight down, and would only press things into the ground.
+            let push = vec2(swinger.facing.sign(), PUSH_Y) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
+            let defender = targets.holder_of(hit.owner);
+            effects.shoves.push(match defender {
+                Some(defender) => self.intent.parried(defender, self.wielder, push, around),
+                None => self.intent.land(hit, point, push, around),
+            });
+            let is_figure = around.log.entities[hit.owner].role() == ObjectRole::Stickman;
+            if is_figure || defender.is_some() || self.intent.target == Some(hit.owner) {
+                let stop = Stop { striker: self.wielder, share, is_parried: defender.is_some() };
+                self.stop = Some(stop);
+                effects.stops.push(stop);
+                break;
             }
         }
         let moved = now.origin - self.last.origin;
         self.still_ticks = if moved.length() < STILL_DISTANCE { self.still_ticks + 1 } else { 0 };
         self.velocity = moved / TICK;
         self.last = now;
-        shoves
     }
 
-    /// What the shaft and the arm meet. An aimed swing hits with those what is too near for the head.
-    fn at_close_quarters<'a>(
+    /// What lies between the wrist and the shoulder, once the arm is on its way down.
+    fn with_the_arm<'a>(
         &self,
         anchors: &[StrikingPoint<'a>],
         grip: Vec2,
         swinger: &Body,
         now: &Transform,
-        around: &Surroundings<'_>,
+        hits_at: impl Fn(Vec2) -> Vec<Hit>,
     ) -> Vec<Blow<'a>> {
-        let along_shaft = |point: &StrikingPoint<'a>| {
-            [0.25, 0.5, 0.75, 1.0]
-                .map(|share| StrikingPoint { position: point.position.lerp(grip, share), ..*point })
-        };
-        let mut blows = self.swept(&anchors.iter().flat_map(along_shaft).collect::<Vec<_>>(), now, around);
         let wrist = now.apply(grip);
         let shoulder = swinger.shoulder();
-        if let Some(anchor) = anchors.first()
-            && wrist.y > shoulder.y
-        {
-            let speed = wrist.distance(self.last.apply(grip)) / TICK;
-            let met = hits_along(wrist, shoulder, around.world);
-            blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));
+        let Some(anchor) = anchors.first() else { return Vec::new() };
+        if wrist.y <= shoulder.y {
+            return Vec::new();
+        }
+        let speed = wrist.distance(self.last.apply(grip)) / TICK;
+        let mut blows = Vec::new();
+        for point in moments(wrist.distance(shoulder)).map(|share| wrist.lerp(shoulder, share)) {
+            let blow = |hit| Blow { anchor: anchor.name, hit, point, speed, share: 1.0 };
+            blows.extend(hits_at(point).into_iter().map(blow));
         }
         blows
     }
 
-    /// What the anchors passed close to on their way to `now`, in the order of their paths.
+    /// What some points of the prop passed close to, on their way to `now`.
     fn swept<'a>(
         &self,
         anchors: &[StrikingPoint<'a>],
         now: &Transform,
-        around: &Surroundings<'_>,
+        hits_at: impl Fn(Vec2) -> Vec<Hit>,
     ) -> Vec<Blow<'a>> {
         let mut blows = Vec::new();
         for anchor in anchors {
@@ -192,8 +245,11 @@ impl PropStrike {
             if !speed.is_finite() {
                 continue;
             }
-            let met = hits_along(from, to, around.world);
-            blows.extend(met.map(|(point, hit)| Blow { anchor: anchor.name, hit, point, speed }));
+            for share in moments(to.distance(from)) {
+                let point = from.lerp(to, share);
+                let blow = |hit| Blow { anchor: anchor.name, hit, point, speed, share };
+                blows.extend(hits_at(point).into_iter().map(blow));
+            }
         }
         blows
     }
@@ -214,6 +270,7 @@ impl PropStrike {
             hit,
             point: now.apply(anchor.position),
             speed: self.velocity.length(),
+            share: 1.0,
         })
     }
 }

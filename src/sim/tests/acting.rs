@@ -193,7 +193,7 @@ fn a_prop_changes_hands_without_a_jump() {
             let is_handover = !ticks_of(&happened, "equipped").is_empty();
             assert!(grip(&run).distance(grip_before) < 45.0, "seed {seed}");
             assert!(!is_handover || hands_apart < 3.0, "seed {seed}: {hands_apart}");
-            assert!(run.transform(held.prop).x_axis.distance(before.x_axis) < 0.45, "seed {seed}");
+            assert!(run.transform(held.prop).y_axis.distance(before.y_axis) < 0.45, "seed {seed}");
             events.extend(happened);
         }
         assert_eq!(ticks_of(&events, "released"), ticks_of(&events, "equipped"), "seed {seed}");

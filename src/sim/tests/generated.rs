@@ -37,11 +37,8 @@ fn check(seed: u64) -> Watch {
     rewound.play_to(run.tick());
     watch.require(rewound.state_hash() == run.state_hash(), Invariant::Repeatable, &run, String::new);
 
-    if let Some(folder) = std::env::var_os("STICKSTAGE_KEEP")
-        && !watch.breaches.is_empty()
-    {
-        let path = std::path::Path::new(&folder).join(format!("{seed}.scene"));
-        run.scene().contents().document.save(&path).unwrap();
+    if !watch.breaches.is_empty() {
+        keep(&run, &seed.to_string());
     }
     watch
 }

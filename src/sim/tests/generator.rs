@@ -4,6 +4,10 @@ use fastrand::Rng;
 
 use super::*;
 use crate::base::geometry::Rect;
+use crate::base::words::Keyword;
+use crate::model::clip::BundledClip;
+use crate::model::rig::Facing;
+use crate::model::scene::{ActionKind, Pace, TriggerKind};
 
 /// The level spans this far to each side of the origin.
 const HALF_WIDTH: f64 = 1200.0;
@@ -18,13 +22,20 @@ pub(super) struct Generated {
     taken: Vec<Rect>,
     /// The IDs of the props that have a grip.
     holdable: Vec<String>,
+    figures: usize,
 }
 
 impl Generated {
     pub fn new(seed: u64) -> Self {
         let rng = Rng::with_seed(seed);
-        let mut scene =
-            Self { objects: Vec::new(), rules: Vec::new(), rng, taken: Vec::new(), holdable: Vec::new() };
+        let mut scene = Self {
+            objects: Vec::new(),
+            rules: Vec::new(),
+            rng,
+            taken: Vec::new(),
+            holdable: Vec::new(),
+            figures: 0,
+        };
         scene.add_floor();
         for _ in 0..scene.rng.u8(..6) {
             scene.add_obstacle();
@@ -33,6 +44,7 @@ impl Generated {
             scene.add_prop();
         }
         let figures = scene.rng.usize(1..5);
+        scene.figures = figures;
         for number in 0..figures {
             scene.add_figure(number);
         }
@@ -128,30 +140,55 @@ impl Generated {
         self.objects.push(object);
     }
 
+    /// Any kind of action, so that a new kind fails to compile until it is made here.
     pub fn action(&mut self) -> Value {
         let target = at(self.between(-HALF_WIDTH, HALF_WIDTH), self.between(-900.0, 0.0));
-        match self.rng.u8(..16) {
-            0..5 => walk(self.between(-HALF_WIDTH, HALF_WIDTH)),
-            5 => wait(self.between(0.0, 10.0) / 10.0),
-            6 => say("Hello", 0.5),
-            7 | 8 => plain("ragdoll"),
-            9 => plain("recover"),
-            10 | 11 if !self.holdable.is_empty() => {
-                json!({"type": "equip", "prop_id": self.rng.choice(&self.holdable)})
+        let someone = format!("f{}", self.rng.usize(..self.figures));
+        let Some(held) = self.rng.choice(&self.holdable).cloned() else {
+            return walk(self.between(-HALF_WIDTH, HALF_WIDTH));
+        };
+        let thing = if self.rng.bool() { someone.clone() } else { held.clone() };
+        let pace = self.rng.choice(Pace::NAMES);
+        let is_first_form = self.rng.bool();
+        let kind = *self.rng.choice(ActionKind::ALL).unwrap();
+        let mut action = match kind {
+            ActionKind::WalkTo => {
+                json!({"target": at(self.between(-HALF_WIDTH, HALF_WIDTH), 0.0), "pace": pace})
             }
-            10..13 => json!({"type": "throw", "target": target}),
-            13 => plain("swing"),
-            14 => json!({"type": "aim", "target": target}),
-            _ => plain(self.rng.choice(["drop", "use"]).unwrap()),
-        }
+            ActionKind::Speak => json!({"text": "Hello", "duration": 0.5}),
+            ActionKind::Wait => json!({"duration": self.between(0.0, 10.0) / 10.0}),
+            ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Use => json!({}),
+            ActionKind::Equip => json!({"prop_id": held}),
+            ActionKind::Catch => json!({"prop_id": held, "timeout": 2}),
+            ActionKind::Throw | ActionKind::Aim => json!({"target": target}),
+            ActionKind::Swing | ActionKind::Jump if is_first_form => json!({}),
+            ActionKind::Swing => json!({"object_id": thing, "strength": self.rng.choice([0.5, 1.0])}),
+            ActionKind::Jump => json!({"target": target}),
+            ActionKind::Give => json!({"to_id": someone}),
+            ActionKind::GoTo if is_first_form => json!({"target": at(self.anywhere(), 0.0), "pace": pace}),
+            ActionKind::GoTo => json!({"object_id": thing, "pace": pace}),
+            ActionKind::Face if is_first_form => json!({"facing": self.rng.choice(Facing::NAMES)}),
+            ActionKind::Face => json!({"object_id": thing}),
+            ActionKind::Play if is_first_form => json!({"clip": self.rng.choice(BundledClip::NAMES)}),
+            ActionKind::Play => {
+                json!({"clip": self.rng.choice(["punch", "kick", "point"]), "object_id": thing})
+            }
+            ActionKind::WaitFor => {
+                json!({"event": {"type": self.rng.choice(TriggerKind::NAMES)}, "timeout": 1})
+            }
+        };
+        action["type"] = json!(kind);
+        action
     }
 
     fn add_figure(&mut self, number: usize) {
         let scale = self.rng.choice([0.6, 1.0, 1.0, 1.0, 1.3]).unwrap();
         let lift = if self.rng.u8(..6) == 0 { self.between(0.0, 1500.0) } else { 0.0 };
-        let feet = self.free_place(vec2(130.0, 330.0) * scale, lift);
-        let queue: Vec<_> = (0..self.rng.u8(..6)).map(|_| self.action()).collect();
-        let mut object = figure(&format!("f{number}"), feet.x, feet.y, &queue);
+        let build = if self.rng.bool() { "" } else { self.rng.choice(BUILDS).unwrap() };
+        let height = if build.contains("giant") { 560.0 } else { 370.0 };
+        let feet = self.free_place(vec2(130.0, height) * scale, lift);
+        let mut object = figure(&format!("f{number}"), feet.x, feet.y, &[]);
+        object["asset_id"] = json!(build);
         object["scale"] = at(scale, scale);
         object["facing"] = json!(self.rng.choice(["left", "right", "forward"]));
         if self.rng.bool() {
@@ -161,6 +198,7 @@ impl Generated {
             self.objects.push(prop(&id, &format!("props/{name}.prop"), "wood", feet.x, feet.y - 100.0));
             self.holdable.push(id);
         }
+        object["action_queue"] = (0..self.rng.u8(..7)).map(|_| self.action()).collect();
         self.objects.push(object);
     }
 

@@ -3,6 +3,7 @@
 mod acting;
 mod determinism;
 mod directing;
+mod errands;
 mod faults;
 mod generated;
 mod generator;
@@ -14,6 +15,7 @@ mod movement;
 mod ragdolls;
 mod routes;
 mod rules;
+mod weight;
 
 use serde_json::{Value, json};
 
@@ -29,6 +31,32 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("STICKSTAGE_SEEDS") else { return 0..count };
     let (first, end) = range.split_once("..").expect("seeds are given as 0..5000");
     first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// Figures of every sort of build: the built-in one, a short one, a tall one, a giant, and one with tiny arms.
+const BUILDS: [&str; 5] = [
+    "",
+    "scenes/cast/sprout.stk",
+    "scenes/cast/beanpole.stk",
+    "tests/fixtures/acting/cast/giant.stk",
+    "tests/fixtures/acting/cast/trex.stk",
+];
+
+/// Checks each seed on all cores, and fails with the first fault of each.
+#[track_caller]
+fn assert_faultless(seeds: std::ops::Range<u64>, check: impl Fn(u64) -> Result<(), String> + Sync) {
+    use rayon::prelude::*;
+    let fault = |seed| check(seed).err().map(|fault| format!("seed {seed}: {fault}"));
+    let faults: Vec<_> = seeds.into_par_iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{} faults\n{}", faults.len(), faults.join("\n"));
+}
+
+/// Saves a run's scene in the folder that `STICKSTAGE_KEEP` names, if it is set.
+fn keep(run: &Run, name: &str) {
+    if let Some(folder) = std::env::var_os("STICKSTAGE_KEEP") {
+        let path = std::path::Path::new(&folder).join(format!("{name}.scene"));
+        run.scene().contents().document.save(&path).unwrap();
+    }
 }
 
 fn at(x: f64, y: f64) -> Value {

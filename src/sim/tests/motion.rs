@@ -59,12 +59,9 @@ impl Watch {
                 ));
             }
         };
-        let swings = run
-            .a()
-            .queue
-            .entries()
-            .iter()
-            .any(|entry| entry.status == Status::Active && entry.step.action.type_name() == "swing");
+        let swings = run.a().queue.entries().iter().any(|entry| {
+            entry.status == Status::Active && ["swing", "throw"].contains(&entry.step.action.type_name())
+        });
         for bone in Bone::ALL {
             let [now_at, before_at, earlier_at] = [now, before, earlier].map(|pose| pose.end(figure, bone));
             let step = now_at - before_at;

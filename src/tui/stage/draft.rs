@@ -44,6 +44,7 @@ pub(super) fn trigger_choice(kind: TriggerKind) -> (char, &'static str) {
         TriggerKind::EnteredArea => ('e', "enters an area"),
         TriggerKind::Collided => ('c', "collides"),
         TriggerKind::EmitterHit => ('b', "hits with a beam"),
+        TriggerKind::Parried => ('y', "parries a blow"),
         TriggerKind::Impact => ('i', "hits with a blow"),
         TriggerKind::Equipped => ('t', "takes a prop"),
         TriggerKind::Released => ('r', "lets go of a prop"),

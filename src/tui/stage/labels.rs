@@ -27,6 +27,7 @@ pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
         ActionKind::Face => ('c', "Face"),
         ActionKind::Play => ('p', "Play a clip"),
         ActionKind::WaitFor => ('n', "Wait for an event"),
+        ActionKind::Catch => ('z', "Catch a prop"),
     };
     ActionChoice { shortcut, label }
 }

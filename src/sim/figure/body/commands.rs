@@ -1,14 +1,15 @@
 //! What an action or a blow can do to a body.
 
 use super::{Base, Body, Stagger, Surroundings};
-use crate::base::geometry::{Vec2, vec2, wrap_degrees};
+use crate::base::geometry::{Transform, Vec2, vec2, wrap_degrees};
 use crate::model::prop::Hand;
-use crate::model::rig::{Bone, Facing};
+use crate::model::rig::{Bone, Facing, PerSide};
 use crate::model::scene::time::TICK;
-use crate::model::scene::{EntityId, Posture};
+use crate::model::scene::{ByEntity, EntityId, Object, Posture};
 use crate::sim::event::EventKind;
-use crate::sim::figure::arms::{Arms, Held, Holder};
+use crate::sim::figure::arms::{Arms, Held, Holder, as_taken};
 use crate::sim::figure::controls::{Controls, Offer};
+use crate::sim::figure::flinch::Flinch;
 use crate::sim::physics::World;
 use crate::sim::props::Carrier;
 
@@ -53,6 +54,28 @@ impl Body {
         }
     }
 
+    /// `force` is 1 for a usual blow that goes to the right, and -1 for one to the left.
+    pub(in crate::sim) fn flinch(&mut self, point: Vec2, force: f64) {
+        if self.posture() == Posture::Animated {
+            self.layers.flinches.push(Flinch::new(point, force, &self.pose, &self.figure));
+        }
+    }
+
+    /// Takes back the end of this tick's move, for a blow that met something after `share` of it.
+    pub(in crate::sim) fn cut_short(&mut self, share: f64, around: &mut Surroundings<'_>) {
+        let moved = self.pose;
+        self.pose = self.previous.blended(&moved, share);
+        let ankles = PerSide::from_fn(|side| {
+            self.previous.ankle(&self.figure, side).lerp(moved.ankle(&self.figure, side), share)
+        });
+        self.pose.place_feet(&self.figure, ankles, self.facing);
+        let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
+        let placed = self.layers.cut_short(share, &self.pose, holder);
+        if let (Some(held), Some(placed)) = (self.held(), placed) {
+            around.props.place(held.prop, placed, around.world);
+        }
+    }
+
     /// Puts a prop in its hand before the run starts.
     pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
@@ -61,9 +84,22 @@ impl Body {
         self.previous = self.pose;
     }
 
+    /// Where its hand has to be, to take a prop that is placed so.
+    pub(in crate::sim) fn hand_place(
+        &self,
+        held: Held,
+        placed: &Transform,
+        entities: &ByEntity<Object>,
+    ) -> Vec2 {
+        let object = &entities[held.prop];
+        let grip = object.prop().map_or(Vec2::ZERO, |prop| prop.anchors[held.grip].position);
+        as_taken(object, placed, self.facing).apply(grip)
+    }
+
     /// Takes a prop from where it lies.
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
-        let from = around.props.transform(held.prop, around.world);
+        let placed = around.props.transform(held.prop, around.world);
+        let from = as_taken(&around.log.entities[held.prop], &placed, self.facing);
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
         let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         self.layers.take(held, from, &self.pose, holder);

@@ -123,7 +123,7 @@ impl Body {
         self.giver = offer.map(|offer| offer.giver);
         if let Some(offer) = offer {
             self.facing = offer.facing;
-            controls.stance = offer.reach;
+            controls.reach = offer.reach;
         }
         match (controls.motion, &self.base) {
             (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
@@ -132,7 +132,7 @@ impl Body {
             (_, Base::Ragdoll(_)) => self.get_up(around.world),
             _ => self.ticks_down = 0,
         }
-        if controls.stance.is_some() || controls.gesture.is_some() {
+        if controls.reach.is_some() || controls.gesture.is_some() {
             self.layers.arms.aim_at(None);
         }
         self.previous = self.pose;
@@ -203,7 +203,8 @@ impl Body {
         report_encounters(self.object, &met, legs.walker.ground(), around);
 
         let Some(recovery) = recovery else { return Some(pose) };
-        let pose = recovery.advance(&self.figure, self.facing, &pose, legs.walker.feet);
+        let ground_y = |x| legs.walker.ground_y(around.world, &self.figure, x);
+        let pose = recovery.advance(&self.figure, &pose, legs.walker.feet, ground_y);
         if recovery.is_done() {
             self.base = Base::Animated(legs.clone());
         }
@@ -239,8 +240,15 @@ impl Body {
 
     fn get_up(&mut self, world: &mut World) {
         let has_timed_out = self.ticks_down >= MAX_MID_AIR_TICKS;
-        let place =
-            standing_place(world, self.object, &self.figure, &self.pose, &self.previous, has_timed_out);
+        let place = standing_place(
+            world,
+            self.object,
+            &self.figure,
+            &self.pose,
+            &self.previous,
+            self.facing,
+            has_timed_out,
+        );
         let StandingPlace::At(feet) = place else {
             self.ticks_down += 1;
             self.is_trapped = has_timed_out || (place == StandingPlace::NoRoom && self.is_still());
@@ -249,7 +257,7 @@ impl Body {
         self.ticks_down = 0;
         self.leave_world(world);
         let legs = Locomotion::new(world, self.object, &self.figure, feet, self.facing);
-        self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet));
+        self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet, self.facing));
     }
 
     fn leave_world(&self, world: &mut World) {

@@ -1,13 +1,14 @@
 //! What can be asked about a body.
 
 use super::{Base, Body};
-use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::base::geometry::{Rect, Vec2, distance_to_path, vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Pose};
 use crate::model::scene::{EntityId, Posture};
 use crate::sim::figure::arms::Held;
 use crate::sim::figure::locomotion::Locomotion;
 use crate::sim::figure::transition::Style;
+use crate::sim::physics::World;
 
 impl Body {
     pub fn pose(&self) -> &Pose {
@@ -34,6 +35,39 @@ impl Body {
 
     pub fn bounds(&self) -> Rect {
         self.pose.bounds(&self.figure, |_| true)
+    }
+
+    /// Pixels from a point to the nearest part of it. Zero or less on it.
+    pub fn distance_to(&self, point: Vec2) -> f64 {
+        self.distance_to_any(point, Bone::ALL)
+    }
+
+    fn distance_to_any(&self, point: Vec2, bones: impl IntoIterator<Item = Bone>) -> f64 {
+        let figure = &self.figure;
+        let to_bone = |bone| {
+            let ends = [self.pose.start(figure, bone), self.pose.end(figure, bone)];
+            distance_to_path(point, &ends) - figure.line_width / 2.0
+        };
+        let to_head = point.distance(self.pose.end(figure, Bone::Head)) - figure.head_radius;
+        bones.into_iter().map(to_bone).fold(to_head, f64::min)
+    }
+
+    /// How far along a ray its head, its back or a leg is. Its arms move too much to be aimed at.
+    pub fn depth_along(&self, from: Vec2, along: Vec2, reach: f64) -> Option<f64> {
+        const MAX_STEPS: u8 = 24;
+        let mut depth = 0.0;
+        for _ in 0..MAX_STEPS {
+            let bones = Bone::ALL.into_iter().filter(|bone| bone.is_leg() || *bone == Bone::Torso);
+            let free = self.distance_to_any(from + along * depth, bones);
+            if free < 1.0 {
+                return Some(depth);
+            }
+            depth += free;
+            if depth > reach {
+                break;
+            }
+        }
+        None
     }
 
     pub fn shoulder(&self) -> Vec2 {
@@ -67,6 +101,10 @@ impl Body {
     /// The object that it stands on.
     pub fn ground(&self) -> Option<EntityId> {
         self.legs()?.walker.ground()
+    }
+
+    pub(in crate::sim) fn obstacle_ahead(&self, toward_x: f64, world: &World) -> Option<EntityId> {
+        self.legs()?.walker.obstacle_ahead(toward_x, world)
     }
 
     pub fn is_airborne(&self) -> bool {
@@ -105,6 +143,11 @@ impl Body {
         self.has_footing() && self.may_turn()
     }
 
+    /// Like [`Body::is_standing`], whatever a clip does to its legs.
+    pub fn is_on_the_spot(&self) -> bool {
+        self.has_footing() && self.legs().is_some_and(Locomotion::may_turn) && !self.layers.is_stooping()
+    }
+
     /// Not in a run, a leap or a climb, nor while its knees are bent for something else.
     pub(super) fn may_turn(&self) -> bool {
         self.legs().is_some_and(Locomotion::may_turn)
@@ -115,6 +158,10 @@ impl Body {
     /// Whether a clip moves its legs, even as it fades out, so that it can't set off.
     pub fn are_legs_in_clip(&self) -> bool {
         self.layers.gestures.moves_legs()
+    }
+
+    pub fn is_out_of_clip(&self) -> bool {
+        self.layers.gestures.is_settled()
     }
 
     /// Whether it stands, and its own action asks nothing of its body.
@@ -176,7 +223,7 @@ impl Body {
 
     /// How far apart the two sides of its worst joint are, in pixels.
     #[cfg(test)]
-    pub(in crate::sim) fn joint_gap(&self, world: &crate::sim::physics::World) -> f64 {
+    pub(in crate::sim) fn joint_gap(&self, world: &World) -> f64 {
         if let Base::Ragdoll(ragdoll) = &self.base { ragdoll.joint_gap(world, &self.figure) } else { 0.0 }
     }
 }

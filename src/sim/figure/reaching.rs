@@ -2,7 +2,7 @@
 
 use crate::base::geometry::{Vec2, smoothstep};
 use crate::model::prop::Hand;
-use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose};
+use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose, Stoop};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
 
 /// Ticks that an arm or the back takes to come to its carrying, aiming or resting pose.
@@ -13,26 +13,26 @@ pub(in crate::sim) struct Keyframe {
     /// Since the keyframe before.
     pub ticks: u32,
     pub arm: ArmDegrees,
-    /// From 0 to 1.
-    pub stoop: f64,
+    pub stoop: Stoop,
 }
 
 /// It eases from whatever pose the figure has through each keyframe.
-pub(in crate::sim) struct StanceSequence(pub [Keyframe; 2]);
+pub(in crate::sim) struct ReachSequence(pub [Keyframe; 2]);
 
-impl StanceSequence {
+impl ReachSequence {
     pub fn ticks(&self) -> u32 {
         self.0.iter().map(|keyframe| keyframe.ticks).sum()
     }
 
     /// One tick of it, or `None` once it is over.
-    pub fn step(&self, hand: Hand, mut tick: u32) -> Option<StanceStep> {
+    pub fn step(&self, hand: Hand, mut tick: u32) -> Option<ReachStep> {
         for Keyframe { ticks, arm, stoop } in self.0 {
             if tick < ticks {
-                return Some(StanceStep {
+                return Some(ReachStep {
                     hand,
                     arm: ArmGoal::Degrees(arm),
                     stoop,
+                    keeps_level: false,
                     share: eased_share(tick, ticks),
                 });
             }
@@ -58,29 +58,31 @@ impl HashState for ArmGoal {
     }
 }
 
-/// One tick of moving towards a stance.
+/// One tick of moving towards a reach.
 #[derive(Clone, Copy)]
-pub(in crate::sim) struct StanceStep {
+pub(in crate::sim) struct ReachStep {
     hand: Hand,
     arm: ArmGoal,
-    stoop: f64,
+    stoop: Stoop,
+    /// Whether a held prop keeps the tilt that it is carried at, or else turns with the forearm.
+    pub(super) keeps_level: bool,
     /// The share of the remaining way to cover in this tick.
     share: f64,
 }
 
-hash_fields!(StanceStep { hand, arm, stoop, share });
+hash_fields!(ReachStep { hand, arm, stoop, keeps_level, share });
 
-impl StanceStep {
-    /// One tick of a reach that takes `ticks`.
-    pub fn reaching(hand: Hand, point: Vec2, stoop: f64, tick: u32, ticks: u32) -> Self {
-        Self { hand, arm: ArmGoal::Point(point), stoop, share: eased_share(tick, ticks) }
+impl ReachStep {
+    /// One tick of keeping an arm and the back as they are.
+    pub fn held_still(hand: Hand) -> Self {
+        let arm = ArmGoal::Degrees(ArmDegrees::default());
+        Self { hand, arm, stoop: Stoop::default(), keeps_level: false, share: 0.0 }
     }
-}
 
-/// The stoops to try for a reach, from none to full.
-pub(in crate::sim) fn stoops() -> impl Iterator<Item = f64> {
-    const STEPS: u8 = 20;
-    (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS))
+    /// One tick of a reach that takes `ticks`.
+    pub fn reaching(hand: Hand, point: Vec2, stoop: Stoop, tick: u32, ticks: u32) -> Self {
+        Self { hand, arm: ArmGoal::Point(point), stoop, keeps_level: true, share: eased_share(tick, ticks) }
+    }
 }
 
 /// The share of what is left that brings an eased move from one tick to the next.
@@ -91,34 +93,53 @@ fn eased_share(tick: u32, ticks: u32) -> f64 {
 
 /// The layer of a pose between the gait and the arms.
 #[derive(Clone, Default)]
-pub(super) struct StanceLayer {
-    stoop: f64,
+pub(super) struct ReachLayer {
+    stoop: Stoop,
     /// Ticks left of straightening up.
     easing: u32,
+    /// This tick's step, if it had one.
+    last_move: Option<Move>,
 }
 
-hash_fields!(StanceLayer { stoop, easing });
+// The last move is only used within its own tick.
+hash_fields!(ReachLayer { stoop, easing } except { last_move });
 
-impl StanceLayer {
+#[derive(Clone, Copy)]
+struct Move {
+    from_stoop: Stoop,
+    from_arm: ArmAngles,
+    to_arm: ArmDegrees,
+}
+
+impl ReachLayer {
     pub fn is_stooping(&self) -> bool {
-        self.stoop > 0.05
+        self.stoop.back_degrees() > 3.2
+    }
+
+    /// Takes back all but `share` of this tick's step, and returns the arm as that leaves it.
+    pub fn cut_short(&mut self, share: f64) -> Option<ArmAngles> {
+        let Move { from_stoop, from_arm, to_arm } = self.last_move.take()?;
+        self.stoop = from_stoop.toward(self.stoop, share);
+        Some(from_arm.toward(to_arm, share))
     }
 
     /// Returns the stooped pose, and the arm that the step moves.
     pub fn apply(
         &mut self,
         gait: &Pose,
-        step: Option<StanceStep>,
+        step: Option<ReachStep>,
         last_arm: Option<ArmAngles>,
         figure: &Figure,
         facing: Facing,
     ) -> (Pose, Option<ArmAngles>) {
-        let Some(StanceStep { hand, arm, stoop, share }) = step else {
-            self.stoop -= self.stoop * (1.0 / f64::from(self.easing.max(1)));
+        self.last_move = None;
+        let from_stoop = self.stoop;
+        let Some(ReachStep { hand, arm, stoop, share, .. }) = step else {
+            self.stoop = self.stoop.toward(Stoop::default(), 1.0 / f64::from(self.easing.max(1)));
             self.easing = self.easing.saturating_sub(1);
             return (gait.stooped(figure, facing, self.stoop), None);
         };
-        self.stoop += (stoop - self.stoop) * share;
+        self.stoop = self.stoop.toward(stoop, share);
         self.easing = EASE_TICKS;
         let pose = gait.stooped(figure, facing, self.stoop);
         let goal = match arm {
@@ -127,6 +148,9 @@ impl StanceLayer {
                 ArmAngles::of(&pose.reaching(figure, hand, facing, point), hand, facing).degrees
             }
         };
-        (pose, Some(ArmAngles::resumed(last_arm, gait, hand, facing).toward(goal, share)))
+        let from_arm = ArmAngles::resumed(last_arm, gait, hand, facing);
+        let moved = from_arm.toward(goal, share);
+        self.last_move = Some(Move { from_stoop, from_arm, to_arm: moved.degrees });
+        (pose, Some(moved))
     }
 }
