@@ -1,9 +1,8 @@
 //! Getting up: finding a place to stand, and going there from however the body lies.
 
-use super::rising::{FIRST_POSE_AT, Lying, SEAT_BEHIND, keep_above};
+use super::rising::{FIRST_POSE_AT, Lying, SEAT_BEHIND};
 use super::walker::body_shape;
-use crate::base::geometry::{Vec2, smoothstep, vec2};
-use crate::model::prop::Hand;
+use crate::base::geometry::{Vec2, smoothstep, vec2, wrap_degrees};
 use crate::model::rig::{Bone, Facing, Figure, Pose};
 use crate::model::scene::EntityId;
 use crate::sim::hash::hash_fields;
@@ -133,14 +132,17 @@ impl Recovery {
         let lay = bottom(&self.from).min((bottom(&self.from) + self.first_y - feet.y).max(0.0));
         let floor = lay + (bottom(&rising) - lay) * share;
         let mut pose = self.from.blended(&rising, share);
-        // The trunk stays down, and the limbs come round along the ground.
-        for side in [Hand::Left, Hand::Right] {
-            for (upper, lower) in
-                [(Bone::UpperArm(side), Bone::Forearm(side)), (Bone::Thigh(side), Bone::Shin(side))]
-            {
-                keep_above(floor, [upper, lower], &mut pose, figure);
-            }
+        for bone in Bone::ALL {
+            pose[bone] = swept_over(self.from[bone], rising[bone], share).unwrap_or(pose[bone]);
         }
-        pose.moved(feet)
+        // Whatever part is lowest stays on the ground, so the figure neither floats nor sinks.
+        pose.moved(feet + vec2(0.0, floor - bottom(&pose)))
     }
+}
+
+/// A direction on its way over the top, if the short way is a wide sweep through the ground.
+fn swept_over(from: Vec2, to: Vec2, share: f64) -> Option<Vec2> {
+    let [from, to] = [from, to].map(|direction| wrap_degrees(direction.degrees() + 90.0));
+    let over_the_top = (to - from).abs();
+    (180.0..260.0).contains(&over_the_top).then(|| Vec2::from_degrees(from + (to - from) * share - 90.0))
 }

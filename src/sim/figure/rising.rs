@@ -122,25 +122,15 @@ impl Lying {
         let planted = number(&|key| key.planted);
         for (side, aside) in [(Left, 0.08), (Right, -0.04)] {
             let x = keys[0].hands_x + aside * figure.arm();
-            let down = pose.reaching(figure, side, Facing::Right, vec2(x, ground(x) - figure.hand_radius()));
+            let down = vec2(x, ground(x) - figure.hand_radius());
             // A free arm swings ahead, for balance.
             let hanging = ArmAngles::unwrapped(&standing, side, Facing::Right);
             let free = ArmAngles { degrees: hanging.degrees.turned(-0.8 * lean.max(0.0)), ..hanging };
-            free.toward(ArmAngles::unwrapped(&down, side, Facing::Right).degrees, planted)
-                .write(&mut pose, Facing::Right);
-            keep_above(ground(x).max(0.0), ArmAngles::bones(side), &mut pose, figure);
+            free.write(&mut pose, Facing::Right);
+            let mut wrist = pose.wrist(figure, side).lerp(down, planted);
+            wrist.y = wrist.y.min(down.y.max(-figure.hand_radius()));
+            pose = pose.reaching(figure, side, Facing::Right, wrist);
         }
         pose
-    }
-}
-
-/// Turns each bone by as little as keeps its end from going below a height.
-pub(super) fn keep_above(floor: f64, bones: [Bone; 2], pose: &mut Pose, figure: &Figure) {
-    for bone in bones {
-        let room = (floor - figure.line_width / 2.0 - pose.start(figure, bone).y) / figure.length(bone);
-        if pose[bone].y > room {
-            let y = room.max(-1.0);
-            pose[bone] = vec2((1.0 - y * y).sqrt().copysign(pose[bone].x), y);
-        }
     }
 }
