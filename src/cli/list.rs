@@ -213,8 +213,12 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     let builtins = Builtin::ALL.iter().filter_map(|builtin| {
-        let users = index.users.iter().filter(|user| user.builtins.contains(builtin));
-        ListedProp::new(builtin.to_string(), builtin.prop(), users.collect())
+        let users: Vec<_> = index.users.iter().filter(|user| user.builtins.contains(builtin)).collect();
+        // The kit would crowd out the project's own props.
+        if builtin.text().is_some() && users.is_empty() {
+            return None;
+        }
+        ListedProp::new(builtin.to_string(), builtin.prop(), users)
     });
     let mut entries: Vec<_> = builtins.chain(custom_entries(&args, &index, console)).collect();
     let filter = Filter {

@@ -48,6 +48,12 @@ pub(super) struct Args {
     /// Whether it collides as the hull of its shapes, or as their outline
     #[arg(long, value_parser = word::<Collision>(), group = "change")]
     collision: Option<Collision>,
+    /// Whether nothing moves it in a scene
+    #[arg(long, value_name = "BOOL", group = "change")]
+    fixed: Option<bool>,
+    /// Whether figures walk in front of it
+    #[arg(long, value_name = "BOOL", group = "change")]
+    passable: Option<bool>,
     #[command(flatten)]
     apply: ApplyArgs,
 }
@@ -90,6 +96,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         name: args.name,
         material: args.material,
         collision: args.collision,
+        is_fixed: args.fixed,
+        is_passable: args.passable,
         recolorings: args.color.into_iter().filter_map(ColorArg::recoloring).collect(),
         metadata: args.remove_metadata.into_iter().map(|key| (key, None)).chain(entries).collect(),
     };

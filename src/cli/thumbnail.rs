@@ -142,7 +142,7 @@ fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Pr
     let mut subjects: Vec<_> = named
         .map(|it| Subject {
             path: it.name().into(),
-            relative: it.name().into(),
+            relative: it.stem().into(),
             builtin: Some(it),
             config: console.configs.working().clone(),
         })
@@ -183,7 +183,10 @@ impl Painter {
         }
         let builtin = subject.builtin.map_or("", Builtin::name);
         let size = self.size.to_le_bytes();
-        let document = if builtin.is_empty() { Document::open(&subject.path)? } else { Document::new("") };
+        let document = match subject.builtin {
+            Some(builtin) => Document::new(builtin.text().unwrap_or_default()),
+            None => Document::open(&subject.path)?,
+        };
         let [clean, faulty] =
             [b"clean", b"fault"].map(|state| [state, builtin.as_bytes(), document.text().as_bytes(), &size]);
         // What was drawn without a warning has nothing to say, so it needn't be parsed again.

@@ -19,10 +19,24 @@ pub(crate) use outcome::{Outcome, Refused, refuse};
 pub(crate) use store::{Settings, Store};
 
 use crate::base::geometry::{Vec2, snap, tidy};
-use crate::base::words::Keyword;
+use crate::base::words::{Keyword, keywords};
 
 /// Steps. Going this far before snapping always reaches the next multiple, and never the one after.
 const OVER_HALF_A_STEP: f64 = 0.501;
+
+keywords! {
+    /// A flag, as an inspector shows it.
+    pub(crate) enum YesNo {
+        Yes = "yes",
+        No = "no",
+    }
+}
+
+impl YesNo {
+    pub fn of(flag: bool) -> Self {
+        if flag { Self::Yes } else { Self::No }
+    }
+}
 
 /// A number as it is typed. One with a decimal comma is refused, not guessed at.
 pub(crate) fn typed_number(text: &str) -> Outcome<f64> {

@@ -65,8 +65,8 @@ pub(crate) fn find(
         all.iter().map(|asset| folder.join(asset.relative.with_extension(extension))).collect();
     found.retain(|file| {
         let stem = file.file_stem().unwrap_or_default();
-        let is_built_in = stem == BUILT_IN_FIGURE
-            || stem.to_str().and_then(Builtin::parse).is_some_and(|it| is_of(file, it));
+        let is_its_export = |it: &Builtin| stem == it.stem() && !it.is_sample() && is_of(file, *it);
+        let is_built_in = stem == BUILT_IN_FIGURE || Builtin::ALL.iter().any(is_its_export);
         !is_built_in && !others.contains(stem) && !mirrored.contains(file)
     });
     found

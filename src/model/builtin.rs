@@ -1,26 +1,117 @@
-//! The four props that need no file. Unlike custom props, they take their colours from their material.
+//! The props that need no file: four plain ones, which take their colours from their material, and the kit.
+
+use std::sync::OnceLock;
 
 use crate::base::geometry::{Color, Rect, Vec2, vec2};
-use crate::base::words::keywords;
-use crate::model::prop::{Geometry, Material, Prop, Shape, Stroke};
+use crate::base::words::{Keyword, keywords, nearest, spells};
+use crate::json::Document;
+use crate::model::prop::{self, Geometry, Material, Prop, Shape, Stroke};
 
-keywords! {
-    pub(crate) enum Builtin {
-        Crate = "crate",
-        Ball = "ball",
-        Plank = "plank",
-        Triangle = "triangle",
-    }
+const KIT_SCHEME: &str = "kit://";
+
+macro_rules! builtins {
+    ($($variant:ident = $word:literal in $file:literal,)+) => {
+        keywords! {
+            pub(crate) enum Builtin {
+                Crate = "crate",
+                Ball = "ball",
+                Plank = "plank",
+                Triangle = "triangle",
+                $($variant = $word,)+
+            }
+        }
+
+        impl Builtin {
+            /// `None` for a plain one.
+            pub fn text(self) -> Option<&'static str> {
+                match self {
+                    Self::Crate | Self::Ball | Self::Plank | Self::Triangle => None,
+                    $(Self::$variant => Some(include_str!($file)),)+
+                }
+            }
+
+            /// Whether it is also one of the sample files, of which a project may have its own copy.
+            pub fn is_sample(self) -> bool {
+                $((self == Self::$variant && !$file.starts_with("kit/")))||+
+            }
+        }
+    };
+}
+
+builtins! {
+    Desk = "kit://desk" in "kit/desk.prop",
+    Table = "kit://table" in "kit/table.prop",
+    Chair = "kit://chair" in "kit/chair.prop",
+    Sofa = "kit://sofa" in "kit/sofa.prop",
+    Bed = "kit://bed" in "kit/bed.prop",
+    Shelf = "kit://shelf" in "kit/shelf.prop",
+    Door = "kit://door" in "kit/door.prop",
+    Mug = "kit://mug" in "kit/mug.prop",
+    Plate = "kit://plate" in "kit/plate.prop",
+    Book = "kit://book" in "kit/book.prop",
+    Phone = "kit://phone" in "kit/phone.prop",
+    Football = "kit://football" in "kit/football.prop",
+    Briefcase = "kit://briefcase" in "../../props/briefcase.prop",
+    Extinguisher = "kit://extinguisher" in "../../props/extinguisher.prop",
+    Flashlight = "kit://flashlight" in "../../props/flashlight.prop",
+    FryingPan = "kit://frying_pan" in "../../props/frying_pan.prop",
+    Guitar = "kit://guitar" in "../../props/guitar.prop",
+    Halberd = "kit://halberd" in "../../props/halberd.prop",
+    Hammer = "kit://hammer" in "../../props/hammer.prop",
+    Lantern = "kit://lantern" in "../../props/lantern.prop",
+    Megaphone = "kit://megaphone" in "../../props/megaphone.prop",
+    Shield = "kit://shield" in "../../props/shield.prop",
+    Staff = "kit://staff" in "../../props/staff.prop",
+    Sword = "kit://sword" in "../../props/sword.prop",
+    Umbrella = "kit://umbrella" in "../../props/umbrella.prop",
+    WateringCan = "kit://watering_can" in "../../props/watering_can.prop",
 }
 
 impl Builtin {
+    /// A plain one may be named with `kit://` too.
+    pub fn parse(reference: &str) -> Option<Self> {
+        match Self::name_in_kit(reference) {
+            Some(name) => Self::ALL.iter().copied().find(|builtin| spells(name, builtin.stem())),
+            None => Self::plain().find(|builtin| spells(reference, builtin.name())),
+        }
+    }
+
+    /// What follows `kit://`, whether or not there is such a prop.
+    pub fn name_in_kit(reference: &str) -> Option<&str> {
+        reference.trim_start().strip_prefix(KIT_SCHEME)
+    }
+
+    pub fn plain() -> impl Iterator<Item = Self> {
+        [Self::Crate, Self::Ball, Self::Plank, Self::Triangle].into_iter()
+    }
+
+    /// Its name without `kit://`, as a file is called after it.
+    pub fn stem(self) -> &'static str {
+        self.name().trim_start_matches(KIT_SCHEME)
+    }
+
+    /// A remedy for a name that is not one of these.
+    pub fn advice(reference: &str) -> String {
+        let name = Self::name_in_kit(reference).unwrap_or(reference);
+        let stems = || Self::ALL.iter().map(|builtin| builtin.stem());
+        let meant = nearest(name, stems()).and_then(|stem| Self::ALL.iter().find(|it| it.stem() == stem));
+        match meant {
+            Some(builtin) => format!("write \"{builtin}\" if you meant that"),
+            None if name == reference => "use crate, ball, plank, triangle or a kit:// name".into(),
+            None => format!("use one of {}", Vec::from_iter(stems()).join(", ")),
+        }
+    }
+
     /// The prop in its usual material.
     pub fn prop(self) -> Prop {
-        self.made_of(match self {
-            Self::Crate | Self::Plank => Material::Wood,
-            Self::Ball => Material::Rubber,
-            Self::Triangle => Material::Cardboard,
-        })
+        static READ: [OnceLock<Prop>; Builtin::ALL.len()] = [const { OnceLock::new() }; Builtin::ALL.len()];
+        let read = |text| Document::new(text).read(prop::read).value.expect("a test reads each").prop;
+        match (self.text(), self) {
+            (Some(text), _) => READ[self as usize].get_or_init(|| read(text)).clone(),
+            (None, Self::Ball) => self.made_of(Material::Rubber),
+            (None, Self::Triangle) => self.made_of(Material::Cardboard),
+            (None, _) => self.made_of(Material::Wood),
+        }
     }
 
     pub fn made_of(self, material: Material) -> Prop {
@@ -80,6 +171,7 @@ impl Builtin {
                 let inner = polygon(&[(0.0, -23.0), (30.0, 37.0), (-30.0, 37.0)]);
                 ("Triangle", vec![solid(outer, light), solid(inner, body)])
             }
+            _ => return Prop { material, ..self.prop() },
         };
         Prop::new(name.into(), material, shapes, Vec::new())
     }
@@ -101,4 +193,23 @@ fn tints(material: Material) -> Tints {
     }
     .map(Color::hex);
     Tints { light, body, edge }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kit_has_every_sample_and_each_of_its_props_is_clean() {
+        for entry in std::fs::read_dir("props").unwrap() {
+            let path = entry.unwrap().path();
+            let builtin = Builtin::parse(&format!("kit://{}", path.file_stem().unwrap().display()));
+            assert_eq!(builtin.and_then(Builtin::text), Some(&*std::fs::read_to_string(&path).unwrap()));
+        }
+        for text in Builtin::ALL.iter().filter_map(|builtin| builtin.text()) {
+            let (prop, findings) = Prop::parse(text).unwrap();
+            assert_eq!(findings, []);
+            assert!(prop.collider().is_some(), "{}", prop.name);
+        }
+    }
 }

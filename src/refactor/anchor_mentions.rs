@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::escape::excerpt;
 use crate::base::kind::{FileKind, edits_of_scene};
-use crate::base::words::{Keyword, counted};
+use crate::base::words::counted;
 use crate::fs::boundary::Boundary;
 use crate::fs::paths::canonical;
 use crate::json::{Document, Edit, Node};

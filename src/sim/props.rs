@@ -9,7 +9,7 @@ use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::physics::{BodyId, Flight, SOLVER_REACH, Shape, World};
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
-use crate::model::prop::Anchor;
+use crate::model::prop::{Anchor, Fixing};
 use crate::model::scene::{ByEntity, EntityId, Object, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,14 +47,20 @@ pub(super) struct Props {
     /// The run's own table.
     entities: Arc<ByEntity<Object>>,
     states: ByEntity<Option<PropState>>,
+    has_passables: bool,
 }
 
-hash_fields!(Props { states } except { scene, entities });
+hash_fields!(Props { states } except { scene, entities, has_passables });
 
 impl Props {
     /// Adds the props to the world.
     pub fn new(scene: &Scene, world: &mut World) -> Self {
-        let mut props = Self { scene: scene.clone(), entities: Arc::default(), states: ByEntity::default() };
+        let mut props = Self {
+            scene: scene.clone(),
+            entities: Arc::default(),
+            states: ByEntity::default(),
+            has_passables: false,
+        };
         props.add_spawned(&scene.contents().objects, world);
         for mount in &scene.contents().mounts {
             props.carry(mount.prop, Carrier::Mount, world);
@@ -65,6 +71,7 @@ impl Props {
     /// Adds the props that are new in the run's table.
     pub fn add_spawned(&mut self, entities: &Arc<ByEntity<Object>>, world: &mut World) {
         for (id, object) in entities.with_ids().skip(self.states.len()) {
+            self.has_passables |= object.fixing().is_passable;
             let body = world.add_prop(id, object);
             self.states.push(body.map(|body| PropState {
                 body,
@@ -89,9 +96,30 @@ impl Props {
     }
 
     /// The loose props that a figure can't pass through.
-    pub fn solid_to(&self, figure: EntityId) -> impl Iterator<Item = EntityId> {
+    pub fn solid_to(&self, figure: EntityId, world: &World) -> impl Iterator<Item = EntityId> {
         let is_solid = move |state: &PropState| state.carried.is_none() && state.ignores != Some(figure);
-        self.states.ids().filter(move |prop| self.get(*prop).is_some_and(is_solid))
+        let is_in_the_way =
+            move |prop| !self.entities[prop].fixing().is_fixed && !self.is_behind_figures(prop, world);
+        self.states.ids().filter(move |prop| self.get(*prop).is_some_and(is_solid) && is_in_the_way(*prop))
+    }
+
+    /// Whether a prop is passable, or rests on one that is.
+    pub fn is_behind_figures(&self, prop: EntityId, world: &World) -> bool {
+        self.has_passables
+            && (self.entities[prop].fixing().is_passable
+                || self.get(prop).is_some_and(|it| world.is_shelved(it.body)))
+    }
+
+    /// Notes which props have come to rest on passable ones, and which have left them.
+    pub fn follow_shelves(&self, world: &mut World) {
+        if !self.has_passables {
+            return;
+        }
+        let loose_body = |prop: EntityId| {
+            let state = self.get(prop).filter(|state| state.carried.is_none())?;
+            (self.entities[prop].fixing() == Fixing::default()).then_some((prop, state.body))
+        };
+        world.follow_shelves(&self.entities, &self.states.ids().filter_map(loose_body).collect());
     }
 
     /// Zero for anything but a loose prop.
@@ -245,6 +273,9 @@ impl Props {
             }
         }
         self.follow_mounts(world);
+        if !world.is_at_rest() {
+            self.follow_shelves(world);
+        }
     }
 }
 
@@ -264,7 +295,7 @@ fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &World) {
         |center: Vec2, degrees: f64| center - Transform::new(Vec2::ZERO, degrees, prop.scale).apply(middle);
     let is_free = |&(center, degrees): &(Vec2, f64)| {
         world.wall_between(chest, center).is_none()
-            && world.is_clear_of_terrain(&shape, placed(center, degrees), Vec2::from_degrees(degrees))
+            && world.is_clear_of_fixtures(&shape, placed(center, degrees), Vec2::from_degrees(degrees))
     };
     if is_free(&(held_at, prop.rotation_deg)) {
         return;

@@ -99,6 +99,7 @@ impl Run {
         let mut props = Props::new(scene, &mut world);
         world.add_fixed(scene.objects());
         world.refresh();
+        props.follow_shelves(&mut world);
         let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {
                 ObjectKind::Stickman { figure, facing, queue } => {
@@ -389,6 +390,11 @@ impl Run {
     /// Whether an object is a prop that is held or mounted.
     pub(crate) fn is_carried(&self, index: EntityId) -> bool {
         self.props.is_carried(index)
+    }
+
+    /// Whether an object is a prop that figures walk in front of.
+    pub(crate) fn is_behind_figures(&self, index: EntityId) -> bool {
+        self.props.is_behind_figures(index, &self.world)
     }
 
     pub(crate) fn is_terrain(&self, point: Vec2) -> bool {

@@ -36,6 +36,7 @@ mod import_saved;
 mod import_sheets;
 mod integration;
 mod interruption;
+mod kit;
 mod known_findings;
 mod library;
 mod manual;

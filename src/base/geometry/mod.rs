@@ -11,6 +11,7 @@ mod fit;
 mod polygon;
 mod rect;
 mod region;
+mod resting;
 mod scalar;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -28,6 +29,7 @@ pub(crate) use polygon::{
 };
 pub(crate) use rect::Rect;
 pub(crate) use region::{Mesh, Region};
+pub(crate) use resting::{footprint, vertical_overlap};
 pub(crate) use scalar::{smoothstep, snap, tidy, wrap_degrees};
 pub use transform::Transform;
 pub use vec2::Vec2;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::{CHECKING, Files, WRITING, ok_or_fail, say};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
-use crate::base::words::{Keyword, counted};
+use crate::base::words::counted;
 use crate::cli::args::{RootArgs, frame_size, time, word};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Console, Problem, batch, outputs};
@@ -66,6 +66,17 @@ struct Job<'a> {
     asset: Option<&'a Asset>,
     subject: Subject,
     output: PathBuf,
+}
+
+impl Job<'_> {
+    /// What its output is named after.
+    fn relative(&self) -> &Path {
+        match (self.asset, self.source.to_str().and_then(Builtin::parse)) {
+            (Some(asset), _) => &asset.relative,
+            (None, Some(builtin)) => Path::new(builtin.stem()),
+            (None, None) => &self.source,
+        }
+    }
 }
 
 pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
@@ -205,8 +216,7 @@ fn plan<'a>(
             jobs.push(job(&asset.path, Some(asset), Subject::Figure { file: None, clips: named.into() }));
         }
     }
-    let relatives: Vec<_> =
-        jobs.iter().map(|job| job.asset.map_or(&*job.source, |asset| &asset.relative)).collect();
+    let relatives: Vec<_> = jobs.iter().map(Job::relative).collect();
     let outputs = outputs::plan(&relatives, &args.files.output, &["tscn"])?;
     Ok(jobs.into_iter().zip(outputs).map(|(job, output)| Job { output, ..job }).collect())
 }

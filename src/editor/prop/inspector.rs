@@ -2,8 +2,8 @@
 
 use super::{Mode, PropEditor};
 use crate::base::geometry::{Color, vec2};
-use crate::base::words::{Keyword, keywords};
-use crate::editor::{Outcome, Property, PropertyEdit, Refused, next_choice, refuse};
+use crate::base::words::Keyword;
+use crate::editor::{Outcome, Property, PropertyEdit, Refused, YesNo, next_choice, refuse};
 use crate::model::prop::edit::Values;
 use crate::model::prop::edit_art::ArtChange;
 use crate::model::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
@@ -26,13 +26,6 @@ enum Row {
     Material,
     Solid,
     Collider,
-}
-
-keywords! {
-    enum YesNo {
-        Yes = "yes",
-        No = "no",
-    }
 }
 
 impl PropEditor {
@@ -69,7 +62,7 @@ impl PropEditor {
     }
 
     fn solid(&self) -> YesNo {
-        if self.inspected_shape().is_some_and(|shape| shape.is_solid) { YesNo::Yes } else { YesNo::No }
+        YesNo::of(self.inspected_shape().is_some_and(|shape| shape.is_solid))
     }
 
     fn outline_width(&self) -> f64 {

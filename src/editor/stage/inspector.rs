@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::StageEditor;
 use crate::base::geometry::{Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice};
-use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, cycled, refuse};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, refuse};
 use crate::model::prop::{Material, Role};
 use crate::model::rig::Facing;
 use crate::model::scene::{EntityId, Object, ObjectKind};
@@ -35,12 +35,16 @@ enum Row {
     Height(Vec2),
     Holding,
     Mount,
+    Fixed,
+    Passable,
 }
 
 fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
-        ObjectKind::Prop { material, .. } => [&shared[..], &[Row::Material(material), Row::Mount]].concat(),
+        ObjectKind::Prop { material, .. } => {
+            [&shared[..], &[Row::Material(material), Row::Mount, Row::Fixed, Row::Passable]].concat()
+        }
         ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
         ObjectKind::Stickman { facing, .. } => {
             vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding]
@@ -64,6 +68,8 @@ impl StageEditor {
             Row::Height(size) => Property::new("Height", size.y),
             Row::Holding => Property::new("Holding", self.attached()),
             Row::Mount => Property::new("Mount", self.attached()),
+            Row::Fixed => Property::new("Fixed", YesNo::of(object.fixing().is_fixed)),
+            Row::Passable => Property::new("Passable", YesNo::of(object.fixing().is_passable)),
         };
         rows(object).into_iter().map(property).collect()
     }
@@ -90,6 +96,8 @@ impl StageEditor {
             }
             Row::Holding => return self.attach(&object, "holding", Role::Grip, input),
             Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, input),
+            Row::Fixed => return self.set_flag(&object, "fixed", object.fixing().is_fixed, input),
+            Row::Passable => return self.set_flag(&object, "passable", object.fixing().is_passable, input),
             Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, input.number(size.y)?)),
         }
@@ -100,6 +108,11 @@ impl StageEditor {
         let patch =
             self.scene.changing(object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"]));
         self.apply(&patch)
+    }
+
+    fn set_flag(&mut self, object: &Object, key: &str, now: bool, input: PropertyEdit<'_>) -> Outcome {
+        let answer = input.choice(YesNo::of(now), YesNo::ALL)?;
+        self.set_member(object, key, json!(answer == YesNo::Yes))
     }
 
     fn remove_member(&mut self, object: &Object, key: &str) -> Outcome {

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::{Mode, StageEditor, resting};
 use crate::base::escape::excerpt;
-use crate::base::geometry::{Vec2, distance_to_path, distance_to_polygon, vec2};
-use crate::base::words::Keyword;
+use crate::base::geometry::{Vec2, distance_to_path, distance_to_polygon, footprint, vec2};
 use crate::editor::renames::Renames;
 use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::model::builtin::Builtin;
@@ -164,11 +163,12 @@ impl StageEditor {
     /// Where a figure or a prop would rest on what is under it. `own` is its place in the scene.
     pub(super) fn resting_place(&self, object: &Object, own: Option<EntityId>) -> Option<Vec2> {
         let outline = match object.role() {
-            ObjectRole::Stickman => resting::footprint(object.position),
+            ObjectRole::Stickman => footprint(object.position),
             ObjectRole::Prop => object.placed(&object.transform()),
             ObjectRole::Terrain | ObjectRole::Area => return None,
         };
-        let y = object.position.y + resting::drop_distance(self.run(), &outline, own)?;
+        let y = object.position.y
+            + resting::drop_distance(self.run(), &outline, own, object.role() == ObjectRole::Stickman)?;
         Some(vec2(object.position.x, y).snapped(0.01))
     }
 

@@ -1,6 +1,6 @@
 //! Resting things on what is under them, and finding those that are buried.
 
-use crate::base::geometry::{Rect, Vec2, centroid, convex_hull, edges, vec2};
+use crate::base::geometry::{Rect, Vec2, centroid, vec2, vertical_overlap};
 use crate::model::rig::{Bone, Pose};
 use crate::model::scene::{EntityId, ObjectKind, ObjectRole};
 use crate::sim::Run;
@@ -8,53 +8,41 @@ use crate::sim::Run;
 /// Pixels that two outlines may overlap or be apart, and still just touch.
 const SLACK: f64 = 0.05;
 
-/// The shifts straight down for which a moving outline would be inside a solid.
-struct Overlap {
-    from: f64,
-    to: f64,
-}
-
-/// Both outlines are convex.
-fn overlap(moving: &[Vec2], solid: &[Vec2]) -> Option<Overlap> {
-    // The outlines overlap for just the shifts that lie in this hull.
-    let shifts = convex_hull(solid.iter().flat_map(|to| moving.iter().map(|from| *to - *from)).collect())?;
-    let crossings = edges(&shifts).filter(|(a, b)| (a.x <= 0.0) != (b.x <= 0.0));
-    let heights = crossings.map(|(a, b)| a.lerp(b, a.x / (a.x - b.x)));
-    Rect::around(heights).map(|span| Overlap { from: span.min.y, to: span.max.y })
-}
-
 /// How far down an outline goes to rest on terrain or a prop. It is negative for one that must come up out of
 /// something, and `None` if there is nothing under it. `own` is the object that it belongs to.
-pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: Option<EntityId>) -> Option<f64> {
+pub(super) fn drop_distance(
+    run: &Run,
+    outline: &[Vec2],
+    own: Option<EntityId>,
+    is_figure: bool,
+) -> Option<f64> {
     let span = Rect::around(outline.iter().copied())?;
     let mut overlaps = Vec::new();
     for (index, object) in run.entities().with_ids() {
         let is_solid =
             matches!(object.kind, ObjectKind::Terrain(_) | ObjectKind::Prop { .. }) && !run.is_carried(index);
-        if !is_solid || Some(index) == own {
+        if !is_solid || (is_figure && run.is_behind_figures(index)) || Some(index) == own {
             continue;
         }
         let bounds = run.bounds(index);
         if bounds.min.x + SLACK < span.max.x && bounds.max.x - SLACK > span.min.x {
             overlaps.extend(
-                object.placed_parts(&object.transform()).iter().filter_map(|part| overlap(outline, part)),
+                object
+                    .placed_parts(&object.transform())
+                    .iter()
+                    .filter_map(|part| vertical_overlap(outline, part)),
             );
         }
     }
     // From the lowest solid upward, so that a stack is left by its top.
-    overlaps.sort_by(|a, b| b.from.total_cmp(&a.from));
-    let mut rest = overlaps.iter().rfind(|overlap| overlap.to > SLACK)?.from;
+    overlaps.sort_by(|a, b| b.start.total_cmp(&a.start));
+    let mut rest = overlaps.iter().rfind(|overlap| overlap.end > SLACK)?.start;
     for overlap in &overlaps {
-        if overlap.from < rest && overlap.to > rest - SLACK {
-            rest = overlap.from;
+        if overlap.start < rest && overlap.end > rest - SLACK {
+            rest = overlap.start;
         }
     }
     Some(rest)
-}
-
-/// The outline that a figure is put down by: a tiny triangle whose tip is between its feet.
-pub(super) fn footprint(feet: Vec2) -> Vec<Vec2> {
-    vec![feet, feet + vec2(-0.5, -1.0), feet + vec2(0.5, -1.0)]
 }
 
 /// Points well inside an object. It is buried if one of them is in terrain.

@@ -151,7 +151,7 @@ impl<'b> Level<'_, 'b> {
     }
 
     fn add_prop(&mut self, id: EntityId, object: &Object) {
-        let ObjectKind::Prop { body, material } = &object.kind else { return };
+        let ObjectKind::Prop { body, material, fixing } = &object.kind else { return };
         let transform = self.run.transform(id);
         self.scene.instance(ROOT, &self.names[&id], self.links.prop(&body.prop));
         self.place(transform);
@@ -160,6 +160,12 @@ impl<'b> Level<'_, 'b> {
                 self.scene.set(&key, value);
             }
             self.scene.set("metadata/material_preset", string(&material.to_string()));
+        }
+        if fixing.is_fixed != body.prop.fixing.is_fixed {
+            self.scene.set("freeze", fixing.is_fixed);
+        }
+        if fixing.is_passable != body.prop.fixing.is_passable {
+            self.scene.set("metadata/passable", fixing.is_passable);
         }
         let holder = self.holder(id);
         if holder.is_none() && object.scale == Vec2::ONE {

@@ -10,6 +10,8 @@ use crate::model::prop::{Anchor, Collider, Field, Geometry, Material, Prop, Shap
 
 /// Godot's number for a centre of mass that is given. It is (0, 0) unless it is set.
 const CUSTOM_CENTER: u8 = 1;
+/// Godot 3's `RigidBody2D.MODE_STATIC`.
+const STATIC_MODE: u8 = 1;
 
 /// `metadata` is that of the prop's file. A prop without a hull is only art, on a `Node2D`.
 pub(crate) fn prop(prop: &Prop, metadata: &Value, version: Version) -> String {
@@ -19,6 +21,12 @@ pub(crate) fn prop(prop: &Prop, metadata: &Value, version: Version) -> String {
     if let Some(collider) = &collider {
         for (key, value) in physics(&mut scene, collider, prop.material) {
             scene.set_on_root(&key, value);
+        }
+        if prop.fixing.is_fixed {
+            match version {
+                Version::Three => scene.set_on_root("mode", STATIC_MODE),
+                Version::Four => scene.set_on_root("freeze", true),
+            }
         }
         // Godot 3 always balances there.
         if version == Version::Four {
@@ -77,6 +85,9 @@ fn metadata_of(prop: &Prop, written: &Value) -> Map<String, Value> {
     let mut entries = Map::new();
     entries.insert("prop_name".into(), prop.name.as_str().into());
     entries.insert("material_preset".into(), prop.material.name().into());
+    if prop.fixing.is_passable {
+        entries.insert("passable".into(), true.into());
+    }
     let mut own = written.as_object().cloned().unwrap_or_default();
     // The record of an import is of no use to a game.
     own.shift_remove("import");

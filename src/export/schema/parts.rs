@@ -5,6 +5,9 @@ use serde_json::{Value, json};
 use crate::base::words::Keyword;
 use crate::json::limits;
 
+pub(super) const FIXED: &str = "Whether nothing moves it";
+pub(super) const PASSABLE: &str = "Whether figures walk in front of it, and of what rests on it";
+
 /// The members of both objects.
 pub(super) fn with(mut schema: Value, more: Value) -> Value {
     for (key, value) in more.as_object().into_iter().flatten() {
@@ -27,6 +30,10 @@ pub(super) fn list(items: Value) -> Value {
 
 pub(super) fn text(description: &str) -> Value {
     json!({"description": description, "type": "string"})
+}
+
+pub(super) fn flag(description: &str) -> Value {
+    json!({"description": description, "type": "boolean"})
 }
 
 pub(super) fn number(description: &str, [minimum, maximum]: [f64; 2]) -> Value {

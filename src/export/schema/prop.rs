@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color, described, list, number, object, point, text, version, with, words};
+use super::parts::{
+    FIXED, PASSABLE, color, described, flag, list, number, object, point, text, version, with, words,
+};
 use crate::json::limits;
 use crate::model::prop::{AllowedHands, Collision, Material, RADIANS, Role, ShapeKey, Z_RANGE};
 use crate::model::rig::{Figure, MAX_LENGTH};
@@ -28,7 +30,6 @@ fn shape_color(description: &str) -> Value {
 
 fn shape_value(key: ShapeKey) -> Value {
     let length = |description| number(description, [0.0, limits::COORDINATE]);
-    let switch = |description| json!({"description": description, "type": "boolean"});
     match key {
         ShapeKey::Type => json!({"enum": ["polygon", "circle", "line"]}),
         ShapeKey::Points => {
@@ -40,13 +41,11 @@ fn shape_value(key: ShapeKey) -> Value {
         ShapeKey::Outline => shape_color("Its outline"),
         ShapeKey::Width => length("Pixels"),
         ShapeKey::Solid => {
-            with(switch("With false it is drawn, and left out of the collider"), json!({"default": true}))
+            with(flag("With false it is drawn, and left out of the collider"), json!({"default": true}))
         }
-        ShapeKey::Reshaped => switch("Marks a circle that has been given points"),
-        ShapeKey::Closed => switch("With false a polygon is a line, and with true a line is a polygon"),
-        ShapeKey::Visible => {
-            with(switch("With false it is neither drawn nor solid"), json!({"default": true}))
-        }
+        ShapeKey::Reshaped => flag("Marks a circle that has been given points"),
+        ShapeKey::Closed => flag("With false a polygon is a line, and with true a line is a polygon"),
+        ShapeKey::Visible => with(flag("With false it is neither drawn nor solid"), json!({"default": true})),
         ShapeKey::Position => shape_point("Where its own (0, 0) is in the prop"),
         ShapeKey::Rotation => {
             json!({"description": "Degrees clockwise, about its position", "type": "number"})
@@ -91,6 +90,8 @@ pub(super) fn prop() -> Value {
         "prop_name": text("The name that people see"),
         "material_preset": words::<Material>("Sets mass, friction and bounce"),
         "collision": words::<Collision>("Whether it collides as the hull of its shapes, the default, or as their outline"),
+        "fixed": flag(FIXED),
+        "passable": flag(PASSABLE),
         "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color, described, list, number, object, point, tagged, text, version, with, words};
+use super::parts::{
+    FIXED, PASSABLE, color, described, flag, list, number, object, point, tagged, text, version, with, words,
+};
 use crate::base::words::Keyword;
 use crate::model::builtin::Builtin;
 use crate::model::clip::BundledClip;
@@ -15,6 +17,8 @@ use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
     ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template, TriggerKind,
 };
+
+const ON: &str = "The ID of a prop or of terrain that it starts on top of";
 
 fn defined(name: &str) -> Value {
     json!({"$ref": format!("#/definitions/{name}")})
@@ -114,6 +118,9 @@ fn placed(role: ObjectRole) -> Value {
             let properties = json!({
                 "asset_id": with(text("A built-in prop, or the path of a .prop file"), json!({"examples": builtins})),
                 "material_preset": words::<Material>("Instead of the prop's own"),
+                "fixed": flag(FIXED),
+                "passable": flag(PASSABLE),
+                "on": text(ON),
                 "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
             });
             object(&[], properties)
@@ -123,6 +130,7 @@ fn placed(role: ObjectRole) -> Value {
                 "asset_id": text("The path of a .stk file"),
                 "facing": words::<Facing>("Which way it looks"),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
+                "on": text(ON),
                 "action_queue": list(defined("action")),
             });
             object(&[], properties)
@@ -190,11 +198,13 @@ pub(super) fn scene() -> Value {
     let common = json!({
         "id": text("Unique among the objects"),
         "type": words::<ObjectRole>("What it is"),
-        "position": point("A stickman's feet, a prop's origin, or a centre"),
+        "position": with(point("A stickman's feet, a prop's origin, or a centre"), json!({"required": ["x"]})),
         "rotation_deg": {"description": "Clockwise", "type": "number"},
         "scale": point("Negative mirrors"),
         "metadata": {"description": "Your own data"},
     });
+    let whole_position = object(&["position"], json!({"position": {"required": ["x", "y"]}}));
+    let has_a_place = json!({"if": {"required": ["on"]}, "else": whole_position});
     let properties = json!({
         "version": version(),
         "scene_name": text("The name that people see"),
@@ -204,7 +214,7 @@ pub(super) fn scene() -> Value {
         "scenery": list(decoration()),
         "shadows": {"description": "Whether things cast shadows on the ground", "type": "boolean"},
         "impact_marks": {"description": "Whether each impact is marked with a star", "type": "boolean"},
-        "objects": list(tagged("type", object(&["id", "type", "position"], common), placed)),
+        "objects": list(tagged("type", with(object(&["id", "type"], common), has_a_place), placed)),
         "rules": list(defined("rule")),
         "expect": list(expectation()),
     });

@@ -35,6 +35,11 @@ bundled! {
     Dance = "dance",
     Punch = "punch",
     Kick = "kick",
+    Facepalm = "facepalm",
+    Drink = "drink",
+    Type = "type",
+    Clap = "clap",
+    Think = "think",
 }
 
 impl BundledClip {

@@ -190,12 +190,13 @@ impl Clip {
     }
 
     /// The same clip for a figure with a prop in one hand. A move of that arm alone is given to the free
-    /// arm. The busy arm keeps carrying, unless the clip has `moves_prop`.
+    /// arm. The busy arm keeps carrying, unless the clip has `moves_prop`: then a move of one arm goes to that one.
     pub fn with_prop_in(&self, busy: Hand) -> Self {
         let moves = |side| self.keys.iter().any(|key| key.pose.moves_arm(side));
         let swaps = match self.limb {
             Some(limb) => limb.is_hand() && limb.side() == busy,
-            None => moves(busy) && !moves(busy.other()) && !self.moves_prop,
+            None if self.moves_prop => moves(busy.other()) && !moves(busy),
+            None => moves(busy) && !moves(busy.other()),
         };
         let mut fitted = self.clone();
         if swaps {

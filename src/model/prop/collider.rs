@@ -1,6 +1,6 @@
 //! What a prop collides with: the hull of its solid shapes, or their outline in convex parts.
 
-use super::{Prop, Shape};
+use super::{Geometry, Prop, Shape};
 use crate::base::geometry::{Region, Vec2, convex_hull, mass_moments, simplified};
 use crate::base::words::keywords;
 
@@ -60,18 +60,10 @@ impl Collider {
     }
 }
 
-/// A filled shape's area, or a bar with blunt ends for each stretch of a line or of a bare outline.
+/// A closed shape's area, or a bar with blunt ends for each stretch of a line.
 fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
-    let mut path = shape.geometry.points().into_owned();
-    let stroke = match shape.outline {
-        Some(stroke) if shape.fill.is_none() => stroke,
-        _ if shape.geometry.is_closed() => return vec![path],
-        Some(stroke) => stroke,
-        None => return Vec::new(),
-    };
-    if shape.geometry.is_closed() {
-        path.push(path[0]);
-    }
+    let Geometry::Line(path) = &shape.geometry else { return vec![shape.geometry.points().into_owned()] };
+    let Some(stroke) = shape.outline else { return Vec::new() };
     let radius = stroke.width.max(MIN_LINE_WIDTH) / 2.0;
     let bar = |ends: &[Vec2]| {
         let along = (ends[1] - ends[0]).direction()?.degrees();
@@ -84,6 +76,17 @@ fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
     pieces
         .flat_map(|piece| simplified(piece, TOLERANCE).windows(2).filter_map(bar).collect::<Vec<_>>())
         .collect()
+}
+
+/// A closed shape with an outline and no fill is a ring: the line round it.
+fn hollowed(shape: &Shape) -> Shape {
+    let mut shape = shape.clone();
+    if shape.geometry.is_closed() && shape.outline.is_some() && shape.fill.is_none() {
+        let mut rim = shape.geometry.points().into_owned();
+        rim.push(rim[0]);
+        shape.geometry = Geometry::Line(rim);
+    }
+    shape
 }
 
 /// What some shapes cover. `None` if that is too intricate.
@@ -105,7 +108,7 @@ impl Prop {
     }
 
     fn outline(&self) -> Option<Outline> {
-        let exact = solid_region(&self.shapes)?;
+        let exact = solid_region(&self.shapes.iter().map(hollowed).collect::<Vec<_>>())?;
         // Small art is held to a finer tolerance, so that it keeps its form when a scene enlarges it.
         let finest = TOLERANCE.min(self.bounds()?.longest_side() / 400.0);
         let mut tries = (0..MAX_TRIES)

@@ -230,8 +230,8 @@ pub(super) static UNKNOWN_MATERIAL: Lint = Lint {
 pub(crate) static INVALID_COLLISION: Lint = Lint {
     name: "invalid-collision",
     severity: Severity::Warning,
-    why: "A prop's `collision` is `hull` or `outline`, and a shape's `solid` is `true` or `false`. With anything \
-          else, or with art too intricate to outline, the prop collides as the hull of its shapes.",
+    why: "A prop's `collision` is `hull` or `outline`, and `fixed`, `passable` and a shape's `solid` are `true` or \
+          `false`. Anything else acts as the default. Art that is too intricate to outline collides as its hull.",
     example: Example::Prop { bad: r#""collision": "outlines""#, good: r#""collision": "outline""# },
 };
 

@@ -9,6 +9,7 @@ mod collider;
 pub(crate) mod edit;
 pub(crate) mod edit_art;
 mod field;
+mod fixing;
 mod ids;
 pub(crate) mod import_record;
 mod imported_shape;
@@ -36,6 +37,7 @@ pub(crate) use art_index::ArtIndex;
 pub use collider::Collider;
 pub(crate) use collider::{Collision, solid_region};
 pub(crate) use field::Field;
+pub(crate) use fixing::Fixing;
 pub(crate) use import_record::ImportRecord;
 pub(crate) use imported_shape::ImportedShape;
 pub use material::Material;
@@ -60,6 +62,7 @@ pub struct Prop {
     pub(crate) name: String,
     pub(crate) material: Material,
     pub(crate) collision: Collision,
+    pub(crate) fixing: Fixing,
     /// Back to front, without the shapes that could not be understood.
     pub(crate) shapes: Vec<Shape>,
     /// Those with `"visible": false`, in file order.
@@ -98,6 +101,16 @@ impl Prop {
     /// What it is made of.
     pub fn material(&self) -> Material {
         self.material
+    }
+
+    /// Whether nothing moves it in a run, unless its object says otherwise.
+    pub fn is_fixed(&self) -> bool {
+        self.fixing.is_fixed
+    }
+
+    /// Whether figures walk in front of it in a run, unless its object says otherwise.
+    pub fn is_passable(&self) -> bool {
+        self.fixing.is_passable
     }
 
     /// Its art, back to front, without the shapes that are hidden or could not be understood.

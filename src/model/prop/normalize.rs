@@ -9,8 +9,17 @@ use crate::base::words::{Keyword, nearest};
 use crate::json::{Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, Span, limits};
 
 /// The top-level keys, in the order that new text has them.
-pub(super) const PROP_KEYS: [&str; 7] =
-    ["version", "prop_name", "material_preset", "collision", "shapes", "anchors", "metadata"];
+pub(super) const PROP_KEYS: [&str; 9] = [
+    "version",
+    "prop_name",
+    "material_preset",
+    "collision",
+    "fixed",
+    "passable",
+    "shapes",
+    "anchors",
+    "metadata",
+];
 
 const RUN_NORMALIZE: &str = "run `stickstage normalize`";
 const RUN_LOSSY: &str = "run `stickstage normalize --lossy`";

@@ -18,6 +18,8 @@ pub(crate) struct Properties {
     pub name: Option<String>,
     pub material: Option<Material>,
     pub collision: Option<Collision>,
+    pub is_fixed: Option<bool>,
+    pub is_passable: Option<bool>,
     pub recolorings: Vec<Recoloring>,
     /// Each value is JSON, kept as text so that a long number keeps its digits. `None` removes its key.
     pub metadata: Vec<(String, Option<Document>)>,
@@ -82,6 +84,13 @@ impl Properties {
         }
         if let Some(collision) = set_word(edit, root, "collision", self.collision) {
             changes.push(format!("collision {collision}"));
+        }
+        for (key, wanted) in [("fixed", self.is_fixed), ("passable", self.is_passable)] {
+            let now = root.get(key).map_or(Some(false), Node::as_bool);
+            if let Some(flag) = wanted.filter(|flag| now != Some(*flag)) {
+                edit.set(root, key, json!(flag), &PROP_KEYS);
+                changes.push(format!("{key} {flag}"));
+            }
         }
         let recolored = self.recolor(edit, root);
         if recolored > 0 {

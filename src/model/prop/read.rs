@@ -1,6 +1,6 @@
 //! Lowers a `.prop` document to a [`Prop`].
 
-use super::{Anchor, Collision, Material, Prop, lints, normalize, read_shapes};
+use super::{Anchor, Collision, Fixing, Material, Prop, lints, normalize, read_shapes};
 use crate::base::words::Keyword;
 use crate::json::{Diagnostic, Finding, Findings, Node, Object, Span};
 
@@ -55,6 +55,7 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
             name: name(root, findings),
             material,
             collision: collision(root, findings),
+            fixing: Fixing::default().overridden_by(root, findings),
             shapes: art.shapes,
             hidden: art.hidden,
             anchors,

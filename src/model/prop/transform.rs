@@ -85,6 +85,7 @@ impl Prop {
             name: self.name.clone(),
             material: self.material,
             collision: self.collision,
+            fixing: self.fixing,
             shapes: self.shapes.iter().map(|shape| similarity.shape(shape)).collect(),
             hidden: self
                 .hidden

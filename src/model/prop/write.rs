@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Anchor, Collision, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
+use super::{Anchor, Collision, Fixing, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
 use crate::base::geometry::Color;
 use crate::json::Document;
 
@@ -46,7 +46,15 @@ impl Prop {
         let keys: Vec<_> = anchors.iter().map(|anchor| anchor.id.as_str()).chain([ORIGIN]).collect();
         let named = ids::assign(&keys).into_iter().zip(anchors).map(|(id, anchor)| Anchor { id, ..anchor });
         let anchors = [Anchor::new(ORIGIN)].into_iter().chain(named).collect();
-        Self { name, material, collision: Collision::Hull, shapes, hidden: Vec::new(), anchors }
+        Self {
+            name,
+            material,
+            collision: Collision::Hull,
+            fixing: Fixing::default(),
+            shapes,
+            hidden: Vec::new(),
+            anchors,
+        }
     }
 
     pub(crate) fn to_document(&self) -> Document {
@@ -65,11 +73,15 @@ impl Prop {
             ("prop_name", json!(self.name)),
             ("material_preset", json!(self.material)),
             ("collision", json!(self.collision)),
+            ("fixed", json!(self.fixing.is_fixed)),
+            ("passable", json!(self.fixing.is_passable)),
             ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
             ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
             ("metadata", metadata),
         ];
-        let is_needed = |(key, _): &(&str, Value)| *key != "collision" || self.collision != Collision::Hull;
+        let is_needed = |(key, value): &(&str, Value)| {
+            *value != false && (*key != "collision" || self.collision != Collision::Hull)
+        };
         Document::of(&members.into_iter().filter(is_needed).collect())
     }
 }

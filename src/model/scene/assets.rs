@@ -40,7 +40,7 @@ pub(crate) struct Assets {
 
 /// Whether a reference names a file, and not something built in.
 pub(super) fn is_path(reference: &str) -> bool {
-    reference.contains(['/', '\\', '.'])
+    reference.contains(['/', '\\', '.']) && Builtin::name_in_kit(reference).is_none()
 }
 
 impl Assets {

@@ -55,8 +55,16 @@ impl Scene {
 
     /// Gives an object another place, rotation and scale. Defaults are not written out.
     pub(crate) fn placing(&self, object: &SceneObject) -> Patch {
+        let before = self.find(&object.id).map(|it| self.objects()[it].position).unwrap_or_default();
         self.changing(object, |edit, entry| {
-            edit.set_point(entry, "position", object.position, Vec2::ZERO);
+            // One that is on another may slide along it. Moving it up or down takes it off.
+            if entry.given("on").is_none() {
+                edit.set_point(entry, "position", object.position, Vec2::ZERO);
+            } else if object.position.y != before.y {
+                take_off(edit, entry, object.position);
+            } else if object.position != before {
+                set_position(edit, entry, object.position);
+            }
             if object.rotation_deg != 0.0 || entry.get("rotation_deg").is_some() {
                 edit.set(
                     entry,
@@ -79,6 +87,12 @@ impl Scene {
             for (_, index, other) in entries(root, "objects") {
                 if index != object.entry {
                     remove_from_object(edit, other, id);
+                    let rider = other.text("id").and_then(|rider| self.find(rider));
+                    if let Some(rider) = rider
+                        && other.text("on") == Some(id)
+                    {
+                        take_off(edit, other, self.objects()[rider].position);
+                    }
                 }
             }
             let removed_rules = remove_from_rules(edit, root, id);
@@ -105,11 +119,14 @@ impl Scene {
         })
     }
 
-    /// An object's entry, without what a copy of it can't share: its ID, its held prop and its mount.
+    /// An object's entry, without what a copy of it can't share: its ID, its held prop, its mount and its `on`.
     pub(crate) fn entry_to_copy(&self, object: &SceneObject) -> Value {
         let mut entry = self.json_at(&[("objects", object.entry)]);
         if let Some(members) = entry.as_object_mut() {
             members.retain(|key, _| !["id", "holding", "mounted_on"].contains(&key.as_str()));
+            if members.shift_remove("on").is_some() {
+                members.insert("position".into(), object.position.to_json());
+            }
         }
         entry
     }
@@ -140,6 +157,26 @@ impl Scene {
             (Element::Kept(index), None) => self.json_at(&[("rules", *index)]),
         }
     }
+}
+
+fn set_position<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
+    match entry.get("position") {
+        Some(node) => edit.replace_point(node, position),
+        None => edit.add(
+            entry,
+            "position",
+            position.to_json(),
+            &["position", "rotation_deg", "scale", "action_queue"],
+        ),
+    }
+}
+
+/// Gives an object a place of its own instead of its `on`.
+fn take_off<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
+    for member in entry.members().filter(|member| member.key == "on") {
+        edit.remove(entry.node, member.index);
+    }
+    set_position(edit, entry, position);
 }
 
 /// Whether `node` is a JSON object that has `id` under any of `keys`.

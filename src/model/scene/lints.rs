@@ -16,6 +16,7 @@ pub(crate) static ALL: &[&Lint] = &[
     &UNHOLDABLE_PROP,
     &MISSING_ANCHOR,
     &INVALID_MOUNT,
+    &INVALID_STACKING,
     &MISSING_GLYPH,
     &NO_ROUTE,
     &CROWDED_SCENE,
@@ -228,5 +229,20 @@ pub(crate) static SIMULTANEOUS_SHOTS: Lint = Lint {
     example: Example::Scene {
         bad: r#""camera": [{"at": 2, "follow": "auto"}, {"at": 2, "position": {"x": 0, "y": 0}}]"#,
         good: r#""camera": [{"at": 0, "follow": "auto"}, {"at": 2, "position": {"x": 0, "y": 0}}]"#,
+    },
+};
+
+pub(super) static INVALID_STACKING: Lint = Lint {
+    name: "invalid-stacking",
+    severity: Severity::Error,
+    why: "An object with `on` starts on top of a prop or of terrain, so it has to be over that. If it can't be put \
+          there, it starts at its own `position`.",
+    example: Example::Scene {
+        bad: r#""objects": [
+  {"id": "desk", "type": "prop", "asset_id": "kit://desk", "position": {"x": 0, "y": 0}},
+  {"id": "mug", "type": "prop", "asset_id": "kit://mug", "on": "desk", "position": {"x": 400}}]"#,
+        good: r#""objects": [
+  {"id": "desk", "type": "prop", "asset_id": "kit://desk", "position": {"x": 0, "y": 0}},
+  {"id": "mug", "type": "prop", "asset_id": "kit://mug", "on": "desk", "position": {"x": 40}}]"#,
     },
 };

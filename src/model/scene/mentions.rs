@@ -180,6 +180,7 @@ pub(crate) fn objects_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
 pub(super) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
     let mut mentions = ObjectMentions::default();
     for object in scene.children("objects") {
+        mentions.under(Some(object), &["on"]);
         mentions.under(object.child("holding"), &["prop_id"]);
         mentions.under(object.child("mounted_on"), &["prop_id"]);
         object.children("action_queue").for_each(|action| mentions.in_action(action));

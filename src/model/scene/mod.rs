@@ -25,6 +25,7 @@ mod reader;
 mod role;
 pub(crate) mod scenery;
 pub(crate) mod shots;
+mod stacking;
 pub(crate) mod time;
 mod trigger;
 mod vocabulary;

@@ -6,7 +6,7 @@ use super::action::Step;
 use super::role::ObjectRole;
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
 use crate::base::words::keywords;
-use crate::model::prop::{Collider, Material, Prop};
+use crate::model::prop::{Collider, Fixing, Material, Prop};
 use crate::model::rig::{Facing, Figure};
 
 /// The most corners that the hull of an overhang keeps.
@@ -82,6 +82,7 @@ pub(crate) enum ObjectKind {
     Prop {
         body: Arc<SolidProp>,
         material: Material,
+        fixing: Fixing,
     },
     /// A custom prop whose file can't be used. It is drawn, and takes no part in anything.
     Placeholder {
@@ -128,6 +129,11 @@ impl Object {
     /// Its art and anchors, if it is a prop that could be loaded.
     pub fn prop(&self) -> Option<&Prop> {
         if let ObjectKind::Prop { body, .. } = &self.kind { Some(&body.prop) } else { None }
+    }
+
+    /// Only a prop has any.
+    pub fn fixing(&self) -> Fixing {
+        if let ObjectKind::Prop { fixing, .. } = self.kind { fixing } else { Fixing::default() }
     }
 
     /// Its convex outline before it is placed. A stickman has none.

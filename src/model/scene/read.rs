@@ -8,7 +8,7 @@ use super::emitter_check::StickmanEntry;
 use super::entity::{ByEntity, EntityId};
 use super::ids::{KnownObject, ObjectsById};
 use super::reader::Reader;
-use super::{Assets, Contents, Object as SceneObject, ObjectKind, ObjectRole, RuleEntry, lints};
+use super::{Assets, Contents, Object as SceneObject, ObjectKind, ObjectRole, RuleEntry, lints, stacking};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Rect, Vec2};
 use crate::base::words::Keyword;
@@ -64,8 +64,9 @@ pub(super) fn scene(
     reader.finish(())?;
 
     // What refers to objects is read once they are all known, since it may name one further down.
+    let roles: ByEntity<_> = objects.iter().map(SceneObject::role).collect();
     let of_role = |role: ObjectRole| -> Vec<(EntityId, Object<'_>)> {
-        objects.ids().filter(|id| objects[*id].role() == role).map(|id| (id, entries[id])).collect()
+        roles.ids().filter(|id| roles[*id] == role).map(|id| (id, entries[id])).collect()
     };
     let mut reader = Reader::new(findings).with_objects(&ids, &objects, &[]);
     let mounts = of_role(ObjectRole::Prop)
@@ -75,6 +76,12 @@ pub(super) fn scene(
     let mounts = reader.ordered(mounts);
     let mut mounted: Vec<_> = mounts.iter().map(|mount| mount.prop).collect();
     mounted.sort_unstable();
+    // A mounted prop goes where its host does.
+    for prop in &mounted {
+        if let ObjectKind::Prop { fixing, .. } = &mut objects[*prop].kind {
+            fixing.is_fixed = false;
+        }
+    }
     let mut reader = Reader::new(findings).with_objects(&ids, &objects, &mounted).with_assets(&mut assets);
     let mut stickmen = Vec::new();
     let mut held_props = BTreeSet::new();
@@ -84,12 +91,19 @@ pub(super) fn scene(
         let queue = nodes.map(|(index, node)| reader.step(node, Element::Kept(index))).collect();
         stickmen.push(StickmanEntry { object, entry, holding, queue });
     }
+    let may_be_stacked = [ObjectRole::Prop, ObjectRole::Stickman].into_iter().flat_map(of_role);
+    let stackings: Vec<_> =
+        may_be_stacked.filter_map(|(object, entry)| reader.stacking(object, entry)).collect();
     let rules = reader.rules(root);
     reader.check_emitters(&stickmen, root, &rules);
     let expectations = reader.expectations(root, &rules);
     let shots = reader.shots(root);
     let scenery = reader.scenery(root);
     reader.finish(())?;
+    if !stackings.is_empty() {
+        let is_carried = |prop| held_props.contains(&prop) || mounted.binary_search(&prop).is_ok();
+        stacking::settle(stackings, &mut objects, is_carried, findings);
+    }
     let mut holdings = Vec::new();
     for stickman in stickmen {
         holdings.extend(stickman.holding.map(|equip| (stickman.object, equip)));
@@ -167,7 +181,7 @@ impl Reader<'_> {
         assets: &mut Assets,
     ) -> Option<SceneObject> {
         let role = self.required(object, "type").and_then(|member| self.word(member))?;
-        let position = self.required(object, "position").and_then(|member| self.point(member));
+        let position = self.position(object);
         let rotation_deg =
             object.given_member("rotation_deg").and_then(|member| self.number(member)).unwrap_or(0.0);
         let scale = self.nonzero(object, "scale").unwrap_or(Vec2::ONE);
@@ -178,7 +192,10 @@ impl Reader<'_> {
                     .map(ObjectKind::Terrain),
                 &["template"],
             ),
-            ObjectRole::Prop => (self.prop(object, assets), &["asset_id", "material_preset", "mounted_on"]),
+            ObjectRole::Prop => (
+                self.prop(object, assets),
+                &["asset_id", "material_preset", "mounted_on", "fixed", "passable", "on"],
+            ),
             ObjectRole::Area => (
                 self.required(object, "size")
                     .and_then(|_| self.nonzero(object, "size"))
@@ -187,7 +204,7 @@ impl Reader<'_> {
             ),
             ObjectRole::Stickman => (
                 Some(self.stickman(object, scale, assets)),
-                &["asset_id", "facing", "action_queue", "holding"],
+                &["asset_id", "facing", "action_queue", "holding", "on"],
             ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
@@ -230,7 +247,8 @@ impl Reader<'_> {
                 );
             }
         };
-        Some(ObjectKind::Prop { material: material.unwrap_or(body.prop.material), body })
+        let fixing = body.prop.fixing.overridden_by(object, self.findings);
+        Some(ObjectKind::Prop { material: material.unwrap_or(body.prop.material), fixing, body })
     }
 
     /// The figure that a stickman's `asset_id` names, if it names one that can be used.

@@ -172,6 +172,7 @@ impl Reader<'_> {
         let cause = match prop.map(|prop| choose_grip(prop, equip.grip.as_deref(), equip.hand)) {
             Some(Ok(None)) => "it has no grip".into(),
             Some(Err(refusal)) => refusal.to_string(),
+            _ if self.objects[equip.prop.index].fixing().is_fixed => "it is fixed".into(),
             _ if self.mounted.binary_search(&equip.prop.index).is_ok() => {
                 "it is mounted on another prop".into()
             }

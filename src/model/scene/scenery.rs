@@ -6,7 +6,7 @@ use super::assets::is_path;
 use super::lints;
 use super::reader::Reader;
 use crate::base::geometry::{Color, Transform, Vec2};
-use crate::base::words::{Keyword, keywords};
+use crate::base::words::keywords;
 use crate::json::{Member, Node, Object, limits};
 use crate::model::builtin::Builtin;
 use crate::model::prop::Prop;

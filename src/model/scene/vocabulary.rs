@@ -56,6 +56,7 @@ keywords! {
         NoGrip = "no_grip",
         AlreadyHeld = "already_held",
         Mounted = "mounted",
+        Fixed = "fixed",
         Missing = "missing",
         OutOfReach = "out_of_reach",
         NothingHeld = "nothing_held",

@@ -23,7 +23,16 @@ pub(super) fn compare(
     let rest = |json| {
         let mut rest = json::without(
             json,
-            &["version", "prop_name", "material_preset", "collision", "shapes", "anchors"],
+            &[
+                "version",
+                "prop_name",
+                "material_preset",
+                "collision",
+                "fixed",
+                "passable",
+                "shapes",
+                "anchors",
+            ],
         );
         // The rest of an import's record only follows from the changes above.
         if let Some(Value::Object(record)) = rest.pointer_mut("/metadata/import")
@@ -37,7 +46,7 @@ pub(super) fn compare(
 }
 
 fn own_fields(prop: &Prop) -> Value {
-    json!({"prop_name": prop.name, "material_preset": prop.material, "collision": prop.collision})
+    json!({"prop_name": prop.name, "material_preset": prop.material, "collision": prop.collision, "fixed": prop.fixing.is_fixed, "passable": prop.fixing.is_passable})
 }
 
 fn anchor_json(anchor: &Anchor) -> Value {

@@ -18,6 +18,9 @@ pub(super) fn of_prop(prop: &Prop) -> String {
     let collider = prop.collider().unwrap_or_default();
     let physics = prop.material.physics();
     let mut text = format!("material  {}\n", prop.material);
+    for (key, _) in prop.fixing.flags().into_iter().filter(|(_, is_set)| *is_set) {
+        let _ = writeln!(text, "{key:9} true");
+    }
     if !collider.hull.is_empty() {
         let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(collider.area())));
     }

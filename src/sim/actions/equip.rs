@@ -33,6 +33,7 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
     match around.props.carrier(index) {
         Some(Carrier::Mount) => Err(Reason::Mounted),
         Some(Carrier::Hand(_)) => Err(Reason::AlreadyHeld),
+        None if around.log.entities[index].fixing().is_fixed => Err(Reason::Fixed),
         None => {
             let grip =
                 AnchorIndex::find(&prop.anchors, |anchor| anchor.id == grip.id).ok_or(Reason::NoGrip)?;

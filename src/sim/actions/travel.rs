@@ -299,7 +299,7 @@ fn may_prop_cross(crossing: &Crossing, cx: &ActionContext<'_, '_>) -> bool {
     let figure = &cx.body.figure;
     let mut way = Rect::around(crossing.path()).unwrap_or_default().grown(figure.leg() * 0.5);
     way.min.y -= figure.height();
-    props.solid_to(cx.body.object).any(|prop| {
+    props.solid_to(cx.body.object, world).any(|prop| {
         let velocity = props.velocity(prop, world);
         if velocity.length() < RESTING_SPEED {
             return false;

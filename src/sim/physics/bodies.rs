@@ -3,7 +3,8 @@
 use rapier2d::prelude::*;
 
 use super::layers::{
-    AREA, LIMB, OVERHANG, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER, collider, groups,
+    ANY_PROP, AREA, FIXTURE, LIMB, OVERHANG, PASSABLE, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER,
+    collider, groups, prop_groups,
 };
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{ANGULAR_DAMPING, BodyId, LINEAR_DAMPING, World};
@@ -65,28 +66,29 @@ impl World {
         for (index, slab) in self.terrain.slabs.iter().enumerate() {
             let tag = Tag { slab: Some(index), ..Tag::new(slab.owners[0]) };
             let solid = if let [owner] = slab.owners[..] {
-                placed(owner, tag, SLAB | TERRAIN, PROP | LIMB)
+                placed(owner, tag, SLAB | TERRAIN, ANY_PROP | LIMB)
             } else {
                 for &owner in &slab.owners {
                     self.physics.insert_collider(placed(owner, Tag::new(owner), TERRAIN, Group::NONE), None);
                 }
                 let center = Rect::around(slab.outline.iter().copied()).unwrap_or_default().center();
                 let shape = convex_shape(slab.outline.iter().map(|corner| *corner - center).collect());
-                collider(shape, tag, SLAB, PROP | LIMB).translation(vector(center))
+                collider(shape, tag, SLAB, ANY_PROP | LIMB).translation(vector(center))
             };
             let hooks =
                 if slab.has_seams { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
             self.physics.insert_collider(solid.friction(1.0).active_hooks(hooks), None);
         }
         for owner in objects.ids().filter(|owner| matches!(objects[*owner].kind, ObjectKind::Area { .. })) {
-            let area = placed(owner, Tag::new(owner), AREA, PROP | LIMB | PRESENCE | OVERHANG).sensor(true);
+            let area =
+                placed(owner, Tag::new(owner), AREA, ANY_PROP | LIMB | PRESENCE | OVERHANG).sensor(true);
             self.physics.insert_collider(area, None);
         }
     }
 
-    /// Adds an object as a loose body, if it is a prop.
+    /// Adds an object as a body, if it is a prop.
     pub fn add_prop(&mut self, owner: EntityId, object: &Object) -> Option<BodyId> {
-        let ObjectKind::Prop { material, .. } = &object.kind else { return None };
+        let ObjectKind::Prop { material, fixing, .. } = &object.kind else { return None };
         let physics = material.physics();
         let mut area = 0.0;
         let mut moment = 0.0;
@@ -96,12 +98,16 @@ impl World {
         }
         let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
         // A prop balances at its origin, wherever the middle of its hull is.
-        let solid =
-            collider(Shape::of_prop(object).0, Tag::new(owner), PROP, SLAB | PROP | LIMB | WALKER | AREA)
-                .friction(physics.friction)
-                .restitution(physics.bounce)
-                .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
-        let (body, _) = self.physics.insert(dynamic_body(place_of(object)), solid);
+        let layer = if fixing.is_passable { PASSABLE } else { PROP };
+        let layers = if fixing.is_fixed { layer | FIXTURE } else { layer };
+        let solid = collider(Shape::of_prop(object).0, Tag::new(owner), layers, Group::NONE)
+            .collision_groups(prop_groups(layers))
+            .friction(physics.friction)
+            .restitution(physics.bounce)
+            .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
+        let place = place_of(object);
+        let body = if fixing.is_fixed { RigidBodyBuilder::fixed().pose(place) } else { dynamic_body(place) };
+        let (body, _) = self.physics.insert(body, solid);
         let overhang = object.overhang(&Transform::new(Vec2::ZERO, 0.0, object.scale));
         if let Some(outline) = overhang
             && self.has_areas

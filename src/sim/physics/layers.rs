@@ -20,6 +20,19 @@ pub(super) const PRESENCE: Group = Group::GROUP_8;
 pub(super) const QUERY: Group = Group::GROUP_9;
 /// A prop's art outside its collider, which only areas notice.
 pub(super) const OVERHANG: Group = Group::GROUP_10;
+/// A prop that figures walk in front of.
+pub(super) const PASSABLE: Group = Group::GROUP_11;
+/// A prop that rests on a passable one. Figures pass it too, and their blows and beams still meet it.
+pub(super) const SHELVED: Group = Group::GROUP_12;
+pub(super) const ANY_PROP: Group = PROP.union(PASSABLE).union(SHELVED);
+/// What a prop is too if it is fixed.
+pub(super) const FIXTURE: Group = Group::GROUP_13;
+
+/// For a prop in one of the layers of [`ANY_PROP`].
+pub(super) fn prop_groups(is: Group) -> InteractionGroups {
+    let figures = if is.contains(PROP) { LIMB | WALKER } else { Group::NONE };
+    groups(is, SLAB | ANY_PROP | AREA | QUERY | figures)
+}
 
 pub(super) fn groups(is: Group, meets: Group) -> InteractionGroups {
     InteractionGroups::new(is, meets, InteractionTestMode::And)

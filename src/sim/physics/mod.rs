@@ -9,6 +9,7 @@ mod index;
 mod layers;
 mod query;
 mod shape;
+mod shelving;
 mod sleep;
 mod step;
 mod terrain;

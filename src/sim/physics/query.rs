@@ -3,7 +3,7 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::layers::{LIMB, PRESENCE, PROP, QUERY, TERRAIN, Tag, groups};
+use super::layers::{ANY_PROP, FIXTURE, LIMB, PRESENCE, PROP, QUERY, SHELVED, TERRAIN, Tag, groups};
 use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
 use crate::base::geometry::{Vec2, vec2};
@@ -11,7 +11,7 @@ use crate::model::scene::EntityId;
 
 const SOLIDS: Group = TERRAIN.union(PROP);
 /// What a beam can meet: solids, and the whole of each figure.
-const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
+const TARGETS: Group = SOLIDS.union(SHELVED).union(LIMB).union(PRESENCE);
 
 /// Something that a ray or a sweep met.
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ impl World {
         let ball = Ball::new(radius as f32);
         let mut found: Vec<_> = self
             .physics
-            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(SOLIDS | LIMB))
+            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TERRAIN | ANY_PROP | LIMB))
             .map(|(collider, _)| collider)
             .collect();
         found.sort_by_key(|collider| {
@@ -143,12 +143,17 @@ impl World {
         !self.overlaps(TERRAIN, shape, at, x_axis)
     }
 
+    /// Whether a shape is free of all that can't make way for it: terrain and fixed props.
+    pub fn is_clear_of_fixtures(&self, shape: &Shape, at: Vec2, x_axis: Vec2) -> bool {
+        !self.overlaps(TERRAIN | FIXTURE, shape, at, x_axis)
+    }
+
     /// Whether what was hit is a prop that a figure passes through.
     pub fn is_passable(&self, hit: &Hit, figure: EntityId) -> bool {
         hit.body.is_some_and(|prop| Tag::of(self.first_collider(prop)).lets_pass == Some(figure))
     }
 
-    fn first_collider(&self, body: BodyId) -> &Collider {
+    pub(super) fn first_collider(&self, body: BodyId) -> &Collider {
         &self.physics.colliders[self.physics.bodies[body.0].colliders()[0]]
     }
 

@@ -38,8 +38,9 @@ hash_fields!(Obstacles { resting });
 impl Obstacles {
     /// Without any that the figure passes through.
     pub fn of(props: &Props, world: &World, figure: EntityId) -> Self {
-        let resting =
-            props.solid_to(figure).filter(|prop| props.velocity(*prop, world).length() < RESTING_SPEED);
+        let resting = props
+            .solid_to(figure, world)
+            .filter(|prop| props.velocity(*prop, world).length() < RESTING_SPEED);
         let rounded = |prop| {
             let Transform { origin, x_axis, y_axis } = props.transform(prop, world);
             let [x_axis, y_axis] = [x_axis, y_axis].map(|axis| axis.snapped(AXIS_STEP));
@@ -83,6 +84,9 @@ impl Request<'_> {
             self.world.terrain_outlines().map(|outline| Solid::new(outline.into(), SolidKind::Terrain));
         let resting = self.obstacles.resting.iter();
         let parts = resting.flat_map(|(prop, placed)| self.entities[*prop].placed_parts(placed));
+        // These can't be pushed aside, so every map has them.
+        let fixed = self.entities.iter().filter(|it| it.fixing().is_fixed && !it.fixing().is_passable);
+        let parts = parts.chain(fixed.flat_map(|prop| prop.placed_parts(&prop.transform())));
         let hulls = parts.filter_map(convex_hull).map(|hull| reduced_hull(hull, PROP_CORNERS));
         Solids::new(terrain.chain(hulls.map(|hull| Solid::new(hull, SolidKind::Prop))).collect())
     }

@@ -37,10 +37,16 @@ impl LimbStrike {
     ) {
         let [from, to] =
             [body.previous_pose(), body.pose()].map(|pose| pose.end(&body.figure, self.limb.bone()));
-        let targets = Targets::near(Rect::at(from).union(Rect::at(to)), body.object, bodies, around);
+        let targets = Targets::near(
+            Rect::at(from).union(Rect::at(to)),
+            body.object,
+            self.intent.target,
+            bodies,
+            around,
+        );
         for share in moments(from.distance(to)) {
             let point = from.lerp(to, share);
-            for hit in targets.at(point, around.world) {
+            for hit in targets.at(point, around) {
                 // A kick begins on the ground, which is no impact.
                 let is_terrain = around.log.entities[hit.owner].role() == ObjectRole::Terrain;
                 let is_stray = is_terrain && self.intent.target != Some(hit.owner);

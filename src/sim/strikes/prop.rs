@@ -124,7 +124,7 @@ impl PropStrike {
     ) -> Vec<Blow<'s>> {
         let entities = around.log.entities;
         let object = &entities[prop];
-        let anything = |point| targets.at(point, around.world);
+        let anything = |point| targets.at(point, around);
         let Some((body, held)) = swinger.and_then(|body| Some((body, body.held()?))) else {
             let anchors = impact_anchors(object);
             let mut blows = self.swept(&anchors, now, anything);
@@ -172,7 +172,7 @@ impl PropStrike {
     ) {
         let now = around.props.transform(prop, around.world);
         let area = Rect::around(around.log.entities[prop].placed(&now)).unwrap_or_default();
-        let targets = Targets::near(area, self.wielder, bodies, around);
+        let targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
         for Blow { anchor, hit, point, speed, share } in self.blows(prop, &now, swinger, &targets, around) {
             let is_exempt = [prop, self.wielder].contains(&hit.owner);
             if speed < IMPACT_SPEED || is_exempt || self.hit.contains(&hit.owner) {

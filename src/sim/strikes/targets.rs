@@ -3,7 +3,7 @@
 use crate::base::geometry::{Rect, Vec2, distance_to_polygon};
 use crate::model::scene::{EntityId, Posture};
 use crate::sim::figure::{Body, Surroundings};
-use crate::sim::physics::{Hit, World};
+use crate::sim::physics::Hit;
 
 /// A blow meets what comes within this many pixels of it. A held prop has to be nearer than that.
 pub(super) const IMPACT_RADIUS: f64 = 12.0;
@@ -20,12 +20,20 @@ struct Guard {
 pub(super) struct Targets<'a> {
     figures: Vec<&'a Body>,
     guards: Vec<Guard>,
+    /// What the blow is meant for.
+    target: Option<EntityId>,
 }
 
 impl<'a> Targets<'a> {
     /// Leaves out the striker, and the figures that are far from `area`.
-    pub fn near(area: Rect, striker: EntityId, bodies: &[&'a Body], around: &Surroundings<'_>) -> Self {
-        let mut targets = Self { figures: Vec::new(), guards: Vec::new() };
+    pub fn near(
+        area: Rect,
+        striker: EntityId,
+        target: Option<EntityId>,
+        bodies: &[&'a Body],
+        around: &Surroundings<'_>,
+    ) -> Self {
+        let mut targets = Self { figures: Vec::new(), guards: Vec::new(), target };
         for body in bodies.iter().filter(|body| body.object != striker && !body.has_fallen_out()) {
             // The world has the limbs of a ragdoll.
             let is_near = Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(area);
@@ -45,9 +53,13 @@ impl<'a> Targets<'a> {
     }
 
     /// Held props come first, since they shield what is behind them.
-    pub fn at(&self, point: Vec2, world: &World) -> Vec<Hit> {
+    pub fn at(&self, point: Vec2, around: &Surroundings<'_>) -> Vec<Hit> {
         let mut hits = self.guards_at(point);
-        hits.extend(world.within(point, IMPACT_RADIUS));
+        // A blow goes by in front of passable furniture, unless it is meant for that.
+        let is_met = |hit: &Hit| {
+            !around.log.entities[hit.owner].fixing().is_passable || self.target == Some(hit.owner)
+        };
+        hits.extend(around.world.within(point, IMPACT_RADIUS).into_iter().filter(is_met));
         let figures = self.figures.iter().filter(|body| body.distance_to(point) <= IMPACT_RADIUS);
         hits.extend(figures.map(|body| Hit { distance: 0.0, owner: body.object, body: None }));
         hits

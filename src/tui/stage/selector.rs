@@ -21,8 +21,13 @@ pub(super) const PROPS: Source<StageScreen> = Source {
     title: "Choose a prop",
     extensions: &["prop"],
     scan: |screen| {
-        let builtins = Builtin::ALL.iter().map(|builtin| prop_card(builtin.prop(), builtin.to_string()));
-        builtins.chain(screen.cards(FileKind::Prop, load_prop_card)).collect()
+        let card = |builtin: Builtin| prop_card(builtin.prop(), builtin.to_string());
+        let own = screen.cards(FileKind::Prop, load_prop_card);
+        // A project that began with the samples has those already.
+        let is_new = |kit: &Card| own.iter().all(|card| card.name != kit.name);
+        let kit = Builtin::ALL.iter().copied().filter(|builtin| builtin.text().is_some()).map(card);
+        let kit: Vec<_> = kit.filter(is_new).collect();
+        Builtin::plain().map(card).chain(own).chain(kit).collect()
     },
     browse: |screen, typed| screen.browse(typed, load_prop_card),
 };

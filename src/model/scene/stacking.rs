@@ -1,0 +1,102 @@
+//! An object's `on`: starting on top of another.
+
+use super::entity::{ByEntity, EntityId};
+use super::reader::Reader;
+use super::{Object as SceneObject, ObjectRole, lints};
+use crate::base::escape::excerpt;
+use crate::base::geometry::{Rect, Vec2, footprint, vec2, vertical_overlap};
+use crate::json::{Findings, Object, Span, limits};
+
+/// The longest chain of objects that are on each other.
+const MAX_DEPTH: usize = 64;
+
+pub(super) struct Stacking {
+    object: EntityId,
+    host: EntityId,
+    /// Whether its own `position` says where on the host it is.
+    has_x: bool,
+    span: Span,
+}
+
+impl Reader<'_> {
+    pub(super) fn stacking(&mut self, object: EntityId, entry: Object<'_>) -> Option<Stacking> {
+        let member = entry.given_member("on")?;
+        let host = self.reference(member, &[ObjectRole::Prop, ObjectRole::Terrain])?;
+        Some(Stacking { object, host, has_x: entry.given("position").is_some(), span: member.value.span() })
+    }
+
+    /// An object that is `on` another needs no `y`, and no `position` at all to be in the middle.
+    pub(super) fn position(&mut self, entry: Object<'_>) -> Option<Vec2> {
+        if entry.given("on").is_some() {
+            let Some(position) = entry.given("position") else { return Some(Vec2::ZERO) };
+            let only_x =
+                position.as_object().filter(|it| it.get("y").is_none()).and_then(|it| it.member("x"));
+            if let Some(x) = only_x {
+                return Some(vec2(self.number_in(x, -limits::COORDINATE..=limits::COORDINATE)?, 0.0));
+            }
+        }
+        self.required(entry, "position").and_then(|member| self.point(member))
+    }
+}
+
+/// Moves each object onto its host, the lowest first. `is_carried` says whether a prop starts held or mounted.
+pub(super) fn settle(
+    stackings: Vec<Stacking>,
+    objects: &mut ByEntity<SceneObject>,
+    is_carried: impl Fn(EntityId) -> bool,
+    findings: &mut Findings,
+) {
+    let mut hosts: ByEntity<_> = objects.iter().map(|_| None).collect();
+    for stacking in &stackings {
+        hosts[stacking.object] = Some(stacking.host);
+    }
+    let depth =
+        |it: &Stacking| std::iter::successors(Some(it.host), |host| hosts[*host]).take(MAX_DEPTH + 1).count();
+    let mut ordered: Vec<_> = stackings.into_iter().map(|stacking| (depth(&stacking), stacking)).collect();
+    ordered.sort_by_key(|(depth, _)| *depth);
+    for (depth, stacking) in ordered {
+        let host = &objects[stacking.host];
+        let placed = if depth > MAX_DEPTH {
+            Err((
+                "the objects under it go round in a circle, or are more than 64 deep",
+                "take one of them off",
+            ))
+        } else if is_carried(stacking.host) {
+            Err(("that is held or mounted", "use \"mounted_on\" to have it carried along"))
+        } else {
+            place_on(&objects[stacking.object], host, stacking.has_x)
+        };
+        match placed {
+            Ok(position) => objects[stacking.object].position = position,
+            Err((cause, remedy)) => {
+                let problem = format!("this can't start on \"{}\": {cause}", excerpt(&host.id));
+                findings.push(lints::INVALID_STACKING.at(stacking.span, problem, remedy));
+            }
+        }
+    }
+}
+
+/// The position at which an object rests on its host, or else a cause and a remedy.
+fn place_on(
+    object: &SceneObject,
+    host: &SceneObject,
+    has_x: bool,
+) -> Result<Vec2, (&'static str, &'static str)> {
+    let is_figure = object.role() == ObjectRole::Stickman;
+    if is_figure && host.fixing().is_passable {
+        return Err(("a figure would stand in front of it", "give that \"passable\": false"));
+    }
+    let bounds = |it: &SceneObject| Rect::around(it.placed(&it.transform())).unwrap_or(Rect::at(it.position));
+    let across = if has_x { 0.0 } else { bounds(host).center().x - bounds(object).center().x };
+    let moved = SceneObject { position: object.position + vec2(across, 0.0), ..object.clone() };
+    let parts =
+        if is_figure { vec![footprint(moved.position)] } else { moved.placed_parts(&moved.transform()) };
+    let solids = host.placed_parts(&host.transform());
+    let pairs = parts.iter().flat_map(|part| solids.iter().map(move |solid| (part, solid)));
+    let drop = pairs.filter_map(|(part, solid)| Some(vertical_overlap(part, solid)?.start)).reduce(f64::min);
+    let drop = drop.ok_or((
+        "it is not over that",
+        "change its \"position\", or leave that out to have it in the middle",
+    ))?;
+    Ok((moved.position + vec2(0.0, drop)).tidy())
+}
