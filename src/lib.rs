@@ -79,7 +79,7 @@ pub use model::prop::{
     normalize_lossy,
 };
 pub use model::rig::{Bone, Facing};
-pub use model::scene::{ActionKind, Pace, Posture, Scene, TriggerKind};
+pub use model::scene::{ActionKind, Pace, Posture, Scene, Stance, TriggerKind};
 pub use picture::thumbnail;
 pub use raster::Image;
 pub use sim::{Event, Outcome, Refusal, Run, Status};

@@ -129,6 +129,36 @@ impl Action {
         Self::new(ActionKind::Catch).with("prop_id", prop_id)
     }
 
+    /// Sits down on the ground, or on its [`object_id`](Self::object_id).
+    pub fn sit() -> Self {
+        Self::new(ActionKind::Sit)
+    }
+
+    /// Lies down on the ground, or on its [`object_id`](Self::object_id).
+    pub fn lie() -> Self {
+        Self::new(ActionKind::Lie)
+    }
+
+    /// Crouches.
+    pub fn crouch() -> Self {
+        Self::new(ActionKind::Crouch)
+    }
+
+    /// Stands up.
+    pub fn stand() -> Self {
+        Self::new(ActionKind::Stand)
+    }
+
+    /// Lets the queue go on at once. For `speak` and `play`.
+    pub fn background(self) -> Self {
+        self.with("background", true)
+    }
+
+    /// Makes a `speak` last as long as its text takes to read.
+    pub fn auto_duration(self) -> Self {
+        self.with("duration", "auto")
+    }
+
     /// The scene time in seconds before which it doesn't start. For any action in a queue.
     pub fn at(self, seconds: f64) -> Self {
         self.with("at", seconds)
@@ -154,7 +184,7 @@ impl Action {
         self.with("target", target.to_json())
     }
 
-    /// What a `swing` or a `play` is aimed at.
+    /// What a `swing` or a `play` is aimed at, or what to `sit` or `lie` on.
     pub fn object_id(self, id: &str) -> Self {
         self.with("object_id", id)
     }

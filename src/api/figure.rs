@@ -5,7 +5,7 @@ use std::fmt;
 use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::{Anchor, Hand, Prop};
 use crate::model::rig::{Bone, Facing};
-use crate::model::scene::{ActionKind, Posture};
+use crate::model::scene::{ActionKind, Posture, Stance};
 use crate::sim::{Actor, Ending, Outcome, Run, Status};
 
 /// A stickman as it is now. Places are in the scene's pixels.
@@ -68,6 +68,11 @@ impl<'a> Figure<'a> {
     /// Whether it is on its feet, limp or getting up.
     pub fn posture(&self) -> Posture {
         self.actor.body.posture()
+    }
+
+    /// Whether it stands, sits, crouches or lies, or is on its way to that.
+    pub fn stance(&self) -> Stance {
+        self.actor.body.stance()
     }
 
     /// Which way it looks.

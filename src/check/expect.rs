@@ -111,6 +111,10 @@ fn object_failure(check: &ObjectCheck, when: &str, run: &Run) -> Option<String> 
             let found = body?.posture();
             (found != posture).then(|| (format!("`{posture}`"), format!("`{found}`")))
         }
+        Condition::Stance(stance) => {
+            let found = body?.stance();
+            (found != stance).then(|| (format!("`{stance}`"), format!("`{found}`")))
+        }
         Condition::Facing(facing) => {
             let found = body?.facing;
             (found != facing).then(|| (format!("facing {facing}"), format!("facing {found}")))

@@ -76,7 +76,13 @@ fn a_shot_cuts_in_its_tick_or_eases_over_its_move() {
 }
 
 fn speech(text: &str) -> Speech {
-    Speech { text: text.into(), ticks: 1, visual: Default::default(), stop_current: false }
+    Speech {
+        is_background: false,
+        text: text.into(),
+        ticks: 1,
+        visual: Default::default(),
+        stop_current: false,
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::export::timeline;
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 use crate::model::scene::time::{short_seconds, timestamp};
-use crate::model::scene::{EntityId, ObjectKind, ObjectRole, Posture, Reason};
+use crate::model::scene::{EntityId, ObjectKind, ObjectRole, Posture, Reason, Stance};
 use crate::sim::{Body, Ending, Event, History, Outcome, QueueEntry, REVISION, Run, Status};
 
 /// Pixels and degrees. Physics is in single precision, so further decimals would only be noise.
@@ -41,6 +41,8 @@ struct ObjectState<'a> {
     y: f64,
     rotation_deg: f64,
     posture: Option<Posture>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stance: Option<Stance>,
     #[serde(skip_serializing_if = "Option::is_none")]
     facing: Option<Facing>,
     queue: Vec<QueueRow<'a>>,
@@ -105,6 +107,7 @@ impl<'a> ObjectState<'a> {
             y: rounded(transform.origin.y),
             rotation_deg: wrap_degrees(rounded((transform.x_axis * x_sign).degrees())),
             posture: actor.map(|actor| actor.body.posture()),
+            stance: actor.map(|actor| actor.body.stance()),
             facing: actor.map(|actor| actor.body.facing),
             queue: entries.map(|entry| QueueRow::new(entry, run)).collect(),
             holding: actor.and_then(|actor| HoldState::new(&actor.body, run)),

@@ -4,19 +4,19 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::actions::{self, ActionContext, Ending, Others, RunningAction};
+use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction};
 use super::beam::Beam;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Controls, Posture, Surroundings};
 use super::hash::hash_fields;
 use super::lively::Liveliness;
 use super::physics::World;
-use super::queue::{Queue, Refusal};
+use super::queue::{MAX_WAITING, Queue, Refusal};
 use super::route::Planner;
 use super::strikes::{Shove, Strikes};
 use crate::model::rig::Pose;
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, AnchorIndex, EntityId, Speech, Step};
+use crate::model::scene::{Action, AnchorIndex, EntityId, Reason, Speech, Step};
 
 /// What rules have asked of a figure, to begin on the next tick.
 #[derive(Clone, Default, PartialEq)]
@@ -36,6 +36,7 @@ pub(crate) struct Actor {
     running: Option<RunningAction>,
     /// Speech that shows over whatever else it does. The first is showing.
     overlay: VecDeque<RunningAction>,
+    background_clip: Option<BackgroundClip>,
     /// Whether the running action has its turn in this tick, which a landing or a climb may deny it.
     has_turn: bool,
     /// The anchor that it casts a beam from in this tick.
@@ -43,7 +44,7 @@ pub(crate) struct Actor {
     liveliness: Liveliness,
 }
 
-hash_fields!(Actor { body, queue, beam, orders, running, overlay } except { has_turn, emitter, liveliness });
+hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, liveliness });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
@@ -54,6 +55,7 @@ impl Actor {
             orders: Orders::default(),
             running: None,
             overlay: VecDeque::new(),
+            background_clip: None,
             has_turn: false,
             emitter: None,
             liveliness: Liveliness::default(),
@@ -72,7 +74,7 @@ impl Actor {
     pub(super) fn is_idle(&self) -> bool {
         let has_actions =
             self.running.as_ref().map_or(self.queue.has_more(), |running| !running.is_dormant());
-        let has_work = has_actions || !self.overlay.is_empty();
+        let has_work = has_actions || !self.overlay.is_empty() || self.background_clip.is_some();
         !has_work && self.orders == Orders::default() && self.beam.is_none() && self.body.is_still()
     }
 
@@ -113,12 +115,8 @@ impl Actor {
         self.take_over(takeover, around);
 
         self.has_turn = !self.body.is_landing();
-        if self.has_turn
-            && self.running.is_none()
-            && let Some(action) = self.queue.start_next(around.log.tick - 1)
-        {
-            around.log.add_for_action(EventKind::ActionStarted, self.object(), &action);
-            self.running = Some(RunningAction::new(action));
+        if self.has_turn && self.running.is_none() {
+            self.start_next(&mut around.log);
         }
         if self.body.is_climbing() && self.running.as_ref().is_some_and(RunningAction::needs_hands) {
             self.has_turn = false;
@@ -144,7 +142,63 @@ impl Actor {
             controls = cx.controls;
             self.emitter = cx.emitter;
         }
+        let needs_arms = controls.gesture.is_some() || controls.reach.is_some();
+        if needs_arms || self.body.posture() != Posture::Animated {
+            self.interrupt_background_clip(&mut around.log);
+        }
+        if let Some(clip) = &mut self.background_clip {
+            controls.gesture = Some(clip.advance(&self.body));
+        }
         self.body.advance(controls, around);
+    }
+
+    /// Starts each action that runs in the background, up to and with the first that doesn't.
+    fn start_next(&mut self, log: &mut Log<'_>) {
+        // A figure says one thing at a time.
+        let waits_to_speak = |actor: &Self| {
+            let is_speech =
+                matches!(actor.queue.peek(), Some(Action::Speak(speech)) if !speech.is_background);
+            is_speech && actor.overlay.iter().any(|bubble| bubble.action.is_background())
+        };
+        while !waits_to_speak(self)
+            && let Some(action) = self.queue.start_next(log.tick - 1)
+        {
+            if !action.is_background() {
+                log.add_for_action(EventKind::ActionStarted, self.object(), &action);
+                self.running = Some(RunningAction::new(action));
+                return;
+            }
+            let ending = self.start_in_background(action, log);
+            self.queue.finish(ending);
+        }
+    }
+
+    /// Returns what the queue notes of it. Its events come when it really starts and ends.
+    fn start_in_background(&mut self, action: Arc<Action>, log: &mut Log<'_>) -> Ending {
+        let object = self.object();
+        let Action::Play(request) = &*action else {
+            if self.overlay.is_empty() {
+                log.add_for_action(EventKind::ActionStarted, object, &action);
+            }
+            if self.overlay.len() < MAX_WAITING {
+                self.overlay.push_back(RunningAction::new(action));
+            }
+            return Ending::Done;
+        };
+        self.interrupt_background_clip(log);
+        log.add_for_action(EventKind::ActionStarted, object, &action);
+        self.background_clip = BackgroundClip::new(action.clone(), request, &self.body);
+        if self.background_clip.is_some() {
+            return Ending::Done;
+        }
+        report_end(Ending::Failed(Reason::Missing), object, &action, log);
+        Ending::Failed(Reason::Missing)
+    }
+
+    fn interrupt_background_clip(&mut self, log: &mut Log<'_>) {
+        if let Some(clip) = self.background_clip.take() {
+            log.add_for_action(EventKind::ActionInterrupted, self.object(), &clip.action);
+        }
     }
 
     /// Starts the next bubble. New ones replace any that are showing or waiting.
@@ -187,8 +241,11 @@ impl Actor {
         if let Some(showing) = self.overlay.front_mut()
             && let Some(ending) = showing.review(&self.body)
         {
-            report_end(ending, object, &showing.action, log).is_aside = true;
+            report_end(ending, object, &showing.action, log).is_aside = !showing.action.is_background();
             self.overlay.pop_front();
+        }
+        if let Some(clip) = self.background_clip.take_if(|clip| clip.is_over()) {
+            report_end(Ending::Done, object, &clip.action, log);
         }
         if log.scene.contents().is_lively {
             let is_speaking = self.speech().is_some();
@@ -232,6 +289,8 @@ impl Actor {
         let added = self.queue.edit(op)?;
         if matches!(op, QueueOp::Clear) {
             self.orders.takeover.clear();
+            self.overlay.retain(|bubble| !bubble.action.is_background());
+            self.background_clip = None;
             self.running = None;
         } else if was_active && self.queue.active().is_none() {
             self.running = None;

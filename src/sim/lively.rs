@@ -85,6 +85,7 @@ impl Liveliness {
             ..PartialPose::default()
         };
         let trunk = Gesture { pose: trunk, weight, ..Gesture::default() };
+        let trunk = if body.is_resting() { trunk.above_the_hip() } else { trunk };
         pose = trunk.apply(&trunk, &pose, figure, facing);
         for side in [Left, Right].into_iter().filter(|side| body.is_hand_free(*side)) {
             let outward = facing.of_limbs(side);

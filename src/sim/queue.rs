@@ -16,7 +16,7 @@ use crate::model::scene::{Action, Reason, Step};
 
 /// Actions from earlier takeovers that may wait behind a new one. A rule that sets itself off
 /// would otherwise grow the list for ever.
-const MAX_WAITING: usize = 256;
+pub(super) const MAX_WAITING: usize = 256;
 
 keywords! {
     /// How far an action in a queue has got.
@@ -113,6 +113,11 @@ impl Queue {
     /// The place of the entry that is running.
     pub(super) fn active(&self) -> Option<usize> {
         self.next.checked_sub(1).filter(|index| self.entries[*index].status == Status::Active)
+    }
+
+    /// The action that comes next, whenever it may start.
+    pub(super) fn peek(&self) -> Option<&Action> {
+        self.reactive().next().or_else(|| Some(&*self.entries.get(self.next)?.step.action))
     }
 
     /// The action that starts as soon as the running one ends, if one does.

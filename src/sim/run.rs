@@ -17,9 +17,10 @@ use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::json::{Document, Element};
+use crate::model::rig::{Bone, Facing};
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::time::{self, MAX_TICKS};
-use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene};
+use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene, Stance};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 4;
@@ -102,8 +103,10 @@ impl Run {
         props.follow_shelves(&mut world);
         let mut actors: Vec<_> = objects
             .filter_map(|(index, object)| match &object.kind {
-                ObjectKind::Stickman { figure, facing, queue } => {
-                    let body = Body::new(&mut world, index, figure.clone(), object.position, *facing);
+                ObjectKind::Stickman { figure, facing, queue, stance, .. } => {
+                    let is_side_on = matches!(stance, Stance::Sitting | Stance::Lying);
+                    let facing = if is_side_on { Facing::along(facing.sign()) } else { *facing };
+                    let body = Body::new(&mut world, index, figure.clone(), object.position, facing);
                     Some(Actor::new(body, queue))
                 }
                 _ => None,
@@ -112,6 +115,11 @@ impl Run {
         let mut contacts = Contacts::default();
         let log = Log { scene, entities: scene.objects(), tick: 0, events: Vec::new() };
         let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
+        for actor in &mut actors {
+            if let ObjectKind::Stickman { stance, seat, .. } = scene.objects()[actor.object()].kind {
+                actor.body.start_in(stance, seat, &mut around);
+            }
+        }
         for (holder, equip) in &scene.contents().holdings {
             if let Some((index, held)) = Actor::index_in(&actors, *holder).zip(plan_hold(equip, &around).ok())
             {
@@ -369,6 +377,9 @@ impl Run {
     /// Like [`Run::bounds`], without the swing of the limbs of a figure that is on its feet.
     pub(crate) fn steady_bounds(&self, index: EntityId) -> Rect {
         match self.actor(index).map(|actor| &actor.body).filter(|body| body.posture() == Posture::Animated) {
+            Some(body) if body.is_resting() => {
+                body.pose().bounds(&body.figure, |bone| bone.is_leg() || bone == Bone::Head)
+            }
             Some(body) => {
                 let size = vec2(body.figure.leg() * 0.5, body.figure.height());
                 Rect::centered(body.feet() - vec2(0.0, size.y / 2.0), size)

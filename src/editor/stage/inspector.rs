@@ -8,7 +8,7 @@ use crate::base::words::{Keyword, advice};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, refuse};
 use crate::model::prop::{Material, Role};
 use crate::model::rig::Facing;
-use crate::model::scene::{EntityId, Object, ObjectKind};
+use crate::model::scene::{EntityId, Object, ObjectKind, Stance};
 
 const NONE: &str = "none";
 
@@ -31,6 +31,7 @@ enum Row {
     ScaleY,
     Material(Material),
     Facing(Facing),
+    Stance(Stance),
     Width(Vec2),
     Height(Vec2),
     Holding,
@@ -46,8 +47,8 @@ fn rows(object: &Object) -> Vec<Row> {
             [&shared[..], &[Row::Material(material), Row::Mount, Row::Fixed, Row::Passable]].concat()
         }
         ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
-        ObjectKind::Stickman { facing, .. } => {
-            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding]
+        ObjectKind::Stickman { facing, stance, .. } => {
+            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding, Row::Stance(stance)]
         }
         ObjectKind::Terrain(_) | ObjectKind::Placeholder { .. } => shared.into(),
     }
@@ -64,6 +65,7 @@ impl StageEditor {
             Row::ScaleY => Property::new("Scale Y", object.scale.y),
             Row::Material(material) => Property::new("Material", material),
             Row::Facing(facing) => Property::new("Facing", facing),
+            Row::Stance(stance) => Property::new("Stance", stance),
             Row::Width(size) => Property::new("Width", size.x),
             Row::Height(size) => Property::new("Height", size.y),
             Row::Holding => Property::new("Holding", self.attached()),
@@ -93,6 +95,9 @@ impl StageEditor {
                 // The file's facing is the one before a negative scale mirrors it.
                 let written = if object.scale.x < 0.0 { shown.mirrored() } else { shown };
                 return self.set_member(&object, "facing", json!(written));
+            }
+            Row::Stance(now) => {
+                return self.set_member(&object, "stance", json!(input.choice(now, Stance::ALL)?));
             }
             Row::Holding => return self.attach(&object, "holding", Role::Grip, input),
             Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, input),

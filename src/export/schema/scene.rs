@@ -15,7 +15,8 @@ use crate::model::scene::scenery::{Depth, PARALLAXES};
 use crate::model::scene::shots::{AUTO, LONGEST_MOVE, ZOOMS};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
-    ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template, TriggerKind,
+    ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance, Template,
+    TriggerKind,
 };
 
 const ON: &str = "The ID of a prop or of terrain that it starts on top of";
@@ -69,6 +70,9 @@ fn parameter(parameter: &Parameter) -> Value {
     let description = parameter.description;
     match parameter.kind {
         ParameterKind::Place => point(description),
+        ParameterKind::Seconds { .. } if parameter.may_be_auto => {
+            json!({"description": "Seconds, or \"auto\" to fit the text", "anyOf": [seconds(description), {"const": AUTO}]})
+        }
         ParameterKind::Seconds { .. } => seconds(description),
         ParameterKind::Text | ParameterKind::Object(_) | ParameterKind::Anchor(_) => text(description),
         ParameterKind::Share => number(description, [0.0, 1.0]),
@@ -129,6 +133,7 @@ fn placed(role: ObjectRole) -> Value {
             let properties = json!({
                 "asset_id": text("The path of a .stk file"),
                 "facing": words::<Facing>("Which way it looks"),
+                "stance": words::<Stance>("How it starts. With `on`, it sits or lies on that"),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "on": text(ON),
                 "action_queue": list(defined("action")),
@@ -162,6 +167,7 @@ fn expectation() -> Value {
         "object": text("The object to look at"),
         "at": scene_time("When to look. Left out, at rest"),
         "posture": words::<Posture>("A stickman's posture"),
+        "stance": words::<Stance>("A stickman's stance"),
         "facing": words::<Facing>("Which way a stickman looks"),
         "near": point("Where it is"),
         "within": {"description": "Pixels from there", "type": "number", "minimum": 0},

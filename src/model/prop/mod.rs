@@ -41,7 +41,7 @@ pub(crate) use fixing::Fixing;
 pub(crate) use import_record::ImportRecord;
 pub(crate) use imported_shape::ImportedShape;
 pub use material::Material;
-pub(crate) use normalize::{Loss, repairs};
+pub(crate) use normalize::{Loss, PROP_KEYS, repairs};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub(crate) use shape::HiddenShape;

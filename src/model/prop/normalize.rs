@@ -9,7 +9,7 @@ use crate::base::words::{Keyword, nearest};
 use crate::json::{Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, Span, limits};
 
 /// The top-level keys, in the order that new text has them.
-pub(super) const PROP_KEYS: [&str; 9] = [
+pub(crate) const PROP_KEYS: [&str; 9] = [
     "version",
     "prop_name",
     "material_preset",

@@ -110,6 +110,14 @@ const EVENT: Parameter = Parameter::required("event", Kind::Trigger, "As a rule'
 const TIMEOUT: Parameter =
     Parameter::optional("timeout", Kind::Seconds { default: None }, "Seconds after which it fails");
 
+const SUPPORT: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(&[ObjectRole::Prop, ObjectRole::Terrain]),
+    "What to get onto. By default the ground",
+);
+const BACKGROUND: Parameter =
+    Parameter::optional("background", Kind::Flag, "Go on with the next action at once");
+
 const fn duration(default: f64) -> Parameter {
     Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "Seconds")
 }
@@ -121,9 +129,10 @@ actions! {
     };
     Speak = "speak" => Speech {
         text: String = TEXT,
-        ticks: u32 = duration(2.0),
+        ticks: u32 = duration(2.0).or_auto(),
         visual: Visual = VISUAL,
         stop_current: bool = STOP_CURRENT,
+        is_background: bool = BACKGROUND,
     };
     Wait = "wait" => Wait {
         ticks: u32 = duration(1.0),
@@ -170,6 +179,7 @@ actions! {
         ticks: Option<u32> = CLIP_DURATION,
         object: Option<ObjectRef> = OBJECT,
         strength: Option<f64> = STRENGTH,
+        is_background: bool = BACKGROUND,
     };
     WaitFor = "wait_for" => WaitFor {
         event: Trigger = EVENT,
@@ -179,6 +189,14 @@ actions! {
         prop: ObjectRef = PROP,
         timeout: Option<u32> = TIMEOUT,
     };
+    Sit = "sit" => Sit {
+        object: Option<ObjectRef> = SUPPORT,
+    };
+    Lie = "lie" => Lie {
+        object: Option<ObjectRef> = SUPPORT,
+    };
+    Crouch = "crouch";
+    Stand = "stand";
 }
 
 impl ActionKind {
@@ -218,6 +236,14 @@ impl Action {
         }
     }
 
+    /// Whether the queue goes on while it runs.
+    pub fn is_background(&self) -> bool {
+        matches!(
+            self,
+            Self::Speak(Speech { is_background: true, .. }) | Self::Play(Play { is_background: true, .. })
+        )
+    }
+
     /// The prop that it puts in the figure's hand.
     pub fn taken_prop(&self) -> Option<EntityId> {
         match self {
@@ -251,6 +277,9 @@ impl fmt::Display for Action {
                 Argument::Object(object) => write!(f, " {}", excerpt(&object.id))?,
                 Argument::Clip(clip) => write!(f, " {}", excerpt(&clip.name))?,
                 Argument::Trigger(trigger) => write!(f, " {}", trigger.kind)?,
+                Argument::Flag(true) if parameter.key == BACKGROUND.key => {
+                    f.write_str(", in the background")?
+                }
                 Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
                 Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
                 _ => {}

@@ -8,7 +8,7 @@ use super::event_rule::RuleEntry;
 use super::lints;
 use super::reader::Reader;
 use super::role::ObjectRole::{self, Area, Prop, Stickman};
-use super::vocabulary::{EventKind, EventRoles, Posture, Reason};
+use super::vocabulary::{EventKind, EventRoles, Posture, Reason, Stance};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
 use crate::json::{Member, Node, Object, Span, limits};
@@ -19,7 +19,8 @@ const DEFAULT_WITHIN: f64 = 10.0;
 
 const EVENT_KEYS: &[&str] = &["event", "before", "after", "count"];
 const NEVER_KEYS: &[&str] = &["never", "before", "after"];
-const OBJECT_KEYS: &[&str] = &["object", "at", "posture", "facing", "near", "within", "inside", "holding"];
+const OBJECT_KEYS: &[&str] =
+    &["object", "at", "posture", "stance", "facing", "near", "within", "inside", "holding"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
@@ -76,6 +77,7 @@ pub(crate) struct ObjectCheck {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Condition {
     Posture(Posture),
+    Stance(Stance),
     Facing(Facing),
     Near { place: Vec2, within: f64 },
     Inside { area: EntityId },
@@ -196,7 +198,8 @@ impl Reader<'_> {
     }
 
     fn object_check(&mut self, entry: Object<'_>, id: Member<'_>) -> Option<ObjectCheck> {
-        let is_about_a_figure = ["posture", "facing", "holding"].iter().any(|key| entry.get(key).is_some());
+        let is_about_a_figure =
+            ["posture", "stance", "facing", "holding"].iter().any(|key| entry.get(key).is_some());
         let object = self.reference(id, if is_about_a_figure { &[Stickman] } else { ObjectRole::ALL })?;
         let within = self.optional(entry, "within", |reader, member| {
             member
@@ -218,6 +221,7 @@ impl Reader<'_> {
         let near = |place| Condition::Near { place, within: within.unwrap_or(DEFAULT_WITHIN) };
         let conditions = [
             self.optional(entry, "posture", Self::word)?.map(Condition::Posture),
+            self.optional(entry, "stance", Self::word)?.map(Condition::Stance),
             self.optional(entry, "facing", Self::word)?.map(Condition::Facing),
             self.optional(entry, "near", Self::point)?.map(near),
             self.optional(entry, "inside", |reader, id| reader.reference(id, &[Area]))?
@@ -226,7 +230,7 @@ impl Reader<'_> {
         ];
         let conditions: Vec<_> = conditions.into_iter().flatten().collect();
         if conditions.is_empty() {
-            let remedy = "give it a \"posture\", \"facing\", \"near\", \"inside\" or \"holding\"";
+            let remedy = "give it a \"posture\", \"stance\", \"facing\", \"near\", \"inside\" or \"holding\"";
             return self.report(lints::INVALID_VALUE.at(
                 entry.opening(),
                 "this expects nothing of the object",

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::action::Step;
+use super::entity::EntityId;
 use super::role::ObjectRole;
+use super::seat::Seat;
+use super::vocabulary::Stance;
 use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
 use crate::base::words::keywords;
 use crate::model::prop::{Collider, Fixing, Material, Prop};
@@ -96,6 +99,9 @@ pub(crate) enum ObjectKind {
         figure: Arc<Figure>,
         facing: Facing,
         queue: Vec<Step>,
+        stance: Stance,
+        /// What it starts sitting or lying on, unless that is the ground.
+        seat: Option<(EntityId, Seat)>,
     },
 }
 

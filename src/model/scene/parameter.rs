@@ -23,6 +23,8 @@ pub(crate) struct Parameter {
     pub is_required: bool,
     /// An action has none or two of these, and takes exactly one of the two.
     pub is_alternative: bool,
+    /// Whether it takes `"auto"` for the time that the action's text takes to read.
+    pub may_be_auto: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,11 +55,15 @@ pub(crate) enum ParameterKind {
 
 impl Parameter {
     pub(super) const fn optional(key: &'static str, kind: ParameterKind, description: &'static str) -> Self {
-        Self { key, description, kind, is_required: false, is_alternative: false }
+        Self { key, description, kind, is_required: false, is_alternative: false, may_be_auto: false }
     }
 
     pub(super) const fn required(key: &'static str, kind: ParameterKind, description: &'static str) -> Self {
-        Self { key, description, kind, is_required: true, is_alternative: false }
+        Self { key, description, kind, is_required: true, is_alternative: false, may_be_auto: false }
+    }
+
+    pub(super) const fn or_auto(self) -> Self {
+        Self { may_be_auto: true, ..self }
     }
 
     pub(super) const fn as_optional(self) -> Self {

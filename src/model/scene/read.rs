@@ -204,7 +204,7 @@ impl Reader<'_> {
             ),
             ObjectRole::Stickman => (
                 Some(self.stickman(object, scale, assets)),
-                &["asset_id", "facing", "action_queue", "holding", "on"],
+                &["asset_id", "facing", "action_queue", "holding", "on", "stance"],
             ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
@@ -277,6 +277,8 @@ impl Reader<'_> {
             figure: Arc::new(figure),
             facing: if scale.x < 0.0 { facing.mirrored() } else { facing },
             queue,
+            stance: object.given_member("stance").and_then(|member| self.word(member)).unwrap_or_default(),
+            seat: None,
         }
     }
 }

@@ -6,6 +6,7 @@ use super::action::{Action, ActionKind, Equip, Step};
 use super::assets::is_path;
 use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
+use super::shots::AUTO;
 use super::trigger::{Trigger, TriggerKind};
 use super::vocabulary::EventRoles;
 use super::{lints, time};
@@ -15,6 +16,16 @@ use crate::base::words::{Keyword, advice, spells};
 use crate::json::{Element, Member, Node, Object};
 use crate::model::clip::BundledClip;
 use crate::model::rig::choose_grip;
+
+/// Seconds that a bubble needs: a moment to be noticed, and then as long as a subtitle would have. A character of
+/// Chinese, Japanese or Korean says about as much as three letters.
+fn reading_time(text: &str) -> f64 {
+    const NOTICING: f64 = 0.8;
+    const LETTERS_A_SECOND: f64 = 15.0;
+    const LONGEST: f64 = 30.0;
+    let letters = |it: char| if ('\u{2e80}'..='\u{d7af}').contains(&it) { 3.0 } else { 1.0 };
+    (NOTICING + text.chars().map(letters).sum::<f64>() / LETTERS_A_SECOND).min(LONGEST)
+}
 
 impl Reader<'_> {
     /// An action as a queue holds it, with its parameters beside its `type`.
@@ -34,8 +45,10 @@ impl Reader<'_> {
     pub(super) fn action_kind(&mut self, object: Object<'_>) -> Option<ActionKind> {
         let member = self.required(object, "type")?;
         match member.value.as_keyword::<BundledClip>() {
-            Some(clip) => self.unknown(member, format!("write \"type\": \"play\", \"clip\": \"{clip}\"")),
-            None => self.word(member),
+            Some(clip) if ActionKind::parse(clip.name()).is_none() => {
+                self.unknown(member, format!("write \"type\": \"play\", \"clip\": \"{clip}\""))
+            }
+            _ => self.word(member),
         }
     }
 
@@ -64,6 +77,11 @@ impl Reader<'_> {
             }
             (ParameterKind::Seconds { default }, None) => default.and_then(time::ticks).map(Argument::Ticks),
             (_, None) => None,
+            (ParameterKind::Seconds { .. }, Some(member))
+                if parameter.may_be_auto && member.value.as_str().is_some_and(|text| spells(text, AUTO)) =>
+            {
+                time::ticks(reading_time(params.text("text").unwrap_or_default())).map(Argument::Ticks)
+            }
             (ParameterKind::Seconds { .. }, Some(member)) => Some(Argument::Ticks(self.duration(member)?)),
             (ParameterKind::Place, Some(member)) => Some(Argument::Place(self.point(member)?)),
             (ParameterKind::Share, Some(member)) => self.number_in(member, 0.0..=1.0).map(Argument::Number),

@@ -1,8 +1,10 @@
 //! An object's `on`: starting on top of another.
 
+use std::collections::BTreeSet;
+
 use super::entity::{ByEntity, EntityId};
 use super::reader::Reader;
-use super::{Object as SceneObject, ObjectRole, lints};
+use super::{Object as SceneObject, ObjectKind, ObjectRole, Seat, Stance, lints};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Rect, Vec2, footprint, vec2, vertical_overlap};
 use crate::json::{Findings, Object, Span, limits};
@@ -54,8 +56,9 @@ pub(super) fn settle(
         |it: &Stacking| std::iter::successors(Some(it.host), |host| hosts[*host]).take(MAX_DEPTH + 1).count();
     let mut ordered: Vec<_> = stackings.into_iter().map(|stacking| (depth(&stacking), stacking)).collect();
     ordered.sort_by_key(|(depth, _)| *depth);
+    let mut taken_seats = BTreeSet::new();
     for (depth, stacking) in ordered {
-        let host = &objects[stacking.host];
+        let host = &objects[stacking.host].clone();
         let placed = if depth > MAX_DEPTH {
             Err((
                 "the objects under it go round in a circle, or are more than 64 deep",
@@ -63,6 +66,8 @@ pub(super) fn settle(
             ))
         } else if is_carried(stacking.host) {
             Err(("that is held or mounted", "use \"mounted_on\" to have it carried along"))
+        } else if host.role() == ObjectRole::Prop && is_seated(&objects[stacking.object]) {
+            take_seat(&stacking, objects, &mut taken_seats)
         } else {
             place_on(&objects[stacking.object], host, stacking.has_x)
         };
@@ -76,6 +81,37 @@ pub(super) fn settle(
     }
 }
 
+fn is_seated(object: &SceneObject) -> bool {
+    matches!(object.kind, ObjectKind::Stickman { stance: Stance::Sitting | Stance::Lying, .. })
+}
+
+/// Gives a figure the free seat that is nearest to its `position`, or else one that it faces the right way for.
+/// Returns where its feet are then. `taken` has each host with the places in its list of seats.
+fn take_seat(
+    stacking: &Stacking,
+    objects: &mut ByEntity<SceneObject>,
+    taken: &mut BTreeSet<(EntityId, usize)>,
+) -> Result<Vec2, (&'static str, &'static str)> {
+    let host = objects[stacking.host].clone();
+    let position = objects[stacking.object].position;
+    let ObjectKind::Stickman { figure, facing, stance, seat, .. } = &mut objects[stacking.object].kind else {
+        return Ok(position);
+    };
+    let floor_y = Rect::around(host.placed(&host.transform())).map_or(host.position.y, |bounds| bounds.max.y);
+    let seats = host.seats(&host.transform(), figure, *stance, floor_y).into_iter().enumerate();
+    let unfitness = |it: &Seat| {
+        if stacking.has_x { (it.surface.x - position.x).abs() } else { f64::from(it.facing != *facing) }
+    };
+    let free = seats.filter(|(index, _)| !taken.contains(&(stacking.host, *index)));
+    let (index, chosen) = free
+        .min_by(|(_, a), (_, b)| unfitness(a).total_cmp(&unfitness(b)))
+        .ok_or(("it has no free seat", "put the figure on something else"))?;
+    taken.insert((stacking.host, index));
+    *seat = Some((stacking.host, chosen));
+    *facing = chosen.facing;
+    Ok(vec2(chosen.stand_x, floor_y).tidy())
+}
+
 /// The position at which an object rests on its host, or else a cause and a remedy.
 fn place_on(
     object: &SceneObject,
@@ -84,7 +120,10 @@ fn place_on(
 ) -> Result<Vec2, (&'static str, &'static str)> {
     let is_figure = object.role() == ObjectRole::Stickman;
     if is_figure && host.fixing().is_passable {
-        return Err(("a figure would stand in front of it", "give that \"passable\": false"));
+        return Err((
+            "a figure would stand in front of it",
+            "give the figure the \"stance\" \"sitting\" or \"lying\"",
+        ));
     }
     let bounds = |it: &SceneObject| Rect::around(it.placed(&it.transform())).unwrap_or(Rect::at(it.position));
     let across = if has_x { 0.0 } else { bounds(host).center().x - bounds(object).center().x };

@@ -86,3 +86,20 @@ keywords! {
         Recovering = "recovering",
     }
 }
+
+keywords! {
+    /// How a stickman holds itself. It lasts until an action changes it.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Stance {
+        /// On its feet. A stickman that has gone limp has this too, since it gets up to stand.
+        #[default]
+        Standing = "standing",
+        /// On a seat or on the ground.
+        Sitting = "sitting",
+        /// Down on its heels.
+        Crouching = "crouching",
+        /// On its back.
+        Lying = "lying",
+    }
+}

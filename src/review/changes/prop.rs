@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::change::{Change, Subject, What, amount, as_point, code};
 use super::json::{self, Pairing, canonical, pairings};
 use crate::base::geometry::Vec2;
-use crate::model::prop::{Anchor, Geometry, Prop, Shape};
+use crate::model::prop::{Anchor, Geometry, PROP_KEYS, Prop, Shape};
 
 /// Pixels by which the shifts of two points may differ and still be one move.
 const SAME_SHIFT: f64 = 1e-6;
@@ -20,20 +20,9 @@ pub(super) fn compare(
     changes.extend(subject.changed_fields(&own_fields(old), &own_fields(new)));
     compare_anchors(old, new, changes);
     compare_shapes(old, new, changes);
+    let compared = Vec::from_iter(PROP_KEYS.into_iter().filter(|key| *key != "metadata"));
     let rest = |json| {
-        let mut rest = json::without(
-            json,
-            &[
-                "version",
-                "prop_name",
-                "material_preset",
-                "collision",
-                "fixed",
-                "passable",
-                "shapes",
-                "anchors",
-            ],
-        );
+        let mut rest = json::without(json, &compared);
         // The rest of an import's record only follows from the changes above.
         if let Some(Value::Object(record)) = rest.pointer_mut("/metadata/import")
             && record.contains_key("x_axis")

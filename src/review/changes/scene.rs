@@ -96,7 +96,10 @@ fn with_defaults(mut fields: Value, defaults: Value) -> Value {
 fn object_fields(object: &Value) -> Value {
     let mut defaults = json!({"rotation_deg": 0, "scale": {"x": 1, "y": 1}});
     match object["type"].as_str().and_then(ObjectRole::parse) {
-        Some(ObjectRole::Stickman) => defaults["facing"] = json!("forward"),
+        Some(ObjectRole::Stickman) => {
+            defaults["facing"] = json!("forward");
+            defaults["stance"] = json!("standing");
+        }
         Some(ObjectRole::Prop) => defaults["asset_id"] = json!("crate"),
         _ => {}
     }

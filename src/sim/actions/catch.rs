@@ -97,6 +97,7 @@ impl Catch {
         self.has_flown |= is_flying && (meeting.is_some() || cx.strikes.is_thrown(prop));
         if self.has_flown {
             cx.controls.motion = Motion::Stand;
+            cx.body.rise();
         }
         match meeting {
             Some(meeting) => self.meet(held, meeting, cx),

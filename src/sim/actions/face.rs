@@ -29,7 +29,7 @@ impl Performer for Face {
         if self.has_turned {
             return (!cx.body.is_turning()).then_some(Ending::Done);
         }
-        if !cx.body.is_standing() {
+        if !cx.body.is_steady() {
             return None;
         }
         let before = cx.body.facing;

@@ -3,9 +3,9 @@
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{Stoop, choose_grip};
-use crate::model::scene::{EntityId, Reason};
-use crate::sim::figure::{Body, Build, Held, Offer, Posture, ReachStep, Stoops};
+use crate::model::rig::{Facing, Stoop, choose_grip};
+use crate::model::scene::{EntityId, Reason, Stance};
+use crate::sim::figure::{Body, Held, Offer, Posture, ReachStep};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
@@ -45,7 +45,18 @@ impl Give {
     /// Returns whether the two stand face to face, at the right distance.
     fn approach_receiver(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
-        let x = receiver.feet().x;
+        let x = receiver.whereabouts().x;
+        if cx.body.stance() != Stance::Standing {
+            if !cx.body.is_at_rest() {
+                return Ok(false);
+            }
+            // It stays where it is if the other is within reach of there.
+            let facing = cx.body.facing_for(x);
+            if meeting(cx.body, facing, receiver).is_some() {
+                cx.body.facing = facing;
+                return Ok(receiver.is_unoccupied() && !cx.body.is_turning());
+            }
+        }
         let distance = APART * (cx.body.figure.arm() + receiver.figure.arm());
         let is_busy = !receiver.is_unoccupied();
         let is_near = self.pursuit.come_near(self.receiver, distance, cx)?;
@@ -81,9 +92,9 @@ impl Give {
             self.reach_ticks = 0;
             return Ok(());
         }
-        let facing = cx.body.facing.mirrored();
+        let facing = receiver.facing_for(cx.body.whereabouts().x);
         let Meeting { point, giver_stoop, receiver_stoop } =
-            meeting(cx.body, receiver).ok_or(Reason::OutOfReach)?;
+            meeting(cx.body, cx.body.facing, receiver).ok_or(Reason::OutOfReach)?;
         if self.reach_ticks == REACH_TICKS + HOLD_TICKS {
             cx.body.hand_over(cx.around);
             receiver.pick_up(taken, cx.around);
@@ -120,19 +131,20 @@ impl Performer for Give {
 }
 
 /// The one whose shoulders are higher stoops as little as will do.
-fn meeting(giver: &Body, receiver: &Body) -> Option<Meeting> {
-    let [our_stoops, their_stoops] = [giver, receiver].map(|body| Stoops::of(&Build::of(&body.figure)));
-    let ours: Vec<_> = our_stoops.shoulders(giver.feet(), giver.facing).collect();
-    let theirs: Vec<_> = their_stoops.shoulders(receiver.feet(), giver.facing.mirrored()).collect();
+fn meeting(giver: &Body, facing: Facing, receiver: &Body) -> Option<Meeting> {
+    let shoulders = |body: &Body, facing| Vec::from_iter(body.stoops(facing).shoulders(body.feet(), facing));
+    let ours = shoulders(giver, facing);
+    let theirs = shoulders(receiver, receiver.facing_for(giver.whereabouts().x));
     let [(_, our_upright), (_, their_upright)] = [ours[0], theirs[0]];
     let is_giver_higher = our_upright.y < their_upright.y;
     let arms = giver.figure.arm() + receiver.figure.arm();
-    let by_one = (0..ours.len()).map(|index| if is_giver_higher { (index, 0) } else { (0, index) });
+    let most = ours.len().max(theirs.len());
+    let by_one = (0..most).map(|index| if is_giver_higher { (index, 0) } else { (0, index) });
     // Both bend if that is not enough, as over a table.
-    let by_both = (0..ours.len()).map(|index| (index, index));
+    let by_both = (0..most).map(|index| (index, index));
     by_one.chain(by_both).find_map(|(our_index, their_index)| {
-        let (giver_stoop, ours) = ours[our_index];
-        let (receiver_stoop, theirs) = theirs[their_index];
+        let (giver_stoop, ours) = ours[our_index.min(ours.len() - 1)];
+        let (receiver_stoop, theirs) = theirs[their_index.min(theirs.len() - 1)];
         let slack = FARTHEST - ours.distance(theirs) / arms;
         // With slack to spare, the hands meet below the shoulders.
         let sag = slack.min(0.35) * giver.figure.arm().min(receiver.figure.arm());

@@ -29,6 +29,7 @@ impl Performer for Jump {
             return Some(Ending::Failed(reason));
         }
         cx.controls.motion = Motion::Stand;
+        cx.body.rise();
         self.has_left_ground |= self.leap.is_some() && cx.body.is_airborne();
         if self.has_left_ground {
             return cx.body.is_standing().then_some(Ending::Done);

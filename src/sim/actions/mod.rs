@@ -2,6 +2,7 @@
 
 mod aim;
 mod attack;
+mod background;
 mod catch;
 mod context;
 mod drop;
@@ -17,6 +18,7 @@ mod recover;
 mod speak;
 mod stuck;
 mod swing;
+mod take_stance;
 mod throw;
 mod travel;
 mod use_emitter;
@@ -26,15 +28,17 @@ mod walk_to;
 
 use std::sync::Arc;
 
+pub(super) use background::BackgroundClip;
 pub(crate) use context::Ending;
 pub use context::Outcome;
 use context::Performer;
 pub(super) use context::{ActionContext, Others};
 pub(super) use equip::plan_hold;
+use take_stance::TakeStance;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::model::scene::{Action, Trigger};
+use crate::model::scene::{Action, Stance, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {
@@ -56,6 +60,12 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Play(play) => Box::new(play::Play::new(play.clone())),
         Action::WaitFor(wait) => Box::new(wait_for::WaitFor { request: wait.clone() }),
         Action::Catch(catch) => Box::new(catch::Catch::new(catch.clone())),
+        Action::Sit(sit) => {
+            Box::new(TakeStance::new(Stance::Sitting, sit.object.as_ref().map(|it| it.index)))
+        }
+        Action::Lie(lie) => Box::new(TakeStance::new(Stance::Lying, lie.object.as_ref().map(|it| it.index))),
+        Action::Crouch => Box::new(TakeStance::new(Stance::Crouching, None)),
+        Action::Stand => Box::new(TakeStance::new(Stance::Standing, None)),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }

@@ -10,7 +10,7 @@ use crate::model::clip::{Aim, Clip, Gesture, Limb, PartialPose, Playback};
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::action::Play as Request;
 use crate::model::scene::{Action, EntityId, Reason, time};
-use crate::sim::figure::{GestureStep, Motion};
+use crate::sim::figure::{Body, GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;
 
@@ -64,28 +64,27 @@ impl Play {
         self.request.object.as_ref().map(|object| object.index)
     }
 
-    fn ticks(&self, clip: &Clip) -> u32 {
-        self.request.ticks.or(time::ticks(clip.duration)).unwrap_or_default().max(1)
-    }
-
     fn playback<'a>(&self, clip: &'a Clip) -> Playback<'a> {
-        Playback::new(clip, time::seconds(self.ticks(clip)))
+        Playback::new(clip, time::seconds(ticks_of(&self.request, clip)))
     }
 
     /// Gets the figure up, turned and into place. Returns the clip once it can begin.
     fn prepare(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Option<Arc<Clip>>, Reason> {
         let written = self.request.clip.clip.as_ref().ok_or(Reason::Missing)?;
-        let clip =
-            cx.body.held().map_or_else(|| written.clone(), |held| Arc::new(written.with_prop_in(held.hand)));
+        let clip = fitted(written, cx.body);
         cx.controls.motion = Motion::Stand;
         let is_ready = match (self.object(), clip.limb.zip(self.playback(&clip).end_of_strike())) {
             (Some(object), Some((limb, seconds))) => {
                 let blow = self.playback(&clip).gesture(seconds, Facing::Right);
                 self.step_into_reach(object, limb, blow, cx)?
             }
+            _ if cx.body.is_resting() && clip.limb.is_some_and(|limb| !limb.is_hand()) => {
+                cx.body.rise();
+                false
+            }
             // A clip that needs no turn can take over from another.
             (None, _) if !clip.is_side_on || cx.body.facing != Facing::Forward => cx.body.is_on_the_spot(),
-            _ if !cx.body.is_standing() => false,
+            _ if !cx.body.is_steady() => false,
             (Some(object), None) => {
                 cx.body.face(cx.bounds_of(object).center().x);
                 true
@@ -149,16 +148,17 @@ impl Play {
             }
             let seconds = time::seconds(self.played - 1) + stop.share * time::TICK;
             let gesture = playback.gesture(seconds, cx.body.facing).aimed(limb, self.aim);
-            cx.controls.gesture = Some(GestureStep { gesture, is_first: false });
+            cx.controls.gesture = Some(GestureStep { gesture, is_first: false, has_turned: false });
             return None;
         }
         let [from, to] = [self.played, self.played + 1].map(time::seconds);
+        let is_closing_in = self.played > 0
+            && self.attack.is_under_way()
+            && playback.end_of_strike().is_some_and(|end| from < end);
         match (self.object(), self.contact) {
-            (Some(object), Some(contact)) if self.played > 0 => {
-                // It keeps up with a target that moves.
-                if self.attack.is_under_way() && playback.end_of_strike().is_some_and(|end| from < end) {
-                    self.pursuit.line_up(object, contact, cx);
-                }
+            // It keeps up with a target that moves.
+            (Some(object), Some(contact)) if is_closing_in => {
+                self.pursuit.line_up(object, contact, cx);
             }
             (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
             _ => {}
@@ -181,9 +181,9 @@ impl Play {
                 );
             }
         }
-        cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0 });
+        cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0, has_turned: false });
         self.played += 1;
-        (self.played >= self.ticks(clip)).then_some(ending)
+        (self.played >= ticks_of(&self.request, clip)).then_some(ending)
     }
 }
 
@@ -207,9 +207,20 @@ impl Performer for Play {
     }
 }
 
+/// A clip for a figure with whatever it holds.
+pub(super) fn fitted(clip: &Arc<Clip>, body: &Body) -> Arc<Clip> {
+    body.held().map_or_else(|| clip.clone(), |held| Arc::new(clip.with_prop_in(held.hand)))
+}
+
+pub(super) fn ticks_of(request: &Request, clip: &Clip) -> u32 {
+    request.ticks.or(time::ticks(clip.duration)).unwrap_or_default().max(1)
+}
+
 /// The first pose of the next action's clip, if that can begin without a step or a turn.
 fn following_pose(cx: &ActionContext<'_, '_>) -> Option<PartialPose> {
-    let Some(Action::Play(Request { clip, object: None, .. })) = cx.next else { return None };
+    let Some(Action::Play(Request { clip, object: None, is_background: false, .. })) = cx.next else {
+        return None;
+    };
     let clip = clip.clip.as_ref().filter(|clip| !clip.is_side_on || cx.body.facing != Facing::Forward)?;
     Some(Playback::new(clip, clip.duration).gesture(0.0, cx.body.facing).pose)
 }

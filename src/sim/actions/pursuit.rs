@@ -4,8 +4,8 @@ use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
 use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::model::rig::{Facing, Stoop};
-use crate::model::scene::{EntityId, Pace, Posture, Reason};
-use crate::sim::figure::{Build, Motion, Stoops};
+use crate::model::scene::{EntityId, Pace, Posture, Reason, Stance};
+use crate::sim::figure::{Build, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::route::{Goal, Handle};
 
@@ -72,13 +72,24 @@ impl Pursuit {
     }
 
     /// One tick of getting to where a hand reaches a point of a prop. Once it stands there and faces that, this
-    /// returns how far it has to stoop.
+    /// returns how far it has to stoop. A figure that sits stays seated if it can.
     pub fn come_in_reach(
         &mut self,
         prop: EntityId,
         handle: Handle,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<Option<Stoop>, Reason> {
+        if cx.body.stance() != Stance::Standing {
+            cx.controls.motion = Motion::Stand;
+            if !cx.body.is_at_rest() {
+                return Ok(None);
+            }
+            let facing = cx.body.facing_for(handle.point.x);
+            if let Some(stoop) = stoop_to_reach(handle, facing, cx) {
+                cx.body.facing = facing;
+                return Ok(Some(stoop));
+            }
+        }
         if self.is_near && !cx.body.has_footing() {
             self.set_out_again(false);
         }
@@ -92,11 +103,19 @@ impl Pursuit {
             cx.body.face(handle.point.x);
         }
         self.ticks_near += 1;
-        let stoop = stoop_to_reach(handle, cx.body.feet(), cx.body.facing, cx);
+        let stoop = stoop_to_reach(handle, cx.body.facing, cx);
         if stoop.is_none() {
             self.set_out_again(false);
         }
         Ok(stoop)
+    }
+
+    /// One tick of getting to the ground at a place. Returns whether it stands there.
+    pub fn come_to(&mut self, place: Vec2, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
+        if self.is_near && !cx.body.has_footing() {
+            self.set_out_again(false);
+        }
+        self.arrive(|_| Some(Goal::Place(place)), cx)
     }
 
     fn set_out_again(&mut self, is_object_fleeing: bool) {
@@ -143,7 +162,7 @@ impl Pursuit {
         });
         let stepped_from = self.stepped_from.take();
         let is_blocked =
-            stepped_from.is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.are_legs_in_clip();
+            stepped_from.is_some_and(|from| (from - feet.x).abs() < 0.1) && !cx.body.are_legs_busy();
         let is_backing = (x - feet.x) * cx.body.facing.sign() < 0.0;
         let is_stopped = is_blocked || (is_backing && self.ticks_near > MAX_BACKING_TICKS);
         let left = (x - feet.x).abs();
@@ -189,14 +208,10 @@ impl Pursuit {
 }
 
 /// The least stoop that puts a hand on something from where the feet are. It goes through a prop only if it must.
-pub(super) fn stoop_to_reach(
-    handle: Handle,
-    feet: Vec2,
-    facing: Facing,
-    cx: &ActionContext<'_, '_>,
-) -> Option<Stoop> {
+fn stoop_to_reach(handle: Handle, facing: Facing, cx: &ActionContext<'_, '_>) -> Option<Stoop> {
     let world = &*cx.around.world;
-    let stoops = Stoops::of(&Build::of(&cx.body.figure));
+    let stoops = cx.body.stoops(facing);
+    let feet = cx.body.feet();
     let through = |is_open: &dyn Fn(Vec2, Vec2) -> bool| {
         stoops.reaching(feet, facing, handle.point, is_open, |shoulder| handle.has_way(shoulder, is_open))
     };

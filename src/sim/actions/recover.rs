@@ -13,6 +13,7 @@ hash_fields!(Recover {});
 impl Performer for Recover {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         cx.controls.motion = Motion::Stand;
+        cx.body.rise();
         None
     }
 
@@ -23,6 +24,6 @@ impl Performer for Recover {
         if body.is_trapped() {
             return Some(Ending::Failed(Reason::NoRoom));
         }
-        (body.posture() == Posture::Animated).then_some(Ending::Done)
+        (body.posture() == Posture::Animated && !body.is_resting()).then_some(Ending::Done)
     }
 }

@@ -60,7 +60,7 @@ impl Performer for Throw {
         let seconds = time::seconds(cx.tick + 1);
         let gesture = Playback::new(clip, clip.duration).gesture(seconds, cx.body.facing);
         let gesture = if self.takes_step { gesture } else { gesture.above_the_hip() };
-        cx.controls.gesture = Some(GestureStep { gesture, is_first: cx.tick == 0 });
+        cx.controls.gesture = Some(GestureStep { gesture, is_first: cx.tick == 0, has_turned: false });
         if cx.tick == RELEASE_TICK {
             self.let_fly(cx);
         }

@@ -107,8 +107,9 @@ impl Traveller {
             return Travel::Stopped(reason);
         }
         cx.controls.motion = Motion::Stand;
+        cx.body.rise();
         let is_free = self.follow_crossing(cx);
-        if !is_free {
+        if !is_free || cx.body.is_resting() {
             return Travel::UnderWay;
         }
         let patience = PATIENCE_TICKS + PATIENCE_PER_PIXEL * self.longest_route;
@@ -226,7 +227,7 @@ impl Traveller {
         };
         self.waited = 0;
         self.walked += 1;
-        if !cx.body.are_legs_in_clip() {
+        if !cx.body.are_legs_busy() {
             self.stuck_detector.note_place(x);
         }
         if self.stuck_detector.is_stuck() {

@@ -48,7 +48,7 @@ impl Performer for WalkTo {
             let is_level = left.y.abs() <= body.figure.height();
             return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
         }
-        if body.are_legs_in_clip() || body.bound_for().is_some() {
+        if body.are_legs_busy() || body.bound_for().is_some() {
             return None;
         }
         self.stuck_detector.note_distance(left.x.abs());

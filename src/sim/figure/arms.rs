@@ -74,8 +74,8 @@ impl Arms {
         }
     }
 
-    /// `scripted` is an arm that a reach moves.
-    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, holder: Holder<'_>) {
+    /// `scripted` is an arm that a reach moves. `recline` is how far the figure has lain back, from 0 to 1.
+    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, recline: f64, holder: Holder<'_>) {
         let facing = holder.facing;
         let scripted_hand = scripted.map(|arm| arm.hand);
         let holding_hand = self.held.map(|held| held.hand);
@@ -93,7 +93,11 @@ impl Arms {
             Some(arm) => arm,
             None => {
                 self.easing = self.easing.saturating_sub(1);
-                let goal = self.carrying(*pose, holder).unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
+                // On its back, it rests the arm on the ground.
+                let resting =
+                    |arm: ArmDegrees| ArmDegrees { upper: arm.upper.min(0.0), fore: arm.fore.min(-10.0) };
+                let carrying = self.carrying(*pose, holder).map(|arm| arm.toward(resting(arm), recline));
+                let goal = carrying.unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
                 ArmAngles::resumed(self.posed, pose, hand, facing).toward(goal, share)
             }
         };

@@ -128,6 +128,8 @@ impl Leap {
 pub(in crate::sim) struct GestureStep {
     pub gesture: Gesture,
     pub is_first: bool,
+    /// Whether the figure has turned since the last step. A clip may have other keys for the front.
+    pub has_turned: bool,
 }
 
 /// A prop that another figure holds out. A figure that has nothing else to do turns to it and reaches.

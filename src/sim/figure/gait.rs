@@ -120,6 +120,11 @@ impl Gait {
         self.settled
     }
 
+    /// Whether a foot is on its way, or the arms still swing.
+    pub fn is_stepping(&self) -> bool {
+        self.swing.is_some() || self.attitude.walking > 0.1
+    }
+
     /// Moves it whole, as the ground under it has moved.
     pub fn carry(&mut self, by: Vec2) {
         if by == Vec2::ZERO {

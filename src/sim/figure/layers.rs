@@ -13,6 +13,8 @@ use crate::sim::hash::hash_fields;
 
 /// Ticks that the upper body takes to turn round or to change its style, and the hands to go to a ledge or from it.
 const TURN_TICKS: u32 = 13;
+/// Arms that a clip has raised have further to go.
+const TURN_IN_CLIP_TICKS: u32 = 24;
 const GRIP_TICKS: u32 = 18;
 const CATCH_UP_TICKS: u32 = 7;
 /// Ticks that a prop takes to turn in the hand that has just taken it.
@@ -39,6 +41,8 @@ hash_fields!(Layers { reach, arms, gestures, flinches, transition, flip, facing,
 pub(super) struct BasePose {
     pub pose: Pose,
     pub style: Style,
+    /// How far it has lain back, from 0 to 1. `None` on its feet, and otherwise no layer moves the hip or the legs.
+    pub recline: Option<f64>,
     /// Whether it has changed abruptly since the last tick.
     pub is_sudden: bool,
 }
@@ -83,19 +87,39 @@ impl Layers {
         holder: Holder<'_>,
     ) -> (Pose, Option<Transform>) {
         let Holder { figure, facing, .. } = holder;
-        let (mut pose, scripted) =
-            self.reach.apply(&base.pose, controls.reach, self.arms.posed, figure, facing);
+        let (mut pose, scripted) = self.reach.apply(
+            &base.pose,
+            base.recline.is_some(),
+            controls.reach,
+            self.arms.posed,
+            figure,
+            facing,
+        );
         let arm_before = self.arms.posed;
         let twist_before = self.arms.twist;
-        self.arms.apply(&mut pose, scripted, holder);
+        self.arms.apply(&mut pose, scripted, base.recline.unwrap_or(0.0), holder);
         if controls.reach.is_some_and(|reach| reach.keeps_level) {
             self.arms.keep_level(arm_before, twist_before);
         }
+        // A clip is written for an upright figure.
+        let lying_back = facing.sign() * 90.0 * base.recline.unwrap_or(0.0);
+        if lying_back != 0.0 {
+            pose = pose.turned(pose.hip, lying_back);
+        }
         self.gestures.apply(&mut pose, controls.gesture, figure, facing);
         for flinch in &mut self.flinches {
-            flinch.apply(&mut pose, figure, facing, base.style == Style::Walking);
+            flinch.apply(&mut pose, figure, facing, base.style == Style::Walking && base.recline.is_none());
         }
         self.flinches.retain(|flinch| !flinch.is_over());
+        if lying_back != 0.0 {
+            pose = pose.turned(pose.hip, -lying_back);
+        }
+        if base.recline.is_some() {
+            pose.hip = base.pose.hip;
+            for bone in Bone::ALL.into_iter().filter(|bone| bone.is_leg()) {
+                pose[bone] = base.pose[bone];
+            }
+        }
         if base.style == Style::Gripping {
             for bone in [Left, Right].into_iter().flat_map(ArmAngles::bones) {
                 pose[bone] = base.pose[bone];
@@ -103,7 +127,8 @@ impl Layers {
         }
 
         let unblended = pose;
-        self.start_transition(&base, last, &unblended, facing, scripted.map(|arm| arm.hand));
+        let turns_in_clip = controls.gesture.is_some_and(|step| step.has_turned);
+        self.start_transition(&base, last, &unblended, facing, turns_in_clip, scripted.map(|arm| arm.hand));
         self.was_sudden = base.is_sudden;
         self.facing = facing;
         self.style = base.style;
@@ -133,12 +158,15 @@ impl Layers {
         last: &Pose,
         next: &Pose,
         facing: Facing,
+        turns_in_clip: bool,
         scripted_arm: Option<Hand>,
     ) {
         let ticks_were_left = self.transition_ticks_left();
         let has_turned = facing != self.facing;
         let has_snapped = base.is_sudden && !self.was_sudden;
-        if has_turned || base.style != self.style {
+        if turns_in_clip && base.style != Style::Gripping {
+            self.transition = Some(Transition::new(last, next, facing, TURN_IN_CLIP_TICKS));
+        } else if has_turned || base.style != self.style {
             let ticks =
                 if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
             self.transition = Some(Transition::new(last, next, facing, ticks));

@@ -125,6 +125,10 @@ impl Locomotion {
         matches!(self.mode, Mode::Walking(_))
     }
 
+    pub fn has_feet_down(&self) -> bool {
+        matches!(&self.mode, Mode::Walking(gait) if !gait.is_stepping())
+    }
+
     pub fn is_still(&self) -> bool {
         let is_settled = matches!(&self.mode, Mode::Walking(gait) if gait.is_settled());
         is_settled && !self.leg_smoother.is_behind() && self.walker.ground().is_some() && !self.is_landing()

@@ -16,6 +16,7 @@ mod locomotion;
 mod ragdoll;
 mod reaching;
 mod recovery;
+mod rest;
 mod rising;
 mod running;
 mod stoop;

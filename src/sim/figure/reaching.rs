@@ -127,21 +127,26 @@ impl ReachLayer {
     pub fn apply(
         &mut self,
         gait: &Pose,
+        is_hip_fixed: bool,
         step: Option<ReachStep>,
         last_arm: Option<ArmAngles>,
         figure: &Figure,
         facing: Facing,
     ) -> (Pose, Option<ArmAngles>) {
+        let stooped = |stoop| {
+            let pose = gait.stooped(figure, facing, stoop);
+            if is_hip_fixed { Pose { hip: gait.hip, ..pose } } else { pose }
+        };
         self.last_move = None;
         let from_stoop = self.stoop;
         let Some(ReachStep { hand, arm, stoop, share, .. }) = step else {
             self.stoop = self.stoop.toward(Stoop::default(), 1.0 / f64::from(self.easing.max(1)));
             self.easing = self.easing.saturating_sub(1);
-            return (gait.stooped(figure, facing, self.stoop), None);
+            return (stooped(self.stoop), None);
         };
         self.stoop = self.stoop.toward(stoop, share);
         self.easing = EASE_TICKS;
-        let pose = gait.stooped(figure, facing, self.stoop);
+        let pose = stooped(self.stoop);
         let goal = match arm {
             ArmGoal::Degrees(degrees) => degrees,
             ArmGoal::Point(point) => {

@@ -46,6 +46,16 @@ impl Stoops {
         Self { all, build: *build }
     }
 
+    /// For a figure whose hip stays where it is, as on a seat. `hip` is from its feet, and `back` is the direction of
+    /// its torso.
+    pub fn from_the_hip(build: &Build, hip: Vec2, back: Vec2) -> Self {
+        let stretch = |lean: f64| {
+            let shoulder = hip + Vec2::from_degrees(back.degrees() + lean) * build.torso;
+            (Stretch { stoop: Stoop { depth: 0.0, lean }, effort: lean * LEAN_EFFORT }, shoulder)
+        };
+        Self { all: LEANS.map(stretch).into(), build: *build }
+    }
+
     /// Each with where it puts the shoulders.
     pub fn shoulders(&self, feet: Vec2, facing: Facing) -> impl Iterator<Item = (Stoop, Vec2)> {
         self.all.iter().map(move |(stretch, shoulder)| (stretch.stoop, feet + facing.flip(*shoulder)))

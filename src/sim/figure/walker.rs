@@ -4,8 +4,8 @@
 //! free space, and pushes props with a limited force, so it can't crush one through a wall.
 
 use super::build::{Build, WALK_SPEED};
-use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::Figure;
+use crate::base::geometry::{Rect, Vec2, vec2};
+use crate::model::rig::{Bone, Figure, Pose};
 use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
@@ -162,6 +162,29 @@ impl Walker {
         let mut outside = (0..100).map(|heights| head - vec2(0.0, figure.height() * f64::from(heights)));
         let top = outside.find(|at| !world.is_terrain(*at)).unwrap_or(head);
         world.below(top, just_above.y - top.y, terrain).map_or(feet, |hit| top + vec2(0.0, hit.distance))
+    }
+
+    /// Gives it the form of a pose whose feet are at the origin, or else its upright one.
+    pub fn fit_to(&self, pose: Option<&Pose>, figure: &Figure, world: &mut World) {
+        let Some(pose) = pose else {
+            let size = vec2(2.0 * Build::of(figure).half_width, figure.height());
+            return world.reshape_walker(
+                self.body,
+                &self.shape,
+                Rect::centered(vec2(0.0, -size.y / 2.0), size),
+            );
+        };
+        // It stays clear of the seat, which it would push away.
+        let above_seat = pose.hip.y - 2.0 * figure.line_width;
+        let head = pose.end(figure, Bone::Head);
+        let around_head = (0..6)
+            .map(|corner| head + Vec2::from_degrees(60.0 * f64::from(corner) + 30.0) * figure.head_radius);
+        let trunk = around_head.chain([pose.hip]).map(|corner| vec2(corner.x, corner.y.min(above_seat)));
+        world.reshape_walker(
+            self.body,
+            &Shape::convex(trunk.collect()),
+            pose.bounds(figure, |bone| !matches!(bone, Bone::UpperArm(_) | Bone::Forearm(_))),
+        );
     }
 
     pub fn remove(&self, world: &mut World) {

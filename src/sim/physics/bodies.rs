@@ -183,6 +183,22 @@ impl World {
         }
     }
 
+    /// `bounds` is what areas and beams notice. Both it and `shape` are from the feet.
+    pub fn reshape_walker(&mut self, walker: WalkerBody, shape: &Shape, bounds: Rect) {
+        let solid = self.physics.bodies[walker.solid.0].colliders()[0];
+        let [passer_by, whole] =
+            [0, 1].map(|index| self.physics.bodies[walker.presence.0].colliders()[index]);
+        for collider in [solid, passer_by] {
+            self.physics.colliders[collider].set_shape(shape.0.clone());
+        }
+        let half = vector(bounds.size() / 2.0);
+        let whole = &mut self.physics.colliders[whole];
+        whole.set_shape(SharedShape::cuboid(half.x, half.y));
+        whole.set_translation_wrt_parent(vector(bounds.center()));
+        // What touches it has to be looked for again, although nothing has woken.
+        self.resting_contacts = None;
+    }
+
     pub fn remove_walker(&mut self, walker: WalkerBody) {
         self.remove(walker.solid);
         self.remove(walker.presence);

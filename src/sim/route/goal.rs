@@ -143,7 +143,7 @@ impl ObjectLocator<'_> {
                 Posture::Ragdoll => {
                     return Some(Goal::Beside { bounds, distance: BESIDE_A_PROP * build.arm });
                 }
-                _ => body.bound_for().or((!body.is_airborne()).then(|| body.feet()))?,
+                _ => body.bound_for().or((!body.is_airborne()).then(|| body.whereabouts()))?,
             };
             let upright = Rect { min: feet - vec2(0.0, body.figure.height()), max: feet };
             return Some(Goal::Beside { bounds: upright, distance });

@@ -155,9 +155,19 @@ impl Generated {
             ActionKind::WalkTo => {
                 json!({"target": at(self.between(-HALF_WIDTH, HALF_WIDTH), 0.0), "pace": pace})
             }
-            ActionKind::Speak => json!({"text": "Hello", "duration": 0.5}),
+            ActionKind::Speak => json!({"text": "Hello", "duration": 0.5, "background": is_first_form}),
             ActionKind::Wait => json!({"duration": self.between(0.0, 10.0) / 10.0}),
             ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Use => json!({}),
+            ActionKind::Crouch | ActionKind::Stand => json!({}),
+            ActionKind::Sit | ActionKind::Lie if is_first_form => json!({}),
+            ActionKind::Sit | ActionKind::Lie => {
+                let solids: Vec<_> = self
+                    .objects
+                    .iter()
+                    .filter(|it| it["type"] == "prop" || it["type"] == "terrain")
+                    .collect();
+                json!({"object_id": self.rng.choice(solids).unwrap()["id"]})
+            }
             ActionKind::Equip => json!({"prop_id": held}),
             ActionKind::Catch => json!({"prop_id": held, "timeout": 2}),
             ActionKind::Throw | ActionKind::Aim => json!({"target": target}),
@@ -169,7 +179,9 @@ impl Generated {
             ActionKind::GoTo => json!({"object_id": thing, "pace": pace}),
             ActionKind::Face if is_first_form => json!({"facing": self.rng.choice(Facing::NAMES)}),
             ActionKind::Face => json!({"object_id": thing}),
-            ActionKind::Play if is_first_form => json!({"clip": self.rng.choice(BundledClip::NAMES)}),
+            ActionKind::Play if is_first_form => {
+                json!({"clip": self.rng.choice(BundledClip::NAMES), "background": self.rng.bool()})
+            }
             ActionKind::Play => {
                 json!({"clip": self.rng.choice(["punch", "kick", "point"]), "object_id": thing})
             }

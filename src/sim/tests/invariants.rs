@@ -81,8 +81,8 @@ impl Watch {
                 "action_finished" | "action_interrupted" => *running -= 1,
                 _ => {}
             }
-            // One action, and one bubble over it.
-            let is_balanced = (0..=2).contains(running);
+            // One action, with one bubble and one clip over it.
+            let is_balanced = (0..=3).contains(running);
             self.require(is_balanced, Invariant::ActionsEnd, run, || event.to_string());
         }
     }

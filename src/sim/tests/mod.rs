@@ -15,6 +15,7 @@ mod movement;
 mod ragdolls;
 mod routes;
 mod rules;
+mod stances;
 mod weight;
 
 use serde_json::{Value, json};

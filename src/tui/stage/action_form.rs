@@ -13,6 +13,7 @@ use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
 use crate::model::clip::BundledClip;
 use crate::model::prop::Role;
+use crate::model::scene::shots::AUTO;
 use crate::model::scene::{
     ActionKind, EntityId, Object, ObjectRole, Pace, Parameter, ParameterKind, Scene, TriggerKind, time,
 };
@@ -72,7 +73,7 @@ fn set_text(object: &mut Value, key: &str, text: &str) {
 }
 
 impl ActionForm {
-    /// The parameters that the form asks for. A flag only matters in a rule, and a walk or a swing that has
+    /// The parameters that the form asks for. A rule and a queue each have their own flag, and a walk or a swing that has
     /// no optional parameter set needs no form.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
         let mut optional = self.kind.parameters().iter().filter(|parameter| !parameter.is_required);
@@ -81,7 +82,7 @@ impl ActionForm {
         self.kind.parameters().iter().filter(move |parameter| match parameter.kind {
             _ if is_bare || is_picked(parameter) => false,
             _ if parameter.is_alternative => !self.action[parameter.key].is_null(),
-            ParameterKind::Flag => self.is_for_rule,
+            ParameterKind::Flag => self.is_for_rule == (parameter.key == "stop_current"),
             _ => true,
         })
     }
@@ -109,6 +110,7 @@ impl ActionForm {
             let text = value.as_str().unwrap_or_default();
             form = match kind {
                 ParameterKind::Text => form.prose(label, text),
+                ParameterKind::Seconds { .. } if value.is_string() => form.text(label, text),
                 ParameterKind::Seconds { default } => {
                     form.text(label, &number_text(value.as_f64().or(default)))
                 }
@@ -119,8 +121,10 @@ impl ActionForm {
                     one_of(form, label, &names, text)
                 }
                 ParameterKind::Trigger => lay_out_event(form, value, scene),
-                ParameterKind::Object(_) => {
-                    let others = movable_ids(scene).filter(|id| **id != *scene.objects()[self.actor].id);
+                ParameterKind::Object(roles) => {
+                    let suits =
+                        |object| object != self.actor && roles.contains(&scene.objects()[object].role());
+                    let others = movable_ids(scene).filter(|id| scene.find(id).is_some_and(suits));
                     let choices = [choice("", "None")].into_iter().chain(others.map(|id| choice(id, "")));
                     form.choices(label, choices.collect(), text)
                 }
@@ -131,8 +135,11 @@ impl ActionForm {
                 }
                 ParameterKind::Word(words) => form.choices(label, or_any(words.iter().copied()), text),
                 ParameterKind::Flag => {
-                    let choices =
-                        vec![choice("false", "Over what it is doing"), choice("true", "Instead of it")];
+                    let [unset, set] = match key {
+                        "background" => ["Waits for it", "Starts at once"],
+                        _ => ["Over what it is doing", "Instead of it"],
+                    };
+                    let choices = vec![choice("false", unset), choice("true", set)];
                     form.choices(label, choices, &(*value == true).to_string())
                 }
                 ParameterKind::Visual => lay_out_visual(form, value, theme),
@@ -159,7 +166,7 @@ impl ActionForm {
     /// The action, with what was filled in.
     pub fn answered(&self, answers: &Answers<'_>) -> Outcome<Value> {
         let mut action = self.action.clone();
-        for &Parameter { key, kind, .. } in self.parameters() {
+        for &Parameter { key, kind, may_be_auto, .. } in self.parameters() {
             let label = parameter_label(key);
             let answer = answers.of(label);
             match kind {
@@ -178,6 +185,9 @@ impl ActionForm {
                 }
                 ParameterKind::Share => action[key] = json!(typed_number(answer.trim())?),
                 ParameterKind::Trigger => answer_event(&mut action[key], answers),
+                ParameterKind::Seconds { .. } if may_be_auto && answer.trim() == AUTO => {
+                    action[key] = json!(AUTO)
+                }
                 ParameterKind::Seconds { .. } => action[key] = json!(seconds(answer)?),
                 ParameterKind::Flag => {
                     let was_set = self.action[key] == true;

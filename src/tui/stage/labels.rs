@@ -28,6 +28,10 @@ pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
         ActionKind::Play => ('p', "Play a clip"),
         ActionKind::WaitFor => ('n', "Wait for an event"),
         ActionKind::Catch => ('z', "Catch a prop"),
+        ActionKind::Sit => ('i', "Sit"),
+        ActionKind::Lie => ('L', "Lie down"),
+        ActionKind::Crouch => ('C', "Crouch"),
+        ActionKind::Stand => ('S', "Stand up"),
     };
     ActionChoice { shortcut, label }
 }
@@ -39,6 +43,7 @@ pub(super) fn parameter_label(key: &'static str) -> &'static str {
         "text" => "Text",
         "visual" => "Bubble",
         "stop_current" => "Speak",
+        "background" => "Next",
         "prop_id" => "Prop",
         "hand" => "Hand",
         "grip" => "Grip",

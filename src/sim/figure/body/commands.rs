@@ -21,7 +21,7 @@ const FASTEST_HAND: f64 = 3000.0;
 impl Body {
     /// Turns to a place, unless it is side-on already and the place is right under it.
     pub(in crate::sim) fn face(&mut self, x: f64) {
-        let apart = x - self.feet().x;
+        let apart = x - self.whereabouts().x;
         if apart.abs() > 1.0 || self.facing == Facing::Forward {
             self.facing = Facing::along(apart);
         }
@@ -29,7 +29,7 @@ impl Body {
 
     /// A figure that faces forward turns to the right. Any other stays as it is.
     pub(in crate::sim) fn turn_side_on(&mut self) {
-        self.face(self.feet().x);
+        self.face(self.whereabouts().x);
     }
 
     /// Holds a prop out to it for one tick. Returns whether it is reaching for that giver's prop.

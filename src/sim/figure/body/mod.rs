@@ -1,6 +1,7 @@
 //! Controls in, pose out. This is the only writer of a figure's pose: a base, and the layers over it.
 
 mod commands;
+mod stances;
 mod status;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use super::layers::{BasePose, Layers};
 use super::locomotion::{Drive, Locomotion};
 use super::ragdoll::{Ragdoll, untangled};
 use super::recovery::{Recovery, StandingPlace, standing_place};
+use super::rest::Rest;
 use super::walker::{Encounters, Walker};
 use crate::base::geometry::Vec2;
 use crate::model::rig::{Facing, Figure, Pose};
@@ -72,6 +74,8 @@ pub(crate) struct Body {
     /// The pose of the tick before, which gives a new ragdoll and a dropped prop their velocity.
     previous: Pose,
     base: Base,
+    /// `None` while it stands.
+    rest: Option<Rest>,
     layers: Layers,
     /// What another figure holds out to it, for its next tick.
     offer: Option<Offer>,
@@ -85,7 +89,7 @@ pub(crate) struct Body {
     is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, layers, offer, giver, is_unoccupied, stagger, ticks_down, is_trapped } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, rest, layers, offer, giver, is_unoccupied, stagger, ticks_down, is_trapped } except { figure });
 
 impl Body {
     pub(in crate::sim) fn new(
@@ -104,6 +108,7 @@ impl Body {
             facing,
             pose,
             previous: pose,
+            rest: None,
             layers: Layers::new(facing),
             offer: None,
             giver: None,
@@ -136,12 +141,14 @@ impl Body {
             self.layers.arms.aim_at(None);
         }
         self.previous = self.pose;
-        let motion = if self.are_legs_in_clip() && controls.gesture.is_none() {
-            Motion::Stay
-        } else {
-            controls.motion
-        };
-        let base = self.move_on_foot(motion, around).unwrap_or(self.pose);
+        self.keep_stance(controls.motion, around);
+        let plays_on_legs = controls.gesture.is_some_and(|step| step.gesture.moves_legs());
+        let is_held_back = self.is_resting() || (self.are_legs_busy() && !plays_on_legs);
+        let motion = if is_held_back { Motion::Stay } else { controls.motion };
+        let mut base = self.move_on_foot(motion, around).unwrap_or(self.pose);
+        if let Some(rest) = &self.rest {
+            base = rest.pose(&base, self.feet(), &self.figure);
+        }
         self.compose(base, &controls, around);
     }
 
@@ -153,6 +160,7 @@ impl Body {
         }
         if self.pose.hip.y > kill_plane_y && !self.has_fallen_out() {
             self.empty_hands(around);
+            self.rest = None;
             self.leave_world(around.world);
             self.base = Base::Gone(self.posture());
             around.log.add(EventKind::FellOut, self.object, None);
@@ -168,6 +176,7 @@ impl Body {
         let base = BasePose {
             pose: base,
             style: self.style(),
+            recline: self.rest.map(|rest| rest.recline()),
             is_sudden: self.legs().is_some_and(Locomotion::is_catching_up),
         };
         let (pose, placed) = self.layers.apply(base, &self.pose, controls, holder);
@@ -198,7 +207,10 @@ impl Body {
             velocity.x.clamp(-WALK_SPEED, WALK_SPEED)
                 + if is_fleeing { WALK_SPEED.copysign(velocity.x) } else { 0.0 }
         });
-        let drive = Drive { figure: &self.figure, facing: self.facing, motion, stagger };
+        let drive = match self.rest {
+            Some(rest) => Drive { figure: &self.figure, facing: rest.facing, motion, stagger: None },
+            None => Drive { figure: &self.figure, facing: self.facing, motion, stagger },
+        };
         let (pose, met) = legs.advance(around.world, drive);
         report_encounters(self.object, &met, legs.walker.ground(), around);
 
@@ -218,6 +230,7 @@ impl Body {
 
     fn collapse(&mut self, around: &mut Surroundings<'_>) {
         self.empty_hands(around);
+        self.rest = None;
         if let Some(Stagger { velocity, .. }) = self.stagger.take() {
             // The head goes faster than the feet, so that it topples instead of sliding upright.
             let degrees = (velocity.x / self.figure.height()).to_degrees();

@@ -143,21 +143,31 @@ impl Body {
         self.has_footing() && self.may_turn()
     }
 
-    /// Like [`Body::is_standing`], whatever a clip does to its legs.
+    /// Whether it stands, or has settled in another stance.
+    pub fn is_steady(&self) -> bool {
+        self.is_standing() || (self.is_at_rest() && self.is_on_the_spot())
+    }
+
+    /// Like [`Body::is_steady`], whatever a clip does to its legs.
     pub fn is_on_the_spot(&self) -> bool {
-        self.has_footing() && self.legs().is_some_and(Locomotion::may_turn) && !self.layers.is_stooping()
+        let is_between_stances = self.is_resting() && !self.is_at_rest();
+        let is_bent = is_between_stances || self.layers.is_stooping();
+        self.has_footing() && self.legs().is_some_and(Locomotion::may_turn) && !is_bent
     }
 
     /// Not in a run, a leap or a climb, nor while its knees are bent for something else.
     pub(super) fn may_turn(&self) -> bool {
-        self.legs().is_some_and(Locomotion::may_turn)
-            && !self.are_legs_in_clip()
-            && !self.layers.is_stooping()
+        self.legs().is_some_and(Locomotion::may_turn) && !self.are_legs_busy() && !self.layers.is_stooping()
     }
 
-    /// Whether a clip moves its legs, even as it fades out, so that it can't set off.
-    pub fn are_legs_in_clip(&self) -> bool {
-        self.layers.gestures.moves_legs()
+    /// Whether it can't set off yet: it is not on its feet, or a clip moves its legs, even as that fades out.
+    pub fn are_legs_busy(&self) -> bool {
+        self.is_resting() || self.layers.gestures.moves_legs()
+    }
+
+    /// Whether its legs are still, and point the way that it faces.
+    pub fn are_feet_settled(&self) -> bool {
+        self.is_standing() && !self.is_turning() && self.legs().is_some_and(Locomotion::has_feet_down)
     }
 
     pub fn is_out_of_clip(&self) -> bool {
@@ -166,7 +176,7 @@ impl Body {
 
     /// Whether it stands, and its own action asks nothing of its body.
     pub fn is_unoccupied(&self) -> bool {
-        self.is_unoccupied && self.has_footing() && (self.may_turn() || self.giver.is_some())
+        self.is_unoccupied && self.has_footing() && (self.is_steady() || self.giver.is_some())
     }
 
     /// Whether it stands still, with nothing to do and nothing to aim at.
@@ -214,7 +224,10 @@ impl Body {
 
     pub fn is_still(&self) -> bool {
         match &self.base {
-            Base::Animated(legs) => legs.is_still() && self.layers.is_settled() && self.stagger.is_none(),
+            Base::Animated(legs) => {
+                let is_down_or_up = self.rest.is_none_or(|rest| rest.is_settled());
+                is_down_or_up && legs.is_still() && self.layers.is_settled() && self.stagger.is_none()
+            }
             Base::Ragdoll(ragdoll) => ragdoll.is_at_rest(),
             Base::Recovering(..) => false,
             Base::Gone(_) => true,
