@@ -63,6 +63,10 @@ def build() -> None:
         subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
 
 
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[int((len(times) - 1) * share)]
+
+
 def inputs(kind: str, name: str, count: int) -> str:
     if not Path(name).exists():
         subprocess.run([sys.executable, HERE / "make_inputs.py", kind, name, str(count)], check=True)
@@ -122,6 +126,8 @@ def icons() -> Iterator[Job]:
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to one PDF", Command(["rsvg-convert", "-f", "pdf", "-o", "all.pdf", *files]))
     each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o @.png icons/@"
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
+    held = replace(ours, args=[*ours.args, "--preset", "auto"])
+    yield Job("`import --preset auto`, 1,000 icons", held, "`import`", ours)
 
 
 def built_project() -> str:

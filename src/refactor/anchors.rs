@@ -34,14 +34,15 @@ struct Planned {
 
 /// `None` for a prop that is passed over.
 fn plan_prop(path: &Path, request: &Request<'_>) -> Result<Option<Planned>, Obstacle> {
-    let document = Document::open(path)?;
+    let document = Document::open_newest(path, &*request.roots.sources)?;
     let (old, _) = Prop::from_document(&document, path)?;
     let (verb, id, asked) = match *request.change {
         Change::Add { id, .. } => ("added", id, Some(id)),
         Change::Rename { id, to } => ("renamed to", id, Some(to)),
         Change::Remove { id } => ("removed", id, None),
         Change::Set { id, .. } => ("changed", id, None),
-        Change::Preset { .. } => return Ok(None),
+        Change::Flip { id } => ("turned over at", id, None),
+        Change::Preset { .. } | Change::Suggest { .. } => return Ok(None),
     };
     let is_added = matches!(request.change, Change::Add { .. });
     if request.is_batch && is_added && old.has_anchor_named(id) {

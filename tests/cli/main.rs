@@ -39,6 +39,8 @@ mod interruption;
 mod kit;
 mod known_findings;
 mod library;
+mod life_size;
+mod lsp;
 mod manual;
 mod merge;
 mod moving;

@@ -3,10 +3,14 @@
 use serde_json::{Value, json};
 
 use super::parts::{
-    FIXED, PASSABLE, color, described, flag, list, number, object, point, text, version, with, words,
+    FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, text, version, with,
+    words,
 };
+use crate::base::words::Keyword;
 use crate::json::limits;
-use crate::model::prop::{AllowedHands, Collision, Material, RADIANS, Role, ShapeKey, Z_RANGE};
+use crate::model::prop::{
+    AllowedHands, Anchor, Collision, Field, Material, RADIANS, Role, ShapeKey, Z_RANGE,
+};
 use crate::model::rig::{Figure, MAX_LENGTH};
 
 /// A shape's point may also be `[x, y]`, or the text that Godot makes of a vector.
@@ -25,13 +29,13 @@ fn shape_color(description: &str) -> Value {
     let hex = "#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
     let pattern = format!(r"^({hex}|[A-Za-z][-A-Za-z_ ]+|\([.0-9]+(, [.0-9]+){{3}}\))$");
     let description = format!("{description}: 3, 4, 6 or 8 hex digits with alpha last, or a name");
-    with(color(), json!({"description": description, "pattern": pattern}))
+    with(color_of("A colour"), json!({"description": description, "pattern": pattern}))
 }
 
 fn shape_value(key: ShapeKey) -> Value {
     let length = |description| number(description, [0.0, limits::COORDINATE]);
     match key {
-        ShapeKey::Type => json!({"enum": ["polygon", "circle", "line"]}),
+        ShapeKey::Type => json!({"description": "Its geometry", "enum": ["polygon", "circle", "line"]}),
         ShapeKey::Points => {
             described(list(shape_point("A corner")), "Three or more for a polygon, two or more for a line")
         }
@@ -39,13 +43,11 @@ fn shape_value(key: ShapeKey) -> Value {
         ShapeKey::Radius => length("A circle's radius"),
         ShapeKey::Fill => shape_color("Its inside"),
         ShapeKey::Outline => shape_color("Its outline"),
-        ShapeKey::Width => length("Pixels"),
-        ShapeKey::Solid => {
-            with(flag("With false it is drawn, and left out of the collider"), json!({"default": true}))
-        }
-        ShapeKey::Reshaped => flag("Marks a circle that has been given points"),
-        ShapeKey::Closed => flag("With false a polygon is a line, and with true a line is a polygon"),
-        ShapeKey::Visible => with(flag("With false it is neither drawn nor solid"), json!({"default": true})),
+        ShapeKey::Width => length("How thick its outline is, in pixels"),
+        ShapeKey::Solid => flag("With false it is drawn, and left out of the collider", true),
+        ShapeKey::Reshaped => switch("Marks a circle that has been given points"),
+        ShapeKey::Closed => switch("With false a polygon is a line, and with true a line is a polygon"),
+        ShapeKey::Visible => flag("With false it is neither drawn nor solid", true),
         ShapeKey::Position => shape_point("Where its own (0, 0) is in the prop"),
         ShapeKey::Rotation => {
             json!({"description": "Degrees clockwise, about its position", "type": "number"})
@@ -70,7 +72,7 @@ fn shape() -> Value {
 }
 
 pub(super) fn prop() -> Value {
-    let anchor = json!({
+    let mut anchor = json!({
         "role": words::<Role>("What it is for. Only `origin` is a pivot"),
         "x": {"description": "Pixels right of the origin", "type": "number"},
         "y": {"description": "Pixels below the origin", "type": "number"},
@@ -78,20 +80,24 @@ pub(super) fn prop() -> Value {
         "z_index_offset": {"description": "Positive is in front of the figure", "type": "integer", "minimum": Z_RANGE.start(), "maximum": Z_RANGE.end()},
         "allowed_hands": words::<AllowedHands>("Which hands may use it"),
     });
+    let blank = Anchor::new("");
+    for field in Field::ALL {
+        anchor[field.name()]["default"] = field.get(&blank);
+    }
     let anchors = json!({
         "description": "Named points, by ID",
         "type": "object",
         "maxProperties": limits::PROP_ANCHORS,
         "propertyNames": {"pattern": "^[a-z][a-z0-9_]{0,31}$"},
-        "additionalProperties": object(&[], anchor),
+        "additionalProperties": described(object(&[], anchor), "A named point of the prop"),
     });
     let properties = json!({
         "version": version(),
         "prop_name": text("The name that people see"),
-        "material_preset": words::<Material>("Sets mass, friction and bounce"),
-        "collision": words::<Collision>("Whether it collides as the hull of its shapes, the default, or as their outline"),
-        "fixed": flag(FIXED),
-        "passable": flag(PASSABLE),
+        "material_preset": or(words::<Material>("Sets mass, friction and bounce"), Material::default()),
+        "collision": or(words::<Collision>("Whether it collides as the hull of its shapes, or as their outline"), Collision::default()),
+        "fixed": flag(FIXED, false),
+        "passable": flag(PASSABLE, false),
         "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},
@@ -109,8 +115,8 @@ pub(super) fn figure() -> Value {
     let properties = json!({
         "version": version(),
         "stickman_name": text("The name that people see"),
-        "proportions": object(&[], proportions),
-        "color": color(),
+        "proportions": described(object(&[], proportions), "The sizes of its parts"),
+        "color": color_of("Its lines, in place of the theme's colour"),
         "line_width": line_width,
     });
     object(&["version"], properties)
