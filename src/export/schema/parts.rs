@@ -7,6 +7,9 @@ use super::text_kind::TextKind;
 use crate::base::words::Keyword;
 use crate::json::limits;
 
+pub(super) const FIXED: &str = "Whether nothing moves it";
+pub(super) const PASSABLE: &str = "Whether figures walk in front of it, and of what rests on it";
+
 /// The members of both objects.
 pub(super) fn with(mut schema: Value, more: Value) -> Value {
     for (key, value) in more.as_object().into_iter().flatten() {
@@ -29,6 +32,11 @@ pub(super) fn list(items: Value) -> Value {
 
 pub(super) fn text(description: &str) -> Value {
     json!({"description": description, "type": "string"})
+}
+
+/// A flag that has no default of its own.
+pub(super) fn switch(description: &str) -> Value {
+    json!({"description": description, "type": "boolean"})
 }
 
 pub(super) fn number(description: &str, [minimum, maximum]: [f64; 2]) -> Value {

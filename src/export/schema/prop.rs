@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color_of, described, list, number, object, or, point, text, version, with, words};
+use super::parts::{
+    FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, text, version, with,
+    words,
+};
 use crate::base::words::Keyword;
 use crate::json::limits;
 use crate::model::prop::{
@@ -31,7 +34,6 @@ fn shape_color(description: &str) -> Value {
 
 fn shape_value(key: ShapeKey) -> Value {
     let length = |description| number(description, [0.0, limits::COORDINATE]);
-    let switch = |description| json!({"description": description, "type": "boolean"});
     match key {
         ShapeKey::Type => json!({"description": "Its geometry", "enum": ["polygon", "circle", "line"]}),
         ShapeKey::Points => {
@@ -42,14 +44,10 @@ fn shape_value(key: ShapeKey) -> Value {
         ShapeKey::Fill => shape_color("Its inside"),
         ShapeKey::Outline => shape_color("Its outline"),
         ShapeKey::Width => length("How thick its outline is, in pixels"),
-        ShapeKey::Solid => {
-            with(switch("With false it is drawn, and left out of the collider"), json!({"default": true}))
-        }
+        ShapeKey::Solid => flag("With false it is drawn, and left out of the collider", true),
         ShapeKey::Reshaped => switch("Marks a circle that has been given points"),
         ShapeKey::Closed => switch("With false a polygon is a line, and with true a line is a polygon"),
-        ShapeKey::Visible => {
-            with(switch("With false it is neither drawn nor solid"), json!({"default": true}))
-        }
+        ShapeKey::Visible => flag("With false it is neither drawn nor solid", true),
         ShapeKey::Position => shape_point("Where its own (0, 0) is in the prop"),
         ShapeKey::Rotation => {
             json!({"description": "Degrees clockwise, about its position", "type": "number"})
@@ -98,6 +96,8 @@ pub(super) fn prop() -> Value {
         "prop_name": text("The name that people see"),
         "material_preset": or(words::<Material>("Sets mass, friction and bounce"), Material::default()),
         "collision": or(words::<Collision>("Whether it collides as the hull of its shapes, or as their outline"), Collision::default()),
+        "fixed": flag(FIXED, false),
+        "passable": flag(PASSABLE, false),
         "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
         "metadata": {"description": "Your own data"},

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::parts::{
-    color_of, described, flag, list, number, object, or, point, tagged, text, version, with, words,
-    words_meaning,
+    FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, tagged, text,
+    version, with, words, words_meaning,
 };
 use super::text_kind::TextKind;
 use crate::base::kind::FileKind;
@@ -19,9 +19,11 @@ use crate::model::scene::scenery::{Depth, PARALLAXES};
 use crate::model::scene::shots::{AUTO, LONGEST_MOVE, ZOOMS};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
-    ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Template,
-    TriggerKind,
+    ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance,
+    Template, TriggerKind,
 };
+
+const ON: &str = "The ID of a prop or of terrain that it starts on top of";
 
 fn defined(name: &str) -> Value {
     json!({"$ref": format!("#/definitions/{name}")})
@@ -111,6 +113,9 @@ fn parameter(parameter: &Parameter) -> Value {
     let description = parameter.description;
     match parameter.kind {
         ParameterKind::Place => point(description),
+        ParameterKind::Seconds { .. } if parameter.may_be_auto => {
+            json!({"description": "Seconds, or \"auto\" to fit the text", "anyOf": [seconds(description), {"const": AUTO}]})
+        }
         ParameterKind::Seconds { default: None } => seconds(description),
         ParameterKind::Seconds { default: Some(default) } => or(seconds(description), default),
         ParameterKind::Text => text(description),
@@ -161,6 +166,9 @@ fn placed(role: ObjectRole) -> Value {
             let properties = json!({
                 "asset_id": or(prop_asset(), Builtin::Crate),
                 "material_preset": words::<Material>("Instead of the prop's own"),
+                "fixed": switch(FIXED),
+                "passable": switch(PASSABLE),
+                "on": text(ON),
                 "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
             });
             object(&[], properties)
@@ -171,6 +179,8 @@ fn placed(role: ObjectRole) -> Value {
                 "facing": or(words::<Facing>("Which way it looks"), Facing::default()),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "action_queue": described(list(defined("action")), "What it does, in order"),
+                "on": text(ON),
+                "stance": or(words::<Stance>("How it starts. With `on`, it sits or lies on that"), Stance::Standing),
             });
             object(&[], properties)
         }
@@ -198,6 +208,7 @@ fn expectation() -> Value {
         "object": object_id("The object to look at", ObjectRole::ALL),
         "at": scene_time("When to look. Left out, at rest"),
         "posture": words::<Posture>("A stickman's posture"),
+        "stance": words::<Stance>("A stickman's stance"),
         "facing": words::<Facing>("Which way a stickman looks"),
         "near": point("Where it is"),
         "within": {"description": "Pixels from there", "type": "number", "minimum": 0, "default": DEFAULT_WITHIN},
@@ -244,12 +255,14 @@ pub(super) fn scene() -> Value {
     let common = json!({
         "id": text("Unique among the objects"),
         "type": words::<ObjectRole>("What it is"),
-        "position": point("A stickman's feet, a prop's origin, or a centre"),
+        "position": with(point("A stickman's feet, a prop's origin, or a centre"), json!({"required": ["x"]})),
         "rotation_deg": rotation(),
         "scale": scale(),
         "metadata": {"description": "Your own data"},
     });
-    let placed_object = tagged("type", object(&["id", "type", "position"], common), placed);
+    let whole_position = object(&["position"], json!({"position": {"required": ["x", "y"]}}));
+    let has_a_place = json!({"if": {"required": ["on"]}, "else": whole_position});
+    let placed_object = tagged("type", with(object(&["id", "type"], common), has_a_place), placed);
     let properties = json!({
         "version": version(),
         "scene_name": text("The name that people see"),

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use super::view::View;
 use crate::base::kind::{FileKind, scene_of_edits};
-use crate::base::words::Keyword;
 use crate::json::{Node, Object, Span};
 use crate::model::builtin::Builtin;
 use crate::model::references;

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::spot::Spot;
 use crate::base::kind::{FileKind, scene_of_edits};
-use crate::base::words::Keyword;
 use crate::json::{Node, Object};
 use crate::lsp::workspace::{File, Workspace};
 use crate::model::builtin::Builtin;

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::entity::EntityId;
 use super::parameter::{Argument, ClipRef, Field, ObjectRef, Pace, Parameter, ParameterKind as Kind, Visual};
 use super::role::ObjectRole;
 use super::time;
@@ -112,6 +113,14 @@ const EVENT: Parameter = Parameter::required("event", Kind::Trigger, "As a rule'
 const TIMEOUT: Parameter =
     Parameter::optional("timeout", Kind::Seconds { default: None }, "Seconds after which it fails");
 
+const SUPPORT: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(&[ObjectRole::Prop, ObjectRole::Terrain]),
+    "What to get onto. By default the ground",
+);
+const BACKGROUND: Parameter =
+    Parameter::optional("background", Kind::Flag, "Go on with the next action at once");
+
 const fn duration(default: f64) -> Parameter {
     Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "How long it lasts, in seconds")
 }
@@ -125,9 +134,10 @@ actions! {
     /// Shows a speech bubble.
     Speak = "speak" => Speech {
         text: String = TEXT,
-        ticks: u32 = duration(2.0),
+        ticks: u32 = duration(2.0).or_auto(),
         visual: Visual = VISUAL,
         stop_current: bool = STOP_CURRENT,
+        is_background: bool = BACKGROUND,
     };
     /// Stands still for a time.
     Wait = "wait" => Wait {
@@ -188,12 +198,30 @@ actions! {
         ticks: Option<u32> = CLIP_DURATION,
         object: Option<ObjectRef> = OBJECT,
         strength: Option<f64> = STRENGTH,
+        is_background: bool = BACKGROUND,
     };
     /// Waits for an event.
     WaitFor = "wait_for" => WaitFor {
         event: Trigger = EVENT,
         timeout: Option<u32> = TIMEOUT,
     };
+    /// Takes a prop out of the air.
+    Catch = "catch" => Catch {
+        prop: ObjectRef = PROP,
+        timeout: Option<u32> = TIMEOUT,
+    };
+    /// Sits down on an object, or on the ground.
+    Sit = "sit" => Sit {
+        object: Option<ObjectRef> = SUPPORT,
+    };
+    /// Lies down on an object, or on the ground.
+    Lie = "lie" => Lie {
+        object: Option<ObjectRef> = SUPPORT,
+    };
+    /// Goes down on its heels.
+    Crouch = "crouch";
+    /// Stands up from sitting, crouching or lying.
+    Stand = "stand";
 }
 
 impl ActionKind {
@@ -233,6 +261,22 @@ impl Action {
         }
     }
 
+    /// Whether the queue goes on while it runs.
+    pub fn is_background(&self) -> bool {
+        matches!(
+            self,
+            Self::Speak(Speech { is_background: true, .. }) | Self::Play(Play { is_background: true, .. })
+        )
+    }
+
+    /// The prop that it puts in the figure's hand.
+    pub fn taken_prop(&self) -> Option<EntityId> {
+        match self {
+            Self::Equip(Equip { prop, .. }) | Self::Catch(Catch { prop, .. }) => Some(prop.index),
+            _ => None,
+        }
+    }
+
     pub fn type_name(&self) -> &str {
         match self {
             Self::Skipped(name) => name,
@@ -258,6 +302,9 @@ impl fmt::Display for Action {
                 Argument::Object(object) => write!(f, " {}", excerpt(&object.id))?,
                 Argument::Clip(clip) => write!(f, " {}", excerpt(&clip.name))?,
                 Argument::Trigger(trigger) => write!(f, " {}", trigger.kind)?,
+                Argument::Flag(true) if parameter.key == BACKGROUND.key => {
+                    f.write_str(", in the background")?
+                }
                 Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
                 Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
                 _ => {}
@@ -273,5 +320,12 @@ impl fmt::Display for Step {
             Some(tick) => write!(f, "{} at {}", self.action, time::timestamp(tick)),
             None => self.action.fmt(f),
         }
+    }
+}
+
+impl Equip {
+    /// With the usual grip and hand.
+    pub fn of(prop: &ObjectRef) -> Self {
+        Self { prop: prop.clone(), hand: None, grip: None }
     }
 }

@@ -59,7 +59,8 @@ impl<'a> WrittenAction<'a> {
     }
 
     fn equipped(self) -> Option<&'a str> {
-        if self.kind == ActionKind::Equip { self.params.text("prop_id") } else { None }
+        let takes_prop = matches!(self.kind, ActionKind::Equip | ActionKind::Catch);
+        if takes_prop { self.params.text("prop_id") } else { None }
     }
 
     fn receiver(self) -> Option<&'a str> {
@@ -179,6 +180,7 @@ pub(crate) fn objects_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
 pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
     let mut mentions = ObjectMentions::default();
     for object in scene.children("objects") {
+        mentions.under(Some(object), &["on"]);
         mentions.under(object.child("holding"), &["prop_id"]);
         mentions.under(object.child("mounted_on"), &["prop_id"]);
         object.children("action_queue").for_each(|action| mentions.in_action(action));

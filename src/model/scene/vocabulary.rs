@@ -21,6 +21,7 @@ keywords! {
         Released = "released",
         EmitterHit = "emitter_hit",
         Impact = "impact",
+        Parried = "parried",
     }
 }
 
@@ -39,6 +40,7 @@ impl EventKind {
             Self::EnteredArea => (&[Stickman, Prop], &[Area]),
             Self::Collided => (SOLIDS, SOLIDS),
             Self::EmitterHit | Self::Impact => (&[Prop, Stickman], SOLIDS),
+            Self::Parried => (&[Stickman], &[Stickman]),
             Self::Landed => (&[Stickman], &[Prop, Terrain]),
             Self::Equipped | Self::Released => (&[Stickman], &[Prop]),
             Self::FellOut | Self::RuleFired => (&[Stickman, Prop], &[]),
@@ -54,6 +56,7 @@ keywords! {
         NoGrip = "no_grip",
         AlreadyHeld = "already_held",
         Mounted = "mounted",
+        Fixed = "fixed",
         Missing = "missing",
         OutOfReach = "out_of_reach",
         NothingHeld = "nothing_held",
@@ -65,6 +68,7 @@ keywords! {
         HandsFull = "hands_full",
         NotStanding = "not_standing",
         Missed = "missed",
+        Parried = "parried",
         Timeout = "timeout",
         FellOut = "fell_out",
     }
@@ -80,5 +84,22 @@ keywords! {
         Ragdoll = "ragdoll",
         /// It is getting up.
         Recovering = "recovering",
+    }
+}
+
+keywords! {
+    /// How a stickman holds itself. It lasts until an action changes it.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Stance {
+        /// On its feet. A stickman that has gone limp has this too, since it gets up to stand.
+        #[default]
+        Standing = "standing",
+        /// On a seat or on the ground.
+        Sitting = "sitting",
+        /// Down on its heels.
+        Crouching = "crouching",
+        /// On its back.
+        Lying = "lying",
     }
 }

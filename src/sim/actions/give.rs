@@ -3,9 +3,9 @@
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{Facing, Figure, Pose, choose_grip};
-use crate::model::scene::{EntityId, Reason};
-use crate::sim::figure::{Body, Held, Offer, Posture, StanceStep, stoops};
+use crate::model::rig::{Facing, Stoop, choose_grip};
+use crate::model::scene::{EntityId, Reason, Stance};
+use crate::sim::figure::{Body, Held, Offer, Posture, ReachStep};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.
@@ -33,8 +33,8 @@ hash_fields!(Give { receiver, pursuit, reach_ticks, waited_ticks, is_given });
 /// Where two hands meet, and how far each figure stoops for that.
 struct Meeting {
     point: Vec2,
-    giver_stoop: f64,
-    receiver_stoop: f64,
+    giver_stoop: Stoop,
+    receiver_stoop: Stoop,
 }
 
 impl Give {
@@ -45,7 +45,18 @@ impl Give {
     /// Returns whether the two stand face to face, at the right distance.
     fn approach_receiver(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
-        let x = receiver.feet().x;
+        let x = receiver.whereabouts().x;
+        if cx.body.stance() != Stance::Standing {
+            if !cx.body.is_at_rest() {
+                return Ok(false);
+            }
+            // It stays where it is if the other is within reach of there.
+            let facing = cx.body.facing_for(x);
+            if meeting(cx.body, facing, receiver).is_some() {
+                cx.body.facing = facing;
+                return Ok(receiver.is_unoccupied() && !cx.body.is_turning());
+            }
+        }
         let distance = APART * (cx.body.figure.arm() + receiver.figure.arm());
         let is_busy = !receiver.is_unoccupied();
         let is_near = self.pursuit.come_near(self.receiver, distance, cx)?;
@@ -81,9 +92,9 @@ impl Give {
             self.reach_ticks = 0;
             return Ok(());
         }
-        let facing = cx.body.facing.mirrored();
+        let facing = receiver.facing_for(cx.body.whereabouts().x);
         let Meeting { point, giver_stoop, receiver_stoop } =
-            meeting(cx.body, receiver).ok_or(Reason::OutOfReach)?;
+            meeting(cx.body, cx.body.facing, receiver).ok_or(Reason::OutOfReach)?;
         if self.reach_ticks == REACH_TICKS + HOLD_TICKS {
             cx.body.hand_over(cx.around);
             receiver.pick_up(taken, cx.around);
@@ -91,11 +102,16 @@ impl Give {
             return Ok(());
         }
         let tick = self.reach_ticks.min(REACH_TICKS - 1);
-        let reach = |hand, stoop| StanceStep::reaching(hand, point, stoop, tick, REACH_TICKS);
-        let offer = Offer { giver: cx.body.object, facing, reach: Some(reach(taken.hand, receiver_stoop)) };
+        let reach = |hand, point, stoop| ReachStep::reaching(hand, point, stoop, tick, REACH_TICKS);
+        // A mug is taken by its other side, so the two hands may be a little apart.
+        let placed = cx.around.props.transform(held.prop, cx.around.world);
+        let grip = placed.apply(prop.anchors[held.grip].position);
+        let spread = (receiver.hand_place(taken, &placed, cx.around.log.entities) - grip) / 2.0;
+        let taking = reach(taken.hand, point + spread, receiver_stoop);
+        let offer = Offer { giver: cx.body.object, facing, reach: Some(taking) };
         let is_accepted = receiver.offer(offer);
         if is_accepted {
-            cx.controls.stance = Some(reach(held.hand, giver_stoop));
+            cx.controls.reach = Some(reach(held.hand, point - spread, giver_stoop));
             self.reach_ticks += 1;
         } else {
             self.reach_ticks = 0;
@@ -115,20 +131,20 @@ impl Performer for Give {
 }
 
 /// The one whose shoulders are higher stoops as little as will do.
-fn meeting(giver: &Body, receiver: &Body) -> Option<Meeting> {
-    let shoulder = |figure: &Figure, feet: Vec2, facing: Facing, stoop: f64| {
-        Pose::standing(figure, facing).moved(feet).stooped(figure, facing, stoop).shoulder(figure)
-    };
-    let shoulders = |giver_stoop, receiver_stoop| {
-        let theirs = shoulder(&receiver.figure, receiver.feet(), giver.facing.mirrored(), receiver_stoop);
-        (shoulder(&giver.figure, giver.feet(), giver.facing, giver_stoop), theirs)
-    };
-    let (ours, theirs) = shoulders(0.0, 0.0);
-    let is_giver_higher = ours.y < theirs.y;
+fn meeting(giver: &Body, facing: Facing, receiver: &Body) -> Option<Meeting> {
+    let shoulders = |body: &Body, facing| Vec::from_iter(body.stoops(facing).shoulders(body.feet(), facing));
+    let ours = shoulders(giver, facing);
+    let theirs = shoulders(receiver, receiver.facing_for(giver.whereabouts().x));
+    let [(_, our_upright), (_, their_upright)] = [ours[0], theirs[0]];
+    let is_giver_higher = our_upright.y < their_upright.y;
     let arms = giver.figure.arm() + receiver.figure.arm();
-    stoops().find_map(|stoop| {
-        let (giver_stoop, receiver_stoop) = if is_giver_higher { (stoop, 0.0) } else { (0.0, stoop) };
-        let (ours, theirs) = shoulders(giver_stoop, receiver_stoop);
+    let most = ours.len().max(theirs.len());
+    let by_one = (0..most).map(|index| if is_giver_higher { (index, 0) } else { (0, index) });
+    // Both bend if that is not enough, as over a table.
+    let by_both = (0..most).map(|index| (index, index));
+    by_one.chain(by_both).find_map(|(our_index, their_index)| {
+        let (giver_stoop, ours) = ours[our_index.min(ours.len() - 1)];
+        let (receiver_stoop, theirs) = theirs[their_index.min(theirs.len() - 1)];
         let slack = FARTHEST - ours.distance(theirs) / arms;
         // With slack to spare, the hands meet below the shoulders.
         let sag = slack.min(0.35) * giver.figure.arm().min(receiver.figure.arm());

@@ -1,7 +1,9 @@
 //! What each action does to a figure, and when it is over. Each has a file with its own state.
 
 mod aim;
-mod approach;
+mod attack;
+mod background;
+mod catch;
 mod context;
 mod drop;
 mod equip;
@@ -14,7 +16,9 @@ mod pursuit;
 mod ragdoll;
 mod recover;
 mod speak;
+mod stuck;
 mod swing;
+mod take_stance;
 mod throw;
 mod travel;
 mod use_emitter;
@@ -24,15 +28,17 @@ mod walk_to;
 
 use std::sync::Arc;
 
+pub(super) use background::BackgroundClip;
 pub(crate) use context::Ending;
 pub use context::Outcome;
 use context::Performer;
 pub(super) use context::{ActionContext, Others};
 pub(super) use equip::plan_hold;
+use take_stance::TakeStance;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::model::scene::{Action, Trigger};
+use crate::model::scene::{Action, Stance, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {
@@ -43,7 +49,7 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Recover => Box::new(recover::Recover),
         Action::Equip(equip) => Box::new(equip::Equip::new(equip.clone())),
         Action::Drop => Box::new(drop::Drop),
-        Action::Throw(throw) => Box::new(throw::Throw { target: throw.target }),
+        Action::Throw(throw) => Box::new(throw::Throw::new(throw.target)),
         Action::Aim(aim) => Box::new(aim::Aim { target: aim.target }),
         Action::Use(using) => Box::new(use_emitter::Use { ticks: using.ticks, anchor: using.anchor.clone() }),
         Action::Swing(swing) => Box::new(swing::Swing::new(swing.clone())),
@@ -53,6 +59,13 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Face(face) => Box::new(face::Face::new(face.clone())),
         Action::Play(play) => Box::new(play::Play::new(play.clone())),
         Action::WaitFor(wait) => Box::new(wait_for::WaitFor { request: wait.clone() }),
+        Action::Catch(catch) => Box::new(catch::Catch::new(catch.clone())),
+        Action::Sit(sit) => {
+            Box::new(TakeStance::new(Stance::Sitting, sit.object.as_ref().map(|it| it.index)))
+        }
+        Action::Lie(lie) => Box::new(TakeStance::new(Stance::Lying, lie.object.as_ref().map(|it| it.index))),
+        Action::Crouch => Box::new(TakeStance::new(Stance::Crouching, None)),
+        Action::Stand => Box::new(TakeStance::new(Stance::Standing, None)),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::attack::Attack;
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
 use crate::base::geometry::{Vec2, wrap_degrees};
-use crate::model::clip::{Aim, Clip, Gesture, Limb, Playback};
+use crate::model::clip::{Aim, Clip, Gesture, Limb, PartialPose, Playback};
 use crate::model::rig::{Facing, Figure, Pose};
 use crate::model::scene::action::Play as Request;
-use crate::model::scene::{EntityId, Reason, time};
-use crate::sim::figure::{GestureStep, Motion};
+use crate::model::scene::{Action, EntityId, Reason, time};
+use crate::sim::figure::{Body, GestureStep, Motion};
 use crate::sim::hash::hash_fields;
 use crate::sim::strikes::Intent;
 
@@ -30,56 +31,66 @@ pub(super) struct Play {
     request: Request,
     /// The clip as it is played, once it has begun. It may have changed hands.
     clip: Option<Arc<Clip>>,
+    /// A pose of the clip that it blends into, as that was when the release began.
+    next: Option<PartialPose>,
     pursuit: Pursuit,
     aim: Aim,
     /// Where a blow meets its target, from the feet of a figure that faces right.
     contact: Option<Vec2>,
     /// Ticks since the clip began.
     played: u32,
-    has_hit: bool,
+    attack: Attack,
 }
 
 // The request is hashed with the action, and the clip follows from it and the hand that holds a prop.
-hash_fields!(Play { pursuit, aim, contact, played, has_hit } except { request, clip });
+hash_fields!(Play { next, pursuit, aim, contact, played, attack } except { request, clip });
 
 impl Play {
     pub fn new(request: Request) -> Self {
         let pursuit = Pursuit::default();
-        Self { request, clip: None, pursuit, aim: Aim::default(), contact: None, played: 0, has_hit: false }
+        Self {
+            request,
+            clip: None,
+            next: None,
+            pursuit,
+            aim: Aim::default(),
+            contact: None,
+            played: 0,
+            attack: Attack::default(),
+        }
     }
 
     fn object(&self) -> Option<EntityId> {
         self.request.object.as_ref().map(|object| object.index)
     }
 
-    fn ticks(&self, clip: &Clip) -> u32 {
-        self.request.ticks.or(time::ticks(clip.duration)).unwrap_or_default().max(1)
-    }
-
     fn playback<'a>(&self, clip: &'a Clip) -> Playback<'a> {
-        Playback::new(clip, time::seconds(self.ticks(clip)))
+        Playback::new(clip, time::seconds(ticks_of(&self.request, clip)))
     }
 
     /// Gets the figure up, turned and into place. Returns the clip once it can begin.
     fn prepare(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Option<Arc<Clip>>, Reason> {
         let written = self.request.clip.clip.as_ref().ok_or(Reason::Missing)?;
-        let clip =
-            cx.body.held().map_or_else(|| written.clone(), |held| Arc::new(written.with_prop_in(held.hand)));
+        let clip = fitted(written, cx.body);
         cx.controls.motion = Motion::Stand;
         let is_ready = match (self.object(), clip.limb.zip(self.playback(&clip).end_of_strike())) {
             (Some(object), Some((limb, seconds))) => {
                 let blow = self.playback(&clip).gesture(seconds, Facing::Right);
                 self.step_into_reach(object, limb, blow, cx)?
             }
-            _ if !cx.body.is_standing() => false,
+            _ if cx.body.is_resting() && clip.limb.is_some_and(|limb| !limb.is_hand()) => {
+                cx.body.rise();
+                false
+            }
+            // A clip that needs no turn can take over from another.
+            (None, _) if !clip.is_side_on || cx.body.facing != Facing::Forward => cx.body.is_on_the_spot(),
+            _ if !cx.body.is_steady() => false,
             (Some(object), None) => {
                 cx.body.face(cx.bounds_of(object).center().x);
                 true
             }
             (None, _) => {
-                if clip.is_side_on {
-                    cx.body.turn_side_on();
-                }
+                cx.body.turn_side_on();
                 true
             }
         };
@@ -93,9 +104,7 @@ impl Play {
         blow: Gesture,
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
-        if object == cx.body.object || cx.around.props.is_carried(object) {
-            return Err(Reason::OutOfReach);
-        }
+        Attack::check_target(object, cx)?;
         let figure = cx.body.figure.clone();
         let reach = contact(&figure, blow, limb, Aim::default()).x.max(figure.arm() * 0.5);
         if !self.pursuit.come_near(object, reach, cx)? {
@@ -129,19 +138,38 @@ impl Play {
 
     fn play(&mut self, clip: &Clip, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let playback = self.playback(clip);
+        if self.played > 0 && clip.strike.is_some() {
+            self.attack.follow(cx.body.object, self.object(), cx);
+        }
+        let ending = self.attack.ending(self.contact.is_some());
+        if let (Some(stop), Some(limb)) = (self.attack.stop, clip.limb) {
+            if self.attack.recoil_ticks().is_some() {
+                return cx.body.is_out_of_clip().then_some(ending);
+            }
+            let seconds = time::seconds(self.played - 1) + stop.share * time::TICK;
+            let gesture = playback.gesture(seconds, cx.body.facing).aimed(limb, self.aim);
+            cx.controls.gesture = Some(GestureStep { gesture, is_first: false, has_turned: false });
+            return None;
+        }
         let [from, to] = [self.played, self.played + 1].map(time::seconds);
+        let is_closing_in = self.played > 0
+            && self.attack.is_under_way()
+            && playback.end_of_strike().is_some_and(|end| from < end);
         match (self.object(), self.contact) {
-            (Some(object), Some(contact)) if self.played > 0 => {
-                self.has_hit |= cx.strikes.has_hit(cx.body.object, object);
-                // It keeps up with a target that moves.
-                if !self.has_hit && playback.end_of_strike().is_some_and(|end| from < end) {
-                    self.pursuit.line_up(object, contact, cx);
-                }
+            // It keeps up with a target that moves.
+            (Some(object), Some(contact)) if is_closing_in => {
+                self.pursuit.line_up(object, contact, cx);
             }
             (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
             _ => {}
         }
-        let mut gesture = playback.gesture(to, cx.body.facing);
+        if playback.has_keys_left(from) {
+            self.next = following_pose(cx);
+        }
+        let mut gesture = match &self.next {
+            Some(next) => playback.gesture_before(next, to, cx.body.facing),
+            None => playback.gesture(to, cx.body.facing),
+        };
         if let Some(limb) = clip.limb {
             gesture = gesture.aimed(limb, self.aim);
             if playback.strikes_between(from, to) {
@@ -153,11 +181,9 @@ impl Play {
                 );
             }
         }
-        cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0 });
+        cx.controls.gesture = Some(GestureStep { gesture, is_first: self.played == 0, has_turned: false });
         self.played += 1;
-        let has_missed = self.contact.is_some() && !self.has_hit;
-        let ending = if has_missed { Ending::Failed(Reason::Missed) } else { Ending::Done };
-        (self.played >= self.ticks(clip)).then_some(ending)
+        (self.played >= ticks_of(&self.request, clip)).then_some(ending)
     }
 }
 
@@ -179,6 +205,24 @@ impl Performer for Play {
     fn needs_feet(&self) -> bool {
         true
     }
+}
+
+/// A clip for a figure with whatever it holds.
+pub(super) fn fitted(clip: &Arc<Clip>, body: &Body) -> Arc<Clip> {
+    body.held().map_or_else(|| clip.clone(), |held| Arc::new(clip.with_prop_in(held.hand)))
+}
+
+pub(super) fn ticks_of(request: &Request, clip: &Clip) -> u32 {
+    request.ticks.or(time::ticks(clip.duration)).unwrap_or_default().max(1)
+}
+
+/// The first pose of the next action's clip, if that can begin without a step or a turn.
+fn following_pose(cx: &ActionContext<'_, '_>) -> Option<PartialPose> {
+    let Some(Action::Play(Request { clip, object: None, is_background: false, .. })) = cx.next else {
+        return None;
+    };
+    let clip = clip.clip.as_ref().filter(|clip| !clip.is_side_on || cx.body.facing != Facing::Forward)?;
+    Some(Playback::new(clip, clip.duration).gesture(0.0, cx.body.facing).pose)
 }
 
 /// Where a limb is at the end of a blow, from the feet of a figure that faces right.

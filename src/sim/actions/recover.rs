@@ -13,13 +13,17 @@ hash_fields!(Recover {});
 impl Performer for Recover {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         cx.controls.motion = Motion::Stand;
+        cx.body.rise();
         None
     }
 
     fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
+        if body.has_fallen_out() {
+            return Some(Ending::Failed(Reason::FellOut));
+        }
         if body.is_trapped() {
             return Some(Ending::Failed(Reason::NoRoom));
         }
-        (body.posture() == Posture::Animated || body.has_fallen_out()).then_some(Ending::Done)
+        (body.posture() == Posture::Animated && !body.is_resting()).then_some(Ending::Done)
     }
 }

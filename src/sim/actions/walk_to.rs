@@ -1,7 +1,7 @@
 //! `walk_to`: straight to a place, over whatever can be stepped over or pushed.
 
-use super::approach::StuckDetector;
 use super::context::{ActionContext, Ending, Performer};
+use super::stuck::StuckDetector;
 use crate::base::geometry::Vec2;
 use crate::model::scene::Pace;
 use crate::sim::event::Reason;
@@ -48,7 +48,7 @@ impl Performer for WalkTo {
             let is_level = left.y.abs() <= body.figure.height();
             return Some(if is_level { Ending::Arrived } else { Ending::Blocked(Reason::OutOfReach) });
         }
-        if body.are_legs_in_clip() || body.bound_for().is_some() {
+        if body.are_legs_busy() || body.bound_for().is_some() {
             return None;
         }
         self.stuck_detector.note_distance(left.x.abs());

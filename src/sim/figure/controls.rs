@@ -1,6 +1,6 @@
 //! What can be asked of a body for one tick.
 
-use super::stance::StanceStep;
+use super::reaching::ReachStep;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::clip::Gesture;
 use crate::model::rig::Facing;
@@ -12,13 +12,13 @@ use crate::sim::physics::GRAVITY;
 #[derive(Clone, Copy, Default)]
 pub(in crate::sim) struct Controls {
     pub motion: Motion,
-    pub stance: Option<StanceStep>,
+    pub reach: Option<ReachStep>,
     pub gesture: Option<GestureStep>,
 }
 
 impl Controls {
     pub(super) fn are_idle(&self) -> bool {
-        self.motion == Motion::Stay && self.stance.is_none() && self.gesture.is_none()
+        self.motion == Motion::Stay && self.reach.is_none() && self.gesture.is_none()
     }
 }
 
@@ -128,6 +128,8 @@ impl Leap {
 pub(in crate::sim) struct GestureStep {
     pub gesture: Gesture,
     pub is_first: bool,
+    /// Whether the figure has turned since the last step. A clip may have other keys for the front.
+    pub has_turned: bool,
 }
 
 /// A prop that another figure holds out. A figure that has nothing else to do turns to it and reaches.
@@ -135,7 +137,7 @@ pub(in crate::sim) struct GestureStep {
 pub(in crate::sim) struct Offer {
     pub giver: EntityId,
     pub facing: Facing,
-    pub reach: Option<StanceStep>,
+    pub reach: Option<ReachStep>,
 }
 
 hash_fields!(Offer { giver, facing, reach });

@@ -1,9 +1,10 @@
-//! What is laid over the base of a pose, in order: a stance, carrying a prop, a clip, and a transition.
+//! What is laid over the base of a pose, in order: a reach, carrying a prop, a clip, a flinch, and a transition.
 
 use super::arms::{Arms, Held, Holder};
 use super::controls::Controls;
+use super::flinch::Flinch;
 use super::gestures::Gestures;
-use super::stance::StanceLayer;
+use super::reaching::ReachLayer;
 use super::transition::{Flip, Style, Transition};
 use crate::base::geometry::{Transform, wrap_degrees};
 use crate::model::prop::Hand::{self, Left, Right};
@@ -12,6 +13,8 @@ use crate::sim::hash::hash_fields;
 
 /// Ticks that the upper body takes to turn round or to change its style, and the hands to go to a ledge or from it.
 const TURN_TICKS: u32 = 13;
+/// Arms that a clip has raised have further to go.
+const TURN_IN_CLIP_TICKS: u32 = 24;
 const GRIP_TICKS: u32 = 18;
 const CATCH_UP_TICKS: u32 = 7;
 /// Ticks that a prop takes to turn in the hand that has just taken it.
@@ -19,9 +22,10 @@ const TAKE_TICKS: u32 = 17;
 
 #[derive(Clone, Default)]
 pub(super) struct Layers {
-    stance: StanceLayer,
+    reach: ReachLayer,
     pub arms: Arms,
     pub gestures: Gestures,
+    pub flinches: Vec<Flinch>,
     transition: Option<Transition>,
     flip: Option<Flip>,
     /// As they were in the last tick.
@@ -31,12 +35,14 @@ pub(super) struct Layers {
     prop: Option<Transform>,
 }
 
-hash_fields!(Layers { stance, arms, gestures, transition, flip, facing, style, was_sudden, prop });
+hash_fields!(Layers { reach, arms, gestures, flinches, transition, flip, facing, style, was_sudden, prop });
 
 /// The pose under the layers.
 pub(super) struct BasePose {
     pub pose: Pose,
     pub style: Style,
+    /// How far it has lain back, from 0 to 1. `None` on its feet, and otherwise no layer moves the hip or the legs.
+    pub recline: Option<f64>,
     /// Whether it has changed abruptly since the last tick.
     pub is_sudden: bool,
 }
@@ -47,7 +53,7 @@ impl Layers {
     }
 
     pub fn is_stooping(&self) -> bool {
-        self.stance.is_stooping()
+        self.reach.is_stooping()
     }
 
     pub fn is_turning(&self) -> bool {
@@ -55,7 +61,7 @@ impl Layers {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.arms.is_settled() && self.gestures.is_settled() && !self.is_turning()
+        self.arms.is_settled() && self.gestures.is_settled() && self.flinches.is_empty() && !self.is_turning()
     }
 
     /// Takes a prop that is placed as `from`. It turns in the hand as the arm comes back.
@@ -81,10 +87,39 @@ impl Layers {
         holder: Holder<'_>,
     ) -> (Pose, Option<Transform>) {
         let Holder { figure, facing, .. } = holder;
-        let (mut pose, scripted) =
-            self.stance.apply(&base.pose, controls.stance, self.arms.posed, figure, facing);
-        self.arms.apply(&mut pose, scripted, holder);
+        let (mut pose, scripted) = self.reach.apply(
+            &base.pose,
+            base.recline.is_some(),
+            controls.reach,
+            self.arms.posed,
+            figure,
+            facing,
+        );
+        let arm_before = self.arms.posed;
+        let twist_before = self.arms.twist;
+        self.arms.apply(&mut pose, scripted, base.recline.unwrap_or(0.0), holder);
+        if controls.reach.is_some_and(|reach| reach.keeps_level) {
+            self.arms.keep_level(arm_before, twist_before);
+        }
+        // A clip is written for an upright figure.
+        let lying_back = facing.sign() * 90.0 * base.recline.unwrap_or(0.0);
+        if lying_back != 0.0 {
+            pose = pose.turned(pose.hip, lying_back);
+        }
         self.gestures.apply(&mut pose, controls.gesture, figure, facing);
+        for flinch in &mut self.flinches {
+            flinch.apply(&mut pose, figure, facing, base.style == Style::Walking && base.recline.is_none());
+        }
+        self.flinches.retain(|flinch| !flinch.is_over());
+        if lying_back != 0.0 {
+            pose = pose.turned(pose.hip, -lying_back);
+        }
+        if base.recline.is_some() {
+            pose.hip = base.pose.hip;
+            for bone in Bone::ALL.into_iter().filter(|bone| bone.is_leg()) {
+                pose[bone] = base.pose[bone];
+            }
+        }
         if base.style == Style::Gripping {
             for bone in [Left, Right].into_iter().flat_map(ArmAngles::bones) {
                 pose[bone] = base.pose[bone];
@@ -92,7 +127,8 @@ impl Layers {
         }
 
         let unblended = pose;
-        self.start_transition(&base, last, &unblended, facing, scripted.map(|arm| arm.hand));
+        let turns_in_clip = controls.gesture.is_some_and(|step| step.has_turned);
+        self.start_transition(&base, last, &unblended, facing, turns_in_clip, scripted.map(|arm| arm.hand));
         self.was_sudden = base.is_sudden;
         self.facing = facing;
         self.style = base.style;
@@ -104,6 +140,17 @@ impl Layers {
         (pose, self.prop)
     }
 
+    /// Takes back all but `share` of the last step of a reach. Returns where `pose` puts the held prop.
+    pub fn cut_short(&mut self, share: f64, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
+        if let Some(arm) = self.reach.cut_short(share) {
+            self.arms.posed = Some(arm);
+        }
+        if self.flip.is_none() {
+            self.prop = self.arms.placed(pose, holder);
+        }
+        self.prop
+    }
+
     /// Starts a transition from `last` to `next`, and a flip of the held prop, after a sudden change.
     fn start_transition(
         &mut self,
@@ -111,12 +158,15 @@ impl Layers {
         last: &Pose,
         next: &Pose,
         facing: Facing,
+        turns_in_clip: bool,
         scripted_arm: Option<Hand>,
     ) {
         let ticks_were_left = self.transition_ticks_left();
         let has_turned = facing != self.facing;
         let has_snapped = base.is_sudden && !self.was_sudden;
-        if has_turned || base.style != self.style {
+        if turns_in_clip && base.style != Style::Gripping {
+            self.transition = Some(Transition::new(last, next, facing, TURN_IN_CLIP_TICKS));
+        } else if has_turned || base.style != self.style {
             let ticks =
                 if [base.style, self.style].contains(&Style::Gripping) { GRIP_TICKS } else { TURN_TICKS };
             self.transition = Some(Transition::new(last, next, facing, ticks));

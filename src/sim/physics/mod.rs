@@ -3,17 +3,20 @@
 //! Gravity, damping, and how friction and bounce combine are Godot's.
 
 mod bodies;
+mod flight;
 mod hooks;
 mod index;
 mod layers;
 mod query;
 mod shape;
+mod shelving;
 mod sleep;
 mod step;
 mod terrain;
 mod world;
 
 pub(super) use bodies::{Hinge, Limb, WalkerBody};
+pub(super) use flight::Flight;
 pub(super) use index::BoxIndex;
 pub(super) use query::Hit;
 pub(super) use shape::Shape;

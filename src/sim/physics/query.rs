@@ -3,15 +3,15 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::layers::{LIMB, PRESENCE, PROP, QUERY, TERRAIN, Tag, groups};
+use super::layers::{ANY_PROP, FIXTURE, LIMB, PRESENCE, PROP, QUERY, SHELVED, TERRAIN, Tag, groups};
 use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::scene::EntityId;
 
 const SOLIDS: Group = TERRAIN.union(PROP);
-/// What a beam or a blow can meet: solids, and the whole of each figure.
-const TARGETS: Group = SOLIDS.union(LIMB).union(PRESENCE);
+/// What a beam can meet: solids, and the whole of each figure.
+const TARGETS: Group = SOLIDS.union(SHELVED).union(LIMB).union(PRESENCE);
 
 /// Something that a ray or a sweep met.
 #[derive(Clone, Copy)]
@@ -66,12 +66,12 @@ impl World {
         self.cast(from, along, reach, TARGETS, |hit| accept(hit.owner))
     }
 
-    /// Everything within a distance of a point, in the order of the objects.
+    /// The solids and the limbs of ragdolls within a distance of a point, in the order of the objects.
     pub fn within(&self, at: Vec2, radius: f64) -> Vec<Hit> {
         let ball = Ball::new(radius as f32);
         let mut found: Vec<_> = self
             .physics
-            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TARGETS))
+            .intersect_shape(Pose::from_translation(vector(at)), &ball, Self::only(TERRAIN | ANY_PROP | LIMB))
             .map(|(collider, _)| collider)
             .collect();
         found.sort_by_key(|collider| {
@@ -143,12 +143,17 @@ impl World {
         !self.overlaps(TERRAIN, shape, at, x_axis)
     }
 
+    /// Whether a shape is free of all that can't make way for it: terrain and fixed props.
+    pub fn is_clear_of_fixtures(&self, shape: &Shape, at: Vec2, x_axis: Vec2) -> bool {
+        !self.overlaps(TERRAIN | FIXTURE, shape, at, x_axis)
+    }
+
     /// Whether what was hit is a prop that a figure passes through.
     pub fn is_passable(&self, hit: &Hit, figure: EntityId) -> bool {
         hit.body.is_some_and(|prop| Tag::of(self.first_collider(prop)).lets_pass == Some(figure))
     }
 
-    fn first_collider(&self, body: BodyId) -> &Collider {
+    pub(super) fn first_collider(&self, body: BodyId) -> &Collider {
         &self.physics.colliders[self.physics.bodies[body.0].colliders()[0]]
     }
 
@@ -157,6 +162,12 @@ impl World {
         if let Some(body) = hit.body {
             self.knock(body, velocity, mass, at);
         }
+    }
+
+    /// Whether nothing that is solid to a figure lies between two points.
+    pub fn is_open_to(&self, figure: EntityId, from: Vec2, to: Vec2) -> bool {
+        let Some(along) = (to - from).direction() else { return true };
+        self.cast(from, along, from.distance(to), SOLIDS, |hit| !self.is_passable(hit, figure)).is_none()
     }
 
     /// The first terrain on the way from one point to another.
