@@ -7,8 +7,8 @@ import numpy as np
 from drawing import WAYS
 from examples import Example, Numbers
 
-CUES = 80
-PASSES = 14
+CUES = 112
+PASSES = 18
 BATCH = 32
 RATE = 0.004
 DECAY = 0.1

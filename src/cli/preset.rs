@@ -47,7 +47,7 @@ pub(super) struct Args {
 enum Applied {
     Unchanged,
     Diff(String),
-    Written { anchor_ids: Vec<String>, suggestion: Option<Suggestion> },
+    Written { anchor_ids: Vec<String>, suggestion: Option<Box<Suggestion>> },
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
@@ -68,9 +68,9 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
             }
             Ok(Applied::Diff(text)) => patch::print(&text, console),
             Ok(Applied::Written { anchor_ids, suggestion }) => {
-                let remark = suggest::remark(suggestion.as_ref());
+                let remark = suggest::remark(suggestion.as_deref());
                 console.line(format!("{}: {}{remark}", shown(&asset.path), anchor_ids.join(", ")));
-                suggestions.extend(suggestion);
+                suggestions.extend(suggestion.map(|boxed| *boxed));
             }
             Err(problem) => console.report(problem),
         }
@@ -105,6 +105,9 @@ fn plan(document: &Document, asset: &Asset, args: &Args) -> Result<(Patch, Appli
     } else if args.diff {
         (Patch::default(), Applied::Diff(patch::unified(path, document, &changed.patch)))
     } else {
-        (changed.patch, Applied::Written { anchor_ids: changed.ids, suggestion: layout.suggestion })
+        (
+            changed.patch,
+            Applied::Written { anchor_ids: changed.ids, suggestion: layout.suggestion.map(Box::new) },
+        )
     })
 }

@@ -1,6 +1,6 @@
 //! The fitted weights, which `benches/grips/fit.py` writes.
 //!
-//! Each of a few dozen *cues* is a weighted sum of the measures, or zero if that is negative. Each verdict is a
+//! Each *cue* is a weighted sum of the measures, or zero if that is negative. Each verdict is a
 //! weighted sum of the cues. Only sums and products are used, so every platform gets the same bits.
 
 use std::sync::LazyLock;

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::thing::{Thing, Work};
 use super::words::Name;
-use super::{Thing, Work};
 use crate::base::words::Keyword;
 
 fn any_of<K: Keyword>(text: &str) -> Option<Vec<K>> {

@@ -1,7 +1,5 @@
 //! Finding a thing's name among the words of a file's name or a title.
 
-use super::{Named, Thing};
-
 /// What follows one of these is not the thing itself, as in "basket with a teapot".
 const ASIDES: [&str; 7] = ["with", "of", "on", "in", "for", "and", "without"];
 /// These end as a thing's name does, and are no such thing.
@@ -23,7 +21,7 @@ pub(super) struct Name {
 
 /// How well a name fits a text. The fields are in order of weight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+pub(super) struct Fit {
     is_strong: bool,
     is_whole_word: bool,
     is_before_any_aside: bool,
@@ -51,6 +49,21 @@ fn is_one_or_many(word: &str, of: &str) -> bool {
     matches!(word.strip_prefix(of), Some("" | "s" | "es"))
 }
 
+pub(super) struct Text {
+    words: Vec<String>,
+    /// The place of the first of [`ASIDES`], or else the end.
+    first_aside: usize,
+}
+
+impl Text {
+    pub fn new(text: &str) -> Self {
+        let words = words(text);
+        let first_aside =
+            words.iter().position(|word| ASIDES.contains(&word.as_str())).unwrap_or(words.len());
+        Self { words, first_aside }
+    }
+}
+
 impl Name {
     /// `None` if it has no letter.
     pub fn new(text: &str) -> Option<Self> {
@@ -60,7 +73,7 @@ impl Name {
     }
 
     /// Its words may be in any order, as in "axe-battle".
-    fn fit(&self, text: &[String], first_aside: usize) -> Option<Fit> {
+    pub fn fit(&self, Text { words: text, first_aside }: &Text) -> Option<Fit> {
         let place_of = |wanted: &String| text.iter().rposition(|word| is_one_or_many(word, wanted));
         let apart = || self.words.iter().map(place_of).collect::<Option<Vec<_>>>();
         let as_words = place_of(&self.glued).map(|place| vec![place]).or_else(apart);
@@ -74,25 +87,10 @@ impl Name {
         Some(Fit {
             is_strong: !self.is_weak,
             is_whole_word,
-            is_before_any_aside: places.iter().any(|place| *place < first_aside),
+            is_before_any_aside: places.iter().any(|place| place < first_aside),
             word_count: places.len(),
             place: places.into_iter().max()?,
             letters: self.glued.len(),
         })
     }
-}
-
-/// There are several if one name stands for several things.
-pub(super) fn best_named<'a>(text: &str, things: &'a [Thing]) -> Vec<Named<'a>> {
-    let text = words(text);
-    let first_aside = text.iter().position(|word| ASIDES.contains(&word.as_str())).unwrap_or(text.len());
-    let mut found = Vec::new();
-    for thing in things {
-        let fits = thing.names.iter().rev().filter_map(|name| Some((name.fit(&text, first_aside)?, name)));
-        if let Some((fit, name)) = fits.max_by_key(|(fit, _)| *fit) {
-            found.push((fit, Named { name: &name.text, thing }));
-        }
-    }
-    let best = found.iter().map(|(fit, _)| *fit).max();
-    found.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, named)| named).collect()
 }
