@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from drawing import WAYS
 from examples import Example, Flags, Numbers
 from network import LENGTH, SCORES, SIDES, USUAL_LENGTH
 
 NAME_BONUS = 4.0
 NEAR = 0.1
 SAME_HANDLE = 0.22
+EVEN_SIDED = 0.93
 # The share of wrong suggestions that are to be called unsure.
 CAUGHT = 0.72
 
@@ -39,7 +41,16 @@ def log_odds(chance: float) -> float:
     return float(np.log(chance / (1 - chance)))
 
 
+def is_even_sided(example: Example) -> bool:
+    """About its long axis, which one candidate in its middle lies along."""
+    measures = dict(zip(example.measure_names, example.measures.T, strict=True))
+    is_on_axis = (measures["is_middle"] == 1) & (measures["along_axis"] > 0.999)
+    return bool((measures["symmetry"][is_on_axis] > EVEN_SIDED).any())
+
+
 def trial(example: Example, verdicts: Numbers, named: Flags) -> Trial:
+    if is_even_sided(example):
+        verdicts = np.where(np.arange(verdicts.shape[1]) == WAYS.index("pan"), np.float32(-np.inf), verdicts)
     by_way = chances(verdicts, named)
     own = by_way.sum(1)
     apart = abs(example.places[:, None] - example.places) / example.length

@@ -260,7 +260,10 @@ pub(super) fn scene() -> Value {
         "scale": scale(),
         "metadata": {"description": "Your own data"},
     });
-    let whole_position = object(&["position"], json!({"position": {"required": ["x", "y"]}}));
+    let whole_position = object(
+        &["position"],
+        json!({"position": {"description": "A stickman's feet, a prop's origin, or a centre", "required": ["x", "y"]}}),
+    );
     let has_a_place = json!({"if": {"required": ["on"]}, "else": whole_position});
     let placed_object = tagged("type", with(object(&["id", "type"], common), has_a_place), placed);
     let properties = json!({

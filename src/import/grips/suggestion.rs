@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::candidates;
 use super::carry::{Carry, Spot};
-use super::measures::Ruler;
+use super::measures::{Ruler, symmetry};
 use super::picture::Picture;
 use super::profile::Profile;
 use super::ranking::{self, Choice, Scored, UNSURE};
@@ -20,6 +20,8 @@ pub(super) const PRIMARY_GRIP: &str = "primary_grip";
 const LIKELY: f64 = 0.5;
 /// Pixels. The hand would hide most of a shorter prop, so that is drawn in front of it.
 const HIDDEN_BY_HAND: f64 = 36.0;
+/// A pan hangs below its handle. Art with more symmetry than this about its long axis is none.
+const EVEN_SIDED: f64 = 0.93;
 /// How many measures `--explain` names.
 const REASONS: usize = 5;
 
@@ -100,12 +102,16 @@ impl Study {
     pub fn of(prop: &Prop) -> Option<Self> {
         let art = Silhouette::of(Picture::of(prop)?)?;
         let ruler = Ruler::new(&art);
+        let is_even_sided = symmetry(&art, art.centroid, art.axis.perpendicular()) > EVEN_SIDED;
         let mut measure_names = Vec::new();
         let mut scored = Vec::new();
         for candidate in candidates::all(&art) {
             let profile = Profile::of(&art, candidate);
             let measures = ruler.measure(candidate, &profile);
-            let verdict = Weights::fitted().verdict(&measures.values);
+            let mut verdict = Weights::fitted().verdict(&measures.values);
+            if is_even_sided {
+                verdict.rule_out(Hold::Pan);
+            }
             measure_names = measures.names;
             scored.push(Scored {
                 candidate,

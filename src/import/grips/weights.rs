@@ -93,6 +93,12 @@ pub(super) struct Verdict {
 }
 
 impl Verdict {
+    pub fn rule_out(&mut self, hold: Hold) {
+        for (score, _) in self.scores.iter_mut().zip(Way::all()).filter(|(_, way)| way.hold == hold) {
+            *score = f64::NEG_INFINITY;
+        }
+    }
+
     /// The log odds that a one-sided end works on its heavy side. `None` for an end with no sides.
     pub fn works_on_heavy_side(&self, end: End) -> Option<f64> {
         let index = [End::Face, End::Edge, End::Blade].iter().position(|sided| *sided == end)?;
