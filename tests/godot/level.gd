@@ -24,7 +24,9 @@ func _run() -> void:
 func _describe(objects: Array) -> Dictionary:
 	var described := {}
 	for object: Node2D in objects:
-		var art: Node2D = object.get_node_or_null("Hull") if object is RigidBody2D else object
+		var art: Node2D = object
+		if object is RigidBody2D:
+			art = object.find_children("*", "CollisionPolygon2D", false, false)[0]
 		var corner := art.to_global(Vector2(100, -100))
 		described[object.name] = {
 			"class": object.get_class(),
