@@ -168,7 +168,7 @@ fn placed(role: ObjectRole) -> Value {
                 "material_preset": words::<Material>("Instead of the prop's own"),
                 "fixed": switch(FIXED),
                 "passable": switch(PASSABLE),
-                "on": text(ON),
+                "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
                 "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
             });
             object(&[], properties)
@@ -179,7 +179,7 @@ fn placed(role: ObjectRole) -> Value {
                 "facing": or(words::<Facing>("Which way it looks"), Facing::default()),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "action_queue": described(list(defined("action")), "What it does, in order"),
-                "on": text(ON),
+                "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
                 "stance": or(words::<Stance>("How it starts. With `on`, it sits or lies on that"), Stance::Standing),
             });
             object(&[], properties)

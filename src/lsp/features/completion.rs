@@ -130,8 +130,9 @@ impl Completer<'_> {
         let mut choices = choices::strings(self.view, self.spot, guide);
         if let Some(finder) = Finder::new(self.view, guide.text_kind()) {
             let path = typed.trim_start_matches('"').replace("\\\\", "\\");
-            if path.contains(['/', '\\']) {
-                choices.clear();
+            // Of the built-in names, only the kit's have a folder.
+            if let Some(last_slash) = path.rfind(['/', '\\']) {
+                choices.retain(|choice| choice.text.starts_with(&path[..=last_slash]));
             }
             choices.extend(finder.choices(&path));
             self.list.is_incomplete = true;

@@ -169,3 +169,19 @@ fn clips_and_paths_are_offered_by_folder_and_by_name() {
     );
     assert!(clips.iter().all(|label| !label.ends_with(".prop")));
 }
+
+#[test]
+fn the_kit_and_what_an_object_may_start_on_are_offered() {
+    let sandbox = project();
+    let editor = &mut Editor::new(&sandbox);
+    let mut labels_in = |keys: &str| {
+        let floor =
+            r#"{"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 0}}"#;
+        let text =
+            format!(r#"{{"version": "1.0", "objects": [{floor}, {{"id": "mug", "type": "prop", {keys}}}]}}"#);
+        strings(&offered(editor, HAMMER_TIME, &text), "label")
+    };
+    let kit = labels_in(r#""asset_id": "kit://ch|""#);
+    assert!(kit.contains(&"kit://chair".into()) && kit.iter().all(|it| it.starts_with("kit://")), "{kit:?}");
+    assert!(labels_in(r#""asset_id": "kit://mug", "on": "|""#).contains(&"floor".into()));
+}
