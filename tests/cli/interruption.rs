@@ -121,11 +121,17 @@ fn stop_each_changer(
             }
             let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
             let outcome = judge(&sandbox, &stderr);
+            // Windows keeps its own copy of a file while it replaces it, and a kill may leave that behind.
+            let everything = || {
+                let mut files = sandbox.everything();
+                files.retain(|name, _| !(cfg!(windows) && name.to_lowercase().ends_with(".tmp")));
+                files
+            };
             if outcome == Some(Files::AllOld) {
-                assert!(sandbox.everything() == old, "{args}");
+                assert!(everything() == old, "{args}");
                 sandbox.run(args).exits(0);
             }
-            assert!(sandbox.everything() == new, "{args}");
+            assert!(everything() == new, "{args}");
             outcome
         };
         let in_time = (0..times * 100).filter_map(|_| attempt()).take(times).count();
