@@ -81,7 +81,7 @@ pub use model::prop::{
     normalize_lossy,
 };
 pub use model::rig::{Bone, Facing};
-pub use model::scene::{ActionKind, Pace, Posture, Scene, Stance, TriggerKind};
+pub use model::scene::{ActionKind, Pace, Part, Posture, Scene, Stance, SwingStyle, Trajectory, TriggerKind};
 pub use picture::thumbnail;
 pub use raster::Image;
 pub use sim::{Event, Outcome, Refusal, Run, Status};

@@ -6,7 +6,7 @@ use super::trigger::Trigger;
 use crate::base::geometry::{Color, Vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
-use crate::model::scene::{ActionKind, Pace};
+use crate::model::scene::{ActionKind, Pace, Part, SwingStyle, Trajectory};
 
 /// Something for a stickman to do.
 ///
@@ -109,6 +109,31 @@ impl Action {
         Self::new(ActionKind::Aim).target(target)
     }
 
+    /// Throws the held prop at an object.
+    pub fn throw_at(id: &str) -> Self {
+        Self::new(ActionKind::Throw).object_id(id)
+    }
+
+    /// Points the held prop at an object, and follows it.
+    pub fn aim_at(id: &str) -> Self {
+        Self::new(ActionKind::Aim).object_id(id)
+    }
+
+    /// Sets the held prop down on the ground, or on its [`object_id`](Self::object_id).
+    pub fn put() -> Self {
+        Self::new(ActionKind::Put)
+    }
+
+    /// Waits for a stickman's next strike or throw, and stops it.
+    pub fn block(attacker_id: &str) -> Self {
+        Self::new(ActionKind::Block).object_id(attacker_id)
+    }
+
+    /// Waits for a stickman's next strike or throw, and gets out of its way.
+    pub fn dodge(attacker_id: &str) -> Self {
+        Self::new(ActionKind::Dodge).object_id(attacker_id)
+    }
+
     /// Fires the held prop's emitter. A scene file calls this `use`.
     pub fn use_prop() -> Self {
         Self::new(ActionKind::Use)
@@ -149,6 +174,26 @@ impl Action {
         Self::new(ActionKind::Stand)
     }
 
+    /// A name that its events have as [`action_id`](crate::Event::action_id). For any action.
+    pub fn id(self, id: &str) -> Self {
+        self.with("id", id)
+    }
+
+    /// Where on an object a `throw` or an `aim` goes.
+    pub fn part(self, part: Part) -> Self {
+        self.with("part", json!(part))
+    }
+
+    /// For `throw`.
+    pub fn arc(self, arc: Trajectory) -> Self {
+        self.with("arc", json!(arc))
+    }
+
+    /// For `swing`.
+    pub fn style(self, style: SwingStyle) -> Self {
+        self.with("style", json!(style))
+    }
+
     /// Lets the queue go on at once. For `speak` and `play`.
     pub fn background(self) -> Self {
         self.with("background", true)
@@ -169,7 +214,7 @@ impl Action {
         self.with("duration", seconds)
     }
 
-    /// Seconds after which a `wait_for` fails, or a `catch` whose prop has not flown.
+    /// Seconds after which a `wait_for`, a `catch`, a `block` or a `dodge` stops waiting, and fails.
     pub fn timeout(self, seconds: f64) -> Self {
         self.with("timeout", seconds)
     }
@@ -184,7 +229,7 @@ impl Action {
         self.with("target", target.to_json())
     }
 
-    /// What a `swing` or a `play` is aimed at, or what to `sit` or `lie` on.
+    /// What a `swing` or a `play` is aimed at, or what to `sit`, `lie` or `put` on.
     pub fn object_id(self, id: &str) -> Self {
         self.with("object_id", id)
     }
@@ -261,12 +306,18 @@ impl Action {
         if self.parameters.contains_key("at") {
             return Err("a rule's action takes no `at`".into());
         }
-        Ok(json!({"type": self.kind, "target_id": actor, "params": self.checked_parameters()?}))
+        let mut parameters = self.checked_parameters()?;
+        let mut action = json!({"type": self.kind, "target_id": actor});
+        if let Some(id) = parameters.shift_remove("id") {
+            action["id"] = id;
+        }
+        action["params"] = parameters.into();
+        Ok(action)
     }
 
     /// A file's reader forgives a key that it doesn't know. In a program, such a key is a mistake.
     fn checked_parameters(&self) -> Result<Map<String, Value>, String> {
-        let is_allowed = |key: &str| key == "at" || self.kind.keys().contains(&key);
+        let is_allowed = |key: &str| ["at", "id"].contains(&key) || self.kind.keys().contains(&key);
         if let Some(key) = self.parameters.keys().find(|key| !is_allowed(key)) {
             return Err(format!("{} takes no `{key}`", self.kind));
         }

@@ -36,9 +36,14 @@ impl Trigger {
         self.with("position", position.to_json())
     }
 
-    /// Only actions of this kind, for `ActionFinished` and `ActionFailed`.
+    /// Only actions of this kind, for `ActionStarted`, `ActionFinished` and `ActionFailed`.
     pub fn action_type(self, kind: ActionKind) -> Self {
         self.with("action_type", json!(kind))
+    }
+
+    /// Only events of the action with this [`id`](crate::Action::id).
+    pub fn action_id(self, id: &str) -> Self {
+        self.with("action_id", id.into())
     }
 
     fn with(mut self, key: &str, value: Value) -> Self {

@@ -1,10 +1,9 @@
 //! What a run will do from start to rest, gathered while a copy of it is played ahead.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use crate::base::geometry::Rect;
-use crate::model::scene::{Action, EntityId, Reason};
+use crate::model::scene::{EntityId, NamedAction, Reason};
 use crate::sim::{Ending, Event, EventKind, Moment, QueueEntryId, Run, Status};
 
 /// A rule that sets itself off would otherwise fill the memory.
@@ -19,7 +18,7 @@ pub(crate) struct Bar {
     pub actor: EntityId,
     /// `None` for an action of a rule.
     pub entry: Option<QueueEntryId>,
-    pub action: Arc<Action>,
+    pub action: NamedAction,
     /// At `start`, the action has not yet begun.
     pub ticks: Range<u32>,
     /// Such as `failed: out of reach`.
@@ -70,11 +69,14 @@ impl Forecast {
 
     fn note(&mut self, event: &Event, run: &Run) {
         let (Some(action), Some(actor)) = (&event.action, run.actor(event.source.object)) else { return };
-        let is_about = |bar: &Bar| bar.actor == actor.object() && Arc::ptr_eq(&bar.action, action);
+        let is_about = |bar: &Bar| bar.actor == actor.object() && bar.action.address() == action.address();
         match event.kind {
             EventKind::ActionStarted if self.bars.len() < MAX_BARS => {
-                let entry =
-                    actor.queue.entries().iter().find(|entry| Arc::ptr_eq(&entry.step.action, action));
+                let entry = actor
+                    .queue
+                    .entries()
+                    .iter()
+                    .find(|entry| entry.step.action.address() == action.address());
                 self.running.push(self.bars.len());
                 self.bars.push(Bar {
                     actor: actor.object(),

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::{Color, Vec2};
 use crate::model::prop::{Geometry, Hand, Shape, Stroke};
-use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::rig::{Bearing, Bone, Facing, Figure, Pose};
 
 /// The edge around a figure, in its own pixels, which sets it off from a prop of its own colour.
 pub(crate) const EDGE: f64 = 1.5;
@@ -12,6 +12,7 @@ pub(crate) struct FigureArt {
     pub figure: Figure,
     pub pose: Pose,
     pub facing: Facing,
+    pub bearing: Bearing,
     /// Where the eyes go, from -1 to 1 on each axis.
     pub look: Vec2,
     pub colors: Palette,
@@ -49,11 +50,14 @@ impl FigureArt {
 
     /// Back to front. `grown_by` is in the figure's own pixels, on every side.
     fn limbs(&self, near: Color, far: Color, grown_by: f64) -> Vec<Limb> {
-        let Self { figure, pose, .. } = self;
+        let Self { figure, pose, bearing, .. } = self;
+        let stroke = |points, bones, color| Limb {
+            shape: line(points, Stroke { color, width: figure.line_width + 2.0 * grown_by }),
+            bones,
+        };
         let limb = |upper: Bone, lower, color| {
             let joints = vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)];
-            let stroke = Stroke { color, width: figure.line_width + 2.0 * grown_by };
-            Limb { shape: line(joints, stroke), bones: [upper, lower] }
+            stroke(joints, [upper, lower], color)
         };
         let disc = |bone, radius: f64, color| {
             let geometry = Geometry::Circle { center: pose.end(figure, bone), radius: radius + grown_by };
@@ -65,25 +69,25 @@ impl FigureArt {
         let mut limbs = Vec::new();
         for (side, color) in [(Hand::Left, far), (Hand::Right, near)] {
             limbs.push(limb(Bone::Thigh(side), Bone::Shin(side), color));
+            let foot = vec![pose.ankle(figure, side), bearing.toe(pose, figure, side)];
+            limbs.push(stroke(foot, [Bone::Shin(side); 2], color));
             limbs.push(limb(Bone::UpperArm(side), Bone::Forearm(side), color));
             limbs.push(disc(Bone::Forearm(side), figure.hand_radius(), color));
         }
-        limbs.push(limb(Bone::Torso, Bone::Head, near));
+        limbs.push(stroke(pose.spine(figure), [Bone::Torso; 2], near));
+        limbs.push(stroke(vec![pose.shoulder(figure), pose.end(figure, Bone::Head)], [Bone::Head; 2], near));
         limbs.push(disc(Bone::Head, figure.head_radius, near));
         limbs
     }
 
     /// Its measures are in head radii.
     pub fn face(&self) -> [Shape; 2] {
-        let Self { figure, pose, facing, look, .. } = self;
+        let Self { figure, pose, facing, look, bearing, .. } = self;
         let up = pose[Bone::Head] * figure.head_radius;
-        let (ahead, turned) = match facing {
-            Facing::Forward => (up.perpendicular(), 0.0),
-            Facing::Right => (up.perpendicular(), 0.36),
-            Facing::Left => (-up.perpendicular(), 0.36),
-        };
+        let ahead = up.perpendicular();
+        let turned = 0.36 * bearing.head_turn;
         // In profile the eyes start near the front of the head, so a look back has to move them farther.
-        let turned = (turned + look.x * (0.4 + turned * 0.6)).clamp(-0.48, 0.48);
+        let turned = (turned + facing.sign() * look.x * (0.4 + turned.abs() * 0.6)).clamp(-0.48, 0.48);
         let spread = 0.34 - turned.abs() * 0.28;
         let at = |across: f64, height: f64| -> Vec2 {
             pose.end(figure, Bone::Head)

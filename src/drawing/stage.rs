@@ -89,9 +89,11 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// The props that nothing carries, and a placeholder for each that is missing.
+    /// The props that nothing carries, and a placeholder for each that is missing. Passable ones are behind the rest.
     fn loose_props(&self, drawing: &mut Drawing) {
-        for entity in &self.still.entities {
+        let is_passable = |entity: &&Entity| matches!(entity.art, Art::Prop { is_passable: true, .. });
+        let (behind, in_front): (Vec<_>, Vec<_>) = self.still.entities.iter().partition(is_passable);
+        for entity in behind.into_iter().chain(in_front) {
             match &entity.art {
                 Art::Prop { is_carried: false, .. } => self.prop(drawing, entity.id),
                 Art::Missing { outline, .. } => self.placeholder(drawing, entity, outline),
@@ -122,12 +124,13 @@ impl<'a> Stage<'a> {
 
     /// A figure and what it holds. As in the preview, that is behind it unless its grip says otherwise.
     fn figure(&self, drawing: &mut Drawing, id: EntityId, still: &FigureStill) {
-        let FigureStill { figure, pose, facing, look, held, .. } = still;
+        let FigureStill { figure, pose, facing, bearing, look, held, .. } = still;
         if let Some(held) = held.filter(|held| !held.is_in_front) {
             self.prop(drawing, held.prop);
         }
         drawing.begin(Group::Entity(id));
-        Stickman { figure, pose, facing: *facing, look: *look }.draw(drawing, &self.view, self.theme, None);
+        Stickman { figure, pose, facing: *facing, bearing: *bearing, look: *look }
+            .draw(drawing, &self.view, self.theme, None);
         if let Some(held) = held.filter(|held| held.is_in_front) {
             self.prop(drawing, held.prop);
         }

@@ -3,7 +3,7 @@
 use super::figure::{FigureArt, Palette};
 use super::node::{Content, Drawing};
 use crate::base::geometry::{Color, Transform, Vec2};
-use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::rig::{Bearing, Facing, Figure, Pose};
 use crate::model::theme::Theme;
 
 /// How much of the backdrop is mixed into the limbs on the far side of a figure in profile.
@@ -16,23 +16,29 @@ pub(crate) struct Stickman<'a> {
     pub figure: &'a Figure,
     pub pose: &'a Pose,
     pub facing: Facing,
+    pub bearing: Bearing,
     /// Where the eyes go, from -1 to 1 on each axis.
     pub look: Vec2,
 }
 
-impl Stickman<'_> {
+impl<'a> Stickman<'a> {
+    /// One that is in no scene: it stands on level ground and looks ahead.
+    pub fn posed(figure: &'a Figure, pose: &'a Pose, facing: Facing) -> Self {
+        Self { figure, pose, facing, bearing: Bearing::settled(pose, figure, facing), look: Vec2::ZERO }
+    }
+
     /// `legs_end` is a row of the picture that the legs fade out above.
     pub fn draw(&self, drawing: &mut Drawing, view: &Transform, theme: &Theme, legs_end: Option<f64>) {
-        let Self { figure, pose, facing, look } = *self;
+        let Self { figure, pose, facing, bearing, look } = *self;
         let backdrop = theme.stage.style.bg_color.opaque();
         let near = figure.color.unwrap_or(theme.stage.style.text_color);
         let colors = Palette {
             near,
-            far: if facing == Facing::Forward { near } else { near.mixed(backdrop, FAR_SIDE_DIMMING) },
+            far: near.mixed(backdrop, FAR_SIDE_DIMMING * bearing.feet_turn.abs()),
             edge: if backdrop.is_dark() { backdrop.mixed(Color::BLACK, EDGE_DARKENING) } else { backdrop },
             eyes: if near.is_dark() { Color::WHITE } else { DARK_EYES },
         };
-        let art = FigureArt { figure: figure.clone(), pose: *pose, facing, look, colors, legs_end };
+        let art = FigureArt { figure: figure.clone(), pose: *pose, facing, bearing, look, colors, legs_end };
         drawing.add(Content::Figure(Box::new(art)), view);
     }
 }

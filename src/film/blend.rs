@@ -44,6 +44,7 @@ fn transform_between(from: &Transform, to: &Transform, share: f64) -> Transform 
 impl FigureStill {
     fn move_toward(&mut self, later: &Self, share: f64) {
         self.pose = self.pose.blended(&later.pose, share);
+        self.bearing = self.bearing.blended(&later.bearing, share);
         self.look = self.look.lerp(later.look, share);
         self.head = self.head.lerp(later.head, share);
         if let (Some(ends), Some(later)) = (&mut self.beam, later.beam) {

@@ -76,7 +76,8 @@ pub(crate) fn waypoints(run: &Run, actor: &Actor) -> Vec<Waypoint> {
                 let bounds = run.bounds(object.index);
                 *start = vec2(bounds.center().x, bounds.max.y);
             }
-            Action::Throw(Throw { target }) | Action::Aim(Aim { target }) => {
+            Action::Throw(Throw { target: Some(target), .. })
+            | Action::Aim(Aim { target: Some(target), .. }) => {
                 waypoints.push(Waypoint {
                     index,
                     from: *start,

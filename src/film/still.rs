@@ -7,7 +7,7 @@ use super::set::Set;
 use super::shadows::Shadow;
 use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::Prop;
-use crate::model::rig::{Bone, Facing, Figure, Pose};
+use crate::model::rig::{Bearing, Bone, Facing, Figure, Pose};
 use crate::model::scene::{EntityId, Object, ObjectKind, Speech};
 use crate::sim::{Actor, IMPACT_MARK_TICKS, Run};
 
@@ -47,6 +47,7 @@ pub(crate) enum Art {
         prop: Arc<Prop>,
         /// Whether it is held or mounted, and so is drawn with its carrier.
         is_carried: bool,
+        is_passable: bool,
     },
     Figure(Box<FigureStill>),
 }
@@ -57,6 +58,7 @@ pub(crate) struct FigureStill {
     /// With its breathing and its gestures.
     pub pose: Pose,
     pub facing: Facing,
+    pub bearing: Bearing,
     /// Where the eyes go, from -1 to 1 on each axis.
     pub look: Vec2,
     /// The middle of the head without those gestures, so that a bubble holds still.
@@ -138,9 +140,11 @@ impl Entity {
             ObjectKind::Placeholder { reference } => {
                 Art::Missing { outline: object.outline(), reference: reference.clone() }
             }
-            ObjectKind::Prop { body, .. } => {
-                Art::Prop { prop: body.prop.clone(), is_carried: run.is_carried(id) }
-            }
+            ObjectKind::Prop { body, .. } => Art::Prop {
+                prop: body.prop.clone(),
+                is_carried: run.is_carried(id),
+                is_passable: object.fixing().is_passable,
+            },
             ObjectKind::Stickman { .. } => {
                 Art::Figure(Box::new(FigureStill::of(run.actor(id)?, &object.id, run)))
             }
@@ -156,9 +160,11 @@ impl FigureStill {
             let grip = &run.entities()[held.prop].prop()?.anchors[held.grip];
             Some(Held { prop: held.prop, is_in_front: grip.is_in_front() })
         });
+        let pose = actor.drawn_pose(name, run.tick());
         Self {
             figure: body.figure.clone(),
-            pose: actor.drawn_pose(name, run.tick()),
+            pose,
+            bearing: run.bearing(actor, &pose),
             facing: body.facing,
             look: body.look(),
             head: body.pose().end(&body.figure, Bone::Head),

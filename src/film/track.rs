@@ -329,8 +329,7 @@ fn is_acting(actor: &Actor) -> bool {
 /// Whom an action is done to.
 fn partner(action: &Action) -> Option<EntityId> {
     match action {
-        Action::Give(give) => Some(give.receiver.index),
-        Action::Swing(swing) => swing.object.as_ref().map(|object| object.index),
+        Action::Give(_) | Action::Swing(_) | Action::Throw(_) | Action::Aim(_) => action.object(),
         _ => None,
     }
 }

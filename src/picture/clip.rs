@@ -44,7 +44,7 @@ impl ClipPreview<'_> {
         let turf = Stroke { color: stage.terrain_top_color, width };
         drawing.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);
         let (pose, look) = self.moment(seconds);
-        Stickman { figure: self.figure, pose: &pose, facing: self.facing, look }.draw(
+        Stickman { look, ..Stickman::posed(self.figure, &pose, self.facing) }.draw(
             &mut drawing,
             &view,
             self.theme,

@@ -135,8 +135,7 @@ impl<'a> Preview<'a> {
         {
             drawing.art_on(self.theme.stage.style.bg_color, &self.prop.shapes, placed);
         }
-        Stickman { figure: self.figure, pose: &self.pose(), facing: self.facing, look: Vec2::ZERO }
-            .draw(drawing, view, self.theme, legs_end);
+        Stickman::posed(self.figure, &self.pose(), self.facing).draw(drawing, view, self.theme, legs_end);
         if let Some(placed) = &placed
             && in_front
         {

@@ -2,7 +2,6 @@
 //! action starting or ending comes from here.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction};
 use super::beam::Beam;
@@ -14,15 +13,16 @@ use super::physics::World;
 use super::queue::{MAX_WAITING, Queue, Refusal};
 use super::route::Planner;
 use super::strikes::{Shove, Strikes};
+use super::turning::Turning;
 use crate::model::rig::Pose;
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, AnchorIndex, EntityId, Reason, Speech, Step};
+use crate::model::scene::{Action, AnchorIndex, EntityId, NamedAction, Reason, Speech, Step, Trigger};
 
 /// What rules have asked of a figure, to begin on the next tick.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Orders {
-    pub takeover: Vec<Arc<Action>>,
-    pub overlay: Vec<Arc<Action>>,
+    pub takeover: Vec<NamedAction>,
+    pub overlay: Vec<NamedAction>,
 }
 
 hash_fields!(Orders { takeover, overlay });
@@ -42,13 +42,15 @@ pub(crate) struct Actor {
     /// The anchor that it casts a beam from in this tick.
     emitter: Option<AnchorIndex>,
     liveliness: Liveliness,
+    pub(super) turning: Turning,
 }
 
-hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, liveliness });
+hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, liveliness, turning });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
         Self {
+            turning: Turning::of(&body),
             body,
             queue: Queue::new(steps),
             beam: None,
@@ -121,27 +123,24 @@ impl Actor {
         if self.body.is_climbing() && self.running.as_ref().is_some_and(RunningAction::needs_hands) {
             self.has_turn = false;
         }
-        let mut controls = Controls::default();
-        self.emitter = None;
-        if let Some(running) = self.running.as_mut()
-            && self.has_turn
-        {
-            let body = &mut self.body;
-            let mut cx = ActionContext {
-                body,
-                others,
-                planner,
-                around,
-                strikes,
-                tick: running.ticks,
-                next: self.queue.up_next(),
-                controls,
-                emitter: None,
-            };
+        let running = if self.has_turn { self.running.as_mut() } else { None };
+        let mut cx = ActionContext {
+            body: &mut self.body,
+            others,
+            planner,
+            around,
+            strikes,
+            tick: running.as_ref().map_or(0, |running| running.ticks),
+            next: self.queue.up_next(),
+            controls: Controls::default(),
+            emitter: None,
+        };
+        actions::keep_aim(&mut cx);
+        if let Some(running) = running {
             running.act(&mut cx);
-            controls = cx.controls;
-            self.emitter = cx.emitter;
         }
+        let mut controls = cx.controls;
+        self.emitter = cx.emitter;
         let needs_arms = controls.gesture.is_some() || controls.reach.is_some();
         if needs_arms || self.body.posture() != Posture::Animated {
             self.interrupt_background_clip(&mut around.log);
@@ -174,7 +173,7 @@ impl Actor {
     }
 
     /// Returns what the queue notes of it. Its events come when it really starts and ends.
-    fn start_in_background(&mut self, action: Arc<Action>, log: &mut Log<'_>) -> Ending {
+    fn start_in_background(&mut self, action: NamedAction, log: &mut Log<'_>) -> Ending {
         let object = self.object();
         let Action::Play(request) = &*action else {
             if self.overlay.is_empty() {
@@ -202,7 +201,7 @@ impl Actor {
     }
 
     /// Starts the next bubble. New ones replace any that are showing or waiting.
-    fn show_overlay(&mut self, new: Vec<Arc<Action>>, log: &mut Log<'_>) {
+    fn show_overlay(&mut self, new: Vec<NamedAction>, log: &mut Log<'_>) {
         let object = self.object();
         if let Some(first) = new.first() {
             if let Some(showing) = self.overlay.front().filter(|showing| showing.ticks > 0) {
@@ -215,7 +214,7 @@ impl Actor {
         }
     }
 
-    fn take_over(&mut self, actions: Vec<Arc<Action>>, around: &mut Surroundings<'_>) {
+    fn take_over(&mut self, actions: Vec<NamedAction>, around: &mut Surroundings<'_>) {
         if actions.is_empty() {
             return;
         }
@@ -226,10 +225,15 @@ impl Actor {
         }
     }
 
+    /// After physics.
+    pub(super) fn cast_beam(&self, actors: &[Self], around: &mut Surroundings<'_>) -> Option<Beam> {
+        Beam::cast(&self.body, self.emitter?, self.beam, actors.iter().map(|actor| &actor.body), around)
+    }
+
     /// The second half of a tick, after physics: finishes what is over.
     pub(super) fn conclude(&mut self, kill_plane_y: f64, around: &mut Surroundings<'_>) {
         self.body.conclude(kill_plane_y, around);
-        self.beam = self.emitter.and_then(|emitter| Beam::cast(&self.body, emitter, self.beam, around));
+        self.turning.follow(&self.body);
 
         let object = self.object();
         let log = &mut around.log;
@@ -260,10 +264,14 @@ impl Actor {
         }
     }
 
-    /// Ends a `wait_for` if one of this tick's events, from the one at `first` on, is what it waits for.
-    pub(super) fn end_wait_for(&mut self, first: usize, log: &mut Log<'_>) {
+    /// Ends a `wait_for` if its event has come. `has_come` is also given this tick's events.
+    pub(super) fn end_wait_if(
+        &mut self,
+        has_come: impl FnOnce(&Trigger, &[Event]) -> bool,
+        log: &mut Log<'_>,
+    ) {
         let awaited = self.running.as_ref().and_then(RunningAction::awaited);
-        if awaited.is_some_and(|trigger| log.events[first..].iter().any(|event| event.matches(trigger))) {
+        if awaited.is_some_and(|trigger| has_come(trigger, &log.events)) {
             self.finish(Ending::Done, log);
         }
     }
@@ -277,7 +285,7 @@ impl Actor {
             self.body.flinch(wound.point, wound.force);
         }
         if shove.knocks_down && !self.body.has_fallen_out() {
-            self.orders.takeover = vec![Arc::new(Action::Ragdoll)];
+            self.orders.takeover = vec![Action::Ragdoll.into()];
         }
     }
 
@@ -320,7 +328,7 @@ impl Actor {
 fn report_end<'a>(
     ending: Ending,
     actor: EntityId,
-    action: &Arc<Action>,
+    action: &NamedAction,
     log: &'a mut Log<'_>,
 ) -> &'a mut Event {
     if let Some(kind) = ending.event() {
@@ -336,11 +344,21 @@ pub(super) struct OtherActors<'a> {
     pub after: &'a mut [Actor],
 }
 
-impl Others for OtherActors<'_> {
-    fn body(&self, object: EntityId) -> Option<&Body> {
+impl OtherActors<'_> {
+    fn actor(&self, object: EntityId) -> Option<&Actor> {
         [&*self.before, &*self.after]
             .into_iter()
-            .find_map(|actors| Some(&actors[Actor::index_in(actors, object)?].body))
+            .find_map(|actors| Some(&actors[Actor::index_in(actors, object)?]))
+    }
+}
+
+impl Others for OtherActors<'_> {
+    fn body(&self, object: EntityId) -> Option<&Body> {
+        Some(&self.actor(object)?.body)
+    }
+
+    fn doing(&self, object: EntityId) -> Option<&Action> {
+        self.actor(object)?.doing()
     }
 
     fn body_mut(&mut self, object: EntityId) -> Option<&mut Body> {

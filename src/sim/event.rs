@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
-use crate::model::scene::{Action, ByEntity, EntityId, Object, Scene, Trigger};
+use crate::model::scene::{Action, ByEntity, EntityId, NamedAction, Object, Scene, Trigger};
 pub(crate) use crate::model::scene::{EventKind, Reason};
 
 /// An object that an event is about.
@@ -42,7 +42,7 @@ pub struct Event {
     pub(crate) kind: EventKind,
     pub(crate) source: Party,
     pub(crate) target: Option<Party>,
-    pub(crate) action: Option<Arc<Action>>,
+    pub(crate) action: Option<NamedAction>,
     pub(crate) rule: Option<Arc<str>>,
     pub(crate) reason: Option<Reason>,
     pub(crate) contact: Option<Contact>,
@@ -71,6 +71,7 @@ impl Event {
                 .pairings()
                 .any(|(source, target)| suits(trigger.source, source) && suits(trigger.target, target))
             && trigger.action.is_none_or(|word| action.map(Action::type_name) == Some(word))
+            && trigger.action_id.as_deref().is_none_or(|id| self.action_id() == Some(id))
             && (trigger.position.is_none()
                 || action.and_then(Action::waypoint).is_some_and(|at| trigger.covers(at)))
     }
@@ -100,6 +101,11 @@ impl Event {
         self.action.as_deref().map(Action::type_name)
     }
 
+    /// The `id` of the action that it is about, if that has one.
+    pub fn action_id(&self) -> Option<&str> {
+        self.action.as_ref()?.id.as_deref()
+    }
+
     /// The ID of the rule that fired.
     pub fn rule_id(&self) -> Option<&str> {
         self.rule.as_deref()
@@ -118,9 +124,12 @@ impl Serialize for Event {
         map.serialize_entry("type", &self.kind)?;
         map.serialize_entry("source_id", self.source_id())?;
         map.serialize_entry("target_id", &self.target_id())?;
-        for (key, word) in
-            [("action_type", self.action_type()), ("rule_id", self.rule_id()), ("reason", self.reason())]
-        {
+        for (key, word) in [
+            ("action_type", self.action_type()),
+            ("action_id", self.action_id()),
+            ("rule_id", self.rule_id()),
+            ("reason", self.reason()),
+        ] {
             if let Some(word) = word {
                 map.serialize_entry(key, word)?;
             }
@@ -190,7 +199,7 @@ impl Log<'_> {
         self.events.last_mut().expect("one was just added")
     }
 
-    pub fn add_for_action(&mut self, kind: EventKind, actor: EntityId, action: &Arc<Action>) -> &mut Event {
+    pub fn add_for_action(&mut self, kind: EventKind, actor: EntityId, action: &NamedAction) -> &mut Event {
         let event = self.add(kind, actor, None);
         event.action = Some(action.clone());
         event

@@ -11,7 +11,7 @@ use crate::base::geometry::{Color, Transform, Vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::{Aim, Gesture, PartialPose};
 use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose, Stoop};
-use crate::model::scene::{Action, Argument, ByEntity, EntityId, EventRule, Trigger, Visual};
+use crate::model::scene::{Action, Argument, ByEntity, EntityId, EventRule, NamedAction, Trigger, Visual};
 
 #[derive(Default)]
 pub(super) struct StateHasher(Xxh3Default);
@@ -162,15 +162,21 @@ hash_fields!(Vec2 { x, y });
 hash_fields!(Transform { origin, x_axis, y_axis });
 hash_fields!(Color { r, g, b, a });
 hash_fields!(Pose { hip, directions });
-hash_fields!(Stoop { depth, lean });
+hash_fields!(Stoop { depth, lean, lunge });
 hash_fields!(ArmDegrees { upper, fore });
 hash_fields!(ArmAngles { hand, degrees });
 hash_fields!(Aim { lowered, stoop });
 hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look });
 hash_fields!(Gesture { pose, weight, stoop, arms_released });
 hash_fields!(Visual { bubble_style, font_preset, size_preset, color });
-hash_fields!(Trigger { kind, source, target, position, action });
+hash_fields!(Trigger { kind, source, target, position, action, action_id });
 hash_fields!(EventRule { trigger, once, actions });
+
+impl HashState for NamedAction {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(&**self).add(&self.id);
+    }
+}
 
 /// Arguments go in by their keys, so a new parameter that is left out changes no hash.
 impl HashState for Action {

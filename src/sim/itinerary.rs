@@ -6,7 +6,7 @@ use super::route::{Goal, ObjectLocator, Obstacles, Request};
 use super::run::Run;
 use crate::base::geometry::Vec2;
 use crate::model::scene::Action;
-use crate::model::scene::action::{Equip, Give, GoTo, Jump, Swing};
+use crate::model::scene::action::Jump;
 
 /// One `go_to` that is still to end.
 #[derive(Clone)]
@@ -41,10 +41,9 @@ impl Run {
         let mut journeys = Vec::new();
         for (index, action) in actions {
             let object = match action {
-                Action::GoTo(GoTo { object: Some(object), .. })
-                | Action::Swing(Swing { object: Some(object), .. })
-                | Action::Equip(Equip { prop: object, .. })
-                | Action::Give(Give { receiver: object }) => Some(object.index),
+                Action::GoTo(_) | Action::Swing(_) | Action::Equip(_) | Action::Give(_) | Action::Put(_) => {
+                    action.object()
+                }
                 _ => None,
             };
             let place = if let Action::Jump(Jump { target }) = action { *target } else { action.waypoint() };

@@ -4,8 +4,8 @@
 //! so nothing is frozen or restored, and a copy of a run continues bit for bit like the original.
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
 //!
-//! Each of these imports only those before it: `hash`, `event`, `physics`, `contacts`, `props`,
-//! `figure`, `beam`, `strikes`, `route`, `actions`, `queue`, `lively`, `actor`, `rulebook`, `run`,
+//! Each of these imports only those before it: `hash`, `event`, `milestones`, `physics`, `contacts`, `props`,
+//! `figure`, `beam`, `strikes`, `route`, `actions`, `queue`, `lively`, `turning`, `actor`, `rulebook`, `run`,
 //! `itinerary`, `player`.
 
 mod actions;
@@ -18,6 +18,7 @@ mod hash;
 mod history;
 mod itinerary;
 mod lively;
+mod milestones;
 mod physics;
 mod player;
 mod props;
@@ -27,6 +28,7 @@ mod rulebook;
 mod run;
 mod strikes;
 pub(crate) mod take;
+mod turning;
 
 pub(crate) use actions::Ending;
 pub use actions::Outcome;

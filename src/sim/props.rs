@@ -206,7 +206,7 @@ impl Props {
         let mut loose = Object {
             // An anchor may be any distance from its art, so the prop may be where the solver can't put it.
             position: if transform.origin.length() < SOLVER_REACH { transform.origin } else { last_place },
-            rotation_deg: (transform.x_axis * mirror).degrees(),
+            rotation_deg: transform.rotation_deg(),
             scale: vec2(object.scale.x.abs() * mirror, object.scale.y.abs()),
             ..object.clone()
         };
@@ -222,6 +222,25 @@ impl Props {
         if let Some(state) = self.get(prop) {
             world.launch(state.body, velocity, spin);
         }
+    }
+
+    /// While a prop is in flight, its strike finds out which limb it meets, and the solver leaves figures alone.
+    pub fn set_in_flight(&self, prop: EntityId, is_in_flight: bool, world: &mut World) {
+        if let Some(state) = self.get(prop).filter(|state| state.carried.is_none()) {
+            world.set_solid_to_walkers(state.body, !is_in_flight);
+        }
+    }
+
+    /// Moves a loose prop, without turning it.
+    pub fn shift(&self, prop: EntityId, origin: Vec2, world: &mut World) {
+        if let Some(state) = self.get(prop) {
+            world.teleport(state.body, origin);
+        }
+    }
+
+    /// The figure that a prop passes through for now.
+    pub fn ignored_by(&self, prop: EntityId) -> Option<EntityId> {
+        self.get(prop)?.ignores
     }
 
     /// Lets one figure pass through a prop, until the two have parted.

@@ -5,14 +5,13 @@
 //! guarantees that nothing consumed is played again.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::actions::Ending;
 use super::hash::{HashState, StateHasher};
 use crate::base::words::keywords;
 use crate::json::Element;
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, Reason, Step};
+use crate::model::scene::{Action, NamedAction, Reason, Step};
 
 /// Actions from earlier takeovers that may wait behind a new one. A rule that sets itself off
 /// would otherwise grow the list for ever.
@@ -67,7 +66,7 @@ pub(crate) struct Queue {
     /// The place of the first pending entry.
     next: usize,
     /// From rules. They go before the authored entries.
-    reactive: VecDeque<Arc<Action>>,
+    reactive: VecDeque<NamedAction>,
     ids_given: u32,
 }
 
@@ -127,7 +126,7 @@ impl Queue {
     }
 
     /// Hands out the next action, if it may start once `ticks_played` have been played.
-    pub(super) fn start_next(&mut self, ticks_played: u32) -> Option<Arc<Action>> {
+    pub(super) fn start_next(&mut self, ticks_played: u32) -> Option<NamedAction> {
         if let Some(action) = self.reactive.pop_front() {
             return Some(action);
         }
@@ -156,7 +155,7 @@ impl Queue {
     }
 
     /// Puts a rule's actions before everything else, which interrupts the active entry.
-    pub(super) fn take_over(&mut self, actions: Vec<Arc<Action>>) {
+    pub(super) fn take_over(&mut self, actions: Vec<NamedAction>) {
         self.reactive.truncate(MAX_WAITING);
         for action in actions.into_iter().rev() {
             self.reactive.push_front(action);
@@ -266,7 +265,7 @@ impl Queue {
             |entry: &QueueEntry| *entry.step.action == Action::Recover && !entry.status.is_consumed();
         if !self.entries[..index].last().is_some_and(will_recover) {
             let source = Element::new(serde_json::json!({"type": "recover"}));
-            self.insert(index, Step { action: Arc::new(Action::Recover), at: None, source });
+            self.insert(index, Step { action: Action::Recover.into(), at: None, source });
         }
     }
 }

@@ -9,6 +9,7 @@ use super::contacts::Contacts;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Posture, Surroundings};
 use super::hash::{StateHasher, hash_fields};
+use super::milestones::Milestones;
 use super::physics::World;
 use super::props::Props;
 use super::queue::{QueueEntry, Refusal, Status};
@@ -17,7 +18,7 @@ use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::json::{Document, Element};
-use crate::model::rig::{Bone, Facing};
+use crate::model::rig::{Bearing, Bone, Facing, Pose};
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene, Stance};
@@ -78,13 +79,14 @@ pub struct Run {
     rules: Rulebook,
     contacts: Contacts,
     strikes: Strikes,
+    milestones: Milestones,
     pub(super) planner: Planner,
     recent_impacts: Vec<ImpactMark>,
     kill_plane_y: f64,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes } except { scene, entities, paused, planner, recent_impacts, kill_plane_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes, milestones } except { scene, entities, paused, planner, recent_impacts, kill_plane_y, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -148,6 +150,7 @@ impl Run {
             rules,
             contacts,
             strikes: Strikes::default(),
+            milestones: Milestones::default(),
             planner: Planner::default(),
             recent_impacts: Vec::new(),
             kill_plane_y,
@@ -218,11 +221,14 @@ impl Run {
                 actors[index].take_blow(&shove);
             }
         }
+        for index in 0..actors.len() {
+            actors[index].beam = actors[index].cast_beam(actors, &mut around);
+        }
         for actor in actors.iter_mut() {
             actor.conclude(kill_plane_y, &mut around);
         }
         around.contacts.report(&mut around.log);
-        end_waits(actors, &mut around.log);
+        end_waits(actors, &self.milestones, &mut around.log);
         for (object, orders) in self.rules.fire(&mut around.log) {
             if let Some(index) = Actor::index_in(actors, object) {
                 actors[index].orders.takeover.extend(orders.takeover);
@@ -230,6 +236,7 @@ impl Run {
             }
         }
         let events = around.log.events;
+        self.milestones.note(&events);
         self.remember_impacts(&events);
         events
     }
@@ -408,6 +415,11 @@ impl Run {
         self.props.is_behind_figures(index, &self.world)
     }
 
+    /// How a figure's head and feet are drawn.
+    pub(crate) fn bearing(&self, actor: &Actor, pose: &Pose) -> Bearing {
+        actor.turning.bearing(&actor.body, pose, &self.world)
+    }
+
     pub(crate) fn is_terrain(&self, point: Vec2) -> bool {
         self.world.is_terrain(point)
     }
@@ -444,12 +456,18 @@ impl Run {
 
 /// Ends each `wait_for` whose event has come. The end of one may be what another is waiting for, so this
 /// repeats until there are no new events.
-fn end_waits(actors: &mut [Actor], log: &mut Log<'_>) {
+fn end_waits(actors: &mut [Actor], milestones: &Milestones, log: &mut Log<'_>) {
+    for actor in actors.iter_mut() {
+        actor.end_wait_if(|trigger, _| milestones.has_passed(trigger), log);
+    }
     let mut first_new = 0;
     while first_new < log.events.len() {
         let end = log.events.len();
         for actor in actors.iter_mut() {
-            actor.end_wait_for(first_new, log);
+            actor.end_wait_if(
+                |trigger, events| events[first_new..].iter().any(|event| event.matches(trigger)),
+                log,
+            );
         }
         first_new = end;
     }

@@ -9,6 +9,7 @@ mod crossing;
 mod curve;
 mod fit;
 mod polygon;
+mod ray;
 mod rect;
 mod region;
 mod resting;
@@ -27,9 +28,10 @@ pub(crate) use polygon::{
     centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
     reduced_hull, signed_area, simplified, winding, winding_of_side,
 };
+pub(crate) use ray::ray_to_line;
 pub(crate) use rect::Rect;
 pub(crate) use region::{Mesh, Region};
-pub(crate) use resting::{footprint, vertical_overlap};
+pub(crate) use resting::{Base, bases, footprint, vertical_overlap};
 pub(crate) use scalar::{smoothstep, snap, tidy, wrap_degrees};
 pub use transform::Transform;
 pub use vec2::Vec2;

@@ -64,6 +64,11 @@ impl Transform {
         self.x_axis.cross(self.y_axis).signum()
     }
 
+    /// The degrees that it turns by, if any mirroring is of its X axis.
+    pub(crate) fn rotation_deg(&self) -> f64 {
+        (self.x_axis * self.handedness()).degrees()
+    }
+
     /// How much a line's width grows: the geometric mean of the two scales.
     pub(crate) fn zoom(&self) -> f64 {
         self.x_axis.cross(self.y_axis).abs().sqrt()

@@ -58,12 +58,7 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
             let view = fit(subject, drawing.bounds().grown(-MARGIN));
             let facing = Facing::Forward;
             let pose = &Pose::standing(figure, facing);
-            Stickman { look: Default::default(), figure, pose, facing }.draw(
-                &mut drawing,
-                &view,
-                theme,
-                None,
-            );
+            Stickman::posed(figure, pose, facing).draw(&mut drawing, &view, theme, None);
             Some(Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image())
         }
         Model::Scene(scene) => {

@@ -38,19 +38,31 @@ enum Row {
     Mount,
     Fixed,
     Passable,
+    On,
 }
 
 fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
         ObjectKind::Prop { material, .. } => {
-            [&shared[..], &[Row::Material(material), Row::Mount, Row::Fixed, Row::Passable]].concat()
+            [&shared[..], &[Row::Material(material), Row::Mount, Row::Fixed, Row::Passable, Row::On]].concat()
         }
         ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
         ObjectKind::Stickman { facing, stance, .. } => {
-            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding, Row::Stance(stance)]
+            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding, Row::Stance(stance), Row::On]
         }
         ObjectKind::Terrain(_) | ObjectKind::Placeholder { .. } => shared.into(),
+    }
+}
+
+/// The place in a list of the name that is typed, or of the one beside `now`.
+fn choose(names: &[&str], now: &str, input: PropertyEdit<'_>) -> Outcome<usize> {
+    let find = |name: &str| names.iter().position(|choice| *choice == name);
+    match input {
+        PropertyEdit::Stepped(by) => Ok(cycled(find(now), by.signum() as isize, names.len())),
+        PropertyEdit::Typed(name) => {
+            find(name.trim()).ok_or_else(|| Refused(advice(name, names.iter().copied())))
+        }
     }
 }
 
@@ -72,6 +84,7 @@ impl StageEditor {
             Row::Mount => Property::new("Mount", self.attached()),
             Row::Fixed => Property::new("Fixed", YesNo::of(object.fixing().is_fixed)),
             Row::Passable => Property::new("Passable", YesNo::of(object.fixing().is_passable)),
+            Row::On => Property::new("On", self.scene.host_of(object).as_deref().unwrap_or(NONE)),
         };
         rows(object).into_iter().map(property).collect()
     }
@@ -103,6 +116,7 @@ impl StageEditor {
             Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, input),
             Row::Fixed => return self.set_flag(&object, "fixed", object.fixing().is_fixed, input),
             Row::Passable => return self.set_flag(&object, "passable", object.fixing().is_passable, input),
+            Row::On => return self.put_on(&object, input),
             Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, input.number(size.y)?)),
         }
@@ -170,16 +184,20 @@ impl StageEditor {
         if choices.len() == 1 {
             return refuse(format!("no other prop in the scene has a {role} anchor"));
         }
-        let find = |name: &str| choices.iter().position(|choice| choice.name == name);
-        let chosen = match input {
-            PropertyEdit::Stepped(by) => cycled(find(&self.attached()), by.signum() as isize, choices.len()),
-            PropertyEdit::Typed(name) => find(name.trim())
-                .ok_or_else(|| Refused(advice(name, choices.iter().map(|choice| choice.name.as_str()))))?,
-        };
+        let names = Vec::from_iter(choices.iter().map(|choice| choice.name.as_str()));
+        let chosen = choose(&names, &self.attached(), input)?;
         match choices[chosen].value.clone() {
             Some(value) => self.set_member(object, key, value),
             None => self.remove_member(object, key),
         }
+    }
+
+    /// Changes what an object starts on top of.
+    fn put_on(&mut self, object: &Object, input: PropertyEdit<'_>) -> Outcome {
+        let hosts = self.scene.objects().iter().filter(|host| host.prop().is_some() && host.id != object.id);
+        let names = Vec::from_iter([NONE].into_iter().chain(hosts.map(|host| &*host.id)));
+        let chosen = choose(&names, self.scene.host_of(object).as_deref().unwrap_or(NONE), input)?;
+        self.apply(&self.scene.stacking(object, (chosen > 0).then(|| names[chosen])))
     }
 
     fn resize(&mut self, size: Vec2) -> Outcome {

@@ -1,5 +1,6 @@
 //! Picking, moving, naming, copying and deleting the objects of a scene.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{Mode, StageEditor, resting};
@@ -25,6 +26,11 @@ fn pick_order(role: ObjectRole) -> u8 {
     }
 }
 
+fn next_among(candidates: &[EntityId], from: Option<EntityId>, by: isize) -> Option<EntityId> {
+    let now = candidates.iter().position(|index| Some(*index) == from);
+    candidates.get(cycled(now, by, candidates.len())).copied()
+}
+
 impl StageEditor {
     /// The file of the selected custom prop.
     pub fn selected_prop_file(&self) -> Outcome<PathBuf> {
@@ -36,13 +42,30 @@ impl StageEditor {
         }
     }
 
-    /// The next or previous object of some kinds.
+    /// Those of the actions in queues and rules.
+    pub fn action_ids(&self) -> BTreeSet<&str> {
+        let run = self.run();
+        let queued =
+            run.actors().iter().flat_map(|actor| actor.queue.entries()).map(|entry| &entry.step.action);
+        let in_rules = run.rules().iter().flat_map(|entry| &entry.rule).flat_map(|rule| &rule.actions);
+        queued.chain(in_rules.map(|(_, action)| action)).filter_map(|action| action.id.as_deref()).collect()
+    }
+
+    /// The next or previous object to pick as a target: figures first, then props, areas and terrain.
+    pub fn next_target(&self, from: Option<EntityId>, by: isize, roles: &[ObjectRole]) -> Option<EntityId> {
+        let mut candidates = self.objects_of(roles);
+        candidates.sort_by_key(|index| pick_order(self.scene.objects()[*index].role()));
+        next_among(&candidates, from, by)
+    }
+
+    /// The next or previous object of some kinds, in file order.
     pub fn next_object(&self, from: Option<EntityId>, by: isize, roles: &[ObjectRole]) -> Option<EntityId> {
+        next_among(&self.objects_of(roles), from, by)
+    }
+
+    fn objects_of(&self, roles: &[ObjectRole]) -> Vec<EntityId> {
         let objects = self.scene.objects();
-        let candidates: Vec<_> =
-            objects.ids().filter(|index| roles.contains(&objects[*index].role())).collect();
-        let now = candidates.iter().position(|index| Some(*index) == from);
-        candidates.get(cycled(now, by, candidates.len())).copied()
+        objects.ids().filter(|index| roles.contains(&objects[*index].role())).collect()
     }
 
     /// How far a point is from an object. For a figure, that is from its nearest limb.

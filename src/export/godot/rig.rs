@@ -95,7 +95,7 @@ fn tracks(scene: &mut Tscn, figure: &Figure, movement: &Movement, theme: &Theme)
     let mut baker = Baker::new(QUALITY);
     for (step, Sample { pose, look }) in (0..).zip(&movement.samples) {
         let mut drawing = Drawing::new([1, 1]);
-        Stickman { figure, pose, facing: movement.facing, look: *look }.draw(
+        Stickman { look: *look, ..Stickman::posed(figure, pose, movement.facing) }.draw(
             &mut drawing,
             &Transform::IDENTITY,
             theme,

@@ -61,11 +61,13 @@ fn one_of(keys: &[&str]) -> Value {
 
 fn definitions() -> Value {
     let kind = || words::<ActionKind>("What to do");
-    let action = object(&["type"], json!({"type": kind(), "at": scene_time("It starts no earlier")}));
+    let id = || text("A name for it, which its events have as `action_id`");
+    let action =
+        object(&["type"], json!({"type": kind(), "id": id(), "at": scene_time("It starts no earlier")}));
     let action = tagged("type", action, parameters);
     let in_rule = object(
         &["type", "target_id"],
-        json!({"type": kind(), "target_id": object_id("The stickman who acts", &[ObjectRole::Stickman])}),
+        json!({"type": kind(), "id": id(), "target_id": object_id("The stickman who acts", &[ObjectRole::Stickman])}),
     );
     let in_rule = tagged("type", in_rule, |kind| {
         object(&[], json!({"params": described(parameters(kind), "The action's parameters")}))
@@ -92,6 +94,7 @@ fn filters(roles: EventRoles, keys: &[&str]) -> Value {
         "actor_id" => object_id("The stickman who wields the prop", &[ObjectRole::Stickman]),
         "position" => point("Only this waypoint"),
         "action_type" => words::<ActionKind>("Only this kind of action"),
+        "action_id" => text("Only the action with this `id`"),
         "reason" => words::<Reason>("Only for this reason"),
         "rule_id" => TextKind::Rule.schema("Only this rule"),
         "anchor" => TextKind::Anchor(None).schema("Only with this anchor"),

@@ -14,7 +14,7 @@ use crate::json::{Node, Object, Span};
 use crate::lsp::workspace::{File, Workspace};
 use crate::model::scene::edits::{Op, QueueOp, TimedEdit};
 use crate::model::scene::time::{self, TICKS_PER_SECOND};
-use crate::model::scene::{Action, ObjectKind, RuleEntry, Scene};
+use crate::model::scene::{NamedAction, ObjectKind, RuleEntry, Scene};
 use crate::sim::{Moment, Notice, Player, Until};
 
 /// Where a scene that is still moving stops, as it does in `test`.
@@ -84,7 +84,7 @@ impl<'a> Onlooker<'a> {
     fn finish(self) -> Times {
         let mut bars = BTreeMap::<_, Vec<_>>::new();
         for (index, bar) in self.forecast.bars.iter().enumerate() {
-            bars.entry(Arc::as_ptr(&bar.action)).or_default().push(index);
+            bars.entry(bar.action.address()).or_default().push(index);
         }
         Times { forecast: self.forecast, bars, is_at_rest: self.is_at_rest }
     }
@@ -93,7 +93,7 @@ impl<'a> Onlooker<'a> {
 struct Times {
     forecast: Forecast,
     /// The places in the forecast of each time that an action ran. Two actions may be equal, so they go by address.
-    bars: BTreeMap<*const Action, Vec<usize>>,
+    bars: BTreeMap<usize, Vec<usize>>,
     is_at_rest: bool,
 }
 
@@ -102,12 +102,12 @@ fn seconds(tick: u32) -> String {
 }
 
 impl Times {
-    fn note(&self, node: Node<'_>, action: &Arc<Action>) -> Note {
+    fn note(&self, node: Node<'_>, action: &NamedAction) -> Note {
         let span = node.span();
         if action.kind().is_none() {
             return Note::plain(span, "skipped".into());
         }
-        let Some(runs) = self.bars.get(&Arc::as_ptr(action)) else {
+        let Some(runs) = self.bars.get(&action.address()) else {
             let late = format!("not started by {}", seconds(self.forecast.end));
             return Note::plain(span, if self.is_at_rest { "never starts".into() } else { late });
         };

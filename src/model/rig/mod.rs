@@ -1,6 +1,7 @@
 //! The stickman: its proportions, its poses, two-bone IK, and holding a prop.
 
 mod arm;
+mod bearing;
 mod bone;
 mod carry;
 mod figure;
@@ -11,6 +12,7 @@ mod per_side;
 mod pose;
 
 pub(crate) use arm::{ArmAngles, ArmDegrees};
+pub(crate) use bearing::Bearing;
 pub use bone::Bone;
 pub(crate) use carry::{Carrying, Framing, Stance};
 pub(crate) use figure::{Figure, MAX_LENGTH};

@@ -23,19 +23,28 @@ const STOOP_TORSO_LEAN: f64 = 64.0;
 const STOOP_HEAD_SHARE: f64 = 52.0 / 64.0;
 /// Leg lengths that the hip goes back and down for each degree of a lean, which keeps the weight over the feet.
 const LEAN_HIP: Vec2 = vec2(-0.003, 0.0006);
+/// In leg lengths, at a full lunge: how far the hip goes forward and down, how far the front foot steps, and how high.
+const LUNGE_HIP: Vec2 = vec2(0.36, 0.13);
+const LUNGE_STEP: f64 = 0.6;
+const LUNGE_LIFT: f64 = 0.1;
 
-/// How far a figure bends over, with its feet where they are.
+/// How far a figure bends over or forward, with its back foot where it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Stoop {
     /// From 0 to 1, at which the knees are bent so far that the hands reach the ground.
     pub depth: f64,
     /// Degrees more that the back is bent by, as over a table.
     pub lean: f64,
+    /// From 0 to 1. The front foot steps ahead, and then the weight comes onto it.
+    pub lunge: f64,
 }
 
 impl Stoop {
+    /// The lunge at which the front foot is down again.
+    pub const FOOT_DOWN: f64 = 0.55;
+
     pub const fn to_depth(depth: f64) -> Self {
-        Self { depth, lean: 0.0 }
+        Self { depth, lean: 0.0, lunge: 0.0 }
     }
 
     /// From upright.
@@ -45,13 +54,20 @@ impl Stoop {
 
     /// In leg lengths, for a figure that faces right.
     pub fn hip_offset(self) -> Vec2 {
-        vec2(-STOOP_HIP_BACK, STOOP_HIP_DOWN) * self.depth + LEAN_HIP * self.lean
+        vec2(-STOOP_HIP_BACK, STOOP_HIP_DOWN) * self.depth + LEAN_HIP * self.lean + LUNGE_HIP * self.lunge
+    }
+
+    /// As [`Stoop::hip_offset`], for the front foot.
+    fn step(self) -> Vec2 {
+        let share = (self.lunge / Self::FOOT_DOWN).min(1.0);
+        vec2(LUNGE_STEP * share, -LUNGE_LIFT * Vec2::from_degrees(180.0 * share).y)
     }
 
     pub fn toward(self, goal: Self, share: f64) -> Self {
         Self {
             depth: self.depth + (goal.depth - self.depth) * share,
             lean: self.lean + (goal.lean - self.lean) * share,
+            lunge: self.lunge + (goal.lunge - self.lunge) * share,
         }
     }
 }
@@ -254,9 +270,13 @@ impl Pose {
             pose[bone] =
                 Vec2::from_degrees(self[bone].degrees() + facing.sign() * stoop.back_degrees() * share);
         }
-        for side in [Left, Right] {
-            pose.place_foot(figure, side, self.ankle(figure, side), facing);
+        let mut ankles = self.ankles(figure);
+        if stoop.lunge > 0.0 {
+            ankles.left += facing.flip(stoop.step()) * figure.leg();
+            pose.hip.y =
+                ankles.iter().map(|it| figure.highest_hip(pose.hip.x, *it)).fold(pose.hip.y, f64::max);
         }
+        pose.place_feet(figure, ankles, facing);
         pose
     }
 

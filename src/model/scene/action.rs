@@ -4,9 +4,9 @@
 //! forms, and what goes when an object is deleted.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::entity::EntityId;
+use super::manner::{Part, SwingStyle, Trajectory};
 use super::parameter::{Argument, ClipRef, Field, ObjectRef, Pace, Parameter, ParameterKind as Kind, Visual};
 use super::role::ObjectRole;
 use super::time;
@@ -14,7 +14,6 @@ use super::trigger::Trigger;
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, snap, tidy};
 use crate::base::words::{Keyword, keywords};
-use crate::json::Element;
 use crate::model::prop::{Hand, Role};
 use crate::model::rig::Facing;
 
@@ -121,6 +120,27 @@ const SUPPORT: Parameter = Parameter::optional(
 const BACKGROUND: Parameter =
     Parameter::optional("background", Kind::Flag, "Go on with the next action at once");
 
+const QUARRY: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(ObjectRole::ALL),
+    "What to aim for. If it moves, the figure allows for that",
+)
+.as_alternative();
+const PART: Parameter = Parameter::optional("part", Kind::Word(Part::NAMES), "By default the chest");
+const ARC: Parameter = Parameter::optional(
+    "arc",
+    Kind::Word(Trajectory::NAMES),
+    "By default flat at an object, and a lob at a place or to one who waits to catch",
+);
+const STYLE: Parameter = Parameter::optional("style", Kind::Word(SwingStyle::NAMES), "By default overhead");
+const SURFACE: Parameter = Parameter::optional(
+    "object_id",
+    Kind::Object(&[ObjectRole::Prop, ObjectRole::Terrain]),
+    "What to set it on. By default the ground",
+);
+const ATTACKER: Parameter =
+    Parameter::required("object_id", Kind::Object(&[ObjectRole::Stickman]), "The stickman who attacks");
+
 const fn duration(default: f64) -> Parameter {
     Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "How long it lasts, in seconds")
 }
@@ -155,13 +175,18 @@ actions! {
     };
     /// Lets go of the held prop.
     Drop = "drop";
-    /// Throws the held prop at a place.
+    /// Throws the held prop at a place or an object.
     Throw = "throw" => Throw {
-        target: Vec2 = TARGET,
+        target: Option<Vec2> = TARGET.as_alternative(),
+        object: Option<ObjectRef> = QUARRY,
+        part: Option<Part> = PART,
+        arc: Option<Trajectory> = ARC,
     };
-    /// Points the held prop at a place.
+    /// Points the held prop at a place or an object.
     Aim = "aim" => Aim {
-        target: Vec2 = TARGET,
+        target: Option<Vec2> = TARGET.as_alternative(),
+        object: Option<ObjectRef> = QUARRY,
+        part: Option<Part> = PART,
     };
     /// Casts a beam from the held prop's emitter.
     Use = "use" => Use {
@@ -172,6 +197,7 @@ actions! {
     Swing = "swing" => Swing {
         object: Option<ObjectRef> = SWING_TARGET,
         strength: Option<f64> = STRENGTH,
+        style: Option<SwingStyle> = STYLE,
     };
     /// Hands the held prop to another stickman.
     Give = "give" => Give {
@@ -222,6 +248,20 @@ actions! {
     Crouch = "crouch";
     /// Stands up from sitting, crouching or lying.
     Stand = "stand";
+    /// Sets the held prop down on an object, or on the ground.
+    Put = "put" => Put {
+        object: Option<ObjectRef> = SURFACE,
+    };
+    /// Waits for a stickman's next strike or throw, and stops it.
+    Block = "block" => Block {
+        attacker: ObjectRef = ATTACKER,
+        timeout: Option<u32> = TIMEOUT,
+    };
+    /// Waits for a stickman's next strike or throw, and gets out of its way.
+    Dodge = "dodge" => Dodge {
+        attacker: ObjectRef = ATTACKER,
+        timeout: Option<u32> = TIMEOUT,
+    };
 }
 
 impl ActionKind {
@@ -240,15 +280,6 @@ impl ActionKind {
         let references = self.parameters().iter().filter(|it| matches!(it.kind, Kind::Object(_)));
         references.map(|parameter| parameter.key)
     }
-}
-
-/// One entry of an authored queue, with the text that it came from.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub action: Arc<Action>,
-    /// The scene time, in ticks, before which it doesn't start.
-    pub at: Option<u32>,
-    pub source: Element,
 }
 
 impl Action {
@@ -275,6 +306,14 @@ impl Action {
             Self::Equip(Equip { prop, .. }) | Self::Catch(Catch { prop, .. }) => Some(prop.index),
             _ => None,
         }
+    }
+
+    /// Whom or what it is done to.
+    pub fn object(&self) -> Option<EntityId> {
+        self.arguments().into_iter().find_map(|argument| match argument {
+            Argument::Object(object) => Some(object.index),
+            _ => None,
+        })
     }
 
     pub fn type_name(&self) -> &str {
@@ -307,19 +346,13 @@ impl fmt::Display for Action {
                 }
                 Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
                 Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
+                Argument::Word(word) if [PART.key, ARC.key, STYLE.key].contains(&parameter.key) => {
+                    write!(f, ", {word}")?
+                }
                 _ => {}
             }
         }
         Ok(())
-    }
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.at {
-            Some(tick) => write!(f, "{} at {}", self.action, time::timestamp(tick)),
-            None => self.action.fmt(f),
-        }
     }
 }
 

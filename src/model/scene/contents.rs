@@ -1,5 +1,6 @@
 //! The model that reading a scene gives.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::action::Equip;
@@ -32,6 +33,8 @@ pub(crate) struct Contents {
     pub mounts: Vec<Mount>,
     /// The props that are mounted on others, in order.
     pub(super) mounted: Vec<EntityId>,
+    /// What objects start on.
+    pub(super) hosts: BTreeMap<EntityId, EntityId>,
     /// What stickmen start with in their hands.
     pub holdings: Vec<(EntityId, Equip)>,
     /// Every entry of `expect`, in order.

@@ -77,6 +77,22 @@ impl Scene {
         })
     }
 
+    /// Starts an object in the middle of another's top, or else where it is now.
+    pub(crate) fn stacking(&self, object: &SceneObject, host: Option<&str>) -> Patch {
+        self.changing(object, |edit, entry| {
+            let Some(host) = host else { return take_off(edit, entry, object.position) };
+            for member in entry.members().filter(|member| member.key == "position") {
+                edit.remove(entry.node, member.index);
+            }
+            edit.set(entry, "on", json!(host), &["on", "action_queue"]);
+        })
+    }
+
+    /// The ID of what an object starts on.
+    pub(crate) fn host_of(&self, object: &SceneObject) -> Option<String> {
+        self.0.hosts.get(&self.find(&object.id)?).map(|host| self.objects()[*host].id.to_string())
+    }
+
     /// Removes an object, the rules that it triggers, and every action, hold, mount, shot or expectation that
     /// names it. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &SceneObject) -> Patch {

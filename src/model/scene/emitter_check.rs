@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::action::{Action, Equip, Step, Use};
+use super::action::{Action, Equip, Use};
 use super::entity::EntityId;
 use super::event_rule::RuleEntry;
 use super::lints;
+use super::named_action::Step;
 use super::reader::Reader;
 use crate::base::escape::excerpt;
 use crate::base::words::advice;

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::entity::EntityId;
+use super::named_action::NamedAction;
 use super::reader::Reader;
 use super::trigger::Trigger;
 use super::{Action, ObjectRole};
 use crate::json::{Element, Node, Object};
 
-const RULE_ACTION_KEYS: &[&str] = &["type", "target_id", "params", "stop_current"];
+const RULE_ACTION_KEYS: &[&str] = &["type", "id", "target_id", "params", "stop_current"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct EventRule {
     pub trigger: Trigger,
     pub once: bool,
     /// Each with the stickman who does it.
-    pub actions: Vec<(EntityId, Arc<Action>)>,
+    pub actions: Vec<(EntityId, NamedAction)>,
 }
 
 /// One entry of `rules`.
@@ -45,17 +46,18 @@ impl Reader<'_> {
         Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
     }
 
-    fn rule_action(&mut self, node: Node<'_>) -> Option<(EntityId, Arc<Action>)> {
+    fn rule_action(&mut self, node: Node<'_>) -> Option<(EntityId, NamedAction)> {
         let object = self.object(node, "action")?;
         let kind = self.action_kind(object)?;
         let actor = self
             .required(object, "target_id")
             .and_then(|member| self.reference(member, &[ObjectRole::Stickman]));
+        let id = self.action_id(object);
         // Without `params`, the parameters may stand beside `type`, as they do in a queue.
         let Some(nested) = object.given("params") else {
             self.known_keys(object, &[RULE_ACTION_KEYS, &kind.keys()]);
             let action = self.action(kind, object)?;
-            return Some((actor?, Arc::new(action)));
+            return Some((actor?, NamedAction::new(action, id)));
         };
         let params = self.object(nested, "params");
         self.known_keys(object, &[RULE_ACTION_KEYS]);
@@ -65,6 +67,6 @@ impl Reader<'_> {
         if let Action::Speak(speech) = &mut action {
             speech.stop_current |= self.flag(object, "stop_current");
         }
-        Some((actor?, Arc::new(action)))
+        Some((actor?, NamedAction::new(action, id)))
     }
 }

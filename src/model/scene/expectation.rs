@@ -49,6 +49,7 @@ pub(crate) struct EventPattern {
     pub source: Option<EntityId>,
     pub target: Option<EntityId>,
     pub action: Option<ActionKind>,
+    pub action_id: Option<String>,
     pub position: Option<Vec2>,
     pub rule: Option<String>,
     pub reason: Option<Reason>,
@@ -89,10 +90,10 @@ impl EventKind {
     pub(crate) fn filter_keys(self) -> &'static [&'static str] {
         match self {
             Self::ActionStarted | Self::ActionFinished | Self::ActionInterrupted | Self::SpeechFinished => {
-                &["action_type"]
+                &["action_type", "action_id"]
             }
-            Self::Arrived | Self::Blocked => &["action_type", "position"],
-            Self::ActionFailed => &["action_type", "reason"],
+            Self::Arrived | Self::Blocked => &["action_type", "action_id", "position"],
+            Self::ActionFailed => &["action_type", "action_id", "reason"],
             Self::EnteredArea
             | Self::Collided
             | Self::Landed
@@ -176,6 +177,7 @@ impl Reader<'_> {
                 if has_target { reader.reference(id, targets) } else { None }
             })?,
             action: self.optional(pattern, "action_type", Self::word)?,
+            action_id: self.optional(pattern, "action_id", Self::known_action_id)?,
             position: self.optional(pattern, "position", Self::point)?,
             rule: self
                 .optional(pattern, "rule_id", |reader, id| reader.name_among(id, "rule", rule_ids()))?,
@@ -184,6 +186,14 @@ impl Reader<'_> {
             anchor: self
                 .optional(pattern, "anchor", |reader, id| reader.name_among(id, "anchor", anchor_ids()))?,
         })
+    }
+
+    fn known_action_id(&mut self, member: Member<'_>) -> Option<String> {
+        if let Some(id) = member.value.as_str().filter(|id| self.action_ids.given.contains(*id)) {
+            return Some(id.into());
+        }
+        let known = Vec::from_iter(self.action_ids.given.iter().take(MAX_IDS_TO_SUGGEST).cloned());
+        self.name_among(member, "action", known.iter().map(|id| &**id).collect())
     }
 
     fn name_among(&mut self, member: Member<'_>, what: &str, mut known: Vec<&str>) -> Option<String> {

@@ -175,13 +175,13 @@ pub(crate) static NO_ROUTE: Lint = Lint {
 pub(crate) static UNHOLDABLE_PROP: Lint = Lint {
     name: "unholdable-prop",
     severity: Severity::Warning,
-    why: "A prop can be held only by a grip that allows the hand, while it is not mounted or in another's \
-          hand. Otherwise `equip` ends with `action_failed`, and `holding` is ignored.",
+    why: "A prop can be held only by a grip that allows the hand, or in both arms if it is light and has no \
+          grip, and only while it is not mounted or in another's hand. Otherwise `equip` ends with `action_failed`, and `holding` is ignored.",
     example: Example::Scene {
-        bad: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
+        bad: r#""objects": [{"id": "box", "type": "prop", "material_preset": "metal", "position": {"x": 0, "y": 0}},
   {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "holding": {"prop_id": "box"}}]"#,
-        good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}},
-  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}}]"#,
+        good: r#""objects": [{"id": "box", "type": "prop", "material_preset": "wood", "position": {"x": 0, "y": 0}},
+  {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "holding": {"prop_id": "box"}}]"#,
     },
 };
 

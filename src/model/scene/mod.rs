@@ -4,6 +4,7 @@
 //! of the model, and stays in the document.
 
 pub(crate) mod action;
+mod action_ids;
 mod assets;
 mod attachment;
 mod contents;
@@ -16,7 +17,9 @@ mod event_rule;
 pub(crate) mod expectation;
 mod ids;
 pub(crate) mod lints;
+mod manner;
 pub(crate) mod mentions;
+mod named_action;
 mod object;
 mod parameter;
 mod read;
@@ -40,15 +43,17 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use action::ActionKind;
-pub(crate) use action::{Action, Equip, Speech, Step};
+pub(crate) use action::{Action, Equip, Speech};
 pub(crate) use assets::Assets;
 pub(crate) use contents::Contents;
 pub(crate) use entity::{ByEntity, EntityId};
 pub(crate) use event_rule::{EventRule, RuleEntry};
 pub(crate) use ids::AnchorIndex;
+pub use manner::{Part, SwingStyle, Trajectory};
+pub(crate) use named_action::{NamedAction, Step};
 pub(crate) use object::{Object, ObjectKind, Template};
 pub use parameter::Pace;
-pub(crate) use parameter::{Argument, Parameter, ParameterKind, Visual};
+pub(crate) use parameter::{Argument, ObjectRef, Parameter, ParameterKind, Visual};
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
 pub(crate) use seat::Seat;

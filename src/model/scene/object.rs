@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::action::Step;
 use super::entity::EntityId;
+use super::named_action::Step;
 use super::role::ObjectRole;
 use super::seat::Seat;
 use super::vocabulary::Stance;
-use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
+use crate::base::geometry::{
+    Rect, Transform, Vec2, convex_hull, distance_to_polygon, mass_moments, reduced_hull, vec2,
+};
 use crate::base::words::keywords;
 use crate::model::prop::{Collider, Fixing, Material, Prop};
 use crate::model::rig::{Facing, Figure};
@@ -20,6 +22,9 @@ const OVERHANG_TOLERANCE: f64 = 1.0;
 const MIN_STROKE_RADIUS: f64 = 0.5;
 /// Pixels: the box that stands in for a prop whose file can't be used.
 const PLACEHOLDER_SIZE: Vec2 = vec2(96.0, 96.0);
+/// What a figure lifts in both arms at most: the mass of two wooden crates, and pixels across its narrower side.
+const HEAVIEST_LIFT: f64 = 25.0;
+const THICKEST_LIFT: f64 = 200.0;
 
 keywords! {
     pub(crate) enum Template {
@@ -126,6 +131,11 @@ impl Object {
         Transform::new(self.position, self.rotation_deg, self.scale)
     }
 
+    /// At its own size, about (0, 0). A `handedness` of -1 mirrors it.
+    pub fn turned(&self, rotation_deg: f64, handedness: f64) -> Transform {
+        Transform::new(Vec2::ZERO, rotation_deg, vec2(self.scale.x.abs() * handedness, self.scale.y.abs()))
+    }
+
     pub fn role(&self) -> ObjectRole {
         match self.kind {
             ObjectKind::Terrain(_) => ObjectRole::Terrain,
@@ -143,6 +153,24 @@ impl Object {
     /// Only a prop has any.
     pub fn fixing(&self) -> Fixing {
         if let ObjectKind::Prop { fixing, .. } = self.kind { fixing } else { Fixing::default() }
+    }
+
+    /// Zero for anything but a prop.
+    pub fn mass(&self) -> f64 {
+        let ObjectKind::Prop { material, body, .. } = &self.kind else { return 0.0 };
+        let area: f64 = body.collider.parts().iter().map(|part| mass_moments(part).0).sum();
+        material.physics().mass_of(area * (self.scale.x * self.scale.y).abs())
+    }
+
+    /// How far its outline extends from its origin.
+    pub fn radius(&self) -> f64 {
+        self.placed(&self.turned(0.0, 1.0)).into_iter().map(Vec2::length).fold(0.0, f64::max)
+    }
+
+    /// Whether a figure can lift it without a grip.
+    pub fn can_be_cradled(&self) -> bool {
+        let size = Rect::around(self.placed(&self.turned(0.0, 1.0))).unwrap_or_default().size();
+        self.mass() <= HEAVIEST_LIFT && size.x.min(size.y) <= THICKEST_LIFT
     }
 
     /// Its convex outline before it is placed. A stickman has none.

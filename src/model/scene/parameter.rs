@@ -112,6 +112,14 @@ impl ClipRef {
         let checksum = clip.as_ref().map_or(0, |clip| xxh3_64(clip.values().as_bytes()));
         Self { name: name.into(), clip, file, checksum }
     }
+
+    /// What people call it: a file's `clip_name`, or else its name without a folder or an extension.
+    pub fn title(&self) -> &str {
+        match (&self.file, &self.clip) {
+            (Some(_), Some(clip)) if !clip.name.trim().is_empty() => &clip.name,
+            _ => self.name.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".clip"),
+        }
+    }
 }
 
 impl PartialEq for ClipRef {

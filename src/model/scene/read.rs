@@ -99,7 +99,11 @@ pub(super) fn scene(
     let expectations = reader.expectations(root, &rules);
     let shots = reader.shots(root);
     let scenery = reader.scenery(root);
+    for finding in reader.action_ids.dangling() {
+        reader.findings.push(finding);
+    }
     reader.finish(())?;
+    let hosts = stackings.iter().map(|it| (it.object, it.host)).collect();
     if !stackings.is_empty() {
         let is_carried = |prop| held_props.contains(&prop) || mounted.binary_search(&prop).is_ok();
         stacking::settle(stackings, &mut objects, is_carried, findings);
@@ -122,6 +126,7 @@ pub(super) fn scene(
         rules,
         mounts,
         mounted,
+        hosts,
         holdings,
         expectations,
         ids,

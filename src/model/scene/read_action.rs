@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::action::{Action, ActionKind, Equip, Step};
+use super::action::{Action, ActionKind, Equip};
 use super::assets::is_path;
+use super::named_action::{NamedAction, Step};
 use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
 use super::shots::AUTO;
@@ -33,13 +34,26 @@ impl Reader<'_> {
         let mut at = None;
         let action = self.object(node, "action").and_then(|object| {
             let kind = self.action_kind(object)?;
-            self.known_keys(object, &[&["type", "at"], &kind.keys()]);
+            self.known_keys(object, &[&["type", "id", "at"], &kind.keys()]);
             at = object.given_member("at").and_then(|member| self.time(member));
             self.action(kind, object)
         });
         let written_type = || node.as_object()?.get("type")?.as_str();
         let action = action.unwrap_or_else(|| Action::Skipped(written_type().unwrap_or("unknown").into()));
-        Step { action: Arc::new(action), at, source }
+        let id = node.as_object().and_then(|object| self.action_id(object));
+        Step { action: NamedAction::new(action, id), at, source }
+    }
+
+    pub(super) fn action_id(&mut self, action: Object<'_>) -> Option<Arc<str>> {
+        let id: Arc<str> = self.text(action.given_member("id")?)?.into();
+        self.action_ids.given.insert(id.clone());
+        Some(id)
+    }
+
+    fn named_action(&mut self, member: Member<'_>) -> Option<Arc<str>> {
+        let id: Arc<str> = self.text(member)?.into();
+        self.action_ids.named.push((id.clone(), member.value.span()));
+        Some(id)
     }
 
     pub(super) fn action_kind(&mut self, object: Object<'_>) -> Option<ActionKind> {
@@ -111,7 +125,7 @@ impl Reader<'_> {
         // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
         let filter = |key| {
             object.given_member(key).filter(|member| {
-                member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key() == [key])
+                member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key().contains(&key))
             })
         };
         let EventRoles { sources, targets } = kind.roles();
@@ -119,6 +133,7 @@ impl Reader<'_> {
         let target = filter("target_id").map(|member| self.reference(member, targets));
         let position = filter("position").map(|member| self.point(member));
         let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
+        let action_id = filter("action_id").map(|member| self.named_action(member));
         fn usable<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
             filter.map_or(Some(None), |value| value.map(Some))
         }
@@ -128,6 +143,7 @@ impl Reader<'_> {
             target: usable(target)?,
             position: usable(position)?,
             action: usable(action)?,
+            action_id: usable(action_id)?,
         })
     }
 
@@ -188,7 +204,9 @@ impl Reader<'_> {
     fn check_holdable(&mut self, equip: &Equip, id: Node<'_>) {
         let prop = self.objects[equip.prop.index].prop();
         let cause = match prop.map(|prop| choose_grip(prop, equip.grip.as_deref(), equip.hand)) {
-            Some(Ok(None)) => "it has no grip".into(),
+            Some(Ok(None)) if !self.objects[equip.prop.index].can_be_cradled() => {
+                "it has no grip, and is too heavy or too large to lift in both arms".into()
+            }
             Some(Err(refusal)) => refusal.to_string(),
             _ if self.objects[equip.prop.index].fixing().is_fixed => "it is fixed".into(),
             _ if self.mounted.binary_search(&equip.prop.index).is_ok() => {

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::action_ids::ActionIds;
 use super::assets::Assets;
 use super::entity::{ByEntity, EntityId};
 use super::ids::{KnownObject, ObjectsById};
@@ -31,6 +32,7 @@ pub(super) struct Reader<'a> {
     pub mounted: &'a [EntityId],
     /// Where clips are found. An edit list that is read without its scene has none.
     pub assets: Option<&'a mut Assets>,
+    pub action_ids: ActionIds,
     /// Unknown IDs so far.
     unknown_id_count: usize,
     /// The figures and clips whose faults have been reported.
@@ -46,6 +48,7 @@ impl<'f> Reader<'f> {
             objects: const { &ByEntity::EMPTY },
             mounted: &[],
             assets: None,
+            action_ids: ActionIds::default(),
             unknown_id_count: 0,
             checked_files: HashSet::new(),
         }

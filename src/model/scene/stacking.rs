@@ -13,8 +13,8 @@ use crate::json::{Findings, Object, Span, limits};
 const MAX_DEPTH: usize = 64;
 
 pub(super) struct Stacking {
-    object: EntityId,
-    host: EntityId,
+    pub object: EntityId,
+    pub host: EntityId,
     /// Whether its own `position` says where on the host it is.
     has_x: bool,
     span: Span,

@@ -1,5 +1,7 @@
 //! Which events a rule or a `wait_for` listens for.
 
+use std::sync::Arc;
+
 use super::entity::EntityId;
 use super::vocabulary::{EventKind, EventRoles};
 use crate::base::geometry::Vec2;
@@ -35,8 +37,10 @@ keywords! {
         ActionFailed = "action_failed",
         /// An object fell out of the world.
         FellOut = "fell_out",
-        /// A stickman's held prop stopped another's blow.
+        /// A stickman stopped another's blow or throw.
         Parried = "parried",
+        /// An action began.
+        ActionStarted = "action_started",
     }
 }
 
@@ -63,6 +67,7 @@ impl TriggerKind {
             Self::ActionFailed => EventKind::ActionFailed,
             Self::FellOut => EventKind::FellOut,
             Self::Parried => EventKind::Parried,
+            Self::ActionStarted => EventKind::ActionStarted,
         }
     }
 
@@ -70,12 +75,13 @@ impl TriggerKind {
         self.event_kind().roles()
     }
 
-    /// The key that narrows it, besides `source_id`.
+    /// The keys that narrow it, besides `source_id`.
     pub(crate) fn filter_key(self) -> &'static [&'static str] {
         match self {
-            Self::Arrived => &["position"],
-            Self::ActionFinished | Self::ActionFailed => &["action_type"],
-            Self::SpeechFinished | Self::Blocked | Self::FellOut => &[],
+            Self::Arrived => &["position", "action_id"],
+            Self::ActionStarted | Self::ActionFinished | Self::ActionFailed => &["action_type", "action_id"],
+            Self::SpeechFinished | Self::Blocked => &["action_id"],
+            Self::FellOut => &[],
             Self::EnteredArea
             | Self::Collided
             | Self::EmitterHit
@@ -97,6 +103,7 @@ pub(crate) struct Trigger {
     pub position: Option<Vec2>,
     /// The `type` of an action.
     pub action: Option<&'static str>,
+    pub action_id: Option<Arc<str>>,
 }
 
 impl Trigger {

@@ -69,6 +69,8 @@ keywords! {
         NotStanding = "not_standing",
         Missed = "missed",
         Parried = "parried",
+        Hit = "hit",
+        TooHeavy = "too_heavy",
         Timeout = "timeout",
         FellOut = "fell_out",
     }

@@ -1,10 +1,12 @@
 //! What a swing, a punch and a kick have in common: whom they may go for, being stopped, and how they end.
 
 use super::context::{ActionContext, Ending};
+use crate::base::geometry::Vec2;
 use crate::model::scene::{EntityId, Reason};
+use crate::sim::figure::DefenceKind;
 use crate::sim::hash::hash_fields;
 use crate::sim::props::Carrier;
-use crate::sim::strikes::Stop;
+use crate::sim::strikes::{Path, Stop, Threat};
 
 /// Ticks that a blow stays where it was stopped.
 const HIT_STOP_TICKS: u32 = 7;
@@ -25,6 +27,30 @@ impl Attack {
         let carrier = cx.around.props.carrier(object);
         let is_its_own = object == cx.body.object || carrier == Some(Carrier::Hand(cx.body.object));
         if is_its_own || carrier == Some(Carrier::Mount) { Err(Reason::OutOfReach) } else { Ok(()) }
+    }
+
+    /// It keeps up with a target that moves, but is committed once that dodges.
+    pub fn may_follow(object: EntityId, cx: &ActionContext<'_, '_>) -> bool {
+        cx.others
+            .body(object)
+            .is_none_or(|it| it.defence_against(cx.body.object) != Some(DefenceKind::Evasion))
+    }
+
+    /// Lets others see the blow coming. `contact` and `along` are for a figure that faces right, from its feet.
+    pub fn threaten(
+        target: Option<EntityId>,
+        contact: Vec2,
+        along: Vec2,
+        ticks_left: u32,
+        cx: &mut ActionContext<'_, '_>,
+    ) {
+        let facing = cx.body.facing;
+        let path = Path::Blow { point: cx.body.feet() + facing.flip(contact), along: facing.flip(along) };
+        cx.strikes.threaten(
+            cx.body.object,
+            Threat { path, tick: cx.around.log.tick + ticks_left, target },
+            cx.around,
+        );
     }
 
     /// Notes what the last tick did. `striker` is the prop that is swung, or else the figure.

@@ -6,13 +6,13 @@ use super::play::{fitted, ticks_of};
 use crate::model::clip::{Clip, Playback};
 use crate::model::rig::Facing;
 use crate::model::scene::action::Play;
-use crate::model::scene::{Action, time};
+use crate::model::scene::{NamedAction, time};
 use crate::sim::figure::{Body, GestureStep};
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone)]
 pub(in crate::sim) struct BackgroundClip {
-    pub action: Arc<Action>,
+    pub action: NamedAction,
     /// As it is played. It may have changed hands.
     clip: Arc<Clip>,
     ticks: u32,
@@ -26,7 +26,7 @@ hash_fields!(BackgroundClip { action, ticks, played, facing } except { clip });
 
 impl BackgroundClip {
     /// `None` if the clip's file is missing.
-    pub fn new(action: Arc<Action>, request: &Play, body: &Body) -> Option<Self> {
+    pub fn new(action: NamedAction, request: &Play, body: &Body) -> Option<Self> {
         let clip = fitted(request.clip.clip.as_ref()?, body);
         Some(Self { action, ticks: ticks_of(request, &clip), clip, played: 0, facing: body.facing })
     }

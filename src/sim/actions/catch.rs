@@ -115,7 +115,7 @@ impl Catch {
         let feet = cx.body.feet();
         let shoulder_y = feet.y + build.hip.y - build.torso;
         let heights = shoulder_y - HIGHEST * build.arm..=feet.y - LOWEST * build.leg;
-        let grip = cx.around.props.anchors(held.prop)[held.grip].position;
+        let grip = held.point(&cx.around.log.entities[held.prop]);
         let mut best: Option<(f64, Meeting)> = None;
         let way = cx.around.props.way_ahead(held.prop, cx.around.world);
         for (ticks_left, (placed, velocity)) in (0..LOOK_AHEAD_TICKS).zip(way) {
@@ -171,7 +171,8 @@ impl Catch {
         let will_stand = vec2(stand_x.clamp(feet.x - farthest, feet.x + farthest), feet.y);
         let stoop = stoop_for(point, will_stand, cx.body.facing, cx);
         let ticks = self.reach_ticks + ticks_left;
-        cx.controls.reach = Some(ReachStep::reaching(held.hand, point, stoop, self.reach_ticks, ticks));
+        let step = ReachStep::reaching(held.hand, point, stoop, self.reach_ticks, ticks);
+        cx.controls.reach = Some(step.with_both_hands_if(held.cradle.is_some()));
         self.reach_ticks += 1;
     }
 }

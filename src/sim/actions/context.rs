@@ -1,6 +1,6 @@
 //! What every action works with, and what it has to provide.
 
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Rect, vec2};
 use crate::base::words::{Keyword, keywords};
 use crate::model::scene::{Action, AnchorIndex, EntityId, Trigger};
 use crate::sim::event::{EventKind, Reason};
@@ -8,6 +8,9 @@ use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
 use crate::sim::route::{Goal, ObjectLocator, Obstacles, Planner, Request};
 use crate::sim::strikes::Strikes;
+
+/// In leg lengths: how much higher or lower than its feet the ground may be, to count as level.
+const LEVEL: f64 = 0.05;
 
 keywords! {
     /// How an action ended.
@@ -68,6 +71,8 @@ impl Ending {
 /// The bodies of all figures but the one that acts, by their objects.
 pub(in crate::sim) trait Others {
     fn body(&self, object: EntityId) -> Option<&Body>;
+    /// The action that one of them is running.
+    fn doing(&self, object: EntityId) -> Option<&Action>;
     fn body_mut(&mut self, object: EntityId) -> Option<&mut Body>;
 }
 
@@ -112,6 +117,16 @@ impl ActionContext<'_, '_> {
 
     pub fn goal_at(&self, object: EntityId) -> Option<Goal> {
         self.locate(|locator| locator.goal(object, &Build::of(&self.body.figure)))
+    }
+
+    /// Whether the ground is level with its feet this many pixels to its right, with nothing in the way.
+    pub fn has_level_ground(&self, across: f64) -> bool {
+        let slack = LEVEL * self.body.figure.leg();
+        let above_feet = self.body.feet() - vec2(0.0, slack);
+        let there = above_feet + vec2(across, 0.0);
+        let world = &*self.around.world;
+        world.is_open_to(self.body.object, above_feet, there)
+            && world.below(there, 2.0 * slack, |_| true).is_some()
     }
 
     pub fn obstacles(&self) -> Obstacles {

@@ -2,10 +2,11 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
+use crate::model::prop::{Hand, ORIGIN};
 use crate::model::rig::choose_grip;
 use crate::model::scene::{AnchorIndex, Equip as Request};
 use crate::sim::event::Reason;
-use crate::sim::figure::{Held, ReachStep, Surroundings};
+use crate::sim::figure::{Cradle, Held, ReachStep, Surroundings};
 use crate::sim::hash::hash_fields;
 use crate::sim::props::Carrier;
 use crate::sim::route::Handle;
@@ -29,15 +30,22 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
     let index = request.prop.index;
     let prop = around.log.entities[index].prop().ok_or(Reason::Missing)?;
     let chosen = choose_grip(prop, request.grip.as_deref(), request.hand);
-    let (grip, hand) = chosen.ok().flatten().ok_or(Reason::NoGrip)?;
+    let object = &around.log.entities[index];
+    let (grip, hand, cradle) = match chosen.map_err(|_| Reason::NoGrip)? {
+        Some((grip, hand)) => (grip.id.as_str(), hand, None),
+        None => {
+            let cradle = Cradle::of(object, &around.props.transform(index, around.world));
+            (ORIGIN, request.hand.unwrap_or(Hand::Right), Some(cradle))
+        }
+    };
     match around.props.carrier(index) {
         Some(Carrier::Mount) => Err(Reason::Mounted),
         Some(Carrier::Hand(_)) => Err(Reason::AlreadyHeld),
-        None if around.log.entities[index].fixing().is_fixed => Err(Reason::Fixed),
+        None if object.fixing().is_fixed => Err(Reason::Fixed),
+        None if cradle.is_some() && !object.can_be_cradled() => Err(Reason::TooHeavy),
         None => {
-            let grip =
-                AnchorIndex::find(&prop.anchors, |anchor| anchor.id == grip.id).ok_or(Reason::NoGrip)?;
-            Ok(Held { prop: index, grip, hand })
+            let grip = AnchorIndex::find(&prop.anchors, |anchor| anchor.id == grip).ok_or(Reason::NoGrip)?;
+            Ok(Held { prop: index, grip, hand, cradle })
         }
     }
 }
@@ -49,12 +57,10 @@ impl Equip {
 
     fn fetch(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
         let held = plan_hold(&self.request, cx.around)?;
-        let Surroundings { props, world, .. } = cx.around;
+        let Surroundings { props, world, log, .. } = cx.around;
         let placed = props.transform(held.prop, world);
-        let handle = Handle {
-            point: placed.apply(props.anchors(held.prop)[held.grip].position),
-            origin: placed.origin,
-        };
+        let handle =
+            Handle { point: placed.apply(held.point(&log.entities[held.prop])), origin: placed.origin };
         // It must not kick away what it has come for.
         props.let_pass(held.prop, Some(cx.body.object), world);
         let Some(stoop) = self.pursuit.come_in_reach(held.prop, handle, cx)? else {
@@ -64,8 +70,8 @@ impl Equip {
         let grip = cx.body.hand_place(held, &placed, cx.around.log.entities);
         cx.body.release(cx.around);
         if self.reach_ticks < REACH_TICKS {
-            cx.controls.reach =
-                Some(ReachStep::reaching(held.hand, grip, stoop, self.reach_ticks, REACH_TICKS));
+            let step = ReachStep::reaching(held.hand, grip, stoop, self.reach_ticks, REACH_TICKS);
+            cx.controls.reach = Some(step.with_both_hands_if(held.cradle.is_some()));
             self.reach_ticks += 1;
         } else {
             cx.body.pick_up(held, cx.around);

@@ -3,7 +3,8 @@
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{Facing, Stoop, choose_grip};
+use crate::model::prop::Hand;
+use crate::model::rig::{Facing, Stoop};
 use crate::model::scene::{EntityId, Reason, Stance};
 use crate::sim::figure::{Body, Held, Offer, Posture, ReachStep};
 use crate::sim::hash::hash_fields;
@@ -83,10 +84,9 @@ impl Give {
             return Ok(());
         }
 
-        let prop = cx.around.log.entities[held.prop].prop().ok_or(Reason::Missing)?;
-        let chosen = choose_grip(prop, Some(&prop.anchors[held.grip].id), None).ok().flatten();
-        let (_, hand) = chosen.ok_or(Reason::NoGrip)?;
-        let taken = Held { hand, ..held };
+        let prop = &cx.around.log.entities[held.prop];
+        let is_for_right_hand = held.cradle.is_some() || held.anchor(prop).is_grip_for(Hand::Right);
+        let taken = Held { hand: if is_for_right_hand { Hand::Right } else { Hand::Left }, ..held };
         let receiver = cx.others.body_mut(self.receiver).ok_or(Reason::AlreadyHeld)?;
         if !receiver.is_unoccupied() {
             self.reach_ticks = 0;
@@ -102,16 +102,21 @@ impl Give {
             return Ok(());
         }
         let tick = self.reach_ticks.min(REACH_TICKS - 1);
-        let reach = |hand, point, stoop| ReachStep::reaching(hand, point, stoop, tick, REACH_TICKS);
+        let reach = |hand, point, stoop| {
+            ReachStep::reaching(hand, point, stoop, tick, REACH_TICKS)
+                .with_both_hands_if(held.cradle.is_some())
+        };
         // A mug is taken by its other side, so the two hands may be a little apart.
         let placed = cx.around.props.transform(held.prop, cx.around.world);
-        let grip = placed.apply(prop.anchors[held.grip].position);
+        let grip = placed.apply(held.point(prop));
         let spread = (receiver.hand_place(taken, &placed, cx.around.log.entities) - grip) / 2.0;
         let taking = reach(taken.hand, point + spread, receiver_stoop);
         let offer = Offer { giver: cx.body.object, facing, reach: Some(taking) };
         let is_accepted = receiver.offer(offer);
         if is_accepted {
-            cx.controls.reach = Some(reach(held.hand, point - spread, giver_stoop));
+            // A weapon is handed over upright, and not point first.
+            let offering = reach(held.hand, point - spread, giver_stoop);
+            cx.controls.reach = Some(offering.turning_prop_to(held.level_heading(prop)));
             self.reach_ticks += 1;
         } else {
             self.reach_ticks = 0;

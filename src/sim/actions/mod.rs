@@ -3,31 +3,37 @@
 mod aim;
 mod attack;
 mod background;
+mod block;
 mod catch;
 mod context;
+mod dodge;
 mod drop;
 mod equip;
 mod face;
 mod give;
 mod go_to;
 mod jump;
+mod placing;
 mod play;
 mod pursuit;
+mod put;
 mod ragdoll;
 mod recover;
 mod speak;
+mod strokes;
 mod stuck;
 mod swing;
 mod take_stance;
+mod targeting;
 mod throw;
 mod travel;
 mod use_emitter;
+mod vigil;
 mod wait;
 mod wait_for;
 mod walk_to;
 
-use std::sync::Arc;
-
+pub(super) use aim::keep_aim;
 pub(super) use background::BackgroundClip;
 pub(crate) use context::Ending;
 pub use context::Outcome;
@@ -35,10 +41,12 @@ use context::Performer;
 pub(super) use context::{ActionContext, Others};
 pub(super) use equip::plan_hold;
 use take_stance::TakeStance;
+use targeting::Mark;
+use vigil::Vigil;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
-use crate::model::scene::{Action, Stance, Trigger};
+use crate::model::scene::{Action, NamedAction, Stance, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
     match action {
@@ -49,8 +57,8 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Recover => Box::new(recover::Recover),
         Action::Equip(equip) => Box::new(equip::Equip::new(equip.clone())),
         Action::Drop => Box::new(drop::Drop),
-        Action::Throw(throw) => Box::new(throw::Throw::new(throw.target)),
-        Action::Aim(aim) => Box::new(aim::Aim { target: aim.target }),
+        Action::Throw(throw) => Box::new(throw::Throw::new(throw)),
+        Action::Aim(aim) => Box::new(aim::Aim { mark: Mark::new(aim.target, aim.object.as_ref(), aim.part) }),
         Action::Use(using) => Box::new(use_emitter::Use { ticks: using.ticks, anchor: using.anchor.clone() }),
         Action::Swing(swing) => Box::new(swing::Swing::new(swing.clone())),
         Action::Give(give) => Box::new(give::Give::new(give.receiver.index)),
@@ -60,12 +68,13 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Play(play) => Box::new(play::Play::new(play.clone())),
         Action::WaitFor(wait) => Box::new(wait_for::WaitFor { request: wait.clone() }),
         Action::Catch(catch) => Box::new(catch::Catch::new(catch.clone())),
-        Action::Sit(sit) => {
-            Box::new(TakeStance::new(Stance::Sitting, sit.object.as_ref().map(|it| it.index)))
-        }
-        Action::Lie(lie) => Box::new(TakeStance::new(Stance::Lying, lie.object.as_ref().map(|it| it.index))),
+        Action::Sit(_) => Box::new(TakeStance::new(Stance::Sitting, action.object())),
+        Action::Lie(_) => Box::new(TakeStance::new(Stance::Lying, action.object())),
         Action::Crouch => Box::new(TakeStance::new(Stance::Crouching, None)),
         Action::Stand => Box::new(TakeStance::new(Stance::Standing, None)),
+        Action::Put(_) => Box::new(put::Put::new(action.object())),
+        Action::Block(block) => Box::new(block::Block::new(Vigil::new(block.attacker.index, block.timeout))),
+        Action::Dodge(dodge) => Box::new(dodge::Dodge::new(Vigil::new(dodge.attacker.index, dodge.timeout))),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }
@@ -78,7 +87,7 @@ pub(super) fn needs_feet(action: &Action) -> bool {
 /// An action that is running.
 #[derive(Clone)]
 pub(super) struct RunningAction {
-    pub action: Arc<Action>,
+    pub action: NamedAction,
     /// Ticks that it has run for.
     pub ticks: u32,
     performer: Box<dyn Performer>,
@@ -94,7 +103,7 @@ impl HashState for RunningAction {
 }
 
 impl RunningAction {
-    pub fn new(action: Arc<Action>) -> Self {
+    pub fn new(action: NamedAction) -> Self {
         Self { performer: performer(&action), action, ticks: 0, ending: None }
     }
 

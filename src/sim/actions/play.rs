@@ -19,6 +19,9 @@ const LOWERINGS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, 60.0, 75.0, 85
 const STOOPS: [f64; 4] = [0.0, 0.35, 0.7, 1.0];
 /// Pixels that a blow is aimed into its target.
 const AIM_DEPTH: f64 = 4.0;
+/// Seconds: how long before its farthest a blow lands, and how long after that it still keeps a defender away.
+const EARLY: f64 = 0.04;
+const LINGERING: f64 = 0.15;
 /// Degrees above or below level that an arm points at most, and that it follows a moving thing by in a tick.
 const STEEPEST_POINT: f64 = 88.0;
 const FASTEST_POINT: f64 = 5.0;
@@ -136,6 +139,18 @@ impl Play {
         self.aim.lowered += (goal - self.aim.lowered).clamp(-most, most);
     }
 
+    /// Lets others see a blow coming, `seconds` into its clip.
+    fn threaten(&self, clip: &Clip, seconds: f64, cx: &mut ActionContext<'_, '_>) {
+        let playback = self.playback(clip);
+        let (Some(limb), Some(end)) = (clip.limb, playback.end_of_strike()) else { return };
+        if self.attack.is_under_way() && seconds < end + LINGERING {
+            let blow = playback.gesture(end, Facing::Right);
+            let contact = contact(&cx.body.figure, blow, limb, self.aim);
+            let ticks_left = time::ticks(end - EARLY - seconds).unwrap_or(0);
+            Attack::threaten(self.object(), contact, Vec2::new(1.0, 0.0), ticks_left, cx);
+        }
+    }
+
     fn play(&mut self, clip: &Clip, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let playback = self.playback(clip);
         if self.played > 0 && clip.strike.is_some() {
@@ -156,13 +171,13 @@ impl Play {
             && self.attack.is_under_way()
             && playback.end_of_strike().is_some_and(|end| from < end);
         match (self.object(), self.contact) {
-            // It keeps up with a target that moves.
-            (Some(object), Some(contact)) if is_closing_in => {
+            (Some(object), Some(contact)) if is_closing_in && Attack::may_follow(object, cx) => {
                 self.pursuit.line_up(object, contact, cx);
             }
             (Some(object), None) if clip.limb.is_some_and(Limb::is_hand) => self.point_at(object, cx),
             _ => {}
         }
+        self.threaten(clip, from, cx);
         if playback.has_keys_left(from) {
             self.next = following_pose(cx);
         }

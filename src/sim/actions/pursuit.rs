@@ -3,7 +3,7 @@
 use super::context::ActionContext;
 use super::travel::{Travel, Traveller};
 use crate::base::geometry::{Rect, Vec2, vec2};
-use crate::model::rig::{Facing, Stoop};
+use crate::model::rig::{Bone, Facing, Stoop};
 use crate::model::scene::{EntityId, Pace, Posture, Reason, Stance};
 use crate::sim::figure::{Build, Motion};
 use crate::sim::hash::hash_fields;
@@ -197,7 +197,12 @@ impl Pursuit {
         let from = vec2(near_x - facing.sign(), cx.body.feet().y + contact.y);
         let along = facing.flip(vec2(1.0, 0.0));
         let surface = match cx.others.body(object).filter(|body| body.posture() != Posture::Ragdoll) {
-            Some(body) => body.depth_along(from, along, bounds.size().x),
+            // Its arms move too much to be aimed at.
+            Some(body) => body.depth_along(
+                from,
+                along,
+                Bone::ALL.into_iter().filter(|it| it.is_leg() || *it == Bone::Torso),
+            ),
             None => {
                 cx.around.world.ray(from, along, bounds.size().x, |it| it == object).map(|hit| hit.distance)
             }

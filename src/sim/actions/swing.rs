@@ -1,57 +1,59 @@
-//! `swing`: an overhead blow with the held prop. Given an object, the figure first steps into reach of it.
+//! `swing`: a blow with the held prop. Given an object, the figure first steps into reach of it.
 
 use super::attack::Attack;
 use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
-use crate::base::geometry::{Vec2, vec2};
-use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Pose, Stoop, in_hand};
+use super::strokes::{BLOW_TICK, Landing, Stroke};
+use crate::base::geometry::Rect;
 use crate::model::scene::action::Swing as Request;
-use crate::model::scene::{EntityId, Reason};
-use crate::sim::figure::{EASE_TICKS, Held, Keyframe, ReachSequence, ReachStep};
+use crate::model::scene::{EntityId, Reason, SwingStyle};
+use crate::sim::figure::{EASE_TICKS, Held, ReachStep};
 use crate::sim::hash::hash_fields;
-use crate::sim::strikes::{Intent, striking_points};
+use crate::sim::strikes::Intent;
 
-const WIND_UP: Keyframe =
-    Keyframe { ticks: 20, arm: ArmDegrees { upper: -70.0, fore: -125.0 }, stoop: Stoop::to_depth(0.0) };
-const BLOW: Keyframe =
-    Keyframe { ticks: 14, arm: ArmDegrees { upper: 78.0, fore: 82.0 }, stoop: Stoop::to_depth(0.55) };
-/// How far a blow may stoop, the usual one first.
-const STOOPS: [f64; 3] = [BLOW.stoop.depth, 0.8, 1.0];
-/// The share of a blow that is fast enough to be counted on, and how finely that is searched.
-const FAST_PART: f64 = 0.96;
-const SAMPLES: u8 = 48;
-/// Pixels that a blow is aimed into its target.
-const AIM_DEPTH: f64 = 8.0;
 /// In pixels of height error: the cost of each pixel short of full reach, and of each pixel of extra stoop.
 const SHORTFALL_COST: f64 = 2.5;
 const STOOP_COST: f64 = 4.0;
-
-/// A blow that will land.
-#[derive(Clone, Copy)]
-struct Aimed {
-    stoop: f64,
-    /// Where the prop meets the target, from the feet of a figure that faces right.
-    contact: Vec2,
-}
-
-hash_fields!(Aimed { stoop, contact });
+/// In leg lengths: how far ahead the ground must be free for a lunge.
+const LUNGE_ROOM: f64 = 0.8;
+/// In leg lengths: how much too near it may stand, and still lunge.
+const TOO_NEAR: f64 = 0.25;
+/// The share of a figure's height, from the top, that a thrust or a sweep is not meant for.
+const ABOVE_THE_CHEST: f64 = 0.2;
 
 #[derive(Clone)]
 pub(super) struct Swing {
     request: Request,
     pursuit: Pursuit,
-    aimed: Option<Aimed>,
+    /// It gives that up if it has no room, or if its target moves.
+    lunges: bool,
+    aimed: Option<Landing>,
     /// Ticks since the wind-up began.
     swung: u32,
     attack: Attack,
 }
 
 // The request is hashed with the action.
-hash_fields!(Swing { pursuit, aimed, swung, attack } except { request });
+hash_fields!(Swing { pursuit, lunges, aimed, swung, attack } except { request });
 
 impl Swing {
     pub fn new(request: Request) -> Self {
-        Self { request, pursuit: Pursuit::default(), aimed: None, swung: 0, attack: Attack::default() }
+        Self {
+            request,
+            pursuit: Pursuit::default(),
+            lunges: true,
+            aimed: None,
+            swung: 0,
+            attack: Attack::default(),
+        }
+    }
+
+    fn landings(&self, held: Held, cx: &ActionContext<'_, '_>) -> Vec<Landing> {
+        self.plain_stroke().landings(held, &cx.around.log.entities[held.prop], &cx.body.figure)
+    }
+
+    fn plain_stroke(&self) -> Stroke {
+        Stroke::plain(self.request.style.unwrap_or_default(), self.lunges)
     }
 
     /// Returns whether the figure stands where its blow will land.
@@ -62,36 +64,54 @@ impl Swing {
         cx: &mut ActionContext<'_, '_>,
     ) -> Result<bool, Reason> {
         Attack::check_target(object, cx)?;
-        let blows = blows(held, cx);
-        let reach = blows.iter().map(|blow| blow.contact.x).fold(cx.body.figure.arm(), f64::max);
+        let landings = self.landings(held, cx);
+        let reach = landings.iter().map(|it| it.contact.x).fold(cx.body.figure.arm(), f64::max);
         if !self.pursuit.come_near(object, reach, cx)? {
             return Ok(false);
         }
         let feet = cx.body.feet();
-        let target = cx.bounds_of(object);
-        let rated = blows.into_iter().filter_map(|blow| {
+        let target = self.bounds_to_hit(object, cx);
+        let rated = landings.into_iter().filter_map(|landing| {
             // It swings at full stretch, and stoops deeper only if it must.
-            let shortfall = reach - blow.contact.x;
-            let stooping = (blow.stoop - BLOW.stoop.depth) * target.size().y;
-            Some((
-                height_error(blow.contact, feet, target)?
-                    + SHORTFALL_COST * shortfall
-                    + STOOP_COST * stooping,
-                blow,
-            ))
+            let shortfall = SHORTFALL_COST * (reach - landing.contact.x);
+            let stooping = STOOP_COST * landing.stroke.extra_stoop * target.size().y;
+            Some((height_error(landing.contact, feet, target)? + shortfall + stooping, landing))
         });
         let (_, aimed) = rated.min_by(|(a, _), (b, _)| a.total_cmp(b)).ok_or(Reason::OutOfReach)?;
         self.aimed = Some(aimed);
-        let is_lined_up = self.pursuit.line_up(object, aimed.contact, cx);
-        Ok(is_lined_up && !cx.body.is_turning())
+        if !self.pursuit.line_up(object, aimed.contact, cx) || cx.body.is_turning() {
+            return Ok(false);
+        }
+        let apart = (target.center().x - feet.x).abs();
+        let is_too_near = apart < aimed.contact.x - TOO_NEAR * cx.body.figure.leg();
+        let is_moving = cx.others.body(object).is_some_and(|body| body.way_ahead(1.0) != 0.0);
+        if self.lunges && (is_too_near || is_moving || !has_room_to_lunge(cx)) {
+            self.lunges = false;
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    fn bounds_to_hit(&self, object: EntityId, cx: &ActionContext<'_, '_>) -> Rect {
+        let mut bounds = cx.bounds_of(object);
+        if cx.others.body(object).is_some() && self.plain_stroke().style != SwingStyle::Overhead {
+            bounds.min.y += ABOVE_THE_CHEST * bounds.size().y;
+        }
+        bounds
+    }
+
+    /// For a swing at no object, which is seen to land at its farthest.
+    fn stand_ready(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) {
+        cx.body.turn_side_on();
+        self.lunges = false;
+        let usual = self.landings(held, cx).into_iter().filter(|it| it.stroke.is_plain());
+        self.aimed = usual.max_by(|a, b| a.contact.x.total_cmp(&b.contact.x));
     }
 
     fn swing(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         let target = self.request.object.as_ref().map(|object| object.index);
-        let moves = ReachSequence([
-            WIND_UP,
-            Keyframe { stoop: self.aimed.map_or(BLOW.stoop, |it| Stoop::to_depth(it.stoop)), ..BLOW },
-        ]);
+        let stroke = self.aimed.map_or(self.plain_stroke(), |aimed| aimed.stroke);
+        let moves = stroke.moves(held, &cx.around.log.entities[held.prop]);
         if self.swung > 0 {
             self.attack.follow(held.prop, target, cx);
         }
@@ -103,16 +123,18 @@ impl Swing {
             cx.controls.reach = Some(ReachStep::held_still(held.hand));
             return None;
         }
-        // It keeps up with a target that moves.
-        if let (Some(object), Some(aimed)) = (target, self.aimed)
+        if let Some(aimed) = self.aimed
             && self.attack.is_under_way()
-            && (1..moves.ticks()).contains(&self.swung)
+            && self.swung < moves.ticks()
         {
-            self.pursuit.line_up(object, aimed.contact, cx);
+            let ticks_left = aimed.tick(&moves).saturating_sub(self.swung);
+            Attack::threaten(target, aimed.contact, stroke.direction(), ticks_left, cx);
+            if let Some(object) = target.filter(|object| self.swung > 0 && Attack::may_follow(*object, cx)) {
+                self.pursuit.line_up(object, aimed.contact, cx);
+            }
         }
-        cx.body.turn_side_on();
         cx.controls.reach = moves.step(held.hand, self.swung);
-        if (WIND_UP.ticks..moves.ticks()).contains(&self.swung) {
+        if (BLOW_TICK..moves.ticks()).contains(&self.swung) {
             let intent = Intent::new(target, self.request.strength);
             cx.strikes.swing(held.prop, cx.body.object, intent, cx.around);
         }
@@ -121,17 +143,21 @@ impl Swing {
     }
 }
 
+fn has_room_to_lunge(cx: &ActionContext<'_, '_>) -> bool {
+    cx.has_level_ground(cx.body.facing.sign() * LUNGE_ROOM * cx.body.figure.leg())
+}
+
 impl Performer for Swing {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         cx.with_held_prop(|cx, held| {
-            if let Some(object) = self.request.object.as_ref()
-                && self.swung == 0
-            {
-                match self.step_into_reach(object.index, held, cx) {
+            match &self.request.object {
+                _ if self.swung > 0 => {}
+                None => self.stand_ready(held, cx),
+                Some(object) => match self.step_into_reach(object.index, held, cx) {
                     Ok(true) => {}
                     Ok(false) => return None,
                     Err(reason) => return Some(Ending::Failed(reason)),
-                }
+                },
             }
             self.swing(held, cx)
         })
@@ -141,34 +167,4 @@ impl Performer for Swing {
     fn needs_hands(&self) -> bool {
         self.request.object.is_none()
     }
-}
-
-/// Every place ahead of the figure that the prop passes in a blow.
-fn blows(held: Held, cx: &ActionContext<'_, '_>) -> Vec<Aimed> {
-    let figure = &cx.body.figure;
-    let object = &cx.around.log.entities[held.prop];
-    let grip = &cx.around.props.anchors(held.prop)[held.grip];
-    let points = striking_points(object, grip.position);
-    let farthest = points
-        .iter()
-        .map(|point| point.position)
-        .max_by(|a, b| a.distance(grip.position).total_cmp(&b.distance(grip.position)));
-    let standing = Pose::standing(figure, Facing::Right);
-    let wound_up = ArmAngles { hand: held.hand, degrees: WIND_UP.arm };
-    let mut blows = Vec::new();
-    for stoop in STOOPS {
-        for share in (1..=SAMPLES).map(|sample| FAST_PART * f64::from(sample) / f64::from(SAMPLES)) {
-            let mut pose = standing.stooped(figure, Facing::Right, Stoop::to_depth(stoop * share));
-            wound_up.toward(BLOW.arm, share).write(&mut pose, Facing::Right);
-            let placed = in_hand(&pose, figure, Facing::Right, (grip, held.hand), object.scale, 0.0);
-            // What the head can't get to is hit with the grip.
-            for point in farthest.into_iter().chain([grip.position]) {
-                let contact = placed.apply(point) - vec2(AIM_DEPTH, 0.0);
-                if contact.x > figure.arm() * 0.4 {
-                    blows.push(Aimed { stoop, contact });
-                }
-            }
-        }
-    }
-    blows
 }

@@ -1,48 +1,84 @@
-//! `throw`: a wind-up and a step, sending the held prop on an arc through a place, and a follow-through.
+//! `throw`: a wind-up and a step, sending the held prop on an arc to a place or an object, and a follow-through.
 
 use super::context::{ActionContext, Ending, Performer};
+use super::targeting::Mark;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::clip::{Clip, Playback};
 use crate::model::prop::Hand;
-use crate::model::scene::{Reason, time};
+use crate::model::scene::action::Throw as Request;
+use crate::model::scene::{EntityId, Reason, Trajectory, time};
 use crate::sim::figure::GestureStep;
 use crate::sim::hash::hash_fields;
-use crate::sim::physics::{GRAVITY, LINEAR_DAMPING};
+use crate::sim::physics::{Flight, GRAVITY};
+use crate::sim::strikes::{Intent, Path, Threat};
 
 /// The tick of its clip in which the hand opens.
 const RELEASE_TICK: u32 = 28;
+/// In arm lengths from the shoulders of a figure that faces right: about where that is.
+const RELEASE_PLACE: Vec2 = vec2(1.0, -0.7);
 /// In leg lengths: how far ahead the front foot comes down.
 const STEP: f64 = 0.55;
 /// Degrees a second, forwards.
 const SPIN: f64 = 480.0;
-/// Pixels a second. A target that needs more is fallen short of.
+/// Pixels a second: the speed of a flat throw, and the most that any has. A target that needs more is fallen short of.
+const FLAT_SPEED: f64 = 1300.0;
 const MAX_SPEED: f64 = 3000.0;
-/// A throw at a very near place still has an arc.
-const MIN_FLIGHT_SECONDS: f64 = 0.3;
+/// Seconds that a lob and a flat throw take at least, so that one at a very near place can still be seen.
+const SHORTEST_LOB: f64 = 0.3;
+const SHORTEST_FLAT: f64 = 0.12;
 
 #[derive(Clone)]
 pub(super) struct Throw {
-    target: Vec2,
+    mark: Mark,
+    arc: Option<Trajectory>,
     /// `None` until it has begun.
     hand: Option<Hand>,
     /// Whether it has the footing and the room to step into the throw.
     takes_step: bool,
 }
 
-hash_fields!(Throw { target, hand, takes_step });
+hash_fields!(Throw { mark, arc, hand, takes_step });
 
 impl Throw {
-    pub fn new(target: Vec2) -> Self {
-        Self { target, hand: None, takes_step: false }
+    pub fn new(request: &Request) -> Self {
+        let mark = Mark::new(request.target, request.object.as_ref(), request.part);
+        Self { mark, arc: request.arc, hand: None, takes_step: false }
     }
 
-    fn let_fly(&self, cx: &mut ActionContext<'_, '_>) {
-        let Some(held) = cx.body.held() else { return };
+    /// `delay` is the seconds until the prop leaves `from`.
+    fn flight(&self, prop: EntityId, from: Vec2, delay: f64, cx: &ActionContext<'_, '_>) -> Flight {
+        let along = |arc: Trajectory| {
+            let target = self.mark.led(|place| delay + seconds_of(arc, place - from), cx);
+            let seconds = seconds_of(arc, target - from);
+            let velocity = Flight::velocity_through(target - from, seconds);
+            (Flight::new(from, velocity * (MAX_SPEED / velocity.length()).min(1.0)), seconds)
+        };
+        let is_caught = |object| cx.others.doing(object).is_some_and(|it| it.taken_prop() == Some(prop));
+        let (flight, _) = match (self.arc, self.mark.object()) {
+            (Some(arc), _) => along(arc),
+            (None, Some(object)) if !is_caught(object) => Some(along(Trajectory::Flat))
+                .filter(|flat| is_clear(*flat, [prop, object], cx))
+                .unwrap_or(along(Trajectory::Lob)),
+            (None, _) => along(Trajectory::Lob),
+        };
+        flight
+    }
+
+    fn threaten(&self, prop: EntityId, cx: &mut ActionContext<'_, '_>) {
+        let ticks_left = RELEASE_TICK - cx.tick;
+        let from = cx.body.shoulder() + cx.body.facing.flip(RELEASE_PLACE) * cx.body.figure.arm();
+        let flight = self.flight(prop, from, time::seconds(ticks_left), cx);
+        let path = Path::Throw { flight, radius: cx.around.log.entities[prop].radius() };
+        let threat = Threat { path, tick: cx.around.log.tick + ticks_left, target: self.mark.object() };
+        cx.strikes.threaten(cx.body.object, threat, cx.around);
+    }
+
+    fn let_fly(&self, prop: EntityId, cx: &mut ActionContext<'_, '_>) {
         cx.body.release(cx.around);
-        let from = cx.around.props.transform(held.prop, cx.around.world).origin;
-        let spin = cx.body.facing.sign() * SPIN;
-        cx.around.props.launch(held.prop, arc(self.target - from), spin, cx.around.world);
-        cx.strikes.throw(held.prop, cx.body.object, cx.around);
+        let from = cx.around.props.transform(prop, cx.around.world).origin;
+        let velocity = self.flight(prop, from, 0.0, cx).velocity;
+        cx.around.props.launch(prop, velocity, cx.body.facing.sign() * SPIN, cx.around.world);
+        cx.strikes.throw(prop, cx.body.object, Intent::new(self.mark.object(), None), cx.around);
     }
 }
 
@@ -50,9 +86,13 @@ impl Performer for Throw {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         if self.hand.is_none() {
             self.hand = cx.body.held().map(|held| held.hand);
+            if self.hand.is_some() && self.mark.is_own(cx) {
+                return Some(Ending::Failed(Reason::OutOfReach));
+            }
             if self.hand.is_some() {
-                cx.body.face(self.target.x);
-                self.takes_step = cx.body.is_standing() && has_room_to_step(cx);
+                cx.body.face(self.mark.place(time::seconds(RELEASE_TICK), cx).x);
+                let step = cx.body.facing.sign() * STEP * cx.body.figure.leg();
+                self.takes_step = cx.body.is_standing() && cx.has_level_ground(step);
             }
         }
         let Some(hand) = self.hand else { return Some(Ending::Failed(Reason::NothingHeld)) };
@@ -61,8 +101,10 @@ impl Performer for Throw {
         let gesture = Playback::new(clip, clip.duration).gesture(seconds, cx.body.facing);
         let gesture = if self.takes_step { gesture } else { gesture.above_the_hip() };
         cx.controls.gesture = Some(GestureStep { gesture, is_first: cx.tick == 0, has_turned: false });
-        if cx.tick == RELEASE_TICK {
-            self.let_fly(cx);
+        match cx.body.held() {
+            Some(held) if cx.tick < RELEASE_TICK => self.threaten(held.prop, cx),
+            Some(held) if cx.tick == RELEASE_TICK => self.let_fly(held.prop, cx),
+            _ => {}
         }
         (seconds >= clip.duration).then_some(Ending::Done)
     }
@@ -72,22 +114,20 @@ impl Performer for Throw {
     }
 }
 
-/// Whether the ground is level where the front foot would go, with nothing in the way.
-fn has_room_to_step(cx: &ActionContext<'_, '_>) -> bool {
-    let leg = cx.body.figure.leg();
-    let slack = 0.05 * leg;
-    let above_feet = cx.body.feet() - vec2(0.0, slack);
-    let ahead = above_feet + cx.body.facing.flip(vec2(STEP * leg, 0.0));
-    let world = &*cx.around.world;
-    world.is_open_to(cx.body.object, above_feet, ahead) && world.below(ahead, 2.0 * slack, |_| true).is_some()
+/// A lob is a little steeper than 45°.
+fn seconds_of(arc: Trajectory, offset: Vec2) -> f64 {
+    let lob = (3.0 * offset.length() / GRAVITY).sqrt().max(SHORTEST_LOB);
+    match arc {
+        Trajectory::Lob => lob,
+        Trajectory::Flat => (offset.length() / FLAT_SPEED).clamp(SHORTEST_FLAT, 0.6 * lob),
+    }
 }
 
-/// The velocity that carries a body through `offset` on an arc a little steeper than 45°, allowing for damping.
-fn arc(offset: Vec2) -> Vec2 {
-    let seconds = (3.0 * offset.length() / GRAVITY).sqrt().max(MIN_FLIGHT_SECONDS);
-    let damping = f64::from(LINEAR_DAMPING);
-    let terminal = vec2(0.0, GRAVITY / damping);
-    let velocity =
-        terminal + (offset - terminal * seconds) * (damping / (1.0 - libm::exp(-damping * seconds)));
-    velocity * (MAX_SPEED / velocity.length()).min(1.0)
+/// Whether nothing but the prop itself and its target is in the way of a flight that takes some seconds.
+fn is_clear((flight, seconds): (Flight, f64), exempt: [EntityId; 2], cx: &ActionContext<'_, '_>) -> bool {
+    flight.onward().take((seconds / time::TICK) as usize).all(|now| {
+        let step = now.next().origin - now.origin;
+        let hit = |along| cx.around.world.ray(now.origin, along, step.length(), |it| !exempt.contains(&it));
+        step.direction().and_then(hit).is_none()
+    })
 }

@@ -1,43 +1,48 @@
 //! The layer of a pose for carrying and aiming a prop, and easing an arm back to the gait.
 
-use super::reaching::EASE_TICKS;
-use crate::base::geometry::{Transform, Vec2, distance_to_polygon, tidy, vec2, wrap_degrees};
+use super::carry::{Carry, Grasp};
+use super::held::Held;
+use super::reaching::{EASE_TICKS, ReachStep};
+use crate::base::geometry::{Transform, Vec2, smoothstep, tidy, vec2, wrap_degrees};
 use crate::model::prop::{Anchor, Hand, Role};
-use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach, in_hand, second_grip};
-use crate::model::scene::{AnchorIndex, ByEntity, EntityId, Object};
+use crate::model::rig::{ArmAngles, ArmDegrees, Bone, Facing, Figure, Pose, second_grip};
+use crate::model::scene::{ByEntity, Object};
 use crate::sim::hash::hash_fields;
 
-/// How much of the way the free hand comes to a second grip each tick.
-const SECOND_HAND_STEP: f64 = 0.125;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Held {
-    pub prop: EntityId,
-    pub grip: AnchorIndex,
-    pub hand: Hand,
-}
-
-// The grip's index depends on the order of the file's keys. Where it puts the prop is hashed with the props.
-hash_fields!(Held { prop, hand } except { grip });
+/// How much of the way the free hand comes to a second grip each tick, or goes from it.
+const SECOND_HAND_STEP: f64 = 0.0625;
+/// In arm lengths from the first hand: where the second one is, when both do the same.
+const BESIDE_FIRST_HAND: Vec2 = vec2(0.1, -0.09);
+/// Degrees that a figure leans back under a full burden, and the share of that which it takes up in a tick.
+const BURDENED_LEAN: f64 = 13.0;
+const BURDEN_STEP: f64 = 0.05;
+/// Degrees that the free arm is flung back in a full lunge.
+const LUNGE_COUNTERSWING: f64 = 62.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Arms {
     pub held: Option<Held>,
+    /// For the held prop, once it is known.
+    carry: Option<Carry>,
     /// Where the held prop points, until the figure does something else with its body.
     aim: Option<Vec2>,
     /// The arm that is not left to the gait.
     pub posed: Option<ArmAngles>,
-    /// Degrees that the prop is turned in the hand, to stay level or since it has just been picked up.
-    pub twist: f64,
-    /// How far the free hand has come to a second grip, from 0 to 1.
+    /// Degrees that the prop is turned in the hand, and as that was a tick ago.
+    twist: f64,
+    last_twist: f64,
+    /// How far the free hand has come to its place, from 0 to 1, and that place from the shoulders.
     second_hand: f64,
+    second_place: Vec2,
+    /// How much of a prop's weight it shows, from 0 to 1.
+    burden: f64,
     /// Ticks left of easing. At zero the arm is exactly where it should be.
     easing: u32,
     /// Whether the figure faced forward when the arm was last posed.
     faced_forward: bool,
 }
 
-hash_fields!(Arms { held, aim, posed, twist, second_hand, easing, faced_forward });
+hash_fields!(Arms { held, aim, posed, twist, second_hand, second_place, burden, easing, faced_forward } except { carry, last_twist });
 
 /// The figure that the arms belong to.
 #[derive(Clone, Copy)]
@@ -47,10 +52,24 @@ pub(super) struct Holder<'a> {
     pub entities: &'a ByEntity<Object>,
 }
 
+/// What the layers under the arms have done in one tick.
+#[derive(Clone, Copy)]
+pub(super) struct Underlay {
+    /// A step of a reach, and the arm as that leaves it.
+    pub scripted: Option<(ReachStep, ArmAngles)>,
+    /// How far the figure has lain back, and how far it has lunged. Both are from 0 to 1.
+    pub recline: f64,
+    pub lunge: f64,
+}
+
 impl Arms {
     /// With a prop that is in hand already.
-    pub fn holding(held: Held) -> Self {
-        Self { held: Some(held), second_hand: 1.0, ..Self::default() }
+    pub fn holding(held: Held, holder: Holder<'_>) -> Self {
+        let carry = Carry::of(held, &holder.entities[held.prop], holder.figure, holder.facing);
+        let mut arms = Self { held: Some(held), carry: Some(carry), burden: carry.burden, ..Self::default() };
+        let mut pose = Pose::standing(holder.figure, holder.facing);
+        arms.apply(&mut pose, Underlay { scripted: None, recline: 0.0, lunge: 0.0 }, holder);
+        Self { second_hand: arms.second_hand.ceil(), ..arms }
     }
 
     pub fn is_settled(&self) -> bool {
@@ -59,12 +78,12 @@ impl Arms {
 
     /// Picks up a prop, which turns by `twist` degrees from how it lies as the arm comes up.
     pub fn take(&mut self, held: Held, twist: f64) {
-        *self = Self { held: Some(held), aim: None, twist, second_hand: 0.0, easing: EASE_TICKS, ..*self };
+        *self = Self { held: Some(held), carry: None, aim: None, twist, easing: EASE_TICKS, ..*self };
     }
 
     pub fn let_go(&mut self) {
         let easing = if self.posed.is_some() { EASE_TICKS } else { 0 };
-        *self = Self { held: None, aim: None, twist: 0.0, second_hand: 0.0, easing, ..*self };
+        *self = Self { held: None, carry: None, aim: None, twist: 0.0, easing, ..*self };
     }
 
     pub fn aim_at(&mut self, target: Option<Vec2>) {
@@ -74,46 +93,83 @@ impl Arms {
         }
     }
 
-    /// `scripted` is an arm that a reach moves. `recline` is how far the figure has lain back, from 0 to 1.
-    pub fn apply(&mut self, pose: &mut Pose, scripted: Option<ArmAngles>, recline: f64, holder: Holder<'_>) {
+    /// Moves the place that it aims at, with no easing.
+    pub fn track(&mut self, target: Vec2) {
+        self.aim = self.aim.and(Some(target));
+    }
+
+    /// Leans back against the weight of what it carries, if it is free to.
+    pub fn counterbalance(&mut self, pose: &mut Pose, facing: Facing, is_free: bool) {
+        let goal =
+            if is_free && facing != Facing::Forward { self.carry.map_or(0.0, |it| it.burden) } else { 0.0 };
+        self.burden = goal.clamp(self.burden - BURDEN_STEP, self.burden + BURDEN_STEP);
+        if self.burden > 0.0 {
+            let degrees = facing.sign() * BURDENED_LEAN * smoothstep(self.burden);
+            pose[Bone::Torso] = Vec2::from_degrees(pose[Bone::Torso].degrees() - degrees);
+        }
+    }
+
+    pub fn apply(&mut self, pose: &mut Pose, under: Underlay, holder: Holder<'_>) {
         let facing = holder.facing;
-        let scripted_hand = scripted.map(|arm| arm.hand);
+        let scripted_hand = under.scripted.map(|(_, arm)| arm.hand);
         let holding_hand = self.held.map(|held| held.hand);
         let posed_hand = self.posed.map(|arm| arm.hand);
         let Some(hand) = scripted_hand.or(holding_hand).or(posed_hand) else { return };
         let faces_forward = facing == Facing::Forward;
-        if scripted.is_some() || (self.posed.is_some() && self.faced_forward != faces_forward) {
+        if under.scripted.is_some() || (self.posed.is_some() && self.faced_forward != faces_forward) {
             self.easing = EASE_TICKS;
         }
         self.faced_forward = faces_forward;
-        let share = 1.0 / f64::from(self.easing.max(1));
-        self.twist -= self.twist * share;
-
-        let arm = match scripted {
-            Some(arm) => arm,
-            None => {
-                self.easing = self.easing.saturating_sub(1);
-                // On its back, it rests the arm on the ground.
-                let resting =
-                    |arm: ArmDegrees| ArmDegrees { upper: arm.upper.min(0.0), fore: arm.fore.min(-10.0) };
-                let carrying = self.carrying(*pose, holder).map(|arm| arm.toward(resting(arm), recline));
-                let goal = carrying.unwrap_or(ArmAngles::of(pose, hand, facing).degrees);
-                ArmAngles::resumed(self.posed, pose, hand, facing).toward(goal, share)
-            }
+        self.last_twist = self.twist;
+        let arm = match under.scripted {
+            Some((step, arm)) => self.follow(step, arm),
+            None => self.ease(pose, hand, under.recline, holder),
         };
         arm.write(pose, facing);
         self.posed = Some(arm);
-        if self.held.is_none() && self.easing == 0 {
-            *self = Self::default();
+        if under.lunge > 0.0 {
+            let free = ArmAngles::unwrapped(pose, hand.other(), facing);
+            free.toward(free.degrees.turned(LUNGE_COUNTERSWING), under.lunge).write(pose, facing);
         }
-        self.take_second_grip(pose, holder);
+        let is_two_handed = under.scripted.is_some_and(|(step, _)| step.is_two_handed);
+        self.bring_second_hand(pose, hand, is_two_handed, holder);
+        if self.held.is_none() && self.easing == 0 {
+            *self = Self { burden: self.burden, ..Self::default() };
+        }
     }
 
-    /// Turns the prop in the hand by as much as a reach has just turned the forearm the other way.
-    pub fn keep_level(&mut self, before: Option<ArmAngles>, twist_before: f64) {
-        if let (Some(before), Some(now), Some(_)) = (before, self.posed, self.held) {
-            self.twist = wrap_degrees(twist_before + before.degrees.fore - now.degrees.fore);
+    /// The degrees of a held prop's heading that come from the arm.
+    fn heading_of(&self, arm: ArmAngles) -> f64 {
+        if self.is_cradling() { 0.0 } else { arm.degrees.fore }
+    }
+
+    /// Turns the prop in the hand as a reach asks.
+    fn follow(&mut self, step: ReachStep, arm: ArmAngles) -> ArmAngles {
+        if let (Some(before), Some(_)) = (self.posed, self.held) {
+            self.twist = step.heading_after(self.heading_of(before) + self.twist) - self.heading_of(arm);
         }
+        arm
+    }
+
+    /// One tick of the way to carrying or aiming the prop, or else back to the gait.
+    fn ease(&mut self, pose: &Pose, hand: Hand, recline: f64, holder: Holder<'_>) -> ArmAngles {
+        let share = 1.0 / f64::from(self.easing.max(1));
+        self.easing = self.easing.saturating_sub(1);
+        let goal = match self.grasp(pose, holder) {
+            Some(Grasp { arm, twist }) => {
+                self.twist = wrap_degrees(self.twist + wrap_degrees(twist - self.twist) * share);
+                // On its back, it rests the arm on the ground.
+                arm.toward(ArmDegrees { upper: arm.upper.min(0.0), fore: arm.fore.min(-10.0) }, recline)
+            }
+            None => ArmAngles::of(pose, hand, holder.facing).degrees,
+        };
+        ArmAngles::resumed(self.posed, pose, hand, holder.facing).toward(goal, share)
+    }
+
+    /// Takes back all but `share` of this tick's turn of the prop. `arm` is as that leaves the arm.
+    pub fn cut_short(&mut self, arm: ArmAngles, share: f64) {
+        self.posed = Some(arm);
+        self.twist = self.last_twist + (self.twist - self.last_twist) * share;
     }
 
     pub fn is_free(&self, hand: Hand) -> bool {
@@ -124,58 +180,69 @@ impl Arms {
         self.aim.is_some()
     }
 
-    pub fn grip<'a>(&self, holder: Holder<'a>) -> Option<&'a Anchor> {
-        let held = self.held?;
-        Some(&holder.entities[held.prop].prop()?.anchors[held.grip])
+    pub fn is_cradling(&self) -> bool {
+        self.held.is_some_and(|held| held.cradle.is_some())
     }
 
     /// Where a pose puts the held prop.
     pub fn placed(&self, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
-        let Held { prop, hand, .. } = self.held?;
-        let scale = holder.entities[prop].scale;
-        Some(in_hand(pose, holder.figure, holder.facing, (self.grip(holder)?, hand), scale, self.twist))
+        let held = self.held?;
+        Some(held.placed(&holder.entities[held.prop], pose, holder.figure, holder.facing, self.twist))
     }
 
-    /// The angles of an arm that carries or aims the held prop.
-    fn carrying(
-        &self,
-        mut pose: Pose,
-        Holder { figure, facing, entities }: Holder<'_>,
-    ) -> Option<ArmDegrees> {
-        let Held { prop, grip, hand } = self.held?;
-        let object = &entities[prop];
-        let anchors = &object.prop()?.anchors;
-        let grip = &anchors[grip];
-        let carrying = Holding::new(figure, grip, hand, facing, Reach::Carry).pose;
-        for bone in ArmAngles::bones(hand) {
-            pose[bone] = carrying[bone];
-        }
-        let turn = self.aim.map_or(0.0, |target| {
-            let placed = in_hand(&pose, figure, facing, (grip, hand), object.scale, 0.0);
-            turn_to_aim(pose.shoulder(figure), aiming_ray(&placed, anchors, grip, &object.outline()), target)
-        });
-        Some(ArmAngles::of(&pose, hand, facing).degrees.turned(facing.sign() * turn))
+    /// How it carries or aims the held prop, over the pose of its gait.
+    fn grasp(&mut self, gait: &Pose, Holder { figure, facing, entities }: Holder<'_>) -> Option<Grasp> {
+        let held = self.held?;
+        let object = &entities[held.prop];
+        self.carry.take_if(|carry| carry.facing != facing);
+        let carry = *self.carry.get_or_insert_with(|| Carry::of(held, object, figure, facing));
+        let Some(target) = self.aim else {
+            let upper_arm = |pose: &Pose| ArmAngles::unwrapped(pose, held.hand, facing).degrees.upper;
+            let swing = upper_arm(gait) - upper_arm(&Pose::standing(figure, facing));
+            let ankles = gait.ankles(figure);
+            let shoulder_height = ankles.left.y.max(ankles.right.y) - gait.shoulder(figure).y;
+            return Some(carry.grasp(swing, shoulder_height, figure));
+        };
+        let mut pose = *gait;
+        ArmAngles { hand: held.hand, degrees: carry.upright_arm }.write(&mut pose, facing);
+        let placed = held.placed(object, &pose, figure, facing, 0.0);
+        let ray = aiming_ray(&placed, &object.prop()?.anchors, held.anchor(object), &object.outline());
+        let turn = turn_to_aim(pose.shoulder(figure), ray, target);
+        Some(Grasp { arm: carry.upright_arm.turned(facing.sign() * turn), twist: 0.0 })
     }
 
-    /// Brings the free hand to the prop's second grip, if it has one in reach.
-    fn take_second_grip(&mut self, pose: &mut Pose, holder: Holder<'_>) {
-        let Holder { figure, facing, entities } = holder;
-        let Some((Held { prop, grip, hand }, placed)) = self.held.zip(self.placed(pose, holder)) else {
-            return;
+    /// Brings the free hand beside the first, or to the prop's second grip if that is in reach, or else back.
+    fn bring_second_hand(&mut self, pose: &mut Pose, first: Hand, is_two_handed: bool, holder: Holder<'_>) {
+        let Holder { figure, facing, .. } = holder;
+        let place = if is_two_handed || self.is_cradling() {
+            Some(pose.wrist(figure, first) + facing.flip(BESIDE_FIRST_HAND) * figure.arm())
+        } else {
+            self.second_grip(pose, holder)
         };
-        let prop = entities[prop].prop();
-        let Some(second) =
-            prop.and_then(|prop| second_grip(prop, (&prop.anchors[grip], hand), &placed, pose, figure))
-        else {
-            self.second_hand = 0.0;
-            return;
-        };
-        self.second_hand = tidy(self.second_hand + SECOND_HAND_STEP).min(1.0);
-        let both = pose.reaching(figure, hand.other(), facing, placed.apply(second.position));
-        let blend = if self.second_hand < 1.0 { pose.blended(&both, self.second_hand) } else { both };
-        for bone in ArmAngles::bones(hand.other()) {
-            pose[bone] = blend[bone];
+        let shoulder = pose.shoulder(figure);
+        if let Some(place) = place {
+            self.second_place = facing.flip(place - shoulder);
         }
+        let step = if place.is_some() { SECOND_HAND_STEP } else { -SECOND_HAND_STEP };
+        self.second_hand = tidy(self.second_hand + step).clamp(0.0, 1.0);
+        if self.second_hand == 0.0 {
+            return;
+        }
+        let hand = first.other();
+        let there = pose.reaching(figure, hand, facing, shoulder + facing.flip(self.second_place));
+        let goal = ArmAngles::unwrapped(&there, hand, facing).degrees;
+        ArmAngles::unwrapped(pose, hand, facing)
+            .toward(goal, smoothstep(self.second_hand))
+            .write(pose, facing);
+    }
+
+    fn second_grip(&self, pose: &Pose, holder: Holder<'_>) -> Option<Vec2> {
+        let held = self.held?;
+        let object = &holder.entities[held.prop];
+        let placed = self.placed(pose, holder)?;
+        let second =
+            second_grip(object.prop()?, (held.anchor(object), held.hand), &placed, pose, holder.figure)?;
+        Some(placed.apply(second.position))
     }
 }
 
@@ -201,17 +268,4 @@ fn turn_to_aim(shoulder: Vec2, (from, along): (Vec2, Vec2), target: Vec2) -> f64
     wrap_degrees(
         (target - shoulder).degrees() - libm::asin(sine.clamp(-1.0, 1.0)).to_degrees() - along.degrees(),
     )
-}
-
-/// Pixels that a prop may be from its own mirror image, to pass for it. That is about the handle of a mug.
-const LOPSIDEDNESS: f64 = 16.0;
-
-/// A prop as a figure takes it. One that lies the wrong way round for that figure, and looks much the same from
-/// both sides, changes sides at once. Any other has to be turned over in the hand.
-pub(super) fn as_taken(prop: &Object, placed: &Transform, facing: Facing) -> Transform {
-    let turned_over = placed.after(&Transform::MIRROR);
-    let outline = prop.placed(placed);
-    let is_near = |corner: &Vec2| distance_to_polygon(*corner, &outline) <= LOPSIDEDNESS;
-    let is_wrong_way = placed.handedness() != facing.sign();
-    if is_wrong_way && prop.placed(&turned_over).iter().all(is_near) { turned_over } else { *placed }
 }

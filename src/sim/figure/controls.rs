@@ -2,10 +2,11 @@
 
 use super::reaching::ReachStep;
 use crate::base::geometry::{Vec2, vec2};
+use crate::base::words::keywords;
 use crate::model::clip::Gesture;
 use crate::model::rig::Facing;
-use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
+use crate::model::scene::{EntityId, Part};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::GRAVITY;
 
@@ -14,6 +15,7 @@ pub(in crate::sim) struct Controls {
     pub motion: Motion,
     pub reach: Option<ReachStep>,
     pub gesture: Option<GestureStep>,
+    pub defence: Option<Defence>,
 }
 
 impl Controls {
@@ -40,6 +42,11 @@ pub(in crate::sim) enum Motion {
     Step {
         toward_x: f64,
     },
+    /// Like a step, at so many pixels a second.
+    Dart {
+        toward_x: f64,
+        speed: f64,
+    },
     /// It must be asked for in each tick until the feet leave the ground. After that it can't be stopped.
     Leap(Leap),
     /// Once it has begun, it can't be stopped.
@@ -51,7 +58,10 @@ impl Motion {
     /// Where it goes on foot.
     pub(super) fn goal_x(self) -> Option<f64> {
         match self {
-            Self::Walk { toward_x } | Self::Run { toward_x, .. } | Self::Step { toward_x } => Some(toward_x),
+            Self::Walk { toward_x }
+            | Self::Run { toward_x, .. }
+            | Self::Step { toward_x }
+            | Self::Dart { toward_x, .. } => Some(toward_x),
             _ => None,
         }
     }
@@ -62,7 +72,7 @@ impl Motion {
             Self::Walk { toward_x } | Self::Run { toward_x, .. } => toward_x - x,
             Self::Leap(Leap { ledge: Some(ledge), .. }) | Self::Climb(ledge) => return Some(ledge.facing),
             Self::Leap(leap) => leap.to.x - leap.from.x,
-            Self::Stay | Self::Stand | Self::Step { .. } | Self::Collapse => 0.0,
+            Self::Stay | Self::Stand | Self::Step { .. } | Self::Dart { .. } | Self::Collapse => 0.0,
         };
         (distance != 0.0).then(|| Facing::along(distance))
     }
@@ -141,3 +151,30 @@ pub(in crate::sim) struct Offer {
 }
 
 hash_fields!(Offer { giver, facing, reach });
+
+keywords! {
+    pub(in crate::sim) enum DefenceKind {
+        /// Whatever reaches the figure is parried.
+        Guard = "guard",
+        /// Whatever would reach the figure goes by.
+        Evasion = "evasion",
+    }
+}
+
+/// It holds for one tick, against one attacker.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::sim) struct Defence {
+    pub against: EntityId,
+    pub kind: DefenceKind,
+}
+
+hash_fields!(Defence { against, kind });
+
+/// An object that is aimed at.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct Quarry {
+    pub object: EntityId,
+    pub part: Part,
+}
+
+hash_fields!(Quarry { object, part });

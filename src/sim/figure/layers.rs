@@ -1,9 +1,10 @@
 //! What is laid over the base of a pose, in order: a reach, carrying a prop, a clip, a flinch, and a transition.
 
-use super::arms::{Arms, Held, Holder};
+use super::arms::{Arms, Holder, Underlay};
 use super::controls::Controls;
 use super::flinch::Flinch;
 use super::gestures::Gestures;
+use super::held::Held;
 use super::reaching::ReachLayer;
 use super::transition::{Flip, Style, Transition};
 use crate::base::geometry::{Transform, wrap_degrees};
@@ -56,12 +57,16 @@ impl Layers {
         self.reach.is_stooping()
     }
 
+    pub fn is_flinching(&self) -> bool {
+        !self.flinches.is_empty()
+    }
+
     pub fn is_turning(&self) -> bool {
         self.transition.is_some() || self.flip.is_some()
     }
 
     pub fn is_settled(&self) -> bool {
-        self.arms.is_settled() && self.gestures.is_settled() && self.flinches.is_empty() && !self.is_turning()
+        self.arms.is_settled() && self.gestures.is_settled() && !self.is_flinching() && !self.is_turning()
     }
 
     /// Takes a prop that is placed as `from`. It turns in the hand as the arm comes back.
@@ -69,12 +74,12 @@ impl Layers {
         self.arms.take(held, 0.0);
         self.prop = Some(from);
         self.flip = None;
-        if self.arms.placed(pose, holder).is_some_and(|to| to.handedness() != from.handedness()) {
+        let Some(to) = self.arms.placed(pose, holder) else { return };
+        if to.handedness() == from.handedness() {
+            let heading = |placed| held.heading(&holder.entities[held.prop], placed, holder.facing);
+            self.arms.take(held, wrap_degrees(heading(&from) - heading(&to)));
+        } else {
             self.flip = Some(Flip::new(from, TAKE_TICKS));
-        } else if let Some(grip) = self.arms.grip(holder) {
-            let twist =
-                wrap_degrees(grip.heading(&from).degrees() - pose[Bone::Forearm(held.hand)].degrees());
-            self.arms.take(held, holder.facing.sign() * twist);
         }
     }
 
@@ -87,20 +92,27 @@ impl Layers {
         holder: Holder<'_>,
     ) -> (Pose, Option<Transform>) {
         let Holder { figure, facing, .. } = holder;
+        let mut upright = base.pose;
+        let is_on_foot = matches!(base.style, Style::Walking | Style::Running) && base.recline.is_none();
+        self.arms.counterbalance(
+            &mut upright,
+            facing,
+            is_on_foot && controls.reach.is_none() && controls.gesture.is_none(),
+        );
         let (mut pose, scripted) = self.reach.apply(
-            &base.pose,
+            &upright,
             base.recline.is_some(),
             controls.reach,
             self.arms.posed,
             figure,
             facing,
         );
-        let arm_before = self.arms.posed;
-        let twist_before = self.arms.twist;
-        self.arms.apply(&mut pose, scripted, base.recline.unwrap_or(0.0), holder);
-        if controls.reach.is_some_and(|reach| reach.keeps_level) {
-            self.arms.keep_level(arm_before, twist_before);
-        }
+        let under = Underlay {
+            scripted: controls.reach.zip(scripted),
+            recline: base.recline.unwrap_or(0.0),
+            lunge: self.reach.lunge(),
+        };
+        self.arms.apply(&mut pose, under, holder);
         // A clip is written for an upright figure.
         let lying_back = facing.sign() * 90.0 * base.recline.unwrap_or(0.0);
         if lying_back != 0.0 {
@@ -143,7 +155,7 @@ impl Layers {
     /// Takes back all but `share` of the last step of a reach. Returns where `pose` puts the held prop.
     pub fn cut_short(&mut self, share: f64, pose: &Pose, holder: Holder<'_>) -> Option<Transform> {
         if let Some(arm) = self.reach.cut_short(share) {
-            self.arms.posed = Some(arm);
+            self.arms.cut_short(arm, share);
         }
         if self.flip.is_none() {
             self.prop = self.arms.placed(pose, holder);
@@ -176,7 +188,8 @@ impl Layers {
         }
         // A flip ends with the transition, even if that has begun again.
         let ticks_left = self.transition_ticks_left();
-        if facing.sign() != self.facing.sign() || (self.flip.is_some() && ticks_left > ticks_were_left) {
+        let is_mirrored = facing.sign() != self.facing.sign() && !self.arms.is_cradling();
+        if is_mirrored || (self.flip.is_some() && ticks_left > ticks_were_left) {
             self.flip = self.prop.map(|from| Flip::new(from, ticks_left));
         }
     }
@@ -188,9 +201,10 @@ impl Layers {
     /// `unblended` is the pose without its transition.
     fn place_prop(&mut self, pose: &Pose, unblended: &Pose, holder: Holder<'_>) -> Option<Transform> {
         let Some(mut flip) = self.flip.take() else { return self.arms.placed(pose, holder) };
-        let wrist = pose.wrist(holder.figure, self.arms.held?.hand);
+        let held = self.arms.held?;
+        let wrist = pose.wrist(holder.figure, held.hand);
         let placed =
-            flip.apply(&self.arms.placed(unblended, holder)?, self.arms.grip(holder)?.position, wrist);
+            flip.apply(&self.arms.placed(unblended, holder)?, held.point(&holder.entities[held.prop]), wrist);
         self.flip = (!flip.is_over()).then_some(flip);
         Some(placed)
     }

@@ -10,7 +10,7 @@ use crate::model::prop::Hand::{self, Left, Right};
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, PerSide, Pose};
 use crate::sim::hash::hash_fields;
 
-pub(super) const CROUCH_TICKS: u32 = 16;
+pub(in crate::sim) const CROUCH_TICKS: u32 = 16;
 const LANDING_TICKS: u32 = 26;
 /// After this much of the landing, a figure can go on.
 const ABSORBING_TICKS: u32 = 10;

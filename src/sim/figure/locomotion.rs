@@ -134,6 +134,11 @@ impl Locomotion {
         is_settled && !self.leg_smoother.is_behind() && self.walker.ground().is_some() && !self.is_landing()
     }
 
+    /// Pixels a second.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
     /// Pixels before a take-off at which the crouch begins.
     pub fn run_up(&self) -> f64 {
         self.speed * TICK * f64::from(CROUCH_TICKS) / 2.0
@@ -218,6 +223,7 @@ impl Locomotion {
             (None, Motion::Run { toward_x, .. }) => {
                 (Some(toward_x), if self.no_run_ticks > 0 { WALK_SPEED } else { SLOWEST_RUN })
             }
+            (None, Motion::Dart { toward_x, speed }) => (Some(toward_x), speed),
             (None, _) => (motion.goal_x(), WALK_SPEED),
         };
         let progress = self.walker.advance(world, figure, goal_x, speed);

@@ -3,13 +3,16 @@
 
 mod arms;
 mod body;
+mod bracing;
 mod build;
+mod carry;
 mod climbing;
 mod controls;
 mod flinch;
 mod foot;
 mod gait;
 mod gestures;
+mod held;
 mod layers;
 mod leaping;
 mod locomotion;
@@ -24,11 +27,14 @@ mod transition;
 mod walker;
 
 pub(crate) use crate::model::scene::Posture;
-pub(super) use arms::Held;
 pub(crate) use body::Body;
 pub(super) use body::Surroundings;
+#[cfg(test)]
+pub(super) use bracing::BRACING_TICKS;
 pub(super) use build::{Build, WALK_SPEED};
-pub(super) use controls::{Controls, GestureStep, Leap, Ledge, Motion, Offer};
+pub(super) use controls::{Controls, Defence, DefenceKind, GestureStep, Leap, Ledge, Motion, Offer, Quarry};
+pub(super) use held::{Cradle, Held};
+pub(super) use leaping::CROUCH_TICKS;
 pub(super) use reaching::{EASE_TICKS, Keyframe, ReachSequence, ReachStep};
 pub(super) use stoop::Stoops;
 pub(super) use walker::RESTING_SPEED;

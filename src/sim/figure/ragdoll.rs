@@ -1,5 +1,6 @@
 //! A limp figure: ten bodies and nine limited joints.
 
+use super::bracing::{self, BRACING_TICKS, Brace};
 use crate::base::geometry::{Vec2, vec2, wrap_degrees};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing, Figure, Pose};
@@ -11,6 +12,8 @@ use crate::sim::physics::{BodyId, Hinge, LINEAR_DAMPING, Limb, Shape, World};
 /// Radians per second about its feet given to a figure that stands still, which would otherwise
 /// sink into a squat and balance there.
 const TOPPLE: f64 = 0.5;
+/// How far up a torso of unit length points, if the figure has far enough to fall to brace itself.
+const UPRIGHT: f64 = 0.5;
 /// Radians per second. A pose that was mid-turn must not set a limb whirling.
 const MAX_SPIN: f64 = 12.0;
 /// A body whose joints all stay within this many pixels for this many ticks is at rest.
@@ -44,10 +47,12 @@ pub(super) struct Ragdoll {
     /// Where the hip has stayed close to without the body coming to rest, and for how many ticks.
     lingering_at: Vec2,
     lingering_ticks: u32,
+    /// Ticks until its joints go slack.
+    bracing_ticks: u32,
 }
 
 // The world hashes the bodies.
-hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks, lingering_at, lingering_ticks } except { bodies });
+hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks, lingering_at, lingering_ticks, bracing_ticks } except { bodies });
 
 /// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
 fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
@@ -117,6 +122,9 @@ impl Ragdoll {
             let start = pose.start(figure, bone);
             world.add_limb(owner, Limb { start, direction: pose[bone], shape, middle, velocity, spin })
         });
+        let head_x = |pose: &Pose| pose.end(figure, Bone::Head).x;
+        let direction = if is_standing { topple } else { head_x(pose) - head_x(previous) };
+        let brace = (pose[Bone::Torso].y < -UPRIGHT).then(|| Brace::for_fall(direction, facing));
         for bone in Bone::ALL {
             let Some((parent, [min, max])) = joint(bone, facing) else { continue };
             // Limits are measured from the middle of the range, and widened to admit the present pose.
@@ -128,6 +136,7 @@ impl Ragdoll {
                 along: bone.follows().map_or(0.0, |parent| figure.length(parent)),
                 middle,
                 limits: [(min - middle).min(now), (max - middle).max(now)],
+                pulled_to: brace.map_or(0.0, |brace| brace.degrees(bone, facing) - middle),
             });
         }
         Self {
@@ -137,12 +146,17 @@ impl Ragdoll {
             slow_ticks: 0,
             lingering_at: pose.hip,
             lingering_ticks: 0,
+            bracing_ticks: if brace.is_some() { BRACING_TICKS } else { 0 },
         }
     }
 
     /// Reads the pose from the bodies, after a tick.
     pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
         self.damp(world);
+        if self.bracing_ticks > 0 {
+            self.bracing_ticks -= 1;
+            world.set_muscle_tone(&self.bodies, bracing::tone(BRACING_TICKS - self.bracing_ticks));
+        }
         let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.resting_pose };
         for bone in Bone::ALL {
             let (_, direction) = world.place(self.bodies[bone.index()]);

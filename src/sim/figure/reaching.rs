@@ -1,6 +1,6 @@
 //! Scripted movement over the gait: a stoop, and where one arm goes.
 
-use crate::base::geometry::{Vec2, smoothstep};
+use crate::base::geometry::{Vec2, smoothstep, wrap_degrees};
 use crate::model::prop::Hand;
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Pose, Stoop};
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
@@ -13,11 +13,13 @@ pub(in crate::sim) struct Keyframe {
     /// Since the keyframe before.
     pub ticks: u32,
     pub arm: ArmDegrees,
+    /// Degrees, as those of the arm: where the held prop's grip points.
+    pub heading: f64,
     pub stoop: Stoop,
 }
 
 /// It eases from whatever pose the figure has through each keyframe.
-pub(in crate::sim) struct ReachSequence(pub [Keyframe; 2]);
+pub(in crate::sim) struct ReachSequence(pub [Keyframe; 3]);
 
 impl ReachSequence {
     pub fn ticks(&self) -> u32 {
@@ -26,13 +28,14 @@ impl ReachSequence {
 
     /// One tick of it, or `None` once it is over.
     pub fn step(&self, hand: Hand, mut tick: u32) -> Option<ReachStep> {
-        for Keyframe { ticks, arm, stoop } in self.0 {
+        for Keyframe { ticks, arm, heading, stoop } in self.0 {
             if tick < ticks {
                 return Some(ReachStep {
                     hand,
                     arm: ArmGoal::Degrees(arm),
                     stoop,
-                    keeps_level: false,
+                    heading: Some(heading),
+                    is_two_handed: false,
                     share: eased_share(tick, ticks),
                 });
             }
@@ -64,24 +67,49 @@ pub(in crate::sim) struct ReachStep {
     hand: Hand,
     arm: ArmGoal,
     stoop: Stoop,
-    /// Whether a held prop keeps the tilt that it is carried at, or else turns with the forearm.
-    pub(super) keeps_level: bool,
+    /// As [`Keyframe::heading`]. Without one, a held prop keeps its tilt.
+    heading: Option<f64>,
+    pub(super) is_two_handed: bool,
     /// The share of the remaining way to cover in this tick.
     share: f64,
 }
 
-hash_fields!(ReachStep { hand, arm, stoop, keeps_level, share });
+hash_fields!(ReachStep { hand, arm, stoop, heading, is_two_handed, share });
 
 impl ReachStep {
     /// One tick of keeping an arm and the back as they are.
     pub fn held_still(hand: Hand) -> Self {
         let arm = ArmGoal::Degrees(ArmDegrees::default());
-        Self { hand, arm, stoop: Stoop::default(), keeps_level: false, share: 0.0 }
+        Self { hand, arm, stoop: Stoop::default(), heading: None, is_two_handed: false, share: 0.0 }
     }
 
     /// One tick of a reach that takes `ticks`.
     pub fn reaching(hand: Hand, point: Vec2, stoop: Stoop, tick: u32, ticks: u32) -> Self {
-        Self { hand, arm: ArmGoal::Point(point), stoop, keeps_level: true, share: eased_share(tick, ticks) }
+        Self {
+            hand,
+            arm: ArmGoal::Point(point),
+            stoop,
+            heading: None,
+            is_two_handed: false,
+            share: eased_share(tick, ticks),
+        }
+    }
+
+    /// The held prop turns the short way to this heading.
+    pub fn turning_prop_to(self, heading: f64) -> Self {
+        Self { heading: Some(heading), ..self }
+    }
+
+    pub fn with_both_hands_if(self, is_two_handed: bool) -> Self {
+        Self { is_two_handed, ..self }
+    }
+
+    /// The held prop's heading after this step.
+    pub(super) fn heading_after(&self, before: f64) -> f64 {
+        let left = self.heading.map_or(0.0, |goal| goal - before);
+        // A swing may take the long way round.
+        let left = if matches!(self.arm, ArmGoal::Point(_)) { wrap_degrees(left) } else { left };
+        before + left * self.share
     }
 }
 
@@ -113,7 +141,11 @@ struct Move {
 
 impl ReachLayer {
     pub fn is_stooping(&self) -> bool {
-        self.stoop.back_degrees() > 3.2
+        self.stoop.back_degrees() > 3.2 || self.stoop.lunge > 0.05
+    }
+
+    pub fn lunge(&self) -> f64 {
+        self.stoop.lunge
     }
 
     /// Takes back all but `share` of this tick's step, and returns the arm as that leaves it.

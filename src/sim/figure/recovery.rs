@@ -11,6 +11,8 @@ use crate::sim::physics::World;
 const RECOVERY_TICKS: u32 = 60;
 /// The share of the time after which it blends into the pose that it will stand in.
 const LAST_POSE_AT: f64 = 0.84;
+/// The share of the time that a body takes to come to the first pose, if a limb has to turn about half way round.
+const LONGEST_GATHERING: f64 = 0.33;
 /// Pixels a tick. A body that drops faster must touch the ground before it gets up. A slower one may
 /// be lying on other ragdolls, and gets up from the ground under them.
 const FALLING_SPEED: f64 = 1.5;
@@ -24,10 +26,12 @@ pub(super) struct Recovery {
     lying: Lying,
     /// The side that it gets up facing.
     way: Facing,
+    /// The share of the time that it takes to gather itself into the first pose.
+    gathering: f64,
     ticks: u32,
 }
 
-hash_fields!(Recovery { from, first_y, lying, way, ticks });
+hash_fields!(Recovery { from, first_y, lying, way, gathering, ticks });
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StandingPlace {
@@ -97,9 +101,15 @@ fn how_it_lies(pose: &Pose, facing: Facing) -> (Lying, Facing) {
 }
 
 impl Recovery {
-    pub fn new(pose: &Pose, feet: Vec2, facing: Facing) -> Self {
+    pub fn new(pose: &Pose, feet: Vec2, facing: Facing, figure: &Figure) -> Self {
         let (lying, way) = how_it_lies(pose, facing);
-        Self { from: pose.moved(-feet), first_y: feet.y, lying, way, ticks: 0 }
+        let from = pose.moved(-feet);
+        let first = lying.pose(FIRST_POSE_AT, figure, |_| 0.0);
+        let first = if way == Facing::Left { first.mirrored() } else { first };
+        let turn = |bone| wrap_degrees(first[bone].degrees() - from[bone].degrees()).abs();
+        let widest = Bone::ALL.into_iter().map(turn).fold(0.0, f64::max);
+        let gathering = (LONGEST_GATHERING * widest / 150.0).clamp(FIRST_POSE_AT, LONGEST_GATHERING);
+        Self { from, first_y: feet.y, lying, way, gathering, ticks: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -115,7 +125,12 @@ impl Recovery {
         ground_y: impl Fn(f64) -> f64,
     ) -> Pose {
         self.ticks += 1;
-        let time = f64::from(self.ticks) / f64::from(RECOVERY_TICKS);
+        let elapsed = f64::from(self.ticks) / f64::from(RECOVERY_TICKS);
+        let time = if elapsed < self.gathering {
+            FIRST_POSE_AT * elapsed / self.gathering
+        } else {
+            1.0 - (1.0 - FIRST_POSE_AT) * (1.0 - elapsed) / (1.0 - self.gathering)
+        };
         let ground = |ahead: f64| ground_y(feet.x + self.way.sign() * ahead) - feet.y;
         let rising = self.lying.pose(time.max(FIRST_POSE_AT), figure, ground);
         let rising = if self.way == Facing::Left { rising.mirrored() } else { rising };

@@ -24,6 +24,11 @@ const BOB: f64 = 0.07;
 const LIFT: &[(f64, f64)] = &[(0.0, 0.0), (0.3, 1.0), (0.72, 0.66), (0.93, 0.2), (1.0, 0.0)];
 /// Degrees at full speed.
 const LEAN: f64 = 17.0;
+/// When it brakes hardest: degrees that it leans back, and leg lengths that the hip sinks.
+const BRAKING_LEAN: f64 = 19.0;
+const BRAKING_CROUCH: f64 = 0.07;
+/// How far the pace is below the eased effort, when it brakes hardest.
+const HARDEST_BRAKING: f64 = 0.1;
 /// The share of a swing that one tick takes at least, at most, and when the body has stopped.
 const SLOWEST_SWING: f64 = 1.0 / 45.0;
 const FASTEST_SWING: f64 = 1.0 / 5.0;
@@ -96,9 +101,11 @@ pub(super) struct Running {
     hip_aside: f64,
     /// From 0 at a walk to 1 at full speed.
     effort: f64,
+    /// From 0 to 1.
+    braking: f64,
 }
 
-hash_fields!(Running { legs, lead, hip_y, hip_aside, effort });
+hash_fields!(Running { legs, lead, hip_y, hip_aside, effort, braking });
 
 impl Running {
     /// `ground_y` gives the height at which a foot would rest.
@@ -112,7 +119,7 @@ impl Running {
         });
         let front = if (legs.left.track.x - legs.right.track.x) * ahead > 0.0 { Left } else { Right };
         let lead = if legs[front].swing.is_some() { front } else { front.other() };
-        Self { legs, lead, hip_y: pose.hip.y, hip_aside: pose.hip.x - feet.x, effort: 0.0 }
+        Self { legs, lead, hip_y: pose.hip.y, hip_aside: pose.hip.x - feet.x, effort: 0.0, braking: 0.0 }
     }
 
     /// Whether it is squarely on both feet.
@@ -129,12 +136,15 @@ impl Running {
         ground_y: impl Fn(f64) -> f64,
     ) -> Pose {
         self.effort += (effort - self.effort) * EASING;
+        let braking = ((self.effort - effort) / HARDEST_BRAKING).clamp(0.0, 1.0);
+        self.braking += (braking - self.braking) * EASING;
         let mut pose = Pose::standing(figure, stride.facing);
         let step_left = self.move_feet(figure, stride, &pose, ground_y);
 
         // The hip is lowest over the planted foot, and highest in the middle of the flight.
         let bob = BOB * Vec2::from_degrees(360.0 * (1.08 - step_left)).y;
-        let wanted = stride.feet.y + pose.hip.y + figure.leg() * (CROUCH + bob) * self.effort;
+        let sunk = (CROUCH + bob) * self.effort + BRAKING_CROUCH * self.braking;
+        let wanted = stride.feet.y + pose.hip.y + figure.leg() * sunk;
         self.hip_aside *= 1.0 - EASING;
         let x = stride.feet.x + self.hip_aside;
         let ankles = self.legs.map(|leg| leg.ankle(self.hip_y + figure.leg() * HIGHEST_FOOT));
@@ -197,7 +207,7 @@ impl Running {
 
     fn upper_body(&self, pose: &mut Pose, figure: &Figure, stride: &Stride) {
         let facing = stride.facing;
-        pose.set_lean(facing, LEAN * self.effort, 0.55);
+        pose.set_lean(facing, LEAN * self.effort * (1.0 - self.braking) - BRAKING_LEAN * self.braking, 0.55);
         // An arm swings back as the foot on its side goes ahead of the other.
         let apart = facing.flip(self.legs.left.track - self.legs.right.track).x / figure.leg();
         for (side, back) in [(Left, apart), (Right, -apart)] {

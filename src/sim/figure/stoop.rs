@@ -35,7 +35,7 @@ impl Stoops {
     pub fn of(build: &Build) -> Self {
         let mut all = Vec::new();
         for depth in (0..=DEPTH_STEPS).map(|step| f64::from(step) / f64::from(DEPTH_STEPS)) {
-            let stoops = LEANS.map(|lean| Stoop { depth, lean });
+            let stoops = LEANS.map(|lean| Stoop { lean, ..Stoop::to_depth(depth) });
             for stoop in stoops.into_iter().filter(|stoop| stoop.back_degrees() <= STEEPEST_BACK) {
                 let hip = build.hip + stoop.hip_offset() * build.leg;
                 let shoulder = hip + Vec2::from_degrees(stoop.back_degrees() - 90.0) * build.torso;
@@ -51,7 +51,7 @@ impl Stoops {
     pub fn from_the_hip(build: &Build, hip: Vec2, back: Vec2) -> Self {
         let stretch = |lean: f64| {
             let shoulder = hip + Vec2::from_degrees(back.degrees() + lean) * build.torso;
-            (Stretch { stoop: Stoop { depth: 0.0, lean }, effort: lean * LEAN_EFFORT }, shoulder)
+            (Stretch { stoop: Stoop { lean, ..Stoop::default() }, effort: lean * LEAN_EFFORT }, shoulder)
         };
         Self { all: LEANS.map(stretch).into(), build: *build }
     }

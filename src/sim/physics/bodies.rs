@@ -13,6 +13,9 @@ use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind};
 
 /// Mass per square pixel of a limb. The built-in figure weighs about two wooden crates.
 const LIMB_DENSITY: f32 = 0.003;
+/// A muscle's angular acceleration for each radian that its joint is off, and for each radian a second that it turns.
+const MUSCLE_STIFFNESS: f32 = 420.0;
+const MUSCLE_DAMPING: f32 = 50.0;
 
 /// One part of a ragdoll. It starts where its bone does, and lies along its own +X.
 pub(in crate::sim) struct Limb {
@@ -36,6 +39,8 @@ pub(in crate::sim) struct Hinge {
     pub middle: f64,
     /// Degrees.
     pub limits: [f64; 2],
+    /// Degrees that a muscle pulls it to, while that has any tone.
+    pub pulled_to: f64,
 }
 
 /// What stands for a figure on its feet.
@@ -99,9 +104,11 @@ impl World {
         let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
         // A prop balances at its origin, wherever the middle of its hull is.
         let layer = if fixing.is_passable { PASSABLE } else { PROP };
-        let layers = if fixing.is_fixed { layer | FIXTURE } else { layer };
+        let layers = if fixing.is_fixed && !fixing.is_passable { layer | FIXTURE } else { layer };
+        let is_furniture = fixing.is_fixed && fixing.is_passable;
         let solid = collider(Shape::of_prop(object).0, Tag::new(owner), layers, Group::NONE)
             .collision_groups(prop_groups(layers))
+            .active_hooks(if is_furniture { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() })
             .friction(physics.friction)
             .restitution(physics.bounce)
             .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
@@ -146,7 +153,24 @@ impl World {
         let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
             .local_frame1(frame(vec2(hinge.along, 0.0), Vec2::from_degrees(hinge.middle)))
             .limits(JointAxis::AngX, hinge.limits.map(|degrees| degrees.to_radians() as f32));
+        let target = hinge.pulled_to.to_radians() as f32;
+        let mut joint = joint.motor_position(JointAxis::AngX, target, 0.0, 0.0).build();
+        joint.motor_axes = JointAxesMask::empty();
         self.physics.insert_impulse_joint(hinge.parent.0, hinge.child.0, joint);
+    }
+
+    /// Sets how hard the muscles between some limbs pull, from 0 to 1.
+    pub fn set_muscle_tone(&mut self, limbs: &[BodyId], tone: f32) {
+        let joints = &mut self.physics.impulse_joints;
+        let attached = limbs.iter().flat_map(|limb| joints.attached_joints(limb.0));
+        for handle in Vec::from_iter(attached.map(|(_, _, handle, _)| handle)) {
+            if let Some(joint) = joints.get_mut(handle, false) {
+                joint.data.motor_axes.set(JointAxesMask::ANG_X, tone > 0.0);
+                let muscle = &mut joint.data.motors[JointAxis::AngX as usize];
+                muscle.stiffness = MUSCLE_STIFFNESS * tone * tone;
+                muscle.damping = MUSCLE_DAMPING * tone;
+            }
+        }
     }
 
     /// `shape` is solid, and areas notice a box of `size` that stands on `feet`.
@@ -183,7 +207,7 @@ impl World {
         }
     }
 
-    /// `bounds` is what areas and beams notice. Both it and `shape` are from the feet.
+    /// `bounds` is what areas notice. Both it and `shape` are from the feet.
     pub fn reshape_walker(&mut self, walker: WalkerBody, shape: &Shape, bounds: Rect) {
         let solid = self.physics.bodies[walker.solid.0].colliders()[0];
         let [passer_by, whole] =

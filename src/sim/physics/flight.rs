@@ -3,6 +3,7 @@
 use super::world::{ANGULAR_DAMPING, BodyId, GRAVITY, LINEAR_DAMPING, World};
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::model::scene::time::TICK;
+use crate::sim::hash::hash_fields;
 
 /// A body's motion at one tick.
 #[derive(Clone, Copy)]
@@ -14,7 +15,26 @@ pub(in crate::sim) struct Flight {
     spin: f64,
 }
 
+hash_fields!(Flight { origin, degrees, velocity, spin });
+
 impl Flight {
+    /// With no spin.
+    pub fn new(origin: Vec2, velocity: Vec2) -> Self {
+        Self { origin, degrees: 0.0, velocity, spin: 0.0 }
+    }
+
+    /// The velocity that carries a body through `offset` in some time, allowing for damping.
+    pub fn velocity_through(offset: Vec2, seconds: f64) -> Vec2 {
+        let damping = f64::from(LINEAR_DAMPING);
+        let terminal = vec2(0.0, GRAVITY / damping);
+        terminal + (offset - terminal * seconds) * (damping / (1.0 - libm::exp(-damping * seconds)))
+    }
+
+    /// Now and in each tick to come.
+    pub fn onward(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |now| Some(now.next()))
+    }
+
     /// A tick later.
     pub fn next(self) -> Self {
         let fallen = self.velocity + vec2(0.0, GRAVITY * TICK);

@@ -3,7 +3,7 @@
 use rapier2d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier2d::prelude::*;
 
-use super::layers::{LIMB, Tag, WALKER, is_in};
+use super::layers::{LIMB, PASSABLE, Tag, WALKER, is_in};
 use super::shape::{point, vector};
 use super::terrain::Terrain;
 use crate::model::scene::time::TICK;
@@ -27,7 +27,12 @@ impl PhysicsHooks for ContactRules<'_> {
         let [a, b] = [pair.collider1, pair.collider2].map(|handle| Tag::of(&pair.colliders[handle]));
         let passes = a.owner == b.owner || a.lets_pass == Some(b.owner) || b.lets_pass == Some(a.owner);
         let [first, second] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
-        let is_spared = || are_crossed(first, second) || is_needless_sweep(first, second, pair.bodies);
+        let is_spared = || {
+            are_crossed(first, second)
+                || is_needless_sweep(first, second, pair.bodies)
+                || passes_in_front(first, second, pair.bodies)
+                || passes_in_front(second, first, pair.bodies)
+        };
         (!passes && !is_spared()).then_some(SolverFlags::default())
     }
 
@@ -102,6 +107,21 @@ fn are_crossed(a: &Collider, b: &Collider) -> bool {
         side(other.a) * side(other.b) < 0.0
     };
     straddles(&a, &b) && straddles(&b, &a)
+}
+
+/// Furniture that is fixed and passable only bears a prop whose middle is over it. Any other goes by in front.
+fn passes_in_front(prop: &Collider, furniture: &Collider, bodies: &RigidBodySet) -> bool {
+    if !is_in(furniture, PASSABLE) || !furniture.parent().is_some_and(|body| bodies[body].is_fixed()) {
+        return false;
+    }
+    let bounds = furniture.compute_aabb();
+    let middle = prop.compute_aabb().center();
+    let inset = bounds.half_extents().x.min(1.0);
+    let down = Ray::new(
+        Vector::new(middle.x.max(bounds.mins.x + inset).min(bounds.maxs.x - inset), middle.y),
+        Vector::Y,
+    );
+    furniture.shape().cast_ray(furniture.position(), &down, f32::MAX, true).is_none_or(|drop| drop == 0.0)
 }
 
 /// After each step the solver sweeps fast bodies, and holds each back on its own where it first touches

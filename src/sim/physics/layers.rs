@@ -14,7 +14,7 @@ pub(super) const AREA: Group = Group::GROUP_5;
 pub(super) const WALKER: Group = Group::GROUP_6;
 /// A walker as other figures notice it. They pass through each other, so that two can pass on a flat stage.
 pub(super) const PASSER_BY: Group = Group::GROUP_7;
-/// What areas, beams and blows notice of a walker or a carried prop.
+/// What areas notice of a walker or a carried prop.
 pub(super) const PRESENCE: Group = Group::GROUP_8;
 /// What every query is a member of.
 pub(super) const QUERY: Group = Group::GROUP_9;
@@ -25,7 +25,7 @@ pub(super) const PASSABLE: Group = Group::GROUP_11;
 /// A prop that rests on a passable one. Figures pass it too, and their blows and beams still meet it.
 pub(super) const SHELVED: Group = Group::GROUP_12;
 pub(super) const ANY_PROP: Group = PROP.union(PASSABLE).union(SHELVED);
-/// What a prop is too if it is fixed.
+/// What a prop is too if it is fixed and not passable.
 pub(super) const FIXTURE: Group = Group::GROUP_13;
 
 /// For a prop in one of the layers of [`ANY_PROP`].

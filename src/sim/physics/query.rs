@@ -3,15 +3,15 @@
 use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::*;
 
-use super::layers::{ANY_PROP, FIXTURE, LIMB, PRESENCE, PROP, QUERY, SHELVED, TERRAIN, Tag, groups};
+use super::layers::{ANY_PROP, FIXTURE, LIMB, PROP, QUERY, SHELVED, TERRAIN, Tag, groups};
 use super::shape::{Shape, frame, vector};
 use super::world::{BodyId, World};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::scene::EntityId;
 
 const SOLIDS: Group = TERRAIN.union(PROP);
-/// What a beam can meet: solids, and the whole of each figure.
-const TARGETS: Group = SOLIDS.union(SHELVED).union(LIMB).union(PRESENCE);
+/// What a beam can meet here. Figures that are not limp, and their props, are met as they are posed.
+const TARGETS: Group = SOLIDS.union(SHELVED).union(LIMB);
 
 /// Something that a ray or a sweep met.
 #[derive(Clone, Copy)]
@@ -146,6 +146,11 @@ impl World {
     /// Whether a shape is free of all that can't make way for it: terrain and fixed props.
     pub fn is_clear_of_fixtures(&self, shape: &Shape, at: Vec2, x_axis: Vec2) -> bool {
         !self.overlaps(TERRAIN | FIXTURE, shape, at, x_axis)
+    }
+
+    /// Whether a shape is free of terrain, and of every prop that is not passable.
+    pub fn is_vacant(&self, shape: &Shape, at: Vec2) -> bool {
+        !self.overlaps(SOLIDS | SHELVED, shape, at, vec2(1.0, 0.0))
     }
 
     /// Whether what was hit is a prop that a figure passes through.

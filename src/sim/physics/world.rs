@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rapier2d::prelude::*;
 
-use super::layers::Tag;
+use super::layers::{Tag, WALKER};
 use super::shape::{point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
@@ -143,6 +143,14 @@ impl World {
         let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
         collider.user_data = Tag { lets_pass: figure, ..Tag::of(collider) }.packed();
         collider.set_active_hooks(collider.active_hooks() | ActiveHooks::FILTER_CONTACT_PAIRS);
+    }
+
+    /// Whether a prop meets the plain shape that stands for a figure on its feet.
+    pub fn set_solid_to_walkers(&mut self, body: BodyId, is_solid: bool) {
+        let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
+        let mut groups = collider.collision_groups();
+        groups.filter.set(WALKER, is_solid);
+        collider.set_collision_groups(groups);
     }
 
     /// Whether a body is below a height and has not been stopped.

@@ -1,6 +1,5 @@
 //! What every blow has: an intent, a path, and a push.
 
-use super::targets::IMPACT_RADIUS;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::scene::EntityId;
 use crate::sim::event::EventKind;
@@ -8,6 +7,8 @@ use crate::sim::figure::Surroundings;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::Hit;
 
+/// A blow meets what comes within this many pixels of it.
+pub(super) const IMPACT_RADIUS: f64 = 12.0;
 /// The most mass that a blow gives all of its push to.
 const PUSH_MASS: f64 = 20.0;
 /// The Y of a push for each unit across. It is upward, so that what is hit leaves the ground.
@@ -54,7 +55,7 @@ impl Intent {
         }
     }
 
-    /// Reports a blow that a held prop has stopped. However hard it was, it only moves the defender back.
+    /// Reports a blow that has been stopped. However hard it was, it only moves the defender back.
     pub(super) fn parried(
         &self,
         defender: EntityId,

@@ -1,7 +1,7 @@
 //! A punch or a kick.
 
-use super::blow::{Effects, Intent, PUSH_Y, Stop, moments};
-use super::targets::{IMPACT_RADIUS, Targets};
+use super::blow::{Effects, IMPACT_RADIUS, Intent, PUSH_Y, Stop, moments};
+use super::targets::Targets;
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::Limb;
@@ -56,16 +56,18 @@ impl LimbStrike {
                 if is_stray || is_shielded || hit.owner == body.object || self.hit.contains(&hit.owner) {
                     continue;
                 }
-                self.hit.push(hit.owner);
-                let speed = Some(to.distance(from) / TICK);
-                let contact = Contact::new(around.log.party(body.object), self.limb.name(), point, speed);
-                around.log.add(EventKind::Impact, body.object, Some(hit.owner)).contact = Some(contact);
+                if !targets.is_blocking(hit.owner) {
+                    self.hit.push(hit.owner);
+                    let speed = Some(to.distance(from) / TICK);
+                    let contact = Contact::new(around.log.party(body.object), self.limb.name(), point, speed);
+                    around.log.add(EventKind::Impact, body.object, Some(hit.owner)).contact = Some(contact);
+                }
                 let push = vec2(body.facing.sign(), PUSH_Y) * LIMB_PUSH;
-                let Some(holder) = targets.holder_of(hit.owner) else {
+                let Some(defender) = targets.defender(hit.owner) else {
                     effects.shoves.push(self.intent.land(hit, point, push, around));
                     continue;
                 };
-                effects.shoves.push(self.intent.parried(holder, body.object, push, around));
+                effects.shoves.push(self.intent.parried(defender, body.object, push, around));
                 let stop = Stop { striker: body.object, share, is_parried: true };
                 self.stop = Some(stop);
                 return effects.stops.push(stop);

@@ -2,8 +2,10 @@
 
 mod blow;
 mod limb;
+mod missile;
 mod prop;
 mod targets;
+mod threat;
 
 use std::collections::BTreeMap;
 
@@ -12,6 +14,7 @@ pub(super) use blow::{Intent, Shove, Stop};
 use limb::LimbStrike;
 pub(super) use prop::striking_points;
 use prop::{PropStrike, STILL_TICKS};
+pub(super) use threat::{Danger, Path, Threat};
 
 use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
@@ -22,9 +25,11 @@ use crate::model::scene::EntityId;
 pub(super) struct Strikes {
     by_prop: BTreeMap<EntityId, PropStrike>,
     by_figure: BTreeMap<EntityId, LimbStrike>,
+    /// By attacker, each with the last tick in which its action kept it up.
+    threats: BTreeMap<EntityId, (Threat, u32)>,
 }
 
-hash_fields!(Strikes { by_prop, by_figure });
+hash_fields!(Strikes { by_prop, by_figure, threats });
 
 impl Strikes {
     /// Makes a held prop's impact anchors live for this tick.
@@ -39,8 +44,31 @@ impl Strikes {
     }
 
     /// Makes a loose prop's impact anchors live until it comes to rest.
-    pub fn throw(&mut self, prop: EntityId, wielder: EntityId, around: &Surroundings<'_>) {
-        self.by_prop.insert(prop, PropStrike::new(prop, wielder, Intent::new(None, None), None, around));
+    pub fn throw(
+        &mut self,
+        prop: EntityId,
+        wielder: EntityId,
+        intent: Intent,
+        around: &mut Surroundings<'_>,
+    ) {
+        around.props.set_in_flight(prop, true, around.world);
+        self.by_prop.insert(prop, PropStrike::new(prop, wielder, intent, None, around));
+    }
+
+    /// Lets others see an attack coming, in this tick and the next.
+    pub fn threaten(&mut self, attacker: EntityId, threat: Threat, around: &Surroundings<'_>) {
+        self.threats.insert(attacker, (threat, around.log.tick));
+    }
+
+    /// What a figure has in the air, or else the attack that it has begun.
+    pub fn threat_from(&self, attacker: EntityId, around: &Surroundings<'_>) -> Option<Threat> {
+        let mut in_flight = self.by_prop.iter().filter(|(_, it)| it.wielder == attacker && it.is_in_flight);
+        let thrown = in_flight.find_map(|(prop, strike)| {
+            let flight = around.props.flight(*prop, around.world)?;
+            let path = Path::Throw { flight, radius: around.log.entities[*prop].radius() };
+            Some(Threat { path, tick: around.log.tick, target: strike.intent.target })
+        });
+        thrown.or_else(|| Some(self.threats.get(&attacker)?.0))
     }
 
     /// Makes a figure's fist or foot live for this tick.
@@ -88,6 +116,7 @@ impl Strikes {
         bodies: impl Iterator<Item = &'a Body>,
         around: &mut Surroundings<'_>,
     ) -> Effects {
+        self.threats.retain(|_, (_, tick)| *tick == around.log.tick);
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);
         self.by_prop.retain(|prop, strike| match strike.last_swing_tick {
             Some(tick) => tick == around.log.tick && around.props.is_carried(*prop),

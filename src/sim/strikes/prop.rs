@@ -1,11 +1,12 @@
 //! A prop that is swung or thrown.
 
 use super::blow::{Effects, Intent, PUSH_Y, Shove, Stop, Wound, moments};
+use super::missile::{self, Encounter};
 use super::targets::Targets;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::Role;
 use crate::model::scene::time::TICK;
-use crate::model::scene::{EntityId, Object, ObjectRole};
+use crate::model::scene::{EntityId, Object, ObjectRole, Posture};
 use crate::sim::event::{Contact, EventKind};
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::hash::hash_fields;
@@ -75,12 +76,24 @@ pub(super) struct PropStrike {
     /// Its velocity in that tick.
     velocity: Vec2,
     pub still_ticks: u32,
+    /// Whether it has been thrown, and has met nothing yet.
+    pub is_in_flight: bool,
     /// Each object is hit once.
     pub hit: Vec<EntityId>,
     pub stop: Option<Stop>,
 }
 
-hash_fields!(PropStrike { wielder, intent, last_swing_tick, last, velocity, still_ticks, hit, stop });
+hash_fields!(PropStrike {
+    wielder,
+    intent,
+    last_swing_tick,
+    last,
+    velocity,
+    still_ticks,
+    is_in_flight,
+    hit,
+    stop
+});
 
 /// One impact anchor meeting one object.
 struct Blow<'a> {
@@ -108,8 +121,17 @@ impl PropStrike {
             last,
             velocity: Vec2::ZERO,
             still_ticks: 0,
+            is_in_flight: last_swing_tick.is_none(),
             hit: Vec::new(),
             stop: None,
+        }
+    }
+
+    /// A prop with no impact anchor strikes only if it is meant for an object.
+    fn anchors<'a>(&self, prop: &'a Object, grip: Vec2) -> Vec<StrikingPoint<'a>> {
+        match self.intent.target {
+            Some(_) => striking_points(prop, grip),
+            None => impact_anchors(prop),
         }
     }
 
@@ -126,20 +148,20 @@ impl PropStrike {
         let object = &entities[prop];
         let anything = |point| targets.at(point, around);
         let Some((body, held)) = swinger.and_then(|body| Some((body, body.held()?))) else {
-            let anchors = impact_anchors(object);
+            let anchors = self.anchors(object, Vec2::ZERO);
             let mut blows = self.swept(&anchors, now, anything);
-            // It is not solid to a prop in a hand, so that can't stop it.
+            // Figures and their props are met by its whole outline, and only while it is in flight.
             blows.retain(|blow| targets.holder_of(blow.hit.owner).is_none());
+            blows.retain(|blow| {
+                blow.hit.body.is_some() || entities[blow.hit.owner].role() != ObjectRole::Stickman
+            });
             let met = around.contacts.just_met(prop);
             let solids = met.filter(|other| entities[*other].role() != ObjectRole::Area);
             blows.extend(solids.filter_map(|other| self.collided(&anchors, now, other)));
             return blows;
         };
-        let grip = around.props.anchors(prop)[held.grip].position;
-        let anchors = match self.intent.target {
-            Some(_) => striking_points(object, grip),
-            None => impact_anchors(object),
-        };
+        let grip = held.point(object);
+        let anchors = self.anchors(object, grip);
         let shaft = along_shaft(&anchors, grip);
         let mut blows = self.swept(&shaft, now, |point| targets.guards_at(point));
         blows.extend(self.swept(&anchors, now, anything));
@@ -178,17 +200,16 @@ impl PropStrike {
             if speed < IMPACT_SPEED || is_exempt || self.hit.contains(&hit.owner) {
                 continue;
             }
-            self.hit.push(hit.owner);
-            let contact = Contact::new(around.log.party(self.wielder), anchor, point, Some(speed));
-            around.log.add(EventKind::Impact, prop, Some(hit.owner)).contact = Some(contact);
+            if !targets.is_blocking(hit.owner) {
+                self.report(prop, hit.owner, (anchor, point, speed), around);
+            }
             let Some(swinger) = swinger else {
-                let wound = Some(Wound { point, force: THROWN_FORCE.copysign(self.velocity.x) });
-                effects.shoves.push(Shove { object: hit.owner, velocity: None, wound, knocks_down: false });
+                effects.shoves.push(self.wound(hit.owner, point));
                 continue;
             };
             // An overhead blow comes straight down, and would only press things into the ground.
             let push = vec2(swinger.facing.sign(), PUSH_Y) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
-            let defender = targets.holder_of(hit.owner);
+            let defender = targets.defender(hit.owner);
             effects.shoves.push(match defender {
                 Some(defender) => self.intent.parried(defender, self.wielder, push, around),
                 None => self.intent.land(hit, point, push, around),
@@ -201,10 +222,96 @@ impl PropStrike {
                 break;
             }
         }
+        if self.is_in_flight {
+            self.fly(prop, &now, area, bodies, effects, around);
+        }
         let moved = now.origin - self.last.origin;
         self.still_ticks = if moved.length() < STILL_DISTANCE { self.still_ticks + 1 } else { 0 };
         self.velocity = moved / TICK;
         self.last = now;
+    }
+
+    fn report(
+        &mut self,
+        prop: EntityId,
+        object: EntityId,
+        (anchor, point, speed): (&str, Vec2, f64),
+        around: &mut Surroundings<'_>,
+    ) {
+        self.hit.push(object);
+        let contact = Contact::new(around.log.party(self.wielder), anchor, point, Some(speed));
+        around.log.add(EventKind::Impact, prop, Some(object)).contact = Some(contact);
+    }
+
+    /// A thrown prop moves no figure from its place.
+    fn wound(&self, object: EntityId, point: Vec2) -> Shove {
+        let wound = Some(Wound { point, force: THROWN_FORCE.copysign(self.velocity.x) });
+        Shove { object, velocity: None, wound, knocks_down: false }
+    }
+
+    /// One tick of a flight. It is over once the prop has met anything.
+    fn fly(
+        &mut self,
+        prop: EntityId,
+        now: &Transform,
+        area: Rect,
+        bodies: &[&Body],
+        effects: &mut Effects,
+        around: &mut Surroundings<'_>,
+    ) {
+        let mut targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
+        // What goes straight up comes down on the thrower.
+        let is_coming_back = around.props.ignored_by(prop) != Some(self.wielder) && self.velocity.y > 0.0;
+        for body in bodies.iter().filter(|body| is_coming_back && body.object == self.wielder) {
+            targets.add_if_near(body, area, around);
+        }
+        let encounter = missile::encounter(prop, [&self.last, now], &targets, &self.hit, around);
+        let entities = around.log.entities;
+        let has_landed =
+            around.contacts.just_met(prop).any(|other| entities[other].role() != ObjectRole::Area);
+        if encounter.is_none() && !has_landed && self.still_ticks + 1 < STILL_TICKS {
+            return;
+        }
+        self.is_in_flight = false;
+        around.props.set_in_flight(prop, false, around.world);
+        let overlapped =
+            || bodies.iter().find(|it| it.posture() != Posture::Ragdoll && it.bounds().overlaps(area));
+        if let Some(figure) = encounter.as_ref().map(|it| it.figure).or_else(|| Some(overlapped()?.object)) {
+            around.props.let_pass(prop, Some(figure), around.world);
+        }
+        if let Some(encounter) = encounter {
+            self.strike_in_flight(prop, &encounter, &targets, effects, around);
+        }
+    }
+
+    fn strike_in_flight(
+        &mut self,
+        prop: EntityId,
+        encounter: &Encounter,
+        targets: &Targets<'_>,
+        effects: &mut Effects,
+        around: &mut Surroundings<'_>,
+    ) {
+        let Encounter { object, point, placed, .. } = *encounter;
+        let speed = around.props.velocity(prop, around.world).length();
+        let entities = around.log.entities;
+        let anchors = self.anchors(&entities[prop], Vec2::ZERO);
+        let distance = |anchor: &StrikingPoint<'_>| placed.apply(anchor.position).distance(point);
+        let is_impact = speed >= IMPACT_SPEED && object != self.wielder && !targets.is_blocking(object);
+        if let Some(anchor) = anchors.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            && is_impact
+        {
+            self.report(prop, object, (anchor.name, point, speed), around);
+        }
+        match targets.defender(object) {
+            Some(defender) => _ = around.log.add(EventKind::Parried, defender, Some(self.wielder)),
+            None => {
+                around.contacts.touch(object, prop, around.log.tick);
+                effects.shoves.push(self.wound(object, point));
+            }
+        }
+        self.hit.push(encounter.figure);
+        encounter.bounce(prop, around);
     }
 
     /// What lies between the wrist and the shoulder, once the arm is on its way down.

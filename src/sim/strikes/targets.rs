@@ -1,12 +1,13 @@
 //! What a blow can meet: solids, the limbs of figures as they are posed, and the props in their hands.
 
-use crate::base::geometry::{Rect, Vec2, distance_to_polygon};
+use super::blow::{IMPACT_RADIUS, moments};
+use crate::base::geometry::{Rect, Vec2, distance_to_polygon, edges};
+use crate::model::rig::Bone;
 use crate::model::scene::{EntityId, Posture};
-use crate::sim::figure::{Body, Surroundings};
+use crate::sim::figure::{Body, DefenceKind, Surroundings};
 use crate::sim::physics::Hit;
 
-/// A blow meets what comes within this many pixels of it. A held prop has to be nearer than that.
-pub(super) const IMPACT_RADIUS: f64 = 12.0;
+/// Pixels within which a blow meets a held prop.
 const GUARD_RADIUS: f64 = 4.0;
 
 /// A held prop that is large enough to stop a blow.
@@ -20,12 +21,13 @@ struct Guard {
 pub(super) struct Targets<'a> {
     figures: Vec<&'a Body>,
     guards: Vec<Guard>,
+    striker: EntityId,
     /// What the blow is meant for.
     target: Option<EntityId>,
 }
 
 impl<'a> Targets<'a> {
-    /// Leaves out the striker, and the figures that are far from `area`.
+    /// Leaves out the striker, the figures that dodge it, and those that are far from `area`.
     pub fn near(
         area: Rect,
         striker: EntityId,
@@ -33,23 +35,49 @@ impl<'a> Targets<'a> {
         bodies: &[&'a Body],
         around: &Surroundings<'_>,
     ) -> Self {
-        let mut targets = Self { figures: Vec::new(), guards: Vec::new(), target };
-        for body in bodies.iter().filter(|body| body.object != striker && !body.has_fallen_out()) {
-            // The world has the limbs of a ragdoll.
-            let is_near = Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(area);
-            if !is_near || body.posture() == Posture::Ragdoll {
-                continue;
-            }
-            targets.figures.push(body);
-            let Some(held) = body.held() else { continue };
-            let outline =
-                around.log.entities[held.prop].placed(&around.props.transform(held.prop, around.world));
-            let size = Rect::around(outline.iter().copied()).unwrap_or_default().longest_side();
-            if size >= body.figure.forearm {
-                targets.guards.push(Guard { prop: held.prop, holder: body.object, outline });
+        let mut targets = Self { figures: Vec::new(), guards: Vec::new(), striker, target };
+        for body in bodies.iter().filter(|body| body.object != striker) {
+            if body.defence_against(striker) != Some(DefenceKind::Evasion) {
+                targets.add_if_near(body, area, around);
             }
         }
         targets
+    }
+
+    pub fn add_if_near(&mut self, body: &'a Body, area: Rect, around: &Surroundings<'_>) {
+        let is_near = Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(area);
+        // The world has the limbs of a ragdoll.
+        if !is_near || body.posture() == Posture::Ragdoll || body.has_fallen_out() {
+            return;
+        }
+        self.figures.push(body);
+        let Some(held) = body.held() else { return };
+        let outline = around.log.entities[held.prop].placed(&around.props.transform(held.prop, around.world));
+        let size = Rect::around(outline.iter().copied()).unwrap_or_default().longest_side();
+        if size >= body.figure.forearm {
+            self.guards.push(Guard { prop: held.prop, holder: body.object, outline });
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.figures.is_empty()
+    }
+
+    /// A held prop or a figure that an outline touches, and where.
+    pub fn touching(&self, outline: &[Vec2], spared: &[EntityId]) -> Option<(EntityId, Vec2)> {
+        let bounds = Rect::around(outline.iter().copied())?;
+        let on_line = |([start, end], radius): ([Vec2; 2], f64)| {
+            let is_near = Rect::at(start).union(Rect::at(end)).grown(radius).overlaps(bounds);
+            let mut points = moments(start.distance(end)).map(|share| start.lerp(end, share));
+            is_near.then(|| points.find(|point| distance_to_polygon(*point, outline) <= radius))?
+        };
+        let mut guards = self.guards.iter().filter(|guard| !spared.contains(&guard.holder));
+        let mut figures = self.figures.iter().filter(|body| !spared.contains(&body.object));
+        let on_guard =
+            |guard: &Guard| edges(&guard.outline).find_map(|(a, b)| on_line(([a, b], GUARD_RADIUS)));
+        guards.find_map(|guard| Some((guard.prop, on_guard(guard)?))).or_else(|| {
+            figures.find_map(|body| Some((body.object, body.strokes(Bone::ALL).find_map(on_line)?)))
+        })
     }
 
     /// Held props come first, since they shield what is behind them.
@@ -68,6 +96,18 @@ impl<'a> Targets<'a> {
     pub fn guards_at(&self, point: Vec2) -> Vec<Hit> {
         let guards = self.guards.iter().filter(|it| distance_to_polygon(point, &it.outline) <= GUARD_RADIUS);
         guards.map(|guard| Hit { distance: 0.0, owner: guard.prop, body: None }).collect()
+    }
+
+    /// Whether an object is a figure that has its guard up against the striker.
+    pub fn is_blocking(&self, object: EntityId) -> bool {
+        let mut blockers =
+            self.figures.iter().filter(|it| it.defence_against(self.striker) == Some(DefenceKind::Guard));
+        blockers.any(|body| body.object == object)
+    }
+
+    /// The figure that parries a blow which meets this object.
+    pub fn defender(&self, object: EntityId) -> Option<EntityId> {
+        if self.is_blocking(object) { Some(object) } else { self.holder_of(object) }
     }
 
     /// The figure that guards itself with a prop.

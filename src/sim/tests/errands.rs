@@ -17,17 +17,8 @@ const THINGS: [&str; 9] = [
     "watering_can",
 ];
 
-fn between(rng: &mut Rng, min: f64, max: f64) -> f64 {
-    (min + rng.f64() * (max - min)).round()
-}
-
 fn sample(id: &str, name: &str, x: f64, y: f64) -> Value {
     json!({"id": id, "type": "prop", "asset_id": format!("props/{name}.prop"), "position": at(x, y)})
-}
-
-fn of_build(build: &str, mut figure: Value) -> Value {
-    figure["asset_id"] = json!(build);
-    figure
 }
 
 /// Steps that go up in `direction` from `x`. Returns where the landing at their top begins, and its height.
@@ -74,8 +65,8 @@ fn every_flight_of_stairs_is_walked_up_and_down() {
     });
 }
 
-/// The figure `a` fetches `it` from beyond some clutter, from the floor, a table or the top of some stairs, brings it
-/// to `b`, and hits a crate.
+/// The figure `a` fetches `it` from beyond some clutter, from the floor, a table or the top of some stairs, hits a
+/// crate, puts it down, and brings it to `b`.
 fn errand(seed: u64) -> Vec<Value> {
     let mut rng = Rng::with_seed(seed);
     let direction = if rng.bool() { 1.0 } else { -1.0 };
@@ -112,6 +103,8 @@ fn errand(seed: u64) -> Vec<Value> {
         wait(2.5),
         json!({"type": "equip", "prop_id": "it"}),
         blow[rng.usize(..2)].clone(),
+        json!({"type": "put"}),
+        json!({"type": "equip", "prop_id": "it"}),
         json!({"type": "give", "to_id": "b"}),
     ];
     objects.extend([

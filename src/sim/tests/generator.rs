@@ -7,7 +7,7 @@ use crate::base::geometry::Rect;
 use crate::base::words::Keyword;
 use crate::model::clip::BundledClip;
 use crate::model::rig::Facing;
-use crate::model::scene::{ActionKind, Pace, TriggerKind};
+use crate::model::scene::{ActionKind, Pace, Part, SwingStyle, TriggerKind};
 
 /// The level spans this far to each side of the origin.
 const HALF_WIDTH: f64 = 1200.0;
@@ -20,7 +20,7 @@ pub(super) struct Generated {
     rng: Rng,
     /// The bounds of all that has been placed above the floor.
     taken: Vec<Rect>,
-    /// The IDs of the props that have a grip.
+    /// The IDs of the props that can be held.
     holdable: Vec<String>,
     figures: usize,
 }
@@ -137,6 +137,12 @@ impl Generated {
             prop(&id, &asset, self.rng.choice(MATERIALS).unwrap(), bottom.x, bottom.y - size * scale / 2.0);
         object["scale"] = at(scale, scale);
         object["rotation_deg"] = json!(if self.rng.bool() { 0.0 } else { self.between(-180.0, 180.0) });
+        if ["crate", "ball", "plank"].contains(&asset.as_str())
+            && object["material_preset"] != "metal"
+            && scale <= 1.0
+        {
+            self.holdable.push(id);
+        }
         self.objects.push(object);
     }
 
@@ -159,8 +165,8 @@ impl Generated {
             ActionKind::Wait => json!({"duration": self.between(0.0, 10.0) / 10.0}),
             ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Use => json!({}),
             ActionKind::Crouch | ActionKind::Stand => json!({}),
-            ActionKind::Sit | ActionKind::Lie if is_first_form => json!({}),
-            ActionKind::Sit | ActionKind::Lie => {
+            ActionKind::Sit | ActionKind::Lie | ActionKind::Put if is_first_form => json!({}),
+            ActionKind::Sit | ActionKind::Lie | ActionKind::Put => {
                 let solids: Vec<_> = self
                     .objects
                     .iter()
@@ -170,9 +176,15 @@ impl Generated {
             }
             ActionKind::Equip => json!({"prop_id": held}),
             ActionKind::Catch => json!({"prop_id": held, "timeout": 2}),
-            ActionKind::Throw | ActionKind::Aim => json!({"target": target}),
+            ActionKind::Throw | ActionKind::Aim if is_first_form => json!({"target": target}),
+            ActionKind::Throw | ActionKind::Aim => {
+                json!({"object_id": thing, "part": self.rng.choice(Part::NAMES)})
+            }
+            ActionKind::Block | ActionKind::Dodge => json!({"object_id": someone, "timeout": 2}),
             ActionKind::Swing | ActionKind::Jump if is_first_form => json!({}),
-            ActionKind::Swing => json!({"object_id": thing, "strength": self.rng.choice([0.5, 1.0])}),
+            ActionKind::Swing => {
+                json!({"object_id": thing, "strength": self.rng.choice([0.5, 1.0]), "style": self.rng.choice(SwingStyle::NAMES)})
+            }
             ActionKind::Jump => json!({"target": target}),
             ActionKind::Give => json!({"to_id": someone}),
             ActionKind::GoTo if is_first_form => json!({"target": at(self.anywhere(), 0.0), "pace": pace}),

@@ -110,7 +110,7 @@ fn the_hand_is_on_the_grip_when_it_takes_it() {
 fn a_held_prop_is_posed_as_the_preview_shows_it_with_two_hands_where_they_fit() {
     let theme = Bundled::Dark.theme();
     for (name, second) in
-        [("sword", None), ("halberd", Some("secondary_grip")), ("guitar", Some("secondary_grip"))]
+        [("megaphone", None), ("halberd", Some("secondary_grip")), ("guitar", Some("secondary_grip"))]
     {
         for (x, facing) in [(100.0, Facing::Right), (-100.0, Facing::Left)] {
             let mut run = holding(name, &[walk(x)]);
@@ -182,7 +182,7 @@ fn what_cannot_be_done_ends_with_the_reason() {
     let objects = [
         floor(),
         terrain("shelf", "ground", [0.0, -550.0], [2.0, 1.0]),
-        prop("box", "crate", "wood", 900.0, -48.0),
+        prop("box", "crate", "metal", 900.0, -48.0),
         sample("briefcase", 0.0, 0.0),
         lamp,
         high,
@@ -193,7 +193,7 @@ fn what_cannot_be_done_ends_with_the_reason() {
     assert_eq!(warnings, ["unholdable-prop"; 2]);
     assert_eq!(
         failures(&run.play_out()),
-        ["no_emitter", "nothing_held", "no_grip", "already_held", "mounted", "out_of_reach"]
+        ["no_emitter", "nothing_held", "too_heavy", "already_held", "mounted", "out_of_reach"]
     );
 }
 

@@ -6,6 +6,7 @@ use super::*;
 use crate::base::geometry::{distance_to_polygon, edges, overlap_depth};
 use crate::model::rig::Bone;
 use crate::model::scene::{ByEntity, EntityId, ObjectRole};
+use crate::sim::figure::BRACING_TICKS;
 use crate::sim::physics::GRAVITY;
 
 /// Pixels that a prop at rest may be sunk into terrain, and that a joint may open.
@@ -13,8 +14,9 @@ const SUNK: f64 = 4.0;
 const JOINT_GAP: f64 = 4.0;
 /// Pixels that the loose bodies, taken together, may be lifted by nothing.
 const FREE_LIFT: f64 = 4.0;
-/// Ticks after a figure has done work in which overlaps that it left may still push things apart.
-const AFTERMATH: u32 = 20;
+/// Ticks after a figure has done work in which it may still brace for a fall, and overlaps that it left may still
+/// push things apart.
+const AFTERMATH: u32 = BRACING_TICKS + 4;
 /// Ticks for which a hard contact may hold energy that it then gives back.
 const REBOUND: usize = 10;
 

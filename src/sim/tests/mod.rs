@@ -5,6 +5,7 @@ mod determinism;
 mod directing;
 mod errands;
 mod faults;
+mod fights;
 mod generated;
 mod generator;
 mod handling;
@@ -12,6 +13,8 @@ mod invariants;
 mod levels;
 mod motion;
 mod movement;
+mod named_actions;
+mod putting;
 mod ragdolls;
 mod routes;
 mod rules;
@@ -75,6 +78,35 @@ fn floor() -> Value {
 
 fn prop(id: &str, asset: &str, material: &str, x: f64, y: f64) -> Value {
     json!({"id": id, "type": "prop", "asset_id": asset, "material_preset": material, "position": at(x, y)})
+}
+
+fn kit(id: &str, name: &str, x: f64) -> Value {
+    json!({"id": id, "type": "prop", "asset_id": format!("kit://{name}"), "position": {"x": x}, "on": "floor"})
+}
+
+/// A figure that starts with a prop of the kit in its hand, and that prop. Without a name, only the figure.
+fn armed(mut figure: Value, id: &str, name: &str) -> Vec<Value> {
+    if name.is_empty() {
+        return vec![figure];
+    }
+    figure["holding"] = json!({"prop_id": id});
+    vec![
+        figure,
+        json!({"id": id, "type": "prop", "asset_id": format!("kit://{name}"), "position": at(0.0, 0.0)}),
+    ]
+}
+
+fn of_build(build: &str, mut figure: Value) -> Value {
+    figure["asset_id"] = json!(build);
+    figure
+}
+
+fn between(rng: &mut fastrand::Rng, min: f64, max: f64) -> f64 {
+    (min + rng.f64() * (max - min)).round()
+}
+
+fn reasons_of(events: &[Event]) -> Vec<&'static str> {
+    events.iter().filter_map(Event::reason).collect()
 }
 
 fn area(id: &str, x: f64) -> Value {
@@ -154,6 +186,20 @@ impl Run {
 
     fn a(&self) -> &Actor {
         &self.actors()[0]
+    }
+
+    fn body_of(&self, id: &str) -> &crate::sim::Body {
+        &self.actor(self.find(id).unwrap()).unwrap().body
+    }
+
+    #[track_caller]
+    fn play_to_event(&mut self, name: &str) -> Event {
+        loop {
+            assert!(self.tick() < 1500, "no {name} comes: {}", self.statuses());
+            if let Some(event) = self.step().into_iter().find(|event| event.name() == name) {
+                return event;
+            }
+        }
     }
 
     /// `a`'s queue, as `type:status` words.

@@ -33,7 +33,8 @@ fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump(
                 "{facing}: it stayed up at {head}"
             );
         }
-        assert!(largest_jump(&mut run, 58) < 42.0, "{facing}");
+        let jump = largest_jump(&mut run, 58);
+        assert!(jump < 26.0, "{facing}: {jump}");
         assert_eq!(run.a().body.posture(), Posture::Recovering);
         assert!(largest_jump(&mut run, 3) < 2.0);
         assert_eq!((run.a().body.posture(), run.world.count_bodies_and_joints().0), (Posture::Animated, 2));

@@ -20,22 +20,8 @@ fn holding(asset: &str, mut figure: Value) -> [Value; 2] {
 }
 
 impl Run {
-    fn body_of(&self, id: &str) -> &crate::sim::Body {
-        &self.actor(self.find(id).unwrap()).unwrap().body
-    }
-
     fn joint(&self, id: &str, bone: Bone) -> Vec2 {
         self.body_of(id).pose().end(&self.body_of(id).figure, bone)
-    }
-
-    #[track_caller]
-    fn play_to_event(&mut self, name: &str) -> Event {
-        loop {
-            assert!(self.tick() < 900, "no {name} comes");
-            if let Some(event) = self.step().into_iter().find(|event| event.name() == name) {
-                return event;
-            }
-        }
     }
 }
 
@@ -172,7 +158,7 @@ fn a_figure_that_gets_up_has_its_weight_over_what_bears_it() {
                 rising += 1;
                 let sunk = body.bounds().max.y;
                 // A foot is drawn as a point, and would reach about this far. At first it lies as it fell.
-                let most = if rising > 12 { 0.18 } else { f64::MAX };
+                let most = if rising > 19 { 0.18 } else { f64::MAX };
                 if overhang(body).is_none_or(|legs| legs > most) || sunk > 6.5 {
                     return Err(format!(
                         "after {rising} ticks, at {}: {:?} aside, {sunk:.1} px deep",
@@ -228,4 +214,60 @@ fn an_arm_that_has_gone_round_comes_back_the_short_way() {
         }
         assert!(backward < 30.0 && (forward - 360.0 * turns).abs() < 30.0, "{clip}: {forward}, {backward}");
     }
+}
+
+#[test]
+fn a_fall_buckles_at_the_knees_and_reaches_out() {
+    for (build, facing) in BUILDS[..4].iter().flat_map(|build| [(build, "left"), (build, "right")]) {
+        let mut a = of_build(build, figure("a", 0.0, 0.0, &[plain("ragdoll")]));
+        a["facing"] = json!(facing);
+        let mut run = start(&[floor(), a], &[]);
+        run.play_to(30);
+        let body = &run.a().body;
+        let pose = body.pose();
+        let knee =
+            wrap_degrees(pose[Bone::Shin(Hand::Left)].degrees() - pose[Bone::Thigh(Hand::Left)].degrees());
+        let hand = (pose.wrist(&body.figure, Hand::Left) - body.shoulder()).x * body.facing.sign();
+        assert!(knee.abs() > 50.0 && hand > 0.4 * body.figure.arm(), "{build} {facing}: {knee}, {hand}");
+    }
+}
+
+#[test]
+fn a_run_leans_forward_and_then_back_to_brake() {
+    let mut run = solo(&[json!({"type": "walk_to", "target": at(900.0, 0.0), "pace": "run"})]);
+    let mut leans = Vec::new();
+    while run.tick() == 0 || !run.is_idle() {
+        run.step();
+        leans.push((run.a().body.feet().x, run.a().body.pose()[Bone::Torso].x));
+    }
+    assert!(leans.iter().filter(|(x, _)| (300.0..750.0).contains(x)).all(|(_, lean)| *lean > 0.25));
+    assert!(leans.iter().any(|(x, lean)| *x > 830.0 && *lean < -0.15));
+}
+
+#[test]
+fn a_turn_is_drawn_over_several_frames_and_no_toe_is_under_the_ground() {
+    let mut run = solo(&[walk(200.0), walk(-200.0), plain("crouch"), plain("lie")]);
+    let mut turns = Vec::new();
+    while run.tick() == 0 || !run.is_idle() {
+        run.step();
+        let body = &run.a().body;
+        let bearing = run.bearing(run.a(), body.pose());
+        turns.push(bearing.head_turn);
+        for side in [Hand::Left, Hand::Right] {
+            assert!(bearing.toe(body.pose(), &body.figure, side).y < -4.4, "tick {}", run.tick());
+        }
+    }
+    assert!(turns.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.21) && turns.ends_with(&[-1.0]));
+}
+
+#[test]
+fn the_spine_is_straight_when_it_stands_and_rounds_when_it_crouches() {
+    let bow = |run: &Run| {
+        let body = &run.a().body;
+        (body.pose().spine(&body.figure)[3] - body.pose().hip).cross(body.pose()[Bone::Torso])
+    };
+    let mut run = solo(&[plain("crouch")]);
+    assert!(bow(&run).abs() < 0.5);
+    run.play_out();
+    assert!(bow(&run) > 2.0, "{}", bow(&run));
 }

@@ -60,8 +60,7 @@ impl Thumbnail {
                 Subject::Figure(figure) => {
                     let facing = Facing::Forward;
                     let pose = Pose::standing(figure, facing);
-                    Stickman { look: Default::default(), figure, pose: &pose, facing }
-                        .draw(drawing, view, theme, None)
+                    Stickman::posed(figure, &pose, facing).draw(drawing, view, theme, None)
                 }
                 Subject::Scene(run) => {
                     Stage { still: &Still::of(run), theme, view: *view, areas: true, paths: false }

@@ -13,7 +13,7 @@ use crate::model::rig::{Bone, Facing, Figure, Pose};
 const WIDEST_LIMB: f64 = 4.0;
 /// The dots across the narrowest head that has room for eyes.
 const HEAD_WITH_EYES: f64 = 5.0;
-/// A foot's length as a share of the shin's. Feet are drawn only here, to show the facing.
+/// A foot's length as a share of the shin's. It is always at a right angle to that here, to show the facing.
 const FOOT_LENGTH: f64 = 0.2;
 
 pub(super) struct DotFigure<'a> {
@@ -142,6 +142,7 @@ mod tests {
             figure: Figure::default(),
             pose: *pose,
             facing,
+            bearing: crate::model::rig::Bearing::settled(pose, &Figure::default(), facing),
             look: Vec2::ZERO,
             colors,
             legs_end: None,

@@ -73,12 +73,14 @@ fn set_text(object: &mut Value, key: &str, text: &str) {
 }
 
 impl ActionForm {
-    /// The parameters that the form asks for. A rule and a queue each have their own flag, and a walk or a swing that has
-    /// no optional parameter set needs no form.
+    /// The parameters that the form asks for. A rule and a queue each have their own flag, and a walk, a swing, a throw or
+    /// an aim that has no optional parameter set needs no form.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
-        let mut optional = self.kind.parameters().iter().filter(|parameter| !parameter.is_required);
-        let is_bare = matches!(self.kind, ActionKind::WalkTo | ActionKind::Swing)
-            && optional.all(|parameter| self.action[parameter.key].is_null());
+        let mut optional =
+            self.kind.parameters().iter().filter(|it| !it.is_required && it.kind != ParameterKind::Place);
+        let is_bare =
+            matches!(self.kind, ActionKind::WalkTo | ActionKind::Swing | ActionKind::Throw | ActionKind::Aim)
+                && optional.all(|parameter| self.action[parameter.key].is_null());
         self.kind.parameters().iter().filter(move |parameter| match parameter.kind {
             _ if is_bare || is_picked(parameter) => false,
             _ if parameter.is_alternative => !self.action[parameter.key].is_null(),
@@ -236,8 +238,8 @@ fn answer_event(event: &mut Value, answers: &Answers<'_>) {
     for (label, key) in [("Action", "action_type"), ("With", "target_id")] {
         set_text(event, key, if filters.contains(&key) { answers.of(label) } else { "" });
     }
-    if !filters.contains(&"position") {
-        set_text(event, "position", "");
+    for key in ["position", "action_id"].into_iter().filter(|key| !filters.contains(key)) {
+        set_text(event, key, "");
     }
 }
 

@@ -45,6 +45,14 @@ fn variants_of(kind: ActionKind) -> &'static [ActionVariant] {
     }
 }
 
+/// A throw or an aim is for a place, unless its own line of the menu is chosen.
+fn blank(kind: ActionKind) -> Value {
+    match kind {
+        ActionKind::Throw | ActionKind::Aim => json!({"type": kind, "target": ""}),
+        _ => json!({"type": kind}),
+    }
+}
+
 fn kind_of(action: &Value) -> Option<ActionKind> {
     action["type"].as_str().and_then(ActionKind::parse)
 }
@@ -86,10 +94,12 @@ impl StageScreen {
         self.check_destination(destination)?;
         let mut choices: Vec<_> = ActionKind::ALL
             .iter()
-            .map(|kind| (action_choice(*kind).shortcut, action_choice(*kind).label, json!({"type": kind})))
+            .map(|kind| (action_choice(*kind).shortcut, action_choice(*kind).label, blank(*kind)))
             .collect();
         choices.push(('W', "Run to", json!({"type": ActionKind::WalkTo, "pace": Pace::Run})));
         choices.push(('G', "Swing it at something", json!({"type": ActionKind::Swing, "object_id": ""})));
+        choices.push(('H', "Throw it at something", json!({"type": ActionKind::Throw, "object_id": ""})));
+        choices.push(('A', "Aim it at something", json!({"type": ActionKind::Aim, "object_id": ""})));
         let mut menu = Menu::new("Action", "");
         for (shortcut, label, action) in choices {
             menu = menu.item(shortcut, label, move |screen: &mut Self, cx| {

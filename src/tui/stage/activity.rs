@@ -145,6 +145,9 @@ impl Pick {
             Self::Argument { action, .. } if action["type"] == "go_to" => "Pick where to go.",
             Self::Argument { action, .. } if action["type"] == "jump" => "Pick where to land.",
             Self::Argument { action, .. } if action["type"] == "walk_to" => "Pick where to walk to.",
+            Self::Argument { action, .. } if action["type"] == "block" || action["type"] == "dodge" => {
+                "Pick who attacks."
+            }
             Self::Argument { .. } => "Pick the target.",
             Self::Object { part: RulePart::Source, .. } => "Pick who sets the rule off.",
             Self::Object { part: RulePart::Target, .. } => "Pick what they meet.",

@@ -109,7 +109,7 @@ impl StageScreen {
             Command::Pick => self.finish_pick(cx)?,
             Command::CycleTarget(by) => {
                 let roles = self.activity.pick().map_or(&[][..], Pick::roles);
-                self.point_at(self.editor.next_object(self.editor.selected, by, roles));
+                self.point_at(self.editor.next_target(self.editor.selected, by, roles));
             }
             _ if self.editor.mode() == Mode::Play => refuse("pause first, with Space")?,
             _ if self.panel == Panel::Rules => self.direct_rules(command, cx)?,
@@ -146,8 +146,11 @@ impl StageScreen {
                 self.edit_run(Op::RemoveRule(name()), cx, move |_, cx| cx.say(&message))?;
             }
             (_, Some(rule)) => {
-                self.activity =
-                    Activity::Drafting(RuleDraft::of(name(), run.scene().written(None, &rule.source)))
+                self.activity = Activity::Drafting(RuleDraft::of(
+                    &self.editor,
+                    name(),
+                    run.scene().written(None, &rule.source),
+                ))
             }
         }
         Ok(())

@@ -27,6 +27,8 @@ pub(super) struct RuleDraft {
     replaces: Option<RuleName>,
     pub rule: Value,
     pub row: usize,
+    /// Whether any action has an `id` that the trigger could name.
+    has_action_ids: bool,
 }
 
 /// A trigger in words, to follow the name of whoever sets it off.
@@ -40,6 +42,7 @@ pub(super) fn trigger_choice(kind: TriggerKind) -> (char, &'static str) {
     match kind {
         TriggerKind::Arrived => ('a', "arrives"),
         TriggerKind::ActionFinished => ('f', "finishes an action"),
+        TriggerKind::ActionStarted => ('n', "starts an action"),
         TriggerKind::SpeechFinished => ('s', "finishes speaking"),
         TriggerKind::EnteredArea => ('e', "enters an area"),
         TriggerKind::Collided => ('c', "collides"),
@@ -93,11 +96,12 @@ impl RuleDraft {
         let figure = editor.selected_actor().and(editor.selected_object());
         set(&mut trigger, "source_id", figure.map(|object| json!(*object.id)));
         set(&mut trigger, "position", waypoint.map(Vec2::to_json));
-        Self { replaces: None, rule: json!({"id": id, "trigger": trigger, "actions": []}), row: 1 }
+        let rule = json!({"id": id, "trigger": trigger, "actions": []});
+        Self { replaces: None, rule, row: 1, has_action_ids: !editor.action_ids().is_empty() }
     }
 
     /// A rule that is too broken to show gets empty parts to start from.
-    pub fn of(name: RuleName, rule: Value) -> Self {
+    pub fn of(editor: &StageEditor, name: RuleName, rule: Value) -> Self {
         let mut rule = if rule.is_object() { rule } else { json!({}) };
         if !rule["trigger"].is_object() {
             rule["trigger"] = json!({});
@@ -105,7 +109,7 @@ impl RuleDraft {
         if !rule["actions"].is_array() {
             rule["actions"] = json!([]);
         }
-        Self { replaces: Some(name), rule, row: 1 }
+        Self { replaces: Some(name), rule, row: 1, has_action_ids: !editor.action_ids().is_empty() }
     }
 
     /// The edit that puts it in the scene.
@@ -126,7 +130,10 @@ impl RuleDraft {
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let filter = self.kind().into_iter().flat_map(TriggerKind::filter_key).map(|key| Row::Filter(key));
+        let is_offered =
+            |key: &str| key != "action_id" || self.has_action_ids || !self.rule["trigger"][key].is_null();
+        let keys = self.kind().into_iter().flat_map(TriggerKind::filter_key);
+        let filter = keys.filter(|key| is_offered(key)).map(|key| Row::Filter(key));
         let head = [Row::Name, Row::Trigger, Row::Source].into_iter().chain(filter).chain([Row::Once]);
         head.chain((0..self.actions().len()).map(Row::Action)).chain([Row::AddAction, Row::Done]).collect()
     }
@@ -138,9 +145,9 @@ impl RuleDraft {
             Row::Name => ("Name", text(&self.rule["id"], "")),
             Row::Trigger => ("When", self.kind().map_or("(choose)", trigger_label).into()),
             Row::Source => ("Who", text(&trigger["source_id"], "anyone")),
-            Row::Filter(key) => {
-                (if key == "position" { "Where" } else { "Which" }, text(&trigger[key], "any"))
-            }
+            Row::Filter(key @ "position") => ("Where", text(&trigger[key], "any")),
+            Row::Filter(key @ "action_id") => ("Named", text(&trigger[key], "any")),
+            Row::Filter(key) => ("Which", text(&trigger[key], "any")),
             Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
             Row::Action(index) => ("Then", action_summary(&self.actions()[index])),
             Row::AddAction => ("", "+ Add an action".into()),
@@ -153,6 +160,7 @@ impl RuleDraft {
     pub fn put_action(&mut self, replacing: Option<usize>, actor: &str, action: &Value) {
         let mut params = action.as_object().cloned().unwrap_or_default();
         let mut entry = json!({"type": params.shift_remove("type"), "target_id": actor});
+        set(&mut entry, "id", params.shift_remove("id"));
         let metadata = replacing.and_then(|index| self.actions().get(index)?.get("metadata").cloned());
         set(&mut entry, "metadata", metadata);
         set(&mut entry, "params", (!params.is_empty()).then(|| params.into()));

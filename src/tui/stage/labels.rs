@@ -32,6 +32,9 @@ pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
         ActionKind::Lie => ('L', "Lie down"),
         ActionKind::Crouch => ('C', "Crouch"),
         ActionKind::Stand => ('S', "Stand up"),
+        ActionKind::Put => ('P', "Put it down"),
+        ActionKind::Block => ('b', "Block an attack"),
+        ActionKind::Dodge => ('D', "Dodge an attack"),
     };
     ActionChoice { shortcut, label }
 }
@@ -56,6 +59,9 @@ pub(super) fn parameter_label(key: &'static str) -> &'static str {
         "duration" => "Seconds",
         "to_id" => "To",
         "event" => "Event",
+        "part" => "Part",
+        "arc" => "Arc",
+        "style" => "Style",
         "timeout" => "Timeout",
         _ => key,
     }

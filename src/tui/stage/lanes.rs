@@ -52,7 +52,7 @@ fn caption(action: &Action) -> String {
         Action::WalkTo(_) => "walk".into(),
         Action::GoTo(go) if go.object.is_none() => "go".into(),
         Action::Jump(_) => "jump".into(),
-        Action::Play(play) => play.clip.name.to_string(),
+        Action::Play(play) => play.clip.title().into(),
         _ => action.to_string(),
     }
 }

@@ -66,12 +66,12 @@ impl StageScreen {
                 };
                 let written = action[parameter.key].as_str().and_then(|id| scene.find(id));
                 let likely = scene.objects().with_ids().find(is_likely).map(|(index, _)| index);
-                self.point_at(written.or(likely).or(self.editor.next_object(None, 1, pick.roles())));
+                self.point_at(written.or(likely).or(self.editor.next_target(None, 1, pick.roles())));
             }
             Pick::Object { roles, .. } => {
                 let objects = self.editor.scene().objects();
                 let selected = self.editor.selected.filter(|index| roles.contains(&objects[*index].role()));
-                self.point_at(selected.or(self.editor.next_object(None, 1, roles)));
+                self.point_at(selected.or(self.editor.next_target(None, 1, roles)));
             }
         }
         self.activity.begin_pick(pick);

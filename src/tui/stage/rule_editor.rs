@@ -50,7 +50,10 @@ impl StageScreen {
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
         let unfit =
             source.is_some_and(|index| !kind.roles().sources.contains(&scene.objects()[index].role()));
-        for key in ["position", "action_type", "target_id"].into_iter().chain(unfit.then_some("source_id")) {
+        for key in ["position", "action_type", "action_id", "target_id"]
+            .into_iter()
+            .chain(unfit.then_some("source_id"))
+        {
             set(&mut draft.rule["trigger"], key, None);
         }
         self.set_trigger("type", Some(json!(kind)))
@@ -72,6 +75,8 @@ impl StageScreen {
         let Some(draft) = self.activity.draft() else { return Ok(()) };
         let choices = if key == "position" {
             self.walk_targets(draft)
+        } else if key == "action_id" {
+            self.editor.action_ids().into_iter().map(|id| (id.to_owned(), json!(id))).collect()
         } else {
             ActionKind::ALL.iter().map(|kind| (action_choice(*kind).label.to_owned(), json!(kind))).collect()
         };

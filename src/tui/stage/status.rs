@@ -18,7 +18,10 @@ impl StageScreen {
 
     pub(super) fn status_line(&self) -> Status {
         let text = match &self.activity {
-            Activity::Picking { pick, .. } => pick.prompt().into(),
+            Activity::Picking { pick, .. } => match self.pointed_object() {
+                Some(object) => format!("{} On {}.", pick.prompt(), self.editor.scene().objects()[object].id),
+                None => pick.prompt().into(),
+            },
             Activity::Placing(Placing { line_start: Some(_), .. }) => {
                 "Move to the end of the line, and paint it.".into()
             }

@@ -7,9 +7,10 @@ use crate::model::rig::{Bone, Facing, PerSide};
 use crate::model::scene::time::TICK;
 use crate::model::scene::{ByEntity, EntityId, Object, Posture};
 use crate::sim::event::EventKind;
-use crate::sim::figure::arms::{Arms, Held, Holder, as_taken};
-use crate::sim::figure::controls::{Controls, Offer};
+use crate::sim::figure::arms::{Arms, Holder};
+use crate::sim::figure::controls::{Controls, Offer, Quarry};
 use crate::sim::figure::flinch::Flinch;
+use crate::sim::figure::held::Held;
 use crate::sim::physics::World;
 use crate::sim::props::Carrier;
 
@@ -46,6 +47,13 @@ impl Body {
 
     pub(in crate::sim) fn aim_at(&mut self, target: Option<Vec2>) {
         self.layers.arms.aim_at(target);
+        self.quarry = None;
+    }
+
+    /// Moves its aim to where its quarry is now.
+    pub(in crate::sim) fn track(&mut self, quarry: Quarry, target: Vec2) {
+        self.layers.arms.track(target);
+        self.quarry = Some(quarry);
     }
 
     pub(in crate::sim) fn shove(&mut self, velocity: Vec2) {
@@ -56,6 +64,7 @@ impl Body {
 
     /// `force` is 1 for a usual blow that goes to the right, and -1 for one to the left.
     pub(in crate::sim) fn flinch(&mut self, point: Vec2, force: f64) {
+        self.wounds += 1;
         if self.posture() == Posture::Animated {
             self.layers.flinches.push(Flinch::new(point, force, &self.pose, &self.figure));
         }
@@ -79,7 +88,8 @@ impl Body {
     /// Puts a prop in its hand before the run starts.
     pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
-        self.layers.arms = Arms::holding(held);
+        let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
+        self.layers.arms = Arms::holding(held, holder);
         self.compose(self.pose, &Controls::default(), around);
         self.previous = self.pose;
     }
@@ -92,14 +102,13 @@ impl Body {
         entities: &ByEntity<Object>,
     ) -> Vec2 {
         let object = &entities[held.prop];
-        let grip = object.prop().map_or(Vec2::ZERO, |prop| prop.anchors[held.grip].position);
-        as_taken(object, placed, self.facing).apply(grip)
+        held.as_taken(object, placed, self.facing).apply(held.point(object))
     }
 
     /// Takes a prop from where it lies.
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
         let placed = around.props.transform(held.prop, around.world);
-        let from = as_taken(&around.log.entities[held.prop], &placed, self.facing);
+        let from = held.as_taken(&around.log.entities[held.prop], &placed, self.facing);
         around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
         let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         self.layers.take(held, from, &self.pose, holder);
@@ -122,6 +131,14 @@ impl Body {
         let (velocity, spin) = self.hand_motion(held.hand);
         around.props.launch(held.prop, velocity, spin, around.world);
         around.log.add(EventKind::Released, self.object, Some(held.prop));
+    }
+
+    /// Lets go of whatever is held, at rest in a place that the hand has brought it to.
+    pub(in crate::sim) fn set_down(&mut self, placed: Transform, around: &mut Surroundings<'_>) {
+        let Some(held) = self.layers.arms.held else { return };
+        around.props.place(held.prop, placed, around.world);
+        self.release(around);
+        around.props.launch(held.prop, Vec2::ZERO, 0.0, around.world);
     }
 
     /// A point that is on the figure's own side of every wall, even when it stoops.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::arms::Holder;
 use super::build::WALK_SPEED;
-use super::controls::{Controls, Motion, Offer};
+use super::controls::{Controls, Defence, Motion, Offer, Quarry};
 use super::layers::{BasePose, Layers};
 use super::locomotion::{Drive, Locomotion};
 use super::ragdoll::{Ragdoll, untangled};
@@ -83,13 +83,20 @@ pub(crate) struct Body {
     giver: Option<EntityId>,
     /// Whether its own action asked nothing of it in its last tick.
     is_unoccupied: bool,
+    /// What its last tick's controls had.
+    destination_x: Option<f64>,
+    defence: Option<Defence>,
+    /// What it follows for as long as it aims.
+    quarry: Option<Quarry>,
     stagger: Option<Stagger>,
+    /// How many blows and thrown things have hit it.
+    wounds: u32,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
     ticks_down: u32,
     is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, rest, layers, offer, giver, is_unoccupied, stagger, ticks_down, is_trapped } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, rest, layers, offer, giver, is_unoccupied, destination_x, defence, quarry, stagger, wounds, ticks_down, is_trapped } except { figure });
 
 impl Body {
     pub(in crate::sim) fn new(
@@ -113,7 +120,11 @@ impl Body {
             offer: None,
             giver: None,
             is_unoccupied: true,
+            destination_x: None,
+            defence: None,
+            quarry: None,
             stagger: None,
+            wounds: 0,
             ticks_down: 0,
             is_trapped: false,
         }
@@ -123,6 +134,8 @@ impl Body {
     pub(in crate::sim) fn advance(&mut self, mut controls: Controls, around: &mut Surroundings<'_>) {
         self.is_trapped = false;
         self.is_unoccupied = controls.are_idle();
+        self.destination_x = controls.motion.goal_x();
+        self.defence = controls.defence;
         let offer = if self.is_unoccupied() { self.offer } else { None };
         self.offer = None;
         self.giver = offer.map(|offer| offer.giver);
@@ -270,7 +283,7 @@ impl Body {
         self.ticks_down = 0;
         self.leave_world(world);
         let legs = Locomotion::new(world, self.object, &self.figure, feet, self.facing);
-        self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet, self.facing));
+        self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet, self.facing, &self.figure));
     }
 
     fn leave_world(&self, world: &mut World) {

@@ -28,6 +28,11 @@ impl Body {
         self.rest.is_some_and(|rest| rest.is_settled())
     }
 
+    /// On a seat, it turns only above the hip.
+    pub fn facing_of_legs(&self) -> Facing {
+        self.rest.map_or(self.facing, |rest| rest.facing)
+    }
+
     /// Where it sits or lies.
     pub fn seat(&self) -> Option<Seat> {
         self.rest?.seat(self.feet())
@@ -149,9 +154,9 @@ impl Body {
         self.fit_to_stance(around);
     }
 
-    /// Makes what props, beams and areas meet of it go with its trunk.
+    /// Makes what props and areas meet of it go with its trunk.
     fn fit_to_stance(&mut self, around: &mut Surroundings<'_>) {
-        let standing = Pose::standing(&self.figure, self.rest.map_or(self.facing, |rest| rest.facing));
+        let standing = Pose::standing(&self.figure, self.facing_of_legs());
         let pose = self.rest.map(|rest| rest.pose(&standing, Vec2::ZERO, &self.figure));
         if let Base::Animated(legs) = &self.base {
             legs.walker.fit_to(pose.as_ref(), &self.figure, around.world);

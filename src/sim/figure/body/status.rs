@@ -1,11 +1,13 @@
 //! What can be asked about a body.
 
 use super::{Base, Body};
-use crate::base::geometry::{Rect, Vec2, distance_to_path, vec2};
+use crate::base::geometry::{Rect, Vec2, distance_to_path, ray_to_line, vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Pose};
-use crate::model::scene::{EntityId, Posture};
-use crate::sim::figure::arms::Held;
+use crate::model::scene::time::TICK;
+use crate::model::scene::{EntityId, Part, Posture};
+use crate::sim::figure::controls::{DefenceKind, Quarry};
+use crate::sim::figure::held::Held;
 use crate::sim::figure::locomotion::Locomotion;
 use crate::sim::figure::transition::Style;
 use crate::sim::physics::World;
@@ -39,35 +41,61 @@ impl Body {
 
     /// Pixels from a point to the nearest part of it. Zero or less on it.
     pub fn distance_to(&self, point: Vec2) -> f64 {
-        self.distance_to_any(point, Bone::ALL)
+        let to_stroke = |(ends, radius): ([Vec2; 2], f64)| distance_to_path(point, &ends) - radius;
+        self.strokes(Bone::ALL).map(to_stroke).fold(f64::INFINITY, f64::min)
     }
 
-    fn distance_to_any(&self, point: Vec2, bones: impl IntoIterator<Item = Bone>) -> f64 {
+    /// Its head and some of its bones, as lines with their half widths.
+    pub fn strokes(&self, bones: impl IntoIterator<Item = Bone>) -> impl Iterator<Item = ([Vec2; 2], f64)> {
         let figure = &self.figure;
-        let to_bone = |bone| {
-            let ends = [self.pose.start(figure, bone), self.pose.end(figure, bone)];
-            distance_to_path(point, &ends) - figure.line_width / 2.0
-        };
-        let to_head = point.distance(self.pose.end(figure, Bone::Head)) - figure.head_radius;
-        bones.into_iter().map(to_bone).fold(to_head, f64::min)
+        let line =
+            |bone| ([self.pose.start(figure, bone), self.pose.end(figure, bone)], figure.line_width / 2.0);
+        bones.into_iter().map(line).chain([([self.pose.end(figure, Bone::Head); 2], figure.head_radius)])
     }
 
-    /// How far along a ray its head, its back or a leg is. Its arms move too much to be aimed at.
-    pub fn depth_along(&self, from: Vec2, along: Vec2, reach: f64) -> Option<f64> {
-        const MAX_STEPS: u8 = 24;
-        let mut depth = 0.0;
-        for _ in 0..MAX_STEPS {
-            let bones = Bone::ALL.into_iter().filter(|bone| bone.is_leg() || *bone == Bone::Torso);
-            let free = self.distance_to_any(from + along * depth, bones);
-            if free < 1.0 {
-                return Some(depth);
-            }
-            depth += free;
-            if depth > reach {
-                break;
-            }
+    /// How far along a ray its head or one of some bones is.
+    pub fn depth_along(&self, from: Vec2, along: Vec2, bones: impl IntoIterator<Item = Bone>) -> Option<f64> {
+        self.strokes(bones)
+            .filter_map(|(ends, radius)| ray_to_line(from, along, ends, radius))
+            .reduce(f64::min)
+    }
+
+    pub fn place_of(&self, part: Part) -> Vec2 {
+        match part {
+            Part::Head => self.pose.end(&self.figure, Bone::Head),
+            Part::Chest => self.pose.hip.lerp(self.shoulder(), 0.65),
+            Part::Legs => self.pose.end(&self.figure, Bone::Thigh(Hand::Right)),
         }
-        None
+    }
+
+    /// Pixels to the right that it will go in some time, if it keeps its pace and stops where it means to.
+    pub fn way_ahead(&self, seconds: f64) -> f64 {
+        match (self.destination_x, self.legs()) {
+            (Some(x), Some(legs)) if !self.is_airborne() => {
+                (x - self.feet().x).clamp(-legs.speed() * seconds, legs.speed() * seconds)
+            }
+            _ if self.has_footing() => 0.0,
+            _ => (self.pose.hip.x - self.previous.hip.x) / TICK * seconds,
+        }
+    }
+
+    /// How it defends itself against a figure in this tick.
+    pub(in crate::sim) fn defence_against(&self, attacker: EntityId) -> Option<DefenceKind> {
+        self.defence.filter(|defence| defence.against == attacker).map(|defence| defence.kind)
+    }
+
+    pub fn is_aiming(&self) -> bool {
+        self.layers.arms.is_aiming()
+    }
+
+    /// What it is aiming at, if that is an object.
+    pub(in crate::sim) fn quarry(&self) -> Option<Quarry> {
+        if self.is_aiming() { self.quarry } else { None }
+    }
+
+    /// How many blows and thrown things have hit it.
+    pub fn wounds(&self) -> u32 {
+        self.wounds
     }
 
     pub fn shoulder(&self) -> Vec2 {
@@ -181,10 +209,7 @@ impl Body {
 
     /// Whether it stands still, with nothing to do and nothing to aim at.
     pub fn is_at_ease(&self) -> bool {
-        self.is_unoccupied()
-            && self.giver.is_none()
-            && !self.layers.arms.is_aiming()
-            && self.layers.is_settled()
+        self.is_unoccupied() && self.giver.is_none() && !self.is_aiming() && self.layers.is_settled()
     }
 
     pub fn is_hand_free(&self, hand: Hand) -> bool {
