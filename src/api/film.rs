@@ -4,11 +4,10 @@ use std::fmt;
 
 use super::drawing::{Theme, image_size};
 use super::take::Take;
-use crate::drawing::Stage;
 use crate::film::{self, Overlay, Rehearsal, aspect};
 use crate::model::scene::Scene;
-use crate::model::scene::time::{self, TICKS_PER_SECOND};
-use crate::picture::{Clock, of_stage};
+use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::picture::{Clock, Filming, Sequence, SubtitleFormat, of_frame};
 use crate::raster::Image;
 use crate::sim::{Player, Until};
 
@@ -54,30 +53,57 @@ impl Film {
     }
 
     fn new(start: Player, limit: u32, theme: &Theme, size: [u32; 2]) -> Self {
-        let mut rehearsal = Rehearsal::new(&start.run);
-        let mut player = start.clone();
-        player.play(Until::Rest { limit }, |moment| rehearsal.observe(moment.run, &theme.0));
-        let last_tick = film::last_tick(player.run.scene(), player.run.tick()).min(limit);
-        let camera = rehearsal.finish(player, last_tick, aspect(size), &theme.0, Overlay::Hidden);
-        Self { film: film::Film::new(start, camera, Overlay::Hidden), theme: theme.clone(), size, last_tick }
+        let mut rehearsal = Rehearsal::new(&start, limit, aspect(size));
+        let mut player = start;
+        player.play(Until::Rest { limit: rehearsal.cues.limit }, |moment| {
+            rehearsal.observe(moment.run, &theme.0)
+        });
+        let last_tick = rehearsal.cues.last_tick(player.run.tick());
+        let film = rehearsal.finish(player, last_tick, &theme.0, Overlay::Hidden);
+        Self { film, theme: theme.clone(), size, last_tick }
     }
 
-    /// Its length: until all is at rest and the last shot has been seen, or else a minute.
+    /// Its length on the screen: the scene's `duration`, or until all is at rest and the last shot, title and fade are
+    /// over, or else a minute of the scene. Slow motion makes it longer.
     pub fn seconds(&self) -> f64 {
-        time::seconds(self.last_tick)
+        self.seconds_at(self.last_tick)
+    }
+
+    /// When the film shows a tick of the run, such as that of an event.
+    pub fn seconds_at(&self, tick: u32) -> f64 {
+        self.film.tempo.film_ticks(tick.into()) / f64::from(TICKS_PER_SECOND)
     }
 
     /// The picture at a time, which is brought within its length and may fall between two ticks.
     ///
     /// Ask for frames in order. Going back plays the scene again from its start.
     pub fn frame(&mut self, seconds: f64) -> Image {
-        let ticks = seconds * f64::from(TICKS_PER_SECOND);
+        let ticks = self.film.tempo.run_ticks(seconds * f64::from(TICKS_PER_SECOND));
         let ticks = if ticks.is_nan() { 0.0 } else { ticks.clamp(0.0, self.last_tick.into()) };
         let frame = self.film.frame(ticks, self.size);
-        of_stage(
-            Stage::new(&frame.still, &self.theme.0, frame.view, Overlay::Hidden),
-            self.size,
-            Clock::Hidden,
-        )
+        of_frame(&frame, &self.theme.0, self.size)
+    }
+
+    /// Its speech and its titles, as the text of a SubRip file.
+    pub fn to_srt(&self) -> String {
+        self.sequence().subtitles(SubtitleFormat::SubRip)
+    }
+
+    /// Its speech and its titles, as the text of a WebVTT file.
+    pub fn to_vtt(&self) -> String {
+        self.sequence().subtitles(SubtitleFormat::WebVtt)
+    }
+
+    /// One labelled panel for each shot, line and title. `None` if there are too many for one picture.
+    pub fn storyboard(&self) -> Option<Image> {
+        self.sequence().storyboard().ok().map(|(sheet, _)| sheet)
+    }
+
+    fn filming(&self) -> Filming<'_> {
+        Filming { film: self.film.clone(), theme: &self.theme.0, size: self.size, clock: Clock::Hidden }
+    }
+
+    fn sequence(&self) -> Sequence<'_> {
+        Sequence::of(self.filming(), 0..=self.last_tick)
     }
 }

@@ -1,4 +1,4 @@
-//! Warning of characters in speech that no font has.
+//! Warning of characters in speech and titles that no font has.
 
 use std::collections::BTreeSet;
 
@@ -18,10 +18,13 @@ pub(super) fn may_be_missing(document: &Document) -> bool {
 pub(crate) fn missing_glyphs(document: &Document, theme: &Theme) -> Vec<Diagnostic> {
     let reading = document.read(|root, findings| {
         let mut named = BTreeSet::new();
-        for speech in mentions::speeches(root) {
-            let Some(text) = speech.get("text") else { continue };
+        let spoken = mentions::speeches(root).into_iter().map(|speech| {
             let visual = |key| speech.child("visual")?.text(key);
-            let fonts = theme.font(&theme.bubble(visual("bubble_style")).style, visual("font_preset"));
+            (speech, theme.speech_font(&theme.bubble(visual("bubble_style")).style, visual("font_preset")))
+        });
+        let titles = root.as_object().into_iter().flat_map(|scene| scene.children("titles"));
+        for (holder, fonts) in spoken.chain(titles.map(|title| (title, theme.title_font()))) {
+            let Some(text) = holder.get("text") else { continue };
             for c in text.as_str().unwrap_or_default().chars().filter(|c| !c.is_ascii() && fonts.lacks(*c)) {
                 if named.len() < MAX_NAMED && named.insert(c) {
                     let problem =

@@ -12,6 +12,7 @@ use crate::base::words::Keyword;
 use crate::fs::cache::Cache;
 use crate::json::limits;
 use crate::model::prop::properties::Recoloring;
+use crate::model::scene::FrameSize;
 use crate::project::{ConfigChoice, Ignoring};
 use crate::sources::Roots;
 
@@ -96,10 +97,10 @@ pub(super) fn image_side(text: &str) -> Result<u32, String> {
 }
 
 /// `WIDTHxHEIGHT`, or a width alone for 16:9.
-pub(super) fn frame_size(text: &str) -> Result<[u32; 2], String> {
+pub(super) fn frame_size(text: &str) -> Result<FrameSize, String> {
     match text.split_once(['x', 'X', '×', ',']) {
-        Some((width, height)) => Ok([image_side(width)?, image_side(height)?]),
-        None => image_side(text).map(|width| [width, (width * 9).div_ceil(16)]),
+        Some((width, height)) => Ok(FrameSize::Exactly([image_side(width)?, image_side(height)?])),
+        None => image_side(text).map(FrameSize::Width),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::model::scene::Speech;
 use crate::model::theme::{BubbleShape, Theme};
 
 /// The widest line of text, in font sizes, and the most lines that a bubble shows.
-const LINE_WIDTH: f64 = 12.0;
+const LINE_WIDTH: f64 = 10.0;
 const MAX_LINES: usize = 10;
 /// From the speaker's head to the text's box, in font sizes.
 const TAIL: f64 = 1.15;
@@ -53,7 +53,7 @@ impl<'a> Bubble<'a> {
     pub fn new(speech: &Speech, head: Vec2, zoom: f64, theme: &'a Theme) -> Self {
         let look = theme.bubble(speech.visual.bubble_style.as_deref());
         let unit = theme.speech_size([speech.visual.size_preset.as_deref(), Some(&look.size_preset)]) * zoom;
-        let face = Typeface::new(theme.font(&look.style, speech.visual.font_preset.as_deref()), unit);
+        let face = Typeface::new(theme.speech_font(&look.style, speech.visual.font_preset.as_deref()), unit);
         let lines = face.wrapped(&speech.text, unit * LINE_WIDTH, MAX_LINES);
         let text = vec2(
             lines.iter().map(|line| face.width(line)).fold(unit, f64::max),
@@ -186,16 +186,7 @@ impl<'a> Bubble<'a> {
                 }
             }
         }
-        self.draw_text(drawing);
-    }
-
-    fn draw_text(&self, drawing: &mut Drawing) {
-        let center = self.body.center();
-        let line_height = self.face.line_height();
-        let top = center.y - line_height * (self.lines.len() as f64 - 1.0) / 2.0;
-        for (row, line) in self.lines.iter().enumerate() {
-            self.face.draw(drawing, line, vec2(center.x, top + line_height * row as f64), self.ink);
-        }
+        self.face.draw_lines(drawing, &self.lines, self.body.center(), self.ink);
     }
 
     /// The two small puffs that a cloud has for a tail.

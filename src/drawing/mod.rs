@@ -12,6 +12,7 @@ mod shaping;
 mod stage;
 mod stickman;
 mod text;
+mod titles;
 
 pub(crate) use figure::{EDGE, FigureArt, Limb, Palette};
 pub(crate) use grid::Grid;
@@ -21,6 +22,7 @@ pub(crate) use rim::rim;
 pub(crate) use stage::Stage;
 pub(crate) use stickman::Stickman;
 pub(crate) use text::{Lettering, Typeface};
+pub(crate) use titles::titles;
 
 #[cfg(test)]
 mod tests;

@@ -37,6 +37,7 @@ pub(crate) enum Group {
     /// Whatever is not part of a run.
     Other,
     Sky,
+    Wall,
     /// By its place in the scene's `scenery`.
     Decoration(usize),
     Entity(EntityId),
@@ -50,6 +51,16 @@ pub(crate) enum Group {
     /// Those that landed in a tick.
     Impacts(u32),
     Clock,
+    Fade,
+    /// By its place among the film's titles.
+    Title(usize),
+}
+
+impl Group {
+    /// Whether it lies over the picture, and stays where it is when the camera moves.
+    pub fn is_on_screen(self) -> bool {
+        matches!(self, Self::Clock | Self::Fade | Self::Title(_))
+    }
 }
 
 pub(crate) enum Content {

@@ -1,7 +1,7 @@
-//! The sky, decorations, terrain, contact shadows and the marks of impacts.
+//! The sky or the room, decorations, terrain, contact shadows and the marks of impacts.
 
 use super::node::{Content, Drawing, Group};
-use crate::base::geometry::{Color, Transform, Vec2, vec2};
+use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::film::{Shadow, Still};
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::scene::scenery::Depth;
@@ -9,6 +9,11 @@ use crate::model::theme::Theme;
 
 /// Scene pixels of turf on terrain that faces up.
 const TURF: f64 = 7.0;
+/// Scene pixels that a room goes on for beyond its floor, to the sides and down.
+const ROOM_REACH: f64 = 8000.0;
+/// The bands of a wall: the scene pixels from the floor to the top of each, and its colour as a mix with the wall's.
+const WALL_BANDS: [(f64, Color, f64); 3] =
+    [(158.0, Color::WHITE, 0.22), (150.0, Color::BLACK, 0.13), (22.0, Color::WHITE, 0.3)];
 const SHADOW_OPACITY: f64 = 0.42;
 /// Scene pixels from the middle of a mark to its longest spike, at its largest.
 const MARK_RADIUS: f64 = 62.0;
@@ -25,6 +30,23 @@ pub(super) fn sky(drawing: &mut Drawing, still: &Still) {
     }
 }
 
+/// A rail, panelling and a skirting board on the wall, and a floor that has no edge.
+pub(super) fn room(drawing: &mut Drawing, still: &Still, view: &Transform, theme: &Theme) {
+    let scenery = &still.set.scenery;
+    let (Some(wall), Some(floor)) = (scenery.wall, still.set.floor()) else { return };
+    let Rect { min, max } = floor.bounds();
+    drawing.begin(Group::Wall);
+    let mut band = |top: f64, bottom: f64, color| {
+        let band = Rect { min: vec2(min.x - ROOM_REACH, top), max: vec2(max.x + ROOM_REACH, bottom) };
+        drawing.add(Content::Tile(Geometry::Polygon(band.corners().into()), color), view);
+    };
+    for (height, tint, amount) in WALL_BANDS {
+        band(min.y - height, min.y, wall.mixed(tint, amount));
+    }
+    let color = scenery.terrain_colors.get(&floor.entity).copied().unwrap_or(theme.stage.terrain_color);
+    band(min.y, max.y + ROOM_REACH, color);
+}
+
 pub(super) fn decorations(drawing: &mut Drawing, still: &Still, view: &Transform, depth: Depth) {
     let camera = view.inverse().apply(drawing.bounds().center());
     for (index, piece) in
@@ -37,13 +59,20 @@ pub(super) fn decorations(drawing: &mut Drawing, still: &Still, view: &Transform
     }
 }
 
-/// Earth, with turf on the sides that face up. A piece that rests on another covers the turf under it.
+/// Earth, with turf on the sides that face up unless it has a colour. A piece that rests on another covers the turf under it.
 pub(super) fn terrain(drawing: &mut Drawing, still: &Still, view: &Transform, theme: &Theme) {
     let strip = |&(a, b): &(Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF), a + vec2(0.0, TURF)];
     for ground in &still.set.terrain {
         drawing.begin(Group::Entity(ground.entity));
+        let color = still.set.scenery.terrain_colors.get(&ground.entity).copied();
         for earth in [ground.outline.clone()].into_iter().chain(ground.bases.iter().map(strip)) {
-            drawing.add(Content::Tile(Geometry::Polygon(earth), theme.stage.terrain_color), view);
+            drawing.add(
+                Content::Tile(Geometry::Polygon(earth), color.unwrap_or(theme.stage.terrain_color)),
+                view,
+            );
+        }
+        if color.is_some() {
+            continue;
         }
         for turf in ground.tops.iter().map(strip) {
             drawing.add(Content::Tile(Geometry::Polygon(turf), theme.stage.terrain_top_color), view);

@@ -6,14 +6,14 @@ use super::stickman::Stickman;
 use super::text::Typeface;
 use super::{overlay, scenery};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::film::{Art, Entity, FigureStill, Overlay, Still};
+use crate::film::{Art, Entity, FigureStill, Overlay, Still, bubble_zoom};
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::scene::scenery::Depth;
 use crate::model::scene::{EntityId, time};
 use crate::model::theme::Theme;
 
-/// Bubbles shrink with the scene, but not below this share of their size, so that they stay readable.
-const MIN_BUBBLE_ZOOM: f64 = 0.4;
+/// Scene pixels to each side of the picture from which a figure is heard. Its bubble is then at the edge.
+const EARSHOT: f64 = 700.0;
 /// Picture pixels between the edge and the timestamp.
 const BADGE_MARGIN: f64 = 12.0;
 
@@ -50,6 +50,7 @@ impl<'a> Stage<'a> {
     pub fn scenery(&self, drawing: &mut Drawing) {
         let Self { still, theme, view, .. } = self;
         scenery::sky(drawing, still);
+        scenery::room(drawing, still, view, theme);
         scenery::decorations(drawing, still, view, Depth::Behind);
         if self.areas {
             self.area_boxes(drawing);
@@ -185,8 +186,11 @@ impl<'a> Stage<'a> {
         for (id, FigureStill { figure, head, speech, .. }) in self.still.figures() {
             let Some(speech) = speech else { continue };
             let crown = self.view.apply(*head - vec2(0.0, figure.head_radius));
-            if drawing.bounds().grown(figure.height() * zoom / 2.0).overlaps(Rect::at(crown)) {
-                let mut bubble = Bubble::fitting(speech, crown, zoom.max(MIN_BUBBLE_ZOOM), frame, self.theme);
+            let reach = vec2(2.0 * EARSHOT, figure.height()) * zoom;
+            if Rect::centered(crown, reach).overlaps(drawing.bounds()) {
+                let tip = vec2(crown.x.min(frame.max.x).max(frame.min.x), crown.y);
+                let bubble_zoom = bubble_zoom(zoom, drawing.bounds().size());
+                let mut bubble = Bubble::fitting(speech, tip, bubble_zoom, frame, self.theme);
                 bubble.place(&taken, &faces, frame);
                 taken.push(bubble.bounds());
                 bubbles.push((id, bubble));

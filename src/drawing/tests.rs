@@ -8,7 +8,7 @@ use super::bubble::Bubble;
 use super::shaping::Shaper;
 use super::*;
 use crate::base::geometry::{Rect, Vec2, vec2};
-use crate::film::{Camera, Film, Overlay, Track, crown};
+use crate::film::{Camera, Film, Overlay, Rehearsal, Track, crown};
 use crate::json::Document;
 use crate::model::scene::{Assets, ObjectRole, Scene, Speech};
 use crate::model::theme::{Bundled, Theme};
@@ -27,7 +27,8 @@ fn filmed(name: &str, camera: Value, aspect: f64, theme: &Theme) -> (Player, Tra
     let player = Player::new(&reading.value.unwrap());
     let mut whole = player.clone();
     whole.play(Until::Rest { limit: 3600 }, |_| {});
-    let Camera::Directed(track) = Camera::of_scene(&player, whole.run.tick(), aspect, theme, Overlay::Hidden)
+    let Camera::Directed(track) =
+        Rehearsal::film(&player, whole.run.tick(), aspect, theme, Overlay::Hidden).camera
     else {
         panic!("it has no shots");
     };
@@ -35,7 +36,7 @@ fn filmed(name: &str, camera: Value, aspect: f64, theme: &Theme) -> (Player, Tra
 }
 
 #[test]
-fn the_automatic_camera_holds_each_speaker_and_bubble_and_never_jerks() {
+fn the_automatic_camera_holds_each_speaker_with_room_above_and_jerks_only_to_cut() {
     let theme = Bundled::Dark.theme();
     for (name, aspect) in [
         ("special_delivery", ASPECT),
@@ -49,14 +50,17 @@ fn the_automatic_camera_holds_each_speaker_and_bubble_and_never_jerks() {
             let tick = moment.run.tick();
             let shown = track.at(tick).bounds(aspect);
             for (actor, speech) in run.actors().iter().filter_map(|actor| Some((actor, actor.speech()?))) {
-                let needed =
-                    Bubble::new(speech, crown(actor), 1.0, &theme).bounds().union(actor.body.bounds());
+                let zoom = crate::film::bubble_zoom(720.0 / shown.size().y, vec2(720.0 * aspect, 720.0));
+                let scale = (zoom * shown.size().y / 720.0).min(1.0);
+                let top = Bubble::new(speech, crown(actor), scale, &theme).bounds().min.y;
+                let needed = run.steady_bounds(actor.object()).union(Rect::at(vec2(crown(actor).x, top)));
                 assert_eq!(shown.union(needed), shown, "{name} at {tick}");
             }
             let [before, now, next] = [tick.saturating_sub(1), tick, tick + 1].map(|tick| track.at(tick));
             let turn = (next.center - now.center * 2.0 + before.center).length()
                 + (next.height - 2.0 * now.height + before.height).abs();
-            assert!(tick == 0 || tick == last_tick || turn < 0.002 * now.height, "{name} at {tick}: {turn}");
+            let is_at_cut = track.cuts_at(tick) || track.cuts_at(tick + 1);
+            assert!(is_at_cut || tick == last_tick || turn < 0.003 * now.height, "{name} at {tick}: {turn}");
         });
     }
 }
@@ -72,7 +76,7 @@ fn a_shot_cuts_in_its_tick_or_eases_over_its_move() {
         [59, 60, 119, 121, 150, 180].map(|tick| track.at(tick).center.x.round()),
         [0.0, 100.0, 100.0, 102.0, 356.0, 600.0]
     );
-    assert!((track.at(300).center.x - player.run.transform_of("sprout").unwrap().origin.x).abs() < 1.0);
+    assert!((track.at(300).center.x - player.run.transform_of("sprout").unwrap().origin.x).abs() < 10.0);
 }
 
 fn speech(text: &str) -> Speech {

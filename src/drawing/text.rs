@@ -102,6 +102,14 @@ impl<'a> Typeface<'a> {
         pen.segments
     }
 
+    /// Draws lines one under another, about their centre.
+    pub fn draw_lines(&self, drawing: &mut Drawing, lines: &[String], center: Vec2, color: Color) {
+        let top = center.y - self.line_height() * (lines.len() as f64 - 1.0) / 2.0;
+        for (row, line) in lines.iter().enumerate() {
+            self.draw(drawing, line, vec2(center.x, top + self.line_height() * row as f64), color);
+        }
+    }
+
     /// Draws one line about its centre.
     pub fn draw(&self, drawing: &mut Drawing, text: &str, center: Vec2, color: Color) {
         let fonts = self.shaper.fonts.0.iter().map(|font| font.file.clone()).collect();

@@ -1,7 +1,7 @@
 //! Writing a film as an animation, a video, a page or a folder of frames.
 
 use std::cell::Cell;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -15,7 +15,7 @@ use super::web::{self, Page, Screen};
 use crate::fs::output::{self, Destination, OutputKind};
 use crate::fs::{special, write};
 use crate::json::Error;
-use crate::picture::Filming;
+use crate::picture::{Position, Sequence};
 
 /// A GIF can't go faster, because viewers slow shorter delays down.
 const MAX_GIF_RATE: FrameRate = FrameRate::whole(50);
@@ -96,17 +96,16 @@ impl Recording {
     /// stop it. No file is then written.
     pub fn record(
         &self,
-        filming: &mut Filming<'_>,
-        ticks: RangeInclusive<u32>,
+        sequence: &mut Sequence<'_>,
         rate: FrameRate,
         progress: impl Fn(u32, u32) -> ControlFlow<()>,
     ) -> Result<u32, Error> {
         if !matches!(self.format, Format::Page | Format::Svg) {
-            return self.record_pixels(filming, ticks, rate, progress);
+            return self.record_pixels(sequence, rate, progress);
         }
-        let reel = Reel::bake(filming, ticks, web::QUALITY);
+        let reel = Reel::bake(sequence, web::QUALITY);
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = filming.film.scene().name();
+        let name = sequence.opening().film.scene().name();
         let title = if name.trim().is_empty() { &stem } else { name };
         let text = if self.format == Format::Svg {
             web::animated_svg(&reel, title)
@@ -120,8 +119,7 @@ impl Recording {
     /// Holds a few frames at a time.
     fn record_pixels(
         &self,
-        filming: &mut Filming<'_>,
-        ticks: RangeInclusive<u32>,
+        sequence: &mut Sequence<'_>,
         mut rate: FrameRate,
         progress: impl Fn(u32, u32) -> ControlFlow<()>,
     ) -> Result<u32, Error> {
@@ -129,10 +127,8 @@ impl Recording {
             rate = MAX_GIF_RATE;
         }
         let path = &self.path;
-        let size = self.size_for(filming.size);
-        let (first_tick, last_tick) = ticks.into_inner();
-        let count = rate.frames_over(last_tick - first_tick);
-        let time_of = |frame| (f64::from(first_tick) + rate.ticks_to(frame)).min(last_tick.into());
+        let size = self.size_for(sequence.opening().size);
+        let count = rate.frames_over(sequence.length());
 
         let is_stopped = Cell::new(false);
         let batch = animation::frames_at_once(size);
@@ -141,9 +137,15 @@ impl Recording {
             if is_stopped.get() {
                 return None;
             }
-            let frames: Vec<_> =
-                (first..count).take(batch).map(|frame| filming.film.frame(time_of(frame), size)).collect();
-            Some(frames.par_iter().map(|frame| filming.image(frame, size)).collect::<Vec<_>>())
+            let mut frames = Vec::new();
+            for frame in (first..count).take(batch) {
+                let Position { segment, run_ticks } = sequence.position(rate.ticks_to(frame));
+                frames.push((segment, sequence.segments[segment].filming.film.frame(run_ticks, size)));
+            }
+            let images = frames
+                .par_iter()
+                .map(|(segment, frame)| sequence.segments[*segment].filming.image(frame, size));
+            Some(images.collect::<Vec<_>>())
         });
         let frames = batches.flatten();
         let unless_stopped = |written| {

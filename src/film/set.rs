@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::geometry::{Vec2, convex_hull, edges, vec2};
+use crate::base::geometry::{Rect, Vec2, convex_hull, edges, vec2};
 use crate::model::scene::scenery::Scenery;
 use crate::model::scene::{EntityId, ObjectKind};
 use crate::sim::Run;
@@ -55,6 +55,11 @@ impl Set {
         Arc::new(Self { scenery: run.scene().contents().scenery.clone(), terrain, riders })
     }
 
+    /// The widest piece of terrain, which a room stands on.
+    pub fn floor(&self) -> Option<&Ground> {
+        self.terrain.iter().rev().max_by(|a, b| a.bounds().size().x.total_cmp(&b.bounds().size().x))
+    }
+
     /// A prop, and then all that is mounted on it.
     pub fn with_riders(&self, prop: EntityId) -> impl Iterator<Item = EntityId> {
         [prop].into_iter().chain(self.riders.get(&prop).into_iter().flatten().copied())
@@ -73,6 +78,10 @@ impl Ground {
         let bases = edges(&outline).filter(rests).collect();
         let object = &run.entities()[entity];
         Self { entity, name: object.id.clone(), center: object.position, outline, tops, bases }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.outline.iter().copied()).unwrap_or_default()
     }
 
     fn top(&self) -> f64 {

@@ -5,6 +5,23 @@ use crate::model::rig::Bone;
 use crate::model::scene::Speech;
 use crate::sim::Actor;
 
+/// Bubbles shrink with the scene, but not below this share of their size, so that they stay readable.
+const MIN_BUBBLE_ZOOM: f64 = 0.4;
+/// The short sides of the pictures in which a bubble of the theme's size is as large, and as small, as it should look.
+const SIDE_FOR_LARGEST: f64 = 480.0;
+const SIDE_FOR_SMALLEST: f64 = 800.0;
+
+/// The most that bubbles grow in a picture of a size, however close the camera is.
+pub(super) fn bubble_zoom_limit(picture: Vec2) -> f64 {
+    picture.x.min(picture.y) / SIDE_FOR_LARGEST
+}
+
+/// How large bubbles are in a picture of a size, which shows the scene at `zoom`.
+pub(crate) fn bubble_zoom(zoom: f64, picture: Vec2) -> f64 {
+    let least = (picture.x.min(picture.y) / SIDE_FOR_SMALLEST).max(MIN_BUBBLE_ZOOM);
+    zoom.min(bubble_zoom_limit(picture)).max(least)
+}
+
 /// Whatever draws the bubbles.
 pub(crate) trait BubbleSizes {
     /// In scene pixels, for a head whose top is at the origin.

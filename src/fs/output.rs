@@ -27,6 +27,7 @@ pub(crate) enum OutputKind {
     Webm,
     /// A page that plays a run, or an animated SVG.
     VectorRecording,
+    Subtitles,
     Trace,
     Take,
     Scene,
@@ -44,6 +45,7 @@ impl OutputKind {
             Self::Mp4 => "an MP4 video",
             Self::Webm => "a WebM video",
             Self::VectorRecording => "a recording that stickstage made",
+            Self::Subtitles => "a subtitle file",
             Self::Trace => "a trace",
             Self::Take => "a take",
             Self::Scene => "a scene",
@@ -73,6 +75,10 @@ impl OutputKind {
             Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
             Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
             Self::VectorRecording => text.lines().take(2).any(|line| line.contains(RECORDING_STAMP)),
+            Self::Subtitles => {
+                let has_a_time = text.lines().nth(1).is_some_and(|line| line.contains(" --> "));
+                first_line().starts_with("WEBVTT") || (first_line().trim() == "1" && has_a_time)
+            }
             // The summary of a run and a take have a tick and a hash too.
             Self::Trace => serde_json::from_str::<serde_json::Value>(first_line()).is_ok_and(|line| {
                 line["tick"] == 0

@@ -132,7 +132,10 @@ fn cameras() {
             assert_eq!(filming.shoot(tick).width(), SIZE[0]);
             assert!(filming.film.frame(f64::from(tick) + 0.5, SIZE).view.origin.is_finite());
         }
-        let svg = web::animated_svg(&Reel::bake(&mut filming, 0..=3, web::QUALITY), "");
+        let svg = web::animated_svg(
+            &Reel::bake(&mut crate::picture::Sequence::of(filming, 0..=3), web::QUALITY),
+            "",
+        );
         assert!(!svg.contains("NaN") && !svg.contains("inf"), "{text}");
         Some(())
     });

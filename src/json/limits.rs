@@ -9,6 +9,7 @@ pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
 pub(crate) const CLIP_KEYS: usize = 10_000;
+/// Shots in a scene, and as many titles and fades.
 pub(crate) const SHOTS: usize = 1_000;
 pub(crate) const EXPECTATIONS: usize = 1_000;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;

@@ -1,7 +1,7 @@
 //! The frames of a film, as pixels.
 
-use crate::drawing::{Drawing, Stage};
-use crate::film::{Camera, Film, Frame, Overlay, aspect};
+use crate::drawing::{Drawing, Stage, titles};
+use crate::film::{Film, Frame, Overlay, Rehearsal, aspect};
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
 use crate::sim::Player;
@@ -13,16 +13,19 @@ pub(crate) enum Clock {
     Hidden,
 }
 
-fn composed(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Drawing {
+pub(crate) fn of_stage(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Image {
     let mut drawing = stage.compose(size);
     if clock == Clock::Shown {
         stage.time_badge(&mut drawing);
     }
-    drawing
+    Canvas::of(&drawing, stage.theme.stage.style.bg_color.opaque()).into_image()
 }
 
-pub(crate) fn of_stage(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Image {
-    Canvas::of(&composed(stage, size, clock), stage.theme.stage.style.bg_color.opaque()).into_image()
+/// With its titles, and with no clock or overlay.
+pub(crate) fn of_frame(frame: &Frame, theme: &Theme, size: [u32; 2]) -> Image {
+    let mut drawing = Stage::new(&frame.still, theme, frame.view, Overlay::Hidden).compose(size);
+    titles(&mut drawing, frame, theme);
+    Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
 }
 
 pub(crate) struct Filming<'a> {
@@ -33,7 +36,7 @@ pub(crate) struct Filming<'a> {
 }
 
 impl<'a> Filming<'a> {
-    /// With the camera of [`Camera::of_scene`], and no clock.
+    /// With the scene's own camera, and no clock.
     pub fn fitted(
         player: Player,
         last_tick: u32,
@@ -41,8 +44,8 @@ impl<'a> Filming<'a> {
         size: [u32; 2],
         overlay: Overlay,
     ) -> Self {
-        let camera = Camera::of_scene(&player, last_tick, aspect(size), theme, overlay);
-        Self { film: Film::new(player, camera, overlay), theme, size, clock: Clock::Hidden }
+        let film = Rehearsal::film(&player, last_tick, aspect(size), theme, overlay);
+        Self { film, theme, size, clock: Clock::Hidden }
     }
 
     pub fn shoot(&mut self, tick: u32) -> Image {
@@ -50,17 +53,23 @@ impl<'a> Filming<'a> {
         self.image(&frame, self.size)
     }
 
-    fn stage<'b>(&'b self, frame: &'b Frame) -> Stage<'b> {
-        Stage::new(&frame.still, self.theme, frame.view, self.film.overlay)
-    }
-
     /// `frame` is of this film, at that size.
     pub fn drawing(&self, frame: &Frame, size: [u32; 2]) -> Drawing {
-        composed(self.stage(frame), size, self.clock)
+        let stage = Stage::new(&frame.still, self.theme, frame.view, self.film.overlay);
+        let mut drawing = stage.compose(size);
+        titles(&mut drawing, frame, self.theme);
+        if self.clock == Clock::Shown {
+            stage.time_badge(&mut drawing);
+        }
+        drawing
     }
 
     /// Like [`Filming::drawing`], as pixels.
     pub fn image(&self, frame: &Frame, size: [u32; 2]) -> Image {
-        of_stage(self.stage(frame), size, self.clock)
+        self.canvas(frame, size).into_image()
+    }
+
+    pub(super) fn canvas(&self, frame: &Frame, size: [u32; 2]) -> Canvas {
+        Canvas::of(&self.drawing(frame, size), self.theme.stage.style.bg_color.opaque())
     }
 }

@@ -225,7 +225,7 @@ fn a_recording_goes_on_until_its_last_shot_has_been_seen() {
     let [left, top, right, bottom] = sandbox.image("all/frame_000011.png").content();
     assert_eq!([left + right, top + bottom], [63, 35]);
     sandbox.run(&format!("{record} part --pause-at 5")).exits(0).complains("Recorded 6 frames");
-    sandbox.run(&format!("{record} cut --limit 6")).exits(0).complains("the last shot lasts until 00:11.00");
+    sandbox.run(&format!("{record} cut --limit 6")).exits(0).complains("the film lasts until 00:11.00");
 }
 
 #[test]

@@ -60,6 +60,7 @@ mod snapshot_cache;
 mod support;
 mod theme;
 mod thumbnail;
+mod titles;
 mod transform;
 mod tutorial;
 mod upkeep;

@@ -19,11 +19,12 @@ use crate::fs::output::{Destination, has_extension};
 use crate::fs::special;
 use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
+use crate::model::scene::FrameSize;
 use crate::project::Asset;
 
-const CUTSCENE_SIZE: [u32; 2] = [1280, 720];
+const CUTSCENE_SIZE: FrameSize = FrameSize::ShortSide(720);
 /// The window of a new Godot project.
-const NEW_GAME_SIZE: [u32; 2] = [1152, 648];
+const NEW_GAME_SIZE: FrameSize = FrameSize::Exactly([1152, 648]);
 
 /// A .tscn for each prop, figure, clip or scene: a rigid body, an animated rig, a cutscene or a level
 #[derive(clap::Args)]
@@ -46,10 +47,10 @@ pub(in crate::cli) struct Args {
     /// Where the props, figures and fonts that a scene uses go [default: the output's folder]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
-    /// The frame that a scene's shots are composed for, or a width for a 16:9 one [default: 1280x720, or for a level
-    /// 1152x648]
+    /// The frame that a scene's shots are composed for, or a width for one of the scene's shape [default: 720 on the
+    /// short side, or for a level 1152x648]
     #[arg(long, value_name = "WxH", value_parser = frame_size)]
-    size: Option<[u32; 2]>,
+    size: Option<FrameSize>,
     /// End a cutscene at this time even if something is still moving
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
     limit: u32,

@@ -1,6 +1,6 @@
 //! The arguments of `simulate`, and the checks on its output paths.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::base::escape::shown;
 use crate::check::verdict::MAX_JITTER;
@@ -10,6 +10,8 @@ use crate::cli::{Problem, outputs};
 use crate::export::frame_rate::FrameRate;
 use crate::export::recording::Recording;
 use crate::fs::output::{self, OutputKind, has_extension};
+use crate::model::scene::FrameSize;
+use crate::picture::SubtitleFormat;
 
 /// Extensions that say what a file is. A trace or a take may have any other.
 const OTHER_KINDS: &[&str] =
@@ -17,8 +19,11 @@ const OTHER_KINDS: &[&str] =
 
 /// Play a scene or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("film").args(["record", "captions", "storyboard"]).multiple(true)))]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
                         stickstage simulate x.scene --record x.mp4 --size 1920\n  \
+                        stickstage simulate one.scene two.scene --record x.mp4 --captions x.srt\n  \
+                        stickstage simulate x.scene --storyboard board.png\n  \
                         stickstage simulate x.scene --jitter-run 7 --png end.png --watch\n  \
                         stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
                         stickstage simulate x.take --edits changes.json --png end.png")]
@@ -26,6 +31,10 @@ pub(in crate::cli) struct Args {
     /// A .scene or .take file
     #[arg(value_name = "SCENE|TAKE")]
     pub path: PathBuf,
+    /// More of them, which a recording, its subtitles and its storyboard have one after another
+    #[arg(value_name = "MORE", requires = "film")]
+    #[arg(conflicts_with_all = ["pause_at", "from", "edits", "save_take", "save_scene", "trace", "verify"])]
+    pub more: Vec<PathBuf>,
     /// Stop at this time, in seconds or as 00:04.25, instead of when everything is at rest
     #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
     pub pause_at: Option<u32>,
@@ -77,8 +86,14 @@ pub(in crate::cli) struct Args {
     /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png, .apng or .svg, an .html player, or a folder of frames
     #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
     pub record: Option<PathBuf>,
+    /// Write the speech and the titles as subtitles
+    #[arg(long, value_name = "FILE.srt|FILE.vtt", help_heading = "Pictures")]
+    pub captions: Option<PathBuf>,
+    /// Draw one labelled panel for each shot, line and title
+    #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
+    pub storyboard: Option<PathBuf>,
     /// Start the recording at this time
-    #[arg(long, value_name = "TIME", value_parser = time, requires = "record", help_heading = "Pictures")]
+    #[arg(long, value_name = "TIME", value_parser = time, requires = "film", help_heading = "Pictures")]
     pub from: Option<u32>,
     /// Show the time in a corner of the picture
     #[arg(long, overrides_with = "no_timestamp", help_heading = "Pictures")]
@@ -86,9 +101,9 @@ pub(in crate::cli) struct Args {
     /// Leave the time out of the picture, as is the default
     #[arg(long, help_heading = "Pictures")]
     no_timestamp: bool,
-    /// The size of a frame, or a width for a 16:9 one
-    #[arg(long, value_name = "WxH", value_parser = frame_size, default_value = "1280x720", help_heading = "Pictures")]
-    pub size: [u32; 2],
+    /// The size of a frame, or a width for one of the scene's shape [default: 720 on the short side]
+    #[arg(long, value_name = "WxH", value_parser = frame_size, help_heading = "Pictures")]
+    pub size: Option<FrameSize>,
     /// Frames per second, such as 25, 23.976 or 30000/1001; a GIF has at most 50
     #[arg(long, default_value = "30", help_heading = "Pictures")]
     pub fps: FrameRate,
@@ -102,24 +117,47 @@ pub(in crate::cli) struct Args {
     pub theme: ThemeArg,
 }
 
+pub(super) fn subtitle_format(path: &Path) -> Result<SubtitleFormat, Problem> {
+    if has_extension(path, &["srt"]) {
+        Ok(SubtitleFormat::SubRip)
+    } else if has_extension(path, &["vtt"]) {
+        Ok(SubtitleFormat::WebVtt)
+    } else {
+        Err(Problem::failure(format!("{}: subtitles go in a .srt or a .vtt file", shown(path))))
+    }
+}
+
 impl Args {
+    /// The scenes and takes to play, in order.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.more)
+    }
+
+    /// Whether more of the film is wanted than its last frame.
+    pub(super) fn wants_film(&self) -> bool {
+        self.record.is_some() || self.captions.is_some() || self.storyboard.is_some()
+    }
+
     /// Refuses, before anything is played, an output that would destroy an input, another output or a
     /// file of another kind.
     pub(super) fn check_outputs(&self, recording: Option<&Recording>) -> Result<(), Problem> {
-        if let Some(path) = &self.png {
+        for path in self.png.iter().chain(&self.storyboard) {
             outputs::require_png(path)?;
         }
+        self.captions.as_deref().map(subtitle_format).transpose()?;
         let files = [
             (&self.trace, OutputKind::Trace, "jsonl"),
             (&self.save_take, OutputKind::Take, "take"),
             (&self.save_scene, OutputKind::Scene, "scene"),
             (&self.png, OutputKind::Png, "png"),
+            (&self.storyboard, OutputKind::Png, "png"),
+            (&self.captions, OutputKind::Subtitles, "srt"),
         ];
         for (path, kind, extension) in files {
             let Some(path) = path else { continue };
             let refuse = |reason: &str| Err(Problem::failure(format!("{}: {reason}", shown(path))));
             // A scene or a take may be saved over itself, unless that would start another round.
-            let played = Some(&self.path).filter(|played| self.watch || !has_extension(played, &[extension]));
+            let played = self.paths().filter(|played| self.watch || !has_extension(played, &[extension]));
             let mut inputs = self.edits.iter().chain(&self.verify).chain(played);
             if inputs.any(|input| output::is_same_file(input, path)) {
                 return refuse("this is an input of the run; give another path");

@@ -18,8 +18,7 @@ use crate::project::index::paths_used_by;
 use crate::sim::{Player, take};
 
 /// The player at time zero, and the tick that a take was paused at.
-pub(super) fn open(args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
-    let path = &args.path;
+pub(super) fn open(path: &Path, args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
     if has_extension(path, &["take"]) {
         if args.jitter_run.is_some() {
             return Err(Problem::failure(format!("{}: --jitter-run needs a scene, not a take", shown(path))));
@@ -51,7 +50,7 @@ pub(super) fn inputs(args: &Args, config: &Config) -> Vec<PathBuf> {
     let theme = args.theme.chosen(config).map(|path| (path, FileKind::Theme));
     let edits = args.edits.as_deref().map(|path| (path, FileKind::Edits));
     let mut files = Vec::from_iter(args.verify.iter().chain(&config.file).cloned());
-    for (path, kind) in [(&*args.path, FileKind::Scene)].into_iter().chain(theme).chain(edits) {
+    for (path, kind) in args.paths().map(|path| (&**path, FileKind::Scene)).chain(theme).chain(edits) {
         files.push(path.into());
         files.extend(paths_used_by(path, kind, &roots));
     }

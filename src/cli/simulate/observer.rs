@@ -1,9 +1,10 @@
 //! Playing the run, and everything that is done on each tick: tracing, verifying and reporting refused edits.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::args::Args;
-use super::pictures::Pictures;
+use super::pictures::Shoot;
 use crate::base::escape::{excerpt, shown};
 use crate::cli::{Console, Problem};
 use crate::model::scene::time::timestamp;
@@ -11,15 +12,17 @@ use crate::project::problem::Status;
 use crate::review::trace::{self, Trace};
 use crate::sim::{Event, History, Moment, Notice, Player, Run, Until};
 
-pub(super) struct Observer<'a> {
+pub(super) struct Observer<'a, 't> {
     pub args: &'a Args,
+    /// Of the scene or the take.
+    pub path: &'a Path,
     pub history: &'a mut History,
     /// The trace of `--verify`. It is dropped at the first tick that differs from it.
     pub expected: Option<Trace>,
-    pub pictures: Option<&'a mut Pictures>,
+    pub shoot: Option<&'a mut Shoot<'t>>,
 }
 
-impl Observer<'_> {
+impl Observer<'_, '_> {
     /// Fails only if `trace` can't be written to.
     pub fn play(
         &mut self,
@@ -39,8 +42,8 @@ impl Observer<'_> {
             if let Some(out) = &mut trace {
                 trace::write_tick(out, run, &events)?;
             }
-            if let Some(pictures) = &mut self.pictures {
-                pictures.observe(run);
+            if let Some(shoot) = &mut self.shoot {
+                shoot.observe(run);
             }
             self.history.extend(events);
             io::Result::Ok(())
@@ -50,7 +53,9 @@ impl Observer<'_> {
             let tick = expected.last_tick().min(player.run.tick());
             self.note_on_verifying(&format!("the run matches to tick {tick}"), console);
         }
-        if matches!(until, Until::Rest { .. }) && !player.is_finished() {
+        let duration = player.run.scene().contents().presentation.duration;
+        let has_ended = player.is_finished() || duration.is_some_and(|end| end <= player.run.tick());
+        if matches!(until, Until::Rest { .. }) && !has_ended {
             let left = player.upcoming().next().map_or("more to play".into(), |edit| {
                 format!("an edit at {} still to come", timestamp(edit.tick))
             });
@@ -80,12 +85,12 @@ impl Observer<'_> {
     }
 
     fn announce(&self, notice: Notice, run: &Run, console: &mut Console) {
-        let path = &self.args.path;
+        let path = self.path;
         let now = run.timestamp();
         match notice {
             Notice::Refused(edit, refusal) => {
                 let reason = format!("the edit at {now} is refused: {refusal}: {}", excerpt(&edit.json.to_string()));
-                console.report(Problem::refused(self.args.edits.as_ref().unwrap_or(path), reason));
+                console.report(Problem::refused(self.args.edits.as_deref().unwrap_or(path), reason));
             }
             Notice::Diverged { expected, actual } => console.warn(format!(
                 "{}: replaying to {now} gives the hash {actual}, and the take has {}; it was changed, so the run \

@@ -1,100 +1,143 @@
-//! `--png` and `--record`.
+//! `--png`, `--record`, `--captions` and `--storyboard`.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use super::args::Args;
+use super::args::{Args, subtitle_format};
 use crate::base::escape::{excerpt, shown};
 use crate::base::words::{advice, counted};
 use crate::check;
 use crate::cli::{Console, Problem, batch};
 use crate::export::recording::Recording;
-use crate::film::{self, Film, Overlay, Rehearsal, aspect};
+use crate::film::{Overlay, Rehearsal, aspect};
 use crate::fs::write;
 use crate::json::Document;
 use crate::model::scene::time::timestamp;
-use crate::model::scene::{EntityId, Scene};
+use crate::model::scene::{EntityId, FrameSize, Scene};
 use crate::model::theme::Theme;
-use crate::picture::{Clock, Filming};
+use crate::picture::{Clock, Filming, Sequence};
 use crate::sim::{Player, Run};
 
-/// What is gathered before and during a run in order to draw it afterwards.
-pub(super) struct Pictures {
-    theme: Theme,
-    /// At time zero, for playing the run again.
-    start: Player,
+const DEFAULT_SIZE: FrameSize = FrameSize::ShortSide(720);
+
+/// Of every frame. `scene` is the first.
+pub(super) fn size(scene: &Scene, args: &Args) -> [u32; 2] {
+    scene.pixels(args.size.unwrap_or(DEFAULT_SIZE))
+}
+
+/// What is gathered before and during one run in order to draw it afterwards.
+pub(super) struct Shoot<'a> {
+    theme: &'a Theme,
+    size: [u32; 2],
     rehearsal: Rehearsal,
 }
 
-impl Pictures {
-    /// `player` is at time zero. `followed` is the object of `--follow`.
-    pub fn new(player: &Player, theme: Theme, followed: Option<EntityId>) -> Self {
-        let rehearsal = match followed {
-            Some(id) => Rehearsal::following(&player.run, id),
-            None => Rehearsal::new(&player.run),
-        };
-        Self { theme, start: player.clone(), rehearsal }
-    }
-
-    /// Warns of text in the scene or its edits that the theme's fonts can't draw.
-    pub fn warn_of_missing_glyphs(&self, args: &Args, console: &mut Console) -> Result<(), Problem> {
-        let scene = &self.start.run.scene().contents().document;
-        console.warn_about(&args.path, &check::missing_glyphs(scene, &self.theme));
-        if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
-            console.warn_about(path, &check::missing_glyphs(&Document::open(path)?, &self.theme));
+impl<'a> Shoot<'a> {
+    /// `player` is at time zero. It warns of what the film will lack.
+    pub fn new(
+        path: &Path,
+        player: &Player,
+        limit: u32,
+        theme: &'a Theme,
+        size: [u32; 2],
+        args: &Args,
+        console: &mut Console,
+    ) -> Result<Self, Problem> {
+        let scene = player.run.scene();
+        let mut rehearsal = Rehearsal::new(player, limit.max(args.pause_at.unwrap_or(0)), aspect(size));
+        if let Some(id) = &args.follow {
+            rehearsal = rehearsal.following(object_to_follow(scene, id)?);
         }
-        Ok(())
+        console.warn_about(path, &check::missing_glyphs(&scene.contents().document, theme));
+        if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
+            console.warn_about(path, &check::missing_glyphs(&Document::open(path)?, theme));
+        }
+        if rehearsal.cues.missed > 0 {
+            console.warn(format!(
+                "{}: the film leaves out {} of its shots, titles and fades, whose \"when\" never happens",
+                shown(path),
+                rehearsal.cues.missed
+            ));
+        }
+        Ok(Self { theme, size, rehearsal })
     }
 
     /// Call this on every tick, so that the camera can frame everything that happens.
     pub fn observe(&mut self, run: &Run) {
-        self.rehearsal.observe(run, &self.theme);
+        self.rehearsal.observe(run, self.theme);
+    }
+
+    /// Unless it is told where to stop, a film goes on until its last shot, title and fade are over.
+    fn last_tick(&self, end: &Player, args: &Args, console: &mut Console) -> u32 {
+        let stop = end.run.tick();
+        if args.pause_at.is_some() || args.verify.is_some() {
+            return stop;
+        }
+        let cues = &self.rehearsal.cues;
+        let wanted = cues.wanted_end(stop);
+        if wanted > cues.limit && end.is_finished() {
+            console.warn(format!(
+                "the film lasts until {}, which is past the limit; raise it with --limit",
+                timestamp(wanted)
+            ));
+        }
+        cues.last_tick(stop)
     }
 
     /// `end` is the player once it has stopped.
-    pub fn write(
-        self,
-        end: &Player,
-        recording: Option<&Recording>,
-        args: &Args,
-        console: &mut Console,
-    ) -> Result<(), Problem> {
-        let Self { theme, start, rehearsal } = self;
-        let last_tick = last_tick(end, args, console);
+    fn into_filming(self, end: Player, last_tick: u32, args: &Args) -> Filming<'a> {
+        let Self { theme, size, rehearsal } = self;
         let overlay = if args.overlay { Overlay::Shown } else { Overlay::Hidden };
-        let camera = rehearsal.finish(end.clone(), last_tick, aspect(args.size), &theme, overlay);
+        let mut film = rehearsal.finish(end.clone(), last_tick, theme, overlay);
         // The last frame alone needs no replay.
-        let player = if recording.is_some() { start } else { end.clone() };
-        let clock = if args.timestamp { Clock::Shown } else { Clock::Hidden };
-        let mut filming =
-            Filming { film: Film::new(player, camera, overlay), theme: &theme, size: args.size, clock };
-        if let Some(recording) = recording {
-            record(&mut filming, recording, last_tick, args, console)?;
-        }
-        if let Some(path) = &args.png {
-            write::derived(path, &filming.shoot(last_tick).to_png())?;
-        }
-        Ok(())
+        film.skip_to(end);
+        Filming { film, theme, size, clock: if args.timestamp { Clock::Shown } else { Clock::Hidden } }
     }
 }
 
-/// Unless it is told where to stop, a film goes on until its last shot has been seen.
-fn last_tick(end: &Player, args: &Args, console: &mut Console) -> u32 {
-    let stop = end.run.tick();
-    if args.pause_at.is_some() || args.verify.is_some() || !end.is_finished() {
-        return stop;
+/// Each shoot comes with its player, once that has stopped.
+pub(super) fn write<'a>(
+    shoots: impl Iterator<Item = (Shoot<'a>, Player)>,
+    recording: Option<&Recording>,
+    args: &Args,
+    console: &mut Console,
+) -> Result<(), Problem> {
+    let mut sequence = None::<Sequence<'_>>;
+    for (shoot, end) in shoots {
+        let first_tick = args.from.unwrap_or(0);
+        let last_tick = shoot.last_tick(&end, args, console);
+        if first_tick > last_tick {
+            let [from, end] = [first_tick, last_tick].map(timestamp);
+            return Err(Problem::failure(format!(
+                "--from is {from}, and the run ends at {end}; give an earlier time, or a later --pause-at"
+            )));
+        }
+        let filming = shoot.into_filming(end, last_tick, args);
+        match &mut sequence {
+            Some(sequence) => sequence.then(filming, first_tick..=last_tick),
+            None => sequence = Some(Sequence::of(filming, first_tick..=last_tick)),
+        }
     }
-    let wanted = film::last_tick(end.run.scene(), stop);
-    let limit = args.limit.max(stop);
-    if wanted > limit {
-        console.warn(format!(
-            "the last shot lasts until {}, which is past the limit; raise it with --limit",
-            timestamp(wanted)
-        ));
+    let Some(mut sequence) = sequence else { return Ok(()) };
+    if let Some(path) = &args.storyboard {
+        let (sheet, count) =
+            sequence.storyboard().map_err(|cause| Problem::failure(format!("{}: {cause}", shown(path))))?;
+        write::derived(path, &sheet.to_png())?;
+        console.note(format!("Drew {} in {}", counted(count, "panel"), shown(path)));
     }
-    wanted.min(limit)
+    if let Some(path) = &args.captions {
+        write::derived(path, sequence.subtitles(subtitle_format(path)?).as_bytes())?;
+    }
+    if let Some(recording) = recording {
+        record(&mut sequence, recording, args, console)?;
+    }
+    if let (Some(path), Some(last)) = (&args.png, sequence.segments.last_mut()) {
+        write::derived(path, &last.filming.shoot(*last.ticks.end()).to_png())?;
+    }
+    Ok(())
 }
 
-pub(super) fn object_to_follow(scene: &Scene, id: &str) -> Result<EntityId, Problem> {
+fn object_to_follow(scene: &Scene, id: &str) -> Result<EntityId, Problem> {
     scene.find(id).ok_or_else(|| {
         let advice = advice(id, scene.objects().iter().map(|object| &*object.id));
         Problem::failure(format!("there is no object \"{}\" to follow; {advice}", excerpt(id)))
@@ -102,28 +145,21 @@ pub(super) fn object_to_follow(scene: &Scene, id: &str) -> Result<EntityId, Prob
 }
 
 fn record(
-    filming: &mut Filming<'_>,
+    sequence: &mut Sequence<'_>,
     recording: &Recording,
-    last_tick: u32,
     args: &Args,
     console: &mut Console,
 ) -> Result<(), Problem> {
-    let first_tick = args.from.unwrap_or(0);
-    if first_tick > last_tick {
-        let [from, end] = [first_tick, last_tick].map(timestamp);
-        return Err(Problem::failure(format!(
-            "--from is {from}, and the run ends at {end}; give an earlier time, or a later --pause-at"
-        )));
-    }
     let bar = batch::progress("Recording", 0);
-    let frames = recording.record(filming, first_tick..=last_tick, args.fps, |done, count| {
+    let frames = recording.record(sequence, args.fps, |done, count| {
         bar.set_length(count.into());
         bar.set_position(done.into());
         ControlFlow::Continue(())
     })?;
     bar.finish_and_clear();
-    let [width, height] = recording.size_for(args.size);
-    let resized = if [width, height] == args.size {
+    let size = sequence.opening().size;
+    let [width, height] = recording.size_for(size);
+    let resized = if [width, height] == size {
         String::new()
     } else {
         format!(", at {width}x{height}, since video has even sides")

@@ -15,9 +15,7 @@ const REPORT_SPACING: u32 = 20 * TICKS_PER_SECOND;
 
 /// The tick at which the film of a run ends, found by playing a copy of it at once.
 pub(crate) fn film_end(player: &Player) -> u32 {
-    let mut copy = player.clone();
-    copy.play(Until::Rest { limit: STRETCH }, |_| {});
-    film::last_tick(copy.run.scene(), copy.run.tick())
+    film::film_end(player, STRETCH)
 }
 
 /// A forecast that is being made. Dropping it stops the work.

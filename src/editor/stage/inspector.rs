@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::StageEditor;
-use crate::base::geometry::{Vec2, vec2, wrap_degrees};
+use crate::base::geometry::{Color, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, refuse};
 use crate::model::prop::{Material, Role};
@@ -39,6 +39,7 @@ enum Row {
     Fixed,
     Passable,
     On,
+    Color,
 }
 
 fn rows(object: &Object) -> Vec<Row> {
@@ -51,7 +52,8 @@ fn rows(object: &Object) -> Vec<Row> {
         ObjectKind::Stickman { facing, stance, .. } => {
             vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding, Row::Stance(stance), Row::On]
         }
-        ObjectKind::Terrain(_) | ObjectKind::Placeholder { .. } => shared.into(),
+        ObjectKind::Terrain(_) => [&shared[..], &[Row::Color]].concat(),
+        ObjectKind::Placeholder { .. } => shared.into(),
     }
 }
 
@@ -82,6 +84,9 @@ impl StageEditor {
             Row::Height(size) => Property::new("Height", size.y),
             Row::Holding => Property::new("Holding", self.attached()),
             Row::Mount => Property::new("Mount", self.attached()),
+            Row::Color => {
+                Property::new("Colour", self.terrain_color().map_or(NONE.into(), |color| color.to_string()))
+            }
             Row::Fixed => Property::new("Fixed", YesNo::of(object.fixing().is_fixed)),
             Row::Passable => Property::new("Passable", YesNo::of(object.fixing().is_passable)),
             Row::On => Property::new("On", self.scene.host_of(object).as_deref().unwrap_or(NONE)),
@@ -117,6 +122,7 @@ impl StageEditor {
             Row::Fixed => return self.set_flag(&object, "fixed", object.fixing().is_fixed, input),
             Row::Passable => return self.set_flag(&object, "passable", object.fixing().is_passable, input),
             Row::On => return self.put_on(&object, input),
+            Row::Color => return self.set_color(&object, input),
             Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, input.number(size.y)?)),
         }
@@ -127,6 +133,22 @@ impl StageEditor {
         let patch =
             self.scene.changing(object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"]));
         self.apply(&patch)
+    }
+
+    fn terrain_color(&self) -> Option<Color> {
+        self.scene.contents().scenery.terrain_colors.get(&self.selected?).copied()
+    }
+
+    fn set_color(&mut self, object: &Object, input: PropertyEdit<'_>) -> Outcome {
+        match input {
+            PropertyEdit::Typed(text) if ["", NONE].contains(&text.trim()) => {
+                self.remove_member(object, "color")
+            }
+            PropertyEdit::Typed(text) if Color::parse(text.trim()).is_some() => {
+                self.set_member(object, "color", json!(text.trim()))
+            }
+            _ => refuse("type a colour such as #8A6A4A, or none for earth and grass"),
+        }
     }
 
     fn set_flag(&mut self, object: &Object, key: &str, now: bool, input: PropertyEdit<'_>) -> Outcome {

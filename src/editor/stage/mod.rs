@@ -4,6 +4,7 @@
 //! under its policy, and the text follows what the run then says is authored.
 
 mod checking;
+mod dressing;
 mod forecasting;
 mod inspector;
 mod objects;
@@ -19,6 +20,7 @@ use serde_json::json;
 
 pub(crate) use crate::check::forecast::Bar;
 use checking::FullCheck;
+pub(crate) use dressing::Setting;
 pub(crate) use forecasting::film_end;
 pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;
@@ -30,7 +32,7 @@ use super::{Editor, OpenFile, Outcome, Workspace, refuse};
 use crate::base::words::keywords;
 use crate::json::{Diagnostic, Document, Error, Patch};
 use crate::model::scene::edits::Op;
-use crate::model::scene::{Assets, EntityId, Object, Scene, shots};
+use crate::model::scene::{Assets, EntityId, Object, Scene};
 use crate::review::changes::{self, Change};
 use crate::sim::{Actor, Notice, Player, QueueEntryId, Run, Timing, Until, take};
 use crate::sources::Locator;
@@ -337,16 +339,6 @@ impl StageEditor {
 
     pub fn carry_out(&mut self, plan: &Plan) -> Outcome {
         self.commit(&plan.text, plan.script.clone())
-    }
-
-    /// Puts a shot at the present time, in place of any that is there. The run's edits stay as they are.
-    pub fn set_shot(&mut self, shot: Option<&serde_json::Value>) -> Outcome {
-        let tick = self.run().tick();
-        let mut script = self.timeline.script();
-        let played = script.scene.contents();
-        let reading = Scene::read(&shots::with_shot(&played.document, tick, shot), played.assets.clone());
-        (script.scene, _) = reading.usable(self.file.path())?;
-        self.commit(&shots::with_shot(self.file.document(), tick, shot), script)
     }
 
     /// Where an action is in a figure's queue now.

@@ -77,6 +77,11 @@ impl Baker {
         (self.layers, self.order.slots)
     }
 
+    /// What follows is of another scene, whose groups are other things.
+    pub(super) fn change_scene(&mut self) {
+        self.by_group.clear();
+    }
+
     fn layer(&mut self, group: Group, reach: impl FnOnce() -> f64) -> usize {
         *self.by_group.entry(group).or_insert_with(|| {
             self.layers.push(Layer {
@@ -116,6 +121,7 @@ impl Baker {
         for nodes in nodes.filter(|nodes| nodes[0].id.group != Group::Sky) {
             let index = self.layer(nodes[0].id.group, || 0.0);
             painted.push(index);
+            let to_scene = if nodes[0].id.group.is_on_screen() { Transform::IDENTITY } else { to_scene };
             for node in nodes {
                 self.layers[index].add(moment, node, &to_scene, self.quality);
             }

@@ -101,6 +101,10 @@ impl<T: Copy + PartialEq> Steps<T> {
         }
     }
 
+    pub fn first(&self) -> T {
+        self.0[0].1
+    }
+
     /// Each value, with the time in ticks that it begins at. The first begins at zero.
     pub fn keys(&self) -> impl Iterator<Item = (f64, T)> {
         self.0.iter().map(|&(tick, value)| ((f64::from(tick) - LEAD).max(0.0), value))

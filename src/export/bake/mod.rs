@@ -1,7 +1,7 @@
 //! A film as layers of art with curves of keys, which another program can play without stickstage.
 //!
 //! It is made from each tick's drawing, so whatever is drawn is exported. Everything is in the scene's
-//! coordinates, under one camera.
+//! coordinates, under one camera, except for titles and the like, which are in the picture's.
 
 mod baker;
 mod curve;

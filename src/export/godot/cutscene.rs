@@ -9,7 +9,7 @@ use super::tscn::{ROOT, Tscn, Version};
 use super::value::{self, Names, float};
 use crate::drawing::Group;
 use crate::export::bake::{Figures, Layer, Quality, Reel};
-use crate::picture::Filming;
+use crate::picture::Sequence;
 
 /// A hand is at the end of five curves, whose errors together stay under half a pixel.
 pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures::Rigged };
@@ -17,24 +17,26 @@ pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures:
 const INTERPOLATION_OFF: u8 = 2;
 const MAX_Z_INDEX: usize = 4096;
 
-pub(super) fn cutscene(
-    name: &str,
-    filming: &mut Filming<'_>,
-    last_tick: u32,
-    links: &mut Links<'_>,
-) -> String {
-    let reel = Reel::bake(filming, 0..=last_tick, QUALITY);
+pub(super) fn cutscene(name: &str, sequence: &mut Sequence<'_>, links: &mut Links<'_>) -> String {
+    let reel = Reel::bake(sequence, QUALITY);
     let mut scene = Tscn::new(Version::Four, name, "Cutscene", "Node2D");
     let mut taken = Names::default();
     let names = layer_names(&reel.layers, &mut taken);
-    let [sky, camera, player] = ["Sky", "Camera2D", "AnimationPlayer"].map(|name| taken.take(name));
+    let [sky, camera, player, titles] =
+        ["Sky", "Camera2D", "AnimationPlayer", "Titles"].map(|name| taken.take(name));
 
     let mut writer = LayerWriter { scene: &mut scene, links: Some(links), tracks: Vec::new() };
-    writer.add_sky(&sky, reel.sky);
+    writer.add_sky(&sky, reel.sky.first());
+    if reel.layers.iter().any(|layer| layer.group.is_on_screen()) {
+        writer.scene.node(ROOT, &titles, "CanvasLayer");
+        // A card would cover the game before the cutscene is played.
+        writer.scene.set("visible", false);
+    }
     let stacking = Stacking::of(&reel);
     for &index in &stacking.tree_order {
         let layer = &reel.layers[index];
-        let node = writer.begin(&names[index], layer);
+        let parent = if layer.group.is_on_screen() { &titles } else { ROOT };
+        let node = writer.begin_in(parent, &names[index], layer);
         if stacking.is_painted[index] {
             writer.animate(
                 &node,
@@ -54,23 +56,24 @@ pub(super) fn cutscene(
 
     let mut tracks = writer.tracks;
     tracks.retain(|track| !track.keys.is_constant());
-    let ticks = [0.0, f64::from(reel.length)].map(|tick| (tick, float(tick, 0)));
+    let ticks = reel.run_ticks.keys().iter().map(|key| (key.tick, float(key.values[0], 2)));
     tracks.push(Track {
         path: ".:tick".into(),
-        keys: Keys { update: Update::Continuous, values: ticks.into() },
+        keys: Keys { update: Update::Continuous, values: ticks.collect() },
     });
     tracks.push(Track { path: ".:zoom".into(), keys: zooms.clone() });
     add_player(&mut scene, &player, &[Animation::of_ticks("run", tracks, reel.length)]);
 
     let source = include_str!("scripts/cutscene.gd")
         .replace("$Camera2D", &format!("${camera}"))
+        .replace("^\"Titles\"", &format!("^\"{titles}\""))
         .replace("$AnimationPlayer", &format!("${player}"));
     let script = scene.script(&source);
     scene.set_on_root("physics_interpolation_mode", INTERPOLATION_OFF);
     scene.set_on_root("script", script);
     scene.set_on_root("frame_size", value::call("Vector2", &reel.size.map(f64::from), 0));
     scene.set_on_root("zoom", zooms.first().unwrap_or_default());
-    let events: Vec<_> = reel.events.iter().map(|event| value::json(&json!(event))).collect();
+    let events: Vec<_> = reel.events.iter().map(|(_, event)| value::json(&json!(event))).collect();
     scene.set_on_root("metadata/events", format!("[{}]", events.join(",\n")));
     scene.finish()
 }
@@ -90,6 +93,9 @@ fn layer_names(layers: &[Layer], taken: &mut Names) -> Vec<String> {
         Group::Label(id) => taken.take(&of(id, "Label")),
         Group::Decoration(index) => taken.take(&format!("Scenery{index}")),
         Group::Impacts(tick) => taken.take(&format!("Impact{tick}")),
+        Group::Wall => taken.take("Wall"),
+        Group::Fade => taken.take("Fade"),
+        Group::Title(index) => taken.take(&format!("Title{index}")),
         _ => taken.take("Overlay"),
     };
     layers.iter().map(name).collect()

@@ -16,16 +16,16 @@ use super::tscn::Version;
 use crate::base::words::keywords;
 use crate::check;
 use crate::export::leftover::project_of;
-use crate::film::{self, Film, Overlay, Rehearsal, aspect};
+use crate::film::{Overlay, Rehearsal, aspect};
 use crate::fs::checksum::Comment;
 use crate::fs::paths::{from_here, place_of};
 use crate::json::{Diagnostic, Document};
 use crate::model::clip::Clip;
 use crate::model::prop::{NO_HULL, Prop};
 use crate::model::rig::Figure;
-use crate::model::scene::Scene;
+use crate::model::scene::{FrameSize, Scene};
 use crate::model::theme::{Bundled, FontFile, Theme};
-use crate::picture::{Clock, Filming};
+use crate::picture::{Clock, Filming, Sequence};
 use crate::project::problem::Problem;
 use crate::sim::{Player, Until};
 use crate::sources::Roots;
@@ -98,7 +98,7 @@ pub(crate) struct Exporter {
     pub version: Version,
     pub form: Form,
     /// The frame that shots are composed for.
-    pub size: [u32; 2],
+    pub size: FrameSize,
     /// The last tick that a cutscene may have.
     pub limit: u32,
     pub roots: Roots,
@@ -148,22 +148,24 @@ impl Exporter {
         warnings.extend(check::missing_glyphs(&scene.contents().document, theme));
         let start = Player::new(&scene);
         let mut player = start.clone();
-        let mut rehearsal = Rehearsal::new(&start.run);
-        let limit = if self.form == Form::Level { 0 } else { self.limit };
+        let size = scene.pixels(self.size);
+        let is_level = self.form == Form::Level;
+        let mut rehearsal = Rehearsal::new(&start, if is_level { 0 } else { self.limit }, aspect(size));
+        let limit = if is_level { 0 } else { rehearsal.cues.limit };
         player.play(Until::Rest { limit }, |moment| rehearsal.observe(moment.run, theme));
-        let wanted = film::last_tick(&scene, player.run.tick());
-        let is_cut_short = self.form == Form::Cutscene && (wanted > limit || !player.is_finished());
+        let wanted = rehearsal.cues.wanted_end(player.run.tick());
+        let ends_by_itself = player.is_finished() || scene.contents().presentation.duration.is_some();
+        let is_cut_short = !is_level && (wanted > limit || !ends_by_itself);
         let last_tick = wanted.min(limit);
-        let camera = rehearsal.finish(player, last_tick, aspect(self.size), theme, Overlay::Hidden);
-        let film = Film::new(start.clone(), camera, Overlay::Hidden);
-        let mut filming = Filming { film, theme, size: self.size, clock: Clock::Hidden };
+        let film = rehearsal.finish(player, last_tick, theme, Overlay::Hidden);
+        let mut sequence = Sequence::of(Filming { film, theme, size, clock: Clock::Hidden }, 0..=last_tick);
 
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = if scene.name().trim().is_empty() { &stem } else { scene.name() };
         let mut links = Links::new(&self.layout, &scene.contents().assets, project_of(file), output);
         let text = match self.form {
-            Form::Cutscene => cutscene(name, &mut filming, last_tick, &mut links),
-            Form::Level => level(name, &start.run, &mut filming, &mut links),
+            Form::Cutscene => cutscene(name, &mut sequence, &mut links),
+            Form::Level => level(name, &start.run, &mut sequence, &mut links),
         };
         Ok(Exported { needs: links.needs, is_cut_short, ..Exported::of(text, warnings) })
     }

@@ -81,14 +81,18 @@ impl LayerWriter<'_, '_> {
 
     /// Begins the node for a layer, which is its prop if it has nothing else. [`Self::add_content`] follows.
     pub fn begin(&mut self, name: &str, layer: &Layer) -> String {
+        self.begin_in(ROOT, name, layer)
+    }
+
+    pub fn begin_in(&mut self, parent: &str, name: &str, layer: &Layer) -> String {
         let (node, motion) = match (&layer.parts()[..], &layer.object_id) {
             ([part @ Part { mark: Mark::Prop(_), .. }], Some(_)) => {
-                (self.begin_part(ROOT, name, part), &layer.motion)
+                (self.begin_part(parent, name, part), &layer.motion)
             }
             ([part @ Part { mark: Mark::Prop(_), .. }], None) => {
-                (self.begin_part(ROOT, name, part), &part.motion)
+                (self.begin_part(parent, name, part), &part.motion)
             }
-            _ => (self.scene.node(ROOT, name, "Node2D"), &layer.motion),
+            _ => (self.scene.node(parent, name, "Node2D"), &layer.motion),
         };
         self.set_motion(&node, motion);
         node

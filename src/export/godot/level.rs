@@ -16,14 +16,14 @@ use crate::export::bake::Reel;
 use crate::model::rig::{Bone, Facing, Pose};
 use crate::model::scene::scenery::{Decoration, Depth};
 use crate::model::scene::{EntityId, Object, ObjectKind};
-use crate::picture::Filming;
+use crate::picture::Sequence;
 use crate::sim::Run;
 
 const PROCESS_DISABLED: u8 = 4;
 
-/// `run` is at time zero, and `filming` is of it.
-pub(super) fn level(name: &str, run: &Run, filming: &mut Filming<'_>, links: &mut Links<'_>) -> String {
-    let reel = Reel::bake(filming, 0..=0, QUALITY);
+/// `run` is at time zero, and `sequence` is of that moment.
+pub(super) fn level(name: &str, run: &Run, sequence: &mut Sequence<'_>, links: &mut Links<'_>) -> String {
+    let reel = Reel::bake(sequence, QUALITY);
     let mut scene = Tscn::new(Version::Four, name, "Level", "Node2D");
     let mut taken = Names::default();
     let names = taken.take_all(&Vec::from_iter(run.entities().iter().map(|object| &*object.id)));
@@ -38,7 +38,12 @@ pub(super) fn level(name: &str, run: &Run, filming: &mut Filming<'_>, links: &mu
         window,
     };
 
-    level.writer().add_sky(&taken.take("Sky"), reel.sky);
+    level.writer().add_sky(&taken.take("Sky"), reel.sky.first());
+    if let Some(wall) = reel.layers.iter().find(|layer| layer.group == Group::Wall) {
+        let mut writer = level.writer();
+        let node = writer.begin(&taken.take("Wall"), wall);
+        writer.add_content(&node, wall);
+    }
     level.add_scenery(Depth::Behind, &mut taken);
     for layer in reel.slots.iter().map(|slot| &reel.layers[slot.layer]) {
         if let Group::Entity(id) = layer.group

@@ -15,8 +15,9 @@ use crate::model::prop::{Material, Role};
 use crate::model::rig::Facing;
 use crate::model::scene::edits::OpKind;
 use crate::model::scene::expectation::{DEFAULT_WITHIN, EVENT_KEYS, NEVER_KEYS, OBJECT_KEYS};
+use crate::model::scene::presentation::{FADE_TICKS, FadeTarget, FrameShape, TITLE_TICKS, TitleKind};
 use crate::model::scene::scenery::{Depth, PARALLAXES};
-use crate::model::scene::shots::{AUTO, LONGEST_MOVE, ZOOMS};
+use crate::model::scene::shots::{AUTO, LONGEST_MOVE, SHAKES, SPEEDS, ShotSize, ZOOMS};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
     ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance,
@@ -163,7 +164,10 @@ fn keyed(keys: &[&str], required: &[&str]) -> Value {
 
 fn placed(role: ObjectRole) -> Value {
     match role {
-        ObjectRole::Terrain => object(&["template"], json!({"template": words::<Template>("Its shape")})),
+        ObjectRole::Terrain => object(
+            &["template"],
+            json!({"template": words::<Template>("Its shape"), "color": color_of("A plain colour in place of earth and grass")}),
+        ),
         ObjectRole::Area => object(&["size"], json!({"size": point("Width and height")})),
         ObjectRole::Prop => {
             let properties = json!({
@@ -229,13 +233,45 @@ fn expectation() -> Value {
 fn shot() -> Value {
     let id = || object_id("An ID", ObjectRole::ALL);
     let properties = json!({
-        "at": or(scene_time("When it begins"), 0),
         "follow": {"description": "Objects' IDs, or \"auto\"", "anyOf": [with(id(), json!({"examples": [AUTO]})), list(id())]},
         "position": point("The middle of the picture"),
+        "framing": or(words::<ShotSize>("How much it shows"), ShotSize::default()),
         "zoom": number("At 1, the picture is 720 px high", [*ZOOMS.start(), *ZOOMS.end()]),
         "move": or(number("Seconds that the move takes. 0 is a cut", [0.0, LONGEST_MOVE]), 0),
+        "shake": or(number("Pixels at 720p that the picture is knocked by as it begins", [*SHAKES.start(), *SHAKES.end()]), 0),
+        "speed": or(number("Below 1 is slow motion, until the next shot", [*SPEEDS.start(), *SPEEDS.end()]), 1),
     });
-    with(object(&[], properties), one_of(&["follow", "position"]))
+    let has_a_purpose =
+        ["follow", "position", "framing", "shake", "speed"].map(|key| json!({"required": [key]}));
+    let exclusive = json!({"anyOf": [{"required": ["follow", "position"]}, {"required": ["at", "when"]}]});
+    with(cued(&[], properties), json!({"anyOf": has_a_purpose, "not": exclusive}))
+}
+
+/// An object that begins at a time or on an event.
+fn cued(required: &[&str], properties: Value) -> Value {
+    let start = json!({
+        "at": or(scene_time("When it begins"), 0),
+        "when": described(trigger(), "It begins at the first such event, in place of `at`"),
+        "delay": or(scene_time("Seconds from that event to its beginning"), 0),
+    });
+    with(object(required, with(start, properties)), json!({"not": {"required": ["at", "when"]}}))
+}
+
+fn title() -> Value {
+    let properties = json!({
+        "duration": or(scene_time("How long it shows"), time::seconds(TITLE_TICKS)),
+        "text": text("Its words"),
+        "kind": or(words::<TitleKind>("How it is shown"), TitleKind::default()),
+    });
+    cued(&["text"], properties)
+}
+
+fn fade() -> Value {
+    let properties = json!({
+        "duration": or(scene_time("How long it takes"), time::seconds(FADE_TICKS)),
+        "to": or(words::<FadeTarget>("What it ends in"), FadeTarget::default()),
+    });
+    cued(&[], properties)
 }
 
 fn decoration() -> Value {
@@ -274,6 +310,11 @@ pub(super) fn scene() -> Value {
         "scene_name": text("The name that people see"),
         "lively": flag("Whether figures are drawn breathing and gesturing", true),
         "camera": {"description": "What recordings show", "anyOf": [{"const": AUTO}, list(shot())]},
+        "frame": or(words::<FrameShape>("The shape of its pictures"), FrameShape::default()),
+        "duration": scene_time("Where its film ends. Left out, when everything is over"),
+        "titles": described(list(title()), "Cards and captions"),
+        "fades": described(list(fade()), "Fades to black, and back"),
+        "wall": color_of("Makes it a room, with a wall in place of the sky"),
         "sky": {"description": "The background: one colour, or a gradient", "anyOf": [color_of("The sky"), gradient]},
         "scenery": described(list(decoration()), "Props that are only drawn"),
         "shadows": flag("Whether things cast shadows on the ground", false),

@@ -52,6 +52,11 @@ impl Animator {
         self.set(element, attribute, keys, default, false);
     }
 
+    /// An attribute that jumps from each value to the next.
+    pub fn switch(&self, element: &mut Element, attribute: &str, keys: Keys) {
+        self.set(element, attribute, keys, "", true);
+    }
+
     fn set(&self, element: &mut Element, attribute: &str, keys: Keys, default: &str, is_discrete: bool) {
         if let Some((_, first)) = keys.first().filter(|(_, first)| first != default) {
             element.set(attribute, first);

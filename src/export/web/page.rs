@@ -86,7 +86,12 @@ impl Screen<'_> {
     }
 
     fn events(&self) -> String {
-        let lines = timeline::lines(&self.reel.events);
+        let mut lines = Vec::new();
+        for together in self.reel.events.chunk_by(|(a, _), (b, _)| a == b) {
+            let tick = self.reel.first_tick + together[0].0;
+            let events = Vec::from_iter(together.iter().map(|(_, event)| event.clone()));
+            lines.extend(timeline::lines(&events).into_iter().map(|(_, line)| (tick, line)));
+        }
         let item = |(tick, line): &(u32, String)| {
             format!(
                 "<li><button data-tick=\"{tick}\"><time>{}</time> <bdi>{}</bdi></button>\n",

@@ -11,6 +11,7 @@ use crate::drawing::Lettering;
 use crate::export::bake::{Figures, Layer, Mark, Paint, Part, Quality, Reel};
 use crate::fs::output::RECORDING_STAMP;
 use crate::model::prop::Prop;
+use crate::model::scene::scenery::Sky;
 use crate::model::scene::time::TICKS_PER_SECOND;
 
 pub(crate) const QUALITY: Quality = Quality { tolerance: 0.4, figures: Figures::Morphed };
@@ -34,25 +35,33 @@ pub(super) fn svg(reel: &Reel, title: &str, prefix: &str) -> String {
         ids: BTreeMap::new(),
         props: BTreeMap::new(),
     };
-    let stage = writer.stage(reel);
+    let stage = writer.layers(reel, |layer| !layer.group.is_on_screen());
+    let titles = writer.layers(reel, |layer| layer.group.is_on_screen());
     let back = keys(&reel.center, |at| numbers(&[-at[0], -at[1]], reel.center.decimals()));
     let stage = animator.transformed(stage, "translate", back, "0 0");
     let stage = animator.transformed(stage, "scale", plain_keys(&reel.zoom), "1");
 
     let [width, height] = reel.size;
     let middle = numbers(&reel.size.map(|side| f64::from(side) / 2.0), 1);
-    let [top, bottom] = [reel.sky.top, reel.sky.bottom].map(rgb);
+    let stop = |offset: &str, color: fn(Sky) -> Color| {
+        let mut stop = Element::new("stop");
+        stop.set("offset", offset);
+        let keys = reel.sky.keys().map(|(tick, sky)| (tick, rgb(color(sky)))).collect();
+        animator.switch(&mut stop, "stop-color", keys);
+        stop.finish()
+    };
+    let stops = stop("0", |sky| sky.top) + &stop("1", |sky| sky.bottom);
     let title = xml(title);
     let definitions = writer.definitions;
     // The clip keeps the scene inside the frame when the picture is given a box of another shape.
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">
 <title>{title}</title>
-<defs><linearGradient id="{prefix}sky" x2="0" y2="1"><stop stop-color="{top}"/><stop offset="1" stop-color="{bottom}"/></linearGradient>
+<defs><linearGradient id="{prefix}sky" x2="0" y2="1">{stops}</linearGradient>
 <clipPath id="{prefix}frame"><rect width="{width}" height="{height}"/></clipPath>
 {definitions}</defs>
 <g clip-path="url(#{prefix}frame)"><rect width="{width}" height="{height}" fill="url(#{prefix}sky)"/>
-<g fill="none" stroke-linecap="round" stroke-linejoin="round" transform="translate({middle})">{stage}</g></g></svg>"##
+<g fill="none" stroke-linecap="round" stroke-linejoin="round"><g transform="translate({middle})">{stage}</g>{titles}</g></g></svg>"##
     )
 }
 
@@ -79,9 +88,9 @@ impl Writer<'_> {
         element
     }
 
-    fn stage(&mut self, reel: &Reel) -> String {
+    fn layers(&mut self, reel: &Reel, is_wanted: impl Fn(&Layer) -> bool) -> String {
         let mut painted = String::new();
-        for slot in &reel.slots {
+        for slot in reel.slots.iter().filter(|slot| is_wanted(&reel.layers[slot.layer])) {
             let layer = &reel.layers[slot.layer];
             let mut content = self.layer(layer);
             if layer.slot.keys().count() > 1 {

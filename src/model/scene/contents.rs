@@ -11,6 +11,7 @@ use super::event_rule::RuleEntry;
 use super::expectation::Expectation;
 use super::ids::ObjectsById;
 use super::object::Object;
+use super::presentation::Presentation;
 use super::scenery::Scenery;
 use super::shots::Shot;
 use crate::json::Document;
@@ -22,8 +23,9 @@ pub(crate) struct Contents {
     pub name: String,
     /// Whether figures are drawn breathing and gesturing.
     pub is_lively: bool,
-    /// In order of time. Without any, a picture is fitted to all the action.
+    /// In file order. Without any, a picture is fitted to all the action.
     pub shots: Vec<Shot>,
+    pub presentation: Presentation,
     pub scenery: Scenery,
     /// In file order, without those that are skipped.
     pub objects: Arc<ByEntity<Object>>,

@@ -93,8 +93,8 @@ impl Scene {
         self.0.hosts.get(&self.find(&object.id)?).map(|host| self.objects()[*host].id.to_string())
     }
 
-    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot or expectation that
-    /// names it. A rule that is left with nothing to do goes too.
+    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot, title, fade or
+    /// expectation that names it. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &SceneObject) -> Patch {
         let id = &*object.id;
         self.0.document.edit(|edit, root| {
@@ -113,6 +113,7 @@ impl Scene {
             }
             let removed_rules = remove_from_rules(edit, root, id);
             remove_from_shots(edit, root, id);
+            remove_cued_by(edit, root, id);
             remove_from_expectations(edit, root, id, &removed_rules);
         })
     }
@@ -249,12 +250,28 @@ fn remove_from_rules<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) -> Vec
 fn remove_from_shots<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
     for (shots, index, shot) in entries(root, "camera") {
         let Some(follow) = shot.get("follow") else { continue };
+        if is_cued_by(shot, id) {
+            continue;
+        }
         let followed: Vec<_> = follow.as_array().map_or(vec![follow], Iterator::collect);
         let is_removed = |node: &Node<'_>| node.as_str() == Some(id);
         if !followed.is_empty() && followed.iter().all(is_removed) {
             edit.remove(shots, index);
         } else if let Some(index) = followed.iter().position(is_removed) {
             edit.remove(follow, index);
+        }
+    }
+}
+
+fn is_cued_by(entry: Object<'_>, id: &str) -> bool {
+    names(entry.get("when"), &["source_id", "target_id"], id)
+}
+
+/// Removes the shots, titles and fades that wait for an event of an object.
+fn remove_cued_by<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
+    for (list, index, entry) in mentions::CUED_LISTS.into_iter().flat_map(|key| entries(root, key)) {
+        if is_cued_by(entry, id) {
+            edit.remove(list, index);
         }
     }
 }

@@ -15,6 +15,9 @@ use crate::json::{Node, Object};
 use crate::model::builtin::Builtin;
 use crate::model::prop::Hand;
 
+/// The lists of a scene whose entries may have a `when`.
+pub(crate) const CUED_LISTS: [&str; 3] = ["camera", "titles", "fades"];
+
 /// An object's `id`, as it is written.
 type ObjectId = String;
 /// A prop's `asset_id`: the name of a built-in one, or a path.
@@ -190,6 +193,9 @@ pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
         mentions.under(Some(expectation), &["object", "holding", "inside"]);
         mentions.under(expectation.child("event"), &ObjectMentions::PARTIES);
         mentions.under(expectation.child("never"), &ObjectMentions::PARTIES);
+    }
+    for cued in CUED_LISTS.into_iter().flat_map(|key| scene.children(key)) {
+        mentions.under(cued.child("when"), &ObjectMentions::PARTIES);
     }
     let mut found = mentions.0;
     for follow in scene.children("camera").filter_map(|shot| shot.get("follow")) {

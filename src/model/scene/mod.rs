@@ -22,6 +22,7 @@ pub(crate) mod mentions;
 mod named_action;
 mod object;
 mod parameter;
+pub(crate) mod presentation;
 mod read;
 mod read_action;
 mod reader;
@@ -31,6 +32,7 @@ mod seat;
 mod seating;
 pub(crate) mod shots;
 mod stacking;
+pub(crate) mod start;
 pub(crate) mod time;
 mod trigger;
 mod vocabulary;
@@ -54,6 +56,7 @@ pub(crate) use named_action::{NamedAction, Step};
 pub(crate) use object::{Object, ObjectKind, Template};
 pub use parameter::Pace;
 pub(crate) use parameter::{Argument, ObjectRef, Parameter, ParameterKind, Visual};
+pub(crate) use presentation::FrameSize;
 pub(crate) use read::MIN_SCALE;
 pub(crate) use role::ObjectRole;
 pub(crate) use seat::Seat;
@@ -63,7 +66,7 @@ pub(crate) use vocabulary::{EventKind, EventRoles, Reason};
 pub use vocabulary::{Posture, Stance};
 
 use crate::base::kind::FileKind;
-use crate::json::{Diagnostic, Document, Error, Findings, Node, Reading};
+use crate::json::{Diagnostic, Document, Error, Findings, Node, Reading, limits};
 use crate::sources::Roots;
 
 /// A scene as it was authored, with the assets that it uses. Clones share their data.
@@ -85,6 +88,16 @@ impl Scene {
     /// The IDs of its objects, in file order.
     pub fn object_ids(&self) -> impl Iterator<Item = &str> {
         self.objects().iter().map(|object| &*object.id)
+    }
+
+    /// The width and the height of a picture in the shape of its `frame`, whose shorter side has so many pixels.
+    pub fn frame_size(&self, short_side: u32) -> (u32, u32) {
+        let short_side = short_side.clamp(1, limits::IMAGE_SIDE);
+        self.pixels(FrameSize::ShortSide(short_side)).into()
+    }
+
+    pub(crate) fn pixels(&self, size: FrameSize) -> [u32; 2] {
+        self.0.presentation.frame.pixels(size)
     }
 
     pub(crate) fn open(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {

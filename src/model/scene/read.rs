@@ -25,7 +25,12 @@ const TOP_KEYS: &[&str] = &[
     "scene_name",
     "lively",
     "camera",
+    "frame",
+    "duration",
+    "titles",
+    "fades",
     "sky",
+    "wall",
     "scenery",
     "shadows",
     "impact_marks",
@@ -98,7 +103,8 @@ pub(super) fn scene(
     reader.check_emitters(&stickmen, root, &rules);
     let expectations = reader.expectations(root, &rules);
     let shots = reader.shots(root);
-    let scenery = reader.scenery(root);
+    let scenery = reader.scenery(root, of_role(ObjectRole::Terrain));
+    let presentation = reader.presentation(root);
     for finding in reader.action_ids.dangling() {
         reader.findings.push(finding);
     }
@@ -121,6 +127,7 @@ pub(super) fn scene(
         name,
         is_lively,
         shots,
+        presentation,
         scenery,
         objects: Arc::new(objects),
         rules,
@@ -195,7 +202,7 @@ impl Reader<'_> {
                 self.required(object, "template")
                     .and_then(|member| self.word(member))
                     .map(ObjectKind::Terrain),
-                &["template"],
+                &["template", "color"],
             ),
             ObjectRole::Prop => (
                 self.prop(object, assets),

@@ -1,8 +1,10 @@
-//! What a scene asks to have drawn that takes no part in it: a sky, decorations, shadows and marks.
+//! What a scene asks to have drawn that takes no part in it: a sky or a wall, decorations, shadows and marks.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::assets::is_path;
+use super::entity::EntityId;
 use super::lints;
 use super::reader::Reader;
 use crate::base::geometry::{Color, Transform, Vec2};
@@ -42,6 +44,10 @@ pub(crate) struct Decoration {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scenery {
     pub sky: Option<Sky>,
+    /// Indoors, it takes the place of the sky.
+    pub wall: Option<Color>,
+    /// Terrain that has one is plain, with no turf.
+    pub terrain_colors: BTreeMap<EntityId, Color>,
     /// Back to front.
     pub decorations: Vec<Decoration>,
     pub has_shadows: bool,
@@ -49,17 +55,29 @@ pub(crate) struct Scenery {
 }
 
 impl Reader<'_> {
-    pub(super) fn scenery(&mut self, root: Object<'_>) -> Scenery {
+    pub(super) fn scenery(&mut self, root: Object<'_>, terrain: Vec<(EntityId, Object<'_>)>) -> Scenery {
         let nodes = self.list(root, "scenery");
         let span = root.member("scenery").map_or(0..0, |member| member.key_span());
         let count = limits::count(nodes.len(), limits::SCENE_OBJECTS, "pieces of scenery", span);
         let nodes = if self.within_limit(count).is_some() { nodes } else { Vec::new() };
+        let sky = root.given_member("sky").and_then(|member| self.sky(member));
+        let wall = self.solid_color(root, "wall");
+        let colored =
+            terrain.into_iter().filter_map(|(id, entry)| Some((id, self.solid_color(entry, "color")?)));
         Scenery {
-            sky: root.given_member("sky").and_then(|member| self.sky(member)),
+            terrain_colors: colored.collect(),
+            sky: wall.map(|color| Sky { top: color, bottom: color }).or(sky),
+            wall,
             decorations: nodes.into_iter().filter_map(|node| self.decoration(node)).collect(),
             has_shadows: self.flag(root, "shadows"),
             marks_impacts: self.flag(root, "impact_marks"),
         }
+    }
+
+    fn solid_color(&mut self, holder: Object<'_>, key: &str) -> Option<Color> {
+        let member = holder.given_member(key)?;
+        let color = member.value.as_str().and_then(Color::parse).map(Color::opaque);
+        color.or_else(|| self.invalid(member, "a colour such as \"#8A6A4A\""))
     }
 
     fn sky(&mut self, member: Member<'_>) -> Option<Sky> {

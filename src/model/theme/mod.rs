@@ -98,6 +98,20 @@ impl Theme {
 
     /// The fonts for a component's text. `preset` overrides the component's own choice.
     pub fn font(&self, style: &Style, preset: Option<&str>) -> FontChain<'_> {
+        self.font_chain(style, preset, fonts::Spacing::Fixed)
+    }
+
+    /// Like [`Theme::font`], for a speech bubble.
+    pub fn speech_font(&self, style: &Style, preset: Option<&str>) -> FontChain<'_> {
+        self.font_chain(style, preset, fonts::Spacing::Proportional)
+    }
+
+    /// That of the standard bubble.
+    pub fn title_font(&self) -> FontChain<'_> {
+        self.speech_font(&self.bubble(None).style, None)
+    }
+
+    fn font_chain(&self, style: &Style, preset: Option<&str>, spacing: fonts::Spacing) -> FontChain<'_> {
         let presets = &self.fonts.presets;
         let path_of = |id: &str| presets.get(id).map_or("", |preset| &preset.path);
         let chosen = match preset.filter(|id| presets.contains_key(*id)) {
@@ -105,7 +119,7 @@ impl Theme {
             None if style.font_path.is_empty() => path_of(&style.font_preset),
             None => &style.font_path,
         };
-        self.font_files.chain(&[chosen, path_of("ui"), &self.fonts.ui_font, &self.fonts.emoji_font])
+        self.font_files.chain(&[chosen, path_of("ui"), &self.fonts.ui_font, &self.fonts.emoji_font], spacing)
     }
 }
 

@@ -34,8 +34,31 @@ pub(super) fn compare(old: &Value, new: &Value, changes: &mut Vec<Change>) {
     compare_by_id(What::Rule, "rules", [old, new], changes, |subject, old, new, changes| {
         changes.extend(subject.changed_fields(&rule_fields(old), &rule_fields(new)));
     });
-    let rest = |json| json::without(json, &["version", "scene_name", "expect", "objects", "rules"]);
+    let rest = |json| {
+        json::without(json, &["version", "scene_name", "expect", "objects", "rules", "titles", "fades"])
+    };
     json::compare(&rest(old), &rest(new), "", changes);
+    compare_in_order("title", "titles", [old, new], changes);
+    compare_in_order("fade", "fades", [old, new], changes);
+}
+
+/// Compares the lists under `key` in two scenes, whose items have no IDs.
+fn compare_in_order(noun: &str, key: &str, scenes: [&Value; 2], changes: &mut Vec<Change>) {
+    let [old, new] = scenes.map(|scene| items(&scene[key]));
+    for pairing in pairings(old, new) {
+        let index = pairing.index();
+        let subject = Subject { what: What::Scene, id: Some(key), name: format!("{noun} {index}") };
+        let found = match pairing {
+            Pairing::Added(_) => vec![subject.added(&new[index], "")],
+            Pairing::Removed(_) => vec![subject.removed(&old[index])],
+            Pairing::Moved { old, .. } => vec![subject.changed("index", &json!(old), &json!(index))],
+            Pairing::Changed { old: was, .. } => subject.changed_fields(&old[was], &new[index]),
+        };
+        for mut change in found {
+            change.index = Some(index);
+            changes.push(change);
+        }
+    }
 }
 
 fn items(list: &Value) -> &[Value] {

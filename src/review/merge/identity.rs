@@ -6,7 +6,7 @@ use super::pairing::{Element, Pairing};
 use super::place::ListKind;
 use super::sides::Versions;
 use crate::json::Node;
-use crate::model::scene::shots;
+use crate::model::scene::start;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Label<'a> {
@@ -117,7 +117,7 @@ pub(super) fn elements(list: Option<Node<'_>>, kind: ListKind) -> Vec<Element<'_
             ListKind::ById | ListKind::Anchors => {
                 Node::as_object(node).and_then(|it| it.get("id")).map(Node::fingerprint)
             }
-            ListKind::ByTime => shots::start_of(node).map(u128::from),
+            ListKind::ByTime => start::written_key(node),
             _ => None,
         };
         Element { node, fingerprint: Node::fingerprint(node), key }

@@ -10,7 +10,7 @@ pub(super) enum ListKind {
     Named,
     /// A list in which things have IDs.
     ById,
-    /// The camera's shots, which go by their times.
+    /// Shots, titles or fades, which go by their times or their events.
     ByTime,
     /// Shapes, which are drawn in order.
     Shapes,
@@ -62,6 +62,8 @@ impl Place {
             ("rules", true) => (ListKind::ById, "rule"),
             ("shapes", true) => (ListKind::Shapes, "shape"),
             ("camera", true) => (ListKind::ByTime, "shot"),
+            ("titles", true) => (ListKind::ByTime, "title"),
+            ("fades", true) => (ListKind::ByTime, "fade"),
             ("size" | "scale", _) => (ListKind::Extent, "item"),
             ("expect", true) => (ListKind::Other, "expectation"),
             ("action_queue" | "actions", _) => (ListKind::Steps, "action"),

@@ -3,12 +3,12 @@
 use super::artifact::Artifact;
 use super::gameplay;
 use crate::base::kind::FileKind;
-use crate::film::{self, Film, Overlay, Rehearsal, aspect};
+use crate::film::{Overlay, Rehearsal, aspect};
 use crate::model::clip::Clip;
 use crate::model::prop::Prop;
 use crate::model::rig::{Facing, Figure};
-use crate::model::scene::Scene;
 use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::{FrameSize, Scene};
 use crate::model::theme::Theme;
 use crate::picture::{self, ClipPreview, Clock, Filming, Preview, Sheets, TooMany};
 use crate::raster::Image;
@@ -18,7 +18,7 @@ use crate::sim::{History, Player, Until};
 /// Pixels along a thumbnail, and along each cell of a holding sheet.
 const SIZE: u32 = 256;
 const STRIP_SIZE: u32 = 128;
-const FRAME_SIZE: [u32; 2] = [640, 360];
+const FRAME_SIZE: FrameSize = FrameSize::ShortSide(360);
 const KEY_FRAMES: u32 = 4;
 /// A scene that is still moving is cut off after a minute.
 const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
@@ -90,27 +90,27 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
     let start = Player::new(scene);
     let mut player = start.clone();
     let mut history = History::default();
-    let mut rehearsal = Rehearsal::new(&start.run);
+    let size = scene.pixels(FRAME_SIZE);
+    let mut rehearsal = Rehearsal::new(&start, SCENE_TICKS, aspect(size));
     player.play(Until::Rest { limit: SCENE_TICKS }, |moment| {
         rehearsal.observe(moment.run, theme);
         history.extend(moment.events);
     });
-    let last_tick = film::last_tick(scene, player.run.tick()).min(SCENE_TICKS);
-    let camera = rehearsal.finish(player.clone(), last_tick, aspect(FRAME_SIZE), theme, Overlay::Shown);
+    let last_tick = rehearsal.cues.last_tick(player.run.tick()).min(SCENE_TICKS);
+    let mut cues = rehearsal.cues.listing();
+    if !cues.is_empty() {
+        cues.push('\n');
+    }
+    let film = rehearsal.finish(player.clone(), last_tick, theme, Overlay::Shown);
     // The first hash covers actions that have left no trace in the last one, such as speech that no frame shows.
     let first_line = format!("{FIRST_HASH}{}\n\n", start.run.state_hash());
-    let mut filming = Filming {
-        film: Film::new(start, camera, Overlay::Shown),
-        theme,
-        size: FRAME_SIZE,
-        clock: Clock::Shown,
-    };
+    let mut filming = Filming { film, theme, size, clock: Clock::Shown };
     let frames = (0..KEY_FRAMES).map(|index| Snapshot {
         artifact: Artifact::Picture(filming.shoot(last_tick * index / (KEY_FRAMES - 1))),
         subject: Subject::Frame,
     });
     let timeline = Snapshot {
-        artifact: Artifact::Text(first_line + &summary::text(&player.run, &history)),
+        artifact: Artifact::Text(first_line + &cues + &summary::text(&player.run, &history)),
         subject: Subject::Timeline,
     };
     frames.chain([timeline]).collect()

@@ -7,15 +7,14 @@ use super::state::{StageScreen, Viewfinder};
 use crate::base::geometry::{snap, tidy};
 use crate::editor::stage::{Mode, film_end};
 use crate::editor::{Outcome, refuse};
-use crate::film::{Camera, FULL_HEIGHT, Overlay};
+use crate::film::{Camera, FULL_HEIGHT, Overlay, Rehearsal};
 use crate::model::scene::shots::ZOOMS;
+use crate::model::scene::start::Start;
 use crate::model::scene::time;
 use crate::model::theme::Theme;
 use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
-/// The width of the recorder's frames over their height.
-const ASPECT: f64 = 16.0 / 9.0;
 /// Seconds that the camera takes to move to a shot that is not a cut.
 const EASED_MOVE: f64 = 0.8;
 
@@ -25,8 +24,8 @@ impl StageScreen {
         self.editor.set_mode(Mode::Direct);
         let tick = self.editor.run().tick();
         let visible = self.viewport.visible();
-        // The shot is the largest 16:9 part of the view.
-        let height = visible.size().y.min(visible.size().x / ASPECT);
+        // The shot is the largest part of the view that has the frame's shape.
+        let height = visible.size().y.min(visible.size().x / self.frame_aspect());
         let zoom = tidy(snap(FULL_HEIGHT / height, 0.01)).clamp(*ZOOMS.start(), *ZOOMS.end());
         let position = visible.center().snapped(1.0).to_json();
         let cut = json!({"at": time::short_seconds(tick), "position": position, "zoom": zoom});
@@ -36,7 +35,7 @@ impl StageScreen {
                 cx.say(format!("{said} at {}", time::timestamp(tick)))
             }
         };
-        if self.editor.scene().contents().shots.iter().all(|shot| shot.at != tick) {
+        if self.editor.scene().contents().shots.iter().all(|shot| shot.start != Start::At(tick)) {
             return put(Some(cut), "The camera cuts to this view")(self, cx);
         }
         let mut eased = cut.clone();
@@ -46,6 +45,10 @@ impl StageScreen {
             .item('m', "Move to this view", put(Some(eased), "The camera moves to this view"))
             .item('x', "Delete the shot", put(None, "There is no shot"));
         cx.ask(menu.cancel())
+    }
+
+    fn frame_aspect(&self) -> f64 {
+        self.editor.scene().contents().presentation.frame.aspect()
     }
 
     pub(super) fn toggle_viewfinder(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
@@ -67,18 +70,20 @@ impl StageScreen {
         if self.viewport.is_user_adjusted || self.editor.mode() == Mode::Edit {
             self.viewfinder = None;
         }
+        let aspect = self.frame_aspect();
         let Some(viewfinder) = &mut self.viewfinder else { return };
         let text = self.editor.scene().contents().document.text();
         if viewfinder.text != text {
             let player = self.editor.timeline.replay();
-            let track = match Camera::of_scene(&player, film_end(&player), ASPECT, theme, Overlay::Hidden) {
-                Camera::Directed(track) => Some(track),
-                _ => None,
-            };
+            let track =
+                match Rehearsal::film(&player, film_end(&player), aspect, theme, Overlay::Hidden).camera {
+                    Camera::Directed(track) => Some(track),
+                    _ => None,
+                };
             *viewfinder = Viewfinder { text: text.into(), track };
         }
         if let Some(track) = &viewfinder.track {
-            self.viewport.show_exactly(track.at(self.editor.run().tick()).bounds(ASPECT));
+            self.viewport.show_exactly(track.at(self.editor.run().tick()).bounds(aspect));
         }
     }
 }

@@ -37,6 +37,7 @@ pub(in crate::tui) enum Command {
     Nudge(Vec2),
     StepSize,
     Findings,
+    Film,
     Fullscreen,
     Build(BuildCommand),
     Direct(DirectCommand),

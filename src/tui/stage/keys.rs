@@ -201,6 +201,7 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
             bind("space", &[PlayPause], "", "Play or pause"),
             bind("p", &[Mode(Mode::Play)], "", "Play"),
             bind("esc", &[Escape], "", "Deselect"),
+            bind("F", &[Film], "", "Sky, scenery, titles and fades"),
             bind("!", &[Findings], "", "List the findings"),
         ],
     },

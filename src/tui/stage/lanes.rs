@@ -8,6 +8,7 @@ use super::command::{Command, Panel, TimeCommand};
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::stage::Bar;
+use crate::model::scene::start::Start;
 use crate::model::scene::time::timestamp;
 use crate::model::scene::{Action, EntityId, Pace, RuleEntry, Scene};
 use crate::sim::{Ending, EventKind};
@@ -101,8 +102,17 @@ impl StageScreen {
         for edit in timeline.run().edits().iter().chain(timeline.player.upcoming()) {
             cells[column(edit.tick)] = ("◆", look.warning);
         }
-        for shot in self.editor.scene().contents().shots.iter().filter(|shot| shot.at <= span) {
-            cells[column(shot.at)] = ("▼", look.accent);
+        for shot in self.editor.scene().contents().shots.iter() {
+            let tick = match &shot.start {
+                Start::At(tick) => Some(*tick),
+                Start::When { trigger, delay } => {
+                    let event = timeline.played.events.iter().find(|event| event.matches(trigger));
+                    event.map(|event| event.tick() + delay)
+                }
+            };
+            if let Some(tick) = tick.filter(|tick| *tick <= span) {
+                cells[column(tick)] = ("▼", look.accent);
+            }
         }
         cells[now] = ("●", look.selected);
         for (sign, style) in cells {

@@ -12,6 +12,7 @@ mod direct;
 mod direct_panes;
 mod draft;
 mod edit_panes;
+mod film_menu;
 mod framing;
 mod keys;
 mod labels;
@@ -135,6 +136,7 @@ impl Screen for StageScreen {
             Command::Nudge(direction) => self.nudge(direction, cx.env.settings.grid())?,
             Command::StepSize => self.step = if self.step >= 100.0 { 1.0 } else { self.step * 10.0 },
             Command::Findings => self.findings(cx)?,
+            Command::Film => self.show_film_menu(cx)?,
             Command::Fullscreen => self.toggle_fullscreen(),
             Command::Build(command) => self.build_command(command, cx)?,
             Command::Direct(command) => self.direct_command(command, cx)?,

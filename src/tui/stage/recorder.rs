@@ -8,15 +8,17 @@ use std::thread;
 
 use super::state::StageScreen;
 use crate::base::escape::{portable, shown};
-use crate::base::words::counted;
+use crate::base::words::{Keyword, counted};
 use crate::editor::stage::{Mode, film_end};
 use crate::editor::{Outcome, refuse};
 use crate::export::frame_rate::FrameRate;
 use crate::export::recording::Recording;
-use crate::film::{self, Overlay};
+use crate::film::{CueSheet, Overlay};
+use crate::model::scene::FrameSize;
+use crate::model::scene::presentation::FrameShape;
 use crate::model::scene::time::{self, timestamp};
 use crate::model::theme::Theme;
-use crate::picture::{Clock, Filming};
+use crate::picture::{Clock, Filming, Sequence};
 use crate::sim::Player;
 use crate::tui::context::Context;
 use crate::tui::dialog::{Answers, Choice, Form, Listing};
@@ -24,7 +26,7 @@ use crate::tui::env::{Job, Progress};
 use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 
 const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm", "html", "svg"];
-/// The heights of 16:9 frames to choose from.
+/// The short sides of the frames to choose from.
 const HEIGHTS: [&str; 3] = ["540", "720", "1080"];
 const RATE: FrameRate = FrameRate::whole(30);
 /// Typed for a time, it is where the film ends.
@@ -51,7 +53,8 @@ fn answered_request(answers: &Answers<'_>) -> Outcome<Request> {
     }
     let height = answers.of("Size").parse().unwrap_or(540);
     let clock = if answers.of("Clock") == "Shown" { Clock::Shown } else { Clock::Hidden };
-    Ok(Request { size: [height * 16 / 9, height], clock, from, to })
+    let shape = FrameShape::parse(answers.of("Frame")).unwrap_or_default();
+    Ok(Request { size: shape.pixels(FrameSize::ShortSide(height)), clock, from, to })
 }
 
 impl StageScreen {
@@ -63,7 +66,9 @@ impl StageScreen {
         }
         self.editor.set_mode(Mode::Direct);
         let forecast = &self.editor.timeline.forecast;
-        let last_tick = film::last_tick(self.editor.scene(), forecast.end).max(self.editor.run().tick());
+        let last_tick = CueSheet::of(&self.editor.timeline.replay(), forecast.end).wanted_end(forecast.end);
+        let is_fixed = self.editor.scene().contents().presentation.duration.is_some();
+        let last_tick = if is_fixed { last_tick } else { last_tick.max(self.editor.run().tick()) };
         if forecast.is_complete && last_tick <= 1 {
             return refuse("there is nothing to record yet; give a figure something to do");
         }
@@ -88,7 +93,9 @@ impl StageScreen {
         };
         let form = form.text("From", &timestamp(0)).text("To", &to);
         let form = form.choices("Size", HEIGHTS.map(|height| choice(height, "p")).into(), HEIGHTS[0]);
-        cx.ask(form.choices("Clock", vec![choice("Hidden", ""), choice("Shown", "")], "Hidden"))
+        let form = form.choices("Clock", vec![choice("Hidden", ""), choice("Shown", "")], "Hidden");
+        let shapes = FrameShape::NAMES.iter().map(|shape| choice(shape, "")).collect();
+        cx.ask(form.choices("Frame", shapes, self.editor.scene().contents().presentation.frame.name()))
     }
 
     /// Films in the background.
@@ -114,10 +121,11 @@ fn make_film(
     progress: &Progress,
 ) -> Outcome<String> {
     let Request { size, clock, from, to } = request;
-    let to = to.unwrap_or_else(|| film_end(&player).max(from));
+    let end = film_end(&player);
+    let to = to.unwrap_or(end.max(from));
     let is_stopped = || progress.is_stopped.load(Ordering::Relaxed);
-    let mut filming = Filming { clock, ..Filming::fitted(player, to, theme, size, Overlay::Hidden) };
-    let recorded = recording.record(&mut filming, from..=to, RATE, |done, count| {
+    let filming = Filming { clock, ..Filming::fitted(player, to.max(end), theme, size, Overlay::Hidden) };
+    let recorded = recording.record(&mut Sequence::of(filming, from..=to), RATE, |done, count| {
         progress.percent.store(done * 100 / count, Ordering::Relaxed);
         if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

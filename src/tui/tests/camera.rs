@@ -48,3 +48,31 @@ fn a_recording_shows_its_progress_and_can_be_stopped() {
     let message = session.app.env.jobs.pop().unwrap().thread.join().unwrap().unwrap();
     assert!(message.starts_with("Stopped") && !session.path("scenes/long.gif").exists(), "{message}");
 }
+
+#[test]
+fn the_film_menu_sets_the_backdrop_and_the_frame_and_leaves_the_other_keys_alone() {
+    let mut session = Session::open(GREETING);
+    session.keys("F b").typing("blue").keys("enter").shows("Sky takes a colour").keys("esc");
+    session.keys("F b").typing("#87CEEB").keys("down down down right enter ctrl-s");
+    let scene = session.saved(GREETING);
+    assert_eq!(scene["sky"], json!({"top": "#87CEEB", "bottom": "#87CEEB"}));
+    assert_eq!(scene["frame"], "9:16");
+    assert!(scene.get("wall").is_none() && scene.get("duration").is_none());
+    session.keys("d V").shows("[9:16]");
+}
+
+#[test]
+fn the_film_menu_adds_edits_and_deletes_titles_fades_and_scenery() {
+    let mut session = Session::open(GREETING);
+    session.keys("d").go_to("2").keys("F t").typing("Later").keys("down right enter F f enter F s enter");
+    let scene = session.keys("ctrl-s").saved(GREETING);
+    assert_eq!(scene["titles"], json!([{"at": 2.0, "duration": 2, "text": "Later", "kind": "caption"}]));
+    assert_eq!(scene["fades"], json!([{"at": 2.0, "duration": 1, "to": "black"}]));
+    assert!(scene["scenery"][0]["asset_id"].is_string());
+
+    let title = "F down down down down enter";
+    session.keys(title).shows("Later, at 2").keys("e").typing(" on").keys("enter ctrl-s");
+    assert_eq!(session.saved(GREETING)["titles"][0]["text"], "Later on");
+    assert_eq!(session.keys(title).keys("x ctrl-s").saved(GREETING)["titles"], json!([]));
+    assert_eq!(session.keys("u u ctrl-s").saved(GREETING), scene);
+}

@@ -66,6 +66,8 @@ const WRITERS: &[Writer] = &[
     writer("simulate a.scene --size 64 --record out", "out/frame_000000.png", InFolder),
     writer("simulate a.scene --record {}", "out.html", Named),
     writer("simulate a.scene --record {}", "out.svg", Named),
+    writer("simulate a.scene --captions {}", "out.vtt", Named),
+    writer("simulate a.scene --storyboard {}", "out.png", Named),
     writer("export godot a.scene -o {}", "out.tscn", Named),
     writer("export svg a.prop -o {}", "out.svg", Named),
     writer("export godot a.prop -o {}", "out.tscn", Named),

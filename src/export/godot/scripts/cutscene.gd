@@ -10,7 +10,7 @@ signal finished
 @export var frame_size := Vector2.ONE
 ## The animation sets this to the camera's zoom for that picture.
 @export var zoom := Vector2.ONE
-## The animation sets this to the time, in sixtieths of a second.
+## The animation sets this to the time of the scene, in sixtieths of a second.
 @export var tick := 0.0
 
 var _next_event := 0
@@ -20,6 +20,8 @@ var _is_skipping := false
 
 @onready var _camera: Camera2D = $Camera2D
 @onready var _player: AnimationPlayer = $AnimationPlayer
+## Cards, captions and fades, if there are any.
+@onready var _titles: CanvasLayer = get_node_or_null(^"Titles")
 
 
 func _ready() -> void:
@@ -64,6 +66,8 @@ func _on_started(_animation: StringName) -> void:
 	_is_over = false
 	if _player.current_animation_position == 0.0:
 		_next_event = 0
+	if _titles:
+		_titles.show()
 	if not _camera.is_current():
 		_earlier_camera = get_viewport().get_camera_2d()
 		_camera.enabled = true
@@ -96,9 +100,15 @@ func _give_camera_back() -> void:
 		_earlier_camera.make_current()
 	_earlier_camera = null
 	_camera.enabled = false
+	if _titles:
+		_titles.hide()
 
 
 func _fit_camera() -> void:
 	if is_inside_tree():
 		var room := get_viewport_rect().size / frame_size
-		_camera.zoom = zoom * maxf(minf(room.x, room.y), 0.001)
+		var fit := maxf(minf(room.x, room.y), 0.001)
+		_camera.zoom = zoom * fit
+		if _titles:
+			_titles.scale = Vector2.ONE * fit
+			_titles.offset = (get_viewport_rect().size - frame_size * fit) / 2.0

@@ -60,6 +60,21 @@ impl FontFile {
 /// --layout-features=ccmp,mark,mkmk --name-IDs=*`.
 const NOTO_SANS_MONO: &[u8] = include_bytes!("NotoSansMono-Subset.ttf");
 
+/// For speech and titles. It was cut from Inter by `pyftsubset --no-hinting --layout-features=ccmp,kern,mark,mkmk
+/// --unicodes=U+20-7E,U+A0-24F,U+2B0-52F,U+1E00-1EFF,U+2010-2027,U+2030-203A,U+20A9-20BF,U+2116,U+2122,U+2212
+/// --name-IDs=*` and `fonttools varLib.instancer wght=600 opsz=14 --remove-overlaps --update-name-table`. Godot's
+/// distance fields need outlines that don't overlap.
+const INTER: &[u8] = include_bytes!("Inter-SemiBold-Subset.ttf");
+
+static PROPORTIONAL: LazyLock<Option<FontFile>> = LazyLock::new(|| FontFile::new(INTER));
+
+/// Which of the embedded fonts comes first.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spacing {
+    Fixed,
+    Proportional,
+}
+
 static EMBEDDED: LazyLock<Vec<FontFile>> = LazyLock::new(|| {
     [HACK_REGULAR, NOTO_EMOJI_REGULAR, NOTO_SANS_MONO].into_iter().filter_map(FontFile::new).collect()
 });
@@ -145,8 +160,9 @@ impl FontFiles {
         hasher.digest128()
     }
 
-    pub fn chain(&self, paths: &[&str]) -> FontChain<'_> {
+    pub fn chain(&self, paths: &[&str], spacing: Spacing) -> FontChain<'_> {
         let loaded = paths.iter().filter_map(|path| self.0.get(*path));
-        FontChain(loaded.chain(&*EMBEDDED).filter_map(FontFile::font).collect())
+        let proportional = if spacing == Spacing::Proportional { PROPORTIONAL.as_ref() } else { None };
+        FontChain(loaded.chain(proportional).chain(&*EMBEDDED).filter_map(FontFile::font).collect())
     }
 }
