@@ -100,12 +100,14 @@ impl Composer {
     /// A picture of a height around bounds that are already padded. If they don't fit, their top stays in view.
     pub fn framing(&self, padded: Rect, height: f64) -> Framing {
         let spare = height - padded.size().y;
-        let bottom = match self.size {
-            _ if spare < 0.0 => padded.min.y + height,
-            ShotSize::Close | ShotSize::Medium => padded.max.y + spare * 0.6,
-            ShotSize::Full | ShotSize::Wide => {
-                (padded.max.y + spare * 0.3).min(self.floor_bottom.max(padded.max.y))
-            }
+        let share_below = match self.size {
+            ShotSize::Close | ShotSize::Medium => 0.6,
+            ShotSize::Full | ShotSize::Wide => 0.3,
+        };
+        let bottom = if spare < 0.0 {
+            padded.min.y + height
+        } else {
+            (padded.max.y + spare * share_below).min(self.floor_bottom.max(padded.max.y))
         };
         Framing { center: vec2(padded.center().x, bottom - height / 2.0), height }
     }
