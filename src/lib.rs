@@ -80,7 +80,7 @@ pub use model::prop::{
     AllowedHands, Anchor, Collider, Geometry, Hand, Material, Prop, Role, Shape, Stroke, normalize,
     normalize_lossy,
 };
-pub use model::rig::{Bone, Facing};
+pub use model::rig::{Bone, Facing, Mood};
 pub use model::scene::{ActionKind, Pace, Part, Posture, Scene, Stance, SwingStyle, Trajectory, TriggerKind};
 pub use picture::thumbnail;
 pub use raster::Image;

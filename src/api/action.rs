@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::trigger::Trigger;
 use crate::base::geometry::{Color, Vec2};
 use crate::model::prop::Hand;
-use crate::model::rig::Facing;
+use crate::model::rig::{Facing, Mood};
 use crate::model::scene::{ActionKind, Pace, Part, SwingStyle, Trajectory};
 
 /// Something for a stickman to do.
@@ -174,6 +174,16 @@ impl Action {
         Self::new(ActionKind::Stand)
     }
 
+    /// Changes its mood until the next `emote`. It takes no time, unless it is given a [`duration`](Self::duration).
+    pub fn emote(mood: Mood) -> Self {
+        Self::new(ActionKind::Emote).mood(mood)
+    }
+
+    /// The mood that a `speak` is said in.
+    pub fn mood(self, mood: Mood) -> Self {
+        self.with("mood", json!(mood))
+    }
+
     /// A name that its events have as [`action_id`](crate::Event::action_id). For any action.
     pub fn id(self, id: &str) -> Self {
         self.with("id", id)
@@ -209,7 +219,7 @@ impl Action {
         self.with("at", seconds)
     }
 
-    /// Seconds. For `speak`, `use_prop` and `play`.
+    /// Seconds. For `speak`, `use_prop`, `play` and `emote`.
     pub fn duration(self, seconds: f64) -> Self {
         self.with("duration", seconds)
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::{Anchor, Hand, Prop};
-use crate::model::rig::{Bone, Facing};
+use crate::model::rig::{Bone, Facing, Mood};
 use crate::model::scene::{ActionKind, Posture, Stance};
 use crate::sim::{Actor, Ending, Outcome, Run, Status};
 
@@ -73,6 +73,11 @@ impl<'a> Figure<'a> {
     /// Whether it stands, sits, crouches or lies, or is on its way to that.
     pub fn stance(&self) -> Stance {
         self.actor.body.stance()
+    }
+
+    /// The mood that it shows: that of its line or its clip, or else the one that it was last given.
+    pub fn mood(&self) -> Mood {
+        self.actor.mood()
     }
 
     /// Which way it looks.

@@ -14,7 +14,7 @@ use super::queue::{MAX_WAITING, Queue, Refusal};
 use super::route::Planner;
 use super::strikes::{Shove, Strikes};
 use super::turning::Turning;
-use crate::model::rig::Pose;
+use crate::model::rig::{Mood, Pose};
 use crate::model::scene::edits::QueueOp;
 use crate::model::scene::{Action, AnchorIndex, EntityId, NamedAction, Reason, Speech, Step, Trigger};
 
@@ -41,16 +41,19 @@ pub(crate) struct Actor {
     has_turn: bool,
     /// The anchor that it casts a beam from in this tick.
     emitter: Option<AnchorIndex>,
+    /// The mood that it has when no line or clip gives it another.
+    lasting_mood: Mood,
     liveliness: Liveliness,
     pub(super) turning: Turning,
 }
 
-hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, liveliness, turning });
+hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, lasting_mood, liveliness, turning });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
         Self {
             turning: Turning::of(&body),
+            lasting_mood: body.figure.mood,
             body,
             queue: Queue::new(steps),
             beam: None,
@@ -98,6 +101,14 @@ impl Actor {
         })
     }
 
+    /// That of its line, or else of its clip, or else its lasting one.
+    pub fn mood(&self) -> Mood {
+        let of_line = self.speech().and_then(|speech| speech.mood);
+        let of_clip = self.running.as_ref().and_then(|running| running.mood(self.body.facing));
+        let of_background = self.background_clip.as_ref().and_then(BackgroundClip::mood);
+        of_line.or(of_clip).or(of_background).unwrap_or(self.lasting_mood)
+    }
+
     /// What a rule has the figure doing now, if anything, and then what rules have lined up.
     pub fn reactive(&self) -> impl Iterator<Item = &Action> {
         let running = if self.queue.active().is_none() { self.running.as_ref() } else { None };
@@ -113,6 +124,7 @@ impl Actor {
         around: &mut Surroundings<'_>,
     ) {
         let Orders { takeover, overlay } = std::mem::take(&mut self.orders);
+        let overlay = self.without_emotes(overlay, &mut around.log);
         self.show_overlay(overlay, &mut around.log);
         self.take_over(takeover, around);
 
@@ -162,6 +174,9 @@ impl Actor {
         while !waits_to_speak(self)
             && let Some(action) = self.queue.start_next(log.tick - 1)
         {
+            if let Action::Emote(emote) = &*action {
+                self.lasting_mood = emote.mood;
+            }
             if !action.is_background() {
                 log.add_for_action(EventKind::ActionStarted, self.object(), &action);
                 self.running = Some(RunningAction::new(action));
@@ -175,6 +190,10 @@ impl Actor {
     /// Returns what the queue notes of it. Its events come when it really starts and ends.
     fn start_in_background(&mut self, action: NamedAction, log: &mut Log<'_>) -> Ending {
         let object = self.object();
+        if let Action::Emote(_) = &*action {
+            report_instant(object, &action, log);
+            return Ending::Done;
+        }
         let Action::Play(request) = &*action else {
             if self.overlay.is_empty() {
                 log.add_for_action(EventKind::ActionStarted, object, &action);
@@ -198,6 +217,17 @@ impl Actor {
         if let Some(clip) = self.background_clip.take() {
             log.add_for_action(EventKind::ActionInterrupted, self.object(), &clip.action);
         }
+    }
+
+    /// Carries out the emotes among what rules ask of it without interrupting it, and returns the rest.
+    fn without_emotes(&mut self, mut actions: Vec<NamedAction>, log: &mut Log<'_>) -> Vec<NamedAction> {
+        actions.retain(|action| {
+            let Action::Emote(emote) = &**action else { return true };
+            self.lasting_mood = emote.mood;
+            report_instant(self.object(), action, log).is_aside = true;
+            false
+        });
+        actions
     }
 
     /// Starts the next bubble. New ones replace any that are showing or waiting.
@@ -336,6 +366,12 @@ fn report_end<'a>(
             if kind == EventKind::ActionFailed { ending.reason() } else { None };
     }
     log.add_for_action(EventKind::ActionFinished, actor, action)
+}
+
+/// For an action that takes no time. Returns the `action_finished` event.
+fn report_instant<'a>(actor: EntityId, action: &NamedAction, log: &'a mut Log<'_>) -> &'a mut Event {
+    log.add_for_action(EventKind::ActionStarted, actor, action);
+    report_end(Ending::Done, actor, action, log)
 }
 
 /// The actors before and after the one that acts.

@@ -203,7 +203,11 @@ fn keys(event: &Event) -> impl Iterator<Item = Key> {
         .flatten()
 }
 
-/// Whether a rule's action only shows a bubble, over whatever the figure is doing.
+/// Whether a rule's action only shows a bubble or changes the mood, over whatever the figure is doing.
 fn is_overlay(action: &Action) -> bool {
-    matches!(action, Action::Speak(speech) if !speech.stop_current)
+    match action {
+        Action::Speak(speech) => !speech.stop_current,
+        Action::Emote(emote) => emote.ticks.is_none(),
+        _ => false,
+    }
 }

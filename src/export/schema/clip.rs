@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::parts::{described, flag, list, number, object, or, text, version, with, words};
 use crate::base::words::Keyword;
 use crate::model::clip::{DEFAULT_RELEASE, Ease, Limb, MAX_DEGREES, MAX_LEGS, MAX_SECONDS, PosePart};
+use crate::model::rig::Mood;
 
 fn part(part: PosePart) -> Value {
     let angle = |description| number(description, [-MAX_DEGREES, MAX_DEGREES]);
@@ -38,6 +39,7 @@ pub(super) fn clip() -> Value {
         "time": seconds("Seconds from the start, later than the key before"),
         "ease": or(words::<Ease>("How the way to this key is covered"), Ease::default()),
         "pose": described(pose, "The parts that this key moves"),
+        "mood": words::<Mood>("It shows from the move to this key, until another key has one or the clip ends"),
     });
     let keys = list(object(&["time", "pose"], key));
     let properties = json!({

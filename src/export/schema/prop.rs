@@ -11,7 +11,7 @@ use crate::json::limits;
 use crate::model::prop::{
     AllowedHands, Anchor, Collision, Field, Material, RADIANS, Role, ShapeKey, Z_RANGE,
 };
-use crate::model::rig::{Figure, MAX_LENGTH};
+use crate::model::rig::{Figure, MAX_LENGTH, Mood};
 
 /// A shape's point may also be `[x, y]`, or the text that Godot makes of a vector.
 fn shape_point(description: &str) -> Value {
@@ -117,6 +117,7 @@ pub(super) fn figure() -> Value {
         "stickman_name": text("The name that people see"),
         "proportions": described(object(&[], proportions), "The sizes of its parts"),
         "color": color_of("Its lines, in place of the theme's colour"),
+        "mood": or(words::<Mood>("The one that it starts in"), Mood::Neutral),
         "line_width": line_width,
     });
     object(&["version"], properties)

@@ -12,7 +12,7 @@ use crate::base::words::Keyword;
 use crate::model::builtin::Builtin;
 use crate::model::clip::BundledClip;
 use crate::model::prop::{Material, Role};
-use crate::model::rig::Facing;
+use crate::model::rig::{Facing, Mood};
 use crate::model::scene::edits::OpKind;
 use crate::model::scene::expectation::{DEFAULT_WITHIN, EVENT_KEYS, NEVER_KEYS, OBJECT_KEYS};
 use crate::model::scene::presentation::{FADE_TICKS, FadeTarget, FrameShape, TITLE_TICKS, TitleKind};
@@ -184,6 +184,8 @@ fn placed(role: ObjectRole) -> Value {
             let properties = json!({
                 "asset_id": TextKind::File(FileKind::Figure).schema("The path of a .stk file. Left out, the built-in figure"),
                 "facing": or(words::<Facing>("Which way it looks"), Facing::default()),
+                "color": color_of("Its lines, in place of its file's colour or the theme's"),
+                "mood": words::<Mood>("The one that it starts in, in place of its file's"),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "action_queue": described(list(defined("action")), "What it does, in order"),
                 "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),

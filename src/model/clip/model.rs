@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::base::geometry::{Vec2, smoothstep};
 use crate::base::words::{Keyword, keywords};
 use crate::model::prop::Hand;
-use crate::model::rig::{Bone, PerSide};
+use crate::model::rig::{Bone, Mood, PerSide};
 
 keywords! {
     /// The easing curve of the move to a key.
@@ -125,6 +125,8 @@ pub(crate) struct Key {
     pub time: f64,
     pub ease: Ease,
     pub pose: PartialPose,
+    /// It shows from the move to this key, until another key has one or the clip ends.
+    pub mood: Option<Mood>,
 }
 
 /// Times are in seconds.
@@ -181,8 +183,10 @@ impl Clip {
             }
         }
         for (name, keys) in [("key", keys), ("front key", front_keys)] {
-            for Key { time, ease, pose } in keys {
-                let parts: Vec<_> = PosePart::ALL.iter().filter_map(|part| pose.described(*part)).collect();
+            for Key { time, ease, pose, mood } in keys {
+                let mut parts: Vec<_> =
+                    PosePart::ALL.iter().filter_map(|part| pose.described(*part)).collect();
+                parts.extend(mood.map(|mood| format!("mood {mood}")));
                 let _ = writeln!(text, "{name} {time} {ease}: {}", parts.join(", "));
             }
         }

@@ -6,7 +6,7 @@ use super::gesture::{Gesture, Remains};
 use super::model::{Clip, Key, PartialPose};
 use crate::base::geometry::{Vec2, smoothstep};
 use crate::model::prop::Hand;
-use crate::model::rig::{Facing, Figure, PerSide, Pose};
+use crate::model::rig::{Facing, Figure, Mood, PerSide, Pose};
 
 /// Seconds. A figure takes at least this long to come into a clip, and to cross the seam of a repeat.
 const SHORTEST_BLEND: f64 = 0.2;
@@ -61,6 +61,16 @@ impl<'a> Playback<'a> {
         let time = unrolled - laps * period;
         let crossed = ((time - part.start()) / SHORTEST_BLEND.min(period)).clamp(0.0, 1.0);
         Position { time, seam: if laps > 0.0 { 1.0 - smoothstep(crossed) } else { 0.0 } }
+    }
+
+    /// That of the key that it is moving to, or else of the last one before that to have a mood.
+    pub fn mood(&self, seconds: f64, facing: Facing) -> Option<Mood> {
+        let Clip { keys, front_keys, .. } = self.clip;
+        let has_own_moods = facing == Facing::Forward && front_keys.iter().any(|key| key.mood.is_some());
+        let keys = if has_own_moods { front_keys } else { keys };
+        let time = self.position(seconds).time;
+        let passed = keys.partition_point(|key| key.time <= time);
+        keys[..keys.len().min(passed + 1)].iter().rev().find_map(|key| key.mood)
     }
 
     /// Whether the limb strikes at some time between two moments.

@@ -151,13 +151,14 @@ impl Reader<'_> {
             return None;
         };
         key.report_repeats(self.findings);
-        key.report_near_misses(&["time", "ease", "pose"], self.findings);
+        key.report_near_misses(&["time", "ease", "pose", "mood"], self.findings);
         let time = self.number(time_member, 0.0..=MAX_SECONDS, "seconds")?;
         if let Some(earlier) = earlier.filter(|earlier| time <= *earlier) {
             return self.reject(time_member, &format!("write a time after {earlier}, or reorder the keys"));
         }
         let ease = key.given_member("ease").and_then(|member| self.word(member)).unwrap_or_default();
-        Some(Key { time, ease, pose: self.pose(pose) })
+        let mood = key.given_member("mood").and_then(|member| self.word(member));
+        Some(Key { time, ease, pose: self.pose(pose), mood })
     }
 
     fn pose(&mut self, object: Object<'_>) -> PartialPose {

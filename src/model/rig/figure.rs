@@ -1,8 +1,8 @@
 //! A figure's proportions, and the `.stk` files that change them.
 
-use super::{Bone, lints};
+use super::{Bone, Mood, lints};
 use crate::base::geometry::{Color, Vec2};
-use crate::base::words::advice;
+use crate::base::words::{Keyword, advice};
 use crate::json::{Finding, Findings, Member, Node};
 
 /// Pixels. No bone or line is longer or wider.
@@ -25,6 +25,8 @@ pub(crate) struct Figure {
     pub line_width: f64,
     /// `None` leaves it to the theme.
     pub color: Option<Color>,
+    /// The one that it starts in.
+    pub mood: Mood,
 }
 
 impl Default for Figure {
@@ -46,12 +48,23 @@ impl Figure {
         shin: 70.0,
         line_width: 9.0,
         color: None,
+        mood: Mood::Neutral,
     };
 
     pub fn read(root: Node<'_>, findings: &mut Findings) -> Result<Self, Finding> {
         let root = root.envelope("figure", findings)?;
         root.report_near_misses(
-            &["version", "stickman_name", "color", "line_width", "proportions"],
+            &[
+                "version",
+                "stickman_name",
+                "color",
+                "mood",
+                "line_width",
+                "proportions",
+                "wears",
+                "skin",
+                "face",
+            ],
             findings,
         );
         let mut figure = Self::default();
@@ -64,6 +77,10 @@ impl Figure {
                 ("color", text, _) => match text.and_then(Color::parse) {
                     Some(color) => figure.color = Some(color),
                     None => reject(member, "a colour such as \"#5CC8FF\""),
+                },
+                ("mood", text, _) => match text.and_then(Mood::parse) {
+                    Some(mood) => figure.mood = mood,
+                    None => reject(member, &format!("one of {}", Mood::NAMES.join(", "))),
                 },
                 ("line_width", ..) => lengths.push(member),
                 ("proportions", _, Some(proportions)) => lengths.extend(proportions.distinct_members()),

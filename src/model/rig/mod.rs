@@ -8,6 +8,7 @@ mod figure;
 mod hold;
 mod ik;
 pub(crate) mod lints;
+mod mood;
 mod per_side;
 mod pose;
 
@@ -17,6 +18,7 @@ pub use bone::Bone;
 pub(crate) use carry::{Carrying, Framing, Stance};
 pub(crate) use figure::{Figure, MAX_LENGTH};
 pub(crate) use hold::{Holding, Reach, SWEEP_SECONDS, Sweep, choose_grip, in_hand, second_grip};
+pub use mood::Mood;
 pub(crate) use per_side::PerSide;
 pub use pose::Facing;
 pub(crate) use pose::{Pose, Stoop};

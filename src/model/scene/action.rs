@@ -15,7 +15,7 @@ use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, snap, tidy};
 use crate::base::words::{Keyword, keywords};
 use crate::model::prop::{Hand, Role};
-use crate::model::rig::Facing;
+use crate::model::rig::{Facing, Mood};
 
 /// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
 /// a line for users on what it does, the action's word, and a parameter for each field.
@@ -141,6 +141,16 @@ const SURFACE: Parameter = Parameter::optional(
 const ATTACKER: Parameter =
     Parameter::required("object_id", Kind::Object(&[ObjectRole::Stickman]), "The stickman who attacks");
 
+const MOOD: Parameter =
+    Parameter::required("mood", Kind::Word(Mood::NAMES), "It lasts until the figure's next emote");
+const LINE_MOOD: Parameter =
+    Parameter::optional("mood", Kind::Word(Mood::NAMES), "For as long as the line lasts");
+const EMOTE_DURATION: Parameter = Parameter::optional(
+    "duration",
+    Kind::Seconds { default: None },
+    "Seconds that it stands still for. By default the queue goes on at once",
+);
+
 const fn duration(default: f64) -> Parameter {
     Parameter::optional("duration", Kind::Seconds { default: Some(default) }, "How long it lasts, in seconds")
 }
@@ -158,6 +168,7 @@ actions! {
         visual: Visual = VISUAL,
         stop_current: bool = STOP_CURRENT,
         is_background: bool = BACKGROUND,
+        mood: Option<Mood> = LINE_MOOD,
     };
     /// Stands still for a time.
     Wait = "wait" => Wait {
@@ -262,6 +273,11 @@ actions! {
         attacker: ObjectRef = ATTACKER,
         timeout: Option<u32> = TIMEOUT,
     };
+    /// Changes its mood.
+    Emote = "emote" => Emote {
+        mood: Mood = MOOD,
+        ticks: Option<u32> = EMOTE_DURATION,
+    };
 }
 
 impl ActionKind {
@@ -296,7 +312,9 @@ impl Action {
     pub fn is_background(&self) -> bool {
         matches!(
             self,
-            Self::Speak(Speech { is_background: true, .. }) | Self::Play(Play { is_background: true, .. })
+            Self::Speak(Speech { is_background: true, .. })
+                | Self::Play(Play { is_background: true, .. })
+                | Self::Emote(Emote { ticks: None, .. })
         )
     }
 
@@ -344,9 +362,11 @@ impl fmt::Display for Action {
                 Argument::Flag(true) if parameter.key == BACKGROUND.key => {
                     f.write_str(", in the background")?
                 }
-                Argument::Word(word) if parameter.is_alternative => write!(f, " {word}")?,
+                Argument::Word(word) if parameter.is_alternative || parameter.is_required => {
+                    write!(f, " {word}")?
+                }
                 Argument::Word(word) if word == Pace::Run.name() => f.write_str(", running")?,
-                Argument::Word(word) if [PART.key, ARC.key, STYLE.key].contains(&parameter.key) => {
+                Argument::Word(word) if [PART.key, ARC.key, STYLE.key, MOOD.key].contains(&parameter.key) => {
                     write!(f, ", {word}")?
                 }
                 _ => {}

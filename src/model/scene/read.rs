@@ -216,7 +216,7 @@ impl Reader<'_> {
             ),
             ObjectRole::Stickman => (
                 Some(self.stickman(object, scale, assets)),
-                &["asset_id", "facing", "action_queue", "holding", "on", "stance"],
+                &["asset_id", "facing", "action_queue", "holding", "on", "stance", "color", "mood"],
             ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
@@ -281,7 +281,9 @@ impl Reader<'_> {
 
     fn stickman(&mut self, object: Object<'_>, scale: Vec2, assets: &mut Assets) -> ObjectKind {
         let figure = object.given_member("asset_id").and_then(|member| self.figure(member, assets));
-        let figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
+        let mut figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
+        figure.color = self.solid_color(object, "color").or(figure.color);
+        figure.mood = object.given_member("mood").and_then(|member| self.word(member)).unwrap_or(figure.mood);
         let facing: Facing =
             object.given_member("facing").and_then(|member| self.word(member)).unwrap_or_default();
         let queue = Vec::new();

@@ -74,7 +74,7 @@ impl Reader<'_> {
         }
     }
 
-    fn solid_color(&mut self, holder: Object<'_>, key: &str) -> Option<Color> {
+    pub(super) fn solid_color(&mut self, holder: Object<'_>, key: &str) -> Option<Color> {
         let member = holder.given_member(key)?;
         let color = member.value.as_str().and_then(Color::parse).map(Color::opaque);
         color.or_else(|| self.invalid(member, "a colour such as \"#8A6A4A\""))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::play::{fitted, ticks_of};
 use crate::model::clip::{Clip, Playback};
-use crate::model::rig::Facing;
+use crate::model::rig::{Facing, Mood};
 use crate::model::scene::action::Play;
 use crate::model::scene::{NamedAction, time};
 use crate::sim::figure::{Body, GestureStep};
@@ -37,6 +37,10 @@ impl BackgroundClip {
         let gesture = playback.gesture(time::seconds(self.played), body.facing).above_the_hip();
         let has_turned = std::mem::replace(&mut self.facing, body.facing) != body.facing;
         GestureStep { gesture, is_first: self.played == 1, has_turned }
+    }
+
+    pub fn mood(&self) -> Option<Mood> {
+        Playback::new(&self.clip, time::seconds(self.ticks)).mood(time::seconds(self.played), self.facing)
     }
 
     pub fn is_over(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::{Keyword, keywords};
+use crate::model::rig::{Facing, Mood};
 use crate::model::scene::{Action, AnchorIndex, EntityId, Trigger};
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
@@ -158,6 +159,11 @@ pub(super) trait Performer: HashState + CloneBoxed + Send + Sync {
 
     /// After physics. `ticks` includes this one.
     fn review(&mut self, _body: &Body, _ticks: u32) -> Option<Ending> {
+        None
+    }
+
+    /// The mood that its clip has now.
+    fn mood(&self, _facing: Facing) -> Option<Mood> {
         None
     }
 

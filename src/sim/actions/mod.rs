@@ -46,6 +46,7 @@ use vigil::Vigil;
 
 use super::figure::Body;
 use super::hash::{HashState, StateHasher};
+use crate::model::rig::{Facing, Mood};
 use crate::model::scene::{Action, NamedAction, Stance, Trigger};
 
 fn performer(action: &Action) -> Box<dyn Performer> {
@@ -75,6 +76,7 @@ fn performer(action: &Action) -> Box<dyn Performer> {
         Action::Put(_) => Box::new(put::Put::new(action.object())),
         Action::Block(block) => Box::new(block::Block::new(Vigil::new(block.attacker.index, block.timeout))),
         Action::Dodge(dodge) => Box::new(dodge::Dodge::new(Vigil::new(dodge.attacker.index, dodge.timeout))),
+        Action::Emote(emote) => Box::new(wait::Wait { ticks: emote.ticks.unwrap_or(0) }),
         Action::Skipped(_) => Box::new(wait::Wait { ticks: 0 }),
     }
 }
@@ -105,6 +107,11 @@ impl HashState for RunningAction {
 impl RunningAction {
     pub fn new(action: NamedAction) -> Self {
         Self { performer: performer(&action), action, ticks: 0, ending: None }
+    }
+
+    /// The mood that its clip has now.
+    pub fn mood(&self, facing: Facing) -> Option<Mood> {
+        self.performer.mood(facing)
     }
 
     /// The event that ends it.

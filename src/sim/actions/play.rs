@@ -7,7 +7,7 @@ use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::{Pursuit, height_error};
 use crate::base::geometry::{Vec2, wrap_degrees};
 use crate::model::clip::{Aim, Clip, Gesture, Limb, PartialPose, Playback};
-use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::rig::{Facing, Figure, Mood, Pose};
 use crate::model::scene::action::Play as Request;
 use crate::model::scene::{Action, EntityId, Reason, time};
 use crate::sim::figure::{Body, GestureStep, Motion};
@@ -203,6 +203,10 @@ impl Play {
 }
 
 impl Performer for Play {
+    fn mood(&self, facing: Facing) -> Option<Mood> {
+        self.playback(self.clip.as_ref()?).mood(time::seconds(self.played), facing)
+    }
+
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
         if let Some(reason) = cx.why_it_cannot_stand() {
             return Some(Ending::Failed(reason));

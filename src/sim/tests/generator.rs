@@ -164,6 +164,7 @@ impl Generated {
             ActionKind::Speak => json!({"text": "Hello", "duration": 0.5, "background": is_first_form}),
             ActionKind::Wait => json!({"duration": self.between(0.0, 10.0) / 10.0}),
             ActionKind::Ragdoll | ActionKind::Recover | ActionKind::Drop | ActionKind::Use => json!({}),
+            ActionKind::Emote => json!({"mood": "angry"}),
             ActionKind::Crouch | ActionKind::Stand => json!({}),
             ActionKind::Sit | ActionKind::Lie | ActionKind::Put if is_first_form => json!({}),
             ActionKind::Sit | ActionKind::Lie | ActionKind::Put => {

@@ -35,6 +35,7 @@ pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
         ActionKind::Put => ('P', "Put it down"),
         ActionKind::Block => ('b', "Block an attack"),
         ActionKind::Dodge => ('D', "Dodge an attack"),
+        ActionKind::Emote => ('E', "Emote (change mood)"),
     };
     ActionChoice { shortcut, label }
 }
@@ -59,6 +60,7 @@ pub(super) fn parameter_label(key: &'static str) -> &'static str {
         "duration" => "Seconds",
         "to_id" => "To",
         "event" => "Event",
+        "mood" => "Mood",
         "part" => "Part",
         "arc" => "Arc",
         "style" => "Style",
