@@ -57,6 +57,8 @@ mod project;
 mod refactor;
 #[cfg(feature = "cli")]
 mod review;
+#[cfg(feature = "cli")]
+mod sound;
 
 #[cfg(feature = "editor")]
 mod editor;

@@ -1,4 +1,4 @@
-//! Writing a film as an animation, a video, a page or a folder of frames.
+//! Writing a film as an animation, a video, a page, a sound file or a folder of frames.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -16,6 +16,7 @@ use crate::fs::output::{self, Destination, OutputKind};
 use crate::fs::{special, write};
 use crate::json::Error;
 use crate::picture::{Position, Sequence};
+use crate::sound::{Soundtrack, Track};
 
 /// A GIF can't go faster, because viewers slow shorter delays down.
 const MAX_GIF_RATE: FrameRate = FrameRate::whole(50);
@@ -25,6 +26,14 @@ const MAX_GIF_RATE: FrameRate = FrameRate::whole(50);
 pub(crate) struct Recording {
     pub path: PathBuf,
     format: Format,
+    is_muted: bool,
+}
+
+pub(crate) struct Recorded {
+    /// A sound file has none.
+    pub frames: u32,
+    /// What its sound lacks, and why.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,26 +42,37 @@ enum Format {
     Video(Codec),
     Page,
     Svg,
+    Wav,
     /// A folder of PNG files.
     Frames,
 }
 
 impl Recording {
-    /// A `.gif`, a `.png` or `.apng`, an `.mp4` or `.webm`, an `.html` or `.svg`, or a folder of frames. A device
-    /// gets a GIF.
+    /// A `.gif`, a `.png` or `.apng`, an `.mp4` or `.webm`, an `.html` or `.svg`, a `.wav`, or a folder of frames.
+    /// A device gets a GIF.
     pub fn to(path: &Path) -> Result<Self, Error> {
-        let format = match Destination::of(path, &["gif", "png", "apng", "mp4", "webm", "html", "svg"])? {
-            Destination::File if output::has_extension(path, &["mp4"]) => Format::Video(Codec::Mp4),
-            Destination::File if output::has_extension(path, &["webm"]) => Format::Video(Codec::Webm),
-            Destination::File if output::has_extension(path, &["html"]) => Format::Page,
-            Destination::File if output::has_extension(path, &["svg"]) => Format::Svg,
-            Destination::File => Format::Animation(Container::of(path).unwrap_or(Container::Gif)),
-            Destination::Folder => Format::Frames,
-        };
+        let format =
+            match Destination::of(path, &["gif", "png", "apng", "mp4", "webm", "html", "svg", "wav"])? {
+                Destination::File if output::has_extension(path, &["mp4"]) => Format::Video(Codec::Mp4),
+                Destination::File if output::has_extension(path, &["webm"]) => Format::Video(Codec::Webm),
+                Destination::File if output::has_extension(path, &["html"]) => Format::Page,
+                Destination::File if output::has_extension(path, &["svg"]) => Format::Svg,
+                Destination::File if output::has_extension(path, &["wav"]) => Format::Wav,
+                Destination::File => Format::Animation(Container::of(path).unwrap_or(Container::Gif)),
+                Destination::Folder => Format::Frames,
+            };
         if matches!(format, Format::Video(_)) {
             video::check_installed().map_err(|cause| Error::write(path, cause))?;
         }
-        Ok(Self { path: path.into(), format })
+        Ok(Self { path: path.into(), format, is_muted: false })
+    }
+
+    /// With no sound.
+    pub fn muted(self) -> Result<Self, Error> {
+        if self.format == Format::Wav {
+            return Err(Error::refusal(&self.path, "a .wav file has only sound; leave out --mute"));
+        }
+        Ok(Self { is_muted: true, ..self })
     }
 
     /// The size of its frames. Those of a video have even sides.
@@ -71,6 +91,7 @@ impl Recording {
             Format::Video(Codec::Mp4) => return check(&self.path, OutputKind::Mp4),
             Format::Video(Codec::Webm) => return check(&self.path, OutputKind::Webm),
             Format::Page | Format::Svg => return check(&self.path, OutputKind::VectorRecording),
+            Format::Wav => return check(&self.path, OutputKind::Wav),
             Format::Frames => {}
         }
         let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
@@ -92,17 +113,29 @@ impl Recording {
         self.path.join(format!("frame_{index:06}.png"))
     }
 
-    /// Returns how many frames there were. `progress` hears how many are done and how many there are, and may
-    /// stop it. No file is then written.
+    /// `progress` hears how many frames are done and how many there are, and may stop it. No file is then written.
     pub fn record(
         &self,
         sequence: &mut Sequence<'_>,
         rate: FrameRate,
         progress: impl Fn(u32, u32) -> ControlFlow<()>,
-    ) -> Result<u32, Error> {
-        if !matches!(self.format, Format::Page | Format::Svg) {
-            return self.record_pixels(sequence, rate, progress);
-        }
+    ) -> Result<Recorded, Error> {
+        let has_sound =
+            !self.is_muted && matches!(self.format, Format::Video(_) | Format::Page | Format::Wav);
+        let Soundtrack { track, warnings } =
+            if has_sound { Soundtrack::of(sequence) } else { Soundtrack::default() };
+        let frames = match (self.format, track) {
+            (Format::Wav, Some(track)) => {
+                write::streamed(&self.path, |file| track.write_wav(file)).map(|()| 0)?
+            }
+            (Format::Wav, None) => return Err(Error::refusal(&self.path, warnings.concat())),
+            (Format::Page | Format::Svg, track) => self.record_vectors(sequence, track.as_ref())?,
+            (_, track) => self.record_pixels(sequence, rate, track, progress)?,
+        };
+        Ok(Recorded { frames, warnings })
+    }
+
+    fn record_vectors(&self, sequence: &mut Sequence<'_>, sound: Option<&Track>) -> Result<u32, Error> {
         let reel = Reel::bake(sequence, web::QUALITY);
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let name = sequence.opening().film.scene().name();
@@ -110,7 +143,8 @@ impl Recording {
         let text = if self.format == Format::Svg {
             web::animated_svg(&reel, title)
         } else {
-            Page { title, screens: &[Screen { reel: &reel, caption: None }], start: reel.first_tick }.html()
+            let screens = &[Screen { reel: &reel, caption: None }];
+            Page { title, screens, start: reel.first_tick, sound }.html()
         };
         write::derived(&self.path, text.as_bytes())?;
         Ok(reel.length + 1)
@@ -121,6 +155,7 @@ impl Recording {
         &self,
         sequence: &mut Sequence<'_>,
         mut rate: FrameRate,
+        sound: Option<Track>,
         progress: impl Fn(u32, u32) -> ControlFlow<()>,
     ) -> Result<u32, Error> {
         if self.format == Format::Animation(Container::Gif) && rate.per_second() > MAX_GIF_RATE.per_second() {
@@ -158,9 +193,12 @@ impl Recording {
                 })?;
             }
             Format::Video(codec) => {
-                write::streamed(path, |file| unless_stopped(video::write(file, codec, size, rate, frames)))?;
+                let sound = sound.map(|track| track.lasting(f64::from(count) / rate.per_second()));
+                write::streamed(path, |file| {
+                    unless_stopped(video::write(file, codec, size, rate, frames, sound.as_ref()))
+                })?;
             }
-            Format::Page | Format::Svg => unreachable!("these have no pixels"),
+            Format::Page | Format::Svg | Format::Wav => unreachable!("these have no pixels"),
             Format::Frames => {
                 for (index, frame) in frames.enumerate() {
                     write::derived(&self.frame(index), &frame.to_png())?;

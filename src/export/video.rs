@@ -1,4 +1,4 @@
-//! MP4 and WebM files, encoded by `ffmpeg` from frames that are piped to it.
+//! MP4 and WebM files, encoded by `ffmpeg` from frames that are piped to it and a WAV file.
 //!
 //! `ffmpeg` writes to a scratch folder under a fixed name, so it never sees a user's path and a failure
 //! leaves nothing behind.
@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 use super::frame_rate::FrameRate;
 use crate::base::escape::excerpt;
 use crate::raster::Image;
+use crate::sound::Track;
 
 const PROGRAM: &str = "ffmpeg";
 const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; install it (`apt install ffmpeg`, \
@@ -21,6 +22,11 @@ const COLOURS: &str = "-vf scale=out_color_matrix=bt709:flags=bilinear,format=yu
 const X264: &str = "-c:v libx264 -preset superfast -crf 20";
 /// For a build under the LGPL, which has no x264.
 const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
+const VP9: &str = "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0";
+const AAC: &str = "-c:a aac -b:a 192k";
+const OPUS: &str = "-c:a libopus -b:a 128k";
+/// For a build without libopus.
+const OWN_OPUS: &str = "-c:a opus -strict experimental -b:a 160k";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Codec {
@@ -29,17 +35,23 @@ pub(super) enum Codec {
 }
 
 impl Codec {
-    fn options(self) -> io::Result<String> {
-        if self == Self::Webm {
-            return Ok(
-                "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0 -f webm".into()
-            );
-        }
+    fn options(self, has_sound: bool) -> io::Result<String> {
         let listing = Command::new(PROGRAM).args(["-v", "error", "-encoders"]).stdin(Stdio::null()).output();
         let listing = String::from_utf8_lossy(&listing.map_err(explained)?.stdout).into_owned();
         let has = |encoder| listing.split_whitespace().any(|word| word == encoder);
-        let encoder = if !has("libx264") && has("libopenh264") { OPENH264 } else { X264 };
-        Ok(format!("{encoder} -movflags +faststart -f mp4"))
+        let picture = match self {
+            Self::Mp4 if !has("libx264") && has("libopenh264") => OPENH264,
+            Self::Mp4 => X264,
+            Self::Webm => VP9,
+        };
+        let sound = match self {
+            _ if !has_sound => "",
+            Self::Mp4 => AAC,
+            Self::Webm if has("libopus") => OPUS,
+            Self::Webm => OWN_OPUS,
+        };
+        let container = if self == Self::Mp4 { "-movflags +faststart -f mp4" } else { "-f webm" };
+        Ok(format!("{picture} {sound} {container}"))
     }
 }
 
@@ -61,13 +73,21 @@ pub(super) fn write(
     [width, height]: [u32; 2],
     rate: FrameRate,
     frames: impl IntoIterator<Item = Image>,
+    sound: Option<&Track>,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
     let video = scratch.path().join("video");
     let log = scratch.path().join("log");
     let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0");
-    let mut encoder = Command::new(PROGRAM)
-        .args([&input, COLOURS, &codec.options()?].into_iter().flat_map(str::split_whitespace))
+    let mut command = Command::new(PROGRAM);
+    command.args(input.split_whitespace());
+    if let Some(track) = sound {
+        let wav = scratch.path().join("sound");
+        track.write_wav(&mut File::create(&wav)?)?;
+        command.args(["-f", "wav", "-i"]).arg(as_file_url(&wav));
+    }
+    let mut encoder = command
+        .args([COLOURS, &codec.options(sound.is_some())?].into_iter().flat_map(str::split_whitespace))
         .arg(as_file_url(&video))
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -1,4 +1,4 @@
-//! When each of a scene's shots, titles and fades begins in one run, and so where its film ends.
+//! When each of a scene's shots, titles, fades and sounds begins in one run, and so where its film ends.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -7,8 +7,10 @@ use super::tempo::Tempo;
 use crate::base::geometry::{Vec2, smoothstep, vec2};
 use crate::model::scene::presentation::{Fade, FadeTarget, Title, TitleKind};
 use crate::model::scene::shots::Shot;
+use crate::model::scene::sound::SoundCue;
 use crate::model::scene::start::Start;
 use crate::model::scene::time::{MAX_TICKS, TICKS_PER_SECOND, short_seconds, timestamp};
+use crate::model::sound::SoundRef;
 use crate::sim::{Player, Until};
 
 /// Ticks of film for which its last shot is held at least, once the camera has got there.
@@ -41,6 +43,7 @@ pub(crate) struct CueSheet {
     pub shots: Vec<Cued<Shot>>,
     pub titles: Vec<Cued<Title>>,
     fades: Vec<Cued<Fade>>,
+    pub sounds: Vec<Cued<SoundCue>>,
     /// How many are left out, because their event never comes.
     pub missed: usize,
     duration: Option<u32>,
@@ -57,7 +60,8 @@ impl CueSheet {
         let limit = presentation.duration.unwrap_or(limit);
         let starts = (contents.shots.iter().map(|shot| &shot.start))
             .chain(presentation.titles.iter().map(|title| &title.start))
-            .chain(presentation.fades.iter().map(|fade| &fade.start));
+            .chain(presentation.fades.iter().map(|fade| &fade.start))
+            .chain(contents.sound.cues.iter().map(|cue| &cue.start));
         let times = times_of(starts.collect(), start, limit);
         let missed = times.iter().filter(|time| time.is_none()).count();
         let mut times = times.into_iter();
@@ -65,6 +69,7 @@ impl CueSheet {
             shots: cued(&contents.shots, &mut times),
             titles: cued(&presentation.titles, &mut times),
             fades: cued(&presentation.fades, &mut times),
+            sounds: cued(&contents.sound.cues, &mut times),
             missed,
             duration: presentation.duration,
             limit,
@@ -72,7 +77,7 @@ impl CueSheet {
     }
 
     /// Where the film of a run that rests at `rest_tick` would end if it had no limit: at the scene's `duration`, or
-    /// else once the run and every shot, title and fade is over.
+    /// else once the run and every shot, title, fade and sound is over.
     pub fn wanted_end(&self, rest_tick: u32) -> u32 {
         if let Some(duration) = self.duration {
             return duration;
@@ -96,7 +101,13 @@ impl CueSheet {
             }
         });
         let fade_ends = self.fades.iter().map(|fade| fade.at + fade.what.ticks);
-        let ends = shot_ends.chain(fade_ends).chain(self.titles.iter().map(last_tick_of));
+        // A sound keeps its own speed in slow motion.
+        let tempo = self.tempo();
+        let sound_ends = self.sounds.iter().map(|cue| {
+            tempo.run_ticks(tempo.film_ticks(cue.from.into()) + f64::from(cue.what.sound.ticks())).ceil()
+                as u32
+        });
+        let ends = shot_ends.chain(fade_ends).chain(sound_ends).chain(self.titles.iter().map(last_tick_of));
         ends.fold(run_end, u32::max).min(MAX_TICKS)
     }
 
@@ -153,7 +164,7 @@ impl CueSheet {
         offset
     }
 
-    /// A line for each thing that a few frames could miss: titles, fades, shakes and changes of speed.
+    /// A line for each thing that a few frames could miss: titles, fades, sounds, shakes and changes of speed.
     pub fn listing(&self) -> String {
         let mut lines = Vec::new();
         for Cued { from, what: Title { ticks, text, kind, .. }, .. } in &self.titles {
@@ -161,6 +172,13 @@ impl CueSheet {
         }
         for Cued { from, what: Fade { ticks, to, .. }, .. } in &self.fades {
             lines.push((*from, format!("fade to {to} {} s", short_seconds(*ticks))));
+        }
+        for Cued { from, what: SoundCue { sound, volume, .. }, .. } in &self.sounds {
+            let name = match sound {
+                SoundRef::Named(name) => name.to_string(),
+                SoundRef::File(file) => format!("file {:016x}", file.checksum),
+            };
+            lines.push((*from, format!("sound {name} at volume {volume}")));
         }
         if self.shots.iter().any(|shot| shot.what.shake > 0.0 || shot.what.speed != 1.0) {
             for Cued { from, what: Shot { shake, speed, .. }, .. } in &self.shots {

@@ -101,6 +101,10 @@ impl Film {
         dialogue::lines(self.start.clone(), last_tick)
     }
 
+    pub fn player_at_start(&self) -> Player {
+        self.start.clone()
+    }
+
     pub fn scene(&self) -> &Scene {
         self.player.run.scene()
     }

@@ -18,6 +18,8 @@ const HEAD_BYTES: u64 = 1 << 16;
 pub(crate) const SNAPSHOT_STAMP: &str = "stickstage snapshot";
 /// The comment near the start of a recording that is a page or an SVG.
 pub(crate) const RECORDING_STAMP: &str = "Recorded by stickstage";
+/// The software that a WAV file names, straight after its format.
+pub(crate) const SOUND_STAMP: &[u8] = b"stickstage\0\0";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum OutputKind {
@@ -25,6 +27,8 @@ pub(crate) enum OutputKind {
     Gif,
     Mp4,
     Webm,
+    /// A WAV file of ours. Any other may be a voice or music that can't be made again.
+    Wav,
     /// A page that plays a run, or an animated SVG.
     VectorRecording,
     Subtitles,
@@ -44,6 +48,7 @@ impl OutputKind {
             Self::Gif => "a GIF image",
             Self::Mp4 => "an MP4 video",
             Self::Webm => "a WebM video",
+            Self::Wav => "a sound that stickstage recorded",
             Self::VectorRecording => "a recording that stickstage made",
             Self::Subtitles => "a subtitle file",
             Self::Trace => "a trace",
@@ -74,6 +79,9 @@ impl OutputKind {
             Self::Gif => head.starts_with(b"GIF8"),
             Self::Mp4 => head.get(4..8) == Some(b"ftyp"),
             Self::Webm => head.starts_with(b"\x1a\x45\xdf\xa3"),
+            Self::Wav => {
+                head.starts_with(b"RIFF") && head.get(56..).is_some_and(|it| it.starts_with(SOUND_STAMP))
+            }
             Self::VectorRecording => text.lines().take(2).any(|line| line.contains(RECORDING_STAMP)),
             Self::Subtitles => {
                 let has_a_time = text.lines().nth(1).is_some_and(|line| line.contains(" --> "));

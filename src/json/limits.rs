@@ -4,12 +4,15 @@ use super::{Finding, Span, lints};
 use crate::base::words::grouped;
 
 pub(crate) const FILE_BYTES: u64 = 16 * 1024 * 1024;
+pub(crate) const SOUND_FILE_BYTES: u64 = 64 * 1024 * 1024;
+/// Of a sound file, and of a film that has sound. Each minute takes 23 MB while it is mixed.
+pub(crate) const SOUND_MINUTES: u32 = 20;
 /// Lists and objects in one file. Each may take some hundreds of bytes while it is parsed.
 pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
 pub(crate) const CLIP_KEYS: usize = 10_000;
-/// Shots in a scene, and as many titles and fades.
+/// Shots in a scene, and as many titles, fades and sound cues.
 pub(crate) const SHOTS: usize = 1_000;
 pub(crate) const EXPECTATIONS: usize = 1_000;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;

@@ -6,4 +6,5 @@ pub(crate) mod prop;
 pub(crate) mod references;
 pub(crate) mod rig;
 pub(crate) mod scene;
+pub(crate) mod sound;
 pub(crate) mod theme;

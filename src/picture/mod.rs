@@ -15,7 +15,7 @@ pub(crate) use filming::{Clock, Filming, of_frame, of_stage};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;
 pub(crate) use prop::{annotated, contact_sheet};
-pub(crate) use sequence::{Position, Sequence};
+pub(crate) use sequence::{Position, Segment, Sequence};
 pub(crate) use sheet::{Caption, Sheets, TooMany};
 pub(crate) use subtitles::SubtitleFormat;
 

@@ -28,6 +28,7 @@ mod rulebook;
 mod run;
 mod strikes;
 pub(crate) mod take;
+mod take_sounds;
 mod turning;
 
 pub(crate) use actions::Ending;

@@ -375,6 +375,11 @@ impl Run {
         }
     }
 
+    /// Pixels a second, of a loose prop.
+    pub(crate) fn velocity(&self, index: EntityId) -> Option<Vec2> {
+        self.props.flight(index, &self.world).map(|flight| flight.velocity)
+    }
+
     pub(crate) fn bounds(&self, index: EntityId) -> Rect {
         let outline =
             || Rect::around(self.entities[index].placed(&self.transform(index))).unwrap_or_default();

@@ -11,10 +11,12 @@ use serde_json::{Value, json};
 
 use super::player::Player;
 use super::run::{FIRST_REVISION, REVISION};
+use super::take_sounds;
 use crate::base::geometry::tidy;
-use crate::json::{Diagnostic, Document, Finding, Findings, Node};
+use crate::json::{Diagnostic, Document, Finding, Findings, Node, limits};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{Assets, Scene, lints};
+use crate::model::sound::AudioFile;
 
 pub(crate) struct Take {
     /// At time zero, with the take's edits scheduled. Its hash is expected if it is of this revision.
@@ -44,6 +46,38 @@ impl Take {
 
 /// The take of a run as it stands. Edits that are still to come are kept, for when it plays on.
 pub(crate) fn of(player: &Player) -> Document {
+    let muted = muted(player);
+    if sound_files(player).next().is_none() {
+        return muted;
+    }
+    // Each entry gains a key and a line besides its bytes.
+    let keys = 64 * sound_files(player).count();
+    with_room_for_sound(player, (limits::FILE_BYTES as usize).saturating_sub(muted.text().len() + keys))
+}
+
+/// Like [`of`], with only the length of each sound file.
+pub(crate) fn muted(player: &Player) -> Document {
+    with_room_for_sound(player, 0)
+}
+
+/// The sound files whose bytes a take doesn't have, as its scene names them.
+pub(crate) fn sounds_left_out(take: &Document) -> Vec<String> {
+    let reading = take.read(|root, _| {
+        let sounds = root.as_object().and_then(|root| root.child("sounds"));
+        let entries = sounds.into_iter().flat_map(|sounds| sounds.members());
+        let has_bytes =
+            |entry: Node<'_>| entry.as_object().is_some_and(|entry| entry.get("base64").is_some());
+        Ok(entries.filter(|entry| !has_bytes(entry.value)).map(|entry| entry.key.to_owned()).collect())
+    });
+    reading.value.unwrap_or_default()
+}
+
+fn sound_files(player: &Player) -> impl Iterator<Item = &AudioFile> {
+    player.run.scene().contents().assets.sounds()
+}
+
+/// `room` is in bytes of text.
+fn with_room_for_sound(player: &Player, room: usize) -> Document {
     let run = &player.run;
     let scene = player.run.scene().contents();
     let all_edits = || run.edits().iter().chain(player.upcoming());
@@ -53,7 +87,7 @@ pub(crate) fn of(player: &Player) -> Document {
     });
     let mut files: BTreeMap<_, _> = scene.assets.files().collect();
     files.extend(all_edits().flat_map(|edit| edit.op.clip_files()));
-    let take = json!({
+    let mut take = json!({
         "version": "1.0",
         "made_with": concat!("stickstage ", env!("CARGO_PKG_VERSION")),
         "revision": REVISION,
@@ -63,6 +97,10 @@ pub(crate) fn of(player: &Player) -> Document {
         "scene": scene.document.marked_text(),
         "assets": files,
     });
+    let sounds = take_sounds::written(sound_files(player), room);
+    if !sounds.is_empty() {
+        take["sounds"] = sounds.into();
+    }
     Document::new(format!("{take:#}\n"))
 }
 
@@ -74,7 +112,7 @@ fn whole_number(node: Node<'_>, most: u32) -> Option<u32> {
 pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Finding> {
     let root = root.envelope("take", findings)?;
     root.report_near_misses(
-        &["version", "made_with", "revision", "tick", "hash", "edits", "scene", "assets"],
+        &["version", "made_with", "revision", "tick", "hash", "edits", "scene", "assets", "sounds"],
         findings,
     );
     let damaged = |key: &str, cause: &str| {
@@ -106,7 +144,14 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<Take, Find
             None => report("is not an object"),
         }
     }
-    let assets = Assets::embedded(files.into_iter());
+    let mut sounds = Vec::new();
+    for entry in root.child("sounds").into_iter().flat_map(|sounds| sounds.members()) {
+        match take_sounds::read(entry) {
+            Some(file) => sounds.push(file),
+            None => findings.push(damaged("sounds", "has an entry that is not a sound file")),
+        }
+    }
+    let assets = Assets::embedded(files.into_iter()).with_sounds(sounds);
     let reading = Scene::read(&Document::from_marked_text(text("scene")?), assets);
     let (scene, scene_diagnostics) = reading
         .usable(Path::new("scene"))

@@ -57,6 +57,7 @@ mod shape_keys;
 mod simulate;
 mod snapshot;
 mod snapshot_cache;
+mod sound;
 mod support;
 mod theme;
 mod thumbnail;

@@ -44,7 +44,7 @@ pub(in crate::cli) struct Args {
     /// What a scene becomes: its run as one animation, or its time zero as live bodies
     #[arg(long = "as", value_name = "FORM", default_value = "cutscene", value_parser = word::<Form>())]
     form: Form,
-    /// Where the props, figures and fonts that a scene uses go [default: the output's folder]
+    /// Where the props, figures, fonts and sound that a scene uses go [default: the output's folder]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// The frame that a scene's shots are composed for, or a width for one of the scene's shape [default: 720 on the
@@ -54,6 +54,9 @@ pub(in crate::cli) struct Args {
     /// End a cutscene at this time even if something is still moving
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
     limit: u32,
+    /// Leave the sound out of a cutscene
+    #[arg(long)]
+    mute: bool,
     #[command(flatten)]
     theme: ThemeArg,
     #[command(flatten)]
@@ -137,6 +140,7 @@ fn export_assets(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<
         form: args.form,
         size: args.size.unwrap_or(if args.form == Form::Level { NEW_GAME_SIZE } else { CUTSCENE_SIZE }),
         limit: args.limit,
+        is_muted: args.mute,
         roots: args.roots.roots(),
         layout: Layout { folder, outputs: given.collect() },
     };
@@ -277,6 +281,9 @@ impl Writer<'_> {
             };
             self.current += 1;
             console.warn_about(&job.source, &exported.warnings);
+            for warning in &exported.sound_warnings {
+                console.warn(format!("{}: {warning}", shown(&job.source)));
+            }
             if exported.is_cut_short {
                 console.warn(format!(
                     "{}: the cutscene ends before the scene does; raise --limit",

@@ -10,12 +10,12 @@ use crate::cli::{Problem, outputs};
 use crate::export::frame_rate::FrameRate;
 use crate::export::recording::Recording;
 use crate::fs::output::{self, OutputKind, has_extension};
-use crate::model::scene::FrameSize;
+use crate::model::scene::{FrameSize, Scene};
 use crate::picture::SubtitleFormat;
 
 /// Extensions that say what a file is. A trace or a take may have any other.
 const OTHER_KINDS: &[&str] =
-    &["prop", "scene", "stk", "clip", "take", "png", "gif", "apng", "mp4", "webm", "svg"];
+    &["prop", "scene", "stk", "clip", "take", "png", "gif", "apng", "mp4", "webm", "svg", "wav"];
 
 /// Play a scene or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
@@ -83,9 +83,12 @@ pub(in crate::cli) struct Args {
     /// Draw the last frame
     #[arg(long, value_name = "FILE.png", help_heading = "Pictures")]
     pub png: Option<PathBuf>,
-    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png, .apng or .svg, an .html player, or a folder of frames
+    /// Record the run as a .gif, an .mp4 or .webm (with ffmpeg), an animated .png, .apng or .svg, an .html player, its sound as a .wav, or a folder of frames
     #[arg(long, value_name = "FILE|DIR", help_heading = "Pictures")]
     pub record: Option<PathBuf>,
+    /// Leave the sound out of a video or a page
+    #[arg(long, requires = "record", help_heading = "Pictures")]
+    pub mute: bool,
     /// Write the speech and the titles as subtitles
     #[arg(long, value_name = "FILE.srt|FILE.vtt", help_heading = "Pictures")]
     pub captions: Option<PathBuf>,
@@ -136,6 +139,20 @@ impl Args {
     /// Whether more of the film is wanted than its last frame.
     pub(super) fn wants_film(&self) -> bool {
         self.record.is_some() || self.captions.is_some() || self.storyboard.is_some()
+    }
+
+    /// Refuses a recording that would replace one of a scene's own sounds.
+    pub(super) fn check_recording_spares(&self, scene: &Scene) -> Result<(), Problem> {
+        let Some(path) = &self.record else { return Ok(()) };
+        let assets = &scene.contents().assets;
+        let mut sounds = assets.sounds().filter_map(|file| assets.locate(&file.reference));
+        if sounds.any(|sound| output::is_same_file(&sound, path)) {
+            return Err(Problem::failure(format!(
+                "{}: this is an input of the run; give another path",
+                shown(path)
+            )));
+        }
+        Ok(())
     }
 
     /// Refuses, before anything is played, an output that would destroy an input, another output or a

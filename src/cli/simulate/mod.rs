@@ -15,7 +15,7 @@ use crate::export::recording::Recording;
 use crate::fs::write;
 use crate::review::summary;
 use crate::review::trace::Trace;
-use crate::sim::{History, Player, Until, take};
+use crate::sim::{History, Player, Until};
 pub(super) use args::Args;
 use observer::Observer;
 use pictures::Shoot;
@@ -30,7 +30,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 }
 
 fn play(args: &Args, console: &mut Console) -> Result<(), Problem> {
-    let recording = args.record.as_deref().map(Recording::to).transpose()?;
+    let mut recording = args.record.as_deref().map(Recording::to).transpose()?;
+    if args.mute {
+        recording = recording.map(Recording::muted).transpose()?;
+    }
     args.check_outputs(recording.as_ref())?;
     for path in args.png.iter().chain(&args.record).chain(&args.storyboard).chain(&args.captions) {
         console.make_way_for(path);
@@ -39,7 +42,9 @@ fn play(args: &Args, console: &mut Console) -> Result<(), Problem> {
     // All are opened first, so that a fault in the last is found before any is played.
     let mut scenes = Vec::new();
     for path in args.paths() {
-        scenes.push(Opened::at(path, args, console)?);
+        let opened = Opened::at(path, args, console)?;
+        args.check_recording_spares(opened.player.run.scene())?;
+        scenes.push(opened);
     }
     let is_drawn = args.png.is_some() || args.wants_film();
     let theme = is_drawn.then(|| args.theme.load(&config, console));
@@ -58,7 +63,7 @@ fn play(args: &Args, console: &mut Console) -> Result<(), Problem> {
     print_summaries(&scenes, &histories, args.format, console);
     // These options take one scene.
     if let Some(path) = &args.save_take {
-        take::of(&scenes[0].player).save(path)?;
+        saving::save_take(&scenes[0].player, path, console)?;
     }
     if let Some(path) = &args.save_scene {
         saving::save_scene(&scenes[0].player, &histories[0], path, args, console)?;

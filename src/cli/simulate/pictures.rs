@@ -8,7 +8,7 @@ use crate::base::escape::{excerpt, shown};
 use crate::base::words::{advice, counted};
 use crate::check;
 use crate::cli::{Console, Problem, batch};
-use crate::export::recording::Recording;
+use crate::export::recording::{Recorded, Recording};
 use crate::film::{Overlay, Rehearsal, aspect};
 use crate::fs::write;
 use crate::json::Document;
@@ -54,7 +54,7 @@ impl<'a> Shoot<'a> {
         }
         if rehearsal.cues.missed > 0 {
             console.warn(format!(
-                "{}: the film leaves out {} of its shots, titles and fades, whose \"when\" never happens",
+                "{}: the film leaves out {} of its shots, titles, fades and sounds, whose \"when\" never happens",
                 shown(path),
                 rehearsal.cues.missed
             ));
@@ -67,7 +67,7 @@ impl<'a> Shoot<'a> {
         self.rehearsal.observe(run, self.theme);
     }
 
-    /// Unless it is told where to stop, a film goes on until its last shot, title and fade are over.
+    /// Unless it is told where to stop, a film goes on until its last shot, title, fade and sound are over.
     fn last_tick(&self, end: &Player, args: &Args, console: &mut Console) -> u32 {
         let stop = end.run.tick();
         if args.pause_at.is_some() || args.verify.is_some() {
@@ -151,12 +151,20 @@ fn record(
     console: &mut Console,
 ) -> Result<(), Problem> {
     let bar = batch::progress("Recording", 0);
-    let frames = recording.record(sequence, args.fps, |done, count| {
+    let Recorded { frames, warnings } = recording.record(sequence, args.fps, |done, count| {
         bar.set_length(count.into());
         bar.set_position(done.into());
         ControlFlow::Continue(())
     })?;
     bar.finish_and_clear();
+    let path = shown(&recording.path);
+    for warning in warnings {
+        console.warn(format!("{path}: {warning}"));
+    }
+    if frames == 0 {
+        console.note(format!("Recorded {} of sound in {path}", timestamp(sequence.length())));
+        return Ok(());
+    }
     let size = sequence.opening().size;
     let [width, height] = recording.size_for(size);
     let resized = if [width, height] == size {
@@ -164,10 +172,6 @@ fn record(
     } else {
         format!(", at {width}x{height}, since video has even sides")
     };
-    console.note(format!(
-        "Recorded {} in {}{resized}",
-        counted(frames as usize, "frame"),
-        shown(&recording.path)
-    ));
+    console.note(format!("Recorded {} in {path}{resized}", counted(frames as usize, "frame")));
     Ok(())
 }

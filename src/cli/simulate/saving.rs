@@ -1,4 +1,4 @@
-//! `--save-scene`: the scene as authored, with the run's edits in it.
+//! `--save-take`, and `--save-scene`: the scene as authored, with the run's edits in it.
 
 use std::path::Path;
 
@@ -11,7 +11,20 @@ use crate::fs::output;
 use crate::json::Document;
 use crate::model::scene::time::timestamp;
 use crate::model::scene::{Contents, Scene};
-use crate::sim::{History, Notice, Player, Run, Timing, Until};
+use crate::sim::{History, Notice, Player, Run, Timing, Until, take};
+
+pub(super) fn save_take(player: &Player, path: &Path, console: &mut Console) -> Result<(), Problem> {
+    let take = take::of(player);
+    take.save(path)?;
+    for reference in take::sounds_left_out(&take) {
+        console.warn(format!(
+            "{}: \"{}\" is too large to keep in a take, so a recording of the take will lack it",
+            shown(path),
+            excerpt(&reference)
+        ));
+    }
+    Ok(())
+}
 
 /// Edits that come after the stop are saved too.
 pub(super) fn save_scene(
@@ -57,7 +70,8 @@ pub(super) fn save_scene(
         ));
     }
     // A take embeds the text of its assets, so their files may be missing here.
-    for (reference, _) in assets.files() {
+    let sounds = assets.sounds().map(|file| &*file.reference);
+    for reference in assets.files().map(|(reference, _)| reference).chain(sounds) {
         if assets.locate(reference).is_none() && !locator.locate(reference).is_file() {
             console.warn(format!(
                 "{}: \"{}\" is not found from there; move the scene, or copy that file",

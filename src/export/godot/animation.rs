@@ -77,12 +77,25 @@ impl Animation {
         Self { name: name.into(), tracks, seconds, seconds_per_tick: TICK, properties: Vec::new() }
     }
 
+    /// Adds a track that has an audio player play a stream, and seek and stop with the animation. It must come last.
+    pub fn play_from_start(&mut self, player: &str, stream: &str) {
+        let clip = format!("{{\n\"end_offset\": 0.0,\n\"start_offset\": 0.0,\n\"stream\": {stream}\n}}");
+        let keys = format!("{{\n\"clips\": [{clip}],\n\"times\": PackedFloat32Array(0)\n}}");
+        let track = [
+            ("type", string("audio")),
+            ("path", node_path(player)),
+            ("keys", keys),
+            ("use_blend", "true".into()),
+        ];
+        let index = self.tracks.len();
+        self.properties.extend(track.map(|(key, value)| (format!("tracks/{index}/{key}"), value)));
+    }
+
     fn properties(&self) -> Vec<Property> {
         let mut properties = vec![
             property("resource_name", string(&self.name)),
             property("length", float(self.seconds, TIME_DECIMALS)),
         ];
-        properties.extend_from_slice(&self.properties);
         for (index, Track { path, keys }) in self.tracks.iter().enumerate() {
             let list = |write: &dyn Fn(&(f64, String)) -> String| {
                 Vec::from_iter(keys.values.iter().map(write)).join(",")
@@ -99,6 +112,7 @@ impl Animation {
                 properties.push((format!("tracks/{index}/{key}"), value));
             }
         }
+        properties.extend_from_slice(&self.properties);
         properties
     }
 }

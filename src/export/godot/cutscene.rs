@@ -5,11 +5,13 @@ use serde_json::json;
 use super::animation::{Animation, Keys, Track, Update, add_player};
 use super::layers::LayerWriter;
 use super::links::Links;
+use super::sound;
 use super::tscn::{ROOT, Tscn, Version};
 use super::value::{self, Names, float};
 use crate::drawing::Group;
 use crate::export::bake::{Figures, Layer, Quality, Reel};
 use crate::picture::Sequence;
+use crate::sound::Track as SoundTrack;
 
 /// A hand is at the end of five curves, whose errors together stay under half a pixel.
 pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures::Rigged };
@@ -17,13 +19,21 @@ pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures:
 const INTERPOLATION_OFF: u8 = 2;
 const MAX_Z_INDEX: usize = 4096;
 
-pub(super) fn cutscene(name: &str, sequence: &mut Sequence<'_>, links: &mut Links<'_>) -> String {
+pub(super) fn cutscene(
+    name: &str,
+    sequence: &mut Sequence<'_>,
+    sound: Option<&SoundTrack>,
+    links: &mut Links<'_>,
+) -> String {
     let reel = Reel::bake(sequence, QUALITY);
     let mut scene = Tscn::new(Version::Four, name, "Cutscene", "Node2D");
     let mut taken = Names::default();
     let names = layer_names(&reel.layers, &mut taken);
     let [sky, camera, player, titles] =
         ["Sky", "Camera2D", "AnimationPlayer", "Titles"].map(|name| taken.take(name));
+
+    let stream =
+        sound.filter(|track| !track.is_silent()).map(|track| links.sound(sound::stream(track).into()));
 
     let mut writer = LayerWriter { scene: &mut scene, links: Some(links), tracks: Vec::new() };
     writer.add_sky(&sky, reel.sky.first());
@@ -62,7 +72,12 @@ pub(super) fn cutscene(name: &str, sequence: &mut Sequence<'_>, links: &mut Link
         keys: Keys { update: Update::Continuous, values: ticks.collect() },
     });
     tracks.push(Track { path: ".:zoom".into(), keys: zooms.clone() });
-    add_player(&mut scene, &player, &[Animation::of_ticks("run", tracks, reel.length)]);
+    let mut animation = Animation::of_ticks("run", tracks, reel.length);
+    if let Some(path) = stream {
+        let speaker = scene.node(ROOT, &taken.take("Sound"), "AudioStreamPlayer");
+        animation.play_from_start(&speaker, &scene.external("AudioStream", path));
+    }
+    add_player(&mut scene, &player, &[animation]);
 
     let source = include_str!("scripts/cutscene.gd")
         .replace("$Camera2D", &format!("${camera}"))

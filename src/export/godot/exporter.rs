@@ -28,6 +28,7 @@ use crate::model::theme::{Bundled, FontFile, Theme};
 use crate::picture::{Clock, Filming, Sequence};
 use crate::project::problem::Problem;
 use crate::sim::{Player, Until};
+use crate::sound::Soundtrack;
 use crate::sources::Roots;
 
 keywords! {
@@ -48,6 +49,8 @@ pub(crate) enum Subject {
     },
     Scene(PathBuf),
     Font(FontFile),
+    /// The text of a cutscene's sound.
+    Sound(Arc<str>),
     Helper,
 }
 
@@ -58,6 +61,7 @@ impl From<Need> for Subject {
             Need::Builtin(prop) => Self::Builtin(prop),
             Need::Figure(place) => Self::Figure { file: place.as_deref().map(from_here), clips: Vec::new() },
             Need::Font(font) => Self::Font(font),
+            Need::Sound(text) => Self::Sound(text),
             Need::Helper => Self::Helper,
         }
     }
@@ -86,11 +90,20 @@ pub(crate) struct Exported {
     pub needs: BTreeMap<PathBuf, Need>,
     /// Whether it is a cutscene that the limit has ended.
     pub is_cut_short: bool,
+    /// What its sound lacks, and why.
+    pub sound_warnings: Vec<String>,
 }
 
 impl Exported {
     fn of(text: String, warnings: Vec<Diagnostic>) -> Self {
-        Self { text, comment: Comment::Godot, warnings, needs: BTreeMap::new(), is_cut_short: false }
+        Self {
+            text,
+            comment: Comment::Godot,
+            warnings,
+            needs: BTreeMap::new(),
+            is_cut_short: false,
+            sound_warnings: Vec::new(),
+        }
     }
 }
 
@@ -101,6 +114,7 @@ pub(crate) struct Exporter {
     pub size: FrameSize,
     /// The last tick that a cutscene may have.
     pub limit: u32,
+    pub is_muted: bool,
     pub roots: Roots,
     pub layout: Layout,
 }
@@ -137,6 +151,7 @@ impl Exporter {
             }
             Subject::Scene(file) => self.export_scene(file, output, &theme())?,
             Subject::Font(file) => Exported::of(font(file), Vec::new()),
+            Subject::Sound(text) => Exported::of(text.to_string(), Vec::new()),
             Subject::Helper => {
                 Exported { comment: Comment::Script, ..Exported::of(helper(self.version), Vec::new()) }
             }
@@ -163,10 +178,12 @@ impl Exporter {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = if scene.name().trim().is_empty() { &stem } else { scene.name() };
         let mut links = Links::new(&self.layout, &scene.contents().assets, project_of(file), output);
+        let Soundtrack { track, warnings: sound_warnings } =
+            if is_level || self.is_muted { Soundtrack::default() } else { Soundtrack::of(&sequence) };
         let text = match self.form {
-            Form::Cutscene => cutscene(name, &mut sequence, &mut links),
+            Form::Cutscene => cutscene(name, &mut sequence, track.as_ref(), &mut links),
             Form::Level => level(name, &start.run, &mut sequence, &mut links),
         };
-        Ok(Exported { needs: links.needs, is_cut_short, ..Exported::of(text, warnings) })
+        Ok(Exported { needs: links.needs, is_cut_short, sound_warnings, ..Exported::of(text, warnings) })
     }
 }

@@ -23,6 +23,8 @@ pub(crate) enum Need {
     /// `None` is the built-in figure.
     Figure(Option<PathBuf>),
     Font(FontFile),
+    /// The text of a cutscene's sound.
+    Sound(Arc<str>),
     Helper,
 }
 
@@ -34,6 +36,7 @@ impl Need {
             Self::Builtin(prop) => prop.name.to_lowercase().into(),
             Self::Figure(None) => "the built-in figure".into(),
             Self::Font(font) => format!("the font {}", font.family()).into(),
+            Self::Sound(_) => "a cutscene's sound".into(),
             Self::Helper => "helper script".into(),
         }
     }
@@ -54,6 +57,8 @@ pub(crate) struct Links<'a> {
     /// The layout's folder mirrors this one.
     project: PathBuf,
     folder: PathBuf,
+    /// The exported scene, with its links resolved.
+    output: PathBuf,
     /// What has been asked for, by where it goes.
     pub needs: BTreeMap<PathBuf, Need>,
 }
@@ -61,9 +66,10 @@ pub(crate) struct Links<'a> {
 impl<'a> Links<'a> {
     /// `output` is the exported scene, and `project` the folder that its assets are named from.
     pub fn new(layout: &'a Layout, assets: &'a Assets, project: PathBuf, output: &Path) -> Self {
-        let mut folder = place_of(output);
+        let output = place_of(output);
+        let mut folder = output.clone();
         folder.pop();
-        Self { layout, assets, project, folder, needs: BTreeMap::new() }
+        Self { layout, assets, project, folder, output, needs: BTreeMap::new() }
     }
 
     fn link(&mut self, output: PathBuf, need: Need) -> String {
@@ -78,10 +84,7 @@ impl<'a> Links<'a> {
 
     /// The path of a file's export under some folder. One that is outside the project loses its way up.
     fn mirrored(&self, place: &Path) -> PathBuf {
-        let relative = pathdiff::diff_paths(place, &self.project).unwrap_or_else(|| place.into());
-        let inside: PathBuf =
-            relative.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-        inside.with_extension("tscn")
+        path_down(&self.project, place).with_extension("tscn")
     }
 
     pub(super) fn prop(&mut self, prop: &Arc<Prop>) -> String {
@@ -116,7 +119,20 @@ impl<'a> Links<'a> {
         self.link(output, need)
     }
 
+    /// It is named after the exported scene.
+    pub(super) fn sound(&mut self, text: Arc<str>) -> String {
+        let name = path_down(&resolved(&Path::new(".").join(&self.layout.folder)), &self.output)
+            .with_extension("tres");
+        self.link(self.support("sounds").join(name), Need::Sound(text))
+    }
+
     pub(super) fn helper(&mut self) -> String {
         self.link(self.support(HELPER_NAME), Need::Helper)
     }
+}
+
+/// The way from a folder to a place, without any steps up.
+fn path_down(folder: &Path, place: &Path) -> PathBuf {
+    let relative = pathdiff::diff_paths(place, folder).unwrap_or_else(|| place.into());
+    relative.components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }

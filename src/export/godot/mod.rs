@@ -12,6 +12,7 @@ mod links;
 mod prop;
 mod rig;
 mod shapes;
+mod sound;
 mod tscn;
 mod value;
 

@@ -18,11 +18,13 @@ use crate::model::scene::expectation::{DEFAULT_WITHIN, EVENT_KEYS, NEVER_KEYS, O
 use crate::model::scene::presentation::{FADE_TICKS, FadeTarget, FrameShape, TITLE_TICKS, TitleKind};
 use crate::model::scene::scenery::{Depth, PARALLAXES};
 use crate::model::scene::shots::{AUTO, LONGEST_MOVE, SHAKES, SPEEDS, ShotSize, ZOOMS};
+use crate::model::scene::sound::VOLUMES;
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
     ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance,
     Template, TriggerKind,
 };
+use crate::model::sound::NamedSound;
 
 const ON: &str = "The ID of a prop or of terrain that it starts on top of";
 
@@ -276,6 +278,22 @@ fn fade() -> Value {
     cued(&[], properties)
 }
 
+fn sound() -> Value {
+    let volume = |description| or(number(description, [*VOLUMES.start(), *VOLUMES.end()]), 1);
+    let played = TextKind::Sound.schema("A named sound, or the path of a WAV, Ogg Vorbis or MP3 file");
+    let cue = json!({
+        "sound": with(played, json!({"examples": NamedSound::NAMES})),
+        "volume": volume("A factor on its usual volume"),
+    });
+    let properties = json!({
+        "music": TextKind::Sound.schema("The path of a WAV, Ogg Vorbis or MP3 file, which repeats under the film"),
+        "music_volume": volume("A factor on the music's usual volume"),
+        "effects_volume": volume("A factor on the volume of footsteps, knocks and blows"),
+        "cues": described(list(cued(&["sound"], cue)), "Sounds to play at a time or on an event"),
+    });
+    object(&[], properties)
+}
+
 fn decoration() -> Value {
     let properties = json!({
         "asset_id": prop_asset(),
@@ -316,6 +334,7 @@ pub(super) fn scene() -> Value {
         "duration": scene_time("Where its film ends. Left out, when everything is over"),
         "titles": described(list(title()), "Cards and captions"),
         "fades": described(list(fade()), "Fades to black, and back"),
+        "sound": described(sound(), "Music, and sounds on cue"),
         "wall": color_of("Makes it a room, with a wall in place of the sky"),
         "sky": {"description": "The background: one colour, or a gradient", "anyOf": [color_of("The sky"), gradient]},
         "scenery": described(list(decoration()), "Props that are only drawn"),

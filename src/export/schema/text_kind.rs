@@ -21,6 +21,8 @@ pub(crate) enum TextKind {
     File(FileKind),
     /// The path of a font.
     Font,
+    /// The path of a sound file.
+    Sound,
     Color,
 }
 
@@ -33,6 +35,7 @@ impl TextKind {
             Self::Rule => json!({"is": "rule"}),
             Self::File(kind) => json!({"is": "file", "kind": kind}),
             Self::Font => json!({"is": "font"}),
+            Self::Sound => json!({"is": "sound"}),
             Self::Color => json!({"is": "color"}),
         };
         json!({"description": description, "type": "string", KEY: note})
@@ -47,6 +50,7 @@ impl TextKind {
             "rule" => Self::Rule,
             "file" => Self::File(word(&note["kind"])?),
             "font" => Self::Font,
+            "sound" => Self::Sound,
             "color" => Self::Color,
             _ => return None,
         })

@@ -4,6 +4,7 @@ mod animator;
 mod markup;
 mod page;
 mod picture;
+mod sound;
 
 pub(crate) use page::{Page, Screen};
 pub(crate) use picture::{QUALITY, animated_svg};

@@ -1,12 +1,14 @@
 //! One page that plays a film, or two side by side. It loads nothing else.
 
 use super::picture::svg;
+use super::sound;
 use crate::base::escape::xml;
 use crate::base::words::counted;
 use crate::export::bake::Reel;
 use crate::export::timeline;
 use crate::fs::output::RECORDING_STAMP;
 use crate::model::scene::time::{TICKS_PER_SECOND, timestamp};
+use crate::sound::Track;
 
 /// The most lines in a list of events.
 const MAX_LISTED: usize = 3000;
@@ -24,6 +26,8 @@ pub(crate) struct Page<'a> {
     pub screens: &'a [Screen<'a>],
     /// The tick of the run that it starts to play from.
     pub start: u32,
+    /// It begins with the screens.
+    pub sound: Option<&'a Track>,
 }
 
 impl Page<'_> {
@@ -42,6 +46,7 @@ impl Page<'_> {
             )
         };
         let speeds = SPEEDS.map(option).concat();
+        let sound = self.sound.filter(|track| !track.is_silent()).map(sound::button).unwrap_or_default();
         let style = include_str!("player.css");
         let script = include_str!("player.js");
         format!(
@@ -62,7 +67,7 @@ impl Page<'_> {
 <button id="back" title="One tick back (←)" aria-label="One tick back">−1</button>
 <button id="forward" title="One tick on (→)" aria-label="One tick on">+1</button>
 <select id="speed" title="Speed (− and +)" aria-label="Speed">{speeds}</select>
-<span id="time"></span>
+{sound}<span id="time"></span>
 </div>
 <div id="events">{lists}</div>
 </main>

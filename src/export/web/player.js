@@ -1,4 +1,4 @@
-// Plays the page's animated pictures by setting their clocks.
+// Plays the page's animated pictures by setting their clocks, and its sound if it has any.
 
 /**
  * @template {Element} T
@@ -14,6 +14,7 @@ const [main] = all("main", HTMLElement);
 const [scrub] = all("#scrub", HTMLInputElement);
 const [speed] = all("#speed", HTMLSelectElement);
 const [playButton, backButton, forwardButton] = all("#controls button", HTMLButtonElement);
+const soundButton = all("#sound", HTMLButtonElement).at(0);
 const [time] = all("#time", HTMLElement);
 const pictures = all("figure > svg", SVGSVGElement);
 const lists = all("ol", HTMLOListElement).map((list) => ({ list, buttons: all("button", HTMLButtonElement, list) }));
@@ -26,6 +27,61 @@ const start = Number(main.dataset.start);
 let tick = start;
 /** The request for the next frame, or 0 while the film is paused. */
 let request = 0;
+/** A browser gives sound only after a click or a key, so this is made when it is first turned on.
+ * @type {Promise<{context: AudioContext, buffer: AudioBuffer}> | undefined} */
+let audio;
+/** While sound plays: how to stop it, and the tick that is being heard.
+ * @type {{stop: () => void, tick: () => number} | undefined} */
+let sounding;
+
+/** The samples are gzipped differences, with all their low bytes before their high ones.
+ * @param {DOMStringMap} data */
+async function loadAudio({ samples = "", rate }) {
+  const context = new AudioContext();
+  const text = atob(samples);
+  const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const unzipped = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(unzipped).arrayBuffer());
+  const count = bytes.length / 2;
+  const buffer = context.createBuffer(2, count / 2, Number(rate));
+  for (const side of [0, 1]) {
+    const channel = buffer.getChannelData(side);
+    const sample = new Int16Array(1);
+    for (let index = side; index < count; index += 2) {
+      sample[0] += bytes[index] | (bytes[count + index] << 8);
+      channel[index >> 1] = sample[0] / 32768;
+    }
+  }
+  return { context, buffer };
+}
+
+/** Starts the sound from the present tick, or stops it, to suit the controls. */
+async function updateSound() {
+  if (!audio) return;
+  const { context, buffer } = await audio;
+  sounding?.stop();
+  sounding = undefined;
+  if (!request || soundButton?.ariaPressed !== "true") return;
+  const playbackRate = Number(speed.value);
+  const source = new AudioBufferSourceNode(context, { buffer, playbackRate });
+  source.connect(context.destination);
+  source.start(0, (tick - first) / ticksPerSecond);
+  const from = tick;
+  const began = context.currentTime;
+  const heardFor = () => Math.max(context.currentTime - began - (context.outputLatency || 0), 0);
+  sounding = {
+    stop: () => source.stop(),
+    // Where there is no device, the sound's clock stands still.
+    tick: () => (context.state === "running" ? from + heardFor() * playbackRate * ticksPerSecond : Number.NaN),
+  };
+}
+
+function toggleSound() {
+  if (!soundButton) return;
+  soundButton.ariaPressed = String(soundButton.ariaPressed !== "true");
+  audio ??= loadAudio(soundButton.dataset);
+  updateSound();
+}
 
 /** @param {number} ticks */
 function timestamp(ticks) {
@@ -65,6 +121,7 @@ function pauseAt(ticks) {
   request = 0;
   playButton.textContent = "Play";
   show(Math.floor(ticks));
+  updateSound();
 }
 
 function play() {
@@ -77,11 +134,15 @@ function play() {
     // A tab that was hidden goes on from where it was.
     const seconds = Math.min(now - (before ?? now), 250) / 1000;
     before = now;
-    show(tick + seconds * ticksPerSecond * Number(speed.value));
+    const next = tick + seconds * ticksPerSecond * Number(speed.value);
+    // The sound's clock is the true one, but it moves in steps, so the picture only jumps to it when they part.
+    const heard = sounding?.tick() ?? next;
+    show(Math.abs(heard - next) > 1.5 ? heard : next);
     if (tick === last) pauseAt(last);
     else request = requestAnimationFrame(frame);
   };
   request = requestAnimationFrame(frame);
+  updateSound();
 }
 
 const toggle = () => (request ? pauseAt(tick) : play());
@@ -89,6 +150,7 @@ const toggle = () => (request ? pauseAt(tick) : play());
 /** @param {number} places */
 function changeSpeed(places) {
   speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + places, speed.length - 1));
+  updateSound();
 }
 
 /** @type {Record<string, (stride: number) => void>} */
@@ -101,6 +163,8 @@ const keys = {
   "-": () => changeSpeed(-1),
   "+": () => changeSpeed(1),
   "=": () => changeSpeed(1),
+  m: toggleSound,
+  M: toggleSound,
 };
 
 addEventListener("keydown", (event) => {
@@ -111,6 +175,8 @@ addEventListener("keydown", (event) => {
   keys[event.key](event.shiftKey ? ticksPerSecond : 1);
 });
 playButton.onclick = toggle;
+soundButton?.addEventListener("click", toggleSound);
+speed.onchange = updateSound;
 backButton.onclick = () => pauseAt(tick - 1);
 forwardButton.onclick = () => pauseAt(tick + 1);
 scrub.oninput = () => pauseAt(scrub.valueAsNumber);

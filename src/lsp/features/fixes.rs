@@ -163,7 +163,7 @@ fn meant_values(view: View<'_>, spot: &Spot<'_>) -> Vec<Fix> {
     let mut meant = Vec::new();
     if !written.contains(['/', '\\', '.'])
         || written.starts_with("kit:")
-        || guide.text_kind().is_none_or(|kind| !matches!(kind, TextKind::File(_)))
+        || guide.text_kind().is_none_or(|kind| !matches!(kind, TextKind::File(_) | TextKind::Sound))
     {
         meant.extend(nearest(written, choices.iter().map(|choice| choice.text.as_str())).map(String::from));
     }

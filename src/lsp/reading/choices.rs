@@ -50,7 +50,7 @@ pub(in crate::lsp) fn strings(view: View<'_>, spot: &Spot<'_>, guide: &Guide) ->
         Some(TextKind::Object(types)) => view.in_scene(|scene| objects(scene, &types)).unwrap_or_default(),
         Some(TextKind::Anchor(role)) => anchors(view, spot, role),
         Some(TextKind::Rule) => rules(view),
-        Some(TextKind::File(_) | TextKind::Font | TextKind::Color) | None => Vec::new(),
+        Some(TextKind::File(_) | TextKind::Font | TextKind::Sound | TextKind::Color) | None => Vec::new(),
     };
     let mut seen = BTreeSet::new();
     ids.into_iter().chain(words).filter(|choice| seen.insert(choice.text.clone())).collect()

@@ -10,6 +10,7 @@ use crate::base::kind::FileKind;
 use crate::base::words::nearest;
 use crate::export::schema::TextKind;
 use crate::fs::output::has_extension;
+use crate::model::sound;
 use crate::project::inventory::is_generated;
 use crate::sources::Locator;
 
@@ -23,8 +24,7 @@ const RES: &str = "res://";
 pub(in crate::lsp) struct Finder<'a> {
     view: View<'a>,
     locator: Locator,
-    /// `None` for a font.
-    kind: Option<FileKind>,
+    kind: TextKind,
 }
 
 /// `res://props/` and `sw`, for `res://props/sw`.
@@ -43,18 +43,16 @@ fn has_part(name: &str, lowercase_part: &str) -> bool {
 impl<'a> Finder<'a> {
     /// `None` unless the string is a path.
     pub fn new(view: View<'a>, text_kind: Option<TextKind>) -> Option<Self> {
-        let kind = match text_kind? {
-            TextKind::File(kind) => Some(kind),
-            TextKind::Font => None,
-            _ => return None,
-        };
+        let kind =
+            text_kind.filter(|kind| matches!(kind, TextKind::File(_) | TextKind::Font | TextKind::Sound))?;
         Some(Self { view, locator: view.workspace.locator(view.file), kind })
     }
 
     fn suits(&self, name: &str) -> bool {
         match self.kind {
-            Some(kind) => FileKind::of(name.as_ref()) == Some(kind),
-            None => has_extension(name.as_ref(), &["ttf", "otf", "ttc"]),
+            TextKind::File(kind) => FileKind::of(name.as_ref()) == Some(kind),
+            TextKind::Sound => has_extension(name.as_ref(), sound::EXTENSIONS),
+            _ => has_extension(name.as_ref(), &["ttf", "otf", "ttc"]),
         }
     }
 

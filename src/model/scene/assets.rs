@@ -1,6 +1,7 @@
-//! The props, figures and clips that a scene refers to, each loaded once.
+//! The props, figures, clips and sounds that a scene refers to, each loaded once.
 
 use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,11 +9,12 @@ use super::object::SolidProp;
 use super::parameter::ClipRef;
 use crate::base::geometry::{reduced_hull, vec2};
 use crate::base::kind::FileKind;
-use crate::json::{Diagnostic, Document, Finding, Findings, Node, limits};
+use crate::json::{Diagnostic, Document, Error, Finding, Findings, Node, lfs, limits};
 use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
 use crate::model::prop::{Material, NO_HULL, Prop};
 use crate::model::rig::Figure;
+use crate::model::sound::AudioFile;
 use crate::sources::Locator;
 
 /// Every copy of a prop walks its hull on every tick. A circle keeps 99.99% of its area with this many.
@@ -34,6 +36,7 @@ pub(crate) struct Assets {
     /// Props that are only drawn, and so need no hull.
     art: BTreeMap<String, Loaded<Prop>>,
     clips: BTreeMap<String, Result<ClipRef, String>>,
+    sounds: BTreeMap<String, Result<AudioFile, String>>,
     faults: BTreeMap<String, Vec<Diagnostic>>,
     builtins: BTreeMap<(Builtin, Option<Material>), Arc<SolidProp>>,
 }
@@ -57,11 +60,20 @@ impl Assets {
         }
     }
 
+    /// With the sound files of a take.
+    pub fn with_sounds(self, sounds: Vec<AudioFile>) -> Self {
+        Self {
+            sounds: sounds.into_iter().map(|file| (file.reference.to_string(), Ok(file))).collect(),
+            ..self
+        }
+    }
+
     /// The same files, with any others found from another place.
     pub fn moved(&self, locator: Locator) -> Self {
         Self {
-            locator: Some(locator),
             files: self.files.clone(),
+            sounds: self.sounds_where(|file| file.bytes.is_some() || !locator.finds(&file.reference)),
+            locator: Some(locator),
             is_embedded: self.is_embedded,
             ..Self::default()
         }
@@ -71,7 +83,27 @@ impl Assets {
     pub fn refreshed(&self) -> Self {
         let mut files = self.files.clone();
         files.retain(|reference, _| self.is_embedded && self.existing(reference).is_none());
-        Self { locator: self.locator.clone(), files, is_embedded: self.is_embedded, ..Self::default() }
+        let sounds = self.sounds_where(|file| self.is_embedded && self.existing(&file.reference).is_none());
+        Self {
+            locator: self.locator.clone(),
+            files,
+            sounds,
+            is_embedded: self.is_embedded,
+            ..Self::default()
+        }
+    }
+
+    /// The sound files that are in use.
+    pub fn sounds(&self) -> impl Iterator<Item = &AudioFile> {
+        self.sounds.values().flatten()
+    }
+
+    fn sounds_where(
+        &self,
+        is_kept: impl Fn(&AudioFile) -> bool,
+    ) -> BTreeMap<String, Result<AudioFile, String>> {
+        let kept = self.sounds().filter(|file| is_kept(file));
+        kept.map(|file| (file.reference.to_string(), Ok(file.clone()))).collect()
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -185,6 +217,14 @@ impl Assets {
         self.clips[reference].clone()
     }
 
+    pub(super) fn sound(&mut self, reference: &str) -> Result<AudioFile, String> {
+        let load = || match &self.locator {
+            Some(locator) => read_sound(reference, locator).map_err(|error| error.to_string()),
+            None => Err(format!("{reference}: it was missing when the take was saved")),
+        };
+        self.sounds.entry(reference.into()).or_insert_with(load).clone()
+    }
+
     pub(super) fn builtin(&mut self, builtin: Builtin, material: Option<Material>) -> Arc<SolidProp> {
         let make = || {
             let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
@@ -194,4 +234,18 @@ impl Assets {
         };
         self.builtins.entry((builtin, material)).or_insert_with(make).clone()
     }
+}
+
+fn read_sound(reference: &str, locator: &Locator) -> Result<AudioFile, Error> {
+    let label = Path::new(reference);
+    let unusable = |cause: String| Error::unreadable(label, io::Error::other(cause));
+    let bytes = locator.sources.read(&locator.locate(reference), limits::SOUND_FILE_BYTES);
+    let bytes = bytes.map_err(|cause| match cause.kind() {
+        ErrorKind::FileTooLarge => {
+            unusable(format!("it is larger than the limit of {} MiB", limits::SOUND_FILE_BYTES >> 20))
+        }
+        _ => Error::unreadable(label, cause),
+    })?;
+    lfs::refuse_pointer(label, &bytes)?;
+    AudioFile::new(reference, bytes).map_err(unusable)
 }

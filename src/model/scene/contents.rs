@@ -14,6 +14,7 @@ use super::object::Object;
 use super::presentation::Presentation;
 use super::scenery::Scenery;
 use super::shots::Shot;
+use super::sound::Sound;
 use crate::json::Document;
 
 #[derive(Clone)]
@@ -27,6 +28,7 @@ pub(crate) struct Contents {
     pub shots: Vec<Shot>,
     pub presentation: Presentation,
     pub scenery: Scenery,
+    pub sound: Sound,
     /// In file order, without those that are skipped.
     pub objects: Arc<ByEntity<Object>>,
     /// Every rule in the file, in order.

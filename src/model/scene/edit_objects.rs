@@ -93,8 +93,8 @@ impl Scene {
         self.0.hosts.get(&self.find(&object.id)?).map(|host| self.objects()[*host].id.to_string())
     }
 
-    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot, title, fade or
-    /// expectation that names it. A rule that is left with nothing to do goes too.
+    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot, title, fade,
+    /// sound or expectation that names it. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &SceneObject) -> Patch {
         let id = &*object.id;
         self.0.document.edit(|edit, root| {
@@ -267,9 +267,9 @@ fn is_cued_by(entry: Object<'_>, id: &str) -> bool {
     names(entry.get("when"), &["source_id", "target_id"], id)
 }
 
-/// Removes the shots, titles and fades that wait for an event of an object.
+/// Removes the shots, titles, fades and sounds that wait for an event of an object.
 fn remove_cued_by<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
-    for (list, index, entry) in mentions::CUED_LISTS.into_iter().flat_map(|key| entries(root, key)) {
+    for (list, index, entry) in mentions::cued_lists(root).flat_map(|(holder, key)| entries(holder, key)) {
         if is_cued_by(entry, id) {
             edit.remove(list, index);
         }

@@ -13,6 +13,7 @@ pub(crate) static ALL: &[&Lint] = &[
     &MISSING_PROP,
     &MISSING_FIGURE,
     &MISSING_CLIP,
+    &MISSING_SOUND,
     &UNHOLDABLE_PROP,
     &MISSING_ANCHOR,
     &INVALID_MOUNT,
@@ -143,6 +144,17 @@ pub(crate) static MISSING_CLIP: Lint = Lint {
   "action_queue": [{"type": "play", "clip": "gone.clip"}]}]"#,
         good: r#""objects": [{"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0},
   "action_queue": [{"type": "play", "clip": "wave"}]}]"#,
+    },
+};
+
+pub(crate) static MISSING_SOUND: Lint = Lint {
+    name: "missing-sound",
+    severity: Severity::Error,
+    why: "The file of the music, a cue or a line is missing, is past a limit, or is not WAV, Ogg Vorbis or MP3. \
+          The film is made without it, and a line has its figure's voice.",
+    example: Example::Scene {
+        bad: r#""sound": {"cues": [{"at": 1, "sound": "gone.wav"}]}"#,
+        good: r#""sound": {"cues": [{"at": 1, "sound": "ding"}]}"#,
     },
 };
 

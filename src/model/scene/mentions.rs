@@ -15,8 +15,11 @@ use crate::json::{Node, Object};
 use crate::model::builtin::Builtin;
 use crate::model::prop::Hand;
 
-/// The lists of a scene whose entries may have a `when`.
-pub(crate) const CUED_LISTS: [&str; 3] = ["camera", "titles", "fades"];
+/// The lists of a scene whose entries may have a `when`, each as what holds it and its key.
+pub(crate) fn cued_lists(scene: Object<'_>) -> impl Iterator<Item = (Object<'_>, &'static str)> {
+    let of_pictures = ["camera", "titles", "fades"].map(|key| (scene, key));
+    of_pictures.into_iter().chain(scene.child("sound").map(|sound| (sound, "cues")))
+}
 
 /// An object's `id`, as it is written.
 type ObjectId = String;
@@ -113,6 +116,13 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
     names_file.then_some(node)
 }
 
+/// The music of a scene's `sound`, and the files of its cues.
+fn sound_files(sound: Object<'_>) -> impl Iterator<Item = Node<'_>> {
+    let music = sound.get("music").filter(|music| music.as_str().is_some_and(|path| !path.is_empty()));
+    let cued = sound.children("cues").filter_map(|cue| cue.get("sound"));
+    music.into_iter().chain(cued.filter(|sound| sound.as_str().is_some_and(is_path)))
+}
+
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
     let clips = actions_of_scene(scene).filter_map(WrittenAction::clip_file);
@@ -121,6 +131,7 @@ pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
         .chain(scene.children("scenery"))
         .filter_map(asset_file)
         .chain(clips)
+        .chain(scene.child("sound").into_iter().flat_map(sound_files))
         .collect();
     files.sort_by_key(|node| node.span().start);
     files
@@ -194,7 +205,7 @@ pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
         mentions.under(expectation.child("event"), &ObjectMentions::PARTIES);
         mentions.under(expectation.child("never"), &ObjectMentions::PARTIES);
     }
-    for cued in CUED_LISTS.into_iter().flat_map(|key| scene.children(key)) {
+    for cued in cued_lists(scene).flat_map(|(holder, key)| holder.children(key)) {
         mentions.under(cued.child("when"), &ObjectMentions::PARTIES);
     }
     let mut found = mentions.0;

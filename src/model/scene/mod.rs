@@ -31,6 +31,7 @@ pub(crate) mod scenery;
 mod seat;
 mod seating;
 pub(crate) mod shots;
+pub(crate) mod sound;
 mod stacking;
 pub(crate) mod start;
 pub(crate) mod time;

@@ -123,7 +123,7 @@ impl Reader<'_> {
         }
     }
 
-    fn limited_list<'a>(&mut self, root: Object<'a>, key: &str, things: &str) -> Vec<Node<'a>> {
+    pub(super) fn limited_list<'a>(&mut self, root: Object<'a>, key: &str, things: &str) -> Vec<Node<'a>> {
         let nodes = self.list(root, key);
         let span = root.member(key).map_or(0..0, |member| member.key_span());
         let count = limits::count(nodes.len(), limits::SHOTS, things, span);

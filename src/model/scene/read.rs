@@ -29,6 +29,7 @@ const TOP_KEYS: &[&str] = &[
     "duration",
     "titles",
     "fades",
+    "sound",
     "sky",
     "wall",
     "scenery",
@@ -105,6 +106,7 @@ pub(super) fn scene(
     let shots = reader.shots(root);
     let scenery = reader.scenery(root, of_role(ObjectRole::Terrain));
     let presentation = reader.presentation(root);
+    let sound = reader.sound(root);
     for finding in reader.action_ids.dangling() {
         reader.findings.push(finding);
     }
@@ -129,6 +131,7 @@ pub(super) fn scene(
         shots,
         presentation,
         scenery,
+        sound,
         objects: Arc::new(objects),
         rules,
         mounts,

@@ -1,4 +1,4 @@
-//! When a shot, a title or a fade begins.
+//! When a shot, a title, a fade or a sound begins.
 
 use super::reader::Reader;
 use super::trigger::Trigger;

@@ -46,5 +46,5 @@ pub(crate) fn side_by_side(title: &str, before: &Scene, after: &Scene, theme: &T
         Screen { reel: &reels[0], caption: Some("before") },
         Screen { reel: &reels[1], caption: Some("after") },
     ];
-    Page { title, screens: &screens, start }.html()
+    Page { title, screens: &screens, start, sound: None }.html()
 }

@@ -35,11 +35,18 @@ pub(super) fn compare(old: &Value, new: &Value, changes: &mut Vec<Change>) {
         changes.extend(subject.changed_fields(&rule_fields(old), &rule_fields(new)));
     });
     let rest = |json| {
-        json::without(json, &["version", "scene_name", "expect", "objects", "rules", "titles", "fades"])
+        json::without(
+            json,
+            &["version", "scene_name", "expect", "objects", "rules", "titles", "fades", "sound"],
+        )
     };
     json::compare(&rest(old), &rest(new), "", changes);
     compare_in_order("title", "titles", [old, new], changes);
     compare_in_order("fade", "fades", [old, new], changes);
+    let sounds = [&old["sound"], &new["sound"]];
+    let [old_mix, new_mix] = sounds.map(|sound| json!({"sound": json::without(sound, &["cues"])}));
+    json::compare(&old_mix, &new_mix, "", changes);
+    compare_in_order("sound cue", "cues", sounds, changes);
 }
 
 /// Compares the lists under `key` in two scenes, whose items have no IDs.

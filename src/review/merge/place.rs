@@ -10,7 +10,7 @@ pub(super) enum ListKind {
     Named,
     /// A list in which things have IDs.
     ById,
-    /// Shots, titles or fades, which go by their times or their events.
+    /// Shots, titles, fades or sound cues, which go by their times or their events.
     ByTime,
     /// Shapes, which are drawn in order.
     Shapes,
@@ -64,6 +64,7 @@ impl Place {
             ("camera", true) => (ListKind::ByTime, "shot"),
             ("titles", true) => (ListKind::ByTime, "title"),
             ("fades", true) => (ListKind::ByTime, "fade"),
+            ("cues", false) if self.name.as_deref() == Some("`sound`") => (ListKind::ByTime, "cue"),
             ("size" | "scale", _) => (ListKind::Extent, "item"),
             ("expect", true) => (ListKind::Other, "expectation"),
             ("action_queue" | "actions", _) => (ListKind::Steps, "action"),

@@ -11,7 +11,7 @@ use crate::sim::{Player, take};
 pub(super) const SUFFIX: &str = "take.txt";
 
 pub(super) fn of(scene: &Scene) -> Artifact {
-    Artifact::Text(take::of(&Player::new(scene)).text().into())
+    Artifact::Text(take::muted(&Player::new(scene)).text().into())
 }
 
 /// `None` if it is damaged.

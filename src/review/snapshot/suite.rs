@@ -17,7 +17,7 @@ use crate::model::clip::Clip;
 use crate::model::prop::Prop;
 use crate::model::rig::Figure;
 use crate::model::scene::Scene;
-use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP};
+use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP, MISSING_SOUND};
 use crate::model::theme::Theme;
 use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
@@ -189,7 +189,9 @@ impl<'a> Suite<'a> {
             scene = Some(read);
         }
         let used = scene.iter().flat_map(|scene| scene.contents().assets.files());
-        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text()]).collect();
+        let sounds = scene.iter().flat_map(|scene| scene.contents().assets.sounds());
+        let sounds: String = sounds.map(|file| format!("{:x} ", file.checksum)).collect();
+        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text(), &sounds]).collect();
         let names = self.names(asset);
         let baselines =
             names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;
@@ -274,7 +276,9 @@ impl<'a> Suite<'a> {
         if !self.options.update || self.options.force {
             return Ok(());
         }
-        diagnostics.retain(|found| [&MISSING_PROP, &MISSING_FIGURE, &MISSING_CLIP].contains(&found.rule));
+        diagnostics.retain(|found| {
+            [&MISSING_PROP, &MISSING_FIGURE, &MISSING_CLIP, &MISSING_SOUND].contains(&found.rule)
+        });
         scene.settings().apply_levels(&mut diagnostics);
         match diagnostics.first() {
             Some(missing) => Err(Problem {

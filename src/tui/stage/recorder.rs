@@ -12,7 +12,7 @@ use crate::base::words::{Keyword, counted};
 use crate::editor::stage::{Mode, film_end};
 use crate::editor::{Outcome, refuse};
 use crate::export::frame_rate::FrameRate;
-use crate::export::recording::Recording;
+use crate::export::recording::{Recorded, Recording};
 use crate::film::{CueSheet, Overlay};
 use crate::model::scene::FrameSize;
 use crate::model::scene::presentation::FrameShape;
@@ -25,7 +25,7 @@ use crate::tui::dialog::{Answers, Choice, Form, Listing};
 use crate::tui::env::{Job, Progress};
 use crate::tui::files::{answered_path, confirm_folder, confirm_overwrite};
 
-const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm", "html", "svg"];
+const EXTENSIONS: &[&str] = &["gif", "png", "mp4", "webm", "html", "svg", "wav"];
 /// The short sides of the frames to choose from.
 const HEIGHTS: [&str; 3] = ["540", "720", "1080"];
 const RATE: FrameRate = FrameRate::whole(30);
@@ -74,7 +74,7 @@ impl StageScreen {
         }
         let to = if forecast.is_complete { timestamp(last_tick) } else { END.into() };
         let form = Form::new(
-            "Record as .gif, .mp4, .webm, .png, .html or .svg",
+            "Record as .gif, .mp4, .webm, .png, .html, .svg or .wav",
             |screen: &mut Self, cx, answers| {
                 let path = answered_path(answers, EXTENSIONS)?;
                 let request = answered_request(answers)?;
@@ -132,5 +132,8 @@ fn make_film(
     if recorded.is_err() && is_stopped() {
         return Ok(format!("Stopped, and {} was not written", shown(&recording.path)));
     }
-    Ok(format!("Recorded {} in {}", counted(recorded? as usize, "frame"), shown(&recording.path)))
+    let Recorded { frames, warnings } = recorded?;
+    let what = if frames == 0 { "the sound".into() } else { counted(frames as usize, "frame") };
+    let warning = warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
+    Ok(format!("Recorded {what} in {}{warning}", shown(&recording.path)))
 }

@@ -65,6 +65,7 @@ const WRITERS: &[Writer] = &[
     writer("simulate a.scene --size 64 --record {}", "out.apng", Named),
     writer("simulate a.scene --size 64 --record out", "out/frame_000000.png", InFolder),
     writer("simulate a.scene --record {}", "out.html", Named),
+    writer("simulate a.scene --record {}", "out.wav", Named),
     writer("simulate a.scene --record {}", "out.svg", Named),
     writer("simulate a.scene --captions {}", "out.vtt", Named),
     writer("simulate a.scene --storyboard {}", "out.png", Named),

@@ -171,6 +171,16 @@ fn clips_and_paths_are_offered_by_folder_and_by_name() {
 }
 
 #[test]
+fn named_sounds_and_sound_files_are_offered() {
+    let sandbox = project();
+    sandbox.write("audio/theme.ogg", "").write("audio/notes.txt", "");
+    let editor = &mut Editor::new(&sandbox);
+    assert_eq!(labels(editor, "", r#""sound": {"music": "res://audio/|"}"#), ["res://audio/theme.ogg"]);
+    let cued = labels(editor, "", r#""sound": {"cues": [{"sound": "|"}]}"#);
+    assert!(cued.contains(&"boing".into()) && cued.contains(&"res://audio/theme.ogg".into()), "{cued:?}");
+}
+
+#[test]
 fn the_kit_and_what_an_object_may_start_on_are_offered() {
     let sandbox = project();
     let editor = &mut Editor::new(&sandbox);
