@@ -21,7 +21,12 @@ impl Trigger {
         Self { kind, filters: Map::new() }
     }
 
-    /// Only events whose source is this object.
+    /// Goes off when the scene reaches so many seconds.
+    pub fn time(seconds: f64) -> Self {
+        Self::new(TriggerKind::Time).with("at", json!(seconds))
+    }
+
+    /// Only events whose source is this object or joint.
     pub fn source_id(self, id: &str) -> Self {
         self.with("source_id", id.into())
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::letter_case::Spellings;
+use super::projectiles;
 use super::settings::Settings;
 use super::{advice, glyphs, routes};
 use crate::base::kind::{FileKind, scene_of_edits};
@@ -142,7 +143,9 @@ impl Checker {
     fn read(&self, request: Request<'_>, settings: &Settings) -> Checked {
         let Request { path, kind, document, assets, depth, is_cancelled, .. } = request;
         match kind {
-            FileKind::Prop => Checked::of(read_prop(document, settings), |file| Model::Prop(Box::new(file))),
+            FileKind::Prop => Checked::of(read_prop(document, path, &self.roots, settings), |file| {
+                Model::Prop(Box::new(file))
+            }),
             FileKind::Scene => {
                 let assets = assets.unwrap_or_else(|| Assets::beside(self.roots.locator(path)));
                 let reading = match depth {
@@ -189,10 +192,13 @@ impl Checker {
     }
 }
 
-fn read_prop(document: &Document, settings: &Settings) -> Reading<PropFile> {
+fn read_prop(document: &Document, path: &Path, roots: &Roots, settings: &Settings) -> Reading<PropFile> {
     document.read(|root, findings| {
         let file = prop::read(root, findings)?;
         advice::check(&file, findings);
+        if !file.prop.emitters.is_empty() {
+            projectiles::check(root.top_object("prop")?, path, roots, findings);
+        }
         for requirement in &settings.requirements {
             requirement.check(&file, root.top_object("prop")?, findings);
         }

@@ -241,6 +241,7 @@ fn filters_missed(pattern: &EventPattern, event: &Event) -> usize {
         .map(|(source, target)| misses(pattern.source, source) + misses(pattern.target, target));
     parties.min().unwrap_or_default()
         + misses(pattern.action, action.and_then(Action::kind))
+        + misses(pattern.joint, event.joint)
         + misses(pattern.action_id.as_deref(), event.action_id())
         + usize::from(pattern.position.is_some_and(|position| !is_at(position)))
         + misses(pattern.rule.as_deref(), event.rule.as_deref())
@@ -253,6 +254,7 @@ fn describe(pattern: &EventPattern, scene: &Scene) -> String {
     let quoted = |word: &str| format!("`{}`", excerpt(word));
     let parts = [
         ("of", pattern.source.map(|object| name(scene, object))),
+        ("of", pattern.joint.map(|joint| quoted(&scene.joint(joint).id))),
         ("with", pattern.target.map(|object| name(scene, object))),
         ("for", pattern.action.map(|kind| quoted(kind.name()))),
         ("for the action", pattern.action_id.as_deref().map(quoted)),

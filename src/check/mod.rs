@@ -9,6 +9,7 @@ mod house;
 pub(crate) mod known;
 pub(crate) mod letter_case;
 mod lints;
+mod projectiles;
 #[cfg(feature = "cli")]
 pub(crate) mod reference;
 mod routes;

@@ -131,7 +131,7 @@ impl<'a> ListedProp<'a> {
             collision_hull: &self.collider.hull,
             collision: self.prop.collision,
             collision_parts: self.collider.parts(),
-            mass: tidy(snap(self.prop.material.physics().mass_of(self.collider.area()), 0.001)),
+            mass: tidy(snap(self.prop.physics(&self.collider).mass, 0.001)),
             anchors: self.prop.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect(),
             used_by: self.used_by.iter().map(|scene| portable(&scene.path)).collect(),
             metadata: &self.metadata,

@@ -13,14 +13,15 @@ use crate::base::geometry::Color;
 use crate::base::kind::FileKind;
 use crate::json::Document;
 use crate::model::prop::properties::{Properties, Recoloring};
-use crate::model::prop::{Collision, Material, Prop};
+use crate::model::prop::{Collision, Material, Prop, Quality};
 use crate::project::plan::{Obstacle, Plan, Rewrite};
 
-/// Set the material, name, colours, metadata or collision of props
+/// Set the material, mass, name, colours, metadata or collision of props
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  stickstage set props/weapons --material metal --metadata licence=CC0\n  \
-                  stickstage set props --color 8b5a2b=6b4a2b --diff\n  stickstage set tub.prop --collision outline"
+                  stickstage set props --color 8b5a2b=6b4a2b --diff\n  stickstage set tub.prop --collision outline\n  \
+                  stickstage set axe.prop --mass 3 --bounce 0.1"
 )]
 #[command(group(ArgGroup::new("change").required(true).multiple(true)))]
 pub(super) struct Args {
@@ -54,8 +55,38 @@ pub(super) struct Args {
     /// Whether figures walk in front of it
     #[arg(long, value_name = "BOOL", group = "change")]
     passable: Option<bool>,
+    /// Its mass, where a wooden crate has 12; auto leaves it to the material
+    #[arg(long, value_name = "N|auto", value_parser = amount(Quality::Mass), allow_negative_numbers = true, group = "change")]
+    mass: Option<Amount>,
+    /// From 0 for ice to 1 for rough ground
+    #[arg(long, value_name = "N|auto", value_parser = amount(Quality::Friction), allow_negative_numbers = true, group = "change")]
+    friction: Option<Amount>,
+    /// From 0 to 1
+    #[arg(long, value_name = "N|auto", value_parser = amount(Quality::Bounce), allow_negative_numbers = true, group = "change")]
+    bounce: Option<Amount>,
+    /// How hard gravity pulls on it; below 0 it rises
+    #[arg(long, value_name = "N|auto", value_parser = amount(Quality::GravityScale), allow_negative_numbers = true, group = "change")]
+    gravity_scale: Option<Amount>,
+    /// The share of its speed that the air takes in a second
+    #[arg(long, value_name = "N|auto", value_parser = amount(Quality::Drag), allow_negative_numbers = true, group = "change")]
+    drag: Option<Amount>,
     #[command(flatten)]
     apply: ApplyArgs,
+}
+
+/// `None` for `auto`.
+#[derive(Clone, Copy)]
+struct Amount(Option<f64>);
+
+fn amount(quality: Quality) -> impl Fn(&str) -> Result<Amount, String> + Clone {
+    move |text| match text.parse().ok().filter(|number| quality.range().contains(number)) {
+        None if text != "auto" => Err(format!(
+            "expected auto, or a number from {} to {}",
+            quality.range().start(),
+            quality.range().end()
+        )),
+        number => Ok(Amount(number)),
+    }
 }
 
 fn color_arg(text: &str) -> Result<ColorArg, String> {
@@ -92,7 +123,15 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let assets = batch::find_distinct(&args.paths, &[FileKind::Prop], false, console)?;
     let assets = rewriting::inside_project(assets, &args.paths, console);
     let entries = args.metadata.into_iter().chain(args.metadata_json).map(|(key, value)| (key, Some(value)));
+    let amounts = [
+        (Quality::Mass, args.mass),
+        (Quality::Friction, args.friction),
+        (Quality::Bounce, args.bounce),
+        (Quality::GravityScale, args.gravity_scale),
+        (Quality::Drag, args.drag),
+    ];
     let properties = Properties {
+        qualities: amounts.into_iter().filter_map(|(quality, amount)| Some((quality, amount?.0))).collect(),
         name: args.name,
         material: args.material,
         collision: args.collision,

@@ -1,9 +1,11 @@
 //! Composing a [`Drawing`] from stills, models and a theme. Nothing here knows about pixels.
 
 mod bubble;
+mod discharge;
 mod figure;
 pub(crate) mod gizmos;
 mod grid;
+mod machinery;
 mod node;
 mod overlay;
 mod rim;
@@ -14,6 +16,7 @@ mod stickman;
 mod text;
 mod titles;
 
+pub(crate) use discharge::Discharge;
 pub(crate) use figure::{EDGE, FigureArt, Limb, Palette};
 pub(crate) use grid::Grid;
 pub(crate) use node::{Content, Drawing, Group, Node, Segment, TextLine};

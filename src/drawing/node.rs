@@ -6,8 +6,8 @@ use super::figure::FigureArt;
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::json::limits;
 use crate::model::prop::{Geometry, Prop, Shape, Stroke};
-use crate::model::scene::EntityId;
 use crate::model::scene::scenery::Sky;
+use crate::model::scene::{EntityId, JointId};
 use crate::model::theme::FontFile;
 
 pub(crate) struct Drawing {
@@ -42,7 +42,12 @@ pub(crate) enum Group {
     Decoration(usize),
     Entity(EntityId),
     Shadow(EntityId),
-    Beam(EntityId),
+    /// The beams and lights of a prop.
+    Glow(EntityId),
+    Spray(EntityId),
+    Joint(JointId),
+    /// A joint's limits.
+    Guide(JointId),
     Path(EntityId),
     Route(EntityId),
     Badges(EntityId),
@@ -132,6 +137,11 @@ impl Drawing {
 
     pub(super) fn add(&mut self, content: Content, transform: &Transform) {
         self.nodes.push(Node { id: self.next_id, transform: *transform, content });
+        self.next_id.index += 1;
+    }
+
+    /// Leaves out a node, so that those after it keep their IDs.
+    pub(super) fn skip(&mut self) {
         self.next_id.index += 1;
     }
 

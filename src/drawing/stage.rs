@@ -4,7 +4,7 @@ use super::bubble::Bubble;
 use super::node::{Content, Drawing, Group};
 use super::stickman::Stickman;
 use super::text::Typeface;
-use super::{overlay, scenery};
+use super::{machinery, overlay, scenery};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::film::{Art, Entity, FigureStill, Overlay, Still, bubble_zoom};
 use crate::model::prop::{Geometry, Stroke};
@@ -57,14 +57,19 @@ impl<'a> Stage<'a> {
         }
         scenery::terrain(drawing, still, view, theme);
         scenery::shadows(drawing, still, view);
-        self.beams(drawing);
+        machinery::lines(drawing, still, view);
         self.loose_props(drawing);
+        machinery::pins(drawing, still, view);
+        if self.areas {
+            machinery::guides(drawing, still, view, theme);
+        }
         if self.paths {
             overlay::paths(drawing, &still.plans, view, theme);
         }
         for (id, figure) in still.figures() {
             self.figure(drawing, id, figure);
         }
+        machinery::emissions(drawing, still, view, theme);
         scenery::impact_marks(drawing, still, view);
         scenery::decorations(drawing, still, view, Depth::Front);
         drawing.begin(Group::Other);
@@ -72,20 +77,8 @@ impl<'a> Stage<'a> {
 
     fn area_boxes(&self, drawing: &mut Drawing) {
         for entity in &self.still.entities {
-            if let Art::Area { outline } = &entity.art {
+            if let Art::Area { outline } | Art::Hidden { outline } = &entity.art {
                 self.dashed_box(drawing, entity, outline, self.theme.stage.area_color);
-            }
-        }
-    }
-
-    /// Each is a bright core in a glow.
-    fn beams(&self, drawing: &mut Drawing) {
-        for (id, figure) in self.still.figures() {
-            let Some(ends) = figure.beam else { continue };
-            drawing.begin(Group::Beam(id));
-            for (width, opacity) in [(22.0, 0.14), (11.0, 0.3), (4.0, 1.0)] {
-                let color = self.theme.stage.beam_color.faded(opacity);
-                drawing.stroke(&Geometry::Line(ends.into()), &self.view, Stroke { color, width });
             }
         }
     }
@@ -151,7 +144,7 @@ impl<'a> Stage<'a> {
         );
     }
 
-    /// The names of missing props, and with the overlay the IDs of areas.
+    /// The names of missing props, and with the overlay the IDs of areas and hidden props.
     fn labels(&self, drawing: &mut Drawing) {
         let stage = &self.theme.stage;
         let face = Typeface::new(self.theme.font(&stage.style, None), self.theme.fonts.sizes.asset_badge);
@@ -160,7 +153,9 @@ impl<'a> Stage<'a> {
                 Art::Missing { reference, outline } => {
                     (reference.rsplit(['/', '\\']).next().unwrap_or_default(), stage.missing_color, outline)
                 }
-                Art::Area { outline } if self.areas => (&*entity.name, stage.area_color, outline),
+                Art::Area { outline } | Art::Hidden { outline } if self.areas => {
+                    (&*entity.name, stage.area_color, outline)
+                }
                 _ => continue,
             };
             let bounds =

@@ -20,6 +20,8 @@ pub(crate) use store::{Settings, Store};
 
 use crate::base::geometry::{Vec2, snap, tidy};
 use crate::base::words::{Keyword, keywords};
+use crate::model::prop::{Physics, Quality};
+use std::ops::RangeInclusive;
 
 /// Steps. Going this far before snapping always reaches the next multiple, and never the one after.
 const OVER_HALF_A_STEP: f64 = 0.501;
@@ -103,6 +105,22 @@ impl PropertyEdit<'_> {
         }
     }
 
+    fn within(self, now: f64, range: RangeInclusive<f64>) -> Outcome<f64> {
+        match self.number(now)? {
+            number if range.contains(&number) => Ok(number),
+            _ => refuse(format!("it takes a number from {} to {}", range.start(), range.end())),
+        }
+    }
+
+    /// Nothing, or `auto`, leaves it to the material.
+    fn quality(self, quality: Quality, now: Option<Physics>) -> Outcome<Option<f64>> {
+        let step = if quality == Quality::Mass { 1.0 } else { 0.05 };
+        match self {
+            Self::Typed(text) if ["", "auto"].contains(&text.trim()) => Ok(None),
+            _ => self.with_step(step).within(shown_quality(quality, now), quality.range()).map(Some),
+        }
+    }
+
     /// Makes a step go by `size`, however large it was. Typed text stays as it is.
     fn with_step(self, size: f64) -> Self {
         match self {
@@ -117,6 +135,21 @@ impl PropertyEdit<'_> {
             Self::Stepped(by) => Ok(next_choice(choices, Some(now), by)),
         }
     }
+}
+
+fn shown_quality(quality: Quality, physics: Option<Physics>) -> f64 {
+    (physics.map_or(0.0, |physics| physics.get(quality)) * 1000.0).round() / 1000.0
+}
+
+fn quality_row(quality: Quality, physics: Option<Physics>) -> Property {
+    let label = match quality {
+        Quality::Mass => "Mass",
+        Quality::Friction => "Friction",
+        Quality::Bounce => "Bounce",
+        Quality::GravityScale => "Gravity",
+        Quality::Drag => "Drag",
+    };
+    Property::new(label, shown_quality(quality, physics))
 }
 
 /// The choice after `now`, or the one before it if `direction` is negative.

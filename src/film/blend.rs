@@ -3,7 +3,7 @@
 use super::shadows::Shadow;
 use super::still::{Art, FigureStill, Still};
 use crate::base::geometry::{Transform, Vec2};
-use crate::sim::IMPACT_MARK_TICKS;
+use crate::sim::{IMPACT_MARK_TICKS, Outlet};
 
 impl Still {
     /// `next` is a tick later, and `share` is from 0 to 1.
@@ -21,11 +21,35 @@ impl Still {
                 shadow.move_toward(&next.shadows[place], share);
             }
         }
+        for link in &mut still.links {
+            if let Ok(place) = next.links.binary_search_by_key(&link.id, |later| later.id) {
+                move_points(&mut link.ends, &next.links[place].ends, share);
+                move_points(&mut link.line, &next.links[place].line, share);
+            }
+        }
+        for (outlet, glow) in &mut still.glows {
+            if let Some(later) = from_outlet(&next.glows, *outlet) {
+                glow.from = glow.from.lerp(later.from, share);
+                move_points(&mut glow.ends, &later.ends, share);
+            }
+        }
+        for (outlet, spray) in &mut still.sprays {
+            let later = from_outlet(&next.sprays, *outlet).into_iter().flat_map(|later| &later.drops);
+            for (drop, later) in
+                spray.drops.iter_mut().zip(later).filter(|(drop, later)| drop.age < later.age)
+            {
+                drop.position = drop.position.lerp(later.position, share);
+            }
+        }
         for impact in &mut still.impacts {
             impact.age += share / f64::from(IMPACT_MARK_TICKS);
         }
         still
     }
+}
+
+fn from_outlet<T>(emissions: &[(Outlet, T)], outlet: Outlet) -> Option<&T> {
+    emissions.iter().find(|(known, _)| *known == outlet).map(|(_, emission)| emission)
 }
 
 /// An axis turns, and doesn't shrink on the way. A prop that is mirrored in that tick only moves.
@@ -47,9 +71,6 @@ impl FigureStill {
         self.bearing = self.bearing.blended(&later.bearing, share);
         self.look = self.look.lerp(later.look, share);
         self.head = self.head.lerp(later.head, share);
-        if let (Some(ends), Some(later)) = (&mut self.beam, later.beam) {
-            move_points(ends, &later, share);
-        }
     }
 }
 

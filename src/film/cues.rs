@@ -202,7 +202,10 @@ fn times_of(starts: Vec<&Start>, player: &Player, limit: u32) -> Vec<Option<Cued
     for (index, start) in starts.into_iter().enumerate() {
         match start {
             Start::At(tick) => times[index] = Some(Cued { at: *tick, from: *tick, what: () }),
-            Start::When { trigger, delay } => waiting.push((index, trigger, *delay)),
+            Start::When { trigger, delay } => match trigger.at.map(|tick| (tick + delay).min(MAX_TICKS)) {
+                Some(tick) => times[index] = Some(Cued { at: tick, from: tick, what: () }),
+                None => waiting.push((index, trigger, *delay)),
+            },
         }
     }
     if waiting.is_empty() {

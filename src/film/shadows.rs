@@ -22,7 +22,7 @@ impl Shadow {
     pub(super) fn all_of(run: &Run) -> Vec<Self> {
         let casts = |id: &EntityId| match run.entities()[*id].role() {
             ObjectRole::Stickman => true,
-            ObjectRole::Prop => !run.is_carried(*id),
+            ObjectRole::Prop => !run.is_carried(*id) && run.is_subject(*id),
             ObjectRole::Terrain | ObjectRole::Area => false,
         };
         run.entities().ids().filter(casts).filter_map(|caster| Self::of(caster, run)).collect()

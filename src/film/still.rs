@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::links::Link;
 use super::plans::Plan;
 use super::set::Set;
 use super::shadows::Shadow;
@@ -9,7 +10,7 @@ use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::Prop;
 use crate::model::rig::{Bearing, Bone, Facing, Figure, Pose};
 use crate::model::scene::{EntityId, Object, ObjectKind, Speech};
-use crate::sim::{Actor, IMPACT_MARK_TICKS, Run};
+use crate::sim::{Actor, Glow, IMPACT_MARK_TICKS, Outlet, Run, Spray};
 
 /// It holds nothing of the physics, and two that are a tick apart can be blended.
 #[derive(Clone)]
@@ -18,6 +19,9 @@ pub(crate) struct Still {
     pub set: Arc<Set>,
     /// All but the terrain, in the order of their IDs.
     pub entities: Vec<Entity>,
+    pub links: Vec<Link>,
+    pub glows: Vec<(Outlet, Glow)>,
+    pub sprays: Vec<(Outlet, Spray)>,
     pub shadows: Vec<Shadow>,
     pub impacts: Vec<Impact>,
     /// Only if they have been asked for.
@@ -36,6 +40,10 @@ pub(crate) struct Entity {
 #[derive(Clone)]
 pub(crate) enum Art {
     Area {
+        outline: Vec<Vec2>,
+    },
+    /// A prop that is out of the scene for now.
+    Hidden {
         outline: Vec<Vec2>,
     },
     /// It stands in for a prop whose file can't be used.
@@ -65,8 +73,6 @@ pub(crate) struct FigureStill {
     pub head: Vec2,
     pub held: Option<Held>,
     pub speech: Option<Speech>,
-    /// Its two ends.
-    pub beam: Option<[Vec2; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +110,9 @@ impl Still {
                 .with_ids()
                 .filter_map(|(id, object)| Entity::of(id, object, run))
                 .collect(),
+            links: Link::all_of(run),
+            glows: run.glows().map(|(outlet, glow)| (outlet, glow.clone())).collect(),
+            sprays: run.sprays().map(|(outlet, spray)| (outlet, spray.clone())).collect(),
             shadows: if set.scenery.has_shadows { Shadow::all_of(run) } else { Vec::new() },
             impacts: impacts.collect(),
             plans: Vec::new(),
@@ -132,7 +141,7 @@ impl Still {
 }
 
 impl Entity {
-    /// `None` for terrain.
+    /// `None` for terrain, and for a projectile that is gone.
     fn of(id: EntityId, object: &Object, run: &Run) -> Option<Self> {
         let art = match &object.kind {
             ObjectKind::Terrain(_) => return None,
@@ -140,6 +149,10 @@ impl Entity {
             ObjectKind::Placeholder { reference } => {
                 Art::Missing { outline: object.outline(), reference: reference.clone() }
             }
+            ObjectKind::Prop { entrance, .. } if entrance.is_hidden => match entrance.fired_from {
+                Some(_) => return None,
+                None => Art::Hidden { outline: object.outline() },
+            },
             ObjectKind::Prop { body, .. } => Art::Prop {
                 prop: body.prop.clone(),
                 is_carried: run.is_carried(id),
@@ -170,7 +183,6 @@ impl FigureStill {
             head: body.pose().end(&body.figure, Bone::Head),
             held,
             speech: actor.speech().cloned(),
-            beam: actor.beam.map(|beam| [beam.from, beam.to]),
         }
     }
 }

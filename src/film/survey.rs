@@ -45,8 +45,11 @@ impl Survey {
             .entities()
             .with_ids()
             .filter(|(_, object)| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman));
+        let pegs = run.joints().flat_map(|(_, ends)| ends).map(Rect::at);
         let mut seen: Vec<_> = moving
+            .filter(|(index, _)| run.is_subject(*index) || (run.tick() == 0))
             .map(|(index, _)| run.bounds(index))
+            .chain(pegs)
             .filter(|bounds| bounds.center().y <= self.floor_y)
             .collect();
         for (actor, bubble) in run.actors().iter().zip(&mut self.bubbles) {

@@ -120,7 +120,7 @@ impl Watcher {
             }
             let seen = &mut self.seen[id];
             let bounds = run.steady_bounds(id);
-            if run.tick() > 0 && bounds.min.y > self.floor_y {
+            if !run.is_subject(id) || (run.tick() > 0 && bounds.min.y > self.floor_y) {
                 seen.is_moving = false;
                 continue;
             }

@@ -16,9 +16,13 @@ pub(crate) const CLIP_KEYS: usize = 10_000;
 pub(crate) const SHOTS: usize = 1_000;
 pub(crate) const EXPECTATIONS: usize = 1_000;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;
+pub(crate) const JOINTS: usize = 10_000;
+/// Projectiles that are in a run at once, and that one run fires in all.
+pub(crate) const LIVE_PROJECTILES: usize = 200;
+pub(crate) const PROJECTILES: usize = 2_000;
 /// Figures that may go limp in one run. Each takes about 90 KB while it is.
 pub(crate) const RAGDOLLS: usize = 8_000;
-/// Pairs of objects that overlap at the start of a scene.
+/// Pairs of objects, or of their convex parts, that overlap at the start of a scene.
 pub(crate) const OVERLAPS: usize = 200_000;
 /// Pixels from the origin, on either axis.
 pub(crate) const COORDINATE: f64 = 1_000_000.0;

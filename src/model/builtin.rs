@@ -51,6 +51,13 @@ builtins! {
     Book = "kit://book" in "kit/book.prop",
     Phone = "kit://phone" in "kit/phone.prop",
     Football = "kit://football" in "kit/football.prop",
+    Pistol = "kit://pistol" in "kit/pistol.prop",
+    Bow = "kit://bow" in "kit/bow.prop",
+    Arrow = "kit://arrow" in "kit/arrow.prop",
+    Cart = "kit://cart" in "kit/cart.prop",
+    Wheel = "kit://wheel" in "kit/wheel.prop",
+    Domino = "kit://domino" in "kit/domino.prop",
+    Balloon = "kit://balloon" in "kit/balloon.prop",
     Briefcase = "kit://briefcase" in "../../props/briefcase.prop",
     Extinguisher = "kit://extinguisher" in "../../props/extinguisher.prop",
     Flashlight = "kit://flashlight" in "../../props/flashlight.prop",
@@ -83,6 +90,11 @@ impl Builtin {
 
     pub fn plain() -> impl Iterator<Item = Self> {
         [Self::Crate, Self::Ball, Self::Plank, Self::Triangle].into_iter()
+    }
+
+    /// Whether its outline is a circle about its origin.
+    pub fn is_round(self) -> bool {
+        matches!(self, Self::Ball | Self::Wheel)
     }
 
     /// Its name without `kit://`, as a file is called after it.
@@ -171,7 +183,12 @@ impl Builtin {
                 let inner = polygon(&[(0.0, -23.0), (30.0, 37.0), (-30.0, 37.0)]);
                 ("Triangle", vec![solid(outer, light), solid(inner, body)])
             }
-            _ => return Prop { material, ..self.prop() },
+            _ => {
+                let prop = self.prop();
+                let is_its_own = material == prop.material;
+                let physique = if is_its_own { prop.physique } else { prop.physique.for_another_material() };
+                return Prop { material, physique, ..prop };
+            }
         };
         Prop::new(name.into(), material, shapes, Vec::new())
     }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::base::kind::FileKind;
-use crate::json::Node;
-use crate::model::scene::mentions;
+use crate::json::{Node, Object};
+use crate::model::prop::emitter;
+use crate::model::scene::{is_path, mentions};
 use crate::sources::{Locator, Roots};
 
 /// The strings that are paths, in a file of some kind.
@@ -12,6 +13,7 @@ pub(crate) fn written_in(root: Node<'_>, kind: FileKind) -> Vec<Node<'_>> {
     match kind {
         FileKind::Scene => root.as_object().map(mentions::files).unwrap_or_default(),
         FileKind::Edits => mentions::files_in_edits(root),
+        FileKind::Prop => root.as_object().map(projectile_files).unwrap_or_default(),
         FileKind::Theme => fonts(root),
         _ => Vec::new(),
     }
@@ -25,6 +27,10 @@ pub(crate) fn locator(file: &Path, kind: FileKind, roots: &Roots) -> Locator {
 /// Whether a key of a theme has the path of a font.
 pub(crate) fn names_a_font(key: &str) -> bool {
     ["path", "font_path"].contains(&key) || key.ends_with("_font")
+}
+
+fn projectile_files(prop: Object<'_>) -> Vec<Node<'_>> {
+    emitter::asset_ids(prop).filter(|node| node.as_str().is_some_and(is_path)).collect()
 }
 
 fn fonts(node: Node<'_>) -> Vec<Node<'_>> {

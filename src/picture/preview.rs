@@ -4,7 +4,7 @@ use super::gridded::{self, Marked, Panels};
 use super::sheet::{self, Caption, Sheets, TooMany};
 use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::base::words::Keyword;
-use crate::drawing::{Drawing, EDGE, Grid, Stickman, Typeface, gizmos};
+use crate::drawing::{Discharge, Drawing, EDGE, Grid, Stickman, Typeface, gizmos};
 use crate::model::prop::{Anchor, Hand, Prop};
 use crate::model::rig::{
     Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, in_hand, second_grip,
@@ -34,6 +34,8 @@ pub(crate) struct Preview<'a> {
     /// Whether the other hand takes a second grip, if it can.
     pub two_hands: bool,
     pub easing: Option<Easing>,
+    /// An emitter anchor whose effect is shown.
+    pub firing: Option<&'a Anchor>,
 }
 
 /// A pose that the figure is still leaving.
@@ -58,6 +60,7 @@ impl<'a> Preview<'a> {
             grid: false,
             two_hands: false,
             easing: None,
+            firing: None,
         }
     }
 
@@ -98,6 +101,10 @@ impl<'a> Preview<'a> {
         )
     }
 
+    fn discharge(&self) -> Option<Discharge> {
+        Some(Discharge::of(self.prop, self.firing?, &self.holding()?.prop))
+    }
+
     pub fn pose(&self) -> Pose {
         self.holding().map_or_else(|| Pose::standing(self.figure, self.facing), |holding| holding.pose)
     }
@@ -115,7 +122,7 @@ impl<'a> Preview<'a> {
                 body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
             }
             let art = preview.holding().and_then(|holding| self.prop.painted_bounds(&holding.prop));
-            art.map_or(body, |art| body.union(art))
+            art.into_iter().chain(preview.discharge().map(|it| it.bounds())).fold(body, Rect::union)
         };
         let Reach::Sweep { path, from, .. } = self.reach else { return of_pose(*self) };
         let seconds =
@@ -129,6 +136,9 @@ impl<'a> Preview<'a> {
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
     pub fn draw(&self, drawing: &mut Drawing, view: &Transform, legs_end: Option<f64>) {
         let placed = self.holding().map(|holding| view.after(&holding.prop));
+        if let Some(discharge) = self.discharge() {
+            discharge.draw(drawing, view, self.theme);
+        }
         let in_front = self.grip.is_some_and(|(grip, _)| grip.is_in_front());
         if let Some(placed) = &placed
             && !in_front

@@ -19,9 +19,9 @@ use crate::model::scene::mentions;
 use crate::sources::{Locator, Roots};
 
 /// The kinds of file that refer to others.
-const USERS: [FileKind; 3] = [FileKind::Scene, FileKind::Theme, FileKind::Edits];
+const USERS: [FileKind; 4] = [FileKind::Prop, FileKind::Scene, FileKind::Theme, FileKind::Edits];
 
-/// A scene, a theme or an edit list.
+/// A scene, a theme, an edit list, or a prop that fires another.
 pub(crate) struct User {
     /// From the working folder.
     pub path: PathBuf,
@@ -72,6 +72,11 @@ pub(crate) fn paths_used_by(path: &Path, kind: FileKind, roots: &Roots) -> BTree
         && let Ok(user) = User::read(path, kind, roots)
     {
         used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
+    }
+    if kind == FileKind::Scene {
+        let props =
+            Vec::from_iter(used.iter().filter(|it| FileKind::of(it) == Some(FileKind::Prop)).cloned());
+        used.extend(props.iter().flat_map(|prop| paths_used_by(prop, FileKind::Prop, roots)));
     }
     if kind == FileKind::Edits {
         let scene = scene_of_edits(path);
@@ -142,10 +147,16 @@ impl Index {
         )
     }
 
-    fn read(mut found: Vec<(PathBuf, FileKind)>, roots: &Roots) -> Self {
+    fn read(found: Vec<(PathBuf, FileKind)>, roots: &Roots) -> Self {
         // An edit list names no file but a clip. One that is only a Git LFS pointer may.
         let may_play_clip = |path: &Path| text_of(path, roots).is_none_or(|text| text.contains("\"clip\""));
-        found.retain(|(path, kind)| *kind != FileKind::Edits || may_play_clip(path));
+        let may_fire = |path: &Path| text_of(path, roots).is_some_and(|text| text.contains("\"asset_id\""));
+        let may_use_files = |(path, kind): &(PathBuf, FileKind)| match kind {
+            FileKind::Edits => may_play_clip(path),
+            FileKind::Prop => may_fire(path),
+            _ => true,
+        };
+        let mut found: Vec<_> = found.into_par_iter().filter(may_use_files).collect();
         found.sort();
 
         let read = |path: &Path, kind| User::read(path, kind, roots).map(|user| (user.files(), user));

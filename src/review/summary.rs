@@ -48,6 +48,8 @@ struct ObjectState<'a> {
     queue: Vec<QueueRow<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     missing: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     holding: Option<HoldState<'a>>,
 }
@@ -111,6 +113,7 @@ impl<'a> ObjectState<'a> {
             facing: actor.map(|actor| actor.body.facing),
             queue: entries.map(|entry| QueueRow::new(entry, run)).collect(),
             holding: actor.and_then(|actor| HoldState::new(&actor.body, run)),
+            hidden: object.is_hidden(),
             missing: matches!(object.kind, ObjectKind::Placeholder { .. }),
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction};
-use super::beam::Beam;
+use super::emitters::Emitters;
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Controls, Posture, Surroundings};
 use super::hash::hash_fields;
@@ -16,7 +16,7 @@ use super::strikes::{Shove, Strikes};
 use super::turning::Turning;
 use crate::model::rig::{Mood, Pose};
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, AnchorIndex, EntityId, NamedAction, Reason, Speech, Step, Trigger};
+use crate::model::scene::{Action, EntityId, NamedAction, Reason, Speech, Step, Trigger};
 
 /// What rules have asked of a figure, to begin on the next tick.
 #[derive(Clone, Default, PartialEq)]
@@ -31,7 +31,6 @@ hash_fields!(Orders { takeover, overlay });
 pub(crate) struct Actor {
     pub body: Body,
     pub queue: Queue,
-    pub beam: Option<Beam>,
     pub(super) orders: Orders,
     running: Option<RunningAction>,
     /// Speech that shows over whatever else it does. The first is showing.
@@ -39,15 +38,13 @@ pub(crate) struct Actor {
     background_clip: Option<BackgroundClip>,
     /// Whether the running action has its turn in this tick, which a landing or a climb may deny it.
     has_turn: bool,
-    /// The anchor that it casts a beam from in this tick.
-    emitter: Option<AnchorIndex>,
     /// The mood that it has when no line or clip gives it another.
     lasting_mood: Mood,
     liveliness: Liveliness,
     pub(super) turning: Turning,
 }
 
-hash_fields!(Actor { body, queue, beam, orders, running, overlay, background_clip } except { has_turn, emitter, lasting_mood, liveliness, turning });
+hash_fields!(Actor { body, queue, orders, running, overlay, background_clip } except { has_turn, lasting_mood, liveliness, turning });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
@@ -56,13 +53,11 @@ impl Actor {
             lasting_mood: body.figure.mood,
             body,
             queue: Queue::new(steps),
-            beam: None,
             orders: Orders::default(),
             running: None,
             overlay: VecDeque::new(),
             background_clip: None,
             has_turn: false,
-            emitter: None,
             liveliness: Liveliness::default(),
         }
     }
@@ -80,7 +75,7 @@ impl Actor {
         let has_actions =
             self.running.as_ref().map_or(self.queue.has_more(), |running| !running.is_dormant());
         let has_work = has_actions || !self.overlay.is_empty() || self.background_clip.is_some();
-        !has_work && self.orders == Orders::default() && self.beam.is_none() && self.body.is_still()
+        !has_work && self.orders == Orders::default() && self.body.is_still()
     }
 
     /// Its pose with breathing and the gestures of speech, which are only drawn.
@@ -121,6 +116,7 @@ impl Actor {
         others: &mut dyn Others,
         planner: &Planner,
         strikes: &mut Strikes,
+        emitters: &mut Emitters,
         around: &mut Surroundings<'_>,
     ) {
         let Orders { takeover, overlay } = std::mem::take(&mut self.orders);
@@ -145,14 +141,13 @@ impl Actor {
             tick: running.as_ref().map_or(0, |running| running.ticks),
             next: self.queue.up_next(),
             controls: Controls::default(),
-            emitter: None,
+            emitters,
         };
         actions::keep_aim(&mut cx);
         if let Some(running) = running {
             running.act(&mut cx);
         }
         let mut controls = cx.controls;
-        self.emitter = cx.emitter;
         let needs_arms = controls.gesture.is_some() || controls.reach.is_some();
         if needs_arms || self.body.posture() != Posture::Animated {
             self.interrupt_background_clip(&mut around.log);
@@ -253,11 +248,6 @@ impl Actor {
             around.log.add_for_action(EventKind::ActionInterrupted, self.object(), &interrupted.action);
             self.body.abandon_recovery(around.world);
         }
-    }
-
-    /// After physics.
-    pub(super) fn cast_beam(&self, actors: &[Self], around: &mut Surroundings<'_>) -> Option<Beam> {
-        Beam::cast(&self.body, self.emitter?, self.beam, actors.iter().map(|actor| &actor.body), around)
     }
 
     /// The second half of a tick, after physics: finishes what is over.

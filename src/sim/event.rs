@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
-use crate::model::scene::{Action, ByEntity, EntityId, NamedAction, Object, Scene, Trigger};
+use crate::model::scene::{Action, ByEntity, EntityId, JointId, NamedAction, Object, Scene, Trigger};
 pub(crate) use crate::model::scene::{EventKind, Reason};
 
 /// An object that an event is about.
@@ -16,12 +16,14 @@ pub(crate) use crate::model::scene::{EventKind, Reason};
 pub(crate) struct Party {
     pub object: EntityId,
     pub id: Arc<str>,
+    /// For a projectile, the prop that fired it.
+    pub fired_from: Option<EntityId>,
 }
 
 /// Where an anchor of a wielded prop, a fist or a foot met something.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contact {
-    /// The stickman who held or threw it.
+    /// The stickman who held or threw it, or else the prop that a rule set off.
     pub actor: Party,
     pub anchor: String,
     pub point: Vec2,
@@ -43,6 +45,8 @@ pub struct Event {
     pub(crate) source: Party,
     pub(crate) target: Option<Party>,
     pub(crate) action: Option<NamedAction>,
+    /// The joint that broke. The source has its ID, and is the prop at its first end.
+    pub(crate) joint: Option<JointId>,
     pub(crate) rule: Option<Arc<str>>,
     pub(crate) reason: Option<Reason>,
     pub(crate) contact: Option<Contact>,
@@ -53,19 +57,29 @@ pub struct Event {
 
 impl Event {
     /// Each source and target that it counts as having, for rules and expectations. A collision counts
-    /// either way round, and an event of a wielded prop also counts for the stickman who wields it.
+    /// either way round, and an event of a wielded prop also counts for the stickman who wields it. A
+    /// projectile also counts as the prop that fired it.
     pub(crate) fn pairings(&self) -> impl Iterator<Item = (Option<EntityId>, Option<EntityId>)> + use<> {
-        let source = Some(self.source.object);
-        let target = self.target.as_ref().map(|target| target.object);
-        let reversed = (self.kind == EventKind::Collided).then_some((target, source));
-        let wielded = self.contact.as_ref().map(|contact| (Some(contact.actor.object), target));
-        [(source, target)].into_iter().chain(reversed).chain(wielded)
+        let names = |party: Option<&Party>| {
+            [Some(party.map(|it| it.object)), party.and_then(|it| it.fired_from).map(Some)]
+                .into_iter()
+                .flatten()
+        };
+        let targets = names(self.target.as_ref());
+        let wielder = self.contact.as_ref().map(|contact| Some(contact.actor.object));
+        let is_mutual = self.kind == EventKind::Collided;
+        let sources = names(Some(&self.source)).chain(wielder);
+        let pairs = sources.flat_map(move |source| targets.clone().map(move |target| (source, target)));
+        pairs.flat_map(move |(source, target)| {
+            [(source, target)].into_iter().chain(is_mutual.then_some((target, source)))
+        })
     }
 
     pub(crate) fn matches(&self, trigger: &Trigger) -> bool {
         let suits = |wanted: Option<EntityId>, found| wanted.is_none() || wanted == found;
         let action = self.action.as_deref();
-        self.kind == trigger.kind.event_kind()
+        Some(self.kind) == trigger.kind.event_kind()
+            && trigger.joint.is_none_or(|joint| self.joint == Some(joint))
             && !self.is_aside
             && self
                 .pairings()
@@ -86,7 +100,7 @@ impl Event {
         self.kind.name()
     }
 
-    /// The ID of the object that it happened to.
+    /// The ID of the object that it happened to, or of the joint that broke.
     pub fn source_id(&self) -> &str {
         &self.source.id
     }
@@ -179,7 +193,8 @@ pub(super) struct Log<'a> {
 
 impl Log<'_> {
     pub fn party(&self, object: EntityId) -> Party {
-        Party { object, id: self.entities[object].id.clone() }
+        let entity = &self.entities[object];
+        Party { object, id: entity.id.clone(), fired_from: entity.entrance().fired_from }
     }
 
     pub fn add(&mut self, kind: EventKind, source: EntityId, target: Option<EntityId>) -> &mut Event {
@@ -193,10 +208,18 @@ impl Log<'_> {
             reason: None,
             contact: None,
             action: None,
+            joint: None,
             rule: None,
             is_aside: false,
         });
         self.events.last_mut().expect("one was just added")
+    }
+
+    pub fn add_for_joint(&mut self, broken: JointId) {
+        let joint = self.scene.joint(broken);
+        let event = self.add(EventKind::JointBroken, joint.subject(), None);
+        event.source.id = joint.id.clone();
+        event.joint = Some(broken);
     }
 
     pub fn add_for_action(&mut self, kind: EventKind, actor: EntityId, action: &NamedAction) -> &mut Event {

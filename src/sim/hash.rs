@@ -11,7 +11,9 @@ use crate::base::geometry::{Color, Transform, Vec2};
 use crate::base::words::Keyword;
 use crate::model::clip::{Aim, Gesture, PartialPose};
 use crate::model::rig::{ArmAngles, ArmDegrees, PerSide, Pose, Stoop};
-use crate::model::scene::{Action, Argument, ByEntity, EntityId, EventRule, NamedAction, Trigger, Visual};
+use crate::model::scene::{
+    Action, Argument, ByEntity, Effect, EntityId, EventRule, JointId, NamedAction, Trigger, Visual,
+};
 
 #[derive(Default)]
 pub(super) struct StateHasher(Xxh3Default);
@@ -169,8 +171,27 @@ hash_fields!(Aim { lowered, stoop });
 hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look });
 hash_fields!(Gesture { pose, weight, stoop, arms_released });
 hash_fields!(Visual { bubble_style, font_preset, size_preset, color });
-hash_fields!(Trigger { kind, source, target, position, action, action_id });
-hash_fields!(EventRule { trigger, once, actions });
+hash_fields!(Trigger { kind, source, target, position, action, action_id, joint, at });
+hash_fields!(EventRule { trigger, once, actions, effects });
+
+impl HashState for JointId {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.0);
+    }
+}
+
+impl HashState for Effect {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.add(&self.kind());
+        match self {
+            Self::Undo(joint) => hasher.add("joint").add(joint),
+            Self::Loosen(prop) | Self::Show(prop) | Self::Hide(prop) => hasher.add(prop),
+            Self::Push { prop, velocity, spin } => hasher.add(prop).add(velocity).add(spin),
+            Self::Drive { joint, speed } => hasher.add(joint).add(speed),
+            Self::Use { prop, anchor: _, ticks } => hasher.add(prop).add(ticks),
+        };
+    }
+}
 
 impl HashState for NamedAction {
     fn hash_state(&self, hasher: &mut StateHasher) {

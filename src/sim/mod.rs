@@ -4,19 +4,21 @@
 //! so nothing is frozen or restored, and a copy of a run continues bit for bit like the original.
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
 //!
-//! Each of these imports only those before it: `hash`, `event`, `milestones`, `physics`, `contacts`, `props`,
-//! `figure`, `beam`, `strikes`, `route`, `actions`, `queue`, `lively`, `turning`, `actor`, `rulebook`, `run`,
+//! Each of these imports only those before it: `hash`, `event`, `milestones`, `physics`, `contacts`, `connections`, `props`, `linkage`,
+//! `figure`, `emitters`, `strikes`, `route`, `actions`, `queue`, `lively`, `turning`, `actor`, `rulebook`, `run`,
 //! `itinerary`, `player`.
 
 mod actions;
 mod actor;
-mod beam;
+mod connections;
 mod contacts;
+mod emitters;
 mod event;
 mod figure;
 mod hash;
 mod history;
 mod itinerary;
+mod linkage;
 mod lively;
 mod milestones;
 mod physics;
@@ -34,11 +36,13 @@ mod turning;
 pub(crate) use actions::Ending;
 pub use actions::Outcome;
 pub(crate) use actor::Actor;
+pub(crate) use emitters::{Glow, Outlet, Spray};
 pub use event::Event;
 pub(crate) use event::EventKind;
 pub(crate) use figure::Body;
 pub(crate) use history::History;
 pub(crate) use itinerary::Journey;
+pub(crate) use physics::GRAVITY;
 pub(crate) use player::{Moment, Notice, Player, Until};
 pub(crate) use queue::{Queue, QueueEntry, QueueEntryId};
 pub use queue::{Refusal, Status};

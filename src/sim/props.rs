@@ -1,10 +1,12 @@
 //! The props of a run: loose bodies, or carried by a hand or a mount.
 //!
 //! A carried prop is placed exactly where its carrier says. It is not solid then, since nothing could
-//! push back on it, but areas still notice it.
+//! push back on it, but areas still notice it. One that has a joint stays a body, which the hand pulls along.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::connections::Connections;
 use super::event::{EventKind, Log};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::physics::{BodyId, Flight, SOLVER_REACH, Shape, World};
@@ -36,10 +38,22 @@ struct PropState {
     carried: Option<(Carrier, Transform)>,
     /// A figure that it passes through until the two have parted: one that let go of it or is fetching it.
     ignores: Option<EntityId>,
+    tether: Option<Tether>,
 }
 
+/// A hand on a jointed prop.
+#[derive(Clone, Copy)]
+struct Tether {
+    holder: EntityId,
+    hand: BodyId,
+    /// In the prop's own pixels.
+    grip: Vec2,
+}
+
+hash_fields!(Tether { holder, grip } except { hand });
+
 // The world hashes the body.
-hash_fields!(PropState { scale, carried, ignores } except { body });
+hash_fields!(PropState { scale, carried, ignores, tether } except { body });
 
 #[derive(Clone)]
 pub(super) struct Props {
@@ -48,9 +62,10 @@ pub(super) struct Props {
     entities: Arc<ByEntity<Object>>,
     states: ByEntity<Option<PropState>>,
     has_passables: bool,
+    pub connections: Arc<Connections>,
 }
 
-hash_fields!(Props { states } except { scene, entities, has_passables });
+hash_fields!(Props { states } except { scene, entities, has_passables, connections });
 
 impl Props {
     /// Adds the props to the world.
@@ -60,24 +75,29 @@ impl Props {
             entities: Arc::default(),
             states: ByEntity::default(),
             has_passables: false,
+            connections: Arc::default(),
         };
-        props.add_spawned(&scene.contents().objects, world);
+        props.follow_table(&scene.contents().objects, world);
         for mount in &scene.contents().mounts {
             props.carry(mount.prop, Carrier::Mount, world);
         }
         props
     }
 
-    /// Adds the props that are new in the run's table.
-    pub fn add_spawned(&mut self, entities: &Arc<ByEntity<Object>>, world: &mut World) {
+    /// Takes up a change of the run's table, and adds the props that are new in it.
+    pub fn follow_table(&mut self, entities: &Arc<ByEntity<Object>>, world: &mut World) {
         for (id, object) in entities.with_ids().skip(self.states.len()) {
             self.has_passables |= object.fixing().is_passable;
             let body = world.add_prop(id, object);
+            if let Some(body) = body {
+                make_entrance(body, object, world);
+            }
             self.states.push(body.map(|body| PropState {
                 body,
                 scale: object.scale,
                 carried: None,
                 ignores: None,
+                tether: None,
             }));
         }
         self.entities = entities.clone();
@@ -88,7 +108,23 @@ impl Props {
     }
 
     pub fn carrier(&self, object: EntityId) -> Option<Carrier> {
-        self.get(object)?.carried.map(|(carrier, _)| carrier)
+        let state = self.get(object)?;
+        state.carried.map(|(carrier, _)| carrier).or(state.tether.map(|tether| Carrier::Hand(tether.holder)))
+    }
+
+    /// `None` for anything but a prop that the solver moves.
+    pub fn body(&self, prop: EntityId) -> Option<BodyId> {
+        self.get(prop).filter(|state| state.carried.is_none()).map(|state| state.body)
+    }
+
+    pub fn is_tethered(&self, prop: EntityId) -> bool {
+        self.get(prop).is_some_and(|state| state.tether.is_some())
+    }
+
+    pub fn set_present(&self, prop: EntityId, is_present: bool, world: &mut World) {
+        if let Some(state) = self.get(prop) {
+            world.set_present(state.body, is_present);
+        }
     }
 
     pub fn is_carried(&self, object: EntityId) -> bool {
@@ -98,8 +134,10 @@ impl Props {
     /// The loose props that a figure can't pass through.
     pub fn solid_to(&self, figure: EntityId, world: &World) -> impl Iterator<Item = EntityId> {
         let is_solid = move |state: &PropState| state.carried.is_none() && state.ignores != Some(figure);
-        let is_in_the_way =
-            move |prop| !self.entities[prop].fixing().is_fixed && !self.is_behind_figures(prop, world);
+        let is_in_the_way = move |prop| {
+            let object: &Object = &self.entities[prop];
+            !object.fixing().is_fixed && !object.is_hidden() && !self.is_behind_figures(prop, world)
+        };
         self.states.ids().filter(move |prop| self.get(*prop).is_some_and(is_solid) && is_in_the_way(*prop))
     }
 
@@ -182,13 +220,42 @@ impl Props {
                 body: world.add_presence(prop, transform.origin),
                 carried: Some((carrier, transform)),
                 ignores: None,
+                tether: None,
                 scale: state.scale,
             };
+            if self.entities[prop].is_hidden() {
+                world.set_present(state.body, false);
+            }
         }
     }
 
-    /// Puts a carried prop somewhere.
+    /// Takes hold of one point of a jointed prop. With `level_deg`, the hand also keeps it at that rotation.
+    pub fn tether(
+        &mut self,
+        prop: EntityId,
+        holder: EntityId,
+        grip: Vec2,
+        level_deg: Option<f64>,
+        world: &mut World,
+    ) {
+        let placed = self.transform(prop, world);
+        let Some(state) = &mut self.states[prop] else { return };
+        let (_, x_axis) = world.place(state.body);
+        let level =
+            level_deg.map(|degrees| Vec2::from_degrees(x_axis.degrees() + degrees - placed.rotation_deg()));
+        state.tether =
+            Some(Tether { holder, hand: world.add_hand(state.body, placed.apply(grip), level), grip });
+    }
+
+    /// Puts a carried prop somewhere, or pulls a jointed one towards there.
     pub fn place(&mut self, prop: EntityId, transform: Transform, world: &mut World) {
+        if let Some(&PropState { body, tether: Some(Tether { holder, hand, grip }), .. }) = self.get(prop) {
+            world.move_hand(hand, body, transform.apply(grip));
+            // What it pulls along must not trip it up.
+            for member in Vec::from_iter(self.connections.assembly_of(prop)).into_iter().chain([prop]) {
+                self.let_pass(member, Some(holder), world);
+            }
+        }
         if let Some(PropState { body, carried: Some((_, old)), .. }) = &mut self.states[prop] {
             *old = transform;
             world.teleport(*body, transform.origin);
@@ -199,6 +266,10 @@ impl Props {
     /// and on the same side of every wall as the holder's `chest`.
     pub fn release(&mut self, prop: EntityId, chest: Vec2, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
+        if let Some(tether) = state.tether.take() {
+            world.remove(tether.hand);
+            return world.speed_up(state.body, Vec2::ZERO, 0.0);
+        }
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
         let object = &self.entities[prop];
         let mirror = transform.handedness();
@@ -214,6 +285,7 @@ impl Props {
         world.remove(state.body);
         state.body = world.add_prop(prop, &loose).unwrap_or(state.body);
         state.scale = loose.scale;
+        world.admit_prop(state.body, Rect::around(loose.placed(&loose.transform())).unwrap_or_default());
         self.let_pass(prop, Some(holder), world);
     }
 
@@ -269,17 +341,19 @@ impl Props {
         }
     }
 
-    /// After physics: stops what has left the world, and makes props solid to figures that they have left.
+    /// After physics: stops what has left the world's `heights`, and makes props solid to figures that they have left.
     pub fn conclude(
         &mut self,
-        kill_plane_y: f64,
+        heights: &RangeInclusive<f64>,
         figure_bounds: impl Fn(EntityId) -> Option<Rect>,
         world: &mut World,
         log: &mut Log<'_>,
     ) {
         for index in self.states.ids() {
-            let Some(&PropState { body, ignores, carried: None, .. }) = self.get(index) else { continue };
-            if world.is_falling_past(body, kill_plane_y) {
+            let Some(&PropState { body, ignores, carried: None, tether: None, .. }) = self.get(index) else {
+                continue;
+            };
+            if world.is_leaving(body, heights) {
                 world.stop(body);
                 log.add(EventKind::FellOut, index, None);
             }
@@ -295,6 +369,20 @@ impl Props {
         if !world.is_at_rest() {
             self.follow_shelves(world);
         }
+    }
+}
+
+/// A hidden prop keeps its velocity for when it is shown.
+fn make_entrance(body: BodyId, prop: &Object, world: &mut World) {
+    let entrance = prop.entrance();
+    if entrance.velocity != Vec2::ZERO || entrance.spin != 0.0 {
+        world.speed_up(body, entrance.velocity, entrance.spin);
+    }
+    if entrance.is_hidden {
+        world.set_present(body, false);
+    }
+    if entrance.fired_from.is_some() {
+        world.admit_prop(body, Rect::around(prop.placed(&prop.transform())).unwrap_or_default());
     }
 }
 

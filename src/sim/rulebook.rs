@@ -10,7 +10,7 @@ use super::queue::Refusal;
 use crate::base::escape::excerpt;
 use crate::base::words::{MAX_IDS_TO_SUGGEST, advice};
 use crate::model::scene::edits::RuleName;
-use crate::model::scene::{Action, EntityId, EventRule, RuleEntry, TriggerKind};
+use crate::model::scene::{Action, Effect, EntityId, EventRule, RuleEntry, Scene, Thing, TriggerKind};
 
 /// A trigger's type, source and target.
 type Key = (TriggerKind, Option<EntityId>, Option<EntityId>);
@@ -164,15 +164,19 @@ impl Rulebook {
     }
 
     /// Fires the rules that this tick's events match, in file order and each at most once.
-    /// Returns what they ask of each figure.
-    pub fn fire(&mut self, log: &mut Log<'_>) -> BTreeMap<EntityId, Orders> {
+    pub fn fire(&mut self, log: &mut Log<'_>) -> Demands {
         let mut orders = BTreeMap::<_, Orders>::new();
-        for (place, source) in self.matched(&log.events) {
+        let mut effects = Vec::new();
+        let mut matched = self.matched(&log.events);
+        let due = self.timed().filter(|(_, rule)| rule.trigger.at.is_some_and(|at| at.max(1) == log.tick));
+        matched.extend(due.filter_map(|(place, rule)| Some((place, subject_of(rule, log.scene)?))));
+        for (place, source) in matched {
             let RuleEntry { id, rule: Some(rule), .. } = &self.index.entries[place] else { continue };
             log.add(EventKind::RuleFired, source, None).rule = Some(id.clone());
             if rule.once {
                 self.spent.insert(id.clone());
             }
+            effects.extend_from_slice(&rule.effects);
             let taken_over: BTreeSet<_> = rule
                 .actions
                 .iter()
@@ -188,8 +192,34 @@ impl Rulebook {
                 }
             }
         }
-        orders
+        Demands { orders, effects }
     }
+
+    /// The rules that listen for a time, with their places.
+    fn timed(&self) -> impl Iterator<Item = (usize, &EventRule)> {
+        let places = self.index.listening((TriggerKind::Time, None, None));
+        places.filter_map(|place| Some((place, self.live(&self.entries()[place])?)))
+    }
+
+    pub fn waits_after(&self, tick: u32) -> bool {
+        self.timed().any(|(_, rule)| rule.trigger.at.is_some_and(|at| at.max(1) > tick))
+    }
+}
+
+/// What the rules of one tick ask for.
+pub(super) struct Demands {
+    /// By figure.
+    pub orders: BTreeMap<EntityId, Orders>,
+    pub effects: Vec<Effect>,
+}
+
+/// The source of the `rule_fired` of a rule that no object has set off: the first that it acts on.
+fn subject_of(rule: &EventRule, scene: &Scene) -> Option<EntityId> {
+    let thing = rule.effects.first().map(|effect| match effect.thing() {
+        Thing::Prop(prop) => prop,
+        Thing::Joint(joint) => scene.joint(joint).subject(),
+    });
+    rule.actions.first().map(|(actor, _)| *actor).or(thing)
 }
 
 /// Every key that a trigger which matches the event could have.

@@ -47,6 +47,13 @@ pub(super) enum Effect {
     Beam {
         seconds: f64,
     },
+    Spray {
+        seconds: f64,
+    },
+    /// A projectile leaves a prop that is made of something.
+    Shot {
+        weapon: Stuff,
+    },
 }
 
 impl Effect {
@@ -57,8 +64,8 @@ impl Effect {
             Self::Step { .. } => -7.0,
             Self::Landing { .. } => 0.0,
             Self::Swish { .. } => -4.0,
-            Self::Hit | Self::Parry { .. } => 4.0,
-            Self::Beam { .. } => -8.0,
+            Self::Hit | Self::Parry { .. } | Self::Shot { .. } => 4.0,
+            Self::Beam { .. } | Self::Spray { .. } => -8.0,
         }
     }
 
@@ -69,12 +76,16 @@ impl Effect {
 
     /// How long it is kept up, which is zero for what only rings out.
     pub fn seconds(self) -> f64 {
-        if let Self::Beam { seconds } = self { seconds } else { 0.0 }
+        if let Self::Beam { seconds } | Self::Spray { seconds } = self { seconds } else { 0.0 }
     }
 
     /// Kept up for another time, if it is kept up at all.
     pub fn lasting(self, seconds: f64) -> Self {
-        if let Self::Beam { .. } = self { Self::Beam { seconds } } else { self }
+        match self {
+            Self::Beam { .. } => Self::Beam { seconds },
+            Self::Spray { .. } => Self::Spray { seconds },
+            other => other,
+        }
     }
 
     /// `strength` is from 0 to 1. What is stronger is brighter.
@@ -96,8 +107,10 @@ impl Effect {
                 let scrape = noise(3200.0, 2.0).gliding(5200.0, 0.1).decay(0.14).level(0.5);
                 [knock(guard, CRATE_MASS / 3.0, 1.0, dice), vec![scrape]].concat()
             }
+            Self::Shot { weapon } => shot(weapon),
             // What lasts keeps its exact length.
             Self::Beam { seconds } => return beam(seconds),
+            Self::Spray { seconds } => return vec![noise(4200.0, 0.6).attack(0.03).hold(seconds).decay(0.3)],
         };
         slowed(parts, dice.near_one(0.05))
     }
@@ -178,6 +191,16 @@ fn swish(length: f64, strength: f64) -> Vec<Part> {
     let coming = noise(peak * 0.35, 2.5).gliding(peak, SWISH_RISE).attack(SWISH_RISE).decay(0.08);
     let going = noise(peak, 2.5).gliding(peak * 0.4, 0.15).after(SWISH_RISE - 0.01).attack(0.015).decay(0.26);
     vec![coming, going]
+}
+
+/// A bowstring's twang from wood, and a bang from anything else.
+fn shot(weapon: Stuff) -> Vec<Part> {
+    if weapon == Stuff::Prop(Material::Wood) {
+        let string = buzz(190.0, [1.0, 0.5, 0.35, 0.2]).gliding(150.0, 0.08).decay(0.35);
+        return vec![string.level(0.7), noise(1600.0, 1.5).gliding(700.0, 0.12).decay(0.18).level(0.5)];
+    }
+    let blast = [noise(2400.0, 0.5).decay(0.08).level(1.3), noise(700.0, 0.6).decay(0.45).level(0.9)];
+    [thump(1.0), blast.into()].concat()
 }
 
 fn beam(seconds: f64) -> Vec<Part> {

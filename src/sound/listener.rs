@@ -1,13 +1,16 @@
 //! Playing a run, and noting all that can be heard in it.
 
+use std::collections::BTreeMap;
+
 use super::collisions::{Collisions, knock_of, strength_of};
 use super::cue::{Cue, Line};
 use super::effects::{Effect, Stuff};
 use super::figures::FigureEar;
+use crate::model::prop::EmitterKind;
 use crate::model::rig::Bone;
 use crate::model::scene::time::{self, TICK};
 use crate::model::scene::{Action, Part};
-use crate::sim::{Actor, Event, EventKind, Player, Run, Until};
+use crate::sim::{Actor, Event, EventKind, Outlet, Player, Run, Until};
 
 /// What a fist or a foot sounds as heavy as.
 const LIMB_MASS: f64 = 4.0;
@@ -26,9 +29,8 @@ pub(super) struct Heard {
 /// What is going on for one figure.
 struct Ongoing {
     ear: FigureEar,
-    /// Places in [`Heard`].
+    /// Its place in [`Heard`].
     line: Option<usize>,
-    beam: Option<usize>,
 }
 
 /// `player` is at time zero.
@@ -36,19 +38,20 @@ pub(super) fn listen(mut player: Player, last_tick: u32) -> Heard {
     let mut heard = Heard::default();
     let mut collisions = Collisions::default();
     let run = &player.run;
-    let start = |actor| Ongoing { ear: FigureEar::new(actor, run), line: None, beam: None };
+    let start = |actor| Ongoing { ear: FigureEar::new(actor, run), line: None };
     let mut figures: Vec<_> = run.actors().iter().map(start).collect();
+    let mut emitters = BTreeMap::new();
     player.play(Until::Tick(last_tick), |moment| {
         let run = moment.run;
         collisions.hear(run, &moment.events, &mut heard.cues);
         for (actor, ongoing) in run.actors().iter().zip(&mut figures) {
             ongoing.ear.hear(actor, run, &mut heard.cues);
-            ongoing.beam = heard.follow_beam(actor, ongoing.beam, run.tick());
             if moment.events.iter().any(|event| begins_a_line(event, actor)) {
                 ongoing.line = None;
             }
             ongoing.line = heard.follow_line(actor, ongoing.line, run.tick());
         }
+        emitters = heard.follow_emitters(run, &emitters);
         for event in &moment.events {
             heard.add_event(event, run);
         }
@@ -83,20 +86,24 @@ impl Heard {
         Some(index)
     }
 
-    fn follow_beam(&mut self, actor: &Actor, current: Option<usize>, tick: u32) -> Option<usize> {
-        let beam = actor.beam?;
-        let index = current.unwrap_or_else(|| {
-            self.cues.push(Cue {
-                tick,
-                place: beam.from,
-                effect: Effect::Beam { seconds: TICK },
-                strength: 1.0,
+    /// Takes and returns the place of the cue of each emitter that is going. A light is silent.
+    fn follow_emitters(&mut self, run: &Run, before: &BTreeMap<Outlet, usize>) -> BTreeMap<Outlet, usize> {
+        let tick = run.tick();
+        let follow = |(outlet, kind): (Outlet, EmitterKind)| {
+            let effect = match kind {
+                EmitterKind::Beam => Effect::Beam { seconds: TICK },
+                EmitterKind::Spray => Effect::Spray { seconds: TICK },
+                EmitterKind::Light | EmitterKind::Projectile => return None,
+            };
+            let index = before.get(&outlet).copied().unwrap_or_else(|| {
+                self.cues.push(Cue { tick, place: run.transform(outlet.prop).origin, effect, strength: 1.0 });
+                self.cues.len() - 1
             });
-            self.cues.len() - 1
-        });
-        let cue = &mut self.cues[index];
-        cue.effect = Effect::Beam { seconds: time::seconds(tick + 1 - cue.tick) };
-        Some(index)
+            let cue = &mut self.cues[index];
+            cue.effect = effect.lasting(time::seconds(tick + 1 - cue.tick));
+            Some((outlet, index))
+        };
+        run.firings().filter_map(follow).collect()
     }
 
     fn add_event(&mut self, event: &Event, run: &Run) {
@@ -112,6 +119,9 @@ impl Heard {
                     if run.actor(target).is_some() { Effect::Hit } else { knock_of(target, mass, run) };
                 add(contact.point, struck, strength);
                 add(contact.point, knock_of(source, mass, run), strength * 0.8);
+            }
+            (EventKind::Fired, _, Some(contact)) => {
+                add(contact.point, Effect::Shot { weapon: Stuff::of(source, run) }, 1.0)
             }
             (EventKind::Parried, ..) => {
                 let Some(Actor { body, .. }) = run.actor(source) else { return };

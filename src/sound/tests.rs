@@ -205,6 +205,22 @@ fn what_rests_waves_or_falls_out_is_silent() {
 }
 
 #[test]
+fn a_shot_and_a_spray_are_heard_and_a_light_is_not() {
+    let cues = |name: &str| {
+        let mut user = figure("sam", 0.0, json!([{"type": "use", "duration": 1}]));
+        user["holding"] = json!({"prop_id": "tool"});
+        let tool = json!({"id": "tool", "type": "prop", "asset_id": format!("kit://{name}"), "position": {"x": 0, "y": 0}});
+        heard(json!([user, tool])).cues
+    };
+    assert!(matches!(cues("pistol")[0], Cue { tick: 2, effect: Effect::Shot { .. }, .. }));
+    assert!(matches!(
+        cues("extinguisher")[..],
+        [Cue { tick: 1, effect: Effect::Spray { seconds: 1.0 }, .. }]
+    ));
+    assert!(cues("flashlight").is_empty());
+}
+
+#[test]
 fn steps_come_evenly_and_a_run_has_louder_ones() {
     let travel = |pace| {
         heard(json!([figure(

@@ -166,6 +166,12 @@ fn posed<'a>(
         framing: settings.frame.unwrap_or_default(),
         gizmos: args.gizmos,
         grid: args.grid,
+        // On a sheet, it would make every figure smaller.
+        firing: prop
+            .emitters
+            .first()
+            .and_then(|it| prop.anchor(&it.anchor_id))
+            .filter(|_| args.sheet.is_none() && !args.all),
         two_hands: args.two_hands,
         ..Preview::new(prop, figure, theme)
     };

@@ -1,12 +1,18 @@
 //! The rows of the prop editor's inspector, and changing them.
 
+use serde_json::{Value, json};
+
 use super::{Mode, PropEditor};
 use crate::base::geometry::{Color, vec2};
 use crate::base::words::Keyword;
-use crate::editor::{Outcome, Property, PropertyEdit, Refused, YesNo, next_choice, refuse};
+use crate::editor::{Outcome, Property, PropertyEdit, Refused, YesNo, next_choice, quality_row, refuse};
+use crate::model::builtin::Builtin;
 use crate::model::prop::edit::Values;
 use crate::model::prop::edit_art::ArtChange;
-use crate::model::prop::{AllowedHands, Collision, Material, ORIGIN, Role, Shape, Z_RANGE};
+use crate::model::prop::{
+    AllowedHands, Collision, Emitter, EmitterKind, Material, ORIGIN, Physics, Quality, Role, Setting, Shape,
+    Z_RANGE,
+};
 
 /// Fully transparent, which is how "no colour" is written.
 const NO_COLOR: Color = Color::hex(0);
@@ -26,15 +32,41 @@ enum Row {
     Material,
     Solid,
     Collider,
+    Quality(Quality),
+    Emits,
+    Projectile,
+    Tint,
+    Setting(Setting),
+}
+
+/// Its label, and how much one step changes it.
+fn label_and_step(setting: Setting) -> (&'static str, f64) {
+    match setting {
+        Setting::Speed => ("Speed", 50.0),
+        Setting::Rate => ("Rate", 1.0),
+        Setting::Spread => ("Spread", 1.0),
+        Setting::Lifetime => ("Lifetime", 0.1),
+        Setting::Range => ("Range", 50.0),
+        Setting::Scale => ("Scale", 0.05),
+        Setting::GravityScale => ("Gravity", 0.05),
+    }
 }
 
 impl PropEditor {
-    fn rows(&self) -> &'static [Row] {
-        match (self.mode, self.shape) {
+    fn rows(&self) -> Vec<Row> {
+        let rows: &[Row] = match (self.mode, self.shape) {
+            (Mode::Attach, _) if self.selected_anchor().role == Role::Emitter => return self.emitter_rows(),
             (Mode::Attach, _) => {
                 &[Row::Role, Row::X, Row::Y, Row::Rotation, Row::ZOffset, Row::Hands, Row::Material]
             }
-            (_, None) => &[Row::Name, Row::Material, Row::Collider],
+            (_, None) => &[
+                Row::Name,
+                Row::Material,
+                Row::Collider,
+                Row::Quality(Quality::Mass),
+                Row::Quality(Quality::Friction),
+                Row::Quality(Quality::Bounce),
+            ],
             (Mode::Arrange, _) => &[
                 Row::X,
                 Row::Y,
@@ -47,7 +79,29 @@ impl PropEditor {
                 Row::Collider,
             ],
             (Mode::Reshape, _) => &[Row::X, Row::Y],
-        }
+        };
+        rows.into()
+    }
+
+    fn emitter_rows(&self) -> Vec<Row> {
+        let kind = self.emitter().kind;
+        let look = if kind == EmitterKind::Projectile { Row::Projectile } else { Row::Tint };
+        let settings = kind.settings().iter().map(|(setting, _)| Row::Setting(*setting));
+        [Row::Role, Row::X, Row::Y, Row::Rotation, Row::Emits, look].into_iter().chain(settings).collect()
+    }
+
+    /// That of the selected anchor.
+    fn emitter(&self) -> Emitter {
+        self.prop.emitter(&self.selected_anchor().id).cloned().unwrap_or_default()
+    }
+
+    fn set_emitter(&mut self, key: &str, value: Value) -> Outcome {
+        let anchor_id = self.selected_anchor().id.clone();
+        self.change_art(&ArtChange::Emitter { anchor_id: &anchor_id, key, value })
+    }
+
+    fn physics(&self) -> Option<Physics> {
+        Some(self.prop.physics(&self.prop.collider()?))
     }
 
     /// The frontmost of the selected shapes.
@@ -57,6 +111,9 @@ impl PropEditor {
 
     /// The selected shape's fill or outline colour, if it has one.
     fn color(&self, row: Row) -> Option<Color> {
+        if matches!(row, Row::Tint) {
+            return self.emitter().color;
+        }
         let shape = self.inspected_shape()?;
         if matches!(row, Row::Fill) { shape.fill } else { shape.outline.map(|outline| outline.color) }
     }
@@ -92,6 +149,16 @@ impl PropEditor {
             Row::Material => Property::new("Material", self.prop.material),
             Row::Solid => Property::new("Solid", self.solid()),
             Row::Collider => Property::new("Collider", self.prop.collision),
+            Row::Quality(quality) => quality_row(*quality, self.physics()),
+            Row::Emits => Property::new("Emits", self.emitter().kind),
+            Row::Projectile => Property::new("Fires", self.emitter().projectile().unwrap_or_default()),
+            Row::Tint => {
+                Property::new("Colour", self.emitter().color.map_or("usual".into(), |it| it.to_string()))
+            }
+            Row::Setting(setting) => {
+                let (label, _) = label_and_step(*setting);
+                Property::new(label, self.emitter().get(*setting))
+            }
         };
         self.rows().iter().map(property).collect()
     }
@@ -154,6 +221,27 @@ impl PropEditor {
                 ..0.0 => refuse("the width can't be negative"),
                 width => self.change_each(|shape| ArtChange::Width(shape, width)),
             },
+            Row::Quality(quality) => {
+                self.change_art(&ArtChange::Quality(quality, input.quality(quality, self.physics())?))
+            }
+            Row::Emits => {
+                self.set_emitter("kind", json!(input.choice(self.emitter().kind, EmitterKind::ALL)?))
+            }
+            Row::Projectile => match input {
+                PropertyEdit::Typed(asset) => self.set_emitter("asset_id", json!(asset.trim())),
+                PropertyEdit::Stepped(by) => {
+                    let now = self.emitter().projectile().and_then(Builtin::parse);
+                    self.set_emitter("asset_id", json!(next_choice(Builtin::ALL, now, by)))
+                }
+            },
+            Row::Tint => {
+                self.set_emitter("color", json!(self.edited_color(row, input, swatches)?.to_string()))
+            }
+            Row::Setting(setting) => {
+                let (_, step) = label_and_step(setting);
+                let value = input.with_step(step).within(self.emitter().get(setting), setting.range())?;
+                self.set_emitter(setting.name(), json!(value))
+            }
             Row::Name => match input {
                 PropertyEdit::Typed(name) => self.change_art(&ArtChange::Name(name.trim())),
                 PropertyEdit::Stepped(_) => refuse("a name has to be typed"),

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::StageEditor;
 use crate::base::geometry::{Color, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice};
-use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, refuse};
-use crate::model::prop::{Material, Role};
+use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, quality_row, refuse};
+use crate::model::prop::{Material, Quality, Role};
 use crate::model::rig::Facing;
-use crate::model::scene::{EntityId, Object, ObjectKind, Stance};
+use crate::model::scene::{EntityId, Entrance, MAX_SPEED, Object, ObjectKind, Stance};
 
 const NONE: &str = "none";
 
@@ -40,13 +40,21 @@ enum Row {
     Passable,
     On,
     Color,
+    Hidden,
+    Quality(Quality),
+    VelocityX,
+    VelocityY,
+    Spin,
 }
 
 fn rows(object: &Object) -> Vec<Row> {
     let shared = [Row::X, Row::Y, Row::Rotation, Row::ScaleX, Row::ScaleY];
     match object.kind {
         ObjectKind::Prop { material, .. } => {
-            [&shared[..], &[Row::Material(material), Row::Mount, Row::Fixed, Row::Passable, Row::On]].concat()
+            let placing = [Row::Material(material), Row::Mount, Row::Fixed, Row::Passable, Row::On];
+            let qualities = [Quality::Mass, Quality::Friction, Quality::Bounce].map(Row::Quality);
+            [&shared[..], &placing, &qualities, &[Row::Hidden, Row::VelocityX, Row::VelocityY, Row::Spin]]
+                .concat()
         }
         ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
         ObjectKind::Stickman { facing, stance, .. } => {
@@ -89,6 +97,11 @@ impl StageEditor {
             }
             Row::Fixed => Property::new("Fixed", YesNo::of(object.fixing().is_fixed)),
             Row::Passable => Property::new("Passable", YesNo::of(object.fixing().is_passable)),
+            Row::Hidden => Property::new("Hidden", YesNo::of(object.is_hidden())),
+            Row::Quality(quality) => quality_row(quality, object.physics()),
+            Row::VelocityX => Property::new("Speed X", object.entrance().velocity.x),
+            Row::VelocityY => Property::new("Speed Y", object.entrance().velocity.y),
+            Row::Spin => Property::new("Spin", object.entrance().spin),
             Row::On => Property::new("On", self.scene.host_of(object).as_deref().unwrap_or(NONE)),
         };
         rows(object).into_iter().map(property).collect()
@@ -98,6 +111,7 @@ impl StageEditor {
     pub fn set_property(&mut self, row: usize, input: PropertyEdit<'_>) -> Outcome {
         let mut object = self.editable()?;
         let Some(&row) = rows(&object).get(row) else { return Ok(()) };
+        let Entrance { velocity, spin, is_hidden, .. } = object.entrance();
         match row {
             Row::X => object.position.x = input.number(object.position.x)?,
             Row::Y => object.position.y = input.number(object.position.y)?,
@@ -121,6 +135,18 @@ impl StageEditor {
             Row::Mount => return self.attach(&object, "mounted_on", Role::Mount, input),
             Row::Fixed => return self.set_flag(&object, "fixed", object.fixing().is_fixed, input),
             Row::Passable => return self.set_flag(&object, "passable", object.fixing().is_passable, input),
+            Row::Hidden => return self.set_flag(&object, "hidden", is_hidden, input),
+            Row::Quality(quality) => {
+                return match input.quality(quality, object.physics())? {
+                    Some(value) => self.set_member(&object, quality.name(), json!(value)),
+                    None => self.remove_member(&object, quality.name()),
+                };
+            }
+            Row::VelocityX => return self.set_velocity(&object, vec2(input.number(velocity.x)?, velocity.y)),
+            Row::VelocityY => return self.set_velocity(&object, vec2(velocity.x, input.number(velocity.y)?)),
+            Row::Spin => {
+                return self.set_member(&object, "spin", json!(input.within(spin, -MAX_SPEED..=MAX_SPEED)?));
+            }
             Row::On => return self.put_on(&object, input),
             Row::Color => return self.set_color(&object, input),
             Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
@@ -133,6 +159,13 @@ impl StageEditor {
         let patch =
             self.scene.changing(object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"]));
         self.apply(&patch)
+    }
+
+    fn set_velocity(&mut self, object: &Object, velocity: Vec2) -> Outcome {
+        if velocity.length() > MAX_SPEED {
+            return refuse(format!("a prop starts at {MAX_SPEED} px a second at most"));
+        }
+        self.set_member(object, "velocity", velocity.to_json())
     }
 
     fn terrain_color(&self) -> Option<Color> {

@@ -7,6 +7,7 @@ mod checking;
 mod dressing;
 mod forecasting;
 mod inspector;
+mod joints;
 mod objects;
 pub(crate) mod placement;
 mod rebase;

@@ -81,7 +81,7 @@ impl Entry {
         metadata: Map<String, Value>,
     ) -> Self {
         let size = prop.bounds().unwrap_or_default().size();
-        let mass = prop.collider().map(|collider| prop.material.physics().mass_of(collider.area()));
+        let mass = prop.collider().map(|collider| prop.physics(&collider).mass);
         let prop = Prop { shapes: Vec::new(), ..prop };
         Self { prop, path, stem: stem.into(), size: [size.x, size.y], mass, users, metadata }
     }

@@ -103,7 +103,9 @@ fn layer_names(layers: &[Layer], taken: &mut Names) -> Vec<String> {
     let name = |layer: &Layer| match layer.group {
         Group::Entity(id) => of(id, ""),
         Group::Shadow(id) => taken.take(&of(id, "Shadow")),
-        Group::Beam(id) => taken.take(&of(id, "Beam")),
+        Group::Glow(id) => taken.take(&of(id, "Glow")),
+        Group::Spray(id) => taken.take(&of(id, "Spray")),
+        Group::Joint(id) => taken.take(&format!("Joint{}", id.0)),
         Group::Bubble(id) => taken.take(&of(id, "Bubble")),
         Group::Label(id) => taken.take(&of(id, "Label")),
         Group::Decoration(index) => taken.take(&format!("Scenery{index}")),

@@ -165,6 +165,9 @@ impl Exporter {
         let mut player = start.clone();
         let size = scene.pixels(self.size);
         let is_level = self.form == Form::Level;
+        if is_level {
+            warnings.extend(super::joints::left_out(&scene));
+        }
         let mut rehearsal = Rehearsal::new(&start, if is_level { 0 } else { self.limit }, aspect(size));
         let limit = if is_level { 0 } else { rehearsal.cues.limit };
         player.play(Until::Rest { limit }, |moment| rehearsal.observe(moment.run, theme));

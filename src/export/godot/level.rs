@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::animation::Keys;
 use super::cutscene::QUALITY;
+use super::joints::add_joints;
 use super::layers::{LayerWriter, hand_path};
 use super::links::Links;
 use super::prop::physics;
@@ -59,6 +60,7 @@ pub(super) fn level(name: &str, run: &Run, sequence: &mut Sequence<'_>, links: &
     for id in ids {
         level.add_object(id);
     }
+    add_joints(level.scene, run, |prop| &level.names[&prop], &mut taken);
     level.add_scenery(Depth::Front, &mut taken);
 
     let camera = level.scene.node(ROOT, &taken.take("Camera2D"), "Camera2D");
@@ -156,15 +158,30 @@ impl<'b> Level<'_, 'b> {
     }
 
     fn add_prop(&mut self, id: EntityId, object: &Object) {
-        let ObjectKind::Prop { body, material, fixing } = &object.kind else { return };
+        let ObjectKind::Prop { body, material, fixing, physique, entrance } = &object.kind else { return };
         let transform = self.run.transform(id);
         self.scene.instance(ROOT, &self.names[&id], self.links.prop(&body.prop));
         self.place(transform);
-        if *material != body.prop.material {
-            for (key, value) in physics(self.scene, &body.collider, *material) {
+        // At the size of the prop's own scene, since the helper scales the mass with the rest.
+        let unscaled = physique.enlarged(1.0 / (object.scale.x * object.scale.y).abs());
+        let own = unscaled.physics(*material, body.collider.area());
+        if own != body.prop.physics(&body.collider) {
+            for (key, value) in physics(self.scene, &body.collider, own) {
                 self.scene.set(&key, value);
             }
+        }
+        if *material != body.prop.material {
             self.scene.set("metadata/material_preset", string(&material.to_string()));
+        }
+        if entrance.velocity != Vec2::ZERO {
+            self.scene.set("linear_velocity", value::vector(entrance.velocity));
+        }
+        if entrance.spin != 0.0 {
+            self.scene.set("angular_velocity", value::float(entrance.spin.to_radians(), 5));
+        }
+        if entrance.is_hidden {
+            self.scene.set("visible", false);
+            self.scene.set("process_mode", PROCESS_DISABLED);
         }
         if fixing.is_fixed != body.prop.fixing.is_fixed {
             self.scene.set("freeze", fixing.is_fixed);

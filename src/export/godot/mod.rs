@@ -6,6 +6,7 @@ mod cycles;
 mod exporter;
 pub(super) mod fingerprint;
 mod font;
+mod joints;
 mod layers;
 mod level;
 mod links;

@@ -6,10 +6,12 @@ use super::tscn::{Property, ROOT, Tscn, Version, property};
 use super::value::{self, positive};
 use crate::base::geometry::{Vec2, mass_moments};
 use crate::base::words::Keyword;
-use crate::model::prop::{Anchor, Collider, Field, Geometry, Material, Prop, Shape};
+use crate::model::prop::{Anchor, Collider, Field, Geometry, Physics, Prop, Shape, USUAL_DRAG};
 
 /// Godot's number for a centre of mass that is given. It is (0, 0) unless it is set.
 const CUSTOM_CENTER: u8 = 1;
+/// Godot's number for damping that takes the place of the project's.
+const REPLACING_DAMP: u8 = 1;
 /// Godot 3's `RigidBody2D.MODE_STATIC`.
 const STATIC_MODE: u8 = 1;
 
@@ -19,7 +21,7 @@ pub(crate) fn prop(prop: &Prop, metadata: &Value, version: Version) -> String {
     let mut scene =
         Tscn::new(version, &prop.name, "Prop", if collider.is_some() { "RigidBody2D" } else { "Node2D" });
     if let Some(collider) = &collider {
-        for (key, value) in physics(&mut scene, collider, prop.material) {
+        for (key, value) in physics(&mut scene, collider, prop.physics(collider)) {
             scene.set_on_root(&key, value);
         }
         if prop.fixing.is_fixed {
@@ -61,21 +63,29 @@ pub(crate) fn helper(version: Version) -> String {
     .replace("\r\n", "\n")
 }
 
-/// What a body's material decides. Godot's own estimate of the inertia can be out by a factor of 50.
-pub(super) fn physics(scene: &mut Tscn, collider: &Collider, material: Material) -> Vec<Property> {
-    let physics = material.physics();
+/// Godot's own estimate of the inertia can be out by a factor of 50.
+pub(super) fn physics(scene: &mut Tscn, collider: &Collider, physics: Physics) -> Vec<Property> {
     let moment = collider.parts().iter().map(|part| mass_moments(part).1).sum();
     let surface = [
         property("friction", format!("{:?}", physics.friction)),
         property("bounce", format!("{:?}", physics.bounce)),
     ];
     let mut properties = vec![
-        property("mass", positive(physics.mass_of(collider.area()))),
+        property("mass", positive(physics.mass)),
         property("physics_material_override", scene.resource("PhysicsMaterial", &surface)),
     ];
+    if physics.gravity_scale != 1.0 {
+        properties.push(property("gravity_scale", format!("{:?}", physics.gravity_scale)));
+    }
+    if physics.drag != USUAL_DRAG as f32 {
+        properties.push(property("linear_damp", format!("{:?}", physics.drag)));
+        if scene.version == Version::Four {
+            properties.push(property("linear_damp_mode", REPLACING_DAMP));
+        }
+    }
     // Godot 3 stores none in a scene.
     if scene.version == Version::Four {
-        properties.push(property("inertia", positive(physics.mass_of(moment))));
+        properties.push(property("inertia", positive(physics.inertia(collider.area(), moment))));
     }
     properties
 }
@@ -87,6 +97,12 @@ fn metadata_of(prop: &Prop, written: &Value) -> Map<String, Value> {
     entries.insert("material_preset".into(), prop.material.name().into());
     if prop.fixing.is_passable {
         entries.insert("passable".into(), true.into());
+    }
+    if !prop.emitters.is_empty() {
+        entries.insert(
+            "emitters".into(),
+            prop.emitters.iter().map(|it| (&it.anchor_id, it.to_json())).collect(),
+        );
     }
     let mut own = written.as_object().cloned().unwrap_or_default();
     // The record of an import is of no use to a game.

@@ -1,5 +1,7 @@
 //! The pieces that every schema is built from.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -86,8 +88,22 @@ pub(super) fn version() -> Value {
     json!({"description": "The version of the format", "enum": ["1.0", 1.0]})
 }
 
+/// A key for each word, whose value is a number in a range.
+pub(super) fn amounts<K: Keyword>(range: impl Fn(K) -> RangeInclusive<f64>) -> Value {
+    let schema =
+        |word: K| number(word.meaning().trim_end_matches('.'), [*range(word).start(), *range(word).end()]);
+    K::ALL.iter().map(|word| (word.name(), schema(*word))).collect()
+}
+
 /// An object whose other keys depend on the word under `key`.
 pub(super) fn tagged<K: Keyword>(key: &str, common: Value, variant: impl Fn(K) -> Value) -> Value {
-    let case = |word: &K| json!({"if": object(&[key], json!({key: {"const": word.name()}})), "then": variant(*word)});
-    with(common, json!({"allOf": K::ALL.iter().map(case).collect::<Value>()}))
+    with(
+        common,
+        json!({"allOf": K::ALL.iter().map(|word| case(key, *word, variant(*word))).collect::<Value>()}),
+    )
+}
+
+/// What holds if `key` has a word.
+pub(super) fn case(key: &str, word: impl Keyword, then: Value) -> Value {
+    json!({"if": object(&[key], json!({key: {"const": word.name()}})), "then": then})
 }

@@ -3,13 +3,17 @@
 use serde_json::{Value, json};
 
 use super::parts::{
-    FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, text, version, with,
-    words,
+    FIXED, PASSABLE, amounts, color_of, described, flag, list, number, object, or, point, switch, text,
+    version, with, words,
 };
+use super::text_kind::TextKind;
+use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::json::limits;
+use crate::model::builtin::Builtin;
 use crate::model::prop::{
-    AllowedHands, Anchor, Collision, Field, Material, RADIANS, Role, ShapeKey, Z_RANGE,
+    AllowedHands, Anchor, Collision, EmitterKind, Field, Material, Quality, RADIANS, Role, Setting, ShapeKey,
+    Z_RANGE,
 };
 use crate::model::rig::{Figure, MAX_LENGTH, Mood};
 
@@ -71,6 +75,22 @@ fn shape() -> Value {
     object(&[], ShapeKey::all_spellings().map(member).collect())
 }
 
+fn emitters() -> Value {
+    let projectile =
+        TextKind::File(FileKind::Prop).schema("What it fires: a built-in prop, or a path from this file");
+    let properties = json!({
+        "kind": or(words::<EmitterKind>("What comes out of it"), EmitterKind::default()),
+        "asset_id": with(projectile, json!({"examples": Builtin::NAMES})),
+        "color": shape_color("That of a beam, a light or a spray"),
+    });
+    let emitter = object(&[], with(properties, amounts(Setting::range)));
+    json!({
+        "description": "What `use` does with each emitter anchor, by its ID",
+        "type": "object",
+        "additionalProperties": described(emitter, "What comes out of that anchor"),
+    })
+}
+
 pub(super) fn prop() -> Value {
     let mut anchor = json!({
         "role": words::<Role>("What it is for. Only `origin` is a pivot"),
@@ -100,9 +120,10 @@ pub(super) fn prop() -> Value {
         "passable": flag(PASSABLE, false),
         "shapes": described(list(shape()), "The art, back to front"),
         "anchors": anchors,
+        "emitters": emitters(),
         "metadata": {"description": "Your own data"},
     });
-    object(&["version"], properties)
+    object(&["version"], with(properties, amounts(Quality::range)))
 }
 
 pub(super) fn figure() -> Value {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::machines;
 use super::parts::{
     FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, tagged, text,
     version, with, words, words_meaning,
@@ -21,8 +22,8 @@ use crate::model::scene::shots::{AUTO, LONGEST_MOVE, SHAKES, SPEEDS, ShotSize, Z
 use crate::model::scene::sound::VOLUMES;
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
-    ActionKind, EventKind, EventRoles, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance,
-    Template, TriggerKind,
+    ActionKind, EventKind, ObjectRole, Parameter, ParameterKind, Posture, Reason, Stance, Template,
+    TriggerKind,
 };
 use crate::model::sound::NamedSound;
 
@@ -68,13 +69,15 @@ fn definitions() -> Value {
     let action =
         object(&["type"], json!({"type": kind(), "id": id(), "at": scene_time("It starts no earlier")}));
     let action = tagged("type", action, parameters);
+    let by_figure =
+        |kind| object(&[], json!({"params": described(parameters(kind), "The action's parameters")}));
+    let actors = [ObjectRole::Stickman, ObjectRole::Prop];
+    let any_kind = machines::with_effects(kind());
     let in_rule = object(
         &["type", "target_id"],
-        json!({"type": kind(), "id": id(), "target_id": object_id("The stickman who acts", &[ObjectRole::Stickman])}),
+        json!({"type": any_kind, "id": id(), "target_id": object_id("The stickman who acts, or the thing that is acted on", &actors)}),
     );
-    let in_rule = tagged("type", in_rule, |kind| {
-        object(&[], json!({"params": described(parameters(kind), "The action's parameters")}))
-    });
+    let in_rule = machines::with_effect_cases(tagged("type", in_rule, by_figure));
     let rule = json!({
         "id": text("Unique among the rules"),
         "once": flag("Whether it fires only once a run", false),
@@ -86,16 +89,21 @@ fn definitions() -> Value {
 
 fn trigger() -> Value {
     let trigger = object(&["type"], json!({"type": words::<TriggerKind>("The event")}));
-    tagged("type", trigger, |kind: TriggerKind| filters(kind.roles(), kind.filter_key()))
+    tagged("type", trigger, |kind: TriggerKind| filters(kind.event_kind(), kind.filter_key()))
 }
 
 /// The keys that narrow an event.
-fn filters(roles: EventRoles, keys: &[&str]) -> Value {
+fn filters(event: Option<EventKind>, keys: &[&str]) -> Value {
+    let roles = event.map(EventKind::roles).unwrap_or_default();
     let filter = |key: &str| match key {
+        "source_id" if event == Some(EventKind::JointBroken) => {
+            TextKind::Joint.schema("The joint. Left out, any")
+        }
         "source_id" => object_id("Whom it happens to. Left out, anyone", roles.sources),
         "target_id" => object_id("Only with this other object", roles.targets),
         "actor_id" => object_id("The stickman who wields the prop", &[ObjectRole::Stickman]),
         "position" => point("Only this waypoint"),
+        "at" => scene_time("The time"),
         "action_type" => words::<ActionKind>("Only this kind of action"),
         "action_id" => text("Only the action with this `id`"),
         "reason" => words::<Reason>("Only for this reason"),
@@ -180,7 +188,7 @@ fn placed(role: ObjectRole) -> Value {
                 "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
                 "mounted_on": described(keyed(&["prop_id", "anchor"], &["prop_id"]), "Fixes it to another prop's mount anchor"),
             });
-            object(&[], properties)
+            object(&[], with(properties, machines::prop_keys()))
         }
         ObjectRole::Stickman => {
             let properties = json!({
@@ -201,10 +209,7 @@ fn placed(role: ObjectRole) -> Value {
 fn event_pattern(description: &str) -> Value {
     let meaning = |kind| TriggerKind::of(kind).map_or("", Keyword::meaning);
     let pattern = object(&["type"], json!({"type": words_meaning::<EventKind>("The event", meaning)}));
-    described(
-        tagged("type", pattern, |kind: EventKind| filters(kind.roles(), kind.filter_keys())),
-        description,
-    )
+    described(tagged("type", pattern, |kind: EventKind| filters(Some(kind), kind.filter_keys())), description)
 }
 
 /// Its first key decides which others it may have.
@@ -341,6 +346,7 @@ pub(super) fn scene() -> Value {
         "shadows": flag("Whether things cast shadows on the ground", false),
         "impact_marks": flag("Whether each impact is marked with a star", false),
         "objects": described(list(placed_object), "Everything that takes part"),
+        "joints": described(list(machines::joint()), "What holds props together"),
         "rules": described(list(defined("rule")), "What is done when an event comes"),
         "expect": described(list(expectation()), "What `stickstage test` checks"),
     });

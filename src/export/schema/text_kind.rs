@@ -17,6 +17,8 @@ pub(crate) enum TextKind {
     /// The ID of an anchor, with this role if there is one.
     Anchor(Option<Role>),
     Rule,
+    /// The ID of a joint.
+    Joint,
     /// The path of an asset.
     File(FileKind),
     /// The path of a font.
@@ -33,6 +35,7 @@ impl TextKind {
             Self::Object(types) => json!({"is": "object", "types": types}),
             Self::Anchor(role) => json!({"is": "anchor", "role": role}),
             Self::Rule => json!({"is": "rule"}),
+            Self::Joint => json!({"is": "joint"}),
             Self::File(kind) => json!({"is": "file", "kind": kind}),
             Self::Font => json!({"is": "font"}),
             Self::Sound => json!({"is": "sound"}),
@@ -48,6 +51,7 @@ impl TextKind {
             "object" => Self::Object(note["types"].as_array()?.iter().filter_map(word).collect()),
             "anchor" => Self::Anchor(word(&note["role"])),
             "rule" => Self::Rule,
+            "joint" => Self::Joint,
             "file" => Self::File(word(&note["kind"])?),
             "font" => Self::Font,
             "sound" => Self::Sound,

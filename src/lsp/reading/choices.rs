@@ -50,6 +50,7 @@ pub(in crate::lsp) fn strings(view: View<'_>, spot: &Spot<'_>, guide: &Guide) ->
         Some(TextKind::Object(types)) => view.in_scene(|scene| objects(scene, &types)).unwrap_or_default(),
         Some(TextKind::Anchor(role)) => anchors(view, spot, role),
         Some(TextKind::Rule) => rules(view),
+        Some(TextKind::Joint) => view.in_scene(joints).unwrap_or_default(),
         Some(TextKind::File(_) | TextKind::Font | TextKind::Sound | TextKind::Color) | None => Vec::new(),
     };
     let mut seen = BTreeSet::new();
@@ -63,6 +64,17 @@ fn objects(scene: Object<'_>, types: &[ObjectRole]) -> Vec<Choice> {
         Some(Choice { text: object.text("id")?.into(), sort: Sort::Id, detail: Some(detail) })
     };
     scene.children("objects").filter_map(choice).collect()
+}
+
+fn joints(scene: Object<'_>) -> Vec<Choice> {
+    let choice = |joint: Object<'_>| {
+        Some(Choice {
+            text: joint.text("id")?.into(),
+            sort: Sort::Id,
+            detail: joint.text("type").map(String::from),
+        })
+    };
+    scene.children("joints").filter_map(choice).collect()
 }
 
 fn rules(view: View<'_>) -> Vec<Choice> {

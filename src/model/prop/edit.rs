@@ -5,6 +5,7 @@
 use serde_json::{Map, Value};
 
 use super::anchor::wrapped;
+use super::emitter;
 use super::normalize::{self, PROP_KEYS, ReadAnchor};
 use super::written::Written;
 use super::{AllowedHands, Anchor, Field, ORIGIN, Prop, Role, ids, transform};
@@ -190,12 +191,18 @@ impl<'a> Editor<'a> {
                 let new_id = self.fresh_id(to, Some(id))?;
                 self.edit.rename(member, &new_id);
                 self.pin_other_ids(member, Some(&new_id));
+                if let Some((_, entry)) = self.emitter_entry(id) {
+                    self.edit.rename(entry, &new_id);
+                }
                 new_id
             }
             Change::Remove { id } => {
                 let (anchor, member) = self.find(id)?;
                 self.remove(member);
                 self.pin_other_ids(member, None);
+                if let Some((table, entry)) = self.emitter_entry(id) {
+                    self.edit.remove(table.node, entry.index);
+                }
                 anchor.id
             }
             Change::Flip { id } => id.into(),
@@ -203,6 +210,12 @@ impl<'a> Editor<'a> {
             Change::Preset { anchors, force } => return self.preset(anchors, force),
         };
         Ok(vec![id])
+    }
+
+    /// An anchor's entry in `emitters`, with that table.
+    fn emitter_entry(&self, id: &str) -> Option<(Object<'a>, Member<'a>)> {
+        let table = self.root.child("emitters")?;
+        Some((table, table.members().rfind(|entry| emitter::is_key_for(entry.key, id))?))
     }
 
     fn find(&self, id: &str) -> Result<(Anchor, Member<'a>), Refusal> {

@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::emitter::is_key_for;
 use super::normalize::PROP_KEYS;
 use super::write::color;
 use super::write_shape::ShapeWriter;
-use super::{Collision, Geometry, Material, Shape, ShapeKey, Stroke};
+use super::{Collision, Geometry, Material, Quality, Shape, ShapeKey, Stroke};
 use crate::base::geometry::{Color, Vec2};
+use crate::base::words::Keyword;
 use crate::json::{Document, Edit, Element, Node, Object, Patch};
 
 /// Shapes are named by their place in the file's list, where there may be some that can't be drawn.
@@ -34,6 +36,14 @@ pub(crate) enum ArtChange<'a> {
     Outline(usize, Color),
     Width(usize, f64),
     Solid(usize, bool),
+    /// `None` leaves it to the material.
+    Quality(Quality, Option<f64>),
+    /// One key of an anchor's entry in `emitters`.
+    Emitter {
+        anchor_id: &'a str,
+        key: &'a str,
+        value: Value,
+    },
 }
 
 fn new_shape(geometry: &Geometry) -> Value {
@@ -69,6 +79,10 @@ fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shape
         ArtChange::InsertPoint { shape, index, at } => with_shape(shape, &|it| it.insert_point(index, at)),
         ArtChange::RemovePoint { shape, index } => with_shape(shape, &|it| it.remove_point(index)),
         ArtChange::Collision(collision) => edit.set(root, "collision", json!(collision), &PROP_KEYS),
+        ArtChange::Quality(quality, value) => _ = set_quality(edit, root, quality, value),
+        ArtChange::Emitter { anchor_id, key, ref value } => {
+            set_emitter_key(edit, root, anchor_id, key, value.clone())
+        }
         ArtChange::Name(name) => edit.set(root, "prop_name", json!(name), &PROP_KEYS),
         ArtChange::Material(material) => edit.set(root, "material_preset", json!(material), &PROP_KEYS),
         ArtChange::Add(ref geometry) => {
@@ -84,6 +98,34 @@ fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shape
             }
         }),
         ArtChange::Swap(a, b) => edit.change_list(root, "shapes", |list| list.swap(a, b)),
+    }
+}
+
+/// Returns whether that changes anything.
+pub(super) fn set_quality<'a>(
+    edit: &mut Edit<'a>,
+    root: Object<'a>,
+    quality: Quality,
+    value: Option<f64>,
+) -> bool {
+    let key = quality.name();
+    match value {
+        Some(number) if root.get(key).and_then(Node::as_f64) == Some(number) => return false,
+        Some(number) => edit.set(root, key, json!(number), &PROP_KEYS),
+        None if root.get(key).is_none() => return false,
+        None => root.members().filter(|it| it.key == key).for_each(|it| edit.remove(root.node, it.index)),
+    }
+    true
+}
+
+fn set_emitter_key<'a>(edit: &mut Edit<'a>, root: Object<'a>, anchor_id: &str, key: &str, value: Value) {
+    let Some(table) = root.child("emitters") else {
+        return edit.set(root, "emitters", json!({anchor_id: {key: value}}), &PROP_KEYS);
+    };
+    let entry = table.members().rfind(|entry| is_key_for(entry.key, anchor_id));
+    match entry.and_then(|entry| entry.value.as_object()) {
+        Some(entry) => edit.set(entry, key, value, &[]),
+        None => edit.set(table, anchor_id, json!({key: value}), &[]),
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) static ALL: &[&Lint] = &[
     &INVALID_NAME,
     &UNKNOWN_MATERIAL,
     &INVALID_COLLISION,
+    &INVALID_PHYSICS,
+    &INVALID_EMITTER,
     &INVALID_SHAPE,
     &INVALID_COLOR,
     &UNREAD_SHAPE_KEY,
@@ -233,6 +235,22 @@ pub(crate) static INVALID_COLLISION: Lint = Lint {
     why: "A prop's `collision` is `hull` or `outline`, and `fixed`, `passable` and a shape's `solid` are `true` or \
           `false`. Anything else acts as the default. Art that is too intricate to outline collides as its hull.",
     example: Example::Prop { bad: r#""collision": "outlines""#, good: r#""collision": "outline""# },
+};
+
+pub(super) static INVALID_PHYSICS: Lint = Lint {
+    name: "invalid-physics",
+    severity: Severity::Warning,
+    why: "`mass`, `friction`, `bounce`, `gravity_scale` and `drag` are numbers, each within a range. Any other \
+          value is not used, and the material decides.",
+    example: Example::Prop { bad: r#""bounce": 1.5"#, good: r#""bounce": 0.9"# },
+};
+
+pub(crate) static INVALID_EMITTER: Lint = Lint {
+    name: "invalid-emitter",
+    severity: Severity::Warning,
+    why: "Each entry of `emitters` is for an anchor with the role `emitter`. A value that can't be used acts as \
+          its default. A projectile is a prop that can be found, and never the emitter's own prop.",
+    example: Example::Prop { bad: r#""emitters": {"muzzle": {"kind": "spray"}}"#, good: r#""emitters": {}"# },
 };
 
 pub(super) static INVALID_SHAPE: Lint = Lint {

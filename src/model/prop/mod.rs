@@ -8,6 +8,7 @@ mod art_index;
 mod collider;
 pub(crate) mod edit;
 pub(crate) mod edit_art;
+pub(crate) mod emitter;
 mod field;
 mod fixing;
 mod ids;
@@ -16,6 +17,7 @@ mod imported_shape;
 pub(crate) mod lints;
 mod material;
 mod normalize;
+mod physique;
 mod preset;
 pub(crate) mod properties;
 mod read;
@@ -38,12 +40,14 @@ pub(crate) use anchor::{ORIGIN, Z_RANGE};
 pub(crate) use art_index::ArtIndex;
 pub use collider::Collider;
 pub(crate) use collider::{Collision, solid_region};
+pub(crate) use emitter::{Emitter, EmitterKind, Setting};
 pub(crate) use field::Field;
 pub(crate) use fixing::Fixing;
 pub(crate) use import_record::ImportRecord;
 pub(crate) use imported_shape::ImportedShape;
 pub use material::Material;
 pub(crate) use normalize::{Loss, PROP_KEYS, repair, repairs};
+pub(crate) use physique::{Physics, Physique, Quality, USUAL_DRAG};
 pub(crate) use preset::Preset;
 pub(crate) use read::{PropFile, read};
 pub(crate) use shape::HiddenShape;
@@ -66,6 +70,8 @@ pub struct Prop {
     pub(crate) material: Material,
     pub(crate) collision: Collision,
     pub(crate) fixing: Fixing,
+    pub(crate) physique: Physique,
+    pub(crate) emitters: Vec<Emitter>,
     /// Back to front, without the shapes that could not be understood.
     pub(crate) shapes: Vec<Shape>,
     /// Those with `"visible": false`, in file order.
@@ -104,6 +110,21 @@ impl Prop {
     /// What it is made of.
     pub fn material(&self) -> Material {
         self.material
+    }
+
+    /// Its own `mass`, or else that of its material and its collider. A wooden crate has 12.
+    pub fn mass(&self) -> f64 {
+        self.physics(&self.collider().unwrap_or_default()).mass
+    }
+
+    /// `collider` is its own.
+    pub(crate) fn physics(&self, collider: &Collider) -> Physics {
+        self.physique.physics(self.material, collider.area())
+    }
+
+    /// What `use` does with an anchor, if the prop says.
+    pub(crate) fn emitter(&self, anchor_id: &str) -> Option<&Emitter> {
+        self.emitters.iter().find(|emitter| emitter.anchor_id == anchor_id)
     }
 
     /// Whether nothing moves it in a run, unless its object says otherwise.

@@ -11,15 +11,21 @@ use crate::json::{
 };
 
 /// The top-level keys, in the order that new text has them.
-pub(crate) const PROP_KEYS: [&str; 9] = [
+pub(crate) const PROP_KEYS: [&str; 15] = [
     "version",
     "prop_name",
     "material_preset",
     "collision",
     "fixed",
     "passable",
+    "mass",
+    "friction",
+    "bounce",
+    "gravity_scale",
+    "drag",
     "shapes",
     "anchors",
+    "emitters",
     "metadata",
 ];
 

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::edit_art::set_quality;
 use super::normalize::PROP_KEYS;
 use super::read_shapes::{DEFAULT_OUTLINE, has_default_outline_color};
 use super::shape_keys::{ShapeKey, WrittenShape};
 use super::shape_values::color_of;
 use super::write::color;
-use super::{Collision, Material, Prop};
+use super::{Collision, Material, Prop, Quality};
 use crate::base::geometry::Color;
 use crate::base::words::{Keyword, counted};
 use crate::json::{Document, Edit, Member, Node, Object, Patch};
@@ -20,6 +21,8 @@ pub(crate) struct Properties {
     pub collision: Option<Collision>,
     pub is_fixed: Option<bool>,
     pub is_passable: Option<bool>,
+    /// `None` leaves one to the material.
+    pub qualities: Vec<(Quality, Option<f64>)>,
     pub recolorings: Vec<Recoloring>,
     /// Each value is JSON, kept as text so that a long number keeps its digits. `None` removes its key.
     pub metadata: Vec<(String, Option<Document>)>,
@@ -90,6 +93,12 @@ impl Properties {
             if let Some(flag) = wanted.filter(|flag| now != Some(*flag)) {
                 edit.set(root, key, json!(flag), &PROP_KEYS);
                 changes.push(format!("{key} {flag}"));
+            }
+        }
+        for &(quality, value) in &self.qualities {
+            if set_quality(edit, root, quality, value) {
+                changes
+                    .push(format!("{quality} {}", value.map_or("auto".into(), |number| number.to_string())));
             }
         }
         let recolored = self.recolor(edit, root);

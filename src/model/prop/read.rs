@@ -1,6 +1,6 @@
 //! Lowers a `.prop` document to a [`Prop`].
 
-use super::{Anchor, Collision, Fixing, Material, Prop, lints, normalize, read_shapes};
+use super::{Anchor, Collision, Fixing, Material, Physique, Prop, emitter, lints, normalize, read_shapes};
 use crate::base::words::Keyword;
 use crate::json::{Diagnostic, Finding, Findings, Node, Object, Span};
 
@@ -45,7 +45,7 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
     let root = root.envelope("prop", findings)?;
     root.report_near_misses(&normalize::PROP_KEYS, findings);
     let art = read_shapes::art(root, findings)?;
-    let (anchors, anchor_spans) = normalize::anchors(root, findings)?
+    let (anchors, anchor_spans): (Vec<_>, _) = normalize::anchors(root, findings)?
         .into_iter()
         .map(|entry| (entry.anchor, entry.written.map(|written| written.span())))
         .unzip();
@@ -56,6 +56,8 @@ pub(crate) fn read(root: Node<'_>, findings: &mut Findings) -> Result<PropFile, 
             material,
             collision: collision(root, findings),
             fixing: Fixing::default().overridden_by(root, findings),
+            physique: Physique::read(root, findings),
+            emitters: emitter::read(root, &anchors, findings),
             shapes: art.shapes,
             hidden: art.hidden,
             anchors,

@@ -95,6 +95,8 @@ impl Prop {
             material: self.material,
             collision: self.collision,
             fixing: self.fixing,
+            physique: self.physique,
+            emitters: self.emitters.clone(),
             shapes: self.shapes.iter().map(|shape| similarity.shape(shape)).collect(),
             hidden: self
                 .hidden

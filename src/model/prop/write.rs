@@ -2,8 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Anchor, Collision, Fixing, Geometry, ImportRecord, Material, ORIGIN, Prop, Shape, ids};
+use super::{
+    Anchor, Collision, Fixing, Geometry, ImportRecord, Material, ORIGIN, Physique, Prop, Shape, ids,
+};
 use crate::base::geometry::Color;
+use crate::base::words::Keyword;
 use crate::json::Document;
 
 pub(super) fn color(color: Color) -> Value {
@@ -51,6 +54,8 @@ impl Prop {
             material,
             collision: Collision::Hull,
             fixing: Fixing::default(),
+            physique: Physique::default(),
+            emitters: Vec::new(),
             shapes,
             hidden: Vec::new(),
             anchors,
@@ -68,20 +73,25 @@ impl Prop {
     }
 
     fn to_document_with(&self, metadata: Value) -> Document {
-        let members = [
+        let head = [
             ("version", json!("1.0")),
             ("prop_name", json!(self.name)),
             ("material_preset", json!(self.material)),
             ("collision", json!(self.collision)),
             ("fixed", json!(self.fixing.is_fixed)),
             ("passable", json!(self.fixing.is_passable)),
+        ];
+        let physique = self.physique.given().map(|(quality, value)| (quality.name(), json!(value)));
+        let emitters = self.emitters.iter().map(|emitter| (&emitter.anchor_id, emitter.to_json()));
+        let tail = [
             ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
             ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
+            ("emitters", if self.emitters.is_empty() { json!(false) } else { emitters.collect() }),
             ("metadata", metadata),
         ];
         let is_needed = |(key, value): &(&str, Value)| {
             *value != false && (*key != "collision" || self.collision != Collision::Hull)
         };
-        Document::of(&members.into_iter().filter(is_needed).collect())
+        Document::of(&head.into_iter().chain(physique).chain(tail).filter(is_needed).collect())
     }
 }

@@ -199,7 +199,7 @@ actions! {
         object: Option<ObjectRef> = QUARRY,
         part: Option<Part> = PART,
     };
-    /// Casts a beam from the held prop's emitter.
+    /// Sets off the held prop's emitter.
     Use = "use" => Use {
         ticks: u32 = duration(1.0),
         anchor: Option<String> = EMITTER,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::object::SolidProp;
 use super::parameter::ClipRef;
+use crate::base::escape::excerpt;
 use crate::base::geometry::{reduced_hull, vec2};
 use crate::base::kind::FileKind;
 use crate::json::{Diagnostic, Document, Error, Finding, Findings, Node, lfs, limits};
@@ -42,7 +43,7 @@ pub(crate) struct Assets {
 }
 
 /// Whether a reference names a file, and not something built in.
-pub(super) fn is_path(reference: &str) -> bool {
+pub(crate) fn is_path(reference: &str) -> bool {
     reference.contains(['/', '\\', '.']) && Builtin::name_in_kit(reference).is_none()
 }
 
@@ -157,20 +158,45 @@ impl Assets {
 
     pub(super) fn prop(&mut self, reference: &str) -> Loaded<SolidProp> {
         if !self.props.contains_key(reference) {
-            let loaded = self.load(reference, FileKind::Prop, |file, label| {
-                let (mut prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
-                // A file's anchor may be any finite distance away, which would overflow once it is placed.
-                let within = |at: f64| at.clamp(-limits::COORDINATE, limits::COORDINATE);
-                for anchor in &mut prop.anchors {
-                    anchor.position = vec2(within(anchor.position.x), within(anchor.position.y));
-                }
-                let mut collider = prop.collider().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
-                collider.hull = reduced_hull(collider.hull, HULL_CORNERS);
-                Ok(SolidProp::new(prop, collider, None))
-            });
+            let loaded = self.unarmed_prop(reference).map(|body| self.armed(body, reference));
             self.props.insert(reference.into(), loaded);
         }
         self.props[reference].clone()
+    }
+
+    /// Loads what a prop fires. A projectile never fires in its turn.
+    fn armed(&mut self, mut body: Arc<SolidProp>, reference: &str) -> Arc<SolidProp> {
+        let prop = body.prop.clone();
+        for emitter in &prop.emitters {
+            let Some(written) = emitter.projectile() else { continue };
+            let path = beside(reference, written);
+            let projectile = match Builtin::parse(written) {
+                Some(builtin) => Ok(Arc::new(solid(builtin, None))),
+                None if !is_path(written) => Err(format!("\"{}\" is not known", excerpt(written))),
+                None if path
+                    == beside(reference, reference.rsplit(['/', '\\']).next().unwrap_or_default()) =>
+                {
+                    Err("it would fire itself".into())
+                }
+                None => self.unarmed_prop(&path),
+            };
+            Arc::make_mut(&mut body).projectiles.insert(emitter.anchor_id.clone(), projectile);
+        }
+        body
+    }
+
+    fn unarmed_prop(&mut self, reference: &str) -> Loaded<SolidProp> {
+        self.load(reference, FileKind::Prop, |file, label| {
+            let (mut prop, _) = Prop::from_document(file, label).map_err(|error| error.to_string())?;
+            // A file's anchor may be any finite distance away, which would overflow once it is placed.
+            let within = |at: f64| at.clamp(-limits::COORDINATE, limits::COORDINATE);
+            for anchor in &mut prop.anchors {
+                anchor.position = vec2(within(anchor.position.x), within(anchor.position.y));
+            }
+            let mut collider = prop.collider().ok_or_else(|| format!("{reference}: {NO_HULL}"))?;
+            collider.hull = reduced_hull(collider.hull, HULL_CORNERS);
+            Ok(SolidProp::new(prop, collider, None))
+        })
     }
 
     pub(super) fn art(&mut self, reference: &str) -> Loaded<Prop> {
@@ -226,13 +252,11 @@ impl Assets {
     }
 
     pub(super) fn builtin(&mut self, builtin: Builtin, material: Option<Material>) -> Arc<SolidProp> {
-        let make = || {
-            let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
-            let radius = prop.bounds().filter(|_| builtin == Builtin::Ball).map(|bounds| bounds.max.x);
-            let collider = prop.collider().unwrap_or_default();
-            Arc::new(SolidProp::new(prop, collider, radius))
-        };
-        self.builtins.entry((builtin, material)).or_insert_with(make).clone()
+        if !self.builtins.contains_key(&(builtin, material)) {
+            let body = self.armed(Arc::new(solid(builtin, material)), "");
+            self.builtins.insert((builtin, material), body);
+        }
+        self.builtins[&(builtin, material)].clone()
     }
 }
 
@@ -248,4 +272,20 @@ fn read_sound(reference: &str, locator: &Locator) -> Result<AudioFile, Error> {
     })?;
     lfs::refuse_pointer(label, &bytes)?;
     AudioFile::new(reference, bytes).map_err(unusable)
+}
+
+fn solid(builtin: Builtin, material: Option<Material>) -> SolidProp {
+    let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
+    let radius = prop.bounds().filter(|_| builtin.is_round()).map(|bounds| bounds.max.x);
+    let collider = prop.collider().unwrap_or_default();
+    SolidProp::new(prop, collider, radius)
+}
+
+/// How a scene names the file that is `written` in the one that it names `reference`.
+fn beside(reference: &str, written: &str) -> String {
+    if written.contains("://") || written.starts_with('/') {
+        return written.into();
+    }
+    let folder_end = reference.rfind(['/', '\\']).map_or(0, |slash| slash + 1);
+    format!("{}{}", &reference[..folder_end], written.trim_start_matches("./"))
 }

@@ -10,6 +10,7 @@ use super::entity::{ByEntity, EntityId};
 use super::event_rule::RuleEntry;
 use super::expectation::Expectation;
 use super::ids::ObjectsById;
+use super::joint::{Joint, JointsById};
 use super::object::Object;
 use super::presentation::Presentation;
 use super::scenery::Scenery;
@@ -33,6 +34,9 @@ pub(crate) struct Contents {
     pub objects: Arc<ByEntity<Object>>,
     /// Every rule in the file, in order.
     pub rules: Vec<RuleEntry>,
+    /// In file order, without those that are skipped.
+    pub joints: Vec<Joint>,
+    pub(super) joint_ids: JointsById,
     /// Each host comes before what is mounted on it.
     pub mounts: Vec<Mount>,
     /// The props that are mounted on others, in order.

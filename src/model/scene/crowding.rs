@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::entity::{ByEntity, EntityId};
 use super::{Action, Contents, Object, ObjectKind, RuleEntry, lints};
 use crate::base::escape::excerpt;
-use crate::base::geometry::{Rect, vec2};
+use crate::base::geometry::{Rect, Vec2, vec2};
 use crate::base::words::grouped;
 use crate::json::{Finding, Node, limits};
 
@@ -29,7 +29,9 @@ pub(super) fn check(root: Node<'_>, scene: &Contents) -> Result<(), Finding> {
         return refuse(&scene.objects[figure], limits::RAGDOLLS, "figures go limp", advice);
     }
     match first_past_overlap_limit(&scene.objects) {
-        Some(object) => refuse(object, limits::OVERLAPS, "pairs of objects overlap", "spread them out"),
+        Some(object) => {
+            refuse(object, limits::OVERLAPS, "pairs of objects or of their parts overlap", "spread them out")
+        }
         None => Ok(()),
     }
 }
@@ -50,7 +52,8 @@ pub(super) fn ragdolls_of_rule(entry: &RuleEntry) -> impl Iterator<Item = Entity
 }
 
 fn first_past_overlap_limit(objects: &ByEntity<Object>) -> Option<&Object> {
-    if objects.len() * objects.len() / 2 <= limits::OVERLAPS {
+    let parts: usize = objects.iter().map(Object::part_count).sum();
+    if parts * parts / 2 <= limits::OVERLAPS {
         return None;
     }
     let mut boxes: Vec<_> = objects.iter().map(|object| (bounds(object).grown(MARGIN), object)).collect();
@@ -58,17 +61,31 @@ fn first_past_overlap_limit(objects: &ByEntity<Object>) -> Option<&Object> {
     let spread = Rect::around(objects.iter().map(|object| object.position))?.size();
     let along = if spread.x >= spread.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
     boxes.sort_by(|(a, _), (b, _)| a.min.dot(along).total_cmp(&b.min.dot(along)));
-    let mut open = Vec::<Rect>::new();
+    let mut open = Vec::<(Rect, usize)>::new();
     let mut pairs = 0;
     for (bounds, object) in boxes {
-        open.retain(|other| other.max.dot(along) >= bounds.min.dot(along));
-        pairs += open.iter().filter(|other| other.overlaps(bounds)).count();
+        open.retain(|(other, _)| other.max.dot(along) >= bounds.min.dot(along));
+        let own = (bounds, object.part_count());
+        let overlapping = open.iter().filter(|(other, _)| other.overlaps(bounds));
+        pairs += overlapping.map(|other| pairs_of_parts(own, *other)).sum::<usize>();
         if pairs > limits::OVERLAPS {
             return Some(object);
         }
-        open.push(bounds);
+        open.push(own);
     }
     None
+}
+
+/// About how many pairs of parts meet, for two objects with these overlapping bounds and counts of parts.
+fn pairs_of_parts((a, a_parts): (Rect, usize), (b, b_parts): (Rect, usize)) -> usize {
+    /// How many parts of another object each one meets, if the two lie right on each other.
+    const NEIGHBOURS: usize = 3;
+    let area = |size: Vec2| size.x * size.y;
+    let shared =
+        vec2(a.max.x.min(b.max.x) - a.min.x.max(b.min.x), a.max.y.min(b.max.y) - a.min.y.max(b.min.y));
+    let share = area(shared) / area(a.size()).max(area(b.size()));
+    let most = (a_parts * b_parts).min(NEIGHBOURS * (a_parts + b_parts));
+    ((share * share * most as f64) as usize).max(1)
 }
 
 fn bounds(object: &Object) -> Rect {

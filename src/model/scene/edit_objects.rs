@@ -1,16 +1,17 @@
 //! Deliberate changes to a scene's objects, as patches that touch nothing else.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
-use super::{ActionKind, Object as SceneObject, Scene, mentions};
+use super::dependents::{names, remove_dependents};
+use super::{Object as SceneObject, Scene, mentions};
 use crate::base::geometry::Vec2;
-use crate::base::words::Keyword;
 use crate::json::{Edit, Element, Node, Object, Patch};
 
 /// Each object of a list, with the list and its place there.
-fn entries<'a>(root: Object<'a>, key: &str) -> impl Iterator<Item = (Node<'a>, usize, Object<'a>)> + use<'a> {
+pub(super) fn entries<'a>(
+    root: Object<'a>,
+    key: &str,
+) -> impl Iterator<Item = (Node<'a>, usize, Object<'a>)> + use<'a> {
     let list = root.get(key);
     let items = list.and_then(Node::as_array).into_iter().flatten().enumerate();
     items.filter_map(move |(index, item)| Some((list?, index, item.as_object()?)))
@@ -21,7 +22,7 @@ impl Scene {
     pub(crate) fn adding(&self, stem: &str, objects: Vec<Value>) -> (Patch, Vec<String>) {
         let ids: Vec<_> = (1..)
             .map(|number| format!("{stem}_{number}"))
-            .filter(|id| !self.0.ids.contains_key(id.as_str()))
+            .filter(|id| !self.has_id(id))
             .take(objects.len())
             .collect();
         let with_id = |(id, object): (&String, Value)| {
@@ -93,16 +94,23 @@ impl Scene {
         self.0.hosts.get(&self.find(&object.id)?).map(|host| self.objects()[*host].id.to_string())
     }
 
-    /// Removes an object, the rules that it triggers, and every action, hold, mount, shot, title, fade,
-    /// sound or expectation that names it. A rule that is left with nothing to do goes too.
+    /// Removes an object, its joints, the rules that it triggers, and every action, hold, mount, shot, title, fade,
+    /// sound or expectation that names it or them. A rule that is left with nothing to do goes too.
     pub(crate) fn removing(&self, object: &SceneObject) -> Patch {
         let id = &*object.id;
         self.0.document.edit(|edit, root| {
             let Some(objects) = root.get("objects") else { return };
             edit.remove(objects, object.entry);
+            let mut gone = vec![id];
+            for (joints, index, joint) in entries(root, "joints") {
+                if ["a", "b"].iter().any(|end| names(joint.get(end), &["object_id"], &[id])) {
+                    edit.remove(joints, index);
+                    gone.extend(joint.text("id"));
+                }
+            }
+            remove_dependents(edit, root, &gone);
             for (_, index, other) in entries(root, "objects") {
                 if index != object.entry {
-                    remove_from_object(edit, other, id);
                     let rider = other.text("id").and_then(|rider| self.find(rider));
                     if let Some(rider) = rider
                         && other.text("on") == Some(id)
@@ -111,16 +119,12 @@ impl Scene {
                     }
                 }
             }
-            let removed_rules = remove_from_rules(edit, root, id);
-            remove_from_shots(edit, root, id);
-            remove_cued_by(edit, root, id);
-            remove_from_expectations(edit, root, id, &removed_rules);
         })
     }
 
-    /// Whether any object has this ID, even one that is skipped.
+    /// Whether a joint or any object has this ID, even one that is skipped.
     pub(crate) fn has_id(&self, id: &str) -> bool {
-        self.0.ids.contains_key(id)
+        self.0.ids.contains_key(id) || self.0.joint_ids.0.contains_key(id)
     }
 
     /// Gives an object another ID, in its own entry and wherever it is named.
@@ -149,7 +153,7 @@ impl Scene {
     }
 
     /// The JSON at the end of a path of list keys, each with a place in that list.
-    fn json_at(&self, path: &[(&str, usize)]) -> Value {
+    pub(super) fn json_at(&self, path: &[(&str, usize)]) -> Value {
         let reading = self.0.document.read(|root, _| {
             Ok(path
                 .iter()
@@ -189,102 +193,9 @@ fn set_position<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
 }
 
 /// Gives an object a place of its own instead of its `on`.
-fn take_off<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
+pub(super) fn take_off<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
     for member in entry.members().filter(|member| member.key == "on") {
         edit.remove(entry.node, member.index);
     }
     set_position(edit, entry, position);
-}
-
-/// Whether `node` is a JSON object that has `id` under any of `keys`.
-fn names(node: Option<Node<'_>>, keys: &[&str], id: &str) -> bool {
-    let Some(holder) = node.and_then(Node::as_object) else { return false };
-    keys.iter().any(|key| holder.get(key).and_then(Node::as_str) == Some(id))
-}
-
-/// Whether an action, a `holding` or a `mounted_on` names an object.
-fn is_about(action: Node<'_>, id: &str) -> bool {
-    let params = action.as_object().and_then(|action| action.get("params"));
-    let event = params.unwrap_or(action).as_object().and_then(|params| params.get("event"));
-    let mut object_keys = ActionKind::ALL.iter().flat_map(|kind| kind.object_keys());
-    names(Some(action), &["target_id"], id)
-        || names(event, &["source_id", "target_id"], id)
-        || object_keys.any(|key| names(Some(action), &[key], id) || names(params, &[key], id))
-}
-
-/// Removes the hold, the mount and the queued actions of `entry` that name another object.
-fn remove_from_object<'a>(edit: &mut Edit<'a>, entry: Object<'a>, id: &str) {
-    for member in entry.members() {
-        if ["holding", "mounted_on"].contains(&member.key) && is_about(member.value, id) {
-            edit.remove(entry.node, member.index);
-        }
-    }
-    for (queue, index, action) in entries(entry, "action_queue") {
-        if is_about(action.node, id) {
-            edit.remove(queue, index);
-        }
-    }
-}
-
-/// Returns the IDs of the rules that are removed whole.
-fn remove_from_rules<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) -> Vec<&'a str> {
-    let mut removed_rules = Vec::new();
-    for (rules, index, rule) in entries(root, "rules") {
-        let actions: Vec<_> = rule.get("actions").and_then(Node::as_array).into_iter().flatten().collect();
-        let to_remove: HashSet<_> =
-            (0..actions.len()).filter(|index| is_about(actions[*index], id)).collect();
-        let loses_every_action = !to_remove.is_empty() && to_remove.len() == actions.len();
-        if loses_every_action || names(rule.get("trigger"), &["source_id", "target_id"], id) {
-            edit.remove(rules, index);
-            removed_rules.extend(rule.get("id").and_then(Node::as_str));
-        } else {
-            let stays =
-                |action: &Element| !matches!(action, Element::Kept(index) if to_remove.contains(index));
-            edit.change_list(rule, "actions", |list| list.retain(stays));
-        }
-    }
-    removed_rules
-}
-
-/// A shot that follows nothing else is removed whole.
-fn remove_from_shots<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
-    for (shots, index, shot) in entries(root, "camera") {
-        let Some(follow) = shot.get("follow") else { continue };
-        if is_cued_by(shot, id) {
-            continue;
-        }
-        let followed: Vec<_> = follow.as_array().map_or(vec![follow], Iterator::collect);
-        let is_removed = |node: &Node<'_>| node.as_str() == Some(id);
-        if !followed.is_empty() && followed.iter().all(is_removed) {
-            edit.remove(shots, index);
-        } else if let Some(index) = followed.iter().position(is_removed) {
-            edit.remove(follow, index);
-        }
-    }
-}
-
-fn is_cued_by(entry: Object<'_>, id: &str) -> bool {
-    names(entry.get("when"), &["source_id", "target_id"], id)
-}
-
-/// Removes the shots, titles, fades and sounds that wait for an event of an object.
-fn remove_cued_by<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str) {
-    for (list, index, entry) in mentions::cued_lists(root).flat_map(|(holder, key)| entries(holder, key)) {
-        if is_cued_by(entry, id) {
-            edit.remove(list, index);
-        }
-    }
-}
-
-fn remove_from_expectations<'a>(edit: &mut Edit<'a>, root: Object<'a>, id: &str, removed_rules: &[&str]) {
-    for (expectations, index, expectation) in entries(root, "expect") {
-        let event = expectation.get("event").or(expectation.get("never"));
-        let rule = event.and_then(|event| event.as_object()?.get("rule_id")?.as_str());
-        if names(Some(expectation.node), &["object", "holding", "inside"], id)
-            || names(event, &["source_id", "target_id", "actor_id"], id)
-            || rule.is_some_and(|rule| removed_rules.contains(&rule))
-        {
-            edit.remove(expectations, index);
-        }
-    }
 }

@@ -175,7 +175,10 @@ impl TimedEdit {
 impl Scene {
     /// `assets` is a copy of the scene's, since an edit may bring a clip that the scene doesn't use.
     fn reader<'a>(&'a self, findings: &'a mut Findings, assets: &'a mut Assets) -> Reader<'a> {
-        Reader::new(findings).with_objects(&self.0.ids, &self.0.objects, &self.0.mounted).with_assets(assets)
+        Reader::new(findings)
+            .with_objects(&self.0.ids, &self.0.objects, &self.0.mounted)
+            .with_assets(assets)
+            .with_joints(&self.0.joint_ids)
     }
 
     /// Reads a list of edits. Those that can't be understood are reported and left out, and counted.

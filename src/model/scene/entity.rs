@@ -47,10 +47,6 @@ impl<T> ByEntity<T> {
         self.0.iter()
     }
 
-    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, T> {
-        self.0.iter_mut()
-    }
-
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = EntityId> + Clone + use<T> {
         (0..self.0.len()).map(EntityId)
     }

@@ -1,7 +1,8 @@
-//! Rules: when something happens, stickmen act.
+//! Rules: when something happens, stickmen act and things change.
 
 use std::sync::Arc;
 
+use super::effect::{Effect, EffectKind};
 use super::entity::EntityId;
 use super::named_action::NamedAction;
 use super::reader::Reader;
@@ -9,6 +10,7 @@ use super::trigger::Trigger;
 use super::{Action, ObjectRole};
 use crate::json::{Element, Node, Object};
 
+const EFFECT_KEYS: &[&str] = &["type", "target_id", "params"];
 const RULE_ACTION_KEYS: &[&str] = &["type", "id", "target_id", "params", "stop_current"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,7 @@ pub(crate) struct EventRule {
     pub once: bool,
     /// Each with the stickman who does it.
     pub actions: Vec<(EntityId, NamedAction)>,
+    pub effects: Vec<Effect>,
 }
 
 /// One entry of `rules`.
@@ -41,13 +44,31 @@ impl Reader<'_> {
         let trigger =
             self.required(object, "trigger").and_then(|member| self.object(member.value, "trigger"));
         let trigger = trigger.and_then(|trigger| self.trigger(trigger));
-        let actions =
-            self.list(object, "actions").into_iter().filter_map(|node| self.rule_action(node)).collect();
-        Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions })
+        let mut actions = Vec::new();
+        let mut effects = Vec::new();
+        for node in self.list(object, "actions") {
+            let Some(action) = self.object(node, "action") else { continue };
+            match self.effect_kind(action) {
+                Some(kind) => effects.extend(self.rule_effect(kind, action)),
+                None => actions.extend(self.rule_action(action)),
+            }
+        }
+        Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions, effects })
     }
 
-    fn rule_action(&mut self, node: Node<'_>) -> Option<(EntityId, NamedAction)> {
-        let object = self.object(node, "action")?;
+    fn rule_effect(&mut self, kind: EffectKind, object: Object<'_>) -> Option<Effect> {
+        let target = self.required(object, "target_id");
+        let Some(nested) = object.given("params") else {
+            self.known_keys(object, &[EFFECT_KEYS, kind.keys()]);
+            return self.effect(kind, target?, object);
+        };
+        self.known_keys(object, &[EFFECT_KEYS]);
+        let params = self.object(nested, "params")?;
+        self.known_keys(params, &[kind.keys()]);
+        self.effect(kind, target?, params)
+    }
+
+    fn rule_action(&mut self, object: Object<'_>) -> Option<(EntityId, NamedAction)> {
         let kind = self.action_kind(object)?;
         let actor = self
             .required(object, "target_id")

@@ -5,6 +5,7 @@
 use super::action::ActionKind;
 use super::entity::EntityId;
 use super::event_rule::RuleEntry;
+use super::joint::JointId;
 use super::lints;
 use super::reader::Reader;
 use super::role::ObjectRole::{self, Area, Prop, Stickman};
@@ -48,6 +49,7 @@ pub(crate) struct EventPattern {
     pub kind: EventKind,
     pub source: Option<EntityId>,
     pub target: Option<EntityId>,
+    pub joint: Option<JointId>,
     pub action: Option<ActionKind>,
     pub action_id: Option<String>,
     pub position: Option<Vec2>,
@@ -102,7 +104,8 @@ impl EventKind {
             | Self::Parried => &["target_id"],
             Self::EmitterHit | Self::Impact => &["target_id", "actor_id", "anchor"],
             Self::RuleFired => &["rule_id"],
-            Self::FellOut => &[],
+            Self::FellOut | Self::JointBroken => &[],
+            Self::Fired => &["actor_id", "anchor"],
         }
     }
 }
@@ -170,9 +173,16 @@ impl Reader<'_> {
                 .collect()
         };
         let has_target = !targets.is_empty();
+        let (source, joint) = match kind {
+            EventKind::JointBroken => {
+                (None, self.optional(pattern, "source_id", |reader, id| Some(reader.joint_reference(id)?.0))?)
+            }
+            _ => (self.optional(pattern, "source_id", |reader, id| reader.reference(id, sources))?, None),
+        };
         Some(EventPattern {
             kind,
-            source: self.optional(pattern, "source_id", |reader, id| reader.reference(id, sources))?,
+            source,
+            joint,
             target: self.optional(pattern, "target_id", |reader, id| {
                 if has_target { reader.reference(id, targets) } else { None }
             })?,

@@ -18,6 +18,9 @@ pub(crate) static ALL: &[&Lint] = &[
     &MISSING_ANCHOR,
     &INVALID_MOUNT,
     &INVALID_STACKING,
+    &INVALID_JOINT,
+    &TORN_JOINT,
+    &UNEXPORTED_JOINT,
     &MISSING_GLYPH,
     &NO_ROUTE,
     &CROWDED_SCENE,
@@ -221,10 +224,48 @@ pub(crate) static INVALID_MOUNT: Lint = Lint {
     },
 };
 
+pub(super) static INVALID_JOINT: Lint = Lint {
+    name: "invalid-joint",
+    severity: Severity::Error,
+    why: "A joint has two ends, `a` and `b`. Each is a place, a prop or one of its anchors, and they are not both \
+          places or both on one prop. A joint that lacks one is skipped, so what it should hold falls.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}}],
+"joints": [{"id": "line", "type": "rope", "a": {"object_id": "box"}}]"#,
+        good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}}],
+"joints": [{"id": "line", "type": "rope", "a": {"object_id": "box"}, "b": {"position": {"x": 0, "y": -300}}}]"#,
+    },
+};
+
+pub(super) static TORN_JOINT: Lint = Lint {
+    name: "torn-joint",
+    severity: Severity::Warning,
+    why: "A hinge's ends start within 2 px of each other, a rope's within its length, and any joint within its \
+          limits. Otherwise the hinge turns about its end `b`, and the rope or the limits are made as long as it takes.",
+    example: Example::Scene {
+        bad: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}}],
+"joints": [{"id": "pin", "type": "hinge", "a": {"object_id": "box"}, "b": {"position": {"x": 0, "y": -40}}}]"#,
+        good: r#""objects": [{"id": "box", "type": "prop", "position": {"x": 0, "y": 0}}],
+"joints": [{"id": "pin", "type": "hinge", "a": {"object_id": "box"}, "b": {"position": {"x": 0, "y": 0}}}]"#,
+    },
+};
+
+pub(crate) static UNEXPORTED_JOINT: Lint = Lint {
+    name: "unexported-joint",
+    severity: Severity::Warning,
+    why: "Godot has no rope, no motor on a slider and no joint that breaks, so a level that is exported lacks them. \
+          A cutscene shows them all. Only `export godot --as level` reports this.",
+    example: Example::Described {
+        bad: "A level of a ball that hangs on a rope.",
+        good: "The same ball, on a hinge at the top of the rope.",
+    },
+};
+
 pub(super) static CROWDED_SCENE: Lint = Lint {
     name: "crowded-scene",
     severity: Severity::Warning,
-    why: "Physics keeps a record for each pair of objects whose bounds overlap. stickstage refuses to play \
+    why: "Physics keeps a record for each pair of objects whose bounds overlap, and for each pair of their convex \
+          parts. stickstage refuses to play \
           or edit a scene that starts with more than 200,000 such pairs, or in which more than 8,000 \
           figures are told to go limp.",
     example: Example::Described {

@@ -105,6 +105,10 @@ fn actions_of_edits(list: Node<'_>) -> Vec<(&str, WrittenAction<'_>)> {
     actions
 }
 
+fn joint_ends(scene: Object<'_>) -> impl Iterator<Item = Object<'_>> {
+    scene.children("joints").flat_map(|joint| ["a", "b"].map(|key| joint.child(key))).flatten()
+}
+
 /// The `asset_id` of an object, if that is the path of a file.
 fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
     let node = object.get("asset_id")?;
@@ -200,6 +204,9 @@ pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
         object.children("action_queue").for_each(|action| mentions.in_action(action));
     }
     scene.children("rules").for_each(|rule| mentions.in_rule(rule));
+    for end in joint_ends(scene) {
+        mentions.under(Some(end), &["object_id"]);
+    }
     for expectation in scene.children("expect") {
         mentions.under(Some(expectation), &["object", "holding", "inside"]);
         mentions.under(expectation.child("event"), &ObjectMentions::PARTIES);
@@ -311,8 +318,11 @@ impl Cast {
             }
         }
         for (figure, action) in scene.children("rules").flat_map(actions_of_rule) {
-            mentions.extend(self.in_action(action, props_of(&self.held, figure)));
+            // A rule may set off a prop itself.
+            mentions.extend(self.in_action(action, props_of(&self.held, figure).chain([figure])));
         }
+        let anchored = joint_ends(scene).filter(|end| end.text("anchor").is_some());
+        mentions.extend(anchored.map(|end| self.mention(end, "anchor", end.text("object_id"))));
         let events =
             scene.children("expect").filter_map(|entry| entry.child("event").or(entry.child("never")));
         mentions

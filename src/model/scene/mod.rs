@@ -5,17 +5,22 @@
 
 pub(crate) mod action;
 mod action_ids;
+mod assembly;
 mod assets;
 mod attachment;
 mod contents;
 mod crowding;
+mod dependents;
+mod edit_joints;
 mod edit_objects;
 pub(crate) mod edits;
+mod effect;
 mod emitter_check;
 mod entity;
 mod event_rule;
 pub(crate) mod expectation;
 mod ids;
+mod joint;
 pub(crate) mod lints;
 mod manner;
 pub(crate) mod mentions;
@@ -25,6 +30,7 @@ mod parameter;
 pub(crate) mod presentation;
 mod read;
 mod read_action;
+mod read_joint;
 mod reader;
 mod role;
 pub(crate) mod scenery;
@@ -47,18 +53,24 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use action::ActionKind;
 pub(crate) use action::{Action, Equip, Speech};
-pub(crate) use assets::Assets;
+pub(crate) use assembly::Assemblies;
+pub(crate) use assets::{Assets, is_path};
 pub(crate) use contents::Contents;
+pub(crate) use effect::{Effect, EffectKind, Thing};
 pub(crate) use entity::{ByEntity, EntityId};
 pub(crate) use event_rule::{EventRule, RuleEntry};
 pub(crate) use ids::AnchorIndex;
+pub(crate) use joint::{End, Joint, JointId, JointKind};
 pub use manner::{Part, SwingStyle, Trajectory};
 pub(crate) use named_action::{NamedAction, Step};
+pub(crate) use object::Entrance;
 pub(crate) use object::{Object, ObjectKind, Template};
 pub use parameter::Pace;
 pub(crate) use parameter::{Argument, ObjectRef, Parameter, ParameterKind, Visual};
 pub(crate) use presentation::FrameSize;
 pub(crate) use read::MIN_SCALE;
+pub(crate) use read_joint::MAX_FORCE;
+pub(crate) use reader::MAX_SPEED;
 pub(crate) use role::ObjectRole;
 pub(crate) use seat::Seat;
 pub(crate) use trigger::Trigger;
@@ -133,13 +145,23 @@ impl Scene {
         })
     }
 
-    /// The scene with each prop and stickman moved sideways by up to a pixel, depending on `seed`.
+    /// The scene with each prop and stickman moved sideways by up to a pixel, depending on `seed`. What is joined
+    /// moves as one.
     pub(crate) fn nudged(&self, seed: u64) -> Self {
         let mut contents = Contents::clone(&self.0);
         let can_move = |object: &Object| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman);
-        for object in Arc::make_mut(&mut contents.objects).iter_mut().filter(|object| can_move(object)) {
-            let share = xxh3_64_with_seed(object.id.as_bytes(), seed) as f64 / u64::MAX as f64;
-            object.position.x += 2.0 * share - 1.0;
+        let shift = |id: &str| 2.0 * (xxh3_64_with_seed(id.as_bytes(), seed) as f64 / u64::MAX as f64) - 1.0;
+        let assemblies = Assemblies::of(self.joints(), self.objects());
+        let shift_of = |id: EntityId| shift(&self.objects()[assemblies.leader(id)].id);
+        let objects = Arc::make_mut(&mut contents.objects);
+        for id in objects.ids().filter(|id| can_move(&self.objects()[*id])) {
+            objects[id].position.x += shift_of(id);
+        }
+        for joint in &mut contents.joints {
+            let by = shift_of(joint.subject());
+            for end in joint.ends.iter_mut().filter(|end| end.prop.is_none()) {
+                end.point.x += by;
+            }
         }
         Self(Arc::new(contents))
     }
@@ -155,6 +177,22 @@ impl Scene {
 
     pub(crate) fn objects(&self) -> &ByEntity<Object> {
         &self.0.objects
+    }
+
+    pub(crate) fn joints(&self) -> &[Joint] {
+        &self.0.joints
+    }
+
+    pub(crate) fn joint(&self, id: JointId) -> &Joint {
+        &self.0.joints[id.0]
+    }
+
+    /// The ID of a prop or a joint.
+    pub(crate) fn id_of(&self, thing: Thing) -> &str {
+        match thing {
+            Thing::Prop(prop) => &self.objects()[prop].id,
+            Thing::Joint(joint) => &self.joint(joint).id,
+        }
     }
 
     /// The bottom of the lowest object, as they are authored.

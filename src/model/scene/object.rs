@@ -1,5 +1,6 @@
 //! The things that stand in a scene.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::entity::EntityId;
@@ -7,11 +8,9 @@ use super::named_action::Step;
 use super::role::ObjectRole;
 use super::seat::Seat;
 use super::vocabulary::Stance;
-use crate::base::geometry::{
-    Rect, Transform, Vec2, convex_hull, distance_to_polygon, mass_moments, reduced_hull, vec2,
-};
+use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
 use crate::base::words::keywords;
-use crate::model::prop::{Collider, Fixing, Material, Prop};
+use crate::model::prop::{Collider, Fixing, Material, Physics, Physique, Prop, Role, Setting};
 use crate::model::rig::{Facing, Figure};
 
 /// The most corners that the hull of an overhang keeps.
@@ -58,14 +57,28 @@ impl Template {
 }
 
 /// A prop that can be placed: one that has a hull.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SolidProp {
     pub prop: Arc<Prop>,
     pub collider: Collider,
-    /// Set for the built-in ball, which rolls on a true circle.
+    /// Set for the built-in ball and wheel, which roll on a true circle.
     pub radius: Option<f64>,
     /// The convex hull of the lines and the shapes that aren't solid, where they reach out of the collider's.
     pub overhang: Option<Vec<Vec2>>,
+    /// What its emitters fire, by the ID of the anchor, or else why that can't be used.
+    pub projectiles: BTreeMap<String, Result<Arc<SolidProp>, String>>,
+}
+
+/// How a prop comes into a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Entrance {
+    /// Pixels a second, and degrees a second.
+    pub velocity: Vec2,
+    pub spin: f64,
+    /// It is not drawn, and takes no part, until it is shown.
+    pub is_hidden: bool,
+    /// For a projectile, the prop that fired it.
+    pub fired_from: Option<EntityId>,
 }
 
 impl SolidProp {
@@ -83,7 +96,7 @@ impl SolidProp {
             }
         }
         let overhang = convex_hull(points).map(|hull| reduced_hull(hull, OVERHANG_CORNERS));
-        Self { prop: Arc::new(prop), collider, radius, overhang }
+        Self { prop: Arc::new(prop), collider, radius, overhang, projectiles: BTreeMap::new() }
     }
 }
 
@@ -94,6 +107,9 @@ pub(crate) enum ObjectKind {
         body: Arc<SolidProp>,
         material: Material,
         fixing: Fixing,
+        /// For this object, at its own size.
+        physique: Physique,
+        entrance: Entrance,
     },
     /// A custom prop whose file can't be used. It is drawn, and takes no part in anything.
     Placeholder {
@@ -155,11 +171,58 @@ impl Object {
         if let ObjectKind::Prop { fixing, .. } = self.kind { fixing } else { Fixing::default() }
     }
 
+    /// Only a prop has any.
+    pub fn entrance(&self) -> Entrance {
+        if let ObjectKind::Prop { entrance, .. } = self.kind { entrance } else { Entrance::default() }
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.entrance().is_hidden
+    }
+
+    /// `None` for anything but a prop.
+    pub fn physics(&self) -> Option<Physics> {
+        let ObjectKind::Prop { material, body, physique, .. } = &self.kind else { return None };
+        Some(physique.physics(*material, body.collider.area() * (self.scale.x * self.scale.y).abs()))
+    }
+
     /// Zero for anything but a prop.
     pub fn mass(&self) -> f64 {
-        let ObjectKind::Prop { material, body, .. } = &self.kind else { return 0.0 };
-        let area: f64 = body.collider.parts().iter().map(|part| mass_moments(part).0).sum();
-        material.physics().mass_of(area * (self.scale.x * self.scale.y).abs())
+        self.physics().map_or(0.0, |physics| physics.mass)
+    }
+
+    /// The convex parts of its collider.
+    pub fn part_count(&self) -> usize {
+        if let ObjectKind::Prop { body, .. } = &self.kind { body.collider.parts().len() } else { 1 }
+    }
+
+    /// The direction in which its farthest impact anchor lies from its origin, if it has one.
+    pub fn point_deg(&self) -> Option<f64> {
+        let points = self.prop()?.anchors.iter().filter(|it| it.role == Role::Impact).map(|it| it.position);
+        Some(points.max_by(|a, b| a.length().total_cmp(&b.length()))?.direction()?.degrees())
+    }
+
+    /// A projectile from one of its anchors, at (0, 0). `own` is its own ID in the run.
+    pub fn projectile(&self, anchor_id: &str, own: EntityId, serial: u32) -> Option<Self> {
+        let ObjectKind::Prop { body: gun, .. } = &self.kind else { return None };
+        let body = gun.projectiles.get(anchor_id)?.clone().ok()?;
+        let scale = gun.prop.emitter(anchor_id)?.get(Setting::Scale) * self.transform().zoom();
+        let kind = ObjectKind::Prop {
+            material: body.prop.material,
+            fixing: Fixing::default(),
+            physique: body.prop.physique.enlarged(scale * scale),
+            entrance: Entrance { fired_from: Some(own), ..Entrance::default() },
+            body,
+        };
+        let id = format!("{}#{serial}", self.id).into();
+        Some(Self {
+            id,
+            entry: self.entry,
+            position: Vec2::ZERO,
+            rotation_deg: 0.0,
+            scale: Vec2::ONE * scale,
+            kind,
+        })
     }
 
     /// How far its outline extends from its origin.

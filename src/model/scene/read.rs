@@ -7,6 +7,8 @@ use super::assets::is_path;
 use super::emitter_check::StickmanEntry;
 use super::entity::{ByEntity, EntityId};
 use super::ids::{KnownObject, ObjectsById};
+use super::joint::JointsById;
+use super::object::Entrance;
 use super::reader::Reader;
 use super::{Assets, Contents, Object as SceneObject, ObjectKind, ObjectRole, RuleEntry, lints, stacking};
 use crate::base::escape::excerpt;
@@ -14,7 +16,7 @@ use crate::base::geometry::{Rect, Vec2};
 use crate::base::words::Keyword;
 use crate::json::{Document, Element, Finding, Findings, Member, Node, Object, Span, limits};
 use crate::model::builtin::Builtin;
-use crate::model::prop::Material;
+use crate::model::prop::{Material, Physique};
 use crate::model::rig::{Facing, Figure};
 
 /// Below this, an object has no size that physics could work with.
@@ -36,10 +38,28 @@ const TOP_KEYS: &[&str] = &[
     "shadows",
     "impact_marks",
     "objects",
+    "joints",
     "rules",
     "expect",
 ];
 const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"];
+
+const PROP_KEYS: &[&str] = &[
+    "asset_id",
+    "material_preset",
+    "mounted_on",
+    "fixed",
+    "passable",
+    "on",
+    "mass",
+    "friction",
+    "bounce",
+    "gravity_scale",
+    "drag",
+    "velocity",
+    "spin",
+    "hidden",
+];
 
 /// The objects that could be read. Stickmen have empty queues so far.
 #[derive(Default)]
@@ -88,7 +108,14 @@ pub(super) fn scene(
             fixing.is_fixed = false;
         }
     }
-    let mut reader = Reader::new(findings).with_objects(&ids, &objects, &mounted).with_assets(&mut assets);
+    let mut reader = Reader::new(findings).with_objects(&ids, &objects, &mounted);
+    let written_joints = reader.joints(root);
+    reader.finish(())?;
+    let joint_ids = JointsById::of(&written_joints);
+    let mut reader = Reader::new(findings)
+        .with_objects(&ids, &objects, &mounted)
+        .with_assets(&mut assets)
+        .with_joints(&joint_ids);
     let mut stickmen = Vec::new();
     let mut held_props = BTreeSet::new();
     for (object, entry) in of_role(ObjectRole::Stickman) {
@@ -116,6 +143,7 @@ pub(super) fn scene(
         let is_carried = |prop| held_props.contains(&prop) || mounted.binary_search(&prop).is_ok();
         stacking::settle(stackings, &mut objects, is_carried, findings);
     }
+    let joints = written_joints.into_iter().map(|joint| joint.fitted(&objects, findings)).collect();
     let mut holdings = Vec::new();
     for stickman in stickmen {
         holdings.extend(stickman.holding.map(|equip| (stickman.object, equip)));
@@ -134,6 +162,8 @@ pub(super) fn scene(
         sound,
         objects: Arc::new(objects),
         rules,
+        joints,
+        joint_ids,
         mounts,
         mounted,
         hosts,
@@ -207,10 +237,7 @@ impl Reader<'_> {
                     .map(ObjectKind::Terrain),
                 &["template", "color"],
             ),
-            ObjectRole::Prop => (
-                self.prop(object, assets),
-                &["asset_id", "material_preset", "mounted_on", "fixed", "passable", "on"],
-            ),
+            ObjectRole::Prop => (self.prop(object, scale, assets), PROP_KEYS),
             ObjectRole::Area => (
                 self.required(object, "size")
                     .and_then(|_| self.nonzero(object, "size"))
@@ -241,7 +268,7 @@ impl Reader<'_> {
         }
     }
 
-    fn prop(&mut self, object: Object<'_>, assets: &mut Assets) -> Option<ObjectKind> {
+    fn prop(&mut self, object: Object<'_>, scale: Vec2, assets: &mut Assets) -> Option<ObjectKind> {
         let material = Material::read(object, self.findings);
         let member = object.given_member("asset_id");
         let reference = member.map_or(Some(Builtin::Crate.name()), |member| self.text(member))?;
@@ -263,7 +290,27 @@ impl Reader<'_> {
             }
         };
         let fixing = body.prop.fixing.overridden_by(object, self.findings);
-        Some(ObjectKind::Prop { material: material.unwrap_or(body.prop.material), fixing, body })
+        let material = material.unwrap_or(body.prop.material);
+        let of_prop = body.prop.physique.enlarged((scale.x * scale.y).abs());
+        let of_prop = if material == body.prop.material { of_prop } else { of_prop.for_another_material() };
+        let physique = Physique::read(object, self.findings).or(of_prop);
+        if let (Some(member), Some(Err(cause))) = (member, body.projectiles.values().find(|it| it.is_err())) {
+            let problem = format!("this prop's emitter fires nothing: {cause}");
+            self.report_unusable_file(&lints::MISSING_PROP, member, problem);
+        }
+        Some(ObjectKind::Prop { material, fixing, physique, entrance: self.entrance(object), body })
+    }
+
+    fn entrance(&mut self, object: Object<'_>) -> Entrance {
+        Entrance {
+            velocity: object
+                .given_member("velocity")
+                .and_then(|member| self.velocity(member))
+                .unwrap_or_default(),
+            spin: object.given_member("spin").and_then(|member| self.spin(member)).unwrap_or_default(),
+            is_hidden: self.flag(object, "hidden"),
+            fired_from: None,
+        }
     }
 
     /// The figure that a stickman's `asset_id` names, if it names one that can be used.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::action::{Action, ActionKind, Equip};
 use super::assets::is_path;
+use super::effect::EffectKind;
 use super::named_action::{NamedAction, Step};
 use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
@@ -61,6 +62,9 @@ impl Reader<'_> {
         match member.value.as_keyword::<BundledClip>() {
             Some(clip) if ActionKind::parse(clip.name()).is_none() => {
                 self.unknown(member, format!("write \"type\": \"play\", \"clip\": \"{clip}\""))
+            }
+            _ if member.value.as_keyword::<EffectKind>().is_some_and(|kind| kind != EffectKind::Use) => {
+                self.unknown(member, "only a rule can do that, to a prop or a joint".into())
             }
             _ => self.word(member),
         }
@@ -121,15 +125,24 @@ impl Reader<'_> {
 
     pub(super) fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
         let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
-        self.known_keys(object, &[&["type", "source_id"], kind.filter_key()]);
+        let source_key: &[_] = if kind == TriggerKind::Time { &[] } else { &["source_id"] };
+        self.known_keys(object, &[&["type"], source_key, kind.filter_key()]);
         // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
         let filter = |key| {
             object.given_member(key).filter(|member| {
-                member.value.as_str() != Some("") && (key == "source_id" || kind.filter_key().contains(&key))
+                member.value.as_str() != Some("")
+                    && (source_key.contains(&key) || kind.filter_key().contains(&key))
             })
         };
         let EventRoles { sources, targets } = kind.roles();
-        let source = filter("source_id").map(|member| self.reference(member, sources));
+        let (source, joint) = match filter("source_id") {
+            member if kind == TriggerKind::JointBroken => {
+                (None, member.map(|it| Some(self.joint_reference(it)?.0)))
+            }
+            member => (member.map(|it| self.reference(it, sources)), None),
+        };
+        let at = (kind == TriggerKind::Time)
+            .then(|| self.required(object, "at").and_then(|member| self.time(member)));
         let target = filter("target_id").map(|member| self.reference(member, targets));
         let position = filter("position").map(|member| self.point(member));
         let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
@@ -144,6 +157,8 @@ impl Reader<'_> {
             position: usable(position)?,
             action: usable(action)?,
             action_id: usable(action_id)?,
+            joint: usable(joint)?,
+            at: usable(at)?,
         })
     }
 

@@ -10,6 +10,7 @@ use super::action_ids::ActionIds;
 use super::assets::Assets;
 use super::entity::{ByEntity, EntityId};
 use super::ids::{KnownObject, ObjectsById};
+use super::joint::JointsById;
 use super::{Object as SceneObject, ObjectRole, lints, time};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, vec2};
@@ -18,6 +19,8 @@ use crate::json::{Diagnostic, Finding, Findings, Lint, Member, Node, Object, lim
 use crate::model::clip::lints::INVALID_CLIP_VALUE;
 use crate::model::rig::lints::INVALID_FIGURE_VALUE;
 
+/// Pixels a second, or degrees a second, that a file may set something going at.
+pub(crate) const MAX_SPEED: f64 = 20_000.0;
 /// Unknown IDs in one file that come with the nearest known one.
 const MAX_SUGGESTIONS: usize = 100;
 
@@ -30,6 +33,7 @@ pub(super) struct Reader<'a> {
     pub objects: &'a ByEntity<SceneObject>,
     /// The props that are mounted on others, in order.
     pub mounted: &'a [EntityId],
+    pub joints: Option<&'a JointsById>,
     /// Where clips are found. An edit list that is read without its scene has none.
     pub assets: Option<&'a mut Assets>,
     pub action_ids: ActionIds,
@@ -47,6 +51,7 @@ impl<'f> Reader<'f> {
             ids: None,
             objects: const { &ByEntity::EMPTY },
             mounted: &[],
+            joints: None,
             assets: None,
             action_ids: ActionIds::default(),
             unknown_id_count: 0,
@@ -65,6 +70,19 @@ impl<'f> Reader<'f> {
 
     pub fn with_assets(self, assets: &'f mut Assets) -> Self {
         Self { assets: Some(assets), ..self }
+    }
+
+    pub fn with_joints(self, joints: &'f JointsById) -> Self {
+        Self { joints: Some(joints), ..self }
+    }
+
+    pub fn role_of(&self, id: &str) -> Option<ObjectRole> {
+        self.ids?.get(id)?.map(|object| object.role)
+    }
+
+    /// Whether any object has this ID, even one that is skipped.
+    pub fn is_object(&self, id: &str) -> bool {
+        self.ids.is_some_and(|ids| ids.contains_key(id))
     }
 
     pub fn finish<T>(self, value: T) -> Result<T, Finding> {
@@ -210,6 +228,21 @@ impl<'f> Reader<'f> {
             self.within_limit(limits::coordinate(x, x_span))?,
             self.within_limit(limits::coordinate(y, y_span))?,
         ))
+    }
+
+    /// Pixels a second.
+    pub fn velocity(&mut self, member: Member<'_>) -> Option<Vec2> {
+        let velocity = self.point(member)?;
+        if velocity.length() <= MAX_SPEED {
+            Some(velocity)
+        } else {
+            self.invalid(member, "at most 20,000 px a second")
+        }
+    }
+
+    /// Degrees a second.
+    pub fn spin(&mut self, member: Member<'_>) -> Option<f64> {
+        self.number_in(member, -MAX_SPEED..=MAX_SPEED)
     }
 
     pub fn word<K: Keyword>(&mut self, member: Member<'_>) -> Option<K> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::entity::EntityId;
+use super::joint::JointId;
 use super::vocabulary::{EventKind, EventRoles};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, keywords};
@@ -21,7 +22,7 @@ keywords! {
         EnteredArea = "entered_area",
         /// Two objects began to touch.
         Collided = "collided",
-        /// An emitter's beam hit an object.
+        /// An emitter's beam, light or spray met an object.
         EmitterHit = "emitter_hit",
         /// A swung or thrown prop, or a blow, struck an object.
         Impact = "impact",
@@ -41,18 +42,24 @@ keywords! {
         Parried = "parried",
         /// An action began.
         ActionStarted = "action_started",
+        /// A joint was pulled harder than its `break_force`.
+        JointBroken = "joint_broken",
+        /// An emitter shot a projectile.
+        Fired = "fired",
+        /// The scene reached a time.
+        Time = "time",
     }
 }
 
 impl TriggerKind {
     /// The trigger that listens for a kind of event, if there is one.
     pub(crate) fn of(event: EventKind) -> Option<Self> {
-        Self::ALL.iter().copied().find(|trigger| trigger.event_kind() == event)
+        Self::ALL.iter().copied().find(|trigger| trigger.event_kind() == Some(event))
     }
 
-    /// The kind of event that it listens for.
-    pub(crate) fn event_kind(self) -> EventKind {
-        match self {
+    /// The kind of event that it listens for. A time is no event.
+    pub(crate) fn event_kind(self) -> Option<EventKind> {
+        Some(match self {
             Self::Arrived => EventKind::Arrived,
             Self::ActionFinished => EventKind::ActionFinished,
             Self::SpeechFinished => EventKind::SpeechFinished,
@@ -68,11 +75,14 @@ impl TriggerKind {
             Self::FellOut => EventKind::FellOut,
             Self::Parried => EventKind::Parried,
             Self::ActionStarted => EventKind::ActionStarted,
-        }
+            Self::JointBroken => EventKind::JointBroken,
+            Self::Fired => EventKind::Fired,
+            Self::Time => return None,
+        })
     }
 
     pub(crate) fn roles(self) -> EventRoles {
-        self.event_kind().roles()
+        self.event_kind().map(EventKind::roles).unwrap_or_default()
     }
 
     /// The keys that narrow it, besides `source_id`.
@@ -81,7 +91,8 @@ impl TriggerKind {
             Self::Arrived => &["position", "action_id"],
             Self::ActionStarted | Self::ActionFinished | Self::ActionFailed => &["action_type", "action_id"],
             Self::SpeechFinished | Self::Blocked => &["action_id"],
-            Self::FellOut => &[],
+            Self::FellOut | Self::JointBroken | Self::Fired => &[],
+            Self::Time => &["at"],
             Self::EnteredArea
             | Self::Collided
             | Self::EmitterHit
@@ -104,6 +115,10 @@ pub(crate) struct Trigger {
     /// The `type` of an action.
     pub action: Option<&'static str>,
     pub action_id: Option<Arc<str>>,
+    /// The source of a `joint_broken`.
+    pub joint: Option<JointId>,
+    /// The tick of a `time`.
+    pub at: Option<u32>,
 }
 
 impl Trigger {

@@ -22,12 +22,15 @@ keywords! {
         EmitterHit = "emitter_hit",
         Impact = "impact",
         Parried = "parried",
+        JointBroken = "joint_broken",
+        Fired = "fired",
     }
 }
 
 /// The types of object that an event can be about.
 #[derive(Default)]
 pub(crate) struct EventRoles {
+    /// Empty for an event whose source is a joint.
     pub sources: &'static [ObjectRole],
     /// Empty for an event that has no target.
     pub targets: &'static [ObjectRole],
@@ -41,6 +44,8 @@ impl EventKind {
             Self::Collided => (SOLIDS, SOLIDS),
             Self::EmitterHit | Self::Impact => (&[Prop, Stickman], SOLIDS),
             Self::Parried => (&[Stickman], &[Stickman]),
+            Self::Fired => (&[Prop, Stickman], &[]),
+            Self::JointBroken => (&[], &[]),
             Self::Landed => (&[Stickman], &[Prop, Terrain]),
             Self::Equipped | Self::Released => (&[Stickman], &[Prop]),
             Self::FellOut | Self::RuleFired => (&[Stickman, Prop], &[]),
@@ -61,6 +66,7 @@ keywords! {
         OutOfReach = "out_of_reach",
         NothingHeld = "nothing_held",
         NoEmitter = "no_emitter",
+        Empty = "empty",
         NoRoom = "no_room",
         NotUnderstood = "not_understood",
         Obstacle = "obstacle",

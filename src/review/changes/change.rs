@@ -18,6 +18,7 @@ keywords! {
         Object = "object",
         Action = "action",
         Rule = "rule",
+        Joint = "joint",
         Scene = "scene",
         Other = "other",
     }

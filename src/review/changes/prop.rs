@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::change::{Change, Subject, What, amount, as_point, code};
 use super::json::{self, Pairing, canonical, pairings};
 use crate::base::geometry::Vec2;
+use crate::base::words::Keyword;
 use crate::model::prop::{Anchor, Geometry, PROP_KEYS, Prop, Shape};
 
 /// Pixels by which the shifts of two points may differ and still be one move.
@@ -20,7 +21,8 @@ pub(super) fn compare(
     changes.extend(subject.changed_fields(&own_fields(old), &own_fields(new)));
     compare_anchors(old, new, changes);
     compare_shapes(old, new, changes);
-    let compared = Vec::from_iter(PROP_KEYS.into_iter().filter(|key| *key != "metadata"));
+    let compared =
+        Vec::from_iter(PROP_KEYS.into_iter().filter(|key| !["metadata", "emitters"].contains(key)));
     let rest = |json| {
         let mut rest = json::without(json, &compared);
         // The rest of an import's record only follows from the changes above.
@@ -35,7 +37,11 @@ pub(super) fn compare(
 }
 
 fn own_fields(prop: &Prop) -> Value {
-    json!({"prop_name": prop.name, "material_preset": prop.material, "collision": prop.collision, "fixed": prop.fixing.is_fixed, "passable": prop.fixing.is_passable})
+    let mut fields = json!({"prop_name": prop.name, "material_preset": prop.material, "collision": prop.collision, "fixed": prop.fixing.is_fixed, "passable": prop.fixing.is_passable});
+    for (quality, value) in prop.physique.given() {
+        fields[quality.name()] = json!(value);
+    }
+    canonical(fields)
 }
 
 fn anchor_json(anchor: &Anchor) -> Value {

@@ -34,10 +34,13 @@ pub(super) fn compare(old: &Value, new: &Value, changes: &mut Vec<Change>) {
     compare_by_id(What::Rule, "rules", [old, new], changes, |subject, old, new, changes| {
         changes.extend(subject.changed_fields(&rule_fields(old), &rule_fields(new)));
     });
+    compare_by_id(What::Joint, "joints", [old, new], changes, |subject, old, new, changes| {
+        changes.extend(subject.changed_fields(&canonical(old.clone()), &canonical(new.clone())));
+    });
     let rest = |json| {
         json::without(
             json,
-            &["version", "scene_name", "expect", "objects", "rules", "titles", "fades", "sound"],
+            &["version", "scene_name", "expect", "objects", "joints", "rules", "titles", "fades", "sound"],
         )
     };
     json::compare(&rest(old), &rest(new), "", changes);

@@ -60,6 +60,7 @@ impl Place {
             ("anchors", true) => (ListKind::Anchors, "anchor"),
             ("objects", true) => (ListKind::ById, "object"),
             ("rules", true) => (ListKind::ById, "rule"),
+            ("joints", true) => (ListKind::ById, "joint"),
             ("shapes", true) => (ListKind::Shapes, "shape"),
             ("camera", true) => (ListKind::ByTime, "shot"),
             ("titles", true) => (ListKind::ByTime, "title"),

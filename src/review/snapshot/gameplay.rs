@@ -16,15 +16,19 @@ fn point(at: Vec2) -> String {
 
 pub(super) fn of_prop(prop: &Prop) -> String {
     let collider = prop.collider().unwrap_or_default();
-    let physics = prop.material.physics();
+    let physics = prop.physics(&collider);
     let mut text = format!("material  {}\n", prop.material);
     for (key, _) in prop.fixing.flags().into_iter().filter(|(_, is_set)| *is_set) {
         let _ = writeln!(text, "{key:9} true");
     }
     if !collider.hull.is_empty() {
-        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass_of(collider.area())));
+        let _ = writeln!(text, "mass      {:.3}", tidy(physics.mass));
     }
-    let _ = writeln!(text, "friction  {}\nbounce    {}\n\nanchors", physics.friction, physics.bounce);
+    let _ = writeln!(text, "friction  {}\nbounce    {}", physics.friction, physics.bounce);
+    for (quality, value) in prop.physique.for_another_material().given() {
+        let _ = writeln!(text, "{quality:9} {value}");
+    }
+    text += "\nanchors\n";
     let mut anchors: Vec<_> = prop.anchors.iter().collect();
     anchors.sort_by_key(|anchor| &anchor.id);
     for anchor in anchors {
@@ -38,6 +42,9 @@ pub(super) fn of_prop(prop: &Prop) -> String {
             anchor.z_index_offset,
             anchor.allowed_hands
         );
+        if let Some(emitter) = prop.emitter(&anchor.id) {
+            let _ = writeln!(text, "    emits {}", emitter.to_json());
+        }
     }
     for (role, ids) in prop.precedence() {
         let _ = writeln!(text, "  order of each {role}: {}", ids.join(", "));

@@ -172,7 +172,7 @@ impl Catch {
         let stoop = stoop_for(point, will_stand, cx.body.facing, cx);
         let ticks = self.reach_ticks + ticks_left;
         let step = ReachStep::reaching(held.hand, point, stoop, self.reach_ticks, ticks);
-        cx.controls.reach = Some(step.with_both_hands_if(held.cradle.is_some()));
+        cx.controls.reach = Some(step.with_both_hands_if(held.takes_both_arms()));
         self.reach_ticks += 1;
     }
 }

@@ -3,7 +3,8 @@
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::{Keyword, keywords};
 use crate::model::rig::{Facing, Mood};
-use crate::model::scene::{Action, AnchorIndex, EntityId, Trigger};
+use crate::model::scene::{Action, EntityId, Trigger};
+use crate::sim::emitters::Emitters;
 use crate::sim::event::{EventKind, Reason};
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
@@ -89,8 +90,7 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
     pub next: Option<&'a Action>,
     /// What the body is to do in this tick.
     pub controls: Controls,
-    /// The anchor of the held prop that casts a beam in this tick.
-    pub emitter: Option<AnchorIndex>,
+    pub emitters: &'a mut Emitters,
 }
 
 impl ActionContext<'_, '_> {

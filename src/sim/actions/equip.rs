@@ -4,7 +4,7 @@ use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::model::prop::{Hand, ORIGIN};
 use crate::model::rig::choose_grip;
-use crate::model::scene::{AnchorIndex, Equip as Request};
+use crate::model::scene::{AnchorIndex, Equip as Request, Object};
 use crate::sim::event::Reason;
 use crate::sim::figure::{Cradle, Held, ReachStep, Surroundings};
 use crate::sim::hash::hash_fields;
@@ -32,6 +32,15 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
     let chosen = choose_grip(prop, request.grip.as_deref(), request.hand);
     let object = &around.log.entities[index];
     let (grip, hand, cradle) = match chosen.map_err(|_| Reason::NoGrip)? {
+        Some((grip, hand)) if around.props.connections.is_jointed(index) => {
+            let joined = around.props.connections.assembly_of(index).map(|prop| &around.log.entities[prop]);
+            let mass = joined.filter(|prop| !prop.fixing().is_fixed).map(Object::mass).sum();
+            (
+                grip.id.as_str(),
+                hand,
+                Some(Cradle::by_grip(grip, &around.props.transform(index, around.world), mass)),
+            )
+        }
         Some((grip, hand)) => (grip.id.as_str(), hand, None),
         None => {
             let cradle = Cradle::of(object, &around.props.transform(index, around.world));
@@ -42,7 +51,8 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
         Some(Carrier::Mount) => Err(Reason::Mounted),
         Some(Carrier::Hand(_)) => Err(Reason::AlreadyHeld),
         None if object.fixing().is_fixed => Err(Reason::Fixed),
-        None if cradle.is_some() && !object.can_be_cradled() => Err(Reason::TooHeavy),
+        None if object.is_hidden() => Err(Reason::Missing),
+        None if grip == ORIGIN && !object.can_be_cradled() => Err(Reason::TooHeavy),
         None => {
             let grip = AnchorIndex::find(&prop.anchors, |anchor| anchor.id == grip).ok_or(Reason::NoGrip)?;
             Ok(Held { prop: index, grip, hand, cradle })
@@ -71,7 +81,7 @@ impl Equip {
         cx.body.release(cx.around);
         if self.reach_ticks < REACH_TICKS {
             let step = ReachStep::reaching(held.hand, grip, stoop, self.reach_ticks, REACH_TICKS);
-            cx.controls.reach = Some(step.with_both_hands_if(held.cradle.is_some()));
+            cx.controls.reach = Some(step.with_both_hands_if(held.takes_both_arms()));
             self.reach_ticks += 1;
         } else {
             cx.body.pick_up(held, cx.around);

@@ -104,7 +104,7 @@ impl Give {
         let tick = self.reach_ticks.min(REACH_TICKS - 1);
         let reach = |hand, point, stoop| {
             ReachStep::reaching(hand, point, stoop, tick, REACH_TICKS)
-                .with_both_hands_if(held.cradle.is_some())
+                .with_both_hands_if(held.takes_both_arms())
         };
         // A mug is taken by its other side, so the two hands may be a little apart.
         let placed = cx.around.props.transform(held.prop, cx.around.world);

@@ -37,8 +37,12 @@ impl Mark {
         }
     }
 
+    pub fn quarry(self) -> Option<Quarry> {
+        if let Self::Object(quarry) = self { Some(quarry) } else { None }
+    }
+
     pub fn object(self) -> Option<EntityId> {
-        if let Self::Object(quarry) = self { Some(quarry.object) } else { None }
+        self.quarry().map(|quarry| quarry.object)
     }
 
     /// Whether it is the figure that acts, or the prop in its hand.

@@ -1,9 +1,10 @@
-//! `use`: casting a beam from an emitter of the held prop.
+//! `use`: setting off an emitter of the held prop.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::model::prop::{Anchor, Role};
+use crate::json::limits;
 use crate::model::scene::AnchorIndex;
-use crate::sim::event::Reason;
+use crate::sim::emitters::Outlet;
+use crate::sim::event::{Log, Reason};
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone)]
@@ -17,13 +18,16 @@ hash_fields!(Use { ticks, anchor });
 
 impl Performer for Use {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        let is_wanted = |anchor: &Anchor| {
-            anchor.role == Role::Emitter && self.anchor.as_ref().is_none_or(|id| *id == anchor.id)
-        };
         cx.with_held_prop(|cx, held| {
-            cx.emitter = AnchorIndex::find(cx.around.props.anchors(held.prop), is_wanted);
-            if cx.emitter.is_none() {
-                return Some(Ending::Failed(Reason::NoEmitter));
+            let anchor = AnchorIndex::of_emitter(cx.around.props.anchors(held.prop), self.anchor.as_deref());
+            let Some(anchor) = anchor else { return Some(Ending::Failed(Reason::NoEmitter)) };
+            let outlet = Outlet { prop: held.prop, anchor };
+            if cx.tick > 0 {
+                cx.emitters.sustain(outlet, cx.body.object, cx.around.log.tick);
+            } else if let Some(reason) = why_it_cannot_fire(outlet, &cx.around.log) {
+                return Some(Ending::Failed(reason));
+            } else {
+                cx.emitters.start(outlet, Some(cx.body.object), cx.around.log.tick);
             }
             (cx.tick + 1 >= self.ticks).then_some(Ending::Done)
         })
@@ -32,4 +36,12 @@ impl Performer for Use {
     fn needs_hands(&self) -> bool {
         true
     }
+}
+
+fn why_it_cannot_fire(outlet: Outlet, log: &Log<'_>) -> Option<Reason> {
+    outlet.emitter(log.entities).projectile()?;
+    if log.entities[outlet.prop].projectile(outlet.anchor_id(log.entities), outlet.prop, 0).is_none() {
+        return Some(Reason::Missing);
+    }
+    (log.entities.len() - log.scene.objects().len() >= limits::PROJECTILES).then_some(Reason::Empty)
 }

@@ -24,6 +24,6 @@ impl Performer for WaitFor {
     }
 
     fn is_dormant(&self) -> bool {
-        self.request.timeout.is_none()
+        self.request.timeout.is_none() && self.request.event.at.is_none()
     }
 }

@@ -3,7 +3,7 @@
 use super::carry::{Carry, Grasp};
 use super::held::Held;
 use super::reaching::{EASE_TICKS, ReachStep};
-use crate::base::geometry::{Transform, Vec2, smoothstep, tidy, vec2, wrap_degrees};
+use crate::base::geometry::{Transform, Vec2, curve, smoothstep, tidy, vec2, wrap_degrees};
 use crate::model::prop::{Anchor, Hand, Role};
 use crate::model::rig::{ArmAngles, ArmDegrees, Bone, Facing, Figure, Pose, second_grip};
 use crate::model::scene::{ByEntity, Object};
@@ -16,6 +16,10 @@ const BESIDE_FIRST_HAND: Vec2 = vec2(0.1, -0.09);
 /// Degrees that a figure leans back under a full burden, and the share of that which it takes up in a tick.
 const BURDENED_LEAN: f64 = 13.0;
 const BURDEN_STEP: f64 = 0.05;
+/// Degrees that a shot drives the upper arm back by, and how much of that there is in each tick.
+const RECOIL: f64 = 30.0;
+const RECOIL_TICKS: u32 = 12;
+const RECOIL_CURVE: &[(f64, f64)] = &[(0.0, 0.0), (3.0, 1.0), (RECOIL_TICKS as f64, 0.0)];
 /// Degrees that the free arm is flung back in a full lunge.
 const LUNGE_COUNTERSWING: f64 = 62.0;
 
@@ -36,13 +40,15 @@ pub(super) struct Arms {
     second_place: Vec2,
     /// How much of a prop's weight it shows, from 0 to 1.
     burden: f64,
+    /// Ticks left of the kick of a shot.
+    recoil: u32,
     /// Ticks left of easing. At zero the arm is exactly where it should be.
     easing: u32,
     /// Whether the figure faced forward when the arm was last posed.
     faced_forward: bool,
 }
 
-hash_fields!(Arms { held, aim, posed, twist, second_hand, second_place, burden, easing, faced_forward } except { carry, last_twist });
+hash_fields!(Arms { held, aim, posed, twist, second_hand, second_place, burden, recoil, easing, faced_forward } except { carry, last_twist });
 
 /// The figure that the arms belong to.
 #[derive(Clone, Copy)]
@@ -73,7 +79,7 @@ impl Arms {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.easing == 0 && (self.second_hand == 0.0 || self.second_hand == 1.0)
+        self.easing == 0 && self.recoil == 0 && (self.second_hand == 0.0 || self.second_hand == 1.0)
     }
 
     /// Picks up a prop, which turns by `twist` degrees from how it lies as the arm comes up.
@@ -91,6 +97,10 @@ impl Arms {
             self.aim = target;
             self.easing = EASE_TICKS;
         }
+    }
+
+    pub fn kick(&mut self) {
+        self.recoil = RECOIL_TICKS;
     }
 
     /// Moves the place that it aims at, with no easing.
@@ -125,7 +135,12 @@ impl Arms {
             Some((step, arm)) => self.follow(step, arm),
             None => self.ease(pose, hand, under.recline, holder),
         };
-        arm.write(pose, facing);
+        // The elbow gives, and the forearm keeps its aim.
+        let kick = RECOIL * curve(RECOIL_CURVE, f64::from(RECOIL_TICKS - self.recoil) + 1.0);
+        let degrees =
+            ArmDegrees { upper: arm.degrees.upper + if self.recoil > 0 { kick } else { 0.0 }, ..arm.degrees };
+        self.recoil = self.recoil.saturating_sub(1);
+        ArmAngles { degrees, ..arm }.write(pose, facing);
         self.posed = Some(arm);
         if under.lunge > 0.0 {
             let free = ArmAngles::unwrapped(pose, hand.other(), facing);
@@ -204,17 +219,17 @@ impl Arms {
             return Some(carry.grasp(swing, shoulder_height, figure));
         };
         let mut pose = *gait;
-        ArmAngles { hand: held.hand, degrees: carry.upright_arm }.write(&mut pose, facing);
+        ArmAngles { hand: held.hand, degrees: carry.aiming_arm }.write(&mut pose, facing);
         let placed = held.placed(object, &pose, figure, facing, 0.0);
         let ray = aiming_ray(&placed, &object.prop()?.anchors, held.anchor(object), &object.outline());
         let turn = turn_to_aim(pose.shoulder(figure), ray, target);
-        Some(Grasp { arm: carry.upright_arm.turned(facing.sign() * turn), twist: 0.0 })
+        Some(Grasp { arm: carry.aiming_arm.turned(facing.sign() * turn), twist: 0.0 })
     }
 
     /// Brings the free hand beside the first, or to the prop's second grip if that is in reach, or else back.
     fn bring_second_hand(&mut self, pose: &mut Pose, first: Hand, is_two_handed: bool, holder: Holder<'_>) {
         let Holder { figure, facing, .. } = holder;
-        let place = if is_two_handed || self.is_cradling() {
+        let place = if is_two_handed || self.held.is_some_and(|held| held.takes_both_arms()) {
             Some(pose.wrist(figure, first) + facing.flip(BESIDE_FIRST_HAND) * figure.arm())
         } else {
             self.second_grip(pose, holder)
@@ -237,7 +252,7 @@ impl Arms {
     }
 
     fn second_grip(&self, pose: &Pose, holder: Holder<'_>) -> Option<Vec2> {
-        let held = self.held?;
+        let held = self.held.filter(|held| held.cradle.is_none())?;
         let object = &holder.entities[held.prop];
         let placed = self.placed(pose, holder)?;
         let second =

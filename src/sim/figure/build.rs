@@ -5,6 +5,8 @@ use crate::model::rig::{Figure, Pose};
 
 /// Pixels that the built-in figure jumps across, climbs up or drops down.
 const RANGE: f64 = 340.0;
+/// That of the built-in figure: two wooden crates.
+const MASS: f64 = 24.0;
 /// Pixels a second. Every figure walks at this speed.
 pub(in crate::sim) const WALK_SPEED: f64 = 200.0;
 /// Pixels a second, for the built-in figure.
@@ -45,6 +47,10 @@ impl Build {
             arm: figure.arm(),
             scale: stretched(figure) / stretched(&Figure::BUILT_IN),
         }
+    }
+
+    pub fn mass(&self) -> f64 {
+        MASS * self.scale * self.scale
     }
 
     /// The widest gap that it crosses, and the highest wall that it climbs or drops from.

@@ -1,6 +1,6 @@
 //! The way that a prop is carried, which suits its form and its weight.
 
-use super::held::Held;
+use super::held::{Held, Hold};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::prop::Role;
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, Figure, Holding, Pose, Reach};
@@ -9,6 +9,9 @@ use crate::model::scene::Object;
 /// The arm that carries a weapon, and the degrees below level that the weapon points if the ground allows.
 const LOWERED_ARM: ArmDegrees = ArmDegrees { upper: 94.0, fore: 64.0 };
 const LOWERED_TIP: f64 = 27.0;
+/// The arms that hold a jointed prop: ahead, or at the side to tow it.
+const LEVEL_ARM: ArmDegrees = ArmDegrees { upper: 72.0, fore: 10.0 };
+const TOWING_ARM: ArmDegrees = ArmDegrees { upper: 112.0, fore: 108.0 };
 /// Degrees, for an arm that a prop hangs from.
 const HANGING_UPPER_ARM: f64 = 92.0;
 /// The arm that something very heavy has pulled straight.
@@ -28,7 +31,7 @@ enum Style {
     Hanging,
     /// Point down, like a sword. `length` is pixels from the hand, and `heading` is that at which it is level.
     Lowered { length: f64, heading: f64 },
-    /// In both arms, like a crate.
+    /// It keeps its own tilt, like a crate in both arms.
     Cradled,
 }
 
@@ -39,7 +42,9 @@ pub(super) struct Carry {
     style: Style,
     arm: ArmDegrees,
     /// The arm that shows the prop upright, with no turn of the wrist.
-    pub upright_arm: ArmDegrees,
+    upright_arm: ArmDegrees,
+    /// The same forearm, held out.
+    pub aiming_arm: ArmDegrees,
     /// How much it weighs on the figure, from 0 to 1.
     pub burden: f64,
 }
@@ -58,8 +63,12 @@ impl Carry {
     pub fn of(held: Held, prop: &Object, figure: &Figure, facing: Facing) -> Self {
         if let Some(cradle) = held.cradle {
             let burden = share_of(prop.mass(), HEAVY_IN_ARMS);
-            let arm = cradling_arm(cradle.size(prop), burden, held, figure);
-            return Self { facing, style: Style::Cradled, arm, upright_arm: arm, burden };
+            let (arm, burden) = match cradle.hold {
+                Hold::BothArms => (cradling_arm(cradle.size(prop), burden, held, figure), burden),
+                Hold::OneHand => (LEVEL_ARM, 0.0),
+                Hold::Towing => (TOWING_ARM, 0.0),
+            };
+            return Self { facing, style: Style::Cradled, arm, upright_arm: arm, aiming_arm: arm, burden };
         }
         let grip = held.anchor(prop);
         let upright = Holding::new(figure, grip, held.hand, facing, Reach::Carry).pose;
@@ -89,7 +98,10 @@ impl Carry {
             }
             _ => (Style::Level, upright_arm.toward(STRAINED_ARM, burden)),
         };
-        Self { facing, style, arm, upright_arm, burden }
+        let shoots = prop.prop().is_some_and(|it| it.emitters.iter().any(|it| it.projectile().is_some()));
+        let aiming_arm =
+            if shoots { ArmDegrees { upper: upright_arm.fore + 14.0, ..upright_arm } } else { upright_arm };
+        Self { facing, style, arm, upright_arm, aiming_arm, burden }
     }
 
     /// `swing` is the degrees that the gait has swung the arm by, and `shoulder_height` is pixels above the ground.

@@ -1,6 +1,7 @@
 //! A prop that a figure holds, and where that puts it.
 
 use crate::base::geometry::{Rect, Transform, Vec2, bases, distance_to_polygon, vec2, wrap_degrees};
+use crate::base::words::keywords;
 use crate::model::prop::{Anchor, Hand};
 use crate::model::rig::{Facing, Figure, Pose, in_hand};
 use crate::model::scene::{AnchorIndex, EntityId, Object};
@@ -8,21 +9,33 @@ use crate::sim::hash::hash_fields;
 
 /// Pixels that a prop may be from its own mirror image, to pass for it. That is about the handle of a mug.
 const LOPSIDEDNESS: f64 = 16.0;
+/// The most mass of joined props that one hand carries. More is towed.
+const HEAVIEST_CARRY: f64 = 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Held {
     pub prop: EntityId,
-    /// The origin, if it is cradled.
+    /// The origin, if it has no grip.
     pub grip: AnchorIndex,
     pub hand: Hand,
-    /// For a prop with no grip, which is held in both arms.
+    /// For a prop that has no grip, or that has a joint.
     pub cradle: Option<Cradle>,
 }
 
 // The grip's index depends on the order of the file's keys. Where it puts the prop is hashed with the props.
 hash_fields!(Held { prop, hand, cradle } except { grip });
 
-/// How a prop lies in both arms. It shows the same side whichever way the figure faces.
+keywords! {
+    pub(crate) enum Hold {
+        BothArms = "both_arms",
+        /// By its grip, and kept level.
+        OneHand = "one_hand",
+        /// By its grip, and left to trail, since it is joined to something heavy.
+        Towing = "towing",
+    }
+}
+
+/// How a prop is held that doesn't turn with the forearm. It shows the same side whichever way the figure faces.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Cradle {
     /// Where the hands are, in the prop's own pixels.
@@ -31,9 +44,10 @@ pub(crate) struct Cradle {
     pub level_deg: f64,
     /// -1 if it is mirrored, and otherwise 1.
     pub handedness: f64,
+    pub hold: Hold,
 }
 
-hash_fields!(Cradle { center, level_deg, handedness });
+hash_fields!(Cradle { center, level_deg, handedness, hold });
 
 impl Cradle {
     /// It keeps down the side that is nearest to being so.
@@ -45,7 +59,19 @@ impl Cradle {
             sides.iter().filter(|base| base.is_steady()).map(|base| wrap_degrees(base.turn_deg - now_deg));
         let turn = turns.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0);
         let center = Rect::around(prop.outline()).unwrap_or_default().center();
-        Self { center, level_deg: now_deg + turn, handedness }
+        Self { center, level_deg: now_deg + turn, handedness, hold: Hold::BothArms }
+    }
+
+    /// For a jointed prop. `mass` is that of all the loose props that it is joined to, and its own.
+    pub fn by_grip(grip: &Anchor, placed: &Transform, mass: f64) -> Self {
+        let now_deg = placed.rotation_deg();
+        let hold = if mass > HEAVIEST_CARRY { Hold::Towing } else { Hold::OneHand };
+        Self {
+            center: grip.position,
+            level_deg: now_deg - wrap_degrees(now_deg),
+            handedness: placed.handedness(),
+            hold,
+        }
     }
 
     /// Its size in the scene.
@@ -55,6 +81,10 @@ impl Cradle {
 }
 
 impl Held {
+    pub fn takes_both_arms(&self) -> bool {
+        self.cradle.is_some_and(|cradle| cradle.hold == Hold::BothArms)
+    }
+
     pub fn anchor<'a>(&self, prop: &'a Object) -> &'a Anchor {
         &prop.prop().expect("a placeholder can't be held").anchors[self.grip]
     }
@@ -73,7 +103,7 @@ impl Held {
         facing: Facing,
         twist: f64,
     ) -> Transform {
-        let Some(Cradle { center, level_deg, handedness }) = self.cradle else {
+        let Some(Cradle { center, level_deg, handedness, .. }) = self.cradle else {
             return in_hand(pose, figure, facing, (self.anchor(prop), self.hand), prop.scale, twist);
         };
         let turned = prop.turned(level_deg + facing.sign() * twist, handedness);

@@ -122,6 +122,7 @@ impl Ragdoll {
             let start = pose.start(figure, bone);
             world.add_limb(owner, Limb { start, direction: pose[bone], shape, middle, velocity, spin })
         });
+        world.admit_limbs(&bodies, pose.bounds(figure, |_| true));
         let head_x = |pose: &Pose| pose.end(figure, Bone::Head).x;
         let direction = if is_standing { topple } else { head_x(pose) - head_x(previous) };
         let brace = (pose[Bone::Torso].y < -UPRIGHT).then(|| Brace::for_fall(direction, facing));

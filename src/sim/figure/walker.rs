@@ -9,7 +9,7 @@ use crate::model::rig::{Bone, Figure, Pose};
 use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::{HashState, StateHasher, hash_fields};
-use crate::sim::physics::{BodyId, GRAVITY, Hit, Shape, WalkerBody, World};
+use crate::sim::physics::{BodyId, GRAVITY, Hit, Rider, Shape, WalkerBody, World};
 
 /// Pixels per second.
 const MAX_FALL_SPEED: f64 = 6000.0;
@@ -24,6 +24,8 @@ const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 const SKIN: f64 = 0.5;
 /// A prop that moves faster than this, in pixels per second, is not stepped onto.
 pub(in crate::sim) const RESTING_SPEED: f64 = 40.0;
+/// Pixels a second. A figure that is lifted faster is thrown.
+const FLINGING_SPEED: f64 = 260.0;
 /// Places ahead at which it feels for a step.
 const TOE_SAMPLES: u8 = 24;
 /// Pixels that a prop must have moved to take its rider along. Less is the solver's noise.
@@ -75,9 +77,11 @@ struct Perch {
     prop: BodyId,
     /// In the prop's own frame.
     point: Vec2,
+    /// Pixels a second that it was going up at.
+    rise: f64,
 }
 
-hash_fields!(Perch { point } except { prop });
+hash_fields!(Perch { point, rise } except { prop });
 
 /// The bend of the knees after a hard landing.
 #[derive(Clone, Copy, Default)]
@@ -238,6 +242,7 @@ impl Walker {
         let start = self.feet;
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
         self.ride(world);
+        self.fly_if_flung(world);
         let mut before = self.feet;
         let mut bumped = match goal_x {
             Some(goal_x) if goal_x != before.x => self.walk(world, figure, goal_x, speed),
@@ -257,6 +262,10 @@ impl Walker {
             }
         }
         world.move_walker(self.body, self.feet);
+        if let Some(Perch { prop, point, .. }) = self.perch {
+            let landing_speed = if let Footing::Falling { speed } = footing { speed } else { 0.0 };
+            world.bear(Rider { prop, point, mass: Build::of(figure).mass(), landing_speed });
+        }
         Progress { carried: before - start, moved: self.feet - before, met: Encounters { bumped, landing } }
     }
 
@@ -287,7 +296,8 @@ impl Walker {
             };
             let offset = self.feet - frame.origin;
             let point = vec2(offset.dot(frame.x_axis), offset.dot(frame.y_axis));
-            self.perch.filter(is_underfoot).or(Some(Perch { prop, point }))
+            let point = self.perch.filter(is_underfoot).map_or(point, |old| old.point);
+            Some(Perch { prop, point, rise: -world.velocity_at(prop, self.feet).y })
         });
     }
 
@@ -302,6 +312,16 @@ impl Walker {
         if distance >= MIN_CARRY_DISTANCE {
             let hit = world.sweep(self.owner, &self.shape, self.feet, direction, distance + SKIN);
             self.feet.x += direction * hit.map_or(distance, |hit| (hit.distance - SKIN).max(0.0));
+        }
+    }
+
+    /// A prop that has lifted it fast and then stops, as the end of a see-saw does, leaves it going up.
+    fn fly_if_flung(&mut self, world: &World) {
+        let Some(Perch { prop, rise, .. }) = self.perch.filter(|perch| perch.rise > FLINGING_SPEED) else {
+            return;
+        };
+        if -world.velocity_at(prop, self.feet).y < rise / 2.0 {
+            self.take_off(-rise);
         }
     }
 

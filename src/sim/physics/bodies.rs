@@ -93,15 +93,15 @@ impl World {
 
     /// Adds an object as a body, if it is a prop.
     pub fn add_prop(&mut self, owner: EntityId, object: &Object) -> Option<BodyId> {
-        let ObjectKind::Prop { material, fixing, .. } = &object.kind else { return None };
-        let physics = material.physics();
+        let physics = object.physics()?;
+        let fixing = object.fixing();
         let mut area = 0.0;
         let mut moment = 0.0;
         for (part_area, part_moment) in scaled_parts(object).iter().map(|part| mass_moments(part)) {
             area += part_area;
             moment += part_moment;
         }
-        let [mass, inertia] = [area, moment].map(|amount| physics.mass_of(amount) as f32);
+        let [mass, inertia] = [physics.mass, physics.inertia(area, moment)].map(|amount| amount as f32);
         // A prop balances at its origin, wherever the middle of its hull is.
         let layer = if fixing.is_passable { PASSABLE } else { PROP };
         let layers = if fixing.is_fixed && !fixing.is_passable { layer | FIXTURE } else { layer };
@@ -113,7 +113,11 @@ impl World {
             .restitution(physics.bounce)
             .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
         let place = place_of(object);
-        let body = if fixing.is_fixed { RigidBodyBuilder::fixed().pose(place) } else { dynamic_body(place) };
+        let mut body =
+            dynamic_body(place).gravity_scale(physics.gravity_scale).linear_damping(physics.drag).build();
+        if fixing.is_fixed {
+            body.set_body_type(RigidBodyType::Fixed, false);
+        }
         let (body, _) = self.physics.insert(body, solid);
         let overhang = object.overhang(&Transform::new(Vec2::ZERO, 0.0, object.scale));
         if let Some(outline) = overhang

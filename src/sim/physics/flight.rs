@@ -12,7 +12,7 @@ pub(in crate::sim) struct Flight {
     pub degrees: f64,
     pub velocity: Vec2,
     /// Degrees a second.
-    spin: f64,
+    pub spin: f64,
 }
 
 hash_fields!(Flight { origin, degrees, velocity, spin });

@@ -125,11 +125,10 @@ fn passes_in_front(prop: &Collider, furniture: &Collider, bodies: &RigidBodySet)
 }
 
 /// After each step the solver sweeps fast bodies, and holds each back on its own where it first touches
-/// something. That tears a joint open, so a limb is only held back if its middle would go in.
+/// something. That tears a joint open, so a limb or a jointed prop is only held back if its middle would go in.
 fn is_needless_sweep(swept: &Collider, other: &Collider, bodies: &RigidBodySet) -> bool {
-    let Some(limb) = swept.parent().filter(|_| is_in(swept, LIMB)).map(|body| &bodies[body]) else {
-        return false;
-    };
+    let is_jointed = |body: &&RigidBody| is_in(swept, LIMB) || body.user_data > 0;
+    let Some(limb) = swept.parent().map(|body| &bodies[body]).filter(is_jointed) else { return false };
     let [from, to] =
         [limb.position(), limb.next_position()].map(|place| *place * limb.local_center_of_mass());
     // Outside a sweep, a body is where it is going to be.

@@ -3,11 +3,14 @@
 //! Gravity, damping, and how friction and bounce combine are Godot's.
 
 mod bodies;
+mod crowds;
 mod flight;
 mod hooks;
 mod index;
+mod joints;
 mod layers;
 mod query;
+mod riders;
 mod shape;
 mod shelving;
 mod sleep;
@@ -18,6 +21,10 @@ mod world;
 pub(super) use bodies::{Hinge, Limb, WalkerBody};
 pub(super) use flight::Flight;
 pub(super) use index::BoxIndex;
+pub(super) use joints::{Fastening, JointHandle};
 pub(super) use query::Hit;
+pub(super) use riders::Rider;
 pub(super) use shape::Shape;
-pub(super) use world::{BodyId, GRAVITY, LINEAR_DAMPING, SOLVER_REACH, World};
+pub(super) use step::{FINEST_SUBSTEPS, Fineness};
+pub(crate) use world::GRAVITY;
+pub(super) use world::{BodyId, LINEAR_DAMPING, SOLVER_REACH, World};

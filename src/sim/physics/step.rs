@@ -11,7 +11,7 @@ use super::hooks::{ContactRules, SHORT_STEP};
 use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::{allow_sleep_at_once, restore_sleep_delay};
-use super::world::{RestingContacts, World};
+use super::world::{BodyId, RestingContacts, World};
 use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 
@@ -30,8 +30,26 @@ const STRAINED_JOINT_SUBSTEPS: usize = 60;
 const KNOCK_SUBSTEPS: usize = 12;
 /// Pixels per second.
 const HARD_KNOCK: f32 = 1000.0;
+/// The substeps that every body gets, and the most that any does.
+const USUAL_SUBSTEPS: usize = 4;
+pub(in crate::sim) const FINEST_SUBSTEPS: usize = USUAL_SUBSTEPS + STRAINED_JOINT_SUBSTEPS;
+
+/// How finely a prop is solved at the least, for the sake of its joints. The solver keeps this as a body's user data.
+#[derive(Clone, Copy)]
+pub(in crate::sim) enum Fineness {
+    Unjointed = 0,
+    Jointed = JOINT_SUBSTEPS as isize,
+    /// It bears something far heavier than itself, or its joint may break.
+    Strained = STRAINED_JOINT_SUBSTEPS as isize,
+}
 
 impl World {
+    pub fn set_fineness(&mut self, body: BodyId, fineness: Fineness) {
+        let body = &mut self.physics.bodies[body.0];
+        body.user_data = fineness as u128;
+        body.set_additional_solver_iterations(fineness as usize);
+    }
+
     /// Makes what has been added visible to queries and contacts, without moving anything.
     pub fn refresh(&mut self) {
         // `detect_collisions` would do, but new bodies that it has seen never join the solver.
@@ -45,6 +63,8 @@ impl World {
 
     /// Moves on by one tick. `touching` is called with each pair of objects that touch or overlap on the way.
     pub fn step(&mut self, mut touching: impl FnMut(EntityId, EntityId)) {
+        self.weigh_riders();
+        self.newcomers.clear();
         let awake: Vec<_> = self.awake().map(|(handle, _)| handle).collect();
         let mut fast = Vec::new();
         for &handle in &awake {
@@ -111,11 +131,13 @@ impl World {
         let speed = body.linvel().length();
         let is_fast = speed * TICK as f32 > SHORT_STEP;
         let is_limb = is_in(&self.physics.colliders[collider], LIMB);
+        let least = body.user_data as usize;
         let substeps = match is_limb {
             true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,
             true => JOINT_SUBSTEPS,
+            false if speed > HARD_KNOCK && least > 0 => STRAINED_JOINT_SUBSTEPS,
             false if speed > HARD_KNOCK => KNOCK_SUBSTEPS,
-            false => 0,
+            false => least,
         };
         if (is_fast, substeps) == (body.soft_ccd_prediction() > 0.0, body.additional_solver_iterations()) {
             return;
@@ -123,13 +145,16 @@ impl World {
         let body = &mut self.physics.bodies[handle];
         body.set_additional_solver_iterations(substeps);
         // Looking ahead finds whatever is in the way now. The sweep catches what that misses, such as
-        // the tip of a spinning plank, but not against other swept props. A limb is
+        // the tip of a spinning plank, but not against other swept props. A limb or a jointed prop is
         // only ever swept against terrain.
         body.set_soft_ccd_prediction(if is_fast { LOOK_AHEAD } else { 0.0 });
-        body.enable_ccd(is_fast && !is_limb);
+        body.enable_ccd(is_fast && !is_limb && least == 0);
         let collider = &mut self.physics.colliders[collider];
         let mut hooks = collider.active_hooks();
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_fast);
+        if least > 0 {
+            hooks.insert(ActiveHooks::FILTER_CONTACT_PAIRS);
+        }
         collider.set_active_hooks(hooks);
     }
 

@@ -1,20 +1,24 @@
 //! The world's state, and what can be done to one body.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rapier2d::prelude::*;
 
-use super::layers::{Tag, WALKER};
-use super::shape::{point, vector};
+use super::crowds::Newcomer;
+use super::layers::{FIXTURE, Tag, WALKER};
+use super::riders::Riders;
+use super::shape::{frame, point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
 use crate::base::geometry::{Transform, Vec2, vec2};
+use crate::model::prop::USUAL_DRAG;
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole};
 use crate::sim::hash::{HashState, StateHasher};
 
 /// Pixels per second, each second.
-pub(in crate::sim) const GRAVITY: f64 = 980.0;
-pub(in crate::sim) const LINEAR_DAMPING: f32 = 0.1;
+pub(crate) const GRAVITY: f64 = 980.0;
+pub(in crate::sim) const LINEAR_DAMPING: f32 = USUAL_DRAG as f32;
 pub(super) const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels in what the solver thinks of as a metre.
 const LENGTH_UNIT: f32 = 100.0;
@@ -28,6 +32,10 @@ pub(in crate::sim) struct World {
     pub(super) physics: PhysicsWorld,
     pub(super) terrain: Arc<Terrain>,
     pub(super) jitter: JitterWatch,
+    /// What joints to fixed places are fastened to, once there are any.
+    pub(super) bedrock: Option<BodyId>,
+    pub(super) riders: Riders,
+    pub(super) newcomers: Vec<Newcomer>,
     pub(super) may_sleep: bool,
     pub(super) has_areas: bool,
     /// What touched in the last step, if every body was asleep then.
@@ -59,6 +67,9 @@ impl Clone for World {
             physics,
             terrain: self.terrain.clone(),
             jitter: self.jitter.clone(),
+            bedrock: self.bedrock,
+            riders: self.riders.clone(),
+            newcomers: self.newcomers.clone(),
             may_sleep: self.may_sleep,
             has_areas: self.has_areas,
             resting_contacts: self.resting_contacts.clone(),
@@ -76,6 +87,9 @@ impl World {
             physics,
             terrain: Arc::new(Terrain::new(objects)),
             jitter: JitterWatch::default(),
+            bedrock: None,
+            riders: Riders::default(),
+            newcomers: Vec::new(),
             may_sleep: true,
             has_areas: objects.iter().any(|object| object.role() == ObjectRole::Area),
             resting_contacts: None,
@@ -121,9 +135,56 @@ impl World {
         body.set_angvel(spin.to_radians() as f32, true);
     }
 
+    /// Adds to a loose body's velocity, and to its spin in degrees a second.
+    pub fn speed_up(&mut self, body: BodyId, velocity: Vec2, spin: f64) {
+        let now = self.flight(body);
+        if self.physics.bodies[body.0].is_dynamic() {
+            self.launch(body, now.velocity + velocity, now.spin + spin);
+        }
+    }
+
+    /// Points a body's +X along a unit vector, and stops its spin.
+    pub fn turn_to(&mut self, body: BodyId, x_axis: Vec2) {
+        let body = &mut self.physics.bodies[body.0];
+        body.set_rotation(frame(Vec2::ZERO, x_axis).rotation, true);
+        body.set_angvel(0.0, true);
+    }
+
+    /// Lets a fixed prop move.
+    pub fn loosen(&mut self, body: BodyId) {
+        self.physics.bodies[body.0].set_body_type(RigidBodyType::Dynamic, true);
+        let collider = &mut self.physics.colliders[self.physics.bodies[body.0].colliders()[0]];
+        let groups = collider.collision_groups();
+        collider.set_collision_groups(groups.with_memberships(groups.memberships - FIXTURE));
+        self.wake_neighbours(body);
+    }
+
+    /// Takes a body out of play as it is, or brings it back.
+    pub fn set_present(&mut self, body: BodyId, is_present: bool) {
+        self.wake_neighbours(body);
+        self.physics.bodies[body.0].set_enabled(is_present);
+        self.physics.wake_up(body.0, true);
+        self.resting_contacts = None;
+    }
+
+    /// Those that touch it, and those that are joined to it.
+    fn wake_neighbours(&mut self, body: BodyId) {
+        let pairs = self.physics.narrow_phase.contact_pairs_with(self.physics.bodies[body.0].colliders()[0]);
+        let touching = pairs.flat_map(|pair| [pair.collider1, pair.collider2]);
+        let touching = touching.filter_map(|collider| self.physics.colliders.get(collider)?.parent());
+        let joined = self.physics.impulse_joints.attached_joints(body.0).flat_map(|(a, b, ..)| [a, b]);
+        for neighbour in Vec::from_iter(touching.chain(joined)) {
+            self.physics.wake_up(neighbour, true);
+        }
+    }
+
     /// Pushes a body at its centre of mass.
     pub fn apply_impulse(&mut self, body: BodyId, impulse: Vec2) {
         self.physics.bodies[body.0].apply_impulse(vector(impulse), true);
+    }
+
+    pub fn apply_impulse_at(&mut self, body: BodyId, impulse: Vec2, at: Vec2) {
+        self.physics.bodies[body.0].apply_impulse_at_point(vector(impulse), vector(at), true);
     }
 
     /// Gives a loose body a velocity, or less of one if it is heavier than `mass`.
@@ -153,10 +214,11 @@ impl World {
         collider.set_collision_groups(groups);
     }
 
-    /// Whether a body is below a height and has not been stopped.
-    pub fn is_falling_past(&self, body: BodyId, y: f64) -> bool {
+    /// Whether a body has not been stopped, and has fallen below some heights or floated above them.
+    pub fn is_leaving(&self, body: BodyId, heights: &RangeInclusive<f64>) -> bool {
         let body = &self.physics.bodies[body.0];
-        body.is_enabled() && f64::from(body.translation().y) > y
+        let y = f64::from(body.translation().y);
+        body.is_enabled() && (y > *heights.end() || (y < *heights.start() && body.gravity_scale() <= 0.0))
     }
 
     /// Takes a body out of play, where it is.
@@ -201,7 +263,12 @@ impl World {
         loose.fold((0.0, 0.0), |(energy, total), body| {
             let mass = f64::from(body.mass());
             let height = -f64::from(body.center_of_mass().y);
-            (energy + f64::from(body.kinetic_energy()) + mass * GRAVITY * height, total + mass)
+            (
+                energy
+                    + f64::from(body.kinetic_energy())
+                    + mass * GRAVITY * f64::from(body.gravity_scale()) * height,
+                total + mass,
+            )
         })
     }
 
@@ -213,8 +280,18 @@ impl World {
 
 impl HashState for World {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let Self { physics, terrain: _, jitter, may_sleep: _, resting_contacts: _, has_areas: _ } = self;
-        hasher.add(jitter);
+        let Self {
+            physics,
+            terrain: _,
+            jitter,
+            bedrock: _,
+            riders,
+            newcomers: _,
+            may_sleep: _,
+            resting_contacts: _,
+            has_areas: _,
+        } = self;
+        hasher.add(jitter).add(riders);
         for (_, body) in physics.rigid_bodies() {
             let at = body.translation();
             let turn = body.rotation();
@@ -230,7 +307,7 @@ impl HashState for World {
                 body.angvel(),
                 rest.time_since_can_sleep,
             ]);
-            hasher.add(&[rest.sleeping, body.is_enabled()]);
+            hasher.add(&[rest.sleeping, body.is_enabled(), body.is_dynamic()]);
         }
     }
 }

@@ -85,7 +85,10 @@ impl Request<'_> {
         let resting = self.obstacles.resting.iter();
         let parts = resting.flat_map(|(prop, placed)| self.entities[*prop].placed_parts(placed));
         // These can't be pushed aside, so every map has them.
-        let fixed = self.entities.iter().filter(|it| it.fixing().is_fixed && !it.fixing().is_passable);
+        let fixed = self
+            .entities
+            .iter()
+            .filter(|it| it.fixing().is_fixed && !it.fixing().is_passable && !it.is_hidden());
         let parts = parts.chain(fixed.flat_map(|prop| prop.placed_parts(&prop.transform())));
         let hulls = parts.filter_map(convex_hull).map(|hull| reduced_hull(hull, PROP_CORNERS));
         Solids::new(terrain.chain(hulls.map(|hull| Solid::new(hull, SolidKind::Prop))).collect())

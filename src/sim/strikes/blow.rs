@@ -18,7 +18,7 @@ const MAX_SAMPLES: f64 = 64.0;
 /// The strength of a blow that names none.
 const USUAL_STRENGTH: f64 = 0.5;
 /// Pixels a second that the middle of a figure flies off at when it is knocked down.
-const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
+pub(super) const KNOCKDOWN: Vec2 = vec2(560.0, -260.0);
 
 /// The share of its push that a parried blow still gives.
 const PARRIED_PUSH: f64 = 0.4;

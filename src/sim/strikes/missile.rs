@@ -1,14 +1,16 @@
 //! A prop in flight meets figures as they are posed, and the props in their hands. It bounces off them.
 
-use super::blow::moments;
+use super::blow::{KNOCKDOWN, Shove, moments};
 use super::targets::Targets;
-use crate::base::geometry::{Rect, Transform, Vec2};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::scene::EntityId;
 use crate::sim::figure::Surroundings;
 
 /// The share of its speed that it keeps: off a figure, and along it.
 const REBOUND: f64 = 0.16;
 const GLANCE: f64 = 0.35;
+/// A mass times pixels a second.
+const KNOCKDOWN_MOMENTUM: f64 = 150.0;
 /// Degrees a second that it tumbles at afterwards.
 const TUMBLE: f64 = 300.0;
 
@@ -57,4 +59,28 @@ impl Encounter {
             world,
         );
     }
+}
+
+/// Turns a projectile that has an impact anchor so that this leads.
+pub(super) fn point_forward(prop: EntityId, around: &mut Surroundings<'_>) {
+    let object = &around.log.entities[prop];
+    let Some(body) = around.props.body(prop).filter(|_| object.entrance().fired_from.is_some()) else {
+        return;
+    };
+    if let Some(point_deg) = object.point_deg() {
+        around.world.turn_to(body, Vec2::from_degrees(around.world.velocity(body).degrees() - point_deg));
+    }
+}
+
+/// A projectile pushes the figure that it wounds, and knocks it down if it has the momentum. A thrown prop does neither.
+pub(super) fn shove(prop: EntityId, wound: Shove, around: &Surroundings<'_>) -> Shove {
+    let object = &around.log.entities[prop];
+    if object.entrance().fired_from.is_none() {
+        return wound;
+    }
+    let momentum = around.props.velocity(prop, around.world) * object.mass();
+    let share = momentum.length() / KNOCKDOWN_MOMENTUM;
+    let push =
+        vec2(KNOCKDOWN.x.copysign(momentum.x), KNOCKDOWN.y) * if share < 1.0 { share / 3.0 } else { 0.8 };
+    Shove { velocity: Some(push), knocks_down: share >= 1.0, ..wound }
 }

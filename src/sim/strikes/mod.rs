@@ -55,6 +55,11 @@ impl Strikes {
         self.by_prop.insert(prop, PropStrike::new(prop, wielder, intent, None, around));
     }
 
+    /// Like [`Strikes::throw`], for a projectile. `shooter` is a figure, or else the prop that fired it.
+    pub fn shoot(&mut self, prop: EntityId, shooter: EntityId, around: &mut Surroundings<'_>) {
+        self.throw(prop, shooter, Intent::new(None, None), around);
+    }
+
     /// Lets others see an attack coming, in this tick and the next.
     pub fn threaten(&mut self, attacker: EntityId, threat: Threat, around: &Surroundings<'_>) {
         self.threats.insert(attacker, (threat, around.log.tick));
@@ -120,6 +125,7 @@ impl Strikes {
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);
         self.by_prop.retain(|prop, strike| match strike.last_swing_tick {
             Some(tick) => tick == around.log.tick && around.props.is_carried(*prop),
+            None if around.log.entities[*prop].is_hidden() => false,
             None => strike.still_ticks < STILL_TICKS && !around.props.is_carried(*prop),
         });
         let mut effects = Effects::default();

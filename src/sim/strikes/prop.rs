@@ -8,7 +8,7 @@ use crate::model::prop::Role;
 use crate::model::scene::time::TICK;
 use crate::model::scene::{EntityId, Object, ObjectRole, Posture};
 use crate::sim::event::{Contact, EventKind};
-use crate::sim::figure::{Body, Surroundings};
+use crate::sim::figure::{Body, DefenceKind, Surroundings};
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::Hit;
 
@@ -119,7 +119,7 @@ impl PropStrike {
             intent,
             last_swing_tick,
             last,
-            velocity: Vec2::ZERO,
+            velocity: around.props.velocity(prop, around.world),
             still_ticks: 0,
             is_in_flight: last_swing_tick.is_none(),
             hit: Vec::new(),
@@ -127,10 +127,11 @@ impl PropStrike {
         }
     }
 
-    /// A prop with no impact anchor strikes only if it is meant for an object.
+    /// A prop with no impact anchor strikes only if it is meant for an object, or is a projectile.
     fn anchors<'a>(&self, prop: &'a Object, grip: Vec2) -> Vec<StrikingPoint<'a>> {
         match self.intent.target {
             Some(_) => striking_points(prop, grip),
+            None if prop.entrance().fired_from.is_some() => striking_points(prop, grip),
             None => impact_anchors(prop),
         }
     }
@@ -196,7 +197,8 @@ impl PropStrike {
         let area = Rect::around(around.log.entities[prop].placed(&now)).unwrap_or_default();
         let targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
         for Blow { anchor, hit, point, speed, share } in self.blows(prop, &now, swinger, &targets, around) {
-            let is_exempt = [prop, self.wielder].contains(&hit.owner);
+            let gun = around.log.entities[prop].entrance().fired_from;
+            let is_exempt = [Some(prop), Some(self.wielder), gun].contains(&Some(hit.owner));
             if speed < IMPACT_SPEED || is_exempt || self.hit.contains(&hit.owner) {
                 continue;
             }
@@ -259,6 +261,13 @@ impl PropStrike {
         effects: &mut Effects,
         around: &mut Surroundings<'_>,
     ) {
+        // What has been dodged does no harm on the rebound either.
+        for body in bodies.iter().filter(|it| it.defence_against(self.wielder) == Some(DefenceKind::Evasion))
+        {
+            if !self.hit.contains(&body.object) {
+                self.hit.push(body.object);
+            }
+        }
         let mut targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
         // What goes straight up comes down on the thrower.
         let is_coming_back = around.props.ignored_by(prop) != Some(self.wielder) && self.velocity.y > 0.0;
@@ -270,7 +279,7 @@ impl PropStrike {
         let has_landed =
             around.contacts.just_met(prop).any(|other| entities[other].role() != ObjectRole::Area);
         if encounter.is_none() && !has_landed && self.still_ticks + 1 < STILL_TICKS {
-            return;
+            return missile::point_forward(prop, around);
         }
         self.is_in_flight = false;
         around.props.set_in_flight(prop, false, around.world);
@@ -307,7 +316,7 @@ impl PropStrike {
             Some(defender) => _ = around.log.add(EventKind::Parried, defender, Some(self.wielder)),
             None => {
                 around.contacts.touch(object, prop, around.log.tick);
-                effects.shoves.push(self.wound(object, point));
+                effects.shoves.push(missile::shove(prop, self.wound(object, point), around));
             }
         }
         self.hit.push(encounter.figure);

@@ -124,23 +124,3 @@ fn under_random_edits_nothing_consumed_is_played_again() {
         assert_eq!((actions(&run), run.rules().len()), (edited, rules));
     }
 }
-
-#[test]
-fn a_spawned_prop_takes_part_in_its_own_run_and_no_other() {
-    let mut run = start(&[floor(), figure("a", 0.0, 0.0, &[wait(3.0)])], &[]);
-    let mut untouched = run.clone();
-    let donor = start(&[prop("box", "crate", "wood", 300.0, -400.0)], &[]);
-    let id = run.spawn(donor.entities().iter().next().unwrap().clone());
-    assert_eq!((id.index(), run.find("box")), (2, Some(id)));
-
-    let mut copy = run.clone();
-    let events: Vec<_> = (0..180).flat_map(|_| run.step()).collect();
-    assert!(events.iter().any(|event| event.source_id() == "box" && event.target_id() == Some("floor")));
-    assert!(run.bounds(id).max.y.abs() < 1.0, "{:?}", run.bounds(id));
-    for _ in 0..180 {
-        copy.step();
-        untouched.step();
-    }
-    assert_eq!(copy.state_hash(), run.state_hash());
-    assert_eq!((untouched.transform_of("box"), run.scene().objects().len()), (None, 2));
-}

@@ -195,7 +195,7 @@ fn an_aim_follows_its_object_and_a_shield_stops_the_beam() {
     let walker = figure("b", 200.0, 0.0, &[walk(-400.0), json!({"type": "face", "facing": "right"})]);
     let mut run = start(&[vec![floor()], attacker, armed(walker, "shield", "shield")].concat(), &[]);
     run.play_to(230);
-    assert_eq!(run.a().beam.and_then(|beam| beam.hit), run.find("shield"));
+    assert_eq!(run.glows().find_map(|(_, glow)| glow.hit), run.find("shield"));
 }
 
 #[test]
@@ -207,5 +207,5 @@ fn a_thrown_prop_goes_by_in_front_of_furniture_and_lands_on_top_of_it() {
     assert_eq!(run.play_to_event("impact").target_id(), Some("b"));
     let lob = json!({"type": "throw", "target": at(-420.0, -150.0)});
     let mut run = start(&[room.to_vec(), thrower(lob)].concat(), &[]);
-    assert_eq!(run.play_to_event("collided").target_id(), Some("table"));
+    assert_eq!(run.play_to_event("collided").to_string(), "table collided it");
 }

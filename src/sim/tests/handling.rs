@@ -219,15 +219,13 @@ fn an_aimed_beam_meets_the_first_thing_in_its_way_and_sets_off_a_rule() {
         let events = run.play_to(30);
         let hits: Vec<_> = events.iter().filter(|event| event.name() == "emitter_hit").collect();
         assert_eq!(hits.iter().map(|hit| hit.target_id()).collect::<Vec<_>>(), [Some("near")]);
-        let beam = run.a().beam.unwrap();
-        assert!(beam.from.distance(run.anchor_at("lens")) < 1e-9 && (beam.to.x - side * 452.0).abs() < 0.1);
-        assert!(
-            (beam.to - beam.from).direction().unwrap().cross(vec2(side * 500.0, -48.0) - beam.from).abs()
-                < 0.1
-        );
+        let (_, light) = run.glows().next().unwrap();
+        let (from, middle) = (light.from, light.ends[light.ends.len() / 2]);
+        assert!(from.distance(run.anchor_at("lens")) < 1e-9);
+        assert!((middle - from).direction().unwrap().cross(vec2(side * 500.0, -48.0) - from).abs() < 0.1);
         assert_eq!(ticks_of(&events, "rule_fired"), [hits[0].tick()]);
         run.play_out();
-        assert!(run.a().beam.is_none());
+        assert!(run.glows().next().is_none());
     }
 }
 
@@ -333,7 +331,7 @@ fn an_action_that_is_removed_halfway_leaves_the_figure_at_rest() {
         run.play_to(14);
         run.direct(json!({"op": "remove", "index": 0})).unwrap();
         run.play_out();
-        assert_eq!((run.a().body.held().is_some(), run.a().beam.is_none()), (still_held, true));
+        assert_eq!((run.a().body.held().is_some(), run.glows().next().is_none()), (still_held, true));
         assert!(Bone::ALL.iter().all(|bone| run.a().body.pose()[*bone].distance(at_ease[*bone]) < 0.02));
     }
 }

@@ -3,6 +3,7 @@
 mod acting;
 mod determinism;
 mod directing;
+mod emitters;
 mod errands;
 mod faults;
 mod fights;
@@ -10,7 +11,10 @@ mod generated;
 mod generator;
 mod handling;
 mod invariants;
+mod jointed_props;
+mod joints;
 mod levels;
+mod mechanisms;
 mod motion;
 mod movement;
 mod named_actions;
@@ -19,6 +23,7 @@ mod ragdolls;
 mod routes;
 mod rules;
 mod stances;
+mod things;
 mod weight;
 
 use serde_json::{Value, json};
@@ -27,7 +32,7 @@ use super::figure::Posture;
 use super::{Actor, Event, Player, Run, Status, Until, take};
 use crate::base::geometry::{Vec2, vec2};
 use crate::json::Document;
-use crate::model::scene::{Assets, Scene};
+use crate::model::scene::{Assets, JointKind, Scene};
 use crate::sources::Roots;
 
 /// The range in `STICKSTAGE_SEEDS`, or else the first `count`.
@@ -142,18 +147,64 @@ fn rule(id: &str, trigger: Value, actions: &[Value]) -> Value {
     json!({"id": id, "trigger": trigger, "actions": actions.iter().map(for_a).collect::<Value>()})
 }
 
+/// An end of a joint, at a prop's origin.
+fn on(id: &str) -> Value {
+    json!({"object_id": id})
+}
+
+/// An end of a joint, at a fixed place.
+fn pinned(x: f64, y: f64) -> Value {
+    json!({"position": at(x, y)})
+}
+
+fn joint(id: &str, kind: &str, a: Value, b: Value) -> Value {
+    json!({"id": id, "type": kind, "a": a, "b": b})
+}
+
+/// With more keys.
+fn with(mut object: Value, keys: Value) -> Value {
+    object.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    object
+}
+
+/// A rule that does one thing at a time in seconds.
+fn timed(seconds: f64, kind: &str, target: &str, params: Value) -> Value {
+    let action = json!({"type": kind, "target_id": target, "params": params});
+    json!({"id": format!("{kind} {target} {seconds}"), "trigger": {"type": "time", "at": seconds}, "actions": [action]})
+}
+
 /// A run, and the rules that its scene breaks. Paths start at the repository.
 fn start_with_findings(objects: &[Value], rules: &[Value]) -> (Run, Vec<&'static str>) {
-    let text = format!("{:#}", json!({"version": "1.0", "objects": objects, "rules": rules}));
+    start_jointed_with_findings(objects, &[], rules)
+}
+
+fn start_jointed_with_findings(
+    objects: &[Value],
+    joints: &[Value],
+    rules: &[Value],
+) -> (Run, Vec<&'static str>) {
+    let text =
+        format!("{:#}", json!({"version": "1.0", "objects": objects, "joints": joints, "rules": rules}));
     let reading =
         Scene::read(&Document::new(text), Assets::beside(Roots::on_disk().locator("a.scene".as_ref())));
     (Run::start(&reading.value.unwrap()), reading.diagnostics.iter().map(|found| found.rule()).collect())
 }
 
+#[track_caller]
 fn start(objects: &[Value], rules: &[Value]) -> Run {
-    let (run, findings) = start_with_findings(objects, rules);
+    start_jointed(objects, &[], rules)
+}
+
+#[track_caller]
+fn start_jointed(objects: &[Value], joints: &[Value], rules: &[Value]) -> Run {
+    let (run, findings) = start_jointed_with_findings(objects, joints, rules);
     assert_eq!(findings, [""; 0]);
     run
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
 fn through_a_take(run: Run) -> Run {
@@ -182,6 +233,35 @@ impl Run {
             events.extend(self.step());
         }
         events
+    }
+
+    fn place_of(&self, id: &str) -> Vec2 {
+        self.transform_of(id).unwrap().origin
+    }
+
+    fn degrees_of(&self, id: &str) -> f64 {
+        self.transform_of(id).unwrap().rotation_deg()
+    }
+
+    /// The most pixels by which any of the scene's joints is open.
+    fn widest_joint_gap(&self) -> f64 {
+        let gap = |(id, [a, b]): (_, [Vec2; 2])| {
+            let joint = self.scene().joint(id);
+            match joint.kind {
+                JointKind::Hinge | JointKind::Weld => a.distance(b),
+                JointKind::Rope => a.distance(b) - joint.length,
+                JointKind::Slider => {
+                    let turn = |prop| {
+                        self.transform(prop).rotation_deg() - self.scene().objects()[prop].rotation_deg
+                    };
+                    let axis =
+                        Vec2::from_degrees(joint.axis.degrees() + joint.ends[1].prop.map_or(0.0, turn));
+                    axis.cross(a - b).abs()
+                }
+                JointKind::Spring => 0.0,
+            }
+        };
+        self.joints().map(gap).fold(0.0, f64::max)
     }
 
     fn a(&self) -> &Actor {

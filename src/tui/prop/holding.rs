@@ -10,7 +10,7 @@ use crate::base::geometry::{Rect as Bounds, Transform, Vec2};
 use crate::base::words::Keyword;
 use crate::editor::prop::PropEditor;
 use crate::editor::{Editor, Outcome, cycled, refuse};
-use crate::model::prop::{Hand, Role};
+use crate::model::prop::{Anchor, Hand, Prop, Role};
 use crate::model::rig::{Facing, Figure, Framing, Reach, Sweep};
 use crate::model::theme::Theme;
 use crate::picture::{Easing, NO_GRIP_HINT, Preview};
@@ -87,6 +87,16 @@ pub(super) struct HoldingPreview {
     work_area: Rect,
 }
 
+/// The grip that is held and the emitter that is fired, while an anchor is selected.
+fn shown_anchors(prop: &Prop, selected: usize) -> (Option<&Anchor>, Option<&Anchor>) {
+    let anchor = &prop.anchors[selected];
+    match anchor.role {
+        Role::Grip => (Some(anchor), None),
+        Role::Emitter => (prop.anchors.iter().find(|it| it.role == Role::Grip), Some(anchor)),
+        _ => (None, None),
+    }
+}
+
 impl HoldingPreview {
     pub fn new(figure: Figure) -> Self {
         let mut viewport = Viewport::new(Bounds::default());
@@ -117,7 +127,7 @@ impl HoldingPreview {
     }
 
     fn preview<'a>(&'a self, editor: &'a PropEditor, theme: &'a Theme) -> Preview<'a> {
-        let grip = Some(editor.selected_anchor()).filter(|anchor| anchor.role == Role::Grip);
+        let (grip, firing) = shown_anchors(&editor.prop, editor.anchor);
         let grip =
             grip.map(|grip| (grip, if grip.is_grip_for(self.hand) { self.hand } else { self.hand.other() }));
         Preview {
@@ -127,6 +137,7 @@ impl HoldingPreview {
             framing: self.framing,
             two_hands: self.two_hands,
             easing: self.easing,
+            firing,
             ..Preview::new(&editor.prop, &self.figure, theme)
         }
     }
@@ -274,8 +285,8 @@ impl HoldingPreview {
     ) {
         let theme = surface.env.theme.clone();
         let inner = surface.frame(area, "Holding Preview", Focus::active_if(self.focused));
-        let hint_rows = match editor.selected_anchor().role {
-            Role::Grip => 0,
+        let hint_rows = match self.preview(editor, &theme).grip {
+            Some(_) => 0,
             _ if inner.width < 40 => 2,
             _ => 1,
         };
@@ -297,9 +308,17 @@ impl HoldingPreview {
             let figure = self.figure.clone();
             move |DrawContext { drawing, view, theme, .. }: &mut DrawContext<'_>| {
                 let GripChoice { anchor, hand, facing, two_hands } = choice;
-                let grip = hand.map(|hand| (&prop.anchors[anchor], hand));
-                Preview { grip, facing, reach, two_hands, easing, ..Preview::new(&prop, &figure, theme) }
-                    .draw(drawing, view, None);
+                let (grip, firing) = shown_anchors(&prop, anchor);
+                Preview {
+                    grip: grip.zip(hand),
+                    firing,
+                    facing,
+                    reach,
+                    two_hands,
+                    easing,
+                    ..Preview::new(&prop, &figure, theme)
+                }
+                .draw(drawing, view, None);
             }
         });
         surface.paragraph(hint, NO_GRIP_HINT, surface.look.muted);

@@ -7,7 +7,7 @@ use super::draft::RuleDraft;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
-use crate::model::scene::{EntityId, ObjectRole, Parameter, ParameterKind};
+use crate::model::scene::{EntityId, JointKind, ObjectRole, Parameter, ParameterKind};
 use crate::sim::QueueEntryId;
 
 #[derive(Default)]
@@ -134,6 +134,8 @@ pub(super) enum Pick {
     Argument { action: Value, parameter: &'static Parameter, index: usize, destination: Destination },
     /// An object of one of these kinds, for the rule that is being drafted.
     Object { roles: &'static [ObjectRole], part: RulePart },
+    /// Another prop, or a place, to join a prop to.
+    JointEnd { kind: JointKind, from: EntityId },
 }
 
 impl Pick {
@@ -149,6 +151,8 @@ impl Pick {
                 "Pick who attacks."
             }
             Self::Argument { .. } => "Pick the target.",
+            Self::JointEnd { kind: JointKind::Hinge, .. } => "Pick where it turns, on a prop or in the air.",
+            Self::JointEnd { .. } => "Pick the other end: a prop, or a place.",
             Self::Object { part: RulePart::Source, .. } => "Pick who sets the rule off.",
             Self::Object { part: RulePart::Target, .. } => "Pick what they meet.",
             Self::Object { part: RulePart::Actor, .. } => "Pick the stickman who acts.",
@@ -160,6 +164,7 @@ impl Pick {
             Self::Argument { parameter: Parameter { kind: ParameterKind::Object(roles), .. }, .. }
             | Self::Object { roles, .. } => roles,
             Self::Argument { .. } => ObjectRole::ALL,
+            Self::JointEnd { .. } => &[ObjectRole::Prop],
         }
     }
 

@@ -130,6 +130,7 @@ impl StageScreen {
                 self.activity = Activity::Idle;
                 self.select(self.editor.scene().objects().get(index).map(|_| index));
             }
+            Command::Join => self.show_joint_menu(cx)?,
             Command::Find => self.find_object(cx)?,
             Command::Rename => self.ask_for_name(cx)?,
             Command::Duplicate => {

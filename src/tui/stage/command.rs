@@ -66,6 +66,7 @@ pub(in crate::tui) enum BuildCommand {
     Rotate(f64),
     Scale(f64),
     Mirror,
+    Join,
     Delete,
     OpenProp,
     Refresh,
@@ -100,6 +101,7 @@ pub(in crate::tui) enum DraftCommand {
     Change(Option<usize>),
     Clear,
     AddAction,
+    AddEffect,
     Commit,
 }
 

@@ -19,6 +19,7 @@ pub(super) enum Row {
     Once,
     Action(usize),
     AddAction,
+    AddEffect,
     Done,
 }
 
@@ -46,7 +47,10 @@ pub(super) fn trigger_choice(kind: TriggerKind) -> (char, &'static str) {
         TriggerKind::SpeechFinished => ('s', "finishes speaking"),
         TriggerKind::EnteredArea => ('e', "enters an area"),
         TriggerKind::Collided => ('c', "collides"),
-        TriggerKind::EmitterHit => ('b', "hits with a beam"),
+        TriggerKind::EmitterHit => ('b', "hits with a beam or spray"),
+        TriggerKind::Fired => ('h', "fires a shot"),
+        TriggerKind::JointBroken => ('B', "breaks (a joint)"),
+        TriggerKind::Time => ('T', "the time comes"),
         TriggerKind::Parried => ('y', "parries a blow"),
         TriggerKind::Impact => ('i', "hits with a blow"),
         TriggerKind::Equipped => ('t', "takes a prop"),
@@ -82,7 +86,18 @@ fn text(value: &Value, none: &str) -> String {
 
 /// Who acts, how, and the most telling parameter.
 fn action_summary(action: &Value) -> String {
-    let keys = ["text", "target", "clip", "prop_id", "object_id", "to_id", "facing", "duration"];
+    let keys = [
+        "text",
+        "target",
+        "clip",
+        "prop_id",
+        "object_id",
+        "to_id",
+        "facing",
+        "velocity",
+        "speed",
+        "duration",
+    ];
     let detail = keys.into_iter().map(|key| &action["params"][key]).find(|value| !value.is_null());
     let detail = detail.map_or(String::new(), |value| text(value, ""));
     format!("{} {} {detail}", text(&action["target_id"], "?"), text(&action["type"], "?"))
@@ -134,8 +149,11 @@ impl RuleDraft {
             |key: &str| key != "action_id" || self.has_action_ids || !self.rule["trigger"][key].is_null();
         let keys = self.kind().into_iter().flat_map(TriggerKind::filter_key);
         let filter = keys.filter(|key| is_offered(key)).map(|key| Row::Filter(key));
-        let head = [Row::Name, Row::Trigger, Row::Source].into_iter().chain(filter).chain([Row::Once]);
-        head.chain((0..self.actions().len()).map(Row::Action)).chain([Row::AddAction, Row::Done]).collect()
+        let source = (self.kind() != Some(TriggerKind::Time)).then_some(Row::Source);
+        let head = [Row::Name, Row::Trigger].into_iter().chain(source).chain(filter).chain([Row::Once]);
+        head.chain((0..self.actions().len()).map(Row::Action))
+            .chain([Row::AddAction, Row::AddEffect, Row::Done])
+            .collect()
     }
 
     /// Each row's label and value.
@@ -147,10 +165,12 @@ impl RuleDraft {
             Row::Source => ("Who", text(&trigger["source_id"], "anyone")),
             Row::Filter(key @ "position") => ("Where", text(&trigger[key], "any")),
             Row::Filter(key @ "action_id") => ("Named", text(&trigger[key], "any")),
+            Row::Filter(key @ "at") => ("At", text(&trigger[key], "(choose)")),
             Row::Filter(key) => ("Which", text(&trigger[key], "any")),
             Row::Once => ("Fires", if self.rule["once"] == true { "once" } else { "every time" }.into()),
             Row::Action(index) => ("Then", action_summary(&self.actions()[index])),
             Row::AddAction => ("", "+ Add an action".into()),
+            Row::AddEffect => ("", "+ Act on a thing".into()),
             Row::Done => ("", "✓ Done".into()),
         };
         self.rows().into_iter().map(line).collect()

@@ -65,16 +65,21 @@ fn describe(entry: &RuleEntry, scene: &Scene) -> String {
     let place = trigger
         .position
         .map(|at| format!("({}, {})", at.x, at.y))
-        .or(trigger.action.map(|kind| kind.to_string()));
+        .or(trigger.action.map(|kind| kind.to_string()))
+        .or(trigger.at.map(|tick| format!("is {}", timestamp(tick))));
+    let anyone = if trigger.at.is_some() { "the" } else { "anyone" };
     let mut text = format!(
         "{} {} {} {}",
         if rule.once { "Once, when" } else { "When" },
-        name(trigger.source, "anyone"),
+        trigger.joint.map_or(name(trigger.source, anyone), |joint| &scene.joint(joint).id),
         trigger.kind,
         place.as_deref().unwrap_or(name(trigger.target, ""))
     );
     for (actor, action) in rule.actions.iter().take(MAX_LISTED_ACTIONS) {
         text += &format!("\n→ {} {action}", name(Some(*actor), ""));
+    }
+    for effect in rule.effects.iter().take(MAX_LISTED_ACTIONS) {
+        text += &format!("\n→ {}: {effect}", scene.id_of(effect.thing()));
     }
     text
 }

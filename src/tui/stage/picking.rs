@@ -68,6 +68,7 @@ impl StageScreen {
                 let likely = scene.objects().with_ids().find(is_likely).map(|(index, _)| index);
                 self.point_at(written.or(likely).or(self.editor.next_target(None, 1, pick.roles())));
             }
+            Pick::JointEnd { from, .. } => self.point_at(Some(*from)),
             Pick::Object { roles, .. } => {
                 let objects = self.editor.scene().objects();
                 let selected = self.editor.selected.filter(|index| roles.contains(&objects[*index].role()));
@@ -93,7 +94,11 @@ impl StageScreen {
 
     /// The object that a pick would take: the selected one while the cursor is on it, else the frontmost.
     pub(super) fn pointed_object(&self) -> Option<EntityId> {
-        let roles = self.activity.pick()?.roles();
+        let pick = self.activity.pick()?;
+        if let Pick::JointEnd { from, .. } = pick {
+            return self.editor.other_prop_at(self.cursor, *from);
+        }
+        let roles = pick.roles();
         let run = self.editor.run();
         let stays = |index: &EntityId| {
             roles.contains(&self.editor.scene().objects()[*index].role())
@@ -114,7 +119,9 @@ impl StageScreen {
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
         let pick = self.activity.pick().cloned();
         let object = self.pointed_object();
-        if pick.as_ref().is_some_and(|pick| pick.is_for_place() || object.is_some()) {
+        if pick.as_ref().is_some_and(|pick| {
+            pick.is_for_place() || matches!(pick, Pick::JointEnd { .. }) || object.is_some()
+        }) {
             self.activity.end_pick();
         }
         match (pick, object) {
@@ -131,6 +138,7 @@ impl StageScreen {
                 self.fill_in_from(index + 1, action, destination, cx)
             }
             (Some(Pick::Object { part, .. }), Some(object)) => self.picked_for_draft(part, object, cx),
+            (Some(Pick::JointEnd { kind, from }), _) => self.picked_joint_end(kind, from, cx),
             (pick, _) => {
                 let kinds: Vec<_> = pick.iter().flat_map(Pick::roles).map(|role| role.name()).collect();
                 refuse(format!("there is no {} here; Tab goes to the next", kinds.join(" or ")))

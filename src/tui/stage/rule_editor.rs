@@ -10,12 +10,12 @@ use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
 use crate::film::{Waypoint, waypoints};
-use crate::model::scene::{ActionKind, EntityId, EventRoles, ObjectRole, TriggerKind};
+use crate::model::scene::{ActionKind, EffectKind, EntityId, EventRoles, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 
 impl StageScreen {
-    fn set_trigger(&mut self, key: &str, value: Option<Value>) -> Outcome {
+    pub(super) fn set_trigger(&mut self, key: &str, value: Option<Value>) -> Outcome {
         if let Some(draft) = self.activity.draft_mut() {
             set(&mut draft.rule["trigger"], key, value);
         }
@@ -43,19 +43,21 @@ impl StageScreen {
     }
 
     fn set_kind(&mut self, kind: TriggerKind) -> Outcome {
+        let at = (kind == TriggerKind::Time).then(|| self.next_moment());
         let Some(draft) = self.activity.draft_mut().filter(|draft| draft.kind() != Some(kind)) else {
             return Ok(());
         };
         let scene = self.editor.scene();
         let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
-        let unfit =
-            source.is_some_and(|index| !kind.roles().sources.contains(&scene.objects()[index].role()));
+        let unfit = kind == TriggerKind::JointBroken
+            || source.is_none_or(|index| !kind.roles().sources.contains(&scene.objects()[index].role()));
         for key in ["position", "action_type", "action_id", "target_id"]
             .into_iter()
             .chain(unfit.then_some("source_id"))
         {
             set(&mut draft.rule["trigger"], key, None);
         }
+        set(&mut draft.rule["trigger"], "at", at);
         self.set_trigger("type", Some(json!(kind)))
     }
 
@@ -141,8 +143,10 @@ impl StageScreen {
         let EventRoles { sources, targets } = draft.kind().map(TriggerKind::roles).unwrap_or_default();
         match (command, rows[draft.row]) {
             (Command::Move(_), _) => Ok(()),
+            (Command::AddEffect, _) | (Command::Change(_), Row::AddEffect) => cx.ask(Self::effect_menu()),
             (Command::AddAction, _) | (Command::Change(_), Row::AddAction) => {
                 match self.editor.run().actors() {
+                    [] => cx.ask(Self::effect_menu()),
                     [only] => self.picked_for_draft(RulePart::Actor, only.object(), cx),
                     _ => self.pick_object(&[ObjectRole::Stickman], RulePart::Actor),
                 }
@@ -164,6 +168,8 @@ impl StageScreen {
             }
             (_, Row::Name) => cx.ask(Self::rule_name_form(draft.rule["id"].as_str().unwrap_or_default())),
             (_, Row::Trigger) => cx.ask(Self::trigger_menu()),
+            (_, Row::Source) if draft.kind() == Some(TriggerKind::JointBroken) => self.ask_for_joint(cx),
+            (_, Row::Filter("at")) => self.ask_for_trigger_time(cx),
             (_, Row::Source) => self.pick_object(sources, RulePart::Source),
             (_, Row::Filter("target_id")) => self.pick_object(targets, RulePart::Target),
             (_, Row::Filter(key)) => self.ask_for_filter(key, cx),
@@ -171,6 +177,11 @@ impl StageScreen {
                 let action = draft.flat_action(index);
                 let actor =
                     draft.actions()[index]["target_id"].as_str().and_then(|id| self.editor.scene().find(id));
+                let is_figure = actor.is_some_and(|actor| self.editor.run().actor(actor).is_some());
+                if let Some(kind) = action["type"].as_str().and_then(EffectKind::parse).filter(|_| !is_figure)
+                {
+                    return self.ask_for_thing(kind, Some(index), cx);
+                }
                 let Some(actor) = actor else {
                     return refuse("this action's figure is not in the scene; remove it with x");
                 };

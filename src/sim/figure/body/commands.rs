@@ -10,12 +10,14 @@ use crate::sim::event::EventKind;
 use crate::sim::figure::arms::{Arms, Holder};
 use crate::sim::figure::controls::{Controls, Offer, Quarry};
 use crate::sim::figure::flinch::Flinch;
-use crate::sim::figure::held::Held;
+use crate::sim::figure::held::{Held, Hold};
 use crate::sim::physics::World;
 use crate::sim::props::Carrier;
 
 /// Ticks that a figure staggers back for after a blow. Going limp in that time sends it flying.
 const STAGGER_TICKS: u32 = 10;
+/// In arm lengths from the shoulders: a jointed prop that is held farther back slips from the hand.
+const LEASH: f64 = 1.3;
 /// Pixels a second. A wrist only seems faster in the tick of a turn, which mirrors the arm.
 const FASTEST_HAND: f64 = 3000.0;
 
@@ -50,10 +52,10 @@ impl Body {
         self.quarry = None;
     }
 
-    /// Moves its aim to where its quarry is now.
-    pub(in crate::sim) fn track(&mut self, quarry: Quarry, target: Vec2) {
+    /// Moves its aim with no easing, and notes what it is to follow.
+    pub(in crate::sim) fn track(&mut self, quarry: Option<Quarry>, target: Vec2) {
         self.layers.arms.track(target);
-        self.quarry = Some(quarry);
+        self.quarry = quarry;
     }
 
     pub(in crate::sim) fn shove(&mut self, velocity: Vec2) {
@@ -85,9 +87,41 @@ impl Body {
         }
     }
 
+    /// The kick of a shot.
+    pub(in crate::sim) fn recoil(&mut self) {
+        self.layers.arms.kick();
+    }
+
+    fn take_hold(&self, held: Held, around: &mut Surroundings<'_>) {
+        let Surroundings { props, world, log, .. } = around;
+        if props.is_tethered(held.prop) {
+            props.release(held.prop, self.chest(), world);
+        }
+        match held.cradle.filter(|_| props.connections.is_jointed(held.prop)) {
+            Some(cradle) => {
+                let level_deg = (cradle.hold != Hold::Towing).then_some(cradle.level_deg);
+                props.tether(held.prop, self.object, held.point(&log.entities[held.prop]), level_deg, world);
+            }
+            None => props.carry(held.prop, Carrier::Hand(self.object), world),
+        }
+    }
+
+    /// After physics. Its hand stays on a jointed prop that lags, and loses one that is held back.
+    pub(super) fn keep_hand_on_tether(&mut self, around: &mut Surroundings<'_>) {
+        let Some(held) = self.held().filter(|held| around.props.is_tethered(held.prop)) else { return };
+        let placed = around.props.transform(held.prop, around.world);
+        let grip = placed.apply(held.point(&around.log.entities[held.prop]));
+        if grip.distance(self.shoulder()) > LEASH * self.figure.arm() {
+            return self.release(around);
+        }
+        if grip.distance(self.pose.wrist(&self.figure, held.hand)) > 0.5 {
+            self.pose = self.pose.reaching(&self.figure, held.hand, self.facing, grip);
+        }
+    }
+
     /// Puts a prop in its hand before the run starts.
     pub(in crate::sim) fn start_holding(&mut self, held: Held, around: &mut Surroundings<'_>) {
-        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        self.take_hold(held, around);
         let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         self.layers.arms = Arms::holding(held, holder);
         self.compose(self.pose, &Controls::default(), around);
@@ -109,7 +143,7 @@ impl Body {
     pub(in crate::sim) fn pick_up(&mut self, held: Held, around: &mut Surroundings<'_>) {
         let placed = around.props.transform(held.prop, around.world);
         let from = held.as_taken(&around.log.entities[held.prop], &placed, self.facing);
-        around.props.carry(held.prop, Carrier::Hand(self.object), around.world);
+        self.take_hold(held, around);
         let holder = Holder { figure: &self.figure, facing: self.facing, entities: around.log.entities };
         self.layers.take(held, from, &self.pose, holder);
         self.offer = None;
@@ -127,9 +161,12 @@ impl Body {
     pub(in crate::sim) fn release(&mut self, around: &mut Surroundings<'_>) {
         let Some(held) = self.layers.arms.held else { return };
         self.layers.arms.let_go();
+        let was_tethered = around.props.is_tethered(held.prop);
         around.props.release(held.prop, self.chest(), around.world);
-        let (velocity, spin) = self.hand_motion(held.hand);
-        around.props.launch(held.prop, velocity, spin, around.world);
+        if !was_tethered {
+            let (velocity, spin) = self.hand_motion(held.hand);
+            around.props.launch(held.prop, velocity, spin, around.world);
+        }
         around.log.add(EventKind::Released, self.object, Some(held.prop));
     }
 

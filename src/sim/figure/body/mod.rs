@@ -171,6 +171,7 @@ impl Body {
             let base = ragdoll.observe(around.world, &self.figure);
             self.compose(base, &Controls::default(), around);
         }
+        self.keep_hand_on_tether(around);
         if self.pose.hip.y > kill_plane_y && !self.has_fallen_out() {
             self.empty_hands(around);
             self.rest = None;

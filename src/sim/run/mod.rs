@@ -1,14 +1,21 @@
 //! One run of a scene.
 
+mod things;
+
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use things::Projectiles;
 
 use super::actions::plan_hold;
 use super::actor::{Actor, OtherActors};
 use super::contacts::Contacts;
+use super::emitters::{Emitters, Glow, Outlet, Spray};
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Posture, Surroundings};
 use super::hash::{StateHasher, hash_fields};
+use super::linkage::Linkage;
 use super::milestones::Milestones;
 use super::physics::World;
 use super::props::Props;
@@ -18,17 +25,21 @@ use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::json::{Document, Element};
+use crate::model::prop::EmitterKind;
 use crate::model::rig::{Bearing, Bone, Facing, Pose};
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::time::{self, MAX_TICKS};
-use crate::model::scene::{ByEntity, EntityId, Object, ObjectKind, RuleEntry, Scene, Stance};
+use crate::model::scene::{
+    ByEntity, Effect, EntityId, JointId, Object, ObjectKind, RuleEntry, Scene, Stance,
+};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 4;
 /// That of a take, a trace or a baseline that records none.
 pub(crate) const FIRST_REVISION: u32 = 1;
 
-/// Whatever falls this many pixels below the lowest object has left the world, and stops.
+/// Whatever falls this many pixels below the lowest object has left the world, and stops. So has what floats as
+/// far above the highest.
 const KILL_PLANE_DEPTH: f64 = 10_000.0;
 
 /// Ticks that an impact is remembered for, to be drawn.
@@ -80,13 +91,19 @@ pub struct Run {
     contacts: Contacts,
     strikes: Strikes,
     milestones: Milestones,
+    linkage: Linkage,
+    emitters: Emitters,
+    projectiles: Projectiles,
+    /// What rules have asked of things, to be done in the next tick.
+    effects: Vec<Effect>,
     pub(super) planner: Planner,
     recent_impacts: Vec<ImpactMark>,
-    kill_plane_y: f64,
+    /// Whatever leaves these has left the world.
+    heights: RangeInclusive<f64>,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes, milestones } except { scene, entities, paused, planner, recent_impacts, kill_plane_y, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes, milestones, linkage, emitters, projectiles, effects } except { scene, entities, paused, planner, recent_impacts, heights, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -101,6 +118,7 @@ impl Run {
         let objects = scene.objects().with_ids();
         let mut props = Props::new(scene, &mut world);
         world.add_fixed(scene.objects());
+        let linkage = Linkage::new(scene, &mut props, &mut world);
         world.refresh();
         props.follow_shelves(&mut world);
         let mut actors: Vec<_> = objects
@@ -137,7 +155,8 @@ impl Run {
                 contacts.keep(actor.object(), ground, 0);
             }
         }
-        let kill_plane_y = scene.lowest_y() + KILL_PLANE_DEPTH;
+        let highest_y = scene.objects().iter().map(|object| object.position.y).fold(0.0, f64::min);
+        let heights = highest_y - KILL_PLANE_DEPTH..=scene.lowest_y() + KILL_PLANE_DEPTH;
         let rules = Rulebook::new(&scene.contents().rules);
         Self {
             scene: scene.clone(),
@@ -151,9 +170,13 @@ impl Run {
             contacts,
             strikes: Strikes::default(),
             milestones: Milestones::default(),
+            linkage,
+            emitters: Emitters::default(),
+            projectiles: Projectiles::default(),
+            effects: Vec::new(),
             planner: Planner::default(),
             recent_impacts: Vec::new(),
-            kill_plane_y,
+            heights,
             edits: Vec::new(),
         }
     }
@@ -190,22 +213,26 @@ impl Run {
             return Vec::new();
         }
         self.tick += 1;
-        let Self { scene, entities, world, props, contacts, strikes, actors, planner, .. } = self;
+        let events = self.change_things();
+        let Self {
+            scene, entities, world, props, contacts, strikes, actors, planner, linkage, emitters, ..
+        } = self;
         let tick = self.tick;
-        let kill_plane_y = self.kill_plane_y;
-        let mut around =
-            Surroundings { world, props, contacts, log: Log { scene, entities, tick, events: Vec::new() } };
+        let kill_plane_y = *self.heights.end();
+        let mut around = Surroundings { world, props, contacts, log: Log { scene, entities, tick, events } };
 
         for index in 0..actors.len() {
             let (before, rest) = actors.split_at_mut(index);
             let (actor, after) = rest.split_first_mut().expect("the index is in range");
-            actor.act(&mut OtherActors { before, after }, planner, strikes, &mut around);
+            actor.act(&mut OtherActors { before, after }, planner, strikes, emitters, &mut around);
         }
+        linkage.note_velocities(around.props, around.world);
         around.world.step(|a, b| around.contacts.touch(a, b, tick));
+        linkage.break_strained(around.props, around.world, &mut around.log);
 
         let body_of = |object| Actor::index_in(actors, object).map(|index| &actors[index].body);
         around.props.conclude(
-            kill_plane_y,
+            &self.heights,
             |object| body_of(object).map(Body::bounds),
             around.world,
             &mut around.log,
@@ -221,15 +248,15 @@ impl Run {
                 actors[index].take_blow(&shove);
             }
         }
-        for index in 0..actors.len() {
-            actors[index].beam = actors[index].cast_beam(actors, &mut around);
-        }
+        emitters.emit(actors.iter().map(|actor| &actor.body), &mut around);
         for actor in actors.iter_mut() {
             actor.conclude(kill_plane_y, &mut around);
         }
         around.contacts.report(&mut around.log);
         end_waits(actors, &self.milestones, &mut around.log);
-        for (object, orders) in self.rules.fire(&mut around.log) {
+        let demands = self.rules.fire(&mut around.log);
+        self.effects = demands.effects;
+        for (object, orders) in demands.orders {
             if let Some(index) = Actor::index_in(actors, object) {
                 actors[index].orders.takeover.extend(orders.takeover);
                 actors[index].orders.overlay = orders.overlay;
@@ -259,9 +286,13 @@ impl Run {
         time::timestamp(self.tick)
     }
 
-    /// Whether nothing more will happen: every queue is played out and every body is at rest.
+    /// Whether nothing more will happen: every queue is played out, every body is at rest, every projectile has
+    /// gone, and no rule waits for a time.
     pub fn is_idle(&self) -> bool {
-        self.actors.iter().all(Actor::is_idle) && self.world.is_at_rest()
+        let are_things_idle =
+            self.emitters.is_idle() && self.projectiles.are_gone() && self.effects.is_empty();
+        let are_figures_idle = self.actors.iter().all(Actor::is_idle);
+        are_things_idle && are_figures_idle && self.world.is_at_rest() && !self.rules.waits_after(self.tick)
     }
 
     /// A fingerprint of the bodies, poses, clocks, queues, rules and contacts, as hex digits. Two
@@ -298,15 +329,6 @@ impl Run {
         }
         self.edits.push(edit.clone());
         Ok(())
-    }
-
-    /// Adds a loose prop, which takes part from the next tick.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no action makes a prop yet"))]
-    pub(crate) fn spawn(&mut self, prop: Object) -> EntityId {
-        let id = Arc::make_mut(&mut self.entities).push(prop);
-        self.props.add_spawned(&self.entities, &mut self.world);
-        self.world.refresh();
-        id
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
@@ -400,6 +422,32 @@ impl Run {
         }
     }
 
+    /// The joints that hold, each with where its ends are. One whose prop is hidden is left out.
+    pub(crate) fn joints(&self) -> impl Iterator<Item = (JointId, [Vec2; 2])> {
+        let shown =
+            self.linkage.intact().filter(|(_, joint)| joint.props().all(|it| !self.entities[it].is_hidden()));
+        shown.map(|(id, joint)| (id, joint.ends.map(|end| end.place(|prop| self.transform(prop)))))
+    }
+
+    /// The emitters that are going.
+    pub(crate) fn firings(&self) -> impl Iterator<Item = (Outlet, EmitterKind)> {
+        self.emitters.going().map(|outlet| (outlet, outlet.emitter(&self.entities).kind))
+    }
+
+    pub(crate) fn glows(&self) -> impl Iterator<Item = (Outlet, &Glow)> {
+        self.emitters.glows()
+    }
+
+    pub(crate) fn sprays(&self) -> impl Iterator<Item = (Outlet, &Spray)> {
+        self.emitters.sprays()
+    }
+
+    /// Whether an object is worth keeping in the picture: it is neither hidden nor a projectile.
+    pub(crate) fn is_subject(&self, object: EntityId) -> bool {
+        let entrance = self.entities[object].entrance();
+        !entrance.is_hidden && entrance.fired_from.is_none()
+    }
+
     pub(crate) fn recent_impacts(&self) -> &[ImpactMark] {
         &self.recent_impacts
     }
@@ -436,7 +484,7 @@ impl Run {
         }
         let from = body.pose().hip;
         self.world
-            .below(from, self.kill_plane_y - from.y, |hit| hit.body.is_none())
+            .below(from, self.heights.end() - from.y, |hit| hit.body.is_none())
             .map(|hit| from + vec2(0.0, hit.distance))
     }
 
@@ -463,7 +511,11 @@ impl Run {
 /// repeats until there are no new events.
 fn end_waits(actors: &mut [Actor], milestones: &Milestones, log: &mut Log<'_>) {
     for actor in actors.iter_mut() {
-        actor.end_wait_if(|trigger, _| milestones.has_passed(trigger), log);
+        let tick = log.tick;
+        actor.end_wait_if(
+            |trigger, _| milestones.has_passed(trigger) || trigger.at.is_some_and(|at| at <= tick),
+            log,
+        );
     }
     let mut first_new = 0;
     while first_new < log.events.len() {

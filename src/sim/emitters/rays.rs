@@ -1,0 +1,88 @@
+//! What a beam, a light or a drop meets on a straight way.
+
+use super::{Glow, Muzzle, Outlet};
+use crate::base::geometry::{Rect, Vec2, edges, ray_to_line};
+use crate::model::prop::{Emitter, EmitterKind, Setting};
+use crate::model::rig::Bone;
+use crate::model::scene::{EntityId, Posture};
+use crate::sim::figure::{Body, Surroundings};
+use crate::sim::physics::Hit;
+
+/// Rays across a cone of light.
+const LIGHT_RAYS: u8 = 49;
+/// Pixels short of a wall that a muzzle is taken to be, if it has been poked through that.
+const WALL_GAP: f64 = 1.0;
+
+/// A held prop is not solid, so its muzzle may be beyond a wall. It then points at the wall from its wielder's side.
+pub(super) fn this_side_of_walls(
+    muzzle: Muzzle,
+    shoulder: Option<Vec2>,
+    around: &Surroundings<'_>,
+) -> Muzzle {
+    let stopped = |shoulder: Vec2| {
+        let wall = around.world.wall_between(shoulder, muzzle.at)?;
+        let along = (muzzle.at - shoulder).direction()?;
+        Some(Muzzle { at: shoulder + along * (wall.distance - WALL_GAP).max(0.0), along })
+    };
+    shoulder.and_then(stopped).unwrap_or(muzzle)
+}
+
+/// The first solid, limb or held prop along a ray. It passes the objects that are `exempt`.
+pub(super) fn first_met(
+    Muzzle { at, along }: Muzzle,
+    reach: f64,
+    exempt: [Option<EntityId>; 2],
+    bodies: &[&Body],
+    around: &Surroundings<'_>,
+) -> Option<Hit> {
+    let is_met = |object| !exempt.contains(&Some(object));
+    let mut hit = around.world.ray(at, along, reach, is_met);
+    let way = Rect::at(at).union(Rect::at(at + along * reach));
+    // The world has the limbs of a ragdoll.
+    let is_posed = |body: &Body| body.posture() != Posture::Ragdoll && !body.has_fallen_out();
+    let is_near = |body: &Body| Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(way);
+    for body in bodies.iter().filter(|body| is_met(body.object) && is_near(body) && is_posed(body)) {
+        let mut meet = |owner, depth: Option<f64>| {
+            if let Some(distance) = depth.filter(|it| *it < hit.map_or(reach, |hit| hit.distance)) {
+                hit = Some(Hit { distance, owner, body: None });
+            }
+        };
+        meet(body.object, body.depth_along(at, along, Bone::ALL));
+        if let Some(held) = body.held().filter(|held| is_met(held.prop)) {
+            let outline =
+                around.log.entities[held.prop].placed(&around.props.transform(held.prop, around.world));
+            meet(
+                held.prop,
+                edges(&outline).filter_map(|(a, b)| ray_to_line(at, along, [a, b], 0.0)).reduce(f64::min),
+            );
+        }
+    }
+    hit
+}
+
+/// A beam or a light, and where its middle meets something or ends.
+pub(super) fn glow(
+    outlet: Outlet,
+    emitter: &Emitter,
+    muzzle: Muzzle,
+    wielder: Option<EntityId>,
+    bodies: &[&Body],
+    around: &Surroundings<'_>,
+) -> (Glow, Vec2) {
+    let range = emitter.get(Setting::Range);
+    let hit = first_met(muzzle, range, [Some(outlet.prop), wielder], bodies, around);
+    let point = muzzle.at + muzzle.along * hit.map_or(range, |hit| hit.distance);
+    let light_ray = |index: u8| {
+        let aside = f64::from(index) / f64::from(LIGHT_RAYS - 1) - 0.5;
+        let along = Vec2::from_degrees(muzzle.along.degrees() + aside * emitter.get(Setting::Spread));
+        let wall = around.world.wall_between(muzzle.at, muzzle.at + along * range);
+        muzzle.at + along * wall.map_or(range, |wall| wall.distance)
+    };
+    let ends = if emitter.kind == EmitterKind::Light {
+        (0..LIGHT_RAYS).map(light_ray).collect()
+    } else {
+        vec![point]
+    };
+    let hit = hit.map(|hit| hit.owner);
+    (Glow { kind: emitter.kind, color: emitter.color, from: muzzle.at, ends, range, hit }, point)
+}
