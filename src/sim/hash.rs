@@ -172,7 +172,7 @@ hash_fields!(PartialPose { torso, head, upper_arms, forearms, hip, feet, look })
 hash_fields!(Gesture { pose, weight, stoop, arms_released });
 hash_fields!(Visual { bubble_style, font_preset, size_preset, color });
 hash_fields!(Trigger { kind, source, target, position, action, action_id, joint, at });
-hash_fields!(EventRule { trigger, once, actions, effects });
+hash_fields!(EventRule { trigger, once, actions, effects } except { action_entries });
 
 impl HashState for JointId {
     fn hash_state(&self, hasher: &mut StateHasher) {

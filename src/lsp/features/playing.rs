@@ -146,15 +146,8 @@ impl Times {
 
     fn of_rule(&self, node: Node<'_>, entry: &RuleEntry) -> Vec<Note> {
         let nodes = elements(node.as_object(), "actions");
-        match &entry.rule {
-            // The model leaves out an action that has a fault, and then the two lists don't line up.
-            Some(rule) if rule.actions.len() == nodes.len() => nodes
-                .into_iter()
-                .zip(&rule.actions)
-                .map(|(node, (_, action))| self.note(node, action))
-                .collect(),
-            _ => Vec::new(),
-        }
+        let actions = entry.rule.iter().flat_map(|rule| rule.actions.iter().zip(&rule.action_entries));
+        actions.filter_map(|((_, action), place)| Some(self.note(*nodes.get(*place)?, action))).collect()
     }
 
     fn of_edit(&self, node: Node<'_>, edit: &TimedEdit) -> Vec<Note> {

@@ -312,6 +312,7 @@ impl Reader<'_> {
             Some(list) => list.as_array()?.len(),
             None => 0,
         };
-        (entry.rule.as_ref()?.actions.len() == written_actions).then_some(entry)
+        let rule = entry.rule.as_ref()?;
+        (rule.actions.len() + rule.effects.len() == written_actions).then_some(entry)
     }
 }

@@ -101,11 +101,9 @@ impl Reader<'_> {
     fn check_emitters_in_rules(&mut self, root: Object<'_>, rules: &[RuleEntry], ever_held: &Holdings) {
         for (entry, node) in rules.iter().zip(elements(Some(root), "rules")) {
             let nodes = elements(node.as_object(), "actions");
-            // With an action that is skipped, the two lists don't line up.
-            let Some(rule) = entry.rule.as_ref().filter(|rule| rule.actions.len() == nodes.len()) else {
-                continue;
-            };
-            for ((figure, action), node) in rule.actions.iter().zip(nodes) {
+            let Some(rule) = &entry.rule else { continue };
+            for ((figure, action), place) in rule.actions.iter().zip(&rule.action_entries) {
+                let Some(&node) = nodes.get(*place) else { continue };
                 if let (Action::Use(Use { anchor: Some(_), .. }), Some(anchor)) = (&**action, anchor_of(node))
                 {
                     self.check_emitter(anchor, props_of(ever_held, *figure));

@@ -19,6 +19,8 @@ pub(crate) struct EventRule {
     pub once: bool,
     /// Each with the stickman who does it.
     pub actions: Vec<(EntityId, NamedAction)>,
+    /// The place of each of those in the file's list, which also has the effects and whatever is skipped.
+    pub action_entries: Vec<usize>,
     pub effects: Vec<Effect>,
 }
 
@@ -46,14 +48,26 @@ impl Reader<'_> {
         let trigger = trigger.and_then(|trigger| self.trigger(trigger));
         let mut actions = Vec::new();
         let mut effects = Vec::new();
-        for node in self.list(object, "actions") {
+        let mut action_entries = Vec::new();
+        for (entry, node) in self.list(object, "actions").into_iter().enumerate() {
             let Some(action) = self.object(node, "action") else { continue };
             match self.effect_kind(action) {
                 Some(kind) => effects.extend(self.rule_effect(kind, action)),
-                None => actions.extend(self.rule_action(action)),
+                None => {
+                    if let Some(action) = self.rule_action(action) {
+                        actions.push(action);
+                        action_entries.push(entry);
+                    }
+                }
             }
         }
-        Some(EventRule { once: self.flag(object, "once"), trigger: trigger?, actions, effects })
+        Some(EventRule {
+            once: self.flag(object, "once"),
+            trigger: trigger?,
+            actions,
+            action_entries,
+            effects,
+        })
     }
 
     fn rule_effect(&mut self, kind: EffectKind, object: Object<'_>) -> Option<Effect> {

@@ -270,8 +270,10 @@ impl PropStrike {
         }
         let mut targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
         // What goes straight up comes down on the thrower.
-        let is_coming_back = around.props.ignored_by(prop) != Some(self.wielder) && self.velocity.y > 0.0;
-        for body in bodies.iter().filter(|body| is_coming_back && body.object == self.wielder) {
+        let is_falling = around.props.ignored_by(prop) != Some(self.wielder) && self.velocity.y > 0.0;
+        let is_coming_to =
+            |body: &Body| is_falling && self.velocity.dot(body.shoulder() - self.last.origin) > 0.0;
+        for body in bodies.iter().filter(|body| body.object == self.wielder && is_coming_to(body)) {
             targets.add_if_near(body, area, around);
         }
         let encounter = missile::encounter(prop, [&self.last, now], &targets, &self.hit, around);

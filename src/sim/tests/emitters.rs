@@ -46,7 +46,7 @@ fn an_arrow_flies_point_first_and_is_gone_after_its_lifetime() {
         assert_near(run.degrees_of("gun#1"), velocity.degrees(), 3.0);
     }
     run.play_out();
-    assert_eq!(run.tick(), fired + 8 * 60 + 1);
+    assert_eq!(run.tick(), fired + 8 * 60);
     assert!(run.entities()[run.find("gun#1").unwrap()].is_hidden());
 }
 

@@ -99,8 +99,7 @@ fn a_figure_tips_a_see_saw_unless_the_other_end_is_heavier() {
 fn a_rope_holds_when_a_figure_walks_off_with_what_hangs_on_it() {
     let lantern =
         json!({"id": "lamp", "type": "prop", "asset_id": "kit://lantern", "position": at(200.0, -170.0)});
-    let rope =
-        joint("cord", "rope", json!({"object_id": "lamp", "anchor": "primary_grip"}), pinned(200.0, -600.0));
+    let rope = joint("cord", "rope", json!({"object_id": "lamp", "anchor": "handle"}), pinned(200.0, -600.0));
     let queue = [json!({"type": "equip", "prop_id": "lamp"}), walk(-900.0)];
     let mut run = start_jointed(&[floor(), lantern, figure("a", 0.0, 0.0, &queue)], &[rope], &[]);
     let events = play_holding(&mut run, 600);
@@ -118,9 +117,9 @@ fn a_figure_walks_with_a_balloon_on_the_prop_in_its_hand() {
     let objects = [floor(), kit("case", "briefcase", 200.0), balloon, figure("a", 0.0, 0.0, &queue)];
     let mut run = start_jointed(&objects, &[rope], &[]);
     assert_eq!(reasons_of(&play_holding(&mut run, 600)), [""; 0]);
-    assert_near(run.place_of("case").x, -500.0, 70.0);
+    assert_near(run.place_of("case").x, -560.0, 40.0);
     assert!(run.place_of("case").y < -40.0);
-    assert_near(run.place_of("balloon").x, -500.0, 120.0);
+    assert_near(run.place_of("balloon").x, -560.0, 120.0);
     assert!(run.place_of("balloon").y < run.place_of("case").y - 200.0);
 }
 

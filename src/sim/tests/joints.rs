@@ -11,10 +11,10 @@ fn bob(id: &str, x: f64, y: f64, mass: f64) -> Value {
     with(prop(id, "ball", "wood", x, y), json!({"mass": mass, "drag": 0}))
 }
 
-/// The mean seconds between the times that a value rises through zero, in the next ten seconds.
+/// The mean seconds between the times that a value rises through zero, in the next twenty seconds.
 fn period(run: &mut Run, value: impl Fn(&Run) -> f64) -> f64 {
     let mut crossings = Vec::new();
-    for _ in 0..600 {
+    for _ in 0..1200 {
         let before = value(run);
         run.step();
         let now = value(run);
@@ -46,7 +46,7 @@ fn a_spring_has_the_frequency_and_the_sag_of_its_stiffness() {
         let expected = TAU * (mass / stiffness).sqrt();
         assert_near(period(&mut run, |run| run.place_of("bob").y - rest), expected, 0.01 * expected);
         run.play_to(3600);
-        assert_near(run.place_of("bob").y, rest, 2.0);
+        assert_near(run.place_of("bob").y, rest, 0.01 * rest);
     }
 }
 
