@@ -179,6 +179,11 @@ impl Action {
         Self::new(ActionKind::Emote).mood(mood)
     }
 
+    /// The path of a recording of a `speak`, which by default sets its duration.
+    pub fn audio(self, path: &str) -> Self {
+        self.with("audio", json!(path))
+    }
+
     /// The mood that a `speak` is said in.
     pub fn mood(self, mood: Mood) -> Self {
         self.with("mood", json!(mood))

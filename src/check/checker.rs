@@ -156,7 +156,10 @@ impl Checker {
                 };
                 Checked::of(reading, Model::Scene)
             }
-            FileKind::Figure => Checked::of(document.read(Figure::read), |_| Model::Other),
+            FileKind::Figure => {
+                let reading = Figure::read_dressed(document, &mut Assets::beside(self.roots.locator(path)));
+                Checked::of(reading, |_| Model::Other)
+            }
             FileKind::Clip => Checked::of(document.read(Clip::read), |_| Model::Other),
             FileKind::Theme => Checked::of(Theme::read_at(document, path, &self.roots), |_| Model::Other),
             FileKind::Take => Checked::of(document.read(take::read), |_| Model::Other),

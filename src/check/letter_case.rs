@@ -89,7 +89,7 @@ impl Spellings {
         path: &Path,
         roots: &Roots,
     ) -> Vec<Diagnostic> {
-        if !matches!(kind, FileKind::Scene | FileKind::Edits | FileKind::Theme) {
+        if !matches!(kind, FileKind::Scene | FileKind::Figure | FileKind::Edits | FileKind::Theme) {
             return Vec::new();
         }
         let locator = references::locator(path, kind, roots);

@@ -1,11 +1,15 @@
-//! The strokes that a posed figure is made of.
+//! The shapes that a posed figure is made of.
 
-use crate::base::geometry::{Color, Vec2};
+use super::costume::Fitting;
+use super::face::{FaceArt, PITCH_SHIFT};
+use crate::base::geometry::{Color, Transform, Vec2, vec2};
 use crate::model::prop::{Geometry, Hand, Shape, Stroke};
-use crate::model::rig::{Bearing, Bone, Facing, Figure, Pose};
+use crate::model::rig::{Bearing, Bone, Face, Facing, Figure, Pose, Worn, outward};
 
 /// The edge around a figure, in its own pixels, which sets it off from a prop of its own colour.
 pub(crate) const EDGE: f64 = 1.5;
+/// The share of a face's move up or down that a hat or glasses make with it.
+const HAT_PITCH: f64 = 0.6;
 
 /// It stays one node, so that a painter can draw it in whatever way suits its medium.
 pub(crate) struct FigureArt {
@@ -13,11 +17,21 @@ pub(crate) struct FigureArt {
     pub pose: Pose,
     pub facing: Facing,
     pub bearing: Bearing,
-    /// Where the eyes go, from -1 to 1 on each axis.
+    /// Where a clip turns the face, from -1 to 1 on each axis.
     pub look: Vec2,
+    pub face: Face,
+    pub detail: Detail,
     pub colors: Palette,
     /// A row of the picture that the legs fade out above.
     pub legs_end: Option<f64>,
+}
+
+/// How much of a face is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    Blank,
+    Dots,
+    Full,
 }
 
 pub(crate) struct Palette {
@@ -28,73 +42,161 @@ pub(crate) struct Palette {
     pub eyes: Color,
 }
 
+/// One shape of a figure.
 pub(crate) struct Limb {
     pub shape: Shape,
     /// Those that its two halves move with.
     pub bones: [Bone; 2],
+    /// Whether it is art or a feature that is fixed to its bone, and not a stroke between joints.
+    pub is_fixed: bool,
 }
 
-fn line(points: Vec<Vec2>, stroke: Stroke) -> Shape {
-    Shape { geometry: Geometry::Line(points), fill: None, outline: Some(stroke), is_solid: false }
+fn fixed_to(bone: Bone, shapes: Vec<Shape>) -> impl Iterator<Item = Limb> {
+    shapes.into_iter().map(move |shape| Limb { shape, bones: [bone; 2], is_fixed: true })
 }
+
+/// Back to front, as the chains of bones that are each drawn as one line.
+const CHAINS: [&[Bone]; 6] = [
+    &[Bone::Thigh(Hand::Left), Bone::Shin(Hand::Left)],
+    &[Bone::UpperArm(Hand::Left), Bone::Forearm(Hand::Left)],
+    &[Bone::Thigh(Hand::Right), Bone::Shin(Hand::Right)],
+    &[Bone::Torso],
+    &[Bone::UpperArm(Hand::Right), Bone::Forearm(Hand::Right)],
+    &[Bone::Head],
+];
 
 impl FigureArt {
-    /// They go under the whole body, so that they don't cut its joints.
-    pub fn edges(&self) -> Vec<Limb> {
-        self.limbs(self.colors.edge, self.colors.edge, EDGE)
-    }
-
-    pub fn body(&self) -> Vec<Limb> {
-        self.limbs(self.colors.near, self.colors.far, 0.0)
-    }
-
-    /// Back to front. `grown_by` is in the figure's own pixels, on every side.
-    fn limbs(&self, near: Color, far: Color, grown_by: f64) -> Vec<Limb> {
-        let Self { figure, pose, bearing, .. } = self;
-        let stroke = |points, bones, color| Limb {
-            shape: line(points, Stroke { color, width: figure.line_width + 2.0 * grown_by }),
-            bones,
-        };
-        let limb = |upper: Bone, lower, color| {
-            let joints = vec![pose.start(figure, upper), pose.end(figure, upper), pose.end(figure, lower)];
-            stroke(joints, [upper, lower], color)
-        };
-        let disc = |bone, radius: f64, color| {
-            let geometry = Geometry::Circle { center: pose.end(figure, bone), radius: radius + grown_by };
-            Limb {
-                shape: Shape { geometry, fill: Some(color), outline: None, is_solid: false },
-                bones: [bone; 2],
-            }
-        };
-        let mut limbs = Vec::new();
-        for (side, color) in [(Hand::Left, far), (Hand::Right, near)] {
-            limbs.push(limb(Bone::Thigh(side), Bone::Shin(side), color));
-            let foot = vec![pose.ankle(figure, side), bearing.toe(pose, figure, side)];
-            limbs.push(stroke(foot, [Bone::Shin(side); 2], color));
-            limbs.push(limb(Bone::UpperArm(side), Bone::Forearm(side), color));
-            limbs.push(disc(Bone::Forearm(side), figure.hand_radius(), color));
+    /// Back to front. The edges go under the whole body, so that they don't cut its joints.
+    pub fn limbs(&self) -> Vec<Limb> {
+        let mut limbs = self.behind();
+        for chain in CHAINS {
+            limbs.extend(self.strokes(chain, self.colors.edge, EDGE));
         }
-        limbs.push(stroke(pose.spine(figure), [Bone::Torso; 2], near));
-        limbs.push(stroke(vec![pose.shoulder(figure), pose.end(figure, Bone::Head)], [Bone::Head; 2], near));
-        limbs.push(disc(Bone::Head, figure.head_radius, near));
+        limbs.extend(self.body(self.detail));
         limbs
     }
 
-    /// Its measures are in head radii.
-    pub fn face(&self) -> [Shape; 2] {
-        let Self { figure, pose, facing, look, bearing, .. } = self;
-        let up = pose[Bone::Head] * figure.head_radius;
-        let ahead = up.perpendicular();
-        let turned = 0.36 * bearing.head_turn;
-        // In profile the eyes start near the front of the head, so a look back has to move them farther.
-        let turned = (turned + facing.sign() * look.x * (0.4 + turned.abs() * 0.6)).clamp(-0.48, 0.48);
-        let spread = 0.34 - turned.abs() * 0.28;
-        let at = |across: f64, height: f64| -> Vec2 {
-            pose.end(figure, Bone::Head)
-                + ahead * (turned + across)
-                + up * (height - look.y.clamp(-1.0, 1.0) * 0.36)
-        };
-        let stroke = Stroke { color: self.colors.eyes, width: figure.head_radius * 0.2 };
-        [-spread, spread].map(|across| line(vec![at(across, 0.22), at(across, 0.06)], stroke))
+    /// What it wears behind its whole body.
+    pub fn behind(&self) -> Vec<Limb> {
+        self.dress(self.figure.costume.wears.iter().filter(|worn| worn.is_behind))
     }
+
+    /// All that is in front of its edges.
+    pub fn body(&self, detail: Detail) -> Vec<Limb> {
+        let costume = &self.figure.costume;
+        let face = self.face_art();
+        let mut limbs = Vec::new();
+        for chain in CHAINS {
+            let color = if chain[0].side() == Some(Hand::Left) { self.colors.far } else { self.colors.near };
+            limbs.extend(self.strokes(chain, color, 0.0));
+            // A sleeve covers the top of a forearm.
+            limbs.extend(self.dress(chain.iter().rev().filter_map(|bone| costume.skin_of(*bone))));
+            match detail {
+                Detail::Dots if chain == [Bone::Head] => limbs.extend(fixed_to(Bone::Head, face.dots())),
+                Detail::Full if chain == [Bone::Head] => limbs.extend(fixed_to(Bone::Head, face.features())),
+                _ => {}
+            }
+            limbs.extend(
+                self.dress(costume.wears.iter().filter(|it| !it.is_behind && chain.contains(&it.bone))),
+            );
+        }
+        if detail == Detail::Full {
+            limbs.extend(fixed_to(Bone::Head, face.marks()));
+        }
+        limbs
+    }
+
+    /// Those of the bones that have no skin. `grown_by` is in the figure's own pixels, on every side.
+    fn strokes(&self, chain: &[Bone], color: Color, grown_by: f64) -> Vec<Limb> {
+        let Self { figure, pose, bearing, .. } = self;
+        let bare: Vec<_> =
+            chain.iter().copied().filter(|bone| figure.costume.skin_of(*bone).is_none()).collect();
+        let line = |points, bones| {
+            let stroke = Stroke { color, width: figure.line_width + 2.0 * grown_by };
+            Limb { shape: Shape::new(Geometry::Line(points), None, Some(stroke)), bones, is_fixed: false }
+        };
+        let disc = |bone, radius: f64| {
+            let geometry = Geometry::Circle { center: pose.end(figure, bone), radius: radius + grown_by };
+            Limb { shape: Shape::new(geometry, Some(color), None), bones: [bone; 2], is_fixed: false }
+        };
+        let (Some(&first), Some(&last)) = (bare.first(), bare.last()) else {
+            // A head of art still needs a neck.
+            let is_head = chain == [Bone::Head];
+            let neck = vec![pose.shoulder(figure), pose.end(figure, Bone::Head)];
+            return Vec::from_iter(is_head.then(|| line(neck, [Bone::Head; 2])));
+        };
+        let ends = bare.iter().map(|bone| pose.end(figure, *bone));
+        let joints = match first {
+            Bone::Torso => pose.spine(figure),
+            _ => [pose.start(figure, first)].into_iter().chain(ends).collect(),
+        };
+        let tip = match last {
+            Bone::Shin(side) => {
+                Some(line(vec![pose.ankle(figure, side), bearing.toe(pose, figure, side)], [last; 2]))
+            }
+            Bone::Forearm(_) => Some(disc(last, figure.hand_radius())),
+            Bone::Head => Some(disc(last, figure.head_radius)),
+            _ => None,
+        };
+        [line(joints, [first, last])].into_iter().chain(tip).collect()
+    }
+
+    /// From -1 for left to 1 for right.
+    fn head_turn(&self) -> f64 {
+        let turn = self.bearing.head_turn + self.face.turn;
+        // In profile the face starts at the front of the head, so a look back has to move it farther.
+        (turn + self.facing.sign() * self.look.x * (1.1 + 0.6 * turn.abs())).clamp(-1.0, 1.0)
+    }
+
+    fn pitch(&self) -> f64 {
+        (self.face.pitch + 1.5 * self.look.y).clamp(-1.0, 1.0)
+    }
+
+    fn face_art(&self) -> FaceArt {
+        let Self { figure, pose, .. } = self;
+        let up = pose[Bone::Head] * figure.head_radius;
+        FaceArt {
+            face: self.face,
+            head: Transform { origin: pose.end(figure, Bone::Head), x_axis: up.perpendicular(), y_axis: -up },
+            turn: self.head_turn(),
+            pitch: self.pitch(),
+            headroom: figure.headroom() / figure.head_radius,
+            ink: self.colors.eyes,
+        }
+    }
+
+    pub fn dress<'a>(&self, art: impl Iterator<Item = &'a Worn>) -> Vec<Limb> {
+        art.flat_map(|worn| fixed_to(worn.bone, self.fitting(worn).shapes(worn))).collect()
+    }
+
+    fn fitting(&self, worn: &Worn) -> Fitting {
+        let Self { figure, pose, bearing, .. } = self;
+        let bone = worn.bone;
+        let mut socket = figure.socket(pose, bone);
+        let turn = match bone {
+            Bone::Head => self.head_turn(),
+            _ if bone.is_leg() => bearing.feet_turn,
+            _ => bearing.head_turn,
+        };
+        if bone == Bone::Head && figure.costume.wears.contains(worn) {
+            let drop = HAT_PITCH * PITCH_SHIFT * self.pitch() * Figure::BUILT_IN.head_radius;
+            socket.origin = socket.apply(vec2(0.0, drop));
+        }
+        // From the front, the art of a limb points outward, and any other as it was drawn.
+        let from_front = bone.side().map_or(1.0, outward);
+        let is_far = bone.side() == Some(Hand::Left);
+        Fitting {
+            socket,
+            turn,
+            width: flipping(turn + (1.0 - turn.abs()) * from_front),
+            wind: bearing.wind,
+            floor_y: pose.bounds(figure, |_| true).max.y,
+            haze: (self.colors.edge, if is_far { 0.22 * bearing.feet_turn.abs() } else { 0.0 }),
+        }
+    }
+}
+
+/// The width of flat art that is turning over. It is whole for most of the turn, and never nothing.
+fn flipping(turn: f64) -> f64 {
+    (4.0 * turn.abs()).clamp(0.2, 1.0).copysign(turn)
 }

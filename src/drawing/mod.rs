@@ -1,7 +1,9 @@
 //! Composing a [`Drawing`] from stills, models and a theme. Nothing here knows about pixels.
 
 mod bubble;
+mod costume;
 mod discharge;
+mod face;
 mod figure;
 pub(crate) mod gizmos;
 mod grid;
@@ -17,7 +19,7 @@ mod text;
 mod titles;
 
 pub(crate) use discharge::Discharge;
-pub(crate) use figure::{EDGE, FigureArt, Limb, Palette};
+pub(crate) use figure::{Detail, EDGE, FigureArt, Limb, Palette};
 pub(crate) use grid::Grid;
 pub(crate) use node::{Content, Drawing, Group, Node, Segment, TextLine};
 pub(crate) use overlay::{routes, waypoint_color};

@@ -118,12 +118,12 @@ impl<'a> Stage<'a> {
 
     /// A figure and what it holds. As in the preview, that is behind it unless its grip says otherwise.
     fn figure(&self, drawing: &mut Drawing, id: EntityId, still: &FigureStill) {
-        let FigureStill { figure, pose, facing, bearing, look, held, .. } = still;
+        let FigureStill { figure, pose, facing, bearing, look, face, held, .. } = still;
         if let Some(held) = held.filter(|held| !held.is_in_front) {
             self.prop(drawing, held.prop);
         }
         drawing.begin(Group::Entity(id));
-        Stickman { figure, pose, facing: *facing, bearing: *bearing, look: *look }
+        Stickman { figure, pose, facing: *facing, bearing: *bearing, look: *look, face: *face }
             .draw(drawing, &self.view, self.theme, None);
         if let Some(held) = held.filter(|held| held.is_in_front) {
             self.prop(drawing, held.prop);
@@ -180,7 +180,7 @@ impl<'a> Stage<'a> {
         let mut taken = Vec::new();
         for (id, FigureStill { figure, head, speech, .. }) in self.still.figures() {
             let Some(speech) = speech else { continue };
-            let crown = self.view.apply(*head - vec2(0.0, figure.head_radius));
+            let crown = self.view.apply(*head - vec2(0.0, figure.headroom()));
             let reach = vec2(2.0 * EARSHOT, figure.height()) * zoom;
             if Rect::centered(crown, reach).overlaps(drawing.bounds()) {
                 let tip = vec2(crown.x.min(frame.max.x).max(frame.min.x), crown.y);

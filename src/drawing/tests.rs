@@ -82,6 +82,7 @@ fn a_shot_cuts_in_its_tick_or_eases_over_its_move() {
 fn speech(text: &str) -> Speech {
     Speech {
         mood: None,
+        audio: None,
         is_background: false,
         text: text.into(),
         ticks: 1,

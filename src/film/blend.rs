@@ -70,6 +70,7 @@ impl FigureStill {
         self.pose = self.pose.blended(&later.pose, share);
         self.bearing = self.bearing.blended(&later.bearing, share);
         self.look = self.look.lerp(later.look, share);
+        self.face = self.face.blended(&later.face, share);
         self.head = self.head.lerp(later.head, share);
     }
 }

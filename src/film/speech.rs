@@ -28,9 +28,9 @@ pub(crate) trait BubbleSizes {
     fn bubble_bounds(&self, speech: &Speech) -> Rect;
 }
 
-/// The point just above a figure's head.
+/// The point just above a figure's head, or its hat.
 pub(crate) fn crown(actor: &Actor) -> Vec2 {
-    actor.body.pose().end(&actor.body.figure, Bone::Head) - vec2(0.0, actor.body.figure.head_radius)
+    actor.body.pose().end(&actor.body.figure, Bone::Head) - vec2(0.0, actor.body.figure.headroom())
 }
 
 /// Measures one figure's bubble tick after tick, and lays it out only when the speech changes.

@@ -8,7 +8,7 @@ use super::set::Set;
 use super::shadows::Shadow;
 use crate::base::geometry::{Transform, Vec2};
 use crate::model::prop::Prop;
-use crate::model::rig::{Bearing, Bone, Facing, Figure, Pose};
+use crate::model::rig::{Bearing, Bone, Face, Facing, Figure, Pose};
 use crate::model::scene::{EntityId, Object, ObjectKind, Speech};
 use crate::sim::{Actor, Glow, IMPACT_MARK_TICKS, Outlet, Run, Spray};
 
@@ -67,8 +67,9 @@ pub(crate) struct FigureStill {
     pub pose: Pose,
     pub facing: Facing,
     pub bearing: Bearing,
-    /// Where the eyes go, from -1 to 1 on each axis.
+    /// Where a clip turns the face, from -1 to 1 on each axis.
     pub look: Vec2,
+    pub face: Face,
     /// The middle of the head without those gestures, so that a bubble holds still.
     pub head: Vec2,
     pub held: Option<Held>,
@@ -180,6 +181,7 @@ impl FigureStill {
             bearing: run.bearing(actor, &pose),
             facing: body.facing,
             look: body.look(),
+            face: actor.face(name, run.tick()),
             head: body.pose().end(&body.figure, Bone::Head),
             held,
             speech: actor.speech().cloned(),

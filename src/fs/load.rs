@@ -7,7 +7,7 @@ use crate::json::{Diagnostic, Document, Error};
 use crate::model::clip::Clip;
 use crate::model::prop::{Prop, lints};
 use crate::model::rig::Figure;
-use crate::model::scene::Scene;
+use crate::model::scene::{Assets, Scene};
 use crate::model::theme;
 use crate::sources::Roots;
 
@@ -82,7 +82,11 @@ impl Take {
 
 impl Figure {
     pub fn load(path: &Path) -> Result<(Self, Vec<Diagnostic>), Error> {
-        Document::open(path)?.read(Self::read).usable(path)
+        Self::open(path, &Roots::on_disk())
+    }
+
+    pub fn open(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {
+        Self::read_dressed(&Document::open(path)?, &mut Assets::beside(roots.locator(path))).usable(path)
     }
 }
 

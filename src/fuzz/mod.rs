@@ -210,7 +210,7 @@ fn small_snapshots(theme: &Theme) -> [(&'static str, Snapshot); 3] {
     let mut frame = of_scene.pop().unwrap();
     // Comparing frames of the full size would take most of the time.
     frame.artifact = Artifact::Picture(picture::thumbnail(&sound_prop(), 24));
-    let gameplay = snapshot::of_figure(&Figure::default()).remove(0);
+    let gameplay = snapshot::of_figure(&Figure::default(), theme).unwrap().pop().unwrap();
     [("a.scene.frame-0.png", frame), ("a.scene.timeline.txt", timeline), ("a.stk.gameplay.txt", gameplay)]
 }
 

@@ -11,6 +11,8 @@ pub(crate) const SOUND_MINUTES: u32 = 20;
 pub(super) const CONTAINERS: usize = 1_000_000;
 pub(crate) const PROP_POINTS: usize = 200_000;
 pub(crate) const PROP_ANCHORS: usize = 1_000;
+/// On one figure.
+pub(crate) const WORN_PROPS: usize = 64;
 pub(crate) const CLIP_KEYS: usize = 10_000;
 /// Shots in a scene, and as many titles, fades and sound cues.
 pub(crate) const SHOTS: usize = 1_000;

@@ -1,6 +1,6 @@
 //! The props that need no file: four plain ones, which take their colours from their material, and the kit.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::base::geometry::{Color, Rect, Vec2, vec2};
 use crate::base::words::{Keyword, keywords, nearest, spells};
@@ -58,6 +58,15 @@ builtins! {
     Wheel = "kit://wheel" in "kit/wheel.prop",
     Domino = "kit://domino" in "kit/domino.prop",
     Balloon = "kit://balloon" in "kit/balloon.prop",
+    Hat = "kit://hat" in "kit/hat.prop",
+    Cap = "kit://cap" in "kit/cap.prop",
+    Crown = "kit://crown" in "kit/crown.prop",
+    Helmet = "kit://helmet" in "kit/helmet.prop",
+    Glasses = "kit://glasses" in "kit/glasses.prop",
+    Tie = "kit://tie" in "kit/tie.prop",
+    Cape = "kit://cape" in "kit/cape.prop",
+    ShortHair = "kit://short_hair" in "kit/short_hair.prop",
+    LongHair = "kit://long_hair" in "kit/long_hair.prop",
     Briefcase = "kit://briefcase" in "../../props/briefcase.prop",
     Extinguisher = "kit://extinguisher" in "../../props/extinguisher.prop",
     Flashlight = "kit://flashlight" in "../../props/flashlight.prop",
@@ -117,13 +126,31 @@ impl Builtin {
     /// The prop in its usual material.
     pub fn prop(self) -> Prop {
         static READ: [OnceLock<Prop>; Builtin::ALL.len()] = [const { OnceLock::new() }; Builtin::ALL.len()];
-        let read = |text| Document::new(text).read(prop::read).value.expect("a test reads each").prop;
         match (self.text(), self) {
             (Some(text), _) => READ[self as usize].get_or_init(|| read(text)).clone(),
             (None, Self::Ball) => self.made_of(Material::Rubber),
             (None, Self::Triangle) => self.made_of(Material::Cardboard),
             (None, _) => self.made_of(Material::Wood),
         }
+    }
+
+    /// For a piece of costume: the same shapes, with their points where they are seen from the front.
+    pub fn seen_from_front(self) -> Option<Arc<Prop>> {
+        static READ: [OnceLock<Arc<Prop>>; Builtin::ALL.len()] =
+            [const { OnceLock::new() }; Builtin::ALL.len()];
+        let text = match self {
+            Self::Hat => include_str!("kit/front/hat.prop"),
+            Self::Cap => include_str!("kit/front/cap.prop"),
+            Self::Crown => include_str!("kit/front/crown.prop"),
+            Self::Helmet => include_str!("kit/front/helmet.prop"),
+            Self::Glasses => include_str!("kit/front/glasses.prop"),
+            Self::Tie => include_str!("kit/front/tie.prop"),
+            Self::Cape => include_str!("kit/front/cape.prop"),
+            Self::ShortHair => include_str!("kit/front/short_hair.prop"),
+            Self::LongHair => include_str!("kit/front/long_hair.prop"),
+            _ => return None,
+        };
+        Some(READ[self as usize].get_or_init(|| Arc::new(read(text))).clone())
     }
 
     pub fn made_of(self, material: Material) -> Prop {
@@ -194,6 +221,10 @@ impl Builtin {
     }
 }
 
+fn read(text: &str) -> Prop {
+    Document::new(text).read(prop::read).value.expect("a test reads each").prop
+}
+
 struct Tints {
     light: Color,
     body: Color,
@@ -215,6 +246,16 @@ fn tints(material: Material) -> Tints {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_is_worn_has_as_many_points_from_the_front_as_from_the_side() {
+        let counts =
+            |prop: &Prop| Vec::from_iter(prop.shapes.iter().map(|shape| shape.geometry.points().len()));
+        for builtin in Builtin::ALL {
+            let from_side = builtin.prop().worn_on().map(|_| counts(&builtin.prop()));
+            assert_eq!(builtin.seen_from_front().as_deref().map(counts), from_side, "{builtin}");
+        }
+    }
 
     #[test]
     fn the_kit_has_every_sample_and_each_of_its_props_is_clean() {

@@ -14,6 +14,7 @@ pub(crate) fn written_in(root: Node<'_>, kind: FileKind) -> Vec<Node<'_>> {
         FileKind::Scene => root.as_object().map(mentions::files).unwrap_or_default(),
         FileKind::Edits => mentions::files_in_edits(root),
         FileKind::Prop => root.as_object().map(projectile_files).unwrap_or_default(),
+        FileKind::Figure => root.as_object().into_iter().flat_map(mentions::worn_files).collect(),
         FileKind::Theme => fonts(root),
         _ => Vec::new(),
     }

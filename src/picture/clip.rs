@@ -5,7 +5,7 @@ use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::drawing::{Drawing, Stickman};
 use crate::model::clip::Clip;
 use crate::model::prop::{Geometry, Stroke};
-use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::rig::{Face, Facing, Figure, Pose};
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
 
@@ -30,7 +30,7 @@ impl ClipPreview<'_> {
     fn bounds(&self) -> Rect {
         let at = |moment| self.clip.duration * f64::from(moment) / f64::from(FRAMING_MOMENTS);
         let moments = (0..FRAMING_MOMENTS).map(|moment| self.moment(at(moment)));
-        let all = moments.map(|(pose, _look)| pose.bounds(self.figure, |_| true));
+        let all = moments.map(|(pose, _look)| self.figure.dressed_bounds(&pose));
         all.fold(Rect::at(Vec2::ZERO), Rect::union)
     }
 
@@ -44,7 +44,8 @@ impl ClipPreview<'_> {
         let turf = Stroke { color: stage.terrain_top_color, width };
         drawing.stroke(&Geometry::Line(ground.into()), &Transform::IDENTITY, turf);
         let (pose, look) = self.moment(seconds);
-        Stickman { look, ..Stickman::posed(self.figure, &pose, self.facing) }.draw(
+        let face = Face::of(self.clip.mood_at(seconds, self.facing).unwrap_or(self.figure.mood));
+        Stickman { look, face, ..Stickman::posed(self.figure, &pose, self.facing) }.draw(
             &mut drawing,
             &view,
             self.theme,

@@ -1,6 +1,7 @@
 //! Finished pictures: thumbnails, previews, sheets and the frames of a film.
 
 mod clip;
+mod figure;
 mod filming;
 mod gridded;
 mod preview;
@@ -11,6 +12,7 @@ mod storyboard;
 mod subtitles;
 
 pub(crate) use clip::ClipPreview;
+pub(crate) use figure::FigurePreview;
 pub(crate) use filming::{Clock, Filming, of_frame, of_stage};
 pub(crate) use preview::{Easing, NO_GRIP_HINT, Preview, holding_sheet};
 pub use prop::thumbnail;

@@ -117,7 +117,7 @@ impl<'a> Preview<'a> {
     pub fn subject(&self) -> Rect {
         let of_pose = |preview: Self| {
             let pose = preview.pose();
-            let mut body = pose.bounds(self.figure, |_| true).grown(EDGE);
+            let mut body = self.figure.dressed_bounds(&pose).grown(EDGE);
             if self.framing == Framing::Upper {
                 body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
             }

@@ -35,17 +35,13 @@ impl Canvas {
             }
             Content::Dashes { geometry, stroke, dash } => self.dashed(geometry, transform, *stroke, *dash),
             Content::Text(line) => self.text(&line.outlines, line.color),
-            Content::Figure(art) => {
-                self.limbs(&art.edges(), transform, art.legs_end);
-                self.limbs(&art.body(), transform, art.legs_end);
-                self.shapes(&art.face(), transform);
-            }
+            Content::Figure(art) => self.limbs(&art.limbs(), transform, art.legs_end),
         }
     }
 
     /// `legs_end` is a row that the legs fade out above.
     pub fn limbs(&mut self, limbs: &[Limb], view: &Transform, legs_end: Option<f64>) {
-        for Limb { shape, bones } in limbs {
+        for Limb { shape, bones, .. } in limbs {
             let end = if bones[0].is_leg() { legs_end } else { None };
             self.fading_out_at(end, |canvas| canvas.draw(&shape.geometry, view, shape.fill, shape.outline));
         }

@@ -3,9 +3,10 @@
 
 use std::collections::VecDeque;
 
-use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction};
+use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction, Speakers};
 use super::emitters::Emitters;
 use super::event::{Event, EventKind, Log};
+use super::expression::Expression;
 use super::figure::{Body, Controls, Posture, Surroundings};
 use super::hash::hash_fields;
 use super::lively::Liveliness;
@@ -14,7 +15,8 @@ use super::queue::{MAX_WAITING, Queue, Refusal};
 use super::route::Planner;
 use super::strikes::{Shove, Strikes};
 use super::turning::Turning;
-use crate::model::rig::{Mood, Pose};
+use crate::base::geometry::Vec2;
+use crate::model::rig::{Face, Mood, Pose};
 use crate::model::scene::edits::QueueOp;
 use crate::model::scene::{Action, EntityId, NamedAction, Reason, Speech, Step, Trigger};
 
@@ -38,19 +40,18 @@ pub(crate) struct Actor {
     background_clip: Option<BackgroundClip>,
     /// Whether the running action has its turn in this tick, which a landing or a climb may deny it.
     has_turn: bool,
-    /// The mood that it has when no line or clip gives it another.
-    lasting_mood: Mood,
+    pub(super) expression: Expression,
     liveliness: Liveliness,
     pub(super) turning: Turning,
 }
 
-hash_fields!(Actor { body, queue, orders, running, overlay, background_clip } except { has_turn, lasting_mood, liveliness, turning });
+hash_fields!(Actor { body, queue, orders, running, overlay, background_clip } except { has_turn, expression, liveliness, turning });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
         Self {
             turning: Turning::of(&body),
-            lasting_mood: body.figure.mood,
+            expression: Expression::new(&body),
             body,
             queue: Queue::new(steps),
             orders: Orders::default(),
@@ -78,9 +79,14 @@ impl Actor {
         !has_work && self.orders == Orders::default() && self.body.is_still()
     }
 
-    /// Its pose with breathing and the gestures of speech, which are only drawn.
+    /// Its pose with breathing, the gestures of speech and its mood, which are only drawn.
     pub fn drawn_pose(&self, id: &str, tick: u32) -> Pose {
-        self.liveliness.pose(&self.body, id, tick)
+        self.expression.pose(self.liveliness.pose(&self.body, id, tick), &self.body, tick)
+    }
+
+    pub fn face(&self, id: &str, tick: u32) -> Face {
+        let lips = self.line().map_or(Vec2::ZERO, |(speech, ticks)| speech.lips(ticks, self.mood()));
+        self.expression.face(lips, id, tick)
     }
 
     /// The action that is running.
@@ -90,8 +96,13 @@ impl Actor {
 
     /// What its bubble shows.
     pub fn speech(&self) -> Option<&Speech> {
+        self.line().map(|(speech, _)| speech)
+    }
+
+    /// With the ticks that it has shown for.
+    fn line(&self) -> Option<(&Speech, u32)> {
         self.overlay.front().into_iter().chain(&self.running).find_map(|running| match &*running.action {
-            Action::Speak(speech) => Some(speech),
+            Action::Speak(speech) => Some((speech, running.ticks)),
             _ => None,
         })
     }
@@ -101,7 +112,7 @@ impl Actor {
         let of_line = self.speech().and_then(|speech| speech.mood);
         let of_clip = self.running.as_ref().and_then(|running| running.mood(self.body.facing));
         let of_background = self.background_clip.as_ref().and_then(BackgroundClip::mood);
-        of_line.or(of_clip).or(of_background).unwrap_or(self.lasting_mood)
+        of_line.or(of_clip).or(of_background).unwrap_or(self.expression.lasting_mood)
     }
 
     /// What a rule has the figure doing now, if anything, and then what rules have lined up.
@@ -113,7 +124,7 @@ impl Actor {
     /// The first half of a tick, before physics: takes orders, starts an action and moves.
     pub(super) fn act(
         &mut self,
-        others: &mut dyn Others,
+        others: &mut OtherActors<'_>,
         planner: &Planner,
         strikes: &mut Strikes,
         emitters: &mut Emitters,
@@ -131,6 +142,7 @@ impl Actor {
         if self.body.is_climbing() && self.running.as_ref().is_some_and(RunningAction::needs_hands) {
             self.has_turn = false;
         }
+        let speakers = if self.speech().is_none() { Some(others.speakers) } else { None };
         let running = if self.has_turn { self.running.as_mut() } else { None };
         let mut cx = ActionContext {
             body: &mut self.body,
@@ -147,6 +159,8 @@ impl Actor {
         if let Some(running) = running {
             running.act(&mut cx);
         }
+        self.expression.focus =
+            actions::focus(&cx, self.running.as_ref().map(|running| &*running.action), speakers);
         let mut controls = cx.controls;
         let needs_arms = controls.gesture.is_some() || controls.reach.is_some();
         if needs_arms || self.body.posture() != Posture::Animated {
@@ -170,7 +184,7 @@ impl Actor {
             && let Some(action) = self.queue.start_next(log.tick - 1)
         {
             if let Action::Emote(emote) = &*action {
-                self.lasting_mood = emote.mood;
+                self.expression.lasting_mood = emote.mood;
             }
             if !action.is_background() {
                 log.add_for_action(EventKind::ActionStarted, self.object(), &action);
@@ -218,7 +232,7 @@ impl Actor {
     fn without_emotes(&mut self, mut actions: Vec<NamedAction>, log: &mut Log<'_>) -> Vec<NamedAction> {
         actions.retain(|action| {
             let Action::Emote(emote) = &**action else { return true };
-            self.lasting_mood = emote.mood;
+            self.expression.lasting_mood = emote.mood;
             report_instant(self.object(), action, log).is_aside = true;
             false
         });
@@ -271,8 +285,11 @@ impl Actor {
         if let Some(clip) = self.background_clip.take_if(|clip| clip.is_over()) {
             report_end(Ending::Done, object, &clip.action, log);
         }
-        if log.scene.contents().is_lively {
-            let is_speaking = self.speech().is_some();
+        let is_speaking = self.speech().is_some();
+        let is_lively = log.scene.contents().is_lively;
+        self.expression.blinks = is_lively;
+        self.expression.update(&self.body, self.mood(), is_speaking);
+        if is_lively {
             self.liveliness.update(&self.body, is_speaking);
         }
     }
@@ -368,6 +385,7 @@ fn report_instant<'a>(actor: EntityId, action: &NamedAction, log: &'a mut Log<'_
 pub(super) struct OtherActors<'a> {
     pub before: &'a mut [Actor],
     pub after: &'a mut [Actor],
+    pub speakers: &'a Speakers,
 }
 
 impl OtherActors<'_> {

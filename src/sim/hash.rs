@@ -206,7 +206,8 @@ impl HashState for Action {
         let parameters = self.kind().map_or(&[][..], |kind| kind.parameters());
         for (parameter, argument) in parameters.iter().zip(self.arguments()) {
             match argument {
-                Argument::Absent => continue,
+                // A recording changes a run only by the duration that it gives.
+                Argument::Absent | Argument::Audio(_) => continue,
                 Argument::Place(place) => hasher.add(&place),
                 Argument::Ticks(ticks) => hasher.add(&ticks),
                 Argument::Number(number) => hasher.add(&number),

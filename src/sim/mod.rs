@@ -5,7 +5,8 @@
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
 //!
 //! Each of these imports only those before it: `hash`, `event`, `milestones`, `physics`, `contacts`, `connections`, `props`, `linkage`,
-//! `figure`, `emitters`, `strikes`, `route`, `actions`, `queue`, `lively`, `turning`, `actor`, `rulebook`, `run`,
+//! `figure`, `emitters`, `strikes`, `route`, `actions`, `queue`, `lively`, `lips`, `expression`, `turning`,
+//! `actor`, `rulebook`, `run`,
 //! `itinerary`, `player`.
 
 mod actions;
@@ -14,11 +15,13 @@ mod connections;
 mod contacts;
 mod emitters;
 mod event;
+mod expression;
 mod figure;
 mod hash;
 mod history;
 mod itinerary;
 mod linkage;
+mod lips;
 mod lively;
 mod milestones;
 mod physics;

@@ -73,7 +73,8 @@ pub(crate) fn sounds_left_out(take: &Document) -> Vec<String> {
 }
 
 fn sound_files(player: &Player) -> impl Iterator<Item = &AudioFile> {
-    player.run.scene().contents().assets.sounds()
+    let edits = player.run.edits().iter().chain(player.upcoming());
+    player.run.scene().contents().assets.sounds().chain(edits.flat_map(|edit| edit.op.audio_files()))
 }
 
 /// `room` is in bytes of text.

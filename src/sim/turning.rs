@@ -32,7 +32,8 @@ impl Turning {
     pub fn bearing(&self, body: &Body, pose: &Pose, world: &World) -> Bearing {
         let figure = &body.figure;
         let foot = figure.foot();
-        let free = Bearing { head_turn: self.head, feet_turn: self.feet, toe_room: PerSide::both(foot) };
+        let free =
+            Bearing { head_turn: self.head, feet_turn: self.feet, toe_room: PerSide::both(foot), wind: 0.0 };
         let room = |side| {
             let sole_y = pose.ankle(figure, side).y + figure.line_width / 2.0;
             // A toe rests on a slope, and not on a step that it is pressed against.

@@ -4,16 +4,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::delivery::{Delivery, MIDDLE_PITCH, Speaker};
 use super::dice::Dice;
-use super::syllables::{self, Syllable, Tune, Vowel};
 use super::synth::{Part, buzz, noise};
 use super::units::{gain, interval};
 use crate::model::sound::Timbre;
+use crate::model::sound::syllables::{self, Beat, Syllable, Tune, Vowel};
 
-/// Seconds for a syllable: at the usual pace, and at the fastest. What doesn't fit even then is left out.
-const USUAL_BEAT: f64 = 0.17;
-const FASTEST_BEAT: f64 = 0.065;
-/// The share of a bubble's time that its line may take.
-const FILL: f64 = 0.92;
 /// Hertz. A blip has no harmonic above this.
 const BRIGHTEST: f64 = 4_500.0;
 
@@ -26,20 +21,12 @@ pub(super) struct Blip {
 
 /// The same words always have the same tune.
 pub(super) fn of(text: &str, seconds: f64, speaker: &Speaker, delivery: Delivery) -> Vec<Blip> {
-    let syllables = syllables::of(text);
-    let beats: f64 = syllables.iter().map(|syllable| 1.0 + syllable.gap).sum();
-    let beat = (USUAL_BEAT / delivery.pace).min(seconds * FILL / beats).max(FASTEST_BEAT);
     let mut dice = Dice(xxh3_64(text.as_bytes()));
-    let mut blips = Vec::new();
-    let mut start = 0.0;
-    for syllable in &syllables {
-        if start + beat > seconds {
-            break;
-        }
-        blips.push(Blip { start, parts: parts(syllable, beat, speaker, delivery, &mut dice) });
-        start += beat * (1.0 + syllable.gap);
-    }
-    blips
+    let blip = |beat: Beat| Blip {
+        start: beat.start,
+        parts: parts(&beat.syllable, beat.seconds, speaker, delivery, &mut dice),
+    };
+    syllables::timed(text, seconds, delivery.pace).into_iter().map(blip).collect()
 }
 
 fn parts(

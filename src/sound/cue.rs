@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::effects::{Effect, Stuff};
 use crate::base::geometry::Vec2;
+use crate::model::rig::Mood;
 use crate::model::scene::{EntityId, ObjectKind, Speech};
 use crate::sim::Run;
 
@@ -21,6 +22,8 @@ pub(super) struct Cue {
 pub(super) struct Line {
     pub speaker: EntityId,
     pub speech: Speech,
+    /// The speaker's, as it begins.
+    pub mood: Mood,
     /// Those in which its bubble shows. They are fewer than the speech's own if it is interrupted.
     pub ticks: Range<u32>,
     /// Where the speaker's head is in each of them.

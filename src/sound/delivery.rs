@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::figures::size_of;
 use super::units::interval;
 use crate::base::words::Keyword;
+use crate::model::rig::Mood;
 use crate::model::scene::{EntityId, ObjectKind, Scene};
 use crate::model::sound::{PITCHES, Timbre, VoiceKind};
 
@@ -35,7 +36,7 @@ pub(super) fn cast(scene: &Scene) -> BTreeMap<EntityId, Speaker> {
         let register = in_turn.min_by_key(|index| uses[*index]).unwrap_or(own);
         uses[register] += 1;
         let by_build = MIDDLE_PITCH * interval(REGISTERS[register]) / size_of(figure);
-        let voice = &crate::model::sound::Voice::USUAL;
+        let voice = &figure.voice;
         let speaker = Speaker {
             kind: voice.kind,
             hertz: voice.pitch.unwrap_or(by_build.clamp(*PITCHES.start(), *PITCHES.end())),
@@ -80,8 +81,23 @@ impl Delivery {
     };
 
     /// `style` is the name of the bubble's.
-    pub fn of(style: Option<&str>) -> Self {
-        let felt = Self::PLAIN;
+    pub fn of(mood: Mood, style: Option<&str>) -> Self {
+        let plain = Self { pace: mood.pace(), ..Self::PLAIN };
+        let felt = match mood {
+            Mood::Neutral => plain,
+            Mood::Happy => Self { lift: 3.0, range: 3.5, bend: 2.0, held: 0.4, edge: 0.2, ..plain },
+            Mood::Sad => {
+                Self { lift: -3.0, range: 0.8, bend: -2.0, held: 0.65, edge: -0.6, decibels: -3.0, ..plain }
+            }
+            Mood::Angry => {
+                Self { lift: -1.5, range: 1.2, bend: -3.0, held: 0.35, edge: 0.7, decibels: 2.0, ..plain }
+            }
+            Mood::Scared => Self { lift: 6.0, range: 1.5, tremor: 0.05, decibels: -1.5, ..plain },
+            Mood::Surprised => Self { lift: 5.0, range: 4.5, bend: 4.0, decibels: 1.0, ..plain },
+            Mood::Suspicious => {
+                Self { lift: -4.0, range: 0.6, bend: 1.5, held: 0.7, decibels: -2.0, ..plain }
+            }
+        };
         match style {
             Some("yell") => {
                 Self { lift: felt.lift + 3.0, edge: felt.edge + 0.5, decibels: felt.decibels + 4.0, ..felt }

@@ -28,9 +28,10 @@ const TRUNK_MASS: f64 = 20.0;
 /// Pixels a second, for the built-in figure: the slowest blow that is heard, and one at full strength.
 const SLOWEST_SWISH: f64 = 900.0;
 const FASTEST_SWISH: f64 = 2600.0;
-/// Ticks after a thud or a swish in which a figure makes no other.
+/// Ticks after a thud in which a figure makes no other.
 const THUD_TICKS: u32 = 6;
-const SWISH_TICKS: u32 = 14;
+/// Of swishes within so many ticks, only the fastest is the blow. The others wind up for it, or draw back.
+const SWISH_TICKS: u32 = 40;
 
 /// A figure in one tick.
 #[derive(Clone, Copy)]
@@ -79,13 +80,14 @@ pub(super) struct FigureEar {
     strides: [f64; 2],
     sweep: Option<Sweep>,
     next_thud: u32,
-    next_swish: u32,
+    /// The place of its latest among the cues, and how fast that was.
+    swish: Option<(usize, f64)>,
 }
 
 impl FigureEar {
     pub fn new(actor: &Actor, run: &Run) -> Self {
         let past = [Sighting::of(&actor.body, run); 3];
-        Self { past, strides: [0.0; 2], sweep: None, next_thud: 0, next_swish: 0 }
+        Self { past, strides: [0.0; 2], sweep: None, next_thud: 0, swish: None }
     }
 
     pub fn hear(&mut self, actor: &Actor, run: &Run, cues: &mut Vec<Cue>) {
@@ -94,7 +96,7 @@ impl FigureEar {
         if !body.has_fallen_out() {
             cues.extend(self.footfall(&now, body, run));
             cues.extend(self.thud(&now, body, run.tick()));
-            cues.extend(self.swish(&now, actor, run.tick()));
+            self.hear_swish(&now, actor, run.tick(), cues);
         }
         self.past = [now, self.past[0], self.past[1]];
     }
@@ -155,23 +157,25 @@ impl FigureEar {
     }
 
     /// It is heard once the blow has passed its greatest speed.
-    fn swish(&mut self, now: &Sighting, actor: &Actor, tick: u32) -> Option<Cue> {
+    fn hear_swish(&mut self, now: &Sighting, actor: &Actor, tick: u32, cues: &mut Vec<Cue>) {
         let sweep = self.sweep_of(now, actor);
-        let peak = std::mem::replace(&mut self.sweep, sweep)?;
-        if peak.speed < SLOWEST_SWISH
-            || tick < self.next_swish
-            || sweep.is_some_and(|it| it.speed >= peak.speed)
-        {
-            return None;
+        let Some(Sweep { place, speed, length }) = std::mem::replace(&mut self.sweep, sweep) else { return };
+        if speed < SLOWEST_SWISH || sweep.is_some_and(|later| later.speed >= speed) {
+            return;
         }
-        self.next_swish = tick + SWISH_TICKS;
-        let strength = (peak.speed / FASTEST_SWISH).min(1.0);
-        Some(Cue {
-            tick: tick - 1,
-            place: peak.place,
-            effect: Effect::Swish { length: peak.length },
-            strength,
-        })
+        let strength = (speed / FASTEST_SWISH).min(1.0);
+        let cue = Cue { tick: tick - 1, place, effect: Effect::Swish { length }, strength };
+        match self.swish.filter(|(index, _)| tick - cues[*index].tick < SWISH_TICKS) {
+            Some((_, faster)) if faster >= speed => {}
+            Some((index, _)) => {
+                cues[index] = cue;
+                self.swish = Some((index, speed));
+            }
+            None => {
+                self.swish = Some((cues.len(), speed));
+                cues.push(cue);
+            }
+        }
     }
 
     fn sweep_of(&self, now: &Sighting, actor: &Actor) -> Option<Sweep> {

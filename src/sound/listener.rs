@@ -74,6 +74,7 @@ impl Heard {
             let line = Line {
                 speaker: actor.object(),
                 speech: speech.clone(),
+                mood: actor.mood(),
                 ticks: tick..tick,
                 places: Vec::new(),
             };

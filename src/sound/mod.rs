@@ -24,7 +24,6 @@ mod named;
 mod resample;
 mod soundtrack;
 mod stage;
-mod syllables;
 mod synth;
 mod track;
 mod units;

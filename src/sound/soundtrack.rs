@@ -125,10 +125,14 @@ impl Session {
         let start = stage.seconds(first_tick);
         let whole_end = stage.seconds(first_tick + f64::from(line.speech.ticks));
         let cut = if line.is_cut_short() { stage.seconds(line.ticks.end.into()) } else { stage.end() };
-        let delivery = Delivery::of(line.speech.visual.bubble_style.as_deref());
+        let delivery = Delivery::of(line.mood, line.speech.visual.bubble_style.as_deref());
         let placement =
             Placement { start, end: cut, level: 1.0, pan: stage.pan(line.place_at(first_tick), first_tick) };
 
+        let warn = |warning| _ = self.warnings.insert(warning);
+        if let Some(recording) = line.speech.audio.as_ref().and_then(|file| self.files.samples(file, warn)) {
+            return self.add_words(&recording, placement);
+        }
         match speaker.kind {
             VoiceKind::None => return,
             VoiceKind::Espeak if line.speech.text.chars().any(char::is_alphanumeric) => {

@@ -9,7 +9,6 @@ use super::delivery::{Delivery, Speaker};
 use super::dice::Dice;
 use super::effects::{Effect, Stuff};
 use super::listener::{Heard, listen};
-use super::syllables::{self, Tune};
 use super::track::Track;
 use super::units::{RATE, Stereo, gain, samples, seconds};
 use super::{blips, crowding, decode, loudness, named, resample, synth};
@@ -17,7 +16,9 @@ use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::json::Document;
 use crate::model::prop::Material;
+use crate::model::rig::Mood;
 use crate::model::scene::{Assets, Scene, time};
+use crate::model::sound::syllables::{self, Tune};
 use crate::model::sound::{AudioFile, NamedSound, Timbre, VoiceKind};
 use crate::sim::Player;
 
@@ -163,6 +164,37 @@ fn syllables_are_found_in_any_script() {
     assert_eq!(texts.map(count), [3, 1, 4, 2, 3, 3, 2, 2, 0, 0]);
     let tunes: Vec<_> = syllables::of("No! Why? Fine").iter().map(|it| it.tune).collect();
     assert_eq!(tunes, [Tune::Exclamation, Tune::Question, Tune::Statement, Tune::Statement]);
+}
+
+fn blips_of(text: &str, seconds: f64, mood: Mood) -> Vec<(f64, Vec<f32>)> {
+    let speaker =
+        Speaker { kind: VoiceKind::Blips, hertz: 220.0, timbre: Timbre::Soft, language: String::new() };
+    let blips = blips::of(text, seconds, &speaker, Delivery::of(mood, None));
+    blips.iter().map(|blip| (blip.start, synth::render(&blip.parts, &mut Dice(0)))).collect()
+}
+
+/// Hertz, by the delay after which a wave is most like itself.
+fn pitch(wave: &[f32]) -> f64 {
+    let likeness = |delay: &usize| {
+        (1500..3000).map(|at| wave[at] * wave[at + delay]).sum::<f32>() / (*delay as f32).sqrt().sqrt()
+    };
+    f64::from(RATE) / (90..400).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap() as f64
+}
+
+#[test]
+fn a_voice_follows_the_mood_and_the_punctuation() {
+    let last = |text, mood| blips_of(text, 3.0, mood).pop().unwrap();
+    let [sad, plain, scared] = [Mood::Sad, Mood::Neutral, Mood::Scared].map(|mood| last("na na na", mood));
+    assert!(pitch(&sad.1) < pitch(&plain.1) && pitch(&plain.1) * 1.25 < pitch(&scared.1));
+    assert!(sad.0 > plain.0 && plain.0 > scared.0);
+    assert!(pitch(&last("na na na?", Mood::Neutral).1) > pitch(&plain.1) * 1.25);
+}
+
+#[test]
+fn a_line_fits_its_bubble() {
+    assert_eq!(blips_of(&"la ".repeat(10), 1.0, Mood::Sad).len(), 10);
+    let crowded = blips_of(&"la ".repeat(5000), 0.5, Mood::Neutral);
+    assert!(crowded.len() > 4 && crowded.iter().all(|(start, _)| *start < 0.5));
 }
 
 #[test]

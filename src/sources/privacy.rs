@@ -57,7 +57,9 @@ fn has_keys_of(kind: FileKind, root: Node<'_>) -> bool {
     match kind {
         FileKind::Prop => has("prop_name") || (has("shapes") && has("version")),
         FileKind::Scene => has("scene_name") || has_items_with("objects", "position"),
-        FileKind::Figure => has("stickman_name") || has("proportions") || has("line_width"),
+        FileKind::Figure => {
+            ["stickman_name", "proportions", "line_width", "wears", "skin"].into_iter().any(has)
+        }
         FileKind::Clip => has_items_with("keys", "pose"),
         FileKind::Take => has("tick") && has("hash") && has("scene"),
         // Any `.json` goes by this kind, and so does a file of known findings.

@@ -9,6 +9,7 @@ mod build;
 mod build_at_random;
 mod catalog;
 mod changed;
+mod characters;
 mod clips;
 mod colliders;
 mod config;

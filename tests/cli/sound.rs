@@ -193,6 +193,76 @@ fn music_goes_on_through_a_join() {
 }
 
 #[test]
+fn a_recorded_line_is_heard_and_sets_its_duration() {
+    let line = json!({"type": "speak", "text": "Hi", "audio": "hi.wav"});
+    let sandbox = stage(&[figure("sam", 0.0, json!([wait(0.5), line]))], json!({}));
+    sandbox.write("hi.wav", tone(3000.0, 3.0)).write("stickstage.toml", "");
+    sandbox.run("mv hi.wav lines/").exits(0);
+    sandbox.run("simulate a.scene").exits(0).says("00:03.50  sam speech_finished");
+    let wav = record(&sandbox, "a.scene");
+    assert!((wav.onset(0.0) - 0.5).abs() < 0.02 && wav.amplitude(3000.0, 3.0, 3.4) > 0.05);
+    sandbox.replace("a.scene", "\"Hi\"", "\"Hi\", \"duration\": 1");
+    sandbox.run("simulate a.scene").exits(0).says("00:01.50  sam speech_finished");
+}
+
+#[test]
+fn a_take_brings_the_recording_of_an_edit() {
+    let sandbox = stage(&[figure("sam", 0.0, json!([]))], json!({}));
+    let line = json!({"type": "speak", "text": "Hi", "audio": "hi.wav"});
+    sandbox
+        .write("a.edits.json", pretty(&json!([{"at": 1, "op": "append", "actor": "sam", "action": line}])));
+    sandbox.write("hi.wav", tone(3000.0, 0.5));
+    sandbox.run("simulate a.scene --edits a.edits.json --save-take a.take").exits(0);
+    std::fs::remove_file(sandbox.path("hi.wav")).unwrap();
+    assert!(record(&sandbox, "a.take").amplitude(3000.0, 1.1, 1.4) > 0.05);
+}
+
+#[test]
+fn a_voice_comes_from_the_figures_file_and_then_from_its_object() {
+    let with = |voice: Value| {
+        let mut sam = figure("sam", 0.0, json!([say("na na na na na", 1.5)]));
+        sam["asset_id"] = json!("a.stk");
+        sam["voice"] = voice;
+        let sandbox = stage(&[sam], json!({}));
+        sandbox.write("a.stk", pretty(&json!({"version": "1.0", "voice": {"pitch": 100, "timbre": "soft"}})));
+        sandbox
+    };
+    let low_part = |voice| {
+        let wav = record(&with(voice), "a.scene");
+        (16..24).map(|step| wav.amplitude(5.0 * f64::from(step), 0.03, 0.1)).fold(0.0, f64::max)
+    };
+    assert!(low_part(Value::Null) > 10.0 * low_part(json!({"pitch": 600})));
+    assert_eq!(record(&with(json!("none")), "a.scene").peak(), 0.0);
+    let faulty = with(json!({"pitch": 5, "language": "-w x", "timber": "soft"})).run("validate a.scene");
+    faulty.exits(1).says("from 60 to 800").says("an espeak-ng voice").says("\"timbre\"");
+}
+
+fn speaking_words(text: &str) -> Sandbox {
+    let mut sam = figure("sam", 0.0, json!([say(text, 1.5)]));
+    sam["voice"] = json!("espeak");
+    stage(&[sam], json!({"duration": 3}))
+}
+
+#[test]
+fn without_espeak_blips_stand_in() {
+    let sandbox = speaking_words("Hello there");
+    let output =
+        finish(sandbox.command("simulate a.scene --record a.wav").env("PATH", sandbox.path("")), b"");
+    output.exits(0).complains("espeak-ng is not on the PATH").says("00:01.50  sam speech_finished");
+    sandbox.replace("a.scene", "espeak", "blips");
+    assert!(record(&sandbox, "a.scene").0 == Wav::of(&sandbox.bytes("a.wav")).0);
+}
+
+#[test]
+#[ignore = "it needs espeak-ng, which .ci/run installs"]
+fn espeak_hurries_to_fit_the_bubble_and_takes_no_text_for_an_option() {
+    let sandbox = speaking_words("-w stolen.wav is rather a long line");
+    let words = record(&sandbox, "a.scene");
+    assert!(words.levels(1.0, 1.3)[0] > 0.02 && words.levels(1.6, 2.9)[0] < 0.001);
+    assert!(!sandbox.path("stolen.wav").exists());
+}
+
+#[test]
 fn effects_can_be_turned_off() {
     let walker = [figure("sam", 0.0, json!([{"type": "walk_to", "target": {"x": 300, "y": 0}}]))];
     assert!(record(&stage(&walker, json!({})), "a.scene").peak() > 0.3);

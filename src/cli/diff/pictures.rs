@@ -39,7 +39,7 @@ fn subject(model: &Model, tick: u32, theme: &Theme) -> Option<Rect> {
             let anchors = Rect::around(prop.anchors.iter().map(|anchor| anchor.position));
             anchors.into_iter().chain(prop.painted_bounds(&Transform::IDENTITY)).reduce(Rect::union)
         }
-        Model::Figure(figure) => Some(Pose::standing(figure, Facing::Forward).bounds(figure, |_| true)),
+        Model::Figure(figure) => Some(figure.dressed_bounds(&Pose::standing(figure, Facing::Forward))),
         Model::Scene(scene) => {
             let mut player = Player::new(scene);
             let mut survey = Survey::new(&player.run);

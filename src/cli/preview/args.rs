@@ -9,18 +9,19 @@ use crate::cli::args::{Format, image_side, point, word};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Console, Problem};
 use crate::model::prop::Hand;
-use crate::model::rig::{Carrying, Facing, Framing, Sweep};
+use crate::model::rig::{BoneName, Carrying, Facing, Framing, Mood, Sweep};
 use crate::project::Asset;
 use crate::project::settings::PreviewSettings;
 
-/// Draw a stickman holding a prop, or playing a clip
+/// Draw a stickman holding or wearing a prop, playing a clip, or in each mood
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage preview sword.prop -o sword.png --facing right --gizmos\n  \
                         stickstage preview props --sheet held.png\n  stickstage preview sword.prop -o sword.png --grid\n  \
                         stickstage preview sword.prop -o swing.gif --animate\n  \
-                        stickstage preview wave -o strip.png\n  stickstage preview hop.clip -o hop.gif")]
+                        stickstage preview wave -o strip.png\n  stickstage preview hop.clip -o hop.gif\n  \
+                        stickstage preview hero.stk -o moods.png\n  stickstage preview kit://hat -o hat.png")]
 pub(in crate::cli) struct Args {
-    /// Props or clips, folders to search, or the names of built-in clips
+    /// Props, figures or clips, folders to search, `stickman`, or the names of built-in clips and costumes
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     /// One .png file (or .gif or .apng, to animate), or a folder that mirrors the input folders
@@ -44,12 +45,18 @@ pub(in crate::cli) struct Args {
     /// Where the hand goes, from the shoulder, before mirroring [default: as --pose says]
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub target: Option<Vec2>,
-    /// How much of the figure to frame [default: upper]
+    /// How much of the figure to frame [default: upper, or full for a figure or a worn prop]
     #[arg(long, value_parser = word::<Framing>())]
     pub frame: Option<Framing>,
     /// A .stk file that changes the figure
     #[arg(long, value_name = "FILE")]
     pub rig: Option<PathBuf>,
+    /// Wear the prop on this bone [default: the one that a mount anchor is named after]
+    #[arg(long, value_name = "BONE", value_parser = word::<BoneName>())]
+    pub on: Option<BoneName>,
+    /// The one mood to draw a figure in [default: all of them, or the figure's own for a worn prop]
+    #[arg(long, value_parser = word::<Mood>(), conflicts_with = "all")]
+    pub mood: Option<Mood>,
     /// Let the other hand take a second grip, if one suits it and is in reach
     #[arg(long)]
     pub two_hands: bool,
@@ -59,7 +66,7 @@ pub(in crate::cli) struct Args {
     /// Draw the prop's coordinates over it
     #[arg(long)]
     pub grid: bool,
-    /// Draw one sheet of every grip, allowed hand and facing
+    /// Draw one sheet of every grip, allowed hand and facing, or of a worn prop in every mood
     #[arg(long, conflicts_with_all = ["grip", "hand", "facing", "animate"])]
     pub all: bool,
     /// Write a 3 s sweep of the arm, or the clip, as a GIF or an APNG
@@ -85,9 +92,9 @@ pub(in crate::cli) struct Args {
 }
 
 impl Args {
-    /// Where pictures of clips go. Fails if an option is given that only applies to props.
-    pub(super) fn output_for_clips(&self) -> Result<&Path, Problem> {
-        let for_props = [
+    /// The first that is given of those that only apply to a prop in a hand.
+    pub(super) fn option_for_holding(&self) -> Option<&'static str> {
+        let options = [
             ("--sheet", self.sheet.is_some()),
             ("--pose", self.pose.is_some()),
             ("--grip", self.grip.is_some()),
@@ -97,10 +104,39 @@ impl Args {
             ("--two-hands", self.two_hands),
             ("--gizmos", self.gizmos),
             ("--grid", self.grid),
-            ("--all", self.all),
         ];
-        let refusal = |flag: &str| Problem::failure(format!("{flag} is for props, and these are clips"));
-        if let Some((flag, _)) = for_props.into_iter().find(|(_, is_given)| *is_given) {
+        options.into_iter().find(|(_, is_given)| *is_given).map(|(flag, _)| flag)
+    }
+
+    pub(super) fn refuse_options_for_figures(&self) -> Result<(), Problem> {
+        match [("--mood", self.mood.is_some()), ("--on", self.on.is_some())]
+            .into_iter()
+            .find(|(_, is_given)| *is_given)
+        {
+            Some((flag, _)) => {
+                Err(Problem::failure(format!("{flag} is for figures and worn props, and these are not")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Where pictures of clips go. Fails if an option is given that doesn't apply to them.
+    pub(super) fn output_for_clips(&self) -> Result<&Path, Problem> {
+        self.refuse_options_for_figures()?;
+        self.output_without(self.all.then_some("--all"), "props, and these are clips")
+    }
+
+    /// The same for figures and worn props.
+    pub(super) fn output_for_figures(&self) -> Result<&Path, Problem> {
+        self.output_without(
+            self.animate.then_some("--animate"),
+            "held props, and these are figures or worn props",
+        )
+    }
+
+    fn output_without(&self, other_option: Option<&str>, what_for: &str) -> Result<&Path, Problem> {
+        let refusal = |flag: &str| Problem::failure(format!("{flag} is for {what_for}"));
+        if let Some(flag) = self.option_for_holding().or(other_option) {
             return Err(refusal(flag));
         }
         // Only --sheet makes --output optional.

@@ -2,6 +2,7 @@
 
 mod args;
 mod clips;
+mod figures;
 mod props;
 
 use super::{Console, Problem, watch};
@@ -16,7 +17,13 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         watch::repeat(args.watch, &args.paths, console, |console, used| {
             clips::draw_all(&args, output, console, used)
         })
+    } else if figures::are_figures(&args) {
+        let output = args.output_for_figures()?;
+        watch::repeat(args.watch, &args.paths, console, |console, used| {
+            figures::draw_all(&args, output, console, used)
+        })
     } else {
+        args.refuse_options_for_figures()?;
         watch::repeat(args.watch, &args.paths, console, |console, used| props::draw_all(&args, console, used))
     }
 }

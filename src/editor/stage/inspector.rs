@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::StageEditor;
+use super::character::Trait;
 use crate::base::geometry::{Color, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, YesNo, cycled, quality_row, refuse};
@@ -45,6 +46,7 @@ enum Row {
     VelocityX,
     VelocityY,
     Spin,
+    Trait(Trait),
 }
 
 fn rows(object: &Object) -> Vec<Row> {
@@ -58,7 +60,16 @@ fn rows(object: &Object) -> Vec<Row> {
         }
         ObjectKind::Area { size } => vec![Row::X, Row::Y, Row::Rotation, Row::Width(size), Row::Height(size)],
         ObjectKind::Stickman { facing, stance, .. } => {
-            vec![Row::X, Row::Y, Row::ScaleY, Row::Facing(facing), Row::Holding, Row::Stance(stance), Row::On]
+            let placed = [
+                Row::X,
+                Row::Y,
+                Row::ScaleY,
+                Row::Facing(facing),
+                Row::Holding,
+                Row::Stance(stance),
+                Row::On,
+            ];
+            [&placed[..], &Trait::ALL.map(Row::Trait)].concat()
         }
         ObjectKind::Terrain(_) => [&shared[..], &[Row::Color]].concat(),
         ObjectKind::Placeholder { .. } => shared.into(),
@@ -95,6 +106,7 @@ impl StageEditor {
             Row::Color => {
                 Property::new("Colour", self.terrain_color().map_or(NONE.into(), |color| color.to_string()))
             }
+            Row::Trait(row) => self.trait_of(object, row),
             Row::Fixed => Property::new("Fixed", YesNo::of(object.fixing().is_fixed)),
             Row::Passable => Property::new("Passable", YesNo::of(object.fixing().is_passable)),
             Row::Hidden => Property::new("Hidden", YesNo::of(object.is_hidden())),
@@ -149,13 +161,14 @@ impl StageEditor {
             }
             Row::On => return self.put_on(&object, input),
             Row::Color => return self.set_color(&object, input),
+            Row::Trait(row) => return self.set_trait(&object, row, input),
             Row::Width(size) => return self.resize(vec2(input.number(size.x)?, size.y)),
             Row::Height(size) => return self.resize(vec2(size.x, input.number(size.y)?)),
         }
         self.transform(|old| *old = object)
     }
 
-    fn set_member(&mut self, object: &Object, key: &str, value: Value) -> Outcome {
+    pub(super) fn set_member(&mut self, object: &Object, key: &str, value: Value) -> Outcome {
         let patch =
             self.scene.changing(object, |edit, entry| edit.set(entry, key, value, &[key, "action_queue"]));
         self.apply(&patch)
@@ -172,7 +185,7 @@ impl StageEditor {
         self.scene.contents().scenery.terrain_colors.get(&self.selected?).copied()
     }
 
-    fn set_color(&mut self, object: &Object, input: PropertyEdit<'_>) -> Outcome {
+    pub(super) fn set_color(&mut self, object: &Object, input: PropertyEdit<'_>) -> Outcome {
         match input {
             PropertyEdit::Typed(text) if ["", NONE].contains(&text.trim()) => {
                 self.remove_member(object, "color")
@@ -180,7 +193,7 @@ impl StageEditor {
             PropertyEdit::Typed(text) if Color::parse(text.trim()).is_some() => {
                 self.set_member(object, "color", json!(text.trim()))
             }
-            _ => refuse("type a colour such as #8A6A4A, or none for earth and grass"),
+            _ => refuse("type a colour such as #8A6A4A, or none for the usual one"),
         }
     }
 
@@ -189,7 +202,7 @@ impl StageEditor {
         self.set_member(object, key, json!(answer == YesNo::Yes))
     }
 
-    fn remove_member(&mut self, object: &Object, key: &str) -> Outcome {
+    pub(super) fn remove_member(&mut self, object: &Object, key: &str) -> Outcome {
         let patch = self.scene.changing(object, |edit, entry| {
             for member in entry.members().filter(|member| member.key == key) {
                 edit.remove(entry.node, member.index);

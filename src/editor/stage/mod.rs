@@ -3,6 +3,7 @@
 //! The text holds what is authored. While a run is live, queue and rule edits go to the run first,
 //! under its policy, and the text follows what the run then says is authored.
 
+mod character;
 mod checking;
 mod dressing;
 mod forecasting;

@@ -7,9 +7,10 @@ use super::curve::{Moment, Steps};
 use super::motion::{Motion, Skeleton};
 use super::order::{Order, Slot};
 use super::part::{Identity, Part};
-use super::piece::{Figures, pieces};
+use super::piece::{Figures, Piece, pieces, socket};
 use crate::base::geometry::Transform;
-use crate::drawing::{Content, Drawing, Group, Node};
+use crate::drawing::{Content, Drawing, FigureArt, Group, Node};
+use crate::model::rig::Bone;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Quality {
@@ -25,6 +26,8 @@ pub(crate) struct Layer {
     pub object_id: Option<Arc<str>>,
     pub motion: Motion,
     pub skeleton: Option<Skeleton>,
+    /// For a morphed figure, by [`Bone::index`]: how the parts on each bone move.
+    pub sockets: BTreeMap<usize, Motion>,
     /// The serial number of the slot that it is painted in.
     pub slot: Steps<usize>,
     /// By the place of its node in the group, and of its piece in the node.
@@ -89,6 +92,7 @@ impl Baker {
                 object_id: None,
                 motion: Motion::new(self.quality.tolerance, reach()),
                 skeleton: None,
+                sockets: BTreeMap::new(),
                 slot: Steps::starting_with(0),
                 by_place: BTreeMap::new(),
                 parts: Vec::new(),
@@ -145,20 +149,35 @@ impl Baker {
 impl Layer {
     fn add(&mut self, moment: Moment, node: &Node, to_scene: &Transform, quality: Quality) {
         let to_layer = self.inverse.after(&to_scene.after(&node.transform));
-        if let Content::Figure(art) = &node.content
-            && quality.figures == Figures::Rigged
-        {
-            let skeleton = self.skeleton.get_or_insert_with(|| Skeleton::new(&art.figure, quality.tolerance));
-            skeleton.add(moment, &art.pose, to_layer.apply(art.pose.hip));
+        if let Content::Figure(art) = &node.content {
+            self.add_pose(moment, art, &to_layer, quality);
         }
         let pieces = pieces(&node.content, &to_layer, node.transform.zoom(), quality.figures);
-        for (place, piece) in pieces.iter().enumerate() {
+        // A rig has the same nodes in every animation, even those of a face that are clear for now.
+        let is_wanted = |piece: &Piece<'_>| quality.figures == Figures::Rigged || !piece.is_clear();
+        for (place, piece) in pieces.iter().enumerate().filter(|(_, piece)| is_wanted(piece)) {
             let index =
                 *self.by_place.entry((node.id.index, place, Identity::of(piece))).or_insert_with(|| {
                     self.parts.push(Part::new(piece, quality.tolerance));
                     self.parts.len() - 1
                 });
             self.parts[index].add(moment, piece);
+        }
+    }
+
+    fn add_pose(&mut self, moment: Moment, art: &FigureArt, to_layer: &Transform, quality: Quality) {
+        let FigureArt { figure, pose, .. } = art;
+        if quality.figures == Figures::Rigged {
+            let skeleton = self.skeleton.get_or_insert_with(|| Skeleton::new(figure, quality.tolerance));
+            return skeleton.add(moment, pose, to_layer.apply(pose.hip));
+        }
+        let is_dressed =
+            |bone: &Bone| *bone == Bone::Head || figure.costume.all().any(|worn| worn.bone == *bone);
+        for bone in Bone::ALL.into_iter().filter(is_dressed) {
+            let reach = || figure.reach_of_art(bone);
+            let motion =
+                self.sockets.entry(bone.index()).or_insert_with(|| Motion::new(quality.tolerance, reach()));
+            motion.add(moment, &to_layer.after(&socket(art, bone)));
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::model::rig::Bone;
 pub(crate) enum Figures {
     /// As a skeleton, with art on each bone.
     Rigged,
-    /// As lines whose points move.
+    /// As lines whose points move, with its face and costume on the [`socket`]s of its bones.
     Morphed,
 }
 
@@ -33,6 +33,12 @@ pub(super) enum Piece<'a> {
     Prop(&'a Arc<Prop>, Transform),
     Text(&'a TextLine, Transform),
     Shape(ShapePiece),
+}
+
+impl Piece<'_> {
+    pub fn is_clear(&self) -> bool {
+        matches!(self, Self::Shape(shape) if shape.color.a == 0)
+    }
 }
 
 /// In the coordinates of its bone, or else of its layer.
@@ -95,10 +101,9 @@ fn of_shape(shape: &Shape, transform: &Transform) -> impl Iterator<Item = ShapeP
 }
 
 fn of_figure(art: &FigureArt, to_layer: &Transform, figures: Figures) -> Vec<ShapePiece> {
-    let face = art.face().map(|shape| Limb { shape, bones: [Bone::Head; 2] });
-    let limbs = art.edges().into_iter().chain(art.body()).chain(face);
+    let limbs = art.limbs().into_iter();
     let pieces: Vec<_> = match figures {
-        Figures::Morphed => limbs.flat_map(|limb| of_shape(&limb.shape, to_layer)).collect(),
+        Figures::Morphed => limbs.flat_map(|limb| morphed(art, &limb, to_layer)).collect(),
         Figures::Rigged => {
             limbs.flat_map(by_bone).flat_map(|(bone, shape)| on_bone(art, bone, &shape)).collect()
         }
@@ -106,8 +111,23 @@ fn of_figure(art: &FigureArt, to_layer: &Transform, figures: Figures) -> Vec<Sha
     pieces.into_iter().map(|piece| ShapePiece { bends: true, ..piece }).collect()
 }
 
+/// From the frame that a morphed figure's art is stored in to the scene.
+pub(super) fn socket(art: &FigureArt, bone: Bone) -> Transform {
+    let socket = art.figure.socket(&art.pose, bone);
+    Transform::new(socket.origin, socket.x_axis.degrees(), Vec2::ONE)
+}
+
+fn morphed(art: &FigureArt, limb: &Limb, to_layer: &Transform) -> impl Iterator<Item = ShapePiece> + use<> {
+    let bone = limb.is_fixed.then_some(limb.bones[0]);
+    let transform = bone.map_or(*to_layer, |bone| socket(art, bone).inverse());
+    of_shape(&limb.shape, &transform).map(move |piece| ShapePiece { bone, ..piece })
+}
+
 /// A line over two bones is cut at their joint.
-fn by_bone(Limb { shape, bones: [upper, lower] }: Limb) -> Vec<(Bone, Shape)> {
+fn by_bone(Limb { shape, bones: [upper, lower], is_fixed }: Limb) -> Vec<(Bone, Shape)> {
+    if is_fixed {
+        return vec![(lower, shape)];
+    }
     let Geometry::Line(points) = &shape.geometry else { return vec![(lower, shape)] };
     let &[start, joint, end] = &points[..] else { return vec![(lower, shape)] };
     let line = |ends: [Vec2; 2]| Shape { geometry: Geometry::Line(ends.into()), ..shape.clone() };

@@ -6,7 +6,7 @@ use crate::base::geometry::{Vec2, vec2};
 use crate::json::Document;
 use crate::model::clip::Clip;
 use crate::model::prop::Hand;
-use crate::model::rig::{Facing, Figure, Pose};
+use crate::model::rig::{Facing, Figure, Mood, Pose};
 use crate::model::scene::time::{TICK, TICKS_PER_SECOND};
 use crate::model::scene::{Assets, Scene};
 use crate::sim::Run;
@@ -22,6 +22,8 @@ const BREATHING: usize = 3 * WARM_UP;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
+    /// In place of the figure's own.
+    pub mood: Option<Mood>,
     /// With the ground under the figure at (0, 0).
     pub pose: Pose,
     /// Where the eyes go.
@@ -61,7 +63,7 @@ struct Observed {
 
 impl Observed {
     fn in_place(&self) -> Sample {
-        Sample { pose: self.pose.moved(-self.feet), look: self.look }
+        Sample { pose: self.pose.moved(-self.feet), look: self.look, mood: None }
     }
 }
 
@@ -177,7 +179,7 @@ pub(super) fn jumps(figure: &Figure) -> [Movement; 2] {
     [1.0, 0.0].map(|rise| {
         let sample = |it: &Observed| Sample {
             pose: it.in_place().pose.moved(vec2(0.0, -height(it) * rise)),
-            look: it.look,
+            ..it.in_place()
         };
         Movement {
             facts: facts.clone(),
@@ -189,9 +191,9 @@ pub(super) fn jumps(figure: &Figure) -> [Movement; 2] {
 pub(super) fn clip(figure: &Figure, clip: &Clip) -> Movement {
     let ticks = (clip.duration / TICK).round().max(1.0) as u32;
     let sample = |tick| {
-        let (pose, look) =
-            clip.pose_at(clip.duration * f64::from(tick) / f64::from(ticks), figure, Facing::Right);
-        Sample { pose, look }
+        let seconds = clip.duration * f64::from(tick) / f64::from(ticks);
+        let (pose, look) = clip.pose_at(seconds, figure, Facing::Right);
+        Sample { pose, look, mood: clip.mood_at(seconds, Facing::Right) }
     };
     Movement::of_ticks(Facing::Right, (0..=ticks).map(sample).collect())
 }

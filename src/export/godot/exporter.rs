@@ -47,6 +47,8 @@ pub(crate) enum Subject {
         file: Option<PathBuf>,
         clips: Vec<(String, Arc<Clip>)>,
     },
+    /// A figure as a scene has it.
+    Dressed(Arc<Figure>),
     Scene(PathBuf),
     Font(FontFile),
     /// The text of a cutscene's sound.
@@ -60,6 +62,7 @@ impl From<Need> for Subject {
             Need::Prop(place) => Self::Prop(from_here(&place)),
             Need::Builtin(prop) => Self::Builtin(prop),
             Need::Figure(place) => Self::Figure { file: place.as_deref().map(from_here), clips: Vec::new() },
+            Need::Dressed(figure) => Self::Dressed(figure),
             Need::Font(font) => Self::Font(font),
             Need::Sound(text) => Self::Sound(text),
             Need::Helper => Self::Helper,
@@ -146,9 +149,14 @@ impl Exporter {
             }
             Subject::Builtin(builtin) => Exported::of(prop(builtin, &Value::Null, self.version), Vec::new()),
             Subject::Figure { file, clips } => {
-                let (figure, warnings) = file.as_deref().map(Figure::load).transpose()?.unwrap_or_default();
+                let (figure, warnings) = file
+                    .as_deref()
+                    .map(|file| Figure::open(file, &self.roots))
+                    .transpose()?
+                    .unwrap_or_default();
                 Exported::of(rig(&figure, clips, &theme()), warnings)
             }
+            Subject::Dressed(figure) => Exported::of(rig(figure, &[], &theme()), Vec::new()),
             Subject::Scene(file) => self.export_scene(file, output, &theme())?,
             Subject::Font(file) => Exported::of(font(file), Vec::new()),
             Subject::Sound(text) => Exported::of(text.to_string(), Vec::new()),

@@ -141,13 +141,21 @@ impl<'b> Level<'_, 'b> {
                 self.scene.node(ROOT, &self.names[&id], "Marker2D");
                 self.place(object.transform());
             }
-            ObjectKind::Stickman { facing, .. } => {
-                let path = self.links.figure(self.written["objects"][object.entry]["asset_id"].as_str());
+            ObjectKind::Stickman { ref figure, facing, .. } => {
+                let written = &self.written["objects"][object.entry];
+                let has_own_look =
+                    ["color", "mood", "wears", "skin", "face"].iter().any(|key| !written[key].is_null());
+                // A rig of its own has its size already.
+                let (path, scale) = if has_own_look {
+                    (self.links.dressed(figure, object.entry), 1.0)
+                } else {
+                    (self.links.figure(written["asset_id"].as_str()), object.scale.y.abs())
+                };
                 let node = self.scene.instance(ROOT, &self.names[&id], path);
                 self.place(Transform::new(
                     self.run.transform(id).origin,
                     0.0,
-                    vec2(facing.sign(), 1.0) * object.scale.y.abs(),
+                    vec2(facing.sign(), 1.0) * scale,
                 ));
                 if facing == Facing::Forward {
                     self.scene.change(&node, PLAYER);

@@ -8,6 +8,7 @@ use crate::base::escape::portable;
 use crate::fs::checksum;
 use crate::fs::paths::{from_here, place_of, resolved};
 use crate::model::prop::Prop;
+use crate::model::rig::Figure;
 use crate::model::scene::Assets;
 use crate::model::theme::FontFile;
 
@@ -22,6 +23,8 @@ pub(crate) enum Need {
     Builtin(Arc<Prop>),
     /// `None` is the built-in figure.
     Figure(Option<PathBuf>),
+    /// One whose object changes how it looks.
+    Dressed(Arc<Figure>),
     Font(FontFile),
     /// The text of a cutscene's sound.
     Sound(Arc<str>),
@@ -35,6 +38,7 @@ impl Need {
             Self::Prop(place) | Self::Figure(Some(place)) => from_here(place),
             Self::Builtin(prop) => prop.name.to_lowercase().into(),
             Self::Figure(None) => "the built-in figure".into(),
+            Self::Dressed(_) => "a figure of a level".into(),
             Self::Font(font) => format!("the font {}", font.family()).into(),
             Self::Sound(_) => "a cutscene's sound".into(),
             Self::Helper => "helper script".into(),
@@ -109,6 +113,17 @@ impl<'a> Links<'a> {
         self.link(output, Need::Figure(Some(place)))
     }
 
+    /// It goes in a folder that is named after the exported scene. `place` is that of its object in the scene's file.
+    pub(super) fn dressed(&mut self, figure: &Arc<Figure>, place: usize) -> String {
+        let folder = self.support("figures").join(self.output_name().with_extension(""));
+        self.link(folder.join(format!("object_{place}.tscn")), Need::Dressed(figure.clone()))
+    }
+
+    /// The way to the exported scene from the layout's folder.
+    fn output_name(&self) -> PathBuf {
+        path_down(&resolved(&Path::new(".").join(&self.layout.folder)), &self.output)
+    }
+
     pub(super) fn font(&mut self, font: &FontFile) -> String {
         let need = Need::Font(font.clone());
         let known = self.needs.iter().find(|(_, known)| **known == need).map(|(output, _)| output.clone());
@@ -121,8 +136,7 @@ impl<'a> Links<'a> {
 
     /// It is named after the exported scene.
     pub(super) fn sound(&mut self, text: Arc<str>) -> String {
-        let name = path_down(&resolved(&Path::new(".").join(&self.layout.folder)), &self.output)
-            .with_extension("tres");
+        let name = self.output_name().with_extension("tres");
         self.link(self.support("sounds").join(name), Need::Sound(text))
     }
 

@@ -15,7 +15,7 @@ use crate::base::words::Keyword;
 use crate::drawing::{Drawing, Stickman};
 use crate::export::bake::Baker;
 use crate::model::clip::{BundledClip, Clip};
-use crate::model::rig::{Facing, Figure};
+use crate::model::rig::{Face, Facing, Figure};
 use crate::model::theme::Theme;
 
 pub(super) const PLAYER: &str = "AnimationPlayer";
@@ -93,9 +93,10 @@ fn movements(figure: &Figure, clips: &[(String, Arc<Clip>)]) -> BTreeMap<String,
 /// Adds the figure's nodes to a scene, and returns a track for each of their properties.
 fn tracks(scene: &mut Tscn, figure: &Figure, movement: &Movement, theme: &Theme) -> Vec<Track> {
     let mut baker = Baker::new(QUALITY);
-    for (step, Sample { pose, look }) in (0..).zip(&movement.samples) {
+    for (step, Sample { pose, look, mood }) in (0..).zip(&movement.samples) {
         let mut drawing = Drawing::new([1, 1]);
-        Stickman { look: *look, ..Stickman::posed(figure, pose, movement.facing) }.draw(
+        let face = Face::of(mood.unwrap_or(figure.mood));
+        Stickman { look: *look, face, ..Stickman::posed(figure, pose, movement.facing) }.draw(
             &mut drawing,
             &Transform::IDENTITY,
             theme,

@@ -4,6 +4,7 @@
 //! words and keys come from the readers' own tables. `validate` checks far more, and forgives more.
 
 mod clip;
+mod costume;
 mod machines;
 mod parts;
 mod prop;

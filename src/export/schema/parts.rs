@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::text_kind::TextKind;
 use crate::base::words::Keyword;
 use crate::json::limits;
+use crate::model::sound::{PITCHES, Timbre, VoiceKind};
 
 pub(super) const FIXED: &str = "Whether nothing moves it";
 pub(super) const PASSABLE: &str = "Whether figures walk in front of it, and of what rests on it";
@@ -93,6 +94,17 @@ pub(super) fn amounts<K: Keyword>(range: impl Fn(K) -> RangeInclusive<f64>) -> V
     let schema =
         |word: K| number(word.meaning().trim_end_matches('.'), [*range(word).start(), *range(word).end()]);
     K::ALL.iter().map(|word| (word.name(), schema(*word))).collect()
+}
+
+pub(super) fn voice() -> Value {
+    let kind = || words::<VoiceKind>("How its lines are voiced");
+    let properties = json!({
+        "kind": or(kind(), VoiceKind::default()),
+        "pitch": number("Hertz. Left out, it follows the figure's size and ID", [*PITCHES.start(), *PITCHES.end()]),
+        "timbre": words::<Timbre>("The tone of its blips. Left out, it follows the figure's ID"),
+        "language": or(text("The name of an espeak-ng voice, such as de or en-us+f3"), "en"),
+    });
+    json!({"description": "How it sounds when it speaks", "anyOf": [kind(), object(&[], properties)]})
 }
 
 /// An object whose other keys depend on the word under `key`.

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::costume;
 use super::parts::{
     FIXED, PASSABLE, amounts, color_of, described, flag, list, number, object, or, point, switch, text,
-    version, with, words,
+    version, voice, with, words,
 };
 use super::text_kind::TextKind;
 use crate::base::kind::FileKind;
@@ -139,7 +140,8 @@ pub(super) fn figure() -> Value {
         "proportions": described(object(&[], proportions), "The sizes of its parts"),
         "color": color_of("Its lines, in place of the theme's colour"),
         "mood": or(words::<Mood>("The one that it starts in"), Mood::Neutral),
+        "voice": voice(),
         "line_width": line_width,
     });
-    object(&["version"], properties)
+    object(&["version"], with(properties, costume::keys()))
 }

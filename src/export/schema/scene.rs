@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::costume;
 use super::machines;
 use super::parts::{
     FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, tagged, text,
-    version, with, words, words_meaning,
+    version, voice, with, words, words_meaning,
 };
 use super::text_kind::TextKind;
 use crate::base::kind::FileKind;
@@ -139,6 +140,7 @@ fn parameter(parameter: &Parameter) -> Value {
         ParameterKind::Clip => {
             with(TextKind::File(FileKind::Clip).schema(description), json!({"examples": BundledClip::NAMES}))
         }
+        ParameterKind::Audio => TextKind::Sound.schema(description),
         ParameterKind::Trigger => described(trigger(), description),
         ParameterKind::Flag => flag(description, false),
         ParameterKind::Word(words) => json!({"description": description, "enum": words}),
@@ -196,12 +198,13 @@ fn placed(role: ObjectRole) -> Value {
                 "facing": or(words::<Facing>("Which way it looks"), Facing::default()),
                 "color": color_of("Its lines, in place of its file's colour or the theme's"),
                 "mood": words::<Mood>("The one that it starts in, in place of its file's"),
+                "voice": voice(),
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "action_queue": described(list(defined("action")), "What it does, in order"),
                 "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
                 "stance": or(words::<Stance>("How it starts. With `on`, it sits or lies on that"), Stance::Standing),
             });
-            object(&[], properties)
+            object(&[], with(properties, costume::keys()))
         }
     }
 }

@@ -38,6 +38,7 @@ fn meaning(key: &str) -> Option<&'static str> {
         "widgets" => "The colours, sizes and emoji that forms offer",
         "speech_bubbles" => "The styles that `speak` can use",
         "stage" => "The background, figures, terrain, areas and beams",
+        "dot_faces" => "Whether a face is two dots, in place of brows, eyes and a mouth",
         "gizmos" => "The marks for anchors and the hull",
         "style_defaults" => "What each component of this group has, unless it says otherwise",
         "font_preset" => "One of `fonts.presets`",

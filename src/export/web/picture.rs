@@ -103,8 +103,15 @@ impl Writer<'_> {
     }
 
     fn layer(&mut self, layer: &Layer) -> String {
-        let parts = layer.parts().into_iter().map(|part| self.part(part)).collect();
-        self.animator.moved(parts, &layer.motion)
+        let mut content = String::new();
+        for parts in layer.parts().chunk_by(|a, b| a.bone == b.bone) {
+            let painted = parts.iter().map(|part| self.part(part)).collect();
+            content += &match parts[0].bone.and_then(|bone| layer.sockets.get(&bone.index())) {
+                Some(socket) => self.animator.moved(painted, socket),
+                None => painted,
+            };
+        }
+        self.animator.moved(content, &layer.motion)
     }
 
     fn part(&mut self, part: &Part) -> String {

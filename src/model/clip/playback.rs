@@ -26,6 +26,11 @@ impl Clip {
         let [before, now] = [(seconds - GLANCE).max(0.0), seconds].map(|time| playback.gesture(time, facing));
         (now.apply(&before, &Pose::standing(figure, facing), figure, facing), now.look())
     }
+
+    /// The mood that its keys give at a time.
+    pub fn mood_at(&self, seconds: f64, facing: Facing) -> Option<Mood> {
+        Playback::new(self, self.duration).mood(seconds, facing)
+    }
 }
 
 pub(crate) struct Playback<'a> {

@@ -23,6 +23,8 @@ pub(crate) struct Bearing {
     pub feet_turn: f64,
     /// Pixels that each toe can be below its ankle, before it meets the ground.
     pub toe_room: PerSide<f64>,
+    /// How far cloth streams, from -1 for left to 1 for right.
+    pub wind: f64,
 }
 
 impl Facing {
@@ -47,6 +49,7 @@ impl Bearing {
             head_turn: facing.turn(),
             feet_turn: facing.turn(),
             toe_room: ankles.map(|it| ground_y - it.y),
+            wind: 0.0,
         }
     }
 
@@ -56,6 +59,7 @@ impl Bearing {
             head_turn: mix(self.head_turn, other.head_turn),
             feet_turn: mix(self.feet_turn, other.feet_turn),
             toe_room: PerSide::from_fn(|side| mix(self.toe_room[side], other.toe_room[side])),
+            wind: mix(self.wind, other.wind),
         }
     }
 

@@ -57,6 +57,13 @@ impl Bone {
         }
     }
 
+    pub(crate) fn side(self) -> Option<Hand> {
+        match self {
+            Self::Torso | Self::Head => None,
+            Self::UpperArm(side) | Self::Forearm(side) | Self::Thigh(side) | Self::Shin(side) => Some(side),
+        }
+    }
+
     pub(crate) fn is_leg(self) -> bool {
         matches!(self, Self::Thigh(_) | Self::Shin(_))
     }

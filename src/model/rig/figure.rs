@@ -1,9 +1,10 @@
 //! A figure's proportions, and the `.stk` files that change them.
 
-use super::{Bone, Mood, lints};
+use super::{Bone, Costume, Mood, lints};
 use crate::base::geometry::{Color, Vec2};
 use crate::base::words::{Keyword, advice};
 use crate::json::{Finding, Findings, Member, Node};
+use crate::model::sound::Voice;
 
 /// Pixels. No bone or line is longer or wider.
 pub(crate) const MAX_LENGTH: f64 = 2000.0;
@@ -27,6 +28,8 @@ pub(crate) struct Figure {
     pub color: Option<Color>,
     /// The one that it starts in.
     pub mood: Mood,
+    pub voice: Voice,
+    pub costume: Costume,
 }
 
 impl Default for Figure {
@@ -49,8 +52,11 @@ impl Figure {
         line_width: 9.0,
         color: None,
         mood: Mood::Neutral,
+        voice: Voice::USUAL,
+        costume: Costume::NONE,
     };
 
+    /// Without its costume, which takes other files: see [`Figure::read_dressed`].
     pub fn read(root: Node<'_>, findings: &mut Findings) -> Result<Self, Finding> {
         let root = root.envelope("figure", findings)?;
         root.report_near_misses(
@@ -59,6 +65,7 @@ impl Figure {
                 "stickman_name",
                 "color",
                 "mood",
+                "voice",
                 "line_width",
                 "proportions",
                 "wears",
@@ -82,11 +89,15 @@ impl Figure {
                     Some(mood) => figure.mood = mood,
                     None => reject(member, &format!("one of {}", Mood::NAMES.join(", "))),
                 },
+                ("voice", ..) => figure.voice.read(member, &mut reject),
                 ("line_width", ..) => lengths.push(member),
                 ("proportions", _, Some(proportions)) => lengths.extend(proportions.distinct_members()),
                 ("proportions", ..) => reject(member, "an object of lengths"),
                 _ => {}
             }
+        }
+        if let Some(voice) = root.child("voice") {
+            voice.report_near_misses(Voice::KEYS, findings);
         }
         figure.read_lengths(lengths, findings);
         Ok(figure)

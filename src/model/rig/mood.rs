@@ -24,3 +24,17 @@ keywords! {
         Suspicious = "suspicious",
     }
 }
+
+impl Mood {
+    /// A factor on the usual pace of speech.
+    pub(crate) fn pace(self) -> f64 {
+        match self {
+            Self::Sad => 0.7,
+            Self::Suspicious => 0.8,
+            Self::Neutral | Self::Surprised => 1.0,
+            Self::Happy => 1.1,
+            Self::Angry => 1.15,
+            Self::Scared => 1.3,
+        }
+    }
+}

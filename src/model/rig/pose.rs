@@ -124,7 +124,7 @@ impl Facing {
 }
 
 /// Which way is away from the body for a figure that faces forward: its left hand is on our right.
-pub(super) fn outward(side: Hand) -> f64 {
+pub(crate) fn outward(side: Hand) -> f64 {
     if side == Left { 1.0 } else { -1.0 }
 }
 

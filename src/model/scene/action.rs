@@ -16,6 +16,7 @@ use crate::base::geometry::{Vec2, snap, tidy};
 use crate::base::words::{Keyword, keywords};
 use crate::model::prop::{Hand, Role};
 use crate::model::rig::{Facing, Mood};
+use crate::model::sound::AudioFile;
 
 /// Declares [`ActionKind`], [`Action`], and a struct for each action that has parameters. An entry has
 /// a line for users on what it does, the action's word, and a parameter for each field.
@@ -82,6 +83,11 @@ macro_rules! actions {
 const TARGET: Parameter = Parameter::required("target", Kind::Place, "A place in the scene");
 const TEXT: Parameter = Parameter::required("text", Kind::Text, "What the bubble says");
 const VISUAL: Parameter = Parameter::optional("visual", Kind::Visual, "How the bubble looks");
+const AUDIO: Parameter = Parameter::optional(
+    "audio",
+    Kind::Audio,
+    "A WAV, Ogg Vorbis or MP3 file of the line, which by default sets its duration",
+);
 const STOP_CURRENT: Parameter =
     Parameter::optional("stop_current", Kind::Flag, "In a rule, take over instead of speaking over");
 const PROP: Parameter = Parameter::required("prop_id", Kind::Object(&[ObjectRole::Prop]), "A prop's ID");
@@ -169,6 +175,7 @@ actions! {
         stop_current: bool = STOP_CURRENT,
         is_background: bool = BACKGROUND,
         mood: Option<Mood> = LINE_MOOD,
+        audio: Option<AudioFile> = AUDIO,
     };
     /// Stands still for a time.
     Wait = "wait" => Wait {

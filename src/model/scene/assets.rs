@@ -136,6 +136,17 @@ impl Assets {
         self.locate(reference)
     }
 
+    fn open(&self, reference: &str, kind: FileKind) -> Loaded<Document> {
+        match (self.files.get(reference), &self.locator) {
+            (Some(file), _) => Ok(file.clone()),
+            (None, Some(locator)) => {
+                let opened = locator.sources.open(kind, &locator.locate(reference));
+                opened.map(Arc::new).map_err(|error| error.about(Path::new(reference)).to_string())
+            }
+            (None, None) => Err(format!("{reference}: it was missing when the take was saved")),
+        }
+    }
+
     fn load<T>(
         &mut self,
         reference: &str,
@@ -143,14 +154,7 @@ impl Assets {
         read: impl FnOnce(&Document, &Path) -> Result<T, String>,
     ) -> Loaded<T> {
         let label = Path::new(reference);
-        let file = match (self.files.get(reference), &self.locator) {
-            (Some(file), _) => file.clone(),
-            (None, Some(locator)) => {
-                let opened = locator.sources.open(kind, &locator.locate(reference));
-                Arc::new(opened.map_err(|error| error.about(label).to_string())?)
-            }
-            (None, None) => return Err(format!("{reference}: it was missing when the take was saved")),
-        };
+        let file = self.open(reference, kind)?;
         let asset = read(&file, label)?;
         self.files.insert(reference.into(), file);
         Ok(Arc::new(asset))
@@ -209,26 +213,28 @@ impl Assets {
         self.art[reference].clone()
     }
 
-    /// Loads a figure or a clip, and keeps what is wrong in it.
+    /// Loads a figure or a clip, and keeps what is wrong in it. `read` may load more.
     fn load_noting_faults<T>(
         &mut self,
         reference: &str,
         kind: FileKind,
-        read: fn(Node<'_>, &mut Findings) -> Result<T, Finding>,
+        read: impl FnOnce(Node<'_>, &mut Findings, &mut Self) -> Result<T, Finding>,
     ) -> Loaded<T> {
-        let mut faults = Vec::new();
-        let loaded = self.load(reference, kind, |file, label| {
-            let asset;
-            (asset, faults) = file.read(read).usable(label).map_err(|error| error.to_string())?;
-            Ok(asset)
-        });
+        let file = self.open(reference, kind)?;
+        let reading = file.read(|root, findings| read(root, findings, self));
+        let (asset, faults) = reading.usable(Path::new(reference)).map_err(|error| error.to_string())?;
+        self.files.insert(reference.into(), file);
         self.faults.insert(reference.into(), faults);
-        loaded
+        Ok(Arc::new(asset))
     }
 
-    pub(super) fn figure(&mut self, reference: &str) -> Loaded<Figure> {
+    pub(super) fn figure(
+        &mut self,
+        reference: &str,
+        read: impl FnOnce(Node<'_>, &mut Findings, &mut Self) -> Result<Figure, Finding>,
+    ) -> Loaded<Figure> {
         if !self.figures.contains_key(reference) {
-            let loaded = self.load_noting_faults(reference, FileKind::Figure, Figure::read);
+            let loaded = self.load_noting_faults(reference, FileKind::Figure, read);
             self.figures.insert(reference.into(), loaded);
         }
         self.figures[reference].clone()
@@ -236,7 +242,9 @@ impl Assets {
 
     pub(super) fn clip(&mut self, reference: &str) -> Result<ClipRef, String> {
         if !self.clips.contains_key(reference) {
-            let loaded = self.load_noting_faults(reference, FileKind::Clip, Clip::read);
+            let loaded = self.load_noting_faults(reference, FileKind::Clip, |root, findings, _| {
+                Clip::read(root, findings)
+            });
             let file = self.files.get(reference).cloned();
             self.clips.insert(reference.into(), loaded.map(|clip| ClipRef::new(reference, Some(clip), file)));
         }

@@ -11,6 +11,7 @@ use super::{Action, ObjectRole, RuleEntry, Scene, Step, crowding, lints};
 use crate::base::escape::excerpt;
 use crate::base::words::keywords;
 use crate::json::{Diagnostic, Document, Element, Finding, Findings, Node, Object, limits};
+use crate::model::sound::AudioFile;
 
 keywords! {
     pub(crate) enum OpKind {
@@ -93,8 +94,8 @@ impl Op {
         }
     }
 
-    /// The name and the text of each clip file that it plays.
-    pub fn clip_files(&self) -> Vec<(&str, &str)> {
+    /// Those that it brings into a run.
+    fn actions(&self) -> impl Iterator<Item = &Action> {
         let actions: Vec<_> = match self {
             Self::Queue {
                 op: QueueOp::Append(step) | QueueOp::Insert(_, step) | QueueOp::Replace(_, step),
@@ -105,9 +106,19 @@ impl Op {
             }
             Self::Queue { .. } | Self::RemoveRule(_) => Vec::new(),
         };
-        let plays = actions
-            .into_iter()
-            .filter_map(|it| if let Action::Play(play) = &**it { Some(play) } else { None });
+        actions.into_iter().map(|action| &**action)
+    }
+
+    /// The recordings of its lines.
+    pub fn audio_files(&self) -> impl Iterator<Item = &AudioFile> {
+        self.actions()
+            .filter_map(|it| if let Action::Speak(speech) = it { speech.audio.as_ref() } else { None })
+    }
+
+    /// The name and the text of each clip file that it plays.
+    pub fn clip_files(&self) -> Vec<(&str, &str)> {
+        let plays =
+            self.actions().filter_map(|it| if let Action::Play(play) = it { Some(play) } else { None });
         plays.filter_map(|play| Some((&*play.clip.name, play.clip.file.as_ref()?.text()))).collect()
     }
 

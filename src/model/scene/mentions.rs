@@ -73,11 +73,18 @@ impl<'a> WrittenAction<'a> {
         if self.kind == ActionKind::Give { self.params.text("to_id") } else { None }
     }
 
-    fn clip_file(self) -> Option<Node<'a>> {
-        self.params
-            .get("clip")
-            .filter(|clip| self.kind == ActionKind::Play && clip.as_str().is_some_and(is_path))
+    /// The clip that it plays, or the recording of its line.
+    fn file(self) -> Option<Node<'a>> {
+        match self.kind {
+            ActionKind::Play => self.params.get("clip").filter(|clip| clip.as_str().is_some_and(is_path)),
+            ActionKind::Speak => self.params.get("audio").filter(has_text),
+            _ => None,
+        }
     }
+}
+
+fn has_text(node: &Node<'_>) -> bool {
+    node.as_str().is_some_and(|text| !text.is_empty())
 }
 
 /// What a figure starts with, and then its queue.
@@ -120,21 +127,35 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
     names_file.then_some(node)
 }
 
+/// The strings that name the props of a figure's `wears` and `skin`.
+fn worn_props(figure: Object<'_>) -> impl Iterator<Item = Node<'_>> {
+    let wears = figure.get("wears").and_then(Node::as_array).into_iter().flatten();
+    let skins =
+        figure.child("skin").into_iter().flat_map(|skin| skin.distinct_members().map(|member| member.value));
+    wears.chain(skins).filter_map(|entry| entry.as_object().map_or(Some(entry), |keys| keys.get("asset_id")))
+}
+
+/// Those that are paths.
+pub(crate) fn worn_files(figure: Object<'_>) -> impl Iterator<Item = Node<'_>> {
+    worn_props(figure).filter(|node| node.as_str().is_some_and(is_path))
+}
+
 /// The music of a scene's `sound`, and the files of its cues.
 fn sound_files(sound: Object<'_>) -> impl Iterator<Item = Node<'_>> {
-    let music = sound.get("music").filter(|music| music.as_str().is_some_and(|path| !path.is_empty()));
+    let music = sound.get("music").filter(has_text);
     let cued = sound.children("cues").filter_map(|cue| cue.get("sound"));
     music.into_iter().chain(cued.filter(|sound| sound.as_str().is_some_and(is_path)))
 }
 
 /// The strings of a scene that are paths.
 pub(crate) fn files(scene: Object<'_>) -> Vec<Node<'_>> {
-    let clips = actions_of_scene(scene).filter_map(WrittenAction::clip_file);
+    let of_actions = actions_of_scene(scene).filter_map(WrittenAction::file);
     let mut files: Vec<_> = scene
         .children("objects")
         .chain(scene.children("scenery"))
         .filter_map(asset_file)
-        .chain(clips)
+        .chain(of_actions)
+        .chain(scene.children("objects").flat_map(worn_files))
         .chain(scene.child("sound").into_iter().flat_map(sound_files))
         .collect();
     files.sort_by_key(|node| node.span().start);
@@ -150,7 +171,7 @@ pub(crate) fn speeches(root: Node<'_>) -> Vec<Object<'_>> {
 
 /// The strings of an edit list that are paths.
 pub(crate) fn files_in_edits(list: Node<'_>) -> Vec<Node<'_>> {
-    actions_of_edits(list).into_iter().filter_map(|(_, action)| action.clip_file()).collect()
+    actions_of_edits(list).into_iter().filter_map(|(_, action)| action.file()).collect()
 }
 
 /// Gathers the strings that refer to objects by their IDs.
@@ -227,9 +248,12 @@ pub(crate) fn builtins(scene: Object<'_>) -> BTreeSet<Builtin> {
     let props = scene
         .children("objects")
         .filter(|it| it.get("type").and_then(Node::as_keyword) == Some(ObjectRole::Prop));
+    let worn =
+        scene.children("objects").flat_map(worn_props).filter_map(|node| Builtin::parse(node.as_str()?));
     props
         .chain(scene.children("scenery"))
         .filter_map(|prop| prop.text("asset_id").map_or(Some(Builtin::Crate), Builtin::parse))
+        .chain(worn)
         .collect()
 }
 

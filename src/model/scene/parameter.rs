@@ -12,6 +12,7 @@ use crate::base::words::{Keyword, keywords};
 use crate::json::Document;
 use crate::model::clip::Clip;
 use crate::model::prop::Role;
+use crate::model::sound::AudioFile;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameter {
@@ -49,6 +50,8 @@ pub(crate) enum ParameterKind {
     Anchor(Role),
     /// A built-in clip's name, or a path.
     Clip,
+    /// The path of a sound file.
+    Audio,
     /// An event to listen for.
     Trigger,
 }
@@ -150,6 +153,7 @@ pub(crate) enum Argument {
     Word(&'static str),
     Object(ObjectRef),
     Clip(ClipRef),
+    Audio(AudioFile),
     Trigger(Trigger),
 }
 
@@ -182,6 +186,7 @@ fields!(
     Object(ObjectRef),
     Number(f64),
     Clip(ClipRef),
+    Audio(AudioFile),
     Trigger(Trigger)
 );
 

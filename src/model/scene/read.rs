@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::assets::is_path;
+use super::costume::Wardrobe;
 use super::emitter_check::StickmanEntry;
 use super::entity::{ByEntity, EntityId};
 use super::ids::{KnownObject, ObjectsById};
@@ -246,7 +247,20 @@ impl Reader<'_> {
             ),
             ObjectRole::Stickman => (
                 Some(self.stickman(object, scale, assets)),
-                &["asset_id", "facing", "action_queue", "holding", "on", "stance", "color", "mood"],
+                &[
+                    "asset_id",
+                    "facing",
+                    "action_queue",
+                    "holding",
+                    "on",
+                    "stance",
+                    "color",
+                    "mood",
+                    "voice",
+                    "wears",
+                    "skin",
+                    "face",
+                ],
             ),
         };
         self.known_keys(object, &[COMMON_KEYS, keys]);
@@ -316,7 +330,7 @@ impl Reader<'_> {
     /// The figure that a stickman's `asset_id` names, if it names one that can be used.
     fn figure(&mut self, member: Member<'_>, assets: &mut Assets) -> Option<Arc<Figure>> {
         let reference = self.text(member).filter(|reference| !reference.is_empty())?;
-        match assets.figure(reference) {
+        match assets.dressed_figure(reference) {
             Ok(figure) => {
                 self.report_faults(member, || assets.faults(reference));
                 Some(figure)
@@ -334,6 +348,8 @@ impl Reader<'_> {
         let mut figure = figure.map_or_else(Figure::default, Arc::unwrap_or_clone).scaled(scale.y.abs());
         figure.color = self.solid_color(object, "color").or(figure.color);
         figure.mood = object.given_member("mood").and_then(|member| self.word(member)).unwrap_or(figure.mood);
+        self.voice(object, &mut figure.voice);
+        self.costume(object, &mut figure.costume, &mut Wardrobe { assets, owner: "" });
         let facing: Facing =
             object.given_member("facing").and_then(|member| self.word(member)).unwrap_or_default();
         let queue = Vec::new();

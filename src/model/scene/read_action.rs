@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::action::{Action, ActionKind, Equip};
+use super::action::{Action, ActionKind, Equip, Speech};
 use super::assets::is_path;
 use super::effect::EffectKind;
 use super::named_action::{NamedAction, Step};
@@ -27,6 +27,14 @@ fn reading_time(text: &str) -> f64 {
     const LONGEST: f64 = 30.0;
     let letters = |it: char| if ('\u{2e80}'..='\u{d7af}').contains(&it) { 3.0 } else { 1.0 };
     (NOTICING + text.chars().map(letters).sum::<f64>() / LETTERS_A_SECOND).min(LONGEST)
+}
+
+/// A recorded line lasts as long as its file, unless it is given a number of seconds.
+fn fit_to_audio(speech: &mut Speech, params: Object<'_>) {
+    let is_timed = params.get("duration").is_some_and(|duration| duration.as_f64().is_some());
+    if let Some(audio) = speech.audio.as_ref().filter(|audio| audio.ticks > 0 && !is_timed) {
+        speech.ticks = audio.ticks;
+    }
 }
 
 impl Reader<'_> {
@@ -73,9 +81,10 @@ impl Reader<'_> {
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
         let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
         let is_unambiguous = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
-        let action =
+        let mut action =
             Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_unambiguous)?;
-        match &action {
+        match &mut action {
+            Action::Speak(speech) => fit_to_audio(speech, params),
             Action::Equip(equip) => self.check_holdable(equip, params.get("prop_id")?),
             Action::Catch(catch) => self.check_holdable(&Equip::of(&catch.prop), params.get("prop_id")?),
             _ => {}
@@ -115,6 +124,7 @@ impl Reader<'_> {
                 Some(Argument::Object(ObjectRef { index, id: self.objects[index].id.clone() }))
             }
             (ParameterKind::Clip, Some(member)) => self.clip(member).map(Argument::Clip),
+            (ParameterKind::Audio, Some(member)) => self.audio_file(member).map(Argument::Audio),
             (ParameterKind::Trigger, Some(member)) => {
                 let event = self.object(member.value, "event")?;
                 self.trigger(event).map(Argument::Trigger)

@@ -117,8 +117,14 @@ impl<'f> Reader<'f> {
             return;
         }
         // The other findings are about keys that have no effect, and are for the file's own check.
-        let is_about_a_value =
-            |fault: &&Diagnostic| [&INVALID_CLIP_VALUE, &INVALID_FIGURE_VALUE].contains(&fault.rule);
+        let about_values = [
+            &INVALID_CLIP_VALUE,
+            &INVALID_FIGURE_VALUE,
+            &lints::INVALID_VALUE,
+            &lints::UNKNOWN_TYPE,
+            &lints::MISSING_PROP,
+        ];
+        let is_about_a_value = |fault: &&Diagnostic| about_values.contains(&fault.rule);
         for Diagnostic { rule, line, column, problem, remedy, .. } in faults().iter().filter(is_about_a_value)
         {
             let problem = format!("{}:{line}:{column}: {problem}", excerpt(reference));

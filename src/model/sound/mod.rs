@@ -3,6 +3,7 @@
 mod file;
 mod header;
 mod named;
+pub(crate) mod syllables;
 mod voice;
 
 pub(crate) use file::{AudioFile, EXTENSIONS, SoundRef};

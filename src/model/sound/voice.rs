@@ -1,5 +1,6 @@
 //! How a figure's lines sound.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::base::words::{Keyword, keywords};
@@ -82,6 +83,15 @@ impl Voice {
             Some(kind) => self.kind = kind,
             None => reject(member, &one_of::<VoiceKind>()),
         }
+    }
+}
+
+impl fmt::Display for Voice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pitch = self.pitch.map(|hertz| format!("{hertz} Hz"));
+        let traits =
+            [Some(self.kind.to_string()), pitch, self.timbre.map(|it| it.to_string()), self.language.clone()];
+        f.write_str(&Vec::from_iter(traits.into_iter().flatten()).join(", "))
     }
 }
 

@@ -94,6 +94,7 @@ pub(crate) struct Stage {
     pub area_color: Color,
     pub missing_color: Color,
     pub beam_color: Color,
+    pub dot_faces: bool,
 }
 
 #[derive(Clone, Deserialize)]

@@ -38,7 +38,7 @@ pub(crate) enum Model {
 }
 
 impl Version {
-    /// `assets` is asked for only if it is a scene.
+    /// `assets` is asked for only if it is a scene or a figure.
     pub fn read(document: &Document, kind: FileKind, assets: impl FnOnce() -> Assets) -> Self {
         let label = Path::new("");
         let json = document.to_value();
@@ -49,9 +49,9 @@ impl Version {
             FileKind::Scene => {
                 Scene::read(document, assets()).usable(label).map(|(scene, _)| Model::Scene(scene))
             }
-            FileKind::Figure => {
-                document.read(Figure::read).usable(label).map(|(figure, _)| Model::Figure(figure))
-            }
+            FileKind::Figure => Figure::read_dressed(document, &mut assets())
+                .usable(label)
+                .map(|(figure, _)| Model::Figure(figure)),
             _ => document.read(|_, _| Ok(Model::Other)).usable(label).map(|(model, _)| model),
         };
         let model =

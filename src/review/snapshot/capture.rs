@@ -3,14 +3,15 @@
 use super::artifact::Artifact;
 use super::gameplay;
 use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::film::{Overlay, Rehearsal, aspect};
 use crate::model::clip::Clip;
 use crate::model::prop::Prop;
-use crate::model::rig::{Facing, Figure};
+use crate::model::rig::{Facing, Figure, Framing};
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{FrameSize, Scene};
 use crate::model::theme::Theme;
-use crate::picture::{self, ClipPreview, Clock, Filming, Preview, Sheets, TooMany};
+use crate::picture::{self, ClipPreview, Clock, FigurePreview, Filming, Preview, Sheets, TooMany};
 use crate::raster::Image;
 use crate::review::summary;
 use crate::sim::{History, Player, Until};
@@ -26,6 +27,7 @@ const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 const HOLDING: &str = "holding.png";
 const THUMBNAIL: &str = "thumbnail.png";
 const GAMEPLAY: &str = "gameplay.txt";
+const FACINGS: &str = "facings.png";
 const STRIP: &str = "strip.png";
 const TIMELINE: &str = "timeline.txt";
 /// What starts a timeline.
@@ -60,9 +62,11 @@ pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec
     Ok(artifacts.map(|artifact| Snapshot { artifact, subject: Subject::Still }).into())
 }
 
-pub(crate) fn of_figure(figure: &Figure) -> Vec<Snapshot> {
-    let artifact = Artifact::Text(gameplay::of_figure(figure));
-    vec![Snapshot { artifact, subject: Subject::Still }]
+pub(crate) fn of_figure(figure: &Figure, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
+    let preview =
+        FigurePreview { figure, facings: Facing::ALL, moods: &[figure.mood], framing: Framing::Full, theme };
+    let artifacts = [Artifact::Picture(preview.image(SIZE)?), Artifact::Text(gameplay::of_figure(figure))];
+    Ok(artifacts.map(|artifact| Snapshot { artifact, subject: Subject::Still }).into())
 }
 
 /// A strip, and the values that twelve frames can't show.
@@ -80,7 +84,7 @@ pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
             (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()
         }
         FileKind::Clip => vec![STRIP.into(), GAMEPLAY.into()],
-        FileKind::Figure => vec![GAMEPLAY.into()],
+        FileKind::Figure => vec![FACINGS.into(), GAMEPLAY.into()],
         _ => [HOLDING, THUMBNAIL, GAMEPLAY].map(String::from).into(),
     }
 }

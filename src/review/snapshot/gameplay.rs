@@ -7,7 +7,8 @@ use std::fmt::Write;
 use crate::base::geometry::{Vec2, tidy};
 use crate::model::clip::Clip;
 use crate::model::prop::Prop;
-use crate::model::rig::Figure;
+use crate::model::rig::{BoneName, Figure, Mood};
+use crate::model::sound::Voice;
 
 /// Adding zero turns -0 into 0.
 fn point(at: Vec2) -> String {
@@ -68,6 +69,17 @@ pub(super) fn of_figure(figure: &Figure) -> String {
         let _ = writeln!(text, "{key:12} {length}");
     }
     let color = figure.color.map_or("the theme's".into(), |color| color.to_string());
+    if figure.voice != Voice::USUAL {
+        let _ = writeln!(text, "{:12} {}", "voice", figure.voice);
+    }
+    if figure.mood != Mood::Neutral {
+        let _ = writeln!(text, "{:12} {}", "mood", figure.mood);
+    }
+    for (key, art) in [("skin", &figure.costume.skin), ("wears", &figure.costume.wears)] {
+        for worn in art {
+            let _ = writeln!(text, "{key:12} {} on {}", worn.art.name, BoneName::of(worn.bone));
+        }
+    }
     format!("{text}{:12} {:.2}\n{:12} {color}\n", "height", figure.height(), "color")
 }
 

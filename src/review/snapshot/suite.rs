@@ -16,8 +16,8 @@ use crate::json::{Diagnostic, Document};
 use crate::model::clip::Clip;
 use crate::model::prop::Prop;
 use crate::model::rig::Figure;
-use crate::model::scene::Scene;
 use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP, MISSING_SOUND};
+use crate::model::scene::{Assets, Scene};
 use crate::model::theme::Theme;
 use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
@@ -188,7 +188,15 @@ impl<'a> Suite<'a> {
             self.require_its_files(asset, diagnostics)?;
             scene = Some(read);
         }
-        let used = scene.iter().flat_map(|scene| scene.contents().assets.files());
+        let mut figure = None;
+        let mut wardrobe = Assets::default();
+        if asset.kind == FileKind::Figure {
+            wardrobe = Assets::beside(self.roots.locator(path));
+            let (read, diagnostics) = Figure::read_dressed(&document, &mut wardrobe).usable(path)?;
+            self.require_its_files(asset, diagnostics)?;
+            figure = Some(read);
+        }
+        let used = scene.as_ref().map_or(&wardrobe, |scene| &scene.contents().assets).files();
         let sounds = scene.iter().flat_map(|scene| scene.contents().assets.sounds());
         let sounds: String = sounds.map(|file| format!("{:x} ", file.checksum)).collect();
         let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text(), &sounds]).collect();
@@ -214,9 +222,12 @@ impl<'a> Suite<'a> {
             return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
         }
 
-        let snapshots = match &scene {
-            Some(scene) => snapshot::of_scene(scene, theme),
-            None => self.capture_still(asset, &document, theme)?,
+        let snapshots = match (&scene, &figure) {
+            (Some(scene), _) => snapshot::of_scene(scene, theme),
+            (_, Some(figure)) => {
+                snapshot::of_figure(figure, theme).map_err(|error| Problem::refused(path, error))?
+            }
+            (None, None) => self.capture_still(asset, &document, theme)?,
         };
         let provenance = Provenance::of(texts.iter().copied(), theme);
         let mut rows = Vec::new();
@@ -292,7 +303,7 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// The snapshots of a clip, a figure or a prop.
+    /// The snapshots of a clip or a prop.
     fn capture_still(
         &self,
         asset: &Asset,
@@ -304,10 +315,6 @@ impl<'a> Suite<'a> {
             FileKind::Clip => {
                 let (clip, _) = document.read(Clip::read).usable(path)?;
                 snapshot::of_clip(&clip, theme)
-            }
-            FileKind::Figure => {
-                let (figure, _) = document.read(Figure::read).usable(path)?;
-                Ok(snapshot::of_figure(&figure))
             }
             _ => {
                 let (prop, _) = Prop::from_document(document, path)?;

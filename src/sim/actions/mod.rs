@@ -2,6 +2,7 @@
 
 mod aim;
 mod attack;
+mod attention;
 mod background;
 mod block;
 mod catch;
@@ -34,6 +35,7 @@ mod wait_for;
 mod walk_to;
 
 pub(super) use aim::keep_aim;
+pub(super) use attention::{Speakers, focus};
 pub(super) use background::BackgroundClip;
 pub(crate) use context::Ending;
 pub use context::Outcome;

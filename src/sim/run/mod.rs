@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use things::Projectiles;
 
-use super::actions::plan_hold;
+use super::actions::{Speakers, plan_hold};
 use super::actor::{Actor, OtherActors};
 use super::contacts::Contacts;
 use super::emitters::{Emitters, Glow, Outlet, Spray};
@@ -30,7 +30,7 @@ use crate::model::rig::{Bearing, Bone, Facing, Pose};
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
-    ByEntity, Effect, EntityId, JointId, Object, ObjectKind, RuleEntry, Scene, Stance,
+    ByEntity, Effect, EntityId, JointId, Object, ObjectKind, Part, RuleEntry, Scene, Stance,
 };
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
@@ -221,10 +221,18 @@ impl Run {
         let kill_plane_y = *self.heights.end();
         let mut around = Surroundings { world, props, contacts, log: Log { scene, entities, tick, events } };
 
+        let speaking = actors.iter().filter(|actor| actor.speech().is_some_and(|speech| !speech.is_silent()));
+        let speakers = Speakers::new(speaking.map(|actor| actor.body.place_of(Part::Head)));
         for index in 0..actors.len() {
             let (before, rest) = actors.split_at_mut(index);
             let (actor, after) = rest.split_first_mut().expect("the index is in range");
-            actor.act(&mut OtherActors { before, after }, planner, strikes, emitters, &mut around);
+            actor.act(
+                &mut OtherActors { before, after, speakers: &speakers },
+                planner,
+                strikes,
+                emitters,
+                &mut around,
+            );
         }
         linkage.note_velocities(around.props, around.world);
         around.world.step(|a, b| around.contacts.touch(a, b, tick));
@@ -415,7 +423,8 @@ impl Run {
                 body.pose().bounds(&body.figure, |bone| bone.is_leg() || bone == Bone::Head)
             }
             Some(body) => {
-                let size = vec2(body.figure.leg() * 0.5, body.figure.height());
+                let hat = body.figure.headroom() - body.figure.head_radius;
+                let size = vec2(body.figure.leg() * 0.5, body.figure.height() + hat);
                 Rect::centered(body.feet() - vec2(0.0, size.y / 2.0), size)
             }
             None => self.bounds(index),
@@ -470,7 +479,10 @@ impl Run {
 
     /// How a figure's head and feet are drawn.
     pub(crate) fn bearing(&self, actor: &Actor, pose: &Pose) -> Bearing {
-        actor.turning.bearing(&actor.body, pose, &self.world)
+        Bearing {
+            wind: actor.expression.wind(self.tick),
+            ..actor.turning.bearing(&actor.body, pose, &self.world)
+        }
     }
 
     pub(crate) fn is_terrain(&self, point: Vec2) -> bool {

@@ -5,6 +5,7 @@ mod determinism;
 mod directing;
 mod emitters;
 mod errands;
+mod faces;
 mod faults;
 mod fights;
 mod generated;

@@ -49,7 +49,7 @@ impl Thumbnail {
     pub fn show<C>(&self, surface: &mut Surface<'_, C>, slot: Slot, area: Rect) {
         let mut viewport = Viewport::new(match &self.subject {
             Subject::Prop(prop) => prop.painted_bounds(&Transform::IDENTITY).unwrap_or_default(),
-            Subject::Figure(figure) => Pose::standing(figure, Facing::Forward).bounds(figure, |_| true),
+            Subject::Figure(figure) => figure.dressed_bounds(&Pose::standing(figure, Facing::Forward)),
             Subject::Scene(run) => Survey::at_a_glance(run, &*surface.env.theme),
         });
         viewport.place(area, surface.env.display);

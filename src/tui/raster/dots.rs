@@ -144,6 +144,8 @@ mod tests {
             facing,
             bearing: crate::model::rig::Bearing::settled(pose, &Figure::default(), facing),
             look: Vec2::ZERO,
+            face: crate::model::rig::Face::NEUTRAL,
+            detail: crate::drawing::Detail::Full,
             colors,
             legs_end: None,
         };

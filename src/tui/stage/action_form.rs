@@ -112,6 +112,10 @@ impl ActionForm {
             let text = value.as_str().unwrap_or_default();
             form = match kind {
                 ParameterKind::Text => form.prose(label, text),
+                ParameterKind::Audio => form.text(label, text),
+                ParameterKind::Seconds { .. } if value.is_null() && self.action["audio"].is_string() => {
+                    form.text(label, AUTO)
+                }
                 ParameterKind::Seconds { .. } if value.is_string() => form.text(label, text),
                 ParameterKind::Seconds { default } => {
                     form.text(label, &number_text(value.as_f64().or(default)))
@@ -177,6 +181,7 @@ impl ActionForm {
                 | ParameterKind::Word(_)
                 | ParameterKind::Anchor(_)
                 | ParameterKind::Clip
+                | ParameterKind::Audio
                 | ParameterKind::Object(_) => {
                     set_text(&mut action, key, answer);
                 }

@@ -60,6 +60,7 @@ pub(super) fn parameter_label(key: &'static str) -> &'static str {
         "duration" => "Seconds",
         "to_id" => "To",
         "event" => "Event",
+        "audio" => "Audio",
         "mood" => "Mood",
         "part" => "Part",
         "arc" => "Arc",

@@ -4,6 +4,7 @@ mod acting;
 mod browser;
 mod building;
 mod camera;
+mod characters;
 mod direction;
 mod finding;
 mod holding;

@@ -212,6 +212,16 @@ impl Body {
         self.is_unoccupied() && self.giver.is_none() && !self.is_aiming() && self.layers.is_settled()
     }
 
+    /// Whether it is on its way somewhere at a walk, and does nothing else with its body.
+    pub fn is_walking(&self) -> bool {
+        let is_under_way = self.destination_x.is_some() && self.style() == Style::Walking;
+        is_under_way
+            && self.has_footing()
+            && self.is_out_of_clip()
+            && !self.is_aiming()
+            && !self.layers.is_stooping()
+    }
+
     pub fn is_hand_free(&self, hand: Hand) -> bool {
         self.layers.arms.is_free(hand)
     }

@@ -5,13 +5,19 @@ use unicode_normalization::char::is_combining_mark;
 
 /// A line has time for no more.
 const MOST: usize = 2_000;
+const MOST_CHARACTERS: usize = 10 * MOST;
+/// Seconds for a syllable: at the usual pace, and at the fastest. What doesn't fit even then is left out.
+const USUAL_BEAT: f64 = 0.17;
+const FASTEST_BEAT: f64 = 0.065;
+/// The share of a bubble's time that its line may take.
+const FILL: f64 = 0.92;
 /// In syllables: the pause after a word, a comma and a sentence.
 const WORD_GAP: f64 = 0.25;
 const COMMA_GAP: f64 = 1.2;
 const SENTENCE_GAP: f64 = 1.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Vowel {
+pub(crate) enum Vowel {
     A,
     E,
     I,
@@ -21,14 +27,14 @@ pub(super) enum Vowel {
 
 /// How a sentence ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tune {
+pub(crate) enum Tune {
     Statement,
     Question,
     Exclamation,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Syllable {
+pub(crate) struct Syllable {
     pub vowel: Vowel,
     /// The letter before its vowel, if there is one.
     pub onset: Option<char>,
@@ -83,9 +89,37 @@ fn of_word(word: &[char]) -> Vec<(Vowel, Option<char>)> {
     found
 }
 
-pub(super) fn of(text: &str) -> Vec<Syllable> {
-    let characters: Vec<_> =
-        text.chars().filter(|it| !is_combining_mark(*it) && !"'’".contains(*it)).collect();
+/// A syllable in time, which a voice and a mouth both follow.
+pub(crate) struct Beat {
+    pub syllable: Syllable,
+    /// Seconds from the start of the line.
+    pub start: f64,
+    pub seconds: f64,
+}
+
+/// Those of a line that shows for some seconds. `pace` is a factor on the usual one, which quickens to fit.
+pub(crate) fn timed(text: &str, seconds: f64, pace: f64) -> Vec<Beat> {
+    let syllables = of(text);
+    let length: f64 = syllables.iter().map(|syllable| 1.0 + syllable.gap).sum();
+    let beat = (USUAL_BEAT / pace).min(seconds * FILL / length).max(FASTEST_BEAT);
+    let mut beats = Vec::new();
+    let mut start = 0.0;
+    for syllable in syllables {
+        if start + beat > seconds {
+            break;
+        }
+        beats.push(Beat { syllable, start, seconds: beat });
+        start += beat * (1.0 + syllable.gap);
+    }
+    beats
+}
+
+pub(crate) fn of(text: &str) -> Vec<Syllable> {
+    let characters: Vec<_> = text
+        .chars()
+        .take(MOST_CHARACTERS)
+        .filter(|it| !is_combining_mark(*it) && !"'’".contains(*it))
+        .collect();
     let mut syllables = Vec::<Syllable>::new();
     let mut sentence_start = 0;
     for run in characters.chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric()) {

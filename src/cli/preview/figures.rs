@@ -1,0 +1,169 @@
+//! `stickstage preview`, for figures and for props that are worn.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::args::Args;
+use crate::base::escape::{portable, shown};
+use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
+use crate::cli::args::Format;
+use crate::cli::{Console, Problem, batch, look, outputs};
+use crate::fs::output::OutputKind;
+use crate::fs::write;
+use crate::model::builtin::Builtin;
+use crate::model::prop::Prop;
+use crate::model::rig::{BoneName, Facing, Figure, Framing, Mood, Worn};
+use crate::model::theme::Theme;
+use crate::picture::FigurePreview;
+use crate::project::index::paths_used_by;
+use crate::project::{self, Configs};
+use crate::sources::Roots;
+
+/// What names the built-in figure.
+const BUILT_IN: &str = "stickman";
+/// Pixels along a picture, and along each of a sheet, unless `--size` is given.
+const DEFAULT_SIZE: u32 = 512;
+const DEFAULT_SIZE_ON_SHEET: u32 = 256;
+
+#[derive(Serialize)]
+struct Drawn {
+    path: String,
+    image: String,
+    facings: Vec<Facing>,
+    moods: Vec<Mood>,
+    /// The bone of a worn prop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on: Option<BoneName>,
+}
+
+/// A path that exists is never taken as something built in.
+fn kit_prop(path: &Path) -> Option<Builtin> {
+    path.to_str().and_then(Builtin::parse).filter(|_| !path.exists())
+}
+
+fn is_built_in_figure(path: &Path) -> bool {
+    path == Path::new(BUILT_IN) && !path.exists()
+}
+
+/// Whether each path is a figure, a prop to wear, or a folder with figures and no props or clips.
+pub(super) fn are_figures(args: &Args) -> bool {
+    let is_for_holding = args.option_for_holding().is_some() || args.animate;
+    args.on.is_some()
+        || args.paths.iter().all(|path| {
+            let contains = |kinds| {
+                !project::discover(std::slice::from_ref(path), kinds, &Configs::default()).assets.is_empty()
+            };
+            if path.is_dir() {
+                return contains(&[FileKind::Figure]) && !contains(&[FileKind::Prop, FileKind::Clip]);
+            }
+            let prop = || kit_prop(path).map(Builtin::prop).or_else(|| Some(Prop::load(path).ok()?.0));
+            let is_worn = || !is_for_holding && prop().is_some_and(|prop| prop.worn_on().is_some());
+            is_built_in_figure(path) || FileKind::of(path) == Some(FileKind::Figure) || is_worn()
+        })
+}
+
+pub(super) fn draw_all(
+    args: &Args,
+    output: &Path,
+    console: &mut Console,
+    used: &mut Vec<PathBuf>,
+) -> Result<(), Problem> {
+    let (names, files): (Vec<_>, Vec<_>) =
+        args.paths.iter().cloned().partition(|path| is_built_in_figure(path) || kit_prop(path).is_some());
+    let kinds =
+        if args.on.is_some() { [FileKind::Prop].as_slice() } else { &[FileKind::Figure, FileKind::Prop] };
+    let assets = batch::search(&files, kinds, console);
+    let config = assets.first().map_or(console.configs.working(), |asset| &asset.config).clone();
+    used.extend(args.theme.chosen(&config).into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
+    for asset in &assets {
+        used.push(asset.path.clone());
+        used.extend(paths_used_by(&asset.path, asset.kind, &Roots::on_disk()));
+    }
+
+    let paths = names.iter().chain(assets.iter().map(|asset| &asset.path));
+    let stems = names.iter().map(|name| kit_prop(name).map_or(name.as_path(), |prop| Path::new(prop.stem())));
+    let relatives: Vec<_> = stems.chain(assets.iter().map(|asset| asset.relative.as_path())).collect();
+    let images = outputs::plan(&relatives, output, &["png"])?;
+    let theme = args.theme.load(&config, console);
+    let wearer = look::figure(args.rig.as_deref(), console);
+    let mut all = Vec::new();
+    for (path, image) in paths.zip(images) {
+        match draw(path, &image, args, &wearer, &theme, console) {
+            Ok(drawn) if args.format == Format::Text => {
+                console.line(format!("{}: {}", shown(&image), summary(&drawn)))
+            }
+            Ok(drawn) => all.push(drawn),
+            Err(problem) => console.report(problem),
+        }
+    }
+    args.print_json(&all, console);
+    Ok(())
+}
+
+fn summary(drawn: &Drawn) -> String {
+    let worn = drawn.on.map(|bone| format!("on the {bone}"));
+    let facing =
+        if let [only] = drawn.facings[..] { format!("facing {only}") } else { "every facing".into() };
+    let mood = if let [only] = drawn.moods[..] { only.name() } else { "every mood" };
+    Vec::from_iter(worn.into_iter().chain([facing, mood.into()])).join(", ")
+}
+
+/// The figure that a path names, or else `wearer` with that prop on, and its bone.
+fn subject(
+    path: &Path,
+    args: &Args,
+    wearer: &Figure,
+    console: &mut Console,
+) -> Result<(Figure, Option<BoneName>), Problem> {
+    if is_built_in_figure(path) {
+        return Ok((Figure::default(), None));
+    }
+    if FileKind::of(path) == Some(FileKind::Figure) {
+        let (figure, warnings) = Figure::load(path)?;
+        console.warn_about(path, &warnings);
+        return Ok((figure, None));
+    }
+    let builtin = kit_prop(path);
+    let (prop, warnings) =
+        builtin.map_or_else(|| Prop::load_for_use(path), |it| Ok((it.prop(), Vec::new())))?;
+    console.warn_about(path, &warnings);
+    let name = args
+        .on
+        .or(prop.worn_on())
+        .ok_or_else(|| Problem::refused(path, "say where it is worn, with --on"))?;
+    let prop = Arc::new(prop);
+    let mut figure = wearer.clone();
+    for bone in name.bones() {
+        let worn = Worn::new(&portable(path), prop.clone(), *bone);
+        figure.costume.wears.push(builtin.into_iter().fold(worn, Worn::from_kit));
+    }
+    Ok((figure, Some(name)))
+}
+
+fn draw(
+    path: &Path,
+    image: &Path,
+    args: &Args,
+    wearer: &Figure,
+    theme: &Theme,
+    console: &mut Console,
+) -> Result<Drawn, Problem> {
+    OutputKind::Png.check(image, args.force)?;
+    let (figure, on) = subject(path, args, wearer, console)?;
+    let facings = args.facing.map_or(Facing::ALL.into(), |facing| vec![facing]);
+    let moods = match args.mood {
+        Some(mood) => vec![mood],
+        None if on.is_some() && !args.all => vec![figure.mood],
+        None => Mood::ALL.into(),
+    };
+    let framing = args.frame.unwrap_or(Framing::Full);
+    let preview = FigurePreview { figure: &figure, facings: &facings, moods: &moods, framing, theme };
+    let default_size = if facings.len() * moods.len() > 1 { DEFAULT_SIZE_ON_SHEET } else { DEFAULT_SIZE };
+    let picture =
+        preview.image(args.size.unwrap_or(default_size)).map_err(|error| Problem::refused(path, error))?;
+    write::derived(image, &picture.to_png())?;
+    Ok(Drawn { path: portable(path), image: portable(image), facings, moods, on })
+}
