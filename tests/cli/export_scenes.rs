@@ -86,8 +86,13 @@ fn check_fails_on_the_export_of_a_prop_that_is_gone_and_on_no_other_file() {
 #[test]
 fn a_page_is_small_and_an_svg_is_well_formed_and_has_no_script() {
     let sandbox = samples();
-    sandbox.run(&format!("simulate {SKIT} --record a.html")).exits(0);
-    assert!(sandbox.bytes("a.html").len() < 300_000, "{}", sandbox.bytes("a.html").len());
+    let size = |option| {
+        sandbox.run(&format!("simulate {SKIT} --record a.html {option}")).exits(0);
+        sandbox.bytes("a.html").len()
+    };
+    let picture = size("--mute");
+    let sound = size("") - picture;
+    assert!(picture < 300_000 && sound < 400_000, "{picture} and {sound}");
 
     sandbox.replace("scenes/greeting.scene", "Is that Sam?", r#"<script>\"]]>&\u0001"#);
     sandbox

@@ -1,6 +1,7 @@
 //! Curves as SVG's own animation elements, which need no script.
 
 use super::markup::{Element, number, numbers};
+use super::packing::packed;
 use crate::export::bake::{Curve, Motion, Steps, decimal};
 use crate::model::scene::time::TICKS_PER_SECOND;
 
@@ -15,7 +16,17 @@ pub(super) fn plain_keys(curve: &Curve) -> Keys {
     keys(curve, |values| numbers(values, curve.decimals()))
 }
 
+/// What plays the picture.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Viewer {
+    /// Anything that shows SVG.
+    Any,
+    /// Our page, whose script can unpack keys.
+    Player,
+}
+
 pub(super) struct Animator {
+    pub viewer: Viewer,
     /// Of one round of the loop.
     pub ticks: u32,
 }
@@ -40,11 +51,12 @@ impl Animator {
             keys.into_iter().map(|(tick, value)| (number(tick / length, decimals), value)).unzip();
         let mode = if is_discrete { r#" calcMode="discrete""# } else { "" };
         let seconds = decimal(length / f64::from(TICKS_PER_SECOND), 5);
-        Some(format!(
-            r#"dur="{seconds}s" repeatCount="indefinite"{mode} keyTimes="{}" values="{}""#,
-            times.join(";"),
-            values.join(";")
-        ))
+        let packed = if self.viewer == Viewer::Player { packed(&times, &values) } else { None };
+        let keys = match packed {
+            Some(packed) => format!(r#"data-keys="{packed}""#),
+            None => format!(r#"keyTimes="{}" values="{}""#, times.join(";"), values.join(";")),
+        };
+        Some(format!(r#"dur="{seconds}s" repeatCount="indefinite"{mode} {keys}"#))
     }
 
     /// Gives an element an attribute, unless that always has its `default` value.

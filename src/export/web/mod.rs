@@ -2,6 +2,7 @@
 
 mod animator;
 mod markup;
+mod packing;
 mod page;
 mod picture;
 mod sound;

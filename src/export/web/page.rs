@@ -1,5 +1,6 @@
 //! One page that plays a film, or two side by side. It loads nothing else.
 
+use super::animator::Viewer;
 use super::picture::svg;
 use super::sound;
 use crate::base::escape::xml;
@@ -86,7 +87,7 @@ impl Screen<'_> {
     fn figure(&self, place: usize, title: &str) -> String {
         let caption =
             self.caption.map(|text| format!("<figcaption>{}</figcaption>", xml(text))).unwrap_or_default();
-        let picture = svg(self.reel, title, &format!("s{place}"));
+        let picture = svg(self.reel, title, &format!("s{place}"), Viewer::Player);
         format!("<figure data-last=\"{}\">{caption}{picture}</figure>\n", self.last_tick())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::animator::{Animator, keys, plain_keys};
+use super::animator::{Animator, Viewer, keys, plain_keys};
 use super::markup::{self, Element, number, numbers, opacity, rgb};
 use crate::base::escape::xml;
 use crate::base::geometry::Color;
@@ -22,12 +22,12 @@ const SEAM: &str = "1.4";
 
 /// A file that loops by itself, as a README shows it.
 pub(crate) fn animated_svg(reel: &Reel, title: &str) -> String {
-    format!("<!-- {RECORDING_STAMP} -->\n{}\n", svg(reel, title, ""))
+    format!("<!-- {RECORDING_STAMP} -->\n{}\n", svg(reel, title, "", Viewer::Any))
 }
 
 /// Its IDs start with `prefix`, so that a page can hold two.
-pub(super) fn svg(reel: &Reel, title: &str, prefix: &str) -> String {
-    let animator = Animator { ticks: reel.length + REST_TICKS };
+pub(super) fn svg(reel: &Reel, title: &str, prefix: &str, viewer: Viewer) -> String {
+    let animator = Animator { viewer, ticks: reel.length + REST_TICKS };
     let mut writer = Writer {
         animator: &animator,
         prefix,

@@ -34,7 +34,30 @@ let audio;
  * @type {{stop: () => void, tick: () => number} | undefined} */
 let sounding;
 
-/** The samples are gzipped differences, with all their low bytes before their high ones.
+/** Gives an animation the keys that `packing.rs` has packed.
+ * @param {SVGAnimationElement} animation */
+function unpackKeys(animation) {
+  const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const numbers = (animation.dataset.keys?.match(/[g-z0-9+/]*[A-Za-f]/g) ?? []).map((word) => {
+    const whole = [...word].reduceRight((sum, digit) => sum * 32 + (digits.indexOf(digit) % 32), 0);
+    return whole % 2 ? (1 - whole) / 2 : whole / 2;
+  });
+  const [timeDecimals, decimals, count] = numbers.splice(0, 3);
+  const times = [];
+  const values = [];
+  let key = new Array(count + 1).fill(0);
+  for (let at = 0; at < numbers.length; at += key.length) {
+    key = key.map((number, index) => number + numbers[at + index]);
+    times.push(key[0] / 10 ** timeDecimals);
+    values.push(key.slice(1).map((number) => number / 10 ** decimals).join(" "));
+  }
+  animation.setAttribute("keyTimes", times.join(";"));
+  animation.setAttribute("values", values.join(";"));
+}
+
+all("[data-keys]", SVGAnimationElement).forEach(unpackKeys);
+
+/** Undoes what `sound.rs` does.
  * @param {DOMStringMap} data */
 async function loadAudio({ samples = "", rate }) {
   const context = new AudioContext();
@@ -42,14 +65,19 @@ async function loadAudio({ samples = "", rate }) {
   const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
   const unzipped = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(unzipped).arrayBuffer());
-  const count = bytes.length / 2;
-  const buffer = context.createBuffer(2, count / 2, Number(rate));
-  for (const side of [0, 1]) {
-    const channel = buffer.getChannelData(side);
-    const sample = new Int16Array(1);
-    for (let index = side; index < count; index += 2) {
-      sample[0] += bytes[index] | (bytes[count + index] << 8);
-      channel[index >> 1] = sample[0] / 32768;
+  const block = 240;
+  const blocks = bytes.length / (1 + 2 * block);
+  const count = blocks * block;
+  const buffer = context.createBuffer(2, count, Number(rate));
+  const [left, right] = [buffer.getChannelData(0), buffer.getChannelData(1)];
+  for (const channel of [0, 1]) {
+    const misses = new Int8Array(bytes.buffer, blocks + channel * count, count);
+    for (let index = 0, last = 0, before = 0; index < count; index++) {
+      const sample = 1.6 * last - 0.7 * before + misses[index] * bytes[Math.floor(index / block)] ** 2;
+      before = last;
+      last = sample;
+      left[index] += sample / 32768;
+      right[index] += (channel ? -sample : sample) / 32768;
     }
   }
   return { context, buffer };

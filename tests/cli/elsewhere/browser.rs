@@ -25,7 +25,7 @@ fn chromium(sandbox: &Sandbox, options: &str, page: &str) -> String {
 /// Runs a script once the page has loaded, and returns what it gives.
 fn evaluate(sandbox: &Sandbox, page: &str, body: &str) -> String {
     let script = format!(
-        "<script>addEventListener('load', () => setTimeout(() => {{ document.title = (() => {{ {body} }})(); }}));</script>"
+        "<script>addEventListener('load', () => setTimeout(async () => {{ document.title = await (async () => {{ {body} }})(); }}));</script>"
     );
     sandbox.write("test.html", sandbox.text(page) + &script);
     let dom =
