@@ -7,8 +7,8 @@ use super::units::gain;
 const MOST_IN_A_TICK: usize = 4;
 /// The power that what has lately begun may add up to, where speech has 1. It is what one hard blow has.
 const BUDGET: f64 = 4.0;
-/// The share of that power which is still counted a tick later. It halves in a tenth of a second.
-const MEMORY: f64 = 0.89;
+/// The share of that power which is still counted a tick later. It halves in about a quarter of a second.
+const MEMORY: f64 = 0.95;
 /// The share of the budget that a tick has however much has gone before, so that a new blow is still heard.
 const ALWAYS_FREE: f64 = 0.04;
 /// A sound with less than this share of the recent power is masked by it.

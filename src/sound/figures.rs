@@ -183,7 +183,7 @@ impl FigureEar {
         let figure = &*actor.body.figure;
         let limbs = match actor.doing()? {
             Action::Swing(_) | Action::Throw(_) => &[Bone::Forearm(Left), Bone::Forearm(Right)][..],
-            Action::Play(_) => {
+            Action::Play(play) if play.clip.clip.as_ref().is_some_and(|clip| clip.strike.is_some()) => {
                 &[Bone::Forearm(Left), Bone::Forearm(Right), Bone::Shin(Left), Bone::Shin(Right)]
             }
             _ => return None,

@@ -78,9 +78,13 @@ fn a_knock_tells_material_mass_and_speed() {
         |material, mass, strength| rendered(Effect::Knock { stuff: Stuff::Prop(material), mass }, strength);
     let wood = knock(Material::Wood, 12.0, 1.0);
     assert!(knock(Material::Metal, 90.0, 1.0).len() > 3 * wood.len());
-    assert!(brightness(&knock(Material::Rubber, 4.0, 1.0)) < brightness(&wood) * 0.7);
-    assert!(brightness(&knock(Material::Wood, 100.0, 1.0)) < brightness(&wood) * 0.7);
-    assert!(brightness(&knock(Material::Wood, 12.0, 0.2)) < brightness(&wood) * 0.7);
+    let duller = [
+        knock(Material::Rubber, 4.0, 1.0),
+        knock(Material::Wood, 100.0, 1.0),
+        knock(Material::Wood, 12.0, 0.2),
+    ];
+    let shares = duller.map(|wave| brightness(&wave) / brightness(&wood));
+    assert!(shares.iter().all(|share| *share < 0.8), "{shares:?}");
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn the_bytes_are_the_same_on_any_platform_and_with_any_threads() {
     let cues = json!([{"sound": "boing"}, {"at": 0.5, "sound": "crash"}]);
     let sandbox = stage(&[], json!({"sound": {"cues": cues}}));
     record(&sandbox, "a.scene");
-    assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&sandbox.bytes("out.wav"))), "PINNED");
+    assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&sandbox.bytes("out.wav"))), "972f7fc3b00c311d");
 }
 
 #[test]

@@ -141,6 +141,8 @@ impl Mp3Frame {
 fn mp3(mut bytes: &[u8]) -> Option<Stream> {
     /// Bytes of padding or damage that are searched for the next frame.
     const LONGEST_GAP: usize = 4096;
+    /// Bytes into a frame, within which the name of an encoder's notes ends.
+    const NOTES_END: usize = 42;
     while let [b'I', b'D', b'3', _, _, _, rest @ ..] = bytes {
         let size = rest.get(..4)?.iter().fold(0, |size, byte| size << 7 | usize::from(byte & 0x7f));
         bytes = rest.get(4 + size..)?;
@@ -148,7 +150,12 @@ fn mp3(mut bytes: &[u8]) -> Option<Stream> {
     let after_gap = |bytes: &[u8]| {
         (0..bytes.len().min(LONGEST_GAP)).find(|gap| Mp3Frame::begins_a_run(&bytes[*gap..]).is_some())
     };
-    let rate = Mp3Frame::at_start_of(&bytes[after_gap(bytes)?..])?.rate;
+    bytes = &bytes[after_gap(bytes)?..];
+    let Mp3Frame { rate, bytes: size, .. } = Mp3Frame::at_start_of(bytes)?;
+    // An encoder keeps its notes in a first frame that is not played.
+    if bytes[..size.min(NOTES_END)].windows(4).any(|word| word == b"Xing" || word == b"Info") {
+        bytes = &bytes[size..];
+    }
     let mut samples = 0;
     while let Some(gap) = after_gap(bytes) {
         bytes = &bytes[gap..];
