@@ -1,5 +1,5 @@
-//! Which files refer to which: scenes to props, figures and clips, themes to fonts, and edit lists to their
-//! scenes and clips.
+//! Which files refer to which: scenes to props, figures, clips and sounds, figures to what they wear, themes to fonts, and
+//! edit lists to their scenes, clips and sounds.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,9 +19,10 @@ use crate::model::scene::mentions;
 use crate::sources::{Locator, Roots};
 
 /// The kinds of file that refer to others.
-const USERS: [FileKind; 4] = [FileKind::Prop, FileKind::Scene, FileKind::Theme, FileKind::Edits];
+const USERS: [FileKind; 5] =
+    [FileKind::Prop, FileKind::Figure, FileKind::Scene, FileKind::Theme, FileKind::Edits];
 
-/// A scene, a theme, an edit list, or a prop that fires another.
+/// A scene, a theme, an edit list, a figure that wears a prop, or a prop that fires another.
 pub(crate) struct User {
     /// From the working folder.
     pub path: PathBuf,
@@ -74,9 +75,10 @@ pub(crate) fn paths_used_by(path: &Path, kind: FileKind, roots: &Roots) -> BTree
         used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
     }
     if kind == FileKind::Scene {
-        let props =
-            Vec::from_iter(used.iter().filter(|it| FileKind::of(it) == Some(FileKind::Prop)).cloned());
-        used.extend(props.iter().flat_map(|prop| paths_used_by(prop, FileKind::Prop, roots)));
+        for kind in [FileKind::Figure, FileKind::Prop] {
+            let files = Vec::from_iter(used.iter().filter(|it| FileKind::of(it) == Some(kind)).cloned());
+            used.extend(files.iter().flat_map(|file| paths_used_by(file, kind, roots)));
+        }
     }
     if kind == FileKind::Edits {
         let scene = scene_of_edits(path);
@@ -148,11 +150,14 @@ impl Index {
     }
 
     fn read(found: Vec<(PathBuf, FileKind)>, roots: &Roots) -> Self {
-        // An edit list names no file but a clip. One that is only a Git LFS pointer may.
-        let may_play_clip = |path: &Path| text_of(path, roots).is_none_or(|text| text.contains("\"clip\""));
+        // An edit list names no file but a clip or a sound. One that is only a Git LFS pointer may.
+        let may_have = |path: &Path, keys: [&str; 2]| {
+            text_of(path, roots).is_none_or(|text| keys.iter().any(|key| text.contains(key)))
+        };
         let may_fire = |path: &Path| text_of(path, roots).is_some_and(|text| text.contains("\"asset_id\""));
         let may_use_files = |(path, kind): &(PathBuf, FileKind)| match kind {
-            FileKind::Edits => may_play_clip(path),
+            FileKind::Edits => may_have(path, ["\"clip\"", "\"audio\""]),
+            FileKind::Figure => may_have(path, ["\"wears\"", "\"skin\""]),
             FileKind::Prop => may_fire(path),
             _ => true,
         };

@@ -5,17 +5,17 @@ use serde_json::{Value, json};
 use crate::support::{Picture, Sandbox, pretty};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
-const WHITE: [u8; 4] = [255; 4];
+const YELLOW: [u8; 4] = [255, 255, 0, 255];
 const MOODS: [&str; 7] = ["neutral", "happy", "sad", "angry", "scared", "surprised", "suspicious"];
 
-/// A white figure on a blue sky, with these other keys, and the scene with these other members. It shows 720 px of the
+/// A yellow figure on a blue sky, with these other keys, and the scene with these other members. It shows 720 px of the
 /// scene in as many rows, and the figure's feet are at (180, 600).
 fn stage(figure: Value, members: Value) -> Sandbox {
     let mut scene = json!({
         "version": "1.0", "sky": "#0000c8", "lively": false, "camera": [{"position": {"x": 0, "y": -240}}],
         "objects": [
             {"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}, "scale": {"x": 20, "y": 1}},
-            {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "color": "#ffffff"},
+            {"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}, "color": "#ffff00"},
         ]
     });
     figure.as_object().unwrap().iter().for_each(|(key, value)| scene["objects"][1][key] = value.clone());
@@ -50,9 +50,9 @@ fn assert_near(actual: [usize; 4], expected: [usize; 4]) {
     assert!(actual.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{actual:?} is not {expected:?}");
 }
 
-/// How many pixels are not white, in rows of the middle of a head that faces the viewer, counted from its centre.
+/// How many pixels are dark, in rows of the middle of a head that faces the viewer, counted from its centre.
 fn ink(picture: &Picture, rows: std::ops::Range<isize>) -> usize {
-    let top = bounds_of(picture, WHITE)[1];
+    let top = bounds_of(picture, YELLOW)[1];
     let pixels = rows.flat_map(|row| (166..194).map(move |x| (x, (top + 25).strict_add_signed(row))));
     pixels.filter(|&(x, y)| picture.at(x, y)[0] < 128).count()
 }
@@ -87,8 +87,7 @@ fn each_mood_has_its_own_picture_and_none_changes_the_run() {
 fn a_mouth_opens_on_a_syllable_and_not_for_a_thought() {
     let line =
         |style| json!({"action_queue": [{"type": "speak", "text": "Ah", "visual": {"bubble_style": style}}]});
-    let low = json!({"camera": [{"position": {"x": 0, "y": 20}}]});
-    let open = |style, time| mouth(&still(&stage(line(style), low.clone()), &format!("--pause-at {time}")));
+    let open = |style, time| mouth(&still(&stage(line(style), json!({})), &format!("--pause-at {time}")));
     let shut = open("standard", 1.0);
     assert!(open("standard", 0.1) > 2 * shut && shut > 10);
     assert_eq!(open("thought", 0.1), shut);
@@ -142,9 +141,9 @@ fn a_prop_that_is_worn_behind_is_hidden_by_the_head() {
 #[test]
 fn a_skin_is_fitted_to_its_bone_in_place_of_the_stroke() {
     let picture = still(&stage(json!({"skin": {"head": "art/patch.prop"}, "face": false}), json!({})), "");
-    let plain = bounds_of(&still(&stage(json!({}), json!({})), ""), WHITE)[1];
+    let plain = bounds_of(&still(&stage(json!({}), json!({})), ""), YELLOW)[1];
     assert_near(bounds_of(&picture, RED), [155, plain, 205, plain + 50]);
-    assert!(bounds_of(&picture, WHITE)[1] >= plain + 49);
+    assert!(bounds_of(&picture, YELLOW)[1] >= plain + 49);
 }
 
 /// Sam's look comes from a file in another folder.

@@ -90,7 +90,7 @@ impl Demeanour {
             },
             Mood::Sad => Self {
                 lean: 11.0,
-                head: 20.0,
+                head: 9.0,
                 hip: vec2(-0.04, 0.03),
                 tremble: 0.0,
                 arms: PerSide { left: arm(84.0, 84.0), right: arm(92.0, 90.0) },

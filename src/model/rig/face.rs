@@ -122,7 +122,7 @@ impl Face {
                 mouth_width: 0.6,
                 smile: -0.2,
                 tear: 1.0,
-                pitch: 0.4,
+                pitch: 0.25,
                 ..Self::ZERO
             },
             Mood::Angry => Self {

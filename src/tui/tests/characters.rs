@@ -27,9 +27,9 @@ fn a_costume_is_stepped_through_or_typed() {
 
     session.keys("enter").typing("hta").keys("enter").shows("\"hat\"").keys("esc");
     session.keys("enter").typing("mug").keys("enter").shows("mug on head").keys("esc");
-    session.keys("enter").typing("cape red, ../props/frying_pan.prop on head").keys("enter");
+    session.keys("enter").typing("cape #FF0000, ../props/frying_pan.prop on head").keys("enter");
     let typed = [
-        json!({"asset_id": "kit://cape", "color": "red"}),
+        json!({"asset_id": "kit://cape", "color": "#FF0000"}),
         json!({"asset_id": "../props/frying_pan.prop", "on": "head"}),
     ];
     assert_eq!(wears(&mut session), json!(typed));
