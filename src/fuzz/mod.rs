@@ -64,7 +64,7 @@ fn play(mut player: Player, ticks: u32, theme: &Theme) {
 #[test]
 fn props() {
     let theme = Bundled::Dark.theme();
-    fuzz(&samples(&["props", "tests/frozen/0.1"], ".prop"), |file| {
+    fuzz(&samples(&["props", "tests/frozen/0.1", "tests/fixtures/machines"], ".prop"), |file| {
         let prop = checked_prop(file).into_prop(Path::new("")).ok()?.0.prop;
         let (repaired, _) = normalize(file.text()).ok()?;
         assert_eq!(normalize(&repaired).unwrap().0, repaired);

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Setting, StageEditor};
-use crate::base::geometry::{Vec2, distance_to_polygon};
+use super::{Setting, StageEditor, resting};
+use crate::base::geometry::{Vec2, distance_to_polygon, vec2};
 use crate::editor::{Editor, Outcome, refuse};
 use crate::model::prop::{Anchor, Role};
-use crate::model::scene::{EntityId, Joint, JointKind, Object};
+use crate::model::scene::{EntityId, Joint, JointKind, Object, Shift};
 
 impl StageEditor {
     /// The selected object, if it is a prop that can be joined now.
@@ -50,14 +50,24 @@ impl StageEditor {
         Ok(id)
     }
 
-    /// Moves a prop's origin onto an anchor of another, and hinges it there, in one change.
+    /// Moves a prop's origin onto an anchor of another, and hinges it there, in one change. If that would bury it,
+    /// as it does a wheel under a cart that lies on the ground, both are lifted.
     pub fn hinge_on(&mut self, from: EntityId, host: EntityId, anchor: &Anchor) -> Outcome<String> {
         let objects = self.scene.objects();
-        let position = objects[host].transform().apply(anchor.position).tidy();
+        let [own, hosts] = [from, host].map(|prop| self.scene.rigid_group(prop));
+        if own.contains(&host) {
+            return refuse("these two are joined already");
+        }
+        let position = objects[host].transform().apply(anchor.position);
         let moved = Object { position, ..objects[from].clone() };
+        let both = [&own[..], &hosts].concat();
+        let drop = resting::drop_distance(self.run(), &moved.placed(&moved.transform()), &both, false);
+        let lift = vec2(0.0, drop.unwrap_or(0.0).min(0.0));
+        let shifts =
+            [Shift { props: own, by: position - objects[from].position + lift }, Shift { props: hosts, by: lift }];
         let ends =
             [json!({"object_id": *moved.id}), json!({"object_id": *objects[host].id, "anchor": anchor.id})];
-        let (patch, id) = self.scene.moving_and_hinging(&moved, ends);
+        let (patch, id) = self.scene.shifting_and_hinging(&shifts, ends);
         self.apply(&patch)?;
         self.selected = Some(from);
         Ok(id)

@@ -9,7 +9,7 @@ use crate::editor::renames::Renames;
 use crate::editor::{Editor, Outcome, cycled, refuse};
 use crate::model::builtin::Builtin;
 use crate::model::rig::Bone;
-use crate::model::scene::{EntityId, MIN_SCALE, Object, ObjectRole};
+use crate::model::scene::{EntityId, Joint, MIN_SCALE, Object, ObjectRole, Shift};
 use crate::refactor::objects::fault_of_id;
 use crate::sim::Actor;
 
@@ -116,7 +116,7 @@ impl StageEditor {
         mounted.chain(held).any(|prop| Some(prop) == self.selected)
     }
 
-    /// Changes the selected object's position, rotation or scale.
+    /// Changes the selected object's position, rotation or scale. A prop that is moved takes its rigid joints along.
     pub fn transform(&mut self, change: impl FnOnce(&mut Object)) -> Outcome {
         let before = self.editable()?;
         let mut object = before.clone();
@@ -130,7 +130,16 @@ impl StageEditor {
         if object.role() == ObjectRole::Stickman && object.rotation_deg != before.rotation_deg {
             return refuse("a stickman always stands upright");
         }
-        self.apply(&self.scene.placing(&object))
+        let is_rigidly_joined = |joint: &Joint| {
+            !joint.kind.is_flexible() && joint.props().any(|prop| Some(prop) == self.selected)
+        };
+        match self.selected.filter(|_| self.scene.joints().iter().any(is_rigidly_joined)) {
+            Some(prop) if (object.rotation_deg, object.scale) == (before.rotation_deg, before.scale) => {
+                let shift = Shift { props: self.scene.rigid_group(prop), by: object.position - before.position };
+                self.apply(&self.scene.shifting(&shift))
+            }
+            _ => self.apply(&self.scene.placing(&object)),
+        }
     }
 
     pub fn delete_object(&mut self) -> Outcome {
@@ -175,16 +184,21 @@ impl StageEditor {
         Ok(())
     }
 
-    /// Where a figure or a prop would rest on what is under it. `own` is its place in the scene.
+    /// Where a figure or a prop would rest on what is under it, with all that is rigidly joined to it. `own` is its
+    /// place in the scene.
     pub(super) fn resting_place(&self, object: &Object, own: Option<EntityId>) -> Option<Vec2> {
-        let outline = match object.role() {
-            ObjectRole::Stickman => footprint(object.position),
-            ObjectRole::Prop => object.placed(&object.transform()),
-            ObjectRole::Terrain | ObjectRole::Area => return None,
+        let group = own.map(|own| self.scene.rigid_group(own)).unwrap_or_default();
+        let drop = |object: &Object| {
+            let outline = match object.role() {
+                ObjectRole::Stickman => footprint(object.position),
+                ObjectRole::Prop => object.placed(&object.transform()),
+                ObjectRole::Terrain | ObjectRole::Area => return None,
+            };
+            resting::drop_distance(self.run(), &outline, &group, object.role() == ObjectRole::Stickman)
         };
-        let y = object.position.y
-            + resting::drop_distance(self.run(), &outline, own, object.role() == ObjectRole::Stickman)?;
-        Some(vec2(object.position.x, y).snapped(0.01))
+        let joined = group.iter().filter(|it| Some(**it) != own).map(|it| &self.scene.objects()[*it]);
+        let least = joined.chain([object]).filter_map(drop).reduce(f64::min)?;
+        Some((object.position + vec2(0.0, least)).snapped(0.01))
     }
 
     /// Lets the selected object down onto what is under it, or lifts it out of what it is in.

@@ -9,11 +9,11 @@ use crate::sim::Run;
 const SLACK: f64 = 0.05;
 
 /// How far down an outline goes to rest on terrain or a prop. It is negative for one that must come up out of
-/// something, and `None` if there is nothing under it. `own` is the object that it belongs to.
+/// something, and `None` if there is nothing under it. It passes the objects that are its `own`.
 pub(super) fn drop_distance(
     run: &Run,
     outline: &[Vec2],
-    own: Option<EntityId>,
+    own: &[EntityId],
     is_figure: bool,
 ) -> Option<f64> {
     let span = Rect::around(outline.iter().copied())?;
@@ -21,7 +21,7 @@ pub(super) fn drop_distance(
     for (index, object) in run.entities().with_ids() {
         let is_solid =
             matches!(object.kind, ObjectKind::Terrain(_) | ObjectKind::Prop { .. }) && !run.is_carried(index);
-        if !is_solid || (is_figure && run.is_behind_figures(index)) || Some(index) == own {
+        if !is_solid || (is_figure && run.is_behind_figures(index)) || own.contains(&index) {
             continue;
         }
         let bounds = run.bounds(index);

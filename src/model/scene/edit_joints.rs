@@ -1,11 +1,20 @@
 //! Deliberate changes to a scene's joints, as patches that touch nothing else.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Value, json};
 
 use super::dependents::remove_dependents;
 use super::edit_objects::{entries, take_off};
-use super::{Joint, JointKind, Object as SceneObject, Scene};
+use super::{Assemblies, EntityId, Joint, JointKind, Scene};
+use crate::base::geometry::Vec2;
 use crate::json::{Edit, Element, Object, Patch};
+
+/// A move of some props, with the fixed places that they are hinged, welded or slid on.
+pub(crate) struct Shift {
+    pub props: Vec<EntityId>,
+    pub by: Vec2,
+}
 
 impl Scene {
     /// `ends` are as a file has them. It gets the first free ID of `hinge_1`, `hinge_2`…
@@ -14,16 +23,48 @@ impl Scene {
         (self.0.document.edit(|edit, root| add(edit, root, &id, kind, ends)), id)
     }
 
-    /// Like [`Scene::adding_joint`] for a hinge, and gives an object its new position too.
-    pub(crate) fn moving_and_hinging(&self, moved: &SceneObject, ends: [Value; 2]) -> (Patch, String) {
+    /// Like [`Scene::adding_joint`] for a hinge, and moves some props too.
+    pub(crate) fn shifting_and_hinging(&self, shifts: &[Shift], ends: [Value; 2]) -> (Patch, String) {
         let id = self.free_joint_id(JointKind::Hinge);
         let patch = self.0.document.edit(|edit, root| {
-            if let Some((.., entry)) = entries(root, "objects").find(|(_, index, _)| *index == moved.entry) {
-                take_off(edit, entry, moved.position);
+            for shift in shifts {
+                self.shift(edit, root, shift);
             }
             add(edit, root, &id, JointKind::Hinge, ends);
         });
         (patch, id)
+    }
+
+    /// An object, and the props that hinges, welds and sliders hold to it.
+    pub(crate) fn rigid_group(&self, object: EntityId) -> Vec<EntityId> {
+        let rigid = self.joints().iter().filter(|joint| !joint.kind.is_flexible());
+        let assemblies = Assemblies::of(rigid, self.objects());
+        self.objects().ids().filter(|other| assemblies.leader(*other) == assemblies.leader(object)).collect()
+    }
+
+    pub(crate) fn shifting(&self, shift: &Shift) -> Patch {
+        self.0.document.edit(|edit, root| self.shift(edit, root, shift))
+    }
+
+    fn shift<'a>(&self, edit: &mut Edit<'a>, root: Object<'a>, Shift { props, by }: &Shift) {
+        if *by == Vec2::ZERO {
+            return;
+        }
+        let moved = |place: Vec2| (place + *by).snapped(0.01).tidy();
+        let places: BTreeMap<_, _> =
+            props.iter().map(|prop| &self.objects()[*prop]).map(|it| (it.entry, it.position)).collect();
+        for (_, index, entry) in entries(root, "objects") {
+            if let Some(place) = places.get(&index) {
+                take_off(edit, entry, moved(*place));
+            }
+        }
+        let is_on_them = |joint: &&Joint| !joint.kind.is_flexible() && props.contains(&joint.subject());
+        let joints: BTreeSet<_> = self.joints().iter().filter(is_on_them).map(|joint| joint.entry).collect();
+        for (.., joint) in entries(root, "joints").filter(|(_, index, _)| joints.contains(index)) {
+            for pin in ["a", "b"].into_iter().filter_map(|end| joint.child(end)?.get("position")) {
+                edit.replace_point(pin, moved(pin.as_point().unwrap_or_default()));
+            }
+        }
     }
 
     fn free_joint_id(&self, kind: JointKind) -> String {

@@ -58,6 +58,7 @@ pub(crate) use assembly::Assemblies;
 pub(crate) use assets::{Assets, is_path};
 pub(crate) use contents::Contents;
 pub(crate) use costume::WORN_SCALES;
+pub(crate) use edit_joints::Shift;
 pub(crate) use effect::{Effect, EffectKind, Thing};
 pub(crate) use entity::{ByEntity, EntityId};
 pub(crate) use event_rule::{EventRule, RuleEntry};

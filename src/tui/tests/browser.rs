@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn it_filters_and_shows_the_selected_asset() {
     let mut session = Session::open("");
-    session.keys("/ h a m enter").shows("2 of 30 files").snapshot("browser_prop");
+    session.keys("/ h a m enter").shows("2 of 32 files").snapshot("browser_prop");
     session.keys("esc / g r e e t enter").snapshot("browser_scene");
     fs::write(session.path("greet.prop"), "{").unwrap();
     session.keys("r home").shows("can't be opened").keys("enter").shows("ends before");
@@ -49,7 +49,7 @@ fn it_filters_by_use_and_names_the_scenes_that_use_a_prop() {
     let mut session = Session::open("");
     session.keys("f u").shows("a_faulty.prop").lacks("hammer.prop").lacks("bonk.scene");
     session.keys("esc /").typing("material:metal role:impact hammer").keys("enter");
-    session.shows("1 of 30 files").shows("Used by").shows("hammer_time.scene");
+    session.shows("1 of 32 files").shows("Used by").shows("hammer_time.scene");
     session.keys("esc /").typing("role:grab").shows("role:grab:");
 }
 

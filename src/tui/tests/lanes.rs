@@ -46,7 +46,7 @@ fn play_takes_a_small_screen_and_pauses_when_all_is_at_rest() {
     let mut session = Session::open(GREETING);
     session.keys("space").lacks("Lanes").keys("z").shows("Lanes").keys("z");
     assert!(!session.pass(60.0));
-    session.shows("All is at rest").shows("Lanes").shows("00:12.");
+    session.shows("All is at rest").shows("Lanes").shows("00:13.");
     // Asked again, it lets time go by.
     session.play_for(10.0).shows("00:22.");
     session.resize(120, 36).keys("space").shows("Lanes").keys("z").lacks("Lanes");
@@ -67,7 +67,7 @@ fn a_pending_row_is_dragged_and_a_finished_one_is_not() {
 #[test]
 fn the_recorder_offers_the_whole_run_and_films_the_range_that_is_typed() {
     let mut session = Session::open(GREETING);
-    session.keys("d V").shows("From").shows("00:12.").typing("clip").keys("down").typing("2");
+    session.keys("d V").shows("From").shows("00:13.").typing("clip").keys("down").typing("2");
     session.keys("down").typing("1").keys("enter").shows("later than From");
     session.keys("ctrl-u").typing("2.1").keys("enter");
     let message = session.app.env.jobs.pop().unwrap().thread.join().unwrap().unwrap();
