@@ -53,6 +53,13 @@ def heap(count: int) -> list[dict]:
     return [{"id": f"p{i}", "type": "prop", "position": at(0, -60)} for i in range(count)]
 
 
+def roped(count: int) -> str:
+    """A row of crates, each on a rope."""
+    boxes = [{"id": f"p{i}", "type": "prop", "position": at(150 * i - 750_000, -300)} for i in range(count)]
+    ropes = [{"id": f"r{i}", "type": "rope", "a": {"object_id": box["id"]}, "b": {"position": at(150 * i - 749_950, -600)}} for i, box in enumerate(boxes)]
+    return scene(boxes, joints=ropes)
+
+
 def draw(path: str, size: int = 256) -> list[str]:
     return ["thumbnail", path, "-o", "a.png", "--no-cache", "--size", str(size)]
 
@@ -129,6 +136,7 @@ JOBS = [
     Job("Scene coordinates", 1_000_000, "1,000,000", lambda n: [*play(scene([crates(1)[0] | {"position": at(n, -n)}])), "--png", "a.png"]),
     Job("Objects, as crates", 20_000, "20,000 objects", still(crates)),
     Job("Crates on one spot", 632, "200,000 pairs", still(heap)),
+    Job("Joints", 10_000, "10,000 joints", lambda n: film(roped(n))),
     Job("Objects, as walkers", 20_000, "20,000 objects", still(lambda n: spread(n, [WALK]))),
     Job("Image side, `thumbnail`", 8_192, "8,192", lambda n: draw(SWORD, n)),
     Job("Image side, `preview`", 8_192, "8,192", lambda n: ["preview", SWORD, "-o", "a.png", "--size", str(n)]),

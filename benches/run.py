@@ -166,6 +166,16 @@ def ragdolls() -> Iterator[Job]:
     yield Job("50 figures walk, ragdoll and recover, 10 s", ours, "real time", 10.0)
 
 
+def crowd() -> Iterator[Job]:
+    ours = Command([BINARY, "simulate", inputs("crowd", "crowd.scene", 100), "--pause-at", "10"])
+    yield Job("100 figures go limp on one spot, 10 s", ours, "real time", 10.0)
+
+
+def chain() -> Iterator[Job]:
+    ours = Command([BINARY, "simulate", inputs("chain", "chain.scene", 200), "--pause-at", "10"])
+    yield Job("A chain of 200 links swings, 10 s", ours, "real time", 10.0)
+
+
 def routes() -> Iterator[Job]:
     ours = Command([BINARY, "simulate", inputs("routes", "routes.scene", 1000), "--pause-at", "10"])
     yield Job("50 figures find routes over 1,000 platforms, 10 s", ours, "real time", 10.0)
@@ -193,6 +203,8 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "build": builds,
     "crates": crates,
     "ragdolls": ragdolls,
+    "crowd": crowd,
+    "chain": chain,
     "routes": routes,
     "recording": recording,
 }

@@ -42,6 +42,7 @@ mod known_findings;
 mod library;
 mod life_size;
 mod lsp;
+mod machines;
 mod manual;
 mod merge;
 mod moving;

@@ -63,8 +63,10 @@ impl StageEditor {
         let both = [&own[..], &hosts].concat();
         let drop = resting::drop_distance(self.run(), &moved.placed(&moved.transform()), &both, false);
         let lift = vec2(0.0, drop.unwrap_or(0.0).min(0.0));
-        let shifts =
-            [Shift { props: own, by: position - objects[from].position + lift }, Shift { props: hosts, by: lift }];
+        let shifts = [
+            Shift { props: own, by: position - objects[from].position + lift },
+            Shift { props: hosts, by: lift },
+        ];
         let ends =
             [json!({"object_id": *moved.id}), json!({"object_id": *objects[host].id, "anchor": anchor.id})];
         let (patch, id) = self.scene.shifting_and_hinging(&shifts, ends);

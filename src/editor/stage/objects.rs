@@ -135,7 +135,8 @@ impl StageEditor {
         };
         match self.selected.filter(|_| self.scene.joints().iter().any(is_rigidly_joined)) {
             Some(prop) if (object.rotation_deg, object.scale) == (before.rotation_deg, before.scale) => {
-                let shift = Shift { props: self.scene.rigid_group(prop), by: object.position - before.position };
+                let shift =
+                    Shift { props: self.scene.rigid_group(prop), by: object.position - before.position };
                 self.apply(&self.scene.shifting(&shift))
             }
             _ => self.apply(&self.scene.placing(&object)),

@@ -10,12 +10,7 @@ const SLACK: f64 = 0.05;
 
 /// How far down an outline goes to rest on terrain or a prop. It is negative for one that must come up out of
 /// something, and `None` if there is nothing under it. It passes the objects that are its `own`.
-pub(super) fn drop_distance(
-    run: &Run,
-    outline: &[Vec2],
-    own: &[EntityId],
-    is_figure: bool,
-) -> Option<f64> {
+pub(super) fn drop_distance(run: &Run, outline: &[Vec2], own: &[EntityId], is_figure: bool) -> Option<f64> {
     let span = Rect::around(outline.iter().copied())?;
     let mut overlaps = Vec::new();
     for (index, object) in run.entities().with_ids() {

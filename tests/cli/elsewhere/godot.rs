@@ -222,6 +222,50 @@ fn a_level_starts_as_its_scene_does_and_stays_whole() {
 
 #[test]
 #[ignore = "it needs Godot 4"]
+fn the_joints_of_a_level_hold_as_ours_do() {
+    let sandbox = project();
+    let at = |x: f64, y: f64| json!({"x": x, "y": y});
+    let prop = |id, asset, x, y| json!({"id": id, "type": "prop", "asset_id": asset, "position": at(x, y), "drag": 2});
+    let joint = |kind, id: &str, x, y| json!({"id": format!("{id}_joint"), "type": kind, "a": {"object_id": id}, "b": {"position": at(x, y)}});
+    let mut scene = json!({"version": "1.0",
+    "objects": [
+        prop("flap", "plank", 120.0, 0.0),
+        prop("sign", "plank", 700.0, 0.0),
+        prop("lift", "crate", 1200.0, 0.0),
+        prop("bob", "ball", 1600.0, 200.0),
+        prop("vane", "plank", 2200.0, 0.0),
+    ],
+    "joints": [
+        joint("hinge", "flap", 0.0, 0.0),
+        joint("weld", "sign", 600.0, 0.0),
+        joint("slider", "lift", 1200.0, 0.0),
+        joint("spring", "bob", 1600.0, 0.0),
+        joint("hinge", "vane", 2200.0, 0.0),
+    ]});
+    scene["joints"][0]["a"]["offset"] = at(-120.0, 0.0);
+    scene["joints"][0]["limits"] = json!({"min": -10, "max": 30});
+    scene["joints"][2]["axis_deg"] = json!(60);
+    scene["joints"][2]["limits"] = json!({"min": -20, "max": 150});
+    scene["joints"][4]["motor"] = json!({"speed": 18});
+    sandbox
+        .write("joints.scene", pretty(&scene))
+        .run("export godot joints.scene -o game --as level")
+        .exits(0);
+    let level = &report(&sandbox, "level.gd -- joints.tscn")[0]["end"];
+    let mut run = Run::start(&Scene::load(sandbox.path("joints.scene")).unwrap().0);
+    while run.tick() < 300 {
+        run.step();
+    }
+    for id in ["flap", "sign", "lift", "bob", "vane"] {
+        let (ours, theirs) = (run.transform_of(id).unwrap(), &level[id]["at"]);
+        let corner = ours.apply(Vec2 { x: 100.0, y: -100.0 });
+        let off = distance(theirs, 0, ours.origin).max(distance(theirs, 2, corner));
+        assert!(off < 12.0, "{id} is at {theirs}, and ours at {:?} and {corner:?}", ours.origin);
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
 fn the_helper_holds_a_prop_without_its_colliding_and_lets_it_go_as_it_is() {
     let sandbox = project();
     sandbox.edit("game/axe.prop", |axe| {

@@ -8,8 +8,9 @@ use std::process::Command;
 
 use crate::support::{Output, Picture, Sandbox, finish};
 
-/// Scenes with ticks that show bubbles of each style, a beam, a hand-over, an impact and scenery.
-const MOMENTS: [(&str, &[u32]); 4] = [
+/// Scenes with ticks that show bubbles of each style, a beam, a hand-over, an impact, scenery, ropes and a shot.
+const MOMENTS: [(&str, &[u32]); 5] = [
+    ("wake_up_call", &[0, 200, 625, 700]),
     ("special_delivery", &[0, 340, 560, 680, 800, 830, 1000]),
     ("night_watch", &[140, 290]),
     ("greeting", &[170, 240, 300, 500]),
