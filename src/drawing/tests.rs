@@ -60,7 +60,7 @@ fn the_automatic_camera_holds_each_speaker_with_room_above_and_jerks_only_to_cut
             let turn = (next.center - now.center * 2.0 + before.center).length()
                 + (next.height - 2.0 * now.height + before.height).abs();
             let is_at_cut = track.cuts_at(tick) || track.cuts_at(tick + 1);
-            assert!(is_at_cut || tick == last_tick || turn < 0.003 * now.height, "{name} at {tick}: {turn}");
+            assert!(is_at_cut || tick == last_tick || turn < 0.002 * now.height, "{name} at {tick}: {turn}");
         });
     }
 }
@@ -76,6 +76,7 @@ fn a_shot_cuts_in_its_tick_or_eases_over_its_move() {
         [59, 60, 119, 121, 150, 180].map(|tick| track.at(tick).center.x.round()),
         [0.0, 100.0, 100.0, 102.0, 356.0, 600.0]
     );
+    // It holds still on all the places that the figure sways through.
     assert!((track.at(300).center.x - player.run.transform_of("sprout").unwrap().origin.x).abs() < 10.0);
 }
 

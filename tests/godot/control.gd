@@ -39,6 +39,9 @@ func _run() -> void:
 	await process_frame
 	found["gives_back_when_freed"] = root.get_camera_2d() == cameras[1]
 	print(JSON.stringify(found))
+	# Godot reports a leak if it quits before its mixer has let go of a sound.
+	OS.delay_msec(500)
+	await process_frame
 	quit()
 
 

@@ -18,4 +18,8 @@ func _run() -> void:
 		await process_frame
 		await RenderingServer.frame_post_draw
 		root.get_texture().get_image().save_png("%s%s.png" % [arguments[1], tick])
+	cutscene.free()
+	# Godot reports a leak if it quits before its mixer has let go of a sound.
+	OS.delay_msec(500)
+	await process_frame
 	quit()

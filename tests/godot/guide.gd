@@ -26,4 +26,7 @@ func _run() -> void:
 		"is_over": has_cutscene and not game.has_node("Greeting")
 	}
 	print(JSON.stringify(found))
+	# Godot reports a leak if it quits before its mixer has let go of a sound.
+	OS.delay_msec(500)
+	await process_frame
 	quit()

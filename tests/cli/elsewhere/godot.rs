@@ -136,7 +136,7 @@ fn compare_cutscene(sandbox: &Sandbox, name: &str) -> f64 {
 fn a_cutscene_follows_the_simulation_at_every_tick_and_signals_each_event() {
     let sandbox = project();
     let names = all_scenes(&sandbox, 50);
-    sandbox.run(&format!("export godot{} -o game --limit 20", listed(&names, "scene"))).exits(0);
+    sandbox.run(&format!("export godot{} -o game --limit 20 --mute", listed(&names, "scene"))).exits(0);
     godot(&sandbox, HEADLESS, &format!("-s cutscenes.gd --{}", listed(&names, "tscn")));
     let worst = names.iter().map(|name| compare_cutscene(&sandbox, name)).fold(0.0, f64::max);
     println!("Nothing is more than {worst:.3} px off");
@@ -172,6 +172,23 @@ fn a_cutscene_looks_like_our_own_frames() {
             assert_alike(&sandbox, scene, *tick, &format!("game/frame{tick}.png"));
         }
     }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_cutscene_plays_its_sound_in_step() {
+    let sandbox = project();
+    let cues = json!({"cues": [{"at": 1, "sound": "bonk"}]});
+    sandbox.edit("scenes/bonk.scene", |scene| {
+        *scene = json!({"version": "1.0", "duration": 2, "sound": cues, "objects": [scene["objects"][0]]})
+    });
+    sandbox.run("export godot scenes/bonk.scene -o game").exits(0);
+    godot(&sandbox, WINDOWED, "--write-movie film.png --fixed-fps 10 -s whole.gd -- bonk.tscn");
+    // Godot writes a header of 44 bytes, and then two channels of 32 bits at 48 kHz.
+    let wav = sandbox.bytes("game/film.wav");
+    let is_loud = |sample: &[u8; 4]| i32::from_le_bytes(*sample).unsigned_abs() > 1 << 26;
+    let onset = wav[44..].as_chunks().0.iter().position(is_loud).unwrap() as f64 / 96_000.0;
+    assert!((onset - 1.0).abs() < 0.01, "{onset}");
 }
 
 #[test]

@@ -8,9 +8,11 @@ use std::process::Command;
 
 use crate::support::{Output, Picture, Sandbox, finish};
 
-/// Scenes with ticks that show bubbles of each style, a beam, a hand-over, an impact, scenery, ropes and a shot.
-const MOMENTS: [(&str, &[u32]); 5] = [
+/// Scenes with ticks that show bubbles of each style, a beam, a hand-over, an impact, scenery, ropes, a shot, moods,
+/// costumes and a caption.
+const MOMENTS: [(&str, &[u32]); 6] = [
     ("wake_up_call", &[0, 200, 625, 700]),
+    ("sparring", &[60, 160, 280, 490]),
     ("special_delivery", &[0, 340, 560, 680, 800, 830, 1000]),
     ("night_watch", &[140, 290]),
     ("greeting", &[170, 240, 300, 500]),
@@ -55,7 +57,6 @@ fn difference(ours: &Picture, theirs: &Picture) -> (f64, f64) {
 fn assert_alike(sandbox: &Sandbox, scene: &str, tick: u32, picture: &str) {
     let (mean, share) = difference(&our_frame(sandbox, scene, tick), &sandbox.image(picture));
     println!("{scene} at tick {tick}: off by {mean:.2} of 255, and plainly in {:.3}%", share * 100.0);
-    // Godot draws each letter slightly larger, which with two bubbles in a close-up is half a percent.
-    // It also rounds flat colours a level differently, which is most of the mean.
-    assert!(mean < 2.5 && share < 0.006, "{scene} at tick {tick}: {mean}, {share}");
+    // Godot rounds flat colours a level differently, which is most of the mean.
+    assert!(mean < 2.0 && share < 0.004, "{scene} at tick {tick}: {mean}, {share}");
 }
