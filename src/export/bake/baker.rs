@@ -17,6 +17,8 @@ pub(crate) struct Quality {
     /// Pixels of the scene by which one curve may move what it moves.
     pub tolerance: f64,
     pub figures: Figures,
+    /// Whether a shape is kept while it is clear, as most signs of a mood are.
+    pub keeps_clear: bool,
 }
 
 /// One group of a drawing, through time.
@@ -153,8 +155,7 @@ impl Layer {
             self.add_pose(moment, art, &to_layer, quality);
         }
         let pieces = pieces(&node.content, &to_layer, node.transform.zoom(), quality.figures);
-        // A rig has the same nodes in every animation, even those of a face that are clear for now.
-        let is_wanted = |piece: &Piece<'_>| quality.figures == Figures::Rigged || !piece.is_clear();
+        let is_wanted = |piece: &Piece<'_>| quality.keeps_clear || !piece.is_clear();
         for (place, piece) in pieces.iter().enumerate().filter(|(_, piece)| is_wanted(piece)) {
             let index =
                 *self.by_place.entry((node.id.index, place, Identity::of(piece))).or_insert_with(|| {

@@ -15,6 +15,8 @@ use crate::model::rig::Bone;
 pub(crate) const TEXT_SIZE: f64 = 128.0;
 /// Of a colour's channel, out of 255.
 const COLOR_TOLERANCE: f64 = 2.0;
+/// Pixels, for the points of art that a bone carries. They are many, and no joint's place depends on them.
+const DETAIL_TOLERANCE: f64 = 0.25;
 /// Pixels. A fill is stored at least this large, so that it stays exact if it grows from nothing.
 const SMALLEST_FILL: f64 = 32.0;
 const SMALLEST_SCALE: f64 = 1e-3;
@@ -90,6 +92,7 @@ impl Part {
     pub(super) fn new(piece: &Piece<'_>, tolerance: f64) -> Self {
         let mut size = Vec2::ONE;
         let mut bone = None;
+        let is_detail = matches!(piece, Piece::Shape(ShapePiece { is_detail: true, .. }));
         let (mark, reach) = match piece {
             Piece::Prop(prop, _) => (Mark::Prop(Arc::clone(prop)), reach_of(prop)),
             Piece::Text(line, _) => {
@@ -112,7 +115,7 @@ impl Part {
             mark,
             bone,
             motion: Motion::new(tolerance, reach),
-            points: Curve::new(tolerance),
+            points: Curve::new(if is_detail { DETAIL_TOLERANCE } else { tolerance }),
             color: Curve::new(COLOR_TOLERANCE),
             shown: Steps::starting_with(false),
             size,

@@ -49,6 +49,8 @@ pub(super) struct ShapePiece {
     pub bone: Option<Bone>,
     /// Whether it changes its form as it moves, as a limb does.
     pub bends: bool,
+    /// Whether it is art that a bone carries.
+    pub is_detail: bool,
 }
 
 /// `to_layer` goes from the node's content to its layer, and `zoom` from the content to the picture.
@@ -84,7 +86,7 @@ fn placed(geometry: &Geometry, transform: &Transform, paint: Paint, color: Color
         Geometry::Line(_) => Geometry::Line(points()),
         _ => Geometry::Polygon(points()),
     };
-    ShapePiece { geometry, paint, color, bone: None, bends: false }
+    ShapePiece { geometry, paint, color, bone: None, bends: false, is_detail: false }
 }
 
 fn of_shape(shape: &Shape, transform: &Transform) -> impl Iterator<Item = ShapePiece> + use<> {
@@ -101,14 +103,17 @@ fn of_shape(shape: &Shape, transform: &Transform) -> impl Iterator<Item = ShapeP
 }
 
 fn of_figure(art: &FigureArt, to_layer: &Transform, figures: Figures) -> Vec<ShapePiece> {
-    let limbs = art.limbs().into_iter();
-    let pieces: Vec<_> = match figures {
-        Figures::Morphed => limbs.flat_map(|limb| morphed(art, &limb, to_layer)).collect(),
-        Figures::Rigged => {
-            limbs.flat_map(by_bone).flat_map(|(bone, shape)| on_bone(art, bone, &shape)).collect()
-        }
+    let of_limb = |limb: Limb| {
+        let is_detail = limb.is_fixed || figures == Figures::Rigged;
+        let pieces: Vec<_> = match figures {
+            Figures::Morphed => morphed(art, &limb, to_layer).collect(),
+            Figures::Rigged => {
+                by_bone(limb).iter().flat_map(|(bone, shape)| on_bone(art, *bone, shape)).collect()
+            }
+        };
+        pieces.into_iter().map(move |piece| ShapePiece { bends: true, is_detail, ..piece })
     };
-    pieces.into_iter().map(|piece| ShapePiece { bends: true, ..piece }).collect()
+    art.limbs().into_iter().flat_map(of_limb).collect()
 }
 
 /// From the frame that a morphed figure's art is stored in to the scene.

@@ -14,7 +14,7 @@ use crate::picture::Sequence;
 use crate::sound::Track as SoundTrack;
 
 /// A hand is at the end of five curves, whose errors together stay under half a pixel.
-pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures::Rigged };
+pub(super) const QUALITY: Quality = Quality { tolerance: 0.06, figures: Figures::Rigged, keeps_clear: false };
 /// Godot's number for not blending between physics ticks, which would blur a cut.
 const INTERPOLATION_OFF: u8 = 2;
 const MAX_Z_INDEX: usize = 4096;

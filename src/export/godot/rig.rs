@@ -13,7 +13,7 @@ use crate::base::escape::is_unsafe;
 use crate::base::geometry::Transform;
 use crate::base::words::Keyword;
 use crate::drawing::{Drawing, Stickman};
-use crate::export::bake::Baker;
+use crate::export::bake::{Baker, Quality};
 use crate::model::clip::{BundledClip, Clip};
 use crate::model::rig::{Face, Facing, Figure};
 use crate::model::theme::Theme;
@@ -92,7 +92,8 @@ fn movements(figure: &Figure, clips: &[(String, Arc<Clip>)]) -> BTreeMap<String,
 
 /// Adds the figure's nodes to a scene, and returns a track for each of their properties.
 fn tracks(scene: &mut Tscn, figure: &Figure, movement: &Movement, theme: &Theme) -> Vec<Track> {
-    let mut baker = Baker::new(QUALITY);
+    // Every movement must have the same nodes.
+    let mut baker = Baker::new(Quality { keeps_clear: true, ..QUALITY });
     for (step, Sample { pose, look, mood }) in (0..).zip(&movement.samples) {
         let mut drawing = Drawing::new([1, 1]);
         let face = Face::of(mood.unwrap_or(figure.mood));

@@ -14,7 +14,7 @@ use crate::model::prop::Prop;
 use crate::model::scene::scenery::Sky;
 use crate::model::scene::time::TICKS_PER_SECOND;
 
-pub(crate) const QUALITY: Quality = Quality { tolerance: 0.4, figures: Figures::Morphed };
+pub(crate) const QUALITY: Quality = Quality { tolerance: 0.4, figures: Figures::Morphed, keeps_clear: false };
 /// Ticks that the last frame stays for, before the film starts again.
 const REST_TICKS: u32 = TICKS_PER_SECOND;
 /// Pixels of the screen. A hairline round a tile closes the seams that anti-aliasing leaves.

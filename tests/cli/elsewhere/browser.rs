@@ -74,6 +74,32 @@ fn the_player_steps_seeks_and_shows_any_text_as_text() {
 
 #[test]
 #[ignore = "it needs Chromium"]
+fn the_player_has_the_sound_of_the_film() {
+    let sandbox = Sandbox::with(&["props", "scenes"]);
+    sandbox.run("simulate scenes/sparring.scene --record a.html --pause-at 6").exits(0);
+    sandbox.run("export godot scenes/sparring.scene -o game --limit 6").exits(0);
+    let cutscene = sandbox.text("game/stickstage/sounds/sparring.tres");
+    let exact = cutscene.split("PackedByteArray(").nth(1).unwrap().split(')').next().unwrap();
+    // The browser's clock runs on while it unzips, unless a timer is due.
+    let compare = format!(
+        "const ticking = setInterval(() => {{}}, 0);
+         const {{ buffer }} = await loadAudio(document.querySelector('#sound').dataset);
+         clearInterval(ticking);
+         const exact = new Int16Array(Uint8Array.from(atob({exact}), (it) => it.charCodeAt(0)).buffer);
+         let [signal, noise] = [0, 0];
+         for (const side of [0, 1]) buffer.getChannelData(side).subarray(0, 5 * 24000).forEach((sample, index) => {{
+           signal += sample ** 2;
+           noise += (sample - exact[2 * index + side] / 32768) ** 2;
+         }});
+         return 10 * Math.log10(signal / noise);"
+    );
+    let decibels: f64 = evaluate(&sandbox, "a.html", &compare).parse().unwrap();
+    println!("The noise is {decibels:.1} dB under the sound");
+    assert!(decibels > 30.0, "{decibels}");
+}
+
+#[test]
+#[ignore = "it needs Chromium"]
 fn a_report_plays_both_versions_from_the_first_event_that_differs() {
     let sandbox = Sandbox::with(&["props", "scenes"]);
     sandbox.copy_in(&sandbox.path("scenes/greeting.scene"), "scenes/old.scene");
