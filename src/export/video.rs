@@ -23,7 +23,8 @@ const X264: &str = "-c:v libx264 -preset superfast -crf 20";
 /// For a build under the LGPL, which has no x264.
 const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
 const VP9: &str = "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0";
-const AAC: &str = "-c:a aac -b:a 192k";
+/// The noise that it would substitute for some bands can burst past full scale.
+const AAC: &str = "-c:a aac -b:a 192k -aac_pns 0";
 const OPUS: &str = "-c:a libopus -b:a 128k";
 /// For a build without libopus.
 const OWN_OPUS: &str = "-c:a opus -strict experimental -b:a 160k";
