@@ -9,6 +9,7 @@ use crate::base::escape::excerpt;
 use crate::base::words::Keyword;
 use crate::editor::Outcome;
 use crate::editor::stage::Setting;
+use crate::editor::stage::placement::Stamp;
 use crate::json::limits;
 use crate::model::scene::MIN_SCALE;
 use crate::model::scene::presentation::{FadeTarget, FrameShape, TitleKind};
@@ -123,6 +124,17 @@ impl StageScreen {
             .item('s', "Add scenery in the middle of the view", |screen, cx| {
                 cx.ask(Gallery::new(selector::PROPS, screen, "", Self::add_scenery))
             });
+        // A list of shots is changed a shot at a time.
+        let other_camera = match &scene["camera"] {
+            Value::Null => Some(("Use the automatic camera", Some(json!("auto")))),
+            Value::String(_) => Some(("Show the whole scene, with no camera", None)),
+            _ => None,
+        };
+        if let Some((label, camera)) = other_camera {
+            menu = menu.item('c', label, move |screen, _| {
+                screen.editor.set_scene_keys(&[("camera", camera.clone())])
+            });
+        }
         for list in [List::Titles, List::Fades, List::Scenery] {
             let entries = scene[list.key()].as_array().into_iter().flatten().cloned();
             for (index, entry) in entries.enumerate().filter(|(_, entry)| entry.is_object()) {
@@ -134,8 +146,10 @@ impl StageScreen {
         cx.ask(menu)
     }
 
+    /// Its origin goes where a figure would stand.
     fn add_scenery(&mut self, asset: &str) -> Outcome {
-        let position = self.viewport.visible().center().snapped(1.0).to_json();
+        let middle = self.viewport.visible().center();
+        let position = self.editor.landing(&Stamp::Stickman(String::new()), middle).snapped(1.0).to_json();
         let settings = [("asset_id", Some(json!(asset))), ("position", Some(position))];
         self.editor.set_entry(List::Scenery.key(), None, &settings)
     }

@@ -58,6 +58,8 @@ fn the_film_menu_sets_the_backdrop_and_the_frame_and_leaves_the_other_keys_alone
     assert_eq!(scene["sky"], json!({"top": "#87CEEB", "bottom": "#87CEEB"}));
     assert_eq!(scene["frame"], "9:16");
     assert!(scene.get("wall").is_none() && scene.get("duration").is_none());
+    assert_eq!(session.keys("F c ctrl-s").saved(GREETING)["camera"], "auto");
+    assert_eq!(session.keys("F c ctrl-s").saved(GREETING), scene);
     session.keys("d V").shows("[9:16]");
 }
 
@@ -69,8 +71,9 @@ fn the_film_menu_adds_edits_and_deletes_titles_fades_and_scenery() {
     assert_eq!(scene["titles"], json!([{"at": 2.0, "duration": 2, "text": "Later", "kind": "caption"}]));
     assert_eq!(scene["fades"], json!([{"at": 2.0, "duration": 1, "to": "black"}]));
     assert!(scene["scenery"][0]["asset_id"].is_string());
+    assert_eq!(scene["scenery"][0]["position"]["y"], 650.0);
 
-    let title = "F down down down down enter";
+    let title = "F down down down down down enter";
     session.keys(title).shows("Later, at 2").keys("e").typing(" on").keys("enter ctrl-s");
     assert_eq!(session.saved(GREETING)["titles"][0]["text"], "Later on");
     assert_eq!(session.keys(title).keys("x ctrl-s").saved(GREETING)["titles"], json!([]));
