@@ -6,6 +6,8 @@ use crate::model::rig::Worn;
 
 /// In its own lengths: how far the hem of cloth is blown aside by the strongest wind, and how far it is lifted.
 const BILLOW: Vec2 = vec2(0.55, -0.22);
+/// In its own lengths: how far the hem drops in still air, when its bone is level.
+const SAG: f64 = 0.4;
 /// The share of its depth that cloth keeps where it would be under the ground.
 const FLATTENING: f64 = 0.06;
 
@@ -59,12 +61,14 @@ impl Fitting {
     fn blowing(&self, worn: &Worn) -> impl Fn(f64, Vec2) -> Vec2 {
         let cloth = if worn.is_cloth { worn.art.bounds() } else { None };
         let scale = self.socket.zoom() * worn.placement.zoom();
+        let off_plumb = 1.0 - self.socket.y_axis.y / self.socket.zoom();
         move |art_y, point| {
             let Some(bounds) = cloth else { return point };
             let length = bounds.size().y.max(1.0);
             let down = (art_y - bounds.min.y) / length;
             let gust = vec2(BILLOW.x * self.wind, BILLOW.y * self.wind * self.wind);
-            let blown = point + gust * (length * scale * down * (0.5 + 0.5 * down));
+            let sag = vec2(0.0, SAG * off_plumb * (1.0 - self.wind.abs()).max(0.0));
+            let blown = point + (gust + sag) * (length * scale * down * (0.5 + 0.5 * down));
             blown - vec2(0.0, (blown.y - self.floor_y).max(0.0) * (1.0 - FLATTENING))
         }
     }

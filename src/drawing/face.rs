@@ -179,7 +179,7 @@ impl FaceArt {
 
     /// The signs of a cartoon, which go over whatever it wears. They tell a mood when the face is too small to.
     pub fn marks(&self) -> Vec<Shape> {
-        let Face { tear, sweat, vein, rays, .. } = self.face;
+        let Face { tear, sweat, vein, rays, query, .. } = self.face;
         let back = -self.ahead();
         let placed = |points: Vec<Vec2>| points.into_iter().map(|point| self.head.apply(point)).collect();
         let edge = |opacity| self.stroke(DARK_INK.faded(opacity), 0.5 * LINE_WIDTH);
@@ -209,6 +209,14 @@ impl FaceArt {
             let along = Vec2::from_degrees(degrees);
             let ends = [from, from + 0.42].map(|distance| vec2(back * along.x, along.y) * distance);
             shapes.push(line(ends.into(), ALARM, rays));
+        }
+        // It is beside the head, and never its own mirror image.
+        let hook_center = vec2(back * (from + 0.2), -0.95);
+        let hook = (0..=6).map(|step| Vec2::from_degrees(-170.0 + 38.0 * f64::from(step)) * 0.22);
+        for points in
+            [hook.chain([vec2(0.0, 0.3), vec2(0.0, 0.38)]).collect(), vec![vec2(0.0, 0.6), vec2(0.0, 0.63)]]
+        {
+            shapes.push(line(Vec::from_iter(points.iter().map(|point| hook_center + *point)), ALARM, query));
         }
         shapes
     }

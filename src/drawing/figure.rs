@@ -86,24 +86,65 @@ impl FigureArt {
         let costume = &self.figure.costume;
         let face = self.face_art();
         let mut limbs = Vec::new();
-        for chain in CHAINS {
-            let color = if chain[0].side() == Some(Hand::Left) { self.colors.far } else { self.colors.near };
-            limbs.extend(self.strokes(chain, color, 0.0));
-            // A sleeve covers the top of a forearm.
-            limbs.extend(self.dress(chain.iter().rev().filter_map(|bone| costume.skin_of(*bone))));
-            match detail {
-                Detail::Dots if chain == [Bone::Head] => limbs.extend(fixed_to(Bone::Head, face.dots())),
-                Detail::Full if chain == [Bone::Head] => limbs.extend(fixed_to(Bone::Head, face.features())),
-                _ => {}
-            }
-            limbs.extend(
-                self.dress(costume.wears.iter().filter(|it| !it.is_behind && chain.contains(&it.bone))),
-            );
+        // A head of art still needs a neck.
+        if costume.skin_of(Bone::Head).is_some() {
+            let neck = vec![self.pose.shoulder(&self.figure), self.pose.end(&self.figure, Bone::Head)];
+            limbs.push(self.line(neck, [Bone::Head; 2], self.colors.near, 0.0));
         }
+        for chain in CHAINS.into_iter().filter(|chain| *chain != [Bone::Head]) {
+            limbs.extend(self.bare(chain));
+            limbs.extend(self.worn(chain));
+        }
+        limbs.extend(self.front_of_torso());
+        limbs.extend(self.bare(&[Bone::Head]));
+        match detail {
+            Detail::Blank => {}
+            Detail::Dots => limbs.extend(fixed_to(Bone::Head, face.dots())),
+            Detail::Full => limbs.extend(fixed_to(Bone::Head, face.features())),
+        }
+        limbs.extend(self.worn(&[Bone::Head]));
         if detail == Detail::Full {
             limbs.extend(fixed_to(Bone::Head, face.marks()));
         }
         limbs
+    }
+
+    /// The strokes and skins of some bones.
+    fn bare(&self, chain: &[Bone]) -> Vec<Limb> {
+        let color = if chain[0].side() == Some(Hand::Left) { self.colors.far } else { self.colors.near };
+        let mut limbs = self.strokes(chain, color, 0.0);
+        // A sleeve covers the top of a forearm.
+        limbs.extend(self.dress(chain.iter().rev().filter_map(|bone| self.figure.costume.skin_of(*bone))));
+        limbs
+    }
+
+    fn worn(&self, chain: &[Bone]) -> Vec<Limb> {
+        self.dress(self.figure.costume.wears.iter().filter(|it| !it.is_behind && chain.contains(&it.bone)))
+    }
+
+    /// From the front neither arm is the near one: art on the torso covers both upper arms, and both forearms cover it.
+    /// These copies fade in as the figure turns, since an export needs its shapes to keep one order.
+    fn front_of_torso(&self) -> Vec<Limb> {
+        let mut limbs = self.dress(self.figure.costume.skin_of(Bone::Torso).into_iter());
+        limbs.extend(self.worn(&[Bone::Torso]));
+        if limbs.is_empty() {
+            return limbs;
+        }
+        for forearm in [Hand::Left, Hand::Right].map(Bone::Forearm) {
+            limbs.extend(self.bare(&[forearm]));
+            limbs.extend(self.worn(&[forearm]));
+        }
+        let opacity = (1.0 - 2.0 * self.bearing.feet_turn.abs()).max(0.0);
+        for Limb { shape, .. } in &mut limbs {
+            shape.fill = shape.fill.map(|color| color.faded(opacity));
+            shape.outline = shape.outline.map(|line| Stroke { color: line.color.faded(opacity), ..line });
+        }
+        limbs
+    }
+
+    fn line(&self, points: Vec<Vec2>, bones: [Bone; 2], color: Color, grown_by: f64) -> Limb {
+        let stroke = Stroke { color, width: self.figure.line_width + 2.0 * grown_by };
+        Limb { shape: Shape::new(Geometry::Line(points), None, Some(stroke)), bones, is_fixed: false }
     }
 
     /// Those of the bones that have no skin. `grown_by` is in the figure's own pixels, on every side.
@@ -111,20 +152,12 @@ impl FigureArt {
         let Self { figure, pose, bearing, .. } = self;
         let bare: Vec<_> =
             chain.iter().copied().filter(|bone| figure.costume.skin_of(*bone).is_none()).collect();
-        let line = |points, bones| {
-            let stroke = Stroke { color, width: figure.line_width + 2.0 * grown_by };
-            Limb { shape: Shape::new(Geometry::Line(points), None, Some(stroke)), bones, is_fixed: false }
-        };
+        let line = |points, bones| self.line(points, bones, color, grown_by);
         let disc = |bone, radius: f64| {
             let geometry = Geometry::Circle { center: pose.end(figure, bone), radius: radius + grown_by };
             Limb { shape: Shape::new(geometry, Some(color), None), bones: [bone; 2], is_fixed: false }
         };
-        let (Some(&first), Some(&last)) = (bare.first(), bare.last()) else {
-            // A head of art still needs a neck.
-            let is_head = chain == [Bone::Head];
-            let neck = vec![pose.shoulder(figure), pose.end(figure, Bone::Head)];
-            return Vec::from_iter(is_head.then(|| line(neck, [Bone::Head; 2])));
-        };
+        let (Some(&first), Some(&last)) = (bare.first(), bare.last()) else { return Vec::new() };
         let ends = bare.iter().map(|bone| pose.end(figure, *bone));
         let joints = match first {
             Bone::Torso => pose.spine(figure),

@@ -193,6 +193,14 @@ impl Clip {
         text
     }
 
+    pub fn without_moods(&self) -> Self {
+        let mut plain = self.clone();
+        for key in plain.keys.iter_mut().chain(&mut plain.front_keys) {
+            key.mood = None;
+        }
+        plain
+    }
+
     /// The same clip for a figure with a prop in one hand. A move of that arm alone is given to the free
     /// arm. The busy arm keeps carrying, unless the clip has `moves_prop`: then a move of one arm goes to that one.
     pub fn with_prop_in(&self, busy: Hand) -> Self {

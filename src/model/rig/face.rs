@@ -50,6 +50,7 @@ blendable! {
         vein,
         sweat,
         rays,
+        query,
         /// How far the eyes have moved in the head: to the right and down, from -1 to 1.
         gaze_x,
         gaze_y,
@@ -164,15 +165,15 @@ impl Face {
                 ..Self::ZERO
             },
             Mood::Suspicious => Self {
-                brow_raise: -0.04,
-                brow_slant: 0.02,
-                brow_cock: 0.26,
+                brow_raise: -0.08,
+                brow_cock: 0.22,
                 eye_width: 0.4,
                 eye_height: 0.2,
                 lid: 0.55,
                 mouth_width: 0.42,
                 smile: -0.03,
                 smirk: 0.16,
+                query: 1.0,
                 ..Self::ZERO
             },
         }

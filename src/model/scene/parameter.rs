@@ -106,13 +106,13 @@ pub(crate) struct ClipRef {
     pub clip: Option<Arc<Clip>>,
     /// `None` for a built-in one.
     pub file: Option<Arc<Document>>,
-    /// Of the clip's values, whatever it is called.
+    /// Of the clip's motion, whatever it is called.
     pub checksum: u64,
 }
 
 impl ClipRef {
     pub(super) fn new(name: &str, clip: Option<Arc<Clip>>, file: Option<Arc<Document>>) -> Self {
-        let checksum = clip.as_ref().map_or(0, |clip| xxh3_64(clip.values().as_bytes()));
+        let checksum = clip.as_ref().map_or(0, |clip| xxh3_64(clip.without_moods().values().as_bytes()));
         Self { name: name.into(), clip, file, checksum }
     }
 
