@@ -211,7 +211,7 @@ fn the_selector_pages_and_stays_open_on_a_bad_file() {
         ["themes/dark.json", "props/sword.prop"].map(|name| session.path(name).display().to_string());
     session
         .keys("4")
-        .shows("Page 1 of 4")
+        .shows("Page 1 of 5")
         .keys("] ]")
         .shows("Watering Can")
         .keys("b")
