@@ -1,9 +1,9 @@
 - id: stickstage-validate
   name: stickstage validate
-  description: Check props, scenes, figures, clips, themes, takes and edit lists.
+  description: Check props, scenes, skits, figures, clips, themes, takes and edit lists.
   entry: stickstage validate --force-ignore
   language: rust
-  files: (?i)(\.(prop|scene|stk|clip|take|edits\.json)|theme\.json|(^|/)themes/[^/]+\.json)$
+  files: (?i)(\.(prop|scene|skit|stk|clip|take|edits\.json)|theme\.json|(^|/)themes/[^/]+\.json)$
   require_serial: true
 
 - id: stickstage-normalize

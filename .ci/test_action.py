@@ -51,9 +51,9 @@ class Action(unittest.TestCase):
     def setUp(self) -> None:
         self.work = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="an action ")))
         self.source = self.work / "source"
-        for folder in (".ci", "src", "props", "scenes", "themes"):
+        for folder in (".ci", "docs/reference", "src", "props", "scenes", "skits", "themes"):
             (self.source / folder).mkdir(parents=True)
-        for name in (".ci/action", "Cargo.toml", "Cargo.lock", "build.rs"):
+        for name in (".ci/action", "Cargo.toml", "Cargo.lock", "build.rs", "docs/reference/skit.md"):
             shutil.copy(ROOT / name, self.source / name)
         self.cargo = self.work / "cargo"
         self.cargo.write_text(MOCK_CARGO)

@@ -41,6 +41,7 @@ mod model;
 mod picture;
 mod raster;
 mod sim;
+mod skit;
 mod sources;
 
 #[cfg(feature = "cli")]

@@ -10,6 +10,7 @@ use crate::check::{Checker, Request, Settings};
 use crate::json::{Diagnostic, Document, Error};
 use crate::model::scene::Scene;
 use crate::model::theme;
+use crate::skit;
 use crate::sources::{Memory, Roots};
 
 /// Files in memory, for a program that has no disk or keeps its assets in an archive.
@@ -48,7 +49,7 @@ impl Files {
 
     /// Like [`Scene::load`], with the scene and its assets from these files.
     pub fn scene(&self, path: impl AsRef<Path>) -> Result<(Scene, Vec<Diagnostic>), Error> {
-        Scene::open(path.as_ref(), &self.roots())
+        skit::open_scene(path.as_ref(), &self.roots())
     }
 
     /// Like [`Theme::load`], with the theme and its fonts from these files.

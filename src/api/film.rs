@@ -44,7 +44,7 @@ impl fmt::Debug for Film {
 impl Film {
     /// Plays the scene once, so that the camera knows what is coming. Each side is brought within 1 to 8,192 px.
     pub fn of_scene(scene: &Scene, theme: &Theme, width: u32, height: u32) -> Self {
-        Self::new(Player::new(scene), LIMIT, theme, image_size(width, height))
+        Self::new(Player::new(scene), scene.usual_limit(), theme, image_size(width, height))
     }
 
     /// Like [`Film::of_scene`], with the take's edits. It goes on past the take's pause.

@@ -8,6 +8,7 @@ keywords! {
     pub(crate) enum FileKind {
         Prop = "prop",
         Scene = "scene",
+        Skit = "skit",
         Figure = "figure",
         Clip = "clip",
         Theme = "theme",
@@ -27,8 +28,26 @@ fn lowercase_name(path: &Path) -> String {
 
 impl FileKind {
     /// The sandbox's own formats.
-    pub const ASSETS: &[Self] =
-        &[Self::Prop, Self::Scene, Self::Figure, Self::Clip, Self::Theme, Self::Take, Self::Edits];
+    pub const ASSETS: &[Self] = &[
+        Self::Prop,
+        Self::Scene,
+        Self::Skit,
+        Self::Figure,
+        Self::Clip,
+        Self::Theme,
+        Self::Take,
+        Self::Edits,
+    ];
+
+    /// Whether it is a scene, or is compiled to one.
+    pub fn is_played(self) -> bool {
+        matches!(self, Self::Scene | Self::Skit)
+    }
+
+    /// What a file that is given to be played is taken for.
+    pub fn played_at(path: &Path) -> Self {
+        Self::of(path).filter(|kind| kind.is_played()).unwrap_or(Self::Scene)
+    }
 
     pub fn is_read_by_godot(self) -> bool {
         matches!(self, Self::Prop | Self::Scene | Self::Figure | Self::Theme)
@@ -39,6 +58,7 @@ impl FileKind {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "prop" => Some(Self::Prop),
             "scene" => Some(Self::Scene),
+            "skit" => Some(Self::Skit),
             "stk" => Some(Self::Figure),
             "clip" => Some(Self::Clip),
             "take" => Some(Self::Take),

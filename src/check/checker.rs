@@ -17,6 +17,7 @@ use crate::model::rig::Figure;
 use crate::model::scene::{self, Assets, Scene};
 use crate::model::theme::{Bundled, Theme};
 use crate::sim::take;
+use crate::skit::Skit;
 use crate::sources::Roots;
 
 /// It remembers the folders and the themes that it has looked at, so make a new one once files have changed.
@@ -66,6 +67,7 @@ impl<'a> Request<'a> {
 pub(crate) enum Model {
     Prop(Box<PropFile>),
     Scene(Scene),
+    Skit(Box<Skit>),
     /// Of any other kind.
     Other,
     /// With the reason, whatever level the settings give that.
@@ -84,7 +86,7 @@ impl Checked {
         match self.model {
             Model::Prop(file) => Ok((*file, self.findings)),
             Model::Unusable(reason) => Err(Error::invalid(path, *reason)),
-            Model::Scene(_) | Model::Other => unreachable!("it was checked as a prop"),
+            Model::Scene(_) | Model::Skit(_) | Model::Other => unreachable!("it was checked as a prop"),
         }
     }
 
@@ -93,7 +95,7 @@ impl Checked {
         match self.model {
             Model::Scene(scene) => Ok((scene, self.findings)),
             Model::Unusable(reason) => Err(Error::invalid(path, *reason)),
-            Model::Prop(_) | Model::Other => unreachable!("it was checked as a scene"),
+            Model::Prop(_) | Model::Skit(_) | Model::Other => unreachable!("it was checked as a scene"),
         }
     }
 
@@ -135,6 +137,14 @@ impl Checker {
         if matches!(kind, FileKind::Scene | FileKind::Edits) && glyphs::may_be_missing(document) {
             findings.extend(glyphs::missing_glyphs(document, &self.theme(settings)));
         }
+        if let Model::Skit(skit) = &model {
+            let used = &skit.inventory.contents().document;
+            let mut found = self.spellings.wrong_references(used, FileKind::Scene, path, &self.roots);
+            if glyphs::may_be_missing(used) {
+                found.extend(glyphs::missing_glyphs(used, &self.theme(settings)));
+            }
+            findings.extend(skit.inventory.traced(found));
+        }
         findings.sort_by_key(|found| found.span.start);
         settings.apply_levels(&mut findings);
         Checked { model, findings }
@@ -155,6 +165,10 @@ impl Checker {
                     }),
                 };
                 Checked::of(reading, Model::Scene)
+            }
+            FileKind::Skit => {
+                let read = if depth == Depth::Quick { Skit::checked } else { Skit::read };
+                Checked::of(read(document, path, &self.roots), |skit| Model::Skit(Box::new(skit)))
             }
             FileKind::Figure => {
                 let reading = Figure::read_dressed(document, &mut Assets::beside(self.roots.locator(path)));

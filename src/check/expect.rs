@@ -1,11 +1,12 @@
 //! Playing a scene against its expectations.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, distance_to_polygon, snap, tidy};
 use crate::base::words::{Keyword, counted};
-use crate::model::scene::expectation::{Check, Condition, EventCheck, EventPattern, ObjectCheck};
+use crate::model::scene::expectation::{Check, CheckTime, Condition, EventCheck, EventPattern, ObjectCheck};
 use crate::model::scene::{Action, EntityId, Scene, time};
 use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 
@@ -34,11 +35,14 @@ pub(crate) fn try_unmet<E>(
     let checks = scene.contents().expectations.iter().enumerate();
     let mut watches: Vec<_> =
         checks.filter_map(|(index, it)| Some((index, Watch::new(it.check.as_ref()?)))).collect();
-    let last_time = watches.iter().filter_map(|(_, watch)| watch.last_time()).max().unwrap_or(0);
+    let times = BTreeSet::from_iter(watches.iter().filter_map(|(_, watch)| watch.last_time()));
+    let last_time = times.last().copied().unwrap_or(0);
     let mut player = Player::new(scene);
     let mut observe = |moment: Moment<'_>| {
-        for (_, watch) in &mut watches {
-            watch.observe(moment.run, &moment.events);
+        if !moment.events.is_empty() || times.contains(&moment.run.tick()) {
+            for (_, watch) in &mut watches {
+                watch.observe(moment.run, &moment.events);
+            }
         }
         onlooker(&moment)
     };
@@ -64,7 +68,11 @@ fn place(at: Vec2) -> String {
 
 enum Watch<'a> {
     Event(Box<Tally<'a>>),
-    Object { check: &'a ObjectCheck, failure: Option<String> },
+    /// `verdict` is set once it has been looked at.
+    Object {
+        check: &'a ObjectCheck,
+        verdict: Option<Result<(), String>>,
+    },
 }
 
 impl<'a> Watch<'a> {
@@ -73,14 +81,16 @@ impl<'a> Watch<'a> {
             Check::Event(check) => {
                 Self::Event(Box::new(Tally { check, count: 0, first: None, nearest: None }))
             }
-            Check::Object(check) => Self::Object { check, failure: None },
+            Check::Object(check) => Self::Object { check, verdict: None },
         }
     }
 
     fn last_time(&self) -> Option<u32> {
         match self {
             Self::Event(tally) => tally.check.before.max(tally.check.after),
-            Self::Object { check, .. } => check.at,
+            Self::Object { check: ObjectCheck { time: CheckTime::At(tick), .. }, .. } => Some(*tick),
+            Self::Object { check: ObjectCheck { time: CheckTime::When(trigger), .. }, .. } => trigger.at,
+            Self::Object { .. } => None,
         }
     }
 
@@ -91,8 +101,10 @@ impl<'a> Watch<'a> {
                     tally.add(event);
                 }
             }
-            Self::Object { check, failure } if check.at == Some(run.tick()) => {
-                *failure = object_failure(check, &format!("at {}", seconds(run.tick())), run);
+            Self::Object { check, verdict: verdict @ None } if is_due(&check.time, run, events) => {
+                *verdict = Some(
+                    object_failure(check, &format!("at {}", seconds(run.tick())), run).map_or(Ok(()), Err),
+                );
             }
             Self::Object { .. } => {}
         }
@@ -101,13 +113,30 @@ impl<'a> Watch<'a> {
     fn verdict(self, run: &Run) -> Option<String> {
         match self {
             Self::Event(tally) => tally.failure(run.scene()),
-            Self::Object { check: ObjectCheck { at: Some(_), .. }, failure } => failure,
+            Self::Object { verdict: Some(verdict), .. } => verdict.err(),
+            Self::Object { check: ObjectCheck { object, time: CheckTime::When(trigger), .. }, .. } => {
+                Some(format!(
+                    "expected to look at {} on `{}`, but that never came",
+                    name(run.scene(), *object),
+                    trigger.kind
+                ))
+            }
             Self::Object { check, .. } if run.is_idle() => object_failure(check, "at rest", run),
             Self::Object { check, .. } => Some(format!(
                 "expected to look at {} at rest, but the scene still moves at {}; give an \"at\", or raise --limit",
                 name(run.scene(), check.object),
                 seconds(run.tick())
             )),
+        }
+    }
+}
+
+fn is_due(time: &CheckTime, run: &Run, events: &[Event]) -> bool {
+    match time {
+        CheckTime::AtRest => false,
+        CheckTime::At(tick) => *tick == run.tick(),
+        CheckTime::When(trigger) => {
+            trigger.at == Some(run.tick()) || events.iter().any(|event| event.matches(trigger))
         }
     }
 }
@@ -136,6 +165,10 @@ fn object_failure(check: &ObjectCheck, when: &str, run: &Run) -> Option<String> 
             let found = body?.held().map(|held| held.prop);
             (found != prop).then(|| (holding(prop), holding(found)))
         }
+        Condition::On { surface } => (!run.rests_on(check.object, surface)).then(|| {
+            let found = run.surface_under(check.object).map(|found| format!("on {}", name(scene, found)));
+            (format!("on {}", name(scene, surface)), found.unwrap_or(format!("at {}", place(at))))
+        }),
         Condition::Near { place: wanted, within } => {
             let distance = at.distance(wanted);
             let found = format!("at {}, {distance:.1} px away", place(at));

@@ -1,6 +1,7 @@
 //! The one check of a file, behind `validate`, the editor, its browser and the library. And a scene's expectations.
 
 mod advice;
+pub(crate) mod beats;
 mod checker;
 pub(crate) mod expect;
 pub(crate) mod forecast;

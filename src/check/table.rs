@@ -5,13 +5,15 @@ use crate::base::escape::excerpt;
 use crate::base::words::nearest;
 use crate::json::{self, Lint};
 use crate::model::{clip, prop, rig, scene, theme};
+use crate::skit;
 
 /// Every rule, under the heading that the reference gives it.
-pub(crate) static GROUPS: [(&str, &[&Lint]); 7] = [
+pub(crate) static GROUPS: [(&str, &[&Lint]); 8] = [
     ("Any file", json::lints::ALL),
     ("Props", prop::lints::ALL),
     ("Advice on props", lints::ALL),
     ("Scenes", scene::lints::ALL),
+    ("Skits", skit::lints::ALL),
     ("Figures", rig::lints::ALL),
     ("Clips", clip::lints::ALL),
     ("Themes", theme::lints::ALL),

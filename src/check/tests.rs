@@ -24,6 +24,7 @@ fn every_rule_fires_on_its_bad_example_and_not_on_its_good_one() {
             Example::Theme { bad, good } => (FileKind::Theme, [bad.into(), good.into()]),
             Example::Figure { bad, good } => (FileKind::Figure, [bad.into(), good.into()]),
             Example::Clip { bad, good } => (FileKind::Clip, [bad.into(), good.into()]),
+            Example::Skit { bad, good } => (FileKind::Skit, [bad.into(), good.into()]),
             Example::Scene { bad, good } => {
                 (FileKind::Scene, [bad, good].map(|members| format!(r#"{{"version": "1.0", {members}}}"#)))
             }

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::beats;
 use super::checker::{Checked, Checker, Model, Request};
 use super::expect::{self, Unmet};
 use super::settings::Settings;
 use crate::base::words::counted;
-use crate::json::{Diagnostic, Severity};
+use crate::json::{Diagnostic, Document, Severity};
 use crate::model::scene::Scene;
+use crate::skit::{self, Skit};
 
 /// The most times that a scene is played with jitter.
 pub(crate) const MAX_JITTER: u16 = 1000;
@@ -18,8 +20,8 @@ pub(crate) const MAX_JITTER: u16 = 1000;
 pub(crate) struct Trial {
     /// How many more times the scene is played, with its props and figures nudged.
     pub jitter: u16,
-    /// The tick at which a scene that is still moving stops.
-    pub limit: u32,
+    /// The tick at which a scene that is still moving stops, if not the usual one.
+    pub limit: Option<u32>,
 }
 
 pub(crate) struct Verdict {
@@ -33,7 +35,7 @@ pub(crate) struct Verdict {
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Failure {
-    /// The expectation's place in its list. `None` for a fault elsewhere in the scene.
+    /// The expectation's place in its list, or the beat's in a skit. `None` for a fault elsewhere in the scene.
     pub index: Option<usize>,
     pub line: usize,
     pub column: usize,
@@ -63,10 +65,12 @@ impl Verdict {
 /// A fault in an expectation always fails the scene, whatever the settings allow. A finding elsewhere fails it only if
 /// it is an error and the scene has expectations.
 pub(crate) fn test(checker: &Checker, request: Request<'_>, settings: &Settings, trial: Trial) -> Verdict {
+    let request_text = request.document;
     let Checked { model, findings } =
         checker.check(request, &Settings { levels: BTreeMap::new(), ..settings.clone() });
     let scene = match model {
         Model::Scene(scene) => scene,
+        Model::Skit(skit) => return test_skit(&skit, request_text, findings, settings, trial),
         Model::Unusable(reason) => return Verdict::unusable(&reason),
         Model::Prop(_) | Model::Other => unreachable!("only scenes are tested"),
     };
@@ -93,12 +97,40 @@ pub(crate) fn test(checker: &Checker, request: Request<'_>, settings: &Settings,
         }
     }
     if !expectations.is_empty() {
-        for (index, Miss { message, jitter_runs }) in misses(&scene, trial) {
+        for (index, Miss { message, jitter_runs }) in misses(&scene, trial, expect::unmet) {
             failures.push(Failure { jitter_runs, ..failure(index, message) });
         }
     }
     failures.sort_by_key(|failure| (failure.line, failure.column));
     Verdict { expectations: expectations.len(), failures, warnings }
+}
+
+/// An error that keeps a skit from being staged always fails it, whatever the settings allow.
+fn test_skit(
+    skit: &Skit,
+    text: &Document,
+    findings: Vec<Diagnostic>,
+    settings: &Settings,
+    trial: Trial,
+) -> Verdict {
+    let (mut errors, mut others): (Vec<_>, Vec<_>) = findings.into_iter().partition(skit::stops_staging);
+    // Playing it says the same, as a failure.
+    others.retain(|found| found.rule != &skit::lints::FAILED_BEAT);
+    settings.apply_levels(&mut others);
+    errors.extend(others.extract_if(.., |found| found.severity == Severity::Error));
+    let mut failures = Vec::from_iter(errors.iter().map(|found| Failure::of(None, found)));
+    let mut expectations = 0;
+    if let Some(staged) = &skit.staged {
+        expectations = staged.book.timings.len();
+        let unmet = |scene: &Scene, limit| beats::unmet(&skit.script, &staged.book, text, scene, limit);
+        for (start, Miss { message, jitter_runs }) in misses(&staged.scene, trial, unmet) {
+            let (line, column) = text.place(start);
+            let index = staged.book.timings.iter().position(|timing| timing.line == line);
+            failures.push(Failure { index, line, column, message, jitter_runs });
+        }
+    }
+    failures.sort_by_key(|failure| (failure.line, failure.column));
+    Verdict { expectations, failures, warnings: others }
 }
 
 /// How an expectation is not met.
@@ -108,10 +140,11 @@ struct Miss {
 }
 
 /// By the index of the expectation.
-fn misses(scene: &Scene, trial: Trial) -> BTreeMap<usize, Miss> {
+fn misses(scene: &Scene, trial: Trial, unmet: impl Fn(&Scene, u32) -> Vec<Unmet>) -> BTreeMap<usize, Miss> {
+    let limit = trial.limit.unwrap_or(scene.usual_limit());
     let mut misses = BTreeMap::new();
     for run in 1..=trial.jitter {
-        for Unmet { index, message } in expect::unmet(&scene.nudged(run.into()), trial.limit) {
+        for Unmet { index, message } in unmet(&scene.nudged(run.into()), limit) {
             misses.entry(index).or_insert(Miss { message, jitter_runs: Vec::new() }).jitter_runs.push(run);
         }
     }
@@ -120,7 +153,7 @@ fn misses(scene: &Scene, trial: Trial) -> BTreeMap<usize, Miss> {
         *message = format!("with jitter this fails in {share}, first in run {}: {message}", jitter_runs[0]);
     }
     // A failure of the scene as it is written replaces one that jitter found.
-    for Unmet { index, message } in expect::unmet(scene, trial.limit) {
+    for Unmet { index, message } in unmet(scene, limit) {
         misses.insert(index, Miss { message, jitter_runs: Vec::new() });
     }
     misses

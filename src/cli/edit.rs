@@ -13,13 +13,13 @@ use crate::project::problem::Status;
 use crate::sources::Roots;
 use crate::tui::{self, Graphics, OpenError};
 
-/// Browse a library, or edit a prop or a scene, in the terminal
+/// Browse a library, edit a prop or a scene, or play a skit beside its text, in the terminal
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  stickstage edit props\n  stickstage edit props/sword.prop\n  stickstage edit new.scene"
 )]
 pub(super) struct Args {
-    /// A folder, a .prop or .scene file (which may be new), or a .take
+    /// A folder, a .prop or .scene file (which may be new), a .skit or a .take
     #[arg(default_value = ".")]
     path: PathBuf,
     /// How to show pictures

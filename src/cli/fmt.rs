@@ -12,11 +12,19 @@ use super::{Console, Problem, batch, patch};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::{counted, grouped};
-use crate::json::{Document, Patch};
+use crate::json::{Document, Error, Patch};
 use crate::project::problem::Status;
+use crate::skit;
 
-const KINDS: &[FileKind] =
-    &[FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip, FileKind::Theme, FileKind::Edits];
+const KINDS: &[FileKind] = &[
+    FileKind::Prop,
+    FileKind::Scene,
+    FileKind::Skit,
+    FileKind::Figure,
+    FileKind::Clip,
+    FileKind::Theme,
+    FileKind::Edits,
+];
 
 /// Give files one layout, changing only their white space
 #[derive(clap::Args)]
@@ -56,7 +64,10 @@ struct Row {
 }
 
 fn plan(path: &Path, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
-    let (patch, _) = document.formatting().usable(path)?;
+    let patch = match FileKind::of(path) {
+        Some(FileKind::Skit) => skit::formatting(document).map_err(|reason| Error::invalid(path, *reason))?,
+        _ => document.formatting().usable(path)?.0,
+    };
     let diff = args.apply.diff.then(|| patch::unified(path, document, &patch));
     let row = Row { changed: !patch.is_empty(), diff, ..Row::default() };
     Ok((patch, row))

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Console, Problem};
 use crate::base::escape::shown;
+use crate::base::kind::FileKind;
 use crate::base::words::counted;
 use crate::fs::paths::resolved;
 use crate::fs::write;
-use crate::json::Document;
+use crate::json::{Document, Patch};
 use crate::project::samples;
 use crate::sources::{CONFIG_FILE, godot};
 
@@ -50,7 +51,10 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     for (relative, content) in samples::files() {
         // The samples are laid out by hand, and a new project should pass `fmt --check`.
         let sample = Document::from_reader(content, 0, &relative)?;
-        let (layout, _) = sample.formatting().usable(&relative)?;
+        let layout = match FileKind::of(&relative) {
+            Some(FileKind::Skit) => Patch::default(),
+            _ => sample.formatting().usable(&relative)?.0,
+        };
         let is_written = write_new(&args.dir.join(relative), &sample.patched(&layout).to_bytes(), console)?;
         if is_written {
             written += 1;

@@ -7,6 +7,7 @@ mod batch;
 mod buffer;
 mod build;
 mod changed;
+mod compile;
 mod console;
 mod diff;
 #[cfg(feature = "editor")]
@@ -29,6 +30,7 @@ mod preset;
 mod preview;
 mod report;
 mod rewriting;
+mod scenes;
 mod schema;
 mod set;
 mod simulate;
@@ -88,6 +90,7 @@ enum Command {
     List(list::Args),
     Thumbnail(thumbnail::Args),
     Preview(preview::Args),
+    Compile(compile::Args),
     Simulate(Box<simulate::Args>),
     Snapshot(snapshot::Args),
     Test(test::Args),
@@ -130,6 +133,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::run(args, &mut console),
         Command::Thumbnail(args) => thumbnail::run(args, &mut console),
         Command::Preview(args) => preview::run(args, &mut console),
+        Command::Compile(args) => compile::run(args, &mut console),
         Command::Simulate(args) => simulate::run(*args, &mut console),
         Command::Snapshot(args) => snapshot::run(args, &mut console),
         Command::Test(args) => test::run(args, &mut console),

@@ -58,7 +58,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let changed = args.changed.since(&args.paths)?;
     let assets = batch::find(
         &args.paths,
-        &[FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip],
+        &[FileKind::Prop, FileKind::Scene, FileKind::Skit, FileKind::Figure, FileKind::Clip],
         console,
     )?;
     let cache = args.cache.open("snapshots");

@@ -24,7 +24,7 @@ use crate::project::index::paths_used_by;
 use crate::project::problem::Status;
 use crate::project::watch::{Changes, Reach};
 
-/// Play scenes, and check their "expect" lists
+/// Play scenes and skits, and check what they expect
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  stickstage test scenes\n  stickstage test scenes/bonk.scene --jitter 20\n  stickstage test --watch"
@@ -36,9 +36,9 @@ pub(super) struct Args {
     /// Play each scene N more times, with its props and figures nudged sideways by up to a pixel
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_JITTER)))]
     jitter: u16,
-    /// Stop a scene that is still moving at this time
-    #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
-    limit: u32,
+    /// Stop a scene that is still moving at this time [default: 60, or for a skit as long as it takes]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    limit: Option<u32>,
     #[command(flatten)]
     changed: ChangedArg,
     /// Play again the scenes that a change affects, whenever a file changes
@@ -93,7 +93,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 fn find(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<Vec<Asset>, Problem> {
     let changed = args.changed.since(&args.paths)?;
     let roots = args.roots.roots();
-    let mut assets = batch::find_distinct(&args.paths, &[FileKind::Scene], false, console)?;
+    let mut assets = batch::find_distinct(&args.paths, &[FileKind::Scene, FileKind::Skit], false, console)?;
     used.extend(assets.iter().map(|asset| asset.path.clone()));
     if let Some(changed) = changed {
         if args.watch {
@@ -207,12 +207,15 @@ fn print(results: &[Tested], format: Format, console: &mut Console) {
             ),
         });
         for &Failure { line, column, ref message, .. } in &tested.failures {
+            // One line of a skit may have several beats.
+            let is_skit = FileKind::of(path) == Some(FileKind::Skit);
+            let place = if is_skit { format!("{line}:{column}") } else { line.to_string() };
             console.print(match format {
                 Format::Github => {
                     Annotation { severity: Severity::Error, path, line, column, title: "expect", message }
                         .command()
                 }
-                _ => format!("      {}:{line}: {}\n", shown(path), printable(message)),
+                _ => format!("      {}:{place}: {}\n", shown(path), printable(message)),
             });
         }
         if let Some(run) = tested.failures.iter().filter_map(|failure| failure.jitter_runs.first()).min() {

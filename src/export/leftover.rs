@@ -53,7 +53,7 @@ pub(crate) fn find(
     if found.is_empty() {
         return found;
     }
-    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
+    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene, FileKind::Skit];
     let all = discover(&[project.into()], &kinds, configs).assets;
     let given: BTreeSet<_> = assets.iter().map(|asset| &asset.place).collect();
     // A scene or a figure has more than one form, so it may have an export from another command too.

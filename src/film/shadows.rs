@@ -21,7 +21,7 @@ pub(crate) struct Shadow {
 impl Shadow {
     pub(super) fn all_of(run: &Run) -> Vec<Self> {
         let casts = |id: &EntityId| match run.entities()[*id].role() {
-            ObjectRole::Stickman => true,
+            ObjectRole::Stickman => run.is_subject(*id),
             ObjectRole::Prop => !run.is_carried(*id) && run.is_subject(*id),
             ObjectRole::Terrain | ObjectRole::Area => false,
         };

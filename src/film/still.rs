@@ -6,7 +6,7 @@ use super::links::Link;
 use super::plans::Plan;
 use super::set::Set;
 use super::shadows::Shadow;
-use crate::base::geometry::{Transform, Vec2};
+use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::Prop;
 use crate::model::rig::{Bearing, Bone, Face, Facing, Figure, Pose};
 use crate::model::scene::{EntityId, Object, ObjectKind, Speech};
@@ -42,7 +42,7 @@ pub(crate) enum Art {
     Area {
         outline: Vec<Vec2>,
     },
-    /// A prop that is out of the scene for now.
+    /// A prop or a figure that is out of the scene for now.
     Hidden {
         outline: Vec<Vec2>,
     },
@@ -142,7 +142,7 @@ impl Still {
 }
 
 impl Entity {
-    /// `None` for terrain, and for a projectile that is gone.
+    /// `None` for terrain, for a projectile that is gone, and for what a hidden figure holds.
     fn of(id: EntityId, object: &Object, run: &Run) -> Option<Self> {
         let art = match &object.kind {
             ObjectKind::Terrain(_) => return None,
@@ -154,6 +154,11 @@ impl Entity {
                 Some(_) => return None,
                 None => Art::Hidden { outline: object.outline() },
             },
+            ObjectKind::Prop { .. } if run.is_hidden(id) => return None,
+            ObjectKind::Stickman { figure, .. } if run.is_hidden(id) => {
+                let size = vec2(figure.leg() / 2.0, figure.height());
+                Art::Hidden { outline: Rect::centered(vec2(0.0, -size.y / 2.0), size).corners().into() }
+            }
             ObjectKind::Prop { body, .. } => Art::Prop {
                 prop: body.prop.clone(),
                 is_carried: run.is_carried(id),

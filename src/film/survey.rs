@@ -47,13 +47,16 @@ impl Survey {
             .filter(|(_, object)| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman));
         let pegs = run.joints().flat_map(|(_, ends)| ends).map(Rect::at);
         let mut seen: Vec<_> = moving
-            .filter(|(index, _)| run.is_subject(*index) || (run.tick() == 0))
+            .filter(|(index, _)| {
+                run.is_subject(*index) || (run.tick() == 0 && run.entities()[*index].entrance().is_hidden)
+            })
             .map(|(index, _)| run.bounds(index))
             .chain(pegs)
             .filter(|bounds| bounds.center().y <= self.floor_y)
             .collect();
         for (actor, bubble) in run.actors().iter().zip(&mut self.bubbles) {
             if actor.body.pose().hip.y <= self.floor_y
+                && !actor.is_hidden()
                 && let Some(speech) = actor.speech()
             {
                 seen.push(bubble.bounds(speech, crown(actor), sizes));

@@ -96,7 +96,7 @@ impl Watcher {
         let all = |role| {
             objects
                 .ids()
-                .filter(|id| objects[*id].role() == role)
+                .filter(|id| objects[*id].role() == role && run.is_subject(*id))
                 .map(|id| seen[id].bounds)
                 .reduce(Rect::union)
         };

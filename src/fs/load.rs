@@ -9,6 +9,7 @@ use crate::model::prop::{Prop, lints};
 use crate::model::rig::Figure;
 use crate::model::scene::{Assets, Scene};
 use crate::model::theme;
+use crate::skit;
 use crate::sources::Roots;
 
 impl Prop {
@@ -38,7 +39,8 @@ impl Prop {
 }
 
 impl Scene {
-    /// Reads a `.scene` file and its assets, with the defects that reading had to forgive.
+    /// Reads a `.scene` or a `.skit` file and its assets, with the defects that reading had to forgive. A skit that
+    /// has an error is refused.
     ///
     /// ```
     /// let (scene, _) = stickstage::Scene::load("scenes/greeting.scene")?;
@@ -46,14 +48,14 @@ impl Scene {
     /// # Ok::<(), stickstage::Error>(())
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
-        Self::read_at(&Document::open(path.as_ref())?, path.as_ref(), &Roots::on_disk())
+        skit::read_scene(&Document::open(path.as_ref())?, path.as_ref(), &Roots::on_disk())
     }
 
     /// Like [`Scene::load`], for the text of a file at `path`. The file need not exist. Its assets are read from
     /// beside it.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), Error> {
         let path = path.as_ref();
-        Self::read_at(&Document::from_text(text, path)?, path, &Roots::on_disk())
+        skit::read_scene(&Document::from_text(text, path)?, path, &Roots::on_disk())
     }
 }
 

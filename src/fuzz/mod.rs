@@ -6,6 +6,7 @@
 mod harness;
 mod mutation;
 mod samples;
+mod skits;
 
 use std::fs;
 use std::path::Path;
@@ -18,6 +19,7 @@ use crate::base::kind::FileKind;
 use crate::check::known::{Fingerprint, KnownFindings};
 use crate::check::{Checked, Checker, Request, Settings, expect};
 use crate::export::bake::Reel;
+use crate::export::timeline::Places;
 use crate::export::{godot, svg, web};
 use crate::film::Overlay;
 use crate::fs::paths::resolved;
@@ -25,7 +27,7 @@ use crate::json::Document;
 use crate::model::clip::Clip;
 use crate::model::prop::{Hand, Preset, Prop};
 use crate::model::rig::{Facing, Figure};
-use crate::model::scene::expectation::Check;
+use crate::model::scene::expectation::{Check, CheckTime};
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Assets, Scene};
 use crate::model::theme::{Bundled, Theme};
@@ -57,7 +59,7 @@ fn play(mut player: Player, ticks: u32, theme: &Theme) {
     for (id, state) in report["objects"].as_object().unwrap() {
         assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");
     }
-    assert!(!summary::text(&player.run, &history).contains('\u{1b}'));
+    assert!(!summary::text(&player.run, &history, Places::Shown).contains('\u{1b}'));
     Filming::fitted(player, 0, theme, [160, 90], Overlay::Shown).shoot(0);
 }
 
@@ -96,7 +98,11 @@ fn expectations() {
     const LATEST_TICK: u32 = 5 * TICKS_PER_SECOND;
     let last_tick = |check: &Check| match check {
         Check::Event(check) => check.after.max(check.before),
-        Check::Object(check) => check.at,
+        Check::Object(check) => match &check.time {
+            CheckTime::At(tick) => Some(*tick),
+            CheckTime::When(trigger) => trigger.at,
+            CheckTime::AtRest => None,
+        },
     };
     let sound = short_scene();
     let list = expect_list();

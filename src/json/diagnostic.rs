@@ -42,6 +42,8 @@ pub(crate) enum Example {
     Figure { bad: &'static str, good: &'static str },
     /// A whole clip.
     Clip { bad: &'static str, good: &'static str },
+    /// A whole skit.
+    Skit { bad: &'static str, good: &'static str },
     /// A whole prop.
     File { bad: &'static str, good: &'static str },
     /// For a defect that can't be shown in a few lines of text.
@@ -56,6 +58,7 @@ impl Example {
         | Self::Theme { bad, good }
         | Self::Figure { bad, good }
         | Self::Clip { bad, good }
+        | Self::Skit { bad, good }
         | Self::Described { bad, good }) = self;
         (bad, good)
     }
@@ -167,6 +170,17 @@ impl Finding {
     pub fn locate(self, text: &str) -> Diagnostic {
         let (line, column) = Cursor::new(text).advance(self.0.span.start);
         Diagnostic { line, column, ..*self.0 }
+    }
+
+    /// Like [`Finding::locate`], in one pass, and so in the order of the text.
+    pub fn locate_all(mut findings: Vec<Self>, text: &str) -> Vec<Diagnostic> {
+        findings.sort_by_key(|finding| finding.0.span.start);
+        let mut cursor = Cursor::new(text);
+        let locate = |Self(found)| {
+            let (line, column) = cursor.advance(found.span.start);
+            Diagnostic { line, column, ..*found }
+        };
+        findings.into_iter().map(locate).collect()
     }
 }
 

@@ -16,7 +16,11 @@ pub(crate) const WORN_PROPS: usize = 64;
 pub(crate) const CLIP_KEYS: usize = 10_000;
 /// Shots in a scene, and as many titles, fades and sound cues.
 pub(crate) const SHOTS: usize = 1_000;
-pub(crate) const EXPECTATIONS: usize = 1_000;
+pub(crate) const EXPECTATIONS: usize = 5_000;
+pub(crate) const SKIT_BYTES: usize = 256 * 1024;
+/// Each of those that `while` joins counts.
+pub(crate) const SKIT_BEATS: usize = 2_000;
+pub(crate) const SKIT_MEMBERS: usize = 100;
 pub(crate) const SCENE_OBJECTS: usize = 20_000;
 pub(crate) const JOINTS: usize = 10_000;
 /// Projectiles that are in a run at once, and that one run fires in all.

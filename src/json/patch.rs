@@ -7,7 +7,7 @@ use super::Span;
 pub(crate) struct Patch(Vec<(Span, String)>);
 
 impl Patch {
-    pub(super) fn new(mut splices: Vec<(Span, String)>) -> Self {
+    pub fn new(mut splices: Vec<(Span, String)>) -> Self {
         splices.sort_by_key(|(span, _)| (span.start, span.end));
         Self(splices)
     }

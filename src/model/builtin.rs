@@ -46,6 +46,8 @@ builtins! {
     Bed = "kit://bed" in "kit/bed.prop",
     Shelf = "kit://shelf" in "kit/shelf.prop",
     Door = "kit://door" in "kit/door.prop",
+    Doorway = "kit://doorway" in "kit/doorway.prop",
+    Window = "kit://window" in "kit/window.prop",
     Mug = "kit://mug" in "kit/mug.prop",
     Plate = "kit://plate" in "kit/plate.prop",
     Book = "kit://book" in "kit/book.prop",
@@ -81,6 +83,13 @@ builtins! {
     Sword = "kit://sword" in "../../props/sword.prop",
     Umbrella = "kit://umbrella" in "../../props/umbrella.prop",
     WateringCan = "kit://watering_can" in "../../props/watering_can.prop",
+    Tree = "kit://tree" in "kit/tree.prop",
+    Meadow = "kit://meadow" in "kit/meadow.prop",
+    Clouds = "kit://clouds" in "kit/clouds.prop",
+    Pine = "kit://pine" in "../../scenes/scenery/pine.prop",
+    Hills = "kit://hills" in "../../scenes/scenery/hills.prop",
+    Mountains = "kit://mountains" in "../../scenes/scenery/mountains.prop",
+    Moon = "kit://moon" in "../../scenes/scenery/moon.prop",
 }
 
 impl Builtin {

@@ -1,4 +1,4 @@
-//! A film at a glance: one labelled panel for each shot, line and title.
+//! A film at a glance: one labelled panel for each shot, line and title, or for each beat of a skit.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use crate::drawing::{Drawing, Typeface};
 use crate::film::{Cued, Film};
 use crate::json::limits;
 use crate::model::scene::shots::{Shot, Subject};
+use crate::model::scene::source::{Highlight, Source};
 use crate::model::scene::time::{TICKS_PER_SECOND, timestamp};
 use crate::raster::{Canvas, Image};
 
@@ -123,6 +124,11 @@ impl Sequence<'_> {
 /// In order of their starts.
 fn panels_of(segment: &Segment<'_>) -> Vec<Panel> {
     let film = &segment.filming.film;
+    if let Some(source) =
+        film.scene().contents().source.as_ref().filter(|source| !source.highlights.is_empty())
+    {
+        return beat_panels(source, segment);
+    }
     let mut panels = Vec::new();
     for title in &film.cues.titles {
         panels.extend(Panel::halfway(
@@ -151,6 +157,19 @@ fn panels_of(segment: &Segment<'_>) -> Vec<Panel> {
     }
     panels.sort_by_key(|panel| panel.start);
     panels
+}
+
+/// A skit has a panel for each beat, with its line of the script.
+fn beat_panels(source: &Source, segment: &Segment<'_>) -> Vec<Panel> {
+    let panel = |beat: &Highlight| Panel {
+        start: beat.start.max(*segment.ticks.start()),
+        tick: beat.tick.min(*segment.ticks.end()),
+        heading: format!("line {}", beat.line),
+        detail: source.script.text()[beat.span.clone()].replace('\t', " "),
+    };
+    let is_shown =
+        |beat: &&Highlight| beat.tick >= *segment.ticks.start() && beat.start <= *segment.ticks.end();
+    source.highlights.iter().filter(is_shown).map(panel).collect()
 }
 
 /// Each is drawn once no card or fade hides it.

@@ -12,17 +12,18 @@ use super::inventory::{Inventory, projects_around};
 use super::reference::Reference;
 use crate::base::kind::{FileKind, scene_of_edits};
 use crate::fs::paths::from_here;
-use crate::json::{Document, Error, Node};
+use crate::json::{Document, Error, Node, Patch, Span};
 use crate::model::builtin::Builtin;
 use crate::model::references;
 use crate::model::scene::mentions;
+use crate::skit::{self, Draft, FileUse};
 use crate::sources::{Locator, Roots};
 
 /// The kinds of file that refer to others.
-const USERS: [FileKind; 5] =
-    [FileKind::Prop, FileKind::Figure, FileKind::Scene, FileKind::Theme, FileKind::Edits];
+const USERS: [FileKind; 6] =
+    [FileKind::Prop, FileKind::Figure, FileKind::Scene, FileKind::Skit, FileKind::Theme, FileKind::Edits];
 
-/// A scene, a theme, an edit list, a figure that wears a prop, or a prop that fires another.
+/// A scene, a skit, a theme, an edit list, a figure that wears a prop, or a prop that fires another.
 pub(crate) struct User {
     /// From the working folder.
     pub path: PathBuf,
@@ -31,12 +32,31 @@ pub(crate) struct User {
     pub locator: Locator,
     pub references: Vec<Reference>,
     pub builtins: BTreeSet<Builtin>,
+    /// How a skit names each of its references.
+    uses: Vec<FileUse>,
 }
 
 impl User {
     fn read(path: &Path, kind: FileKind, roots: &Roots) -> Result<Self, Error> {
         let document = Document::open_newest(path, &*roots.sources)?;
         let locator = references::locator(path, kind, roots);
+        if kind == FileKind::Skit {
+            let Draft { supplies, .. } =
+                Draft::read(&document, path, roots).map_err(|it| Error::invalid(path, *it))?;
+            let reference =
+                |file: &FileUse| Reference::at(file.span.clone(), file.reference.clone(), &locator);
+            let references = supplies.files.iter().map(reference).collect();
+            let builtins = supplies.builtins().collect();
+            return Ok(Self {
+                path: path.into(),
+                kind,
+                document,
+                locator,
+                references,
+                builtins,
+                uses: supplies.files,
+            });
+        }
         let reading = document.read(|root, findings| {
             let mut builtins = BTreeSet::new();
             if kind == FileKind::Scene {
@@ -53,7 +73,16 @@ impl User {
             Ok((references::written_in(root, kind).into_iter().map(reference).collect(), builtins))
         });
         let ((references, builtins), _) = reading.usable(path)?;
-        Ok(Self { path: path.into(), kind, document, locator, references, builtins })
+        Ok(Self { path: path.into(), kind, document, locator, references, builtins, uses: Vec::new() })
+    }
+
+    /// The patch that puts a new path in place of the reference at each span.
+    pub fn respelling(&self, paths: Vec<(Span, String)>) -> Patch {
+        if self.kind != FileKind::Skit {
+            return Patch::of_strings(paths);
+        }
+        let with_use = |(span, path)| Some((self.uses.iter().find(|file| file.span == span)?, path));
+        skit::respelling(&self.document, paths.into_iter().filter_map(with_use))
     }
 
     /// Each file that it uses, once, and what those that are links lead to.
@@ -74,8 +103,9 @@ pub(crate) fn paths_used_by(path: &Path, kind: FileKind, roots: &Roots) -> BTree
     {
         used.extend(user.references.iter().map(|reference| user.locator.locate(&reference.written)));
     }
-    if kind == FileKind::Scene {
-        for kind in [FileKind::Figure, FileKind::Prop] {
+    if kind.is_played() {
+        let sets = (kind == FileKind::Skit).then_some(FileKind::Scene);
+        for kind in sets.into_iter().chain([FileKind::Figure, FileKind::Prop]) {
             let files = Vec::from_iter(used.iter().filter(|it| FileKind::of(it) == Some(kind)).cloned());
             used.extend(files.iter().flat_map(|file| paths_used_by(file, kind, roots)));
         }

@@ -3,6 +3,7 @@
 //!
 //! The command line and the editor both go through here, so they skip, refuse and keep the same things.
 
+pub(crate) mod compiled;
 mod config;
 mod configs;
 mod discover;

@@ -18,8 +18,11 @@ pub(crate) struct Reference {
 impl Reference {
     /// For a string of a JSON file.
     pub fn of(node: Node<'_>, locator: &Locator) -> Self {
-        let written = node.as_str().unwrap_or_default().to_owned();
-        Self { span: node.span(), place: resolved(&locator.locate(&written)), written }
+        Self::at(node.span(), node.as_str().unwrap_or_default().to_owned(), locator)
+    }
+
+    pub fn at(span: Span, written: String, locator: &Locator) -> Self {
+        Self { span, place: resolved(&locator.locate(&written)), written }
     }
 
     /// What it leads to, if `place` is a link.

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-static FOLDERS: [(&str, Dir<'_>); 3] = [
+static FOLDERS: [(&str, Dir<'_>); 4] = [
     ("props", include_dir!("$CARGO_MANIFEST_DIR/props")),
     ("scenes", include_dir!("$CARGO_MANIFEST_DIR/scenes")),
+    ("skits", include_dir!("$CARGO_MANIFEST_DIR/skits")),
     ("themes", include_dir!("$CARGO_MANIFEST_DIR/themes")),
 ];
 

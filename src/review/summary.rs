@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::base::words::{counted, grouped};
-use crate::export::timeline;
+use crate::export::timeline::{self, Places};
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 use crate::model::scene::time::{short_seconds, timestamp};
@@ -113,7 +113,7 @@ impl<'a> ObjectState<'a> {
             facing: actor.map(|actor| actor.body.facing),
             queue: entries.map(|entry| QueueRow::new(entry, run)).collect(),
             holding: actor.and_then(|actor| HoldState::new(&actor.body, run)),
-            hidden: object.is_hidden(),
+            hidden: run.is_hidden(index),
             missing: matches!(object.kind, ObjectKind::Placeholder { .. }),
         }
     }
@@ -147,8 +147,8 @@ pub(crate) fn json<'a>(run: &'a Run, history: &'a History) -> Summary<'a> {
 }
 
 /// The timeline, each queue's statuses, the time and the hash.
-pub(crate) fn text(run: &Run, history: &History) -> String {
-    let timeline = timeline(run, history);
+pub(crate) fn text(run: &Run, history: &History, places: Places) -> String {
+    let timeline = timeline(run, history, places);
     let queues = queues(run);
     let state = if run.is_idle() { "At rest" } else { "Paused" };
     let time = run.timestamp();
@@ -158,8 +158,8 @@ pub(crate) fn text(run: &Run, history: &History) -> String {
 }
 
 /// A line for each event and each edit.
-fn timeline(run: &Run, history: &History) -> String {
-    let mut lines = timeline::lines(&history.events);
+fn timeline(run: &Run, history: &History, places: Places) -> String {
+    let mut lines = timeline::lines(&history.events, places);
     lines.extend(
         run.edits().iter().map(|edit| (edit.tick, format!("edit {}", excerpt(&edit.json.to_string())))),
     );
@@ -193,7 +193,9 @@ fn queues(run: &Run) -> String {
             tidy(snap(feet.x, 0.1)),
             tidy(snap(feet.y, 0.1))
         );
-        for (index, entry) in actor.queue.entries().iter().enumerate() {
+        // A skit's timeline has all that its queues would say.
+        let entries = if run.scene().contents().source.is_some() { &[] } else { actor.queue.entries() };
+        for (index, entry) in entries.iter().enumerate() {
             let trouble = entry.ending.and_then(Ending::trouble);
             let trouble = trouble.map(|trouble| format!(" ({trouble})")).unwrap_or_default();
             let _ = writeln!(text, "  {index:>2}  {:11}  {}{trouble}", run.status(entry), entry.step);

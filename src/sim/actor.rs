@@ -8,7 +8,7 @@ use super::emitters::Emitters;
 use super::event::{Event, EventKind, Log};
 use super::expression::Expression;
 use super::figure::{Body, Controls, Posture, Surroundings};
-use super::hash::hash_fields;
+use super::hash::{HashState, StateHasher, hash_fields};
 use super::lively::Liveliness;
 use super::physics::World;
 use super::queue::{MAX_WAITING, Queue, Refusal};
@@ -29,10 +29,26 @@ pub(super) struct Orders {
 
 hash_fields!(Orders { takeover, overlay });
 
+/// A hidden figure goes on with its queue, but is not drawn, and no blow, throw or ray meets it.
+#[derive(Clone, Copy, PartialEq)]
+enum Presence {
+    Shown,
+    Hidden,
+}
+
+impl HashState for Presence {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        if *self == Self::Hidden {
+            hasher.add("hidden");
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Actor {
     pub body: Body,
     pub queue: Queue,
+    presence: Presence,
     pub(super) orders: Orders,
     running: Option<RunningAction>,
     /// Speech that shows over whatever else it does. The first is showing.
@@ -45,7 +61,7 @@ pub(crate) struct Actor {
     pub(super) turning: Turning,
 }
 
-hash_fields!(Actor { body, queue, orders, running, overlay, background_clip } except { has_turn, expression, liveliness, turning });
+hash_fields!(Actor { body, queue, presence, orders, running, overlay, background_clip } except { has_turn, expression, liveliness, turning });
 
 impl Actor {
     pub(super) fn new(body: Body, steps: &[Step]) -> Self {
@@ -54,6 +70,7 @@ impl Actor {
             expression: Expression::new(&body),
             body,
             queue: Queue::new(steps),
+            presence: Presence::Shown,
             orders: Orders::default(),
             running: None,
             overlay: VecDeque::new(),
@@ -70,6 +87,19 @@ impl Actor {
 
     pub fn object(&self) -> EntityId {
         self.body.object
+    }
+
+    pub(super) fn set_hidden(&mut self, is_hidden: bool) {
+        self.presence = if is_hidden { Presence::Hidden } else { Presence::Shown };
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.presence == Presence::Hidden
+    }
+
+    /// Whether an action of its queue or of a rule is running, or is still to start.
+    pub fn has_work(&self) -> bool {
+        self.running.is_some() || self.queue.has_more()
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -8,6 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
+use crate::model::scene::source::Place;
 use crate::model::scene::{Action, ByEntity, EntityId, JointId, NamedAction, Object, Scene, Trigger};
 pub(crate) use crate::model::scene::{EventKind, Reason};
 
@@ -53,6 +54,8 @@ pub struct Event {
     /// Whether it is the `action_finished` of a bubble that showed over whatever else the figure was doing. No
     /// trigger matches that, because the figure has not finished anything. It has a `speech_finished` too.
     pub(crate) is_aside: bool,
+    /// Where its beat is, if the scene is a skit's.
+    pub(crate) place: Option<Place>,
 }
 
 impl Event {
@@ -125,6 +128,11 @@ impl Event {
         self.rule.as_deref()
     }
 
+    /// The line and the column of the beat that it belongs to, if the scene was loaded from a skit.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.place
+    }
+
     /// Why an action failed, such as `no_grip`.
     pub fn reason(&self) -> Option<&'static str> {
         self.reason.map(Keyword::name)
@@ -155,6 +163,10 @@ impl Serialize for Event {
             if let Some(speed) = speed {
                 map.serialize_entry("speed", speed)?;
             }
+        }
+        if let Some((line, column)) = self.place {
+            map.serialize_entry("line", &line)?;
+            map.serialize_entry("column", &column)?;
         }
         map.end()
     }
@@ -211,6 +223,7 @@ impl Log<'_> {
             joint: None,
             rule: None,
             is_aside: false,
+            place: None,
         });
         self.events.last_mut().expect("one was just added")
     }

@@ -64,7 +64,7 @@ fn has_keys_of(kind: FileKind, root: Node<'_>) -> bool {
         FileKind::Take => has("tick") && has("hash") && has("scene"),
         // Any `.json` goes by this kind, and so does a file of known findings.
         FileKind::Theme => is_theme(object) || has("known_findings"),
-        FileKind::Edits | FileKind::Svg | FileKind::Png => false,
+        FileKind::Skit | FileKind::Edits | FileKind::Svg | FileKind::Png => false,
     }
 }
 

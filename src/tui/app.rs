@@ -12,6 +12,7 @@ use super::env::Env;
 use super::layer::{AnyLayer, Layer};
 use super::prop::PropScreen;
 use super::review::Review;
+use super::skit::SkitScreen;
 use super::stage::StageScreen;
 use crate::base::escape::shown;
 use crate::editor::{Outcome, Refused};
@@ -24,7 +25,7 @@ const JOB_POLL: Duration = Duration::from_millis(100);
 pub(crate) enum OpenError {
     #[error(transparent)]
     File(#[from] Error),
-    #[error("{}: this is not a folder, or a .prop, .scene or .take file", shown(.0))]
+    #[error("{}: this is not a folder, or a .prop, .scene, .skit or .take file", shown(.0))]
     Unknown(PathBuf),
 }
 
@@ -49,6 +50,7 @@ impl App {
             _ if path.is_dir() => Layer::boxed(Browser::new(path)),
             Some("prop") => Layer::boxed(PropScreen::open(path, finding, &self.env)?),
             Some("scene") => Layer::boxed(StageScreen::open(path, &self.env)?),
+            Some("skit") => Layer::boxed(SkitScreen::open(path, &self.env)?),
             Some("take") => Layer::boxed(StageScreen::open_take(path, &mut self.env)?),
             _ => return Err(OpenError::Unknown(path.into())),
         };

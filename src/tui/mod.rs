@@ -26,6 +26,7 @@ mod recovery;
 pub(crate) mod reference;
 mod review;
 mod screen;
+mod skit;
 mod stage;
 mod surface;
 mod terminal;

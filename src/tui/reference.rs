@@ -6,6 +6,7 @@ use super::browser::Browser;
 use super::prop::PropScreen;
 use super::review::Review;
 use super::screen::Screen;
+use super::skit::SkitScreen;
 use super::stage::StageScreen;
 
 pub(crate) fn keys() -> String {
@@ -17,6 +18,7 @@ pub(crate) fn keys() -> String {
     describe::<Review>("Grip review", &mut text);
     describe::<PropScreen>("Prop editor", &mut text);
     describe::<StageScreen>("Stage", &mut text);
+    describe::<SkitScreen>("Skit", &mut text);
     text
 }
 

@@ -57,6 +57,7 @@ mod release_0_2;
 mod release_commands;
 mod shape_keys;
 mod simulate;
+mod skits;
 mod snapshot;
 mod snapshot_cache;
 mod sound;

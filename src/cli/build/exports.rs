@@ -84,7 +84,9 @@ impl Export {
 
     fn kinds(&self) -> &'static [FileKind] {
         match self.format {
-            ExportFormat::Godot => &[FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene],
+            ExportFormat::Godot => {
+                &[FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene, FileKind::Skit]
+            }
             _ => &[FileKind::Prop],
         }
     }

@@ -93,7 +93,7 @@ fn rebuild_changed(
         let stale: Vec<_> = export.assets.iter().filter(is_stale).cloned().collect();
         let can_go_alone =
             !export.command.gathers_props() && stale.iter().all(|prop| goes_alone(prop, export));
-        is_all &= can_go_alone && export.assets.iter().all(|asset| asset.kind != FileKind::Scene);
+        is_all &= can_go_alone && export.assets.iter().all(|asset| !asset.kind.is_played());
         if can_go_alone && !stale.is_empty() {
             products.add(export.format.name(), export.run(stale, Mode::Write, &memo, console));
         }

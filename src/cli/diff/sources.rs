@@ -95,15 +95,15 @@ impl Pair {
         }
 
         let listed: HashSet<_> = pairs.iter().map(|pair| pair.path().to_owned()).collect();
-        for scene in discover(paths, &[FileKind::Scene], configs).assets {
+        for scene in discover(paths, &[FileKind::Scene, FileKind::Skit], configs).assets {
             let path = from_here(&scene.place);
             let uses_a_change = || {
                 revision.has_changed_above(&scene.place)
-                    || paths_used_by(&path, FileKind::Scene, roots).iter().any(|it| revision.has_changed(it))
+                    || paths_used_by(&path, scene.kind, roots).iter().any(|it| revision.has_changed(it))
             };
             if !scene.is_alias && !listed.contains(&path) && uses_a_change() {
                 pairs.push(Self {
-                    kind: FileKind::Scene,
+                    kind: scene.kind,
                     old: Some(Side::in_revision(path.clone())),
                     new: Some(Side::on_disk(path)),
                 });
@@ -187,6 +187,9 @@ impl Side {
             opened => opened?,
         };
         lfs::refuse_pointer(&self.path, document.text().as_bytes())?;
+        if kind == FileKind::Skit {
+            return Ok(Version::of_skit(&document, &self.path, roots));
+        }
         Ok(Version::read(&document, kind, || Assets::beside(roots.locator(&self.path))))
     }
 }

@@ -51,9 +51,9 @@ pub(in crate::cli) struct Args {
     /// short side, or for a level 1152x648]
     #[arg(long, value_name = "WxH", value_parser = frame_size)]
     size: Option<FrameSize>,
-    /// End a cutscene at this time even if something is still moving
-    #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
-    limit: u32,
+    /// End a cutscene at this time even if something is still moving [default: 60, or for a skit as long as it takes]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    limit: Option<u32>,
     /// Leave the sound out of a cutscene
     #[arg(long)]
     mute: bool,
@@ -121,7 +121,7 @@ fn built_in(path: &Path) -> Option<Subject> {
 fn export_assets(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
     let (names, paths): (Vec<_>, Vec<_>) =
         args.files.paths.iter().cloned().partition(|path| !sink.is_for_build() && built_in(path).is_some());
-    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene];
+    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene, FileKind::Skit];
     let kinds = if args.godot == Version::Three { &kinds[..1] } else { &kinds };
     let mut assets = if names.is_empty() {
         args.files.find(kinds, console)?
@@ -188,7 +188,7 @@ fn plan<'a>(
         let subject = match asset.kind {
             FileKind::Prop => Subject::Prop(file),
             FileKind::Figure => Subject::Figure { file: Some(file), clips: Vec::new() },
-            FileKind::Scene => Subject::Scene(file),
+            FileKind::Scene | FileKind::Skit => Subject::Scene(file),
             _ => {
                 let Some((clip, warnings)) = console.ok_or_report(Clip::load(&file)) else { continue };
                 console.warn_about(&file, &warnings);

@@ -15,15 +15,15 @@ use crate::picture::SubtitleFormat;
 
 /// Extensions that say what a file is. A trace or a take may have any other.
 const OTHER_KINDS: &[&str] =
-    &["prop", "scene", "stk", "clip", "take", "png", "gif", "apng", "mp4", "webm", "svg", "wav"];
+    &["prop", "scene", "skit", "stk", "clip", "take", "png", "gif", "apng", "mp4", "webm", "svg", "wav"];
 
-/// Play a scene or resume a take, with timed edits, and report or record what happens
+/// Play a scene or a skit, or resume a take, with timed edits, and report or record what happens
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("film").args(["record", "captions", "storyboard"]).multiple(true)))]
 #[command(after_help = "Examples:\n  stickstage simulate scenes/greeting.scene --record greeting.gif\n  \
                         stickstage simulate x.scene --record x.mp4 --size 1920\n  \
                         stickstage simulate one.scene two.scene --record x.mp4 --captions x.srt\n  \
-                        stickstage simulate x.scene --storyboard board.png\n  \
+                        stickstage simulate x.skit --storyboard board.png --watch\n  \
                         stickstage simulate x.scene --jitter-run 7 --png end.png --watch\n  \
                         stickstage simulate x.scene --pause-at 4.25 --save-take x.take\n  \
                         stickstage simulate x.take --edits changes.json --png end.png")]
@@ -38,9 +38,9 @@ pub(in crate::cli) struct Args {
     /// Stop at this time, in seconds or as 00:04.25, instead of when everything is at rest
     #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
     pub pause_at: Option<u32>,
-    /// Stop at this time even if something is still moving
-    #[arg(long, value_name = "TIME", value_parser = time, default_value = "60")]
-    pub limit: u32,
+    /// Stop at this time even if something is still moving [default: 60, or for a skit as long as it takes]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub limit: Option<u32>,
     /// A JSON list of timed edits to queues and rules
     #[arg(long, value_name = "FILE")]
     pub edits: Option<PathBuf>,

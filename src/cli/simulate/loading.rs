@@ -8,10 +8,9 @@ use super::args::Args;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
-use crate::cli::{Console, Problem};
+use crate::cli::{Console, Problem, scenes};
 use crate::fs::output::has_extension;
 use crate::json::Document;
-use crate::model::scene::Scene;
 use crate::model::scene::time::timestamp;
 use crate::project::Config;
 use crate::project::index::paths_used_by;
@@ -31,13 +30,12 @@ pub(super) fn open(path: &Path, args: &Args, console: &mut Console) -> Result<(P
         }
         return Ok((take.player, take.tick));
     }
-    if FileKind::of(path)
-        .is_some_and(|kind| !matches!(kind, FileKind::Scene | FileKind::Theme | FileKind::Edits))
-    {
+    if FileKind::of(path).is_some_and(|kind| {
+        !matches!(kind, FileKind::Scene | FileKind::Skit | FileKind::Theme | FileKind::Edits)
+    }) {
         return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
     }
-    let (mut scene, diagnostics) = Scene::read_at(&Document::open(path)?, path, &args.roots.roots())?;
-    console.warn_about(path, &diagnostics);
+    let mut scene = scenes::open(path, &args.roots.roots(), console)?;
     if let Some(run) = args.jitter_run {
         scene = scene.nudged(run.into());
     }
@@ -50,7 +48,8 @@ pub(super) fn inputs(args: &Args, config: &Config) -> Vec<PathBuf> {
     let theme = args.theme.chosen(config).map(|path| (path, FileKind::Theme));
     let edits = args.edits.as_deref().map(|path| (path, FileKind::Edits));
     let mut files = Vec::from_iter(args.verify.iter().chain(&config.file).cloned());
-    for (path, kind) in args.paths().map(|path| (&**path, FileKind::Scene)).chain(theme).chain(edits) {
+    let played = args.paths().map(|path| (&**path, FileKind::played_at(path)));
+    for (path, kind) in played.chain(theme).chain(edits) {
         files.push(path.into());
         files.extend(paths_used_by(path, kind, &roots));
     }

@@ -12,6 +12,7 @@ use super::args::Format;
 use super::{Console, Problem, watch};
 use crate::base::escape::shown;
 use crate::export::recording::Recording;
+use crate::export::timeline::Places;
 use crate::fs::write;
 use crate::review::summary;
 use crate::review::trace::Trace;
@@ -90,7 +91,8 @@ impl<'a> Opened<'a> {
             loading::schedule_edits(path, &mut player, resumed_at, console)?;
         }
         let duration = player.run.scene().contents().presentation.duration.unwrap_or(0);
-        Ok(Self { path, player, limit: args.limit.max(resumed_at).max(duration) })
+        let limit = args.limit.unwrap_or(player.run.scene().usual_limit());
+        Ok(Self { path, player, limit: limit.max(resumed_at).max(duration) })
     }
 
     fn play(
@@ -120,7 +122,9 @@ fn print_summaries(scenes: &[Opened<'_>], histories: &[History], format: Format,
     let played = scenes.iter().zip(histories);
     match (format, scenes) {
         (Format::Json, [only]) => console.json(&summary::json(&only.player.run, &histories[0])),
-        (Format::Text, [only]) => console.print(summary::text(&only.player.run, &histories[0])),
+        (Format::Text, [only]) => {
+            console.print(summary::text(&only.player.run, &histories[0], Places::Shown))
+        }
         (Format::Json, _) => {
             console.json(&Vec::from_iter(
                 played.map(|(scene, history)| summary::json(&scene.player.run, history)),
@@ -131,7 +135,7 @@ fn print_summaries(scenes: &[Opened<'_>], histories: &[History], format: Format,
                 console.line(format!(
                     "{}:\n{}",
                     shown(scene.path),
-                    summary::text(&scene.player.run, history)
+                    summary::text(&scene.player.run, history, Places::Shown)
                 ));
             }
         }

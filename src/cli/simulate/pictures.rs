@@ -48,7 +48,7 @@ impl<'a> Shoot<'a> {
         if let Some(id) = &args.follow {
             rehearsal = rehearsal.following(object_to_follow(scene, id)?);
         }
-        console.warn_about(path, &check::missing_glyphs(&scene.contents().document, theme));
+        console.warn_about(path, &scene.traced(check::missing_glyphs(&scene.contents().document, theme)));
         if let Some(path) = args.edits.as_ref().filter(|path| path.is_file()) {
             console.warn_about(path, &check::missing_glyphs(&Document::open(path)?, theme));
         }

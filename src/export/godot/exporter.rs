@@ -23,11 +23,12 @@ use crate::json::{Diagnostic, Document};
 use crate::model::clip::Clip;
 use crate::model::prop::{NO_HULL, Prop};
 use crate::model::rig::Figure;
-use crate::model::scene::{FrameSize, Scene};
+use crate::model::scene::FrameSize;
 use crate::model::theme::{Bundled, FontFile, Theme};
 use crate::picture::{Clock, Filming, Sequence};
 use crate::project::problem::Problem;
 use crate::sim::{Player, Until};
+use crate::skit;
 use crate::sound::Soundtrack;
 use crate::sources::Roots;
 
@@ -116,7 +117,7 @@ pub(crate) struct Exporter {
     /// The frame that shots are composed for.
     pub size: FrameSize,
     /// The last tick that a cutscene may have.
-    pub limit: u32,
+    pub limit: Option<u32>,
     pub is_muted: bool,
     pub roots: Roots,
     pub layout: Layout,
@@ -167,16 +168,20 @@ impl Exporter {
     }
 
     fn export_scene(&self, file: &Path, output: &Path, theme: &Theme) -> Result<Exported, Problem> {
-        let (scene, mut warnings) = Scene::open(file, &self.roots)?;
-        warnings.extend(check::missing_glyphs(&scene.contents().document, theme));
+        let (scene, mut warnings) = skit::open_scene(file, &self.roots)?;
+        warnings.extend(scene.traced(check::missing_glyphs(&scene.contents().document, theme)));
         let start = Player::new(&scene);
         let mut player = start.clone();
         let size = scene.pixels(self.size);
         let is_level = self.form == Form::Level;
         if is_level {
-            warnings.extend(super::joints::left_out(&scene));
+            warnings.extend(scene.traced(super::joints::left_out(&scene)));
         }
-        let mut rehearsal = Rehearsal::new(&start, if is_level { 0 } else { self.limit }, aspect(size));
+        let mut rehearsal = Rehearsal::new(
+            &start,
+            if is_level { 0 } else { self.limit.unwrap_or(scene.usual_limit()) },
+            aspect(size),
+        );
         let limit = if is_level { 0 } else { rehearsal.cues.limit };
         player.play(Until::Rest { limit }, |moment| rehearsal.observe(moment.run, theme));
         let wanted = rehearsal.cues.wanted_end(player.run.tick());

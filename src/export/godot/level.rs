@@ -157,6 +157,9 @@ impl<'b> Level<'_, 'b> {
                     0.0,
                     vec2(facing.sign(), 1.0) * scale,
                 ));
+                if object.is_hidden() {
+                    self.scene.set("visible", false);
+                }
                 if facing == Facing::Forward {
                     self.scene.change(&node, PLAYER);
                     self.scene.set("autoplay", string(IDLE_FORWARD));

@@ -94,7 +94,8 @@ impl<'a> Links<'a> {
     pub(super) fn prop(&mut self, prop: &Arc<Prop>) -> String {
         let file = self.assets.reference_of(prop).and_then(|reference| self.assets.locate(reference));
         let Some(place) = file.as_deref().map(place_of) else {
-            let name = format!("{}_{}.tscn", prop.name.to_lowercase().replace(' ', "_"), prop.material);
+            let stem = prop.name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "_");
+            let name = format!("{stem}_{}.tscn", prop.material);
             return self.link(self.support(name), Need::Builtin(prop.clone()));
         };
         let given = self.layout.outputs.get(&place).cloned();

@@ -94,6 +94,9 @@ fn effect(kind: EffectKind) -> Value {
     let target = match kind {
         EffectKind::Motor => TextKind::Joint.schema("The hinge or slider"),
         EffectKind::Release => TextKind::Joint.schema("The joint, or a fixed prop"),
+        EffectKind::Show | EffectKind::Hide => {
+            TextKind::Object(kind.targets().into()).schema("The prop or the stickman")
+        }
         _ => prop(),
     };
     let all = json!({

@@ -39,7 +39,7 @@ impl Subject {
             FileKind::Clip => Some(Self::Clip),
             FileKind::Theme => Some(Self::Theme),
             FileKind::Edits => Some(Self::Edits),
-            FileKind::Take | FileKind::Svg | FileKind::Png => None,
+            FileKind::Skit | FileKind::Take | FileKind::Svg | FileKind::Png => None,
         }
     }
 

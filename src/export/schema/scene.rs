@@ -185,6 +185,7 @@ fn placed(role: ObjectRole) -> Value {
             let properties = json!({
                 "asset_id": or(prop_asset(), Builtin::Crate),
                 "material_preset": words::<Material>("Instead of the prop's own"),
+                "color": color_of("In place of the main colour of its art"),
                 "fixed": switch(FIXED),
                 "passable": switch(PASSABLE),
                 "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
@@ -202,6 +203,7 @@ fn placed(role: ObjectRole) -> Value {
                 "holding": described(parameters(ActionKind::Equip), "What it starts with"),
                 "action_queue": described(list(defined("action")), "What it does, in order"),
                 "on": object_id(ON, &[ObjectRole::Prop, ObjectRole::Terrain]),
+                "hidden": flag("Whether it is out of sight until a rule shows it", false),
                 "stance": or(words::<Stance>("How it starts. With `on`, it sits or lies on that"), Stance::Standing),
             });
             object(&[], with(properties, costume::keys()))
@@ -226,6 +228,8 @@ fn expectation() -> Value {
         "count": {"description": "Exactly this often", "type": "integer", "minimum": 0},
         "object": object_id("The object to look at", ObjectRole::ALL),
         "at": scene_time("When to look. Left out, at rest"),
+        "when": described(trigger(), "It looks at the first such event, in place of `at`"),
+        "on": object_id("What it rests, stands, sits or lies on", &[ObjectRole::Prop, ObjectRole::Terrain]),
         "posture": words::<Posture>("A stickman's posture"),
         "stance": words::<Stance>("A stickman's stance"),
         "facing": words::<Facing>("Which way a stickman looks"),

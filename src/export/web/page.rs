@@ -96,7 +96,9 @@ impl Screen<'_> {
         for together in self.reel.events.chunk_by(|(a, _), (b, _)| a == b) {
             let tick = self.reel.first_tick + together[0].0;
             let events = Vec::from_iter(together.iter().map(|(_, event)| event.clone()));
-            lines.extend(timeline::lines(&events).into_iter().map(|(_, line)| (tick, line)));
+            lines.extend(
+                timeline::lines(&events, timeline::Places::Shown).into_iter().map(|(_, line)| (tick, line)),
+            );
         }
         let item = |(tick, line): &(u32, String)| {
             format!(

@@ -10,6 +10,7 @@ use gen_lsp_types::{
 use crate::base::kind::FileKind;
 use crate::json::Patch;
 use crate::lsp::workspace::{Client, File};
+use crate::skit;
 
 pub(super) struct FileEdits {
     pub uri: Uri,
@@ -47,8 +48,10 @@ pub(super) fn workspace_edit(
 
 /// What `fmt` would do. Like that, it leaves alone a take, and text that is not JSON.
 pub(in crate::lsp) fn formatting(file: &File) -> Option<Vec<TextEdit>> {
-    if file.kind == FileKind::Take {
-        return None;
-    }
-    Some(file.text.edits(&file.text.document.formatting().value?))
+    let patch = match file.kind {
+        FileKind::Take => return None,
+        FileKind::Skit => skit::formatting(&file.text.document).ok()?,
+        _ => file.text.document.formatting().value?,
+    };
+    Some(file.text.edits(&patch))
 }

@@ -13,6 +13,7 @@ use crate::lsp::workspace::{File, Workspace};
 use crate::model::scene::Scene;
 use crate::project::index::paths_used_by;
 use crate::project::problem::Problem;
+use crate::skit::Skit;
 
 const SOURCE: &str = "stickstage";
 
@@ -21,6 +22,7 @@ pub(in crate::lsp) struct Report {
     pub findings: Vec<Diagnostic>,
     /// If the file is a scene that can be played.
     pub scene: Option<Scene>,
+    pub skit: Option<Box<Skit>>,
     /// Why it could not be checked.
     obstacle: Option<Problem>,
 }
@@ -73,8 +75,12 @@ fn check(workspace: &Workspace, file: &File, request: Request<'_>) -> Result<Rep
     if let Some(known) = &project.known {
         known.hide_again(&file.place, &file.text.document, &mut findings);
     }
-    let scene = if let Model::Scene(scene) = model { Some(scene) } else { None };
-    Ok(Report { findings, scene, obstacle: None })
+    let report = Report { findings, ..Report::default() };
+    Ok(match model {
+        Model::Scene(scene) => Report { scene: Some(scene), ..report },
+        Model::Skit(skit) => Report { skit: Some(skit), ..report },
+        _ => report,
+    })
 }
 
 pub(super) fn diagnostic(file: &File, found: &Diagnostic) -> lsp::Diagnostic {
@@ -96,7 +102,7 @@ pub(super) fn diagnostic(file: &File, found: &Diagnostic) -> lsp::Diagnostic {
 pub(in crate::lsp) fn files_used_by(workspace: &Workspace, file: &File) -> BTreeSet<PathBuf> {
     let roots = &workspace.roots;
     let mut used = paths_used_by(&file.place, file.kind, roots);
-    if matches!(file.kind, FileKind::Scene | FileKind::Edits)
+    if matches!(file.kind, FileKind::Scene | FileKind::Skit | FileKind::Edits)
         && let Ok(project) = &workspace.settings
         && let Some(theme) = project.for_checking(&file.place).ok().and_then(|settings| settings.theme)
     {

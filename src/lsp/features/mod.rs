@@ -12,4 +12,5 @@ mod page;
 pub(super) mod playing;
 mod portrait;
 pub(super) mod rename;
+pub(super) mod skit;
 mod snippet;

@@ -3,10 +3,11 @@
 use gen_lsp_types::{
     CodeActionKind, CodeActionOptions, CompletionOptions, DocumentLinkOptions, FileOperationFilter,
     FileOperationOptions, FileOperationPattern, FileOperationRegistrationOptions, InitializeResult,
-    PositionEncodingKind, RenameOptions, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
-    TextDocumentSyncOptions, WorkspaceOptions,
+    PositionEncodingKind, RenameOptions, SemanticTokensOptions, ServerCapabilities, ServerInfo,
+    TextDocumentSyncKind, TextDocumentSyncOptions, WorkspaceOptions,
 };
 
+use crate::lsp::features::skit::coloring;
 use crate::lsp::features::{completion, fixes};
 use crate::lsp::workspace::{Client, Encoding};
 
@@ -48,6 +49,14 @@ pub(super) fn of_server(client: &Client) -> InitializeResult {
         color_provider: Some(true.into()),
         document_formatting_provider: Some(true.into()),
         rename_provider: Some(RenameOptions { prepare_provider: Some(true), ..Default::default() }.into()),
+        semantic_tokens_provider: Some(
+            SemanticTokensOptions {
+                legend: coloring::legend(),
+                full: Some(true.into()),
+                ..Default::default()
+            }
+            .into(),
+        ),
         inlay_hint_provider: Some(true.into()),
         workspace: Some(WorkspaceOptions { file_operations: Some(file_operations), ..Default::default() }),
         ..Default::default()

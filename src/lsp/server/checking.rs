@@ -18,6 +18,7 @@ use crate::base::kind::FileKind;
 use crate::check::may_find_more;
 use crate::lsp::features::findings::{Report, files_used_by};
 use crate::lsp::features::playing::{self, Note};
+use crate::lsp::features::skit::times;
 use crate::lsp::workspace::{File, Workspace};
 use crate::model::scene::Scene;
 
@@ -131,7 +132,7 @@ impl Checking {
         let Some(tracked) = self.files.get_mut(file.uri.as_ref()) else { return };
         let report = surviving(|| Report::quick(workspace, file)).unwrap_or_default();
         let diagnostics = report.diagnostics(file);
-        let has_slow_checks = report.scene.as_ref().is_some_and(may_find_more);
+        let has_slow_checks = report.skit.is_some() || report.scene.as_ref().is_some_and(may_find_more);
         // If nothing else is new, what the slow checks found last time stays up until they have run again.
         let shown = if has_slow_checks { &tracked.quick } else { &tracked.published };
         if tracked.version != file.version || *shown != diagnostics {
@@ -140,7 +141,7 @@ impl Checking {
         }
         tracked.quick = diagnostics;
         tracked.used = surviving(|| files_used_by(workspace, file)).unwrap_or_default();
-        if report.scene.is_none() && file.kind != FileKind::Edits {
+        if report.scene.is_none() && report.skit.is_none() && file.kind != FileKind::Edits {
             tracked.progress = Progress::Settled(Vec::new());
             return;
         }
@@ -175,7 +176,7 @@ impl Checking {
 struct SlowChecks {
     workspace: Workspace,
     file: Arc<File>,
-    /// `None` for an edit list.
+    /// `None` for an edit list or a skit.
     scene: Option<Scene>,
     round: Round,
 }
@@ -183,6 +184,13 @@ struct SlowChecks {
 impl SlowChecks {
     fn run(self, is_cancelled: &AtomicBool) -> Played {
         let Self { workspace, file, scene, round } = self;
+        if file.kind == FileKind::Skit {
+            let report = surviving(|| Report::full(&workspace, &file, is_cancelled));
+            let skit = report.as_ref().and_then(|report| report.skit.as_ref());
+            let notes = skit.and_then(|skit| surviving(|| times::notes(skit, &file))).unwrap_or_default();
+            let diagnostics = report.map(|report| report.diagnostics(&file));
+            return Played { uri: file.uri.clone(), round, diagnostics, notes };
+        }
         let mut diagnostics = None;
         if scene.as_ref().is_some_and(may_find_more) {
             diagnostics = surviving(|| Report::full(&workspace, &file, is_cancelled).diagnostics(&file));

@@ -5,7 +5,8 @@ use gen_lsp_types::{
     Definition, DefinitionRequest, DefinitionResponse, DocumentColorRequest, DocumentFormattingRequest,
     DocumentHighlightRequest, DocumentLinkRequest, DocumentSymbolRequest, FileRename, HoverRequest,
     LspRequestMethod as Method, PrepareRenameRequest, PrepareRenameResult, ReferencesRequest, RenameRequest,
-    Request, TextDocumentIdentifier, TextDocumentPositionParams, WillRenameFilesRequest, WorkspaceEdit,
+    Request, SemanticTokensRequest, TextDocumentIdentifier, TextDocumentPositionParams, Uri,
+    WillRenameFilesRequest, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Response};
 use serde_json::Value;
@@ -13,9 +14,11 @@ use serde_json::Value;
 use super::checking::Checking;
 use super::event::Answer;
 use super::worker::surviving;
+use crate::base::kind::FileKind;
 use crate::fs::transaction::Move;
 use crate::json::limits;
 use crate::lsp::features::rename::Renaming;
+use crate::lsp::features::skit::{self, Page};
 use crate::lsp::features::{colors, completion, edits, fixes, hover, navigation, outline, rename};
 use crate::lsp::reading::View;
 use crate::lsp::workspace::{Workspace, uri};
@@ -23,6 +26,12 @@ use crate::lsp::workspace::{Workspace, uri};
 struct Refusal {
     code: ErrorCode,
     reason: String,
+}
+
+impl Refusal {
+    fn unknown(method: &str) -> Self {
+        Self { code: ErrorCode::MethodNotFound, reason: format!("{method} is not supported") }
+    }
 }
 
 impl From<String> for Refusal {
@@ -90,7 +99,20 @@ impl Handler<'_> {
     }
 
     fn route(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
+        let uri = params["textDocument"]["uri"].as_str().map(Uri::from);
+        if let Some(file) =
+            uri.and_then(|uri| self.workspace.opened(&uri)).filter(|file| file.kind == FileKind::Skit)
+            && !matches!(
+                method.into(),
+                Method::TextDocumentFormatting | Method::TextDocumentColorPresentation
+            )
+        {
+            return Page::of(self.workspace, &file)
+                .map_or(Ok(Value::Null), |page| self.route_in_skit(method, params, &page));
+        }
         match method.into() {
+            // An editor colours JSON by itself.
+            Method::TextDocumentSemanticTokensFull => Ok(Value::Null),
             Method::TextDocumentCompletion => typed::<CompletionRequest>(params, |params| {
                 let list = self.at(&params.text_document_position_params, completion::complete);
                 Ok(list.map(CompletionResponse::CompletionList))
@@ -146,9 +168,60 @@ impl Handler<'_> {
             Method::WorkspaceWillRenameFiles => {
                 typed::<WillRenameFilesRequest>(params, |params| Ok(self.before_moves(&params.files)))
             }
-            _ => {
-                Err(Refusal { code: ErrorCode::MethodNotFound, reason: format!("{method} is not supported") })
+            _ => Err(Refusal::unknown(method)),
+        }
+    }
+
+    fn route_in_skit(&self, method: &str, params: Value, page: &Page<'_>) -> Result<Value, Refusal> {
+        let at = |place: &TextDocumentPositionParams| page.file.text.offset(place.position);
+        match method.into() {
+            Method::TextDocumentCompletion => typed::<CompletionRequest>(params, |params| {
+                let list = skit::completion::complete(page, at(&params.text_document_position_params));
+                Ok(Some(CompletionResponse::CompletionList(list)))
+            }),
+            Method::TextDocumentHover => typed::<HoverRequest>(params, |params| {
+                let notes = self.checking.and_then(|checking| checking.notes(&page.file.uri));
+                Ok(skit::times::hover(
+                    page.file,
+                    at(&params.text_document_position_params),
+                    notes.unwrap_or_default(),
+                ))
+            }),
+            Method::TextDocumentSemanticTokensFull => {
+                typed::<SemanticTokensRequest>(params, |_| Ok(Some(skit::coloring::tokens(page))))
             }
+            Method::TextDocumentDocumentColor => {
+                typed::<DocumentColorRequest>(params, |_| Ok(skit::coloring::swatches(page)))
+            }
+            Method::TextDocumentDocumentLink => {
+                typed::<DocumentLinkRequest>(params, |_| Ok(Some(skit::names::links(page))))
+            }
+            Method::TextDocumentDefinition => typed::<DefinitionRequest>(params, |params| {
+                let found = skit::names::definitions(page, at(&params.text_document_position_params));
+                Ok(Some(DefinitionResponse::Definition(Definition::LocationList(found))))
+            }),
+            Method::TextDocumentReferences => typed::<ReferencesRequest>(params, |params| {
+                let offset = at(&params.text_document_position_params);
+                Ok(Some(skit::names::references(page, offset, params.context.include_declaration)))
+            }),
+            Method::TextDocumentDocumentHighlight => typed::<DocumentHighlightRequest>(params, |params| {
+                Ok(Some(skit::names::highlights(page, at(&params.text_document_position_params))))
+            }),
+            Method::TextDocumentPrepareRename => typed::<PrepareRenameRequest>(params, |params| {
+                let prepared = skit::names::prepare_rename(page, at(&params.text_document_position_params))?;
+                Ok(Some(PrepareRenameResult::PrepareRenamePlaceholder(prepared)))
+            }),
+            Method::TextDocumentRename => typed::<RenameRequest>(params, |params| {
+                Ok(Some(skit::names::rename(
+                    page,
+                    at(&params.text_document_position_params),
+                    &params.new_name,
+                )?))
+            }),
+            Method::TextDocumentCodeAction | Method::TextDocumentDocumentSymbol => {
+                Ok(Value::Array(Vec::new()))
+            }
+            _ => Err(Refusal::unknown(method)),
         }
     }
 

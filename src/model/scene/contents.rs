@@ -16,6 +16,7 @@ use super::presentation::Presentation;
 use super::scenery::Scenery;
 use super::shots::Shot;
 use super::sound::Sound;
+use super::source::Source;
 use crate::json::Document;
 
 #[derive(Clone)]
@@ -47,5 +48,7 @@ pub(crate) struct Contents {
     pub holdings: Vec<(EntityId, Equip)>,
     /// Every entry of `expect`, in order.
     pub expectations: Vec<Expectation>,
+    /// Set if it was compiled from a skit.
+    pub source: Option<Arc<Source>>,
     pub(super) ids: ObjectsById,
 }

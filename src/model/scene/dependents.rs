@@ -107,9 +107,9 @@ fn remove_from_expectations<'a>(
     removed_rules: &[&str],
 ) {
     for (expectations, index, expectation) in entries(root, "expect") {
-        let event = expectation.get("event").or(expectation.get("never"));
+        let event = expectation.get("event").or(expectation.get("never")).or(expectation.get("when"));
         let rule = event.and_then(|event| event.as_object()?.get("rule_id")?.as_str());
-        if names(Some(expectation.node), &["object", "holding", "inside"], gone)
+        if names(Some(expectation.node), &["object", "holding", "inside", "on"], gone)
             || names(event, &["source_id", "target_id", "actor_id"], gone)
             || rule.is_some_and(|rule| removed_rules.contains(&rule))
         {

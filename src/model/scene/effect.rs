@@ -23,9 +23,9 @@ keywords! {
         Push = "push",
         /// Sets the speed of a hinge or a slider.
         Motor = "motor",
-        /// Brings a hidden prop into the scene.
+        /// Brings a hidden prop or stickman into the scene.
         Show = "show",
-        /// Takes a prop out of the scene, where it is.
+        /// Takes a prop or a stickman out of the scene, where it is.
         Hide = "hide",
         /// Sets off a prop's emitter.
         Use = "use",
@@ -33,6 +33,14 @@ keywords! {
 }
 
 impl EffectKind {
+    /// The objects that it can be done to.
+    pub fn targets(self) -> &'static [ObjectRole] {
+        match self {
+            Self::Show | Self::Hide => &[ObjectRole::Prop, ObjectRole::Stickman],
+            _ => &[ObjectRole::Prop],
+        }
+    }
+
     /// Those of its `params`.
     pub fn keys(self) -> &'static [&'static str] {
         match self {
@@ -131,9 +139,11 @@ impl Reader<'_> {
         {
             return self.joint_reference(target).map(|(joint, _)| Effect::Undo(joint));
         }
-        let prop = self.reference(target, &[ObjectRole::Prop])?;
-        // A missing prop has been reported already.
-        self.objects[prop].prop()?;
+        let prop = self.reference(target, kind.targets())?;
+        if self.objects[prop].role() == ObjectRole::Prop {
+            // A missing prop has been reported already.
+            self.objects[prop].prop()?;
+        }
         match kind {
             EffectKind::Release | EffectKind::Motor => Some(Effect::Loosen(prop)),
             EffectKind::Show => Some(Effect::Show(prop)),

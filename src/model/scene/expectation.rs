@@ -8,7 +8,8 @@ use super::event_rule::RuleEntry;
 use super::joint::JointId;
 use super::lints;
 use super::reader::Reader;
-use super::role::ObjectRole::{self, Area, Prop, Stickman};
+use super::role::ObjectRole::{self, Area, Prop, Stickman, Terrain};
+use super::trigger::Trigger;
 use super::vocabulary::{EventKind, EventRoles, Posture, Reason, Stance};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice};
@@ -21,7 +22,7 @@ pub(crate) const DEFAULT_WITHIN: f64 = 10.0;
 pub(crate) const EVENT_KEYS: &[&str] = &["event", "before", "after", "count"];
 pub(crate) const NEVER_KEYS: &[&str] = &["never", "before", "after"];
 pub(crate) const OBJECT_KEYS: &[&str] =
-    &["object", "at", "posture", "stance", "facing", "near", "within", "inside", "holding"];
+    &["object", "at", "when", "posture", "stance", "facing", "near", "within", "inside", "holding", "on"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
@@ -72,9 +73,16 @@ pub(crate) struct EventCheck {
 #[derive(Clone, Debug)]
 pub(crate) struct ObjectCheck {
     pub object: EntityId,
-    /// `None` for when the run is at rest.
-    pub at: Option<u32>,
+    pub time: CheckTime,
     pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum CheckTime {
+    AtRest,
+    At(u32),
+    /// In the tick of the first event that matches.
+    When(Trigger),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +93,7 @@ pub(crate) enum Condition {
     Near { place: Vec2, within: f64 },
     Inside { area: EntityId },
     Holding(Option<EntityId>),
+    On { surface: EntityId },
 }
 
 impl EventKind {
@@ -247,16 +256,27 @@ impl Reader<'_> {
             self.optional(entry, "inside", |reader, id| reader.reference(id, &[Area]))?
                 .map(|area| Condition::Inside { area }),
             holding,
+            self.optional(entry, "on", |reader, id| reader.reference(id, &[Prop, Terrain]))?
+                .map(|surface| Condition::On { surface }),
         ];
         let conditions: Vec<_> = conditions.into_iter().flatten().collect();
         if conditions.is_empty() {
-            let remedy = "give it a \"posture\", \"stance\", \"facing\", \"near\", \"inside\" or \"holding\"";
+            let remedy =
+                "give it a \"posture\", \"stance\", \"facing\", \"near\", \"inside\", \"on\" or \"holding\"";
             return self.report(lints::INVALID_VALUE.at(
                 entry.opening(),
                 "this expects nothing of the object",
                 remedy,
             ));
         }
-        Some(ObjectCheck { object, at: self.optional(entry, "at", Self::time)?, conditions })
+        Some(ObjectCheck { object, time: self.check_time(entry)?, conditions })
+    }
+
+    fn check_time(&mut self, entry: Object<'_>) -> Option<CheckTime> {
+        let Some(when) = entry.given("when") else {
+            return Some(self.optional(entry, "at", Self::time)?.map_or(CheckTime::AtRest, CheckTime::At));
+        };
+        self.exactly_one(entry, ["at", "when"])?;
+        self.object(when, "trigger").and_then(|trigger| self.trigger(trigger)).map(CheckTime::When)
     }
 }

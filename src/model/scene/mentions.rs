@@ -229,7 +229,8 @@ pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
         mentions.under(Some(end), &["object_id"]);
     }
     for expectation in scene.children("expect") {
-        mentions.under(Some(expectation), &["object", "holding", "inside"]);
+        mentions.under(Some(expectation), &["object", "holding", "inside", "on"]);
+        mentions.under(expectation.child("when"), &ObjectMentions::PARTIES);
         mentions.under(expectation.child("event"), &ObjectMentions::PARTIES);
         mentions.under(expectation.child("never"), &ObjectMentions::PARTIES);
     }

@@ -39,6 +39,7 @@ mod seat;
 mod seating;
 pub(crate) mod shots;
 pub(crate) mod sound;
+pub(crate) mod source;
 mod stacking;
 pub(crate) mod start;
 pub(crate) mod time;
@@ -72,6 +73,7 @@ pub use parameter::Pace;
 pub(crate) use parameter::{Argument, ObjectRef, Parameter, ParameterKind, Visual};
 pub(crate) use presentation::FrameSize;
 pub(crate) use read::MIN_SCALE;
+pub(crate) use read_action::reading_time;
 pub(crate) use read_joint::MAX_FORCE;
 pub(crate) use reader::MAX_SPEED;
 pub(crate) use role::ObjectRole;
@@ -167,6 +169,24 @@ impl Scene {
             }
         }
         Self(Arc::new(contents))
+    }
+
+    pub(crate) fn compiled_from(self, source: source::Source) -> Self {
+        Self(Arc::new(Contents { source: Some(Arc::new(source)), ..Arc::unwrap_or_clone(self.0) }))
+    }
+
+    /// Findings about its text, placed in the file that the user wrote.
+    pub(crate) fn traced(&self, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        match &self.0.source {
+            Some(source) => source.traced(findings),
+            None => findings,
+        }
+    }
+
+    /// A limit that the user hasn't chosen. It never cuts a skit short.
+    pub(crate) fn usual_limit(&self) -> u32 {
+        let needed = self.0.source.as_ref().map_or(0, |source| source.ticks + 15 * time::TICKS_PER_SECOND);
+        needed.clamp(60 * time::TICKS_PER_SECOND, time::MAX_TICKS)
     }
 
     /// Whether both are clones of one reading.

@@ -8,7 +8,9 @@ use super::named_action::Step;
 use super::role::ObjectRole;
 use super::seat::Seat;
 use super::vocabulary::Stance;
-use crate::base::geometry::{Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2};
+use crate::base::geometry::{
+    Color, Rect, Transform, Vec2, convex_hull, distance_to_polygon, reduced_hull, vec2,
+};
 use crate::base::words::keywords;
 use crate::model::prop::{Collider, Fixing, Material, Physics, Physique, Prop, Role, Setting};
 use crate::model::rig::{Facing, Figure};
@@ -98,6 +100,18 @@ impl SolidProp {
         let overhang = convex_hull(points).map(|hull| reduced_hull(hull, OVERHANG_CORNERS));
         Self { prop: Arc::new(prop), collider, radius, overhang, projectiles: BTreeMap::new() }
     }
+
+    /// With another colour in place of its main one. It is another prop then, and its name says so.
+    pub fn painted(&self, color: Color) -> Self {
+        let mut prop = Prop::clone(&self.prop);
+        let main = prop.main_color();
+        for shape in &mut prop.shapes {
+            let paints = shape.fill.iter_mut().chain(shape.outline.iter_mut().map(|line| &mut line.color));
+            paints.filter(|paint| Some(**paint) == main).for_each(|paint| *paint = color);
+        }
+        prop.name = format!("{} {}", prop.name, color.to_string().trim_start_matches('#'));
+        Self { prop: Arc::new(prop), ..self.clone() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +140,8 @@ pub(crate) enum ObjectKind {
         stance: Stance,
         /// What it starts sitting or lying on, unless that is the ground.
         seat: Option<(EntityId, Seat)>,
+        /// Whether it starts out of sight.
+        is_hidden: bool,
     },
 }
 
@@ -177,7 +193,7 @@ impl Object {
     }
 
     pub fn is_hidden(&self) -> bool {
-        self.entrance().is_hidden
+        self.entrance().is_hidden || matches!(self.kind, ObjectKind::Stickman { is_hidden: true, .. })
     }
 
     /// `None` for anything but a prop.

@@ -48,6 +48,7 @@ const COMMON_KEYS: &[&str] = &["id", "type", "position", "rotation_deg", "scale"
 const PROP_KEYS: &[&str] = &[
     "asset_id",
     "material_preset",
+    "color",
     "mounted_on",
     "fixed",
     "passable",
@@ -170,6 +171,7 @@ pub(super) fn scene(
         hosts,
         holdings,
         expectations,
+        source: None,
         ids,
     })
 }
@@ -254,6 +256,7 @@ impl Reader<'_> {
                     "holding",
                     "on",
                     "stance",
+                    "hidden",
                     "color",
                     "mood",
                     "voice",
@@ -302,6 +305,10 @@ impl Reader<'_> {
                     format!("{}, or give the path of a .prop file", Builtin::advice(reference)),
                 );
             }
+        };
+        let body = match self.solid_color(object, "color") {
+            Some(color) => Arc::new(body.painted(color)),
+            None => body,
         };
         let fixing = body.prop.fixing.overridden_by(object, self.findings);
         let material = material.unwrap_or(body.prop.material);
@@ -359,6 +366,7 @@ impl Reader<'_> {
             queue,
             stance: object.given_member("stance").and_then(|member| self.word(member)).unwrap_or_default(),
             seat: None,
+            is_hidden: self.flag(object, "hidden"),
         }
     }
 }

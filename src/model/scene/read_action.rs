@@ -21,7 +21,7 @@ use crate::model::rig::choose_grip;
 
 /// Seconds that a bubble needs: a moment to be noticed, and then as long as a subtitle would have. A character of
 /// Chinese, Japanese or Korean says about as much as three letters.
-fn reading_time(text: &str) -> f64 {
+pub(crate) fn reading_time(text: &str) -> f64 {
     const NOTICING: f64 = 0.8;
     const LETTERS_A_SECOND: f64 = 15.0;
     const LONGEST: f64 = 30.0;

@@ -43,7 +43,7 @@ pub(crate) fn plan(request: &Request<'_>) -> Plan {
     for user in &index.users {
         let roots = if user.kind == FileKind::Theme { &Roots::on_disk() } else { request.roots };
         let mends = mover.mends(&user.path, roots, &user.references);
-        mover.rewrite(&user.path, &user.document, mends);
+        mover.rewrite_with(&user.path, &user.document, mends, |mends| user.respelling(mends));
     }
     mover.mend_links_to_art(&moved);
     mover.mend_settings();
@@ -100,7 +100,7 @@ impl Mover<'_> {
 
     fn move_baselines(&mut self, moved: &[&PathBuf]) {
         let has_baselines = |kind: &FileKind| {
-            [FileKind::Prop, FileKind::Scene, FileKind::Figure, FileKind::Clip].contains(kind)
+            [FileKind::Prop, FileKind::Scene, FileKind::Skit, FileKind::Figure, FileKind::Clip].contains(kind)
         };
         let assets: Vec<_> = moved
             .iter()

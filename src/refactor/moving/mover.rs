@@ -73,11 +73,21 @@ impl Mover<'_> {
     }
 
     pub fn rewrite(&mut self, path: &Path, document: &Document, mends: Vec<Mend>) {
+        self.rewrite_with(path, document, mends, Patch::of_strings);
+    }
+
+    pub fn rewrite_with(
+        &mut self,
+        path: &Path,
+        document: &Document,
+        mends: Vec<Mend>,
+        patch: impl FnOnce(Vec<Mend>) -> Patch,
+    ) {
         if mends.is_empty() {
             return;
         }
         let summary = format!("mended {}", counted(mends.len(), "reference"));
-        let rewrite = Rewrite::new(path, document.clone(), Patch::of_strings(mends), summary);
+        let rewrite = Rewrite::new(path, document.clone(), patch(mends), summary);
         let moved_to = self.mapping.get(&resolved(path)).as_deref().map(from_here);
         self.plan.rewrites.push(Rewrite { moved_to, ..rewrite });
     }

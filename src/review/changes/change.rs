@@ -20,6 +20,7 @@ keywords! {
         Rule = "rule",
         Joint = "joint",
         Scene = "scene",
+        Line = "line",
         Other = "other",
     }
 }

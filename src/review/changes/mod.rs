@@ -5,6 +5,7 @@ mod json;
 mod prop;
 mod replay;
 mod scene;
+mod skit;
 
 use std::path::Path;
 
@@ -18,6 +19,8 @@ use crate::json::Document;
 use crate::model::prop::Prop;
 use crate::model::rig::Figure;
 use crate::model::scene::{Assets, Scene};
+use crate::skit::Skit;
+use crate::sources::Roots;
 
 /// One version of a file.
 pub(crate) struct Version {
@@ -59,6 +62,20 @@ impl Version {
         Self { json: json::canonical(json.unwrap_or_default()), text: document.text().into(), model }
     }
 
+    /// `path` is where its files are found from.
+    pub fn of_skit(document: &Document, path: &Path, roots: &Roots) -> Self {
+        let staged = Skit::read(document, path, roots)
+            .usable(path)
+            .and_then(|(skit, found)| skit.into_staged(&found, path));
+        let model = match staged {
+            Ok(staged) => Model::Scene(staged.scene),
+            Err(error) => {
+                Model::Unusable(error.about(Path::new("")).to_string().trim_start_matches(':').into())
+            }
+        };
+        Self { json: Value::Null, text: document.text().into(), model }
+    }
+
     /// For bytes that are not even text.
     pub fn unusable(cause: String) -> Self {
         Self { json: Value::Null, text: cause.clone(), model: Model::Unusable(cause) }
@@ -83,7 +100,11 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
             prop::compare((before, &old.json), (after, &new.json), changes)
         }
         (Model::Scene(before), Model::Scene(after)) => {
-            scene::compare(&old.json, &new.json, changes);
+            if after.contents().source.is_some() {
+                skit::compare([&old.text, &new.text], [before, after], changes);
+            } else {
+                scene::compare(&old.json, &new.json, changes);
+            }
             let [before, after] = [before, after].map(scene::Played::of);
             let mut difference = scene::first_difference_in_play(&before, &after);
             // If the scene itself is the same, nothing else would tell that a file which it uses has changed it.

@@ -7,12 +7,9 @@ use serde_json::{Value, json};
 use super::change::{Change, Subject, What, code, shown};
 use super::json::{self, Pairing, canonical, pairings};
 use crate::base::words::Keyword;
-use crate::model::scene::time::{TICKS_PER_SECOND, timestamp};
+use crate::model::scene::time::timestamp;
 use crate::model::scene::{ActionKind, ObjectRole, ParameterKind, Scene};
 use crate::sim::{Event, History, Player, Run, Until};
-
-/// Scenes that are still moving are compared for this long.
-const LAST_TICK: u32 = 60 * TICKS_PER_SECOND;
 
 pub(super) fn compare(old: &Value, new: &Value, changes: &mut Vec<Change>) {
     let scene = Subject { what: What::Scene, id: None, name: "the scene".into() };
@@ -208,7 +205,7 @@ impl Played {
         let mut player = Player::new(scene);
         let mut lines = Vec::new();
         let mut showing: Vec<Option<String>> = Vec::new();
-        player.play(Until::Rest { limit: LAST_TICK }, |moment| {
+        player.play(Until::Rest { limit: scene.usual_limit() }, |moment| {
             history.extend(moment.events);
             showing.resize(moment.run.actors().len(), None);
             for (actor, shown) in moment.run.actors().iter().zip(&mut showing) {
@@ -258,7 +255,8 @@ pub(super) fn difference_at_end(old: &Played, new: &Played) -> Option<(u32, Chan
 pub(super) fn first_difference_in_play(old: &Played, new: &Played) -> Option<(u32, Change)> {
     let [old, new] = [&old.events, &new.events];
     // Events refer to objects by index, and adding an object shifts those. So their JSON, which has IDs, is compared.
-    let same = old.iter().zip(new).take_while(|(old, new)| json!(old) == json!(new)).count();
+    let meaning = |event: &Event| json!(Event { place: None, ..event.clone() });
+    let same = old.iter().zip(new).take_while(|(old, new)| meaning(old) == meaning(new)).count();
     let old = old.get(same);
     let new = new.get(same);
     let tick = old.into_iter().chain(new).map(Event::tick).min()?;

@@ -44,7 +44,7 @@ pub(crate) fn follow(
     };
     let old_bases = bases(old_folder);
     let mut reissues = Vec::new();
-    let source = (kind == FileKind::Scene).then(|| source::SUFFIX.into());
+    let source = kind.is_played().then(|| source::SUFFIX.into());
     for suffix in suffixes(kind).into_iter().chain(source) {
         let mut found = None;
         for (base, old_name) in old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?))) {

@@ -4,11 +4,11 @@ use super::artifact::Artifact;
 use super::gameplay;
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
+use crate::export::timeline::Places;
 use crate::film::{Overlay, Rehearsal, aspect};
 use crate::model::clip::Clip;
 use crate::model::prop::Prop;
 use crate::model::rig::{Facing, Figure, Framing};
-use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{FrameSize, Scene};
 use crate::model::theme::Theme;
 use crate::picture::{self, ClipPreview, Clock, FigurePreview, Filming, Preview, Sheets, TooMany};
@@ -21,8 +21,6 @@ const SIZE: u32 = 256;
 const STRIP_SIZE: u32 = 128;
 const FRAME_SIZE: FrameSize = FrameSize::ShortSide(360);
 const KEY_FRAMES: u32 = 4;
-/// A scene that is still moving is cut off after a minute.
-const SCENE_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
 const HOLDING: &str = "holding.png";
 const THUMBNAIL: &str = "thumbnail.png";
@@ -80,7 +78,7 @@ pub(crate) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMa
 /// What follows the file name in each baseline of an asset, in the order of its snapshots.
 pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
     match kind {
-        FileKind::Scene => {
+        FileKind::Scene | FileKind::Skit => {
             (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()
         }
         FileKind::Clip => vec![STRIP.into(), GAMEPLAY.into()],
@@ -91,16 +89,17 @@ pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
 
 /// Frames at equal steps through the run, and its timeline with the first and last hashes.
 pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
+    let limit = scene.usual_limit();
     let start = Player::new(scene);
     let mut player = start.clone();
     let mut history = History::default();
     let size = scene.pixels(FRAME_SIZE);
-    let mut rehearsal = Rehearsal::new(&start, SCENE_TICKS, aspect(size));
-    player.play(Until::Rest { limit: SCENE_TICKS }, |moment| {
+    let mut rehearsal = Rehearsal::new(&start, limit, aspect(size));
+    player.play(Until::Rest { limit }, |moment| {
         rehearsal.observe(moment.run, theme);
         history.extend(moment.events);
     });
-    let last_tick = rehearsal.cues.last_tick(player.run.tick()).min(SCENE_TICKS);
+    let last_tick = rehearsal.cues.last_tick(player.run.tick()).min(limit);
     let mut cues = rehearsal.cues.listing();
     if !cues.is_empty() {
         cues.push('\n');
@@ -114,7 +113,7 @@ pub(crate) fn of_scene(scene: &Scene, theme: &Theme) -> Vec<Snapshot> {
         subject: Subject::Frame,
     });
     let timeline = Snapshot {
-        artifact: Artifact::Text(first_line + &cues + &summary::text(&player.run, &history)),
+        artifact: Artifact::Text(first_line + &cues + &summary::text(&player.run, &history, Places::Hidden)),
         subject: Subject::Timeline,
     };
     frames.chain([timeline]).collect()

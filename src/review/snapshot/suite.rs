@@ -23,6 +23,7 @@ use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
 use crate::review::{changes, snapshot};
+use crate::skit;
 use crate::sources::Roots;
 
 keywords! {
@@ -181,9 +182,9 @@ impl<'a> Suite<'a> {
     pub fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
         let path = &asset.path;
         let document = Document::open(&asset.path)?;
-        let read_scene = || Scene::read_at(&document, path, &self.roots);
+        let read_scene = || skit::read_scene(&document, path, &self.roots);
         let mut scene = None;
-        if asset.kind == FileKind::Scene {
+        if asset.kind.is_played() {
             let (read, diagnostics) = read_scene()?;
             self.require_its_files(asset, diagnostics)?;
             scene = Some(read);
@@ -196,10 +197,12 @@ impl<'a> Suite<'a> {
             self.require_its_files(asset, diagnostics)?;
             figure = Some(read);
         }
-        let used = scene.as_ref().map_or(&wardrobe, |scene| &scene.contents().assets).files();
         let sounds = scene.iter().flat_map(|scene| scene.contents().assets.sounds());
         let sounds: String = sounds.map(|file| format!("{:x} ", file.checksum)).collect();
-        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([document.text(), &sounds]).collect();
+        let used = scene.as_ref().map_or(&wardrobe, |scene| &scene.contents().assets).files();
+        // What a skit is compiled to has its set in it.
+        let played = scene.as_ref().map_or(&document, |scene| &scene.contents().document);
+        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([played.text(), &sounds]).collect();
         let names = self.names(asset);
         let baselines =
             names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;

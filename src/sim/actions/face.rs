@@ -38,11 +38,8 @@ impl Performer for Face {
             (None, facing) => cx.body.facing = facing.unwrap_or(before),
         }
         self.has_turned = true;
-        if cx.body.facing == before {
-            return Some(Ending::Done);
-        }
         cx.body.aim_at(None);
-        None
+        (cx.body.facing == before).then_some(Ending::Done)
     }
 
     fn needs_feet(&self) -> bool {

@@ -1,5 +1,7 @@
 //! One run of a scene.
 
+mod growing;
+mod resting;
 mod things;
 
 use std::fmt;
@@ -18,7 +20,7 @@ use super::hash::{StateHasher, hash_fields};
 use super::linkage::Linkage;
 use super::milestones::Milestones;
 use super::physics::World;
-use super::props::Props;
+use super::props::{Carrier, Props};
 use super::queue::{QueueEntry, Refusal, Status};
 use super::route::Planner;
 use super::rulebook::Rulebook;
@@ -28,6 +30,7 @@ use crate::json::{Document, Element};
 use crate::model::prop::EmitterKind;
 use crate::model::rig::{Bearing, Bone, Facing, Pose};
 use crate::model::scene::edits::{Op, TimedEdit};
+use crate::model::scene::source::Place;
 use crate::model::scene::time::{self, MAX_TICKS};
 use crate::model::scene::{
     ByEntity, Effect, EntityId, JointId, Object, ObjectKind, Part, RuleEntry, Scene, Stance,
@@ -98,12 +101,14 @@ pub struct Run {
     effects: Vec<Effect>,
     pub(super) planner: Planner,
     recent_impacts: Vec<ImpactMark>,
+    /// In a skit, where the beat that last began an action is.
+    place: Option<Place>,
     /// Whatever leaves these has left the world.
     heights: RangeInclusive<f64>,
     edits: Vec<Arc<TimedEdit>>,
 }
 
-hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes, milestones, linkage, emitters, projectiles, effects } except { scene, entities, paused, planner, recent_impacts, heights, edits });
+hash_fields!(Run { tick, world, props, actors, rules, contacts, strikes, milestones, linkage, emitters, projectiles, effects } except { scene, entities, paused, planner, recent_impacts, place, heights, edits });
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -136,7 +141,9 @@ impl Run {
         let log = Log { scene, entities: scene.objects(), tick: 0, events: Vec::new() };
         let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
         for actor in &mut actors {
-            if let ObjectKind::Stickman { stance, seat, .. } = scene.objects()[actor.object()].kind {
+            if let ObjectKind::Stickman { stance, seat, is_hidden, .. } = scene.objects()[actor.object()].kind
+            {
+                actor.set_hidden(is_hidden);
                 actor.body.start_in(stance, seat, &mut around);
             }
         }
@@ -176,6 +183,7 @@ impl Run {
             effects: Vec::new(),
             planner: Planner::default(),
             recent_impacts: Vec::new(),
+            place: None,
             heights,
             edits: Vec::new(),
         }
@@ -245,7 +253,7 @@ impl Run {
             around.world,
             &mut around.log,
         );
-        let effects = strikes.follow(actors.iter().map(|actor| &actor.body), &mut around);
+        let effects = strikes.follow(shown_bodies(actors), &mut around);
         for stop in effects.stops {
             if let Some(index) = Actor::index_in(actors, stop.striker) {
                 actors[index].body.cut_short(stop.share, &mut around);
@@ -256,7 +264,7 @@ impl Run {
                 actors[index].take_blow(&shove);
             }
         }
-        emitters.emit(actors.iter().map(|actor| &actor.body), &mut around);
+        emitters.emit(shown_bodies(actors), &mut around);
         for actor in actors.iter_mut() {
             actor.conclude(kill_plane_y, &mut around);
         }
@@ -270,10 +278,21 @@ impl Run {
                 actors[index].orders.overlay = orders.overlay;
             }
         }
-        let events = around.log.events;
+        let mut events = around.log.events;
+        self.place_in_script(&mut events);
         self.milestones.note(&events);
         self.remember_impacts(&events);
         events
+    }
+
+    /// An event that is not about one of a skit's actions belongs to the beat that is playing.
+    fn place_in_script(&mut self, events: &mut [Event]) {
+        let Some(source) = &self.scene.contents().source else { return };
+        for event in events {
+            let own = event.action_id().and_then(|id| source.actions.get(id).copied());
+            self.place = self.place.max(own);
+            event.place = own.or(self.place).or_else(|| source.actions.values().min().copied());
+        }
     }
 
     fn remember_impacts(&mut self, events: &[Event]) {
@@ -453,8 +472,16 @@ impl Run {
 
     /// Whether an object is worth keeping in the picture: it is neither hidden nor a projectile.
     pub(crate) fn is_subject(&self, object: EntityId) -> bool {
-        let entrance = self.entities[object].entrance();
-        !entrance.is_hidden && entrance.fired_from.is_none()
+        !self.is_hidden(object) && self.entities[object].entrance().fired_from.is_none()
+    }
+
+    /// What a hidden figure holds is hidden with it.
+    pub(crate) fn is_hidden(&self, object: EntityId) -> bool {
+        match (self.actor(object), self.props.carrier(object)) {
+            (Some(actor), _) => actor.is_hidden(),
+            (None, Some(Carrier::Hand(holder))) => self.is_hidden(holder),
+            (None, _) => self.entities[object].is_hidden(),
+        }
     }
 
     pub(crate) fn recent_impacts(&self) -> &[ImpactMark] {
@@ -540,4 +567,8 @@ fn end_waits(actors: &mut [Actor], milestones: &Milestones, log: &mut Log<'_>) {
         }
         first_new = end;
     }
+}
+
+fn shown_bodies(actors: &[Actor]) -> impl Iterator<Item = &Body> {
+    actors.iter().filter(|actor| !actor.is_hidden()).map(|actor| &actor.body)
 }

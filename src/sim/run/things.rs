@@ -117,6 +117,9 @@ impl Run {
 
     /// A figure lets go of a prop that is hidden.
     fn set_hidden(&mut self, prop: EntityId, is_hidden: bool, events: &mut Vec<Event>) {
+        if let Some(index) = Actor::index_in(&self.actors, prop) {
+            return self.actors[index].set_hidden(is_hidden);
+        }
         if self.entities[prop].is_hidden() == is_hidden {
             return;
         }

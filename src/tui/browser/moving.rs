@@ -18,7 +18,11 @@ impl Browser {
             return refuse("select a file first");
         };
         let from = entry.asset.path.clone();
-        let extension = if entry.asset.kind == FileKind::Prop { &["prop"] } else { &["scene"] };
+        let extension = match entry.asset.kind {
+            FileKind::Prop => &["prop"],
+            FileKind::Skit => &["skit"],
+            _ => &["scene"],
+        };
         let form =
             files::ask_path("Move to", &entry.asset.path, extension, move |browser: &mut Self, cx, to| {
                 browser.move_file(&from, &to, cx)

@@ -120,6 +120,10 @@ impl Details {
                 let title = format!("{} · {}", file.prop.name, file.prop.material);
                 Self { title, prop: Some(Arc::new(file.prop)), ..details }
             }
+            Model::Skit(skit) => {
+                let scene = skit.staged.map(|staged| staged.scene);
+                Self { title: skit.script.header.title.unwrap_or_default(), scene, ..details }
+            }
             Model::Other | Model::Unusable(_) => details,
         }
     }

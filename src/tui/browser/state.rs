@@ -90,7 +90,11 @@ impl Browser {
             env.workspace.configs = configs.clone();
         }
         let folders = std::slice::from_ref(&self.folder);
-        let found = project::discover(folders, &[FileKind::Prop, FileKind::Scene], &env.workspace.configs);
+        let found = project::discover(
+            folders,
+            &[FileKind::Prop, FileKind::Scene, FileKind::Skit],
+            &env.workspace.configs,
+        );
         let strays =
             env.workspace.store.autosaves().strays(found.assets.iter().map(|asset| asset.path.as_path()));
         let strays = strays.into_iter().filter_map(BrowserRow::of_stray);

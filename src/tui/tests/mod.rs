@@ -13,6 +13,7 @@ mod prop;
 mod random;
 mod recovery;
 mod review;
+mod skit;
 mod stage;
 mod themes;
 
@@ -74,7 +75,8 @@ impl Session {
             PathBuf::from("props/a_faulty.prop"),
             &include_bytes!("../../../tests/fixtures/faulty/anchors.prop")[..],
         );
-        for (relative, content) in samples::files().into_iter().chain([faulty]) {
+        let assets = samples::files().into_iter().filter(|(relative, _)| !relative.starts_with("skits"));
+        for (relative, content) in assets.chain([faulty]) {
             fs::create_dir_all(folder.path().join(&relative).parent().unwrap()).unwrap();
             fs::write(folder.path().join(relative), content).unwrap();
         }

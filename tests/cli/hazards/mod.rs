@@ -69,6 +69,7 @@ const WRITERS: &[Writer] = &[
     writer("simulate a.scene --record {}", "out.svg", Named),
     writer("simulate a.scene --captions {}", "out.vtt", Named),
     writer("simulate a.scene --storyboard {}", "out.png", Named),
+    writer("compile a.skit -o {}", "out.scene", Named),
     writer("export godot a.scene -o {}", "out.tscn", Named),
     writer("export svg a.prop -o {}", "out.svg", Named),
     writer("export godot a.prop -o {}", "out.tscn", Named),
@@ -95,6 +96,7 @@ impl Trial {
         let figure = json!({"id": "sam", "type": "stickman", "position": {"x": 0, "y": 0}});
         let floor =
             json!({"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30}});
+        sandbox.write("a.skit", "cast:\n  Sam\n");
         sandbox.write("a.prop", pretty(&bar(json!({}))));
         sandbox.write("a.scene", pretty(&json!({"version": "1.0", "objects": [figure, floor]})));
         sandbox

@@ -129,7 +129,7 @@ fn two_outputs_need_two_paths() {
     {
         sandbox.run(&format!("simulate a.scene {outputs} --force")).exits(2).complains("two outputs");
     }
-    assert_eq!(files_under(&sandbox.path("")), ["a.prop", "a.scene", "a.svg", "alias"]);
+    assert_eq!(files_under(&sandbox.path("")), ["a.prop", "a.scene", "a.skit", "a.svg", "alias"]);
 }
 
 #[test]
@@ -150,5 +150,5 @@ fn a_recording_that_is_killed_leaves_nothing() {
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(files_under(&folder), ["a.prop", "a.scene", "a.svg"]);
+    assert_eq!(files_under(&folder), ["a.prop", "a.scene", "a.skit", "a.svg"]);
 }

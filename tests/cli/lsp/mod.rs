@@ -8,6 +8,7 @@ mod hover;
 mod navigation;
 mod protocol;
 mod rename;
+mod skits;
 mod typing;
 
 use crate::support::Sandbox;

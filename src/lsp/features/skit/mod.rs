@@ -1,0 +1,9 @@
+//! What the server can tell of a skit, which is not JSON and so has features of its own.
+
+pub(in crate::lsp) mod coloring;
+pub(in crate::lsp) mod completion;
+pub(in crate::lsp) mod names;
+mod page;
+pub(in crate::lsp) mod times;
+
+pub(in crate::lsp) use page::Page;
