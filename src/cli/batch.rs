@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use super::{Console, Problem};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
 use crate::fs::disk::is_clip_studio_drawing;
+use crate::model::builtin::Builtin;
 use crate::project::{Asset, discover};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
@@ -127,4 +129,31 @@ pub(super) fn in_pool<R: Send>(console: &Console, work: impl FnOnce() -> R + Sen
         Ok(pool) => pool.install(work),
         Err(_) => work(),
     }
+}
+
+/// The built-in prop that a path names. A path that exists is never taken as one.
+pub(super) fn builtin_named(path: &Path) -> Option<Builtin> {
+    path.to_str().and_then(Builtin::parse).filter(|_| !path.exists())
+}
+
+/// The built-in props that are named, each under its name, and then the props that are found.
+pub(super) fn find_props(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Problem> {
+    let is_named = |builtin: &&Builtin| paths.iter().any(|path| builtin_named(path) == Some(**builtin));
+    let as_asset = |builtin: &Builtin| Asset {
+        path: builtin.name().into(),
+        kind: FileKind::Prop,
+        place: builtin.name().into(),
+        relative: builtin.stem().into(),
+        is_alias: false,
+        is_link: false,
+        is_ignored: false,
+        config: console.configs.working().clone(),
+    };
+    let mut assets: Vec<_> = Builtin::ALL.iter().filter(is_named).map(as_asset).collect();
+    let files: Vec<_> = paths.iter().filter(|path| builtin_named(path).is_none()).cloned().collect();
+    assets.extend(match assets.is_empty() {
+        true => find(&files, &[FileKind::Prop], console)?,
+        false => search(&files, &[FileKind::Prop], console),
+    });
+    Ok(assets)
 }

@@ -9,7 +9,6 @@ use super::args::{CacheArgs, Format, image_side};
 use super::look::ThemeArg;
 use super::{Console, Problem, batch, outputs};
 use crate::base::escape::{portable, shown};
-use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, counted};
 use crate::fs::cache::Cache;
 use crate::fs::output::{self, OutputKind};
@@ -137,28 +136,14 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
 
 /// The built-ins that are named, then the files. A path that exists is never taken as a built-in.
 fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Problem> {
-    let builtin = |path: &PathBuf| path.to_str().and_then(Builtin::parse).filter(|_| !path.exists());
-    let named = Builtin::ALL.iter().copied().filter(|it| paths.iter().any(|path| builtin(path) == Some(*it)));
-    let mut subjects: Vec<_> = named
-        .map(|it| Subject {
-            path: it.name().into(),
-            relative: it.stem().into(),
-            builtin: Some(it),
-            config: console.configs.working().clone(),
-        })
-        .collect();
-    let files: Vec<_> = paths.iter().filter(|path| builtin(path).is_none()).cloned().collect();
-    let assets = match subjects.is_empty() {
-        true => batch::find(&files, &[FileKind::Prop], console)?,
-        false => batch::search(&files, &[FileKind::Prop], console),
-    };
-    subjects.extend(assets.into_iter().map(|asset| Subject {
+    let assets = batch::find_props(paths, console)?;
+    let subjects = assets.into_iter().map(|asset| Subject {
+        builtin: batch::builtin_named(&asset.path),
         path: asset.path,
         relative: asset.relative,
-        builtin: None,
         config: asset.config,
-    }));
-    Ok(subjects)
+    });
+    Ok(subjects.collect())
 }
 
 /// What is the same for every prop of a batch.

@@ -190,7 +190,11 @@ impl<'a> Preview<'a> {
         };
         let mut view = fit(subject, unflipped);
         let unmirrored = self.unmirrored();
-        unmirrored.draw(&mut drawing, &view, (self.framing == Framing::Upper).then_some(frame.max.y));
+        // A wide subject leaves room for the whole figure, whose feet then need not fade.
+        let has_room = view.origin.y + self.figure.line_width * view.zoom()
+            < frame.max.y.midpoint(drawing.bounds().max.y);
+        let legs_end = (self.framing == Framing::Upper && !has_room).then_some(frame.max.y);
+        unmirrored.draw(&mut drawing, &view, legs_end);
         let prop = unmirrored.holding().map(|holding| holding.prop);
         if let Some(prop) = prop
             && self.gizmos

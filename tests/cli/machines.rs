@@ -98,6 +98,8 @@ fn a_preview_shows_what_an_emitter_does() {
             .edit(&format!("props/{name}.prop"), |prop| _ = prop.as_object_mut().unwrap().remove("emitters"));
         sandbox.run(&format!("preview props/{name}.prop -o without.png --force")).exits(0);
         assert_ne!(sandbox.bytes("with.png"), sandbox.bytes("without.png"), "{name}");
+        sandbox.run(&format!("preview kit://{name} -o kit.png --force")).exits(0);
+        assert_eq!(sandbox.bytes("kit.png"), sandbox.bytes("with.png"), "{name}");
     }
 }
 
@@ -125,7 +127,7 @@ fn a_heap_of_intricate_props_is_refused() {
     sandbox.write("a.scene", on_one_spot(100, can));
     let findings = sandbox.run("validate a.scene --format json").json();
     assert!(findings.to_string().contains("crowded-scene"), "{findings}");
-    sandbox.run("simulate a.scene").exits(2).complains("pairs of objects or of their parts overlap");
+    sandbox.run("simulate a.scene").exits(1).complains("pairs of objects or of their parts overlap");
 }
 
 #[test]

@@ -39,11 +39,6 @@ struct Drawn {
     on: Option<BoneName>,
 }
 
-/// A path that exists is never taken as something built in.
-fn kit_prop(path: &Path) -> Option<Builtin> {
-    path.to_str().and_then(Builtin::parse).filter(|_| !path.exists())
-}
-
 fn is_built_in_figure(path: &Path) -> bool {
     path == Path::new(BUILT_IN) && !path.exists()
 }
@@ -59,7 +54,8 @@ pub(super) fn are_figures(args: &Args) -> bool {
             if path.is_dir() {
                 return contains(&[FileKind::Figure]) && !contains(&[FileKind::Prop, FileKind::Clip]);
             }
-            let prop = || kit_prop(path).map(Builtin::prop).or_else(|| Some(Prop::load(path).ok()?.0));
+            let prop =
+                || batch::builtin_named(path).map(Builtin::prop).or_else(|| Some(Prop::load(path).ok()?.0));
             let is_worn = || !is_for_holding && prop().is_some_and(|prop| prop.worn_on().is_some());
             is_built_in_figure(path) || FileKind::of(path) == Some(FileKind::Figure) || is_worn()
         })
@@ -71,8 +67,11 @@ pub(super) fn draw_all(
     console: &mut Console,
     used: &mut Vec<PathBuf>,
 ) -> Result<(), Problem> {
-    let (names, files): (Vec<_>, Vec<_>) =
-        args.paths.iter().cloned().partition(|path| is_built_in_figure(path) || kit_prop(path).is_some());
+    let (names, files): (Vec<_>, Vec<_>) = args
+        .paths
+        .iter()
+        .cloned()
+        .partition(|path| is_built_in_figure(path) || batch::builtin_named(path).is_some());
     let kinds =
         if args.on.is_some() { [FileKind::Prop].as_slice() } else { &[FileKind::Figure, FileKind::Prop] };
     let assets = batch::search(&files, kinds, console);
@@ -84,7 +83,9 @@ pub(super) fn draw_all(
     }
 
     let paths = names.iter().chain(assets.iter().map(|asset| &asset.path));
-    let stems = names.iter().map(|name| kit_prop(name).map_or(name.as_path(), |prop| Path::new(prop.stem())));
+    let stems = names
+        .iter()
+        .map(|name| batch::builtin_named(name).map_or(name.as_path(), |prop| Path::new(prop.stem())));
     let relatives: Vec<_> = stems.chain(assets.iter().map(|asset| asset.relative.as_path())).collect();
     let images = outputs::plan(&relatives, output, &["png"])?;
     let theme = args.theme.load(&config, console);
@@ -126,7 +127,7 @@ fn subject(
         console.warn_about(path, &warnings);
         return Ok((figure, None));
     }
-    let builtin = kit_prop(path);
+    let builtin = batch::builtin_named(path);
     let (prop, warnings) =
         builtin.map_or_else(|| Prop::load_for_use(path), |it| Ok((it.prop(), Vec::new())))?;
     console.warn_about(path, &warnings);

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::args::Args;
 use crate::base::escape::{portable, shown};
 use crate::base::geometry::Vec2;
-use crate::base::kind::FileKind;
 use crate::base::words::counted;
 use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
@@ -72,7 +71,7 @@ struct Drawn {
 }
 
 pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBuf>) -> Result<(), Problem> {
-    let assets = batch::find(&args.paths, &[FileKind::Prop], console)?;
+    let assets = batch::find_props(&args.paths, console)?;
     let theme_files: BTreeSet<_> =
         assets.iter().filter_map(|asset| args.theme.chosen(&asset.config)).collect();
     used.extend(theme_files.into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
@@ -216,7 +215,10 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
     if let Some(image) = image {
         container.output_kind().check(image, args.force)?;
     }
-    let (prop, warnings) = Prop::load_for_use(path)?;
+    let (prop, warnings) = match batch::builtin_named(path) {
+        Some(builtin) => (builtin.prop(), Vec::new()),
+        None => Prop::load_for_use(path)?,
+    };
     let mut preview = posed(asset, &prop, args, figure, theme)?;
     let size = if args.all {
         args.size.unwrap_or(DEFAULT_SIZE_IN_ALL)

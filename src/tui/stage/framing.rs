@@ -18,7 +18,7 @@ const LONGEST_DROP: f64 = 1000.0;
 /// Scene pixels that the bounds of something that stands on the ground may reach into it.
 const SINKING: f64 = 20.0;
 
-/// The bounds to frame: the figures and props, and everywhere that the figures go.
+/// The bounds to frame: the figures, props and joints, and everywhere that the figures go.
 /// Terrain only counts where there is nothing else.
 pub(super) fn subject(editor: &StageEditor) -> Rect {
     let run = editor.run();
@@ -31,11 +31,13 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
         match object.role() {
             ObjectRole::Terrain => terrain.push(bounds),
             ObjectRole::Area if !is_editing => {}
+            _ if !is_editing && !run.is_subject(index) => {}
             // It has fallen out of the scene.
             _ if run.tick() > 0 && bounds.center().y > floor_y => {}
             _ => action.push(bounds),
         }
     }
+    action.extend(run.joints().flat_map(|(_, ends)| ends).filter(|end| end.y <= floor_y).map(Rect::at));
     let targets = run.actors().iter().flat_map(|actor| waypoints(run, actor));
     action.extend(targets.filter(|waypoint| waypoint.is_walk).map(|waypoint| Rect::at(waypoint.at)));
     action.extend(editor.timeline.forecast.figures.filter(|_| !is_editing));

@@ -9,6 +9,7 @@ mod direction;
 mod finding;
 mod holding;
 mod lanes;
+mod machines;
 mod prop;
 mod random;
 mod recovery;
