@@ -107,7 +107,7 @@ fn a_preview_shows_what_an_emitter_does() {
 fn a_level_warns_of_each_joint_that_godot_lacks() {
     let sandbox = samples();
     let output = sandbox.run("export godot scenes/wake_up_call.scene -o game --as level").exits(0);
-    output.complains("the rope \"line\" is left out").complains("the rope \"string\" is left out");
+    output.complains("the rope \"line\" is left out").complains("the hinge \"pivot\" has no limits");
     assert_eq!(sandbox.text("game/wake_up_call.tscn").matches("type=\"PinJoint2D\"").count(), 5);
 }
 

@@ -46,10 +46,7 @@ pub(super) fn add_joints<'a>(
         let point_down =
             |scene: &mut Tscn, along: Vec2| scene.set("rotation", value::radians(along.degrees() - 90.0));
         match joint.kind {
-            JointKind::Hinge => {
-                begin(scene, "PinJoint2D", b);
-                set_hinge(scene, joint, run.scene());
-            }
+            JointKind::Hinge => begin(scene, "PinJoint2D", b),
             JointKind::Weld => {
                 begin(scene, "PinJoint2D", b - vec2(SPACING / 2.0, 0.0));
                 begin(scene, "PinJoint2D", b + vec2(SPACING / 2.0, 0.0));
@@ -80,56 +77,40 @@ pub(super) fn add_joints<'a>(
     }
 }
 
-fn set_hinge(scene: &mut Tscn, joint: &Joint, of: &Scene) {
-    if let Some([min, max]) = joint.limits.filter(|_| can_be_limited(joint, of)) {
-        scene.set("angular_limit_enabled", true);
-        scene.set("angular_limit_lower", value::radians(min));
-        scene.set("angular_limit_upper", value::radians(max));
+/// What a level lacks of a joint, and why. `PinJoint2D` has keys for limits and a motor, but in Godot 4.6 its limits
+/// hold nothing, and its motor turns a prop at a fiftieth of its speed.
+fn lacks(joint: &Joint, scene: &Scene) -> Vec<(&'static str, &'static str)> {
+    if joint.kind == JointKind::Rope {
+        return vec![("is left out", "has no rope")];
     }
-    if let Some(speed) = joint.motor_speed {
-        scene.set("motor_enabled", true);
-        scene.set("motor_target_velocity", value::float(speed.to_radians(), 5));
+    if joint.props().any(|prop| scene.objects()[prop].is_hidden()) {
+        return vec![("is left out", "can't join a hidden prop")];
     }
+    let hinge_limits = joint.limits.filter(|_| joint.kind == JointKind::Hinge);
+    let lacks = [
+        hinge_limits.map(|_| ("has no limits", "doesn't keep a pin within them")),
+        joint.motor_speed.map(|_| ("has no motor", "has none that keeps its speed")),
+        joint.break_force.map(|_| ("never breaks", "has no joint that breaks")),
+    ];
+    lacks.into_iter().flatten().collect()
 }
 
-/// Godot limits the direction from one body's origin to the other's. That is the hinge's angle only for an arm
-/// that swings about a fixed place.
-fn can_be_limited(joint: &Joint, scene: &Scene) -> bool {
-    let [arm, peg] = joint.ends;
-    peg.prop.is_none()
-        && arm.prop.is_some_and(|prop| scene.objects()[prop].position.distance(peg.point) > 1.0)
-}
-
-/// A warning for each joint that a level lacks, or has only a part of.
+/// A warning for each joint that a level lacks, and for each part of one.
 pub(super) fn left_out(scene: &Scene) -> Vec<Diagnostic> {
-    let lack = |joint: &Joint| match joint.kind {
-        JointKind::Rope => Some(("is left out", "has no rope")),
-        _ if joint.props().any(|prop| scene.objects()[prop].is_hidden()) => {
-            Some(("is left out", "can't join a hidden prop"))
-        }
-        JointKind::Slider if joint.motor_speed.is_some() => Some(("has no motor", "drives only hinges")),
-        JointKind::Hinge if joint.limits.is_some() && !can_be_limited(joint, scene) => {
-            Some(("has no limits", "limits only an arm that swings about a fixed place"))
-        }
-        _ => joint.break_force.map(|_| ("never breaks", "has no joint that breaks")),
-    };
     let reading = scene.contents().document.read(|root, findings| {
         let entries: Vec<_> =
             root.as_object().and_then(|root| root.get("joints")?.as_array()).into_iter().flatten().collect();
         for joint in scene.joints() {
-            let (Some((effect, cause)), Some(entry)) = (lack(joint), entries[joint.entry].as_object()) else {
-                continue;
-            };
-            let problem = format!(
-                "in the level, the {} \"{}\" {effect}: Godot {cause}",
-                joint.kind,
-                excerpt(&joint.id)
-            );
-            findings.push(lints::UNEXPORTED_JOINT.at(
-                entry.opening(),
-                problem,
-                "script it in Godot, or export a cutscene",
-            ));
+            let Some(entry) = entries[joint.entry].as_object() else { continue };
+            for (effect, cause) in lacks(joint, scene) {
+                let problem = format!(
+                    "in the level, the {} \"{}\" {effect}: Godot {cause}",
+                    joint.kind,
+                    excerpt(&joint.id)
+                );
+                let remedy = "script it in Godot, or export a cutscene";
+                findings.push(lints::UNEXPORTED_JOINT.at(entry.opening(), problem, remedy));
+            }
         }
         Ok(())
     });

@@ -253,8 +253,8 @@ pub(super) static TORN_JOINT: Lint = Lint {
 pub(crate) static UNEXPORTED_JOINT: Lint = Lint {
     name: "unexported-joint",
     severity: Severity::Warning,
-    why: "Godot has no rope, no motor on a slider and no joint that breaks, so a level that is exported lacks them. \
-          A cutscene shows them all. Only `export godot --as level` reports this.",
+    why: "Godot has no rope and no joint that breaks, and the limits and the motor of its pin don't work, so a level \
+          lacks them. A cutscene shows them all. Only `export godot --as level` reports this.",
     example: Example::Described {
         bad: "A level of a ball that hangs on a rope.",
         good: "The same ball, on a hinge at the top of the rope.",

@@ -7,7 +7,7 @@ use super::*;
 const GREETING: &str = "scenes/greeting.scene";
 
 impl Session {
-    fn select(&mut self, typed: &str) -> &mut Self {
+    pub(super) fn select(&mut self, typed: &str) -> &mut Self {
         self.keys("/").typing(typed).keys("enter")
     }
 }

@@ -24,18 +24,14 @@ fn session() -> Session {
 }
 
 impl Session {
-    fn find_object(&mut self, id: &str) -> &mut Self {
-        self.keys("/").typing(id).keys("enter")
-    }
-
     fn saved_place(&mut self, id: &str) -> [f64; 2] {
         let object = self.saved_object(SCENE, id);
         ["x", "y"].map(|axis| object["position"][axis].as_f64().unwrap().round())
     }
 
     fn hinge_wheel(&mut self) -> &mut Self {
-        self.find_object("wheel")
-            .keys("J h tab")
+        self.select("wheel")
+            .keys("J h backtab")
             .shows("On cart")
             .keys("enter")
             .shows("On cart.front")
@@ -50,7 +46,7 @@ fn a_wheel_goes_on_a_mount_without_being_buried_and_then_moves_with_its_cart() {
     let ends = json!({"a": {"object_id": "wheel"}, "b": {"object_id": "cart", "anchor": "front"}});
     assert_eq!([&joints[0]["a"], &joints[0]["b"]], [&ends["a"], &ends["b"]]);
     assert_eq!([session.saved_place("cart"), session.saved_place("wheel")], [[0.0, -62.0], [80.0, -32.0]]);
-    session.find_object("cart").keys("up right");
+    session.select("cart").keys("up right");
     assert_eq!([session.saved_place("cart"), session.saved_place("wheel")], [[10.0, -72.0], [90.0, -42.0]]);
     session.keys("f");
     assert_eq!(session.saved_place("wheel"), [90.0, -32.0]);
@@ -64,7 +60,7 @@ fn a_wheel_goes_on_a_mount_without_being_buried_and_then_moves_with_its_cart() {
 #[test]
 fn a_pin_moves_with_the_prop_that_turns_on_it() {
     let mut session = session();
-    session.find_object("ball").keys("J h enter left");
+    session.select("ball").keys("J h enter left");
     assert_eq!(session.saved(SCENE)["joints"][0]["b"], json!({"position": {"x": 390.0, "y": -300.0}}));
 }
 
@@ -80,7 +76,7 @@ fn a_joint_is_given_a_motor_and_is_deleted() {
 #[test]
 fn a_rule_that_is_added_in_a_paused_run_cuts_a_rope() {
     let mut session = session();
-    session.find_object("ball").keys("J r up up up enter d").go_to("0.5");
+    session.select("ball").keys("J r up up up enter d").go_to("0.5");
     session.keys("r a enter T down enter ctrl-u").typing("1").keys("enter t r enter o");
     let rule = &session.saved(SCENE)["rules"][0];
     assert_eq!(rule["trigger"], json!({"type": "time", "at": 1.0}));
@@ -91,7 +87,7 @@ fn a_rule_that_is_added_in_a_paused_run_cuts_a_rope() {
 #[test]
 fn the_prop_editor_changes_an_emitter() {
     let mut session = Session::open("props/extinguisher.prop");
-    session.resize(120, 36).keys("tab").shows("Emits").shows("spray").click_on("800").keys("enter ctrl-u");
+    session.resize(120, 36).keys("tab").shows("Emits").shows("spray").keys("j j j j j enter ctrl-u");
     let saved = session.typing("500").keys("enter").saved("props/extinguisher.prop");
     assert_eq!(saved["emitters"]["nozzle"]["speed"], 500.0);
 }

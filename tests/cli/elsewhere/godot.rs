@@ -246,24 +246,20 @@ fn the_joints_of_a_level_hold_as_ours_do() {
     let joint = |kind, id: &str, x, y| json!({"id": format!("{id}_joint"), "type": kind, "a": {"object_id": id}, "b": {"position": at(x, y)}});
     let mut scene = json!({"version": "1.0",
     "objects": [
-        prop("flap", "plank", 120.0, 0.0),
+        prop("flap", "ball", 40.0, 120.0),
         prop("sign", "plank", 700.0, 0.0),
         prop("lift", "crate", 1200.0, 0.0),
         prop("bob", "ball", 1600.0, 200.0),
-        prop("vane", "plank", 2200.0, 0.0),
     ],
     "joints": [
         joint("hinge", "flap", 0.0, 0.0),
         joint("weld", "sign", 600.0, 0.0),
         joint("slider", "lift", 1200.0, 0.0),
         joint("spring", "bob", 1600.0, 0.0),
-        joint("hinge", "vane", 2200.0, 0.0),
     ]});
-    scene["joints"][0]["a"]["offset"] = at(-120.0, 0.0);
-    scene["joints"][0]["limits"] = json!({"min": -10, "max": 30});
+    scene["joints"][0]["a"]["offset"] = at(-40.0, -120.0);
     scene["joints"][2]["axis_deg"] = json!(60);
     scene["joints"][2]["limits"] = json!({"min": -20, "max": 150});
-    scene["joints"][4]["motor"] = json!({"speed": 18});
     sandbox
         .write("joints.scene", pretty(&scene))
         .run("export godot joints.scene -o game --as level")
@@ -273,7 +269,7 @@ fn the_joints_of_a_level_hold_as_ours_do() {
     while run.tick() < 300 {
         run.step();
     }
-    for id in ["flap", "sign", "lift", "bob", "vane"] {
+    for id in ["flap", "sign", "lift", "bob"] {
         let (ours, theirs) = (run.transform_of(id).unwrap(), &level[id]["at"]);
         let corner = ours.apply(Vec2 { x: 100.0, y: -100.0 });
         let off = distance(theirs, 0, ours.origin).max(distance(theirs, 2, corner));
