@@ -26,6 +26,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "stickstage"
 BINARY = os.environ.get("STICKSTAGE_BINARY", str(BUILT))
+HEADLESS_GODOT = ["godot4", "--headless", "--fixed-fps", "60"]
 BUILD_SETTINGS = """
 [[import]]
 files = "art/**"
@@ -82,8 +83,8 @@ def validate() -> Iterator[Job]:
 
 def normalize() -> Iterator[Job]:
     props = inputs("props", "p10k", 10_000)
-    godot = Command(["godot3-server", "-s", "bench_normalize.gd"], {"PROPS": props})
-    yield Job("`normalize --check`, 10,000 props", Command([BINARY, "normalize", "--check", props]), "Godot", godot)
+    godot = Command([*HEADLESS_GODOT, "-s", "bench_normalize.gd"], {"PROPS": props})
+    yield Job("`normalize --check`, 10,000 props", Command([BINARY, "normalize", "--check", props]), "Godot 4", godot)
 
 
 def library() -> Iterator[Job]:
@@ -97,10 +98,10 @@ def library() -> Iterator[Job]:
 
 def thumbnails() -> Iterator[Job]:
     props = inputs("props", "p1k", 1_000)
-    window = "--path . --video-driver GLES2 --audio-driver Dummy --resolution 64x64".split()
-    godot = Command(["xvfb-run", "-a", "godot3-runner", *window, "-s", "bench_thumbs.gd"], {"PROPS": props, "OUT": "out"}, "out")
+    window = "--rendering-driver opengl3 --audio-driver Dummy --resolution 64x64 --fixed-fps 60".split()
+    godot = Command(["xvfb-run", "-a", "godot4", *window, "-s", "bench_thumbs.gd"], {"PROPS": props, "OUT": "out"}, "out")
     uncached = Command([BINARY, "thumbnail", props, "-o", "out", "--no-cache"], output="out")
-    yield Job("1,000 thumbnails, uncached", uncached, "Godot", godot)
+    yield Job("1,000 thumbnails, uncached", uncached, "Godot 4", godot)
     cached = Command([BINARY, "thumbnail", props, "-o", "kept", "--cache-dir", "cache"])
     yield Job("1,000 thumbnails, cached rerun", cached, "uncached", uncached)
 
@@ -108,7 +109,9 @@ def thumbnails() -> Iterator[Job]:
 def snapshots() -> Iterator[Job]:
     check = [BINARY, "snapshot", inputs("props", "p1k", 1_000)]
     subprocess.run([*check, "--update", "--no-cache"], check=True, capture_output=True)
-    yield Job("`snapshot`, 1,000 props, cached rerun", Command([*check, "--cache-dir", "cache"]), "uncached", Command([*check, "--no-cache"]))
+    uncached = Command([*check, "--no-cache"])
+    yield Job("`snapshot`, 1,000 props, cached rerun", Command([*check, "--cache-dir", "cache"]), "uncached", uncached)
+    yield Job("`snapshot --no-cache`, 1,000 props", uncached, "thumbnails", Command([BINARY, "thumbnail", "p1k", "-o", "out", "--no-cache"], output="out"))
 
 
 def preview() -> Iterator[Job]:
@@ -153,12 +156,13 @@ def builds() -> Iterator[Job]:
 
 def crates() -> Iterator[Job]:
     play = [BINARY, "simulate", inputs("crates", "crates.scene", 1_000), "--pause-at", "10"]
-    godot = Command(["godot3-server", "--fixed-fps", "60", "-s", "bench_physics.gd"], {"N": "1000"})
-    for title, args in [("1,000 crates, 10 s", play), ("The same, with sleeping off", [*play, "--keep-awake"])]:
+    jobs = [("1,000 crates, 10 s", play, {}), ("The same, with sleeping off", [*play, "--keep-awake"], {"AWAKE": "1"})]
+    for title, args, options in jobs:
+        godot = Command([*HEADLESS_GODOT, "-s", "bench_physics.gd"], {"N": "1000"} | options)
         report = json.loads(subprocess.run([*args, "--format", "json"], check=True, capture_output=True).stdout)
         if any(abs(crate["rotation_deg"]) > 1 for crate in report["objects"].values()):
             sys.exit(f"{title}: a stack has toppled")
-        yield Job(title, Command(args), "Godot", godot)
+        yield Job(title, Command(args), "Godot 4", godot)
 
 
 def ragdolls() -> Iterator[Job]:

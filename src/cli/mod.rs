@@ -15,6 +15,7 @@ mod edit;
 mod explain;
 mod export;
 mod fmt;
+mod help;
 mod import;
 mod init;
 mod list;
@@ -111,7 +112,7 @@ enum Command {
 
 /// Runs the command line. This is the binary's entry point, and not part of the library's API.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = help::grouped(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // With this signal caught, a write past `ulimit -f` fails with an error that can be reported.
     #[cfg(unix)]

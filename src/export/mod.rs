@@ -17,3 +17,4 @@ pub(crate) mod svg;
 pub(crate) mod timeline;
 mod video;
 pub(crate) mod web;
+mod yuv;

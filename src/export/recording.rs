@@ -1,6 +1,7 @@
 //! Writing a film as an animation, a video, a page, a sound file or a folder of frames.
 
 use std::cell::Cell;
+use std::convert::identity;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -12,10 +13,12 @@ use super::bake::Reel;
 use super::frame_rate::FrameRate;
 use super::video::{self, Codec};
 use super::web::{self, Page, Screen};
+use super::yuv::YuvFrame;
 use crate::fs::output::{self, Destination, OutputKind};
 use crate::fs::{special, write};
 use crate::json::Error;
 use crate::picture::{Position, Sequence};
+use crate::raster::Image;
 use crate::sound::{Soundtrack, Track};
 
 /// A GIF can't go faster, because viewers slow shorter delays down.
@@ -150,7 +153,6 @@ impl Recording {
         Ok(reel.length + 1)
     }
 
-    /// Holds a few frames at a time.
     fn record_pixels(
         &self,
         sequence: &mut Sequence<'_>,
@@ -166,45 +168,70 @@ impl Recording {
         let count = rate.frames_over(sequence.length());
 
         let is_stopped = Cell::new(false);
-        let batch = animation::frames_at_once(size);
-        let batches = (0..count).step_by(batch).map_while(|first| {
-            is_stopped.set(progress(first, count).is_break());
-            if is_stopped.get() {
-                return None;
-            }
-            let mut frames = Vec::new();
-            for frame in (first..count).take(batch) {
-                let Position { segment, run_ticks } = sequence.position(rate.ticks_to(frame));
-                frames.push((segment, sequence.segments[segment].filming.film.frame(run_ticks, size)));
-            }
-            let images = frames
-                .par_iter()
-                .map(|(segment, frame)| sequence.segments[*segment].filming.image(frame, size));
-            Some(images.collect::<Vec<_>>())
-        });
-        let frames = batches.flatten();
+        let goes_on = |done| {
+            is_stopped.set(progress(done, count).is_break());
+            !is_stopped.get()
+        };
+        let shoot = Shoot { sequence, size, rate, count, goes_on: &goes_on };
         let unless_stopped = |written| {
             if is_stopped.get() { Err(io::Error::other("the recording was stopped")) } else { written }
         };
         match self.format {
             Format::Animation(container) => {
                 write::streamed(path, |file| {
-                    unless_stopped(animation::write(file, container, rate, count, frames))
+                    unless_stopped(animation::write(file, container, rate, count, shoot.frames(identity)))
                 })?;
             }
             Format::Video(codec) => {
                 let sound = sound.map(|track| track.lasting(f64::from(count) / rate.per_second()));
                 write::streamed(path, |file| {
-                    unless_stopped(video::write(file, codec, size, rate, frames, sound.as_ref()))
+                    unless_stopped(video::write(
+                        file,
+                        codec,
+                        size,
+                        rate,
+                        shoot.frames(|image| YuvFrame::of(&image)),
+                        sound.as_ref(),
+                    ))
                 })?;
             }
             Format::Page | Format::Svg | Format::Wav => unreachable!("these have no pixels"),
             Format::Frames => {
-                for (index, frame) in frames.enumerate() {
-                    write::derived(&self.frame(index), &frame.to_png())?;
+                for (index, frame) in shoot.frames(|image| image.to_png()).enumerate() {
+                    write::derived(&self.frame(index), &frame)?;
                 }
             }
         }
         Ok(count)
+    }
+}
+
+/// The frames of a recording.
+struct Shoot<'a, 'b> {
+    sequence: &'a mut Sequence<'b>,
+    size: [u32; 2],
+    rate: FrameRate,
+    count: u32,
+    /// It hears how many are done.
+    goes_on: &'a dyn Fn(u32) -> bool,
+}
+
+impl Shoot<'_, '_> {
+    /// They are drawn and finished in parallel, and only a few are held at a time.
+    fn frames<T: Send>(self, finish: impl Fn(Image) -> T + Sync) -> impl Iterator<Item = T> {
+        let Self { sequence, size, rate, count, goes_on } = self;
+        let batch = animation::frames_at_once(size);
+        (0..count).step_by(batch).take_while(|first| goes_on(*first)).flat_map(move |first| {
+            let mut frames = Vec::new();
+            for frame in (first..count).take(batch) {
+                let Position { segment, run_ticks } = sequence.position(rate.ticks_to(frame));
+                frames.push((segment, sequence.segments[segment].filming.film.frame(run_ticks, size)));
+            }
+            let segments = &sequence.segments;
+            let finished = frames
+                .par_iter()
+                .map(|(segment, frame)| finish(segments[*segment].filming.image(frame, size)));
+            finished.collect::<Vec<_>>()
+        })
     }
 }

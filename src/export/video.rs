@@ -7,18 +7,21 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
 
 use super::frame_rate::FrameRate;
+use super::yuv::YuvFrame;
 use crate::base::escape::excerpt;
-use crate::raster::Image;
 use crate::sound::Track;
 
 const PROGRAM: &str = "ffmpeg";
 const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; install it (`apt install ffmpeg`, \
                              `brew install ffmpeg` or `winget install ffmpeg`), or record a .gif";
-/// Both formats get the colours of HD video, and say so. Newer versions of ffmpeg take that only from the filter.
-const COLOURS: &str = "-vf scale=out_color_matrix=bt709:flags=bilinear,format=yuv420p,\
-                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+/// Says which colours the frames have. Newer versions of ffmpeg take that only from the filter.
+const COLOURS: &str = "-vf setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
+/// Frames that may wait for the encoder, so that drawing goes on while it reads.
+const WAITING_FRAMES: usize = 4;
 const X264: &str = "-c:v libx264 -preset superfast -crf 20";
 /// For a build under the LGPL, which has no x264.
 const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
@@ -67,19 +70,18 @@ pub(super) fn check_installed() -> io::Result<()> {
     Command::new(PROGRAM).arg("-version").stdin(Stdio::null()).output().map(drop).map_err(explained)
 }
 
-/// Each side of the frames must be even.
 pub(super) fn write(
     out: &mut dyn Write,
     codec: Codec,
     [width, height]: [u32; 2],
     rate: FrameRate,
-    frames: impl IntoIterator<Item = Image>,
+    frames: impl IntoIterator<Item = YuvFrame>,
     sound: Option<&Track>,
 ) -> io::Result<()> {
     let scratch = tempfile::tempdir()?;
     let video = scratch.path().join("video");
     let log = scratch.path().join("log");
-    let input = format!("-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate} -i pipe:0");
+    let input = format!("-v error -f rawvideo -pix_fmt yuv420p -s {width}x{height} -r {rate} -i pipe:0");
     let mut command = Command::new(PROGRAM);
     command.args(input.split_whitespace());
     if let Some(track) = sound {
@@ -95,9 +97,7 @@ pub(super) fn write(
         .stderr(File::create(&log)?)
         .spawn()
         .map_err(explained)?;
-    let mut pipe = encoder.stdin.take().ok_or(ErrorKind::BrokenPipe)?;
-    let piped = frames.into_iter().try_for_each(|frame| pipe.write_all(&frame.rgba));
-    drop(pipe);
+    let piped = feed(encoder.stdin.take().ok_or(ErrorKind::BrokenPipe)?, frames);
     let status = encoder.wait()?;
     if !status.success() || piped.is_err() || !video.is_file() {
         let said = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
@@ -108,6 +108,18 @@ pub(super) fn write(
         return Err(io::Error::other(format!("ffmpeg failed: {cause}")));
     }
     io::copy(&mut File::open(video)?, out).map(drop)
+}
+
+/// Closes the pipe afterwards.
+fn feed(mut pipe: impl Write + Send, frames: impl IntoIterator<Item = YuvFrame>) -> io::Result<()> {
+    let (sender, waiting) = mpsc::sync_channel::<YuvFrame>(WAITING_FRAMES);
+    thread::scope(|scope| {
+        let writer = scope.spawn(move || waiting.into_iter().try_for_each(|frame| pipe.write_all(&frame.0)));
+        // Sending fails once the writer has, which then has the cause.
+        let _ = frames.into_iter().try_for_each(|frame| sender.send(frame));
+        drop(sender);
+        writer.join().expect("writing to a pipe doesn't panic")
+    })
 }
 
 fn as_file_url(path: &Path) -> std::ffi::OsString {
