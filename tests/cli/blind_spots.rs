@@ -16,8 +16,15 @@ fn errand(asset: &str) -> String {
     pretty(&json!({"version": "1.0", "objects": objects, "expect": [{"object": "a", "holding": "bar"}]}))
 }
 
+/// It is too heavy to be lifted without a grip.
+fn heavy_bar(anchors: Value) -> String {
+    let mut prop = bar(anchors);
+    prop["mass"] = json!(40);
+    pretty(&prop)
+}
+
 fn holdable() -> String {
-    pretty(&bar(json!({"primary_grip": anchor("grip", 0.0, 0.0, 0.0)})))
+    heavy_bar(json!({"primary_grip": anchor("grip", 0.0, 0.0, 0.0)}))
 }
 
 /// A game in `game`, whose prop is in the submodule `game/art`.
@@ -88,7 +95,7 @@ fn a_retargeted_link_changes_the_scenes_that_use_it() {
         [("now.prop", "now.prop", ["v1/bar.prop", "v2/bar.prop"]), ("now", "now/bar.prop", ["v1", "v2"])]
     {
         let sandbox = Sandbox::new();
-        sandbox.write("v1/bar.prop", holdable()).write("v2/bar.prop", pretty(&bar(json!({}))));
+        sandbox.write("v1/bar.prop", holdable()).write("v2/bar.prop", heavy_bar(json!({})));
         sandbox.write("s.scene", errand(reference)).link(link, targets[0]).commit();
         std::fs::remove_file(sandbox.path(link)).unwrap();
         sandbox.link(link, targets[1]).run("test --changed HEAD").exits(1).says("s.scene");

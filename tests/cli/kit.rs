@@ -47,7 +47,7 @@ fn set_desk() -> [Value; 3] {
 fn the_kit_needs_no_file_for_any_command() {
     let sandbox = room(&set_desk());
     sandbox.copy_in(&repository().join("src/model/kit"), "copies");
-    sandbox.run("validate --strict").exits(0).says("13 files");
+    sandbox.run("validate --strict").exits(0).says(&format!("{} files", sandbox.everything().len()));
     sandbox.run("simulate a.scene --save-take a.take").exits(0);
     sandbox.run("simulate a.take --png a.png").exits(0);
     sandbox.run("thumbnail kit://mug kit://frying_pan -o out").exits(0);

@@ -84,6 +84,7 @@ fn an_unsaved_prop_updates_the_scenes_that_use_it_until_it_is_closed() {
     editor.open(HAMMER);
     assert_eq!(editor.rules(HAMMER_TIME), [""; 0]);
     let refreshes = editor.refreshes;
+    editor.replace(HAMMER, r#""mass": 4"#, r#""mass": 40"#);
     while editor.buffers[HAMMER].contains(GIRP[0]) {
         editor.replace(HAMMER, GIRP[0], r#""role": "mount""#);
     }
