@@ -10,12 +10,14 @@ use super::physics::{FINEST_SUBSTEPS, Fastening, Fineness, JointHandle, World};
 use super::props::Props;
 use crate::base::geometry::Vec2;
 use crate::model::scene::time::TICK;
-use crate::model::scene::{Assemblies, EntityId, Joint, JointId, JointKind, Scene};
+use crate::model::scene::{Assemblies, ByEntity, EntityId, Joint, JointId, JointKind, Object, Scene};
 
 /// An assembly that is this many times as heavy as its lightest loose prop strains that one's joints.
 const STRAINING_RATIO: f64 = 12.0;
 /// Pixels short of its length at which a rope counts as taut.
 const TAUT: f64 = 2.0;
+/// Pixels that a joint closes by when a hidden prop is shown. More would fling its props.
+const MENDED_GAP: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 struct Link {
@@ -49,6 +51,7 @@ impl Linkage {
         let links = scene.joints().iter().map(&mut link).collect();
         let linkage = Self { scene: scene.clone(), links, velocities: BTreeMap::new() };
         linkage.reconnect(props, world);
+        linkage.rest_hidden(scene.objects(), |_| true, world);
         linkage
     }
 
@@ -98,6 +101,40 @@ impl Linkage {
         if !links.is_empty() {
             self.reconnect(props, world);
         }
+    }
+
+    /// A joint holds nothing while one of its props is hidden.
+    fn rest_hidden(
+        &self,
+        entities: &ByEntity<Object>,
+        is_affected: impl Fn(&Joint) -> bool,
+        world: &mut World,
+    ) {
+        for (id, joint) in self.intact().filter(|(_, joint)| is_affected(joint)) {
+            if let Some(link) = self.links[id.0] {
+                world.set_joint_active(link.handle, joint.props().all(|prop| !entities[prop].is_hidden()));
+            }
+        }
+    }
+
+    /// After a prop has been hidden or shown. A joint whose ends have parted meanwhile is undone.
+    pub fn follow_presence(
+        &mut self,
+        prop: EntityId,
+        entities: &ByEntity<Object>,
+        props: &mut Props,
+        world: &mut World,
+    ) {
+        let is_affected = |joint: &Joint| joint.props().any(|it| it == prop);
+        let is_torn = |(_, joint): &(JointId, &Joint)| {
+            let is_shown = joint.props().all(|it| !entities[it].is_hidden());
+            is_affected(joint)
+                && is_shown
+                && joint.gap(entities, |it| props.transform(it, world)) > MENDED_GAP
+        };
+        let torn: Vec<_> = self.intact().filter(is_torn).map(|(id, _)| id).collect();
+        self.undo(&torn, props, world);
+        self.rest_hidden(entities, is_affected, world);
     }
 
     pub fn drive(&mut self, joint: JointId, speed: f64, world: &mut World) {

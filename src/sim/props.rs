@@ -45,7 +45,8 @@ struct PropState {
 #[derive(Clone, Copy)]
 struct Tether {
     holder: EntityId,
-    hand: BodyId,
+    /// `None` if it is towed.
+    hand: Option<BodyId>,
     /// In the prop's own pixels.
     grip: Vec2,
 }
@@ -229,7 +230,7 @@ impl Props {
         }
     }
 
-    /// Takes hold of one point of a jointed prop. With `level_deg`, the hand also keeps it at that rotation.
+    /// Takes hold of one point of a jointed prop. The hand keeps it at `level_deg`, or else only tows it.
     pub fn tether(
         &mut self,
         prop: EntityId,
@@ -243,18 +244,17 @@ impl Props {
         let (_, x_axis) = world.place(state.body);
         let level =
             level_deg.map(|degrees| Vec2::from_degrees(x_axis.degrees() + degrees - placed.rotation_deg()));
-        state.tether =
-            Some(Tether { holder, hand: world.add_hand(state.body, placed.apply(grip), level), grip });
+        let hand = level.map(|level| world.add_hand(state.body, placed.apply(grip), level));
+        state.tether = Some(Tether { holder, hand, grip });
     }
 
     /// Puts a carried prop somewhere, or pulls a jointed one towards there.
     pub fn place(&mut self, prop: EntityId, transform: Transform, world: &mut World) {
         if let Some(&PropState { body, tether: Some(Tether { holder, hand, grip }), .. }) = self.get(prop) {
-            world.move_hand(hand, body, transform.apply(grip));
-            // What it pulls along must not trip it up.
-            for member in Vec::from_iter(self.connections.assembly_of(prop)).into_iter().chain([prop]) {
-                self.let_pass(member, Some(holder), world);
+            if let Some(hand) = hand {
+                world.move_hand(hand, body, transform.apply(grip));
             }
+            self.let_assembly_pass(prop, holder, world);
         }
         if let Some(PropState { body, carried: Some((_, old)), .. }) = &mut self.states[prop] {
             *old = transform;
@@ -267,7 +267,9 @@ impl Props {
     pub fn release(&mut self, prop: EntityId, chest: Vec2, world: &mut World) {
         let Some(state) = &mut self.states[prop] else { return };
         if let Some(tether) = state.tether.take() {
-            world.remove(tether.hand);
+            if let Some(hand) = tether.hand {
+                world.remove(hand);
+            }
             return world.speed_up(state.body, Vec2::ZERO, 0.0);
         }
         let Some((Carrier::Hand(holder), transform)) = state.carried.take() else { return };
@@ -320,6 +322,13 @@ impl Props {
         if let Some(state) = self.states[prop].as_mut().filter(|state| state.ignores != figure) {
             state.ignores = figure;
             world.let_pass(state.body, figure);
+        }
+    }
+
+    /// Keeps a prop, and what is joined to it, from tripping up the figure that pulls it or sits on it.
+    pub fn let_assembly_pass(&mut self, prop: EntityId, figure: EntityId, world: &mut World) {
+        for member in Vec::from_iter(self.connections.assembly_of(prop)).into_iter().chain([prop]) {
+            self.let_pass(member, Some(figure), world);
         }
     }
 

@@ -30,7 +30,10 @@ fn it_covers_changed_and_new_files_and_the_scenes_that_use_them() {
     sandbox.git("rm props/hammer.prop");
     sandbox.run("validate --strict --changed HEAD").exits(1).says("hammer_time.scene");
     sandbox.write("stickstage.toml", "");
-    assert_eq!(tested(&sandbox, "HEAD").len(), column(&sandbox.run("test --format json").json(), "path").len());
+    assert_eq!(
+        tested(&sandbox, "HEAD").len(),
+        column(&sandbox.run("test --format json").json(), "path").len()
+    );
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn test(expectation: Value) -> Output {
 fn every_bundled_scene_has_expectations_that_hold_without_luck() {
     let scenes = Sandbox::with(&["props", "scenes"]).run("test --jitter 1 --format json").exits(0).json();
     let passed = column(&scenes, "passed");
-assert!(passed.len() > 10 && passed.iter().all(|it| **it == true), "{scenes}");
+    assert!(passed.len() > 10 && passed.iter().all(|it| **it == true), "{scenes}");
     assert!(column(&scenes, "expectations").iter().all(|count| count.as_u64() >= Some(3)));
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::dependents::remove_dependents;
 use super::edit_objects::{entries, take_off};
-use super::{Assemblies, EntityId, Joint, JointKind, Scene};
+use super::{EntityId, Joint, JointKind, Scene};
 use crate::base::geometry::Vec2;
 use crate::json::{Edit, Element, Object, Patch};
 
@@ -33,13 +33,6 @@ impl Scene {
             add(edit, root, &id, JointKind::Hinge, ends);
         });
         (patch, id)
-    }
-
-    /// An object, and the props that hinges, welds and sliders hold to it.
-    pub(crate) fn rigid_group(&self, object: EntityId) -> Vec<EntityId> {
-        let rigid = self.joints().iter().filter(|joint| !joint.kind.is_flexible());
-        let assemblies = Assemblies::of(rigid, self.objects());
-        self.objects().ids().filter(|other| assemblies.leader(*other) == assemblies.leader(object)).collect()
     }
 
     pub(crate) fn shifting(&self, shift: &Shift) -> Patch {

@@ -145,6 +145,16 @@ impl Reader<'_> {
             self.objects[prop].prop()?;
         }
         match kind {
+            EffectKind::Release if !self.objects[prop].fixing().is_fixed => {
+                self.report(lints::WRONG_KIND_REFERENCE.at(
+                    target.value.span(),
+                    format!(
+                        "target_id is {}, which is not fixed, so there is nothing to release",
+                        target.value.quoted()
+                    ),
+                    "name the joint that holds it, or give it \"fixed\": true",
+                ))
+            }
             EffectKind::Release | EffectKind::Motor => Some(Effect::Loosen(prop)),
             EffectKind::Show => Some(Effect::Show(prop)),
             EffectKind::Hide => Some(Effect::Hide(prop)),

@@ -7,7 +7,8 @@ use super::entity::EntityId;
 use super::named_action::NamedAction;
 use super::reader::Reader;
 use super::trigger::Trigger;
-use super::{Action, ObjectRole};
+use super::{Action, ActionKind, ObjectRole};
+use crate::base::words::Keyword;
 use crate::json::{Element, Node, Object};
 
 const EFFECT_KEYS: &[&str] = &["type", "target_id", "params"];
@@ -83,6 +84,17 @@ impl Reader<'_> {
     }
 
     fn rule_action(&mut self, object: Object<'_>) -> Option<(EntityId, NamedAction)> {
+        let target = object.text("target_id").unwrap_or_default();
+        let is_for_a_thing = self.role_of(target) == Some(ObjectRole::Prop)
+            || object.member("target_id").is_some_and(|member| self.find_joint(member).is_some());
+        if let Some(member) =
+            object.member("type").filter(|it| is_for_a_thing && it.value.as_keyword::<ActionKind>().is_none())
+        {
+            return self.unknown(
+                member,
+                format!("for a prop or a joint, use one of {}", EffectKind::NAMES.join(", ")),
+            );
+        }
         let kind = self.action_kind(object)?;
         let actor = self
             .required(object, "target_id")

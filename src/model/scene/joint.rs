@@ -115,6 +115,22 @@ impl Joint {
         2.0 * SPRING_DAMPING * (self.stiffness * self.load).sqrt()
     }
 
+    /// The pixels by which it is open. `placed` says where a prop is now, and `objects` where it started.
+    pub fn gap(&self, objects: &ByEntity<Object>, placed: impl Fn(EntityId) -> Transform) -> f64 {
+        let [a, b] = self.ends.map(|end| end.place(&placed));
+        match self.kind {
+            JointKind::Hinge | JointKind::Weld => a.distance(b),
+            JointKind::Rope => (a.distance(b) - self.length).max(0.0),
+            JointKind::Slider => {
+                let turn = |prop| placed(prop).rotation_deg() - objects[prop].transform().rotation_deg();
+                Vec2::from_degrees(self.axis.degrees() + self.ends[1].prop.map_or(0.0, turn))
+                    .cross(a - b)
+                    .abs()
+            }
+            JointKind::Spring => 0.0,
+        }
+    }
+
     /// The prop that its events are about.
     pub fn subject(&self) -> EntityId {
         self.props().next().expect("one end is on a prop")

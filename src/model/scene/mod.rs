@@ -206,6 +206,22 @@ impl Scene {
         &self.0.joints
     }
 
+    /// Whether a joint has a motor, or a rule gives one a speed.
+    pub(crate) fn has_motors(&self) -> bool {
+        let rules = self.0.rules.iter().flat_map(|entry| &entry.rule);
+        let mut effects = rules.flat_map(|rule| &rule.effects);
+        !self.joints().is_empty()
+            && (self.joints().iter().any(|joint| joint.motor_speed.is_some())
+                || effects.any(|effect| matches!(effect, Effect::Drive { .. })))
+    }
+
+    /// An object, and the props that hinges, welds and sliders hold to it.
+    pub(crate) fn rigid_group(&self, object: EntityId) -> Vec<EntityId> {
+        let rigid = self.joints().iter().filter(|joint| !joint.kind.is_flexible());
+        let assemblies = Assemblies::of(rigid, self.objects());
+        self.objects().ids().filter(|other| assemblies.leader(*other) == assemblies.leader(object)).collect()
+    }
+
     pub(crate) fn joint(&self, id: JointId) -> &Joint {
         &self.0.joints[id.0]
     }

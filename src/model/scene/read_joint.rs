@@ -58,7 +58,7 @@ impl Reader<'_> {
         }
         let given =
             |key| joint.given_member(key).filter(|_| key == "break_force" || kind.keys().contains(&key));
-        let motor = given("motor").and_then(|member| self.object(member.value, "motor"));
+        let motor = given("motor").and_then(|member| self.object_like(member, r#"{"speed": 180}"#));
         if let Some(motor) = motor {
             self.known_keys(motor, &[&["speed", "strength"]]);
         }
@@ -82,8 +82,15 @@ impl Reader<'_> {
         })
     }
 
+    fn object_like<'a>(&mut self, member: Member<'a>, example: &str) -> Option<Object<'a>> {
+        match member.value.as_object() {
+            Some(_) => self.object(member.value, member.key),
+            None => self.invalid(member, &format!("an object such as {example}")),
+        }
+    }
+
     fn limits(&mut self, member: Member<'_>, kind: JointKind) -> Option<[f64; 2]> {
-        let limits = self.object(member.value, "limits")?;
+        let limits = self.object_like(member, r#"{"min": -30, "max": 30}"#)?;
         self.known_keys(limits, &[&["min", "max"]]);
         let most = if kind == JointKind::Hinge { WIDEST_LIMIT } else { limits::COORDINATE };
         let [min, max] =
@@ -97,7 +104,11 @@ impl Reader<'_> {
         if min? <= max? {
             Some([min?, max?])
         } else {
-            self.invalid(member, "a \"min\" that is no more than \"max\"")
+            self.report(lints::INVALID_VALUE.at(
+                member.value.span(),
+                "\"min\" is more than \"max\"",
+                "swap them",
+            ))
         }
     }
 
@@ -107,7 +118,7 @@ impl Reader<'_> {
             let remedy = "add it, with an \"object_id\" or a \"position\"";
             return self.report(lints::INVALID_JOINT.at(joint.opening(), problem, remedy));
         };
-        let end = self.object(member.value, "end")?;
+        let end = self.object_like(member, r#"{"object_id": "ball"} or {"position": {"x": 0, "y": 0}}"#)?;
         self.known_keys(end, &[&["object_id", "anchor", "offset", "position"]]);
         let place = self.exactly_one(end, ["object_id", "position"])?;
         if place.key == "position" {

@@ -11,6 +11,10 @@ use crate::sim::figure::EASE_TICKS;
 use crate::sim::hash::hash_fields;
 use crate::sim::physics::{Flight, GRAVITY};
 
+/// In arm lengths from the shoulders: a mark that is near. The muzzle is then taken to be this share of the way to it.
+const NEAR: f64 = 3.0;
+const NEAR_MUZZLE: f64 = 0.65;
+
 #[derive(Clone)]
 pub(super) struct Aim {
     pub mark: Mark,
@@ -63,13 +67,18 @@ fn point_for(mark: Mark, cx: &ActionContext<'_, '_>) -> Vec2 {
         }
         _ => Flight::velocity_through(offset, seconds),
     };
-    let from = outlet.muzzle(cx.around).at;
+    let muzzle = outlet.muzzle(cx.around).at;
+    let shoulder = cx.body.shoulder();
+    // Near its mark, the muzzle moves so much with the aim that each tick would undo the last.
+    let is_near = mark.place(0.0, cx).distance(shoulder) < NEAR * cx.body.figure.arm();
+    let toward = (mark.place(0.0, cx) - shoulder) * NEAR_MUZZLE;
+    let from = if is_near { shoulder + toward } else { muzzle };
     let seconds_to =
         |place: Vec2| flight_seconds(|seconds| velocity_through(place - from, seconds).length(), speed);
     // A shot leaves a tick after it is asked for.
     let place = mark.led(|place| seconds_to(place) + 2.0 * TICK, cx);
     let along = velocity_through(place - from, seconds_to(place)).direction().unwrap_or_default();
-    from + along * place.distance(from).max(cx.body.figure.arm())
+    from + along * place.distance(from)
 }
 
 fn first_outlet(cx: &ActionContext<'_, '_>) -> Option<Outlet> {

@@ -16,6 +16,8 @@ const REPLAN_TICKS: u32 = 10;
 const REPLAN_RADIUS: f64 = 2.0;
 /// Ticks that it waits for a goal to land, or for moving props to settle, before it gives up.
 const MAX_WAIT_TICKS: u32 = 240;
+/// The same, where a motor may yet bring a lift or lower a bridge.
+const MAX_MOTOR_WAIT_TICKS: u32 = 1200;
 /// Ticks that it waits for moving props to clear a crossing, and seconds ahead that it looks for them.
 const MAX_CROSSING_WAIT_TICKS: u32 = 900;
 const LOOK_AHEAD_SECONDS: f64 = 3.0;
@@ -117,9 +119,11 @@ impl Traveller {
             return Travel::Stopped(Reason::Obstacle);
         }
         let Some(goal) = goal else { return self.wait(Reason::NoRoute, MAX_WAIT_TICKS) };
+        let has_motors = cx.around.log.scene.has_motors();
+        let patience_for_a_way = if has_motors { MAX_MOTOR_WAIT_TICKS } else { MAX_WAIT_TICKS };
         if self.is_out_of_date(&goal, cx) {
             if self.plan.is_none() && !self.waited.is_multiple_of(REPLAN_TICKS) {
-                return self.wait(Reason::NoRoute, MAX_WAIT_TICKS);
+                return self.wait(Reason::NoRoute, patience_for_a_way);
             }
             let obstacles = cx.obstacles();
             let route = cx.planner.route(cx.request(&obstacles), cx.body.feet(), &goal);
@@ -129,8 +133,8 @@ impl Traveller {
         match &self.plan {
             Some(plan) => self.follow(plan.next(), pace, cx),
             // What is still moving may yet open a way.
-            None if self.is_goal_moving || !cx.around.world.is_at_rest() => {
-                self.wait(Reason::NoRoute, MAX_WAIT_TICKS)
+            None if self.is_goal_moving || has_motors || !cx.around.world.is_at_rest() => {
+                self.wait(Reason::NoRoute, patience_for_a_way)
             }
             None => Travel::Stopped(Reason::NoRoute),
         }

@@ -164,9 +164,7 @@ impl Emitters {
         for (&outlet, firing) in &mut self.firings {
             let emitter = outlet.emitter(entities);
             let wielder = firing.wielder;
-            let shoulder =
-                bodies.iter().find(|body| Some(body.object) == wielder).map(|body| body.shoulder());
-            let muzzle = rays::this_side_of_walls(outlet.muzzle(around), shoulder, around);
+            let muzzle = rays::on_wielders_side(outlet.muzzle(around), outlet.prop, wielder, &bodies, around);
             let due = count_due(emitter.get(Setting::Rate), firing.ticks);
             match emitter.kind {
                 EmitterKind::Beam | EmitterKind::Light => {

@@ -12,19 +12,32 @@ use crate::sim::physics::Hit;
 const LIGHT_RAYS: u8 = 49;
 /// Pixels short of a wall that a muzzle is taken to be, if it has been poked through that.
 const WALL_GAP: f64 = 1.0;
+/// The share of the way from a muzzle to its wielder's shoulders in which it is found to be poked through something.
+const BARREL_SHARE: f64 = 0.7;
 
-/// A held prop is not solid, so its muzzle may be beyond a wall. It then points at the wall from its wielder's side.
-pub(super) fn this_side_of_walls(
+/// A held prop is not solid, so its muzzle may be beyond a wall, or beyond what it is held up to. It then points at
+/// that from its wielder's side.
+pub(super) fn on_wielders_side(
     muzzle: Muzzle,
-    shoulder: Option<Vec2>,
+    prop: EntityId,
+    wielder: Option<EntityId>,
+    bodies: &[&Body],
     around: &Surroundings<'_>,
 ) -> Muzzle {
-    let stopped = |shoulder: Vec2| {
-        let wall = around.world.wall_between(shoulder, muzzle.at)?;
+    let stopped = |body: &&Body| {
+        let shoulder = body.shoulder();
         let along = (muzzle.at - shoulder).direction()?;
-        Some(Muzzle { at: shoulder + along * (wall.distance - WALL_GAP).max(0.0), along })
+        let reach = muzzle.at.distance(shoulder);
+        if let Some(wall) = around.world.wall_between(shoulder, muzzle.at) {
+            return Some(Muzzle { at: shoulder + along * (wall.distance - WALL_GAP).max(0.0), along });
+        }
+        // Along the barrel, from about the elbow.
+        let behind = Muzzle { at: muzzle.at - muzzle.along * (reach * BARREL_SHARE), ..muzzle };
+        let met = first_met(behind, reach * BARREL_SHARE, [Some(prop), wielder], bodies, around)?;
+        (met.distance > 0.0)
+            .then(|| Muzzle { at: behind.at + muzzle.along * (met.distance - WALL_GAP), ..muzzle })
     };
-    shoulder.and_then(stopped).unwrap_or(muzzle)
+    bodies.iter().find(|body| Some(body.object) == wielder).and_then(stopped).unwrap_or(muzzle)
 }
 
 /// The first solid, limb or held prop along a ray. It passes the objects that are `exempt`.

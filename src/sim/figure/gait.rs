@@ -102,6 +102,11 @@ impl Gait {
         }
     }
 
+    /// Like [`Gait::new`], with nothing left to settle.
+    pub fn at_rest(figure: &Figure, feet: Vec2, facing: Facing) -> Self {
+        Self { settled: true, ..Self::new(figure, feet, facing) }
+    }
+
     /// Takes over from a pose that has both feet down, or both in the air.
     pub fn resumed(figure: &Figure, pose: &Pose, facing: Facing, is_airborne: bool) -> Self {
         let sole = |side| pose.ankle(figure, side) + vec2(0.0, figure.line_width / 2.0);

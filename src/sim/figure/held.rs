@@ -30,7 +30,7 @@ keywords! {
         BothArms = "both_arms",
         /// By its grip, and kept level.
         OneHand = "one_hand",
-        /// By its grip, and left to trail, since it is joined to something heavy.
+        /// By its grip, and pulled or pushed along, since it is joined to something heavy.
         Towing = "towing",
     }
 }

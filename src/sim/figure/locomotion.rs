@@ -165,6 +165,24 @@ impl Locomotion {
         (self.knees.apply(self.pose, drive.figure, drive.facing), met)
     }
 
+    /// One tick on a seat that takes it along, with its feet at a place.
+    pub fn be_seated(
+        &mut self,
+        seat: EntityId,
+        feet: Vec2,
+        figure: &Figure,
+        facing: Facing,
+        world: &mut World,
+    ) -> Pose {
+        self.walker.be_seated(seat, feet, world);
+        self.pose = Pose::standing(figure, facing).moved(feet);
+        self.mode = Mode::Walking(Gait::at_rest(figure, feet, facing));
+        self.leg_smoother = LegSmoother::new(&self.pose, figure);
+        self.knees = Knees::new(facing);
+        self.speed = 0.0;
+        self.pose
+    }
+
     fn change_mode(&mut self, world: &World, Drive { figure, facing, motion, stagger, .. }: Drive<'_>) {
         let walker = &self.walker;
         let pose = &self.pose;

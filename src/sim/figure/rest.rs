@@ -1,6 +1,7 @@
 //! Sitting, crouching and lying. Each is a way down from standing that can be stopped or turned back at any point.
 //!
-//! The walker stays where the figure stood, and the pose is laid over that of its gait. How far down it is goes from 0
+//! The walker stays where the figure stood, or goes with a seat that is ridden, and
+//! the pose is laid over that of its gait. How far down it is goes from 0
 //! for standing, through 1 for sitting or crouching, to 2 for lying.
 
 use crate::base::geometry::{Vec2, curve, smoothstep, vec2};
@@ -29,11 +30,13 @@ const NEAREST_HAND: f64 = 0.86;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::sim) struct Support {
     pub object: EntityId,
-    /// Its origin from the figure's feet, when the figure sat down.
-    pub offset: Vec2,
+    /// Where the figure sits, in the prop's own pixels.
+    pub point: Vec2,
+    /// If the figure goes wherever the prop does: how far under the seat its feet are, unless the floor is nearer.
+    pub ridden_height: Option<f64>,
 }
 
-hash_fields!(Support { object, offset });
+hash_fields!(Support { object, point, ridden_height });
 
 #[derive(Clone, Copy)]
 pub(in crate::sim) struct Rest {
@@ -70,6 +73,11 @@ impl Rest {
     pub fn seat(&self, feet: Vec2) -> Option<Seat> {
         let [surface, lying_at] = self.surfaces?.map(|place| feet + self.facing.flip(place));
         Some(Seat { surface, lying_at, facing: self.facing, stand_x: feet.x })
+    }
+
+    /// Raises or lowers the seat, as seen from the feet.
+    pub fn shift_seat(&mut self, down: f64) {
+        self.surfaces = self.surfaces.map(|surfaces| surfaces.map(|surface| surface + vec2(0.0, down)));
     }
 
     fn goal(&self) -> u32 {

@@ -22,7 +22,7 @@ const LANDING_TICKS: u32 = 18;
 const PUSH_FORCE: f64 = 18.0 * GRAVITY;
 /// Pixels kept clear between the body and what it walks into.
 const SKIN: f64 = 0.5;
-/// A prop that moves faster than this, in pixels per second, is not stepped onto.
+/// A prop that moves faster than this, in pixels per second, is not stepped onto, unless it has a joint.
 pub(in crate::sim) const RESTING_SPEED: f64 = 40.0;
 /// Pixels a second. A figure that is lifted faster is thrown.
 const FLINGING_SPEED: f64 = 260.0;
@@ -45,6 +45,11 @@ pub(super) fn body_shape(figure: &Figure) -> Shape {
         vec2(side * 0.1, top),
         vec2(-side, shoulder),
     ])
+}
+
+/// Whether a foot can be put on a prop. One with a joint, such as a plank of a bridge, won't be knocked away.
+fn is_dependable(prop: BodyId, world: &World) -> bool {
+    world.has_joint(prop) || world.velocity(prop).length() < RESTING_SPEED
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -231,6 +236,12 @@ impl Walker {
         world.move_walker(self.body, feet);
     }
 
+    /// Puts it where the seat that it rides has taken it.
+    pub fn be_seated(&mut self, seat: EntityId, feet: Vec2, world: &mut World) {
+        self.hang_at(feet, world);
+        self.footing = Footing::On(seat);
+    }
+
     /// Moves for one tick, towards `goal_x` at `speed` if there is one.
     pub fn advance(
         &mut self,
@@ -241,7 +252,7 @@ impl Walker {
     ) -> Progress {
         let start = self.feet;
         self.crouch.ticks_left = self.crouch.ticks_left.saturating_sub(1);
-        self.ride(world);
+        self.ride(world, figure);
         self.fly_if_flung(world);
         let mut before = self.feet;
         let mut bumped = match goal_x {
@@ -301,8 +312,8 @@ impl Walker {
         });
     }
 
-    /// Goes across with the prop that it stands on, as far as there is room.
-    fn ride(&mut self, world: &World) {
+    /// Goes with the prop that it stands on: across as far as there is room, and up or down.
+    fn ride(&mut self, world: &World, figure: &Figure) {
         let Some(underfoot) = self.perch.and_then(|perch| Some(world.frame(perch.prop)?.apply(perch.point)))
         else {
             return;
@@ -312,6 +323,9 @@ impl Walker {
         if distance >= MIN_CARRY_DISTANCE {
             let hit = world.sweep(self.owner, &self.shape, self.feet, direction, distance + SKIN);
             self.feet.x += direction * hit.map_or(distance, |hit| (hit.distance - SKIN).max(0.0));
+        }
+        if (MIN_CARRY_DISTANCE..Build::of(figure).step_height).contains(&(underfoot.y - self.feet.y).abs()) {
+            self.feet.y = underfoot.y;
         }
     }
 
@@ -382,7 +396,7 @@ impl Walker {
 
     /// Whether a foot can be put on it.
     fn is_firm(&self, hit: &Hit, world: &World) -> bool {
-        hit.body.is_none_or(|prop| world.velocity(prop).length() < RESTING_SPEED)
+        hit.body.is_none_or(|prop| self.ground() == Some(hit.owner) || is_dependable(prop, world))
             && !world.is_passable(hit, self.owner)
     }
 
@@ -415,7 +429,8 @@ impl Walker {
             Some(prop) => {
                 self.ground() == Some(hit.owner)
                     || hit.distance >= rise - 1.0
-                    || (goal_x.is_some() && world.velocity(prop).length() < RESTING_SPEED)
+                    || ((goal_x.is_some() || (speed.is_some() && world.has_joint(prop)))
+                        && is_dependable(prop, world))
             }
         };
         // The probes to each side carry it over a crack between two pieces of terrain.

@@ -16,6 +16,11 @@ const HAND_TORQUE: f64 = 500.0 * GRAVITY;
 /// A hand's acceleration for each pixel or radian that the prop is off, and for each that it moves in a second.
 const HAND_STIFFNESS: f32 = 40_000.0;
 const HAND_DAMPING: f32 = 400.0;
+/// A towed prop's pixels a second for each pixel that it lags by, and the pixels that it may lag by for good.
+const TOWING_RATE: f64 = 12.0;
+const TOWING_SLACK: f64 = 3.0;
+/// The share of a prop's mass that a hand at one end of it feels.
+const LIFTED_SHARE: f64 = 0.2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::sim) struct JointHandle(ImpulseJointHandle);
@@ -82,6 +87,17 @@ impl World {
         JointHandle(self.physics.insert_impulse_joint(b_body.0, a_body.0, data))
     }
 
+    pub fn has_joint(&self, body: BodyId) -> bool {
+        self.physics.impulse_joints.attached_joints(body.0).next().is_some()
+    }
+
+    /// A joint that is not active holds nothing, and keeps its frames and its limits.
+    pub fn set_joint_active(&mut self, handle: JointHandle, is_active: bool) {
+        if let Some(solved) = self.physics.impulse_joints.get_mut(handle.0, true) {
+            solved.data.set_enabled(is_active);
+        }
+    }
+
     pub fn remove_joint(&mut self, handle: JointHandle) {
         self.physics.remove_impulse_joint(handle.0);
     }
@@ -127,23 +143,36 @@ impl World {
         (impulse.length() - friction).max(0.0) / TICK
     }
 
-    /// Adds a hand that pulls one point of a prop along as hard as it can. It may also keep the prop level: that is
-    /// with the prop's +X along `level`.
-    pub fn add_hand(&mut self, prop: BodyId, grip: Vec2, level: Option<Vec2>) -> BodyId {
+    /// Adds a hand that pulls one point of a prop along as hard as it can, and keeps the prop's +X along `level`.
+    pub fn add_hand(&mut self, prop: BodyId, grip: Vec2, level: Vec2) -> BodyId {
         let hand =
             self.physics.insert_body(RigidBodyBuilder::kinematic_position_based().translation(vector(grip)));
         let mut pull = GenericJoint::new(JointAxesMask::empty());
-        pull.local_frame1 = frame(Vec2::ZERO, level.unwrap_or(vec2(1.0, 0.0)));
+        pull.local_frame1 = frame(Vec2::ZERO, level);
         pull.local_frame2 = self.local_frame(prop, grip, self.place(prop).1);
-        let turning = level.map(|_| (JointAxis::AngX, HAND_TORQUE));
         for (axis, most) in
-            [(JointAxis::LinX, HAND_FORCE), (JointAxis::LinY, HAND_FORCE)].into_iter().chain(turning)
+            [(JointAxis::LinX, HAND_FORCE), (JointAxis::LinY, HAND_FORCE), (JointAxis::AngX, HAND_TORQUE)]
         {
             pull.set_motor_position(axis, 0.0, HAND_STIFFNESS, HAND_DAMPING)
                 .set_motor_max_force(axis, most as f32);
         }
         self.physics.insert_impulse_joint(hand, prop.0, pull);
         BodyId(hand)
+    }
+
+    /// One tick of towing a prop whose `grip` should be at `goal`. It is pulled along at its middle, so that it
+    /// doesn't tip, and is lifted only if the grip is too low.
+    pub fn tow(&mut self, prop: BodyId, grip: Vec2, goal: Vec2) {
+        let gap = goal - grip;
+        let shortfall = gap * TOWING_RATE - self.velocity_at(prop, grip);
+        let most = HAND_FORCE * TICK;
+        if gap.x.abs() > TOWING_SLACK || shortfall.x.abs() > TOWING_SLACK * TOWING_RATE {
+            self.apply_impulse(prop, vec2((shortfall.x * self.mass(prop)).clamp(-most, most), 0.0));
+        }
+        if gap.y < -TOWING_SLACK {
+            let lift = (shortfall.y * self.mass(prop) * LIFTED_SHARE).clamp(-most, 0.0);
+            self.apply_impulse_at(prop, vec2(0.0, lift), grip);
+        }
     }
 
     pub fn move_hand(&mut self, hand: BodyId, prop: BodyId, to: Vec2) {

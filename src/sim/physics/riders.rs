@@ -40,11 +40,10 @@ impl World {
     /// Puts a figure's weight on a prop for this tick.
     pub fn bear(&mut self, rider: Rider) {
         let body = &self.physics.bodies[rider.prop.0];
-        let has_joint = self.physics.impulse_joints.attached_joints(rider.prop.0).next().is_some();
         let is_wide = || {
             self.first_collider(rider.prop).shape().compute_local_aabb().extents().max_element() >= NARROWEST
         };
-        if body.is_dynamic() && (has_joint || is_wide()) {
+        if body.is_dynamic() && (self.has_joint(rider.prop) || is_wide()) {
             self.riders.aboard.push(rider);
         }
     }

@@ -3,6 +3,7 @@
 //! How far ahead a body looks and how finely it is solved depend only on that body and on what it
 //! touches, so objects that are far apart never affect each other.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rapier2d::prelude::*;
@@ -12,12 +13,13 @@ use super::layers::{AREA, LIMB, PROP, QUERY, Tag, groups, is_in};
 use super::shape::point;
 use super::sleep::{allow_sleep_at_once, restore_sleep_delay};
 use super::world::{BodyId, RestingContacts, World};
+use crate::base::geometry::Vec2;
 use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 
 /// Things this many pixels apart count as touching.
 const TOUCHING: f32 = 1.0;
-/// Pixels per second above which a body's path is checked against areas, and not only its place.
+/// Pixels per second above which a body's path is checked against areas, it can hurt a figure, and its joints may jerk.
 const FAST: f32 = 240.0;
 /// The most pixels that a body looks ahead in one tick.
 const LOOK_AHEAD: f32 = 1000.0;
@@ -48,6 +50,16 @@ impl World {
         let body = &mut self.physics.bodies[body.0];
         body.user_data = fineness as u128;
         body.set_additional_solver_iterations(fineness as usize);
+    }
+
+    /// The loose props that move fast, each with its velocity.
+    pub fn rushing(&self) -> BTreeMap<EntityId, Vec2> {
+        let fast = self.awake().map(|(_, body)| body).filter(|body| body.linvel().length() > FAST);
+        let colliders = fast.map(|body| (&self.physics.colliders[body.colliders()[0]], point(body.linvel())));
+        colliders
+            .filter(|(it, _)| is_in(it, PROP))
+            .map(|(it, velocity)| (Tag::of(it).owner, velocity))
+            .collect()
     }
 
     /// Makes what has been added visible to queries and contacts, without moving anything.
@@ -135,7 +147,7 @@ impl World {
         let substeps = match is_limb {
             true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,
             true => JOINT_SUBSTEPS,
-            false if speed > HARD_KNOCK && least > 0 => STRAINED_JOINT_SUBSTEPS,
+            false if speed > FAST && least > 0 => STRAINED_JOINT_SUBSTEPS,
             false if speed > HARD_KNOCK => KNOCK_SUBSTEPS,
             false => least,
         };

@@ -24,10 +24,12 @@ const PLACE_STEP: f64 = 0.25;
 const AXIS_STEP: f64 = 0.002;
 /// Pixels that a prop has to move for a route to be planned again.
 const MOVED: f64 = 2.0;
+/// Pixels a second that a jointed prop may move at and still be walked over, as a rope bridge is.
+const SWAYING_SPEED: f64 = 400.0;
 /// In multiples of [`Build::range`]: the farthest that a figure jumps from a standstill, feet to feet.
 const LONGEST_JUMP: f64 = 1.5;
 
-/// The loose props that are at rest, each with where it lies.
+/// The loose props that are at rest or only sway, each with where it lies.
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::sim) struct Obstacles {
     resting: Arc<Vec<(EntityId, Transform)>>,
@@ -38,9 +40,11 @@ hash_fields!(Obstacles { resting });
 impl Obstacles {
     /// Without any that the figure passes through.
     pub fn of(props: &Props, world: &World, figure: EntityId) -> Self {
+        let speed_limit =
+            |prop| if props.connections.is_jointed(prop) { SWAYING_SPEED } else { RESTING_SPEED };
         let resting = props
             .solid_to(figure, world)
-            .filter(|prop| props.velocity(*prop, world).length() < RESTING_SPEED);
+            .filter(|prop| props.velocity(*prop, world).length() < speed_limit(*prop));
         let rounded = |prop| {
             let Transform { origin, x_axis, y_axis } = props.transform(prop, world);
             let [x_axis, y_axis] = [x_axis, y_axis].map(|axis| axis.snapped(AXIS_STEP));

@@ -4,6 +4,7 @@ mod growing;
 mod resting;
 mod things;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -41,9 +42,10 @@ pub(crate) const REVISION: u32 = 4;
 /// That of a take, a trace or a baseline that records none.
 pub(crate) const FIRST_REVISION: u32 = 1;
 
-/// Whatever falls this many pixels below the lowest object has left the world, and stops. So has what floats as
-/// far above the highest.
+/// Whatever falls this many pixels below the lowest object has left the world, and stops.
 const KILL_PLANE_DEPTH: f64 = 10_000.0;
+/// So has what floats this far above the highest.
+const FLOATING_HEIGHT: f64 = 3_000.0;
 
 /// Ticks that an impact is remembered for, to be drawn.
 pub(crate) const IMPACT_MARK_TICKS: u32 = 14;
@@ -163,7 +165,7 @@ impl Run {
             }
         }
         let highest_y = scene.objects().iter().map(|object| object.position.y).fold(0.0, f64::min);
-        let heights = highest_y - KILL_PLANE_DEPTH..=scene.lowest_y() + KILL_PLANE_DEPTH;
+        let heights = highest_y - FLOATING_HEIGHT..=scene.lowest_y() + KILL_PLANE_DEPTH;
         let rules = Rulebook::new(&scene.contents().rules);
         Self {
             scene: scene.clone(),
@@ -243,6 +245,7 @@ impl Run {
             );
         }
         linkage.note_velocities(around.props, around.world);
+        let rushing = if actors.is_empty() { BTreeMap::new() } else { around.world.rushing() };
         around.world.step(|a, b| around.contacts.touch(a, b, tick));
         linkage.break_strained(around.props, around.world, &mut around.log);
 
@@ -259,7 +262,8 @@ impl Run {
                 actors[index].body.cut_short(stop.share, &mut around);
             }
         }
-        for shove in effects.shoves {
+        let crashes = strikes.crashes(rushing, actors.iter().map(|actor| &actor.body), &mut around);
+        for shove in effects.shoves.into_iter().chain(crashes) {
             if let Some(index) = Actor::index_in(actors, shove.object) {
                 actors[index].take_blow(&shove);
             }

@@ -132,6 +132,9 @@ impl Run {
             }
         });
         self.props.set_present(prop, !is_hidden, &mut self.world);
+        if self.props.connections.is_jointed(prop) {
+            self.linkage.follow_presence(prop, &self.entities, &mut self.props, &mut self.world);
+        }
     }
 
     fn fire(&mut self, shot: Shot, events: &mut Vec<Event>) {

@@ -1,6 +1,7 @@
 //! What impact anchors, fists and feet do to the things that they meet.
 
 mod blow;
+mod crash;
 mod limb;
 mod missile;
 mod prop;
@@ -18,6 +19,7 @@ pub(super) use threat::{Danger, Path, Threat};
 
 use super::figure::{Body, Surroundings};
 use super::hash::hash_fields;
+use crate::base::geometry::Vec2;
 use crate::model::clip::Limb;
 use crate::model::scene::EntityId;
 
@@ -113,6 +115,21 @@ impl Strikes {
         if let Some(strike) = self.by_prop.get_mut(&prop).filter(|strike| !strike.hit.contains(&catcher)) {
             strike.hit.push(catcher);
         }
+    }
+
+    /// What the props that are no strike's have done to figures in the tick that has just been played. `rushing` has
+    /// the velocities that the fast ones had before it.
+    pub fn crashes<'a>(
+        &self,
+        mut rushing: BTreeMap<EntityId, Vec2>,
+        bodies: impl Iterator<Item = &'a Body>,
+        around: &mut Surroundings<'_>,
+    ) -> Vec<Shove> {
+        rushing.retain(|prop, _| !self.by_prop.contains_key(prop));
+        if rushing.is_empty() {
+            return Vec::new();
+        }
+        bodies.flat_map(|body| crash::shoves(body, &rushing, around)).collect()
     }
 
     /// Follows every strike through the tick that has just been played. `bodies` are in the order of their objects.

@@ -159,3 +159,20 @@ fn projectiles_are_limited() {
     }
     assert_eq!(fired, limits::PROJECTILES);
 }
+
+#[test]
+fn an_aim_is_steady_at_any_distance_and_a_shot_from_there_hits() {
+    for (x, part) in [100.0, 150.0, 220.0, 360.0, 390.0].into_iter().flat_map(|x| [(x, "head"), (x, "chest")])
+    {
+        let queue = [json!({"type": "aim", "object_id": "b", "part": part}), json!({"type": "use", "at": 1})];
+        let mut objects = armed(figure("a", 0.0, 0.0, &queue), "gun", "pistol");
+        objects.extend([floor(), figure("b", x, 0.0, &[])]);
+        let mut run = start(&objects, &[]);
+        run.play_to(50);
+        let before = run.place_of("gun");
+        run.step();
+        assert_near(run.place_of("gun").distance(before), 0.0, 0.1);
+        run.play_to(90);
+        assert_eq!(run.body_of("b").posture(), Posture::Ragdoll, "{x}, {part}");
+    }
+}

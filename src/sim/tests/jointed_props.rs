@@ -131,3 +131,121 @@ fn a_route_gets_past_a_cart_that_rolls_by() {
     let mut run = start_jointed(&objects, &joints, &[push]);
     assert_eq!(ticks_of(&play_holding(&mut run, 1200), "arrived").len(), 1);
 }
+
+fn on_prop(prop: &str, x: f64, queue: &[Value]) -> Value {
+    with(figure("a", x, 0.0, queue), json!({"on": prop, "position": {"x": x}}))
+}
+
+/// A plank whose top is at (0, 0), on a slider.
+fn lift(degrees: f64, pixels: f64) -> (Value, Value) {
+    let keys = json!({"axis_deg": degrees, "limits": {"min": 0, "max": pixels}, "motor": {"speed": 100}});
+    (
+        prop("lift", "plank", "wood", 0.0, 12.0),
+        with(joint("rail", "slider", on("lift"), pinned(0.0, 12.0)), keys),
+    )
+}
+
+#[test]
+fn a_figure_stands_upright_on_a_lift_that_goes_any_way() {
+    for degrees in [-90.0, 90.0, -45.0, 170.0] {
+        let (deck, rail) = lift(degrees, 300.0);
+        let mut run = start_jointed(&[deck, on_prop("lift", 0.0, &[])], &[rail], &[]);
+        let hip = run.body_of("a").pose().hip;
+        while run.tick() < 240 {
+            run.step();
+            let (body, top) = (run.body_of("a"), run.place_of("lift") - vec2(0.0, 12.0));
+            assert_near(body.pose().hip.distance(top + hip), 0.0, 6.0);
+            assert!(body.pose().ankles(&body.figure).iter().all(|ankle| (ankle.y - top.y).abs() < 10.0));
+        }
+    }
+}
+
+#[test]
+fn a_figure_waits_for_a_ferry_to_take_it_across() {
+    let (deck, rail) = lift(0.0, 750.0);
+    let bank = terrain("bank", "ground", [1115.0, 30.0], [2.0, 1.0]);
+    let rider = on_prop("lift", 0.0, &[json!({"type": "go_to", "target": at(1200.0, 0.0)})]);
+    let mut run = start_jointed(&[deck, bank, rider], &[rail], &[]);
+    assert_eq!(ticks_of(&play_holding(&mut run, 780), "arrived").len(), 1);
+}
+
+#[test]
+fn a_figure_crosses_a_rope_bridge() {
+    for deck_y in [-13.0, 12.0] {
+        let bank = |id, x| terrain(id, "ground", [x, 30.0], [2.0, 1.0]);
+        let walker = figure("a", -600.0, 0.0, &[json!({"type": "go_to", "target": at(600.0, 0.0)})]);
+        let mut objects = vec![bank("left", -645.0), bank("right", 645.0), walker];
+        let end = |index: u8, x: f64| json!({"object_id": format!("p{index}"), "offset": at(x, 0.0)});
+        let mut joints = vec![joint("last", "hinge", end(9, 125.0), pinned(400.0, deck_y))];
+        for index in 0..10 {
+            let plank = prop(&format!("p{index}"), "plank", "wood", 80.0 * f64::from(index) - 360.0, deck_y);
+            objects.push(with(plank, json!({"scale": at(0.32, 1.0)})));
+            let before =
+                u8::checked_sub(index, 1).map_or(pinned(-400.0, deck_y), |before| end(before, 125.0));
+            joints.push(joint(&format!("j{index}"), "hinge", end(index, -125.0), before));
+        }
+        let mut run = start_jointed(&objects, &joints, &[]);
+        assert_eq!(ticks_of(&play_holding(&mut run, 480), "arrived").len(), 1, "{deck_y}");
+    }
+}
+
+#[test]
+fn a_cart_stays_on_its_wheels_when_it_is_pulled_or_pushed_by_its_handle() {
+    for (to_x, pace) in [(-700.0, "walk"), (900.0, "walk"), (-900.0, "run"), (1100.0, "run")] {
+        let (mut objects, joints) = cart(300.0);
+        let queue = [json!({"type": "equip", "prop_id": "cart"}), with(walk(to_x), json!({"pace": pace}))];
+        objects.push(figure("a", 0.0, 0.0, &queue));
+        let mut run = start_jointed(&objects, &joints, &[]);
+        while run.tick() < 480 {
+            assert_eq!(ticks_of(&run.step(), "released"), [0; 0], "{to_x}");
+            assert_near(run.degrees_of("cart"), 0.0, 2.0);
+        }
+        assert_near(run.place_of("cart").x, to_x + 230.0, 30.0);
+        assert!(run.is_idle());
+    }
+}
+
+#[test]
+fn a_figure_rides_a_swing_and_tips_a_see_saw_by_sitting_on_it() {
+    let sitter = |x| figure("a", x, 0.0, &[json!({"type": "sit", "object_id": "seat"})]);
+    let seat = |width| with(prop("seat", "plank", "wood", 0.0, -100.0), json!({"scale": at(width, 1.0)}));
+    let rope = |id, x: f64| {
+        joint(id, "rope", json!({"object_id": "seat", "offset": at(2.0 * x, 0.0)}), pinned(x, -600.0))
+    };
+    let push = timed(4.0, "push", "seat", json!({"velocity": at(300.0, 0.0)}));
+    let mut run =
+        start_jointed(&[floor(), seat(0.5), sitter(-300.0)], &[rope("l", -55.0), rope("r", 55.0)], &[push]);
+    play_holding(&mut run, 280);
+    assert!(run.place_of("seat").x > 100.0 && run.body_of("a").is_at_rest());
+    assert_near(run.body_of("a").pose().hip.distance(run.place_of("seat")), 0.0, 50.0);
+
+    let pivot = joint("pivot", "hinge", on("seat"), pinned(0.0, -100.0));
+    let mut run = start_jointed(&[floor(), seat(2.5), sitter(-500.0)], &[pivot], &[]);
+    play_holding(&mut run, 420);
+    assert!(run.degrees_of("seat") < -15.0 && run.body_of("a").is_at_rest() && run.is_idle());
+    assert!(run.place_of("a").y <= 0.01);
+}
+
+#[test]
+fn showing_a_jointed_prop_flings_nothing() {
+    for shown in [&["cart"][..], &["front_wheel"], &["back_wheel", "cart", "front_wheel"]] {
+        let (mut objects, joints) = cart(0.0);
+        for part in &mut objects[1..] {
+            part["hidden"] = json!(true);
+        }
+        let rules: Vec<_> = shown.iter().map(|id| timed(0.5, "show", id, json!({}))).collect();
+        let mut run = start_jointed(&objects, &joints, &rules);
+        run.play_out();
+        assert!(run.tick() < 240 && run.place_of(shown[0]).length() < 100.0);
+        assert_eq!(run.joints().count(), if shown.len() == 3 { 2 } else { 0 });
+    }
+    let (objects, joints) = cart(0.0);
+    let roll = timed(0.2, "push", "front_wheel", json!({"velocity": at(200.0, 0.0)}));
+    let mut run = start_jointed(
+        &objects,
+        &joints,
+        &[timed(0.1, "hide", "cart", json!({})), roll, timed(2.0, "show", "cart", json!({}))],
+    );
+    run.play_to(300);
+    assert!(run.place_of("cart").length() < 150.0 && run.joints().count() == 1);
+}

@@ -246,22 +246,7 @@ impl Run {
 
     /// The most pixels by which any of the scene's joints is open.
     fn widest_joint_gap(&self) -> f64 {
-        let gap = |(id, [a, b]): (_, [Vec2; 2])| {
-            let joint = self.scene().joint(id);
-            match joint.kind {
-                JointKind::Hinge | JointKind::Weld => a.distance(b),
-                JointKind::Rope => a.distance(b) - joint.length,
-                JointKind::Slider => {
-                    let turn = |prop| {
-                        self.transform(prop).rotation_deg() - self.scene().objects()[prop].rotation_deg
-                    };
-                    let axis =
-                        Vec2::from_degrees(joint.axis.degrees() + joint.ends[1].prop.map_or(0.0, turn));
-                    axis.cross(a - b).abs()
-                }
-                JointKind::Spring => 0.0,
-            }
-        };
+        let gap = |(id, _)| self.scene().joint(id).gap(self.entities(), |prop| self.transform(prop));
         self.joints().map(gap).fold(0.0, f64::max)
     }
 

@@ -93,3 +93,37 @@ fn a_balloon_rises_and_the_run_still_ends() {
     assert_eq!(ticks_of(&run.play_to(4200), "fell_out").len(), 1);
     assert!(run.is_idle());
 }
+
+#[test]
+fn a_heavy_prop_knocks_a_figure_down_and_a_light_one_does_not() {
+    for (material, posture) in [("metal", Posture::Ragdoll), ("wood", Posture::Animated)] {
+        let ball = prop("ball", "ball", material, -450.0, -650.0);
+        let rope = joint("line", "rope", on("ball"), pinned(0.0, -650.0));
+        let mut run = start_jointed(&[floor(), ball, figure("a", 0.0, 0.0, &[])], &[rope], &[]);
+        run.play_to(120);
+        assert_eq!((run.body_of("a").posture(), run.body_of("a").wounds()), (posture, 1), "{material}");
+        assert_eq!(run.place_of("a").x > 100.0, posture == Posture::Ragdoll);
+    }
+}
+
+#[test]
+fn a_figure_stands_up_when_its_seat_is_hidden() {
+    let sitter = json!({"id": "a", "type": "stickman", "on": "chair", "stance": "sitting"});
+    let mut run =
+        start(&[floor(), kit("chair", "chair", 0.0), sitter], &[timed(0.5, "hide", "chair", json!({}))]);
+    run.play_out();
+    assert!(run.body_of("a").is_standing());
+}
+
+#[test]
+fn a_figure_that_starts_lying_on_a_raised_plank_stays_there() {
+    let plank =
+        with(prop("plank", "plank", "wood", 0.0, -40.0), json!({"scale": at(2.0, 1.0), "fixed": true}));
+    let mut run = start(
+        &[floor(), plank, json!({"id": "a", "type": "stickman", "on": "plank", "stance": "lying"})],
+        &[],
+    );
+    run.play_to(120);
+    assert!(run.body_of("a").is_at_rest() && run.is_idle());
+    assert_near(run.body_of("a").pose().hip.y, -56.0, 3.0);
+}

@@ -28,7 +28,10 @@ fn choose(editor: &mut Editor<'_>, name: &str, marked: &str, label: &str) -> Str
 fn keys_are_those_of_that_kind_of_thing_which_it_lacks() {
     let sandbox = project();
     let editor = &mut Editor::new(&sandbox);
-    assert_eq!(labels(editor, r#"{"type": "equip", "hand": "left", "|"}"#, ""), ["prop_id", "id", "at", "grip"]);
+    assert_eq!(
+        labels(editor, r#"{"type": "equip", "hand": "left", "|"}"#, ""),
+        ["prop_id", "id", "at", "grip"]
+    );
     assert_eq!(labels(editor, r#"{"type": "go_to", "object_id": "tool", |}"#, ""), ["id", "at", "pace"]);
     assert_eq!(labels(editor, "", r#""expect": [{|}]"#), ["event", "never", "object"]);
     assert_eq!(labels(editor, "", r#""expect": [{"never": {"type": "blocked"}, |}]"#), ["before", "after"]);

@@ -18,6 +18,10 @@ use crate::sim::props::Carrier;
 const STAGGER_TICKS: u32 = 10;
 /// In arm lengths from the shoulders: a jointed prop that is held farther back slips from the hand.
 const LEASH: f64 = 1.3;
+/// In arm lengths from the shoulders: how far away a towed prop's grip is kept, and how low and how near it may be.
+const TOWING_REACH: f64 = 0.9;
+const LOWEST_TOW: f64 = 0.95;
+const NEAREST_TOW: f64 = 0.4;
 /// Pixels a second. A wrist only seems faster in the tick of a turn, which mirrors the arm.
 const FASTEST_HAND: f64 = 3000.0;
 
@@ -114,9 +118,24 @@ impl Body {
         if grip.distance(self.shoulder()) > LEASH * self.figure.arm() {
             return self.release(around);
         }
+        if let (Some(Hold::Towing), Some(body)) =
+            (held.cradle.map(|it| it.hold), around.props.body(held.prop))
+        {
+            around.world.tow(body, grip, self.towing_place(grip, placed.origin));
+        }
         if grip.distance(self.pose.wrist(&self.figure, held.hand)) > 0.5 {
             self.pose = self.pose.reaching(&self.figure, held.hand, self.facing, grip);
         }
+    }
+
+    /// Where it wants the grip of a prop that it tows: at arm's length on the prop's side, whichever way it faces, so
+    /// that it pushes the prop one way and pulls it the other.
+    fn towing_place(&self, grip: Vec2, origin: Vec2) -> Vec2 {
+        let arm = self.figure.arm();
+        let drop = (grip.y - self.shoulder().y).min(LOWEST_TOW * arm);
+        let aside =
+            (TOWING_REACH * TOWING_REACH * arm * arm - drop * drop).max(0.0).sqrt().max(NEAREST_TOW * arm);
+        vec2(self.feet().x + aside.copysign(origin.x - self.feet().x), self.shoulder().y + drop)
     }
 
     /// Puts a prop in its hand before the run starts.

@@ -158,7 +158,8 @@ impl Body {
         let plays_on_legs = controls.gesture.is_some_and(|step| step.gesture.moves_legs());
         let is_held_back = self.is_resting() || (self.are_legs_busy() && !plays_on_legs);
         let motion = if is_held_back { Motion::Stay } else { controls.motion };
-        let mut base = self.move_on_foot(motion, around).unwrap_or(self.pose);
+        let mut base =
+            self.ride_seat(around).or_else(|| self.move_on_foot(motion, around)).unwrap_or(self.pose);
         if let Some(rest) = &self.rest {
             base = rest.pose(&base, self.feet(), &self.figure);
         }

@@ -8,9 +8,12 @@ use crate::sim::figure::build::Build;
 use crate::sim::figure::controls::{Controls, Motion};
 use crate::sim::figure::rest::{Rest, Support};
 use crate::sim::figure::stoop::Stoops;
+use crate::sim::physics::Rider;
 
-/// Pixels that a seat may move, before the figure on it gets up.
+/// Pixels that a seat with no joint may move, before the figure on it gets up.
 const STEADY_SEAT: f64 = 6.0;
+/// Pixels that a seat with a joint must move, to take its rider along. Less is the solver's noise.
+const STILL_SEAT: f64 = 0.05;
 
 impl Body {
     /// What it is in, or on its way to.
@@ -98,9 +101,14 @@ impl Body {
         around: &Surroundings<'_>,
     ) {
         let feet = self.feet();
-        let support = object.map(|object| Support {
-            object,
-            offset: around.props.transform(object, around.world).origin - feet,
+        let support = object.map(|object| {
+            // Where there is no floor beside a seat, only the seat can bear it.
+            let is_ridden = around.props.connections.is_jointed(object) || self.is_airborne();
+            Support {
+                object,
+                point: around.props.transform(object, around.world).inverse().apply(seat.surface),
+                ridden_height: is_ridden.then_some(feet.y - seat.surface.y),
+            }
         });
         self.rest = Some(Rest::on(seat, stance, support, feet));
     }
@@ -131,17 +139,22 @@ impl Body {
     /// One tick of its stance. It stands up to go somewhere, and if it loses its seat or its floor.
     pub(super) fn keep_stance(&mut self, motion: Motion, around: &mut Surroundings<'_>) {
         let Some(before) = self.rest else { return };
-        let feet = self.feet();
-        let has_moved = |Support { object, offset }| {
-            let origin = around.props.transform(object, around.world).origin;
-            origin.distance(feet + offset) > STEADY_SEAT || around.props.is_carried(object)
+        let is_lost = |Support { object, point, ridden_height }| {
+            let place = around.props.transform(object, around.world).apply(point);
+            let has_moved = self.seat().is_some_and(|seat| seat.surface.distance(place) > STEADY_SEAT);
+            let is_lifted = around.props.is_carried(object) && !around.props.is_tethered(object);
+            (has_moved && ridden_height.is_none()) || is_lifted || around.log.entities[object].is_hidden()
         };
         let sets_off = !matches!(motion, Motion::Stay | Motion::Stand | Motion::Collapse);
         let is_falling = self.is_airborne() && around.log.tick > 1;
-        if sets_off || is_falling || before.support.is_some_and(has_moved) {
+        let has_lost_seat = before.support.is_some_and(is_lost);
+        if sets_off || (is_falling && !self.rides_seat()) || has_lost_seat {
             self.rise();
         }
         let Some(rest) = &mut self.rest else { return };
+        if let Some(support) = rest.support.as_mut().filter(|_| has_lost_seat) {
+            support.ridden_height = None;
+        }
         // On its back it can't twist round.
         if rest.stance == Stance::Lying || rest.recline() > 0.0 {
             self.facing = rest.facing;
@@ -152,6 +165,39 @@ impl Body {
         rest.advance();
         self.rest.take_if(|rest| rest.stance == Stance::Standing && rest.is_settled());
         self.fit_to_stance(around);
+    }
+
+    fn rides_seat(&self) -> bool {
+        self.rest.and_then(|rest| rest.support?.ridden_height).is_some()
+    }
+
+    /// Goes with a seat that it rides, and weighs on it. Returns the pose of its gait, or `None` if it rides none.
+    pub(super) fn ride_seat(&mut self, around: &mut Surroundings<'_>) -> Option<Pose> {
+        let (seat, feet) = (self.seat()?, self.feet());
+        let (Some(rest), Base::Animated(legs)) = (&mut self.rest, &mut self.base) else { return None };
+        let Support { object, point, ridden_height } = rest.support?;
+        let height = ridden_height?;
+        let place = around.props.transform(object, around.world).apply(point);
+        let x = feet.x + place.x - seat.surface.x;
+        let floor = around.world.below(vec2(x, place.y), height.max(0.0), |hit| hit.body.is_none());
+        let moved = vec2(x, place.y + floor.map_or(height, |floor| floor.distance));
+        let to = if moved.distance(feet) < STILL_SEAT { feet } else { moved };
+        if (place.y - to.y - (seat.surface.y - feet.y)).abs() >= STILL_SEAT {
+            rest.shift_seat(place.y - to.y - (seat.surface.y - feet.y));
+        }
+        if around.props.connections.is_jointed(object) && !around.props.is_tethered(object) {
+            around.props.let_assembly_pass(object, self.object, around.world);
+        }
+        if let Some(prop) = around.props.body(object).filter(|_| rest.is_settled()) {
+            let point = around.world.frame(prop)?.inverse().apply(place);
+            around.world.bear(Rider {
+                prop,
+                point,
+                mass: Build::of(&self.figure).mass(),
+                landing_speed: 0.0,
+            });
+        }
+        Some(legs.be_seated(object, to, &self.figure, rest.facing, around.world))
     }
 
     /// Makes what props and areas meet of it go with its trunk.
