@@ -8,7 +8,7 @@ use clap::builder::StyledStr;
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Check assets", &["validate", "test", "snapshot", "diff", "explain"]),
     ("Change props", &["normalize", "preset", "anchor", "transform", "set", "fmt"]),
-    ("Edit, draw and film", &["edit", "preview", "thumbnail", "simulate", "theme"]),
+    ("Edit, draw and film", &["edit", "preview", "thumbnail", "simulate", "compile", "theme"]),
     ("Bring art in, and take it to a game", &["import", "export", "build"]),
     ("Keep a library", &["init", "list", "mv", "merge"]),
     ("Work with other tools", &["lsp", "schema", "completions"]),

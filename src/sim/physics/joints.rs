@@ -16,9 +16,8 @@ const HAND_TORQUE: f64 = 500.0 * GRAVITY;
 /// A hand's acceleration for each pixel or radian that the prop is off, and for each that it moves in a second.
 const HAND_STIFFNESS: f32 = 40_000.0;
 const HAND_DAMPING: f32 = 400.0;
-/// A towed prop's pixels a second for each pixel that it lags by, and the pixels that it may lag by for good.
+/// A towed prop's pixels a second for each pixel that it lags by.
 const TOWING_RATE: f64 = 12.0;
-const TOWING_SLACK: f64 = 3.0;
 /// The share of a prop's mass that a hand at one end of it feels.
 const LIFTED_SHARE: f64 = 0.2;
 
@@ -161,17 +160,18 @@ impl World {
     }
 
     /// One tick of towing a prop whose `grip` should be at `goal`. It is pulled along at its middle, so that it
-    /// doesn't tip, and is lifted only if the grip is too low.
-    pub fn tow(&mut self, prop: BodyId, grip: Vec2, goal: Vec2) {
-        let gap = goal - grip;
-        let shortfall = gap * TOWING_RATE - self.velocity_at(prop, grip);
+    /// doesn't tip, and is lifted only if the grip is too low. Unless this `wakes` it, it may come to rest.
+    pub fn tow(&mut self, prop: BodyId, grip: Vec2, goal: Vec2, wakes: bool) {
+        let shortfall = ((goal - grip) * TOWING_RATE - self.velocity_at(prop, grip)) * self.mass(prop);
         let most = HAND_FORCE * TICK;
-        if gap.x.abs() > TOWING_SLACK || shortfall.x.abs() > TOWING_SLACK * TOWING_RATE {
-            self.apply_impulse(prop, vec2((shortfall.x * self.mass(prop)).clamp(-most, most), 0.0));
+        let body = &mut self.physics.bodies[prop.0];
+        if body.is_sleeping() && !wakes {
+            return;
         }
-        if gap.y < -TOWING_SLACK {
-            let lift = (shortfall.y * self.mass(prop) * LIFTED_SHARE).clamp(-most, 0.0);
-            self.apply_impulse_at(prop, vec2(0.0, lift), grip);
+        body.apply_impulse(vector(vec2(shortfall.x.clamp(-most, most), 0.0)), wakes);
+        if goal.y < grip.y {
+            let lift = vec2(0.0, (shortfall.y * LIFTED_SHARE).clamp(-most, 0.0));
+            body.apply_impulse_at_point(vector(lift), vector(grip), wakes);
         }
     }
 

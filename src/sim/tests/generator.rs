@@ -199,7 +199,11 @@ impl Generated {
                 json!({"clip": self.rng.choice(["punch", "kick", "point"]), "object_id": thing})
             }
             ActionKind::WaitFor => {
-                json!({"event": {"type": self.rng.choice(TriggerKind::NAMES)}, "timeout": 1})
+                let event = match self.rng.choice(TriggerKind::ALL) {
+                    Some(TriggerKind::Time) => json!({"type": "time", "at": 2}),
+                    kind => json!({"type": kind}),
+                };
+                json!({"event": event, "timeout": 1})
             }
         };
         action["type"] = json!(kind);

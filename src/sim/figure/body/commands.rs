@@ -121,7 +121,12 @@ impl Body {
         if let (Some(Hold::Towing), Some(body)) =
             (held.cradle.map(|it| it.hold), around.props.body(held.prop))
         {
-            around.world.tow(body, grip, self.towing_place(grip, placed.origin));
+            around.world.tow(
+                body,
+                grip,
+                self.towing_place(grip, placed.origin),
+                self.pose.hip != self.previous.hip,
+            );
         }
         if grip.distance(self.pose.wrist(&self.figure, held.hand)) > 0.5 {
             self.pose = self.pose.reaching(&self.figure, held.hand, self.facing, grip);
