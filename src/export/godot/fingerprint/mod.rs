@@ -79,7 +79,7 @@ pub(in crate::export) fn of(text: &str) -> Option<Fingerprint> {
     })
 }
 
-/// Each as `node:property`.
+/// Each as `node:property`, or as the node alone for an audio track.
 fn animated_properties(sections: &[Section<'_>]) -> BTreeSet<String> {
     let properties = sections.iter().flat_map(|section| &section.properties);
     let paths = properties.filter(|(key, _)| key.starts_with("tracks/") && key.ends_with("/path"));
@@ -143,7 +143,11 @@ impl Reader<'_> {
             Some(".") => name.into(),
             Some(parent) => format!("{parent}/{name}"),
         };
-        !(is_driven && TRANSFORM.contains(&key) || self.animated.contains(&format!("{path}:{key}")))
+        // An audio track gives its player a stream of its own.
+        let is_from_a_track = key == "stream" && self.animated.contains(&path);
+        !(is_from_a_track
+            || is_driven && TRANSFORM.contains(&key)
+            || self.animated.contains(&format!("{path}:{key}")))
     }
 
     fn spelled(&self, value: &Value<'_>) -> String {
