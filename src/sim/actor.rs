@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, RunningAction, Speakers};
 use super::emitters::Emitters;
 use super::event::{Event, EventKind, Log};
-use super::expression::Expression;
+use super::expression::{Expression, Moods};
 use super::figure::{Body, Controls, Posture, Surroundings};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::lively::Liveliness;
@@ -317,8 +317,12 @@ impl Actor {
         }
         let is_speaking = self.speech().is_some();
         let is_lively = log.scene.contents().is_lively;
-        self.expression.blinks = is_lively;
-        self.expression.update(&self.body, self.mood(), is_speaking);
+        self.expression.is_lively = is_lively;
+        let moods = Moods {
+            face: self.mood(),
+            body: self.speech().and_then(|speech| speech.mood).unwrap_or(self.expression.lasting_mood),
+        };
+        self.expression.update(&self.body, moods, is_speaking);
         if is_lively {
             self.liveliness.update(&self.body, is_speaking);
         }

@@ -40,7 +40,8 @@ pub(super) struct Expression {
     pub lasting_mood: Mood,
     /// The place that it looks at.
     pub focus: Option<Vec2>,
-    pub blinks: bool,
+    /// Whether it blinks, and tips its head to look.
+    pub is_lively: bool,
     /// Without a blink or speech.
     face: Face,
     /// Degrees clockwise that the head has tipped by, to look at something.
@@ -54,6 +55,13 @@ pub(super) struct Expression {
     wince_ticks: u32,
 }
 
+/// They differ during a clip, whose mood is only in the face, since the clip poses the body itself.
+#[derive(Clone, Copy)]
+pub(super) struct Moods {
+    pub face: Mood,
+    pub body: Mood,
+}
+
 /// A step of the way to 1 or to 0.
 fn ramp(now: f64, is_on: bool, ticks: f64) -> f64 {
     (now + if is_on { 1.0 } else { -1.0 } / ticks).clamp(0.0, 1.0)
@@ -65,7 +73,7 @@ impl Expression {
         Self {
             lasting_mood: mood,
             focus: None,
-            blinks: false,
+            is_lively: false,
             face: Face::of(mood),
             tip: 0.0,
             moods: std::array::from_fn(|index| f64::from(Mood::ALL[index] == mood)),
@@ -77,13 +85,13 @@ impl Expression {
     }
 
     /// At the end of a tick.
-    pub fn update(&mut self, body: &Body, mood: Mood, is_speaking: bool) {
+    pub fn update(&mut self, body: &Body, moods: Moods, is_speaking: bool) {
         let is_hit = std::mem::replace(&mut self.wounds, body.wounds()) != body.wounds();
         self.wince_ticks = if is_hit { WINCE_TICKS } else { self.wince_ticks.saturating_sub(1) };
-        self.update_face(body, mood, is_speaking);
+        self.update_face(body, moods.face, is_speaking);
 
         for (weight, each) in self.moods.iter_mut().zip(Mood::ALL) {
-            *weight = ramp(*weight, *each == mood, MOOD_TICKS);
+            *weight = ramp(*weight, *each == moods.body, MOOD_TICKS);
         }
         let Showing { at_ease, walking, speaking, arms, .. } = self.showing;
         let ticks = |is_on| if is_on { MOOD_TICKS } else { BUSY_TICKS };
@@ -120,7 +128,7 @@ impl Expression {
 
     /// `lips` is as [`Face::saying`] takes it.
     pub fn face(&self, lips: Vec2, id: &str, tick: u32) -> Face {
-        self.face.saying(lips).blinking(if self.blinks { blink(id, tick) } else { 0.0 })
+        self.face.saying(lips).blinking(if self.is_lively { blink(id, tick) } else { 0.0 })
     }
 
     /// Cloth flutters as it streams.
@@ -154,7 +162,7 @@ impl Expression {
                 pose = pose.with_wrist_of(&plain, &body.figure, hand);
             }
         }
-        if self.tip != 0.0 {
+        if self.is_lively && self.tip != 0.0 {
             pose[Bone::Head] = Vec2::from_degrees(pose[Bone::Head].degrees() + self.tip);
         }
         pose

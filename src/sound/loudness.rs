@@ -87,7 +87,7 @@ fn slices(audio: &[Stereo]) -> Vec<Slice> {
     let [mut left, mut right] = [Meter::AT_REST; 2];
     let measure = |samples: &[Stereo]| {
         let mut slice = Slice::default();
-        if samples == &[[0.0; 2]; SLICE] {
+        if *samples == [[0.0; 2]; SLICE] {
             [left, right] = [Meter::AT_REST; 2];
             return slice;
         }

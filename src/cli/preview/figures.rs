@@ -139,7 +139,7 @@ fn subject(
     let mut figure = wearer.clone();
     for bone in name.bones() {
         let worn = Worn::new(&portable(path), prop.clone(), *bone);
-        figure.costume.wears.push(builtin.into_iter().fold(worn, Worn::from_kit));
+        figure.costume.wears.push(builtin.into_iter().fold(worn, Worn::with_kit_traits));
     }
     Ok((figure, Some(name)))
 }

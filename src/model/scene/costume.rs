@@ -61,7 +61,7 @@ impl Assets {
 
 impl Worn {
     /// With what the kit knows of its own props: how each looks from the front, and which are cloth.
-    pub(crate) fn from_kit(self, builtin: Builtin) -> Self {
+    pub(crate) fn with_kit_traits(self, builtin: Builtin) -> Self {
         Self { front: builtin.seen_from_front(), is_cloth: builtin == Builtin::Cape, ..self }
     }
 }
@@ -185,7 +185,7 @@ impl Reader<'_> {
         let on_bone = |bone: &_| {
             let mut worn = place(Worn::new(entry.reference, entry.art.clone(), *bone));
             if let Some(builtin) = Builtin::parse(entry.reference) {
-                worn = worn.from_kit(builtin);
+                worn = worn.with_kit_traits(builtin);
             }
             Worn { placement: adjustment.after(&worn.placement), color, ..worn }
         };

@@ -47,7 +47,19 @@ fn report(sandbox: &Sandbox, args: &str) -> Value {
     serde_json::from_str(godot(sandbox, HEADLESS, &format!("-s {args}")).lines().last().unwrap()).unwrap()
 }
 
-/// The bundled scenes, each of them without its breathing, and generated ones. None has its extension.
+/// Makes every mood neutral, since a mood's stance is only drawn.
+fn calm(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(calm),
+        Value::Object(members) => {
+            members.entry("mood").and_modify(|mood| *mood = json!("neutral"));
+            members.values_mut().for_each(calm);
+        }
+        _ => {}
+    }
+}
+
+/// The bundled scenes, each of them without its breathing and its moods, and generated ones. None has its extension.
 fn all_scenes(sandbox: &Sandbox, generated: u64) -> Vec<String> {
     let stems = files_under(&sandbox.path("scenes"))
         .into_iter()
@@ -56,6 +68,7 @@ fn all_scenes(sandbox: &Sandbox, generated: u64) -> Vec<String> {
     for stem in stems {
         let mut scene = sandbox.json(&format!("scenes/{stem}.scene"));
         scene["lively"] = json!(false);
+        calm(&mut scene);
         sandbox.write(&format!("scenes/{stem}_still.scene"), pretty(&scene));
         names.extend([format!("scenes/{stem}"), format!("scenes/{stem}_still")]);
     }
