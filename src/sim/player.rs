@@ -92,7 +92,7 @@ impl Player {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.cues.is_empty() && self.run.is_idle()
+        self.cues.is_empty() && (self.run.is_idle() || self.run.is_played_out())
     }
 
     /// Shows `observe` each tick once, beginning with the one that the player was made at.

@@ -17,6 +17,8 @@ const BETWEEN_THINGS: f64 = 110.0;
 const FIGURE_TO_THING: f64 = 35.0;
 const CHAIR_TO_TABLE: f64 = 12.0;
 const AROUND_A_DOOR: f64 = 190.0;
+/// There is room to come in between the two.
+const DOOR_TO_FIGURE: f64 = 300.0;
 const FAR: f64 = 500.0;
 /// Pixels beyond all the rest at which one who is offstage waits.
 const WINGS: f64 = 420.0;
@@ -267,7 +269,7 @@ impl<'a> Layout<'a> {
         } else if is_at(a, b) || is_at(b, a) {
             CHAIR_TO_TABLE
         } else if self.is_door(a) || self.is_door(b) {
-            AROUND_A_DOOR
+            if has_figure(a) || has_figure(b) { DOOR_TO_FIGURE } else { AROUND_A_DOOR }
         } else if self.script.is_figure(a) || self.script.is_figure(b) {
             FIGURE_TO_THING
         } else {

@@ -326,6 +326,12 @@ impl Run {
         are_things_idle && are_figures_idle && self.world.is_at_rest() && !self.rules.waits_after(self.tick)
     }
 
+    /// Whether it is of a skit whose last beat is over. A ball that still rolls then is not waited for.
+    pub(crate) fn is_played_out(&self) -> bool {
+        let is_over = self.scene().contents().source.as_ref().is_some_and(|source| self.tick >= source.ticks);
+        is_over && !self.actors.iter().any(Actor::has_work)
+    }
+
     /// A fingerprint of the bodies, poses, clocks, queues, rules and contacts, as hex digits. Two
     /// runs of one scene, in one version of stickstage, that agree on it have the same future.
     pub fn state_hash(&self) -> String {

@@ -117,6 +117,11 @@ impl Blocking<'_> {
         self.beat.acts().any(|(who, act)| who == figure && act.is_bodily())
     }
 
+    /// What a figure does next, after this beat.
+    pub fn next_act(&self, figure: Who) -> Option<&Act> {
+        self.later.iter().flat_map(Beat::acts).find(|(who, _)| *who == figure).map(|(_, act)| act)
+    }
+
     pub fn is_in_background(&self, figure: Who, act: &Act) -> bool {
         let mut own = self.beat.acts().filter(|(who, _)| *who == figure);
         let is_acted_on =

@@ -10,7 +10,7 @@ use crate::model::prop::EmitterKind;
 use crate::model::rig::Mood;
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Part, SwingStyle};
-use crate::skit::script::{Act, Beat, Blow, Side, Who};
+use crate::skit::script::{Act, Blow, Side, Who};
 
 /// Pixels from the target: at least, best and at most.
 const STRIKING: [f64; 3] = [160.0, 220.0, 700.0];
@@ -233,8 +233,7 @@ impl Blocking<'_> {
         self.plan.add(who, wait(TICKS_PER_SECOND / 2));
         let fires = kind == Some(EmitterKind::Projectile);
         let shot = self.plan.duty(who, json!({"type": "use", "duration": if fires { 0.5 } else { 1.2 }}));
-        let mut own = self.later.iter().flat_map(Beat::acts).filter(|(other, _)| *other == who);
-        if !matches!(own.next(), Some((_, Act::Shoot(_) | Act::Aim(_) | Act::Use(_)))) {
+        if !matches!(self.next_act(who), Some(Act::Shoot(_) | Act::Aim(_) | Act::Use(_))) {
             // This lowers the weapon, which would else follow what it has hit.
             self.plan.add(who, json!({"type": "face", "facing": self.floor.side_of(target, who).facing()}));
         }

@@ -29,6 +29,8 @@ impl Blocking<'_> {
         let named =
             others.iter().copied().filter(|who| phrases.contains(&key_of_text(&self.script[*who].name)));
         let own = self.beat.acts().filter(|(who, _)| *who == speaker).filter_map(|(_, act)| act.partner());
+        let answering = self.later.iter().take(1).flat_map(Beat::acts);
+        let answering = answering.filter(|(_, act)| act.partner() == Some(speaker)).map(|(who, _)| who);
         let last = self
             .memory
             .recent
@@ -36,7 +38,8 @@ impl Blocking<'_> {
             .rev()
             .flat_map(|(who, partner)| if *who == speaker { *partner } else { Some(*who) });
         let next = self.later.iter().take(LOOK_AHEAD).flat_map(Beat::acts).map(|(who, _)| who);
-        let found = named.chain(own).chain(last).chain(next).find(|who| others.contains(who));
+        let found =
+            named.chain(own).chain(answering).chain(last).chain(next).find(|who| others.contains(who));
         found.or_else(|| self.floor.nearest_figure(speaker))
     }
 
@@ -86,7 +89,12 @@ impl Blocking<'_> {
         let front = self.floor.front_of(listener);
         let is_behind = front.is_some_and(|side| side != self.floor.side_of(who, listener))
             && !self.memory.placed.contains(&who);
-        if !may_go || !(is_too_far || is_behind || distance < NEAREST) {
+        // One who is about to throw or shoot would only have to walk back.
+        let keeps_range = matches!(
+            self.next_act(who),
+            Some(Act::ThrowAt { .. } | Act::ThrowTo { .. } | Act::Shoot(_) | Act::Aim(_))
+        );
+        if !may_go || !(distance < NEAREST || (!keeps_range && (is_too_far || is_behind))) {
             return None;
         }
         let best = if is_too_far { 340.0 } else { TALKING[1] };
@@ -134,7 +142,7 @@ impl Blocking<'_> {
                 (Some(&Act::Say(Speech { mood: Some(mood), .. })), _) => {
                     self.react(listener, mood, Onset::Late(speech), &id)
                 }
-                // One who has just been angry or sad is not cheered up so easily.
+                // One who has just been upset is not cheered up so easily.
                 (_, Some(Mood::Happy)) if self.memory.upset.contains(&listener) => {}
                 (_, Some(mood)) if is_moved => self.react(listener, mood, Onset::Soon, &id),
                 (None, None) if is_moved && self.may_nod(listener, speech) => self.nod(listener, speech),
@@ -169,7 +177,6 @@ fn reaction(speech: &Speech) -> Option<Mood> {
     match (speech.mood, speech.manner) {
         (Some(Mood::Angry), Some(Manner::Yelling)) => Some(Mood::Scared),
         (Some(Mood::Happy), _) => Some(Mood::Happy),
-        (Some(Mood::Sad), _) => Some(Mood::Sad),
         (Some(Mood::Angry | Mood::Scared | Mood::Surprised), _) | (_, Some(Manner::Yelling)) => {
             Some(Mood::Surprised)
         }

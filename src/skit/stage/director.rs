@@ -196,6 +196,10 @@ impl<'a> Director<'a> {
         }
         let least_ticks = beat.parts.iter().map(|part| self.present(part, later)).max().unwrap_or(0);
         let mut take = self.best_take(beat, later, &labels, least_ticks);
+        if self.outgrows_shot(&take) {
+            self.memory.shot = Some(Shot::Automatic);
+            self.cut(&beat.span, self.view_of(&Shot::Automatic));
+        }
         if let Some(view) = take.plan.view.take() {
             self.cut(&beat.span, view);
             self.is_camera_lent = true;
@@ -226,6 +230,14 @@ impl<'a> Director<'a> {
             ticks,
             last_action: self.rehearsal.gate.action(),
         });
+    }
+
+    /// Whether those who are shown together part too far for that. One who leaves the stage doesn't count.
+    fn outgrows_shot(&self, take: &Take<'_>) -> bool {
+        let Some(Shot::Show(members)) = &self.memory.shot else { return false };
+        let [before, after] = [&self.rehearsal, &take.after].map(|it| Floor::new(self.script, it));
+        let staying = Vec::from_iter(members.iter().copied().filter(|who| after.is_shown(*who)));
+        before.fit_in_a_picture(&staying) && !after.fit_in_a_picture(&staying)
     }
 
     /// Cues a part that no figure acts. Returns the ticks that it lasts for.
@@ -502,7 +514,9 @@ impl<'a> Director<'a> {
 fn best_tick(deed: &Deed, ticks: &Range<u32>, climax: Option<u32>) -> Option<u32> {
     let tenths = |share: u32| ticks.start + (ticks.end - ticks.start) * share / 10;
     Some(match deed {
-        Deed::Shot(_) => ticks.start + TICKS_PER_SECOND / 3,
+        // The next beat shows it.
+        Deed::Shot(_) if ticks.is_empty() => return None,
+        Deed::Shot(_) => tenths(7),
         Deed::Act(_, Act::Exit(_)) => tenths(3),
         Deed::Title(..) | Deed::Act(_, Act::Jump | Act::Play { .. } | Act::Use(_)) => tenths(5),
         // A walk may outlast the line that is said on the way.

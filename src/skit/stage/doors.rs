@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::blocking::{Blocking, TALKING};
-use super::floor::Wish;
+use super::floor::{Floor, Wish};
 use super::plan::{end_of, start_of, wait, wait_for};
 use crate::base::geometry::{Vec2, vec2};
 use crate::film::FULL_HEIGHT;
 use crate::model::rig::Mood;
 use crate::model::scene::Pace;
 use crate::model::scene::time::TICKS_PER_SECOND;
-use crate::skit::script::{Shot, Side, Toward, Who, Written};
+use crate::skit::script::{Act, Shot, Side, Toward, Who, Written};
 
 /// Ticks that a door is open for before somebody is in it, and after.
 const DOOR_TICKS: u32 = TICKS_PER_SECOND / 3;
@@ -25,9 +25,9 @@ const HEIGHTS: [f64; 2] = [760.0, 1300.0];
 /// Pixels from the nearest figure at which one can come on without being seen to appear.
 const WINGS: f64 = 600.0;
 
-impl Blocking<'_> {
+impl Floor<'_> {
     fn aspect(&self) -> f64 {
-        self.floor.run().scene().contents().presentation.frame.aspect()
+        self.run().scene().contents().presentation.frame.aspect()
     }
 
     /// The least and the most pixels across the picture.
@@ -35,6 +35,14 @@ impl Blocking<'_> {
         HEIGHTS.map(|height| height * self.aspect().sqrt())
     }
 
+    /// Whether some can be in one picture without being too small to make out.
+    pub fn fit_in_a_picture(&self, members: &[Who]) -> bool {
+        let most = self.widths()[1] - BORDER;
+        members.iter().all(|a| members.iter().all(|b| self.distance(*a, *b) <= most))
+    }
+}
+
+impl Blocking<'_> {
     fn rule(&mut self, trigger: Value, effect: &str, target: &str) {
         let id = format!("{}.{effect}_{target}", self.plan.label.id);
         let rule = json!({"id": id, "once": true, "trigger": trigger, "actions": [{"type": effect, "target_id": target}]});
@@ -103,7 +111,9 @@ impl Blocking<'_> {
             needs_clear_line: false,
             side: Some(inward),
         };
-        let place = self.floor.mark(who, wish).or_else(|| self.floor.mark(who, Wish { side: None, ..wish }));
+        // It only walks past somebody if there is no room before them.
+        let wishes = [Wish { needs_clear_line: true, ..wish }, wish, Wish { side: None, ..wish }];
+        let place = wishes.into_iter().find_map(|wish| self.floor.mark(who, wish));
         let action = self.way_to(who, place.unwrap_or(sill), Pace::Walk);
         let walk = self.plan.duty(who, action);
         self.open(door, &opening, &walk);
@@ -129,11 +139,19 @@ impl Blocking<'_> {
         }
         self.floor.claim(who, start.x);
         let edge = start.x - sign * OUT_OF_SIGHT;
-        let [narrowest, widest] = self.widths();
+        let [narrowest, widest] = self.floor.widths();
         let width = ((edge - inner_x).abs() + BORDER).clamp(narrowest, widest);
         self.hold_camera(who, vec2(edge - sign * width / 2.0, start.y), width);
         let depth = ((start.x - inner_x).abs() - if outermost.is_some() { TALKING[1] + 60.0 } else { 0.0 })
             .min(width - BORDER + OUT_OF_SIGHT);
+        // It doesn't walk past what it has come for.
+        let errand = self.next_act(who).and_then(|act| match *act {
+            Act::Take(thing) | Act::Go { to: thing, .. } | Act::Sit(Some(thing)) | Act::Lie(Some(thing)) => {
+                Some(sign * (start.x - self.floor.x(thing)) - self.floor.reach(thing) - TALKING[0])
+            }
+            _ => None,
+        });
+        let depth = errand.map_or(depth, |short| depth.min(short));
         let inward = Some(Side::of(-sign));
         let wish = Wish {
             from: start,
@@ -156,7 +174,11 @@ impl Blocking<'_> {
     /// Those who have nothing to do turn to one who comes on.
     fn draw_eyes(&mut self, newcomer: Who, from: &str) {
         let is_free = |who: &Who| {
-            !self.is_involved(*who) && self.floor.is_standing(*who) && !self.memory.turned.contains(who)
+            let is_to_turn_later = matches!(self.next_act(*who), Some(Act::Face(_)));
+            !self.is_involved(*who)
+                && self.floor.is_standing(*who)
+                && !self.memory.turned.contains(who)
+                && !is_to_turn_later
         };
         let looks_away =
             |who: &Who| self.floor.body(*who).facing != self.floor.side_of(newcomer, *who).facing();
@@ -189,7 +211,7 @@ impl Blocking<'_> {
             return;
         }
         self.plan.edges = Some([ground.x - width / 2.0, ground.x + width / 2.0]);
-        let height = width / self.aspect();
+        let height = width / self.floor.aspect();
         let y = ground.y - (0.3 * height).min(330.0);
         let zoom = (FULL_HEIGHT / height * 1000.0).round() / 1000.0;
         self.plan.view =
@@ -227,7 +249,7 @@ impl Blocking<'_> {
     fn exit_to(&mut self, who: Who, side: Side) {
         let sign = side.sign();
         let start = self.floor.base(who);
-        let [narrowest, widest] = self.widths();
+        let [narrowest, widest] = self.floor.widths();
         // The picture holds as many of the others as it can, and ends beyond the last of them.
         let along = Vec::from_iter(self.floor.company().map(|other| sign * self.floor.x(other)));
         let front = along.iter().copied().fold(sign * start.x, f64::max) + BORDER;

@@ -144,6 +144,41 @@ fn a_scene_can_be_the_set() {
 }
 
 #[test]
+fn a_skit_ends_with_its_last_beat_whatever_still_moves() {
+    let sandbox =
+        with_skit("cast:\n  Ann, holds football\n  Bob, far right of Ann\nAnn throws the football at Bob.\n");
+    let run = sandbox.run("simulate a.skit --format json").exits(0).json();
+    let last_action = run["events"].as_array().unwrap().iter().rfind(|it| it["type"] == "action_finished");
+    assert_eq!(last_action.unwrap()["tick"], run["tick"]);
+}
+
+#[test]
+fn a_shot_of_two_ends_when_they_part_too_far_for_the_frame() {
+    for (frame, last) in [("9:16", json!("auto")), ("16:9", json!(["clerk", "boss"]))] {
+        let sandbox = with_skit(&monday().replace("9:16", frame));
+        sandbox.run("compile a.skit").exits(0);
+        assert_eq!(sandbox.json("a.scene")["camera"].as_array().unwrap().last().unwrap()["follow"], last);
+    }
+}
+
+#[test]
+fn a_shooter_lowers_the_weapon_and_turns_to_talk() {
+    let sandbox = with_skit(
+        "things:\n  crate\ncast:\n  Ann, holds pistol, far left of crate\n  Bob, left of Ann\n\
+         Ann shoots the crate.\nAnn: Your turn.\n",
+    );
+    assert_eq!(played(&sandbox, "")["objects"]["ann"]["facing"], "left");
+}
+
+#[test]
+fn two_who_leave_together_leave_one_picture() {
+    let sandbox = with_skit("cast:\n  Ann\n  Bob\nAnn exits by the right, while Bob exits by the right.\n");
+    let objects = &played(&sandbox, "")["objects"];
+    let [ann, bob] = ["ann", "bob"].map(|id| objects[id]["x"].as_f64().unwrap());
+    assert!(ann > 300.0 && (ann - bob).abs() < 50.0, "{ann}, {bob}");
+}
+
+#[test]
 fn a_storyboard_has_a_panel_for_each_beat_that_shows_something() {
     let sandbox =
         with_skit("cast:\n  Ann\n  Bob\nAnn: Hi.\npause\nAnn punches Bob.\nexpect Bob is up\ncard \"END\"\n");
