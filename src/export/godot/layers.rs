@@ -100,7 +100,9 @@ impl LayerWriter<'_, '_> {
 
     pub fn add_content(&mut self, node: &str, layer: &Layer) {
         match (&layer.parts()[..], &layer.skeleton) {
-            ([Part { mark: Mark::Prop(_), .. }], _) => {}
+            ([Part { mark: Mark::Prop(_), shown, .. }], _) => {
+                self.animate(node, "visible", Keys::steps(shown), "true")
+            }
             (parts, Some(skeleton)) => self.add_figure(node, skeleton, parts),
             (parts, None) => self.add_parts(node, parts),
         }

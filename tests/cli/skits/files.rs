@@ -111,3 +111,16 @@ fn watching_keeps_a_page_fresh_and_outlasts_a_mistake() {
     watching.until("Now.");
     assert!(sandbox.text("a.html").contains("throw bob"));
 }
+
+#[test]
+fn a_cutscene_shows_a_hidden_prop_only_while_the_run_does() {
+    let sandbox = with_skit("things:\n  door\ncast:\n  Ann, holds mug, offstage\npause\nAnn enters.\n");
+    sandbox.run("export godot a.skit -o game").exits(0);
+    let cutscene = sandbox.text("game/a.tscn");
+    for (name, values) in [("door_open", "[false,true,false]"), ("mug", "[false,true]")] {
+        let track = cutscene.split(&format!("NodePath(\"{name}:visible\")")).nth(1).unwrap();
+        assert!(track.split("tracks/").any(|key| key.contains(values)), "{name}");
+        let node = cutscene.split(&format!("[node name=\"{name}\"")).nth(1).unwrap();
+        assert!(node.split("\n[").next().unwrap().contains("visible = false"), "{name}");
+    }
+}
