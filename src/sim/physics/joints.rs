@@ -160,9 +160,11 @@ impl World {
     }
 
     /// One tick of towing a prop whose `grip` should be at `goal`. It is pulled along at its middle, so that it
-    /// doesn't tip, and is lifted only if the grip is too low. Unless this `wakes` it, it may come to rest.
-    pub fn tow(&mut self, prop: BodyId, grip: Vec2, goal: Vec2, wakes: bool) {
-        let shortfall = ((goal - grip) * TOWING_RATE - self.velocity_at(prop, grip)) * self.mass(prop);
+    /// doesn't tip, and is lifted only if the grip is too low. `pace` is the figure's velocity. Without any, the prop may come to rest.
+    pub fn tow(&mut self, prop: BodyId, grip: Vec2, goal: Vec2, pace: Vec2) {
+        let wakes = pace != Vec2::ZERO;
+        let wanted = (goal - grip) * TOWING_RATE + vec2(pace.x, 0.0);
+        let shortfall = (wanted - self.velocity_at(prop, grip)) * self.mass(prop);
         let most = HAND_FORCE * TICK;
         let body = &mut self.physics.bodies[prop.0];
         if body.is_sleeping() && !wakes {

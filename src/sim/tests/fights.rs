@@ -54,7 +54,6 @@ fn any_attack_hits_a_figure_that_does_nothing() {
     assert_faultless(seeds(60), |seed| {
         let mut run = bout(seed, &[]);
         let events = run.play_out();
-        keep(&run, &format!("attack-{seed}"));
         if run.a().body.wounds() == 1 { Ok(()) } else { Err(format!("{:?}", reasons_of(&events))) }
     });
 }

@@ -186,6 +186,7 @@ fn cores(run: &Run) -> ByEntity<Option<Vec2>> {
         |prop| run.actors().iter().any(|actor| actor.body.held().is_some_and(|held| held.prop == prop));
     let core =
         |(index, object): (EntityId, &crate::model::scene::Object)| match (run.actor(index), object.role()) {
+            (Some(Actor { body, .. }), _) if body.is_resting() => Some(body.pose().hip),
             (Some(Actor { body, .. }), _) => (body.posture() != Posture::Recovering).then(|| body.chest()),
             (_, ObjectRole::Prop) if !is_held(index) => {
                 let outline = object.placed(&run.transform(index));

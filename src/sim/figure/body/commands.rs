@@ -125,7 +125,7 @@ impl Body {
                 body,
                 grip,
                 self.towing_place(grip, placed.origin),
-                self.pose.hip != self.previous.hip,
+                (self.pose.hip - self.previous.hip) / TICK,
             );
         }
         if grip.distance(self.pose.wrist(&self.figure, held.hand)) > 0.5 {
