@@ -187,7 +187,15 @@ impl Blocking<'_> {
 
     pub fn throw_at(&mut self, who: Who, thing: Who, target: Who) {
         let is_defended = self.confront(who, target);
-        self.take_range(who, target, THROWING);
+        // It may fly over those who sit, which saves a walk around them.
+        let between = self.floor.between(who, target);
+        let is_lofted = self.attempt == 0
+            && self.floor.distance(who, target) <= THROWING[2]
+            && !between.is_empty()
+            && between.iter().all(|other| !self.floor.is_standing(*other));
+        if !is_lofted {
+            self.take_range(who, target, THROWING);
+        }
         self.plan.duty(who, self.aimed("throw", target));
         if !is_defended && self.can_be_hit(target) {
             self.expect_landing(who, thing, target);

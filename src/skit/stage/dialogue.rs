@@ -89,11 +89,12 @@ impl Blocking<'_> {
         let front = self.floor.front_of(listener);
         let is_behind = front.is_some_and(|side| side != self.floor.side_of(who, listener))
             && !self.memory.placed.contains(&who);
-        // One who is about to throw or shoot would only have to walk back.
-        let keeps_range = matches!(
-            self.next_act(who),
-            Some(Act::ThrowAt { .. } | Act::ThrowTo { .. } | Act::Shoot(_) | Act::Aim(_))
-        );
+        // One who is scared keeps away, and one who is about to throw or shoot would only have to walk back.
+        let keeps_range = speech.mood == Some(Mood::Scared)
+            || matches!(
+                self.next_act(who),
+                Some(Act::ThrowAt { .. } | Act::ThrowTo { .. } | Act::Shoot(_) | Act::Aim(_))
+            );
         if !may_go || !(distance < NEAREST || (!keeps_range && (is_too_far || is_behind))) {
             return None;
         }

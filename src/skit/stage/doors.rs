@@ -37,7 +37,7 @@ impl Floor<'_> {
 
     /// Whether some can be in one picture without being too small to make out.
     pub fn fit_in_a_picture(&self, members: &[Who]) -> bool {
-        let most = self.widths()[1] - BORDER;
+        let most = self.widths()[1] - 2.0 * BORDER;
         members.iter().all(|a| members.iter().all(|b| self.distance(*a, *b) <= most))
     }
 }
