@@ -67,6 +67,11 @@ fn all_scenes(sandbox: &Sandbox, generated: u64) -> Vec<String> {
     let mut names = Vec::new();
     for stem in stems {
         let mut scene = sandbox.json(&format!("scenes/{stem}.scene"));
+        // Without slow motion, a tick of the film is a tick of the run.
+        for shot in scene.get_mut("camera").and_then(Value::as_array_mut).into_iter().flatten() {
+            shot["speed"] = json!(1);
+        }
+        sandbox.write(&format!("scenes/{stem}.scene"), pretty(&scene));
         scene["lively"] = json!(false);
         calm(&mut scene);
         sandbox.write(&format!("scenes/{stem}_still.scene"), pretty(&scene));
