@@ -137,6 +137,7 @@ impl Blocking<'_> {
         if !is_done_lying {
             self.raise(who);
         }
+        self.get_ready(who, act);
         match *act {
             Act::Say(ref speech) => self.say(who, speech, self.is_in_background(who, act)),
             Act::Go { to, pace } => self.go(who, to, pace),
@@ -189,6 +190,25 @@ impl Blocking<'_> {
                 self.plan.excused.push(cut_short);
                 let at_rest = self.plan.add(target, wait_for(end_of(&id)));
                 self.startle_all(Onset::After(&id), &at_rest);
+            }
+            _ => {}
+        }
+    }
+
+    /// One who lies can't turn to aim, and one who has lost a thing to a blow has to pick it up before using it.
+    fn get_ready(&mut self, who: Who, act: &Act) {
+        match *act {
+            Act::Aim(_) | Act::Shoot(_) if self.floor.body(who).stance() == Stance::Lying => {
+                self.plan.add(who, json!({"type": "stand"}));
+            }
+            Act::Use(thing)
+            | Act::Put { thing, .. }
+            | Act::Give { thing, .. }
+            | Act::ThrowAt { thing, .. }
+            | Act::ThrowTo { thing, .. }
+                if self.floor.held_by(who).is_none() && self.floor.bearer(thing) == thing =>
+            {
+                self.plan.add(who, json!({"type": "equip", "prop_id": self.id(thing)}));
             }
             _ => {}
         }

@@ -45,7 +45,10 @@ impl Blocking<'_> {
     }
 
     pub fn drop(&mut self, who: Who) {
-        self.plan.duty(who, json!({"type": "drop"}));
+        // A blow may have knocked it out of the hand already.
+        if self.floor.held_by(who).is_some() {
+            self.plan.duty(who, json!({"type": "drop"}));
+        }
         // The beat is over when it has come down.
         self.plan.add(who, wait(TICKS_PER_SECOND * 4 / 5));
     }

@@ -184,3 +184,12 @@ fn a_storyboard_has_a_panel_for_each_beat_that_shows_something() {
         with_skit("cast:\n  Ann\n  Bob\nAnn: Hi.\npause\nAnn punches Bob.\nexpect Bob is up\ncard \"END\"\n");
     sandbox.run("simulate a.skit --storyboard a.png").exits(0).complains("Drew 3 panels");
 }
+
+#[test]
+fn one_who_lies_gets_up_to_aim_behind() {
+    let sandbox = with_skit(
+        "things:\n  bed\ncast:\n  Ann, holds pistol, lies on bed\n  Bob, left of bed\nAnn aims at Bob.\n",
+    );
+    sandbox.run("test").exits(0);
+    assert_eq!(played(&sandbox, "")["objects"]["ann"]["facing"], "left");
+}
