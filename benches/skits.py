@@ -10,7 +10,6 @@ import argparse
 import json
 import os
 import random
-import re
 import statistics
 import subprocess
 import sys
@@ -265,12 +264,11 @@ def speed(folder: Path) -> None:
         "Clerk sits on the chair.", "Clerk (thinking): I could do this all day long.", "",
     ]  # fmt: skip
     print("| Skit | Beats | `test` | `--storyboard` |\n|---|---|---|---|")
-    for rounds in [1, 29]:
+    for rounds in [1, 23]:
         file = folder / f"{rounds}.skit"
         file.write_text(head + "\n".join(again) * rounds, encoding="utf-8")
         played = subprocess.run([BINARY, "simulate", str(file), "--format", "json"], capture_output=True, check=True)
-        tested = subprocess.run([BINARY, "test", str(file)], capture_output=True, text=True, check=True)
-        beats = re.findall(r"([\d,]+) expectations", tested.stdout)[0]
+        beats = len(file.read_text(encoding="utf-8").split("\n\n")[-1].splitlines())
         board = median_ms("simulate", str(file), "--storyboard", str(folder / "board.png"))
         print(f"| {json.loads(played.stdout)['tick'] / 60:.0f} s | {beats} | {median_ms('test', str(file)):.0f} ms | {board:.0f} ms |")
 
