@@ -1,10 +1,12 @@
-//! Follows `docs/tutorial.md` in an empty folder, as a reader would.
+//! Follows each tutorial in an empty folder, as a reader would.
 //!
 //! - In a `console` block, each `$ stickstage` line is run. The lines below it are its stdout and then its
 //!   stderr. It must exit with 0, unless `$ echo $?` follows and shows another code.
+//! - The commands of an `sh` block are run, and must succeed.
 //! - A `diff` block changes, and any other block writes, the last file that the text above it names.
-//! - The picture `images/tutorial-NAME` must be the file `NAME` that the commands made. To replace the
-//!   pictures, run the test with `STICKSTAGE_UPDATE_PICTURES=1`.
+//! - The picture `images/tutorial-NAME` must be the file `NAME` that the commands made.
+//!
+//! With `STICKSTAGE_UPDATE_PICTURES=1`, the test replaces the pictures and what the commands print.
 
 use std::{env, fs};
 
@@ -61,7 +63,7 @@ fn check_pictures(sandbox: &Sandbox, page: &str) {
     for link in pictures {
         let made = sandbox.bytes(link.trim_start_matches("images/tutorial-"));
         let shown = repository().join("docs").join(link);
-        if env::var_os("STICKSTAGE_UPDATE_PICTURES").is_some() {
+        if is_updating() {
             fs::write(&shown, &made).unwrap();
         }
         assert!(
@@ -71,19 +73,20 @@ fn check_pictures(sandbox: &Sandbox, page: &str) {
     }
 }
 
-#[test]
-fn the_commands_print_and_draw_what_the_page_shows() {
-    let page = fs::read_to_string(repository().join("docs/tutorial.md")).unwrap();
+/// Returns the folder as a reader leaves it.
+pub fn follow(name: &str) -> Sandbox {
+    let path = repository().join("docs").join(name);
+    let page = fs::read_to_string(&path).unwrap();
     let sandbox = Sandbox::new();
+    let mut renewed = String::new();
     for block in code_blocks(&page) {
+        let mut body = block.body.to_owned();
         match block.language {
-            "console" => {
-                let actual = transcript(&sandbox, block.body);
-                assert!(
-                    actual == block.body,
-                    "the page shows:\n{}\nbut it should show:\n{actual}",
-                    block.body
-                );
+            "console" => body = transcript(&sandbox, block.body),
+            "sh" => {
+                for args in block.body.lines().filter_map(|line| line.strip_prefix("stickstage ")) {
+                    sandbox.run(args).exits(0);
+                }
             }
             "diff" => {
                 sandbox.replace(block.file_name(), &diff_side(block.body, '-'), &diff_side(block.body, '+'));
@@ -92,6 +95,30 @@ fn the_commands_print_and_draw_what_the_page_shows() {
                 sandbox.write(block.file_name(), block.body);
             }
         }
+        assert!(
+            is_updating() || body == block.body,
+            "{name} shows:\n{}\nbut it should show:\n{body}",
+            block.body
+        );
+        renewed += &format!("{}```{}\n{body}```", block.text_above, block.language);
+    }
+    if is_updating() {
+        fs::write(path, renewed + page.rsplit("```").next().unwrap()).unwrap();
     }
     check_pictures(&sandbox, &page);
+    sandbox
+}
+
+fn is_updating() -> bool {
+    env::var_os("STICKSTAGE_UPDATE_PICTURES").is_some()
+}
+
+#[test]
+fn the_first_tutorial_ends_with_a_tested_scene() {
+    follow("tutorial.md").run("test").exits(0).says("1 passed");
+}
+
+#[test]
+fn the_second_tutorial_ends_with_a_film() {
+    assert!(follow("tutorial-film.md").text("ball.html").contains("My mug!"));
 }

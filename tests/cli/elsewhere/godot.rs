@@ -427,6 +427,16 @@ fn the_game_in_the_guide_can_be_played() {
 
 #[test]
 #[ignore = "it needs Godot 4"]
+fn the_game_in_the_tutorial_can_be_played() {
+    let sandbox = crate::tutorial::follow("tutorial.md");
+    sandbox.write("game/project.godot", "config_version=5\n");
+    sandbox.copy_in(&repository().join("tests/godot/tutorial.gd"), "game/tutorial.gd");
+    let found = report(&sandbox, "tutorial.gd");
+    assert!(found["holder"] == "RightHand" && (number(&found["x"]) - 500.0).abs() < 10.0, "{found}");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
 fn user_paths_lead_where_they_do_in_godot() {
     let sandbox = project();
     sandbox.write(
