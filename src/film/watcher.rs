@@ -57,6 +57,8 @@ struct Sighting {
     bubble_height: Option<f64>,
     interest: Interest,
     is_moving: bool,
+    /// Whether it is a prop that flew on while somebody spoke. The camera doesn't go back to it between lines.
+    is_upstaged: bool,
     bubble: BubbleMeasurer,
 }
 
@@ -68,6 +70,7 @@ impl Sighting {
             bubble_height: None,
             interest: Interest::Idle,
             is_moving: false,
+            is_upstaged: false,
             bubble: BubbleMeasurer::default(),
         }
     }
@@ -114,6 +117,7 @@ impl Watcher {
             self.seen.push(Sighting::of(run, spawned));
         }
         self.candidates.clear();
+        let has_speech = run.actors().iter().any(|actor| actor.speech().is_some());
         for (id, object) in run.entities().with_ids() {
             if !matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman) {
                 continue;
@@ -137,7 +141,12 @@ impl Watcher {
                 self.candidates.push(id);
             } else if speed > FLYING_SPEED && !run.is_carried(id) && run.tick() > SETTLING_TICKS {
                 seen.interest = Interest::Flying;
-                self.candidates.push(id);
+                seen.is_upstaged |= has_speech;
+                if has_speech || !seen.is_upstaged {
+                    self.candidates.push(id);
+                }
+            } else if speed == 0.0 || run.is_carried(id) {
+                seen.is_upstaged = false;
             }
         }
         // What a deed is aimed at is worth as much as a gesture.
