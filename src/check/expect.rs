@@ -8,7 +8,7 @@ use crate::base::geometry::{Vec2, distance_to_polygon, snap, tidy};
 use crate::base::words::{Keyword, counted};
 use crate::model::scene::expectation::{Check, CheckTime, Condition, EventCheck, EventPattern, ObjectCheck};
 use crate::model::scene::{Action, EntityId, Scene, time};
-use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
+use crate::sim::{Event, EventKind, Moment, Player, Run, Until, overcrowding};
 
 /// Pixels by which a place may miss a waypoint, or be outside an area.
 const SAME_SPOT: f64 = 1.0;
@@ -51,7 +51,10 @@ pub(crate) fn try_unmet<E>(
     player.try_play(Until::Rest { limit: limit.max(last_time) }, &mut observe)?;
     player.try_play(Until::Tick(last_time), &mut observe)?;
     let verdicts = watches.into_iter().map(|(index, watch)| (index, watch.verdict(&player.run)));
-    Ok(verdicts.filter_map(|(index, message)| Some(Unmet { index, message: message? })).collect())
+    let stop = player.run.is_overcrowded().then(overcrowding);
+    Ok(verdicts
+        .filter_map(|(index, message)| Some(Unmet { index, message: stop.clone().or(message)? }))
+        .collect())
 }
 
 fn seconds(tick: u32) -> String {

@@ -30,6 +30,8 @@ pub(crate) const PROJECTILES: usize = 2_000;
 pub(crate) const RAGDOLLS: usize = 8_000;
 /// Pairs of objects, or of their convex parts, that overlap at the start of a scene.
 pub(crate) const OVERLAPS: usize = 200_000;
+/// The same, at any later time. A scene that starts at the limit has room to settle.
+pub(crate) const OVERLAPS_IN_A_RUN: usize = 230_000;
 /// Pixels from the origin, on either axis.
 pub(crate) const COORDINATE: f64 = 1_000_000.0;
 /// Pixels along one side of an image.

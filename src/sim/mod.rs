@@ -46,7 +46,7 @@ pub(crate) use figure::Body;
 pub(crate) use history::History;
 pub(crate) use itinerary::Journey;
 pub(crate) use physics::GRAVITY;
-pub(crate) use player::{Moment, Notice, Player, Until};
+pub(crate) use player::{Moment, Notice, Player, Until, overcrowding};
 pub(crate) use queue::{Queue, QueueEntry, QueueEntryId};
 pub use queue::{Refusal, Status};
 pub use run::Run;

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use super::event::Event;
 use super::queue::Refusal;
 use super::run::Run;
+use crate::base::words::grouped;
+use crate::json::limits;
 use crate::model::scene::Scene;
 use crate::model::scene::edits::TimedEdit;
 
@@ -32,7 +34,20 @@ impl Cue {
 /// Something that the user should hear about.
 pub(crate) enum Notice {
     Refused(Arc<TimedEdit>, Refusal),
-    Diverged { expected: String, actual: String },
+    Diverged {
+        expected: String,
+        actual: String,
+    },
+    /// From this tick on.
+    Overcrowded,
+}
+
+/// What users are told of a run that is overcrowded.
+pub(crate) fn overcrowding() -> String {
+    let limit = grouped(limits::OVERLAPS_IN_A_RUN);
+    format!(
+        "more than the limit of {limit} pairs of objects overlap, so the run stops there; spread them out"
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -115,8 +130,12 @@ impl Player {
             observe(Moment { run: &self.run, events: Vec::new(), notices })?;
         }
         while !self.has_reached(until) {
+            let had_room = !self.run.is_overcrowded();
             let events = self.run.step();
-            let notices = self.make_due_edits();
+            let mut notices = self.make_due_edits();
+            if had_room && self.run.is_overcrowded() {
+                notices.push(Notice::Overcrowded);
+            }
             observe(Moment { run: &self.run, events, notices })?;
         }
         Ok(())

@@ -141,3 +141,16 @@ fn a_crowd_that_goes_limp_on_one_spot_comes_to_rest_on_the_floor() {
     assert_eq!(events.iter().filter(|kind| **kind == "action_finished").count(), 12);
     assert!(!events.contains(&&json!("fell_out")));
 }
+
+#[test]
+fn a_crowd_that_gathers_past_the_limit_is_stopped() {
+    let sandbox = Sandbox::new();
+    let walk = json!([{"type": "walk_to", "target": {"x": 0, "y": 0}}]);
+    let figure = json!({"type": "stickman", "position": {"x": 45, "y": 0}, "action_queue": walk});
+    sandbox.write("a.scene", on_one_spot(700, figure)).edit("a.scene", |scene| {
+        for object in &mut scene["objects"].as_array_mut().unwrap()[..350] {
+            object["position"]["x"] = json!(-45);
+        }
+    });
+    sandbox.run("simulate a.scene").exits(1).complains("230,000 pairs of objects overlap");
+}

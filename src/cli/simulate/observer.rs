@@ -10,7 +10,7 @@ use crate::cli::{Console, Problem};
 use crate::model::scene::time::timestamp;
 use crate::project::problem::Status;
 use crate::review::trace::{self, Trace};
-use crate::sim::{Event, History, Moment, Notice, Player, Run, Until};
+use crate::sim::{Event, History, Moment, Notice, Player, Run, Until, overcrowding};
 
 pub(super) struct Observer<'a, 't> {
     pub args: &'a Args,
@@ -92,6 +92,7 @@ impl Observer<'_, '_> {
                 let reason = format!("the edit at {now} is refused: {refusal}: {}", excerpt(&edit.json.to_string()));
                 console.report(Problem::refused(self.args.edits.as_deref().unwrap_or(path), reason));
             }
+            Notice::Overcrowded => console.report(Problem::refused(path, format!("at {now}, {}", overcrowding()))),
             Notice::Diverged { expected, actual } => console.warn(format!(
                 "{}: replaying to {now} gives the hash {actual}, and the take has {}; it was changed, so the run \
                  may not be the one that was saved",

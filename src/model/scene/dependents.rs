@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::edit_objects::entries;
 use super::{ActionKind, mentions};
 use crate::base::words::Keyword;
 use crate::json::{Edit, Element, Node, Object};
@@ -116,4 +115,14 @@ fn remove_from_expectations<'a>(
             edit.remove(expectations, index);
         }
     }
+}
+
+/// Each object of a list, with the list and its place there.
+pub(super) fn entries<'a>(
+    root: Object<'a>,
+    key: &str,
+) -> impl Iterator<Item = (Node<'a>, usize, Object<'a>)> + use<'a> {
+    let list = root.get(key);
+    let items = list.and_then(Node::as_array).into_iter().flatten().enumerate();
+    items.filter_map(move |(index, item)| Some((list?, index, item.as_object()?)))
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::dependents::remove_dependents;
-use super::edit_objects::{entries, take_off};
+use super::dependents::{entries, remove_dependents};
+use super::edit_objects::take_off;
 use super::{EntityId, Joint, JointKind, Scene};
 use crate::base::geometry::Vec2;
 use crate::json::{Edit, Element, Object, Patch};

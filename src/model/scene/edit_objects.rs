@@ -2,20 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::dependents::{names, remove_dependents};
+use super::dependents::{entries, names, remove_dependents};
 use super::{Object as SceneObject, Scene, mentions};
 use crate::base::geometry::Vec2;
 use crate::json::{Edit, Element, Node, Object, Patch};
-
-/// Each object of a list, with the list and its place there.
-pub(super) fn entries<'a>(
-    root: Object<'a>,
-    key: &str,
-) -> impl Iterator<Item = (Node<'a>, usize, Object<'a>)> + use<'a> {
-    let list = root.get(key);
-    let items = list.and_then(Node::as_array).into_iter().flatten().enumerate();
-    items.filter_map(move |(index, item)| Some((list?, index, item.as_object()?)))
-}
 
 impl Scene {
     /// Adds objects, given without IDs. Each gets the first free one of `stem_1`, `stem_2`…

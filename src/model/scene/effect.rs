@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::action::{Action, ActionKind};
-use super::entity::EntityId;
+use super::entity::{EntityId, JointId};
 use super::ids::AnchorIndex;
-use super::joint::JointId;
 use super::reader::Reader;
 use super::{ObjectRole, lints};
 use crate::base::escape::excerpt;

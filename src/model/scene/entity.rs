@@ -81,3 +81,7 @@ impl<T> IndexMut<EntityId> for ByEntity<T> {
         &mut self.0[id.0]
     }
 }
+
+/// A joint's place among those of its scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JointId(pub usize);

@@ -3,9 +3,8 @@
 //! Any fault makes an expectation unusable, so that a `never` can't pass by matching nothing.
 
 use super::action::ActionKind;
-use super::entity::EntityId;
+use super::entity::{EntityId, JointId};
 use super::event_rule::RuleEntry;
-use super::joint::JointId;
 use super::lints;
 use super::reader::Reader;
 use super::role::ObjectRole::{self, Area, Prop, Stickman, Terrain};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::entity::{ByEntity, EntityId};
+use super::entity::{ByEntity, EntityId, JointId};
 use super::lints;
 use super::object::Object;
 use crate::base::escape::excerpt;
@@ -59,10 +59,6 @@ impl JointKind {
         matches!(self, Self::Rope | Self::Spring)
     }
 }
-
-/// A joint's place among those of its scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct JointId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct End {

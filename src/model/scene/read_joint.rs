@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::joint::{End, JointId, JointKind, WrittenJoint};
+use super::entity::JointId;
+use super::joint::{End, JointKind, WrittenJoint};
 use super::reader::Reader;
 use super::{ObjectRole, lints};
 use crate::base::escape::excerpt;

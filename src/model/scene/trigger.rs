@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::entity::EntityId;
-use super::joint::JointId;
+use super::entity::{EntityId, JointId};
 use super::vocabulary::{EventKind, EventRoles};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, keywords};

@@ -1,6 +1,6 @@
 //! What a beam, a light or a drop meets on a straight way.
 
-use super::{Glow, Muzzle, Outlet};
+use super::outlet::{Glow, Muzzle, Outlet};
 use crate::base::geometry::{Rect, Vec2, edges, ray_to_line};
 use crate::model::prop::{Emitter, EmitterKind, Setting};
 use crate::model::rig::Bone;

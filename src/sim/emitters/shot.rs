@@ -1,6 +1,8 @@
 //! A projectile as it leaves its emitter.
 
-use super::{Muzzle, Outlet};
+use std::collections::{BTreeMap, VecDeque};
+
+use super::outlet::{Muzzle, Outlet};
 use crate::base::geometry::Vec2;
 use crate::model::prop::Setting;
 use crate::model::scene::time;
@@ -36,5 +38,22 @@ impl Shot {
 
     pub fn lifetime_ticks(&self, entities: &ByEntity<Object>) -> u32 {
         time::ticks(self.outlet.emitter(entities).get(Setting::Lifetime)).unwrap_or(1)
+    }
+}
+
+/// The projectiles of a run.
+#[derive(Clone, Default)]
+pub(in crate::sim) struct Projectiles {
+    /// Those that are in it, the oldest first, each with the tick in which it goes.
+    pub live: VecDeque<(EntityId, u32)>,
+    /// How many each prop has fired.
+    pub counts: BTreeMap<EntityId, u32>,
+}
+
+hash_fields!(Projectiles { live, counts });
+
+impl Projectiles {
+    pub fn are_gone(&self) -> bool {
+        self.live.is_empty()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Muzzle, Outlet, rays};
+use super::outlet::{Muzzle, Outlet};
+use super::rays;
 use crate::base::geometry::{Color, Vec2, vec2};
 use crate::model::prop::{Emitter, Setting};
 use crate::model::scene::EntityId;

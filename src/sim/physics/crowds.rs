@@ -5,6 +5,7 @@ use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::prelude::*;
 
 use super::layers::{ANY_PROP, LIMB, PASSER_BY, QUERY, groups};
+use super::records::Newcomer;
 use super::shape::vector;
 use super::world::{BodyId, World};
 use crate::base::geometry::Rect;
@@ -12,14 +13,6 @@ use crate::base::geometry::Rect;
 /// The limbs, and the convex parts of props, that may be where one more appears.
 const MOST_LIMBS: usize = 30;
 const MOST_PARTS: usize = 400;
-
-/// Something that has been added since the last step, and that no query finds yet.
-#[derive(Clone, Copy)]
-pub(super) struct Newcomer {
-    kind: Group,
-    bounds: Rect,
-    parts: usize,
-}
 
 fn parts_of(collider: &Collider) -> usize {
     collider.shape().as_compound().map_or(1, |compound| compound.shapes().len())

@@ -2,39 +2,16 @@
 
 use rapier2d::prelude::*;
 
+use super::records::Rider;
 use super::shape::{point, vector};
 use super::world::{BodyId, World};
 use crate::base::geometry::Vec2;
-use crate::sim::hash::hash_fields;
 
 /// Pixels that a figure moves on a prop, before its mass is moved too. Moving that wakes the prop.
 const SHIFT: f64 = 1.0;
 /// A prop with no joint bears a figure's weight only if it is this many pixels across. A smaller one would be squeezed
 /// out from under the feet, which no figure would put its whole weight on.
 const NARROWEST: f32 = 150.0;
-
-#[derive(Clone, Copy)]
-pub(in crate::sim) struct Rider {
-    pub prop: BodyId,
-    /// In the prop's own frame.
-    pub point: Vec2,
-    pub mass: f64,
-    /// Pixels a second that it has just come down at.
-    pub landing_speed: f64,
-}
-
-hash_fields!(Rider { point, mass, landing_speed } except { prop });
-
-#[derive(Clone, Default)]
-pub(super) struct Riders {
-    /// Those whose masses the props have.
-    borne: Vec<Rider>,
-    /// Those of this tick.
-    aboard: Vec<Rider>,
-}
-
-// `aboard` is empty between ticks.
-hash_fields!(Riders { borne } except { aboard });
 
 impl World {
     /// Puts a figure's weight on a prop for this tick.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rapier2d::prelude::*;
 
-use super::crowds::Newcomer;
 use super::layers::{FIXTURE, Tag, WALKER};
-use super::riders::Riders;
+pub(in crate::sim) use super::records::BodyId;
+use super::records::{Newcomer, Riders};
 use super::shape::{frame, point, vector};
 use super::sleep::JitterWatch;
 use super::terrain::Terrain;
@@ -24,9 +24,6 @@ pub(super) const ANGULAR_DAMPING: f32 = 1.0;
 const LENGTH_UNIT: f32 = 100.0;
 /// Pixels from the origin beyond which the solver's numbers are of no use.
 pub(in crate::sim) const SOLVER_REACH: f64 = 1e9;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::sim) struct BodyId(pub(super) RigidBodyHandle);
 
 pub(in crate::sim) struct World {
     pub(super) physics: PhysicsWorld,
@@ -244,6 +241,11 @@ impl World {
 
     pub fn is_at_rest(&self) -> bool {
         self.awake().next().is_none()
+    }
+
+    /// The pairs of bodies that are near enough for the solver to keep a record of.
+    pub fn pair_count(&self) -> usize {
+        self.physics.narrow_phase.contact_pairs().size_hint().0
     }
 
     /// Roughly how many bytes a copy takes, erring high.

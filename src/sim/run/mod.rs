@@ -9,12 +9,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use things::Projectiles;
-
 use super::actions::{Speakers, plan_hold};
 use super::actor::{Actor, OtherActors};
 use super::contacts::Contacts;
-use super::emitters::{Emitters, Glow, Outlet, Spray};
+use super::emitters::{Emitters, Glow, Outlet, Projectiles, Spray};
 use super::event::{Event, EventKind, Log};
 use super::figure::{Body, Posture, Surroundings};
 use super::hash::{StateHasher, hash_fields};
@@ -27,7 +25,7 @@ use super::route::Planner;
 use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
-use crate::json::{Document, Element};
+use crate::json::{Document, Element, limits};
 use crate::model::prop::EmitterKind;
 use crate::model::rig::{Bearing, Bone, Facing, Pose};
 use crate::model::scene::edits::{Op, TimedEdit};
@@ -223,6 +221,9 @@ impl Run {
             return Vec::new();
         }
         self.tick += 1;
+        if self.is_overcrowded() {
+            return Vec::new();
+        }
         let events = self.change_things();
         let Self {
             scene, entities, world, props, contacts, strikes, actors, planner, linkage, emitters, ..
@@ -323,7 +324,9 @@ impl Run {
         let are_things_idle =
             self.emitters.is_idle() && self.projectiles.are_gone() && self.effects.is_empty();
         let are_figures_idle = self.actors.iter().all(Actor::is_idle);
-        are_things_idle && are_figures_idle && self.world.is_at_rest() && !self.rules.waits_after(self.tick)
+        let is_waiting = self.rules.waits_after(self.tick);
+        (are_things_idle && are_figures_idle && self.world.is_at_rest() && !is_waiting)
+            || self.is_overcrowded()
     }
 
     /// Whether it is of a skit whose last beat is over. A ball that still rolls then is not waited for.
@@ -366,6 +369,11 @@ impl Run {
         }
         self.edits.push(edit.clone());
         Ok(())
+    }
+
+    /// Whether so much has come together in one place that it would run out of memory. Nothing moves from then on.
+    pub(crate) fn is_overcrowded(&self) -> bool {
+        self.world.pair_count() > limits::OVERLAPS_IN_A_RUN
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {

@@ -1,6 +1,5 @@
 //! The start of a tick: what rules have asked of props and joints, and projectiles that come and go.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::Run;
@@ -10,30 +9,12 @@ use crate::sim::actor::Actor;
 use crate::sim::emitters::{Outlet, Shot};
 use crate::sim::event::{Contact, Event, EventKind, Log};
 use crate::sim::figure::{Build, Surroundings};
-use crate::sim::hash::hash_fields;
 use crate::sim::props::Carrier;
 use crate::sim::route::Planner;
 use crate::sim::strikes::Strikes;
 
 /// A shot with more momentum than this moves whoever fires it back. It is a mass times pixels a second.
 const STAGGERING_MOMENTUM: f64 = 1500.0;
-
-/// The projectiles of a run.
-#[derive(Clone, Default)]
-pub(super) struct Projectiles {
-    /// Those that are in it, the oldest first, each with the tick in which it goes.
-    live: VecDeque<(EntityId, u32)>,
-    /// How many each prop has fired.
-    counts: BTreeMap<EntityId, u32>,
-}
-
-hash_fields!(Projectiles { live, counts });
-
-impl Projectiles {
-    pub fn are_gone(&self) -> bool {
-        self.live.is_empty()
-    }
-}
 
 impl Run {
     /// Returns what happened.
