@@ -84,8 +84,9 @@ fn its_baselines_are_known_as_ours() {
     sandbox.run("mv props/lantern.prop props/lamp.prop").exits(0).says("Moved 3 baselines");
     let rows = sandbox.run("snapshot props scenes --update --format json").exits(0).json();
     let outcomes = column(&rows, "outcome");
-    assert_eq!(outcomes.len(), 14);
-    assert!(outcomes.iter().all(|outcome| *outcome == "unchanged" || *outcome == "changed"), "{rows}");
+    let count = |wanted| outcomes.iter().filter(|outcome| **outcome == wanted).count();
+    // That release had no picture of a figure.
+    assert_eq!((count("unchanged") + count("changed"), count("new"), outcomes.len()), (14, 1, 15), "{rows}");
     sandbox.run("snapshot props scenes").exits(0);
 }
 
