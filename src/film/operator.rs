@@ -119,7 +119,12 @@ fn held_still(focuses: &[Focus]) -> Vec<Rect> {
         }
     }
     let mut bounds = Vec::new();
-    for stretch in focuses.chunk_by(|a, b| !a.is_moving && !b.is_moving) {
+    // A line that follows a throw is framed for itself, and not for where the prop went.
+    let is_held = |a: &Focus, b: &Focus| {
+        let follows_a_flight = matches!(a.lead, Some((_, Interest::Flying))) && b.is_speech();
+        !a.is_moving && !b.is_moving && !follows_a_flight
+    };
+    for stretch in focuses.chunk_by(is_held) {
         let all = stretch.iter().map(|focus| focus.bounds).reduce(Rect::union).unwrap_or_default();
         bounds.extend(std::iter::repeat_n(all, stretch.len()));
     }

@@ -32,16 +32,12 @@ fn shove(body: &Body, prop: EntityId, velocity: Vec2, around: &mut Surroundings<
         return None;
     }
     let knocks_down = speed >= FELLING_SPEED;
-    let shared = velocity * (mass / (mass + own_mass));
+    // What comes from above goes through its legs into the ground.
+    let shared = vec2(velocity.x * mass / (mass + own_mass), 0.0);
     if knocks_down {
         // To the solver a figure on its feet is a wall, which has stopped the prop dead.
         around.props.launch(prop, shared, 0.0, around.world);
     }
     let wound = Some(Wound { point, force: 1.0_f64.copysign(point.x - origin.x) });
-    Some(Shove {
-        object: body.object,
-        velocity: knocks_down.then_some(vec2(shared.x, 0.0)),
-        wound,
-        knocks_down,
-    })
+    Some(Shove { object: body.object, velocity: knocks_down.then_some(shared), wound, knocks_down })
 }
