@@ -176,3 +176,16 @@ fn an_aim_is_steady_at_any_distance_and_a_shot_from_there_hits() {
         assert_eq!(run.body_of("b").posture(), Posture::Ragdoll, "{x}, {part}");
     }
 }
+
+#[test]
+fn a_figure_that_lies_finishes_aiming_at_what_is_behind_it() {
+    let aimer = with(
+        figure("a", 0.0, 0.0, &[json!({"type": "aim", "target": at(-600.0, -100.0)})]),
+        json!({"stance": "lying"}),
+    );
+    let mut objects = armed(aimer, "gun", "pistol");
+    objects.push(floor());
+    let mut run = start(&objects, &[]);
+    run.play_to(60);
+    assert_eq!((run.statuses().as_str(), run.is_idle()), ("aim:completed", true));
+}

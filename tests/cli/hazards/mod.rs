@@ -210,7 +210,7 @@ fn a_picture_or_video_format_that_is_not_written_is_an_error() {
     let sandbox = Trial::new(&WRITERS[0]).sandbox;
     for args in [
         "simulate a.scene --record out.mov",
-        "simulate a.scene --record out.wav",
+        "simulate a.scene --record out.flac",
         "thumbnail a.prop -o out.jpg",
         "thumbnail a.prop -o out.v2",
         "preview a.prop -o out.WEBP",

@@ -26,11 +26,11 @@ const NEAREST_TOW: f64 = 0.4;
 const FASTEST_HAND: f64 = 3000.0;
 
 impl Body {
-    /// Turns to a place, unless it is side-on already and the place is right under it.
+    /// Turns to a place, unless it is side-on already and the place is right under it. On its back it can't turn.
     pub(in crate::sim) fn face(&mut self, x: f64) {
         let apart = x - self.whereabouts().x;
         if apart.abs() > 1.0 || self.facing == Facing::Forward {
-            self.facing = Facing::along(apart);
+            self.facing = self.facing_for(x);
         }
     }
 
