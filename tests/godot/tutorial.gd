@@ -1,4 +1,4 @@
-# Plays the tutorial's game with the right arrow held, and prints where the mallet is and how far the figure has walked.
+# Plays the tutorial's game with the right arrow held, and prints where the mallet and Sam are.
 extends SceneTree
 
 
