@@ -9,18 +9,21 @@ use crate::base::geometry::Vec2;
 
 /// Pixels that a figure moves on a prop, before its mass is moved too. Moving that wakes the prop.
 const SHIFT: f64 = 1.0;
-/// A prop with no joint bears a figure's weight only if it is this many pixels across. A smaller one would be squeezed
-/// out from under the feet, which no figure would put its whole weight on.
+/// A prop with no joint bears a figure's weight only if it is this many pixels across, and about as heavy as a plank.
+/// Anything less would be squeezed out from under the feet or tipped on end, and no figure puts its whole weight on that.
 const NARROWEST: f32 = 150.0;
+const LIGHTEST: f32 = 7.0;
 
 impl World {
     /// Puts a figure's weight on a prop for this tick.
     pub fn bear(&mut self, rider: Rider) {
         let body = &self.physics.bodies[rider.prop.0];
-        let is_wide = || {
-            self.first_collider(rider.prop).shape().compute_local_aabb().extents().max_element() >= NARROWEST
+        let collider = self.first_collider(rider.prop);
+        let is_sturdy = || {
+            collider.mass() >= LIGHTEST
+                && collider.shape().compute_local_aabb().extents().max_element() >= NARROWEST
         };
-        if body.is_dynamic() && (self.has_joint(rider.prop) || is_wide()) {
+        if body.is_dynamic() && (self.has_joint(rider.prop) || is_sturdy()) {
             self.riders.aboard.push(rider);
         }
     }
