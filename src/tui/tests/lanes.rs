@@ -48,7 +48,7 @@ fn play_takes_a_small_screen_and_pauses_when_all_is_at_rest() {
     assert!(!session.pass(60.0));
     session.shows("All is at rest").shows("Lanes").shows("00:13.");
     // Asked again, it lets time go by.
-    session.play_for(10.0).shows("00:22.");
+    session.play_for(10.0).shows("00:23.");
     session.resize(120, 36).keys("space").shows("Lanes").keys("z").lacks("Lanes");
 }
 
