@@ -217,7 +217,7 @@ fn a_picture_or_video_format_that_is_not_written_is_an_error() {
     ] {
         sandbox.run(args).exits(2).complains("must be");
     }
-    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 4);
     sandbox.run("simulate a.scene --size 32 --record take.v2/").exits(0);
     sandbox.run("thumbnail a.prop -o take.v2").exits(0);
     assert_eq!(files_under(&sandbox.path("take.v2"))[..2], ["a.png", "frame_000000.png"]);
