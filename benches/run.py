@@ -193,7 +193,7 @@ def recording() -> Iterator[Job]:
     skit = str(ROOT / "scenes" / "special_delivery.scene")
     for title, size, name in [("A 720p GIF", "1280", "run.gif"), ("A 1080p MP4", "1920", "run.mp4")]:
         ours = Command([BINARY, "simulate", skit, "--pause-at", "16", "--size", size, "--record", name], output=name)
-        yield Job(f"{title} of the skit, with its camera and scenery, 16 s", ours, "real time", 16.0)
+        yield Job(f"{title} of `special_delivery.scene`, 16 s", ours, "real time", 16.0)
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
