@@ -1,18 +1,20 @@
 //! An anti-aliased drawing surface.
 
-use tiny_skia::{
-    FillRule, GradientStop, IntSize, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
-    SpreadMode, StrokeDash,
-};
+use tiny_skia::{LineCap, LineJoin, Path, PathBuilder, PathStroker, StrokeDash};
 
+use super::brush::{Brush, Fade};
+use super::coverage::Coverage;
+use super::edges::Edges;
 use super::image::Image;
-use super::{dense, spans};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
 use crate::json::limits;
 use crate::model::prop::{Geometry, Shape, Stroke};
 
 /// How far a Bézier handle reaches to make a quarter of a unit circle.
 const QUARTER_HANDLE: f64 = 0.551_915_024_5;
+
+/// Room for the points of most shapes.
+const USUAL_POINTS: usize = 32;
 
 /// The share of the canvas's height over which drawing fades out.
 const FADE_SHARE: f64 = 0.09;
@@ -24,11 +26,16 @@ const MAX_EXTENT: f64 = 1e8;
 /// origin keeps its precision.
 #[derive(Clone)]
 pub(crate) struct Canvas {
-    pixmap: Pixmap,
+    width: u32,
+    height: u32,
+    /// Premultiplied, row by row.
+    pixels: Vec<[u8; 4]>,
+    edges: Edges,
+    coverage: Coverage,
+    stroker: PathStroker,
     /// Whether every pixel is known to be opaque. Drawing keeps it so.
     is_opaque: bool,
-    /// The row that drawing fades out above, if it does.
-    fade_end: Option<f64>,
+    fade: Option<Fade>,
     /// No line is drawn thinner than this many pixels, so that a small picture loses none.
     pub thinnest: f64,
 }
@@ -42,30 +49,40 @@ impl Canvas {
     /// Each side is brought within the image limit.
     pub fn filled(width: u32, height: u32, color: Color) -> Self {
         let [width, height] = [width, height].map(|side| side.clamp(1, limits::IMAGE_SIDE));
-        let color = skia(color).premultiply().to_color_u8();
-        let pixels =
-            vec![[color.red(), color.green(), color.blue(), color.alpha()]; (width * height) as usize];
-        let pixmap =
-            IntSize::from_wh(width, height).and_then(|size| Pixmap::from_vec(pixels.into_flattened(), size));
+        let pixels = vec![premultiplied(color); (width * height) as usize];
+        Self::with_pixels(width, height, pixels, color.a == 255)
+    }
+
+    /// Opaque rows. `color_at` is given how far down each is, from 0 to 1. The size is within the image limit.
+    pub(super) fn of_rows(width: u32, height: u32, color_at: impl Fn(f64) -> Color) -> Self {
+        let mut pixels = Vec::with_capacity((width * height) as usize);
+        for row in 0..height {
+            let color = color_at((f64::from(row) + 0.5) / f64::from(height)).opaque();
+            pixels.resize(pixels.len() + width as usize, premultiplied(color));
+        }
+        Self::with_pixels(width, height, pixels, true)
+    }
+
+    fn with_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>, is_opaque: bool) -> Self {
         Self {
-            pixmap: pixmap.expect("the size is within limits"),
-            is_opaque: color.is_opaque(),
-            fade_end: None,
+            width,
+            height,
+            pixels,
+            edges: Edges::new(width, height),
+            coverage: Coverage::new(width),
+            stroker: PathStroker::new(),
+            is_opaque,
+            fade: None,
             thinnest: 0.0,
         }
     }
 
-    pub fn bounds(&self) -> Rect {
-        Rect::sized(Vec2::ZERO, vec2(self.pixmap.width().into(), self.pixmap.height().into()))
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
     }
 
-    /// Covers it with opaque rows. `color_at` is given how far down each is, from 0 to 1.
-    pub(super) fn fill_rows(&mut self, color_at: impl Fn(f64) -> Color) {
-        let width = self.pixmap.width() as usize;
-        let height = f64::from(self.pixmap.height());
-        for (row, y) in self.pixmap.pixels_mut().chunks_mut(width).zip(0u32..) {
-            row.fill(skia(color_at((f64::from(y) + 0.5) / height)).premultiply().to_color_u8());
-        }
+    pub fn bounds(&self) -> Rect {
+        Rect::sized(Vec2::ZERO, vec2(self.width.into(), self.height.into()))
     }
 
     /// Draws shapes back to front, each one's fill and then its outline.
@@ -82,6 +99,11 @@ impl Canvas {
         fill: Option<Color>,
         outline: Option<Stroke>,
     ) {
+        let fill = fill.filter(|color| color.a > 0);
+        let outline = outline.filter(|outline| outline.color.a > 0);
+        if fill.is_none() && outline.is_none() {
+            return;
+        }
         let outline = outline
             .map(|outline| Stroke { width: (outline.width * view.zoom()).max(self.thinnest), ..outline });
         let Some(path) = self.visible_path(geometry, view, outline.map_or(0.0, |outline| outline.width))
@@ -104,16 +126,16 @@ impl Canvas {
             self.stroke_path(
                 &path,
                 stroke,
-                StrokeDash::new(dash.map(|length| length as f32).into(), 0.0).filter(|_| !vast),
+                if vast { None } else { StrokeDash::new(dash.map(|length| length as f32).into(), 0.0) },
             );
         }
     }
 
     /// Whatever `draw` draws fades to nothing as it nears the row `end`.
     pub(super) fn fading_out_at(&mut self, end: Option<f64>, draw: impl FnOnce(&mut Self)) {
-        self.fade_end = end;
+        self.fade = end.map(|end| Fade { start: end - f64::from(self.height) * FADE_SHARE, end });
         draw(self);
-        self.fade_end = None;
+        self.fade = None;
     }
 
     /// `None` for what is off the canvas, or too far out for the rasterizer's numbers.
@@ -125,21 +147,8 @@ impl Canvas {
     }
 
     pub(super) fn fill_path(&mut self, path: &Path, color: Color) {
-        let is_plain = self.fade_end.is_none() && path.len() <= dense::MIN_SEGMENTS;
-        if is_plain && spans::fill(&mut self.pixmap, path, skia(color)).is_some() {
-            return;
-        }
-        let paint = self.brush(color);
-        let unmoved = tiny_skia::Transform::identity();
-        if path.len() <= dense::MIN_SEGMENTS {
-            return self.pixmap.fill_path(path, &paint, FillRule::Winding, unmoved, None);
-        }
-        let width = self.pixmap.width();
-        let height = self.pixmap.height();
-        let everywhere = tiny_skia::Rect::from_xywh(0.0, 0.0, width as f32, height as f32);
-        if let Some((everywhere, mask)) = everywhere.zip(dense::coverage(path, width, height)) {
-            self.pixmap.fill_rect(everywhere, &paint, unmoved, Some(&mask));
-        }
+        let mut brush = Brush::new(&mut self.pixels, self.width, color, self.fade);
+        self.coverage.paint(self.edges.of(path), &mut brush);
     }
 
     fn stroke_path(&mut self, path: &Path, Stroke { color, width }: Stroke, dash: Option<StrokeDash>) {
@@ -151,73 +160,67 @@ impl Canvas {
             dash,
             ..Default::default()
         };
-        // Filling the outline ourselves keeps thin lines from the rasterizer's rougher hairline mode.
         let dashed = stroke.dash.as_ref().and_then(|dash| path.dash(dash, 1.0));
-        if let Some(outline) = dashed.as_ref().unwrap_or(path).stroke(&stroke, 1.0) {
+        if let Some(outline) = self.stroker.stroke(dashed.as_ref().unwrap_or(path), &stroke, 1.0) {
             self.fill_path(&outline, color);
         }
     }
 
-    fn brush(&self, color: Color) -> Paint<'static> {
-        let fading = self.fade_end.and_then(|end| {
-            let [from, to] = [end - self.bounds().max.y * FADE_SHARE, end]
-                .map(|y| tiny_skia::Point::from_xy(0.0, y as f32));
-            let stops =
-                vec![GradientStop::new(0.0, skia(color)), GradientStop::new(1.0, skia(color.faded(0.0)))];
-            LinearGradient::new(from, to, stops, SpreadMode::Pad, tiny_skia::Transform::identity())
-        });
-        Paint { shader: fading.unwrap_or(tiny_skia::Shader::SolidColor(skia(color))), ..Paint::default() }
-    }
-
     /// Makes one pixel this colour, with no blending. `index` counts along the rows.
     pub fn set_pixel(&mut self, index: usize, color: Color) {
-        self.pixmap.pixels_mut()[index] = skia(color.opaque()).premultiply().to_color_u8();
+        self.pixels[index] = premultiplied(color.opaque());
     }
 
     /// Mirrors what has been drawn, left to right.
     pub fn flip(&mut self) {
-        let width = self.pixmap.width() as usize;
-        self.pixmap.pixels_mut().chunks_mut(width).for_each(<[_]>::reverse);
+        for row in self.pixels.chunks_mut(self.width as usize) {
+            row.reverse();
+        }
     }
 
     /// Copies another canvas in. It must fit.
     pub fn paste(&mut self, other: &Self, x: u32, y: u32) {
         self.is_opaque &= other.is_opaque;
-        let width = self.pixmap.width() as usize;
-        let other_width = other.pixmap.width() as usize;
-        let rows = self.pixmap.pixels_mut().chunks_mut(width).skip(y as usize);
-        for (row, source) in rows.zip(other.pixmap.pixels().chunks(other_width)) {
-            row[x as usize..][..other_width].copy_from_slice(source);
+        let rows = self.pixels.chunks_mut(self.width as usize).skip(y as usize);
+        for (row, source) in rows.zip(other.pixels.chunks(other.width as usize)) {
+            row[x as usize..][..source.len()].copy_from_slice(source);
         }
     }
 
-    pub fn into_image(self) -> Image {
-        let width = self.pixmap.width();
-        let height = self.pixmap.height();
-        let mut rgba = self.pixmap.take();
-        if self.is_opaque {
-            return Image { width, height, rgba };
+    pub fn into_image(mut self) -> Image {
+        if !self.is_opaque {
+            straighten(&mut self.pixels);
         }
-        // Clear and opaque pixels, which are nearly all, are the same with and without premultiplying.
-        for run in rgba.as_chunks_mut::<4>().0.chunks_mut(64) {
-            let alphas = run.iter().map(|pixel| u32::from_le_bytes(*pixel) >> 24);
-            let (in_all, in_any) = alphas.fold((255, 0), |(all, any), alpha| (all & alpha, any | alpha));
-            if in_all == 255 || in_any == 0 {
-                continue;
-            }
-            for pixel in run.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
-                let alpha = u32::from(pixel[3]);
-                for channel in &mut pixel[..3] {
-                    *channel = ((u32::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
-                }
-            }
-        }
-        Image { width, height, rgba }
+        Image { width: self.width, height: self.height, rgba: self.pixels.into_flattened() }
     }
 }
 
-fn skia(color: Color) -> tiny_skia::Color {
-    tiny_skia::Color::from_rgba8(color.r, color.g, color.b, color.a)
+fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
+    let scaled = |channel: u8| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8;
+    [scaled(r), scaled(g), scaled(b), a]
+}
+
+/// Undoes premultiplying.
+fn straighten(pixels: &mut [[u8; 4]]) {
+    let mut last = [0; 4];
+    let mut last_straight = [0; 4];
+    for run in pixels.chunks_mut(16) {
+        // Clear and opaque pixels, which are nearly all, stay as they are.
+        let alpha_plus_one = |pixel: &[u8; 4]| u32::from_le_bytes(*pixel).wrapping_add(1 << 24);
+        if run.iter().map(alpha_plus_one).fold(0, |any, bits| any | bits) >> 25 == 0 {
+            continue;
+        }
+        for pixel in run.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
+            if *pixel != last {
+                last = *pixel;
+                let [red, green, blue, alpha] = last;
+                let factor = (255_u32 << 16).div_ceil(alpha.into());
+                let straight = |channel: u8| ((u32::from(channel) * factor + (1 << 15)) >> 16) as u8;
+                last_straight = [straight(red), straight(green), straight(blue), alpha];
+            }
+            *pixel = last_straight;
+        }
+    }
 }
 
 fn path(geometry: &Geometry, view: &Transform) -> Option<Path> {
@@ -225,7 +228,7 @@ fn path(geometry: &Geometry, view: &Transform) -> Option<Path> {
         let Vec2 { x, y } = view.apply(point);
         (x as f32, y as f32)
     };
-    let mut builder = PathBuilder::new();
+    let mut builder = PathBuilder::with_capacity(USUAL_POINTS, USUAL_POINTS);
     match geometry {
         Geometry::Polygon(points) | Geometry::Line(points) => {
             for (index, (x, y)) in points.iter().copied().map(place).enumerate() {

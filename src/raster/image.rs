@@ -63,10 +63,8 @@ impl Image {
     fn encode(&self, compression: Compression, notes: &[(&str, &str)]) -> Vec<u8> {
         let mut bytes = Vec::new();
         let write = |mut encoder: Encoder<'_, _>| {
-            if !notes.is_empty() {
-                // A picture that is kept is read far more often than written, and this is the quickest to undo.
-                encoder.set_filter(png::Filter::Up);
-            }
+            // It is the quickest filter to apply and to undo, and suits flat colours nearly as well as trying each.
+            encoder.set_filter(png::Filter::Up);
             for (keyword, note) in notes {
                 encoder.add_itxt_chunk((*keyword).into(), (*note).into())?;
             }

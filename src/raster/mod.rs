@@ -1,10 +1,13 @@
 //! Drawings in, pixels out, the same on every platform.
 
+mod brush;
 mod canvas;
-mod dense;
+mod coverage;
+mod edges;
 mod image;
 mod paint;
-mod spans;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use canvas::Canvas;
 pub use image::Image;

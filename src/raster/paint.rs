@@ -6,6 +6,7 @@ use super::canvas::Canvas;
 use crate::base::geometry::{Color, Transform};
 use crate::drawing::{Content, Drawing, Limb, Node, Segment};
 use crate::model::prop::Stroke;
+use crate::model::scene::scenery::Sky;
 
 /// Pixels. A hairline this wide around a tile closes the seams that anti-aliasing leaves.
 const SEAM: f64 = 1.4;
@@ -13,9 +14,18 @@ const SEAM: f64 = 1.4;
 impl Canvas {
     pub fn of(drawing: &Drawing, backdrop: Color) -> Self {
         let [width, height] = drawing.size();
-        let mut canvas = Self::filled(width, height, backdrop);
-        canvas.paint(drawing);
+        let (mut canvas, nodes) = match drawing.nodes() {
+            [Node { content: Content::Sky(sky), .. }, rest @ ..] => (Self::of_sky(sky, drawing.size()), rest),
+            all => (Self::filled(width, height, backdrop), all),
+        };
+        for node in nodes {
+            canvas.paint_node(node);
+        }
         canvas
+    }
+
+    fn of_sky(sky: &Sky, [width, height]: [u32; 2]) -> Self {
+        Self::of_rows(width, height, |share| sky.top.mixed(sky.bottom, share))
     }
 
     pub fn paint(&mut self, drawing: &Drawing) {
@@ -26,7 +36,7 @@ impl Canvas {
 
     pub fn paint_node(&mut self, Node { transform, content, .. }: &Node) {
         match content {
-            Content::Sky(sky) => self.fill_rows(|share| sky.top.mixed(sky.bottom, share)),
+            Content::Sky(sky) => self.paste(&Self::of_sky(sky, self.size()), 0, 0),
             Content::Shapes(shapes) => self.shapes(shapes, transform),
             Content::Prop(prop) => self.shapes(&prop.shapes, transform),
             Content::Tile(geometry, color) => {

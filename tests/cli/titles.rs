@@ -40,7 +40,7 @@ fn ending() -> Value {
 #[test]
 fn a_card_shows_over_a_fade_and_the_film_lasts_until_it_is_over() {
     let sandbox = stage(ending());
-    assert_eq!([1.9, 2.5, 3.0].map(|seconds| still(&sandbox, seconds).at(2, 2)[2] / 10), [20, 10, 0]);
+    assert_eq!([1.9, 2.5, 3.0].map(|seconds| (still(&sandbox, seconds).at(2, 2)[2] + 5) / 10), [20, 10, 0]);
     sandbox.run("simulate a.scene --record all --fps 2 --size 320").exits(0).complains("12 frames");
     let [left, top, right, bottom] = sandbox.image("all/frame_000011.png").content();
     assert!(right - left > 80 && (left + right).abs_diff(320) < 6 && (top + bottom).abs_diff(180) < 6);

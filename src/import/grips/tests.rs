@@ -100,7 +100,7 @@ fn what_is_drawn_upright_stays_upright_in_the_hand() {
         (bucket, Loop, vec2(0.0, -35.0), 90.0),
         (mug, Loop, vec2(-28.0, 0.0), 0.0),
         (pistol, Pistol, vec2(-9.0, 26.0), 0.0),
-        (pan, Shaft, vec2(-43.0, -28.0), 0.0),
+        (pan, Shaft, vec2(-48.0, -30.0), 0.0),
         (vec![block(-20, -35, 20, 35)], Body, Vec2::ZERO, 0.0),
     ];
     for (shapes, kind, place, rotation_deg) in cases {
