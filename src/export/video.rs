@@ -22,7 +22,8 @@ const NOT_INSTALLED: &str = "video needs ffmpeg, which is not on the PATH; insta
 const COLOURS: &str = "-vf setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 /// Frames that may wait for the encoder, so that drawing goes on while it reads.
 const WAITING_FRAMES: usize = 4;
-const X264: &str = "-c:v libx264 -preset superfast -crf 20";
+/// Choosing the type of each frame would be a quarter of its work, and gains less than one step of `crf`.
+const X264: &str = "-c:v libx264 -preset superfast -crf 19 -x264-params b-adapt=0:scenecut=0";
 /// For a build under the LGPL, which has no x264.
 const OPENH264: &str = "-c:v libopenh264 -rc_mode quality -b:v 50M -qmin 20 -qmax 24";
 const VP9: &str = "-c:v libvpx-vp9 -deadline realtime -cpu-used 6 -row-mt 1 -crf 28 -b:v 0";

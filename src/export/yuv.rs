@@ -13,30 +13,75 @@ const REDNESS: [i32; 3] = [28_784, -26_145, -2_639];
 /// The planes Y, U and V, one after another.
 pub(super) struct YuvFrame(pub Vec<u8>);
 
-/// Two pixels of one row, and the two under them.
-type Block = [[u8; 8]; 2];
+/// Pixels along a row that are converted together.
+const STRETCH: usize = 16;
 
-#[derive(Clone, Copy)]
+fn weighed([of_red, of_green, of_blue]: [i32; 3], [red, green, blue]: [i32; 3]) -> i32 {
+    of_red * red + of_green * green + of_blue * blue
+}
+
+fn luma_of(&[red, green, blue, _]: &[u8; 4]) -> u8 {
+    (16 + ((weighed(LUMA, [red.into(), green.into(), blue.into()]) + (1 << 15)) >> 16)) as u8
+}
+
+/// The samples of a stretch of two rows.
+#[derive(Default)]
 struct Samples {
-    luma: [[u8; 2]; 2],
-    blueness: u8,
-    redness: u8,
+    upper: [u8; STRETCH],
+    lower: [u8; STRETCH],
+    blueness: [u8; STRETCH / 2],
+    redness: [u8; STRETCH / 2],
 }
 
 impl Samples {
-    fn of(block: Block) -> Self {
-        let pixels =
-            block.map(|pair| [0, 4].map(|at| [0, 1, 2].map(|channel| i32::from(pair[at + channel]))));
-        let weighed = |shares: [i32; 3], rgb: [i32; 3]| (0..3).map(|at| shares[at] * rgb[at]).sum::<i32>();
-        let chroma = |shares| {
-            let sum: i32 = pixels.as_flattened().iter().map(|rgb| weighed(shares, *rgb)).sum();
-            (128 + ((sum + (1 << 17)) >> 18)) as u8
-        };
-        Self {
-            luma: pixels.map(|pair| pair.map(|rgb| (16 + ((weighed(LUMA, rgb) + (1 << 15)) >> 16)) as u8)),
-            blueness: chroma(BLUENESS),
-            redness: chroma(REDNESS),
+    fn of(upper: &[[u8; 4]], lower: &[[u8; 4]]) -> Self {
+        let mut samples = Self::default();
+        let blocks = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
+        for (at, ([a, b], [c, d])) in blocks.enumerate().take(STRETCH / 2) {
+            samples.upper[2 * at] = luma_of(a);
+            samples.upper[2 * at + 1] = luma_of(b);
+            samples.lower[2 * at] = luma_of(c);
+            samples.lower[2 * at + 1] = luma_of(d);
+            let sum = |of: usize| i32::from(a[of]) + i32::from(b[of]) + i32::from(c[of]) + i32::from(d[of]);
+            let sums = [sum(0), sum(1), sum(2)];
+            let chroma = |shares| (128 + ((weighed(shares, sums) + (1 << 17)) >> 18)) as u8;
+            samples.blueness[at] = chroma(BLUENESS);
+            samples.redness[at] = chroma(REDNESS);
         }
+        samples
+    }
+}
+
+/// Two rows of luma, and the rows of chroma that they share.
+struct Rows<'a> {
+    upper: &'a mut [u8],
+    lower: &'a mut [u8],
+    blueness: &'a mut [u8],
+    redness: &'a mut [u8],
+}
+
+impl Rows<'_> {
+    fn fill(&mut self, upper: &[[u8; 4]], lower: &[[u8; 4]]) {
+        let (upper_stretches, upper_rest) = upper.as_chunks::<STRETCH>();
+        let (lower_stretches, lower_rest) = lower.as_chunks::<STRETCH>();
+        let mut last = None;
+        let mut samples = Samples::default();
+        for (index, stretch) in upper_stretches.iter().zip(lower_stretches).enumerate() {
+            if last != Some(stretch) {
+                samples = Samples::of(stretch.0, stretch.1);
+            }
+            last = Some(stretch);
+            self.put(index * STRETCH, STRETCH, &samples);
+        }
+        self.put(upper.len() - upper_rest.len(), upper_rest.len(), &Samples::of(upper_rest, lower_rest));
+    }
+
+    #[inline(always)]
+    fn put(&mut self, column: usize, count: usize, samples: &Samples) {
+        self.upper[column..][..count].copy_from_slice(&samples.upper[..count]);
+        self.lower[column..][..count].copy_from_slice(&samples.lower[..count]);
+        self.blueness[column / 2..][..count / 2].copy_from_slice(&samples.blueness[..count / 2]);
+        self.redness[column / 2..][..count / 2].copy_from_slice(&samples.redness[..count / 2]);
     }
 }
 
@@ -49,22 +94,11 @@ impl YuvFrame {
         let (luma, chroma) = planes.split_at_mut(area);
         let (blueness, redness) = chroma.split_at_mut(area / 4);
         let chroma_rows = blueness.chunks_exact_mut(width / 2).zip(redness.chunks_exact_mut(width / 2));
-        let row_pairs = image.rgba.chunks_exact(8 * width).zip(luma.chunks_exact_mut(2 * width));
-        let mut last_block = Block::default();
-        let mut samples = Samples::of(last_block);
+        let row_pairs =
+            image.rgba.as_chunks().0.chunks_exact(2 * width).zip(luma.chunks_exact_mut(2 * width));
         for ((pixels, luma), (blueness, redness)) in row_pairs.zip(chroma_rows) {
-            let (upper, lower) = pixels.as_chunks::<8>().0.split_at(width / 2);
-            let (upper_luma, lower_luma) = luma.as_chunks_mut::<2>().0.split_at_mut(width / 2);
-            for at in 0..width / 2 {
-                let block = [upper[at], lower[at]];
-                if block != last_block {
-                    last_block = block;
-                    samples = Samples::of(block);
-                }
-                [upper_luma[at], lower_luma[at]] = samples.luma;
-                blueness[at] = samples.blueness;
-                redness[at] = samples.redness;
-            }
+            let (upper, lower) = luma.split_at_mut(width);
+            Rows { upper, lower, blueness, redness }.fill(&pixels[..width], &pixels[width..]);
         }
         Self(planes)
     }
@@ -76,13 +110,16 @@ mod tests {
 
     #[test]
     fn colour_bars_have_the_values_of_the_standard() {
+        // Some stretches repeat, some hold two bars, and the last is short.
+        const BAR: usize = 42;
         let bars = [[255, 255, 255], [255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 0, 0]];
-        let image = Image::from_fn(10, 2, |x, _| {
-            let [red, green, blue] = bars[x as usize / 2];
+        let image = Image::from_fn(5 * BAR as u32, 2, |x, _| {
+            let [red, green, blue] = bars[x as usize / BAR];
             [red, green, blue, 255]
         });
         let YuvFrame(planes) = YuvFrame::of(&image);
-        assert_eq!(planes[10..20], [235, 235, 63, 63, 173, 173, 32, 32, 16, 16]);
-        assert_eq!(planes[20..], [128, 102, 42, 240, 128, 128, 240, 26, 118, 128]);
+        let luma = [235, 63, 173, 32, 16].map(|value| [value; BAR]).concat();
+        let chroma = [128, 102, 42, 240, 128, 128, 240, 26, 118, 128].map(|value| [value; BAR / 2]).concat();
+        assert_eq!(planes, [&luma[..], &luma, &chroma].concat());
     }
 }
