@@ -89,7 +89,8 @@ impl Actor {
         self.body.object
     }
 
-    pub(super) fn set_hidden(&mut self, is_hidden: bool) {
+    pub(super) fn set_hidden(&mut self, is_hidden: bool, world: &mut World) {
+        world.set_figure_hidden(self.object(), is_hidden);
         self.presence = if is_hidden { Presence::Hidden } else { Presence::Shown };
     }
 
@@ -158,6 +159,7 @@ impl Actor {
         planner: &Planner,
         strikes: &mut Strikes,
         emitters: &mut Emitters,
+        has_motors: bool,
         around: &mut Surroundings<'_>,
     ) {
         let Orders { takeover, overlay } = std::mem::take(&mut self.orders);
@@ -184,6 +186,7 @@ impl Actor {
             next: self.queue.up_next(),
             controls: Controls::default(),
             emitters,
+            has_motors,
         };
         actions::keep_aim(&mut cx);
         if let Some(running) = running {

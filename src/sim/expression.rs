@@ -119,7 +119,10 @@ impl Expression {
             (Face::of(mood), if mood == Mood::Neutral { SLOWLY } else { QUICKLY })
         };
         let is_alert = self.wince_ticks == 0 && body.posture() == Posture::Animated;
-        let glance = self.focus.filter(|_| is_alert).map_or_else(Glance::default, |at| Glance::of(body, at));
+        let glance = match self.focus {
+            Some(at) if is_alert => Glance::of(body, at),
+            _ => Glance::default(),
+        };
         let gaze = self.face.gaze().lerp(glance.eyes, EYES_EASING);
         let turn = self.face.turn + (glance.turn - self.face.turn) * HEAD_EASING;
         self.tip += (glance.tip - self.tip) * HEAD_EASING;

@@ -112,7 +112,7 @@ impl Linkage {
     ) {
         for (id, joint) in self.intact().filter(|(_, joint)| is_affected(joint)) {
             if let Some(link) = self.links[id.0] {
-                world.set_joint_active(link.handle, joint.props().all(|prop| !entities[prop].is_hidden()));
+                world.set_joint_active(link.handle, joint.is_shown(entities));
             }
         }
     }
@@ -127,9 +127,8 @@ impl Linkage {
     ) {
         let is_affected = |joint: &Joint| joint.props().any(|it| it == prop);
         let is_torn = |(_, joint): &(JointId, &Joint)| {
-            let is_shown = joint.props().all(|it| !entities[it].is_hidden());
             is_affected(joint)
-                && is_shown
+                && joint.is_shown(entities)
                 && joint.gap(entities, |it| props.transform(it, world)) > MENDED_GAP
         };
         let torn: Vec<_> = self.intact().filter(is_torn).map(|(id, _)| id).collect();

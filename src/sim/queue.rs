@@ -249,10 +249,11 @@ impl Queue {
 
     /// The entry that would start now, if no entry is running.
     pub(super) fn ready(&self) -> Option<usize> {
+        if self.active().is_some() {
+            return None;
+        }
         let mut pending = self.next..self.entries.len();
-        pending
-            .find(|index| self.entries[*index].step.action.kind().is_some())
-            .filter(|_| self.active().is_none())
+        pending.find(|index| self.entries[*index].step.action.kind().is_some())
     }
 
     pub(super) fn cue(&mut self, index: usize, tick: u32) {

@@ -284,7 +284,7 @@ fn read_sound(reference: &str, locator: &Locator) -> Result<AudioFile, Error> {
 
 fn solid(builtin: Builtin, material: Option<Material>) -> SolidProp {
     let prop = material.map_or_else(|| builtin.prop(), |material| builtin.made_of(material));
-    let radius = prop.bounds().filter(|_| builtin.is_round()).map(|bounds| bounds.max.x);
+    let radius = if builtin.is_round() { prop.bounds().map(|bounds| bounds.max.x) } else { None };
     let collider = prop.collider().unwrap_or_default();
     SolidProp::new(prop, collider, radius)
 }

@@ -195,9 +195,9 @@ impl Reader<'_> {
         }
         let known: Vec<_> =
             anchors.iter().filter(|it| it.role == Role::Emitter).map(|it| it.id.as_str()).collect();
-        let remedy = match request.anchor.filter(|_| !known.is_empty()) {
-            Some(id) => advice(&id, known),
-            None => format!("give the prop an anchor with the role {}", Role::Emitter.name()),
+        let remedy = match request.anchor {
+            Some(id) if !known.is_empty() => advice(&id, known),
+            _ => format!("give the prop an anchor with the role {}", Role::Emitter.name()),
         };
         let problem = format!("\"{}\" has no such emitter", excerpt(&object.id));
         self.report(lints::MISSING_ANCHOR.at(

@@ -38,7 +38,8 @@ impl Reader<'_> {
     pub(super) fn rule_entry(&mut self, node: Node<'_>, source: Element) -> RuleEntry {
         let object = self.object(node, "rule");
         let id = object.and_then(|object| self.required(object, "id")).and_then(|member| self.text(member));
-        let rule = object.and_then(|object| self.rule(object)).filter(|_| id.is_some());
+        let rule = object.and_then(|object| self.rule(object));
+        let rule = if id.is_some() { rule } else { None };
         RuleEntry { id: id.unwrap_or_default().into(), rule: rule.map(Arc::new), source }
     }
 

@@ -13,8 +13,8 @@ use crate::json::{Findings, Span};
 
 /// Pixels by which a joint may be open at the start, and not count as torn.
 const TOLERANCE: f64 = 2.0;
-/// Pixels a second, each second. Defaults are in terms of what things weigh.
-const GRAVITY: f64 = 980.0;
+/// Pixels a second, each second.
+pub(crate) const GRAVITY: f64 = 980.0;
 /// The share of its length that a spring stretches by under its load, if it has no `stiffness`.
 const USUAL_SAG: f64 = 0.25;
 /// The share of critical damping that a spring has, so that it comes to rest in some seconds.
@@ -104,6 +104,11 @@ pub(crate) struct Joint {
 impl Joint {
     pub fn props(&self) -> impl Iterator<Item = EntityId> + use<> {
         self.ends.into_iter().filter_map(|end| end.prop)
+    }
+
+    /// Whether none of its props is hidden.
+    pub fn is_shown(&self, entities: &ByEntity<Object>) -> bool {
+        self.props().all(|prop| !entities[prop].is_hidden())
     }
 
     /// A spring's force for each pixel a second that it changes its length at.

@@ -64,7 +64,7 @@ pub(crate) use effect::{Effect, EffectKind, Thing};
 pub(crate) use entity::{ByEntity, EntityId, JointId};
 pub(crate) use event_rule::{EventRule, RuleEntry};
 pub(crate) use ids::AnchorIndex;
-pub(crate) use joint::{End, Joint, JointKind};
+pub(crate) use joint::{End, GRAVITY, Joint, JointKind};
 pub use manner::{Part, SwingStyle, Trajectory};
 pub(crate) use named_action::{NamedAction, Step};
 pub(crate) use object::Entrance;
@@ -204,15 +204,6 @@ impl Scene {
 
     pub(crate) fn joints(&self) -> &[Joint] {
         &self.0.joints
-    }
-
-    /// Whether a joint has a motor, or a rule gives one a speed.
-    pub(crate) fn has_motors(&self) -> bool {
-        let rules = self.0.rules.iter().flat_map(|entry| &entry.rule);
-        let mut effects = rules.flat_map(|rule| &rule.effects);
-        !self.joints().is_empty()
-            && (self.joints().iter().any(|joint| joint.motor_speed.is_some())
-                || effects.any(|effect| matches!(effect, Effect::Drive { .. })))
     }
 
     /// An object, and the props that hinges, welds and sliders hold to it.

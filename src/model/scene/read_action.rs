@@ -81,8 +81,10 @@ impl Reader<'_> {
     pub(super) fn action(&mut self, kind: ActionKind, params: Object<'_>) -> Option<Action> {
         let arguments: Vec<_> = kind.parameters().iter().map(|it| self.argument(it, params)).collect();
         let is_unambiguous = kind.alternatives().is_none_or(|keys| self.exactly_one(params, keys).is_some());
-        let mut action =
-            Action::new(kind, arguments.into_iter().collect::<Option<_>>()?).filter(|_| is_unambiguous)?;
+        if !is_unambiguous {
+            return None;
+        }
+        let mut action = Action::new(kind, arguments.into_iter().collect::<Option<_>>()?)?;
         match &mut action {
             Action::Speak(speech) => fit_to_audio(speech, params),
             Action::Equip(equip) => self.check_holdable(equip, params.get("prop_id")?),

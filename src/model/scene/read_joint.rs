@@ -57,8 +57,9 @@ impl Reader<'_> {
             let remedy = "join a prop to another prop, or to a place";
             return self.report(lints::INVALID_JOINT.at(joint.opening(), problem, remedy));
         }
-        let given =
-            |key| joint.given_member(key).filter(|_| key == "break_force" || kind.keys().contains(&key));
+        let given = |key| {
+            if key == "break_force" || kind.keys().contains(&key) { joint.given_member(key) } else { None }
+        };
         let motor = given("motor").and_then(|member| self.object_like(member, r#"{"speed": 180}"#));
         if let Some(motor) = motor {
             self.known_keys(motor, &[&["speed", "strength"]]);

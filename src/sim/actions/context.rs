@@ -91,6 +91,8 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
     /// What the body is to do in this tick.
     pub controls: Controls,
     pub emitters: &'a mut Emitters,
+    /// Whether a machine may yet open a way.
+    pub has_motors: bool,
 }
 
 impl ActionContext<'_, '_> {

@@ -125,7 +125,8 @@ impl Play {
             Some((bending + missing, aim, contact))
         });
         let (_, aim, contact) = rated.min_by(|(a, ..), (b, ..)| a.total_cmp(b)).ok_or(Reason::OutOfReach)?;
-        (self.aim, self.contact) = (aim, Some(contact));
+        self.aim = aim;
+        self.contact = Some(contact);
         Ok(self.pursuit.line_up(object, contact, cx))
     }
 

@@ -119,8 +119,7 @@ impl Traveller {
             return Travel::Stopped(Reason::Obstacle);
         }
         let Some(goal) = goal else { return self.wait(Reason::NoRoute, MAX_WAIT_TICKS) };
-        let has_motors = cx.around.log.scene.has_motors();
-        let patience_for_a_way = if has_motors { MAX_MOTOR_WAIT_TICKS } else { MAX_WAIT_TICKS };
+        let patience_for_a_way = if cx.has_motors { MAX_MOTOR_WAIT_TICKS } else { MAX_WAIT_TICKS };
         if self.is_out_of_date(&goal, cx) {
             if self.plan.is_none() && !self.waited.is_multiple_of(REPLAN_TICKS) {
                 return self.wait(Reason::NoRoute, patience_for_a_way);
@@ -133,7 +132,7 @@ impl Traveller {
         match &self.plan {
             Some(plan) => self.follow(plan.next(), pace, cx),
             // What is still moving may yet open a way.
-            None if self.is_goal_moving || has_motors || !cx.around.world.is_at_rest() => {
+            None if self.is_goal_moving || cx.has_motors || !cx.around.world.is_at_rest() => {
                 self.wait(Reason::NoRoute, patience_for_a_way)
             }
             None => Travel::Stopped(Reason::NoRoute),

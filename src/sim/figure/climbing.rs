@@ -206,7 +206,8 @@ impl Climbing {
             let is_first_step = side == Right && self.tick + 4 == self.reach_ticks;
             let is_due = self.dangling[side] || is_first_step || is_left_behind;
             let has_time = self.tick + SCRAMBLE_TICKS <= leaves_wall;
-            match self.foothold(side, world, figure).filter(|_| is_due && has_time) {
+            let hold = if is_due && has_time { self.foothold(side, world, figure) } else { None };
+            match hold {
                 Some(hold) => {
                     let via = foot.ankle.lerp(hold, 0.5) - facing.flip(vec2(leg * 0.15, 0.0));
                     self.feet[side].step_to(hold, via, SCRAMBLE_TICKS);

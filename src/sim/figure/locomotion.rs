@@ -291,7 +291,8 @@ impl Locomotion {
         if let Some(velocity) = stagger
             && leaping.phase == Phase::Air
         {
-            (leaping.drift, leaping.leap.ledge) = (velocity, None);
+            leaping.drift = velocity;
+            leaping.leap.ledge = None;
         }
         let before = walker.feet;
         let goal_x = match leaping.phase {

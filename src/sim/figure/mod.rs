@@ -30,7 +30,7 @@ pub(crate) use crate::model::scene::Posture;
 pub(crate) use body::Body;
 pub(super) use body::Surroundings;
 #[cfg(test)]
-pub(super) use bracing::BRACING_TICKS;
+pub(super) use bracing::FALLING_TICKS;
 pub(super) use build::{Build, WALK_SPEED};
 pub(super) use controls::{Controls, Defence, DefenceKind, GestureStep, Leap, Ledge, Motion, Offer, Quarry};
 pub(super) use held::{Cradle, Held};

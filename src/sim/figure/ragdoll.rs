@@ -1,6 +1,6 @@
 //! A limp figure: ten bodies and nine limited joints.
 
-use super::bracing::{self, BRACING_TICKS, Brace};
+use super::bracing::Fall;
 use crate::base::geometry::{Vec2, vec2, wrap_degrees};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing, Figure, Pose};
@@ -47,12 +47,12 @@ pub(super) struct Ragdoll {
     /// Where the hip has stayed close to without the body coming to rest, and for how many ticks.
     lingering_at: Vec2,
     lingering_ticks: u32,
-    /// Ticks until its joints go slack.
-    bracing_ticks: u32,
+    /// Until its joints go slack.
+    fall: Option<Fall>,
 }
 
 // The world hashes the bodies.
-hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks, lingering_at, lingering_ticks, bracing_ticks } except { bodies });
+hash_fields!(Ragdoll { resting_pose, resting_ticks, slow_ticks, lingering_at, lingering_ticks, fall } except { bodies });
 
 /// The bone that a bone is jointed to, and how far it may turn from that one, in degrees clockwise.
 fn joint(bone: Bone, facing: Facing) -> Option<(Bone, [f64; 2])> {
@@ -125,7 +125,7 @@ impl Ragdoll {
         world.admit_limbs(&bodies, pose.bounds(figure, |_| true));
         let head_x = |pose: &Pose| pose.end(figure, Bone::Head).x;
         let direction = if is_standing { topple } else { head_x(pose) - head_x(previous) };
-        let brace = (pose[Bone::Torso].y < -UPRIGHT).then(|| Brace::for_fall(direction, facing));
+        let fall = (pose[Bone::Torso].y < -UPRIGHT).then(|| Fall::new(direction, facing));
         for bone in Bone::ALL {
             let Some((parent, [min, max])) = joint(bone, facing) else { continue };
             // Limits are measured from the middle of the range, and widened to admit the present pose.
@@ -137,7 +137,6 @@ impl Ragdoll {
                 along: bone.follows().map_or(0.0, |parent| figure.length(parent)),
                 middle,
                 limits: [(min - middle).min(now), (max - middle).max(now)],
-                pulled_to: brace.map_or(0.0, |brace| brace.degrees(bone, facing) - middle),
             });
         }
         Self {
@@ -147,17 +146,14 @@ impl Ragdoll {
             slow_ticks: 0,
             lingering_at: pose.hip,
             lingering_ticks: 0,
-            bracing_ticks: if brace.is_some() { BRACING_TICKS } else { 0 },
+            fall,
         }
     }
 
     /// Reads the pose from the bodies, after a tick.
     pub fn observe(&mut self, world: &mut World, figure: &Figure) -> Pose {
         self.damp(world);
-        if self.bracing_ticks > 0 {
-            self.bracing_ticks -= 1;
-            world.set_muscle_tone(&self.bodies, bracing::tone(BRACING_TICKS - self.bracing_ticks));
-        }
+        self.pull_muscles(world);
         let mut pose = Pose { hip: world.place(self.bodies[0]).0, ..self.resting_pose };
         for bone in Bone::ALL {
             let (_, direction) = world.place(self.bodies[bone.index()]);
@@ -173,6 +169,17 @@ impl Ragdoll {
             self.resting_ticks = 0;
         }
         pose
+    }
+
+    fn pull_muscles(&mut self, world: &mut World) {
+        let Some(before) = self.fall else { return };
+        self.fall = before.advanced();
+        let tone = self.fall.map_or(0.0, Fall::tone);
+        for bone in Bone::ALL {
+            if let Some((_, [min, max])) = joint(bone, before.facing) {
+                world.pull_muscle(self.bodies[bone.index()], before.degrees(bone) - min.midpoint(max), tone);
+            }
+        }
     }
 
     fn damping(&self) -> Damping {

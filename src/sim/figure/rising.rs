@@ -99,8 +99,11 @@ impl Lying {
             Self::OnFront => from_front(figure, &standing),
             Self::OnBack => from_back(figure, &standing),
         };
+        // A curve depends on two keys to each side, and each key costs a look at the ground.
+        let next = keys.partition_point(|key| key.time <= time).clamp(1, keys.len() - 1);
+        let near = &keys[next.saturating_sub(2)..keys.len().min(next + 2)];
         let number = |of: &dyn Fn(&KeyPose) -> f64| {
-            curve(&Vec::from_iter(keys.iter().map(|key| (key.time, of(key)))), time)
+            curve(&Vec::from_iter(near.iter().map(|key| (key.time, of(key)))), time)
         };
         let place = |of: &dyn Fn(&KeyPose) -> Vec2| {
             let x = number(&|key| of(key).x);

@@ -264,8 +264,10 @@ impl Walker {
         let mut landing = self.settle(world, figure, goal_x);
         if let Some(roof) = self.roof(world, start.y) {
             // There is no room to step up, so it stays where it was, or drops there.
-            (self.feet, before) = (start, start);
-            (self.footing, self.perch) = (footing, perch);
+            self.feet = start;
+            before = start;
+            self.footing = footing;
+            self.perch = perch;
             bumped = goal_x.and(Some(roof));
             landing = self.settle(world, figure, None);
             if self.roof(world, start.y).is_some() {

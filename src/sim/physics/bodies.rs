@@ -4,7 +4,7 @@ use rapier2d::prelude::*;
 
 use super::layers::{
     ANY_PROP, AREA, FIXTURE, LIMB, OVERHANG, PASSABLE, PASSER_BY, PRESENCE, PROP, SLAB, TERRAIN, Tag, WALKER,
-    collider, groups, prop_groups,
+    collider, groups, limb_groups, prop_groups,
 };
 use super::shape::{Shape, convex_shape, frame, scaled_outline, scaled_parts, vector};
 use super::world::{ANGULAR_DAMPING, BodyId, LINEAR_DAMPING, World};
@@ -39,8 +39,6 @@ pub(in crate::sim) struct Hinge {
     pub middle: f64,
     /// Degrees.
     pub limits: [f64; 2],
-    /// Degrees that a muscle pulls it to, while that has any tone.
-    pub pulled_to: f64,
 }
 
 /// What stands for a figure on its feet.
@@ -145,7 +143,8 @@ impl World {
         let body = dynamic_body(frame(limb.start, limb.direction))
             .linvel(vector(limb.velocity))
             .angvel(limb.spin as f32);
-        let solid = collider(limb.shape.0, Tag::new(owner), LIMB, SLAB | PROP | LIMB | PASSER_BY | AREA)
+        let solid = collider(limb.shape.0, Tag::new(owner), LIMB, Group::NONE)
+            .collision_groups(limb_groups(owner))
             .translation(Vector::X * limb.middle as f32)
             .density(LIMB_DENSITY)
             .friction(0.7)
@@ -157,23 +156,23 @@ impl World {
         let joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
             .local_frame1(frame(vec2(hinge.along, 0.0), Vec2::from_degrees(hinge.middle)))
             .limits(JointAxis::AngX, hinge.limits.map(|degrees| degrees.to_radians() as f32));
-        let target = hinge.pulled_to.to_radians() as f32;
-        let mut joint = joint.motor_position(JointAxis::AngX, target, 0.0, 0.0).build();
-        joint.motor_axes = JointAxesMask::empty();
-        self.physics.insert_impulse_joint(hinge.parent.0, hinge.child.0, joint);
+        self.physics.insert_impulse_joint(hinge.parent.0, hinge.child.0, joint.build());
     }
 
-    /// Sets how hard the muscles between some limbs pull, from 0 to 1.
-    pub fn set_muscle_tone(&mut self, limbs: &[BodyId], tone: f32) {
+    /// Pulls a limb to some degrees from the middle of its hinge. `tone` is from 0 to 1.
+    pub fn pull_muscle(&mut self, limb: BodyId, degrees: f64, tone: f32) {
         let joints = &mut self.physics.impulse_joints;
-        let attached = limbs.iter().flat_map(|limb| joints.attached_joints(limb.0));
-        for handle in Vec::from_iter(attached.map(|(_, _, handle, _)| handle)) {
-            if let Some(joint) = joints.get_mut(handle, false) {
-                joint.data.motor_axes.set(JointAxesMask::ANG_X, tone > 0.0);
-                let muscle = &mut joint.data.motors[JointAxis::AngX as usize];
-                muscle.stiffness = MUSCLE_STIFFNESS * tone * tone;
-                muscle.damping = MUSCLE_DAMPING * tone;
-            }
+        let own = joints.attached_joints(limb.0).find(|(_parent, child, ..)| *child == limb.0);
+        let Some((_, _, handle, _)) = own else { return };
+        if let Some(ImpulseJoint { data: hinge, .. }) = joints.get_mut(handle, false) {
+            let stiffness = MUSCLE_STIFFNESS * tone * tone;
+            hinge.set_motor_position(
+                JointAxis::AngX,
+                degrees.to_radians() as f32,
+                stiffness,
+                MUSCLE_DAMPING * tone,
+            );
+            hinge.motor_axes.set(JointAxesMask::ANG_X, tone > 0.0);
         }
     }
 
@@ -184,7 +183,7 @@ impl World {
         let body = || RigidBodyBuilder::kinematic_position_based().translation(vector(feet));
         let solid = collider(shape.0.clone(), tag, WALKER, PROP)
             .friction(0.1)
-            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS);
         let (solid, _) = self.physics.insert(body(), solid);
 
         let presence = self.physics.insert_body(body());

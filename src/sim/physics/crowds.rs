@@ -4,7 +4,7 @@
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::prelude::*;
 
-use super::layers::{ANY_PROP, LIMB, PASSER_BY, QUERY, groups};
+use super::layers::{ANY_PROP, LIMB, OWNERS, PASSER_BY, QUERY, groups};
 use super::records::Newcomer;
 use super::shape::vector;
 use super::world::{BodyId, World};
@@ -21,7 +21,12 @@ fn parts_of(collider: &Collider) -> usize {
 impl World {
     /// For the limbs of a ragdoll that has just been added within some bounds.
     pub fn admit_limbs(&mut self, limbs: &[BodyId], bounds: Rect) {
-        self.admit(limbs, Newcomer { kind: LIMB, bounds, parts: limbs.len() }, MOST_LIMBS, LIMB | PASSER_BY);
+        self.admit(
+            limbs,
+            Newcomer { kind: LIMB, bounds, parts: limbs.len() },
+            MOST_LIMBS,
+            OWNERS | PASSER_BY,
+        );
     }
 
     /// For a prop that has just been let go or fired.

@@ -1,11 +1,14 @@
 //! Which contacts count.
 
+use std::collections::BTreeSet;
+
 use rapier2d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier2d::prelude::*;
 
-use super::layers::{LIMB, PASSABLE, Tag, WALKER, is_in};
+use super::layers::{FIXTURE, LIMB, PASSABLE, SLAB, Tag, WALKER, is_in};
 use super::shape::{point, vector};
 use super::terrain::Terrain;
+use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 
 /// A body that moves more pixels than this in a tick looks ahead along its path.
@@ -18,17 +21,19 @@ const ONCOMING: f32 = 10.0;
 
 pub(super) struct ContactRules<'a> {
     pub terrain: &'a Terrain,
+    pub hidden_figures: &'a BTreeSet<EntityId>,
 }
 
 impl PhysicsHooks for ContactRules<'_> {
-    /// The limbs of one ragdoll pass through each other, which keeps its joints together. A prop passes
-    /// through the figure that has just let go of it.
+    /// A prop passes through the figure that has just let go of it.
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [pair.collider1, pair.collider2].map(|handle| Tag::of(&pair.colliders[handle]));
-        let passes = a.owner == b.owner || a.lets_pass == Some(b.owner) || b.lets_pass == Some(a.owner);
+        let passes = a.lets_pass == Some(b.owner) || b.lets_pass == Some(a.owner);
         let [first, second] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let is_spared = || {
-            are_crossed(first, second)
+            self.passes_unseen(first, second)
+                || self.passes_unseen(second, first)
+                || are_crossed(first, second)
                 || is_needless_sweep(first, second, pair.bodies)
                 || passes_in_front(first, second, pair.bodies)
                 || passes_in_front(second, first, pair.bodies)
@@ -67,6 +72,11 @@ impl PhysicsHooks for ContactRules<'_> {
 }
 
 impl ContactRules<'_> {
+    /// A hidden figure is in nothing's way. Terrain and fixed props still bear it.
+    fn passes_unseen(&self, figure: &Collider, other: &Collider) -> bool {
+        self.hidden_figures.contains(&Tag::of(figure).owner) && !is_in(other, SLAB | FIXTURE)
+    }
+
     /// Drops the contacts with the inside of a seam. If a body has only those and has got in, as a sharp
     /// corner can, they are turned to push it out through the open side.
     fn close_seams(&self, slab: usize, is_first: bool, manifold: &mut ModifiableManifold<'_>) {

@@ -28,6 +28,33 @@ pub(super) const ANY_PROP: Group = PROP.union(PASSABLE).union(SHELVED);
 /// What a prop is too if it is fixed and not passable.
 pub(super) const FIXTURE: Group = Group::GROUP_13;
 
+/// The groups that are left, which tell whose a limb is.
+pub(super) const OWNERS: Group = Group::from_bits_retain(u32::MAX << FIRST_OWNER_BIT);
+const FIRST_OWNER_BIT: u32 = 14;
+
+/// The limbs of one ragdoll pass through each other, which keeps its joints together.
+///
+/// Each figure has its own half of [`OWNERS`], and its limbs meet the other half. No half holds another, so they meet the
+/// limbs of every other figure, and the solver never has to keep their own 45 pairs. There are 48,620 halves.
+pub(super) fn limb_groups(owner: EntityId) -> InteractionGroups {
+    let choices = |among: u32, count: u32| {
+        (0..count).fold(1, |ways, done| ways * among.saturating_sub(done) as usize / (done as usize + 1))
+    };
+    let bits = u32::BITS - FIRST_OWNER_BIT;
+    let mut rank = owner.index();
+    let mut half = Group::NONE;
+    let mut to_choose = bits / 2;
+    for bit in (0..bits).rev() {
+        let without_it = choices(bit, to_choose);
+        if to_choose > 0 && rank >= without_it {
+            half |= Group::from_bits_retain(1 << (FIRST_OWNER_BIT + bit));
+            rank -= without_it;
+            to_choose -= 1;
+        }
+    }
+    groups(LIMB | half, SLAB | PROP | PASSER_BY | AREA | QUERY | (OWNERS - half))
+}
+
 /// For a prop in one of the layers of [`ANY_PROP`].
 pub(super) fn prop_groups(is: Group) -> InteractionGroups {
     let figures = if is.contains(PROP) { LIMB | WALKER } else { Group::NONE };
@@ -81,5 +108,23 @@ impl Tag {
         field(Some(self.owner.index()), 0)
             | field(self.slab, 1)
             | field(self.lets_pass.map(EntityId::index), 2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::json::limits;
+
+    #[test]
+    fn limbs_meet_those_of_every_figure_but_their_own() {
+        let all: Vec<_> = (0..limits::SCENE_OBJECTS).map(|index| limb_groups(EntityId::at(index))).collect();
+        let halves: BTreeSet<_> = all.iter().map(|limb| (limb.memberships & OWNERS).bits()).collect();
+        assert_eq!(halves.len(), all.len());
+        assert!(halves.iter().all(|half| half.count_ones() == 9));
+        assert!(all.iter().all(|limb| !limb.test(*limb)));
+        assert!(all.windows(2).all(|pair| pair[0].test(pair[1])));
     }
 }

@@ -42,7 +42,8 @@ impl World {
             let on_it = aboard.iter().filter(|other| other.prop == rider.prop);
             let masses = on_it.map(|it| MassProperties::new(vector(it.point), it.mass as f32, 0.0));
             // The solver's velocity is that of the centre of mass, which is about to move.
-            let (old_center, velocity) = (body.center_of_mass(), body.linvel());
+            let old_center = body.center_of_mass();
+            let velocity = body.linvel();
             body.set_additional_mass_properties(masses.sum(), true);
             body.recompute_mass_properties_from_colliders(&self.physics.colliders);
             body.set_linvel(velocity + (body.center_of_mass() - old_center).perp() * body.angvel(), true);

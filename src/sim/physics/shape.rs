@@ -21,9 +21,11 @@ impl Shape {
     /// A prop's collider, scaled but not placed.
     pub fn of_prop(object: &Object) -> Self {
         let radius = if let ObjectKind::Prop { body, .. } = &object.kind { body.radius } else { None };
-        match radius.filter(|_| object.scale.x.abs() == object.scale.y.abs()) {
-            Some(radius) => Self::disc(radius * object.scale.x.abs()),
-            None => Self::of_parts(scaled_parts(object)),
+        match radius {
+            Some(radius) if object.scale.x.abs() == object.scale.y.abs() => {
+                Self::disc(radius * object.scale.x.abs())
+            }
+            _ => Self::of_parts(scaled_parts(object)),
         }
     }
 

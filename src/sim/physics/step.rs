@@ -23,9 +23,13 @@ const TOUCHING: f32 = 1.0;
 const FAST: f32 = 240.0;
 /// The most pixels that a body looks ahead in one tick.
 const LOOK_AHEAD: f32 = 1000.0;
-/// Substeps that a ragdoll and what it touches get beyond the usual four. Joints need far more than
+/// Substeps that a jointed body and what it touches get beyond the usual four. Joints need far more than
 /// contacts do to stay together.
 const JOINT_SUBSTEPS: usize = 14;
+/// For a ragdoll whose limbs are all slower than [`TUMBLING`]. With two fewer, a plain fall opens a joint by over 2 px.
+const SLOW_LIMB_SUBSTEPS: usize = 4;
+/// Pixels per second.
+const TUMBLING: f32 = 600.0;
 /// For a limb faster than [`HARD_KNOCK`], or near a moving body that may be far heavier than it is.
 const STRAINED_JOINT_SUBSTEPS: usize = 60;
 /// For a prop faster than that, which would otherwise drive a light one deep into the floor.
@@ -70,7 +74,10 @@ impl World {
 
     fn solve(&mut self, seconds: f32) {
         self.physics.integration_parameters.dt = seconds;
-        self.physics.step_with_events(&ContactRules { terrain: &self.terrain }, &());
+        self.physics.step_with_events(
+            &ContactRules { terrain: &self.terrain, hidden_figures: &self.hidden_figures },
+            &(),
+        );
     }
 
     /// Moves on by one tick. `touching` is called with each pair of objects that touch or overlap on the way.
@@ -146,7 +153,8 @@ impl World {
         let least = body.user_data as usize;
         let substeps = match is_limb {
             true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,
-            true => JOINT_SUBSTEPS,
+            true if speed > TUMBLING => JOINT_SUBSTEPS,
+            true => SLOW_LIMB_SUBSTEPS,
             false if speed > FAST && least > 0 => STRAINED_JOINT_SUBSTEPS,
             false if speed > HARD_KNOCK => KNOCK_SUBSTEPS,
             false => least,

@@ -1,5 +1,6 @@
 //! The world's state, and what can be done to one body.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -13,11 +14,10 @@ use super::sleep::JitterWatch;
 use super::terrain::Terrain;
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::model::prop::USUAL_DRAG;
+pub(crate) use crate::model::scene::GRAVITY;
 use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole};
 use crate::sim::hash::{HashState, StateHasher};
 
-/// Pixels per second, each second.
-pub(crate) const GRAVITY: f64 = 980.0;
 pub(in crate::sim) const LINEAR_DAMPING: f32 = USUAL_DRAG as f32;
 pub(super) const ANGULAR_DAMPING: f32 = 1.0;
 /// Pixels in what the solver thinks of as a metre.
@@ -33,6 +33,7 @@ pub(in crate::sim) struct World {
     pub(super) bedrock: Option<BodyId>,
     pub(super) riders: Riders,
     pub(super) newcomers: Vec<Newcomer>,
+    pub(super) hidden_figures: BTreeSet<EntityId>,
     pub(super) may_sleep: bool,
     pub(super) has_areas: bool,
     /// What touched in the last step, if every body was asleep then.
@@ -67,6 +68,7 @@ impl Clone for World {
             bedrock: self.bedrock,
             riders: self.riders.clone(),
             newcomers: self.newcomers.clone(),
+            hidden_figures: self.hidden_figures.clone(),
             may_sleep: self.may_sleep,
             has_areas: self.has_areas,
             resting_contacts: self.resting_contacts.clone(),
@@ -87,6 +89,7 @@ impl World {
             bedrock: None,
             riders: Riders::default(),
             newcomers: Vec::new(),
+            hidden_figures: BTreeSet::new(),
             may_sleep: true,
             has_areas: objects.iter().any(|object| object.role() == ObjectRole::Area),
             resting_contacts: None,
@@ -162,6 +165,15 @@ impl World {
         self.physics.bodies[body.0].set_enabled(is_present);
         self.physics.wake_up(body.0, true);
         self.resting_contacts = None;
+    }
+
+    /// Props and other figures' limbs pass through a figure that is hidden.
+    pub fn set_figure_hidden(&mut self, figure: EntityId, is_hidden: bool) {
+        if is_hidden {
+            self.hidden_figures.insert(figure);
+        } else {
+            self.hidden_figures.remove(&figure);
+        }
     }
 
     /// Those that touch it, and those that are joined to it.
@@ -289,6 +301,7 @@ impl HashState for World {
             bedrock: _,
             riders,
             newcomers: _,
+            hidden_figures: _,
             may_sleep: _,
             resting_contacts: _,
             has_areas: _,

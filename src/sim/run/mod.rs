@@ -1,6 +1,7 @@
 //! One run of a scene.
 
 mod growing;
+mod queries;
 mod resting;
 mod things;
 
@@ -12,28 +13,25 @@ use std::sync::Arc;
 use super::actions::{Speakers, plan_hold};
 use super::actor::{Actor, OtherActors};
 use super::contacts::Contacts;
-use super::emitters::{Emitters, Glow, Outlet, Projectiles, Spray};
+use super::emitters::{Emitters, Projectiles};
 use super::event::{Event, EventKind, Log};
-use super::figure::{Body, Posture, Surroundings};
+use super::figure::{Body, Surroundings};
 use super::hash::{StateHasher, hash_fields};
 use super::linkage::Linkage;
 use super::milestones::Milestones;
 use super::physics::World;
-use super::props::{Carrier, Props};
-use super::queue::{QueueEntry, Refusal, Status};
+use super::props::Props;
+use super::queue::{QueueEntry, Refusal};
 use super::route::Planner;
 use super::rulebook::Rulebook;
 use super::strikes::Strikes;
-use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::base::geometry::{Transform, Vec2};
 use crate::json::{Document, Element, limits};
-use crate::model::prop::EmitterKind;
-use crate::model::rig::{Bearing, Bone, Facing, Pose};
+use crate::model::rig::Facing;
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::source::Place;
 use crate::model::scene::time::{self, MAX_TICKS};
-use crate::model::scene::{
-    ByEntity, Effect, EntityId, JointId, Object, ObjectKind, Part, RuleEntry, Scene, Stance,
-};
+use crate::model::scene::{ByEntity, Effect, Object, ObjectKind, Part, Scene, Stance};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 4;
@@ -143,12 +141,14 @@ impl Run {
         for actor in &mut actors {
             if let ObjectKind::Stickman { stance, seat, is_hidden, .. } = scene.objects()[actor.object()].kind
             {
-                actor.set_hidden(is_hidden);
+                actor.set_hidden(is_hidden, around.world);
                 actor.body.start_in(stance, seat, &mut around);
             }
         }
         for (holder, equip) in &scene.contents().holdings {
-            if let Some((index, held)) = Actor::index_in(&actors, *holder).zip(plan_hold(equip, &around).ok())
+            // A prop that can't be held was reported when the scene was read.
+            if let Some(index) = Actor::index_in(&actors, *holder)
+                && let Ok(held) = plan_hold(equip, &around)
             {
                 actors[index].body.start_holding(held, &mut around);
             }
@@ -225,6 +225,7 @@ impl Run {
             return Vec::new();
         }
         let events = self.change_things();
+        let has_motors = self.has_motors();
         let Self {
             scene, entities, world, props, contacts, strikes, actors, planner, linkage, emitters, ..
         } = self;
@@ -242,6 +243,7 @@ impl Run {
                 planner,
                 strikes,
                 emitters,
+                has_motors,
                 &mut around,
             );
         }
@@ -263,7 +265,7 @@ impl Run {
                 actors[index].body.cut_short(stop.share, &mut around);
             }
         }
-        let crashes = strikes.crashes(rushing, actors.iter().map(|actor| &actor.body), &mut around);
+        let crashes = strikes.crashes(rushing, shown_bodies(actors), &mut around);
         for shove in effects.shoves.into_iter().chain(crashes) {
             if let Some(index) = Actor::index_in(actors, shove.object) {
                 actors[index].take_blow(&shove);
@@ -371,9 +373,19 @@ impl Run {
         Ok(())
     }
 
-    /// Whether so much has come together in one place that it would run out of memory. Nothing moves from then on.
-    pub(crate) fn is_overcrowded(&self) -> bool {
+    /// Whether so much has come together in one place that it would run out of memory. Nothing moves from then on,
+    /// and the run is idle.
+    pub fn is_overcrowded(&self) -> bool {
         self.world.pair_count() > limits::OVERLAPS_IN_A_RUN
+    }
+
+    /// Whether a joint has a motor, or a rule may give it one.
+    fn has_motors(&self) -> bool {
+        let joints = self.scene.joints();
+        let mut effects = self.rules().iter().flat_map(|entry| &entry.rule).flat_map(|rule| &rule.effects);
+        !joints.is_empty()
+            && (joints.iter().any(|joint| joint.motor_speed.is_some())
+                || effects.any(|effect| matches!(effect, Effect::Drive { .. })))
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
@@ -395,154 +407,6 @@ impl Run {
         let queued: usize =
             self.actors.iter().map(|actor| size_of::<Actor>() + size_of_val(actor.queue.entries())).sum();
         self.world.footprint() + queued + self.props.footprint() + size_of_val(&self.edits[..])
-    }
-
-    pub(crate) fn scene(&self) -> &Scene {
-        &self.scene
-    }
-
-    pub(crate) fn find(&self, name: &str) -> Option<EntityId> {
-        let mut spawned = self.entities.ids().skip(self.scene.objects().len());
-        self.scene.find(name).or_else(|| spawned.find(|id| &*self.entities[*id].id == name))
-    }
-
-    pub(crate) fn entities(&self) -> &ByEntity<Object> {
-        &self.entities
-    }
-
-    /// The edits that have been made, in order.
-    pub(crate) fn edits(&self) -> &[Arc<TimedEdit>] {
-        &self.edits
-    }
-
-    pub(crate) fn rules(&self) -> &[RuleEntry] {
-        self.rules.entries()
-    }
-
-    pub(crate) fn actors(&self) -> &[Actor] {
-        &self.actors
-    }
-
-    pub(crate) fn actor(&self, object: EntityId) -> Option<&Actor> {
-        Actor::index_in(&self.actors, object).map(|index| &self.actors[index])
-    }
-
-    /// An entry's status as users see it: before the first tick, nothing has started.
-    pub(crate) fn status(&self, entry: &QueueEntry) -> Status {
-        if self.tick == 0 { Status::NotStarted } else { entry.status }
-    }
-
-    /// Where an object is now, with its authored scale.
-    pub(crate) fn transform(&self, index: EntityId) -> Transform {
-        let object = &self.entities[index];
-        match self.actor(index) {
-            Some(actor) => Transform::new(actor.body.feet(), actor.body.lean_deg(), Vec2::ONE),
-            None if self.tick > 0 || self.props.is_carried(index) => self.props.transform(index, &self.world),
-            None => object.transform(),
-        }
-    }
-
-    /// Pixels a second, of a loose prop.
-    pub(crate) fn velocity(&self, index: EntityId) -> Option<Vec2> {
-        self.props.flight(index, &self.world).map(|flight| flight.velocity)
-    }
-
-    pub(crate) fn bounds(&self, index: EntityId) -> Rect {
-        let outline =
-            || Rect::around(self.entities[index].placed(&self.transform(index))).unwrap_or_default();
-        self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
-    }
-
-    /// Like [`Run::bounds`], without the swing of the limbs of a figure that is on its feet.
-    pub(crate) fn steady_bounds(&self, index: EntityId) -> Rect {
-        match self.actor(index).map(|actor| &actor.body).filter(|body| body.posture() == Posture::Animated) {
-            Some(body) if body.is_resting() => {
-                body.pose().bounds(&body.figure, |bone| bone.is_leg() || bone == Bone::Head)
-            }
-            Some(body) => {
-                let hat = body.figure.headroom() - body.figure.head_radius;
-                let size = vec2(body.figure.leg() * 0.5, body.figure.height() + hat);
-                Rect::centered(body.feet() - vec2(0.0, size.y / 2.0), size)
-            }
-            None => self.bounds(index),
-        }
-    }
-
-    /// The joints that hold, each with where its ends are. One whose prop is hidden is left out.
-    pub(crate) fn joints(&self) -> impl Iterator<Item = (JointId, [Vec2; 2])> {
-        let shown =
-            self.linkage.intact().filter(|(_, joint)| joint.props().all(|it| !self.entities[it].is_hidden()));
-        shown.map(|(id, joint)| (id, joint.ends.map(|end| end.place(|prop| self.transform(prop)))))
-    }
-
-    /// The emitters that are going.
-    pub(crate) fn firings(&self) -> impl Iterator<Item = (Outlet, EmitterKind)> {
-        self.emitters.going().map(|outlet| (outlet, outlet.emitter(&self.entities).kind))
-    }
-
-    pub(crate) fn glows(&self) -> impl Iterator<Item = (Outlet, &Glow)> {
-        self.emitters.glows()
-    }
-
-    pub(crate) fn sprays(&self) -> impl Iterator<Item = (Outlet, &Spray)> {
-        self.emitters.sprays()
-    }
-
-    /// Whether an object is worth keeping in the picture: it is neither hidden nor a projectile.
-    pub(crate) fn is_subject(&self, object: EntityId) -> bool {
-        !self.is_hidden(object) && self.entities[object].entrance().fired_from.is_none()
-    }
-
-    /// What a hidden figure holds is hidden with it.
-    pub(crate) fn is_hidden(&self, object: EntityId) -> bool {
-        match (self.actor(object), self.props.carrier(object)) {
-            (Some(actor), _) => actor.is_hidden(),
-            (None, Some(Carrier::Hand(holder))) => self.is_hidden(holder),
-            (None, _) => self.entities[object].is_hidden(),
-        }
-    }
-
-    pub(crate) fn recent_impacts(&self) -> &[ImpactMark] {
-        &self.recent_impacts
-    }
-
-    /// The surface of the terrain under a point that is in the open.
-    pub(crate) fn terrain_below(&self, from: Vec2, reach: f64) -> Option<Vec2> {
-        let hit = self.world.below(from, reach, |hit| hit.body.is_none()).filter(|hit| hit.distance > 0.0)?;
-        Some(from + vec2(0.0, hit.distance))
-    }
-
-    /// Whether an object is a prop that is held or mounted.
-    pub(crate) fn is_carried(&self, index: EntityId) -> bool {
-        self.props.is_carried(index)
-    }
-
-    /// Whether an object is a prop that figures walk in front of.
-    pub(crate) fn is_behind_figures(&self, index: EntityId) -> bool {
-        self.props.is_behind_figures(index, &self.world)
-    }
-
-    /// How a figure's head and feet are drawn.
-    pub(crate) fn bearing(&self, actor: &Actor, pose: &Pose) -> Bearing {
-        Bearing {
-            wind: actor.expression.wind(self.tick),
-            ..actor.turning.bearing(&actor.body, pose, &self.world)
-        }
-    }
-
-    pub(crate) fn is_terrain(&self, point: Vec2) -> bool {
-        self.world.is_terrain(point)
-    }
-
-    /// The terrain under a figure that is off its feet, if there is any.
-    pub(crate) fn ground_below(&self, body: &Body) -> Option<Vec2> {
-        if !body.is_airborne() && body.posture() == Posture::Animated {
-            return None;
-        }
-        let from = body.pose().hip;
-        self.world
-            .below(from, self.heights.end() - from.y, |hit| hit.body.is_none())
-            .map(|hit| from + vec2(0.0, hit.distance))
     }
 
     /// The scene's text with the edited queues and rules. Transforms are the authored ones.

@@ -85,7 +85,10 @@ impl Run {
     }
 
     fn loosen(&mut self, prop: EntityId) {
-        let Some(body) = self.props.body(prop).filter(|_| self.entities[prop].fixing().is_fixed) else {
+        if !self.entities[prop].fixing().is_fixed {
+            return;
+        }
+        let Some(body) = self.props.body(prop) else {
             return;
         };
         self.change_entity(prop, |kind| {
@@ -99,7 +102,7 @@ impl Run {
     /// A figure lets go of a prop that is hidden.
     fn set_hidden(&mut self, prop: EntityId, is_hidden: bool, events: &mut Vec<Event>) {
         if let Some(index) = Actor::index_in(&self.actors, prop) {
-            return self.actors[index].set_hidden(is_hidden);
+            return self.actors[index].set_hidden(is_hidden, &mut self.world);
         }
         if self.entities[prop].is_hidden() == is_hidden {
             return;
@@ -122,7 +125,10 @@ impl Run {
         let gun = shot.outlet.prop;
         let count = self.projectiles.counts.entry(gun).or_default();
         let has_more = self.entities.len() - self.scene.objects().len() < limits::PROJECTILES;
-        let Some(object) = shot.projectile(*count + 1, &self.entities).filter(|_| has_more) else { return };
+        if !has_more {
+            return;
+        }
+        let Some(object) = shot.projectile(*count + 1, &self.entities) else { return };
         *count += 1;
         let velocity = object.entrance().velocity;
         let momentum = velocity * object.mass();

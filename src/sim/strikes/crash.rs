@@ -25,7 +25,8 @@ pub(super) fn shoves(
 
 fn shove(body: &Body, prop: EntityId, velocity: Vec2, around: &mut Surroundings<'_>) -> Option<Shove> {
     let origin = around.props.transform(prop, around.world).origin;
-    let (mass, own_mass) = (around.log.entities[prop].mass(), Build::of(&body.figure).mass());
+    let mass = around.log.entities[prop].mass();
+    let own_mass = Build::of(&body.figure).mass();
     let point = vec2(body.chest().x, origin.y.clamp(body.bounds().min.y, body.bounds().max.y));
     let speed = velocity.dot((point - origin).direction()?) * mass / own_mass;
     if speed < FLINCHING_SPEED {

@@ -64,7 +64,10 @@ impl Encounter {
 /// Turns a projectile that has an impact anchor so that this leads.
 pub(super) fn point_forward(prop: EntityId, around: &mut Surroundings<'_>) {
     let object = &around.log.entities[prop];
-    let Some(body) = around.props.body(prop).filter(|_| object.entrance().fired_from.is_some()) else {
+    if object.entrance().fired_from.is_none() {
+        return;
+    }
+    let Some(body) = around.props.body(prop) else {
         return;
     };
     if let Some(point_deg) = object.point_deg() {

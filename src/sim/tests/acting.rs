@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::levels::{FIGURES, block};
-use super::motion::busy_scene;
+use super::smoothness::busy_scene;
 use super::*;
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;

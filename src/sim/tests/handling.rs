@@ -220,7 +220,8 @@ fn an_aimed_beam_meets_the_first_thing_in_its_way_and_sets_off_a_rule() {
         let hits: Vec<_> = events.iter().filter(|event| event.name() == "emitter_hit").collect();
         assert_eq!(hits.iter().map(|hit| hit.target_id()).collect::<Vec<_>>(), [Some("near")]);
         let (_, light) = run.glows().next().unwrap();
-        let (from, middle) = (light.from, light.ends[light.ends.len() / 2]);
+        let from = light.from;
+        let middle = light.ends[light.ends.len() / 2];
         assert!(from.distance(run.anchor_at("lens")) < 1e-9);
         assert!((middle - from).direction().unwrap().cross(vec2(side * 500.0, -48.0) - from).abs() < 0.1);
         assert_eq!(ticks_of(&events, "rule_fired"), [hits[0].tick()]);

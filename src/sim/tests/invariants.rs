@@ -6,7 +6,7 @@ use super::*;
 use crate::base::geometry::{distance_to_polygon, edges, overlap_depth};
 use crate::model::rig::Bone;
 use crate::model::scene::{ByEntity, EntityId, ObjectRole};
-use crate::sim::figure::BRACING_TICKS;
+use crate::sim::figure::FALLING_TICKS;
 use crate::sim::physics::GRAVITY;
 
 /// Pixels that a prop at rest may be sunk into terrain, and that a joint may open.
@@ -16,7 +16,7 @@ const JOINT_GAP: f64 = 4.0;
 const FREE_LIFT: f64 = 4.0;
 /// Ticks after a figure has done work in which it may still brace for a fall, and overlaps that it left may still
 /// push things apart.
-const AFTERMATH: u32 = BRACING_TICKS + 4;
+const AFTERMATH: u32 = FALLING_TICKS + 4;
 /// Ticks for which a hard contact may hold energy that it then gives back.
 const REBOUND: usize = 10;
 

@@ -146,6 +146,22 @@ fn lift(degrees: f64, pixels: f64) -> (Value, Value) {
 }
 
 #[test]
+fn a_figure_waits_for_a_motor_that_a_rule_of_a_paused_run_starts() {
+    let banks = [0.0, 1100.0].map(|x| terrain(&format!("bank{x}"), "ground", [x, 30.0], [1.0, 1.0]));
+    let bridge = with(prop("bridge", "plank", "metal", 550.0, 612.0), json!({"scale": at(3.0, 1.0)}));
+    let keys = json!({"axis_deg": -90, "limits": {"min": 0, "max": 600}});
+    let rail = with(joint("rail", "slider", on("bridge"), pinned(550.0, 612.0)), keys);
+    let walker = figure("a", 0.0, 0.0, &[json!({"type": "go_to", "target": at(1100.0, 0.0)})]);
+    let mut run = start_jointed(&[&banks[..], &[bridge, walker]].concat(), &[rail], &[]);
+    run.pause();
+    run.edit(
+        &json!({"op": "add_rule", "rule": timed(6.0, "motor", "rail", json!({"speed": 400}))}).to_string(),
+    )
+    .unwrap();
+    assert_eq!(ticks_of(&run.play_to(900), "arrived").len(), 1);
+}
+
+#[test]
 fn a_figure_stands_upright_on_a_lift_that_goes_any_way() {
     for degrees in [-90.0, 90.0, -45.0, 170.0] {
         let (deck, rail) = lift(degrees, 300.0);
@@ -153,7 +169,8 @@ fn a_figure_stands_upright_on_a_lift_that_goes_any_way() {
         let hip = run.body_of("a").pose().hip;
         while run.tick() < 240 {
             run.step();
-            let (body, top) = (run.body_of("a"), run.place_of("lift") - vec2(0.0, 12.0));
+            let body = run.body_of("a");
+            let top = run.place_of("lift") - vec2(0.0, 12.0);
             assert_near(body.pose().hip.distance(top + hip), 0.0, 6.0);
             assert!(body.pose().ankles(&body.figure).iter().all(|ankle| (ankle.y - top.y).abs() < 10.0));
         }

@@ -73,7 +73,8 @@ impl Level {
                     [x + direction * run / 2.0, y + rise / 2.0],
                     scale,
                 ));
-                (x, y) = (x + direction * run, y + rise);
+                x += direction * run;
+                y += rise;
             }
             let mut up_to_300 = || {
                 size * [0.0, 300.0, rng.f64() * 300.0, rng.f64() * 300.0, rng.f64() * 60.0][rng.usize(..5)]

@@ -1,12 +1,12 @@
 //! Whole runs of small scenes.
 
 mod acting;
+mod collisions;
 mod determinism;
 mod directing;
 mod emitters;
 mod errands;
 mod faces;
-mod faults;
 mod fights;
 mod generated;
 mod generator;
@@ -16,15 +16,15 @@ mod jointed_props;
 mod joints;
 mod levels;
 mod mechanisms;
-mod motion;
-mod movement;
 mod named_actions;
+mod props_and_effects;
 mod putting;
 mod ragdolls;
 mod routes;
 mod rules;
+mod smoothness;
 mod stances;
-mod things;
+mod walking;
 mod weight;
 
 use serde_json::{Value, json};

@@ -34,11 +34,25 @@ fn in_every_facing_it_falls_from_its_pose_lies_there_and_gets_up_without_a_jump(
             );
         }
         let jump = largest_jump(&mut run, 58);
-        assert!(jump < 26.0, "{facing}: {jump}");
+        assert!(jump < 28.0, "{facing}: {jump}");
         assert_eq!(run.a().body.posture(), Posture::Recovering);
         assert!(largest_jump(&mut run, 3) < 2.0);
         assert_eq!((run.a().body.posture(), run.world.count_bodies_and_joints().0), (Posture::Animated, 2));
         assert!(run.a().body.feet().y.abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_figure_that_falls_from_standing_ends_flat_on_the_ground() {
+    for facing in ["forward", "left", "right"] {
+        for size in [0.8, 1.0, 1.25] {
+            let keys = json!({"facing": facing, "scale": at(size, size)});
+            let mut run = start(&[floor(), with(figure("a", 0.0, 0.0, &[plain("ragdoll")]), keys)], &[]);
+            settle(&mut run);
+            let body = &run.a().body;
+            let highest = body.pose().hip.y.min(body.pose().shoulder(&body.figure).y);
+            assert!(highest > -30.0 * size, "{facing}, {size}: {highest}");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::motion::Watch;
+use super::smoothness::Watch;
 use super::*;
 use crate::base::words::Keyword;
 use crate::model::clip::BundledClip;

@@ -101,7 +101,8 @@ impl Body {
         if props.is_tethered(held.prop) {
             props.release(held.prop, self.chest(), world);
         }
-        match held.cradle.filter(|_| props.connections.is_jointed(held.prop)) {
+        let jointed_cradle = if props.connections.is_jointed(held.prop) { held.cradle } else { None };
+        match jointed_cradle {
             Some(cradle) => {
                 let level_deg = (cradle.hold != Hold::Towing).then_some(cradle.level_deg);
                 props.tether(held.prop, self.object, held.point(&log.entities[held.prop]), level_deg, world);

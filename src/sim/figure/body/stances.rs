@@ -152,7 +152,7 @@ impl Body {
             self.rise();
         }
         let Some(rest) = &mut self.rest else { return };
-        if let Some(support) = rest.support.as_mut().filter(|_| has_lost_seat) {
+        if has_lost_seat && let Some(support) = rest.support.as_mut() {
             support.ridden_height = None;
         }
         // On its back it can't twist round.
@@ -173,7 +173,8 @@ impl Body {
 
     /// Goes with a seat that it rides, and weighs on it. Returns the pose of its gait, or `None` if it rides none.
     pub(super) fn ride_seat(&mut self, around: &mut Surroundings<'_>) -> Option<Pose> {
-        let (seat, feet) = (self.seat()?, self.feet());
+        let seat = self.seat()?;
+        let feet = self.feet();
         let (Some(rest), Base::Animated(legs)) = (&mut self.rest, &mut self.base) else { return None };
         let Support { object, point, ridden_height } = rest.support?;
         let height = ridden_height?;
@@ -188,7 +189,9 @@ impl Body {
         if around.props.connections.is_jointed(object) && !around.props.is_tethered(object) {
             around.props.let_assembly_pass(object, self.object, around.world);
         }
-        if let Some(prop) = around.props.body(object).filter(|_| rest.is_settled()) {
+        if rest.is_settled()
+            && let Some(prop) = around.props.body(object)
+        {
             let point = around.world.frame(prop)?.inverse().apply(place);
             around.world.bear(Rider {
                 prop,

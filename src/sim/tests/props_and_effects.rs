@@ -107,6 +107,17 @@ fn a_heavy_prop_knocks_a_figure_down_and_a_light_one_does_not() {
 }
 
 #[test]
+fn a_heavy_prop_swings_through_a_hidden_figure() {
+    let ball = prop("ball", "ball", "metal", -450.0, -650.0);
+    let rope = joint("line", "rope", on("ball"), pinned(0.0, -650.0));
+    let hidden = with(figure("a", 0.0, 0.0, &[]), json!({"hidden": true}));
+    let mut run = start_jointed(&[floor(), ball, hidden], &[rope], &[]);
+    run.play_to(120);
+    assert_eq!((run.body_of("a").posture(), run.body_of("a").wounds()), (Posture::Animated, 0));
+    assert!(run.place_of("ball").x > 100.0, "the ball stopped at {:?}", run.place_of("ball"));
+}
+
+#[test]
 fn a_figure_stands_up_when_its_seat_is_hidden() {
     let sitter = json!({"id": "a", "type": "stickman", "on": "chair", "stance": "sitting"});
     let mut run =
