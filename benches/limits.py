@@ -11,14 +11,16 @@ import resource
 import subprocess
 import sys
 import time
+import wave
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from run import BINARY, HERE, ROOT, build
 from scaling import (
-    WALK, Maker, at, circles, clip, clip_players, commit_all, crates, empty_folder, expectations, figures, film, grips,
-    import_art, play, png_disc, polygon, ring, save, scene, scenery, shots, svg, users_of_grip,
+    WALK, Maker, at, circles, clip, clip_players, commit_all, crates, cued, dressed, empty_folder, expectations, figures, film,
+    grips, import_art, play, png_disc, polygon, ring, roped, save, scene, scenery, shots, skit, sprite_sheet, svg, titled,
+    users_of_grip,
 )
 
 CAP = 2**30
@@ -51,13 +53,6 @@ def spread(count: int, queue: list[dict]) -> list[dict]:
 
 def heap(count: int) -> list[dict]:
     return [{"id": f"p{i}", "type": "prop", "position": at(0, -60)} for i in range(count)]
-
-
-def roped(count: int) -> str:
-    """A row of crates, each on a rope."""
-    boxes = [{"id": f"p{i}", "type": "prop", "position": at(150 * i - 750_000, -300)} for i in range(count)]
-    ropes = [{"id": f"r{i}", "type": "rope", "a": {"object_id": box["id"]}, "b": {"position": at(150 * i - 749_950, -600)}} for i, box in enumerate(boxes)]
-    return scene(boxes, joints=ropes)
 
 
 def draw(path: str, size: int = 256) -> list[str]:
@@ -110,6 +105,16 @@ def platforms(count: int) -> str:
     return scene([*row, runner])
 
 
+def with_music(seconds: int, rate: int, size: int = 0) -> list[str]:
+    """A second of a scene whose music is silence, in a file of at least `size` bytes."""
+    with wave.open("music.wav", "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(bytes(2 * rate * seconds))
+    with open("music.wav", "ab") as padded_file:
+        padded_file.write(bytes(max(0, size - padded_file.tell())))
+    return [*play(scene(figures(1, []), sound={"music": "music.wav"})), "--record", "a.wav"]
+
+
 SQUARE = '<rect width="500" height="500"/>'
 
 
@@ -147,7 +152,7 @@ JOBS = [
     Job("Keys in a clip, played", 10_000, "10,000 keys", lambda n: play(clip_players(1, n)), only_warns=True),
     Job("Camera shots", 1_000, "1,000 shots", lambda n: film(scene(figures(1, [WALK]), camera=shots(n)), 34)),
     Job("Pieces of scenery", 20_000, "20,000 pieces", lambda n: film(scene(figures(1, []), scenery=scenery(n)))),
-    Job("Expectations, `test`", 1_000, "limit of 1,000 expectations", lambda n: ["test", scene(crates(1), expect=expectations(n))]),
+    Job("Expectations, `test`", 5_000, "limit of 5,000 expectations", lambda n: ["test", scene(crates(1), expect=expectations(n))]),
     Job("Runs, `test --jitter`", 1_000, "0..=1000", lambda n: ["test", scene(crates(1), expect=expectations(1)), "--jitter", str(n)]),
     Job("Anchors, `diff`", 1_000, "can't be read", lambda n: ["diff", "--files", anchored(500, "old.prop"), anchored(n), "--exit-code"]),
     Job("Points, `diff`", 200_000, "can't be read", lambda n: ["diff", "--files", save("old.prop", shapes=ring(9)), polygon(n), "--exit-code"]),
@@ -171,6 +176,18 @@ JOBS = [
     Job("Nesting, `merge`", 512, "nested deeper", lambda n: merge_into(nested(n - 1))),
     Job("Bytes, `fmt`", FILE_BYTES, "16 MiB", lambda n: ["fmt", "--check", filled(n, "notes", f'"{"a" * 99}"')]),
     Job("Nesting, `fmt`", 512, "nested deeper", lambda n: ["fmt", nested(n)]),
+    Job("Figures who go limp", 8_000, "8,000", lambda n: play(scene([it | {"position": at(230 * i - 930_000, 0)} for i, it in enumerate(figures(n, [{"type": "ragdoll"}]))]))),
+    Job("Worn props", 64, "limit of 64", lambda n: film(dressed(n))),
+    Job("Titles", 1_000, "1,000 titles", lambda n: [*film(titled(n), 34), "--captions", "a.srt"]),
+    Job("Fades", 1_000, "1,000 fades", lambda n: film(scene(figures(1, []), fades=[{"at": i / 30, "to": ["black", "clear"][i % 2]} for i in range(n)]), 34)),
+    Job("Sound cues", 1_000, "limit of 1,000", lambda n: [*play(cued(n), 34), "--record", "a.wav"]),
+    Job("Bytes of a sound file", 64 * 2**20, "64 MiB", lambda n: with_music(690, 48_000, n), only_warns=True),
+    Job("Seconds of a sound file", 1_200, "20 minutes", lambda n: with_music(n, 8_000), only_warns=True),
+    Job("Seconds of a film with sound", 1_200, "20 minutes", lambda n: ["simulate", scene(figures(1, [WALK]), duration=n - 1 + 2 * (n > 1_200)), "--record", "a.wav"]),
+    Job("Bytes of a skit", 256 * 2**10, "256 KiB", lambda n: ["test", padded(skit(10), n)]),
+    Job("Beats of a skit", 2_000, "2,000 beats", lambda n: ["compile", skit(n)]),
+    Job("Cast of a skit", 100, "limit of 100", lambda n: ["test", skit(10, cast=n)]),
+    Job("Sprites, `import --split`", 4_096, "4,096", sprite_sheet),
 ]
 
 

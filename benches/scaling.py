@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from run import BINARY, HERE, build
+from run import BINARY, BUILD_SETTINGS, HERE, build
 
 # Writes the inputs for a size, and returns the arguments.
 Maker = Callable[[int], list[str]]
@@ -181,19 +181,24 @@ def svg_squares(count: int, fill: str = "red") -> str:
     return svg("".join(f'<rect x="{9 * (i % 100)}" y="{9 * (i // 100)}" width="6" height="6" fill="{fill}"/>' for i in range(count)))
 
 
-def png_disc(width: int, height: int) -> str:
-    """An ellipse that fills a transparent picture."""
+def png(width: int, rows: list[bytes]) -> str:
+    """From rows of red, green, blue and alpha."""
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    def row(y: int) -> bytes:
-        margin = round(width / 2 * (1 - math.sqrt(1 - ((2 * y + 1) / height - 1) ** 2)))
-        return b"\0" + bytes(4 * margin) + b"\xc0\x40\x20\xff" * (width - 2 * margin) + bytes(4 * margin)
-
-    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))
-    pixels = chunk(b"IDAT", zlib.compress(b"".join(row(y) for y in range(height))))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, len(rows), 8, 6, 0, 0, 0))
+    pixels = chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows)))
     Path("art.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b""))
     return "art.png"
+
+
+def png_disc(width: int, height: int) -> str:
+    """An ellipse that fills a transparent picture."""
+    def row(y: int) -> bytes:
+        margin = round(width / 2 * (1 - math.sqrt(1 - ((2 * y + 1) / height - 1) ** 2)))
+        return bytes(4 * margin) + b"\xc0\x40\x20\xff" * (width - 2 * margin) + bytes(4 * margin)
+
+    return png(width, [row(y) for y in range(height)])
 
 
 def import_art(path: str, output: str = "a.prop") -> list[str]:
@@ -224,6 +229,75 @@ def users_of_grip(count: int) -> str:
     return "held.prop"
 
 
+def pit(count: int) -> str:
+    """Balls that fall between two walls, and end ten deep."""
+    columns = count // 10
+    width = 76 * columns
+    walls = [{"id": f"wall{side}", "type": "terrain", "position": at(side * (width / 2 + 130), -600), "scale": at(1, 20), "template": "ground"} for side in (-1, 1)]
+    balls = [{"id": f"b{i}", "type": "prop", "asset_id": "ball", "position": at(76 * (i % columns) - width / 2 + 38 + i % 7, -40 - 76 * (i // columns))} for i in range(count)]
+    return scene(walls + balls)
+
+
+def stacked_tubs(count: int) -> str:
+    """Props with outline colliders, in stacks of five."""
+    rim = [at(-50, -30), at(-40, -30), at(-40, 20), at(40, 20), at(40, -30), at(50, -30), at(50, 30), at(-50, 30)]
+    save("tub.prop", collision="outline", shapes=[{"type": "polygon", "points": rim, "fill": "888"}])
+    return scene([{"id": f"t{i}", "type": "prop", "asset_id": "tub.prop", "position": at(150 * (i // 5) - 15 * count, -31 - 62 * (i % 5))} for i in range(count)])
+
+
+def roped(count: int) -> str:
+    """A row of crates, each on a rope."""
+    boxes = [{"id": f"p{i}", "type": "prop", "position": at(150 * i - 750_000, -300)} for i in range(count)]
+    ropes = [{"id": f"r{i}", "type": "rope", "a": {"object_id": box["id"]}, "b": {"position": at(150 * i - 749_950, -600)}} for i, box in enumerate(boxes)]
+    return scene(boxes, joints=ropes)
+
+
+def gunfire(count: int) -> str:
+    """Pistols that all go off at once."""
+    guns = [{"id": f"g{i}", "type": "prop", "asset_id": "kit://pistol", "fixed": True, "position": at(0, -200 - 80 * i)} for i in range(count)]
+    volley = {"id": "fire", "trigger": {"type": "time", "at": 0.1}, "actions": [{"type": "use", "target_id": gun["id"]} for gun in guns]}
+    return scene(guns, [volley])
+
+
+def dressed(count: int) -> str:
+    return scene([figures(1, [WALK])[0] | {"wears": ["kit://hat"] * count}])
+
+
+def titled(count: int) -> str:
+    return scene(figures(1, [WALK]), titles=[{"at": i / 30, "duration": 0.1, "text": f"Title {i}", "kind": "caption"} for i in range(count)])
+
+
+def cued(count: int) -> str:
+    return scene(figures(1, [WALK]), sound={"cues": [{"at": i / 30, "sound": "pop"} for i in range(count)]})
+
+
+def record(output: str, seconds: int) -> list[str]:
+    """Of a scene that never rests."""
+    return [*play(str(HERE / "restless.scene"), seconds), "--record", output, "--size", "320"]
+
+
+def skit(beats: int, cast: int = 2) -> str:
+    names = [f"Player {chr(97 + i // 26)}{chr(97 + i % 26)}" for i in range(cast)]
+    lines = [f"{names[i % 2]}{' nods' if i % 3 else ': Hi'}" for i in range(beats)]
+    Path("a.skit").write_text("\n".join(["cast:", *(f"  {name}" for name in names), "", *lines, ""]))
+    return "a.skit"
+
+
+def sprite_sheet(count: int) -> list[str]:
+    """Squares of 3 px, in rows of 64."""
+    def row(y: int) -> bytes:
+        filled = min(64, count - 64 * (y // 8)) if y % 8 < 3 else 0
+        return (b"\xc0\x40\x20\xff" * 3 + bytes(20)) * filled + bytes(32 * (64 - filled))
+
+    return [*import_art(png(512, [row(y) for y in range(8 * math.ceil(count / 64))]), "props"), "--split", "8x8"]
+
+
+def build_art(count: int) -> list[str]:
+    generated("icons", "art", count)
+    Path("stickstage.toml").write_text(BUILD_SETTINGS)
+    return ["build", "--check", "--no-cache"]
+
+
 WAIT = {"type": "wait", "duration": 0}
 WALK = {"type": "walk_to", "target": at(-9000, 0)}
 JOBS: list[tuple[str, int, Maker]] = [
@@ -237,6 +311,10 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("ID suffixes", 100, lambda n: ["normalize", "--diff", save("a.prop", anchors={"!" * i: {} for i in range(n - 1)})]),
     ("Findings in one line", 10_000, lambda n: ["validate", save("a.prop", shapes=[{}] * n)]),
     ("Props in a scene", 1_900, lambda n: play(scene(crates(n)))),
+    ("Balls in a pit", 300, lambda n: play(pit(n), 2)),
+    ("Stacked outline props", 200, lambda n: play(stacked_tubs(n))),
+    ("Joints", 500, lambda n: play(roped(n))),
+    ("Projectiles", 20, lambda n: play(gunfire(n))),
     ("Props and areas", 990, lambda n: play(scene(crates(n) + areas(n)))),
     ("Walking figures", 500, lambda n: play(scene(figures(n, [WALK])))),
     ("Ragdolls", 200, lambda n: play(scene(figures(n, [{"type": "ragdoll"}])))),
@@ -283,6 +361,22 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("Conflicts, `merge`", 1_000, lambda n: merge_lists("objects", crates(n), {"rotation_deg": 5}, {"rotation_deg": 9})),
     ("Files, `fmt`", 200, lambda n: ["fmt", props(n), "--check"]),
     ("Points, `fmt`", 10_000, lambda n: ["fmt", polygon(n), "--diff"]),
+    ("Points, `anchor flip`", 10_000, lambda n: ["anchor", "flip", save("a.prop", shapes=ring(n), anchors=grips(2)), "grip_0", "--diff"]),
+    ("Files, `snapshot`", 30, lambda n: ["snapshot", props(n), "--update", "--no-cache"]),
+    ("Files, `build`", 100, build_art),
+    ("Sprites, `import --split`", 200, sprite_sheet),
+    ("Files, `export catalog`", 30, lambda n: ["export", "catalog", props(n), "-o", "catalog", "--force"]),
+    ("Figures, `export godot` of a cutscene", 10, lambda n: ["export", "godot", scene(figures(n, [{"type": "play", "clip": "wave"}])), "-o", "game", "--force"]),
+    ("Props, `export godot` of a level", 500, lambda n: ["export", "godot", scene(crates(n)), "-o", "game", "--as", "level", "--force"]),
+    ("Worn props", 6, lambda n: [*play(dressed(n)), "--record", "a.gif"]),
+    ("Titles, `--captions`", 100, lambda n: [*play(titled(n), n // 30 + 1), "--captions", "a.srt"]),
+    ("Sound cues", 100, lambda n: [*play(cued(n), n // 30 + 1), "--record", "a.wav"]),
+    ("Seconds, as a page", 6, lambda n: record("a.html", n)),
+    ("Seconds, as an SVG", 6, lambda n: record("a.svg", n)),
+    ("Seconds, as a WAV", 6, lambda n: record("a.wav", n)),
+    ("Beats, `compile`", 100, lambda n: ["compile", skit(n), "--diff"]),
+    ("Beats, `--storyboard`", 20, lambda n: ["simulate", skit(n), "--storyboard", "a.png"]),
+    ("Cast of a skit, `test`", 10, lambda n: ["test", skit(10, cast=n)]),
 ]
 
 
