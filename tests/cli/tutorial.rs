@@ -13,10 +13,10 @@ use std::{env, fs};
 use crate::manual::link_targets;
 use crate::support::{Sandbox, finish, repository};
 
-struct CodeBlock<'a> {
-    text_above: &'a str,
-    language: &'a str,
-    body: &'a str,
+pub struct CodeBlock<'a> {
+    pub text_above: &'a str,
+    pub language: &'a str,
+    pub body: &'a str,
 }
 
 impl CodeBlock<'_> {
@@ -28,7 +28,7 @@ impl CodeBlock<'_> {
     }
 }
 
-fn code_blocks(page: &str) -> Vec<CodeBlock<'_>> {
+pub fn code_blocks(page: &str) -> Vec<CodeBlock<'_>> {
     let pieces: Vec<_> = page.split("```").collect();
     let mut blocks = Vec::new();
     for &[text_above, fenced] in pieces.as_chunks::<2>().0 {

@@ -189,3 +189,18 @@ fn house_rules_apply_to_the_files_that_they_name() {
     sandbox.write("stickstage.toml", "[[require]]\nroles = ['impakt']");
     sandbox.run("validate").exits(2).complains("stickstage.toml:2:10").complains("\"impact\"");
 }
+
+#[test]
+fn a_polygon_that_is_too_intricate_to_check_does_not_pass() {
+    let sandbox = Sandbox::new();
+    for (teeth, code) in [(500, 0), (20_000, 1)] {
+        // A comb whose teeth slant, so that the bounds of every side overlap those of every other.
+        let tooth = |x: i32| [[x, 0], [x + 50_000, 50_000]];
+        let points =
+            Vec::from_iter((0..teeth).flat_map(tooth).chain([[teeth + 50_000, 49_000], [teeth, -9]]));
+        let mut prop = bar(json!({}));
+        prop["shapes"][0]["points"] = json!(points);
+        let output = sandbox.write("a.prop", prop.to_string()).run("validate a.prop --format short");
+        assert_eq!(i32::from(output.stdout.contains("too intricate to check")), code, "{}", output.stdout);
+    }
+}

@@ -1,8 +1,8 @@
-//! `set`, `fmt` and the filters of `list`.
+//! `set` and `fmt`.
 
 use serde_json::json;
 
-use crate::support::{Sandbox, anchor, bar, column, pretty};
+use crate::support::{Sandbox, bar, column, pretty};
 
 #[test]
 fn set_changes_the_values_that_it_is_given_and_no_others() {
@@ -53,34 +53,4 @@ fn fmt_gives_one_layout_and_keeps_every_token() {
     assert!(formatted.contains("é  x".replace('é', r"\u00e9").as_str()) && formatted.ends_with("\n}\n"));
     assert_eq!(formatted.replace(char::is_whitespace, ""), tokens.replace(' ', ""));
     sandbox.write("c.scene", "{\"a\": ").run("fmt").exits(1).complains("c.scene:1:");
-}
-
-#[test]
-fn list_filters_by_role_material_use_and_art() {
-    let sandbox = Sandbox::new();
-    let mut held = bar(json!({"grip": anchor("grip", 0.0, 0.0, 0.0)}));
-    held["material_preset"] = json!("metal");
-    let mut blue = bar(json!({}));
-    blue["shapes"][0]["fill_color"] = json!("#00f");
-    let object =
-        json!({"id": "a", "type": "prop", "asset_id": "res://props/held.prop", "position": {"x": 0, "y": 0}});
-    sandbox
-        .write("props/held.prop", pretty(&held))
-        .write("props/copy.prop", bar(json!({})).to_string())
-        .write("props/blue.prop", pretty(&blue))
-        .write("scenes/a.scene", pretty(&json!({"version": "1.0", "objects": [object]})));
-    let listed = |filter: &str| sandbox.run(&format!("list props {filter} --format json")).exits(0).json();
-    for (filter, ids) in [
-        ("--material metal", &["props/held.prop"][..]),
-        ("--unused", &["props/blue.prop", "props/copy.prop"]),
-        ("--duplicates", &["props/copy.prop", "props/held.prop"]),
-        ("--duplicates --role grip", &["props/held.prop"]),
-        ("--duplicates --without-role grip", &["props/copy.prop"]),
-    ] {
-        assert_eq!(column(&listed(filter), "id"), ids, "{filter}");
-    }
-    assert_eq!(listed("--material metal")[0]["used_by"], json!(["scenes/a.scene"]));
-
-    sandbox.write("scenes/broken.scene", "{\"../props/blue.prop\"");
-    assert_eq!(column(&listed("--unused"), "id"), ["props/copy.prop"]);
 }

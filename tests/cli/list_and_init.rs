@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, bar, column, pretty};
+use crate::support::{Sandbox, anchor, bar, column, pretty};
 
 #[test]
 fn list_gives_the_built_ins_then_usable_props_by_name_and_path() {
@@ -58,4 +58,34 @@ fn what_init_writes_passes_every_check() {
     for check in ["validate --strict", "fmt --check", "normalize --check", "test", "snapshot --update"] {
         assert_eq!(sandbox.run(check).exits(0).stderr, "", "{check}");
     }
+}
+
+#[test]
+fn list_filters_by_role_material_use_and_art() {
+    let sandbox = Sandbox::new();
+    let mut held = bar(json!({"grip": anchor("grip", 0.0, 0.0, 0.0)}));
+    held["material_preset"] = json!("metal");
+    let mut blue = bar(json!({}));
+    blue["shapes"][0]["fill_color"] = json!("#00f");
+    let object =
+        json!({"id": "a", "type": "prop", "asset_id": "res://props/held.prop", "position": {"x": 0, "y": 0}});
+    sandbox
+        .write("props/held.prop", pretty(&held))
+        .write("props/copy.prop", bar(json!({})).to_string())
+        .write("props/blue.prop", pretty(&blue))
+        .write("scenes/a.scene", pretty(&json!({"version": "1.0", "objects": [object]})));
+    let listed = |filter: &str| sandbox.run(&format!("list props {filter} --format json")).exits(0).json();
+    for (filter, ids) in [
+        ("--material metal", &["props/held.prop"][..]),
+        ("--unused", &["props/blue.prop", "props/copy.prop"]),
+        ("--duplicates", &["props/copy.prop", "props/held.prop"]),
+        ("--duplicates --role grip", &["props/held.prop"]),
+        ("--duplicates --without-role grip", &["props/copy.prop"]),
+    ] {
+        assert_eq!(column(&listed(filter), "id"), ids, "{filter}");
+    }
+    assert_eq!(listed("--material metal")[0]["used_by"], json!(["scenes/a.scene"]));
+
+    sandbox.write("scenes/broken.scene", "{\"../props/blue.prop\"");
+    assert_eq!(column(&listed("--unused"), "id"), ["props/copy.prop"]);
 }
