@@ -1,7 +1,7 @@
 //! Advice on a prop that is valid but unlikely to work as its author means it to.
 
 use super::lints;
-use crate::base::geometry::{Transform, Vec2, distance_to_polygon, self_crossing, signed_area, winding};
+use crate::base::geometry::{SelfCrossing, Transform, Vec2, distance_to_polygon, signed_area, winding};
 use crate::base::words::Keyword;
 use crate::json::Findings;
 use crate::model::prop::{
@@ -66,16 +66,18 @@ fn hull(file: &PropFile, findings: &mut Findings) {
 
 fn crossings(file: &PropFile, findings: &mut Findings) {
     for (shape, span) in file.prop.shapes.iter().zip(&file.shape_spans) {
-        if let Geometry::Polygon(points) = &shape.geometry
-            && let Some(at) = self_crossing(points)
-        {
-            let problem = format!("this polygon crosses itself at ({:.1}, {:.1})", at.x, at.y);
-            findings.push(lints::SELF_CROSSING_POLYGON.at(
-                span.clone(),
-                problem,
+        let Geometry::Polygon(points) = &shape.geometry else { continue };
+        let (problem, remedy) = match SelfCrossing::of(points) {
+            SelfCrossing::Nowhere => continue,
+            SelfCrossing::At(at) => (
+                format!("this polygon crosses itself at ({:.1}, {:.1})", at.x, at.y),
                 "reorder its points, or split it in two",
-            ));
-        }
+            ),
+            SelfCrossing::Unknown => {
+                ("this polygon is too intricate to check for crossings".into(), "split it into several")
+            }
+        };
+        findings.push(lints::SELF_CROSSING_POLYGON.at(span.clone(), problem, remedy));
     }
 }
 

@@ -143,7 +143,7 @@ pub(super) struct CacheArgs {
 impl CacheArgs {
     pub fn open(&self, name: &str) -> Cache {
         let folder = self.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("stickstage")));
-        Cache::new(folder.filter(|_| !self.no_cache).map(|folder| folder.join(name)))
+        Cache::new(if self.no_cache { None } else { folder.map(|folder| folder.join(name)) })
     }
 
     pub fn prune(&self, cache: &Cache) {

@@ -133,7 +133,8 @@ pub(super) fn in_pool<R: Send>(console: &Console, work: impl FnOnce() -> R + Sen
 
 /// The built-in prop that a path names. A path that exists is never taken as one.
 pub(super) fn builtin_named(path: &Path) -> Option<Builtin> {
-    path.to_str().and_then(Builtin::parse).filter(|_| !path.exists())
+    let builtin = Builtin::parse(path.to_str()?)?;
+    (!path.exists()).then_some(builtin)
 }
 
 /// The built-in props that are named, each under its name, and then the props that are found.

@@ -18,7 +18,8 @@ const GROUPS: [(&str, &[&str]); 7] = [
 /// clap itself has one heading for all of a command's subcommands.
 pub(super) fn grouped(cli: Command) -> Command {
     let styles = cli.get_styles();
-    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let header = styles.get_header();
+    let literal = styles.get_literal();
     let mut template = StyledStr::from("{about-with-newline}\n{usage-heading} {usage}\n");
     for (title, names) in GROUPS {
         let _ = writeln!(template, "\n{header}{title}:{header:#}");

@@ -11,7 +11,7 @@ use super::{Console, Problem, batch, outputs, patch, suggest};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
-use crate::export::leftover::project_of;
+use crate::export::leftover::nearest_project;
 use crate::fs::paths::{from_here, resolved};
 use crate::fs::{output, special, write};
 use crate::import::grips::Suggestion;
@@ -300,7 +300,7 @@ fn jobs(assets: &[Asset], args: &Args, console: &Console) -> Result<(Vec<Job>, V
 
 /// Those of the project that `output` is in.
 fn links_around(output: &Path, art: &[Asset], console: &Console) -> Links {
-    let project = Path::new(".").join(from_here(&project_of(&output.join("any"))));
+    let project = Path::new(".").join(from_here(&nearest_project(&output.join("any"))));
     let folders: Vec<_> =
         [output.into(), project].into_iter().filter(|path: &PathBuf| path.is_dir()).collect();
     let props = discover(&folders, &[FileKind::Prop], &console.configs).assets;

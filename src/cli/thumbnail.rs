@@ -104,7 +104,8 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         match result {
             Ok((prop, cached)) => {
                 props.extend(prop);
-                (row.image, row.cached) = (image.as_deref().map(portable), cached);
+                row.image = image.as_deref().map(portable);
+                row.cached = cached;
             }
             Err(problem) => {
                 row.error = Some(problem.message.clone());

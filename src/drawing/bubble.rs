@@ -234,7 +234,7 @@ impl<'a> Bubble<'a> {
         let valleys = self.around(1.05);
         let distances = edges(&valleys).map(|(a, b)| a.lerp(b, 0.5).distance(root));
         let nearest = distances.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b));
-        let tail = nearest.filter(|_| self.tip.y > root.y).map(|(index, _)| index);
+        let tail = if self.tip.y > root.y { nearest.map(|(index, _)| index) } else { None };
         let spike = |(index, (a, b)): (usize, (Vec2, Vec2))| {
             let outward = -(b - a).perpendicular().direction().unwrap_or_default();
             let peak = a.lerp(b, 0.5) + outward * self.fringe() * SPIKE_HEIGHTS[index % SPIKE_HEIGHTS.len()];

@@ -110,11 +110,13 @@ impl Packing {
         for (index, size) in tallest_first {
             let [w, h] = size.map(|side| side + padding);
             if x + w > width {
-                (x, y) = (padding, page.size[1]);
+                x = padding;
+                y = page.size[1];
             }
             if y + h > self.side() {
                 pages.push(std::mem::take(&mut page));
-                (x, y) = (padding, padding);
+                x = padding;
+                y = padding;
             }
             page.corners.push((index, [x, y]));
             x += w;

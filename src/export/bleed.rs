@@ -34,7 +34,8 @@ pub(super) fn bled(image: &Image) -> Image {
 
 /// Weighted by alpha, because the colour of a faint pixel is coarsely rounded.
 fn mean(pixels: impl Iterator<Item = [u8; 4]>) -> [u8; 3] {
-    let (mut sums, mut total) = ([0; 3], 0);
+    let mut sums = [0; 3];
+    let mut total = 0;
     for [color @ .., alpha] in pixels {
         let weight = u32::from(alpha.max(1));
         for (sum, channel) in sums.iter_mut().zip(color) {

@@ -12,14 +12,12 @@ use crate::base::words::Keyword;
 use crate::fs::output::has_extension;
 use crate::fs::paths::resolved;
 use crate::model::builtin::Builtin;
+use crate::model::rig::Figure;
 use crate::project::{Asset, Configs, discover};
 use crate::sources::{Roots, is_project};
 
-/// How the command line names the built-in figure.
-pub(crate) const BUILT_IN_FIGURE: &str = "stickman";
-
 /// The folder that a file's project starts in. Without a marked one, it is the working folder, or else the file's.
-pub(crate) fn project_of(file: &Path) -> PathBuf {
+pub(crate) fn nearest_project(file: &Path) -> PathBuf {
     let place = resolved(file);
     let sources = Roots::on_disk().sources;
     let here = resolved(Path::new("."));
@@ -66,7 +64,7 @@ pub(crate) fn find(
     found.retain(|file| {
         let stem = file.file_stem().unwrap_or_default();
         let is_its_export = |it: &Builtin| stem == it.stem() && !it.is_sample() && is_of(file, *it);
-        let is_built_in = stem == BUILT_IN_FIGURE || Builtin::ALL.iter().any(is_its_export);
+        let is_built_in = stem == Figure::BUILT_IN_NAME || Builtin::ALL.iter().any(is_its_export);
         !is_built_in && !others.contains(stem) && !mirrored.contains(file)
     });
     found

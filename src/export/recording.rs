@@ -125,13 +125,15 @@ impl Recording {
     ) -> Result<Recorded, Error> {
         let has_sound =
             !self.is_muted && matches!(self.format, Format::Video(_) | Format::Page | Format::Wav);
-        let Soundtrack { track, warnings } =
-            if has_sound { Soundtrack::of(sequence) } else { Soundtrack::default() };
+        let Soundtrack { track, warnings } = if has_sound {
+            Soundtrack::of(sequence).map_err(|cause| Error::refusal(&self.path, cause))?
+        } else {
+            Soundtrack::default()
+        };
         let frames = match (self.format, track) {
             (Format::Wav, Some(track)) => {
                 write::streamed(&self.path, |file| track.write_wav(file)).map(|()| 0)?
             }
-            (Format::Wav, None) => return Err(Error::refusal(&self.path, warnings.concat())),
             (Format::Page | Format::Svg, track) => self.record_vectors(sequence, track.as_ref())?,
             (_, track) => self.record_pixels(sequence, rate, track, progress)?,
         };

@@ -69,8 +69,9 @@ impl Survey {
     pub fn bounds(&self, overlay: Overlay) -> Rect {
         let fixed =
             |wanted| self.fixed.iter().filter(move |(role, _)| *role == wanted).map(|(_, bounds)| *bounds);
-        let areas = fixed(ObjectRole::Area).filter(|_| overlay == Overlay::Shown);
+        let areas = if overlay == Overlay::Shown { fixed(ObjectRole::Area).collect() } else { Vec::new() };
         let action = areas
+            .into_iter()
             .chain(self.action)
             .reduce(Rect::union)
             .or_else(|| fixed(ObjectRole::Terrain).reduce(Rect::union))

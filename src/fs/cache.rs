@@ -58,13 +58,19 @@ impl Cache {
 
     /// If this process has added anything, removes the oldest entries until the rest fit `most_bytes`.
     pub fn prune(&self, most_bytes: u64) {
-        let Some(folder) = self.folder.as_ref().filter(|_| !self.stored().is_empty()) else { return };
+        if self.stored().is_empty() {
+            return;
+        }
+        let Some(folder) = self.folder.as_ref() else { return };
         let entry = |file: fs::DirEntry| {
             let is_ours = file
                 .file_name()
                 .to_str()
                 .is_some_and(|name| name.len() == 32 && u128::from_str_radix(name, 16).is_ok());
-            let found = file.metadata().ok().filter(|_| is_ours)?;
+            if !is_ours {
+                return None;
+            }
+            let found = file.metadata().ok()?;
             Some((found.modified().ok()?, file.path(), found.len().next_multiple_of(BLOCK_BYTES)))
         };
         let mut entries: Vec<_> =

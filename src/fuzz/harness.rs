@@ -5,9 +5,16 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use serde_json::json;
 
 use super::mutation::damaged;
+use crate::export::timeline::Places;
+use crate::film::Overlay;
 use crate::json::Document;
+use crate::model::theme::Theme;
+use crate::picture::Filming;
+use crate::review::summary;
+use crate::sim::{History, Player, Until};
 
 /// How many cases a target gets in an ordinary test run, unless its cases are costly.
 pub(super) const QUICK_CASES: u64 = 40;
@@ -57,4 +64,16 @@ pub(super) fn fuzz_cases<C: Display>(
 pub(super) fn fuzz(samples: &[String], exercise: impl Fn(&Document) -> Option<()>) {
     let generate = |rng: &mut Rng| damaged(rng.choice(samples).unwrap(), rng);
     fuzz_cases(QUICK_CASES, generate, |text, _| exercise(&Document::new(text)));
+}
+
+/// Plays a run, reports it and draws it.
+pub(super) fn play(mut player: Player, ticks: u32, theme: &Theme) {
+    let mut history = History::default();
+    player.play(Until::Tick(ticks), |moment| history.extend(moment.events));
+    let report = json!(summary::json(&player.run, &history));
+    for (id, state) in report["objects"].as_object().unwrap() {
+        assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");
+    }
+    assert!(!summary::text(&player.run, &history, Places::Shown).contains('\u{1b}'));
+    Filming::fitted(player, 0, theme, [160, 90], Overlay::Shown).shoot(0);
 }

@@ -4,22 +4,24 @@
 //! `STICKSTAGE_FUZZ_SECONDS=600 cargo test --lib fuzz::scenes`.
 
 mod harness;
+mod imports;
 mod mutation;
+mod project_files;
 mod samples;
+mod scene_parts;
 mod skits;
+mod sounds;
 
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use serde_json::json;
 
 use crate::base::kind::FileKind;
 use crate::check::known::{Fingerprint, KnownFindings};
 use crate::check::{Checked, Checker, Request, Settings, expect};
 use crate::export::bake::Reel;
-use crate::export::timeline::Places;
 use crate::export::{godot, svg, web};
 use crate::film::Overlay;
 use crate::fs::paths::resolved;
@@ -35,11 +37,10 @@ use crate::picture::{self, Filming, Preview};
 use crate::project::settings::{ImportSettings, Tracing};
 use crate::review::merge::{self, Side, Version, Versions, merge};
 use crate::review::snapshot::{self, Artifact, Baselines, Comparison, Folder, Provenance, Snapshot};
-use crate::review::summary;
-use crate::sim::{History, Player, Until, take};
+use crate::sim::{Player, take};
 use crate::sources::Roots;
 use crate::{import, normalize};
-use harness::{File, QUICK_CASES, fuzz, fuzz_cases};
+use harness::{File, QUICK_CASES, fuzz, fuzz_cases, play};
 use mutation::{damaged, damaged_png, damaged_snapshot_text, random_png, with_damaged_members};
 use samples::{
     camera_and_scenery, expect_list, frozen_scene, read_scene, samples, scene_with, short_scene, sound_prop,
@@ -50,17 +51,6 @@ fn hold(prop: &Prop, figure: &Figure, theme: &Theme) {
         prop.anchors.iter().find(|anchor| anchor.is_grip_for(Hand::Right)).map(|grip| (grip, Hand::Right));
     let preview = Preview { grip, gizmos: true, two_hands: true, ..Preview::new(prop, figure, theme) };
     assert_eq!(preview.image(96).width(), 96);
-}
-
-fn play(mut player: Player, ticks: u32, theme: &Theme) {
-    let mut history = History::default();
-    player.play(Until::Tick(ticks), |moment| history.extend(moment.events));
-    let report = json!(summary::json(&player.run, &history));
-    for (id, state) in report["objects"].as_object().unwrap() {
-        assert!(["x", "y", "rotation_deg"].iter().all(|key| state[key].is_number()), "{id} is {state}");
-    }
-    assert!(!summary::text(&player.run, &history, Places::Shown).contains('\u{1b}'));
-    Filming::fitted(player, 0, theme, [160, 90], Overlay::Shown).shoot(0);
 }
 
 #[test]

@@ -88,6 +88,27 @@ pub(super) fn damaged(text: &str, rng: &mut Rng) -> String {
     text
 }
 
+/// Drops, repeats or moves some short stretches of a text, as a hand does, and sometimes changes its numbers.
+pub(super) fn mistyped(text: &str, rng: &mut Rng) -> String {
+    let mut text = if rng.u8(..3) == 0 { damaged(text, rng) } else { text.to_owned() };
+    let stretch = |text: &str, rng: &mut Rng| {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        let longest = rng.choice([1, 3, 30]).unwrap();
+        start..text.floor_char_boundary(start + rng.usize(..=longest))
+    };
+    for _ in 0..rng.u8(1..4) {
+        let copied = text[stretch(&text, rng)].to_owned();
+        let new = match rng.u8(..8) {
+            0..=2 => String::new(),
+            3..=5 => copied,
+            6 => copied.repeat(200),
+            _ => rng.choice([&TEXTS[..], &FRAGMENTS].concat()).unwrap().into(),
+        };
+        text.replace_range(stretch(&text, rng), &new);
+    }
+    text
+}
+
 /// The text of `sound` with the members of `part` added, and only those damaged. Both are objects.
 pub(super) fn with_damaged_members(sound: &Map<String, Value>, part: &Value, rng: &mut Rng) -> String {
     let sound = json!(sound).to_string();
@@ -145,7 +166,7 @@ impl Chunk {
     }
 }
 
-fn damage_bytes(bytes: &mut Vec<u8>, rng: &mut Rng) {
+pub(super) fn damage_bytes(bytes: &mut Vec<u8>, rng: &mut Rng) {
     if bytes.is_empty() {
         return;
     }

@@ -11,7 +11,7 @@ use crate::model::scene::{Assets, Scene};
 use crate::sim::Player;
 use crate::sources::Roots;
 
-fn in_repository(path: &str) -> PathBuf {
+pub(super) fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 

@@ -76,7 +76,8 @@ fn color_at(gradient: &BaseGradient, offset: f64) -> [f64; 4] {
 
 fn mean(gradient: &BaseGradient, samples: &[(Vec2, f64)], offset_of: impl Fn(Vec2) -> f64) -> Color {
     let to_gradient = flatten::transform(gradient.transform().invert().unwrap_or_default());
-    let (mut sums, mut total) = ([0.0; 4], 0.0);
+    let mut sums = [0.0; 4];
+    let mut total = 0.0;
     for (point, weight) in samples {
         let offset = Some(offset_of(to_gradient.apply(*point))).filter(|offset| offset.is_finite());
         for (sum, channel) in sums.iter_mut().zip(color_at(gradient, offset.unwrap_or(1.0))) {

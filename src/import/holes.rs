@@ -181,7 +181,7 @@ impl Filler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::geometry::{self_crossing, winding};
+    use crate::base::geometry::{SelfCrossing, winding};
 
     #[test]
     fn any_tangle_fills_the_same_points_under_both_rules_and_never_crosses_itself() {
@@ -201,7 +201,10 @@ mod tests {
                 contours.into_iter().map(|points| Contour { points, is_closed: true }).collect();
             for rule in [usvg::FillRule::NonZero, usvg::FillRule::EvenOdd] {
                 let polygons = Filler::new(0.001).polygons(&contours, rule).unwrap();
-                assert!(polygons.iter().all(|polygon| self_crossing(polygon).is_none()), "round {round}");
+                assert!(
+                    polygons.iter().all(|polygon| !SelfCrossing::of(polygon).is_found()),
+                    "round {round}"
+                );
                 slits += polygons
                     .iter()
                     .filter(|polygon| {

@@ -43,7 +43,7 @@ pub(super) fn collision(art: &Prop) -> Collision {
 /// `None` if it has no area, or is too intricate.
 fn has_hollow(art: &Prop) -> Option<bool> {
     let size = art.bounds()?.longest_side();
-    let rough = |shape| roughened(as_painted(shape), ROUGHNESS * size);
+    let rough = |shape| roughened(Shape::hollowed(shape), ROUGHNESS * size);
     let shapes: Vec<_> = art.shapes.iter().filter(|shape| shape.is_solid).map(rough).collect();
     if one_fills_the_hull(&shapes) {
         return Some(false);
@@ -88,14 +88,6 @@ fn roughened(shape: Shape, tolerance: f64) -> Shape {
 
 fn closed(ring: &[Vec2]) -> Vec<Vec2> {
     ring.iter().chain(ring.first()).copied().collect()
-}
-
-/// A closed shape with only an outline becomes the line round it.
-fn as_painted(shape: &Shape) -> Shape {
-    if shape.fill.is_some() || shape.outline.is_none() || !shape.geometry.is_closed() {
-        return shape.clone();
-    }
-    Shape { geometry: Geometry::Line(closed(&shape.geometry.points())), ..*shape }
 }
 
 /// The gaps between the art and its hull that are large enough for a hollow.

@@ -208,7 +208,8 @@ impl<'a> Collector<'a, '_> {
         let layer =
             |path, fill, outline| Layer { path, placed, fill, outline, rough: Vec::new(), is_solid: true };
         let data = || Cow::Borrowed(path.data());
-        let Some((stroke, color)) = stroke.filter(|_| path.is_visible()) else {
+        let stroke = if path.is_visible() { stroke } else { None };
+        let Some((stroke, color)) = stroke else {
             let is_kept = if fill.is_some() { path.is_visible() } else { is_prop };
             return if is_kept { self.add(layer(data(), fill, None)) } else { Ok(()) };
         };

@@ -33,7 +33,7 @@ pub(crate) mod plan;
 mod selection;
 mod settling;
 mod shapes;
-mod sheet;
+pub(crate) mod sheet;
 mod source;
 mod trace;
 mod translucent;

@@ -102,8 +102,8 @@ impl Indexed {
                 distance(rgb(pixel), palette[*a]).total_cmp(&distance(rgb(pixel), palette[*b]))
             })
         };
-        let pixels =
-            (0..rgba.len()).map(|pixel| nearest(pixel, &mut (0..palette.len())).filter(|_| is_solid(pixel)));
+        let pixels = (0..rgba.len())
+            .map(|pixel| if is_solid(pixel) { nearest(pixel, &mut (0..palette.len())) } else { None });
         let opaque = |&rgb: &Rgb| {
             let [r, g, b] = rgb.map(|channel| channel.round() as u8);
             Color { r, g, b, a: u8::MAX }

@@ -7,7 +7,7 @@ use super::holes::Filler;
 use super::layer::Layer;
 use super::placement::Placement;
 use super::unusable::Unusable;
-use crate::base::geometry::{Vec2, self_crossing, signed_area, snap, tidy};
+use crate::base::geometry::{SelfCrossing, Vec2, signed_area, snap, tidy};
 use crate::json::limits;
 use crate::model::prop::{Geometry, Shape, Stroke};
 
@@ -80,7 +80,7 @@ impl Converter<'_> {
             && (only.is_closed || outline.is_none())
             && polygon.len() <= only.points.len()
             && (signed_area(polygon).abs() - signed_area(&only.points).abs()).abs() < SAME_AREA
-            && self_crossing(&only.points).is_none()
+            && !SelfCrossing::of(&only.points).is_found()
         {
             return Ok(vec![shape(Geometry::Polygon(only.points.clone()), fill, outline)]);
         }
@@ -92,7 +92,7 @@ impl Converter<'_> {
             for contour in contours {
                 // A closed outline is a polygon, so that it is part of the hull, unless its fill already is.
                 let is_polygon = contour.is_closed && contour.points.len() > 2 && fill.is_none();
-                if is_polygon && self_crossing(&contour.points).is_none() {
+                if is_polygon && !SelfCrossing::of(&contour.points).is_found() {
                     shapes.push(shape(Geometry::Polygon(contour.points), None, outline));
                     continue;
                 }
@@ -123,7 +123,7 @@ impl Converter<'_> {
     fn filled(&mut self, contours: &[Contour], rule: FillRule) -> Result<Vec<Vec<Vec2>>, Unusable> {
         let may_keep = self.outlines == Outlines::Verbatim && rule == FillRule::NonZero;
         match contours {
-            [only] if may_keep && only.points.len() > 2 && self_crossing(&only.points).is_none() => {
+            [only] if may_keep && only.points.len() > 2 && !SelfCrossing::of(&only.points).is_found() => {
                 Ok(vec![only.points.clone()])
             }
             _ => self.filler.polygons(contours, rule),

@@ -106,7 +106,8 @@ impl<'a> Edit<'a> {
         if elements.iter().cloned().eq((0..spans.len()).map(Element::Kept)) {
             return;
         }
-        let Some(list) = list.filter(|_| !spans.is_empty() && !elements.is_empty()) else {
+        let list = if spans.is_empty() || elements.is_empty() { None } else { list };
+        let Some(list) = list else {
             let values = elements.iter().filter_map(|element| {
                 if let Element::New(value) = element { Some(Value::clone(value)) } else { None }
             });

@@ -109,7 +109,8 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn as_plain_point(self) -> Option<[f64; 2]> {
         let [x, y] = self.children() else { return None };
-        let number = |item, key| Node { item, ..self }.as_f64().filter(|_| self.tree.has_key(item, key));
+        let number =
+            |item, key| if self.tree.has_key(item, key) { Node { item, ..self }.as_f64() } else { None };
         Some([number(x, "x")?, number(y, "y")?])
     }
 

@@ -7,7 +7,7 @@ use crate::base::words::Keyword;
 use crate::drawing::{Discharge, Drawing, EDGE, Grid, Stickman, Typeface, gizmos};
 use crate::model::prop::{Anchor, Hand, Prop};
 use crate::model::rig::{
-    Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Stance, Sweep, in_hand, second_grip,
+    Bone, Facing, Figure, Framing, Holding, Pose, Reach, SWEEP_SECONDS, Sweep, Wielding, in_hand, second_grip,
 };
 use crate::model::theme::Theme;
 use crate::raster::{Canvas, Image};
@@ -64,7 +64,7 @@ impl<'a> Preview<'a> {
         }
     }
 
-    pub fn held(self, grip: &'a Anchor, Stance { hand, facing, reach }: Stance) -> Self {
+    pub fn held(self, grip: &'a Anchor, Wielding { hand, facing, reach }: Wielding) -> Self {
         Self { grip: Some((grip, hand)), facing, reach, ..self }
     }
 
@@ -92,13 +92,10 @@ impl<'a> Preview<'a> {
     }
 
     pub fn second_grip(&self, holding: &Holding) -> Option<&'a Anchor> {
-        second_grip(
-            self.prop,
-            self.grip.filter(|_| self.two_hands)?,
-            &holding.prop,
-            &holding.pose,
-            self.figure,
-        )
+        if !self.two_hands {
+            return None;
+        }
+        second_grip(self.prop, self.grip?, &holding.prop, &holding.pose, self.figure)
     }
 
     fn discharge(&self) -> Option<Discharge> {

@@ -72,7 +72,7 @@ impl PreviewSettings {
             facing: self.facing.or(fallback.facing),
             frame: self.frame.or(fallback.frame),
             // A pose that is asked for outright wins over a target.
-            target: self.target.or(fallback.target.filter(|_| self.pose.is_none())),
+            target: if self.pose.is_some() { self.target } else { self.target.or(fallback.target) },
             size: self.size.or(fallback.size),
         }
     }
@@ -193,14 +193,14 @@ impl ImportSettings {
         let mut metadata = fallback.metadata;
         metadata.extend(self.metadata);
         Self {
-            size: self.size.or(fallback.size.filter(|_| self.scale.is_none())),
-            scale: self.scale.or(fallback.scale.filter(|_| self.size.is_none())),
+            size: if self.scale.is_some() { self.size } else { self.size.or(fallback.size) },
+            scale: if self.size.is_some() { self.scale } else { self.scale.or(fallback.scale) },
             split: self.split.or(fallback.split),
             metadata,
             tolerance: self.tolerance.or(fallback.tolerance),
             drop_background: self.drop_background.or(fallback.drop_background),
-            upright: self.upright.or(fallback.upright.filter(|_| !is_turned)),
-            stand: self.stand.or(fallback.stand.filter(|_| !is_turned)),
+            upright: if is_turned { self.upright } else { self.upright.or(fallback.upright) },
+            stand: if is_turned { self.stand } else { self.stand.or(fallback.stand) },
             rotate: self.rotate.or(fallback.rotate),
             mirror: self.mirror.or(fallback.mirror),
             select: self.select.or(fallback.select),

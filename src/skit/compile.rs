@@ -101,7 +101,7 @@ impl Skit {
             let reading = stage::stage(&script, &supplies, &set, &inventory, source);
             let is_new = |found: &Diagnostic| !diagnostics.iter().any(|old| old.problem == found.problem);
             let new = Vec::from_iter(reading.diagnostics.into_iter().filter(is_new));
-            staged = reading.value.filter(|_| !new.iter().any(stops_staging));
+            staged = if new.iter().any(stops_staging) { None } else { reading.value };
             diagnostics.extend(new.into_iter().map(|found| Diagnostic { fatal: false, ..found }));
         }
         diagnostics.sort_by_key(|found| found.span.start);

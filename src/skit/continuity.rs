@@ -331,7 +331,10 @@ impl<'a> Continuity<'a> {
         let on_it = Vec::from_iter(on_it);
         let is_lain_on = stance == Stance::Lying || on_it.iter().any(|(_, stance)| *stance == Stance::Lying);
         let room = if is_lain_on && item.0.prop().is_some() { 1 } else { item.room_for_sitters() };
-        let Some((other, stance)) = on_it.last().filter(|_| on_it.len() >= room) else { return Ok(()) };
+        if on_it.len() < room {
+            return Ok(());
+        }
+        let Some((other, stance)) = on_it.last() else { return Ok(()) };
         let name = self.called(*other);
         Err((
             format!("{name} is {stance} on {}, which has no more room", self.called(seat)),
@@ -375,7 +378,7 @@ impl<'a> Continuity<'a> {
         }
         // One who acts has come on, whether or not the script says so.
         let is_seen = !matches!(act, Act::Say(_) | Act::Look(_));
-        for figure in [who].into_iter().filter(|_| is_seen).chain(act.partner()) {
+        for figure in is_seen.then_some(who).into_iter().chain(act.partner()) {
             if self.state(figure).is_offstage && !matches!(act, Act::Enter(_) | Act::Exit(_)) {
                 self.states[figure.0].doubted_on = Some(self.line);
             }

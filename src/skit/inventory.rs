@@ -152,7 +152,8 @@ impl<'a> Item<'a> {
 
     /// Why nobody can hold it.
     pub fn hindrance(self) -> Option<&'static str> {
-        let Some(prop) = self.0.prop().filter(|_| !self.0.fixing().is_fixed) else {
+        let loose = if self.0.fixing().is_fixed { None } else { self.0.prop() };
+        let Some(prop) = loose else {
             return Some("is fixed in its place");
         };
         let has_grip = matches!(choose_grip(prop, None, None), Ok(Some(_)));

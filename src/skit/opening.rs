@@ -71,7 +71,10 @@ fn check_place(script: &Script, inventory: &Inventory, who: Who) -> Option<Findi
     let item =
         inventory.item(script, host).filter(|item| item.0.prop().is_some() && script.is_figure(who))?;
     let room = if is_lain_on { 1 } else { item.room_for_sitters() };
-    let last = earlier.last().filter(|_| earlier.len() >= room)?;
+    if earlier.len() < room {
+        return None;
+    }
+    let last = earlier.last()?;
     conflict(
         format!("{} has no room left, since {} is on it", script[host].called(), script[*last].name),
         "list another seat",

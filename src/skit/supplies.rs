@@ -169,7 +169,7 @@ impl Finder<'_> {
                 spelling: spelling.clone(),
             });
         }
-        let builtin = Builtin::parse(&format!("kit://{key}")).filter(|_| kind == FileKind::Prop);
+        let builtin = if kind == FileKind::Prop { Builtin::parse(&format!("kit://{key}")) } else { None };
         let found = file.or(builtin.map(|builtin| builtin.name().into()));
         if found.is_none() {
             self.findings.push(self.unknown(name, &key, kind, &spelling));
@@ -178,9 +178,8 @@ impl Finder<'_> {
     }
 
     fn unknown(&self, name: &Written<String>, key: &str, kind: FileKind, spelling: &Spelling) -> Finding {
-        let kit =
-            Builtin::ALL.iter().filter(|_| kind == FileKind::Prop).map(|it| it.stem().replace('_', " "));
-        let kit = Vec::from_iter(kit);
+        let kit = if kind == FileKind::Prop { Builtin::ALL } else { &[] };
+        let kit = Vec::from_iter(kit.iter().map(|it| it.stem().replace('_', " ")));
         let known = self.library.names(kind).chain(kit.iter().map(String::as_str));
         let by_a_word = known.clone().find(|known| key.split(' ').any(|word| word == *known));
         let written = excerpt(&name.what);

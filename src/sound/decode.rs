@@ -19,7 +19,7 @@ const LOUDEST: f32 = 8.0;
 const HIGHEST_RATE: u32 = 192_000;
 
 /// No more than its first `seconds`, at our rate. A packet that is damaged is passed over.
-pub(super) fn decoded(bytes: Arc<[u8]>, seconds: f64) -> Result<Vec<Stereo>, Error> {
+pub(crate) fn decoded(bytes: Arc<[u8]>, seconds: f64) -> Result<Vec<Stereo>, Error> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), MediaSourceStreamOptions::default());
     let probe = symphonia::default::get_probe();
     let mut file = probe.probe(&Hint::new(), stream, FormatOptions::default(), MetadataOptions::default())?;

@@ -105,7 +105,7 @@ impl FigureEar {
     fn footfall(&mut self, now: &Sighting, body: &Body, run: &Run) -> Option<Cue> {
         let [last, before_last, _] = &self.past;
         let figure = &*body.figure;
-        let Some(ground) = body.ground().filter(|_| now.posture == Posture::Animated) else {
+        let (Posture::Animated, Some(ground)) = (now.posture, body.ground()) else {
             self.strides = [0.0; 2];
             return None;
         };

@@ -28,6 +28,8 @@ mod synth;
 mod track;
 mod units;
 
+#[cfg(test)]
+pub(crate) use decode::decoded;
 pub(crate) use soundtrack::Soundtrack;
 pub(crate) use track::Track;
 

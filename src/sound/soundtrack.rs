@@ -25,19 +25,21 @@ const LONGEST_RING_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 #[derive(Default)]
 pub(crate) struct Soundtrack {
-    /// It lasts as long as the film. One that is too long has none, since all of it would be held in memory.
+    /// It lasts as long as the film. A muted film has none.
     pub track: Option<Track>,
     /// What is left out or stood in for, and why.
     pub warnings: Vec<String>,
 }
 
 impl Soundtrack {
-    pub fn of(sequence: &Sequence<'_>) -> Self {
+    /// The error says that the film is too long, since all of its sound is held in memory.
+    pub fn of(sequence: &Sequence<'_>) -> Result<Self, String> {
         let seconds = time::seconds(sequence.length());
         if seconds > f64::from(limits::SOUND_MINUTES * 60) {
-            let warning =
-                format!("there is no sound for a film past the limit of {} minutes", limits::SOUND_MINUTES);
-            return Self { track: None, warnings: vec![warning] };
+            let limit = limits::SOUND_MINUTES;
+            return Err(format!(
+                "a film with sound has a limit of {limit} minutes; shorten it, or pass --mute"
+            ));
         }
         let stages: Vec<_> = sequence.segments.iter().map(Stage).collect();
         let mut session = Session {
@@ -52,7 +54,10 @@ impl Soundtrack {
         session.add_music(&stages);
         let mut audio = session.mixer.audio;
         loudness::master(&mut audio);
-        Self { track: Some(Track { audio, rate: RATE }), warnings: session.warnings.into_iter().collect() }
+        Ok(Self {
+            track: Some(Track { audio, rate: RATE }),
+            warnings: session.warnings.into_iter().collect(),
+        })
     }
 }
 

@@ -13,7 +13,7 @@ const BYTES_PER_SAMPLE: u32 = 4;
 const BATCH: usize = 1 << 14;
 
 pub(crate) struct Track {
-    pub(super) audio: Vec<Stereo>,
+    pub audio: Vec<Stereo>,
     pub rate: u32,
 }
 

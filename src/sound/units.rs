@@ -4,7 +4,7 @@
 pub(crate) const RATE: u32 = 48_000;
 
 /// One sample for the left and one for the right, from -1 to 1.
-pub(super) type Stereo = [f32; 2];
+pub(crate) type Stereo = [f32; 2];
 
 /// The nearest number of samples, and none for a time below zero.
 pub(super) fn samples(seconds: f64) -> usize {

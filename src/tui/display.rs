@@ -136,7 +136,7 @@ impl Display {
             (true, true) => Depth::TrueColor,
             (true, false) => Depth::Indexed,
         };
-        let cell = terminal.cell.filter(|_| protocol.is_some()).unwrap_or(USUAL_CELL);
+        let cell = if protocol.is_some() { terminal.cell.unwrap_or(USUAL_CELL) } else { USUAL_CELL };
         Self { protocol, glyphs, depth, cell }
     }
 

@@ -67,7 +67,11 @@ pub(super) fn take_right(line: &mut Rect, columns: u16) -> Rect {
 /// What a left click lands on.
 pub(super) fn clicked<C: Copy>(buttons: &[(Rect, C)], mouse: MouseEvent) -> Option<C> {
     let under = buttons.iter().rfind(|(area, _)| area.contains(Position::new(mouse.column, mouse.row)));
-    under.filter(|_| mouse.kind == MouseEventKind::Down(MouseButton::Left)).map(|(_, command)| *command)
+    if mouse.kind == MouseEventKind::Down(MouseButton::Left) {
+        under.map(|(_, command)| *command)
+    } else {
+        None
+    }
 }
 
 pub(super) fn width(text: &str) -> u16 {

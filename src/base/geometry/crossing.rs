@@ -2,7 +2,7 @@
 //!
 //! Runs of consecutive sides are halved recursively, and two runs are compared only where their
 //! bounds overlap. That is close to linear for drawn art. For outlines whose sides all overlap,
-//! such as a star with thousands of spikes, the search stops after a fixed amount of work.
+//! such as a star with thousands of spikes, the search gives up after a fixed amount of work.
 
 use std::ops::Range;
 
@@ -12,13 +12,34 @@ use super::{Rect, Vec2};
 const LEAF_SIDES: usize = 16;
 /// Comparisons of two short runs allowed for each side of the polygon.
 const WORK_PER_SIDE: usize = 4;
+/// And for any polygon. It is enough to compare every pair of 2,000 sides.
+const LEAST_WORK: usize = 8192;
 /// Square pixels within which a point counts as on a side, so that touching is not crossing.
 const TOUCHING: f64 = 1e-7;
 
-/// A point where two sides properly cross. Sides that only touch or overlap don't count.
-pub(crate) fn self_crossing(polygon: &[Vec2]) -> Option<Vec2> {
-    let all = Run::new(polygon, 0..polygon.len())?;
-    Search { polygon, work_left: 1024 + polygon.len() * WORK_PER_SIDE }.within(&all)
+/// Whether two sides of a polygon properly cross. Sides that only touch or overlap don't count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SelfCrossing {
+    At(Vec2),
+    Nowhere,
+    /// The search gave up.
+    Unknown,
+}
+
+impl SelfCrossing {
+    pub fn of(polygon: &[Vec2]) -> Self {
+        let Some(all) = Run::new(polygon, 0..polygon.len()) else { return Self::Nowhere };
+        let mut search = Search { polygon, work_left: LEAST_WORK + polygon.len() * WORK_PER_SIDE };
+        match search.within(&all) {
+            Some(point) => Self::At(point),
+            None if search.work_left == 0 => Self::Unknown,
+            None => Self::Nowhere,
+        }
+    }
+
+    pub fn is_found(self) -> bool {
+        matches!(self, Self::At(_))
+    }
 }
 
 struct Run {
@@ -109,13 +130,13 @@ mod tests {
     #[test]
     fn a_bow_tie_crosses_in_its_middle() {
         let tie = [vec2(0.0, 0.0), vec2(20.0, 10.0), vec2(20.0, 0.0), vec2(0.0, 10.0)];
-        assert_eq!(self_crossing(&tie), Some(vec2(10.0, 5.0)));
+        assert_eq!(SelfCrossing::of(&tie), SelfCrossing::At(vec2(10.0, 5.0)));
     }
 
     #[test]
     fn a_hole_joined_by_a_slit_only_touches() {
         let ring = [(0, 0), (9, 0), (9, 9), (0, 9), (0, 0), (3, 3), (3, 6), (6, 6), (6, 3), (3, 3)];
-        assert_eq!(self_crossing(&ring.map(|(x, y)| vec2(x.into(), y.into()))), None);
+        assert_eq!(SelfCrossing::of(&ring.map(|(x, y)| vec2(x.into(), y.into()))), SelfCrossing::Nowhere);
     }
 
     #[test]
@@ -132,7 +153,7 @@ mod tests {
             }
             let expected =
                 (0..count).any(|i| (0..i).any(|j| crossing(side(&polygon, i), side(&polygon, j)).is_some()));
-            assert_eq!(self_crossing(&polygon).is_some(), expected);
+            assert_eq!(SelfCrossing::of(&polygon).is_found(), expected);
             crossed += usize::from(expected);
         }
         assert!((50..150).contains(&crossed));

@@ -21,7 +21,7 @@ mod vec2;
 
 pub(crate) use box_tree::BoxTree;
 pub use color::Color;
-pub(crate) use crossing::self_crossing;
+pub(crate) use crossing::SelfCrossing;
 pub(crate) use curve::curve;
 pub(crate) use fit::fit;
 pub(crate) use polygon::{

@@ -129,7 +129,8 @@ pub(super) fn run(
             if !is_first && product.outcome == Outcome::Updated && mode != Mode::Check {
                 let problem =
                     Problem::refused(&product.output, "two steps write it; give each a folder of its own");
-                (product.outcome, product.error) = (Outcome::Failed, Some(problem.message.clone()));
+                product.outcome = Outcome::Failed;
+                product.error = Some(problem.message.clone());
                 console.report(problem);
             }
             is_first || product.outcome == Outcome::Failed
@@ -152,7 +153,10 @@ fn remove_orphans(
 ) {
     let mut expected: BTreeSet<_> = products.iter().map(|product| product.output.clone()).collect();
     for (export, table) in exports.iter().zip(&config.export_steps) {
-        let Some(extension) = export.extension().filter(|_| table.step.to.is_dir()) else { continue };
+        if !table.step.to.is_dir() {
+            continue;
+        }
+        let Some(extension) = export.extension() else { continue };
         let sink = Sink::for_build(mode, memo, "");
         let project = home(config);
         for file in

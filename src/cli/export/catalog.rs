@@ -11,7 +11,7 @@ use crate::base::words::counted;
 use crate::cli::args::RootArgs;
 use crate::cli::{Console, Problem, batch, outputs};
 use crate::export::catalog::{self, Entry};
-use crate::export::leftover::project_of;
+use crate::export::leftover::nearest_project;
 use crate::export::sink::Sink;
 use crate::fs::checksum::Comment;
 use crate::fs::output::Destination;
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result
     let stems = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));
     let site = Site {
         folder,
-        project: project_of(assets.first().map_or(folder, |asset| &asset.path)),
+        project: nearest_project(assets.first().map_or(folder, |asset| &asset.path)),
         index: batch::in_pool(console, || Index::around(&files.paths, &args.roots.roots())),
         theme: Bundled::Dark.theme(),
         sink,

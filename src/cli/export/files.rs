@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::kind::FileKind;
 use crate::cli::{Console, Problem, batch};
-use crate::export::leftover::{self, project_of};
+use crate::export::leftover::{self, nearest_project};
 use crate::export::sink::{Mode, Sink};
 use crate::project::Asset;
 
@@ -48,7 +48,7 @@ impl Files {
         if sink.mode != Mode::Check || sink.is_for_build() || !is_of_folders {
             return;
         }
-        let project = project_of(assets.first().map_or(&self.output, |asset| &asset.path));
+        let project = nearest_project(assets.first().map_or(&self.output, |asset| &asset.path));
         for file in leftover::find(&self.output, extension, expected, assets, &project, &console.configs) {
             console.ok_or_report(sink.remove(&file));
         }

@@ -12,13 +12,13 @@ use crate::cli::args::{RootArgs, frame_size, time, word};
 use crate::cli::look::ThemeArg;
 use crate::cli::{Console, Problem, batch, outputs};
 use crate::export::godot::{self, Exported, Exporter, Form, Layout, Need, Subject, Version};
-use crate::export::leftover::BUILT_IN_FIGURE;
 use crate::export::sink::Sink;
 use crate::fs::checksum::Comment;
 use crate::fs::output::{Destination, has_extension};
 use crate::fs::special;
 use crate::model::builtin::Builtin;
 use crate::model::clip::Clip;
+use crate::model::rig::Figure;
 use crate::model::scene::FrameSize;
 use crate::project::Asset;
 
@@ -113,8 +113,11 @@ fn folder_of(output: &Path) -> Result<&Path, Problem> {
 fn built_in(path: &Path) -> Option<Subject> {
     let name = path.to_str()?;
     let prop = Builtin::parse(name).map(|builtin| Subject::Builtin(Arc::new(builtin.prop())));
-    let subject =
-        if name == BUILT_IN_FIGURE { Some(Subject::Figure { file: None, clips: Vec::new() }) } else { prop };
+    let subject = if name == Figure::BUILT_IN_NAME {
+        Some(Subject::Figure { file: None, clips: Vec::new() })
+    } else {
+        prop
+    };
     if path.exists() { None } else { subject }
 }
 

@@ -13,6 +13,10 @@ use crate::model::rig::{BoneName, Carrying, Facing, Framing, Mood, Sweep};
 use crate::project::Asset;
 use crate::project::settings::PreviewSettings;
 
+/// Pixels along a picture, and along each of a sheet, unless `--size` is given.
+pub(super) const DEFAULT_SIZE: u32 = 512;
+pub(super) const DEFAULT_SIZE_ON_SHEET: u32 = 256;
+
 /// Draw a stickman holding or wearing a prop, playing a clip, or in each mood
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  stickstage preview sword.prop -o sword.png --facing right --gizmos\n  \

@@ -39,7 +39,8 @@ struct Drawn {
 
 /// A path that exists is never taken as a built-in clip.
 fn bundled(path: &Path) -> Option<BundledClip> {
-    path.to_str().and_then(BundledClip::parse).filter(|_| !path.exists())
+    let clip = BundledClip::parse(path.to_str()?)?;
+    (!path.exists()).then_some(clip)
 }
 
 /// Whether each path is a clip, or a folder with clips and no props.

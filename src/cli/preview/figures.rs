@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::args::Args;
+use super::args::{Args, DEFAULT_SIZE, DEFAULT_SIZE_ON_SHEET};
 use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
@@ -22,12 +22,6 @@ use crate::project::index::paths_used_by;
 use crate::project::{self, Configs};
 use crate::sources::Roots;
 
-/// What names the built-in figure.
-const BUILT_IN: &str = "stickman";
-/// Pixels along a picture, and along each of a sheet, unless `--size` is given.
-const DEFAULT_SIZE: u32 = 512;
-const DEFAULT_SIZE_ON_SHEET: u32 = 256;
-
 #[derive(Serialize)]
 struct Drawn {
     path: String,
@@ -40,7 +34,7 @@ struct Drawn {
 }
 
 fn is_built_in_figure(path: &Path) -> bool {
-    path == Path::new(BUILT_IN) && !path.exists()
+    path == Path::new(Figure::BUILT_IN_NAME) && !path.exists()
 }
 
 /// Whether each path is a figure, a prop to wear, or a folder with figures and no props or clips.

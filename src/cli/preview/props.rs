@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::args::Args;
+use super::args::{Args, DEFAULT_SIZE, DEFAULT_SIZE_ON_SHEET};
 use crate::base::escape::{portable, shown};
 use crate::base::geometry::Vec2;
 use crate::base::words::counted;
@@ -18,17 +18,15 @@ use crate::fs::write;
 use crate::import::grips;
 use crate::json::Diagnostic;
 use crate::model::prop::{Hand, Prop};
-use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Stance, Sweep, choose_grip};
+use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Sweep, Wielding, choose_grip};
 use crate::model::theme::Theme;
 use crate::picture::{self, Caption, Preview};
 use crate::project::Asset;
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 25;
-/// Pixels along a picture, along each picture of `--all`, and along each of `--sheet`, unless `--size` is given.
-const DEFAULT_SIZE: u32 = 512;
+/// Pixels along each picture of `--all`, unless `--size` is given.
 const DEFAULT_SIZE_IN_ALL: u32 = 320;
-const DEFAULT_SIZE_ON_SHEET: u32 = 256;
 
 /// One prop to draw.
 struct Job<'a> {
@@ -166,11 +164,11 @@ fn posed<'a>(
         gizmos: args.gizmos,
         grid: args.grid,
         // On a sheet, it would make every figure smaller.
-        firing: prop
-            .emitters
-            .first()
-            .and_then(|it| prop.anchor(&it.anchor_id))
-            .filter(|_| args.sheet.is_none() && !args.all),
+        firing: if args.sheet.is_some() || args.all {
+            None
+        } else {
+            prop.emitters.first().and_then(|it| prop.anchor(&it.anchor_id))
+        },
         two_hands: args.two_hands,
         ..Preview::new(prop, figure, theme)
     };
@@ -179,7 +177,7 @@ fn posed<'a>(
         Some((grip, hand)) if is_natural && settings.target.is_none() && !args.all => {
             // Unless a hand was asked for, the stance chooses its own.
             let hand = settings.hand.is_some().then_some(hand);
-            preview.held(grip, Stance::natural(prop, grip, figure, hand, settings.facing))
+            preview.held(grip, Wielding::natural(prop, grip, figure, hand, settings.facing))
         }
         _ => preview,
     })

@@ -28,7 +28,7 @@ pub(super) fn find(
         if !args.baseline.as_deref().is_some_and(|known| changed.has(known)) {
             // A theme's fonts decide which glyphs a scene lacks.
             let has_new_theme = |asset: &Asset| {
-                let theme = args.theme.chosen(&asset.config).filter(|_| asset.kind.is_played());
+                let theme = if asset.kind.is_played() { args.theme.chosen(&asset.config) } else { None };
                 theme.is_some_and(|file| changed.reaches(file, FileKind::Theme, &roots))
             };
             assets.retain(|asset| changed.affects(asset, &roots) || has_new_theme(asset));

@@ -133,7 +133,8 @@ impl StageEditor {
         let is_rigidly_joined = |joint: &Joint| {
             !joint.kind.is_flexible() && joint.props().any(|prop| Some(prop) == self.selected)
         };
-        match self.selected.filter(|_| self.scene.joints().iter().any(is_rigidly_joined)) {
+        let joined = if self.scene.joints().iter().any(is_rigidly_joined) { self.selected } else { None };
+        match joined {
             Some(prop) if (object.rotation_deg, object.scale) == (before.rotation_deg, before.scale) => {
                 let shift =
                     Shift { props: self.scene.rigid_group(prop), by: object.position - before.position };

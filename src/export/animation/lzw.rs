@@ -79,7 +79,8 @@ impl Compressor {
         self.next_code += 1;
         if self.next_code == MAX_CODES {
             self.write(CLEAR);
-            (self.code_bits, self.next_code) = (INDEX_BITS + 1, END + 1);
+            self.code_bits = INDEX_BITS + 1;
+            self.next_code = END + 1;
             self.run_codes.iter_mut().for_each(Vec::clear);
             self.other_codes.clear();
         }

@@ -189,7 +189,8 @@ impl<'a> Change<'a> {
 
     /// The frame with its own palette, ready to be written.
     fn compressed(&self) -> gif::Frame<'static> {
-        let (mut places, mut colors) = (HashMap::default(), Vec::<([u8; 3], usize)>::new());
+        let mut places = HashMap::default();
+        let mut colors = Vec::<([u8; 3], usize)>::new();
         let colored_runs = self.runs();
         let mut runs = Vec::with_capacity(colored_runs.len());
         for (color, pixels) in colored_runs {
@@ -255,7 +256,8 @@ mod tests {
             let mut options = gif::DecodeOptions::new();
             options.set_color_output(gif::ColorOutput::RGBA);
             let mut decoder = options.read_info(&bytes[..]).unwrap();
-            let (mut screen, mut hundredths) = (vec![[0; 4]; WIDTH * 5], 0);
+            let mut screen = vec![[0; 4]; WIDTH * 5];
+            let mut hundredths = 0;
             for expected in &frames {
                 let frame = decoder.read_next_frame().unwrap().unwrap();
                 let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);

@@ -27,7 +27,8 @@ impl Palette {
         let [red, green, blue] = [0, 1, 2]
             .map(|channel| colors.iter().map(|(color, _)| f32::from(color[channel])).collect::<Vec<_>>());
         let weights: Vec<_> = colors.iter().map(|(_, pixels)| (*pixels).min(MOST_PIXELS) as f32).collect();
-        let (mut errors, mut nearest) = (vec![f32::MAX; colors.len()], vec![0.0_f32; colors.len()]);
+        let mut errors = vec![f32::MAX; colors.len()];
+        let mut nearest = vec![0.0_f32; colors.len()];
         let mut next = (0..colors.len()).max_by_key(|index| colors[*index].1).unwrap_or(0);
         let mut entries = Vec::new();
         while entries.len() < MAX_ENTRIES {

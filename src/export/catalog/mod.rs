@@ -10,7 +10,7 @@ use crate::base::escape::{portable, xml};
 use crate::base::geometry::{snap, tidy};
 use crate::base::words::counted;
 use crate::model::prop::{ORIGIN, Prop};
-use crate::model::rig::{Figure, Stance, choose_grip};
+use crate::model::rig::{Figure, Wielding, choose_grip};
 use crate::model::theme::Theme;
 use crate::picture::Preview;
 use crate::raster::Image;
@@ -51,7 +51,7 @@ pub(crate) fn hold_path(stem: &Path, prop: &Prop) -> Option<PathBuf> {
 pub(crate) fn hold(prop: &Prop, theme: &Theme) -> Option<Image> {
     let figure = Figure::default();
     let (grip, _) = choose_grip(prop, None, None).ok()??;
-    let stance = Stance::natural(prop, grip, &figure, None, None);
+    let stance = Wielding::natural(prop, grip, &figure, None, None);
     Some(Preview::new(prop, &figure, theme).held(grip, stance).image(PICTURE_SIZE))
 }
 

@@ -15,7 +15,7 @@ use super::rig::rig;
 use super::tscn::Version;
 use crate::base::words::keywords;
 use crate::check;
-use crate::export::leftover::project_of;
+use crate::export::leftover::nearest_project;
 use crate::film::{Overlay, Rehearsal, aspect};
 use crate::fs::checksum::Comment;
 use crate::fs::paths::{from_here, place_of};
@@ -193,9 +193,12 @@ impl Exporter {
 
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = if scene.name().trim().is_empty() { &stem } else { scene.name() };
-        let mut links = Links::new(&self.layout, &scene.contents().assets, project_of(file), output);
-        let Soundtrack { track, warnings: sound_warnings } =
-            if is_level || self.is_muted { Soundtrack::default() } else { Soundtrack::of(&sequence) };
+        let mut links = Links::new(&self.layout, &scene.contents().assets, nearest_project(file), output);
+        let Soundtrack { track, warnings: sound_warnings } = if is_level || self.is_muted {
+            Soundtrack::default()
+        } else {
+            Soundtrack::of(&sequence).map_err(|cause| Problem::refused(output, cause))?
+        };
         let text = match self.form {
             Form::Cutscene => cutscene(name, &mut sequence, track.as_ref(), &mut links),
             Form::Level => level(name, &start.run, &mut sequence, &mut links),

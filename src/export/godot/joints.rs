@@ -86,7 +86,7 @@ fn lacks(joint: &Joint, scene: &Scene) -> Vec<(&'static str, &'static str)> {
     if joint.props().any(|prop| scene.objects()[prop].is_hidden()) {
         return vec![("is left out", "can't join a hidden prop")];
     }
-    let hinge_limits = joint.limits.filter(|_| joint.kind == JointKind::Hinge);
+    let hinge_limits = if joint.kind == JointKind::Hinge { joint.limits } else { None };
     let lacks = [
         hinge_limits.map(|_| ("has no limits", "doesn't keep a pin within them")),
         joint.motor_speed.map(|_| ("has no motor", "has none that keeps its speed")),

@@ -55,7 +55,8 @@ impl Merge {
     ) -> Result<(), Error> {
         let (file, _) = self.document.read(prop::read).usable(path)?;
         let drawn = art.record.shapes.take().unwrap_or_default();
-        let (entries, remembered) = match earlier.filter(|_| old_shapes != OldShapes::Replaced) {
+        let to_merge = if old_shapes == OldShapes::Replaced { None } else { earlier };
+        let (entries, remembered) = match to_merge {
             None => (art.prop.shapes.iter().cloned().map(Entry::New).collect(), drawn),
             Some(earlier) => {
                 let placement = &art.record.placement;

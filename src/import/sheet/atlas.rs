@@ -28,7 +28,7 @@ struct Frame {
 }
 
 /// Empty frames are left out.
-pub(in crate::import) fn framed(sheet: &Image, atlas: &Path) -> Result<Vec<Sprite>, Problem> {
+pub(crate) fn framed(sheet: &Image, atlas: &Path) -> Result<Vec<Sprite>, Problem> {
     let document = Document::open(atlas)?;
     let frames = if document.text().trim_start().starts_with('<') {
         xml_frames(document.text().trim_start())

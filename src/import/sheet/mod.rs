@@ -5,7 +5,7 @@ mod islands;
 
 use std::path::PathBuf;
 
-pub(super) use atlas::framed;
+pub(crate) use atlas::framed;
 pub(super) use islands::{Known, islands, note_if_sheet};
 pub(crate) use sprite::Sprite;
 pub(super) use sprite::cells;

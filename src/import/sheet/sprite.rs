@@ -31,7 +31,7 @@ impl Backdrop {
     /// The colour of the corner, if the whole sheet is opaque.
     pub fn of(sheet: &Image) -> Self {
         let is_opaque = sheet.rows().flatten().all(|pixel| pixel[3] == u8::MAX);
-        Self(sheet.pixel(0, 0).filter(|_| is_opaque).unwrap_or_default())
+        Self(if is_opaque { sheet.pixel(0, 0).unwrap_or_default() } else { [0; 4] })
     }
 
     pub fn is(self, pixel: [u8; 4]) -> bool {

@@ -191,7 +191,10 @@ impl Track<'_> {
     fn value<T: Value>(&self, part: impl Fn(&PartialPose) -> Option<T>) -> Option<T> {
         let Position { time, seam } = self.position;
         let value = self.value_at(time, &part)?;
-        let Some(repeat) = self.clip.repeat.as_ref().filter(|_| seam > 0.0) else { return Some(value) };
+        if seam <= 0.0 {
+            return Some(value);
+        }
+        let Some(repeat) = self.clip.repeat.as_ref() else { return Some(value) };
         let gap = self.value_at(*repeat.end(), &part)? - self.value_at(*repeat.start(), &part)?;
         Some(value + gap.shortest() * seam)
     }

@@ -78,17 +78,6 @@ fn polygons(shape: &Shape) -> Vec<Vec<Vec2>> {
         .collect()
 }
 
-/// A closed shape with an outline and no fill is a ring: the line round it.
-fn hollowed(shape: &Shape) -> Shape {
-    let mut shape = shape.clone();
-    if shape.geometry.is_closed() && shape.outline.is_some() && shape.fill.is_none() {
-        let mut rim = shape.geometry.points().into_owned();
-        rim.push(rim[0]);
-        shape.geometry = Geometry::Line(rim);
-    }
-    shape
-}
-
 /// What some shapes cover. `None` if that is too intricate.
 pub(crate) fn solid_region(shapes: &[Shape]) -> Option<Region> {
     let solid: Vec<_> = shapes.iter().filter(|shape| shape.is_solid).flat_map(polygons).collect();
@@ -108,7 +97,7 @@ impl Prop {
     }
 
     fn outline(&self) -> Option<Outline> {
-        let exact = solid_region(&self.shapes.iter().map(hollowed).collect::<Vec<_>>())?;
+        let exact = solid_region(&self.shapes.iter().map(Shape::hollowed).collect::<Vec<_>>())?;
         // Small art is held to a finer tolerance, so that it keeps its form when a scene enlarges it.
         let finest = TOLERANCE.min(self.bounds()?.longest_side() / 400.0);
         let mut tries = (0..MAX_TRIES)

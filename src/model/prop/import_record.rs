@@ -113,7 +113,7 @@ impl ImportRecord {
             built: text("built"),
         };
         let is_whole = seal == read.seal();
-        if let Some(link) = read.link.as_mut().filter(|_| !is_whole) {
+        if !is_whole && let Some(link) = read.link.as_mut() {
             link.checksum.clear();
         }
         Some(read)

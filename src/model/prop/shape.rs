@@ -106,6 +106,16 @@ impl Shape {
         Self { geometry, fill, outline, is_solid: true }
     }
 
+    /// A closed shape with an outline and no fill is a ring: the line round it.
+    pub(crate) fn hollowed(&self) -> Self {
+        if !self.geometry.is_closed() || self.outline.is_none() || self.fill.is_some() {
+            return self.clone();
+        }
+        let mut rim = self.geometry.points().into_owned();
+        rim.push(rim[0]);
+        Self { geometry: Geometry::Line(rim), ..*self }
+    }
+
     pub(super) fn half_width(&self) -> f64 {
         self.outline.map_or(0.0, |outline| outline.width / 2.0)
     }

@@ -36,13 +36,13 @@ const HANGING_SPREAD: f64 = 40.0;
 
 /// Who holds a prop, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stance {
+pub(crate) struct Wielding {
     pub hand: Hand,
     pub facing: Facing,
     pub reach: Reach,
 }
 
-impl Stance {
+impl Wielding {
     /// A hand or a facing that is left open is chosen to suit the prop.
     pub fn natural(
         prop: &Prop,

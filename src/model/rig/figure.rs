@@ -39,6 +39,8 @@ impl Default for Figure {
 }
 
 impl Figure {
+    /// How the command line names the built-in figure.
+    pub const BUILT_IN_NAME: &str = "stickman";
     /// About 300 px tall.
     pub const BUILT_IN: Self = Self {
         name: String::new(),

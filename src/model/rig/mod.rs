@@ -19,7 +19,7 @@ mod pose;
 pub(crate) use arm::{ArmAngles, ArmDegrees};
 pub(crate) use bearing::Bearing;
 pub use bone::Bone;
-pub(crate) use carry::{Carrying, Framing, Stance};
+pub(crate) use carry::{Carrying, Framing, Wielding};
 pub(crate) use costume::{BoneName, Costume, Worn};
 pub(crate) use demeanour::{Demeanour, Showing};
 pub(crate) use face::Face;

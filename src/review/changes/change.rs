@@ -90,7 +90,7 @@ pub(super) fn amount(value: f64) -> String {
 
 pub(super) fn as_point(value: &Value) -> Option<Vec2> {
     let is_only_a_point = value.as_object()?.len() == 2;
-    Some(vec2(value["x"].as_f64()?, value["y"].as_f64()?)).filter(|_| is_only_a_point)
+    is_only_a_point.then_some(vec2(value["x"].as_f64()?, value["y"].as_f64()?))
 }
 
 pub(super) fn shown(value: &Value) -> String {

@@ -15,7 +15,8 @@ pub(super) struct Order<'a> {
 
 /// The items that only one side has, by the shared item that they follow.
 fn extras<'a>(side: &Items<'a>, other: &Items<'a>) -> HashMap<Option<Identity<'a>>, Vec<Identity<'a>>> {
-    let (mut extras, mut last_shared) = (HashMap::<_, Vec<_>>::new(), None);
+    let mut extras = HashMap::<_, Vec<_>>::new();
+    let mut last_shared = None;
     for &identity in &side.order {
         if other.has(&identity) {
             last_shared = Some(identity);

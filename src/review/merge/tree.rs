@@ -149,8 +149,10 @@ impl<'a> Merger<'a> {
 
     /// Reports a point that both sides have moved, and returns its coordinates as items.
     fn contest_point(&mut self, nodes: Versions<Node<'a>>, place: &Place) -> Vec<Identity<'a>> {
-        let Some([ours, theirs]) = geometry::moved_apart(nodes).filter(|_| place.kind != ListKind::Extent)
-        else {
+        if place.kind == ListKind::Extent {
+            return Vec::new();
+        }
+        let Some([ours, theirs]) = geometry::moved_apart(nodes) else {
             return Vec::new();
         };
         let before = self.conflicts.len();

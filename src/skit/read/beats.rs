@@ -86,8 +86,8 @@ impl<'a> BeatReader<'a> {
         let words = plain.words();
         let words = bare(if words.iter().all(Word::is_comma) { &[] } else { &words });
         let title = words.first().and_then(|word| TitleKind::parse(&word.folded));
-        if let Some(kind) =
-            title.filter(|_| plain.text.contains(is_double_quote) || self.names.at_start_of(words).is_none())
+        if let Some(kind) = title
+            && (plain.text.contains(is_double_quote) || self.names.at_start_of(words).is_none())
         {
             return self.title(kind, &words[0], plain).map_err(Mistake::from);
         }
@@ -179,7 +179,8 @@ impl<'a> BeatReader<'a> {
         let is_exact = commands.clone().any(|verb| verb == first.folded);
         let is_slip_in_name =
             self.names.nearest(&first.folded, |who| self.members[who.0].role == Role::Figure).is_some();
-        match verb_meant_by(&first.folded, commands).filter(|_| is_exact || !is_slip_in_name) {
+        let verb = if is_exact || !is_slip_in_name { verb_meant_by(&first.folded, commands) } else { None };
+        match verb {
             Some(verb) => {
                 let forms = match TitleKind::parse(verb) {
                     Some(kind) => format!("{kind} \"TEXT\""),

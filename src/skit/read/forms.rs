@@ -297,7 +297,7 @@ fn seconds_in(text: &str) -> Option<u32> {
     let text = text.strip_prefix("for").unwrap_or(&text).trim();
     let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
     let is_seconds = ["", "s", "sec", "secs", "second", "seconds"].contains(&&text[number.len()..]);
-    time::ticks(number.trim().replace(',', ".").parse().ok().filter(|_| is_seconds)?)
+    if is_seconds { time::ticks(number.trim().replace(',', ".").parse().ok()?) } else { None }
 }
 
 /// The forms that have a verb, in quotes and joined by "or". `subject` takes the place of the first slot.

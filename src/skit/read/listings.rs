@@ -289,11 +289,11 @@ fn diagnose(words: &[Word], item: Piece<'_>) -> Finding {
     let first = bare(words).first().map_or("", |word| &word.folded);
     let alone = colors::NAMES.into_iter().chain(Mood::NAMES.iter().copied());
     let verb = verb_meant_by(first, DETAILS.iter().filter_map(|form| form.verb()));
-    let remedy = match (nearest(first, alone).filter(|_| words.len() == 1), verb) {
+    let remedy = match (nearest(first, alone), verb) {
         _ if first.starts_with('#') => "write a colour as #RGB or #RRGGBB".into(),
-        (Some(word), _) => format!("write \"{word}\" if you meant that"),
-        (None, Some(verb)) => format!("write {}", forms_of(DETAILS, verb, "")),
-        (None, None) => {
+        (Some(word), _) if words.len() == 1 => format!("write \"{word}\" if you meant that"),
+        (_, Some(verb)) => format!("write {}", forms_of(DETAILS, verb, "")),
+        (_, None) => {
             "use a colour, a mood, is, wears, holds, left of, right of, far left of, far right of, at, on, \
                          offstage, sits on, lies on or faces"
                 .into()

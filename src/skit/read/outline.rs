@@ -109,7 +109,8 @@ impl<'a> Outline<'a> {
         let (written, value) = colon.map_or((line, line.after(line.text.len())), |at| line.around(at));
         let word = key_of(&written.words());
         let could_be_slip = colon.is_some() && (value.is_empty() || !self.has_beats);
-        let key = Key::parse(&word).or_else(|| Key::parse(key_meant_by(&word).filter(|_| could_be_slip)?))?;
+        let key = Key::parse(&word)
+            .or_else(|| if could_be_slip { Key::parse(key_meant_by(&word)?) } else { None })?;
         let is_list = matches!(key, Key::Things | Key::Cast);
         if (colon.is_none() && !is_list) || (!value.is_empty() && self.is_listed(&word)) {
             return None;
@@ -204,7 +205,10 @@ impl<'a> Outline<'a> {
 
     /// The list that a line belongs to. One that lacks its indent is reported, once for the list.
     fn list_with(&mut self, line: Piece<'_>, indent: usize) -> Option<Role> {
-        let mut list = self.open_list.filter(|_| line.colon().is_none())?;
+        if line.colon().is_some() {
+            return None;
+        }
+        let mut list = self.open_list?;
         if indent <= list.indent {
             let words = line.words();
             let starts_with_name =

@@ -112,7 +112,8 @@ impl<'a> Piece<'a> {
     /// What is between the quotes, if it starts and ends with one.
     pub fn unquoted(self) -> Option<Self> {
         let mut letters = self.text.chars();
-        let (first, last) = (letters.next()?, letters.next_back()?);
+        let first = letters.next()?;
+        let last = letters.next_back()?;
         let is_single = |letter| straightened(letter) == '\'';
         let is_quoted =
             (is_double_quote(first) && is_double_quote(last)) || (is_single(first) && is_single(last));

@@ -275,7 +275,9 @@ impl Blocking<'_> {
         let is_followed = self.is_occupied(partner) && !self.floor.is_claimed(partner);
         let is_level =
             self.floor.run().entities()[self.floor.entity(to)].prop().is_some() || self.script.is_figure(to);
-        match self.floor.mark(who, wish).filter(|_| self.attempt == 0 && is_level && !is_followed) {
+        let mark =
+            if self.attempt == 0 && is_level && !is_followed { self.floor.mark(who, wish) } else { None };
+        match mark {
             Some(place) => {
                 let action = self.way_to(who, place, pace);
                 self.plan.duty(who, action);
@@ -304,7 +306,7 @@ impl Blocking<'_> {
         let seats =
             self.setting.layout.things().filter(|who| self.setting.layout.item(*who).marked_seats() > 0);
         let mut near = seats.filter(|seat| floor.distance(figure, *seat) < floor.reach(*seat) + NEAR_A_SEAT);
-        near.find(is_free).filter(|_| self.attempt == 0)
+        if self.attempt == 0 { near.find(is_free) } else { None }
     }
 
     fn take_stance(&mut self, who: Who, kind: &str, seat: Option<Who>) {
@@ -315,8 +317,10 @@ impl Blocking<'_> {
         // Two who go down on one spot could not be told apart, and nor could they step aside.
         let neighbour =
             self.floor.nearest_figure(who).filter(|other| self.floor.distance(who, *other) < 330.0);
-        if let Some(other) =
-            neighbour.filter(|_| kind == "lie" && seat.is_none() && self.floor.is_standing(who))
+        if let Some(other) = neighbour
+            && kind == "lie"
+            && seat.is_none()
+            && self.floor.is_standing(who)
         {
             self.send(who, self.floor.near(who, other, [330.0, 330.0, 900.0]));
         }
@@ -376,8 +380,10 @@ impl Blocking<'_> {
             let is_free = |(mover, _): &(Who, Who)| may_go(*mover) && end.can_move(*mover);
             let mut choices = Vec::from_iter([(a, b), (b, a)].into_iter().filter(is_free));
             choices.sort_by_key(|(mover, _)| plan.duties.iter().any(|duty| duty.figure == *mover));
-            let Some(&(mover, other)) = choices.first().filter(|_| !end.is_claimed(a) && !end.is_claimed(b))
-            else {
+            if end.is_claimed(a) || end.is_claimed(b) {
+                continue;
+            }
+            let Some(&(mover, other)) = choices.first() else {
                 continue;
             };
             let Some(place) = end.mark(mover, end.near(mover, other, TALKING)) else { continue };

@@ -58,10 +58,16 @@ impl Blocking<'_> {
             self.plan.main(who, action);
             return;
         }
-        let listener = self.addressee(who, speech).filter(|_| !self.is_occupied(who));
-        let place =
-            listener.filter(|_| !is_background).and_then(|other| self.better_place(who, other, speech));
-        if let Some(other) = listener.filter(|_| place.is_none() && !self.floor.body(who).is_aiming()) {
+        let listener = if self.is_occupied(who) { None } else { self.addressee(who, speech) };
+        let place = if is_background {
+            None
+        } else {
+            listener.and_then(|other| self.better_place(who, other, speech))
+        };
+        if place.is_none()
+            && !self.floor.body(who).is_aiming()
+            && let Some(other) = listener
+        {
             self.turn(who, other);
         }
         if is_background || place.is_some() {
@@ -123,9 +129,10 @@ impl Blocking<'_> {
         if is_background {
             self.plan.add(speaker, wait_for(end_of(&id)));
         }
-        let Some(addressee) =
-            self.addressee(speaker, speech).filter(|_| self.floor.company().any(|who| who == speaker))
-        else {
+        if !self.floor.company().any(|who| who == speaker) {
+            return;
+        }
+        let Some(addressee) = self.addressee(speaker, speech) else {
             return;
         };
         let hears = |who: &Who| {

@@ -113,7 +113,8 @@ impl<'a> Rehearsal<'a> {
             }
         }
         let left = plan.least_ticks.saturating_sub(self.tick() - start);
-        match self.timekeeper().filter(|_| left > 0) {
+        let timekeeper = if left > 0 { self.timekeeper() } else { None };
+        match timekeeper {
             Some(figure) => {
                 if plan.steps.is_empty() {
                     sequel.main(figure, wait(left))
@@ -190,8 +191,10 @@ impl<'a> Rehearsal<'a> {
             self.steps.extend(std::iter::repeat_n((figure, wait), 1 + takeovers));
         }
         self.steps.extend(steps.iter().map(|step| (figure, step.clone())));
-        for action in played.iter().filter(|_| !self.has_stalled) {
-            if let Ok(step) = self.run.scene().step_from(action) {
+        for action in &played {
+            if !self.has_stalled
+                && let Ok(step) = self.run.scene().step_from(action)
+            {
                 self.run.enqueue(entity, step);
             }
         }
@@ -257,9 +260,11 @@ fn climax_of(events: &[Event], plan: &Plan) -> Option<u32> {
     let first = |kind, later: i32| {
         Some(events.iter().find(|event| event.kind == kind)?.tick.saturating_add_signed(later))
     };
-    let blow = [(EventKind::Parried, 2), (EventKind::Impact, 4), (EventKind::ActionFailed, -28)]
-        .into_iter()
-        .filter(|_| is_attack);
+    let blow = if is_attack {
+        vec![(EventKind::Parried, 2), (EventKind::Impact, 4), (EventKind::ActionFailed, -28)]
+    } else {
+        Vec::new()
+    };
     let others = [(EventKind::Fired, 4), (EventKind::Equipped, 6), (EventKind::Released, 10)];
-    blow.chain(others).find_map(|(kind, later)| first(kind, later))
+    blow.into_iter().chain(others).find_map(|(kind, later)| first(kind, later))
 }

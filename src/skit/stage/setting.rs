@@ -206,13 +206,13 @@ impl<'a> Setting<'a> {
         let script = self.script;
         let is_chair = self.layout.item(thing).marked_seats() == 1;
         let of_sitter =
-            self.layout.riders(thing).find_map(|sitter| script[sitter].faces).filter(|_| is_chair);
+            if is_chair { self.layout.riders(thing).find_map(|sitter| script[sitter].faces) } else { None };
         let is_near = |table: &Who| {
             (self.layout.x(*table) - self.layout.x(thing)).abs() < 2.0 * self.layout.half_width(*table)
         };
         let table =
             self.nearest(thing, script.all().filter(|who| self.layout.is_table(*who))).filter(is_near);
-        let company = table.or_else(|| self.nearest(thing, script.cast())).filter(|_| is_chair);
+        let company = if is_chair { table.or_else(|| self.nearest(thing, script.cast())) } else { None };
         Some(self.side_toward(thing, script[thing].faces.or(of_sitter).or(company.map(Toward::Member))?))
     }
 

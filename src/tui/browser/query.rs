@@ -61,8 +61,9 @@ impl Query {
             return named;
         }
         BrowserRow::summarize(entries);
-        let art =
-            |entry: &BrowserRow| entry.summary().filter(|_| !entry.asset.is_alias).map(|summary| summary.art);
+        let art = |entry: &BrowserRow| {
+            if entry.asset.is_alias { None } else { entry.summary().map(|summary| summary.art) }
+        };
         let groups = duplicate_groups(&entries.iter().map(art).collect::<Vec<_>>());
         let passes = |place: &usize| {
             let entry = &entries[*place];

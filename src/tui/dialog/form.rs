@@ -166,8 +166,11 @@ impl<S> Form<S> {
             }
             (Widget::Choices(choices), _) if key == "space" || item.is_some() => {
                 choices.selected = item.unwrap_or(choices.selected);
-                inserted =
-                    choices.all.get(choices.selected).filter(|_| choices.inserts).map(|it| it.value.clone());
+                inserted = if choices.inserts {
+                    choices.all.get(choices.selected).map(|it| it.value.clone())
+                } else {
+                    None
+                };
             }
             (Widget::Choices(_), _) => return false,
         }

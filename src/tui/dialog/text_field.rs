@@ -108,7 +108,7 @@ impl TextField {
         let cursor = text.char_indices().nth(self.input.cursor()).map_or(text.len(), |(at, _)| at);
         let starts = text[..cursor].grapheme_indices(true).rev().map(|(at, _)| at);
         let start = starts.take_while(|at| width(&text[*at..cursor]) < line.width).last().unwrap_or(cursor);
-        let selection = self.selection.filter(|_| focused).unwrap_or(cursor).clamp(start, cursor);
+        let selection = if focused { self.selection.unwrap_or(cursor).clamp(start, cursor) } else { cursor };
         surface.fill(line, style);
         surface.put(&mut line, &text[start..selection], style);
         surface.put(&mut line, &text[selection..cursor], surface.look.selected);

@@ -37,7 +37,10 @@ impl<C> Surface<'_, C> {
         }
         let spec = PictureSpec {
             size: area.as_size(),
-            display: Display { protocol: self.env.display.protocol.filter(|_| !coarse), ..self.env.display },
+            display: Display {
+                protocol: if coarse { None } else { self.env.display.protocol },
+                ..self.env.display
+            },
             theme: self.env.theme.clone(),
             to_cells: viewport.to_cells(),
             marks: if coarse { Vec::new() } else { marks.to_vec() },

@@ -127,10 +127,10 @@ impl PropScreen {
     }
 
     pub(super) fn scale_handle(&self) -> Option<Vec2> {
-        self.editor
-            .selection_bounds()
-            .filter(|_| self.editor.mode == Mode::Arrange)
-            .map(|bounds| bounds.max + self.canvas.cell_size())
+        if self.editor.mode != Mode::Arrange {
+            return None;
+        }
+        self.editor.selection_bounds().map(|bounds| bounds.max + self.canvas.cell_size())
     }
 
     fn marks(&self, theme: &Theme) -> Vec<Mark> {
@@ -171,7 +171,7 @@ impl PropScreen {
             visible: self.canvas.visible(),
             anchors: if is_attaching { self.visible_anchors() } else { Vec::new() },
             selected_shapes: if is_attaching { Vec::new() } else { editor.selection() },
-            turn_handle: self.turn_handle().filter(|_| is_attaching),
+            turn_handle: if is_attaching { self.turn_handle() } else { None },
             lasso: if let Some(Drag::Lasso { area, .. }) = self.drag { Some(area) } else { None },
             shows_collider: self.tools.show_collider,
             held_grip: has_hand.then_some(editor.anchor),

@@ -214,7 +214,8 @@ impl HoldingPreview {
         let elapsed = (FRAME * frames).as_secs_f64();
         *seconds = animation.first_second + elapsed;
         let progress = elapsed / EASING_SECONDS;
-        self.easing = self.easing.filter(|_| progress < 1.0).map(|easing| Easing { progress, ..easing });
+        self.easing =
+            if progress < 1.0 { self.easing.map(|easing| Easing { progress, ..easing }) } else { None };
         Some(began + FRAME * (frames + 1))
     }
 

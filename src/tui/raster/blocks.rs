@@ -192,7 +192,7 @@ impl Raster {
         let cell = |pixels: CellPixels| {
             let dots: u32 =
                 bits(pixels.limbs | pixels.standing_out(u8::MAX, self.backdrop)).map(|bit| DOTS[bit]).sum();
-            let glyph = char::from_u32(BRAILLE_BLANK + dots).filter(|_| dots != 0).unwrap_or(' ');
+            let glyph = if dots == 0 { ' ' } else { char::from_u32(BRAILLE_BLANK + dots).unwrap_or(' ') };
             Cell { glyph, ink: Shade::Reset, paper: Shade::Reset, is_busy: dots != 0 }
         };
         self.cell_pixels().map(cell).collect()

@@ -22,7 +22,7 @@ use crate::base::words::counted;
 use crate::editor::{Outcome, refuse};
 use crate::json::Document;
 use crate::model::prop::Anchor;
-use crate::model::rig::{Facing, Stance};
+use crate::model::rig::{Facing, Wielding};
 use crate::picture::Preview;
 use crate::project::Configs;
 use case::{Case, Wishes};
@@ -176,7 +176,7 @@ impl Review {
         // As a scene holds it. The arm stays still when the prop is turned round.
         let unturned = wrap_degrees(grip.rotation_deg + if is_turned { 180.0 } else { 0.0 });
         let posed_for = Anchor { rotation_deg: unturned, ..grip.clone() };
-        let stance = Stance::natural(&case.prop, &posed_for, &figure, None, Some(Facing::Right));
+        let stance = Wielding::natural(&case.prop, &posed_for, &figure, None, Some(Facing::Right));
         let preview = Preview::new(&case.prop, &figure, &theme).held(&grip, stance);
         let marks = Vec::from_iter(
             preview.holding().map(|holding| Mark::new(holding.target, "◉", theme.gizmos.grip)),

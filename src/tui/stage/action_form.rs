@@ -256,7 +256,10 @@ fn seconds(answer: &str) -> Outcome<f64> {
 /// One key of a bubble's look, spelt as the form's choices are.
 fn shown_visual(visual: &Value, key: &str) -> String {
     let text = visual[key].as_str().unwrap_or_default();
-    Color::parse(text).filter(|_| key == "color").map_or(text.into(), |color| color.to_string())
+    match Color::parse(text) {
+        Some(color) if key == "color" => color.to_string(),
+        _ => text.into(),
+    }
 }
 
 /// Writes only the fields that were changed, so that an action with no look of its own doesn't get an empty one.

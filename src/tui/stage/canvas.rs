@@ -99,7 +99,10 @@ impl Overlay {
 
 impl StageScreen {
     pub(super) fn handles(&self) -> Option<Handles> {
-        let outline = self.selection_outline().filter(|_| self.is_in(Mode::Edit))?;
+        if !self.is_in(Mode::Edit) {
+            return None;
+        }
+        let outline = self.selection_outline()?;
         let bounds = Bounds::around(outline)?;
         let cell = self.viewport.cell_size();
         Some(Handles {
@@ -110,7 +113,10 @@ impl StageScreen {
 
     fn selection_outline(&self) -> Option<Vec<Vec2>> {
         let run = self.editor.run();
-        let index = self.editor.selected.filter(|_| self.editor.mode() == Mode::Edit)?;
+        if self.editor.mode() != Mode::Edit {
+            return None;
+        }
+        let index = self.editor.selected?;
         Some(match run.actor(index) {
             Some(actor) => actor.body.bounds().corners().into(),
             None => run.entities()[index].silhouette(&run.transform(index)),
@@ -157,7 +163,8 @@ impl StageScreen {
         let highlighted = match self.activity.pick() {
             Some(pick) if !pick.is_for_place() => self.pointed_object(),
             Some(_) => self.directed_figure(),
-            None => self.editor.selected.filter(|_| mode != Mode::Play && self.activity.placing().is_none()),
+            None if mode == Mode::Play || self.activity.placing().is_some() => None,
+            None => self.editor.selected,
         };
         let names_figures = mode != Mode::Play && run.actors().len() <= MAX_TAGGED_FIGURES;
         let carried = run.entities().ids().filter(|prop| run.is_carried(*prop));
@@ -196,7 +203,8 @@ impl StageScreen {
         let run = self.editor.run();
         let accent = self.mode_color(theme);
         let mut marks = self.tags(theme);
-        for actor in run.actors().iter().filter(|_| self.editor.mode() == Mode::Direct) {
+        let directed = if self.editor.mode() == Mode::Direct { run.actors() } else { &[] };
+        for actor in directed {
             let is_shown = Some(actor.object()) == self.directed_figure() && self.panel == Panel::Queue;
             for waypoint in waypoints(run, actor) {
                 let is_aside = !is_shown && !waypoint.consumed;
@@ -241,7 +249,7 @@ impl StageScreen {
             settings: surface.env.settings,
             visible: self.viewport.visible(),
             ghosts: self.ghosts(&theme),
-            selection: self.selection_outline().filter(|_| is_boxed),
+            selection: if is_boxed { self.selection_outline() } else { None },
             guide: self.guide(),
         };
         let run = self.editor.run();

@@ -40,7 +40,9 @@ pub(super) fn subject(editor: &StageEditor) -> Rect {
     action.extend(run.joints().flat_map(|(_, ends)| ends).filter(|end| end.y <= floor_y).map(Rect::at));
     let targets = run.actors().iter().flat_map(|actor| waypoints(run, actor));
     action.extend(targets.filter(|waypoint| waypoint.is_walk).map(|waypoint| Rect::at(waypoint.at)));
-    action.extend(editor.timeline.forecast.figures.filter(|_| !is_editing));
+    if !is_editing {
+        action.extend(editor.timeline.forecast.figures);
+    }
 
     let all = |parts: &[Rect]| parts.iter().copied().reduce(Rect::union);
     // Bare terrain is shown whole, with room for a figure on it.

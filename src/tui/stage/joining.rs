@@ -92,7 +92,8 @@ impl StageScreen {
         let objects = self.editor.scene().objects();
         let anchors = to.and_then(|host| objects[host].prop()).into_iter().flat_map(|prop| &prop.anchors);
         let mounts: Vec<_> = anchors.filter(|anchor| anchor.role == Role::Mount).cloned().collect();
-        let Some(host) = to.filter(|_| kind == JointKind::Hinge && !mounts.is_empty()) else {
+        let host = if kind == JointKind::Hinge && !mounts.is_empty() { to } else { None };
+        let Some(host) = host else {
             return self.join(kind, from, to, point, cx);
         };
         let mut menu = Menu::new("Hinge", format!("Where does {} turn?", objects[from].id));

@@ -126,7 +126,9 @@ impl StageScreen {
         let is_editing = self.editor.mode() == Mode::Edit;
         let roles = if is_editing { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
         let under = self.editor.object_at(grabbed, self.viewport.cell_size().y / 2.0, roles);
-        self.editor.selected = under.or(self.editor.selected.filter(|_| !is_editing));
+        if is_editing || under.is_some() {
+            self.editor.selected = under;
+        }
         under.map(|index| Drag::Move { grabbed, from: self.editor.scene().objects()[index].position })
     }
 

@@ -178,8 +178,7 @@ impl StageScreen {
                 let actor =
                     draft.actions()[index]["target_id"].as_str().and_then(|id| self.editor.scene().find(id));
                 let is_figure = actor.is_some_and(|actor| self.editor.run().actor(actor).is_some());
-                if let Some(kind) = action["type"].as_str().and_then(EffectKind::parse).filter(|_| !is_figure)
-                {
+                if !is_figure && let Some(kind) = action["type"].as_str().and_then(EffectKind::parse) {
                     return self.ask_for_thing(kind, Some(index), cx);
                 }
                 let Some(actor) = actor else {

@@ -7,6 +7,7 @@ use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::model::scene::ObjectRole;
 use crate::model::scene::time::timestamp;
+use crate::sim::overcrowding;
 use crate::tui::screen::Status;
 
 impl StageScreen {
@@ -66,6 +67,9 @@ impl StageScreen {
 
     fn about_run(&self) -> String {
         let run = self.editor.run();
+        if run.is_overcrowded() {
+            return format!("Here {}.", overcrowding());
+        }
         let events = &self.editor.timeline.played.events;
         if let Some(event) = events[..events.partition_point(|event| event.tick() <= run.tick())].last() {
             return format!("{}  {event}", timestamp(event.tick()));

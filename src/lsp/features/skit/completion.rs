@@ -181,7 +181,9 @@ impl Completer<'_> {
                 self.follow(pattern, &terms[taken..], rest);
             }
             let joiner = words.get(count).filter(|word| word.is_comma() || word.folded == "and");
-            if let Some(joiner) = joiner.filter(|_| slot == Some(Slot::Members)) {
+            if slot == Some(Slot::Members)
+                && let Some(joiner) = joiner
+            {
                 self.follow(pattern, terms, typed.after(joiner.span.end - typed.start));
             }
         }
@@ -234,9 +236,9 @@ impl Completer<'_> {
     fn assets(&self, kind: FileKind) -> Vec<Choice> {
         let locator = self.page.workspace.locator(self.page.file);
         let own = Vec::from_iter(Library::new(&locator).names(kind).map(|name| Choice::of(name, Kind::File)));
-        let kit = Builtin::ALL.iter().filter(|_| kind == FileKind::Prop);
+        let kit = if kind == FileKind::Prop { Builtin::ALL } else { &[] };
         own.into_iter()
-            .chain(kit.map(|builtin| Choice::of(builtin.stem().replace('_', " "), Kind::Constant)))
+            .chain(kit.iter().map(|builtin| Choice::of(builtin.stem().replace('_', " "), Kind::Constant)))
             .collect()
     }
 }

@@ -1,8 +1,10 @@
 //! Directing a script from its first beat to its last. Each is tried in the rehearsal, in other ways if it goes wrong,
 //! and the best is written into the scene with its shots, titles and expectations.
 
+mod camera;
+mod highlights;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use serde_json::{Value, json};
 
@@ -163,29 +165,6 @@ impl<'a> Director<'a> {
         self.sheet.push(list, Written::at(span.clone(), self.cued(keys)));
     }
 
-    /// A shot takes the place of one that would begin with it.
-    fn cut(&mut self, span: &Span, view: Value) {
-        let shot = self.cued(&view);
-        match self
-            .sheet
-            .last(List::Camera)
-            .filter(|last| last["at"] == shot["at"] && last["when"] == shot["when"])
-        {
-            Some(last) => *last = shot,
-            None => _ = self.sheet.push(List::Camera, Written::at(span.clone(), shot)),
-        }
-    }
-
-    fn view_of(&self, shot: &Shot) -> Value {
-        let ids = |members: &[Who]| Vec::from_iter(members.iter().map(|who| &self.script[*who].id));
-        match shot {
-            Shot::Close(who) => json!({"follow": ids(&[*who]), "framing": "close"}),
-            Shot::Show(members) => json!({"follow": ids(members)}),
-            Shot::Wide => json!({"framing": "wide"}),
-            Shot::Automatic => json!({"follow": "auto"}),
-        }
-    }
-
     fn direct(&mut self, beat: &Beat, later: &[Beat]) {
         let start = self.rehearsal.tick();
         let labels = Vec::from_iter(beat.parts.iter().map(|part| self.label(&part.span)));
@@ -216,8 +195,11 @@ impl<'a> Director<'a> {
             }
         }
         let ticks = start..self.rehearsal.tick();
-        let best =
-            beat.parts.iter().filter_map(|part| best_tick(&part.what, &ticks, self.rehearsal.climax)).min();
+        let best = beat
+            .parts
+            .iter()
+            .filter_map(|part| highlights::best_tick(&part.what, &ticks, self.rehearsal.climax))
+            .min();
         self.highlights.extend(best.map(|tick| Highlight {
             line: beat.line,
             span: beat.span.clone(),
@@ -230,14 +212,6 @@ impl<'a> Director<'a> {
             ticks,
             last_action: self.rehearsal.gate.action(),
         });
-    }
-
-    /// Whether those who are shown together part too far for that. One who leaves the stage doesn't count.
-    fn outgrows_shot(&self, take: &Take<'_>) -> bool {
-        let Some(Shot::Show(members)) = &self.memory.shot else { return false };
-        let [before, after] = [&self.rehearsal, &take.after].map(|it| Floor::new(self.script, it));
-        let staying = Vec::from_iter(members.iter().copied().filter(|who| after.is_shown(*who)));
-        before.fit_in_a_picture(&staying) && !after.fit_in_a_picture(&staying)
     }
 
     /// Cues a part that no figure acts. Returns the ticks that it lasts for.
@@ -415,19 +389,6 @@ impl<'a> Director<'a> {
         }
     }
 
-    /// A shot doesn't stay on one who has gone.
-    fn release_camera(&mut self, gone: Who) {
-        let rest = match &self.memory.shot {
-            Some(Shot::Close(subject)) if *subject == gone => Vec::new(),
-            Some(Shot::Show(members)) if members.contains(&gone) => {
-                members.iter().copied().filter(|who| *who != gone).collect()
-            }
-            _ => return,
-        };
-        self.memory.shot = Some(if rest.is_empty() { Shot::Automatic } else { Shot::Show(rest) });
-        self.is_camera_lent = true;
-    }
-
     fn keep(&mut self, Take { plan, after, .. }: Take<'a>) {
         self.rehearsal = after;
         for (figure, step) in std::mem::take(&mut self.rehearsal.steps) {
@@ -508,24 +469,4 @@ impl<'a> Director<'a> {
             self.require(&last.span, ends, Purpose::Ends);
         }
     }
-}
-
-/// The tick that shows a part of a beat best, if it has anything to be seen.
-fn best_tick(deed: &Deed, ticks: &Range<u32>, climax: Option<u32>) -> Option<u32> {
-    let tenths = |share: u32| ticks.start + (ticks.end - ticks.start) * share / 10;
-    Some(match deed {
-        // The next beat shows it.
-        Deed::Shot(_) if ticks.is_empty() => return None,
-        Deed::Shot(_) => tenths(7),
-        Deed::Act(_, Act::Exit(_)) => tenths(3),
-        Deed::Title(..) | Deed::Act(_, Act::Jump | Act::Play { .. } | Act::Use(_)) => tenths(5),
-        // A walk may outlast the line that is said on the way.
-        Deed::Act(_, Act::Say(speech)) => {
-            tenths(7).min(ticks.start + time::ticks(0.9 * reading_time(&speech.text)).unwrap_or_default())
-        }
-        Deed::Act(_, Act::Look(_)) => tenths(7),
-        Deed::Act(_, Act::Fall) => ticks.end,
-        Deed::Act(..) => climax.unwrap_or(ticks.end.saturating_sub(2)).clamp(ticks.start, ticks.end),
-        Deed::Fade(_) | Deed::Pause(_) | Deed::Sound(_) | Deed::Expect(_) | Deed::Unread(_) => return None,
-    })
 }
