@@ -103,7 +103,12 @@ impl<'a> Preview<'a> {
     }
 
     pub fn pose(&self) -> Pose {
-        self.holding().map_or_else(|| Pose::standing(self.figure, self.facing), |holding| holding.pose)
+        self.pose_in(self.holding().as_ref())
+    }
+
+    /// A holding is slow to work out, so whoever has it passes it on.
+    fn pose_in(&self, holding: Option<&Holding>) -> Pose {
+        holding.map_or_else(|| Pose::standing(self.figure, self.facing), |holding| holding.pose)
     }
 
     fn unmirrored(&self) -> Self {
@@ -113,12 +118,13 @@ impl<'a> Preview<'a> {
     /// What must be in the picture. For a sweep that is every pose of it, so the camera holds still.
     pub fn subject(&self) -> Rect {
         let of_pose = |preview: Self| {
-            let pose = preview.pose();
+            let holding = preview.holding();
+            let pose = preview.pose_in(holding.as_ref());
             let mut body = self.figure.dressed_bounds(&pose).grown(EDGE);
             if self.framing == Framing::Upper {
                 body.max.y = pose.bounds(self.figure, |bone| !bone.is_leg()).max.y + EDGE;
             }
-            let art = preview.holding().and_then(|holding| self.prop.painted_bounds(&holding.prop));
+            let art = holding.and_then(|holding| self.prop.painted_bounds(&holding.prop));
             art.into_iter().chain(preview.discharge().map(|it| it.bounds())).fold(body, Rect::union)
         };
         let Reach::Sweep { path, from, .. } = self.reach else { return of_pose(*self) };
@@ -132,7 +138,8 @@ impl<'a> Preview<'a> {
 
     /// Draws the figure and the prop, in the order that the grip's z offset asks for.
     pub fn draw(&self, drawing: &mut Drawing, view: &Transform, legs_end: Option<f64>) {
-        let placed = self.holding().map(|holding| view.after(&holding.prop));
+        let holding = self.holding();
+        let placed = holding.as_ref().map(|holding| view.after(&holding.prop));
         if let Some(discharge) = self.discharge() {
             discharge.draw(drawing, view, self.theme);
         }
@@ -142,7 +149,8 @@ impl<'a> Preview<'a> {
         {
             drawing.art_on(self.theme.stage.style.bg_color, &self.prop.shapes, placed);
         }
-        Stickman::posed(self.figure, &self.pose(), self.facing).draw(drawing, view, self.theme, legs_end);
+        Stickman::posed(self.figure, &self.pose_in(holding.as_ref()), self.facing)
+            .draw(drawing, view, self.theme, legs_end);
         if let Some(placed) = &placed
             && in_front
         {
@@ -192,10 +200,8 @@ impl<'a> Preview<'a> {
             < frame.max.y.midpoint(drawing.bounds().max.y);
         let legs_end = (self.framing == Framing::Upper && !has_room).then_some(frame.max.y);
         unmirrored.draw(&mut drawing, &view, legs_end);
-        let prop = unmirrored.holding().map(|holding| holding.prop);
-        if let Some(prop) = prop
-            && self.gizmos
-        {
+        let marked_prop = if self.gizmos { unmirrored.holding().map(|holding| holding.prop) } else { None };
+        if let Some(prop) = marked_prop {
             let placed = view.after(&prop);
             gizmos::collider(&mut drawing, self.prop, &placed, self.theme);
             for anchor in &self.prop.anchors {
@@ -210,8 +216,8 @@ impl<'a> Preview<'a> {
 
         // Text is drawn after the flip, so that it is not mirrored. No label covers the figure's face.
         let mut text = Drawing::new([size, size]);
-        match prop {
-            Some(prop) if self.gizmos => {
+        match marked_prop {
+            Some(prop) => {
                 let head = view.apply(unmirrored.pose().end(self.figure, Bone::Head));
                 let face = Rect::centered(head, Vec2::ONE * (2.0 * self.figure.head_radius * view.zoom()));
                 gizmos::labels(
@@ -222,7 +228,7 @@ impl<'a> Preview<'a> {
                     &mut vec![face],
                 );
             }
-            Some(_) => {}
+            None if self.grip.is_some() => {}
             None => self.draw_no_grip_hint(&mut text, frame),
         }
         canvas.paint(&text);

@@ -32,7 +32,6 @@ impl Caption {
 }
 
 /// A sheet with its cards and captions, and no pictures yet.
-#[derive(Clone)]
 struct Blank {
     canvas: Canvas,
     /// The top left corner of each cell.
@@ -73,7 +72,7 @@ impl Sheets {
         group: usize,
         cell: u32,
         theme: &Theme,
-        picture: impl FnMut(usize, u32) -> Canvas,
+        mut picture: impl FnMut(usize, u32) -> Canvas,
     ) -> Result<Image, TooMany> {
         if captions.len() > Self::MAX_CELLS {
             return draw(&captions, group, cell, theme, picture);
@@ -91,7 +90,9 @@ impl Sheets {
                 blank
             }
         };
-        Ok(Blank::clone(&blank).fill(picture))
+        let cells =
+            blank.corners.iter().enumerate().map(|(index, corner)| (*corner, picture(index, blank.cell)));
+        Ok(blank.canvas.pasted(&Vec::from_iter(cells)).into_image())
     }
 }
 

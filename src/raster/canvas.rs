@@ -187,6 +187,27 @@ impl Canvas {
         }
     }
 
+    /// Like pasting into a copy, but no pixel is written twice. Each canvas has its top left corner. They must fit, and
+    /// those that share a row come from left to right.
+    pub fn pasted(&self, others: &[([u32; 2], Self)]) -> Self {
+        let mut pixels = Vec::with_capacity(self.pixels.len());
+        for (row, y) in self.pixels.chunks(self.width as usize).zip(0..) {
+            let mut done = 0;
+            for ([left, top], other) in
+                others.iter().filter(|([_, top], it)| (*top..top + it.height).contains(&y))
+            {
+                pixels.extend_from_slice(&row[done..*left as usize]);
+                pixels.extend_from_slice(
+                    &other.pixels[((y - top) * other.width) as usize..][..other.width as usize],
+                );
+                done = (left + other.width) as usize;
+            }
+            pixels.extend_from_slice(&row[done..]);
+        }
+        let is_opaque = self.is_opaque && others.iter().all(|(_, other)| other.is_opaque);
+        Self::with_pixels(self.width, self.height, pixels, is_opaque)
+    }
+
     pub fn into_image(mut self) -> Image {
         if !self.is_opaque {
             straighten(&mut self.pixels);

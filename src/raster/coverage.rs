@@ -15,7 +15,7 @@ pub(super) const WHOLE: u32 = STEPS as u32;
 /// Coverage is rounded to this, which leaves 32 levels. More look the same, and make a PNG larger.
 const LEVEL: u32 = 8;
 /// Rows that are worked out at a time, which keeps their cells in the processor's cache.
-const BAND: usize = 32;
+const BAND: usize = 64;
 
 /// What the edges in one pixel add up to.
 #[derive(Clone, Copy, Default)]
@@ -68,12 +68,21 @@ impl Coverage {
 
     /// `band` is in steps of the grid.
     fn add_edge(&mut self, &Edge { upper, lower, winding }: &Edge, band: &Range<i32>) {
-        let slope = (lower.x - upper.x) as f64 / (lower.y - upper.y) as f64;
+        let mut y = upper.y.max(band.start);
+        let mut row_start = (y - band.start) as usize / STEPS as usize * self.stride;
+        // Most edges of curves are in one row.
+        if upper.y / STEPS == (lower.y - 1) / STEPS {
+            return self.add_piece(
+                row_start,
+                upper.x.min(lower.x),
+                upper.x.max(lower.x),
+                (lower.y - y) * winding,
+            );
+        }
+        let slope = f64::from(lower.x - upper.x) / f64::from(lower.y - upper.y);
         let x_at = |y: i32| upper.x + (slope * f64::from(y - upper.y)) as i32;
         let end = lower.y.min(band.end);
-        let mut y = upper.y.max(band.start);
         let mut x = x_at(y);
-        let mut row_start = (y - band.start) as usize / STEPS as usize * self.stride;
         while y < end {
             let next_y = end.min((y | (STEPS - 1)) + 1);
             let next_x = x_at(next_y);

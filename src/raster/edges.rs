@@ -5,8 +5,8 @@ use tiny_skia::{Path, PathSegment, Point};
 /// Steps of the grid along each side of a pixel.
 pub(super) const STEPS: i32 = 256;
 /// Pixels that an edge may be from the curve that it stands for.
-const FLATNESS: f32 = 0.05;
-/// That keeps a circle within the flatness up to a radius of 100,000 px.
+const FLATNESS: f32 = 0.1;
+/// That keeps a circle within the flatness up to a radius of 200,000 px.
 const MAX_EDGES_OF_A_CURVE: f32 = 1024.0;
 
 /// In steps of the grid.

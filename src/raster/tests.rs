@@ -44,7 +44,7 @@ fn a_triangle_and_a_disc_cover_their_areas() {
         assert!((covered - expected).abs() < 2.0, "{covered} for {expected}");
     }
     let disc = area(&filled(&Geometry::Circle { center: vec2(45.3, 35.1), radius: 30.0 }));
-    assert!((disc / (900.0 * std::f64::consts::PI) - 1.0).abs() < 0.003, "{disc}");
+    assert!((disc / (900.0 * std::f64::consts::PI) - 1.0).abs() < 0.005, "{disc}");
 }
 
 #[test]

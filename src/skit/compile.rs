@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::book::PromptBook;
 use super::inventory::Inventory;
+use super::lints::MALFORMED_LINE;
 use super::read::{self, Given, Outline};
 use super::script::{Script, StockSet};
 use super::set::Set;
@@ -80,6 +81,9 @@ impl Skit {
             Ok(draft) => draft,
             Err(reason) => return Reading { value: None, diagnostics: vec![*reason] },
         };
+        if document.text().trim().is_empty() {
+            findings.push(MALFORMED_LINE.at(0..0, "the file is empty", "start with a `cast:`, or delete it"));
+        }
         let source = Source {
             script: document.clone(),
             set: script.header.set.as_ref().map_or(0..0, |set| set.span.clone()),

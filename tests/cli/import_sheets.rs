@@ -103,6 +103,7 @@ fn a_bad_atlas_is_refused_with_the_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("s.png", sheet(&BLOCKS, [0; 4]));
     for (atlas, cause) in [
+        (r#"{"frames": {"a": {"frame": {"x": 3, "y": 0, "w": 0, "h": 8}}}}"#, "no frame with anything in it"),
         (r#"{"frames": {"a": {"frame": {"x": 60, "y": 0, "w": 9, "h": 9}}}}"#, "\"a\" is outside the sheet"),
         (r#"{"frames": {"a": {"frame": {"x": -1}}}}"#, "\"a\" has no place and size"),
         ("{}", "it has no \"frames\""),

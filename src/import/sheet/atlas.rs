@@ -54,7 +54,8 @@ pub(crate) fn framed(sheet: &Image, atlas: &Path) -> Result<Vec<Sprite>, Problem
     }
     let backdrop = Backdrop::of(sheet);
     let is_empty = |sprite: &Sprite| backdrop.0[3] == 0 && backdrop.fills(&sprite.image);
-    let sprites: Vec<_> = frames.iter().map(|frame| frame.cut(sheet)).filter(|it| !is_empty(it)).collect();
+    let with_pixels = frames.iter().filter(|frame| area(frame.size) > 0);
+    let sprites: Vec<_> = with_pixels.map(|frame| frame.cut(sheet)).filter(|it| !is_empty(it)).collect();
     if sprites.is_empty() { Err(refused("it has no frame with anything in it".into())) } else { Ok(sprites) }
 }
 

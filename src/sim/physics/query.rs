@@ -22,6 +22,10 @@ pub(in crate::sim) struct Hit {
     pub body: Option<BodyId>,
 }
 
+fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+}
+
 impl World {
     fn hit(&self, collider: ColliderHandle, distance: f32) -> Hit {
         let collider = &self.physics.colliders[collider];
@@ -46,14 +50,20 @@ impl World {
             true,
             Self::only(kinds),
         );
-        let hits = hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept);
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.owner.cmp(&b.owner)))
+        nearest(hits.map(|(collider, _, found)| self.hit(collider, found.time_of_impact)).filter(accept))
     }
 
     /// The nearest terrain or prop straight below a point that `accept` takes. A distance of zero
     /// means that the point is inside it.
     pub fn below(&self, from: Vec2, reach: f64, accept: impl Fn(&Hit) -> bool) -> Option<Hit> {
-        self.cast(from, vec2(0.0, 1.0), reach, SOLIDS, accept)
+        // Walkers ask this many times a tick, and a box is quicker than a ray to take through the tree.
+        let ray = Ray::new(vector(from), Vector::Y);
+        let column = Aabb::new(ray.origin, ray.point_at(reach as f32));
+        let near = self.physics.intersect_aabb_conservative(column, Self::only(SOLIDS));
+        let hits = near.filter_map(|(handle, it)| {
+            Some(self.hit(handle, it.shape().cast_ray(it.position(), &ray, reach as f32, true)?))
+        });
+        nearest(hits.filter(accept))
     }
 
     /// The first terrain or prop along a ray.

@@ -150,3 +150,10 @@ fn a_skit_over_a_limit_is_refused() {
         .exits(1)
         .says("a.skit:2:1: the skit passes the limit of one hour");
 }
+
+#[test]
+fn an_empty_skit_does_not_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.skit", " \n").run("validate").exits(1).says("the file is empty");
+    sandbox.run("test").exits(1);
+}
