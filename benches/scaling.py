@@ -292,6 +292,12 @@ def sprite_sheet(count: int) -> list[str]:
     return [*import_art(png(512, [row(y) for y in range(8 * math.ceil(count / 64))]), "props"), "--split", "8x8"]
 
 
+def with_baselines(count: int) -> list[str]:
+    check = ["snapshot", props(count), "--no-cache"]
+    succeed(BINARY, *check, "--update")
+    return check
+
+
 def build_art(count: int) -> list[str]:
     generated("icons", "art", count)
     Path("stickstage.toml").write_text(BUILD_SETTINGS)
@@ -362,7 +368,7 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("Files, `fmt`", 200, lambda n: ["fmt", props(n), "--check"]),
     ("Points, `fmt`", 10_000, lambda n: ["fmt", polygon(n), "--diff"]),
     ("Points, `anchor flip`", 10_000, lambda n: ["anchor", "flip", save("a.prop", shapes=ring(n), anchors=grips(2)), "grip_0", "--diff"]),
-    ("Files, `snapshot`", 30, lambda n: ["snapshot", props(n), "--update", "--no-cache"]),
+    ("Files, `snapshot`", 30, with_baselines),
     ("Files, `build`", 100, build_art),
     ("Sprites, `import --split`", 200, sprite_sheet),
     ("Files, `export catalog`", 30, lambda n: ["export", "catalog", props(n), "-o", "catalog", "--force"]),
