@@ -18,8 +18,35 @@ from typing import NamedTuple
 
 from run import BINARY, HERE, ROOT, build
 from scaling import (
-    WALK, Maker, at, circles, clip, clip_players, commit_all, crates, cued, dressed, empty_folder, expectations, figures, film,
-    grips, import_art, play, png_disc, polygon, ring, roped, save, scene, scenery, shots, skit, sprite_sheet, svg, titled,
+    WALK,
+    Maker,
+    at,
+    circles,
+    clip,
+    clip_players,
+    commit_all,
+    crates,
+    cued,
+    dressed,
+    empty_folder,
+    expectations,
+    figures,
+    film,
+    grips,
+    import_art,
+    play,
+    png_disc,
+    polygon,
+    ring,
+    roped,
+    save,
+    scene,
+    scenery,
+    shots,
+    skit,
+    sprite_sheet,
+    svg,
+    titled,
     users_of_grip,
 )
 
@@ -201,6 +228,7 @@ def capped(make: Maker, size: int) -> tuple[int, str, float, float]:
             ["time", "-f", "%M", "-o", "peak", "timeout", "200", BINARY, *args],
             stdout=output,
             stderr=output,
+            check=False,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP)),
         )
         elapsed = time.perf_counter() - start

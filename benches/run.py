@@ -48,6 +48,8 @@ class Command:
     output: str | None = None
     # Run after each run, and not timed, to put the inputs back.
     undo: list[str] | None = None
+    # Whether it compares with baselines, which each build of stickstage must first make for itself.
+    has_baselines: bool = False
 
 
 @dataclass
@@ -98,7 +100,7 @@ def library() -> Iterator[Job]:
 
 def thumbnails() -> Iterator[Job]:
     props = inputs("props", "p1k", 1_000)
-    window = "--rendering-driver opengl3 --audio-driver Dummy --resolution 64x64 --fixed-fps 60".split()
+    window = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy", "--resolution", "64x64", "--fixed-fps", "60"]
     godot = Command(["xvfb-run", "-a", "godot4", *window, "-s", "bench_thumbs.gd"], {"PROPS": props, "OUT": "out"}, "out")
     uncached = Command([BINARY, "thumbnail", props, "-o", "out", "--no-cache"], output="out")
     yield Job("1,000 thumbnails, uncached", uncached, "Godot 4", godot)
@@ -108,9 +110,8 @@ def thumbnails() -> Iterator[Job]:
 
 def snapshots() -> Iterator[Job]:
     check = [BINARY, "snapshot", inputs("props", "p1k", 1_000)]
-    subprocess.run([*check, "--update", "--no-cache"], check=True, capture_output=True)
-    uncached = Command([*check, "--no-cache"])
-    yield Job("`snapshot`, 1,000 props, cached rerun", Command([*check, "--cache-dir", "cache"]), "uncached", uncached)
+    uncached = Command([*check, "--no-cache"], has_baselines=True)
+    yield Job("`snapshot`, 1,000 props, cached rerun", replace(uncached, args=[*check, "--cache-dir", "cache"]), "uncached", uncached)
     yield Job("`snapshot --no-cache`, 1,000 props", uncached, "thumbnails", Command([BINARY, "thumbnail", "p1k", "-o", "out", "--no-cache"], output="out"))
 
 
@@ -190,10 +191,12 @@ def recording() -> Iterator[Job]:
     for title, scene, length in [("a sample", ROOT / "scenes" / "follow_the_leader.scene", 10), ("a scene that never rests", restless, 10), ("the same", restless, 100)]:
         ours = Command([BINARY, "simulate", str(scene), "--pause-at", str(length), "--record", "run.gif"], output="run.gif")
         yield Job(f"A 720p GIF of {title}, {length} s", ours, "real time", float(length))
-    skit = str(ROOT / "scenes" / "special_delivery.scene")
-    for title, size, name in [("A 720p GIF", "1280", "run.gif"), ("A 1080p MP4", "1920", "run.mp4")]:
-        ours = Command([BINARY, "simulate", skit, "--pause-at", "16", "--size", size, "--record", name], output=name)
-        yield Job(f"{title} of `special_delivery.scene`, 16 s", ours, "real time", 16.0)
+
+
+def video() -> Iterator[Job]:
+    scene = str(ROOT / "scenes" / "special_delivery.scene")
+    ours = Command([BINARY, "simulate", scene, "--pause-at", "16", "--size", "1920", "--record", "run.mp4"], output="run.mp4")
+    yield Job("A 1080p MP4 of `special_delivery.scene`, 16 s", ours, "real time", 16.0)
 
 
 BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
@@ -211,6 +214,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[Job]]] = {
     "chain": chain,
     "routes": routes,
     "recording": recording,
+    "video": video,
 }
 
 
@@ -219,7 +223,7 @@ def seconds(command: Command, wrapper: tuple[str, ...] = ()) -> float:
         shutil.rmtree(command.output, ignore_errors=True)
         Path(command.output).unlink(missing_ok=True)
     start = time.perf_counter()
-    done = subprocess.run([*wrapper, *command.args], env=os.environ | command.env, capture_output=True)
+    done = subprocess.run([*wrapper, *command.args], env=os.environ | command.env, capture_output=True, check=False)
     elapsed = time.perf_counter() - start
     if done.returncode != 0:
         sys.exit(f"{' '.join(command.args[:4])} failed:\n{done.stderr.decode()[-2000:]}")
@@ -228,13 +232,24 @@ def seconds(command: Command, wrapper: tuple[str, ...] = ()) -> float:
     return elapsed
 
 
+def with_baselines(command: Command) -> Command:
+    if not command.has_baselines:
+        return command
+    folder = "ours" if command.args[0] == BINARY else "theirs"
+    args = [*command.args, "--dir", folder]
+    if not Path(folder).exists():
+        subprocess.run([*args, "--update"], check=True, capture_output=True)
+    return replace(command, args=args)
+
+
 def row(job: Job, runs: int) -> str:
+    job = replace(job, ours=with_baselines(job.ours), peer=with_baselines(job.peer) if isinstance(job.peer, Command) else job.peer)
     # The run that measures memory also warms the caches.
     seconds(job.ours, ("time", "-f", "%M", "-o", "peak"))
     megabytes = int(Path("peak").read_text()) / 1024
     pairs = [(seconds(job.ours), seconds(job.peer) if isinstance(job.peer, Command) else job.peer) for _ in range(runs)]
     ours, peer = (statistics.median(times) for times in zip(*pairs))
-    return f"| {job.title} | {ours:.3f} s | {job.peer_name} {peer:.3f} s | {peer / ours:.1f}× | {megabytes:.0f} MB |"
+    return f"| {job.title} | {ours:.3f} s | {job.peer_name} {peer:.3f} s | {peer / ours:.{2 if peer < 2 * ours else 1}f}× | {megabytes:.0f} MB |"
 
 
 def against(job: Job, binary: str) -> Job:

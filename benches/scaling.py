@@ -403,7 +403,7 @@ def measure(make: Maker, size: int) -> tuple[float, float]:
     args, runs = ["time", "-f", "%M", "-o", "peak", BINARY, *make(size)], []
     for _ in range(3):
         start = time.perf_counter()
-        done = subprocess.run(args, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(args, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
         if done.returncode > 1 or b"limit" in done.stderr:
             sys.exit(done.stderr.decode()[-2000:])
         runs.append((time.perf_counter() - start, int(Path("peak").read_text().split()[-1]) / 1024))
