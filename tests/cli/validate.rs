@@ -200,7 +200,8 @@ fn a_polygon_that_is_too_intricate_to_check_does_not_pass() {
             Vec::from_iter((0..teeth).flat_map(tooth).chain([[teeth + 50_000, 49_000], [teeth, -9]]));
         let mut prop = bar(json!({}));
         prop["shapes"][0]["points"] = json!(points);
-        let output = sandbox.write("a.prop", prop.to_string()).run("validate a.prop --format short");
-        assert_eq!(i32::from(output.stdout.contains("too intricate to check")), code, "{}", output.stdout);
+        sandbox.write("a.prop", prop.to_string());
+        let output = sandbox.run("validate a.prop --format short --deny self-crossing-polygon").exits(code);
+        assert_eq!(output.stdout.contains("too intricate to check"), code == 1, "{}", output.stdout);
     }
 }
