@@ -168,6 +168,13 @@ impl<'a> Edit<'a> {
         self.changes(container).removed.insert(index);
     }
 
+    /// Removes every member with a key, so that no earlier copy of it comes to count.
+    pub fn remove_key(&mut self, object: Object<'a>, key: &str) {
+        for member in object.members().filter(|member| member.key == key) {
+            self.remove(object.node, member.index);
+        }
+    }
+
     fn changes(&mut self, container: Node<'a>) -> &mut Changes<'a> {
         let new = || Changes { container, removed: BTreeSet::new(), inserted: BTreeMap::new() };
         self.containers.entry(container.span().start).or_insert_with(new)

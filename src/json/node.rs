@@ -43,6 +43,12 @@ impl<'a> Node<'a> {
         self.item.span.get()
     }
 
+    /// Its first byte, which is the bracket of a list or an object.
+    pub fn opening(self) -> Span {
+        let start = self.span().start;
+        start..start + 1
+    }
+
     /// The value as it is written.
     pub fn raw(self) -> &'a str {
         &self.source()[self.span()]
@@ -242,9 +248,14 @@ impl<'a> Object<'a> {
         self.get(key)?.as_object()
     }
 
+    /// The elements of a member that is a list. Any other member has none.
+    pub fn elements(self, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.get(key).and_then(Node::as_array).into_iter().flatten()
+    }
+
     /// The objects in a member that is a list.
     pub fn children(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
-        self.get(key).and_then(Node::as_array).into_iter().flatten().filter_map(Node::as_object)
+        self.elements(key).filter_map(Node::as_object)
     }
 
     /// Like `get`, but `null` counts as left out.
@@ -258,7 +269,6 @@ impl<'a> Object<'a> {
 
     /// The opening brace: where to report something that the object lacks.
     pub fn opening(self) -> Span {
-        let start = self.node.span().start;
-        start..start + 1
+        self.node.opening()
     }
 }

@@ -55,7 +55,7 @@ fn new_shape(geometry: &Geometry) -> Value {
 /// At most one of the changes may be to the list of shapes itself.
 pub(crate) fn change(document: &Document, changes: &[ArtChange<'_>]) -> Patch {
     document.edit(|edit, root| {
-        let shapes: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
+        let shapes: Vec<_> = root.elements("shapes").collect();
         for change in changes {
             make(change, edit, root, &shapes);
         }
@@ -113,7 +113,7 @@ pub(super) fn set_quality<'a>(
         Some(number) if root.get(key).and_then(Node::as_f64) == Some(number) => return false,
         Some(number) => edit.set(root, key, json!(number), &PROP_KEYS),
         None if root.get(key).is_none() => return false,
-        None => root.members().filter(|it| it.key == key).for_each(|it| edit.remove(root.node, it.index)),
+        None => edit.remove_key(root, key),
     }
     true
 }
@@ -144,7 +144,7 @@ pub(crate) enum Entry {
 
 pub(crate) fn with_shapes(document: &Document, entries: &[Entry]) -> Document {
     let changed = document.patched(&document.edit(|edit, root| {
-        let shapes: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
+        let shapes: Vec<_> = root.elements("shapes").collect();
         for entry in entries {
             if let Entry::Changed { place, old, new } = entry
                 && let Some(mut written) = ShapeWriter::new(edit, shapes[*place])

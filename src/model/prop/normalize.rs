@@ -7,7 +7,7 @@ use super::{Anchor, Field, ORIGIN, ids, lints};
 use crate::base::geometry::Vec2;
 use crate::base::words::{Keyword, nearest};
 use crate::json::{
-    Diagnostic, Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, Span, limits,
+    Diagnostic, Document, Edit, Finding, Findings, Member, Node, Object, Patch, Repair, limits,
 };
 
 /// The top-level keys, in the order that new text has them.
@@ -139,7 +139,6 @@ impl<'a> Normalizer<'a, '_> {
 
     fn anchors(&mut self, root: Object<'a>) -> Result<Vec<ReadAnchor<'a>>, Finding> {
         let Some(member) = root.given_member("anchors") else { return Ok(self.no_table(root)) };
-        let start = member.value.span().start;
         let written = match (member.value.as_object(), listed(root)) {
             (Some(table), _) => table.members().map(Written::of_member).collect(),
             (None, Some(elements)) => {
@@ -153,7 +152,7 @@ impl<'a> Normalizer<'a, '_> {
             }
             (None, None) => return Ok(self.no_table(root)),
         };
-        self.table(member, written, start..start + 1)
+        self.table(member, written)
     }
 
     fn no_table(&mut self, root: Object<'a>) -> Vec<ReadAnchor<'a>> {
@@ -185,11 +184,10 @@ impl<'a> Normalizer<'a, '_> {
         &mut self,
         table: Member<'a>,
         written: Vec<Written<'a>>,
-        opening: Span,
     ) -> Result<Vec<ReadAnchor<'a>>, Finding> {
         let origin = written.iter().rfind(|it| it.key == ORIGIN).map(|it| it.span());
         let count = written.len() + usize::from(origin.is_none());
-        limits::count(count, limits::PROP_ANCHORS, "anchors in a prop", opening)?;
+        limits::count(count, limits::PROP_ANCHORS, "anchors in a prop", table.value.opening())?;
 
         let (kept, junk): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|it| it.value.as_object().is_some() || Some(it.span()) == origin);

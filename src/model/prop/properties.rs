@@ -164,11 +164,7 @@ impl Properties {
             is_changed = true;
             match value.as_ref().and_then(Document::to_value) {
                 Some(value) => edit.set(table, key, value, &[]),
-                None => {
-                    for member in table.members().filter(|member| member.key == key) {
-                        edit.remove(table.node, member.index);
-                    }
-                }
+                None => edit.remove_key(table, key),
             }
         }
         Ok(is_changed)

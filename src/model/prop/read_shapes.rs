@@ -31,13 +31,14 @@ pub(super) struct Art {
 
 pub(super) fn art(root: Object<'_>, findings: &mut Findings) -> Result<Art, Finding> {
     let mut art = Art::default();
-    let list = root.given("shapes");
-    if let Some(list) = list.filter(|list| list.as_array().is_none()) {
+    if let Some(list) = root.given("shapes")
+        && list.as_array().is_none()
+    {
         let problem = "\"shapes\" is not a list, so nothing is drawn";
         findings.push(lints::INVALID_SHAPE.at(list.span(), problem, "put the shapes in [square brackets]"));
     }
     let mut reader = Reader { index: 0, points: 0 };
-    for (index, node) in list.and_then(Node::as_array).into_iter().flatten().enumerate() {
+    for (index, node) in root.elements("shapes").enumerate() {
         reader.index = index;
         match reader.add(node, &mut art, findings) {
             Ok(()) => {}

@@ -7,7 +7,7 @@ use super::{
     normalize,
 };
 use crate::base::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
-use crate::json::{Document, Findings, Node, Patch, Repair, limits};
+use crate::json::{Document, Findings, Patch, Repair, limits};
 
 /// What a coordinate is rounded to, unless it is only moved, mirrored or turned by quarters.
 const GRID: f64 = 1e-6;
@@ -163,7 +163,7 @@ fn patch_to(document: &Document, old: &Prop, new: &Prop, transform: &Transform) 
     }
     let mut is_whole = true;
     let patch = document.edit(|edit, root| {
-        let entries: Vec<_> = root.get("shapes").and_then(Node::as_array).into_iter().flatten().collect();
+        let entries: Vec<_> = root.elements("shapes").collect();
         let shapes = old.shapes_with_hidden();
         is_whole = entries.len() == shapes.len();
         let similarity = Similarity { transform };

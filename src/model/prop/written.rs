@@ -52,8 +52,7 @@ impl<'a> Written<'a> {
 
     /// Where to report on it.
     pub fn span(self) -> Span {
-        let start = self.value.span().start;
-        self.member.map_or(start..start + 1, Member::key_span)
+        self.member.map_or(self.value.opening(), Member::key_span)
     }
 
     pub fn quoted_key(self) -> String {

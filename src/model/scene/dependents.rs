@@ -53,7 +53,7 @@ fn remove_from_object<'a>(edit: &mut Edit<'a>, entry: Object<'a>, gone: &[&str])
 fn remove_from_rules<'a>(edit: &mut Edit<'a>, root: Object<'a>, gone: &[&str]) -> Vec<&'a str> {
     let mut removed_rules = Vec::new();
     for (rules, index, rule) in entries(root, "rules") {
-        let actions: Vec<_> = rule.get("actions").and_then(Node::as_array).into_iter().flatten().collect();
+        let actions: Vec<_> = rule.elements("actions").collect();
         let to_remove: HashSet<_> =
             (0..actions.len()).filter(|index| is_about(actions[*index], gone)).collect();
         let loses_every_action = !to_remove.is_empty() && to_remove.len() == actions.len();

@@ -34,11 +34,7 @@ impl Scene {
         change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>),
     ) -> Patch {
         self.0.document.edit(|edit, root| {
-            if let Some(entry) = root
-                .get("objects")
-                .and_then(Node::as_array)
-                .and_then(|mut list| list.nth(object.entry)?.as_object())
-            {
+            if let Some(entry) = root.elements("objects").nth(object.entry).and_then(Node::as_object) {
                 change(edit, entry);
             }
         })
@@ -72,9 +68,7 @@ impl Scene {
     pub(crate) fn stacking(&self, object: &SceneObject, host: Option<&str>) -> Patch {
         self.changing(object, |edit, entry| {
             let Some(host) = host else { return take_off(edit, entry, object.position) };
-            for member in entry.members().filter(|member| member.key == "position") {
-                edit.remove(entry.node, member.index);
-            }
+            edit.remove_key(entry, "position");
             edit.set(entry, "on", json!(host), &["on", "action_queue"]);
         })
     }
@@ -184,8 +178,6 @@ fn set_position<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
 
 /// Gives an object a place of its own instead of its `on`.
 pub(super) fn take_off<'a>(edit: &mut Edit<'a>, entry: Object<'a>, position: Vec2) {
-    for member in entry.members().filter(|member| member.key == "on") {
-        edit.remove(entry.node, member.index);
-    }
+    edit.remove_key(entry, "on");
     set_position(edit, entry, position);
 }

@@ -33,10 +33,6 @@ impl StickmanEntry<'_> {
     }
 }
 
-fn elements<'a>(object: Option<Object<'a>>, key: &str) -> Vec<Node<'a>> {
-    object.and_then(|object| object.get(key)?.as_array()).into_iter().flatten().collect()
-}
-
 /// The `anchor` of a queue's or a rule's action.
 fn anchor_of(action: Node<'_>) -> Option<Node<'_>> {
     let action = action.as_object()?;
@@ -85,7 +81,7 @@ impl Reader<'_> {
             let ever_held = ever_held.entry(stickman.object).or_default();
             let mut held = stickman.first_prop();
             ever_held.extend(held);
-            for (step, node) in stickman.queue.iter().zip(elements(Some(stickman.entry), "action_queue")) {
+            for (step, node) in stickman.queue.iter().zip(stickman.entry.elements("action_queue")) {
                 if let Some(prop) = step.action.taken_prop() {
                     held = Some(prop);
                     ever_held.insert(prop);
@@ -99,9 +95,9 @@ impl Reader<'_> {
 
     /// A rule may fire at any time, so its figure could be holding anything that it ever holds.
     fn check_emitters_in_rules(&mut self, root: Object<'_>, rules: &[RuleEntry], ever_held: &Holdings) {
-        for (entry, node) in rules.iter().zip(elements(Some(root), "rules")) {
-            let nodes = elements(node.as_object(), "actions");
-            let Some(rule) = &entry.rule else { continue };
+        for (entry, node) in rules.iter().zip(root.elements("rules")) {
+            let (Some(rule), Some(written)) = (&entry.rule, node.as_object()) else { continue };
+            let nodes: Vec<_> = written.elements("actions").collect();
             for ((figure, action), place) in rule.actions.iter().zip(&rule.action_entries) {
                 let Some(&node) = nodes.get(*place) else { continue };
                 if let (Action::Use(Use { anchor: Some(_), .. }), Some(anchor)) = (&**action, anchor_of(node))

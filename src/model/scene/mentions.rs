@@ -129,7 +129,7 @@ fn asset_file(object: Object<'_>) -> Option<Node<'_>> {
 
 /// The strings that name the props of a figure's `wears` and `skin`.
 fn worn_props(figure: Object<'_>) -> impl Iterator<Item = Node<'_>> {
-    let wears = figure.get("wears").and_then(Node::as_array).into_iter().flatten();
+    let wears = figure.elements("wears");
     let skins =
         figure.child("skin").into_iter().flat_map(|skin| skin.distinct_members().map(|member| member.value));
     wears.chain(skins).filter_map(|entry| entry.as_object().map_or(Some(entry), |keys| keys.get("asset_id")))

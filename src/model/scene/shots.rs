@@ -93,9 +93,9 @@ impl Reader<'_> {
                     Start::When { .. } => "on that event".into(),
                 };
                 let problem = format!("an earlier shot also begins {when}, and is never seen");
-                let start = node.span().start;
+
                 self.findings.push(lints::SIMULTANEOUS_SHOTS.at(
-                    start..start + 1,
+                    node.opening(),
                     problem,
                     "remove one, or give it another time",
                 ));

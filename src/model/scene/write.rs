@@ -12,8 +12,7 @@ impl Scene {
         change: impl for<'a> FnOnce(&mut Edit<'a>, Object<'a>, &[Node<'a>]),
     ) -> Document {
         document.patched(&document.edit(|edit, root| {
-            let entries: Vec<_> =
-                root.get("objects").and_then(Node::as_array).into_iter().flatten().collect();
+            let entries: Vec<_> = root.elements("objects").collect();
             change(edit, root, &entries);
         }))
     }
