@@ -56,7 +56,8 @@ impl<'a> Assembler<'a> {
             Some(object) => object.members().map(|member| member.value.span()).collect(),
             None => spans.clone(),
         };
-        let ((separator, form), foreign_spans) = (style(own, &spans, &self.layout), foreign_spans(items));
+        let (separator, form) = style(own, &spans, &self.layout);
+        let foreign_spans = foreign_spans(items);
         let mut text = source[whole.start..first.start].to_owned();
         for (place, item) in items.iter().enumerate() {
             text += match (&items[..place], item) {
@@ -81,12 +82,12 @@ impl<'a> Assembler<'a> {
     /// For a container that is empty before or after.
     fn fresh_container(&self, own: Node<'a>, items: &[Item<'a>]) -> String {
         let [open, close] = if own.as_object().is_some() { ["{", "}"] } else { ["[", "]"] };
+        if items.is_empty() {
+            return if own.item_spans().is_empty() { own.raw().into() } else { [open, close].concat() };
+        }
         let spans = foreign_spans(items);
         let newline = self.layout.newline.unwrap_or_default();
         let (outer, inner) = match self.layout.form_at(own) {
-            _ if items.is_empty() => {
-                return if own.item_spans().is_empty() { own.raw().into() } else { [open, close].concat() };
-            }
             Form::Block(outer) => {
                 (format!("{newline}{outer}"), format!("{newline}{outer}{}", self.layout.indent))
             }

@@ -113,7 +113,8 @@ impl<'a> Edit<'a> {
             });
             return self.set(object, key, values.collect(), &[]);
         };
-        let (source, (separator, form)) = (list.source(), style(list, &spans, &self.layout));
+        let source = list.source();
+        let (separator, form) = style(list, &spans, &self.layout);
         let mut text = String::new();
         for (place, element) in elements.iter().enumerate() {
             text += match (&elements[..place], element) {

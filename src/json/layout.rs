@@ -75,6 +75,11 @@ impl<'a> Layout<'a> {
         if self.colon.ends_with(' ') { ", " } else { "," }
     }
 
+    /// Whether items with these keys are a point that stays on one line. People keep it so, and Godot doesn't.
+    pub fn is_inline_point<'k>(&self, mut keys: impl ExactSizeIterator<Item = Option<&'k str>>) -> bool {
+        !self.sorted && keys.len() == 2 && keys.any(|key| key == Some("x"))
+    }
+
     /// A member if there is a key, and otherwise an element or a bare value.
     pub fn item(&self, key: Option<&str>, value: &Value, form: Form<'_>) -> String {
         written(|out| self.write_item(out, key, value, form))
@@ -99,15 +104,9 @@ impl<'a> Layout<'a> {
                 if self.sorted {
                     items.sort_by_key(|(key, _)| *key);
                 }
-                // People keep a point on one line. Godot doesn't.
-                let point =
-                    !self.sorted && items.len() == 2 && items.iter().any(|(key, _)| *key == Some("x"));
-                self.write_container(
-                    out,
-                    "{}",
-                    items,
-                    if point { Form::Inline { padded: false } } else { form },
-                )
+                let is_point = self.is_inline_point(items.iter().map(|(key, _)| *key));
+                let form = if is_point { Form::Inline { padded: false } } else { form };
+                self.write_container(out, "{}", items, form)
             }
             scalar => _ = serde_json::to_writer(out, scalar),
         }
@@ -120,7 +119,8 @@ impl<'a> Layout<'a> {
         items: Vec<(Option<&str>, &Value)>,
         form: Form<'_>,
     ) {
-        let ((open, close), newline) = (brackets.split_at(1), self.newline.unwrap_or("\n"));
+        let (open, close) = brackets.split_at(1);
+        let newline = self.newline.unwrap_or("\n");
         let inner;
         let (before, between, after, form) = match form {
             Form::Inline { padded } => {

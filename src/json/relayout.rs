@@ -15,13 +15,13 @@ impl Layout<'_> {
     }
 
     fn write_node(&self, text: &mut String, node: Node<'_>, form: Form<'_>) {
-        let (items, raw): (Vec<_>, _) = match (node.as_object(), node.as_array()) {
-            (Some(object), _) => (object.members().map(|it| (Some(it), it.value)).collect(), node.raw()),
-            (_, Some(elements)) => (elements.map(|element| (None, element)).collect(), node.raw()),
-            _ => return text.push_str(node.raw()),
+        let raw = node.raw();
+        let items: Vec<_> = match (node.as_object(), node.as_array()) {
+            (Some(object), _) => object.members().map(|member| (Some(member), member.value)).collect(),
+            (_, Some(elements)) => elements.map(|element| (None, element)).collect(),
+            _ => return text.push_str(raw),
         };
-        let has_x = items.iter().any(|(member, _)| member.is_some_and(|member| member.key == "x"));
-        let is_point = !self.sorted && items.len() == 2 && has_x;
+        let is_point = self.is_inline_point(items.iter().map(|(member, _)| member.map(|member| member.key)));
         let inner;
         let (outer, form) = match form {
             Form::Block(outer) if !is_point => {
