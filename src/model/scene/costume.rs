@@ -165,10 +165,7 @@ impl Reader<'_> {
                     return None;
                 }
             },
-            None => {
-                let remedy = format!("{}, or give the path of a .prop file", Builtin::advice(reference));
-                return self.unknown(named, remedy);
-            }
+            None => return self.unknown_prop(named, reference),
         };
         Some(Entry { reference, art, keys })
     }

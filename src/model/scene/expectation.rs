@@ -133,16 +133,6 @@ impl Reader<'_> {
         nodes.into_iter().map(read).collect()
     }
 
-    /// Reads a key that may be left out. The outer `None` is for one that is unusable.
-    fn optional<T>(
-        &mut self,
-        object: Object<'_>,
-        key: &str,
-        read: impl FnOnce(&mut Self, Member<'_>) -> Option<T>,
-    ) -> Option<Option<T>> {
-        object.given_member(key).map_or(Some(None), |member| read(self, member).map(Some))
-    }
-
     fn check(&mut self, node: Node<'_>, rules: &[RuleEntry]) -> Option<Check> {
         let entry = self.object(node, "expectation")?;
         if let Some(member) = entry.given_member("object") {

@@ -113,21 +113,14 @@ impl FrameShape {
 
 impl Reader<'_> {
     pub(super) fn presentation(&mut self, root: Object<'_>) -> Presentation {
-        let titles = self.limited_list(root, "titles", "titles in a scene");
-        let fades = self.limited_list(root, "fades", "fades in a scene");
+        let titles = self.limited_list(root, "titles", limits::SHOTS, "titles in a scene");
+        let fades = self.limited_list(root, "fades", limits::SHOTS, "fades in a scene");
         Presentation {
             frame: root.given_member("frame").and_then(|member| self.word(member)).unwrap_or_default(),
             duration: root.given_member("duration").and_then(|member| self.time(member)),
             titles: titles.into_iter().filter_map(|node| self.title(node)).collect(),
             fades: fades.into_iter().filter_map(|node| self.fade(node)).collect(),
         }
-    }
-
-    pub(super) fn limited_list<'a>(&mut self, root: Object<'a>, key: &str, things: &str) -> Vec<Node<'a>> {
-        let nodes = self.list(root, key);
-        let span = root.member(key).map_or(0..0, |member| member.key_span());
-        let count = limits::count(nodes.len(), limits::SHOTS, things, span);
-        if self.within_limit(count).is_some() { nodes } else { Vec::new() }
     }
 
     fn title(&mut self, node: Node<'_>) -> Option<Title> {

@@ -20,8 +20,6 @@ use crate::model::builtin::Builtin;
 use crate::model::prop::{Material, Physique};
 use crate::model::rig::{Facing, Figure};
 
-/// Below this, an object has no size that physics could work with.
-pub(crate) const MIN_SCALE: f64 = 0.001;
 const TOP_KEYS: &[&str] = &[
     "$schema",
     "version",
@@ -275,16 +273,6 @@ impl Reader<'_> {
         Some(result)
     }
 
-    pub(super) fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
-        let member = object.given_member(key)?;
-        let point = self.point(member)?;
-        if point.x.abs().min(point.y.abs()) >= MIN_SCALE {
-            Some(point)
-        } else {
-            self.invalid(member, "at least 0.001 on each axis")
-        }
-    }
-
     fn prop(&mut self, object: Object<'_>, scale: Vec2, assets: &mut Assets) -> Option<ObjectKind> {
         let material = Material::read(object, self.findings);
         let member = object.given_member("asset_id");
@@ -299,12 +287,7 @@ impl Reader<'_> {
                     return Some(ObjectKind::Placeholder { reference: reference.into() });
                 }
             },
-            (None, member) => {
-                return self.unknown(
-                    member?,
-                    format!("{}, or give the path of a .prop file", Builtin::advice(reference)),
-                );
-            }
+            (None, member) => return self.unknown_prop(member?, reference),
         };
         let body = match self.solid_color(object, "color") {
             Some(color) => Arc::new(body.painted(color)),

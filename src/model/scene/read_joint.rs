@@ -20,12 +20,7 @@ const WIDEST_LIMIT: f64 = 179.0;
 
 impl Reader<'_> {
     pub(super) fn joints(&mut self, root: Object<'_>) -> Vec<WrittenJoint> {
-        let nodes = self.list(root, "joints");
-        let span = root.member("joints").map_or(0..0, Member::key_span);
-        if self.within_limit(limits::count(nodes.len(), limits::JOINTS, "joints in a scene", span)).is_none()
-        {
-            return Vec::new();
-        }
+        let nodes = self.limited_list(root, "joints", limits::JOINTS, "joints in a scene");
         let mut taken = BTreeSet::new();
         nodes
             .into_iter()

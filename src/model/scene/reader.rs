@@ -13,21 +13,24 @@ use super::ids::{KnownObject, ObjectsById};
 use super::joint::JointsById;
 use super::{Object as SceneObject, ObjectRole, lints, time};
 use crate::base::escape::excerpt;
-use crate::base::geometry::{Vec2, vec2};
+use crate::base::geometry::{Color, Vec2, vec2};
 use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
 use crate::json::{Diagnostic, Finding, Findings, Lint, Member, Node, Object, limits};
+use crate::model::builtin::Builtin;
 use crate::model::clip::lints::INVALID_CLIP_VALUE;
 use crate::model::rig::lints::INVALID_FIGURE_VALUE;
 
 /// Pixels a second, or degrees a second, that a file may set something going at.
 pub(crate) const MAX_SPEED: f64 = 20_000.0;
+/// Below this, an object has no size that physics could work with.
+pub(crate) const MIN_SCALE: f64 = 0.001;
 /// Unknown IDs in one file that come with the nearest known one.
 const MAX_SUGGESTIONS: usize = 100;
 
 pub(super) struct Reader<'a> {
     pub findings: &'a mut Findings,
     /// The first limit that was exceeded, which makes the whole file unusable.
-    pub refusal: Option<Finding>,
+    refusal: Option<Finding>,
     /// What references may name. There is nothing while the objects themselves are being read.
     ids: Option<&'a ObjectsById>,
     pub objects: &'a ByEntity<SceneObject>,
@@ -163,6 +166,16 @@ impl<'f> Reader<'f> {
         })
     }
 
+    /// Reads a key that may be left out. The outer `None` is for one that is unusable.
+    pub fn optional<T>(
+        &mut self,
+        object: Object<'_>,
+        key: &str,
+        read: impl FnOnce(&mut Self, Member<'_>) -> Option<T>,
+    ) -> Option<Option<T>> {
+        object.given_member(key).map_or(Some(None), |member| read(self, member).map(Some))
+    }
+
     /// The elements of an optional list.
     pub fn list<'a>(&mut self, object: Object<'a>, key: &str) -> Vec<Node<'a>> {
         let member = object.given_member(key);
@@ -171,6 +184,20 @@ impl<'f> Reader<'f> {
             .into_iter()
             .flatten()
             .collect()
+    }
+
+    /// Like [`Reader::list`]. One with more than `limit` of these `things` is refused, and gives none.
+    pub fn limited_list<'a>(
+        &mut self,
+        object: Object<'a>,
+        key: &str,
+        limit: usize,
+        things: &str,
+    ) -> Vec<Node<'a>> {
+        let nodes = self.list(object, key);
+        let span = object.member(key).map_or(0..0, Member::key_span);
+        let count = limits::count(nodes.len(), limit, things, span);
+        if self.within_limit(count).is_some() { nodes } else { Vec::new() }
     }
 
     pub fn text<'a>(&mut self, member: Member<'a>) -> Option<&'a str> {
@@ -236,6 +263,24 @@ impl<'f> Reader<'f> {
         ))
     }
 
+    /// An optional scale or size. Its sign is free.
+    pub fn nonzero(&mut self, object: Object<'_>, key: &str) -> Option<Vec2> {
+        let member = object.given_member(key)?;
+        let point = self.point(member)?;
+        if point.x.abs().min(point.y.abs()) >= MIN_SCALE {
+            Some(point)
+        } else {
+            self.invalid(member, "at least 0.001 on each axis")
+        }
+    }
+
+    /// Any alpha is dropped.
+    pub fn solid_color(&mut self, holder: Object<'_>, key: &str) -> Option<Color> {
+        let member = holder.given_member(key)?;
+        let color = member.value.as_str().and_then(Color::parse).map(Color::opaque);
+        color.or_else(|| self.invalid(member, "a colour such as \"#8A6A4A\""))
+    }
+
     /// Pixels a second.
     pub fn velocity(&mut self, member: Member<'_>) -> Option<Vec2> {
         let velocity = self.point(member)?;
@@ -259,6 +304,11 @@ impl<'f> Reader<'f> {
     pub fn unknown<T>(&mut self, member: Member<'_>, remedy: String) -> Option<T> {
         let problem = format!("{} {} is not known, and is skipped", member.key, member.value.quoted());
         self.report(lints::UNKNOWN_TYPE.at(member.value.span(), problem, remedy))
+    }
+
+    /// Reports a `reference` that is neither a built-in prop nor a path.
+    pub fn unknown_prop<T>(&mut self, member: Member<'_>, reference: &str) -> Option<T> {
+        self.unknown(member, format!("{}, or give the path of a .prop file", Builtin::advice(reference)))
     }
 
     /// Warns about each key that is in none of the lists.

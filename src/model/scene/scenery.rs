@@ -56,10 +56,7 @@ pub(crate) struct Scenery {
 
 impl Reader<'_> {
     pub(super) fn scenery(&mut self, root: Object<'_>, terrain: Vec<(EntityId, Object<'_>)>) -> Scenery {
-        let nodes = self.list(root, "scenery");
-        let span = root.member("scenery").map_or(0..0, |member| member.key_span());
-        let count = limits::count(nodes.len(), limits::SCENE_OBJECTS, "pieces of scenery", span);
-        let nodes = if self.within_limit(count).is_some() { nodes } else { Vec::new() };
+        let nodes = self.limited_list(root, "scenery", limits::SCENE_OBJECTS, "pieces of scenery");
         let sky = root.given_member("sky").and_then(|member| self.sky(member));
         let wall = self.solid_color(root, "wall");
         let colored =
@@ -72,12 +69,6 @@ impl Reader<'_> {
             has_shadows: self.flag(root, "shadows"),
             marks_impacts: self.flag(root, "impact_marks"),
         }
-    }
-
-    pub(super) fn solid_color(&mut self, holder: Object<'_>, key: &str) -> Option<Color> {
-        let member = holder.given_member(key)?;
-        let color = member.value.as_str().and_then(Color::parse).map(Color::opaque);
-        color.or_else(|| self.invalid(member, "a colour such as \"#8A6A4A\""))
     }
 
     fn sky(&mut self, member: Member<'_>) -> Option<Sky> {
@@ -109,10 +100,7 @@ impl Reader<'_> {
             return Some(Arc::new(builtin.prop()));
         }
         if !is_path(reference) {
-            return self.unknown(
-                member,
-                format!("{}, or give the path of a .prop file", Builtin::advice(reference)),
-            );
+            return self.unknown_prop(member, reference);
         }
         match self.assets.as_mut()?.art(reference) {
             Ok(art) => Some(art),

@@ -7,7 +7,7 @@ use super::lints;
 use super::reader::Reader;
 use super::start::{START_KEYS, Start};
 use crate::base::words::Keyword;
-use crate::json::{Member, Node, Object};
+use crate::json::{Member, Node, Object, limits};
 use crate::model::sound::{AudioFile, NamedSound, SoundRef, Voice};
 
 /// Factors on the usual amplitude.
@@ -42,7 +42,7 @@ impl Reader<'_> {
             return Sound::default();
         };
         self.known_keys(sound, &[&["music", "music_volume", "effects_volume", "cues"]]);
-        let cues = self.limited_list(sound, "cues", "sound cues in a scene");
+        let cues = self.limited_list(sound, "cues", limits::SHOTS, "sound cues in a scene");
         Sound {
             music: sound.given_member("music").and_then(|member| self.audio_file(member)),
             music_volume: self.volume(sound, "music_volume"),
