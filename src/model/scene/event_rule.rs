@@ -1,5 +1,6 @@
 //! Rules: when something happens, stickmen act and things change.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::effect::{Effect, EffectKind};
@@ -35,6 +36,24 @@ pub(crate) struct RuleEntry {
 }
 
 impl Reader<'_> {
+    pub(super) fn rules(&mut self, root: Object<'_>) -> Vec<RuleEntry> {
+        let mut entries = Vec::new();
+        let mut seen_ids = HashSet::new();
+        for (index, node) in self.list(root, "rules").into_iter().enumerate() {
+            let mut entry = self.rule_entry(node, Element::Kept(index));
+            let id = node.as_object().and_then(|rule| rule.get("id")).filter(|id| id.as_str().is_some());
+            if let Some(id) = id {
+                let is_new = seen_ids.insert(entry.id.clone());
+                if !is_new {
+                    self.report_repeated_id("rule", &entry.id, id.span());
+                    entry.rule = None;
+                }
+            }
+            entries.push(entry);
+        }
+        entries
+    }
+
     pub(super) fn rule_entry(&mut self, node: Node<'_>, source: Element) -> RuleEntry {
         let object = self.object(node, "rule");
         let id = object.and_then(|object| self.required(object, "id")).and_then(|member| self.text(member));

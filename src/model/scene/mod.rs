@@ -32,6 +32,7 @@ pub(crate) mod presentation;
 mod read;
 mod read_action;
 mod read_joint;
+mod read_object;
 mod reader;
 mod role;
 pub(crate) mod scenery;

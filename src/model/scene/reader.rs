@@ -15,7 +15,7 @@ use super::{Object as SceneObject, ObjectRole, lints, time};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Color, Vec2, vec2};
 use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
-use crate::json::{Diagnostic, Finding, Findings, Lint, Member, Node, Object, limits};
+use crate::json::{Diagnostic, Finding, Findings, Lint, Member, Node, Object, Span, limits};
 use crate::model::builtin::Builtin;
 use crate::model::clip::lints::INVALID_CLIP_VALUE;
 use crate::model::rig::lints::INVALID_FIGURE_VALUE;
@@ -106,6 +106,13 @@ impl<'f> Reader<'f> {
                 None
             }
         }
+    }
+
+    /// Reports an ID that an earlier object or rule has. `what` says which of the two.
+    pub fn report_repeated_id(&mut self, what: &str, id: &str, span: Span) {
+        let problem =
+            format!("an earlier {what} also has the ID \"{}\", so this one is skipped", excerpt(id));
+        self.findings.push(lints::REPEATED_ID.at(span, problem, "give it another ID"));
     }
 
     /// Reports that the file which a member names can't be used.
