@@ -33,6 +33,7 @@ mod read;
 mod read_action;
 mod read_joint;
 mod read_object;
+mod read_trigger;
 mod reader;
 mod role;
 pub(crate) mod scenery;

@@ -9,12 +9,10 @@ use super::named_action::{NamedAction, Step};
 use super::parameter::{Argument, ClipRef, ObjectRef, Parameter, ParameterKind, Visual};
 use super::reader::Reader;
 use super::shots::AUTO;
-use super::trigger::{Trigger, TriggerKind};
-use super::vocabulary::EventRoles;
 use super::{lints, time};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Color;
-use crate::base::words::{Keyword, advice, spells};
+use crate::base::words::{Keyword, spells};
 use crate::json::{Element, Member, Node, Object};
 use crate::model::clip::BundledClip;
 use crate::model::rig::choose_grip;
@@ -56,12 +54,6 @@ impl Reader<'_> {
     pub(super) fn action_id(&mut self, action: Object<'_>) -> Option<Arc<str>> {
         let id: Arc<str> = self.text(action.given_member("id")?)?.into();
         self.action_ids.given.insert(id.clone());
-        Some(id)
-    }
-
-    fn named_action(&mut self, member: Member<'_>) -> Option<Arc<str>> {
-        let id: Arc<str> = self.text(member)?.into();
-        self.action_ids.named.push((id.clone(), member.value.span()));
         Some(id)
     }
 
@@ -135,45 +127,6 @@ impl Reader<'_> {
         Some(argument.unwrap_or(Argument::Absent))
     }
 
-    pub(super) fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
-        let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
-        let source_key: &[_] = if kind == TriggerKind::Time { &[] } else { &["source_id"] };
-        self.known_keys(object, &[&["type"], source_key, kind.filter_key()]);
-        // A filter that is given but unusable must skip the rule, not widen it: `Some(None)`.
-        let filter = |key| {
-            object.given_member(key).filter(|member| {
-                member.value.as_str() != Some("")
-                    && (source_key.contains(&key) || kind.filter_key().contains(&key))
-            })
-        };
-        let EventRoles { sources, targets } = kind.roles();
-        let (source, joint) = match filter("source_id") {
-            member if kind == TriggerKind::JointBroken => {
-                (None, member.map(|it| Some(self.joint_reference(it)?.0)))
-            }
-            member => (member.map(|it| self.reference(it, sources)), None),
-        };
-        let at = (kind == TriggerKind::Time)
-            .then(|| self.required(object, "at").and_then(|member| self.time(member)));
-        let target = filter("target_id").map(|member| self.reference(member, targets));
-        let position = filter("position").map(|member| self.point(member));
-        let action = filter("action_type").map(|member| self.one_of(ActionKind::NAMES, member));
-        let action_id = filter("action_id").map(|member| self.named_action(member));
-        fn usable<T>(filter: Option<Option<T>>) -> Option<Option<T>> {
-            filter.map_or(Some(None), |value| value.map(Some))
-        }
-        Some(Trigger {
-            kind,
-            source: usable(source)?,
-            target: usable(target)?,
-            position: usable(position)?,
-            action: usable(action)?,
-            action_id: usable(action_id)?,
-            joint: usable(joint)?,
-            at: usable(at)?,
-        })
-    }
-
     /// A built-in clip's name, or the path of a file.
     fn clip(&mut self, member: Member<'_>) -> Option<ClipRef> {
         let name = self.text(member)?;
@@ -197,12 +150,6 @@ impl Reader<'_> {
                 Some(ClipRef::new(name, None, None))
             }
         }
-    }
-
-    fn one_of(&mut self, words: &[&'static str], member: Member<'_>) -> Option<&'static str> {
-        let text = self.text(member)?;
-        let found = words.iter().copied().find(|word| spells(text, word));
-        found.or_else(|| self.unknown(member, advice(text, words.iter().copied())))
     }
 
     fn duration(&mut self, member: Member<'_>) -> Option<u32> {

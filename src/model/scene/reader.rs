@@ -14,7 +14,7 @@ use super::joint::JointsById;
 use super::{Object as SceneObject, ObjectRole, lints, time};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Color, Vec2, vec2};
-use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest};
+use crate::base::words::{Keyword, MAX_IDS_TO_SUGGEST, advice, nearest, spells};
 use crate::json::{Diagnostic, Finding, Findings, Lint, Member, Node, Object, Span, limits};
 use crate::model::builtin::Builtin;
 use crate::model::clip::lints::INVALID_CLIP_VALUE;
@@ -306,6 +306,13 @@ impl<'f> Reader<'f> {
     pub fn word<K: Keyword>(&mut self, member: Member<'_>) -> Option<K> {
         let text = self.text(member)?;
         K::parse(text).or_else(|| self.unknown(member, K::advice(text)))
+    }
+
+    /// Like [`Reader::word`], for words that are not an enum's.
+    pub fn one_of(&mut self, words: &[&'static str], member: Member<'_>) -> Option<&'static str> {
+        let text = self.text(member)?;
+        let found = words.iter().copied().find(|word| spells(text, word));
+        found.or_else(|| self.unknown(member, advice(text, words.iter().copied())))
     }
 
     pub fn unknown<T>(&mut self, member: Member<'_>, remedy: String) -> Option<T> {
