@@ -132,8 +132,8 @@ impl Assets {
 
     /// The file that a reference leads to, if there is one.
     pub fn existing(&self, reference: &str) -> Option<PathBuf> {
-        self.locator.as_ref().filter(|locator| locator.finds(reference))?;
-        self.locate(reference)
+        let locator = self.locator.as_ref()?;
+        locator.finds(reference).then(|| locator.locate(reference))
     }
 
     fn open(&self, reference: &str, kind: FileKind) -> Loaded<Document> {
@@ -143,7 +143,7 @@ impl Assets {
                 let opened = locator.sources.open(kind, &locator.locate(reference));
                 opened.map(Arc::new).map_err(|error| error.about(Path::new(reference)).to_string())
             }
-            (None, None) => Err(format!("{reference}: it was missing when the take was saved")),
+            (None, None) => Err(missing_from_take(reference)),
         }
     }
 
@@ -171,17 +171,14 @@ impl Assets {
     /// Loads what a prop fires. A projectile never fires in its turn.
     fn armed(&mut self, mut body: Arc<SolidProp>, reference: &str) -> Arc<SolidProp> {
         let prop = body.prop.clone();
+        let file_name = reference.rsplit(['/', '\\']).next().unwrap_or_default();
         for emitter in &prop.emitters {
             let Some(written) = emitter.projectile() else { continue };
             let path = beside(reference, written);
             let projectile = match Builtin::parse(written) {
                 Some(builtin) => Ok(Arc::new(solid(builtin, None))),
                 None if !is_path(written) => Err(format!("\"{}\" is not known", excerpt(written))),
-                None if path
-                    == beside(reference, reference.rsplit(['/', '\\']).next().unwrap_or_default()) =>
-                {
-                    Err("it would fire itself".into())
-                }
+                None if path == beside(reference, file_name) => Err("it would fire itself".into()),
                 None => self.unarmed_prop(&path),
             };
             Arc::make_mut(&mut body).projectiles.insert(emitter.anchor_id.clone(), projectile);
@@ -254,7 +251,7 @@ impl Assets {
     pub(super) fn sound(&mut self, reference: &str) -> Result<AudioFile, String> {
         let load = || match &self.locator {
             Some(locator) => read_sound(reference, locator).map_err(|error| error.to_string()),
-            None => Err(format!("{reference}: it was missing when the take was saved")),
+            None => Err(missing_from_take(reference)),
         };
         self.sounds.entry(reference.into()).or_insert_with(load).clone()
     }
@@ -266,6 +263,10 @@ impl Assets {
         }
         self.builtins[&(builtin, material)].clone()
     }
+}
+
+fn missing_from_take(reference: &str) -> String {
+    format!("{reference}: it was missing when the take was saved")
 }
 
 fn read_sound(reference: &str, locator: &Locator) -> Result<AudioFile, Error> {

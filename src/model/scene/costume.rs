@@ -67,7 +67,7 @@ impl Worn {
 }
 
 /// One entry of `wears` or of `skin`: the name of a prop, or an object that has that and more.
-struct Entry<'a> {
+struct WrittenArt<'a> {
     reference: &'a str,
     art: Arc<Prop>,
     keys: Option<Object<'a>>,
@@ -143,7 +143,7 @@ impl Reader<'_> {
         member: Member<'a>,
         more_keys: &[&str],
         wardrobe: &mut Wardrobe<'_>,
-    ) -> Option<Entry<'a>> {
+    ) -> Option<WrittenArt<'a>> {
         let keys = member.value.as_object();
         let mut named = member;
         if let Some(keys) = keys {
@@ -167,11 +167,11 @@ impl Reader<'_> {
             },
             None => return self.unknown_prop(named, reference),
         };
-        Some(Entry { reference, art, keys })
+        Some(WrittenArt { reference, art, keys })
     }
 
     /// One for each bone that is named, placed by `place` and then as the entry's keys say.
-    fn adjusted(&mut self, entry: &Entry<'_>, name: BoneName, place: fn(Worn) -> Worn) -> Vec<Worn> {
+    fn adjusted(&mut self, entry: &WrittenArt<'_>, name: BoneName, place: fn(Worn) -> Worn) -> Vec<Worn> {
         let given = |key| entry.keys.and_then(|keys| keys.given_member(key));
         let offset = given("offset").and_then(|member| self.point(member)).unwrap_or_default();
         let degrees = given("rotation_deg").and_then(|member| self.number(member)).unwrap_or(0.0);

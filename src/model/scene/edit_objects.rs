@@ -94,13 +94,11 @@ impl Scene {
             }
             remove_dependents(edit, root, &gone);
             for (_, index, other) in entries(root, "objects") {
-                if index != object.entry {
-                    let rider = other.text("id").and_then(|rider| self.find(rider));
-                    if let Some(rider) = rider
-                        && other.text("on") == Some(id)
-                    {
-                        take_off(edit, other, self.objects()[rider].position);
-                    }
+                if index == object.entry || other.text("on") != Some(id) {
+                    continue;
+                }
+                if let Some(rider) = other.text("id").and_then(|rider| self.find(rider)) {
+                    take_off(edit, other, self.objects()[rider].position);
                 }
             }
         })

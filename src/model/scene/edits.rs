@@ -47,6 +47,16 @@ pub(crate) enum QueueOp {
     Clear,
 }
 
+impl QueueOp {
+    /// The entry that it brings into the queue.
+    fn new_step(&self) -> Option<&Step> {
+        match self {
+            Self::Append(step) | Self::Insert(_, step) | Self::Replace(_, step) => Some(step),
+            Self::Move { .. } | Self::Remove(_) | Self::Clear => None,
+        }
+    }
+}
+
 impl fmt::Display for QueueOp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -97,14 +107,11 @@ impl Op {
     /// Those that it brings into a run.
     fn actions(&self) -> impl Iterator<Item = &Action> {
         let actions: Vec<_> = match self {
-            Self::Queue {
-                op: QueueOp::Append(step) | QueueOp::Insert(_, step) | QueueOp::Replace(_, step),
-                ..
-            } => vec![&step.action],
+            Self::Queue { op, .. } => op.new_step().map(|step| &step.action).into_iter().collect(),
             Self::AddRule(entry) | Self::ReplaceRule(_, entry) => {
                 entry.rule.iter().flat_map(|rule| &rule.actions).map(|(_, action)| action).collect()
             }
-            Self::Queue { .. } | Self::RemoveRule(_) => Vec::new(),
+            Self::RemoveRule(_) => Vec::new(),
         };
         actions.into_iter().map(|action| &**action)
     }
@@ -125,10 +132,11 @@ impl Op {
     /// The figures that it tells to go limp.
     fn ragdolls(&self) -> Vec<EntityId> {
         match self {
-            Self::Queue {
-                actor,
-                op: QueueOp::Append(step) | QueueOp::Insert(_, step) | QueueOp::Replace(_, step),
-            } if *step.action == Action::Ragdoll => vec![*actor],
+            Self::Queue { actor, op }
+                if op.new_step().is_some_and(|step| *step.action == Action::Ragdoll) =>
+            {
+                vec![*actor]
+            }
             Self::AddRule(rule) | Self::ReplaceRule(_, rule) => crowding::ragdolls_of_rule(rule).collect(),
             Self::Queue { .. } | Self::RemoveRule(_) => Vec::new(),
         }

@@ -17,6 +17,8 @@ const TOLERANCE: f64 = 2.0;
 pub(crate) const GRAVITY: f64 = 980.0;
 /// The share of its length that a spring stretches by under its load, if it has no `stiffness`.
 const USUAL_SAG: f64 = 0.25;
+/// Pixels. A shorter spring stretches as far as one of this length.
+const SHORTEST_SAGGING: f64 = 40.0;
 /// The share of critical damping that a spring has, so that it comes to rest in some seconds.
 const SPRING_DAMPING: f64 = 0.03;
 /// A motor with no `strength` can lift this many times what it joins. A hinge's can do so at this many pixels.
@@ -192,7 +194,7 @@ impl WrittenJoint {
                 .unwrap_or(USUAL_MIGHT * GRAVITY * lever * masses.iter().sum::<f64>()),
             axis: self.axis_deg.map_or(toward_a, Vec2::from_degrees),
             length: length.max(1.0),
-            stiffness: self.stiffness.unwrap_or(load * GRAVITY / (USUAL_SAG * length.max(40.0))),
+            stiffness: self.stiffness.unwrap_or(load * GRAVITY / (USUAL_SAG * length.max(SHORTEST_SAGGING))),
             load,
             break_force: self.break_force,
         }

@@ -240,7 +240,9 @@ pub(crate) fn objects(scene: Object<'_>) -> Vec<Node<'_>> {
     let mut found = mentions.0;
     for follow in scene.children("camera").filter_map(|shot| shot.get("follow")) {
         found.extend(follow.as_array().into_iter().flatten());
-        found.extend(follow.as_str().filter(|id| *id != AUTO).map(|_| follow));
+        if follow.as_str().is_some_and(|id| id != AUTO) {
+            found.push(follow);
+        }
     }
     found
 }

@@ -20,6 +20,12 @@ pub(super) struct Stacking {
     span: Span,
 }
 
+/// Why an object can't start on its host.
+struct Misfit {
+    cause: &'static str,
+    remedy: &'static str,
+}
+
 impl Reader<'_> {
     pub(super) fn stacking(&mut self, object: EntityId, entry: Object<'_>) -> Option<Stacking> {
         let member = entry.given_member("on")?;
@@ -60,12 +66,15 @@ pub(super) fn settle(
     for (depth, stacking) in ordered {
         let host = &objects[stacking.host].clone();
         let placed = if depth > MAX_DEPTH {
-            Err((
-                "the objects under it go round in a circle, or are more than 64 deep",
-                "take one of them off",
-            ))
+            Err(Misfit {
+                cause: "the objects under it go round in a circle, or are more than 64 deep",
+                remedy: "take one of them off",
+            })
         } else if is_carried(stacking.host) {
-            Err(("that is held or mounted", "use \"mounted_on\" to have it carried along"))
+            Err(Misfit {
+                cause: "that is held or mounted",
+                remedy: "use \"mounted_on\" to have it carried along",
+            })
         } else if host.role() == ObjectRole::Prop && is_seated(&objects[stacking.object]) {
             take_seat(&stacking, objects, &mut taken_seats)
         } else {
@@ -73,7 +82,7 @@ pub(super) fn settle(
         };
         match placed {
             Ok(position) => objects[stacking.object].position = position,
-            Err((cause, remedy)) => {
+            Err(Misfit { cause, remedy }) => {
                 let problem = format!("this can't start on \"{}\": {cause}", excerpt(&host.id));
                 findings.push(lints::INVALID_STACKING.at(stacking.span, problem, remedy));
             }
@@ -91,7 +100,7 @@ fn take_seat(
     stacking: &Stacking,
     objects: &mut ByEntity<SceneObject>,
     taken: &mut BTreeSet<(EntityId, usize)>,
-) -> Result<Vec2, (&'static str, &'static str)> {
+) -> Result<Vec2, Misfit> {
     let host = objects[stacking.host].clone();
     let position = objects[stacking.object].position;
     let ObjectKind::Stickman { figure, facing, stance, seat, .. } = &mut objects[stacking.object].kind else {
@@ -105,25 +114,21 @@ fn take_seat(
     let free = seats.filter(|(index, _)| !taken.contains(&(stacking.host, *index)));
     let (index, chosen) = free
         .min_by(|(_, a), (_, b)| unfitness(a).total_cmp(&unfitness(b)))
-        .ok_or(("it has no free seat", "put the figure on something else"))?;
+        .ok_or(Misfit { cause: "it has no free seat", remedy: "put the figure on something else" })?;
     taken.insert((stacking.host, index));
     *seat = Some((stacking.host, chosen));
     *facing = chosen.facing;
     Ok(vec2(chosen.stand_x, floor_y).tidy())
 }
 
-/// The position at which an object rests on its host, or else a cause and a remedy.
-fn place_on(
-    object: &SceneObject,
-    host: &SceneObject,
-    has_x: bool,
-) -> Result<Vec2, (&'static str, &'static str)> {
+/// The position at which an object rests on its host.
+fn place_on(object: &SceneObject, host: &SceneObject, has_x: bool) -> Result<Vec2, Misfit> {
     let is_figure = object.role() == ObjectRole::Stickman;
     if is_figure && host.fixing().is_passable {
-        return Err((
-            "a figure would stand in front of it",
-            "give the figure the \"stance\" \"sitting\" or \"lying\"",
-        ));
+        return Err(Misfit {
+            cause: "a figure would stand in front of it",
+            remedy: "give the figure the \"stance\" \"sitting\" or \"lying\"",
+        });
     }
     let bounds = |it: &SceneObject| Rect::around(it.placed(&it.transform())).unwrap_or(Rect::at(it.position));
     let across = if has_x { 0.0 } else { bounds(host).center().x - bounds(object).center().x };
@@ -133,9 +138,9 @@ fn place_on(
     let solids = host.placed_parts(&host.transform());
     let pairs = parts.iter().flat_map(|part| solids.iter().map(move |solid| (part, solid)));
     let drop = pairs.filter_map(|(part, solid)| Some(vertical_overlap(part, solid)?.start)).reduce(f64::min);
-    let drop = drop.ok_or((
-        "it is not over that",
-        "change its \"position\", or leave that out to have it in the middle",
-    ))?;
+    let drop = drop.ok_or(Misfit {
+        cause: "it is not over that",
+        remedy: "change its \"position\", or leave that out to have it in the middle",
+    })?;
     Ok((moved.position + vec2(0.0, drop)).tidy())
 }
