@@ -1,7 +1,6 @@
 //! What is drawn of a figure beyond its ten bones: a turn that is under way, a spine that bends, and feet.
 
-use super::pose::outward;
-use super::{Bone, Facing, Figure, PerSide, Pose};
+use super::{Bone, Facing, Figure, PerSide, Pose, outward};
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::prop::Hand;
 

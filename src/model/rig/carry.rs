@@ -1,8 +1,7 @@
 //! The choices for how a preview holds a prop, and the natural hold.
 
 use super::hold::Reach;
-use super::pose::outward;
-use super::{Facing, Figure};
+use super::{Facing, Figure, outward};
 use crate::base::geometry::{Vec2, centroid, vec2, wrap_degrees};
 use crate::base::words::keywords;
 use crate::model::prop::{Anchor, Hand, Prop};

@@ -1,8 +1,7 @@
 //! A figure holding a prop by one grip.
 
 use super::ik::{self, Bend};
-use super::pose::outward;
-use super::{Bone, Facing, Figure, Pose};
+use super::{Bone, Facing, Figure, Pose, outward};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Transform, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice, keywords};
