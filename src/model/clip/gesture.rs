@@ -125,8 +125,7 @@ impl Gesture {
             own + facing.of_limbs(side).flip(lifted) * figure.leg()
         });
         pose.hip += facing.flip(self.pose.hip.unwrap_or_default()) * (self.weight * figure.leg());
-        pose.hip.y =
-            ankles.iter().map(|ankle| figure.highest_hip(pose.hip.x, *ankle)).fold(pose.hip.y, f64::max);
+        pose.lower_hip_to_reach(figure, ankles);
         pose.place_feet(figure, ankles, facing);
     }
 }

@@ -162,8 +162,7 @@ impl Demeanour {
             let dip = self.walk.sink + self.walk.bounce * step * step;
             let offset = vec2(self.hip.x * profile, self.hip.y) * at_ease + vec2(0.0, dip * walking);
             pose.hip += facing.flip(offset) * figure.leg();
-            pose.hip.y =
-                ankles.iter().map(|it| figure.highest_hip(pose.hip.x, *it)).fold(pose.hip.y, f64::max);
+            pose.lower_hip_to_reach(figure, ankles);
             pose.place_feet(figure, ankles, facing);
         }
     }

@@ -173,6 +173,13 @@ impl Pose {
         self[Bone::Head] = facing.flip(Vec2::from_degrees(degrees * head_share - 90.0));
     }
 
+    /// Lowers the hip as far as it takes for both legs to reach these ankles.
+    pub fn lower_hip_to_reach(&mut self, figure: &Figure, ankles: PerSide<Vec2>) {
+        for ankle in ankles.iter() {
+            self.hip.y = self.hip.y.max(figure.highest_hip(self.hip.x, *ankle));
+        }
+    }
+
     pub fn place_feet(&mut self, figure: &Figure, ankles: PerSide<Vec2>, facing: Facing) {
         for side in [Left, Right] {
             self.place_foot(figure, side, ankles[side], facing);
@@ -216,8 +223,7 @@ impl Pose {
         let mut ankles = self.ankles(figure);
         if stoop.lunge > 0.0 {
             ankles.left += facing.flip(stoop.step()) * figure.leg();
-            pose.hip.y =
-                ankles.iter().map(|it| figure.highest_hip(pose.hip.x, *it)).fold(pose.hip.y, f64::max);
+            pose.lower_hip_to_reach(figure, ankles);
         }
         pose.place_feet(figure, ankles, facing);
         pose
