@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::color::color_json;
 use super::emitter::is_key_for;
 use super::normalize::PROP_KEYS;
-use super::write::color;
 use super::write_shape::ShapeWriter;
 use super::{Collision, Geometry, Material, Quality, Shape, ShapeKey, Stroke};
 use crate::base::geometry::{Color, Vec2};
@@ -69,8 +69,10 @@ fn make<'a>(change: &ArtChange<'_>, edit: &mut Edit<'a>, root: Object<'a>, shape
         }
     };
     match *change {
-        ArtChange::Fill(index, fill) => with_shape(index, &|it| it.set(ShapeKey::Fill, color(fill))),
-        ArtChange::Outline(index, line) => with_shape(index, &|it| it.set(ShapeKey::Outline, color(line))),
+        ArtChange::Fill(index, fill) => with_shape(index, &|it| it.set(ShapeKey::Fill, color_json(fill))),
+        ArtChange::Outline(index, line) => {
+            with_shape(index, &|it| it.set(ShapeKey::Outline, color_json(line)))
+        }
         ArtChange::Width(index, width) => with_shape(index, &|it| it.set_width(width)),
         ArtChange::Solid(index, is_solid) => {
             with_shape(index, &|it| it.set(ShapeKey::Solid, json!(is_solid)))

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::{Value, json};
 
 use super::anchor::{Anchor, Role};
-use super::shape_values::color_of;
-use super::write::color;
+use super::color::{color_json, color_of};
 use super::{ids, lints};
 use crate::base::geometry::Color;
 use crate::base::words::{Keyword, advice, keywords};
@@ -112,7 +111,7 @@ impl Emitter {
             entry[setting.name()] = json!(self.get(*setting));
         }
         if let Some(tint) = self.color {
-            entry["color"] = color(tint);
+            entry["color"] = color_json(tint);
         }
         entry
     }

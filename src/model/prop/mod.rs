@@ -6,6 +6,7 @@
 mod anchor;
 mod art_index;
 mod collider;
+mod color;
 pub(crate) mod edit;
 pub(crate) mod edit_art;
 pub(crate) mod emitter;
@@ -24,7 +25,6 @@ mod read;
 mod read_shapes;
 mod shape;
 mod shape_keys;
-mod shape_values;
 pub(crate) mod size;
 pub(crate) mod transform;
 pub(crate) mod turning;

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::color::{color_json, color_of};
 use super::edit_art::set_quality;
 use super::normalize::PROP_KEYS;
 use super::read_shapes::{DEFAULT_OUTLINE, has_default_outline_color};
 use super::shape_keys::{ShapeKey, WrittenShape};
-use super::shape_values::color_of;
-use super::write::color;
 use super::{Collision, Material, Prop, Quality};
 use crate::base::geometry::Color;
 use crate::base::words::{Keyword, counted};
@@ -118,7 +117,7 @@ impl Properties {
         };
         let replacement = |old: Option<Color>| {
             let wanted = self.recolorings.iter().rfind(|it| Some(it.old) == old)?;
-            (wanted.old != wanted.new).then(|| color(wanted.new))
+            (wanted.old != wanted.new).then(|| color_json(wanted.new))
         };
         let mut count = 0;
         for shape in root.children("shapes") {

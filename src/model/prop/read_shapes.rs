@@ -1,7 +1,7 @@
 //! Reads `shapes`. One that can't be understood is reported and skipped, and stays in the file.
 
+use super::color::color_of;
 use super::shape_keys::{ShapeKey, ShapeKind, WrittenShape};
-use super::shape_values::color_of;
 use super::{Geometry, HiddenShape, Shape, Stroke, lints, unread_keys};
 use crate::base::geometry::{Color, Transform, Vec2, tidy, vec2};
 use crate::base::words::Keyword;

@@ -3,7 +3,7 @@
 //! We have no file from the Godot editor, so the plain spellings that it might use are read beside our own. Whatever
 //! reads or changes a shape finds its members here.
 
-use super::shape_values::color_of;
+use super::color::color_of;
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::base::words::keywords;
 use crate::json::{Member, Node, Object};

@@ -2,16 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::color::color_json;
 use super::{
     Anchor, Collision, Fixing, Geometry, ImportRecord, Material, ORIGIN, Physique, Prop, Shape, ids,
 };
-use crate::base::geometry::Color;
 use crate::base::words::Keyword;
 use crate::json::Document;
-
-pub(super) fn color(color: Color) -> Value {
-    color.to_string().to_lowercase().into()
-}
 
 impl Shape {
     pub(super) fn to_json(&self) -> Value {
@@ -30,10 +26,10 @@ impl Shape {
             }
         };
         if let Some(fill) = self.fill {
-            shape["fill_color"] = color(fill);
+            shape["fill_color"] = color_json(fill);
         }
         if let Some(outline) = self.outline {
-            shape["outline_color"] = color(outline.color);
+            shape["outline_color"] = color_json(outline.color);
         }
         shape["outline_width"] = json!(self.outline.map_or(0.0, |outline| outline.width));
         if !self.is_solid {

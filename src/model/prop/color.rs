@@ -1,4 +1,6 @@
-//! The ways to write a shape's colour.
+//! Reading and writing the colour of a shape or an emitter.
+
+use serde_json::Value;
 
 use crate::base::geometry::Color;
 use crate::json::{Node, tuple};
@@ -11,4 +13,8 @@ pub(super) fn color_of(node: Node<'_>) -> Option<Color> {
         let [r, g, b, a] = shares.map(|share| (share * 255.0).round() as u8);
         shares.iter().all(|share| (0.0..=1.0).contains(share)).then_some(Color { r, g, b, a })
     })
+}
+
+pub(super) fn color_json(color: Color) -> Value {
+    color.to_string().to_lowercase().into()
 }
