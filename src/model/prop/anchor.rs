@@ -7,6 +7,8 @@ use crate::base::words::keywords;
 
 /// The ID of the fixed pivot that every prop has.
 pub(crate) const ORIGIN: &str = "origin";
+/// The ID of the grip that is preferred to any other, wherever it stands in the file.
+pub(crate) const PRIMARY_GRIP: &str = "primary_grip";
 pub(crate) const Z_RANGE: RangeInclusive<i8> = -5..=5;
 /// The smallest scale of an attached prop, which keeps its transform invertible.
 const MIN_SCALE: f64 = 0.0001;

@@ -8,6 +8,7 @@ use crate::base::words::{Keyword, keywords};
 use crate::json::{Lint, Node};
 
 keywords! {
+    /// In the order that new text has them.
     pub(crate) enum Field {
         Role = "role",
         X = "x",
@@ -46,9 +47,6 @@ impl Anchor {
 }
 
 impl Field {
-    /// The keys, in the order that new text has them.
-    pub const KEYS: [&str; 6] = ["role", "x", "y", "rotation_deg", "z_index_offset", "allowed_hands"];
-
     pub fn get(self, anchor: &Anchor) -> Value {
         match self {
             Self::Role => json!(anchor.role),

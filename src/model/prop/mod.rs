@@ -36,7 +36,7 @@ mod written;
 use std::path::Path;
 
 pub use anchor::{AllowedHands, Anchor, Hand, Role};
-pub(crate) use anchor::{ORIGIN, Z_RANGE};
+pub(crate) use anchor::{ORIGIN, PRIMARY_GRIP, Z_RANGE};
 pub(crate) use art_index::ArtIndex;
 pub use collider::Collider;
 pub(crate) use collider::{Collision, solid_region};
@@ -177,7 +177,7 @@ impl Prop {
     pub(crate) fn precedence(&self) -> Vec<(Role, Vec<&str>)> {
         let rivals = |role: Role| {
             let anchors =
-                self.anchors.iter().filter(|anchor| anchor.role == role && anchor.id != "primary_grip");
+                self.anchors.iter().filter(|anchor| anchor.role == role && anchor.id != PRIMARY_GRIP);
             (role, anchors.map(|anchor| anchor.id.as_str()).collect::<Vec<_>>())
         };
         [Role::Grip, Role::Emitter, Role::Mount]

@@ -269,7 +269,8 @@ impl<'a> Normalizer<'a, '_> {
         }
         object.report_repeats(self.findings);
         let id = written.id_member().map(|member| member.index);
-        let is_unknown = |member: &Member<'_>| !Field::KEYS.contains(&member.key) && Some(member.index) != id;
+        let is_unknown =
+            |member: &Member<'_>| !Field::NAMES.contains(&member.key) && Some(member.index) != id;
         let unknown: Vec<_> = object.members().filter(is_unknown).collect();
         if !missing.is_empty() {
             self.missing_fields(written, object, &missing, &unknown, anchor);
@@ -277,7 +278,7 @@ impl<'a> Normalizer<'a, '_> {
         for member in unknown {
             let problem =
                 format!("anchor {} has an unknown key, {}", written.quoted_key(), member.quoted_key());
-            let remedy = match nearest(member.key, Field::KEYS) {
+            let remedy = match nearest(member.key, Field::NAMES.iter().copied()) {
                 Some(key) => format!("move its value to \"{key}\" if you meant that"),
                 None if seems_to_hold(member.key, Field::X) => "move its values to \"x\" and \"y\"".into(),
                 None => "remove it, or keep it under the prop's \"metadata\"".into(),
@@ -326,7 +327,7 @@ impl<'a> Normalizer<'a, '_> {
             edit.remove(object.node, member.index);
         }
         for field in missing {
-            edit.add(object, field.name(), field.get(anchor), &Field::KEYS);
+            edit.add(object, field.name(), field.get(anchor), Field::NAMES);
         }
     }
 }

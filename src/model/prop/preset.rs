@@ -1,6 +1,6 @@
 //! The standard anchor layouts.
 
-use super::{Anchor, Role};
+use super::{Anchor, PRIMARY_GRIP, Role};
 use crate::base::geometry::{Rect, Vec2};
 use crate::base::words::keywords;
 
@@ -27,7 +27,7 @@ impl Preset {
             let position = (bounds.center() + Vec2::from_degrees(rotation_deg) * along).tidy();
             Anchor { role, position, rotation_deg, ..Anchor::new(id) }
         };
-        let primary = |along| anchor("primary_grip", Role::Grip, along);
+        let primary = |along| anchor(PRIMARY_GRIP, Role::Grip, along);
         let end = bounds.longest_side() / 2.0;
         let offset = (bounds.longest_side() * HAND_OFFSET_SHARE).min(MAX_HAND_OFFSET);
         match self {

@@ -3,7 +3,7 @@
 //! A mirrored grip turns the prop over about the forearm. That suits a pistol or a case, which is in line with the
 //! forearm. An axe lies across it, and would go head down, so it is turned over about its shaft instead.
 
-use super::{Anchor, Prop, Role};
+use super::{Anchor, PRIMARY_GRIP, Prop, Role};
 use crate::base::geometry::{Vec2, centroid, convex_hull, edges, tidy, wrap_degrees};
 
 /// As a share of the art's size: a centre of mass this near to the grip is in no direction from it.
@@ -102,7 +102,7 @@ impl Prop {
     /// For a prop whose art and anchors have just been mirrored. Grips that are parallel to `leading` follow it.
     pub(crate) fn right_grips(&mut self, leading: Option<&str>, inverted: Inverted) {
         let grips = || self.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
-        let leading = leading.unwrap_or("primary_grip");
+        let leading = leading.unwrap_or(PRIMARY_GRIP);
         let Some(leader) = grips().min_by_key(|grip| grip.id != leading) else { return };
         let Some(outline) = Outline::of(self) else { return };
         let turn = |grip: &Anchor| {

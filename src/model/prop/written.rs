@@ -71,7 +71,7 @@ impl<'a> Written<'a> {
         }
         for field in fields.iter().filter(|field| point.is_none() || !is_coordinate(field)) {
             let key = alias_member(object, *field).map_or(field.name(), |member| member.key);
-            edit.set(object, key, field.get(anchor), &Field::KEYS);
+            edit.set(object, key, field.get(anchor), Field::NAMES);
         }
     }
 }
@@ -117,5 +117,5 @@ pub(super) fn seems_to_hold(key: &str, field: Field) -> bool {
     };
     others.iter().any(|other| spells(key, other))
         || ALIASES.iter().any(|(alias, meant)| *meant == field && spells(key, alias))
-        || nearest(key, Field::KEYS) == Some(field.name())
+        || nearest(key, Field::NAMES.iter().copied()) == Some(field.name())
 }

@@ -5,7 +5,7 @@ use super::{Bone, Facing, Figure, Pose, outward};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Transform, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice, keywords};
-use crate::model::prop::{Anchor, Hand, Prop, Role};
+use crate::model::prop::{Anchor, Hand, PRIMARY_GRIP, Prop, Role};
 
 /// The arm sweep goes out and comes back in this time.
 pub(crate) const SWEEP_SECONDS: f64 = 3.0;
@@ -57,7 +57,7 @@ pub(crate) fn choose_grip<'a>(
 ) -> Result<Option<(&'a Anchor, Hand)>, GripRefusal> {
     let suits = |grip: &Anchor| hand.is_none_or(|hand| grip.is_grip_for(hand));
     let grip = match id {
-        None => grips(prop).min_by_key(|grip| (!suits(grip), grip.id != "primary_grip")),
+        None => grips(prop).min_by_key(|grip| (!suits(grip), grip.id != PRIMARY_GRIP)),
         Some(id) => Some(named_grip(prop, id)?),
     };
     let Some(grip) = grip else { return Ok(None) };
