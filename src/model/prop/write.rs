@@ -69,25 +69,27 @@ impl Prop {
     }
 
     fn to_document_with(&self, metadata: Value) -> Document {
-        let head = [
+        let mut members = vec![
             ("version", json!("1.0")),
             ("prop_name", json!(self.name)),
             ("material_preset", json!(self.material)),
-            ("collision", json!(self.collision)),
-            ("fixed", json!(self.fixing.is_fixed)),
-            ("passable", json!(self.fixing.is_passable)),
         ];
-        let physique = self.physique.given().map(|(quality, value)| (quality.name(), json!(value)));
-        let emitters = self.emitters.iter().map(|emitter| (&emitter.anchor_id, emitter.to_json()));
-        let tail = [
-            ("shapes", self.shapes.iter().map(Shape::to_json).collect()),
-            ("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()),
-            ("emitters", if self.emitters.is_empty() { json!(false) } else { emitters.collect() }),
-            ("metadata", metadata),
-        ];
-        let is_needed = |(key, value): &(&str, Value)| {
-            *value != false && (*key != "collision" || self.collision != Collision::Hull)
-        };
-        Document::of(&head.into_iter().chain(physique).chain(tail).filter(is_needed).collect())
+        if self.collision != Collision::Hull {
+            members.push(("collision", json!(self.collision)));
+        }
+        for (key, is_set) in self.fixing.flags() {
+            if is_set {
+                members.push((key, json!(true)));
+            }
+        }
+        members.extend(self.physique.given().map(|(quality, value)| (quality.name(), json!(value))));
+        members.push(("shapes", self.shapes.iter().map(Shape::to_json).collect()));
+        members.push(("anchors", self.anchors.iter().map(|anchor| (&anchor.id, anchor.to_json())).collect()));
+        if !self.emitters.is_empty() {
+            let emitters = self.emitters.iter().map(|emitter| (&emitter.anchor_id, emitter.to_json()));
+            members.push(("emitters", emitters.collect()));
+        }
+        members.push(("metadata", metadata));
+        Document::of(&members.into_iter().collect())
     }
 }
