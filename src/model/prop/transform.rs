@@ -7,7 +7,7 @@ use super::{
     normalize,
 };
 use crate::base::geometry::{Transform, Vec2, snap, tidy, wrap_degrees};
-use crate::json::{Document, Findings, Patch, Repair, limits};
+use crate::json::{Diagnostic, Document, Findings, Patch, Repair, limits};
 
 /// What a coordinate is rounded to, unless it is only moved, mirrored or turned by quarters.
 const GRID: f64 = 1e-6;
@@ -133,15 +133,19 @@ fn check(old: &Prop, new: &Prop) -> Result<(), Refusal> {
 fn has_unreadable_place(document: &Document) -> bool {
     let reading =
         document.read(|root, findings| normalize::anchors(root.top_object("prop")?, findings).map(drop));
-    reading.diagnostics.iter().filter(|found| found.is_lossy()).any(|found| {
-        let Some(Repair { old, new, .. }) = &found.repair else { return false };
-        let is_coordinate = found.pointer.ends_with("/x") || found.pointer.ends_with("/y");
-        (found.rule == &lints::INVALID_ANCHORS && old.as_ref().is_some_and(|old| old.contains('{')))
-            || (found.rule == &lints::INVALID_NUMBER
-                && is_coordinate
-                && old.as_ref().is_some_and(|old| old.starts_with('"')))
-            || (found.rule == &lints::MISSING_FIELD && new.as_ref().is_some_and(|new| new.contains("\"x\"")))
-    })
+    reading.diagnostics.iter().any(loses_a_place)
+}
+
+/// Whether the repair of a finding would discard something that may be an anchor's place.
+fn loses_a_place(found: &Diagnostic) -> bool {
+    let Some(Repair { old, new, lossy: true }) = &found.repair else { return false };
+    let old = old.as_deref().unwrap_or_default();
+    let new = new.as_deref().unwrap_or_default();
+    let is_coordinate = found.pointer.ends_with("/x") || found.pointer.ends_with("/y");
+    let drops_objects = found.rule == &lints::INVALID_ANCHORS && old.contains('{');
+    let drops_text = found.rule == &lints::INVALID_NUMBER && is_coordinate && old.starts_with('"');
+    let hides_position = found.rule == &lints::MISSING_FIELD && new.contains("\"x\"");
+    drops_objects || drops_text || hides_position
 }
 
 /// `file` is what `document` reads as. The transform must scale evenly.
@@ -152,7 +156,7 @@ pub(crate) fn patch(document: &Document, file: &PropFile, transform: &Transform)
 /// Mirrors the art, so that the prop is turned over in the hand that holds this grip.
 pub(super) fn flip(document: &Document, old: &Prop, grip: &str) -> Result<Patch, Refusal> {
     let mut new = old.moved(&Transform::MIRROR);
-    new.right_grips(Some(grip), Inverted::Left);
+    new.right_grips(Some(grip), Inverted::Kept);
     patch_to(document, old, &new, &Transform::MIRROR)
 }
 

@@ -19,14 +19,22 @@ const ACROSS: f64 = 0.9;
 const ROD: f64 = 1.8;
 /// The share of a shaft's length that is its butt.
 const BUTT: f64 = 0.04;
+/// The cosine of the widest angle by which one look at the butt may correct a shaft, and how many looks there are.
+const SHAFT_AGREEMENT: f64 = 0.85;
+const SHAFT_PASSES: u8 = 4;
+/// Degrees from the forearm. A prop is aimed if an emitter points within the first, and lies within the second.
+const AIMED_HEADING: f64 = 30.0;
+const AIMED_BEARING: f64 = 55.0;
+/// Degrees from +X. A grip that points farther round holds level art upside down.
+const BACKWARDS: f64 = 150.0;
 
 /// The hull of all of a prop's art, lines too.
-struct Outline {
+struct Silhouette {
     hull: Vec<Vec2>,
     middle: Vec2,
 }
 
-impl Outline {
+impl Silhouette {
     fn of(prop: &Prop) -> Option<Self> {
         let hull =
             convex_hull(prop.shapes.iter().flat_map(|it| it.geometry.points().into_owned()).collect())?;
@@ -55,7 +63,8 @@ impl Outline {
             return onward;
         };
         let from_butt = grip - one.lerp(other, 0.5);
-        let is_telling = from_butt.dot(onward) > (BALANCED * length).max(0.85 * from_butt.length());
+        let is_telling =
+            from_butt.dot(onward) > (BALANCED * length).max(SHAFT_AGREEMENT * from_butt.length());
         if is_telling { from_butt * (1.0 / from_butt.length()) } else { onward }
     }
 
@@ -80,7 +89,7 @@ impl Outline {
         let about_deg = if weight_deg.abs() > BEHIND {
             weight_deg
         } else if weight_deg.abs() > IN_LINE && reach(across) > ACROSS * reach(forearm) {
-            let shaft = (0..4).fold(across, |rough, _| self.shaft(grip.position, rough));
+            let shaft = (0..SHAFT_PASSES).fold(across, |rough, _| self.shaft(grip.position, rough));
             wrap_degrees(shaft.degrees() - grip.rotation_deg)
         } else {
             0.0
@@ -95,7 +104,7 @@ pub(crate) enum Inverted {
     /// It is turned upright, and so points back at its holder.
     Righted,
     /// It is left, so that turning over twice changes nothing.
-    Left,
+    Kept,
 }
 
 impl Prop {
@@ -104,23 +113,8 @@ impl Prop {
         let grips = || self.anchors.iter().filter(|anchor| anchor.role == Role::Grip);
         let leading = leading.unwrap_or(PRIMARY_GRIP);
         let Some(leader) = grips().min_by_key(|grip| grip.id != leading) else { return };
-        let Some(outline) = Outline::of(self) else { return };
-        let turn = |grip: &Anchor| {
-            let is_ahead =
-                |degrees: f64, within: f64| wrap_degrees(degrees - grip.rotation_deg).abs() < within;
-            let is_aimed = self.anchors.iter().filter(|anchor| anchor.role == Role::Emitter).any(|emitter| {
-                is_ahead(emitter.rotation_deg, 30.0)
-                    && is_ahead((emitter.position - grip.position).degrees(), 55.0)
-            });
-            let is_bow =
-                self.anchors.iter().any(|it| it.role == Role::Emitter && it.position == grip.position);
-            let turn = if is_aimed || is_bow { 0.0 } else { outline.turn_over(grip) };
-            let is_even_rod = outline.slenderness(Vec2::from_degrees(grip.rotation_deg)) >= ROD
-                && outline.weight_deg(grip).is_none_or(|degrees| degrees.abs() < EVEN);
-            let is_inverted =
-                turn == 0.0 && wrap_degrees(grip.rotation_deg).abs() > 150.0 && !is_even_rod && !is_bow;
-            if is_inverted && inverted == Inverted::Righted { 180.0 } else { turn }
-        };
+        let Some(silhouette) = Silhouette::of(self) else { return };
+        let turn = |grip: &Anchor| self.righting_turn(grip, &silhouette, inverted);
         let leaders_turn = turn(leader);
         let turn_of = |anchor: &Anchor| match anchor.role {
             Role::Grip if anchor.rotation_deg == leader.rotation_deg => leaders_turn,
@@ -131,5 +125,22 @@ impl Prop {
         for (anchor, turn) in self.anchors.iter_mut().zip(turns).filter(|(_, turn)| *turn != 0.0) {
             anchor.rotation_deg = tidy(wrap_degrees(anchor.rotation_deg + turn));
         }
+    }
+
+    /// The degrees to add to one mirrored grip.
+    fn righting_turn(&self, grip: &Anchor, silhouette: &Silhouette, inverted: Inverted) -> f64 {
+        let emitters = || self.anchors.iter().filter(|anchor| anchor.role == Role::Emitter);
+        let is_ahead = |degrees: f64, within: f64| wrap_degrees(degrees - grip.rotation_deg).abs() < within;
+        let is_aimed = emitters().any(|emitter| {
+            is_ahead(emitter.rotation_deg, AIMED_HEADING)
+                && is_ahead((emitter.position - grip.position).degrees(), AIMED_BEARING)
+        });
+        let is_bow = emitters().any(|emitter| emitter.position == grip.position);
+        let turn = if is_aimed || is_bow { 0.0 } else { silhouette.turn_over(grip) };
+        let is_even_rod = silhouette.slenderness(Vec2::from_degrees(grip.rotation_deg)) >= ROD
+            && silhouette.weight_deg(grip).is_none_or(|degrees| degrees.abs() < EVEN);
+        let is_inverted =
+            turn == 0.0 && wrap_degrees(grip.rotation_deg).abs() > BACKWARDS && !is_even_rod && !is_bow;
+        if is_inverted && inverted == Inverted::Righted { 180.0 } else { turn }
     }
 }
