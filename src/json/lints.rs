@@ -48,14 +48,14 @@ pub(crate) static LIMIT_EXCEEDED: Lint = Lint {
     },
 };
 
-pub(crate) static NOT_AN_OBJECT: Lint = Lint {
+pub(super) static NOT_AN_OBJECT: Lint = Lint {
     name: "not-an-object",
     severity: Severity::Error,
     why: "An asset is one JSON object. Any other value at the top of the file loads as nothing.",
     example: Example::File { bad: r#"[{"version": "1.0"}]"#, good: r#"{"version": "1.0"}"# },
 };
 
-pub(crate) static UNSUPPORTED_VERSION: Lint = Lint {
+pub(super) static UNSUPPORTED_VERSION: Lint = Lint {
     name: "unsupported-version",
     severity: Severity::Error,
     why: "The game loads only the format versions that it knows. In another version the keys may mean \

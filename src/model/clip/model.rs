@@ -55,7 +55,7 @@ impl Limb {
         if self.is_hand() { Bone::Forearm(self.side()) } else { Bone::Shin(self.side()) }
     }
 
-    pub(super) fn with_hands_swapped(self) -> Self {
+    fn with_hands_swapped(self) -> Self {
         match self {
             Self::LeftHand => Self::RightHand,
             Self::RightHand => Self::LeftHand,

@@ -7,7 +7,7 @@ const RING_MARGIN: f64 = 8.0;
 
 /// Which side of the line from root to tip the middle joint lies on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Bend {
+pub(super) enum Bend {
     /// Behind a hanging arm that faces right: an elbow.
     Clockwise,
     /// In front of a hanging leg that faces right: a knee.
@@ -15,7 +15,7 @@ pub(crate) enum Bend {
 }
 
 /// The directions of two bones that reach from the origin to `target`, or as near as they can.
-pub(crate) fn solve([upper, lower]: [f64; 2], target: Vec2, bend: Bend) -> [Vec2; 2] {
+pub(super) fn solve([upper, lower]: [f64; 2], target: Vec2, bend: Bend) -> [Vec2; 2] {
     let toward = target.direction().unwrap_or(vec2(0.0, 1.0));
     let distance = target.length().max((upper - lower).abs()).min(upper + lower);
     let along = if distance > 0.0 {
@@ -31,7 +31,7 @@ pub(crate) fn solve([upper, lower]: [f64; 2], target: Vec2, bend: Bend) -> [Vec2
 
 /// Brings a target into the ring that an arm reaches without locking or folding. A target on the
 /// shoulder has no direction, and takes `rest`'s.
-pub(crate) fn clamp_to_ring([upper, lower]: [f64; 2], target: Vec2, rest: Vec2) -> Vec2 {
+pub(super) fn clamp_to_ring([upper, lower]: [f64; 2], target: Vec2, rest: Vec2) -> Vec2 {
     // With very short bones the margins would cross, so the ring closes to a circle instead.
     let margin = RING_MARGIN.min(upper.min(lower));
     let min = (upper - lower).abs() + margin;

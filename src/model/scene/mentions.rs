@@ -16,7 +16,7 @@ use crate::model::builtin::Builtin;
 use crate::model::prop::Hand;
 
 /// The lists of a scene whose entries may have a `when`, each as what holds it and its key.
-pub(crate) fn cued_lists(scene: Object<'_>) -> impl Iterator<Item = (Object<'_>, &'static str)> {
+pub(super) fn cued_lists(scene: Object<'_>) -> impl Iterator<Item = (Object<'_>, &'static str)> {
     let of_pictures = ["camera", "titles", "fades"].map(|key| (scene, key));
     of_pictures.into_iter().chain(scene.child("sound").map(|sound| (sound, "cues")))
 }

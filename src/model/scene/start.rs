@@ -39,7 +39,7 @@ impl Reader<'_> {
 }
 
 /// The tick that a written entry begins at, unless it waits for an event or its time can't be read.
-pub(crate) fn written_tick(entry: Node<'_>) -> Option<u32> {
+pub(super) fn written_tick(entry: Node<'_>) -> Option<u32> {
     let entry = entry.as_object()?;
     match entry.given("at") {
         Some(at) => at.as_f64().map_or_else(|| time::parse(at.as_str()?), time::ticks),
