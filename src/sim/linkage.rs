@@ -34,9 +34,10 @@ pub(super) struct Linkage {
     links: Vec<Option<Link>>,
     /// The velocities of the props whose one joint may break, from before this tick's step.
     velocities: BTreeMap<EntityId, Vec2>,
+    began_with_motors: bool,
 }
 
-hash_fields!(Linkage { links } except { scene, velocities });
+hash_fields!(Linkage { links } except { scene, velocities, began_with_motors });
 
 impl Linkage {
     /// Adds the joints to the world.
@@ -49,10 +50,16 @@ impl Linkage {
             Some(Link { handle: world.add_joint(joint, ends), motor_speed: joint.motor_speed })
         };
         let links = scene.joints().iter().map(&mut link).collect();
-        let linkage = Self { scene: scene.clone(), links, velocities: BTreeMap::new() };
+        let began_with_motors = scene.joints().iter().any(|joint| joint.motor_speed.is_some());
+        let linkage = Self { scene: scene.clone(), links, velocities: BTreeMap::new(), began_with_motors };
         linkage.reconnect(props, world);
         linkage.rest_hidden(scene.objects(), |_| true, world);
         linkage
+    }
+
+    /// Whether the scene gives any joint a motor.
+    pub fn began_with_motors(&self) -> bool {
+        self.began_with_motors
     }
 
     /// The joints that hold.

@@ -43,10 +43,17 @@ struct Index {
     serials: Vec<Serial>,
     by_id: BTreeSet<(Arc<str>, Serial)>,
     by_key: BTreeSet<(Key, Serial)>,
+    /// How many of them drive a motor.
+    motor_rules: usize,
 }
 
 fn key_of(entry: &RuleEntry) -> Option<Key> {
     entry.rule.as_ref().map(|rule| (rule.trigger.kind, rule.trigger.source, rule.trigger.target))
+}
+
+fn drives_a_motor(entry: &RuleEntry) -> bool {
+    let Some(rule) = &entry.rule else { return false };
+    rule.effects.iter().any(|effect| matches!(effect, Effect::Drive { .. }))
 }
 
 impl Index {
@@ -70,6 +77,9 @@ impl Index {
         let place = self.place(serial);
         self.by_id.insert((entry.id.clone(), serial));
         self.by_key.extend(key_of(&entry).map(|key| (key, serial)));
+        if drives_a_motor(&entry) {
+            self.motor_rules += 1;
+        }
         self.serials.insert(place, serial);
         self.entries.insert(place, entry);
     }
@@ -78,6 +88,9 @@ impl Index {
         let place = self.place(serial);
         let entry = self.entries.remove(place);
         self.serials.remove(place);
+        if drives_a_motor(&entry) {
+            self.motor_rules -= 1;
+        }
         if let Some(key) = key_of(&entry) {
             self.by_key.remove(&(key, serial));
         }
@@ -104,6 +117,11 @@ impl Rulebook {
 
     pub fn entries(&self) -> &[RuleEntry] {
         &self.index.entries
+    }
+
+    /// Whether any rule drives a motor, even one that is spent.
+    pub fn has_motor_rules(&self) -> bool {
+        self.index.motor_rules > 0
     }
 
     fn live<'a>(&self, entry: &'a RuleEntry) -> Option<&'a EventRule> {

@@ -381,11 +381,7 @@ impl Run {
 
     /// Whether a joint has a motor, or a rule may give it one.
     fn has_motors(&self) -> bool {
-        let joints = self.scene.joints();
-        let mut effects = self.rules().iter().flat_map(|entry| &entry.rule).flat_map(|rule| &rule.effects);
-        !joints.is_empty()
-            && (joints.iter().any(|joint| joint.motor_speed.is_some())
-                || effects.any(|effect| matches!(effect, Effect::Drive { .. })))
+        self.linkage.began_with_motors() || self.rules.has_motor_rules()
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {

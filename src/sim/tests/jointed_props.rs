@@ -162,6 +162,21 @@ fn a_figure_waits_for_a_motor_that_a_rule_of_a_paused_run_starts() {
 }
 
 #[test]
+fn a_figure_does_not_wait_for_a_motor_whose_rule_has_been_removed() {
+    let banks = [0.0, 1100.0].map(|x| terrain(&format!("bank{x}"), "ground", [x, 30.0], [1.0, 1.0]));
+    let bridge = with(prop("bridge", "plank", "metal", 550.0, 612.0), json!({"scale": at(3.0, 1.0)}));
+    let keys = json!({"axis_deg": -90, "limits": {"min": 0, "max": 600}});
+    let rail = with(joint("rail", "slider", on("bridge"), pinned(550.0, 612.0)), keys);
+    let walker = figure("a", 0.0, 0.0, &[json!({"type": "go_to", "target": at(1100.0, 0.0)})]);
+    let raise = timed(6.0, "motor", "rail", json!({"speed": 400}));
+    let removal = json!({"op": "remove_rule", "rule_id": raise["id"]});
+    let mut run = start_jointed(&[&banks[..], &[bridge, walker]].concat(), &[rail], &[raise]);
+    run.pause();
+    run.edit(&removal.to_string()).unwrap();
+    assert_eq!(ticks_of(&run.play_to(300), "blocked").len(), 1);
+}
+
+#[test]
 fn a_figure_stands_upright_on_a_lift_that_goes_any_way() {
     for degrees in [-90.0, 90.0, -45.0, 170.0] {
         let (deck, rail) = lift(degrees, 300.0);
