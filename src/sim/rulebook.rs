@@ -128,26 +128,42 @@ impl Rulebook {
         if self.spent.contains(&entry.id) { None } else { entry.rule.as_deref() }
     }
 
-    /// Removes the rule `old` if there is one, and adds `new` in its place or at the end.
-    pub fn edit(&mut self, old: Option<&RuleName>, new: Option<&RuleEntry>) -> Result<(), Refusal> {
-        let find = |name: &RuleName| {
-            self.index.named(&name.id).nth(name.occurrence).ok_or_else(|| self.missing(name))
-        };
-        let serial = old.map(find).transpose()?;
+    /// It goes last.
+    pub fn add(&mut self, new: &RuleEntry) -> Result<(), Refusal> {
+        self.check_unused(&new.id)?;
+        Arc::make_mut(&mut self.index).insert(None, new.clone());
+        Ok(())
+    }
+
+    /// The new rule takes the place of the old one.
+    pub fn replace(&mut self, old: &RuleName, new: &RuleEntry) -> Result<(), Refusal> {
+        let serial = self.find(old)?;
         // The first of several with one ID is the one that counts, so it may keep that ID.
-        let keeps_id = |new: &RuleEntry| old.is_some_and(|old| *old.id == *new.id && old.occurrence == 0);
-        if let Some(new) = new.filter(|new| self.index.named(&new.id).next().is_some() && !keeps_id(new)) {
-            return Err(Refusal(format!("there is already a rule \"{}\"", excerpt(&new.id))));
+        let keeps_id = *old.id == *new.id && old.occurrence == 0;
+        if !keeps_id {
+            self.check_unused(&new.id)?;
         }
-        if let Some(old) = old.filter(|old| old.occurrence == 0) {
+        self.remove(old)?;
+        Arc::make_mut(&mut self.index).insert(Some(serial), new.clone());
+        Ok(())
+    }
+
+    pub fn remove(&mut self, old: &RuleName) -> Result<(), Refusal> {
+        let serial = self.find(old)?;
+        if old.occurrence == 0 {
             self.spent.remove(old.id.as_str());
         }
-        let index = Arc::make_mut(&mut self.index);
-        if let Some(serial) = serial {
-            index.remove(serial);
-        }
-        if let Some(new) = new {
-            index.insert(serial, new.clone());
+        Arc::make_mut(&mut self.index).remove(serial);
+        Ok(())
+    }
+
+    fn find(&self, name: &RuleName) -> Result<Serial, Refusal> {
+        self.index.named(&name.id).nth(name.occurrence).ok_or_else(|| self.missing(name))
+    }
+
+    fn check_unused(&self, id: &str) -> Result<(), Refusal> {
+        if self.index.named(id).next().is_some() {
+            return Err(Refusal(format!("there is already a rule \"{}\"", excerpt(id))));
         }
         Ok(())
     }

@@ -15,6 +15,6 @@ impl Run {
 
     /// One whose ID is taken is left out, as it is when a scene is read.
     pub(crate) fn add_rule(&mut self, rule: &RuleEntry) {
-        let _ = self.rules.edit(None, Some(rule));
+        let _ = self.rules.add(rule);
     }
 }

@@ -365,9 +365,9 @@ impl Run {
                     Actor::index_in(&self.actors, *actor).expect("an edit is read against this scene");
                 self.actors[index].edit(op, self.tick, &mut self.world)?;
             }
-            Op::AddRule(rule) => self.rules.edit(None, Some(rule))?,
-            Op::ReplaceRule(name, rule) => self.rules.edit(Some(name), Some(rule))?,
-            Op::RemoveRule(name) => self.rules.edit(Some(name), None)?,
+            Op::AddRule(rule) => self.rules.add(rule)?,
+            Op::ReplaceRule(name, rule) => self.rules.replace(name, rule)?,
+            Op::RemoveRule(name) => self.rules.remove(name)?,
         }
         self.edits.push(edit.clone());
         Ok(())
