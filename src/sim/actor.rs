@@ -7,7 +7,7 @@ use super::actions::{self, ActionContext, BackgroundClip, Ending, Others, Runnin
 use super::emitters::Emitters;
 use super::event::{Event, EventKind, Log};
 use super::expression::{Expression, Moods};
-use super::figure::{Body, Controls, Posture, Surroundings};
+use super::figure::{Body, Controls, Surroundings};
 use super::hash::{HashState, StateHasher, hash_fields};
 use super::lively::Liveliness;
 use super::physics::World;
@@ -18,7 +18,7 @@ use super::turning::Turning;
 use crate::base::geometry::Vec2;
 use crate::model::rig::{Face, Mood, Pose};
 use crate::model::scene::edits::QueueOp;
-use crate::model::scene::{Action, EntityId, NamedAction, Reason, Speech, Step, Trigger};
+use crate::model::scene::{Action, EntityId, NamedAction, Posture, Reason, Speech, Step, Trigger};
 
 /// What rules have asked of a figure, to begin on the next tick.
 #[derive(Clone, Default, PartialEq)]

@@ -8,9 +8,9 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
+pub(crate) use crate::model::scene::EventKind;
 use crate::model::scene::source::Place;
-use crate::model::scene::{Action, ByEntity, EntityId, JointId, NamedAction, Object, Scene, Trigger};
-pub(crate) use crate::model::scene::{EventKind, Reason};
+use crate::model::scene::{Action, ByEntity, EntityId, JointId, NamedAction, Object, Reason, Scene, Trigger};
 
 /// An object that an event is about.
 #[derive(Clone, Debug, PartialEq)]

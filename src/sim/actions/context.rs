@@ -3,9 +3,9 @@
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::{Keyword, keywords};
 use crate::model::rig::{Facing, Mood};
-use crate::model::scene::{Action, EntityId, Trigger};
+use crate::model::scene::{Action, EntityId, Reason, Trigger};
 use crate::sim::emitters::Emitters;
-use crate::sim::event::{EventKind, Reason};
+use crate::sim::event::EventKind;
 use crate::sim::figure::{Body, Build, Controls, Held, Surroundings};
 use crate::sim::hash::HashState;
 use crate::sim::route::{Goal, ObjectLocator, Obstacles, Planner, Request};

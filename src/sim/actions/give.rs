@@ -5,8 +5,8 @@ use super::pursuit::Pursuit;
 use crate::base::geometry::{Vec2, vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::{Facing, Stoop};
-use crate::model::scene::{EntityId, Reason, Stance};
-use crate::sim::figure::{Body, Held, Offer, Posture, ReachStep};
+use crate::model::scene::{EntityId, Posture, Reason, Stance};
+use crate::sim::figure::{Body, Held, Offer, ReachStep};
 use crate::sim::hash::hash_fields;
 
 /// In the arm lengths of both together: how far apart the two stand, and the farthest that their shoulders may be.

@@ -1,8 +1,8 @@
 //! `recover`: getting up.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::sim::event::Reason;
-use crate::sim::figure::{Body, Motion, Posture};
+use crate::model::scene::{Posture, Reason};
+use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone)]

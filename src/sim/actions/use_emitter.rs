@@ -2,9 +2,9 @@
 
 use super::context::{ActionContext, Ending, Performer};
 use crate::json::limits;
-use crate::model::scene::AnchorIndex;
+use crate::model::scene::{AnchorIndex, Reason};
 use crate::sim::emitters::Outlet;
-use crate::sim::event::{Log, Reason};
+use crate::sim::event::Log;
 use crate::sim::hash::hash_fields;
 
 #[derive(Clone)]

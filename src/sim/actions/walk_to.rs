@@ -3,8 +3,7 @@
 use super::context::{ActionContext, Ending, Performer};
 use super::stuck::StuckDetector;
 use crate::base::geometry::Vec2;
-use crate::model::scene::Pace;
-use crate::sim::event::Reason;
+use crate::model::scene::{Pace, Reason};
 use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 

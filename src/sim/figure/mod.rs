@@ -26,7 +26,6 @@ mod stoop;
 mod transition;
 mod walker;
 
-pub(crate) use crate::model::scene::Posture;
 pub(crate) use body::Body;
 pub(super) use body::Surroundings;
 #[cfg(test)]

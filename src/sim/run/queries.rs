@@ -7,10 +7,10 @@ use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::prop::EmitterKind;
 use crate::model::rig::{Bearing, Bone, Pose};
 use crate::model::scene::edits::TimedEdit;
-use crate::model::scene::{ByEntity, EntityId, JointId, Object, RuleEntry, Scene};
+use crate::model::scene::{ByEntity, EntityId, JointId, Object, Posture, RuleEntry, Scene};
 use crate::sim::actor::Actor;
 use crate::sim::emitters::{Glow, Outlet, Spray};
-use crate::sim::figure::{Body, Posture};
+use crate::sim::figure::Body;
 use crate::sim::props::Carrier;
 use crate::sim::queue::{QueueEntry, Status};
 

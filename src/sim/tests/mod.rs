@@ -29,11 +29,10 @@ mod weight;
 
 use serde_json::{Value, json};
 
-use super::figure::Posture;
 use super::{Actor, Event, Player, Run, Status, Until, take};
 use crate::base::geometry::{Vec2, vec2};
 use crate::json::Document;
-use crate::model::scene::{Assets, JointKind, Scene};
+use crate::model::scene::{Assets, JointKind, Posture, Scene};
 use crate::sources::Roots;
 
 /// The range in `STICKSTAGE_SEEDS`, or else the first `count`.
