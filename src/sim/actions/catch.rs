@@ -73,7 +73,7 @@ impl Catch {
     }
 
     fn field(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Err(reason);
         }
         let prop = self.request.prop.index;

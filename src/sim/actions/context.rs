@@ -96,17 +96,6 @@ pub(in crate::sim) struct ActionContext<'a, 'b> {
 }
 
 impl ActionContext<'_, '_> {
-    /// Why the figure can't get to its feet, if it can't.
-    pub fn why_it_cannot_stand(&self) -> Option<Reason> {
-        if self.body.has_fallen_out() {
-            Some(Reason::FellOut)
-        } else if self.body.is_trapped() {
-            Some(Reason::NoRoom)
-        } else {
-            None
-        }
-    }
-
     fn locate<T>(&self, ask: impl FnOnce(ObjectLocator<'_>) -> T) -> T {
         let body_of =
             |object| if object == self.body.object { Some(&*self.body) } else { self.others.body(object) };

@@ -22,7 +22,7 @@ impl Face {
 
 impl Performer for Face {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Some(Ending::Failed(reason));
         }
         cx.controls.motion = Motion::Stand;

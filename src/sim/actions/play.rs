@@ -209,7 +209,7 @@ impl Performer for Play {
     }
 
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Some(Ending::Failed(reason));
         }
         if self.clip.is_none() {

@@ -1,7 +1,7 @@
 //! `recover`: getting up.
 
 use super::context::{ActionContext, Ending, Performer};
-use crate::model::scene::{Posture, Reason};
+use crate::model::scene::Posture;
 use crate::sim::figure::{Body, Motion};
 use crate::sim::hash::hash_fields;
 
@@ -18,11 +18,8 @@ impl Performer for Recover {
     }
 
     fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
-        if body.has_fallen_out() {
-            return Some(Ending::Failed(Reason::FellOut));
-        }
-        if body.is_trapped() {
-            return Some(Ending::Failed(Reason::NoRoom));
+        if let Some(reason) = body.why_it_cannot_stand() {
+            return Some(Ending::Failed(reason));
         }
         (body.posture() == Posture::Animated && !body.is_resting()).then_some(Ending::Done)
     }

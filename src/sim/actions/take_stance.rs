@@ -49,7 +49,7 @@ impl TakeStance {
 
     /// Returns whether it is in the stance.
     fn take(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Err(reason);
         }
         cx.controls.motion = Motion::Stand;

@@ -105,7 +105,7 @@ impl Traveller {
         if self.is_goal_moving {
             self.walked = 0;
         }
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Travel::Stopped(reason);
         }
         cx.controls.motion = Motion::Stand;

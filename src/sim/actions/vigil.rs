@@ -37,7 +37,7 @@ impl Vigil {
     }
 
     pub fn watch(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Alert, Reason> {
-        if let Some(reason) = cx.why_it_cannot_stand() {
+        if let Some(reason) = cx.body.why_it_cannot_stand() {
             return Err(reason);
         }
         let attacker_x = cx.others.body(self.attacker).ok_or(Reason::OutOfReach)?.whereabouts().x;

@@ -32,11 +32,8 @@ impl Performer for WalkTo {
     }
 
     fn review(&mut self, body: &Body, _ticks: u32) -> Option<Ending> {
-        if body.has_fallen_out() {
-            return Some(Ending::Blocked(Reason::FellOut));
-        }
-        if body.is_trapped() {
-            return Some(Ending::Blocked(Reason::NoRoom));
+        if let Some(reason) = body.why_it_cannot_stand() {
+            return Some(Ending::Blocked(reason));
         }
         if !body.has_footing() {
             return None;

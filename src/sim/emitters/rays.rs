@@ -4,7 +4,7 @@ use super::outlet::{Glow, Muzzle, Outlet};
 use crate::base::geometry::{Rect, Vec2, edges, ray_to_line};
 use crate::model::prop::{Emitter, EmitterKind, Setting};
 use crate::model::rig::Bone;
-use crate::model::scene::{EntityId, Posture};
+use crate::model::scene::EntityId;
 use crate::sim::figure::{Body, Surroundings};
 use crate::sim::physics::Hit;
 
@@ -51,10 +51,7 @@ pub(super) fn first_met(
     let is_met = |object| !exempt.contains(&Some(object));
     let mut hit = around.world.ray(at, along, reach, is_met);
     let way = Rect::at(at).union(Rect::at(at + along * reach));
-    // The world has the limbs of a ragdoll.
-    let is_posed = |body: &Body| body.posture() != Posture::Ragdoll && !body.has_fallen_out();
-    let is_near = |body: &Body| Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(way);
-    for body in bodies.iter().filter(|body| is_met(body.object) && is_near(body) && is_posed(body)) {
+    for body in bodies.iter().filter(|body| is_met(body.object) && body.is_posed_near(way)) {
         let mut meet = |owner, depth: Option<f64>| {
             if let Some(distance) = depth.filter(|it| *it < hit.map_or(reach, |hit| hit.distance)) {
                 hit = Some(Hit { distance, owner, body: None });

@@ -3,7 +3,7 @@
 use super::blow::{IMPACT_RADIUS, moments};
 use crate::base::geometry::{Rect, Vec2, distance_to_polygon, edges};
 use crate::model::rig::Bone;
-use crate::model::scene::{EntityId, Posture};
+use crate::model::scene::EntityId;
 use crate::sim::figure::{Body, DefenceKind, Surroundings};
 use crate::sim::physics::Hit;
 
@@ -45,9 +45,7 @@ impl<'a> Targets<'a> {
     }
 
     pub fn add_if_near(&mut self, body: &'a Body, area: Rect, around: &Surroundings<'_>) {
-        let is_near = Rect::at(body.pose().hip).grown(2.0 * body.figure.height()).overlaps(area);
-        // The world has the limbs of a ragdoll.
-        if !is_near || body.posture() == Posture::Ragdoll || body.has_fallen_out() {
+        if !body.is_posed_near(area) {
             return;
         }
         self.figures.push(body);

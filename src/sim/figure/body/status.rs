@@ -5,7 +5,7 @@ use crate::base::geometry::{Rect, Vec2, distance_to_path, ray_to_line, vec2};
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Pose};
 use crate::model::scene::time::TICK;
-use crate::model::scene::{EntityId, Part, Posture};
+use crate::model::scene::{EntityId, Part, Posture, Reason};
 use crate::sim::figure::controls::{DefenceKind, Quarry};
 use crate::sim::figure::held::Held;
 use crate::sim::figure::locomotion::Locomotion;
@@ -37,6 +37,12 @@ impl Body {
 
     pub fn bounds(&self) -> Rect {
         self.pose.bounds(&self.figure, |_| true)
+    }
+
+    /// Whether a blow or a ray in an area has to be tested against its pose. The world has the limbs of a ragdoll.
+    pub(in crate::sim) fn is_posed_near(&self, area: Rect) -> bool {
+        let is_near = Rect::at(self.pose.hip).grown(2.0 * self.figure.height()).overlaps(area);
+        is_near && self.posture() != Posture::Ragdoll && !self.has_fallen_out()
     }
 
     /// Pixels from a point to the nearest part of it. Zero or less on it.
@@ -248,9 +254,15 @@ impl Body {
         self.stagger.is_some()
     }
 
-    /// Whether it has been asked to get up, and there is no room to.
-    pub fn is_trapped(&self) -> bool {
-        self.is_trapped
+    /// Why it can't get to its feet, if it can't. It only finds that it has no room once it is asked to get up.
+    pub(in crate::sim) fn why_it_cannot_stand(&self) -> Option<Reason> {
+        if self.has_fallen_out() {
+            Some(Reason::FellOut)
+        } else if self.is_trapped {
+            Some(Reason::NoRoom)
+        } else {
+            None
+        }
     }
 
     pub fn are_arms_settled(&self) -> bool {
