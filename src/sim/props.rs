@@ -113,6 +113,14 @@ impl Props {
         state.carried.map(|(carrier, _)| carrier).or(state.tether.map(|tether| Carrier::Hand(tether.holder)))
     }
 
+    /// The figure that has a prop in its hand.
+    pub fn holder(&self, prop: EntityId) -> Option<EntityId> {
+        match self.carrier(prop)? {
+            Carrier::Hand(figure) => Some(figure),
+            Carrier::Mount => None,
+        }
+    }
+
     /// `None` for anything but a prop that the solver moves.
     pub fn body(&self, prop: EntityId) -> Option<BodyId> {
         self.get(prop).filter(|state| state.carried.is_none()).map(|state| state.body)
@@ -155,22 +163,20 @@ impl Props {
             return;
         }
         let loose_body = |prop: EntityId| {
-            let state = self.get(prop).filter(|state| state.carried.is_none())?;
-            (self.entities[prop].fixing() == Fixing::default()).then_some((prop, state.body))
+            let body = self.body(prop)?;
+            (self.entities[prop].fixing() == Fixing::default()).then_some((prop, body))
         };
         world.follow_shelves(&self.entities, &self.states.ids().filter_map(loose_body).collect());
     }
 
     /// Zero for anything but a loose prop.
     pub fn velocity(&self, object: EntityId, world: &World) -> Vec2 {
-        self.get(object)
-            .filter(|state| state.carried.is_none())
-            .map_or(Vec2::ZERO, |state| world.velocity(state.body))
+        self.body(object).map_or(Vec2::ZERO, |body| world.velocity(body))
     }
 
     /// `None` for anything but a loose prop.
     pub fn flight(&self, prop: EntityId, world: &World) -> Option<Flight> {
-        self.get(prop).filter(|state| state.carried.is_none()).map(|state| world.flight(state.body))
+        self.body(prop).map(|body| world.flight(body))
     }
 
     /// A loose prop's place and velocity now and in each tick to come, until its origin would meet terrain.
@@ -207,6 +213,11 @@ impl Props {
             }
             None => self.entities[prop].transform(),
         }
+    }
+
+    /// Its outline, where it is now.
+    pub fn outline(&self, prop: EntityId, world: &World) -> Vec<Vec2> {
+        self.entities[prop].placed(&self.transform(prop, world))
     }
 
     pub fn anchors(&self, prop: EntityId) -> &[Anchor] {
@@ -300,8 +311,8 @@ impl Props {
 
     /// While a prop is in flight, its strike finds out which limb it meets, and the solver leaves figures alone.
     pub fn set_in_flight(&self, prop: EntityId, is_in_flight: bool, world: &mut World) {
-        if let Some(state) = self.get(prop).filter(|state| state.carried.is_none()) {
-            world.set_solid_to_walkers(state.body, !is_in_flight);
+        if let Some(body) = self.body(prop) {
+            world.set_solid_to_walkers(body, !is_in_flight);
         }
     }
 
@@ -367,7 +378,7 @@ impl Props {
                 log.add(EventKind::FellOut, index, None);
             }
             if let Some(figure) = ignores.and_then(&figure_bounds) {
-                let outline = self.entities[index].placed(&self.transform(index, world));
+                let outline = self.outline(index, world);
                 let has_parted = Rect::around(outline).is_none_or(|bounds| !bounds.overlaps(figure));
                 if has_parted {
                     self.let_pass(index, None, world);

@@ -6,7 +6,6 @@ use crate::model::scene::time::TICK;
 use crate::model::scene::{EntityId, ObjectRef, Part};
 use crate::sim::figure::{Quarry, RESTING_SPEED};
 use crate::sim::hash::{HashState, StateHasher};
-use crate::sim::props::Carrier;
 
 /// Rounds of guessing where a moving thing is met. Each is several times nearer than the last.
 const LEADING_ROUNDS: u8 = 5;
@@ -80,7 +79,7 @@ impl Mark {
 fn way_of_prop(prop: EntityId, seconds: f64, cx: &ActionContext<'_, '_>) -> Vec2 {
     let props = &*cx.around.props;
     let world = &*cx.around.world;
-    if let Some(Carrier::Hand(holder)) = props.carrier(prop) {
+    if let Some(holder) = props.holder(prop) {
         return vec2(cx.others.body(holder).map_or(0.0, |body| body.way_ahead(seconds)), 0.0);
     }
     let velocity = props.velocity(prop, world);

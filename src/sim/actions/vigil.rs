@@ -4,7 +4,6 @@ use super::context::{ActionContext, Ending};
 use crate::model::scene::{EntityId, Posture, Reason};
 use crate::sim::figure::{Defence, DefenceKind, Motion};
 use crate::sim::hash::hash_fields;
-use crate::sim::props::Carrier;
 use crate::sim::strikes::{Danger, Threat};
 
 #[derive(Clone)]
@@ -75,8 +74,7 @@ impl Vigil {
 /// One that is for somebody else doesn't count, and nor does the end of the one before.
 fn is_next_attack(threat: &Threat, danger: Option<Danger>, cx: &ActionContext<'_, '_>) -> bool {
     let figure = cx.body.object;
-    let is_for_it =
-        |target| target == figure || cx.around.props.carrier(target) == Some(Carrier::Hand(figure));
+    let is_for_it = |target| target == figure || cx.around.props.holder(target) == Some(figure);
     match danger {
         Some(danger) => danger.ticks_left > 1 && (danger.is_thrown || threat.target.is_none_or(is_for_it)),
         None => threat.tick > cx.around.log.tick && threat.target.is_none_or(is_for_it),

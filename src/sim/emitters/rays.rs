@@ -59,8 +59,7 @@ pub(super) fn first_met(
         };
         meet(body.object, body.depth_along(at, along, Bone::ALL));
         if let Some(held) = body.held().filter(|held| is_met(held.prop)) {
-            let outline =
-                around.log.entities[held.prop].placed(&around.props.transform(held.prop, around.world));
+            let outline = around.props.outline(held.prop, around.world);
             meet(
                 held.prop,
                 edges(&outline).filter_map(|(a, b)| ray_to_line(at, along, [a, b], 0.0)).reduce(f64::min),

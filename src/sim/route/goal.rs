@@ -11,7 +11,7 @@ use crate::model::scene::{ByEntity, EntityId, Object, ObjectRole, Posture};
 use crate::sim::figure::{Body, Build, RESTING_SPEED};
 use crate::sim::hash::{HashState, StateHasher};
 use crate::sim::physics::World;
-use crate::sim::props::{Carrier, Props};
+use crate::sim::props::Props;
 
 /// In arm lengths: how far from a prop a figure stops, and from another figure for each of the two.
 const BESIDE_A_PROP: f64 = 0.45;
@@ -126,10 +126,7 @@ impl ObjectLocator<'_> {
                 trunk.max.y = trunk.max.y.max(body.feet().y);
                 trunk
             }
-            None => {
-                let placed = self.entities[object].placed(&self.props.transform(object, self.world));
-                Rect::around(placed).unwrap_or_default()
-            }
+            None => Rect::around(self.props.outline(object, self.world)).unwrap_or_default(),
         }
     }
 
@@ -148,10 +145,10 @@ impl ObjectLocator<'_> {
             let upright = Rect { min: feet - vec2(0.0, body.figure.height()), max: feet };
             return Some(Goal::Beside { bounds: upright, distance });
         }
-        match (self.entities[object].role(), self.props.carrier(object)) {
+        match (self.entities[object].role(), self.props.holder(object)) {
             (ObjectRole::Terrain, _) => Some(Goal::Place(self.top_of(bounds))),
             (ObjectRole::Area, _) => Some(Goal::Place(self.ground_in(bounds))),
-            (_, Some(Carrier::Hand(holder))) if (self.body_of)(holder).is_some() => self.goal(holder, build),
+            (_, Some(holder)) if (self.body_of)(holder).is_some() => self.goal(holder, build),
             _ if self.props.velocity(object, self.world).y.abs() > 4.0 * RESTING_SPEED => None,
             _ => Some(Goal::Beside { bounds, distance: BESIDE_A_PROP * build.arm }),
         }

@@ -11,7 +11,6 @@ use crate::model::scene::{ByEntity, EntityId, JointId, Object, Posture, RuleEntr
 use crate::sim::actor::Actor;
 use crate::sim::emitters::{Glow, Outlet, Spray};
 use crate::sim::figure::Body;
-use crate::sim::props::Carrier;
 use crate::sim::queue::{QueueEntry, Status};
 
 impl Run {
@@ -112,10 +111,10 @@ impl Run {
 
     /// What a hidden figure holds is hidden with it.
     pub(crate) fn is_hidden(&self, object: EntityId) -> bool {
-        match (self.actor(object), self.props.carrier(object)) {
+        match (self.actor(object), self.props.holder(object)) {
             (Some(actor), _) => actor.is_hidden(),
-            (None, Some(Carrier::Hand(holder))) => self.is_hidden(holder),
-            (None, _) => self.entities[object].is_hidden(),
+            (None, Some(holder)) => self.is_hidden(holder),
+            (None, None) => self.entities[object].is_hidden(),
         }
     }
 

@@ -9,7 +9,6 @@ use crate::sim::actor::Actor;
 use crate::sim::emitters::{Outlet, Shot};
 use crate::sim::event::{Contact, Event, EventKind, Log};
 use crate::sim::figure::{Build, Surroundings};
-use crate::sim::props::Carrier;
 use crate::sim::route::Planner;
 use crate::sim::strikes::Strikes;
 
@@ -64,11 +63,7 @@ impl Run {
                 }
             }
             Effect::Use { prop, anchor, ticks } => {
-                let holder = if let Some(Carrier::Hand(holder)) = self.props.carrier(prop) {
-                    Some(holder)
-                } else {
-                    None
-                };
+                let holder = self.props.holder(prop);
                 self.emitters.start(Outlet { prop, anchor }, holder, self.tick + ticks.max(1) - 1);
             }
         }
@@ -107,7 +102,7 @@ impl Run {
         if self.entities[prop].is_hidden() == is_hidden {
             return;
         }
-        if let Some(Carrier::Hand(holder)) = self.props.carrier(prop) {
+        if let Some(holder) = self.props.holder(prop) {
             self.with_surroundings(events, |parts, around| parts.actor(holder).body.release(around));
         }
         self.change_entity(prop, |kind| {

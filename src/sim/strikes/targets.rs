@@ -50,7 +50,7 @@ impl<'a> Targets<'a> {
         }
         self.figures.push(body);
         let Some(held) = body.held() else { return };
-        let outline = around.log.entities[held.prop].placed(&around.props.transform(held.prop, around.world));
+        let outline = around.props.outline(held.prop, around.world);
         let size = Rect::around(outline.iter().copied()).unwrap_or_default().longest_side();
         if size >= body.figure.forearm {
             self.guards.push(Guard { prop: held.prop, holder: body.object, outline });
