@@ -81,7 +81,7 @@ impl Dodge {
 
     fn evade(&mut self, evasion: Evasion, cx: &mut ActionContext<'_, '_>) {
         let share = |ticks: u32| smoothstep((f64::from(ticks) / f64::from(MOVE_TICKS)).min(1.0));
-        if evasion == Evasion::Jump && (self.ticks == 0 || cx.body.is_crouching()) {
+        if evasion == Evasion::Jump && (self.ticks == 0 || cx.body.is_about_to_leap()) {
             let from = cx.body.feet();
             let height = JUMP_HEIGHT * cx.body.figure.leg();
             cx.controls.motion = Motion::Leap(Leap { from, to: from, height, ledge: None });

@@ -48,7 +48,7 @@ impl Give {
         let receiver = cx.others.body(self.receiver).ok_or(Reason::AlreadyHeld)?;
         let x = receiver.whereabouts().x;
         if cx.body.stance() != Stance::Standing {
-            if !cx.body.is_at_rest() {
+            if !cx.body.is_settled_in_stance() {
                 return Ok(false);
             }
             // It stays where it is if the other is within reach of there.

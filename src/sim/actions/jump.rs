@@ -34,7 +34,7 @@ impl Performer for Jump {
         if self.has_left_ground {
             return cx.body.is_standing().then_some(Ending::Done);
         }
-        if self.leap.is_none() || !cx.body.is_crouching() {
+        if self.leap.is_none() || !cx.body.is_about_to_leap() {
             self.leap = None;
             if !cx.body.is_standing() {
                 return None;

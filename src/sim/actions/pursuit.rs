@@ -81,7 +81,7 @@ impl Pursuit {
     ) -> Result<Option<Stoop>, Reason> {
         if cx.body.stance() != Stance::Standing {
             cx.controls.motion = Motion::Stand;
-            if !cx.body.is_at_rest() {
+            if !cx.body.is_settled_in_stance() {
                 return Ok(None);
             }
             let facing = cx.body.facing_for(handle.point.x);

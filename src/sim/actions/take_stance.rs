@@ -56,7 +56,7 @@ impl TakeStance {
         if self.is_going_down {
             // It gets up again by itself if its seat is taken away.
             return if cx.body.stance() == self.stance {
-                Ok(cx.body.is_at_rest())
+                Ok(cx.body.is_settled_in_stance())
             } else {
                 Err(Reason::OutOfReach)
             };
@@ -64,7 +64,7 @@ impl TakeStance {
         let may_shift = cx.body.seat().is_none_or(|seat| self.is_clear_of_walls(&seat, cx));
         if self.stance != Stance::Standing && may_shift && cx.body.shift_stance(self.stance, self.object) {
             self.is_going_down = true;
-            return Ok(cx.body.is_at_rest());
+            return Ok(cx.body.is_settled_in_stance());
         }
         cx.body.rise();
         match (self.stance, self.object) {

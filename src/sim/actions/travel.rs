@@ -148,7 +148,7 @@ impl Traveller {
     fn follow_crossing(&mut self, cx: &mut ActionContext<'_, '_>) -> bool {
         let body = &*cx.body;
         if let Some(crossing) = self.crossing
-            && body.is_crouching()
+            && body.is_about_to_leap()
         {
             if !may_prop_cross(&crossing, cx) {
                 cx.controls.motion = crossing.motion();

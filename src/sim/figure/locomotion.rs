@@ -108,7 +108,7 @@ impl Locomotion {
         }
     }
 
-    pub fn is_crouching(&self) -> bool {
+    pub fn is_about_to_leap(&self) -> bool {
         matches!(self.mode, Mode::Leaping(Leaping { phase: Phase::Crouch, .. }))
     }
 

@@ -259,14 +259,14 @@ impl Run {
             around.world,
             &mut around.log,
         );
-        let effects = strikes.follow(shown_bodies(actors), &mut around);
-        for stop in effects.stops {
+        let aftermath = strikes.follow(shown_bodies(actors), &mut around);
+        for stop in aftermath.stops {
             if let Some(index) = Actor::index_in(actors, stop.striker) {
                 actors[index].body.cut_short(stop.share, &mut around);
             }
         }
         let crashes = strikes.crashes(rushing, shown_bodies(actors), &mut around);
-        for shove in effects.shoves.into_iter().chain(crashes) {
+        for shove in aftermath.shoves.into_iter().chain(crashes) {
             if let Some(index) = Actor::index_in(actors, shove.object) {
                 actors[index].take_blow(&shove);
             }

@@ -98,7 +98,7 @@ hash_fields!(Stop { striker, share, is_parried });
 
 /// What the blows of one tick do to figures.
 #[derive(Default)]
-pub(in crate::sim) struct Effects {
+pub(in crate::sim) struct Aftermath {
     pub shoves: Vec<Shove>,
     pub stops: Vec<Stop>,
 }

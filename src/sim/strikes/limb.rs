@@ -1,6 +1,6 @@
 //! A punch or a kick.
 
-use super::blow::{Effects, IMPACT_RADIUS, Intent, PUSH_Y, Stop, moments};
+use super::blow::{Aftermath, IMPACT_RADIUS, Intent, PUSH_Y, Stop, moments};
 use super::targets::Targets;
 use crate::base::geometry::{Rect, vec2};
 use crate::base::words::Keyword;
@@ -32,7 +32,7 @@ impl LimbStrike {
         &mut self,
         body: &Body,
         bodies: &[&Body],
-        effects: &mut Effects,
+        aftermath: &mut Aftermath,
         around: &mut Surroundings<'_>,
     ) {
         let [from, to] =
@@ -64,13 +64,13 @@ impl LimbStrike {
                 }
                 let push = vec2(body.facing.sign(), PUSH_Y) * LIMB_PUSH;
                 let Some(defender) = targets.defender(hit.owner) else {
-                    effects.shoves.push(self.intent.land(hit, point, push, around));
+                    aftermath.shoves.push(self.intent.land(hit, point, push, around));
                     continue;
                 };
-                effects.shoves.push(self.intent.parried(defender, body.object, push, around));
+                aftermath.shoves.push(self.intent.parried(defender, body.object, push, around));
                 let stop = Stop { striker: body.object, share, is_parried: true };
                 self.stop = Some(stop);
-                return effects.stops.push(stop);
+                return aftermath.stops.push(stop);
             }
         }
     }

@@ -10,7 +10,7 @@ mod threat;
 
 use std::collections::BTreeMap;
 
-use blow::Effects;
+use blow::Aftermath;
 pub(super) use blow::{Intent, Shove, Stop};
 use limb::LimbStrike;
 pub(super) use prop::striking_points;
@@ -137,7 +137,7 @@ impl Strikes {
         &mut self,
         bodies: impl Iterator<Item = &'a Body>,
         around: &mut Surroundings<'_>,
-    ) -> Effects {
+    ) -> Aftermath {
         self.threats.retain(|_, (_, tick)| *tick == around.log.tick);
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);
         self.by_prop.retain(|prop, strike| match strike.last_swing_tick {
@@ -145,21 +145,21 @@ impl Strikes {
             None if around.log.entities[*prop].is_hidden() => false,
             None => strike.still_ticks < STILL_TICKS && !around.props.is_carried(*prop),
         });
-        let mut effects = Effects::default();
+        let mut aftermath = Aftermath::default();
         if self.by_prop.is_empty() && self.by_figure.is_empty() {
-            return effects;
+            return aftermath;
         }
         let bodies: Vec<_> = bodies.collect();
         let body_of = |object| Some(bodies[bodies.binary_search_by_key(&object, |body| body.object).ok()?]);
         for (prop, strike) in &mut self.by_prop {
             let swinger = strike.last_swing_tick.and_then(|_| body_of(strike.wielder));
-            strike.follow(*prop, swinger, &bodies, &mut effects, around);
+            strike.follow(*prop, swinger, &bodies, &mut aftermath, around);
         }
         for (figure, strike) in &mut self.by_figure {
             if let Some(body) = body_of(*figure) {
-                strike.follow(body, &bodies, &mut effects, around);
+                strike.follow(body, &bodies, &mut aftermath, around);
             }
         }
-        effects
+        aftermath
     }
 }

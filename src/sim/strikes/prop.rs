@@ -1,6 +1,6 @@
 //! A prop that is swung or thrown.
 
-use super::blow::{Effects, Intent, PUSH_Y, Shove, Stop, Wound, moments};
+use super::blow::{Aftermath, Intent, PUSH_Y, Shove, Stop, Wound, moments};
 use super::missile::{self, Encounter};
 use super::targets::Targets;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
@@ -190,7 +190,7 @@ impl PropStrike {
         prop: EntityId,
         swinger: Option<&Body>,
         bodies: &[&Body],
-        effects: &mut Effects,
+        aftermath: &mut Aftermath,
         around: &mut Surroundings<'_>,
     ) {
         let now = around.props.transform(prop, around.world);
@@ -206,13 +206,13 @@ impl PropStrike {
                 self.report(prop, hit.owner, (anchor, point, speed), around);
             }
             let Some(swinger) = swinger else {
-                effects.shoves.push(self.wound(hit.owner, point));
+                aftermath.shoves.push(self.wound(hit.owner, point));
                 continue;
             };
             // An overhead blow comes straight down, and would only press things into the ground.
             let push = vec2(swinger.facing.sign(), PUSH_Y) * (speed * PUSH_SHARE).min(HARDEST_PUSH);
             let defender = targets.defender(hit.owner);
-            effects.shoves.push(match defender {
+            aftermath.shoves.push(match defender {
                 Some(defender) => self.intent.parried(defender, self.wielder, push, around),
                 None => self.intent.land(hit, point, push, around),
             });
@@ -220,12 +220,12 @@ impl PropStrike {
             if is_figure || defender.is_some() || self.intent.target == Some(hit.owner) {
                 let stop = Stop { striker: self.wielder, share, is_parried: defender.is_some() };
                 self.stop = Some(stop);
-                effects.stops.push(stop);
+                aftermath.stops.push(stop);
                 break;
             }
         }
         if self.is_in_flight {
-            self.fly(prop, &now, area, bodies, effects, around);
+            self.fly(prop, &now, area, bodies, aftermath, around);
         }
         let moved = now.origin - self.last.origin;
         self.still_ticks = if moved.length() < STILL_DISTANCE { self.still_ticks + 1 } else { 0 };
@@ -258,7 +258,7 @@ impl PropStrike {
         now: &Transform,
         area: Rect,
         bodies: &[&Body],
-        effects: &mut Effects,
+        aftermath: &mut Aftermath,
         around: &mut Surroundings<'_>,
     ) {
         // What has been dodged does no harm on the rebound either.
@@ -291,7 +291,7 @@ impl PropStrike {
             around.props.let_pass(prop, Some(figure), around.world);
         }
         if let Some(encounter) = encounter {
-            self.strike_in_flight(prop, &encounter, &targets, effects, around);
+            self.strike_in_flight(prop, &encounter, &targets, aftermath, around);
         }
     }
 
@@ -300,7 +300,7 @@ impl PropStrike {
         prop: EntityId,
         encounter: &Encounter,
         targets: &Targets<'_>,
-        effects: &mut Effects,
+        aftermath: &mut Aftermath,
         around: &mut Surroundings<'_>,
     ) {
         let Encounter { object, point, placed, .. } = *encounter;
@@ -318,7 +318,7 @@ impl PropStrike {
             Some(defender) => _ = around.log.add(EventKind::Parried, defender, Some(self.wielder)),
             None => {
                 around.contacts.touch(object, prop, around.log.tick);
-                effects.shoves.push(missile::shove(prop, self.wound(object, point), around));
+                aftermath.shoves.push(missile::shove(prop, self.wound(object, point), around));
             }
         }
         self.hit.push(encounter.figure);

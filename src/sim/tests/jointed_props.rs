@@ -248,13 +248,13 @@ fn a_figure_rides_a_swing_and_tips_a_see_saw_by_sitting_on_it() {
     let mut run =
         start_jointed(&[floor(), seat(0.5), sitter(-300.0)], &[rope("l", -55.0), rope("r", 55.0)], &[push]);
     play_holding(&mut run, 280);
-    assert!(run.place_of("seat").x > 100.0 && run.body_of("a").is_at_rest());
+    assert!(run.place_of("seat").x > 100.0 && run.body_of("a").is_settled_in_stance());
     assert_near(run.body_of("a").pose().hip.distance(run.place_of("seat")), 0.0, 50.0);
 
     let pivot = joint("pivot", "hinge", on("seat"), pinned(0.0, -100.0));
     let mut run = start_jointed(&[floor(), seat(2.5), sitter(-500.0)], &[pivot], &[]);
     play_holding(&mut run, 420);
-    assert!(run.degrees_of("seat") < -15.0 && run.body_of("a").is_at_rest() && run.is_idle());
+    assert!(run.degrees_of("seat") < -15.0 && run.body_of("a").is_settled_in_stance() && run.is_idle());
     assert!(run.place_of("a").y <= 0.01);
 }
 

@@ -135,6 +135,6 @@ fn a_figure_that_starts_lying_on_a_raised_plank_stays_there() {
         &[],
     );
     run.play_to(120);
-    assert!(run.body_of("a").is_at_rest() && run.is_idle());
+    assert!(run.body_of("a").is_settled_in_stance() && run.is_idle());
     assert_near(run.body_of("a").pose().hip.y, -56.0, 3.0);
 }

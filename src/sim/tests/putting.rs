@@ -71,7 +71,9 @@ fn a_seated_figure_puts_a_mug_on_its_desk_without_getting_up() {
     let room = vec![floor(), kit("chair", "chair", 0.0), kit("top", "desk", 175.0)];
     let mut run = start(&[room, armed(a, "it", "mug")].concat(), &[]);
     assert_eq!(reasons_of(&run.play_out()), [""; 0]);
-    assert!(run.a().body.is_at_rest() && (run.transform_of("it").unwrap().origin.y + 142.0).abs() < 1.0);
+    assert!(
+        run.a().body.is_settled_in_stance() && (run.transform_of("it").unwrap().origin.y + 142.0).abs() < 1.0
+    );
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn a_seated_figure_takes_and_gives_and_stands_up_only_for_what_is_too_far() {
     let mut run = start(&objects, &[]);
     let mut watch = Watch::default();
     while run.a().queue.active() != Some(3) {
-        assert!(run.actors().iter().all(|actor| actor.body.is_at_rest()), "tick {}", run.tick());
+        assert!(run.actors().iter().all(|actor| actor.body.is_settled_in_stance()), "tick {}", run.tick());
         assert_eq!(reasons(&run.step()), [""; 0]);
         watch.observe(&run);
     }
@@ -176,7 +176,7 @@ fn it_turns_away_from_a_wall_that_its_head_would_go_into() {
         let mut run = start(&[floor(), a, wall], &[]);
         assert_eq!(reasons(&run.play_out()), [""; 0]);
         let body = &run.a().body;
-        assert!(body.is_at_rest());
+        assert!(body.is_settled_in_stance());
         assert_eq!(body.facing, if is_crouch { Facing::Left } else { Facing::Right });
     }
 }

@@ -92,11 +92,11 @@ pub(crate) struct Body {
     /// How many blows and thrown things have hit it.
     wounds: u32,
     /// Ticks that it has been asked to get up for, without finding a place to stand.
-    ticks_down: u32,
+    ticks_seeking_footing: u32,
     is_trapped: bool,
 }
 
-hash_fields!(Body { object, facing, pose, previous, base, rest, layers, offer, giver, is_unoccupied, destination_x, defence, quarry, stagger, wounds, ticks_down, is_trapped } except { figure });
+hash_fields!(Body { object, facing, pose, previous, base, rest, layers, offer, giver, is_unoccupied, destination_x, defence, quarry, stagger, wounds, ticks_seeking_footing, is_trapped } except { figure });
 
 impl Body {
     pub(in crate::sim) fn new(
@@ -125,7 +125,7 @@ impl Body {
             quarry: None,
             stagger: None,
             wounds: 0,
-            ticks_down: 0,
+            ticks_seeking_footing: 0,
             is_trapped: false,
         }
     }
@@ -145,10 +145,12 @@ impl Body {
         }
         match (controls.motion, &self.base) {
             (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
-            (Motion::Stay | Motion::Collapse, _) | (Motion::Stand, Base::Animated(_)) => self.ticks_down = 0,
+            (Motion::Stay | Motion::Collapse, _) | (Motion::Stand, Base::Animated(_)) => {
+                self.ticks_seeking_footing = 0
+            }
             (_, Base::Animated(_)) => self.layers.arms.aim_at(None),
             (_, Base::Ragdoll(_)) => self.get_up(around.world),
-            _ => self.ticks_down = 0,
+            _ => self.ticks_seeking_footing = 0,
         }
         if controls.reach.is_some() || controls.gesture.is_some() {
             self.layers.arms.aim_at(None);
@@ -267,7 +269,7 @@ impl Body {
     }
 
     fn get_up(&mut self, world: &mut World) {
-        let has_timed_out = self.ticks_down >= MAX_MID_AIR_TICKS;
+        let has_timed_out = self.ticks_seeking_footing >= MAX_MID_AIR_TICKS;
         let place = standing_place(
             world,
             self.object,
@@ -278,11 +280,11 @@ impl Body {
             has_timed_out,
         );
         let StandingPlace::At(feet) = place else {
-            self.ticks_down += 1;
+            self.ticks_seeking_footing += 1;
             self.is_trapped = has_timed_out || (place == StandingPlace::NoRoom && self.is_still());
             return;
         };
-        self.ticks_down = 0;
+        self.ticks_seeking_footing = 0;
         self.leave_world(world);
         let legs = Locomotion::new(world, self.object, &self.figure, feet, self.facing);
         self.base = Base::Recovering(legs, Recovery::new(&self.pose, feet, self.facing, &self.figure));

@@ -27,7 +27,7 @@ impl Body {
     }
 
     /// Whether it has come all the way down into its stance.
-    pub fn is_at_rest(&self) -> bool {
+    pub fn is_settled_in_stance(&self) -> bool {
         self.rest.is_some_and(|rest| rest.is_settled())
     }
 

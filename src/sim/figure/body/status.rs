@@ -155,8 +155,8 @@ impl Body {
     }
 
     /// Whether a leap has begun, and could still be called off.
-    pub fn is_crouching(&self) -> bool {
-        self.legs().is_some_and(Locomotion::is_crouching)
+    pub fn is_about_to_leap(&self) -> bool {
+        self.legs().is_some_and(Locomotion::is_about_to_leap)
     }
 
     pub fn is_climbing(&self) -> bool {
@@ -179,12 +179,12 @@ impl Body {
 
     /// Whether it stands, or has settled in another stance.
     pub fn is_steady(&self) -> bool {
-        self.is_standing() || (self.is_at_rest() && self.is_on_the_spot())
+        self.is_standing() || (self.is_settled_in_stance() && self.is_on_the_spot())
     }
 
     /// Like [`Body::is_steady`], whatever a clip does to its legs.
     pub fn is_on_the_spot(&self) -> bool {
-        let is_between_stances = self.is_resting() && !self.is_at_rest();
+        let is_between_stances = self.is_resting() && !self.is_settled_in_stance();
         let is_bent = is_between_stances || self.layers.is_stooping();
         self.has_footing() && self.legs().is_some_and(Locomotion::may_turn) && !is_bent
     }
