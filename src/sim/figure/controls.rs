@@ -24,7 +24,6 @@ impl Controls {
     }
 }
 
-/// A figure that is lying gets up for any of these but `Stay` and `Collapse`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::sim) enum Motion {
     #[default]
@@ -55,6 +54,16 @@ pub(in crate::sim) enum Motion {
 }
 
 impl Motion {
+    /// Whether a figure that is limp gets up for it.
+    pub(super) fn needs_feet(self) -> bool {
+        !matches!(self, Self::Stay | Self::Collapse)
+    }
+
+    /// Whether it takes a figure from the spot.
+    pub(super) fn sets_off(self) -> bool {
+        !matches!(self, Self::Stay | Self::Stand | Self::Collapse)
+    }
+
     /// Where it goes on foot.
     pub(super) fn goal_x(self) -> Option<f64> {
         match self {

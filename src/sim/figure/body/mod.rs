@@ -143,15 +143,7 @@ impl Body {
             self.facing = offer.facing;
             controls.reach = offer.reach;
         }
-        match (controls.motion, &self.base) {
-            (Motion::Collapse, Base::Animated(_)) => self.collapse(around),
-            (Motion::Stay | Motion::Collapse, _) | (Motion::Stand, Base::Animated(_)) => {
-                self.ticks_seeking_footing = 0
-            }
-            (_, Base::Animated(_)) => self.layers.arms.aim_at(None),
-            (_, Base::Ragdoll(_)) => self.get_up(around.world),
-            _ => self.ticks_seeking_footing = 0,
-        }
+        self.change_posture(controls.motion, around);
         if controls.reach.is_some() || controls.gesture.is_some() {
             self.layers.arms.aim_at(None);
         }
@@ -166,6 +158,15 @@ impl Body {
             base = rest.pose(&base, self.feet(), &self.figure);
         }
         self.compose(base, &controls, around);
+    }
+
+    fn change_posture(&mut self, motion: Motion, around: &mut Surroundings<'_>) {
+        match self.base {
+            Base::Animated(_) if motion == Motion::Collapse => self.collapse(around),
+            Base::Animated(_) if motion.sets_off() => self.layers.arms.aim_at(None),
+            Base::Ragdoll(_) if motion.needs_feet() => self.get_up(around.world),
+            _ => self.ticks_seeking_footing = 0,
+        }
     }
 
     /// After physics: reads a ragdoll's pose, and stops below `kill_plane_y`.

@@ -145,10 +145,9 @@ impl Body {
             let is_lifted = around.props.is_carried(object) && !around.props.is_tethered(object);
             (has_moved && ridden_height.is_none()) || is_lifted || around.log.entities[object].is_hidden()
         };
-        let sets_off = !matches!(motion, Motion::Stay | Motion::Stand | Motion::Collapse);
         let is_falling = self.is_airborne() && around.log.tick > 1;
         let has_lost_seat = before.support.is_some_and(is_lost);
-        if sets_off || (is_falling && !self.rides_seat()) || has_lost_seat {
+        if motion.sets_off() || (is_falling && !self.rides_seat()) || has_lost_seat {
             self.rise();
         }
         let Some(rest) = &mut self.rest else { return };
