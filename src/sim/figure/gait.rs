@@ -22,6 +22,17 @@ const EASING: f64 = 0.18;
 pub(super) const MIN_MOVE: f64 = 0.01;
 /// Leg lengths that each foot is drawn up by in the air.
 const AIRBORNE_LIFT: PerSide<f64> = PerSide { left: 0.14, right: 0.04 };
+/// Degrees that it leans forward: at a walk, against something, in a fall, and in a full landing.
+const WALKING_LEAN: f64 = 4.0;
+const PUSHING_LEAN: f64 = 7.0;
+const FALLING_LEAN: f64 = -5.0;
+const LANDING_LEAN: f64 = 32.0;
+/// An arm in the middle of its swing, the degrees that it swings to each side, and how much farther the forearm goes.
+const WALKING_ARM: ArmDegrees = ArmDegrees { upper: 96.0, fore: 68.0 };
+const ARM_SWING: f64 = 30.0;
+const FOREARM_SWING_FACTOR: f64 = 1.25;
+/// Degrees that the arms come forward in a full landing.
+const LANDING_ARM_LIFT: f64 = 40.0;
 const PUSHING_ARM: ArmDegrees = ArmDegrees { upper: 62.0, fore: 30.0 };
 /// One arm is flung ahead, and the other back.
 const FALLING_ARMS: PerSide<ArmDegrees> = PerSide {
@@ -68,7 +79,7 @@ struct Attitude {
 
 hash_fields!(Attitude { walking, pushing, falling });
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Gait {
     /// The ground under each foot.
     soles: PerSide<Vec2>,
@@ -176,10 +187,19 @@ impl Gait {
         self.pose = rest;
         self.legs(figure, stride, rest.hip.y);
         self.upper_body(figure, stride);
-        // It has settled if this tick changed nothing, and it was not marked as settled before.
-        self.settled = false;
-        self.settled = undisturbed && *self == before;
+        // One that had settled only gets here because something has changed, so it takes another tick.
+        self.settled = undisturbed && !before.settled && self.is_unchanged_from(&before);
         self.pose
+    }
+
+    fn is_unchanged_from(&self, before: &Self) -> bool {
+        let Self { soles, swing, hip_y, attitude, facing, pose, settled: _ } = self;
+        *soles == before.soles
+            && *swing == before.swing
+            && *hip_y == before.hip_y
+            && *attitude == before.attitude
+            && *facing == before.facing
+            && *pose == before.pose
     }
 
     /// In the air the feet travel with the body, one drawn up.
@@ -204,9 +224,12 @@ impl Gait {
         let direction = stride.moved.x.signum();
         let rest = |side: Hand| vec2(x + stance[side], ground_y(x + stance[side]));
         let ahead = |side: Hand| (self.soles[side].x - x) * direction;
-        let next = || match walking {
-            true => Some(if ahead(Left) < ahead(Right) { Left } else { Right }),
-            false => [Left, Right].into_iter().find(|side| self.soles[*side].distance(rest(*side)) > 1.0),
+        let next = || {
+            if walking {
+                Some(if ahead(Left) < ahead(Right) { Left } else { Right })
+            } else {
+                [Left, Right].into_iter().find(|side| self.soles[*side].distance(rest(*side)) > 1.0)
+            }
         };
         let Some(Swing { side, progress }) =
             self.swing.or_else(|| next().map(|side| Swing { side, progress: 0.0 }))
@@ -262,20 +285,26 @@ impl Gait {
         let Attitude { walking, pushing, falling } = self.attitude;
         let facing = stride.facing;
         let profile = if stride.facing == Facing::Forward { 0.0 } else { 1.0 };
-        let lean = profile * (4.0 * walking + 7.0 * pushing - 5.0 * falling + 32.0 * stride.crouch);
-        self.pose.set_lean(facing, lean, 0.6);
+        let lean = WALKING_LEAN * walking
+            + PUSHING_LEAN * pushing
+            + FALLING_LEAN * falling
+            + LANDING_LEAN * stride.crouch;
+        self.pose.set_lean(facing, profile * lean, 0.6);
         for side in [Left, Right] {
             // An arm swings back as the foot on its side goes forward.
             let foot_ahead = facing.flip(self.soles[side] - stride.feet).x / (HALF_STEP * figure.leg());
-            let swing = 30.0 * foot_ahead.clamp(-1.2, 1.2);
-            let swinging = ArmDegrees { upper: 96.0 + swing, fore: 68.0 + swing * 1.25 };
+            let swing = ARM_SWING * foot_ahead.clamp(-1.2, 1.2);
+            let swinging = ArmDegrees {
+                upper: WALKING_ARM.upper + swing,
+                fore: WALKING_ARM.fore + swing * FOREARM_SWING_FACTOR,
+            };
             let near_straight_down = |degrees: f64| 90.0 + wrap_degrees(degrees - 90.0);
             let ArmDegrees { upper, fore } = ArmAngles::of(&self.pose, side, facing).degrees;
             let degrees = ArmDegrees { upper: near_straight_down(upper), fore: near_straight_down(fore) }
                 .toward(swinging, walking)
                 .toward(PUSHING_ARM, pushing * 0.7)
                 .toward(FALLING_ARMS[side], falling * 0.85)
-                .turned(-(profile * 40.0 * stride.crouch));
+                .turned(-(profile * LANDING_ARM_LIFT * stride.crouch));
             ArmAngles { hand: side, degrees }.write(&mut self.pose, facing);
         }
     }
