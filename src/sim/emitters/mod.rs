@@ -8,7 +8,7 @@ mod spray;
 use std::collections::BTreeMap;
 
 pub(crate) use outlet::{Glow, Outlet};
-pub(super) use shot::{Projectiles, Shot};
+pub(super) use shot::{LiveProjectile, Projectiles, Shot};
 pub(crate) use spray::Spray;
 
 use super::figure::{Body, Surroundings};

@@ -41,11 +41,21 @@ impl Shot {
     }
 }
 
+/// A projectile that is in a run.
+#[derive(Clone, Copy)]
+pub(in crate::sim) struct LiveProjectile {
+    pub object: EntityId,
+    /// The tick in which it goes.
+    pub last_tick: u32,
+}
+
+hash_fields!(LiveProjectile { object, last_tick });
+
 /// The projectiles of a run.
 #[derive(Clone, Default)]
 pub(in crate::sim) struct Projectiles {
-    /// Those that are in it, the oldest first, each with the tick in which it goes.
-    pub live: VecDeque<(EntityId, u32)>,
+    /// The oldest first.
+    pub live: VecDeque<LiveProjectile>,
     /// How many each prop has fired.
     pub counts: BTreeMap<EntityId, u32>,
 }

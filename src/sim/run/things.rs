@@ -6,7 +6,7 @@ use super::Run;
 use crate::json::limits;
 use crate::model::scene::{Effect, EntityId, ObjectKind};
 use crate::sim::actor::Actor;
-use crate::sim::emitters::{Outlet, Shot};
+use crate::sim::emitters::{LiveProjectile, Outlet, Shot};
 use crate::sim::event::{Contact, Event, EventKind, Log};
 use crate::sim::figure::{Build, Surroundings};
 use crate::sim::route::Planner;
@@ -27,11 +27,11 @@ impl Run {
         }
         let surplus = self.projectiles.live.len().saturating_sub(limits::LIVE_PROJECTILES);
         let live = std::mem::take(&mut self.projectiles.live);
-        for (place, (projectile, last_tick)) in live.into_iter().enumerate() {
-            if place < surplus || last_tick <= self.tick {
-                self.set_hidden(projectile, true, &mut events);
+        for (place, projectile) in live.into_iter().enumerate() {
+            if place < surplus || projectile.last_tick <= self.tick {
+                self.set_hidden(projectile.object, true, &mut events);
             } else {
-                self.projectiles.live.push_back((projectile, last_tick));
+                self.projectiles.live.push_back(projectile);
             }
         }
         events
@@ -129,7 +129,8 @@ impl Run {
         let momentum = velocity * object.mass();
         let projectile = Arc::make_mut(&mut self.entities).push(object);
         self.props.follow_table(&self.entities, &mut self.world);
-        self.projectiles.live.push_back((projectile, self.tick + shot.lifetime_ticks(&self.entities)));
+        let last_tick = self.tick + shot.lifetime_ticks(&self.entities);
+        self.projectiles.live.push_back(LiveProjectile { object: projectile, last_tick });
         self.with_surroundings(events, |parts, around| {
             let shooter = shot.wielder.unwrap_or(gun);
             around.props.let_pass(

@@ -23,12 +23,21 @@ use crate::base::geometry::Vec2;
 use crate::model::clip::Limb;
 use crate::model::scene::EntityId;
 
+#[derive(Clone, Copy)]
+struct LiveThreat {
+    threat: Threat,
+    /// The last tick that its action kept it up in.
+    last_live_tick: u32,
+}
+
+hash_fields!(LiveThreat { threat, last_live_tick });
+
 #[derive(Clone, Default)]
 pub(super) struct Strikes {
     by_prop: BTreeMap<EntityId, PropStrike>,
     by_figure: BTreeMap<EntityId, LimbStrike>,
-    /// By attacker, each with the last tick in which its action kept it up.
-    threats: BTreeMap<EntityId, (Threat, u32)>,
+    /// By attacker.
+    threats: BTreeMap<EntityId, LiveThreat>,
 }
 
 hash_fields!(Strikes { by_prop, by_figure, threats });
@@ -64,7 +73,7 @@ impl Strikes {
 
     /// Lets others see an attack coming, in this tick and the next.
     pub fn threaten(&mut self, attacker: EntityId, threat: Threat, around: &Surroundings<'_>) {
-        self.threats.insert(attacker, (threat, around.log.tick));
+        self.threats.insert(attacker, LiveThreat { threat, last_live_tick: around.log.tick });
     }
 
     /// What a figure has in the air, or else the attack that it has begun.
@@ -75,7 +84,7 @@ impl Strikes {
             let path = Path::Throw { flight, radius: around.log.entities[*prop].radius() };
             Some(Threat { path, tick: around.log.tick, target: strike.intent.target })
         });
-        thrown.or_else(|| Some(self.threats.get(&attacker)?.0))
+        thrown.or_else(|| Some(self.threats.get(&attacker)?.threat))
     }
 
     /// Makes a figure's fist or foot live for this tick.
@@ -138,7 +147,7 @@ impl Strikes {
         bodies: impl Iterator<Item = &'a Body>,
         around: &mut Surroundings<'_>,
     ) -> Aftermath {
-        self.threats.retain(|_, (_, tick)| *tick == around.log.tick);
+        self.threats.retain(|_, threat| threat.last_live_tick == around.log.tick);
         self.by_figure.retain(|_, strike| strike.last_live_tick == around.log.tick);
         self.by_prop.retain(|prop, strike| match strike.last_swing_tick {
             Some(tick) => tick == around.log.tick && around.props.is_carried(*prop),

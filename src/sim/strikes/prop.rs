@@ -203,7 +203,7 @@ impl PropStrike {
                 continue;
             }
             if !targets.is_blocking(hit.owner) {
-                self.report(prop, hit.owner, (anchor, point, speed), around);
+                self.report(prop, hit.owner, anchor, point, speed, around);
             }
             let Some(swinger) = swinger else {
                 aftermath.shoves.push(self.wound(hit.owner, point));
@@ -237,7 +237,9 @@ impl PropStrike {
         &mut self,
         prop: EntityId,
         object: EntityId,
-        (anchor, point, speed): (&str, Vec2, f64),
+        anchor: &str,
+        point: Vec2,
+        speed: f64,
         around: &mut Surroundings<'_>,
     ) {
         self.hit.push(object);
@@ -312,7 +314,7 @@ impl PropStrike {
         if let Some(anchor) = anchors.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
             && is_impact
         {
-            self.report(prop, object, (anchor.name, point, speed), around);
+            self.report(prop, object, anchor.name, point, speed, around);
         }
         match targets.defender(object) {
             Some(defender) => _ = around.log.add(EventKind::Parried, defender, Some(self.wielder)),
