@@ -406,8 +406,10 @@ fn report_end<'a>(
     log: &'a mut Log<'_>,
 ) -> &'a mut Event {
     if let Some(kind) = ending.event() {
-        log.add_for_action(kind, actor, action).reason =
-            if kind == EventKind::ActionFailed { ending.reason() } else { None };
+        let event = log.add_for_action(kind, actor, action);
+        if let Ending::Failed(reason) = ending {
+            event.reason = Some(reason);
+        }
     }
     log.add_for_action(EventKind::ActionFinished, actor, action)
 }

@@ -86,7 +86,8 @@ impl Expression {
 
     /// At the end of a tick.
     pub fn update(&mut self, body: &Body, moods: Moods, is_speaking: bool) {
-        let is_hit = std::mem::replace(&mut self.wounds, body.wounds()) != body.wounds();
+        let is_hit = self.wounds != body.wounds();
+        self.wounds = body.wounds();
         self.wince_ticks = if is_hit { WINCE_TICKS } else { self.wince_ticks.saturating_sub(1) };
         self.update_face(body, moods.face, is_speaking);
 

@@ -173,8 +173,11 @@ impl Rulebook {
             return Refusal(format!("there is no occurrence {occurrence} of the rule \"{}\"", excerpt(id)));
         }
         let ids = self.entries().iter().map(|entry| &*entry.id);
-        let hint = (1..=MAX_IDS_TO_SUGGEST).contains(&ids.len()).then(|| format!("; {}", advice(id, ids)));
-        Refusal(format!("there is no rule \"{}\"{}", excerpt(id), hint.unwrap_or_default()))
+        let problem = format!("there is no rule \"{}\"", excerpt(id));
+        if (1..=MAX_IDS_TO_SUGGEST).contains(&ids.len()) {
+            return Refusal(format!("{problem}; {}", advice(id, ids)));
+        }
+        Refusal(problem)
     }
 
     /// The place of each rule that the events set off, with the source of the first that does.

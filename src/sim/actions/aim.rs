@@ -100,7 +100,11 @@ fn flight_seconds(speed_needed: impl Fn(f64) -> f64, speed: f64) -> f64 {
     let mut late = early * GROWTH;
     for _ in 0..HALVINGS {
         let middle = early.midpoint(late);
-        *if speed_needed(middle) > speed { &mut early } else { &mut late } = middle;
+        if speed_needed(middle) > speed {
+            early = middle;
+        } else {
+            late = middle;
+        }
     }
     late
 }

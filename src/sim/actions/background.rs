@@ -35,7 +35,8 @@ impl BackgroundClip {
         self.played += 1;
         let playback = Playback::new(&self.clip, time::seconds(self.ticks));
         let gesture = playback.gesture(time::seconds(self.played), body.facing).above_the_hip();
-        let has_turned = std::mem::replace(&mut self.facing, body.facing) != body.facing;
+        let has_turned = self.facing != body.facing;
+        self.facing = body.facing;
         GestureStep { gesture, is_first: self.played == 1, has_turned }
     }
 

@@ -4,7 +4,7 @@ use super::context::{ActionContext, Ending, Performer};
 use super::pursuit::Pursuit;
 use crate::model::prop::{Hand, ORIGIN};
 use crate::model::rig::choose_grip;
-use crate::model::scene::{AnchorIndex, Equip as Request, Object, Reason};
+use crate::model::scene::{AnchorIndex, EntityId, Equip as Request, Object, Reason};
 use crate::sim::figure::{Cradle, Held, ReachStep, Surroundings};
 use crate::sim::hash::hash_fields;
 use crate::sim::props::Carrier;
@@ -27,24 +27,17 @@ hash_fields!(Equip { pursuit, reach_ticks, is_taken } except { request });
 /// The grip and hand that an equip would use, if it can be done at all.
 pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) -> Result<Held, Reason> {
     let index = request.prop.index;
-    let prop = around.log.entities[index].prop().ok_or(Reason::Missing)?;
-    let chosen = choose_grip(prop, request.grip.as_deref(), request.hand);
     let object = &around.log.entities[index];
-    let (grip, hand, cradle) = match chosen.map_err(|_| Reason::NoGrip)? {
+    let prop = object.prop().ok_or(Reason::Missing)?;
+    let placed = around.props.transform(index, around.world);
+    let chosen = choose_grip(prop, request.grip.as_deref(), request.hand).map_err(|_| Reason::NoGrip)?;
+    let (grip, hand, cradle) = match chosen {
         Some((grip, hand)) if around.props.connections.is_jointed(index) => {
-            let joined = around.props.connections.assembly_of(index).map(|prop| &around.log.entities[prop]);
-            let mass = joined.filter(|prop| !prop.fixing().is_fixed).map(Object::mass).sum();
-            (
-                grip.id.as_str(),
-                hand,
-                Some(Cradle::by_grip(grip, &around.props.transform(index, around.world), mass)),
-            )
+            let cradle = Cradle::by_grip(grip, &placed, loose_mass_of_assembly(index, around));
+            (grip.id.as_str(), hand, Some(cradle))
         }
         Some((grip, hand)) => (grip.id.as_str(), hand, None),
-        None => {
-            let cradle = Cradle::of(object, &around.props.transform(index, around.world));
-            (ORIGIN, request.hand.unwrap_or(Hand::Right), Some(cradle))
-        }
+        None => (ORIGIN, request.hand.unwrap_or(Hand::Right), Some(Cradle::of(object, &placed))),
     };
     match around.props.carrier(index) {
         Some(Carrier::Mount) => Err(Reason::Mounted),
@@ -57,6 +50,12 @@ pub(in crate::sim) fn plan_hold(request: &Request, around: &Surroundings<'_>) ->
             Ok(Held { prop: index, grip, hand, cradle })
         }
     }
+}
+
+/// That of a jointed prop and of all that it is joined to, without what is fixed.
+fn loose_mass_of_assembly(prop: EntityId, around: &Surroundings<'_>) -> f64 {
+    let joined = around.props.connections.assembly_of(prop).map(|member| &around.log.entities[member]);
+    joined.filter(|member| !member.fixing().is_fixed).map(Object::mass).sum()
 }
 
 impl Equip {

@@ -89,14 +89,18 @@ impl Put {
         Ok(())
     }
 
-    /// Whether it has a place. It chooses one once both it and the surface are still, and again if that is taken.
-    fn keep_place(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Result<bool, Reason> {
+    /// Its place, if it has one. It chooses one once both it and the surface are still, and again if that is taken.
+    fn keep_place(
+        &mut self,
+        held: Held,
+        cx: &mut ActionContext<'_, '_>,
+    ) -> Result<Option<Transform>, Reason> {
         let is_good = |placed: &Transform| {
             self.origin_of_surface(cx).distance(self.surface_origin) <= STEADY_SURFACE
                 && self.search(held, None).is_free(placed, cx)
         };
         if self.place.as_ref().is_some_and(is_good) {
-            return Ok(true);
+            return Ok(self.place);
         }
         self.place = None;
         self.pursuit = Pursuit::default();
@@ -105,17 +109,17 @@ impl Put {
             |object| cx.around.props.velocity(object, cx.around.world).length() > RESTING_SPEED / 10.0;
         if self.surface.is_some_and(is_moving) || !cx.body.has_footing() {
             self.waited += 1;
-            return if self.waited > MAX_WAIT_TICKS { Err(Reason::OutOfReach) } else { Ok(false) };
+            return if self.waited > MAX_WAIT_TICKS { Err(Reason::OutOfReach) } else { Ok(None) };
         }
         self.choose(held, None, cx)?;
-        Ok(true)
+        Ok(self.place)
     }
 
     fn set_down(&mut self, held: Held, cx: &mut ActionContext<'_, '_>) -> Result<(), Reason> {
         if self.surface.is_some_and(|object| cx.around.props.is_carried(object)) {
             return Err(Reason::OutOfReach);
         }
-        let (true, Some(placed)) = (self.keep_place(held, cx)?, self.place) else { return Ok(()) };
+        let Some(placed) = self.keep_place(held, cx)? else { return Ok(()) };
         let prop = &cx.around.log.entities[held.prop];
         let handle = Handle { point: placed.apply(held.point(prop)), origin: placed.origin };
         let stoop = match self.pursuit.come_in_reach(self.surface.unwrap_or(cx.body.object), handle, cx) {

@@ -45,6 +45,19 @@ impl Throw {
         Self { mark, arc: request.arc, hand: None, takes_step: false }
     }
 
+    /// Turns the figure to its mark. Returns the hand that throws.
+    fn begin(&mut self, cx: &mut ActionContext<'_, '_>) -> Result<Hand, Reason> {
+        let hand = cx.body.held().ok_or(Reason::NothingHeld)?.hand;
+        self.hand = Some(hand);
+        if self.mark.is_own(cx) {
+            return Err(Reason::OutOfReach);
+        }
+        cx.body.face(self.mark.place(time::seconds(RELEASE_TICK), cx).x);
+        let step = cx.body.facing.sign() * STEP * cx.body.figure.leg();
+        self.takes_step = cx.body.is_standing() && cx.has_level_ground(step);
+        Ok(hand)
+    }
+
     /// `delay` is the seconds until the prop leaves `from`.
     fn flight(&self, prop: EntityId, from: Vec2, delay: f64, cx: &ActionContext<'_, '_>) -> Flight {
         let along = |arc: Trajectory| {
@@ -53,14 +66,18 @@ impl Throw {
             let velocity = Flight::velocity_through(target - from, seconds);
             (Flight::new(from, velocity * (MAX_SPEED / velocity.length()).min(1.0)), seconds)
         };
+        // Without an arc of its own, it goes flat at an object that is in the clear and won't catch it.
         let is_caught = |object| cx.others.doing(object).is_some_and(|it| it.taken_prop() == Some(prop));
-        let (flight, _) = match (self.arc, self.mark.object()) {
-            (Some(arc), _) => along(arc),
-            (None, Some(object)) if !is_caught(object) => Some(along(Trajectory::Flat))
-                .filter(|flat| is_clear(*flat, [prop, object], cx))
-                .unwrap_or(along(Trajectory::Lob)),
-            (None, _) => along(Trajectory::Lob),
-        };
+        if self.arc.is_none()
+            && let Some(object) = self.mark.object()
+            && !is_caught(object)
+        {
+            let (flat, seconds) = along(Trajectory::Flat);
+            if is_clear(flat, seconds, [prop, object], cx) {
+                return flat;
+            }
+        }
+        let (flight, _) = along(self.arc.unwrap_or(Trajectory::Lob));
         flight
     }
 
@@ -84,18 +101,10 @@ impl Throw {
 
 impl Performer for Throw {
     fn act(&mut self, cx: &mut ActionContext<'_, '_>) -> Option<Ending> {
-        if self.hand.is_none() {
-            self.hand = cx.body.held().map(|held| held.hand);
-            if self.hand.is_some() && self.mark.is_own(cx) {
-                return Some(Ending::Failed(Reason::OutOfReach));
-            }
-            if self.hand.is_some() {
-                cx.body.face(self.mark.place(time::seconds(RELEASE_TICK), cx).x);
-                let step = cx.body.facing.sign() * STEP * cx.body.figure.leg();
-                self.takes_step = cx.body.is_standing() && cx.has_level_ground(step);
-            }
-        }
-        let Some(hand) = self.hand else { return Some(Ending::Failed(Reason::NothingHeld)) };
+        let hand = match self.hand.map_or_else(|| self.begin(cx), Ok) {
+            Ok(hand) => hand,
+            Err(reason) => return Some(Ending::Failed(reason)),
+        };
         let clip = Clip::throw(hand);
         let seconds = time::seconds(cx.tick + 1);
         let gesture = Playback::new(clip, clip.duration).gesture(seconds, cx.body.facing);
@@ -124,7 +133,7 @@ fn seconds_of(arc: Trajectory, offset: Vec2) -> f64 {
 }
 
 /// Whether nothing but the prop itself and its target is in the way of a flight that takes some seconds.
-fn is_clear((flight, seconds): (Flight, f64), exempt: [EntityId; 2], cx: &ActionContext<'_, '_>) -> bool {
+fn is_clear(flight: Flight, seconds: f64, exempt: [EntityId; 2], cx: &ActionContext<'_, '_>) -> bool {
     flight.onward().take((seconds / time::TICK) as usize).all(|now| {
         let step = now.next().origin - now.origin;
         let hit = |along| cx.around.world.ray(now.origin, along, step.length(), |it| !exempt.contains(&it));

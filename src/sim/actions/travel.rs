@@ -100,7 +100,7 @@ impl Traveller {
     pub fn advance(&mut self, goal: Option<Goal>, pace: Pace, cx: &mut ActionContext<'_, '_>) -> Travel {
         let base = goal.map(|goal| goal.base());
         self.is_goal_moving =
-            base.zip(self.last_base).is_some_and(|(now, before)| now.distance(before) > 1.0);
+            matches!((base, self.last_base), (Some(now), Some(before)) if now.distance(before) > 1.0);
         self.last_base = base;
         if self.is_goal_moving {
             self.walked = 0;
@@ -200,7 +200,7 @@ impl Traveller {
     fn follow(&mut self, next: Next, pace: Pace, cx: &mut ActionContext<'_, '_>) -> Travel {
         let x = cx.body.feet().x;
         let toward_x = next.x(x);
-        let left = (next.x(x) - x).abs();
+        let left = (toward_x - x).abs();
         let brakes = match next {
             Next::End { .. } if left == 0.0 || (self.is_goal_moving && left <= NEAR_ENOUGH) => {
                 return Travel::Arrived;
@@ -269,7 +269,7 @@ impl Next {
     fn x(&self, from_x: f64) -> f64 {
         match self {
             Self::Crossing(crossing) => crossing.start().x,
-            Self::End { left, right, .. } => from_x.clamp(*left, *right),
+            Self::End { left, right } => from_x.clamp(*left, *right),
         }
     }
 }

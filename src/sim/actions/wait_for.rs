@@ -16,7 +16,8 @@ hash_fields!(WaitFor {} except { request });
 
 impl Performer for WaitFor {
     fn review(&mut self, _body: &Body, ticks: u32) -> Option<Ending> {
-        self.request.timeout.filter(|timeout| ticks >= *timeout).map(|_| Ending::Failed(Reason::Timeout))
+        let has_timed_out = self.request.timeout.is_some_and(|timeout| ticks >= timeout);
+        has_timed_out.then_some(Ending::Failed(Reason::Timeout))
     }
 
     fn awaited(&self) -> Option<&Trigger> {

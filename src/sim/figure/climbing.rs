@@ -173,7 +173,8 @@ impl Climbing {
 
     pub fn advance(&mut self, world: &World, figure: &Figure) -> Pose {
         self.tick += 1;
-        let (facing, Trunk { hip, lean }) = (self.ledge.facing, self.trunk(self.tick, figure));
+        let facing = self.ledge.facing;
+        let Trunk { hip, lean } = self.trunk(self.tick, figure);
         let mut pose = Pose { hip, ..Pose::standing(figure, facing) };
         pose.set_lean(facing, lean, 0.5);
         for side in [Right, Left] {

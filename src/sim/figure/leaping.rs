@@ -164,7 +164,9 @@ impl Leaping {
 
     /// Goes on to the next phase, from the pose that it has.
     pub fn enter(&mut self, phase: Phase, figure: &Figure, facing: Facing, pose: &Pose, feet: Vec2) {
-        (self.phase, self.tick, self.last_feet_y) = (phase, 0, feet.y);
+        self.phase = phase;
+        self.tick = 0;
+        self.last_feet_y = feet.y;
         self.hip_offset = pose.hip - self.curved_hip(figure, facing, feet);
         self.pushed_off = self.feet.map(|foot| foot.ankle - pose.hip);
     }

@@ -439,8 +439,10 @@ impl Walker {
         let probe = |aside: f64| {
             world.below(self.feet + vec2(aside * Build::of(figure).half_width, -rise), rise + drop, bears)
         };
-        let across_crack =
-            || probe(-0.5).zip(probe(0.5)).map(|(left, _)| left).filter(|hit| hit.distance > 0.0);
+        let across_crack = || match (probe(-0.5), probe(0.5)) {
+            (Some(left), Some(_)) if left.distance > 0.0 => Some(left),
+            _ => None,
+        };
         let underfoot = probe(0.0).or_else(across_crack);
         let under_toes = self.toehold.and_then(|x| {
             let build = Build::of(figure);

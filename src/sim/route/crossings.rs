@@ -64,7 +64,9 @@ impl Crossing {
             Self::Leap(leap) => (leap.path(ARC_PIECES).collect(), leap.ledge),
             Self::Climb { from, ledge } => (vec![from], Some(ledge)),
         };
-        if let Some((ledge, below)) = ledge.zip(path.last().copied()) {
+        if let Some(ledge) = ledge
+            && let Some(&below) = path.last()
+        {
             path.extend([vec2(below.x, ledge.corner.y.min(ledge.top.y) - 1.0), ledge.top]);
         }
         path

@@ -17,10 +17,12 @@ pub(super) fn shoves(
     rushing: &BTreeMap<EntityId, Vec2>,
     around: &mut Surroundings<'_>,
 ) -> Vec<Shove> {
+    if body.posture() != Posture::Animated {
+        return Vec::new();
+    }
     let is_loose = |prop: &EntityId| body.ground() != Some(*prop) && !around.props.is_carried(*prop);
     let met: Vec<_> = around.contacts.just_met(body.object).filter(is_loose).collect();
-    let shove = |prop| shove(body, prop, *rushing.get(&prop)?, around);
-    if body.posture() == Posture::Animated { met.into_iter().filter_map(shove).collect() } else { Vec::new() }
+    met.into_iter().filter_map(|prop| shove(body, prop, *rushing.get(&prop)?, around)).collect()
 }
 
 fn shove(body: &Body, prop: EntityId, velocity: Vec2, around: &mut Surroundings<'_>) -> Option<Shove> {

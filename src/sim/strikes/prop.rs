@@ -317,7 +317,9 @@ impl PropStrike {
             self.report(prop, object, anchor.name, point, speed, around);
         }
         match targets.defender(object) {
-            Some(defender) => _ = around.log.add(EventKind::Parried, defender, Some(self.wielder)),
+            Some(defender) => {
+                around.log.add(EventKind::Parried, defender, Some(self.wielder));
+            }
             None => {
                 around.contacts.touch(object, prop, around.log.tick);
                 aftermath.shoves.push(missile::shove(prop, self.wound(object, point), around));

@@ -66,8 +66,11 @@ impl<'a> Targets<'a> {
         let bounds = Rect::around(outline.iter().copied())?;
         let on_line = |([start, end], radius): ([Vec2; 2], f64)| {
             let is_near = Rect::at(start).union(Rect::at(end)).grown(radius).overlaps(bounds);
+            if !is_near {
+                return None;
+            }
             let mut points = moments(start.distance(end)).map(|share| start.lerp(end, share));
-            is_near.then(|| points.find(|point| distance_to_polygon(*point, outline) <= radius))?
+            points.find(|point| distance_to_polygon(*point, outline) <= radius)
         };
         let mut guards = self.guards.iter().filter(|guard| !spared.contains(&guard.holder));
         let mut figures = self.figures.iter().filter(|body| !spared.contains(&body.object));

@@ -198,7 +198,7 @@ impl Body {
             is_sudden: self.legs().is_some_and(Locomotion::is_catching_up),
         };
         let (pose, placed) = self.layers.apply(base, &self.pose, controls, holder);
-        if let Some((held, placed)) = self.layers.arms.held.zip(placed) {
+        if let (Some(held), Some(placed)) = (self.held(), placed) {
             around.props.place(held.prop, placed, around.world);
         }
         self.pose = pose;
