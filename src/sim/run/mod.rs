@@ -3,19 +3,17 @@
 mod growing;
 mod queries;
 mod resting;
+mod start;
+mod step;
 mod things;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::actions::{Speakers, plan_hold};
-use super::actor::{Actor, OtherActors};
+use super::actor::Actor;
 use super::contacts::Contacts;
 use super::emitters::{Emitters, Projectiles};
-use super::event::{Event, EventKind, Log};
-use super::figure::{Body, Surroundings};
 use super::hash::{StateHasher, hash_fields};
 use super::linkage::Linkage;
 use super::milestones::Milestones;
@@ -27,21 +25,15 @@ use super::rulebook::Rulebook;
 use super::strikes::Strikes;
 use crate::base::geometry::{Transform, Vec2};
 use crate::json::{Document, Element, limits};
-use crate::model::rig::Facing;
 use crate::model::scene::edits::{Op, TimedEdit};
 use crate::model::scene::source::Place;
 use crate::model::scene::time::{self, MAX_TICKS};
-use crate::model::scene::{ByEntity, Effect, Object, ObjectKind, Part, Scene, Stance};
+use crate::model::scene::{ByEntity, Effect, Object, Scene};
 
 /// Rises with each release in which a run's hashes or physics change. Takes, traces and baselines record it.
 pub(crate) const REVISION: u32 = 4;
 /// That of a take, a trace or a baseline that records none.
 pub(crate) const FIRST_REVISION: u32 = 1;
-
-/// Whatever falls this many pixels below the lowest object has left the world, and stops.
-const KILL_PLANE_DEPTH: f64 = 10_000.0;
-/// So has what floats this far above the highest.
-const FLOATING_HEIGHT: f64 = 3_000.0;
 
 /// Ticks that an impact is remembered for, to be drawn.
 pub(crate) const IMPACT_MARK_TICKS: u32 = 14;
@@ -115,80 +107,6 @@ impl fmt::Debug for Run {
 }
 
 impl Run {
-    /// A run at time zero, playing.
-    pub fn start(scene: &Scene) -> Self {
-        let mut world = World::new(scene.objects());
-        let objects = scene.objects().with_ids();
-        let mut props = Props::new(scene, &mut world);
-        world.add_fixed(scene.objects());
-        let linkage = Linkage::new(scene, &mut props, &mut world);
-        world.refresh();
-        props.follow_shelves(&mut world);
-        let mut actors: Vec<_> = objects
-            .filter_map(|(index, object)| match &object.kind {
-                ObjectKind::Stickman { figure, facing, queue, stance, .. } => {
-                    let is_side_on = matches!(stance, Stance::Sitting | Stance::Lying);
-                    let facing = if is_side_on { Facing::along(facing.sign()) } else { *facing };
-                    let body = Body::new(&mut world, index, figure.clone(), object.position, facing);
-                    Some(Actor::new(body, queue))
-                }
-                _ => None,
-            })
-            .collect();
-        let mut contacts = Contacts::default();
-        let log = Log { scene, entities: scene.objects(), tick: 0, events: Vec::new() };
-        let mut around = Surroundings { world: &mut world, props: &mut props, contacts: &mut contacts, log };
-        for actor in &mut actors {
-            if let ObjectKind::Stickman { stance, seat, is_hidden, .. } = scene.objects()[actor.object()].kind
-            {
-                actor.set_hidden(is_hidden, around.world);
-                actor.body.start_in(stance, seat, &mut around);
-            }
-        }
-        for (holder, equip) in &scene.contents().holdings {
-            // A prop that can't be held was reported when the scene was read.
-            if let Some(index) = Actor::index_in(&actors, *holder)
-                && let Ok(held) = plan_hold(equip, &around)
-            {
-                actors[index].body.start_holding(held, &mut around);
-            }
-        }
-        props.follow_mounts(&mut world);
-        world.refresh();
-
-        world.touching(|a, b| contacts.keep(a, b, 0));
-        for actor in &actors {
-            if let Some(ground) = actor.body.ground() {
-                contacts.keep(actor.object(), ground, 0);
-            }
-        }
-        let highest_y = scene.objects().iter().map(|object| object.position.y).fold(0.0, f64::min);
-        let heights = highest_y - FLOATING_HEIGHT..=scene.lowest_y() + KILL_PLANE_DEPTH;
-        let rules = Rulebook::new(&scene.contents().rules);
-        Self {
-            scene: scene.clone(),
-            entities: scene.contents().objects.clone(),
-            tick: 0,
-            paused: false,
-            world,
-            props,
-            actors,
-            rules,
-            contacts,
-            strikes: Strikes::default(),
-            milestones: Milestones::default(),
-            linkage,
-            emitters: Emitters::default(),
-            projectiles: Projectiles::default(),
-            effects: Vec::new(),
-            planner: Planner::default(),
-            recent_impacts: Vec::new(),
-            place: None,
-            heights,
-            edits: Vec::new(),
-        }
-    }
-
     /// Stops [`Run::advance`], and allows edits.
     pub fn pause(&mut self) {
         self.paused = true;
@@ -208,106 +126,6 @@ impl Run {
     pub fn reset(&mut self) {
         let edited = Scene::read(&self.authored(Timing::Dropped), self.scene.contents().assets.clone()).value;
         *self = Self { paused: true, ..Self::start(edited.as_ref().unwrap_or(&self.scene)) };
-    }
-
-    /// Plays one tick unless it is paused, and returns what happened.
-    pub fn advance(&mut self) -> Vec<Event> {
-        if self.paused { Vec::new() } else { self.step() }
-    }
-
-    /// Plays one tick, paused or not, and returns what happened. Time stops at one hour.
-    pub fn step(&mut self) -> Vec<Event> {
-        if self.is_out_of_time() {
-            return Vec::new();
-        }
-        self.tick += 1;
-        if self.is_overcrowded() {
-            return Vec::new();
-        }
-        let events = self.change_things();
-        let has_motors = self.has_motors();
-        let Self {
-            scene, entities, world, props, contacts, strikes, actors, planner, linkage, emitters, ..
-        } = self;
-        let tick = self.tick;
-        let kill_plane_y = *self.heights.end();
-        let mut around = Surroundings { world, props, contacts, log: Log { scene, entities, tick, events } };
-
-        let speaking = actors.iter().filter(|actor| actor.speech().is_some_and(|speech| !speech.is_silent()));
-        let speakers = Speakers::new(speaking.map(|actor| actor.body.place_of(Part::Head)));
-        for index in 0..actors.len() {
-            let (before, rest) = actors.split_at_mut(index);
-            let (actor, after) = rest.split_first_mut().expect("the index is in range");
-            actor.act(
-                &mut OtherActors { before, after, speakers: &speakers },
-                planner,
-                strikes,
-                emitters,
-                has_motors,
-                &mut around,
-            );
-        }
-        linkage.note_velocities(around.props, around.world);
-        let rushing = if actors.is_empty() { BTreeMap::new() } else { around.world.rushing() };
-        around.world.step(|a, b| around.contacts.touch(a, b, tick));
-        linkage.break_strained(around.props, around.world, &mut around.log);
-
-        let body_of = |object| Actor::index_in(actors, object).map(|index| &actors[index].body);
-        around.props.conclude(
-            &self.heights,
-            |object| body_of(object).map(Body::bounds),
-            around.world,
-            &mut around.log,
-        );
-        let aftermath = strikes.follow(shown_bodies(actors), &mut around);
-        for stop in aftermath.stops {
-            if let Some(index) = Actor::index_in(actors, stop.striker) {
-                actors[index].body.cut_short(stop.share, &mut around);
-            }
-        }
-        let crashes = strikes.crashes(rushing, shown_bodies(actors), &mut around);
-        for shove in aftermath.shoves.into_iter().chain(crashes) {
-            if let Some(index) = Actor::index_in(actors, shove.object) {
-                actors[index].take_blow(&shove);
-            }
-        }
-        emitters.emit(shown_bodies(actors), &mut around);
-        for actor in actors.iter_mut() {
-            actor.conclude(kill_plane_y, &mut around);
-        }
-        around.contacts.report(&mut around.log);
-        end_waits(actors, &self.milestones, &mut around.log);
-        let demands = self.rules.fire(&mut around.log);
-        self.effects = demands.effects;
-        for (object, orders) in demands.orders {
-            if let Some(index) = Actor::index_in(actors, object) {
-                actors[index].orders.takeover.extend(orders.takeover);
-                actors[index].orders.overlay = orders.overlay;
-            }
-        }
-        let mut events = around.log.events;
-        self.place_in_script(&mut events);
-        self.milestones.note(&events);
-        self.remember_impacts(&events);
-        events
-    }
-
-    /// An event that is not about one of a skit's actions belongs to the beat that is playing.
-    fn place_in_script(&mut self, events: &mut [Event]) {
-        let Some(source) = &self.scene.contents().source else { return };
-        for event in events {
-            let own = event.action_id().and_then(|id| source.actions.get(id).copied());
-            self.place = self.place.max(own);
-            event.place = own.or(self.place).or_else(|| source.actions.values().min().copied());
-        }
-    }
-
-    fn remember_impacts(&mut self, events: &[Event]) {
-        let tick = self.tick;
-        self.recent_impacts.retain(|mark| tick - mark.tick < IMPACT_MARK_TICKS);
-        let impacts = events.iter().filter(|event| event.kind == EventKind::Impact);
-        let contacts = impacts.filter_map(|impact| impact.contact.as_ref());
-        self.recent_impacts.extend(contacts.map(|contact| ImpactMark { tick, point: contact.point }));
     }
 
     /// Ticks played, at 60 a second.
@@ -379,11 +197,6 @@ impl Run {
         self.world.pair_count() > limits::OVERLAPS_IN_A_RUN
     }
 
-    /// Whether a joint has a motor, or a rule may give it one.
-    fn has_motors(&self) -> bool {
-        self.linkage.began_with_motors() || self.rules.has_motor_rules()
-    }
-
     pub(super) fn is_out_of_time(&self) -> bool {
         self.tick == MAX_TICKS
     }
@@ -422,31 +235,4 @@ impl Run {
         let rules: Vec<_> = self.rules().iter().map(|entry| entry.source.clone()).collect();
         self.scene.with_direction(self.actors.iter().map(queue), &rules)
     }
-}
-
-/// Ends each `wait_for` whose event has come. The end of one may be what another is waiting for, so this
-/// repeats until there are no new events.
-fn end_waits(actors: &mut [Actor], milestones: &Milestones, log: &mut Log<'_>) {
-    for actor in actors.iter_mut() {
-        let tick = log.tick;
-        actor.end_wait_if(
-            |trigger, _| milestones.has_passed(trigger) || trigger.at.is_some_and(|at| at <= tick),
-            log,
-        );
-    }
-    let mut first_new = 0;
-    while first_new < log.events.len() {
-        let end = log.events.len();
-        for actor in actors.iter_mut() {
-            actor.end_wait_if(
-                |trigger, events| events[first_new..].iter().any(|event| event.matches(trigger)),
-                log,
-            );
-        }
-        first_new = end;
-    }
-}
-
-fn shown_bodies(actors: &[Actor]) -> impl Iterator<Item = &Body> {
-    actors.iter().filter(|actor| !actor.is_hidden()).map(|actor| &actor.body)
 }
