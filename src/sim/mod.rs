@@ -4,13 +4,13 @@
 //! so nothing is frozen or restored, and a copy of a run continues bit for bit like the original.
 //! Everything is created and visited in file order, and no clock or hash-map order is consulted.
 //!
-//! Each of these imports only those before it: `hash`, `event`, `milestones`, `physics`, `contacts`, `connections`, `props`, `linkage`,
-//! `figure`, `emitters`, `strikes`, `route`, `actions`, `queue`, `lively`, `lips`, `expression`, `turning`,
-//! `actor`, `rulebook`, `run`,
-//! `itinerary`, `player`.
+//! Each of these imports only those before it: `hash`, `event`, `history`, `milestones`, `physics`, `contacts`,
+//! `connections`, `clearance`, `props`, `linkage`, `figure`, `emitters`, `strikes`, `route`, `actions`, `queue`, `lively`,
+//! `lips`, `expression`, `turning`, `actor`, `rulebook`, `run`, `itinerary`, `player`, `take_sounds`, `take`.
 
 mod actions;
 mod actor;
+mod clearance;
 mod connections;
 mod contacts;
 mod emitters;
