@@ -54,14 +54,14 @@ impl Rule {
         self.effect(EffectKind::Motor, joint, json!({"speed": speed}))
     }
 
-    /// Brings a hidden prop into the scene.
-    pub fn show(self, prop: &str) -> Self {
-        self.effect(EffectKind::Show, prop, json!({}))
+    /// Brings a hidden prop or stickman into the scene.
+    pub fn show(self, id: &str) -> Self {
+        self.effect(EffectKind::Show, id, json!({}))
     }
 
-    /// Takes a prop out of the scene.
-    pub fn hide(self, prop: &str) -> Self {
-        self.effect(EffectKind::Hide, prop, json!({}))
+    /// Takes a prop or a stickman out of the scene.
+    pub fn hide(self, id: &str) -> Self {
+        self.effect(EffectKind::Hide, id, json!({}))
     }
 
     /// Sets off a prop's first emitter for so many seconds.

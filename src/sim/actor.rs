@@ -29,7 +29,7 @@ pub(super) struct Orders {
 
 hash_fields!(Orders { takeover, overlay });
 
-/// A hidden figure goes on with its queue, but is not drawn, and no blow, throw or ray meets it.
+/// A hidden figure goes on with its queue, but is not drawn, and no blow, ray or loose prop meets it.
 #[derive(Clone, Copy, PartialEq)]
 enum Presence {
     Shown,

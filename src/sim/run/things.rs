@@ -94,25 +94,25 @@ impl Run {
         self.world.loosen(body);
     }
 
-    /// A figure lets go of a prop that is hidden.
-    fn set_hidden(&mut self, prop: EntityId, is_hidden: bool, events: &mut Vec<Event>) {
-        if let Some(index) = Actor::index_in(&self.actors, prop) {
+    /// For a figure or a prop. Whoever holds a prop that is hidden lets go of it.
+    fn set_hidden(&mut self, object: EntityId, is_hidden: bool, events: &mut Vec<Event>) {
+        if let Some(index) = Actor::index_in(&self.actors, object) {
             return self.actors[index].set_hidden(is_hidden, &mut self.world);
         }
-        if self.entities[prop].is_hidden() == is_hidden {
+        if self.entities[object].is_hidden() == is_hidden {
             return;
         }
-        if let Some(holder) = self.props.holder(prop) {
+        if let Some(holder) = self.props.holder(object) {
             self.with_surroundings(events, |parts, around| parts.actor(holder).body.release(around));
         }
-        self.change_entity(prop, |kind| {
+        self.change_entity(object, |kind| {
             if let ObjectKind::Prop { entrance, .. } = kind {
                 entrance.is_hidden = is_hidden;
             }
         });
-        self.props.set_present(prop, !is_hidden, &mut self.world);
-        if self.props.connections.is_jointed(prop) {
-            self.linkage.follow_presence(prop, &self.entities, &mut self.props, &mut self.world);
+        self.props.set_present(object, !is_hidden, &mut self.world);
+        if self.props.connections.is_jointed(object) {
+            self.linkage.follow_presence(object, &self.entities, &mut self.props, &mut self.world);
         }
     }
 
