@@ -8,10 +8,6 @@ use super::*;
 use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 
-fn play(clip: &str) -> Value {
-    json!({"type": "play", "clip": clip})
-}
-
 fn sample(id: &str, name: &str) -> Value {
     json!({"id": id, "type": "prop", "asset_id": format!("props/{name}.prop"), "position": at(0.0, 0.0)})
 }
@@ -25,10 +21,6 @@ fn cast_as(mut figure: Value, (asset, scale, _): (&str, f64, f64)) -> Value {
     figure["asset_id"] = json!(asset);
     figure["scale"] = at(scale, scale);
     figure
-}
-
-fn reasons(events: &[Event]) -> Vec<&str> {
-    events.iter().filter_map(Event::reason).collect()
 }
 
 fn impacts(events: &[Event]) -> Vec<(&str, &str)> {
@@ -123,7 +115,7 @@ fn blows_land_from_any_distance_for_any_figure_on_any_target() {
         let objects = [floor(), a, target, sample("p", weapons[rng.usize(..weapons.len())])];
         let events = start(&objects, &[]).play_out();
         assert_eq!(
-            (impacts(&events), reasons(&events)),
+            (impacts(&events), reasons_of(&events)),
             (vec![(source, "b")], vec![]),
             "seed {seed}: {}",
             json!(objects)
@@ -156,7 +148,7 @@ fn a_punch_without_an_object_hits_what_is_there() {
         let events =
             start(&[floor(), figure("a", 0.0, 0.0, &[play("punch")]), figure("b", x, 0.0, &[])], &[])
                 .play_out();
-        assert_eq!((impacts(&events), reasons(&events)), (hits, vec![]));
+        assert_eq!((impacts(&events), reasons_of(&events)), (hits, vec![]));
     }
 }
 
@@ -234,7 +226,7 @@ fn what_cannot_be_done_fails_with_its_reason() {
     assert_eq!(findings, ["missing-clip"]);
     let out = "out_of_reach";
     assert_eq!(
-        reasons(&run.play_out()),
+        reasons_of(&run.play_out()),
         ["hands_full", "not_standing", out, "already_held", out, out, "missing", "nothing_held"]
     );
 }
@@ -257,7 +249,7 @@ fn wait_for_ends_in_the_tick_of_its_event_or_fails_at_its_timeout() {
         ends.map(|event| (event.source_id(), event.tick())).collect::<Vec<_>>(),
         [("a", 60), ("c", 60), ("a", 90)]
     );
-    assert_eq!(reasons(&events), ["timeout"]);
+    assert_eq!(reasons_of(&events), ["timeout"]);
 }
 
 #[test]
@@ -351,7 +343,7 @@ fn a_blow_lands_on_a_runner_who_passes_and_on_a_target_with_no_room_before_it() 
         ];
         for others in [&[runner, floor()][..], &over_a_gap] {
             let events = start(&[&[a.clone(), sample("p", "sword")], others].concat(), &[]).play_out();
-            assert_eq!((impacts(&events).len(), reasons(&events)), (1, vec![]));
+            assert_eq!((impacts(&events).len(), reasons_of(&events)), (1, vec![]));
         }
     }
 }

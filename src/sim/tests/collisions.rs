@@ -15,10 +15,6 @@ fn fault(name: &str, change: impl FnOnce(&mut [Value])) -> Run {
     start(scene["objects"].as_array().unwrap(), scene["rules"].as_array().unwrap())
 }
 
-fn place(run: &Run, id: &str) -> Vec2 {
-    run.transform_of(id).unwrap().origin
-}
-
 fn spread(count: u8, min: f64, max: f64) -> impl Iterator<Item = f64> {
     let mut rng = Rng::with_seed(count.into());
     (0..count).map(move |_| min + rng.f64() * (max - min))
@@ -51,11 +47,11 @@ fn tiles(uneven: bool) -> Vec<Value> {
 fn a_ball_dropped_near_a_seam_rests_where_it_fell() {
     let mut run = fault("seam", |_| {});
     run.play_out();
-    assert!((place(&run, "ball").x - 10.0).abs() < 0.01);
+    assert!((run.place_of("ball").x - 10.0).abs() < 0.01);
     for (x, height) in spread(12, -50.0, 50.0).chain(spread(12, -1.5, 1.5)).zip(spread(24, 100.0, 3000.0)) {
         let mut run = start(&[tiles(true), vec![prop("ball", "ball", "wood", x, -height)]].concat(), &[]);
         run.play_out();
-        assert!((place(&run, "ball").x - x).abs() < 1.0, "{x} from {height}: {:?}", place(&run, "ball"));
+        assert!((run.place_of("ball").x - x).abs() < 1.0, "{x} from {height}: {:?}", run.place_of("ball"));
     }
 }
 
@@ -65,16 +61,16 @@ fn balls_roll_and_crates_slide_over_seams_without_a_hop() {
         let cast = vec![prop("it", asset, "wood", 150.0, -48.0), figure("a", 0.0, 0.0, &[walk(1200.0)])];
         let mut run = start(&[tiles(uneven), cast].concat(), &[]);
         run.play_to(30);
-        let height = place(&run, "it").y;
+        let height = run.place_of("it").y;
         for _ in 0..400 {
             run.step();
             assert!(
-                (place(&run, "it").y - height).abs() < 0.6,
+                (run.place_of("it").y - height).abs() < 0.6,
                 "{asset} {uneven} at {:?}",
-                place(&run, "it")
+                run.place_of("it")
             );
         }
-        assert!(place(&run, "it").x > 1200.0);
+        assert!(run.place_of("it").x > 1200.0);
     }
 }
 
@@ -93,7 +89,7 @@ fn a_fast_prop_is_not_stopped_by_a_corner_that_it_misses() {
         let mut run = start(&[floor(), ledge, prop("it", "crate", "metal", x, -4000.0)], &[]);
         let events = run.play_out();
         assert!(events.iter().all(|event| event.target_id() == Some("floor")), "{gap}");
-        assert!((place(&run, "it").x - x).abs() < 3.0, "{gap}");
+        assert!((run.place_of("it").x - x).abs() < 3.0, "{gap}");
     }
 }
 
@@ -101,7 +97,7 @@ fn a_fast_prop_is_not_stopped_by_a_corner_that_it_misses() {
 fn a_step_or_a_ramp_under_a_roof_blocks_a_walk() {
     let mut run = fault("roof", |_| {});
     assert_eq!(ticks_of(&run.play_out(), "blocked").len(), 1);
-    assert!((480.0..505.0).contains(&place(&run, "m").x), "{:?}", place(&run, "m"));
+    assert!((480.0..505.0).contains(&run.place_of("m").x), "{:?}", run.place_of("m"));
     for width in spread(6, 1.0, 4.0) {
         let mut run =
             fault("roof", |objects| objects[1] = terrain("ramp", "ramp", [800.0, -60.0], [width, 1.0]));
@@ -114,8 +110,8 @@ fn a_step_or_a_ramp_under_a_roof_blocks_a_walk() {
 fn a_rider_goes_with_what_it_stands_on_until_a_wall_stops_it() {
     let mut run = fault("ride", |_| {});
     run.play_out();
-    let rider = place(&run, "rider");
-    let box_place = place(&run, "box");
+    let rider = run.place_of("rider");
+    let box_place = run.place_of("box");
     assert!(
         box_place.x > 800.0 && (rider - box_place).distance(vec2(0.0, -48.0)) < 2.0,
         "{rider:?} {box_place:?}"
@@ -130,7 +126,7 @@ fn a_rider_goes_with_what_it_stands_on_until_a_wall_stops_it() {
     ];
     let mut run = start(&objects, &[]);
     run.play_out();
-    assert!(place(&run, "rider").x < 576.0 && place(&run, "rider").y.abs() < 0.1);
+    assert!(run.place_of("rider").x < 576.0 && run.place_of("rider").y.abs() < 0.1);
 }
 
 #[test]
@@ -138,7 +134,11 @@ fn a_small_fast_prop_lands_on_a_plank() {
     for height in spread(10, 600.0, 6000.0).chain([2750.0]) {
         let mut run = fault("pebble", |objects| objects[4]["position"] = at(0.0, -height));
         run.play_out();
-        assert!((place(&run, "pebble").y + 229.0).abs() < 2.0, "from {height}: {:?}", place(&run, "pebble"));
+        assert!(
+            (run.place_of("pebble").y + 229.0).abs() < 2.0,
+            "from {height}: {:?}",
+            run.place_of("pebble")
+        );
     }
 }
 
@@ -187,9 +187,9 @@ fn a_walking_figure_staggers_from_a_blow_and_then_arrives() {
     while ticks_of(&run.step(), "impact").is_empty() {
         assert!(run.tick() < 60);
     }
-    let struck_at = place(&run, "b").x;
+    let struck_at = run.place_of("b").x;
     run.play_to(run.tick() + 10);
-    assert!(place(&run, "b").x > struck_at + 20.0);
+    assert!(run.place_of("b").x > struck_at + 20.0);
     assert_eq!(ticks_of(&run.play_out(), "arrived").len(), 1);
 }
 
@@ -228,10 +228,10 @@ fn a_stack_does_not_jump_when_a_ragdoll_touches_it() {
         let cast = [floor(), figure("a", 0.0, 0.0, &[wait(2.0), plain("ragdoll")])];
         let mut run = start(&cast.into_iter().chain(stack).collect::<Vec<_>>(), &[]);
         run.play_to(120);
-        let top = place(&run, "c4").y;
+        let top = run.place_of("c4").y;
         for _ in 0..240 {
             run.step();
-            assert!(place(&run, "c4").y > top - 1.5, "{x}: {:?} from {top}", place(&run, "c4"));
+            assert!(run.place_of("c4").y > top - 1.5, "{x}: {:?} from {top}", run.place_of("c4"));
         }
     }
 }

@@ -134,6 +134,10 @@ fn say(text: &str, seconds: f64) -> Value {
     json!({"type": "speak", "text": text, "duration": seconds})
 }
 
+fn play(clip: &str) -> Value {
+    json!({"type": "play", "clip": clip})
+}
+
 fn plain(kind: &str) -> Value {
     json!({"type": kind})
 }

@@ -10,25 +10,13 @@ use crate::model::prop::Hand;
 use crate::model::rig::Facing;
 use crate::model::scene::Stance;
 
-fn kit(id: &str, name: &str, x: f64) -> Value {
-    json!({"id": id, "type": "prop", "asset_id": format!("kit://{name}"), "on": "floor", "position": {"x": x}})
-}
-
 fn onto(kind: &str, object: &str) -> Value {
     json!({"type": kind, "object_id": object})
-}
-
-fn play(clip: &str) -> Value {
-    json!({"type": "play", "clip": clip})
 }
 
 fn in_background(mut action: Value) -> Value {
     action["background"] = json!(true);
     action
-}
-
-fn reasons(events: &[Event]) -> Vec<&str> {
-    events.iter().filter_map(Event::reason).collect()
 }
 
 #[test]
@@ -58,7 +46,7 @@ fn every_build_gets_onto_every_seat_from_either_side_and_off_it_again() {
         let mut watch = Watch::default();
         let fail = |fault: String| Err(format!("{kind} {name} {build}: {fault}"));
         while run.a().queue.active() != Some(3) {
-            if let Some(reason) = reasons(&run.step()).first() {
+            if let Some(reason) = reasons_of(&run.step()).first() {
                 return fail((*reason).into());
             }
             watch.observe(&run);
@@ -134,10 +122,10 @@ fn a_seated_figure_takes_and_gives_and_stands_up_only_for_what_is_too_far() {
     let mut watch = Watch::default();
     while run.a().queue.active() != Some(3) {
         assert!(run.actors().iter().all(|actor| actor.body.is_settled_in_stance()), "tick {}", run.tick());
-        assert_eq!(reasons(&run.step()), [""; 0]);
+        assert_eq!(reasons_of(&run.step()), [""; 0]);
         watch.observe(&run);
     }
-    assert_eq!(reasons(&watch.play_out(&mut run)), [""; 0]);
+    assert_eq!(reasons_of(&watch.play_out(&mut run)), [""; 0]);
     assert_eq!(watch.faults, [""; 0]);
     let states = Vec::from_iter(run.actors().iter().map(|it| (it.body.stance(), it.body.held().is_some())));
     assert_eq!(states, [(Stance::Standing, true), (Stance::Sitting, true)]);
@@ -150,17 +138,17 @@ fn a_seat_that_cannot_be_had_fails_with_the_reason() {
         &[floor(), sitter("a", -400.0), sitter("b", -500.0), sitter("c", -900.0), kit("sofa", "sofa", 0.0)],
         &[],
     );
-    assert_eq!(reasons(&run.play_out()), ["no_room"]);
+    assert_eq!(reasons_of(&run.play_out()), ["no_room"]);
     let seats =
         Vec::from_iter(run.actors().iter().map(|actor| actor.body.seat().map(|seat| seat.surface.x.round())));
     assert!(seats.contains(&Some(-78.0)) && seats.contains(&Some(78.0)) && seats[2].is_none(), "{seats:?}");
 
     let mut run =
         start(&[floor(), figure("a", 0.0, 0.0, &[onto("sit", "door")]), kit("door", "door", 300.0)], &[]);
-    assert_eq!(reasons(&run.play_out()), ["out_of_reach"]);
+    assert_eq!(reasons_of(&run.play_out()), ["out_of_reach"]);
     let pillar = terrain("pillar", "step", [0.0, 15.0], [0.5, 1.0]);
     assert_eq!(
-        reasons(&start(&[pillar, figure("a", 0.0, 0.0, &[plain("lie")])], &[]).play_out()),
+        reasons_of(&start(&[pillar, figure("a", 0.0, 0.0, &[plain("lie")])], &[]).play_out()),
         ["no_room"]
     );
 }
@@ -174,7 +162,7 @@ fn it_turns_away_from_a_wall_that_its_head_would_go_into() {
         let x = if is_crouch { 30.0 } else { 130.0 };
         let wall = terrain("wall", "ground", [x + 120.0, -300.0], [1.0, 10.0]);
         let mut run = start(&[floor(), a, wall], &[]);
-        assert_eq!(reasons(&run.play_out()), [""; 0]);
+        assert_eq!(reasons_of(&run.play_out()), [""; 0]);
         let body = &run.a().body;
         assert!(body.is_settled_in_stance());
         assert_eq!(body.facing, if is_crouch { Facing::Left } else { Facing::Right });
@@ -195,7 +183,7 @@ fn it_gets_up_when_its_seat_is_kicked_away_and_falls_when_it_is_knocked_down() {
             ],
             &[],
         );
-        assert_eq!(reasons(&run.play_out()), [""; 0]);
+        assert_eq!(reasons_of(&run.play_out()), [""; 0]);
         (run.a().body.stance(), run.a().body.posture())
     };
     assert_eq!(scene("box"), (Stance::Standing, Posture::Animated));
@@ -232,7 +220,7 @@ fn stances_that_are_replaced_at_any_tick_neither_slide_nor_pop_and_survive_a_tak
         let mut reopened = through_a_take(run.clone());
         let events = watch.play_out(&mut run);
         reopened.play_to(run.tick());
-        match (watch.faults.first(), reasons(&events).first()) {
+        match (watch.faults.first(), reasons_of(&events).first()) {
             (Some(fault), _) => Err(fault.clone()),
             (_, Some(reason)) => Err((*reason).into()),
             _ if reopened.state_hash() != run.state_hash() => Err("the take plays differently".into()),

@@ -10,10 +10,6 @@ use crate::model::rig::Bone;
 
 const FIXTURES: &str = "tests/fixtures/acting";
 
-fn play(clip: &str) -> Value {
-    json!({"type": "play", "clip": clip})
-}
-
 fn holding(asset: &str, mut figure: Value) -> [Value; 2] {
     figure["holding"] = json!({"prop_id": "it"});
     [figure, json!({"id": "it", "type": "prop", "asset_id": asset, "position": at(0.0, 0.0)})]
