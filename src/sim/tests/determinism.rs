@@ -1,3 +1,5 @@
+//! Pauses, copies, takes and edits change nothing that has been played.
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;

@@ -10,13 +10,14 @@ mod faces;
 mod fights;
 mod generated;
 mod generator;
-mod handling;
+mod held_props;
 mod invariants;
 mod jointed_props;
 mod joints;
 mod levels;
 mod mechanisms;
 mod named_actions;
+mod natural_motion;
 mod props_and_effects;
 mod putting;
 mod ragdolls;
@@ -25,7 +26,6 @@ mod rules;
 mod smoothness;
 mod stances;
 mod walking;
-mod weight;
 
 use serde_json::{Value, json};
 

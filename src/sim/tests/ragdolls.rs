@@ -1,3 +1,5 @@
+//! Going limp, coming to rest, and getting up.
+
 use super::*;
 
 fn joint_gap(run: &Run) -> f64 {

@@ -1,3 +1,5 @@
+//! What sets a rule off, and how its actions take over.
+
 use super::*;
 
 fn through_gate(queue: &[Value], actions: &[Value]) -> Run {

@@ -1,3 +1,5 @@
+//! Walking over terrain and into props, and how props fall and settle.
+
 use super::*;
 use crate::model::prop::Hand;
 use crate::model::rig::{Bone, Facing};

@@ -1,3 +1,5 @@
+//! Fetching, holding, throwing, aiming and swinging props.
+
 use fastrand::Rng;
 
 use super::*;
