@@ -8,7 +8,7 @@ use similar::TextMerge;
 
 use super::autosave::{Slot, Work};
 use super::renames::Renames;
-use super::store::Store;
+use super::workspace::Workspace;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
@@ -16,33 +16,9 @@ use crate::check::{Checker, Request, Settings};
 use crate::fs::output::is_same_file;
 use crate::fs::paths::resolved;
 use crate::fs::read::read_file;
-use crate::fs::transaction::{Replacement, Writer};
+use crate::fs::transaction::Replacement;
 use crate::fs::write;
 use crate::json::{Document, Error, Patch};
-use crate::project::Configs;
-use crate::sources::Roots;
-
-/// What all open files share: the editor's own storage, the asset roots and the project settings.
-#[derive(Clone)]
-pub(crate) struct Workspace {
-    pub store: Store,
-    pub roots: Roots,
-    pub configs: Arc<Configs>,
-    pub writer: Arc<Writer>,
-}
-
-#[cfg(test)]
-impl Workspace {
-    pub fn in_folder(state: PathBuf) -> Self {
-        let configs = Configs::load(crate::project::ConfigChoice::Nearest, Default::default()).unwrap();
-        Self {
-            store: Store::new(state),
-            roots: Roots::on_disk(),
-            configs: Arc::new(configs),
-            writer: Arc::new(Writer::for_editor()),
-        }
-    }
-}
 
 /// Names a place in a file's history. Undo and redo come back to the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
