@@ -13,6 +13,7 @@ mod display;
 mod env;
 mod files;
 mod fuzzy;
+mod inspector;
 mod key_menus;
 mod keymap;
 mod layer;

@@ -3,7 +3,8 @@
 use crate::base::geometry::Vec2;
 use crate::editor::prop::Mode;
 use crate::tui::files::FileCommand;
-use crate::tui::panels::{GridCommand, InspectorCommand};
+use crate::tui::inspector::InspectorCommand;
+use crate::tui::panels::GridCommand;
 use crate::tui::picture::ViewCommand;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ use crate::tui::context::Context;
 use crate::tui::dialog::{Form, Menu};
 use crate::tui::panels::{self, MAX_LISTED_FINDINGS, finding_sign};
 use crate::tui::turning::SNAP_ANGLE;
-use crate::tui::{files, normalizing};
+use crate::tui::{files, inspector, normalizing};
 
 impl PropScreen {
     fn preset(&mut self, cx: &mut Context<'_, Self>, preset: Preset) -> Outcome {
@@ -152,7 +152,7 @@ impl PropScreen {
             Command::Inactive => self.tools.show_inactive = !self.tools.show_inactive,
             Command::Hand => self.tools.show_hand = !self.tools.show_hand,
             Command::Fullscreen => self.tools.is_fullscreen = !self.tools.is_fullscreen,
-            Command::Inspector(command) => panels::inspect(command, self, cx)?,
+            Command::Inspector(command) => inspector::run(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
             Command::File(command) => files::run(command, self, cx)?,
             Command::Holding(command) => self.holding.command(command, &self.editor, &cx.env.theme)?,

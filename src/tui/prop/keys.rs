@@ -5,8 +5,9 @@ use super::state::PropScreen;
 use crate::base::geometry::vec2;
 use crate::editor::prop::Mode;
 use crate::tui::files::file_keys;
+use crate::tui::inspector::inspector_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
-use crate::tui::panels::{GridCommand, inspector_keys, view_keys};
+use crate::tui::panels::{GridCommand, view_keys};
 use crate::tui::picture::ViewCommand;
 
 use Command::*;

@@ -8,6 +8,7 @@ use crate::editor::prop::{Mode, PropEditor};
 use crate::json::Diagnostic;
 use crate::model::prop::Geometry;
 use crate::tui::anchors::anchor_item;
+use crate::tui::inspector;
 use crate::tui::look::Look;
 use crate::tui::panels::{self, Item, ListState, finding_sign};
 use crate::tui::surface::{Focus, Surface};
@@ -45,7 +46,7 @@ pub(super) fn draw(screen: &PropScreen, area: Rect, surface: &mut Surface<'_, Co
     }
 
     let inner = surface.frame(inspector, "Inspector", Focus::Inactive);
-    panels::inspector(surface, inner, &properties, screen.inspector_row, Command::Inspector);
+    inspector::draw(surface, inner, &properties, screen.inspector_row, Command::Inspector);
 
     draw_findings(&editor.findings, findings, surface);
 }

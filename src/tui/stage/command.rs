@@ -5,7 +5,8 @@ use crate::base::words::keywords;
 use crate::editor::stage::Mode;
 use crate::model::scene::EntityId;
 use crate::tui::files::FileCommand;
-use crate::tui::panels::{GridCommand, InspectorCommand};
+use crate::tui::inspector::InspectorCommand;
+use crate::tui::panels::GridCommand;
 use crate::tui::picture::ViewCommand;
 
 keywords! {

@@ -11,6 +11,7 @@ use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::stage::placement::Stamp;
 use crate::model::scene::{EntityId, ObjectKind, ObjectRole};
+use crate::tui::inspector;
 use crate::tui::look::bold_if;
 use crate::tui::panels::{self, Item, ListState};
 use crate::tui::surface::{Focus, Surface, row, take_right, width};
@@ -88,6 +89,6 @@ impl StageScreen {
             return;
         };
         let inner = surface.bordered(area, sides, &object.id, Focus::Inactive);
-        panels::inspector(surface, inner, &self.editor.properties(), self.inspector_row, Command::Inspector);
+        inspector::draw(surface, inner, &self.editor.properties(), self.inspector_row, Command::Inspector);
     }
 }

@@ -8,8 +8,9 @@ use super::state::StageScreen;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::tui::files::file_keys;
+use crate::tui::inspector::inspector_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
-use crate::tui::panels::{GridCommand, inspector_keys, view_keys};
+use crate::tui::panels::{GridCommand, view_keys};
 
 use Command::*;
 

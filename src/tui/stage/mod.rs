@@ -45,8 +45,9 @@ use super::context::Context;
 use super::dialog::Menu;
 use super::env::Env;
 use super::files::{self, FileScreen};
+use super::inspector::{self, HasInspector};
 use super::keymap::Section;
-use super::panels::{self, HasInspector, MAX_LISTED_FINDINGS};
+use super::panels::{self, MAX_LISTED_FINDINGS};
 use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
@@ -145,7 +146,7 @@ impl Screen for StageScreen {
             Command::Direct(command) => self.direct_command(command, cx)?,
             Command::Draft(command) => self.draft_command(command, cx)?,
             Command::Time(command) => self.time_command(command, cx)?,
-            Command::Inspector(command) => panels::inspect(command, self, cx)?,
+            Command::Inspector(command) => inspector::run(command, self, cx)?,
             Command::Grid(command) => panels::grid(command, cx)?,
             Command::View(command) => {
                 let focus = self.activity.is_pointing().then_some(self.cursor);
