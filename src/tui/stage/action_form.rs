@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::draft::{set, trigger_label};
-use super::labels::{action_choice, parameter_label};
+use super::draft::set;
+use super::labels::{action_line, parameter_label, trigger_line};
 use crate::base::geometry::Color;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse, typed_number};
@@ -100,7 +100,7 @@ impl ActionForm {
     }
 
     pub fn title(&self, scene: &Scene) -> String {
-        let verb = action_choice(self.kind).label.split(' ').next().unwrap_or_default();
+        let verb = action_line(self.kind).label.split(' ').next().unwrap_or_default();
         self.object(scene).map_or(verb.into(), |object| format!("{verb} {}", object.id))
     }
 
@@ -224,7 +224,7 @@ fn movable_ids(scene: &Scene) -> impl Iterator<Item = &str> {
 
 fn lay_out_event<S>(form: Form<S>, event: &Value, scene: &Scene) -> Form<S> {
     let text = |key: &str| event[key].as_str().unwrap_or_default();
-    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_label(*kind)));
+    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_line(*kind).label));
     let areas = scene.objects().iter().filter(|it| it.role() == ObjectRole::Area).map(|it| &*it.id);
     form.choices("Who", or_any(movable_ids(scene)), text("source_id"))
         .choices("Event", kinds.collect(), event["type"].as_str().unwrap_or(TriggerKind::Arrived.name()))

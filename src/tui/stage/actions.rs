@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::action_form::{ActionForm, is_picked};
 use super::activity::{Destination, Pick};
 use super::draft::set;
-use super::labels::action_choice;
+use super::labels::action_line;
 use super::state::StageScreen;
 use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, counted};
@@ -94,7 +94,7 @@ impl StageScreen {
         self.check_destination(destination)?;
         let mut choices: Vec<_> = ActionKind::ALL
             .iter()
-            .map(|kind| (action_choice(*kind).shortcut, action_choice(*kind).label, blank(*kind)))
+            .map(|kind| (action_line(*kind).shortcut, action_line(*kind).label, blank(*kind)))
             .collect();
         choices.push(('W', "Run to", json!({"type": ActionKind::WalkTo, "pace": Pace::Run})));
         choices.push(('G', "Swing it at something", json!({"type": ActionKind::Swing, "object_id": ""})));
@@ -122,7 +122,7 @@ impl StageScreen {
             return self.fill_in_from(0, action, destination, cx);
         };
         let variants = variants_of(kind);
-        let mut menu = Menu::new(action_choice(kind).label, "");
+        let mut menu = Menu::new(action_line(kind).label, "");
         for variant in variants {
             let action = as_variant(action.clone(), variant, variants);
             menu = menu.item(variant.shortcut, variant.label, move |screen: &mut Self, cx| {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::labels::trigger_line;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::editor::stage::StageEditor;
@@ -30,36 +31,6 @@ pub(super) struct RuleDraft {
     pub row: usize,
     /// Whether any action has an `id` that the trigger could name.
     has_action_ids: bool,
-}
-
-/// A trigger in words, to follow the name of whoever sets it off.
-pub(super) fn trigger_label(kind: TriggerKind) -> &'static str {
-    let (_, label) = trigger_choice(kind);
-    label
-}
-
-/// A trigger's key in the menu, and its label.
-pub(super) fn trigger_choice(kind: TriggerKind) -> (char, &'static str) {
-    match kind {
-        TriggerKind::Arrived => ('a', "arrives"),
-        TriggerKind::ActionFinished => ('f', "finishes an action"),
-        TriggerKind::ActionStarted => ('n', "starts an action"),
-        TriggerKind::SpeechFinished => ('s', "finishes speaking"),
-        TriggerKind::EnteredArea => ('e', "enters an area"),
-        TriggerKind::Collided => ('c', "collides"),
-        TriggerKind::EmitterHit => ('b', "hits with a beam or spray"),
-        TriggerKind::Fired => ('h', "fires a shot"),
-        TriggerKind::JointBroken => ('B', "breaks (a joint)"),
-        TriggerKind::Time => ('T', "the time comes"),
-        TriggerKind::Parried => ('y', "parries a blow"),
-        TriggerKind::Impact => ('i', "hits with a blow"),
-        TriggerKind::Equipped => ('t', "takes a prop"),
-        TriggerKind::Released => ('r', "lets go of a prop"),
-        TriggerKind::Landed => ('l', "lands"),
-        TriggerKind::Blocked => ('o', "is blocked"),
-        TriggerKind::ActionFailed => ('x', "fails at an action"),
-        TriggerKind::FellOut => ('w', "falls out of the world"),
-    }
 }
 
 /// Sets a member of an object, or removes it for `None`.
@@ -161,7 +132,7 @@ impl RuleDraft {
         let trigger = &self.rule["trigger"];
         let line = |row| match row {
             Row::Name => ("Name", text(&self.rule["id"], "")),
-            Row::Trigger => ("When", self.kind().map_or("(choose)", trigger_label).into()),
+            Row::Trigger => ("When", self.kind().map_or("(choose)", |kind| trigger_line(kind).label).into()),
             Row::Source => ("Who", text(&trigger["source_id"], "anyone")),
             Row::Filter(key @ "position") => ("Where", text(&trigger[key], "any")),
             Row::Filter(key @ "action_id") => ("Named", text(&trigger[key], "any")),

@@ -2,6 +2,7 @@
 
 use super::activity::Pick;
 use super::fields::{Field, Input, field, form, optional_part};
+use super::labels::{MenuLine, joint_line};
 use super::state::StageScreen;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
@@ -13,16 +14,6 @@ use crate::tui::context::Context;
 use crate::tui::dialog::Menu;
 
 const FORCE: Input = Input::Number([0.0, MAX_FORCE]);
-
-fn shortcut(kind: JointKind) -> (char, &'static str) {
-    match kind {
-        JointKind::Hinge => ('h', "Add a hinge"),
-        JointKind::Weld => ('w', "Add a weld"),
-        JointKind::Slider => ('l', "Add a slider"),
-        JointKind::Rope => ('r', "Add a rope"),
-        JointKind::Spring => ('s', "Add a spring"),
-    }
-}
 
 fn fields(kind: JointKind) -> Vec<Field> {
     let most = if kind == JointKind::Hinge { 180.0 } else { COORDINATE };
@@ -45,8 +36,8 @@ impl StageScreen {
         let scene = self.editor.scene();
         let mut menu = Menu::new(format!("Joints of {}", scene.objects()[from].id), "");
         for &kind in JointKind::ALL {
-            let (key, label) = shortcut(kind);
-            menu = menu.item(key, label, move |screen: &mut Self, _| {
+            let MenuLine { shortcut, label } = joint_line(kind);
+            menu = menu.item(shortcut, label, move |screen: &mut Self, _| {
                 screen.begin_pick(Pick::JointEnd { kind, from });
                 Ok(())
             });

@@ -1,14 +1,14 @@
-//! What the editor calls each action and its parameters.
+//! What the editor calls each action, trigger, effect and joint, and the parameters of actions.
 
-use crate::model::scene::ActionKind;
+use crate::model::scene::{ActionKind, EffectKind, JointKind, TriggerKind};
 
-/// An action's line in the menu.
-pub(super) struct ActionChoice {
+/// A line of a menu, and the key that picks it.
+pub(super) struct MenuLine {
     pub shortcut: char,
     pub label: &'static str,
 }
 
-pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
+pub(super) fn action_line(kind: ActionKind) -> MenuLine {
     let (shortcut, label) = match kind {
         ActionKind::WalkTo => ('w', "Walk to"),
         ActionKind::Speak => ('s', "Speak"),
@@ -37,7 +37,55 @@ pub(super) fn action_choice(kind: ActionKind) -> ActionChoice {
         ActionKind::Dodge => ('D', "Dodge an attack"),
         ActionKind::Emote => ('E', "Emote (change mood)"),
     };
-    ActionChoice { shortcut, label }
+    MenuLine { shortcut, label }
+}
+
+/// Its label follows the name of whoever sets it off.
+pub(super) fn trigger_line(kind: TriggerKind) -> MenuLine {
+    let (shortcut, label) = match kind {
+        TriggerKind::Arrived => ('a', "arrives"),
+        TriggerKind::ActionFinished => ('f', "finishes an action"),
+        TriggerKind::ActionStarted => ('n', "starts an action"),
+        TriggerKind::SpeechFinished => ('s', "finishes speaking"),
+        TriggerKind::EnteredArea => ('e', "enters an area"),
+        TriggerKind::Collided => ('c', "collides"),
+        TriggerKind::EmitterHit => ('b', "hits with a beam or spray"),
+        TriggerKind::Fired => ('h', "fires a shot"),
+        TriggerKind::JointBroken => ('B', "breaks (a joint)"),
+        TriggerKind::Time => ('T', "the time comes"),
+        TriggerKind::Parried => ('y', "parries a blow"),
+        TriggerKind::Impact => ('i', "hits with a blow"),
+        TriggerKind::Equipped => ('t', "takes a prop"),
+        TriggerKind::Released => ('r', "lets go of a prop"),
+        TriggerKind::Landed => ('l', "lands"),
+        TriggerKind::Blocked => ('o', "is blocked"),
+        TriggerKind::ActionFailed => ('x', "fails at an action"),
+        TriggerKind::FellOut => ('w', "falls out of the world"),
+    };
+    MenuLine { shortcut, label }
+}
+
+pub(super) fn effect_line(kind: EffectKind) -> MenuLine {
+    let (shortcut, label) = match kind {
+        EffectKind::Release => ('r', "Release a joint or a fixed prop"),
+        EffectKind::Push => ('p', "Push a prop"),
+        EffectKind::Motor => ('m', "Drive a hinge or a slider"),
+        EffectKind::Show => ('s', "Show a prop"),
+        EffectKind::Hide => ('h', "Hide a prop"),
+        EffectKind::Use => ('f', "Fire a prop's emitter"),
+    };
+    MenuLine { shortcut, label }
+}
+
+pub(super) fn joint_line(kind: JointKind) -> MenuLine {
+    let (shortcut, label) = match kind {
+        JointKind::Hinge => ('h', "Add a hinge"),
+        JointKind::Weld => ('w', "Add a weld"),
+        JointKind::Slider => ('l', "Add a slider"),
+        JointKind::Rope => ('r', "Add a rope"),
+        JointKind::Spring => ('s', "Add a spring"),
+    };
+    MenuLine { shortcut, label }
 }
 
 /// The label of a parameter's field in a form.

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::activity::{Activity, Destination, Pick, RulePart};
 use super::command::{DraftCommand as Command, Panel};
-use super::draft::{Row, RuleDraft, set, trigger_choice};
-use super::labels::action_choice;
+use super::draft::{Row, RuleDraft, set};
+use super::labels::{MenuLine, action_line, trigger_line};
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
@@ -80,7 +80,7 @@ impl StageScreen {
         } else if key == "action_id" {
             self.editor.action_ids().into_iter().map(|id| (id.to_owned(), json!(id))).collect()
         } else {
-            ActionKind::ALL.iter().map(|kind| (action_choice(*kind).label.to_owned(), json!(kind))).collect()
+            ActionKind::ALL.iter().map(|kind| (action_line(*kind).label.to_owned(), json!(kind))).collect()
         };
         let mut menu = Menu::new("Only for", "")
             .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));
@@ -95,8 +95,8 @@ impl StageScreen {
     fn trigger_menu() -> Menu<Self> {
         let mut menu = Menu::new("When someone…", "");
         for &kind in TriggerKind::ALL {
-            let (key, label) = trigger_choice(kind);
-            menu = menu.item(key, label, move |screen: &mut Self, _| screen.set_kind(kind));
+            let MenuLine { shortcut, label } = trigger_line(kind);
+            menu = menu.item(shortcut, label, move |screen: &mut Self, _| screen.set_kind(kind));
         }
         menu
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::draft::set;
 use super::fields::{Field, Input, field, form, part};
+use super::labels::{MenuLine, effect_line};
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
@@ -13,17 +14,6 @@ use crate::tui::context::Context;
 use crate::tui::dialog::{Menu, Search};
 
 const SPEED: Input = Input::Number([-MAX_SPEED, MAX_SPEED]);
-
-fn shortcut(kind: EffectKind) -> (char, &'static str) {
-    match kind {
-        EffectKind::Release => ('r', "Release a joint or a fixed prop"),
-        EffectKind::Push => ('p', "Push a prop"),
-        EffectKind::Motor => ('m', "Drive a hinge or a slider"),
-        EffectKind::Show => ('s', "Show a prop"),
-        EffectKind::Hide => ('h', "Hide a prop"),
-        EffectKind::Use => ('f', "Fire a prop's emitter"),
-    }
-}
 
 /// The fields of its form, and what they start as.
 fn parameters(kind: EffectKind) -> (Vec<Field>, Value) {
@@ -63,8 +53,9 @@ impl StageScreen {
     pub(super) fn effect_menu() -> Menu<Self> {
         let mut menu = Menu::new("Act on a thing", "");
         for &kind in EffectKind::ALL {
-            let (key, label) = shortcut(kind);
-            menu = menu.item(key, label, move |screen: &mut Self, cx| screen.ask_for_thing(kind, None, cx));
+            let MenuLine { shortcut, label } = effect_line(kind);
+            menu =
+                menu.item(shortcut, label, move |screen: &mut Self, cx| screen.ask_for_thing(kind, None, cx));
         }
         menu
     }
@@ -80,8 +71,7 @@ impl StageScreen {
         if targets.is_empty() {
             return refuse("the scene has nothing that this can be done to; add it in Edit");
         }
-        let (_, title) = shortcut(kind);
-        let mut menu = Menu::new(title, "").searchable(Search::Always);
+        let mut menu = Menu::new(effect_line(kind).label, "").searchable(Search::Always);
         for (id, sort) in targets {
             menu = menu.row(sort, id.clone(), move |screen: &mut Self, cx| {
                 screen.fill_in_effect(kind, id.clone(), replacing, cx)
@@ -110,8 +100,7 @@ impl StageScreen {
         if fields.is_empty() {
             return keep(self, &action);
         }
-        let (_, title) = shortcut(kind);
-        cx.ask(form(title, fields, action.clone(), move |screen, settings| {
+        cx.ask(form(effect_line(kind).label, fields, action.clone(), move |screen, settings| {
             let mut action = action.clone();
             settings.into_iter().for_each(|(key, value)| set(&mut action, key, value));
             keep(screen, &action)
