@@ -27,6 +27,7 @@ mod playback;
 mod recorder;
 mod rule_editor;
 mod rule_effects;
+mod rule_trigger;
 mod saving;
 mod selector;
 mod state;

@@ -1,27 +1,18 @@
 //! Changing the rule that is being written.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::activity::{Activity, Destination, Pick, RulePart};
 use super::command::{DraftCommand as Command, Panel};
-use super::draft::{Row, RuleDraft, set};
-use super::labels::{MenuLine, action_line, trigger_line};
+use super::draft::{Row, set};
 use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
-use crate::film::{Waypoint, waypoints};
-use crate::model::scene::{ActionKind, EffectKind, EntityId, EventRoles, ObjectRole, TriggerKind};
+use crate::model::scene::{EffectKind, EntityId, EventRoles, ObjectRole, TriggerKind};
 use crate::tui::context::Context;
-use crate::tui::dialog::{Form, Menu};
+use crate::tui::dialog::Form;
 
 impl StageScreen {
-    pub(super) fn set_trigger(&mut self, key: &str, value: Option<Value>) -> Outcome {
-        if let Some(draft) = self.activity.draft_mut() {
-            set(&mut draft.rule["trigger"], key, value);
-        }
-        Ok(())
-    }
-
     pub(super) fn picked_for_draft(
         &mut self,
         part: RulePart,
@@ -40,65 +31,6 @@ impl StageScreen {
         self.require_object(roles)?;
         self.begin_pick(Pick::Object { roles, part });
         Ok(())
-    }
-
-    fn set_kind(&mut self, kind: TriggerKind) -> Outcome {
-        let at = (kind == TriggerKind::Time).then(|| self.next_moment());
-        let Some(draft) = self.activity.draft_mut().filter(|draft| draft.kind() != Some(kind)) else {
-            return Ok(());
-        };
-        let scene = self.editor.scene();
-        let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| scene.find(id));
-        let unfit = kind == TriggerKind::JointBroken
-            || source.is_none_or(|index| !kind.roles().sources.contains(&scene.objects()[index].role()));
-        for key in ["position", "action_type", "action_id", "target_id"]
-            .into_iter()
-            .chain(unfit.then_some("source_id"))
-        {
-            set(&mut draft.rule["trigger"], key, None);
-        }
-        set(&mut draft.rule["trigger"], "at", at);
-        self.set_trigger("type", Some(json!(kind)))
-    }
-
-    /// The places that a rule's source walks to, or that anyone does, each with a label.
-    fn walk_targets(&self, draft: &RuleDraft) -> Vec<(String, Value)> {
-        let run = self.editor.run();
-        let source = draft.rule["trigger"]["source_id"].as_str().and_then(|id| run.scene().find(id));
-        let walkers =
-            run.actors().iter().filter(|actor| source.is_none_or(|source| source == actor.object()));
-        let walks = walkers.flat_map(|actor| waypoints(run, actor)).filter(|waypoint| waypoint.is_walk);
-        let choice =
-            |Waypoint { index, at, .. }| (format!("Waypoint {index} at ({}, {})", at.x, at.y), at.to_json());
-        walks.map(choice).collect()
-    }
-
-    fn ask_for_filter(&self, key: &'static str, cx: &mut Context<'_, Self>) -> Outcome {
-        let Some(draft) = self.activity.draft() else { return Ok(()) };
-        let choices = if key == "position" {
-            self.walk_targets(draft)
-        } else if key == "action_id" {
-            self.editor.action_ids().into_iter().map(|id| (id.to_owned(), json!(id))).collect()
-        } else {
-            ActionKind::ALL.iter().map(|kind| (action_line(*kind).label.to_owned(), json!(kind))).collect()
-        };
-        let mut menu = Menu::new("Only for", "")
-            .item('a', "Any", move |screen: &mut Self, _| screen.set_trigger(key, None));
-        for (label, value) in choices {
-            menu = menu.row(String::new(), label, move |screen: &mut Self, _| {
-                screen.set_trigger(key, Some(value.clone()))
-            });
-        }
-        cx.ask(menu)
-    }
-
-    fn trigger_menu() -> Menu<Self> {
-        let mut menu = Menu::new("When someone…", "");
-        for &kind in TriggerKind::ALL {
-            let MenuLine { shortcut, label } = trigger_line(kind);
-            menu = menu.item(shortcut, label, move |screen: &mut Self, _| screen.set_kind(kind));
-        }
-        menu
     }
 
     fn rule_name_form(now: &str) -> Form<Self> {

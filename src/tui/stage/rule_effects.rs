@@ -1,4 +1,4 @@
-//! The parts of a rule that are about things: what is done to a prop or a joint, and its trigger's time or joint.
+//! The effects of a rule: what it does to a prop or a joint.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use super::state::StageScreen;
 use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
 use crate::model::prop::Role;
-use crate::model::scene::{EffectKind, MAX_SPEED, Object, Scene, time};
+use crate::model::scene::{EffectKind, MAX_SPEED, Object, Scene};
 use crate::tui::context::Context;
 use crate::tui::dialog::{Menu, Search};
 
@@ -105,29 +105,5 @@ impl StageScreen {
             settings.into_iter().for_each(|(key, value)| set(&mut action, key, value));
             keep(screen, &action)
         }))
-    }
-
-    pub(super) fn ask_for_joint(&self, cx: &mut Context<'_, Self>) -> Outcome {
-        let mut menu = Menu::new("Only for", "")
-            .item('a', "Any", |screen: &mut Self, _| screen.set_trigger("source_id", None));
-        for joint in self.editor.scene().joints() {
-            let id = json!(*joint.id);
-            menu = menu.row(joint.kind.to_string(), joint.id.to_string(), move |screen, _| {
-                screen.set_trigger("source_id", Some(id.clone()))
-            });
-        }
-        cx.ask(menu)
-    }
-
-    pub(super) fn ask_for_trigger_time(&self, cx: &mut Context<'_, Self>) -> Outcome {
-        let trigger = self.activity.draft().map(|draft| draft.rule["trigger"].clone()).unwrap_or_default();
-        cx.ask(form("When", vec![field("Time", "at", Input::Time)], trigger, |screen, settings| {
-            settings.into_iter().try_for_each(|(key, value)| screen.set_trigger(key, value))
-        }))
-    }
-
-    /// The first time that a new rule can go off at.
-    pub(super) fn next_moment(&self) -> Value {
-        json!(time::short_seconds(self.editor.run().tick() + 1))
     }
 }
