@@ -1,6 +1,9 @@
 //! What the editor calls each action, trigger, effect and joint, and the parameters of actions.
 
-use crate::model::scene::{ActionKind, EffectKind, JointKind, TriggerKind};
+use crate::model::scene::{Action, ActionKind, EffectKind, JointKind, Pace, TriggerKind};
+
+/// Characters of a speech, beyond which there is never room to show more.
+const MAX_CAPTION_CHARS: usize = 200;
 
 /// A line of a menu, and the key that picks it.
 pub(super) struct MenuLine {
@@ -86,6 +89,21 @@ pub(super) fn joint_line(kind: JointKind) -> MenuLine {
         JointKind::Spring => ('s', "Add a spring"),
     };
     MenuLine { shortcut, label }
+}
+
+/// An action in as few words as its bar in a lane has room for.
+pub(super) fn caption(action: &Action) -> String {
+    match action {
+        Action::Speak(speech) => {
+            format!("\"{}\"", speech.text.chars().take(MAX_CAPTION_CHARS).collect::<String>())
+        }
+        Action::WalkTo(walk) if walk.pace == Some(Pace::Run) => "run".into(),
+        Action::WalkTo(_) => "walk".into(),
+        Action::GoTo(go) if go.object.is_none() => "go".into(),
+        Action::Jump(_) => "jump".into(),
+        Action::Play(play) => play.clip.title().into(),
+        _ => action.to_string(),
+    }
 }
 
 /// The label of a parameter's field in a form.

@@ -8,6 +8,7 @@ mod build;
 mod camera;
 mod canvas;
 mod command;
+mod detail;
 mod direct;
 mod direct_panes;
 mod draft;
