@@ -8,6 +8,9 @@ use crate::base::geometry::tidy;
 use crate::base::words::{Keyword, keywords};
 use crate::model::prop::{Physics, Quality};
 
+/// What a row shows, and takes, for no value.
+pub(super) const NONE: &str = "none";
+
 keywords! {
     /// A flag, as an inspector shows it.
     pub(super) enum YesNo {

@@ -11,7 +11,7 @@ use super::bars::{self, Button};
 use super::context::{Context, Dialog, Navigation};
 use super::env::Env;
 use super::screen::Screen;
-use super::surface::{Surface, clicked};
+use super::surface::{Surface, clicked, position_of};
 use super::{key_menus, keymap};
 use crate::editor::Outcome;
 
@@ -96,7 +96,7 @@ impl<S: Screen> AnyLayer for Layer<S> {
     fn handle(&mut self, event: &Event, env: &mut Env) -> Option<Navigation> {
         let mouse = event.as_mouse_event();
         let moved = mouse.filter(|mouse| mouse.kind == MouseEventKind::Moved);
-        self.hover = moved.map(|mouse| Position::new(mouse.column, mouse.row));
+        self.hover = moved.map(position_of);
         let button = mouse.and_then(|mouse| clicked(&self.buttons, mouse));
         // Buttons hold row numbers of the last frame. This input may change the rows, so they are dropped.
         if !matches!(mouse, Some(MouseEvent { kind: MouseEventKind::Moved | MouseEventKind::Up(_), .. })) {

@@ -64,9 +64,14 @@ pub(super) fn take_right(line: &mut Rect, columns: u16) -> Rect {
     Rect { x: line.right(), width: columns, ..*line }
 }
 
+/// The cell under the mouse.
+pub(super) fn position_of(mouse: MouseEvent) -> Position {
+    Position::new(mouse.column, mouse.row)
+}
+
 /// What a left click lands on.
 pub(super) fn clicked<C: Copy>(buttons: &[(Rect, C)], mouse: MouseEvent) -> Option<C> {
-    let under = buttons.iter().rfind(|(area, _)| area.contains(Position::new(mouse.column, mouse.row)));
+    let under = buttons.iter().rfind(|(area, _)| area.contains(position_of(mouse)));
     if mouse.kind == MouseEventKind::Down(MouseButton::Left) {
         under.map(|(_, command)| *command)
     } else {

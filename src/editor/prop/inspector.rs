@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Mode, PropEditor};
 use crate::base::geometry::{Color, vec2};
 use crate::base::words::Keyword;
-use crate::editor::property::{YesNo, quality_row};
+use crate::editor::property::{NONE, YesNo, quality_row};
 use crate::editor::stepping::next_choice;
 use crate::editor::{Outcome, Property, PropertyEdit, Refused, refuse};
 use crate::model::builtin::Builtin;
@@ -134,7 +134,7 @@ impl PropEditor {
         let is_locked = self.mode == Mode::Attach && anchor.id == ORIGIN;
         let is_grip = anchor.role == Role::Grip;
         let is_closed = self.inspected_shape().is_some_and(|shape| shape.geometry.is_closed());
-        let color = |row| self.color(row).map_or("none".into(), |color| color.to_string());
+        let color = |row| self.color(row).map_or(NONE.into(), |color| color.to_string());
         let property = |row: &Row| match row {
             Row::Role => Property::new("Role", anchor.role).muted_if(is_locked),
             Row::X => Property::new("X", at.x).muted_if(is_locked),
@@ -167,7 +167,7 @@ impl PropEditor {
 
     fn edited_color(&self, row: Row, input: PropertyEdit<'_>, swatches: &[Color]) -> Outcome<Color> {
         match input {
-            PropertyEdit::Typed(text) if text.trim().eq_ignore_ascii_case("none") => Ok(NO_COLOR),
+            PropertyEdit::Typed(text) if text.trim().eq_ignore_ascii_case(NONE) => Ok(NO_COLOR),
             PropertyEdit::Typed(text) => Color::parse_or_name(text).ok_or_else(|| {
                 Refused("type 3, 4, 6 or 8 hex digits, such as #8b5a2b, a name, or none".into())
             }),

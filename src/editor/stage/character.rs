@@ -5,14 +5,15 @@ use serde_json::{Value, json};
 use super::StageEditor;
 use crate::base::geometry::Color;
 use crate::base::words::{Keyword, advice};
-use crate::editor::{Outcome, Property, PropertyEdit, Refused, cycled, refuse};
+use crate::editor::property::NONE;
+use crate::editor::stepping::next_choice;
+use crate::editor::{Outcome, Property, PropertyEdit, Refused, refuse};
 use crate::json::Node;
 use crate::model::builtin::Builtin;
 use crate::model::rig::{BoneName, Figure, Mood};
 use crate::model::scene::{Object, ObjectKind};
 use crate::model::sound::VoiceKind;
 
-const NONE: &str = "none";
 const KIT: &str = "kit://";
 
 #[derive(Clone, Copy)]
@@ -79,9 +80,8 @@ fn changed_outfit(mut outfit: Vec<Value>, input: PropertyEdit<'_>) -> Outcome<Ve
             let last = outfit.pop_if(|last| costumes().any(|name| name == described(last)));
             let is_free = |name: &&str| outfit.iter().all(|entry| described(entry) != *name);
             let names = Vec::from_iter([NONE].into_iter().chain(costumes().filter(is_free)));
-            let now = last.map_or(NONE.into(), |last| described(&last));
-            let next =
-                names[cycled(names.iter().position(|name| *name == now), by.signum() as isize, names.len())];
+            let now: String = last.map_or(NONE.into(), |last| described(&last));
+            let next = next_choice(&names, Some(now.as_str()), by);
             if next != NONE {
                 outfit.push(typed_entry(next)?);
             }

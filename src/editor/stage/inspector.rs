@@ -6,13 +6,11 @@ use super::StageEditor;
 use super::character::Trait;
 use crate::base::geometry::{Color, Vec2, vec2, wrap_degrees};
 use crate::base::words::{Keyword, advice};
-use crate::editor::property::{YesNo, quality_row};
+use crate::editor::property::{NONE, YesNo, quality_row};
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, Refused, cycled, refuse};
 use crate::model::prop::{Material, Quality, Role};
 use crate::model::rig::Facing;
 use crate::model::scene::{EntityId, Entrance, MAX_SPEED, Object, ObjectKind, Stance};
-
-const NONE: &str = "none";
 
 /// How much one step changes a scale.
 pub(crate) const SCALE_STEP: f64 = 0.1;

@@ -123,6 +123,11 @@ impl StageEditor {
         self.ghost(stamp, at).and_then(|ghost| self.resting_place(&ghost, None)).unwrap_or(at)
     }
 
+    /// Where the feet of the built-in figure land if it is let go at a point.
+    pub fn footing(&self, at: Vec2) -> Vec2 {
+        self.landing(&Stamp::Stickman(String::new()), at)
+    }
+
     /// Refuses a prop or a figure whose file has gone or broken since it was chosen.
     fn check_asset(&self, stamp: &Stamp) -> Outcome {
         let path = |reference: &str| self.locator().locate(reference);

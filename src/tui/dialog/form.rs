@@ -27,6 +27,17 @@ pub(in crate::tui) struct Choice {
     pub swatch: Option<Color>,
 }
 
+impl Choice {
+    pub fn new(value: &str, label: &str) -> Self {
+        Self { value: value.into(), label: label.into(), swatch: None }
+    }
+
+    /// One that is shown as its value.
+    pub fn plain(value: &str) -> Self {
+        Self::new(value, value)
+    }
+}
+
 struct Choices {
     all: Vec<Choice>,
     selected: usize,
@@ -129,17 +140,14 @@ impl<S> Form<S> {
         let selected =
             all.iter().position(|choice| choice.value.eq_ignore_ascii_case(value)).unwrap_or(all.len());
         if selected == all.len() {
-            all.push(Choice { value: value.into(), label: value.into(), swatch: Color::parse(value) });
+            all.push(Choice { swatch: Color::parse(value), ..Choice::plain(value) });
         }
         self.with(label, Widget::Choices(Choices { all, selected, inserts: false }))
     }
 
     /// Texts such as emoji, each of which is typed into the first field when it is picked.
     pub fn inserts(self, label: &'static str, texts: &[String]) -> Self {
-        let all = texts
-            .iter()
-            .map(|text| Choice { value: text.clone(), label: text.clone(), swatch: None })
-            .collect();
+        let all = texts.iter().map(|text| Choice::plain(text)).collect();
         self.with(label, Widget::Choices(Choices { all, selected: 0, inserts: true }))
     }
 

@@ -9,6 +9,7 @@ use crate::base::geometry::{Rect as Bounds, Transform, Vec2, vec2};
 use crate::model::prop::{Geometry, Stroke};
 use crate::tui::display::Display;
 use crate::tui::raster::DrawContext;
+use crate::tui::surface::position_of;
 
 /// The share of the window that a fitted subject leaves clear at each edge.
 const MARGIN: f64 = 0.06;
@@ -158,7 +159,7 @@ impl Viewport {
     }
 
     pub fn contains(&self, mouse: MouseEvent) -> bool {
-        self.area.contains(Position::new(mouse.column, mouse.row))
+        self.area.contains(position_of(mouse))
     }
 
     /// The middle of the cell under the mouse, which may be outside the window.

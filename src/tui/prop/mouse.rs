@@ -1,7 +1,6 @@
 //! The mouse in the prop editor.
 
 use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
 
 use super::command::Command;
 use super::state::{Drag, PropScreen};
@@ -10,6 +9,7 @@ use crate::editor::prop::Mode;
 use crate::editor::{Editor, Outcome};
 use crate::tui::context::Context;
 use crate::tui::key_menus::menu_of;
+use crate::tui::surface::position_of;
 use crate::tui::turning::dragged_angle;
 
 /// The smallest factor that one drag scales by, so that a shape can't vanish.
@@ -45,7 +45,7 @@ impl PropScreen {
     /// Selects what is under the mouse, on the canvas or in the list, and offers what can be done with it.
     fn open_menu(&mut self, mouse: MouseEvent, cx: &mut Context<'_, Self>) -> Outcome {
         use Command::{Add, Delete, Duplicate, Mirror, Presets, Rename, Reorder, Select, TickAll};
-        let row = self.rows.iter().find(|(place, _)| place.contains(Position::new(mouse.column, mouse.row)));
+        let row = self.rows.iter().find(|(place, _)| place.contains(position_of(mouse)));
         match row {
             Some(&(_, index)) => self.edit(Select(index), cx)?,
             None if self.canvas.contains(mouse) => _ = self.grab(mouse),

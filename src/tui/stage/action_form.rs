@@ -44,13 +44,14 @@ pub(super) fn is_picked(parameter: &Parameter) -> bool {
     }
 }
 
-fn choice(value: &str, label: &str) -> Choice {
-    Choice { value: value.into(), label: if label.is_empty() { value } else { label }.into(), swatch: None }
+/// One of a theme's styles or presets, which may have no label.
+fn preset_choice(id: &str, label: &str) -> Choice {
+    Choice::new(id, if label.is_empty() { id } else { label })
 }
 
 /// A choice among some words, which starts on the first if there is no value yet.
 fn one_of<S>(form: Form<S>, label: &'static str, words: &[&str], value: &str) -> Form<S> {
-    let choices = words.iter().map(|word| choice(word, word)).collect();
+    let choices = words.iter().copied().map(Choice::plain).collect();
     form.choices(label, choices, if value.is_empty() { words[0] } else { value })
 }
 
@@ -60,7 +61,7 @@ fn number_text(number: Option<f64>) -> String {
 
 /// Some IDs to choose from, after the choice of leaving it open.
 fn or_any<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<Choice> {
-    [choice("", "Any")].into_iter().chain(ids.into_iter().map(|id| choice(id, id))).collect()
+    [Choice::new("", "Any")].into_iter().chain(ids.into_iter().map(Choice::plain)).collect()
 }
 
 /// Sets a key, or removes it for an empty value.
@@ -131,12 +132,12 @@ impl ActionForm {
                     let suits =
                         |object| object != self.actor && roles.contains(&scene.objects()[object].role());
                     let others = movable_ids(scene).filter(|id| scene.find(id).is_some_and(suits));
-                    let choices = [choice("", "None")].into_iter().chain(others.map(|id| choice(id, "")));
+                    let choices = [Choice::new("", "None")].into_iter().chain(others.map(Choice::plain));
                     form.choices(label, choices.collect(), text)
                 }
                 ParameterKind::Word(words) if is_alternative => one_of(form, label, words, text),
                 ParameterKind::Word(_) if key == "pace" => {
-                    let choices = vec![choice("", "Walk"), choice(Pace::Run.name(), "Run")];
+                    let choices = vec![Choice::new("", "Walk"), Choice::new(Pace::Run.name(), "Run")];
                     form.choices(label, choices, if text == Pace::Run.name() { text } else { "" })
                 }
                 ParameterKind::Word(words) => form.choices(label, or_any(words.iter().copied()), text),
@@ -145,7 +146,7 @@ impl ActionForm {
                         "background" => ["Waits for it", "Starts at once"],
                         _ => ["Over what it is doing", "Instead of it"],
                     };
-                    let choices = vec![choice("false", unset), choice("true", set)];
+                    let choices = vec![Choice::new("false", unset), Choice::new("true", set)];
                     form.choices(label, choices, &(*value == true).to_string())
                 }
                 ParameterKind::Visual => lay_out_visual(form, value, theme),
@@ -224,7 +225,7 @@ fn movable_ids(scene: &Scene) -> impl Iterator<Item = &str> {
 
 fn lay_out_event<S>(form: Form<S>, event: &Value, scene: &Scene) -> Form<S> {
     let text = |key: &str| event[key].as_str().unwrap_or_default();
-    let kinds = TriggerKind::ALL.iter().map(|kind| choice(kind.name(), trigger_line(*kind).label));
+    let kinds = TriggerKind::ALL.iter().map(|kind| Choice::new(kind.name(), trigger_line(*kind).label));
     let areas = scene.objects().iter().filter(|it| it.role() == ObjectRole::Area).map(|it| &*it.id);
     form.choices("Who", or_any(movable_ids(scene)), text("source_id"))
         .choices("Event", kinds.collect(), event["type"].as_str().unwrap_or(TriggerKind::Arrived.name()))
@@ -281,13 +282,13 @@ fn lay_out_visual<S>(mut form: Form<S>, visual: &Value, theme: &Theme) -> Form<S
     let swatch =
         |color: &Color| Choice { value: color.to_string(), label: "  ".into(), swatch: Some(*color) };
     let choices: [Vec<Choice>; 4] = [
-        theme.speech_bubbles.styles.iter().map(|(id, style)| choice(id, &style.label)).collect(),
+        theme.speech_bubbles.styles.iter().map(|(id, style)| preset_choice(id, &style.label)).collect(),
         theme.widgets.swatches.iter().map(swatch).collect(),
-        theme.widgets.size_presets.iter().map(|preset| choice(&preset.id, &preset.label)).collect(),
-        theme.fonts.presets.iter().map(|(id, preset)| choice(id, &preset.label)).collect(),
+        theme.widgets.size_presets.iter().map(|preset| preset_choice(&preset.id, &preset.label)).collect(),
+        theme.fonts.presets.iter().map(|(id, preset)| preset_choice(id, &preset.label)).collect(),
     ];
     for ((label, key), choices) in VISUAL_FIELDS.into_iter().zip(choices) {
-        let choices = [choice("", "Default")].into_iter().chain(choices).collect();
+        let choices = [Choice::new("", "Default")].into_iter().chain(choices).collect();
         form = form.choices(label, choices, &shown_visual(visual, key));
     }
     form.inserts("Emoji", &theme.widgets.emoji)

@@ -134,9 +134,7 @@ pub(super) fn form(
         form = match input {
             Input::Prose => form.prose(label, &shown),
             Input::Word(words) => {
-                let choice =
-                    |word: &&str| Choice { value: word.to_string(), label: word.to_string(), swatch: None };
-                form.choices(label, words.iter().map(choice).collect(), &shown)
+                form.choices(label, words.iter().copied().map(Choice::plain).collect(), &shown)
             }
             Input::Time | Input::Color | Input::Number(_) => form.text(label, &shown),
         };

@@ -9,7 +9,6 @@ use crate::base::escape::excerpt;
 use crate::base::words::Keyword;
 use crate::editor::Outcome;
 use crate::editor::stage::Setting;
-use crate::editor::stage::placement::Stamp;
 use crate::json::limits;
 use crate::model::scene::MIN_SCALE;
 use crate::model::scene::presentation::{FadeTarget, FrameShape, TitleKind};
@@ -149,7 +148,7 @@ impl StageScreen {
     /// Its origin goes where a figure would stand.
     fn add_scenery(&mut self, asset: &str) -> Outcome {
         let middle = self.viewport.visible().center();
-        let position = self.editor.landing(&Stamp::Stickman(String::new()), middle).snapped(1.0).to_json();
+        let position = self.editor.footing(middle).snapped(1.0).to_json();
         let settings = [("asset_id", Some(json!(asset))), ("position", Some(position))];
         self.editor.set_entry(List::Scenery.key(), None, &settings)
     }

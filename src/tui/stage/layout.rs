@@ -27,16 +27,19 @@ pub(super) fn is_compact(size: Size) -> bool {
 }
 
 impl StageScreen {
+    fn is_playing_compact(&self) -> bool {
+        self.layout.is_compact && self.editor.mode() == Mode::Play
+    }
+
     /// Whether the panes are hidden. They never are while a rule is being written.
     pub(super) fn shows_picture_alone(&self) -> bool {
-        let is_playing_small = self.layout.is_compact && self.editor.mode() == Mode::Play;
         let is_wanted =
-            if is_playing_small { self.layout.plays_fullscreen } else { self.layout.is_fullscreen };
+            if self.is_playing_compact() { self.layout.plays_fullscreen } else { self.layout.is_fullscreen };
         is_wanted && self.activity.draft().is_none()
     }
 
     pub(super) fn toggle_fullscreen(&mut self) {
-        if self.layout.is_compact && self.editor.mode() == Mode::Play {
+        if self.is_playing_compact() {
             self.layout.plays_fullscreen = !self.layout.plays_fullscreen;
         } else {
             self.layout.is_fullscreen = !self.layout.is_fullscreen;

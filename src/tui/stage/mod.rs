@@ -54,18 +54,15 @@ use super::recovery;
 use super::screen::{Screen, Status};
 use super::surface::Surface;
 use crate::base::geometry::{Color, Vec2};
-use crate::base::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::{Editor, Outcome, Property, PropertyEdit, nudged, refuse};
-use crate::model::scene::ObjectRole;
 
 /// Between looks at whether the slow checks have ended.
 const CHECK_POLL: Duration = Duration::from_millis(20);
 
 impl StageScreen {
     fn cycle(&mut self, by: isize) {
-        let roles = if self.editor.mode() == Mode::Edit { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
-        self.select(self.editor.next_object(self.editor.selected, by, roles));
+        self.select(self.editor.next_object(self.editor.selected, by, self.selectable_roles()));
     }
 
     fn nudge(&mut self, direction: Vec2, grid: Option<f64>) -> Outcome {

@@ -1,20 +1,19 @@
 //! The mouse on the stage.
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
 
 use super::activity::{Activity, Drag, Placing};
 use super::canvas::Handles;
 use super::command::{DirectCommand, Panel};
 use super::state::StageScreen;
 use crate::base::geometry::vec2;
-use crate::base::words::Keyword;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
 use crate::editor::{Editor, Outcome};
 use crate::film::waypoints;
-use crate::model::scene::{EntityId, ObjectRole};
+use crate::model::scene::EntityId;
 use crate::tui::context::Context;
+use crate::tui::surface::position_of;
 use crate::tui::turning::dragged_angle;
 
 /// Many terminals keep Shift with the mouse for selecting text, so Ctrl does the same.
@@ -32,8 +31,8 @@ impl StageScreen {
         }
         match mouse {
             Some(MouseEvent { kind: MouseEventKind::Drag(_) | MouseEventKind::Up(_), .. }) => return false,
-            Some(MouseEvent { kind: MouseEventKind::Down(MouseButton::Left), column, row, .. }) => {
-                self.pressed_at = Position::new(column, row);
+            Some(press @ MouseEvent { kind: MouseEventKind::Down(MouseButton::Left), .. }) => {
+                self.pressed_at = position_of(press);
             }
             _ => {}
         }
@@ -54,7 +53,7 @@ impl StageScreen {
             return Ok(());
         }
         let is_for_view = self.viewport.mouse(mouse);
-        let is_on_timeline = self.playback.track.contains(Position::new(mouse.column, mouse.row));
+        let is_on_timeline = self.playback.track.contains(position_of(mouse));
         match mouse.kind {
             _ if is_for_view => {}
             MouseEventKind::Down(MouseButton::Left) if is_inside => self.press(mouse, cx)?,
@@ -124,8 +123,8 @@ impl StageScreen {
     fn grab_object(&mut self, mouse: MouseEvent) -> Option<Drag> {
         let grabbed = self.viewport.point(mouse);
         let is_editing = self.editor.mode() == Mode::Edit;
-        let roles = if is_editing { ObjectRole::ALL } else { &[ObjectRole::Stickman] };
-        let under = self.editor.object_at(grabbed, self.viewport.cell_size().y / 2.0, roles);
+        let under =
+            self.editor.object_at(grabbed, self.viewport.cell_size().y / 2.0, self.selectable_roles());
         if is_editing || under.is_some() {
             self.editor.selected = under;
         }

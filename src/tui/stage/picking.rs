@@ -6,7 +6,6 @@ use super::activity::{Destination, Pick};
 use super::state::StageScreen;
 use crate::base::geometry::{Vec2, vec2};
 use crate::base::words::Keyword;
-use crate::editor::stage::placement::Stamp;
 use crate::editor::{Outcome, refuse};
 use crate::film::waypoints;
 use crate::model::prop::Role;
@@ -111,8 +110,8 @@ impl StageScreen {
     }
 
     /// The cursor, or the surface that it is within a cell of, since the mouse can't point any finer.
-    fn footing(&self) -> Vec2 {
-        let surface = self.editor.landing(&Stamp::Stickman(String::new()), self.cursor);
+    fn cursor_or_surface(&self) -> Vec2 {
+        let surface = self.editor.footing(self.cursor);
         if surface.distance(self.cursor) <= self.viewport.cell_size().y { surface } else { self.cursor }
     }
 
@@ -129,7 +128,8 @@ impl StageScreen {
                 if parameter.kind == ParameterKind::Place =>
             {
                 let is_on_foot = ["walk_to", "go_to", "jump"].iter().any(|kind| action["type"] == *kind);
-                action[parameter.key] = if is_on_foot { self.footing() } else { self.cursor }.to_json();
+                action[parameter.key] =
+                    if is_on_foot { self.cursor_or_surface() } else { self.cursor }.to_json();
                 self.fill_in_from(index + 1, action, destination, cx)
             }
             (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {

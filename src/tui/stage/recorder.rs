@@ -86,15 +86,11 @@ impl StageScreen {
             },
         );
         let form = form.path("File", &portable(&self.suggested_path("gif")), EXTENSIONS, Listing::AfterTab);
-        let choice = |value: &str, unit: &str| Choice {
-            value: value.into(),
-            label: format!("{value}{unit}"),
-            swatch: None,
-        };
         let form = form.text("From", &timestamp(0)).text("To", &to);
-        let form = form.choices("Size", HEIGHTS.map(|height| choice(height, "p")).into(), HEIGHTS[0]);
-        let form = form.choices("Clock", vec![choice("Hidden", ""), choice("Shown", "")], "Hidden");
-        let shapes = FrameShape::NAMES.iter().map(|shape| choice(shape, "")).collect();
+        let heights = HEIGHTS.map(|height| Choice::new(height, &format!("{height}p")));
+        let form = form.choices("Size", heights.into(), HEIGHTS[0]);
+        let form = form.choices("Clock", ["Hidden", "Shown"].map(Choice::plain).into(), "Hidden");
+        let shapes = FrameShape::NAMES.iter().copied().map(Choice::plain).collect();
         cx.ask(form.choices("Frame", shapes, self.editor.scene().contents().presentation.frame.name()))
     }
 

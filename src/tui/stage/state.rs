@@ -10,10 +10,11 @@ use super::command::Panel;
 use super::framing;
 use super::palette::Palette;
 use crate::base::geometry::{Color, Vec2};
+use crate::base::words::Keyword;
 use crate::editor::stage::{Mode, OpenedTake, StageEditor};
 use crate::film::Track;
 use crate::json::Error;
-use crate::model::scene::EntityId;
+use crate::model::scene::{EntityId, ObjectRole};
 use crate::model::theme::Theme;
 use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
@@ -124,6 +125,11 @@ impl StageScreen {
             Mode::Direct => theme.mode_colors.direct,
             Mode::Play => theme.mode_colors.play,
         }
+    }
+
+    /// Outside Edit, only figures are selected.
+    pub(super) fn selectable_roles(&self) -> &'static [ObjectRole] {
+        if self.editor.mode() == Mode::Edit { ObjectRole::ALL } else { &[ObjectRole::Stickman] }
     }
 
     /// The object whose queue is shown. While an action's target is picked, that is still the figure who acts.
