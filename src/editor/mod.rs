@@ -21,5 +21,5 @@ pub(crate) use history::Editor;
 pub(crate) use outcome::{Outcome, Refused, refuse};
 pub(crate) use property::{Property, PropertyEdit, typed_number};
 pub(crate) use stepping::{cycled, next_multiple, nudged};
-pub(crate) use store::{Settings, Store};
+pub(crate) use store::{GridSettings, Store};
 pub(crate) use workspace::Workspace;

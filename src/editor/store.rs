@@ -14,13 +14,13 @@ pub(crate) struct Store {
 
 /// One snap setting is shared by every mode of every editor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Settings {
+pub(crate) struct GridSettings {
     pub snap: bool,
     pub show_grid: bool,
     pub grid_size: f64,
 }
 
-impl Settings {
+impl GridSettings {
     /// The grid size, if snapping is on.
     pub fn grid(&self) -> Option<f64> {
         self.snap.then_some(self.grid_size)
@@ -41,12 +41,12 @@ impl Store {
     }
 
     /// What has been saved wins. The grid size is otherwise the theme's.
-    pub fn settings(&self, theme_grid_size: f64) -> Settings {
+    pub fn settings(&self, theme_grid_size: f64) -> GridSettings {
         let saved = Document::open(&self.settings_file())
             .ok()
             .and_then(|file| file.read(|root, _| Ok(root.to_value())).value)
             .unwrap_or_default();
-        Settings {
+        GridSettings {
             snap: saved["snap"].as_bool().unwrap_or(false),
             show_grid: saved["show_grid"].as_bool().unwrap_or(false),
             grid_size: saved["snap_size"].as_f64().filter(|size| *size >= 1.0).unwrap_or(theme_grid_size),
@@ -54,8 +54,8 @@ impl Store {
     }
 
     /// Saves only what differs from `before`, so that the rest keeps following the theme.
-    pub fn save_settings(&self, before: Settings, now: Settings) -> Result<(), Error> {
-        let members = |settings: Settings| {
+    pub fn save_settings(&self, before: GridSettings, now: GridSettings) -> Result<(), Error> {
+        let members = |settings: GridSettings| {
             [
                 ("snap", json!(settings.snap)),
                 ("show_grid", json!(settings.show_grid)),
@@ -87,7 +87,7 @@ mod tests {
     #[test]
     fn what_the_first_release_stored_is_found() {
         let store = Store::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/0.1"));
-        assert_eq!(store.settings(15.0), Settings { snap: true, show_grid: true, grid_size: 25.0 });
+        assert_eq!(store.settings(15.0), GridSettings { snap: true, show_grid: true, grid_size: 25.0 });
         #[cfg(unix)]
         assert_eq!(slot_name(Path::new("/nowhere/all.prop"), 1), "a92049679d8ee818-all.prop");
     }

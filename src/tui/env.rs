@@ -9,7 +9,7 @@ use super::look::Look;
 use super::raster::Painter;
 use crate::base::geometry::Color;
 use crate::check::Checker;
-use crate::editor::{Outcome, Settings, Workspace};
+use crate::editor::{GridSettings, Outcome, Workspace};
 use crate::model::rig::Figure;
 use crate::model::theme::{Style, Theme};
 
@@ -21,7 +21,7 @@ pub(crate) struct Env {
     /// For the browser, which renews it when it looks at its folder again.
     pub(super) checker: Checker,
     pub(super) display: Display,
-    pub(super) settings: Settings,
+    pub(super) settings: GridSettings,
     pub(super) painter: Painter,
     /// Shown until the next key or click.
     pub(super) message: Option<Outcome<String>>,
@@ -74,7 +74,7 @@ impl Env {
         Look::new(style, accent, &self.theme, self.display.depth)
     }
 
-    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> Outcome {
+    pub(super) fn change_settings(&mut self, change: impl FnOnce(&mut GridSettings)) -> Outcome {
         let before = self.settings;
         change(&mut self.settings);
         Ok(self.workspace.store.save_settings(before, self.settings)?)

@@ -8,7 +8,7 @@ use crate::json::{Document, Edit, Element, Object};
 use crate::model::scene::{Scene, shots};
 
 /// A key, with its new value or with none to remove it.
-pub(crate) type Setting = (&'static str, Option<Value>);
+pub(crate) type KeyChange = (&'static str, Option<Value>);
 
 impl StageEditor {
     /// Puts a shot at the present time, in place of any that is there.
@@ -18,13 +18,13 @@ impl StageEditor {
     }
 
     /// Changes keys at the top of the scene.
-    pub fn set_scene_keys(&mut self, settings: &[Setting]) -> Outcome {
-        self.dress(|text| text.patched(&text.edit(|edit, root| apply(edit, root, settings))))
+    pub fn set_scene_keys(&mut self, changes: &[KeyChange]) -> Outcome {
+        self.dress(|text| text.patched(&text.edit(|edit, root| apply(edit, root, changes))))
     }
 
     /// Changes keys of an entry of one of the scene's lists, or adds an entry if there is no `index`.
-    pub fn set_entry(&mut self, list: &str, index: Option<usize>, settings: &[Setting]) -> Outcome {
-        let given = settings.iter().filter_map(|(key, value)| Some((*key, value.clone()?)));
+    pub fn set_entry(&mut self, list: &str, index: Option<usize>, changes: &[KeyChange]) -> Outcome {
+        let given = changes.iter().filter_map(|(key, value)| Some((*key, value.clone()?)));
         let new: Value = given.collect();
         self.dress(|text| {
             text.patched(&text.edit(|edit, root| match (index, root.get(list)) {
@@ -32,7 +32,7 @@ impl StageEditor {
                 (None, Some(_)) => edit.change_list(root, list, |all| all.push(Element::new(new.clone()))),
                 (Some(index), entries) => {
                     if let Some(entry) = entries.and_then(|it| it.as_array()?.nth(index)?.as_object()) {
-                        apply(edit, entry, settings);
+                        apply(edit, entry, changes);
                     }
                 }
             }))
@@ -61,8 +61,8 @@ impl StageEditor {
     }
 }
 
-fn apply<'a>(edit: &mut Edit<'a>, holder: Object<'a>, settings: &[Setting]) {
-    for (key, value) in settings {
+fn apply<'a>(edit: &mut Edit<'a>, holder: Object<'a>, changes: &[KeyChange]) {
+    for (key, value) in changes {
         match value {
             Some(value) => edit.set(holder, key, value.clone(), &[key, "objects"]),
             None => {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Setting, StageEditor, resting};
+use super::{KeyChange, StageEditor, resting};
 use crate::base::geometry::{Vec2, distance_to_polygon, vec2};
 use crate::editor::{Editor, Outcome, refuse};
 use crate::model::prop::{Anchor, Role};
@@ -82,14 +82,14 @@ impl StageEditor {
         }
     }
 
-    pub fn change_joint(&mut self, id: &str, settings: &[Setting]) -> Outcome {
-        if settings
+    pub fn change_joint(&mut self, id: &str, changes: &[KeyChange]) -> Outcome {
+        if changes
             .iter()
             .any(|(key, value)| *key == "motor" && value.as_ref().is_some_and(|it| it["speed"].is_null()))
         {
             return refuse("a motor needs a speed");
         }
-        self.apply(&self.scene.changing_joint(self.joint_called(id)?, settings))
+        self.apply(&self.scene.changing_joint(self.joint_called(id)?, changes))
     }
 
     pub fn delete_joint(&mut self, id: &str) -> Outcome {

@@ -22,7 +22,7 @@ use serde_json::json;
 
 pub(crate) use crate::check::forecast::Bar;
 use checking::FullCheck;
-pub(crate) use dressing::Setting;
+pub(crate) use dressing::KeyChange;
 pub(crate) use forecasting::film_end;
 pub(crate) use inspector::SCALE_STEP;
 use rebase::Conflict;

@@ -9,7 +9,7 @@ use super::state::{Drag, PropScreen};
 use crate::base::geometry::{Rect as Bounds, Transform, Vec2, vec2};
 use crate::drawing::gizmos;
 use crate::editor::prop::Mode;
-use crate::editor::{Editor, Settings};
+use crate::editor::{Editor, GridSettings};
 use crate::model::prop::{Geometry, Prop, Role, Stroke};
 use crate::model::rig::Figure;
 use crate::model::theme::Theme;
@@ -29,7 +29,7 @@ const SELECTION_RING_RADIUS: f64 = 15.0;
 /// What is drawn on the canvas besides the prop's art.
 #[derive(Clone, Debug)]
 struct Overlay {
-    settings: Settings,
+    settings: GridSettings,
     visible: Bounds,
     /// The anchors that show, the selected one last.
     anchors: Vec<usize>,
@@ -162,7 +162,7 @@ impl PropScreen {
         marks
     }
 
-    fn overlay(&self, settings: Settings) -> Overlay {
+    fn overlay(&self, settings: GridSettings) -> Overlay {
         let editor = &self.editor;
         let is_attaching = editor.mode == Mode::Attach;
         let has_hand = self.tools.show_hand && is_attaching && editor.selected_anchor().role == Role::Grip;

@@ -29,7 +29,7 @@ impl Slot {
     }
 }
 
-type Job = Box<dyn FnOnce() -> Option<Picture> + Send>;
+type PaintJob = Box<dyn FnOnce() -> Option<Picture> + Send>;
 
 /// Identifies a picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +50,7 @@ struct Wanted {
 
 /// The channels to and from the thread that draws.
 struct Worker {
-    jobs: Sender<(Ticket, Job)>,
+    jobs: Sender<(Ticket, PaintJob)>,
     results: Receiver<(Ticket, Picture)>,
 }
 
@@ -65,7 +65,7 @@ pub(in crate::tui) struct Painter {
 impl Painter {
     /// `wake` is called when a picture is ready.
     pub fn start_thread(&mut self, wake: impl Fn() + Send + 'static) {
-        let (jobs, inbox) = mpsc::channel::<(Ticket, Job)>();
+        let (jobs, inbox) = mpsc::channel::<(Ticket, PaintJob)>();
         let (outbox, results) = mpsc::channel();
         thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
@@ -102,7 +102,7 @@ impl Painter {
         slot: Slot,
         subject_key: u64,
         key: u64,
-        job: impl FnOnce() -> Job,
+        job: impl FnOnce() -> PaintJob,
     ) -> Option<Arc<Picture>> {
         let ticket = Ticket { slot, subject_key, key };
         let arrived: Vec<_> = self.worker.iter().flat_map(|worker| worker.results.try_iter()).collect();
@@ -115,7 +115,7 @@ impl Painter {
         self.slots[&slot].shown.clone()
     }
 
-    fn request(&mut self, ticket: Ticket, make_job: impl FnOnce() -> Job) {
+    fn request(&mut self, ticket: Ticket, make_job: impl FnOnce() -> PaintJob) {
         let cached =
             self.cache.iter().find(|(key, _)| *key == ticket.key).map(|(_, picture)| picture.clone());
         let previous = self.slots.remove(&ticket.slot);

@@ -9,7 +9,7 @@ use crate::base::geometry::{Color, Rect as Bounds, Transform, Vec2, vec2};
 use crate::drawing::{Stage, routes, waypoint_color};
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Fit;
-use crate::editor::{Editor, Settings};
+use crate::editor::{Editor, GridSettings};
 use crate::film::{Still, Waypoint, waypoints};
 use crate::model::prop::Geometry;
 use crate::model::scene::ObjectKind;
@@ -44,7 +44,7 @@ struct Ghost {
 struct Overlay {
     mode: Mode,
     accent: Color,
-    settings: Settings,
+    settings: GridSettings,
     visible: Bounds,
     ghosts: Vec<Ghost>,
     selection: Option<Vec<Vec2>>,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::state::StageScreen;
 use crate::base::geometry::Color;
-use crate::editor::stage::Setting;
+use crate::editor::stage::KeyChange;
 use crate::editor::{Outcome, refuse};
 use crate::model::scene::time;
 use crate::tui::dialog::{Choice, Form};
@@ -93,9 +93,9 @@ impl Field {
     }
 }
 
-/// The settings that make `holder` what the answers say. Keys whose fields are as they were shown are left alone.
-fn answered(fields: &[Field], holder: &Value, answer: impl Fn(&Field) -> String) -> Outcome<Vec<Setting>> {
-    let mut settings = Vec::new();
+/// The changes that make `holder` what the answers say. Keys whose fields are as they were shown are left alone.
+fn answered(fields: &[Field], holder: &Value, answer: impl Fn(&Field) -> String) -> Outcome<Vec<KeyChange>> {
+    let mut changes = Vec::new();
     for group in fields.chunk_by(|a, b| a.key == b.key) {
         if group.iter().all(|field| answer(field) == field.shown(holder)) {
             continue;
@@ -114,9 +114,9 @@ fn answered(fields: &[Field], holder: &Value, answer: impl Fn(&Field) -> String)
                 group.iter().zip(&values).filter_map(member).collect()
             }
         });
-        settings.push((group[0].key, value));
+        changes.push((group[0].key, value));
     }
-    Ok(settings)
+    Ok(changes)
 }
 
 /// A form for some keys of `holder`.
@@ -124,7 +124,7 @@ pub(super) fn form(
     title: &str,
     fields: Vec<Field>,
     holder: Value,
-    save: impl Fn(&mut StageScreen, Vec<Setting>) -> Outcome + 'static,
+    save: impl Fn(&mut StageScreen, Vec<KeyChange>) -> Outcome + 'static,
 ) -> Form<StageScreen> {
     let rows: Vec<_> = fields.iter().map(|field| (*field, field.shown(&holder))).collect();
     let mut form = Form::new(title, move |screen: &mut StageScreen, _, answers| {

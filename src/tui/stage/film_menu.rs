@@ -8,7 +8,7 @@ use super::state::StageScreen;
 use crate::base::escape::excerpt;
 use crate::base::words::Keyword;
 use crate::editor::Outcome;
-use crate::editor::stage::Setting;
+use crate::editor::stage::KeyChange;
 use crate::json::limits;
 use crate::model::scene::MIN_SCALE;
 use crate::model::scene::presentation::{FadeTarget, FrameShape, TitleKind};
@@ -104,7 +104,7 @@ impl StageScreen {
         let mut menu = Menu::new("Film", "")
             .item('b', "Sky, wall, frame and length", move |_: &mut Self, cx| {
                 let save =
-                    |screen: &mut Self, settings: Vec<Setting>| screen.editor.set_scene_keys(&settings);
+                    |screen: &mut Self, changes: Vec<KeyChange>| screen.editor.set_scene_keys(&changes);
                 cx.ask(form("Sky, wall, frame and length", SCENE_FIELDS.into(), top.clone(), save))
             })
             .item('t', "Add a title at this time", move |_, cx| {
@@ -149,8 +149,8 @@ impl StageScreen {
     fn add_scenery(&mut self, asset: &str) -> Outcome {
         let middle = self.viewport.visible().center();
         let position = self.editor.footing(middle).snapped(1.0).to_json();
-        let settings = [("asset_id", Some(json!(asset))), ("position", Some(position))];
-        self.editor.set_entry(List::Scenery.key(), None, &settings)
+        let changes = [("asset_id", Some(json!(asset))), ("position", Some(position))];
+        self.editor.set_entry(List::Scenery.key(), None, &changes)
     }
 }
 
@@ -167,8 +167,8 @@ fn new_entry_form(list: List, start: Vec<(&'static str, Value)>) -> Form<StageSc
 fn entry_menu(list: List, index: usize, entry: Value) -> Menu<StageScreen> {
     Menu::new(list.noun(), list.summary(&entry))
         .item('e', "Edit it", move |_: &mut StageScreen, cx| {
-            cx.ask(form(list.noun(), list.fields(&entry), entry.clone(), move |screen, settings| {
-                screen.editor.set_entry(list.key(), Some(index), &settings)
+            cx.ask(form(list.noun(), list.fields(&entry), entry.clone(), move |screen, changes| {
+                screen.editor.set_entry(list.key(), Some(index), &changes)
             }))
         })
         .item('x', "Delete it", move |screen, _| screen.editor.remove_entry(list.key(), index))

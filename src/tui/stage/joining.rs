@@ -63,8 +63,8 @@ impl StageScreen {
         Menu::new(&*joint.id, "")
             .item('e', "Edit it", move |_: &mut Self, cx| {
                 let id = edited.clone();
-                cx.ask(form(&edited, fields(kind), entry.clone(), move |screen, settings| {
-                    screen.editor.change_joint(&id, &settings)
+                cx.ask(form(&edited, fields(kind), entry.clone(), move |screen, changes| {
+                    screen.editor.change_joint(&id, &changes)
                 }))
             })
             .item('x', "Delete it", move |screen, _| screen.editor.delete_joint(&deleted))

@@ -100,9 +100,9 @@ impl StageScreen {
         if fields.is_empty() {
             return keep(self, &action);
         }
-        cx.ask(form(effect_line(kind).label, fields, action.clone(), move |screen, settings| {
+        cx.ask(form(effect_line(kind).label, fields, action.clone(), move |screen, changes| {
             let mut action = action.clone();
-            settings.into_iter().for_each(|(key, value)| set(&mut action, key, value));
+            changes.into_iter().for_each(|(key, value)| set(&mut action, key, value));
             keep(screen, &action)
         }))
     }

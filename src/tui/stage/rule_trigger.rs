@@ -94,8 +94,8 @@ impl StageScreen {
 
     pub(super) fn ask_for_trigger_time(&self, cx: &mut Context<'_, Self>) -> Outcome {
         let trigger = self.activity.draft().map(|draft| draft.rule["trigger"].clone()).unwrap_or_default();
-        cx.ask(form("When", vec![field("Time", "at", Input::Time)], trigger, |screen, settings| {
-            settings.into_iter().try_for_each(|(key, value)| screen.set_trigger(key, value))
+        cx.ask(form("When", vec![field("Time", "at", Input::Time)], trigger, |screen, changes| {
+            changes.into_iter().try_for_each(|(key, value)| screen.set_trigger(key, value))
         }))
     }
 
