@@ -20,7 +20,7 @@ pub(super) enum Navigation {
     },
     /// Opens a file in this screen's place.
     Replace(PathBuf),
-    /// Reviews the grips of those among some props that have none.
+    /// Reviews the grips of some props.
     Review(Vec<PathBuf>),
     /// Hands the terminal to the user's text editor.
     EditText(PathBuf),

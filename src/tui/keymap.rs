@@ -128,12 +128,10 @@ pub(super) fn name(key: KeyEvent) -> String {
     };
     let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT)
         && !matches!(key.code, KeyCode::Char(_) | KeyCode::BackTab);
-    let prefixes = [
-        (key.modifiers.contains(KeyModifiers::CONTROL), "ctrl-"),
-        (key.modifiers.contains(KeyModifiers::ALT), "alt-"),
-        (is_shifted, "shift-"),
-    ];
-    prefixes.into_iter().filter(|(held, _)| *held).map(|(_, prefix)| prefix).chain([base.as_str()]).collect()
+    let control = if key.modifiers.contains(KeyModifiers::CONTROL) { "ctrl-" } else { "" };
+    let alt = if key.modifiers.contains(KeyModifiers::ALT) { "alt-" } else { "" };
+    let shift = if is_shifted { "shift-" } else { "" };
+    format!("{control}{alt}{shift}{base}")
 }
 
 /// The [`name`] of a key, and empty for any other event.

@@ -69,7 +69,8 @@ impl PropEditor {
 
     /// Writes the selected shape's points after `change`. This is what turns a circle into points.
     fn rewrite_points(&mut self, change: impl FnOnce(&mut Vec<Vec2>)) -> Outcome {
-        let ((entry, geometry), mut points) = (self.target()?, self.vertices());
+        let (entry, geometry) = self.target()?;
+        let mut points = self.vertices();
         if matches!(geometry, Geometry::Circle { .. }) {
             for point in &mut points {
                 *point = point.snapped(PRECISION);

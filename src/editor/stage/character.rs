@@ -136,7 +136,11 @@ impl StageEditor {
             Trait::Voice => {
                 let kind = json!(input.choice(figure.voice.kind, VoiceKind::ALL)?);
                 let mut voice = self.written(object, "voice");
-                *(if voice.is_object() { &mut voice["kind"] } else { &mut voice }) = kind;
+                if voice.is_object() {
+                    voice["kind"] = kind;
+                } else {
+                    voice = kind;
+                }
                 self.set_member(object, "voice", voice)
             }
             Trait::Wears => match changed_outfit(self.outfit(object), input)? {

@@ -225,10 +225,14 @@ impl StageEditor {
     /// The name of what the selected object holds or is mounted on.
     fn attached(&self) -> String {
         let contents = self.scene.contents();
-        let holds = contents.holdings.iter().map(|(holder, equip)| (*holder, equip.prop.index, None));
-        let mounts = contents.mounts.iter().map(|mount| (mount.prop, mount.host, Some(mount.anchor.into())));
-        let found = holds.chain(mounts).find(|(object, ..)| Some(*object) == self.selected);
-        found.map_or(NONE.into(), |(_, prop, anchor)| self.attachment(prop, anchor).name)
+        if let Some((_, equip)) = contents.holdings.iter().find(|(holder, _)| Some(*holder) == self.selected)
+        {
+            return self.attachment(equip.prop.index, None).name;
+        }
+        match contents.mounts.iter().find(|mount| Some(mount.prop) == self.selected) {
+            Some(mount) => self.attachment(mount.host, Some(mount.anchor.into())).name,
+            None => NONE.into(),
+        }
     }
 
     /// Nothing, and then each other prop with a grip, or each mount anchor of the other props.

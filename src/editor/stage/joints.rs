@@ -83,10 +83,8 @@ impl StageEditor {
     }
 
     pub fn change_joint(&mut self, id: &str, changes: &[KeyChange]) -> Outcome {
-        if changes
-            .iter()
-            .any(|(key, value)| *key == "motor" && value.as_ref().is_some_and(|it| it["speed"].is_null()))
-        {
+        let lacks_speed = |motor: &Value| motor["speed"].is_null();
+        if changes.iter().any(|(key, value)| *key == "motor" && value.as_ref().is_some_and(lacks_speed)) {
             return refuse("a motor needs a speed");
         }
         self.apply(&self.scene.changing_joint(self.joint_called(id)?, changes))

@@ -174,11 +174,9 @@ impl<S> Form<S> {
             }
             (Widget::Choices(choices), _) if key == "space" || item.is_some() => {
                 choices.selected = item.unwrap_or(choices.selected);
-                inserted = if choices.inserts {
-                    choices.all.get(choices.selected).map(|it| it.value.clone())
-                } else {
-                    None
-                };
+                if choices.inserts {
+                    inserted = choices.all.get(choices.selected).map(|it| it.value.clone());
+                }
             }
             (Widget::Choices(_), _) => return false,
         }

@@ -12,6 +12,11 @@ use crate::tui::env::Env;
 use crate::tui::picture::Viewport;
 use crate::tui::recovery::Autosaver;
 
+/// Pixels each way from the origin that the canvas shows of a prop with no art.
+const EMPTY_ROOM: f64 = 80.0;
+/// Pixels from the origin. An anchor that is farther would leave the art too small to see, so it is not framed.
+const FARTHEST_FRAMED: f64 = 1e6;
+
 /// What the left button holds. Each remembers where it took hold, so that a drag is one change from there.
 #[derive(Clone, Copy)]
 pub(super) enum Drag {
@@ -90,9 +95,11 @@ impl PropScreen {
 
     /// The art and its anchors, or some room to draw in.
     pub(super) fn subject(editor: &PropEditor) -> Bounds {
-        let art =
-            editor.prop.painted_bounds(&Transform::IDENTITY).unwrap_or(Bounds::at(Vec2::ZERO).grown(80.0));
-        let near = editor.prop.anchors.iter().filter(|anchor| anchor.position.length() < 1e6);
+        let art = editor
+            .prop
+            .painted_bounds(&Transform::IDENTITY)
+            .unwrap_or(Bounds::at(Vec2::ZERO).grown(EMPTY_ROOM));
+        let near = editor.prop.anchors.iter().filter(|anchor| anchor.position.length() < FARTHEST_FRAMED);
         near.map(|anchor| Bounds::at(anchor.position)).fold(art, Bounds::union)
     }
 

@@ -78,7 +78,8 @@ impl Show {
 pub(super) fn same_beat(index: usize, old: &[&str], new: &[&str]) -> usize {
     let steps = similar::capture_diff_slices(similar::Algorithm::Patience, old, new);
     let found = steps.iter().find(|step| step.old_range().contains(&index)).map(|step| {
-        let [before, after] = [step.old_range(), step.new_range()];
+        let before = step.old_range();
+        let after = step.new_range();
         after.start + (index - before.start).min(after.len().saturating_sub(1))
     });
     found.unwrap_or(index).min(new.len().saturating_sub(1))

@@ -43,8 +43,19 @@ pub(in crate::tui) enum Command {
     Quit,
 }
 
-/// When each file was last changed, and how long it is.
-type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+/// What tells that a file has been written.
+#[derive(PartialEq)]
+struct FileVersion {
+    modified: SystemTime,
+    bytes: u64,
+}
+
+/// The skit, or a file that it uses.
+struct Watched {
+    path: PathBuf,
+    /// When the skit was last read. A missing file has none.
+    version: Option<FileVersion>,
+}
 
 pub(in crate::tui) struct SkitScreen {
     path: PathBuf,
@@ -58,23 +69,23 @@ pub(in crate::tui) struct SkitScreen {
     is_playing: bool,
     /// When `tick` was due. `None` until the clock has been looked at.
     clock: Option<Instant>,
-    stamps: Stamps,
+    watched: Vec<Watched>,
     next_look: Option<Instant>,
 }
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+fn version_of(path: &Path) -> Option<FileVersion> {
     let found = std::fs::metadata(path).ok()?;
-    Some((found.modified().ok()?, found.len()))
+    Some(FileVersion { modified: found.modified().ok()?, bytes: found.len() })
 }
 
-fn stamps_of(skit: &Path, env: &Env) -> Stamps {
+fn files_to_watch(skit: &Path, env: &Env) -> Vec<Watched> {
     let files = paths_used_by(skit, FileKind::Skit, &env.workspace.roots).into_iter().chain([skit.into()]);
-    files.map(|file: PathBuf| (file.clone(), stamp(&file))).collect()
+    files.map(|path: PathBuf| Watched { version: version_of(&path), path }).collect()
 }
 
 impl SkitScreen {
     pub fn open(path: &Path, env: &Env) -> Result<Self, Error> {
-        let stamps = stamps_of(path, env);
+        let watched = files_to_watch(path, env);
         let production = Production::of(Document::open(path)?, path, env);
         Ok(Self {
             path: path.into(),
@@ -85,14 +96,14 @@ impl SkitScreen {
             is_playing: production.show.is_some(),
             clock: None,
             production,
-            stamps,
+            watched,
             next_look: None,
         })
     }
 
     /// It stays at the same beat, wherever that is now.
     fn read_again(&mut self, env: &Env) -> Outcome<String> {
-        self.stamps = stamps_of(&self.path, env);
+        self.watched = files_to_watch(&self.path, env);
         self.production = Production::of(Document::open(&self.path)?, &self.path, env);
         self.revision += 1;
         if self.production.show.is_none() {
@@ -229,7 +240,7 @@ impl Screen for SkitScreen {
         if self.next_look.is_none_or(|due| due <= now) {
             self.next_look = Some(now + FILE_POLL);
             // An editor that saves by renaming leaves no file for a moment.
-            if self.stamps.iter().any(|(file, old)| stamp(file) != *old) && self.path.is_file() {
+            if self.watched.iter().any(|file| version_of(&file.path) != file.version) && self.path.is_file() {
                 env.message = Some(self.read_again(env));
             }
         }

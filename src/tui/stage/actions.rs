@@ -265,10 +265,13 @@ impl StageScreen {
 
 fn conflict_question(plan: &Plan) -> Option<String> {
     let count = plan.conflicts.len();
+    if count == 0 {
+        return None;
+    }
     let mut lines = vec![format!("With this change, {} can no longer apply:", counted(count, "later edit"))];
     lines.extend(plan.conflicts.iter().take(MAX_LISTED_CONFLICTS).map(ToString::to_string));
     if count > MAX_LISTED_CONFLICTS {
         lines.push(format!("and {} more", count - MAX_LISTED_CONFLICTS));
     }
-    (count > 0).then(|| lines.join("\n"))
+    Some(lines.join("\n"))
 }

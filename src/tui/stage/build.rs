@@ -58,7 +58,8 @@ impl StageScreen {
     /// Places the chosen stamp at the cursor, or along the line that ends there.
     pub(super) fn place(&mut self, lock_axis: bool, cx: &mut Context<'_, Self>) -> Outcome {
         let Some(Placing { stamp, line_start, .. }) = self.activity.placing() else { return Ok(()) };
-        let (stamp, places) = (stamp.clone(), self.places_along(stamp, *line_start, lock_axis));
+        let places = self.places_along(stamp, *line_start, lock_axis);
+        let stamp = stamp.clone();
         self.activity = Activity::placing_with(stamp.clone());
         let placed = self.editor.place(&stamp, &places)?;
         match places.len() - placed {

@@ -172,7 +172,8 @@ impl StageScreen {
         if let (Command::Clear, Some(actor)) = (command, self.editor.selected_actor()) {
             return self.ask_to_clear(actor.object(), cx);
         }
-        let ((actor, entry), index) = (self.entry()?, self.row);
+        let (actor, entry) = self.entry()?;
+        let index = self.row;
         let replace = Destination::Replace { actor, id: entry.id };
         let scene = self.editor.run().scene().clone();
         let written = || scene.written(Some(&scene.objects()[actor]), &entry.step.source);

@@ -118,13 +118,16 @@ impl RuleDraft {
     pub fn rows(&self) -> Vec<Row> {
         let is_offered =
             |key: &str| key != "action_id" || self.has_action_ids || !self.rule["trigger"][key].is_null();
+        let mut rows = vec![Row::Name, Row::Trigger];
+        if self.kind() != Some(TriggerKind::Time) {
+            rows.push(Row::Source);
+        }
         let keys = self.kind().into_iter().flat_map(TriggerKind::filter_key);
-        let filter = keys.filter(|key| is_offered(key)).map(|key| Row::Filter(key));
-        let source = (self.kind() != Some(TriggerKind::Time)).then_some(Row::Source);
-        let head = [Row::Name, Row::Trigger].into_iter().chain(source).chain(filter).chain([Row::Once]);
-        head.chain((0..self.actions().len()).map(Row::Action))
-            .chain([Row::AddAction, Row::AddEffect, Row::Done])
-            .collect()
+        rows.extend(keys.filter(|key| is_offered(key)).map(|key| Row::Filter(key)));
+        rows.push(Row::Once);
+        rows.extend((0..self.actions().len()).map(Row::Action));
+        rows.extend([Row::AddAction, Row::AddEffect, Row::Done]);
+        rows
     }
 
     /// Each row's label and value.

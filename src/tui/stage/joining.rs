@@ -59,7 +59,8 @@ impl StageScreen {
     fn joint_menu(&self, joint: &Joint) -> Menu<Self> {
         let entry = self.editor.scene().written_joint(joint);
         let kind = joint.kind;
-        let [edited, deleted] = [joint.id.clone(), joint.id.clone()];
+        let edited = joint.id.clone();
+        let deleted = joint.id.clone();
         Menu::new(&*joint.id, "")
             .item('e', "Edit it", move |_: &mut Self, cx| {
                 let id = edited.clone();

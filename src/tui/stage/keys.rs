@@ -7,6 +7,7 @@ use super::command::{
 use super::state::StageScreen;
 use crate::editor::stage::Mode;
 use crate::editor::stage::placement::Stamp;
+use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::tui::files::file_keys;
 use crate::tui::inspector::inspector_keys;
 use crate::tui::keymap::{ARROWS, Section, bind};
@@ -14,6 +15,7 @@ use crate::tui::panels::{GridCommand, view_keys};
 
 use Command::*;
 
+const SECOND: i32 = TICKS_PER_SECOND as i32;
 const NUDGES: &[Command] = &[Nudge(ARROWS[0]), Nudge(ARROWS[1]), Nudge(ARROWS[2]), Nudge(ARROWS[3])];
 
 fn stamp_in_use(screen: &StageScreen) -> Option<&Stamp> {
@@ -182,7 +184,12 @@ pub(super) const KEYMAP: &[Section<StageScreen, Command>] = &[
             bind("C", &[Time(T::Shot)], "", "Make this view a shot of the camera"),
             bind("L", &[Time(T::Viewfinder)], "", "Look through the camera"),
             bind("up down k j", &[Direct(D::Move(-1)), Direct(D::Move(1))], "", "{previous|next} row"),
-            bind("left right", &[Time(T::Step(-60)), Time(T::Step(60))], "second", "{back|on} a second"),
+            bind(
+                "left right",
+                &[Time(T::Step(-SECOND)), Time(T::Step(SECOND))],
+                "second",
+                "{back|on} a second",
+            ),
             bind(", .", &[Time(T::Step(-1)), Time(T::Step(1))], "tick", "{back|on} a tick"),
             bind("[ ]", &[Time(T::Event(-1)), Time(T::Event(1))], "", "{previous|next} event"),
             bind("home end", &[Time(T::Start), Time(T::End)], "", "Go to {the start|as far as was played}"),

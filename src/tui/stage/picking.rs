@@ -9,7 +9,7 @@ use crate::base::words::Keyword;
 use crate::editor::{Outcome, refuse};
 use crate::film::waypoints;
 use crate::model::prop::Role;
-use crate::model::scene::{EntityId, Object, ObjectRole, ParameterKind};
+use crate::model::scene::{EntityId, Object, ObjectRole};
 use crate::tui::context::Context;
 
 /// Scene pixels. The cursor doesn't start on a place that a file puts farther out than this.
@@ -116,31 +116,32 @@ impl StageScreen {
     }
 
     pub(super) fn finish_pick(&mut self, cx: &mut Context<'_, Self>) -> Outcome {
-        let pick = self.activity.pick().cloned();
-        let object = self.pointed_object();
-        if pick.as_ref().is_some_and(|pick| {
-            pick.is_for_place() || matches!(pick, Pick::JointEnd { .. }) || object.is_some()
-        }) {
-            self.activity.end_pick();
-        }
-        match (pick, object) {
-            (Some(Pick::Argument { mut action, parameter, index, destination }), _)
-                if parameter.kind == ParameterKind::Place =>
-            {
+        let Some(pick) = self.activity.pick().cloned() else { return Ok(()) };
+        let is_for_place = pick.is_for_place();
+        match (pick, self.pointed_object()) {
+            (Pick::Argument { mut action, parameter, index, destination }, _) if is_for_place => {
+                self.activity.end_pick();
                 let is_on_foot = ["walk_to", "go_to", "jump"].iter().any(|kind| action["type"] == *kind);
-                action[parameter.key] =
-                    if is_on_foot { self.cursor_or_surface() } else { self.cursor }.to_json();
+                let place = if is_on_foot { self.cursor_or_surface() } else { self.cursor };
+                action[parameter.key] = place.to_json();
                 self.fill_in_from(index + 1, action, destination, cx)
             }
-            (Some(Pick::Argument { mut action, parameter, index, destination }), Some(object)) => {
+            (Pick::Argument { mut action, parameter, index, destination }, Some(object)) => {
+                self.activity.end_pick();
                 action[parameter.key] = json!(*self.editor.scene().objects()[object].id);
                 self.editor.selected = Some(destination.actor());
                 self.fill_in_from(index + 1, action, destination, cx)
             }
-            (Some(Pick::Object { part, .. }), Some(object)) => self.picked_for_draft(part, object, cx),
-            (Some(Pick::JointEnd { kind, from }), _) => self.picked_joint_end(kind, from, cx),
-            (pick, _) => {
-                let kinds: Vec<_> = pick.iter().flat_map(Pick::roles).map(|role| role.name()).collect();
+            (Pick::Object { part, .. }, Some(object)) => {
+                self.activity.end_pick();
+                self.picked_for_draft(part, object, cx)
+            }
+            (Pick::JointEnd { kind, from }, _) => {
+                self.activity.end_pick();
+                self.picked_joint_end(kind, from, cx)
+            }
+            (pick, None) => {
+                let kinds: Vec<_> = pick.roles().iter().map(|role| role.name()).collect();
                 refuse(format!("there is no {} here; Tab goes to the next", kinds.join(" or ")))
             }
         }
