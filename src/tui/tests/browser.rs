@@ -1,3 +1,5 @@
+//! The library browser.
+
 use super::*;
 
 #[test]

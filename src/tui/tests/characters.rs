@@ -4,8 +4,6 @@ use serde_json::json;
 
 use super::*;
 
-const GREETING: &str = "scenes/greeting.scene";
-
 /// With Sam selected, and the inspector's cursor some rows down.
 fn at_row(session: &mut Session, row: usize) -> &mut Session {
     session.keys("/").typing("sam").keys("enter").keys(&"j ".repeat(row))

@@ -2,8 +2,6 @@
 
 use super::*;
 
-const SWORD: &str = "props/sword.prop";
-
 impl Session {
     /// The picture of the holding preview.
     fn preview(&self) -> Vec<String> {

@@ -2,8 +2,6 @@
 
 use super::*;
 
-const GREETING: &str = "scenes/greeting.scene";
-
 fn queue(session: &mut Session, id: &str) -> Vec<Value> {
     session.saved_object(GREETING, id)["action_queue"].as_array().unwrap().clone()
 }

@@ -1,15 +1,14 @@
 //! The interface, driven by keys and clicks on a screen in memory.
 
-mod acting;
+mod action_forms;
 mod browser;
-mod building;
-mod camera;
 mod characters;
-mod direction;
-mod finding;
+mod film;
 mod holding;
 mod lanes;
 mod machines;
+mod objects;
+mod prompts;
 mod prop;
 mod random;
 mod recovery;
@@ -17,6 +16,7 @@ mod review;
 mod skit;
 mod stage;
 mod themes;
+mod timed_edits;
 
 use std::fs;
 use std::path::PathBuf;
@@ -39,6 +39,8 @@ use crate::project::samples;
 use crate::sim::{Until, take};
 
 const LEFT: MouseButton = MouseButton::Left;
+const GREETING: &str = "scenes/greeting.scene";
+const SWORD: &str = "props/sword.prop";
 
 struct Session {
     app: App,
@@ -216,9 +218,7 @@ impl Session {
     fn saved(&mut self, relative: &str) -> Value {
         self.keys("ctrl-s").file(relative).parse().unwrap()
     }
-}
 
-impl Session {
     fn play_for(&mut self, seconds: f64) -> &mut Self {
         self.keys("space").pass(seconds + 0.001);
         self.keys("d")
@@ -226,6 +226,11 @@ impl Session {
 
     fn go_to(&mut self, time: &str) -> &mut Self {
         self.keys("t").typing(time).keys("enter")
+    }
+
+    /// Selects an object of a scene by its name.
+    fn select(&mut self, typed: &str) -> &mut Self {
+        self.keys("/").typing(typed).keys("enter")
     }
 
     fn right_click(&mut self, at: (u16, u16)) -> &mut Self {

@@ -1,8 +1,8 @@
+//! The prop editor's canvas, inspector and saving.
+
 use crossterm::event::KeyEventKind;
 
 use super::*;
-
-const SWORD: &str = "props/sword.prop";
 
 fn grip(session: &mut Session) -> [f64; 3] {
     let prop = session.saved(SWORD);

@@ -2,9 +2,6 @@
 
 use super::*;
 
-const SWORD: &str = "props/sword.prop";
-const GREETING: &str = "scenes/greeting.scene";
-
 impl Session {
     fn autosaves(&self) -> usize {
         fs::read_dir(self.path(".state/autosave")).map_or(0, Iterator::count)

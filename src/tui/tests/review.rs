@@ -1,3 +1,5 @@
+//! Reviewing grips.
+
 use serde_json::json;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Playing a skit beside its text.
+
 use super::*;
 
 const SCRIPT: &str = "cast:\n  Ann\n  Bob\n\nAnn: Good morning.\nBob waves.\nBob: Is it?\n";

@@ -1,8 +1,8 @@
+//! The stage's modes, its clock, and the policy for paused edits.
+
 use serde_json::json;
 
 use super::*;
-
-const GREETING: &str = "scenes/greeting.scene";
 
 fn types(queue: &Value) -> Vec<&str> {
     queue.as_array().unwrap().iter().map(|action| action["type"].as_str().unwrap()).collect()

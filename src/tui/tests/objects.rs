@@ -4,14 +4,6 @@ use serde_json::json;
 
 use super::*;
 
-const GREETING: &str = "scenes/greeting.scene";
-
-impl Session {
-    pub(super) fn select(&mut self, typed: &str) -> &mut Self {
-        self.keys("/").typing(typed).keys("enter")
-    }
-}
-
 #[test]
 fn a_renamed_object_takes_every_reference_with_it_in_one_step() {
     let mut session = Session::open(GREETING);

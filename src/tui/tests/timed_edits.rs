@@ -4,8 +4,6 @@ use serde_json::json;
 
 use super::*;
 
-const GREETING: &str = "scenes/greeting.scene";
-
 #[test]
 fn a_line_added_later_is_saved_with_its_time_and_outlives_an_earlier_edit() {
     let mut session = Session::open(GREETING);

@@ -1,10 +1,8 @@
-//! Shots, the view through the camera, and stopping a recording.
+//! Shots, the view through the camera, stopping a recording, and the film menu.
 
 use serde_json::json;
 
 use super::*;
-
-const GREETING: &str = "scenes/greeting.scene";
 
 #[test]
 fn one_key_makes_the_view_a_shot_and_keeps_the_edits_of_the_run() {

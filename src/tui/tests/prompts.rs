@@ -7,9 +7,8 @@ use crate::tui::browser::Browser;
 use crate::tui::prop::PropScreen;
 use crate::tui::review::Review;
 use crate::tui::screen::Screen;
+use crate::tui::skit::SkitScreen;
 use crate::tui::stage::StageScreen;
-
-const GREETING: &str = "scenes/greeting.scene";
 
 #[test]
 fn the_palette_finds_a_command_of_another_mode_and_goes_there() {
@@ -40,6 +39,7 @@ fn every_command_of_every_screen_has_a_name_of_its_own() {
     check::<Review>();
     check::<PropScreen>();
     check::<StageScreen>();
+    check::<SkitScreen>();
 }
 
 #[test]
