@@ -124,8 +124,8 @@ impl PropEditor {
             self.mode = Mode::Arrange;
             self.ticked.clear();
             let entry = finding.pointer.split('/').nth(2).and_then(|index| index.parse().ok());
-            self.shape =
-                self.read.shape_entries.iter().position(|known| Some(*known) == entry).or(self.shape);
+            let shape = self.read.shape_entries.iter().position(|known| Some(*known) == entry);
+            self.set_current_shape(shape.or(self.shape));
         }
     }
 

@@ -39,8 +39,16 @@ impl PropEditor {
         self.ticked.clear();
     }
 
+    /// Makes a shape the current one, and leaves the ticks. Another shape may have fewer points, so it starts at its first.
+    pub fn set_current_shape(&mut self, shape: Option<usize>) {
+        if shape != self.shape {
+            self.shape = shape;
+            self.vertex = 0;
+        }
+    }
+
     pub fn toggle_tick(&mut self, shape: usize) {
-        self.shape = Some(shape);
+        self.set_current_shape(Some(shape));
         let was_ticked = self.ticked.remove(&shape);
         if !was_ticked {
             self.ticked.insert(shape);

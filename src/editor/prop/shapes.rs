@@ -56,7 +56,7 @@ impl PropEditor {
         if self.selection().len() > 1 {
             return refuse("shapes change their order one at a time");
         }
-        self.shape = self.selection().pop();
+        self.set_current_shape(self.selection().pop());
         let (entry, _) = self.target()?;
         let neighbour = self.shape.and_then(|index| index.checked_add_signed(by));
         let Some(other) = neighbour.filter(|other| *other < self.prop.shapes.len()) else {

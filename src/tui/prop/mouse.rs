@@ -116,7 +116,7 @@ impl PropScreen {
                     self.editor.toggle_tick(shape);
                     return None;
                 }
-                Some(shape) if self.editor.ticked.contains(&shape) => self.editor.shape = under,
+                Some(shape) if self.editor.ticked.contains(&shape) => self.editor.set_current_shape(under),
                 Some(_) => self.editor.select_only(under),
             },
             Mode::Reshape => match self.nearest(mouse, self.editor.vertices().into_iter().enumerate()) {

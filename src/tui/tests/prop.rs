@@ -1,6 +1,7 @@
 //! The prop editor's canvas, inspector and saving.
 
 use crossterm::event::KeyEventKind;
+use serde_json::json;
 
 use super::*;
 
@@ -174,4 +175,23 @@ fn a_box_selects_the_shapes_inside_it() {
     let mut session = Session::open(SWORD);
     session.keys("1 - -").drag((2, 2), (50, 19)).shows("The whole prop");
     session.drag((2, 2), (5, 5)).lacks("The whole prop").lacks("ticked");
+}
+
+#[test]
+fn the_selected_vertex_is_not_carried_over_to_a_shape_with_fewer_points() {
+    let folder = tempfile::tempdir().unwrap();
+    let polygon = |points: &[[i32; 2]]| {
+        let points: Vec<_> = points.iter().map(|[x, y]| json!({"x": x, "y": y})).collect();
+        json!({"shape_type": "polygon", "points": points, "fill_color": "#ff0000"})
+    };
+    let square = polygon(&[[0, 0], [50, 0], [50, 50], [0, 50]]);
+    let triangle = polygon(&[[100, 0], [150, 0], [150, 50]]);
+    let prop = json!({"version": "1.0", "prop_name": "Two", "shapes": [square, triangle]});
+    fs::write(folder.path().join("a.prop"), prop.to_string()).unwrap();
+
+    let mut session = Session::within(folder, "a.prop");
+    session.keys("1 tab space tab 2 backtab").shows("Vertex 4 of 4");
+    // The ticked triangle becomes the current shape, although it can't be brought forward.
+    session.keys("1 K").shows("already in front").keys("2").shows("Vertex 1 of 3");
+    session.keys("a").shows("Vertex 2 of 4");
 }
