@@ -126,8 +126,10 @@ impl<S> Menu<S> {
         self.with(MenuItem { caption: String::new(), has_key: false, label: label.into(), action: None })
     }
 
+    /// Its key is `c`, unless an earlier answer has that.
     pub fn cancel(self) -> Self {
-        self.item('c', "Cancel", |_, _| Ok(()))
+        let is_taken = self.entries.iter().any(|entry| entry.has_key && entry.caption == "c");
+        self.item(if is_taken { "esc" } else { "c" }, "Cancel", |_, _| Ok(()))
     }
 
     fn is_choosable(&self, place: usize) -> bool {

@@ -77,3 +77,11 @@ fn the_film_menu_adds_edits_and_deletes_titles_fades_and_scenery() {
     assert_eq!(session.keys(title).keys("x ctrl-s").saved(GREETING)["titles"], json!([]));
     assert_eq!(session.keys("u u ctrl-s").saved(GREETING), scene);
 }
+
+#[test]
+fn cancel_is_not_offered_under_the_key_that_replaces_a_shot() {
+    let mut session = Session::open(GREETING);
+    let scene = session.keys("d C").saved(GREETING);
+    session.keys("+ C").shows("c   Cut to this view").shows("esc Cancel").keys("esc").lacks("Cancel");
+    assert_eq!(session.saved(GREETING), scene);
+}
