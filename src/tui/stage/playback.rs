@@ -41,7 +41,10 @@ impl StageScreen {
             self.editor.timeline.step();
             if self.editor.timeline.player.is_finished() && !self.playback.is_idling {
                 self.set_mode(Mode::Direct);
-                env.message = Some(Ok("All is at rest. Home rewinds, and V records.".into()));
+                // The status line says why an overcrowded run has stopped, and a message would cover that.
+                if !self.editor.run().is_overcrowded() {
+                    env.message = Some(Ok("All is at rest. Home rewinds, and V records.".into()));
+                }
                 return None;
             }
             if began.elapsed() > LONGEST_BURST {

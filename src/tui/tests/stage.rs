@@ -291,3 +291,25 @@ fn fitting_the_view_leaves_out_what_has_fallen_off_the_stage() {
     let floor_cells = screen.chars().filter(|sign| ('⠁'..='⣿').contains(sign)).count();
     assert!(floor_cells >= 8, "{screen}");
 }
+
+#[test]
+fn a_run_that_is_overcrowded_says_so_and_not_that_it_is_at_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let floor = json!({"id": "floor", "type": "terrain", "template": "ground", "position": {"x": 0, "y": 30},
+        "scale": {"x": 9, "y": 1}});
+    // Two crowds, which are within the limit until they meet.
+    let walk = json!([{"type": "walk_to", "target": {"x": 0, "y": 0}}]);
+    let mut objects = vec![floor];
+    for index in 0..700 {
+        let x = if index % 2 == 0 { -45 } else { 45 };
+        let id = format!("f{index}");
+        objects
+            .push(json!({"id": id, "type": "stickman", "position": {"x": x, "y": 0}, "action_queue": walk}));
+    }
+    let scene = json!({"version": "1.0", "objects": objects});
+    fs::write(folder.path().join("a.scene"), scene.to_string()).unwrap();
+
+    let mut session = Session::within(folder, "a.scene");
+    session.keys("space").pass(1.0);
+    session.shows("Here more than the limit of 230,000 pairs").lacks("All is at rest");
+}
