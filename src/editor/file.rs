@@ -14,7 +14,6 @@ use crate::base::kind::FileKind;
 use crate::base::words::counted;
 use crate::check::{Checker, Request, Settings};
 use crate::fs::output::is_same_file;
-use crate::fs::paths::resolved;
 use crate::fs::read::read_file;
 use crate::fs::transaction::Replacement;
 use crate::fs::write;
@@ -139,10 +138,8 @@ impl OpenFile {
         Request::new(&self.path, kind, &self.document)
     }
 
-    /// Settings that can't be read have been reported when the file was opened.
     pub(super) fn settings(&self) -> Settings {
-        let config = self.workspace.configs.of(&self.path).unwrap_or_default();
-        config.for_checking(&resolved(&self.path))
+        self.workspace.check_settings(&self.path)
     }
 
     /// Has the next check look at the files around it again.

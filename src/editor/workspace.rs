@@ -1,8 +1,11 @@
 //! What all open files share.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::store::Store;
+use crate::check::Settings;
+use crate::fs::paths::resolved;
 use crate::fs::transaction::Writer;
 use crate::project::Configs;
 use crate::sources::Roots;
@@ -16,8 +19,13 @@ pub(crate) struct Workspace {
     pub writer: Arc<Writer>,
 }
 
-#[cfg(test)]
 impl Workspace {
+    /// How a file is checked. Settings that can't be read have been reported when it was opened.
+    pub fn check_settings(&self, file: &Path) -> Settings {
+        self.configs.of(file).unwrap_or_default().for_checking(&resolved(file))
+    }
+
+    #[cfg(test)]
     pub fn in_folder(state: std::path::PathBuf) -> Self {
         let configs = Configs::load(crate::project::ConfigChoice::Nearest, Default::default()).unwrap();
         Self {

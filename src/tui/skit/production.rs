@@ -31,8 +31,7 @@ pub(super) struct Show {
 
 impl Production {
     pub fn of(document: Document, path: &Path, env: &Env) -> Self {
-        let settings =
-            env.workspace.configs.of(path).map(|config| config.for_checking(path)).unwrap_or_default();
+        let settings = env.workspace.check_settings(path);
         let request = Request::new(path, FileKind::Skit, &document);
         let Checked { model, findings } = Checker::new(env.workspace.roots.clone()).check(request, &settings);
         let (script, staged) = match model {

@@ -46,3 +46,16 @@ fn compiling_opens_the_scene_and_spares_one_that_was_edited() {
     session.keys("ctrl-q c").shows("Open it as it is").keys("o");
     assert_eq!(session.file("a.scene"), edited);
 }
+
+#[test]
+fn rules_that_are_off_for_a_skit_are_off_however_its_path_is_written() {
+    let folder = Rc::new(tempfile::tempdir().unwrap());
+    let script = "things:\n  door\ncast:\n  Boss\nBoss sits on the door.\n";
+    fs::write(folder.path().join("a.skit"), script).unwrap();
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    Session::within(folder.clone(), "sub/../a.skit").shows("Findings");
+
+    let settings = "[per-file-ignores]\n\"/a.skit\" = [\"failed-beat\"]\n";
+    fs::write(folder.path().join("stickstage.toml"), settings).unwrap();
+    Session::within(folder, "sub/../a.skit").lacks("Findings");
+}
