@@ -32,15 +32,19 @@ pub(crate) struct Soundtrack {
 }
 
 impl Soundtrack {
-    /// The error says that the film is too long, since all of its sound is held in memory.
-    pub fn of(sequence: &Sequence<'_>) -> Result<Self, String> {
-        let seconds = time::seconds(sequence.length());
-        if seconds > f64::from(limits::SOUND_MINUTES * 60) {
-            let limit = limits::SOUND_MINUTES;
-            return Err(format!(
-                "a film with sound has a limit of {limit} minutes; shorten it, or pass --mute"
-            ));
+    /// Refuses a film that is too long, since all of its sound is held in memory.
+    pub fn check_length(sequence: &Sequence<'_>) -> Result<(), String> {
+        let limit = limits::SOUND_MINUTES;
+        if time::seconds(sequence.length()) > f64::from(limit * 60) {
+            return Err(format!("a film with sound has a limit of {limit} minutes; shorten it"));
         }
+        Ok(())
+    }
+
+    /// The error is that of [`Self::check_length`], with the advice for a film that has a picture too.
+    pub fn of(sequence: &Sequence<'_>) -> Result<Self, String> {
+        Self::check_length(sequence).map_err(|cause| format!("{cause}, or pass --mute"))?;
+        let seconds = time::seconds(sequence.length());
         let stages: Vec<_> = sequence.segments.iter().map(Stage).collect();
         let mut session = Session {
             mixer: Mixer::new(seconds),

@@ -298,7 +298,8 @@ fn a_recording_replaces_only_its_own_kind_and_never_its_input() {
 #[test]
 fn a_film_too_long_for_sound_is_refused() {
     let sandbox = stage(&[], json!({"duration": 70, "camera": [{"speed": 0.05}]}));
-    sandbox.run("simulate a.scene --record a.wav").exits(2).complains("limit of 20 minutes");
+    let wav = sandbox.run("simulate a.scene --record a.wav").exits(2).complains("limit of 20 minutes");
+    assert!(!wav.stderr.contains("--mute"), "{}", wav.stderr);
     sandbox.run("simulate a.scene --record a.html").exits(2).complains("or pass --mute");
     assert!(!sandbox.path("a.wav").exists() && !sandbox.path("a.html").exists());
 }
