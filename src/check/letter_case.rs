@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
@@ -15,9 +16,16 @@ use crate::sources::{Locator, Roots, Sources};
 
 /// Other spellings of one path that are followed up. Each folder on the way could multiply them.
 const MAX_SPELLINGS: usize = 16;
+/// Names that are looked for in a folder before it gets an index, which costs far more than one search.
+const SEARCHES_WITHOUT_INDEX: usize = 8;
 
-/// The names in a folder, by their folded form.
-type Listing = HashMap<String, Vec<OsString>>;
+/// The names in one folder.
+struct Listing {
+    names: Vec<OsString>,
+    searches: AtomicUsize,
+    /// Places in `names`, by the folded form.
+    index: OnceLock<HashMap<String, Vec<usize>>>,
+}
 
 /// Lists each folder once. The same findings come from any file system, since none is asked to compare names.
 pub(super) struct Spellings {
@@ -32,19 +40,41 @@ pub(crate) fn folded(name: &OsStr) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfc().collect::<String>().to_lowercase() }
 }
 
+/// Whether `folded(name)` is `wanted`. It copies no name that is ASCII.
+fn folds_to(name: &OsStr, wanted: &str) -> bool {
+    if name.is_ascii() { name.eq_ignore_ascii_case(wanted) } else { folded(name) == wanted }
+}
+
+impl Listing {
+    fn new(names: Vec<OsString>) -> Self {
+        Self { names, searches: AtomicUsize::new(0), index: OnceLock::new() }
+    }
+
+    /// Those that differ from `name` at most in case.
+    fn names_like(&self, name: &OsStr) -> Vec<OsString> {
+        let wanted = folded(name);
+        if self.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_WITHOUT_INDEX {
+            return self.names.iter().filter(|name| folds_to(name, &wanted)).cloned().collect();
+        }
+        let places = self.index.get_or_init(|| index_of(&self.names)).get(&wanted);
+        places.into_iter().flatten().map(|place| self.names[*place].clone()).collect()
+    }
+}
+
+fn index_of(names: &[OsString]) -> HashMap<String, Vec<usize>> {
+    let mut index = HashMap::<_, Vec<_>>::with_capacity(names.len());
+    for (place, name) in names.iter().enumerate() {
+        index.entry(folded(name)).or_default().push(place);
+    }
+    index
+}
+
 impl Spellings {
     pub fn new(sources: Arc<dyn Sources>) -> Self {
         Self { sources, listings: Mutex::default() }
     }
 
     fn names_like(&self, folder: &Path, name: &OsStr) -> Vec<OsString> {
-        let list = || {
-            let mut listing = Listing::new();
-            for name in self.sources.names_in(folder) {
-                listing.entry(folded(&name)).or_default().push(name);
-            }
-            listing
-        };
         let listing = self
             .listings
             .lock()
@@ -52,7 +82,7 @@ impl Spellings {
             .entry(folder.into())
             .or_default()
             .clone();
-        listing.get_or_init(list).get(&folded(name)).cloned().unwrap_or_default()
+        listing.get_or_init(|| Listing::new(self.sources.names_in(folder))).names_like(name)
     }
 
     /// The paths from `start` that exist and differ from `path` at most in case, in order.
@@ -116,5 +146,26 @@ impl Spellings {
         let problem = format!("{} is not in the letter case of the file's name", reference.quoted());
         let remedy = format!("write \"{scheme}{}\"", portable(spellings.first()?));
         Some(lints::WRONG_CASE_PATH.at(reference.span(), problem, remedy))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_the_same_names_with_and_without_its_index() {
+        // The Kelvin sign is not ASCII, and folds to a letter that is.
+        let groups: [&[&str]; 3] = [&["Key", "key", "\u{212a}ey"], &["\u{c9}", "e\u{301}"], &["keys"]];
+        for group in groups {
+            for name in group {
+                let listing = Listing::new(groups.concat().into_iter().map(OsString::from).collect());
+                for _ in 0..=SEARCHES_WITHOUT_INDEX {
+                    assert_eq!(listing.names_like(OsStr::new(name)), group);
+                }
+                assert!(listing.index.get().is_some());
+                assert!(listing.names_like(OsStr::new("ke")).is_empty());
+            }
+        }
     }
 }
