@@ -1,7 +1,7 @@
 //! A project's own requirements of its props.
 
 use super::lints::HOUSE_RULE;
-use crate::base::geometry::snap;
+use crate::base::geometry::{snap, tidy};
 use crate::base::words::{Keyword, grouped};
 use crate::json::{Findings, Node, Object};
 use crate::model::prop::{Geometry, Material, PropFile, Role};
@@ -43,13 +43,14 @@ impl Requirement {
             report("material_preset", format!("this prop's material is {}", prop.material), &remedy);
         }
         let size = prop.bounds().unwrap_or_default().longest_side();
-        if let Some(least) = self.min_size.filter(|least| snap(size, 0.01) < *least) {
-            let problem = format!("this prop is {:.2} px long", snap(size, 0.01));
-            report("shapes", problem, &format!("make it {least} px at least"));
+        // A prop that was scaled to a limit may miss it by a rounding error, which the message wouldn't show.
+        let rounded = tidy(snap(size, 0.01));
+        let length = || format!("this prop is {rounded:.2} px long");
+        if let Some(least) = self.min_size.filter(|least| size.max(rounded) < *least) {
+            report("shapes", length(), &format!("make it {least} px at least"));
         }
-        if let Some(most) = self.max_size.filter(|most| size > *most) {
-            let problem = format!("this prop is {:.2} px long", snap(size, 0.01));
-            report("shapes", problem, &format!("make it {most} px at most"));
+        if let Some(most) = self.max_size.filter(|most| size.min(rounded) > *most) {
+            report("shapes", length(), &format!("make it {most} px at most"));
         }
         let count = |geometry: &Geometry| match geometry {
             Geometry::Polygon(points) | Geometry::Line(points) => points.len(),

@@ -191,6 +191,14 @@ fn house_rules_apply_to_the_files_that_they_name() {
 }
 
 #[test]
+fn a_prop_that_is_scaled_to_a_required_size_has_that_size() {
+    let sandbox = Sandbox::with(&["props"]);
+    sandbox.write("stickstage.toml", "[[require]]\nmin_size = 77\nmax_size = 77\n");
+    sandbox.run("transform . --size 77").exits(0);
+    sandbox.run("validate --format short").says("Checked").lacks("house-rule");
+}
+
+#[test]
 fn a_polygon_that_is_too_intricate_to_check_does_not_pass() {
     let sandbox = Sandbox::new();
     for (teeth, code) in [(500, 0), (20_000, 1)] {
