@@ -56,12 +56,11 @@ impl From<&Obstacle> for Row {
 
 impl From<&Obstacle> for Problem {
     fn from(obstacle: &Obstacle) -> Self {
-        let is_failure =
-            matches!(obstacle, Obstacle::File(error) if !matches!(error, crate::Error::Invalid { .. }));
-        Self {
-            status: if is_failure { Status::Failure } else { Status::Findings },
-            message: obstacle.to_string(),
-        }
+        let status = match obstacle {
+            Obstacle::File(error) => Status::of(error),
+            Obstacle::Refused { .. } => Status::Findings,
+        };
+        Self { status, message: obstacle.to_string() }
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn search(paths: &[PathBuf], kinds: &[FileKind], console: &mut Consol
 }
 
 pub(super) fn wrong_kind(path: &Path, kinds: &[FileKind]) -> Problem {
-    Problem::failure(format!("{}: this is not a {} file", shown(path), names(kinds)))
+    Problem::failure_at(path, format!("this is not a {} file", names(kinds)))
 }
 
 /// Like [`search`], but finding nothing is a failure.

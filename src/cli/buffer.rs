@@ -4,7 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Console, Problem, batch};
-use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::json::{Document, Error, read_within_limit};
 use crate::project::Asset;
@@ -67,8 +66,5 @@ impl Buffer {
 }
 
 fn unknown_kind(path: &Path) -> Problem {
-    Problem::failure(format!(
-        "{}: its keys don't show what kind of file it is; name it with --stdin-filename",
-        shown(path)
-    ))
+    Problem::failure_at(path, "its keys don't show what kind of file it is; name it with --stdin-filename")
 }

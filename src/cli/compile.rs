@@ -52,7 +52,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let names_a_file = |path: &&Path| is_stream(path) || (path.extension().is_some() && !path.is_dir());
     let file = args.output.as_deref().filter(names_a_file);
     if let Some(file) = file.filter(|file| !is_stream(file) && !has_extension(file, &["scene"])) {
-        return Err(Problem::failure(format!("{}: give a .scene file, or a folder", shown(file))));
+        return Err(Problem::failure_at(file, "give a .scene file, or a folder"));
     }
     let output_of = |skit: &Asset| match (file, &args.output) {
         (Some(file), _) => file.to_owned(),

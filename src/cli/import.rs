@@ -314,7 +314,7 @@ fn create(job: &Job, args: &Args) -> Result<Option<Row>, Problem> {
             return Ok(None);
         }
         let reason = "it already exists; use --update to renew its art, or --force to replace it";
-        return Err(Problem::failure(format!("{}: {reason}", shown(&job.output))));
+        return Err(Problem::failure_at(&job.output, reason));
     }
     let Created { imported: Imported { prop, suggestion, notes, .. }, document } =
         job.create(Maker::Import)?;

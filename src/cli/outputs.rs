@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::base::escape::shown;
 use crate::fs::boundary::Boundary;
 use crate::fs::output::{Destination, has_extension};
 use crate::fs::special;
@@ -16,7 +15,7 @@ pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
     if has_extension(path, &["png"]) || special::is_stream(path) {
         Ok(())
     } else {
-        Err(Problem::failure(format!("{}: this must be a .png file", shown(path))))
+        Err(Problem::failure_at(path, "this must be a .png file"))
     }
 }
 
@@ -48,7 +47,7 @@ pub(super) fn plan(relatives: &[&Path], output: &Path, extensions: &[&str]) -> R
         let count = relatives.len();
         if count > 1 {
             let reason = format!("one file can't hold the output for {count}; give a folder");
-            return Err(Problem::failure(format!("{}: {reason}", shown(output))));
+            return Err(Problem::failure_at(output, reason));
         }
         return Ok(vec![output.into(); count]);
     }

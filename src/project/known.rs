@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::escape::{portable, shown};
+use crate::base::escape::portable;
 use crate::base::paths::flattened;
 use crate::check::known::{Fingerprint, KnownFinding, KnownFindings};
 use crate::fs::paths::resolved;
@@ -37,10 +37,7 @@ impl KnownFindingsFile {
             Document::open(path).map_err(|error| Problem::failure(format!("{error}; {advice}")))?;
         lfs::refuse_pointer(path, document.text().as_bytes())?;
         let known = KnownFindings::read(&document).map_err(|cause| {
-            Problem::failure(format!(
-                "{}: this is not a baseline of findings: {cause}; {advice}",
-                shown(path)
-            ))
+            Problem::failure_at(path, format!("this is not a baseline of findings: {cause}; {advice}"))
         })?;
         Ok(Self { known, ..Self::empty(path) })
     }

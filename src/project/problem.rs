@@ -18,6 +18,12 @@ pub(crate) enum Status {
     Failure = 2,
 }
 
+impl Status {
+    pub fn of(error: &Error) -> Self {
+        if matches!(error, Error::Invalid { .. }) { Self::Findings } else { Self::Failure }
+    }
+}
+
 /// Something that stopped a command, or its work on one file.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
@@ -30,6 +36,12 @@ impl Problem {
         Self { status: Status::Failure, message: message.to_string() }
     }
 
+    /// A failure that one file is the cause of.
+    pub fn failure_at(path: &Path, reason: impl Display) -> Self {
+        Self::failure(format!("{}: {reason}", shown(path)))
+    }
+
+    /// A refusal to use or change a file, which counts as a finding.
     pub fn refused(path: &Path, reason: impl Display) -> Self {
         Self { status: Status::Findings, message: format!("{}: {reason}", shown(path)) }
     }
@@ -37,8 +49,7 @@ impl Problem {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let status = if matches!(error, Error::Invalid { .. }) { Status::Findings } else { Status::Failure };
-        Self { status, message: error.to_string() }
+        Self { status: Status::of(&error), message: error.to_string() }
     }
 }
 

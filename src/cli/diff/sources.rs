@@ -6,7 +6,6 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::cli::Problem;
 use crate::fs::checksum;
@@ -50,7 +49,7 @@ impl Pair {
             (Some(kind), _) => Ok(kind),
             (None, _) => Err("this is not a prop, scene, figure, theme, take or edit list".into()),
         };
-        let kind = kind.map_err(|cause| Problem::failure(format!("{}: {cause}", shown(names[1]))))?;
+        let kind = kind.map_err(|cause| Problem::failure_at(names[1], cause))?;
         let [old, new] = [0, 1].map(|side| {
             (files[side] != Path::new(NO_FILE))
                 .then(|| Side { path: names[side].into(), file: Some(files[side].into()) })
@@ -72,10 +71,7 @@ impl Pair {
         let scopes: Vec<_> = paths.iter().map(|path| resolved(path)).collect();
         for (path, scope) in paths.iter().zip(&scopes) {
             if !path.exists() && !files.iter().any(|file| is_under(file, scope)) {
-                return Err(Problem::failure(format!(
-                    "{}: there is no such file, now or in that revision",
-                    shown(path)
-                )));
+                return Err(Problem::failure_at(path, "there is no such file, now or in that revision"));
             }
         }
         let mut pairs = Vec::new();

@@ -81,7 +81,7 @@ pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result
         outputs::plan(&[Path::new("atlas")], &files.output, &["png", "json"])?[0].with_extension("png");
     if special::is_stream(&files.output) {
         let reason = "an atlas is two files; give a .png file or a folder";
-        return Err(Problem::failure(format!("{}: {reason}", shown(&files.output))));
+        return Err(Problem::failure_at(&files.output, reason));
     }
     let pages = Pages(first);
     let inputs: Vec<_> = assets.iter().map(|asset| asset.path.as_path()).collect();
@@ -112,7 +112,7 @@ fn write_pages(
     for (index, prop) in &props {
         let path = &assets[*index].path;
         let sprite = Sprite::new(&names[*index], prop, packing);
-        sprites.push(sprite.map_err(|cause| Problem::failure(format!("{}: {cause}", shown(path))))?);
+        sprites.push(sprite.map_err(|cause| Problem::failure_at(path, cause))?);
     }
     if sprites.is_empty() && !(assets.is_empty() && sink.is_for_build()) {
         return Err(Problem::refused(&pages.0, "there is nothing to put in it"));
@@ -123,7 +123,7 @@ fn write_pages(
         let reason = format!(
             "it would have {count} pages, and the limit is {MAX_PAGES}; lower --scale, or raise --max-size"
         );
-        return Err(Problem::failure(format!("{}: {reason}", shown(&pages.0))));
+        return Err(Problem::failure_at(&pages.0, reason));
     }
     for (number, page) in drawn.take(count).enumerate() {
         let mut json = page.json(&name_of(&pages.files(number)[0]));

@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result
     let files = &args.files;
     let folder = &files.output;
     if Destination::of(folder, &["html"])? == Destination::File {
-        return Err(Problem::failure(format!("{}: a catalogue is many files; give a folder", shown(folder))));
+        return Err(Problem::failure_at(folder, "a catalogue is many files; give a folder"));
     }
     let assets = files.find(&[FileKind::Prop], console)?;
     let stems = outputs::stems(assets.iter().map(|asset| asset.relative.as_path()));

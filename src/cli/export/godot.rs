@@ -87,7 +87,7 @@ pub(super) fn run(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result
     let output = &args.files.output;
     let is_script = has_extension(output, &["gd"]);
     if args.helper && !is_script && special::is_stream(output) {
-        return Err(Problem::failure(format!("{}: with --helper, give a file or a folder", shown(output))));
+        return Err(Problem::failure_at(output, "with --helper, give a file or a folder"));
     }
     let is_helper_only = args.helper && is_script;
     if !is_helper_only {
@@ -305,9 +305,8 @@ impl Writer<'_> {
 
 fn clash(output: &Path, need: &Need) -> Problem {
     let remedy = "give another folder with --assets";
-    Problem::failure(format!(
-        "{}: both {} and something else would go there; {remedy}",
-        shown(output),
-        shown(&need.label())
-    ))
+    Problem::failure_at(
+        output,
+        format!("both {} and something else would go there; {remedy}", shown(&need.label())),
+    )
 }

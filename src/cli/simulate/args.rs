@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::escape::shown;
 use crate::check::verdict::MAX_JITTER;
 use crate::cli::args::{Format, RootArgs, frame_size, time};
 use crate::cli::look::ThemeArg;
@@ -126,7 +125,7 @@ pub(super) fn subtitle_format(path: &Path) -> Result<SubtitleFormat, Problem> {
     } else if has_extension(path, &["vtt"]) {
         Ok(SubtitleFormat::WebVtt)
     } else {
-        Err(Problem::failure(format!("{}: subtitles go in a .srt or a .vtt file", shown(path))))
+        Err(Problem::failure_at(path, "subtitles go in a .srt or a .vtt file"))
     }
 }
 
@@ -147,10 +146,7 @@ impl Args {
         let assets = &scene.contents().assets;
         let mut sounds = assets.sounds().filter_map(|file| assets.locate(&file.reference));
         if sounds.any(|sound| output::is_same_file(&sound, path)) {
-            return Err(Problem::failure(format!(
-                "{}: this is an input of the run; give another path",
-                shown(path)
-            )));
+            return Err(Problem::failure_at(path, "this is an input of the run; give another path"));
         }
         Ok(())
     }
@@ -172,7 +168,7 @@ impl Args {
         ];
         for (path, kind, extension) in files {
             let Some(path) = path else { continue };
-            let refuse = |reason: &str| Err(Problem::failure(format!("{}: {reason}", shown(path))));
+            let refuse = |reason: &str| Err(Problem::failure_at(path, reason));
             // A scene or a take may be saved over itself, unless that would start another round.
             let played = self.paths().filter(|played| self.watch || !has_extension(played, &[extension]));
             let mut inputs = self.edits.iter().chain(&self.verify).chain(played);

@@ -20,7 +20,7 @@ use crate::sim::{Player, take};
 pub(super) fn open(path: &Path, args: &Args, console: &mut Console) -> Result<(Player, u32), Problem> {
     if has_extension(path, &["take"]) {
         if args.jitter_run.is_some() {
-            return Err(Problem::failure(format!("{}: --jitter-run needs a scene, not a take", shown(path))));
+            return Err(Problem::failure_at(path, "--jitter-run needs a scene, not a take"));
         }
         let (take, diagnostics) = Document::open(path)?.read(take::read).usable(path)?;
         console.warn_about(path, &diagnostics);
@@ -33,7 +33,7 @@ pub(super) fn open(path: &Path, args: &Args, console: &mut Console) -> Result<(P
     if FileKind::of(path).is_some_and(|kind| {
         !matches!(kind, FileKind::Scene | FileKind::Skit | FileKind::Theme | FileKind::Edits)
     }) {
-        return Err(Problem::failure(format!("{}: this is not a scene or take file", shown(path))));
+        return Err(Problem::failure_at(path, "this is not a scene or take file"));
     }
     let mut scene = scenes::open(path, &args.roots.roots(), console)?;
     if let Some(run) = args.jitter_run {

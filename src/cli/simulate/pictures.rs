@@ -121,8 +121,7 @@ pub(super) fn write<'a>(
     }
     let Some(mut sequence) = sequence else { return Ok(()) };
     if let Some(path) = &args.storyboard {
-        let (sheet, count) =
-            sequence.storyboard().map_err(|cause| Problem::failure(format!("{}: {cause}", shown(path))))?;
+        let (sheet, count) = sequence.storyboard().map_err(|cause| Problem::failure_at(path, cause))?;
         write::derived(path, &sheet.to_png())?;
         console.note(format!("Drew {} in {}", counted(count, "panel"), shown(path)));
     }
