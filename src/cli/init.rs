@@ -7,11 +7,11 @@ use super::{Console, Problem};
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
-use crate::fs::paths::resolved;
+use crate::fs::disk::{is_godot_project, is_in_godot_project};
 use crate::fs::write;
 use crate::json::{Document, Patch};
 use crate::project::samples;
-use crate::sources::{CONFIG_FILE, godot};
+use crate::sources::CONFIG_FILE;
 
 /// Write the bundled samples and a stickstage.toml into a folder, overwriting nothing
 #[derive(clap::Args)]
@@ -45,6 +45,7 @@ preset = "auto"
 # dir = "snapshots"
 "#;
 const GITIGNORE: &str = "/snapshots-report/\n/thumbs/\n";
+const GAME_PROPS: &str = "game/props";
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let mut written = 0;
@@ -73,17 +74,22 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-/// It is commented out unless the folder is in a Godot project, or has one in it.
-fn export_table(folder: &Path) -> String {
-    let is_game = |folder: &Path| folder.join(godot::PROJECT_FILE).is_file();
+/// Where props go in the Godot project that a folder is in, or else in the first one that it has.
+fn game_props(folder: &Path) -> Option<String> {
+    if is_in_godot_project(folder) {
+        return Some(GAME_PROPS.into());
+    }
     let mut inner: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     inner.sort();
-    let to = match inner.iter().find(|inner| is_game(inner)).and_then(|game| game.file_name()?.to_str()) {
-        _ if resolved(folder).ancestors().any(is_game) => Some("game/props".into()),
-        game => game.map(|game| format!("{game}/props")),
-    };
-    let path = serde_json::Value::from(to.as_deref().unwrap_or("game/props"));
+    let game = inner.iter().find(|inner| is_godot_project(inner))?;
+    Some(format!("{}/props", game.file_name()?.to_str()?))
+}
+
+/// It is commented out unless the folder is in a Godot project, or has one in it.
+fn export_table(folder: &Path) -> String {
+    let to = game_props(folder);
+    let path = serde_json::Value::from(to.as_deref().unwrap_or(GAME_PROPS));
     let lines = [
         "[[export]]",
         "format = \"godot\"",

@@ -62,8 +62,17 @@ pub(crate) fn is_project(folder: &Path) -> bool {
     sources::is_project(&Disk, folder)
 }
 
+pub(crate) fn is_godot_project(folder: &Path) -> bool {
+    folder.join(PROJECT_FILE).is_file()
+}
+
+/// The nearest Godot project that a place is in. `place` has the links in its folders resolved.
+pub(crate) fn godot_project_of(place: &Path) -> Option<PathBuf> {
+    place.ancestors().find(|folder| is_godot_project(folder)).map(Path::to_owned)
+}
+
 pub(crate) fn is_in_godot_project(path: &Path) -> bool {
-    resolved(path).ancestors().any(|folder| folder.join(PROJECT_FILE).is_file())
+    godot_project_of(&resolved(path)).is_some()
 }
 
 impl FileKind {

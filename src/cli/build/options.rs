@@ -9,10 +9,10 @@ use crate::cli::args::{CacheArgs, Format};
 use crate::cli::{Console, Problem, batch};
 use crate::export::sink::Mode;
 use crate::fs::boundary::Boundary;
+use crate::fs::disk::godot_project_of;
 use crate::fs::paths::resolved;
 use crate::project::steps::Step;
 use crate::project::{Asset, Config};
-use crate::sources::godot;
 
 /// Run the imports and exports in stickstage.toml, doing only what is stale
 #[derive(clap::Args)]
@@ -57,8 +57,7 @@ pub(super) fn home(config: &Config) -> PathBuf {
 
 /// Settings may come from a stranger, so they write only to their own project, or to a Godot game.
 pub(super) fn check_destination(to: &Path, config: &Config) -> Result<(), Problem> {
-    let game =
-        resolved(to).ancestors().find(|above| above.join(godot::PROJECT_FILE).is_file()).map(Path::to_owned);
+    let game = godot_project_of(&resolved(to));
     let allowed: Vec<_> = [home(config)].into_iter().chain(game).collect();
     Ok(Boundary::around(&allowed).check(to)?)
 }

@@ -10,7 +10,6 @@ use crate::fs::boundary::GIT_FOLDER;
 use crate::fs::paths::{from_here, resolved};
 use crate::fs::special::MAX_LINKS;
 use crate::project::discover::is_steering_file;
-use crate::sources::godot::PROJECT_FILE;
 
 const ABSENT_MODE: &str = "000000";
 const LINK_MODE: &str = "120000";
@@ -73,8 +72,7 @@ impl Revision {
         for repository in repositories {
             revision.compare(&repository, &repository.commit(name)?)?;
         }
-        let steering =
-            revision.before.keys().filter(|place| is_steering_file(place) || place.ends_with(PROJECT_FILE));
+        let steering = revision.before.keys().filter(|place| is_steering_file(place));
         revision.steered = steering.filter_map(|place| Some(place.parent()?.to_owned())).collect();
         Ok(revision)
     }

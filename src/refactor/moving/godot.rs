@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::mover::Mover;
 use crate::base::escape::shown;
+use crate::fs::disk::godot_project_of;
 use crate::fs::output::has_extension;
 use crate::fs::paths::{from_here, resolved};
 use crate::json::{Document, Span};
 use crate::project::Reference;
 use crate::sources::Roots;
-use crate::sources::godot::PROJECT_FILE;
 
 const SCHEME: &str = "res://";
 const IMPORT_SETTINGS: &str = "import";
@@ -33,8 +33,7 @@ impl GodotFile {
         let path = from_here(place);
         let document = Document::open(&path).ok().filter(|file| file.text().contains(SCHEME))?;
         // Godot knows nothing of a stickstage.toml further in.
-        let project = place.ancestors().find(|above| above.join(PROJECT_FILE).is_file());
-        let roots = Roots { res: project.map(Path::to_owned).or(given.res.clone()), ..given.unset() };
+        let roots = Roots { res: godot_project_of(place).or(given.res.clone()), ..given.unset() };
         let locator = roots.locator(&path);
         let reference = |span: Span| {
             let written = document.text()[span.start + 1..span.end - 1].to_owned();
