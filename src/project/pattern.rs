@@ -22,6 +22,17 @@ pub(super) fn add_line(builder: &mut GitignoreBuilder, line: &str) -> Result<(),
     builder.add_line(None, line).map(drop)
 }
 
+fn matches_under(patterns: &Gitignore, file: &Path, folder: &Path) -> bool {
+    let inside = file.strip_prefix(folder);
+    inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, false).is_ignore())
+}
+
+/// Whether a table's `files` take a file. A table without them takes every one. `place` has the links in its
+/// folders resolved.
+pub(super) fn takes(files: Option<&Gitignore>, place: &Path) -> bool {
+    files.is_none_or(|patterns| matches_under(patterns, place, patterns.path()))
+}
+
 /// Tests paths against one pattern, whether that selects them or, with `!`, exempts them.
 pub(crate) struct Matcher(Gitignore);
 
@@ -35,7 +46,6 @@ impl Matcher {
 
     /// `folder` is that of the settings.
     pub fn matches(&self, file: &Path, folder: &Path) -> bool {
-        let inside = file.strip_prefix(folder);
-        inside.is_ok_and(|inside| self.0.matched_path_or_any_parents(inside, false).is_ignore())
+        matches_under(&self.0, file, folder)
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 
+use super::pattern;
 use crate::base::words::keywords;
 
 keywords! {
@@ -20,7 +21,7 @@ keywords! {
 #[derive(Debug)]
 pub(crate) struct Step {
     /// `None` for every file.
-    pub(super) files: Option<Gitignore>,
+    files: Option<Gitignore>,
     /// The deepest folder that holds all that the patterns can match. `to` mirrors it.
     pub folder: PathBuf,
     pub to: PathBuf,
@@ -50,13 +51,8 @@ impl Step {
 
     /// `place` has the links in its folders resolved.
     pub fn takes(&self, place: &Path) -> bool {
-        self.files.as_ref().is_none_or(|files| matches_file(files, place))
+        pattern::takes(self.files.as_ref(), place)
     }
-}
-
-pub(super) fn matches_file(patterns: &Gitignore, place: &Path) -> bool {
-    let inside = place.strip_prefix(patterns.path());
-    inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, false).is_ignore())
 }
 
 /// The folders that a pattern starts with, up to its first wildcard.

@@ -28,6 +28,11 @@ pub(super) fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = (&'a s
     table.iter().map(|(key, value)| (key.get_ref().as_ref(), key.span(), value))
 }
 
+/// Where to report a key that a table lacks: at its first key, or else at its `header`.
+pub(super) fn start_of(table: &DeTable<'_>, header: Span) -> Span {
+    entries(table).map(|(_, span, _)| span).min_by_key(|span| span.start).unwrap_or(header)
+}
+
 pub(super) fn expected(value: &Value<'_>, what: &str) -> Fault {
     Fault::at(value.span(), format!("this must be {what}"))
 }

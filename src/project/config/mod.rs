@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 
-use super::pattern::Pattern;
+use super::pattern::{self, Pattern};
 use super::reference::Reference;
 use super::settings::{ImportSettings, PreviewSettings};
-use super::steps::{ExportStep, Step, matches_file};
+use super::steps::{ExportStep, Step};
 use super::things::{self, Named, Thing};
 use crate::check::{self, Level, Requirement};
 use crate::model::prop::Prop;
@@ -53,6 +53,7 @@ struct Scoped<T> {
     settings: T,
 }
 
+/// `place` may be a file or a folder.
 fn matches(patterns: &Gitignore, place: &Path) -> bool {
     let inside = place.strip_prefix(patterns.path());
     inside.is_ok_and(|inside| patterns.matched_path_or_any_parents(inside, place.is_dir()).is_ignore())
@@ -60,7 +61,7 @@ fn matches(patterns: &Gitignore, place: &Path) -> bool {
 
 /// The settings of each table that applies to a file.
 fn applying<'a, T>(tables: &'a [Scoped<T>], place: &Path) -> impl Iterator<Item = &'a T> {
-    let applies = |table: &&Scoped<T>| table.files.as_ref().is_none_or(|files| matches_file(files, place));
+    let applies = |table: &&Scoped<T>| pattern::takes(table.files.as_ref(), place);
     tables.iter().filter(applies).map(|table| &table.settings)
 }
 

@@ -20,8 +20,8 @@ use crate::project::settings::{ImportSettings, PreviewSettings, Split};
 use crate::project::steps::{ExportStep, Step};
 use crate::project::things::Thing;
 use crate::project::values::{
-    Fault, Value, entries, expected, json, names, one_or_more, positive, table, tables, text, texts,
-    unknown_key, word, words,
+    Fault, Value, entries, expected, json, names, one_or_more, positive, start_of, table, tables, text,
+    texts, unknown_key, word, words,
 };
 use crate::sources::CONFIG_FILE;
 
@@ -154,7 +154,7 @@ impl Reader<'_> {
         config: &mut Config,
     ) -> Result<ExportStep, Fault> {
         const PATHS: [&str; 6] = ["assets", "theme", "root", "user_dir", "user-dir", "sheet"];
-        let start = entries(table).map(|(_, span, _)| span).min_by_key(|span| span.start).unwrap_or(header);
+        let start = start_of(table, header);
         let required = |key: &str| {
             table
                 .get(key)

@@ -71,7 +71,7 @@ impl Thing {
     /// A `[[thing]]` of the settings. `header` is where to report a missing key.
     pub(in crate::project) fn read(table: &DeTable<'_>, header: Span) -> Result<Self, Fault> {
         const KEYS: [&str; 6] = ["names", "length", "hold", "end", "role", "hands"];
-        let start = entries(table).map(|(_, span, _)| span).min_by_key(|span| span.start).unwrap_or(header);
+        let start = values::start_of(table, header);
         let mut thing = Self {
             names: Vec::new(),
             length_cm: 0.0,
