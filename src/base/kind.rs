@@ -39,6 +39,12 @@ impl FileKind {
         Self::Edits,
     ];
 
+    /// Those that `snapshot` records, and so whose baselines `mv` takes along.
+    pub const WITH_BASELINES: &[Self] = &[Self::Prop, Self::Scene, Self::Skit, Self::Figure, Self::Clip];
+
+    /// Those that can be exported as a scene of Godot 4.
+    pub const EXPORTED_TO_GODOT: &[Self] = &[Self::Prop, Self::Figure, Self::Clip, Self::Scene, Self::Skit];
+
     /// Whether it is a scene, or is compiled to one.
     pub fn is_played(self) -> bool {
         matches!(self, Self::Scene | Self::Skit)

@@ -56,11 +56,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     let changed = args.changed.since(&args.paths)?;
-    let assets = batch::find(
-        &args.paths,
-        &[FileKind::Prop, FileKind::Scene, FileKind::Skit, FileKind::Figure, FileKind::Clip],
-        console,
-    )?;
+    let assets = batch::find(&args.paths, FileKind::WITH_BASELINES, console)?;
     let cache = args.cache.open("snapshots");
     let suites = suites(&args, &assets, changed.as_ref(), &cache, console)?;
     for suite in &suites {

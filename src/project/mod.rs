@@ -23,7 +23,7 @@ pub(crate) mod things;
 mod values;
 pub(crate) mod watch;
 
-pub(crate) use config::Config;
+pub(crate) use config::{Config, DEFAULT_SNAPSHOT_DIR};
 pub(crate) use configs::{ConfigChoice, Configs, Ignoring};
 pub(crate) use discover::{Asset, IGNORE_FILES, discover};
 pub(crate) use index::Index;

@@ -84,9 +84,7 @@ impl Export {
 
     fn kinds(&self) -> &'static [FileKind] {
         match self.format {
-            ExportFormat::Godot => {
-                &[FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene, FileKind::Skit]
-            }
+            ExportFormat::Godot => FileKind::EXPORTED_TO_GODOT,
             _ => &[FileKind::Prop],
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::options::{check_destination, home, taken_by};
+use super::options::{baselines, check_destination, home, taken_by};
 use super::products::Products;
 use crate::base::escape::shown;
 use crate::base::kind::FileKind;
@@ -77,7 +77,7 @@ fn art_of(index: usize, config: &Config, console: &mut Console) -> Vec<Asset> {
     let step = &config.import_steps[index];
     let folder = resolved(&step.folder);
     let exported = config.export_steps.iter().map(|export| resolved(&export.step.to));
-    let baselines = resolved(&config.snapshot_dir.clone().unwrap_or(home(config).join("snapshots")));
+    let baselines = resolved(&baselines(config));
     let generated: Vec<_> = exported.chain([baselines]).filter(|to| !folder.starts_with(to)).collect();
     let mut art = taken_by(step, &[FileKind::Svg, FileKind::Png], console);
     art.retain(|asset| {

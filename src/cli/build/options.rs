@@ -12,7 +12,7 @@ use crate::fs::boundary::Boundary;
 use crate::fs::disk::godot_project_of;
 use crate::fs::paths::resolved;
 use crate::project::steps::Step;
-use crate::project::{Asset, Config};
+use crate::project::{Asset, Config, DEFAULT_SNAPSHOT_DIR};
 
 /// Run the imports and exports in stickstage.toml, doing only what is stale
 #[derive(clap::Args)]
@@ -53,6 +53,11 @@ impl Args {
 pub(super) fn home(config: &Config) -> PathBuf {
     let folder = config.file.as_deref().and_then(Path::parent).filter(|it| !it.as_os_str().is_empty());
     folder.unwrap_or(Path::new(".")).into()
+}
+
+/// The project's folder of baselines, from the working folder.
+pub(super) fn baselines(config: &Config) -> PathBuf {
+    config.snapshot_dir.clone().unwrap_or_else(|| home(config).join(DEFAULT_SNAPSHOT_DIR))
 }
 
 /// Settings may come from a stranger, so they write only to their own project, or to a Godot game.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::options::{Args, home};
+use super::options::{Args, baselines, home};
 use super::whole;
 use crate::base::kind::FileKind;
 use crate::base::words::counted;
@@ -21,7 +21,7 @@ use crate::sources::CONFIG_FILE;
 pub(super) fn run(args: &Args, console: &mut Console) -> Result<(), Problem> {
     let config = console.configs.working().clone();
     let project = home(&config);
-    let baselines = config.snapshot_dir.clone().unwrap_or(project.join("snapshots"));
+    let baselines = baselines(&config);
     let conflicts = Conflicts::around(&project)?;
     let is_under = |file: &Path, folder: &Path| resolved(file).starts_with(resolved(folder));
     let mut generated = Vec::new();

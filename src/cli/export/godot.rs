@@ -124,8 +124,8 @@ fn built_in(path: &Path) -> Option<Subject> {
 fn export_assets(args: &Args, sink: &Sink<'_>, console: &mut Console) -> Result<(), Problem> {
     let (names, paths): (Vec<_>, Vec<_>) =
         args.files.paths.iter().cloned().partition(|path| !sink.is_for_build() && built_in(path).is_some());
-    let kinds = [FileKind::Prop, FileKind::Figure, FileKind::Clip, FileKind::Scene, FileKind::Skit];
-    let kinds = if args.godot == Version::Three { &kinds[..1] } else { &kinds };
+    let kinds: &[FileKind] =
+        if args.godot == Version::Three { &[FileKind::Prop] } else { FileKind::EXPORTED_TO_GODOT };
     let mut assets = if names.is_empty() {
         args.files.find(kinds, console)?
     } else {

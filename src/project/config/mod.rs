@@ -15,6 +15,9 @@ use super::things::{self, Named, Thing};
 use crate::check::{self, Level, Requirement};
 use crate::model::prop::Prop;
 
+/// The name of the folder of baselines, unless the settings give another.
+pub(crate) const DEFAULT_SNAPSHOT_DIR: &str = "snapshots";
+
 /// Why a file of settings can't be used, with its name and the place.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0}")]

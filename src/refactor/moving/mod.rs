@@ -15,16 +15,13 @@ use crate::base::kind::FileKind;
 use crate::check::letter_case::folded;
 use crate::fs::boundary::Boundary;
 use crate::fs::paths::{from_here, resolved};
-use crate::project::Index;
 use crate::project::inventory::Inventory;
 use crate::project::plan::Plan;
+use crate::project::{DEFAULT_SNAPSHOT_DIR, Index};
 use crate::review::snapshot::{self, Folder};
 use crate::sources::Roots;
 use mover::Mover;
 pub(crate) use request::Request;
-
-/// The name of the folder of baselines, unless the settings give another.
-const BASELINES: &str = "snapshots";
 
 pub(crate) fn plan(request: &Request<'_>) -> Plan {
     let (plan, mapping) = request.plan_moves();
@@ -94,14 +91,12 @@ impl Mover<'_> {
         }
         let here = resolved(Path::new("."));
         let mut owners = [here.as_path()].into_iter().chain(folder.ancestors());
-        let owner = owners.find(|owner| owner.join(BASELINES).is_dir()).unwrap_or(&here);
-        Folder::of_project(&from_here(&owner.join(BASELINES)), false, owner)
+        let owner = owners.find(|owner| owner.join(DEFAULT_SNAPSHOT_DIR).is_dir()).unwrap_or(&here);
+        Folder::of_project(&from_here(&owner.join(DEFAULT_SNAPSHOT_DIR)), false, owner)
     }
 
     fn move_baselines(&mut self, moved: &[&PathBuf]) {
-        let has_baselines = |kind: &FileKind| {
-            [FileKind::Prop, FileKind::Scene, FileKind::Skit, FileKind::Figure, FileKind::Clip].contains(kind)
-        };
+        let has_baselines = |kind: &FileKind| FileKind::WITH_BASELINES.contains(kind);
         let assets: Vec<_> = moved
             .iter()
             .filter_map(|from| {
