@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Problem;
 use crate::fs::boundary::Boundary;
-use crate::fs::output::{Destination, has_extension};
+use crate::fs::output::{self, Destination, OutputKind, has_extension};
 use crate::fs::special;
 use crate::json::Error;
 use crate::project::Asset;
@@ -75,4 +75,25 @@ pub(super) fn pair<'a>(
 ) -> Result<Vec<(&'a Asset, PathBuf)>, Problem> {
     let relatives: Vec<_> = assets.iter().map(|asset| asset.relative.as_path()).collect();
     Ok(assets.iter().zip(plan(&relatives, output, extensions)?).collect())
+}
+
+/// Where each asset's own picture goes, if there is an `output`. Also checks that the `sheet` of them all may be
+/// written.
+pub(super) fn pictures(
+    assets: &[Asset],
+    output: Option<&Path>,
+    extensions: &[&str],
+    sheet: Option<&Path>,
+    force: bool,
+) -> Result<Vec<Option<PathBuf>>, Problem> {
+    let images: Vec<_> = match output {
+        Some(output) => pair(assets, output, extensions)?.into_iter().map(|(_, image)| Some(image)).collect(),
+        None => vec![None; assets.len()],
+    };
+    if let Some(sheet) = sheet {
+        require_png(sheet)?;
+        OutputKind::Png.check(sheet, force)?;
+        output::check_distinct(images.iter().flatten().map(PathBuf::as_path).chain([sheet]))?;
+    }
+    Ok(images)
 }

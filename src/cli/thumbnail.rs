@@ -1,7 +1,6 @@
 //! `stickstage thumbnail`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -11,13 +10,12 @@ use super::{Console, Problem, batch, outputs};
 use crate::base::escape::{portable, shown};
 use crate::base::words::{Keyword, counted};
 use crate::fs::cache::Cache;
-use crate::fs::output::{self, OutputKind};
+use crate::fs::output::OutputKind;
 use crate::fs::write;
 use crate::json::{Diagnostic, Document};
 use crate::model::builtin::Builtin;
 use crate::model::prop::{self, Prop};
 use crate::picture;
-use crate::project::Config;
 
 /// Draw props as PNG images on a transparent background
 #[derive(clap::Args)]
@@ -49,12 +47,13 @@ pub(super) struct Args {
     format: Format,
 }
 
-struct Subject {
-    /// A file, or a built-in's name.
-    path: PathBuf,
-    relative: PathBuf,
+/// One prop to draw.
+struct Job<'a> {
+    path: &'a Path,
+    /// Decided before anything is written, since an output folder may have a built-in's name.
     builtin: Option<Builtin>,
-    config: Arc<Config>,
+    /// `None` if it only goes on the sheet.
+    image: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -67,45 +66,38 @@ struct Json {
 }
 
 pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
-    let subjects = subjects(&args.paths, console)?;
-    let images: Vec<_> = match &args.output {
-        Some(output) => {
-            let relatives: Vec<_> = subjects.iter().map(|subject| subject.relative.as_path()).collect();
-            outputs::plan(&relatives, output, &["png"])?.into_iter().map(Some).collect()
-        }
-        None => vec![None; subjects.len()],
-    };
-    if let Some(sheet) = &args.sheet {
-        outputs::require_png(sheet)?;
-        OutputKind::Png.check(sheet, args.force)?;
-        output::check_distinct(images.iter().flatten().chain([sheet]).map(PathBuf::as_path))?;
-    }
+    let assets = batch::find_props(&args.paths, console)?;
+    let images =
+        outputs::pictures(&assets, args.output.as_deref(), &["png"], args.sheet.as_deref(), args.force)?;
     for path in args.output.iter().chain(&args.sheet) {
         console.make_way_for(path);
     }
     // A sheet has one background, however many projects its props come from.
-    let config = subjects.last().map_or(console.configs.working(), |subject| &subject.config).clone();
+    let config = assets.last().map_or(console.configs.working(), |asset| &asset.config).clone();
     let theme = args.theme.load(&config, console);
     let cache = args.cache.open("thumbnails");
     let painter = Painter { size: args.size, cache, keeps_props: args.sheet.is_some(), force: args.force };
-    let jobs: Vec<_> = subjects.iter().zip(images).collect();
-    let results = batch::map(&jobs, Some("Drawing"), console, |(subject, image)| {
+    let mut jobs = Vec::new();
+    for (asset, image) in assets.iter().zip(images) {
+        jobs.push(Job { path: &asset.path, builtin: batch::builtin_named(&asset.path), image });
+    }
+    let results = batch::map(&jobs, Some("Drawing"), console, |job| {
         let mut warnings = Vec::new();
-        (painter.draw(subject, image.as_deref(), &mut warnings), warnings)
+        (painter.draw(job, &mut warnings), warnings)
     });
 
     args.cache.prune(&painter.cache);
 
     let mut rows = Vec::new();
     let mut props = Vec::new();
-    for ((subject, image), (result, warnings)) in jobs.iter().zip(results) {
-        console.warn_about(&subject.path, &warnings);
-        let mut row = Json { path: portable(&subject.path), image: None, cached: false, error: None };
+    for (Job { path, image, .. }, (result, warnings)) in jobs.iter().zip(results) {
+        console.warn_about(path, &warnings);
+        let mut row = Json { path: portable(path), image: None, cached: false, error: None };
         match result {
-            Ok((prop, cached)) => {
+            Ok(Drawn { prop, is_cached }) => {
                 props.extend(prop);
                 row.image = image.as_deref().map(portable);
-                row.cached = cached;
+                row.cached = is_cached;
             }
             Err(problem) => {
                 row.error = Some(problem.message.clone());
@@ -135,18 +127,6 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
     Ok(())
 }
 
-/// The built-ins that are named, then the files. A path that exists is never taken as a built-in.
-fn subjects(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Subject>, Problem> {
-    let assets = batch::find_props(paths, console)?;
-    let subjects = assets.into_iter().map(|asset| Subject {
-        builtin: batch::builtin_named(&asset.path),
-        path: asset.path,
-        relative: asset.relative,
-        config: asset.config,
-    });
-    Ok(subjects.collect())
-}
-
 /// What is the same for every prop of a batch.
 struct Painter {
     size: u32,
@@ -156,50 +136,54 @@ struct Painter {
     force: bool,
 }
 
+struct Drawn {
+    /// Kept for the sheet.
+    prop: Option<Prop>,
+    /// Whether its image came from the cache.
+    is_cached: bool,
+}
+
 impl Painter {
-    /// Writes a prop's image, if it is to have one. Says whether that came from the cache.
-    fn draw(
-        &self,
-        subject: &Subject,
-        image: Option<&Path>,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<(Option<Prop>, bool), Problem> {
+    /// Writes a prop's image, if it is to have one.
+    fn draw(&self, job: &Job<'_>, warnings: &mut Vec<Diagnostic>) -> Result<Drawn, Problem> {
+        let Job { path, builtin, .. } = *job;
+        let image = job.image.as_deref();
         if let Some(image) = image {
             OutputKind::Png.check(image, self.force)?;
         }
-        let builtin = subject.builtin.map_or("", Builtin::name);
+        let name = builtin.map_or("", Builtin::name);
         let size = self.size.to_le_bytes();
-        let document = match subject.builtin {
+        let document = match builtin {
             Some(builtin) => Document::new(builtin.text().unwrap_or_default()),
-            None => Document::open(&subject.path)?,
+            None => Document::open(path)?,
         };
         let [clean, faulty] =
-            [b"clean", b"fault"].map(|state| [state, builtin.as_bytes(), document.text().as_bytes(), &size]);
+            [b"clean", b"fault"].map(|state| [state, name.as_bytes(), document.text().as_bytes(), &size]);
         // What was drawn without a warning has nothing to say, so it needn't be parsed again.
         let known = image.and_then(|_| self.cache.get(&clean));
-        if let Some((image, png)) = image.zip(known.as_ref())
+        if let (Some(image), Some(png)) = (image, &known)
             && !self.keeps_props
         {
             write::derived(image, png)?;
-            return Ok((None, true));
+            return Ok(Drawn { prop: None, is_cached: true });
         }
-        let (prop, diagnostics) = match subject.builtin {
+        let (prop, diagnostics) = match builtin {
             Some(builtin) => (builtin.prop(), Vec::new()),
-            None => Prop::from_document(&document, &subject.path)?,
+            None => Prop::from_document(&document, path)?,
         };
         warnings.extend(diagnostics.into_iter().filter(prop::lints::hides_art));
         if prop.shapes.is_empty() {
-            return Err(Problem::refused(&subject.path, "it has no shape that can be drawn"));
+            return Err(Problem::refused(path, "it has no shape that can be drawn"));
         }
-        let Some(image) = image else { return Ok((Some(prop), false)) };
+        let Some(image) = image else { return Ok(Drawn { prop: Some(prop), is_cached: false }) };
         let (inputs, known) =
             if warnings.is_empty() { (clean, known) } else { (faulty, self.cache.get(&faulty)) };
-        let cached = known.is_some();
+        let is_cached = known.is_some();
         let png = known.unwrap_or_else(|| picture::thumbnail(&prop, self.size).to_png());
-        if !cached {
+        if !is_cached {
             self.cache.put(&inputs, &png);
         }
         write::derived(image, &png)?;
-        Ok((self.keeps_props.then_some(prop), cached))
+        Ok(Drawn { prop: self.keeps_props.then_some(prop), is_cached })
     }
 }

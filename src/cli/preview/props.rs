@@ -13,7 +13,6 @@ use crate::cli::args::Format;
 use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::export::animation::{self, Container};
 use crate::export::frame_rate::FrameRate;
-use crate::fs::output::{self, OutputKind};
 use crate::fs::write;
 use crate::import::grips;
 use crate::json::Diagnostic;
@@ -75,7 +74,9 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
     used.extend(theme_files.into_iter().chain(args.rig.as_deref()).map(PathBuf::from));
     used.extend(assets.iter().map(|asset| asset.path.clone()));
 
-    let images = image_paths(&assets, args)?;
+    let extensions: &[_] = if args.animate { &["png", "apng", "gif"] } else { &["png"] };
+    let images =
+        outputs::pictures(&assets, args.output.as_deref(), extensions, args.sheet.as_deref(), args.force)?;
     let themes = args.theme.load_for(&assets, console);
     let jobs = assets.iter().zip(images).zip(&themes);
     let jobs: Vec<_> = jobs.map(|((asset, image), theme)| Job { asset, image, theme }).collect();
@@ -105,23 +106,6 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
     }
     args.print_json(&all, console);
     Ok(())
-}
-
-/// Where each asset's own picture goes. Also checks that the sheet may be written.
-fn image_paths(assets: &[Asset], args: &Args) -> Result<Vec<Option<PathBuf>>, Problem> {
-    let extensions: &[_] = if args.animate { &["png", "apng", "gif"] } else { &["png"] };
-    let images: Vec<_> = match &args.output {
-        Some(output) => {
-            outputs::pair(assets, output, extensions)?.into_iter().map(|(_, image)| Some(image)).collect()
-        }
-        None => vec![None; assets.len()],
-    };
-    if let Some(sheet) = &args.sheet {
-        outputs::require_png(sheet)?;
-        OutputKind::Png.check(sheet, args.force)?;
-        output::check_distinct(images.iter().flatten().chain([sheet]).map(PathBuf::as_path))?;
-    }
-    Ok(images)
 }
 
 fn print(job: &Job<'_>, drawn: &Drawn, args: &Args, console: &mut Console) {
