@@ -13,7 +13,8 @@ use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::fs::disk::is_clip_studio_drawing;
 use crate::model::builtin::Builtin;
-use crate::project::{Asset, discover};
+use crate::model::rig::Figure;
+use crate::project::{Asset, Configs, discover};
 
 /// The assets under `paths`. A path that can't be used is reported, and the rest go on.
 pub(super) fn search(paths: &[PathBuf], kinds: &[FileKind], console: &mut Console) -> Vec<Asset> {
@@ -34,6 +35,11 @@ pub(super) fn search(paths: &[PathBuf], kinds: &[FileKind], console: &mut Consol
         console.report(wrong_kind(&path, kinds));
     }
     discovery.assets
+}
+
+/// Whether a search of a folder finds a file of one of some kinds, whatever the settings ignore.
+pub(super) fn has_any(folder: &Path, kinds: &[FileKind]) -> bool {
+    !discover(&[folder.into()], kinds, &Configs::default()).assets.is_empty()
 }
 
 pub(super) fn wrong_kind(path: &Path, kinds: &[FileKind]) -> Problem {
@@ -137,6 +143,11 @@ pub(super) fn builtin_named(path: &Path) -> Option<Builtin> {
     (!path.exists()).then_some(builtin)
 }
 
+/// Likewise for the built-in figure.
+pub(super) fn is_built_in_figure(path: &Path) -> bool {
+    path == Path::new(Figure::BUILT_IN_NAME) && !path.exists()
+}
+
 /// The built-in props that are named, each under its name, and then the props that are found.
 pub(super) fn find_props(paths: &[PathBuf], console: &mut Console) -> Result<Vec<Asset>, Problem> {
     let is_named = |builtin: &&Builtin| paths.iter().any(|path| builtin_named(path) == Some(**builtin));
@@ -152,9 +163,9 @@ pub(super) fn find_props(paths: &[PathBuf], console: &mut Console) -> Result<Vec
     };
     let mut assets: Vec<_> = Builtin::ALL.iter().filter(is_named).map(as_asset).collect();
     let files: Vec<_> = paths.iter().filter(|path| builtin_named(path).is_none()).cloned().collect();
-    assets.extend(match assets.is_empty() {
-        true => find(&files, &[FileKind::Prop], console)?,
-        false => search(&files, &[FileKind::Prop], console),
-    });
+    if assets.is_empty() {
+        return find(&files, &[FileKind::Prop], console);
+    }
+    assets.extend(search(&files, &[FileKind::Prop], console));
     Ok(assets)
 }

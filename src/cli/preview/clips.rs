@@ -19,7 +19,6 @@ use crate::model::clip::{BundledClip, Clip};
 use crate::model::rig::{Facing, Figure};
 use crate::model::theme::Theme;
 use crate::picture::ClipPreview;
-use crate::project::{self, Configs};
 
 /// A rate that a GIF's hundredths of a second hold exactly.
 const FPS: u16 = 50;
@@ -46,13 +45,10 @@ fn bundled(path: &Path) -> Option<BundledClip> {
 /// Whether each path is a clip, or a folder with clips and no props.
 pub(super) fn are_clips(paths: &[PathBuf]) -> bool {
     paths.iter().all(|path| {
-        let contains = |kind| {
-            !project::discover(std::slice::from_ref(path), &[kind], &Configs::default()).assets.is_empty()
-        };
-        match path.is_dir() {
-            true => contains(FileKind::Clip) && !contains(FileKind::Prop),
-            false => bundled(path).is_some() || FileKind::of(path) == Some(FileKind::Clip),
+        if path.is_dir() {
+            return batch::has_any(path, &[FileKind::Clip]) && !batch::has_any(path, &[FileKind::Prop]);
         }
+        bundled(path).is_some() || FileKind::of(path) == Some(FileKind::Clip)
     })
 }
 

@@ -10,16 +10,15 @@ use crate::base::escape::{portable, shown};
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::cli::args::Format;
+use crate::cli::batch::is_built_in_figure;
 use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::fs::output::OutputKind;
 use crate::fs::write;
-use crate::model::builtin::Builtin;
 use crate::model::prop::Prop;
 use crate::model::rig::{BoneName, Facing, Figure, Framing, Mood, Worn};
 use crate::model::theme::Theme;
 use crate::picture::FigurePreview;
 use crate::project::index::paths_used_by;
-use crate::project::{self, Configs};
 use crate::sources::Roots;
 
 #[derive(Serialize)]
@@ -33,26 +32,28 @@ struct Drawn {
     on: Option<BoneName>,
 }
 
-fn is_built_in_figure(path: &Path) -> bool {
-    path == Path::new(Figure::BUILT_IN_NAME) && !path.exists()
-}
-
 /// Whether each path is a figure, a prop to wear, or a folder with figures and no props or clips.
 pub(super) fn are_figures(args: &Args) -> bool {
+    if args.on.is_some() {
+        return true;
+    }
     let is_for_holding = args.option_for_holding().is_some() || args.animate;
-    args.on.is_some()
-        || args.paths.iter().all(|path| {
-            let contains = |kinds| {
-                !project::discover(std::slice::from_ref(path), kinds, &Configs::default()).assets.is_empty()
-            };
-            if path.is_dir() {
-                return contains(&[FileKind::Figure]) && !contains(&[FileKind::Prop, FileKind::Clip]);
-            }
-            let prop =
-                || batch::builtin_named(path).map(Builtin::prop).or_else(|| Some(Prop::load(path).ok()?.0));
-            let is_worn = || !is_for_holding && prop().is_some_and(|prop| prop.worn_on().is_some());
-            is_built_in_figure(path) || FileKind::of(path) == Some(FileKind::Figure) || is_worn()
-        })
+    args.paths.iter().all(|path| {
+        if path.is_dir() {
+            return batch::has_any(path, &[FileKind::Figure])
+                && !batch::has_any(path, &[FileKind::Prop, FileKind::Clip]);
+        }
+        is_built_in_figure(path)
+            || FileKind::of(path) == Some(FileKind::Figure)
+            || (!is_for_holding && is_worn_prop(path))
+    })
+}
+
+fn is_worn_prop(path: &Path) -> bool {
+    match batch::builtin_named(path) {
+        Some(builtin) => builtin.prop().worn_on().is_some(),
+        None => Prop::load(path).is_ok_and(|(prop, _)| prop.worn_on().is_some()),
+    }
 }
 
 pub(super) fn draw_all(
