@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::inventory::Inventory;
 use crate::base::escape::shown;
+use crate::base::words::counted;
 use crate::fs::boundary::Boundary;
 use crate::fs::transaction::{Changes, Move, Replacement, Writer};
 use crate::json::{Document, Error, Patch};
@@ -74,13 +75,18 @@ impl Rewrite {
         Self { path: path.into(), moved_to: None, old, patch, summary }
     }
 
+    /// For a patch that mends `count` references.
+    pub fn mending(path: &Path, old: Document, patch: Patch, count: usize) -> Self {
+        Self::new(path, old, patch, format!("mended {}", counted(count, "reference")))
+    }
+
     pub fn final_path(&self) -> &Path {
         self.moved_to.as_deref().unwrap_or(&self.path)
     }
 }
 
 impl Reissue {
-    pub fn as_move(&self) -> Move {
+    fn as_move(&self) -> Move {
         Move { from: self.restamping.path.clone(), to: self.to.clone() }
     }
 

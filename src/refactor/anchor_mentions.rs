@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use crate::base::escape::excerpt;
 use crate::base::kind::{FileKind, edits_of_scene};
-use crate::base::words::counted;
 use crate::fs::boundary::Boundary;
 use crate::fs::paths::canonical;
 use crate::json::{Document, Edit, Node};
@@ -135,8 +134,7 @@ impl Mender<'_> {
         match reading.usable(path) {
             Ok(((_, 0), _)) => {}
             Ok(((patch, count), _)) => {
-                let summary = format!("mended {}", counted(count, "reference"));
-                self.plan.rewrites.push(Rewrite::new(path, document.clone(), patch, summary));
+                self.plan.rewrites.push(Rewrite::mending(path, document.clone(), patch, count));
             }
             Err(error) => self.unreadable(path, &error),
         }

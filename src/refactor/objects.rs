@@ -5,7 +5,6 @@ use std::path::Path;
 
 use crate::base::escape::excerpt;
 use crate::base::kind::edits_of_scene;
-use crate::base::words::counted;
 use crate::json::{Document, Error, Patch};
 use crate::model::scene::shots::AUTO;
 use crate::model::scene::{Scene, mentions};
@@ -67,6 +66,6 @@ fn mend(path: &Path, new_ids: &BTreeMap<String, String>, roots: &Roots) -> Resul
         ))
     });
     let (mends, _) = reading.usable(path)?;
-    let summary = format!("mended {}", counted(mends.len(), "reference"));
-    Ok((!mends.is_empty()).then(|| Rewrite::new(path, document, Patch::of_strings(mends), summary)))
+    let count = mends.len();
+    Ok((count > 0).then(|| Rewrite::mending(path, document, Patch::of_strings(mends), count)))
 }

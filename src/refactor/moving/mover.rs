@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::request::Request;
 use crate::base::paths::flattened;
-use crate::base::words::counted;
 use crate::check::letter_case::folded;
 use crate::fs::mapping::Mapping;
 use crate::fs::paths::{canonical, from_here, resolved};
@@ -86,8 +85,8 @@ impl Mover<'_> {
         if mends.is_empty() {
             return;
         }
-        let summary = format!("mended {}", counted(mends.len(), "reference"));
-        let rewrite = Rewrite::new(path, document.clone(), patch(mends), summary);
+        let count = mends.len();
+        let rewrite = Rewrite::mending(path, document.clone(), patch(mends), count);
         let moved_to = self.mapping.get(&resolved(path)).as_deref().map(from_here);
         self.plan.rewrites.push(Rewrite { moved_to, ..rewrite });
     }
