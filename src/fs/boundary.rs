@@ -30,7 +30,7 @@ pub(crate) fn repositories_of(path: &Path) -> impl Iterator<Item = PathBuf> + us
 }
 
 /// The outermost repository or, outside one, the outermost folder that is marked as a project.
-pub(super) fn marked_project_of(path: &Path) -> Option<PathBuf> {
+fn marked_project_of(path: &Path) -> Option<PathBuf> {
     let outermost =
         || resolved(path).ancestors().filter(|above| is_project(above)).last().map(Path::to_owned);
     repositories_of(path).last().or_else(outermost)

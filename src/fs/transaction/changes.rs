@@ -39,6 +39,11 @@ impl Replacement {
     pub fn new(path: &Path, old: &Document, new: &Document) -> Result<Self, Error> {
         Ok(Self { path: path.into(), old: old.to_bytes(), new: new.to_file_bytes(path)? })
     }
+
+    /// The error for when the file no longer has the old content.
+    pub(super) fn outdated(&self) -> Error {
+        Error::refusal(&self.path, "another program has changed it since it was read")
+    }
 }
 
 impl Move {

@@ -166,13 +166,10 @@ impl<'a> Commit<'a> {
     }
 
     fn replace(&self, index: usize, placing: Placing) -> Result<(), Stop> {
-        let (place, Replacement { path, old, .. }) = &self.replacements[index];
+        let (place, replacement @ Replacement { path, old, .. }) = &self.replacements[index];
         let staged = |part| self.staging().file(place, index, part);
         if fs::read(place).map_err(|cause| stop(path, cause))? != *old {
-            return Err(Stop::Outrun(Error::refusal(
-                path,
-                "another program has changed it since it was read",
-            )));
+            return Err(Stop::Outrun(replacement.outdated()));
         }
         let replace = || {
             if placing == Placing::Rename {

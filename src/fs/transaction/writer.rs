@@ -99,8 +99,8 @@ impl Writer {
         }
     }
 
-    /// Writes `new` over `old` together with the changes that `others` plans, and fails if the file no longer
-    /// holds `old`.
+    /// Makes `own` together with the changes that `others` plans, and fails if its file no longer has the old
+    /// content.
     pub fn replace_with<T>(
         &self,
         own: &Replacement,
@@ -108,7 +108,7 @@ impl Writer {
     ) -> Result<T, Error> {
         let mut plan = || {
             if crate::fs::read::read_file(&own.path)? != own.old {
-                return Err(Error::refusal(&own.path, "another program has changed it since it was read"));
+                return Err(own.outdated());
             }
             let (mut changes, value) = others()?;
             changes.replacements.insert(0, own.clone());
@@ -203,7 +203,12 @@ impl Writer {
     pub fn recover_around<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Result<bool, Error> {
         let mut seen = BTreeSet::new();
         for folder in folders {
-            let _ = folder.ancestors().take_while(|above| seen.insert(*above)).count();
+            for above in folder.ancestors() {
+                // Those above a folder that has been seen have been seen too.
+                if !seen.insert(above) {
+                    break;
+                }
+            }
         }
         let homes = seen.iter().flat_map(|folder| [Some(folder.to_path_buf()), home_of_claim(folder)]);
         let mut found_any = false;
