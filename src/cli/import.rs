@@ -120,7 +120,7 @@ impl Args {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum Outcome {
     Created,
     Updated,
     Unchanged,
@@ -137,7 +137,7 @@ struct Row {
     notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     conflicts: Vec<String>,
-    status: Status,
+    status: Outcome,
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
     suggestion: Option<Suggestion>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -151,7 +151,7 @@ fn as_json<S: serde::Serializer>(suggestion: &Option<Suggestion>, serializer: S)
 }
 
 impl Row {
-    fn new(prop: &Prop, status: Status, notes: Vec<String>) -> Self {
+    fn new(prop: &Prop, status: Outcome, notes: Vec<String>) -> Self {
         let anchors = prop.anchors.iter().map(|anchor| anchor.id.clone()).collect();
         Self { shapes: prop.shapes.len(), anchors, notes, status, ..Self::default() }
     }
@@ -222,7 +222,7 @@ fn run_jobs(jobs: &[Job], args: &Args, console: &mut Console) -> Vec<Result<Row,
         if let Err(errors) = concluded.result {
             errors.into_iter().for_each(|error| console.report(error));
             for (file, row) in files.iter().zip(&mut updated) {
-                if row.as_ref().is_ok_and(|row| row.status == Status::Updated) {
+                if row.as_ref().is_ok_and(|row| row.status == Outcome::Updated) {
                     *row = Err(Problem::refused(file, "it was not updated"));
                 }
             }
@@ -245,10 +245,10 @@ fn print(row: &Row, output: &Path, console: &mut Console) {
     let shapes = counted(row.shapes, "shape");
     match (&row.diff, row.status) {
         (Some(diff), _) => patch::print(diff, console),
-        (_, Status::Failed) => {}
-        (_, Status::Unchanged) => console.line(format!("{name}: unchanged")),
-        (_, Status::Updated) => console.line(format!("{name}: updated, {shapes}")),
-        (_, Status::Created) => console.line(format!(
+        (_, Outcome::Failed) => {}
+        (_, Outcome::Unchanged) => console.line(format!("{name}: unchanged")),
+        (_, Outcome::Updated) => console.line(format!("{name}: updated, {shapes}")),
+        (_, Outcome::Created) => console.line(format!(
             "{name}: {shapes}; {}{}",
             row.anchors.join(", "),
             suggest::remark(row.suggestion.as_ref())
@@ -318,7 +318,7 @@ fn create(job: &Job, args: &Args) -> Result<Option<Row>, Problem> {
     }
     let Created { imported: Imported { prop, suggestion, notes, .. }, document } =
         job.create(Maker::Import)?;
-    let row = Row { suggestion, ..Row::new(&prop, Status::Created, notes) };
+    let row = Row { suggestion, ..Row::new(&prop, Outcome::Created, notes) };
     if args.diff {
         let diff = patch::unified(&job.output, &Document::new(""), &Patch::between("", document.text()));
         return Ok(Some(Row { diff: Some(diff), ..row }));
@@ -331,7 +331,7 @@ fn create(job: &Job, args: &Args) -> Result<Option<Row>, Problem> {
 fn update(job: &Job, document: &Document, args: &Args) -> Result<(Patch, Row), Problem> {
     let old_shapes = if args.replace_shapes { OldShapes::Replaced } else { OldShapes::Merged };
     let Updated { prop, patch, notes, conflicts } = job.update(document, old_shapes)?;
-    let status = if patch.is_empty() { Status::Unchanged } else { Status::Updated };
+    let status = if patch.is_empty() { Outcome::Unchanged } else { Outcome::Updated };
     let diff = args.diff.then(|| patch::unified(&job.output, document, &patch));
     Ok((patch, Row { diff, conflicts, ..Row::new(&prop, status, notes) }))
 }

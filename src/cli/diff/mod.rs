@@ -18,7 +18,7 @@ use crate::base::escape::{portable, printable, shown};
 use crate::base::words::{counted, keywords};
 use crate::model::theme::Theme;
 use crate::project::git::Revision;
-use crate::project::problem::Status as Exit;
+use crate::project::problem::Status;
 use crate::review::changes::{self, Change, Differences, Model, code};
 use crate::review::snapshot::{Folder, Mismatch, PLAYER_LABEL, Report, Section};
 use sources::{Pair, Side};
@@ -73,7 +73,7 @@ enum Format {
 }
 
 keywords! {
-    enum Status {
+    enum Outcome {
         Added = "added",
         Removed = "removed",
         Renamed = "renamed",
@@ -84,7 +84,7 @@ keywords! {
 #[derive(Serialize)]
 struct Compared {
     path: String,
-    status: Status,
+    status: Outcome,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_path: Option<String>,
     changes: Vec<Change>,
@@ -95,9 +95,9 @@ struct Compared {
 impl From<Steering> for Compared {
     fn from(Steering { path, was_there, changes }: Steering) -> Self {
         let status = match (was_there, path.exists()) {
-            (false, _) => Status::Added,
-            (true, false) => Status::Removed,
-            (true, true) => Status::Changed,
+            (false, _) => Outcome::Added,
+            (true, false) => Outcome::Removed,
+            (true, true) => Outcome::Changed,
         };
         Self { path: portable(&path), status, old_path: None, changes, section: None }
     }
@@ -164,7 +164,7 @@ pub(super) fn run(args: Args, console: &mut Console) -> Result<(), Problem> {
         }
     }
     if args.exit_code && !files.is_empty() {
-        console.raise(Exit::Findings);
+        console.raise(Status::Findings);
     }
     if let Some(report) = &report {
         let sections: Vec<_> = files.into_iter().filter_map(|file| file.section).collect();
@@ -195,11 +195,11 @@ impl Comparer<'_> {
             .map(|old| &old.path)
             .filter(|old| *old != pair.path() && self.args.files.is_empty());
         let status = match (&old, &new) {
-            (None, _) => Status::Added,
-            (_, None) => Status::Removed,
-            _ if old_path.is_some() => Status::Renamed,
+            (None, _) => Outcome::Added,
+            (_, None) => Outcome::Removed,
+            _ if old_path.is_some() => Outcome::Renamed,
             _ if changes.is_empty() => return Ok(None),
-            _ => Status::Changed,
+            _ => Outcome::Changed,
         };
         let mut section = None;
         if let Some((report, theme)) = self.report {
@@ -240,9 +240,9 @@ fn name_in_report(asset: &Path) -> String {
 fn print(files: &[Compared], console: &mut Console) {
     for file in files {
         let style = match file.status {
-            Status::Added => GREEN,
-            Status::Removed => RED,
-            Status::Renamed | Status::Changed => YELLOW,
+            Outcome::Added => GREEN,
+            Outcome::Removed => RED,
+            Outcome::Renamed | Outcome::Changed => YELLOW,
         };
         let from = file.old_path.as_ref().map(|old| format!(", from {}", printable(old))).unwrap_or_default();
         let status = console.ink.paint(style, format!("{:7}", file.status));

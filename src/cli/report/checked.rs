@@ -7,7 +7,7 @@ use crate::fs::boundary::repositories_of;
 use crate::fs::paths::resolved;
 use crate::json::{Diagnostic, Document};
 
-pub(in crate::cli) struct Checked<'a> {
+pub(in crate::cli) struct CheckedFile<'a> {
     pub path: &'a Path,
     /// Kept only if there are findings.
     pub document: Option<Document>,

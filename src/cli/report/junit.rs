@@ -1,6 +1,6 @@
 //! JUnit XML.
 
-use super::{Checked, from_repository};
+use super::{CheckedFile, from_repository};
 use crate::base::escape::{self, printable};
 use crate::base::words::counted;
 use crate::json::{Diagnostic, Severity};
@@ -16,7 +16,7 @@ pub(in crate::cli) struct Case {
 
 impl Case {
     /// A file fails if it has a finding that is at least `failing`.
-    pub fn of_findings(checked: &Checked<'_>, failing: Severity) -> Self {
+    pub fn of_findings(checked: &CheckedFile<'_>, failing: Severity) -> Self {
         let file = from_repository(checked.path);
         let line = |found: &Diagnostic| {
             let Diagnostic { line, column, severity, .. } = found;

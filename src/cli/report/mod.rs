@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::console::{BOLD, DIM, Ink};
 use crate::base::escape::{is_unsafe, portable, shown};
 use crate::json::{Diagnostic, Repair, Severity, Span};
-pub(super) use checked::{Checked, from_repository};
+pub(super) use checked::{CheckedFile, from_repository};
 
 /// Bytes of a line that a snippet shows on each side of a finding's start.
 const CONTEXT: usize = 120;

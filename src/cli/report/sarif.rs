@@ -6,7 +6,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use super::{Checked, from_repository};
+use super::{CheckedFile, from_repository};
 use crate::check::reference;
 use crate::json::{Diagnostic, Lint};
 use crate::project::problem::Problem;
@@ -15,7 +15,7 @@ const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// `problems` are files that couldn't be read.
-pub(in crate::cli) fn report(files: &[Checked<'_>], problems: &[Problem]) -> Value {
+pub(in crate::cli) fn report(files: &[CheckedFile<'_>], problems: &[Problem]) -> Value {
     let all = files.iter().flat_map(|file| &file.diagnostics);
     let rules: BTreeMap<_, _> = all.map(|found| (found.rule(), found.rule)).collect();
     let mut results = Vec::new();

@@ -12,7 +12,7 @@ use crate::base::words::{counted, grouped};
 use crate::check::known::{Fingerprint, KnownFinding};
 use crate::cli::console::{BOLD, DIM, GREEN};
 use crate::cli::report::junit::Case;
-use crate::cli::report::{self, Checked, Format, JsonDiagnostic};
+use crate::cli::report::{self, CheckedFile, Format, JsonDiagnostic};
 use crate::cli::{Console, Problem};
 use crate::json::{Diagnostic, Severity};
 use crate::project::Asset;
@@ -70,7 +70,7 @@ pub(super) fn print<'a>(
             Some(text) => console.print(text),
             None => console.print(check::render(args.format, &asset.path, &file, console.ink)),
         }
-        summary.files.push(Checked {
+        summary.files.push(CheckedFile {
             path: &asset.path,
             document: file.document,
             diagnostics: file.diagnostics,
@@ -100,7 +100,7 @@ fn report_stale(baseline: &Path, stale: &[KnownFinding], console: &mut Console) 
 
 #[derive(Default)]
 struct Summary<'a> {
-    files: Vec<Checked<'a>>,
+    files: Vec<CheckedFile<'a>>,
     /// Files that couldn't be read.
     problems: Vec<Problem>,
     baselined: usize,
