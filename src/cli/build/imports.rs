@@ -51,22 +51,20 @@ pub(super) fn run(
         planner.add(step, art)?;
     }
     let Planner { jobs, failures, .. } = planner;
-    for (art, output, problem) in &failures {
+    for Unplanned { art, output, problem } in &failures {
         products.add(STEP, [Product::failed(art, output, problem)]);
         console.report(problem.clone());
     }
     products.add(STEP, run_jobs(&jobs.iter().collect::<Vec<_>>(), &links, mode, console));
-    let failed: HashSet<_> = failures.iter().map(|(art, ..)| resolved(art)).collect();
+    let failed: HashSet<_> = failures.iter().map(|failure| resolved(&failure.art)).collect();
     for Orphan { prop, art, removal } in orphans::find(&links, &jobs, &failed, steps) {
         let removed =
             removal.and_then(|()| if mode == Mode::Check { Ok(()) } else { orphans::remove(&prop) });
-        products.add(
-            STEP,
-            [match &removed {
-                Ok(()) => Product::new(&art, &prop, Outcome::Removed),
-                Err(problem) => Product::failed(&art, &prop, problem),
-            }],
-        );
+        let product = match &removed {
+            Ok(()) => Product::new(&art, &prop, Outcome::Removed),
+            Err(problem) => Product::failed(&art, &prop, problem),
+        };
+        products.add(STEP, [product]);
         console.ok_or_report(removed);
     }
     Ok(jobs)
@@ -105,8 +103,15 @@ struct Planner<'a> {
     config: &'a Config,
     links: &'a Links,
     jobs: Vec<Job>,
-    /// Each with its art, and where its prop was to go.
-    failures: Vec<(PathBuf, PathBuf, Problem)>,
+    failures: Vec<Unplanned>,
+}
+
+/// Art that no job could be made for.
+struct Unplanned {
+    art: PathBuf,
+    /// Where its prop was to go.
+    output: PathBuf,
+    problem: Problem,
 }
 
 impl Planner<'_> {
@@ -115,7 +120,11 @@ impl Planner<'_> {
         for asset in art {
             match plan::wanted(asset, self.config.import_settings(&asset.place), self.links) {
                 Ok(parts) => wanted.extend(parts),
-                Err(problem) => self.failures.push((asset.path.clone(), step.to.clone(), problem)),
+                Err(problem) => self.failures.push(Unplanned {
+                    art: asset.path.clone(),
+                    output: step.to.clone(),
+                    problem,
+                }),
             }
         }
         let folder = resolved(&step.to);
@@ -155,7 +164,7 @@ impl Planner<'_> {
                     continue;
                 }
             };
-            self.failures.push((art.clone(), output, problem));
+            self.failures.push(Unplanned { art: art.clone(), output, problem });
         }
         Ok(())
     }

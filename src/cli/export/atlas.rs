@@ -48,29 +48,41 @@ pub(in crate::cli) struct Args {
 /// The files of an atlas, by the path of its first picture.
 struct Pages(PathBuf);
 
+struct PageFiles {
+    image: PathBuf,
+    /// The JSON that describes it.
+    data: PathBuf,
+}
+
 fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl Pages {
-    /// The picture and the JSON of a page, counted from 0.
-    fn files(&self, page: usize) -> [PathBuf; 2] {
+    /// Pages are counted from 0.
+    fn files(&self, page: usize) -> PageFiles {
         let mut stem = self.0.with_extension("").into_os_string();
         if page > 0 {
             stem.push(format!("-{}", page + 1));
         }
-        ["png", "json"].map(|extension| Path::new(&stem).with_added_extension(extension))
+        let stem = PathBuf::from(stem);
+        PageFiles { image: stem.with_added_extension("png"), data: stem.with_added_extension("json") }
     }
 
     /// The files of the pages from `first` on that an earlier export has left.
     fn written_from(&self, first: usize) -> impl Iterator<Item = PathBuf> {
-        let is_ours = |page: &usize| {
-            let text = || std::fs::read_to_string(&self.files(*page)[1]).unwrap_or_default();
-            let meta =
-                || serde_json::from_str::<Value>(&text()).unwrap_or_default()["meta"][FIRST_PAGE].clone();
-            *page == 0 || meta() == name_of(&self.files(0)[1])
-        };
-        (first..).take_while(is_ours).flat_map(|page| self.files(page))
+        let pages = (first..).take_while(|page| self.is_ours(*page)).map(|page| self.files(page));
+        pages.flat_map(|PageFiles { image, data }| [image, data])
+    }
+
+    /// Whether a page is the first, or its JSON names the first.
+    fn is_ours(&self, page: usize) -> bool {
+        if page == 0 {
+            return true;
+        }
+        let text = std::fs::read_to_string(self.files(page).data).unwrap_or_default();
+        let json: Value = serde_json::from_str(&text).unwrap_or_default();
+        json["meta"][FIRST_PAGE] == name_of(&self.files(0).data)
     }
 }
 
@@ -126,12 +138,12 @@ fn write_pages(
         return Err(Problem::failure_at(&pages.0, reason));
     }
     for (number, page) in drawn.take(count).enumerate() {
-        let mut json = page.json(&name_of(&pages.files(number)[0]));
+        let mut json = page.json(&name_of(&pages.files(number).image));
         if number > 0 {
-            json["meta"][FIRST_PAGE] = name_of(&pages.files(0)[1]).into();
+            json["meta"][FIRST_PAGE] = name_of(&pages.files(0).data).into();
         } else if count > 1 {
             json["meta"][OTHER_PAGES] =
-                json!(Vec::from_iter((1..count).map(|it| name_of(&pages.files(it)[1]))));
+                json!(Vec::from_iter((1..count).map(|it| name_of(&pages.files(it).data))));
         }
         write_page(&args.files.paths[0], &pages.files(number), &page, json, sink, console)?;
     }
@@ -145,7 +157,7 @@ fn write_pages(
 
 fn write_page(
     source: &Path,
-    [image, data]: &[PathBuf; 2],
+    PageFiles { image, data }: &PageFiles,
     page: &Page,
     json: Value,
     sink: &Sink<'_>,
