@@ -4,6 +4,13 @@ use super::escape::excerpt;
 
 /// Among up to this many IDs, an unknown one comes with the nearest. The search is linear.
 pub(crate) const MAX_IDS_TO_SUGGEST: usize = 500;
+/// The most of a word that is compared, since the work grows with the product of two lengths.
+const LONGEST_COMPARED: usize = 64;
+/// How alike two words must be for one to be suggested, from 0 to 1.
+const LEAST_LIKENESS: f64 = 0.6;
+/// A word that starts with another is at least this like it, if the shorter has this many bytes.
+const SHARED_START_LIKENESS: f64 = 0.7;
+const LEAST_SHARED_START: usize = 3;
 
 /// An enum whose variants are written as fixed words.
 pub(crate) trait Keyword: Copy + 'static {
@@ -73,22 +80,29 @@ macro_rules! doc_line {
 }
 pub(crate) use doc_line;
 
+fn comparable(text: &str) -> String {
+    text.trim().chars().take(LONGEST_COMPARED).collect::<String>().to_lowercase()
+}
+
 /// The known word that `text` is most likely a slip for.
 pub(crate) fn nearest<'a>(text: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let text = text.trim().chars().take(64).collect::<String>().to_lowercase();
-    let scored = known.into_iter().filter(|word| word.len() <= 64).map(|word| {
-        let shares_start =
-            text.len().min(word.len()) >= 3 && (word.starts_with(&text) || text.starts_with(word));
+    let text = comparable(text);
+    let scored = known.into_iter().filter(|word| word.len() <= LONGEST_COMPARED).map(|word| {
+        let shares_start = text.len().min(word.len()) >= LEAST_SHARED_START
+            && (word.starts_with(&text) || text.starts_with(word));
         let score = strsim::normalized_damerau_levenshtein(&text, word);
-        (if shares_start { score.max(0.7) } else { score }, word)
+        (if shares_start { score.max(SHARED_START_LIKENESS) } else { score }, word)
     });
-    scored.filter(|(score, _)| *score >= 0.6).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, word)| word)
+    scored
+        .filter(|(score, _)| *score >= LEAST_LIKENESS)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, word)| word)
 }
 
 /// The known key that `key` is a slip for: a letter or two off, or only its first or last words. This is
 /// stricter than [`nearest`], because most keys that we don't know are somebody's own.
 pub(crate) fn near_miss<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let key = key.trim().chars().take(64).collect::<String>().to_lowercase().replace([' ', '-'], "_");
+    let key = comparable(key).replace([' ', '-'], "_");
     let slips = |word: &str| {
         let is_part = word.strip_prefix(&key).is_some_and(|rest| rest.starts_with('_'))
             || word.strip_suffix(&key).is_some_and(|rest| rest.ends_with('_'));
