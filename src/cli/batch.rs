@@ -1,6 +1,7 @@
 //! Finding the files of a batch, and working through them in parallel.
 
 use std::collections::HashSet;
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -120,21 +121,27 @@ fn for_each_index(
         work(index);
         bar.inc(1);
     };
-    let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
-    let parallel = count > 1 && threads != 1;
-    match parallel.then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
-        Some(Ok(pool)) => pool.install(|| (0..count).into_par_iter().for_each(step)),
-        _ => (0..count).for_each(step),
+    let is_parallel = count > 1 && console.jobs != Some(NonZeroU8::MIN);
+    if is_parallel && let Some(pool) = pool(console) {
+        pool.install(|| (0..count).into_par_iter().for_each(step));
+    } else {
+        (0..count).for_each(step);
     }
 }
 
 /// Does work whose parallel parts should keep to `--jobs`.
 pub(super) fn in_pool<R: Send>(console: &Console, work: impl FnOnce() -> R + Send) -> R {
-    let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
-    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
+    match pool(console) {
+        Some(pool) => pool.install(work),
+        None => work(),
     }
+}
+
+/// `None` if the system won't start the threads.
+fn pool(console: &Console) -> Option<rayon::ThreadPool> {
+    // Zero asks for one for each core.
+    let threads = console.jobs.map_or(0, |jobs| jobs.get().into());
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }
 
 /// The built-in prop that a path names. A path that exists is never taken as one.

@@ -9,7 +9,8 @@ use crate::json::{Document, Error, read_within_limit};
 use crate::project::Asset;
 use crate::sources::privacy::kind_by_content;
 
-const STDIN: &str = "-";
+/// The path that stands for standard input.
+pub(super) const STDIN: &str = "-";
 
 #[derive(clap::Args)]
 pub(super) struct BufferArg {

@@ -116,7 +116,7 @@ impl Console {
     /// If a file is to be written to stdout, sends everything else to stderr, so that the file stays whole.
     pub fn make_way_for(&mut self, output: &Path) {
         if special::is_stdout(output) {
-            self.write_out(|out| out.flush());
+            self.flush();
             self.out = Box::new(AutoStream::always(io::stderr()));
             self.ink = self.error_ink;
         }
@@ -171,15 +171,16 @@ impl Console {
 
     /// A whole file's bytes.
     pub fn bytes(&mut self, bytes: &[u8]) {
-        match io::stdout().is_terminal() {
-            true => self.verbatim(&String::from_utf8_lossy(bytes)),
-            false => self.write_out(|out| out.write_all(bytes)),
+        if io::stdout().is_terminal() {
+            self.verbatim(&String::from_utf8_lossy(bytes));
+        } else {
+            self.write_out(|out| out.write_all(bytes));
         }
     }
 
     /// A line on stderr, after whatever stdout has so far.
     pub fn note(&mut self, text: impl Display) {
-        self.write_out(|out| out.flush());
+        self.flush();
         let _ = AutoStream::always(io::stderr()).write_all(format!("{text}\n").as_bytes());
     }
 
@@ -230,7 +231,7 @@ impl Console {
             (Some(_), true) => self.note("Interrupted, so nothing was changed"),
             (Some(_), false) => self.note("Interrupted, once the change was finished"),
             (None, true) => self.note("Nothing was changed"),
-            (None, false) => self.write_out(|out| out.flush()),
+            (None, false) => self.flush(),
         }
         // A shell stops its script only if the command dies of the signal.
         if let Some(signal) = signal {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::Format;
+use super::buffer::STDIN;
 use super::console::{BOLD, DIM, GREEN, Ink, RED, YELLOW};
 use super::report::JsonDiagnostic;
 use super::rewriting::{self, Mode};
@@ -17,8 +18,6 @@ use crate::json::{Diagnostic, Document, Patch};
 use crate::model::prop::{self, Loss};
 use crate::project::Asset;
 use crate::project::problem::Status;
-
-const STDIN: &str = "-";
 
 /// Repair the anchors of props, changing nothing else
 #[derive(clap::Args)]
