@@ -189,3 +189,12 @@ fn two_hands_takes_a_second_grip_only_if_it_suits_the_other_hand_and_is_in_reach
         assert_eq!((report["second_grip"] == "rear", one != two), (taken, taken), "{x} {hands}");
     }
 }
+
+#[test]
+fn an_output_folder_may_have_the_name_of_a_built_in_that_is_drawn_into_it() {
+    for (first, last) in [("crate", "ball"), ("wave", "nod"), ("kit://hat", "stickman")] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("preview {first} {last} -o {last} --size 32 --jobs 1")).exits(0);
+        assert!(sandbox.path(&format!("{last}/{last}.png")).is_file(), "{last}");
+    }
+}

@@ -66,6 +66,8 @@ pub(super) fn draw_all(
     used.extend(assets.iter().map(|asset| asset.path.clone()));
 
     let paths = names.iter().chain(assets.iter().map(|asset| &asset.path));
+    // Decided before anything is written, since an output folder may have a built-in's name.
+    let sources: Vec<_> = paths.map(|path| (path, bundled(path))).collect();
     let relatives: Vec<_> =
         names.iter().chain(assets.iter().map(|it| &it.relative)).map(PathBuf::as_path).collect();
     let extensions = if args.animate { ["gif", "png", "apng"] } else { ["png", "gif", "apng"] };
@@ -73,8 +75,8 @@ pub(super) fn draw_all(
     let theme = args.theme.load(&config, console);
     let figure = look::figure(args.rig.as_deref(), console);
     let mut all = Vec::new();
-    for (path, image) in paths.zip(images) {
-        match draw(path, &image, args, &figure, &theme, console) {
+    for ((path, bundled), image) in sources.into_iter().zip(images) {
+        match draw(path, bundled, &image, args, &figure, &theme, console) {
             Ok(drawn) if args.format == Format::Text => {
                 console.line(format!("{}: {:.2} s, facing {}", shown(&image), drawn.duration, drawn.facing));
             }
@@ -88,6 +90,7 @@ pub(super) fn draw_all(
 
 fn draw(
     path: &Path,
+    bundled: Option<BundledClip>,
     image: &Path,
     args: &Args,
     figure: &Figure,
@@ -96,7 +99,7 @@ fn draw(
 ) -> Result<Drawn, Problem> {
     let container = Container::of(image).unwrap_or(Container::Apng);
     container.output_kind().check(image, args.force)?;
-    let clip = match bundled(path) {
+    let clip = match bundled {
         Some(bundled) => bundled.clip(),
         None => {
             let (clip, warnings) = Clip::load(path)?;

@@ -14,6 +14,7 @@ use crate::cli::batch::is_built_in_figure;
 use crate::cli::{Console, Problem, batch, look, outputs};
 use crate::fs::output::OutputKind;
 use crate::fs::write;
+use crate::model::builtin::Builtin;
 use crate::model::prop::Prop;
 use crate::model::rig::{BoneName, Facing, Figure, Framing, Mood, Worn};
 use crate::model::theme::Theme;
@@ -30,6 +31,20 @@ struct Drawn {
     /// The bone of a worn prop.
     #[serde(skip_serializing_if = "Option::is_none")]
     on: Option<BoneName>,
+}
+
+/// What a path names. It is decided before anything is written, since an output folder may have a built-in's name.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    path: &'a Path,
+    is_built_in_figure: bool,
+    builtin: Option<Builtin>,
+}
+
+impl<'a> Source<'a> {
+    fn at(path: &'a Path) -> Self {
+        Self { path, is_built_in_figure: is_built_in_figure(path), builtin: batch::builtin_named(path) }
+    }
 }
 
 /// Whether each path is a figure, a prop to wear, or a folder with figures and no props or clips.
@@ -78,6 +93,7 @@ pub(super) fn draw_all(
     }
 
     let paths = names.iter().chain(assets.iter().map(|asset| &asset.path));
+    let sources: Vec<_> = paths.map(|path| Source::at(path)).collect();
     let stems = names
         .iter()
         .map(|name| batch::builtin_named(name).map_or(name.as_path(), |prop| Path::new(prop.stem())));
@@ -86,8 +102,8 @@ pub(super) fn draw_all(
     let theme = args.theme.load(&config, console);
     let wearer = look::figure(args.rig.as_deref(), console);
     let mut all = Vec::new();
-    for (path, image) in paths.zip(images) {
-        match draw(path, &image, args, &wearer, &theme, console) {
+    for (source, image) in sources.into_iter().zip(images) {
+        match draw(source, &image, args, &wearer, &theme, console) {
             Ok(drawn) if args.format == Format::Text => {
                 console.line(format!("{}: {}", shown(&image), summary(&drawn)))
             }
@@ -109,12 +125,12 @@ fn summary(drawn: &Drawn) -> String {
 
 /// The figure that a path names, or else `wearer` with that prop on, and its bone.
 fn subject(
-    path: &Path,
+    Source { path, is_built_in_figure, builtin }: Source<'_>,
     args: &Args,
     wearer: &Figure,
     console: &mut Console,
 ) -> Result<(Figure, Option<BoneName>), Problem> {
-    if is_built_in_figure(path) {
+    if is_built_in_figure {
         return Ok((Figure::default(), None));
     }
     if FileKind::of(path) == Some(FileKind::Figure) {
@@ -122,7 +138,6 @@ fn subject(
         console.warn_about(path, &warnings);
         return Ok((figure, None));
     }
-    let builtin = batch::builtin_named(path);
     let (prop, warnings) =
         builtin.map_or_else(|| Prop::load_for_use(path), |it| Ok((it.prop(), Vec::new())))?;
     console.warn_about(path, &warnings);
@@ -140,7 +155,7 @@ fn subject(
 }
 
 fn draw(
-    path: &Path,
+    source: Source<'_>,
     image: &Path,
     args: &Args,
     wearer: &Figure,
@@ -148,7 +163,8 @@ fn draw(
     console: &mut Console,
 ) -> Result<Drawn, Problem> {
     OutputKind::Png.check(image, args.force)?;
-    let (figure, on) = subject(path, args, wearer, console)?;
+    let path = source.path;
+    let (figure, on) = subject(source, args, wearer, console)?;
     let facings = args.facing.map_or(Facing::ALL.into(), |facing| vec![facing]);
     let moods = match args.mood {
         Some(mood) => vec![mood],

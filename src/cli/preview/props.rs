@@ -16,6 +16,7 @@ use crate::export::frame_rate::FrameRate;
 use crate::fs::write;
 use crate::import::grips;
 use crate::json::Diagnostic;
+use crate::model::builtin::Builtin;
 use crate::model::prop::{Hand, Prop};
 use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Sweep, Wielding, choose_grip};
 use crate::model::theme::Theme;
@@ -30,6 +31,8 @@ const DEFAULT_SIZE_IN_ALL: u32 = 320;
 /// One prop to draw.
 struct Job<'a> {
     asset: &'a Asset,
+    /// Decided before anything is written, since an output folder may have a built-in's name.
+    builtin: Option<Builtin>,
     /// `None` if it only goes on the sheet.
     image: Option<PathBuf>,
     theme: &'a Theme,
@@ -78,8 +81,10 @@ pub(super) fn draw_all(args: &Args, console: &mut Console, used: &mut Vec<PathBu
     let images =
         outputs::pictures(&assets, args.output.as_deref(), extensions, args.sheet.as_deref(), args.force)?;
     let themes = args.theme.load_for(&assets, console);
-    let jobs = assets.iter().zip(images).zip(&themes);
-    let jobs: Vec<_> = jobs.map(|((asset, image), theme)| Job { asset, image, theme }).collect();
+    let mut jobs = Vec::new();
+    for ((asset, image), theme) in assets.iter().zip(images).zip(&themes) {
+        jobs.push(Job { asset, builtin: batch::builtin_named(&asset.path), image, theme });
+    }
     let figure = look::figure(args.rig.as_deref(), console);
     let results = batch::map(&jobs, Some("Drawing"), console, |job| draw(job, args, &figure));
 
@@ -197,7 +202,7 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
     if let Some(image) = image {
         container.output_kind().check(image, args.force)?;
     }
-    let (prop, warnings) = match batch::builtin_named(path) {
+    let (prop, warnings) = match job.builtin {
         Some(builtin) => (builtin.prop(), Vec::new()),
         None => Prop::load_for_use(path)?,
     };
