@@ -311,3 +311,12 @@ fn only_art_with_a_deep_hollow_collides_by_its_outline() {
         [const { Value::Null }; 2]
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn other_files_in_the_working_folder_bring_no_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("imported.prop", "{}").write("Imported.prop", "{}");
+    let output = sandbox.write("a.svg", svg(&square(""))).run("import a.svg -o a.prop").exits(0);
+    assert_eq!(output.stderr, "");
+}
