@@ -7,7 +7,7 @@ use super::content::{Content, refusal};
 use super::links::source_between;
 use super::merge::{Merge, OldShapes};
 use super::sheet::{self, Sprite};
-use super::{Art, Earlier, Imported, Options};
+use super::{Art, Earlier, Imported, Options, warnings};
 use crate::base::escape::excerpt;
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
@@ -62,13 +62,20 @@ pub(crate) struct Updated {
 impl Job {
     pub fn create(&self, maker: Maker) -> Result<Created, Problem> {
         let (content, link) = self.read(None)?;
-        let mut imported = self.import(content, &self.options(None), None)?;
+        let art = self.decode(content)?;
+        let mut imported = self.import(&art, &self.options(None), None)?;
         imported.record.link = Some(link);
         imported.record.metadata = self.settings.metadata.clone();
         let mut document = imported.prop.to_imported_document(&imported.record);
         if maker == Maker::Build {
             imported.record.built = Some(work_fingerprint(&document));
             document = imported.prop.to_imported_document(&imported.record);
+        }
+        warnings::note(&document, &mut imported.notes);
+        if let Art::Png { image, .. } = &art
+            && !self.is_of_sprite()
+        {
+            imported.notes.extend(sheet::note_if_sheet(image));
         }
         Ok(Created { imported, document })
     }
@@ -103,7 +110,7 @@ impl Job {
             }
             _ => {
                 let placed = Earlier { record: earlier.clone(), bounds: old.bounds() };
-                let mut art = self.import(content, &options, Some(&placed))?;
+                let mut art = self.import(&self.decode(content)?, &options, Some(&placed))?;
                 merge.notes.append(&mut art.notes);
                 merge.take_art(&self.output, earlier.as_ref(), &mut art, old_shapes)?;
                 art.record
@@ -165,29 +172,24 @@ impl Job {
         Ok((content, ArtLink { source, checksum, sprite, is_moved }))
     }
 
-    fn import(
-        &self,
-        content: Content,
-        options: &Options,
-        earlier: Option<&Earlier>,
-    ) -> Result<Imported, Problem> {
-        let refused = |unusable| refusal(&self.art.path, unusable);
-        let namesake = if matches!(content, Content::Sprite(_)) { &self.output } else { &self.art.path };
-        let name = namesake.file_stem().unwrap_or_default().to_string_lossy();
-        let mut sheet_note = None;
-        let art = match content {
+    fn is_of_sprite(&self) -> bool {
+        matches!(self.part, Part::Sprite(_))
+    }
+
+    fn decode(&self, content: Content) -> Result<Art, Problem> {
+        Ok(match content {
             Content::Svg(text) => Art::Svg(text),
             Content::Sprite(sprite) => Art::Png { image: sprite.image.clone(), corner: sprite.corner },
             Content::Png(bytes) => {
-                let image = Art::image(&bytes).map_err(refused)?;
-                if earlier.is_none() {
-                    sheet_note = sheet::note_if_sheet(&image);
-                }
+                let image = Art::image(&bytes).map_err(|unusable| refusal(&self.art.path, unusable))?;
                 Art::Png { image, corner: Vec2::ZERO }
             }
-        };
-        let mut imported = super::import(&art, &name, options, earlier).map_err(refused)?;
-        imported.notes.extend(sheet_note);
-        Ok(imported)
+        })
+    }
+
+    fn import(&self, art: &Art, options: &Options, earlier: Option<&Earlier>) -> Result<Imported, Problem> {
+        let namesake = if self.is_of_sprite() { &self.output } else { &self.art.path };
+        let name = namesake.file_stem().unwrap_or_default().to_string_lossy();
+        super::import(art, &name, options, earlier).map_err(|unusable| refusal(&self.art.path, unusable))
     }
 }

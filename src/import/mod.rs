@@ -243,7 +243,6 @@ impl Drawing<'_> {
                 prop.right_grips(None, Inverted::Righted);
             }
             prop.collision = self.collision.unwrap_or_else(|| hollow::collision(&prop));
-            warnings::note(&prop, &mut notes);
         }
         Ok(Imported { prop, record, suggestion, notes })
     }
