@@ -84,7 +84,12 @@ fn count_backdrops(layers: &[Layer<'_>], page: Vec2) -> usize {
 /// area of the hull of everything, or misses the middle, where the origin will be.
 fn lacks_body(layers: &[Layer<'_>], is_prop: bool) -> bool {
     let solid = layers.iter().flat_map(Layer::solid).flat_map(|contour| contour.points.iter().copied());
-    let Some(body) = convex_hull(solid.collect()) else { return true };
+    let solid: Vec<_> = solid.collect();
+    // Most art is solid all over, and then neither hull need be worked out.
+    if !solid.is_empty() && solid.len() == layers.iter().flat_map(Layer::points).count() {
+        return false;
+    }
+    let Some(body) = convex_hull(solid) else { return true };
     if is_prop {
         return false;
     }
