@@ -29,9 +29,14 @@ pub(super) fn of(
     tolerance: f64,
     outlines: Outlines,
 ) -> Result<Vec<Vec<Shape>>, Unusable> {
-    let filler = Filler::new(placement.grid);
-    let mut converter =
-        Converter { placement, tolerance, outlines, filler, points_left: limits::PROP_POINTS };
+    let mut converter = Converter {
+        placement,
+        tolerance,
+        outlines,
+        filler: Filler::new(placement.grid),
+        trial_filler: Filler::new(placement.grid),
+        points_left: limits::PROP_POINTS,
+    };
     let mut shapes = Vec::new();
     for layer in layers {
         let added = converter.shapes(layer)?;
@@ -46,6 +51,8 @@ struct Converter<'a> {
     tolerance: f64,
     outlines: Outlines,
     filler: Filler,
+    /// For [`Self::is_simple`]. It has a budget of its own, so that no art is refused for that work.
+    trial_filler: Filler,
     /// How many more the prop may have.
     points_left: usize,
 }
@@ -76,10 +83,9 @@ impl Converter<'_> {
             None => Vec::new(),
         };
         // What fills just as it is drawn stays one shape, with its own points.
-        if let ([only], [polygon]) = (&contours[..], &polygons[..])
+        if let [only] = &contours[..]
             && (only.is_closed || outline.is_none())
-            && polygon.len() <= only.points.len()
-            && (signed_area(polygon).abs() - signed_area(&only.points).abs()).abs() < SAME_AREA
+            && fills_as_drawn(only, &polygons)
             && !SelfCrossing::of(&only.points).is_found()
         {
             return Ok(vec![shape(Geometry::Polygon(only.points.clone()), fill, outline)]);
@@ -92,7 +98,7 @@ impl Converter<'_> {
             for contour in contours {
                 // A closed outline is a polygon, so that it is part of the hull, unless its fill already is.
                 let is_polygon = contour.is_closed && contour.points.len() > 2 && fill.is_none();
-                if is_polygon && !SelfCrossing::of(&contour.points).is_found() {
+                if is_polygon && self.is_simple(&contour) {
                     shapes.push(shape(Geometry::Polygon(contour.points), None, outline));
                     continue;
                 }
@@ -123,10 +129,26 @@ impl Converter<'_> {
     fn filled(&mut self, contours: &[Contour], rule: FillRule) -> Result<Vec<Vec<Vec2>>, Unusable> {
         let may_keep = self.outlines == Outlines::Verbatim && rule == FillRule::NonZero;
         match contours {
-            [only] if may_keep && only.points.len() > 2 && !SelfCrossing::of(&only.points).is_found() => {
+            [only] if may_keep && only.points.len() > 2 && self.is_simple(only) => {
                 Ok(vec![only.points.clone()])
             }
             _ => self.filler.polygons(contours, rule),
+        }
+    }
+
+    /// Whether a contour doesn't cross itself. One that is too intricate to search is filled, to see if that
+    /// changes it.
+    fn is_simple(&mut self, contour: &Contour) -> bool {
+        match SelfCrossing::of(&contour.points) {
+            SelfCrossing::Nowhere => true,
+            SelfCrossing::At(_) => false,
+            SelfCrossing::Unknown => {
+                match self.trial_filler.polygons(std::slice::from_ref(contour), FillRule::NonZero) {
+                    Ok(polygons) => fills_as_drawn(contour, &polygons),
+                    // It can't be untangled either, so it stays as it is, and the import warns that it is unchecked.
+                    Err(_) => true,
+                }
+            }
         }
     }
 
@@ -139,6 +161,13 @@ impl Converter<'_> {
             self.points_left.checked_sub(points.sum()).ok_or_else(Unusable::too_many_points)?;
         Ok(())
     }
+}
+
+/// Whether filling a contour has given one polygon, with the same area and no more corners.
+fn fills_as_drawn(contour: &Contour, polygons: &[Vec<Vec2>]) -> bool {
+    let [polygon] = polygons else { return false };
+    polygon.len() <= contour.points.len()
+        && (signed_area(polygon).abs() - signed_area(&contour.points).abs()).abs() < SAME_AREA
 }
 
 /// A line through a contour's points, and back to the first if it is closed or has no other.

@@ -320,3 +320,21 @@ fn other_files_in_the_working_folder_bring_no_warning() {
     let output = sandbox.write("a.svg", svg(&square(""))).run("import a.svg -o a.prop").exits(0);
     assert_eq!(output.stderr, "");
 }
+
+#[test]
+fn an_outline_that_is_too_intricate_to_search_is_still_untangled() {
+    let corner = |index: u32| {
+        let radius = if index.is_multiple_of(2) { 1.5 } else { 50.0 };
+        let (sin, cos) = libm::sincos((360.0 * f64::from(index) / 12_000.0).to_radians());
+        format!("{:.5},{:.5}", 50.0 + radius * cos, 50.0 + radius * sin)
+    };
+    let mut corners: Vec<_> = (0..12_000).map(corner).collect();
+    // The first and the last spike cross, and the search gives up before it compares them.
+    corners.swap(1, 11_999);
+    let points = corners.join(" ");
+    let star = format!(r#"<polygon points="{points}" fill="none" stroke="red" stroke-linejoin="round"/>"#);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.svg", svg(&star)).run("import a.svg -o a.prop --size 2000").exits(0);
+    let prop = sandbox.json("a.prop");
+    assert_eq!(column(&prop["shapes"], "shape_type").pop().unwrap(), "line");
+}
