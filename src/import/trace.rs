@@ -46,17 +46,17 @@ const EDGE_REACH: f64 = 2.0;
 const OPAQUE_ALPHA: u8 = 230;
 
 /// The part of a picture that is not clear.
-struct Sprite {
+struct Cropped {
     corner: Vec2,
     width: usize,
     pixels: Vec<[u8; 4]>,
 }
 
-/// A sprite with its enlargement undone: each cell stands for a block of equal pixels.
+/// A picture with its enlargement undone: each cell stands for a block of equal pixels.
 struct PixelArt {
     corner: Vec2,
     cells: Indexed,
-    /// Where each column and row of cells starts in the sprite, and then where the last one ends.
+    /// Where each column and row of cells starts in the cropped picture, and then where the last one ends.
     xs: Vec<usize>,
     ys: Vec<usize>,
 }
@@ -72,16 +72,16 @@ pub(super) fn layers(
     let width = image.width() as usize;
     let mut pixels = image.rgba().as_chunks::<4>().0.to_vec();
     backdrop::handle(width, &mut pixels, options, notes);
-    let sprite = Sprite::cropped(width, &pixels).ok_or_else(|| Unusable::because("every pixel is clear"))?;
+    let cropped = Cropped::of(width, &pixels).ok_or_else(|| Unusable::because("every pixel is clear"))?;
     let layers = match options.tracing {
-        Some(Tracing::Smooth) => sprite.traced(notes),
+        Some(Tracing::Smooth) => cropped.traced(notes),
         Some(Tracing::Pixels) => {
             let too_many = "it has more than the limit of 4,096 colours for pixel art; use --trace smooth";
-            sprite.pixel_art(&REQUESTED).ok_or_else(|| Unusable::because(too_many))?.layers()?
+            cropped.pixel_art(&REQUESTED).ok_or_else(|| Unusable::because(too_many))?.layers()?
         }
-        None => match sprite.pixel_art(&DETECTED) {
+        None => match cropped.pixel_art(&DETECTED) {
             Some(pixel_art) => pixel_art.layers()?,
-            None => sprite.traced(notes),
+            None => cropped.traced(notes),
         },
     };
     if layers.is_empty() {
@@ -91,8 +91,8 @@ pub(super) fn layers(
     }
 }
 
-impl Sprite {
-    fn cropped(width: usize, pixels: &[[u8; 4]]) -> Option<Self> {
+impl Cropped {
+    fn of(width: usize, pixels: &[[u8; 4]]) -> Option<Self> {
         let rows: Vec<_> = pixels.chunks(width).collect();
         let shows = |pixel: &[u8; 4]| pixel[3] > 0;
         let top = rows.iter().position(|row| row.iter().any(shows))?;
