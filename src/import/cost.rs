@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use svgtypes::{PathParser, PathSegment};
 use usvg::roxmltree::{Document, Node};
 
+use super::element_ids::{elements_by_id, href, linked_ids};
 use super::unusable::Unusable;
 use crate::json::limits;
 
@@ -36,28 +37,6 @@ pub(super) fn check_entities(text: &str) -> Result<(), Unusable> {
         return Err(Unusable::because("its entities could expand to more than the limit of 16 MiB"));
     }
     Ok(())
-}
-
-pub(super) fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let links = node.attributes().filter(|attribute| attribute.name() == "href");
-    // A plain `href` overrides an `xlink:href`.
-    links.min_by_key(|link| link.namespace().is_some())?.value().trim().strip_prefix('#')
-}
-
-/// Where elements share an ID, the first has it.
-pub(super) fn elements_by_id<'a, 'input>(xml: &'a Document<'input>) -> HashMap<&'a str, Node<'a, 'input>> {
-    xml.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect()
-}
-
-/// The IDs in a text's `url(#…)`s.
-pub(super) fn linked_ids(text: &str) -> impl Iterator<Item = &str> {
-    let links = text.split("url(").skip(1).filter_map(|rest| rest.split_once(')')?.0.split_once('#'));
-    links.filter_map(|(_, id)| id.split(['"', '\'', '&', ' ']).next())
-}
-
-/// Whether a style sheet can hold this class or ID without escapes.
-pub(super) fn is_plain_name(name: &str) -> bool {
-    name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
 }
 
 fn style_sheets<'a>(xml: &'a Document<'_>) -> impl Iterator<Item = &'a str> {

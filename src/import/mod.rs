@@ -12,6 +12,7 @@ mod clip;
 mod content;
 mod cost;
 mod css;
+mod element_ids;
 mod flatten;
 mod gradient;
 pub(crate) mod grips;

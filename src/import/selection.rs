@@ -2,7 +2,6 @@
 
 use usvg::roxmltree::{Attribute, Node};
 
-use super::cost::is_plain_name;
 use super::source::Source;
 use super::unusable::Unusable;
 use crate::base::escape::{excerpt, xml};
@@ -83,6 +82,11 @@ pub(super) fn find(source: &Source<'_>, name: &str) -> Result<Selected, Unusable
     let advice =
         if known.is_empty() { "none has one".into() } else { advice(name, known.iter().map(String::as_str)) };
     Err(Unusable::because(format!("no element has the ID \"{}\"; {advice}", excerpt(name))))
+}
+
+/// Whether a style sheet can hold this ID without escapes.
+fn is_plain_name(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
 }
 
 impl Selected {

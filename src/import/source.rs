@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use usvg::roxmltree::{self, Document, Node, ParsingOptions};
 use usvg::{ImageHrefResolver, Resolvers, Tree};
 
-use super::cost::{self, Clips, MAX_ELEMENTS, href};
+use super::cost::{self, Clips, MAX_ELEMENTS};
 use super::css;
+use super::element_ids::{self, href};
 use super::marker::{COLLISION, EXPORTED, MATERIAL};
 use super::notes::note_count;
 use super::unusable::Unusable;
@@ -186,7 +187,7 @@ fn note_unsupported(xml: &Document<'_>, notes: &mut Vec<String>) {
     for Unsupported { tags, noun, fate } in UNSUPPORTED_CONTENT {
         note_count(notes, elements(tags).count(), noun, fate);
     }
-    let linked_ids: HashSet<_> = cost::linked_ids(xml.input_text()).collect();
+    let linked_ids: HashSet<_> = element_ids::linked_ids(xml.input_text()).collect();
     let is_linked = |node: &Node<'_, '_>| node.attribute("id").is_some_and(|id| linked_ids.contains(id));
     for Unsupported { tags, noun, fate } in UNSUPPORTED_DEFINITIONS {
         note_count(notes, elements(tags).filter(is_linked).count(), noun, fate);

@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use usvg::roxmltree::{Document, Node};
 
-use super::cost::{self, href};
+use super::element_ids::{elements_by_id, href};
 use super::unusable::Unusable;
 use crate::base::escape::xml;
 use budget::Budget;
@@ -29,13 +29,13 @@ use variables::Variables;
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 /// A prop has no match for these, so neither their styles nor what is inside them matters.
 const LEFT_OUT: [&str; 6] = ["text", "image", "foreignObject", "filter", "pattern", "marker"];
-/// The same drawing, without style sheets. `document` must have passed [`cost::check_elements`].
+/// The same drawing, without style sheets. `document` must have passed [`super::cost::check_elements`].
 pub(super) fn inlined(document: &Document<'_>, notes: &mut Vec<String>) -> Result<String, Unusable> {
     let css = sheet::text_of(document);
     let mut losses = Losses::default();
     let mut writer = Writer {
         sheet: Sheet::parse(&css, &mut losses),
-        by_id: cost::elements_by_id(document),
+        by_id: elements_by_id(document),
         has_variables: document.input_text().contains("var("),
         variables: Variables::default(),
         budget: Budget::new(),
