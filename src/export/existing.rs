@@ -9,11 +9,10 @@ use serde_json::Value;
 use super::godot::fingerprint::{self, Fingerprint};
 use crate::fs::checksum::{self, Comment};
 use crate::fs::output::is_vacant;
+use crate::import::marker::EXPORTED;
 use crate::json::{Document, Error, lfs};
 use crate::raster::Image;
 
-/// The comment in every SVG, Godot scene and script that stickstage writes.
-const MAKER: &str = "Exported by stickstage";
 /// Keys under an atlas's `meta`: of the rest of the JSON, and of the picture's pixels.
 const DATA_CHECKSUM: &str = "checksum";
 const IMAGE_CHECKSUM: &str = "image_checksum";
@@ -54,7 +53,7 @@ impl Existing {
                 recorded if recorded == wanted => Self::Current,
                 _ => Self::Stale,
             }
-        } else if old.contains(MAKER) {
+        } else if old.contains(EXPORTED) {
             Self::Unverifiable
         } else {
             Self::Foreign
@@ -166,9 +165,9 @@ pub(crate) fn with_uid_of(path: &Path, new: String) -> String {
     }
 }
 
-/// Of an atlas's JSON, or of its picture.
+/// Of an atlas's JSON, or of a picture's pixels.
 struct Checksums {
-    /// What the JSON on disk says that it was when it was exported.
+    /// What was written down when it was exported.
     recorded: Option<Value>,
     on_disk: String,
     new: String,

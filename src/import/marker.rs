@@ -11,7 +11,7 @@ use crate::model::prop::{AllowedHands, Anchor, Role, Z_RANGE};
 pub(crate) const MATERIAL: &str = "data-material";
 /// The root's attribute for the collider.
 pub(crate) const COLLISION: &str = "data-collision";
-/// The comment in an export. There, no [`COLLISION`] means the hull.
+/// The comment in every exported SVG and Godot file. In such an SVG, no [`COLLISION`] means the hull.
 pub(crate) const EXPORTED: &str = "Exported by stickstage";
 /// An element whose ID starts with this is left out of the collider.
 pub(crate) const NOT_SOLID: &str = "not-solid";

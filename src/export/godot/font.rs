@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::fingerprint;
+use super::resource;
 use crate::model::theme::FontFile;
 
 /// Godot draws the glyphs of a distance field a fifteenth too large, though it spaces them rightly.
@@ -10,15 +10,13 @@ const GLYPH_SCALE: f64 = 15.0 / 16.0;
 
 /// As a distance field it is sharp at any zoom. Without the system's fonts it is the same on every machine.
 pub(super) fn font(font: &FontFile) -> String {
-    let text = format!(
-        "[gd_resource type=\"FontFile\" format=4]\n\n; Exported by stickstage\n\n[resource]\n\
-         data = PackedByteArray(\"{}\")\n\
+    let properties = format!(
+        "data = PackedByteArray(\"{}\")\n\
          multichannel_signed_distance_field = true\n\
          allow_system_fallback = false\n\
          hinting = 0\n\
          cache/0/transform = Transform2D({GLYPH_SCALE}, 0, 0, {GLYPH_SCALE}, 0, 0)\n",
         BASE64_STANDARD.encode(font.bytes())
     );
-    let fingerprint = fingerprint::of(&text).map(|found| found.actual).unwrap_or_default();
-    format!("{text}{} = \"{fingerprint}\"\n", fingerprint::KEY)
+    resource::file("FontFile", &properties)
 }

@@ -3,7 +3,7 @@
 use super::animation::{Keys, Track};
 use super::fingerprint::DRIVEN_PARENT;
 use super::links::Links;
-use super::tscn::{ROOT, Tscn, property};
+use super::tscn::{PROCESS_DISABLED, ROOT, Tscn, child_path, property};
 use super::value::{self, Names, float, node_path, string};
 use crate::base::geometry::{Color, Vec2, vec2};
 use crate::drawing::Lettering;
@@ -13,7 +13,6 @@ use crate::model::rig::Bone;
 use crate::model::scene::scenery::Sky;
 
 /// Godot's numbers.
-const PROCESS_DISABLED: u8 = 4;
 const TEXTURE_TILED: u8 = 1;
 const TEXTURE_REPEATED: u8 = 2;
 const CONSTANT_GRADIENT: u8 = 1;
@@ -48,10 +47,6 @@ fn bone_path(bone: Option<Bone>) -> String {
 /// From the figure.
 pub(super) fn hand_path(hand: Hand) -> String {
     format!("{}/{}Hand", bone_path(Some(Bone::Forearm(hand))), side(hand))
-}
-
-fn joined(parent: &str, child: &str) -> String {
-    if parent == ROOT { child.into() } else { format!("{parent}/{child}") }
 }
 
 pub(super) struct LayerWriter<'a, 'b> {
@@ -115,7 +110,7 @@ impl LayerWriter<'_, '_> {
         let end_of = |bone| value::vector(vec2(skeleton.figure.length(bone), 0.0));
         for bone in Bone::ALL {
             let (name, marker) = bone_names(bone);
-            let node = self.scene.node(&joined(figure, &bone_path(bone.follows())), &name, "Node2D");
+            let node = self.scene.node(&child_path(figure, &bone_path(bone.follows())), &name, "Node2D");
             if let Some(parent) = bone.follows() {
                 self.scene.set("position", end_of(parent));
             }
@@ -137,7 +132,7 @@ impl LayerWriter<'_, '_> {
         for parts in parts.chunk_by(|a, b| a.bone == b.bone) {
             let bone = bone_path(parts[0].bone);
             let name = names.take(bone.rsplit('/').next().unwrap_or_default());
-            self.scene.node(&joined(figure, &bone), &format!("Moves{name}"), "RemoteTransform2D");
+            self.scene.node(&child_path(figure, &bone), &format!("Moves{name}"), "RemoteTransform2D");
             let up = "../".repeat(bone.split('/').count() + 1);
             self.scene.set("remote_path", node_path(&format!("{up}{DRIVEN_PARENT}/{name}")));
             let holder = self.scene.node(&art, &name, "Node2D");
@@ -171,7 +166,6 @@ impl LayerWriter<'_, '_> {
             Mark::Prop(ref prop) => {
                 let path = self.links.as_mut().map(|links| links.prop(prop)).unwrap_or_default();
                 let node = self.scene.instance(parent, name, path);
-                // This takes a body out of the physics.
                 self.scene.set("process_mode", PROCESS_DISABLED);
                 return node;
             }

@@ -9,7 +9,7 @@ use super::layers::{LayerWriter, hand_path};
 use super::links::Links;
 use super::prop::physics;
 use super::rig::{IDLE_FORWARD, PLAYER};
-use super::tscn::{ROOT, Tscn, Version};
+use super::tscn::{PROCESS_DISABLED, ROOT, Tscn, Version};
 use super::value::{self, Names, node_path, string};
 use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::drawing::Group;
@@ -19,8 +19,6 @@ use crate::model::scene::scenery::{Decoration, Depth};
 use crate::model::scene::{EntityId, Object, ObjectKind};
 use crate::picture::Sequence;
 use crate::sim::Run;
-
-const PROCESS_DISABLED: u8 = 4;
 
 /// `run` is at time zero, and `sequence` is of that moment.
 pub(super) fn level(name: &str, run: &Run, sequence: &mut Sequence<'_>, links: &mut Links<'_>) -> String {

@@ -11,6 +11,7 @@ mod layers;
 mod level;
 mod links;
 mod prop;
+mod resource;
 mod rig;
 mod shapes;
 mod sound;

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::fingerprint;
+use super::resource;
 use crate::sound::Track;
 
 /// Godot's number for samples of 16 bits.
@@ -10,15 +10,13 @@ const PCM_16: u8 = 1;
 
 pub(super) fn stream(track: &Track) -> String {
     let track = track.compact();
-    let text = format!(
-        "[gd_resource type=\"AudioStreamWAV\" format=4]\n\n; Exported by stickstage\n\n[resource]\n\
-         data = PackedByteArray(\"{}\")\n\
+    let properties = format!(
+        "data = PackedByteArray(\"{}\")\n\
          format = {PCM_16}\n\
          mix_rate = {}\n\
          stereo = true\n",
         BASE64_STANDARD.encode(track.pcm()),
         track.rate
     );
-    let fingerprint = fingerprint::of(&text).map(|found| found.actual).unwrap_or_default();
-    format!("{text}{} = \"{fingerprint}\"\n", fingerprint::KEY)
+    resource::file("AudioStreamWAV", &properties)
 }

@@ -5,6 +5,7 @@ use std::fmt::{Display, Write};
 use super::fingerprint;
 use super::value::{is_forbidden_in_name, string};
 use crate::base::words::keywords;
+use crate::import::marker::EXPORTED;
 
 keywords! {
     pub(crate) enum Version {
@@ -15,6 +16,12 @@ keywords! {
 
 /// The path of the root.
 pub(super) const ROOT: &str = ".";
+/// Godot's number for the `process_mode` that takes a body out of the physics.
+pub(super) const PROCESS_DISABLED: u8 = 4;
+
+pub(super) fn child_path(parent: &str, child: &str) -> String {
+    if parent == ROOT { child.into() } else { format!("{parent}/{child}") }
+}
 
 pub(super) struct Tscn {
     pub version: Version,
@@ -102,7 +109,7 @@ impl Tscn {
 
     fn begin(&mut self, parent: &str, name: &str, attributes: String) -> String {
         let _ = writeln!(self.nodes, "\n[node name={} {attributes}]", string(name));
-        if parent == ROOT { name.into() } else { format!("{parent}/{name}") }
+        child_path(parent, name)
     }
 
     /// Of the node that was begun last.
@@ -124,10 +131,8 @@ impl Tscn {
 
     fn text(&self) -> String {
         let steps = self.externals.len() + self.resources.len() + 1;
-        let mut text = format!(
-            "[gd_scene load_steps={steps} format={}]\n\n; Exported by stickstage\n",
-            self.choose(2, 3)
-        );
+        let mut text =
+            format!("[gd_scene load_steps={steps} format={}]\n\n; {EXPORTED}\n", self.choose(2, 3));
         for (id, (kind, path)) in (1..).zip(&self.externals) {
             let _ = writeln!(text, "\n[ext_resource type=\"{kind}\" path={} id=\"{id}\"]", string(path));
         }
