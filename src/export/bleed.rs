@@ -1,5 +1,6 @@
 //! Colour for the clear pixels round a sprite. A filter mixes those in, and black ones leave a dark fringe.
 
+use crate::import::lattice::Lattice;
 use crate::raster::Image;
 
 /// Pixels that colour spreads: enough for a sprite that is shown at an eighth of its size.
@@ -8,13 +9,10 @@ const REACH: usize = 8;
 /// Each clear pixel near the art has the mean colour of its neighbours that are nearer. Alpha stays.
 pub(super) fn bled(image: &Image) -> Image {
     let width = image.width() as usize;
-    let height = image.height() as usize;
     let mut pixels: Vec<[u8; 4]> = image.rows().flatten().copied().collect();
     let mut is_colored: Vec<_> = pixels.iter().map(|[.., alpha]| *alpha > 0).collect();
-    let around = |at: usize| {
-        let near = |place: usize, end: usize| place.saturating_sub(1)..end.min(place + 2);
-        near(at / width, height).flat_map(move |y| near(at % width, width).map(move |x| y * width + x))
-    };
+    let lattice = Lattice { width, height: image.height() as usize };
+    let around = |at: usize| lattice.around(at, 1);
     let is_at_edge = |at: &usize| !is_colored[*at] && around(*at).any(|near| is_colored[near]);
     let mut ring: Vec<_> = (0..pixels.len()).filter(is_at_edge).collect();
     for _ in 0..REACH {

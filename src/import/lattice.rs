@@ -1,7 +1,7 @@
 //! Which of a picture's pixels are next to which. A pixel is its number, counted row by row.
 
 #[derive(Clone, Copy)]
-pub(super) struct Lattice {
+pub(crate) struct Lattice {
     pub width: usize,
     pub height: usize,
 }

@@ -19,7 +19,7 @@ pub(crate) mod grips;
 mod holes;
 mod hollow;
 pub(crate) mod job;
-mod lattice;
+pub(crate) mod lattice;
 mod layer;
 mod layers;
 pub(crate) mod links;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{color_of, described, flag, list, number, object, or, point, with, words};
+use super::parts::{color_of, described, flag, list, number, object, or, point, switch, with, words};
 use super::text_kind::TextKind;
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
@@ -29,8 +29,8 @@ fn art(description: &str, more: Value) -> Value {
 pub(super) fn keys() -> Value {
     let how_worn = json!({
         "on": words::<BoneName>("The bone. Left out, the one that a mount anchor of the prop is named after"),
-        "behind": {"description": "Whether it is behind the whole figure", "type": "boolean"},
-        "cloth": {"description": "Whether it trails as the figure moves", "type": "boolean"},
+        "behind": switch("Whether it is behind the whole figure"),
+        "cloth": switch("Whether it trails as the figure moves"),
     });
     let wears = with(list(art("A prop on a bone", how_worn)), json!({"maxItems": limits::WORN_PROPS}));
     let skins =

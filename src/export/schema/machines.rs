@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::parts::{amounts, case, described, flag, number, object, point, tagged, text, with, words};
+use super::parts::{
+    amounts, case, described, flag, number, object, one_of, point, tagged, text, with, words,
+};
 use super::text_kind::TextKind;
 use crate::base::words::Keyword;
 use crate::json::limits;
@@ -34,8 +36,7 @@ fn end(description: &str) -> Value {
         "offset": point("From there, in the prop's own pixels"),
         "position": point("A fixed place"),
     });
-    let one = json!({"oneOf": [{"required": ["object_id"]}, {"required": ["position"]}]});
-    described(with(object(&[], properties), one), description)
+    described(with(object(&[], properties), one_of(&["object_id", "position"])), description)
 }
 
 pub(super) fn joint() -> Value {

@@ -10,6 +10,8 @@ use crate::base::words::Keyword;
 use crate::json::limits;
 use crate::model::sound::{PITCHES, Timbre, VoiceKind};
 
+/// The pattern of a colour.
+pub(super) const HEX: &str = "#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
 pub(super) const FIXED: &str = "Whether nothing moves it";
 pub(super) const PASSABLE: &str = "Whether figures walk in front of it, and of what rests on it";
 
@@ -27,6 +29,11 @@ pub(super) fn described(schema: Value, description: &str) -> Value {
 
 pub(super) fn object(required: &[&str], properties: Value) -> Value {
     json!({"type": "object", "required": required, "properties": properties})
+}
+
+/// Exactly one of some keys.
+pub(super) fn one_of(keys: &[&str]) -> Value {
+    json!({"oneOf": keys.iter().map(|key| json!({"required": [key]})).collect::<Value>()})
 }
 
 pub(super) fn list(items: Value) -> Value {
@@ -76,7 +83,7 @@ pub(super) fn point(description: &str) -> Value {
 pub(super) fn color() -> Value {
     with(
         TextKind::Color.schema("3, 4, 6 or 8 hex digits, alpha last"),
-        json!({"pattern": "^#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}),
+        json!({"pattern": format!("^{HEX}$")}),
     )
 }
 

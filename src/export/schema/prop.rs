@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::costume;
 use super::parts::{
-    FIXED, PASSABLE, amounts, color_of, described, flag, list, number, object, or, point, switch, text,
+    FIXED, HEX, PASSABLE, amounts, color_of, described, flag, list, number, object, or, point, switch, text,
     version, voice, with, words,
 };
 use super::text_kind::TextKind;
@@ -31,8 +31,7 @@ fn shape_point(description: &str) -> Value {
 }
 
 fn shape_color(description: &str) -> Value {
-    let hex = "#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
-    let pattern = format!(r"^({hex}|[A-Za-z][-A-Za-z_ ]+|\([.0-9]+(, [.0-9]+){{3}}\))$");
+    let pattern = format!(r"^({HEX}|[A-Za-z][-A-Za-z_ ]+|\([.0-9]+(, [.0-9]+){{3}}\))$");
     let description = format!("{description}: 3, 4, 6 or 8 hex digits with alpha last, or a name");
     with(color_of("A colour"), json!({"description": description, "pattern": pattern}))
 }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::costume;
 use super::machines;
 use super::parts::{
-    FIXED, PASSABLE, color_of, described, flag, list, number, object, or, point, switch, tagged, text,
-    version, voice, with, words, words_meaning,
+    FIXED, PASSABLE, color_of, described, flag, list, number, object, one_of, or, point, switch, tagged,
+    text, version, voice, with, words, words_meaning,
 };
 use super::text_kind::TextKind;
 use crate::base::kind::FileKind;
@@ -57,11 +57,6 @@ fn rotation() -> Value {
 
 fn scale() -> Value {
     or(point("How much larger it is. Negative mirrors"), json!({"x": 1, "y": 1}))
-}
-
-/// Exactly one of some keys.
-fn one_of(keys: &[&str]) -> Value {
-    json!({"oneOf": keys.iter().map(|key| json!({"required": [key]})).collect::<Value>()})
 }
 
 fn definitions() -> Value {
