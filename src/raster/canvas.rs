@@ -221,14 +221,24 @@ fn premultiplied(Color { r, g, b, a }: Color) -> [u8; 4] {
     [scaled(r), scaled(g), scaled(b), a]
 }
 
+/// Whether every alpha is 0 or 255. It has no branch, so that the compiler can test several pixels at once.
+fn are_clear_or_opaque(pixels: &[[u8; 4]]) -> bool {
+    // Alpha is the top byte of a pixel's word. Adding 1 to it gives 1 for clear, wraps round to 0 for opaque, and
+    // sets one of its upper seven bits for anything else.
+    let mut bits = 0;
+    for pixel in pixels {
+        bits |= u32::from_le_bytes(*pixel).wrapping_add(1 << 24);
+    }
+    bits >> 25 == 0
+}
+
 /// Undoes premultiplying.
 fn straighten(pixels: &mut [[u8; 4]]) {
     let mut last = [0; 4];
     let mut last_straight = [0; 4];
     for run in pixels.chunks_mut(16) {
         // Clear and opaque pixels, which are nearly all, stay as they are.
-        let alpha_plus_one = |pixel: &[u8; 4]| u32::from_le_bytes(*pixel).wrapping_add(1 << 24);
-        if run.iter().map(alpha_plus_one).fold(0, |any, bits| any | bits) >> 25 == 0 {
+        if are_clear_or_opaque(run) {
             continue;
         }
         for pixel in run.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
