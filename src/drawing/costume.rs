@@ -23,7 +23,8 @@ pub(super) struct Fitting {
     /// The Y of the figure's lowest point.
     pub floor_y: f64,
     /// The colour that far limbs fade towards, and by how much.
-    pub haze: (Color, f64),
+    pub haze_color: Color,
+    pub haze: f64,
 }
 
 impl Fitting {
@@ -36,7 +37,7 @@ impl Fitting {
         let replaced = worn.color.and_then(|new| Some((worn.art.main_color()?, new)));
         let paint = |color: Color| {
             let color = replaced.filter(|(old, _)| *old == color).map_or(color, |(_, new)| new);
-            Color { a: color.a, ..color.mixed(self.haze.0, self.haze.1) }
+            Color { a: color.a, ..color.mixed(self.haze_color, self.haze) }
         };
         let placed = |(index, shape): (usize, &Shape)| {
             let mut points = shape.geometry.points().into_owned();

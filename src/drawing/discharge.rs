@@ -1,6 +1,6 @@
 //! What an emitter does, for a picture that has no run: the first stretch of its beam, light, spray or shot.
 
-use super::machinery::{beam, drop, light};
+use super::machinery::{beam, droplet, light};
 use super::node::Drawing;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
 use crate::model::builtin::Builtin;
@@ -96,7 +96,7 @@ impl Discharge {
                 let oldest = self.flight_seconds() / self.emitter.get(Setting::Lifetime);
                 for (index, center) in points.into_iter().enumerate() {
                     let age = oldest * index as f64 / f64::from(SAMPLES);
-                    drop(
+                    droplet(
                         drawing,
                         center,
                         age,

@@ -70,7 +70,7 @@ impl Opening {
 }
 
 /// A drop of water, with its point up.
-fn drop(center: Vec2, radius: f64) -> Vec<Vec2> {
+fn droplet(center: Vec2, radius: f64) -> Vec<Vec2> {
     let round = (0..=6).map(|step| center + Vec2::from_degrees(-30.0 + 40.0 * f64::from(step)) * radius);
     round.chain([center - vec2(0.0, 2.1 * radius)]).collect()
 }
@@ -124,16 +124,20 @@ impl FaceArt {
         self.patch(Self::oval(vec2(side * 0.64, 0.16), vec2(0.3, 0.16)), BLUSH.faded(self.face.blush), None)
     }
 
+    fn opacity_of_whites(&self) -> f64 {
+        (2.0 * self.face.whites - 0.2).clamp(0.0, 1.0)
+    }
+
     fn white(&self, side: f64) -> Shape {
         let whites = self.face.whites;
         let size = vec2(2.0, 2.0 * (0.4 + 0.6 * whites)) * WHITE_RADIUS;
-        let opacity = (2.0 * whites - 0.2).clamp(0.0, 1.0);
+        let opacity = self.opacity_of_whites();
         let rim = self.stroke(DARK_INK.faded(opacity), 0.6 * LINE_WIDTH);
         self.patch(Self::oval(vec2(side * EYE.x, EYE.y), size), Color::WHITE.faded(opacity), rim)
     }
 
     fn eye(&self, side: f64) -> Shape {
-        let Face { eye_width, eye_height, lid, eye_slant, eye_arch, whites, .. } = self.face;
+        let Face { eye_width, eye_height, lid, eye_slant, eye_arch, .. } = self.face;
         let eye = Opening {
             center: vec2(side * EYE.x, EYE.y) + self.face.gaze() * GAZE_SHIFT,
             size: vec2(eye_width, eye_height),
@@ -143,7 +147,7 @@ impl FaceArt {
             wave: 0.0,
             steps: 6,
         };
-        let color = self.ink.mixed(DARK_INK, (2.0 * whites - 0.2).clamp(0.0, 1.0));
+        let color = self.ink.mixed(DARK_INK, self.opacity_of_whites());
         self.patch(eye.outline(), color, self.stroke(color, 0.5 * LINE_WIDTH))
     }
 
@@ -184,9 +188,9 @@ impl FaceArt {
         let placed = |points: Vec<Vec2>| points.into_iter().map(|point| self.head.apply(point)).collect();
         let edge = |opacity| self.stroke(DARK_INK.faded(opacity), 0.5 * LINE_WIDTH);
         let mut shapes = vec![
-            self.patch(drop(vec2(back * 0.56, 0.36), 0.15), WATER.faded(tear), edge(tear)),
+            self.patch(droplet(vec2(back * 0.56, 0.36), 0.15), WATER.faded(tear), edge(tear)),
             Shape::new(
-                Geometry::Polygon(placed(drop(vec2(back * 1.16, -0.42), 0.21))),
+                Geometry::Polygon(placed(droplet(vec2(back * 1.16, -0.42), 0.21))),
                 Some(WATER.faded(sweat)),
                 edge(sweat),
             ),

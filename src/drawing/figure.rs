@@ -10,6 +10,8 @@ use crate::model::rig::{Bearing, Bone, Face, Facing, Figure, Pose, Worn, outward
 pub(crate) const EDGE: f64 = 1.5;
 /// The share of a face's move up or down that a hat or glasses make with it.
 const HAT_PITCH: f64 = 0.6;
+/// How much of the edge's colour is mixed into the art on the far side of a figure in profile.
+const FAR_HAZE: f64 = 0.22;
 
 /// It stays one node, so that a painter can draw it in whatever way suits its medium.
 pub(crate) struct FigureArt {
@@ -224,7 +226,8 @@ impl FigureArt {
             width: flipping(turn + (1.0 - turn.abs()) * from_front),
             wind: bearing.wind,
             floor_y: pose.bounds(figure, |_| true).max.y,
-            haze: (self.colors.edge, if is_far { 0.22 * bearing.feet_turn.abs() } else { 0.0 }),
+            haze_color: self.colors.edge,
+            haze: if is_far { FAR_HAZE * bearing.feet_turn.abs() } else { 0.0 },
         }
     }
 }

@@ -78,9 +78,14 @@ pub(super) fn guides(drawing: &mut Drawing, still: &Still, view: &Transform, the
                 );
             }
             JointKind::Slider => {
-                line.iter().for_each(|end| cross(drawing, *end, (line[1] - line[0]).degrees() + 90.0))
+                for end in line {
+                    cross(drawing, *end, (line[1] - line[0]).degrees() + 90.0);
+                }
             }
-            JointKind::Weld => [45.0, -45.0].into_iter().for_each(|degrees| cross(drawing, ends[0], degrees)),
+            JointKind::Weld => {
+                cross(drawing, ends[0], 45.0);
+                cross(drawing, ends[0], -45.0);
+            }
             _ => {}
         }
     }
@@ -123,7 +128,7 @@ pub(super) fn light(drawing: &mut Drawing, glow: &Glow, view: &Transform) {
 fn drops(drawing: &mut Drawing, spray: &Spray, view: &Transform) {
     for each in &spray.drops {
         if each.age < 1.0 {
-            drop(drawing, each.position, each.age, spray.color, spray.gravity, view);
+            droplet(drawing, each.position, each.age, spray.color, spray.gravity, view);
         } else {
             drawing.skip();
         }
@@ -131,7 +136,7 @@ fn drops(drawing: &mut Drawing, spray: &Spray, view: &Transform) {
 }
 
 /// `age` goes from 0 to 1.
-pub(super) fn drop(
+pub(super) fn droplet(
     drawing: &mut Drawing,
     center: Vec2,
     age: f64,

@@ -50,7 +50,8 @@ impl<'a> Sprite<'a> {
     }
 
     fn json(&self, [x, y]: [u32; 2]) -> Value {
-        let ([w, h], origin) = (self.size, self.view.origin.tidy());
+        let [w, h] = self.size;
+        let origin = self.view.origin.tidy();
         let place = |point| self.view.apply(point).snapped(0.001);
         let anchors = self.prop.anchors.iter().map(|anchor| {
             (&anchor.id, Anchor { position: place(anchor.position), ..anchor.clone() }.to_json())

@@ -25,7 +25,10 @@ impl Stamp {
     /// `None` if one of them can't be read.
     pub fn with_files(self, files: &[impl AsRef<Path>]) -> Option<Self> {
         files.iter().map(AsRef::as_ref).try_fold(self, |stamp, file| {
-            let bytes = file.is_file().then(|| fs::read(file).ok())??;
+            if !file.is_file() {
+                return None;
+            }
+            let bytes = fs::read(file).ok()?;
             Some(stamp.with(file.as_os_str().as_encoded_bytes()).with(&bytes))
         })
     }

@@ -34,7 +34,8 @@ pub(super) struct Filler {
 fn turn(a: IntPoint, b: IntPoint, c: IntPoint) -> i8 {
     let from_a =
         |point: IntPoint| (i128::from(point.x) - i128::from(a.x), i128::from(point.y) - i128::from(a.y));
-    let ((bx, by), (cx, cy)) = (from_a(b), from_a(c));
+    let (bx, by) = from_a(b);
+    let (cx, cy) = from_a(c);
     (bx * cy - by * cx).signum() as i8
 }
 

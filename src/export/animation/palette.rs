@@ -32,7 +32,8 @@ impl Palette {
         let mut next = (0..colors.len()).max_by_key(|index| colors[*index].1).unwrap_or(0);
         let mut entries = Vec::new();
         while entries.len() < MAX_ENTRIES {
-            let (entry, [r, g, b]) = (entries.len() as f32, colors[next].0.map(f32::from));
+            let entry = entries.len() as f32;
+            let [r, g, b] = colors[next].0.map(f32::from);
             entries.push(colors[next].0);
             let channels = red.iter().zip(&green).zip(&blue);
             for ((error, nearest), ((red, green), blue)) in errors.iter_mut().zip(&mut nearest).zip(channels)

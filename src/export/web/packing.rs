@@ -47,7 +47,9 @@ pub(super) fn packed(times: &[String], values: &[String]) -> Option<String> {
         }
         let key = [whole(time, time_decimals)].into_iter().chain(value.iter().map(|it| whole(it, decimals)));
         for (last, number) in last.iter_mut().zip(key) {
-            push(&mut text, number? - std::mem::replace(last, number?));
+            let number = number?;
+            push(&mut text, number - *last);
+            *last = number;
         }
     }
     Some(text)

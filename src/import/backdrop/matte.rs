@@ -33,7 +33,12 @@ pub(super) fn remove(backdrop: &Backdrop, pixels: &mut [Pixel]) {
         for pixel in ring {
             let Some(color) = unblended(backdrop, pixels, pixel) else { continue };
             blends.push((pixel, color));
-            inner.extend(lattice.beside(pixel).filter(|it| !std::mem::replace(&mut is_seen[*it], true)));
+            for near in lattice.beside(pixel) {
+                if !is_seen[near] {
+                    is_seen[near] = true;
+                    inner.push(near);
+                }
+            }
         }
         ring = inner;
     }
