@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::floor::{Floor, Wish};
+use super::floor::{Distance, Floor, Wish};
 use super::plan::{Label, Plan, end_of, wait, wait_for};
 use super::setting::Setting;
 use crate::base::geometry::Vec2;
@@ -13,9 +13,11 @@ use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Pace, Stance, reading_time};
 use crate::skit::script::{Act, Beat, Deed, Script, Shot, Side, Speech, Toward, Who, Written};
 
-/// Pixels from a figure and from a thing at which one who goes to it stops: at least, best and at most.
-pub(super) const TALKING: [f64; 3] = [200.0, 250.0, 900.0];
-const BESIDE: [f64; 3] = [45.0, 60.0, 700.0];
+/// From a figure and from a thing, at which one who goes to it stops.
+pub(super) const TALKING: Distance = Distance { least: 200.0, best: 250.0, most: 900.0 };
+const BESIDE: Distance = Distance { least: 45.0, best: 60.0, most: 700.0 };
+/// From the nearest figure, at which to lie down.
+const LYING_APART: Distance = Distance { least: 330.0, best: 330.0, most: 900.0 };
 /// Pixels within which others see what happens, and turn to it.
 pub(super) const EARSHOT: f64 = 1100.0;
 /// Pixels within which a plain `sits` means the seat that is there.
@@ -315,14 +317,16 @@ impl Blocking<'_> {
             action["object_id"] = json!(self.id(seat));
         }
         // Two who go down on one spot could not be told apart, and nor could they step aside.
-        let neighbour =
-            self.floor.nearest_figure(who).filter(|other| self.floor.distance(who, *other) < 330.0);
+        let neighbour = self
+            .floor
+            .nearest_figure(who)
+            .filter(|other| self.floor.distance(who, *other) < LYING_APART.least);
         if let Some(other) = neighbour
             && kind == "lie"
             && seat.is_none()
             && self.floor.is_standing(who)
         {
-            self.send(who, self.floor.near(who, other, [330.0, 330.0, 900.0]));
+            self.send(who, self.floor.near(who, other, LYING_APART));
         }
         self.plan.duty(who, action);
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::blocking::Blocking;
-use super::floor::Wish;
+use super::floor::{Distance, Wish};
 use super::handling::PATIENCE;
 use super::plan::{Landing, end_of, start_of, wait, wait_for};
 use crate::model::prop::EmitterKind;
@@ -12,12 +12,14 @@ use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Part, SwingStyle};
 use crate::skit::script::{Act, Blow, Side, Who};
 
-/// Pixels from the target: at least, best and at most.
-const STRIKING: [f64; 3] = [160.0, 220.0, 700.0];
-const THROWING: [f64; 3] = [260.0, 420.0, 1150.0];
-const SHOOTING: [f64; 3] = [240.0, 420.0, 1300.0];
-const AIMING: [f64; 3] = [290.0, 350.0, 1300.0];
-const SPRAYING: [f64; 3] = [240.0, 300.0, 460.0];
+/// From the target.
+const STRIKING: Distance = Distance { least: 160.0, best: 220.0, most: 700.0 };
+const THROWING: Distance = Distance { least: 260.0, best: 420.0, most: 1150.0 };
+const SHOOTING: Distance = Distance { least: 240.0, best: 420.0, most: 1300.0 };
+const AIMING: Distance = Distance { least: 290.0, best: 350.0, most: 1300.0 };
+const SPRAYING: Distance = Distance { least: 240.0, best: 300.0, most: 460.0 };
+/// From the attacker, for one who was in the line of the attack.
+const OUT_OF_THE_WAY: Distance = Distance { least: 200.0, best: 220.0, most: 1500.0 };
 /// From this attempt on, a victim drops what keeps getting in the way, and picks it up afterwards.
 const FUMBLING_ATTEMPT: usize = 6;
 
@@ -30,7 +32,7 @@ impl Blocking<'_> {
 
     /// Sends a figure to where it has a clear line at a good distance, unless it has one. Later attempts try other
     /// distances, and then the far side.
-    pub fn take_range(&mut self, who: Who, target: Who, range: [f64; 3]) {
+    pub fn take_range(&mut self, who: Who, target: Who, range: Distance) {
         let wish = Wish { needs_clear_line: true, ..self.floor.near(who, target, range) };
         let is_in_range = (wish.least..=wish.most).contains(&self.floor.distance(who, target));
         if self.attempt % FUMBLING_ATTEMPT < 2 && is_in_range && self.floor.has_clear_line(who, target) {
@@ -71,9 +73,7 @@ impl Blocking<'_> {
                 && self.floor.distance(*other, target) < self.floor.distance(who, target)
         };
         for other in Vec::from_iter(self.floor.company().filter(is_between)) {
-            if self
-                .send(other, Wish { side: Some(side), ..self.floor.near(other, who, [200.0, 220.0, 1500.0]) })
-            {
+            if self.send(other, Wish { side: Some(side), ..self.floor.near(other, who, OUT_OF_THE_WAY) }) {
                 self.turn(other, who);
                 self.await_figure(who, other);
             }
@@ -190,7 +190,7 @@ impl Blocking<'_> {
         // It may fly over those who sit, which saves a walk around them.
         let between = self.floor.between(who, target);
         let is_lofted = self.attempt == 0
-            && self.floor.distance(who, target) <= THROWING[2]
+            && self.floor.distance(who, target) <= THROWING.most
             && !between.is_empty()
             && between.iter().all(|other| !self.floor.is_standing(*other));
         if !is_lofted {
@@ -210,7 +210,8 @@ impl Blocking<'_> {
     }
 
     pub fn aim(&mut self, who: Who, target: Who) {
-        if self.floor.distance(who, target) < AIMING[0] && self.floor.is_standing(who) && self.attempt == 0 {
+        if self.floor.distance(who, target) < AIMING.least && self.floor.is_standing(who) && self.attempt == 0
+        {
             self.send(who, self.floor.near(who, target, AIMING));
         }
         self.plan.duty(who, self.aimed("aim", target));

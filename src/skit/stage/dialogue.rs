@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::blocking::{Blocking, EARSHOT, Onset, TALKING};
-use super::floor::Wish;
+use super::floor::{Distance, Wish};
 use super::plan::{end_of, seconds, wait_for};
 use crate::base::geometry::Vec2;
 use crate::model::rig::Mood;
@@ -14,7 +14,11 @@ use crate::skit::script::{Act, Beat, Manner, Speech, Who, Written};
 
 /// Pixels between two who talk: the least, and the most for a whisper, for a plain line and for a yell.
 const NEAREST: f64 = 150.0;
-const FARTHEST: [f64; 3] = [480.0, 640.0, 1100.0];
+const FARTHEST_WHISPER: f64 = 480.0;
+const FARTHEST_LINE: f64 = 640.0;
+const FARTHEST_YELL: f64 = 1100.0;
+/// Pixels from the listener at which one who was too far stops.
+const AFTER_APPROACH: f64 = 340.0;
 /// Beats that are looked through for who answers.
 const LOOK_AHEAD: usize = 4;
 
@@ -85,9 +89,9 @@ impl Blocking<'_> {
     /// Where a speaker walks to while it speaks, if it is too near or too far.
     fn better_place(&self, who: Who, listener: Who, speech: &Speech) -> Option<Vec2> {
         let farthest = match speech.manner {
-            Some(Manner::Whispering) => FARTHEST[0],
-            Some(Manner::Yelling) => FARTHEST[2],
-            _ => FARTHEST[1],
+            Some(Manner::Whispering) => FARTHEST_WHISPER,
+            Some(Manner::Yelling) => FARTHEST_YELL,
+            _ => FARTHEST_LINE,
         };
         let distance = self.floor.distance(who, listener) / self.floor.scale(who, listener);
         let is_too_far = distance > farthest && !self.memory.placed.contains(&who);
@@ -104,9 +108,9 @@ impl Blocking<'_> {
         if !may_go || !(distance < NEAREST || (!keeps_range && (is_too_far || is_behind))) {
             return None;
         }
-        let best = if is_too_far { 340.0 } else { TALKING[1] };
-        self.floor
-            .mark(who, Wish { side: front, ..self.floor.near(who, listener, [TALKING[0], best, farthest]) })
+        let best = if is_too_far { AFTER_APPROACH } else { TALKING.best };
+        let wish = self.floor.near(who, listener, Distance { best, most: farthest, ..TALKING });
+        self.floor.mark(who, Wish { side: front, ..wish })
     }
 
     /// The line of one who comes on in this beat. It has an ID of its own.

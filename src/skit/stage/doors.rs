@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::blocking::{Blocking, TALKING};
-use super::floor::{Floor, Wish};
+use super::floor::{Distance, Floor, Wish};
 use super::plan::{end_of, start_of, wait, wait_for};
 use crate::base::geometry::{Vec2, vec2};
 use crate::film::FULL_HEIGHT;
@@ -14,8 +14,8 @@ use crate::skit::script::{Act, Shot, Side, Toward, Who, Written};
 
 /// Ticks that a door is open for before somebody is in it, and after.
 const DOOR_TICKS: u32 = TICKS_PER_SECOND / 3;
-/// Pixels from a door at which one who has come in stops: at least, best and at most.
-const INSIDE: [f64; 3] = [170.0, 200.0, 1200.0];
+/// From a door, at which one who has come in stops.
+const INSIDE: Distance = Distance { least: 170.0, best: 200.0, most: 1200.0 };
 /// Pixels beyond the edge of the picture at which a figure can't be seen, nor what it holds.
 const OUT_OF_SIGHT: f64 = 150.0;
 /// Pixels that a picture keeps between a figure and its edge.
@@ -101,16 +101,7 @@ impl Blocking<'_> {
         self.rule(end_of(&opening), "show", &self.script[who].id);
         self.say_on_entering(who);
         self.plan.add(who, wait(DOOR_TICKS));
-        let [least, best, most] = INSIDE;
-        let wish = Wish {
-            from: sill,
-            least,
-            best,
-            most,
-            partner: None,
-            needs_clear_line: false,
-            side: Some(inward),
-        };
+        let wish = Wish::beside(sill, inward, INSIDE);
         // It only walks past somebody if there is no room before them.
         let wishes = [Wish { needs_clear_line: true, ..wish }, wish, Wish { side: None, ..wish }];
         let place = wishes.into_iter().find_map(|wish| self.floor.mark(who, wish));
@@ -128,7 +119,7 @@ impl Blocking<'_> {
         let mut start = self.floor.base(who);
         if let Some(wing) = self.wing(side) {
             // Somebody else comes or goes in this beat, and the picture is set.
-            start = self.last_footing(start, wing + sign * TALKING[0] - start.x);
+            start = self.last_footing(start, wing + sign * TALKING.least - start.x);
             self.go_unseen(who, start);
         } else if sign * (start.x - inner_x) < WINGS - OUT_OF_SIGHT {
             start = self.last_footing(
@@ -142,28 +133,21 @@ impl Blocking<'_> {
         let [narrowest, widest] = self.floor.widths();
         let width = ((edge - inner_x).abs() + BORDER).clamp(narrowest, widest);
         self.hold_camera(who, vec2(edge - sign * width / 2.0, start.y), width);
-        let depth = ((start.x - inner_x).abs() - if outermost.is_some() { TALKING[1] + 60.0 } else { 0.0 })
+        let depth = ((start.x - inner_x).abs() - if outermost.is_some() { TALKING.best + 60.0 } else { 0.0 })
             .min(width - BORDER + OUT_OF_SIGHT);
         // It doesn't walk past what it has come for.
         let errand = self.next_act(who).and_then(|act| match *act {
             Act::Take(thing) | Act::Go { to: thing, .. } | Act::Sit(Some(thing)) | Act::Lie(Some(thing)) => {
-                Some(sign * (start.x - self.floor.x(thing)) - self.floor.reach(thing) - TALKING[0])
+                Some(sign * (start.x - self.floor.x(thing)) - self.floor.reach(thing) - TALKING.least)
             }
             _ => None,
         });
         let depth = errand.map_or(depth, |short| depth.min(short));
-        let inward = Some(Side::of(-sign));
-        let wish = Wish {
-            from: start,
-            least: OUT_OF_SIGHT + 80.0,
-            best: depth,
-            most: width,
-            partner: None,
-            needs_clear_line: false,
-            side: inward,
-        };
+        let inward = Side::of(-sign);
+        let wish =
+            Wish::beside(start, inward, Distance { least: OUT_OF_SIGHT + 80.0, best: depth, most: width });
         let place = self.floor.mark(who, wish).unwrap_or(start);
-        let appearing = self.plan.add(who, json!({"type": "face", "facing": Side::of(-sign).facing()}));
+        let appearing = self.plan.add(who, json!({"type": "face", "facing": inward.facing()}));
         self.rule(end_of(&appearing), "show", &self.script[who].id);
         self.say_on_entering(who);
         let action = self.way_to(who, place, Pace::Walk);

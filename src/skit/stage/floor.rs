@@ -21,6 +21,14 @@ const COST_OF_CROSSING_OVER: f64 = 160.0;
 const COST_OF_HIDING_A_THING: f64 = 150.0;
 const COST_OF_COMING_BETWEEN: f64 = 60.0;
 
+/// How far from something to stand, in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Distance {
+    pub least: f64,
+    pub best: f64,
+    pub most: f64,
+}
+
 /// What a place to stand on is wanted for.
 #[derive(Clone, Copy)]
 pub(super) struct Wish {
@@ -35,6 +43,13 @@ pub(super) struct Wish {
     /// Whether nobody may be between the two.
     pub needs_clear_line: bool,
     pub side: Option<Side>,
+}
+
+impl Wish {
+    /// To be on one side of a place where nobody is.
+    pub fn beside(from: Vec2, side: Side, Distance { least, best, most }: Distance) -> Self {
+        Self { from, least, best, most, partner: None, needs_clear_line: false, side: Some(side) }
+    }
 }
 
 pub(super) struct Floor<'a> {
@@ -203,7 +218,7 @@ impl<'a> Floor<'a> {
     }
 
     /// A wish to be so many pixels from a member's edge, for built-in figures.
-    pub fn near(&self, figure: Who, partner: Who, [least, best, most]: [f64; 3]) -> Wish {
+    pub fn near(&self, figure: Who, partner: Who, Distance { least, best, most }: Distance) -> Wish {
         let scale = self.scale(figure, partner);
         // A figure that lies has been allowed for as if it stood.
         let reach = match self.script.is_figure(self.bearer(partner)) {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::blocking::Blocking;
-use super::floor::Wish;
+use super::floor::{Distance, Wish};
 use super::plan::{end_of, wait, wait_for};
 use crate::model::prop::EmitterKind;
 use crate::model::scene::Stance;
@@ -12,11 +12,14 @@ use crate::skit::script::{Act, Beat, Who};
 
 /// Seconds that one who is to catch, block or dodge waits for it.
 pub(super) const PATIENCE: u32 = 30;
-/// Pixels between a thrower and a catcher: at least, best and at most.
-const CATCHING: [f64; 3] = [330.0, 450.0, 1000.0];
-/// Pixels from one who sits at which to stand, so that what is put down is within that one's reach.
-const SERVING: [f64; 3] = [200.0, 200.0, 220.0];
-const ACROSS_A_TABLE: [f64; 3] = [300.0, 340.0, 420.0];
+/// Between a thrower and a catcher.
+const CATCHING: Distance = Distance { least: 330.0, best: 450.0, most: 1000.0 };
+/// From one who sits, at which to stand, so that what is put down is within that one's reach.
+const SERVING: Distance = Distance { least: 200.0, best: 200.0, most: 220.0 };
+const ACROSS_A_TABLE: Distance = Distance { least: 300.0, best: 340.0, most: 420.0 };
+/// From what is to be reached, and from one who is to be given something, in the later attempts.
+const REACHING: Distance = Distance { least: 60.0, best: 60.0, most: 500.0 };
+const GIVING: Distance = Distance { least: 200.0, best: 200.0, most: 600.0 };
 
 impl Blocking<'_> {
     /// Has a figure set down what it holds. A later attempt leaves it to be dropped.
@@ -39,7 +42,7 @@ impl Blocking<'_> {
             self.plan.add(who, json!({"type": "stand"}));
             self.plan.add(who, wait(TICKS_PER_SECOND));
         } else if self.attempt > 1 {
-            let wish = self.floor.near(who, thing, [60.0, 60.0, 500.0]);
+            let wish = self.floor.near(who, thing, REACHING);
             self.send(who, Wish { side: Some(self.side_to_try(who, thing)), ..wish });
         }
     }
@@ -102,7 +105,7 @@ impl Blocking<'_> {
             self.plan.add(giver, wait_for(end_of(&ready)));
         }
         if self.attempt > 1 {
-            let wish = self.floor.near(giver, receiver, [200.0, 200.0, 600.0]);
+            let wish = self.floor.near(giver, receiver, GIVING);
             self.send(giver, Wish { side: Some(self.side_to_try(giver, receiver)), ..wish });
         }
         self.plan.duty(giver, json!({"type": "give", "to_id": self.id(receiver)}));
@@ -116,8 +119,8 @@ impl Blocking<'_> {
         }
         let distance = self.floor.distance(who, catcher);
         // A lob goes over whoever is between the two.
-        let is_lobbed = self.attempt == 0 && (CATCHING[0]..=CATCHING[2]).contains(&distance);
-        if !self.floor.is_standing(who) && self.attempt == 0 && distance < CATCHING[0] {
+        let is_lobbed = self.attempt == 0 && (CATCHING.least..=CATCHING.most).contains(&distance);
+        if !self.floor.is_standing(who) && self.attempt == 0 && distance < CATCHING.least {
             self.send(catcher, self.floor.near(catcher, who, CATCHING));
         } else if !is_lobbed {
             self.take_range(who, catcher, CATCHING);
