@@ -142,3 +142,10 @@ impl Sheet {
         }
     }
 }
+
+/// Gives an object every key of another. Those that it lacks go at its end.
+pub(super) fn add_keys(object: &mut Value, keys: &Value) {
+    for (key, value) in keys.as_object().into_iter().flatten() {
+        object[key] = value.clone();
+    }
+}

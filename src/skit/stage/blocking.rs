@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::floor::{Distance, Floor, Wish};
-use super::plan::{Label, Plan, end_of, wait, wait_for};
+use super::plan::{Label, Plan, emote, end_of, face, go_to, paced, wait, wait_for};
 use super::setting::Setting;
 use crate::base::geometry::Vec2;
 use crate::model::rig::Mood;
@@ -231,7 +231,7 @@ impl Blocking<'_> {
     fn face_action(&self, toward: Toward) -> Value {
         match toward {
             Toward::Member(other) => json!({"type": "face", "object_id": self.id(other)}),
-            Toward::Side(side) => json!({"type": "face", "facing": side.facing()}),
+            Toward::Side(side) => face(side),
         }
     }
 
@@ -249,10 +249,7 @@ impl Blocking<'_> {
     /// The `go_to` for a place, which is the figure's from now on.
     pub fn way_to(&mut self, figure: Who, place: Vec2, pace: Pace) -> Value {
         self.floor.claim(figure, place.x);
-        paced(
-            json!({"type": "go_to", "target": {"x": place.x.round() as i64, "y": place.y.round() as i64}}),
-            pace,
-        )
+        go_to(place, pace)
     }
 
     /// Sends a figure to the best place for a wish. Returns whether there is one.
@@ -337,7 +334,7 @@ impl Blocking<'_> {
     }
 
     fn look(&mut self, who: Who, mood: Mood) {
-        let mut action = json!({"type": "emote", "mood": mood});
+        let mut action = emote(mood);
         if self.beat.acts().all(|(other, act)| other != who || matches!(act, Act::Look(_))) {
             action["duration"] = json!(1);
         }
@@ -366,9 +363,7 @@ impl Blocking<'_> {
             return;
         }
         self.plan.aside(figure, from.wait());
-        self.plan.aside(figure, json!({"type": "emote", "mood": mood}));
-        self.plan.aside(figure, wait_for(end_of(until)));
-        self.plan.aside(figure, json!({"type": "emote", "mood": Mood::Neutral}));
+        self.plan.emote_until(figure, mood, until);
     }
 
     fn startle_all(&mut self, from: Onset<'_>, until: &str) {
@@ -392,17 +387,10 @@ impl Blocking<'_> {
             };
             let Some(place) = end.mark(mover, end.near(mover, other, TALKING)) else { continue };
             end.claim(mover, place.x);
-            plan.add(mover, json!({"type": "go_to", "target": {"x": place.x.round() as i64, "y": place.y.round() as i64}}));
-            plan.add(mover, json!({"type": "face", "facing": Side::of(end.x(other) - place.x).facing()}));
+            plan.add(mover, go_to(place, Pace::Walk));
+            plan.add(mover, face(Side::of(end.x(other) - place.x)));
             has_sent = true;
         }
         has_sent
     }
-}
-
-fn paced(mut action: Value, pace: Pace) -> Value {
-    if pace == Pace::Run {
-        action["pace"] = json!(pace);
-    }
-    action
 }

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::blocking::Blocking;
 use super::floor::{Distance, Wish};
 use super::handling::PATIENCE;
-use super::plan::{Landing, end_of, start_of, wait, wait_for};
+use super::plan::{Landing, end_of, face, start_of, wait, wait_for, whole_pixels};
+use crate::base::geometry::vec2;
 use crate::model::prop::EmitterKind;
 use crate::model::rig::Mood;
 use crate::model::scene::time::TICKS_PER_SECOND;
@@ -75,15 +76,8 @@ impl Blocking<'_> {
         for other in Vec::from_iter(self.floor.company().filter(is_between)) {
             if self.send(other, Wish { side: Some(side), ..self.floor.near(other, who, OUT_OF_THE_WAY) }) {
                 self.turn(other, who);
-                self.await_figure(who, other);
+                self.plan.await_figure(who, other);
             }
-        }
-    }
-
-    /// Has one figure wait for all that another has been given so far.
-    fn await_figure(&mut self, waiter: Who, other: Who) {
-        if let Some((_, id)) = self.plan.ends.iter().find(|(who, _)| *who == other).cloned() {
-            self.plan.add(waiter, wait_for(end_of(&id)));
         }
     }
 
@@ -219,9 +213,7 @@ impl Blocking<'_> {
         if self.script.is_figure(target) && !self.beat.acts().any(|(other, _)| other == target) {
             self.turn(target, who);
             if self.memory.moods[target.0] == Mood::Neutral {
-                self.plan.aside(target, json!({"type": "emote", "mood": Mood::Scared}));
-                self.plan.aside(target, wait_for(end_of(&held)));
-                self.plan.aside(target, json!({"type": "emote", "mood": Mood::Neutral}));
+                self.plan.emote_until(target, Mood::Scared, &held);
             }
         }
     }
@@ -231,12 +223,11 @@ impl Blocking<'_> {
         let weapon = self.floor.held_by(who);
         let kind = weapon.and_then(|thing| self.setting.layout.item(thing).emitter());
         self.take_range(who, target, if kind == Some(EmitterKind::Spray) { SPRAYING } else { SHOOTING });
-        let aim = match is_dodged {
-            true => {
-                let head = self.floor.base(target).y - self.floor.body(target).figure.height();
-                json!({"type": "aim", "target": {"x": self.floor.x(target).round() as i64, "y": head.round() as i64}})
-            }
-            false => self.aimed("aim", target),
+        let aim = if is_dodged {
+            let head = self.floor.base(target).y - self.floor.body(target).figure.height();
+            json!({"type": "aim", "target": whole_pixels(vec2(self.floor.x(target), head))})
+        } else {
+            self.aimed("aim", target)
         };
         self.plan.add(who, aim);
         self.plan.add(who, wait(TICKS_PER_SECOND / 2));
@@ -244,7 +235,7 @@ impl Blocking<'_> {
         let shot = self.plan.duty(who, json!({"type": "use", "duration": if fires { 0.5 } else { 1.2 }}));
         if !matches!(self.next_act(who), Some(Act::Shoot(_) | Act::Aim(_) | Act::Use(_))) {
             // This lowers the weapon, which would else follow what it has hit.
-            self.plan.add(who, json!({"type": "face", "facing": self.floor.side_of(target, who).facing()}));
+            self.plan.add(who, face(self.floor.side_of(target, who)));
         }
         match weapon {
             _ if is_dodged => {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::blocking::{Blocking, TALKING};
 use super::floor::{Distance, Floor, Wish};
-use super::plan::{end_of, start_of, wait, wait_for};
+use super::plan::{end_of, face, start_of, wait, wait_for, whole_pixels};
 use crate::base::geometry::{Vec2, vec2};
 use crate::film::FULL_HEIGHT;
 use crate::model::rig::Mood;
@@ -96,7 +96,7 @@ impl Blocking<'_> {
         let sill = self.floor.base(door);
         self.go_unseen(who, sill);
         let inward = Side::of(self.center(who) - sill.x);
-        self.plan.add(who, json!({"type": "face", "facing": inward.facing()}));
+        self.plan.add(who, face(inward));
         let opening = self.plan.add(who, wait(DOOR_TICKS));
         self.rule(end_of(&opening), "show", &self.script[who].id);
         self.say_on_entering(who);
@@ -147,7 +147,7 @@ impl Blocking<'_> {
         let wish =
             Wish::beside(start, inward, Distance { least: OUT_OF_SIGHT + 80.0, best: depth, most: width });
         let place = self.floor.mark(who, wish).unwrap_or(start);
-        let appearing = self.plan.add(who, json!({"type": "face", "facing": inward.facing()}));
+        let appearing = self.plan.add(who, face(inward));
         self.rule(end_of(&appearing), "show", &self.script[who].id);
         self.say_on_entering(who);
         let action = self.way_to(who, place, Pace::Walk);
@@ -198,8 +198,7 @@ impl Blocking<'_> {
         let height = width / self.floor.aspect();
         let y = ground.y - (0.3 * height).min(330.0);
         let zoom = (FULL_HEIGHT / height * 1000.0).round() / 1000.0;
-        self.plan.view =
-            Some(json!({"position": {"x": ground.x.round() as i64, "y": y.round() as i64}, "zoom": zoom}));
+        self.plan.view = Some(json!({"position": whole_pixels(vec2(ground.x, y)), "zoom": zoom}));
     }
 
     pub fn exit(&mut self, who: Who, way: Option<Toward>) {

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::blocking::Blocking;
 use super::floor::{Distance, Wish};
-use super::plan::{end_of, wait, wait_for};
+use super::plan::wait;
 use crate::model::prop::EmitterKind;
-use crate::model::scene::Stance;
 use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::{EventKind, Stance};
 use crate::skit::script::{Act, Beat, Who};
 
 /// Seconds that one who is to catch, block or dodge waits for it.
@@ -101,9 +101,7 @@ impl Blocking<'_> {
         if self.attempt % 2 == 1 {
             self.plan.add(receiver, json!({"type": "stand"}));
         }
-        if let Some((_, ready)) = self.plan.ends.iter().find(|(who, _)| *who == receiver).cloned() {
-            self.plan.add(giver, wait_for(end_of(&ready)));
-        }
+        self.plan.await_figure(giver, receiver);
         if self.attempt > 1 {
             let wish = self.floor.near(giver, receiver, GIVING);
             self.send(giver, Wish { side: Some(self.side_to_try(giver, receiver)), ..wish });
@@ -126,13 +124,11 @@ impl Blocking<'_> {
             self.take_range(who, catcher, CATCHING);
         }
         self.turn(catcher, who);
-        if let Some((_, ready)) = self.plan.ends.iter().find(|(figure, _)| *figure == catcher).cloned() {
-            self.plan.add(who, wait_for(end_of(&ready)));
-        }
+        self.plan.await_figure(who, catcher);
         self.plan.duty(who, json!({"type": "throw", "object_id": self.id(catcher)}));
         let id =
             self.plan.add(catcher, json!({"type": "catch", "prop_id": self.id(thing), "timeout": PATIENCE}));
-        self.plan.require(catcher, &id, "action_failed");
+        self.plan.require(catcher, &id, EventKind::ActionFailed);
     }
 
     pub fn set_off(&mut self, who: Who, thing: Who) {

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use crate::base::geometry::Vec2;
 use crate::json::Span;
+use crate::model::rig::Mood;
 use crate::model::scene::time::short_seconds;
-use crate::skit::script::{Who, Written};
+use crate::model::scene::{EventKind, Pace};
+use crate::skit::script::{Side, Who, Written};
+use crate::skit::sheet::add_keys;
 
 /// The trigger for the end of an action.
 pub(super) fn end_of(id: &str) -> Value {
@@ -31,6 +35,29 @@ pub(super) fn wait(ticks: u32) -> Value {
     json!({"type": "wait", "duration": seconds(ticks)})
 }
 
+pub(super) fn face(side: Side) -> Value {
+    json!({"type": "face", "facing": side.facing()})
+}
+
+pub(super) fn emote(mood: Mood) -> Value {
+    json!({"type": "emote", "mood": mood})
+}
+
+pub(super) fn go_to(place: Vec2, pace: Pace) -> Value {
+    paced(json!({"type": "go_to", "target": whole_pixels(place)}), pace)
+}
+
+pub(super) fn paced(mut action: Value, pace: Pace) -> Value {
+    if pace == Pace::Run {
+        action["pace"] = json!(pace);
+    }
+    action
+}
+
+pub(super) fn whole_pixels(point: Vec2) -> Value {
+    json!({"x": point.x.round() as i64, "y": point.y.round() as i64})
+}
+
 /// The part of a beat that actions are being made for.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Label {
@@ -45,7 +72,7 @@ pub(super) struct Duty {
     pub figure: Who,
     pub label: Label,
     /// The type of the event that says it went wrong.
-    pub failure: &'static str,
+    pub failure: EventKind,
 }
 
 /// Something thrown or shot has to get somewhere, which may be after the action is over.
@@ -95,9 +122,7 @@ impl Plan {
 
     fn push(&mut self, figure: Who, id: String, action: Value) -> String {
         let mut step = json!({"type": action["type"], "id": id});
-        for (key, value) in action.as_object().into_iter().flatten() {
-            step[key] = value.clone();
-        }
+        add_keys(&mut step, &action);
         self.steps.entry(figure).or_default().push(Written::at(self.label.span.clone(), step));
         id
     }
@@ -131,18 +156,32 @@ impl Plan {
 
     /// The action that the script asks for.
     pub fn duty(&mut self, figure: Who, action: Value) -> String {
-        let failure = if action["type"] == "go_to" { "blocked" } else { "action_failed" };
+        let failure = if action["type"] == "go_to" { EventKind::Blocked } else { EventKind::ActionFailed };
         let id = self.main(figure, action);
         self.require(figure, &id, failure);
         id
     }
 
-    pub fn require(&mut self, figure: Who, id: &str, failure: &'static str) {
+    pub fn require(&mut self, figure: Who, id: &str, failure: EventKind) {
         self.duties.push(Duty {
             figure,
             label: Label { id: id.into(), span: self.label.span.clone() },
             failure,
         });
+    }
+
+    /// Has one figure wait for all that another has been given so far.
+    pub fn await_figure(&mut self, waiter: Who, other: Who) {
+        if let Some((_, id)) = self.ends.iter().find(|(who, _)| *who == other) {
+            self.add(waiter, wait_for(end_of(id)));
+        }
+    }
+
+    /// Has a figure wear a mood until the end of an action. The beat doesn't wait for that.
+    pub fn emote_until(&mut self, figure: Who, mood: Mood, until: &str) {
+        self.aside(figure, emote(mood));
+        self.aside(figure, wait_for(end_of(until)));
+        self.aside(figure, emote(Mood::Neutral));
     }
 
     /// Has one figure wait for all the rest. Returns it, and the action whose end is that of the beat.

@@ -13,7 +13,7 @@ use crate::skit::inventory::{Inventory, enter};
 use crate::skit::layout::{Layout, Spot};
 use crate::skit::script::{Act, Origin, Place, Script, Side, Toward, Who, Written};
 use crate::skit::set::{Extent, Set};
-use crate::skit::sheet::{List, Sheet};
+use crate::skit::sheet::{List, Sheet, add_keys};
 use crate::skit::supplies::Supplies;
 
 /// Pixels of ground to each side of the things and the cast, and more for each beat that can send somebody or
@@ -56,9 +56,7 @@ impl<'a> Setting<'a> {
             let id = sheet.free_id("floor", script);
             sheet.top["shadows"] = json!(true);
             sheet.top["impact_marks"] = json!(true);
-            for (key, value) in stock.look(&extent).as_object().into_iter().flatten() {
-                sheet.top[key] = value.clone();
-            }
+            add_keys(&mut sheet.top, &stock.look(&extent));
             sheet.push(List::Objects, Written::at(0..0, stock.floor(&id, &extent)));
             setting.floor = Some(id);
         }

@@ -27,7 +27,7 @@ use crate::skit::lints;
 use crate::skit::read::words::Piece;
 use crate::skit::script::{Act, Beat, Blow, Claim, Deed, Place, Script, Shot, Speech, Who, Written};
 use crate::skit::set::Set;
-use crate::skit::sheet::{List, Sheet};
+use crate::skit::sheet::{List, Sheet, add_keys};
 use crate::skit::supplies::Supplies;
 
 /// Ways that a beat is tried in, at most.
@@ -155,9 +155,7 @@ impl<'a> Director<'a> {
     /// An entry of a list that begins when the next beat does.
     fn cued(&self, keys: &Value) -> Value {
         let mut entry = self.rehearsal.gate.start();
-        for (key, value) in keys.as_object().into_iter().flatten() {
-            entry[key] = value.clone();
-        }
+        add_keys(&mut entry, keys);
         entry
     }
 
