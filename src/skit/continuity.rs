@@ -140,14 +140,14 @@ impl<'a> Continuity<'a> {
         match act {
             Act::Say(_) | Act::Look(_) => return Ok(()),
             Act::Enter(way) => return self.check_entrance(who).and_then(|()| self.check_door(*way)),
-            Act::Play { .. } if enters(who, beat) => {}
+            Act::Play { .. } if beat.brings_on(who) => {}
             _ => self.require_on_stage(who)?,
         }
         if let Some(partner) = act.partner() {
             if partner == who {
                 return Err((format!("{name} can't do this to {name}"), "name somebody else".into()));
             }
-            if !enters(partner, beat) {
+            if !beat.brings_on(partner) {
                 self.require_on_stage(partner)?;
             }
             if self.sure_holder(partner) == Some(who) && !matches!(act, Act::Face(_) | Act::Play { .. }) {
@@ -432,8 +432,4 @@ impl<'a> Continuity<'a> {
         state.fate = Some(fate);
         state.line = self.line;
     }
-}
-
-fn enters(figure: Who, beat: &Beat) -> bool {
-    beat.acts().any(|(who, act)| who == figure && matches!(act, Act::Enter(_)))
 }

@@ -82,7 +82,7 @@ impl Inventory {
                 );
             }
         }
-        for Written { what, span } in script.beats.iter().flat_map(|beat| &beat.parts) {
+        for Written { what, span } in script.parts() {
             match what {
                 Deed::Act(who, Act::Say(speech)) if !speech.text.is_ascii() => {
                     sheet.append(&script[*who].id, "action_queue", Written::at(span.clone(), speak(speech)));

@@ -283,11 +283,16 @@ impl<'a> Layout<'a> {
         self.item(who).marked_seats() == 0 && size.x >= 150.0 && (105.0..=132.0).contains(&size.y)
     }
 
+    /// The ID and the bounds of each piece of the set's terrain.
+    fn terrain(&self) -> impl Iterator<Item = (&'a str, Rect)> {
+        let pieces =
+            self.inventory.scene.objects().iter().filter(|object| object.role() == ObjectRole::Terrain);
+        pieces.filter_map(|object| Some((&*object.id, Rect::around(object.placed(&object.transform()))?)))
+    }
+
     /// The widest terrain of the set.
     fn ground(&self) -> Rect {
-        let terrain =
-            self.inventory.scene.objects().iter().filter(|object| object.role() == ObjectRole::Terrain);
-        let all = terrain.filter_map(|object| Rect::around(object.placed(&object.transform())));
+        let all = self.terrain().map(|(_, bounds)| bounds);
         all.reduce(|widest, next| if next.size().x > widest.size().x { next } else { widest })
             .unwrap_or_default()
     }
@@ -377,17 +382,14 @@ impl<'a> Layout<'a> {
 
     /// The ID of the set's terrain that is under a spot, and the X at which it is so.
     pub fn terrain_under(&self, spot: Spot) -> Option<(&'a str, f64)> {
-        let terrain =
-            self.inventory.scene.objects().iter().filter(|object| object.role() == ObjectRole::Terrain);
-        let footings = terrain.filter_map(|object| {
-            let bounds = Rect::around(object.placed(&object.transform()))?;
+        let footings = self.terrain().map(|(id, bounds)| {
             let inset = (bounds.size().x / 2.0).min(40.0);
             let x = spot.x.clamp(bounds.min.x + inset, (bounds.max.x - inset).max(bounds.min.x + inset));
             // What stands on the ground at that place is in the way, and so is what to stand on.
             let is_in_the_way =
                 x == spot.x && bounds.min.y < spot.y && bounds.max.y > spot.y - Figure::BUILT_IN.height();
             let height = if is_in_the_way { bounds.min.y - spot.y } else { (bounds.min.y - spot.y).abs() };
-            Some(((x - spot.x).abs() + height, &*object.id, x))
+            ((x - spot.x).abs() + height, id, x)
         });
         footings.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id, x)| (id, x))
     }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::read::words::key_of_text;
 use crate::base::kind::FileKind;
+use crate::base::words::Keyword;
+use crate::model::builtin::Builtin;
 use crate::sources::{Locator, is_project};
 
 /// Folders that one search lists, at most, and how deep it goes.
@@ -74,4 +76,10 @@ impl<'a> Library<'a> {
             }
         }
     }
+}
+
+/// What the kit has of a kind, as a script names it.
+pub(crate) fn names_in_kit(kind: FileKind) -> Vec<String> {
+    let kit = if kind == FileKind::Prop { Builtin::ALL } else { &[] };
+    kit.iter().map(|builtin| builtin.stem().replace('_', " ")).collect()
 }

@@ -353,6 +353,10 @@ impl Beat {
         self.acts().find(|(_, act)| act.victim() == Some(victim))
     }
 
+    pub fn brings_on(&self, figure: Who) -> bool {
+        self.acts().any(|(who, act)| who == figure && matches!(act, Act::Enter(_)))
+    }
+
     pub fn is_defended_by(&self, figure: Who) -> bool {
         self.acts().any(|(who, act)| who == figure && matches!(act, Act::Block | Act::Dodge))
     }
@@ -396,6 +400,11 @@ impl Script {
         self[who].role == Role::Figure
     }
 
+    /// Those of every beat, in order.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Written<Deed>> {
+        self.beats.iter().flat_map(|beat| &beat.parts)
+    }
+
     pub fn acts(&self) -> impl Iterator<Item = (Who, &Act)> {
         self.beats.iter().flat_map(Beat::acts)
     }
@@ -433,4 +442,20 @@ impl IndexMut<Who> for Script {
     fn index_mut(&mut self, who: Who) -> &mut Member {
         &mut self.members[who.0]
     }
+}
+
+/// `stem`, or else that with the first number which makes it free.
+pub(super) fn free_id(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut id = stem.to_owned();
+    let mut number = 1;
+    while is_taken(&id) {
+        number += 1;
+        id = format!("{stem}_{number}");
+    }
+    id
+}
+
+/// Whether a set, a clip or a sound is given by its path, and not by a built-in name.
+pub(super) fn is_path(text: &str) -> bool {
+    text.contains(['/', '\\', '.'])
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::script::{Script, Written};
+use super::script::{Script, Written, free_id};
 use crate::json::{Document, Reading, Span};
 use crate::model::scene::source::Source;
 use crate::model::scene::{Assets, Scene};
@@ -80,15 +80,9 @@ impl Sheet {
         self.lists.get_mut(&list)?.last_mut()
     }
 
-    /// `stem`, or else that with the first number which makes it an ID that no object has.
+    /// An ID like `stem` that no object has, and no member of the script.
     pub fn free_id(&self, stem: &str, script: &Script) -> String {
-        let is_free =
-            |id: &String| !self.objects.contains_key(id) && script.members.iter().all(|it| it.id != *id);
-        [stem.into()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{stem}_{number}")))
-            .find(is_free)
-            .unwrap_or_default()
+        free_id(stem, |id| self.objects.contains_key(id) || script.members.iter().any(|it| it.id == id))
     }
 
     pub fn object(&mut self, id: &str) -> &mut Value {

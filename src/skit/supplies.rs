@@ -1,9 +1,9 @@
 //! What each thing, figure and costume of a script is made from, and the files that this takes.
 
-use super::library::Library;
+use super::library::{Library, names_in_kit};
 use super::lints;
 use super::read::words::key_of_text;
-use super::script::{Act, Deed, Member, Origin, Role, Script, SetChoice, Who, Written};
+use super::script::{Act, Deed, Member, Origin, Role, Script, SetChoice, Who, Written, is_path};
 use crate::base::escape::excerpt;
 use crate::base::kind::FileKind;
 use crate::base::words::{Keyword, nearest};
@@ -48,7 +48,8 @@ pub(crate) struct Supplies {
     pub files: Vec<FileUse>,
 }
 
-fn is_path(text: &str) -> bool {
+/// The name of a thing may have a full stop in it, so that alone does not make it a path.
+fn is_asset_path(text: &str) -> bool {
     let has_extension = FileKind::of(text.as_ref()).is_some();
     Builtin::name_in_kit(text).is_none() && (text.contains(['/', '\\']) || has_extension)
 }
@@ -115,11 +116,11 @@ fn paths_in(script: &Script) -> impl Iterator<Item = Written<String>> {
         SetChoice::Scene(path) => Some(Written::at(set.span.clone(), path.clone())),
         SetChoice::Stock(_) => None,
     });
-    let played = script.beats.iter().flat_map(|beat| &beat.parts).filter_map(|part| match &part.what {
+    let played = script.parts().filter_map(|part| match &part.what {
         Deed::Sound(name) | Deed::Act(_, Act::Play { clip: name, .. }) => Some(name),
         _ => None,
     });
-    set.chain(played.filter(|name| name.what.contains(['/', '\\', '.'])).cloned())
+    set.chain(played.filter(|name| is_path(&name.what)).cloned())
 }
 
 struct Finder<'a> {
@@ -158,7 +159,7 @@ impl Finder<'_> {
         let in_kit = Builtin::name_in_kit(&name.what);
         let key = key_of_text(&in_kit.unwrap_or(&name.what).replace('-', " "));
         let file = match in_kit {
-            _ if is_path(&name.what) => Some(name.what.clone()),
+            _ if is_asset_path(&name.what) => Some(name.what.clone()),
             None => self.library.find(kind, &key),
             Some(_) => None,
         };
@@ -178,8 +179,7 @@ impl Finder<'_> {
     }
 
     fn unknown(&self, name: &Written<String>, key: &str, kind: FileKind, spelling: &Spelling) -> Finding {
-        let kit = if kind == FileKind::Prop { Builtin::ALL } else { &[] };
-        let kit = Vec::from_iter(kit.iter().map(|it| it.stem().replace('_', " ")));
+        let kit = names_in_kit(kind);
         let known = self.library.names(kind).chain(kit.iter().map(String::as_str));
         let by_a_word = known.clone().find(|known| key.split(' ').any(|word| word == *known));
         let written = excerpt(&name.what);

@@ -13,7 +13,7 @@ use crate::model::rig::Mood;
 use crate::model::scene::time;
 use crate::model::sound::NamedSound;
 use crate::skit::lints;
-use crate::skit::script::{Member, Role, Side, Token, Who, Written};
+use crate::skit::script::{Member, Role, Side, Token, Who, Written, is_path};
 
 /// Words in a beat or a detail, at most. Every way to share them among a form's slots is tried.
 const MAX_WORDS: usize = 40;
@@ -67,10 +67,6 @@ pub(crate) fn clip_verb(clip: BundledClip) -> String {
         None if clip == BundledClip::Punch => "punches".into(),
         None => format!("{clip}s"),
     }
-}
-
-fn is_path(text: &str) -> bool {
-    text.contains(['/', '\\', '.'])
 }
 
 /// Adds each way that the rest of the words, from `at`, fit the rest of the terms.
@@ -241,11 +237,7 @@ impl Fitter<'_> {
 
     /// `Err(None)` if the words are a name and then more, so that the form is what is wrong.
     pub fn member(&self, slot: Slot, words: &[Word]) -> Result<Who, Option<Mistake>> {
-        let role = match slot {
-            Slot::Figure => Some(Role::Figure),
-            Slot::Thing | Slot::Surface | Slot::Way => Some(Role::Thing),
-            _ => None,
-        };
+        let role = slot.role();
         let suits = |who: Who| role.is_none_or(|role| self.members[who.0].role == role);
         let span = span_of(words);
         match self.names.find(words) {

@@ -6,7 +6,7 @@ use crate::model::rig::Mood;
 use crate::model::scene::presentation::FadeTarget;
 use crate::model::scene::time::TICKS_PER_SECOND;
 use crate::model::scene::{Pace, Stance};
-use crate::skit::script::{Act, Blow, Claim, Deed, Place, Shot, Side, Toward, Who, Written};
+use crate::skit::script::{Act, Blow, Claim, Deed, Place, Role, Shot, Side, Toward, Who, Written};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Slot {
@@ -51,6 +51,15 @@ impl Slot {
             "ASSET" => Self::Asset,
             _ => return None,
         })
+    }
+
+    /// What a member has to be to fill it. `None` if any will do.
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::Figure => Some(Role::Figure),
+            Self::Thing | Self::Surface | Self::Way | Self::Asset => Some(Role::Thing),
+            _ => None,
+        }
     }
 }
 

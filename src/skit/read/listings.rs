@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::forms::{Fitter, Mistake, forms_of, verb_meant_by};
+use super::forms::{Fitter, Mistake, clip_named, forms_of, verb_meant_by};
 use super::grammar::{BEATS, DETAILS, Detail};
 use super::names::{LONGEST_NAME, Names};
 use super::words::{Piece, Word, bare, key_of, key_of_text, span_of};
@@ -13,7 +13,7 @@ use crate::json::{Finding, Span};
 use crate::model::rig::Mood;
 use crate::skit::colors;
 use crate::skit::lints;
-use crate::skit::script::{Member, Origin, Place, Role, Script, Token, Who, Written};
+use crate::skit::script::{Member, Origin, Place, Role, Script, Token, Who, Written, free_id};
 
 /// Builds the members of a script.
 #[derive(Default)]
@@ -30,9 +30,7 @@ impl Roll {
         let key = key_of_text(&name);
         let kin = self.names.get(&key).unwrap_or(who);
         self.names.add(key, who);
-        let numbered = (2..).map(|number| format!("{id}_{number}"));
-        let id =
-            [id.clone()].into_iter().chain(numbered).find(|id| !self.ids.contains(id)).unwrap_or_default();
+        let id = free_id(&id, |id| self.ids.contains(id));
         self.ids.insert(id.clone());
         self.script.members.push(Member {
             name,
@@ -106,9 +104,8 @@ impl Roll {
         }
         let is_verb = |word: &Word| BEATS.iter().any(|form| form.verb() == Some(&word.folded));
         let follows_name = self.names.at_start_of(words).and_then(|(_, taken)| words.get(taken));
-        if follows_name.is_some_and(|word| {
-            is_verb(word) || super::forms::clip_named(std::slice::from_ref(word)).is_some()
-        }) {
+        if follows_name.is_some_and(|word| is_verb(word) || clip_named(std::slice::from_ref(word)).is_some())
+        {
             return Err(malformed(
                 "this looks like a beat, but it is indented as a line of the list",
                 "remove the indent",

@@ -6,7 +6,7 @@ use crate::base::words::{Keyword, advice, keywords, near_miss};
 use crate::json::{Finding, Span};
 use crate::model::scene::presentation::FrameShape;
 use crate::skit::lints;
-use crate::skit::script::{Header, Role, SetChoice, StockSet, Token, Written};
+use crate::skit::script::{Header, Role, SetChoice, StockSet, Token, Written, is_path};
 
 keywords! {
     pub(crate) enum Key {
@@ -164,7 +164,7 @@ impl<'a> Outline<'a> {
     }
 
     fn set(&mut self, value: Piece<'_>) -> Option<SetChoice> {
-        if value.text.contains(['/', '\\', '.']) {
+        if is_path(value.text) {
             return Some(SetChoice::Scene(value.text.into()));
         }
         let name = key_of(&value.words());

@@ -49,8 +49,7 @@ impl Blocking<'_> {
 
     pub fn say(&mut self, who: Who, speech: &Speech, is_background: bool) {
         let mut action = speak(speech);
-        let is_coming_on = self.beat.acts().any(|(other, act)| other == who && matches!(act, Act::Enter(_)));
-        if is_coming_on {
+        if self.beat.brings_on(who) {
             // It is said once the speaker is in sight.
             return;
         }

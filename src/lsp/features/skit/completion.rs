@@ -7,13 +7,12 @@ use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionItemTe
 use super::page::Page;
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
-use crate::model::builtin::Builtin;
 use crate::model::clip::BundledClip;
 use crate::model::rig::Mood;
 use crate::model::scene::presentation::{FrameShape, TitleKind};
 use crate::model::sound::NamedSound;
 use crate::skit::colors;
-use crate::skit::library::Library;
+use crate::skit::library::{Library, names_in_kit};
 use crate::skit::read::grammar::{BEATS, DETAILS, Form, Slot};
 use crate::skit::read::words::{COMMAS, Piece, key_of, key_of_text};
 use crate::skit::read::{Key, LineKind, Outline, clip_verb};
@@ -196,14 +195,11 @@ impl Completer<'_> {
     }
 
     fn choices_for(&self, slot: Slot) -> Vec<Choice> {
-        let (role, more) = match slot {
-            Slot::Figure => (Some(Role::Figure), Vec::new()),
-            Slot::Thing => (Some(Role::Thing), Vec::new()),
-            Slot::Member | Slot::Members => (None, Vec::new()),
-            Slot::Surface => (Some(Role::Thing), fixed(["floor"])),
-            Slot::Toward => (None, fixed(["left", "right"])),
-            Slot::Way => (Some(Role::Thing), fixed(["left", "right"])),
-            Slot::Asset => (Some(Role::Thing), self.assets(FileKind::Prop)),
+        let more = match slot {
+            Slot::Figure | Slot::Thing | Slot::Member | Slot::Members => Vec::new(),
+            Slot::Surface => fixed(["floor"]),
+            Slot::Toward | Slot::Way => fixed(["left", "right"]),
+            Slot::Asset => self.assets(FileKind::Prop),
             Slot::Mood => return words::<Mood>(),
             Slot::Sound => return words::<NamedSound>(),
             Slot::Clip => {
@@ -214,7 +210,7 @@ impl Completer<'_> {
             }
             Slot::ClipFile | Slot::Time => return Vec::new(),
         };
-        self.members(role).into_iter().chain(more).collect()
+        self.members(slot.role()).into_iter().chain(more).collect()
     }
 
     fn members(&self, role: Option<Role>) -> Vec<Choice> {
@@ -236,9 +232,7 @@ impl Completer<'_> {
     fn assets(&self, kind: FileKind) -> Vec<Choice> {
         let locator = self.page.workspace.locator(self.page.file);
         let own = Vec::from_iter(Library::new(&locator).names(kind).map(|name| Choice::of(name, Kind::File)));
-        let kit = if kind == FileKind::Prop { Builtin::ALL } else { &[] };
-        own.into_iter()
-            .chain(kit.iter().map(|builtin| Choice::of(builtin.stem().replace('_', " "), Kind::Constant)))
-            .collect()
+        let kit = names_in_kit(kind).into_iter().map(|name| Choice::of(name, Kind::Constant));
+        own.into_iter().chain(kit).collect()
     }
 }

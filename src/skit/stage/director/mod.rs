@@ -444,12 +444,7 @@ impl<'a> Director<'a> {
     /// Holds the last picture for a moment, and expects the script to get there.
     fn finish(&mut self) {
         let Some(last) = self.script.beats.last() else { return };
-        let mut shown = self
-            .script
-            .beats
-            .iter()
-            .flat_map(|beat| &beat.parts)
-            .filter(|part| !matches!(part.what, Deed::Expect(_)));
+        let mut shown = self.script.parts().filter(|part| !matches!(part.what, Deed::Expect(_)));
         let is_covered =
             shown.next_back().is_some_and(|part| matches!(part.what, Deed::Fade(_) | Deed::Title(..)));
         if !is_covered {
