@@ -7,6 +7,7 @@ mod director;
 mod doors;
 mod floor;
 mod handling;
+mod moves;
 mod plan;
 mod rehearsal;
 mod setting;
