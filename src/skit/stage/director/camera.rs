@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Director, Take};
+use super::{Director, Trial};
 use crate::json::Span;
 use crate::skit::script::{Shot, Who, Written};
 use crate::skit::sheet::List;
@@ -33,9 +33,9 @@ impl Director<'_> {
     }
 
     /// Whether those who are shown together part too far for that. One who leaves the stage doesn't count.
-    pub(super) fn outgrows_shot(&self, take: &Take<'_>) -> bool {
+    pub(super) fn outgrows_shot(&self, trial: &Trial<'_>) -> bool {
         let Some(Shot::Show(members)) = &self.memory.shot else { return false };
-        let [before, after] = [&self.rehearsal, &take.after].map(|it| Floor::new(self.script, it));
+        let [before, after] = [&self.rehearsal, &trial.after].map(|it| Floor::new(self.script, it));
         let staying = Vec::from_iter(members.iter().copied().filter(|who| after.is_shown(*who)));
         before.fit_in_a_picture(&staying) && !after.fit_in_a_picture(&staying)
     }

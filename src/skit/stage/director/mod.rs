@@ -2,7 +2,9 @@
 //! and the best is written into the scene with its shots, titles and expectations.
 
 mod camera;
+mod expectations;
 mod highlights;
+mod trials;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,19 +21,16 @@ use crate::model::rig::Mood;
 use crate::model::scene::presentation::{FADE_TICKS, TitleKind};
 use crate::model::scene::source::{Highlight, Source};
 use crate::model::scene::time::{self, MAX_TICKS, TICKS_PER_SECOND};
-use crate::model::scene::{Scene, Stance, reading_time};
+use crate::model::scene::{Scene, reading_time};
 use crate::skit::book::{PromptBook, Purpose, Timing, cause};
 use crate::skit::inventory::Inventory;
-use crate::skit::layout::Spot;
 use crate::skit::lints;
 use crate::skit::read::words::Piece;
-use crate::skit::script::{Act, Beat, Blow, Claim, Deed, Place, Script, Shot, Speech, Who, Written};
+use crate::skit::script::{Act, Beat, Blow, Deed, Place, Script, Shot, Speech, Who, Written};
 use crate::skit::set::Set;
 use crate::skit::sheet::{List, Sheet, add_keys};
 use crate::skit::supplies::Supplies;
 
-/// Ways that a beat is tried in, at most.
-const ATTEMPTS: usize = 8;
 /// Words of a beat that the ID of its action has.
 const WORDS_IN_AN_ID: usize = 5;
 /// Ticks that a shot is held for if the script gives it nothing to show, and that the last beat is.
@@ -41,8 +40,6 @@ const CURTAIN: u32 = TICKS_PER_SECOND;
 const RETURN: f64 = 0.8;
 /// A scene is only played for a minute, unless an expectation names a later time.
 const LONG_SKIT: u32 = 50 * TICKS_PER_SECOND;
-/// Beats that went wrong in every way, after which each is tried only once.
-const MOST_FAILURES: usize = 20;
 
 pub(in crate::skit) fn stage(
     script: &Script,
@@ -112,24 +109,11 @@ struct Director<'a> {
 }
 
 /// One way that a beat has been played.
-struct Take<'a> {
+struct Trial<'a> {
     plan: Plan,
     after: Rehearsal<'a>,
     mishaps: Vec<Mishap>,
     overlaps: usize,
-}
-
-impl Take<'_> {
-    /// Zero if it is as good as can be.
-    fn badness(&self) -> usize {
-        let weight = |mishap: &Mishap| match mishap {
-            Mishap::Stalled => 10_000,
-            Mishap::Failed(id, _) if self.plan.duties.iter().any(|duty| duty.label.id == *id) => 1_000,
-            Mishap::Missed(_) | Mishap::Unmoved => 500,
-            Mishap::Failed(..) | Mishap::Stray => 20,
-        };
-        self.mishaps.iter().map(weight).sum::<usize>() + self.overlaps
-    }
 }
 
 impl<'a> Director<'a> {
@@ -172,21 +156,21 @@ impl<'a> Director<'a> {
             self.cut(&beat.span, view);
         }
         let least_ticks = beat.parts.iter().map(|part| self.present(part, later)).max().unwrap_or(0);
-        let mut take = self.best_take(beat, later, &labels, least_ticks);
-        if self.outgrows_shot(&take) {
+        let mut trial = self.best_trial(beat, later, &labels, least_ticks);
+        if self.outgrows_shot(&trial) {
             self.memory.shot = Some(Shot::Automatic);
             self.cut(&beat.span, self.view_of(&Shot::Automatic));
         }
-        if let Some(view) = take.plan.view.take() {
+        if let Some(view) = trial.plan.view.take() {
             self.cut(&beat.span, view);
             self.is_camera_lent = true;
         }
-        for Written { what, span } in std::mem::take(&mut take.plan.captions) {
+        for Written { what, span } in std::mem::take(&mut trial.plan.captions) {
             self.cue(List::Titles, &span, &what);
         }
-        self.report(beat, &take);
+        self.report(beat, &trial);
         self.remember(beat, later);
-        self.keep(take);
+        self.keep(trial);
         for part in &beat.parts {
             if let Deed::Expect(claim) = part.what {
                 self.expect(claim, &part.span);
@@ -264,70 +248,12 @@ impl<'a> Director<'a> {
         }
     }
 
-    fn best_take(&self, beat: &Beat, later: &[Beat], labels: &[Label], least_ticks: u32) -> Take<'a> {
-        let plan = |attempt| {
-            let mut blocking = self.blocking(beat, later, attempt);
-            blocking.plan.label = labels[0].clone();
-            Plan { least_ticks, ..blocking.plan(labels) }
-        };
-        let mut tried = vec![plan(0)];
-        let mut best = self.take(tried[0].clone());
-        let attempts =
-            if self.rehearsal.has_stalled || self.findings.len() > MOST_FAILURES { 1 } else { ATTEMPTS };
-        for attempt in 1..attempts {
-            if best.badness() == best.overlaps {
-                break;
-            }
-            let plan = plan(attempt);
-            if !tried.contains(&plan) {
-                tried.push(plan.clone());
-                best = std::cmp::min_by_key(best, self.take(plan), Take::badness);
-            }
-        }
-        best
-    }
-
-    /// Where two would end up on one spot, one who stands by steps aside meanwhile. Failing that, one does afterwards.
-    fn take(&self, plan: Plan) -> Take<'a> {
-        let mut take = self.played(self.rehearsal.clone(), plan.clone());
-        if take.overlaps == 0 || plan.steps.is_empty() {
-            return take;
-        }
-        let mut wider = plan.clone();
-        let before = Floor::new(self.script, &self.rehearsal);
-        let stands_by = |who: Who| {
-            !plan.duties.iter().any(|it| it.figure == who)
-                && !plan.victims.contains(&who)
-                && !plan.receivers.contains(&who)
-                && before.is_shown(who)
-                && before.can_move(who)
-        };
-        if Blocking::make_way(&mut wider, &mut Floor::new(self.script, &take.after), stands_by) {
-            take = std::cmp::min_by_key(take, self.played(self.rehearsal.clone(), wider), Take::badness);
-        }
-        let mut sequel = take.plan.sequel();
-        if take.overlaps > 0
-            && Blocking::make_way(&mut sequel, &mut Floor::new(self.script, &take.after), |_| true)
-        {
-            let parted = self.played(take.after.clone(), sequel);
-            if parted.badness() < take.overlaps {
-                take = Take { after: parted.after, overlaps: parted.overlaps, ..take };
-            }
-        }
-        take
-    }
-
-    fn played(&self, mut after: Rehearsal<'a>, mut plan: Plan) -> Take<'a> {
-        let mishaps = after.play(&mut plan);
-        Take { overlaps: Floor::new(self.script, &after).overlaps().len(), plan, after, mishaps }
-    }
-
     /// Warns of the first thing that the script asks for and doesn't get.
-    fn report(&mut self, beat: &Beat, take: &Take<'_>) {
+    fn report(&mut self, beat: &Beat, trial: &Trial<'_>) {
         if self.rehearsal.has_stalled || self.rehearsal.tick() >= MAX_TICKS {
             return;
         }
-        if take.after.tick() >= MAX_TICKS {
+        if trial.after.tick() >= MAX_TICKS {
             let problem = "the skit passes the limit of one hour here";
             return self.findings.push(file_lints::LIMIT_EXCEEDED.at(
                 beat.span.clone(),
@@ -335,9 +261,9 @@ impl<'a> Director<'a> {
                 "split it into several",
             ));
         }
-        let trouble = take.mishaps.iter().find_map(|mishap| match mishap {
+        let trouble = trial.mishaps.iter().find_map(|mishap| match mishap {
             Mishap::Failed(id, reason) => {
-                let duty = take.plan.duties.iter().find(|duty| duty.label.id == *id)?;
+                let duty = trial.plan.duties.iter().find(|duty| duty.label.id == *id)?;
                 Some((&duty.label.span, cause(&self.script[duty.figure].name, *reason)))
             }
             Mishap::Missed(landing) => {
@@ -387,7 +313,7 @@ impl<'a> Director<'a> {
         }
     }
 
-    fn keep(&mut self, Take { plan, after, .. }: Take<'a>) {
+    fn keep(&mut self, Trial { plan, after, .. }: Trial<'a>) {
         self.rehearsal = after;
         for (figure, step) in std::mem::take(&mut self.rehearsal.steps) {
             self.actions.extend(step.what["id"].as_str().map(|id| (id.to_owned(), step.span.start)));
@@ -410,37 +336,6 @@ impl<'a> Director<'a> {
         }
     }
 
-    fn require(&mut self, span: &Span, expectation: Value, purpose: Purpose) {
-        self.sheet.push(List::Expect, Written::at(span.clone(), expectation));
-        self.book.purposes.push((span.clone(), purpose));
-    }
-
-    fn expect(&mut self, claim: Claim, span: &Span) {
-        let id = |who: Who| &self.script[who].id;
-        let floor = Floor::new(self.script, &self.rehearsal);
-        let is_lying = |who| floor.body(who).stance() == Stance::Lying;
-        let keys = match claim {
-            Claim::Holds { figure, thing } => json!({"object": id(figure), "holding": thing.map(id)}),
-            Claim::IsOn { member, surface: Some(surface) } => {
-                json!({"object": id(member), "on": id(surface)})
-            }
-            Claim::IsOn { member, surface: None } => {
-                json!({"object": id(member), "on": self.ground_under(member, &floor)})
-            }
-            Claim::IsDown(who) if is_lying(who) => json!({"object": id(who), "stance": "lying"}),
-            Claim::IsDown(who) => json!({"object": id(who), "posture": "ragdoll"}),
-            Claim::IsUp(who) if is_lying(who) => json!({"object": id(who), "stance": "standing"}),
-            Claim::IsUp(who) => json!({"object": id(who), "posture": "animated"}),
-        };
-        self.require(span, self.cued(&keys), Purpose::Holds(claim, self.rehearsal.gate.action()));
-    }
-
-    fn ground_under(&self, who: Who, floor: &Floor<'_>) -> Option<&str> {
-        let base = floor.base(who);
-        let under = self.setting.layout.terrain_under(Spot { x: base.x, y: base.y, rotation_deg: 0.0 });
-        self.setting.floor.as_deref().or(under.map(|(id, _)| id))
-    }
-
     /// Holds the last picture for a moment, and expects the script to get there.
     fn finish(&mut self) {
         let Some(last) = self.script.beats.last() else { return };
@@ -449,9 +344,9 @@ impl<'a> Director<'a> {
             shown.next_back().is_some_and(|part| matches!(part.what, Deed::Fade(_) | Deed::Title(..)));
         if !is_covered {
             let label = Label { id: "curtain#".into(), span: last.span.clone() };
-            let take =
+            let trial =
                 self.played(self.rehearsal.clone(), Plan { label, least_ticks: CURTAIN, ..Plan::default() });
-            self.keep(take);
+            self.keep(trial);
         }
         if let Gate::After { action, .. } = &self.rehearsal.gate {
             let mut ends = json!({"event": end_of(action)});
