@@ -2,7 +2,8 @@
 
 use crate::base::geometry::Color;
 
-/// The first are those that figures get, in turn, when the script gives them none.
+/// Figures get so many of the first in turn, when the script gives them none.
+const FIGURE_COLORS: usize = 10;
 const PALETTE: [(&str, u32); 13] = [
     ("white", 0xf5f7faff),
     ("orange", 0xff9a3cff),
@@ -41,6 +42,6 @@ pub(crate) fn named(text: &str) -> Option<Color> {
 
 /// Those that are not `taken`, and then all of them over and over.
 pub(super) fn spare(taken: Vec<Color>) -> impl Iterator<Item = Color> {
-    let all = PALETTE[..10].iter().map(|(_, rgba)| Color::hex(*rgba));
+    let all = PALETTE[..FIGURE_COLORS].iter().map(|(_, rgba)| Color::hex(*rgba));
     all.clone().filter(move |color| !taken.contains(color)).chain(all.cycle())
 }

@@ -240,7 +240,7 @@ pub(crate) enum Act {
 }
 
 impl Act {
-    /// What it could be blocked or dodged by.
+    /// Whom or what it attacks.
     pub fn victim(&self) -> Option<Who> {
         match *self {
             Self::Strike { target, .. } | Self::ThrowAt { target, .. } | Self::Shoot(target) => Some(target),

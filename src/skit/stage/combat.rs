@@ -81,7 +81,8 @@ impl Blocking<'_> {
         }
     }
 
-    /// Notes who is attacked, and has one who has nothing else to do turn to it. Returns whether it is defended.
+    /// Notes who is attacked, and gets that one ready: with empty hands in a late attempt, and on its feet if it
+    /// defends itself. Returns whether it does.
     fn confront(&mut self, who: Who, target: Who) -> bool {
         let victim = self.floor.bearer(target);
         if self.script.is_figure(victim) {

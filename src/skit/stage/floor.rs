@@ -15,6 +15,9 @@ const TOUCHING: f64 = 105.0;
 const ELBOW_ROOM: f64 = 190.0;
 /// Pixels between the places that are tried.
 const SPACING: f64 = 20.0;
+/// Pixels above or below a point within which its ground is looked for, and from its middle to each foot.
+const HIGHEST_STEP: f64 = 110.0;
+const FOOT_SPREAD: f64 = 35.0;
 /// What a place costs, where a pixel from the wanted distance costs 1.
 const COST_OF_A_PIXEL_WALKED: f64 = 0.2;
 const COST_OF_CROSSING_OVER: f64 = 160.0;
@@ -287,8 +290,9 @@ impl<'a> Floor<'a> {
 
     /// The ground near a point, if it bears both feet.
     pub fn footing(&self, near: Vec2) -> Option<Vec2> {
-        let under = |aside: f64| self.run().terrain_below(near + vec2(aside, -110.0), 220.0);
-        under(-35.0).and(under(35.0)).and(under(0.0))
+        let under =
+            |aside: f64| self.run().terrain_below(near + vec2(aside, -HIGHEST_STEP), 2.0 * HIGHEST_STEP);
+        under(-FOOT_SPREAD).and(under(FOOT_SPREAD)).and(under(0.0))
     }
 
     /// The pairs of figures that are drawn over each other, of whom one at least could step aside.

@@ -17,6 +17,12 @@ use crate::skit::script::{Script, Who, Written};
 const LONGEST_BEAT: u32 = 240 * TICKS_PER_SECOND;
 /// Ticks that what is thrown or shot may still fly for, once the action is over.
 const LONGEST_FLIGHT: u32 = 3 * TICKS_PER_SECOND;
+/// The events that mark the height of a beat, the most telling first. Each has the ticks from it to the best picture.
+/// A blow that is dodged has no event of its own, and is at full stretch a little before it ends.
+const CLIMAXES_OF_AN_ATTACK: &[(EventKind, i32)] =
+    &[(EventKind::Parried, 2), (EventKind::Impact, 4), (EventKind::ActionFailed, -28)];
+const OTHER_CLIMAXES: &[(EventKind, i32)] =
+    &[(EventKind::Fired, 4), (EventKind::Equipped, 6), (EventKind::Released, 10)];
 
 /// What the next beat waits for.
 #[derive(Clone)]
@@ -254,17 +260,11 @@ fn longest_wait(plan: &Plan) -> u32 {
     durations.map(|seconds| (seconds * f64::from(TICKS_PER_SECOND)) as u32).max().unwrap_or(0)
 }
 
-/// A blow that is dodged has no event of its own, and is at full stretch a little before it ends.
 fn climax_of(events: &[Event], plan: &Plan) -> Option<u32> {
     let is_attack = !plan.victims.is_empty() || !plan.landings.is_empty() || plan.duties.is_empty();
-    let first = |kind, later: i32| {
-        Some(events.iter().find(|event| event.kind == kind)?.tick.saturating_add_signed(later))
-    };
-    let blow = if is_attack {
-        vec![(EventKind::Parried, 2), (EventKind::Impact, 4), (EventKind::ActionFailed, -28)]
-    } else {
-        Vec::new()
-    };
-    let others = [(EventKind::Fired, 4), (EventKind::Equipped, 6), (EventKind::Released, 10)];
-    blow.into_iter().chain(others).find_map(|(kind, later)| first(kind, later))
+    let of_attack = if is_attack { CLIMAXES_OF_AN_ATTACK } else { &[] };
+    of_attack.iter().chain(OTHER_CLIMAXES).find_map(|(kind, later)| {
+        let event = events.iter().find(|event| event.kind == *kind)?;
+        Some(event.tick.saturating_add_signed(*later))
+    })
 }
