@@ -21,17 +21,12 @@ pub(crate) fn formatting(document: &Document) -> Result<Patch, Box<Diagnostic>> 
         return Err(Box::new(finding.locate(text)));
     }
     let mut laid_out: Vec<String> = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let is_in_list = || {
-            let mut later =
-                lines[index..].iter().filter(|it| !matches!(it.kind, LineKind::Comment | LineKind::Blank));
-            later.next().is_some_and(|next| matches!(next.kind, LineKind::Listing(_)))
-        };
+    for (line, is_in_list) in lines.iter().zip(are_in_a_list(&lines)) {
         match line.kind {
             LineKind::Blank if laid_out.last().is_none_or(String::is_empty) => {}
             LineKind::Blank => laid_out.push(String::new()),
             LineKind::Comment => {
-                laid_out.push(format!("{}{}", if is_in_list() { "  " } else { "" }, line.piece.text))
+                laid_out.push(format!("{}{}", if is_in_list { "  " } else { "" }, line.piece.text))
             }
             LineKind::Listing(_) => laid_out.push(format!("  {}", listing(line.piece))),
             LineKind::Key(_) | LineKind::Beat => laid_out.push(statement(line)),
@@ -40,6 +35,19 @@ pub(crate) fn formatting(document: &Document) -> Result<Patch, Box<Diagnostic>> 
     laid_out.pop_if(|last| last.is_empty());
     let newline = newline_of(text);
     Ok(Patch::between(text, &laid_out.iter().flat_map(|line| [line, newline]).collect::<String>()))
+}
+
+/// For each line. A comment or a blank goes with the next line that is neither.
+fn are_in_a_list(lines: &[Line<'_>]) -> Vec<bool> {
+    let mut answers = vec![false; lines.len()];
+    let mut is_in_list = false;
+    for (index, line) in lines.iter().enumerate().rev() {
+        if !matches!(line.kind, LineKind::Comment | LineKind::Blank) {
+            is_in_list = matches!(line.kind, LineKind::Listing(_));
+        }
+        answers[index] = is_in_list;
+    }
+    answers
 }
 
 /// With single spaces. A path may have more on purpose, so a piece that could hold one stays as it is.
@@ -159,5 +167,17 @@ pub(crate) fn renaming(
     match read(&document.patched(&patch)) {
         Some(new) if is_alike(&new) => Ok(patch),
         _ => Err(format!("\"{name}\" would not be read as a name")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Looking ahead from each of them would take minutes.
+    #[test]
+    fn a_long_run_of_comments_is_laid_out_in_one_pass() {
+        let text = format!("cast:\n{}  Ann\n{}", "  #\n".repeat(200_000), "#\n".repeat(200_000));
+        assert!(formatting(&Document::new(text)).unwrap().is_empty());
     }
 }
