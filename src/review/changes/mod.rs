@@ -2,6 +2,7 @@
 
 mod change;
 mod json;
+mod played;
 mod prop;
 mod replay;
 mod scene;
@@ -105,11 +106,11 @@ pub(crate) fn between(old: &Version, new: &Version) -> Differences {
             } else {
                 scene::compare(&old.json, &new.json, changes);
             }
-            let [before, after] = [before, after].map(scene::Played::of);
-            let mut difference = scene::first_difference_in_play(&before, &after);
+            let [before, after] = [before, after].map(played::Played::of);
+            let mut difference = played::first_difference_in_play(&before, &after);
             // If the scene itself is the same, nothing else would tell that a file which it uses has changed it.
             if difference.is_none() && changes.is_empty() {
-                difference = scene::difference_at_end(&before, &after);
+                difference = played::difference_at_end(&before, &after);
             }
             if let Some((tick, change)) = difference {
                 found.first_tick = Some(tick);

@@ -1,6 +1,6 @@
 //! A page that plays two versions of a scene side by side.
 
-use super::scene::{Played, first_difference_in_play};
+use super::played::{Played, first_difference_in_play};
 use crate::export::bake::Reel;
 use crate::export::web::{self, Page, Screen};
 use crate::film::{Camera, CueSheet, Overlay, Rehearsal, Tempo, aspect};
