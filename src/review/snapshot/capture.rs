@@ -51,7 +51,7 @@ fn holding_sheet(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Image, T
     Preview::new(&sorted, &Figure::default(), theme).sheet(SIZE, sheets)
 }
 
-pub(crate) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
+pub(super) fn of_prop(prop: &Prop, theme: &Theme, sheets: &Sheets) -> Result<Vec<Snapshot>, TooMany> {
     let artifacts = [
         Artifact::Picture(holding_sheet(prop, theme, sheets)?),
         Artifact::Picture(picture::thumbnail(prop, SIZE)),
@@ -68,7 +68,7 @@ pub(crate) fn of_figure(figure: &Figure, theme: &Theme) -> Result<Vec<Snapshot>,
 }
 
 /// A strip, and the values that twelve frames can't show.
-pub(crate) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
+pub(super) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMany> {
     let strip =
         ClipPreview { clip, figure: &Figure::default(), facing: Facing::Right, theme }.strip(STRIP_SIZE)?;
     let artifacts = [Artifact::Picture(strip), Artifact::Text(gameplay::of_clip(clip))];
@@ -76,7 +76,7 @@ pub(crate) fn of_clip(clip: &Clip, theme: &Theme) -> Result<Vec<Snapshot>, TooMa
 }
 
 /// What follows the file name in each baseline of an asset, in the order of its snapshots.
-pub(crate) fn suffixes(kind: FileKind) -> Vec<String> {
+pub(super) fn suffixes(kind: FileKind) -> Vec<String> {
     match kind {
         FileKind::Scene | FileKind::Skit => {
             (0..KEY_FRAMES).map(|index| format!("frame-{index}.png")).chain([TIMELINE.into()]).collect()

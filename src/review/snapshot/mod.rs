@@ -6,6 +6,7 @@ mod capture;
 mod compare;
 mod folder;
 mod gameplay;
+mod loaded;
 mod provenance;
 mod report;
 mod seal;
@@ -14,7 +15,9 @@ pub(crate) mod suite;
 
 pub(crate) use artifact::Artifact;
 pub(crate) use baselines::{Baselines, follow};
-pub(crate) use capture::{Snapshot, of_clip, of_figure, of_prop, of_scene, suffixes};
+pub(crate) use capture::Snapshot;
+#[cfg(test)]
+pub(crate) use capture::{of_figure, of_scene};
 pub(crate) use compare::{Comparison, Mismatch, compare};
 pub(crate) use folder::Folder;
 pub(crate) use provenance::Provenance;

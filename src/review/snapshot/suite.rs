@@ -6,24 +6,21 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::capture::suffixes;
+use super::loaded::Loaded;
 use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot, source};
 use crate::base::escape::shown;
-use crate::base::kind::FileKind;
 use crate::base::words::keywords;
 use crate::fs::cache::{BUILD, Cache};
 use crate::fs::paths::resolved;
-use crate::json::{Diagnostic, Document};
-use crate::model::clip::Clip;
-use crate::model::prop::Prop;
-use crate::model::rig::Figure;
+use crate::json::Diagnostic;
+use crate::model::scene::Scene;
 use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP, MISSING_SOUND};
-use crate::model::scene::{Assets, Scene};
 use crate::model::theme::Theme;
 use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
 use crate::project::{Asset, Config};
 use crate::review::{changes, snapshot};
-use crate::skit;
 use crate::sources::Roots;
 
 keywords! {
@@ -156,7 +153,7 @@ impl<'a> Suite<'a> {
 
     fn names(&self, asset: &Asset) -> Vec<String> {
         let stem = self.baselines.stem(asset);
-        snapshot::suffixes(asset.kind).iter().map(|suffix| format!("{stem}.{suffix}")).collect()
+        suffixes(asset.kind).iter().map(|suffix| format!("{stem}.{suffix}")).collect()
     }
 
     /// The baselines that no asset makes any more. An update removes them, and ends here.
@@ -180,29 +177,9 @@ impl<'a> Suite<'a> {
     }
 
     pub fn check(&self, asset: &Asset, theme: &Theme) -> Result<Vec<Row>, Problem> {
-        let path = &asset.path;
-        let document = Document::open(&asset.path)?;
-        let read_scene = || skit::read_scene(&document, path, &self.roots);
-        let mut scene = None;
-        if asset.kind.is_played() {
-            let (read, diagnostics) = read_scene()?;
-            self.require_its_files(asset, diagnostics)?;
-            scene = Some(read);
-        }
-        let mut figure = None;
-        let mut wardrobe = Assets::default();
-        if asset.kind == FileKind::Figure {
-            wardrobe = Assets::beside(self.roots.locator(path));
-            let (read, diagnostics) = Figure::read_dressed(&document, &mut wardrobe).usable(path)?;
-            self.require_its_files(asset, diagnostics)?;
-            figure = Some(read);
-        }
-        let sounds = scene.iter().flat_map(|scene| scene.contents().assets.sounds());
-        let sounds: String = sounds.map(|file| format!("{:x} ", file.checksum)).collect();
-        let used = scene.as_ref().map_or(&wardrobe, |scene| &scene.contents().assets).files();
-        // What a skit is compiled to has its set in it.
-        let played = scene.as_ref().map_or(&document, |scene| &scene.contents().document);
-        let texts: Vec<_> = used.flat_map(<[&str; 2]>::from).chain([played.text(), &sounds]).collect();
+        let (loaded, diagnostics) = Loaded::open(asset, &self.roots)?;
+        self.require_its_files(asset, diagnostics)?;
+        let texts = loaded.texts();
         let names = self.names(asset);
         let baselines =
             names.iter().map(|name| self.baselines.folder.read(name)).collect::<Result<Vec<_>, _>>()?;
@@ -216,7 +193,7 @@ impl<'a> Suite<'a> {
             .chain(texts.iter().map(|text| text.as_bytes()))
             .chain(baselines.iter().map(|bytes| bytes.as_deref().unwrap_or_default()))
             .collect();
-        if let Some(scene) = &scene
+        if let Some(scene) = loaded.scene()
             && self.options.update
         {
             self.baselines.folder.save(&self.source_name(asset), &source::of(scene), None)?;
@@ -225,13 +202,7 @@ impl<'a> Suite<'a> {
             return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
         }
 
-        let snapshots = match (&scene, &figure) {
-            (Some(scene), _) => snapshot::of_scene(scene, theme),
-            (_, Some(figure)) => {
-                snapshot::of_figure(figure, theme).map_err(|error| Problem::refused(path, error))?
-            }
-            (None, None) => self.capture_still(asset, &document, theme)?,
-        };
+        let snapshots = loaded.capture(theme, &self.sheets)?;
         let provenance = Provenance::of(texts.iter().copied(), theme);
         let mut rows = Vec::new();
         let mut passes = Vec::new();
@@ -260,7 +231,8 @@ impl<'a> Suite<'a> {
             self.options.cache.put(&key, &passes);
         }
         let first_change = rows.iter_mut().find(|row| row.outcome == Outcome::Changed);
-        if let Some((scene, section)) = scene.as_ref().zip(first_change.and_then(|row| row.section.as_mut()))
+        if let Some(scene) = loaded.scene()
+            && let Some(section) = first_change.and_then(|row| row.section.as_mut())
         {
             self.add_player(section, asset, scene, theme)?;
         }
@@ -286,45 +258,24 @@ impl<'a> Suite<'a> {
     }
 
     /// A baseline of a placeholder would make the fault the expected result.
-    fn require_its_files(&self, scene: &Asset, mut diagnostics: Vec<Diagnostic>) -> Result<(), Problem> {
-        if !self.options.update || self.options.force {
+    fn require_its_files(&self, asset: &Asset, mut diagnostics: Vec<Diagnostic>) -> Result<(), Problem> {
+        if !self.options.update || self.options.force || diagnostics.is_empty() {
             return Ok(());
         }
         diagnostics.retain(|found| {
             [&MISSING_PROP, &MISSING_FIGURE, &MISSING_CLIP, &MISSING_SOUND].contains(&found.rule)
         });
-        scene.settings().apply_levels(&mut diagnostics);
+        asset.settings().apply_levels(&mut diagnostics);
         match diagnostics.first() {
             Some(missing) => Err(Problem {
                 status: Status::Findings,
                 message: format!(
                     "{}:{missing}; it is not recorded unless you use --force",
-                    shown(&scene.path)
+                    shown(&asset.path)
                 ),
             }),
             None => Ok(()),
         }
-    }
-
-    /// The snapshots of a clip or a prop.
-    fn capture_still(
-        &self,
-        asset: &Asset,
-        document: &Document,
-        theme: &Theme,
-    ) -> Result<Vec<Snapshot>, Problem> {
-        let path = &asset.path;
-        let captured = match asset.kind {
-            FileKind::Clip => {
-                let (clip, _) = document.read(Clip::read).usable(path)?;
-                snapshot::of_clip(&clip, theme)
-            }
-            _ => {
-                let (prop, _) = Prop::from_document(document, path)?;
-                snapshot::of_prop(&prop, theme, &self.sheets)
-            }
-        };
-        captured.map_err(|error| Problem::refused(path, error))
     }
 
     /// How the same inputs passed before, unless `--update` has something to write.
