@@ -3,7 +3,7 @@
 use super::camera::{Camera, followed_center};
 use super::cues::CueSheet;
 use super::plans::Overlay;
-use super::reel::Film;
+use super::playback::Film;
 use super::speech::BubbleSizes;
 use super::survey::Survey;
 use super::track::TrackRehearsal;

@@ -18,7 +18,7 @@ use crate::base::kind::FileKind;
 use crate::fs::transaction::Move;
 use crate::json::limits;
 use crate::lsp::features::rename::Renaming;
-use crate::lsp::features::skit::{self, Page};
+use crate::lsp::features::skit::{self, SkitView};
 use crate::lsp::features::{colors, completion, edits, fixes, hover, navigation, outline, rename};
 use crate::lsp::reading::View;
 use crate::lsp::workspace::{Workspace, uri};
@@ -107,8 +107,8 @@ impl Handler<'_> {
                 Method::TextDocumentFormatting | Method::TextDocumentColorPresentation
             )
         {
-            return Page::of(self.workspace, &file)
-                .map_or(Ok(Value::Null), |page| self.route_in_skit(method, params, &page));
+            return SkitView::of(self.workspace, &file)
+                .map_or(Ok(Value::Null), |view| self.route_in_skit(method, params, &view));
         }
         match method.into() {
             // An editor colours JSON by itself.
@@ -172,48 +172,48 @@ impl Handler<'_> {
         }
     }
 
-    fn route_in_skit(&self, method: &str, params: Value, page: &Page<'_>) -> Result<Value, Refusal> {
-        let at = |place: &TextDocumentPositionParams| page.file.text.offset(place.position);
+    fn route_in_skit(&self, method: &str, params: Value, view: &SkitView<'_>) -> Result<Value, Refusal> {
+        let at = |place: &TextDocumentPositionParams| view.file.text.offset(place.position);
         match method.into() {
             Method::TextDocumentCompletion => typed::<CompletionRequest>(params, |params| {
-                let list = skit::completion::complete(page, at(&params.text_document_position_params));
+                let list = skit::completion::complete(view, at(&params.text_document_position_params));
                 Ok(Some(CompletionResponse::CompletionList(list)))
             }),
             Method::TextDocumentHover => typed::<HoverRequest>(params, |params| {
-                let notes = self.checking.and_then(|checking| checking.notes(&page.file.uri));
+                let notes = self.checking.and_then(|checking| checking.notes(&view.file.uri));
                 Ok(skit::times::hover(
-                    page.file,
+                    view.file,
                     at(&params.text_document_position_params),
                     notes.unwrap_or_default(),
                 ))
             }),
             Method::TextDocumentSemanticTokensFull => {
-                typed::<SemanticTokensRequest>(params, |_| Ok(Some(skit::coloring::tokens(page))))
+                typed::<SemanticTokensRequest>(params, |_| Ok(Some(skit::coloring::tokens(view))))
             }
             Method::TextDocumentDocumentColor => {
-                typed::<DocumentColorRequest>(params, |_| Ok(skit::coloring::swatches(page)))
+                typed::<DocumentColorRequest>(params, |_| Ok(skit::coloring::swatches(view)))
             }
             Method::TextDocumentDocumentLink => {
-                typed::<DocumentLinkRequest>(params, |_| Ok(Some(skit::names::links(page))))
+                typed::<DocumentLinkRequest>(params, |_| Ok(Some(skit::names::links(view))))
             }
             Method::TextDocumentDefinition => typed::<DefinitionRequest>(params, |params| {
-                let found = skit::names::definitions(page, at(&params.text_document_position_params));
+                let found = skit::names::definitions(view, at(&params.text_document_position_params));
                 Ok(Some(DefinitionResponse::Definition(Definition::LocationList(found))))
             }),
             Method::TextDocumentReferences => typed::<ReferencesRequest>(params, |params| {
                 let offset = at(&params.text_document_position_params);
-                Ok(Some(skit::names::references(page, offset, params.context.include_declaration)))
+                Ok(Some(skit::names::references(view, offset, params.context.include_declaration)))
             }),
             Method::TextDocumentDocumentHighlight => typed::<DocumentHighlightRequest>(params, |params| {
-                Ok(Some(skit::names::highlights(page, at(&params.text_document_position_params))))
+                Ok(Some(skit::names::highlights(view, at(&params.text_document_position_params))))
             }),
             Method::TextDocumentPrepareRename => typed::<PrepareRenameRequest>(params, |params| {
-                let prepared = skit::names::prepare_rename(page, at(&params.text_document_position_params))?;
+                let prepared = skit::names::prepare_rename(view, at(&params.text_document_position_params))?;
                 Ok(Some(PrepareRenameResult::PrepareRenamePlaceholder(prepared)))
             }),
             Method::TextDocumentRename => typed::<RenameRequest>(params, |params| {
                 Ok(Some(skit::names::rename(
-                    page,
+                    view,
                     at(&params.text_document_position_params),
                     &params.new_name,
                 )?))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::pairing::{Element, Pairing};
-use super::place::ListKind;
+use super::place::PlaceKind;
 use super::sides::Versions;
 use crate::json::Node;
 use crate::model::scene::start;
@@ -77,7 +77,7 @@ impl<'a> Items<'a> {
     pub fn of_lists(
         lists: &Versions<Vec<Element<'a>>>,
         [ours, theirs]: [&Pairing<'_>; 2],
-        kind: ListKind,
+        kind: PlaceKind,
     ) -> Versions<Self> {
         let of_side = |elements: &[Element<'a>], pairing: &Pairing<'_>| {
             let mut after = None;
@@ -86,7 +86,7 @@ impl<'a> Items<'a> {
                     let Some(origin) = *origin else {
                         return (key.map_or(Label::New { fingerprint, after }, Label::NewKey), node);
                     };
-                    if kind == ListKind::Steps
+                    if kind == PlaceKind::Steps
                         && ours.fates[origin].is_some()
                         && theirs.fates[origin].is_some()
                     {
@@ -111,13 +111,13 @@ pub(super) fn id_of(node: Node<'_>) -> Option<&str> {
 }
 
 /// A key that several elements have tells none of them apart.
-pub(super) fn elements(list: Option<Node<'_>>, kind: ListKind) -> Vec<Element<'_>> {
+pub(super) fn elements(list: Option<Node<'_>>, kind: PlaceKind) -> Vec<Element<'_>> {
     let element = |node| {
         let key = match kind {
-            ListKind::ById | ListKind::Anchors => {
+            PlaceKind::ById | PlaceKind::Anchors => {
                 Node::as_object(node).and_then(|it| it.get("id")).map(Node::fingerprint)
             }
-            ListKind::ByTime => start::written_key(node),
+            PlaceKind::ByTime => start::written_key(node),
             _ => None,
         };
         Element { node, fingerprint: Node::fingerprint(node), key }

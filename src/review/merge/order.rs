@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::identity::{Identity, Items};
-use super::place::ListKind;
+use super::place::PlaceKind;
 use super::sides::{Side, Versions};
 
 pub(super) struct Order<'a> {
@@ -30,7 +30,7 @@ fn extras<'a>(side: &Items<'a>, other: &Items<'a>) -> HashMap<Option<Identity<'a
 /// Unless `order_matters`, which it doesn't for the keys of most objects, our order is kept.
 pub(super) fn merged<'a>(
     lists: &Versions<Items<'a>>,
-    kind: ListKind,
+    kind: PlaceKind,
     order_matters: bool,
     winner: Side,
 ) -> Order<'a> {
@@ -44,7 +44,7 @@ pub(super) fn merged<'a>(
         (they_reordered && in_ours != in_base).then_some("each side puts them in another order");
     let [new_in_ours, new_in_theirs] =
         [ours, theirs].map(|items| items.order.iter().filter(is_shared).filter(|it| !base.has(it)));
-    if kind == ListKind::Steps && !new_in_ours.eq(new_in_theirs) {
+    if kind == PlaceKind::Steps && !new_in_ours.eq(new_in_theirs) {
         conflict = Some("both sides add the same actions, in another order");
     }
     let they_lead = if conflict.is_some() { winner == Side::Theirs } else { they_reordered };
@@ -59,7 +59,7 @@ pub(super) fn merged<'a>(
         let mut only_ours = our_extras.remove(&preceding).unwrap_or_default();
         let mut only_theirs = their_extras.remove(&preceding).unwrap_or_default();
         let is_new = |identity: &Identity<'a>| !base.has(identity);
-        if kind == ListKind::Steps && only_ours.iter().any(is_new) && only_theirs.iter().any(is_new) {
+        if kind == PlaceKind::Steps && only_ours.iter().any(is_new) && only_theirs.iter().any(is_new) {
             conflict = Some("both sides add actions at the same spot");
             let loser = if winner == Side::Ours { &mut only_theirs } else { &mut only_ours };
             loser.retain(|identity| !is_new(identity));

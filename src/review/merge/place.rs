@@ -3,7 +3,7 @@
 use crate::base::escape::excerpt;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ListKind {
+pub(super) enum PlaceKind {
     /// The table of anchors, whose order decides which is used by default.
     Anchors,
     /// An anchor, an object, a rule or a shot. Two that were added under one ID or time are not blended.
@@ -27,7 +27,7 @@ pub(super) enum ListKind {
 
 #[derive(Clone)]
 pub(super) struct Place {
-    pub kind: ListKind,
+    pub kind: PlaceKind,
     /// What one item of this list is called.
     noun: &'static str,
     /// From the inside out, as in "`x` of anchor `tip`". The top level has none.
@@ -41,7 +41,7 @@ fn within(name: String, holder: Option<&String>) -> Option<String> {
 }
 
 impl Place {
-    pub const TOP: Self = Self { kind: ListKind::Other, noun: "item", name: None, holder: None };
+    pub const TOP: Self = Self { kind: PlaceKind::Other, noun: "item", name: None, holder: None };
 
     pub fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| "the file".into())
@@ -53,24 +53,24 @@ impl Place {
 
     pub fn member(&self, key: &str) -> Self {
         let quoted = format!("`{}`", excerpt(key));
-        if self.kind == ListKind::Anchors {
-            return Self { kind: ListKind::Named, name: Some(format!("anchor {quoted}")), ..Self::TOP };
+        if self.kind == PlaceKind::Anchors {
+            return Self { kind: PlaceKind::Named, name: Some(format!("anchor {quoted}")), ..Self::TOP };
         }
         let (kind, noun) = match (key, self.is_top()) {
-            ("anchors", true) => (ListKind::Anchors, "anchor"),
-            ("objects", true) => (ListKind::ById, "object"),
-            ("rules", true) => (ListKind::ById, "rule"),
-            ("joints", true) => (ListKind::ById, "joint"),
-            ("shapes", true) => (ListKind::Shapes, "shape"),
-            ("camera", true) => (ListKind::ByTime, "shot"),
-            ("titles", true) => (ListKind::ByTime, "title"),
-            ("fades", true) => (ListKind::ByTime, "fade"),
-            ("cues", false) if self.name.as_deref() == Some("`sound`") => (ListKind::ByTime, "cue"),
-            ("size" | "scale", _) => (ListKind::Extent, "item"),
-            ("expect", true) => (ListKind::Other, "expectation"),
-            ("action_queue" | "actions", _) => (ListKind::Steps, "action"),
-            ("points", _) => (ListKind::Whole, "item"),
-            _ => (ListKind::Other, "item"),
+            ("anchors", true) => (PlaceKind::Anchors, "anchor"),
+            ("objects", true) => (PlaceKind::ById, "object"),
+            ("rules", true) => (PlaceKind::ById, "rule"),
+            ("joints", true) => (PlaceKind::ById, "joint"),
+            ("shapes", true) => (PlaceKind::Shapes, "shape"),
+            ("camera", true) => (PlaceKind::ByTime, "shot"),
+            ("titles", true) => (PlaceKind::ByTime, "title"),
+            ("fades", true) => (PlaceKind::ByTime, "fade"),
+            ("cues", false) if self.name.as_deref() == Some("`sound`") => (PlaceKind::ByTime, "cue"),
+            ("size" | "scale", _) => (PlaceKind::Extent, "item"),
+            ("expect", true) => (PlaceKind::Other, "expectation"),
+            ("action_queue" | "actions", _) => (PlaceKind::Steps, "action"),
+            ("points", _) => (PlaceKind::Whole, "item"),
+            _ => (PlaceKind::Other, "item"),
         };
         Self { kind, noun, name: within(quoted, self.name.as_ref()), holder: self.name.clone() }
     }
@@ -79,10 +79,12 @@ impl Place {
         // A noun of its own says which list it is in: "shape 2", but "item 2 of `tags`".
         let holder = if self.noun == "item" { &self.name } else { &self.holder };
         let (kind, label) = match (self.kind, id) {
-            (ListKind::ById | ListKind::Anchors, Some(id)) => (ListKind::Named, format!("`{}`", excerpt(id))),
-            (ListKind::ByTime, _) => (ListKind::Named, index.to_string()),
-            (ListKind::Shapes, _) => (ListKind::Shape, index.to_string()),
-            _ => (ListKind::Other, index.to_string()),
+            (PlaceKind::ById | PlaceKind::Anchors, Some(id)) => {
+                (PlaceKind::Named, format!("`{}`", excerpt(id)))
+            }
+            (PlaceKind::ByTime, _) => (PlaceKind::Named, index.to_string()),
+            (PlaceKind::Shapes, _) => (PlaceKind::Shape, index.to_string()),
+            _ => (PlaceKind::Other, index.to_string()),
         };
         Self { kind, name: within(format!("{} {label}", self.noun), holder.as_ref()), ..Self::TOP }
     }

@@ -6,7 +6,7 @@ use super::contests::{self, Contest};
 use super::identity::{Identity, Items, Label, Located, elements, id_of};
 use super::likeness::sort_of;
 use super::pairing::Pairing;
-use super::place::{ListKind, Place};
+use super::place::{Place, PlaceKind};
 use super::sides::{Conflict, Side, Versions};
 use super::{geometry, order, spellings};
 use crate::json::Node;
@@ -44,16 +44,16 @@ fn is_same(a: Node<'_>, b: Node<'_>) -> bool {
 }
 
 /// Whether two versions can be merged item by item.
-fn can_blend(base: Option<Node<'_>>, ours: Node<'_>, theirs: Node<'_>, kind: ListKind) -> bool {
+fn can_blend(base: Option<Node<'_>>, ours: Node<'_>, theirs: Node<'_>, kind: PlaceKind) -> bool {
     let all = || base.into_iter().chain([ours, theirs]);
     if all().all(|node| node.as_array().is_some()) {
         // A list of bare numbers or words may be a single value, such as a colour, so it is never blended.
         let has_objects =
             all().flat_map(Node::as_array).flatten().all(|element| element.as_object().is_some());
-        return kind != ListKind::Whole && has_objects;
+        return kind != PlaceKind::Whole && has_objects;
     }
     let is_one_sort = all().all(|node| node.as_object().is_some() && sort_of(node) == sort_of(ours));
-    is_one_sort && (base.is_some() || kind != ListKind::Named)
+    is_one_sort && (base.is_some() || kind != PlaceKind::Named)
 }
 
 /// Quotes the values, unless one side's is a list or an object.
@@ -78,7 +78,7 @@ impl<'a> Merger<'a> {
     fn value(&mut self, base: Option<Node<'a>>, ours: Node<'a>, theirs: Node<'a>, place: &Place) -> String {
         // `is_same` ignores the order of keys, which matters for anchors. So the table of anchors, and the top
         // level that holds it, are merged item by item even if they seem the same.
-        let may_hide_order = place.kind == ListKind::Anchors || place.is_top();
+        let may_hide_order = place.kind == PlaceKind::Anchors || place.is_top();
         let is_untouched = |side| base.is_some_and(|base| is_same(base, side));
         if !may_hide_order && (is_untouched(theirs) || is_same(ours, theirs)) {
             return ours.raw().into();
@@ -116,17 +116,17 @@ impl<'a> Merger<'a> {
         } else {
             nodes.map(Items::of_object)
         };
-        if matches!(place.kind, ListKind::Steps | ListKind::Shapes) {
+        if matches!(place.kind, PlaceKind::Steps | PlaceKind::Shapes) {
             contests.extend(
                 [Side::Ours, Side::Theirs]
                     .into_iter()
                     .flat_map(|side| contests::additions_among_moves(&items, side)),
             );
         }
-        if matches!(place.kind, ListKind::Anchors | ListKind::ById | ListKind::ByTime) {
+        if matches!(place.kind, PlaceKind::Anchors | PlaceKind::ById | PlaceKind::ByTime) {
             contests.extend(contests::renamed_apart(&items));
         }
-        if place.kind == ListKind::Shape {
+        if place.kind == PlaceKind::Shape {
             contests.extend(spellings::changed_under_two_keys(nodes));
         }
         if let Some(mover) = self.mover {
@@ -136,7 +136,7 @@ impl<'a> Merger<'a> {
                     .of(mover.other())
                     .get(&anchors)
                     .is_some_and(|it| geometry::has_placed_anchors(it.node));
-            if matches!(place.kind, ListKind::Anchors | ListKind::Shapes) {
+            if matches!(place.kind, PlaceKind::Anchors | PlaceKind::Shapes) {
                 // This is the cause, whatever else is in doubt because of it.
                 contests.splice(..0, geometry::placed_on_old_art(&items, mover));
             } else if place.is_top() && are_first_anchors {
@@ -149,7 +149,7 @@ impl<'a> Merger<'a> {
 
     /// Reports a point that both sides have moved, and returns its coordinates as items.
     fn contest_point(&mut self, nodes: Versions<Node<'a>>, place: &Place) -> Vec<Identity<'a>> {
-        if place.kind == ListKind::Extent {
+        if place.kind == PlaceKind::Extent {
             return Vec::new();
         }
         let Some([ours, theirs]) = geometry::moved_apart(nodes) else {
@@ -198,7 +198,7 @@ impl<'a> Merger<'a> {
         if let Some(base) = base {
             contested.extend(self.contest_point(Versions { base, ours, theirs }, place));
         }
-        let order_matters = ours.as_array().is_some() || place.kind == ListKind::Anchors;
+        let order_matters = ours.as_array().is_some() || place.kind == PlaceKind::Anchors;
         let order = order::merged(&versions, place.kind, order_matters, self.winner);
         if let Some(conflict) = order.conflict {
             self.conflict(place, conflict);

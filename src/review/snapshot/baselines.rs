@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::artifact::restamped;
 use super::capture::suffixes;
 use super::folder::Folder;
-use super::source;
+use super::take;
 use crate::base::escape::portable;
 use crate::base::kind::FileKind;
 use crate::fs::paths::resolved;
@@ -44,8 +44,8 @@ pub(crate) fn follow(
     };
     let old_bases = bases(old_folder);
     let mut reissues = Vec::new();
-    let source = kind.is_played().then(|| source::SUFFIX.into());
-    for suffix in suffixes(kind).into_iter().chain(source) {
+    let take = kind.is_played().then(|| take::SUFFIX.into());
+    for suffix in suffixes(kind).into_iter().chain(take) {
         let mut found = None;
         for (base, old_name) in old_bases.iter().filter_map(|base| Some((base, name(from, base, &suffix)?))) {
             // Reading comes first, so that a Git LFS pointer is an error and not a stranger's file.

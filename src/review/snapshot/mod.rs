@@ -10,8 +10,8 @@ mod loaded;
 mod provenance;
 mod report;
 mod seal;
-mod source;
 pub(crate) mod suite;
+mod take;
 
 pub(crate) use artifact::Artifact;
 pub(crate) use baselines::{Baselines, follow};

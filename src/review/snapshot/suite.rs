@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::capture::suffixes;
 use super::loaded::Loaded;
-use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot, source};
+use super::{Baselines, Comparison, Folder, Mismatch, Provenance, Report, Section, Snapshot, take};
 use crate::base::escape::shown;
 use crate::base::words::keywords;
 use crate::fs::cache::{BUILD, Cache};
@@ -196,7 +196,7 @@ impl<'a> Suite<'a> {
         if let Some(scene) = loaded.scene()
             && self.options.update
         {
-            self.baselines.folder.save(&self.source_name(asset), &source::of(scene), None)?;
+            self.baselines.folder.save(&self.take_name(asset), &take::of(scene), None)?;
         }
         if let Some(passes) = self.cached_passes(&key) {
             return Ok(names.into_iter().zip(passes).map(|(name, pass)| pass.row(name, false)).collect());
@@ -239,8 +239,8 @@ impl<'a> Suite<'a> {
         Ok(rows)
     }
 
-    fn source_name(&self, scene: &Asset) -> String {
-        format!("{}.{}", self.baselines.stem(scene), source::SUFFIX)
+    fn take_name(&self, scene: &Asset) -> String {
+        format!("{}.{}", self.baselines.stem(scene), take::SUFFIX)
     }
 
     /// Plays a changed scene beside what it was, if its baselines have kept that.
@@ -251,8 +251,8 @@ impl<'a> Suite<'a> {
         scene: &Scene,
         theme: &Theme,
     ) -> Result<(), Problem> {
-        let stored = self.baselines.folder.read(&self.source_name(asset))?;
-        let Some(before) = stored.as_deref().and_then(source::scene_in) else { return Ok(()) };
+        let stored = self.baselines.folder.read(&self.take_name(asset))?;
+        let Some(before) = stored.as_deref().and_then(take::scene_in) else { return Ok(()) };
         let stem = self.baselines.stem(asset);
         Ok(self.report.add_player(section, &stem, changes::side_by_side(&stem, &before, scene, theme))?)
     }

@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{self as lsp, ColorInformation, SemanticToken, SemanticTokens, SemanticTokensLegend};
 
-use super::page::Page;
+use super::view::SkitView;
 use crate::base::geometry::Color;
 use crate::skit::script::{Role, Token};
 
@@ -14,7 +14,7 @@ pub(in crate::lsp) fn legend() -> SemanticTokensLegend {
     SemanticTokensLegend { token_types: TYPES.map(String::from).into(), token_modifiers: Vec::new() }
 }
 
-fn type_of(token: Token, page: &Page<'_>) -> u32 {
+fn type_of(token: Token, view: &SkitView<'_>) -> u32 {
     let name = match token {
         Token::Comment => "comment",
         Token::Keyword => "keyword",
@@ -22,22 +22,22 @@ fn type_of(token: Token, page: &Page<'_>) -> u32 {
         Token::Choice => "enumMember",
         Token::Number => "number",
         Token::Text => "string",
-        Token::Name(who) if page.draft.script[who].role == Role::Figure => "class",
+        Token::Name(who) if view.draft.script[who].role == Role::Figure => "class",
         Token::Name(_) => "variable",
     };
     TYPES.iter().position(|known| *known == name).expect("the legend has each") as u32
 }
 
-pub(in crate::lsp) fn tokens(page: &Page<'_>) -> SemanticTokens {
+pub(in crate::lsp) fn tokens(view: &SkitView<'_>) -> SemanticTokens {
     let mut last = lsp::Position::default();
     let mut data = Vec::new();
-    for token in &page.draft.script.tokens {
-        let lsp::Range { start, end } = page.file.text.range(token.span.clone());
+    for token in &view.draft.script.tokens {
+        let lsp::Range { start, end } = view.file.text.range(token.span.clone());
         data.push(SemanticToken {
             delta_line: start.line - last.line,
             delta_start: start.character - if start.line == last.line { last.character } else { 0 },
             length: end.character - start.character,
-            token_type: type_of(token.what, page),
+            token_type: type_of(token.what, view),
             token_modifiers_bitset: 0,
         });
         last = start;
@@ -45,13 +45,13 @@ pub(in crate::lsp) fn tokens(page: &Page<'_>) -> SemanticTokens {
     SemanticTokens { result_id: None, data }
 }
 
-pub(in crate::lsp) fn swatches(page: &Page<'_>) -> Vec<ColorInformation> {
-    let colors = page.draft.script.members.iter().filter_map(|member| member.color.as_ref());
+pub(in crate::lsp) fn swatches(view: &SkitView<'_>) -> Vec<ColorInformation> {
+    let colors = view.draft.script.members.iter().filter_map(|member| member.color.as_ref());
     let swatches = colors.map(|color| {
         let Color { r, g, b, a } = color.what;
         let [red, green, blue, alpha] = [r, g, b, a].map(|level| f32::from(level) / 255.0);
         ColorInformation {
-            range: page.file.text.range(color.span.clone()),
+            range: view.file.text.range(color.span.clone()),
             color: lsp::Color { red, green, blue, alpha },
         }
     });

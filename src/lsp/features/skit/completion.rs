@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, CompletionList};
 
-use super::page::Page;
+use super::view::SkitView;
 use crate::base::kind::FileKind;
 use crate::base::words::Keyword;
 use crate::model::clip::BundledClip;
@@ -43,20 +43,20 @@ fn fixed<const N: usize>(words: [&str; N]) -> Vec<Choice> {
 }
 
 struct Completer<'a> {
-    page: &'a Page<'a>,
+    view: &'a SkitView<'a>,
     offset: usize,
     offered: BTreeSet<String>,
     list: CompletionList,
 }
 
-pub(in crate::lsp) fn complete(page: &Page<'_>, offset: usize) -> CompletionList {
-    let text = page.file.text.as_str();
+pub(in crate::lsp) fn complete(view: &SkitView<'_>, offset: usize) -> CompletionList {
+    let text = view.file.text.as_str();
     // With a letter at the cursor, a line that is still blank shows which list it is in.
     let probe = format!("{}x", &text[..offset]);
     let kind = Outline::of(&probe).lines.last().map_or(LineKind::Beat, |line| line.kind);
     let typed =
         Piece::whole(text).within(&(text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1)..offset));
-    let mut completer = Completer { page, offset, offered: BTreeSet::new(), list: CompletionList::default() };
+    let mut completer = Completer { view, offset, offered: BTreeSet::new(), list: CompletionList::default() };
     let value = || typed.colon().map_or(typed, |at| typed.after(typed.text.ceil_char_boundary(at + 1)));
     match kind {
         LineKind::Key(Key::Set) => completer.offer(value(), words::<StockSet>()),
@@ -80,13 +80,13 @@ impl Completer<'_> {
         let is_finished = |end: usize| end < self.offset;
         let begun = words.iter().find(|word| !(word.is_article() && is_finished(word.span.end)));
         let start = begun.map_or(self.offset, |word| word.span.start);
-        let so_far = self.page.file.text.as_str()[start..self.offset].to_lowercase();
+        let so_far = self.view.file.text.as_str()[start..self.offset].to_lowercase();
         for Choice { text, kind, detail } in choices {
             let fits = !so_far.contains(char::is_whitespace) || text.to_lowercase().starts_with(&so_far);
             if fits && self.offered.insert(text.clone()) {
                 self.list.items.push(CompletionItem {
                     text_edit: Some(CompletionItemTextEdit::TextEdit(
-                        self.page.file.text.edit(start..self.offset, &text),
+                        self.view.file.text.edit(start..self.offset, &text),
                     )),
                     sort_text: Some(format!("{:04}", self.list.items.len())),
                     kind: Some(kind),
@@ -133,7 +133,7 @@ impl Completer<'_> {
         self.offer(typed, self.members(Some(Role::Figure)));
         self.in_forms(BEATS, typed);
         self.offer(typed, TitleKind::NAMES.iter().map(|word| Choice::of(*word, Kind::Function)).collect());
-        if self.page.draft.script.beats.iter().all(|beat| beat.span.end >= line.start)
+        if self.view.draft.script.beats.iter().all(|beat| beat.span.end >= line.start)
             && typed.start == line.start
         {
             let key = |key: &Key| Choice {
@@ -215,7 +215,7 @@ impl Completer<'_> {
 
     fn members(&self, role: Option<Role>) -> Vec<Choice> {
         let members = self
-            .page
+            .view
             .draft
             .script
             .members
@@ -230,7 +230,7 @@ impl Completer<'_> {
 
     /// The project's, and then the kit's.
     fn assets(&self, kind: FileKind) -> Vec<Choice> {
-        let locator = self.page.workspace.locator(self.page.file);
+        let locator = self.view.workspace.locator(self.view.file);
         let own = Vec::from_iter(Library::new(&locator).names(kind).map(|name| Choice::of(name, Kind::File)));
         let kit = names_in_kit(kind).into_iter().map(|name| Choice::of(name, Kind::Constant));
         own.into_iter().chain(kit).collect()

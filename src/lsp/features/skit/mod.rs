@@ -3,7 +3,7 @@
 pub(in crate::lsp) mod coloring;
 pub(in crate::lsp) mod completion;
 pub(in crate::lsp) mod names;
-mod page;
 pub(in crate::lsp) mod times;
+mod view;
 
-pub(in crate::lsp) use page::Page;
+pub(in crate::lsp) use view::SkitView;

@@ -5,13 +5,13 @@ use crate::lsp::workspace::{File, Workspace};
 use crate::skit::Draft;
 use crate::skit::script::{Token, Who};
 
-pub(in crate::lsp) struct Page<'a> {
+pub(in crate::lsp) struct SkitView<'a> {
     pub workspace: &'a Workspace,
     pub file: &'a File,
     pub draft: Draft,
 }
 
-impl<'a> Page<'a> {
+impl<'a> SkitView<'a> {
     /// `None` if it is over a limit.
     pub fn of(workspace: &'a Workspace, file: &'a File) -> Option<Self> {
         let draft = Draft::read(&file.text.document, &file.place, &workspace.roots).ok()?;
