@@ -1,5 +1,6 @@
 //! A prop upright under its coordinates, beside the figure that holds it.
 
+use super::prop::mark_hull_and_anchors;
 use crate::base::geometry::{Rect, fit, vec2};
 use crate::drawing::{Drawing, Grid, gizmos};
 use crate::model::prop::{Anchor, Prop};
@@ -41,12 +42,10 @@ pub(super) fn draw(
     drawing.art_on(theme.stage.style.bg_color, &prop.shapes, &view);
     grid.draw(drawing, &view, theme, &mut taken);
     match marked {
-        Marked::Grip(grip) => grip.into_iter().for_each(|grip| gizmos::marker(drawing, grip, &view, theme)),
+        Marked::Grip(Some(grip)) => gizmos::marker(drawing, grip, &view, theme),
+        Marked::Grip(None) => {}
         Marked::Everything => {
-            gizmos::collider(drawing, prop, &view, theme);
-            for anchor in &prop.anchors {
-                gizmos::marker(drawing, anchor, &view, theme);
-            }
+            mark_hull_and_anchors(drawing, prop, &view, theme);
             gizmos::labels(drawing, &prop.anchors, &view, theme, &mut taken);
         }
     }

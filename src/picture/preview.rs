@@ -1,6 +1,7 @@
 //! The holding preview: a figure with a prop in its hand.
 
 use super::gridded::{self, Marked, Panels};
+use super::prop::mark_hull_and_anchors;
 use super::sheet::{self, Caption, Sheets, TooMany};
 use crate::base::geometry::{Rect, Transform, Vec2, fit, vec2};
 use crate::base::words::Keyword;
@@ -202,11 +203,7 @@ impl<'a> Preview<'a> {
         unmirrored.draw(&mut drawing, &view, legs_end);
         let marked_prop = if self.gizmos { unmirrored.holding().map(|holding| holding.prop) } else { None };
         if let Some(prop) = marked_prop {
-            let placed = view.after(&prop);
-            gizmos::collider(&mut drawing, self.prop, &placed, self.theme);
-            for anchor in &self.prop.anchors {
-                gizmos::marker(&mut drawing, anchor, &placed, self.theme);
-            }
+            mark_hull_and_anchors(&mut drawing, self.prop, &view.after(&prop), self.theme);
         }
         let mut canvas = Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque());
         if is_flipped {

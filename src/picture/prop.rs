@@ -38,12 +38,16 @@ pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) ->
     let mut drawing = Drawing::new([size, size]);
     let view = fit(subject, drawing.bounds().grown(-2.5 * f64::from(size) * MARGIN_SHARE));
     drawing.art_on(theme.stage.style.bg_color, &prop.shapes, &view);
-    gizmos::collider(&mut drawing, prop, &view, theme);
-    for anchor in &prop.anchors {
-        gizmos::marker(&mut drawing, anchor, &view, theme);
-    }
+    mark_hull_and_anchors(&mut drawing, prop, &view, theme);
     gizmos::labels(&mut drawing, &prop.anchors, &view, theme, &mut Vec::new());
     Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
+}
+
+pub(super) fn mark_hull_and_anchors(drawing: &mut Drawing, prop: &Prop, view: &Transform, theme: &Theme) {
+    gizmos::collider(drawing, prop, view, theme);
+    for anchor in &prop.anchors {
+        gizmos::marker(drawing, anchor, view, theme);
+    }
 }
 
 fn framed(prop: &Prop, size: u32, backdrop: Option<Color>) -> Canvas {
