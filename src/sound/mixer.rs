@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_4;
 use std::ops::Range;
 
-use super::units::{RATE, Stereo, gain, samples};
+use super::units::{Stereo, gain, samples, seconds};
 
 /// Decibels below full scale that a sound of level 1 is mixed at. The whole is brought to its loudness afterwards.
 pub(super) const SPEECH_DECIBELS: f64 = -18.0;
@@ -69,6 +69,6 @@ impl Mixer {
     }
 
     pub fn seconds(&self) -> f64 {
-        self.audio.len() as f64 / f64::from(RATE)
+        seconds(self.audio.len())
     }
 }

@@ -75,8 +75,8 @@ struct Session {
 
 impl Session {
     fn add_run(&mut self, stage: Stage<'_>) {
-        let film = &stage.0.filming.film;
-        let heard = listener::listen(film.player_at_start(), *stage.0.ticks.end());
+        let film = stage.film();
+        let heard = listener::listen(film.player_at_start(), stage.last_tick());
         let volume = film.scene().contents().sound.effects_volume;
         if volume > 0.0 {
             self.add_effects(&heard.cues, volume, stage);
@@ -87,8 +87,7 @@ impl Session {
                 self.add_line(line, speaker, stage);
             }
         }
-        for Cued { from, what: cue, .. } in
-            film.cues.sounds.iter().filter(|it| it.from <= *stage.0.ticks.end())
+        for Cued { from, what: cue, .. } in film.cues.sounds.iter().filter(|it| it.from <= stage.last_tick())
         {
             let start = stage.seconds(f64::from(*from));
             match &cue.sound {
@@ -110,7 +109,7 @@ impl Session {
         let audible = crowding::thinned(cues, |cue| stage.nearness(cue.place, cue.tick.into()));
         for (index, Audible { cue, level }) in audible.into_iter().enumerate() {
             let lasts = cue.effect.seconds();
-            if cue.tick + LONGEST_RING_TICKS + time::ticks(lasts).unwrap_or(0) < *stage.0.ticks.start() {
+            if cue.tick + LONGEST_RING_TICKS + time::ticks(lasts).unwrap_or(0) < stage.first_tick() {
                 continue;
             }
             let tick = f64::from(cue.tick);
@@ -193,7 +192,7 @@ impl Session {
     /// Scenes in a row that have the same music, at the same volume, share one stretch of it.
     fn add_music(&mut self, stages: &[Stage<'_>]) {
         let music_of = |stage: &Stage<'_>| {
-            let sound = &stage.0.filming.film.scene().contents().sound;
+            let sound = &stage.film().scene().contents().sound;
             sound.music.clone().map(|file| (file, sound.music_volume))
         };
         let identity = |stage: &Stage<'_>| music_of(stage).map(|(file, volume)| (file.checksum, volume));

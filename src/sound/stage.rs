@@ -1,6 +1,7 @@
 //! When and where a film shows what happens in one of its runs.
 
 use crate::base::geometry::Vec2;
+use crate::film::Film;
 use crate::model::scene::time::TICK;
 use crate::picture::Segment;
 
@@ -13,22 +14,35 @@ const HALVING_DISTANCE: f64 = 0.6;
 #[derive(Clone, Copy)]
 pub(super) struct Stage<'a>(pub &'a Segment<'a>);
 
-impl Stage<'_> {
+impl<'a> Stage<'a> {
+    pub fn film(self) -> &'a Film {
+        &self.0.filming.film
+    }
+
+    /// Of the run.
+    pub fn first_tick(self) -> u32 {
+        *self.0.ticks.start()
+    }
+
+    pub fn last_tick(self) -> u32 {
+        *self.0.ticks.end()
+    }
+
     /// Seconds into the film. A time before the segment is before its start too, so that what began then can still be
     /// heard in it.
     pub fn seconds(self, run_ticks: f64) -> f64 {
-        let tempo = &self.0.filming.film.tempo;
-        let first = f64::from(*self.0.ticks.start());
+        let tempo = &self.film().tempo;
+        let first = f64::from(self.first_tick());
         (self.0.film_ticks(first) + tempo.film_ticks(run_ticks) - tempo.film_ticks(first)) * TICK
     }
 
     pub fn end(self) -> f64 {
-        self.seconds(f64::from(*self.0.ticks.end()))
+        self.seconds(f64::from(self.last_tick()))
     }
 
     /// How many times as long as it really takes a tick is shown for.
     pub fn slowness(self, tick: u32) -> f64 {
-        let tempo = &self.0.filming.film.tempo;
+        let tempo = &self.film().tempo;
         tempo.film_ticks(f64::from(tick) + 1.0) - tempo.film_ticks(tick.into())
     }
 
