@@ -14,12 +14,15 @@ pub(in crate::lsp) fn swatches(view: View<'_>) -> Vec<ColorInformation> {
     swatches
 }
 
+pub(super) fn swatch(Color { r, g, b, a }: Color, range: Range) -> ColorInformation {
+    let [red, green, blue, alpha] = [r, g, b, a].map(|level| f32::from(level) / 255.0);
+    ColorInformation { range, color: lsp::Color { red, green, blue, alpha } }
+}
+
 fn gather(view: View<'_>, node: Node<'_>, swatches: &mut Vec<ColorInformation>) {
-    if let Some(Color { r, g, b, a }) = color_of(view, node) {
-        let [red, green, blue, alpha] = [r, g, b, a].map(|level| f32::from(level) / 255.0);
+    if let Some(color) = color_of(view, node) {
         let text = &view.file.text;
-        let range = text.range(inside_quotes(text.as_str(), node.span()));
-        swatches.push(ColorInformation { range, color: lsp::Color { red, green, blue, alpha } });
+        swatches.push(swatch(color, text.range(inside_quotes(text.as_str(), node.span()))));
     }
     let members = node.as_object().into_iter().flat_map(|object| object.members());
     let values = members.filter(|member| member.key != "metadata").map(|member| member.value);

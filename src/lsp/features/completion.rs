@@ -10,7 +10,7 @@ use crate::base::escape::printable;
 use crate::json::{Member, Node, Object, Span};
 use crate::lsp::reading::choices::{self, Choice, Sort};
 use crate::lsp::reading::paths::Finder;
-use crate::lsp::reading::{Focus, Guide, Spot, View, inside_quotes, is_closed};
+use crate::lsp::reading::{Focus, Guide, Spot, View, inside_quotes, is_closed, is_container};
 
 /// An editor asks after each of these, as well as in a word.
 pub(in crate::lsp) const TRIGGERS: [&str; 2] = ["\"", "/"];
@@ -119,8 +119,7 @@ impl Completer<'_> {
 
     fn in_value(&mut self, node: Node<'_>) {
         let span = if node.span().is_empty() { self.offset..self.offset } else { node.span() };
-        let is_container = node.as_object().is_some() || node.as_array().is_some();
-        if self.is_in(&span) && !is_container {
+        if self.is_in(&span) && !is_container(node) {
             self.values(&self.spot.value.guide, &self.item(span));
         }
     }

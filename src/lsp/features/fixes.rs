@@ -180,7 +180,7 @@ fn clip_as_action(view: View<'_>, spot: &Spot<'_>) -> Option<Fix> {
     let is_action_type = matches!(view.file.kind, FileKind::Scene | FileKind::Edits)
         && spot.value.member?.key == "type"
         && spot.value.guide.meaning_of(ActionKind::Play.name()).is_some();
-    if !is_action_type || spot.object()?.get("params").is_some() {
+    if !is_action_type || spot.object()?.get(PARAMS).is_some() {
         return None;
     }
     let new = format!("\"{}\", \"clip\": \"{clip}\"", ActionKind::Play);

@@ -97,7 +97,7 @@ struct Times {
     is_at_rest: bool,
 }
 
-fn seconds(tick: u32) -> String {
+pub(super) fn seconds(tick: u32) -> String {
     format!("{:.2} s", time::seconds(tick))
 }
 

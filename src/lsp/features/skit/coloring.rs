@@ -3,7 +3,7 @@
 use gen_lsp_types::{self as lsp, ColorInformation, SemanticToken, SemanticTokens, SemanticTokensLegend};
 
 use super::view::SkitView;
-use crate::base::geometry::Color;
+use crate::lsp::features::colors::swatch;
 use crate::skit::script::{Role, Token};
 
 /// The protocol's own types, which every colour scheme has.
@@ -47,13 +47,5 @@ pub(in crate::lsp) fn tokens(view: &SkitView<'_>) -> SemanticTokens {
 
 pub(in crate::lsp) fn swatches(view: &SkitView<'_>) -> Vec<ColorInformation> {
     let colors = view.draft.script.members.iter().filter_map(|member| member.color.as_ref());
-    let swatches = colors.map(|color| {
-        let Color { r, g, b, a } = color.what;
-        let [red, green, blue, alpha] = [r, g, b, a].map(|level| f32::from(level) / 255.0);
-        ColorInformation {
-            range: view.file.text.range(color.span.clone()),
-            color: lsp::Color { red, green, blue, alpha },
-        }
-    });
-    swatches.collect()
+    colors.map(|color| swatch(color.what, view.file.text.range(color.span.clone()))).collect()
 }

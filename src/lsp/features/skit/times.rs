@@ -3,9 +3,8 @@
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 use crate::check::beats;
-use crate::lsp::features::playing::Note;
+use crate::lsp::features::playing::{Note, seconds};
 use crate::lsp::workspace::File;
-use crate::model::scene::time;
 use crate::skit::Skit;
 use crate::skit::book::Timing;
 use crate::skit::script::{Beat, Deed};
@@ -21,8 +20,8 @@ pub(in crate::lsp) fn notes(skit: &Skit, file: &File) -> Vec<Note> {
         staged.scene.usual_limit(),
     );
     let note = |(timing, beat): (&Timing, &Beat)| {
-        let [start, end] =
-            [timing.ticks.start, timing.ticks.end].map(|tick| format!("{:.2} s", time::seconds(tick)));
+        let start = seconds(timing.ticks.start);
+        let end = seconds(timing.ticks.end);
         let is_a_test = beat.parts.iter().any(|part| matches!(part.what, Deed::Expect(_)));
         let (brief, full) = match unmet.iter().find(|unmet| timing.span.contains(&unmet.index)) {
             Some(unmet) => (format!("{start}, failed"), unmet.message.clone()),
