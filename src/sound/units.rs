@@ -1,10 +1,10 @@
 //! Samples, seconds and decibels.
 
 /// Samples a second. A tick has a whole number of them.
-pub(crate) const RATE: u32 = 48_000;
+pub(super) const RATE: u32 = 48_000;
 
 /// One sample for the left and one for the right, from -1 to 1.
-pub(crate) type Stereo = [f32; 2];
+pub(super) type Stereo = [f32; 2];
 
 /// The nearest number of samples, and none for a time below zero.
 pub(super) fn samples(seconds: f64) -> usize {

@@ -52,7 +52,7 @@ pub(super) struct Fitter<'a> {
 }
 
 /// The clip that some words stand for: `wave`, `waves`, `shakes her head`.
-pub(crate) fn clip_named(words: &[Word]) -> Option<BundledClip> {
+pub(super) fn clip_named(words: &[Word]) -> Option<BundledClip> {
     let is_filler =
         |word: &&Word| word.is_article() || ["his", "her", "their", "its"].contains(&&*word.folded);
     let kept = words.iter().filter(|word| !is_filler(word)).flat_map(|word| word.folded.split('_'));

@@ -231,7 +231,7 @@ pub(crate) static DETAILS: &[Form<Detail>] = &[
 ];
 
 /// English that people try, with the verb that does it here.
-pub(crate) static SYNONYMS: &[(&str, &str)] = &[
+pub(super) static SYNONYMS: &[(&str, &str)] = &[
     ("picks", "takes"),
     ("grabs", "takes"),
     ("lifts", "takes"),

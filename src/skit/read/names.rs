@@ -7,7 +7,7 @@ use crate::base::words::nearest;
 use crate::skit::script::Who;
 
 /// Words in a name, at most.
-pub(crate) const LONGEST_NAME: usize = 8;
+pub(super) const LONGEST_NAME: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Names {

@@ -6,7 +6,7 @@ use crate::json::Span;
 
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
 pub(crate) const COMMAS: [char; 3] = [',', '，', '、'];
-pub(crate) const COLONS: [char; 2] = [':', '：'];
+const COLONS: [char; 2] = [':', '：'];
 const FULL_STOPS: [char; 2] = ['.', '。'];
 
 /// A stretch of the script, which knows where it is.
@@ -169,7 +169,7 @@ impl Word {
 }
 
 /// Without the articles in front and the commas around. One that is all there is, as in `A waves`, is a name.
-pub(crate) fn bare(mut words: &[Word]) -> &[Word] {
+pub(super) fn bare(mut words: &[Word]) -> &[Word] {
     while let [rest @ .., last] = words
         && last.is_comma()
     {
@@ -195,6 +195,6 @@ pub(crate) fn key_of_text(text: &str) -> String {
 }
 
 /// There is at least one.
-pub(crate) fn span_of(words: &[Word]) -> Span {
+pub(super) fn span_of(words: &[Word]) -> Span {
     words[0].span.start..words[words.len() - 1].span.end
 }
