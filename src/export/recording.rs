@@ -126,7 +126,11 @@ impl Recording {
         let has_sound =
             !self.is_muted && matches!(self.format, Format::Video(_) | Format::Page | Format::Wav);
         let Soundtrack { track, warnings } = if has_sound {
-            Soundtrack::of(sequence).map_err(|cause| Error::refusal(&self.path, cause))?
+            Soundtrack::of(sequence).map_err(|too_long| {
+                let cause =
+                    if self.format == Format::Wav { too_long.to_string() } else { too_long.or_mute() };
+                Error::refusal(&self.path, cause)
+            })?
         } else {
             Soundtrack::default()
         };

@@ -23,6 +23,18 @@ use crate::picture::Sequence;
 /// A recording that leaves out the beginning may still hear an effect from so many ticks before it.
 const LONGEST_RING_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
+/// All of a film's sound is held in memory, which limits its length.
+#[derive(Debug, thiserror::Error)]
+#[error("a film with sound has a limit of {} minutes; shorten it", limits::SOUND_MINUTES)]
+pub(crate) struct TooLong;
+
+impl TooLong {
+    /// The message for a film that has a picture too.
+    pub fn or_mute(&self) -> String {
+        format!("{self}, or pass --mute")
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Soundtrack {
     /// It lasts as long as the film. A muted film has none.
@@ -32,19 +44,11 @@ pub(crate) struct Soundtrack {
 }
 
 impl Soundtrack {
-    /// Refuses a film that is too long, since all of its sound is held in memory.
-    pub fn check_length(sequence: &Sequence<'_>) -> Result<(), String> {
-        let limit = limits::SOUND_MINUTES;
-        if time::seconds(sequence.length()) > f64::from(limit * 60) {
-            return Err(format!("a film with sound has a limit of {limit} minutes; shorten it"));
-        }
-        Ok(())
-    }
-
-    /// The error is that of [`Self::check_length`], with the advice for a film that has a picture too.
-    pub fn of(sequence: &Sequence<'_>) -> Result<Self, String> {
-        Self::check_length(sequence).map_err(|cause| format!("{cause}, or pass --mute"))?;
+    pub fn of(sequence: &Sequence<'_>) -> Result<Self, TooLong> {
         let seconds = time::seconds(sequence.length());
+        if seconds > f64::from(limits::SOUND_MINUTES * 60) {
+            return Err(TooLong);
+        }
         let stages: Vec<_> = sequence.segments.iter().map(Stage).collect();
         let mut session = Session {
             mixer: Mixer::new(seconds),

@@ -11,13 +11,12 @@ use crate::cli::{Console, Problem, batch};
 use crate::export::recording::{Recorded, Recording};
 use crate::film::{Overlay, Rehearsal, aspect};
 use crate::fs::write;
-use crate::json::{Document, Error};
+use crate::json::Document;
 use crate::model::scene::time::timestamp;
 use crate::model::scene::{EntityId, FrameSize, Scene};
 use crate::model::theme::Theme;
 use crate::picture::{Clock, Filming, Sequence};
 use crate::sim::{Player, Run};
-use crate::sound::Soundtrack;
 
 const DEFAULT_SIZE: FrameSize = FrameSize::ShortSide(720);
 
@@ -150,11 +149,6 @@ fn record(
     args: &Args,
     console: &mut Console,
 ) -> Result<(), Problem> {
-    // The recording's own refusal would advise --mute, which a sound file doesn't take.
-    let can_be_muted = recording.clone().muted().is_ok();
-    if !can_be_muted {
-        Soundtrack::check_length(sequence).map_err(|cause| Error::refusal(&recording.path, cause))?;
-    }
     let bar = batch::progress("Recording", 0);
     let Recorded { frames, warnings } = recording.record(sequence, args.fps, |done, count| {
         bar.set_length(count.into());

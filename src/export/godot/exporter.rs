@@ -197,7 +197,7 @@ impl Exporter {
         let Soundtrack { track, warnings: sound_warnings } = if is_level || self.is_muted {
             Soundtrack::default()
         } else {
-            Soundtrack::of(&sequence).map_err(|cause| Problem::refused(output, cause))?
+            Soundtrack::of(&sequence).map_err(|too_long| Problem::refused(output, too_long.or_mute()))?
         };
         let text = match self.form {
             Form::Cutscene => cutscene(name, &mut sequence, track.as_ref(), &mut links),
