@@ -6,13 +6,10 @@ use super::drawing::{Theme, image_size};
 use super::take::Take;
 use crate::film::{self, Overlay, Rehearsal, aspect};
 use crate::model::scene::Scene;
-use crate::model::scene::time::TICKS_PER_SECOND;
+use crate::model::scene::time::{TICKS_PER_SECOND, USUAL_LIMIT};
 use crate::picture::{Clock, Filming, Sequence, SubtitleFormat, of_frame};
 use crate::raster::Image;
 use crate::sim::{Player, Until};
-
-/// A scene that never comes to rest is filmed for this many ticks.
-const LIMIT: u32 = 60 * TICKS_PER_SECOND;
 
 /// The pictures that `simulate --record` makes: through the scene's camera, or else with all the action in view.
 ///
@@ -49,7 +46,7 @@ impl Film {
 
     /// Like [`Film::of_scene`], with the take's edits. It goes on past the take's pause.
     pub fn of_take(take: &Take, theme: &Theme, width: u32, height: u32) -> Self {
-        Self::new(take.0.player.clone(), LIMIT.max(take.0.tick), theme, image_size(width, height))
+        Self::new(take.0.player.clone(), USUAL_LIMIT.max(take.0.tick), theme, image_size(width, height))
     }
 
     fn new(start: Player, limit: u32, theme: &Theme, size: [u32; 2]) -> Self {

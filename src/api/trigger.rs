@@ -57,7 +57,7 @@ impl Trigger {
     }
 
     pub(super) fn to_json(&self) -> Result<Value, String> {
-        let is_allowed = |key: &str| key == "source_id" || self.kind.filter_key().contains(&key);
+        let is_allowed = |key: &str| key == "source_id" || self.kind.filter_keys().contains(&key);
         if let Some(key) = self.filters.keys().find(|key| !is_allowed(key)) {
             return Err(format!("the trigger {} takes no `{key}`", self.kind));
         }

@@ -23,16 +23,19 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// Text for XML or HTML content, or an attribute in quotes. What XML can't hold at all is spelled out.
 pub(crate) fn xml(text: &str) -> String {
-    let escape = |c: char| match c {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        '\n' | '\t' => c.to_string(),
-        _ if is_unsafe(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => c.escape_default().to_string(),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\n' | '\t' => escaped.push(c),
+            _ if is_unsafe(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => escaped.extend(c.escape_default()),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 /// JSON text that means the same, with what a terminal would act on written as `\u` escapes. The

@@ -3,5 +3,6 @@
 pub(crate) mod escape;
 pub(crate) mod geometry;
 pub(crate) mod kind;
+pub(crate) mod noise;
 pub(crate) mod paths;
 pub(crate) mod words;

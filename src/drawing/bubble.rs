@@ -134,7 +134,7 @@ impl<'a> Bubble<'a> {
     }
 
     fn cost(&self, place: Rect, wanted: Rect, obstacles: &[Rect]) -> f64 {
-        let covered: f64 = obstacles.iter().map(|obstacle| shared_area(*obstacle, place)).sum();
+        let covered: f64 = obstacles.iter().map(|obstacle| obstacle.shared_area(place)).sum();
         let covering = if covered > 0.0 { COVERING_COST + COVERED_AREA_COST * covered } else { 0.0 };
         let moved = place.min - wanted.min;
         let sunk = (place.max.y - self.tip.y).max(0.0);
@@ -262,10 +262,4 @@ impl BubbleSizes for Theme {
     fn bubble_bounds(&self, speech: &Speech) -> Rect {
         Bubble::new(speech, Vec2::ZERO, 1.0, self).bounds()
     }
-}
-
-fn shared_area(a: Rect, b: Rect) -> f64 {
-    let width = a.max.x.min(b.max.x) - a.min.x.max(b.min.x);
-    let height = a.max.y.min(b.max.y) - a.min.y.max(b.min.y);
-    width.max(0.0) * height.max(0.0)
 }

@@ -38,7 +38,7 @@ impl<'a> Stickman<'a> {
     /// `legs_end` is a row of the picture that the legs fade out above.
     pub fn draw(&self, drawing: &mut Drawing, view: &Transform, theme: &Theme, legs_end: Option<f64>) {
         let Self { figure, pose, facing, bearing, look, face } = *self;
-        let backdrop = theme.stage.style.bg_color.opaque();
+        let backdrop = theme.backdrop();
         let near = figure.color.unwrap_or(theme.stage.style.text_color);
         let head_color = figure.costume.skin_of(Bone::Head).and_then(Worn::main_color).unwrap_or(near);
         let detail = match (figure.costume.has_face, theme.stage.dot_faces) {

@@ -7,7 +7,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::existing::{self, Existing};
 use super::memo::{Memo, Stamp};
-use crate::base::escape::shown;
 use crate::base::words::keywords;
 use crate::fs::checksum::Comment;
 use crate::fs::{output, write};
@@ -189,8 +188,9 @@ impl<'a> Sink<'a> {
                 Problem::refused(output, format!("{gone}, and it has been edited; delete it, or move it")),
             ),
             Mode::Check => Ok(()),
-            Mode::Write | Mode::Force => fs::remove_file(output)
-                .map_err(|cause| Problem::failure(format!("{}: can't remove it: {cause}", shown(output)))),
+            Mode::Write | Mode::Force => {
+                fs::remove_file(output).map_err(|cause| Problem::of_removing(output, cause))
+            }
         };
         let error = result.as_ref().err().map(|problem| problem.message.clone());
         let outcome = if error.is_some() { Outcome::Failed } else { Outcome::Removed };

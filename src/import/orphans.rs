@@ -67,6 +67,5 @@ pub(crate) fn find(links: &Links, jobs: &[Job], failed: &HashSet<PathBuf>, steps
 }
 
 pub(crate) fn remove(prop: &Path) -> Result<(), Problem> {
-    fs::remove_file(prop)
-        .map_err(|cause| Problem::failure(format!("{}: can't remove it: {cause}", shown(prop))))
+    fs::remove_file(prop).map_err(|cause| Problem::of_removing(prop, cause))
 }

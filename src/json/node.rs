@@ -63,6 +63,11 @@ impl<'a> Node<'a> {
         self.item.kind == Kind::Null
     }
 
+    /// Whether it is an object or a list.
+    pub fn is_container(self) -> bool {
+        self.as_object().is_some() || self.as_array().is_some()
+    }
+
     pub fn as_str(self) -> Option<&'a str> {
         let Kind::String { has_escapes } = self.item.kind else { return None };
         Some(self.tree.text(self.item.span, has_escapes))

@@ -46,7 +46,7 @@ impl FigurePreview<'_> {
         let pose = Pose::feeling(self.figure, facing, mood);
         let stickman = Stickman { face: Face::of(mood), ..Stickman::posed(self.figure, &pose, facing) };
         stickman.draw(&mut drawing, &view, self.theme, None);
-        Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque())
+        Canvas::of(&drawing, self.theme.backdrop())
     }
 
     /// A labelled sheet with a row for each facing, or a plain picture if there is only one cell.

@@ -18,14 +18,14 @@ pub(crate) fn of_stage(stage: Stage<'_>, size: [u32; 2], clock: Clock) -> Image 
     if clock == Clock::Shown {
         stage.time_badge(&mut drawing);
     }
-    Canvas::of(&drawing, stage.theme.stage.style.bg_color.opaque()).into_image()
+    Canvas::of(&drawing, stage.theme.backdrop()).into_image()
 }
 
 /// With its titles, and with no clock or overlay.
 pub(crate) fn of_frame(frame: &Frame, theme: &Theme, size: [u32; 2]) -> Image {
     let mut drawing = Stage::new(&frame.still, theme, frame.view, Overlay::Hidden).compose(size);
     titles(&mut drawing, frame, theme);
-    Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
+    Canvas::of(&drawing, theme.backdrop()).into_image()
 }
 
 pub(crate) struct Filming<'a> {
@@ -70,6 +70,6 @@ impl<'a> Filming<'a> {
     }
 
     pub(super) fn canvas(&self, frame: &Frame, size: [u32; 2]) -> Canvas {
-        Canvas::of(&self.drawing(frame, size), self.theme.stage.style.bg_color.opaque())
+        Canvas::of(&self.drawing(frame, size), self.theme.backdrop())
     }
 }

@@ -171,7 +171,7 @@ impl<'a> Preview<'a> {
         let mut drawing = Drawing::new([size, size]);
         let frame = bounds.grown(-bounds.longest_side() / 64.0);
         let mut grid_panel = frame;
-        let mut canvas = Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque());
+        let mut canvas = Canvas::of(&drawing, self.theme.backdrop());
         if self.grip.is_some() {
             let panels = Panels::of(frame, &grid);
             grid_panel = panels.grid;
@@ -205,7 +205,7 @@ impl<'a> Preview<'a> {
         if let Some(prop) = marked_prop {
             mark_hull_and_anchors(&mut drawing, self.prop, &view.after(&prop), self.theme);
         }
-        let mut canvas = Canvas::of(&drawing, self.theme.stage.style.bg_color.opaque());
+        let mut canvas = Canvas::of(&drawing, self.theme.backdrop());
         if is_flipped {
             canvas.flip();
             view = flip.after(&view);

@@ -29,7 +29,7 @@ pub fn thumbnail(prop: &Prop, size: u32) -> Image {
 pub(crate) fn contact_sheet(props: &[Prop], cell: u32, theme: &Theme) -> Result<Image, TooMany> {
     let caption = |prop: &Prop| Caption::new(&prop.name, prop.material);
     sheet::draw(&props.iter().map(caption).collect::<Vec<_>>(), 1, cell, theme, |index, size| {
-        framed(&props[index], size, Some(theme.stage.style.bg_color.opaque()))
+        framed(&props[index], size, Some(theme.backdrop()))
     })
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn annotated(prop: &Prop, subject: Rect, size: u32, theme: &Theme) ->
     drawing.art_on(theme.stage.style.bg_color, &prop.shapes, &view);
     mark_hull_and_anchors(&mut drawing, prop, &view, theme);
     gizmos::labels(&mut drawing, &prop.anchors, &view, theme, &mut Vec::new());
-    Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image()
+    Canvas::of(&drawing, theme.backdrop()).into_image()
 }
 
 pub(super) fn mark_hull_and_anchors(drawing: &mut Drawing, prop: &Prop, view: &Transform, theme: &Theme) {

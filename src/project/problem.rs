@@ -41,6 +41,10 @@ impl Problem {
         Self::failure(format!("{}: {reason}", shown(path)))
     }
 
+    pub fn of_removing(path: &Path, cause: std::io::Error) -> Self {
+        Self::failure_at(path, format!("can't remove it: {cause}"))
+    }
+
     /// A refusal to use or change a file, which counts as a finding.
     pub fn refused(path: &Path, reason: impl Display) -> Self {
         Self { status: Status::Findings, message: format!("{}: {reason}", shown(path)) }

@@ -2,7 +2,7 @@
 //! right through it.
 
 use super::physics::{SOLVER_REACH, Shape, World};
-use crate::base::geometry::{Rect, Transform, Vec2};
+use crate::base::geometry::{Transform, Vec2};
 use crate::model::scene::Object;
 
 /// Moves a prop to the nearest free place that is on the same side of every wall as its holder's `chest`.
@@ -26,7 +26,7 @@ pub(super) fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &Worl
     if is_free(&(held_at, prop.rotation_deg)) {
         return;
     }
-    let size = Rect::around(prop.placed(&prop.transform())).unwrap_or_default().longest_side();
+    let size = prop.bounds().longest_side();
     let farthest = held_at.distance(chest) + size;
     let around = |center: Vec2, degrees: f64| {
         (0..=RINGS).flat_map(move |ring| {

@@ -1,9 +1,10 @@
 //! Breathing, shifting and the gestures of speech. These are only drawn: nothing in a run depends on them.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::figure::Body;
 use crate::base::geometry::{Vec2, smoothstep, vec2};
+use crate::base::noise::noise;
 use crate::model::clip::{Gesture, PartialPose};
 use crate::model::prop::Hand::{self, Left, Right};
 use crate::model::rig::{ArmAngles, ArmDegrees, Facing, PerSide, Pose};
@@ -34,8 +35,7 @@ struct Noise {
 impl Noise {
     /// From -1 to 1.
     fn random(&self, channel: &str, index: u64) -> f64 {
-        xxh3_64_with_seed(channel.as_bytes(), self.seed.wrapping_add(index)) as f64 / u64::MAX as f64 * 2.0
-            - 1.0
+        noise(channel, self.seed.wrapping_add(index))
     }
 
     fn cycles(&self, channel: &str, period: f64) -> f64 {

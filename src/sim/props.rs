@@ -299,7 +299,7 @@ impl Props {
         world.remove(state.body);
         state.body = world.add_prop(prop, &loose).unwrap_or(state.body);
         state.scale = loose.scale;
-        world.admit_prop(state.body, Rect::around(loose.placed(&loose.transform())).unwrap_or_default());
+        world.admit_prop(state.body, loose.bounds());
         self.let_pass(prop, Some(holder), world);
     }
 
@@ -403,6 +403,6 @@ fn make_entrance(body: BodyId, prop: &Object, world: &mut World) {
         world.set_present(body, false);
     }
     if entrance.fired_from.is_some() {
-        world.admit_prop(body, Rect::around(prop.placed(&prop.transform())).unwrap_or_default());
+        world.admit_prop(body, prop.bounds());
     }
 }

@@ -168,7 +168,7 @@ impl<'a> Layout<'a> {
 
     fn bounds_in_set(&self, who: Who) -> Rect {
         let object = self.item(who).0;
-        Rect::around(object.placed(&object.transform())).unwrap_or(Rect::at(object.position))
+        object.bounds()
     }
 
     fn is_on_stage(&self, who: Who) -> bool {

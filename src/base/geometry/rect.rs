@@ -45,6 +45,17 @@ impl Rect {
         self.size().x.max(self.size().y)
     }
 
+    pub fn area(self) -> f64 {
+        self.size().x * self.size().y
+    }
+
+    /// The area of what lies in both.
+    pub fn shared_area(self, other: Self) -> f64 {
+        let width = self.max.x.min(other.max.x) - self.min.x.max(other.min.x);
+        let height = self.max.y.min(other.max.y) - self.min.y.max(other.min.y);
+        width.max(0.0) * height.max(0.0)
+    }
+
     pub fn center(self) -> Vec2 {
         self.min / 2.0 + self.max / 2.0
     }

@@ -59,7 +59,7 @@ fn picture(model: &Model, subject: Rect, tick: u32, theme: &Theme) -> Option<Ima
             let facing = Facing::Forward;
             let pose = &Pose::standing(figure, facing);
             Stickman::posed(figure, pose, facing).draw(&mut drawing, &view, theme, None);
-            Some(Canvas::of(&drawing, theme.stage.style.bg_color.opaque()).into_image())
+            Some(Canvas::of(&drawing, theme.backdrop()).into_image())
         }
         Model::Scene(scene) => {
             let film = Film::new(Player::new(scene), Camera::Fixed(subject), Overlay::Shown);

@@ -65,11 +65,7 @@ fn apply<'a>(edit: &mut Edit<'a>, holder: Object<'a>, changes: &[KeyChange]) {
     for (key, value) in changes {
         match value {
             Some(value) => edit.set(holder, key, value.clone(), &[key, "objects"]),
-            None => {
-                for member in holder.members().filter(|member| member.key == *key) {
-                    edit.remove(holder.node, member.index);
-                }
-            }
+            None => edit.remove_key(holder, key),
         }
     }
 }

@@ -202,11 +202,7 @@ impl StageEditor {
     }
 
     pub(super) fn remove_member(&mut self, object: &Object, key: &str) -> Outcome {
-        let patch = self.scene.changing(object, |edit, entry| {
-            for member in entry.members().filter(|member| member.key == key) {
-                edit.remove(entry.node, member.index);
-            }
-        });
+        let patch = self.scene.changing(object, |edit, entry| edit.remove_key(entry, key));
         self.apply(&patch)
     }
 

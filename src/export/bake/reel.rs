@@ -80,7 +80,7 @@ impl Reel {
 }
 
 fn sky_of(filming: &Filming<'_>) -> Sky {
-    let backdrop = filming.theme.stage.style.bg_color.opaque();
+    let backdrop = filming.theme.backdrop();
     filming.film.scene().contents().scenery.sky.unwrap_or(Sky { top: backdrop, bottom: backdrop })
 }
 

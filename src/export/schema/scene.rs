@@ -85,7 +85,7 @@ fn definitions() -> Value {
 
 fn trigger() -> Value {
     let trigger = object(&["type"], json!({"type": words::<TriggerKind>("The event")}));
-    tagged("type", trigger, |kind: TriggerKind| filters(kind.event_kind(), kind.filter_key()))
+    tagged("type", trigger, |kind: TriggerKind| filters(kind.event_kind(), kind.filter_keys()))
 }
 
 /// The keys that narrow an event.

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::suggestion::{PRIMARY_GRIP, Suggestion, suggest};
+use super::suggestion::{Suggestion, suggest};
 use crate::base::geometry::{Transform, wrap_degrees};
 use crate::base::words::counted;
 use crate::json::Document;
 use crate::model::prop::edit::{self, Change};
-use crate::model::prop::{self, Anchor, Preset, Prop, Role};
+use crate::model::prop::{self, Anchor, PRIMARY_GRIP, Preset, Prop, Role};
 use crate::project::things::{Hold, Named, Work};
 
 /// Why there is no suggestion.

@@ -12,10 +12,9 @@ use super::silhouette::Silhouette;
 use super::weights::{Way, Weights};
 use crate::base::geometry::{Vec2, snap, tidy, wrap_degrees};
 use crate::base::words::keywords;
-use crate::model::prop::{Anchor, Prop, Role};
+use crate::model::prop::{Anchor, PRIMARY_GRIP, Prop, Role};
 use crate::project::things::{End, Hold, Named, Work};
 
-pub(super) const PRIMARY_GRIP: &str = "primary_grip";
 /// With no name to go by, a thing gets a working anchor only if its way of holding has this chance.
 const LIKELY: f64 = 0.5;
 /// Pixels. The hand would hide most of a shorter prop, so that is drawn in front of it.

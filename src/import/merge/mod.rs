@@ -16,7 +16,7 @@ use serde_json::{Map, Value};
 use super::Imported;
 use crate::base::escape::excerpt;
 use crate::json::{Document, Error};
-use crate::model::prop::edit_art::{self, Entry};
+use crate::model::prop::edit_art::{self, ListedShape};
 use crate::model::prop::import_record::own_metadata;
 use crate::model::prop::properties::Properties;
 use crate::model::prop::{self, ImportRecord, ImportedShape};
@@ -57,7 +57,7 @@ impl Merge {
         let drawn = art.record.shapes.take().unwrap_or_default();
         let to_merge = if old_shapes == OldShapes::Replaced { None } else { earlier };
         let (entries, remembered) = match to_merge {
-            None => (art.prop.shapes.iter().cloned().map(Entry::New).collect(), drawn),
+            None => (art.prop.shapes.iter().cloned().map(ListedShape::New).collect(), drawn),
             Some(earlier) => {
                 let placement = &art.record.placement;
                 let own_keys = edit_art::own_keys(&self.document);

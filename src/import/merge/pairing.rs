@@ -31,11 +31,8 @@ pub(super) struct Pairs {
 pub(super) fn overlap(a: Rect, b: Rect) -> f64 {
     let margin = a.longest_side().max(b.longest_side()) / 50.0;
     let [a, b] = [a, b].map(|rect| rect.grown(margin));
-    let width = (a.max.x.min(b.max.x) - a.min.x.max(b.min.x)).max(0.0);
-    let height = (a.max.y.min(b.max.y) - a.min.y.max(b.min.y)).max(0.0);
-    let area = |rect: Rect| rect.size().x * rect.size().y;
-    let shared = width * height;
-    if shared > 0.0 { shared / (area(a) + area(b) - shared) } else { 0.0 }
+    let shared = a.shared_area(b);
+    if shared > 0.0 { shared / (a.area() + b.area() - shared) } else { 0.0 }
 }
 
 pub(super) fn have_same_colors(a: &ImportedShape, b: &ImportedShape) -> bool {

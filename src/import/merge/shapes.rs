@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::pairing::{Pairs, are_within, overlap, slack};
 use crate::base::geometry::{Color, Transform};
-use crate::model::prop::edit_art::Entry;
+use crate::model::prop::edit_art::ListedShape;
 use crate::model::prop::{ImportedShape, PropFile, Shape, Stroke};
 
 /// Widths that differ by a smaller share are the same, but for rounding.
@@ -131,7 +131,7 @@ fn is_redrawn_or_restyled(base: &ImportedShape, drawn: &ImportedShape) -> bool {
 
 impl Versions<'_> {
     /// The new list of shapes, and what to remember of the art.
-    pub fn merge(&self, conflicts: &mut Vec<String>) -> (Vec<Entry>, Vec<ImportedShape>) {
+    pub fn merge(&self, conflicts: &mut Vec<String>) -> (Vec<ListedShape>, Vec<ImportedShape>) {
         let described: Vec<_> = self.in_prop.iter().map(|it| it.described.clone()).collect();
         let to_prop = Pairs::of(self.base, &described, |shape| shape.in_prop);
         let to_art = Pairs::of(self.base, self.drawn, |shape| shape.in_art);
@@ -139,7 +139,7 @@ impl Versions<'_> {
         let recolorings = Recolorings::of(kept.filter_map(|(base, own)| Some((base, &described[(*own)?]))));
 
         let mut entries: HashMap<_, _> =
-            (0..self.entry_count).map(|place| (Slot::Written(place), Entry::Kept(place))).collect();
+            (0..self.entry_count).map(|place| (Slot::Written(place), ListedShape::Kept(place))).collect();
         let mut remembered = self.drawn.to_vec();
         let slack = slack(self.drawn);
         for (index, base) in self.base.iter().enumerate() {
@@ -155,7 +155,7 @@ impl Versions<'_> {
                             outline.width = earlier.width;
                         }
                     }
-                    let entry = Entry::Changed { place: own.place, old: own.shape.clone(), new };
+                    let entry = ListedShape::Changed { place: own.place, old: own.shape.clone(), new };
                     entries.insert(Slot::Written(own.place), entry);
                 }
                 (Some(own), None) if self.has_work_in_it(base, own, &recolorings) => {
@@ -180,7 +180,7 @@ impl Versions<'_> {
                     in_art_order.extend(self.slot(added_here.remove(&self.drawn[drawn].in_prop)));
                 }
                 None => {
-                    entries.insert(Slot::Added(drawn), Entry::New(recolorings.shape(&self.art[drawn])));
+                    entries.insert(Slot::Added(drawn), ListedShape::New(recolorings.shape(&self.art[drawn])));
                     in_art_order.push(Slot::Added(drawn));
                 }
             }

@@ -10,7 +10,7 @@ use crate::base::escape::printable;
 use crate::json::{Member, Node, Object, Span};
 use crate::lsp::reading::choices::{self, Choice, Sort};
 use crate::lsp::reading::paths::Finder;
-use crate::lsp::reading::{Focus, Guide, Spot, View, inside_quotes, is_closed, is_container};
+use crate::lsp::reading::{Focus, Guide, Spot, View, inside_quotes, is_closed};
 
 /// An editor asks after each of these, as well as in a word.
 pub(in crate::lsp) const TRIGGERS: [&str; 2] = ["\"", "/"];
@@ -119,7 +119,7 @@ impl Completer<'_> {
 
     fn in_value(&mut self, node: Node<'_>) {
         let span = if node.span().is_empty() { self.offset..self.offset } else { node.span() };
-        if self.is_in(&span) && !is_container(node) {
+        if self.is_in(&span) && !node.is_container() {
             self.values(&self.spot.value.guide, &self.item(span));
         }
     }

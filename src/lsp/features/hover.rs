@@ -12,7 +12,7 @@ use crate::base::words::Keyword;
 use crate::export::schema::TextKind;
 use crate::json::{Object, limits};
 use crate::lsp::reading::names::{self, Name};
-use crate::lsp::reading::{Focus, Guide, Spot, View, is_container};
+use crate::lsp::reading::{Focus, Guide, Spot, View};
 use crate::model::builtin::Builtin;
 use crate::model::clip::{BundledClip, Clip};
 use crate::model::prop::Prop;
@@ -32,7 +32,7 @@ pub(in crate::lsp) fn hover(view: View<'_>, offset: usize, notes: &[Note]) -> Op
     if let Some(note) = notes.iter().rfind(|note| note.span.contains(&offset)) {
         hoverer.page.block(&wrapped(&note.full));
     }
-    let is_on_container = spot.focus != Focus::Key && is_container(spot.value.node);
+    let is_on_container = spot.focus != Focus::Key && spot.value.node.is_container();
     let range = (!is_on_container).then(|| view.file.text.range(spot.span()));
     Some(Hover { contents: Contents::MarkupContent(hoverer.page.finish()?), range })
 }

@@ -13,12 +13,9 @@ use crate::check::forecast::Forecast;
 use crate::json::{Node, Object, Span};
 use crate::lsp::workspace::{File, Workspace};
 use crate::model::scene::edits::{Op, QueueOp, TimedEdit};
-use crate::model::scene::time::{self, TICKS_PER_SECOND};
+use crate::model::scene::time::{self, USUAL_LIMIT};
 use crate::model::scene::{NamedAction, ObjectKind, RuleEntry, Scene};
 use crate::sim::{Moment, Notice, Player, Until};
-
-/// Where a scene that is still moving stops, as it does in `test`.
-const LIMIT: u32 = 60 * TICKS_PER_SECOND;
 
 /// What is said about one entry of a file.
 pub(in crate::lsp) struct Note {
@@ -175,7 +172,7 @@ fn elements<'a>(object: Option<Object<'a>>, key: &str) -> Vec<Node<'a>> {
 /// In file order. There are none once it is cancelled.
 pub(in crate::lsp) fn of_scene(scene: &Scene, is_cancelled: &AtomicBool) -> Vec<Note> {
     let mut onlooker = Onlooker::new(scene, is_cancelled);
-    let Ok(unmet) = expect::try_unmet(scene, LIMIT, |moment| onlooker.observe(moment)) else {
+    let Ok(unmet) = expect::try_unmet(scene, USUAL_LIMIT, |moment| onlooker.observe(moment)) else {
         return Vec::new();
     };
     let times = onlooker.finish();
@@ -215,14 +212,15 @@ pub(in crate::lsp) fn of_edits(workspace: &Workspace, file: &File, is_cancelled:
         player.schedule(edits.iter().cloned());
         let mut onlooker = Onlooker::new(&scene, is_cancelled);
         let mut refusals = BTreeMap::new();
-        let played = player.try_play(Until::Rest { limit: player.last_edit_tick() + LIMIT }, |moment| {
-            for notice in &moment.notices {
-                if let Notice::Refused(edit, refusal) = notice {
-                    refusals.insert(Arc::as_ptr(edit), format!("refused: {refusal}"));
+        let played =
+            player.try_play(Until::Rest { limit: player.last_edit_tick() + USUAL_LIMIT }, |moment| {
+                for notice in &moment.notices {
+                    if let Notice::Refused(edit, refusal) = notice {
+                        refusals.insert(Arc::as_ptr(edit), format!("refused: {refusal}"));
+                    }
                 }
-            }
-            onlooker.observe(&moment)
-        });
+                onlooker.observe(&moment)
+            });
         if played.is_err() {
             return Ok(Vec::new());
         }

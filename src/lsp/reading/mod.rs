@@ -8,5 +8,5 @@ mod spot;
 mod view;
 
 pub(super) use guide::{Guide, PARAMS};
-pub(super) use spot::{Focus, Spot, inside_quotes, is_closed, is_container};
+pub(super) use spot::{Focus, Spot, inside_quotes, is_closed};
 pub(super) use view::View;

@@ -45,7 +45,7 @@ impl<'a> Level<'a> {
     /// Whether it is a list or an object, and an offset is between its brackets.
     fn surrounds(&self, offset: usize) -> bool {
         let span = self.node.span();
-        is_container(self.node)
+        self.node.is_container()
             && span.start < offset
             && (offset < span.end || !has_closing_bracket(self.node))
     }
@@ -90,11 +90,6 @@ impl<'a> Spot<'a> {
             _ => self.value.node.span(),
         }
     }
-}
-
-/// Whether it is a list or an object.
-pub(in crate::lsp) fn is_container(node: Node<'_>) -> bool {
-    node.as_object().is_some() || node.as_array().is_some()
 }
 
 fn has_closing_bracket(container: Node<'_>) -> bool {

@@ -132,7 +132,7 @@ fn set_emitter_key<'a>(edit: &mut Edit<'a>, root: Object<'a>, anchor_id: &str, k
 }
 
 /// One place in a new list of shapes.
-pub(crate) enum Entry {
+pub(crate) enum ListedShape {
     /// The one at this place in the file's list, as it is.
     Kept(usize),
     /// The one at this place, which keeps whatever keys of its own it has.
@@ -144,20 +144,20 @@ pub(crate) enum Entry {
     New(Shape),
 }
 
-pub(crate) fn with_shapes(document: &Document, entries: &[Entry]) -> Document {
+pub(crate) fn with_shapes(document: &Document, entries: &[ListedShape]) -> Document {
     let changed = document.patched(&document.edit(|edit, root| {
         let shapes: Vec<_> = root.elements("shapes").collect();
         for entry in entries {
-            if let Entry::Changed { place, old, new } = entry
+            if let ListedShape::Changed { place, old, new } = entry
                 && let Some(mut written) = ShapeWriter::new(edit, shapes[*place])
             {
                 written.change(old, new);
             }
         }
     }));
-    let element = |entry: &Entry| match entry {
-        Entry::Kept(place) | Entry::Changed { place, .. } => Element::Kept(*place),
-        Entry::New(shape) => Element::new(shape.to_json()),
+    let element = |entry: &ListedShape| match entry {
+        ListedShape::Kept(place) | ListedShape::Changed { place, .. } => Element::Kept(*place),
+        ListedShape::New(shape) => Element::new(shape.to_json()),
     };
     let elements: Vec<_> = entries.iter().map(element).collect();
     changed.patched(&changed.edit(|edit, root| edit.set_list(root, "shapes", &elements)))

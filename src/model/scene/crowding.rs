@@ -94,6 +94,6 @@ fn bounds(object: &Object) -> Rect {
             object.position - vec2(0.0, figure.height() / 2.0),
             vec2(2.0 * figure.head_radius, figure.height()),
         ),
-        _ => Rect::around(object.placed(&object.transform())).unwrap_or_default(),
+        _ => object.bounds(),
     }
 }

@@ -53,8 +53,6 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 pub use action::ActionKind;
 pub(crate) use action::{Action, Equip, Speech};
 pub(crate) use assembly::Assemblies;
@@ -85,6 +83,7 @@ pub(crate) use vocabulary::{EventKind, EventRoles, Reason};
 pub use vocabulary::{Posture, Stance};
 
 use crate::base::kind::FileKind;
+use crate::base::noise::noise;
 use crate::json::{Diagnostic, Document, Error, Findings, Node, Reading, limits};
 use crate::sources::Roots;
 
@@ -156,9 +155,8 @@ impl Scene {
     pub(crate) fn nudged(&self, seed: u64) -> Self {
         let mut contents = Contents::clone(&self.0);
         let can_move = |object: &Object| matches!(object.role(), ObjectRole::Prop | ObjectRole::Stickman);
-        let shift = |id: &str| 2.0 * (xxh3_64_with_seed(id.as_bytes(), seed) as f64 / u64::MAX as f64) - 1.0;
         let assemblies = Assemblies::of(self.joints(), self.objects());
-        let shift_of = |id: EntityId| shift(&self.objects()[assemblies.leader(id)].id);
+        let shift_of = |id: EntityId| noise(&self.objects()[assemblies.leader(id)].id, seed);
         let objects = Arc::make_mut(&mut contents.objects);
         for id in objects.ids().filter(|id| can_move(&self.objects()[*id])) {
             objects[id].position.x += shift_of(id);
@@ -187,7 +185,7 @@ impl Scene {
     /// A limit that the user hasn't chosen. It never cuts a skit short.
     pub(crate) fn usual_limit(&self) -> u32 {
         let needed = self.0.source.as_ref().map_or(0, |source| source.ticks + 15 * time::TICKS_PER_SECOND);
-        needed.clamp(60 * time::TICKS_PER_SECOND, time::MAX_TICKS)
+        needed.clamp(time::USUAL_LIMIT, time::MAX_TICKS)
     }
 
     /// Whether both are clones of one reading.

@@ -248,7 +248,7 @@ impl Object {
 
     /// Whether a figure can lift it without a grip.
     pub fn can_be_cradled(&self) -> bool {
-        let size = Rect::around(self.placed(&self.turned(0.0, 1.0))).unwrap_or_default().size();
+        let size = self.bounds_at(&self.turned(0.0, 1.0)).size();
         self.mass() <= HEAVIEST_LIFT && size.x.min(size.y) <= THICKEST_LIFT
     }
 
@@ -286,6 +286,16 @@ impl Object {
             .iter()
             .map(|part| part.iter().map(|point| transform.apply(*point)).collect())
             .collect()
+    }
+
+    /// The box round its outline, where `transform` puts it.
+    pub fn bounds_at(&self, transform: &Transform) -> Rect {
+        Rect::around(self.placed(transform)).unwrap_or(Rect::at(transform.origin))
+    }
+
+    /// The box round its outline, where the scene puts it.
+    pub fn bounds(&self) -> Rect {
+        self.bounds_at(&self.transform())
     }
 
     /// Its outline where `transform` puts it.

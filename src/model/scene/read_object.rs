@@ -9,7 +9,7 @@ use super::ids::{KnownObject, ObjectsById};
 use super::object::Entrance;
 use super::reader::Reader;
 use super::{Assets, Object as SceneObject, ObjectKind, ObjectRole, lints};
-use crate::base::geometry::{Rect, Vec2};
+use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
 use crate::json::{Member, Node, Object, limits};
 use crate::model::builtin::Builtin;
@@ -104,7 +104,7 @@ impl Reader<'_> {
         self.known_keys(object, &[COMMON_KEYS, keys]);
         let result = SceneObject { id, entry, position: position?, rotation_deg, scale, kind: kind? };
         if let Some(node) = object.given("scale") {
-            let size = Rect::around(result.placed(&result.transform())).unwrap_or_default().longest_side();
+            let size = result.bounds().longest_side();
             self.within_limit(limits::coordinate(size / 2.0, node.span()))?;
         }
         Some(result)

@@ -13,7 +13,7 @@ impl Reader<'_> {
     /// `None` if any filter is unusable, since leaving that out would widen the trigger.
     pub(super) fn trigger(&mut self, object: Object<'_>) -> Option<Trigger> {
         let kind: TriggerKind = self.required(object, "type").and_then(|member| self.word(member))?;
-        self.known_keys(object, &[&["type"], source_key(kind), kind.filter_key()]);
+        self.known_keys(object, &[&["type"], source_key(kind), kind.filter_keys()]);
         let EventRoles { sources, targets } = kind.roles();
         // Every filter is read before any `?`, so that each of their faults is reported.
         let mut source = Some(None);
@@ -54,7 +54,7 @@ impl Reader<'_> {
         key: &str,
         read: impl FnOnce(&mut Self, Member<'_>) -> Option<T>,
     ) -> Option<Option<T>> {
-        let has_key = source_key(kind).contains(&key) || kind.filter_key().contains(&key);
+        let has_key = source_key(kind).contains(&key) || kind.filter_keys().contains(&key);
         if !has_key || trigger.text(key) == Some("") {
             return Some(None);
         }

@@ -6,7 +6,7 @@ use super::entity::{ByEntity, EntityId};
 use super::reader::Reader;
 use super::{Object as SceneObject, ObjectKind, ObjectRole, Seat, Stance, lints};
 use crate::base::escape::excerpt;
-use crate::base::geometry::{Rect, Vec2, footprint, vec2, vertical_overlap};
+use crate::base::geometry::{Vec2, footprint, vec2, vertical_overlap};
 use crate::json::{Findings, Object, Span, limits};
 
 /// The longest chain of objects that are on each other.
@@ -106,7 +106,7 @@ fn take_seat(
     let ObjectKind::Stickman { figure, facing, stance, seat, .. } = &mut objects[stacking.object].kind else {
         return Ok(position);
     };
-    let floor_y = Rect::around(host.placed(&host.transform())).map_or(host.position.y, |bounds| bounds.max.y);
+    let floor_y = host.bounds().max.y;
     let seats = host.seats(&host.transform(), figure, *stance, floor_y).into_iter().enumerate();
     let unfitness = |it: &Seat| {
         if stacking.has_x { (it.surface.x - position.x).abs() } else { f64::from(it.facing != *facing) }
@@ -130,8 +130,7 @@ fn place_on(object: &SceneObject, host: &SceneObject, has_x: bool) -> Result<Vec
             remedy: "give the figure the \"stance\" \"sitting\" or \"lying\"",
         });
     }
-    let bounds = |it: &SceneObject| Rect::around(it.placed(&it.transform())).unwrap_or(Rect::at(it.position));
-    let across = if has_x { 0.0 } else { bounds(host).center().x - bounds(object).center().x };
+    let across = if has_x { 0.0 } else { host.bounds().center().x - object.bounds().center().x };
     let moved = SceneObject { position: object.position + vec2(across, 0.0), ..object.clone() };
     let parts =
         if is_figure { vec![footprint(moved.position)] } else { moved.placed_parts(&moved.transform()) };

@@ -85,7 +85,7 @@ impl TriggerKind {
     }
 
     /// The keys that narrow it, besides `source_id`.
-    pub(crate) fn filter_key(self) -> &'static [&'static str] {
+    pub(crate) fn filter_keys(self) -> &'static [&'static str] {
         match self {
             Self::Arrived => &["position", "action_id"],
             Self::ActionStarted | Self::ActionFinished | Self::ActionFailed => &["action_type", "action_id"],

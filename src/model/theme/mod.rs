@@ -20,6 +20,7 @@ use fonts::FontFiles;
 pub(crate) use fonts::{FontChain, FontFile, is_invisible};
 pub(crate) use tokens::{BubbleShape, Style, Tokens};
 
+use crate::base::geometry::Color;
 use crate::base::kind::FileKind;
 use crate::base::words::keywords;
 use crate::json::{Diagnostic, Document, Error, Finding, Findings, Node, Reading};
@@ -67,6 +68,11 @@ impl Deref for Theme {
 }
 
 impl Theme {
+    /// The stage's background, which a picture is drawn on.
+    pub(crate) fn backdrop(&self) -> Color {
+        self.stage.style.bg_color.opaque()
+    }
+
     pub fn open(path: &Path, roots: &Roots) -> Result<(Self, Vec<Diagnostic>), Error> {
         Self::read_at(&roots.sources.open(FileKind::Theme, path)?, path, roots).usable(path)
     }

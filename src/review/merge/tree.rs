@@ -58,8 +58,7 @@ fn can_blend(base: Option<Node<'_>>, ours: Node<'_>, theirs: Node<'_>, kind: Pla
 
 /// Quotes the values, unless one side's is a list or an object.
 fn describe_conflict(base: Option<Node<'_>>, ours: Node<'_>, theirs: Node<'_>) -> String {
-    let is_container = |node: Node<'_>| node.as_object().is_some() || node.as_array().is_some();
-    if is_container(ours) || is_container(theirs) {
+    if ours.is_container() || theirs.is_container() {
         let verb = if base.is_some() { "change" } else { "add" };
         return format!("both sides {verb} it, in different ways");
     }

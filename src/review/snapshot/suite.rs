@@ -19,7 +19,7 @@ use crate::model::scene::lints::{MISSING_CLIP, MISSING_FIGURE, MISSING_PROP, MIS
 use crate::model::theme::Theme;
 use crate::picture::Sheets;
 use crate::project::problem::{Problem, Status};
-use crate::project::{Asset, Config};
+use crate::project::{Asset, Config, DEFAULT_SNAPSHOT_DIR};
 use crate::review::{changes, snapshot};
 use crate::sources::Roots;
 
@@ -107,7 +107,7 @@ impl<'a> Suite<'a> {
         config: &Config,
         project: Option<&Path>,
     ) -> Result<Self, Problem> {
-        let dir = options.dir.or(config.snapshot_dir.as_deref()).unwrap_or(Path::new("snapshots"));
+        let dir = options.dir.or(config.snapshot_dir.as_deref()).unwrap_or(Path::new(DEFAULT_SNAPSHOT_DIR));
         let report = options.report.or(config.snapshot_report.as_deref());
         let report = report.map_or_else(|| default_report_dir(dir), Path::to_owned);
         if resolved(&report).starts_with(resolved(dir)) || resolved(dir).starts_with(resolved(&report)) {

@@ -1,8 +1,7 @@
 //! An emitter anchor in a run: where it points, and the glow that it gives.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use crate::base::geometry::{Color, Vec2, vec2};
+use crate::base::noise::noise;
 use crate::model::prop::{Emitter, EmitterKind};
 use crate::model::scene::{AnchorIndex, ByEntity, EntityId, Object};
 use crate::sim::event::{Contact, EventKind};
@@ -45,7 +44,7 @@ impl Outlet {
     /// From -1 to 1, and always the same for one prop, channel and serial number.
     pub(super) fn noise(self, channel: &str, serial: u32) -> f64 {
         let seed = ((self.prop.index() as u64) << 32) | u64::from(serial);
-        xxh3_64_with_seed(channel.as_bytes(), seed) as f64 / u64::MAX as f64 * 2.0 - 1.0
+        noise(channel, seed)
     }
 
     /// Reports that what it sends has met an object. Without a wielder, the prop is its own.

@@ -84,8 +84,7 @@ impl Flinch {
         let freedom = ((height - 0.6) / 0.3).clamp(0.0, 1.0);
         if freedom > 0.0 && is_on_foot {
             pose.hip += vec2(give.hip.x * amount, give.hip.y * amount.abs()) * (figure.leg() * freedom);
-            pose.hip.y =
-                ankles.iter().map(|it| figure.highest_hip(pose.hip.x, *it)).fold(pose.hip.y, f64::max);
+            pose.lower_hip_to_reach(figure, ankles);
             pose.place_feet(figure, ankles, facing);
         }
     }

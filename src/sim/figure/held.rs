@@ -76,7 +76,7 @@ impl Cradle {
 
     /// Its size in the scene.
     pub fn size(&self, prop: &Object) -> Vec2 {
-        Rect::around(prop.placed(&prop.turned(self.level_deg, self.handedness))).unwrap_or_default().size()
+        prop.bounds_at(&prop.turned(self.level_deg, self.handedness)).size()
     }
 }
 

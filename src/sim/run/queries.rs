@@ -65,8 +65,7 @@ impl Run {
     }
 
     pub(crate) fn bounds(&self, index: EntityId) -> Rect {
-        let outline =
-            || Rect::around(self.entities[index].placed(&self.transform(index))).unwrap_or_default();
+        let outline = || self.entities[index].bounds_at(&self.transform(index));
         self.actor(index).map_or_else(outline, |actor| actor.body.bounds())
     }
 

@@ -2,7 +2,7 @@
 
 use super::blow::{KNOCKDOWN, Shove, moments};
 use super::targets::Targets;
-use crate::base::geometry::{Rect, Transform, Vec2, vec2};
+use crate::base::geometry::{Transform, Vec2, vec2};
 use crate::model::scene::EntityId;
 use crate::sim::figure::Surroundings;
 
@@ -45,7 +45,7 @@ impl Encounter {
     pub fn bounce(&self, prop: EntityId, around: &mut Surroundings<'_>) {
         let Surroundings { props, world, log, .. } = around;
         let velocity = props.velocity(prop, world);
-        let middle = Rect::around(log.entities[prop].placed(&self.placed)).unwrap_or_default().center();
+        let middle = log.entities[prop].bounds_at(&self.placed).center();
         // However it was turned, it comes back off what it met.
         let back = (-velocity).direction().unwrap_or_default();
         let normal =

@@ -194,7 +194,7 @@ impl PropStrike {
         around: &mut Surroundings<'_>,
     ) {
         let now = around.props.transform(prop, around.world);
-        let area = Rect::around(around.log.entities[prop].placed(&now)).unwrap_or_default();
+        let area = around.log.entities[prop].bounds_at(&now);
         let targets = Targets::near(area, self.wielder, self.intent.target, bodies, around);
         for Blow { anchor, hit, point, speed, share } in self.blows(prop, &now, swinger, &targets, around) {
             let gun = around.log.entities[prop].entrance().fired_from;

@@ -30,7 +30,7 @@ impl<C> Surface<'_, C> {
     ) {
         let area = viewport.area.intersection(self.buffer.area);
         let coarse = self.is_coarse();
-        let backdrop = self.env.theme.stage.style.bg_color.opaque();
+        let backdrop = self.env.theme.backdrop();
         self.fill(area, self.look.text.bg(self.env.display.depth.shade(backdrop)));
         if area.is_empty() || area != viewport.area {
             return;

@@ -86,7 +86,7 @@ pub(in crate::tui) struct PictureSpec {
 impl PictureSpec {
     pub fn paint(&self, draw: impl FnOnce(&mut DrawContext<'_>)) -> Option<Picture> {
         let Self { size, display, .. } = *self;
-        let backdrop = self.theme.stage.style.bg_color.opaque();
+        let backdrop = self.theme.backdrop();
         let glyphs = if display.depth == Depth::Mono { Glyphs::Octants } else { display.glyphs };
         let coarse = display.protocol.is_none();
         let [across, down] = if coarse { [2, glyphs.rows()] } else { display.cell.map(u32::from) };

@@ -238,7 +238,7 @@ fn answer_event(event: &mut Value, answers: &Answers<'_>) {
     if !event.is_object() {
         *event = json!({});
     }
-    let filters = TriggerKind::parse(answers.of("Event")).map_or(&[][..], TriggerKind::filter_key);
+    let filters = TriggerKind::parse(answers.of("Event")).map_or(&[][..], TriggerKind::filter_keys);
     set_text(event, "type", answers.of("Event"));
     set_text(event, "source_id", answers.of("Who"));
     for (label, key) in [("Action", "action_type"), ("With", "target_id")] {

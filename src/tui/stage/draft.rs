@@ -122,7 +122,7 @@ impl RuleDraft {
         if self.kind() != Some(TriggerKind::Time) {
             rows.push(Row::Source);
         }
-        let keys = self.kind().into_iter().flat_map(TriggerKind::filter_key);
+        let keys = self.kind().into_iter().flat_map(TriggerKind::filter_keys);
         rows.extend(keys.filter(|key| is_offered(key)).map(|key| Row::Filter(key)));
         rows.push(Row::Once);
         rows.extend((0..self.actions().len()).map(Row::Action));
