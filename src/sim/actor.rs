@@ -90,7 +90,11 @@ impl Actor {
     }
 
     pub(super) fn set_hidden(&mut self, is_hidden: bool, world: &mut World) {
+        if self.is_hidden() == is_hidden {
+            return;
+        }
         world.set_figure_hidden(self.object(), is_hidden);
+        self.body.wake_neighbours(world);
         self.presence = if is_hidden { Presence::Hidden } else { Presence::Shown };
     }
 

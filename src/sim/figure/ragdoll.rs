@@ -217,6 +217,12 @@ impl Ragdoll {
         self.resting_ticks >= REST_TICKS
     }
 
+    pub fn wake_neighbours(&self, world: &mut World) {
+        for body in self.bodies {
+            world.wake_neighbours(body);
+        }
+    }
+
     pub fn remove(&self, world: &mut World) {
         for body in self.bodies {
             world.remove(body);

@@ -200,6 +200,10 @@ impl Walker {
         world.remove_walker(self.body);
     }
 
+    pub fn wake_neighbours(&self, world: &mut World) {
+        world.wake_neighbours_of_walker(self.body);
+    }
+
     pub fn ground(&self) -> Option<EntityId> {
         match self.footing {
             Footing::On(object) => Some(object),

@@ -226,6 +226,10 @@ impl World {
         self.resting_contacts = None;
     }
 
+    pub fn wake_neighbours_of_walker(&mut self, walker: WalkerBody) {
+        self.wake_neighbours(walker.solid);
+    }
+
     pub fn remove_walker(&mut self, walker: WalkerBody) {
         self.remove(walker.solid);
         self.remove(walker.presence);

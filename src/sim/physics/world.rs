@@ -177,7 +177,7 @@ impl World {
     }
 
     /// Those that touch it, and those that are joined to it.
-    fn wake_neighbours(&mut self, body: BodyId) {
+    pub fn wake_neighbours(&mut self, body: BodyId) {
         let pairs = self.physics.narrow_phase.contact_pairs_with(self.physics.bodies[body.0].colliders()[0]);
         let touching = pairs.flat_map(|pair| [pair.collider1, pair.collider2]);
         let touching = touching.filter_map(|collider| self.physics.colliders.get(collider)?.parent());

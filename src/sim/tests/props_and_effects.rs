@@ -118,6 +118,23 @@ fn a_heavy_prop_swings_through_a_hidden_figure() {
 }
 
 #[test]
+fn a_prop_that_sleeps_against_a_figure_falls_when_the_figure_is_hidden() {
+    let plank = with(prop("box", "plank", "wood", -85.0, -108.0), json!({"rotation_deg": -55}));
+    let dropped = loose_crate(json!({"position": at(120.0, -130.0), "hidden": true}));
+    let hide = timed(8.0, "hide", "a", json!({}));
+    let drop = timed(3.0, "show", "box", json!({}));
+    for (load, queue, lying_y) in [(plank, vec![], -12.0), (dropped, vec![json!({"type": "ragdoll"})], -48.0)]
+    {
+        let standing = with(figure("a", 0.0, 0.0, &queue), json!({"facing": "right"}));
+        let mut run = start(&[floor(), standing, load], &[drop.clone(), hide.clone()]);
+        run.play_to(475);
+        assert!(run.place_of("box").y < lying_y - 5.0, "it is at {:?}", run.place_of("box"));
+        run.play_to(840);
+        assert_near(run.place_of("box").y, lying_y, 1.0);
+    }
+}
+
+#[test]
 fn a_figure_stands_up_when_its_seat_is_hidden() {
     let sitter = json!({"id": "a", "type": "stickman", "on": "chair", "stance": "sitting"});
     let mut run =

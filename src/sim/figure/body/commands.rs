@@ -34,6 +34,15 @@ impl Body {
         }
     }
 
+    /// Wakes whatever sleeps against it.
+    pub(in crate::sim) fn wake_neighbours(&self, world: &mut World) {
+        match &self.base {
+            Base::Animated(legs) | Base::Recovering(legs, _) => legs.walker.wake_neighbours(world),
+            Base::Ragdoll(ragdoll) => ragdoll.wake_neighbours(world),
+            Base::Gone(_) => {}
+        }
+    }
+
     /// A figure that faces forward turns to the right. Any other stays as it is.
     pub(in crate::sim) fn turn_side_on(&mut self) {
         self.face(self.whereabouts().x);
