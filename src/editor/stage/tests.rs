@@ -149,6 +149,21 @@ fn deleting_an_object_cleans_up_its_rules() {
 }
 
 #[test]
+fn deleting_an_object_takes_every_mention_of_it_out_of_a_shot() {
+    let figure = |id: &str, x: i32| json!({"id": id, "type": "stickman", "position": {"x": x, "y": 0}});
+    let text = json!({"version": "1.0", "objects": [figure("a", 0), figure("b", 300)],
+        "camera": [{"at": 0, "follow": ["a", "b", "a"]}]});
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.scene");
+    std::fs::write(&path, text.to_string()).unwrap();
+    let (_workspace, mut editor) = open(path.to_str().unwrap());
+    editor.selected = editor.scene().find("a");
+    editor.delete_object().unwrap();
+    let saved: serde_json::Value = serde_json::from_str(editor.scene().contents().document.text()).unwrap();
+    assert_eq!(saved["camera"][0]["follow"], json!(["b"]));
+}
+
+#[test]
 fn terrain_is_painted_by_stride_skipping_what_is_there() {
     let line = |to, lock| stroke(Template::Step, vec2(10.0, 0.0), to, lock);
     assert_eq!(line(vec2(260.0, -55.0), false), [vec2(10.0, 0.0), vec2(130.0, -30.0), vec2(250.0, -60.0)]);

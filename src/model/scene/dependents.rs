@@ -80,7 +80,9 @@ fn remove_from_shots<'a>(edit: &mut Edit<'a>, root: Object<'a>, gone: &[&str]) {
         let is_removed = |node: &Node<'_>| node.as_str().is_some_and(|id| gone.contains(&id));
         if !followed.is_empty() && followed.iter().all(is_removed) {
             edit.remove(shots, index);
-        } else if let Some(index) = followed.iter().position(is_removed) {
+            continue;
+        }
+        for (index, _) in followed.iter().enumerate().filter(|(_, node)| is_removed(node)) {
             edit.remove(follow, index);
         }
     }
