@@ -74,6 +74,16 @@ pub(crate) enum Model {
     Unusable(Box<Diagnostic>),
 }
 
+impl Model {
+    /// Whether its JSON is worth a second reading, to look for paths. That of most props is not.
+    fn may_name_files(&self, kind: FileKind) -> bool {
+        match self {
+            Self::Prop(file) => !file.prop.emitters.is_empty(),
+            _ => matches!(kind, FileKind::Scene | FileKind::Figure | FileKind::Edits | FileKind::Theme),
+        }
+    }
+}
+
 pub(crate) struct Checked {
     pub model: Model,
     /// In file order, at the levels that the settings give them.
@@ -133,7 +143,9 @@ impl Checker {
             findings.extend(document.unreadable_in_godot());
         }
         findings.extend(self.collision(path, found));
-        findings.extend(self.spellings.wrong_references(document, kind, path, &self.roots));
+        if model.may_name_files(kind) {
+            findings.extend(self.spellings.wrong_references(document, kind, path, &self.roots));
+        }
         if matches!(kind, FileKind::Scene | FileKind::Edits) && glyphs::may_be_missing(document) {
             findings.extend(glyphs::missing_glyphs(document, &self.theme(settings)));
         }

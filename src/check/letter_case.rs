@@ -119,9 +119,6 @@ impl Spellings {
         path: &Path,
         roots: &Roots,
     ) -> Vec<Diagnostic> {
-        if !matches!(kind, FileKind::Scene | FileKind::Figure | FileKind::Edits | FileKind::Theme) {
-            return Vec::new();
-        }
         let locator = references::locator(path, kind, roots);
         let reading = document.read(|root, findings| {
             for finding in references::written_in(root, kind)

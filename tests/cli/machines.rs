@@ -66,6 +66,14 @@ fn validate_finds_the_faults_of_an_emitter() {
 }
 
 #[test]
+fn the_path_of_a_projectile_is_checked_for_letter_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write("shell.prop", gun(json!({})));
+    sandbox.write("gun.prop", gun(json!({"kind": "projectile", "asset_id": "Shell.prop"})));
+    sandbox.run("validate gun.prop").says("wrong-case-path").says("write \"shell.prop\"");
+}
+
+#[test]
 fn a_projectile_of_ones_own_is_found_by_takes_and_follows_a_move() {
     let sandbox = Sandbox::new();
     let scene = json!({"version": "1.0",
