@@ -174,6 +174,14 @@ pub(crate) fn renaming(
 mod tests {
     use super::*;
 
+    /// Searching the list for each key would take minutes.
+    #[test]
+    fn many_keys_after_a_long_list_are_read_in_one_pass() {
+        let text = format!("cast:\n{}{}", "  Ann\n".repeat(10_000), "title: A\n".repeat(10_000));
+        let mistake = formatting(&Document::new(text)).unwrap_err();
+        assert!(mistake.message().contains("line 10002 gives the title already"), "{}", mistake.message());
+    }
+
     /// Looking ahead from each of them would take minutes.
     #[test]
     fn a_long_run_of_comments_is_laid_out_in_one_pass() {

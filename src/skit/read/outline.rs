@@ -1,5 +1,7 @@
 //! Sorting the lines of a skit into its header, its two lists and its beats.
 
+use std::collections::BTreeSet;
+
 use super::words::{COMMAS, Piece, key_of};
 use crate::base::escape::excerpt;
 use crate::base::words::{Keyword, advice, keywords, near_miss};
@@ -47,6 +49,8 @@ pub(crate) struct Outline<'a> {
     pub lines: Vec<Line<'a>>,
     /// The name and the details of each member that is listed.
     pub(super) listings: Vec<(Role, Piece<'a>)>,
+    /// The names in `listings`, as keys.
+    listed_names: BTreeSet<String>,
     pub(super) tokens: Vec<Written<Token>>,
     pub findings: Vec<Finding>,
     /// The header's keys so far, each with its line.
@@ -91,7 +95,7 @@ impl<'a> Outline<'a> {
             return LineKind::Key(key);
         }
         if let Some(role) = self.list_with(piece, indent) {
-            self.listings.push((role, piece));
+            self.list(role, piece);
             return LineKind::Listing(role);
         }
         self.open_list = None;
@@ -99,8 +103,9 @@ impl<'a> Outline<'a> {
         LineKind::Beat
     }
 
-    fn is_listed(&self, name: &str) -> bool {
-        self.listings.iter().any(|(_, line)| key_of(&line.items()[0].words()) == name)
+    fn list(&mut self, role: Role, listing: Piece<'a>) {
+        self.listed_names.insert(key_of(&listing.items()[0].words()));
+        self.listings.push((role, listing));
     }
 
     /// A slip in a key, or a list's key without its colon, is reported and then taken as that key.
@@ -112,7 +117,7 @@ impl<'a> Outline<'a> {
         let key = Key::parse(&word)
             .or_else(|| if could_be_slip { Key::parse(key_meant_by(&word)?) } else { None })?;
         let is_list = matches!(key, Key::Things | Key::Cast);
-        if (colon.is_none() && !is_list) || (!value.is_empty() && self.is_listed(&word)) {
+        if (colon.is_none() && !is_list) || (!value.is_empty() && self.listed_names.contains(&word)) {
             return None;
         }
         if word != key.name() {
@@ -198,8 +203,9 @@ impl<'a> Outline<'a> {
                 "a list doesn't start on the line of its key",
                 remedy,
             ));
-            self.listings
-                .extend(rest.items().into_iter().filter(|name| !name.is_empty()).map(|name| (role, name)));
+            for name in rest.items().into_iter().filter(|name| !name.is_empty()) {
+                self.list(role, name);
+            }
         }
     }
 
@@ -212,7 +218,7 @@ impl<'a> Outline<'a> {
         if indent <= list.indent {
             let words = line.words();
             let starts_with_name =
-                || (1..words.len().min(5)).any(|end| self.is_listed(&key_of(&words[..end])));
+                || (1..words.len().min(5)).any(|end| self.listed_names.contains(&key_of(&words[..end])));
             let is_beat = ["show", "card", "caption", "wide", "pause"].contains(&&*words[0].folded)
                 || words.iter().any(|word| ["while", "hard"].contains(&&*word.folded))
                 || (!list.is_flush && starts_with_name());
