@@ -47,7 +47,9 @@ impl Pair {
         let kind = match (kinds.next(), kinds.next()) {
             (Some(old), Some(new)) if old != new => Err(format!("a {old} can't be compared with a {new}")),
             (Some(kind), _) => Ok(kind),
-            (None, _) => Err("this is not a prop, scene, figure, theme, take or edit list".into()),
+            (None, _) => {
+                Err("this is not a prop, scene, skit, figure, clip, theme, take or edit list".into())
+            }
         };
         let kind = kind.map_err(|cause| Problem::failure_at(names[1], cause))?;
         let [old, new] = [0, 1].map(|side| {

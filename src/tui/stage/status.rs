@@ -36,6 +36,7 @@ impl StageScreen {
                 format!("Let go to move it to row {to}.")
             }
             _ if self.editor.mode() == Mode::Edit => self.about_scene(),
+            _ if self.editor.run().is_overcrowded() => format!("Here {}.", overcrowding()),
             _ if self.shows_picture_alone() => self.editor.run().timestamp(),
             _ => self.about_run(),
         };
@@ -67,9 +68,6 @@ impl StageScreen {
 
     fn about_run(&self) -> String {
         let run = self.editor.run();
-        if run.is_overcrowded() {
-            return format!("Here {}.", overcrowding());
-        }
         let events = &self.editor.timeline.played.events;
         if let Some(event) = events[..events.partition_point(|event| event.tick() <= run.tick())].last() {
             return format!("{}  {event}", timestamp(event.tick()));
