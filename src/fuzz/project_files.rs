@@ -1,4 +1,4 @@
-//! Settings, the files that Godot writes, and JSON that is still being typed.
+//! Settings, journals, the files that Godot writes, and JSON that is still being typed.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use super::harness::{QUICK_CASES, fuzz_cases};
 use super::mutation::mistyped;
 use super::samples::{samples, sound_prop};
 use crate::export::{existing, godot};
+use crate::fs::transaction::Unfinished;
 use crate::json::{Document, Node};
 use crate::project::Config;
 use crate::sources::{Memory, Roots};
@@ -56,9 +57,29 @@ script = ExtResource("1_a")
 libraries = {&"": SubResource("Animation_1")}
 "#;
 
+const JOURNAL: &str = concat!(
+    "begun\n",
+    r#"{"version":1,"id":7,"command":"mv","folders":["props","../é"],"new_folders":["arms"],"steps":["#,
+    r#"{"replace":{"path":"a.scene","old":1,"new":18446744073709551615}},{"remove":{"path":"b.prop"}},"#,
+    r#"{"move":{"from":"props/c.prop","to":"arms/c.prop","content":null}}]}"#,
+    "\n"
+);
+
 fn fuzz_typing(samples: &[String], exercise: impl Fn(&str) -> Option<()>) {
     let generate = |rng: &mut Rng| mistyped(rng.choice(samples).unwrap(), rng);
     fuzz_cases(5 * QUICK_CASES, generate, |text, _| exercise(text));
+}
+
+#[test]
+fn journals() {
+    fuzz_typing(&[JOURNAL.into(), JOURNAL.replace("begun", "ended")], |text| {
+        match Unfinished::read(text.as_bytes(), Path::new("project")) {
+            Ok(Some(unfinished)) => assert_eq!(unfinished.has_ended, text.starts_with("ended\n")),
+            Ok(None) => assert!(!text.ends_with("}\n") || text.contains('\0')),
+            Err(error) => assert!(error.to_string().ends_with("remove it"), "{error}"),
+        }
+        Some(())
+    });
 }
 
 #[test]

@@ -30,10 +30,28 @@ pub(super) struct Journal {
     lock: Lock,
 }
 
-pub(super) struct Unfinished {
-    pub record: Record,
+pub(crate) struct Unfinished {
+    pub(super) record: Record,
     /// Whether every step was made, so that only the staging folders are left.
     pub has_ended: bool,
+}
+
+impl Unfinished {
+    /// From the bytes of a journal in the folder `home`.
+    pub fn read(bytes: &[u8], home: &Path) -> io::Result<Option<Self>> {
+        let (state, rest) = bytes.split_at(BEGUN.len().min(bytes.len()));
+        // A record that is not whole was cut short before anything else was done. A power cut may leave zeros.
+        if (BEGUN.as_bytes().starts_with(state) && !rest.ends_with(b"\n")) || bytes.contains(&0) {
+            return Ok(None);
+        }
+        match serde_json::from_slice::<Record<StoredPath>>(rest) {
+            Ok(record) if record.version == VERSION => Ok(Some(Self {
+                record: record.with_paths(|path| path.under(home)),
+                has_ended: state == ENDED.as_bytes(),
+            })),
+            _ => Err(io::Error::other("it is no journal of this stickstage; remove it")),
+        }
+    }
 }
 
 impl Journal {
@@ -73,18 +91,7 @@ impl Journal {
     pub fn unfinished(&self) -> Result<Option<Unfinished>, Error> {
         let mut bytes = Vec::new();
         self.lock.file().take(MAX_BYTES).read_to_end(&mut bytes).map_err(|cause| self.error(cause))?;
-        let (state, rest) = bytes.split_at(BEGUN.len().min(bytes.len()));
-        // A record that is not whole was cut short before anything else was done. A power cut may leave zeros.
-        if (BEGUN.as_bytes().starts_with(state) && !rest.ends_with(b"\n")) || bytes.contains(&0) {
-            return Ok(None);
-        }
-        match serde_json::from_slice::<Record<StoredPath>>(rest) {
-            Ok(record) if record.version == VERSION => Ok(Some(Unfinished {
-                record: record.with_paths(|path| path.under(&self.home)),
-                has_ended: state == ENDED.as_bytes(),
-            })),
-            _ => Err(self.error(io::Error::other("it is no journal of this stickstage; remove it"))),
-        }
+        Unfinished::read(&bytes, &self.home).map_err(|cause| self.error(cause))
     }
 
     pub fn begin(&self, record: &Record, durability: Durability) -> Result<(), Error> {

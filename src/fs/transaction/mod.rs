@@ -18,6 +18,8 @@ mod undo;
 mod writer;
 
 pub(crate) use changes::{Changes, Move, Replacement};
+#[cfg(test)]
+pub(crate) use journal::Unfinished;
 pub(crate) use staging::STAGING_FOLDER;
 pub(crate) use writer::{Concluded, Writer};
 
