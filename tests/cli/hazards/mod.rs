@@ -242,11 +242,14 @@ fn a_file_that_another_program_has_open_for_a_moment_is_written() {
     try_writers(ALL, |trial| {
         let old = trial.place_own_file(trial.writer.file);
         let open = fs::File::open(trial.sandbox.path(trial.writer.file)).unwrap();
+        let (writing, written) = std::sync::mpsc::channel::<()>();
+        // The moment ends early on a system that lets an open file be replaced.
         let closing = std::thread::spawn(move || {
-            std::thread::sleep(std::time::Duration::from_millis(500));
+            let _ = written.recv_timeout(std::time::Duration::from_millis(500));
             drop(open);
         });
         assert_ne!(trial.writes(), old);
+        drop(writing);
         closing.join().unwrap();
     });
 }
