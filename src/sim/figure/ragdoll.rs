@@ -7,7 +7,7 @@ use crate::model::rig::{Bone, Facing, Figure, Pose};
 use crate::model::scene::EntityId;
 use crate::model::scene::time::TICK;
 use crate::sim::hash::hash_fields;
-use crate::sim::physics::{BodyId, Hinge, LINEAR_DAMPING, Limb, Shape, World};
+use crate::sim::physics::{BodyId, Hinge, LIMB_TICKS, LINEAR_DAMPING, Limb, Shape, World};
 
 /// Radians per second about its feet given to a figure that stands still, which would otherwise
 /// sink into a squat and balance there.
@@ -18,7 +18,7 @@ const UPRIGHT: f64 = 0.5;
 const MAX_SPIN: f64 = 12.0;
 /// A body whose joints all stay within this many pixels for this many ticks is at rest.
 const REST_DISTANCE: f64 = 1.5;
-const REST_TICKS: u32 = 24;
+const REST_TICKS: u32 = LIMB_TICKS;
 /// Once the torso has stayed below this many pixels per second, the limbs are damped hard. A
 /// dangling arm would otherwise swing for half a minute.
 const LYING_SPEED: f64 = 30.0;

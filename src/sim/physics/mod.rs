@@ -26,6 +26,7 @@ pub(super) use joints::{Fastening, JointHandle};
 pub(super) use query::Hit;
 pub(super) use records::Rider;
 pub(super) use shape::Shape;
+pub(super) use sleep::LIMB_TICKS;
 pub(super) use step::{FINEST_SUBSTEPS, Fineness};
 pub(crate) use world::GRAVITY;
 pub(super) use world::{BodyId, LINEAR_DAMPING, SOLVER_REACH, World};

@@ -5,6 +5,7 @@
 
 use rapier2d::prelude::*;
 
+use super::layers::{LIMB, is_in};
 use crate::sim::hash::{HashState, StateHasher};
 
 /// A body jitters if it stays within this many pixels, measured this far from its centre too, for
@@ -12,6 +13,8 @@ use crate::sim::hash::{HashState, StateHasher};
 const JITTER: f32 = 1.5;
 const LEVER: f32 = 40.0;
 const TICKS: u32 = 45;
+/// A limb needs only as many ticks as its ragdoll takes to count as at rest.
+pub(in crate::sim) const LIMB_TICKS: u32 = 24;
 
 /// Where a body has stayed close to.
 #[derive(Clone, Copy)]
@@ -43,7 +46,8 @@ impl HashState for JitterWatch {
 
 impl JitterWatch {
     /// Notes where the bodies that are awake have got to, and returns those that only jitter.
-    pub fn watch(&mut self, awake: &[RigidBodyHandle], bodies: &RigidBodySet) -> Vec<RigidBodyHandle> {
+    pub fn watch(&mut self, awake: &[RigidBodyHandle], physics: &PhysicsWorld) -> Vec<RigidBodyHandle> {
+        let bodies = &physics.bodies;
         self.steps += 1;
         let mut jittering = Vec::new();
         for &body in awake {
@@ -63,7 +67,8 @@ impl JitterWatch {
                 None => Stay { body, center, x_axis, ticks: 0, seen: self.steps },
             };
             self.stays[index] = Some(stay);
-            if stay.ticks == TICKS {
+            let is_limb = || is_in(&physics.colliders[bodies[body].colliders()[0]], LIMB);
+            if stay.ticks == TICKS || (stay.ticks >= LIMB_TICKS && is_limb()) {
                 jittering.push(body);
             }
         }

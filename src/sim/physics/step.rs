@@ -26,9 +26,11 @@ const LOOK_AHEAD: f32 = 1000.0;
 /// Substeps that a jointed body and what it touches get beyond the usual four. Joints need far more than
 /// contacts do to stay together.
 const JOINT_SUBSTEPS: usize = 14;
-/// For a ragdoll whose limbs are all slower than [`TUMBLING`]. With two fewer, a plain fall opens a joint by over 2 px.
-const SLOW_LIMB_SUBSTEPS: usize = 4;
+/// For a ragdoll whose fastest limb is between [`FALLING`] and [`TUMBLING`]. With two fewer, a plain fall opens a joint
+/// by over 2 px. A slower ragdoll needs none.
+const FALLING_LIMB_SUBSTEPS: usize = 4;
 /// Pixels per second.
+const FALLING: f32 = 200.0;
 const TUMBLING: f32 = 600.0;
 /// For a limb faster than [`HARD_KNOCK`], or near a moving body that may be far heavier than it is.
 const STRAINED_JOINT_SUBSTEPS: usize = 60;
@@ -93,8 +95,7 @@ impl World {
                 fast.push((handle, body.translation()));
             }
         }
-        let jittering =
-            if self.may_sleep { self.jitter.watch(&awake, &self.physics.bodies) } else { Vec::new() };
+        let jittering = if self.may_sleep { self.jitter.watch(&awake, &self.physics) } else { Vec::new() };
         allow_sleep_at_once(&mut self.physics.bodies, &jittering);
         self.solve(TICK as f32);
         restore_sleep_delay(&mut self.physics.bodies, &jittering);
@@ -154,7 +155,8 @@ impl World {
         let substeps = match is_limb {
             true if speed > HARD_KNOCK || self.is_near_moving_body(collider) => STRAINED_JOINT_SUBSTEPS,
             true if speed > TUMBLING => JOINT_SUBSTEPS,
-            true => SLOW_LIMB_SUBSTEPS,
+            true if speed > FALLING => FALLING_LIMB_SUBSTEPS,
+            true => 0,
             false if speed > FAST && least > 0 => STRAINED_JOINT_SUBSTEPS,
             false if speed > HARD_KNOCK => KNOCK_SUBSTEPS,
             false => least,
