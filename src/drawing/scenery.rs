@@ -59,18 +59,14 @@ pub(super) fn decorations(drawing: &mut Drawing, still: &Still, view: &Transform
     }
 }
 
-/// Earth, with turf on the sides that face up unless it has a colour. A piece that rests on another covers the turf under it.
+/// Earth, with turf on the sides that face up unless it has a colour.
 pub(super) fn terrain(drawing: &mut Drawing, still: &Still, view: &Transform, theme: &Theme) {
     let strip = |&(a, b): &(Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF), a + vec2(0.0, TURF)];
     for ground in &still.set.terrain {
         drawing.begin(Group::Entity(ground.entity));
         let color = still.set.scenery.terrain_colors.get(&ground.entity).copied();
-        for earth in [ground.outline.clone()].into_iter().chain(ground.bases.iter().map(strip)) {
-            drawing.add(
-                Content::Tile(Geometry::Polygon(earth), color.unwrap_or(theme.stage.terrain_color)),
-                view,
-            );
-        }
+        let earth = Geometry::Polygon(ground.outline.clone());
+        drawing.add(Content::Tile(earth, color.unwrap_or(theme.stage.terrain_color)), view);
         if color.is_some() {
             continue;
         }

@@ -1,17 +1,24 @@
 //! What stays the same all through a run.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::base::geometry::{Rect, Vec2, convex_hull, edges, vec2};
+use crate::base::geometry::{Rect, Vec2, convex_hull, edges};
 use crate::model::scene::scenery::Scenery;
 use crate::model::scene::{EntityId, ObjectKind};
-use crate::sim::Run;
+use crate::sim::{BoxIndex, Run};
 
 /// A side faces up or down if it runs more than this many pixels across for each that it rises.
 const LEVELNESS: f64 = 0.6;
-/// Pixels under a side at which there must be terrain, for the side to rest on it.
-const RESTING_DEPTH: f64 = 3.5;
+/// Pixels below a top at which an underside still rests on it. It may be sunk in by as much as turf is deep.
+const RESTING_DEPTH: RangeInclusive<f64> = -1.0..=7.0;
+
+/// Pixels. A narrower stretch between two pieces of terrain is only a rounding error.
+const SLIVER: f64 = 0.5;
+
+/// From left to right.
+type Side = (Vec2, Vec2);
 
 pub(crate) struct Set {
     pub scenery: Scenery,
@@ -28,10 +35,8 @@ pub(crate) struct Ground {
     pub center: Vec2,
     /// Clockwise.
     pub outline: Vec<Vec2>,
-    /// The sides that face up.
-    pub tops: Vec<(Vec2, Vec2)>,
-    /// The sides that rest on other terrain.
-    pub bases: Vec<(Vec2, Vec2)>,
+    /// The stretches of its sides that face up, and that no other terrain rests on.
+    pub tops: Vec<Side>,
 }
 
 impl Set {
@@ -44,6 +49,7 @@ impl Set {
             })
             .collect();
         terrain.sort_by(|a, b| b.top().total_cmp(&a.top()));
+        leave_out_covered_tops(&mut terrain);
 
         let mut roots = BTreeMap::new();
         let mut riders = BTreeMap::<_, Vec<_>>::new();
@@ -68,16 +74,13 @@ impl Set {
 
 impl Ground {
     fn new(entity: EntityId, outline: Vec<Vec2>, run: &Run) -> Self {
-        // The outline runs clockwise, so a side that faces up runs to the right.
-        let faces_up = |&(a, b): &(Vec2, Vec2)| b.x - a.x > (b.y - a.y).abs() * LEVELNESS;
-        let rests = |&(a, b): &(Vec2, Vec2)| {
-            let below_ends = [0.02, 0.98].map(|along| a.lerp(b, along) + vec2(0.0, RESTING_DEPTH));
-            faces_up(&(b, a)) && below_ends.into_iter().all(|point| run.is_terrain(point))
-        };
-        let tops = edges(&outline).filter(faces_up).collect();
-        let bases = edges(&outline).filter(rests).collect();
+        let tops = edges(&outline).filter(is_level_and_rightward).collect();
         let object = &run.entities()[entity];
-        Self { entity, name: object.id.clone(), center: object.position, outline, tops, bases }
+        Self { entity, name: object.id.clone(), center: object.position, outline, tops }
+    }
+
+    fn undersides(&self) -> impl Iterator<Item = Side> {
+        edges(&self.outline).map(|(a, b)| (b, a)).filter(is_level_and_rightward)
     }
 
     pub fn bounds(&self) -> Rect {
@@ -86,5 +89,77 @@ impl Ground {
 
     fn top(&self) -> f64 {
         self.outline.iter().map(|point| point.y).fold(f64::MAX, f64::min)
+    }
+}
+
+/// An outline runs clockwise, so this is true of a side that faces up, and of one that faces down once it is reversed.
+fn is_level_and_rightward(&(a, b): &Side) -> bool {
+    b.x - a.x > (b.y - a.y).abs() * LEVELNESS
+}
+
+fn point_at((left, right): Side, x: f64) -> Vec2 {
+    left.lerp(right, (x - left.x) / (right.x - left.x))
+}
+
+fn leave_out_covered_tops(terrain: &mut [Ground]) {
+    let reach = |(left, right): Side| Rect::at(left).union(Rect::at(right)).grown(*RESTING_DEPTH.end());
+    let undersides: Vec<_> =
+        terrain.iter().flat_map(|ground| ground.undersides().map(|side| (ground.entity, side))).collect();
+    let index = BoxIndex::new(undersides.iter().map(|(_, side)| reach(*side)));
+    for ground in terrain {
+        let mut open = Vec::new();
+        for &top in &ground.tops {
+            let near = index.meeting(reach(top)).into_iter().map(|place| undersides[place]);
+            let of_others = near.filter(|(owner, _)| *owner != ground.entity).map(|(_, side)| side);
+            open.extend(uncovered(top, of_others));
+        }
+        ground.tops = open;
+    }
+}
+
+/// The stretches of a top on which none of some undersides rests.
+fn uncovered(top: Side, undersides: impl Iterator<Item = Side>) -> Vec<Side> {
+    let (left, right) = top;
+    let mut covered = Vec::new();
+    for underside in undersides {
+        let span = underside.0.x.max(left.x)..underside.1.x.min(right.x);
+        let rests_at = |x| RESTING_DEPTH.contains(&(point_at(underside, x).y - point_at(top, x).y));
+        if !span.is_empty() && rests_at(span.start) && rests_at(span.end) {
+            covered.push(span);
+        }
+    }
+    covered.sort_by(|a, b| a.start.total_cmp(&b.start));
+    let mut open = Vec::new();
+    let mut start = left;
+    for span in covered {
+        if span.start > start.x + SLIVER {
+            open.push((start, point_at(top, span.start)));
+        }
+        start = point_at(top, span.end.max(start.x));
+    }
+    if start == left || right.x > start.x + SLIVER {
+        open.push((start, right));
+    }
+    open
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::geometry::vec2;
+
+    #[test]
+    fn a_top_is_open_except_where_terrain_rests_on_it() {
+        let level = |left, right, y| (vec2(left, y), vec2(right, y));
+        let undersides = [
+            level(75.0, 300.0, 5.0),
+            level(12.5, 25.0, 0.0),
+            level(20.0, 37.5, -0.5),
+            // One floats, and one is buried.
+            level(40.0, 50.0, -20.0),
+            level(50.0, 60.0, 20.0),
+        ];
+        let open = uncovered(level(0.0, 100.0, 0.0), undersides.into_iter());
+        assert_eq!(open, [level(0.0, 12.5, 0.0), level(37.5, 75.0, 0.0)]);
     }
 }

@@ -45,7 +45,7 @@ pub(crate) use event::EventKind;
 pub(crate) use figure::Body;
 pub(crate) use history::History;
 pub(crate) use itinerary::Journey;
-pub(crate) use physics::GRAVITY;
+pub(crate) use physics::{BoxIndex, GRAVITY};
 pub(crate) use player::{Moment, Notice, Player, Until, overcrowding};
 pub(crate) use queue::{Queue, QueueEntry, QueueEntryId};
 pub use queue::{Refusal, Status};

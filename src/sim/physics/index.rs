@@ -9,7 +9,7 @@ use crate::base::geometry::Rect;
 /// Pixels added to each box, since the tree's numbers are less exact than ours.
 const MARGIN: f64 = 0.5;
 
-pub(in crate::sim) struct BoxIndex(Bvh);
+pub(crate) struct BoxIndex(Bvh);
 
 fn aabb(bounds: Rect) -> Aabb {
     Aabb::new(vector(bounds.grown(MARGIN).min), vector(bounds.grown(MARGIN).max))

@@ -21,7 +21,7 @@ mod world;
 
 pub(super) use bodies::{Hinge, Limb, WalkerBody};
 pub(super) use flight::Flight;
-pub(super) use index::BoxIndex;
+pub(crate) use index::BoxIndex;
 pub(super) use joints::{Fastening, JointHandle};
 pub(super) use query::Hit;
 pub(super) use records::Rider;
