@@ -103,7 +103,7 @@ impl TakeStance {
         }
     }
 
-    /// Whether its trunk and its head would be outside terrain.
+    /// Whether its trunk and its head would be outside terrain, and its hip would get there through none.
     fn is_clear_of_walls(&self, seat: &Seat, cx: &ActionContext<'_, '_>) -> bool {
         let figure = &cx.body.figure;
         let upper_body = figure.height() - figure.leg();
@@ -113,7 +113,9 @@ impl TakeStance {
         } else {
             [seat.surface - lift, seat.surface - vec2(0.0, upper_body)]
         };
-        cx.around.world.wall_between(hip, crown).is_none()
+        let on_the_way_down = vec2(seat.stand_x, seat.surface.y - UNEVENNESS * figure.leg()) - lift;
+        let way = [on_the_way_down, seat.surface - lift, hip, crown];
+        way.windows(2).all(|ends| cx.around.world.wall_between(ends[0], ends[1]).is_none())
     }
 
     /// Behind it, or else ahead of it.

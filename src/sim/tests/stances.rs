@@ -170,6 +170,20 @@ fn it_turns_away_from_a_wall_that_its_head_would_go_into() {
 }
 
 #[test]
+fn it_never_sits_or_lies_down_through_a_wall() {
+    for action in ["sit", "lie"] {
+        for wall_x in (-200..=-140).step_by(10) {
+            let slab = terrain("slab", "ground", [-280.0, -10.0], [1.0, 1.0 / 3.0]);
+            let wall = terrain("wall", "ground", [wall_x.into(), -300.0], [0.05, 10.0]);
+            let mut run = start(&[floor(), slab, wall, figure("a", 0.0, 0.0, &[onto(action, "slab")])], &[]);
+            run.play_out();
+            let hip = run.a().body.pose().hip;
+            assert!(hip.x > f64::from(wall_x), "{action}, with the wall at {wall_x}: the hip is at {hip:?}");
+        }
+    }
+}
+
+#[test]
 fn it_gets_up_when_its_seat_is_kicked_away_and_falls_when_it_is_knocked_down() {
     let scene = |target: &str| {
         let blow = json!({"type": "play", "clip": "kick", "object_id": target, "strength": 1});
