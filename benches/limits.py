@@ -33,6 +33,7 @@ from scaling import (
     figures,
     film,
     grips,
+    gunfire,
     import_art,
     play,
     png_disc,
@@ -142,6 +143,20 @@ def with_music(seconds: int, rate: int, size: int = 0) -> list[str]:
     return [*play(scene(figures(1, []), sound={"music": "music.wav"})), "--record", "a.wav"]
 
 
+def all_shots_fired(count: int) -> list[str]:
+    path = gunfire(count)
+    expectation = {"event": {"type": "fired"}, "count": count}
+    Path(path).write_text(json.dumps(json.loads(Path(path).read_text()) | {"expect": [expectation]}))
+    return ["test", path]
+
+
+def gathering(count: int) -> list[str]:
+    """Two crowds that walk to one spot."""
+    crowd = figures(count, [{"type": "walk_to", "target": at(0, 0)}])
+    apart = [figure | {"position": at(45 if i % 2 else -45, 0)} for i, figure in enumerate(crowd)]
+    return ["test", scene(apart, expect=[{"event": {"type": "arrived"}}]), "--limit", "1"]
+
+
 SQUARE = '<rect width="500" height="500"/>'
 
 
@@ -168,6 +183,8 @@ JOBS = [
     Job("Scene coordinates", 1_000_000, "1,000,000", lambda n: [*play(scene([crates(1)[0] | {"position": at(n, -n)}])), "--png", "a.png"]),
     Job("Objects, as crates", 20_000, "20,000 objects", still(crates)),
     Job("Crates on one spot", 632, "200,000 pairs", still(heap)),
+    Job("Figures who gather on one spot", 678, "230,000 pairs", gathering),
+    Job("Projectiles in one run", 2_000, "came 2,000 times", all_shots_fired),
     Job("Joints", 10_000, "10,000 joints", lambda n: film(roped(n))),
     Job("Objects, as walkers", 20_000, "20,000 objects", still(lambda n: spread(n, [WALK]))),
     Job("Image side, `thumbnail`", 8_192, "8,192", lambda n: draw(SWORD, n)),

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from run import BINARY, BUILD_SETTINGS, HERE, build
+from run import BINARY, BUILD_SETTINGS, HERE, ROOT, build
 
 # Writes the inputs for a size, and returns the arguments.
 Maker = Callable[[int], list[str]]
@@ -252,9 +252,9 @@ def roped(count: int) -> str:
     return scene(boxes, joints=ropes)
 
 
-def gunfire(count: int) -> str:
-    """Pistols that all go off at once."""
-    guns = [{"id": f"g{i}", "type": "prop", "asset_id": "kit://pistol", "fixed": True, "position": at(0, -200 - 80 * i)} for i in range(count)]
+def gunfire(count: int, weapon: str = "kit://pistol") -> str:
+    """Weapons that all go off at once."""
+    guns = [{"id": f"g{i}", "type": "prop", "asset_id": weapon, "fixed": True, "position": at(0, -200 - 80 * i)} for i in range(count)]
     volley = {"id": "fire", "trigger": {"type": "time", "at": 0.1}, "actions": [{"type": "use", "target_id": gun["id"]} for gun in guns]}
     return scene(guns, [volley])
 
@@ -321,6 +321,7 @@ JOBS: list[tuple[str, int, Maker]] = [
     ("Stacked outline props", 200, lambda n: play(stacked_tubs(n))),
     ("Joints", 500, lambda n: play(roped(n))),
     ("Projectiles", 20, lambda n: play(gunfire(n))),
+    ("Sprays, up to their limit", 10, lambda n: film(gunfire(n, str(ROOT / "props" / "extinguisher.prop")))),
     ("Props and areas", 990, lambda n: play(scene(crates(n) + areas(n)))),
     ("Walking figures", 500, lambda n: play(scene(figures(n, [WALK])))),
     ("Ragdolls", 200, lambda n: play(scene(figures(n, [{"type": "ragdoll"}])))),
