@@ -137,6 +137,16 @@ fn checkpoints_stay_within_their_budget() {
 }
 
 #[test]
+fn checkpoints_are_closer_together_where_a_tick_is_slow_to_replay() {
+    let (_folder, mut editor) = open("scenes/follow_the_leader.scene");
+    editor.seek(600);
+    let checkpoints = editor.timeline.played.checkpoints();
+    let extra: Vec<_> = checkpoints.iter().filter(|run| !run.tick().is_multiple_of(30)).collect();
+    assert_eq!(checkpoints.len() - extra.len(), 21);
+    assert!(!extra.is_empty() && extra.iter().all(|run| run.is_strained() && run.tick().is_multiple_of(10)));
+}
+
+#[test]
 fn deleting_an_object_cleans_up_its_rules() {
     let (_folder, mut editor) = open("scenes/bonk.scene");
     editor.selected = editor.scene().find("sprout");

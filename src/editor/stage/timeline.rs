@@ -13,6 +13,8 @@ use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 const CHECKPOINT_BUDGET: usize = 96 << 20;
 /// Ticks between checkpoints, until the budget spreads them out.
 const CHECKPOINT_SPACING: u32 = 30;
+/// How many times as close they are while the physics is strained, since such ticks are slow to replay.
+const STRAINED_DENSITY: u32 = 3;
 /// Events that are kept to mark the timeline. A rule that sets itself off would otherwise fill the memory.
 const MAX_EVENTS: usize = 50_000;
 
@@ -49,6 +51,11 @@ pub(crate) struct Played {
     spacing: u32,
 }
 
+fn is_checkpoint(run: &Run, spacing: u32) -> bool {
+    run.tick().is_multiple_of(spacing)
+        || (run.tick().is_multiple_of(spacing / STRAINED_DENSITY) && run.is_strained())
+}
+
 impl Played {
     fn record(&mut self, Moment { run, events, .. }: Moment<'_>) {
         if run.tick() <= self.horizon {
@@ -58,13 +65,18 @@ impl Played {
         let is_notable =
             |event: &Event| !matches!(event.kind, EventKind::ActionStarted | EventKind::ActionFinished);
         self.events.extend(events.into_iter().filter(is_notable).take(MAX_EVENTS - self.events.len()));
-        if run.tick().is_multiple_of(self.spacing) {
+        if is_checkpoint(run, self.spacing) {
             self.checkpoints.push(run.clone());
             while self.checkpoint_bytes() > CHECKPOINT_BUDGET && self.checkpoints.len() > 1 {
                 self.spacing *= 2;
-                self.checkpoints.retain(|checkpoint| checkpoint.tick().is_multiple_of(self.spacing));
+                self.checkpoints.retain(|checkpoint| is_checkpoint(checkpoint, self.spacing));
             }
         }
+    }
+
+    #[cfg(test)]
+    pub(super) fn checkpoints(&self) -> &[Run] {
+        &self.checkpoints
     }
 
     pub(super) fn checkpoint_bytes(&self) -> usize {

@@ -58,6 +58,11 @@ impl World {
         body.set_additional_solver_iterations(fineness as usize);
     }
 
+    /// Whether anything that moves is solved as finely as can be.
+    pub fn is_strained(&self) -> bool {
+        self.awake().any(|(_, body)| body.additional_solver_iterations() == STRAINED_JOINT_SUBSTEPS)
+    }
+
     /// The loose props that move fast, each with its velocity.
     pub fn rushing(&self) -> BTreeMap<EntityId, Vec2> {
         let fast = self.awake().map(|(_, body)| body).filter(|body| body.linvel().length() > FAST);

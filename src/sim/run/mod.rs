@@ -211,6 +211,11 @@ impl Run {
         self.world.keep_awake();
     }
 
+    /// Whether its physics takes the most substeps, which makes a tick several times as slow.
+    pub(crate) fn is_strained(&self) -> bool {
+        self.world.is_strained()
+    }
+
     /// Roughly how many bytes a copy takes.
     pub(crate) fn footprint(&self) -> usize {
         let queued: usize =
