@@ -4,6 +4,7 @@ mod blow;
 mod crash;
 mod limb;
 mod missile;
+mod points;
 mod prop;
 mod targets;
 mod threat;
@@ -13,7 +14,7 @@ use std::collections::BTreeMap;
 use blow::Aftermath;
 pub(super) use blow::{Intent, Shove, Stop};
 use limb::LimbStrike;
-pub(super) use prop::striking_points;
+pub(super) use points::striking_points;
 use prop::{PropStrike, STILL_TICKS};
 pub(super) use threat::{Danger, Path, Threat};
 

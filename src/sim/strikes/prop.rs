@@ -2,9 +2,9 @@
 
 use super::blow::{Aftermath, Intent, PUSH_Y, Shove, Stop, Wound, moments};
 use super::missile::{self, Encounter};
+use super::points::{StrikingPoint, along_shaft, impact_anchors, striking_points};
 use super::targets::Targets;
 use crate::base::geometry::{Rect, Transform, Vec2, vec2};
-use crate::model::prop::Role;
 use crate::model::scene::time::TICK;
 use crate::model::scene::{EntityId, Object, ObjectRole, Posture};
 use crate::sim::event::{Contact, EventKind};
@@ -20,48 +20,10 @@ const PUSH_SHARE: f64 = 0.1;
 const HARDEST_PUSH: f64 = 420.0;
 /// How hard a figure flinches at a thrown prop, where a usual blow is 1.
 const THROWN_FORCE: f64 = 0.8;
-/// Places on a shaft that are tested, from its head to its grip.
-const SHAFT_POINTS: u8 = 10;
-/// What an `impact` names as its anchor when a prop has none with that role.
-const FAR_END: &str = "far_end";
 /// A throw is over once the prop has moved less than this many pixels in each of this many ticks.
 /// The top of a steep arc is that slow for two ticks at most.
 const STILL_DISTANCE: f64 = 0.25;
 pub(super) const STILL_TICKS: u32 = 5;
-
-/// A place on a prop that strikes.
-#[derive(Clone, Copy)]
-pub(in crate::sim) struct StrikingPoint<'a> {
-    name: &'a str,
-    pub position: Vec2,
-}
-
-fn impact_anchors(prop: &Object) -> Vec<StrikingPoint<'_>> {
-    let anchors = prop.prop().into_iter().flat_map(|prop| &prop.anchors).filter(|it| it.role == Role::Impact);
-    let mut points: Vec<_> =
-        anchors.map(|it| StrikingPoint { name: &it.id, position: it.position }).collect();
-    // Which of two strikes first must not depend on the order of the file's keys.
-    points.sort_by_key(|point| point.name);
-    points
-}
-
-/// What an aimed swing strikes with: the impact anchors, or else the end that is farthest from the grip.
-pub(in crate::sim) fn striking_points(prop: &Object, grip: Vec2) -> Vec<StrikingPoint<'_>> {
-    let mut points = impact_anchors(prop);
-    if points.is_empty() {
-        let far_end = prop.outline().into_iter().max_by(|a, b| a.distance(grip).total_cmp(&b.distance(grip)));
-        points.push(StrikingPoint { name: FAR_END, position: far_end.unwrap_or(grip) });
-    }
-    points
-}
-
-/// Places between each striking point and the grip, under that point's name.
-fn along_shaft<'a>(points: &[StrikingPoint<'a>], grip: Vec2) -> Vec<StrikingPoint<'a>> {
-    let shares = (1..=SHAFT_POINTS).map(|step| f64::from(step) / f64::from(SHAFT_POINTS));
-    let at =
-        |share| points.iter().map(move |it| StrikingPoint { position: it.position.lerp(grip, share), ..*it });
-    shares.flat_map(at).collect()
-}
 
 /// A swing or a throw, during which a prop's impact anchors are live.
 #[derive(Clone)]
