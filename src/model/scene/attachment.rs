@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::action::{Action, ActionKind, Equip};
-use super::entity::{ByEntity, EntityId};
+use super::entity::EntityId;
+use super::hosts::{Hosts, MAX_DEPTH};
 use super::ids::AnchorIndex;
 use super::reader::Reader;
 use super::{ObjectRole, lints};
@@ -11,9 +12,6 @@ use crate::base::escape::excerpt;
 use crate::base::words::advice;
 use crate::json::{Object, Span};
 use crate::model::prop::{Anchor, Role};
-
-/// The longest chain of props that are mounted on each other.
-const MAX_DEPTH: usize = 64;
 
 /// A prop whose origin is fixed to an anchor of its host.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,14 +70,10 @@ impl Reader<'_> {
 
     /// Orders mounts so that each host comes before what is on it, and leaves out circles.
     pub(super) fn ordered(&mut self, mounts: Vec<(Mount, Span)>) -> Vec<Mount> {
-        let mut hosts: ByEntity<_> = self.objects.iter().map(|_| None).collect();
-        for (mount, _) in &mounts {
-            hosts[mount.prop] = Some(mount.host);
-        }
+        let hosts = Hosts::new(self.objects, mounts.iter().map(|(mount, _)| (mount.prop, mount.host)));
         let mut ordered = Vec::new();
         for (mount, span) in mounts {
-            let hosts_above = std::iter::successors(Some(mount.host), |prop| hosts[*prop]);
-            let depth = hosts_above.take(MAX_DEPTH + 1).count();
+            let depth = hosts.depth_on(mount.host);
             if depth <= MAX_DEPTH {
                 ordered.push((depth, mount));
             } else {

@@ -20,6 +20,7 @@ mod emitter_check;
 mod entity;
 mod event_rule;
 pub(crate) mod expectation;
+mod hosts;
 mod ids;
 mod joint;
 pub(crate) mod lints;

@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::entity::{ByEntity, EntityId};
+use super::hosts::{Hosts, MAX_DEPTH};
 use super::reader::Reader;
 use super::{Object as SceneObject, ObjectKind, ObjectRole, Seat, Stance, lints};
 use crate::base::escape::excerpt;
 use crate::base::geometry::{Vec2, footprint, vec2, vertical_overlap};
 use crate::json::{Findings, Object, Span, limits};
-
-/// The longest chain of objects that are on each other.
-const MAX_DEPTH: usize = 64;
 
 pub(super) struct Stacking {
     pub object: EntityId,
@@ -54,13 +52,8 @@ pub(super) fn settle(
     is_carried: impl Fn(EntityId) -> bool,
     findings: &mut Findings,
 ) {
-    let mut hosts: ByEntity<_> = objects.iter().map(|_| None).collect();
-    for stacking in &stackings {
-        hosts[stacking.object] = Some(stacking.host);
-    }
-    let depth =
-        |it: &Stacking| std::iter::successors(Some(it.host), |host| hosts[*host]).take(MAX_DEPTH + 1).count();
-    let mut ordered: Vec<_> = stackings.into_iter().map(|stacking| (depth(&stacking), stacking)).collect();
+    let hosts = Hosts::new(objects, stackings.iter().map(|stacking| (stacking.object, stacking.host)));
+    let mut ordered: Vec<_> = stackings.into_iter().map(|it| (hosts.depth_on(it.host), it)).collect();
     ordered.sort_by_key(|(depth, _)| *depth);
     let mut taken_seats = BTreeSet::new();
     for (depth, stacking) in ordered {
