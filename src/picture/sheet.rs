@@ -14,7 +14,7 @@ use crate::raster::{Canvas, Image};
 const SMALLEST_CELL: u32 = 48;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{} pictures don't fit one sheet within the limit of 8,192 px a side", grouped(*.0))]
+#[error("{} pictures don't fit one sheet within the limit of {} px a side", grouped(*.0), grouped(limits::IMAGE_SIDE as usize))]
 pub(crate) struct TooMany(usize);
 
 #[derive(Clone, PartialEq)]

@@ -26,7 +26,7 @@ const LABEL_HEIGHT: u32 = 92;
 const SETTLING_TICKS: u32 = TICKS_PER_SECOND / 3;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{} panels don't fit one storyboard within the limit of 8,192 px a side", grouped(*.0))]
+#[error("{} panels don't fit one storyboard within the limit of {} px a side", grouped(*.0), grouped(limits::IMAGE_SIDE as usize))]
 pub(crate) struct TooManyPanels(usize);
 
 struct Panel {
