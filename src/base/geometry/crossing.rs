@@ -1,8 +1,9 @@
 //! Finds a place where a polygon's outline crosses itself.
 //!
-//! Runs of consecutive sides are halved recursively, and two runs are compared only where their
+//! An outline that goes once round its middle and never turns back, as a disc or a star does, needs no search.
+//! Otherwise runs of consecutive sides are halved recursively, and two runs are compared only where their
 //! bounds overlap. That is close to linear for drawn art. For outlines whose sides all overlap,
-//! such as a star with thousands of spikes, the search gives up after a fixed amount of work.
+//! such as a crooked star with thousands of spikes, the search gives up after a fixed amount of work.
 
 use std::ops::Range;
 
@@ -28,6 +29,9 @@ pub(crate) enum SelfCrossing {
 
 impl SelfCrossing {
     pub fn of(polygon: &[Vec2]) -> Self {
+        if goes_once_round_its_middle(polygon) {
+            return Self::Nowhere;
+        }
         let Some(all) = Run::new(polygon, 0..polygon.len()) else { return Self::Nowhere };
         let mut search = Search { polygon, work_left: LEAST_WORK + polygon.len() * WORK_PER_SIDE };
         match search.within(&all) {
@@ -40,6 +44,27 @@ impl SelfCrossing {
     pub fn is_found(self) -> bool {
         matches!(self, Self::At(_))
     }
+}
+
+/// Each side then has a wedge of its own, as seen from the middle, so no two can cross.
+fn goes_once_round_its_middle(polygon: &[Vec2]) -> bool {
+    let Some(&last) = polygon.last() else { return false };
+    let middle = polygon.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / polygon.len() as f64;
+    let mut from = last - middle;
+    let way = from.cross(polygon[0] - middle).signum();
+    let mut laps = 0;
+    for corner in polygon {
+        let to = *corner - middle;
+        let goes_on = way * from.cross(to) > TOUCHING;
+        if !goes_on {
+            return false;
+        }
+        if from.y < 0.0 && to.y >= 0.0 {
+            laps += 1;
+        }
+        from = to;
+    }
+    laps == 1
 }
 
 struct Run {
@@ -131,6 +156,21 @@ mod tests {
     fn a_bow_tie_crosses_in_its_middle() {
         let tie = [vec2(0.0, 0.0), vec2(20.0, 10.0), vec2(20.0, 0.0), vec2(0.0, 10.0)];
         assert_eq!(SelfCrossing::of(&tie), SelfCrossing::At(vec2(10.0, 5.0)));
+    }
+
+    #[test]
+    fn a_star_is_simple_with_any_number_of_spikes_unless_it_goes_round_again() {
+        let star = |corners: u32, laps: f64| {
+            let corner = |index: u32| {
+                let radius = if index.is_multiple_of(2) { 10.0 } else { 5000.0 };
+                Vec2::from_degrees(360.0 * laps * f64::from(index) / f64::from(corners)) * radius
+            };
+            Vec::from_iter((0..corners).map(corner))
+        };
+        for way in [1.0, -1.0] {
+            assert_eq!(SelfCrossing::of(&star(50_000, way)), SelfCrossing::Nowhere);
+            assert!(SelfCrossing::of(&star(10, 3.0 * way)).is_found());
+        }
     }
 
     #[test]
