@@ -2,13 +2,11 @@
 
 use super::node::{Content, Drawing, Group};
 use crate::base::geometry::{Color, Rect, Transform, Vec2, vec2};
-use crate::film::{Shadow, Still};
+use crate::film::{Shadow, Still, TURF_DEPTH};
 use crate::model::prop::{Geometry, Stroke};
 use crate::model::scene::scenery::Depth;
 use crate::model::theme::Theme;
 
-/// Scene pixels of turf on terrain that faces up.
-const TURF: f64 = 7.0;
 /// Scene pixels that a room goes on for beyond its floor, to the sides and down.
 const ROOM_REACH: f64 = 8000.0;
 /// The bands of a wall: the scene pixels from the floor to the top of each, and its colour as a mix with the wall's.
@@ -61,7 +59,7 @@ pub(super) fn decorations(drawing: &mut Drawing, still: &Still, view: &Transform
 
 /// Earth, with turf on the sides that face up unless it has a colour.
 pub(super) fn terrain(drawing: &mut Drawing, still: &Still, view: &Transform, theme: &Theme) {
-    let strip = |&(a, b): &(Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF), a + vec2(0.0, TURF)];
+    let strip = |&(a, b): &(Vec2, Vec2)| vec![a, b, b + vec2(0.0, TURF_DEPTH), a + vec2(0.0, TURF_DEPTH)];
     for ground in &still.set.terrain {
         drawing.begin(Group::Entity(ground.entity));
         let color = still.set.scenery.terrain_colors.get(&ground.entity).copied();

@@ -26,6 +26,7 @@ pub(crate) use links::Link;
 pub(crate) use plans::{Overlay, Plan, Waypoint, waypoints};
 pub(crate) use playback::{Film, Frame};
 pub(crate) use rehearsal::Rehearsal;
+pub(crate) use set::TURF_DEPTH;
 pub(crate) use shadows::Shadow;
 pub(crate) use speech::{BubbleSizes, bubble_zoom, crown};
 pub(crate) use still::{Art, Entity, FigureStill, Still};

@@ -11,8 +11,10 @@ use crate::sim::{BoxIndex, Run};
 
 /// A side faces up or down if it runs more than this many pixels across for each that it rises.
 const LEVELNESS: f64 = 0.6;
-/// Pixels below a top at which an underside still rests on it. It may be sunk in by as much as turf is deep.
-const RESTING_DEPTH: RangeInclusive<f64> = -1.0..=7.0;
+/// Pixels from a top to the earth under its turf.
+pub(crate) const TURF_DEPTH: f64 = 7.0;
+/// Pixels below a top at which an underside still rests on it.
+const RESTING_DEPTH: RangeInclusive<f64> = -1.0..=TURF_DEPTH;
 
 /// Pixels. A narrower stretch between two pieces of terrain is only a rounding error.
 const SLIVER: f64 = 0.5;
@@ -101,17 +103,32 @@ fn point_at((left, right): Side, x: f64) -> Vec2 {
     left.lerp(right, (x - left.x) / (right.x - left.x))
 }
 
+struct Underside {
+    side: Side,
+    of: EntityId,
+    /// The highest point of that piece.
+    summit_y: f64,
+}
+
 fn leave_out_covered_tops(terrain: &mut [Ground]) {
     let reach = |(left, right): Side| Rect::at(left).union(Rect::at(right)).grown(*RESTING_DEPTH.end());
-    let undersides: Vec<_> =
-        terrain.iter().flat_map(|ground| ground.undersides().map(|side| (ground.entity, side))).collect();
-    let index = BoxIndex::new(undersides.iter().map(|(_, side)| reach(*side)));
+    let mut undersides = Vec::new();
+    for ground in terrain.iter() {
+        undersides.extend(ground.undersides().map(|side| Underside {
+            side,
+            summit_y: ground.top(),
+            of: ground.entity,
+        }));
+    }
+    let index = BoxIndex::new(undersides.iter().map(|it| reach(it.side)));
     for ground in terrain {
         let mut open = Vec::new();
         for &top in &ground.tops {
-            let near = index.meeting(reach(top)).into_iter().map(|place| undersides[place]);
-            let of_others = near.filter(|(owner, _)| *owner != ground.entity).map(|(_, side)| side);
-            open.extend(uncovered(top, of_others));
+            // Thin pieces side by side would otherwise each rest on the other.
+            let rises_above =
+                |it: &&Underside| it.of != ground.entity && it.summit_y < top.0.y.max(top.1.y) - SLIVER;
+            let near = index.meeting(reach(top)).into_iter().map(|place| &undersides[place]);
+            open.extend(uncovered(top, near.filter(rises_above).map(|it| it.side)));
         }
         ground.tops = open;
     }
@@ -147,6 +164,25 @@ fn uncovered(top: Side, undersides: impl Iterator<Item = Side>) -> Vec<Side> {
 mod tests {
     use super::*;
     use crate::base::geometry::vec2;
+
+    #[test]
+    fn thin_pieces_that_overlap_keep_their_tops_and_a_step_covers_the_one_under_it() {
+        let piece = |index, corner: Vec2, size: Vec2| {
+            let outline = Vec::from(Rect::sized(corner, size).corners());
+            let tops = edges(&outline).filter(is_level_and_rightward).collect();
+            Ground { entity: EntityId::at(index), name: "".into(), center: corner, outline, tops }
+        };
+        let thin = vec2(200.0, 6.0);
+        let mut terrain = [
+            piece(0, Vec2::ZERO, thin),
+            piece(1, vec2(100.0, 0.0), thin),
+            piece(2, vec2(0.0, -30.0), vec2(50.0, 30.0)),
+        ];
+        leave_out_covered_tops(&mut terrain);
+        let spans =
+            terrain.map(|ground| Vec::from_iter(ground.tops.iter().map(|(left, right)| (left.x, right.x))));
+        assert_eq!(spans, [[(50.0, 200.0)], [(100.0, 300.0)], [(0.0, 50.0)]]);
+    }
 
     #[test]
     fn a_top_is_open_except_where_terrain_rests_on_it() {
