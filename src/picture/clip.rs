@@ -51,7 +51,7 @@ impl ClipPreview<'_> {
             self.theme,
             None,
         );
-        Canvas::of(&drawing, stage.style.bg_color.opaque())
+        Canvas::of(&drawing, self.theme.backdrop())
     }
 
     /// Frames at equal steps, each with its time.

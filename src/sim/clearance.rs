@@ -2,7 +2,7 @@
 //! right through it.
 
 use super::physics::{SOLVER_REACH, Shape, World};
-use crate::base::geometry::{Transform, Vec2};
+use crate::base::geometry::{Transform, Vec2, mean};
 use crate::model::scene::Object;
 
 /// Moves a prop to the nearest free place that is on the same side of every wall as its holder's `chest`.
@@ -15,7 +15,7 @@ pub(super) fn move_clear_of_terrain(prop: &mut Object, chest: Vec2, world: &Worl
 
     let shape = Shape::of_prop(prop);
     let outline = prop.outline();
-    let middle = outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64;
+    let middle = mean(&outline);
     let held_at = prop.transform().apply(middle);
     let placed =
         |center: Vec2, degrees: f64| center - Transform::new(Vec2::ZERO, degrees, prop.scale).apply(middle);

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::Color;
 
-/// Figures get so many of the first in turn, when the script gives them none.
+/// How many of the first colours of [`PALETTE`] figures get in turn, when the script gives them none.
 const FIGURE_COLORS: usize = 10;
 const PALETTE: [(&str, u32); 13] = [
     ("white", 0xf5f7faff),

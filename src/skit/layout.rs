@@ -167,8 +167,7 @@ impl<'a> Layout<'a> {
     }
 
     fn bounds_in_set(&self, who: Who) -> Rect {
-        let object = self.item(who).0;
-        object.bounds()
+        self.item(who).0.bounds()
     }
 
     fn is_on_stage(&self, who: Who) -> bool {
@@ -287,7 +286,7 @@ impl<'a> Layout<'a> {
     fn terrain(&self) -> impl Iterator<Item = (&'a str, Rect)> {
         let pieces =
             self.inventory.scene.objects().iter().filter(|object| object.role() == ObjectRole::Terrain);
-        pieces.filter_map(|object| Some((&*object.id, Rect::around(object.placed(&object.transform()))?)))
+        pieces.map(|object| (&*object.id, object.bounds()))
     }
 
     /// The widest terrain of the set.

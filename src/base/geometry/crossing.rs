@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{Rect, Vec2};
+use super::{Rect, Vec2, mean};
 
 /// Runs this short are compared side by side.
 const LEAF_SIDES: usize = 16;
@@ -49,7 +49,7 @@ impl SelfCrossing {
 /// Each side then has a wedge of its own, as seen from the middle, so no two can cross.
 fn goes_once_round_its_middle(polygon: &[Vec2]) -> bool {
     let Some(&last) = polygon.last() else { return false };
-    let middle = polygon.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / polygon.len() as f64;
+    let middle = mean(polygon);
     let mut from = last - middle;
     let way = from.cross(polygon[0] - middle).signum();
     let mut laps = 0;

@@ -25,7 +25,7 @@ pub(crate) use crossing::SelfCrossing;
 pub(crate) use curve::curve;
 pub(crate) use fit::fit;
 pub(crate) use polygon::{
-    centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, overlap_depth,
+    centroid, convex_hull, distance_to_path, distance_to_polygon, edges, mass_moments, mean, overlap_depth,
     reduced_hull, signed_area, simplified, winding, winding_of_side,
 };
 pub(crate) use ray::ray_to_line;

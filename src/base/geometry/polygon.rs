@@ -129,6 +129,10 @@ pub(crate) fn distance_to_polygon(point: Vec2, polygon: &[Vec2]) -> f64 {
     edges(polygon).map(|edge| distance_to_segment(point, edge)).fold(f64::INFINITY, f64::min)
 }
 
+pub(crate) fn mean(points: &[Vec2]) -> Vec2 {
+    points.iter().fold(Vec2::ZERO, |sum, point| sum + *point) / points.len() as f64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,7 @@ use crate::model::scene::Scene;
 use crate::model::scene::edits::TimedEdit;
 use crate::sim::{Event, EventKind, Moment, Player, Run, Until};
 
-/// Bytes that checkpoints may take. When they would take more, every other one is dropped.
+/// Bytes that checkpoints may take. When they would take more, their spacing is doubled.
 const CHECKPOINT_BUDGET: usize = 96 << 20;
 /// Ticks between checkpoints, until the budget spreads them out.
 const CHECKPOINT_SPACING: u32 = 30;

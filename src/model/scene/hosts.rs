@@ -2,7 +2,7 @@
 
 use super::{ByEntity, EntityId};
 
-/// Objects that one may be above.
+/// The longest chain of objects that are on each other.
 pub(super) const MAX_DEPTH: usize = 64;
 
 /// What each object is on.

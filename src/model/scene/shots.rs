@@ -93,7 +93,6 @@ impl Reader<'_> {
                     Start::When { .. } => "on that event".into(),
                 };
                 let problem = format!("an earlier shot also begins {when}, and is never seen");
-
                 self.findings.push(lints::SIMULTANEOUS_SHOTS.at(
                     node.opening(),
                     problem,
