@@ -35,6 +35,26 @@ fn width(shape: &Value) -> f64 {
 }
 
 #[test]
+fn a_prop_that_was_never_imported_keeps_its_hidden_shapes_and_own_keys() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    let hidden = json!({"shape_type": "circle", "center": {"x": 0, "y": 0}, "radius": 5, "visible": false});
+    sandbox.edit("sword.prop", |prop| {
+        prop["shapes"][1]["damage"] = json!(7);
+        prop["shapes"][1]["fill_color"] = json!("#123456");
+        prop["shapes"].as_array_mut().unwrap().insert(3, hidden.clone());
+    });
+    let count = sandbox.json("sword.prop")["shapes"].as_array().unwrap().len();
+    sandbox.run("export svg sword.prop -o sword.svg").exits(0);
+    sandbox.replace("sword.svg", "#123456", "#654321");
+    sandbox.run("import sword.svg -o sword.prop --update").exits(0);
+    let shapes = sandbox.json("sword.prop")["shapes"].clone();
+    assert_eq!(shapes.as_array().unwrap().len(), count);
+    assert_eq!(shapes[1]["damage"], 7);
+    assert!(shapes[1]["fill_color"].as_str().unwrap().starts_with("#654321"), "{}", shapes[1]);
+    assert_eq!(shapes[3], hidden);
+}
+
+#[test]
 fn unchanged_art_changes_no_byte_whatever_was_done_to_the_prop() {
     let sandbox = axe();
     sandbox.run("transform props/axe.prop --size 301 --rotate 17").exits(0);

@@ -55,29 +55,28 @@ impl Merge {
     ) -> Result<(), Error> {
         let (file, _) = self.document.read(prop::read).usable(path)?;
         let drawn = art.record.shapes.take().unwrap_or_default();
-        let to_merge = if old_shapes == OldShapes::Replaced { None } else { earlier };
-        let (entries, remembered) = match to_merge {
-            None => (art.prop.shapes.iter().cloned().map(ListedShape::New).collect(), drawn),
-            Some(earlier) => {
-                let placement = &art.record.placement;
-                let own_keys = edit_art::own_keys(&self.document);
-                let in_prop = InProp::all(&file, &own_keys, placement);
-                let base = match &earlier.shapes {
-                    Some(shapes) => shapes.clone(),
-                    None => self.guess_base(
-                        &Adoption::new(&in_prop, &art.prop.shapes, &drawn, placement),
-                        old_shapes,
-                    ),
-                };
-                let versions = Versions {
-                    base: &base,
-                    in_prop: &in_prop,
-                    entry_count: own_keys.len(),
-                    art: &art.prop.shapes,
-                    drawn: &drawn,
-                };
-                versions.merge(&mut self.conflicts)
-            }
+        let (entries, remembered) = if old_shapes == OldShapes::Replaced {
+            (art.prop.shapes.iter().cloned().map(ListedShape::New).collect(), drawn)
+        } else {
+            let placement = &art.record.placement;
+            let own_keys = edit_art::own_keys(&self.document);
+            let in_prop = InProp::all(&file, &own_keys, placement);
+            let base = match earlier.map(|earlier| &earlier.shapes) {
+                Some(Some(shapes)) => shapes.clone(),
+                Some(None) => {
+                    self.guess_base(&Adoption::new(&in_prop, &art.prop.shapes, &drawn, placement), old_shapes)
+                }
+                // It was never imported, so every difference is the art's. What art can't hold stays.
+                None => in_prop.iter().map(|shape| shape.described.clone()).collect(),
+            };
+            let versions = Versions {
+                base: &base,
+                in_prop: &in_prop,
+                entry_count: own_keys.len(),
+                art: &art.prop.shapes,
+                drawn: &drawn,
+            };
+            versions.merge(&mut self.conflicts)
         };
         art.record.shapes = Some(remembered);
         self.document = edit_art::with_shapes(&self.document, &entries);
