@@ -136,3 +136,11 @@ fn git_can_use_it_as_its_diff_driver() {
     sandbox.write("c.prop", "{").git("add c.prop");
     sandbox.git("diff HEAD").says("renamed b.prop, from a.prop").says("added   c.prop");
 }
+
+#[test]
+fn a_key_of_ones_own_on_a_shape_counts() {
+    let sandbox = Sandbox::with(&["props/sword.prop"]);
+    sandbox.write("new.prop", sandbox.text("sword.prop"));
+    sandbox.edit("new.prop", |prop| prop["shapes"][1]["damage"] = json!(7));
+    sandbox.run("diff --files sword.prop new.prop --exit-code").exits(1).says("`damage` of shape 1 is now 7");
+}

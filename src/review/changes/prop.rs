@@ -6,7 +6,7 @@ use super::change::{Change, Subject, What, amount, as_point, code};
 use super::json::{self, Pairing, canonical, pairings};
 use crate::base::geometry::Vec2;
 use crate::base::words::Keyword;
-use crate::model::prop::{Anchor, Geometry, PROP_KEYS, Prop, Shape};
+use crate::model::prop::{Anchor, Geometry, PROP_KEYS, Prop, Shape, ShapeKey};
 
 /// Pixels by which the shifts of two points may differ and still be one move.
 const SAME_SHIFT: f64 = 1e-6;
@@ -20,7 +20,7 @@ pub(super) fn compare(
     let subject = Subject { what: What::Prop, id: None, name: "the prop".into() };
     changes.extend(subject.changed_fields(&own_fields(old), &own_fields(new)));
     compare_anchors(old, new, changes);
-    compare_shapes(old, new, changes);
+    compare_shapes(&shapes_json(old, old_json), &shapes_json(new, new_json), changes);
     let compared =
         Vec::from_iter(PROP_KEYS.into_iter().filter(|key| !["metadata", "emitters"].contains(key)));
     let rest = |json| {
@@ -112,10 +112,25 @@ fn shape_json((shape, is_visible): (&Shape, bool)) -> Value {
     canonical(json)
 }
 
-fn compare_shapes(old: &Prop, new: &Prop, changes: &mut Vec<Change>) {
-    let [old, new] =
-        [old, new].map(|prop| prop.shapes_with_hidden().into_iter().map(shape_json).collect::<Vec<_>>());
-    for pairing in pairings(&old, &new) {
+/// Each with the keys of its own that the file gives it.
+fn shapes_json(prop: &Prop, file: &Value) -> Vec<Value> {
+    let mut shapes: Vec<_> = prop.shapes_with_hidden().into_iter().map(shape_json).collect();
+    // If an entry can't be read, there is no telling which is whose.
+    let Some(entries) = file["shapes"].as_array().filter(|entries| entries.len() == shapes.len()) else {
+        return shapes;
+    };
+    for (shape, entry) in shapes.iter_mut().zip(entries) {
+        for (key, value) in entry.as_object().into_iter().flatten() {
+            if ShapeKey::of(key).is_none() {
+                shape[key] = value.clone();
+            }
+        }
+    }
+    shapes.into_iter().map(canonical).collect()
+}
+
+fn compare_shapes(old: &[Value], new: &[Value], changes: &mut Vec<Change>) {
+    for pairing in pairings(old, new) {
         let index = pairing.index();
         let id = index.to_string();
         let subject = Subject { what: What::Shape, id: Some(&id), name: format!("shape {index}") };
