@@ -5,11 +5,30 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
+use crate::base::escape::shown;
 use crate::fs::boundary::Boundary;
 use crate::fs::output::{self, Destination, OutputKind, has_extension};
+use crate::fs::paths::resolved;
 use crate::fs::special;
-use crate::json::Error;
+use crate::import::links;
+use crate::json::{Document, Error};
+use crate::model::prop::ImportRecord;
 use crate::project::Asset;
+
+/// Refuses to put a picture of a prop in place of the art that the prop was imported from.
+pub(super) fn spare_art(prop: &Path, text: &Document, image: &Path) -> Result<(), Error> {
+    // Most props don't name it at all, and those needn't be parsed.
+    let name = image.file_name().unwrap_or_default().to_string_lossy();
+    if !text.text().contains(&*name) {
+        return Ok(());
+    }
+    match ImportRecord::of(text).and_then(|record| record.link) {
+        Some(link) if output::is_same_file(&links::art_of(&resolved(prop), &link), image) => {
+            Err(output::occupied(image, &format!("it is the art that {} was imported from", shown(prop))))
+        }
+        _ => Ok(()),
+    }
+}
 
 pub(super) fn require_png(path: &Path) -> Result<(), Problem> {
     if has_extension(path, &["png"]) || special::is_stream(path) {

@@ -157,6 +157,11 @@ impl Painter {
             Some(builtin) => Document::new(builtin.text().unwrap_or_default()),
             None => Document::open(path)?,
         };
+        if let Some(image) = image
+            && !self.force
+        {
+            outputs::spare_art(path, &document, image)?;
+        }
         let [clean, faulty] =
             [b"clean", b"fault"].map(|state| [state, name.as_bytes(), document.text().as_bytes(), &size]);
         // What was drawn without a warning has nothing to say, so it needn't be parsed again.

@@ -191,3 +191,19 @@ fn diff_leaves_out_the_records_bookkeeping() {
         .exits(0);
     sandbox.run("diff --files props/old.prop props/axe.prop").says("shape 0").lacks("metadata");
 }
+
+#[test]
+fn a_picture_of_a_prop_never_replaces_the_art_that_it_came_from() {
+    let sandbox = Sandbox::new();
+    sandbox.run("thumbnail crate -o art/box.png --size 64").exits(0);
+    sandbox.run("import art -o props").exits(0);
+    let art = sandbox.bytes("art/box.png");
+    for command in ["thumbnail", "preview"] {
+        let output = sandbox.run(&format!("{command} props -o art")).exits(2);
+        output.complains("it is the art that props/box.prop was imported from");
+        assert_eq!(sandbox.bytes("art/box.png"), art);
+        sandbox.run(&format!("{command} props -o pictures/")).exits(0);
+        sandbox.run(&format!("{command} props -o pictures/")).exits(0);
+    }
+    sandbox.run("thumbnail props -o art --force").exits(0);
+}

@@ -15,7 +15,7 @@ use crate::export::animation::{self, Container};
 use crate::export::frame_rate::FrameRate;
 use crate::fs::write;
 use crate::import::grips;
-use crate::json::Diagnostic;
+use crate::json::{Diagnostic, Document};
 use crate::model::builtin::Builtin;
 use crate::model::prop::{Hand, Prop};
 use crate::model::rig::{Bone, Carrying, Facing, Figure, Reach, SWEEP_SECONDS, Sweep, Wielding, choose_grip};
@@ -201,6 +201,9 @@ fn draw(job: &Job<'_>, args: &Args, figure: &Figure) -> Result<Drawn, Problem> {
     let container = image.and_then(Container::of).unwrap_or(Container::Apng);
     if let Some(image) = image {
         container.output_kind().check(image, args.force)?;
+        if job.builtin.is_none() && !args.force && image.is_file() {
+            outputs::spare_art(path, &Document::open(path)?, image)?;
+        }
     }
     let (prop, warnings) = match job.builtin {
         Some(builtin) => (builtin.prop(), Vec::new()),
