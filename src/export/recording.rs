@@ -116,6 +116,14 @@ impl Recording {
         self.path.join(format!("frame_{index:06}.png"))
     }
 
+    /// The end of a longer recording would play on after this one.
+    fn remove_frames_from(&self, first: usize) -> Result<(), Error> {
+        for frame in (first..).map(|index| self.frame(index)).take_while(|frame| frame.is_file()) {
+            fs::remove_file(&frame).map_err(|cause| Error::write(&frame, cause))?;
+        }
+        Ok(())
+    }
+
     /// `progress` hears how many frames are done and how many there are, and may stop it. No file is then written.
     pub fn record(
         &self,
@@ -205,6 +213,9 @@ impl Recording {
             Format::Frames => {
                 for (index, frame) in shoot.frames(|image| image.to_png()).enumerate() {
                     write::derived(&self.frame(index), &frame)?;
+                }
+                if !is_stopped.get() {
+                    self.remove_frames_from(count as usize)?;
                 }
             }
         }

@@ -237,3 +237,16 @@ fn a_rate_of_television_reaches_the_file() {
     assert_eq!((frame.delay_num, frame.delay_den), (1001, 24000));
     sandbox.run("simulate a.scene --fps 23,976 --record a.png").exits(2).complains("30000/1001");
 }
+
+#[test]
+fn frames_replace_all_of_a_longer_recording_and_nothing_else() {
+    let sandbox = Sandbox::with(&["scenes"]);
+    sandbox.write("out/notes.txt", "mine");
+    for seconds in [1.0, 0.2] {
+        sandbox
+            .run(&format!("simulate scenes/bonk.scene --record out --size 32 --fps 5 --pause-at {seconds}"))
+            .exits(0);
+    }
+    let files = crate::support::files_under(&sandbox.path("out"));
+    assert_eq!(files, ["frame_000000.png", "frame_000001.png", "notes.txt"]);
+}
