@@ -141,7 +141,7 @@ struct Miss {
 
 /// By the index of the expectation.
 fn misses(scene: &Scene, trial: Trial, unmet: impl Fn(&Scene, u32) -> Vec<Unmet>) -> BTreeMap<usize, Miss> {
-    let limit = trial.limit.unwrap_or(scene.usual_limit());
+    let limit = trial.limit.unwrap_or(scene.limit_for_tests());
     let mut misses = BTreeMap::new();
     for run in 1..=trial.jitter {
         for Unmet { index, message } in unmet(&scene.nudged(run.into()), limit) {

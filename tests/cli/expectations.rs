@@ -154,3 +154,14 @@ fn jitter_shows_what_works_only_by_luck() {
     );
     sandbox.run("simulate a.scene --jitter-run 1 --save-take a.take").exits(2);
 }
+
+#[test]
+fn what_follows_a_long_wait_or_a_late_time_is_tested() {
+    let wait = json!({"type": "wait", "duration": 35});
+    for queue in [json!([wait, wait, {"type": "drop"}]), json!([{"type": "drop", "at": 70}])] {
+        let sandbox = scene(json!([{"never": {"type": "action_failed"}}]));
+        sandbox.edit("a.scene", |scene| scene["objects"][3]["action_queue"] = queue.clone());
+        sandbox.run("test").exits(1).says("came at 70");
+        sandbox.run("test --limit 60").exits(0);
+    }
+}
