@@ -1,7 +1,5 @@
 //! Nothing is skipped or touched by surprise, in a monorepo or in a Godot project.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, bar, column, finish, pretty};
@@ -123,11 +121,11 @@ fn only_baselines_whose_asset_is_known_to_be_gone_are_removed() {
     }
     sandbox.run("snapshot --update").exits(0);
     sandbox.write("props/unreadable.prop", "{").write(".gitignore", "ignored.prop\n.moved");
-    fs::rename(sandbox.path("props/linked"), sandbox.path(".moved")).unwrap();
-    fs::remove_dir_all(sandbox.path("props/unmounted")).unwrap();
+    std::fs::rename(sandbox.path("props/linked"), sandbox.path(".moved")).unwrap();
+    std::fs::remove_dir_all(sandbox.path("props/unmounted")).unwrap();
     std::os::unix::fs::symlink("../.moved", sandbox.path("props/linked")).unwrap();
     std::os::unix::fs::symlink("../nowhere", sandbox.path("props/unmounted")).unwrap();
-    fs::remove_file(sandbox.path("props/gone.prop")).unwrap();
+    std::fs::remove_file(sandbox.path("props/gone.prop")).unwrap();
 
     let rows = sandbox.run("snapshot --update --format json").json();
     let orphans = rows.as_array().unwrap().iter().filter(|row| row["outcome"] == "orphaned");
