@@ -29,7 +29,7 @@ pub(crate) fn unmet(
     book: &PromptBook,
     text: &Document,
     scene: &Scene,
-    limit: u32,
+    limit: Option<u32>,
 ) -> Vec<Unmet> {
     let mut claims = BTreeMap::<_, Vec<_>>::new();
     for (index, (_, purpose)) in book.purposes.iter().enumerate() {

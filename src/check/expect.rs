@@ -20,8 +20,9 @@ pub(crate) struct Unmet {
 }
 
 /// Plays a scene to rest or to `limit`, and at least to the last time that an expectation names.
-/// Those that have faults are passed over.
-pub(crate) fn unmet(scene: &Scene, limit: u32) -> Vec<Unmet> {
+/// Without a limit, it plays on past the usual one for as long as the scene has more planned.
+/// Expectations that have faults are passed over.
+pub(crate) fn unmet(scene: &Scene, limit: Option<u32>) -> Vec<Unmet> {
     let Ok(unmet) = try_unmet::<Infallible>(scene, limit, |_| Ok(()));
     unmet
 }
@@ -29,7 +30,7 @@ pub(crate) fn unmet(scene: &Scene, limit: u32) -> Vec<Unmet> {
 /// Like [`unmet`]. It also shows each tick to an onlooker, and stops at its first error.
 pub(crate) fn try_unmet<E>(
     scene: &Scene,
-    limit: u32,
+    limit: Option<u32>,
     mut onlooker: impl FnMut(&Moment<'_>) -> Result<(), E>,
 ) -> Result<Vec<Unmet>, E> {
     let checks = scene.contents().expectations.iter().enumerate();
@@ -48,7 +49,13 @@ pub(crate) fn try_unmet<E>(
     };
     // At time zero nothing has had a chance to fall, so everything would seem to be at rest.
     player.try_play(Until::Tick(1), &mut observe)?;
-    player.try_play(Until::Rest { limit: limit.max(last_time) }, &mut observe)?;
+    let mut end = limit.unwrap_or(scene.usual_limit()).max(last_time);
+    while player.run.tick() < end && !player.is_finished() {
+        player.try_play(Until::Tick(player.run.tick() + 1), &mut observe)?;
+        if limit.is_none() && player.run.has_more_planned() {
+            end = (player.run.tick() + time::SETTLING_TICKS).clamp(end, time::MAX_TICKS);
+        }
+    }
     player.try_play(Until::Tick(last_time), &mut observe)?;
     let verdicts = watches.into_iter().map(|(index, watch)| (index, watch.verdict(&player.run)));
     let stop = player.run.is_overcrowded().then(overcrowding);

@@ -140,11 +140,14 @@ struct Miss {
 }
 
 /// By the index of the expectation.
-fn misses(scene: &Scene, trial: Trial, unmet: impl Fn(&Scene, u32) -> Vec<Unmet>) -> BTreeMap<usize, Miss> {
-    let limit = trial.limit.unwrap_or(scene.limit_for_tests());
+fn misses(
+    scene: &Scene,
+    trial: Trial,
+    unmet: impl Fn(&Scene, Option<u32>) -> Vec<Unmet>,
+) -> BTreeMap<usize, Miss> {
     let mut misses = BTreeMap::new();
     for run in 1..=trial.jitter {
-        for Unmet { index, message } in unmet(&scene.nudged(run.into()), limit) {
+        for Unmet { index, message } in unmet(&scene.nudged(run.into()), trial.limit) {
             misses.entry(index).or_insert(Miss { message, jitter_runs: Vec::new() }).jitter_runs.push(run);
         }
     }
@@ -153,7 +156,7 @@ fn misses(scene: &Scene, trial: Trial, unmet: impl Fn(&Scene, u32) -> Vec<Unmet>
         *message = format!("with jitter this fails in {share}, first in run {}: {message}", jitter_runs[0]);
     }
     // A failure of the scene as it is written replaces one that jitter found.
-    for Unmet { index, message } in unmet(scene, limit) {
+    for Unmet { index, message } in unmet(scene, trial.limit) {
         misses.insert(index, Miss { message, jitter_runs: Vec::new() });
     }
     misses

@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Play each scene N more times, with its props and figures nudged sideways by up to a pixel
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_JITTER)))]
     jitter: u16,
-    /// Stop a scene that is still moving at this time [default: 60, or as long as its waits and times take]
+    /// Stop a scene that is still moving at this time [default: 60, or as long as its queues and times take]
     #[arg(long, value_name = "TIME", value_parser = time)]
     limit: Option<u32>,
     #[command(flatten)]

@@ -104,7 +104,7 @@ fn expectations() {
         if checks.filter_map(last_tick).any(|tick| tick > LATEST_TICK) {
             return None;
         }
-        for unmet in expect::unmet(&scene, TICKS_PER_SECOND) {
+        for unmet in expect::unmet(&scene, Some(TICKS_PER_SECOND)) {
             assert!(expectations[unmet.index].check.is_some());
             assert!(!unmet.message.is_empty() && !unmet.message.contains('\u{1b}'), "{}", unmet.message);
         }

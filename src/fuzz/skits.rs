@@ -114,13 +114,7 @@ fn staging() {
     let exercise = |text: &String, _: &mut Rng| {
         let (skit, _) = read(text, Skit::read)?;
         let staged = skit.staged?;
-        beats::unmet(
-            &skit.script,
-            &staged.book,
-            &Document::new(text),
-            &staged.scene,
-            staged.scene.usual_limit(),
-        );
+        beats::unmet(&skit.script, &staged.book, &Document::new(text), &staged.scene, None);
         Some(())
     };
     // Most damage stops a skit before it is staged.

@@ -107,6 +107,12 @@ impl Actor {
         self.running.is_some() || self.queue.has_more()
     }
 
+    /// Whether its own queue has more to do, and needs no event to go on.
+    pub(super) fn is_following_its_queue(&self) -> bool {
+        let is_unfinished = self.queue.active().is_some() || self.queue.ready().is_some();
+        is_unfinished && !self.running.as_ref().is_some_and(RunningAction::is_dormant)
+    }
+
     pub(super) fn is_idle(&self) -> bool {
         let has_actions =
             self.running.as_ref().map_or(self.queue.has_more(), |running| !running.is_dormant());

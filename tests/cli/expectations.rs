@@ -165,3 +165,29 @@ fn what_follows_a_long_wait_or_a_late_time_is_tested() {
         sandbox.run("test --limit 60").exits(0);
     }
 }
+
+#[test]
+fn what_follows_a_long_walk_is_tested() {
+    let walk = |x: i32| json!({"type": "walk_to", "target": {"x": x, "y": 0}});
+    let mut queue = Vec::from_iter([400, 0].repeat(16).into_iter().map(walk));
+    queue.push(json!({"type": "drop"}));
+    let sandbox = scene(json!([{"never": {"type": "action_failed"}}]));
+    sandbox.edit("a.scene", |scene| scene["objects"][3]["action_queue"] = json!(queue));
+    sandbox.run("test").exits(1).says("expected no `action_failed`");
+    sandbox.run("test --limit 60").exits(0);
+}
+
+#[test]
+fn a_queue_that_waits_for_an_event_does_not_keep_a_restless_scene_playing() {
+    let sandbox = scene(json!([{"object": "sam", "posture": "animated"}]));
+    sandbox.edit("a.scene", |scene| {
+        let never = json!({"type": "wait_for", "event": {"type": "fell_out"}});
+        scene["objects"][3]["action_queue"] = json!([never, {"type": "drop"}]);
+        let axle = json!({"x": -300, "y": -400});
+        scene["objects"][2]["position"] = axle.clone();
+        scene["joints"] = json!([
+            {"id": "fan", "type": "hinge", "a": {"object_id": "box"}, "b": {"position": axle}, "motor": {"speed": 90}},
+        ]);
+    });
+    sandbox.run("test").exits(1).says("still moves at 60.0 s");
+}

@@ -172,8 +172,7 @@ fn elements<'a>(object: Option<Object<'a>>, key: &str) -> Vec<Node<'a>> {
 /// In file order. There are none once it is cancelled.
 pub(in crate::lsp) fn of_scene(scene: &Scene, is_cancelled: &AtomicBool) -> Vec<Note> {
     let mut onlooker = Onlooker::new(scene, is_cancelled);
-    let Ok(unmet) = expect::try_unmet(scene, scene.limit_for_tests(), |moment| onlooker.observe(moment))
-    else {
+    let Ok(unmet) = expect::try_unmet(scene, None, |moment| onlooker.observe(moment)) else {
         return Vec::new();
     };
     let times = onlooker.finish();

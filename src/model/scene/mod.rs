@@ -88,9 +88,6 @@ use crate::base::noise::noise;
 use crate::json::{Diagnostic, Document, Error, Findings, Node, Reading, limits};
 use crate::sources::Roots;
 
-/// Ticks that a run goes on for, after the last thing that is known to happen in it.
-const SETTLING_TICKS: u32 = 15 * time::TICKS_PER_SECOND;
-
 /// A scene as it was authored, with the assets that it uses. Clones share their data.
 #[derive(Clone)]
 pub struct Scene(Arc<Contents>);
@@ -186,29 +183,9 @@ impl Scene {
         }
     }
 
-    /// Like [`Self::usual_limit`], and long enough to see what follows the scene's own waits and times.
-    pub(crate) fn limit_for_tests(&self) -> u32 {
-        let mut latest = 0;
-        for object in self.objects().iter() {
-            let ObjectKind::Stickman { queue, .. } = &object.kind else { continue };
-            let mut tick: u32 = 0;
-            for step in queue {
-                tick = tick.max(step.at.unwrap_or(0));
-                if let Action::Wait(wait) = &*step.action {
-                    tick = tick.saturating_add(wait.ticks);
-                }
-            }
-            latest = latest.max(tick);
-        }
-        for rule in self.0.rules.iter().filter_map(|entry| entry.rule.as_ref()) {
-            latest = latest.max(rule.trigger.at.unwrap_or(0));
-        }
-        latest.saturating_add(SETTLING_TICKS).clamp(self.usual_limit(), time::MAX_TICKS)
-    }
-
     /// A limit that the user hasn't chosen. It never cuts a skit short.
     pub(crate) fn usual_limit(&self) -> u32 {
-        let needed = self.0.source.as_ref().map_or(0, |source| source.ticks + SETTLING_TICKS);
+        let needed = self.0.source.as_ref().map_or(0, |source| source.ticks + time::SETTLING_TICKS);
         needed.clamp(time::USUAL_LIMIT, time::MAX_TICKS)
     }
 

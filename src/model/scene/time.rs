@@ -7,6 +7,8 @@ pub(crate) const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 pub(crate) const MAX_TICKS: u32 = 3600 * TICKS_PER_SECOND;
 /// Where a scene that is still moving is stopped, if nobody has chosen a limit.
 pub(crate) const USUAL_LIMIT: u32 = 60 * TICKS_PER_SECOND;
+/// Ticks that a run goes on for, after the last thing that is known to happen in it.
+pub(crate) const SETTLING_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
 /// The nearest tick to a time, if that is from zero to one hour.
 pub(crate) fn ticks(seconds: f64) -> Option<u32> {

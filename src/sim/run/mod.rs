@@ -149,6 +149,11 @@ impl Run {
             || self.is_overcrowded()
     }
 
+    /// Whether the scene has more in store that is sure to come: an action in a queue, or a rule's time.
+    pub(crate) fn has_more_planned(&self) -> bool {
+        self.actors.iter().any(Actor::is_following_its_queue) || self.rules.waits_after(self.tick)
+    }
+
     /// Whether it is of a skit whose last beat is over. A ball that still rolls then is not waited for.
     pub(crate) fn is_played_out(&self) -> bool {
         let is_over = self.scene().contents().source.as_ref().is_some_and(|source| self.tick >= source.ticks);

@@ -12,13 +12,7 @@ use crate::skit::script::{Beat, Deed};
 /// There are none for a skit that has an error.
 pub(in crate::lsp) fn notes(skit: &Skit, file: &File) -> Vec<Note> {
     let Some(staged) = &skit.staged else { return Vec::new() };
-    let unmet = beats::unmet(
-        &skit.script,
-        &staged.book,
-        &file.text.document,
-        &staged.scene,
-        staged.scene.usual_limit(),
-    );
+    let unmet = beats::unmet(&skit.script, &staged.book, &file.text.document, &staged.scene, None);
     let note = |(timing, beat): (&Timing, &Beat)| {
         let start = seconds(timing.ticks.start);
         let end = seconds(timing.ticks.end);
