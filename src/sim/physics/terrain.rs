@@ -20,6 +20,8 @@ const MAX_CORNERS: usize = 16;
 const SEAM_TOLERANCE: f64 = 0.5;
 /// Pixels to each side of a contact at which the neighbouring pieces are looked for.
 const PROBE_DISTANCE: f64 = 2.0;
+/// The most pixels of other slabs that a body is pushed out of a seam through.
+const THICKEST_COVER: f64 = 60.0;
 /// Radians within which a contact's normal is that of a side.
 const PARALLEL: f64 = 0.001;
 
@@ -169,11 +171,26 @@ impl Terrain {
         !is_floor && self.is_covered(slab, &side, point)
     }
 
-    /// The nearest side of a slab that is open to the air, which is the way out of a seam.
+    /// The side of a slab through which the air is nearest, which is the way out of a seam. That may lead through
+    /// another slab, such as the thin end of a ramp.
     pub fn way_out(&self, slab: usize, point: Vec2) -> Option<Side> {
-        let open = self.sides(slab).filter(|side| !self.is_covered(slab, side, point));
-        let distance = |side: &Side| side.nearest(point, 0.0).distance(point);
-        open.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        let ways = self.sides(slab).filter_map(|side| {
+            let to_air = side.nearest(point, 0.0).distance(point) + self.cover_depth(slab, &side, point)?;
+            Some((to_air, side))
+        });
+        ways.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, side)| side)
+    }
+
+    /// Pixels of other slabs between a side and the air, near a point. `None` if they are too thick to leave through.
+    fn cover_depth(&self, slab: usize, side: &Side, point: Vec2) -> Option<f64> {
+        if !self.is_covered(slab, side, point) {
+            return Some(0.0);
+        }
+        let from = side.nearest(point, SEAM_TOLERANCE) + side.normal() * SEAM_TOLERANCE;
+        let to = from + side.normal() * THICKEST_COVER;
+        let pieces = self.near(&[from, to], 0.0).into_iter().map(|piece| &self.pieces[piece]);
+        let share = covered_share((from, to), pieces.map(|piece| piece.outline.as_slice()));
+        (share < 1.0).then_some(SEAM_TOLERANCE + share * THICKEST_COVER)
     }
 }
 
@@ -212,15 +229,7 @@ fn first_of_slab(earlier: &mut [usize], mut piece: usize) -> usize {
 /// The union of two convex outlines, if that is convex too.
 fn convex_union(a: &[Vec2], b: &[Vec2]) -> Option<Vec<Vec2>> {
     let mut hull = convex_hull([a, b].concat())?;
-    let is_covered = |edge: (Vec2, Vec2)| {
-        let mut parts: Vec<_> = [a, b].into_iter().filter_map(|outline| part_inside(edge, outline)).collect();
-        parts.sort_by(|a, b| a.start.total_cmp(&b.start));
-        parts
-            .iter()
-            .fold(0.0, |reached, part| if part.start <= reached { part.end.max(reached) } else { reached })
-            >= 1.0
-    };
-    if !edges(&hull).all(is_covered) {
+    if edges(&hull).any(|edge| covered_share(edge, [a, b]) < 1.0) {
         return None;
     }
     // Rounding leaves a corner where a turned side runs on straight.
@@ -232,6 +241,16 @@ fn convex_union(a: &[Vec2], b: &[Vec2]) -> Option<Vec<Vec2>> {
         hull.remove(straight);
     }
     (hull.len() <= MAX_CORNERS).then_some(hull)
+}
+
+/// How far along a segment, from 0 to 1, some convex outlines cover it without a gap.
+fn covered_share<'a>(segment: (Vec2, Vec2), outlines: impl IntoIterator<Item = &'a [Vec2]>) -> f64 {
+    let mut parts: Vec<_> =
+        outlines.into_iter().filter_map(|outline| part_inside(segment, outline)).collect();
+    parts.sort_by(|a, b| a.start.total_cmp(&b.start));
+    parts
+        .iter()
+        .fold(0.0, |reached, part| if part.start <= reached { part.end.max(reached) } else { reached })
 }
 
 /// The stretch of a segment, from 0 to 1, that is within the merge tolerance of a convex outline.

@@ -268,6 +268,19 @@ fn a_corner_that_falls_into_a_seam_does_not_go_in() {
 }
 
 #[test]
+fn what_is_pressed_into_a_seam_under_the_thin_end_of_a_ramp_comes_out_on_top() {
+    for (x, y) in spread(24, -15.0, 15.0).zip(spread(25, -18.0, -4.0)) {
+        let mut small = prop("it", "crate", "metal", x, y);
+        small["scale"] = at(0.4, 0.4);
+        let ramp = terrain("ramp", "ramp", [-170.0, -18.0], [-5.0 / 3.0, 0.3]);
+        let mut run = start(&[tiles(true), vec![small, ramp]].concat(), &[]);
+        run.play_out();
+        let bottom = run.bounds(EntityId::at(20)).max.y;
+        assert!(bottom < 2.0, "from ({x}, {y}) it ends at {bottom}");
+    }
+}
+
+#[test]
 fn a_blow_from_behind_speeds_a_walker_on() {
     let mut run = fault("hit-walker", |objects| {
         objects[3]["position"] = at(60.0, 0.0);
