@@ -129,7 +129,7 @@ def icons() -> Iterator[Job]:
     files = sorted(f"icons/{name}" for name in os.listdir(folder))
     yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to one PDF", Command(["rsvg-convert", "-f", "pdf", "-o", "all.pdf", *files]))
     each = f"ls icons | xargs -P {os.cpu_count()} -I @ rsvg-convert -w 128 -h 128 -o @.png icons/@"
-    yield Job("`import`, 1,000 icons", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
+    yield Job("The same, beside drawing them", ours, "`rsvg-convert` to PNGs", Command(["sh", "-c", each]))
     held = replace(ours, args=[*ours.args, "--preset", "auto"])
     yield Job("`import --preset auto`, 1,000 icons", held, "`import`", ours)
 
