@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::*;
-use crate::base::geometry::{distance_to_polygon, edges, overlap_depth};
+use crate::base::geometry::{distance_to_polygon, edges, mean, overlap_depth};
 use crate::model::rig::Bone;
 use crate::model::scene::{ByEntity, EntityId, ObjectRole};
 use crate::sim::figure::FALLING_TICKS;
@@ -188,10 +188,7 @@ fn cores(run: &Run) -> ByEntity<Option<Vec2>> {
         |(index, object): (EntityId, &crate::model::scene::Object)| match (run.actor(index), object.role()) {
             (Some(Actor { body, .. }), _) if body.is_resting() => Some(body.pose().hip),
             (Some(Actor { body, .. }), _) => (body.posture() != Posture::Recovering).then(|| body.chest()),
-            (_, ObjectRole::Prop) if !is_held(index) => {
-                let outline = object.placed(&run.transform(index));
-                Some(outline.iter().fold(Vec2::ZERO, |sum, corner| sum + *corner) / outline.len() as f64)
-            }
+            (_, ObjectRole::Prop) if !is_held(index) => Some(mean(&object.placed(&run.transform(index)))),
             _ => None,
         };
     run.entities().with_ids().map(core).collect()
