@@ -99,10 +99,10 @@ fn linked_scenes_are_mended_once_and_those_outside_the_project_are_named() {
     }
 
     let outside = scene_of(&["../game/props/rod.prop"]);
-    sandbox.write("shared/b.scene", &outside).link("game/shared", "../shared");
+    sandbox.write("elsewhere/b.scene", &outside).link("game/linked", "../elsewhere");
     let refused = sandbox.run_in("game", "mv props/rod.prop props/bar.prop");
     refused.exits(1).complains("b.scene").complains("outside the project");
-    assert_eq!(sandbox.text("shared/b.scene"), outside);
+    assert_eq!(sandbox.text("elsewhere/b.scene"), outside);
 }
 
 #[test]
